@@ -1,0 +1,101 @@
+package io.coppice.engine.error;
+
+import java.util.concurrent.CompletionException;
+import java.util.EnumMap;
+import java.util.concurrent.ExecutionException;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.io.UncheckedIOException;
+import static java.util.Objects.requireNonNull;
+/// A failure that a client is told about. It is complete where it is thrown: the message says what
+/// failed, the detail gives the facts, and the hint suggests a next step.
+public final class SqlError extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /// The optional parts of an error report.
+    public enum Field {
+        DETAIL, HINT,
+        /// The one-based character position in the statement text.
+        POSITION,
+        CONTEXT, SCHEMA, TABLE, COLUMN, CONSTRAINT, ROUTINE
+    }
+
+    /// An error as plain data, to send between nodes.
+    public record Report(SqlState state, String message, Map<Field, String> fields) {
+        public SqlError toError() {
+            SqlError error = new SqlError(state, message);
+            error.fields.putAll(fields);
+            return error;
+        }
+    }
+
+    private final SqlState state;
+    private final EnumMap<Field, String> fields = new EnumMap<>(Field.class);
+
+    private SqlError(SqlState state, String message) {
+        super(message);
+        this.state = state;
+    }
+
+    /// `format` is a literal; users' text goes in `arguments`.
+    public static SqlError of(SqlState state, String format, @Nullable Object... arguments) {
+        return new SqlError(state, fill(format, arguments));
+    }
+
+    /// Refuses a feature by name: "`feature` is not supported".
+    public static SqlError unsupported(String feature, @Nullable Object... arguments) {
+        return new SqlError(SqlState.FEATURE_NOT_SUPPORTED, fill(feature, arguments) + " is not supported");
+    }
+
+    /// What to tell a client about any failure. One that is no SqlError is a bug or a spent resource.
+    public static SqlError from(Throwable failure) {
+        SqlError error = switch (failure) {
+            case SqlError known -> known;
+            case CompletionException wrapper when wrapper.getCause() != null -> from(requireNonNull(wrapper.getCause()));
+            case ExecutionException wrapper when wrapper.getCause() != null -> from(requireNonNull(wrapper.getCause()));
+            case StackOverflowError _ -> of(SqlState.STATEMENT_TOO_COMPLEX, "stack depth limit exceeded");
+            case OutOfMemoryError _ -> of(SqlState.OUT_OF_MEMORY, "out of memory");
+            case UncheckedIOException io -> of(SqlState.IO_ERROR, "I/O error: %s", io.getMessage());
+            default -> of(SqlState.INTERNAL_ERROR, "internal error: %s", failure);
+        };
+        if (error.state == SqlState.INTERNAL_ERROR && error.getCause() == null && !(failure instanceof SqlError)) {
+            error.addSuppressed(failure);
+        }
+        return error;
+    }
+
+    public SqlError detail(String format, @Nullable Object... arguments) {
+        return with(Field.DETAIL, fill(format, arguments));
+    }
+
+    public SqlError hint(String format, @Nullable Object... arguments) {
+        return with(Field.HINT, fill(format, arguments));
+    }
+
+    /// Points at a one-based character of the statement, unless an inner caller already has.
+    public SqlError at(int position) {
+        if (position > 0) {
+            fields.putIfAbsent(Field.POSITION, Integer.toString(position));
+        }
+        return this;
+    }
+
+    public SqlError with(Field field, String value) {
+        fields.put(field, value);
+        return this;
+    }
+
+    public SqlState state() {
+        return state;
+    }
+
+    public Report report() {
+        return new Report(state, requireNonNull(getMessage()), Map.copyOf(fields));
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // Callers may pass a message with no arguments as it is.
+    private static String fill(String format, @Nullable Object... arguments) {
+        return arguments.length == 0 ? format : String.format(Locale.ROOT, format, arguments);
+    }
+}

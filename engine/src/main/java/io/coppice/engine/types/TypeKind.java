@@ -1,0 +1,48 @@
+package io.coppice.engine.types;
+
+import java.util.UUID;
+/// The built-in types, with PostgreSQL's oids and names. The constants' names are stored.
+public enum TypeKind {
+    BOOL(16, "boolean", 1, Representation.BOOLEAN),
+    INT2(21, "smallint", 2, Representation.INTEGER),
+    INT4(23, "integer", 4, Representation.INTEGER),
+    INT8(20, "bigint", 8, Representation.INTEGER),
+    FLOAT4(700, "real", 4, Representation.FLOAT),
+    FLOAT8(701, "double precision", 8, Representation.FLOAT),
+    NUMERIC(1700, "numeric", -1, Representation.NUMERIC),
+    TEXT(25, "text", -1, Representation.BYTES),
+    VARCHAR(1043, "character varying", -1, Representation.BYTES),
+    BPCHAR(1042, "character", -1, Representation.BYTES),
+    BYTEA(17, "bytea", -1, Representation.BYTES),
+    DATE(1082, "date", 4, Representation.INTEGER),
+    TIME(1083, "time without time zone", 8, Representation.INTEGER),
+    TIMESTAMP(1114, "timestamp without time zone", 8, Representation.INTEGER),
+    TIMESTAMPTZ(1184, "timestamp with time zone", 8, Representation.INTEGER),
+    INTERVAL(1186, "interval", 16, Representation.OBJECT),
+    UUID(2950, "uuid", 16, Representation.BYTES),
+    /// An array of [SqlType#element], whose oid depends on the element.
+    ARRAY(2277, "anyarray", -1, Representation.OBJECT),
+    /// A quoted literal or NULL whose type is not yet known.
+    UNKNOWN(705, "unknown", -1, Representation.BYTES);
+
+    private final int oid;
+    private final String displayName;
+    private final int widthBytes;
+    private final Representation representation;
+
+    TypeKind(int oid, String displayName, int widthBytes, Representation representation) {
+        this.oid = oid;
+        this.displayName = displayName;
+        this.widthBytes = widthBytes;
+        this.representation = representation;
+    }
+
+    public int oid() { return oid; }
+
+    public String displayName() { return displayName; }
+
+    /// The size of a value in PostgreSQL, or -1 where it varies.
+    public int widthBytes() { return widthBytes; }
+
+    public Representation representation() { return representation; }
+}

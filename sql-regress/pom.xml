@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.coppice</groupId>
+    <artifactId>coppice</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>coppice-sql-regress</artifactId>
+  <description>SQL suites and fault tests, through the public surface only.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.coppice</groupId>
+      <artifactId>coppice-cli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
