@@ -1,0 +1,16 @@
+package io.coppice.coordinator.ast;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A column as CREATE TABLE or ADD COLUMN declares it. `serial` and its kin are still type names.
+public record ColumnSpec(
+        Name name,
+        TypeName type,
+        boolean notNull,
+        @Nullable Sourced<Expression> defaultValue,
+        @Nullable IdentitySpec identity,
+        @Nullable String collation) {
+    /// The options are those of [Ddl.CreateSequence].
+    public record IdentitySpec(boolean always, List<Option> options) {}
+}

@@ -1,0 +1,4 @@
+package io.coppice.coordinator.ast;
+
+/// One SQL statement, sorted by who carries it out.
+public sealed interface Statement permits Plannable, Ddl, TransactionControl, Utility {}
