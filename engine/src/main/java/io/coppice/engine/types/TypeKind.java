@@ -1,6 +1,5 @@
 package io.coppice.engine.types;
 
-import java.util.UUID;
 /// The built-in types, with PostgreSQL's oids and names. The constants' names are stored.
 public enum TypeKind {
     BOOL(16, "boolean", 1, Representation.BOOLEAN),
@@ -20,6 +19,27 @@ public enum TypeKind {
     TIMESTAMPTZ(1184, "timestamp with time zone", 8, Representation.INTEGER),
     INTERVAL(1186, "interval", 16, Representation.OBJECT),
     UUID(2950, "uuid", 16, Representation.BYTES),
+    /// JSON text, kept as it was written.
+    JSON(114, "json", -1, Representation.BYTES),
+    JSONB(3802, "jsonb", -1, Representation.OBJECT),
+    /// A label of [SqlType#enumType], which has an oid of its own.
+    ENUM(3500, "anyenum", 4, Representation.OBJECT),
+    RECORD(2249, "record", -1, Representation.OBJECT),
+    NAME(19, "name", 64, Representation.BYTES),
+    /// The one-byte `"char"` of the system catalogs.
+    CHAR(18, "\"char\"", 1, Representation.BYTES),
+    OID(26, "oid", 4, Representation.INTEGER),
+    REGCLASS(2205, "regclass", 4, Representation.INTEGER),
+    REGTYPE(2206, "regtype", 4, Representation.INTEGER),
+    REGPROC(24, "regproc", 4, Representation.INTEGER),
+    REGNAMESPACE(4089, "regnamespace", 4, Representation.INTEGER),
+    VOID(2278, "void", 4, Representation.BYTES),
+    /// In a signature: any type, whatever the other arguments are.
+    ANY(2276, "\"any\"", 4, Representation.OBJECT),
+    /// In a signature: any type, the same wherever it appears. `anyarray` is an array of it.
+    ANYELEMENT(2283, "anyelement", 4, Representation.OBJECT),
+    /// In a signature: any type but an array.
+    ANYNONARRAY(2776, "anynonarray", 4, Representation.OBJECT),
     /// An array of [SqlType#element], whose oid depends on the element.
     ARRAY(2277, "anyarray", -1, Representation.OBJECT),
     /// A quoted literal or NULL whose type is not yet known.
@@ -37,12 +57,20 @@ public enum TypeKind {
         this.representation = representation;
     }
 
-    public int oid() { return oid; }
+    public int oid() {
+        return oid;
+    }
 
-    public String displayName() { return displayName; }
+    public String displayName() {
+        return displayName;
+    }
 
     /// The size of a value in PostgreSQL, or -1 where it varies.
-    public int widthBytes() { return widthBytes; }
+    public int widthBytes() {
+        return widthBytes;
+    }
 
-    public Representation representation() { return representation; }
+    public Representation representation() {
+        return representation;
+    }
 }

@@ -1,0 +1,25 @@
+package io.coppice.engine.function;
+
+import org.jspecify.annotations.Nullable;
+
+/// The running state of a declared aggregate for one group. One thread uses it at a time.
+public interface Accumulator {
+    /// Takes one row. The array is only borrowed, but the boxed values in it may be kept.
+    void add(@Nullable Object[] arguments);
+
+    /// The aggregate of the rows so far. More may be added afterwards.
+    @Nullable Object result();
+
+    /// Roughly the memory held.
+    default long retainedBytes() {
+        return 64;
+    }
+
+    /// An accumulator that can run in two stages: on each shard, then over the shards' states.
+    interface Mergeable extends Accumulator {
+        /// The rows so far as one value of the declared state type, or null if there is nothing to merge.
+        @Nullable Object state();
+
+        void merge(Object state);
+    }
+}

@@ -1,0 +1,92 @@
+package io.coppice.engine.function;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/// One place in a plan where a function is called. It belongs to one thread.
+public final class CallSite {
+    private final List<SqlType> argumentTypes;
+    private final SqlType resultType;
+    private final Environment environment;
+    private final IntPredicate constantArguments;
+    private @Nullable ZoneId zone;
+    private @Nullable Object memoKey;
+    private @Nullable Object memo;
+
+    public CallSite(
+            List<SqlType> argumentTypes,
+            SqlType resultType,
+            Environment environment,
+            IntPredicate constantArguments) {
+        this.argumentTypes = argumentTypes;
+        this.resultType = resultType;
+        this.environment = environment;
+        this.constantArguments = constantArguments;
+    }
+
+    /// A site none of whose arguments is known to be constant.
+    public CallSite(List<SqlType> argumentTypes, SqlType resultType, Environment environment) {
+        this(argumentTypes, resultType, environment, _ -> false);
+    }
+
+    public List<SqlType> argumentTypes() {
+        return argumentTypes;
+    }
+
+    public SqlType argumentType(int index) {
+        return argumentTypes.get(index);
+    }
+
+    public SqlType resultType() {
+        return resultType;
+    }
+
+    public Environment environment() {
+        return environment;
+    }
+
+    public ZoneId zone() {
+        if (zone == null) {
+            zone = environment.zone();
+        }
+        return zone;
+    }
+
+    /// The session's services, for a function that is marked coordinator-only.
+    public <T> T service(Class<T> type) {
+        if (!type.isInstance(environment.services())) {
+            throw SqlError.unsupported("calling a function that needs the session from here");
+        }
+        return type.cast(requireNonNull(environment.services()));
+    }
+
+    /// What `derive` makes of the text in one argument, such as a compiled pattern. It is made once if
+    /// the argument is constant, and otherwise whenever the text changes.
+    @SuppressWarnings("unchecked") // A site calls one function, which derives one kind of thing.
+    public <T> T memo(int argument, Bytes text, Function<Bytes, T> derive) {
+        if (memo == null || !(constantArguments.test(argument) || text.equals(memoKey))) {
+            Bytes owned = Bytes.of(text.toArray());
+            memo = derive.apply(owned);
+            memoKey = owned;
+        }
+        return (T) requireNonNull(memo);
+    }
+
+    /// What `derive` makes of an immutable key, remembered until the key changes.
+    @SuppressWarnings("unchecked") // As above.
+    public <K, T> T memo(K key, Function<K, T> derive) {
+        if (memo == null || !key.equals(memoKey)) {
+            memo = derive.apply(key);
+            memoKey = key;
+        }
+        return (T) requireNonNull(memo);
+    }
+}

@@ -1,0 +1,33 @@
+package io.coppice.engine.function;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.coppice.engine.types.TimeZones;
+import java.time.ZoneId;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// What functions may know of the statement that calls them. Times are `timestamptz` values.
+///
+/// @param settings those that the session has changed
+/// @param services what the session offers to coordinator-only functions; never sent to another node
+public record Environment(
+        String timeZone,
+        long transactionTime,
+        long statementTime,
+        String database,
+        String user,
+        Map<String, String> settings,
+        @JsonIgnore @Nullable Object services) {
+    /// For work that belongs to no session, such as computing an immutable expression.
+    public static final Environment DETACHED = new Environment("UTC", 0, 0, "", "", Map.of(), null);
+
+    public ZoneId zone() {
+        return TimeZones.named(timeZone);
+    }
+
+    /// A boolean setting, or `fallback` if the session has not changed it.
+    public boolean enabled(String setting, boolean fallback) {
+        String value = settings.get(setting);
+        return value == null ? fallback : value.equals("on");
+    }
+}

@@ -1,0 +1,286 @@
+package io.coppice.engine.function;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.engine.types.TypeNames;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/// Every declared function, operator, cast and aggregate of this JVM.
+public final class Functions {
+    /// A cast, and the least explicit context in which it applies.
+    public record Cast(FunctionDefinition function, CastContext context) {}
+
+    private static final Functions ALL = new Functions();
+
+    private final Map<String, FunctionDefinition> functions = new TreeMap<>();
+    private final Map<String, AggregateDefinition> aggregates = new TreeMap<>();
+    private final Map<String, Cast> casts = new HashMap<>();
+    private final Map<String, List<FunctionDefinition>> functionsByName;
+    private final Map<String, List<AggregateDefinition>> aggregatesByName;
+
+    private Functions() {
+        for (FunctionLibrary library :
+                ServiceLoader.load(FunctionLibrary.class, Functions.class.getClassLoader())) {
+            library.classes().stream()
+                    .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
+                    .forEach(this::declare);
+        }
+        functionsByName =
+                functions.values().stream()
+                        .collect(
+                                Collectors.groupingBy(
+                                        FunctionDefinition::name, Collectors.toUnmodifiableList()));
+        aggregatesByName =
+                aggregates.values().stream()
+                        .collect(
+                                Collectors.groupingBy(
+                                        AggregateDefinition::name,
+                                        Collectors.toUnmodifiableList()));
+    }
+
+    /// The function or cast that a plan names.
+    public static FunctionDefinition bySignature(String signature) {
+        FunctionDefinition function = ALL.functions.get(signature);
+        if (function != null) {
+            return function;
+        }
+        return Optional.ofNullable(ALL.casts.get(signature))
+                .orElseThrow(() -> undefined(signature))
+                .function();
+    }
+
+    public static List<FunctionDefinition> byName(String name) {
+        return ALL.functionsByName.getOrDefault(name, List.of());
+    }
+
+    public static AggregateDefinition aggregateBySignature(String signature) {
+        return Optional.ofNullable(ALL.aggregates.get(signature))
+                .orElseThrow(() -> undefined(signature));
+    }
+
+    public static List<AggregateDefinition> aggregatesByName(String name) {
+        return ALL.aggregatesByName.getOrDefault(name, List.of());
+    }
+
+    public static List<FunctionDefinition> all() {
+        return List.copyOf(ALL.functions.values());
+    }
+
+    public static List<AggregateDefinition> allAggregates() {
+        return List.copyOf(ALL.aggregates.values());
+    }
+
+    /// The cast between two types, which also applies the modifier of the call's result type. A string
+    /// that is too long is an error; [#explicitCast] cuts it instead. `to` must differ from `from` or take a modifier.
+    public static Optional<Cast> cast(SqlType from, SqlType to) {
+        if (from.element() != null && to.element() != null) {
+            return cast(from.elementType(), to.elementType())
+                    .flatMap(
+                            element ->
+                                    declared("anyarray", "anyarray")
+                                            .map(
+                                                    array ->
+                                                            new Cast(
+                                                                    array.function(),
+                                                                    element.context())));
+        }
+        String source = castName(from);
+        String target = castName(to);
+        return declared(source, target)
+                .or(
+                        () ->
+                                from.kind() == TypeKind.UNKNOWN
+                                        ? throughText(source, from, to, CastContext.IMPLICIT)
+                                        : Optional.empty())
+                .or(
+                        () ->
+                                isString(to)
+                                        ? declared(source, "text")
+                                                .map(
+                                                        cast ->
+                                                                new Cast(
+                                                                        cast.function(),
+                                                                        CastContext.ASSIGNMENT))
+                                                .filter(
+                                                        _ ->
+                                                                !to.hasModifier()
+                                                                        && to.kind()
+                                                                                != TypeKind.NAME)
+                                        : Optional.empty())
+                .or(
+                        () ->
+                                isString(to)
+                                        ? throughText(source, from, to, CastContext.ASSIGNMENT)
+                                        : Optional.empty())
+                .or(
+                        () ->
+                                isString(from)
+                                        ? throughText(source, from, to, CastContext.EXPLICIT)
+                                        : Optional.empty());
+    }
+
+    /// The function behind a cast that the user wrote.
+    public static Optional<FunctionDefinition> explicitCast(SqlType from, SqlType to) {
+        SqlType scalar = to.element() != null ? to.elementType() : to;
+        boolean cuts = isString(scalar) && scalar.hasModifier();
+        return cast(from, to)
+                .map(cast -> cuts ? bySignature("truncating_cast(any)") : cast.function());
+    }
+
+    /// Whether a cast leaves every value as it is, so that only the type needs to change.
+    public static boolean isRelabeling(SqlType from, SqlType to) {
+        return from.equals(to)
+                || (!to.hasModifier()
+                        && (from.withoutModifier().equals(to)
+                                || switch (to.kind()) {
+                                    case INT4 -> from.kind() == TypeKind.INT2;
+                                    case INT8 ->
+                                            from.kind() == TypeKind.INT2
+                                                    || from.kind() == TypeKind.INT4;
+                                    case FLOAT8 -> from.kind() == TypeKind.FLOAT4;
+                                    case TEXT, VARCHAR ->
+                                            from.kind() == TypeKind.TEXT
+                                                    || from.kind() == TypeKind.VARCHAR
+                                                    || from.kind() == TypeKind.NAME;
+                                    default -> false;
+                                }));
+    }
+
+    /// A cast that writes the value as text and reads that back, with a declaration to suit the types.
+    private static Optional<Cast> throughText(
+            String source, SqlType from, SqlType to, CastContext context) {
+        if (isObjectName(to)) {
+            return declared("text", castName(to))
+                    .filter(_ -> !source.equals("text"))
+                    .map(cast -> new Cast(cast.function(), context));
+        }
+        String function =
+                dependsOnSession(from) || dependsOnSession(to)
+                        ? "stable_text_cast(any)"
+                        : "text_cast(any)";
+        return Optional.of(new Cast(bySignature(function), context));
+    }
+
+    private static boolean isObjectName(SqlType type) {
+        return switch (type.kind()) {
+            case REGCLASS, REGTYPE, REGPROC, REGNAMESPACE -> true;
+            default -> false;
+        };
+    }
+
+    /// Their text forms involve the time zone, or words such as `today`.
+    private static boolean dependsOnSession(SqlType type) {
+        return switch (type.kind()) {
+            case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, RECORD -> true;
+            case ARRAY -> dependsOnSession(type.elementType());
+            default -> false;
+        };
+    }
+
+    private static boolean isString(SqlType type) {
+        return switch (type.kind()) {
+            case TEXT, VARCHAR, BPCHAR, NAME -> true;
+            default -> false;
+        };
+    }
+
+    private static String castName(SqlType type) {
+        return type.kind() == TypeKind.ENUM ? "anyenum" : TypeNames.internalName(type);
+    }
+
+    private static Optional<Cast> declared(String source, String target) {
+        return Optional.ofNullable(ALL.casts.get(castSignature(source, target)));
+    }
+
+    private static String castSignature(String source, String target) {
+        return "cast(" + source + "->" + target + ")";
+    }
+
+    private static SqlError undefined(String signature) {
+        return SqlError.of(SqlState.UNDEFINED_FUNCTION, "function %s does not exist", signature);
+    }
+
+    private void declare(Method method) {
+        for (SqlFunction function : method.getAnnotationsByType(SqlFunction.class)) {
+            Signature parsed = Signature.parse(function.value());
+            putOnce(
+                    functions,
+                    parsed.key(),
+                    new FunctionDefinition(
+                            parsed.key(),
+                            parsed.name(),
+                            method,
+                            parsed.parameters(),
+                            parsed.resultType(),
+                            parsed.resultColumns(),
+                            function.strict(),
+                            function.volatility(),
+                            parsed.variadic(),
+                            parsed.setReturning(),
+                            function.coordinatorOnly(),
+                            function.monotonicIn()));
+        }
+        for (SqlAggregate aggregate : method.getAnnotationsByType(SqlAggregate.class)) {
+            Signature parsed = Signature.parse(aggregate.value());
+            putOnce(
+                    aggregates,
+                    parsed.key(),
+                    new AggregateDefinition(
+                            parsed.key(),
+                            parsed.name(),
+                            method,
+                            parsed.argumentTypes(),
+                            parsed.resultType(),
+                            aggregate.state().isEmpty() ? null : Signature.type(aggregate.state()),
+                            aggregate.strict(),
+                            aggregate.withinGroup()));
+        }
+        for (SqlCast cast : method.getAnnotationsByType(SqlCast.class)) {
+            String[] sides = cast.value().split(" -> ", 2);
+            for (String source : sides[0].split(", ", -1)) {
+                Arrays.stream(sides[1].split(", "))
+                        .filter(target -> !target.equals(source) || sides[0].equals(source))
+                        .forEach(target -> declareCast(method, cast, source, target));
+            }
+        }
+    }
+
+    private void declareCast(Method method, SqlCast cast, String source, String target) {
+        String signature = castSignature(source, target);
+        var parameter = new FunctionDefinition.Parameter("", Signature.type(source), null);
+        putOnce(
+                casts,
+                signature,
+                new Cast(
+                        new FunctionDefinition(
+                                signature,
+                                "cast",
+                                method,
+                                List.of(parameter),
+                                Signature.type(target),
+                                List.of(),
+                                true,
+                                cast.volatility(),
+                                false,
+                                false,
+                                cast.coordinatorOnly(),
+                                cast.monotonic() ? 0 : -1),
+                        cast.context()));
+    }
+
+    private static <T> void putOnce(Map<String, T> declarations, String signature, T declaration) {
+        if (declarations.put(signature, declaration) != null) {
+            throw new IllegalStateException(signature + " is declared twice");
+        }
+    }
+}

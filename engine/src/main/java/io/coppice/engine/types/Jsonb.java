@@ -1,0 +1,145 @@
+package io.coppice.engine.types;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// A parsed JSON value. `toString` gives its text form.
+public sealed interface Jsonb extends Comparable<Jsonb> {
+    Jsonb NULL = new JsonNull();
+
+    /// The order of an object's keys: shorter first, then by bytes.
+    Comparator<Bytes> KEY_ORDER =
+            Comparator.comparingInt(Bytes::length).thenComparing(Comparator.naturalOrder());
+
+    record JsonNull() implements Jsonb {
+        @Override
+        public String toString() {
+            return "null";
+        }
+
+        @Override
+        public int hashCode() {
+            return 1;
+        }
+    }
+
+    record JsonString(Bytes value) implements Jsonb {
+        @Override
+        public String toString() {
+            return JsonWriter.write(this);
+        }
+    }
+
+    record JsonNumber(Numeric value) implements Jsonb {
+        @Override
+        public String toString() {
+            return value.toString();
+        }
+    }
+
+    record JsonBoolean(boolean value) implements Jsonb {
+        @Override
+        public String toString() {
+            return Boolean.toString(value);
+        }
+    }
+
+    record JsonArray(List<Jsonb> elements) implements Jsonb {
+        @Override
+        public String toString() {
+            return JsonWriter.write(this);
+        }
+    }
+
+    /// `fields` is sorted by [#KEY_ORDER].
+    record JsonObject(NavigableMap<Bytes, Jsonb> fields) implements Jsonb {
+        public static NavigableMap<Bytes, Jsonb> newFields() {
+            return new TreeMap<>(KEY_ORDER);
+        }
+
+        @Override
+        public String toString() {
+            return JsonWriter.write(this);
+        }
+    }
+
+    /// The value under a key, if this is an object that has it.
+    default @Nullable Jsonb field(Bytes key) {
+        return this instanceof JsonObject(var fields) ? fields.get(key) : null;
+    }
+
+    /// The value as `->>` gives it: a string without quotes, and SQL's null for JSON's.
+    default @Nullable Bytes asText() {
+        return switch (this) {
+            case JsonNull _ -> null;
+            case JsonString(var value) -> value;
+            default -> Bytes.of(toString());
+        };
+    }
+
+    default String typeName() {
+        return switch (this) {
+            case JsonNull _ -> "null";
+            case JsonString _ -> "string";
+            case JsonNumber _ -> "number";
+            case JsonBoolean _ -> "boolean";
+            case JsonArray _ -> "array";
+            case JsonObject _ -> "object";
+        };
+    }
+
+    @Override
+    default int compareTo(Jsonb other) {
+        // PostgreSQL sorts an empty array before everything, but only at the top level.
+        int emptyFirst = Boolean.compare(!isEmptyArray(this), !isEmptyArray(other));
+        return emptyFirst != 0 ? emptyFirst : compareNested(this, other);
+    }
+
+    private static boolean isEmptyArray(Jsonb value) {
+        return value instanceof JsonArray(var elements) && elements.isEmpty();
+    }
+
+    private static int compareNested(Jsonb left, Jsonb right) {
+        if (rank(left) != rank(right)) {
+            return Integer.compare(rank(left), rank(right));
+        }
+        return switch (left) {
+            case JsonNull _ -> 0;
+            case JsonString(var value) -> value.compareTo(((JsonString) right).value());
+            case JsonNumber(var value) -> value.compareTo(((JsonNumber) right).value());
+            case JsonBoolean(var value) -> Boolean.compare(value, ((JsonBoolean) right).value());
+            case JsonArray(var elements) -> compareLists(elements, ((JsonArray) right).elements());
+            case JsonObject object ->
+                    compareLists(keysAndValues(object), keysAndValues((JsonObject) right));
+        };
+    }
+
+    private static int compareLists(List<Jsonb> left, List<Jsonb> right) {
+        int order = Integer.compare(left.size(), right.size());
+        for (int i = 0; order == 0 && i < left.size(); i++) {
+            order = compareNested(left.get(i), right.get(i));
+        }
+        return order;
+    }
+
+    private static List<Jsonb> keysAndValues(JsonObject object) {
+        return object.fields().entrySet().stream()
+                .flatMap(field -> Stream.of(new JsonString(field.getKey()), field.getValue()))
+                .toList();
+    }
+
+    private static int rank(Jsonb value) {
+        return switch (value) {
+            case JsonNull _ -> 0;
+            case JsonString _ -> 1;
+            case JsonNumber _ -> 2;
+            case JsonBoolean _ -> 3;
+            case JsonArray _ -> 4;
+            case JsonObject _ -> 5;
+        };
+    }
+}
