@@ -1,0 +1,49 @@
+package io.coppice.consensus;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.grpc.GrpcConfigKeys;
+import org.apache.ratis.server.RaftServerConfigKeys;
+
+/// Where Coppice departs from Ratis's defaults.
+final class RatisSettings {
+    private static final Map<String, String> SERVER =
+            Map.ofEntries(
+                    // Failover in two to three seconds.
+                    Map.entry("rpc.timeout.min", "1s"),
+                    Map.entry("rpc.timeout.max", "2s"),
+                    // Neither a second entry for each commit, nor a pause before each append.
+                    Map.entry("log.log-metadata.enabled", "false"),
+                    Map.entry("log.appender.wait-time.min", "0ms"),
+                    // Little of the log stays in memory, and none on disk behind a snapshot.
+                    Map.entry("log.segment.size.max", "8MB"),
+                    Map.entry("log.segment.cache.num.max", "2"),
+                    Map.entry("log.write.buffer.size", "5MB"),
+                    Map.entry("log.purge.upto.snapshot.index", "true"),
+                    Map.entry("log.purge.gap", "1"),
+                    // The threshold is out of reach; the switch also gives a snapshot at a clean
+                    // stop.
+                    Map.entry("snapshot.auto.trigger.enabled", "true"),
+                    Map.entry("snapshot.auto.trigger.threshold", "1000000000"),
+                    // Calls are never retried, so their replies need not be kept.
+                    Map.entry("retrycache.expirytime", "1s"),
+                    // A node that was paused carries on.
+                    Map.entry("close.threshold", "365d"));
+
+    private RatisSettings() {}
+
+    static RaftProperties of(Path folder, String host, int port, boolean alone) {
+        RaftProperties properties = new RaftProperties();
+        SERVER.forEach((key, value) -> properties.set("raft.server." + key, value));
+        if (alone) {
+            properties.set("raft.server.rpc.first-election.timeout.min", "1ms");
+            properties.set("raft.server.rpc.first-election.timeout.max", "2ms");
+        }
+        RaftServerConfigKeys.setStorageDir(properties, List.of(folder.toFile()));
+        GrpcConfigKeys.Server.setHost(properties, host);
+        GrpcConfigKeys.Server.setPort(properties, port);
+        return properties;
+    }
+}

@@ -1,0 +1,199 @@
+package io.coppice.consensus;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.RaftClientReply;
+import org.apache.ratis.protocol.RaftClientRequest;
+import org.apache.ratis.protocol.SnapshotManagementRequest;
+import org.apache.ratis.server.RaftServer;
+import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
+import org.jspecify.annotations.Nullable;
+
+/// This node's copy of a group's log. Any thread but an event loop may call it.
+///
+/// @param <C> the commands in the log
+public final class Replica<C> {
+    /// Ratis deposes a leader whose entry exceeds 4 MB. Bulk data goes in pieces well below this.
+    public static final int MAX_ENTRY_BYTES = 3 << 20;
+
+    private static final int MAX_PENDING_BYTES = 32 << 20;
+    private static final int ENTRY_OVERHEAD_BYTES = 8 << 10;
+    private static final long SNAPSHOT_AFTER_BYTES = 64 << 20;
+    private static final Duration SNAPSHOT_AFTER_TIME = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final int group;
+    private final MachineAdapter<C> adapter;
+    private final RaftServer.Division division;
+    private final ClientId client = ClientId.randomId();
+    private final AtomicLong calls = new AtomicLong();
+    private final Semaphore pendingBytes = new Semaphore(MAX_PENDING_BYTES, true);
+    private final ReentrantLock renewal = new ReentrantLock();
+    private final AtomicBoolean snapshotWanted = new AtomicBoolean();
+    private volatile long lastSnapshotNanos = System.nanoTime();
+
+    Replica(int group, MachineAdapter<C> adapter) {
+        this.group = group;
+        this.adapter = adapter;
+        this.division = adapter.division();
+    }
+
+    /// Whether this replica believes that it leads. A hint: [#serve] gives the guarantee.
+    public boolean seemsToLead() {
+        return adapter.lease() != null && division.getInfo().isLeader();
+    }
+
+    /// Confirms that no other replica has served since this call began, so that the machine's state
+    /// holds everything acknowledged before then.
+    ///
+    /// @return the term in which this replica leads
+    /// @throws NotLeader if it does not
+    public long serve() {
+        Lease lease = adapter.lease();
+        if (lease == null
+                || !division.getInfo().isLeader()
+                || division.getInfo().getCurrentTerm() != lease.term()) {
+            throw NotLeader.refused(group);
+        }
+        if (!lease.isHeld() && division.getRaftConf().getAllPeers().size() > 1) {
+            renew(lease);
+        }
+        return lease.term();
+    }
+
+    private void renew(Lease lease) {
+        renewal.lock();
+        try {
+            while (lease.nanosUntilStart() > 0) {
+                LockSupport.parkNanos(lease.nanosUntilStart());
+            }
+            while (!lease.isHeld()) {
+                if (adapter.lease() != lease) {
+                    throw NotLeader.refused(group);
+                }
+                propose(null, new byte[0]).join();
+            }
+        } catch (CompletionException _) {
+            throw NotLeader.refused(group);
+        } finally {
+            renewal.unlock();
+        }
+    }
+
+    /// Logs a command and waits until this replica has applied it. It is never retried here.
+    ///
+    /// @return what [Machine#apply] returned
+    /// @throws NotLeader if that cannot be confirmed
+    public Object submit(C command) {
+        return await(submitAsync(command));
+    }
+
+    /// Starts [#submit], waiting only while too many bytes are in flight.
+    public CompletableFuture<Object> submitAsync(C command) {
+        return submitEncoded(command, adapter.machine().encode(command));
+    }
+
+    /// [#submitAsync] for a caller that has already encoded the command.
+    public CompletableFuture<Object> submitEncoded(C command, byte[] entry) {
+        if (entry.length > MAX_ENTRY_BYTES) {
+            throw new IllegalArgumentException(
+                    "a log entry of " + entry.length + " bytes is too large");
+        }
+        if (!seemsToLead()) {
+            throw NotLeader.refused(group);
+        }
+        return propose(command, entry);
+    }
+
+    /// Waits for the result of [#submitAsync].
+    public Object await(CompletableFuture<Object> submitted) {
+        try {
+            return submitted.join();
+        } catch (CompletionException e) {
+            throw NotLeader.afterSubmitting(group, e.getCause());
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Every outcome is passed on to `result`.
+    private CompletableFuture<Object> propose(@Nullable C command, byte[] entry) {
+        int charge = entry.length + ENTRY_OVERHEAD_BYTES;
+        pendingBytes.acquireUninterruptibly(charge);
+        CompletableFuture<Object> result = new CompletableFuture<>();
+        Proposal proposal =
+                new Proposal(
+                        command, UnsafeByteOperations.unsafeWrap(entry), System.nanoTime(), result);
+        RaftClientRequest request =
+                RaftClientRequest.newBuilder()
+                        .setClientId(client)
+                        .setServerId(division.getId())
+                        .setGroupId(adapter.getGroupId())
+                        .setCallId(calls.incrementAndGet())
+                        .setMessage(proposal)
+                        .setType(RaftClientRequest.writeRequestType())
+                        .build();
+        send(request)
+                .whenComplete(
+                        (reply, thrown) -> {
+                            pendingBytes.release(charge);
+                            if (!result.isDone()) {
+                                result.completeExceptionally(
+                                        NotLeader.afterSubmitting(
+                                                group,
+                                                reply == null ? thrown : reply.getException()));
+                            }
+                        });
+        return result;
+    }
+
+    private CompletableFuture<RaftClientReply> send(RaftClientRequest request) {
+        try {
+            return division.getRaftServer().submitClientRequestAsync(request);
+        } catch (IOException | RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    /// Asks for a snapshot soon, because the last one holds on to files that are no longer needed.
+    public void snapshotSoon() {
+        snapshotWanted.set(true);
+    }
+
+    /// Ratis counts entries, not bytes, so the server's timer calls this.
+    void snapshotIfDue() throws IOException {
+        long bytes = adapter.bytesSinceSnapshot();
+        boolean old = System.nanoTime() - lastSnapshotNanos > SNAPSHOT_AFTER_TIME.toNanos();
+        if (snapshotWanted.getAndSet(false) || bytes > SNAPSHOT_AFTER_BYTES || (old && bytes > 0)) {
+            snapshot();
+        }
+    }
+
+    /// Checkpoints the machine now and purges the log behind it.
+    public void snapshot() throws IOException {
+        if (adapter.bytesSinceSnapshot() == 0 && seemsToLead()) {
+            await(propose(null, new byte[0])); // Ratis takes no second snapshot at the same index.
+        }
+        RaftClientReply reply =
+                division.getRaftServer()
+                        .snapshotManagement(
+                                SnapshotManagementRequest.newCreate(
+                                        client,
+                                        division.getId(),
+                                        adapter.getGroupId(),
+                                        calls.incrementAndGet(),
+                                        PATIENCE.toMillis(),
+                                        1));
+        lastSnapshotNanos = System.nanoTime();
+        if (!reply.isSuccess()) {
+            throw new IOException(
+                    "group " + group + " could not take a snapshot", reply.getException());
+        }
+    }
+}
