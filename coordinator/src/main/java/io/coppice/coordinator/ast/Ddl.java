@@ -20,7 +20,6 @@ public sealed interface Ddl extends Statement {
             @Nullable PartitionBy partitionBy)
             implements Ddl {}
 
-    /// Also SELECT INTO.
     record CreateTableAs(
             TableHead head, List<String> columns, Sourced<Query> query, boolean withData)
             implements Ddl {}
