@@ -1,0 +1,45 @@
+package io.coppice.engine.exec;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import io.coppice.engine.error.SqlError;
+/// Stops a statement by flag. Interrupts are never used, as they close shared file channels.
+public final class Cancellation {
+    private final CompletableFuture<SqlError.Report> reason = new CompletableFuture<>();
+
+    /// The first reason given is the one reported.
+    public void cancel(SqlError error) {
+        reason.complete(error.report());
+    }
+
+    public boolean isCancelled() {
+        return reason.isDone();
+    }
+
+    /// Throws the reason, if there is one.
+    public void check() {
+        if (reason.isDone()) {
+            throw reason.join().toError();
+        }
+    }
+
+    /// Runs `action` on cancellation, or now if that has happened: a way to wake a waiting thread.
+    @SuppressWarnings("FutureReturnValueIgnored") // Nobody waits for the action.
+    public void onCancel(Consumer<SqlError> action) {
+        reason.thenAccept(report -> action.accept(report.toError()));
+    }
+
+    /// Waits for `future`, or throws as soon as this is cancelled.
+    public <T> T await(CompletableFuture<T> future) {
+        try {
+            if (!future.isDone()) {
+                CompletableFuture.anyOf(future, reason).join();
+                check();
+            }
+            return future.join();
+        } catch (CompletionException e) {
+            throw SqlError.from(e);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package io.coppice.engine.plan;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.Function;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.function.Predicate;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.types.SqlType;
+import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/// A scalar expression over the columns of one row.
+public sealed interface Expr {
+    Constant TRUE = new Constant(SqlType.BOOL, true);
+    Constant FALSE = new Constant(SqlType.BOOL, false);
+
+    SqlType type();
+
+    /// An expression of type boolean by its nature.
+    sealed interface Condition extends Expr {
+        @Override
+        default SqlType type() {
+            return SqlType.BOOL;
+        }
+    }
+
+    record Column(int index, SqlType type) implements Expr {}
+
+    /// A boxed value. Two constants are equal only if they print alike: 1.0 is not 1.00.
+    @JsonIgnoreProperties("value")
+    record Constant(SqlType type, @Nullable Object value) implements Expr {
+        @JsonCreator
+        static Constant decode(@JsonProperty("type") SqlType type, @JsonProperty("binary") byte @Nullable [] binary) {
+            return new Constant(type, binary == null ? null : BinaryFormat.decode(type, binary));
+        }
+
+        @JsonProperty("binary")
+        byte @Nullable [] binary() {
+            return value == null ? null : BinaryFormat.encode(type, value);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Constant that && type.equals(that.type) && Objects.equals(value, that.value) && Arrays.equals(binary(), that.binary());
+        }
+
+        @Override
+        public int hashCode() {
+            return Objects.hash(type, value);
+        }
+    }
+
+    /// A value given at execution, numbered from zero.
+    record Parameter(int index, SqlType type) implements Expr {}
+
+    /// A declared function, operator or cast, named by its signature.
+    record Call(String signature, List<Expr> arguments, SqlType type) implements Expr {}
+
+    /// `input` under another type of the same representation, such as varchar read as text.
+    record Relabel(Expr input, SqlType type) implements Expr {}
+
+    /// Compares two values of one representation. If either is `char(n)`, both are.
+    record Compare(Comparison operator, Expr left, Expr right) implements Condition {}
+
+    record IsDistinct(Expr left, Expr right) implements Condition {}
+
+    record IsNull(Expr input) implements Condition {}
+
+    /// `input = item OR …`, with `input` evaluated once. The items compare with it as in [Compare].
+    record In(Expr input, List<Expr> items) implements Condition {}
+
+    /// Later terms see only the rows that earlier ones left undecided.
+    record And(List<Expr> terms) implements Condition {}
+
+    /// Later terms see only the rows that earlier ones left undecided.
+    record Or(List<Expr> terms) implements Condition {}
+
+    record Not(Expr input) implements Condition {}
+
+    /// Evaluates a result only for the rows that choose it.
+    record Case(List<When> branches, Expr otherwise, SqlType type) implements Expr {}
+
+    record When(Expr condition, Expr result) {}
+
+    /// Evaluates an item only for the rows where all before it are null.
+    record Coalesce(List<Expr> items, SqlType type) implements Expr {}
+
+    /// Fails if any row reaches it.
+    record Raise(SqlError.Report error, SqlType type) implements Expr {}
+
+    default List<Expr> children() {
+        return switch (this) {
+            case Column _, Constant _, Parameter _, Raise _ -> List.of();
+            case Call call -> call.arguments();
+            case Relabel(var input, _) -> List.of(input);
+            case Compare(_, var left, var right) -> List.of(left, right);
+            case IsDistinct(var left, var right) -> List.of(left, right);
+            case IsNull(var input) -> List.of(input);
+            case In(var input, var items) -> Stream.concat(Stream.of(input), items.stream()).toList();
+            case And(var terms) -> terms;
+            case Or(var terms) -> terms;
+            case Not(var input) -> List.of(input);
+            case Case(var branches, var otherwise, _) -> Stream.concat(branches.stream().flatMap(when -> Stream.of(when.condition(), when.result())), Stream.of(otherwise)).toList();
+            case Coalesce(var items, _) -> items;
+        };
+    }
+
+    /// This expression with `change` applied to each child.
+    default Expr mapChildren(UnaryOperator<Expr> change) {
+        return switch (this) {
+            case Column _, Constant _, Parameter _, Raise _ -> this;
+            case Call(var signature, var arguments, var type) -> new Call(signature, map(arguments, change), type);
+            case Relabel(var input, var type) -> new Relabel(change.apply(input), type);
+            case Compare(var operator, var left, var right) -> new Compare(operator, change.apply(left), change.apply(right));
+            case IsDistinct(var left, var right) -> new IsDistinct(change.apply(left), change.apply(right));
+            case IsNull(var input) -> new IsNull(change.apply(input));
+            case In(var input, var items) -> new In(change.apply(input), map(items, change));
+            case And(var terms) -> new And(map(terms, change));
+            case Or(var terms) -> new Or(map(terms, change));
+            case Not(var input) -> new Not(change.apply(input));
+            case Case(var branches, var otherwise, var type) -> new Case(branches.stream().map(when -> new When(change.apply(when.condition()), change.apply(when.result()))).toList(), change.apply(otherwise), type);
+            case Coalesce(var items, var type) -> new Coalesce(map(items, change), type);
+        };
+    }
+
+    /// This expression with each column replaced.
+    default Expr mapColumns(Function<Column, Expr> change) {
+        return this instanceof Column column ? change.apply(column) : mapChildren(child -> child.mapColumns(change));
+    }
+
+    /// Whether this expression, or any part of it, passes `test`.
+    default boolean contains(Predicate<Expr> test) {
+        if (test.test(this)) {
+            return true;
+        }
+        for (Expr child : children()) {
+            if (child.contains(test)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// The indexes of the columns that this expression reads.
+    default BitSet columns() {
+        BitSet found = new BitSet();
+        if (this instanceof Column column) {
+            found.set(column.index());
+        }
+        children().forEach(child -> found.or(child.columns()));
+        return found;
+    }
+
+    /// The terms that must all hold.
+    default List<Expr> conjuncts() {
+        if (this instanceof And(var terms)) {
+            return terms.stream().flatMap(term -> term.conjuncts().stream()).toList();
+        }
+        return this instanceof Constant(_, Boolean truth) && truth ? List.of() : List.of(this);
+    }
+
+    static Expr allOf(List<Expr> terms) {
+        return terms.isEmpty() ? TRUE : terms.size() == 1 ? terms.getFirst() : new And(terms);
+    }
+
+    private static List<Expr> map(List<Expr> expressions, UnaryOperator<Expr> change) {
+        Expr[] changed = new Expr[expressions.size()];
+        Arrays.setAll(changed, i -> change.apply(expressions.get(i)));
+        return List.of(changed);
+    }
+}

@@ -1,0 +1,165 @@
+package io.coppice.engine.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.types.SqlType;
+import java.util.stream.Stream;
+/// One step of a fragment. Expressions and column numbers refer to the input's columns.
+///
+/// The order that a [Sort] or an ordered index lookup makes is kept by [Filter], [Project], [Check],
+/// [Limit], [FirstOfGroup], [Unnest] and [Write], and by the gather of a single task.
+public sealed interface PlanNode {
+    /// The types of the columns produced.
+    List<SqlType> types();
+
+    default List<PlanNode> inputs() {
+        return this instanceof Unary unary ? List.of(unary.input()) : List.of();
+    }
+
+    /// This node and all below it, parents first. A node's place here is its number in statistics.
+    default List<PlanNode> preorder() {
+        List<PlanNode> nodes = new ArrayList<>(List.of(this));
+        inputs().forEach(input -> nodes.addAll(input.preorder()));
+        return nodes;
+    }
+
+    /// A node with one input, whose columns it keeps unless it says otherwise.
+    sealed interface Unary extends PlanNode {
+        PlanNode input();
+
+        @Override
+        default List<SqlType> types() {
+            return input().types();
+        }
+    }
+
+    /// Reads the task's shard. `filter` and `outputs` refer to `columns`.
+    record Scan(TableRef table, String alias, List<StoredColumn> columns, Expr filter, List<Integer> outputs, @Nullable IndexLookup index) implements PlanNode {
+        @Override
+        public List<SqlType> types() {
+            return outputs.stream().map(output -> columns.get(output).type()).toList();
+        }
+    }
+
+    /// Rows of expressions that read no column.
+    record ValueRows(List<List<Expr>> rows, List<SqlType> types) implements PlanNode {}
+
+    /// The rows that another fragment sends to this task. Several nodes may read one fragment.
+    record Receive(int fragmentId, String alias, List<SqlType> types) implements PlanNode {}
+
+    /// Rows that the session supplies on the coordinator, such as COPY data or a system view.
+    record SessionRows(String source, List<SqlType> types) implements PlanNode {}
+
+    record Filter(PlanNode input, Expr condition) implements Unary {}
+
+    /// Equal subexpressions that are not volatile are evaluated once.
+    record Project(PlanNode input, List<Expr> expressions) implements Unary {
+        @Override
+        public List<SqlType> types() {
+            return expressions.stream().map(Expr::type).toList();
+        }
+    }
+
+    /// Gives each input row once for each projection, as grouping sets need.
+    record Expand(PlanNode input, List<List<Expr>> projections) implements Unary {
+        @Override
+        public List<SqlType> types() {
+            return projections.getFirst().stream().map(Expr::type).toList();
+        }
+    }
+
+    /// Fails on the first row for which a rule's condition is false, and adds that row as the detail.
+    record Check(PlanNode input, List<Rule> rules, List<Integer> shownColumns) implements Unary {
+        public record Rule(Expr condition, SqlError.Report violation) {}
+    }
+
+    /// Calls set-returning functions side by side for each row, padding the shorter with nulls. Gives
+    /// the input's columns, then those of each function, then a bigint ordinal if asked.
+    record Unnest(PlanNode input, List<SetCall> calls, boolean ordinality) implements Unary {
+        public record SetCall(Expr.Call call, List<SqlType> columns) {}
+
+        @Override
+        public List<SqlType> types() {
+            List<SqlType> types = new ArrayList<>(input.types());
+            calls.forEach(call -> types.addAll(call.columns()));
+            if (ordinality) {
+                types.add(SqlType.INT8);
+            }
+            return types;
+        }
+    }
+
+    /// A hash join; with no keys, a nested loop. `residual` and `outputs` number the probe's columns,
+    /// then the build's, then the mark. `outputs` name only columns that the kind gives.
+    record Join(JoinKind kind, PlanNode probe, PlanNode build, List<Key> keys, Expr residual, List<Integer> outputs) implements PlanNode {
+        /// Each side's expression is over that side's columns; they compare as in `Expr.Compare`.
+        public record Key(Expr probe, Expr build, boolean nullsMatch) {}
+
+        @Override
+        public List<SqlType> types() {
+            List<SqlType> all = new ArrayList<>(probe.types());
+            all.addAll(build.types());
+            all.add(SqlType.BOOL);
+            return outputs.stream().map(all::get).toList();
+        }
+
+        @Override
+        public List<PlanNode> inputs() {
+            return List.of(probe, build);
+        }
+    }
+
+    /// Gives the keys, then the calls. With no keys it gives one row, even for no input.
+    record Aggregate(PlanNode input, List<Integer> keys, List<AggregateCall> calls, Stage stage) implements Unary {
+        /// PARTIAL gives states and may give a group more than once. A FINAL call has the same
+        /// signature and the state as its one argument. Only WHOLE takes DISTINCT and ORDER BY.
+        public enum Stage { WHOLE, PARTIAL, FINAL }
+
+        @Override
+        public List<SqlType> types() {
+            List<SqlType> inputTypes = input.types();
+            return Stream.concat(keys.stream().map(inputTypes::get), calls.stream().map(AggregateCall::type)).toList();
+        }
+    }
+
+    /// Directly under a [Limit], or with only projections between, it keeps just the rows needed.
+    record Sort(PlanNode input, List<SortKey> keys) implements Unary {}
+
+    /// `offset` and `count` are bigints that read no column; null means none. A row equal to the last
+    /// one in `tieColumns`, if there are any, is given too.
+    record Limit(PlanNode input, Expr offset, Expr count, List<Integer> tieColumns) implements Unary {}
+
+    /// Keeps the first row of each run of equal keys, as DISTINCT ON does with sorted input.
+    record FirstOfGroup(PlanNode input, List<Integer> keys) implements Unary {}
+
+    /// Sorts its input and adds a column for each call.
+    record Window(PlanNode input, List<Integer> partition, List<SortKey> order, List<WindowCall> calls) implements Unary {
+        @Override
+        public List<SqlType> types() {
+            return Stream.concat(input.types().stream(), calls.stream().map(WindowCall::type)).toList();
+        }
+    }
+
+    /// The rows of each input in turn.
+    record Append(List<PlanNode> inputs, List<SqlType> types) implements PlanNode {}
+
+    /// Runs `step` on the rows last given, which it reads as [WorkTable], until it gives none.
+    record Recursion(int id, PlanNode seed, PlanNode step, boolean distinct) implements PlanNode {
+        @Override
+        public List<SqlType> types() {
+            return seed.types();
+        }
+
+        @Override
+        public List<PlanNode> inputs() {
+            return List.of(seed, step);
+        }
+    }
+
+    record WorkTable(int recursionId, List<SqlType> types) implements PlanNode {}
+
+    /// Changes the task's shard, and gives one row, perhaps of no columns, for each row affected.
+    record Write(PlanNode input, WriteAction action, List<SqlType> types) implements Unary {}
+}

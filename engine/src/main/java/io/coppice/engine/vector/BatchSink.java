@@ -1,0 +1,10 @@
+package io.coppice.engine.vector;
+
+/// Takes rows. One thread calls it at a time, and the call may block to slow the producer.
+@FunctionalInterface
+public interface BatchSink {
+    /// The batch is only lent: its arrays are reused after the call, so copy what you keep.
+    ///
+    /// @return false when no more rows are wanted
+    boolean accept(Batch batch);
+}

@@ -1,0 +1,50 @@
+package io.coppice.engine.vector;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import io.coppice.engine.types.SqlType;
+/// Builds a vector of boxed values.
+final class ObjectBuilder extends VectorBuilder {
+    /// A guess that keeps accounting cheap; objects are not measured.
+    private static final int BYTES_PER_VALUE = 96;
+
+    private @Nullable Object[] values = {};
+
+    ObjectBuilder(SqlType type) {
+        super(type);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return (long) size * BYTES_PER_VALUE;
+    }
+
+    @Override
+    void appendValue(Object value) {
+        add(value);
+    }
+
+    @Override
+    void appendFiller() {
+        add(null);
+    }
+
+    @Override
+    void appendRows(Vector source, int[] rows, int count) {
+        for (int i = 0; i < count; i++) {
+            add(source.get(rows[i]));
+        }
+    }
+
+    @Override
+    ObjectVector build(boolean @Nullable [] nullRows) {
+        return new ObjectVector(type, values, nullRows);
+    }
+
+    private void add(@Nullable Object value) {
+        if (size == values.length) {
+            values = Arrays.copyOf(values, grown(size, size + 1L));
+        }
+        values[size++] = value;
+    }
+}

@@ -1,0 +1,17 @@
+package io.coppice.engine.vector;
+
+import org.jspecify.annotations.Nullable;
+import io.coppice.engine.types.SqlType;
+import static java.util.Objects.requireNonNull;
+/// Boxed values: those of the object types, and decimals that do not fit one scaled long.
+public record ObjectVector(SqlType type, @Nullable Object[] values, boolean @Nullable [] nulls) implements Vector {
+    @Override
+    public ObjectVector withType(SqlType other) {
+        return new ObjectVector(other, values, nulls);
+    }
+
+    @Override
+    public Object value(int row) {
+        return requireNonNull(values[row]);
+    }
+}

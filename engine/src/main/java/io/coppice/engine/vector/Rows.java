@@ -1,0 +1,36 @@
+package io.coppice.engine.vector;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+/// Helpers for selections: arrays of row numbers.
+public final class Rows {
+    private static final int[] SHARED = IntStream.range(0, 1 << 13).toArray();
+
+    private Rows() {}
+
+    /// At least the numbers from 0 to `count`, exclusive. The caller must not change them.
+    public static int[] all(int count) {
+        return count <= SHARED.length ? SHARED : range(0, count);
+    }
+
+    public static int[] range(int from, int to) {
+        int[] rows = new int[to - from];
+        Arrays.setAll(rows, i -> from + i);
+        return rows;
+    }
+
+    /// `rows` if it holds `count` numbers, else a larger array whose content is undefined.
+    public static int[] room(int[] rows, int count) {
+        return rows.length >= count ? rows : new int[capacityFor(count)];
+    }
+
+    /// As [#room(int[], int)].
+    public static long[] room(long[] values, int count) {
+        return values.length >= count ? values : new long[capacityFor(count)];
+    }
+
+    /// Rounds up, so that batches of creeping size do not each allocate.
+    static int capacityFor(int count) {
+        return count <= 1 || count > 1 << 16 ? count : Integer.highestOneBit(count - 1) << 1;
+    }
+}
