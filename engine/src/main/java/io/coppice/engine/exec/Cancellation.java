@@ -1,9 +1,10 @@
 package io.coppice.engine.exec;
 
+import io.coppice.engine.error.SqlError;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
-import io.coppice.engine.error.SqlError;
+
 /// Stops a statement by flag. Interrupts are never used, as they close shared file channels.
 public final class Cancellation {
     private final CompletableFuture<SqlError.Report> reason = new CompletableFuture<>();

@@ -1,16 +1,24 @@
 package io.coppice.engine.plan;
 
+import io.coppice.engine.types.SqlType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.coppice.engine.types.SqlType;
+
 /// An aggregate over columns of the input.
 ///
 /// @param signature one of the constants here, or that of a declared aggregate
 /// @param filter a boolean column that chooses the rows, if any
 /// @param type of the column produced: in the partial stage, the state's. It decides how `sum` adds
-public record AggregateCall(String signature, List<Integer> arguments, boolean distinct, @Nullable Integer filter, List<SortKey> order, SqlType type) {
+public record AggregateCall(
+        String signature,
+        List<Integer> arguments,
+        boolean distinct,
+        @Nullable Integer filter,
+        List<SortKey> order,
+        SqlType type) {
     /// With no argument, `count(*)`.
     public static final String COUNT = "count";
+
     public static final String SUM = "sum";
     public static final String MIN = "min";
     public static final String MAX = "max";

@@ -1,6 +1,7 @@
 package io.coppice.engine.plan;
 
 import java.util.List;
+
 /// A whole statement. All its fragments start together and stream rows to each other.
 ///
 /// @param fragments senders before receivers; the last runs on the coordinator and gives the result.

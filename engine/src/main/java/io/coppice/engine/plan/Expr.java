@@ -1,19 +1,20 @@
 package io.coppice.engine.plan;
 
-import java.util.Arrays;
-import java.util.BitSet;
-import java.util.function.Function;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.function.Predicate;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.types.SqlType;
-import java.util.stream.Stream;
-import java.util.function.UnaryOperator;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.types.BinaryFormat;
+import io.coppice.engine.types.SqlType;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// A scalar expression over the columns of one row.
 public sealed interface Expr {
@@ -36,7 +37,9 @@ public sealed interface Expr {
     @JsonIgnoreProperties("value")
     record Constant(SqlType type, @Nullable Object value) implements Expr {
         @JsonCreator
-        static Constant decode(@JsonProperty("type") SqlType type, @JsonProperty("binary") byte @Nullable [] binary) {
+        static Constant decode(
+                @JsonProperty("type") SqlType type,
+                @JsonProperty("binary") byte @Nullable [] binary) {
             return new Constant(type, binary == null ? null : BinaryFormat.decode(type, binary));
         }
 
@@ -47,7 +50,10 @@ public sealed interface Expr {
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Constant that && type.equals(that.type) && Objects.equals(value, that.value) && Arrays.equals(binary(), that.binary());
+            return other instanceof Constant that
+                    && type.equals(that.type)
+                    && Objects.equals(value, that.value)
+                    && Arrays.equals(binary(), that.binary());
         }
 
         @Override
@@ -102,11 +108,21 @@ public sealed interface Expr {
             case Compare(_, var left, var right) -> List.of(left, right);
             case IsDistinct(var left, var right) -> List.of(left, right);
             case IsNull(var input) -> List.of(input);
-            case In(var input, var items) -> Stream.concat(Stream.of(input), items.stream()).toList();
+            case In(var input, var items) ->
+                    Stream.concat(Stream.of(input), items.stream()).toList();
             case And(var terms) -> terms;
             case Or(var terms) -> terms;
             case Not(var input) -> List.of(input);
-            case Case(var branches, var otherwise, _) -> Stream.concat(branches.stream().flatMap(when -> Stream.of(when.condition(), when.result())), Stream.of(otherwise)).toList();
+            case Case(var branches, var otherwise, _) ->
+                    Stream.concat(
+                                    branches.stream()
+                                            .flatMap(
+                                                    when ->
+                                                            Stream.of(
+                                                                    when.condition(),
+                                                                    when.result())),
+                                    Stream.of(otherwise))
+                            .toList();
             case Coalesce(var items, _) -> items;
         };
     }
@@ -115,23 +131,38 @@ public sealed interface Expr {
     default Expr mapChildren(UnaryOperator<Expr> change) {
         return switch (this) {
             case Column _, Constant _, Parameter _, Raise _ -> this;
-            case Call(var signature, var arguments, var type) -> new Call(signature, map(arguments, change), type);
+            case Call(var signature, var arguments, var type) ->
+                    new Call(signature, map(arguments, change), type);
             case Relabel(var input, var type) -> new Relabel(change.apply(input), type);
-            case Compare(var operator, var left, var right) -> new Compare(operator, change.apply(left), change.apply(right));
-            case IsDistinct(var left, var right) -> new IsDistinct(change.apply(left), change.apply(right));
+            case Compare(var operator, var left, var right) ->
+                    new Compare(operator, change.apply(left), change.apply(right));
+            case IsDistinct(var left, var right) ->
+                    new IsDistinct(change.apply(left), change.apply(right));
             case IsNull(var input) -> new IsNull(change.apply(input));
             case In(var input, var items) -> new In(change.apply(input), map(items, change));
             case And(var terms) -> new And(map(terms, change));
             case Or(var terms) -> new Or(map(terms, change));
             case Not(var input) -> new Not(change.apply(input));
-            case Case(var branches, var otherwise, var type) -> new Case(branches.stream().map(when -> new When(change.apply(when.condition()), change.apply(when.result()))).toList(), change.apply(otherwise), type);
+            case Case(var branches, var otherwise, var type) ->
+                    new Case(
+                            branches.stream()
+                                    .map(
+                                            when ->
+                                                    new When(
+                                                            change.apply(when.condition()),
+                                                            change.apply(when.result())))
+                                    .toList(),
+                            change.apply(otherwise),
+                            type);
             case Coalesce(var items, var type) -> new Coalesce(map(items, change), type);
         };
     }
 
     /// This expression with each column replaced.
     default Expr mapColumns(Function<Column, Expr> change) {
-        return this instanceof Column column ? change.apply(column) : mapChildren(child -> child.mapColumns(change));
+        return this instanceof Column column
+                ? change.apply(column)
+                : mapChildren(child -> child.mapColumns(change));
     }
 
     /// Whether this expression, or any part of it, passes `test`.

@@ -2,7 +2,10 @@ package io.coppice.engine.plan;
 
 /// Which rows a join gives. The left input is the probe side; the right is built into a table.
 public enum JoinKind {
-    INNER, LEFT, RIGHT, FULL,
+    INNER,
+    LEFT,
+    RIGHT,
+    FULL,
     /// Probe rows that have a match.
     SEMI,
     /// Probe rows that have none.

@@ -1,11 +1,12 @@
 package io.coppice.engine.plan;
 
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.SqlType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /// One step of a fragment. Expressions and column numbers refer to the input's columns.
 ///
 /// The order that a [Sort] or an ordered index lookup makes is kept by [Filter], [Project], [Check],
@@ -36,7 +37,14 @@ public sealed interface PlanNode {
     }
 
     /// Reads the task's shard. `filter` and `outputs` refer to `columns`.
-    record Scan(TableRef table, String alias, List<StoredColumn> columns, Expr filter, List<Integer> outputs, @Nullable IndexLookup index) implements PlanNode {
+    record Scan(
+            TableRef table,
+            String alias,
+            List<StoredColumn> columns,
+            Expr filter,
+            List<Integer> outputs,
+            @Nullable IndexLookup index)
+            implements PlanNode {
         @Override
         public List<SqlType> types() {
             return outputs.stream().map(output -> columns.get(output).type()).toList();
@@ -93,7 +101,14 @@ public sealed interface PlanNode {
 
     /// A hash join; with no keys, a nested loop. `residual` and `outputs` number the probe's columns,
     /// then the build's, then the mark. `outputs` name only columns that the kind gives.
-    record Join(JoinKind kind, PlanNode probe, PlanNode build, List<Key> keys, Expr residual, List<Integer> outputs) implements PlanNode {
+    record Join(
+            JoinKind kind,
+            PlanNode probe,
+            PlanNode build,
+            List<Key> keys,
+            Expr residual,
+            List<Integer> outputs)
+            implements PlanNode {
         /// Each side's expression is over that side's columns; they compare as in `Expr.Compare`.
         public record Key(Expr probe, Expr build, boolean nullsMatch) {}
 
@@ -112,15 +127,23 @@ public sealed interface PlanNode {
     }
 
     /// Gives the keys, then the calls. With no keys it gives one row, even for no input.
-    record Aggregate(PlanNode input, List<Integer> keys, List<AggregateCall> calls, Stage stage) implements Unary {
+    record Aggregate(PlanNode input, List<Integer> keys, List<AggregateCall> calls, Stage stage)
+            implements Unary {
         /// PARTIAL gives states and may give a group more than once. A FINAL call has the same
         /// signature and the state as its one argument. Only WHOLE takes DISTINCT and ORDER BY.
-        public enum Stage { WHOLE, PARTIAL, FINAL }
+        public enum Stage {
+            WHOLE,
+            PARTIAL,
+            FINAL
+        }
 
         @Override
         public List<SqlType> types() {
             List<SqlType> inputTypes = input.types();
-            return Stream.concat(keys.stream().map(inputTypes::get), calls.stream().map(AggregateCall::type)).toList();
+            return Stream.concat(
+                            keys.stream().map(inputTypes::get),
+                            calls.stream().map(AggregateCall::type))
+                    .toList();
         }
     }
 
@@ -129,16 +152,20 @@ public sealed interface PlanNode {
 
     /// `offset` and `count` are bigints that read no column; null means none. A row equal to the last
     /// one in `tieColumns`, if there are any, is given too.
-    record Limit(PlanNode input, Expr offset, Expr count, List<Integer> tieColumns) implements Unary {}
+    record Limit(PlanNode input, Expr offset, Expr count, List<Integer> tieColumns)
+            implements Unary {}
 
     /// Keeps the first row of each run of equal keys, as DISTINCT ON does with sorted input.
     record FirstOfGroup(PlanNode input, List<Integer> keys) implements Unary {}
 
     /// Sorts its input and adds a column for each call.
-    record Window(PlanNode input, List<Integer> partition, List<SortKey> order, List<WindowCall> calls) implements Unary {
+    record Window(
+            PlanNode input, List<Integer> partition, List<SortKey> order, List<WindowCall> calls)
+            implements Unary {
         @Override
         public List<SqlType> types() {
-            return Stream.concat(input.types().stream(), calls.stream().map(WindowCall::type)).toList();
+            return Stream.concat(input.types().stream(), calls.stream().map(WindowCall::type))
+                    .toList();
         }
     }
 

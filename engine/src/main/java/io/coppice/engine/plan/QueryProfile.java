@@ -3,6 +3,7 @@ package io.coppice.engine.plan;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+
 /// What a run of a [DistributedPlan] counted.
 ///
 /// @param fragments by fragment id, those of the init plans included, so ids are unique in a statement
@@ -12,13 +13,33 @@ public record QueryProfile(Map<Integer, FragmentProfile> fragments) {
 
     /// @param nodes in the order of `PlanNode.preorder`
     /// @param sentBytes one copy of its output, as `Batch.dataBytes` counts
-    public record TaskProfile(int shardIndex, int group, List<NodeProfile> nodes, long sentBytes, long nanos) {}
+    public record TaskProfile(
+            int shardIndex, int group, List<NodeProfile> nodes, long sentBytes, long nanos) {}
 
     /// Times count from the start of the task. `loops` is 0 for a node that never ran.
-    public record NodeProfile(long rows, long loops, long firstRowNanos, long endNanos, long spilledBytes, @Nullable ScanProfile scan) {}
+    public record NodeProfile(
+            long rows,
+            long loops,
+            long firstRowNanos,
+            long endNanos,
+            long spilledBytes,
+            @Nullable ScanProfile scan) {}
 
     /// `chunks` equals `read + answered` and all the skipped.
-    public record ScanProfile(long segments, long segmentsRead, long chunks, long read, long answered,
-            long skippedByMinMax, long skippedByBloom, long skippedByTopK, long skippedByJoin, long skippedByLimit,
-            long scannedRows, long matchedRows, long bufferedRows, long pruningNanos, @Nullable String projection) {}
+    public record ScanProfile(
+            long segments,
+            long segmentsRead,
+            long chunks,
+            long read,
+            long answered,
+            long skippedByMinMax,
+            long skippedByBloom,
+            long skippedByTopK,
+            long skippedByJoin,
+            long skippedByLimit,
+            long scannedRows,
+            long matchedRows,
+            long bufferedRows,
+            long pruningNanos,
+            @Nullable String projection) {}
 }

@@ -1,6 +1,7 @@
 package io.coppice.engine.plan;
 
 import java.util.List;
+
 /// Which tasks of the fragments that receive from a fragment get each of its rows. Rows meant for a
 /// pruned task are dropped.
 public sealed interface Routing {

@@ -1,6 +1,7 @@
 package io.coppice.engine.plan;
 
 import java.util.List;
+
 /// Where a fragment's tasks run.
 public sealed interface Site {
     record Coordinator() implements Site {}

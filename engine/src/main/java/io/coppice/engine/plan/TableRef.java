@@ -1,6 +1,7 @@
 package io.coppice.engine.plan;
 
 import java.util.List;
+
 /// A table as a plan names it: the version that was planned, and its shards in hash order.
 public record TableRef(long id, long version, String name, List<Long> shardIds) {
     /// The shard that a task reads. A table of one shard has it, or a copy, wherever it is read.

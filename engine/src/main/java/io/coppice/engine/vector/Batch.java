@@ -1,9 +1,11 @@
 package io.coppice.engine.vector;
 
+import io.coppice.engine.types.BinaryFormat;
+import io.coppice.engine.types.SqlType;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.coppice.engine.types.SqlType;
+
 /// Some rows, column by column. A batch may have rows and no columns.
 public record Batch(int size, Vector... columns) {
     /// The number of rows that operators aim for. A batch may be larger or smaller.
@@ -73,7 +75,10 @@ public record Batch(int size, Vector... columns) {
         long total = (long) size * Integer.BYTES;
         for (int row = 0; row < size; row++) {
             if (!column.isNull(row)) {
-                total += column instanceof StringVector strings ? strings.bytes(row).length() : BinaryFormat.encode(column.type(), column.value(row)).length;
+                total +=
+                        column instanceof StringVector strings
+                                ? strings.bytes(row).length()
+                                : BinaryFormat.encode(column.type(), column.value(row)).length;
             }
         }
         return total;

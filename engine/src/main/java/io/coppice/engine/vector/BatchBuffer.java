@@ -1,6 +1,7 @@
 package io.coppice.engine.vector;
 
 import org.jspecify.annotations.Nullable;
+
 /// Reusable arrays for one batch at a time. Each use overwrites the one before.
 public final class BatchBuffer {
     private VectorBuffer[] buffers = {};

@@ -1,9 +1,10 @@
 package io.coppice.engine.vector;
 
+import io.coppice.engine.types.SqlType;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.coppice.engine.types.SqlType;
+
 /// Collects rows into one batch, copying them.
 public final class BatchBuilder {
     private final VectorBuilder[] columns;

@@ -1,14 +1,16 @@
 package io.coppice.engine.vector;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import io.coppice.engine.types.Bytes;
-import java.util.List;
-import io.coppice.engine.types.Representation;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.BinaryFormat;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+
 /// Writes a batch's values as bytes, for messages, logs and spill files. The reader gives the types.
 ///
 ///     batch  = format:u8 rows:i32 column*
@@ -24,7 +26,14 @@ public final class BatchCodec {
 
     public static byte[] encode(Batch batch) {
         int rows = batch.size();
-        Vector[] columns = Arrays.stream(batch.columns()).map(column -> column instanceof ObjectVector objects ? toBinary(objects, rows) : column).toArray(Vector[]::new);
+        Vector[] columns =
+                Arrays.stream(batch.columns())
+                        .map(
+                                column ->
+                                        column instanceof ObjectVector objects
+                                                ? toBinary(objects, rows)
+                                                : column)
+                        .toArray(Vector[]::new);
         long[][] numbers = new long[columns.length][];
         PackedLongs[] packings = new PackedLongs[columns.length];
         long size = 1 + Integer.BYTES;
@@ -37,7 +46,10 @@ public final class BatchCodec {
                 packings[i] = PackedLongs.of(numbers[i], null, rows);
                 size += Arrays.stream(numbers[i]).sum();
             }
-            size += COLUMN_HEADER_BYTES + (long) packings[i].widthBytes() * rows + (columns[i].nulls() == null ? 0 : (rows + 7) / 8);
+            size +=
+                    COLUMN_HEADER_BYTES
+                            + (long) packings[i].widthBytes() * rows
+                            + (columns[i].nulls() == null ? 0 : (rows + 7) / 8);
         }
         ByteBuffer out = ByteBuffer.allocate(Math.toIntExact(size)).order(ByteOrder.LITTLE_ENDIAN);
         out.put(FORMAT).putInt(rows);
@@ -51,17 +63,25 @@ public final class BatchCodec {
         ByteBuffer in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         byte format = in.get();
         if (format != FORMAT) {
-            throw SqlError.of(SqlState.DATA_CORRUPTED, "rows are in format %d, and this release reads format %d", format, FORMAT);
+            throw SqlError.of(
+                    SqlState.DATA_CORRUPTED,
+                    "rows are in format %d, and this release reads format %d",
+                    format,
+                    FORMAT);
         }
         int rows = in.getInt();
-        return new Batch(rows, types.stream().map(type -> read(type, rows, in)).toArray(Vector[]::new));
+        return new Batch(
+                rows, types.stream().map(type -> read(type, rows, in)).toArray(Vector[]::new));
     }
 
     /// Objects in their binary form, as byte strings.
     public static BytesVector toBinary(Vector objects, int rows) {
         BytesBuilder encoded = new BytesBuilder(SqlType.BYTEA);
         for (int row = 0; row < rows; row++) {
-            encoded.append(objects.isNull(row) ? null : Bytes.of(BinaryFormat.encode(objects.type(), objects.value(row))));
+            encoded.append(
+                    objects.isNull(row)
+                            ? null
+                            : Bytes.of(BinaryFormat.encode(objects.type(), objects.value(row))));
         }
         return (BytesVector) encoded.build();
     }
@@ -70,7 +90,10 @@ public final class BatchCodec {
     public static Vector fromBinary(SqlType type, StringVector encoded, int rows) {
         VectorBuilder objects = VectorBuilder.of(type);
         for (int row = 0; row < rows; row++) {
-            objects.append(encoded.isNull(row) ? null : BinaryFormat.decode(type, encoded.bytes(row).toArray()));
+            objects.append(
+                    encoded.isNull(row)
+                            ? null
+                            : BinaryFormat.decode(type, encoded.bytes(row).toArray()));
         }
         return objects.build();
     }
@@ -92,9 +115,13 @@ public final class BatchCodec {
         return lengths;
     }
 
-    private static void write(Vector column, long[] numbers, PackedLongs packing, int rows, ByteBuffer out) {
+    private static void write(
+            Vector column, long[] numbers, PackedLongs packing, int rows, ByteBuffer out) {
         boolean[] nulls = column.nulls();
-        out.put((byte) ((nulls == null ? 0 : HAS_NULLS) | (column instanceof LongVector ? HOLDS_LONGS : 0)));
+        out.put(
+                (byte)
+                        ((nulls == null ? 0 : HAS_NULLS)
+                                | (column instanceof LongVector ? HOLDS_LONGS : 0)));
         if (nulls != null) {
             writeBitmap(nulls, rows, out);
         }
@@ -127,7 +154,9 @@ public final class BatchCodec {
         }
         in.position(position);
         BytesVector strings = new BytesVector(type, in.array(), starts, ends, nulls);
-        return type.representation() == Representation.BYTES ? strings : fromBinary(type, strings, rows);
+        return type.representation() == Representation.BYTES
+                ? strings
+                : fromBinary(type, strings, rows);
     }
 
     private static boolean[] readBitmap(int rows, ByteBuffer in) {

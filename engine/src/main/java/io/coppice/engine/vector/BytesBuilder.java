@@ -1,9 +1,10 @@
 package io.coppice.engine.vector;
 
-import java.util.Arrays;
 import io.coppice.engine.types.Bytes;
-import org.jspecify.annotations.Nullable;
 import io.coppice.engine.types.SqlType;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /// Builds a vector of byte strings, laid end to end.
 public final class BytesBuilder extends VectorBuilder {
     private byte[] data = {};
@@ -63,7 +64,10 @@ public final class BytesBuilder extends VectorBuilder {
     @Override
     void appendRows(Vector source, int[] rows, int count) {
         int[] codes = source instanceof DictionaryVector coded ? coded.codes() : null;
-        BytesVector from = source instanceof DictionaryVector coded ? coded.dictionary().entries() : (BytesVector) source;
+        BytesVector from =
+                source instanceof DictionaryVector coded
+                        ? coded.dictionary().entries()
+                        : (BytesVector) source;
         for (int i = 0; i < count; i++) {
             int row = codes == null ? rows[i] : codes[rows[i]];
             appendBytes(from.data(), from.starts()[row], from.ends()[row]);

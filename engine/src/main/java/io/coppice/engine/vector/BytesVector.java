@@ -1,10 +1,13 @@
 package io.coppice.engine.vector;
 
 import io.coppice.engine.types.Bytes;
-import org.jspecify.annotations.Nullable;
 import io.coppice.engine.types.SqlType;
+import org.jspecify.annotations.Nullable;
+
 /// Byte strings as ranges of one array, so choosing rows copies no bytes.
-public record BytesVector(SqlType type, byte[] data, int[] starts, int[] ends, boolean @Nullable [] nulls) implements StringVector {
+public record BytesVector(
+        SqlType type, byte[] data, int[] starts, int[] ends, boolean @Nullable [] nulls)
+        implements StringVector {
     @Override
     public BytesVector withType(SqlType other) {
         return new BytesVector(other, data, starts, ends, nulls);

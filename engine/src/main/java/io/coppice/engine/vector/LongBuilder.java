@@ -1,8 +1,9 @@
 package io.coppice.engine.vector;
 
+import io.coppice.engine.types.SqlType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import io.coppice.engine.types.SqlType;
+
 /// Builds a vector of booleans, integers or floats.
 public final class LongBuilder extends VectorBuilder {
     private long[] values = {};
@@ -26,7 +27,8 @@ public final class LongBuilder extends VectorBuilder {
             case Long integer -> integer;
             case Boolean truth -> truth ? 1 : 0;
             case Double real -> Double.doubleToRawLongBits(real);
-            default -> throw new IllegalArgumentException("not held in a long: " + value.getClass());
+            default ->
+                    throw new IllegalArgumentException("not held in a long: " + value.getClass());
         };
     }
 

@@ -1,9 +1,12 @@
 package io.coppice.engine.vector;
 
-import org.jspecify.annotations.Nullable;
+import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
+import org.jspecify.annotations.Nullable;
+
 /// Booleans, integers, dates and times, the bits of doubles, or decimals that share `scale`.
-public record LongVector(SqlType type, long[] values, boolean @Nullable [] nulls, int scale) implements Vector {
+public record LongVector(SqlType type, long[] values, boolean @Nullable [] nulls, int scale)
+        implements Vector {
     public LongVector(SqlType type, long[] values, boolean @Nullable [] nulls) {
         this(type, values, nulls, 0);
     }

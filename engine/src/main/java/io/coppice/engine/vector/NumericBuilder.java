@@ -1,7 +1,9 @@
 package io.coppice.engine.vector;
 
-import org.jspecify.annotations.Nullable;
+import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
+import org.jspecify.annotations.Nullable;
+
 /// Builds a vector of decimals: scaled longs while all values fit and share a scale, else objects.
 public final class NumericBuilder extends VectorBuilder {
     private static final int NO_SCALE = -1;
@@ -56,7 +58,9 @@ public final class NumericBuilder extends VectorBuilder {
 
     @Override
     void appendRows(Vector source, int[] rows, int count) {
-        if (source instanceof LongVector decimals && hasValue(source, rows, count) && staysCompact(decimals.scale())) {
+        if (source instanceof LongVector decimals
+                && hasValue(source, rows, count)
+                && staysCompact(decimals.scale())) {
             compact.appendRows(source, rows, count);
             size += count;
             return;
@@ -72,7 +76,9 @@ public final class NumericBuilder extends VectorBuilder {
 
     @Override
     Vector build(boolean @Nullable [] nullRows) {
-        return boxed != null ? boxed.build(nullRows) : new LongVector(type, compact.build(null).values(), nullRows, Math.max(scale, 0));
+        return boxed != null
+                ? boxed.build(nullRows)
+                : new LongVector(type, compact.build(null).values(), nullRows, Math.max(scale, 0));
     }
 
     /// The scale of a vector of nulls says nothing.
@@ -95,7 +101,9 @@ public final class NumericBuilder extends VectorBuilder {
     private ObjectBuilder boxed() {
         if (boxed == null) {
             boxed = new ObjectBuilder(type);
-            boxed.append(new LongVector(type, compact.build(null).values(), null, Math.max(scale, 0)), size);
+            boxed.append(
+                    new LongVector(type, compact.build(null).values(), null, Math.max(scale, 0)),
+                    size);
         }
         return boxed;
     }

@@ -1,8 +1,9 @@
 package io.coppice.engine.vector;
 
+import io.coppice.engine.types.SqlType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import io.coppice.engine.types.SqlType;
+
 /// Builds a vector of boxed values.
 final class ObjectBuilder extends VectorBuilder {
     /// A guess that keeps accounting cheap; objects are not measured.

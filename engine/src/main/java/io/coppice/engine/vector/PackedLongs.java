@@ -2,13 +2,15 @@ package io.coppice.engine.vector;
 
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
+
 /// Longs stored as their distance from the least of them, in as few whole bytes as all need.
 /// Whole bytes keep decoding to one load and one add, and let any value be read alone.
 public record PackedLongs(long base, int widthBytes) {
     /// The packing for values from `min` to `max`.
     public static PackedLongs spanning(long min, long max) {
         int bits = Long.SIZE - Long.numberOfLeadingZeros(max - min);
-        return new PackedLongs(min, bits == 0 ? 0 : bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8);
+        return new PackedLongs(
+                min, bits == 0 ? 0 : bits <= 8 ? 1 : bits <= 16 ? 2 : bits <= 32 ? 4 : 8);
     }
 
     /// The packing for the values that are not null.
@@ -39,13 +41,15 @@ public record PackedLongs(long base, int widthBytes) {
     public long[] read(ByteBuffer in, int count) {
         long[] values = new long[count];
         for (int i = 0; i < count; i++) {
-            values[i] = base + switch (widthBytes) {
-                case 0 -> 0;
-                case 1 -> Byte.toUnsignedLong(in.get());
-                case 2 -> Short.toUnsignedLong(in.getShort());
-                case 4 -> Integer.toUnsignedLong(in.getInt());
-                default -> in.getLong();
-            };
+            values[i] =
+                    base
+                            + switch (widthBytes) {
+                                case 0 -> 0;
+                                case 1 -> Byte.toUnsignedLong(in.get());
+                                case 2 -> Short.toUnsignedLong(in.getShort());
+                                case 4 -> Integer.toUnsignedLong(in.getInt());
+                                default -> in.getLong();
+                            };
         }
         return values;
     }

@@ -2,6 +2,7 @@ package io.coppice.engine.vector;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+
 /// Helpers for selections: arrays of row numbers.
 public final class Rows {
     private static final int[] SHARED = IntStream.range(0, 1 << 13).toArray();

@@ -1,7 +1,8 @@
 package io.coppice.engine.vector;
 
-import org.jspecify.annotations.Nullable;
 import io.coppice.engine.types.SqlType;
+import org.jspecify.annotations.Nullable;
+
 /// One column of a [Batch], which knows how many rows count; the arrays may be longer.
 ///
 /// A null row holds an arbitrary value that is safe to read.

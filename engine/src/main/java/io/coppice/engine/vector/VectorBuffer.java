@@ -2,6 +2,7 @@ package io.coppice.engine.vector;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+
 /// Reusable arrays for one vector at a time. Each use overwrites the one before.
 public final class VectorBuffer {
     private static final long[] NO_LONGS = {};
@@ -44,7 +45,8 @@ public final class VectorBuffer {
     }
 
     /// The rows that are null in either input.
-    public boolean @Nullable [] eitherNull(boolean @Nullable [] left, boolean @Nullable [] right, int count) {
+    public boolean @Nullable [] eitherNull(
+            boolean @Nullable [] left, boolean @Nullable [] right, int count) {
         if (left == null || right == null) {
             return left == null ? right : left;
         }
@@ -66,9 +68,25 @@ public final class VectorBuffer {
             }
         }
         return switch (source) {
-            case LongVector numbers -> new LongVector(source.type(), pick(numbers.values(), rows, count, longs(count)), nulls, numbers.scale());
-            case BytesVector strings -> new BytesVector(source.type(), strings.data(), pick(strings.starts(), rows, count, starts(count)), pick(strings.ends(), rows, count, ends(count)), nulls);
-            case DictionaryVector coded -> new DictionaryVector(source.type(), coded.dictionary(), pick(coded.codes(), rows, count, starts(count)), nulls);
+            case LongVector numbers ->
+                    new LongVector(
+                            source.type(),
+                            pick(numbers.values(), rows, count, longs(count)),
+                            nulls,
+                            numbers.scale());
+            case BytesVector strings ->
+                    new BytesVector(
+                            source.type(),
+                            strings.data(),
+                            pick(strings.starts(), rows, count, starts(count)),
+                            pick(strings.ends(), rows, count, ends(count)),
+                            nulls);
+            case DictionaryVector coded ->
+                    new DictionaryVector(
+                            source.type(),
+                            coded.dictionary(),
+                            pick(coded.codes(), rows, count, starts(count)),
+                            nulls);
             case ObjectVector objects -> {
                 @Nullable Object[] values = new Object[count];
                 for (int i = 0; i < count; i++) {
@@ -85,7 +103,12 @@ public final class VectorBuffer {
             case BytesVector plain -> plain;
             case DictionaryVector coded -> {
                 BytesVector entries = coded.dictionary().entries();
-                yield new BytesVector(coded.type(), entries.data(), pick(entries.starts(), coded.codes(), count, starts(count)), pick(entries.ends(), coded.codes(), count, ends(count)), coded.nulls());
+                yield new BytesVector(
+                        coded.type(),
+                        entries.data(),
+                        pick(entries.starts(), coded.codes(), count, starts(count)),
+                        pick(entries.ends(), coded.codes(), count, ends(count)),
+                        coded.nulls());
             }
         };
     }

@@ -1,12 +1,14 @@
 package io.coppice.engine.vector;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /// Collects values of one type into a vector, copying them.
-public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, ObjectBuilder, NumericBuilder {
+public abstract sealed class VectorBuilder
+        permits LongBuilder, BytesBuilder, ObjectBuilder, NumericBuilder {
     final SqlType type;
     int size;
     private boolean @Nullable [] nulls;
@@ -28,7 +30,9 @@ public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, Ob
     public static Vector repeat(SqlType type, @Nullable Object value, int count) {
         VectorBuilder one = of(type);
         one.append(value);
-        return count == 1 ? one.build() : new VectorBuffer().gather(one.build(), new int[count], count);
+        return count == 1
+                ? one.build()
+                : new VectorBuffer().gather(one.build(), new int[count], count);
     }
 
     public final int size() {
@@ -95,7 +99,9 @@ public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, Ob
     static int grown(int current, long needed) {
         int limit = Integer.MAX_VALUE - 16;
         if (needed > limit) {
-            throw SqlError.of(SqlState.PROGRAM_LIMIT_EXCEEDED, "a column of an intermediate result exceeds 2 GB");
+            throw SqlError.of(
+                    SqlState.PROGRAM_LIMIT_EXCEEDED,
+                    "a column of an intermediate result exceeds 2 GB");
         }
         return Math.clamp(current * 2L, (int) needed, limit);
     }

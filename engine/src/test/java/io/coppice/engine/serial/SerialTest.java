@@ -1,25 +1,40 @@
 package io.coppice.engine.serial;
 
-import io.coppice.engine.vector.Batch;
-import io.coppice.engine.types.Bytes;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.Fragment;
-import java.util.List;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Routing;
 import io.coppice.engine.plan.Site;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class SerialTest {
     @Test
     void aPlanComesBackEqual() {
-        Expr condition = new Expr.And(List.of(
-                new Expr.Compare(Comparison.LESS, new Expr.Column(0, SqlType.NUMERIC), new Expr.Constant(SqlType.NUMERIC, Numeric.of(150, 2))),
-                new Expr.IsNull(new Expr.Constant(SqlType.TEXT, null))));
-        PlanNode filter = new PlanNode.Filter(new PlanNode.Receive(1, "t", List.of(SqlType.NUMERIC)), condition);
-        Fragment fragment = new Fragment(2, new PlanNode.Append(List.of(filter), filter.types()), new Site.Coordinator(), new Routing.Gather());
+        Expr condition =
+                new Expr.And(
+                        List.of(
+                                new Expr.Compare(
+                                        Comparison.LESS,
+                                        new Expr.Column(0, SqlType.NUMERIC),
+                                        new Expr.Constant(SqlType.NUMERIC, Numeric.of(150, 2))),
+                                new Expr.IsNull(new Expr.Constant(SqlType.TEXT, null))));
+        PlanNode filter =
+                new PlanNode.Filter(
+                        new PlanNode.Receive(1, "t", List.of(SqlType.NUMERIC)), condition);
+        Fragment fragment =
+                new Fragment(
+                        2,
+                        new PlanNode.Append(List.of(filter), filter.types()),
+                        new Site.Coordinator(),
+                        new Routing.Gather());
 
         assertThat(Serial.read(Serial.write(fragment), Fragment.class)).isEqualTo(fragment);
         assertThat(Serial.read(Serial.write(condition), Expr.class)).isEqualTo(condition);
@@ -31,7 +46,10 @@ class SerialTest {
     void aBatchKeepsItsValuesScalesAndNulls() {
         Object[] first = {Long.MIN_VALUE, Bytes.of("é"), Numeric.of(10, 1), -0.0};
         Object[] second = {Long.MAX_VALUE, null, Numeric.of(100, 2), null};
-        Batch batch = Batch.ofRows(List.of(SqlType.INT8, SqlType.TEXT, SqlType.NUMERIC, SqlType.FLOAT8), List.of(first, second));
+        Batch batch =
+                Batch.ofRows(
+                        List.of(SqlType.INT8, SqlType.TEXT, SqlType.NUMERIC, SqlType.FLOAT8),
+                        List.of(first, second));
 
         Batch back = Serial.read(Serial.write(new Message(batch)), Message.class).rows();
 
