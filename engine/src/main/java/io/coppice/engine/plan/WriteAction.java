@@ -1,8 +1,93 @@
 package io.coppice.engine.plan;
 
-/// What a write does to a table with the rows that it is given.
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// What a write does to a table with the rows that it is given, which arrive on one thread.
+///
+/// A partitioned table is named itself: the store sends each new row to its partition. A row is
+/// changed at most once in a statement, and a later mention of it is skipped.
 public sealed interface WriteAction {
     TableRef table();
 
-    record Insert(TableRef table) implements WriteAction {}
+    /// The columns given for each row affected.
+    List<Integer> outputs();
+
+    /// The input has the table's columns, in order, and `outputs` choose among those of the row stored.
+    record Insert(TableRef table, @Nullable OnConflict onConflict, List<Integer> outputs)
+            implements WriteAction {}
+
+    /// `newRow` names the input column that holds each of the table's, changed or not, and `outputs`
+    /// choose input columns. To change the distribution column, plan a moving [Delete] that feeds an
+    /// [Insert] through an exchange.
+    ///
+    /// @param assigned the ids of the columns in SET, which decide the lock and what is checked
+    record Update(
+            TableRef table,
+            Locator row,
+            List<Integer> newRow,
+            List<Integer> assigned,
+            List<Integer> outputs)
+            implements WriteAction {}
+
+    /// `outputs` choose input columns.
+    ///
+    /// @param moving whether the row is about to be inserted again, so foreign keys see an update
+    record Delete(TableRef table, Locator row, boolean moving, List<Integer> outputs)
+            implements WriteAction {}
+
+    /// FOR UPDATE and its kin. `outputs` choose input columns.
+    ///
+    /// @param limit a bigint that reads no column, or null: stop after locking so many rows. Under a
+    ///     LIMIT it is the count plus the offset, so that no other row is locked
+    record LockRows(
+            TableRef table,
+            Locator row,
+            RowLock strength,
+            Waiting waiting,
+            @Nullable Expr limit,
+            List<Integer> outputs)
+            implements WriteAction {}
+
+    /// The input columns that name a stored row.
+    ///
+    /// @param rowId holds the scan's `StoredColumn.ROW_ID`; a null there is passed on and changes nothing
+    /// @param partition for a partitioned table, holds the id of the row's partition as a bigint
+    record Locator(int rowId, @Nullable Integer partition) {}
+
+    /// @param arbiters the unique indexes whose conflicts are handled; none means all of them
+    /// @param update null for DO NOTHING
+    record OnConflict(List<Long> arbiters, @Nullable DoUpdate update) {}
+
+    /// `condition` and `newRow` read the existing row's columns, then the proposed row's. `rules` read
+    /// the new row.
+    record DoUpdate(
+            Expr condition,
+            List<Expr> newRow,
+            List<Integer> assigned,
+            List<PlanNode.Check.Rule> rules) {}
+
+    /// PostgreSQL's row locks, weakest first.
+    enum RowLock {
+        KEY_SHARE,
+        SHARE,
+        NO_KEY_UPDATE,
+        UPDATE;
+
+        public boolean conflictsWith(RowLock other) {
+            return switch (this) {
+                case KEY_SHARE -> other == UPDATE;
+                case SHARE -> other == NO_KEY_UPDATE || other == UPDATE;
+                case NO_KEY_UPDATE -> other != KEY_SHARE;
+                case UPDATE -> true;
+            };
+        }
+    }
+
+    /// What to do about a row that another transaction has locked.
+    enum Waiting {
+        WAIT,
+        NOWAIT,
+        SKIP_LOCKED
+    }
 }

@@ -1,0 +1,50 @@
+package io.coppice.catalog.model;
+
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.types.SqlType;
+import org.jspecify.annotations.Nullable;
+
+/// A column of a table or a view.
+///
+/// @param id permanent, counted from one; it is PostgreSQL's `attnum`
+/// @param defaultValue of the column's type; for a serial or identity column, a call of `nextval`
+/// @param absent what rows stored before the column was added read; null if they read null
+public record Column(
+        int id,
+        String name,
+        SqlType type,
+        boolean notNull,
+        @Nullable StoredExpression defaultValue,
+        Identity identity,
+        Expr.@Nullable Constant absent) {
+    public enum Identity {
+        NONE,
+        BY_DEFAULT,
+        ALWAYS
+    }
+
+    public static Column of(int id, String name, SqlType type) {
+        return new Column(id, name, type, false, null, Identity.NONE, null);
+    }
+
+    public StoredColumn stored() {
+        return new StoredColumn(id, name, type, absent);
+    }
+
+    public Column withName(String other) {
+        return new Column(id, other, type, notNull, defaultValue, identity, absent);
+    }
+
+    public Column withNotNull(boolean required) {
+        return new Column(id, name, type, required, defaultValue, identity, absent);
+    }
+
+    public Column withDefault(@Nullable StoredExpression value, Identity kind) {
+        return new Column(id, name, type, notNull, value, kind, absent);
+    }
+
+    public Column withType(SqlType other, Expr.@Nullable Constant otherAbsent) {
+        return new Column(id, name, other, notNull, defaultValue, identity, otherAbsent);
+    }
+}

@@ -1,0 +1,16 @@
+package io.coppice.catalog.model;
+
+import java.util.Map;
+
+/// The comments on one object.
+///
+/// @param texts by column id, with the object's own under [#ITSELF]
+public record Comments(long subject, Map<Integer, String> texts) implements Entry {
+    public static final int ITSELF = 0;
+
+    /// No object has a negative oid, so this finds the comments without an index.
+    @Override
+    public long oid() {
+        return -subject;
+    }
+}

@@ -1,0 +1,33 @@
+package io.coppice.catalog.model;
+
+import io.coppice.engine.plan.ShardHash;
+import java.util.List;
+
+/// Which replica groups hold a table's rows.
+public sealed interface Distribution {
+    /// The group of each shard index; for a reference table, the group of each copy.
+    List<Integer> groups();
+
+    /// One shard. All such tables share a group, which also holds the designated reference copies.
+    record Undistributed(int group) implements Distribution {
+        @Override
+        public List<Integer> groups() {
+            return List.of(group);
+        }
+    }
+
+    /// One shard, with a copy in every group. Writers lock and evaluate on the first.
+    record Reference(List<Integer> groups) implements Distribution {}
+
+    /// Shards by the hash of a column. Tables with one `colocation` keep equal keys at the same shard
+    /// index, in the same group.
+    ///
+    /// @param joinable whether new tables may join this colocation by default
+    record Hashed(
+            long colocation, boolean joinable, int columnId, ShardHash hash, List<Integer> groups)
+            implements Distribution {}
+
+    default int shardCount() {
+        return this instanceof Hashed ? groups().size() : 1;
+    }
+}

@@ -1,0 +1,107 @@
+package io.coppice.catalog.model;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.SqlType;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/// A structure that each shard keeps beside its rows to find them faster.
+///
+/// @param keys a btree's keys, a bloom filter's columns, or a projection's sort order
+/// @param columns the ids of a projection's columns, or of those in a btree's INCLUDE
+/// @param predicate of a partial index
+/// @param options as WITH gave them, checked
+/// @param parent on a partition, the index of the partitioned table that this one implements
+public record Index(
+        long oid,
+        long table,
+        String name,
+        Kind kind,
+        List<Key> keys,
+        List<Integer> columns,
+        Uniqueness uniqueness,
+        @Nullable StoredExpression predicate,
+        Map<String, String> options,
+        @Nullable Long parent)
+        implements Relation {
+    public enum Kind {
+        BTREE,
+        BLOOM,
+        PROJECTION
+    }
+
+    public enum Uniqueness {
+        NONE,
+        NULLS_DISTINCT,
+        NULLS_NOT_DISTINCT
+    }
+
+    public record Key(StoredExpression expression, boolean descending, boolean nullsFirst) {
+        /// The id of the column, if the key is a plain one.
+        public @Nullable Integer columnId() {
+            return expression.bound() instanceof Expr.Column column ? column.index() : null;
+        }
+
+        public SqlType type() {
+            return expression.bound().type();
+        }
+    }
+
+    @Override
+    public String noun() {
+        return kind == Kind.PROJECTION ? "projection" : "index";
+    }
+
+    public boolean isUnique() {
+        return uniqueness != Uniqueness.NONE;
+    }
+
+    /// The ids of the key columns, up to the first key that is an expression.
+    public List<Integer> leadingColumnIds() {
+        return keys.stream()
+                .takeWhile(key -> key.columnId() != null)
+                .map(key -> requireNonNull(key.columnId()))
+                .toList();
+    }
+
+    /// The ids of all the columns that it reads, in rising order.
+    public List<Integer> columnsRead() {
+        BitSet read = predicate == null ? new BitSet() : predicate.bound().columns();
+        keys.forEach(key -> read.or(key.expression().bound().columns()));
+        columns.forEach(read::set);
+        return read.stream().boxed().toList();
+    }
+
+    public Index withName(String other) {
+        return new Index(
+                oid, table, other, kind, keys, columns, uniqueness, predicate, options, parent);
+    }
+
+    public Index withExpressions(UnaryOperator<StoredExpression> change) {
+        List<Key> changed =
+                keys.stream()
+                        .map(
+                                key ->
+                                        new Key(
+                                                change.apply(key.expression()),
+                                                key.descending(),
+                                                key.nullsFirst()))
+                        .toList();
+        return new Index(
+                oid,
+                table,
+                name,
+                kind,
+                changed,
+                columns,
+                uniqueness,
+                predicate == null ? null : change.apply(predicate),
+                options,
+                parent);
+    }
+}

@@ -1,0 +1,139 @@
+package io.coppice.catalog.model;
+
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.plan.TableRef;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// One version of a table's definition.
+///
+/// @param version changes with every other component, placement included
+/// @param columns those not dropped, in order
+/// @param lastColumnId the highest id ever given to a column
+/// @param shardIds by shard index. They change when the rows are replaced, as by TRUNCATE
+/// @param sortBy the ids of the columns that background work sorts by
+/// @param parent the table of which this is a partition
+/// @param options storage parameters as WITH gave them
+public record Table(
+        long oid,
+        long schema,
+        String name,
+        long version,
+        List<Column> columns,
+        int lastColumnId,
+        Distribution distribution,
+        List<Long> shardIds,
+        List<Index> indexes,
+        List<Constraint> constraints,
+        List<Integer> sortBy,
+        @Nullable Partitioning partitioning,
+        @Nullable Long parent,
+        Map<String, String> options)
+        implements Entry, Relation {
+
+    @Override
+    public String noun() {
+        return "table";
+    }
+
+    public TableRef ref() {
+        return new TableRef(oid, version, name, shardIds);
+    }
+
+    public Optional<Column> findColumn(String columnName) {
+        return columns.stream().filter(column -> column.name().equals(columnName)).findFirst();
+    }
+
+    public Column column(int id) {
+        return columns.get(positionOf(id));
+    }
+
+    /// The place of a column in [#columns], or -1 if it was dropped.
+    public int positionOf(int columnId) {
+        for (int position = 0; position < columns.size(); position++) {
+            if (columns.get(position).id() == columnId) {
+                return position;
+            }
+        }
+        return -1;
+    }
+
+    public List<Integer> columnIds() {
+        return columns.stream().map(Column::id).toList();
+    }
+
+    public List<StoredColumn> storedColumns() {
+        return columns.stream().map(Column::stored).toList();
+    }
+
+    public Index index(long indexOid) {
+        return indexes.stream().filter(index -> index.oid() == indexOid).findFirst().orElseThrow();
+    }
+
+    public List<Index> indexes(Index.Kind kind) {
+        return indexes.stream().filter(index -> index.kind() == kind).toList();
+    }
+
+    public <C extends Constraint> List<C> constraints(Class<C> kind) {
+        return constraints.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    public Optional<Constraint> findConstraint(String constraintName) {
+        return constraints.stream()
+                .filter(constraint -> constraint.name().equals(constraintName))
+                .findFirst();
+    }
+
+    public Optional<Index> primaryKey() {
+        return constraints(Constraint.Key.class).stream()
+                .filter(Constraint.Key::primary)
+                .findFirst()
+                .map(key -> index(key.index()));
+    }
+
+    /// The oids of this table's partitions.
+    public List<Long> partitionIds() {
+        return partitioning == null
+                ? List.of()
+                : partitioning.partitions().stream().map(Partitioning.Partition::table).toList();
+    }
+
+    /// The ids of the shards that a replica group holds.
+    public List<Long> shardsIn(int group) {
+        List<Integer> groups = distribution.groups();
+        return IntStream.range(0, groups.size())
+                .filter(i -> groups.get(i) == group)
+                .mapToObj(i -> shardIds.get(shardIds.size() == 1 ? 0 : i))
+                .toList();
+    }
+
+    /// The next version, with the changes that `edit` makes.
+    public Table edited(Consumer<TableDraft> edit) {
+        TableDraft draft = new TableDraft(this);
+        edit.accept(draft);
+        return draft.build(oid, version + 1);
+    }
+
+    /// An undistributed table with no columns yet.
+    public static Table empty(long oid, long schema, String name, int group, long shardId) {
+        return new Table(
+                oid,
+                schema,
+                name,
+                0,
+                List.of(),
+                0,
+                new Distribution.Undistributed(group),
+                List.of(shardId),
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                Map.of());
+    }
+}

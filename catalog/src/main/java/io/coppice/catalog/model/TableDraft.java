@@ -1,0 +1,67 @@
+package io.coppice.catalog.model;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// The components of a [Table] while `Table.edited` changes them.
+public final class TableDraft {
+    public final List<Column> columns;
+    public final List<Index> indexes;
+    public final List<Constraint> constraints;
+    public final Map<String, String> options;
+    public long schema;
+    public String name;
+    public int lastColumnId;
+    public Distribution distribution;
+    public List<Long> shardIds;
+    public List<Integer> sortBy;
+    public @Nullable Partitioning partitioning;
+    public @Nullable Long parent;
+
+    TableDraft(Table table) {
+        columns = new ArrayList<>(table.columns());
+        indexes = new ArrayList<>(table.indexes());
+        constraints = new ArrayList<>(table.constraints());
+        options = new LinkedHashMap<>(table.options());
+        schema = table.schema();
+        name = table.name();
+        lastColumnId = table.lastColumnId();
+        distribution = table.distribution();
+        shardIds = table.shardIds();
+        sortBy = table.sortBy();
+        partitioning = table.partitioning();
+        parent = table.parent();
+    }
+
+    public void add(Column column) {
+        columns.add(column);
+        lastColumnId = Math.max(lastColumnId, column.id());
+    }
+
+    /// Replaces the column that has the same id.
+    public void replace(Column column) {
+        columns.replaceAll(old -> old.id() == column.id() ? column : old);
+    }
+
+    Table build(long oid, long version) {
+        return new Table(
+                oid,
+                schema,
+                name,
+                version,
+                List.copyOf(columns),
+                lastColumnId,
+                distribution,
+                shardIds,
+                List.copyOf(indexes),
+                List.copyOf(constraints),
+                sortBy,
+                partitioning,
+                parent,
+                Collections.unmodifiableMap(options));
+    }
+}

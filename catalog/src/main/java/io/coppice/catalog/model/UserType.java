@@ -1,0 +1,6 @@
+package io.coppice.catalog.model;
+
+import io.coppice.engine.types.EnumType;
+
+/// An enum type. Columns hold copies of `type`, which change with it.
+public record UserType(long oid, long schema, EnumType type) implements Entry {}

@@ -1,0 +1,47 @@
+package io.coppice.coordinator.txn;
+
+import io.coppice.catalog.commit.TransactionHandle;
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.plan.DistributedPlan;
+import io.coppice.transport.Address;
+
+/// One attempt at a statement: what it sees, and its way to the shards. Any thread may call it.
+public interface StatementScope {
+    /// The catalog to plan with, this transaction's own DDL included.
+    Catalog catalog();
+
+    Cancellation cancellation();
+
+    /// Call before running a plan. Refuses writes in a read-only transaction, and locks the tables.
+    void admit(DistributedPlan plan);
+
+    /// Locks a table and its partitions until the transaction ends. If that meant waiting, or the
+    /// table has changed, the statement starts again.
+    void lock(long table, TableLock mode, boolean nowait);
+
+    /// The node to send a group's tasks to.
+    ///
+    /// @param writes whether one of them has a Write node; then the transaction joins the group
+    Address leaderOf(int group, boolean writes);
+
+    /// What tasks carry to the datanodes. Take it after the calls of [#leaderOf].
+    TransactionHandle handle();
+
+    /// Says that rows have gone to the client or COPY data has been read, so that from here on a
+    /// reason to start again is an error.
+    void forbidRestart();
+
+    /// Ends one step of a statement that has several, so that the next sees its writes.
+    void advance();
+
+    long nextValue(Sequence sequence);
+
+    void setValue(Sequence sequence, long value, boolean called);
+
+    /// @param forSession whether it is held until unlocked, not until the transaction ends
+    /// @return false if it is taken and `wait` is false
+    boolean advisoryLock(
+            TransactionSession.AdvisoryKey key, boolean shared, boolean forSession, boolean wait);
+}

@@ -1,0 +1,45 @@
+package io.coppice.coordinator.txn;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.engine.exec.Cancellation;
+import java.util.function.Function;
+
+/// One transaction, implicit or explicit. Its session calls it; a statement that is suspended, as a
+/// cursor's is, may stay inside [#execute] on another thread meanwhile.
+public interface Transaction {
+    /// Runs one statement, from planning to its last row, with a snapshot and a catalog of its own.
+    ///
+    /// `body` is run again, its writes undone and its locks kept, when a table changed under it, a
+    /// leader moved, or READ COMMITTED met a newer version of a row. So hold back the rows of a
+    /// statement that writes or locks until this returns. If `body` fails, its writes are undone.
+    ///
+    /// @param lockTimeoutMillis zero to wait for ever
+    <T> T execute(
+            Cancellation cancellation, long lockTimeoutMillis, Function<StatementScope, T> body);
+
+    /// The newest catalog with this transaction's changes, for describing a statement outside [#execute].
+    Catalog catalog();
+
+    Isolation isolation();
+
+    /// @throws SqlError 25001 after the first statement
+    void setIsolation(Isolation isolation);
+
+    boolean isReadOnly();
+
+    void setReadOnly(boolean readOnly);
+
+    void savepoint(String name);
+
+    /// Undoes writes, DDL and locks since the savepoint, which stays. Close later cursors first.
+    void rollbackTo(String name);
+
+    void release(String name);
+
+    /// Returns once the commit is durable. On an error the transaction has been rolled back, unless
+    /// the error is 08007. Close cursors first.
+    void commit();
+
+    /// Never fails, and does nothing once the transaction has ended.
+    void rollback();
+}

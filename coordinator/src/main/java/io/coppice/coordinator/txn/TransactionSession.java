@@ -1,0 +1,35 @@
+package io.coppice.coordinator.txn;
+
+import io.coppice.catalog.model.Sequence;
+import java.util.OptionalLong;
+
+/// What outlives a client's transactions: its advisory locks, sequence values and temporary schema.
+public interface TransactionSession extends AutoCloseable {
+    /// Starts a transaction, at no cost until its first statement. The one before must have ended.
+    Transaction begin(Isolation isolation, boolean readOnly);
+
+    /// The name of the schema of this session's temporary tables. Put it first on the search path; it
+    /// exists once it has been needed.
+    String temporarySchema();
+
+    /// What `nextval` last gave this session for a sequence.
+    OptionalLong currentValue(Sequence sequence);
+
+    /// What `nextval` last gave this session.
+    OptionalLong lastValue();
+
+    /// DISCARD SEQUENCES.
+    void forgetSequences();
+
+    /// Releases one hold of a session-level advisory lock, and tells whether there was one.
+    boolean advisoryUnlock(AdvisoryKey key, boolean shared);
+
+    void advisoryUnlockAll();
+
+    /// Rolls back an open transaction and releases every lock.
+    @Override
+    void close();
+
+    /// @param pair whether it was given as two integers, which are a space of their own
+    record AdvisoryKey(long value, boolean pair) {}
+}

@@ -1,0 +1,25 @@
+package io.coppice.transport;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/// Where a node takes requests.
+public record Address(String host, int port) {
+    public static Address loopback(int port) {
+        return new Address("127.0.0.1", port);
+    }
+
+    /// Reads `host:port`.
+    public static Address parse(String text) {
+        Matcher parts = Pattern.compile("(.+):(\\d{1,5})").matcher(text);
+        if (!parts.matches() || Integer.parseInt(parts.group(2)) > 65535) {
+            throw new IllegalArgumentException("\"" + text + "\" is not of the form HOST:PORT");
+        }
+        return new Address(parts.group(1), Integer.parseInt(parts.group(2)));
+    }
+
+    @Override
+    public String toString() {
+        return host + ":" + port;
+    }
+}

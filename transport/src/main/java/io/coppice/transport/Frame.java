@@ -1,0 +1,61 @@
+package io.coppice.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelPipeline;
+import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import java.nio.ByteBuffer;
+
+/// One message on a connection.
+///
+///     length:i32 format:u8 kind:u8 call:i64 nameLength:u8 name body
+///
+/// @param call chosen by the caller, and repeated in the answer
+/// @param name of the request's type; empty in other frames
+record Frame(byte kind, long call, String name, byte[] body) {
+    static final byte REQUEST = 1;
+    static final byte REPLY = 2;
+    static final byte FAILURE = 3;
+    static final byte PING = 4;
+    static final int MAX_BYTES = 1 << 30;
+
+    private static final byte FORMAT = 1;
+
+    static Frame ping() {
+        return new Frame(PING, 0, "", new byte[0]);
+    }
+
+    static void installSplitter(ChannelPipeline pipeline) {
+        pipeline.addLast(
+                new LengthFieldBasedFrameDecoder(MAX_BYTES, 0, Integer.BYTES, 0, Integer.BYTES));
+    }
+
+    static Frame read(ByteBuf in) {
+        byte format = in.readByte();
+        if (format != FORMAT) {
+            throw new IllegalStateException(
+                    "a peer speaks message format " + format + ", not " + FORMAT);
+        }
+        byte kind = in.readByte();
+        long call = in.readLong();
+        String name = in.readCharSequence(in.readUnsignedByte(), UTF_8).toString();
+        return new Frame(kind, call, name, ByteBufUtil.getBytes(in));
+    }
+
+    ByteBuf encode() {
+        byte[] nameBytes = name.getBytes(UTF_8);
+        int headerBytes = 3 + Long.BYTES + nameBytes.length;
+        ByteBuffer header =
+                ByteBuffer.allocate(Integer.BYTES + headerBytes)
+                        .putInt(headerBytes + body.length)
+                        .put(FORMAT)
+                        .put(kind)
+                        .putLong(call)
+                        .put((byte) nameBytes.length)
+                        .put(nameBytes);
+        return Unpooled.wrappedBuffer(header.array(), body);
+    }
+}

@@ -1,0 +1,30 @@
+package io.coppice.transport;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+
+/// The answering end of a connection. Each request gets a virtual thread, so none waits for another.
+@SuppressWarnings("FutureReturnValueIgnored") // The caller notices a broken connection.
+final class Responder extends SimpleChannelInboundHandler<ByteBuf> {
+    private final Handlers handlers;
+
+    Responder(Handlers handlers) {
+        this.handlers = handlers;
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
+        Frame frame = Frame.read(bytes);
+        if (frame.kind() == Frame.PING) {
+            context.writeAndFlush(frame.encode());
+        } else {
+            Thread.startVirtualThread(() -> context.writeAndFlush(handlers.answer(frame).encode()));
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        context.close();
+    }
+}

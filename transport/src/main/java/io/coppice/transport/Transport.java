@@ -1,0 +1,171 @@
+package io.coppice.transport;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.serial.Serial;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// One node's way to call others and to be called.
+///
+/// A call blocks until its handler returns, however long that takes, so a handler slows its caller
+/// simply by waiting: that is the back-pressure of batch streams. Requests do not wait for each
+/// other and have no order. A direct call shares its objects, so a handler copies a batch it keeps.
+public final class Transport implements AutoCloseable {
+    private static final int CONNECT_TIMEOUT_MILLIS = 3000;
+    private static final Map<Address, Transport> IN_THIS_JVM = new ConcurrentHashMap<>();
+
+    /// How nodes of the same JVM are reached.
+    public enum Mode {
+        /// On the caller's thread, with no serialization.
+        DIRECT,
+        /// As if they were far away. A node still calls itself directly.
+        TCP
+    }
+
+    private final Mode mode;
+    private final Address address;
+    private final Handlers handlers = new Handlers();
+    private final Map<Address, Connection> connections = new ConcurrentHashMap<>();
+    private final EventLoopGroup loops =
+            new MultiThreadIoEventLoopGroup(
+                    Math.max(1, Runtime.getRuntime().availableProcessors() / 4),
+                    new DefaultThreadFactory("transport", true),
+                    NioIoHandler.newFactory());
+    private volatile boolean closed;
+
+    private Transport(Address wanted, Mode mode) throws IOException {
+        this.mode = mode;
+        ChannelFuture bound =
+                new ServerBootstrap()
+                        .group(loops)
+                        .channel(NioServerSocketChannel.class)
+                        .option(ChannelOption.SO_REUSEADDR, true)
+                        .childHandler(
+                                initializer(
+                                        channel -> {
+                                            Frame.installSplitter(channel.pipeline());
+                                            channel.pipeline().addLast(new Responder(handlers));
+                                        }))
+                        .bind(wanted.host(), wanted.port())
+                        .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            loops.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly();
+            throw new IOException(
+                    "cannot listen on " + wanted + ": " + bound.cause().getMessage(),
+                    bound.cause());
+        }
+        this.address =
+                new Address(
+                        wanted.host(),
+                        ((InetSocketAddress) bound.channel().localAddress()).getPort());
+    }
+
+    /// @param address with port zero for any free port
+    public static Transport listen(Address address, Mode mode) throws IOException {
+        Transport transport = new Transport(address, mode);
+        IN_THIS_JVM.put(transport.address, transport);
+        return transport;
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    /// Answers requests of a type from now on. The handler may block, and runs on many threads at once.
+    public <R, Q extends Request<R>> void handle(Class<Q> type, Function<Q, R> handler) {
+        handlers.add(type, handler);
+    }
+
+    /// Whether a call to `node` runs on the caller's thread.
+    public boolean isDirect(Address node) {
+        return direct(node) != null;
+    }
+
+    /// Sends a request and waits for its reply.
+    ///
+    /// @throws SqlError whatever the handler threw; `NODE_UNREACHABLE` if the request was not
+    ///     delivered; `CONNECTION_FAILURE` if it may have been
+    public <R> R call(Address node, Request<R> request) {
+        if (closed) {
+            throw SqlError.of(SqlState.ADMIN_SHUTDOWN, "this node is shutting down");
+        }
+        Transport direct = direct(node);
+        if (direct != null) {
+            return direct.handlers.answer(request);
+        }
+        Frame answer =
+                connectionTo(node)
+                        .exchange(request.getClass().getSimpleName(), Serial.write(request));
+        if (answer.kind() == Frame.FAILURE) {
+            throw Serial.read(answer.body(), SqlError.Report.class).toError();
+        }
+        return Serial.read(answer.body(), Handlers.replyType(request));
+    }
+
+    private @Nullable Transport direct(Address node) {
+        return mode == Mode.DIRECT || node.equals(address) ? IN_THIS_JVM.get(node) : null;
+    }
+
+    @SuppressWarnings(
+            "FutureReturnValueIgnored") // Nothing depends on when a spare connection closes.
+    private Connection connectionTo(Address node) {
+        Connection known = connections.get(node);
+        if (known != null && known.isOpen()) {
+            return known;
+        }
+        ChannelFuture connected =
+                new Bootstrap()
+                        .group(loops)
+                        .channel(NioSocketChannel.class)
+                        .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
+                        .handler(initializer(_ -> {}))
+                        .connect(node.host(), node.port())
+                        .awaitUninterruptibly();
+        if (!connected.isSuccess()) {
+            throw SqlError.of(SqlState.NODE_UNREACHABLE, "could not connect to node %s", node)
+                    .detail("%s", connected.cause().getMessage());
+        }
+        Connection fresh = new Connection(node, connected.channel());
+        fresh.install();
+        Connection chosen = connections.merge(node, fresh, (old, _) -> old.isOpen() ? old : fresh);
+        if (chosen != fresh) {
+            connected.channel().close();
+        }
+        return chosen;
+    }
+
+    private static ChannelInitializer<Channel> initializer(Consumer<Channel> setUp) {
+        return new ChannelInitializer<>() {
+            @Override
+            protected void initChannel(Channel channel) {
+                setUp.accept(channel);
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        IN_THIS_JVM.remove(address, this);
+        loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+}

@@ -1,0 +1,95 @@
+package io.coppice.transport;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class TransportTest {
+    record Echo(Batch rows) implements Request<Echoed> {}
+
+    record Echoed(Batch rows) {}
+
+    record Wait() implements Request<Done> {}
+
+    record Divide(int divisor) implements Request<Integer> {}
+
+    private Transport caller;
+    private Transport server;
+
+    private void start(Transport.Mode mode) throws IOException {
+        caller = Transport.listen(Address.loopback(0), mode);
+        server = Transport.listen(Address.loopback(0), mode);
+        server.handle(Echo.class, request -> new Echoed(request.rows()));
+        server.handle(
+                Divide.class,
+                request -> {
+                    if (request.divisor() == 0) {
+                        throw SqlError.of(SqlState.DIVISION_BY_ZERO, "division by zero")
+                                .hint("Try one.");
+                    }
+                    return 12 / request.divisor();
+                });
+    }
+
+    @AfterEach
+    void stop() {
+        caller.close();
+        server.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void batchesAndErrorsArriveWhole(Transport.Mode mode) throws IOException {
+        start(mode);
+        Batch rows =
+                Batch.ofRows(
+                        List.of(SqlType.INT8, SqlType.TEXT),
+                        List.of(new Object[] {7L, null}, new Object[] {null, Bytes.of("é")}));
+
+        assertThat(caller.call(server.address(), new Echo(rows)).rows().row(1))
+                .containsExactly(null, Bytes.of("é"));
+        assertThatThrownBy(() -> caller.call(server.address(), new Divide(0)))
+                .isInstanceOfSatisfying(
+                        SqlError.class,
+                        error ->
+                                assertThat(error.report().fields())
+                                        .containsEntry(SqlError.Field.HINT, "Try one."));
+    }
+
+    @Test
+    void aSlowRequestHoldsUpNoOtherAndFailsWhenItsNodeGoes() throws IOException {
+        start(Transport.Mode.TCP);
+        CompletableFuture<Done> entered = new CompletableFuture<>();
+        CompletableFuture<Done> released = new CompletableFuture<>();
+        server.handle(
+                Wait.class,
+                _ -> {
+                    entered.complete(Done.DONE);
+                    return released.join();
+                });
+        CompletableFuture<Done> slow =
+                CompletableFuture.supplyAsync(
+                        () -> caller.call(server.address(), new Wait()),
+                        Thread::startVirtualThread);
+        entered.join();
+        assertThat(caller.call(server.address(), new Divide(4))).isEqualTo(3);
+
+        server.close();
+        assertThatThrownBy(slow::join).hasMessageContaining("lost the connection");
+        assertThatThrownBy(() -> caller.call(server.address(), new Divide(4)))
+                .hasMessageContaining("could not connect");
+        released.complete(Done.DONE);
+    }
+}
