@@ -1,0 +1,79 @@
+package io.coppice.datanode.segment;
+
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.nio.file.Path;
+import io.coppice.engine.serial.Serial;
+import java.nio.file.StandardOpenOption;
+import java.io.UncheckedIOException;
+/// Appends blocks to a new segment file.
+final class BlockFile implements AutoCloseable {
+    private final FileChannel channel;
+    private long length;
+
+    BlockFile(Path path) {
+        try {
+            channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        append(Layouts.allocate(2 * Integer.BYTES).putInt(Footer.MAGIC).putInt(Footer.FORMAT).flip());
+    }
+
+    /// The places and checksums of a series of blocks.
+    final class Series {
+        private final LongStream.Builder offsets = LongStream.builder();
+        private final IntStream.Builder lengths = IntStream.builder();
+        private final IntStream.Builder checksums = IntStream.builder();
+
+        void add(ByteBuffer block) {
+            offsets.add(length);
+            lengths.add(block.remaining());
+            checksums.add(Layouts.checksum(block));
+            append(block);
+        }
+
+        Footer.Blocks finish() {
+            return new Footer.Blocks(offsets.build().toArray(), lengths.build().toArray(), checksums.build().toArray());
+        }
+    }
+
+    long length() {
+        return length;
+    }
+
+    /// Writes the footer and makes the file's content durable.
+    void finish(Footer footer) {
+        ByteBuffer bytes = ByteBuffer.wrap(Serial.write(footer));
+        ByteBuffer trailer = Layouts.allocate(Footer.TRAILER_BYTES).putInt(bytes.remaining()).putInt(Layouts.checksum(bytes)).putInt(Footer.MAGIC).flip();
+        append(bytes);
+        append(trailer);
+        try {
+            channel.force(true);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void append(ByteBuffer bytes) {
+        try {
+            while (bytes.hasRemaining()) {
+                length += channel.write(bytes);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

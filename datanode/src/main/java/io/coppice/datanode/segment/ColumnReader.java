@@ -1,0 +1,108 @@
+package io.coppice.datanode.segment;
+
+import io.coppice.engine.vector.BatchCodec;
+import io.coppice.engine.vector.Dictionary;
+import io.coppice.engine.vector.DictionaryVector;
+import io.coppice.engine.expr.LongRange;
+import io.coppice.engine.vector.LongVector;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import io.coppice.engine.types.Representation;
+import io.coppice.engine.expr.ScaledRange;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.vector.StringVector;
+import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuffer;
+import io.coppice.engine.vector.VectorBuilder;
+/// Decodes one column for one thread. Each vector that it returns overwrites the one before.
+public final class ColumnReader {
+    /// What [#selectRange] returns when the block must be decoded and judged the ordinary way.
+    public static final int NOT_PACKED = -1;
+
+    private final StoredColumn column;
+    private final VectorBuffer buffer = new VectorBuffer();
+    private final StoredStrings.Output strings = new StoredStrings.Output();
+    private final Scratch scratch = new Scratch();
+    private Block.@Nullable Coded dictionaryBlock;
+    private @Nullable Dictionary dictionary;
+
+    public ColumnReader(StoredColumn column) {
+        this.column = column;
+    }
+
+    public Vector read(Segment segment, int chunk, Selection selection) {
+        SqlType type = column.type();
+        int count = selection.count();
+        SegmentColumn stored = segment.column(column.id());
+        if (stored == null) {
+            return VectorBuilder.repeat(type, column.absent() == null ? null : column.absent().value(), count);
+        }
+        Block block = stored.block(chunk);
+        boolean[] nulls = readNulls(block.nulls(), selection);
+        Vector vector = switch (block) {
+            case Block.Longs(_, int scale, var values) -> {
+                long[] out = buffer.longs(count);
+                values.read(selection, out, scratch);
+                yield new LongVector(type, out, nulls, scale);
+            }
+            case Block.Strings(_, var values) -> values.read(type, selection, nulls, strings, scratch);
+            case Block.Coded coded -> readCoded(coded, selection, nulls);
+        };
+        return vector instanceof StringVector binary && type.representation() != Representation.BYTES ? BatchCodec.fromBinary(type, binary, count) : vector;
+    }
+
+    /// Chooses the rows whose value lies in a range by comparing their packed form.
+    ///
+    /// @param out takes the rows chosen; it may be the selection's own array
+    /// @return their number, or [#NOT_PACKED]
+    public int selectRange(Segment segment, int chunk, Selection selection, ScaledRange range, int[] out) {
+        SegmentColumn stored = segment.column(column.id());
+        if (stored == null || selection.isSparse()
+                || !(stored.block(chunk) instanceof Block.Longs(var nulls, int scale, StoredLongs.Line line))
+                || nulls != null || !line.comparesPacked()) {
+            return NOT_PACKED;
+        }
+        LongRange bounds = range.at(scale);
+        return line.selectRange(bounds.low(), bounds.high(), selection, out, scratch);
+    }
+
+    private Vector readCoded(Block.Coded block, Selection selection, boolean @Nullable [] nulls) {
+        int count = selection.count();
+        if (count == 1 && block.decoded() == null) {
+            int[] code = {(int) block.codes().get(selection.first())};
+            return block.entries().read(column.type(), new Selection(code, 0, 1), nulls, strings, scratch);
+        }
+        long[] wide = buffer.longs(count);
+        block.codes().read(selection, wide, scratch);
+        int[] codes = buffer.starts(count);
+        for (int i = 0; i < count; i++) {
+            codes[i] = (int) wide[i];
+        }
+        return new DictionaryVector(column.type(), dictionaryOf(block), codes, nulls);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A block is parsed once, and is costly to compare.
+    private Dictionary dictionaryOf(Block.Coded block) {
+        if (dictionary == null || dictionaryBlock != block) {
+            dictionaryBlock = block;
+            dictionary = block.dictionary();
+        }
+        return dictionary;
+    }
+
+    private boolean @Nullable [] readNulls(@Nullable MemorySegment bitmap, Selection selection) {
+        if (bitmap == null) {
+            return null;
+        }
+        int firstByte = selection.first() >>> 3;
+        int lastByte = selection.row(selection.count() - 1) >>> 3;
+        byte[] bits = scratch.bytes(bitmap, firstByte, lastByte - firstByte + 1);
+        boolean[] nulls = buffer.flags(selection.count());
+        for (int i = 0; i < selection.count(); i++) {
+            int row = selection.row(i);
+            nulls[i] = (bits[(row >>> 3) - firstByte] >> (row & 7) & 1) != 0;
+        }
+        return nulls;
+    }
+}

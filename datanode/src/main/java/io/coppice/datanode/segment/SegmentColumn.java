@@ -1,0 +1,92 @@
+package io.coppice.datanode.segment;
+
+import java.util.Arrays;
+import io.coppice.engine.vector.Batch;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import org.apache.datasketches.hll.HllSketch;
+
+/// One column of a mapped segment: its summaries, bloom filters and blocks.
+///
+/// The arrays here are caches of immutable values, so threads may race to fill them.
+public final class SegmentColumn {
+    private final Path path;
+    private final MemorySegment mapping;
+    private final int rows;
+    private final Footer.Column stored;
+    private final Summary[] chunkSummaries;
+    private final Summary summary;
+    private final @Nullable Block[] blocks;
+    private final @Nullable MemorySegment[] blooms;
+
+    SegmentColumn(Path path, MemorySegment mapping, int rows, Footer.Column stored) {
+        this.path = path;
+        this.mapping = mapping;
+        this.rows = rows;
+        this.stored = stored;
+        Batch bounds = stored.bounds();
+        chunkSummaries = new Summary[bounds.size()];
+        Arrays.setAll(chunkSummaries, chunk -> new Summary(Segment.rowsIn(rows, chunk), stored.nullCounts()[chunk], bounds.column(0).get(chunk), bounds.column(1).get(chunk), (Boolean) bounds.column(2).value(chunk)));
+        summary = Arrays.stream(chunkSummaries).reduce(new Summary(0, 0, null, null, false), (all, next) -> all.merge(stored.type(), next));
+        blocks = new Block[bounds.size()];
+        blooms = new MemorySegment[bounds.size()];
+    }
+
+    public Summary summary() {
+        return summary;
+    }
+
+    public Summary summary(int chunk) {
+        return chunkSummaries[chunk];
+    }
+
+    /// A sketch of the distinct values, for a union with those of other segments.
+    public HllSketch distinctSketch() {
+        return HllSketch.heapify(stored.distinctSketch());
+    }
+
+    public long sizeBytes() {
+        return Arrays.stream(stored.blocks().lengths()).asLongStream().sum();
+    }
+
+    public boolean hasBloomFilters() {
+        return stored.blooms() != null;
+    }
+
+    /// False only if the chunk holds no value of that `ValueHash`.
+    public boolean mayContain(int chunk, long hash) {
+        Footer.Blocks places = stored.blooms();
+        if (places == null) {
+            return true;
+        }
+        MemorySegment bloom = blooms[chunk];
+        if (bloom == null) {
+            bloom = verified(places, chunk);
+            blooms[chunk] = bloom;
+        }
+        return ChunkBloom.mayContain(bloom, hash);
+    }
+
+    /// One value of an integer column that has no nulls.
+    public long longAt(int position) {
+        return ((Block.Longs) block(position / Segment.CHUNK_ROWS)).values().get(position % Segment.CHUNK_ROWS);
+    }
+
+    Block block(int chunk) {
+        Block block = blocks[chunk];
+        if (block == null) {
+            block = Block.parse(verified(stored.blocks(), chunk), Segment.rowsIn(rows, chunk), stored.nullCounts()[chunk] > 0);
+            blocks[chunk] = block;
+        }
+        return block;
+    }
+
+    private MemorySegment verified(Footer.Blocks places, int chunk) {
+        MemorySegment bytes = mapping.asSlice(places.offsets()[chunk], places.lengths()[chunk]);
+        if (Layouts.checksum(bytes.asByteBuffer()) != places.checksums()[chunk]) {
+            throw Segment.damaged(path, "The checksum of column " + stored.id() + " in chunk " + chunk + " is wrong.");
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,99 @@
+package io.coppice.datanode.segment;
+
+import java.util.Arrays;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuilder;
+import java.util.stream.IntStream;
+import java.util.List;
+import io.coppice.engine.vector.LongBuilder;
+import io.coppice.engine.vector.LongVector;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import io.coppice.engine.sort.RowSorter;
+import io.coppice.engine.vector.Rows;
+import io.coppice.engine.plan.SortKey;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.plan.StoredColumn;
+/// Writes a segment file, keeping the rows in the order given and one chunk of them in memory.
+///
+/// System columns are stored like any other; with `ROW_ID` among them, rows can be found by id.
+/// The caller makes the file's name durable, and deletes a file that was not finished.
+public final class SegmentWriter implements AutoCloseable {
+    private static final int ID_ORDER_COLUMN = Integer.MIN_VALUE;
+
+    private final BlockFile file;
+    private final List<ColumnWriter> writers;
+    private final BatchBuilder pending;
+    private final int idColumn;
+    private final LongBuilder ids = new LongBuilder(SqlType.INT8);
+    private int rows;
+
+    /// @param blooms by column id
+    public SegmentWriter(Path path, List<StoredColumn> columns, Map<Integer, BloomOptions> blooms) {
+        file = new BlockFile(path);
+        writers = columns.stream().map(column -> new ColumnWriter(file, column.id(), column.type(), blooms.get(column.id()))).toList();
+        pending = new BatchBuilder(columns.stream().map(StoredColumn::type).toList());
+        idColumn = columns.stream().map(StoredColumn::id).toList().indexOf(StoredColumn.ROW_ID.id());
+    }
+
+    public void append(Batch batch) {
+        if (idColumn >= 0) {
+            ids.append(batch.column(idColumn), batch.size());
+        }
+        for (int from = 0; from < batch.size(); ) {
+            int count = Math.min(batch.size() - from, Segment.CHUNK_ROWS - pending.size());
+            pending.append(batch, from == 0 ? Rows.all(count) : Rows.range(from, from + count), count);
+            from += count;
+            if (pending.size() == Segment.CHUNK_ROWS) {
+                writeChunk();
+            }
+        }
+        rows = Math.addExact(rows, batch.size());
+    }
+
+    public int rowCount() {
+        return rows;
+    }
+
+    /// The size of the file so far.
+    public long bytesWritten() {
+        return file.length();
+    }
+
+    /// Completes the file and fsyncs it.
+    public void finish() {
+        if (pending.size() > 0) {
+            writeChunk();
+        }
+        file.finish(new Footer(rows, writers.stream().map(ColumnWriter::finish).toList(), writeIdOrder()));
+    }
+
+    @Override
+    public void close() {
+        file.close();
+    }
+
+    private void writeChunk() {
+        Batch chunk = pending.build();
+        for (int column = 0; column < writers.size(); column++) {
+            writers.get(column).writeChunk(chunk.column(column), chunk.size());
+        }
+        pending.clear();
+    }
+
+    private Footer.@Nullable Column writeIdOrder() {
+        LongVector idVector = (LongVector) ids.build();
+        long[] values = idVector.values();
+        if (IntStream.range(1, ids.size()).allMatch(row -> values[row - 1] <= values[row])) {
+            return null;
+        }
+        int[] order = RowSorter.order(new Batch(rows, idVector), List.of(SortKey.ascending(0)));
+        ColumnWriter writer = new ColumnWriter(file, ID_ORDER_COLUMN, SqlType.INT4, null);
+        for (int from = 0; from < rows; from += Segment.CHUNK_ROWS) {
+            long[] positions = Arrays.stream(order, from, Math.min(rows, from + Segment.CHUNK_ROWS)).asLongStream().toArray();
+            writer.writeChunk(new LongVector(SqlType.INT4, positions, null), positions.length);
+        }
+        return writer.finish();
+    }
+}

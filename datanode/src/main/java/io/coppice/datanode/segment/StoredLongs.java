@@ -1,0 +1,136 @@
+package io.coppice.datanode.segment;
+
+import java.util.Arrays;
+import java.lang.foreign.MemorySegment;
+/// Reads what [LongEncoder] wrote.
+sealed interface StoredLongs {
+    static StoredLongs at(MemorySegment block, long offset, int count) {
+        if (block.get(Layouts.I8, offset) == LongEncoder.LINE) {
+            return Line.at(block, offset, count);
+        }
+        int runs = block.get(Layouts.I32, offset + 1);
+        long ends = offset + 1 + Integer.BYTES;
+        return new Runs(block, ends, runs, Line.at(block, ends + (long) runs * Character.BYTES, runs));
+    }
+
+    long get(int row);
+
+    /// The offset of whatever follows these values.
+    long end();
+
+    default void read(Selection selection, long[] out, Scratch scratch) {
+        for (int i = 0; i < selection.count(); i++) {
+            out[i] = get(selection.row(i));
+        }
+    }
+
+    record Runs(MemorySegment block, long ends, int runs, Line values) implements StoredLongs {
+        @Override
+        public long get(int row) {
+            return values.get(runOf(row));
+        }
+
+        @Override
+        public long end() {
+            return values.end();
+        }
+
+        @Override
+        public void read(Selection selection, long[] out, Scratch scratch) {
+            int i = 0;
+            for (int run = runOf(selection.first()); i < selection.count(); run++) {
+                long value = values.get(run);
+                int end = endOf(run);
+                while (i < selection.count() && selection.row(i) < end) {
+                    out[i++] = value;
+                }
+            }
+        }
+
+        private int endOf(int run) {
+            return block.get(Layouts.U16, ends + (long) run * Character.BYTES);
+        }
+
+        private int runOf(int row) {
+            int low = 0;
+            int high = runs - 1;
+            while (low < high) {
+                int middle = (low + high) >>> 1;
+                if (endOf(middle) > row) {
+                    high = middle;
+                } else {
+                    low = middle + 1;
+                }
+            }
+            return low;
+        }
+    }
+
+    record Line(MemorySegment block, long data, int count, long base, long step, int width) implements StoredLongs {
+        static Line at(MemorySegment block, long offset, int count) {
+            return new Line(block, offset + LongEncoder.LINE_HEADER_BYTES, count, block.get(Layouts.I64, offset + 1), block.get(Layouts.I64, offset + 9), block.get(Layouts.I8, offset + 17));
+        }
+
+        @Override
+        public long get(int row) {
+            long offset = data + (long) row * width;
+            return base + row * step + switch (width) {
+                case 0 -> 0;
+                case 1 -> Byte.toUnsignedLong(block.get(Layouts.I8, offset));
+                case 2 -> block.get(Layouts.U16, offset);
+                case 4 -> Integer.toUnsignedLong(block.get(Layouts.I32, offset));
+                default -> block.get(Layouts.I64, offset);
+            };
+        }
+
+        @Override
+        public long end() {
+            return data + (long) count * width;
+        }
+
+        @Override
+        public void read(Selection selection, long[] out, Scratch scratch) {
+            if (selection.isSparse() || (width == Long.BYTES && !selection.isContiguous())) {
+                StoredLongs.super.read(selection, out, scratch);
+                return;
+            }
+            long start = data + (long) selection.first() * width;
+            int span = selection.span();
+            switch (width) {
+                case 0 -> Arrays.fill(out, 0, selection.count(), base);
+                case 1 -> PackedLoops.widen(scratch.bytes(block, start, span), selection, base, out);
+                case 2 -> PackedLoops.widen(scratch.chars(block, start, span), selection, base, out);
+                case 4 -> PackedLoops.widen(scratch.ints(block, start, span), selection, base, out);
+                default -> {
+                    MemorySegment.copy(block, Layouts.I64, start, out, 0, span);
+                    PackedLoops.add(out, span, base);
+                }
+            }
+            if (step != 0) {
+                PackedLoops.addSlope(out, selection, step);
+            }
+        }
+
+        /// Whether [#selectRange] can work on the packed distances.
+        boolean comparesPacked() {
+            return step == 0 && width >= 1 && width <= Integer.BYTES;
+        }
+
+        /// Writes the rows whose value lies from `low` to `high` into `out`, and counts them.
+        int selectRange(long low, long high, Selection selection, int[] out, Scratch scratch) {
+            long largest = (1L << (width * Byte.SIZE)) - 1;
+            if (high < base || low > high || (low > base && Long.compareUnsigned(low - base, largest) > 0)) {
+                return 0;
+            }
+            long from = low <= base ? 0 : low - base;
+            long to = Long.compareUnsigned(high - base, largest) > 0 ? largest : high - base;
+            long start = data + (long) selection.first() * width;
+            int span = selection.span();
+            return switch (width) {
+                case 1 -> PackedLoops.select(scratch.bytes(block, start, span), selection, (int) from, (int) to, out);
+                case 2 -> PackedLoops.select(scratch.chars(block, start, span), selection, (int) from, (int) to, out);
+                default -> PackedLoops.select(scratch.ints(block, start, span), selection, from, to, out);
+            };
+        }
+    }
+}

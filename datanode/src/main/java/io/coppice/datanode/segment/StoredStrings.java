@@ -1,0 +1,89 @@
+package io.coppice.datanode.segment;
+
+import java.util.Arrays;
+import io.coppice.engine.vector.BytesVector;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+import io.coppice.engine.vector.Rows;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.VectorBuffer;
+/// Reads the plain or compressed strings that [BlockEncoder] wrote.
+record StoredStrings(MemorySegment block, int count, @Nullable SymbolTable symbols, StoredLongs offsets) {
+    /// The arrays that one reader's strings are decoded into.
+    static final class Output {
+        private final VectorBuffer ranges = new VectorBuffer();
+        private byte[] data = {};
+
+        private byte[] room(long bytes) {
+            if (data.length < bytes) {
+                data = Arrays.copyOf(data, Math.toIntExact(bytes + bytes / 4));
+            }
+            return data;
+        }
+    }
+
+    static StoredStrings at(MemorySegment block, long offset, int count) {
+        SymbolTable symbols = block.get(Layouts.I8, offset) == BlockEncoder.COMPRESSED ? SymbolTable.at(block, offset + 1) : null;
+        long offsetsAt = offset + 1 + (symbols == null ? 0 : symbols.storedBytes());
+        return new StoredStrings(block, count, symbols, StoredLongs.at(block, offsetsAt, count + 1));
+    }
+
+    /// The offset of whatever follows these strings.
+    long end() {
+        return offsets.end() + offsets.get(count);
+    }
+
+    BytesVector read(SqlType type, Selection selection, boolean @Nullable [] nulls, Output out, Scratch scratch) {
+        int[] starts = out.ranges.starts(selection.count());
+        int[] ends = out.ranges.ends(selection.count());
+        if (selection.isSparse()) {
+            readSingly(selection, starts, ends, out, scratch);
+        } else {
+            readSpan(selection, starts, ends, out, scratch);
+        }
+        return new BytesVector(type, out.data, starts, ends, nulls);
+    }
+
+    private void readSingly(Selection selection, int[] starts, int[] ends, Output out, Scratch scratch) {
+        int position = 0;
+        for (int i = 0; i < selection.count(); i++) {
+            long from = offsets.get(selection.row(i));
+            int length = (int) (offsets.get(selection.row(i) + 1) - from);
+            starts[i] = position;
+            if (symbols == null) {
+                MemorySegment.copy(block, Layouts.I8, offsets.end() + from, out.room((long) position + length), position, length);
+                position += length;
+            } else {
+                byte[] codes = scratch.bytes(block, offsets.end() + from, length);
+                position = symbols.expand(codes, 0, length, out.room(position + (long) length * Long.BYTES), position);
+            }
+            ends[i] = position;
+        }
+    }
+
+    private void readSpan(Selection selection, int[] starts, int[] ends, Output out, Scratch scratch) {
+        int first = selection.first();
+        int span = selection.span();
+        long[] bounds = out.ranges.longs(span + 1);
+        offsets.read(new Selection(Rows.all(count), first, span), bounds, scratch);
+        bounds[span] = offsets.get(first + span);
+        for (int i = 0; i < selection.count(); i++) {
+            int index = selection.row(i) - first;
+            starts[i] = (int) (bounds[index] - bounds[0]);
+            ends[i] = (int) (bounds[index + 1] - bounds[0]);
+        }
+        int length = (int) (bounds[span] - bounds[0]);
+        if (symbols == null) {
+            MemorySegment.copy(block, Layouts.I8, offsets.end() + bounds[0], out.room(length), 0, length);
+            return;
+        }
+        byte[] codes = scratch.bytes(block, offsets.end() + bounds[0], length);
+        int position = 0;
+        for (int i = 0; i < selection.count(); i++) {
+            int from = starts[i];
+            starts[i] = position;
+            position = symbols.expand(codes, from, ends[i], out.room(position + (long) (ends[i] - from) * Long.BYTES), position);
+            ends[i] = position;
+        }
+    }
+}

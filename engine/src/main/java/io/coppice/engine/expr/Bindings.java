@@ -1,0 +1,55 @@
+package io.coppice.engine.expr;
+
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.function.Functions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.function.Volatility;
+/// What a statement's expressions are evaluated with.
+///
+/// @param parameters each a constant, or the error that evaluating it raises
+public record Bindings(Environment environment, List<Expr> parameters) {
+    /// For immutable expressions without parameters.
+    public static final Bindings NONE = new Bindings(Environment.DETACHED, List.of());
+
+    /// Fills in the parameters, and computes each part that is the same for all rows. A part that
+    /// fails becomes an [Expr.Raise], since no row may ever reach it.
+    public Expr bind(Expr expression) {
+        if (expression instanceof Expr.Parameter(int index, SqlType type)) {
+            return parameters.get(index) instanceof Expr.Constant(_, var value) ? new Expr.Constant(type, value) : parameters.get(index);
+        }
+        if (expression instanceof Expr.Column || expression instanceof Expr.Constant || expression instanceof Expr.Raise) {
+            return expression;
+        }
+        Expr bound = expression.mapChildren(this::bind);
+        if (isVolatileCall(bound) || !bound.children().stream().allMatch(child -> child instanceof Expr.Constant || child instanceof Expr.Raise)) {
+            return bound;
+        }
+        try {
+            return new Expr.Constant(bound.type(), evaluateOnce(bound));
+        } catch (SqlError error) {
+            return new Expr.Raise(error.report(), bound.type());
+        }
+    }
+
+    /// The boxed value of an expression that reads no column.
+    public @Nullable Object value(Expr expression) {
+        return evaluateOnce(bind(expression));
+    }
+
+    public static boolean isVolatile(Expr expression) {
+        return expression.contains(Bindings::isVolatileCall);
+    }
+
+    private static boolean isVolatileCall(Expr expression) {
+        return expression instanceof Expr.Call call && Functions.bySignature(call.signature()).volatility() == Volatility.VOLATILE;
+    }
+
+    private @Nullable Object evaluateOnce(Expr bound) {
+        return bound instanceof Expr.Constant constant ? constant.value() : new Compiler(environment).compile(bound).evaluate(new Batch(1)).get(0);
+    }
+}

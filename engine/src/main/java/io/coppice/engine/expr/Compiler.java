@@ -1,0 +1,112 @@
+package io.coppice.engine.expr;
+
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.Expr;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuilder;
+/// Turns bound expressions into evaluators that all see the same batches. Once [#startBatch] is in
+/// use, a call that occurs twice is computed once a batch.
+final class Compiler {
+    private final Environment environment;
+    private final Map<Expr, Evaluator> calls = new HashMap<>();
+    private boolean withinDictionary;
+    private long batchNumber;
+
+    Compiler(Environment environment) {
+        this.environment = environment;
+    }
+
+    void startBatch() {
+        batchNumber++;
+    }
+
+    Evaluator compile(Expr expression) {
+        return switch (expression) {
+            case Expr.Column(int index, SqlType type) -> batch -> retyped(batch.column(index), type);
+            case Expr.Constant constant -> new ConstantEvaluator(constant);
+            case Expr.Parameter parameter -> throw new IllegalArgumentException("unbound " + parameter);
+            case Expr.Raise(var error, SqlType type) -> batch -> {
+                if (batch.size() > 0) {
+                    throw error.toError();
+                }
+                return VectorBuilder.of(type).build();
+            };
+            case Expr.Relabel(var input, SqlType type) -> {
+                Evaluator evaluator = compile(input);
+                yield batch -> evaluator.evaluate(batch).withType(type);
+            }
+            case Expr _ when !withinDictionary && DictionaryEvaluator.suits(expression) -> {
+                Compiler inner = new Compiler(environment);
+                inner.withinDictionary = true;
+                yield new DictionaryEvaluator(expression.columns().nextSetBit(0), inner.compile(expression));
+            }
+            case Expr.Call call -> shared(call);
+            case Expr.Compare(var operator, var left, var right) -> new CompareEvaluator(operator, compile(left), compile(right));
+            case Expr.IsDistinct(var left, var right) -> Logic.isDistinct(compile(left), compile(right));
+            case Expr.IsNull(var input) -> Logic.isNull(compile(input));
+            case Expr.Not(var input) -> Logic.not(compile(input));
+            case Expr.In in -> InEvaluator.of(in, this);
+            case Expr.And(var terms) -> new JunctionEvaluator(false, terms.stream().map(this::conditional).toList());
+            case Expr.Or(var terms) -> new JunctionEvaluator(true, terms.stream().map(this::conditional).toList());
+            case Expr.Case choice -> new CaseEvaluator(choice, this);
+            case Expr.Coalesce(var items, SqlType type) -> new CoalesceEvaluator(type, items.stream().map(this::conditional).toList());
+        };
+    }
+
+    /// An evaluator for some of a batch's rows. It shares nothing, as it sees other rows.
+    Conditional conditional(Expr expression) {
+        Compiler inner = new Compiler(environment);
+        inner.withinDictionary = withinDictionary;
+        return new Conditional(new RowSubset(expression), inner.compile(expression));
+    }
+
+    record Conditional(RowSubset subset, Evaluator evaluator) {
+        /// The values of the chosen rows, numbered from zero.
+        Vector evaluate(Batch batch, int[] rows, int count) {
+            return evaluator.evaluate(subset.of(batch, rows, count));
+        }
+    }
+
+    private static Vector retyped(Vector column, SqlType type) {
+        return column.type().kind() == type.kind() ? column : column.withType(type);
+    }
+
+    private Evaluator shared(Expr.Call call) {
+        Evaluator known = calls.get(call);
+        if (known != null) {
+            return known;
+        }
+        Evaluator evaluator = new CallEvaluator(call, call.arguments().stream().map(this::compile).toList(), environment);
+        if (Bindings.isVolatile(call)) {
+            return evaluator;
+        }
+        Evaluator once = new OncePerBatch(evaluator);
+        calls.put(call, once);
+        return once;
+    }
+
+    private final class OncePerBatch implements Evaluator {
+        private final Evaluator evaluator;
+        private @Nullable Vector result;
+        private long computedFor;
+
+        OncePerBatch(Evaluator evaluator) {
+            this.evaluator = evaluator;
+        }
+
+        /// Computing again would be harmless too: it writes the same values to the same arrays.
+        @Override
+        public Vector evaluate(Batch batch) {
+            if (result == null || batchNumber == 0 || computedFor != batchNumber) {
+                result = evaluator.evaluate(batch);
+                computedFor = batchNumber;
+            }
+            return result;
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.coppice.engine.expr;
+
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.Dictionary;
+import io.coppice.engine.vector.DictionaryVector;
+import io.coppice.engine.plan.Expr;
+import org.jspecify.annotations.Nullable;
+import io.coppice.engine.types.Representation;
+import io.coppice.engine.vector.Rows;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuffer;
+import io.coppice.engine.vector.VectorBuilder;
+/// Evaluates an expression of one string column once for each dictionary entry, not for each row.
+final class DictionaryEvaluator implements Evaluator {
+    private final int column;
+    private final Evaluator inner;
+    private final VectorBuffer buffer = new VectorBuffer();
+    private int[] codes = {};
+    private @Nullable Dictionary dictionary;
+    private boolean coversNull;
+
+    /// The result for each entry, then perhaps for null. Missing if some entry makes it fail.
+    private @Nullable Vector byEntry;
+
+    DictionaryEvaluator(int column, Evaluator inner) {
+        this.column = column;
+        this.inner = inner;
+    }
+
+    static boolean suits(Expr expression) {
+        return !expression.contains(part -> part instanceof Expr.Column(_, SqlType type) && type.representation() != Representation.BYTES)
+                && expression.columns().cardinality() == 1 && !Bindings.isVolatile(expression);
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
+    public Vector evaluate(Batch batch) {
+        if (!(batch.column(column) instanceof DictionaryVector coded) || (coded.dictionary() != dictionary && coded.dictionary().size() >= batch.size())) {
+            dictionary = null;
+            return inner.evaluate(batch);
+        }
+        boolean[] nulls = coded.nulls();
+        if (coded.dictionary() != dictionary || (nulls != null && !coversNull)) {
+            evaluateEntries(coded, batch);
+        }
+        if (byEntry == null) {
+            return inner.evaluate(batch);
+        }
+        if (nulls == null) {
+            return buffer.gather(byEntry, coded.codes(), batch.size());
+        }
+        codes = Rows.room(codes, batch.size());
+        for (int row = 0; row < batch.size(); row++) {
+            codes[row] = nulls[row] ? coded.dictionary().size() : coded.codes()[row];
+        }
+        return buffer.gather(byEntry, codes, batch.size());
+    }
+
+    private void evaluateEntries(DictionaryVector coded, Batch batch) {
+        dictionary = coded.dictionary();
+        coversNull = coded.nulls() != null;
+        Vector entries = dictionary.entries().withType(coded.type());
+        if (coversNull) {
+            VectorBuilder extended = VectorBuilder.of(coded.type());
+            extended.append(entries, dictionary.size());
+            extended.appendNull();
+            entries = extended.build();
+        }
+        Vector[] columns = batch.columns().clone();
+        columns[column] = entries;
+        try {
+            byEntry = inner.evaluate(new Batch(dictionary.size() + (coversNull ? 1 : 0), columns));
+        } catch (SqlError _) {
+            // The entry at fault may belong only to rows that were filtered out.
+            byEntry = null;
+        }
+    }
+}

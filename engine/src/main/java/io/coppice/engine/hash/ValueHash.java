@@ -1,0 +1,100 @@
+package io.coppice.engine.hash;
+
+import java.math.BigDecimal;
+import java.nio.ByteOrder;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.vector.LongVector;
+import java.lang.invoke.MethodHandles;
+import io.coppice.engine.types.Numeric;
+import io.coppice.engine.types.Representation;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.StringVector;
+import io.coppice.engine.types.TypeKind;
+import java.lang.invoke.VarHandle;
+import io.coppice.engine.vector.Vector;
+/// The 64-bit hash behind the default distribution and bloom filters. It is a stored format.
+///
+/// Values that are equal in SQL hash alike whatever their type: `7`, `7::bigint`, `7.0` and
+/// `7::float8`; `-0` and `0`; `char(n)` values that differ in trailing spaces.
+public final class ValueHash {
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+    private ValueHash() {}
+
+    /// The hash of a boxed value.
+    public static long of(SqlType type, Object value) {
+        return switch (value) {
+            case Long integer -> ofLong(integer);
+            case Boolean truth -> ofLong(truth ? 1 : 0);
+            case Double real -> ofDouble(real);
+            case Numeric number -> ofNumeric(number);
+            case Bytes bytes -> ofBytes(type.kind() == TypeKind.BPCHAR ? bytes.withoutTrailingSpaces() : bytes);
+            default -> ofLong(value.hashCode());
+        };
+    }
+
+    /// Hashes the first `count` rows into `hashes`. A null hashes to zero.
+    public static void of(Vector vector, int count, long[] hashes) {
+        SqlType type = vector.type();
+        if (vector instanceof LongVector longs && longs.scale() == 0 && type.representation() != Representation.FLOAT) {
+            long[] values = longs.values();
+            for (int row = 0; row < count; row++) {
+                hashes[row] = ofLong(values[row]);
+            }
+        } else {
+            for (int row = 0; row < count; row++) {
+                if (!vector.isNull(row)) {
+                    hashes[row] = of(type, vector instanceof StringVector strings ? strings.bytes(row) : vector.value(row));
+                }
+            }
+        }
+        boolean[] nulls = vector.nulls();
+        for (int row = 0; nulls != null && row < count; row++) {
+            hashes[row] = nulls[row] ? 0 : hashes[row];
+        }
+    }
+
+    /// The SplitMix64 step.
+    public static long ofLong(long value) {
+        long hash = value + GOLDEN_RATIO;
+        hash = (hash ^ (hash >>> 30)) * 0xBF58476D1CE4E5B9L;
+        hash = (hash ^ (hash >>> 27)) * 0x94D049BB133111EBL;
+        return hash ^ (hash >>> 31);
+    }
+
+    public static long ofBytes(Bytes bytes) {
+        long hash = bytes.length();
+        int position = bytes.start();
+        for (; position + Long.BYTES <= bytes.end(); position += Long.BYTES) {
+            hash = Long.rotateLeft((hash ^ (long) WORDS.get(bytes.array(), position)) * GOLDEN_RATIO, 29);
+        }
+        return ofLong(hash ^ word(bytes.array(), position, bytes.end() - position));
+    }
+
+    /// Up to seven bytes as a little-endian number.
+    static long word(byte[] array, int start, int length) {
+        if (start + Long.BYTES <= array.length) {
+            return (long) WORDS.get(array, start) & ((1L << (length * Byte.SIZE)) - 1);
+        }
+        long word = 0;
+        for (int i = 0; i < length; i++) {
+            word |= (array[start + i] & 0xFFL) << (i * Byte.SIZE);
+        }
+        return word;
+    }
+
+    private static long ofDouble(double value) {
+        long whole = (long) value;
+        return ofLong((double) whole == value ? whole : Double.doubleToLongBits(value));
+    }
+
+    private static long ofNumeric(Numeric number) {
+        if (!number.isFinite()) {
+            return ofDouble(Double.parseDouble(number.toString()));
+        }
+        BigDecimal decimal = number.toBigDecimal().stripTrailingZeros();
+        boolean isLong = decimal.scale() <= 0 && decimal.precision() - decimal.scale() <= 19 && decimal.toBigInteger().bitLength() < Long.SIZE;
+        return isLong ? ofLong(decimal.longValue()) : ofDouble(decimal.doubleValue());
+    }
+}

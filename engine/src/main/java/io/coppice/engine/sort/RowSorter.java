@@ -1,0 +1,162 @@
+package io.coppice.engine.sort;
+
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.types.Bytes;
+import java.util.List;
+import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.ObjectVector;
+import io.coppice.engine.types.Representation;
+import io.coppice.engine.vector.Rows;
+import io.coppice.engine.plan.SortKey;
+import io.coppice.engine.vector.StringVector;
+import io.coppice.engine.vector.Vector;
+/// A stable sort of row numbers, key by key.
+///
+/// A key whose values map to longs in order is radix sorted; a string goes seven bytes at a time.
+/// Each run of ties is then sorted on what follows, and short runs by comparison.
+public final class RowSorter {
+    private static final int SHORT_RUN = 40;
+    private static final int BYTES_PER_PASS = 7;
+    private static final int MAX_RADIX_PREFIX = 70;
+
+    private final Batch rows;
+    private final List<SortKey> keys;
+    private final int[] order;
+    private final int[] spareOrder;
+    private final long[] words;
+    private final long[] spareWords;
+
+    private RowSorter(Batch rows, List<SortKey> keys) {
+        this.rows = rows;
+        this.keys = keys;
+        order = Rows.range(0, rows.size());
+        spareOrder = new int[rows.size()];
+        words = new long[rows.size()];
+        spareWords = new long[rows.size()];
+    }
+
+    /// The batch's row numbers in the order of `keys`.
+    public static int[] order(Batch rows, List<SortKey> keys) {
+        RowSorter sorter = new RowSorter(rows, keys);
+        sorter.sort(0, rows.size(), 0);
+        return sorter.order;
+    }
+
+    private void sort(int from, int to, int keyIndex) {
+        if (to - from < 2 || keyIndex == keys.size()) {
+            return;
+        }
+        SortKey key = keys.get(keyIndex);
+        Vector column = rows.column(key.column());
+        if (to - from <= SHORT_RUN || column instanceof ObjectVector) {
+            mergeSort(from, to, keys.subList(keyIndex, keys.size()));
+            return;
+        }
+        int split = column.nulls() == null ? (key.nullsFirst() ? from : to) : separateNulls(from, to, column, key.nullsFirst());
+        sort(key.nullsFirst() ? from : split, key.nullsFirst() ? split : to, keyIndex + 1);
+        sortValues(key.nullsFirst() ? split : from, key.nullsFirst() ? to : split, keyIndex, 0);
+    }
+
+    /// Sorts values that are not null, and if strings, agree in their first `offset` bytes.
+    private void sortValues(int from, int to, int keyIndex, int offset) {
+        if (to - from <= SHORT_RUN || offset > MAX_RADIX_PREFIX) {
+            mergeSort(from, to, keys.subList(keyIndex, keys.size()));
+            return;
+        }
+        SortKey key = keys.get(keyIndex);
+        Vector column = rows.column(key.column());
+        long flip = key.descending() ? -1 : 0;
+        for (int i = from; i < to; i++) {
+            words[i] = word(column, order[i], offset) ^ flip;
+        }
+        radixSort(from, to);
+        for (int start = from; start < to; ) {
+            int end = start + 1;
+            while (end < to && words[end] == words[start]) {
+                end++;
+            }
+            if (column instanceof StringVector && ((words[start] ^ flip) & 0xFF) > BYTES_PER_PASS) {
+                sortValues(start, end, keyIndex, offset + BYTES_PER_PASS);
+            } else {
+                sort(start, end, keyIndex + 1);
+            }
+            start = end;
+        }
+    }
+
+    /// An unsigned number in the value's order. For a string: seven bytes, then how many are left.
+    private static long word(Vector column, int row, int offset) {
+        if (column instanceof LongVector longs) {
+            long value = longs.values()[row];
+            return (longs.type().representation() == Representation.FLOAT ? VectorOrder.orderedBits(value) : value) ^ Long.MIN_VALUE;
+        }
+        Bytes value = VectorOrder.comparable((StringVector) column, row);
+        int left = value.length() - offset;
+        long word = Math.min(left, BYTES_PER_PASS + 1);
+        for (int i = 0; i < Math.min(left, BYTES_PER_PASS); i++) {
+            word |= (value.array()[value.start() + offset + i] & 0xFFL) << ((BYTES_PER_PASS - i) * Byte.SIZE);
+        }
+        return word;
+    }
+
+    private int separateNulls(int from, int to, Vector column, boolean nullsFirst) {
+        int front = from;
+        int back = 0;
+        for (int i = from; i < to; i++) {
+            if (column.isNull(order[i]) == nullsFirst) {
+                order[front++] = order[i];
+            } else {
+                spareOrder[back++] = order[i];
+            }
+        }
+        System.arraycopy(spareOrder, 0, order, front, back);
+        return front;
+    }
+
+    private void radixSort(int from, int to) {
+        long differing = 0;
+        boolean sorted = true;
+        for (int i = from + 1; i < to; i++) {
+            differing |= words[i] ^ words[from];
+            sorted &= Long.compareUnsigned(words[i - 1], words[i]) <= 0;
+        }
+        for (int shift = 0; !sorted && shift < Long.SIZE; shift += Byte.SIZE) {
+            if ((differing >>> shift & 0xFF) != 0) {
+                distribute(from, to, shift);
+            }
+        }
+    }
+
+    private void distribute(int from, int to, int shift) {
+        int[] next = new int[257];
+        for (int i = from; i < to; i++) {
+            next[(int) (words[i] >>> shift & 0xFF) + 1]++;
+        }
+        for (int digit = 1; digit < next.length; digit++) {
+            next[digit] += next[digit - 1];
+        }
+        for (int i = from; i < to; i++) {
+            int place = next[(int) (words[i] >>> shift & 0xFF)]++;
+            spareWords[place] = words[i];
+            spareOrder[place] = order[i];
+        }
+        System.arraycopy(spareWords, 0, words, from, to - from);
+        System.arraycopy(spareOrder, 0, order, from, to - from);
+    }
+
+    private void mergeSort(int from, int to, List<SortKey> remaining) {
+        if (to - from < 2) {
+            return;
+        }
+        int middle = (from + to) >>> 1;
+        mergeSort(from, middle, remaining);
+        mergeSort(middle, to, remaining);
+        System.arraycopy(order, from, spareOrder, from, middle - from);
+        int left = from;
+        int right = middle;
+        for (int place = from; left < middle; place++) {
+            boolean takeRight = right < to && VectorOrder.compare(remaining, rows, order[right], rows, spareOrder[left]) < 0;
+            order[place] = takeRight ? order[right++] : spareOrder[left++];
+        }
+    }
+}
