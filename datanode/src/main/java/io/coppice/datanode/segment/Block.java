@@ -1,9 +1,10 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Dictionary;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
-import io.coppice.engine.types.SqlType;
+
 /// The parsed header of one column of one chunk; see [BlockEncoder] for the layout.
 sealed interface Block {
     /// The null bitmap, if any row is null.
@@ -14,7 +15,12 @@ sealed interface Block {
     record Strings(@Nullable MemorySegment nulls, StoredStrings values) implements Block {}
 
     /// @param decoded the dictionary, if it is small enough to keep on the heap
-    record Coded(@Nullable MemorySegment nulls, StoredStrings entries, @Nullable Dictionary decoded, StoredLongs codes) implements Block {
+    record Coded(
+            @Nullable MemorySegment nulls,
+            StoredStrings entries,
+            @Nullable Dictionary decoded,
+            StoredLongs codes)
+            implements Block {
         private static final int MAX_KEPT_BYTES = 1 << 10;
 
         Dictionary dictionary() {
@@ -22,7 +28,14 @@ sealed interface Block {
         }
 
         private static Dictionary decode(StoredStrings entries) {
-            return new Dictionary(entries.read(SqlType.BYTEA, Selection.all(entries.count()), null, new StoredStrings.Output(), new Scratch()), entries.count());
+            return new Dictionary(
+                    entries.read(
+                            SqlType.BYTEA,
+                            Selection.all(entries.count()),
+                            null,
+                            new StoredStrings.Output(),
+                            new Scratch()),
+                    entries.count());
         }
     }
 
@@ -30,11 +43,23 @@ sealed interface Block {
         long start = hasNulls ? Math.ceilDiv(rows, Byte.SIZE) : 0;
         MemorySegment nulls = hasNulls ? block.asSlice(0, start) : null;
         return switch (block.get(Layouts.I8, start)) {
-            case BlockEncoder.LONGS -> new Longs(nulls, block.get(Layouts.U16, start + 1), StoredLongs.at(block, start + 1 + Character.BYTES, rows));
+            case BlockEncoder.LONGS ->
+                    new Longs(
+                            nulls,
+                            block.get(Layouts.U16, start + 1),
+                            StoredLongs.at(block, start + 1 + Character.BYTES, rows));
             case BlockEncoder.DICTIONARY -> {
-                StoredStrings entries = StoredStrings.at(block, start + 1 + Integer.BYTES, block.get(Layouts.I32, start + 1));
-                Dictionary decoded = entries.end() - start <= Coded.MAX_KEPT_BYTES ? Coded.decode(entries) : null;
-                yield new Coded(nulls, entries, decoded, StoredLongs.at(block, entries.end(), rows));
+                StoredStrings entries =
+                        StoredStrings.at(
+                                block,
+                                start + 1 + Integer.BYTES,
+                                block.get(Layouts.I32, start + 1));
+                Dictionary decoded =
+                        entries.end() - start <= Coded.MAX_KEPT_BYTES
+                                ? Coded.decode(entries)
+                                : null;
+                yield new Coded(
+                        nulls, entries, decoded, StoredLongs.at(block, entries.end(), rows));
             }
             default -> new Strings(nulls, StoredStrings.at(block, start, rows));
         };

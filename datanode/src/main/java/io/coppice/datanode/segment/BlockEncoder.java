@@ -1,17 +1,19 @@
 package io.coppice.datanode.segment;
 
-import java.util.Arrays;
-import io.coppice.engine.vector.BatchCodec;
-import java.nio.ByteBuffer;
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.vector.BatchCodec;
 import io.coppice.engine.vector.BytesBuilder;
 import io.coppice.engine.vector.BytesVector;
-import java.util.stream.IntStream;
 import io.coppice.engine.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.Vector;
-import static java.util.Objects.requireNonNull;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /// Encodes one column of a segment, chunk by chunk.
 ///
 ///     block   = [null bitmap] (0 scale:u16 longs | 1 count:i32 strings codes:longs | strings)
@@ -33,15 +35,23 @@ final class BlockEncoder {
 
     /// @param hashes of the rows' values
     ByteBuffer encode(Vector vector, int count, int nullCount, long[] hashes) {
-        Vector stored = vector instanceof ObjectVector ? BatchCodec.toBinary(vector, count) : vector;
+        Vector stored =
+                vector instanceof ObjectVector ? BatchCodec.toBinary(vector, count) : vector;
         long textBytes = stored instanceof BytesVector strings ? totalBytes(strings, count) : 0;
-        ByteBuffer out = Layouts.allocate(count / Byte.SIZE + 16L + SymbolTable.MAX_BYTES + 2L * LongEncoder.maxBytes(count + 1) + textBytes);
+        ByteBuffer out =
+                Layouts.allocate(
+                        count / Byte.SIZE
+                                + 16L
+                                + SymbolTable.MAX_BYTES
+                                + 2L * LongEncoder.maxBytes(count + 1)
+                                + textBytes);
         if (nullCount > 0) {
             BatchCodec.writeBitmap(requireNonNull(vector.nulls()), count, out);
         }
         if (stored instanceof LongVector longs) {
             out.put(LONGS).putChar((char) longs.scale());
-            LongEncoder.write(nullCount == 0 ? longs.values() : withNullsFilled(longs, count), count, out);
+            LongEncoder.write(
+                    nullCount == 0 ? longs.values() : withNullsFilled(longs, count), count, out);
         } else if (!writeDictionary((BytesVector) stored, count, hashes, out)) {
             writeStrings((BytesVector) stored, count, textBytes, out);
         }
@@ -51,7 +61,12 @@ final class BlockEncoder {
     /// Nulls repeat a neighbour, so that they widen no range and break no run.
     private static long[] withNullsFilled(LongVector vector, int count) {
         long[] values = Arrays.copyOf(vector.values(), count);
-        long filler = IntStream.range(0, count).filter(row -> !vector.isNull(row)).mapToLong(row -> values[row]).findFirst().orElse(0);
+        long filler =
+                IntStream.range(0, count)
+                        .filter(row -> !vector.isNull(row))
+                        .mapToLong(row -> values[row])
+                        .findFirst()
+                        .orElse(0);
         for (int row = 0; row < count; row++) {
             filler = vector.isNull(row) ? filler : values[row];
             values[row] = filler;
@@ -60,7 +75,8 @@ final class BlockEncoder {
     }
 
     /// Writes nothing and returns false if too many values differ.
-    private static boolean writeDictionary(BytesVector strings, int count, long[] hashes, ByteBuffer out) {
+    private static boolean writeDictionary(
+            BytesVector strings, int count, long[] hashes, ByteBuffer out) {
         int maxEntries = count / MIN_ROWS_PER_ENTRY;
         int[] slots = new int[Integer.highestOneBit(count) * 2];
         BytesBuilder entries = new BytesBuilder(strings.type());
@@ -93,7 +109,8 @@ final class BlockEncoder {
     }
 
     /// Writes nothing and returns false if less than a quarter would be saved.
-    private boolean writeCompressed(BytesVector strings, int count, long textBytes, ByteBuffer out) {
+    private boolean writeCompressed(
+            BytesVector strings, int count, long textBytes, ByteBuffer out) {
         if (compressedChunks++ % CHUNKS_PER_SYMBOL_TABLE == 0 || compressor == null) {
             compressor = TextCompressor.learn(strings, count, textBytes);
         }

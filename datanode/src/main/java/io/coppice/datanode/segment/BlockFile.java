@@ -1,14 +1,15 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.serial.Serial;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.nio.file.Path;
-import io.coppice.engine.serial.Serial;
-import java.nio.file.StandardOpenOption;
-import java.io.UncheckedIOException;
+
 /// Appends blocks to a new segment file.
 final class BlockFile implements AutoCloseable {
     private final FileChannel channel;
@@ -16,11 +17,20 @@ final class BlockFile implements AutoCloseable {
 
     BlockFile(Path path) {
         try {
-            channel = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE);
+            channel =
+                    FileChannel.open(
+                            path,
+                            StandardOpenOption.CREATE,
+                            StandardOpenOption.TRUNCATE_EXISTING,
+                            StandardOpenOption.WRITE);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        append(Layouts.allocate(2 * Integer.BYTES).putInt(Footer.MAGIC).putInt(Footer.FORMAT).flip());
+        append(
+                Layouts.allocate(2 * Integer.BYTES)
+                        .putInt(Footer.MAGIC)
+                        .putInt(Footer.FORMAT)
+                        .flip());
     }
 
     /// The places and checksums of a series of blocks.
@@ -37,7 +47,10 @@ final class BlockFile implements AutoCloseable {
         }
 
         Footer.Blocks finish() {
-            return new Footer.Blocks(offsets.build().toArray(), lengths.build().toArray(), checksums.build().toArray());
+            return new Footer.Blocks(
+                    offsets.build().toArray(),
+                    lengths.build().toArray(),
+                    checksums.build().toArray());
         }
     }
 
@@ -48,7 +61,12 @@ final class BlockFile implements AutoCloseable {
     /// Writes the footer and makes the file's content durable.
     void finish(Footer footer) {
         ByteBuffer bytes = ByteBuffer.wrap(Serial.write(footer));
-        ByteBuffer trailer = Layouts.allocate(Footer.TRAILER_BYTES).putInt(bytes.remaining()).putInt(Layouts.checksum(bytes)).putInt(Footer.MAGIC).flip();
+        ByteBuffer trailer =
+                Layouts.allocate(Footer.TRAILER_BYTES)
+                        .putInt(bytes.remaining())
+                        .putInt(Layouts.checksum(bytes))
+                        .putInt(Footer.MAGIC)
+                        .flip();
         append(bytes);
         append(trailer);
         try {

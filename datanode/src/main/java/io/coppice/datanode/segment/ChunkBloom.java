@@ -1,9 +1,10 @@
 package io.coppice.datanode.segment;
 
-import java.util.Arrays;
-import java.lang.foreign.MemorySegment;
 import io.coppice.engine.hash.ValueHash;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+
 /// One chunk's bloom filter over `ValueHash` hashes: a probe count, then the bits.
 final class ChunkBloom {
     private static final int MAX_PROBES = 16;
@@ -13,8 +14,16 @@ final class ChunkBloom {
     static byte[] build(long[] hashes, int count, BloomOptions options) {
         long distinct = Math.max(1, Arrays.stream(hashes, 0, count).sorted().distinct().count());
         double bitsPerValue = -Math.log(options.falsePositiveRate()) / (Math.log(2) * Math.log(2));
-        int bytes = Math.clamp((long) Math.ceil(distinct * bitsPerValue / Byte.SIZE), 1, Math.max(1, options.maxBytes()));
-        int probes = Math.clamp(Math.round(Math.log(2) * bytes * Byte.SIZE / (double) distinct), 1, MAX_PROBES);
+        int bytes =
+                Math.clamp(
+                        (long) Math.ceil(distinct * bitsPerValue / Byte.SIZE),
+                        1,
+                        Math.max(1, options.maxBytes()));
+        int probes =
+                Math.clamp(
+                        Math.round(Math.log(2) * bytes * Byte.SIZE / (double) distinct),
+                        1,
+                        MAX_PROBES);
         byte[] filter = new byte[1 + bytes];
         filter[0] = (byte) probes;
         for (int row = 0; row < count; row++) {

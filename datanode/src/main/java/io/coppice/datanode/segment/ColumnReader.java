@@ -1,20 +1,21 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.expr.LongRange;
+import io.coppice.engine.expr.ScaledRange;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.types.Representation;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchCodec;
 import io.coppice.engine.vector.Dictionary;
 import io.coppice.engine.vector.DictionaryVector;
-import io.coppice.engine.expr.LongRange;
 import io.coppice.engine.vector.LongVector;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import io.coppice.engine.types.Representation;
-import io.coppice.engine.expr.ScaledRange;
-import io.coppice.engine.types.SqlType;
-import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
 import io.coppice.engine.vector.VectorBuilder;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
 /// Decodes one column for one thread. Each vector that it returns overwrites the one before.
 public final class ColumnReader {
     /// What [#selectRange] returns when the block must be decoded and judged the ordinary way.
@@ -36,31 +37,41 @@ public final class ColumnReader {
         int count = selection.count();
         SegmentColumn stored = segment.column(column.id());
         if (stored == null) {
-            return VectorBuilder.repeat(type, column.absent() == null ? null : column.absent().value(), count);
+            return VectorBuilder.repeat(
+                    type, column.absent() == null ? null : column.absent().value(), count);
         }
         Block block = stored.block(chunk);
         boolean[] nulls = readNulls(block.nulls(), selection);
-        Vector vector = switch (block) {
-            case Block.Longs(_, int scale, var values) -> {
-                long[] out = buffer.longs(count);
-                values.read(selection, out, scratch);
-                yield new LongVector(type, out, nulls, scale);
-            }
-            case Block.Strings(_, var values) -> values.read(type, selection, nulls, strings, scratch);
-            case Block.Coded coded -> readCoded(coded, selection, nulls);
-        };
-        return vector instanceof StringVector binary && type.representation() != Representation.BYTES ? BatchCodec.fromBinary(type, binary, count) : vector;
+        Vector vector =
+                switch (block) {
+                    case Block.Longs(_, int scale, var values) -> {
+                        long[] out = buffer.longs(count);
+                        values.read(selection, out, scratch);
+                        yield new LongVector(type, out, nulls, scale);
+                    }
+                    case Block.Strings(_, var values) ->
+                            values.read(type, selection, nulls, strings, scratch);
+                    case Block.Coded coded -> readCoded(coded, selection, nulls);
+                };
+        return vector instanceof StringVector binary
+                        && type.representation() != Representation.BYTES
+                ? BatchCodec.fromBinary(type, binary, count)
+                : vector;
     }
 
     /// Chooses the rows whose value lies in a range by comparing their packed form.
     ///
     /// @param out takes the rows chosen; it may be the selection's own array
     /// @return their number, or [#NOT_PACKED]
-    public int selectRange(Segment segment, int chunk, Selection selection, ScaledRange range, int[] out) {
+    public int selectRange(
+            Segment segment, int chunk, Selection selection, ScaledRange range, int[] out) {
         SegmentColumn stored = segment.column(column.id());
-        if (stored == null || selection.isSparse()
-                || !(stored.block(chunk) instanceof Block.Longs(var nulls, int scale, StoredLongs.Line line))
-                || nulls != null || !line.comparesPacked()) {
+        if (stored == null
+                || selection.isSparse()
+                || !(stored.block(chunk)
+                        instanceof Block.Longs(var nulls, int scale, StoredLongs.Line line))
+                || nulls != null
+                || !line.comparesPacked()) {
             return NOT_PACKED;
         }
         LongRange bounds = range.at(scale);
@@ -71,7 +82,8 @@ public final class ColumnReader {
         int count = selection.count();
         if (count == 1 && block.decoded() == null) {
             int[] code = {(int) block.codes().get(selection.first())};
-            return block.entries().read(column.type(), new Selection(code, 0, 1), nulls, strings, scratch);
+            return block.entries()
+                    .read(column.type(), new Selection(code, 0, 1), nulls, strings, scratch);
         }
         long[] wide = buffer.longs(count);
         block.codes().read(selection, wide, scratch);

@@ -1,15 +1,15 @@
 package io.coppice.datanode.segment;
 
-import io.coppice.engine.vector.BatchBuilder;
-import java.nio.ByteBuffer;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.coppice.engine.types.SqlType;
 import io.coppice.engine.hash.ValueHash;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.Vector;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.datasketches.hll.HllSketch;
 import org.apache.datasketches.hll.TgtHllType;
+import org.jspecify.annotations.Nullable;
 
 /// Writes one column's blocks, and gathers what the footer says about them.
 final class ColumnWriter {
@@ -54,7 +54,14 @@ final class ColumnWriter {
     }
 
     Footer.Column finish() {
-        return new Footer.Column(id, type, blocks.finish(), nullCounts.build().toArray(), bounds.build(), bloom == null ? null : blooms.finish(), distinct.toCompactByteArray());
+        return new Footer.Column(
+                id,
+                type,
+                blocks.finish(),
+                nullCounts.build().toArray(),
+                bounds.build(),
+                bloom == null ? null : blooms.finish(),
+                distinct.toCompactByteArray());
     }
 
     private void countDistinct(long[] hashes) {

@@ -1,9 +1,10 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.coppice.engine.types.SqlType;
+
 /// What a segment file says about itself. It is stored, so its names are part of the format.
 ///
 ///     file = magic:i32 format:i32 block* footer footerLength:i32 footerChecksum:i32 magic:i32
@@ -18,7 +19,14 @@ record Footer(int rows, List<Column> columns, @Nullable Column idOrder) {
     ///
     /// @param bounds the least and the greatest value of each chunk, and whether both are exact
     /// @param distinctSketch a compact HyperLogLog sketch of the values' hashes
-    record Column(int id, SqlType type, Blocks blocks, int[] nullCounts, Batch bounds, @Nullable Blocks blooms, byte[] distinctSketch) {}
+    record Column(
+            int id,
+            SqlType type,
+            Blocks blocks,
+            int[] nullCounts,
+            Batch bounds,
+            @Nullable Blocks blooms,
+            byte[] distinctSketch) {}
 
     record Blocks(long[] offsets, int[] lengths, int[] checksums) {}
 }

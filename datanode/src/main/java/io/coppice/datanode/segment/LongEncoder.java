@@ -1,7 +1,8 @@
 package io.coppice.datanode.segment;
 
-import java.nio.ByteBuffer;
 import io.coppice.engine.vector.PackedLongs;
+import java.nio.ByteBuffer;
+
 /// Writes longs in the smallest of three forms, each of which reads any one value directly.
 ///
 ///     line = 0 base:i64 step:i64 width:u8 distance*     value i is base + i * step + distance i
@@ -47,7 +48,9 @@ final class LongEncoder {
                 residues[i] = values[i] - i * step;
             }
             PackedLongs packing = PackedLongs.of(residues, null, count);
-            return packing.widthBytes() < flat.packing.widthBytes() ? new Line(step, packing, residues) : flat;
+            return packing.widthBytes() < flat.packing.widthBytes()
+                    ? new Line(step, packing, residues)
+                    : flat;
         }
 
         void write(int count, ByteBuffer out) {

@@ -1,7 +1,8 @@
 package io.coppice.datanode.segment;
 
-import java.lang.foreign.MemorySegment;
 import io.coppice.engine.vector.Rows;
+import java.lang.foreign.MemorySegment;
+
 /// Heap arrays that one reader copies mapped bytes into. Loops over arrays are vectorized and warm
 /// up far sooner than loops over a mapping, which outweighs the copy.
 final class Scratch {

@@ -1,23 +1,25 @@
 package io.coppice.datanode.segment;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.coppice.engine.vector.Rows;
-import io.coppice.engine.serial.Serial;
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.serial.Serial;
+import io.coppice.engine.vector.Rows;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 /// A mapped segment file. Any thread may read it while it holds a reference.
 ///
 /// A row's position is its number in the file: chunk `position / CHUNK_ROWS` holds it. A block's
@@ -42,15 +44,26 @@ public final class Segment {
         this.mapping = mapping;
         Footer footer = readFooter(path, mapping);
         rows = footer.rows();
-        footer.columns().forEach(column -> columns.put(column.id(), new SegmentColumn(path, mapping, rows, column)));
-        idOrder = footer.idOrder() == null ? null : new SegmentColumn(path, mapping, rows, footer.idOrder());
+        footer.columns()
+                .forEach(
+                        column ->
+                                columns.put(
+                                        column.id(),
+                                        new SegmentColumn(path, mapping, rows, column)));
+        idOrder =
+                footer.idOrder() == null
+                        ? null
+                        : new SegmentColumn(path, mapping, rows, footer.idOrder());
     }
 
     /// Maps a file. The caller holds the first reference.
     public static Segment open(Path path) {
         Arena arena = Arena.ofShared();
         try (FileChannel channel = FileChannel.open(path)) {
-            return new Segment(path, arena, channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
+            return new Segment(
+                    path,
+                    arena,
+                    channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
         } catch (IOException | RuntimeException e) {
             arena.close();
             throw SqlError.from(e instanceof IOException io ? new UncheckedIOException(io) : e);
@@ -108,7 +121,9 @@ public final class Segment {
     /// The positions of the versions of a row that this file holds, rising.
     public int[] positionsOf(long rowId) {
         SegmentColumn ids = requireNonNull(columns.get(StoredColumn.ROW_ID.id()), "row ids");
-        if (!(ids.summary().min() instanceof Long min && ids.summary().max() instanceof Long max) || rowId < min || rowId > max) {
+        if (!(ids.summary().min() instanceof Long min && ids.summary().max() instanceof Long max)
+                || rowId < min
+                || rowId > max) {
             return new int[0];
         }
         int first = 0;
@@ -143,7 +158,8 @@ public final class Segment {
     }
 
     static SqlError damaged(Path path, String detail) {
-        return SqlError.of(SqlState.DATA_CORRUPTED, "segment \"%s\" is damaged", path).detail(detail);
+        return SqlError.of(SqlState.DATA_CORRUPTED, "segment \"%s\" is damaged", path)
+                .detail(detail);
     }
 
     private int positionByRank(int rank) {
@@ -151,21 +167,34 @@ public final class Segment {
     }
 
     private static Summary absentSummary(StoredColumn column, int count) {
-        return Summary.ofConstant(column.type(), column.absent() == null ? null : column.absent().value(), count);
+        return Summary.ofConstant(
+                column.type(), column.absent() == null ? null : column.absent().value(), count);
     }
 
     private static Footer readFooter(Path path, MemorySegment file) {
         long trailer = file.byteSize() - Footer.TRAILER_BYTES;
-        if (trailer < 2 * Integer.BYTES || file.get(Layouts.I32, 0) != Footer.MAGIC || file.get(Layouts.I32, trailer + 2 * Integer.BYTES) != Footer.MAGIC) {
+        if (trailer < 2 * Integer.BYTES
+                || file.get(Layouts.I32, 0) != Footer.MAGIC
+                || file.get(Layouts.I32, trailer + 2 * Integer.BYTES) != Footer.MAGIC) {
             throw damaged(path, "The file is cut short, or is no segment.");
         }
         int format = file.get(Layouts.I32, Integer.BYTES);
         if (format != Footer.FORMAT) {
-            throw SqlError.of(SqlState.DATA_CORRUPTED, "segment \"%s\" is in format %d, and this release reads format %d", path, format, Footer.FORMAT);
+            throw SqlError.of(
+                    SqlState.DATA_CORRUPTED,
+                    "segment \"%s\" is in format %d, and this release reads format %d",
+                    path,
+                    format,
+                    Footer.FORMAT);
         }
         int length = file.get(Layouts.I32, trailer);
-        byte[] footer = length < 0 || length > trailer ? null : file.asSlice(trailer - length, length).toArray(Layouts.I8);
-        if (footer == null || Layouts.checksum(ByteBuffer.wrap(footer)) != file.get(Layouts.I32, trailer + Integer.BYTES)) {
+        byte[] footer =
+                length < 0 || length > trailer
+                        ? null
+                        : file.asSlice(trailer - length, length).toArray(Layouts.I8);
+        if (footer == null
+                || Layouts.checksum(ByteBuffer.wrap(footer))
+                        != file.get(Layouts.I32, trailer + Integer.BYTES)) {
             throw damaged(path, "The checksum of its footer is wrong.");
         }
         return Serial.read(footer, Footer.class);

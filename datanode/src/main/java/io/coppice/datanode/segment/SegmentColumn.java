@@ -1,11 +1,11 @@
 package io.coppice.datanode.segment;
 
-import java.util.Arrays;
 import io.coppice.engine.vector.Batch;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.apache.datasketches.hll.HllSketch;
+import org.jspecify.annotations.Nullable;
 
 /// One column of a mapped segment: its summaries, bloom filters and blocks.
 ///
@@ -27,8 +27,20 @@ public final class SegmentColumn {
         this.stored = stored;
         Batch bounds = stored.bounds();
         chunkSummaries = new Summary[bounds.size()];
-        Arrays.setAll(chunkSummaries, chunk -> new Summary(Segment.rowsIn(rows, chunk), stored.nullCounts()[chunk], bounds.column(0).get(chunk), bounds.column(1).get(chunk), (Boolean) bounds.column(2).value(chunk)));
-        summary = Arrays.stream(chunkSummaries).reduce(new Summary(0, 0, null, null, false), (all, next) -> all.merge(stored.type(), next));
+        Arrays.setAll(
+                chunkSummaries,
+                chunk ->
+                        new Summary(
+                                Segment.rowsIn(rows, chunk),
+                                stored.nullCounts()[chunk],
+                                bounds.column(0).get(chunk),
+                                bounds.column(1).get(chunk),
+                                (Boolean) bounds.column(2).value(chunk)));
+        summary =
+                Arrays.stream(chunkSummaries)
+                        .reduce(
+                                new Summary(0, 0, null, null, false),
+                                (all, next) -> all.merge(stored.type(), next));
         blocks = new Block[bounds.size()];
         blooms = new MemorySegment[bounds.size()];
     }
@@ -70,13 +82,19 @@ public final class SegmentColumn {
 
     /// One value of an integer column that has no nulls.
     public long longAt(int position) {
-        return ((Block.Longs) block(position / Segment.CHUNK_ROWS)).values().get(position % Segment.CHUNK_ROWS);
+        return ((Block.Longs) block(position / Segment.CHUNK_ROWS))
+                .values()
+                .get(position % Segment.CHUNK_ROWS);
     }
 
     Block block(int chunk) {
         Block block = blocks[chunk];
         if (block == null) {
-            block = Block.parse(verified(stored.blocks(), chunk), Segment.rowsIn(rows, chunk), stored.nullCounts()[chunk] > 0);
+            block =
+                    Block.parse(
+                            verified(stored.blocks(), chunk),
+                            Segment.rowsIn(rows, chunk),
+                            stored.nullCounts()[chunk] > 0);
             blocks[chunk] = block;
         }
         return block;
@@ -85,7 +103,9 @@ public final class SegmentColumn {
     private MemorySegment verified(Footer.Blocks places, int chunk) {
         MemorySegment bytes = mapping.asSlice(places.offsets()[chunk], places.lengths()[chunk]);
         if (Layouts.checksum(bytes.asByteBuffer()) != places.checksums()[chunk]) {
-            throw Segment.damaged(path, "The checksum of column " + stored.id() + " in chunk " + chunk + " is wrong.");
+            throw Segment.damaged(
+                    path,
+                    "The checksum of column " + stored.id() + " in chunk " + chunk + " is wrong.");
         }
         return bytes;
     }

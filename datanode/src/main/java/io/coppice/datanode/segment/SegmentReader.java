@@ -1,11 +1,12 @@
 package io.coppice.datanode.segment;
 
-import java.util.Arrays;
+import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
-import java.util.List;
-import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+
 /// Reads chosen columns of segments as batches, for one thread. Each batch overwrites the one before.
 public final class SegmentReader {
     private final List<StoredColumn> columns;
@@ -34,7 +35,9 @@ public final class SegmentReader {
         for (int from = 0; from < count; ) {
             int chunk = positions[from] / Segment.CHUNK_ROWS;
             int to = from + 1;
-            while (to < count && positions[to] > positions[to - 1] && positions[to] / Segment.CHUNK_ROWS == chunk) {
+            while (to < count
+                    && positions[to] > positions[to - 1]
+                    && positions[to] / Segment.CHUNK_ROWS == chunk) {
                 to++;
             }
             rows.append(read(segment, chunk, new Selection(inChunk, from, to - from)));

@@ -1,20 +1,21 @@
 package io.coppice.datanode.segment;
 
-import java.util.Arrays;
+import io.coppice.engine.plan.SortKey;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.sort.RowSorter;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.coppice.engine.vector.LongBuilder;
 import io.coppice.engine.vector.LongVector;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.coppice.engine.sort.RowSorter;
 import io.coppice.engine.vector.Rows;
-import io.coppice.engine.plan.SortKey;
-import io.coppice.engine.types.SqlType;
-import io.coppice.engine.plan.StoredColumn;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /// Writes a segment file, keeping the rows in the order given and one chunk of them in memory.
 ///
 /// System columns are stored like any other; with `ROW_ID` among them, rows can be found by id.
@@ -32,9 +33,19 @@ public final class SegmentWriter implements AutoCloseable {
     /// @param blooms by column id
     public SegmentWriter(Path path, List<StoredColumn> columns, Map<Integer, BloomOptions> blooms) {
         file = new BlockFile(path);
-        writers = columns.stream().map(column -> new ColumnWriter(file, column.id(), column.type(), blooms.get(column.id()))).toList();
+        writers =
+                columns.stream()
+                        .map(
+                                column ->
+                                        new ColumnWriter(
+                                                file,
+                                                column.id(),
+                                                column.type(),
+                                                blooms.get(column.id())))
+                        .toList();
         pending = new BatchBuilder(columns.stream().map(StoredColumn::type).toList());
-        idColumn = columns.stream().map(StoredColumn::id).toList().indexOf(StoredColumn.ROW_ID.id());
+        idColumn =
+                columns.stream().map(StoredColumn::id).toList().indexOf(StoredColumn.ROW_ID.id());
     }
 
     public void append(Batch batch) {
@@ -43,7 +54,8 @@ public final class SegmentWriter implements AutoCloseable {
         }
         for (int from = 0; from < batch.size(); ) {
             int count = Math.min(batch.size() - from, Segment.CHUNK_ROWS - pending.size());
-            pending.append(batch, from == 0 ? Rows.all(count) : Rows.range(from, from + count), count);
+            pending.append(
+                    batch, from == 0 ? Rows.all(count) : Rows.range(from, from + count), count);
             from += count;
             if (pending.size() == Segment.CHUNK_ROWS) {
                 writeChunk();
@@ -66,7 +78,9 @@ public final class SegmentWriter implements AutoCloseable {
         if (pending.size() > 0) {
             writeChunk();
         }
-        file.finish(new Footer(rows, writers.stream().map(ColumnWriter::finish).toList(), writeIdOrder()));
+        file.finish(
+                new Footer(
+                        rows, writers.stream().map(ColumnWriter::finish).toList(), writeIdOrder()));
     }
 
     @Override
@@ -91,7 +105,10 @@ public final class SegmentWriter implements AutoCloseable {
         int[] order = RowSorter.order(new Batch(rows, idVector), List.of(SortKey.ascending(0)));
         ColumnWriter writer = new ColumnWriter(file, ID_ORDER_COLUMN, SqlType.INT4, null);
         for (int from = 0; from < rows; from += Segment.CHUNK_ROWS) {
-            long[] positions = Arrays.stream(order, from, Math.min(rows, from + Segment.CHUNK_ROWS)).asLongStream().toArray();
+            long[] positions =
+                    Arrays.stream(order, from, Math.min(rows, from + Segment.CHUNK_ROWS))
+                            .asLongStream()
+                            .toArray();
             writer.writeChunk(new LongVector(SqlType.INT4, positions, null), positions.length);
         }
         return writer.finish();

@@ -1,6 +1,7 @@
 package io.coppice.datanode.segment;
 
 import io.coppice.engine.vector.Rows;
+
 /// Rising positions in a chunk: `rows[from]` to `rows[from + count - 1]`. There is at least one.
 public record Selection(int[] rows, int from, int count) {
     /// Below one row in this many, values are fetched singly instead of copying their span.

@@ -1,7 +1,8 @@
 package io.coppice.datanode.segment;
 
-import java.util.Arrays;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
 /// Reads what [LongEncoder] wrote.
 sealed interface StoredLongs {
     static StoredLongs at(MemorySegment block, long offset, int count) {
@@ -10,7 +11,8 @@ sealed interface StoredLongs {
         }
         int runs = block.get(Layouts.I32, offset + 1);
         long ends = offset + 1 + Integer.BYTES;
-        return new Runs(block, ends, runs, Line.at(block, ends + (long) runs * Character.BYTES, runs));
+        return new Runs(
+                block, ends, runs, Line.at(block, ends + (long) runs * Character.BYTES, runs));
     }
 
     long get(int row);
@@ -66,21 +68,30 @@ sealed interface StoredLongs {
         }
     }
 
-    record Line(MemorySegment block, long data, int count, long base, long step, int width) implements StoredLongs {
+    record Line(MemorySegment block, long data, int count, long base, long step, int width)
+            implements StoredLongs {
         static Line at(MemorySegment block, long offset, int count) {
-            return new Line(block, offset + LongEncoder.LINE_HEADER_BYTES, count, block.get(Layouts.I64, offset + 1), block.get(Layouts.I64, offset + 9), block.get(Layouts.I8, offset + 17));
+            return new Line(
+                    block,
+                    offset + LongEncoder.LINE_HEADER_BYTES,
+                    count,
+                    block.get(Layouts.I64, offset + 1),
+                    block.get(Layouts.I64, offset + 9),
+                    block.get(Layouts.I8, offset + 17));
         }
 
         @Override
         public long get(int row) {
             long offset = data + (long) row * width;
-            return base + row * step + switch (width) {
-                case 0 -> 0;
-                case 1 -> Byte.toUnsignedLong(block.get(Layouts.I8, offset));
-                case 2 -> block.get(Layouts.U16, offset);
-                case 4 -> Integer.toUnsignedLong(block.get(Layouts.I32, offset));
-                default -> block.get(Layouts.I64, offset);
-            };
+            return base
+                    + row * step
+                    + switch (width) {
+                        case 0 -> 0;
+                        case 1 -> Byte.toUnsignedLong(block.get(Layouts.I8, offset));
+                        case 2 -> block.get(Layouts.U16, offset);
+                        case 4 -> Integer.toUnsignedLong(block.get(Layouts.I32, offset));
+                        default -> block.get(Layouts.I64, offset);
+                    };
         }
 
         @Override
@@ -98,8 +109,10 @@ sealed interface StoredLongs {
             int span = selection.span();
             switch (width) {
                 case 0 -> Arrays.fill(out, 0, selection.count(), base);
-                case 1 -> PackedLoops.widen(scratch.bytes(block, start, span), selection, base, out);
-                case 2 -> PackedLoops.widen(scratch.chars(block, start, span), selection, base, out);
+                case 1 ->
+                        PackedLoops.widen(scratch.bytes(block, start, span), selection, base, out);
+                case 2 ->
+                        PackedLoops.widen(scratch.chars(block, start, span), selection, base, out);
                 case 4 -> PackedLoops.widen(scratch.ints(block, start, span), selection, base, out);
                 default -> {
                     MemorySegment.copy(block, Layouts.I64, start, out, 0, span);
@@ -119,7 +132,9 @@ sealed interface StoredLongs {
         /// Writes the rows whose value lies from `low` to `high` into `out`, and counts them.
         int selectRange(long low, long high, Selection selection, int[] out, Scratch scratch) {
             long largest = (1L << (width * Byte.SIZE)) - 1;
-            if (high < base || low > high || (low > base && Long.compareUnsigned(low - base, largest) > 0)) {
+            if (high < base
+                    || low > high
+                    || (low > base && Long.compareUnsigned(low - base, largest) > 0)) {
                 return 0;
             }
             long from = low <= base ? 0 : low - base;
@@ -127,9 +142,23 @@ sealed interface StoredLongs {
             long start = data + (long) selection.first() * width;
             int span = selection.span();
             return switch (width) {
-                case 1 -> PackedLoops.select(scratch.bytes(block, start, span), selection, (int) from, (int) to, out);
-                case 2 -> PackedLoops.select(scratch.chars(block, start, span), selection, (int) from, (int) to, out);
-                default -> PackedLoops.select(scratch.ints(block, start, span), selection, from, to, out);
+                case 1 ->
+                        PackedLoops.select(
+                                scratch.bytes(block, start, span),
+                                selection,
+                                (int) from,
+                                (int) to,
+                                out);
+                case 2 ->
+                        PackedLoops.select(
+                                scratch.chars(block, start, span),
+                                selection,
+                                (int) from,
+                                (int) to,
+                                out);
+                default ->
+                        PackedLoops.select(
+                                scratch.ints(block, start, span), selection, from, to, out);
             };
         }
     }

@@ -1,14 +1,16 @@
 package io.coppice.datanode.segment;
 
-import java.util.Arrays;
-import io.coppice.engine.vector.BytesVector;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
-import io.coppice.engine.vector.Rows;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.BytesVector;
+import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.VectorBuffer;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /// Reads the plain or compressed strings that [BlockEncoder] wrote.
-record StoredStrings(MemorySegment block, int count, @Nullable SymbolTable symbols, StoredLongs offsets) {
+record StoredStrings(
+        MemorySegment block, int count, @Nullable SymbolTable symbols, StoredLongs offsets) {
     /// The arrays that one reader's strings are decoded into.
     static final class Output {
         private final VectorBuffer ranges = new VectorBuffer();
@@ -23,9 +25,13 @@ record StoredStrings(MemorySegment block, int count, @Nullable SymbolTable symbo
     }
 
     static StoredStrings at(MemorySegment block, long offset, int count) {
-        SymbolTable symbols = block.get(Layouts.I8, offset) == BlockEncoder.COMPRESSED ? SymbolTable.at(block, offset + 1) : null;
+        SymbolTable symbols =
+                block.get(Layouts.I8, offset) == BlockEncoder.COMPRESSED
+                        ? SymbolTable.at(block, offset + 1)
+                        : null;
         long offsetsAt = offset + 1 + (symbols == null ? 0 : symbols.storedBytes());
-        return new StoredStrings(block, count, symbols, StoredLongs.at(block, offsetsAt, count + 1));
+        return new StoredStrings(
+                block, count, symbols, StoredLongs.at(block, offsetsAt, count + 1));
     }
 
     /// The offset of whatever follows these strings.
@@ -33,7 +39,12 @@ record StoredStrings(MemorySegment block, int count, @Nullable SymbolTable symbo
         return offsets.end() + offsets.get(count);
     }
 
-    BytesVector read(SqlType type, Selection selection, boolean @Nullable [] nulls, Output out, Scratch scratch) {
+    BytesVector read(
+            SqlType type,
+            Selection selection,
+            boolean @Nullable [] nulls,
+            Output out,
+            Scratch scratch) {
         int[] starts = out.ranges.starts(selection.count());
         int[] ends = out.ranges.ends(selection.count());
         if (selection.isSparse()) {
@@ -44,24 +55,38 @@ record StoredStrings(MemorySegment block, int count, @Nullable SymbolTable symbo
         return new BytesVector(type, out.data, starts, ends, nulls);
     }
 
-    private void readSingly(Selection selection, int[] starts, int[] ends, Output out, Scratch scratch) {
+    private void readSingly(
+            Selection selection, int[] starts, int[] ends, Output out, Scratch scratch) {
         int position = 0;
         for (int i = 0; i < selection.count(); i++) {
             long from = offsets.get(selection.row(i));
             int length = (int) (offsets.get(selection.row(i) + 1) - from);
             starts[i] = position;
             if (symbols == null) {
-                MemorySegment.copy(block, Layouts.I8, offsets.end() + from, out.room((long) position + length), position, length);
+                MemorySegment.copy(
+                        block,
+                        Layouts.I8,
+                        offsets.end() + from,
+                        out.room((long) position + length),
+                        position,
+                        length);
                 position += length;
             } else {
                 byte[] codes = scratch.bytes(block, offsets.end() + from, length);
-                position = symbols.expand(codes, 0, length, out.room(position + (long) length * Long.BYTES), position);
+                position =
+                        symbols.expand(
+                                codes,
+                                0,
+                                length,
+                                out.room(position + (long) length * Long.BYTES),
+                                position);
             }
             ends[i] = position;
         }
     }
 
-    private void readSpan(Selection selection, int[] starts, int[] ends, Output out, Scratch scratch) {
+    private void readSpan(
+            Selection selection, int[] starts, int[] ends, Output out, Scratch scratch) {
         int first = selection.first();
         int span = selection.span();
         long[] bounds = out.ranges.longs(span + 1);
@@ -74,7 +99,8 @@ record StoredStrings(MemorySegment block, int count, @Nullable SymbolTable symbo
         }
         int length = (int) (bounds[span] - bounds[0]);
         if (symbols == null) {
-            MemorySegment.copy(block, Layouts.I8, offsets.end() + bounds[0], out.room(length), 0, length);
+            MemorySegment.copy(
+                    block, Layouts.I8, offsets.end() + bounds[0], out.room(length), 0, length);
             return;
         }
         byte[] codes = scratch.bytes(block, offsets.end() + bounds[0], length);
@@ -82,7 +108,13 @@ record StoredStrings(MemorySegment block, int count, @Nullable SymbolTable symbo
         for (int i = 0; i < selection.count(); i++) {
             int from = starts[i];
             starts[i] = position;
-            position = symbols.expand(codes, from, ends[i], out.room(position + (long) (ends[i] - from) * Long.BYTES), position);
+            position =
+                    symbols.expand(
+                            codes,
+                            from,
+                            ends[i],
+                            out.room(position + (long) (ends[i] - from) * Long.BYTES),
+                            position);
             ends[i] = position;
         }
     }

@@ -1,26 +1,28 @@
 package io.coppice.datanode.segment;
 
-import java.util.Arrays;
 import io.coppice.engine.types.Bytes;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.coppice.engine.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.Values;
+import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /// What is known of some values of one column without reading them.
 ///
 /// @param min no value is less; null if the values are all null or have no order. A `char(n)` bound
 ///     has no trailing spaces
 /// @param exact whether both bounds are values that occur, just as they are stored
-public record Summary(long rows, long nulls, @Nullable Object min, @Nullable Object max, boolean exact) {
+public record Summary(
+        long rows, long nulls, @Nullable Object min, @Nullable Object max, boolean exact) {
     private static final int MAX_BOUND_BYTES = 48;
 
     public static Summary of(Vector vector, int count) {
@@ -34,12 +36,18 @@ public record Summary(long rows, long nulls, @Nullable Object min, @Nullable Obj
         if (vector instanceof StringVector strings) {
             return ofStrings(strings, count, nulls);
         }
-        if (vector instanceof LongVector longs && longs.type().representation() != Representation.FLOAT) {
+        if (vector instanceof LongVector longs
+                && longs.type().representation() != Representation.FLOAT) {
             return ofLongs(longs, count, nulls);
         }
-        List<Object> values = IntStream.range(0, count).filter(row -> !vector.isNull(row)).mapToObj(vector::value).toList();
+        List<Object> values =
+                IntStream.range(0, count)
+                        .filter(row -> !vector.isNull(row))
+                        .mapToObj(vector::value)
+                        .toList();
         Comparator<Object> order = (left, right) -> Values.compare(vector.type(), left, right);
-        return new Summary(count, nulls, Collections.min(values, order), Collections.max(values, order), true);
+        return new Summary(
+                count, nulls, Collections.min(values, order), Collections.max(values, order), true);
     }
 
     /// The summary of `rows` copies of one value.
@@ -62,7 +70,12 @@ public record Summary(long rows, long nulls, @Nullable Object min, @Nullable Obj
         if (min == null || max == null || other.min == null || other.max == null) {
             return new Summary(allRows, allNulls, null, null, false);
         }
-        return new Summary(allRows, allNulls, Values.compare(type, min, other.min) <= 0 ? min : other.min, Values.compare(type, max, other.max) >= 0 ? max : other.max, exact && other.exact);
+        return new Summary(
+                allRows,
+                allNulls,
+                Values.compare(type, min, other.min) <= 0 ? min : other.min,
+                Values.compare(type, max, other.max) >= 0 ? max : other.max,
+                exact && other.exact);
     }
 
     /// Large objects, such as arrays and documents, would make large bounds that prune nothing.
@@ -79,7 +92,12 @@ public record Summary(long rows, long nulls, @Nullable Object min, @Nullable Obj
                 max = Math.max(max, vector.values()[row]);
             }
         }
-        return new Summary(count, nulls, LongVector.box(vector.type(), min, vector.scale()), LongVector.box(vector.type(), max, vector.scale()), true);
+        return new Summary(
+                count,
+                nulls,
+                LongVector.box(vector.type(), min, vector.scale()),
+                LongVector.box(vector.type(), max, vector.scale()),
+                true);
     }
 
     private static Summary ofStrings(StringVector vector, int count, int nulls) {
@@ -89,13 +107,20 @@ public record Summary(long rows, long nulls, @Nullable Object min, @Nullable Obj
         for (int row = 0; row < count; row++) {
             if (!vector.isNull(row)) {
                 Bytes value = comparable(vector, row, padded);
-                least = least < 0 || value.compareTo(comparable(vector, least, padded)) < 0 ? row : least;
-                greatest = greatest < 0 || value.compareTo(comparable(vector, greatest, padded)) > 0 ? row : greatest;
+                least =
+                        least < 0 || value.compareTo(comparable(vector, least, padded)) < 0
+                                ? row
+                                : least;
+                greatest =
+                        greatest < 0 || value.compareTo(comparable(vector, greatest, padded)) > 0
+                                ? row
+                                : greatest;
             }
         }
         Bytes min = comparable(vector, least, padded);
         Bytes max = comparable(vector, greatest, padded);
-        boolean exact = !padded && min.length() <= MAX_BOUND_BYTES && max.length() <= MAX_BOUND_BYTES;
+        boolean exact =
+                !padded && min.length() <= MAX_BOUND_BYTES && max.length() <= MAX_BOUND_BYTES;
         return new Summary(count, nulls, roundedDown(min, padded), roundedUp(max), exact);
     }
 
@@ -104,16 +129,23 @@ public record Summary(long rows, long nulls, @Nullable Object min, @Nullable Obj
     }
 
     private static Bytes roundedDown(Bytes value, boolean padded) {
-        Bytes prefix = new Bytes(value.array(), value.start(), value.start() + Math.min(value.length(), MAX_BOUND_BYTES));
+        Bytes prefix =
+                new Bytes(
+                        value.array(),
+                        value.start(),
+                        value.start() + Math.min(value.length(), MAX_BOUND_BYTES));
         return Bytes.of((padded ? prefix.withoutTrailingSpaces() : prefix).toArray());
     }
 
     /// Raises the last byte that can be raised, never to a space, which `char(n)` would ignore.
     private static Bytes roundedUp(Bytes value) {
-        for (int last = MAX_BOUND_BYTES - 1; value.length() > MAX_BOUND_BYTES && last >= 0; last--) {
+        for (int last = MAX_BOUND_BYTES - 1;
+                value.length() > MAX_BOUND_BYTES && last >= 0;
+                last--) {
             int raised = (value.array()[value.start() + last] & 0xFF) + 1;
             if (raised <= 0xFF && raised != ' ') {
-                byte[] bound = Arrays.copyOfRange(value.array(), value.start(), value.start() + last + 1);
+                byte[] bound =
+                        Arrays.copyOfRange(value.array(), value.start(), value.start() + last + 1);
                 bound[last] = (byte) raised;
                 return Bytes.of(bound);
             }

@@ -1,10 +1,11 @@
 package io.coppice.datanode.segment;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /// Compresses strings one by one, by replacing frequent pieces of up to eight bytes with one-byte
 /// codes, after the idea of FSST (Boncz, Neumann and Leis). Any string can be expanded alone.
 ///
@@ -16,7 +17,8 @@ record SymbolTable(long[] symbols, byte[] lengths) {
     static final int ESCAPE = 255;
 
     static final int MAX_BYTES = 1 + ESCAPE * (1 + Long.BYTES);
-    static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    static final VarHandle WORDS =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     static SymbolTable at(MemorySegment block, long offset) {
         int count = Byte.toUnsignedInt(block.get(Layouts.I8, offset));

@@ -1,13 +1,14 @@
 package io.coppice.datanode.segment;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.vector.BytesVector;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+
 /// Learns a [SymbolTable] from a sample of strings, and codes strings with it.
 final class TextCompressor {
     private static final int SAMPLE_BYTES = 1 << 15;
@@ -39,7 +40,8 @@ final class TextCompressor {
         int count = 0;
         for (int i = 0; i < candidates.size() && count < SymbolTable.ESCAPE; i++) {
             Symbol symbol = candidates.get(i);
-            byte[] codes = symbol.length > 2 ? longCodes : symbol.length == 2 ? pairCodes : singleCodes;
+            byte[] codes =
+                    symbol.length > 2 ? longCodes : symbol.length == 2 ? pairCodes : singleCodes;
             int slot = symbol.length > 2 ? longSlot(symbol.word) : (int) symbol.word;
             if ((codes[slot] & 0xFF) == SymbolTable.ESCAPE) {
                 codes[slot] = (byte) count;
@@ -53,9 +55,15 @@ final class TextCompressor {
     /// Each round codes the sample, and keeps the symbols and adjacent pairs that covered the most.
     static TextCompressor learn(BytesVector strings, int count, long totalBytes) {
         List<Bytes> sample = new ArrayList<>();
-        for (int row = 0; row < count; row += (int) Math.min(count, totalBytes / SAMPLE_BYTES + 1)) {
+        for (int row = 0;
+                row < count;
+                row += (int) Math.min(count, totalBytes / SAMPLE_BYTES + 1)) {
             Bytes value = strings.bytes(row);
-            sample.add(new Bytes(value.array(), value.start(), value.start() + Math.min(value.length(), SAMPLE_BYTES)));
+            sample.add(
+                    new Bytes(
+                            value.array(),
+                            value.start(),
+                            value.start() + Math.min(value.length(), SAMPLE_BYTES)));
         }
         TextCompressor compressor = new TextCompressor(List.of());
         for (int round = 0; round < ROUNDS; round++) {
@@ -87,9 +95,13 @@ final class TextCompressor {
     }
 
     private int match(byte[] text, int position, int remaining) {
-        long word = position + Long.BYTES <= text.length
-                ? (long) SymbolTable.WORDS.get(text, position)
-                : (long) SymbolTable.WORDS.get(Arrays.copyOfRange(text, position, position + Long.BYTES), 0);
+        long word =
+                position + Long.BYTES <= text.length
+                        ? (long) SymbolTable.WORDS.get(text, position)
+                        : (long)
+                                SymbolTable.WORDS.get(
+                                        Arrays.copyOfRange(text, position, position + Long.BYTES),
+                                        0);
         int code = longCodes[longSlot(word)] & 0xFF;
         if (code != SymbolTable.ESCAPE) {
             int length = table.lengths()[code];
@@ -98,7 +110,9 @@ final class TextCompressor {
             }
         }
         code = pairCodes[(int) word & 0xFFFF] & 0xFF;
-        return code != SymbolTable.ESCAPE && remaining >= 2 ? code : singleCodes[(int) word & 0xFF] & 0xFF;
+        return code != SymbolTable.ESCAPE && remaining >= 2
+                ? code
+                : singleCodes[(int) word & 0xFF] & 0xFF;
     }
 
     private List<Symbol> bestSymbols(List<Bytes> sample, boolean joinPairs) {
@@ -109,7 +123,10 @@ final class TextCompressor {
             int next = value.start();
             while (next < value.end()) {
                 int matched = match(value.array(), next, value.end() - next);
-                int code = matched == SymbolTable.ESCAPE ? 256 + (value.array()[next] & 0xFF) : matched;
+                int code =
+                        matched == SymbolTable.ESCAPE
+                                ? 256 + (value.array()[next] & 0xFF)
+                                : matched;
                 uses[code]++;
                 if (previous >= 0 && joinPairs) {
                     pairUses.merge(previous * LEARNING_CODES + code, 1, Integer::sum);
@@ -123,21 +140,30 @@ final class TextCompressor {
             if (uses[code] > 0) {
                 // A single byte is worth more than its length: it saves an escape.
                 Symbol symbol = symbol(code);
-                gains.merge(symbol, uses[code] * (symbol.length == 1 ? Long.BYTES : symbol.length), Integer::sum);
+                gains.merge(
+                        symbol,
+                        uses[code] * (symbol.length == 1 ? Long.BYTES : symbol.length),
+                        Integer::sum);
             }
         }
-        pairUses.forEach((pair, count) -> {
-            Symbol first = symbol(pair / LEARNING_CODES);
-            if (count > 1 && first.length < Long.BYTES) {
-                Symbol joined = first.followedBy(symbol(pair % LEARNING_CODES));
-                gains.merge(joined, count * joined.length, Integer::sum);
-            }
-        });
-        return gains.entrySet().stream().sorted(Map.Entry.<Symbol, Integer>comparingByValue().reversed()).map(Map.Entry::getKey).toList();
+        pairUses.forEach(
+                (pair, count) -> {
+                    Symbol first = symbol(pair / LEARNING_CODES);
+                    if (count > 1 && first.length < Long.BYTES) {
+                        Symbol joined = first.followedBy(symbol(pair % LEARNING_CODES));
+                        gains.merge(joined, count * joined.length, Integer::sum);
+                    }
+                });
+        return gains.entrySet().stream()
+                .sorted(Map.Entry.<Symbol, Integer>comparingByValue().reversed())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private Symbol symbol(int code) {
-        return code >= 256 ? new Symbol(code - 256L, 1) : new Symbol(table.symbols()[code], table.lengths()[code]);
+        return code >= 256
+                ? new Symbol(code - 256L, 1)
+                : new Symbol(table.symbols()[code], table.lengths()[code]);
     }
 
     private static int longSlot(long word) {

@@ -1,51 +1,65 @@
 package io.coppice.datanode.segment;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.coppice.engine.vector.Batch;
-import io.coppice.engine.types.Bytes;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import io.coppice.engine.plan.Expr;
-import java.nio.file.Files;
-import net.jqwik.api.ForAll;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import io.coppice.engine.types.Numeric;
-import java.nio.file.Path;
-import net.jqwik.api.Property;
-import java.util.Random;
-import io.coppice.engine.types.SqlType;
-import io.coppice.engine.plan.StoredColumn;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.coppice.engine.hash.ValueHash;
-import io.coppice.engine.types.Values;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.coppice.engine.hash.ValueHash;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Numeric;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.Values;
+import io.coppice.engine.vector.Batch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SegmentTest {
-    private static final List<StoredColumn> COLUMNS = List.of(StoredColumn.ROW_ID,
-            new StoredColumn(1, "n", SqlType.INT8, null), new StoredColumn(2, "d", SqlType.NUMERIC, null),
-            new StoredColumn(3, "f", SqlType.FLOAT8, null), new StoredColumn(4, "s", SqlType.TEXT, null));
+    private static final List<StoredColumn> COLUMNS =
+            List.of(
+                    StoredColumn.ROW_ID,
+                    new StoredColumn(1, "n", SqlType.INT8, null),
+                    new StoredColumn(2, "d", SqlType.NUMERIC, null),
+                    new StoredColumn(3, "f", SqlType.FLOAT8, null),
+                    new StoredColumn(4, "s", SqlType.TEXT, null));
     private static final List<SqlType> TYPES = COLUMNS.stream().map(StoredColumn::type).toList();
 
     @Property(tries = 40, seed = "1")
-    void everyValueComesBackFromAnyEncodingAndAnySelection(@ForAll long seed, @ForAll @IntRange(min = 1, max = 20_000) int count) throws IOException {
+    void everyValueComesBackFromAnyEncodingAndAnySelection(
+            @ForAll long seed, @ForAll @IntRange(min = 1, max = 20_000) int count)
+            throws IOException {
         Random random = new Random(seed);
         List<Object[]> rows = randomRows(random, count);
         Path path = Files.createTempFile("segment", null);
         Segment segment = write(path, rows);
         SegmentReader reader = new SegmentReader(COLUMNS);
         for (int oneIn : new int[] {1, 3, 200}) {
-            int[] positions = IntStream.range(0, count).filter(_ -> random.nextInt(oneIn) == 0).toArray();
+            int[] positions =
+                    IntStream.range(0, count).filter(_ -> random.nextInt(oneIn) == 0).toArray();
             Batch read = reader.readPositions(segment, positions, positions.length);
-            assertThat(IntStream.range(0, positions.length).mapToObj(i -> Arrays.toString(read.row(i))).toList())
-                    .isEqualTo(Arrays.stream(positions).mapToObj(i -> Arrays.toString(rows.get(i))).toList());
+            assertThat(
+                            IntStream.range(0, positions.length)
+                                    .mapToObj(i -> Arrays.toString(read.row(i)))
+                                    .toList())
+                    .isEqualTo(
+                            Arrays.stream(positions)
+                                    .mapToObj(i -> Arrays.toString(rows.get(i)))
+                                    .toList());
         }
         int position = random.nextInt(count);
         assertThat(segment.positionsOf((Long) rows.get(position)[0])).containsExactly(position);
@@ -53,10 +67,16 @@ class SegmentTest {
         for (int column = 1; column < COLUMNS.size(); column++) {
             Object value = rows.get(position)[column];
             if (value != null) {
-                Summary summary = segment.summary(COLUMNS.get(column), position / Segment.CHUNK_ROWS);
+                Summary summary =
+                        segment.summary(COLUMNS.get(column), position / Segment.CHUNK_ROWS);
                 assertThat(Values.compare(TYPES.get(column), summary.min(), value)).isNotPositive();
                 assertThat(Values.compare(TYPES.get(column), summary.max(), value)).isNotNegative();
-                assertThat(segment.column(column).mayContain(position / Segment.CHUNK_ROWS, ValueHash.of(TYPES.get(column), value))).isTrue();
+                assertThat(
+                                segment.column(column)
+                                        .mayContain(
+                                                position / Segment.CHUNK_ROWS,
+                                                ValueHash.of(TYPES.get(column), value)))
+                        .isTrue();
             }
         }
         segment.release();
@@ -71,7 +91,8 @@ class SegmentTest {
         bytes[12] ^= 1;
         Files.write(path, bytes);
         Segment segment = Segment.open(path);
-        assertThatThrownBy(() -> new SegmentReader(COLUMNS).readChunk(segment, 0)).hasMessageContaining(path + "\" is damaged");
+        assertThatThrownBy(() -> new SegmentReader(COLUMNS).readChunk(segment, 0))
+                .hasMessageContaining(path + "\" is damaged");
         segment.release();
 
         Files.write(path, Arrays.copyOf(bytes, bytes.length / 2));
@@ -81,15 +102,21 @@ class SegmentTest {
     @Test
     void aColumnAddedLaterReadsItsRecordedDefault(@TempDir Path folder) {
         Segment segment = write(folder.resolve("old"), randomRows(new Random(1), 3));
-        StoredColumn added = new StoredColumn(9, "added", SqlType.INT4, new Expr.Constant(SqlType.INT4, 7L));
+        StoredColumn added =
+                new StoredColumn(9, "added", SqlType.INT4, new Expr.Constant(SqlType.INT4, 7L));
 
-        assertThat(new SegmentReader(List.of(added)).readChunk(segment, 0).row(2)).containsExactly(7L);
+        assertThat(new SegmentReader(List.of(added)).readChunk(segment, 0).row(2))
+                .containsExactly(7L);
         assertThat(segment.summary(added)).isEqualTo(new Summary(3, 0, 7L, 7L, true));
         segment.release();
     }
 
     private static Segment write(Path path, List<Object[]> rows) {
-        try (SegmentWriter writer = new SegmentWriter(path, COLUMNS, Map.of(1, new BloomOptions(0.01, 1 << 20), 4, new BloomOptions(0.1, 64)))) {
+        try (SegmentWriter writer =
+                new SegmentWriter(
+                        path,
+                        COLUMNS,
+                        Map.of(1, new BloomOptions(0.01, 1 << 20), 4, new BloomOptions(0.1, 64)))) {
             writer.append(Batch.ofRows(TYPES, rows));
             writer.finish();
         }
@@ -97,7 +124,12 @@ class SegmentTest {
     }
 
     private static List<Object[]> randomRows(Random random, int count) {
-        List<Long> ids = new ArrayList<>(LongStream.range(0, count).map(id -> id * (1 + count % 2)).boxed().toList());
+        List<Long> ids =
+                new ArrayList<>(
+                        LongStream.range(0, count)
+                                .map(id -> id * (1 + count % 2))
+                                .boxed()
+                                .toList());
         if (random.nextBoolean()) {
             Collections.shuffle(ids, random);
         }
@@ -106,16 +138,26 @@ class SegmentTest {
         String[] words = {"oak ", "ash ", "hazel ", "été ", "🌳", "\0"};
         List<Object[]> rows = new ArrayList<>();
         for (int row = 0; row < count; row++) {
-            long number = switch (shape) {
-                case 0 -> random.nextInt(200) - 100;
-                case 1 -> row / 700;
-                case 2 -> row * 1_000_003L + random.nextInt(9);
-                case 3 -> random.nextInt(60_000);
-                case 4 -> random.nextInt();
-                default -> random.nextLong();
+            long number =
+                    switch (shape) {
+                        case 0 -> random.nextInt(200) - 100;
+                        case 1 -> row / 700;
+                        case 2 -> row * 1_000_003L + random.nextInt(9);
+                        case 3 -> random.nextInt(60_000);
+                        case 4 -> random.nextInt();
+                        default -> random.nextLong();
+                    };
+            String text =
+                    random.ints(random.nextInt(1 + shape * 5), 0, words.length)
+                            .mapToObj(i -> words[i])
+                            .collect(Collectors.joining());
+            Object[] values = {
+                ids.get(row),
+                number,
+                Numeric.of(number, shape == 3 ? random.nextInt(3) : 2),
+                number % 7 == 0 ? Double.NaN : number / 3.0,
+                Bytes.of(text)
             };
-            String text = random.ints(random.nextInt(1 + shape * 5), 0, words.length).mapToObj(i -> words[i]).collect(Collectors.joining());
-            Object[] values = {ids.get(row), number, Numeric.of(number, shape == 3 ? random.nextInt(3) : 2), number % 7 == 0 ? Double.NaN : number / 3.0, Bytes.of(text)};
             for (int column = 1; column < values.length; column++) {
                 values[column] = random.nextInt(100) < nullPercent ? null : values[column];
             }

@@ -1,14 +1,15 @@
 package io.coppice.engine.expr;
 
-import io.coppice.engine.vector.Batch;
+import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.Environment;
-import io.coppice.engine.plan.Expr;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.Volatility;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.types.SqlType;
-import io.coppice.engine.function.Volatility;
+
 /// What a statement's expressions are evaluated with.
 ///
 /// @param parameters each a constant, or the error that evaluating it raises
@@ -20,13 +21,22 @@ public record Bindings(Environment environment, List<Expr> parameters) {
     /// fails becomes an [Expr.Raise], since no row may ever reach it.
     public Expr bind(Expr expression) {
         if (expression instanceof Expr.Parameter(int index, SqlType type)) {
-            return parameters.get(index) instanceof Expr.Constant(_, var value) ? new Expr.Constant(type, value) : parameters.get(index);
+            return parameters.get(index) instanceof Expr.Constant(_, var value)
+                    ? new Expr.Constant(type, value)
+                    : parameters.get(index);
         }
-        if (expression instanceof Expr.Column || expression instanceof Expr.Constant || expression instanceof Expr.Raise) {
+        if (expression instanceof Expr.Column
+                || expression instanceof Expr.Constant
+                || expression instanceof Expr.Raise) {
             return expression;
         }
         Expr bound = expression.mapChildren(this::bind);
-        if (isVolatileCall(bound) || !bound.children().stream().allMatch(child -> child instanceof Expr.Constant || child instanceof Expr.Raise)) {
+        if (isVolatileCall(bound)
+                || !bound.children().stream()
+                        .allMatch(
+                                child ->
+                                        child instanceof Expr.Constant
+                                                || child instanceof Expr.Raise)) {
             return bound;
         }
         try {
@@ -46,10 +56,13 @@ public record Bindings(Environment environment, List<Expr> parameters) {
     }
 
     private static boolean isVolatileCall(Expr expression) {
-        return expression instanceof Expr.Call call && Functions.bySignature(call.signature()).volatility() == Volatility.VOLATILE;
+        return expression instanceof Expr.Call call
+                && Functions.bySignature(call.signature()).volatility() == Volatility.VOLATILE;
     }
 
     private @Nullable Object evaluateOnce(Expr bound) {
-        return bound instanceof Expr.Constant constant ? constant.value() : new Compiler(environment).compile(bound).evaluate(new Batch(1)).get(0);
+        return bound instanceof Expr.Constant constant
+                ? constant.value()
+                : new Compiler(environment).compile(bound).evaluate(new Batch(1)).get(0);
     }
 }

@@ -1,18 +1,19 @@
 package io.coppice.engine.expr;
 
-import io.coppice.engine.vector.Batch;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.Environment;
-import io.coppice.engine.plan.Expr;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
-import java.util.List;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
 import io.coppice.engine.vector.VectorBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /// Calls a declared function: by a decimal kernel, by its derived loop, or else on boxed values.
 final class CallEvaluator implements Evaluator {
     private final FunctionDefinition function;
@@ -33,7 +34,11 @@ final class CallEvaluator implements Evaluator {
     }
 
     static CallSite siteOf(Expr.Call call, Environment environment) {
-        return new CallSite(call.arguments().stream().map(Expr::type).toList(), call.type(), environment, argument -> call.arguments().get(argument) instanceof Expr.Constant);
+        return new CallSite(
+                call.arguments().stream().map(Expr::type).toList(),
+                call.type(),
+                environment,
+                argument -> call.arguments().get(argument) instanceof Expr.Constant);
     }
 
     @Override
@@ -43,10 +48,16 @@ final class CallEvaluator implements Evaluator {
         boolean[] anyNull = null;
         for (int i = 0; i < inputs.length; i++) {
             Vector input = arguments.get(i).evaluate(batch);
-            inputs[i] = input instanceof StringVector strings ? argumentBuffers[2 * i].plain(strings, count) : input;
+            inputs[i] =
+                    input instanceof StringVector strings
+                            ? argumentBuffers[2 * i].plain(strings, count)
+                            : input;
             anyNull = argumentBuffers[2 * i + 1].eitherNull(anyNull, input.nulls(), count);
         }
-        Vector decimals = decimalOperation == null ? null : DecimalKernel.apply(decimalOperation, inputs, anyNull, count, result);
+        Vector decimals =
+                decimalOperation == null
+                        ? null
+                        : DecimalKernel.apply(decimalOperation, inputs, anyNull, count, result);
         if (decimals != null) {
             return decimals;
         }

@@ -1,12 +1,13 @@
 package io.coppice.engine.expr;
 
-import io.coppice.engine.vector.Batch;
 import io.coppice.engine.plan.Expr;
-import java.util.List;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
+import java.util.List;
+
 /// CASE: each condition sees the rows still open, and each result only the rows that chose it.
 final class CaseEvaluator implements Evaluator {
     private record Branch(Compiler.Conditional condition, Compiler.Conditional result) {}
@@ -17,7 +18,14 @@ final class CaseEvaluator implements Evaluator {
     private final VectorBuffer rowLists = new VectorBuffer();
 
     CaseEvaluator(Expr.Case choice, Compiler compiler) {
-        branches = choice.branches().stream().map(when -> new Branch(compiler.conditional(when.condition()), compiler.conditional(when.result()))).toList();
+        branches =
+                choice.branches().stream()
+                        .map(
+                                when ->
+                                        new Branch(
+                                                compiler.conditional(when.condition()),
+                                                compiler.conditional(when.result())))
+                        .toList();
         otherwise = compiler.conditional(choice.otherwise());
         results = new Interleaver(choice.type());
     }
@@ -30,7 +38,8 @@ final class CaseEvaluator implements Evaluator {
         System.arraycopy(Rows.all(openCount), 0, open, 0, openCount);
         results.start(openCount);
         for (int branch = 0; branch < branches.size() && openCount > 0; branch++) {
-            LongVector truths = (LongVector) branches.get(branch).condition().evaluate(batch, open, openCount);
+            LongVector truths =
+                    (LongVector) branches.get(branch).condition().evaluate(batch, open, openCount);
             int chosenCount = 0;
             for (int i = 0; i < openCount; i++) {
                 int row = open[i];

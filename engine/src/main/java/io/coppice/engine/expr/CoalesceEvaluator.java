@@ -1,11 +1,12 @@
 package io.coppice.engine.expr;
 
-import io.coppice.engine.vector.Batch;
-import java.util.List;
-import io.coppice.engine.vector.Rows;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
+import java.util.List;
+
 /// COALESCE: each item sees only the rows for which all before it were null.
 final class CoalesceEvaluator implements Evaluator {
     private final SqlType type;

@@ -1,15 +1,17 @@
 package io.coppice.engine.expr;
 
-import io.coppice.engine.vector.Batch;
 import io.coppice.engine.plan.Comparison;
-import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.sort.VectorOrder;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
-import io.coppice.engine.sort.VectorOrder;
+
 /// The six comparisons.
-record CompareEvaluator(Comparison operator, Evaluator left, Evaluator right, VectorBuffer buffer) implements Evaluator {
+record CompareEvaluator(Comparison operator, Evaluator left, Evaluator right, VectorBuffer buffer)
+        implements Evaluator {
     CompareEvaluator(Comparison operator, Evaluator left, Evaluator right) {
         this(operator, left, right, new VectorBuffer());
     }
@@ -19,25 +21,38 @@ record CompareEvaluator(Comparison operator, Evaluator left, Evaluator right, Ve
         return compare(operator, left.evaluate(batch), right.evaluate(batch), batch.size(), buffer);
     }
 
-    static LongVector compare(Comparison operator, Vector left, Vector right, int count, VectorBuffer buffer) {
+    static LongVector compare(
+            Comparison operator, Vector left, Vector right, int count, VectorBuffer buffer) {
         boolean[] nulls = buffer.eitherNull(left.nulls(), right.nulls(), count);
         long[] out = buffer.longs(count);
         boolean exactLongs = left.type().representation() != Representation.FLOAT;
-        if (exactLongs && left instanceof LongVector a && right instanceof LongVector b && a.scale() == b.scale()) {
+        if (exactLongs
+                && left instanceof LongVector a
+                && right instanceof LongVector b
+                && a.scale() == b.scale()) {
             compareLongs(operator, a.values(), b.values(), count, out);
-        } else if (exactLongs && left instanceof LongVector a && right instanceof LongVector b && DecimalKernel.combine(a, b, -1, count, out)) {
+        } else if (exactLongs
+                && left instanceof LongVector a
+                && right instanceof LongVector b
+                && DecimalKernel.combine(a, b, -1, count, out)) {
             for (int row = 0; row < count; row++) {
                 out[row] = operator.holds(Long.signum(out[row])) ? 1 : 0;
             }
         } else {
             for (int row = 0; row < count; row++) {
-                out[row] = (nulls == null || !nulls[row]) && operator.holds(VectorOrder.compare(left, row, right, row)) ? 1 : 0;
+                out[row] =
+                        (nulls == null || !nulls[row])
+                                        && operator.holds(
+                                                VectorOrder.compare(left, row, right, row))
+                                ? 1
+                                : 0;
             }
         }
         return new LongVector(SqlType.BOOL, out, nulls);
     }
 
-    private static void compareLongs(Comparison operator, long[] a, long[] b, int count, long[] out) {
+    private static void compareLongs(
+            Comparison operator, long[] a, long[] b, int count, long[] out) {
         switch (operator) {
             case EQUAL -> differs(a, b, count, 1, out);
             case NOT_EQUAL -> differs(a, b, count, 0, out);

@@ -1,14 +1,15 @@
 package io.coppice.engine.expr;
 
-import io.coppice.engine.vector.Batch;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuilder;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.coppice.engine.types.SqlType;
-import io.coppice.engine.vector.Vector;
-import io.coppice.engine.vector.VectorBuilder;
+
 /// Turns bound expressions into evaluators that all see the same batches. Once [#startBatch] is in
 /// use, a call that occurs twice is computed once a batch.
 final class Compiler {
@@ -27,15 +28,18 @@ final class Compiler {
 
     Evaluator compile(Expr expression) {
         return switch (expression) {
-            case Expr.Column(int index, SqlType type) -> batch -> retyped(batch.column(index), type);
+            case Expr.Column(int index, SqlType type) ->
+                    batch -> retyped(batch.column(index), type);
             case Expr.Constant constant -> new ConstantEvaluator(constant);
-            case Expr.Parameter parameter -> throw new IllegalArgumentException("unbound " + parameter);
-            case Expr.Raise(var error, SqlType type) -> batch -> {
-                if (batch.size() > 0) {
-                    throw error.toError();
-                }
-                return VectorBuilder.of(type).build();
-            };
+            case Expr.Parameter parameter ->
+                    throw new IllegalArgumentException("unbound " + parameter);
+            case Expr.Raise(var error, SqlType type) ->
+                    batch -> {
+                        if (batch.size() > 0) {
+                            throw error.toError();
+                        }
+                        return VectorBuilder.of(type).build();
+                    };
             case Expr.Relabel(var input, SqlType type) -> {
                 Evaluator evaluator = compile(input);
                 yield batch -> evaluator.evaluate(batch).withType(type);
@@ -43,18 +47,24 @@ final class Compiler {
             case Expr _ when !withinDictionary && DictionaryEvaluator.suits(expression) -> {
                 Compiler inner = new Compiler(environment);
                 inner.withinDictionary = true;
-                yield new DictionaryEvaluator(expression.columns().nextSetBit(0), inner.compile(expression));
+                yield new DictionaryEvaluator(
+                        expression.columns().nextSetBit(0), inner.compile(expression));
             }
             case Expr.Call call -> shared(call);
-            case Expr.Compare(var operator, var left, var right) -> new CompareEvaluator(operator, compile(left), compile(right));
-            case Expr.IsDistinct(var left, var right) -> Logic.isDistinct(compile(left), compile(right));
+            case Expr.Compare(var operator, var left, var right) ->
+                    new CompareEvaluator(operator, compile(left), compile(right));
+            case Expr.IsDistinct(var left, var right) ->
+                    Logic.isDistinct(compile(left), compile(right));
             case Expr.IsNull(var input) -> Logic.isNull(compile(input));
             case Expr.Not(var input) -> Logic.not(compile(input));
             case Expr.In in -> InEvaluator.of(in, this);
-            case Expr.And(var terms) -> new JunctionEvaluator(false, terms.stream().map(this::conditional).toList());
-            case Expr.Or(var terms) -> new JunctionEvaluator(true, terms.stream().map(this::conditional).toList());
+            case Expr.And(var terms) ->
+                    new JunctionEvaluator(false, terms.stream().map(this::conditional).toList());
+            case Expr.Or(var terms) ->
+                    new JunctionEvaluator(true, terms.stream().map(this::conditional).toList());
             case Expr.Case choice -> new CaseEvaluator(choice, this);
-            case Expr.Coalesce(var items, SqlType type) -> new CoalesceEvaluator(type, items.stream().map(this::conditional).toList());
+            case Expr.Coalesce(var items, SqlType type) ->
+                    new CoalesceEvaluator(type, items.stream().map(this::conditional).toList());
         };
     }
 
@@ -81,7 +91,9 @@ final class Compiler {
         if (known != null) {
             return known;
         }
-        Evaluator evaluator = new CallEvaluator(call, call.arguments().stream().map(this::compile).toList(), environment);
+        Evaluator evaluator =
+                new CallEvaluator(
+                        call, call.arguments().stream().map(this::compile).toList(), environment);
         if (Bindings.isVolatile(call)) {
             return evaluator;
         }

@@ -1,10 +1,11 @@
 package io.coppice.engine.expr;
 
-import io.coppice.engine.vector.Batch;
 import io.coppice.engine.plan.Expr;
-import org.jspecify.annotations.Nullable;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
+import org.jspecify.annotations.Nullable;
+
 /// Repeats a value, filling its vector again only for a larger batch.
 final class ConstantEvaluator implements Evaluator {
     private final Expr.Constant constant;

@@ -1,18 +1,24 @@
 package io.coppice.engine.expr;
 
 import io.coppice.engine.plan.Expr;
-import io.coppice.engine.vector.LongVector;
-import org.jspecify.annotations.Nullable;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
+import org.jspecify.annotations.Nullable;
+
 /// Exact decimal arithmetic on scaled longs. Each loop also gathers the magnitudes of its operands,
 /// which proves afterwards that nothing overflowed; failing that, the exact function runs instead.
 final class DecimalKernel {
     private static final int MAX_RESCALE = 18;
 
-    enum Operation { ADD, SUBTRACT, MULTIPLY, FROM_INTEGER }
+    enum Operation {
+        ADD,
+        SUBTRACT,
+        MULTIPLY,
+        FROM_INTEGER
+    }
 
     private DecimalKernel() {}
 
@@ -21,24 +27,36 @@ final class DecimalKernel {
             case "+(numeric,numeric)" -> Operation.ADD;
             case "-(numeric,numeric)" -> Operation.SUBTRACT;
             case "*(numeric,numeric)" -> Operation.MULTIPLY;
-            case "cast(int2->numeric)", "cast(int4->numeric)", "cast(int8->numeric)" -> call.type().hasModifier() ? null : Operation.FROM_INTEGER;
+            case "cast(int2->numeric)", "cast(int4->numeric)", "cast(int8->numeric)" ->
+                    call.type().hasModifier() ? null : Operation.FROM_INTEGER;
             default -> null;
         };
     }
 
     /// The result, or null if it might not be exact.
-    static @Nullable LongVector apply(Operation operation, Vector[] inputs, boolean @Nullable [] nulls, int count, VectorBuffer buffer) {
-        if (!(inputs[0] instanceof LongVector left && inputs[inputs.length - 1] instanceof LongVector right)) {
+    static @Nullable LongVector apply(
+            Operation operation,
+            Vector[] inputs,
+            boolean @Nullable [] nulls,
+            int count,
+            VectorBuffer buffer) {
+        if (!(inputs[0] instanceof LongVector left
+                && inputs[inputs.length - 1] instanceof LongVector right)) {
             return null;
         }
         if (operation == Operation.FROM_INTEGER) {
             return left.withType(SqlType.NUMERIC);
         }
         long[] out = buffer.longs(count);
-        int scale = operation == Operation.MULTIPLY ? left.scale() + right.scale() : Math.max(left.scale(), right.scale());
-        boolean exact = operation == Operation.MULTIPLY
-                ? scale <= Numeric.MAX_SCALE && multiply(left.values(), right.values(), count, out)
-                : combine(left, right, operation == Operation.ADD ? 1 : -1, count, out);
+        int scale =
+                operation == Operation.MULTIPLY
+                        ? left.scale() + right.scale()
+                        : Math.max(left.scale(), right.scale());
+        boolean exact =
+                operation == Operation.MULTIPLY
+                        ? scale <= Numeric.MAX_SCALE
+                                && multiply(left.values(), right.values(), count, out)
+                        : combine(left, right, operation == Operation.ADD ? 1 : -1, count, out);
         return exact ? new LongVector(SqlType.NUMERIC, out, nulls, scale) : null;
     }
 
@@ -56,7 +74,8 @@ final class DecimalKernel {
         for (int i = 0; i < count; i++) {
             out[i] = a[i] * leftFactor + b[i] * signedFactor;
         }
-        return magnitudeBits(a, count) + bits(leftFactor) < Long.SIZE - 2 && magnitudeBits(b, count) + bits(rightFactor) < Long.SIZE - 2;
+        return magnitudeBits(a, count) + bits(leftFactor) < Long.SIZE - 2
+                && magnitudeBits(b, count) + bits(rightFactor) < Long.SIZE - 2;
     }
 
     private static boolean multiply(long[] a, long[] b, int count, long[] out) {

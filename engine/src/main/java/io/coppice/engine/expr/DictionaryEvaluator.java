@@ -1,17 +1,18 @@
 package io.coppice.engine.expr;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Representation;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Dictionary;
 import io.coppice.engine.vector.DictionaryVector;
-import io.coppice.engine.plan.Expr;
-import org.jspecify.annotations.Nullable;
-import io.coppice.engine.types.Representation;
 import io.coppice.engine.vector.Rows;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
 import io.coppice.engine.vector.VectorBuilder;
+import org.jspecify.annotations.Nullable;
+
 /// Evaluates an expression of one string column once for each dictionary entry, not for each row.
 final class DictionaryEvaluator implements Evaluator {
     private final int column;
@@ -30,14 +31,20 @@ final class DictionaryEvaluator implements Evaluator {
     }
 
     static boolean suits(Expr expression) {
-        return !expression.contains(part -> part instanceof Expr.Column(_, SqlType type) && type.representation() != Representation.BYTES)
-                && expression.columns().cardinality() == 1 && !Bindings.isVolatile(expression);
+        return !expression.contains(
+                        part ->
+                                part instanceof Expr.Column(_, SqlType type)
+                                        && type.representation() != Representation.BYTES)
+                && expression.columns().cardinality() == 1
+                && !Bindings.isVolatile(expression);
     }
 
     @Override
     @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
     public Vector evaluate(Batch batch) {
-        if (!(batch.column(column) instanceof DictionaryVector coded) || (coded.dictionary() != dictionary && coded.dictionary().size() >= batch.size())) {
+        if (!(batch.column(column) instanceof DictionaryVector coded)
+                || (coded.dictionary() != dictionary
+                        && coded.dictionary().size() >= batch.size())) {
             dictionary = null;
             return inner.evaluate(batch);
         }

@@ -1,10 +1,11 @@
 package io.coppice.engine.expr;
 
-import io.coppice.engine.vector.Batch;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.Vector;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import io.coppice.engine.vector.Vector;
+
 /// Compiles expressions for one thread.
 public final class Evaluators {
     private Evaluators() {}
@@ -16,7 +17,11 @@ public final class Evaluators {
     /// A function from a batch to the expressions' values. Each result overwrites the one before.
     public static UnaryOperator<Batch> projection(List<Expr> expressions, Bindings bindings) {
         Compiler compiler = new Compiler(bindings.environment());
-        Evaluator[] evaluators = expressions.stream().map(bindings::bind).map(compiler::compile).toArray(Evaluator[]::new);
+        Evaluator[] evaluators =
+                expressions.stream()
+                        .map(bindings::bind)
+                        .map(compiler::compile)
+                        .toArray(Evaluator[]::new);
         return batch -> {
             compiler.startBatch();
             Vector[] columns = new Vector[evaluators.length];

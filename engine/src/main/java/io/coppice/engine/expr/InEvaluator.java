@@ -1,20 +1,21 @@
 package io.coppice.engine.expr;
 
-import java.util.Arrays;
-import io.coppice.engine.vector.Batch;
-import io.coppice.engine.types.Bytes;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
-import java.util.HashSet;
-import java.util.List;
-import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Representation;
-import java.util.Set;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
 /// `input IN (items)`: a lookup in a set for constant items, and a comparison with each other one.
 final class InEvaluator implements Evaluator {
     private final Evaluator input;
@@ -25,7 +26,8 @@ final class InEvaluator implements Evaluator {
     private final VectorBuffer buffer = new VectorBuffer();
     private final VectorBuffer comparisonBuffer = new VectorBuffer();
 
-    private InEvaluator(Evaluator input, List<Expr.Constant> constantItems, List<Evaluator> variableItems) {
+    private InEvaluator(
+            Evaluator input, List<Expr.Constant> constantItems, List<Evaluator> variableItems) {
         this.input = input;
         this.variableItems = variableItems;
         hasNullItem = constantItems.stream().anyMatch(item -> item.value() == null);
@@ -34,13 +36,25 @@ final class InEvaluator implements Evaluator {
                 constants.add(setKey(item.type(), item.value()));
             }
         }
-        sortedIntegers = constants.stream().filter(Long.class::isInstance).mapToLong(Long.class::cast).sorted().toArray();
+        sortedIntegers =
+                constants.stream()
+                        .filter(Long.class::isInstance)
+                        .mapToLong(Long.class::cast)
+                        .sorted()
+                        .toArray();
     }
 
     static InEvaluator of(Expr.In in, Compiler compiler) {
-        return new InEvaluator(compiler.compile(in.input()),
-                in.items().stream().filter(Expr.Constant.class::isInstance).map(Expr.Constant.class::cast).toList(),
-                in.items().stream().filter(item -> !(item instanceof Expr.Constant)).map(compiler::compile).toList());
+        return new InEvaluator(
+                compiler.compile(in.input()),
+                in.items().stream()
+                        .filter(Expr.Constant.class::isInstance)
+                        .map(Expr.Constant.class::cast)
+                        .toList(),
+                in.items().stream()
+                        .filter(item -> !(item instanceof Expr.Constant))
+                        .map(compiler::compile)
+                        .toList());
     }
 
     @Override
@@ -58,7 +72,13 @@ final class InEvaluator implements Evaluator {
             unknown[row] = hasNullItem || values.isNull(row);
         }
         for (Evaluator item : variableItems) {
-            LongVector equal = CompareEvaluator.compare(Comparison.EQUAL, values, item.evaluate(batch), count, comparisonBuffer);
+            LongVector equal =
+                    CompareEvaluator.compare(
+                            Comparison.EQUAL,
+                            values,
+                            item.evaluate(batch),
+                            count,
+                            comparisonBuffer);
             for (int row = 0; row < count; row++) {
                 unknown[row] |= equal.isNull(row);
                 found[row] |= equal.isNull(row) ? 0 : equal.values()[row];
@@ -71,14 +91,23 @@ final class InEvaluator implements Evaluator {
     }
 
     private void lookUp(Vector values, int count, long[] found) {
-        if (values instanceof LongVector integers && values.type().representation() == Representation.INTEGER) {
+        if (values instanceof LongVector integers
+                && values.type().representation() == Representation.INTEGER) {
             for (int row = 0; row < count; row++) {
-                found[row] = Arrays.binarySearch(sortedIntegers, integers.values()[row]) >= 0 ? 1 : 0;
+                found[row] =
+                        Arrays.binarySearch(sortedIntegers, integers.values()[row]) >= 0 ? 1 : 0;
             }
             return;
         }
         for (int row = 0; row < count; row++) {
-            boolean present = !values.isNull(row) && constants.contains(setKey(values.type(), values instanceof StringVector strings ? strings.bytes(row) : values.value(row)));
+            boolean present =
+                    !values.isNull(row)
+                            && constants.contains(
+                                    setKey(
+                                            values.type(),
+                                            values instanceof StringVector strings
+                                                    ? strings.bytes(row)
+                                                    : values.value(row)));
             found[row] = present ? 1 : 0;
         }
     }

@@ -1,10 +1,11 @@
 package io.coppice.engine.expr;
 
-import io.coppice.engine.vector.Rows;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
 import io.coppice.engine.vector.VectorBuilder;
+
 /// Puts together one vector from pieces that were each computed for some of the rows.
 final class Interleaver {
     private final VectorBuilder pieces;

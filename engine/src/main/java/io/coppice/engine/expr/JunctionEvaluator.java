@@ -1,13 +1,14 @@
 package io.coppice.engine.expr;
 
-import java.util.Arrays;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
-import java.util.List;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Rows;
-import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
+import java.util.Arrays;
+import java.util.List;
+
 /// AND and OR in three-valued logic. One term with the decisive value settles a row.
 final class JunctionEvaluator implements Evaluator {
     private final long decisive;

@@ -1,10 +1,11 @@
 package io.coppice.engine.expr;
 
 import io.coppice.engine.plan.Comparison;
-import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
+
 /// The evaluators of NOT and the null tests.
 final class Logic {
     private Logic() {}
@@ -38,7 +39,8 @@ final class Logic {
         return batch -> {
             Vector a = left.evaluate(batch);
             Vector b = right.evaluate(batch);
-            LongVector differs = CompareEvaluator.compare(Comparison.NOT_EQUAL, a, b, batch.size(), buffer);
+            LongVector differs =
+                    CompareEvaluator.compare(Comparison.NOT_EQUAL, a, b, batch.size(), buffer);
             for (int row = 0; differs.nulls() != null && row < batch.size(); row++) {
                 if (differs.isNull(row)) {
                     differs.values()[row] = a.isNull(row) == b.isNull(row) ? 0 : 1;

@@ -1,16 +1,5 @@
 package io.coppice.engine.expr;
 
-import java.util.ArrayList;
-import io.coppice.engine.types.Bytes;
-import io.coppice.engine.vector.BytesVector;
-import io.coppice.engine.function.CallSite;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.List;
-import io.coppice.engine.vector.LongVector;
-import java.util.Map;
-import java.lang.invoke.MethodHandles;
-import io.coppice.engine.vector.Vector;
-import io.coppice.engine.vector.VectorBuilder;
 import static java.lang.constant.ConstantDescs.CD_Double;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_String;
@@ -21,14 +10,26 @@ import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
+
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.vector.BytesVector;
+import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuilder;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /// Writes the batch loop of a function as a class of its own, so that the compiler inlines the
 /// function into it. For `static long twice(long n)` the loop is:
@@ -62,14 +63,46 @@ final class LoopGenerator {
     }
 
     private static FunctionLoop generate(Method function) {
-        ClassDesc name = ClassDesc.of(LoopGenerator.class.getPackageName(), "Loop_" + function.getName());
-        MethodTypeDesc run = MethodTypeDesc.of(CD_void, describe(CallSite.class), VECTOR.arrayType(), CD_boolean.arrayType(), CD_int, CD_Object);
-        byte[] bytes = ClassFile.of().build(name, type -> type
-                .withInterfaceSymbols(describe(FunctionLoop.class))
-                .withMethodBody(INIT_NAME, MTD_void, ClassFile.ACC_PUBLIC, code -> code.aload(0).invokespecial(CD_Object, INIT_NAME, MTD_void).return_())
-                .withMethodBody("run", run, ClassFile.ACC_PUBLIC, code -> new LoopGenerator(function, code).writeLoop()));
+        ClassDesc name =
+                ClassDesc.of(LoopGenerator.class.getPackageName(), "Loop_" + function.getName());
+        MethodTypeDesc run =
+                MethodTypeDesc.of(
+                        CD_void,
+                        describe(CallSite.class),
+                        VECTOR.arrayType(),
+                        CD_boolean.arrayType(),
+                        CD_int,
+                        CD_Object);
+        byte[] bytes =
+                ClassFile.of()
+                        .build(
+                                name,
+                                type ->
+                                        type.withInterfaceSymbols(describe(FunctionLoop.class))
+                                                .withMethodBody(
+                                                        INIT_NAME,
+                                                        MTD_void,
+                                                        ClassFile.ACC_PUBLIC,
+                                                        code ->
+                                                                code.aload(0)
+                                                                        .invokespecial(
+                                                                                CD_Object,
+                                                                                INIT_NAME, MTD_void)
+                                                                        .return_())
+                                                .withMethodBody(
+                                                        "run",
+                                                        run,
+                                                        ClassFile.ACC_PUBLIC,
+                                                        code ->
+                                                                new LoopGenerator(function, code)
+                                                                        .writeLoop()));
         try {
-            return (FunctionLoop) MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass().getConstructor().newInstance();
+            return (FunctionLoop)
+                    MethodHandles.lookup()
+                            .defineHiddenClass(bytes, true)
+                            .lookupClass()
+                            .getConstructor()
+                            .newInstance();
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot derive the loop of " + function, e);
         }
@@ -80,7 +113,10 @@ final class LoopGenerator {
         List<Runnable> arguments = new ArrayList<>();
         int input = 0;
         for (Class<?> parameter : function.getParameterTypes()) {
-            arguments.add(parameter == CallSite.class ? () -> code.aload(SITE) : prepareArgument(parameter, input++));
+            arguments.add(
+                    parameter == CallSite.class
+                            ? () -> code.aload(SITE)
+                            : prepareArgument(parameter, input++));
         }
         int output = code.allocateLocal(TypeKind.REFERENCE);
         code.aload(OUTPUT).checkcast(primitive ? LONGS : BUILDER).astore(output);
@@ -99,8 +135,12 @@ final class LoopGenerator {
             code.iload(row);
         }
         arguments.forEach(Runnable::run);
-        MethodType type = MethodType.methodType(function.getReturnType(), function.getParameterTypes());
-        code.invokestatic(describe(function.getDeclaringClass()), function.getName(), type.describeConstable().orElseThrow());
+        MethodType type =
+                MethodType.methodType(function.getReturnType(), function.getParameterTypes());
+        code.invokestatic(
+                describe(function.getDeclaringClass()),
+                function.getName(),
+                type.describeConstable().orElseThrow());
         storeResult();
         code.labelBinding(next).iinc(row, 1).goto_(top).labelBinding(end).return_();
     }
@@ -111,21 +151,31 @@ final class LoopGenerator {
         code.aload(INPUTS).loadConstant(input).aaload();
         if (parameter.isPrimitive()) {
             ClassDesc longs = describe(LongVector.class);
-            code.checkcast(longs).invokevirtual(longs, "values", MethodTypeDesc.of(LONGS)).astore(local);
+            code.checkcast(longs)
+                    .invokevirtual(longs, "values", MethodTypeDesc.of(LONGS))
+                    .astore(local);
             return () -> pushPrimitive(parameter, local);
         }
         if (parameter == String.class || (parameter == Bytes.class && cannotKeepArguments())) {
             ClassDesc strings = describe(BytesVector.class);
             code.checkcast(strings).astore(local);
             return () -> {
-                code.aload(local).iload(row).invokevirtual(strings, "bytes", MethodTypeDesc.of(describe(Bytes.class), CD_int));
+                code.aload(local)
+                        .iload(row)
+                        .invokevirtual(
+                                strings, "bytes", MethodTypeDesc.of(describe(Bytes.class), CD_int));
                 if (parameter == String.class) {
-                    code.invokevirtual(describe(Bytes.class), "toString", MethodTypeDesc.of(CD_String));
+                    code.invokevirtual(
+                            describe(Bytes.class), "toString", MethodTypeDesc.of(CD_String));
                 }
             };
         }
         code.astore(local);
-        return () -> code.aload(local).iload(row).invokeinterface(VECTOR, "value", MethodTypeDesc.of(CD_Object, CD_int)).checkcast(describe(parameter));
+        return () ->
+                code.aload(local)
+                        .iload(row)
+                        .invokeinterface(VECTOR, "value", MethodTypeDesc.of(CD_Object, CD_int))
+                        .checkcast(describe(parameter));
     }
 
     /// An object that is returned could hold a view of bytes that the next batch overwrites.
@@ -146,11 +196,16 @@ final class LoopGenerator {
     private void storeResult() {
         Class<?> result = function.getReturnType();
         if (!result.isPrimitive()) {
-            code.invokestatic(describe(FunctionLoop.class), "append", MethodTypeDesc.of(CD_void, BUILDER, CD_Object), true);
+            code.invokestatic(
+                    describe(FunctionLoop.class),
+                    "append",
+                    MethodTypeDesc.of(CD_void, BUILDER, CD_Object),
+                    true);
             return;
         }
         if (result == double.class) {
-            code.invokestatic(CD_Double, "doubleToRawLongBits", MethodTypeDesc.of(CD_long, CD_double));
+            code.invokestatic(
+                    CD_Double, "doubleToRawLongBits", MethodTypeDesc.of(CD_long, CD_double));
         } else if (result == boolean.class) {
             code.i2l();
         }

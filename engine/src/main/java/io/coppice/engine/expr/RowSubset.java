@@ -1,9 +1,10 @@
 package io.coppice.engine.expr;
 
-import io.coppice.engine.vector.Batch;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
+
 /// Narrows batches to some rows, copying only the columns that one expression reads.
 final class RowSubset {
     private final int[] columns;

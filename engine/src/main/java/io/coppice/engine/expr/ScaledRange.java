@@ -1,11 +1,12 @@
 package io.coppice.engine.expr;
 
-import java.math.BigDecimal;
 import io.coppice.engine.plan.Comparison;
-import org.jspecify.annotations.Nullable;
 import io.coppice.engine.types.Numeric;
-import java.util.Optional;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /// A range of exact numbers, as a test on the unscaled longs of integers or decimals.
 ///
 /// A missing bound is open.
@@ -17,11 +18,12 @@ public record ScaledRange(@Nullable Bound low, @Nullable Bound high) {
 
     /// The values for which `value OPERATOR constant` holds, if they form such a range.
     public static Optional<ScaledRange> of(Comparison operator, @Nullable Object constant) {
-        BigDecimal value = switch (constant) {
-            case Long integer -> BigDecimal.valueOf(integer);
-            case Numeric number when number.isFinite() -> number.toBigDecimal();
-            case null, default -> null;
-        };
+        BigDecimal value =
+                switch (constant) {
+                    case Long integer -> BigDecimal.valueOf(integer);
+                    case Numeric number when number.isFinite() -> number.toBigDecimal();
+                    case null, default -> null;
+                };
         if (value == null) {
             return Optional.empty();
         }
@@ -40,18 +42,29 @@ public record ScaledRange(@Nullable Bound low, @Nullable Bound high) {
 
     /// The unscaled values of that scale which lie in the range.
     public LongRange at(int scale) {
-        BigDecimal from = low == null ? MIN : innermost(low, scale, RoundingMode.CEILING, BigDecimal.ONE).max(MIN);
-        BigDecimal to = high == null ? MAX : innermost(high, scale, RoundingMode.FLOOR, BigDecimal.ONE.negate()).min(MAX);
-        return from.compareTo(to) > 0 ? LongRange.EMPTY : new LongRange(from.longValueExact(), to.longValueExact());
+        BigDecimal from =
+                low == null
+                        ? MIN
+                        : innermost(low, scale, RoundingMode.CEILING, BigDecimal.ONE).max(MIN);
+        BigDecimal to =
+                high == null
+                        ? MAX
+                        : innermost(high, scale, RoundingMode.FLOOR, BigDecimal.ONE.negate())
+                                .min(MAX);
+        return from.compareTo(to) > 0
+                ? LongRange.EMPTY
+                : new LongRange(from.longValueExact(), to.longValueExact());
     }
 
-    private static BigDecimal innermost(Bound bound, int scale, RoundingMode inward, BigDecimal step) {
+    private static BigDecimal innermost(
+            Bound bound, int scale, RoundingMode inward, BigDecimal step) {
         BigDecimal scaled = bound.value.movePointRight(scale);
         BigDecimal whole = scaled.setScale(0, inward);
         return !bound.inclusive && whole.compareTo(scaled) == 0 ? whole.add(step) : whole;
     }
 
-    private static @Nullable Bound tighter(@Nullable Bound first, @Nullable Bound second, int inward) {
+    private static @Nullable Bound tighter(
+            @Nullable Bound first, @Nullable Bound second, int inward) {
         if (first == null || second == null) {
             return first == null ? second : first;
         }

@@ -1,6 +1,7 @@
 package io.coppice.engine.expr;
 
 import io.coppice.engine.vector.Batch;
+
 /// A compiled condition. It belongs to one thread.
 @FunctionalInterface
 public interface Selector {

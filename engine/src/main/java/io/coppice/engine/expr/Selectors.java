@@ -1,18 +1,22 @@
 package io.coppice.engine.expr;
 
-import io.coppice.engine.vector.Batch;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.Expr;
-import java.util.List;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Rows;
+import java.util.List;
+
 /// Compiles conditions to selectors. Only "true" matters here, so a null term ends a row's AND.
 final class Selectors {
     private Selectors() {}
 
     static Selector compile(Expr condition, Environment environment) {
         if (condition instanceof Expr.And(var terms) && !DictionaryEvaluator.suits(condition)) {
-            return new AllOf(terms.stream().map(term -> new Term(new RowSubset(term), compile(term, environment))).toList());
+            return new AllOf(
+                    terms.stream()
+                            .map(term -> new Term(new RowSubset(term), compile(term, environment)))
+                            .toList());
         }
         Evaluator evaluator = new Compiler(environment).compile(condition);
         return (batch, out) -> trueRows((LongVector) evaluator.evaluate(batch), batch.size(), out);

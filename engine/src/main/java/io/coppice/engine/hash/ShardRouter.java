@@ -1,18 +1,20 @@
 package io.coppice.engine.hash;
 
-import java.util.Arrays;
-import io.coppice.engine.vector.Batch;
-import io.coppice.engine.types.BinaryFormat;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import io.coppice.engine.types.Bytes;
-import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.coppice.engine.plan.ShardHash;
+import io.coppice.engine.types.BinaryFormat;
+import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
-import java.util.UUID;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /// Maps distribution keys to shard indexes. Every mapping here is a stored format.
 public record ShardRouter(ShardHash hash, int shardCount) {
     /// The shard index of a boxed key. A null key lies on the first shard.
@@ -65,19 +67,25 @@ public record ShardRouter(ShardHash hash, int shardCount) {
     }
 
     private static byte[] keyBytes(SqlType type, Object key) {
-        return type.kind() == TypeKind.BPCHAR ? ((Bytes) key).withoutTrailingSpaces().toArray() : BinaryFormat.encode(type, key);
+        return type.kind() == TypeKind.BPCHAR
+                ? ((Bytes) key).withoutTrailingSpaces().toArray()
+                : BinaryFormat.encode(type, key);
     }
 
     private static int javaHashCode(SqlType type, Object key) {
         if (key instanceof Long integer) {
-            return type.kind().widthBytes() == Long.BYTES ? Long.hashCode(integer) : integer.intValue();
+            return type.kind().widthBytes() == Long.BYTES
+                    ? Long.hashCode(integer)
+                    : integer.intValue();
         }
         byte[] bytes = keyBytes(type, key);
         if (type.kind() == TypeKind.UUID) {
             ByteBuffer halves = ByteBuffer.wrap(bytes);
             return new UUID(halves.getLong(), halves.getLong()).hashCode();
         }
-        return type.kind() == TypeKind.BYTEA ? Arrays.hashCode(bytes) : new String(bytes, UTF_8).hashCode();
+        return type.kind() == TypeKind.BYTEA
+                ? Arrays.hashCode(bytes)
+                : new String(bytes, UTF_8).hashCode();
     }
 
     /// MurmurHash2 with the seed of Kafka's default partitioner.
@@ -90,7 +98,9 @@ public record ShardRouter(ShardHash hash, int shardCount) {
             state = (state * multiplier) ^ ((word ^ (word >>> 24)) * multiplier);
         }
         if (words.hasRemaining()) {
-            state = (state ^ (int) ValueHash.word(key, words.position(), words.remaining())) * multiplier;
+            state =
+                    (state ^ (int) ValueHash.word(key, words.position(), words.remaining()))
+                            * multiplier;
         }
         state = (state ^ (state >>> 13)) * multiplier;
         return state ^ (state >>> 15);

@@ -1,23 +1,25 @@
 package io.coppice.engine.hash;
 
-import java.math.BigDecimal;
-import java.nio.ByteOrder;
 import io.coppice.engine.types.Bytes;
-import io.coppice.engine.vector.LongVector;
-import java.lang.invoke.MethodHandles;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.types.TypeKind;
-import java.lang.invoke.VarHandle;
+import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.math.BigDecimal;
+import java.nio.ByteOrder;
+
 /// The 64-bit hash behind the default distribution and bloom filters. It is a stored format.
 ///
 /// Values that are equal in SQL hash alike whatever their type: `7`, `7::bigint`, `7.0` and
 /// `7::float8`; `-0` and `0`; `char(n)` values that differ in trailing spaces.
 public final class ValueHash {
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle WORDS =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private ValueHash() {}
@@ -29,7 +31,8 @@ public final class ValueHash {
             case Boolean truth -> ofLong(truth ? 1 : 0);
             case Double real -> ofDouble(real);
             case Numeric number -> ofNumeric(number);
-            case Bytes bytes -> ofBytes(type.kind() == TypeKind.BPCHAR ? bytes.withoutTrailingSpaces() : bytes);
+            case Bytes bytes ->
+                    ofBytes(type.kind() == TypeKind.BPCHAR ? bytes.withoutTrailingSpaces() : bytes);
             default -> ofLong(value.hashCode());
         };
     }
@@ -37,7 +40,9 @@ public final class ValueHash {
     /// Hashes the first `count` rows into `hashes`. A null hashes to zero.
     public static void of(Vector vector, int count, long[] hashes) {
         SqlType type = vector.type();
-        if (vector instanceof LongVector longs && longs.scale() == 0 && type.representation() != Representation.FLOAT) {
+        if (vector instanceof LongVector longs
+                && longs.scale() == 0
+                && type.representation() != Representation.FLOAT) {
             long[] values = longs.values();
             for (int row = 0; row < count; row++) {
                 hashes[row] = ofLong(values[row]);
@@ -45,7 +50,12 @@ public final class ValueHash {
         } else {
             for (int row = 0; row < count; row++) {
                 if (!vector.isNull(row)) {
-                    hashes[row] = of(type, vector instanceof StringVector strings ? strings.bytes(row) : vector.value(row));
+                    hashes[row] =
+                            of(
+                                    type,
+                                    vector instanceof StringVector strings
+                                            ? strings.bytes(row)
+                                            : vector.value(row));
                 }
             }
         }
@@ -67,7 +77,9 @@ public final class ValueHash {
         long hash = bytes.length();
         int position = bytes.start();
         for (; position + Long.BYTES <= bytes.end(); position += Long.BYTES) {
-            hash = Long.rotateLeft((hash ^ (long) WORDS.get(bytes.array(), position)) * GOLDEN_RATIO, 29);
+            hash =
+                    Long.rotateLeft(
+                            (hash ^ (long) WORDS.get(bytes.array(), position)) * GOLDEN_RATIO, 29);
         }
         return ofLong(hash ^ word(bytes.array(), position, bytes.end() - position));
     }
@@ -94,7 +106,10 @@ public final class ValueHash {
             return ofDouble(Double.parseDouble(number.toString()));
         }
         BigDecimal decimal = number.toBigDecimal().stripTrailingZeros();
-        boolean isLong = decimal.scale() <= 0 && decimal.precision() - decimal.scale() <= 19 && decimal.toBigInteger().bitLength() < Long.SIZE;
+        boolean isLong =
+                decimal.scale() <= 0
+                        && decimal.precision() - decimal.scale() <= 19
+                        && decimal.toBigInteger().bitLength() < Long.SIZE;
         return isLong ? ofLong(decimal.longValue()) : ofDouble(decimal.doubleValue());
     }
 }

@@ -1,15 +1,16 @@
 package io.coppice.engine.sort;
 
-import io.coppice.engine.vector.Batch;
+import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.types.Bytes;
-import java.util.List;
+import io.coppice.engine.types.Representation;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.ObjectVector;
-import io.coppice.engine.types.Representation;
 import io.coppice.engine.vector.Rows;
-import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
+import java.util.List;
+
 /// A stable sort of row numbers, key by key.
 ///
 /// A key whose values map to longs in order is radix sorted; a string goes seven bytes at a time.
@@ -52,7 +53,10 @@ public final class RowSorter {
             mergeSort(from, to, keys.subList(keyIndex, keys.size()));
             return;
         }
-        int split = column.nulls() == null ? (key.nullsFirst() ? from : to) : separateNulls(from, to, column, key.nullsFirst());
+        int split =
+                column.nulls() == null
+                        ? (key.nullsFirst() ? from : to)
+                        : separateNulls(from, to, column, key.nullsFirst());
         sort(key.nullsFirst() ? from : split, key.nullsFirst() ? split : to, keyIndex + 1);
         sortValues(key.nullsFirst() ? split : from, key.nullsFirst() ? to : split, keyIndex, 0);
     }
@@ -88,13 +92,18 @@ public final class RowSorter {
     private static long word(Vector column, int row, int offset) {
         if (column instanceof LongVector longs) {
             long value = longs.values()[row];
-            return (longs.type().representation() == Representation.FLOAT ? VectorOrder.orderedBits(value) : value) ^ Long.MIN_VALUE;
+            return (longs.type().representation() == Representation.FLOAT
+                            ? VectorOrder.orderedBits(value)
+                            : value)
+                    ^ Long.MIN_VALUE;
         }
         Bytes value = VectorOrder.comparable((StringVector) column, row);
         int left = value.length() - offset;
         long word = Math.min(left, BYTES_PER_PASS + 1);
         for (int i = 0; i < Math.min(left, BYTES_PER_PASS); i++) {
-            word |= (value.array()[value.start() + offset + i] & 0xFFL) << ((BYTES_PER_PASS - i) * Byte.SIZE);
+            word |=
+                    (value.array()[value.start() + offset + i] & 0xFFL)
+                            << ((BYTES_PER_PASS - i) * Byte.SIZE);
         }
         return word;
     }
@@ -155,7 +164,11 @@ public final class RowSorter {
         int left = from;
         int right = middle;
         for (int place = from; left < middle; place++) {
-            boolean takeRight = right < to && VectorOrder.compare(remaining, rows, order[right], rows, spareOrder[left]) < 0;
+            boolean takeRight =
+                    right < to
+                            && VectorOrder.compare(
+                                            remaining, rows, order[right], rows, spareOrder[left])
+                                    < 0;
             order[place] = takeRight ? order[right++] : spareOrder[left++];
         }
     }

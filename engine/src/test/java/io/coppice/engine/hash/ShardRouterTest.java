@@ -1,15 +1,17 @@
 package io.coppice.engine.hash;
 
-import io.coppice.engine.vector.Batch;
-import io.coppice.engine.types.Bytes;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.coppice.engine.types.Numeric;
-import io.coppice.engine.plan.ShardHash;
-import java.util.SplittableRandom;
-import io.coppice.engine.types.SqlType;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coppice.engine.plan.ShardHash;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Numeric;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
 class ShardRouterTest {
     @Test
     void equalValuesHashAlikeWhateverTheirType() {
@@ -17,8 +19,10 @@ class ShardRouterTest {
         assertThat(ValueHash.of(SqlType.NUMERIC, Numeric.of(7000, 3))).isEqualTo(seven);
         assertThat(ValueHash.of(SqlType.FLOAT8, 7.0)).isEqualTo(seven);
         assertThat(ValueHash.of(SqlType.FLOAT8, -0.0)).isEqualTo(ValueHash.of(SqlType.INT8, 0L));
-        assertThat(ValueHash.of(SqlType.NUMERIC, Numeric.of(750, 2))).isEqualTo(ValueHash.of(SqlType.FLOAT8, 7.5));
-        assertThat(ValueHash.of(SqlType.BPCHAR, Bytes.of("m  "))).isEqualTo(ValueHash.of(SqlType.TEXT, Bytes.of("m")));
+        assertThat(ValueHash.of(SqlType.NUMERIC, Numeric.of(750, 2)))
+                .isEqualTo(ValueHash.of(SqlType.FLOAT8, 7.5));
+        assertThat(ValueHash.of(SqlType.BPCHAR, Bytes.of("m  ")))
+                .isEqualTo(ValueHash.of(SqlType.TEXT, Bytes.of("m")));
     }
 
     @Test
@@ -31,17 +35,26 @@ class ShardRouterTest {
     @Test
     void murmurPlacesKeysAsKafkaDoes() {
         ShardRouter router = new ShardRouter(ShardHash.MURMUR, Integer.MAX_VALUE);
-        assertThat(router.shardOf(SqlType.TEXT, Bytes.of("21"))).isEqualTo(-973932308 & Integer.MAX_VALUE);
-        assertThat(router.shardOf(SqlType.TEXT, Bytes.of("foobar"))).isEqualTo(-790332482 & Integer.MAX_VALUE);
+        assertThat(router.shardOf(SqlType.TEXT, Bytes.of("21")))
+                .isEqualTo(-973932308 & Integer.MAX_VALUE);
+        assertThat(router.shardOf(SqlType.TEXT, Bytes.of("foobar")))
+                .isEqualTo(-790332482 & Integer.MAX_VALUE);
         assertThat(router.shardOf(SqlType.TEXT, Bytes.of("abc"))).isEqualTo(479470107);
     }
 
     @Test
     void aBatchIsRoutedAsItsKeysAreOneByOne() {
-        List<Object[]> keys = LongStream.range(-50, 50).mapToObj(key -> new Object[] {key == 3 ? null : key}).toList();
+        List<Object[]> keys =
+                LongStream.range(-50, 50)
+                        .mapToObj(key -> new Object[] {key == 3 ? null : key})
+                        .toList();
         for (ShardHash hash : ShardHash.values()) {
             ShardRouter router = new ShardRouter(hash, 5);
-            assertThat(router.shardsOf(Batch.ofRows(List.of(SqlType.INT4), keys))).containsExactly(keys.stream().mapToInt(key -> router.shardOf(SqlType.INT4, key[0])).toArray());
+            assertThat(router.shardsOf(Batch.ofRows(List.of(SqlType.INT4), keys)))
+                    .containsExactly(
+                            keys.stream()
+                                    .mapToInt(key -> router.shardOf(SqlType.INT4, key[0]))
+                                    .toArray());
         }
     }
 }

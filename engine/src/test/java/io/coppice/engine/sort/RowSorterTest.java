@@ -1,20 +1,22 @@
 package io.coppice.engine.sort;
 
-import io.coppice.engine.vector.Batch;
-import io.coppice.engine.types.Bytes;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import net.jqwik.api.ForAll;
-import java.util.stream.IntStream;
-import java.util.List;
-import net.jqwik.api.Property;
-import java.util.Random;
-import io.coppice.engine.plan.SortKey;
-import io.coppice.engine.types.SqlType;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import io.coppice.engine.types.Values;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coppice.engine.plan.SortKey;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.Values;
+import io.coppice.engine.vector.Batch;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
 class RowSorterTest {
     @Property(tries = 60, seed = "1")
     void sortsAsAStableComparisonSortDoes(@ForAll long seed) {
@@ -22,16 +24,50 @@ class RowSorterTest {
         List<SqlType> types = List.of(SqlType.INT8, SqlType.FLOAT8, SqlType.TEXT, SqlType.BPCHAR);
         double[] reals = {0.0, -0.0, Double.NaN, -1.5, Double.POSITIVE_INFINITY, 2};
         String[] pieces = {"", "a", " ", "long shared prefix ", "é", "\1"};
-        Supplier<Object> text = () -> Bytes.of(random.ints(4, 0, pieces.length).mapToObj(i -> pieces[i]).collect(Collectors.joining()));
-        List<Object[]> rows = Stream.generate(() -> new Object[] {random.nextInt(9) == 0 ? null : (Object) (random.nextLong(5) - 2 << 40), reals[random.nextInt(reals.length)], random.nextInt(9) == 0 ? null : text.get(), text.get()}).limit(random.nextInt(2000)).toList();
-        List<SortKey> keys = random.ints(3, 0, types.size()).mapToObj(column -> new SortKey(column, random.nextBoolean(), random.nextBoolean())).toList();
+        Supplier<Object> text =
+                () ->
+                        Bytes.of(
+                                random.ints(4, 0, pieces.length)
+                                        .mapToObj(i -> pieces[i])
+                                        .collect(Collectors.joining()));
+        List<Object[]> rows =
+                Stream.generate(
+                                () ->
+                                        new Object[] {
+                                            random.nextInt(9) == 0
+                                                    ? null
+                                                    : (Object) (random.nextLong(5) - 2 << 40),
+                                            reals[random.nextInt(reals.length)],
+                                            random.nextInt(9) == 0 ? null : text.get(),
+                                            text.get()
+                                        })
+                        .limit(random.nextInt(2000))
+                        .toList();
+        List<SortKey> keys =
+                random.ints(3, 0, types.size())
+                        .mapToObj(
+                                column ->
+                                        new SortKey(
+                                                column, random.nextBoolean(), random.nextBoolean()))
+                        .toList();
         Comparator<Integer> expected = (_, _) -> 0;
         for (SortKey key : keys) {
             Comparator<Object> values = (a, b) -> Values.compare(types.get(key.column()), a, b);
             Comparator<Object> directed = key.descending() ? values.reversed() : values;
-            expected = expected.thenComparing(row -> rows.get(row)[key.column()], key.nullsFirst() ? Comparator.nullsFirst(directed) : Comparator.nullsLast(directed));
+            expected =
+                    expected.thenComparing(
+                            row -> rows.get(row)[key.column()],
+                            key.nullsFirst()
+                                    ? Comparator.nullsFirst(directed)
+                                    : Comparator.nullsLast(directed));
         }
 
-        assertThat(RowSorter.order(Batch.ofRows(types, rows), keys)).isEqualTo(IntStream.range(0, rows.size()).boxed().sorted(expected).mapToInt(row -> row).toArray());
+        assertThat(RowSorter.order(Batch.ofRows(types, rows), keys))
+                .isEqualTo(
+                        IntStream.range(0, rows.size())
+                                .boxed()
+                                .sorted(expected)
+                                .mapToInt(row -> row)
+                                .toArray());
     }
 }
