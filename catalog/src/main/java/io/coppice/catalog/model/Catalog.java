@@ -72,7 +72,7 @@ public final class Catalog {
         }
     }
 
-    /// The timestamp of the last commit that changed it, or a negative number of its own if it holds
+    /// The number of commits that have changed it, or a negative number of its own if it holds
     /// uncommitted changes. Equal versions mean equal catalogs, so plans may be cached by it.
     public long version() {
         return version;

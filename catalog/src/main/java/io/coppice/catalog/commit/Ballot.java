@@ -1,0 +1,15 @@
+package io.coppice.catalog.commit;
+
+import java.util.List;
+/// Who takes part in a commit. Every prepare records it, so that any participant can finish the commit.
+///
+/// @param groups all that must prepare; the first logs the decision
+public record Ballot(TransactionId transaction, List<Integer> groups) {
+    public int decider() {
+        return groups.getFirst();
+    }
+
+    public List<Integer> followers() {
+        return groups.subList(1, groups.size());
+    }
+}

@@ -1,0 +1,8 @@
+package io.coppice.catalog.commit;
+
+/// A logged outcome. The deciding group keeps it until every participant has applied it.
+public record Decision(Ballot ballot, Outcome outcome) {
+    public TransactionId transaction() {
+        return ballot.transaction();
+    }
+}

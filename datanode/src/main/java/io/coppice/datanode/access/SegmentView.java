@@ -1,0 +1,20 @@
+package io.coppice.datanode.access;
+
+import org.jspecify.annotations.Nullable;
+import io.coppice.datanode.segment.Segment;
+
+/// A segment, and which of its rows a statement sees. It stores `ROW_ID`.
+public interface SegmentView {
+    Segment segment();
+
+    /// Whether every row is visible, so that the segment's summaries are those of the visible rows.
+    boolean whollyVisible();
+
+    /// The rows of a chunk that are not visible, or null when all are: row `i` is hidden if bit
+    /// `i % 64` of word `i / 64` is set. The caller must not change the array.
+    long @Nullable [] hidden(int chunk);
+
+    /// The same visible rows in a projection's order, with its columns and `ROW_ID`; or null while
+    /// this segment's part of it is not built.
+    @Nullable SegmentView projection(long index);
+}

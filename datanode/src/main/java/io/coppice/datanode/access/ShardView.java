@@ -1,0 +1,24 @@
+package io.coppice.datanode.access;
+
+import io.coppice.engine.vector.Batch;
+import java.util.List;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.catalog.model.Table;
+/// A shard's rows as one statement sees them, its transaction's earlier writes included. It does not
+/// change while it is open, and any number of threads may read it.
+public interface ShardView extends AutoCloseable {
+    /// The definition of the table, as planned.
+    Table table();
+
+    /// Oldest first.
+    List<SegmentView> segments();
+
+    /// The visible rows that are in no segment, oldest first.
+    ///
+    /// @param columns may include `ROW_ID` and `SHARD_INDEX`
+    Batch buffered(List<StoredColumn> columns);
+
+    /// Releases the segments.
+    @Override
+    void close();
+}
