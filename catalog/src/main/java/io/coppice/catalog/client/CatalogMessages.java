@@ -1,15 +1,16 @@
 package io.coppice.catalog.client;
 
-import io.coppice.transport.Address;
 import io.coppice.catalog.commit.Ballot;
-import io.coppice.transport.Done;
 import io.coppice.catalog.model.Entry;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.coppice.transport.Request;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Topology;
+import io.coppice.transport.Address;
+import io.coppice.transport.Done;
+import io.coppice.transport.Request;
+import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /// What the catalog's leader answers.
 public final class CatalogMessages {
     private CatalogMessages() {}
@@ -17,7 +18,9 @@ public final class CatalogMessages {
     /// Joins the cluster, or announces a known node's address.
     ///
     /// @param cluster the one that the node's data belongs to, unless it is new
-    public record Register(UUID identity, @Nullable UUID cluster, Topology.Role role, Address address) implements Request<Membership> {}
+    public record Register(
+            UUID identity, @Nullable UUID cluster, Topology.Role role, Address address)
+            implements Request<Membership> {}
 
     public record Membership(UUID cluster, int node, Topology topology) {}
 
@@ -40,7 +43,11 @@ public final class CatalogMessages {
     public record CatalogContent(long version, List<Entry> entries) {}
 
     /// The numbers that are never given out twice.
-    public enum Counter { TIMESTAMP, OID, SHARD }
+    public enum Counter {
+        TIMESTAMP,
+        OID,
+        SHARD
+    }
 
     /// Answered with the first of `count` consecutive numbers.
     public record TakeNumbers(Counter counter, int count) implements Request<Long> {}
@@ -48,7 +55,8 @@ public final class CatalogMessages {
     public record NextValue(Sequence sequence) implements Request<Long> {}
 
     /// @param called whether `value` counts as given already
-    public record SetValue(Sequence sequence, long value, boolean called) implements Request<Done> {}
+    public record SetValue(Sequence sequence, long value, boolean called)
+            implements Request<Done> {}
 
     /// Checks and holds a transaction's DDL. It is sent before any other group's prepare.
     public record PrepareCatalog(Ballot ballot, List<Change> changes) implements Request<Done> {}

@@ -1,12 +1,13 @@
 package io.coppice.catalog.client;
 
+import io.coppice.consensus.NotLeader;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.coppice.consensus.NotLeader;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
+
 /// Work that is repeated in the background until it is closed. A round that fails is logged, and the
 /// next one runs as usual.
 public final class Chore implements AutoCloseable {
@@ -55,8 +56,12 @@ public final class Chore implements AutoCloseable {
 
     /// Nodes come and go, and leaders change.
     private static boolean isPassing(Throwable failure) {
-        return failure instanceof NotLeader || (failure instanceof SqlError error && (ClusterClient.wasNotCarriedOut(error)
-                || ClusterClient.mayHaveBeenCarriedOut(error) || error.state() == SqlState.CANNOT_CONNECT_NOW || error.state() == SqlState.ADMIN_SHUTDOWN));
+        return failure instanceof NotLeader
+                || (failure instanceof SqlError error
+                        && (ClusterClient.wasNotCarriedOut(error)
+                                || ClusterClient.mayHaveBeenCarriedOut(error)
+                                || error.state() == SqlState.CANNOT_CONNECT_NOW
+                                || error.state() == SqlState.ADMIN_SHUTDOWN));
     }
 
     /// Starts the next round without waiting for the interval.

@@ -1,27 +1,28 @@
 package io.coppice.catalog.client;
 
-import io.coppice.transport.Address;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.ConcurrentHashMap;
-import io.coppice.transport.Done;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.coppice.transport.Request;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
-import java.util.concurrent.TimeUnit;
-import io.coppice.catalog.model.Topology;
-import io.coppice.transport.Transport;
 import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.client.CatalogMessages.Heartbeat;
 import io.coppice.catalog.client.CatalogMessages.Membership;
 import io.coppice.catalog.client.CatalogMessages.Moment;
 import io.coppice.catalog.client.CatalogMessages.News;
 import io.coppice.catalog.client.CatalogMessages.TakeTimestamps;
+import io.coppice.catalog.model.Topology;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.transport.Address;
+import io.coppice.transport.Done;
+import io.coppice.transport.Request;
+import io.coppice.transport.Transport;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /// One node's way to the leader of any group, the catalog's included. Any thread may call it.
 public final class ClusterClient {
@@ -39,7 +40,8 @@ public final class ClusterClient {
     private final Transport transport;
     private final List<Address> coordinators;
     private final Map<Integer, Address> leaders = new ConcurrentHashMap<>();
-    private final AtomicReference<Topology> topology = new AtomicReference<>(new Topology(0, List.of(), List.of()));
+    private final AtomicReference<Topology> topology =
+            new AtomicReference<>(new Topology(0, List.of(), List.of()));
     private final TimestampBatcher timestamps = new TimestampBatcher(this::takeTimestamps);
     private volatile int node;
     private volatile boolean closed;
@@ -53,7 +55,9 @@ public final class ClusterClient {
     public void register(NodeFolder folder) throws IOException {
         while (true) {
             try {
-                Membership membership = callAgainIfLost(Topology.CATALOG_GROUP, folder.registration(transport.address()));
+                Membership membership =
+                        callAgainIfLost(
+                                Topology.CATALOG_GROUP, folder.registration(transport.address()));
                 folder.belongTo(membership.cluster());
                 learn(membership.topology());
                 node = membership.node();
@@ -102,8 +106,16 @@ public final class ClusterClient {
     }
 
     public <R> R callNode(int id, Request<R> request) {
-        Topology.Node target = topology().nodes().stream().filter(known -> known.id() == id).findFirst()
-                .orElseThrow(() -> SqlError.of(SqlState.NODE_UNREACHABLE, "node %d is not known here yet", id));
+        Topology.Node target =
+                topology().nodes().stream()
+                        .filter(known -> known.id() == id)
+                        .findFirst()
+                        .orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                SqlState.NODE_UNREACHABLE,
+                                                "node %d is not known here yet",
+                                                id));
         return transport.call(target.address(), request);
     }
 
@@ -159,7 +171,8 @@ public final class ClusterClient {
 
     /// Whether an error from a call leaves open what was done.
     public static boolean mayHaveBeenCarriedOut(SqlError error) {
-        return error.state() == SqlState.CONNECTION_FAILURE || error.state() == SqlState.TRANSACTION_RESOLUTION_UNKNOWN;
+        return error.state() == SqlState.CONNECTION_FAILURE
+                || error.state() == SqlState.TRANSACTION_RESOLUTION_UNKNOWN;
     }
 
     private @Nullable Address candidate(int group, int attempt) {
@@ -168,7 +181,9 @@ public final class ClusterClient {
     }
 
     private List<Address> members(int group) {
-        return group == Topology.CATALOG_GROUP ? coordinators : topology().members(group).stream().map(Topology.Node::address).toList();
+        return group == Topology.CATALOG_GROUP
+                ? coordinators
+                : topology().members(group).stream().map(Topology.Node::address).toList();
     }
 
     private void pause(int group, int attempt, long startNanos) {
@@ -176,11 +191,17 @@ public final class ClusterClient {
             throw SqlError.of(SqlState.ADMIN_SHUTDOWN, "this node is shutting down");
         }
         if (System.nanoTime() - startNanos > PATIENCE.toNanos()) {
-            throw SqlError.of(SqlState.CANNOT_CONNECT_NOW, "%s has no leader", group == Topology.CATALOG_GROUP ? "the catalog" : "replica group " + group)
+            throw SqlError.of(
+                            SqlState.CANNOT_CONNECT_NOW,
+                            "%s has no leader",
+                            group == Topology.CATALOG_GROUP
+                                    ? "the catalog"
+                                    : "replica group " + group)
                     .detail("Its nodes are %s.", members(group))
                     .hint("A majority of them must be running and able to reach each other.");
         }
-        LockSupport.parkNanos(Math.min(LONGEST_PAUSE.toNanos(), TimeUnit.MILLISECONDS.toNanos(attempt)));
+        LockSupport.parkNanos(
+                Math.min(LONGEST_PAUSE.toNanos(), TimeUnit.MILLISECONDS.toNanos(attempt)));
     }
 
     /// Ends the searches for leaders that are under way.

@@ -1,9 +1,10 @@
 package io.coppice.catalog.client;
 
-import java.util.function.Function;
 import io.coppice.consensus.NotLeader;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import java.util.function.Function;
+
 /// Turns the loss of leadership into the errors that callers on other nodes understand.
 public final class Leadership {
     private Leadership() {}
@@ -20,7 +21,12 @@ public final class Leadership {
     }
 
     public static SqlError errorFor(NotLeader cause) {
-        return SqlError.of(cause.outcomeUnknown() ? SqlState.TRANSACTION_RESOLUTION_UNKNOWN : SqlState.NOT_LEADER, "%s", cause.getMessage());
+        return SqlError.of(
+                cause.outcomeUnknown()
+                        ? SqlState.TRANSACTION_RESOLUTION_UNKNOWN
+                        : SqlState.NOT_LEADER,
+                "%s",
+                cause.getMessage());
     }
 
     public static SqlError notLeading(int group) {

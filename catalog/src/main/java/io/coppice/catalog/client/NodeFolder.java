@@ -1,18 +1,18 @@
 package io.coppice.catalog.client;
 
-import io.coppice.transport.Address;
-import io.coppice.consensus.Durable;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.coppice.engine.serial.Serial;
-import java.nio.file.StandardOpenOption;
 import io.coppice.catalog.model.Topology;
-import java.util.UUID;
+import io.coppice.consensus.Durable;
+import io.coppice.engine.serial.Serial;
+import io.coppice.transport.Address;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Locale;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /// A node's data folder, locked against other processes, and the identity that is kept in it.
 public final class NodeFolder implements AutoCloseable {
@@ -34,7 +34,9 @@ public final class NodeFolder implements AutoCloseable {
     /// @throws IOException with a message for the operator, if the folder is in use or is not this node's
     public static NodeFolder open(Path path, Topology.Role role) throws IOException {
         Files.createDirectories(path);
-        FileChannel lock = FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileChannel lock =
+                FileChannel.open(
+                        path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
             if (!acquire(lock)) {
                 throw new IOException("data folder " + path + " is in use by another server");
@@ -61,10 +63,20 @@ public final class NodeFolder implements AutoCloseable {
         }
         Identity identity = Serial.read(Files.readAllBytes(file), Identity.class);
         if (identity.format() != FORMAT) {
-            throw new IOException("data folder " + path + " is in format " + identity.format() + ", and this release reads format " + FORMAT);
+            throw new IOException(
+                    "data folder "
+                            + path
+                            + " is in format "
+                            + identity.format()
+                            + ", and this release reads format "
+                            + FORMAT);
         }
         if (identity.role() != role) {
-            throw new IOException("data folder " + path + " belongs to a " + identity.role().name().toLowerCase(Locale.ROOT));
+            throw new IOException(
+                    "data folder "
+                            + path
+                            + " belongs to a "
+                            + identity.role().name().toLowerCase(Locale.ROOT));
         }
         return identity;
     }
@@ -74,7 +86,8 @@ public final class NodeFolder implements AutoCloseable {
     }
 
     CatalogMessages.Register registration(Address address) {
-        return new CatalogMessages.Register(identity.node(), identity.cluster(), identity.role(), address);
+        return new CatalogMessages.Register(
+                identity.node(), identity.cluster(), identity.role(), address);
     }
 
     void belongTo(UUID cluster) throws IOException {

@@ -1,10 +1,10 @@
 package io.coppice.catalog.client;
 
+import io.coppice.catalog.client.CatalogMessages.Moment;
+import io.coppice.engine.error.SqlError;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.IntFunction;
-import io.coppice.engine.error.SqlError;
-import io.coppice.catalog.client.CatalogMessages.Moment;
 
 /// Lets callers share one request for timestamps.
 ///

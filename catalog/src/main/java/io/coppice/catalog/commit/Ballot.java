@@ -1,6 +1,7 @@
 package io.coppice.catalog.commit;
 
 import java.util.List;
+
 /// Who takes part in a commit. Every prepare records it, so that any participant can finish the commit.
 ///
 /// @param groups all that must prepare; the first logs the decision

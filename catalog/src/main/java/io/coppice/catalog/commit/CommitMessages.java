@@ -1,8 +1,9 @@
 package io.coppice.catalog.commit;
 
 import io.coppice.transport.Done;
-import java.util.List;
 import io.coppice.transport.Request;
+import java.util.List;
+
 /// The messages that end a transaction. One that wrote in a single group sends [CommitAlone]; others:
 ///
 ///     coordinator            deciding group           other groups

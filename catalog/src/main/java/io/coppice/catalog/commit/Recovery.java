@@ -1,20 +1,20 @@
 package io.coppice.catalog.commit;
 
-import java.util.ArrayList;
 import io.coppice.catalog.client.ClusterClient;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.function.LongSupplier;
-import java.util.Map;
-import java.util.Set;
-import io.coppice.engine.error.SqlError;
 import io.coppice.catalog.commit.CommitMessages.Decide;
 import io.coppice.catalog.commit.CommitMessages.Finish;
 import io.coppice.catalog.commit.CommitMessages.StillRunning;
+import io.coppice.engine.error.SqlError;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 /// Ends, on a group's leader, what coordinators have left unfinished. One thread calls [#run] in turn.
 ///
@@ -65,26 +65,33 @@ public final class Recovery {
         List<TransactionId> open = List.copyOf(participant.open());
         Set<TransactionId> present = new HashSet<>(open);
         prepared.forEach(ballot -> present.add(ballot.transaction()));
-        Set<TransactionId> orphans = orphansAmong(present.stream().filter(seenLastRound::contains).toList());
+        Set<TransactionId> orphans =
+                orphansAmong(present.stream().filter(seenLastRound::contains).toList());
         seenLastRound = present;
 
         open.stream().filter(orphans::contains).filter(this::mayDrop).forEach(participant::abandon);
-        prepared.stream().filter(ballot -> orphans.contains(ballot.transaction())).forEach(this::resolve);
+        prepared.stream()
+                .filter(ballot -> orphans.contains(ballot.transaction()))
+                .forEach(this::resolve);
         spreadOldDecisions();
     }
 
     private Set<TransactionId> orphansAmong(List<TransactionId> candidates) {
         Set<TransactionId> orphans = new HashSet<>(candidates);
-        Map<Integer, List<TransactionId>> byCoordinator = candidates.stream().collect(Collectors.groupingBy(TransactionId::coordinator));
+        Map<Integer, List<TransactionId>> byCoordinator =
+                candidates.stream().collect(Collectors.groupingBy(TransactionId::coordinator));
         absentSince.keySet().retainAll(byCoordinator.keySet());
-        byCoordinator.forEach((coordinator, transactions) -> {
-            try {
-                cluster.callNode(coordinator, new StillRunning(transactions)).transactions().forEach(orphans::remove);
-                absentSince.remove(coordinator);
-            } catch (SqlError _) {
-                absentSince.putIfAbsent(coordinator, nanoClock.getAsLong());
-            }
-        });
+        byCoordinator.forEach(
+                (coordinator, transactions) -> {
+                    try {
+                        cluster.callNode(coordinator, new StillRunning(transactions))
+                                .transactions()
+                                .forEach(orphans::remove);
+                        absentSince.remove(coordinator);
+                    } catch (SqlError _) {
+                        absentSince.putIfAbsent(coordinator, nanoClock.getAsLong());
+                    }
+                });
         return orphans;
     }
 
@@ -95,9 +102,13 @@ public final class Recovery {
 
     /// Logs an abort before undoing anything, and so learns of a commit that came first.
     private void resolve(Ballot ballot) {
-        Outcome outcome = cluster.callAgainIfLost(ballot.decider(), new Decide(new Decision(ballot, Outcome.ABORTED)));
+        Outcome outcome =
+                cluster.callAgainIfLost(
+                        ballot.decider(), new Decide(new Decision(ballot, Outcome.ABORTED)));
         if (ballot.decider() != participant.group()) {
-            cluster.callAgainIfLost(participant.group(), new Finish(participant.group(), List.of(new Decision(ballot, outcome))));
+            cluster.callAgainIfLost(
+                    participant.group(),
+                    new Finish(participant.group(), List.of(new Decision(ballot, outcome))));
         }
     }
 
@@ -115,9 +126,18 @@ public final class Recovery {
         decidedSince = since;
         if (!old.isEmpty()) {
             Map<Integer, List<Decision>> byGroup = new HashMap<>();
-            old.forEach(decision -> decision.ballot().followers()
-                    .forEach(group -> byGroup.computeIfAbsent(group, _ -> new ArrayList<>()).add(decision)));
-            byGroup.forEach((group, decisions) -> cluster.callAgainIfLost(group, new Finish(group, decisions)));
+            old.forEach(
+                    decision ->
+                            decision.ballot()
+                                    .followers()
+                                    .forEach(
+                                            group ->
+                                                    byGroup.computeIfAbsent(
+                                                                    group, _ -> new ArrayList<>())
+                                                            .add(decision)));
+            byGroup.forEach(
+                    (group, decisions) ->
+                            cluster.callAgainIfLost(group, new Finish(group, decisions)));
             participant.forget(old.stream().map(Decision::transaction).toList());
         }
     }

@@ -1,24 +1,24 @@
 package io.coppice.catalog.service;
 
+import io.coppice.catalog.client.CatalogMessages.Change;
 import io.coppice.catalog.model.Catalog;
-import java.util.stream.Collectors;
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Sequence;
-import java.util.Set;
-import java.util.stream.Stream;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.UserType;
 import io.coppice.catalog.model.View;
-import io.coppice.catalog.client.CatalogMessages.Change;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Checks a transaction's DDL against what others have committed or prepared. Locks keep most rivals
 /// apart; this is the guarantee that holds when a lock was lost with its node.
@@ -26,31 +26,54 @@ final class CatalogChanges {
     private CatalogChanges() {}
 
     static Map<Long, Optional<Entry>> asMap(Stream<Change> changes) {
-        return changes.collect(Collectors.toMap(Change::oid, change -> Optional.ofNullable(change.after())));
+        return changes.collect(
+                Collectors.toMap(Change::oid, change -> Optional.ofNullable(change.after())));
     }
 
     /// Why the changes cannot commit, whichever of the prepared ones do.
-    static Optional<String> conflict(Catalog committed, List<Change> prepared, List<Change> changes) {
+    static Optional<String> conflict(
+            Catalog committed, List<Change> prepared, List<Change> changes) {
         Set<Long> held = prepared.stream().map(Change::oid).collect(Collectors.toSet());
         for (Change change : changes) {
-            if (held.contains(change.oid()) || !sameVersion(change.before(), committed.find(change.oid()).orElse(null))) {
-                return Optional.of("Another transaction has changed an object that this one changes.");
+            if (held.contains(change.oid())
+                    || !sameVersion(change.before(), committed.find(change.oid()).orElse(null))) {
+                return Optional.of(
+                        "Another transaction has changed an object that this one changes.");
             }
         }
         return flaw(committed.with(asMap(changes.stream())))
-                .or(() -> prepared.isEmpty() ? Optional.empty() : flaw(committed.with(asMap(Stream.concat(prepared.stream(), changes.stream())))));
+                .or(
+                        () ->
+                                prepared.isEmpty()
+                                        ? Optional.empty()
+                                        : flaw(
+                                                committed.with(
+                                                        asMap(
+                                                                Stream.concat(
+                                                                        prepared.stream(),
+                                                                        changes.stream())))));
     }
 
     private static boolean sameVersion(@Nullable Entry expected, @Nullable Entry found) {
-        return expected instanceof Table one && found instanceof Table other ? one.version() == other.version() : Objects.equals(expected, found);
+        return expected instanceof Table one && found instanceof Table other
+                ? one.version() == other.version()
+                : Objects.equals(expected, found);
     }
 
     private static Optional<String> flaw(Catalog catalog) {
         if (!catalog.clashes().isEmpty()) {
-            return Optional.of("Another transaction has taken the name \"" + catalog.clashes().getFirst() + "\".");
+            return Optional.of(
+                    "Another transaction has taken the name \""
+                            + catalog.clashes().getFirst()
+                            + "\".");
         }
-        boolean whole = catalog.all(Entry.class).stream().flatMap(CatalogChanges::needs).allMatch(oid -> catalog.find(oid).isPresent());
-        return whole ? Optional.empty() : Optional.of("Another transaction has dropped an object that is still needed.");
+        boolean whole =
+                catalog.all(Entry.class).stream()
+                        .flatMap(CatalogChanges::needs)
+                        .allMatch(oid -> catalog.find(oid).isPresent());
+        return whole
+                ? Optional.empty()
+                : Optional.of("Another transaction has dropped an object that is still needed.");
     }
 
     private static Stream<Long> needs(Entry entry) {
@@ -59,9 +82,16 @@ final class CatalogChanges {
             case Schema schema -> Stream.of(schema.database());
             case Sequence sequence -> Stream.of(sequence.schema());
             case UserType type -> Stream.of(type.schema());
-            case View view -> Stream.concat(Stream.of(view.schema()), view.uses().stream().map(View.Use::relation));
-            case Table table -> Stream.of(Stream.of(table.schema()), table.partitionIds().stream(),
-                    table.constraints(Constraint.ForeignKey.class).stream().map(Constraint.ForeignKey::parent)).flatMap(oids -> oids);
+            case View view ->
+                    Stream.concat(
+                            Stream.of(view.schema()), view.uses().stream().map(View.Use::relation));
+            case Table table ->
+                    Stream.of(
+                                    Stream.of(table.schema()),
+                                    table.partitionIds().stream(),
+                                    table.constraints(Constraint.ForeignKey.class).stream()
+                                            .map(Constraint.ForeignKey::parent))
+                            .flatMap(oids -> oids);
         };
     }
 }

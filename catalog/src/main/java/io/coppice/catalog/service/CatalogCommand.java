@@ -1,11 +1,12 @@
 package io.coppice.catalog.service;
 
-import io.coppice.catalog.commit.Ballot;
 import io.coppice.catalog.client.CatalogMessages;
+import io.coppice.catalog.commit.Ballot;
 import io.coppice.catalog.commit.Decision;
-import java.util.List;
 import io.coppice.catalog.commit.TransactionId;
+import java.util.List;
 import java.util.UUID;
+
 /// An entry of the catalog's log. The names here are a stored format.
 sealed interface CatalogCommand {
     /// @param newCluster becomes the cluster's identity if this is its first node
@@ -17,9 +18,11 @@ sealed interface CatalogCommand {
     record Reserve(CatalogMessages.Counter counter, long count) implements CatalogCommand {}
 
     /// Records how far a sequence may have gone. It is refused in any other term.
-    record MoveSequence(long term, long counter, SequencePosition position) implements CatalogCommand {}
+    record MoveSequence(long term, long counter, SequencePosition position)
+            implements CatalogCommand {}
 
-    record Prepared(Ballot ballot, List<CatalogMessages.Change> changes) implements CatalogCommand {}
+    record Prepared(Ballot ballot, List<CatalogMessages.Change> changes)
+            implements CatalogCommand {}
 
     record Decided(Decision proposal) implements CatalogCommand {}
 

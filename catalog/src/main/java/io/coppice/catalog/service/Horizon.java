@@ -3,8 +3,9 @@ package io.coppice.catalog.service;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
-import java.util.function.LongSupplier;
 import java.util.Map;
+import java.util.function.LongSupplier;
+
 /// The oldest snapshot in the cluster, as its coordinators report it.
 ///
 /// A coordinator that falls silent holds the horizon back for a while, and is then left out: should it
@@ -23,7 +24,8 @@ final class Horizon {
     }
 
     /// Takes a node's report and returns the horizon.
-    synchronized long hear(long currentTerm, List<Integer> coordinators, int node, long oldestSnapshot) {
+    synchronized long hear(
+            long currentTerm, List<Integer> coordinators, int node, long oldestSnapshot) {
         long now = nanoClock.getAsLong();
         if (currentTerm != term) {
             term = currentTerm;
@@ -31,7 +33,10 @@ final class Horizon {
         }
         coordinators.forEach(coordinator -> reports.putIfAbsent(coordinator, new Report(0, now)));
         reports.computeIfPresent(node, (_, _) -> new Report(oldestSnapshot, now));
-        return reports.values().stream().filter(report -> now - report.heardNanos() < GRACE.toNanos())
-                .mapToLong(Report::oldestSnapshot).min().orElse(0);
+        return reports.values().stream()
+                .filter(report -> now - report.heardNanos() < GRACE.toNanos())
+                .mapToLong(Report::oldestSnapshot)
+                .min()
+                .orElse(0);
     }
 }

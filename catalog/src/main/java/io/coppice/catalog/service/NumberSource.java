@@ -2,6 +2,7 @@ package io.coppice.catalog.service;
 
 import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.consensus.Replica;
+
 /// Gives out one counter's numbers from ranges reserved in the log. A new leader reserves afresh, and
 /// so starts above anything that an earlier one could have given.
 final class NumberSource {

@@ -1,8 +1,9 @@
 package io.coppice.catalog.service;
 
+import io.coppice.catalog.model.Sequence;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
-import io.coppice.catalog.model.Sequence;
+
 /// Where a sequence stands.
 ///
 /// @param called whether `value` has been given already
@@ -15,13 +16,19 @@ record SequencePosition(long value, boolean called) {
         if (stepsLeft(sequence, 1) == 1) {
             return new SequencePosition(value + sequence.increment(), true);
         }
-        return sequence.cycle() ? new SequencePosition(sequence.increment() > 0 ? sequence.min() : sequence.max(), true) : null;
+        return sequence.cycle()
+                ? new SequencePosition(
+                        sequence.increment() > 0 ? sequence.min() : sequence.max(), true)
+                : null;
     }
 
     /// How many more values there are before the sequence's bound, counting no further than `enough`.
     long stepsLeft(Sequence sequence, long enough) {
         long bound = sequence.increment() > 0 ? sequence.max() : sequence.min();
-        BigInteger steps = BigInteger.valueOf(bound).subtract(BigInteger.valueOf(value)).divide(BigInteger.valueOf(sequence.increment()));
+        BigInteger steps =
+                BigInteger.valueOf(bound)
+                        .subtract(BigInteger.valueOf(value))
+                        .divide(BigInteger.valueOf(sequence.increment()));
         return steps.max(BigInteger.ZERO).min(BigInteger.valueOf(enough)).longValue();
     }
 }

@@ -1,16 +1,17 @@
 package io.coppice.catalog.service;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
 import io.coppice.catalog.client.Leadership;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.coppice.consensus.Replica;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.Topology;
+import io.coppice.consensus.Replica;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.catalog.model.Topology;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 /// Gives out sequences' values on the catalog's leader.
 ///
 /// As in PostgreSQL, the log runs ahead of the values given, so a crash skips some and repeats none.
@@ -44,7 +45,8 @@ final class Sequences {
             refresh(cursor, sequence);
             if (cursor.valuesCovered > 0) {
                 cursor.valuesCovered--;
-                cursor.position = new SequencePosition(cursor.position.value() + sequence.increment(), true);
+                cursor.position =
+                        new SequencePosition(cursor.position.value() + sequence.increment(), true);
             } else {
                 logAhead(cursor, sequence);
             }
@@ -54,8 +56,13 @@ final class Sequences {
 
     void set(Sequence sequence, long value, boolean called) {
         if (value < sequence.min() || value > sequence.max()) {
-            throw SqlError.of(SqlState.NUMERIC_VALUE_OUT_OF_RANGE, "setval: value %d is out of bounds for sequence \"%s\" (%d..%d)",
-                    value, sequence.name(), sequence.min(), sequence.max());
+            throw SqlError.of(
+                    SqlState.NUMERIC_VALUE_OUT_OF_RANGE,
+                    "setval: value %d is out of bounds for sequence \"%s\" (%d..%d)",
+                    value,
+                    sequence.name(),
+                    sequence.min(),
+                    sequence.max());
         }
         Cursor cursor = cursors.computeIfAbsent(sequence.counter(), _ -> new Cursor());
         synchronized (cursor) {
@@ -67,13 +74,16 @@ final class Sequences {
 
     /// Takes back the log's lead, so that a clean stop skips no values.
     void settle() {
-        cursors.forEach((counter, cursor) -> {
-            synchronized (cursor) {
-                if (cursor.valuesCovered > 0 && cursor.term == log.serve() && machine.sequence(counter) != null) {
-                    record(cursor, counter, cursor.position);
-                }
-            }
-        });
+        cursors.forEach(
+                (counter, cursor) -> {
+                    synchronized (cursor) {
+                        if (cursor.valuesCovered > 0
+                                && cursor.term == log.serve()
+                                && machine.sequence(counter) != null) {
+                            record(cursor, counter, cursor.position);
+                        }
+                    }
+                });
     }
 
     private void refresh(Cursor cursor, Sequence sequence) {
@@ -83,7 +93,10 @@ final class Sequences {
             cursor.definition = sequence;
         }
         if (cursor.term != term) {
-            cursor.position = Objects.requireNonNullElse(machine.sequence(sequence.counter()), new SequencePosition(sequence.first(), false));
+            cursor.position =
+                    Objects.requireNonNullElse(
+                            machine.sequence(sequence.counter()),
+                            new SequencePosition(sequence.first(), false));
             cursor.term = term;
         }
     }
@@ -92,13 +105,20 @@ final class Sequences {
         SequencePosition next = cursor.position.next(sequence);
         if (next == null) {
             boolean rising = sequence.increment() > 0;
-            throw SqlError.of(SqlState.SEQUENCE_GENERATOR_LIMIT_EXCEEDED, "nextval: reached %s value of sequence \"%s\" (%d)",
-                    rising ? "maximum" : "minimum", sequence.name(), rising ? sequence.max() : sequence.min());
+            throw SqlError.of(
+                    SqlState.SEQUENCE_GENERATOR_LIMIT_EXCEEDED,
+                    "nextval: reached %s value of sequence \"%s\" (%d)",
+                    rising ? "maximum" : "minimum",
+                    sequence.name(),
+                    rising ? sequence.max() : sequence.min());
         }
         boolean quick = System.nanoTime() - cursor.loggedNanos < QUICKLY.toNanos();
         cursor.lead = quick ? Math.min(GREATEST_LEAD, cursor.lead * 2) : LEAST_LEAD;
         long covered = next.stepsLeft(sequence, cursor.lead);
-        record(cursor, sequence.counter(), new SequencePosition(next.value() + covered * sequence.increment(), true));
+        record(
+                cursor,
+                sequence.counter(),
+                new SequencePosition(next.value() + covered * sequence.increment(), true));
         cursor.position = next;
         cursor.valuesCovered = covered;
         cursor.loggedNanos = System.nanoTime();
@@ -106,7 +126,8 @@ final class Sequences {
 
     private void record(Cursor cursor, long counter, SequencePosition position) {
         cursor.valuesCovered = 0;
-        if (!(Boolean) log.submit(new CatalogCommand.MoveSequence(cursor.term, counter, position))) {
+        if (!(Boolean)
+                log.submit(new CatalogCommand.MoveSequence(cursor.term, counter, position))) {
             throw Leadership.notLeading(Topology.CATALOG_GROUP);
         }
     }

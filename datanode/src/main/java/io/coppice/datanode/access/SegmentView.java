@@ -1,7 +1,7 @@
 package io.coppice.datanode.access;
 
-import org.jspecify.annotations.Nullable;
 import io.coppice.datanode.segment.Segment;
+import org.jspecify.annotations.Nullable;
 
 /// A segment, and which of its rows a statement sees. It stores `ROW_ID`.
 public interface SegmentView {

@@ -1,9 +1,10 @@
 package io.coppice.datanode.access;
 
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.vector.Batch;
 import java.util.List;
-import io.coppice.engine.plan.StoredColumn;
-import io.coppice.catalog.model.Table;
+
 /// A shard's rows as one statement sees them, its transaction's earlier writes included. It does not
 /// change while it is open, and any number of threads may read it.
 public interface ShardView extends AutoCloseable {

@@ -1,19 +1,21 @@
 package io.coppice.datanode.access;
 
-import io.coppice.engine.vector.Batch;
-import io.coppice.engine.vector.BatchSink;
+import io.coppice.catalog.commit.TransactionHandle;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.plan.Expr;
-import java.util.List;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.TableRef;
-import io.coppice.catalog.commit.TransactionHandle;
-import java.util.function.UnaryOperator;
 import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchSink;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
 /// The shards of one datanode. Any thread may call it.
 public interface Storage {
     /// The shard that a task works on, and for whom.
-    record Site(TransactionHandle transaction, int group, int shardIndex, Cancellation cancellation) {}
+    record Site(
+            TransactionHandle transaction, int group, int shardIndex, Cancellation cancellation) {}
 
     /// Prepares expressions for one thread, with the statement's parameters and environment. Each
     /// batch that the result gives may overwrite the one before.
@@ -28,7 +30,8 @@ public interface Storage {
     ///
     /// @param columns may include `ROW_ID` and `SHARD_INDEX`
     /// @return false if the sink wanted no more
-    boolean lookup(Site site, TableRef table, IndexRead read, List<StoredColumn> columns, BatchSink sink);
+    boolean lookup(
+            Site site, TableRef table, IndexRead read, List<StoredColumn> columns, BatchSink sink);
 
     /// Starts a write, which passes a row to `output` for each row affected.
     ShardWriter write(Site site, WriteAction action, Compiler compiler, BatchSink output);
