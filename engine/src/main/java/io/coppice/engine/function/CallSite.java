@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TimeContext;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
@@ -58,6 +59,10 @@ public final class CallSite {
             zone = environment.zone();
         }
         return zone;
+    }
+
+    public TimeContext timeContext() {
+        return new TimeContext(zone(), environment.transactionTime());
     }
 
     /// The session's services, for a function that is marked coordinator-only.

@@ -1,6 +1,7 @@
 package io.coppice.engine.function;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TimeZones;
 import java.time.ZoneId;
 import java.util.Map;
@@ -23,6 +24,10 @@ public record Environment(
 
     public ZoneId zone() {
         return TimeZones.named(timeZone);
+    }
+
+    public TimeContext timeContext() {
+        return new TimeContext(zone(), transactionTime);
     }
 
     /// A boolean setting, or `fallback` if the session has not changed it.

@@ -100,32 +100,17 @@ public final class Functions {
                 .or(
                         () ->
                                 from.kind() == TypeKind.UNKNOWN
-                                        ? throughText(source, from, to, CastContext.IMPLICIT)
+                                        ? throughText(from, to, CastContext.IMPLICIT)
                                         : Optional.empty())
                 .or(
                         () ->
                                 isString(to)
-                                        ? declared(source, "text")
-                                                .map(
-                                                        cast ->
-                                                                new Cast(
-                                                                        cast.function(),
-                                                                        CastContext.ASSIGNMENT))
-                                                .filter(
-                                                        _ ->
-                                                                !to.hasModifier()
-                                                                        && to.kind()
-                                                                                != TypeKind.NAME)
-                                        : Optional.empty())
-                .or(
-                        () ->
-                                isString(to)
-                                        ? throughText(source, from, to, CastContext.ASSIGNMENT)
+                                        ? throughText(from, to, CastContext.ASSIGNMENT)
                                         : Optional.empty())
                 .or(
                         () ->
                                 isString(from)
-                                        ? throughText(source, from, to, CastContext.EXPLICIT)
+                                        ? throughText(from, to, CastContext.EXPLICIT)
                                         : Optional.empty());
     }
 
@@ -157,25 +142,13 @@ public final class Functions {
     }
 
     /// A cast that writes the value as text and reads that back, with a declaration to suit the types.
-    private static Optional<Cast> throughText(
-            String source, SqlType from, SqlType to, CastContext context) {
-        if (isObjectName(to)) {
-            return declared("text", castName(to))
-                    .filter(_ -> !source.equals("text"))
-                    .map(cast -> new Cast(cast.function(), context));
-        }
+    private static Optional<Cast> throughText(SqlType from, SqlType to, CastContext context) {
+
         String function =
                 dependsOnSession(from) || dependsOnSession(to)
                         ? "stable_text_cast(any)"
                         : "text_cast(any)";
         return Optional.of(new Cast(bySignature(function), context));
-    }
-
-    private static boolean isObjectName(SqlType type) {
-        return switch (type.kind()) {
-            case REGCLASS, REGTYPE, REGPROC, REGNAMESPACE -> true;
-            default -> false;
-        };
     }
 
     /// Their text forms involve the time zone, or words such as `today`.

@@ -1,10 +1,14 @@
 package io.coppice.engine.types;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +36,33 @@ public record SqlArray(
                 elementType,
                 new ArrayList<@Nullable Object>(elements),
                 List.of(new Dimension(elements.size(), 1)));
+    }
+
+    public static SqlError tooManyDimensions() {
+        return SqlError.of(
+                SqlState.PROGRAM_LIMIT_EXCEEDED,
+                "number of array dimensions exceeds the maximum allowed (%d)",
+                MAX_DIMENSIONS);
+    }
+
+    /// The bounds as text: `[1:2][0:3]`.
+    public String bounds() {
+        return dimensions.stream()
+                .map(each -> "[" + each.lowerBound() + ":" + each.upperBound() + "]")
+                .collect(Collectors.joining());
+    }
+
+    /// Converts each element, then joins the results one dimension at a time, innermost first.
+    public <T> T fold(Function<@Nullable Object, T> convert, Function<List<T>, T> join) {
+        List<T> level = elements.stream().map(convert).toList();
+        for (Dimension dimension : dimensions.reversed()) {
+            level =
+                    level.stream()
+                            .gather(Gatherers.windowFixed(dimension.length()))
+                            .map(join)
+                            .toList();
+        }
+        return level.isEmpty() ? join.apply(level) : level.getFirst();
     }
 
     /// An array of the same shape with other elements.

@@ -1,0 +1,23 @@
+package io.coppice.engine.function.builtin;
+
+import io.coppice.engine.function.FunctionLibrary;
+import java.util.List;
+
+/// The functions that every node has.
+public final class BuiltInLibrary implements FunctionLibrary {
+    @Override
+    public List<Class<?>> classes() {
+        return List.of(
+                Casts.class,
+                TimeCasts.class,
+                IntegerArithmetic.class,
+                FloatArithmetic.class,
+                NumericArithmetic.class,
+                TimeArithmetic.class,
+                TimeParts.class,
+                TimeFunctions.class,
+                LikeOperators.class,
+                StringFunctions.class,
+                Series.class);
+    }
+}
