@@ -1,6 +1,7 @@
 package io.coppice.datanode.segment;
 
 import io.coppice.engine.hash.ValueHash;
+import io.coppice.engine.prune.Summary;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.Vector;

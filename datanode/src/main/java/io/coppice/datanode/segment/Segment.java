@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.prune.Summary;
 import io.coppice.engine.serial.Serial;
 import io.coppice.engine.vector.Rows;
 import java.io.IOException;

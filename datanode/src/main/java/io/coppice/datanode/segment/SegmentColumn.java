@@ -1,5 +1,6 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.prune.Summary;
 import io.coppice.engine.vector.Batch;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;

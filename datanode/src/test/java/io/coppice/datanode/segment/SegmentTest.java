@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.coppice.engine.hash.ValueHash;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.prune.Summary;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;

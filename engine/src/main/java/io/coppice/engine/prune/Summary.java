@@ -1,4 +1,4 @@
-package io.coppice.datanode.segment;
+package io.coppice.engine.prune;
 
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Representation;
