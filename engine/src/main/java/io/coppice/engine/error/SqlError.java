@@ -1,13 +1,15 @@
 package io.coppice.engine.error;
 
-import java.util.concurrent.CompletionException;
+import static java.util.Objects.requireNonNull;
+
+import java.io.UncheckedIOException;
 import java.util.EnumMap;
-import java.util.concurrent.ExecutionException;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+
 /// A failure that a client is told about. It is complete where it is thrown: the message says what
 /// failed, the detail gives the facts, and the hint suggests a next step.
 public final class SqlError extends RuntimeException {
@@ -15,10 +17,16 @@ public final class SqlError extends RuntimeException {
 
     /// The optional parts of an error report.
     public enum Field {
-        DETAIL, HINT,
+        DETAIL,
+        HINT,
         /// The one-based character position in the statement text.
         POSITION,
-        CONTEXT, SCHEMA, TABLE, COLUMN, CONSTRAINT, ROUTINE
+        CONTEXT,
+        SCHEMA,
+        TABLE,
+        COLUMN,
+        CONSTRAINT,
+        ROUTINE
     }
 
     /// An error as plain data, to send between nodes.
@@ -45,21 +53,29 @@ public final class SqlError extends RuntimeException {
 
     /// Refuses a feature by name: "`feature` is not supported".
     public static SqlError unsupported(String feature, @Nullable Object... arguments) {
-        return new SqlError(SqlState.FEATURE_NOT_SUPPORTED, fill(feature, arguments) + " is not supported");
+        return new SqlError(
+                SqlState.FEATURE_NOT_SUPPORTED, fill(feature, arguments) + " is not supported");
     }
 
     /// What to tell a client about any failure. One that is no SqlError is a bug or a spent resource.
     public static SqlError from(Throwable failure) {
-        SqlError error = switch (failure) {
-            case SqlError known -> known;
-            case CompletionException wrapper when wrapper.getCause() != null -> from(requireNonNull(wrapper.getCause()));
-            case ExecutionException wrapper when wrapper.getCause() != null -> from(requireNonNull(wrapper.getCause()));
-            case StackOverflowError _ -> of(SqlState.STATEMENT_TOO_COMPLEX, "stack depth limit exceeded");
-            case OutOfMemoryError _ -> of(SqlState.OUT_OF_MEMORY, "out of memory");
-            case UncheckedIOException io -> of(SqlState.IO_ERROR, "I/O error: %s", io.getMessage());
-            default -> of(SqlState.INTERNAL_ERROR, "internal error: %s", failure);
-        };
-        if (error.state == SqlState.INTERNAL_ERROR && error.getCause() == null && !(failure instanceof SqlError)) {
+        SqlError error =
+                switch (failure) {
+                    case SqlError known -> known;
+                    case CompletionException wrapper when wrapper.getCause() != null ->
+                            from(requireNonNull(wrapper.getCause()));
+                    case ExecutionException wrapper when wrapper.getCause() != null ->
+                            from(requireNonNull(wrapper.getCause()));
+                    case StackOverflowError _ ->
+                            of(SqlState.STATEMENT_TOO_COMPLEX, "stack depth limit exceeded");
+                    case OutOfMemoryError _ -> of(SqlState.OUT_OF_MEMORY, "out of memory");
+                    case UncheckedIOException io ->
+                            of(SqlState.IO_ERROR, "I/O error: %s", io.getMessage());
+                    default -> of(SqlState.INTERNAL_ERROR, "internal error: %s", failure);
+                };
+        if (error.state == SqlState.INTERNAL_ERROR
+                && error.getCause() == null
+                && !(failure instanceof SqlError)) {
             error.addSuppressed(failure);
         }
         return error;
@@ -94,7 +110,8 @@ public final class SqlError extends RuntimeException {
         return new Report(state, requireNonNull(getMessage()), Map.copyOf(fields));
     }
 
-    @SuppressWarnings("AnnotateFormatMethod") // Callers may pass a message with no arguments as it is.
+    @SuppressWarnings(
+            "AnnotateFormatMethod") // Callers may pass a message with no arguments as it is.
     private static String fill(String format, @Nullable Object... arguments) {
         return arguments.length == 0 ? format : String.format(Locale.ROOT, format, arguments);
     }

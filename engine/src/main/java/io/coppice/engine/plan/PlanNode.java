@@ -26,6 +26,10 @@ public sealed interface PlanNode {
         return nodes;
     }
 
+    default boolean writes() {
+        return this instanceof Write || inputs().stream().anyMatch(PlanNode::writes);
+    }
+
     /// A node with one input, whose columns it keeps unless it says otherwise.
     sealed interface Unary extends PlanNode {
         PlanNode input();

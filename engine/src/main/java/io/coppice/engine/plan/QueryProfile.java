@@ -41,5 +41,24 @@ public record QueryProfile(Map<Integer, FragmentProfile> fragments) {
             long matchedRows,
             long bufferedRows,
             long pruningNanos,
-            @Nullable String projection) {}
+            @Nullable String projection) {
+        public ScanProfile plus(ScanProfile other) {
+            return new ScanProfile(
+                    segments + other.segments,
+                    segmentsRead + other.segmentsRead,
+                    chunks + other.chunks,
+                    read + other.read,
+                    answered + other.answered,
+                    skippedByMinMax + other.skippedByMinMax,
+                    skippedByBloom + other.skippedByBloom,
+                    skippedByTopK + other.skippedByTopK,
+                    skippedByJoin + other.skippedByJoin,
+                    skippedByLimit + other.skippedByLimit,
+                    scannedRows + other.scannedRows,
+                    matchedRows + other.matchedRows,
+                    bufferedRows + other.bufferedRows,
+                    pruningNanos + other.pruningNanos,
+                    projection != null ? projection : other.projection);
+        }
+    }
 }

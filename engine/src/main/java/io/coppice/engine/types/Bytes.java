@@ -1,9 +1,11 @@
 package io.coppice.engine.types;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /// A range of a byte array: a text or `bytea` value. Nobody changes the bytes while it is in use.
 public record Bytes(byte[] array, int start, int end) implements Comparable<Bytes> {
     public static final Bytes EMPTY = of(new byte[0]);
@@ -40,7 +42,8 @@ public record Bytes(byte[] array, int start, int end) implements Comparable<Byte
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Bytes that && Arrays.equals(array, start, end, that.array, that.start, that.end);
+        return other instanceof Bytes that
+                && Arrays.equals(array, start, end, that.array, that.start, that.end);
     }
 
     @Override

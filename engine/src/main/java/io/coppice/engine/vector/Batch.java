@@ -67,6 +67,20 @@ public record Batch(int size, Vector... columns) {
         return total;
     }
 
+    /// Roughly the heap that a batch from a builder takes.
+    public long retainedBytes() {
+        long total = 0;
+        for (Vector column : columns) {
+            total +=
+                    switch (column) {
+                        case LongVector longs -> (long) longs.values().length * Long.BYTES;
+                        case StringVector _, ObjectVector _ ->
+                                (long) size * Long.BYTES + 2 * valueBytes(column);
+                    };
+        }
+        return total;
+    }
+
     private long valueBytes(Vector column) {
         int width = column.type().kind().widthBytes();
         if (width > 0 || column instanceof LongVector) {

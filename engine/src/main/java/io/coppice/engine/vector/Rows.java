@@ -20,6 +20,30 @@ public final class Rows {
         return rows;
     }
 
+    /// Takes the rows of one partition.
+    @FunctionalInterface
+    public interface PartitionSink {
+        void accept(int partition, int[] rows);
+    }
+
+    /// Gives each partition that has rows its rows, rising.
+    public static void byPartition(int[] partitionOfRow, int partitions, PartitionSink sink) {
+        int[] counts = new int[partitions];
+        for (int partition : partitionOfRow) {
+            counts[partition]++;
+        }
+        int[][] rows = new int[partitions][];
+        Arrays.setAll(rows, partition -> new int[counts[partition]]);
+        for (int row = partitionOfRow.length - 1; row >= 0; row--) {
+            rows[partitionOfRow[row]][--counts[partitionOfRow[row]]] = row;
+        }
+        for (int partition = 0; partition < partitions; partition++) {
+            if (rows[partition].length > 0) {
+                sink.accept(partition, rows[partition]);
+            }
+        }
+    }
+
     /// `rows` if it holds `count` numbers, else a larger array whose content is undefined.
     public static int[] room(int[] rows, int count) {
         return rows.length >= count ? rows : new int[capacityFor(count)];

@@ -1,0 +1,88 @@
+package io.coppice.engine.aggregate;
+
+import io.coppice.engine.expr.FunctionLoop;
+import io.coppice.engine.function.Accumulator;
+import io.coppice.engine.function.AggregateDefinition;
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.AggregateCall;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// A declared aggregate: one [Accumulator] for each group.
+final class DeclaredStates implements GroupedStates {
+    private final AggregateDefinition definition;
+    private final AggregateCall call;
+    private final PlanNode.Aggregate.Stage stage;
+    private final CallSite site;
+    private final List<Accumulator> accumulators = new ArrayList<>();
+    private long retainedBytes;
+
+    DeclaredStates(
+            AggregateCall call,
+            PlanNode.Aggregate.Stage stage,
+            List<SqlType> inputTypes,
+            Environment environment) {
+        this.call = call;
+        this.stage = stage;
+        definition = Functions.aggregateBySignature(call.signature());
+        site =
+                new CallSite(
+                        call.arguments().stream().map(inputTypes::get).toList(),
+                        call.type(),
+                        environment);
+    }
+
+    @Override
+    public void add(Batch input, int[] groups, int groupCount) {
+        createUpTo(groupCount);
+        Batch arguments = input.select(call.arguments());
+        for (int row = 0; row < input.size(); row++) {
+            Accumulator accumulator = accumulators.get(groups[row]);
+            @Nullable Object[] values = arguments.row(row);
+            retainedBytes -= accumulator.retainedBytes();
+            if (stage == PlanNode.Aggregate.Stage.FINAL) {
+                Optional.ofNullable(values[0])
+                        .ifPresent(((Accumulator.Mergeable) accumulator)::merge);
+            } else if (!definition.strict() || !Arrays.asList(values).contains(null)) {
+                accumulator.add(values);
+            }
+            retainedBytes += accumulator.retainedBytes();
+        }
+    }
+
+    @Override
+    public Vector results(int groupCount) {
+        createUpTo(groupCount);
+        VectorBuilder results = VectorBuilder.of(call.type());
+        for (Accumulator accumulator : accumulators) {
+            FunctionLoop.append(
+                    results,
+                    stage == PlanNode.Aggregate.Stage.PARTIAL
+                            ? ((Accumulator.Mergeable) accumulator).state()
+                            : accumulator.result());
+        }
+        return results.build();
+    }
+
+    @Override
+    public long retainedBytes() {
+        return retainedBytes;
+    }
+
+    private void createUpTo(int groupCount) {
+        while (accumulators.size() < groupCount) {
+            accumulators.add(definition.create(site));
+            retainedBytes += accumulators.getLast().retainedBytes();
+        }
+    }
+}

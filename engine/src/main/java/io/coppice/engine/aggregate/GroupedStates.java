@@ -1,0 +1,80 @@
+package io.coppice.engine.aggregate;
+
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.AggregateCall;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.types.Interval;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// One aggregate's state for each of many groups. One thread uses it at a time.
+public interface GroupedStates {
+    /// Takes rows.
+    ///
+    /// @param groups the group of each row; all are below `groupCount`, which never shrinks
+    void add(Batch input, int[] groups, int groupCount);
+
+    /// The value for each group. It may be overwritten if more rows are added.
+    Vector results(int groupCount);
+
+    long retainedBytes();
+
+    /// @param inputTypes the types of the columns that the call refers to
+    static GroupedStates of(
+            AggregateCall call,
+            PlanNode.Aggregate.Stage stage,
+            List<SqlType> inputTypes,
+            Environment environment) {
+        boolean seesEveryRow = call.filter() == null && !call.distinct() && call.order().isEmpty();
+        boolean merging = stage == PlanNode.Aggregate.Stage.FINAL;
+        int argument = call.arguments().isEmpty() ? -1 : call.arguments().getFirst();
+        SqlType type = call.type();
+        GroupedStates states =
+                switch (call.signature()) {
+                    case AggregateCall.COUNT -> new Counts(argument, merging);
+                    case AggregateCall.SUM ->
+                            switch (type.representation()) {
+                                case INTEGER, NUMERIC ->
+                                        new ExactSums(argument, type, seesEveryRow);
+                                case FLOAT -> new FloatSums(argument, type);
+                                default ->
+                                        new Folds(
+                                                argument,
+                                                type,
+                                                (sum, next) ->
+                                                        ((Interval) sum).add((Interval) next));
+                            };
+                    case AggregateCall.MIN -> new Extremes(argument, type, false);
+                    case AggregateCall.MAX -> new Extremes(argument, type, true);
+                    case AggregateCall.ANY_VALUE -> new Folds(argument, type, (first, _) -> first);
+                    default -> new DeclaredStates(call, stage, inputTypes, environment);
+                };
+        if (!call.order().isEmpty()) {
+            states = new OrderedInput(states, call.order(), inputTypes);
+        }
+        if (call.distinct()) {
+            states = ChosenInput.distinct(states, call.arguments());
+        }
+        return call.filter() == null ? states : ChosenInput.filtered(states, call.filter());
+    }
+
+    /// The type of a call's partial state, or null if it cannot run in two stages.
+    static @Nullable SqlType stateType(AggregateCall call) {
+        if (call.distinct() || !call.order().isEmpty()) {
+            return null;
+        }
+        return switch (call.signature()) {
+            case AggregateCall.COUNT,
+                    AggregateCall.SUM,
+                    AggregateCall.MIN,
+                    AggregateCall.MAX,
+                    AggregateCall.ANY_VALUE ->
+                    call.type();
+            default -> Functions.aggregateBySignature(call.signature()).stateType();
+        };
+    }
+}

@@ -1,0 +1,122 @@
+package io.coppice.engine.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.aggregate.GroupedStates;
+import io.coppice.engine.plan.AggregateCall;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.PlanNode.Aggregate.Stage;
+import io.coppice.engine.prune.Hints;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.BatchSink;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/// Hash aggregation. Threads aggregate apart and their states are merged, where the calls allow it.
+final class AggregateOperator {
+    private final PlanNode.Aggregate node;
+    private final Task task;
+
+    AggregateOperator(PlanNode.Aggregate node, Task task) {
+        this.node = node;
+        this.task = task;
+    }
+
+    boolean produce(Demand demand) {
+        Hints hints = inputHints(demand.hints());
+        BatchSink sink = task.paced(demand.sink(0));
+        if (node.stage() == Stage.PARTIAL) {
+            return producePartial(node, hints, sink);
+        }
+        boolean inTwoStages =
+                node.stage() == Stage.WHOLE
+                        && (task.drivers() > 1 || SummaryAnswers.canAnswer(node))
+                        && node.calls().stream()
+                                .allMatch(call -> GroupedStates.stateType(call) != null);
+        if (!inTwoStages) {
+            Grouping grouping = new Grouping(node, node, task, hints, null);
+            task.produce(node.input(), Demand.locked(task.drivers(), grouping).withHints(hints));
+            return grouping.finish(sink);
+        }
+        PlanNode.Aggregate partial = partialStage();
+        Grouping merged = new Grouping(finalStage(partial), node, task, Hints.NONE, null);
+        producePartial(partial, hints, merged);
+        return merged.finish(sink);
+    }
+
+    private boolean producePartial(PlanNode.Aggregate partial, Hints hints, BatchSink sink) {
+        BatchSink oneAtATime = Demand.locked(task.drivers(), sink).sink(0);
+        PerDriver<Grouping> groupings =
+                new PerDriver<>(
+                        task.drivers(), _ -> new Grouping(partial, node, task, hints, oneAtATime));
+        SummaryAnswers answers =
+                SummaryAnswers.canAnswer(partial) && task.query().enabled("chunk_pruning")
+                        ? new SummaryAnswers(partial)
+                        : null;
+        boolean wanted =
+                task.produce(
+                        node.input(),
+                        new Demand(
+                                task.drivers(),
+                                groupings::get,
+                                answers == null ? hints : Hints.answeredBy(answers)));
+        if (answers != null) {
+            Grouping combined = new Grouping(finalStage(partial), node, task, Hints.NONE, null);
+            groupings.all().forEach(grouping -> grouping.finish(combined));
+            answers.emit(combined);
+            return combined.finish(sink);
+        }
+        groupings.get(0);
+        return wanted && groupings.all().stream().allMatch(grouping -> grouping.finish(sink));
+    }
+
+    /// Leaving out the rows of a key leaves out just that group.
+    private Hints inputHints(Hints above) {
+        List<SqlType> types = node.input().types();
+        Hints hints =
+                above.map(
+                        column ->
+                                column < node.keys().size()
+                                        ? new Expr.Column(
+                                                node.keys().get(column),
+                                                types.get(node.keys().get(column)))
+                                        : null);
+        // A boundary that moves leaves some groups incomplete, so no computation may lie between
+        // here and the sort that discards them.
+        return hints.topK() != null && hints.topK().rowsNeeded() == 0
+                ? hints.withTopK(null)
+                : hints;
+    }
+
+    private PlanNode.Aggregate partialStage() {
+        List<AggregateCall> calls =
+                node.calls().stream()
+                        .map(
+                                call ->
+                                        new AggregateCall(
+                                                call.signature(),
+                                                call.arguments(),
+                                                false,
+                                                call.filter(),
+                                                List.of(),
+                                                requireNonNull(GroupedStates.stateType(call))))
+                        .toList();
+        return new PlanNode.Aggregate(node.input(), node.keys(), calls, Stage.PARTIAL);
+    }
+
+    private PlanNode.Aggregate finalStage(PlanNode.Aggregate partial) {
+        int keys = node.keys().size();
+        List<AggregateCall> calls =
+                IntStream.range(0, node.calls().size())
+                        .mapToObj(
+                                i ->
+                                        AggregateCall.of(
+                                                node.calls().get(i).signature(),
+                                                List.of(keys + i),
+                                                node.calls().get(i).type()))
+                        .toList();
+        return new PlanNode.Aggregate(
+                partial, IntStream.range(0, keys).boxed().toList(), calls, Stage.FINAL);
+    }
+}

@@ -1,0 +1,120 @@
+package io.coppice.engine.exec;
+
+import io.coppice.engine.aggregate.GroupedRows;
+import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.prune.Hints;
+import io.coppice.engine.sort.TopRows;
+import io.coppice.engine.spill.HashPartitions;
+import io.coppice.engine.spill.Workspace;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuffer;
+import io.coppice.engine.vector.BatchSink;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/// One thread's hash aggregation, within its memory.
+///
+/// When memory runs out, a partial stage passes its groups on and starts again. Any other stage goes
+/// on with the groups that it has, and puts the rows of new ones on disk for later rounds.
+final class Grouping implements BatchSink {
+    private final PlanNode.Aggregate stage;
+    private final PlanNode planned;
+    private final Task task;
+    private final List<SqlType> inputTypes;
+    private final @Nullable BatchSink earlyOutput;
+    private final Workspace.Reservation memory;
+    private @Nullable Consumer<Batch> newGroupWatcher;
+    private GroupedRows groups;
+    private @Nullable HashPartitions deferred;
+    private int depth;
+
+    /// @param planned the node that the work is counted for
+    /// @param hints those given to the input
+    /// @param earlyOutput for a partial stage
+    Grouping(
+            PlanNode.Aggregate stage,
+            PlanNode planned,
+            Task task,
+            Hints hints,
+            @Nullable BatchSink earlyOutput) {
+        this.stage = stage;
+        this.planned = planned;
+        this.task = task;
+        this.earlyOutput = earlyOutput;
+        inputTypes = stage.input().types();
+        memory = task.workspace().reserve();
+        groups = new GroupedRows(stage, inputTypes, task.bindings().environment());
+        newGroupWatcher = hints.topK() == null ? null : tightener(hints.topK());
+    }
+
+    @Override
+    public boolean accept(Batch batch) {
+        if (deferred != null) {
+            Batch rest = groups.addKnown(batch);
+            deferred.add(rest, rest.select(stage.keys()));
+            memory.require(groups.retainedBytes(), "The state of an aggregate");
+            return true;
+        }
+        groups.add(batch);
+        if (newGroupWatcher != null) {
+            newGroupWatcher.accept(groups.newGroupRows(batch));
+        }
+        if (stage.keys().isEmpty() || depth == HashPartitions.MAX_DEPTH) {
+            memory.require(groups.retainedBytes(), "The state of an aggregate");
+        } else if (!memory.tryHold(groups.retainedBytes())) {
+            // A group that is met again would be counted twice.
+            newGroupWatcher = null;
+            if (earlyOutput != null) {
+                return emitGroups(earlyOutput);
+            }
+            deferred = new HashPartitions(task.workspace(), inputTypes, depth);
+        }
+        return true;
+    }
+
+    /// Passes on all groups.
+    boolean finish(BatchSink sink) {
+        boolean wanted = emitGroups(sink);
+        if (deferred == null) {
+            return wanted;
+        }
+        try (HashPartitions partitions = deferred) {
+            task.counters(planned).addSpilled(partitions.sizeBytes());
+            for (int partition = 0; wanted && partition < HashPartitions.COUNT; partition++) {
+                Grouping round = new Grouping(stage, planned, task, Hints.NONE, null);
+                round.depth = depth + 1;
+                partitions.file(partition).replay(task.paced(round));
+                wanted = round.finish(sink);
+            }
+        }
+        return wanted;
+    }
+
+    private boolean emitGroups(BatchSink sink) {
+        Batch results = groups.results();
+        groups = new GroupedRows(stage, inputTypes, task.bindings().environment());
+        try (memory) {
+            return new BatchBuffer().emit(results, null, results.size(), sink);
+        }
+    }
+
+    /// Moves a top-N boundary on a grouping column as soon as enough groups have reached it.
+    private Consumer<Batch> tightener(Hints.TopK topK) {
+        UnaryOperator<Batch> key = Evaluators.projection(List.of(topK.key()), task.bindings());
+        TopRows best =
+                new TopRows(
+                        List.of(topK.key().type()),
+                        List.of(topK.boundary().key().onColumn(0)),
+                        (int) topK.rowsNeeded());
+        return newGroups -> {
+            Batch last = best.add(key.apply(newGroups));
+            if (last != null) {
+                topK.boundary().tighten(last.column(0).get(0));
+            }
+        };
+    }
+}

@@ -1,0 +1,186 @@
+package io.coppice.engine.exec;
+
+import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.join.JoinTable;
+import io.coppice.engine.join.Prober;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.JoinKind;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.prune.Hints;
+import io.coppice.engine.spill.HashPartitions;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// Builds a join's table, tells the probe side what it holds, and streams that side through it.
+/// If the table does not fit, both sides are partitioned on disk and joined part by part.
+final class JoinOperator {
+    /// @param profiles of the nodes that made it, for the tasks that did not run them
+    private record SharedBuild(
+            BuildSide side, Task builder, List<QueryProfile.NodeProfile> profiles) {}
+
+    private final PlanNode.Join join;
+    private final Task task;
+    private final List<SqlType> probeTypes;
+
+    JoinOperator(PlanNode.Join join, Task task) {
+        this.join = join;
+        this.task = task;
+        probeTypes = join.probe().types();
+    }
+
+    boolean produce(Demand demand) {
+        if (task.isSameForAllTasks(join.build())) {
+            return joinWith(sharedBuild(), demand);
+        }
+        try (BuildSide side = build(buildHints(demand.hints()))) {
+            return joinWith(side, demand);
+        }
+    }
+
+    private BuildSide build(Hints hints) {
+        BuildSide side = new BuildSide(join, task, 0);
+        task.produce(join.build(), Demand.locked(task.drivers(), side).withHints(hints));
+        return side.finish();
+    }
+
+    /// It lives as long as the query.
+    private BuildSide sharedBuild() {
+        List<PlanNode> nodes = join.build().preorder();
+        SharedBuild shared =
+                task.shared(
+                        join,
+                        SharedBuild.class,
+                        () ->
+                                new SharedBuild(
+                                        build(Hints.NONE),
+                                        task,
+                                        nodes.stream()
+                                                .map(node -> task.counters(node).profile())
+                                                .toList()));
+        for (int i = 0; shared.builder() != task && i < nodes.size(); i++) {
+            task.counters(nodes.get(i)).adopt(shared.profiles().get(i));
+        }
+        return shared.side();
+    }
+
+    private boolean joinWith(BuildSide side, Demand demand) {
+        JoinTable table = side.table();
+        if (table != null && table.matchesNothing() && !join.kind().needsUnmatchedProbeRows()) {
+            task.skip(join.probe());
+            return probe(side, side.facts(), demand, _ -> true);
+        }
+        Hints hints = probeHints(side, demand.hints());
+        return probe(
+                side,
+                side.facts(),
+                demand,
+                probing -> task.produce(join.probe(), probing.withHints(hints)));
+    }
+
+    /// @param probeRows pushes the probe side to a demand
+    private boolean probe(
+            BuildSide side, Prober.BuildFacts facts, Demand demand, Predicate<Demand> probeRows) {
+        JoinTable table = side.table();
+        if (table == null) {
+            return probeByPartition(side, facts, demand, probeRows);
+        }
+        boolean[] matched = new boolean[join.kind().tracksBuildRows() ? table.rows().size() : 0];
+        Prober.Shared shared =
+                new Prober.Shared(join, table, facts, task.bindings(), task::checkpoint, matched);
+        return probeRows.test(demand.through(sink -> new Prober(shared, sink), Hints.NONE))
+                && (matched.length == 0
+                        || new Prober(shared, task.paced(demand.sink(0))).emitBuildRows());
+    }
+
+    private boolean probeByPartition(
+            BuildSide side, Prober.BuildFacts facts, Demand demand, Predicate<Demand> probeRows) {
+        UnaryOperator<Batch> keys =
+                Evaluators.projection(
+                        join.keys().stream().map(PlanNode.Join.Key::probe).toList(),
+                        task.bindings());
+        try (HashPartitions probes =
+                new HashPartitions(task.workspace(), probeTypes, side.depth())) {
+            probeRows.test(
+                    Demand.locked(
+                            task.drivers(),
+                            batch -> {
+                                probes.add(batch, keys.apply(batch));
+                                return true;
+                            }));
+            task.counters(join).addSpilled(probes.sizeBytes() + side.partitions().sizeBytes());
+            return IntStream.range(0, HashPartitions.COUNT)
+                    .allMatch(
+                            partition -> {
+                                try (BuildSide part = new BuildSide(join, task, side.depth() + 1)) {
+                                    side.partitions().file(partition).replay(task.paced(part));
+                                    return probe(
+                                            part.finish(),
+                                            facts,
+                                            demand,
+                                            probing ->
+                                                    probes.file(partition)
+                                                            .replay(task.paced(probing.sink(0))));
+                                }
+                            });
+        }
+    }
+
+    /// A probe row may be left out if its own values, or its key, show that it gives no useful row.
+    private Hints probeHints(BuildSide side, Hints above) {
+        // Leaving a row out must not turn a matched build row into an unmatched one.
+        Hints hints =
+                join.kind().tracksBuildRows()
+                        ? Hints.NONE
+                        : above.throughFilter(output -> probeColumn(join.outputs().get(output)));
+        if (side.table() == null
+                || join.kind().needsUnmatchedProbeRows()
+                || !task.query().enabled("join_pruning")) {
+            return hints;
+        }
+        for (int key = 0; key < join.keys().size(); key++) {
+            int column = Hints.columnOf(join.keys().get(key).probe());
+            if (column >= 0 && !join.keys().get(key).nullsMatch()) {
+                hints = hints.with(new Hints.JoinKey(column, side.filterOn(key)));
+            }
+        }
+        return hints;
+    }
+
+    /// Filters from the joins above reach the build side too, directly or by an equal key.
+    private Hints buildHints(Hints above) {
+        JoinKind kind = join.kind();
+        boolean givesOwnValues =
+                kind == JoinKind.INNER
+                        || kind == JoinKind.RIGHT_SEMI
+                        || kind == JoinKind.RIGHT_ANTI;
+        return above.withTopK(null)
+                .throughFilter(
+                        output -> {
+                            int column = join.outputs().get(output);
+                            if (column >= probeTypes.size()) {
+                                return givesOwnValues
+                                        ? new Expr.Column(
+                                                column - probeTypes.size(),
+                                                join.types().get(output))
+                                        : null;
+                            }
+                            return kind.tracksBuildRows() || kind == JoinKind.MARK_IN
+                                    ? null
+                                    : join.keys().stream()
+                                            .filter(key -> Hints.columnOf(key.probe()) == column)
+                                            .map(PlanNode.Join.Key::build)
+                                            .findFirst()
+                                            .orElse(null);
+                        });
+    }
+
+    private @Nullable Expr probeColumn(int column) {
+        return column < probeTypes.size() ? new Expr.Column(column, probeTypes.get(column)) : null;
+    }
+}

@@ -1,0 +1,128 @@
+package io.coppice.engine.exec;
+
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.expr.Selector;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.SortKey;
+import io.coppice.engine.prune.Hints;
+import io.coppice.engine.sort.VectorOrder;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuffer;
+import io.coppice.engine.vector.BatchBuilder;
+import io.coppice.engine.vector.BatchSink;
+import io.coppice.engine.vector.VectorBuffer;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/// The operators that hold no rows.
+final class RowOperators {
+    private RowOperators() {}
+
+    static boolean values(PlanNode.ValueRows node, Bindings bindings, BatchSink sink) {
+        BatchBuilder rows = new BatchBuilder(node.types());
+        for (List<Expr> row : node.rows()) {
+            for (int column = 0; column < row.size(); column++) {
+                rows.column(column).append(bindings.value(row.get(column)));
+            }
+            rows.endRow();
+        }
+        return new BatchBuffer().emit(rows.build(), null, rows.size(), sink);
+    }
+
+    static boolean filter(PlanNode.Filter node, Demand demand, Task task) {
+        List<SqlType> types = node.types();
+        Hints hints =
+                demand.hints().throughFilter(column -> new Expr.Column(column, types.get(column)));
+        return task.produce(
+                node.input(),
+                demand.through(
+                        sink ->
+                                filtering(
+                                        Evaluators.selector(node.condition(), task.bindings()),
+                                        sink),
+                        hints));
+    }
+
+    static boolean project(PlanNode.Project node, Demand demand, Task task) {
+        Demand projected =
+                demand.through(
+                        sink -> {
+                            UnaryOperator<Batch> projection =
+                                    Evaluators.projection(node.expressions(), task.bindings());
+                            return batch -> sink.accept(projection.apply(batch));
+                        },
+                        demand.hints().throughProjection(node.expressions()));
+        return task.produce(node.input(), projected);
+    }
+
+    static boolean expand(PlanNode.Expand node, Demand demand, Task task) {
+        return task.produce(
+                node.input(),
+                demand.through(
+                        sink -> {
+                            List<UnaryOperator<Batch>> projections =
+                                    node.projections().stream()
+                                            .map(
+                                                    expressions ->
+                                                            Evaluators.projection(
+                                                                    expressions, task.bindings()))
+                                            .toList();
+                            return batch ->
+                                    projections.stream()
+                                            .allMatch(
+                                                    projection ->
+                                                            sink.accept(projection.apply(batch)));
+                        },
+                        Hints.NONE));
+    }
+
+    static boolean append(PlanNode.Append node, Demand demand, Task task) {
+        boolean wanted = true;
+        for (PlanNode input : node.inputs()) {
+            if (wanted) {
+                wanted = task.produce(input, demand);
+            } else {
+                task.skip(input);
+            }
+        }
+        return wanted;
+    }
+
+    static boolean firstOfGroup(PlanNode.FirstOfGroup node, Demand demand, Task task) {
+        List<SortKey> keys = node.keys().stream().map(SortKey::ascending).toList();
+        BatchBuilder previous = new BatchBuilder(node.types());
+        Selector startsGroup =
+                (batch, out) -> {
+                    int count = 0;
+                    for (int row = 0; row < batch.size(); row++) {
+                        out[count] = row;
+                        boolean continues =
+                                row > 0
+                                        ? VectorOrder.compare(keys, batch, row - 1, batch, row) == 0
+                                        : previous.size() > 0
+                                                && VectorOrder.compare(
+                                                                keys, previous.build(), 0, batch, 0)
+                                                        == 0;
+                        count += continues ? 0 : 1;
+                    }
+                    previous.clear();
+                    previous.append(batch, new int[] {batch.size() - 1}, 1);
+                    return count;
+                };
+        return task.produce(node.input(), Demand.serial(filtering(startsGroup, demand.sink(0))));
+    }
+
+    /// A sink that passes on the rows which `selector` chooses.
+    static BatchSink filtering(Selector selector, BatchSink sink) {
+        BatchBuffer buffer = new BatchBuffer();
+        VectorBuffer selection = new VectorBuffer();
+        return batch -> {
+            int[] rows = selection.starts(batch.size());
+            int count = selector.select(batch, rows);
+            return count == 0 || sink.accept(buffer.keep(batch, rows, count));
+        };
+    }
+}

@@ -1,0 +1,220 @@
+package io.coppice.engine.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.plan.Fragment;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.plan.SortKey;
+import io.coppice.engine.prune.Boundary;
+import io.coppice.engine.prune.Hints;
+import io.coppice.engine.spill.Spool;
+import io.coppice.engine.spill.Workspace;
+import io.coppice.engine.vector.BatchSink;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/// One run of a fragment on one shard.
+///
+/// Rows are pushed. To produce a node is to wrap the demand on it in its operator and produce its
+/// input with that, so a pipeline is a chain of calls from a scan up to the next node that must see
+/// all its input. That node goes on when the call returns. Waiting is plain blocking.
+public final class Task {
+    /// After this long at work, a thread lets others have its core.
+    private static final long TIME_SLICE_NANOS = 4_000_000;
+
+    private final Fragment fragment;
+    private final QueryContext query;
+    private final TaskHost host;
+    private final TaskHost.Inputs inputs;
+    private final int drivers;
+    private final List<PlanNode> nodes;
+    private final List<NodeCounters> counters;
+    private final Map<Integer, Spool> workTables = new HashMap<>();
+    private final long startNanos = System.nanoTime();
+    private volatile long sliceStartNanos = startNanos;
+
+    /// @param drivers how many threads a pipeline may use
+    public Task(
+            Fragment fragment,
+            QueryContext query,
+            TaskHost host,
+            TaskHost.Inputs inputs,
+            int drivers) {
+        this.fragment = fragment;
+        this.query = query;
+        this.host = host;
+        this.inputs = inputs;
+        this.drivers = drivers;
+        nodes = fragment.root().preorder();
+        counters = nodes.stream().map(_ -> new NodeCounters()).toList();
+    }
+
+    /// Pushes all of a node's rows, in batches that are never empty.
+    ///
+    /// @return false if the demand wanted no more
+    public boolean produce(PlanNode node, Demand demand) {
+        if (!query.timed()) {
+            return dispatch(node, demand);
+        }
+        NodeCounters counted = counters(node);
+        try {
+            return dispatch(
+                    node,
+                    demand.through(
+                            sink ->
+                                    batch -> {
+                                        counted.addRows(batch.size(), elapsedNanos());
+                                        return sink.accept(batch);
+                                    },
+                            demand.hints()));
+        } finally {
+            counted.endLoop(elapsedNanos());
+        }
+    }
+
+    /// Call between pieces of work: throws if the query is cancelled, and keeps short queries from
+    /// waiting behind this one.
+    @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are not preempted.
+    public void checkpoint() {
+        query.cancellation().check();
+        if (System.nanoTime() - sliceStartNanos > TIME_SLICE_NANOS) {
+            Thread.yield();
+            sliceStartNanos = System.nanoTime();
+        }
+    }
+
+    public QueryContext query() {
+        return query;
+    }
+
+    public Bindings bindings() {
+        return query.bindings();
+    }
+
+    public NodeCounters counters(PlanNode node) {
+        return counters.get(numberOf(node));
+    }
+
+    public List<QueryProfile.NodeProfile> profile() {
+        return counters.stream().map(NodeCounters::profile).toList();
+    }
+
+    public long elapsedNanos() {
+        return System.nanoTime() - startNanos;
+    }
+
+    /// The boundary of a top-N over a node's rows, which all tasks of this fragment here share.
+    public Boundary boundary(PlanNode node, SortKey key) {
+        Supplier<Boundary> fresh = () -> new Boundary(node.types().get(key.column()), key);
+        return isRepeating() ? fresh.get() : shared(node, Boundary.class, fresh);
+    }
+
+    int drivers() {
+        return drivers;
+    }
+
+    Workspace workspace() {
+        return query.workspace();
+    }
+
+    Map<Integer, Spool> workTables() {
+        return workTables;
+    }
+
+    /// One object of a type for this node, among all tasks of this fragment here.
+    <T> T shared(PlanNode node, Class<T> type, Supplier<T> make) {
+        return query.once(List.of(fragment.id(), numberOf(node), type), type, make);
+    }
+
+    /// Whether a node gives every task the same rows, every time.
+    boolean isSameForAllTasks(PlanNode node) {
+        return node.preorder().stream()
+                .allMatch(
+                        part ->
+                                switch (part) {
+                                    case PlanNode.Scan scan -> scan.table().shardIds().size() == 1;
+                                    case PlanNode.Receive receive -> inputs.isBroadcast(receive);
+                                    case PlanNode.WorkTable _,
+                                            PlanNode.Write _,
+                                            PlanNode.SessionRows _ ->
+                                            false;
+                                    default -> true;
+                                });
+    }
+
+    /// Leaves a node unrun, since its rows cannot matter. One that writes runs all the same.
+    void skip(PlanNode node) {
+        if (node.writes()) {
+            produce(node, Demand.serial(_ -> false));
+            return;
+        }
+        for (PlanNode part : node.preorder()) {
+            if (part instanceof PlanNode.Receive receive) {
+                inputs.decline(receive);
+            }
+        }
+    }
+
+    /// A sink that passes a checkpoint before each batch.
+    BatchSink paced(BatchSink sink) {
+        return batch -> {
+            checkpoint();
+            return sink.accept(batch);
+        };
+    }
+
+    private boolean isRepeating() {
+        return !workTables.isEmpty();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Equal nodes in two places are two nodes.
+    private int numberOf(PlanNode node) {
+        int number = 0;
+        while (nodes.get(number) != node) {
+            number++;
+        }
+        return number;
+    }
+
+    private boolean dispatch(PlanNode node, Demand demand) {
+        return switch (node) {
+            case PlanNode.Scan _, PlanNode.Write _, PlanNode.SessionRows _ ->
+                    host.produce(node, demand, this);
+            case PlanNode.Receive receive -> inputs.receive(receive, paced(demand.sink(0)));
+            case PlanNode.ValueRows values ->
+                    RowOperators.values(values, bindings(), paced(demand.sink(0)));
+            case PlanNode.Filter filter -> RowOperators.filter(filter, demand, this);
+            case PlanNode.Project project -> RowOperators.project(project, demand, this);
+            case PlanNode.Expand expand -> RowOperators.expand(expand, demand, this);
+            case PlanNode.Check check ->
+                    produce(
+                            check.input(),
+                            demand.through(
+                                    sink -> new CheckOperator(check, bindings(), sink),
+                                    Hints.NONE));
+            case PlanNode.Unnest unnest ->
+                    produce(
+                            unnest.input(),
+                            demand.through(
+                                    sink -> new UnnestOperator(unnest, bindings(), paced(sink)),
+                                    Hints.NONE));
+            case PlanNode.FirstOfGroup first -> RowOperators.firstOfGroup(first, demand, this);
+            case PlanNode.Append append -> RowOperators.append(append, demand, this);
+            case PlanNode.Join join -> new JoinOperator(join, this).produce(demand);
+            case PlanNode.Aggregate aggregate ->
+                    new AggregateOperator(aggregate, this).produce(demand);
+            case PlanNode.Limit limit -> LimitOperator.produce(limit, demand, this);
+            case PlanNode.Sort sort -> SortOperators.sort(sort, demand, this);
+            case PlanNode.Window window -> SortOperators.window(window, demand, this);
+            case PlanNode.Recursion recursion ->
+                    new RecursionOperator(recursion, this, demand.sink(0)).produce();
+            case PlanNode.WorkTable table ->
+                    requireNonNull(workTables.get(table.recursionId()))
+                            .replay(paced(demand.sink(0)));
+        };
+    }
+}

@@ -1,0 +1,22 @@
+package io.coppice.engine.exec;
+
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.vector.BatchSink;
+
+/// The leaves of a plan and its writes, which only the node that runs a task can supply. Each method
+/// returns false if the demand wanted no more.
+public interface TaskHost {
+    /// Runs a `Scan`, `Write` or `SessionRows` node.
+    boolean produce(PlanNode node, Demand demand, Task task);
+
+    /// The rows that other fragments send.
+    interface Inputs {
+        boolean receive(PlanNode.Receive node, BatchSink sink);
+
+        /// Tells the senders that this node will not be read.
+        void decline(PlanNode.Receive node);
+
+        /// Whether every task gets the same rows.
+        boolean isBroadcast(PlanNode.Receive node);
+    }
+}

@@ -1,0 +1,174 @@
+package io.coppice.engine.hash;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+
+/// An open-addressing table. A slot holds the key's words and its number side by side, so that a
+/// lookup costs one cache miss. Keys are numbered in the order that they first appear.
+public final class HashIndex implements KeyIndex {
+    private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+    private static final int MIN_CAPACITY_LOG2 = 4;
+
+    /// Small tables stay sparse, as a collision there costs a mispredicted branch and no memory.
+    private static final int SPARSE_CAPACITY_LOG2 = 12;
+
+    private final int width;
+    private final int stride;
+    private long[] slots;
+    private int capacityLog2;
+    private int size;
+    private int growAt;
+
+    public HashIndex(int width, int expectedKeys) {
+        this.width = width;
+        stride = width + 1;
+        slots =
+                allocate(
+                        Math.max(
+                                MIN_CAPACITY_LOG2,
+                                Long.SIZE - Long.numberOfLeadingZeros(expectedKeys * 3L / 2)));
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    @Override
+    public long retainedBytes() {
+        return (long) slots.length * Long.BYTES;
+    }
+
+    @Override
+    public void find(long[][] words, int count, int[] numbers) {
+        if (width == 1) {
+            long[] keys = words[0];
+            for (int row = 0; row < count; row++) {
+                numbers[row] = (int) slots[slotOf(keys[row])] - 1;
+            }
+        } else if (width == 2) {
+            for (int row = 0; row < count; row++) {
+                numbers[row] = (int) slots[slotOf(words[0][row], words[1][row])] - 1;
+            }
+        } else {
+            for (int row = 0; row < count; row++) {
+                numbers[row] = (int) slots[slotOf(words, row)] - 1;
+            }
+        }
+    }
+
+    /// As [#find], numbering the keys that are new.
+    public void add(long[][] words, int count, int[] numbers) {
+        if (width == 1) {
+            long[] keys = words[0];
+            for (int row = 0; row < count; row++) {
+                numbers[row] = numberAt(slotOf(keys[row]), words, row);
+            }
+        } else if (width == 2) {
+            for (int row = 0; row < count; row++) {
+                numbers[row] = numberAt(slotOf(words[0][row], words[1][row]), words, row);
+            }
+        } else {
+            for (int row = 0; row < count; row++) {
+                numbers[row] = numberAt(slotOf(words, row), words, row);
+            }
+        }
+    }
+
+    private int numberAt(int slot, long[][] words, int row) {
+        long known = slots[slot];
+        return known != 0 ? (int) known - 1 : insert(slot, words, row);
+    }
+
+    private int insert(int slot, long[][] words, int row) {
+        slots[slot] = ++size;
+        for (int column = 0; column < width; column++) {
+            slots[slot + 1 + column] = words[column][row];
+        }
+        if (size >= growAt) {
+            grow();
+        }
+        return size - 1;
+    }
+
+    /// The slot that holds the key, or the free one where it belongs; likewise the overloads.
+    private int slotOf(long key) {
+        int slot = home(mix(0, key)) * 2;
+        while (slots[slot + 1] != key && slots[slot] != 0) {
+            slot = (slot + 2) & (slots.length - 1);
+        }
+        return slot;
+    }
+
+    private int slotOf(long first, long second) {
+        int slot = home(mix(mix(0, first), second)) * 3;
+        while ((slots[slot + 1] != first || slots[slot + 2] != second) && slots[slot] != 0) {
+            slot = after(slot);
+        }
+        return slot;
+    }
+
+    private int slotOf(long[][] words, int row) {
+        long hash = 0;
+        for (int column = 0; column < width; column++) {
+            hash = mix(hash, words[column][row]);
+        }
+        int slot = home(hash) * stride;
+        while (slots[slot] != 0 && !holds(slot, words, row)) {
+            slot = after(slot);
+        }
+        return slot;
+    }
+
+    private boolean holds(int slot, long[][] words, int row) {
+        for (int column = 0; column < width; column++) {
+            if (slots[slot + 1 + column] != words[column][row]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static long mix(long hash, long word) {
+        long product = (hash ^ word) * MULTIPLIER;
+        return (product ^ (product >>> Integer.SIZE)) * MULTIPLIER;
+    }
+
+    /// The top bits, so that growing moves the slots in order.
+    private int home(long hash) {
+        return (int) (hash >>> (Long.SIZE - capacityLog2));
+    }
+
+    private int after(int slot) {
+        return slot + stride == slots.length ? 0 : slot + stride;
+    }
+
+    private void grow() {
+        long[] old = slots;
+        slots = allocate(capacityLog2 + (capacityLog2 < 16 ? 2 : 1));
+        for (int from = 0; from < old.length; from += stride) {
+            if (old[from] != 0) {
+                long hash = 0;
+                for (int column = 1; column <= width; column++) {
+                    hash = mix(hash, old[from + column]);
+                }
+                int slot = home(hash) * stride;
+                while (slots[slot] != 0) {
+                    slot = after(slot);
+                }
+                for (int word = 0; word < stride; word++) {
+                    slots[slot + word] = old[from + word];
+                }
+            }
+        }
+    }
+
+    private long[] allocate(int log2) {
+        if ((long) stride << log2 > Integer.MAX_VALUE - Byte.SIZE) {
+            throw SqlError.of(SqlState.PROGRAM_LIMIT_EXCEEDED, "a hash table exceeds 16 GB");
+        }
+        capacityLog2 = log2;
+        growAt = (int) ((1L << log2) * (log2 < SPARSE_CAPACITY_LOG2 ? 2 : 7) / 10);
+        return new long[stride << log2];
+    }
+}

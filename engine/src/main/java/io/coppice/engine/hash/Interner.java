@@ -1,0 +1,71 @@
+package io.coppice.engine.hash;
+
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.BytesBuilder;
+import java.util.HashMap;
+import java.util.Map;
+
+/// Numbers the key values that do not fit a word. Any thread may look up once numbering has ended.
+final class Interner {
+    static final int ABSENT = -1;
+
+    private static final int BYTES_PER_OBJECT = 128;
+
+    private final BytesBuilder strings = new BytesBuilder(SqlType.BYTEA);
+    private final Map<Object, Integer> objects = new HashMap<>();
+
+    /// The upper half of a string's hash, and its number plus one.
+    private long[] slots = new long[16];
+
+    int numberOf(Bytes value, boolean add) {
+        long tag = ValueHash.ofBytes(value) << Integer.SIZE;
+        int slot = firstSlot(tag);
+        for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
+            int number = (int) slots[slot] - 1;
+            if ((slots[slot] ^ tag) >>> Integer.SIZE == 0 && strings.bytes(number).equals(value)) {
+                return number;
+            }
+        }
+        if (!add) {
+            return ABSENT;
+        }
+        strings.appendBytes(value);
+        slots[slot] = tag | strings.size();
+        if (strings.size() * 2 > slots.length) {
+            grow();
+        }
+        return strings.size() - 1;
+    }
+
+    int numberOfObject(Object value, boolean add) {
+        int next = objects.size();
+        return add
+                ? objects.computeIfAbsent(value, _ -> next)
+                : objects.getOrDefault(value, ABSENT);
+    }
+
+    long retainedBytes() {
+        return strings.retainedBytes()
+                + (long) slots.length * Long.BYTES
+                + (long) objects.size() * BYTES_PER_OBJECT;
+    }
+
+    private int firstSlot(long entry) {
+        return (int) (entry >>> Integer.SIZE) & (slots.length - 1);
+    }
+
+    private void grow() {
+        long[] old = slots;
+        slots = new long[old.length * 2];
+        for (long entry : old) {
+            if (entry != 0) {
+                int slot = firstSlot(entry);
+                while (slots[slot] != 0) {
+                    slot = (slot + 1) & (slots.length - 1);
+                }
+                slots[slot] = entry;
+            }
+        }
+    }
+}

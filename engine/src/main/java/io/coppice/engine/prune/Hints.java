@@ -1,0 +1,123 @@
+package io.coppice.engine.prune;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.TypeKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// What the consumers of a plan node know about which of its rows matter. Expressions and column
+/// numbers refer to that node's columns.
+///
+/// @param rowsWanted only so many of the first rows will be taken
+public record Hints(
+        List<JoinKey> joinKeys,
+        @Nullable TopK topK,
+        @Nullable SummarySink summaries,
+        long rowsWanted) {
+    public static final Hints NONE = new Hints(List.of(), null, null, Long.MAX_VALUE);
+
+    public record JoinKey(int column, KeyFilter filter) {}
+
+    /// @param rowsNeeded if positive, every row of this node reaches the sort, which needs so many
+    public record TopK(Expr key, Boundary boundary, long rowsNeeded) {}
+
+    /// An aggregate that can take whole chunks by their summaries. Any thread may call it.
+    public interface SummarySink {
+        /// @param summaries of each column over these rows, all of which count
+        /// @return false if the rows must be read after all
+        boolean offer(long rows, IntFunction<Summary> summaries);
+    }
+
+    public static Hints firstRows(long count) {
+        return new Hints(List.of(), null, null, count);
+    }
+
+    public static Hints answeredBy(SummarySink sink) {
+        return new Hints(List.of(), null, sink, Long.MAX_VALUE);
+    }
+
+    public Hints with(JoinKey joinKey) {
+        return new Hints(
+                Stream.concat(joinKeys.stream(), Stream.of(joinKey)).toList(),
+                topK,
+                summaries,
+                rowsWanted);
+    }
+
+    public Hints withTopK(@Nullable TopK other) {
+        return new Hints(joinKeys, other, summaries, rowsWanted);
+    }
+
+    /// The hints for the input of a projection.
+    public Hints throughProjection(List<Expr> expressions) {
+        Hints mapped = map(column -> expressions.get(column));
+        boolean onlyColumns = expressions.stream().allMatch(Expr.Column.class::isInstance);
+        TopK mappedTopK =
+                mapped.topK == null || onlyColumns
+                        ? mapped.topK
+                        : new TopK(mapped.topK.key(), mapped.topK.boundary(), 0);
+        SummarySink sink = summaries;
+        return new Hints(
+                mapped.joinKeys,
+                mappedTopK,
+                sink == null || !onlyColumns
+                        ? null
+                        : (rows, byColumn) ->
+                                sink.offer(
+                                        rows,
+                                        column ->
+                                                byColumn.apply(
+                                                        ((Expr.Column) expressions.get(column))
+                                                                .index())),
+                rowsWanted);
+    }
+
+    /// The hints for an input whose rows may be dropped or repeated on the way.
+    ///
+    /// @param source the input expression that a column always equals, if there is one
+    public Hints throughFilter(IntFunction<@Nullable Expr> source) {
+        Hints mapped = map(source);
+        return mapped.topK == null
+                ? mapped
+                : mapped.withTopK(new TopK(mapped.topK.key(), mapped.topK.boundary(), 0));
+    }
+
+    /// As [#throughFilter], where each row of the input still counts.
+    public Hints map(IntFunction<@Nullable Expr> source) {
+        List<JoinKey> keys = new ArrayList<>();
+        for (JoinKey key : joinKeys) {
+            Expr input = source.apply(key.column());
+            if (input != null && columnOf(input) >= 0) {
+                keys.add(new JoinKey(columnOf(input), key.filter()));
+            }
+        }
+        if (topK == null
+                || topK.key().columns().stream().anyMatch(column -> source.apply(column) == null)) {
+            return new Hints(keys, null, null, Long.MAX_VALUE);
+        }
+        Expr key = topK.key().mapColumns(column -> requireNonNull(source.apply(column.index())));
+        return new Hints(
+                keys,
+                Bindings.isVolatile(key) ? null : new TopK(key, topK.boundary(), topK.rowsNeeded()),
+                null,
+                Long.MAX_VALUE);
+    }
+
+    /// The column whose values an expression gives, comparing as they do there; or -1.
+    public static int columnOf(Expr expression) {
+        return switch (expression) {
+            case Expr.Column column -> column.index();
+            case Expr.Relabel(var input, var type)
+                    when (type.kind() == TypeKind.BPCHAR)
+                            == (input.type().kind() == TypeKind.BPCHAR) ->
+                    columnOf(input);
+            default -> -1;
+        };
+    }
+}

@@ -1,0 +1,113 @@
+package io.coppice.engine.spill;
+
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchCodec;
+import io.coppice.engine.vector.BatchSink;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Iterator;
+import java.util.List;
+import java.util.UUID;
+
+/// Batches in a temporary file, which has no name once it is open and so goes even after a crash.
+/// One thread writes it; after that any number may read it.
+public final class SpillFile implements AutoCloseable {
+    private final List<SqlType> types;
+    private final FileChannel channel;
+    private long length;
+
+    SpillFile(Path folder, List<SqlType> types) {
+        this.types = types;
+        try {
+            channel =
+                    FileChannel.open(
+                            Files.createDirectories(folder).resolve(UUID.randomUUID() + ".spill"),
+                            StandardOpenOption.CREATE_NEW,
+                            StandardOpenOption.READ,
+                            StandardOpenOption.WRITE,
+                            StandardOpenOption.DELETE_ON_CLOSE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void write(Batch batch) {
+        byte[] encoded = BatchCodec.encode(batch);
+        ByteBuffer record =
+                ByteBuffer.allocate(Integer.BYTES + encoded.length)
+                        .putInt(encoded.length)
+                        .put(encoded)
+                        .flip();
+        try {
+            while (record.hasRemaining()) {
+                length += channel.write(record, length);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public long sizeBytes() {
+        return length;
+    }
+
+    /// The batches in the order written. They may be kept.
+    public Iterator<Batch> batches() {
+        return new Iterator<>() {
+            private long position;
+
+            @Override
+            public boolean hasNext() {
+                return position < length;
+            }
+
+            @Override
+            public Batch next() {
+                byte[] encoded =
+                        read(position + Integer.BYTES, read(position, Integer.BYTES).getInt(0))
+                                .array();
+                position += Integer.BYTES + encoded.length;
+                return BatchCodec.decode(types, encoded);
+            }
+        };
+    }
+
+    /// @return false if the sink wanted no more
+    public boolean replay(BatchSink sink) {
+        for (Iterator<Batch> batches = batches(); batches.hasNext(); ) {
+            if (!sink.accept(batches.next())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public void close() {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private ByteBuffer read(long position, int count) {
+        ByteBuffer bytes = ByteBuffer.allocate(count);
+        try {
+            while (bytes.hasRemaining()) {
+                if (channel.read(bytes, position + bytes.position()) < 0) {
+                    throw new IOException("a spill file is cut short");
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes;
+    }
+}

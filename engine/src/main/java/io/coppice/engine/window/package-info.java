@@ -1,0 +1,5 @@
+/// Window functions over sorted rows.
+@NullMarked
+package io.coppice.engine.window;
+
+import org.jspecify.annotations.NullMarked;
