@@ -1,41 +1,51 @@
 package io.coppice.engine.exec;
 
 import io.coppice.engine.error.SqlError;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 
 /// Runs jobs at once on virtual threads, whose scheduler is the one pool sized to the cores.
 public final class Parallel {
     private Parallel() {}
 
-    /// Runs the first job on this thread, and returns only when all have ended. A failure cancels
-    /// the others, and the first reason for cancelling is thrown.
-    public static void run(List<Runnable> jobs, Cancellation cancellation) {
-        AtomicBoolean failed = new AtomicBoolean();
-        Consumer<Runnable> guarded =
-                job -> {
-                    try {
-                        job.run();
-                    } catch (RuntimeException | Error e) {
-                        failed.set(true);
-                        cancellation.cancel(SqlError.from(e));
-                    }
-                };
-        List<CompletableFuture<Void>> others =
-                jobs.stream()
-                        .skip(1)
-                        .map(
-                                job ->
-                                        CompletableFuture.runAsync(
-                                                () -> guarded.accept(job),
-                                                Thread::startVirtualThread))
-                        .toList();
-        jobs.stream().findFirst().ifPresent(guarded);
+    /// Runs `count` jobs, the first on this thread, and returns only when all have ended. A failure
+    /// cancels the others, and the first reason for cancelling is thrown.
+    public static void run(int count, IntConsumer job, Cancellation cancellation) {
+        AtomicInteger succeeded = new AtomicInteger();
+        IntFunction<Runnable> counted =
+                index ->
+                        () -> {
+                            job.accept(index);
+                            succeeded.incrementAndGet();
+                        };
+        List<CompletableFuture<Void>> others = new ArrayList<>();
+        for (int index = 1; index < count; index++) {
+            others.add(start(counted.apply(index), cancellation));
+        }
+        if (count > 0) {
+            runGuarded(counted.apply(0), cancellation);
+        }
         others.forEach(CompletableFuture::join);
-        if (failed.get()) {
+        if (succeeded.get() < count) {
             cancellation.check();
+        }
+    }
+
+    /// Starts a job whose failure goes to `cancellation`, never to the future.
+    public static CompletableFuture<Void> start(Runnable job, Cancellation cancellation) {
+        return CompletableFuture.runAsync(
+                () -> runGuarded(job, cancellation), Thread::startVirtualThread);
+    }
+
+    private static void runGuarded(Runnable job, Cancellation cancellation) {
+        try {
+            job.run();
+        } catch (RuntimeException | Error e) {
+            cancellation.cancel(SqlError.from(e));
         }
     }
 }

@@ -5,9 +5,7 @@ import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
-import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.prune.Hints;
-import io.coppice.engine.sort.VectorOrder;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -58,27 +56,6 @@ final class RowOperators {
         return task.produce(node.input(), projected);
     }
 
-    static boolean expand(PlanNode.Expand node, Demand demand, Task task) {
-        return task.produce(
-                node.input(),
-                demand.through(
-                        sink -> {
-                            List<UnaryOperator<Batch>> projections =
-                                    node.projections().stream()
-                                            .map(
-                                                    expressions ->
-                                                            Evaluators.projection(
-                                                                    expressions, task.bindings()))
-                                            .toList();
-                            return batch ->
-                                    projections.stream()
-                                            .allMatch(
-                                                    projection ->
-                                                            sink.accept(projection.apply(batch)));
-                        },
-                        Hints.NONE));
-    }
-
     static boolean append(PlanNode.Append node, Demand demand, Task task) {
         boolean wanted = true;
         for (PlanNode input : node.inputs()) {
@@ -89,30 +66,6 @@ final class RowOperators {
             }
         }
         return wanted;
-    }
-
-    static boolean firstOfGroup(PlanNode.FirstOfGroup node, Demand demand, Task task) {
-        List<SortKey> keys = node.keys().stream().map(SortKey::ascending).toList();
-        BatchBuilder previous = new BatchBuilder(node.types());
-        Selector startsGroup =
-                (batch, out) -> {
-                    int count = 0;
-                    for (int row = 0; row < batch.size(); row++) {
-                        out[count] = row;
-                        boolean continues =
-                                row > 0
-                                        ? VectorOrder.compare(keys, batch, row - 1, batch, row) == 0
-                                        : previous.size() > 0
-                                                && VectorOrder.compare(
-                                                                keys, previous.build(), 0, batch, 0)
-                                                        == 0;
-                        count += continues ? 0 : 1;
-                    }
-                    previous.clear();
-                    previous.append(batch, new int[] {batch.size() - 1}, 1);
-                    return count;
-                };
-        return task.produce(node.input(), Demand.serial(filtering(startsGroup, demand.sink(0))));
     }
 
     /// A sink that passes on the rows which `selector` chooses.

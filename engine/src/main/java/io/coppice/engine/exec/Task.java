@@ -160,7 +160,7 @@ public final class Task {
     }
 
     /// A sink that passes a checkpoint before each batch.
-    BatchSink paced(BatchSink sink) {
+    public BatchSink paced(BatchSink sink) {
         return batch -> {
             checkpoint();
             return sink.accept(batch);
@@ -189,7 +189,7 @@ public final class Task {
                     RowOperators.values(values, bindings(), paced(demand.sink(0)));
             case PlanNode.Filter filter -> RowOperators.filter(filter, demand, this);
             case PlanNode.Project project -> RowOperators.project(project, demand, this);
-            case PlanNode.Expand expand -> RowOperators.expand(expand, demand, this);
+
             case PlanNode.Check check ->
                     produce(
                             check.input(),
@@ -202,7 +202,7 @@ public final class Task {
                             demand.through(
                                     sink -> new UnnestOperator(unnest, bindings(), paced(sink)),
                                     Hints.NONE));
-            case PlanNode.FirstOfGroup first -> RowOperators.firstOfGroup(first, demand, this);
+
             case PlanNode.Append append -> RowOperators.append(append, demand, this);
             case PlanNode.Join join -> new JoinOperator(join, this).produce(demand);
             case PlanNode.Aggregate aggregate ->

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// One step of a fragment. Expressions and column numbers refer to the input's columns.
 ///
 /// The order that a [Sort] or an ordered index lookup makes is kept by [Filter], [Project], [Check],
-/// [Limit], [FirstOfGroup], [Unnest] and [Write], and by the gather of a single task.
+/// [Limit],  [Unnest] and [Write], and by the gather of a single task.
 public sealed interface PlanNode {
     /// The types of the columns produced.
     List<SqlType> types();
@@ -71,14 +71,6 @@ public sealed interface PlanNode {
         @Override
         public List<SqlType> types() {
             return expressions.stream().map(Expr::type).toList();
-        }
-    }
-
-    /// Gives each input row once for each projection, as grouping sets need.
-    record Expand(PlanNode input, List<List<Expr>> projections) implements Unary {
-        @Override
-        public List<SqlType> types() {
-            return projections.getFirst().stream().map(Expr::type).toList();
         }
     }
 
@@ -158,9 +150,6 @@ public sealed interface PlanNode {
     /// one in `tieColumns`, if there are any, is given too.
     record Limit(PlanNode input, Expr offset, Expr count, List<Integer> tieColumns)
             implements Unary {}
-
-    /// Keeps the first row of each run of equal keys, as DISTINCT ON does with sorted input.
-    record FirstOfGroup(PlanNode input, List<Integer> keys) implements Unary {}
 
     /// Sorts its input and adds a column for each call.
     record Window(

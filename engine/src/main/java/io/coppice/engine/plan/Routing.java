@@ -15,9 +15,6 @@ public sealed interface Routing {
     /// shard count keeps that key; a null lands on the first shard.
     record Repartition(List<Integer> columns, ShardHash hash, int shardCount) implements Routing {}
 
-    /// To the shard index that a column names.
-    record ToShard(int column) implements Routing {}
-
     /// To the task of the sender's own shard index, as for a CTE that is read twice.
     record SameShard() implements Routing {}
 }

@@ -1,0 +1,158 @@
+package io.coppice.coordinator.dispatch;
+
+import io.coppice.catalog.commit.TransactionHandle;
+import io.coppice.catalog.task.RunTasks;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.exec.Demand;
+import io.coppice.engine.exec.Parallel;
+import io.coppice.engine.exec.Task;
+import io.coppice.engine.plan.Fragment;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.vector.BatchSink;
+import io.coppice.engine.vector.SparingSink;
+import io.coppice.transport.Address;
+import io.coppice.transport.Transport;
+import io.coppice.transport.exchange.Exchange;
+import io.coppice.transport.exchange.QueryRun;
+import io.coppice.transport.exchange.Schedule;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Starts the tasks of one schedule, runs the last on this thread, and sees all of them end.
+final class Dispatch {
+    /// Tasks that are about to end anyway get this long, which spares most queries a message.
+    private static final long GRACE_MILLIS = 2;
+
+    private final Transport transport;
+    private final QueryRun run;
+    private final Schedule schedule;
+    private final QueryRunner.Request request;
+    private final TransactionHandle transaction;
+    private final Map<Schedule.Slot, QueryProfile.TaskProfile> profiles = new ConcurrentHashMap<>();
+    private final List<CompletableFuture<Void>> started = new ArrayList<>();
+    private final Map<Address, List<Schedule.Slot>> remoteTasks = new HashMap<>();
+
+    Dispatch(Transport transport, QueryRun run, QueryRunner.Request request) {
+        this.transport = transport;
+        this.run = run;
+        this.request = request;
+        schedule = run.schedule();
+        transaction = request.scope().handle();
+    }
+
+    Map<Integer, QueryProfile.FragmentProfile> run(BatchSink sink) {
+        Cancellation cancellation = run.cancellation();
+        request.scope().cancellation().onCancel(cancellation::cancel);
+        Schedule.Slot result = schedule.slots().getLast();
+        try {
+            startSenders(schedule.slots().subList(0, schedule.slots().size() - 1));
+            profiles.put(result, run.runResult(result, this::produce, sink));
+        } catch (RuntimeException | Error e) {
+            cancellation.cancel(SqlError.from(e));
+        }
+        CompletableFuture<Void> all =
+                CompletableFuture.allOf(started.toArray(CompletableFuture[]::new));
+        if (!all.isDone() && !cancellation.isCancelled() && !schedule.writes()) {
+            stopSpareTasks(all);
+        } else {
+            cancellation.onCancel(reason -> stopRemoteTasks(reason.report()));
+            all.join();
+            cancellation.check();
+        }
+        return profilesByFragment();
+    }
+
+    private void startSenders(List<Schedule.Slot> senders) {
+        List<Runnable> jobs = new ArrayList<>();
+        for (Schedule.Slot slot : senders) {
+            if (!slot.host().equals(schedule.coordinator())) {
+                remoteTasks.computeIfAbsent(slot.node(), _ -> new ArrayList<>()).add(slot);
+                continue;
+            }
+            Runnable job =
+                    slot.node().equals(schedule.coordinator())
+                            ? () -> profiles.put(slot, run.run(slot, this::produce))
+                            : () -> call(slot.node(), List.of(slot), run);
+            if (senders.size() > 1 || !run.tryInline(slot, job)) {
+                jobs.add(job);
+            }
+        }
+        List<Address> receivers =
+                remoteTasks.entrySet().stream()
+                        .filter(node -> node.getValue().stream().anyMatch(this::receives))
+                        .map(Map.Entry::getKey)
+                        .toList();
+        Parallel.run(
+                receivers.size(),
+                index -> transport.call(receivers.get(index), new Exchange.OpenQuery(schedule)),
+                run.cancellation());
+        remoteTasks.forEach((node, tasks) -> jobs.add(() -> call(node, tasks, null)));
+        jobs.forEach(job -> started.add(Parallel.start(job, run.cancellation())));
+    }
+
+    private boolean receives(Schedule.Slot slot) {
+        return schedule.fragment(slot.fragment()).root().preorder().stream()
+                .anyMatch(PlanNode.Receive.class::isInstance);
+    }
+
+    private void call(Address node, List<Schedule.Slot> tasks, @Nullable QueryRun shared) {
+        List<QueryProfile.TaskProfile> finished =
+                transport.call(node, new RunTasks(schedule, transaction, tasks, shared)).profiles();
+        for (int i = 0; i < tasks.size(); i++) {
+            profiles.put(tasks.get(i), finished.get(i));
+        }
+    }
+
+    /// The result is whole and nothing is written, so what these tasks do or fail at is no matter.
+    private void stopSpareTasks(CompletableFuture<Void> all) {
+        if (!remoteTasks.isEmpty()) {
+            all.copy().completeOnTimeout(null, GRACE_MILLIS, TimeUnit.MILLISECONDS).join();
+        }
+        if (!all.isDone()) {
+            run.stop();
+            stopRemoteTasks(null);
+        }
+        all.join();
+    }
+
+    /// A node that this does not reach stops when it next asks whether the query is wanted.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void stopRemoteTasks(SqlError.@Nullable Report reason) {
+        Exchange.StopQuery stop = new Exchange.StopQuery(schedule.id(), reason);
+        for (Address node : remoteTasks.keySet()) {
+            Parallel.start(() -> transport.call(node, stop), run.cancellation());
+        }
+    }
+
+    private boolean produce(PlanNode node, Demand demand, Task task) {
+        if (!(node instanceof PlanNode.SessionRows rows)) {
+            throw new IllegalArgumentException("a coordinator cannot run " + node);
+        }
+        SparingSink sink = new SparingSink(task.paced(demand.sink(0)));
+        request.sources().read(rows.source(), sink);
+        return sink.wantsMore();
+    }
+
+    private Map<Integer, QueryProfile.FragmentProfile> profilesByFragment() {
+        Map<Integer, QueryProfile.FragmentProfile> fragments = new HashMap<>();
+        for (Fragment fragment : schedule.fragments()) {
+            List<QueryProfile.TaskProfile> tasks =
+                    schedule.slotsOf(fragment.id()).stream()
+                            .flatMap(slot -> Stream.ofNullable(profiles.get(slot)))
+                            .toList();
+            fragments.put(
+                    fragment.id(),
+                    new QueryProfile.FragmentProfile(tasks, run.destinationNodes(fragment.id())));
+        }
+        return fragments;
+    }
+}

@@ -1,0 +1,143 @@
+package io.coppice.coordinator.dispatch;
+
+import io.coppice.coordinator.txn.StatementScope;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.DistributedPlan;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.Fragment;
+import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.plan.Site;
+import io.coppice.engine.prune.ShardPruner;
+import io.coppice.engine.spill.MemoryBudget;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.BatchSink;
+import io.coppice.transport.Address;
+import io.coppice.transport.Transport;
+import io.coppice.transport.exchange.Exchange;
+import io.coppice.transport.exchange.Schedule;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/// Runs plans for all of a coordinator's sessions.
+public final class QueryRunner implements AutoCloseable {
+    /// @param timed whether to count and time every plan node, as EXPLAIN ANALYZE needs
+    public record Request(
+            StatementScope scope,
+            List<Expr.Constant> parameters,
+            Environment environment,
+            boolean timed,
+            SessionSources sources) {}
+
+    private final Transport transport;
+    private final Exchange exchange;
+    private final long incarnation = new SecureRandom().nextLong();
+    private final AtomicLong runs = new AtomicLong();
+
+    public QueryRunner(Transport transport, Path spillFolder) {
+        this.transport = transport;
+        exchange = new Exchange(transport, spillFolder);
+    }
+
+    /// Pushes a plan's result to `sink`, one batch at a time, though not always from this thread.
+    /// When it returns or throws, every task has ended.
+    public QueryProfile run(DistributedPlan plan, Request request, BatchSink sink) {
+        request.scope().admit(plan);
+        MemoryBudget.OF_THIS_JVM.awaitRoom(request.scope().cancellation()::check);
+        Map<Integer, QueryProfile.FragmentProfile> profiles = new HashMap<>();
+        run(plan, request, new ArrayList<>(request.parameters()), sink, profiles);
+        return new QueryProfile(profiles);
+    }
+
+    @Override
+    public void close() {
+        exchange.close();
+    }
+
+    private void run(
+            DistributedPlan plan,
+            Request request,
+            List<Expr> parameters,
+            BatchSink sink,
+            Map<Integer, QueryProfile.FragmentProfile> profiles) {
+        for (DistributedPlan.InitPlan init : plan.initPlans()) {
+            Expr value = valueOf(init.plan(), request, parameters, profiles);
+            while (parameters.size() <= init.parameter()) {
+                parameters.add(new Expr.Constant(SqlType.TEXT, null));
+            }
+            parameters.set(init.parameter(), value);
+        }
+        Schedule schedule = schedule(plan, request, List.copyOf(parameters));
+        profiles.putAll(
+                exchange.with(schedule, run -> new Dispatch(transport, run, request).run(sink)));
+    }
+
+    /// The value of a scalar subquery, or the error that using it raises.
+    private Expr valueOf(
+            DistributedPlan plan,
+            Request request,
+            List<Expr> parameters,
+            Map<Integer, QueryProfile.FragmentProfile> profiles) {
+        SqlType type = plan.result().root().types().getFirst();
+        List<@Nullable Object> values = new ArrayList<>();
+        BatchSink onlyRow =
+                batch -> {
+                    if (values.size() + batch.size() > 1) {
+                        throw SqlError.of(
+                                SqlState.CARDINALITY_VIOLATION,
+                                "more than one row returned by a subquery used as an expression");
+                    }
+                    return values.add(batch.column(0).get(0));
+                };
+        try {
+            run(plan, request, parameters, onlyRow, profiles);
+            return new Expr.Constant(type, values.isEmpty() ? null : values.getFirst());
+        } catch (SqlError error) {
+            boolean causedByValues =
+                    error.state() == SqlState.CARDINALITY_VIOLATION
+                            || error.state().code().startsWith("22");
+            if (!causedByValues || plan.fragments().stream().anyMatch(f -> f.root().writes())) {
+                throw error;
+            }
+            return new Expr.Raise(error.report(), type);
+        }
+    }
+
+    private Schedule schedule(DistributedPlan plan, Request request, List<Expr> parameters) {
+        Bindings bindings = new Bindings(request.environment(), parameters);
+        Address here = transport.address();
+        List<Schedule.Slot> slots = new ArrayList<>();
+        for (Fragment fragment : plan.fragments()) {
+            switch (fragment.site()) {
+                case Site.Coordinator _ ->
+                        slots.add(new Schedule.Slot(fragment.id(), 0, -1, here, here));
+                case Site.Shards site -> {
+                    boolean writes = fragment.root().writes();
+                    for (int shard : ShardPruner.shards(site, bindings)) {
+                        int group = site.groups().get(shard);
+                        Address node = request.scope().leaderOf(group, writes);
+                        Address host = transport.isDirect(node) ? here : node;
+                        slots.add(new Schedule.Slot(fragment.id(), shard, group, node, host));
+                    }
+                }
+            }
+        }
+        return new Schedule(
+                new UUID(incarnation, runs.incrementAndGet()),
+                here,
+                plan.fragments(),
+                slots,
+                parameters,
+                request.environment(),
+                request.timed());
+    }
+}

@@ -1,0 +1,17 @@
+package io.coppice.datanode.scan;
+
+import io.coppice.datanode.access.SegmentView;
+import io.coppice.datanode.segment.Segment;
+import io.coppice.engine.prune.Boundary;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/// A chunk that its summaries could not settle.
+///
+/// @param settledTerms those of the filter that hold for all its rows
+/// @param best under top-K, the earliest key that it could hold
+record Chunk(SegmentView view, int index, BitSet settledTerms, Boundary.@Nullable Mark best) {
+    Segment segment() {
+        return view.segment();
+    }
+}

@@ -1,0 +1,206 @@
+package io.coppice.datanode.scan;
+
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Table;
+import io.coppice.datanode.access.SegmentView;
+import io.coppice.datanode.access.ShardView;
+import io.coppice.datanode.segment.Segment;
+import io.coppice.datanode.segment.SegmentColumn;
+import io.coppice.engine.exec.Task;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.prune.Bounds;
+import io.coppice.engine.prune.ColumnFacts;
+import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.Judges;
+import io.coppice.engine.prune.Outcomes;
+import io.coppice.engine.prune.Summary;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Judges a shard's segments, then their chunks, and lists the chunks that are left to read.
+final class ChunkPruner {
+    private final ScanRequest request;
+    private final Task task;
+    private final ScanCounters counters;
+    private final boolean usesSummaries;
+    private final List<Judges.Judge> judges;
+    private final @Nullable Bounds topKey;
+    private final List<Chunk> chunks = new ArrayList<>();
+
+    ChunkPruner(ScanRequest request, Task task, ScanCounters counters) {
+        this.request = request;
+        this.task = task;
+        this.counters = counters;
+        usesSummaries = task.query().enabled("chunk_pruning");
+        Environment environment = task.bindings().environment();
+        Judges compiler = new Judges(environment);
+        judges =
+                request.terms().stream()
+                        .<Judges.Judge>map(
+                                term ->
+                                        usesSummaries
+                                                ? compiler.compile(term.condition())
+                                                : _ -> Outcomes.ANY)
+                        .toList();
+        Hints.TopK topK = request.topK();
+        topKey = topK == null ? null : Bounds.of(task.bindings().bind(topK.key()), environment);
+    }
+
+    /// In the order to read them: the most promising first under top-K, and else as stored.
+    List<Chunk> chunksOf(ShardView shard) {
+        long start = System.nanoTime();
+        Index projection = projectionOf(shard.table());
+        for (SegmentView stored : shard.segments()) {
+            SegmentView projected = projection == null ? null : stored.projection(projection.oid());
+            if (projection != null && projected != null) {
+                counters.useProjection(projection.name());
+            }
+            judge(projected == null ? stored : projected);
+            task.checkpoint();
+        }
+        Hints.TopK topK = request.topK();
+        if (topK != null) {
+            chunks.sort(Comparator.comparing(Chunk::best, topK.boundary().order()));
+        }
+        counters.countPruning(System.nanoTime() - start);
+        return chunks;
+    }
+
+    private void judge(SegmentView view) {
+        Segment segment = view.segment();
+        counters.countSegment(segment.chunkCount());
+        BitSet settledEverywhere = new BitSet();
+        ColumnFacts whole = column -> segment.summary(request.column(column));
+        ScanCounters.Fate fate =
+                fateOf(whole, settledEverywhere, view::whollyVisible, segment.rowCount());
+        if (fate != ScanCounters.Fate.READ) {
+            counters.count(fate, segment.chunkCount());
+            return;
+        }
+        boolean hasBlooms =
+                request.node().columns().stream()
+                        .map(column -> segment.column(column.id()))
+                        .anyMatch(stored -> stored != null && stored.hasBloomFilters());
+        for (int index = 0; index < segment.chunkCount(); index++) {
+            judge(view, index, (BitSet) settledEverywhere.clone(), hasBlooms);
+        }
+    }
+
+    private void judge(SegmentView view, int index, BitSet settled, boolean hasBlooms) {
+        Segment segment = view.segment();
+        ColumnFacts facts = column -> segment.summary(request.column(column), index);
+        ScanCounters.Fate fate =
+                fateOf(facts, settled, () -> view.hidden(index) == null, segment.rowsIn(index));
+        if (fate == ScanCounters.Fate.READ && hasBlooms) {
+            ColumnFacts withBlooms = new BloomFacts(request, segment, index);
+            fate =
+                    !mayMatch(withBlooms, settled)
+                            ? ScanCounters.Fate.SKIPPED_BY_BLOOM
+                            : mayJoin(withBlooms) ? fate : ScanCounters.Fate.SKIPPED_BY_JOIN;
+        }
+        if (fate != ScanCounters.Fate.READ) {
+            counters.count(fate, 1);
+            return;
+        }
+        Hints.TopK topK = request.topK();
+        Summary keys = topKey == null ? null : topKey.over(facts);
+        chunks.add(
+                new Chunk(
+                        view,
+                        index,
+                        settled,
+                        topK == null || keys == null ? null : topK.boundary().best(keys)));
+    }
+
+    private ScanCounters.Fate fateOf(
+            ColumnFacts facts, BitSet settled, BooleanSupplier whollyVisible, long rows) {
+        if (!mayMatch(facts, settled)) {
+            return ScanCounters.Fate.SKIPPED_BY_MIN_MAX;
+        }
+        if (!mayJoin(facts)) {
+            return ScanCounters.Fate.SKIPPED_BY_JOIN;
+        }
+        Hints.SummarySink answers = request.hints().summaries();
+        boolean answered =
+                answers != null
+                        && settled.cardinality() == judges.size()
+                        && whollyVisible.getAsBoolean()
+                        && answers.offer(rows, facts::summary);
+        return answered ? ScanCounters.Fate.ANSWERED : ScanCounters.Fate.READ;
+    }
+
+    /// Adds the terms that all rows meet to `settled`.
+    private boolean mayMatch(ColumnFacts facts, BitSet settled) {
+        for (int term = settled.nextClearBit(0);
+                term < judges.size();
+                term = settled.nextClearBit(term + 1)) {
+            Outcomes outcomes = judges.get(term).over(facts);
+            if (!outcomes.mayBeTrue()) {
+                return false;
+            }
+            settled.set(term, outcomes.alwaysTrue());
+        }
+        return true;
+    }
+
+    private boolean mayJoin(ColumnFacts facts) {
+        for (Hints.JoinKey key : request.hints().joinKeys()) {
+            long[] hashes = key.filter().hashes();
+            if (!key.filter().mayMatch(facts.summary(key.column()))
+                    || (hashes != null && !facts.mayContainAny(key.column(), hashes))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /// A projection that has all the columns, and is sorted by one that the scan can prune by.
+    private @Nullable Index projectionOf(Table table) {
+        List<Index> projections = table.indexes(Index.Kind.PROJECTION);
+        if (projections.isEmpty() || !task.query().enabled("projections")) {
+            return null;
+        }
+        BitSet hinted = new BitSet();
+        request.hints().joinKeys().forEach(key -> hinted.set(key.column()));
+        Optional.ofNullable(request.topK()).ifPresent(topK -> hinted.or(topK.key().columns()));
+        return Stream.of(request.filter().columns(), hinted)
+                .flatMap(columns -> projections.stream().filter(index -> serves(index, columns)))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private boolean serves(Index projection, BitSet pruningColumns) {
+        Integer leading = projection.keys().getFirst().columnId();
+        return pruningColumns.stream()
+                        .anyMatch(column -> Objects.equals(request.column(column).id(), leading))
+                && request.node().columns().stream()
+                        .allMatch(
+                                column ->
+                                        column.equals(StoredColumn.ROW_ID)
+                                                || projection.columns().contains(column.id()));
+    }
+
+    private record BloomFacts(ScanRequest request, Segment segment, int chunk)
+            implements ColumnFacts {
+        @Override
+        public Summary summary(int column) {
+            return segment.summary(request.column(column), chunk);
+        }
+
+        @Override
+        public boolean mayContainAny(int column, long[] hashes) {
+            SegmentColumn stored = segment.column(request.column(column).id());
+            return stored == null
+                    || Arrays.stream(hashes).anyMatch(hash -> stored.mayContain(chunk, hash));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.coppice.datanode.scan;
+
+import io.coppice.datanode.segment.Segment;
+import io.coppice.datanode.segment.SegmentReader;
+import io.coppice.datanode.segment.Selection;
+import io.coppice.engine.exec.Task;
+import io.coppice.engine.prune.Hints;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchSink;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/// Reads chunks for one thread in two phases: narrows the rows sieve by sieve, and only then decodes
+/// the wanted columns of those that are left.
+final class ChunkReader {
+    private final ScanCounters counters;
+    private final BatchSink sink;
+    private final SegmentReader outputs;
+
+    /// These cannot fail, so they go in the order that has proved cheapest.
+    private final List<Sieve> movable = new ArrayList<>();
+
+    /// These see only rows that passed all terms written before them, as a guard expects.
+    private final List<Sieve> fixed = new ArrayList<>();
+
+    private final int[] rows = new int[Segment.CHUNK_ROWS];
+
+    ChunkReader(ScanRequest request, Task task, ScanCounters counters, BatchSink sink) {
+        this.counters = counters;
+        this.sink = sink;
+        outputs =
+                new SegmentReader(request.node().outputs().stream().map(request::column).toList());
+        List<ScanRequest.Term> terms = request.terms();
+        for (int number = 0; number < terms.size(); number++) {
+            TermSieve sieve = new TermSieve(number, terms.get(number), request, task.bindings());
+            (sieve.mayFail() ? fixed : movable).add(sieve);
+        }
+        for (Hints.JoinKey key : request.hints().joinKeys()) {
+            if (key.filter().filtersRows()) {
+                movable.add(HintSieve.ofJoin(request.column(key.column()), key.filter()));
+            }
+        }
+        Hints.TopK topK = request.topK();
+        if (topK != null && Hints.columnOf(topK.key()) >= 0) {
+            fixed.add(
+                    HintSieve.ofTopK(request.column(Hints.columnOf(topK.key())), topK.boundary()));
+        }
+    }
+
+    /// @return false if the sink wanted no more
+    boolean read(Chunk chunk) {
+        int total = chunk.segment().rowsIn(chunk.index());
+        movable.sort(Comparator.comparingDouble(Sieve::costPerRowDropped));
+        Selection kept = sift(fixed, chunk, sift(movable, chunk, visibleRows(chunk, total)));
+        counters.countRead(chunk.segment());
+        counters.countRows(total, kept.count());
+        for (int from = 0; from < kept.count(); from += Batch.TARGET_ROWS) {
+            Selection slice =
+                    new Selection(
+                            kept.rows(), from, Math.min(Batch.TARGET_ROWS, kept.count() - from));
+            if (!sink.accept(outputs.read(chunk.segment(), chunk.index(), slice))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private Selection sift(List<Sieve> sieves, Chunk chunk, Selection candidates) {
+        Selection kept = candidates;
+        for (int i = 0; i < sieves.size() && kept.count() > 0; i++) {
+            kept = sieves.get(i).sift(chunk, kept, rows);
+        }
+        return kept;
+    }
+
+    private Selection visibleRows(Chunk chunk, int total) {
+        long[] hidden = chunk.view().hidden(chunk.index());
+        if (hidden == null) {
+            return Selection.all(total);
+        }
+        int count = 0;
+        for (int row = 0; row < total; row++) {
+            rows[count] = row;
+            count += (int) (~hidden[row >>> 6] >>> row) & 1;
+        }
+        return new Selection(rows, 0, count);
+    }
+}

@@ -1,0 +1,81 @@
+package io.coppice.datanode.scan;
+
+import io.coppice.datanode.segment.Segment;
+import io.coppice.engine.plan.QueryProfile;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// What one run of a scan read and left unread. Any of its threads may count.
+final class ScanCounters {
+    /// What became of a chunk. One that meets none of these was left because enough rows had come.
+    enum Fate {
+        READ,
+        ANSWERED,
+        SKIPPED_BY_MIN_MAX,
+        SKIPPED_BY_BLOOM,
+        SKIPPED_BY_TOP_K,
+        SKIPPED_BY_JOIN
+    }
+
+    private final long[] fates = new long[Fate.values().length];
+    private final Set<Segment> segmentsRead = new HashSet<>();
+    private long segments;
+    private long chunks;
+    private long scannedRows;
+    private long matchedRows;
+    private long bufferedRows;
+    private long pruningNanos;
+    private @Nullable String projection;
+
+    synchronized void countSegment(int chunkCount) {
+        segments++;
+        chunks += chunkCount;
+    }
+
+    synchronized void count(Fate fate, int chunkCount) {
+        fates[fate.ordinal()] += chunkCount;
+    }
+
+    synchronized void countRead(Segment segment) {
+        segmentsRead.add(segment);
+        count(Fate.READ, 1);
+    }
+
+    synchronized void countRows(int scanned, int matched) {
+        scannedRows += scanned;
+        matchedRows += matched;
+    }
+
+    synchronized void countBuffered(int rows) {
+        bufferedRows += rows;
+    }
+
+    synchronized void countPruning(long nanos) {
+        pruningNanos += nanos;
+    }
+
+    synchronized void useProjection(String name) {
+        projection = name;
+    }
+
+    synchronized QueryProfile.ScanProfile profile() {
+        return new QueryProfile.ScanProfile(
+                segments,
+                segmentsRead.size(),
+                chunks,
+                fates[Fate.READ.ordinal()],
+                fates[Fate.ANSWERED.ordinal()],
+                fates[Fate.SKIPPED_BY_MIN_MAX.ordinal()],
+                fates[Fate.SKIPPED_BY_BLOOM.ordinal()],
+                fates[Fate.SKIPPED_BY_TOP_K.ordinal()],
+                fates[Fate.SKIPPED_BY_JOIN.ordinal()],
+                chunks - Arrays.stream(fates).sum(),
+                scannedRows,
+                matchedRows,
+                bufferedRows,
+                pruningNanos,
+                projection);
+    }
+}

@@ -1,0 +1,87 @@
+package io.coppice.datanode.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.exec.QueryContext;
+import io.coppice.engine.expr.ScaledRange;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.prune.Hints;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// A scan node with its parameters bound, and with the hints restated over its stored columns.
+record ScanRequest(PlanNode.Scan node, Expr filter, Hints hints) {
+
+    static ScanRequest of(PlanNode.Scan node, Hints overOutputs, QueryContext query) {
+        List<Expr> outputs =
+                node.outputs().stream()
+                        .<Expr>map(
+                                column ->
+                                        new Expr.Column(column, node.columns().get(column).type()))
+                        .toList();
+        return new ScanRequest(
+                node, query.bindings().bind(node.filter()), overOutputs.throughProjection(outputs));
+    }
+
+    Hints.@Nullable TopK topK() {
+        return hints.topK();
+    }
+
+    StoredColumn column(int index) {
+        return node.columns().get(index);
+    }
+
+    boolean matchesNothing() {
+        return filter.conjuncts().stream().anyMatch(Expr.Constant.class::isInstance);
+    }
+
+    /// The filter's terms. Those about the range of one column become one, which is tested at once.
+    List<Term> terms() {
+        List<Term> terms = new ArrayList<>();
+        Map<Integer, Integer> termOfColumn = new HashMap<>();
+        for (Expr conjunct : filter.conjuncts()) {
+            Term term = Term.of(conjunct);
+            Integer earlier =
+                    term.range() == null
+                            ? null
+                            : termOfColumn.putIfAbsent(term.column(), terms.size());
+            if (earlier == null) {
+                terms.add(term);
+            } else {
+                terms.set(earlier, terms.get(earlier).and(term));
+            }
+        }
+        return terms;
+    }
+
+    /// A part of the filter.
+    ///
+    /// @param range the same condition, if it is a range of one column's exact numbers
+    record Term(Expr condition, @Nullable ScaledRange range) {
+        static Term of(Expr condition) {
+            return switch (condition) {
+                case Expr.Compare(var operator, var left, Expr.Constant(_, var value))
+                        when Hints.columnOf(left) >= 0 ->
+                        new Term(condition, ScaledRange.of(operator, value).orElse(null));
+                case Expr.Compare(var operator, Expr.Constant left, Expr.Column right) ->
+                        of(new Expr.Compare(operator.swapped(), right, left));
+                default -> new Term(condition, null);
+            };
+        }
+
+        int column() {
+            return condition.columns().nextSetBit(0);
+        }
+
+        Term and(Term other) {
+            return new Term(
+                    new Expr.And(List.of(condition, other.condition)),
+                    requireNonNull(range).intersect(requireNonNull(other.range)));
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package io.coppice.datanode.scan;
+
+import io.coppice.datanode.access.IndexRead;
+import io.coppice.datanode.access.ShardView;
+import io.coppice.datanode.access.Storage;
+import io.coppice.engine.exec.Demand;
+import io.coppice.engine.exec.Parallel;
+import io.coppice.engine.exec.PerDriver;
+import io.coppice.engine.exec.Task;
+import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.expr.Selector;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.prune.Hints;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuffer;
+import io.coppice.engine.vector.BatchSink;
+import io.coppice.engine.vector.VectorBuffer;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/// One run of a scan node: prunes segments, then chunks, then reads the rest on the task's threads.
+public final class ShardScan {
+    /// With fewer chunks than this left, another thread costs more than it saves.
+    private static final int CHUNKS_WORTH_SHARING = 4;
+
+    private final ScanRequest request;
+    private final Demand demand;
+    private final Task task;
+    private final ScanCounters counters;
+    private final PerDriver<ChunkReader> readers;
+    private final AtomicInteger nextChunk = new AtomicInteger();
+    private volatile boolean wanted = true;
+
+    private ShardScan(ScanRequest request, Demand demand, Task task, ScanCounters counters) {
+        this.request = request;
+        this.demand = demand;
+        this.task = task;
+        this.counters = counters;
+        readers =
+                new PerDriver<>(
+                        demand.drivers(),
+                        driver -> new ChunkReader(request, task, counters, demand.sink(driver)));
+    }
+
+    /// @return false if the demand wanted no more
+    public static boolean produce(
+            PlanNode.Scan node, Storage storage, Storage.Site site, Demand demand, Task task) {
+        ScanRequest request = ScanRequest.of(node, demand.hints(), task.query());
+        ScanCounters counters = new ScanCounters();
+        ShardScan scan = new ShardScan(request, demand, task, counters);
+        try {
+            if (request.matchesNothing()) {
+                return true;
+            }
+            if (node.index() != null) {
+                IndexRead read = IndexRead.of(node.index(), task.bindings()::value);
+                return storage.lookup(site, node.table(), read, node.columns(), scan.filtering());
+            }
+            try (ShardView shard = storage.pin(site, node.table())) {
+                return scan.read(shard);
+            }
+        } finally {
+            task.counters(node).addScan(counters.profile());
+        }
+    }
+
+    private boolean read(ShardView shard) {
+        List<Chunk> chunks = new ChunkPruner(request, task, counters).chunksOf(shard);
+        // Top-K wants a boundary early; all others get the oldest rows first.
+        if (request.topK() != null) {
+            readBuffer(shard);
+        }
+        // One chunk may satisfy a limit or set a boundary, so it goes alone.
+        readNext(chunks, 0);
+        Parallel.run(
+                wanted ? Math.clamp(chunks.size() / CHUNKS_WORTH_SHARING, 1, demand.drivers()) : 0,
+                driver -> {
+                    while (readNext(chunks, driver)) {
+                        task.checkpoint();
+                    }
+                },
+                task.query().cancellation());
+        if (request.topK() == null && wanted) {
+            readBuffer(shard);
+        }
+        return wanted;
+    }
+
+    /// @return false when there is nothing more to do
+    private boolean readNext(List<Chunk> chunks, int driver) {
+        int next = nextChunk.getAndIncrement();
+        if (!wanted || next >= chunks.size()) {
+            return false;
+        }
+        Chunk chunk = chunks.get(next);
+        Hints.TopK topK = request.topK();
+        if (topK != null && topK.boundary().excludes(chunk.best())) {
+            counters.count(ScanCounters.Fate.SKIPPED_BY_TOP_K, 1);
+        } else if (!readers.get(driver).read(chunk)) {
+            wanted = false;
+        }
+        return true;
+    }
+
+    private void readBuffer(ShardView shard) {
+        Batch rows = shard.buffered(request.node().columns());
+        if (rows.size() > 0) {
+            counters.countBuffered(rows.size());
+            wanted = new BatchBuffer().emit(rows, null, rows.size(), filtering());
+        }
+    }
+
+    /// Takes rows that are already decoded, with all the scan's columns.
+    private BatchSink filtering() {
+        List<Integer> outputs = request.node().outputs();
+        Selector selector = Evaluators.selector(request.filter(), task.bindings());
+        VectorBuffer selection = new VectorBuffer();
+        BatchBuffer kept = new BatchBuffer();
+        BatchSink sink = demand.sink(0);
+        return batch -> {
+            task.checkpoint();
+            int[] rows = selection.starts(batch.size());
+            int count = batch.size() == 0 ? 0 : selector.select(batch, rows);
+            counters.countRows(batch.size(), count);
+            return count == 0 || sink.accept(kept.keep(batch.select(outputs), rows, count));
+        };
+    }
+}

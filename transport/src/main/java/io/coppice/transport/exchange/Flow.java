@@ -1,0 +1,66 @@
+package io.coppice.transport.exchange;
+
+import io.coppice.engine.plan.Fragment;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.Routing;
+import io.coppice.transport.Address;
+import java.util.ArrayList;
+import java.util.List;
+
+/// The way of one fragment's rows to the tasks that read them.
+///
+/// A partition is the rows that some tasks get: those of one shard index, or else all, as zero.
+///
+/// @param senders the number of the fragment's tasks
+/// @param readers once for each node of each task that reads it
+/// @param retained whether the rows are kept to be read again. Such a flow never makes its senders
+///     wait, and the others form a tree, so back-pressure cannot deadlock
+record Flow(Fragment source, int senders, List<Schedule.Slot> readers, boolean retained) {
+
+    static Flow of(Fragment source, Schedule schedule) {
+        List<Schedule.Slot> readers = new ArrayList<>();
+        int readingNodes = 0;
+        boolean repeated = false;
+        for (Fragment fragment : schedule.fragments()) {
+            for (PlanNode node : fragment.root().preorder()) {
+                if (reads(node, source)) {
+                    readingNodes++;
+                    readers.addAll(schedule.slotsOf(fragment.id()));
+                }
+                repeated |=
+                        node instanceof PlanNode.Recursion recursion
+                                && recursion.step().preorder().stream()
+                                        .anyMatch(part -> reads(part, source));
+            }
+        }
+        boolean shared = source.routing() instanceof Routing.Broadcast && readers.size() > 1;
+        return new Flow(
+                source,
+                schedule.slotsOf(source.id()).size(),
+                readers,
+                shared || repeated || readingNodes > 1);
+    }
+
+    int partitionOf(Schedule.Slot task) {
+        return switch (source.routing()) {
+            case Routing.Gather _, Routing.Broadcast _ -> 0;
+            case Routing.Repartition _, Routing.SameShard _ -> task.shardIndex();
+        };
+    }
+
+    List<Address> hostsOf(int partition) {
+        return readers.stream()
+                .filter(reader -> partitionOf(reader) == partition)
+                .map(Schedule.Slot::host)
+                .distinct()
+                .toList();
+    }
+
+    List<Address> hosts() {
+        return readers.stream().map(Schedule.Slot::host).distinct().toList();
+    }
+
+    private static boolean reads(PlanNode node, Fragment source) {
+        return node instanceof PlanNode.Receive receive && receive.fragmentId() == source.id();
+    }
+}

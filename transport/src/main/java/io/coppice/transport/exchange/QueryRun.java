@@ -1,0 +1,230 @@
+package io.coppice.transport.exchange;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.exec.Demand;
+import io.coppice.engine.exec.QueryContext;
+import io.coppice.engine.exec.Task;
+import io.coppice.engine.exec.TaskHost;
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.plan.Fragment;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.plan.Routing;
+import io.coppice.engine.vector.BatchSink;
+import io.coppice.transport.Address;
+import io.coppice.transport.Transport;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
+/// The part of a running query that one host holds: what its tasks share, and their inboxes.
+///
+/// All nodes that the coordinator calls directly share its run. A task that fails never tells its
+/// readers that it has ended, so they cannot take part of its rows for all.
+public final class QueryRun implements AutoCloseable {
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    private final Schedule schedule;
+    private final Transport transport;
+    private final QueryContext query;
+    private final Map<Integer, Flow> flows = new HashMap<>();
+
+    /// By fragment, then by partition.
+    private final Map<Integer, Map<Integer, Inbox>> inboxes = new HashMap<>();
+
+    private volatile boolean stopped;
+
+    QueryRun(Schedule schedule, Transport transport, Path spillFolder) {
+        this.schedule = schedule;
+        this.transport = transport;
+        query =
+                new QueryContext(
+                        new Bindings(schedule.environment(), schedule.parameters()),
+                        new Cancellation(),
+                        schedule.timed(),
+                        spillFolder);
+        for (Fragment source : schedule.fragments().subList(0, schedule.fragments().size() - 1)) {
+            Flow flow = Flow.of(source, schedule);
+            flows.put(source.id(), flow);
+            inboxes.put(source.id(), inboxesOf(flow));
+        }
+    }
+
+    public Schedule schedule() {
+        return schedule;
+    }
+
+    public Cancellation cancellation() {
+        return query.cancellation();
+    }
+
+    /// Has a fragment's one task run by its one reader, on that reader's thread, if it can be.
+    /// Call it before any task starts.
+    public boolean tryInline(Schedule.Slot task, Runnable sender) {
+        Flow flow = flowOf(task.fragment());
+        boolean possible =
+                flow.source().routing() instanceof Routing.Gather
+                        && flow.senders() == 1
+                        && !flow.retained()
+                        && isHere(task)
+                        && flow.readers().size() == 1
+                        && isHere(flow.readers().getFirst());
+        if (possible) {
+            inboxes.put(task.fragment(), Map.of(0, new InlineInbox(sender)));
+        }
+        return possible;
+    }
+
+    /// Runs a task, and sends its rows to the tasks that read them.
+    public QueryProfile.TaskProfile run(Schedule.Slot slot, TaskHost host) {
+        Flow flow = flowOf(slot.fragment());
+        if (inboxesOf(slot.fragment()).get(0) instanceof InlineInbox inline) {
+            return run(slot, host, inline::offer, () -> {});
+        }
+        Outbox outbox = new Outbox(this, flow, slot);
+        return run(slot, host, outbox, outbox::finish);
+    }
+
+    /// Runs the task that gives the query's result.
+    public QueryProfile.TaskProfile runResult(Schedule.Slot slot, TaskHost host, BatchSink sink) {
+        return run(slot, host, sink, () -> {});
+    }
+
+    /// Ends the tasks without an error, because the result is complete without them.
+    public void stop() {
+        stopped = true;
+        cancellation().cancel(SqlError.of(SqlState.QUERY_CANCELED, "the result is complete"));
+    }
+
+    /// How many nodes are sent a fragment's rows.
+    public int destinationNodes(int fragment) {
+        Flow flow = flows.get(fragment);
+        return flow == null
+                ? 0
+                : (int) flow.readers().stream().map(Schedule.Slot::node).distinct().count();
+    }
+
+    @Override
+    public void close() {
+        query.close();
+    }
+
+    /// @return whether the last parcel's partition wants more
+    boolean send(Address host, int fragment, List<Exchange.Parcel> parcels, boolean last) {
+        return host.equals(transport.address())
+                ? deliver(fragment, parcels, last)
+                : transport.call(
+                        host, new Exchange.Deliver(schedule.id(), fragment, parcels, last));
+    }
+
+    boolean deliver(int fragment, List<Exchange.Parcel> parcels, boolean last) {
+        Map<Integer, Inbox> partitions = inboxesOf(fragment);
+        boolean wanted = true;
+        for (Exchange.Parcel parcel : parcels) {
+            wanted = requireNonNull(partitions.get(parcel.partition())).offer(parcel.rows());
+        }
+        if (last) {
+            partitions.values().forEach(Inbox::senderEnded);
+        }
+        return wanted;
+    }
+
+    private QueryProfile.TaskProfile run(
+            Schedule.Slot slot, TaskHost host, BatchSink output, Runnable finish) {
+        Fragment fragment = schedule.fragment(slot.fragment());
+        long siblings = schedule.slotsOf(slot.fragment()).stream().filter(this::isHere).count();
+        int drivers = (int) Math.ceilDiv(CORES, siblings);
+        Task task = new Task(fragment, query, host, new TaskInputs(slot), drivers);
+        AtomicLong sentBytes = new AtomicLong();
+        BatchSink counted =
+                batch -> {
+                    sentBytes.addAndGet(schedule.timed() ? batch.dataBytes() : 0);
+                    return output.accept(batch);
+                };
+        try {
+            // Rows on their way into a table keep their order, since pruning depends on it.
+            task.produce(fragment.root(), Demand.locked(schedule.writes() ? 1 : drivers, counted));
+            finish.run();
+        } catch (SqlError error) {
+            if (!stopped) {
+                throw error;
+            }
+        } finally {
+            for (PlanNode node : fragment.root().preorder()) {
+                if (node instanceof PlanNode.Receive receive) {
+                    inboxOf(receive, slot).readerEnded();
+                }
+            }
+        }
+        return new QueryProfile.TaskProfile(
+                slot.shardIndex(),
+                slot.group(),
+                task.profile(),
+                sentBytes.get(),
+                task.elapsedNanos());
+    }
+
+    private Map<Integer, Inbox> inboxesOf(Flow flow) {
+        Map<Integer, Integer> readers = new HashMap<>();
+        for (Schedule.Slot reader : flow.readers()) {
+            if (isHere(reader)) {
+                readers.merge(flow.partitionOf(reader), 1, Integer::sum);
+            }
+        }
+        Map<Integer, Inbox> partitions = new HashMap<>();
+        readers.forEach(
+                (partition, count) ->
+                        partitions.put(
+                                partition,
+                                flow.retained()
+                                        ? new RetainingInbox(flow.senders(), count, query)
+                                        : new StreamingInbox(flow.senders(), cancellation())));
+        return partitions;
+    }
+
+    private Map<Integer, Inbox> inboxesOf(int fragment) {
+        return requireNonNull(inboxes.get(fragment));
+    }
+
+    private Inbox inboxOf(PlanNode.Receive node, Schedule.Slot reader) {
+        int fragment = node.fragmentId();
+        return requireNonNull(inboxesOf(fragment).get(flowOf(fragment).partitionOf(reader)));
+    }
+
+    private Flow flowOf(int fragment) {
+        return requireNonNull(flows.get(fragment));
+    }
+
+    private boolean isHere(Schedule.Slot slot) {
+        return slot.host().equals(transport.address());
+    }
+
+    private final class TaskInputs implements TaskHost.Inputs {
+        private final Schedule.Slot reader;
+
+        TaskInputs(Schedule.Slot reader) {
+            this.reader = reader;
+        }
+
+        @Override
+        public boolean receive(PlanNode.Receive node, BatchSink sink) {
+            return inboxOf(node, reader).read(sink);
+        }
+
+        @Override
+        public void decline(PlanNode.Receive node) {
+            inboxOf(node, reader).decline();
+        }
+
+        @Override
+        public boolean isBroadcast(PlanNode.Receive node) {
+            return flowOf(node.fragmentId()).source().routing() instanceof Routing.Broadcast;
+        }
+    }
+}

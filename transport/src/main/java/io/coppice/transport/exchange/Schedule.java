@@ -1,0 +1,45 @@
+package io.coppice.transport.exchange;
+
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.Fragment;
+import io.coppice.transport.Address;
+import java.util.List;
+import java.util.UUID;
+
+/// One run of a plan: its fragments, and where each of their tasks runs.
+///
+/// @param id unique among all runs of all coordinators
+/// @param coordinator also the host of every task in its JVM
+/// @param parameters as in `Bindings`
+public record Schedule(
+        UUID id,
+        Address coordinator,
+        List<Fragment> fragments,
+        List<Slot> slots,
+        List<Expr> parameters,
+        Environment environment,
+        boolean timed) {
+
+    /// The place of one task.
+    ///
+    /// @param host the node whose [QueryRun] it is part of
+    public record Slot(int fragment, int shardIndex, int group, Address node, Address host) {}
+
+    public Fragment fragment(int fragmentId) {
+        for (Fragment fragment : fragments) {
+            if (fragment.id() == fragmentId) {
+                return fragment;
+            }
+        }
+        throw new IllegalArgumentException("no fragment " + fragmentId);
+    }
+
+    public List<Slot> slotsOf(int fragmentId) {
+        return slots.stream().filter(slot -> slot.fragment() == fragmentId).toList();
+    }
+
+    public boolean writes() {
+        return fragments.stream().anyMatch(fragment -> fragment.root().writes());
+    }
+}
