@@ -64,14 +64,10 @@ record ScanRequest(PlanNode.Scan node, Expr filter, Hints hints) {
     /// @param range the same condition, if it is a range of one column's exact numbers
     record Term(Expr condition, @Nullable ScaledRange range) {
         static Term of(Expr condition) {
-            return switch (condition) {
-                case Expr.Compare(var operator, var left, Expr.Constant(_, var value))
-                        when Hints.columnOf(left) >= 0 ->
-                        new Term(condition, ScaledRange.of(operator, value).orElse(null));
-                case Expr.Compare(var operator, Expr.Constant left, Expr.Column right) ->
-                        of(new Expr.Compare(operator.swapped(), right, left));
-                default -> new Term(condition, null);
-            };
+            return condition instanceof Expr.Compare(var operator, var left, Expr.Constant right)
+                            && Hints.columnOf(left) >= 0
+                    ? new Term(condition, ScaledRange.of(operator, right.value()).orElse(null))
+                    : new Term(condition, null);
         }
 
         int column() {

@@ -58,6 +58,7 @@ public final class Segment {
     }
 
     /// Maps a file. The caller holds the first reference.
+    @SuppressWarnings("MustBeClosedChecker") // The last release closes the arena.
     public static Segment open(Path path) {
         Arena arena = Arena.ofShared();
         try (FileChannel channel = FileChannel.open(path)) {

@@ -167,7 +167,7 @@ final class TextCompressor {
     }
 
     private static int longSlot(long word) {
-        return ((int) word << Byte.SIZE) * 0x9E3779B1 >>> 20;
+        return (((int) word << Byte.SIZE) * 0x9E3779B1) >>> 20;
     }
 
     private static long mask(int length) {

@@ -106,13 +106,14 @@ final class JoinOperator {
                         task.bindings());
         try (HashPartitions probes =
                 new HashPartitions(task.workspace(), probeTypes, side.depth())) {
-            probeRows.test(
-                    Demand.locked(
-                            task.drivers(),
-                            batch -> {
-                                probes.add(batch, keys.apply(batch));
-                                return true;
-                            }));
+            var _ =
+                    probeRows.test(
+                            Demand.locked(
+                                    task.drivers(),
+                                    batch -> {
+                                        probes.add(batch, keys.apply(batch));
+                                        return true;
+                                    }));
             task.counters(join).addSpilled(probes.sizeBytes() + side.partitions().sizeBytes());
             return IntStream.range(0, HashPartitions.COUNT)
                     .allMatch(

@@ -26,7 +26,7 @@ final class SortOperators {
     static boolean sort(PlanNode.Sort node, Demand demand, Task task) {
         long rowsWanted = demand.hints().rowsWanted();
         BatchSink sink = task.paced(demand.sink(0));
-        return rowsWanted <= MAX_TOP_ROWS && !node.keys().isEmpty()
+        return (rowsWanted <= MAX_TOP_ROWS && !node.keys().isEmpty())
                 ? topRows(node, (int) rowsWanted, sink, task)
                 : sortAll(node, node.keys(), sink, task);
     }

@@ -18,7 +18,8 @@ public record Bindings(Environment environment, List<Expr> parameters) {
     public static final Bindings NONE = new Bindings(Environment.DETACHED, List.of());
 
     /// Fills in the parameters, and computes each part that is the same for all rows. A part that
-    /// fails becomes an [Expr.Raise], since no row may ever reach it.
+    /// fails becomes an [Expr.Raise], since no row may ever reach it. A comparison with a
+    /// constant has it on the right.
     public Expr bind(Expr expression) {
         if (expression instanceof Expr.Parameter(int index, SqlType type)) {
             return parameters.get(index) instanceof Expr.Constant(_, var value)
@@ -37,7 +38,9 @@ public record Bindings(Environment environment, List<Expr> parameters) {
                                 child ->
                                         child instanceof Expr.Constant
                                                 || child instanceof Expr.Raise)) {
-            return bound;
+            return bound instanceof Expr.Compare(var operator, Expr.Constant constant, var other)
+                    ? new Expr.Compare(operator.swapped(), other, constant)
+                    : bound;
         }
         try {
             return new Expr.Constant(bound.type(), evaluateOnce(bound));

@@ -68,7 +68,7 @@ public record ScaledRange(@Nullable Bound low, @Nullable Bound high) {
         if (first == null || second == null) {
             return first == null ? second : first;
         }
-        int order = first.value.compareTo(second.value) * inward;
+        int order = first.value.subtract(second.value).signum() * inward;
         return order > 0 || (order == 0 && !first.inclusive) ? first : second;
     }
 }

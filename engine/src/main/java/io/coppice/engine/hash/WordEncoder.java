@@ -128,9 +128,8 @@ final class WordEncoder {
     }
 
     private long ofObject(Object value, boolean add) {
-        if (value instanceof Numeric number
-                && number.trimScale() instanceof Numeric trimmed
-                && trimmed.fitsLong()) {
+        Numeric trimmed = value instanceof Numeric number ? number.trimScale() : null;
+        if (trimmed != null && trimmed.fitsLong()) {
             return ofDecimal(trimmed.unscaledLong(), trimmed.scale(), add);
         }
         return numbered(interner.numberOfObject(value, add));

@@ -1,7 +1,5 @@
 package io.coppice.engine.join;
 
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.expr.Selector;
@@ -95,14 +93,14 @@ public final class Prober implements BatchSink {
         boolean wanted = true;
         switch (kind) {
             case SEMI, ANTI, MARK, MARK_IN -> findAnyMatch(probe, cursors, matched);
-            case INNER, LEFT, RIGHT, FULL, SINGLE, RIGHT_SEMI, RIGHT_ANTI ->
+            case INNER, LEFT, RIGHT, FULL, RIGHT_SEMI, RIGHT_ANTI ->
                     wanted = joinAllMatches(probe, cursors, matched);
         }
         return wanted
                 && switch (kind) {
                     case INNER, RIGHT, RIGHT_SEMI, RIGHT_ANTI -> true;
                     case SEMI -> emitProbeRows(probe, matched, true);
-                    case ANTI, LEFT, FULL, SINGLE -> emitProbeRows(probe, matched, false);
+                    case ANTI, LEFT, FULL -> emitProbeRows(probe, matched, false);
                     case MARK, MARK_IN ->
                             sink.accept(output.of(probe, null, null, count, marks(keys, matched)));
                 };
@@ -176,11 +174,7 @@ public final class Prober implements BatchSink {
             Batch probe, int[] probeRows, int[] buildRows, int listed, boolean[] matched) {
         int count = applyResidual(probe, probeRows, buildRows, listed);
         for (int i = 0; kind.needsUnmatchedProbeRows() && i < count; i++) {
-            if (kind == JoinKind.SINGLE && matched[probeRows[i]]) {
-                throw SqlError.of(
-                        SqlState.CARDINALITY_VIOLATION,
-                        "more than one row returned by a subquery used as an expression");
-            }
+
             matched[probeRows[i]] = true;
         }
         for (int i = 0; kind.tracksBuildRows() && i < count; i++) {

@@ -14,8 +14,7 @@ public enum JoinKind {
     RIGHT_SEMI,
     /// Build rows that have none.
     RIGHT_ANTI,
-    /// LEFT, failing with 21000 when a probe row has two matches.
-    SINGLE,
+
     /// Each probe row once, marked with whether it has a match.
     MARK,
     /// MARK with the nulls of `probe IN (build)`. It has one key and no residual.
@@ -25,7 +24,7 @@ public enum JoinKind {
     public boolean needsUnmatchedProbeRows() {
         return switch (this) {
             case INNER, RIGHT, SEMI, RIGHT_SEMI, RIGHT_ANTI -> false;
-            case LEFT, FULL, ANTI, SINGLE, MARK, MARK_IN -> true;
+            case LEFT, FULL, ANTI, MARK, MARK_IN -> true;
         };
     }
 

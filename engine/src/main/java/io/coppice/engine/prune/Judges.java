@@ -53,9 +53,7 @@ public final class Judges {
                     summarizing(
                             input,
                             values -> new Outcomes(values.nulls() > 0, !values.allNull(), false));
-            case Expr.Compare(var operator, Expr.Constant left, var right)
-                    when !(right instanceof Expr.Constant) ->
-                    compile(new Expr.Compare(operator.swapped(), right, left));
+
             case Expr.Compare(var operator, var left, Expr.Constant right)
                     when operator == Comparison.EQUAL ->
                     oneOf(left, List.of(right));

@@ -12,7 +12,7 @@ public record Outcomes(boolean mayBeTrue, boolean mayBeFalse, boolean mayBeNull)
     }
 
     Outcomes not() {
-        return new Outcomes(mayBeFalse, mayBeTrue, mayBeNull);
+        return new Outcomes(/* mayBeTrue= */ mayBeFalse, /* mayBeFalse= */ mayBeTrue, mayBeNull);
     }
 
     Outcomes and(Outcomes other) {

@@ -43,7 +43,7 @@ public final class TopRows {
         }
         rows.append(batch, candidates, count);
         boolean pruneNow =
-                limit <= MIN_SLACK_ROWS || best == null
+                (limit <= MIN_SLACK_ROWS || best == null)
                         ? count > 0 && rows.size() >= limit
                         : rows.size() >= 2L * limit;
         if (!pruneNow) {

@@ -136,6 +136,7 @@ public final class BatchCodec {
         }
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // It wraps a whole array.
     private static Vector read(SqlType type, int rows, ByteBuffer in) {
         int flags = in.get();
         boolean[] nulls = (flags & HAS_NULLS) == 0 ? null : readBitmap(rows, in);

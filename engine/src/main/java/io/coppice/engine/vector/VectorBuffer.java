@@ -45,6 +45,7 @@ public final class VectorBuffer {
     }
 
     /// The rows that are null in either input.
+    @SuppressWarnings("ShortCircuitBoolean") // A loop without branches is vectorized.
     public boolean @Nullable [] eitherNull(
             boolean @Nullable [] left, boolean @Nullable [] right, int count) {
         if (left == null || right == null) {

@@ -36,7 +36,7 @@ class RowSorterTest {
                                         new Object[] {
                                             random.nextInt(9) == 0
                                                     ? null
-                                                    : (Object) (random.nextLong(5) - 2 << 40),
+                                                    : (Object) ((random.nextLong(5) - 2) << 40),
                                             reals[random.nextInt(reals.length)],
                                             random.nextInt(9) == 0 ? null : text.get(),
                                             text.get()
