@@ -9,6 +9,7 @@ import io.coppice.coordinator.ast.Name;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.ast.TypeName;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.types.Keywords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

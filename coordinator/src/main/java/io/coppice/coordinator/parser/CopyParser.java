@@ -8,6 +8,7 @@ import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.ast.Query;
 import io.coppice.coordinator.ast.Sourced;
 import io.coppice.coordinator.ast.Utility;
+import io.coppice.engine.types.Keywords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

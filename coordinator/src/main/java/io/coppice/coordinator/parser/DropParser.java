@@ -4,6 +4,7 @@ import io.coppice.coordinator.ast.Ddl;
 import io.coppice.coordinator.ast.Ddl.ObjectKind;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.types.Keywords;
 import java.util.List;
 import java.util.Set;
 

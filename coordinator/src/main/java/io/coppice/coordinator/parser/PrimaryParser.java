@@ -4,6 +4,7 @@ import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.Expression.*;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.Keywords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;

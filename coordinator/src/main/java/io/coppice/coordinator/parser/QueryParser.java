@@ -9,6 +9,7 @@ import io.coppice.coordinator.ast.Query.*;
 import io.coppice.coordinator.ast.SelectItem;
 import io.coppice.coordinator.ast.SortItem;
 import io.coppice.coordinator.ast.With;
+import io.coppice.engine.types.Keywords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

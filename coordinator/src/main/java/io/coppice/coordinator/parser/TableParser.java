@@ -10,6 +10,7 @@ import io.coppice.coordinator.ast.Option;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.ast.Query;
 import io.coppice.coordinator.ast.Sourced;
+import io.coppice.engine.types.Keywords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

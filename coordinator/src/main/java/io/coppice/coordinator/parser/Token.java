@@ -1,5 +1,6 @@
 package io.coppice.coordinator.parser;
 
+import io.coppice.engine.types.Keywords;
 import java.util.Locale;
 import java.util.Set;
 

@@ -147,7 +147,7 @@ final class IntervalReader {
         if (seen.isEmpty()) {
             throw invalid();
         }
-        return Interval.checked(months, Math.toIntExact(days), micros);
+        return Interval.checked(months, days, micros);
     }
 
     private BigDecimal signed(int group) {

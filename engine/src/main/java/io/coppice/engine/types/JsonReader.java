@@ -104,7 +104,7 @@ public final class JsonReader {
             case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
                     new Jsonb.JsonNumber(NumberText.parseNumeric(Bytes.of(parser.getText())));
             case VALUE_TRUE, VALUE_FALSE -> new Jsonb.JsonBoolean(parser.getBooleanValue());
-            default -> Jsonb.NULL;
+            default -> new Jsonb.JsonNull();
         };
     }
 

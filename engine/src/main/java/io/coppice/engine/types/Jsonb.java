@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /// A parsed JSON value. `toString` gives its text form.
 public sealed interface Jsonb extends Comparable<Jsonb> {
-    Jsonb NULL = new JsonNull();
 
     /// The order of an object's keys: shorter first, then by bytes.
     Comparator<Bytes> KEY_ORDER =

@@ -15,6 +15,7 @@ final class NumericBinary {
 
     private NumericBinary() {}
 
+    @SuppressWarnings("ByteBufferBackingArray") // The buffer is allocated whole by header.
     static byte[] encode(Numeric value) {
         if (!value.isFinite()) {
             return header(

@@ -18,6 +18,16 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 TimeFunctions.class,
                 LikeOperators.class,
                 StringFunctions.class,
-                Series.class);
+                Series.class,
+                ArrayFunctions.class,
+                JsonbOperators.class,
+                JsonFunctions.class,
+                JsonBuilders.class,
+                RegexFunctions.class,
+                BinaryFunctions.class,
+                Formatting.class,
+                GeneralFunctions.class,
+                Aggregates.class,
+                StatisticalAggregates.class);
     }
 }

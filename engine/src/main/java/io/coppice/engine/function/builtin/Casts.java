@@ -213,7 +213,7 @@ public final class Casts {
         return Modifiers.fit(type, Modifiers.cut(type, (Bytes) text));
     }
 
-    private static Object convert(CallSite site, SqlType from, SqlType to, Object value) {
+    static Object convert(CallSite site, SqlType from, SqlType to, Object value) {
         if (Functions.isRelabeling(from, to)) {
             return value;
         }

@@ -236,12 +236,12 @@ public final class NumericArithmetic {
             throw SqlError.of(SqlState.INVALID_ARGUMENT_FOR_WIDTH_BUCKET_FUNCTION, "%s", fault);
         }
         int direction = Integer.signum(high.compareTo(low));
-        if (direction * value.compareTo(low) < 0) {
+        if (direction * Integer.signum(value.compareTo(low)) < 0) {
             return 0;
         }
         return Casts.toInt4(
                 1
-                        + (direction * value.compareTo(high) >= 0
+                        + (direction * Integer.signum(value.compareTo(high)) >= 0
                                 ? count
                                 : quotient(
                                                 value.subtract(low).multiply(Numeric.of(count)),

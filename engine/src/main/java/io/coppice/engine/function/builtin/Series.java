@@ -28,7 +28,7 @@ public final class Series {
         int direction = direction(Long.signum(step));
         return new PrimitiveIterator.OfLong() {
             private long next = start;
-            private boolean more = direction * Long.compare(start, stop) <= 0;
+            private boolean more = direction > 0 ? start <= stop : start >= stop;
 
             @Override
             public boolean hasNext() {
@@ -56,7 +56,10 @@ public final class Series {
             throw Errors.invalidArgument("start, stop and step values must be finite");
         }
         int direction = direction(step.signum());
-        return Stream.iterate(start, value -> direction * value.compareTo(stop) <= 0, step::add)
+        return Stream.iterate(
+                        start,
+                        value -> direction * Integer.signum(value.compareTo(stop)) <= 0,
+                        step::add)
                 .iterator();
     }
 
@@ -81,7 +84,7 @@ public final class Series {
         int direction = direction(step.compareTo(Interval.ZERO));
         return LongStream.iterate(
                         start,
-                        value -> direction * Long.compare(value, stop) <= 0,
+                        value -> direction > 0 ? value <= stop : value >= stop,
                         value -> TimeArithmetic.add(value, step, zone))
                 .iterator();
     }

@@ -245,7 +245,7 @@ public final class TimeArithmetic {
         if (span.infinitySign() != 0 || !Double.isFinite(factor) || Double.isNaN(divisor)) {
             double result =
                     (span.infinitySign() != 0 ? Double.POSITIVE_INFINITY : 1)
-                            * span.compareTo(Interval.ZERO)
+                            * Integer.signum(span.compareTo(Interval.ZERO))
                             * factor
                             / divisor;
             if (Double.isNaN(result)) {

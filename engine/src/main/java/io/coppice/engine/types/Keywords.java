@@ -1,4 +1,4 @@
-package io.coppice.coordinator.parser;
+package io.coppice.engine.types;
 
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -32,7 +32,7 @@ public final class Keywords {
             position precision real row setof smallint substring time timestamp treat trim values varchar""");
 
     /// Needs AS before it to label a select item.
-    static final Set<String> NOT_BARE_LABELS =
+    public static final Set<String> NOT_BARE_LABELS =
             words(
                     """
             array as char character create day except fetch filter for from grant group having hour intersect into
@@ -53,7 +53,7 @@ public final class Keywords {
         return plain ? name : '"' + name.replace("\"", "\"\"") + '"';
     }
 
-    static Set<String> words(String text) {
+    public static Set<String> words(String text) {
         return Set.of(text.split("\\s+", -1));
     }
 }

@@ -1,0 +1,172 @@
+package io.coppice.engine.function.builtin;
+
+import static io.coppice.engine.function.Volatility.VOLATILE;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.types.BinaryText;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Utf8;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Base64;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.zip.CRC32;
+
+/// Encodings, digests and UUIDs.
+public final class BinaryFunctions {
+    private static final int BASE64_LINE = 76;
+
+    private BinaryFunctions() {}
+
+    @SqlFunction("encode(bytea, text) text")
+    public static String encode(Bytes bytes, String format) {
+        return switch (format.toLowerCase(Locale.ROOT)) {
+            case "hex" -> BinaryText.hex(bytes);
+            case "base64" ->
+                    Base64.getEncoder()
+                            .encodeToString(bytes.toArray())
+                            .replaceAll(".{" + BASE64_LINE + "}(?<!=)", "$0\n");
+            case "escape" ->
+                    IntStream.range(bytes.start(), bytes.end())
+                            .map(i -> bytes.array()[i])
+                            .mapToObj(
+                                    b ->
+                                            b <= 0
+                                                    ? "\\%03o".formatted(b & 0xFF)
+                                                    : b == '\\' ? "\\\\" : Character.toString(b))
+                            .collect(Collectors.joining());
+            default -> throw unknownEncoding(format);
+        };
+    }
+
+    @SqlFunction("decode(text, text) bytea")
+    public static Bytes decode(Bytes text, String format) {
+        return switch (format.toLowerCase(Locale.ROOT)) {
+            case "hex" -> BinaryText.parseHex(text.toString());
+            case "base64" -> fromBase64(text.toString().replaceAll("\\s", ""));
+            case "escape" -> BinaryText.parseEscaped(text);
+            default -> throw unknownEncoding(format);
+        };
+    }
+
+    @SqlFunction("convert_to(text, name) bytea")
+    @SqlFunction("convert_from(bytea, name) text")
+    public static Bytes convert(Bytes bytes, String encoding) {
+        if (!encoding.matches("(?i)utf-?8")) {
+            throw SqlError.unsupported("encoding \"%s\"", encoding);
+        }
+        return Utf8.validate(bytes);
+    }
+
+    @SqlFunction("substr(bytea, int4, int4 = 2147483647) bytea")
+    @SqlFunction("substring(bytea, int4, int4 = 2147483647) bytea")
+    public static Bytes substring(Bytes bytes, long start, long count) {
+        int from = Math.clamp(start - 1, 0, bytes.length());
+        return new Bytes(
+                bytes.array(),
+                bytes.start() + from,
+                bytes.start()
+                        + Math.clamp(
+                                start - 1 + StringFunctions.checkedCount(count),
+                                from,
+                                bytes.length()));
+    }
+
+    @SqlFunction("position(bytea, bytea) int4")
+    public static long position(Bytes bytes, Bytes wanted) {
+        return Math.max(
+                0,
+                ByteSearch.indexOf(bytes.array(), bytes.start(), bytes.end(), wanted)
+                        - bytes.start()
+                        + 1);
+    }
+
+    @SqlFunction("get_byte(bytea, int4) int4")
+    public static long byteAt(Bytes bytes, long index) {
+        if (index < 0 || index >= bytes.length()) {
+            throw ArrayFunctions.badSubscript(
+                    "index " + index + " out of valid range, 0.." + (bytes.length() - 1));
+        }
+        return bytes.array()[bytes.start() + (int) index] & 0xFF;
+    }
+
+    @SqlFunction("md5(text) text")
+    @SqlFunction("md5(bytea) text")
+    public static String md5(Bytes bytes) {
+        return BinaryText.hex(digest("MD5", bytes));
+    }
+
+    @SqlFunction("sha224(bytea) bytea")
+    public static Bytes sha224(Bytes bytes) {
+        return digest("SHA-224", bytes);
+    }
+
+    @SqlFunction("sha256(bytea) bytea")
+    public static Bytes sha256(Bytes bytes) {
+        return digest("SHA-256", bytes);
+    }
+
+    @SqlFunction("sha384(bytea) bytea")
+    public static Bytes sha384(Bytes bytes) {
+        return digest("SHA-384", bytes);
+    }
+
+    @SqlFunction("sha512(bytea) bytea")
+    public static Bytes sha512(Bytes bytes) {
+        return digest("SHA-512", bytes);
+    }
+
+    @SqlFunction("crc32(bytea) int8")
+    public static long crc32(Bytes bytes) {
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes.array(), bytes.start(), bytes.length());
+        return checksum.getValue();
+    }
+
+    @SqlFunction(value = "gen_random_uuid() uuid", volatility = VOLATILE)
+    @SqlFunction(value = "uuidv4() uuid", volatility = VOLATILE)
+    public static Bytes randomUuid() {
+        UUID random = UUID.randomUUID();
+        return uuid(random.getMostSignificantBits(), random.getLeastSignificantBits());
+    }
+
+    /// Milliseconds, the version, then 12 bits of the rest of the millisecond.
+    @SqlFunction(value = "uuidv7() uuid", volatility = VOLATILE)
+    public static Bytes timeOrderedUuid() {
+        long micros = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+        return uuid(
+                (micros / 1000) << 16 | 0x7000 | (micros % 1000 * 4096 / 1000),
+                UUID.randomUUID().getLeastSignificantBits());
+    }
+
+    private static Bytes uuid(long high, long low) {
+        return Bytes.of(ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array());
+    }
+
+    private static Bytes fromBase64(String text) {
+        try {
+            return Bytes.of(Base64.getDecoder().decode(text));
+        } catch (IllegalArgumentException _) {
+            throw Errors.invalidArgument("invalid base64 sequence");
+        }
+    }
+
+    private static Bytes digest(String algorithm, Bytes bytes) {
+        try {
+            return Bytes.of(MessageDigest.getInstance(algorithm).digest(bytes.toArray()));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static SqlError unknownEncoding(String format) {
+        return Errors.invalidArgument("unrecognized encoding: \"%s\"", format);
+    }
+}

@@ -1,0 +1,90 @@
+package io.coppice.engine.function.builtin;
+
+import static io.coppice.engine.function.Volatility.STABLE;
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.types.EnumType;
+import io.coppice.engine.types.EnumValue;
+import io.coppice.engine.types.SqlArray;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Functions of the statement's environment, of nulls, of enums and of periods.
+public final class GeneralFunctions {
+    private GeneralFunctions() {}
+
+    @SqlFunction(value = "current_database() name", volatility = STABLE)
+    @SqlFunction(value = "current_catalog() name", volatility = STABLE)
+    public static String database(CallSite site) {
+        return site.environment().database();
+    }
+
+    @SqlFunction(value = "current_user() name", volatility = STABLE)
+    @SqlFunction(value = "current_role() name", volatility = STABLE)
+    @SqlFunction(value = "session_user() name", volatility = STABLE)
+    public static String user(CallSite site) {
+        return site.environment().user();
+    }
+
+    @SqlFunction(value = "num_nulls(variadic any) int4", strict = false)
+    public static long countNulls(@Nullable Object[] values) {
+        return Stream.of(values).filter(Objects::isNull).count();
+    }
+
+    @SqlFunction(value = "num_nonnulls(variadic any) int4", strict = false)
+    public static long countOthers(@Nullable Object[] values) {
+        return values.length - countNulls(values);
+    }
+
+    @SqlFunction(value = "enum_first(anyenum) anyenum", strict = false, volatility = STABLE)
+    public static @Nullable EnumValue first(CallSite site, @Nullable Object unused) {
+        return labels(site).stream().findFirst().orElse(null);
+    }
+
+    @SqlFunction(value = "enum_last(anyenum) anyenum", strict = false, volatility = STABLE)
+    public static @Nullable EnumValue last(CallSite site, @Nullable Object unused) {
+        return labels(site).reversed().stream().findFirst().orElse(null);
+    }
+
+    @SqlFunction(value = "enum_range(anyenum) anyarray", strict = false, volatility = STABLE)
+    public static SqlArray range(CallSite site, @Nullable Object unused) {
+        return SqlArray.of(site.argumentType(0), labels(site));
+    }
+
+    /// A period holds its start but not its end, unless they are equal. A null end is unknown.
+    @SqlFunction(
+            value = "overlaps(timestamp, timestamp, timestamp, timestamp) bool",
+            strict = false)
+    @SqlFunction(
+            value = "overlaps(timestamptz, timestamptz, timestamptz, timestamptz) bool",
+            strict = false)
+    @SqlFunction(value = "overlaps(time, time, time, time) bool", strict = false)
+    public static @Nullable Boolean overlaps(
+            @Nullable Long start,
+            @Nullable Long end,
+            @Nullable Long otherStart,
+            @Nullable Long otherEnd) {
+        List<Long> one = Stream.of(start, end).filter(Objects::nonNull).sorted().toList();
+        List<Long> other =
+                Stream.of(otherStart, otherEnd).filter(Objects::nonNull).sorted().toList();
+        if (one.isEmpty() || other.isEmpty()) {
+            return null;
+        }
+        boolean known = one.size() + other.size() == 4;
+        List<Long> earlier = one.getFirst() < other.getFirst() ? one : other;
+        long laterStart = Math.max(one.getFirst(), other.getFirst());
+        if (laterStart < earlier.getLast() && laterStart > earlier.getFirst()) {
+            return true;
+        }
+        return known ? Boolean.valueOf(laterStart == earlier.getFirst()) : null;
+    }
+
+    private static List<EnumValue> labels(CallSite site) {
+        EnumType type = requireNonNull(site.argumentType(0).enumType());
+        return type.labels().stream().map(type::valueOf).toList();
+    }
+}

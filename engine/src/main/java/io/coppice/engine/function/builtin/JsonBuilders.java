@@ -1,0 +1,191 @@
+package io.coppice.engine.function.builtin;
+
+import static io.coppice.engine.function.Volatility.STABLE;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Accumulator;
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.SqlAggregate;
+import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.DateTimeWriter;
+import io.coppice.engine.types.JsonReader;
+import io.coppice.engine.types.JsonWriter;
+import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlRow;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextFormat;
+import io.coppice.engine.types.Times;
+import io.coppice.engine.types.TypeKind;
+import java.time.ZoneId;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// Makes JSON from SQL values. All of it is written as text first, spaced as PostgreSQL spaces `json`.
+public final class JsonBuilders {
+    private JsonBuilders() {}
+
+    @SqlFunction(value = "to_json(anyelement) json", volatility = STABLE)
+    @SqlFunction(value = "to_jsonb(anyelement) jsonb", volatility = STABLE)
+    @SqlFunction(value = "row_to_json(record) json", volatility = STABLE)
+    @SqlFunction(value = "array_to_json(anyarray) json", volatility = STABLE)
+    public static Object convert(CallSite site, Object value) {
+        return finish(site, text(site.argumentType(0), value, site.zone()));
+    }
+
+    @SqlFunction("json_build_array() json")
+    @SqlFunction("jsonb_build_array() jsonb")
+    public static Object emptyArray(CallSite site) {
+        return finish(site, "[]");
+    }
+
+    @SqlFunction("json_build_object() json")
+    @SqlFunction("jsonb_build_object() jsonb")
+    public static Object emptyObject(CallSite site) {
+        return finish(site, "{}");
+    }
+
+    @SqlFunction(value = "json_build_array(variadic any) json", strict = false, volatility = STABLE)
+    @SqlFunction(
+            value = "jsonb_build_array(variadic any) jsonb",
+            strict = false,
+            volatility = STABLE)
+    public static Object array(CallSite site, @Nullable Object[] values) {
+        return finish(
+                site,
+                IntStream.range(0, values.length)
+                        .mapToObj(i -> text(site.argumentType(i), values[i], site.zone()))
+                        .collect(Collectors.joining(", ", "[", "]")));
+    }
+
+    @SqlFunction(
+            value = "json_build_object(variadic any) json",
+            strict = false,
+            volatility = STABLE)
+    @SqlFunction(
+            value = "jsonb_build_object(variadic any) jsonb",
+            strict = false,
+            volatility = STABLE)
+    public static Object object(CallSite site, @Nullable Object[] values) {
+        if (values.length % 2 != 0) {
+            throw Errors.invalidArgument("argument list must have even number of elements");
+        }
+        return finish(
+                site,
+                IntStream.range(0, values.length / 2)
+                        .mapToObj(pair -> field(site, values, 2 * pair))
+                        .collect(Collectors.joining(", ", "{", "}")));
+    }
+
+    @SqlAggregate(value = "json_agg(anyelement) json", strict = false)
+    @SqlAggregate(value = "jsonb_agg(anyelement) jsonb", strict = false)
+    public static Accumulator collectArray(CallSite site) {
+        TypeKind kind = site.argumentType(0).kind();
+        StringJoiner joiner =
+                new StringJoiner(
+                        kind == TypeKind.RECORD || kind == TypeKind.ARRAY ? ", \n " : ", ",
+                        "[",
+                        "]");
+        return new Joining(site, joiner, row -> text(site.argumentType(0), row[0], site.zone()));
+    }
+
+    @SqlAggregate(value = "json_object_agg(any, any) json", strict = false)
+    @SqlAggregate(value = "jsonb_object_agg(any, any) jsonb", strict = false)
+    public static Accumulator collectObject(CallSite site) {
+        return new Joining(site, new StringJoiner(", ", "{ ", " }"), row -> field(site, row, 0));
+    }
+
+    private record Joining(
+            CallSite site, StringJoiner joiner, Function<@Nullable Object[], String> member)
+            implements Accumulator {
+        Joining {
+            joiner.setEmptyValue("");
+        }
+
+        @Override
+        public void add(@Nullable Object[] arguments) {
+            Errors.checkedSize(joiner.add(member.apply(arguments)).length());
+        }
+
+        @Override
+        public @Nullable Object result() {
+            return joiner.length() == 0 ? null : finish(site, joiner.toString());
+        }
+
+        @Override
+        public long retainedBytes() {
+            return 2L * joiner.length();
+        }
+    }
+
+    private static Object finish(CallSite site, String text) {
+        return site.resultType().kind() == TypeKind.JSON
+                ? Bytes.of(text)
+                : JsonReader.parse(Bytes.of(text));
+    }
+
+    private static String field(CallSite site, @Nullable Object[] values, int keyIndex) {
+        if (values[keyIndex] == null) {
+            throw site.resultType().kind() == TypeKind.JSON
+                    ? SqlError.of(
+                            SqlState.NULL_VALUE_NOT_ALLOWED,
+                            "null value not allowed for object key")
+                    : Errors.invalidArgument("argument %d: key must not be null", keyIndex + 1);
+        }
+        if (Set.of(TypeKind.ARRAY, TypeKind.RECORD, TypeKind.JSON, TypeKind.JSONB)
+                .contains(site.argumentType(keyIndex).kind())) {
+            throw Errors.invalidArgument("key value must be scalar, not array, composite, or json");
+        }
+        String key = text(site.argumentType(keyIndex), values[keyIndex], site.zone());
+        return (key.startsWith("\"") ? key : JsonWriter.quote(key))
+                + " : "
+                + text(site.argumentType(keyIndex + 1), values[keyIndex + 1], site.zone());
+    }
+
+    private static String text(SqlType type, @Nullable Object value, ZoneId zone) {
+        if (value == null) {
+            return "null";
+        }
+        return switch (type.kind()) {
+            case BOOL, JSON, JSONB -> value.toString();
+            case INT2, INT4, INT8, FLOAT4, FLOAT8, NUMERIC -> {
+                String number = TextFormat.toString(type, value, zone);
+                yield Character.isDigit(number.charAt(number.length() - 1))
+                        ? number
+                        : JsonWriter.quote(number);
+            }
+            case TIMESTAMP -> JsonWriter.quote(DateTimeWriter.dateTime((Long) value, 'T', ""));
+            case TIMESTAMPTZ ->
+                    JsonWriter.quote(
+                            DateTimeWriter.dateTime(
+                                    Times.toLocal((Long) value, zone),
+                                    'T',
+                                    DateTimeWriter.offset(
+                                            Times.offsetSeconds((Long) value, zone), true)));
+            case ARRAY ->
+                    ((SqlArray) value)
+                            .fold(
+                                    element -> text(type.elementType(), element, zone),
+                                    parts -> "[" + String.join(",", parts) + "]");
+            case RECORD -> {
+                SqlRow row = (SqlRow) value;
+                yield IntStream.range(0, row.names().size())
+                        .mapToObj(
+                                i ->
+                                        JsonWriter.quote(row.names().get(i))
+                                                + ":"
+                                                + text(
+                                                        row.types().get(i),
+                                                        row.values().get(i),
+                                                        zone))
+                        .collect(Collectors.joining(",", "{", "}"));
+            }
+            default -> JsonWriter.quote(TextFormat.toString(type, value, zone));
+        };
+    }
+}

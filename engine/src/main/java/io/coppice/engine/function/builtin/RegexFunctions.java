@@ -1,0 +1,260 @@
+package io.coppice.engine.function.builtin;
+
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlType;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// The regular-expression operators and functions, and SIMILAR TO.
+public final class RegexFunctions {
+    private RegexFunctions() {}
+
+    @SqlFunction("~(text, text) bool")
+    @SqlFunction("~(bpchar, text) bool")
+    public static boolean matches(CallSite site, String text, String pattern) {
+        return like(site, text, pattern, "");
+    }
+
+    @SqlFunction("!~(text, text) bool")
+    @SqlFunction("!~(bpchar, text) bool")
+    public static boolean differs(CallSite site, String text, String pattern) {
+        return !like(site, text, pattern, "");
+    }
+
+    @SqlFunction("~*(text, text) bool")
+    @SqlFunction("~*(bpchar, text) bool")
+    public static boolean matchesInAnyCase(CallSite site, String text, String pattern) {
+        return like(site, text, pattern, "i");
+    }
+
+    @SqlFunction("!~*(text, text) bool")
+    @SqlFunction("!~*(bpchar, text) bool")
+    public static boolean differsInAnyCase(CallSite site, String text, String pattern) {
+        return !like(site, text, pattern, "i");
+    }
+
+    @SqlFunction("regexp_like(string text, pattern text, flags text = ) bool")
+    public static boolean like(CallSite site, String text, String pattern, String flags) {
+        return single(site, "regexp_like", pattern, flags).isFoundIn(text);
+    }
+
+    @SqlFunction("substring(text, text) text")
+    public static @Nullable String substring(CallSite site, String text, String pattern) {
+        return regex(site, pattern, "")
+                .matches(text, 0)
+                .findFirst()
+                .map(match -> match.group(Math.min(1, match.groupCount())))
+                .orElse(null);
+    }
+
+    @SqlFunction(
+            "regexp_substr(string text, pattern text, start int4 = 1, n int4 = 1, flags text = , subexpr int4 = 0) text")
+    public static @Nullable String substring(
+            CallSite site,
+            String text,
+            String pattern,
+            long start,
+            long n,
+            String flags,
+            long group) {
+        checkAtLeast(0, "subexpr", group);
+        return nth(single(site, "regexp_substr", pattern, flags), text, start, n)
+                .map(match -> match.group((int) group))
+                .orElse(null);
+    }
+
+    @SqlFunction(
+            "regexp_instr(string text, pattern text, start int4 = 1, n int4 = 1, endoption int4 = 0, flags text = ) int4")
+    public static long position(
+            CallSite site,
+            String text,
+            String pattern,
+            long start,
+            long n,
+            long atEnd,
+            String flags) {
+        return nth(single(site, "regexp_instr", pattern, flags), text, start, n)
+                .map(
+                        match ->
+                                text.codePointCount(
+                                                0, (atEnd == 0 ? match.starts() : match.ends())[0])
+                                        + 1)
+                .orElse(0);
+    }
+
+    @SqlFunction("regexp_count(string text, pattern text, start int4 = 1, flags text = ) int4")
+    public static long count(CallSite site, String text, String pattern, long start, String flags) {
+        return single(site, "regexp_count", pattern, flags)
+                .matches(text, index(text, start))
+                .count();
+    }
+
+    @SqlFunction("regexp_match(string text, pattern text, flags text = ) text[]")
+    public static @Nullable SqlArray match(
+            CallSite site, String text, String pattern, String flags) {
+        return single(site, "regexp_match", pattern, flags)
+                .matches(text, 0)
+                .findFirst()
+                .map(RegexFunctions::groups)
+                .orElse(null);
+    }
+
+    @SqlFunction("regexp_matches(string text, pattern text, flags text = ) setof text[]")
+    public static Iterator<SqlArray> allMatches(
+            CallSite site, String text, String pattern, String flags) {
+        Regex regex = regex(site, pattern, flags);
+        return regex.matches(text, 0)
+                .limit(regex.global() ? Long.MAX_VALUE : 1)
+                .map(RegexFunctions::groups)
+                .iterator();
+    }
+
+    @SqlFunction("regexp_replace(string text, pattern text, replacement text, flags text = ) text")
+    public static String replace(
+            CallSite site, String text, String pattern, String replacement, String flags) {
+        return replace(site, text, pattern, replacement, 1, flags.contains("g") ? 0 : 1, flags);
+    }
+
+    @SqlFunction(
+            "regexp_replace(string text, pattern text, replacement text, start int4, n int4 = 1, flags text = ) text")
+    public static String replace(
+            CallSite site,
+            String text,
+            String pattern,
+            String replacement,
+            long start,
+            long n,
+            String flags) {
+        checkAtLeast(0, "n", n);
+        Regex regex = regex(site, pattern, flags);
+        StringBuilder out = new StringBuilder();
+        int copied = 0;
+        for (Regex.Match match :
+                (n == 0
+                                ? regex.matches(text, index(text, start))
+                                : nth(regex, text, start, n).stream())
+                        .toList()) {
+            expand(replacement, match, out.append(text, copied, match.starts()[0]));
+            Errors.checkedSize(out.length());
+            copied = match.ends()[0];
+        }
+        return out.append(text, copied, text.length()).toString();
+    }
+
+    @SqlFunction("regexp_split_to_array(string text, pattern text, flags text = ) text[]")
+    public static SqlArray split(CallSite site, String text, String pattern, String flags) {
+        List<Bytes> parts = new ArrayList<>();
+        int from = 0;
+        for (Regex.Match match :
+                single(site, "regexp_split_to_array", pattern, flags).matches(text, 0).toList()) {
+            // An empty match at either end of the text, or right after another match, splits
+            // nothing.
+            if (match.starts()[0] < text.length() && match.ends()[0] > from) {
+                parts.add(Bytes.of(text.substring(from, match.starts()[0])));
+                from = match.ends()[0];
+            }
+        }
+        parts.add(Bytes.of(text.substring(from)));
+        return SqlArray.of(SqlType.TEXT, parts);
+    }
+
+    @SqlFunction("regexp_split_to_table(string text, pattern text, flags text = ) setof text")
+    public static Iterator<@Nullable Object> splitToRows(
+            CallSite site, String text, String pattern, String flags) {
+        return split(site, text, pattern, flags).elements().iterator();
+    }
+
+    /// Rewrites a SIMILAR TO pattern as a regular expression.
+    @SqlFunction("similar_to_escape(text, text = \\) text")
+    public static String fromSimilar(String pattern, String escape) {
+        int escapeCharacter = LikeOperators.escapeCharacter(escape);
+        StringBuilder out = new StringBuilder("^(?:");
+        boolean escaped = false;
+        boolean inBrackets = false;
+        for (int c : pattern.codePoints().toArray()) {
+            boolean escapes = !escaped && c == escapeCharacter;
+            if (escaped) {
+                out.append('\\').appendCodePoint(c);
+            } else if (!escapes) {
+                out.append(inBrackets && c != '\\' ? Character.toString(c) : similarSymbol(c));
+                inBrackets = c == '[' || (inBrackets && c != ']');
+            }
+            escaped = escapes;
+        }
+        return out.append(")$").toString();
+    }
+
+    private static String similarSymbol(int c) {
+        return switch (c) {
+            case '%' -> ".*";
+            case '_' -> ".";
+            case '(' -> "(?:";
+            case '\\', '.', '^', '$' -> "\\" + (char) c;
+            default -> Character.toString(c);
+        };
+    }
+
+    private static void expand(String replacement, Regex.Match match, StringBuilder out) {
+        for (int i = 0; i < replacement.length(); i++) {
+            int reference =
+                    replacement.charAt(i) == '\\' && i + 1 < replacement.length()
+                            ? "&123456789\\".indexOf(replacement.charAt(i + 1))
+                            : -1;
+            if (reference < 0) {
+                out.append(replacement.charAt(i));
+            } else {
+                out.append(
+                        replacement.charAt(++i) == '\\'
+                                ? "\\"
+                                : Objects.requireNonNullElse(match.group(reference), ""));
+            }
+        }
+    }
+
+    private static SqlArray groups(Regex.Match match) {
+        List<@Nullable Object> groups = new ArrayList<>();
+        for (int number = Math.min(1, match.groupCount()); number <= match.groupCount(); number++) {
+            String group = match.group(number);
+            groups.add(group == null ? null : Bytes.of(group));
+        }
+        return SqlArray.of(SqlType.TEXT, groups);
+    }
+
+    private static Optional<Regex.Match> nth(Regex regex, String text, long start, long n) {
+        checkAtLeast(1, "n", n);
+        return regex.matches(text, index(text, start)).skip(n - 1).findFirst();
+    }
+
+    private static int index(String text, long start) {
+        checkAtLeast(1, "start", start);
+        return start - 1 > text.codePointCount(0, text.length())
+                ? text.length() + 1
+                : text.offsetByCodePoints(0, (int) start - 1);
+    }
+
+    private static void checkAtLeast(int least, String parameter, long value) {
+        if (value < least) {
+            throw Errors.invalidArgument(
+                    "invalid value for parameter \"%s\": %d", parameter, value);
+        }
+    }
+
+    private static Regex single(CallSite site, String function, String pattern, String flags) {
+        Regex regex = regex(site, pattern, flags);
+        if (regex.global()) {
+            throw Errors.invalidArgument("%s() does not support the \"global\" option", function);
+        }
+        return regex;
+    }
+
+    private static Regex regex(CallSite site, String pattern, String flags) {
+        return site.memo(List.of(pattern, flags), _ -> Regex.compile(pattern, flags));
+    }
+}
