@@ -24,6 +24,9 @@ public interface Machine<C> extends AutoCloseable {
     /// Makes the state durable as of `index` and leaves a self-contained copy in the empty `folder`.
     void checkpoint(long index, Path folder) throws IOException;
 
+    /// Says that the last checkpoint has replaced the log before it, so that what only replay needed can go.
+    default void checkpointIsDurable() throws IOException {}
+
     /// Replaces the state with the copy that [#checkpoint] made, here or on another replica.
     void restore(Path folder) throws IOException;
 

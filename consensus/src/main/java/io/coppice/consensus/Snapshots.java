@@ -70,6 +70,7 @@ final class Snapshots implements StateMachineStorage {
         Files.move(draft, folderOf(position), StandardCopyOption.ATOMIC_MOVE);
         Durable.sync(root());
         reload();
+        machine.checkpointIsDurable();
     }
 
     /// Ratis deletes the log after it installs a snapshot, and syncs neither the files nor their move.

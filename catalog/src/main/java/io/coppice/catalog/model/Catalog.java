@@ -22,6 +22,9 @@ public final class Catalog {
 
     private record Name(long container, String text) {}
 
+    /// A foreign key, and the table that has it.
+    public record Reference(Table child, Constraint.ForeignKey key) {}
+
     private final long version;
     private final NavigableMap<Long, Entry> entries;
     private final Map<String, Database> databases = new HashMap<>();
@@ -29,6 +32,7 @@ public final class Catalog {
     private final Map<Name, Relation> relationsByName = new HashMap<>();
     private final Map<Long, Relation> relationsByOid = new HashMap<>();
     private final Map<Name, UserType> types = new HashMap<>();
+    private final Map<Long, List<Reference>> references = new HashMap<>();
     private final List<String> clashes = new ArrayList<>();
 
     public Catalog(long version, Collection<? extends Entry> all) {
@@ -49,6 +53,13 @@ public final class Catalog {
             case Table table -> {
                 register(table.schema(), table);
                 table.indexes().forEach(index -> register(table.schema(), index));
+                table.constraints(Constraint.ForeignKey.class)
+                        .forEach(
+                                key ->
+                                        references
+                                                .computeIfAbsent(
+                                                        key.parent(), _ -> new ArrayList<>())
+                                                .add(new Reference(table, key)));
             }
             case View view -> register(view.schema(), view);
             case Sequence sequence -> register(sequence.schema(), sequence);
@@ -145,6 +156,22 @@ public final class Catalog {
                 .map(Map.Entry::getValue)
                 .sorted(Comparator.comparingLong(Relation::oid))
                 .toList();
+    }
+
+    /// The tables, views, sequences and types of a schema.
+    public List<Entry> entriesIn(long schema) {
+        return entries.values().stream()
+                .filter(
+                        entry ->
+                                entry instanceof Relation relation
+                                        ? schemaOf(relation).oid() == schema
+                                        : entry instanceof UserType type && type.schema() == schema)
+                .toList();
+    }
+
+    /// The foreign keys that refer to a table.
+    public List<Reference> referencesTo(long table) {
+        return references.getOrDefault(table, List.of());
     }
 
     public Schema schema(long oid) {

@@ -1,6 +1,10 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// A named rule on a table's rows. NOT NULL is a property of the [Column].
 public sealed interface Constraint {
@@ -27,7 +31,52 @@ public sealed interface Constraint {
             Action onDelete,
             Action onUpdate,
             boolean validated)
-            implements Constraint {}
+            implements Constraint {
+        /// Whether one of its actions updates the referring rows.
+        public boolean assigns() {
+            return onUpdate == Action.CASCADE
+                    || Stream.of(onDelete, onUpdate)
+                            .anyMatch(
+                                    action ->
+                                            action == Action.SET_NULL
+                                                    || action == Action.SET_DEFAULT);
+        }
+
+        /// Whether each row lies in the same group as its parent, so that neither side need ask another.
+        public boolean staysInShard(Table child, Table referenced) {
+            if (child.distribution() instanceof Distribution.Hashed own
+                    && referenced.distribution() instanceof Distribution.Hashed other) {
+                return own.colocation() == other.colocation()
+                        && columns.indexOf(own.columnId())
+                                == parentColumns.indexOf(other.columnId());
+            }
+            return child.distribution() instanceof Distribution.Undistributed
+                    && child.distribution().equals(referenced.distribution());
+        }
+
+        /// @param values those of `columns`
+        public SqlError missingParent(Table child, Table referenced, @Nullable Object[] values) {
+            return violatedBy(child)
+                    .detail(
+                            "Key %s is not present in table \"%s\".",
+                            RowText.ofKey(child, columns, values), referenced.name());
+        }
+
+        public SqlError partlyNull(Table child) {
+            return violatedBy(child)
+                    .detail("MATCH FULL does not allow mixing of null and nonnull key values.");
+        }
+
+        private SqlError violatedBy(Table child) {
+            return child.blame(
+                    name,
+                    SqlError.of(
+                            SqlState.FOREIGN_KEY_VIOLATION,
+                            "insert or update on table \"%s\" violates foreign key constraint \"%s\"",
+                            child.name(),
+                            name));
+        }
+    }
 
     enum Action {
         NO_ACTION,

@@ -42,6 +42,14 @@ public record Index(
     }
 
     public record Key(StoredExpression expression, boolean descending, boolean nullsFirst) {
+        public static Key of(Column column) {
+            return new Key(
+                    new StoredExpression(
+                            column.name(), new Expr.Column(column.id(), column.type())),
+                    false,
+                    false);
+        }
+
         /// The id of the column, if the key is a plain one.
         public @Nullable Integer columnId() {
             return expression.bound() instanceof Expr.Column column ? column.index() : null;
@@ -80,6 +88,11 @@ public record Index(
     public Index withName(String other) {
         return new Index(
                 oid, table, other, kind, keys, columns, uniqueness, predicate, options, parent);
+    }
+
+    public Index withParent(@Nullable Long other) {
+        return new Index(
+                oid, table, name, kind, keys, columns, uniqueness, predicate, options, other);
     }
 
     public Index withExpressions(UnaryOperator<StoredExpression> change) {

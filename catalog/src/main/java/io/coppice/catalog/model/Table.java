@@ -1,7 +1,13 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.TableRef;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -109,6 +115,51 @@ public record Table(
                 .filter(i -> groups.get(i) == group)
                 .mapToObj(i -> shardIds.get(shardIds.size() == 1 ? 0 : i))
                 .toList();
+    }
+
+    /// NOT NULL and CHECK, over rows that have the table's columns in order.
+    public List<PlanNode.Check.Rule> rules() {
+        List<PlanNode.Check.Rule> rules = new ArrayList<>();
+        for (Column column : columns) {
+            if (column.notNull()) {
+                SqlError error =
+                        SqlError.of(
+                                        SqlState.NOT_NULL_VIOLATION,
+                                        "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
+                                        column.name(),
+                                        name)
+                                .with(SqlError.Field.TABLE, name)
+                                .with(SqlError.Field.COLUMN, column.name());
+                rules.add(
+                        new PlanNode.Check.Rule(
+                                new Expr.Not(
+                                        new Expr.IsNull(
+                                                new Expr.Column(
+                                                        positionOf(column.id()), column.type()))),
+                                error.report()));
+            }
+        }
+        for (Constraint.Check check :
+                constraints(Constraint.Check.class).stream()
+                        .sorted(Comparator.comparing(Constraint::name))
+                        .toList()) {
+            SqlError error =
+                    SqlError.of(
+                            SqlState.CHECK_VIOLATION,
+                            "new row for relation \"%s\" violates check constraint \"%s\"",
+                            name,
+                            check.name());
+            rules.add(
+                    new PlanNode.Check.Rule(
+                            check.condition().over(columnIds()),
+                            blame(check.name(), error).report()));
+        }
+        return rules;
+    }
+
+    /// Names this table and one of its constraints in an error's fields.
+    public SqlError blame(String constraint, SqlError error) {
+        return error.with(SqlError.Field.TABLE, name).with(SqlError.Field.CONSTRAINT, constraint);
     }
 
     /// The next version, with the changes that `edit` makes.

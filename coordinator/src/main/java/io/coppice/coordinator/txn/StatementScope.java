@@ -14,6 +14,9 @@ public interface StatementScope {
 
     Cancellation cancellation();
 
+    /// For DDL.
+    CatalogEditor editor();
+
     /// Call before running a plan. Refuses writes in a read-only transaction, and locks the tables.
     void admit(DistributedPlan plan);
 

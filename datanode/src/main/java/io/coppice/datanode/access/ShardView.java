@@ -16,7 +16,7 @@ public interface ShardView extends AutoCloseable {
 
     /// The visible rows that are in no segment, oldest first.
     ///
-    /// @param columns may include `ROW_ID` and `SHARD_INDEX`
+    /// @param columns may include `ROW_ID`
     Batch buffered(List<StoredColumn> columns);
 
     /// Releases the segments.

@@ -28,7 +28,7 @@ public interface Storage {
 
     /// Gives the rows that an index finds, waiting only for commits that touch them.
     ///
-    /// @param columns may include `ROW_ID` and `SHARD_INDEX`
+    /// @param columns may include `ROW_ID`
     /// @return false if the sink wanted no more
     boolean lookup(
             Site site, TableRef table, IndexRead read, List<StoredColumn> columns, BatchSink sink);

@@ -11,8 +11,4 @@ public record StoredColumn(int id, String name, SqlType type, Expr.@Nullable Con
     /// The commit timestamp of the row's version, or the store's own mark for an uncommitted one.
     public static final StoredColumn ROW_VERSION =
             new StoredColumn(-2, "row_version", SqlType.INT8, null);
-
-    /// The index of the row's shard, by which `Routing.ToShard` sends it home. Never stored.
-    public static final StoredColumn SHARD_INDEX =
-            new StoredColumn(-3, "shard_index", SqlType.INT4, null);
 }

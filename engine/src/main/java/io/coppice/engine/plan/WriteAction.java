@@ -18,8 +18,8 @@ public sealed interface WriteAction {
             implements WriteAction {}
 
     /// `newRow` names the input column that holds each of the table's, changed or not, and `outputs`
-    /// choose input columns. To change the distribution column, plan a moving [Delete] that feeds an
-    /// [Insert] through an exchange.
+    /// choose input columns. A row whose distribution or partition key changes is moved
+    /// when the statement ends.
     ///
     /// @param assigned the ids of the columns in SET, which decide the lock and what is checked
     record Update(
@@ -31,10 +31,7 @@ public sealed interface WriteAction {
             implements WriteAction {}
 
     /// `outputs` choose input columns.
-    ///
-    /// @param moving whether the row is about to be inserted again, so foreign keys see an update
-    record Delete(TableRef table, Locator row, boolean moving, List<Integer> outputs)
-            implements WriteAction {}
+    record Delete(TableRef table, Locator row, List<Integer> outputs) implements WriteAction {}
 
     /// FOR UPDATE and its kin. `outputs` choose input columns.
     ///
@@ -74,12 +71,13 @@ public sealed interface WriteAction {
         NO_KEY_UPDATE,
         UPDATE;
 
-        public boolean conflictsWith(RowLock other) {
+        /// This lock conflicts with the one returned and with all that are stronger.
+        public RowLock weakestConflict() {
             return switch (this) {
-                case KEY_SHARE -> other == UPDATE;
-                case SHARE -> other == NO_KEY_UPDATE || other == UPDATE;
-                case NO_KEY_UPDATE -> other != KEY_SHARE;
-                case UPDATE -> true;
+                case KEY_SHARE -> UPDATE;
+                case SHARE -> NO_KEY_UPDATE;
+                case NO_KEY_UPDATE -> SHARE;
+                case UPDATE -> KEY_SHARE;
             };
         }
     }

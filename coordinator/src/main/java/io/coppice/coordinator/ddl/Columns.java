@@ -1,0 +1,380 @@
+package io.coppice.coordinator.ddl;
+
+import io.coppice.engine.types.Keywords;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TableDraft;
+import io.coppice.coordinator.ast.AlterAction;
+import io.coppice.coordinator.ast.ColumnSpec;
+import io.coppice.coordinator.ast.Expression;
+import io.coppice.coordinator.ast.Name;
+import io.coppice.coordinator.ast.Option;
+import io.coppice.coordinator.ast.Sourced;
+import io.coppice.coordinator.planner.Planner;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Declares, adds and alters columns. A change to a partitioned table is made in its partitions too.
+record Columns(Workbench bench) {
+    private static final int MAX_COLUMNS = 1600;
+    private static final Set<String> BYTE_ORDER_COLLATIONS =
+            Set.of("C", "POSIX", "default", "ucs_basic");
+    private static final Map<String, SqlType> SERIAL_TYPES =
+            Map.of(
+                    "smallserial",
+                    SqlType.INT2,
+                    "serial2",
+                    SqlType.INT2,
+                    "serial",
+                    SqlType.INT4,
+                    "serial4",
+                    SqlType.INT4,
+                    "bigserial",
+                    SqlType.INT8,
+                    "serial8",
+                    SqlType.INT8);
+
+    /// A string, a number, or a name that may be a column's because no `::` precedes and no `(` follows it.
+    private static final Pattern TOKEN =
+            Pattern.compile(
+                    "'(?:[^']++|'')*+'|::\\s*\\w+|\\d\\w*|(\"(?:[^\"]++|\"\")*+\"|[\\p{L}_][\\p{L}\\w$]*+)(?!\\s*[(.'])|\\w+");
+
+    /// Gives one table a column like `model`, under a new id.
+    Column append(long oid, Column model) {
+        Table table = bench.table(oid);
+        if (table.findColumn(model.name()).isPresent()) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_COLUMN,
+                    "column \"%s\" specified more than once",
+                    model.name());
+        }
+        if (table.lastColumnId() >= MAX_COLUMNS) {
+            throw SqlError.of(
+                    SqlState.TOO_MANY_COLUMNS, "tables can have at most %d columns", MAX_COLUMNS);
+        }
+        requireStorable(model.name(), model.type());
+        Column column =
+                new Column(
+                        table.lastColumnId() + 1,
+                        model.name(),
+                        model.type(),
+                        model.notNull(),
+                        model.defaultValue(),
+                        model.identity(),
+                        model.absent());
+        bench.edit(oid, draft -> draft.add(column));
+        return column;
+    }
+
+    static void requireStorable(String column, SqlType type) {
+        if (type.polymorphic()
+                || EnumSet.of(TypeKind.RECORD, TypeKind.VOID, TypeKind.UNKNOWN)
+                        .contains((type.element() == null ? type : type.element()).kind())) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "column \"%s\" has pseudo-type %s",
+                    column,
+                    type.displayName());
+        }
+    }
+
+    /// Gives one table a column as it is declared.
+    Column declare(long oid, ColumnSpec spec) {
+        if (spec.collation() != null && !BYTE_ORDER_COLLATIONS.contains(spec.collation())) {
+            throw SqlError.unsupported("a column with collation \"%s\"", spec.collation())
+                    .at(spec.name().position());
+        }
+        SqlType serial = spec.type().array() ? null : SERIAL_TYPES.get(spec.type().name().name());
+        SqlType type = serial != null ? serial : Planner.resolveType(spec.type(), bench.planning());
+        if (Stream.of(serial, spec.identity(), spec.defaultValue()).filter(Objects::nonNull).count()
+                > 1) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR,
+                    "multiple default values specified for column \"%s\" of table \"%s\"",
+                    spec.name(),
+                    bench.table(oid).name());
+        }
+        Column column =
+                append(
+                        oid,
+                        Column.of(0, spec.name().text(), type)
+                                .withNotNull(spec.notNull())
+                                .withDefault(
+                                        bindDefault(spec.defaultValue(), type),
+                                        Column.Identity.NONE));
+        if (spec.identity() != null) {
+            drawFromSequence(oid, column, spec.identity().options(), kindOf(spec.identity()));
+        } else if (serial != null) {
+            drawFromSequence(oid, column, List.of(), Column.Identity.NONE);
+        }
+        return bench.table(oid).column(column.id());
+    }
+
+    private static Column.Identity kindOf(ColumnSpec.IdentitySpec identity) {
+        return identity.always() ? Column.Identity.ALWAYS : Column.Identity.BY_DEFAULT;
+    }
+
+    private @Nullable StoredExpression bindDefault(
+            @Nullable Sourced<Expression> value, SqlType type) {
+        return value == null ? null : bench.bind(value, null, type, "DEFAULT expressions");
+    }
+
+    /// Makes a column take its values from a new sequence that it owns.
+    void drawFromSequence(long oid, Column column, List<Option> options, Column.Identity identity) {
+        if (!Sequences.isInteger(column.type())) {
+            throw SqlError.of(
+                    SqlState.INVALID_PARAMETER_VALUE,
+                    "identity column type must be smallint, integer, or bigint");
+        }
+        Sequences sequences = new Sequences(bench);
+        StoredExpression next =
+                sequences.nextValueOf(
+                        sequences.createFor(bench.table(oid), column, options), column.type());
+        bench.edit(
+                oid, draft -> draft.replace(column.withNotNull(true).withDefault(next, identity)));
+    }
+
+    /// Rows that exist read the default from the catalog, unless each needs a value of its own.
+    void add(long oid, AlterAction.AddColumn action) {
+        Table before = bench.table(oid);
+        Partitions.requireTopmost(before, "add column to");
+        String name = action.column().name().text();
+        if (before.findColumn(name).isPresent()) {
+            bench.failOrSkip(
+                    action.ifNotExists(),
+                    SqlError.of(
+                            SqlState.DUPLICATE_COLUMN,
+                            "column \"%s\" of relation \"%s\" already exists",
+                            name,
+                            before.name()));
+            return;
+        }
+        Column declared = declare(oid, action.column());
+        Expr value = declared.defaultValue() == null ? null : declared.defaultValue().bound();
+        boolean perRow = value != null && Bindings.isVolatile(value);
+        Column column =
+                declared.withType(
+                        declared.type(),
+                        value == null || perRow
+                                ? null
+                                : new Expr.Constant(
+                                        declared.type(), bench.evaluate(value).value()));
+        bench.edit(oid, draft -> draft.replace(column));
+        bench.family(oid).stream().skip(1).forEach(partition -> append(partition.oid(), column));
+        if (perRow) {
+            new Rewrites(bench)
+                    .rewrite(
+                            oid,
+                            UnaryOperator.identity(),
+                            kept -> kept.name().equals(name) ? null : Rewrites.valueOf(kept));
+        }
+        if (column.notNull() && (column.absent() == null || column.absent().value() == null)) {
+            requireNoNulls(oid, name);
+        }
+        new Constraints(bench).addAll(oid, action.constraints(), Constraints.Rows.CHECKED);
+    }
+
+    void requireNoNulls(long oid, String column) {
+        Table table = bench.table(oid);
+        if (bench.anyRow(
+                        "SELECT 1 FROM "
+                                + bench.quoted(table)
+                                + " WHERE "
+                                + Keywords.quoteIfNeeded(column)
+                                + " IS NULL")
+                .isPresent()) {
+            throw SqlError.of(
+                            SqlState.NOT_NULL_VIOLATION,
+                            "column \"%s\" of relation \"%s\" contains null values",
+                            column,
+                            table.name())
+                    .with(SqlError.Field.TABLE, table.name())
+                    .with(SqlError.Field.COLUMN, column);
+        }
+    }
+
+    /// Changes a column in a table and in its partitions.
+    void change(long oid, String name, UnaryOperator<Column> change) {
+        bench.family(oid)
+                .forEach(
+                        table ->
+                                bench.edit(
+                                        table.oid(),
+                                        draft ->
+                                                draft.replace(
+                                                        change.apply(
+                                                                table.findColumn(name)
+                                                                        .orElseThrow()))));
+    }
+
+    void rename(long oid, AlterAction.RenameColumn action) {
+        Table table = bench.table(oid);
+        Partitions.requireTopmost(table, "rename column of");
+        String old =
+                table.column(
+                                Workbench.columnIds(
+                                                table,
+                                                List.of(action.column()),
+                                                "column \"%s\" does not exist")
+                                        .getFirst())
+                        .name();
+        if (table.findColumn(action.newName()).isPresent()) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_COLUMN,
+                    "column \"%s\" of relation \"%s\" already exists",
+                    action.newName(),
+                    table.name());
+        }
+        change(oid, old, column -> column.withName(action.newName()));
+        UnaryOperator<StoredExpression> follow =
+                expression ->
+                        new StoredExpression(
+                                renamedIn(expression.sql(), old, action.newName()),
+                                expression.bound());
+        bench.family(oid)
+                .forEach(
+                        member ->
+                                bench.edit(
+                                        member.oid(),
+                                        draft -> {
+                                            changeExpressions(draft, follow, follow);
+                                            TableOptions.refresh(draft);
+                                        }));
+    }
+
+    static void changeExpressions(
+            TableDraft draft,
+            UnaryOperator<StoredExpression> inIndexes,
+            UnaryOperator<StoredExpression> inChecks) {
+        draft.indexes.replaceAll(index -> index.withExpressions(inIndexes));
+        draft.constraints.replaceAll(
+                constraint ->
+                        constraint
+                                        instanceof
+                                        Constraint.Check(
+                                                long id,
+                                                var name,
+                                                var condition,
+                                                boolean validated)
+                                ? new Constraint.Check(
+                                        id, name, inChecks.apply(condition), validated)
+                                : constraint);
+    }
+
+    private static String renamedIn(String sql, String old, String next) {
+        return TOKEN.matcher(sql)
+                .replaceAll(
+                        token -> {
+                            String name = token.group(1);
+                            boolean matches =
+                                    name != null
+                                            && old.equals(
+                                                    name.startsWith("\"")
+                                                            ? name.substring(1, name.length() - 1)
+                                                                    .replace("\"\"", "\"")
+                                                            : name.toLowerCase(Locale.ROOT));
+                            return Matcher.quoteReplacement(
+                                    matches ? Keywords.quoteIfNeeded(next) : token.group());
+                        });
+    }
+
+    void setDefault(long oid, AlterAction.SetDefault action) {
+        Column column = plainColumn(oid, action.column());
+        StoredExpression value = bindDefault(action.value(), column.type());
+        change(oid, column.name(), old -> old.withDefault(value, Column.Identity.NONE));
+    }
+
+    private Column plainColumn(long oid, Name name) {
+        Column column = Workbench.column(bench.table(oid), name);
+        if (column.identity() != Column.Identity.NONE) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR,
+                    "column \"%s\" of relation \"%s\" is an identity column",
+                    name,
+                    bench.table(oid).name());
+        }
+        return column;
+    }
+
+    void setNotNull(long oid, AlterAction.SetNotNull action) {
+        Table table = bench.table(oid);
+        Column column =
+                action.notNull()
+                        ? Workbench.column(table, action.column())
+                        : plainColumn(oid, action.column());
+        if (column.notNull() == action.notNull()) {
+            return;
+        }
+        if (table.parent() != null) {
+            throw Partitions.ownConstraints();
+        }
+        if (action.notNull()) {
+            requireNoNulls(oid, column.name());
+        } else if (table.primaryKey()
+                .filter(key -> key.leadingColumnIds().contains(column.id()))
+                .isPresent()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "column \"%s\" is in a primary key",
+                    column.name());
+        }
+        change(oid, column.name(), old -> old.withNotNull(action.notNull()));
+    }
+
+    void addIdentity(long oid, AlterAction.AddIdentity action) {
+        Table table = bench.table(oid);
+        Column column = Workbench.column(table, action.column());
+        if (!column.notNull() || column.defaultValue() != null) {
+            String problem =
+                    !column.notNull()
+                            ? "must be declared NOT NULL before identity can be added"
+                            : column.identity() == Column.Identity.NONE
+                                    ? "already has a default value"
+                                    : "is already an identity column";
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "column \"%s\" of relation \"%s\" %s",
+                    column.name(),
+                    table.name(),
+                    problem);
+        }
+        drawFromSequence(oid, column, action.identity().options(), kindOf(action.identity()));
+        Column drawn = bench.table(oid).column(column.id());
+        change(oid, column.name(), old -> old.withDefault(drawn.defaultValue(), drawn.identity()));
+    }
+
+    void dropIdentity(long oid, AlterAction.DropIdentity action) {
+        Table table = bench.table(oid);
+        Column column = Workbench.column(table, action.column());
+        if (column.identity() == Column.Identity.NONE) {
+            bench.failOrSkip(
+                    action.ifExists(),
+                    SqlError.of(
+                            SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                            "column \"%s\" of relation \"%s\" is not an identity column",
+                            column.name(),
+                            table.name()));
+            return;
+        }
+        change(oid, column.name(), old -> old.withDefault(null, Column.Identity.NONE));
+        new Demolition(bench, false)
+                .dropQuietly(new Sequences(bench).ownedBy(oid, id -> id == column.id()));
+    }
+}

@@ -1,0 +1,353 @@
+package io.coppice.coordinator.ddl;
+
+import io.coppice.engine.types.Keywords;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ast.ConstraintSpec;
+import io.coppice.coordinator.ast.Name;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// Keys, checks and foreign keys.
+record Constraints(Workbench bench) {
+    /// What a new constraint makes of the rows that are there.
+    enum Rows {
+        /// The table is new.
+        NONE,
+        CHECKED,
+        /// NOT VALID.
+        TRUSTED
+    }
+
+    /// Keys come first, since a foreign key may refer to one of them.
+    void addAll(long oid, List<ConstraintSpec> specs, Rows rows) {
+        for (ConstraintSpec spec :
+                specs.stream()
+                        .sorted(Comparator.comparing(ConstraintSpec.References.class::isInstance))
+                        .toList()) {
+            Table table = bench.table(oid);
+            if (spec.name() != null) {
+                requireFree(table, spec.name());
+            }
+            switch (spec) {
+                case ConstraintSpec.Key key -> addKey(table, key, rows);
+                case ConstraintSpec.Check check -> add(table, check(table, check, rows), rows);
+                case ConstraintSpec.References key ->
+                        add(table, foreignKey(table, key, rows), rows);
+            }
+        }
+    }
+
+    private static void requireFree(Table table, String name) {
+        if (table.findConstraint(name).isPresent()) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_OBJECT,
+                    "constraint \"%s\" for relation \"%s\" already exists",
+                    name,
+                    table.name());
+        }
+    }
+
+    private void add(Table table, Constraint constraint, Rows rows) {
+        bench.edit(table.oid(), draft -> draft.constraints.add(constraint));
+        new Partitions(bench).passDown(table.oid(), Rows.NONE);
+        if (rows == Rows.CHECKED) {
+            verify(table, constraint);
+        }
+    }
+
+    private void addKey(Table table, ConstraintSpec.Key spec, Rows rows) {
+        List<Integer> ids =
+                Workbench.columnIds(
+                        table, spec.columns(), "column \"%s\" named in key does not exist");
+        for (Name column : spec.columns()) {
+            if (Collections.frequency(Name.texts(spec.columns()), column.text()) > 1) {
+                throw SqlError.of(
+                        SqlState.DUPLICATE_COLUMN,
+                        "column \"%s\" appears twice in %s constraint",
+                        column,
+                        spec.primary() ? "primary key" : "unique");
+            }
+        }
+        if (spec.primary() && table.primaryKey().isPresent()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "multiple primary keys for table \"%s\" are not allowed",
+                    table.name());
+        }
+        for (Column column :
+                ids.stream()
+                        .map(table::column)
+                        .filter(column -> spec.primary() && !column.notNull())
+                        .toList()) {
+            if (table.parent() != null) {
+                throw Partitions.ownConstraints();
+            }
+            if (rows != Rows.NONE) {
+                new Columns(bench).requireNoNulls(table.oid(), column.name());
+            }
+            new Columns(bench).change(table.oid(), column.name(), old -> old.withNotNull(true));
+        }
+        Indexes indexes = new Indexes(bench);
+        List<Index.Key> keys = Indexes.keysOn(table, ids);
+        String name =
+                spec.name() != null ? spec.name() : indexes.inventName(table, keys, spec.primary());
+        bench.claim(table.schema(), name, false);
+        Index index =
+                new Index(
+                        bench.editor().newOid(),
+                        table.oid(),
+                        name,
+                        Index.Kind.BTREE,
+                        keys,
+                        List.of(),
+                        Indexes.uniqueness(true, spec.nullsNotDistinct()),
+                        null,
+                        Map.of(),
+                        null);
+        indexes.add(
+                index,
+                rows != Rows.NONE,
+                new Constraint.Key(bench.editor().newOid(), name, spec.primary(), index.oid()));
+    }
+
+    private Constraint check(Table table, ConstraintSpec.Check spec, Rows rows) {
+        if (table.parent() != null) {
+            throw Partitions.ownConstraints();
+        }
+        StoredExpression condition =
+                bench.bind(spec.condition(), table, SqlType.BOOL, "check constraints");
+        List<String> columns = Workbench.columnNames(table, condition.columnIds());
+        String name =
+                spec.name() != null
+                        ? spec.name()
+                        : bench.inventName(
+                                table, columns.size() == 1 ? columns : List.of(), "check");
+        return new Constraint.Check(bench.editor().newOid(), name, condition, rows != Rows.TRUSTED);
+    }
+
+    private Constraint foreignKey(Table table, ConstraintSpec.References spec, Rows rows) {
+        String missing = "column \"%s\" referenced in foreign key constraint does not exist";
+        Table parent = bench.lockedTable(spec.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+        if (parent.partitioning() != null) {
+            throw SqlError.unsupported("a foreign key to a partitioned table");
+        }
+        if (bench.catalog().schemaOf(parent).isTemporary()
+                != bench.catalog().schemaOf(table).isTemporary()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "constraints on %1$s tables may reference only %1$s tables",
+                    bench.catalog().schemaOf(table).isTemporary() ? "temporary" : "permanent");
+        }
+        List<Integer> columns = Workbench.columnIds(table, spec.columns(), missing);
+        List<Integer> referenced =
+                !spec.referencedColumns().isEmpty()
+                        ? Workbench.columnIds(parent, spec.referencedColumns(), missing)
+                        : parent.primaryKey()
+                                .orElseThrow(
+                                        () ->
+                                                SqlError.of(
+                                                        SqlState.UNDEFINED_OBJECT,
+                                                        "there is no primary key for referenced table \"%s\"",
+                                                        parent.name()))
+                                .leadingColumnIds();
+        if (columns.size() != referenced.size()) {
+            throw SqlError.of(
+                    SqlState.INVALID_FOREIGN_KEY,
+                    "number of referencing and referenced columns for foreign key disagree");
+        }
+        if (Set.copyOf(columns).size() < columns.size()) {
+            throw SqlError.unsupported("a foreign key that names a column twice");
+        }
+        Index unique =
+                parent.indexes().stream()
+                        .filter(
+                                index ->
+                                        index.isUnique()
+                                                && index.predicate() == null
+                                                && index.keys().size() == referenced.size()
+                                                && Set.copyOf(index.leadingColumnIds()).size()
+                                                        == referenced.size()
+                                                && referenced.containsAll(index.leadingColumnIds()))
+                        .findFirst()
+                        .orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                SqlState.INVALID_FOREIGN_KEY,
+                                                "there is no unique constraint matching given keys for referenced table \"%s\"",
+                                                parent.name()));
+        Constraint.ForeignKey key =
+                new Constraint.ForeignKey(
+                        bench.editor().newOid(),
+                        spec.name() != null
+                                ? spec.name()
+                                : bench.inventName(table, Name.texts(spec.columns()), "fkey"),
+                        columns,
+                        parent.oid(),
+                        referenced,
+                        unique.oid(),
+                        spec.matchFull(),
+                        Constraint.Action.valueOf(spec.onDelete().name()),
+                        Constraint.Action.valueOf(spec.onUpdate().name()),
+                        rows != Rows.TRUSTED);
+        requireComparable(table, key, parent);
+        bench.edit(parent.oid(), _ -> {}); // Its writers must plan again, to learn of the key.
+        return key;
+    }
+
+    static void requireComparable(Table child, Constraint.ForeignKey key, Table parent) {
+        for (int i = 0; i < key.columns().size(); i++) {
+            Column own = child.column(key.columns().get(i));
+            Column referenced = parent.column(key.parentColumns().get(i));
+            if (!haveSameKeys(own.type(), referenced.type())) {
+                throw SqlError.of(
+                                SqlState.DATATYPE_MISMATCH,
+                                "foreign key constraint \"%s\" cannot be implemented",
+                                key.name())
+                        .detail(
+                                "Key columns \"%s\" of the referencing table and \"%s\" of the referenced table are of incompatible types: %s and %s.",
+                                own.name(),
+                                referenced.name(),
+                                own.type().displayName(),
+                                referenced.type().displayName());
+            }
+        }
+    }
+
+    /// Whether values of the two types can be compared, hashed and indexed without a conversion.
+    static boolean haveSameKeys(SqlType one, SqlType other) {
+        return one.oid() == other.oid()
+                || Stream.of(
+                                EnumSet.of(TypeKind.INT2, TypeKind.INT4, TypeKind.INT8),
+                                EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR),
+                                EnumSet.of(TypeKind.FLOAT4, TypeKind.FLOAT8))
+                        .anyMatch(
+                                family ->
+                                        family.contains(one.kind())
+                                                && family.contains(other.kind()));
+    }
+
+    /// Fails if a row of the table breaks a check or a foreign key.
+    void verify(Table table, Constraint constraint) {
+        if (constraint instanceof Constraint.ForeignKey key) {
+            verifyParents(table, key);
+        } else if (constraint instanceof Constraint.Check check
+                && bench.anyRow(
+                                "SELECT 1 FROM "
+                                        + bench.quoted(table)
+                                        + " WHERE NOT ("
+                                        + check.condition().sql()
+                                        + "\n)")
+                        .isPresent()) {
+            throw table.blame(
+                    check.name(),
+                    SqlError.of(
+                            SqlState.CHECK_VIOLATION,
+                            "check constraint \"%s\" of relation \"%s\" is violated by some row",
+                            check.name(),
+                            table.name()));
+        }
+    }
+
+    private void verifyParents(Table child, Constraint.ForeignKey key) {
+        Table parent = bench.table(key.parent());
+        bench.lock(child.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
+        bench.lock(parent.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
+        List<String> own =
+                Workbench.columnNames(child, key.columns()).stream()
+                        .map(name -> "c." + Keywords.quoteIfNeeded(name))
+                        .toList();
+        List<String> referenced = Workbench.columnNames(parent, key.parentColumns());
+        String matches =
+                IntStream.range(0, own.size())
+                        .mapToObj(
+                                i ->
+                                        "p."
+                                                + Keywords.quoteIfNeeded(referenced.get(i))
+                                                + " = "
+                                                + own.get(i))
+                        .collect(Collectors.joining(" AND "));
+        String needsParent =
+                own.stream()
+                        .map(column -> column + " IS NOT NULL")
+                        .collect(Collectors.joining(key.matchFull() ? " OR " : " AND "));
+        bench.anyRow(
+                        "SELECT %s FROM %s c WHERE (%s) AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)"
+                                .formatted(
+                                        String.join(", ", own),
+                                        bench.quoted(child),
+                                        needsParent,
+                                        bench.quoted(parent),
+                                        matches))
+                .ifPresent(
+                        orphan -> {
+                            throw Arrays.asList(orphan.row(0)).contains(null)
+                                    ? key.partlyNull(child)
+                                    : key.missingParent(child, parent, orphan.row(0));
+                        });
+    }
+
+    static Constraint named(Table table, String name) {
+        return table.findConstraint(name).orElseThrow(() -> missing(table, name));
+    }
+
+    static SqlError missing(Table table, String name) {
+        return SqlError.of(
+                SqlState.UNDEFINED_OBJECT,
+                "constraint \"%s\" of relation \"%s\" does not exist",
+                name,
+                table.name());
+    }
+
+    void validate(long oid, String name) {
+        Constraint constraint = named(bench.table(oid), name);
+        if (!constraint.validated()) {
+            verify(bench.table(oid), constraint);
+            replace(oid, name, name, true);
+        }
+    }
+
+    void rename(long oid, String name, String newName) {
+        Table table = bench.table(oid);
+        Constraint constraint = named(table, name);
+        requireFree(table, newName);
+        if (constraint instanceof Constraint.Key key) {
+            new Labels(bench).renameIndex(table.index(key.index()), newName);
+        } else {
+            new Partitions(bench).requireOwn(table, constraint, "rename");
+            replace(oid, name, newName, constraint.validated());
+        }
+    }
+
+    private void replace(long oid, String name, String newName, boolean validated) {
+        bench.family(oid)
+                .forEach(
+                        table ->
+                                bench.edit(
+                                        table.oid(),
+                                        draft ->
+                                                draft.constraints.replaceAll(
+                                                        old ->
+                                                                old.name().equals(name)
+                                                                        ? old.with(
+                                                                                old.oid(), newName,
+                                                                                validated)
+                                                                        : old)));
+    }
+}

@@ -1,0 +1,125 @@
+package io.coppice.coordinator.ddl;
+
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.plan.Expr;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// Gives a table the indexes and constraints of another whose columns have the same names.
+record Copies(Workbench bench, Table source, long target) {
+    /// Copies an index, with the key constraint that it keeps, if any.
+    Index index(Index original, @Nullable Long parent) {
+        Optional<Constraint.Key> key =
+                source.constraints(Constraint.Key.class).stream()
+                        .filter(found -> found.index() == original.oid())
+                        .findFirst();
+        Index translated = original.withExpressions(this::translate);
+        String name =
+                new Indexes(bench)
+                        .inventName(
+                                bench.table(target),
+                                translated.keys(),
+                                key.map(Constraint.Key::primary).orElse(null));
+        Index copy =
+                new Index(
+                        bench.editor().newOid(),
+                        target,
+                        name,
+                        original.kind(),
+                        translated.keys(),
+                        translate(original.columns()),
+                        original.uniqueness(),
+                        translated.predicate(),
+                        original.options(),
+                        parent);
+        bench.edit(
+                target,
+                draft -> {
+                    draft.indexes.add(copy);
+                    key.ifPresent(
+                            found ->
+                                    draft.constraints.add(
+                                            new Constraint.Key(
+                                                    bench.editor().newOid(),
+                                                    name,
+                                                    found.primary(),
+                                                    copy.oid())));
+                });
+        return copy;
+    }
+
+    /// Makes a partition implement its parent's index, with an equal one that it has or else a copy.
+    Index indexOrTwin(Index original) {
+        Index wanted = original.withExpressions(this::translate);
+        for (Index own : bench.table(target).indexes()) {
+            if (own.parent() == null
+                    && own.kind() == wanted.kind()
+                    && own.keys().equals(wanted.keys())
+                    && own.uniqueness() == wanted.uniqueness()
+                    && Objects.equals(own.predicate(), wanted.predicate())
+                    && own.columns().equals(translate(original.columns()))) {
+                return bench.edit(
+                                target,
+                                draft ->
+                                        draft.indexes.set(
+                                                draft.indexes.indexOf(own),
+                                                own.withParent(original.oid())))
+                        .index(own.oid());
+            }
+        }
+        return index(original, original.oid());
+    }
+
+    /// Copies a check or a foreign key under the same name.
+    Constraint constraint(Constraint original) {
+        long oid = bench.editor().newOid();
+        Constraint copy =
+                switch (original) {
+                    case Constraint.Check check ->
+                            new Constraint.Check(
+                                    oid,
+                                    check.name(),
+                                    translate(check.condition()),
+                                    check.validated());
+                    case Constraint.ForeignKey key ->
+                            new Constraint.ForeignKey(
+                                    oid,
+                                    key.name(),
+                                    translate(key.columns()),
+                                    key.parent(),
+                                    key.parentColumns(),
+                                    key.parentIndex(),
+                                    key.matchFull(),
+                                    key.onDelete(),
+                                    key.onUpdate(),
+                                    key.validated());
+                    case Constraint.Key _ ->
+                            throw new IllegalArgumentException("a key is copied with its index");
+                };
+        bench.edit(target, draft -> draft.constraints.add(copy));
+        return copy;
+    }
+
+    private StoredExpression translate(StoredExpression expression) {
+        return new StoredExpression(
+                expression.sql(),
+                expression
+                        .bound()
+                        .mapColumns(
+                                column ->
+                                        new Expr.Column(translate(column.index()), column.type())));
+    }
+
+    private List<Integer> translate(List<Integer> columnIds) {
+        return columnIds.stream().map(this::translate).toList();
+    }
+
+    private int translate(int columnId) {
+        return bench.table(target).findColumn(source.column(columnId).name()).orElseThrow().id();
+    }
+}

@@ -1,0 +1,17 @@
+package io.coppice.coordinator.ddl;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.coordinator.bind.PlanningContext;
+import io.coppice.coordinator.planner.PlannedStatement;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.vector.BatchSink;
+
+/// What DDL needs of the session that runs it.
+public interface DdlHost {
+    PlanningContext planning(Catalog catalog);
+
+    /// Runs a plan in the scope of the DDL, and returns the number of its rows.
+    long run(PlannedStatement statement, BatchSink rows);
+
+    void notice(SqlError notice);
+}

@@ -1,0 +1,117 @@
+package io.coppice.coordinator.ddl;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.UserType;
+import io.coppice.coordinator.ast.Ddl;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.EnumType;
+import io.coppice.engine.types.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/// Enum types. Columns hold copies of their type, so a change goes to each.
+record Enums(Workbench bench) {
+    private static final int MAX_LABEL_BYTES = 63;
+
+    void create(Ddl.CreateEnum statement) {
+        Schema schema = bench.schemaForNew(statement.name(), false);
+        claim(schema.oid(), statement.name().name());
+        List<String> labels = new ArrayList<>();
+        statement.labels().forEach(label -> add(labels, labels.size(), label, false));
+        long oid = bench.editor().newOid();
+        bench.editor()
+                .put(
+                        new UserType(
+                                oid,
+                                schema.oid(),
+                                new EnumType(
+                                        Math.toIntExact(oid),
+                                        statement.name().name(),
+                                        List.copyOf(labels))));
+    }
+
+    void claim(long schema, String name) {
+        bench.editor().lockName(schema, name);
+        if (bench.catalog().findType(schema, name).isPresent()
+                || bench.catalog().findRelation(schema, name).isPresent()) {
+            throw SqlError.of(SqlState.DUPLICATE_OBJECT, "type \"%s\" already exists", name);
+        }
+    }
+
+    void addLabel(Ddl.AddEnumLabel statement) {
+        UserType old = bench.type(statement.type());
+        bench.lock(old.oid(), TableLock.ACCESS_EXCLUSIVE);
+        List<String> labels = new ArrayList<>(old.type().labels());
+        if (statement.neighbor() != null && !labels.contains(statement.neighbor())) {
+            throw SqlError.of(
+                    SqlState.INVALID_PARAMETER_VALUE,
+                    "\"%s\" is not an existing enum label",
+                    statement.neighbor());
+        }
+        int place =
+                statement.neighbor() == null
+                        ? labels.size()
+                        : labels.indexOf(statement.neighbor()) + (statement.before() ? 0 : 1);
+        if (add(labels, place, statement.label(), statement.ifNotExists())) {
+            if (place < labels.size() - 1
+                    && bench.catalog().all(Table.class).stream()
+                            .anyMatch(table -> !columnsOf(table, old).isEmpty())) {
+                throw SqlError.unsupported(
+                        "adding a label before the end of an enum that a table uses");
+            }
+            replace(
+                    old,
+                    old.schema(),
+                    new EnumType(old.type().oid(), old.type().name(), List.copyOf(labels)));
+        }
+    }
+
+    private boolean add(List<String> labels, int place, String label, boolean ifNotExists) {
+        if (label.getBytes(UTF_8).length > MAX_LABEL_BYTES) {
+            throw SqlError.of(SqlState.INVALID_NAME, "invalid enum label \"%s\"", label)
+                    .detail("Labels must be %d bytes or less.", MAX_LABEL_BYTES);
+        }
+        if (labels.contains(label)) {
+            bench.failOrSkip(
+                    ifNotExists,
+                    SqlError.of(
+                            SqlState.DUPLICATE_OBJECT, "enum label \"%s\" already exists", label));
+            return false;
+        }
+        labels.add(place, label);
+        return true;
+    }
+
+    void replace(UserType old, long schema, EnumType next) {
+        bench.editor().put(new UserType(old.oid(), schema, next));
+        for (Table table : bench.catalog().all(Table.class)) {
+            for (Column column : columnsOf(table, old)) {
+                SqlType type =
+                        column.type().element() == null
+                                ? SqlType.of(next)
+                                : SqlType.arrayOf(SqlType.of(next));
+                bench.lock(table.oid(), TableLock.ACCESS_EXCLUSIVE);
+                bench.edit(
+                        table.oid(),
+                        draft -> draft.replace(column.withType(type, column.absent())));
+            }
+        }
+    }
+
+    static List<Column> columnsOf(Table table, UserType type) {
+        return table.columns().stream()
+                .filter(
+                        column ->
+                                Objects.requireNonNullElse(column.type().element(), column.type())
+                                                .oid()
+                                        == type.oid())
+                .toList();
+    }
+}

@@ -1,0 +1,154 @@
+package io.coppice.coordinator.ddl;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ast.Ddl;
+import io.coppice.coordinator.bind.Description;
+import io.coppice.coordinator.planner.Planner;
+import io.coppice.coordinator.txn.CatalogEditor;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import java.util.List;
+import java.util.Optional;
+
+/// CREATE TABLE, in all its forms. A table starts with no columns, and is then altered into shape.
+record NewTables(Workbench bench) {
+    void create(Ddl.CreateTable statement) {
+        start(statement.head())
+                .ifPresent(
+                        oid -> {
+                            Columns columns = new Columns(bench);
+                            Partitions partitions = new Partitions(bench);
+                            if (statement.partitionOf() != null) {
+                                if (!statement.columns().isEmpty()
+                                        || !statement.constraints().isEmpty()) {
+                                    throw Partitions.ownConstraints();
+                                }
+                                partitions.takeColumnsOf(statement.partitionOf().parent(), oid);
+                            }
+                            statement.likes().forEach(like -> copy(like, oid));
+                            statement.columns().forEach(column -> columns.declare(oid, column));
+                            if (statement.partitionBy() != null) {
+                                partitions.partition(oid, statement.partitionBy());
+                            }
+                            if (statement.partitionOf() != null) {
+                                partitions.attach(
+                                        bench.table(statement.partitionOf().parent()).oid(),
+                                        oid,
+                                        statement.partitionOf().bound(),
+                                        Constraints.Rows.NONE);
+                            }
+                            new Constraints(bench)
+                                    .addAll(oid, statement.constraints(), Constraints.Rows.NONE);
+                            new TableOptions(bench).set(oid, statement.head().options());
+                        });
+    }
+
+    /// Returns the command tag.
+    String create(Ddl.CreateTableAs statement) {
+        Description query = Planner.describe(statement.query().node(), List.of(), bench.planning());
+        List<Column> columns =
+                Views.columnsOf(query, statement.columns(), "too many column names were specified");
+        boolean readsItself =
+                statement.head().orReplace()
+                        && bench.findRelation(statement.head().name())
+                                .filter(old -> query.relationsNamed().containsKey(old.oid()))
+                                .isPresent();
+        if (readsItself) {
+            throw SqlError.unsupported("replacing a table with a query that reads it");
+        }
+        Optional<Long> created = start(statement.head());
+        created.ifPresent(
+                oid -> {
+                    columns.forEach(column -> new Columns(bench).append(oid, column));
+                    new TableOptions(bench).set(oid, statement.head().options());
+                });
+        if (created.isEmpty() || !statement.withData()) {
+            return "CREATE TABLE AS";
+        }
+        // Under its own name, the new table could hide one that the query reads.
+        String name = bench.table(created.get()).name();
+        Table hidden =
+                bench.edit(
+                        created.get(), draft -> draft.name = Rewrites.scratchName(created.get()));
+        long rows = new Rewrites(bench).insert(hidden, hidden.columns(), statement.query().node());
+        bench.edit(created.get(), draft -> draft.name = name);
+        return "SELECT " + rows;
+    }
+
+    /// Returns the oid of the new table, unless IF NOT EXISTS has found one.
+    private Optional<Long> start(Ddl.TableHead head) {
+        Schema schema = bench.schemaForNew(head.name(), head.temporary());
+        if (head.onCommit() != Ddl.OnCommit.PRESERVE_ROWS && !schema.isTemporary()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "ON COMMIT can only be used on temporary tables");
+        }
+        if (head.onCommit() == Ddl.OnCommit.DELETE_ROWS) {
+            throw SqlError.unsupported("ON COMMIT DELETE ROWS");
+        }
+        if (head.orReplace()) {
+            bench.catalog()
+                    .findRelation(schema.oid(), head.name().name())
+                    .ifPresent(
+                            old ->
+                                    new Demolition(bench, false)
+                                            .dropQuietly(List.of(Workbench.asTable(old))));
+        }
+        if (!bench.claim(schema.oid(), head.name().name(), head.ifNotExists())) {
+            return Optional.empty();
+        }
+        CatalogEditor editor = bench.editor();
+        long oid = editor.newOid();
+        editor.put(
+                Table.empty(
+                        oid,
+                        schema.oid(),
+                        head.name().name(),
+                        editor.topology().homeGroup(),
+                        editor.newShardIds(1).getFirst()));
+        if (head.onCommit() == Ddl.OnCommit.DROP) {
+            editor.beforeCommit(
+                    scope ->
+                            new Demolition(new Workbench(scope, bench.host()), true)
+                                    .dropQuietly(scope.catalog().find(oid).stream().toList()));
+        }
+        return Optional.of(oid);
+    }
+
+    private void copy(Ddl.Like like, long oid) {
+        Table source = bench.lockedTable(like.table(), TableLock.ACCESS_SHARE);
+        for (Column column : source.columns()) {
+            boolean withDefault =
+                    like.including().contains("defaults")
+                            && column.identity() == Column.Identity.NONE;
+            Column copy =
+                    new Columns(bench)
+                            .append(
+                                    oid,
+                                    column.withDefault(
+                                                    withDefault ? column.defaultValue() : null,
+                                                    Column.Identity.NONE)
+                                            .withType(column.type(), null));
+            if (column.identity() != Column.Identity.NONE
+                    && like.including().contains("identity")) {
+                new Columns(bench).drawFromSequence(oid, copy, List.of(), column.identity());
+            }
+            if (like.including().contains("comments")) {
+                bench.catalog()
+                        .comment(source.oid(), column.id())
+                        .ifPresent(text -> new Labels(bench).setComment(oid, copy.id(), text));
+            }
+        }
+        Copies copies = new Copies(bench, source, oid);
+        if (like.including().contains("constraints")) {
+            source.constraints(Constraint.Check.class).forEach(copies::constraint);
+        }
+        if (like.including().contains("indexes")) {
+            source.indexes().forEach(index -> copies.index(index, null));
+        }
+    }
+}

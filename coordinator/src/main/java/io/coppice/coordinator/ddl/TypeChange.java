@@ -1,0 +1,215 @@
+package io.coppice.coordinator.ddl;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.ast.AlterAction;
+import io.coppice.coordinator.ast.Expression;
+import io.coppice.coordinator.planner.Planner;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// ALTER COLUMN … TYPE. It rewrites the table, unless every stored value is already right.
+record TypeChange(Workbench bench) {
+    void apply(long oid, AlterAction.SetType action) {
+        Table table = bench.table(oid);
+        Partitions.requireTopmost(table, "alter column of");
+        Column column = Workbench.column(table, action.column());
+        SqlType type = Planner.resolveType(action.type(), bench.planning());
+        Columns.requireStorable(column.name(), type);
+        requireFreeToChange(table, column);
+        Expression source =
+                action.using() != null ? action.using().node() : Rewrites.valueOf(column);
+        requireCastable(table, column, source, type, action.using() != null);
+        StoredExpression fallback = convertedDefault(column, type);
+        if (action.using() == null && keepsValues(column.type(), type)) {
+            new Columns(bench)
+                    .change(
+                            oid,
+                            column.name(),
+                            old ->
+                                    old.withType(
+                                            type,
+                                            old.absent() == null
+                                                    ? null
+                                                    : new Expr.Constant(
+                                                            type, old.absent().value())));
+            bench.family(oid).forEach(member -> bench.editor().put(rebound(member)));
+        } else {
+            new Rewrites(bench)
+                    .rewrite(
+                            oid,
+                            member ->
+                                    rebound(
+                                            member.edited(
+                                                    draft ->
+                                                            draft.replace(
+                                                                    member.findColumn(column.name())
+                                                                            .orElseThrow()
+                                                                            .withType(
+                                                                                    type, null)))),
+                            kept ->
+                                    kept.name().equals(column.name())
+                                            ? source
+                                            : Rewrites.valueOf(kept));
+            recheck(bench.table(oid), column);
+        }
+        new Columns(bench)
+                .change(oid, column.name(), old -> old.withDefault(fallback, old.identity()));
+    }
+
+    private static boolean keepsValues(SqlType from, SqlType to) {
+        Set<TypeKind> strings = EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR);
+        return from.equals(to)
+                || (strings.contains(from.kind())
+                        && strings.contains(to.kind())
+                        && (!to.hasModifier()
+                                || (from.hasModifier() && to.length() >= from.length())));
+    }
+
+    private void requireFreeToChange(Table table, Column column) {
+        for (Table member : bench.family(table.oid())) {
+            int id = member.findColumn(column.name()).orElseThrow().id();
+            if (member.partitioning() != null && member.partitioning().columnIds().contains(id)) {
+                throw SqlError.of(
+                        SqlState.INVALID_TABLE_DEFINITION,
+                        "cannot alter column \"%s\" because it is part of the partition key of relation \"%s\"",
+                        column.name(),
+                        member.name());
+            }
+            for (View view : new Views(bench).reading(member.oid(), id)) {
+                throw SqlError.of(
+                                SqlState.FEATURE_NOT_SUPPORTED,
+                                "cannot alter type of a column used by a view or rule")
+                        .detail("View %s depends on column \"%s\".", view.name(), column.name());
+            }
+        }
+        if (table.distribution() instanceof Distribution.Hashed hashed
+                && hashed.columnId() == column.id()) {
+            throw SqlError.unsupported("changing the type of the distribution column")
+                    .hint(
+                            "Call undistribute_table first, and distribute the table again afterwards.");
+        }
+    }
+
+    private void requireCastable(
+            Table table, Column column, Expression source, SqlType type, boolean using) {
+        SqlType from =
+                Planner.bindExpression(
+                                source, table, null, "transform expressions", bench.planning())
+                        .type();
+        try {
+            Planner.bindExpression(source, table, type, "transform expressions", bench.planning());
+        } catch (SqlError e) {
+            if (e.state() != SqlState.DATATYPE_MISMATCH || from.equals(type)) {
+                throw e;
+            }
+            throw SqlError.of(
+                            SqlState.DATATYPE_MISMATCH,
+                            "%scolumn \"%s\" cannot be cast automatically to type %s",
+                            using ? "result of USING clause for " : "",
+                            column.name(),
+                            type.displayName())
+                    .hint(
+                            using
+                                    ? "You might need to add an explicit cast."
+                                    : "You might need to specify \"USING %s::%s\".",
+                            column.name(),
+                            type.displayName());
+        }
+    }
+
+    private @Nullable StoredExpression convertedDefault(Column column, SqlType type) {
+        StoredExpression value = column.defaultValue();
+        if (value == null) {
+            return null;
+        }
+        Optional<Sequence> sequence =
+                new Sequences(bench)
+                        .usedBy(value)
+                        .filter(_ -> Sequences.isBareCall(value))
+                        .findFirst();
+        try {
+            return sequence.isPresent()
+                    ? new Sequences(bench).nextValueOf(sequence.get(), type)
+                    : bench.bind(value.sql(), null, type, "DEFAULT expressions");
+        } catch (SqlError _) {
+            throw SqlError.of(
+                    SqlState.DATATYPE_MISMATCH,
+                    "default for column \"%s\" cannot be cast automatically to type %s",
+                    column.name(),
+                    type.displayName());
+        }
+    }
+
+    /// The table with its indexes and checks bound to the types that its columns have now.
+    private Table rebound(Table table) {
+        Table next =
+                table.edited(
+                        draft ->
+                                Columns.changeExpressions(
+                                        draft,
+                                        expression ->
+                                                bench.bind(
+                                                        expression.sql(),
+                                                        table,
+                                                        null,
+                                                        "index expressions"),
+                                        condition ->
+                                                bench.bind(
+                                                        condition.sql(),
+                                                        table,
+                                                        SqlType.BOOL,
+                                                        "check constraints")));
+        next.indexes().forEach(Indexes::requireUsable);
+        next.sortBy().forEach(id -> Indexes.requireOrdered(next.column(id).type()));
+        return next;
+    }
+
+    private void recheck(Table table, Column column) {
+        Constraints constraints = new Constraints(bench);
+        if (column.notNull()) {
+            new Columns(bench).requireNoNulls(table.oid(), column.name());
+        }
+        table.constraints(Constraint.Check.class).stream()
+                .filter(
+                        check ->
+                                check.validated()
+                                        && check.condition().columnIds().contains(column.id()))
+                .forEach(check -> constraints.verify(table, check));
+        Stream.concat(
+                        table.constraints(Constraint.ForeignKey.class).stream()
+                                .filter(key -> key.columns().contains(column.id()))
+                                .map(key -> new Catalog.Reference(table, key)),
+                        bench.catalog().referencesTo(table.oid()).stream()
+                                .filter(
+                                        reference ->
+                                                reference
+                                                        .key()
+                                                        .parentColumns()
+                                                        .contains(column.id())))
+                .forEach(
+                        reference -> {
+                            Constraints.requireComparable(
+                                    reference.child(),
+                                    reference.key(),
+                                    bench.table(reference.key().parent()));
+                            if (reference.key().validated()) {
+                                constraints.verify(reference.child(), reference.key());
+                            }
+                        });
+    }
+}

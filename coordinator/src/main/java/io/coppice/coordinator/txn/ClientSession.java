@@ -1,0 +1,179 @@
+package io.coppice.coordinator.txn;
+
+import io.coppice.catalog.commit.TransactionId;
+import io.coppice.catalog.lock.Waits;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.exec.Cancellation;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// A session's state on its coordinator.
+final class ClientSession implements TransactionSession {
+    private static final Logger LOG = LoggerFactory.getLogger(ClientSession.class);
+    private static final Duration PATIENCE_AT_CLOSE = Duration.ofSeconds(1);
+
+    private final Transactions node;
+    private final long database;
+    private final long id;
+    private final AtomicLong numbers = new AtomicLong();
+    private final Grant connection;
+    private final List<Grant> advisory = new CopyOnWriteArrayList<>();
+    private final Map<Long, Long> currentValues = new ConcurrentHashMap<>();
+    private volatile OptionalLong lastValue = OptionalLong.empty();
+    private volatile boolean hasTemporarySchema;
+    private @Nullable Transaction transaction;
+
+    ClientSession(Transactions node, long database) {
+        this.node = node;
+        this.database = database;
+        id = node.cluster().client().now().timestamp();
+        connection =
+                new Grant(
+                        node.cluster().client().node(),
+                        id,
+                        0,
+                        Grant.Key.of(database),
+                        TableLock.ACCESS_SHARE);
+        node.locks().acquire(connection, new Waits.Waiter(id, 0, new Cancellation()));
+        node.sessions().add(id);
+    }
+
+    long database() {
+        return database;
+    }
+
+    Grant newGrant(Grant.Key key, TableLock mode) {
+        return new Grant(connection.coordinator(), id, numbers.incrementAndGet(), key, mode);
+    }
+
+    @Override
+    public Transaction begin(Isolation isolation, boolean readOnly) {
+        transaction =
+                new ClientTransaction(
+                        node,
+                        this,
+                        new TransactionId(connection.coordinator(), id, numbers.incrementAndGet()),
+                        isolation,
+                        readOnly);
+        return transaction;
+    }
+
+    @Override
+    public String temporarySchema() {
+        return node.temporaryPrefix() + id;
+    }
+
+    String useTemporarySchema() {
+        hasTemporarySchema = true;
+        return temporarySchema();
+    }
+
+    void remember(Sequence sequence, long value, boolean fromNextValue) {
+        currentValues.put(sequence.oid(), value);
+        if (fromNextValue) {
+            lastValue = OptionalLong.of(value);
+        }
+    }
+
+    @Override
+    public OptionalLong currentValue(Sequence sequence) {
+        Long value = currentValues.get(sequence.oid());
+        return value == null ? OptionalLong.empty() : OptionalLong.of(value);
+    }
+
+    @Override
+    public OptionalLong lastValue() {
+        return lastValue;
+    }
+
+    @Override
+    public void forgetSequences() {
+        currentValues.clear();
+        lastValue = OptionalLong.empty();
+    }
+
+    Grant newAdvisoryGrant(AdvisoryKey key, boolean shared) {
+        return newGrant(
+                new Grant.Key(
+                        key.pair() ? Grant.Space.ADVISORY_PAIR : Grant.Space.ADVISORY,
+                        database,
+                        key.value()),
+                shared ? TableLock.ROW_SHARE : TableLock.EXCLUSIVE);
+    }
+
+    void keep(Grant grant) {
+        advisory.add(grant);
+    }
+
+    @Override
+    public boolean advisoryUnlock(AdvisoryKey key, boolean shared) {
+        Grant like = newAdvisoryGrant(key, shared);
+        List<Grant> one =
+                advisory.stream()
+                        .filter(held -> held.key().equals(like.key()) && held.mode() == like.mode())
+                        .limit(1)
+                        .toList();
+        node.locks().release(one);
+        return advisory.removeAll(one);
+    }
+
+    @Override
+    public void advisoryUnlockAll() {
+        node.locks().release(advisory);
+        advisory.clear();
+    }
+
+    /// Nothing outside a temporary schema depends on what is in it.
+    void dropSchema(String name) {
+        Transaction dropping = begin(Isolation.READ_COMMITTED, false);
+        dropping.execute(
+                new Cancellation(),
+                PATIENCE_AT_CLOSE.toMillis(),
+                scope -> {
+                    Optional<Schema> schema = scope.catalog().findSchema(database, name);
+                    schema.ifPresent(
+                            found -> {
+                                scope.catalog()
+                                        .entriesIn(found.oid())
+                                        .forEach(entry -> scope.editor().drop(entry.oid()));
+                                scope.editor().drop(found.oid());
+                            });
+                    return schema;
+                });
+        dropping.commit();
+    }
+
+    @Override
+    public void close() {
+        rollBack();
+        advisoryUnlockAll();
+        try {
+            if (hasTemporarySchema) {
+                dropSchema(temporarySchema());
+            }
+        } catch (SqlError e) {
+            LOG.debug("A temporary schema will be dropped later", e);
+            rollBack();
+        } finally {
+            node.locks().release(List.of(connection));
+            node.sessions().remove(id);
+        }
+    }
+
+    private void rollBack() {
+        if (transaction != null) {
+            transaction.rollback();
+        }
+    }
+}

@@ -1,0 +1,307 @@
+package io.coppice.coordinator.txn;
+
+import io.coppice.catalog.client.CatalogMessages;
+import io.coppice.catalog.client.ClusterClient;
+import io.coppice.catalog.commit.TransactionId;
+import io.coppice.catalog.model.Catalog;
+import io.coppice.coordinator.cluster.Snapshot;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.exec.Cancellation;
+import io.coppice.transport.Address;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// A transaction on its coordinator. Its rows and row locks are on the leaders that it has joined.
+final class ClientTransaction implements Transaction {
+    /// Each attempt keeps its locks and so gets further. Only a fault could use these up.
+    private static final int MAX_ATTEMPTS = 1000;
+
+    private static final int MAX_ATTEMPTS_WITHOUT_LEADER = 5;
+
+    private record Savepoint(String name, int statement, int edits, int locks, boolean readOnly) {}
+
+    private final Transactions node;
+    private final ClientSession session;
+    private final TransactionId id;
+    private final Participants participants;
+    private final CatalogEdits edits = new CatalogEdits();
+    private final AtomicInteger statements = new AtomicInteger();
+    private final List<Grant> locks = new ArrayList<>();
+    private final List<Savepoint> savepoints = new ArrayList<>();
+    private final List<Consumer<StatementScope>> lastSteps = new ArrayList<>();
+    private final Set<Long> written = ConcurrentHashMap.newKeySet();
+    private Isolation isolation;
+    private volatile boolean readOnly;
+    private @Nullable Snapshot fixed;
+    private boolean hasRead;
+
+    /// Why it can only roll back: some group's part could not be undone.
+    private volatile SqlError.@Nullable Report doom;
+
+    private boolean ended;
+
+    ClientTransaction(
+            Transactions node,
+            ClientSession session,
+            TransactionId id,
+            Isolation isolation,
+            boolean readOnly) {
+        this.node = node;
+        this.session = session;
+        this.id = id;
+        this.isolation = isolation;
+        this.readOnly = readOnly;
+        participants = new Participants(node.cluster().client(), id);
+    }
+
+    @Override
+    public <T> T execute(
+            Cancellation cancellation, long lockTimeoutMillis, Function<StatementScope, T> body) {
+        int statementBefore = statements.get();
+        int editsBefore = edits.size();
+        boolean hadRead = hasRead();
+        boolean wrote = false;
+        int leaderless = 0;
+        for (int attempts = 1; ; attempts++) {
+            requireUsable();
+            Attempt attempt = new Attempt(node, session, this, cancellation, lockTimeoutMillis);
+            try (attempt) {
+                T result = body.apply(attempt);
+                attempt.settle();
+                return result;
+            } catch (RuntimeException | Error e) {
+                SqlError error = SqlError.from(e);
+                boolean leaderMoved =
+                        ClusterClient.wasNotCarriedOut(error)
+                                || error.state() == SqlState.CONNECTION_FAILURE;
+                boolean again =
+                        attempt.mayRestart()
+                                && !cancellation.isCancelled()
+                                && (leaderMoved
+                                        ? ++leaderless < MAX_ATTEMPTS_WITHOUT_LEADER
+                                        : error.state() == SqlState.RESTART_STATEMENT
+                                                && attempts < MAX_ATTEMPTS);
+                if (leaderMoved) {
+                    node.cluster().client().doubtLeaders();
+                }
+                wrote |= attempt.wrote();
+                if (wrote) {
+                    undo(statementBefore, editsBefore, again);
+                }
+                if (!again) {
+                    throw e;
+                }
+                if (!hadRead) {
+                    forgetSnapshot();
+                }
+            }
+        }
+    }
+
+    private void undo(int statement, int editCount, boolean keepLocks) {
+        edits.truncate(editCount);
+        try {
+            participants.undo(statement, statements.get(), keepLocks);
+        } catch (SqlError e) {
+            doom = e.report();
+        }
+    }
+
+    private void requireUsable() {
+        SqlError.Report reason = doom;
+        if (reason != null) {
+            throw reason.toError();
+        }
+        if (ended) {
+            throw new IllegalStateException("transaction " + id + " has ended");
+        }
+    }
+
+    TransactionId id() {
+        return id;
+    }
+
+    Participants participants() {
+        return participants;
+    }
+
+    /// It counts as running from here on, so that recovery leaves its locks alone.
+    Address join(int group) {
+        node.running().add(id);
+        return participants.join(group);
+    }
+
+    CatalogEdits edits() {
+        return edits;
+    }
+
+    int nextStatement() {
+        return statements.incrementAndGet();
+    }
+
+    void noteWritten(long table) {
+        written.add(table);
+    }
+
+    void beforeCommit(Consumer<StatementScope> step) {
+        lastSteps.add(step);
+    }
+
+    /// The timestamp to read at, given the statement's own snapshot.
+    synchronized long readAt(Snapshot ofStatement) {
+        hasRead = true;
+        if (isolation == Isolation.REPEATABLE_READ && fixed == null) {
+            fixed = ofStatement.share();
+        }
+        return (fixed != null ? fixed : ofStatement).timestamp();
+    }
+
+    private synchronized boolean hasRead() {
+        return hasRead;
+    }
+
+    private synchronized void forgetSnapshot() {
+        if (fixed != null) {
+            fixed.close();
+            fixed = null;
+        }
+    }
+
+    synchronized boolean holds(Grant.Key key, TableLock mode) {
+        for (Grant grant : locks) {
+            if (grant.key().equals(key) && grant.mode().covers(mode)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    synchronized void keep(Grant grant) {
+        locks.add(grant);
+    }
+
+    private synchronized void releaseLocksFrom(int first) {
+        List<Grant> tail = locks.subList(first, locks.size());
+        node.locks().release(tail);
+        tail.clear();
+    }
+
+    @Override
+    public Catalog catalog() {
+        return edits.over(node.cluster().catalog());
+    }
+
+    @Override
+    public synchronized Isolation isolation() {
+        return isolation;
+    }
+
+    @Override
+    public synchronized void setIsolation(Isolation wanted) {
+        if (wanted != isolation && (hasRead || !savepoints.isEmpty())) {
+            throw SqlError.of(
+                    SqlState.ACTIVE_SQL_TRANSACTION,
+                    hasRead
+                            ? "SET TRANSACTION ISOLATION LEVEL must be called before any query"
+                            : "SET TRANSACTION ISOLATION LEVEL must not be called in a subtransaction");
+        }
+        isolation = wanted;
+    }
+
+    @Override
+    public boolean isReadOnly() {
+        return readOnly;
+    }
+
+    @Override
+    public void setReadOnly(boolean wanted) {
+        if (readOnly && !wanted && (hasRead() || !savepoints.isEmpty())) {
+            throw SqlError.of(
+                    SqlState.ACTIVE_SQL_TRANSACTION,
+                    savepoints.isEmpty()
+                            ? "transaction read-write mode must be set before any query"
+                            : "cannot set transaction read-write mode inside a read-only transaction");
+        }
+        readOnly = wanted;
+    }
+
+    @Override
+    public synchronized void savepoint(String name) {
+        savepoints.add(new Savepoint(name, statements.get(), edits.size(), locks.size(), readOnly));
+    }
+
+    @Override
+    public void rollbackTo(String name) {
+        int place = find(name);
+        Savepoint savepoint = savepoints.get(place);
+        savepoints.subList(place + 1, savepoints.size()).clear();
+        undo(savepoint.statement(), savepoint.edits(), false);
+        requireUsable();
+        releaseLocksFrom(savepoint.locks());
+        readOnly = savepoint.readOnly();
+    }
+
+    @Override
+    public void release(String name) {
+        savepoints.subList(find(name), savepoints.size()).clear();
+    }
+
+    private int find(String name) {
+        int place = savepoints.stream().map(Savepoint::name).toList().lastIndexOf(name);
+        if (place < 0) {
+            throw SqlError.of(
+                    SqlState.INVALID_SAVEPOINT_SPECIFICATION,
+                    "savepoint \"%s\" does not exist",
+                    name);
+        }
+        return place;
+    }
+
+    @Override
+    public void commit() {
+        try {
+            requireUsable();
+            lastSteps.forEach(
+                    step ->
+                            execute(
+                                    new Cancellation(),
+                                    0,
+                                    scope -> {
+                                        step.accept(scope);
+                                        return scope;
+                                    }));
+            List<CatalogMessages.Change> definitions = edits.net();
+            if (!definitions.isEmpty()) {
+                node.running().add(id);
+            }
+            participants.commit(definitions);
+        } catch (RuntimeException | Error e) {
+            rollback();
+            throw e;
+        }
+        written.forEach(node.cluster().statistics()::noteWritten);
+        end();
+    }
+
+    @Override
+    public void rollback() {
+        if (!ended) {
+            participants.abandon();
+            end();
+        }
+    }
+
+    private void end() {
+        ended = true;
+        forgetSnapshot();
+        node.running().remove(id);
+        releaseLocksFrom(0);
+    }
+}

@@ -1,0 +1,134 @@
+package io.coppice.coordinator.txn;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.lock.Waits;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// The table and advisory locks held on one coordinator. Requests are served in order, so a stream of
+/// readers cannot starve DDL.
+final class LockTable {
+    private static final int CLOCK_SLOTS = 1024;
+
+    enum Answer {
+        GRANTED,
+        GRANTED_AFTER_WAITING,
+        REFUSED
+    }
+
+    private static final class Queue {
+        final List<Grant> held = new ArrayList<>(4);
+        final Map<Grant, CompletableFuture<Boolean>> waiting = new LinkedHashMap<>();
+
+        /// A session that holds the lock already goes ahead of those who wait, as they may wait for it.
+        List<Long> blockersOf(Grant wanted) {
+            Stream<Grant> ahead =
+                    waiting.isEmpty()
+                                    || held.stream()
+                                            .anyMatch(grant -> grant.session() == wanted.session())
+                            ? Stream.empty()
+                            : waiting.keySet().stream().takeWhile(grant -> !grant.equals(wanted));
+            return Stream.concat(held.stream(), ahead)
+                    .filter(wanted::conflictsWith)
+                    .map(Grant::session)
+                    .toList();
+        }
+    }
+
+    private final Waits waits;
+    private final Map<Grant.Key, Queue> queues = new HashMap<>();
+
+    /// Counts the releases of strong locks, after each of which a definition may have changed.
+    private final AtomicLong clock = new AtomicLong();
+
+    private final AtomicLongArray releasedAt = new AtomicLongArray(CLOCK_SLOTS);
+
+    LockTable(Waits waits) {
+        this.waits = waits;
+    }
+
+    /// @param waiter null not to wait
+    Answer acquire(Grant grant, Waits.@Nullable Waiter waiter) {
+        CompletableFuture<Boolean> granted;
+        synchronized (this) {
+            Queue queue = queues.computeIfAbsent(grant.key(), _ -> new Queue());
+            if (queue.blockersOf(grant).isEmpty()) {
+                queue.held.add(grant);
+                return Answer.GRANTED;
+            }
+            if (waiter == null) {
+                return Answer.REFUSED;
+            }
+            granted = new CompletableFuture<>();
+            queue.waiting.put(grant, granted);
+        }
+        try {
+            waits.await(waiter, () -> blockersOf(grant), granted);
+            return granted.join() ? Answer.GRANTED_AFTER_WAITING : Answer.REFUSED;
+        } catch (RuntimeException | Error e) {
+            release(grant);
+            throw e;
+        }
+    }
+
+    private synchronized List<Long> blockersOf(Grant grant) {
+        Queue queue = queues.get(grant.key());
+        return queue == null || !queue.waiting.containsKey(grant)
+                ? List.of()
+                : queue.blockersOf(grant);
+    }
+
+    /// Gives up a lock, or the wait for it.
+    synchronized void release(Grant grant) {
+        Queue queue = queues.get(grant.key());
+        if (queue == null) {
+            return;
+        }
+        if (queue.held.remove(grant) && !grant.isLocal()) {
+            releasedAt.set(slot(grant.key()), clock.incrementAndGet());
+        }
+        if (!queue.waiting.isEmpty()) {
+            Optional.ofNullable(queue.waiting.remove(grant))
+                    .ifPresent(abandoned -> abandoned.complete(false));
+            for (Grant next : List.copyOf(queue.waiting.keySet())) {
+                if (queue.blockersOf(next).isEmpty()) {
+                    queue.held.add(next);
+                    requireNonNull(queue.waiting.remove(next)).complete(true);
+                }
+            }
+        }
+        if (queue.held.isEmpty() && queue.waiting.isEmpty()) {
+            queues.remove(grant.key());
+        }
+    }
+
+    long clock() {
+        return clock.get();
+    }
+
+    boolean mayHaveChangedSince(Grant.Key key, long time) {
+        return releasedAt.get(slot(key)) > time;
+    }
+
+    private static int slot(Grant.Key key) {
+        return Math.floorMod(Long.hashCode(key.value()), CLOCK_SLOTS);
+    }
+
+    synchronized List<Grant> grants() {
+        return queues.values().stream()
+                .flatMap(
+                        queue ->
+                                Stream.concat(queue.held.stream(), queue.waiting.keySet().stream()))
+                .toList();
+    }
+}

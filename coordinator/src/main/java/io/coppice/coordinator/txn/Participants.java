@@ -1,0 +1,238 @@
+package io.coppice.coordinator.txn;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.client.CatalogMessages;
+import io.coppice.catalog.client.ClusterClient;
+import io.coppice.catalog.commit.Ballot;
+import io.coppice.catalog.commit.CommitMessages;
+import io.coppice.catalog.commit.Decision;
+import io.coppice.catalog.commit.Outcome;
+import io.coppice.catalog.commit.TransactionId;
+import io.coppice.catalog.model.Topology;
+import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.transport.Address;
+import io.coppice.transport.Done;
+import io.coppice.transport.Request;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// The replica groups that a transaction has joined, and the ways to end it in all of them.
+final class Participants {
+    private static final Logger LOG = LoggerFactory.getLogger(Participants.class);
+
+    private final ClusterClient client;
+    private final TransactionId id;
+    private volatile SortedMap<Integer, Address> leaders = Collections.emptySortedMap();
+
+    Participants(ClusterClient client, TransactionId id) {
+        this.client = client;
+        this.id = id;
+    }
+
+    SortedMap<Integer, Address> leaders() {
+        return leaders;
+    }
+
+    synchronized Address join(int group) {
+        Address leader = leaders.get(group);
+        if (leader == null) {
+            leader = client.ask(group, new ShardMessages.Join(group, id), true).leader();
+            SortedMap<Integer, Address> more = new TreeMap<>(leaders);
+            more.put(group, leader);
+            leaders = more;
+        }
+        return leader;
+    }
+
+    /// Sends a request to the node that holds the transaction's part in a group.
+    <R> R call(int group, Request<R> request) {
+        try {
+            return client.transport().call(requireNonNull(leaders.get(group)), request);
+        } catch (SqlError e) {
+            throw ClusterClient.wasNotCarriedOut(e) ? lost(e) : e;
+        }
+    }
+
+    private SqlError lost(SqlError cause) {
+        client.doubtLeaders();
+        return SqlError.of(
+                        SqlState.SERIALIZATION_FAILURE,
+                        "could not serialize access because a datanode lost the transaction")
+                .detail("%s", cause.getMessage())
+                .hint("Run the transaction again.");
+    }
+
+    /// Sends each group a request, all at once, and waits for every answer.
+    void callAll(Collection<Integer> groups, IntFunction<Request<Done>> requests) {
+        inParallel(groups, group -> call(group, requests.apply(group)));
+    }
+
+    static void inParallel(Collection<Integer> groups, IntConsumer work) {
+        List<CompletableFuture<Void>> calls = new ArrayList<>();
+        for (Iterator<Integer> rest = groups.iterator(); rest.hasNext(); ) {
+            int group = rest.next();
+            calls.add(
+                    CompletableFuture.runAsync(
+                            () -> work.accept(group),
+                            rest.hasNext() ? Thread::startVirtualThread : Runnable::run));
+        }
+        try {
+            CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)).join();
+        } catch (CompletionException e) {
+            throw SqlError.from(e);
+        }
+    }
+
+    void undo(int after, int through, boolean keepLocks) {
+        try {
+            leaders.keySet()
+                    .forEach(
+                            group ->
+                                    call(
+                                            group,
+                                            new ShardMessages.Undo(
+                                                    group, id, after, through, keepLocks)));
+        } catch (SqlError e) {
+            throw ClusterClient.mayHaveBeenCarriedOut(e) ? lost(e) : e;
+        }
+    }
+
+    void interrupt(int statement) {
+        leaders.keySet()
+                .forEach(
+                        group ->
+                                attempt(
+                                        () ->
+                                                call(
+                                                        group,
+                                                        new ShardMessages.Interrupt(
+                                                                group, id, statement))));
+    }
+
+    void abandon() {
+        leaders.keySet()
+                .forEach(
+                        group -> attempt(() -> call(group, new CommitMessages.Abandon(group, id))));
+    }
+
+    /// See [CommitMessages] for the protocol.
+    void commit(List<CatalogMessages.Change> definitions) {
+        if (!definitions.isEmpty() || leaders.size() > 1) {
+            commitInTwoPhases(definitions);
+        } else if (!leaders.isEmpty()) {
+            try {
+                call(leaders.firstKey(), new CommitMessages.CommitAlone(leaders.firstKey(), id));
+            } catch (SqlError e) {
+                throw ClusterClient.mayHaveBeenCarriedOut(e) ? unknown(e.getMessage()) : e;
+            }
+        }
+    }
+
+    private void commitInTwoPhases(List<CatalogMessages.Change> definitions) {
+        Ballot ballot =
+                new Ballot(
+                        id,
+                        Stream.concat(
+                                        definitions.isEmpty()
+                                                ? Stream.empty()
+                                                : Stream.of(Topology.CATALOG_GROUP),
+                                        leaders.keySet().stream())
+                                .toList());
+        Decision decision =
+                new Decision(ballot, decide(new Decision(ballot, prepare(ballot, definitions))));
+        if (definitions.isEmpty()) {
+            Thread.startVirtualThread(() -> finish(decision));
+        } else {
+            finish(decision); // Table locks are held until the groups have the new definitions.
+        }
+        if (!decision.outcome().committed()) {
+            throw SqlError.of(
+                            SqlState.SERIALIZATION_FAILURE,
+                            "could not serialize access because the commit was taken for abandoned")
+                    .hint("Run the transaction again.");
+        }
+    }
+
+    /// Returns the outcome to propose.
+    private Outcome prepare(Ballot ballot, List<CatalogMessages.Change> definitions) {
+        try {
+            if (!definitions.isEmpty()) {
+                client.call(
+                        Topology.CATALOG_GROUP,
+                        new CatalogMessages.PrepareCatalog(ballot, definitions));
+            }
+            callAll(leaders.keySet(), group -> new CommitMessages.Prepare(group, ballot));
+            return new Outcome(client.now().timestamp());
+        } catch (RuntimeException | Error e) {
+            // Only this coordinator can propose a commit, so the abort needs no decision first.
+            Decision abort = new Decision(ballot, Outcome.ABORTED);
+            attempt(
+                    () ->
+                            client.callAgainIfLost(
+                                    ballot.decider(), new CommitMessages.Decide(abort)));
+            finish(abort);
+            SqlError error = SqlError.from(e);
+            throw ClusterClient.mayHaveBeenCarriedOut(error) ? lost(error) : error;
+        }
+    }
+
+    private Outcome decide(Decision proposal) {
+        Outcome outcome;
+        try {
+            outcome =
+                    client.callAgainIfLost(
+                            proposal.ballot().decider(), new CommitMessages.Decide(proposal));
+        } catch (SqlError e) {
+            throw unknown(e.getMessage());
+        }
+        if (outcome.equals(Outcome.FORGOTTEN)) {
+            throw unknown("The deciding group no longer remembers it.");
+        }
+        return outcome;
+    }
+
+    private void finish(Decision decision) {
+        inParallel(
+                decision.ballot().followers(),
+                group ->
+                        attempt(
+                                () ->
+                                        client.callAgainIfLost(
+                                                group,
+                                                new CommitMessages.Finish(
+                                                        group, List.of(decision)))));
+    }
+
+    private static SqlError unknown(@Nullable String reason) {
+        return SqlError.of(
+                        SqlState.TRANSACTION_RESOLUTION_UNKNOWN,
+                        "it is not known whether the transaction committed")
+                .detail("%s", reason)
+                .hint("It has committed everywhere or nowhere. Read its rows to find out.");
+    }
+
+    /// For what recovery does anyway if it is not done now.
+    private void attempt(Runnable message) {
+        try {
+            message.run();
+        } catch (RuntimeException e) {
+            LOG.debug("Transaction {} is left to recovery", id, e);
+        }
+    }
+}

@@ -1,0 +1,213 @@
+package io.coppice.coordinator.txn;
+
+import io.coppice.catalog.commit.TransactionHandle;
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.engine.plan.WriteAction;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// Drives the phases that follow a statement's writes, leaving out those that cannot have work.
+///
+/// Referential actions are writes themselves, so rounds follow until one changes nothing. Most
+/// statements need no phase, and so no message.
+final class Settler {
+    /// What may have happened to a table that has no partitions.
+    ///
+    /// @param assigned the ids of the columns that were updated
+    /// @param routing whether one of them decides a row's shard or partition
+    private record Written(
+            Table table,
+            boolean inserted,
+            boolean deleted,
+            Set<Integer> assigned,
+            boolean routing) {
+        boolean touches(List<Integer> columnIds) {
+            return columnIds.stream().anyMatch(assigned::contains);
+        }
+    }
+
+    private final Attempt attempt;
+    private final ClientTransaction transaction;
+    private final Catalog catalog;
+
+    Settler(Attempt attempt, ClientTransaction transaction) {
+        this.attempt = attempt;
+        this.transaction = transaction;
+        catalog = attempt.catalog();
+    }
+
+    void settle(List<WriteAction> actions) {
+        List<Written> written = new ArrayList<>();
+        for (WriteAction action : actions) {
+            Table table = catalog.table(action.table().id());
+            switch (action) {
+                case WriteAction.Insert(_, var clause, _) ->
+                        add(
+                                written,
+                                table,
+                                true,
+                                false,
+                                clause == null || clause.update() == null
+                                        ? List.of()
+                                        : clause.update().assigned());
+                case WriteAction.Update update ->
+                        add(written, table, false, false, update.assigned());
+                case WriteAction.Delete _ -> add(written, table, false, true, List.of());
+                case WriteAction.LockRows _ -> {}
+            }
+        }
+        while (!written.isEmpty()) {
+            written = round(written);
+            attempt.nextStep(); // The round may have written under this number.
+        }
+    }
+
+    private void add(
+            List<Written> written,
+            Table named,
+            boolean inserted,
+            boolean deleted,
+            List<Integer> assigned) {
+        for (Table leaf :
+                named.partitioning() == null ? List.of(named) : catalog.withPartitions(named)) {
+            if (leaf.partitioning() == null) {
+                List<String> names = assigned.stream().map(id -> named.column(id).name()).toList();
+                written.add(
+                        new Written(
+                                leaf,
+                                inserted,
+                                deleted,
+                                names.stream()
+                                        .map(name -> leaf.findColumn(name).orElseThrow().id())
+                                        .collect(Collectors.toSet()),
+                                routes(leaf, names)));
+            }
+        }
+    }
+
+    private boolean routes(Table table, List<String> columns) {
+        Stream<Integer> keys =
+                Stream.concat(
+                        table.distribution() instanceof Distribution.Hashed hashed
+                                ? Stream.of(hashed.columnId())
+                                : Stream.empty(),
+                        table.partitioning() == null
+                                ? Stream.empty()
+                                : table.partitioning().columnIds().stream());
+        return !columns.isEmpty()
+                && (keys.anyMatch(id -> columns.contains(table.column(id).name()))
+                        || (table.parent() != null
+                                && routes(catalog.table(table.parent()), columns)));
+    }
+
+    /// Returns what the round's referential actions wrote.
+    private List<Written> round(List<Written> written) {
+        for (long table :
+                run(
+                        ShardMessages.Phase.RELOCATE,
+                        written,
+                        one -> one.routing() && reach(one.table()))) {
+            add(written, catalog.table(table), true, false, List.of());
+        }
+        run(
+                ShardMessages.Phase.COPY,
+                written,
+                one ->
+                        one.table().distribution() instanceof Distribution.Reference
+                                && reach(one.table()));
+        List<Written> next = new ArrayList<>();
+        for (long oid : run(ShardMessages.Phase.ACT_ON_CHILDREN, written, this::prepareChildren)) {
+            Table child = catalog.table(oid);
+            transaction.noteWritten(oid);
+            add(
+                    next,
+                    child,
+                    true,
+                    true,
+                    child.constraints(Constraint.ForeignKey.class).stream()
+                            .filter(Constraint.ForeignKey::assigns)
+                            .flatMap(key -> key.columns().stream())
+                            .toList());
+        }
+        run(ShardMessages.Phase.CHECK_PARENTS, written, this::prepareParents);
+        return next;
+    }
+
+    /// Locks and joins what the actions on a table's children need, and tells whether there are any.
+    private boolean prepareChildren(Written parent) {
+        List<Catalog.Reference> references = catalog.referencesTo(parent.table().oid());
+        if (references.stream()
+                .noneMatch(
+                        reference ->
+                                parent.deleted()
+                                        || parent.touches(reference.key().parentColumns()))) {
+            return false;
+        }
+        for (Catalog.Reference reference : references) {
+            attempt.lock(reference.child().oid(), TableLock.ROW_EXCLUSIVE, false);
+            if (!reference.key().staysInShard(reference.child(), parent.table())) {
+                reach(reference.child());
+            }
+        }
+        return true;
+    }
+
+    private boolean prepareParents(Written child) {
+        List<Constraint.ForeignKey> keys = child.table().constraints(Constraint.ForeignKey.class);
+        if (keys.stream().noneMatch(key -> child.inserted() || child.touches(key.columns()))) {
+            return false;
+        }
+        for (Constraint.ForeignKey key : keys) {
+            Table parent = catalog.table(key.parent());
+            attempt.lock(parent.oid(), TableLock.ROW_SHARE, false);
+            if (!(parent.distribution() instanceof Distribution.Reference)
+                    && !key.staysInShard(child.table(), parent)) {
+                reach(parent);
+            }
+        }
+        return true;
+    }
+
+    /// Joins every group of a table. Always true, so that it can end a condition.
+    private boolean reach(Table table) {
+        table.distribution().groups().forEach(group -> attempt.leaderOf(group, true));
+        return true;
+    }
+
+    /// Runs a phase for the tables that need it, and returns those in which it changed rows.
+    private Set<Long> run(
+            ShardMessages.Phase phase, List<Written> written, Predicate<Written> needed) {
+        List<Long> tables =
+                written.stream().filter(needed).map(one -> one.table().oid()).distinct().toList();
+        if (tables.isEmpty()) {
+            return Set.of();
+        }
+        Set<Long> changed = new LinkedHashSet<>();
+        TransactionHandle handle = attempt.handle();
+        attempt.interruptibly(
+                () ->
+                        handle.joined()
+                                .keySet()
+                                .forEach(
+                                        group ->
+                                                changed.addAll(
+                                                        transaction
+                                                                .participants()
+                                                                .call(
+                                                                        group,
+                                                                        new ShardMessages.Settle(
+                                                                                group, handle,
+                                                                                phase, tables))
+                                                                .tables())));
+        return changed;
+    }
+}

@@ -1,0 +1,83 @@
+package io.coppice.coordinator.txn;
+
+import io.coppice.catalog.client.Chore;
+import io.coppice.catalog.commit.CommitMessages;
+import io.coppice.catalog.commit.TransactionId;
+import io.coppice.catalog.model.Schema;
+import io.coppice.coordinator.cluster.Cluster;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/// Opens the sessions of one coordinator, and tells other nodes which transactions it still runs.
+public final class Transactions implements AutoCloseable {
+    private final Cluster cluster;
+    private final ClusterLocks locks;
+    private final Set<TransactionId> running = ConcurrentHashMap.newKeySet();
+    private final Set<Long> sessions = ConcurrentHashMap.newKeySet();
+    private final Chore cleaning;
+
+    public Transactions(Cluster cluster) {
+        this.cluster = cluster;
+        locks = new ClusterLocks(cluster);
+        cluster.transport()
+                .handle(
+                        CommitMessages.StillRunning.class,
+                        request ->
+                                new CommitMessages.Running(
+                                        request.transactions().stream()
+                                                .filter(running::contains)
+                                                .toList()));
+        cleaning =
+                Chore.every(
+                        Duration.ofSeconds(1),
+                        "session-cleaning",
+                        () -> {
+                            locks.reviewForeign();
+                            dropLeftTemporarySchemas();
+                        });
+    }
+
+    public TransactionSession openSession(long database) {
+        return new ClientSession(this, database);
+    }
+
+    /// Sessions drop their own as they close. This finds those of sessions that could not.
+    private void dropLeftTemporarySchemas() {
+        String prefix = temporaryPrefix();
+        for (Schema schema : cluster.catalog().all(Schema.class)) {
+            if (schema.name().startsWith(prefix)
+                    && !sessions.contains(
+                            Long.parseLong(schema.name().substring(prefix.length())))) {
+                try (ClientSession session = new ClientSession(this, schema.database())) {
+                    session.dropSchema(schema.name());
+                }
+            }
+        }
+    }
+
+    String temporaryPrefix() {
+        return Schema.TEMPORARY_PREFIX + cluster.client().node() + "_";
+    }
+
+    Cluster cluster() {
+        return cluster;
+    }
+
+    ClusterLocks locks() {
+        return locks;
+    }
+
+    Set<TransactionId> running() {
+        return running;
+    }
+
+    Set<Long> sessions() {
+        return sessions;
+    }
+
+    @Override
+    public void close() {
+        cleaning.close();
+    }
+}

@@ -1,0 +1,59 @@
+package io.coppice.datanode;
+
+import io.coppice.datanode.fragment.FragmentService;
+import io.coppice.catalog.client.ClusterClient;
+import io.coppice.catalog.client.NodeFolder;
+import io.coppice.catalog.client.Parts;
+import io.coppice.catalog.model.Topology;
+import io.coppice.datanode.access.Storage;
+import io.coppice.datanode.group.ReplicaGroups;
+import io.coppice.transport.Address;
+import io.coppice.transport.Transport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/// A running datanode.
+public final class Datanode implements AutoCloseable {
+    /// @param node where it takes requests, with port zero for any; replicated groups use the next port too
+    public record Options(
+            Path folder, Address node, List<Address> coordinators, Transport.Mode mode) {}
+
+    private final Parts parts = new Parts();
+    private final Transport transport;
+private final Storage storage;
+
+    /// Joins the cluster, waiting until its catalog has a leader, and recovers the folder's groups.
+    ///
+    /// @throws IOException with a message for the operator, if the folder or the port is in use
+    public Datanode(Options options) throws IOException {
+        try {
+            NodeFolder folder =
+                    parts.add(NodeFolder.open(options.folder(), Topology.Role.DATANODE));
+            transport = parts.add(Transport.listen(options.node(), options.mode()));
+            ClusterClient cluster = new ClusterClient(transport, options.coordinators());
+            cluster.register(folder);
+            ReplicaGroups groups = parts.add(new ReplicaGroups(folder, cluster));
+            parts.add(cluster::stop);
+            storage = new GroupStorage(groups);
+parts.add(new FragmentService(transport, storage, folder.resolve("spill")));
+            new GroupRequests(transport, groups).answerAll();
+        } catch (IOException | RuntimeException e) {
+            parts.close();
+            throw e;
+        }
+    }
+
+    Storage storage() {
+return storage;
+}
+
+public Address address() {
+        return transport.address();
+    }
+
+    @Override
+    public void close() {
+        parts.close();
+    }
+}

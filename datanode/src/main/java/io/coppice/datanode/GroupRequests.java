@@ -1,0 +1,182 @@
+package io.coppice.datanode;
+
+import io.coppice.catalog.client.ClusterClient;
+import io.coppice.catalog.client.Leadership;
+import io.coppice.catalog.commit.CommitMessages;
+import io.coppice.catalog.commit.TransactionHandle;
+import io.coppice.catalog.commit.TransactionId;
+import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.datanode.group.ReplicaGroup;
+import io.coppice.datanode.group.ReplicaGroups;
+import io.coppice.datanode.settle.Settlement;
+import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.OpenTransaction;
+import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.ShardWrites;
+import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.upkeep.Census;
+import io.coppice.datanode.write.IndexBuilder;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.transport.Done;
+import io.coppice.transport.Request;
+import io.coppice.transport.Transport;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/// Answers what coordinators and other groups ask of this node's groups, apart from running fragments.
+record GroupRequests(Transport transport, ReplicaGroups groups) {
+    void answerAll() {
+        obey(ClusterClient.AreYouLeader.class, request -> groups.get(request.group()).serve());
+        answerTransactions();
+        answerCommits();
+        answerUpkeep();
+        Settlement.answerPeers(transport, target -> visit(target.group(), target.transaction()));
+    }
+
+    private void answerTransactions() {
+        obey(
+                ShardMessages.Join.class,
+                request -> {
+                    ReplicaGroup group = groups.get(request.group());
+                    group.state().join(request.transaction(), group.serve());
+                });
+        obey(
+                ShardMessages.Undo.class,
+                request ->
+                        open(request.group(), request.transaction())
+                                .undo(request.after(), request.through(), request.keepLocks()));
+        obey(
+                ShardMessages.Interrupt.class,
+                request ->
+                        open(request.group(), request.transaction())
+                                .interruption(request.statement())
+                                .cancel(
+                                        SqlError.of(
+                                                SqlState.QUERY_CANCELED,
+                                                "canceling statement due to user request")));
+        obey(
+                ShardMessages.Define.class,
+                request ->
+                        request.tables()
+                                .forEach(visit(request.group(), request.transaction())::redefine));
+        obey(
+                ShardMessages.BuildIndexes.class,
+                request -> {
+                    Visit visit = visit(request.group(), request.transaction());
+                    Definition table = visit.definition(request.table());
+                    table.shards()
+                            .values()
+                            .forEach(
+                                    shard ->
+                                            request.indexes()
+                                                    .forEach(
+                                                            index ->
+                                                                    IndexBuilder.build(
+                                                                            visit,
+                                                                            table.layout(),
+                                                                            shard,
+                                                                            index)));
+                });
+        answer(
+                ShardMessages.Settle.class,
+                request ->
+                        new Settlement(transport, visit(request.group(), request.transaction()))
+                                .run(request));
+    }
+
+    private void answerCommits() {
+        obey(
+                CommitMessages.CommitAlone.class,
+                request -> groups.get(request.group()).commitAlone(request.transaction()));
+        obey(
+                CommitMessages.Prepare.class,
+                request -> groups.get(request.group()).prepare(request.ballot()));
+        answer(
+                CommitMessages.Decide.class,
+                request ->
+                        groups.get(request.proposal().ballot().decider())
+                                .decide(request.proposal()));
+        obey(
+                CommitMessages.Finish.class,
+                request -> groups.get(request.group()).finish(request.decisions()));
+        obey(
+                CommitMessages.Abandon.class,
+                request -> groups.get(request.group()).state().abandon(request.transaction()));
+    }
+
+    private void answerUpkeep() {
+        obey(
+                ShardMessages.Vacuum.class,
+                request -> {
+                    ReplicaGroup group = led(request.group());
+                    group.state().raiseHorizon(request.horizon());
+                    settled(group, List.of(request.table())).forEach(group.upkeep()::vacuum);
+                });
+        answer(
+                ShardMessages.ListShards.class,
+                request -> census(request.group(), request.tables()).list(request.tables()));
+        answer(
+                ShardMessages.Measure.class,
+                request ->
+                        census(request.group(), request.tables())
+                                .measure(request.tables(), request.columnNames()));
+    }
+
+    private Census census(int group, List<Long> tables) {
+        settled(led(group), tables);
+        return new Census(groups.get(group).state());
+    }
+
+    /// The shards of some tables, or of all if none is named, once the commits under way on them are
+    /// applied. These requests come right after loads, and promise nothing that is worth a long wait.
+    private static List<Shard> settled(ReplicaGroup group, List<Long> tables) {
+        List<Shard> shards =
+                group.state().tables().shards().stream()
+                        .filter(
+                                shard ->
+                                        tables.isEmpty()
+                                                || tables.contains(shard.layout().table().oid()))
+                        .toList();
+        CompletableFuture<?>[] commits =
+                shards.stream()
+                        .flatMap(shard -> shard.writers().stream())
+                        .map(ShardWrites::transaction)
+                        .filter(OpenTransaction::isCommitting)
+                        .map(OpenTransaction::ended)
+                        .toArray(CompletableFuture<?>[]::new);
+        CompletableFuture.allOf(commits).completeOnTimeout(null, 5, TimeUnit.SECONDS).join();
+        return shards;
+    }
+
+    private ReplicaGroup led(int id) {
+        ReplicaGroup group = groups.get(id);
+        group.serve();
+        return group;
+    }
+
+    private OpenTransaction open(int id, TransactionId transaction) {
+        ReplicaGroup group = groups.get(id);
+        return group.state().require(transaction, group.serve());
+    }
+
+    private Visit visit(int group, TransactionHandle handle) {
+        return new Visit(groups.get(group), handle, null);
+    }
+
+    private <R, Q extends Request<R>> void answer(Class<Q> type, Function<Q, R> handler) {
+        transport.handle(type, Leadership.reporting(handler));
+    }
+
+    private <Q extends Request<Done>> void obey(Class<Q> type, Consumer<Q> handler) {
+        answer(
+                type,
+                request -> {
+                    handler.accept(request);
+                    return Done.DONE;
+                });
+    }
+}

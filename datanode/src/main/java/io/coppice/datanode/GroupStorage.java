@@ -1,0 +1,44 @@
+package io.coppice.datanode;
+
+import io.coppice.datanode.access.IndexRead;
+import io.coppice.datanode.access.ShardView;
+import io.coppice.datanode.access.ShardWriter;
+import io.coppice.datanode.access.Storage;
+import io.coppice.datanode.group.ReplicaGroups;
+import io.coppice.datanode.read.IndexScan;
+import io.coppice.datanode.read.PinnedShard;
+import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.write.Writers;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.plan.TableRef;
+import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.vector.BatchSink;
+import java.util.List;
+
+/// Gives fragments the shards of the groups that this node leads.
+record GroupStorage(ReplicaGroups groups) implements Storage {
+    @Override
+    public ShardView pin(Storage.Site site, TableRef table) {
+        return new PinnedShard(visit(site), table, site.shardIndex());
+    }
+
+    @Override
+    public boolean lookup(
+            Storage.Site site,
+            TableRef table,
+            IndexRead read,
+            List<StoredColumn> columns,
+            BatchSink sink) {
+        return new IndexScan(visit(site), table, site.shardIndex(), read).run(columns, sink);
+    }
+
+    @Override
+    public ShardWriter write(
+            Storage.Site site, WriteAction action, Storage.Compiler compiler, BatchSink output) {
+        return Writers.start(visit(site), site.shardIndex(), action, compiler, output);
+    }
+
+    private Visit visit(Storage.Site site) {
+        return new Visit(groups.get(site.group()), site.transaction(), site.cancellation());
+    }
+}

@@ -1,0 +1,159 @@
+package io.coppice.datanode.group;
+
+import io.coppice.consensus.Durable;
+import io.coppice.datanode.rows.SegmentFile;
+import io.coppice.datanode.rows.SegmentFolder;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/// The folders of one replica.
+///
+///     scratch/        uncommitted segments, on the leader
+///     incoming/TERM/  files that log entries name, kept until a checkpoint has passed those entries
+///     live/N/         the segments in use; N counts the checkpoints installed since the start
+///
+/// A file moves between them, and into checkpoints, as a hard link. Only `incoming` outlives a restart:
+/// the rest is made again from the last checkpoint and the log, so it may be deleted at any time.
+final class GroupFiles {
+    private static final String PART = "part";
+
+    private record Incoming(long term, long file) {}
+
+    private final Path root;
+    private final SegmentFolder scratch;
+    private final Set<Incoming> arriving = new HashSet<>();
+    private final List<Incoming> used = new ArrayList<>();
+    private volatile SegmentFolder live;
+    private int generation;
+
+    GroupFiles(Path root) throws IOException {
+        this.root = root;
+        Durable.deleteTree(root.resolve("scratch"));
+        Durable.deleteTree(root.resolve("live"));
+        Files.createDirectories(root.resolve("incoming"));
+        Durable.sync(root);
+        scratch = new SegmentFolder(Files.createDirectories(root.resolve("scratch")));
+        live = new SegmentFolder(Files.createDirectories(root.resolve("live").resolve("0")));
+    }
+
+    SegmentFolder scratch() {
+        return scratch;
+    }
+
+    SegmentFolder live() {
+        return live;
+    }
+
+    private SegmentFolder incoming(long term) throws IOException {
+        return new SegmentFolder(
+                Files.createDirectories(root.resolve("incoming").resolve(Long.toString(term))));
+    }
+
+    /// Lets the leader's own replica have a transaction's files without their passing through the log.
+    ///
+    /// @param withRows whether the segments themselves go too, and not only their indexes
+    void offer(long term, List<SegmentFile> segments, boolean withRows) throws IOException {
+        SegmentFolder folder = incoming(term);
+        for (SegmentFile segment : segments) {
+            link(withRows ? segment.files() : segment.derivedFiles(), folder.path());
+        }
+        Durable.sync(folder.path());
+        Durable.sync(root.resolve("incoming"));
+    }
+
+    /// It is not synced: the log has the piece until a checkpoint has the file.
+    void write(GroupCommand.Piece piece) throws IOException {
+        arriving.add(new Incoming(piece.term(), piece.file()));
+        try (RandomAccessFile file =
+                new RandomAccessFile(incoming(piece.term()).segment(piece.file()).toFile(), "rw")) {
+            file.seek(piece.offset());
+            file.write(piece.bytes());
+        }
+    }
+
+    byte[] read(long term, long file) throws IOException {
+        markUsed(new Incoming(term, file));
+        return Files.readAllBytes(incoming(term).segment(file));
+    }
+
+    /// Opens the segments that an entry names. The caller holds them.
+    Map<Long, SegmentFile> adopt(long term, List<Long> names) throws IOException {
+        for (long name : names) {
+            link(incoming(term).filesOf(name), live.path());
+            markUsed(new Incoming(term, name));
+        }
+        return open(names);
+    }
+
+    Map<Long, SegmentFile> open(List<Long> names) {
+        return names.stream()
+                .collect(Collectors.toMap(name -> name, name -> SegmentFile.open(live, name)));
+    }
+
+    void markUsed(long term, List<Long> names) {
+        names.forEach(name -> markUsed(new Incoming(term, name)));
+    }
+
+    private void markUsed(Incoming file) {
+        arriving.remove(file);
+        used.add(file);
+    }
+
+    /// Copies the files that are still arriving, as they may yet change.
+    void saveArriving(long term, Path checkpoint) throws IOException {
+        arriving.removeIf(file -> file.term() != term);
+        for (Incoming file : arriving) {
+            Files.copy(
+                    incoming(term).segment(file.file()),
+                    new SegmentFolder(checkpoint).file(file.file(), PART));
+        }
+    }
+
+    /// Deletes what replay can no longer ask for, once a checkpoint in `term` is durable.
+    void dropUsed(long term) throws IOException {
+        for (Incoming file : used) {
+            incoming(file.term()).delete(file.file());
+        }
+        used.clear();
+        for (Path folder : Durable.list(root.resolve("incoming"))) {
+            if (Long.parseLong(folder.getFileName().toString()) < term) {
+                Durable.deleteTree(folder);
+            }
+        }
+    }
+
+    /// Starts a new live folder with a checkpoint's segments. Readers may still be using the old one.
+    void restore(long term, List<Path> files) throws IOException {
+        live =
+                new SegmentFolder(
+                        Files.createDirectories(
+                                root.resolve("live").resolve(Integer.toString(++generation))));
+        arriving.clear();
+        for (Path file : files) {
+            if (file.toString().endsWith(PART)) {
+                arriving.add(new Incoming(term, SegmentFolder.nameOf(file)));
+                Files.copy(
+                        file,
+                        incoming(term).segment(SegmentFolder.nameOf(file)),
+                        StandardCopyOption.REPLACE_EXISTING);
+            } else {
+                link(List.of(file), live.path());
+            }
+        }
+    }
+
+    static void link(List<Path> files, Path folder) throws IOException {
+        for (Path file : files) {
+            Files.createLink(folder.resolve(file.getFileName()), file);
+        }
+    }
+}

@@ -1,0 +1,209 @@
+package io.coppice.datanode.group;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.commit.Ballot;
+import io.coppice.catalog.commit.Decision;
+import io.coppice.catalog.commit.Outcome;
+import io.coppice.catalog.commit.TransactionId;
+import io.coppice.consensus.Machine;
+import io.coppice.datanode.rows.SegmentFile;
+import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.GroupState;
+import io.coppice.engine.serial.Serial;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/// Applies a replica group's log. Entries name rows by id and never by position, so each replica
+/// flushes and merges on its own.
+public final class GroupMachine implements Machine<GroupCommand> {
+    private record Logged(int format, GroupCommand command) {}
+
+    private record Held(GroupCommand.Prepared entry, Map<Long, SegmentFile> segments) {}
+
+    private final GroupState state;
+    private final GroupFiles files;
+    private final Map<TransactionId, Held> prepared = new ConcurrentHashMap<>();
+    private final Map<TransactionId, Decision> decisions = new ConcurrentHashMap<>();
+    private Position applied = new Position(0, -1);
+
+    GroupMachine(int group, Path folder) {
+        state = new GroupState(group);
+        try {
+            files = new GroupFiles(folder);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    GroupState state() {
+        return state;
+    }
+
+    GroupFiles files() {
+        return files;
+    }
+
+    List<Ballot> prepared() {
+        return prepared.values().stream().map(held -> held.entry().ballot()).toList();
+    }
+
+    Collection<Decision> decisions() {
+        return decisions.values();
+    }
+
+    /// Answers a [GroupCommand.Decided] with the outcome, and any other with whether it was accepted.
+    @Override
+    public Object apply(Position position, GroupCommand command) {
+        applied = position;
+        if (command instanceof GroupCommand.Fenced fenced && fenced.term() != position.term()) {
+            return false;
+        }
+        try {
+            switch (command) {
+                case GroupCommand.Committed entry -> commit(entry);
+                case GroupCommand.Piece piece -> files.write(piece);
+                case GroupCommand.Finished(var outcomes) -> outcomes.forEach(this::finish);
+                case GroupCommand.Forgotten(var transactions) ->
+                        transactions.forEach(decisions::remove);
+                case GroupCommand.Prepared entry -> {
+                    return prepare(entry);
+                }
+                case GroupCommand.Oversized(long term, long file) -> {
+                    return apply(position, decode(files.read(term, file)));
+                }
+                case GroupCommand.Decided(var proposal) -> {
+                    return decide(proposal);
+                }
+            }
+            return true;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void commit(GroupCommand.Committed entry) throws IOException {
+        Map<Long, SegmentFile> segments = files.adopt(entry.term(), entry.changes().segments());
+        state.commit(
+                entry.changes(), entry.timestamp(), name -> requireNonNull(segments.get(name)));
+        segments.values().forEach(SegmentFile::release);
+        state.endOpen(entry.transaction());
+    }
+
+    private boolean prepare(GroupCommand.Prepared entry) throws IOException {
+        if (decisions.containsKey(entry.ballot().transaction())) {
+            files.markUsed(entry.term(), entry.changes().segments());
+            return false;
+        }
+        hold(entry, files.adopt(entry.term(), entry.changes().segments()));
+        return true;
+    }
+
+    private void hold(GroupCommand.Prepared entry, Map<Long, SegmentFile> segments) {
+        state.prepare(
+                entry.ballot().transaction(),
+                entry.changes(),
+                name -> requireNonNull(segments.get(name)));
+        prepared.put(entry.ballot().transaction(), new Held(entry, segments));
+    }
+
+    /// The first decision that is logged wins.
+    private Outcome decide(Decision proposal) {
+        Decision first = decisions.get(proposal.transaction());
+        if (first != null) {
+            return first.outcome();
+        }
+        if (proposal.outcome().committed() && !prepared.containsKey(proposal.transaction())) {
+            return Outcome.FORGOTTEN;
+        }
+        decisions.put(proposal.transaction(), proposal);
+        finish(proposal);
+        return proposal.outcome();
+    }
+
+    private void finish(Decision decision) {
+        Held held = prepared.remove(decision.transaction());
+        if (held == null) {
+            state.abandon(decision.transaction());
+            return;
+        }
+        if (decision.outcome().committed()) {
+            state.commit(
+                    held.entry().changes(),
+                    decision.outcome().timestamp(),
+                    name -> requireNonNull(held.segments().get(name)));
+        }
+        state.endPrepared(decision.transaction());
+        held.segments().values().forEach(SegmentFile::release);
+    }
+
+    @Override
+    public byte[] encode(GroupCommand command) {
+        return Serial.write(new Logged(Checkpoint.FORMAT, command));
+    }
+
+    @Override
+    public GroupCommand decode(byte[] entry) {
+        Logged logged = Serial.read(entry, Logged.class);
+        Checkpoint.requireFormat(logged.format());
+        return logged.command();
+    }
+
+    @Override
+    public long appliedIndex() {
+        return applied.index();
+    }
+
+    @Override
+    public void checkpoint(long index, Path folder) throws IOException {
+        applied = new Position(applied.term(), index);
+        for (Held held : prepared.values()) {
+            for (SegmentFile segment : held.segments().values()) {
+                GroupFiles.link(List.of(segment.segment().path()), folder);
+            }
+        }
+        files.saveArriving(applied.term(), folder);
+        Checkpoint.write(
+                folder,
+                new Checkpoint.Header(
+                        index,
+                        applied.term(),
+                        state.tables().all().stream().map(Definition::table).toList(),
+                        state.tables().shards().size(),
+                        prepared.values().stream().map(Held::entry).toList(),
+                        List.copyOf(decisions.values())),
+                state);
+    }
+
+    @Override
+    public void checkpointIsDurable() throws IOException {
+        files.dropUsed(applied.term());
+    }
+
+    @Override
+    public void restore(Path folder) throws IOException {
+        close();
+        Checkpoint.Header header = Checkpoint.read(folder, state, files);
+        applied = new Position(header.term(), header.index());
+        header.prepared().forEach(entry -> hold(entry, files.open(entry.changes().segments())));
+        header.decisions().forEach(decision -> decisions.put(decision.transaction(), decision));
+    }
+
+    @Override
+    public void leadershipLost() {
+        state.endAllOpen();
+    }
+
+    @Override
+    public void close() {
+        state.clear();
+        prepared.values().forEach(held -> held.segments().values().forEach(SegmentFile::release));
+        prepared.clear();
+        decisions.clear();
+    }
+}

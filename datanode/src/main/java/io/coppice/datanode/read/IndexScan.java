@@ -1,0 +1,148 @@
+package io.coppice.datanode.read;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.datanode.access.IndexRead;
+import io.coppice.datanode.key.KeyFormat;
+import io.coppice.datanode.key.KeyRange;
+import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.IndexLayout;
+import io.coppice.datanode.rows.KeyCursor;
+import io.coppice.datanode.rows.RowSet;
+import io.coppice.datanode.rows.StoredRow;
+import io.coppice.datanode.rows.Version;
+import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.ShardWrites;
+import io.coppice.datanode.shard.Visit;
+import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.plan.TableRef;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchSink;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Reads the rows that an index finds in one shard.
+public final class IndexScan {
+    /// Batches start small, so that a LIMIT fetches few rows, and double from there.
+    private static final int FIRST_BATCH_ROWS = 16;
+
+    /// Above this many keys, waiting for a commit is cheaper than asking whether it touches them.
+    private static final int MAX_KEYS_COMPARED = 16;
+
+    /// Rows are decoded fastest in the order in which they are stored.
+    private static final Comparator<Version> STORAGE_ORDER =
+            Comparator.comparingLong(
+                            (Version version) ->
+                                    version instanceof StoredRow stored
+                                            ? stored.run().file().name()
+                                            : 0)
+                    .thenComparingInt(
+                            version -> version instanceof StoredRow stored ? stored.position() : 0);
+
+    private final Visit visit;
+    
+    private final Shard shard;
+    private final IndexLayout index;
+    private final IndexRead read;
+    private final List<KeyRange> ranges;
+
+    public IndexScan(Visit visit, TableRef table, int shardIndex, IndexRead read) {
+        Definition definition = visit.definition(table, false);
+        this.visit = visit;
+        
+        this.read = read;
+        shard = definition.shardAt(shardIndex);
+        index = definition.layout().btree(read.index());
+        ranges =
+                KeyRange.disjoint(
+                        read.ranges().stream()
+                                .filter(IndexScan::canMatch)
+                                .map(
+                                        range ->
+                                                index.format()
+                                                        .range(
+                                                                range.prefix(),
+                                                                limit(range.low()),
+                                                                limit(range.high())))
+                                .toList());
+    }
+
+    private static boolean canMatch(IndexRead.Range range) {
+        return range.prefix().stream().allMatch(Objects::nonNull)
+                && Stream.of(range.low(), range.high())
+                        .allMatch(bound -> bound == null || bound.value() != null);
+    }
+
+    private static KeyFormat.@Nullable Limit limit(IndexRead.@Nullable Bound bound) {
+        return bound == null
+                ? null
+                : new KeyFormat.Limit(requireNonNull(bound.value()), bound.inclusive());
+    }
+
+    /// @return false if the sink wanted no more
+    public boolean run(List<StoredColumn> columns, BatchSink sink) {
+        visit.awaitCommits(shard, this::mayBeTouchedBy);
+        Fetcher fetcher = new Fetcher(columns);
+        List<Version> found = new ArrayList<>();
+        BooleanSupplier emit =
+                () -> {
+                    visit.cancellation().check();
+                    visit.requireSnapshot(shard);
+                    if (read.order() == IndexLookup.Order.ANY) {
+                        found.sort(STORAGE_ORDER);
+                    }
+                    return sink.accept(fetcher.fetch(found));
+                };
+        try (Sight sight = Sight.of(visit, shard)) {
+            int batchRows = FIRST_BATCH_ROWS;
+            for (KeyRange range :
+                    read.order() == IndexLookup.Order.BACKWARD ? ranges.reversed() : ranges) {
+                for (KeyCursor cursor = sight.cursor(index, range, read.order()); cursor.next(); ) {
+                    found.add(cursor.version());
+                    if (found.size() == batchRows) {
+                        if (!emit.getAsBoolean()) {
+                            return false;
+                        }
+                        found.clear();
+                        batchRows = Math.min(Batch.TARGET_ROWS, batchRows * 2);
+                    }
+                }
+            }
+            return found.isEmpty() || emit.getAsBoolean();
+        }
+    }
+
+    private boolean mayBeTouchedBy(ShardWrites commit) {
+        if (ranges.size() > MAX_KEYS_COMPARED
+                || !read.ranges().stream()
+                        .allMatch(
+                                range -> range.prefix().size() == index.format().parts().size())) {
+            return true;
+        }
+        try (RowSet added = commit.rows().tryAcquire();
+                RowSet committed = shard.rows().acquire()) {
+            return added == null
+                    || ranges.stream()
+                            .anyMatch(
+                                    range ->
+                                            added.find(index, range, _ -> true) != null
+                                                    || committed.find(
+                                                                    index,
+                                                                    range,
+                                                                    version ->
+                                                                            !version.isDead()
+                                                                                    && commit.deleted()
+                                                                                            .contains(
+                                                                                                    version
+                                                                                                            .id()))
+                                                            != null);
+        }
+    }
+}

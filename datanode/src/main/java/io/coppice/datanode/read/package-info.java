@@ -1,0 +1,7 @@
+/// Decides which versions a statement sees, for scans and for index lookups.
+///
+/// Start reading at [Sight]. May depend on `shard`, `rows`, `key`, `segment` and `access`.
+@NullMarked
+package io.coppice.datanode.read;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+package io.coppice.datanode.rows;
+
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/// Collects the versions that die at one stamp, to mark those of each run together.
+public final class Funeral {
+    private final long stamp;
+    private final Map<Run, IntStream.Builder> positions = new IdentityHashMap<>(4);
+
+    public Funeral(long stamp) {
+        this.stamp = stamp;
+    }
+
+    public void add(Version version) {
+        switch (version) {
+            case BufferedRow row -> row.setDied(stamp);
+            case StoredRow(Run run, int position) ->
+                    positions.computeIfAbsent(run, _ -> IntStream.builder()).add(position);
+        }
+    }
+
+    public void hold() {
+        positions.forEach((run, dead) -> run.deletes().mark(stamp, dead.build().toArray()));
+    }
+}

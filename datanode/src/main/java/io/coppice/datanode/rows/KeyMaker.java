@@ -1,0 +1,112 @@
+package io.coppice.datanode.rows;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.expr.Selector;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuffer;
+import io.coppice.engine.vector.BytesBuilder;
+import io.coppice.engine.vector.Rows;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// Computes an index's keys, for one thread. Batches given to it have the index's input columns.
+public final class KeyMaker {
+    private final IndexLayout index;
+    private final UnaryOperator<Batch> keyValues;
+    private final @Nullable Selector predicate;
+    private @Nullable BatchBuffer selected;
+
+    public KeyMaker(IndexLayout index) {
+        this.index = index;
+        keyValues =
+                index.isPlain()
+                        ? inputs -> inputs
+                        : Evaluators.projection(index.keys(), Bindings.NONE);
+        Expr condition = index.predicate();
+        predicate = condition == null ? null : Evaluators.selector(condition, Bindings.NONE);
+    }
+
+    /// The key of a row, or null if a partial index leaves it out.
+    public byte @Nullable [] keyOf(BufferedRow row) {
+        @Nullable Object[] values = keyValuesOf(row.values(index.inputs()));
+        return values == null ? null : index.format().encode(values);
+    }
+
+    /// The values that make up a row's key, or null if a partial index leaves it out.
+    public @Nullable Object @Nullable [] keyValuesOf(@Nullable Object[] inputs) {
+        if (index.isPlain()) {
+            return inputs;
+        }
+        Batch row = Batch.ofRows(Layout.typesOf(index.inputs()), Collections.singletonList(inputs));
+        return predicate != null && predicate.select(row, new int[1]) == 0
+                ? null
+                : keyValues.apply(row).row(0);
+    }
+
+    /// Appends the keys of a batch's rows, and returns the numbers of the rows that have one.
+    public int[] append(Batch inputs, BytesBuilder keys) {
+        int[] rows = Rows.range(0, inputs.size());
+        int count = predicate == null ? inputs.size() : predicate.select(inputs, rows);
+        if (count > 0) {
+            index.format()
+                    .encode(
+                            keyValues.apply(buffer().keep(inputs, rows, count)),
+                            Rows.all(count),
+                            count,
+                            keys);
+        }
+        return Arrays.copyOf(rows, count);
+    }
+
+    /// [#append], leaving out the rows whose key cannot be computed.
+    ///
+    /// Every write and CREATE INDEX computes the keys of live rows strictly, so these can only be
+    /// versions that had died before the index was made.
+    int[] appendLeniently(Batch inputs, BytesBuilder keys) {
+        try {
+            return append(inputs, keys);
+        } catch (SqlError e) {
+            if (e.state() == SqlState.OUT_OF_MEMORY) {
+                throw e;
+            }
+            BatchBuffer single = new BatchBuffer();
+            return inputs.size() == 1
+                    ? new int[0]
+                    : IntStream.range(0, inputs.size())
+                            .filter(
+                                    row ->
+                                            appendLeniently(
+                                                                    single.gather(
+                                                                            inputs,
+                                                                            new int[] {row},
+                                                                            1),
+                                                                    keys)
+                                                            .length
+                                                    == 1)
+                            .toArray();
+        }
+    }
+
+    /// [#keyOf], lenient as [#appendLeniently] is.
+    byte @Nullable [] keyIfAnyOf(BufferedRow row) {
+        try {
+            return keyOf(row);
+        } catch (SqlError _) {
+            return null;
+        }
+    }
+
+    private BatchBuffer buffer() {
+        if (selected == null) {
+            selected = new BatchBuffer();
+        }
+        return selected;
+    }
+}

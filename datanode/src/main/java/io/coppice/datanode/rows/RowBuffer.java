@@ -1,0 +1,131 @@
+package io.coppice.datanode.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.datanode.key.KeyRange;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import org.jspecify.annotations.Nullable;
+
+/// Recent versions, in the order of their arrival. It only grows; any thread may read it meanwhile.
+public final class RowBuffer {
+    private record Keyed(byte[] key, int arrival, @Nullable BufferedRow row) {
+        static final Comparator<Keyed> ORDER =
+                (left, right) -> {
+                    int order = Arrays.compareUnsigned(left.key, right.key);
+                    return order != 0 ? order : Integer.compare(left.arrival, right.arrival);
+                };
+
+        static Keyed before(byte[] key) {
+            return new Keyed(key, -1, null);
+        }
+    }
+
+    private record Keys(KeyMaker maker, NavigableSet<Keyed> entries) {
+        void add(BufferedRow row, int arrival) {
+            byte[] key = maker.keyIfAnyOf(row);
+            if (key != null) {
+                entries.add(new Keyed(key, arrival, row));
+            }
+        }
+    }
+
+    private final Map<Long, BufferedRow> newest = new ConcurrentHashMap<>();
+    private final Map<Long, Keys> indexes = new ConcurrentHashMap<>();
+    private BufferedRow[] rows = new BufferedRow[4];
+    private int size;
+    private long bytes;
+
+    public static RowBuffer of(List<BufferedRow> rows) {
+        RowBuffer buffer = new RowBuffer();
+        rows.forEach(buffer::append);
+        return buffer;
+    }
+
+    public synchronized void append(BufferedRow row) {
+        if (size == rows.length) {
+            rows = Arrays.copyOf(rows, size * 2);
+        }
+        for (Keys keys : indexes.values()) {
+            keys.add(row, size);
+        }
+        rows[size++] = row;
+        bytes += row.estimatedBytes();
+        row.older = newest.get(row.id());
+        newest.put(row.id(), row);
+    }
+
+    /// The rows so far. Later ones do not show in the list.
+    public synchronized List<BufferedRow> rows() {
+        return Arrays.asList(rows).subList(0, size);
+    }
+
+    public synchronized int size() {
+        return size;
+    }
+
+    public synchronized long estimatedBytes() {
+        return bytes;
+    }
+
+    @Nullable BufferedRow newest(long id) {
+        return newest.get(id);
+    }
+
+    public void forgetIndexes() {
+        indexes.clear();
+    }
+
+    public KeyCursor cursor(IndexLayout index, KeyRange range, boolean backward) {
+        NavigableSet<Keyed> inRange =
+                keys(index)
+                        .entries()
+                        .subSet(Keyed.before(range.low()), true, Keyed.before(range.high()), false);
+        Iterator<Keyed> entries = backward ? inRange.descendingIterator() : inRange.iterator();
+        return new KeyCursor() {
+            private Keyed current = Keyed.before(range.low());
+
+            @Override
+            public boolean next() {
+                boolean more = entries.hasNext();
+                current = more ? entries.next() : current;
+                return more;
+            }
+
+            @Override
+            public byte[] key() {
+                return current.key();
+            }
+
+            @Override
+            public Version version() {
+                return requireNonNull(current.row());
+            }
+        };
+    }
+
+    /// An index is built when it is first used, and kept up from then on.
+    private Keys keys(IndexLayout index) {
+        Keys known = indexes.get(index.oid());
+        return known != null ? known : build(index);
+    }
+
+    private synchronized Keys build(IndexLayout index) {
+        return indexes.computeIfAbsent(
+                index.oid(),
+                _ -> {
+                    Keys keys =
+                            new Keys(new KeyMaker(index), new ConcurrentSkipListSet<>(Keyed.ORDER));
+                    for (int arrival = 0; arrival < size; arrival++) {
+                        keys.add(rows[arrival], arrival);
+                    }
+                    return keys;
+                });
+    }
+}

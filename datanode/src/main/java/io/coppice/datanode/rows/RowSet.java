@@ -1,0 +1,129 @@
+package io.coppice.datanode.rows;
+
+import io.coppice.datanode.key.KeyRange;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// A buffer and a list of runs that together hold each version once.
+///
+/// Flushes and merges make a new set, so whoever holds this one keeps a whole picture. Rows may still
+/// be added to it and marked dead, but only at stamps that its readers do not see.
+public final class RowSet implements AutoCloseable {
+    private final RowBuffer buffer;
+    private final List<Run> runs;
+    private final AtomicInteger holders = new AtomicInteger(1);
+
+    RowSet(RowBuffer buffer, List<Run> runs) {
+        this.buffer = buffer;
+        this.runs = List.copyOf(runs);
+        runs.forEach(run -> run.file().retain());
+    }
+
+    public RowBuffer buffer() {
+        return buffer;
+    }
+
+    /// Oldest first.
+    public List<Run> runs() {
+        return runs;
+    }
+
+    /// The version of a row that has not died, if there is one.
+    public @Nullable Version live(long id) {
+        return liveBornBefore(id, Long.MAX_VALUE);
+    }
+
+    /// [#live], which need not look for a version born at `stamp` or later.
+    public @Nullable Version liveBornBefore(long id, long stamp) {
+        BufferedRow recent = buffer.newest(id);
+        if (recent != null && !recent.isDead()) {
+            return recent;
+        }
+        for (int i = runs.size() - 1; i >= 0; i--) {
+            StoredRow stored = runs.get(i).stamp() < stamp ? runs.get(i).live(id) : null;
+            if (stored != null) {
+                return stored;
+            }
+        }
+        return null;
+    }
+
+    /// The version of a row that is visible at a stamp, if there is one.
+    public @Nullable Version visible(long id, long stamp) {
+        for (BufferedRow row = buffer.newest(id); row != null; row = row.older) {
+            if (row.isVisibleAt(stamp)) {
+                return row;
+            }
+        }
+        return runs.stream()
+                .flatMap(
+                        run ->
+                                Arrays.stream(run.segment().positionsOf(id))
+                                        .mapToObj(position -> new StoredRow(run, position)))
+                .filter(version -> version.isVisibleAt(stamp))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /// Every version, dead ones included.
+    public Stream<Version> versions() {
+        return Stream.concat(runs.stream().flatMap(Run::versions), buffer.rows().stream());
+    }
+
+    /// The versions born at a stamp. Stamps must have been used in order.
+    public Stream<Version> bornAt(long stamp) {
+        List<BufferedRow> recent =
+                buffer.rows().reversed().stream()
+                        .takeWhile(row -> row.born() >= stamp)
+                        .toList()
+                        .reversed();
+        return Stream.concat(
+                        runs.stream()
+                                .filter(run -> run.newestBirth() >= stamp)
+                                .flatMap(Run::versions),
+                        recent.stream())
+                .filter(version -> version.born() == stamp);
+    }
+
+    /// Cursors that together give every version whose key is in a range.
+    public List<KeyCursor> cursors(IndexLayout index, KeyRange range, boolean backward) {
+        List<KeyCursor> cursors = new ArrayList<>(2);
+        for (Run run : runs) {
+            KeyCursor cursor = run.cursor(index, range, backward);
+            if (cursor != null) {
+                cursors.add(cursor);
+            }
+        }
+        cursors.add(buffer.cursor(index, range, backward));
+        return cursors;
+    }
+
+    /// Some version whose key is in a range and which passes a test, if there is one.
+    public @Nullable Version find(IndexLayout index, KeyRange range, Predicate<Version> test) {
+        for (KeyCursor cursor : cursors(index, range, false)) {
+            while (cursor.next()) {
+                Version version = cursor.version();
+                if (test.test(version)) {
+                    return version;
+                }
+            }
+        }
+        return null;
+    }
+
+    boolean tryRetain() {
+        return holders.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+    }
+
+    @Override
+    public void close() {
+        if (holders.decrementAndGet() == 0) {
+            runs.forEach(run -> run.file().release());
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package io.coppice.datanode.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.datanode.key.KeyFile;
+import io.coppice.datanode.key.KeyRange;
+import io.coppice.datanode.segment.Segment;
+import io.coppice.datanode.segment.SegmentColumn;
+import io.coppice.engine.plan.StoredColumn;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// A segment as part of a set of rows: when its rows were born, and which have died.
+public final class Run {
+    /// In place of a stamp: each row has its own, in the segment's `ROW_VERSION` column.
+    public static final long STAMP_PER_ROW = -1;
+
+    private final SegmentFile file;
+    private final long stamp;
+    private final List<Integer> sortedBy;
+    private final Deletes deletes;
+    private final long newestBirth;
+
+    /// @param sortedBy the ids of the columns that its rows are in the order of
+    public Run(SegmentFile file, long stamp, List<Integer> sortedBy) {
+        this.file = file;
+        this.stamp = stamp;
+        this.sortedBy = sortedBy;
+        deletes = new Deletes(file.segment().chunkCount());
+        newestBirth =
+                stamp != STAMP_PER_ROW ? stamp : (Long) requireNonNull(births().summary().max());
+    }
+
+    public SegmentFile file() {
+        return file;
+    }
+
+    public Segment segment() {
+        return file.segment();
+    }
+
+    public long stamp() {
+        return stamp;
+    }
+
+    public List<Integer> sortedBy() {
+        return sortedBy;
+    }
+
+    public Deletes deletes() {
+        return deletes;
+    }
+
+    public long newestBirth() {
+        return newestBirth;
+    }
+
+    public long oldestBirth() {
+        return stamp != STAMP_PER_ROW ? stamp : (Long) requireNonNull(births().summary().min());
+    }
+
+    public int liveRows() {
+        return segment().rowCount() - deletes.count();
+    }
+
+    Stream<Version> versions() {
+        return IntStream.range(0, segment().rowCount())
+                .mapToObj(position -> new StoredRow(this, position));
+    }
+
+    long born(int position) {
+        return stamp != STAMP_PER_ROW ? stamp : births().longAt(position);
+    }
+
+    /// The rows of a chunk that are unborn or dead at `at`, or null for none. The bitmap may be shared.
+    public long @Nullable [] hiddenAt(int chunk, long at) {
+        long[] dead = deletes.deadAt(chunk, at);
+        if (newestBirth <= at
+                || (stamp == STAMP_PER_ROW
+                        && (Long) requireNonNull(births().summary(chunk).max()) <= at)) {
+            return dead;
+        }
+        long[] hidden = Deletes.copyOf(dead);
+        for (int row = 0; row < segment().rowsIn(chunk); row++) {
+            if (born(chunk * Segment.CHUNK_ROWS + row) > at) {
+                Deletes.set(hidden, row);
+            }
+        }
+        return hidden;
+    }
+
+    @Nullable StoredRow live(long id) {
+        for (int position : segment().positionsOf(id)) {
+            if (!deletes.isDead(position)) {
+                return new StoredRow(this, position);
+            }
+        }
+        return null;
+    }
+
+    /// The entries of an index within a range, or null if there are none.
+    @Nullable KeyCursor cursor(IndexLayout index, KeyRange range, boolean backward) {
+        KeyFile keys = file.keys(index);
+        int from = keys.rankOf(range.low());
+        int to = keys.rankOf(range.high(), from);
+        return from == to
+                ? null
+                : new KeyCursor() {
+                    private int rank = backward ? to : from - 1;
+
+                    @Override
+                    public boolean next() {
+                        rank += backward ? -1 : 1;
+                        return rank >= from && rank < to;
+                    }
+
+                    @Override
+                    public byte[] key() {
+                        return keys.key(rank);
+                    }
+
+                    @Override
+                    public Version version() {
+                        return new StoredRow(Run.this, keys.position(rank));
+                    }
+                };
+    }
+
+    private SegmentColumn births() {
+        return requireNonNull(segment().column(StoredColumn.ROW_VERSION.id()));
+    }
+}

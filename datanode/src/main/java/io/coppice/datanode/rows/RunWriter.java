@@ -1,0 +1,66 @@
+package io.coppice.datanode.rows;
+
+import io.coppice.datanode.segment.Segment;
+import io.coppice.datanode.segment.SegmentWriter;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.vector.Batch;
+import java.util.List;
+
+/// Writes a new run. Closing one that was not finished deletes its file.
+public final class RunWriter implements AutoCloseable {
+    /// Runs are the unit of sorting and of projections, both of which hold one in memory.
+    public static final int MAX_ROWS = 64 * Segment.CHUNK_ROWS;
+
+    public static final long MAX_BYTES = 64L << 20;
+
+    private final SegmentFolder folder;
+    private final long name = SegmentFolder.newName();
+    private final Layout layout;
+    private final long stamp;
+    private final SegmentWriter writer;
+    private boolean finished;
+
+    /// Rows have the table's columns, then `ROW_ID`, and with `Run.STAMP_PER_ROW` also `ROW_VERSION`.
+    public RunWriter(SegmentFolder folder, Layout layout, long stamp) {
+        this.folder = folder;
+        this.layout = layout;
+        this.stamp = stamp;
+        List<StoredColumn> columns =
+                stamp == Run.STAMP_PER_ROW
+                        ? Layout.with(layout.columnsWithId(), StoredColumn.ROW_VERSION)
+                        : layout.columnsWithId();
+        writer = new SegmentWriter(folder.segment(name), columns, layout.blooms());
+    }
+
+    public void append(Batch rows) {
+        writer.append(rows);
+    }
+
+    public boolean isFull() {
+        return writer.rowCount() >= MAX_ROWS || writer.bytesWritten() >= MAX_BYTES;
+    }
+
+    /// Syncs the file and builds its indexes. The caller must release the run's file.
+    ///
+    /// @param newRows whether an index key that cannot be computed is an error
+    public Run finish(List<Integer> sortedBy, boolean newRows) {
+        writer.finish();
+        SegmentFile file = SegmentFile.open(folder, name);
+        finished = true;
+        try {
+            layout.btrees().forEach(index -> file.keys(index, newRows));
+            return new Run(file, stamp, sortedBy);
+        } catch (RuntimeException | Error e) {
+            file.release();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        writer.close();
+        if (!finished) {
+            folder.delete(name);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+package io.coppice.datanode.rows;
+
+/// A version in a segment.
+public record StoredRow(Run run, int position) implements Version {
+    @Override
+    public long id() {
+        return run.file().rowId(position);
+    }
+
+    @Override
+    public long born() {
+        return run.born(position);
+    }
+
+    @Override
+    public boolean isDead() {
+        return run.deletes().isDead(position);
+    }
+
+    @Override
+    public boolean isVisibleAt(long stamp) {
+        return born() <= stamp && !run.deletes().isDeadAt(position, stamp);
+    }
+}

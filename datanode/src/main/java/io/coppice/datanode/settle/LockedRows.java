@@ -1,0 +1,114 @@
+package io.coppice.datanode.settle;
+
+import io.coppice.datanode.key.KeyRange;
+import io.coppice.datanode.read.Sight;
+import io.coppice.datanode.rows.IndexLayout;
+import io.coppice.datanode.rows.KeyCursor;
+import io.coppice.datanode.rows.Version;
+import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.write.RowEditor;
+import io.coppice.engine.plan.WriteAction.RowLock;
+import io.coppice.engine.vector.Batch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/// The live rows that have certain keys, locked so that they stay that way.
+///
+/// @param sight keeps the versions readable
+record LockedRows(Sight sight, List<Match> matches) implements AutoCloseable {
+    /// @param key the number of the key that it has
+    record Match(int key, Version version, boolean committed) {}
+
+    /// Looks again after each wait, until the rows that it finds were all locked before it looked.
+    ///
+    /// @param keys whose first columns are those of the index
+    static LockedRows find(
+            Visit visit, RowEditor editor, IndexLayout index, Batch keys, RowLock strength) {
+        Shard shard = editor.own().shard();
+        while (true) {
+            long commits = shard.commits();
+            Sight sight = Sight.latest(visit, shard);
+            try {
+                List<Match> matches = matches(sight, index, keys);
+                long[] unlocked =
+                        matches.stream()
+                                .filter(Match::committed)
+                                .mapToLong(match -> match.version().id())
+                                .filter(id -> !editor.own().holds(id, strength))
+                                .toArray();
+                editor.claim(unlocked, unlocked.length, RowEditor.Wish.latest(strength, false));
+                // A commit that is applied meanwhile may hide a row's old version before its new
+                // one shows.
+                boolean undisturbed = shard.exclusively(shard::commits) == commits;
+                if (undisturbed
+                        || shard.exclusively(
+                                () -> isComplete(visit, editor, index, keys, strength, matches))) {
+                    return new LockedRows(sight, matches);
+                }
+            } catch (RuntimeException | Error e) {
+                sight.close();
+                throw e;
+            }
+            sight.close();
+        }
+    }
+
+    private static boolean isComplete(
+            Visit visit,
+            RowEditor editor,
+            IndexLayout index,
+            Batch keys,
+            RowLock strength,
+            List<Match> found) {
+        try (Sight sight = Sight.applied(visit, editor.own().shard())) {
+            return idsOf(matches(sight, index, keys), strength).equals(idsOf(found, strength));
+        }
+    }
+
+    /// Under KEY SHARE a row may get new versions, of which only the key matters.
+    private static Set<List<Long>> idsOf(List<Match> matches, RowLock strength) {
+        return matches.stream()
+                .map(
+                        match ->
+                                List.of(
+                                        (long) match.key(),
+                                        match.version().id(),
+                                        strength == RowLock.KEY_SHARE ? 0 : match.version().born()))
+                .collect(Collectors.toSet());
+    }
+
+    private static List<Match> matches(Sight sight, IndexLayout index, Batch keys) {
+        List<Match> matches = new ArrayList<>();
+        for (int key = 0; key < keys.size(); key++) {
+            KeyRange range =
+                    KeyRange.startingWith(
+                            index.format()
+                                    .encode(
+                                            Arrays.copyOf(
+                                                    keys.row(key), index.format().parts().size())));
+            for (Sight.Layer layer : sight.layers()) {
+                for (KeyCursor cursor : layer.rows().cursors(index, range, false)) {
+                    while (cursor.next()) {
+                        if (layer.shows(cursor.version())) {
+                            matches.add(
+                                    new Match(
+                                            key,
+                                            cursor.version(),
+                                            layer == sight.layers().getFirst()));
+                        }
+                    }
+                }
+            }
+        }
+        return matches;
+    }
+
+    @Override
+    public void close() {
+        sight.close();
+    }
+}

@@ -1,0 +1,116 @@
+package io.coppice.datanode.settle;
+
+import io.coppice.catalog.model.Constraint;
+import io.coppice.datanode.key.KeyRange;
+import io.coppice.datanode.read.Sight;
+import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.IndexLayout;
+import io.coppice.datanode.rows.Layout;
+import io.coppice.datanode.segment.Segment;
+import io.coppice.datanode.shard.Definition;
+import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.Values;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuilder;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Tells the tables that refer to a shard's rows which keys a statement has deleted or changed.
+record ParentChanges(Peers peers, Step step) {
+    /// Returns the tables in which that changed rows.
+    Set<Long> follow() {
+        Set<Long> changed = new LinkedHashSet<>();
+        for (Definition child : peers.visit().childrenOf(step.table())) {
+            for (Constraint.ForeignKey key :
+                    child.table().constraints(Constraint.ForeignKey.class)) {
+                if (key.parent() == step.table().oid()) {
+                    Step.inBatches(
+                            step.changes(),
+                            Segment.CHUNK_ROWS,
+                            changes -> {
+                                for (Batch keys : lostKeys(key, changes)) {
+                                    peers.route(
+                                            child.table(),
+                                            key.columns(),
+                                            keys,
+                                            (target, some) -> {
+                                                if (peers.call(
+                                                        target,
+                                                        new PeerMessages.FollowParents(
+                                                                target, key.oid(), some))) {
+                                                    changed.add(target.table());
+                                                }
+                                            });
+                                }
+                            });
+                }
+            }
+        }
+        return changed;
+    }
+
+    /// The keys of deleted rows; and those of updated rows, old beside new.
+    private List<Batch> lostKeys(Constraint.ForeignKey key, List<Step.Change> changes) {
+        Layout layout = step.definition().layout();
+        List<StoredColumn> columns = layout.columns(key.parentColumns());
+        List<SqlType> types = Layout.typesOf(columns);
+        Fetcher fetcher = new Fetcher(columns);
+        BatchBuilder deleted = new BatchBuilder(types);
+        BatchBuilder updated =
+                new BatchBuilder(Stream.concat(types.stream(), types.stream()).toList());
+        try (Sight now = Sight.applied(peers.visit(), step.writes().shard())) {
+            for (Step.Change change : changes) {
+                @Nullable Object[] old = fetcher.fetch(change.before());
+                @Nullable Object[] next =
+                        change.after() == null ? null : fetcher.fetch(change.after());
+                boolean lost =
+                        Arrays.stream(old).allMatch(Objects::nonNull)
+                                && (next == null || differ(types, old, next));
+                if (!lost
+                        || ((next == null ? key.onDelete() : key.onUpdate())
+                                        == Constraint.Action.NO_ACTION
+                                && isTakenOver(now, key, old))) {
+                    continue;
+                }
+                if (next == null) {
+                    deleted.appendRow(old);
+                } else {
+                    updated.appendRow(
+                            Stream.concat(Arrays.stream(old), Arrays.stream(next)).toArray());
+                }
+            }
+        }
+        return Stream.of(deleted, updated)
+                .filter(rows -> rows.size() > 0)
+                .map(BatchBuilder::build)
+                .toList();
+    }
+
+    private static boolean differ(
+            List<SqlType> types, @Nullable Object[] old, @Nullable Object[] next) {
+        return IntStream.range(0, old.length)
+                .anyMatch(i -> Values.compareNullsLast(types.get(i), old[i], next[i]) != 0);
+    }
+
+    /// Whether another row has the key now.
+    private boolean isTakenOver(Sight now, Constraint.ForeignKey key, @Nullable Object[] values) {
+        IndexLayout index = step.definition().layout().btree(key.parentIndex());
+        @Nullable Object[] inIndexOrder =
+                index.index().leadingColumnIds().stream()
+                        .map(id -> values[key.parentColumns().indexOf(id)])
+                        .toArray();
+        return now.cursor(
+                        index,
+                        KeyRange.startingWith(index.format().encode(inIndexOrder)),
+                        IndexLookup.Order.ANY)
+                .next();
+    }
+}

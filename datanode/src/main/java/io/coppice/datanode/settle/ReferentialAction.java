@@ -1,0 +1,242 @@
+package io.coppice.datanode.settle;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.RowText;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.datanode.read.Sight;
+import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.Version;
+import io.coppice.datanode.segment.Segment;
+import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.write.RowEditor;
+import io.coppice.datanode.write.Violations;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.WriteAction.RowLock;
+import io.coppice.engine.types.TextFormat;
+import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuilder;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// Carries out ON DELETE or ON UPDATE in one shard of the referring table.
+final class ReferentialAction {
+    private final Visit visit;
+    private final PeerMessages.FollowParents request;
+    private final Definition child;
+    private final Constraint.ForeignKey key;
+    private final boolean parentsDeleted;
+    private final Constraint.Action action;
+
+    ReferentialAction(Visit visit, PeerMessages.FollowParents request) {
+        this.visit = visit;
+        this.request = request;
+        child = visit.definition(request.target().table());
+        key =
+                child.table().constraints(Constraint.ForeignKey.class).stream()
+                        .filter(found -> found.oid() == request.foreignKey())
+                        .findFirst()
+                        .orElseThrow();
+        parentsDeleted = request.keys().columns().length == key.columns().size();
+        action = parentsDeleted ? key.onDelete() : key.onUpdate();
+    }
+
+    /// Returns whether it changed any row.
+    boolean run() {
+        boolean refuses =
+                action == Constraint.Action.NO_ACTION || action == Constraint.Action.RESTRICT;
+        boolean deletes = action == Constraint.Action.CASCADE && parentsDeleted;
+        RowLock strength =
+                refuses
+                        ? RowLock.KEY_SHARE
+                        : deletes
+                                ? RowLock.UPDATE
+                                : RowEditor.lockForAssigning(child.layout(), key.columns());
+        try (RowEditor editor =
+                        new RowEditor(
+                                visit,
+                                child,
+                                child.shardAt(request.target().shardIndex()),
+                                index -> index.reads(key.columns()));
+                LockedRows rows =
+                        LockedRows.find(
+                                visit,
+                                editor,
+                                child.layout().indexOf(key),
+                                request.keys(),
+                                strength)) {
+            List<LockedRows.Match> matches =
+                    rows.matches().stream()
+                            .filter(match -> !hasFollowedAlready(editor, rows.sight(), match))
+                            .toList();
+            if (refuses && !matches.isEmpty()) {
+                throw stillReferenced(matches.getFirst());
+            }
+            Step.inBatches(
+                    matches.stream(),
+                    Segment.CHUNK_ROWS,
+                    some -> {
+                        remove(editor, some, strength);
+                        if (!deletes) {
+                            editor.append(newRows(some));
+                        }
+                    });
+            editor.finish();
+            return !matches.isEmpty();
+        }
+    }
+
+    /// When keys are shifted, a row that has just followed its parent has another parent's old key.
+    private boolean hasFollowedAlready(RowEditor editor, Sight sight, LockedRows.Match match) {
+        if (action != Constraint.Action.CASCADE || parentsDeleted || !isNew(match)) {
+            return false;
+        }
+        long id = match.version().id();
+        Version own = sight.layers().getLast().rows().visible(id, visit.statement() - 1L);
+        Version before =
+                own != null || !editor.own().deleted().contains(id)
+                        ? own
+                        : sight.layers().getFirst().rows().live(id);
+        Fetcher fetcher = new Fetcher(child.layout().columns(key.columns()));
+        return before != null
+                && !Arrays.equals(fetcher.fetch(before), fetcher.fetch(match.version()));
+    }
+
+    /// Whether another action of this same step wrote the version.
+    private boolean isNew(LockedRows.Match match) {
+        return !match.committed() && match.version().born() == visit.statement();
+    }
+
+    private void remove(RowEditor editor, List<LockedRows.Match> matches, RowLock strength) {
+        if (visit.handle().repeatable()
+                && matches.stream()
+                        .anyMatch(
+                                match ->
+                                        match.committed()
+                                                && match.version().born()
+                                                        > visit.handle().snapshot())) {
+            throw Violations.concurrentUpdate(visit.handle());
+        }
+        editor.withdraw(
+                matches.stream().filter(this::isNew).map(LockedRows.Match::version).toList());
+        editor.removeKnown(
+                matches.stream()
+                        .filter(match -> !isNew(match))
+                        .mapToLong(match -> match.version().id())
+                        .toArray(),
+                strength);
+    }
+
+    private Batch newRows(List<LockedRows.Match> matches) {
+        Table table = child.table();
+        Bindings bindings = new Bindings(environmentNow(), List.of());
+        Vector[] columns =
+                new Fetcher(child.layout().columnsWithId())
+                        .fetch(matches.stream().map(LockedRows.Match::version).toList())
+                        .columns()
+                        .clone();
+        for (int i = 0; i < key.columns().size(); i++) {
+            Column column = table.column(key.columns().get(i));
+            VectorBuilder values = VectorBuilder.of(column.type());
+            for (LockedRows.Match match : matches) {
+                values.append(newValue(column, i, match, bindings));
+            }
+            columns[table.positionOf(column.id())] = values.build();
+        }
+        Batch rows = new Batch(matches.size(), Arrays.copyOf(columns, table.columns().size()));
+        List<PlanNode.Check.Rule> rules =
+                table.rules().stream()
+                        .filter(
+                                rule ->
+                                        key.columns().stream()
+                                                .map(table::positionOf)
+                                                .anyMatch(rule.condition().columns()::get))
+                        .toList();
+        Violations.check(
+                rules,
+                Evaluators.projection(
+                                rules.stream().map(PlanNode.Check.Rule::condition).toList(),
+                                bindings)
+                        .apply(rows),
+                rows);
+        return new Batch(matches.size(), columns);
+    }
+
+    /// The session's settings do not reach here, and only rules on the key's own columns are evaluated.
+    private static Environment environmentNow() {
+        long now = ChronoUnit.MICROS.between(Instant.parse("2000-01-01T00:00:00Z"), Instant.now());
+        return new Environment("UTC", now, now, "", "", Map.of(), null);
+    }
+
+    private @Nullable Object newValue(
+            Column column, int part, LockedRows.Match match, Bindings bindings) {
+        if (action == Constraint.Action.CASCADE) {
+            Vector parents = request.keys().column(key.columns().size() + part);
+            Object value = parents.get(match.key());
+            return value == null || parents.type().equals(column.type())
+                    ? value
+                    : TextFormat.parse(
+                            column.type(),
+                            TextFormat.format(parents.type(), value, ZoneOffset.UTC),
+                            TimeContext.UTC);
+        }
+        Object value =
+                action == Constraint.Action.SET_DEFAULT && column.defaultValue() != null
+                        ? bindings.value(column.defaultValue().bound())
+                        : null;
+        if (value != null
+                && key.columns().stream().allMatch(id -> keepsItsValue(id, match, bindings))) {
+            throw stillReferenced(match);
+        }
+        return value;
+    }
+
+    /// A default that equals the lost key would leave the row as it was, with no parent.
+    private boolean keepsItsValue(int columnId, LockedRows.Match match, Bindings bindings) {
+        StoredExpression fallback = child.table().column(columnId).defaultValue();
+        return fallback != null
+                && Objects.equals(
+                        bindings.value(fallback.bound()),
+                        request.keys().column(key.columns().indexOf(columnId)).get(match.key()));
+    }
+
+    private SqlError stillReferenced(LockedRows.Match match) {
+        Table parent = visit.definition(key.parent()).table();
+        String lost = RowText.ofKey(parent, key.parentColumns(), request.keys().row(match.key()));
+        String name = child.table().name();
+        SqlError error =
+                action == Constraint.Action.RESTRICT
+                        ? SqlError.of(
+                                        SqlState.RESTRICT_VIOLATION,
+                                        "update or delete on table \"%s\" violates RESTRICT setting of foreign key constraint \"%s\" on table \"%s\"",
+                                        parent.name(),
+                                        key.name(),
+                                        name)
+                                .detail("Key %s is referenced from table \"%s\".", lost, name)
+                        : SqlError.of(
+                                        SqlState.FOREIGN_KEY_VIOLATION,
+                                        "update or delete on table \"%s\" violates foreign key constraint \"%s\" on table \"%s\"",
+                                        parent.name(),
+                                        key.name(),
+                                        name)
+                                .detail(
+                                        "Key %s is still referenced from table \"%s\".",
+                                        lost, name);
+        return child.table().blame(key.name(), error);
+    }
+}

@@ -1,0 +1,238 @@
+package io.coppice.datanode.settle;
+
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.Version;
+import io.coppice.datanode.segment.Segment;
+import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.ShardWrites;
+import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.write.Leaves;
+import io.coppice.datanode.write.RowEditor;
+import io.coppice.engine.plan.WriteAction.RowLock;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuffer;
+import io.coppice.transport.Done;
+import io.coppice.transport.Transport;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// Runs one phase of `ShardMessages.Settle` in one group, and answers the requests that it sends.
+public final class Settlement {
+    /// Enough for a segment of several chunks at the other end.
+    private static final int ROWS_PER_MESSAGE = 4 * Segment.CHUNK_ROWS;
+
+    private final Visit visit;
+    private final Peers peers;
+    private final Set<Long> changed = new LinkedHashSet<>();
+
+    public Settlement(Transport transport, Visit visit) {
+        this.visit = visit;
+        peers = new Peers(transport, visit);
+    }
+
+    public ShardMessages.Changed run(ShardMessages.Settle request) {
+        for (long table : request.tables()) {
+            Definition definition = visit.definition(table);
+            boolean isCopy =
+                    definition.table().distribution() instanceof Distribution.Reference(var groups)
+                            && groups.getFirst() != visit.group();
+            for (Shard shard : isCopy ? List.<Shard>of() : definition.shards().values()) {
+                ShardWrites writes = visit.findWrites(shard);
+                if (writes != null) {
+                    try (Step step = new Step(definition, writes, visit.statement())) {
+                        switch (request.phase()) {
+                            case RELOCATE -> relocate(step);
+                            case COPY -> copy(step);
+                            case ACT_ON_CHILDREN ->
+                                    changed.addAll(new ParentChanges(peers, step).follow());
+                            case CHECK_PARENTS -> new ChildRows(peers, step).requireParents();
+                        }
+                    }
+                }
+            }
+        }
+        return new ShardMessages.Changed(List.copyOf(changed));
+    }
+
+    /// An update leaves the new version beside the old, so that foreign keys can pair them. Here it
+    /// dies at the next statement number, and is inserted where it belongs.
+    private void relocate(Step step) {
+        Table root = step.table();
+        while (root.parent() != null) {
+            root = visit.definition(root.parent()).table();
+        }
+        Leaves leaves = new Leaves(visit, visit.definition(root.oid()));
+        List<Integer> positions = leaves.leaf(step.table().oid()).positions();
+        Fetcher fetcher =
+                new Fetcher(
+                        IntStream.range(0, positions.size())
+                                .mapToObj(
+                                        position ->
+                                                step.definition()
+                                                        .layout()
+                                                        .columns()
+                                                        .get(positions.indexOf(position)))
+                                .toList());
+        try (RowEditor editor =
+                new RowEditor(
+                        visit.nextStep(), step.definition(), step.writes().shard(), _ -> false)) {
+            Step.inBatches(
+                    step.added()
+                            .filter(
+                                    version ->
+                                            step.writes()
+                                                    .wasChangedBy(visit.statement(), version.id())),
+                    ROWS_PER_MESSAGE,
+                    versions -> relocate(step, leaves, editor, versions, fetcher.fetch(versions)));
+        }
+    }
+
+    /// @param rows the versions, with the columns of the topmost partitioned table
+    private void relocate(
+            Step step, Leaves leaves, RowEditor editor, List<Version> versions, Batch rows) {
+        Table root = leaves.root();
+        int[] shards =
+                root.distribution() instanceof Distribution.Hashed hashed
+                        ? Peers.shardsOf(
+                                root,
+                                hashed,
+                                rows.column(root.positionOf(hashed.columnId())),
+                                rows.size())
+                        : new int[rows.size()];
+        int home = step.definition().indexOf(step.writes().shard());
+        int[] strays =
+                IntStream.range(0, rows.size())
+                        .filter(
+                                row ->
+                                        shards[row] != home
+                                                || leaves.leafFor(rows, row) != step.table().oid())
+                        .toArray();
+        editor.withdraw(Arrays.stream(strays).mapToObj(versions::get).toList());
+        Batch moving = new BatchBuffer().keep(rows, strays, strays.length);
+        Leaves.split(
+                moving,
+                row -> shards[strays[row]],
+                (shard, ofShard) ->
+                        Leaves.split(
+                                ofShard,
+                                row -> leaves.leafFor(ofShard, row),
+                                (table, ofLeaf) -> {
+                                    Leaves.Leaf leaf = leaves.leaf(table);
+                                    PeerMessages.Target target =
+                                            peers.target(leaf.table(), Math.toIntExact(shard));
+                                    peers.call(
+                                            target,
+                                            new PeerMessages.InsertRows(
+                                                    target, ofLeaf.select(leaf.positions())));
+                                    changed.add(table);
+                                }));
+    }
+
+    private void copy(Step step) {
+        List<PeerMessages.Target> copies =
+                step.table().distribution().groups().stream()
+                        .skip(1)
+                        .map(group -> peers.targetIn(group, step.table(), 0))
+                        .toList();
+        for (RowLock strength : List.of(RowLock.UPDATE, RowLock.NO_KEY_UPDATE)) {
+            Stream<Long> ids =
+                    step.changedIds()
+                            .filter(
+                                    id ->
+                                            step.writes().holds(id, RowLock.UPDATE)
+                                                    == (strength == RowLock.UPDATE))
+                            .boxed();
+            Step.inBatches(
+                    ids,
+                    ROWS_PER_MESSAGE,
+                    some ->
+                            copies.forEach(
+                                    copy ->
+                                            peers.call(
+                                                    copy,
+                                                    new PeerMessages.RemoveCopies(
+                                                            copy,
+                                                            some.stream()
+                                                                    .mapToLong(id -> id)
+                                                                    .toArray(),
+                                                            strength))));
+        }
+        Fetcher fetcher = new Fetcher(step.definition().layout().columnsWithId());
+        Step.inBatches(
+                step.added(),
+                ROWS_PER_MESSAGE,
+                versions -> {
+                    Batch rows = fetcher.fetch(versions);
+                    copies.forEach(
+                            copy -> peers.call(copy, new PeerMessages.AddCopies(copy, rows)));
+                });
+    }
+
+    /// Answers the requests of [PeerMessages] from now on.
+    ///
+    /// @param visits opens the group of a target
+    public static void answerPeers(
+            Transport transport, Function<PeerMessages.Target, Visit> visits) {
+        transport.handle(
+                PeerMessages.InsertRows.class,
+                request ->
+                        edit(
+                                visits,
+                                request.target(),
+                                true,
+                                editor -> editor.insert(request.rows())));
+        transport.handle(
+                PeerMessages.AddCopies.class,
+                request ->
+                        edit(
+                                visits,
+                                request.target(),
+                                false,
+                                editor -> editor.append(request.rows())));
+        transport.handle(
+                PeerMessages.RemoveCopies.class,
+                request ->
+                        edit(
+                                visits,
+                                request.target(),
+                                false,
+                                editor -> editor.removeKnown(request.ids(), request.strength())));
+        transport.handle(
+                PeerMessages.LockParents.class,
+                request -> ChildRows.lockParents(visits.apply(request.target()), request));
+        transport.handle(
+                PeerMessages.FollowParents.class,
+                request ->
+                        new ReferentialAction(visits.apply(request.target()).nextStep(), request)
+                                .run());
+    }
+
+    private static Done edit(
+            Function<PeerMessages.Target, Visit> visits,
+            PeerMessages.Target target,
+            boolean checksKeys,
+            Consumer<RowEditor> work) {
+        Visit visit = visits.apply(target);
+        Definition definition = visit.definition(target.table());
+        try (RowEditor editor =
+                new RowEditor(
+                        visit,
+                        definition,
+                        definition.shardAt(target.shardIndex()),
+                        _ -> checksKeys)) {
+            work.accept(editor);
+            editor.finish();
+        }
+        return Done.DONE;
+    }
+}

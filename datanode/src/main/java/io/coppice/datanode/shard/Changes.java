@@ -1,0 +1,52 @@
+package io.coppice.datanode.shard;
+
+import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.datanode.rows.BufferedRow;
+import io.coppice.datanode.rows.Deletes;
+import io.coppice.datanode.rows.RowStore;
+import io.coppice.datanode.rows.Run;
+import io.coppice.datanode.rows.SegmentFile;
+import io.coppice.engine.vector.Batch;
+import java.util.List;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/// All that a transaction did in one group, as it is logged. The names here are a stored format.
+public record Changes(List<ShardMessages.Redefinition> tables, List<OfShard> shards) {
+    /// @param columnIds those of `rows`, which has `ROW_ID` after them
+    /// @param deleted the ids of committed rows that were deleted or replaced
+    /// @param locks row ids for each strength, weakest first; only a prepare has them
+    public record OfShard(
+            long shard,
+            List<Integer> columnIds,
+            @Nullable Batch rows,
+            List<Load> loads,
+            byte[] deleted,
+            List<byte[]> locks) {
+        boolean isLocksOnly() {
+            return rows == null && loads.isEmpty() && deleted.length == 0;
+        }
+
+        void addTo(RowStore store, long stamp, LongFunction<SegmentFile> files) {
+            for (Load load : loads) {
+                Run run = new Run(files.apply(load.segment()), stamp, List.of());
+                run.deletes().mark(Deletes.LONG_AGO, Deletes.unpack(load.dead()));
+                store.add(run);
+            }
+            for (int row = 0; rows != null && row < rows.size(); row++) {
+                store.current().buffer().append(BufferedRow.of(columnIds, rows, row, stamp));
+            }
+        }
+    }
+
+    /// A segment that the transaction wrote, and the positions of the rows that it deleted again.
+    public record Load(long segment, byte[] dead) {}
+
+    public boolean isEmpty() {
+        return tables.isEmpty() && shards.stream().allMatch(OfShard::isLocksOnly);
+    }
+
+    public List<Long> segments() {
+        return shards.stream().flatMap(shard -> shard.loads().stream()).map(Load::segment).toList();
+    }
+}

@@ -1,0 +1,128 @@
+package io.coppice.datanode.shard;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.datanode.rows.Funeral;
+import io.coppice.datanode.rows.Layout;
+import io.coppice.datanode.rows.RowIds;
+import io.coppice.datanode.rows.RowSet;
+import io.coppice.datanode.rows.RowStore;
+import io.coppice.datanode.rows.SegmentFile;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// One shard's committed rows, and the transactions that are writing to it.
+public final class Shard {
+    /// Ids are a leader's term followed by a count, so none is given twice and none need be logged.
+    private static final int ID_COUNT_BITS = 38;
+
+    private final long id;
+    private final long oldestSnapshot;
+    private final RowStore rows = new RowStore();
+    private final ReentrantLock mutex = new ReentrantLock();
+    private final List<ShardWrites> writers = new CopyOnWriteArrayList<>();
+    private final AtomicLong idsGiven = new AtomicLong();
+    private final AtomicLong commits = new AtomicLong();
+    private volatile Layout layout;
+    private volatile long lastCommitNanos = System.nanoTime();
+
+    /// @param oldestSnapshot when it replaced another shard of its table, or else zero
+    public Shard(long id, Layout layout, long oldestSnapshot) {
+        this.id = id;
+        this.layout = layout;
+        this.oldestSnapshot = oldestSnapshot;
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public long oldestSnapshot() {
+        return oldestSnapshot;
+    }
+
+    /// Change them only inside [#exclusively].
+    public RowStore rows() {
+        return rows;
+    }
+
+    /// The committed definition. It changes before any row that needs the change arrives.
+    public Layout layout() {
+        return layout;
+    }
+
+    void setLayout(Layout next) {
+        layout = next;
+    }
+
+    public List<ShardWrites> writers() {
+        return writers;
+    }
+
+    /// How many commits have changed rows here since this object was made.
+    public long commits() {
+        return commits.get();
+    }
+
+    public Duration idleTime() {
+        return Duration.ofNanos(System.nanoTime() - lastCommitNanos);
+    }
+
+    /// The first of `count` consecutive row ids.
+    public long takeIds(long term, int count) {
+        return (term << ID_COUNT_BITS) + idsGiven.getAndAdd(count);
+    }
+
+    /// Runs `work` while no row or lock of this shard can change. It must not wait for a transaction.
+    public <T extends @Nullable Object> T exclusively(Supplier<T> work) {
+        mutex.lock();
+        try {
+            return work.get();
+        } finally {
+            mutex.unlock();
+        }
+    }
+
+    public void change(Runnable work) {
+        mutex.lock();
+        try {
+            work.run();
+        } finally {
+            mutex.unlock();
+        }
+    }
+
+    /// Applies a commit. Its deletions go first, since an updated row keeps its id.
+    void commit(Changes.OfShard change, long timestamp, LongFunction<SegmentFile> files) {
+        if (change.isLocksOnly()) {
+            return;
+        }
+        change(
+                () -> {
+                    RowSet current = rows.current();
+                    Funeral funeral = new Funeral(timestamp);
+                    RowIds.forEach(
+                            change.deleted(),
+                            row -> funeral.add(requireNonNull(current.live(row), "a deleted row")));
+                    funeral.hold();
+                    change.addTo(rows, timestamp, files);
+                    commits.incrementAndGet();
+                    lastCommitNanos = System.nanoTime();
+                });
+    }
+
+    /// Drops the buffer's indexes, since some may belong to a definition that is gone.
+    void forgetBufferIndexes() {
+        change(() -> rows.current().buffer().forgetIndexes());
+    }
+
+    void close() {
+        change(rows::close);
+    }
+}

@@ -1,0 +1,178 @@
+package io.coppice.datanode.shard;
+
+import io.coppice.catalog.model.Table;
+import io.coppice.datanode.rows.BufferedRow;
+import io.coppice.datanode.rows.Deletes;
+import io.coppice.datanode.rows.Layout;
+import io.coppice.datanode.rows.RowIds;
+import io.coppice.datanode.rows.RowSet;
+import io.coppice.datanode.rows.RowStore;
+import io.coppice.datanode.rows.SegmentFile;
+import io.coppice.engine.plan.WriteAction.RowLock;
+import java.util.List;
+import java.util.function.LongFunction;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// One transaction's locks and uncommitted changes in one shard. Change it only while the shard is
+/// held exclusively.
+public final class ShardWrites {
+    private final OpenTransaction transaction;
+    private final Shard shard;
+    private final RowStore rows = new RowStore();
+    private final RowIds deleted = new RowIds();
+    private final List<RowIds> locks =
+            Stream.generate(RowIds::new).limit(RowLock.values().length).toList();
+
+    /// Foreign keys follow up one statement's changes while they make the next one's.
+    private StepChanges latest = new StepChanges(0);
+
+    private StepChanges previous = latest;
+
+    private volatile long tableVersion;
+
+    ShardWrites(OpenTransaction transaction, Shard shard) {
+        this.transaction = transaction;
+        this.shard = shard;
+    }
+
+    public OpenTransaction transaction() {
+        return transaction;
+    }
+
+    public Shard shard() {
+        return shard;
+    }
+
+    /// New versions, stamped with statement numbers.
+    public RowStore rows() {
+        return rows;
+    }
+
+    /// The committed rows that were deleted or replaced.
+    public RowIds deleted() {
+        return deleted;
+    }
+
+    /// The committed version of the table that rows were written for.
+    long tableVersion() {
+        return tableVersion;
+    }
+
+    public void writeFor(Table table) {
+        if (transaction.redefinedAt(table.oid()) == 0) {
+            tableVersion = Math.max(tableVersion, table.version());
+        }
+    }
+
+    public boolean hasChanges() {
+        try (RowSet own = rows.tryAcquire()) {
+            return own == null
+                    || !deleted.isEmpty()
+                    || !own.runs().isEmpty()
+                    || own.buffer().size() > 0;
+        }
+    }
+
+    /// Returns false if the row was locked as strongly already.
+    public boolean lock(int statement, long row, RowLock strength) {
+        return !holds(row, strength) && locks.get(strength.ordinal()).add(statement, row);
+    }
+
+    public boolean holds(long row, RowLock atLeast) {
+        for (int strength = atLeast.ordinal(); strength < locks.size(); strength++) {
+            if (locks.get(strength).contains(row)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// Another transaction whose lock on a row rules out `wanted`, if there is one.
+    public @Nullable OpenTransaction rivalFor(long row, RowLock wanted) {
+        for (ShardWrites other : shard.writers()) {
+            if (other != this && other.holds(row, wanted.weakestConflict())) {
+                return other.transaction;
+            }
+        }
+        return null;
+    }
+
+    /// Returns false if the statement has changed the row before.
+    public boolean noteChanged(int statement, long row) {
+        if (latest.statement() != statement) {
+            previous = latest;
+            latest = new StepChanges(statement);
+        }
+        boolean first = !latest.ids().contains(row);
+        latest.ids().addLong(row);
+        return first;
+    }
+
+    public boolean wasChangedBy(int statement, long row) {
+        return changesOf(statement).ids().contains(row);
+    }
+
+    /// The rows that one of the last two statements updated or deleted, in rising order.
+    public LongStream changedBy(int statement) {
+        return changesOf(statement).ids().stream();
+    }
+
+    private StepChanges changesOf(int statement) {
+        return latest.statement() == statement
+                ? latest
+                : previous.statement() == statement ? previous : new StepChanges(statement);
+    }
+
+    void undoAfter(int statement, boolean keepLocks) {
+        shard.change(
+                () -> {
+                    rows.undoAfter(statement);
+                    rows.current().buffer().forgetIndexes();
+                    deleted.undoAfter(statement);
+                    latest = new StepChanges(0);
+                    previous = latest;
+                    if (!keepLocks) {
+                        locks.forEach(ids -> ids.undoAfter(statement));
+                    }
+                });
+    }
+
+    Changes.OfShard toChange(Layout layout, boolean withLocks) {
+        RowSet own = rows.current();
+        List<BufferedRow> live = own.buffer().rows().stream().filter(row -> !row.isDead()).toList();
+        return new Changes.OfShard(
+                shard.id(),
+                layout.table().columnIds(),
+                live.isEmpty() ? null : BufferedRow.toBatch(live, layout.columnsWithId()),
+                own.runs().stream()
+                        .filter(run -> run.liveRows() > 0)
+                        .map(
+                                run ->
+                                        new Changes.Load(
+                                                run.file().name(),
+                                                Deletes.pack(run.deletes().positions())))
+                        .toList(),
+                deleted.toBytes(),
+                withLocks ? locks.stream().map(RowIds::toBytes).toList() : List.of());
+    }
+
+    /// Takes on what a prepare logged.
+    void restore(Changes.OfShard change, LongFunction<SegmentFile> files) {
+        change.addTo(rows, 1, files);
+        RowIds.forEach(change.deleted(), row -> deleted.add(1, row));
+        for (int strength = 0; strength < change.locks().size(); strength++) {
+            RowIds ids = locks.get(strength);
+            RowIds.forEach(change.locks().get(strength), row -> ids.add(1, row));
+        }
+    }
+
+    void close() {
+        shard.change(
+                () -> {
+                    shard.writers().remove(this);
+                    rows.close();
+                });
+    }
+}

@@ -1,0 +1,116 @@
+package io.coppice.datanode.shard;
+
+import io.coppice.catalog.model.Table;
+import io.coppice.datanode.rows.Layout;
+import io.coppice.engine.plan.TableRef;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.BiFunction;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/// The committed tables, as one group has them. Every group knows every table, so that it can follow
+/// foreign keys and partitions without asking. The applying thread changes it; any may read it.
+public final class Tables {
+    private record Retired(Definition definition, long at) {}
+
+    private final int group;
+    private final Map<Long, Definition> current = new ConcurrentHashMap<>();
+    private final Map<Long, Shard> shards = new ConcurrentHashMap<>();
+
+    /// For statements that were planned just before, say, an index was added.
+    private final Queue<Retired> retired = new ConcurrentLinkedQueue<>();
+
+    Tables(int group) {
+        this.group = group;
+    }
+
+    public @Nullable Definition find(long table) {
+        return current.get(table);
+    }
+
+    public Collection<Definition> all() {
+        return current.values();
+    }
+
+    public @Nullable Shard findShard(long id) {
+        return shards.get(id);
+    }
+
+    public Collection<Shard> shards() {
+        return shards.values();
+    }
+
+    @Nullable Definition findRetired(TableRef table) {
+        return retired.stream()
+                .map(Retired::definition)
+                .filter(
+                        old ->
+                                old.table().oid() == table.id()
+                                        && old.table().version() == table.version())
+                .findFirst()
+                .orElse(null);
+    }
+
+    boolean hasRetired(long table) {
+        return retired.stream().anyMatch(old -> old.definition().table().oid() == table);
+    }
+
+    void forgetRetiredUpTo(long horizon) {
+        retired.removeIf(old -> old.at() <= horizon);
+    }
+
+    /// @param newShards makes a shard that no table has yet
+    Definition define(Table table, BiFunction<Long, Layout, Shard> newShards) {
+        Layout layout = new Layout(table);
+        Map<Long, Shard> own = new LinkedHashMap<>();
+        for (long id : table.shardsIn(group)) {
+            Shard known = shards.get(id);
+            own.put(id, known != null ? known : newShards.apply(id, layout));
+        }
+        return new Definition(layout, own);
+    }
+
+    /// Puts a table in place, making the shards that it names for the first time.
+    public Definition install(Table table, LongUnaryOperator oldestSnapshotOfShard) {
+        Definition definition =
+                define(
+                        table,
+                        (id, layout) ->
+                                new Shard(id, layout, oldestSnapshotOfShard.applyAsLong(id)));
+        definition.shards().values().forEach(shard -> shard.setLayout(definition.layout()));
+        shards.putAll(definition.shards());
+        return definition;
+    }
+
+    public void publish(Definition definition) {
+        current.put(definition.table().oid(), definition);
+    }
+
+    /// Retires a table's definition, and drops the shards that `next` does not keep.
+    void replace(long table, @Nullable Definition next, long timestamp) {
+        Definition old = current.get(table);
+        if (old != null) {
+            retired.add(new Retired(old, timestamp));
+            old.shards().values().stream()
+                    .filter(shard -> next == null || !next.shards().containsKey(shard.id()))
+                    .forEach(this::drop);
+        }
+        current.compute(table, (_, _) -> next);
+    }
+
+    private void drop(Shard shard) {
+        shards.remove(shard.id());
+        shard.close();
+    }
+
+    void clear() {
+        current.clear();
+        retired.clear();
+        shards.values().forEach(this::drop);
+    }
+}

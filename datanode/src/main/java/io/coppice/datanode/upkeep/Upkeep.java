@@ -1,0 +1,217 @@
+package io.coppice.datanode.upkeep;
+
+import io.coppice.catalog.client.Chore;
+import io.coppice.datanode.rows.BufferedRow;
+import io.coppice.datanode.rows.Rewrite;
+import io.coppice.datanode.rows.RowBuffer;
+import io.coppice.datanode.rows.RowSet;
+import io.coppice.datanode.rows.RowStore;
+import io.coppice.datanode.rows.Run;
+import io.coppice.datanode.rows.SegmentFolder;
+import io.coppice.datanode.segment.Segment;
+import io.coppice.datanode.shard.GroupState;
+import io.coppice.datanode.shard.Shard;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.exec.Cancellation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+
+/// Flushes buffers, merges and sorts runs, drops dead versions, and builds indexes and projections.
+public final class Upkeep implements AutoCloseable {
+    private static final int FLUSH_ROWS = 2 * Segment.CHUNK_ROWS;
+    private static final long FLUSH_BYTES = 8 << 20;
+
+    /// A buffer this many times too large makes commits do the flushing.
+    private static final int OVERFLOW = 4;
+
+    /// Below this size, a buffer costs a scan less than a segment would.
+    private static final int SMALL_ROWS = 256;
+
+    private static final Duration IDLE = Duration.ofSeconds(2);
+
+    private final GroupState state;
+    private final Supplier<SegmentFolder> folder;
+    private final Runnable filesReplaced;
+    private final ReentrantLock rewriting = new ReentrantLock(true);
+    private final Cancellation stop = new Cancellation();
+    private final Chore chore;
+
+    /// @param filesReplaced told when segments are no longer needed
+    public Upkeep(GroupState state, Supplier<SegmentFolder> folder, Runnable filesReplaced) {
+        this.state = state;
+        this.folder = folder;
+        this.filesReplaced = filesReplaced;
+        chore = Chore.onOwnThread(Duration.ofMillis(250), "upkeep-" + state.group(), this::round);
+    }
+
+    private void round() {
+        for (Shard shard : state.tables().shards()) {
+            alone(
+                    () -> {
+                        tidy(shard);
+                        if (isFull(shard, 1)
+                                || (buffer(shard).size() >= SMALL_ROWS
+                                        && shard.idleTime().compareTo(IDLE) > 0)) {
+                            flush(shard);
+                        }
+                        if (merge(shard, MergePolicy::due)) {
+                            LockSupport.unpark(
+                                    Thread.currentThread()); // There may be more, so do not pause.
+                        }
+                        derive(shard);
+                    });
+        }
+    }
+
+    /// Does all that can be done for a shard, now.
+    public void vacuum(Shard shard) {
+        alone(
+                () -> {
+                    tidy(shard);
+                    flush(shard);
+                    long horizon = state.horizon(); // Chasing a moving horizon would never end.
+                    while (merge(
+                            shard,
+                            (_, runs) -> new MergePolicy(shard.layout(), horizon).thorough(runs))) {
+                        filesReplaced.run();
+                    }
+                    derive(shard);
+                });
+    }
+
+    /// Slows a committer down when flushing has fallen behind.
+    public void makeRoom(Shard shard) {
+        if (isFull(shard, OVERFLOW)) {
+            alone(
+                    () -> {
+                        if (isFull(shard, OVERFLOW)) {
+                            flush(shard);
+                        }
+                    });
+        }
+    }
+
+    private void alone(Runnable work) {
+        rewriting.lock();
+        try {
+            stop.check();
+            work.run();
+        } finally {
+            rewriting.unlock();
+        }
+    }
+
+    private static RowBuffer buffer(Shard shard) {
+        return shard.rows().current().buffer();
+    }
+
+    private static boolean isFull(Shard shard, int times) {
+        return buffer(shard).size() >= FLUSH_ROWS * times
+                || buffer(shard).estimatedBytes() >= FLUSH_BYTES * times;
+    }
+
+    /// Forgets what no snapshot can ask about. A buffer of a few hot rows thus never needs a flush.
+    private void tidy(Shard shard) {
+        long horizon = state.horizon();
+        shard.change(
+                () -> {
+                    if (!shard.rows().isClosed()) {
+                        RowSet rows = shard.rows().current();
+                        rows.runs().forEach(run -> run.deletes().forgetUpTo(horizon));
+                        List<BufferedRow> all = rows.buffer().rows();
+                        long dead = all.stream().filter(row -> row.died() <= horizon).count();
+                        if (dead > 0 && dead * 2 >= all.size()) {
+                            shard.rows()
+                                    .replace(
+                                            RowBuffer.of(
+                                                    all.stream()
+                                                            .filter(row -> row.died() > horizon)
+                                                            .toList()),
+                                            rows.runs());
+                        }
+                    }
+                });
+    }
+
+    private void flush(Shard shard) {
+        List<BufferedRow> rows = buffer(shard).rows();
+        if (!rows.isEmpty()) {
+            rewrite(shard, new Rewrite(rows, List.of(), state.horizon()));
+        }
+    }
+
+    private boolean merge(Shard shard, BiFunction<MergePolicy, List<Run>, List<Run>> choice) {
+        try (RowSet rows = shard.rows().tryAcquire()) {
+            long horizon = state.horizon();
+            List<Run> chosen =
+                    rows == null
+                            ? List.of()
+                            : choice.apply(new MergePolicy(shard.layout(), horizon), rows.runs());
+            if (!chosen.isEmpty()) {
+                rewrite(shard, new Rewrite(List.of(), chosen, horizon));
+            }
+            return !chosen.isEmpty();
+        }
+    }
+
+    /// The layout is read after the rows were chosen, so it has every column that they have.
+    private void rewrite(Shard shard, Rewrite rewrite) {
+        try (rewrite) {
+            rewrite.write(folder.get(), shard.layout(), true, stop);
+            shard.change(
+                    () -> {
+                        if (!shard.rows().isClosed()) {
+                            rewrite.carryOverDeaths();
+                            install(shard.rows(), rewrite);
+                        }
+                    });
+        }
+    }
+
+    private static void install(RowStore store, Rewrite rewrite) {
+        RowBuffer buffer = store.current().buffer();
+        List<Run> runs = new ArrayList<>(store.current().runs());
+        int place =
+                rewrite.sourceRuns().isEmpty()
+                        ? runs.size()
+                        : runs.indexOf(rewrite.sourceRuns().getFirst());
+        runs.removeAll(rewrite.sourceRuns());
+        rewrite.result().ifPresent(run -> runs.add(place, run));
+        int flushed = rewrite.sourceRows().size();
+        store.replace(
+                flushed == 0 ? buffer : RowBuffer.of(buffer.rows().subList(flushed, buffer.size())),
+                runs);
+    }
+
+    private void derive(Shard shard) {
+        try (RowSet rows = shard.rows().tryAcquire()) {
+            for (Run run : rows == null ? List.<Run>of() : rows.runs()) {
+                stop.check();
+                run.file().derive(shard.layout());
+                // The files are listed before the definitions are, so that a new index's are never
+                // taken for stale.
+                Set<Long> built = run.file().derivedBytes().keySet();
+                if (!state.hasOtherDefinitions(shard.layout().table().oid())) {
+                    shard.change(
+                            () ->
+                                    built.stream()
+                                            .filter(oid -> !shard.layout().needsDerived(oid))
+                                            .forEach(run.file()::dropDerived));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        stop.cancel(SqlError.of(SqlState.ADMIN_SHUTDOWN, "this node is shutting down"));
+        chore.close();
+    }
+}

@@ -1,0 +1,84 @@
+package io.coppice.datanode.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.datanode.key.KeyRange;
+import io.coppice.datanode.read.Sight;
+import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.IndexLayout;
+import io.coppice.datanode.rows.KeyCursor;
+import io.coppice.datanode.rows.KeyMaker;
+import io.coppice.datanode.rows.Layout;
+import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.Visit;
+import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BytesBuilder;
+import java.util.Arrays;
+import java.util.stream.Gatherers;
+
+/// Builds a new index for the rows that a shard has, and proves that they suit it.
+public final class IndexBuilder {
+    private IndexBuilder() {}
+
+    public static void build(Visit visit, Layout layout, Shard shard, long oid) {
+        IndexLayout index = layout.btree(oid);
+        try (Sight sight = Sight.latest(visit, shard)) {
+            if (!index.isPlain()) {
+                computeKeys(visit, sight, index);
+            }
+            sight.layers().stream()
+                    .flatMap(layer -> layer.rows().runs().stream())
+                    .toList()
+                    .parallelStream()
+                    .forEach(
+                            run -> {
+                                if (!visit.cancellation().isCancelled()) {
+                                    run.file().keys(index);
+                                }
+                            });
+            visit.cancellation().check();
+            if (index.index().isUnique()) {
+                requireUnique(sight, layout, index);
+            }
+        }
+    }
+
+    /// Key files leave out a row whose key fails, so the live rows are tried here.
+    private static void computeKeys(Visit visit, Sight sight, IndexLayout index) {
+        KeyMaker maker = new KeyMaker(index);
+        Fetcher fetcher = new Fetcher(index.inputs());
+        for (Sight.Layer layer : sight.layers()) {
+            layer.rows()
+                    .versions()
+                    .filter(layer::shows)
+                    .gather(Gatherers.windowFixed(Batch.TARGET_ROWS))
+                    .forEach(
+                            versions -> {
+                                visit.cancellation().check();
+                                maker.append(
+                                        fetcher.fetch(versions), new BytesBuilder(SqlType.BYTEA));
+                            });
+        }
+    }
+
+    private static void requireUnique(Sight sight, Layout layout, IndexLayout index) {
+        byte[] previous = {};
+        for (KeyCursor cursor = sight.cursor(index, KeyRange.ALL, IndexLookup.Order.FORWARD);
+                cursor.next(); ) {
+            byte[] key = cursor.key();
+            if (Arrays.equals(key, previous) && index.mustBeUnique(key)) {
+                throw Violations.cannotIndex(
+                        layout.table(),
+                        index.index(),
+                        requireNonNull(
+                                new KeyMaker(index)
+                                        .keyValuesOf(
+                                                new Fetcher(index.inputs())
+                                                        .fetch(cursor.version()))));
+            }
+            previous = key;
+        }
+    }
+}

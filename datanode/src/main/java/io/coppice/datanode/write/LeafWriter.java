@@ -1,0 +1,49 @@
+package io.coppice.datanode.write;
+
+import io.coppice.datanode.access.ShardWriter;
+import io.coppice.datanode.rows.IndexLayout;
+import io.coppice.datanode.shard.Visit;
+import io.coppice.engine.vector.Batch;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/// A writer with an editor for each leaf that it has touched.
+abstract sealed class LeafWriter implements ShardWriter permits Inserter, Changer {
+    final Visit visit;
+    final Leaves leaves;
+    final Consumer<Batch> affected;
+    private final int shardIndex;
+    private final Map<Long, RowEditor> editors = new LinkedHashMap<>(2);
+
+    LeafWriter(Visit visit, Leaves leaves, int shardIndex, Consumer<Batch> affected) {
+        this.visit = visit;
+        this.leaves = leaves;
+        this.shardIndex = shardIndex;
+        this.affected = affected;
+    }
+
+    /// Whether new rows need their keys in an index checked.
+    abstract boolean checks(Leaves.Leaf leaf, IndexLayout index);
+
+    final RowEditor editor(Leaves.Leaf leaf) {
+        return editors.computeIfAbsent(
+                leaf.table().oid(),
+                _ ->
+                        new RowEditor(
+                                visit,
+                                leaf.definition(),
+                                leaf.definition().shardAt(shardIndex),
+                                index -> checks(leaf, index)));
+    }
+
+    @Override
+    public void finish() {
+        editors.values().forEach(RowEditor::finish);
+    }
+
+    @Override
+    public final void close() {
+        editors.values().forEach(RowEditor::close);
+    }
+}

@@ -1,0 +1,381 @@
+package io.coppice.datanode.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.datanode.rows.BufferedRow;
+import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.Funeral;
+import io.coppice.datanode.rows.IndexLayout;
+import io.coppice.datanode.rows.KeyMaker;
+import io.coppice.datanode.rows.Layout;
+import io.coppice.datanode.rows.Rewrite;
+import io.coppice.datanode.rows.RowBuffer;
+import io.coppice.datanode.rows.RowStore;
+import io.coppice.datanode.rows.Run;
+import io.coppice.datanode.rows.RunWriter;
+import io.coppice.datanode.rows.StoredRow;
+import io.coppice.datanode.rows.Version;
+import io.coppice.datanode.segment.Segment;
+import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.OpenTransaction;
+import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.ShardWrites;
+import io.coppice.datanode.shard.Visit;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.WriteAction.RowLock;
+import io.coppice.engine.plan.WriteAction.Waiting;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuilder;
+import io.coppice.engine.vector.LongVector;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Locks, removes and adds the rows of one shard for one statement, on one thread.
+public final class RowEditor implements AutoCloseable {
+    /// From this size on, new rows go straight to a segment.
+    private static final int BULK_ROWS = 4096;
+
+    private static final long BULK_BYTES = 1 << 20;
+
+    /// A transaction's buffer moves to a segment at this size.
+    private static final int SPILL_ROWS = 2 * Segment.CHUNK_ROWS;
+
+    private static final long SPILL_BYTES = 8 << 20;
+
+    /// What became of a row that was to be locked or removed.
+    public enum Claim {
+        TAKEN,
+        /// Locked by another under SKIP LOCKED, or changed by this statement already.
+        SKIPPED,
+        /// Locked now, but changed by a commit that the statement does not see.
+        STALE
+    }
+
+    /// @param asOf a row whose live version is newer than this timestamp is stale
+    public record Wish(RowLock strength, Waiting waiting, boolean remove, long asOf) {
+        /// For a caller that has found the rows' live versions itself.
+        public static Wish latest(RowLock strength, boolean remove) {
+            return new Wish(strength, Waiting.WAIT, remove, Long.MAX_VALUE);
+        }
+    }
+
+    private final Visit visit;
+    private final Layout layout;
+    private final Shard shard;
+    private final ShardWrites own;
+    private final UniqueKeys uniqueKeys;
+    private final Map<IndexLayout, KeyMaker> keyMakers = new IdentityHashMap<>(4);
+    private final List<IndexLayout> checked;
+    private @Nullable BatchBuilder pending;
+    private @Nullable RunWriter run;
+    private boolean bulk;
+
+    /// @param checks chooses the indexes whose keys new rows may repeat or fail to compute
+    public RowEditor(
+            Visit visit, Definition definition, Shard shard, Predicate<IndexLayout> checks) {
+        this.visit = visit;
+        this.shard = shard;
+        layout = definition.layout();
+        own = visit.transaction().writesTo(shard);
+        own.writeFor(layout.table());
+        uniqueKeys = new UniqueKeys(own);
+        checked =
+                layout.btrees().stream()
+                        .filter(index -> index.index().isUnique() || !index.isPlain())
+                        .filter(checks)
+                        .toList();
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public ShardWrites own() {
+        return own;
+    }
+
+    /// Locks rows in turn, waiting as `wish` says, and perhaps removes them.
+    public Claim[] claim(long[] ids, int count, Wish wish) {
+        Claim[] claims = new Claim[count];
+        int[] done = {0};
+        untilUnobstructed(
+                () -> {
+                    Funeral funeral = new Funeral(visit.statement());
+                    try {
+                        for (; done[0] < count; done[0]++) {
+                            OpenTransaction rival = own.rivalFor(ids[done[0]], wish.strength());
+                            if (rival != null && mustWait(rival, wish.waiting())) {
+                                return new Visit.Obstacle(rival);
+                            }
+                            claims[done[0]] =
+                                    rival != null
+                                            ? Claim.SKIPPED
+                                            : take(ids[done[0]], wish, funeral);
+                        }
+                        return null;
+                    } finally {
+                        funeral.hold();
+                    }
+                });
+        return claims;
+    }
+
+    /// A commit is acknowledged before every group has applied it, so its locks are always waited for.
+    private boolean mustWait(OpenTransaction rival, Waiting waiting) {
+        return rival.isCommitting()
+                || switch (waiting) {
+                    case WAIT -> true;
+                    case SKIP_LOCKED -> false;
+                    case NOWAIT ->
+                            throw SqlError.of(
+                                    SqlState.LOCK_NOT_AVAILABLE,
+                                    "could not obtain lock on row in relation \"%s\"",
+                                    layout.table().name());
+                };
+    }
+
+    private Claim take(long id, Wish wish, Funeral funeral) {
+        int statement = visit.statement();
+        if (own.wasChangedBy(statement, id)) {
+            return Claim.SKIPPED;
+        }
+        own.lock(statement, id, wish.strength());
+        Version mine = own.rows().current().liveBornBefore(id, statement);
+        if (mine == null) {
+            if (own.deleted().contains(id)) {
+                return Claim.SKIPPED;
+            }
+            Version committed = shard.rows().current().live(id);
+            if (committed == null || committed.born() > wish.asOf()) {
+                return Claim.STALE;
+            }
+        }
+        if (wish.remove()) {
+            own.noteChanged(statement, id);
+            if (mine == null) {
+                own.deleted().add(statement, id);
+            } else {
+                funeral.add(mine);
+            }
+        }
+        return Claim.TAKEN;
+    }
+
+    /// Removes rows that are known to be live once the commits under way are applied.
+    public void removeKnown(long[] ids, RowLock strength) {
+        visit.awaitCommits(shard, _ -> true);
+        if (!Arrays.stream(claim(ids, ids.length, Wish.latest(strength, true)))
+                .allMatch(Claim.TAKEN::equals)) {
+            throw new IllegalStateException(
+                    "shard " + shard.id() + " lacks a row that it must have");
+        }
+    }
+
+    /// Takes back the transaction's own versions of rows that it has changed already.
+    public void withdraw(List<Version> versions) {
+        untilUnobstructed(
+                () -> {
+                    Funeral funeral = new Funeral(visit.statement());
+                    versions.forEach(
+                            version ->
+                                    funeral.add(
+                                            requireNonNull(
+                                                    own.rows().current().live(version.id()))));
+                    funeral.hold();
+                    return null;
+                });
+    }
+
+    /// Adds new rows, which have the table's columns.
+    public void insert(Batch rows) {
+        append(withNewIds(rows));
+    }
+
+    Batch withNewIds(Batch rows) {
+        long first = shard.takeIds(visit.transaction().term(), rows.size());
+        long[] ids = new long[rows.size()];
+        Arrays.setAll(ids, row -> first + row);
+        return rows.withColumns(new LongVector(SqlType.INT8, ids, null));
+    }
+
+    /// Adds versions, which have the table's columns and then their ids. They show by [#finish].
+    public void append(Batch rows) {
+        if (!bulk) {
+            if (pending == null) {
+                pending = new BatchBuilder(Layout.typesOf(layout.columnsWithId()));
+            }
+            pending.append(rows);
+            bulk = pending.size() >= BULK_ROWS || pending.retainedBytes() >= BULK_BYTES;
+            if (bulk) {
+                Batch first = pending.build();
+                pending = null;
+                append(first);
+            }
+            return;
+        }
+        if (run == null) {
+            run = new RunWriter(visit.scratch(), layout, visit.statement());
+        }
+        run.append(rows);
+        if (run.isFull()) {
+            finishRun(run);
+        }
+    }
+
+    public void finish() {
+        if (run != null) {
+            finishRun(run);
+        }
+        if (pending != null) {
+            Batch rows = pending.build();
+            pending = null;
+            int[] done = {0};
+            untilUnobstructed(
+                    () -> {
+                        for (; done[0] < rows.size(); done[0]++) {
+                            Visit.Obstacle obstacle = tryToBuffer(version(rows, done[0]));
+                            if (obstacle != null) {
+                                return obstacle;
+                            }
+                        }
+                        return null;
+                    });
+        }
+    }
+
+    BufferedRow version(Batch rows, int row) {
+        return BufferedRow.of(layout.columnIds(), rows, row, visit.statement());
+    }
+
+    UniqueKeys.Verdict judge(IndexLayout index, BufferedRow row) {
+        byte[] key = keyMaker(index).keyOf(row);
+        return key == null ? new UniqueKeys.Free() : uniqueKeys.judge(index, key);
+    }
+
+    /// Adds a version unless one of its keys is contested. Call it inside [#untilUnobstructed].
+    Visit.@Nullable Obstacle tryToBuffer(BufferedRow row) {
+        for (IndexLayout index : checked) {
+            Visit.Obstacle obstacle = obstacleOf(judge(index, row), index, row);
+            if (obstacle != null) {
+                return obstacle;
+            }
+        }
+        RowBuffer buffer = own.rows().current().buffer();
+        buffer.append(row);
+        if (buffer.size() % SPILL_ROWS == 0 || buffer.estimatedBytes() >= SPILL_BYTES) {
+            spill();
+        }
+        return null;
+    }
+
+    private Visit.@Nullable Obstacle obstacleOf(
+            UniqueKeys.Verdict verdict, IndexLayout index, Version row) {
+        return switch (verdict) {
+            case UniqueKeys.Free _ -> null;
+            case UniqueKeys.Contested(var obstacle) -> obstacle;
+            case UniqueKeys.Taken _ ->
+                    throw Violations.duplicate(
+                            layout.table(),
+                            index.index(),
+                            requireNonNull(
+                                    keyMaker(index)
+                                            .keyValuesOf(new Fetcher(index.inputs()).fetch(row))));
+        };
+    }
+
+    private KeyMaker keyMaker(IndexLayout index) {
+        return keyMakers.computeIfAbsent(index, KeyMaker::new);
+    }
+
+    /// Rows from before the table's last change stay in the buffer: written out, they would keep its
+    /// new columns even if that change were rolled back.
+    private void spill() {
+        RowStore store = own.rows();
+        List<BufferedRow> all = store.current().buffer().rows();
+        int redefined = visit.transaction().redefinedAt(layout.table().oid());
+        int older = (int) all.stream().takeWhile(row -> row.born() < redefined).count();
+        if (all.size() - older < older) {
+            return;
+        }
+        try (Rewrite rewrite = new Rewrite(all.subList(older, all.size()), List.of(), 0)) {
+            rewrite.write(visit.scratch(), layout, false, visit.cancellation());
+            rewrite.carryOverDeaths();
+            store.replace(
+                    RowBuffer.of(all.subList(0, older)),
+                    Stream.concat(store.current().runs().stream(), rewrite.result().stream())
+                            .toList());
+        }
+    }
+
+    private void finishRun(RunWriter writer) {
+        run = null;
+        try (writer) {
+            Run written = writer.finish(List.of(), true);
+            try {
+                untilUnobstructed(() -> tryToAdd(written));
+            } finally {
+                written.file().release();
+            }
+        }
+    }
+
+    private Visit.@Nullable Obstacle tryToAdd(Run written) {
+        for (IndexLayout index : checked) {
+            UniqueKeys.Clash clash =
+                    index.index().isUnique() ? uniqueKeys.judge(index, written) : null;
+            if (clash != null) {
+                return obstacleOf(clash.verdict(), index, new StoredRow(written, clash.position()));
+            }
+        }
+        own.rows().add(written);
+        return null;
+    }
+
+    /// Runs `attempt` with the shard held exclusively, and again after each obstacle that it returns.
+    void untilUnobstructed(Supplier<Visit.@Nullable Obstacle> attempt) {
+        while (true) {
+            visit.cancellation().check();
+            Visit.Obstacle obstacle =
+                    shard.<Visit.@Nullable Obstacle>exclusively(
+                            () -> {
+                                visit.transaction().requireOpen(visit.statement());
+                                if (shard.rows().isClosed()) {
+                                    throw OpenTransaction.lost();
+                                }
+                                return attempt.get();
+                            });
+            if (obstacle == null) {
+                return;
+            }
+            visit.await(obstacle);
+        }
+    }
+
+    /// The lock that an update of these columns takes.
+    public static RowLock lockForAssigning(Layout layout, Collection<Integer> columnIds) {
+        boolean keys =
+                layout.btrees().stream()
+                        .anyMatch(
+                                index ->
+                                        index.index().isUnique()
+                                                && index.isPlain()
+                                                && index.reads(columnIds));
+        return keys ? RowLock.UPDATE : RowLock.NO_KEY_UPDATE;
+    }
+
+    @Override
+    public void close() {
+        if (run != null) {
+            run.close();
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package io.coppice.datanode.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Table;
+import io.coppice.datanode.access.Storage;
+import io.coppice.datanode.rows.BufferedRow;
+import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.IndexLayout;
+import io.coppice.datanode.rows.Layout;
+import io.coppice.datanode.rows.Version;
+import io.coppice.datanode.shard.OpenTransaction;
+import io.coppice.datanode.shard.Visit;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.plan.WriteAction.RowLock;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.LongVector;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/// INSERT … ON CONFLICT in one leaf. It acts on the live version of the row in the way, whether or
+/// not the statement's snapshot has it, and so never needs to start again.
+final class Upsert {
+    /// DO UPDATE's expressions, ready to run.
+    private record Compiled(
+            WriteAction.DoUpdate clause,
+            RowLock strength,
+            UnaryOperator<Batch> condition,
+            UnaryOperator<Batch> newRow,
+            UnaryOperator<Batch> verdicts) {}
+
+    /// The row in the way, now locked, with the root's columns.
+    private record Existing(long id, Batch values) {}
+
+    private final Visit visit;
+    private final Leaves leaves;
+    private final Leaves.Leaf leaf;
+    private final RowEditor editor;
+    private final List<IndexLayout> arbiters;
+    private final Fetcher fetcher;
+    private final @Nullable Compiled update;
+    private boolean inserted;
+    private @Nullable Existing existing;
+
+    Upsert(
+            Visit visit,
+            Leaves leaves,
+            Leaves.Leaf leaf,
+            RowEditor editor,
+            WriteAction.OnConflict clause,
+            Storage.Compiler compiler) {
+        this.visit = visit;
+        this.leaves = leaves;
+        this.leaf = leaf;
+        this.editor = editor;
+        Layout layout = editor.layout();
+        arbiters =
+                layout.btrees().stream()
+                        .filter(
+                                index ->
+                                        index.index().isUnique()
+                                                && (clause.arbiters().isEmpty()
+                                                        || clause.arbiters()
+                                                                .contains(
+                                                                        oidInRoot(
+                                                                                layout.table(),
+                                                                                index.index()))))
+                        .toList();
+        fetcher = new Fetcher(layout.columns(leaves.idsIn(leaf, leaves.root().columnIds())));
+        WriteAction.DoUpdate action = clause.update();
+        update =
+                action == null
+                        ? null
+                        : new Compiled(
+                                action,
+                                RowEditor.lockForAssigning(
+                                        layout, leaves.idsIn(leaf, action.assigned())),
+                                compiler.compile(List.of(action.condition())),
+                                compiler.compile(action.newRow()),
+                                compiler.compile(
+                                        action.rules().stream()
+                                                .map(PlanNode.Check.Rule::condition)
+                                                .toList()));
+    }
+
+    private long oidInRoot(Table table, Index index) {
+        if (table.oid() == leaves.root().oid() || index.parent() == null) {
+            return index.oid();
+        }
+        Table parent = visit.definition(requireNonNull(table.parent())).table();
+        return oidInRoot(parent, parent.index(index.parent()));
+    }
+
+    /// Returns the row that was stored, if any. Both have the root's columns.
+    Optional<Batch> apply(Batch proposed) {
+        BufferedRow version =
+                editor.version(editor.withNewIds(proposed.select(leaf.positions())), 0);
+        editor.untilUnobstructed(() -> insertOrLock(version));
+        if (inserted || existing == null || update == null) {
+            return inserted ? Optional.of(proposed) : Optional.empty();
+        }
+        Batch both = existing.values().withColumns(proposed.columns());
+        if (!(update.condition().apply(both).column(0).get(0) instanceof Boolean wanted
+                && wanted)) {
+            return Optional.empty();
+        }
+        Batch newRow = update.newRow().apply(both);
+        Violations.check(update.clause().rules(), update.verdicts().apply(newRow), newRow);
+        leaves.requireWithinBounds(newRow);
+        long[] id = {existing.id()};
+        editor.claim(id, 1, RowEditor.Wish.latest(update.strength(), true));
+        BufferedRow next =
+                editor.version(
+                        newRow.select(leaf.positions())
+                                .withColumns(new LongVector(SqlType.INT8, id, null)),
+                        0);
+        editor.untilUnobstructed(() -> editor.tryToBuffer(next));
+        return Optional.of(newRow);
+    }
+
+    private Visit.@Nullable Obstacle insertOrLock(BufferedRow version) {
+        inserted = false;
+        existing = null;
+        for (IndexLayout arbiter : arbiters) {
+            switch (editor.judge(arbiter, version)) {
+                case UniqueKeys.Free _ -> {}
+                case UniqueKeys.Contested(var obstacle) -> {
+                    return obstacle;
+                }
+                case UniqueKeys.Taken taken -> {
+                    return lock(taken);
+                }
+            }
+        }
+        inserted = true;
+        return editor.tryToBuffer(version);
+    }
+
+    private Visit.@Nullable Obstacle lock(UniqueKeys.Taken taken) {
+        Version row = taken.by();
+        if (taken.committed()
+                && visit.handle().repeatable()
+                && row.born() > visit.handle().snapshot()) {
+            throw Violations.concurrentUpdate(visit.handle());
+        }
+        if (update == null) {
+            return null;
+        }
+        if (!taken.committed() && row.born() == visit.statement()) {
+            throw SqlError.of(
+                            SqlState.CARDINALITY_VIOLATION,
+                            "ON CONFLICT DO UPDATE command cannot affect row a second time")
+                    .hint(
+                            "Ensure that no rows proposed for insertion within the same command have duplicate constrained values.");
+        }
+        OpenTransaction rival = editor.own().rivalFor(row.id(), update.strength());
+        if (rival != null) {
+            return new Visit.Obstacle(rival);
+        }
+        editor.own().lock(visit.statement(), row.id(), update.strength());
+        existing = new Existing(row.id(), fetcher.fetch(List.of(row)));
+        return null;
+    }
+}

@@ -1,0 +1,70 @@
+package io.coppice.datanode.write;
+
+import io.coppice.catalog.commit.TransactionHandle;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.RowText;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.vector.Batch;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/// The errors of broken constraints, worded as PostgreSQL words them.
+public final class Violations {
+    private Violations() {}
+
+    /// @param values those of the index's keys
+    static SqlError duplicate(Table table, Index index, @Nullable Object[] values) {
+        return table.blame(
+                        index.name(),
+                        SqlError.of(
+                                SqlState.UNIQUE_VIOLATION,
+                                "duplicate key value violates unique constraint \"%s\"",
+                                index.name()))
+                .detail("Key %s already exists.", describe(index, values));
+    }
+
+    static SqlError cannotIndex(Table table, Index index, @Nullable Object[] values) {
+        return table.blame(
+                        index.name(),
+                        SqlError.of(
+                                SqlState.UNIQUE_VIOLATION,
+                                "could not create unique index \"%s\"",
+                                index.name()))
+                .detail("Key %s is duplicated.", describe(index, values));
+    }
+
+    private static String describe(Index index, @Nullable Object[] values) {
+        return index.keys().stream()
+                        .map(key -> key.expression().sql())
+                        .collect(Collectors.joining(", ", "(", ")="))
+                + RowText.of(index.keys().stream().map(Index.Key::type).toList(), values);
+    }
+
+    public static SqlError concurrentUpdate(TransactionHandle handle) {
+        return SqlError.of(
+                handle.repeatable() ? SqlState.SERIALIZATION_FAILURE : SqlState.RESTART_STATEMENT,
+                "could not serialize access due to concurrent update");
+    }
+
+    /// Fails on the first row for which a rule is false.
+    ///
+    /// @param verdicts the value of each rule's condition for each of `rows`
+    public static void check(List<PlanNode.Check.Rule> rules, Batch verdicts, Batch rows) {
+        for (int row = 0; row < rows.size(); row++) {
+            for (int rule = 0; rule < rules.size(); rule++) {
+                if (verdicts.column(rule).get(row) instanceof Boolean holds && !holds) {
+                    throw rules.get(rule)
+                            .violation()
+                            .toError()
+                            .detail(
+                                    "Failing row contains %s.",
+                                    RowText.of(rows.types(), rows.row(row)));
+                }
+            }
+        }
+    }
+}
