@@ -1,11 +1,11 @@
 package io.coppice.datanode;
 
-import io.coppice.datanode.fragment.FragmentService;
 import io.coppice.catalog.client.ClusterClient;
 import io.coppice.catalog.client.NodeFolder;
 import io.coppice.catalog.client.Parts;
 import io.coppice.catalog.model.Topology;
 import io.coppice.datanode.access.Storage;
+import io.coppice.datanode.fragment.FragmentService;
 import io.coppice.datanode.group.ReplicaGroups;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
@@ -21,7 +21,7 @@ public final class Datanode implements AutoCloseable {
 
     private final Parts parts = new Parts();
     private final Transport transport;
-private final Storage storage;
+    private final Storage storage;
 
     /// Joins the cluster, waiting until its catalog has a leader, and recovers the folder's groups.
     ///
@@ -36,7 +36,7 @@ private final Storage storage;
             ReplicaGroups groups = parts.add(new ReplicaGroups(folder, cluster));
             parts.add(cluster::stop);
             storage = new GroupStorage(groups);
-parts.add(new FragmentService(transport, storage, folder.resolve("spill")));
+            parts.add(new FragmentService(transport, storage, folder.resolve("spill")));
             new GroupRequests(transport, groups).answerAll();
         } catch (IOException | RuntimeException e) {
             parts.close();
@@ -45,10 +45,10 @@ parts.add(new FragmentService(transport, storage, folder.resolve("spill")));
     }
 
     Storage storage() {
-return storage;
-}
+        return storage;
+    }
 
-public Address address() {
+    public Address address() {
         return transport.address();
     }
 

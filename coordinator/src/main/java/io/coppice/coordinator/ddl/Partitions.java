@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.engine.types.Keywords;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
@@ -18,6 +17,7 @@ import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.engine.types.Keywords;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
@@ -19,6 +18,7 @@ import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TimeContext;

@@ -1,12 +1,12 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.engine.types.Keywords;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableDraft;
 import io.coppice.coordinator.ast.Option;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.Keywords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -47,7 +47,7 @@ public final class IndexScan {
                             version -> version instanceof StoredRow stored ? stored.position() : 0);
 
     private final Visit visit;
-    
+
     private final Shard shard;
     private final IndexLayout index;
     private final IndexRead read;
@@ -56,7 +56,7 @@ public final class IndexScan {
     public IndexScan(Visit visit, TableRef table, int shardIndex, IndexRead read) {
         Definition definition = visit.definition(table, false);
         this.visit = visit;
-        
+
         this.read = read;
         shard = definition.shardAt(shardIndex);
         index = definition.layout().btree(read.index());

@@ -17,7 +17,7 @@ import java.util.List;
 /// A shard as a scan reads it.
 public final class PinnedShard implements ShardView {
     private final Table table;
-    
+
     private final Sight sight;
     private final List<SegmentView> segments = new ArrayList<>();
 
@@ -25,7 +25,7 @@ public final class PinnedShard implements ShardView {
         Definition definition = visit.definition(planned, false);
         Shard shard = definition.shardAt(shardIndex);
         this.table = definition.table();
-        
+
         visit.awaitCommits(shard, _ -> true);
         sight = Sight.of(visit, shard);
         for (Sight.Layer layer : sight.layers()) {
