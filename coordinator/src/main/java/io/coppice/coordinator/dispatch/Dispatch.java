@@ -88,7 +88,7 @@ final class Dispatch {
         }
         List<Address> receivers =
                 remoteTasks.entrySet().stream()
-                        .filter(node -> node.getValue().stream().anyMatch(this::receives))
+                        .filter(node -> node.getValue().stream().anyMatch(run::listens))
                         .map(Map.Entry::getKey)
                         .toList();
         Parallel.run(
@@ -97,11 +97,6 @@ final class Dispatch {
                 run.cancellation());
         remoteTasks.forEach((node, tasks) -> jobs.add(() -> call(node, tasks, null)));
         jobs.forEach(job -> started.add(Parallel.start(job, run.cancellation())));
-    }
-
-    private boolean receives(Schedule.Slot slot) {
-        return schedule.fragment(slot.fragment()).root().preorder().stream()
-                .anyMatch(PlanNode.Receive.class::isInstance);
     }
 
     private void call(Address node, List<Schedule.Slot> tasks, @Nullable QueryRun shared) {

@@ -5,7 +5,6 @@ import io.coppice.catalog.model.Table;
 import io.coppice.datanode.access.SegmentView;
 import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.segment.Segment;
-import io.coppice.datanode.segment.SegmentColumn;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.StoredColumn;
@@ -16,7 +15,6 @@ import io.coppice.engine.prune.Judges;
 import io.coppice.engine.prune.Outcomes;
 import io.coppice.engine.prune.Summary;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -79,7 +77,7 @@ final class ChunkPruner {
         Segment segment = view.segment();
         counters.countSegment(segment.chunkCount());
         BitSet settledEverywhere = new BitSet();
-        ColumnFacts whole = column -> segment.summary(request.column(column));
+        ColumnFacts whole = new StoredFacts(request, segment, StoredFacts.WHOLE, false);
         ScanCounters.Fate fate =
                 fateOf(whole, settledEverywhere, view::whollyVisible, segment.rowCount());
         if (fate != ScanCounters.Fate.READ) {
@@ -97,11 +95,11 @@ final class ChunkPruner {
 
     private void judge(SegmentView view, int index, BitSet settled, boolean hasBlooms) {
         Segment segment = view.segment();
-        ColumnFacts facts = column -> segment.summary(request.column(column), index);
+        ColumnFacts facts = new StoredFacts(request, segment, index, false);
         ScanCounters.Fate fate =
                 fateOf(facts, settled, () -> view.hidden(index) == null, segment.rowsIn(index));
         if (fate == ScanCounters.Fate.READ && hasBlooms) {
-            ColumnFacts withBlooms = new BloomFacts(request, segment, index);
+            ColumnFacts withBlooms = new StoredFacts(request, segment, index, true);
             fate =
                     !mayMatch(withBlooms, settled)
                             ? ScanCounters.Fate.SKIPPED_BY_BLOOM
@@ -187,20 +185,5 @@ final class ChunkPruner {
                                 column ->
                                         column.equals(StoredColumn.ROW_ID)
                                                 || projection.columns().contains(column.id()));
-    }
-
-    private record BloomFacts(ScanRequest request, Segment segment, int chunk)
-            implements ColumnFacts {
-        @Override
-        public Summary summary(int column) {
-            return segment.summary(request.column(column), chunk);
-        }
-
-        @Override
-        public boolean mayContainAny(int column, long[] hashes) {
-            SegmentColumn stored = segment.column(request.column(column).id());
-            return stored == null
-                    || Arrays.stream(hashes).anyMatch(hash -> stored.mayContain(chunk, hash));
-        }
     }
 }

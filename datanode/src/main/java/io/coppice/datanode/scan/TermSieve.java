@@ -6,10 +6,11 @@ import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.prune.JsonField;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
@@ -20,6 +21,10 @@ final class TermSieve extends Sieve {
 
     private final int number;
     private final ScanRequest.Term term;
+
+    /// The columns and JSON fields that the term reads, and a reader for each.
+    private final List<Expr> inputs = new ArrayList<>();
+
     private final List<ColumnReader> readers;
     private final Selector selector;
 
@@ -27,15 +32,14 @@ final class TermSieve extends Sieve {
         super(term.range() != null ? 1 : costOf(term.condition()));
         this.number = number;
         this.term = term;
-        List<Integer> columns = term.condition().columns().stream().boxed().toList();
-        readers = columns.stream().map(request::column).map(ColumnReader::new).toList();
-        Expr overOwnColumns =
-                term.condition()
-                        .mapColumns(
-                                column ->
-                                        new Expr.Column(
-                                                columns.indexOf(column.index()), column.type()));
-        selector = Evaluators.selector(overOwnColumns, bindings);
+        selector = Evaluators.selector(overInputs(term.condition()), bindings);
+        readers =
+                inputs.stream()
+                        .map(
+                                input ->
+                                        new ColumnReader(
+                                                request.column(input.columns().nextSetBit(0))))
+                        .toList();
     }
 
     boolean mayFail() {
@@ -59,9 +63,29 @@ final class TermSieve extends Sieve {
             }
         }
         Vector[] columns = new Vector[readers.size()];
-        Arrays.setAll(
-                columns, i -> readers.get(i).read(chunk.segment(), chunk.index(), candidates));
+        for (int i = 0; i < columns.length; i++) {
+            JsonField field = JsonField.ofText(inputs.get(i));
+            columns[i] =
+                    field == null
+                            ? readers.get(i).read(chunk.segment(), chunk.index(), candidates)
+                            : readers.get(i)
+                                    .readField(
+                                            field.path(),
+                                            chunk.segment(),
+                                            chunk.index(),
+                                            candidates);
+        }
         return selectDecoded(selector, new Batch(candidates.count(), columns), candidates, out);
+    }
+
+    private Expr overInputs(Expr part) {
+        if (!(part instanceof Expr.Column) && JsonField.ofText(part) == null) {
+            return part.mapChildren(this::overInputs);
+        }
+        if (!inputs.contains(part)) {
+            inputs.add(part);
+        }
+        return new Expr.Column(inputs.indexOf(part), part.type());
     }
 
     private static boolean mayFail(Expr part) {

@@ -3,6 +3,7 @@ package io.coppice.datanode.segment;
 import io.coppice.engine.expr.LongRange;
 import io.coppice.engine.expr.ScaledRange;
 import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.prune.JsonField;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchCodec;
@@ -14,6 +15,7 @@ import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
 import io.coppice.engine.vector.VectorBuilder;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Decodes one column for one thread. Each vector that it returns overwrites the one before.
@@ -40,6 +42,23 @@ public final class ColumnReader {
             return VectorBuilder.repeat(
                     type, column.absent() == null ? null : column.absent().value(), count);
         }
+        return read(stored, type, chunk, selection);
+    }
+
+    /// Reads a field of this `jsonb` column as `->>` gives it, from the documents only if it has no
+    /// column of its own. A reader serves either one field or the whole column.
+    public Vector readField(List<String> path, Segment segment, int chunk, Selection selection) {
+        SegmentColumn documents = segment.column(column.id());
+        SegmentColumn.Field field = documents == null ? null : documents.field(path);
+        return field != null
+                ? read(field.text(), SqlType.TEXT, chunk, selection)
+                : JsonField.asText(
+                        JsonField.valuesAt(
+                                path, read(segment, chunk, selection), selection.count()));
+    }
+
+    private Vector read(SegmentColumn stored, SqlType type, int chunk, Selection selection) {
+        int count = selection.count();
         Block block = stored.block(chunk);
         boolean[] nulls = readNulls(block.nulls(), selection);
         Vector vector =
@@ -51,7 +70,7 @@ public final class ColumnReader {
                     }
                     case Block.Strings(_, var values) ->
                             values.read(type, selection, nulls, strings, scratch);
-                    case Block.Coded coded -> readCoded(coded, selection, nulls);
+                    case Block.Coded coded -> readCoded(coded, type, selection, nulls);
                 };
         return vector instanceof StringVector binary
                         && type.representation() != Representation.BYTES
@@ -78,12 +97,12 @@ public final class ColumnReader {
         return line.selectRange(bounds.low(), bounds.high(), selection, out, scratch);
     }
 
-    private Vector readCoded(Block.Coded block, Selection selection, boolean @Nullable [] nulls) {
+    private Vector readCoded(
+            Block.Coded block, SqlType type, Selection selection, boolean @Nullable [] nulls) {
         int count = selection.count();
         if (count == 1 && block.decoded() == null) {
             int[] code = {(int) block.codes().get(selection.first())};
-            return block.entries()
-                    .read(column.type(), new Selection(code, 0, 1), nulls, strings, scratch);
+            return block.entries().read(type, new Selection(code, 0, 1), nulls, strings, scratch);
         }
         long[] wide = buffer.longs(count);
         block.codes().read(selection, wide, scratch);
@@ -91,7 +110,7 @@ public final class ColumnReader {
         for (int i = 0; i < count; i++) {
             codes[i] = (int) wide[i];
         }
-        return new DictionaryVector(column.type(), dictionaryOf(block), codes, nulls);
+        return new DictionaryVector(type, dictionaryOf(block), codes, nulls);
     }
 
     @SuppressWarnings("ReferenceEquality") // A block is parsed once, and is costly to compare.

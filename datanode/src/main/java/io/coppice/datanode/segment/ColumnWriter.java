@@ -1,8 +1,10 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.function.builtin.Series;
 import io.coppice.engine.hash.ValueHash;
 import io.coppice.engine.prune.Summary;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.Vector;
 import java.nio.ByteBuffer;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnWriter {
     private static final int RECENT_HASHES = 1 << 12;
 
+    private final BlockFile file;
     private final int id;
     private final SqlType type;
     private final @Nullable BloomOptions bloom;
@@ -29,7 +32,10 @@ final class ColumnWriter {
     /// Spares the sketch the values that it has just seen, which in most columns is most values.
     private final long[] recentHashes = new long[RECENT_HASHES];
 
+    private List<FieldWriter> fields = List.of();
+
     ColumnWriter(BlockFile file, int id, SqlType type, @Nullable BloomOptions bloom) {
+        this.file = file;
         this.id = id;
         this.type = type;
         this.bloom = bloom;
@@ -40,6 +46,10 @@ final class ColumnWriter {
 
     /// `vector` comes from a builder, and so has no dictionary.
     void writeChunk(Vector vector, int count) {
+        if (type.kind() == TypeKind.JSONB && bounds.size() == 0) {
+            fields = FieldWriter.forCommonFields(file, vector, count);
+        }
+        fields.forEach(field -> field.writeChunk(vector, count));
         long[] hashes = new long[count];
         ValueHash.of(vector, count, hashes);
         Summary summary = Summary.of(vector, count);
@@ -62,7 +72,8 @@ final class ColumnWriter {
                 nullCounts.build().toArray(),
                 bounds.build(),
                 bloom == null ? null : blooms.finish(),
-                distinct.toCompactByteArray());
+                distinct.toCompactByteArray(),
+                fields.stream().map(FieldWriter::finish).toList());
     }
 
     private void countDistinct(long[] hashes) {

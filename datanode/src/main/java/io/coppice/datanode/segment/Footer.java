@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 record Footer(int rows, List<Column> columns, @Nullable Column idOrder) {
     static final int MAGIC = 0x47455343;
     static final int FORMAT = 1;
+
+    /// The id of a column that belongs to the file, not to the table.
+    static final int NO_COLUMN_ID = Integer.MIN_VALUE;
+
     static final int TRAILER_BYTES = 3 * Integer.BYTES;
 
     /// The lists and arrays have one item for each chunk.
@@ -26,7 +30,14 @@ record Footer(int rows, List<Column> columns, @Nullable Column idOrder) {
             int[] nullCounts,
             Batch bounds,
             @Nullable Blocks blooms,
-            byte[] distinctSketch) {}
+            byte[] distinctSketch,
+            List<Field> fields) {}
+
+    /// A common field of a `jsonb` column.
+    ///
+    /// @param text its values as `->>` gives them
+    /// @param numbers those of its values that are numbers, and null for the others
+    record Field(List<String> path, Column text, Column numbers) {}
 
     record Blocks(long[] offsets, int[] lengths, int[] checksums) {}
 }

@@ -5,6 +5,9 @@ import io.coppice.engine.vector.Batch;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.datasketches.hll.HllSketch;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 ///
 /// The arrays here are caches of immutable values, so threads may race to fill them.
 public final class SegmentColumn {
+    /// As `Footer.Field`.
+    public record Field(SegmentColumn text, SegmentColumn numbers) {}
+
+    private final Map<List<String>, Field> fields = new HashMap<>();
     private final Path path;
     private final MemorySegment mapping;
     private final int rows;
@@ -44,6 +51,18 @@ public final class SegmentColumn {
                                 (all, next) -> all.merge(stored.type(), next));
         blocks = new Block[bounds.size()];
         blooms = new MemorySegment[bounds.size()];
+        for (Footer.Field field : stored.fields()) {
+            fields.put(
+                    field.path(),
+                    new Field(
+                            new SegmentColumn(path, mapping, rows, field.text()),
+                            new SegmentColumn(path, mapping, rows, field.numbers())));
+        }
+    }
+
+    /// A field of these documents, if it has columns of its own in this file.
+    public @Nullable Field field(List<String> keys) {
+        return fields.get(keys);
     }
 
     public Summary summary() {

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /// System columns are stored like any other; with `ROW_ID` among them, rows can be found by id.
 /// The caller makes the file's name durable, and deletes a file that was not finished.
 public final class SegmentWriter implements AutoCloseable {
-    private static final int ID_ORDER_COLUMN = Integer.MIN_VALUE;
 
     private final BlockFile file;
     private final List<ColumnWriter> writers;
@@ -103,7 +102,7 @@ public final class SegmentWriter implements AutoCloseable {
             return null;
         }
         int[] order = RowSorter.order(new Batch(rows, idVector), List.of(SortKey.ascending(0)));
-        ColumnWriter writer = new ColumnWriter(file, ID_ORDER_COLUMN, SqlType.INT4, null);
+        ColumnWriter writer = new ColumnWriter(file, Footer.NO_COLUMN_ID, SqlType.INT4, null);
         for (int from = 0; from < rows; from += Segment.CHUNK_ROWS) {
             long[] positions =
                     Arrays.stream(order, from, Math.min(rows, from + Segment.CHUNK_ROWS))

@@ -36,7 +36,9 @@ final class AggregateOperator {
                                 .allMatch(call -> GroupedStates.stateType(call) != null);
         if (!inTwoStages) {
             Grouping grouping = new Grouping(node, node, task, hints, null);
-            task.produce(node.input(), Demand.locked(task.drivers(), grouping).withHints(hints));
+            task.produce(
+                    node.input(),
+                    Demand.locked(task.drivers(), grouping).withHints(forInput(hints)));
             return grouping.finish(sink);
         }
         PlanNode.Aggregate partial = partialStage();
@@ -60,7 +62,7 @@ final class AggregateOperator {
                         new Demand(
                                 task.drivers(),
                                 groupings::get,
-                                answers == null ? hints : Hints.answeredBy(answers)));
+                                answers == null ? forInput(hints) : Hints.answeredBy(answers)));
         if (answers != null) {
             Grouping combined = new Grouping(finalStage(partial), node, task, Hints.NONE, null);
             groupings.all().forEach(grouping -> grouping.finish(combined));
@@ -84,9 +86,26 @@ final class AggregateOperator {
                                         : null);
         // A boundary that moves leaves some groups incomplete, so no computation may lie between
         // here and the sort that discards them.
-        return hints.topK() != null && hints.topK().rowsNeeded() == 0
-                ? hints.withTopK(null)
-                : hints;
+        Hints.TopK topK = hints.topK();
+        boolean countsGroups =
+                topK != null
+                        && topK.rowsNeeded() > 0
+                        && (topK.groupingWidth() == 0
+                                || topK.groupingWidth() == node.keys().size());
+        return countsGroups ? hints : hints.withTopK(null);
+    }
+
+    /// The input's rows are not groups, so only an earlier stage of this aggregate may count them.
+    private Hints forInput(Hints own) {
+        Hints.TopK topK = own.topK();
+        if (topK == null) {
+            return own;
+        }
+        return own.withTopK(
+                node.stage() == Stage.FINAL
+                        ? new Hints.TopK(
+                                topK.key(), topK.boundary(), topK.rowsNeeded(), node.keys().size())
+                        : topK.uncounted());
     }
 
     private PlanNode.Aggregate partialStage() {

@@ -79,7 +79,8 @@ final class SortOperators {
                                 new Hints.TopK(
                                         new Expr.Column(first.column(), types.get(first.column())),
                                         boundary,
-                                        limit))
+                                        limit,
+                                        0))
                         : Hints.NONE;
         task.produce(
                 node.input(),

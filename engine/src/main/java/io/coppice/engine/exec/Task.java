@@ -184,7 +184,8 @@ public final class Task {
         return switch (node) {
             case PlanNode.Scan _, PlanNode.Write _, PlanNode.SessionRows _ ->
                     host.produce(node, demand, this);
-            case PlanNode.Receive receive -> inputs.receive(receive, paced(demand.sink(0)));
+            case PlanNode.Receive receive ->
+                    inputs.receive(receive, demand.hints(), paced(demand.sink(0)));
             case PlanNode.ValueRows values ->
                     RowOperators.values(values, bindings(), paced(demand.sink(0)));
             case PlanNode.Filter filter -> RowOperators.filter(filter, demand, this);

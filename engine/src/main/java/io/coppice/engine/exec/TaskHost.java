@@ -1,6 +1,7 @@
 package io.coppice.engine.exec;
 
 import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.prune.Hints;
 import io.coppice.engine.vector.BatchSink;
 
 /// The leaves of a plan and its writes, which only the node that runs a task can supply. Each method
@@ -11,7 +12,8 @@ public interface TaskHost {
 
     /// The rows that other fragments send.
     interface Inputs {
-        boolean receive(PlanNode.Receive node, BatchSink sink);
+        /// @param hints for the senders, which may ignore them
+        boolean receive(PlanNode.Receive node, Hints hints, BatchSink sink);
 
         /// Tells the senders that this node will not be read.
         void decline(PlanNode.Receive node);

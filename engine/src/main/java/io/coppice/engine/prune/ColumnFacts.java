@@ -1,5 +1,7 @@
 package io.coppice.engine.prune;
 
+import org.jspecify.annotations.Nullable;
+
 /// What is known of some stored rows without reading them.
 @FunctionalInterface
 public interface ColumnFacts {
@@ -8,5 +10,9 @@ public interface ColumnFacts {
     /// False only if the column holds no value with any of these `ValueHash`es.
     default boolean mayContainAny(int column, long[] hashes) {
         return true;
+    }
+
+    default JsonField.@Nullable Facts field(JsonField field) {
+        return null;
     }
 }

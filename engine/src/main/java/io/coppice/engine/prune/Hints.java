@@ -25,7 +25,14 @@ public record Hints(
     public record JoinKey(int column, KeyFilter filter) {}
 
     /// @param rowsNeeded if positive, every row of this node reaches the sort, which needs so many
-    public record TopK(Expr key, Boundary boundary, long rowsNeeded) {}
+    /// @param groupingWidth if positive, these rows are partial states, and what the sort needs so
+    ///     many of is their groups, which have this many keys
+    public record TopK(Expr key, Boundary boundary, long rowsNeeded, int groupingWidth) {
+        /// For rows that may not all reach the sort.
+        public TopK uncounted() {
+            return new TopK(key, boundary, 0, 0);
+        }
+    }
 
     /// An aggregate that can take whole chunks by their summaries. Any thread may call it.
     public interface SummarySink {
@@ -59,9 +66,7 @@ public record Hints(
         Hints mapped = map(column -> expressions.get(column));
         boolean onlyColumns = expressions.stream().allMatch(Expr.Column.class::isInstance);
         TopK mappedTopK =
-                mapped.topK == null || onlyColumns
-                        ? mapped.topK
-                        : new TopK(mapped.topK.key(), mapped.topK.boundary(), 0);
+                mapped.topK == null || onlyColumns ? mapped.topK : mapped.topK.uncounted();
         SummarySink sink = summaries;
         return new Hints(
                 mapped.joinKeys,
@@ -83,9 +88,7 @@ public record Hints(
     /// @param source the input expression that a column always equals, if there is one
     public Hints throughFilter(IntFunction<@Nullable Expr> source) {
         Hints mapped = map(source);
-        return mapped.topK == null
-                ? mapped
-                : mapped.withTopK(new TopK(mapped.topK.key(), mapped.topK.boundary(), 0));
+        return mapped.topK == null ? mapped : mapped.withTopK(mapped.topK.uncounted());
     }
 
     /// As [#throughFilter], where each row of the input still counts.
@@ -104,7 +107,9 @@ public record Hints(
         Expr key = topK.key().mapColumns(column -> requireNonNull(source.apply(column.index())));
         return new Hints(
                 keys,
-                Bindings.isVolatile(key) ? null : new TopK(key, topK.boundary(), topK.rowsNeeded()),
+                Bindings.isVolatile(key)
+                        ? null
+                        : new TopK(key, topK.boundary(), topK.rowsNeeded(), topK.groupingWidth()),
                 null,
                 Long.MAX_VALUE);
     }

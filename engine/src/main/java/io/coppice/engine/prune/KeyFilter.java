@@ -18,6 +18,7 @@ public final class KeyFilter {
     private static final int MAX_LISTED_KEYS = 16;
     private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 
+    private final Batch keys;
     private final SqlType type;
     private final Summary range;
     private final long @Nullable [] hashes;
@@ -29,9 +30,10 @@ public final class KeyFilter {
     /// @param keys without nulls
     /// @param index of these keys, if the join has one
     public KeyFilter(Vector keys, int count, @Nullable BitmapIndex index) {
+        this.keys = new Batch(count, keys);
         type = keys.type();
         range = Summary.of(keys, count);
-        hashes = count <= MAX_LISTED_KEYS ? ShardRouter.hashRows(new Batch(count, keys)) : null;
+        hashes = count <= MAX_LISTED_KEYS ? ShardRouter.hashRows(this.keys) : null;
         long[] integers =
                 type.representation() == Representation.INTEGER
                         ? ((LongVector) keys).values()
@@ -41,6 +43,10 @@ public final class KeyFilter {
                 integers == null || exact != null || count > MAX_BLOOM_KEYS
                         ? null
                         : bloomOf(integers, count);
+    }
+
+    public Batch keys() {
+        return keys;
     }
 
     /// The `ValueHash` of every key, if there are few.

@@ -9,6 +9,7 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.plan.Routing;
 import io.coppice.engine.plan.Site;
+import io.coppice.engine.prune.Hints;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -107,7 +108,7 @@ final class Plans implements TaskHost, TaskHost.Inputs {
     }
 
     @Override
-    public boolean receive(PlanNode.Receive node, BatchSink sink) {
+    public boolean receive(PlanNode.Receive node, Hints hints, BatchSink sink) {
         throw new AssertionError("these plans have one fragment");
     }
 

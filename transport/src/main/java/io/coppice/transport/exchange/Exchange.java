@@ -37,6 +37,8 @@ public final class Exchange implements AutoCloseable {
     record Deliver(UUID query, int fragment, List<Parcel> parcels, boolean last)
             implements Request<Boolean> {}
 
+    record WishFor(UUID query, int fragment, @Nullable Wish wish) implements Request<Done> {}
+
     record IsQueryWanted(UUID query) implements Request<Boolean> {}
 
     private final Transport transport;
@@ -57,6 +59,7 @@ public final class Exchange implements AutoCloseable {
         transport.handle(OpenQuery.class, this::prepare);
         transport.handle(StopQuery.class, this::stop);
         transport.handle(Deliver.class, this::deliver);
+        transport.handle(WishFor.class, this::takeWish);
         transport.handle(IsQueryWanted.class, request -> isWanted(request.query()));
         long millis = ORPHAN_CHECK_INTERVAL.toMillis();
         watchdog.scheduleWithFixedDelay(this::stopOrphans, millis, millis, TimeUnit.MILLISECONDS);
@@ -93,6 +96,14 @@ public final class Exchange implements AutoCloseable {
     private boolean deliver(Deliver request) {
         QueryRun run = runs.get(request.query());
         return run != null && run.deliver(request.fragment(), request.parcels(), request.last());
+    }
+
+    private Done takeWish(WishFor request) {
+        QueryRun run = runs.get(request.query());
+        if (run != null) {
+            run.takeWish(request.fragment(), request.wish());
+        }
+        return Done.DONE;
     }
 
     private boolean isWanted(UUID query) {

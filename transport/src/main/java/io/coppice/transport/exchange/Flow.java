@@ -15,12 +15,19 @@ import java.util.List;
 /// @param readers once for each node of each task that reads it
 /// @param retained whether the rows are kept to be read again. Such a flow never makes its senders
 ///     wait, and the others form a tree, so back-pressure cannot deadlock
-record Flow(Fragment source, int senders, List<Schedule.Slot> readers, boolean retained) {
+/// @param takesWishes whether the senders start only when every reader has said which rows it can use
+record Flow(
+        Fragment source,
+        int senders,
+        List<Schedule.Slot> readers,
+        boolean retained,
+        boolean takesWishes) {
 
     static Flow of(Fragment source, Schedule schedule) {
         List<Schedule.Slot> readers = new ArrayList<>();
         int readingNodes = 0;
         boolean repeated = false;
+        boolean hinted = false;
         for (Fragment fragment : schedule.fragments()) {
             for (PlanNode node : fragment.root().preorder()) {
                 if (reads(node, source)) {
@@ -29,16 +36,30 @@ record Flow(Fragment source, int senders, List<Schedule.Slot> readers, boolean r
                 }
                 repeated |=
                         node instanceof PlanNode.Recursion recursion
-                                && recursion.step().preorder().stream()
-                                        .anyMatch(part -> reads(part, source));
+                                && readsBelow(recursion.step(), source);
+                hinted |=
+                        switch (node) {
+                            case PlanNode.Join join ->
+                                    !join.kind().needsUnmatchedProbeRows()
+                                            && readsBelow(join.probe(), source);
+                            case PlanNode.Limit limit ->
+                                    limit.preorder().stream()
+                                            .anyMatch(
+                                                    part ->
+                                                            part instanceof PlanNode.Aggregate
+                                                                    && readsBelow(part, source));
+                            default -> false;
+                        };
             }
         }
         boolean shared = source.routing() instanceof Routing.Broadcast && readers.size() > 1;
+        boolean retained = shared || repeated || readingNodes > 1;
         return new Flow(
                 source,
                 schedule.slotsOf(source.id()).size(),
                 readers,
-                shared || repeated || readingNodes > 1);
+                retained,
+                hinted && !retained);
     }
 
     int partitionOf(Schedule.Slot task) {
@@ -62,5 +83,9 @@ record Flow(Fragment source, int senders, List<Schedule.Slot> readers, boolean r
 
     private static boolean reads(PlanNode node, Fragment source) {
         return node instanceof PlanNode.Receive receive && receive.fragmentId() == source.id();
+    }
+
+    private static boolean readsBelow(PlanNode node, Fragment source) {
+        return node.preorder().stream().anyMatch(part -> reads(part, source));
     }
 }

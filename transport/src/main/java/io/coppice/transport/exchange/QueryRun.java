@@ -11,9 +11,9 @@ import io.coppice.engine.exec.Task;
 import io.coppice.engine.exec.TaskHost;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.Fragment;
-import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.plan.Routing;
+import io.coppice.engine.prune.Hints;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /// The part of a running query that one host holds: what its tasks share, and their inboxes.
 ///
@@ -38,6 +39,7 @@ public final class QueryRun implements AutoCloseable {
     /// By fragment, then by partition.
     private final Map<Integer, Map<Integer, Inbox>> inboxes = new HashMap<>();
 
+    private final Map<Integer, WishList> wishLists = new HashMap<>();
     private volatile boolean stopped;
 
     QueryRun(Schedule schedule, Transport transport, Path spillFolder) {
@@ -53,6 +55,9 @@ public final class QueryRun implements AutoCloseable {
             Flow flow = Flow.of(source, schedule);
             flows.put(source.id(), flow);
             inboxes.put(source.id(), inboxesOf(flow));
+            if (flow.takesWishes()) {
+                wishLists.put(source.id(), new WishList(flow.readers().size()));
+            }
         }
     }
 
@@ -102,6 +107,12 @@ public final class QueryRun implements AutoCloseable {
         cancellation().cancel(SqlError.of(SqlState.QUERY_CANCELED, "the result is complete"));
     }
 
+    /// Whether other tasks send anything to this one, so that its host must know of the query first.
+    public boolean listens(Schedule.Slot task) {
+        return flowOf(task.fragment()).takesWishes()
+                || flows.values().stream().anyMatch(flow -> flow.readers().contains(task));
+    }
+
     /// How many nodes are sent a fragment's rows.
     public int destinationNodes(int fragment) {
         Flow flow = flows.get(fragment);
@@ -123,6 +134,17 @@ public final class QueryRun implements AutoCloseable {
                         host, new Exchange.Deliver(schedule.id(), fragment, parcels, last));
     }
 
+    void sendWish(int fragment, @Nullable Wish wish) {
+        for (Address host :
+                schedule.slotsOf(fragment).stream().map(Schedule.Slot::host).distinct().toList()) {
+            transport.call(host, new Exchange.WishFor(schedule.id(), fragment, wish));
+        }
+    }
+
+    void takeWish(int fragment, @Nullable Wish wish) {
+        requireNonNull(wishLists.get(fragment)).add(wish);
+    }
+
     boolean deliver(int fragment, List<Exchange.Parcel> parcels, boolean last) {
         Map<Integer, Inbox> partitions = inboxesOf(fragment);
         boolean wanted = true;
@@ -140,7 +162,8 @@ public final class QueryRun implements AutoCloseable {
         Fragment fragment = schedule.fragment(slot.fragment());
         long siblings = schedule.slotsOf(slot.fragment()).stream().filter(this::isHere).count();
         int drivers = (int) Math.ceilDiv(CORES, siblings);
-        Task task = new Task(fragment, query, host, new TaskInputs(slot), drivers);
+        TaskInputs inputs = new TaskInputs(this, slot, fragment.root());
+        Task task = new Task(fragment, query, host, inputs, drivers);
         AtomicLong sentBytes = new AtomicLong();
         BatchSink counted =
                 batch -> {
@@ -148,19 +171,20 @@ public final class QueryRun implements AutoCloseable {
                     return output.accept(batch);
                 };
         try {
+            WishList wishes = wishLists.get(slot.fragment());
+            Hints hints = wishes == null ? Hints.NONE : wishes.await(cancellation());
             // Rows on their way into a table keep their order, since pruning depends on it.
-            task.produce(fragment.root(), Demand.locked(schedule.writes() ? 1 : drivers, counted));
+            task.produce(
+                    fragment.root(),
+                    Demand.locked(schedule.writes() ? 1 : drivers, counted).withHints(hints));
+            inputs.declineUnread();
             finish.run();
         } catch (SqlError error) {
             if (!stopped) {
                 throw error;
             }
         } finally {
-            for (PlanNode node : fragment.root().preorder()) {
-                if (node instanceof PlanNode.Receive receive) {
-                    inboxOf(receive, slot).readerEnded();
-                }
-            }
+            inputs.close();
         }
         return new QueryProfile.TaskProfile(
                 slot.shardIndex(),
@@ -192,39 +216,15 @@ public final class QueryRun implements AutoCloseable {
         return requireNonNull(inboxes.get(fragment));
     }
 
-    private Inbox inboxOf(PlanNode.Receive node, Schedule.Slot reader) {
-        int fragment = node.fragmentId();
+    Inbox inboxOf(int fragment, Schedule.Slot reader) {
         return requireNonNull(inboxesOf(fragment).get(flowOf(fragment).partitionOf(reader)));
     }
 
-    private Flow flowOf(int fragment) {
+    Flow flowOf(int fragment) {
         return requireNonNull(flows.get(fragment));
     }
 
     private boolean isHere(Schedule.Slot slot) {
         return slot.host().equals(transport.address());
-    }
-
-    private final class TaskInputs implements TaskHost.Inputs {
-        private final Schedule.Slot reader;
-
-        TaskInputs(Schedule.Slot reader) {
-            this.reader = reader;
-        }
-
-        @Override
-        public boolean receive(PlanNode.Receive node, BatchSink sink) {
-            return inboxOf(node, reader).read(sink);
-        }
-
-        @Override
-        public void decline(PlanNode.Receive node) {
-            inboxOf(node, reader).decline();
-        }
-
-        @Override
-        public boolean isBroadcast(PlanNode.Receive node) {
-            return flowOf(node.fragmentId()).source().routing() instanceof Routing.Broadcast;
-        }
     }
 }

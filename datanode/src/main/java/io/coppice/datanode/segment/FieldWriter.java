@@ -1,0 +1,78 @@
+package io.coppice.datanode.segment;
+
+import io.coppice.engine.prune.JsonField;
+import io.coppice.engine.types.Jsonb;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuilder;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Gives a field that most documents of a `jsonb` column have columns of its own, so that it is
+/// summarized and read without its documents.
+final class FieldWriter {
+    private static final int MAX_FIELDS = 32;
+    private static final int MAX_DEPTH = 4;
+    private static final int SAMPLE_ROWS = 256;
+
+    private final List<String> path;
+    private final ColumnWriter text;
+    private final ColumnWriter numbers;
+
+    private FieldWriter(BlockFile file, List<String> path) {
+        this.path = path;
+        text = new ColumnWriter(file, Footer.NO_COLUMN_ID, SqlType.TEXT, null);
+        numbers = new ColumnWriter(file, Footer.NO_COLUMN_ID, SqlType.NUMERIC, null);
+    }
+
+    /// Writers for the scalar fields that at least half of a sample of these documents have.
+    static List<FieldWriter> forCommonFields(BlockFile file, Vector documents, int count) {
+        Map<List<String>, Integer> occurrences = new LinkedHashMap<>();
+        int sampled = 0;
+        for (int row = 0; row < count; row += Math.ceilDiv(count, SAMPLE_ROWS)) {
+            if (documents.get(row) instanceof Jsonb document) {
+                sampled++;
+                countFields(document, List.of(), occurrences);
+            }
+        }
+        int least = Math.ceilDiv(sampled, 2);
+        return occurrences.entrySet().stream()
+                .filter(field -> field.getValue() >= least)
+                .limit(MAX_FIELDS)
+                .map(field -> new FieldWriter(file, field.getKey()))
+                .toList();
+    }
+
+    void writeChunk(Vector documents, int count) {
+        List<@Nullable Jsonb> values = JsonField.valuesAt(path, documents, count);
+        text.writeChunk(JsonField.asText(values), count);
+        VectorBuilder numeric = VectorBuilder.of(SqlType.NUMERIC);
+        for (Jsonb value : values) {
+            numeric.append(value instanceof Jsonb.JsonNumber(var number) ? number : null);
+        }
+        numbers.writeChunk(numeric.build(), count);
+    }
+
+    Footer.Field finish() {
+        return new Footer.Field(path, text.finish(), numbers.finish());
+    }
+
+    private static void countFields(
+            Jsonb value, List<String> path, Map<List<String>, Integer> occurrences) {
+        if (value instanceof Jsonb.JsonObject(var fields) && path.size() < MAX_DEPTH) {
+            fields.forEach(
+                    (key, member) ->
+                            countFields(
+                                    member,
+                                    Stream.concat(path.stream(), Stream.of(key.toString()))
+                                            .toList(),
+                                    occurrences));
+        } else if (!path.isEmpty()
+                && !(value instanceof Jsonb.JsonObject || value instanceof Jsonb.JsonArray)) {
+            occurrences.merge(path, 1, Integer::sum);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package io.coppice.transport.exchange;
+
+import io.coppice.engine.exec.TaskHost;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.Routing;
+import io.coppice.engine.prune.Hints;
+import io.coppice.engine.vector.BatchSink;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// One task's ends of the flows that it reads.
+final class TaskInputs implements TaskHost.Inputs {
+    private final QueryRun run;
+    private final Schedule.Slot reader;
+    private final List<PlanNode.Receive> nodes;
+
+    /// The fragments whose senders have had this task's wish.
+    private final Set<Integer> told = new HashSet<>();
+
+    TaskInputs(QueryRun run, Schedule.Slot reader, PlanNode root) {
+        this.run = run;
+        this.reader = reader;
+        nodes =
+                root.preorder().stream()
+                        .filter(PlanNode.Receive.class::isInstance)
+                        .map(PlanNode.Receive.class::cast)
+                        .toList();
+    }
+
+    @Override
+    public boolean receive(PlanNode.Receive node, Hints hints, BatchSink sink) {
+        tellSenders(node, () -> Wish.of(hints));
+        return inboxOf(node).read(sink);
+    }
+
+    @Override
+    public void decline(PlanNode.Receive node) {
+        tellSenders(node, () -> null);
+        inboxOf(node).decline();
+    }
+
+    @Override
+    public boolean isBroadcast(PlanNode.Receive node) {
+        return run.flowOf(node.fragmentId()).source().routing() instanceof Routing.Broadcast;
+    }
+
+    /// For a task that has succeeded: no sender may be left waiting for it.
+    void declineUnread() {
+        nodes.forEach(this::decline);
+    }
+
+    void close() {
+        nodes.forEach(node -> inboxOf(node).readerEnded());
+    }
+
+    private void tellSenders(PlanNode.Receive node, Supplier<@Nullable Wish> wish) {
+        if (run.flowOf(node.fragmentId()).takesWishes() && told.add(node.fragmentId())) {
+            run.sendWish(node.fragmentId(), wish.get());
+        }
+    }
+
+    private Inbox inboxOf(PlanNode.Receive node) {
+        return run.inboxOf(node.fragmentId(), reader);
+    }
+}
