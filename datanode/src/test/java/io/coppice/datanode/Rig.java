@@ -1,0 +1,284 @@
+package io.coppice.datanode;
+
+import io.coppice.catalog.client.CatalogMessages;
+import io.coppice.catalog.client.ClusterClient;
+import io.coppice.catalog.client.NodeFolder;
+import io.coppice.catalog.client.Parts;
+import io.coppice.catalog.commit.Ballot;
+import io.coppice.catalog.commit.CommitMessages;
+import io.coppice.catalog.commit.Decision;
+import io.coppice.catalog.commit.Outcome;
+import io.coppice.catalog.commit.TransactionHandle;
+import io.coppice.catalog.commit.TransactionId;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Topology;
+import io.coppice.catalog.service.CatalogService;
+import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.datanode.access.IndexRead;
+import io.coppice.datanode.access.ShardWriter;
+import io.coppice.datanode.access.Storage;
+import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.plan.ShardHash;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.LongVector;
+import io.coppice.transport.Address;
+import io.coppice.transport.Transport;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/// Datanodes and a catalog, with the test in the place of the coordinator's transactions, so that it
+/// can send each message of a commit itself.
+final class Rig implements AutoCloseable {
+    static final long KEY_INDEX = 20001;
+    private static final List<StoredColumn> ID = List.of(Column.of(1, "id", SqlType.INT8).stored());
+
+    final ClusterClient client;
+    private final Path folder;
+    private final Parts parts = new Parts();
+    private final List<Address> addresses = new ArrayList<>();
+    private final Map<Address, Datanode> datanodes = new ConcurrentHashMap<>();
+    private final Set<TransactionId> running = ConcurrentHashMap.newKeySet();
+
+    /// Has one shard in each group, and a unique key.
+    final Table table;
+
+    Rig(Path folder, int nodes, int replicas) throws IOException {
+        this.folder = folder;
+        NodeFolder own =
+                parts.add(
+                        NodeFolder.open(folder.resolve("coordinator"), Topology.Role.COORDINATOR));
+        Transport transport = parts.add(Transport.listen(Address.loopback(0), Transport.Mode.TCP));
+        client = new ClusterClient(transport, List.of(transport.address()));
+        parts.add(new CatalogService(own.resolve("catalog"), List.of(transport.address()), client));
+        transport.handle(
+                CommitMessages.StillRunning.class,
+                request ->
+                        new CommitMessages.Running(
+                                request.transactions().stream()
+                                        .filter(running::contains)
+                                        .toList()));
+        client.register(own);
+        parts.add(() -> addresses.forEach(this::stop));
+        for (int node = 0; node < nodes; node++) {
+            addresses.add(freePairOfPorts());
+            start(addresses.getLast());
+        }
+        client.call(Topology.CATALOG_GROUP, new CatalogMessages.FormGroups(nodes, replicas));
+        client.heartbeat(0);
+        List<Integer> groups = client.topology().groupIds();
+        Column id = Column.of(1, "id", SqlType.INT8);
+        table =
+                Table.empty(20000, 2200, "item", 1, 1)
+                        .edited(
+                                draft -> {
+                                    draft.add(id);
+                                    draft.distribution =
+                                            new Distribution.Hashed(
+                                                    1, true, 1, ShardHash.MODULO, groups);
+                                    draft.shardIds =
+                                            groups.stream().map(group -> 1000L + group).toList();
+                                    draft.indexes.add(
+                                            new Index(
+                                                    KEY_INDEX,
+                                                    20000,
+                                                    "item_key",
+                                                    Index.Kind.BTREE,
+                                                    List.of(Index.Key.of(id)),
+                                                    List.of(),
+                                                    Index.Uniqueness.NULLS_DISTINCT,
+                                                    null,
+                                                    Map.of(),
+                                                    null));
+                                });
+        Work creation = begin();
+        for (int group : groups) {
+            creation.join(group);
+            client.call(
+                    group,
+                    new ShardMessages.Define(
+                            group,
+                            creation.handle(),
+                            List.of(new ShardMessages.Redefinition(table.oid(), table))));
+            creation.commitAlone(group);
+        }
+    }
+
+    private static Address freePairOfPorts() throws IOException {
+        while (true) {
+            try (ServerSocket first = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                    ServerSocket _ =
+                            new ServerSocket(
+                                    first.getLocalPort() + 1,
+                                    1,
+                                    InetAddress.getLoopbackAddress())) {
+                return Address.loopback(first.getLocalPort());
+            } catch (BindException _) {
+                // The second is taken, so try another pair.
+            }
+        }
+    }
+
+    void start(Address node) throws IOException {
+        datanodes.put(
+                node,
+                new Datanode(
+                        new Datanode.Options(
+                                folder.resolve("node" + addresses.indexOf(node)),
+                                node,
+                                List.of(client.transport().address()),
+                                Transport.Mode.TCP)));
+    }
+
+    void stop(Address node) {
+        Optional.ofNullable(datanodes.remove(node)).ifPresent(Datanode::close);
+        client.doubtLeaders();
+    }
+
+    void restartDatanodes() throws IOException {
+        addresses.forEach(this::stop);
+        for (Address node : addresses) {
+            start(node);
+        }
+    }
+
+    Work begin() {
+        Work work = new Work(new TransactionId(client.node(), client.now().timestamp(), 1));
+        running.add(work.id);
+        return work;
+    }
+
+    /// The committed ids in a group's shard, as of now.
+    List<Long> read(int group) {
+        return begin().read(group);
+    }
+
+    @Override
+    public void close() {
+        parts.close();
+    }
+
+    /// One transaction.
+    final class Work {
+        final TransactionId id;
+        private final Map<Integer, Address> joined = new TreeMap<>();
+        private final long snapshot = client.now().timestamp();
+        private int statement;
+
+        Work(TransactionId id) {
+            this.id = id;
+        }
+
+        void join(int group) {
+            joined.computeIfAbsent(
+                    group,
+                    _ -> client.ask(group, new ShardMessages.Join(group, id), true).leader());
+        }
+
+        TransactionHandle handle() {
+            return new TransactionHandle(id, snapshot, ++statement, false, 200, Map.copyOf(joined));
+        }
+
+        private Storage.Site site(int group) {
+            return new Storage.Site(handle(), group, group - 1, new Cancellation());
+        }
+
+        private Storage storage(int group) {
+            return datanodes
+                    .get(
+                            joined.getOrDefault(
+                                    group,
+                                    client.ask(group, new ClusterClient.AreYouLeader(group), true)
+                                            .leader()))
+                    .storage();
+        }
+
+        Work insert(int group, LongStream ids) {
+            join(group);
+            long[] values = ids.toArray();
+            try (ShardWriter writer =
+                    storage(group)
+                            .write(
+                                    site(group),
+                                    new WriteAction.Insert(table.ref(), null, List.of()),
+                                    expressions ->
+                                            Evaluators.projection(expressions, Bindings.NONE),
+                                    _ -> true)) {
+                writer.accept(new Batch(values.length, new LongVector(SqlType.INT8, values, null)));
+                writer.finish();
+            }
+            return this;
+        }
+
+        List<Long> read(int group) {
+            List<Long> ids = new ArrayList<>();
+            IndexRead all =
+                    new IndexRead(
+                            KEY_INDEX,
+                            List.of(new IndexRead.Range(List.of(), null, null)),
+                            IndexLookup.Order.FORWARD);
+            storage(group)
+                    .lookup(
+                            site(group),
+                            table.ref(),
+                            all,
+                            ID,
+                            batch -> {
+                                IntStream.range(0, batch.size())
+                                        .forEach(row -> ids.add((Long) batch.column(0).value(row)));
+                                return true;
+                            });
+            return ids;
+        }
+
+        Ballot ballot() {
+            return new Ballot(id, List.copyOf(joined.keySet()));
+        }
+
+        void commitAlone(int group) {
+            client.call(group, new CommitMessages.CommitAlone(group, id));
+        }
+
+        void prepare(int group) {
+            client.call(group, new CommitMessages.Prepare(group, ballot()));
+        }
+
+        Outcome proposeCommit() {
+            return client.callAgainIfLost(
+                    ballot().decider(),
+                    new CommitMessages.Decide(
+                            new Decision(ballot(), new Outcome(client.now().timestamp()))));
+        }
+
+        void finish(int group, Outcome outcome) {
+            client.callAgainIfLost(
+                    group,
+                    new CommitMessages.Finish(group, List.of(new Decision(ballot(), outcome))));
+        }
+
+        /// As if its coordinator had restarted.
+        void vanish() {
+            running.remove(id);
+        }
+    }
+}
