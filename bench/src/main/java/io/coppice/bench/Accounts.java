@@ -1,0 +1,71 @@
+package io.coppice.bench;
+
+import io.coppice.cli.embedded.EmbeddedCluster;
+import io.coppice.cli.embedded.ScratchFolder;
+import java.io.File;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.sql.SQLException;
+import java.util.stream.Stream;
+
+/// A throw-away cluster with one distributed table of balances, for the benchmarks that update.
+final class Accounts implements AutoCloseable {
+    private final ScratchFolder folder = ScratchFolder.create();
+    private final EmbeddedCluster cluster = EmbeddedCluster.start(folder.path());
+
+    /// @param key how the `id` column is constrained
+    Accounts(long rows, String key) throws IOException, SQLException {
+        try (Contender coppice = connect()) {
+            coppice.execute(
+                    "CREATE TABLE accounts (id bigint "
+                            + key
+                            + ", balance bigint NOT NULL, owner text)");
+            coppice.execute("SELECT create_distributed_table('accounts', 'id')");
+            coppice.execute(
+                    "INSERT INTO accounts SELECT n, 0, 'owner-' || n % 1000 FROM generate_series(1, "
+                            + rows
+                            + ") n");
+            coppice.settle();
+        }
+    }
+
+    Contender connect() throws SQLException {
+        return Contender.connect(Contender.Kind.COPPICE, cluster.url());
+    }
+
+    /// Prints whether the balances add up, and returns the exit code.
+    int checkTotal(long expected) throws SQLException {
+        try (Contender coppice = connect()) {
+            String total = coppice.query("SELECT sum(balance) FROM accounts").text();
+            boolean right = total.equals(Long.toString(expected));
+            Race.print(
+                    "The balances add up to %s, which is %s.%n",
+                    total, right ? "right" : "WRONG; expected " + expected);
+            return right ? 0 : 1;
+        }
+    }
+
+    long diskMegabytes() {
+        return bytesIn(folder.path().toFile()) >> 20;
+    }
+
+    static long liveHeapMegabytes() {
+        ManagementFactory.getMemoryMXBean().gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (folder) {
+            cluster.close();
+        }
+    }
+
+    /// Files come and go meanwhile, which `java.io.File` takes in its stride.
+    private static long bytesIn(File path) {
+        File[] children = path.listFiles();
+        return children == null
+                ? path.length()
+                : Stream.of(children).mapToLong(Accounts::bytesIn).sum();
+    }
+}

@@ -1,0 +1,21 @@
+package io.coppice.bench;
+
+import io.coppice.cli.Main;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/// The entry point of `bin/bench`.
+@Command(
+        name = "bench",
+        description = "Measures Coppice, beside DuckDB and PostgreSQL where they can do the same.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        showDefaultValues = true,
+        subcommands = {Tpch.class, Events.class, SteadyUpdates.class, BulkUpdate.class})
+public final class Bench {
+    private Bench() {}
+
+    public static void main(String[] arguments) {
+        System.exit(Main.run(new Bench(), arguments));
+    }
+}

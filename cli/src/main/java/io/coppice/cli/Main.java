@@ -1,0 +1,56 @@
+package io.coppice.cli;
+
+import io.coppice.cli.console.Messages;
+import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.engine.error.SqlError;
+import io.coppice.transport.Address;
+import java.io.IOException;
+import java.sql.SQLException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/// The entry point of `bin/coppice`.
+@Command(
+        name = "coppice",
+        description = "A distributed, columnar SQL database that speaks PostgreSQL.",
+        version = "Coppice " + KnownSettings.RELEASE,
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        showDefaultValues = true,
+        subcommands = {
+            DemoCommand.class,
+            ServerCommands.Start.class,
+            SqlCommand.class,
+            ServerCommands.CoordinatorNode.class,
+            ServerCommands.DataNode.class
+        })
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(run(new Main(), arguments));
+    }
+
+    /// Runs a command, and gives its exit code. A failure that is no bug is printed as one line.
+    public static int run(Object command, String... arguments) {
+        return new CommandLine(command)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Address.class, Address::parse)
+                .setExecutionExceptionHandler(
+                        (failure, line, _) -> {
+                            if (!(failure instanceof IOException
+                                    || failure instanceof SQLException
+                                    || failure instanceof SqlError)) {
+                                throw failure;
+                            }
+                            line.getErr()
+                                    .println(
+                                            line.getCommandSpec().root().name()
+                                                    + ": "
+                                                    + Messages.describe(failure));
+                            return 1;
+                        })
+                .execute(arguments);
+    }
+}

@@ -1,0 +1,193 @@
+package io.coppice.cli;
+
+import io.coppice.cli.embedded.EmbeddedCluster;
+import io.coppice.cli.embedded.Shutdown;
+import io.coppice.coordinator.Coordinator;
+import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.datanode.Datanode;
+import io.coppice.jdbc.CoppiceUrl;
+import io.coppice.transport.Address;
+import io.coppice.transport.Transport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/// The commands that run a server in the foreground until SIGTERM.
+final class ServerCommands {
+    private static final int MAX_DATANODES = 64;
+
+    private ServerCommands() {}
+
+    @Command(name = "start", description = "Runs a coordinator and its datanodes in one JVM.")
+    static final class Start implements Callable<Integer> {
+        @Option(
+                names = "--data",
+                paramLabel = "DIR",
+                description = "The data folder, made if it is missing.")
+        Path data = Path.of("coppice-data");
+
+        @Option(
+                names = "--port",
+                paramLabel = "N",
+                description = "The port for clients, on 127.0.0.1.")
+        int port = CoppiceUrl.DEFAULT_PORT;
+
+        @Option(
+                names = "--datanodes",
+                paramLabel = "N",
+                description = "The datanodes of a new cluster; 2 if not given.")
+        @Nullable Integer datanodes;
+
+        @Override
+        public Integer call() throws IOException, InterruptedException {
+            int existing = EmbeddedCluster.datanodesIn(data);
+            if (datanodes != null && existing > 0 && existing != datanodes) {
+                throw new IOException(
+                        "data folder "
+                                + data
+                                + " holds a cluster of "
+                                + existing
+                                + " datanodes, not "
+                                + datanodes);
+            }
+            int count =
+                    within(
+                            "--datanodes",
+                            Objects.requireNonNullElse(
+                                    datanodes, EmbeddedCluster.DEFAULT_DATANODES),
+                            1,
+                            MAX_DATANODES);
+            EmbeddedCluster cluster =
+                    EmbeddedCluster.start(
+                            data, within("--port", port, 0, 65_535), count, Transport.Mode.DIRECT);
+            Shutdown.closeAtExit(cluster);
+            return serve(
+                    "on 127.0.0.1:"
+                            + cluster.port()
+                            + " with "
+                            + EmbeddedCluster.datanodesIn(data)
+                            + " datanodes, data in "
+                            + data);
+        }
+    }
+
+    @Command(name = "coordinator", description = "Runs one coordinator.")
+    @SuppressWarnings("NullAway.Init") // picocli fills in the required options.
+    static final class CoordinatorNode implements Callable<Integer> {
+        @Option(
+                names = "--data",
+                paramLabel = "DIR",
+                required = true,
+                description = "The data folder.")
+        Path data;
+
+        @Option(
+                names = "--port",
+                paramLabel = "N",
+                description = "The port for clients, on 127.0.0.1.")
+        int port = CoppiceUrl.DEFAULT_PORT;
+
+        @Option(
+                names = "--node",
+                paramLabel = "HOST:PORT",
+                required = true,
+                description = "Where other nodes reach this one.")
+        Address node;
+
+        @Option(
+                names = "--peers",
+                paramLabel = "HOST:PORT",
+                split = ",",
+                required = true,
+                description = "Every coordinator's --node.")
+        List<Address> peers;
+
+        @Option(
+                names = "--replicas",
+                paramLabel = "N",
+                description = "The copies of each shard: 1 or 3.")
+        int replicas = 1;
+
+        @Option(
+                names = "--datanodes",
+                paramLabel = "N",
+                description = "The datanodes that a new cluster waits for; at least --replicas.")
+        int datanodes = 1;
+
+        @Override
+        public Integer call() throws IOException, InterruptedException {
+            if (!peers.contains(node)) {
+                throw new IOException("--peers must list this coordinator's own --node, " + node);
+            }
+            if (replicas != 1 && replicas != 3) {
+                throw new IOException("--replicas must be 1 or 3");
+            }
+            Cluster.Options options =
+                    new Cluster.Options(
+                            data,
+                            node,
+                            peers,
+                            Math.max(replicas, within("--datanodes", datanodes, 1, MAX_DATANODES)),
+                            replicas,
+                            Transport.Mode.TCP);
+            Coordinator coordinator =
+                    new Coordinator(options, Address.loopback(within("--port", port, 0, 65_535)));
+            Shutdown.closeAtExit(coordinator::stopServing, coordinator);
+            coordinator.awaitReady();
+            return serve("on 127.0.0.1:" + coordinator.port() + " as coordinator " + node);
+        }
+    }
+
+    @Command(name = "datanode", description = "Runs one datanode.")
+    @SuppressWarnings("NullAway.Init") // picocli fills in the required options.
+    static final class DataNode implements Callable<Integer> {
+        @Option(
+                names = "--data",
+                paramLabel = "DIR",
+                required = true,
+                description = "The data folder.")
+        Path data;
+
+        @Option(
+                names = "--node",
+                paramLabel = "HOST:PORT",
+                required = true,
+                description =
+                        "Where other nodes reach this one. Replication takes the next port too.")
+        Address node;
+
+        @Option(
+                names = "--join",
+                paramLabel = "HOST:PORT",
+                split = ",",
+                required = true,
+                description = "The coordinators' --node addresses.")
+        List<Address> coordinators;
+
+        @Override
+        public Integer call() throws IOException, InterruptedException {
+            Shutdown.closeAtExit(
+                    new Datanode(
+                            new Datanode.Options(data, node, coordinators, Transport.Mode.TCP)));
+            return serve("as datanode " + node);
+        }
+    }
+
+    private static int serve(String where) throws InterruptedException {
+        System.out.println("ready " + where);
+        Thread.currentThread().join();
+        return 0;
+    }
+
+    private static int within(String option, int value, int min, int max) throws IOException {
+        if (value < min || value > max) {
+            throw new IOException(option + " must be between " + min + " and " + max);
+        }
+        return value;
+    }
+}

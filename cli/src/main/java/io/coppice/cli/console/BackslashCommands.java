@@ -1,0 +1,168 @@
+package io.coppice.cli.console;
+
+import io.coppice.engine.types.TextFormat;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/// The console's own commands.
+record BackslashCommands(Console console) {
+    private static final Pattern COPY =
+            Pattern.compile(
+                    "(?is)(\\(.*\\)|[^(]+?(?:\\([^)]*\\))?)\\s*\\b(from|to)\\s+('(?:[^']|'')*'|[^\\s;]+)(.*)");
+    private static final String HELP =
+            """
+            \\d [NAME]        list relations, or describe one
+            \\d+ NAME         describe a table with its distribution and layout
+            \\dt \\dv \\di \\ds  list tables, views, indexes or sequences; each takes a pattern
+            \\dn \\du \\l       list schemas, roles or databases
+            \\c DATABASE      connect to another database
+            \\i FILE          run a script
+            \\o [FILE]        send results to a file, or back to the screen
+            \\copy ...        COPY from or to a file on this machine
+            \\x \\t \\timing    switch expanded output, rows only, or timing
+            \\pset format aligned|unaligned|csv|json,  \\pset null TEXT
+            \\set ON_ERROR_STOP|QUIET|ECHO VALUE
+            \\echo TEXT       print text
+            \\q               quit""";
+
+    /// @param input the script that the command stands in
+    void run(String line, Script input) throws SQLException, IOException {
+        String[] words = split(line);
+        String name = words[0].substring(1);
+        String rest = words[1];
+        String argument = unquoted(rest.replaceFirst(";$", ""));
+        Printer printer = console.printer;
+        switch (name.replaceFirst(";$", "")) {
+            case "q", "quit" -> console.end();
+            case "?" -> console.screen.println(HELP);
+            case "echo" -> console.screen.println(unquoted(rest));
+            case "c", "connect" -> connect(argument.isEmpty() ? console.link.database() : argument);
+            case "i", "include" -> include(argument);
+            case "o", "out" -> redirect(argument);
+            case "copy" -> copy(rest, input);
+            case "set" -> console.setVariable(split(rest)[0], unquoted(split(rest)[1]));
+            case "pset" -> setOutput(split(rest)[0], unquoted(split(rest)[1]));
+            case "x" ->
+                    printer.setExpanded(
+                            announce("Expanded display", flag(argument, printer.isExpanded())));
+            case "t" ->
+                    printer.setTuplesOnly(
+                            announce("Tuples only", flag(argument, printer.isTuplesOnly())));
+            case "timing" -> console.timing = announce("Timing", flag(argument, console.timing));
+            // A statement has been sent by the time its \g is read. The others guard pg_dump's
+            // scripts against shell commands, which this console does not have.
+            case "g", "restrict", "unrestrict" -> {}
+            default ->
+                    new Descriptions(console.link.connection(), printer)
+                            .run(name.replaceFirst(";$", ""), argument);
+        }
+    }
+
+    /// Reads on or off; nothing is the opposite of `current`.
+    static boolean flag(String value, boolean current) throws IOException {
+        return value.isEmpty()
+                ? !current
+                : TextFormat.parseBoolean(value)
+                        .orElseThrow(
+                                () ->
+                                        new IOException(
+                                                "unrecognized value \""
+                                                        + value
+                                                        + "\": Boolean expected"));
+    }
+
+    private boolean announce(String what, boolean on) {
+        console.printer.status(what + " is " + (on ? "on." : "off."));
+        return on;
+    }
+
+    private void connect(String database) throws SQLException {
+        Link old = console.link;
+        console.link = old.to(database);
+        old.close();
+        console.printer.status("You are now connected to database \"" + database + "\".");
+    }
+
+    private void include(String file) throws IOException {
+        if (console.runFile(file) != 0) {
+            throw new IOException(file + " stopped at an error");
+        }
+    }
+
+    private void redirect(String file) throws IOException {
+        PrintWriter old = console.printer.out();
+        console.printer.setOut(
+                file.isEmpty()
+                        ? console.screen
+                        : new PrintWriter(Files.newBufferedWriter(Path.of(file))));
+        if (!old.equals(console.screen)) {
+            old.close();
+        }
+    }
+
+    private void setOutput(String option, String value) throws IOException {
+        switch (option) {
+            case "null" -> console.printer.setNullText(value);
+            case "format" ->
+                    console.printer.setFormat(
+                            Stream.of(Printer.Format.values())
+                                    .filter(format -> format.name().equalsIgnoreCase(value))
+                                    .findFirst()
+                                    .orElseThrow(
+                                            () ->
+                                                    new IOException(
+                                                            "\\pset: the formats are aligned, unaligned, csv and json")));
+            default -> throw new IOException("\\pset: the options are format and null");
+        }
+    }
+
+    private void copy(String arguments, Script input) throws SQLException, IOException {
+        Matcher parts = COPY.matcher(arguments);
+        if (!parts.matches()) {
+            throw new IOException(
+                    "\\copy: expected TABLE FROM FILE or TABLE TO FILE, then COPY's options");
+        }
+        boolean in = parts.group(2).equalsIgnoreCase("from");
+        String sql =
+                "COPY " + parts.group(1) + (in ? " FROM STDIN " : " TO STDOUT ") + parts.group(4);
+        Path file = Path.of(unquoted(parts.group(3)));
+        if (parts.group(3).matches("(?i)std(in|out)")) {
+            console.runStatement(new Script.Item(sql, 0, true), input, true);
+        } else if (in) {
+            try (InputStream data = Files.newInputStream(file)) {
+                console.printer.status("COPY " + console.link.copyIn(sql, data));
+            }
+        } else {
+            try (OutputStream data = new BufferedOutputStream(Files.newOutputStream(file))) {
+                console.printer.status(
+                        "COPY "
+                                + console.link
+                                        .connection()
+                                        .unwrap(org.postgresql.PGConnection.class)
+                                        .getCopyAPI()
+                                        .copyOut(sql, data));
+            }
+        }
+    }
+
+    /// The first word, and the rest.
+    private static String[] split(String text) {
+        return (text + " ").split("\\s+", 2);
+    }
+
+    private static String unquoted(String text) {
+        String bare = text.strip();
+        return bare.matches("'.*'")
+                ? bare.substring(1, bare.length() - 1).replace("''", "'")
+                : bare;
+    }
+}

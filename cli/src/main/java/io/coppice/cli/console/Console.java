@@ -1,0 +1,179 @@
+package io.coppice.cli.console;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/// Runs statements and backslash commands, and prints what they give.
+public final class Console implements AutoCloseable {
+    public static final int BAD_CONNECTION = 2;
+
+    private static final int FAILED = 1;
+    private static final int SCRIPT_STOPPED = 3;
+    private static final int MAX_NESTED_FILES = 32;
+
+    final Printer printer;
+    final PrintWriter screen;
+    volatile Link link;
+    boolean timing;
+
+    /// Sees each page after it is printed.
+    Consumer<Link.Page> afterPage = _ -> {};
+
+    private final PrintWriter errors;
+    private final BackslashCommands commands = new BackslashCommands(this);
+    private boolean stopsOnError;
+    private boolean echoes;
+    private boolean ended;
+    private int nestedFiles;
+    private String place = "";
+
+    public Console(Link link, Printer printer, PrintWriter errors) {
+        this.link = link;
+        this.printer = printer;
+        this.errors = errors;
+        screen = printer.out();
+    }
+
+    public void setVariable(String name, String value) throws IOException {
+        switch (name) {
+            case "ON_ERROR_STOP" -> stopsOnError = BackslashCommands.flag(value, false);
+            case "QUIET" -> printer.setQuiet(BackslashCommands.flag(value, false));
+            case "ECHO" -> echoes = !value.equals("none");
+            default ->
+                    throw new IOException(
+                            "variable \""
+                                    + name
+                                    + "\" is not supported; there are ON_ERROR_STOP, QUIET and ECHO");
+        }
+    }
+
+    /// Whether nothing more should run: after `\q`, a lost connection, or an error under ON_ERROR_STOP.
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    /// Runs the text of a `-c`, whose statements share a transaction. Returns the exit code.
+    public int runCommand(String text) {
+        Script input = new Script("<stdin>", System.in);
+        Script.Item item = new Script.Item(text.strip(), 0, true);
+        boolean succeeded = attempt(item, input, !item.text().replaceFirst(";$", "").contains(";"));
+        return succeeded ? 0 : link.isBroken() ? BAD_CONNECTION : FAILED;
+    }
+
+    /// Returns the exit code.
+    public int runFile(String name) throws IOException {
+        if (name.equals("-")) {
+            return runScript(new Script("<stdin>", System.in));
+        }
+        if (nestedFiles >= MAX_NESTED_FILES) {
+            throw new IOException(
+                    "scripts include each other more than " + MAX_NESTED_FILES + " deep");
+        }
+        nestedFiles++;
+        try (InputStream file = Files.newInputStream(Path.of(name))) {
+            return runScript(new Script(name, file));
+        } finally {
+            nestedFiles--;
+        }
+    }
+
+    /// Returns the exit code.
+    public int runScript(Script script) throws IOException {
+        boolean succeeded = true;
+        while (!ended) {
+            Script.Item item = script.next();
+            if (item == null) {
+                return 0;
+            }
+            place = script.name().isEmpty() ? "" : script.name() + ":" + item.line() + ": ";
+            succeeded = attempt(item, script, true);
+            place = "";
+        }
+        return link.isBroken() ? BAD_CONNECTION : succeeded ? 0 : SCRIPT_STOPPED;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        printer.out().flush();
+        link.close();
+    }
+
+    void end() {
+        ended = true;
+    }
+
+    private boolean attempt(Script.Item item, Script input, boolean alone) {
+        try {
+            if (item.isBackslashCommand()) {
+                commands.run(item.text(), input);
+            } else {
+                runStatement(item, input, alone);
+            }
+            return true;
+        } catch (SQLException e) {
+            complain(Messages.report(e, item.text()));
+        } catch (IOException e) {
+            complain("error: " + Messages.describe(e));
+        } finally {
+            printer.out().flush();
+            screen.flush();
+        }
+        ended |= stopsOnError || link.isBroken();
+        return false;
+    }
+
+    void runStatement(Script.Item item, Script input, boolean alone)
+            throws SQLException, IOException {
+        String sql = item.text();
+        if (echoes) {
+            screen.println(sql);
+        }
+        long start = System.nanoTime();
+        if (item.isCopyIn()) {
+            try (InputStream data = input.copyData()) {
+                printer.status("COPY " + link.copyIn(sql, data));
+            }
+        } else if (item.isCopyOut()) {
+            link.copyOut(sql, printer.out());
+        } else if (alone && item.isQuery()) {
+            link.stream(sql, listener(sql));
+        } else {
+            link.run(sql, listener(sql));
+        }
+        if (timing) {
+            screen.printf(Locale.ROOT, "Time: %.3f ms%n", (System.nanoTime() - start) / 1e6);
+        }
+    }
+
+    private Link.Listener listener(String sql) {
+        return new Link.Listener() {
+            @Override
+            public void page(Link.Page page) {
+                printer.print(page);
+                afterPage.accept(page);
+            }
+
+            @Override
+            public void tag(String tag) {
+                printer.status(tag);
+            }
+
+            @Override
+            public void notice(SQLWarning notice) {
+                complain(Messages.report(notice, sql));
+            }
+        };
+    }
+
+    private void complain(String message) {
+        printer.out().flush();
+        errors.println(place + message);
+    }
+}

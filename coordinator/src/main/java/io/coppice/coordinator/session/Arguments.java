@@ -1,0 +1,36 @@
+package io.coppice.coordinator.session;
+
+import io.coppice.coordinator.planner.PlannedStatement;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.SqlType;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// The values of a statement's parameters.
+record Arguments(List<SqlType> types, List<@Nullable Object> values) {
+    static final Arguments NONE = new Arguments(List.of(), List.of());
+
+    /// These and the statement's own lifted literals, as its plan numbers them.
+    List<Expr.Constant> constantsFor(PlannedStatement statement) {
+        List<SqlType> expected = statement.description().parameterTypes();
+        if (expected.size() > values.size()) {
+            throw SqlError.of(
+                    SqlState.UNDEFINED_PARAMETER, "there is no parameter $%d", values.size() + 1);
+        }
+        return statement
+                .parameters(
+                        List.copyOf(
+                                IntStream.range(0, expected.size())
+                                        .mapToObj(
+                                                i ->
+                                                        new Expr.Constant(
+                                                                expected.get(i), values.get(i)))
+                                        .toList()))
+                .stream()
+                .map(Expr.Constant.class::cast)
+                .toList();
+    }
+}

@@ -1,0 +1,142 @@
+package io.coppice.coordinator.session;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ast.Name;
+import io.coppice.coordinator.ast.QualifiedName;
+import io.coppice.coordinator.ast.Utility;
+import io.coppice.coordinator.bind.Description;
+import io.coppice.coordinator.bind.ResultColumn;
+import io.coppice.coordinator.copy.CopyOptions;
+import io.coppice.coordinator.copy.CopyReader;
+import io.coppice.coordinator.copy.CopySource;
+import io.coppice.coordinator.copy.CopyWriter;
+import io.coppice.coordinator.planner.PlannedStatement;
+import io.coppice.coordinator.planner.Planner;
+import io.coppice.coordinator.system.ObjectNames;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/// Runs COPY, between the client and a plan. Each method returns the command tag.
+record Copies(Session session) {
+    private static final String SOURCE = "stdin";
+
+    String in(Utility.CopyIn copy) {
+        CopyOptions options = CopyOptions.of(copy.options(), true);
+        return StatementContext.execute(
+                session,
+                session.cancellation(),
+                context -> {
+                    context.requireWritable("COPY FROM");
+                    Table table = target(copy.table(), context);
+                    List<Column> columns = columns(table, copy.columns());
+                    PlannedStatement planned =
+                            Planner.planCopy(
+                                    SOURCE, table, columns, copy.where(), context.planning());
+                    CompletableFuture<CopySource> data = new CompletableFuture<>();
+                    CopyReader reader =
+                            new CopyReader(
+                                    table.name(),
+                                    columns,
+                                    options,
+                                    session.valueText(),
+                                    () -> {
+                                        context.scope().cancellation().check();
+                                        return data.join().next();
+                                    });
+                    CountingSink written = new CountingSink(_ -> true);
+                    context.run(
+                            planned,
+                            Arguments.NONE,
+                            false,
+                            (_, sink) -> {
+                                context.scope().forbidRestart();
+                                data.complete(
+                                        session.client.startCopyIn(
+                                                options.isBinary(), columns.size()));
+                                reader.read(sink);
+                            },
+                            written);
+                    long skipped = reader.skippedRows();
+                    if (skipped > 0) {
+                        context.notice(
+                                SqlError.of(
+                                        SqlState.SUCCESSFUL_COMPLETION,
+                                        "%d %s skipped due to data type incompatibility",
+                                        skipped,
+                                        skipped == 1 ? "row was" : "rows were"));
+                    }
+                    return "COPY " + written.rows();
+                });
+    }
+
+    String out(Utility.CopyOut copy) {
+        CopyOptions options = CopyOptions.of(copy.options(), false);
+        Description description =
+                session.outsideStatement().plan(copy.query(), List.of()).description();
+        if (!description.returnsRows()) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED, "COPY query must have a RETURNING clause");
+        }
+        CompletableFuture<CopyWriter> started = new CompletableFuture<>();
+        String tag =
+                new Queries(session)
+                        .run(
+                                copy.query(),
+                                Arguments.NONE,
+                                (columns, valueText) -> {
+                                    CopyWriter writer =
+                                            new CopyWriter(
+                                                    columns.stream()
+                                                            .map(ResultColumn::name)
+                                                            .toList(),
+                                                    options,
+                                                    valueText,
+                                                    session.client::copyData);
+                                    session.client.startCopyOut(options.isBinary(), columns.size());
+                                    writer.start();
+                                    started.complete(writer);
+                                    return writer::write;
+                                });
+        started.join().finish();
+        session.client.endCopyOut();
+        return "COPY" + tag.substring(tag.lastIndexOf(' '));
+    }
+
+    private static Table target(QualifiedName name, StatementContext context) {
+        Relation relation = new ObjectNames(context::planning).relation(name);
+        if (relation instanceof Table table) {
+            return table;
+        }
+        throw SqlError.of(
+                SqlState.WRONG_OBJECT_TYPE,
+                "cannot copy to %s \"%s\"",
+                relation.noun(),
+                relation.name());
+    }
+
+    private static List<Column> columns(Table table, List<Name> names) {
+        List<Column> columns = new ArrayList<>();
+        for (Name name : names) {
+            Column column =
+                    table.findColumn(name.text())
+                            .orElseThrow(
+                                    () ->
+                                            SqlError.of(
+                                                    SqlState.UNDEFINED_COLUMN,
+                                                    "column \"%s\" of relation \"%s\" does not exist",
+                                                    name,
+                                                    table.name()));
+            if (columns.contains(column)) {
+                throw SqlError.of(
+                        SqlState.DUPLICATE_COLUMN, "column \"%s\" specified more than once", name);
+            }
+            columns.add(column);
+        }
+        return names.isEmpty() ? table.columns() : columns;
+    }
+}

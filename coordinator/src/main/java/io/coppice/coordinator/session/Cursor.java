@@ -1,0 +1,112 @@
+package io.coppice.coordinator.session;
+
+import io.coppice.coordinator.ast.Utility;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.vector.Batch;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/// A position in a result that is computed only as far as it is read. Position 0 is before the first
+/// row, and one more than the number of rows is after the last.
+final class Cursor implements AutoCloseable {
+    private final RowStore rows;
+    private final boolean scrolls;
+    private final BooleanSupplier readMore;
+    private final Runnable stop;
+    private long position;
+
+    /// @param readMore adds to `rows`, or returns false at their end
+    /// @param stop ends the query early
+    Cursor(RowStore rows, boolean scrolls, BooleanSupplier readMore, Runnable stop) {
+        this.rows = rows;
+        this.scrolls = scrolls;
+        this.readMore = readMore;
+        this.stop = stop;
+    }
+
+    /// Moves as FETCH does, and returns the number of rows.
+    long fetch(Utility.Fetch.Direction direction, long count, Consumer<Batch> out) {
+        return switch (direction) {
+            case FORWARD ->
+                    count > 0
+                            ? forward(count, out)
+                            : count < 0 ? backward(-count, out) : moveTo(position, out);
+            case BACKWARD -> fetch(Utility.Fetch.Direction.FORWARD, -count, out);
+            case RELATIVE ->
+                    moveTo(
+                            count > Long.MAX_VALUE - position ? Long.MAX_VALUE : position + count,
+                            out);
+            case ABSOLUTE -> moveTo(count >= 0 ? count : readToEnd() + 1 + count, out);
+        };
+    }
+
+    /// Returns the number of rows.
+    long readToEnd() {
+        has(Long.MAX_VALUE);
+        return rows.size();
+    }
+
+    @Override
+    public void close() {
+        stop.run();
+        rows.close();
+    }
+
+    private long forward(long count, Consumer<Batch> out) {
+        long done = 0;
+        while (done < count && has(position + 1)) {
+            long step = Math.min(count - done, rows.size() - position);
+            rows.read(position, position + step, out);
+            position += step;
+            done += step;
+            if (!scrolls) {
+                rows.forgetBefore(position);
+            }
+        }
+        position = done < count ? rows.size() + 1 : position;
+        return done;
+    }
+
+    private long backward(long count, Consumer<Batch> out) {
+        requireScroll();
+        long done = 0;
+        while (done < count && position > 0) {
+            done += moveTo(position - 1, out);
+        }
+        return done;
+    }
+
+    private long moveTo(long target, Consumer<Batch> out) {
+        if (target <= position && position > 0) {
+            requireScroll();
+        }
+        if (target <= 0) {
+            position = 0;
+            return 0;
+        }
+        position = Math.min(position, target - 1);
+        if (position < target - 1) {
+            forward(target - 1 - position, _ -> {});
+        }
+        return forward(1, out);
+    }
+
+    private boolean has(long row) {
+        while (rows.size() < row) {
+            if (!readMore.getAsBoolean()) {
+                break;
+            }
+        }
+        return rows.size() >= row;
+    }
+
+    private void requireScroll() {
+        if (!scrolls) {
+            throw SqlError.of(
+                            SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                            "cursor can only scan forward")
+                    .hint("Declare it with SCROLL option to enable backward scan.");
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package io.coppice.coordinator.session;
+
+import org.jspecify.annotations.Nullable;
+
+/// A statement with its arguments, and how far it has run. A cursor is a portal too.
+public final class Portal {
+    private final Prepared prepared;
+    private final Formats resultFormats;
+    final Arguments arguments;
+
+    /// Whether it outlives the transaction that made it.
+    final boolean holdable;
+
+    /// Its rows, once it has been asked for some but not all of them.
+    @Nullable Cursor cursor;
+
+    /// Its command tag, if it has run to its end and its rows wait in the cursor.
+    @Nullable String tag;
+
+    boolean started;
+
+    Portal(Prepared prepared, Arguments arguments, Formats resultFormats, boolean holdable) {
+        this.prepared = prepared;
+        this.arguments = arguments;
+        this.resultFormats = resultFormats;
+        this.holdable = holdable;
+    }
+
+    public Prepared prepared() {
+        return prepared;
+    }
+
+    public Formats resultFormats() {
+        return resultFormats;
+    }
+}

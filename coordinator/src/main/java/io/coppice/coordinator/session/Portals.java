@@ -1,0 +1,86 @@
+package io.coppice.coordinator.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/// A session's open portals by name. They end with the transaction or savepoint that made them.
+final class Portals {
+    private static final long BEFORE_THIS_TRANSACTION = -1;
+
+    private record Open(Portal portal, long serial) {}
+
+    private final Map<String, Open> byName = new HashMap<>();
+    private long nextSerial;
+
+    /// The unnamed portal gives way to a new one.
+    void add(String name, Portal portal) {
+        if (name.isEmpty()) {
+            close(name);
+        }
+        if (byName.putIfAbsent(name, new Open(portal, nextSerial++)) != null) {
+            throw SqlError.of(SqlState.DUPLICATE_CURSOR, "cursor \"%s\" already exists", name);
+        }
+    }
+
+    Optional<Portal> find(String name) {
+        return Optional.ofNullable(byName.get(name)).map(Open::portal);
+    }
+
+    /// @param noun what the client calls it: cursor or portal
+    Portal get(String name, String noun) {
+        return find(name)
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.INVALID_CURSOR_NAME,
+                                        "%s \"%s\" does not exist",
+                                        noun,
+                                        name));
+    }
+
+    void close(String name) {
+        Open open = byName.remove(name);
+        if (open != null && open.portal().cursor != null) {
+            open.portal().cursor.close();
+        }
+    }
+
+    /// A point for [#closeSince].
+    long mark() {
+        return nextSerial;
+    }
+
+    void closeSince(long mark) {
+        closeIf(open -> open.serial() >= mark);
+    }
+
+    void closeAll() {
+        closeSince(BEFORE_THIS_TRANSACTION);
+    }
+
+    /// Closes the portals that end here, and reads the rest of those that are held.
+    void beforeCommit() {
+        closeIf(open -> !open.portal().holdable);
+        byName.values().forEach(open -> requireNonNull(open.portal().cursor).readToEnd());
+    }
+
+    void afterCommit() {
+        byName.replaceAll((_, open) -> new Open(open.portal(), BEFORE_THIS_TRANSACTION));
+    }
+
+    private void closeIf(Predicate<Open> test) {
+        if (!byName.isEmpty()) {
+            byName.entrySet().stream()
+                    .filter(named -> test.test(named.getValue()))
+                    .map(Map.Entry::getKey)
+                    .toList()
+                    .forEach(this::close);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.coppice.coordinator.session;
+
+import io.coppice.coordinator.ast.Sourced;
+import io.coppice.coordinator.ast.Statement;
+import io.coppice.coordinator.bind.ResultColumn;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.SqlType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A parsed statement, and what its client was promised. It is planned anew, or found in the plan
+/// cache, each time it runs.
+///
+/// @param statement null if the text was empty
+/// @param columns null if it returns no rows
+/// @param streams whether it only reads, so that it may pause between rows
+public record Prepared(
+        @Nullable Sourced<Statement> statement,
+        List<SqlType> parameterTypes,
+        @Nullable List<ResultColumn> columns,
+        boolean streams) {
+    /// Refuses a result of other types than were promised. Drivers know the routine's name, and prepare again.
+    ResultReceiver guard(ResultReceiver receiver) {
+        return (actual, valueText) -> {
+            if (columns == null || !types(actual).equals(types(columns))) {
+                throw SqlError.of(
+                                SqlState.FEATURE_NOT_SUPPORTED,
+                                "cached plan must not change result type")
+                        .with(SqlError.Field.ROUTINE, "RevalidateCachedQuery");
+            }
+            return receiver.start(actual, valueText);
+        };
+    }
+
+    static List<SqlType> types(List<ResultColumn> columns) {
+        return columns.stream().map(ResultColumn::type).toList();
+    }
+}

@@ -1,0 +1,151 @@
+package io.coppice.coordinator.session;
+
+import io.coppice.coordinator.ast.Plannable;
+import io.coppice.coordinator.ast.Sourced;
+import io.coppice.coordinator.bind.Description;
+import io.coppice.coordinator.explain.ExplainOptions;
+import io.coppice.coordinator.explain.Explainer;
+import io.coppice.coordinator.planner.PlannedStatement;
+import io.coppice.coordinator.system.ValueText;
+import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.vector.Batch;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// Runs the statements that go to the planner: to their end, for EXPLAIN, or behind a cursor.
+record Queries(Session session) {
+    private record Outcome(Description description, long rows, QueryProfile profile) {}
+
+    /// Returns the command tag.
+    String run(
+            Sourced<? extends Plannable> statement, Arguments arguments, ResultReceiver receiver) {
+        long start = System.nanoTime();
+        ValueText valueText = session.valueText();
+        Output output = new Output(receiver, valueText);
+        try (RowStore heldBack = new RowStore(session.shared.spillFolder)) {
+            Outcome outcome =
+                    StatementContext.execute(
+                            session,
+                            session.cancellation(),
+                            context -> {
+                                PlannedStatement planned =
+                                        context.plan(statement, arguments.types());
+                                Description description = planned.description();
+                                heldBack.clear();
+                                CountingSink sink =
+                                        new CountingSink(
+                                                batch -> {
+                                                    if (!description.writes()) {
+                                                        context.scope().forbidRestart();
+                                                        context.scope().cancellation().check();
+                                                        output.to(description).accept(batch);
+                                                    } else if (description.returnsRows()) {
+                                                        heldBack.append(
+                                                                batch); // A write may yet start
+                                                        // again.
+                                                    }
+                                                    return true;
+                                                });
+                                QueryProfile profile = context.run(planned, arguments, false, sink);
+                                return new Outcome(description, sink.rows(), profile);
+                            });
+            if (outcome.description().returnsRows()) {
+                heldBack.read(0, heldBack.size(), output.to(outcome.description()));
+            }
+            session.shared.statistics.record(
+                    session.database.name(),
+                    statement.text(),
+                    System.nanoTime() - start,
+                    outcome.rows(),
+                    outcome.profile());
+            Description.Command command = outcome.description().command();
+            return command + (command == Description.Command.INSERT ? " 0 " : " ") + outcome.rows();
+        }
+    }
+
+    List<String> explain(
+            Sourced<? extends Plannable> statement, Arguments arguments, ExplainOptions options) {
+        return StatementContext.execute(
+                session,
+                session.cancellation(),
+                context -> {
+                    long start = System.nanoTime();
+                    PlannedStatement planned = context.plan(statement, arguments.types());
+                    long plannedAt = System.nanoTime();
+                    QueryProfile profile =
+                            options.analyze()
+                                    ? context.run(planned, arguments, options.timing(), _ -> true)
+                                    : null;
+                    Explainer.Run run =
+                            new Explainer.Run(
+                                    plannedAt - start, System.nanoTime() - plannedAt, profile);
+                    return Explainer.explain(
+                            planned.plan(),
+                            List.copyOf(arguments.constantsFor(planned)),
+                            options,
+                            run,
+                            context.planning());
+                });
+    }
+
+    /// Takes the snapshot and the locks of a query that only reads, and leaves the reading to the cursor.
+    Cursor open(
+            Sourced<? extends Plannable> statement,
+            Arguments arguments,
+            Prepared promise,
+            boolean scrolls) {
+        RowStore rows = new RowStore(session.shared.spillFolder);
+        ValueText valueText = session.valueText();
+        PausableQuery query =
+                new PausableQuery(
+                        session.shared.cursorThreads,
+                        self ->
+                                StatementContext.execute(
+                                        session,
+                                        self.cancellation(),
+                                        context -> {
+                                            PlannedStatement planned =
+                                                    context.plan(statement, arguments.types());
+                                            Consumer<Batch> store =
+                                                    promise.guard((_, _) -> rows::append)
+                                                            .start(
+                                                                    planned.description().columns(),
+                                                                    valueText);
+                                            context.scope().admit(planned.plan());
+                                            context.scope().forbidRestart();
+                                            if (self.pause()) {
+                                                context.run(
+                                                        planned,
+                                                        arguments,
+                                                        false,
+                                                        batch -> {
+                                                            store.accept(batch);
+                                                            return self.pause();
+                                                        });
+                                            }
+                                            return rows;
+                                        }));
+        query.resume(session.cancellation());
+        return new Cursor(rows, scrolls, () -> query.resume(session.cancellation()), query::close);
+    }
+
+    /// Starts the result only when it must, since an attempt that has sent nothing can be made again.
+    private static final class Output {
+        private final ResultReceiver receiver;
+        private final ValueText valueText;
+        private @Nullable Consumer<Batch> rows;
+
+        Output(ResultReceiver receiver, ValueText valueText) {
+            this.receiver = receiver;
+            this.valueText = valueText;
+        }
+
+        Consumer<Batch> to(Description description) {
+            if (rows == null) {
+                rows = receiver.start(description.columns(), valueText);
+            }
+            return rows;
+        }
+    }
+}

@@ -1,0 +1,393 @@
+package io.coppice.coordinator.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Database;
+import io.coppice.coordinator.ast.Sourced;
+import io.coppice.coordinator.ast.Statement;
+import io.coppice.coordinator.parser.Parser;
+import io.coppice.coordinator.settings.Settings;
+import io.coppice.coordinator.system.Activity;
+import io.coppice.coordinator.system.ObjectNames;
+import io.coppice.coordinator.system.ValueText;
+import io.coppice.coordinator.txn.TransactionSession;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.types.BinaryFormat;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TimeZones;
+import io.coppice.engine.types.Times;
+import io.coppice.engine.types.Utf8;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// One client's session. One thread drives it; any may cancel or terminate it. After a method has
+/// thrown, call [#fail].
+public final class Session implements AutoCloseable {
+    final Sessions shared;
+    final Database database;
+    final TransactionSession transactions;
+    final Client client;
+    final Portals portals = new Portals();
+    final TransactionBlock block;
+    final Map<String, Prepared> statements = new HashMap<>();
+
+    /// Running statements add to these from any thread; the session's own sends them.
+    final Queue<Map.Entry<Severity, SqlError>> messages = new ConcurrentLinkedQueue<>();
+
+    private final int id;
+    private final int secret;
+    private final long startTime = Times.now();
+    private final Executor executor;
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private volatile Cancellation running = new Cancellation();
+    private volatile @Nullable SqlError termination;
+    private volatile long statementTime;
+    private volatile String statementText = "";
+    private volatile boolean active;
+
+    Session(
+            Sessions shared,
+            int id,
+            int secret,
+            Database database,
+            TransactionSession transactions,
+            Map<String, String> settings,
+            Client client) {
+        this.shared = shared;
+        this.id = id;
+        this.secret = secret;
+        this.database = database;
+        this.transactions = transactions;
+        this.client = client;
+        block =
+                new TransactionBlock(
+                        transactions,
+                        portals,
+                        settings,
+                        warning -> messages.add(Map.entry(Severity.WARNING, warning)));
+        executor = new Executor(this);
+    }
+
+    public int id() {
+        return id;
+    }
+
+    public int secret() {
+        return secret;
+    }
+
+    public Settings settings() {
+        return block.settings();
+    }
+
+    public BlockState state() {
+        return block.state();
+    }
+
+    /// Runs the statements of a simple query, in one transaction unless they say otherwise.
+    ///
+    /// @param tags told of each statement that completes; of the last, only after the commit
+    /// @return false if there were none
+    public boolean runScript(String sql, ResultReceiver receiver, Consumer<String> tags) {
+        statements.remove("");
+        portals.close("");
+        List<Sourced<Statement>> script = Parser.parse(sql);
+        for (int i = 0; i < script.size(); i++) {
+            Sourced<Statement> statement = script.get(i);
+            boolean last = i == script.size() - 1;
+            tags.accept(
+                    asStatement(
+                            statement,
+                            () -> {
+                                block.count(script.size());
+                                String tag = executor.run(statement, Arguments.NONE, receiver);
+                                if (last) {
+                                    block.commitImplicit();
+                                }
+                                return tag;
+                            }));
+        }
+        block.commitImplicit();
+        return !script.isEmpty();
+    }
+
+    /// @param typeOids zero, or missing at the end, for a type that is to be inferred
+    public void prepare(String name, String sql, List<Integer> typeOids) {
+        statements.remove("");
+        List<Sourced<Statement>> script = Parser.parse(sql);
+        if (script.size() > 1) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR,
+                    "cannot insert multiple commands into a prepared statement");
+        }
+        Sourced<Statement> statement = script.isEmpty() ? null : script.getFirst();
+        enter(statement);
+        ObjectNames names = new ObjectNames(() -> outsideStatement().planning());
+        keep(
+                name,
+                executor.describe(
+                        statement,
+                        typeOids.stream()
+                                .map(oid -> oid == 0 ? SqlType.UNKNOWN : names.type(oid))
+                                .toList()));
+    }
+
+    public void bind(
+            String portalName,
+            String statementName,
+            List<byte @Nullable []> values,
+            Formats parameterFormats,
+            Formats resultFormats) {
+        Prepared prepared = statement(statementName);
+        List<SqlType> types = prepared.parameterTypes();
+        if (values.size() != types.size()) {
+            throw SqlError.of(
+                    SqlState.PROTOCOL_VIOLATION,
+                    "bind message supplies %d parameters, but prepared statement \"%s\" requires %d",
+                    values.size(),
+                    statementName,
+                    types.size());
+        }
+        parameterFormats.checkCount(types.size(), "parameters");
+        if (prepared.columns() != null) {
+            resultFormats.checkCount(prepared.columns().size(), "columns");
+        }
+        enter(prepared.statement());
+        ValueText text = valueText();
+        List<@Nullable Object> decoded = new ArrayList<>(values.size());
+        for (byte[] value : values) {
+            int index = decoded.size();
+            decoded.add(
+                    value == null
+                            ? null
+                            : parameterFormats.isBinary(index)
+                                    ? BinaryFormat.decode(types.get(index), value)
+                                    : text.parse(types.get(index), Utf8.validate(Bytes.of(value))));
+        }
+        portals.add(
+                portalName,
+                new Portal(prepared, new Arguments(types, decoded), resultFormats, false));
+    }
+
+    /// Runs a portal that holds a statement.
+    ///
+    /// @param maxRows zero for all
+    /// @return the command tag, or nothing if the portal stopped at `maxRows`
+    public Optional<String> execute(Portal portal, int maxRows, ResultReceiver receiver) {
+        return asStatement(
+                requireNonNull(portal.prepared().statement()),
+                () -> {
+                    block.count(portal.started ? 0 : 1);
+                    return executor.run(portal, maxRows, receiver);
+                });
+    }
+
+    /// Ends a series of extended messages.
+    public void sync() {
+        running = new Cancellation();
+        block.commitImplicit();
+    }
+
+    /// Takes note of an error.
+    public void fail() {
+        block.fail();
+    }
+
+    public Prepared statement(String name) {
+        Prepared prepared = statements.get(name);
+        if (prepared == null) {
+            throw SqlError.of(
+                    SqlState.INVALID_SQL_STATEMENT_NAME,
+                    name.isEmpty()
+                            ? "unnamed prepared statement does not exist%s"
+                            : "prepared statement \"%s\" does not exist",
+                    name);
+        }
+        return prepared;
+    }
+
+    public Portal portal(String name) {
+        return portals.get(name, "portal");
+    }
+
+    public void closeStatement(String name) {
+        statements.remove(name);
+    }
+
+    public void closePortal(String name) {
+        portals.close(name);
+    }
+
+    /// How long the client may stay silent now; zero is for ever.
+    public long idleTimeoutMillis() {
+        return settings()
+                .millis(
+                        state() == BlockState.IDLE
+                                ? "idle_session_timeout"
+                                : "idle_in_transaction_session_timeout");
+    }
+
+    /// Why the session ends when [#idleTimeoutMillis] has passed.
+    public SqlError idleTimeout() {
+        return state() == BlockState.IDLE
+                ? SqlError.of(
+                        SqlState.IDLE_SESSION_TIMEOUT,
+                        "terminating connection due to idle-session timeout")
+                : SqlError.of(
+                        SqlState.IDLE_IN_TRANSACTION_SESSION_TIMEOUT,
+                        "terminating connection due to idle-in-transaction timeout");
+    }
+
+    /// Stops the running statement, and makes the session end.
+    public void terminate(SqlError reason) {
+        termination = reason;
+        running.cancel(reason);
+        client.hangUp();
+    }
+
+    /// Throws the reason for which the session was terminated, if it was.
+    public void checkAlive() {
+        SqlError reason = termination;
+        if (reason != null) {
+            throw reason;
+        }
+    }
+
+    @Override
+    public void close() {
+        try (transactions) {
+            portals.closeAll();
+        } finally {
+            shared.forget(this);
+            ended.complete(true);
+        }
+    }
+
+    void cancel() {
+        if (active) {
+            running.cancel(
+                    SqlError.of(
+                            SqlState.QUERY_CANCELED, "canceling statement due to user request"));
+        }
+    }
+
+    void terminate() {
+        terminate(
+                SqlError.of(
+                        SqlState.ADMIN_SHUTDOWN,
+                        "terminating connection due to administrator command"));
+    }
+
+    CompletableFuture<Boolean> ended() {
+        return ended;
+    }
+
+    Activity activity() {
+        String state =
+                active
+                        ? "active"
+                        : switch (state()) {
+                            case IDLE, IMPLICIT -> "idle";
+                            case EXPLICIT -> "idle in transaction";
+                            case FAILED -> "idle in transaction (aborted)";
+                        };
+        return new Activity(
+                id,
+                database,
+                settings().get("application_name"),
+                startTime,
+                state() == BlockState.IDLE ? null : block.startTime(),
+                statementTime,
+                state,
+                statementText);
+    }
+
+    /// The running statement's.
+    Cancellation cancellation() {
+        return running;
+    }
+
+    long statementTime() {
+        return statementTime;
+    }
+
+    /// A context for binding and naming, in which nothing can run.
+    StatementContext outsideStatement() {
+        return new StatementContext(this, null);
+    }
+
+    ValueText valueText() {
+        return new ValueText(
+                new TimeContext(TimeZones.named(settings().get("timezone")), block.startTime()),
+                new ObjectNames(() -> outsideStatement().planning()));
+    }
+
+    void keep(String name, Prepared prepared) {
+        if (statements.putIfAbsent(name, prepared) != null) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_PREPARED_STATEMENT,
+                    "prepared statement \"%s\" already exists",
+                    name);
+        }
+    }
+
+    private void enter(@Nullable Sourced<Statement> statement) {
+        statementTime = Times.now();
+        block.enter(statement == null ? null : statement.node(), statementTime);
+    }
+
+    private <T> T asStatement(Sourced<Statement> statement, Supplier<T> work) {
+        enter(statement);
+        Cancellation cancellation = new Cancellation();
+        running = cancellation;
+        checkAlive();
+        statementText = statement.text();
+        active = true;
+        long timeoutMillis = settings().millis("statement_timeout");
+        Future<?> timer =
+                timeoutMillis == 0
+                        ? null
+                        : shared.timers.schedule(
+                                () ->
+                                        cancellation.cancel(
+                                                SqlError.of(
+                                                        SqlState.QUERY_CANCELED,
+                                                        "canceling statement due to statement timeout")),
+                                timeoutMillis,
+                                TimeUnit.MILLISECONDS);
+        try {
+            return work.get();
+        } finally {
+            active = false;
+            if (timer != null) {
+                timer.cancel(false);
+            }
+            sendMessages();
+        }
+    }
+
+    private void sendMessages() {
+        for (var message = messages.poll(); message != null; message = messages.poll()) {
+            String least = settings().get("client_min_messages");
+            if (!least.equals("error")
+                    && !(least.equals("warning") && message.getKey() == Severity.NOTICE)) {
+                client.report(message.getKey(), message.getValue());
+            }
+        }
+    }
+}

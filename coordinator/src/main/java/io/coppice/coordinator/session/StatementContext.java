@@ -1,0 +1,205 @@
+package io.coppice.coordinator.session;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.coordinator.ast.Plannable;
+import io.coppice.coordinator.ast.Sourced;
+import io.coppice.coordinator.bind.PlanningContext;
+import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.coordinator.ddl.DdlHost;
+import io.coppice.coordinator.ddl.DdlRunner;
+import io.coppice.coordinator.dispatch.QueryRunner;
+import io.coppice.coordinator.dispatch.SessionSources;
+import io.coppice.coordinator.planner.PlannedStatement;
+import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.coordinator.settings.Settings;
+import io.coppice.coordinator.system.Activity;
+import io.coppice.coordinator.system.SessionView;
+import io.coppice.coordinator.system.StatementStatistics;
+import io.coppice.coordinator.system.SystemCatalog;
+import io.coppice.coordinator.txn.StatementScope;
+import io.coppice.coordinator.txn.TransactionSession;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.BatchSink;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// One attempt at a statement: what the planner, DDL and the functions that need a session see of it.
+final class StatementContext implements SessionView, DdlHost {
+    private final Session session;
+    private final @Nullable StatementScope scope;
+    private final Environment environment;
+    private final List<String> searchPath;
+    private final List<Map.Entry<Severity, SqlError>> messages =
+            Collections.synchronizedList(new ArrayList<>());
+
+    /// @param scope null while a statement is only described
+    StatementContext(Session session, @Nullable StatementScope scope) {
+        this.session = session;
+        this.scope = scope;
+        Settings settings = session.settings();
+        environment =
+                new Environment(
+                        settings.get("timezone"),
+                        session.block.startTime(),
+                        session.statementTime(),
+                        session.database.name(),
+                        KnownSettings.ROLE,
+                        settings.snapshot().current(),
+                        this);
+        searchPath = new ArrayList<>(List.of(session.transactions.temporarySchema()));
+        settings.searchPath()
+                .forEach(name -> searchPath.add(name.equals("$user") ? KnownSettings.ROLE : name));
+    }
+
+    /// Runs `body` as one statement of the session's transaction: again, if it has to restart.
+    static <T> T execute(
+            Session session, Cancellation cancellation, Function<StatementContext, T> body) {
+        return session.block
+                .transaction()
+                .execute(
+                        cancellation,
+                        session.settings().millis("lock_timeout"),
+                        scope -> {
+                            StatementContext context = new StatementContext(session, scope);
+                            T result = body.apply(context);
+                            session.messages.addAll(context.messages);
+                            return result;
+                        });
+    }
+
+    PlannedStatement plan(Sourced<? extends Plannable> statement, List<SqlType> parameterTypes) {
+        return session.shared.planner.plan(statement, parameterTypes, planning());
+    }
+
+    QueryProfile run(
+            PlannedStatement statement, Arguments arguments, boolean timed, BatchSink sink) {
+        return run(
+                statement,
+                arguments,
+                timed,
+                (source, rows) -> SystemCatalog.read(source, this, rows),
+                sink);
+    }
+
+    QueryProfile run(
+            PlannedStatement statement,
+            Arguments arguments,
+            boolean timed,
+            SessionSources sources,
+            BatchSink sink) {
+        return session.shared.runner.run(
+                statement.plan(),
+                new QueryRunner.Request(
+                        scope(), arguments.constantsFor(statement), environment, timed, sources),
+                sink);
+    }
+
+    @Override
+    public long run(PlannedStatement statement, BatchSink rows) {
+        CountingSink counted = new CountingSink(rows);
+        run(statement, Arguments.NONE, false, counted);
+        return counted.rows();
+    }
+
+    @Override
+    public PlanningContext planning() {
+        return planning(scope != null ? scope.catalog() : session.block.transaction().catalog());
+    }
+
+    @Override
+    public PlanningContext planning(Catalog catalog) {
+        return new PlanningContext(
+                catalog,
+                cluster().topology(),
+                session.database.oid(),
+                searchPath,
+                environment,
+                cluster().statistics()::of,
+                SystemCatalog::find);
+    }
+
+    @Override
+    public StatementScope scope() {
+        if (scope == null) {
+            throw SqlError.unsupported("calling a function that has effects from here");
+        }
+        return scope;
+    }
+
+    @Override
+    public void notice(SqlError notice) {
+        messages.add(Map.entry(Severity.NOTICE, notice));
+    }
+
+    @Override
+    public void warn(SqlError warning) {
+        messages.add(Map.entry(Severity.WARNING, warning));
+    }
+
+    @Override
+    public void requireWritable(String command) {
+        if (session.block.transaction().isReadOnly()) {
+            throw SqlError.of(
+                    SqlState.READ_ONLY_SQL_TRANSACTION,
+                    "cannot execute %s in a read-only transaction",
+                    command);
+        }
+    }
+
+    @Override
+    public DdlRunner ddl() {
+        return new DdlRunner(scope(), this);
+    }
+
+    @Override
+    public TransactionSession transactions() {
+        return session.transactions;
+    }
+
+    @Override
+    public Settings settings() {
+        return session.settings();
+    }
+
+    @Override
+    public Cluster cluster() {
+        return session.shared.cluster;
+    }
+
+    @Override
+    public StatementStatistics statementStatistics() {
+        return session.shared.statistics;
+    }
+
+    @Override
+    public int sessionId() {
+        return session.id();
+    }
+
+    @Override
+    public long serverStartTime() {
+        return session.shared.startTime;
+    }
+
+    @Override
+    public List<Activity> activities() {
+        return session.shared.all().stream().map(Session::activity).toList();
+    }
+
+    @Override
+    public boolean signal(int sessionId, boolean terminate) {
+        Optional<Session> target = session.shared.find(sessionId);
+        target.ifPresent(terminate ? Session::terminate : Session::cancel);
+        return target.isPresent();
+    }
+}

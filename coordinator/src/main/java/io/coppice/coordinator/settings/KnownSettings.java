@@ -1,0 +1,266 @@
+package io.coppice.coordinator.settings;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// Every setting. One of PostgreSQL's is here only with the values that Coppice honours.
+public final class KnownSettings {
+    /// The one role there is.
+    public static final String ROLE = "coppice";
+
+    public static final String RELEASE = "0.1.0";
+    public static final String SERVER_VERSION = "18.0";
+
+    private static final Domain.Choice ISOLATION =
+            new Domain.Choice(
+                    List.of("repeatable read", "read committed", "read uncommitted"),
+                    List.of("serializable"));
+    private static final Map<String, String> ALIASES =
+            Map.of(
+                    "polar_cluster.enable_recursively_plan_non_colocated_relations",
+                    "coppice.enable_non_colocated_joins");
+
+    private static final Map<String, Setting> BY_KEY =
+            Stream.of(
+                            of(
+                                            "application_name",
+                                            new Domain.Text(),
+                                            "",
+                                            "The name that the client gives itself.")
+                                    .alwaysReported(),
+                            only(
+                                    "backslash_quote",
+                                    "Whether \\' stands for a quote in an escape string.",
+                                    "safe_encoding",
+                                    "on"),
+                            only("bytea_output", "The text form of bytea.", "hex"),
+                            flag(
+                                    "check_function_bodies",
+                                    true,
+                                    "Has no effect, as there are no user-defined functions."),
+                            only(
+                                            "client_encoding",
+                                            "The client's character set.",
+                                            "UTF8",
+                                            "UNICODE",
+                                            "SQL_ASCII")
+                                    .alwaysReported(),
+                            of(
+                                    "client_min_messages",
+                                    new Domain.Choice(
+                                            List.of(
+                                                    "debug5", "debug4", "debug3", "debug2",
+                                                    "debug1", "debug", "log", "notice", "warning",
+                                                    "error"),
+                                            List.of()),
+                                    "notice",
+                                    "The least severe message that the client is sent."),
+                            flag(
+                                    "coppice.enable_chunk_pruning",
+                                    true,
+                                    "Skips segments and chunks by their summaries and bloom filters."),
+                            flag(
+                                    "coppice.enable_join_pruning",
+                                    true,
+                                    "Skips chunks and rows by the keys of a join's other side."),
+                            flag(
+                                    "coppice.enable_non_colocated_joins",
+                                    true,
+                                    "Allows joins that move rows between datanodes."),
+                            flag(
+                                    "coppice.enable_projections",
+                                    true,
+                                    "Reads a projection in place of its table."),
+                            flag(
+                                    "coppice.enable_shard_pruning",
+                                    true,
+                                    "Skips shards by the distribution column."),
+                            flag(
+                                    "coppice.enable_top_k_pruning",
+                                    true,
+                                    "Skips chunks that cannot reach the first rows of an ORDER BY with LIMIT."),
+                            flag(
+                                    "coppice.explain_all_tasks",
+                                    false,
+                                    "Makes EXPLAIN show every task."),
+                            flag(
+                                    "coppice.multi_shard_for_update",
+                                    false,
+                                    "Allows FOR UPDATE and FOR SHARE over more than one shard."),
+                            of(
+                                    "coppice.bloom_max_in_list",
+                                    new Domain.Range(0, Integer.MAX_VALUE),
+                                    "32",
+                                    "The longest IN list that is checked against bloom filters."),
+                            of(
+                                    "coppice.operator_memory_kb",
+                                    new Domain.Range(0, Integer.MAX_VALUE),
+                                    "0",
+                                    "What one operator may hold before it spills; 0 leaves it to the node."),
+                            of(
+                                            "DateStyle",
+                                            new Domain.DateStyle(),
+                                            Domain.DateStyle.ONLY,
+                                            "The text form of dates.")
+                                    .alwaysReported(),
+                            only(
+                                    "default_table_access_method",
+                                    "Every table is columnar, whatever this says.",
+                                    "heap"),
+                            only("default_tablespace", "There are no tablespaces.", ""),
+                            of(
+                                    "default_transaction_isolation",
+                                    ISOLATION,
+                                    "read committed",
+                                    "The isolation level of new transactions."),
+                            flag(
+                                            "default_transaction_read_only",
+                                            false,
+                                            "Whether new transactions are read-only.")
+                                    .alwaysReported(),
+                            flag("enable_indexscan", true, "Lets the planner use indexes."),
+                            flag(
+                                    "escape_string_warning",
+                                    true,
+                                    "Has no effect, as strings conform to the standard."),
+                            of(
+                                    "extra_float_digits",
+                                    new Domain.Range(1, 3),
+                                    "1",
+                                    "Floats are always written with the shortest exact digits."),
+                            timeout(
+                                    "idle_in_transaction_session_timeout",
+                                    "Ends a session that idles this long in a transaction."),
+                            timeout(
+                                    "idle_session_timeout",
+                                    "Ends a session that idles this long outside a transaction."),
+                            fixed("in_hot_standby", "off", "Every coordinator takes writes.")
+                                    .alwaysReported(),
+                            fixed("integer_datetimes", "on", "Times are counts of microseconds.")
+                                    .alwaysReported(),
+                            only("IntervalStyle", "The text form of intervals.", "postgres")
+                                    .alwaysReported(),
+                            fixed("is_superuser", "on", "The one role may do everything.")
+                                    .alwaysReported(),
+                            timeout("lock_timeout", "The longest wait for a lock."),
+                            fixed(
+                                    "max_connections",
+                                    Integer.toString(Settings.MAX_CONNECTIONS),
+                                    "The most sessions that one coordinator serves."),
+                            fixed("max_identifier_length", "63", "The longest name, in bytes."),
+                            fixed("max_index_keys", "32", "The most columns in an index."),
+                            only("role", "The current role.", "none", ROLE),
+                            flag(
+                                    "row_security",
+                                    true,
+                                    "Has no effect, as there are no row security policies."),
+                            of(
+                                            "search_path",
+                                            new Domain.Names(),
+                                            "\"$user\", public",
+                                            "The schemas in which names are looked up.")
+                                    .alwaysReported(),
+                            fixed("server_encoding", "UTF8", "The character set of stored text.")
+                                    .alwaysReported(),
+                            fixed(
+                                            "server_version",
+                                            SERVER_VERSION,
+                                            "The PostgreSQL release that Coppice follows.")
+                                    .alwaysReported(),
+                            fixed(
+                                    "server_version_num",
+                                    "180000",
+                                    "The PostgreSQL release that Coppice follows, as a number."),
+                            only("session_authorization", "The session's role.", ROLE)
+                                    .alwaysReported(),
+                            only(
+                                            "standard_conforming_strings",
+                                            "Backslashes in plain strings are plain characters.",
+                                            "on")
+                                    .alwaysReported(),
+                            timeout("statement_timeout", "The longest that a statement may run."),
+                            flag(
+                                    "synchronize_seqscans",
+                                    true,
+                                    "Has no effect, as scans never join each other."),
+                            only(
+                                    "synchronous_commit",
+                                    "A commit returns once it is durable.",
+                                    "on"),
+                            of(
+                                            "TimeZone",
+                                            new Domain.Zone(),
+                                            "UTC",
+                                            "The zone in which times are read and written.")
+                                    .alwaysReported(),
+                            of(
+                                    Settings.ISOLATION,
+                                    ISOLATION,
+                                    "read committed",
+                                    "The isolation level of this transaction."),
+                            flag(
+                                    Settings.READ_ONLY,
+                                    false,
+                                    "Whether this transaction is read-only."),
+                            only("transaction_timeout", "Transactions have no time limit.", "0"),
+                            only(
+                                    "xmloption",
+                                    "Has no effect, as there is no xml type.",
+                                    "content",
+                                    "document"))
+                    .collect(
+                            Collectors.toMap(
+                                    Setting::key,
+                                    setting -> setting,
+                                    (first, _) -> first,
+                                    TreeMap::new));
+
+    private KnownSettings() {}
+
+    public static List<Setting> all() {
+        return List.copyOf(BY_KEY.values());
+    }
+
+    /// A name with a dot, outside Coppice's own prefixes, is the application's to use.
+    public static Optional<Setting> find(String name) {
+        String key = name.toLowerCase(Locale.ROOT);
+        Setting known = BY_KEY.get(ALIASES.getOrDefault(key, key));
+        boolean custom =
+                known == null
+                        && key.contains(".")
+                        && !key.startsWith("coppice.")
+                        && !key.startsWith("polar_cluster.");
+        return custom
+                ? Optional.of(of(key, new Domain.Text(), "", ""))
+                : Optional.ofNullable(known);
+    }
+
+    static boolean isDeclared(Setting setting) {
+        return BY_KEY.containsKey(setting.key());
+    }
+
+    private static Setting of(String name, Domain domain, String initial, String description) {
+        return new Setting(name, domain, initial, false, description);
+    }
+
+    private static Setting flag(String name, boolean on, String description) {
+        return of(name, new Domain.Flag(), on ? "on" : "off", description);
+    }
+
+    private static Setting timeout(String name, String description) {
+        return of(name, Domain.Quantity.MILLISECONDS, "0", description);
+    }
+
+    private static Setting fixed(String name, String value, String description) {
+        return of(name, new Domain.Fixed(), value, description);
+    }
+
+    private static Setting only(String name, String description, String... values) {
+        return of(name, new Domain.Choice(List.of(values), List.of("*")), values[0], description);
+    }
+}

@@ -1,0 +1,165 @@
+package io.coppice.coordinator.settings;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.Keywords;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/// One session's values. A change is undone with its transaction, by [#restore].
+public final class Settings {
+    public static final int MAX_CONNECTIONS = 500;
+    public static final String ISOLATION = "transaction_isolation";
+    public static final String READ_ONLY = "transaction_read_only";
+
+    /// The values that differ from the initial ones, by key.
+    ///
+    /// @param lasting those that outlive the transaction
+    /// @param current those in force, which SET LOCAL changes too
+    public record Snapshot(Map<String, String> lasting, Map<String, String> current) {}
+
+    /// Holds the settings that are really the open transaction's modes.
+    public interface TransactionModes {
+        String mode(String key);
+
+        void setMode(String key, String value);
+    }
+
+    private final Map<String, String> atStart;
+    private final TransactionModes modes;
+    private final Set<String> customKeys = ConcurrentHashMap.newKeySet();
+    private volatile Snapshot values;
+    private volatile Map.Entry<String, List<String>> splitSearchPath = Map.entry("", List.of());
+
+    /// @param startup what the client asked for when it connected, and RESET returns to
+    public Settings(Map<String, String> startup, TransactionModes modes) {
+        this.modes = modes;
+        Map<String, String> checked = new HashMap<>();
+        startup.forEach(
+                (name, value) -> {
+                    Setting setting = named(name);
+                    checked.put(setting.key(), setting.domain().normalize(setting.name(), value));
+                    customKeys.add(setting.key());
+                });
+        atStart = Map.copyOf(checked);
+        values = new Snapshot(atStart, atStart);
+    }
+
+    public static Setting named(String name) {
+        return KnownSettings.find(name).orElseThrow(() -> unrecognized(name));
+    }
+
+    public String get(String name) {
+        return find(name).orElseThrow(() -> unrecognized(name));
+    }
+
+    /// An application's own setting exists once it has been set.
+    public Optional<String> find(String name) {
+        return KnownSettings.find(name)
+                .filter(
+                        setting ->
+                                KnownSettings.isDeclared(setting)
+                                        || customKeys.contains(setting.key()))
+                .map(
+                        setting ->
+                                isMode(setting)
+                                        ? modes.mode(setting.key())
+                                        : values.current()
+                                                .getOrDefault(setting.key(), setting.initial()));
+    }
+
+    public long millis(String timeout) {
+        String value = values.current().get(timeout);
+        return value == null ? 0 : Domain.Quantity.MILLISECONDS.amount(timeout, value);
+    }
+
+    /// The names as written, `$user` among them.
+    public List<String> searchPath() {
+        String text = get("search_path");
+        if (!splitSearchPath.getKey().equals(text)) {
+            splitSearchPath = Map.entry(text, Domain.Names.split("search_path", text));
+        }
+        return splitSearchPath.getValue();
+    }
+
+    /// Sets a value as SET writes it: in parts, or with none for the default.
+    public void set(String name, List<String> parts, boolean local) {
+        Domain domain = named(name).domain();
+        if (parts.size() > 1
+                && !(domain instanceof Domain.Names || domain instanceof Domain.DateStyle)) {
+            throw SqlError.of(
+                    SqlState.INVALID_PARAMETER_VALUE, "SET %s takes only one argument", name);
+        }
+        String joined =
+                parts.stream()
+                        .map(
+                                part ->
+                                        domain instanceof Domain.Names
+                                                ? Keywords.quoteIfNeeded(part)
+                                                : part)
+                        .collect(Collectors.joining(", "));
+        set(name, parts.isEmpty() ? null : joined, local);
+    }
+
+    /// @param value null for the one that the session started with
+    public synchronized void set(String name, @Nullable String value, boolean local) {
+        Setting setting = named(name);
+        String key = setting.key();
+        String checked =
+                setting.domain()
+                        .normalize(
+                                setting.name(),
+                                value != null
+                                        ? value
+                                        : atStart.getOrDefault(key, setting.initial()));
+        if (isMode(setting)) {
+            modes.setMode(key, checked);
+            return;
+        }
+        customKeys.add(key);
+        values =
+                new Snapshot(
+                        local ? values.lasting() : with(values.lasting(), key, checked),
+                        with(values.current(), key, checked));
+    }
+
+    public void resetAll() {
+        values = new Snapshot(atStart, atStart);
+    }
+
+    public Snapshot snapshot() {
+        return values;
+    }
+
+    public void restore(Snapshot earlier) {
+        values = earlier;
+    }
+
+    /// Ends the effect of SET LOCAL.
+    public void commit() {
+        if (!values.current().equals(values.lasting())) {
+            values = new Snapshot(values.lasting(), values.lasting());
+        }
+    }
+
+    private static boolean isMode(Setting setting) {
+        return setting.name().equals(ISOLATION) || setting.name().equals(READ_ONLY);
+    }
+
+    private static Map<String, String> with(Map<String, String> map, String key, String value) {
+        Map<String, String> changed = new HashMap<>(map);
+        changed.put(key, value);
+        return Map.copyOf(changed);
+    }
+
+    private static SqlError unrecognized(String name) {
+        return SqlError.of(
+                SqlState.UNDEFINED_OBJECT, "unrecognized configuration parameter \"%s\"", name);
+    }
+}

@@ -1,0 +1,236 @@
+package io.coppice.coordinator.system;
+
+import static io.coppice.engine.function.Volatility.STABLE;
+import static io.coppice.engine.function.Volatility.VOLATILE;
+
+import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Functions that give an object's definition, comment or size. An oid that names nothing gives null.
+public final class CatalogFunctions {
+    private CatalogFunctions() {}
+
+    /// The catalogs hold expressions as text already.
+    @SqlFunction("pg_get_expr(text, oid, pretty bool = false) text")
+    public static Bytes expression(Bytes text, long unusedRelation, boolean unusedPretty) {
+        return text;
+    }
+
+    @SqlFunction(
+            value = "pg_get_indexdef(oid, column_no int4 = 0, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String index(CallSite site, long oid, long position, boolean pretty) {
+        Definitions definitions = new Definitions(SessionView.of(site));
+        return find(site, oid, Index.class)
+                .map(
+                        index ->
+                                position == 0
+                                        ? definitions.index(index, pretty)
+                                        : definitions.indexColumn(index, position))
+                .orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_get_constraintdef(oid, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String constraint(CallSite site, long oid, boolean pretty) {
+        SessionView view = SessionView.of(site);
+        Listing.Rule rule =
+                site.memo(
+                                view,
+                                _ ->
+                                        Listing.of(view)
+                                                .rules()
+                                                .collect(
+                                                        Collectors.toMap(
+                                                                Listing.Rule::oid, each -> each)))
+                        .get(oid);
+        return rule == null ? null : new Definitions(view).constraint(rule, pretty);
+    }
+
+    @SqlFunction(
+            value = "pg_get_viewdef(oid, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String view(CallSite site, long oid, boolean unusedPretty) {
+        return find(site, oid, View.class).map(view -> " " + view.sql() + ";").orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_get_viewdef(text, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String view(CallSite site, String name, boolean pretty) {
+        return view(site, SessionView.of(site).names().oidOf(TypeKind.REGCLASS, name), pretty);
+    }
+
+    @SqlFunction(value = "pg_get_partkeydef(oid) text", volatility = STABLE, coordinatorOnly = true)
+    public static @Nullable String partitionKey(CallSite site, long oid) {
+        return find(site, oid, Table.class)
+                .flatMap(new Definitions(SessionView.of(site))::partitionKey)
+                .orElse(null);
+    }
+
+    /// No oid names a trigger, a rule or extended statistics.
+    @SqlFunction(value = "pg_get_triggerdef(oid, pretty bool = false) text", volatility = STABLE)
+    @SqlFunction(value = "pg_get_ruledef(oid, pretty bool = false) text", volatility = STABLE)
+    @SqlFunction(
+            value = "pg_get_statisticsobjdef_columns(oid, pretty bool = false) text",
+            volatility = STABLE)
+    public static @Nullable String absent(long unusedOid, boolean unusedPretty) {
+        return null;
+    }
+
+    @SqlFunction(
+            value = "pg_get_function_arguments(oid) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    @SqlFunction(
+            value = "pg_get_function_identity_arguments(oid) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String arguments(CallSite site, long oid) {
+        return routine(site, oid)
+                .map(
+                        routine ->
+                                routine.arguments().stream()
+                                        .map(SqlType::displayName)
+                                        .collect(Collectors.joining(", ")))
+                .orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_get_function_result(oid) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String result(CallSite site, long oid) {
+        return routine(site, oid)
+                .map(routine -> (routine.set() ? "SETOF " : "") + routine.result().displayName())
+                .orElse(null);
+    }
+
+    @SqlFunction("pg_relation_is_publishable(regclass) bool")
+    public static boolean isPublishable(long unusedOid) {
+        return false;
+    }
+
+    @SqlFunction(
+            value = "pg_partition_ancestors(regclass) setof (relid regclass)",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static Iterator<Long> ancestors(CallSite site, long oid) {
+        List<Long> ancestors = new ArrayList<>();
+        Optional<Table> next =
+                find(site, oid, Table.class)
+                        .filter(table -> table.parent() != null || table.partitioning() != null);
+        while (next.isPresent()) {
+            ancestors.add(next.get().oid());
+            next = next.map(Table::parent).flatMap(parent -> find(site, parent, Table.class));
+        }
+        return ancestors.iterator();
+    }
+
+    /// Oids are unique across catalogs, so the catalog's name adds nothing.
+    @SqlFunction(
+            value = "obj_description(oid, catalog name = pg_class) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    @SqlFunction(
+            value = "shobj_description(oid, name) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String comment(CallSite site, long oid, Bytes unusedCatalog) {
+        return columnComment(site, oid, Comments.ITSELF);
+    }
+
+    @SqlFunction(
+            value = "col_description(oid, int4) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String columnComment(CallSite site, long oid, long columnId) {
+        return SessionView.of(site).catalog().comment(oid, (int) columnId).orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_relation_size(regclass) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    @SqlFunction(
+            value = "pg_table_size(regclass) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long size(CallSite site, long oid) {
+        return shards(site)
+                .mapToLong(
+                        shard ->
+                                shard.table().oid() == oid
+                                        ? shard.report().bytes()
+                                        : shard.report().indexBytes().getOrDefault(oid, 0L))
+                .sum();
+    }
+
+    @SqlFunction(
+            value = "pg_indexes_size(regclass) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long indexesSize(CallSite site, long oid) {
+        return find(site, oid, Table.class).stream()
+                .flatMap(table -> table.indexes().stream())
+                .mapToLong(index -> size(site, index.oid()))
+                .sum();
+    }
+
+    @SqlFunction(
+            value = "pg_total_relation_size(regclass) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long totalSize(CallSite site, long oid) {
+        return size(site, oid) + indexesSize(site, oid);
+    }
+
+    /// The one role owns everything.
+    @SqlFunction(value = "has_table_privilege(variadic any) bool", volatility = STABLE)
+    @SqlFunction(value = "has_column_privilege(variadic any) bool", volatility = STABLE)
+    @SqlFunction(value = "has_schema_privilege(variadic any) bool", volatility = STABLE)
+    @SqlFunction(value = "has_database_privilege(variadic any) bool", volatility = STABLE)
+    public static boolean hasPrivilege(Object[] unused) {
+        return true;
+    }
+
+    private static Stream<CoppiceViews.Shard> shards(CallSite site) {
+        return site
+                .memo(SessionView.of(site), view -> CoppiceViews.shardsOf(view).toList())
+                .stream();
+    }
+
+    private static Optional<TypeCatalogs.Routine> routine(CallSite site, long oid) {
+        return site.memo(TypeCatalogs.class, _ -> TypeCatalogs.routines().toList()).stream()
+                .filter(routine -> routine.oid() == oid)
+                .findFirst();
+    }
+
+    private static <R extends Relation> Optional<R> find(CallSite site, long oid, Class<R> kind) {
+        return SessionView.of(site)
+                .catalog()
+                .findRelation(oid)
+                .filter(kind::isInstance)
+                .map(kind::cast);
+    }
+}

@@ -1,0 +1,319 @@
+package io.coppice.coordinator.system;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.engine.types.TypeNames;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// The standard's views of the catalog, with the columns that apply to Coppice.
+final class InformationSchema {
+    private record KeyColumn(Listing.Rule rule, int index) {}
+
+    private InformationSchema() {}
+
+    static List<SystemRelation<?>> all() {
+        return List.of(
+                schemata(),
+                tables(),
+                columns(),
+                views(),
+                sequences(),
+                constraints(),
+                keyColumns(),
+                references());
+    }
+
+    private static <T> SystemRelation<T> view(
+            String name, int number, Function<Listing, Stream<T>> items) {
+        return new SystemRelation<>(
+                SystemSchema.INFORMATION_SCHEMA,
+                name,
+                SystemSchema.INFORMATION_SCHEMA.oid() + number,
+                view -> items.apply(Listing.of(view)));
+    }
+
+    private static String database(SessionView view, Object unused) {
+        return view.planning().environment().database();
+    }
+
+    private static SystemRelation<?> schemata() {
+        return view("schemata", 1, Listing::namespaces)
+                .lookup("catalog_name name", InformationSchema::database)
+                .column("schema_name name", Listing.Namespace::name)
+                .constant("schema_owner name", KnownSettings.ROLE);
+    }
+
+    private static boolean hasRows(Listing.Listed relation) {
+        return "rpv".indexOf(relation.kind()) >= 0;
+    }
+
+    private static SystemRelation<?> tables() {
+        return view("tables", 2, listing -> listing.relations().filter(InformationSchema::hasRows))
+                .lookup("table_catalog name", InformationSchema::database)
+                .column("table_schema name", row -> row.namespace().name())
+                .column("table_name name", Listing.Listed::name)
+                .column(
+                        "table_type varchar",
+                        row ->
+                                row.kind() == 'v'
+                                        ? "VIEW"
+                                        : row.namespace()
+                                                        .name()
+                                                        .startsWith(
+                                                                io.coppice.catalog.model.Schema
+                                                                        .TEMPORARY_PREFIX)
+                                                ? "LOCAL TEMPORARY"
+                                                : "BASE TABLE")
+                .column("is_insertable_into varchar", row -> yesOrNo(row.kind() != 'v'));
+    }
+
+    private static SystemRelation<?> columns() {
+        return view(
+                        "columns",
+                        3,
+                        listing -> listing.attributes().filter(row -> hasRows(row.relation())))
+                .lookup("table_catalog name", InformationSchema::database)
+                .column("table_schema name", row -> row.relation().namespace().name())
+                .column("table_name name", row -> row.relation().name())
+                .column("column_name name", row -> row.column().name())
+                .column("ordinal_position int4", row -> row.column().id())
+                .lookup(
+                        "column_default varchar",
+                        (view, row) ->
+                                RelationCatalogs.hasPlainDefault(row.column())
+                                        ? new Definitions(view)
+                                                .expression(
+                                                        requireNonNull(row.column().defaultValue()))
+                                        : null)
+                .column("is_nullable varchar", row -> yesOrNo(!row.column().notNull()))
+                .column("data_type varchar", row -> dataType(row.column().type()))
+                .column("character_maximum_length int4", row -> length(row.column().type()))
+                .column("numeric_precision int4", row -> precision(row.column().type()))
+                .column("numeric_scale int4", row -> scale(row.column().type()))
+                .column("datetime_precision int4", row -> timePrecision(row.column().type()))
+                .nulls("collation_name name, domain_name name")
+                .column("udt_name name", row -> TypeNames.internalName(row.column().type()))
+                .column(
+                        "is_identity varchar",
+                        row -> yesOrNo(row.column().identity() != Column.Identity.NONE))
+                .column(
+                        "identity_generation varchar",
+                        row ->
+                                row.column().identity() == Column.Identity.NONE
+                                        ? null
+                                        : row.column().identity().name().replace('_', ' '))
+                .constant("is_generated varchar", "NEVER")
+                .nulls("generation_expression varchar")
+                .column("is_updatable varchar", row -> yesOrNo(row.relation().kind() != 'v'));
+    }
+
+    private static SystemRelation<?> views() {
+        return view("views", 4, listing -> listing.stored(View.class))
+                .lookup("table_catalog name", InformationSchema::database)
+                .lookup("table_schema name", RelationCatalogs::schemaName)
+                .column("table_name name", View::name)
+                .column("view_definition varchar", view -> " " + view.sql() + ";")
+                .constant("check_option varchar", "NONE")
+                .constant("is_updatable varchar, is_insertable_into varchar", "NO");
+    }
+
+    private static SystemRelation<?> sequences() {
+        return view(
+                        "sequences",
+                        5,
+                        listing ->
+                                listing.stored(Sequence.class)
+                                        .filter(
+                                                sequence ->
+                                                        sequence.owner() == null
+                                                                || listing.catalog()
+                                                                                .table(
+                                                                                        sequence.owner()
+                                                                                                .table())
+                                                                                .column(
+                                                                                        sequence.owner()
+                                                                                                .columnId())
+                                                                                .identity()
+                                                                        == Column.Identity.NONE))
+                .lookup("sequence_catalog name", InformationSchema::database)
+                .lookup("sequence_schema name", RelationCatalogs::schemaName)
+                .column("sequence_name name", Sequence::name)
+                .column("data_type varchar", sequence -> dataType(sequence.type()))
+                .column("numeric_precision int4", sequence -> precision(sequence.type()))
+                .constant("numeric_precision_radix int4", 2)
+                .constant("numeric_scale int4", 0)
+                .column("start_value varchar", sequence -> Long.toString(sequence.start()))
+                .column("minimum_value varchar", sequence -> Long.toString(sequence.min()))
+                .column("maximum_value varchar", sequence -> Long.toString(sequence.max()))
+                .column("increment varchar", sequence -> Long.toString(sequence.increment()))
+                .column("cycle_option varchar", sequence -> yesOrNo(sequence.cycle()));
+    }
+
+    /// Starts a view with the names of a constraint.
+    private static <T> SystemRelation<T> ofConstraint(
+            SystemRelation<T> relation, Function<T, Listing.Rule> rule) {
+        return relation.lookup("constraint_catalog name", InformationSchema::database)
+                .lookup(
+                        "constraint_schema name",
+                        (view, row) -> RelationCatalogs.schemaName(view, rule.apply(row).table()))
+                .column("constraint_name name", row -> rule.apply(row).name());
+    }
+
+    private static <T> SystemRelation<T> ofConstraintAndTable(
+            SystemRelation<T> relation, Function<T, Listing.Rule> rule) {
+        return ofConstraint(relation, rule)
+                .lookup("table_catalog name", InformationSchema::database)
+                .lookup(
+                        "table_schema name",
+                        (view, row) -> RelationCatalogs.schemaName(view, rule.apply(row).table()))
+                .column("table_name name", row -> rule.apply(row).table().name());
+    }
+
+    private static SystemRelation<?> constraints() {
+        return ofConstraintAndTable(view("table_constraints", 6, Listing::rules), rule -> rule)
+                .column(
+                        "constraint_type varchar",
+                        rule ->
+                                switch (rule.kind()) {
+                                    case 'p' -> "PRIMARY KEY";
+                                    case 'u' -> "UNIQUE";
+                                    case 'f' -> "FOREIGN KEY";
+                                    default -> "CHECK";
+                                })
+                .constant("is_deferrable varchar, initially_deferred varchar", "NO")
+                .constant("enforced varchar", "YES");
+    }
+
+    private static SystemRelation<?> keyColumns() {
+        return ofConstraintAndTable(
+                        view(
+                                "key_column_usage",
+                                7,
+                                listing ->
+                                        listing.rules()
+                                                .filter(rule -> "puf".indexOf(rule.kind()) >= 0)
+                                                .flatMap(
+                                                        rule ->
+                                                                IntStream.range(
+                                                                                0,
+                                                                                rule.columnIds()
+                                                                                        .size())
+                                                                        .mapToObj(
+                                                                                index ->
+                                                                                        new KeyColumn(
+                                                                                                rule,
+                                                                                                index)))),
+                        KeyColumn::rule)
+                .column("column_name name", row -> row.rule().columnNames().get(row.index()))
+                .column("ordinal_position int4", row -> row.index() + 1)
+                .lookup(
+                        "position_in_unique_constraint int4",
+                        (view, row) ->
+                                row.rule()
+                                        .foreignKey()
+                                        .map(
+                                                key ->
+                                                        parentIndex(view, key)
+                                                                        .leadingColumnIds()
+                                                                        .indexOf(
+                                                                                key.parentColumns()
+                                                                                        .get(
+                                                                                                row
+                                                                                                        .index()))
+                                                                + 1));
+    }
+
+    private static SystemRelation<?> references() {
+        return ofConstraint(
+                        view(
+                                "referential_constraints",
+                                8,
+                                listing -> listing.rules().filter(rule -> rule.kind() == 'f')),
+                        rule -> rule)
+                .lookup("unique_constraint_catalog name", InformationSchema::database)
+                .lookup(
+                        "unique_constraint_schema name",
+                        (view, rule) ->
+                                rule.foreignKey()
+                                        .map(
+                                                key ->
+                                                        RelationCatalogs.schemaName(
+                                                                view, parentIndex(view, key))))
+                .lookup(
+                        "unique_constraint_name name",
+                        (view, rule) -> rule.foreignKey().map(key -> parentIndex(view, key).name()))
+                .column(
+                        "match_option varchar",
+                        rule -> rule.foreignKey().map(key -> key.matchFull() ? "FULL" : "NONE"))
+                .column(
+                        "update_rule varchar",
+                        rule ->
+                                rule.foreignKey()
+                                        .map(key -> key.onUpdate().name().replace('_', ' ')))
+                .column(
+                        "delete_rule varchar",
+                        rule ->
+                                rule.foreignKey()
+                                        .map(key -> key.onDelete().name().replace('_', ' ')));
+    }
+
+    private static Index parentIndex(SessionView view, Constraint.ForeignKey key) {
+        return view.catalog().table(key.parent()).index(key.parentIndex());
+    }
+
+    private static String dataType(SqlType type) {
+        return type.element() != null
+                ? "ARRAY"
+                : type.enumType() != null ? "USER-DEFINED" : type.displayName();
+    }
+
+    private static @Nullable Integer length(SqlType type) {
+        return (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.BPCHAR)
+                        && type.hasModifier()
+                ? type.length()
+                : null;
+    }
+
+    private static @Nullable Integer precision(SqlType type) {
+        return switch (type.kind()) {
+            case INT2, INT4, INT8 -> type.kind().widthBytes() * Byte.SIZE;
+            case FLOAT4 -> Float.PRECISION;
+            case FLOAT8 -> Double.PRECISION;
+            case NUMERIC -> type.hasModifier() ? type.precision() : null;
+            default -> null;
+        };
+    }
+
+    private static @Nullable Integer scale(SqlType type) {
+        return switch (type.kind()) {
+            case INT2, INT4, INT8 -> 0;
+            case NUMERIC -> type.hasModifier() ? type.scale() : null;
+            default -> null;
+        };
+    }
+
+    private static @Nullable Integer timePrecision(SqlType type) {
+        return switch (type.kind()) {
+            case DATE -> 0;
+            case TIME, TIMESTAMP, TIMESTAMPTZ -> type.hasModifier() ? type.modifier() : 6;
+            case INTERVAL -> 6;
+            default -> null;
+        };
+    }
+
+    private static String yesOrNo(boolean yes) {
+        return yes ? "YES" : "NO";
+    }
+}

@@ -1,0 +1,236 @@
+package io.coppice.coordinator.system;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.UserType;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.bind.PlanningContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// The objects of the session's database, in the shapes that PostgreSQL's catalogs give them.
+record Listing(Catalog catalog, long database) {
+    /// NOT NULL is stored with its column, so its rows take oids from a range that nothing else reaches.
+    private static final long FIRST_NOT_NULL_OID = 4_000_000_000L;
+
+    record Namespace(long oid, String name) {}
+
+    /// A row of `pg_class`.
+    ///
+    /// @param kind `relkind`
+    /// @param stored null for a system relation
+    record Listed(
+            long oid,
+            String name,
+            Namespace namespace,
+            char kind,
+            List<Column> columns,
+            @Nullable Relation stored) {
+        Optional<Table> table() {
+            return stored instanceof Table table ? Optional.of(table) : Optional.empty();
+        }
+
+        Optional<Index> index() {
+            return stored instanceof Index index ? Optional.of(index) : Optional.empty();
+        }
+    }
+
+    record Attribute(Listed relation, Column column) {}
+
+    /// A row of `pg_constraint`.
+    ///
+    /// @param kind `contype`
+    /// @param stored null for NOT NULL
+    record Rule(
+            long oid,
+            String name,
+            char kind,
+            Table table,
+            List<Integer> columnIds,
+            @Nullable Constraint stored) {
+        Optional<Constraint.ForeignKey> foreignKey() {
+            return stored instanceof Constraint.ForeignKey key
+                    ? Optional.of(key)
+                    : Optional.empty();
+        }
+
+        List<String> columnNames() {
+            return columnIds.stream().map(id -> table.column(id).name()).toList();
+        }
+    }
+
+    static Listing of(SessionView view) {
+        return of(view.planning());
+    }
+
+    static Listing of(PlanningContext context) {
+        return new Listing(context.catalog(), context.database());
+    }
+
+    Stream<Namespace> namespaces() {
+        return Stream.concat(
+                Stream.of(SystemSchema.values()).map(Listing::namespace),
+                catalog.schemas(database).stream().map(Listing::namespace));
+    }
+
+    Stream<Listed> relations() {
+        return Stream.concat(SystemCatalog.relations().map(Listing::listed), userRelations());
+    }
+
+    Stream<Listed> userRelations() {
+        return catalog.schemas(database).stream()
+                .flatMap(schema -> catalog.relations(schema.oid()).stream())
+                .map(this::listed);
+    }
+
+    Optional<Listed> relation(long oid) {
+        return catalog.findRelation(oid)
+                .map(this::listed)
+                .or(
+                        () ->
+                                SystemCatalog.relations()
+                                        .filter(relation -> relation.oid() == oid)
+                                        .findFirst()
+                                        .map(Listing::listed));
+    }
+
+    Stream<Table> tables() {
+        return stored(Table.class);
+    }
+
+    <R extends Relation> Stream<R> stored(Class<R> kind) {
+        return catalog.schemas(database).stream()
+                .flatMap(schema -> catalog.relations(schema.oid()).stream())
+                .filter(kind::isInstance)
+                .map(kind::cast);
+    }
+
+    Stream<UserType> userTypes() {
+        return catalog.all(UserType.class).stream()
+                .filter(type -> catalog.schema(type.schema()).database() == database);
+    }
+
+    Stream<Attribute> attributes() {
+        return relations()
+                .flatMap(
+                        relation ->
+                                relation.columns().stream()
+                                        .map(column -> new Attribute(relation, column)));
+    }
+
+    Stream<Rule> rules() {
+        List<Rule> rules = new ArrayList<>();
+        for (Table table : tables().toList()) {
+            table.constraints().forEach(constraint -> rules.add(rule(table, constraint)));
+            table.columns().stream()
+                    .filter(Column::notNull)
+                    .forEach(
+                            column ->
+                                    rules.add(
+                                            new Rule(
+                                                    FIRST_NOT_NULL_OID + rules.size(),
+                                                    table.name()
+                                                            + "_"
+                                                            + column.name()
+                                                            + "_not_null",
+                                                    'n',
+                                                    table,
+                                                    List.of(column.id()),
+                                                    null)));
+        }
+        return rules.stream();
+    }
+
+    private static Rule rule(Table table, Constraint constraint) {
+        return switch (constraint) {
+            case Constraint.Key key ->
+                    new Rule(
+                            key.oid(),
+                            key.name(),
+                            key.primary() ? 'p' : 'u',
+                            table,
+                            table.index(key.index()).leadingColumnIds(),
+                            key);
+            case Constraint.Check check ->
+                    new Rule(
+                            check.oid(),
+                            check.name(),
+                            'c',
+                            table,
+                            check.condition().columnIds(),
+                            check);
+            case Constraint.ForeignKey key ->
+                    new Rule(key.oid(), key.name(), 'f', table, key.columns(), key);
+        };
+    }
+
+    private Listed listed(Relation relation) {
+        BiFunction<Character, List<Column>, Listed> listed =
+                (kind, columns) ->
+                        new Listed(
+                                relation.oid(),
+                                relation.name(),
+                                namespace(catalog.schemaOf(relation)),
+                                kind,
+                                columns,
+                                relation);
+        return switch (relation) {
+            case Table table ->
+                    listed.apply(table.partitioning() == null ? 'r' : 'p', table.columns());
+            case View view -> listed.apply('v', view.columns());
+            case Index index ->
+                    listed.apply(
+                            catalog.table(index.table()).partitioning() == null ? 'i' : 'I',
+                            columnsOf(index));
+            default -> listed.apply('S', List.of());
+        };
+    }
+
+    private List<Column> columnsOf(Index index) {
+        Table table = catalog.table(index.table());
+        List<Column> columns = new ArrayList<>();
+        for (Index.Key key : index.keys()) {
+            Integer id = key.columnId();
+            columns.add(
+                    Column.of(
+                            columns.size() + 1,
+                            id == null ? "expr" : table.column(id).name(),
+                            key.type()));
+        }
+        index.columns().stream()
+                .map(table::column)
+                .forEach(
+                        column ->
+                                columns.add(
+                                        Column.of(
+                                                columns.size() + 1, column.name(), column.type())));
+        return columns;
+    }
+
+    private static Listed listed(SystemRelation<?> relation) {
+        return new Listed(
+                relation.oid(),
+                relation.name(),
+                namespace(relation.schema()),
+                'v',
+                relation.columns(),
+                null);
+    }
+
+    private static Namespace namespace(SystemSchema schema) {
+        return new Namespace(schema.oid(), schema.sqlName());
+    }
+
+    private static Namespace namespace(Schema schema) {
+        return new Namespace(schema.oid(), schema.name());
+    }
+}

@@ -1,0 +1,545 @@
+package io.coppice.coordinator.system;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Partitioning;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// The relations of `pg_catalog` that describe tables, views, indexes and sequences. Shards are not in them.
+final class RelationCatalogs {
+    static final long PG_CLASS = 1259;
+    static final long PG_NAMESPACE = 2615;
+    static final long PG_CONSTRAINT = 2606;
+
+    private enum AccessMethod {
+        HEAP(2),
+        BTREE(403),
+        BLOOM(13_900),
+        PROJECTION(13_901);
+
+        private final long oid;
+
+        AccessMethod(long oid) {
+            this.oid = oid;
+        }
+    }
+
+    private record Comment(long subject, long catalog, int columnId, String text) {}
+
+    private RelationCatalogs() {}
+
+    static List<SystemRelation<?>> all() {
+        return List.of(
+                namespaces(),
+                classes(),
+                attributes(),
+                defaults(),
+                indexes(),
+                constraints(),
+                accessMethods(),
+                inherits(),
+                partitionedTables(),
+                sequences(),
+                dependencies(),
+                descriptions(),
+                tablesView(),
+                viewsView(),
+                indexesView());
+    }
+
+    private static SystemRelation<?> namespaces() {
+        return SystemRelation.of(
+                        "pg_namespace", PG_NAMESPACE, view -> Listing.of(view).namespaces())
+                .column("oid oid", Listing.Namespace::oid)
+                .column("nspname name", Listing.Namespace::name)
+                .constant("nspowner oid", SystemCatalog.OWNER)
+                .nulls("nspacl text[]");
+    }
+
+    private static SystemRelation<?> classes() {
+        return SystemRelation.of("pg_class", PG_CLASS, view -> Listing.of(view).relations())
+                .column("oid oid", Listing.Listed::oid)
+                .column("relname name", Listing.Listed::name)
+                .column("relnamespace oid", row -> row.namespace().oid())
+                .constant("reltype oid, reloftype oid", 0)
+                .constant("relowner oid", SystemCatalog.OWNER)
+                .column(
+                        "relam oid",
+                        row ->
+                                row.index()
+                                        .map(index -> AccessMethod.valueOf(index.kind().name()).oid)
+                                        .orElse(row.kind() == 'r' ? AccessMethod.HEAP.oid : 0))
+                .constant("relfilenode oid, reltablespace oid, relpages int4", 0)
+                .lookup(
+                        "reltuples float4",
+                        (view, row) ->
+                                row.table()
+                                        .map(table -> view.cluster().statistics().of(table).rows())
+                                        .orElse(-1L))
+                .constant("relallvisible int4, relallfrozen int4, reltoastrelid oid", 0)
+                .column(
+                        "relhasindex bool",
+                        row -> row.table().filter(table -> !table.indexes().isEmpty()).isPresent())
+                .constant("relisshared bool", false)
+                .column(
+                        "relpersistence char",
+                        row ->
+                                row.namespace()
+                                                .name()
+                                                .startsWith(
+                                                        io.coppice.catalog.model.Schema
+                                                                .TEMPORARY_PREFIX)
+                                        ? 't'
+                                        : 'p')
+                .column("relkind char", Listing.Listed::kind)
+                .column("relnatts int2", row -> row.columns().size())
+                .column(
+                        "relchecks int2",
+                        row ->
+                                row.table()
+                                        .map(
+                                                table ->
+                                                        table.constraints(Constraint.Check.class)
+                                                                .size())
+                                        .orElse(0))
+                .constant("relhasrules bool", false)
+                .lookup(
+                        "relhastriggers bool",
+                        (view, row) ->
+                                row.table()
+                                        .filter(table -> hasForeignKeys(view, table))
+                                        .isPresent())
+                .column(
+                        "relhassubclass bool",
+                        row ->
+                                row.table()
+                                        .filter(table -> !table.partitionIds().isEmpty())
+                                        .isPresent())
+                .constant("relrowsecurity bool, relforcerowsecurity bool", false)
+                .constant("relispopulated bool", true)
+                .column("relreplident char", row -> row.table().isPresent() ? 'd' : 'n')
+                .column(
+                        "relispartition bool",
+                        row ->
+                                row.table()
+                                        .map(Table::parent)
+                                        .or(() -> row.index().map(Index::parent))
+                                        .isPresent())
+                .constant("relrewrite oid, relfrozenxid oid, relminmxid oid", 0)
+                .nulls("relacl text[]")
+                .column(
+                        "reloptions text[]",
+                        row ->
+                                row.table()
+                                        .map(Table::options)
+                                        .or(() -> row.index().map(Index::options))
+                                        .filter(options -> !options.isEmpty())
+                                        .map(
+                                                options ->
+                                                        options.entrySet().stream()
+                                                                .map(Object::toString)
+                                                                .toList()))
+                .lookup(
+                        "relpartbound text",
+                        (view, row) -> row.table().flatMap(new Definitions(view)::partitionBound));
+    }
+
+    /// PostgreSQL keeps foreign keys with triggers, so tools look for keys only where it has some.
+    private static boolean hasForeignKeys(SessionView view, Table table) {
+        return view.catalog().all(Table.class).stream()
+                .anyMatch(
+                        other ->
+                                other.constraints(Constraint.ForeignKey.class).stream()
+                                        .anyMatch(
+                                                key ->
+                                                        other.oid() == table.oid()
+                                                                || key.parent() == table.oid()));
+    }
+
+    private static SystemRelation<?> attributes() {
+        return SystemRelation.of("pg_attribute", 1249, view -> Listing.of(view).attributes())
+                .column("attrelid oid", row -> row.relation().oid())
+                .column("attname name", row -> row.column().name())
+                .column("atttypid oid", row -> row.column().type().oid())
+                .column("attlen int2", row -> row.column().type().kind().widthBytes())
+                .column("attnum int2", row -> row.column().id())
+                .column(
+                        "atttypmod int4",
+                        row -> TypeCatalogs.scalar(row.column().type()).modifier())
+                .column("attndims int2", row -> row.column().type().element() == null ? 0 : 1)
+                .column("attbyval bool", row -> TypeCatalogs.isByValue(row.column().type()))
+                .constant("attalign char", 'i')
+                .column("attstorage char", row -> TypeCatalogs.storage(row.column().type()))
+                .constant("attcompression char", "")
+                .column("attnotnull bool", row -> row.column().notNull())
+                .column("atthasdef bool", row -> hasPlainDefault(row.column()))
+                .constant("atthasmissing bool", false)
+                .column(
+                        "attidentity char",
+                        row ->
+                                switch (row.column().identity()) {
+                                    case NONE -> "";
+                                    case BY_DEFAULT -> "d";
+                                    case ALWAYS -> "a";
+                                })
+                .constant("attgenerated char", "")
+                .constant("attisdropped bool", false)
+                .constant("attislocal bool", true)
+                .constant("attinhcount int2", 0)
+                .column("attcollation oid", row -> TypeCatalogs.collation(row.column().type()))
+                .nulls(
+                        "attstattarget int2, attacl text[], attoptions text[], attfdwoptions text[], attmissingval text[]");
+    }
+
+    static boolean hasPlainDefault(Column column) {
+        return column.defaultValue() != null && column.identity() == Column.Identity.NONE;
+    }
+
+    private static SystemRelation<?> defaults() {
+        return SystemRelation.of(
+                        "pg_attrdef",
+                        2604,
+                        view ->
+                                Listing.of(view)
+                                        .attributes()
+                                        .filter(row -> hasPlainDefault(row.column())))
+                .constant("oid oid", 0)
+                .column("adrelid oid", row -> row.relation().oid())
+                .column("adnum int2", row -> row.column().id())
+                .lookup(
+                        "adbin text",
+                        (view, row) ->
+                                new Definitions(view)
+                                        .expression(requireNonNull(row.column().defaultValue())));
+    }
+
+    private static SystemRelation<?> indexes() {
+        return SystemRelation.of("pg_index", 2610, view -> Listing.of(view).stored(Index.class))
+                .column("indexrelid oid", Index::oid)
+                .column("indrelid oid", Index::table)
+                .column("indnatts int2", index -> index.keys().size() + index.columns().size())
+                .column("indnkeyatts int2", index -> index.keys().size())
+                .column("indisunique bool", Index::isUnique)
+                .column(
+                        "indnullsnotdistinct bool",
+                        index -> index.uniqueness() == Index.Uniqueness.NULLS_NOT_DISTINCT)
+                .lookup(
+                        "indisprimary bool",
+                        (view, index) ->
+                                view.catalog()
+                                        .table(index.table())
+                                        .primaryKey()
+                                        .filter(key -> key.oid() == index.oid())
+                                        .isPresent())
+                .constant("indisexclusion bool", false)
+                .constant("indimmediate bool", true)
+                .constant("indisclustered bool", false)
+                .constant("indisvalid bool", true)
+                .constant("indcheckxmin bool", false)
+                .constant("indisready bool, indislive bool", true)
+                .constant("indisreplident bool", false)
+                .column(
+                        "indkey int2[]",
+                        index ->
+                                vector(
+                                        SqlType.INT2,
+                                        Stream.concat(
+                                                index.keys().stream()
+                                                        .map(
+                                                                key ->
+                                                                        Objects.requireNonNullElse(
+                                                                                key.columnId(), 0)),
+                                                index.columns().stream())))
+                .column(
+                        "indcollation oid[], indclass oid[]",
+                        index -> vector(SqlType.OID, index.keys().stream().map(_ -> 0)))
+                .column(
+                        "indoption int2[]",
+                        index ->
+                                vector(
+                                        SqlType.INT2,
+                                        index.keys().stream()
+                                                .map(
+                                                        key ->
+                                                                (key.descending() ? 1 : 0)
+                                                                        | (key.nullsFirst()
+                                                                                ? 2
+                                                                                : 0))))
+                .column(
+                        "indexprs text",
+                        index ->
+                                index.keys().stream()
+                                        .filter(key -> key.columnId() == null)
+                                        .map(key -> key.expression().sql())
+                                        .reduce((left, right) -> left + ", " + right))
+                .column(
+                        "indpred text",
+                        index ->
+                                Optional.ofNullable(index.predicate())
+                                        .map(predicate -> "(" + predicate.sql() + ")"));
+    }
+
+    /// An array that counts from zero, as `int2vector` and `oidvector` do.
+    static SqlArray vector(SqlType type, Stream<Integer> numbers) {
+        List<@Nullable Object> elements = new ArrayList<>(numbers.map(Integer::longValue).toList());
+        return new SqlArray(type, elements, List.of(new SqlArray.Dimension(elements.size(), 0)));
+    }
+
+    private static SystemRelation<?> constraints() {
+        return SystemRelation.of("pg_constraint", PG_CONSTRAINT, view -> Listing.of(view).rules())
+                .column("oid oid", Listing.Rule::oid)
+                .column("conname name", Listing.Rule::name)
+                .column("connamespace oid", rule -> rule.table().schema())
+                .column("contype char", Listing.Rule::kind)
+                .constant("condeferrable bool, condeferred bool", false)
+                .constant("conenforced bool", true)
+                .column(
+                        "convalidated bool",
+                        rule -> rule.stored() == null || rule.stored().validated())
+                .column("conrelid oid", rule -> rule.table().oid())
+                .constant("contypid oid", 0)
+                .column(
+                        "conindid oid",
+                        rule ->
+                                rule.stored() instanceof Constraint.Key key
+                                        ? key.index()
+                                        : rule.foreignKey()
+                                                .map(Constraint.ForeignKey::parentIndex)
+                                                .orElse(0L))
+                .constant("conparentid oid", 0)
+                .column(
+                        "confrelid oid",
+                        rule -> rule.foreignKey().map(Constraint.ForeignKey::parent).orElse(0L))
+                .column(
+                        "confupdtype char",
+                        rule -> rule.foreignKey().map(key -> code(key.onUpdate())).orElse(' '))
+                .column(
+                        "confdeltype char",
+                        rule -> rule.foreignKey().map(key -> code(key.onDelete())).orElse(' '))
+                .column(
+                        "confmatchtype char",
+                        rule ->
+                                rule.foreignKey()
+                                        .map(key -> key.matchFull() ? 'f' : 's')
+                                        .orElse(' '))
+                .constant("conislocal bool", true)
+                .constant("coninhcount int2", 0)
+                .column("connoinherit bool", rule -> rule.kind() != 'c' && rule.kind() != 'n')
+                .constant("conperiod bool", false)
+                .column("conkey int2[]", Listing.Rule::columnIds)
+                .column(
+                        "confkey int2[]",
+                        rule -> rule.foreignKey().map(Constraint.ForeignKey::parentColumns))
+                .nulls(
+                        "conpfeqop oid[], conppeqop oid[], conffeqop oid[], confdelsetcols int2[], conexclop oid[]")
+                .column(
+                        "conbin text",
+                        rule ->
+                                rule.stored() instanceof Constraint.Check check
+                                        ? "(" + check.condition().sql() + ")"
+                                        : null);
+    }
+
+    private static char code(Constraint.Action action) {
+        return switch (action) {
+            case NO_ACTION -> 'a';
+            case RESTRICT -> 'r';
+            case CASCADE -> 'c';
+            case SET_NULL -> 'n';
+            case SET_DEFAULT -> 'd';
+        };
+    }
+
+    private static SystemRelation<?> accessMethods() {
+        return SystemRelation.of("pg_am", 2601, _ -> Stream.of(AccessMethod.values()))
+                .column("oid oid", method -> method.oid)
+                .column("amname name", method -> method.name().toLowerCase(Locale.ROOT))
+                .constant("amhandler regproc", 0)
+                .column("amtype char", method -> method == AccessMethod.HEAP ? 't' : 'i');
+    }
+
+    private static SystemRelation<?> inherits() {
+        return SystemRelation.of(
+                        "pg_inherits",
+                        2611,
+                        view -> Listing.of(view).tables().filter(table -> table.parent() != null))
+                .column("inhrelid oid", Table::oid)
+                .column("inhparent oid", Table::parent)
+                .constant("inhseqno int4", 1)
+                .constant("inhdetachpending bool", false);
+    }
+
+    private static SystemRelation<?> partitionedTables() {
+        return SystemRelation.of(
+                        "pg_partitioned_table",
+                        3350,
+                        view ->
+                                Listing.of(view)
+                                        .tables()
+                                        .flatMap(
+                                                table ->
+                                                        Stream.ofNullable(table.partitioning())
+                                                                .map(
+                                                                        partitioning ->
+                                                                                Map.entry(
+                                                                                        table.oid(),
+                                                                                        partitioning))))
+                .column("partrelid oid", Map.Entry::getKey)
+                .column(
+                        "partstrat char",
+                        row -> row.getValue().strategy() == Partitioning.Strategy.RANGE ? 'r' : 'l')
+                .column("partnatts int2", row -> row.getValue().columnIds().size())
+                .column(
+                        "partdefid oid",
+                        row ->
+                                row.getValue().partitions().stream()
+                                        .filter(
+                                                partition ->
+                                                        partition.bound()
+                                                                instanceof
+                                                                Partitioning.Bound.Default)
+                                        .map(Partitioning.Partition::table)
+                                        .findFirst()
+                                        .orElse(0L))
+                .column(
+                        "partattrs int2[]",
+                        row -> vector(SqlType.INT2, row.getValue().columnIds().stream()))
+                .nulls("partclass oid[], partcollation oid[], partexprs text");
+    }
+
+    private static SystemRelation<?> sequences() {
+        return SystemRelation.of(
+                        "pg_sequence", 2224, view -> Listing.of(view).stored(Sequence.class))
+                .column("seqrelid oid", Sequence::oid)
+                .column("seqtypid oid", sequence -> sequence.type().oid())
+                .column("seqstart int8", Sequence::start)
+                .column("seqincrement int8", Sequence::increment)
+                .column("seqmax int8", Sequence::max)
+                .column("seqmin int8", Sequence::min)
+                .column("seqcache int8", Sequence::cache)
+                .column("seqcycle bool", Sequence::cycle);
+    }
+
+    /// Only those that tools ask about: of sequences on the columns that own them.
+    private static SystemRelation<?> dependencies() {
+        return SystemRelation.of(
+                        "pg_depend",
+                        2608,
+                        view ->
+                                Listing.of(view)
+                                        .stored(Sequence.class)
+                                        .flatMap(
+                                                sequence ->
+                                                        Stream.ofNullable(sequence.owner())
+                                                                .map(
+                                                                        owner ->
+                                                                                Map.entry(
+                                                                                        sequence
+                                                                                                .oid(),
+                                                                                        owner))))
+                .constant("classid oid", PG_CLASS)
+                .column("objid oid", Map.Entry::getKey)
+                .constant("objsubid int4", 0)
+                .constant("refclassid oid", PG_CLASS)
+                .column("refobjid oid", row -> row.getValue().table())
+                .column("refobjsubid int4", row -> row.getValue().columnId())
+                .lookup(
+                        "deptype char",
+                        (view, row) ->
+                                view.catalog()
+                                                        .table(row.getValue().table())
+                                                        .column(row.getValue().columnId())
+                                                        .identity()
+                                                == Column.Identity.NONE
+                                        ? 'a'
+                                        : 'i');
+    }
+
+    private static SystemRelation<?> descriptions() {
+        return SystemRelation.of("pg_description", 2609, RelationCatalogs::comments)
+                .column("objoid oid", Comment::subject)
+                .column("classoid oid", Comment::catalog)
+                .column("objsubid int4", Comment::columnId)
+                .column("description text", Comment::text);
+    }
+
+    private static Stream<Comment> comments(SessionView view) {
+        Listing listing = Listing.of(view);
+        Map<Long, Long> catalogs = new HashMap<>();
+        listing.namespaces().forEach(namespace -> catalogs.put(namespace.oid(), PG_NAMESPACE));
+        listing.userRelations().forEach(relation -> catalogs.put(relation.oid(), PG_CLASS));
+        listing.rules().forEach(rule -> catalogs.putIfAbsent(rule.oid(), PG_CONSTRAINT));
+        listing.userTypes().forEach(type -> catalogs.put(type.oid(), TypeCatalogs.PG_TYPE));
+        return view.catalog().all(Comments.class).stream()
+                .filter(comments -> catalogs.containsKey(comments.subject()))
+                .flatMap(
+                        comments ->
+                                comments.texts().entrySet().stream()
+                                        .map(
+                                                text ->
+                                                        new Comment(
+                                                                comments.subject(),
+                                                                requireNonNull(
+                                                                        catalogs.get(
+                                                                                comments
+                                                                                        .subject())),
+                                                                text.getKey(),
+                                                                text.getValue())));
+    }
+
+    private static SystemRelation<?> tablesView() {
+        return SystemRelation.of("pg_tables", 12_001, view -> Listing.of(view).tables())
+                .lookup("schemaname name", RelationCatalogs::schemaName)
+                .column("tablename name", Table::name)
+                .constant("tableowner name", KnownSettings.ROLE)
+                .nulls("tablespace name")
+                .column("hasindexes bool", table -> !table.indexes().isEmpty())
+                .constant("hasrules bool", false)
+                .lookup("hastriggers bool", RelationCatalogs::hasForeignKeys)
+                .constant("rowsecurity bool", false);
+    }
+
+    private static SystemRelation<?> viewsView() {
+        return SystemRelation.of("pg_views", 12_002, view -> Listing.of(view).stored(View.class))
+                .lookup("schemaname name", RelationCatalogs::schemaName)
+                .column("viewname name", View::name)
+                .constant("viewowner name", KnownSettings.ROLE)
+                .column("definition text", view -> " " + view.sql() + ";");
+    }
+
+    private static SystemRelation<?> indexesView() {
+        return SystemRelation.of("pg_indexes", 12_003, view -> Listing.of(view).stored(Index.class))
+                .lookup("schemaname name", RelationCatalogs::schemaName)
+                .lookup(
+                        "tablename name",
+                        (view, index) -> view.catalog().table(index.table()).name())
+                .column("indexname name", Index::name)
+                .nulls("tablespace name")
+                .lookup(
+                        "indexdef text",
+                        (view, index) -> new Definitions(view).index(index, false));
+    }
+
+    static String schemaName(SessionView view, Relation relation) {
+        return view.catalog().schemaOf(relation).name();
+    }
+}

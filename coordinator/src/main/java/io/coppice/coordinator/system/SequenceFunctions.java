@@ -1,0 +1,104 @@
+package io.coppice.coordinator.system;
+
+import static io.coppice.engine.function.Volatility.STABLE;
+import static io.coppice.engine.function.Volatility.VOLATILE;
+
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.SqlFunction;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// `nextval` and its kin.
+public final class SequenceFunctions {
+    private SequenceFunctions() {}
+
+    @SqlFunction(value = "nextval(regclass) int8", volatility = VOLATILE, coordinatorOnly = true)
+    public static long next(CallSite site, long oid) {
+        SessionView view = SessionView.of(site);
+        view.requireWritable("nextval()");
+        return view.scope().nextValue(sequence(site, oid));
+    }
+
+    @SqlFunction(value = "currval(regclass) int8", volatility = VOLATILE, coordinatorOnly = true)
+    public static long current(CallSite site, long oid) {
+        Sequence sequence = sequence(site, oid);
+        return SessionView.of(site)
+                .transactions()
+                .currentValue(sequence)
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                                        "currval of sequence \"%s\" is not yet defined in this session",
+                                        sequence.name()));
+    }
+
+    @SqlFunction(value = "lastval() int8", volatility = VOLATILE, coordinatorOnly = true)
+    public static long last(CallSite site) {
+        return SessionView.of(site)
+                .transactions()
+                .lastValue()
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                                        "lastval is not yet defined in this session"));
+    }
+
+    @SqlFunction(
+            value = "setval(regclass, int8, is_called bool = true) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long set(CallSite site, long oid, long value, boolean called) {
+        SessionView view = SessionView.of(site);
+        view.requireWritable("setval()");
+        view.scope().setValue(sequence(site, oid), value, called);
+        return value;
+    }
+
+    @SqlFunction(
+            value = "pg_get_serial_sequence(text, text) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String ownedBy(CallSite site, String tableName, String columnName) {
+        SessionView view = SessionView.of(site);
+        Relation relation = view.names().relation(ObjectNames.parseName(tableName));
+        int columnId =
+                (relation instanceof Table table
+                                ? table.findColumn(columnName)
+                                : Optional.<io.coppice.catalog.model.Column>empty())
+                        .orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                SqlState.UNDEFINED_COLUMN,
+                                                "column \"%s\" of relation \"%s\" does not exist",
+                                                columnName,
+                                                relation.name()))
+                        .id();
+        return Listing.of(view)
+                .userRelations()
+                .filter(
+                        listed ->
+                                listed.stored() instanceof Sequence sequence
+                                        && new Sequence.Owner(relation.oid(), columnId)
+                                                .equals(sequence.owner()))
+                .findFirst()
+                .map(ObjectNames::qualified)
+                .orElse(null);
+    }
+
+    private static Sequence sequence(CallSite site, long oid) {
+        Relation relation = site.memo(oid, SessionView.of(site).names()::relation);
+        if (relation instanceof Sequence sequence) {
+            return sequence;
+        }
+        throw SqlError.of(
+                        SqlState.WRONG_OBJECT_TYPE, "cannot open relation \"%s\"", relation.name())
+                .detail("It is not a sequence.");
+    }
+}

@@ -1,0 +1,131 @@
+package io.coppice.coordinator.system;
+
+import io.coppice.catalog.model.Database;
+import io.coppice.coordinator.settings.Domain;
+import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.coordinator.settings.Setting;
+import io.coppice.engine.types.Interval;
+import io.coppice.engine.types.Times;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
+
+/// The relations of `pg_catalog` that describe the server: databases, roles, settings and sessions.
+final class ServerCatalogs {
+    /// PostgreSQL's number for UTF-8.
+    static final int UTF8 = 6;
+
+    private ServerCatalogs() {}
+
+    static List<SystemRelation<?>> all() {
+        return List.of(
+                databases(), roles(), users(), tablespaces(), settings(), activity(), timeZones());
+    }
+
+    private static SystemRelation<?> databases() {
+        return SystemRelation.of(
+                        "pg_database", 1262, view -> view.catalog().all(Database.class).stream())
+                .column("oid oid", Database::oid)
+                .column("datname name", Database::name)
+                .constant("datdba oid", SystemCatalog.OWNER)
+                .constant("encoding int4", UTF8)
+                .constant("datlocprovider char", 'c')
+                .constant("datistemplate bool", false)
+                .constant("datallowconn bool", true)
+                .constant("dathasloginevt bool", false)
+                .constant("datconnlimit int4", -1)
+                .constant("datfrozenxid oid, datminmxid oid", 0)
+                .constant("dattablespace oid", 1663)
+                .constant("datcollate text, datctype text", "C")
+                .nulls("datlocale text, daticurules text, datcollversion text, datacl text[]");
+    }
+
+    private static SystemRelation<?> roles() {
+        return SystemRelation.of("pg_roles", 12_004, _ -> Stream.of(KnownSettings.ROLE))
+                .column("rolname name", name -> name)
+                .constant(
+                        "rolsuper bool, rolinherit bool, rolcreaterole bool, rolcreatedb bool, rolcanlogin bool, rolreplication bool",
+                        true)
+                .constant("rolconnlimit int4", -1)
+                .nulls("rolpassword text, rolvaliduntil timestamptz")
+                .constant("rolbypassrls bool", true)
+                .nulls("rolconfig text[]")
+                .constant("oid oid", SystemCatalog.OWNER);
+    }
+
+    private static SystemRelation<?> users() {
+        return SystemRelation.of("pg_user", 12_005, _ -> Stream.of(KnownSettings.ROLE))
+                .column("usename name", name -> name)
+                .constant("usesysid oid", SystemCatalog.OWNER)
+                .constant("usecreatedb bool, usesuper bool, userepl bool, usebypassrls bool", true)
+                .nulls("passwd text, valuntil timestamptz, useconfig text[]");
+    }
+
+    private static SystemRelation<?> tablespaces() {
+        return SystemRelation.of("pg_tablespace", 1213, _ -> Stream.of("pg_default"))
+                .constant("oid oid", 1663)
+                .column("spcname name", name -> name)
+                .constant("spcowner oid", SystemCatalog.OWNER)
+                .nulls("spcacl text[], spcoptions text[]");
+    }
+
+    private static SystemRelation<?> settings() {
+        return SystemRelation.of("pg_settings", 12_006, _ -> KnownSettings.all().stream())
+                .column("name text", Setting::name)
+                .lookup(
+                        "setting text",
+                        (view, setting) ->
+                                setting.domain() instanceof Domain.Quantity
+                                        ? Long.toString(view.settings().millis(setting.key()))
+                                        : view.settings().get(setting.name()))
+                .column(
+                        "unit text",
+                        setting -> setting.domain() instanceof Domain.Quantity ? "ms" : null)
+                .column("short_desc text", Setting::description)
+                .column(
+                        "context text",
+                        setting -> setting.domain() instanceof Domain.Fixed ? "internal" : "user")
+                .column("vartype text", setting -> setting.domain().typeName())
+                .column(
+                        "enumvals text[]",
+                        setting ->
+                                setting.domain() instanceof Domain.Choice choice
+                                        ? choice.words()
+                                        : null)
+                .column("boot_val text", Setting::initial);
+    }
+
+    private static SystemRelation<?> activity() {
+        return SystemRelation.of("pg_stat_activity", 12_007, view -> view.activities().stream())
+                .column("datid oid", session -> session.database().oid())
+                .column("datname name", session -> session.database().name())
+                .column("pid int4", Activity::id)
+                .constant("usesysid oid", SystemCatalog.OWNER)
+                .constant("usename name", KnownSettings.ROLE)
+                .column("application_name text", Activity::application)
+                .column("backend_start timestamptz", Activity::sessionStart)
+                .column("xact_start timestamptz", Activity::transactionStart)
+                .column("query_start timestamptz", Activity::statementStart)
+                .column("state text", Activity::state)
+                .column("query text", Activity::statement)
+                .constant("backend_type text", "client backend");
+    }
+
+    private static SystemRelation<?> timeZones() {
+        return SystemRelation.of(
+                        "pg_timezone_names",
+                        12_008,
+                        _ -> ZoneId.getAvailableZoneIds().stream().sorted().map(ZoneId::of))
+                .column("name text", ZoneId::getId)
+                .column(
+                        "utc_offset interval",
+                        zone ->
+                                new Interval(
+                                        0,
+                                        0,
+                                        Times.offsetSeconds(Times.now(), zone)
+                                                * Times.MICROS_PER_SECOND))
+                .column("is_dst bool", zone -> zone.getRules().isDaylightSavings(Instant.now()));
+    }
+}

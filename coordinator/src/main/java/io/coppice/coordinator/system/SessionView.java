@@ -1,0 +1,57 @@
+package io.coppice.coordinator.system;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.coordinator.bind.PlanningContext;
+import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.coordinator.ddl.DdlRunner;
+import io.coppice.coordinator.settings.Settings;
+import io.coppice.coordinator.txn.StatementScope;
+import io.coppice.coordinator.txn.TransactionSession;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.CallSite;
+import java.util.List;
+
+/// What system relations and coordinator-only functions see of the statement that uses them.
+public interface SessionView {
+    static SessionView of(CallSite site) {
+        return site.service(SessionView.class);
+    }
+
+    PlanningContext planning();
+
+    /// @throws SqlError 0A000 while a statement is only being described
+    StatementScope scope();
+
+    DdlRunner ddl();
+
+    TransactionSession transactions();
+
+    Settings settings();
+
+    Cluster cluster();
+
+    StatementStatistics statementStatistics();
+
+    int sessionId();
+
+    long serverStartTime();
+
+    /// What each session of this coordinator is doing.
+    List<Activity> activities();
+
+    /// Cancels a session's statement, or ends the session. Returns whether there is such a session.
+    boolean signal(int sessionId, boolean terminate);
+
+    void warn(SqlError warning);
+
+    /// @throws SqlError 25006 in a read-only transaction
+    void requireWritable(String command);
+
+    default Catalog catalog() {
+        return planning().catalog();
+    }
+
+    default ObjectNames names() {
+        return new ObjectNames(this::planning);
+    }
+}

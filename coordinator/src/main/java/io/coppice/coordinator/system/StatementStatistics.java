@@ -1,0 +1,121 @@
+package io.coppice.coordinator.system;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.plan.QueryProfile.ScanProfile;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/// What one coordinator's statements have cost, summed over those that differ only in their literals.
+public final class StatementStatistics {
+    private static final int MAX_STATEMENTS = 5000;
+    private static final int MAX_TEXT_LENGTH = 2000;
+    private static final Pattern LITERAL =
+            Pattern.compile("'[^']*+(?:''[^']*+)*+'|(?<![\\w$\"])\\d++(?:\\.\\d*+)?");
+
+    /// A column of `coppice.stat_statements` that is summed over scans.
+    enum Counter {
+        SHARDS_QUERIED,
+        SEGMENTS_TOTAL,
+        SEGMENTS_READ,
+        CHUNKS_TOTAL,
+        CHUNKS_READ,
+        CHUNKS_ANSWERED,
+        CHUNKS_SKIPPED,
+        SKIPPED_BY_MIN_MAX,
+        SKIPPED_BY_BLOOM,
+        SKIPPED_BY_TOP_K,
+        SKIPPED_BY_JOIN,
+        SKIPPED_BY_LIMIT,
+        ROWS_SCANNED,
+        ROWS_MATCHED,
+        ROWS_BUFFERED;
+
+        long of(ScanProfile scan) {
+            return switch (this) {
+                case SHARDS_QUERIED -> 1;
+                case SEGMENTS_TOTAL -> scan.segments();
+                case SEGMENTS_READ -> scan.segmentsRead();
+                case CHUNKS_TOTAL -> scan.chunks();
+                case CHUNKS_READ -> scan.read();
+                case CHUNKS_ANSWERED -> scan.answered();
+                case CHUNKS_SKIPPED -> scan.chunks() - scan.read() - scan.answered();
+                case SKIPPED_BY_MIN_MAX -> scan.skippedByMinMax();
+                case SKIPPED_BY_BLOOM -> scan.skippedByBloom();
+                case SKIPPED_BY_TOP_K -> scan.skippedByTopK();
+                case SKIPPED_BY_JOIN -> scan.skippedByJoin();
+                case SKIPPED_BY_LIMIT -> scan.skippedByLimit();
+                case ROWS_SCANNED -> scan.scannedRows();
+                case ROWS_MATCHED -> scan.matchedRows();
+                case ROWS_BUFFERED -> scan.bufferedRows();
+            };
+        }
+    }
+
+    /// @param counts by [Counter]
+    record Totals(String database, String query, long calls, long nanos, long rows, long[] counts) {
+        Totals plus(Totals other) {
+            long[] sums = new long[counts.length];
+            Arrays.setAll(sums, i -> counts[i] + other.counts[i]);
+            return new Totals(
+                    database,
+                    query,
+                    calls + other.calls,
+                    nanos + other.nanos,
+                    rows + other.rows,
+                    sums);
+        }
+    }
+
+    private final Map<List<String>, Totals> byStatement =
+            Caffeine.newBuilder()
+                    .maximumSize(MAX_STATEMENTS)
+                    .executor(Runnable::run)
+                    .<List<String>, Totals>build()
+                    .asMap();
+
+    public void record(String database, String text, long nanos, long rows, QueryProfile profile) {
+        Counter[] counters = Counter.values();
+        long[] counts = new long[counters.length];
+        profile.fragments()
+                .values()
+                .forEach(
+                        fragment ->
+                                fragment.tasks()
+                                        .forEach(
+                                                task ->
+                                                        task.nodes()
+                                                                .forEach(
+                                                                        node -> {
+                                                                            ScanProfile scan =
+                                                                                    node.scan();
+                                                                            if (scan != null) {
+                                                                                Arrays.setAll(
+                                                                                        counts,
+                                                                                        i ->
+                                                                                                counts[
+                                                                                                                i]
+                                                                                                        + counters[
+                                                                                                                i]
+                                                                                                                .of(
+                                                                                                                        scan));
+                                                                            }
+                                                                        })));
+        String query = LITERAL.matcher(text).replaceAll("?");
+        query = query.substring(0, Math.min(query.length(), MAX_TEXT_LENGTH));
+        byStatement.merge(
+                List.of(database, query),
+                new Totals(database, query, 1, nanos, rows, counts),
+                Totals::plus);
+    }
+
+    List<Totals> totals() {
+        return List.copyOf(byStatement.values());
+    }
+
+    void reset() {
+        byStatement.clear();
+    }
+}

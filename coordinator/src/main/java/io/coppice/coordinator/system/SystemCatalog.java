@@ -1,0 +1,61 @@
+package io.coppice.coordinator.system;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.coordinator.bind.SystemRelations;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuffer;
+import io.coppice.engine.vector.BatchSink;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// All the system relations, for the planner to find and for plans to read.
+public final class SystemCatalog {
+    /// The oid of the one role.
+    static final long OWNER = 10;
+
+    private static final Map<String, SystemRelation<?>> BY_SOURCE =
+            Stream.of(
+                            RelationCatalogs.all(),
+                            TypeCatalogs.all(),
+                            ServerCatalogs.all(),
+                            EmptyCatalogs.all(),
+                            InformationSchema.all(),
+                            CoppiceViews.all())
+                    .flatMap(List::stream)
+                    .collect(
+                            Collectors.toMap(
+                                    relation ->
+                                            source(relation.schema().sqlName(), relation.name()),
+                                    relation -> relation,
+                                    (first, _) -> first,
+                                    LinkedHashMap::new));
+
+    private SystemCatalog() {}
+
+    public static Optional<SystemRelations.Definition> find(String schema, String name) {
+        String source = source(schema, name);
+        return Optional.ofNullable(BY_SOURCE.get(source))
+                .map(
+                        relation ->
+                                new SystemRelations.Definition(
+                                        source, relation.oid(), relation.columns()));
+    }
+
+    public static void read(String source, SessionView view, BatchSink sink) {
+        Batch rows = requireNonNull(BY_SOURCE.get(source)).read(view);
+        new BatchBuffer().emit(rows, null, rows.size(), sink);
+    }
+
+    static Stream<SystemRelation<?>> relations() {
+        return BY_SOURCE.values().stream();
+    }
+
+    private static String source(String schema, String name) {
+        return schema + "." + name;
+    }
+}

@@ -1,0 +1,18 @@
+package io.coppice.coordinator.system;
+
+import io.coppice.engine.function.FunctionLibrary;
+import java.util.List;
+
+/// The functions that only a coordinator has.
+public final class SystemLibrary implements FunctionLibrary {
+    @Override
+    public List<Class<?>> classes() {
+        return List.of(
+                AdvisoryLockFunctions.class,
+                CatalogFunctions.class,
+                DistributionFunctions.class,
+                NameFunctions.class,
+                SequenceFunctions.class,
+                SessionFunctions.class);
+    }
+}

@@ -1,0 +1,221 @@
+package io.coppice.coordinator.wire;
+
+import io.coppice.coordinator.bind.ResultColumn;
+import io.coppice.coordinator.session.Formats;
+import io.coppice.coordinator.session.Portal;
+import io.coppice.coordinator.session.Prepared;
+import io.coppice.coordinator.session.ResultReceiver;
+import io.coppice.coordinator.session.Session;
+import io.coppice.coordinator.session.Severity;
+import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.coordinator.settings.Setting;
+import io.coppice.coordinator.settings.Settings;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// The messages of a session that has started.
+///
+///     simple     Query                       -> (RowDescription DataRow* CommandComplete)* ReadyForQuery
+///     extended   Parse Bind Describe Execute -> one answer each, held back until Sync or Flush
+///                Sync                        -> ReadyForQuery, after committing an implicit transaction
+///
+/// After an error in the extended protocol, everything up to the next Sync is skipped.
+final class Conversation {
+    private static final Logger LOG = LoggerFactory.getLogger(Conversation.class);
+
+    private final Inbox inbox;
+    private final Outbox outbox;
+    private final Session session;
+    private final Map<String, String> reported = new HashMap<>();
+    private Settings.@Nullable Snapshot lastReported;
+    private boolean skipping;
+    private boolean idle;
+
+    Conversation(Inbox inbox, Outbox outbox, Session session) {
+        this.inbox = inbox;
+        this.outbox = outbox;
+        this.session = session;
+    }
+
+    static SqlError oversized() {
+        return SqlError.of(SqlState.PROTOCOL_VIOLATION, "invalid message length")
+                .detail("A message may hold up to %d MB.", Inbox.MAX_MESSAGE_BYTES >> 20);
+    }
+
+    /// Returns when the client leaves, and throws what ends the session otherwise.
+    void run() {
+        readyForQuery();
+        while (true) {
+            Message message = inbox.take(idle ? session.idleTimeoutMillis() : 0);
+            session.checkAlive();
+            if (message == null) {
+                throw session.idleTimeout();
+            }
+            idle = false;
+            switch (message.type()) {
+                case 'X', Message.GONE -> {
+                    return;
+                }
+                case Message.OVERSIZED -> throw oversized();
+                case 'S' -> {
+                    skipping = false;
+                    attempt(session::sync);
+                    readyForQuery();
+                }
+                case 'Q', 'F' -> {
+                    if (!skipping) {
+                        attempt(() -> query(message));
+                        readyForQuery();
+                    }
+                }
+                case 'P', 'B', 'D', 'E', 'C' ->
+                        skipping = skipping || !attempt(() -> extended(message));
+                case 'H' -> outbox.flush();
+                case 'd', 'c', 'f' -> {} // What is left of a COPY that failed.
+                default ->
+                        throw SqlError.of(
+                                SqlState.PROTOCOL_VIOLATION,
+                                "invalid frontend message type %d",
+                                (int) message.type());
+            }
+        }
+    }
+
+    private boolean attempt(Runnable work) {
+        try {
+            work.run();
+            return true;
+        } catch (RuntimeException | Error failure) {
+            SqlError error = SqlError.from(failure);
+            if (error.state() == SqlState.INTERNAL_ERROR) {
+                LOG.error("A statement failed", failure);
+            }
+            session.fail();
+            session.checkAlive();
+            outbox.report(Severity.ERROR, error);
+            outbox.flush();
+            return false;
+        }
+    }
+
+    private void query(Message message) {
+        if (message.type() == 'F') {
+            throw SqlError.unsupported("the fast-path function call");
+        }
+        if (!session.runScript(
+                message.string(), receiver(Formats.TEXT, true), outbox::commandComplete)) {
+            outbox.send('I');
+        }
+    }
+
+    private void extended(Message message) {
+        switch (message.type()) {
+            case 'P' -> {
+                session.prepare(message.string(), message.string(), message.list(message::int32));
+                outbox.send('1');
+            }
+            case 'B' -> bind(message);
+            case 'D' -> describe(namesStatement(message), message.string());
+            case 'E' -> execute(message.string(), message.int32());
+            default -> {
+                if (namesStatement(message)) {
+                    session.closeStatement(message.string());
+                } else {
+                    session.closePortal(message.string());
+                }
+                outbox.send('3');
+            }
+        }
+    }
+
+    private void bind(Message message) {
+        String portal = message.string();
+        String statement = message.string();
+        Formats parameterFormats = new Formats(message.list(message::int16));
+        List<byte @Nullable []> values = message.<byte @Nullable []>list(message::value);
+        session.bind(
+                portal,
+                statement,
+                values,
+                parameterFormats,
+                new Formats(message.list(message::int16)));
+        outbox.send('2');
+    }
+
+    private void describe(boolean statement, String name) {
+        Prepared prepared = statement ? session.statement(name) : session.portal(name).prepared();
+        if (statement) {
+            outbox.send(
+                    't',
+                    out -> {
+                        out.writeShort(prepared.parameterTypes().size());
+                        prepared.parameterTypes().forEach(type -> out.writeInt(type.oid()));
+                    });
+        }
+        List<ResultColumn> columns = prepared.columns();
+        if (columns == null) {
+            outbox.send('n');
+        } else {
+            outbox.rowDescription(
+                    columns, statement ? Formats.TEXT : session.portal(name).resultFormats());
+        }
+    }
+
+    private void execute(String name, int maxRows) {
+        Portal portal = session.portal(name);
+        if (portal.prepared().statement() == null) {
+            outbox.send('I');
+            return;
+        }
+        session.execute(portal, maxRows, receiver(portal.resultFormats(), false))
+                .ifPresentOrElse(outbox::commandComplete, () -> outbox.send('s'));
+    }
+
+    private ResultReceiver receiver(Formats formats, boolean describes) {
+        return (columns, valueText) -> {
+            if (describes) {
+                outbox.rowDescription(columns, formats);
+            }
+            return batch -> outbox.dataRows(batch, formats, valueText);
+        };
+    }
+
+    private static boolean namesStatement(Message message) {
+        int kind = message.int8();
+        if (kind != 'S' && kind != 'P') {
+            throw SqlError.of(SqlState.PROTOCOL_VIOLATION, "invalid message subtype %d", kind);
+        }
+        return kind == 'S';
+    }
+
+    private void readyForQuery() {
+        Settings settings = session.settings();
+        if (!settings.snapshot().equals(lastReported)) {
+            lastReported = settings.snapshot();
+            KnownSettings.all().stream()
+                    .filter(Setting::reported)
+                    .forEach(
+                            setting -> {
+                                String value = settings.get(setting.name());
+                                if (!value.equals(reported.put(setting.name(), value))) {
+                                    outbox.parameterStatus(setting.name(), value);
+                                }
+                            });
+        }
+        char status =
+                switch (session.state()) {
+                    case IDLE, IMPLICIT -> 'I';
+                    case EXPLICIT -> 'T';
+                    case FAILED -> 'E';
+                };
+        outbox.send('Z', out -> out.writeByte(status));
+        outbox.flush();
+        idle = true;
+    }
+}

@@ -1,0 +1,151 @@
+package io.coppice.regress;
+
+import io.coppice.cli.console.Link;
+import io.coppice.cli.console.Messages;
+import io.coppice.cli.console.Script;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.core.TransactionState;
+
+/// What a suite prints: each statement, then its rows, its count of changed rows, or its error.
+///
+/// Rows are sorted unless the statement has an ORDER BY. Calls of the distribution functions print
+/// nothing, and are left out where they do not apply, as on PostgreSQL.
+final class Transcript implements Link.Listener {
+    private static final Pattern DISTRIBUTES =
+            Pattern.compile(
+                    "(?i)select\\s+(?:create_distributed|create_reference|alter_distributed|undistribute)_table\\b");
+    private static final Pattern WRITES =
+            Pattern.compile(
+                    "(?i)(?:insert|update|delete|merge|copy|commit|end|with|create\\s+table)\\b");
+    private static final Pattern ORDERED =
+            Pattern.compile("(?i)\\border\\s+by\\b|\\A(?:fetch|explain|execute)\\b");
+
+    private final Link link;
+    private final boolean distributes;
+    private final boolean flushes;
+    private final StringWriter text = new StringWriter();
+    private boolean ordered;
+
+    private Transcript(Link link, boolean distributes, boolean flushes) {
+        this.link = link;
+        this.distributes = distributes;
+        this.flushes = flushes;
+    }
+
+    /// Runs a suite in a new database, which is dropped afterwards.
+    ///
+    /// @param layout null for a server that is not Coppice
+    static String of(Path suite, Link server, @Nullable Layout layout)
+            throws SQLException, IOException {
+        String database = "regress_" + UUID.randomUUID().toString().replace("-", "");
+        execute(
+                server,
+                "CREATE DATABASE "
+                        + database
+                        + (layout == null
+                                ? " TEMPLATE template0 ENCODING 'UTF8' LOCALE_PROVIDER builtin BUILTIN_LOCALE 'C.UTF-8'"
+                                : ""));
+        try (Link link = server.to(database);
+                InputStream file = Files.newInputStream(suite)) {
+            execute(link, "SET TimeZone = 'UTC'");
+            return new Transcript(
+                            link,
+                            layout != null && layout.distributes,
+                            layout != null && layout.flushes)
+                    .run(new Script(suite.toString(), file));
+        } finally {
+            execute(server, "DROP DATABASE " + database);
+        }
+    }
+
+    private String run(Script script) throws SQLException, IOException {
+        for (Script.Item item = script.next(); item != null; item = script.next()) {
+            if (item.isBackslashCommand()) {
+                throw new IOException(
+                        script.name()
+                                + ":"
+                                + item.line()
+                                + ": a suite holds only SQL, and this is a backslash command");
+            }
+            boolean distribution = DISTRIBUTES.matcher(item.text()).lookingAt();
+            try {
+                if (!distribution) {
+                    runStatement(item, script);
+                } else if (distributes) {
+                    execute(link, item.text());
+                }
+            } catch (SQLException e) {
+                print(
+                        "ERROR "
+                                + e.getSQLState()
+                                + ": "
+                                + Messages.fromServer(e).orElseThrow(() -> e).getMessage());
+            }
+            if (flushes
+                    && link.state() == TransactionState.IDLE
+                    && WRITES.matcher(item.text()).lookingAt()) {
+                execute(link, "VACUUM");
+            }
+        }
+        return text.toString().stripLeading();
+    }
+
+    private void runStatement(Script.Item item, Script script) throws SQLException, IOException {
+        print("\n" + item.text());
+        ordered = ORDERED.matcher(item.text()).find();
+        if (item.isCopyIn()) {
+            try (InputStream data = script.copyData()) {
+                tag("COPY " + link.copyIn(item.text(), data));
+            }
+        } else if (item.isCopyOut()) {
+            link.copyOut(item.text(), text);
+        } else {
+            link.run(item.text(), this);
+        }
+    }
+
+    @Override
+    public void page(Link.Page page) {
+        print(page.headings().stream().map(Link.Heading::name).collect(Collectors.joining("|")));
+        Stream<String> rows =
+                page.rows().stream()
+                        .map(
+                                row ->
+                                        row.stream()
+                                                .map(value -> value == null ? "NULL" : value)
+                                                .collect(Collectors.joining("|")));
+        (ordered ? rows : rows.sorted()).forEach(this::print);
+    }
+
+    @Override
+    public void tag(String tag) {
+        if (Character.isDigit(tag.charAt(tag.length() - 1)) || tag.equals("ROLLBACK")) {
+            print(tag);
+        }
+    }
+
+    /// Notices are advice, and no part of an answer.
+    @Override
+    public void notice(SQLWarning notice) {}
+
+    private void print(String line) {
+        text.append(line).append('\n');
+    }
+
+    private static void execute(Link link, String sql) throws SQLException {
+        try (java.sql.Statement statement = link.connection().createStatement()) {
+            statement.execute(sql);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+CREATE TABLE readings (id int, sensor text, level int, exact numeric(6, 2), rough float8, ok bool, took interval);
+SELECT create_distributed_table('readings', 'id');
+INSERT INTO readings SELECT n, 's' || n % 3, nullif(n * 7 % 11, 0), n * 1.25, n * 0.5 + n % 4, n % 5 <> 0 OR n % 3 = 0, n * interval '1 minute' FROM generate_series(1, 30) n;
+SELECT sensor, bool_and(ok), bool_or(NOT ok), every(level > 0), bit_and(level), bit_or(level), bit_xor(level) FROM readings GROUP BY sensor ORDER BY sensor;
+SELECT sensor, var_samp(level), var_pop(exact), stddev(level), stddev_pop(exact) FROM readings GROUP BY sensor ORDER BY sensor;
+SELECT round(var_samp(rough)::numeric, 8) AS variance, round(stddev_pop(rough)::numeric, 8) AS deviation, round(corr(rough, id)::numeric, 8) AS corr, round(covar_samp(rough, id)::numeric, 8) AS covar, round(regr_slope(rough, id)::numeric, 8) AS slope, round(regr_intercept(rough, id)::numeric, 8) AS intercept, round(regr_r2(rough, id)::numeric, 8) AS r2, regr_count(rough, level) FROM readings;
+SELECT var_samp(level), var_pop(level), stddev(rough), var_pop(rough) AS rough, corr(rough, id) FROM readings WHERE id = 1;
+SELECT bool_and(ok), var_pop(level), string_agg(sensor, ','), array_agg(id), regr_count(rough, id), jsonb_agg(id), percentile_cont(0.5) WITHIN GROUP (ORDER BY rough) FROM readings WHERE id < 0;
+SELECT sensor, string_agg(level::text, '-' ORDER BY id DESC), array_agg(level ORDER BY id) FILTER (WHERE id < 15), array_agg(DISTINCT ok) AS oks FROM readings GROUP BY sensor ORDER BY sensor;
+SELECT array_agg(ARRAY[id, level] ORDER BY id) FROM readings WHERE id < 3;
+SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY level) AS median, percentile_disc(0.9) WITHIN GROUP (ORDER BY exact DESC) AS low, percentile_cont(ARRAY[0, 0.25, 1]) WITHIN GROUP (ORDER BY rough) AS several, percentile_cont(0.5) WITHIN GROUP (ORDER BY took) AS took, mode() WITHIN GROUP (ORDER BY level) FROM readings;
+SELECT percentile_disc(1.5) WITHIN GROUP (ORDER BY level) FROM readings;
+SELECT id, string_agg(sensor, '') OVER (ORDER BY id ROWS 1 PRECEDING), array_agg(id) OVER (ORDER BY id) FROM readings WHERE id < 4 ORDER BY id;

@@ -1,0 +1,38 @@
+CREATE SCHEMA shop;
+CREATE TABLE shop.customers (id serial PRIMARY KEY, name varchar(40) NOT NULL DEFAULT 'nobody', tags text[], joined timestamptz(3));
+CREATE TABLE orders (customer int REFERENCES shop.customers ON DELETE CASCADE, number bigint GENERATED ALWAYS AS IDENTITY, total numeric(8, 2) CHECK (total IS NOT NULL), code char(3), UNIQUE (customer, number));
+SELECT create_reference_table('shop.customers');
+SELECT create_distributed_table('orders', 'customer');
+CREATE INDEX orders_code ON orders (code DESC, total NULLS FIRST) INCLUDE (number);
+CREATE VIEW large AS SELECT customer, total FROM orders WHERE total > 100;
+CREATE TABLE log (day date, line text) PARTITION BY RANGE (day);
+CREATE TABLE log_old PARTITION OF log FOR VALUES FROM (MINVALUE) TO ('2024-01-01');
+COMMENT ON TABLE orders IS 'What was bought';
+COMMENT ON COLUMN orders.total IS 'With tax';
+
+SELECT n.nspname, c.relname, c.relkind, c.relhasindex, c.relispartition, pg_table_is_visible(c.oid), c.oid::regclass AS name
+FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE n.nspname IN ('public', 'shop') ORDER BY 1, 2;
+SELECT attrelid::regclass::text AS owner, attname, attnum, format_type(atttypid, atttypmod), attnotnull, attidentity, pg_get_expr(adbin, adrelid), col_description(attrelid, attnum)
+FROM pg_attribute LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
+WHERE attrelid IN ('orders'::regclass, 'shop.customers'::regclass, 'large'::regclass) AND attnum > 0 ORDER BY 1, attnum;
+SELECT conname, contype, conkey, confrelid::regclass, pg_get_constraintdef(oid, true) FROM pg_constraint WHERE conrelid = 'orders'::regclass ORDER BY 1;
+SELECT indexname, indexdef FROM pg_indexes WHERE schemaname IN ('public', 'shop') ORDER BY 1;
+SELECT indisunique, indisprimary, indnkeyatts, indkey[0] AS first FROM pg_index WHERE indrelid = 'orders'::regclass ORDER BY 1;
+SELECT inhrelid::regclass, pg_get_partkeydef(inhparent), pg_get_expr(relpartbound, oid) FROM pg_inherits JOIN pg_class ON oid = inhrelid;
+SELECT obj_description('orders'::regclass, 'pg_class'), pg_get_serial_sequence('shop.customers', 'id'), to_regclass('nothing'), 'int4'::regtype, 'shop'::regnamespace, pg_typeof(1.5), 'pg_class'::regclass::oid;
+SELECT 'nothing'::regclass;
+SELECT typname, typlen, typtype, typcategory, typelem, typarray FROM pg_type WHERE typname IN ('int4', '_int4', 'text', 'numeric', 'timestamptz', 'jsonb') ORDER BY oid;
+
+SELECT table_schema, table_name, table_type FROM information_schema.tables WHERE table_schema IN ('public', 'shop') ORDER BY 1, 2;
+SELECT column_name, ordinal_position, column_default, is_nullable, data_type, character_maximum_length, numeric_precision, numeric_scale, datetime_precision, udt_name, is_identity
+FROM information_schema.columns WHERE table_name IN ('customers', 'orders') ORDER BY table_name, ordinal_position;
+SELECT constraint_name, constraint_type, column_name, ordinal_position FROM information_schema.table_constraints JOIN information_schema.key_column_usage USING (constraint_name, table_name) WHERE table_name = 'orders' ORDER BY 1, 4;
+SELECT constraint_name, unique_constraint_name, update_rule, delete_rule FROM information_schema.referential_constraints;
+SELECT sequence_name, data_type, start_value, maximum_value, increment FROM information_schema.sequences;
+
+-- A transaction sees its own definitions.
+BEGIN;
+CREATE TABLE draft (a int);
+SELECT count(*) FROM pg_tables WHERE tablename = 'draft';
+ROLLBACK;
+SELECT count(*) FROM pg_tables WHERE tablename = 'draft';
