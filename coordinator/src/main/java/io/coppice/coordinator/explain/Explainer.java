@@ -1,17 +1,22 @@
 package io.coppice.coordinator.explain;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.coppice.coordinator.bind.PlanningContext;
-import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.DistributedPlan;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.QueryProfile;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Turns a plan into the rows of an EXPLAIN.
 public final class Explainer {
     /// What the session measured.
     ///
-    /// @param profile null unless the plan was run
+    /// @param profile null unless the plan was run, with every node counted
     public record Run(long planningNanos, long executionNanos, @Nullable QueryProfile profile) {}
 
     private Explainer() {}
@@ -19,10 +24,26 @@ public final class Explainer {
     /// @param parameters those that the plan runs with
     public static List<String> explain(
             DistributedPlan plan,
-            List<@Nullable Object> parameters,
+            List<Expr.Constant> parameters,
             ExplainOptions options,
             Run run,
             PlanningContext context) {
-        throw SqlError.unsupported("EXPLAIN");
+        QueryProfile profile = requireNonNullElse(run.profile(), new QueryProfile(Map.of()));
+        Subject subject = Subject.of(plan, parameters, profile, context);
+        Entry tree = new PlanTree(subject, options).of(plan);
+        List<Entry.Property> summary = new ArrayList<>();
+        if (options.analyze()) {
+            summary.addAll(Totals.of(subject, options.timing() && options.summary()));
+        }
+        if (options.summary()) {
+            summary.add(new Entry.Property("Planning Time", Duration.ofNanos(run.planningNanos())));
+        }
+        if (options.summary() && options.analyze()) {
+            summary.add(
+                    new Entry.Property("Execution Time", Duration.ofNanos(run.executionNanos())));
+        }
+        return options.json()
+                ? List.of(JsonLayout.document(tree, summary, options.timing()))
+                : TextLayout.lines(tree, summary, options.timing());
     }
 }

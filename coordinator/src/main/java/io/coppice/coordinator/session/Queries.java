@@ -75,7 +75,7 @@ record Queries(Session session) {
                     long plannedAt = System.nanoTime();
                     QueryProfile profile =
                             options.analyze()
-                                    ? context.run(planned, arguments, options.timing(), _ -> true)
+                                    ? context.run(planned, arguments, true, _ -> true)
                                     : null;
                     Explainer.Run run =
                             new Explainer.Run(

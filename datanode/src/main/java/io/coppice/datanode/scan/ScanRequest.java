@@ -36,10 +36,6 @@ record ScanRequest(PlanNode.Scan node, Expr filter, Hints hints) {
         return node.columns().get(index);
     }
 
-    boolean matchesNothing() {
-        return filter.conjuncts().stream().anyMatch(Expr.Constant.class::isInstance);
-    }
-
     /// The filter's terms. Those about the range of one column become one, which is tested at once.
     List<Term> terms() {
         List<Term> terms = new ArrayList<>();

@@ -49,7 +49,7 @@ public final class ShardScan {
         ScanCounters counters = new ScanCounters();
         ShardScan scan = new ShardScan(request, demand, task, counters);
         try {
-            if (request.matchesNothing()) {
+            if (request.filter().isNeverTrue()) {
                 return true;
             }
             if (node.index() != null) {

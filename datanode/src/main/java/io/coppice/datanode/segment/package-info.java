@@ -1,7 +1,7 @@
 /// Immutable columnar files. A segment holds chunks of rows; each column of a chunk is one block,
 /// with a light encoding from which any single value can be read.
 ///
-/// Start reading at [Segment]. Knows nothing of transactions, RocksDB or the network.
+/// Start reading at [Segment]. Knows nothing of transactions or the network.
 @NullMarked
 package io.coppice.datanode.segment;
 

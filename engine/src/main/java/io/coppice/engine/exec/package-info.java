@@ -1,7 +1,7 @@
 /// Runs plan fragments over column batches, on coordinators and datanodes alike.
 ///
-/// Start reading at [Task]. Storage and the network arrive through [TaskHost], so Calcite, Netty,
-/// Ratis and RocksDB never appear here.
+/// Start reading at [Task]. Storage and the network arrive through [TaskHost], so Calcite, Netty
+/// and Ratis never appear here.
 @NullMarked
 package io.coppice.engine.exec;
 

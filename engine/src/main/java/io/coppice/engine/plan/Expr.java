@@ -196,6 +196,11 @@ public sealed interface Expr {
         return this instanceof Constant(_, Boolean truth) && truth ? List.of() : List.of(this);
     }
 
+    /// Whether one of the terms is a constant that no row can meet.
+    default boolean isNeverTrue() {
+        return conjuncts().stream().anyMatch(Constant.class::isInstance);
+    }
+
     static Expr allOf(List<Expr> terms) {
         return terms.isEmpty() ? TRUE : terms.size() == 1 ? terms.getFirst() : new And(terms);
     }

@@ -2,12 +2,24 @@ package io.coppice.engine.plan;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// What a run of a [DistributedPlan] counted.
 ///
 /// @param fragments by fragment id, those of the init plans included, so ids are unique in a statement
 public record QueryProfile(Map<Integer, FragmentProfile> fragments) {
+    /// What all scans did together.
+    public ScanProfile scans() {
+        return fragments.values().stream()
+                .flatMap(fragment -> fragment.tasks().stream())
+                .flatMap(task -> task.nodes().stream())
+                .flatMap(node -> Stream.ofNullable(node.scan()))
+                .reduce(
+                        new ScanProfile(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, null),
+                        ScanProfile::plus);
+    }
+
     /// @param destinationNodes how many nodes were sent its rows
     public record FragmentProfile(List<TaskProfile> tasks, int destinationNodes) {}
 
