@@ -13,7 +13,7 @@ import java.util.List;
 ///         |  answers the client    |                        |
 ///         |---- Finish ------------------------------------>|   apply, and lift the mark
 ///
-/// If the coordinator stops anywhere, [Recovery] sends the same Decide, to abort, and the same Finish.
+/// If the coordinator stops anywhere, `Recovery` sends the same Decide, to abort, and the same Finish.
 /// The catalog is group 0, and decides whenever it takes part.
 public final class CommitMessages {
     private CommitMessages() {}

@@ -1,9 +1,13 @@
-package io.coppice.catalog.commit;
+package io.coppice.catalog.recovery;
 
 import io.coppice.catalog.client.ClusterClient;
+import io.coppice.catalog.commit.Ballot;
 import io.coppice.catalog.commit.CommitMessages.Decide;
 import io.coppice.catalog.commit.CommitMessages.Finish;
 import io.coppice.catalog.commit.CommitMessages.StillRunning;
+import io.coppice.catalog.commit.Decision;
+import io.coppice.catalog.commit.Outcome;
+import io.coppice.catalog.commit.TransactionId;
 import io.coppice.engine.error.SqlError;
 import java.time.Duration;
 import java.util.ArrayList;

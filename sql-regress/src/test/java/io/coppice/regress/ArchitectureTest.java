@@ -1,0 +1,82 @@
+package io.coppice.regress;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/// The layers that `docs/architecture.md` and the packages' own descriptions promise.
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT =
+            new ClassFileImporter()
+                    .withImportOption(new ImportOption.DoNotIncludeTests())
+                    .importPackages("io.coppice");
+
+    @Test
+    void packagesFormNoCycle() {
+        SlicesRuleDefinition.slices()
+                .matching("io.coppice.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT);
+    }
+
+    @Test
+    void eachHeavyLibraryHasOneHome() {
+        confine("org.apache.ratis..", "io.coppice.consensus..");
+        confine(
+                "org.apache.calcite..",
+                "io.coppice.coordinator.algebra..",
+                "io.coppice.coordinator.bind..",
+                "io.coppice.coordinator.optimize..",
+                "io.coppice.coordinator.distribute..",
+                "io.coppice.coordinator.planner..");
+        confine("io.netty..", "io.coppice.transport", "io.coppice.coordinator.wire");
+    }
+
+    @Test
+    void plansAreOnlyData() {
+        limit("engine.plan", "engine.types", "engine.error");
+        limit("coordinator.ast", "engine.types", "engine.error", "engine.plan");
+    }
+
+    @Test
+    void theParserKnowsNoCatalog() {
+        limit("coordinator.parser", "coordinator.ast", "engine..");
+    }
+
+    @Test
+    void scansKnowTheStoreOnlyByItsInterfaces() {
+        limit("datanode.scan", "datanode.access", "datanode.segment", "catalog.model", "engine..");
+        limit("datanode.segment", "engine..");
+    }
+
+    private static void confine(String library, String... homes) {
+        ArchRuleDefinition.noClasses()
+                .that()
+                .resideOutsideOfPackages(homes)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(library)
+                .check(PRODUCT);
+    }
+
+    private static void limit(String layer, String... allowed) {
+        String[] packages =
+                Stream.concat(Stream.of(layer), Stream.of(allowed))
+                        .map(name -> "io.coppice." + name)
+                        .toArray(String[]::new);
+        ArchRuleDefinition.noClasses()
+                .that()
+                .resideInAPackage(packages[0])
+                .should()
+                .dependOnClassesThat(
+                        JavaClass.Predicates.resideInAPackage("io.coppice..")
+                                .and(JavaClass.Predicates.resideOutsideOfPackages(packages)))
+                .check(PRODUCT);
+    }
+}
