@@ -35,7 +35,11 @@ class ArchitectureTest {
                 "io.coppice.coordinator.optimize..",
                 "io.coppice.coordinator.distribute..",
                 "io.coppice.coordinator.planner..");
-        confine("io.netty..", "io.coppice.transport", "io.coppice.coordinator.wire");
+        confine(
+                "io.netty..",
+                "io.coppice.transport",
+                "io.coppice.coordinator.wire",
+                "io.coppice.coordinator.copy");
     }
 
     @Test
