@@ -31,7 +31,7 @@ build_if_stale() {
   command -v mvn >/dev/null || fail "needs Maven to build this checkout (https://maven.apache.org)."
   echo "Building Coppice..." >&2
   rm -rf "$root/$1/target/lib"
-  JAVA_HOME=$jdk mvn -B -q -f "$root/pom.xml" -pl "$1" -am -Dmaven.test.skip package </dev/null >&2 || fail "the build failed."
+  JAVA_HOME=$jdk mvn -B -q -f "$root/pom.xml" -pl "$1" -am -Dmaven.test.skip -Dassembly.skipAssembly package </dev/null >&2 || fail "the build failed."
   touch "$stamp"
 }
 

@@ -75,7 +75,7 @@ record Answer(List<List<Object>> rows) {
 
     private static boolean sameValue(Object left, Object right) {
         if (left instanceof Number one && right instanceof Number other) {
-            return one instanceof Double || other instanceof Double
+            return (one instanceof Double || other instanceof Double)
                     ? Math.abs(one.doubleValue() - other.doubleValue())
                             <= TOLERANCE * Math.abs(one.doubleValue())
                     : new BigDecimal(one.toString()).compareTo(new BigDecimal(other.toString()))

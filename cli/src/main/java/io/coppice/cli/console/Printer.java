@@ -98,7 +98,11 @@ public final class Printer {
                                     text.matches("(?s).*[\",\r\n].*")
                                             ? '"' + text.replace("\"", "\"\"") + '"'
                                             : text);
-            case JSON -> page.rows().forEach(row -> out.println(json(page.headings(), row)));
+            case JSON -> {
+                for (List<@Nullable String> row : page.rows()) {
+                    out.println(json(page.headings(), row));
+                }
+            }
         }
         rowCount += page.rows().size();
         if (page.last() && (format == Format.ALIGNED || format == Format.UNALIGNED)) {
@@ -145,13 +149,7 @@ public final class Printer {
         List<Link.Heading> headings = page.headings();
         int[] widths =
                 IntStream.range(0, headings.size())
-                        .map(
-                                i ->
-                                        Math.max(
-                                                width(headings.get(i).name()),
-                                                widest(
-                                                        page.rows().stream()
-                                                                .map(row -> cell(row, i)))))
+                        .map(i -> Math.max(width(headings.get(i).name()), widest(page, i)))
                         .toArray();
         if (page.first() && !tuplesOnly) {
             out.println(
@@ -172,15 +170,12 @@ public final class Printer {
                             .mapToObj(width -> "-".repeat(width + 2))
                             .collect(Collectors.joining("+")));
         }
-        page.rows()
-                .forEach(
-                        row ->
-                                printRow(
-                                        headings,
-                                        widths,
-                                        IntStream.range(0, widths.length)
-                                                .mapToObj(i -> lines(cell(row, i)))
-                                                .toList()));
+        for (List<@Nullable String> row : page.rows()) {
+            printRow(
+                    headings,
+                    widths,
+                    IntStream.range(0, widths.length).mapToObj(i -> lines(cell(row, i))).toList());
+        }
     }
 
     /// A `+` after a cell's line says that the cell goes on below.
@@ -205,12 +200,10 @@ public final class Printer {
     private void printRecords(Link.Page page) {
         int nameWidth = widest(page.headings().stream().map(Link.Heading::name));
         int valueWidth =
-                widest(
-                        page.rows().stream()
-                                .flatMap(
-                                        row ->
-                                                IntStream.range(0, row.size())
-                                                        .mapToObj(i -> cell(row, i))));
+                IntStream.range(0, page.headings().size())
+                        .map(i -> widest(page, i))
+                        .max()
+                        .orElse(0);
         String rule = "-".repeat(nameWidth + 1) + "+" + "-".repeat(valueWidth + 1);
         long number = rowCount;
         for (List<@Nullable String> row : page.rows()) {
@@ -272,6 +265,12 @@ public final class Printer {
                                                                                                 c))
                                         .collect(Collectors.joining()))
                 .toList();
+    }
+
+    private int widest(Link.Page page, int column) {
+        return widest(
+                IntStream.range(0, page.rows().size())
+                        .mapToObj(row -> cell(page.rows().get(row), column)));
     }
 
     private static int widest(Stream<String> cells) {

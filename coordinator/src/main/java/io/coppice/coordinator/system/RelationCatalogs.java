@@ -300,7 +300,8 @@ final class RelationCatalogs {
 
     /// An array that counts from zero, as `int2vector` and `oidvector` do.
     static SqlArray vector(SqlType type, Stream<Integer> numbers) {
-        List<@Nullable Object> elements = new ArrayList<>(numbers.map(Integer::longValue).toList());
+        List<@Nullable Object> elements =
+                new ArrayList<@Nullable Object>(numbers.map(Integer::longValue).toList());
         return new SqlArray(type, elements, List.of(new SqlArray.Dimension(elements.size(), 0)));
     }
 

@@ -1,0 +1,154 @@
+package io.coppice.regress.clients;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coppice.cli.console.Console;
+import io.coppice.cli.console.Link;
+import io.coppice.cli.console.Printer;
+import io.coppice.cli.console.Script;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
+
+/// The console's output, and Coppice's own views and functions as it shows them.
+class ConsoleTest {
+    @RegisterExtension final TestDatabase database = new TestDatabase();
+
+    private int exitCode;
+
+    @Test
+    void resultsAreAlignedAsPsqlAlignsThem() throws Exception {
+        assertThat(
+                        run("SELECT 1 AS id, E'two\\nlines' AS note, '世界' AS wide UNION ALL SELECT 1000, NULL, 'x' ORDER BY 1;")
+                                .replace(" \n", "$\n"))
+                .isEqualTo(
+                        """
+                  id  | note  | wide$
+                ------+-------+------
+                    1 | two  +| 世界
+                      | lines |$
+                 1000 |       | x
+                (2 rows)
+
+                """);
+    }
+
+    @Test
+    void otherFormatsKeepTextAsText() throws Exception {
+        String query = "\nSELECT 1.50 AS n, 'a,\"b' AS t, NULL AS z;\n";
+        assertThat(run("\\pset format csv" + query + "\\pset format json" + query))
+                .isEqualTo(
+                        """
+                n,t,z
+                1.50,"a,""b",
+                {"n": 1.50, "t": "a,\\"b", "z": null}
+                """);
+    }
+
+    @Test
+    void anErrorNamesItsPlaceAndStopsAScriptOnlyIfAsked() throws Exception {
+        assertThat(run("\\t on\nSELECT 1,\n  nothing;\nCREATE TABLE t (a int);"))
+                .isEqualTo(
+                        """
+                Tuples only is on.
+                test.sql:2: ERROR:  column "nothing" does not exist
+                LINE 2:   nothing;
+                          ^
+                CREATE TABLE
+                """);
+        assertThat(exitCode).isZero();
+        assertThat(run("\\set ON_ERROR_STOP on\nSELECT 1 / 0;\nDROP TABLE t;"))
+                .doesNotContain("DROP TABLE");
+        assertThat(exitCode).isEqualTo(3);
+    }
+
+    @Test
+    void copyMovesRowsFromTheScriptAndThroughFiles(@TempDir Path folder) throws Exception {
+        database.createDistributed("t", "id int, note text");
+        Path file = folder.resolve("my rows.csv");
+        assertThat(
+                        run(
+                                "COPY t FROM stdin;\n1\ta;b\n\\.\n\\copy t TO '"
+                                        + file
+                                        + "' csv\n\\copy t FROM '"
+                                        + file
+                                        + "' (FORMAT csv)\nCOPY t TO STDOUT;"))
+                .isEqualTo("COPY 1\nCOPY 1\nCOPY 1\n1\ta;b\n1\ta;b\n");
+    }
+
+    @Test
+    void aLongResultComesInPagesAndLeavesNoTransactionOpen() throws Exception {
+        assertThat(run("SELECT generate_series(1, 25000);\nVACUUM;"))
+                .endsWith(" 25000\n(25000 rows)\n\nVACUUM\n");
+    }
+
+    @Test
+    void aTableIsDescribedWithItsDistribution() throws Exception {
+        database.createDistributed("shop", "id int PRIMARY KEY");
+        database.createDistributed("sale", "shop int NOT NULL, day date");
+        database.run(
+                "CREATE INDEX ON sale USING bloom (day); ALTER TABLE sale SET (sort_by = 'day')");
+        assertThat(run("\\pset format csv\n\\dt s*\n\\d+ sale"))
+                .isEqualTo(
+                        """
+                Schema,Name,Type
+                public,sale,table
+                public,shop,table
+                Column,Type,Nullable,Default
+                shop,integer,not null,
+                day,date,,
+                Indexes:
+                    CREATE INDEX sale_day_idx ON sale USING bloom (day)
+                Layout:
+                    distributed, by shop (default hash) into 4 shards, sorted by (day)
+                Colocated with:
+                    shop
+                """);
+    }
+
+    @Test
+    void theViewsOfSchemaCoppiceCountRowsAndWhatQueriesSkip() throws SQLException {
+        database.createDistributed("t", "id int, n int");
+        database.run("INSERT INTO t SELECT n, n FROM generate_series(1, 200000) n");
+        database.run("VACUUM t");
+        database.run("SELECT sum(id) FROM t WHERE n = 5; SELECT sum(id) FROM t WHERE n = 6");
+
+        assertThat(database.run("SELECT role, count(*) FROM coppice.nodes GROUP BY 1 ORDER BY 1"))
+                .isEqualTo("coordinator|1 / datanode|2");
+        assertThat(
+                        database.run(
+                                "SELECT count(*), sum(row_count), sum(buffered_rows), sum(size_bytes) = pg_relation_size('t') FROM coppice.shards"))
+                .isEqualTo("4|200000|0|t");
+        assertThat(
+                        database.run(
+                                "SELECT calls, rows_matched, chunks_skipped > 4 * chunks_read FROM coppice.stat_statements WHERE query = 'SELECT sum(id) FROM t WHERE n = ?'"))
+                .isEqualTo("2|2|t");
+        assertThat(
+                        database.run(
+                                "SELECT approx_count_distinct(n) BETWEEN 195000 AND 205000, approx_count_distinct(n % 10) FROM t"))
+                .isEqualTo("t|10");
+    }
+
+    private String run(String script) throws SQLException, IOException {
+        StringWriter text = new StringWriter();
+        PrintWriter out = new PrintWriter(text);
+        try (Console console =
+                new Console(Link.open(database.url(), new Properties()), new Printer(out), out)) {
+            exitCode =
+                    console.runScript(
+                            new Script(
+                                    "test.sql",
+                                    new ByteArrayInputStream(
+                                            script.getBytes(StandardCharsets.UTF_8))));
+        }
+        return text.toString();
+    }
+}
