@@ -50,3 +50,7 @@ launch() {
 
 # Queries allocate in bursts and keep little, which suits the throughput collector.
 jvm_options="-XX:+UseParallelGC -XX:MaxRAMPercentage=50 -XX:+UseCompactObjectHeaders -XX:ReservedCodeCacheSize=400m"
+if [ "$(uname)" = Linux ]; then
+  # Hash tables are read at random, which small pages make slow.
+  jvm_options="$jvm_options -XX:+UseTransparentHugePages"
+fi

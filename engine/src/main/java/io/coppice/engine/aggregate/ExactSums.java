@@ -2,6 +2,7 @@ package io.coppice.engine.aggregate;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.expr.DecimalKernel;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
@@ -18,6 +19,9 @@ final class ExactSums implements GroupedStates {
     private static final int NO_SCALE = -1;
     private static final int BYTES_PER_REMAINDER = 48;
 
+    private static final int FEW_GROUPS = 16;
+    private static final int STRIPES = 8;
+
     private final int argument;
     private final SqlType type;
     private int scale = NO_SCALE;
@@ -30,6 +34,9 @@ final class ExactSums implements GroupedStates {
 
     private boolean allSeen;
     private int knownGroups;
+
+    /// No sum is further from zero than this, so additions need no check while it is small.
+    private double reach;
 
     ExactSums(int argument, SqlType type, boolean seesEveryRow) {
         this.argument = argument;
@@ -108,27 +115,37 @@ final class ExactSums implements GroupedStates {
     }
 
     private void addAll(long[] values, int count, int[] groups, int groupCount) {
-        if (groupCount == 1 && addToOnlyGroup(values, count)) {
-            return;
-        }
-        for (int row = 0; row < count; row++) {
-            addTo(groups[row], values[row]);
+        reach += Math.scalb((double) count, DecimalKernel.magnitudeBits(values, count));
+        long[] totals = sums;
+        if (reach > Long.MAX_VALUE / 2.0) {
+            for (int row = 0; row < count; row++) {
+                addTo(groups[row], values[row]);
+            }
+        } else if (groupCount == 1) {
+            long total = 0;
+            for (int row = 0; row < count; row++) {
+                total += values[row];
+            }
+            totals[0] += total;
+        } else if (groupCount <= FEW_GROUPS && count > FEW_GROUPS * STRIPES) {
+            addStriped(values, count, groups, groupCount);
+        } else {
+            for (int row = 0; row < count; row++) {
+                totals[groups[row]] += values[row];
+            }
         }
     }
 
-    /// Adds in a register, if the values are small enough that this cannot overflow.
-    private boolean addToOnlyGroup(long[] values, int count) {
-        long total = 0;
-        long magnitudes = 0;
+    /// Neighbouring rows add to different cells, so that none waits for the store of the one before.
+    private void addStriped(long[] values, int count, int[] groups, int groupCount) {
+        long[] cells = new long[FEW_GROUPS * STRIPES];
         for (int row = 0; row < count; row++) {
-            total += values[row];
-            magnitudes |= values[row] ^ (values[row] >> 63);
+            cells[(groups[row] * STRIPES + (row & (STRIPES - 1))) & (FEW_GROUPS * STRIPES - 1)] +=
+                    values[row];
         }
-        boolean exact = magnitudes < Long.MAX_VALUE / (count + 1);
-        if (exact) {
-            addTo(0, total);
+        for (int cell = 0; cell < groupCount * STRIPES; cell++) {
+            sums[cell / STRIPES] += cells[cell];
         }
-        return exact;
     }
 
     private void addTo(int group, long value) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Exact decimal arithmetic on scaled longs. Each loop also gathers the magnitudes of its operands,
 /// which proves afterwards that nothing overflowed; failing that, the exact function runs instead.
-final class DecimalKernel {
+public final class DecimalKernel {
     private static final int MAX_RESCALE = 18;
 
     enum Operation {
@@ -86,7 +86,7 @@ final class DecimalKernel {
     }
 
     /// A number of bits `n` such that every value lies within plus or minus two to the `n`.
-    static int magnitudeBits(long[] values, int count) {
+    public static int magnitudeBits(long[] values, int count) {
         long seen = 0;
         for (int i = 0; i < count; i++) {
             seen |= values[i] ^ (values[i] >> 63);

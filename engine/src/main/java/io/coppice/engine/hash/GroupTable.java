@@ -1,27 +1,44 @@
 package io.coppice.engine.hash;
 
 import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.Rows;
+import org.jspecify.annotations.Nullable;
 
 /// Numbers the distinct keys of a stream of batches, nulls included, in order of appearance.
+///
+/// Hashing is the last resort. Keys that have only ever risen need no table, and those of a small
+/// domain are hashed once and then found in a cache.
 public final class GroupTable {
     private final KeyEncoder encoder;
-    private final HashIndex index;
+    private final GroupCache cache;
+    private final BatchBuffer missed = new BatchBuffer();
+    private HashIndex index;
+    private @Nullable RisingKeys rising;
     private int[] groups = {};
     private int[] firstRows = {};
     private int newGroups;
 
     public GroupTable(int width) {
         encoder = new KeyEncoder(width);
+        cache = new GroupCache(width);
         index = new HashIndex(width, 0);
+        rising = width == 1 ? new RisingKeys() : null;
     }
 
     /// The group of each row, valid until the next call.
     public int[] add(Batch keys) {
-        int before = index.size();
+        int before = size();
         groups = Rows.room(groups, keys.size());
-        index.add(encoder.encode(keys, true), keys.size(), groups);
-        newGroups = index.size() - before;
+        if (rising == null || !rising.tryAdd(keys.column(0), keys.size(), groups)) {
+            indexRisingKeys();
+            if (cache.covers(keys)) {
+                cache.find(keys, groups, (rows, count) -> hash(missed.gather(keys, rows, count)));
+            } else {
+                hash(keys);
+            }
+        }
+        newGroups = size() - before;
         firstRows = Rows.room(firstRows, newGroups);
         for (int row = 0, found = 0; found < newGroups; row++) {
             firstRows[found] = row;
@@ -32,6 +49,7 @@ public final class GroupTable {
 
     /// As [#add], but a new key gets [KeyIndex#MISSING].
     public int[] find(Batch keys) {
+        indexRisingKeys();
         groups = Rows.room(groups, keys.size());
         index.find(encoder.encode(keys, false), keys.size(), groups);
         return groups;
@@ -48,10 +66,26 @@ public final class GroupTable {
     }
 
     public int size() {
-        return index.size();
+        return rising != null ? rising.size() : index.size();
     }
 
     public long retainedBytes() {
-        return index.retainedBytes() + encoder.retainedBytes();
+        return rising != null
+                ? rising.retainedBytes()
+                : index.retainedBytes() + encoder.retainedBytes() + cache.retainedBytes();
+    }
+
+    private int[] hash(Batch keys) {
+        index.add(encoder.encode(keys, true), keys.size(), groups);
+        return groups;
+    }
+
+    private void indexRisingKeys() {
+        if (rising != null && rising.size() > 0) {
+            Batch known = rising.keys();
+            index = new HashIndex(1, known.size());
+            index.add(encoder.encode(known, true), known.size(), new int[known.size()]);
+        }
+        rising = null;
     }
 }

@@ -12,6 +12,11 @@ public final class HashIndex implements KeyIndex {
     /// Small tables stay sparse, as a collision there costs a mispredicted branch and no memory.
     private static final int SPARSE_CAPACITY_LOG2 = 12;
 
+    /// A table beyond this size is mostly out of the processor's nearer caches.
+    private static final int CACHED_WORDS = 1 << 17;
+
+    private static final int ROWS_FETCHED_AHEAD = 256;
+
     private final int width;
     private final int stride;
     private long[] slots;
@@ -41,38 +46,69 @@ public final class HashIndex implements KeyIndex {
 
     @Override
     public void find(long[][] words, int count, int[] numbers) {
-        if (width == 1) {
-            long[] keys = words[0];
-            for (int row = 0; row < count; row++) {
-                numbers[row] = (int) slots[slotOf(keys[row])] - 1;
-            }
-        } else if (width == 2) {
-            for (int row = 0; row < count; row++) {
-                numbers[row] = (int) slots[slotOf(words[0][row], words[1][row])] - 1;
-            }
-        } else {
-            for (int row = 0; row < count; row++) {
-                numbers[row] = (int) slots[slotOf(words, row)] - 1;
+        for (int from = 0; from < count; from += ROWS_FETCHED_AHEAD) {
+            int to = Math.min(count, from + ROWS_FETCHED_AHEAD);
+            fetch(words, from, to, numbers);
+            if (width == 1) {
+                long[] keys = words[0];
+                for (int row = from; row < to; row++) {
+                    numbers[row] = (int) slots[slotOf(keys[row])] - 1;
+                }
+            } else if (width == 2) {
+                for (int row = from; row < to; row++) {
+                    numbers[row] = (int) slots[slotOf(words[0][row], words[1][row])] - 1;
+                }
+            } else {
+                for (int row = from; row < to; row++) {
+                    numbers[row] = (int) slots[slotOf(words, row)] - 1;
+                }
             }
         }
     }
 
     /// As [#find], numbering the keys that are new.
     public void add(long[][] words, int count, int[] numbers) {
-        if (width == 1) {
-            long[] keys = words[0];
-            for (int row = 0; row < count; row++) {
-                numbers[row] = numberAt(slotOf(keys[row]), words, row);
-            }
-        } else if (width == 2) {
-            for (int row = 0; row < count; row++) {
-                numbers[row] = numberAt(slotOf(words[0][row], words[1][row]), words, row);
-            }
-        } else {
-            for (int row = 0; row < count; row++) {
-                numbers[row] = numberAt(slotOf(words, row), words, row);
+        for (int from = 0; from < count; from += ROWS_FETCHED_AHEAD) {
+            int to = Math.min(count, from + ROWS_FETCHED_AHEAD);
+            fetch(words, from, to, numbers);
+            if (width == 1) {
+                long[] keys = words[0];
+                for (int row = from; row < to; row++) {
+                    numbers[row] = numberAt(slotOf(keys[row]), words, row);
+                }
+            } else if (width == 2) {
+                for (int row = from; row < to; row++) {
+                    numbers[row] = numberAt(slotOf(words[0][row], words[1][row]), words, row);
+                }
+            } else {
+                for (int row = from; row < to; row++) {
+                    numbers[row] = numberAt(slotOf(words, row), words, row);
+                }
             }
         }
+    }
+
+    /// Reads each key's first slot in a loop without branches, so that the cache misses overlap.
+    /// Storing what was read keeps the compiler from dropping the loop.
+    private void fetch(long[][] words, int from, int to, int[] scratch) {
+        long[] table = slots;
+        if (table.length <= CACHED_WORDS) {
+            return;
+        }
+        for (int row = from; row < to; row++) {
+            scratch[row] = home(hashOf(words, row)) * stride;
+        }
+        for (int row = from; row < to; row++) {
+            scratch[row] = (int) (table[scratch[row]] + table[scratch[row] + width]);
+        }
+    }
+
+    private long hashOf(long[][] words, int row) {
+        long hash = 0;
+        for (int column = 0; column < width; column++) {
+            hash = mix(hash, words[column][row]);
+        }
+        return hash;
     }
 
     private int numberAt(int slot, long[][] words, int row) {
@@ -109,11 +145,7 @@ public final class HashIndex implements KeyIndex {
     }
 
     private int slotOf(long[][] words, int row) {
-        long hash = 0;
-        for (int column = 0; column < width; column++) {
-            hash = mix(hash, words[column][row]);
-        }
-        int slot = home(hash) * stride;
+        int slot = home(hashOf(words, row)) * stride;
         while (slots[slot] != 0 && !holds(slot, words, row)) {
             slot = after(slot);
         }

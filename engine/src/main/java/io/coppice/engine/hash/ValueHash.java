@@ -22,6 +22,9 @@ public final class ValueHash {
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
+    /// A double holds every decimal of so many digits apart from all others.
+    private static final int EXACT_DIGITS = 15;
+
     private ValueHash() {}
 
     /// The hash of a boxed value.
@@ -40,12 +43,11 @@ public final class ValueHash {
     /// Hashes the first `count` rows into `hashes`. A null hashes to zero.
     public static void of(Vector vector, int count, long[] hashes) {
         SqlType type = vector.type();
-        if (vector instanceof LongVector longs
-                && longs.scale() == 0
-                && type.representation() != Representation.FLOAT) {
+        if (vector instanceof LongVector longs && type.representation() != Representation.FLOAT) {
             long[] values = longs.values();
+            int scale = longs.scale();
             for (int row = 0; row < count; row++) {
-                hashes[row] = ofLong(values[row]);
+                hashes[row] = scale == 0 ? ofLong(values[row]) : ofDecimal(values[row], scale);
             }
         } else {
             for (int row = 0; row < count; row++) {
@@ -99,6 +101,14 @@ public final class ValueHash {
     private static long ofDouble(double value) {
         long whole = (long) value;
         return ofLong((double) whole == value ? whole : Double.doubleToLongBits(value));
+    }
+
+    /// As [#ofNumeric]: the quotient of two exact doubles is the double nearest to the decimal.
+    private static long ofDecimal(long unscaled, int scale) {
+        return scale <= EXACT_DIGITS
+                        && Math.abs((double) unscaled) < Numeric.powerOfTen(EXACT_DIGITS)
+                ? ofDouble((double) unscaled / Numeric.powerOfTen(scale))
+                : ofNumeric(Numeric.of(unscaled, scale));
     }
 
     private static long ofNumeric(Numeric number) {

@@ -8,6 +8,9 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.prune.KeyFilter;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
+import io.coppice.engine.vector.BytesVector;
+import io.coppice.engine.vector.Dictionary;
+import io.coppice.engine.vector.DictionaryVector;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
 import java.util.Arrays;
@@ -32,7 +35,7 @@ public final class JoinTable {
 
     /// @param keys the key of each row; it and `rows` are kept
     public JoinTable(Batch rows, Batch keys, List<PlanNode.Join.Key> conditions) {
-        this.rows = rows;
+        this.rows = coded(rows);
         int[] matchable = matchableRows(keys, conditions);
         this.keys =
                 matchable == null
@@ -131,5 +134,24 @@ public final class JoinTable {
                 : IntStream.range(0, keys.size())
                         .filter(row -> nullable.stream().noneMatch(column -> column.isNull(row)))
                         .toArray();
+    }
+
+    /// Strings become codes, which are their row numbers. Joined rows then copy one number for each,
+    /// and the operators above do their work once for each build row.
+    private static Batch coded(Batch rows) {
+        Vector[] columns = rows.columns().clone();
+        int[] numbers = null;
+        for (int i = 0; i < columns.length; i++) {
+            if (columns[i] instanceof BytesVector strings && strings.nulls() == null) {
+                numbers = numbers == null ? Rows.all(rows.size()) : numbers;
+                columns[i] =
+                        new DictionaryVector(
+                                strings.type(),
+                                new Dictionary(strings, rows.size()),
+                                numbers,
+                                null);
+            }
+        }
+        return new Batch(rows.size(), columns);
     }
 }

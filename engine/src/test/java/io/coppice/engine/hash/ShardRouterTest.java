@@ -7,9 +7,14 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.LongVector;
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class ShardRouterTest {
@@ -56,5 +61,26 @@ class ShardRouterTest {
                                     .mapToInt(key -> router.shardOf(SqlType.INT4, key[0]))
                                     .toArray());
         }
+    }
+
+    @Property(tries = 300, seed = "1")
+    void aColumnOfDecimalsHashesAsItsValuesDoSingly(@ForAll long seed) {
+        Random random = new Random(seed);
+        int scale = random.nextInt(20);
+        long[] unscaled =
+                random.longs(50)
+                        .map(
+                                value ->
+                                        (value >> random.nextInt(64))
+                                                / 1000
+                                                * (random.nextBoolean() ? 1000 : 1))
+                        .toArray();
+        LongVector column = new LongVector(SqlType.NUMERIC, unscaled, null, scale);
+
+        assertThat(ShardRouter.hashRows(new Batch(50, column)))
+                .containsExactly(
+                        IntStream.range(0, 50)
+                                .mapToLong(row -> ValueHash.of(SqlType.NUMERIC, column.value(row)))
+                                .toArray());
     }
 }

@@ -1,0 +1,64 @@
+package io.coppice.engine.hash;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BytesBuilder;
+import io.coppice.engine.vector.BytesVector;
+import io.coppice.engine.vector.Dictionary;
+import io.coppice.engine.vector.DictionaryVector;
+import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.Vector;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class GroupTableTest {
+    @Property(tries = 200, seed = "1")
+    void numbersKeysInOrderOfAppearanceWhicheverWayItFindsThem(@ForAll long seed) {
+        Random random = new Random(seed);
+        int width = 1 + random.nextInt(2);
+        GroupTable table = new GroupTable(width);
+        Map<List<Object>, Integer> expected = new HashMap<>();
+        long risen = random.nextBoolean() ? -50 : Long.MIN_VALUE;
+        for (int round = 0; round < 12; round++) {
+            int count = 1 + random.nextInt(300);
+            long[] values = new long[count];
+            int shape = round < 3 ? 0 : random.nextInt(4);
+            for (int row = 0; row < count; row++) {
+                risen += random.nextInt(2);
+                values[row] =
+                        shape == 0 ? risen : random.nextLong(shape == 1 ? 1L << 40 : 30L * round);
+            }
+            Vector integers = new LongVector(SqlType.INT8, values, null);
+            Batch keys =
+                    width == 1
+                            ? new Batch(count, integers)
+                            : new Batch(count, coded(random, count), integers);
+
+            int[] groups = table.add(keys);
+
+            for (int row = 0; row < count; row++) {
+                expected.putIfAbsent(Arrays.asList(keys.row(row)), expected.size());
+                assertThat(groups[row]).isEqualTo(expected.get(Arrays.asList(keys.row(row))));
+            }
+        }
+    }
+
+    /// A dictionary of its own, which may list a string twice.
+    private static Vector coded(Random random, int count) {
+        BytesBuilder entries = new BytesBuilder(SqlType.TEXT);
+        random.ints(4, 0, 5).forEach(pick -> entries.appendBytes(Bytes.of("the entry " + pick)));
+        return new DictionaryVector(
+                SqlType.TEXT,
+                new Dictionary((BytesVector) entries.build(), 4),
+                random.ints(count, 0, 4).toArray(),
+                null);
+    }
+}
