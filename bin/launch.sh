@@ -24,14 +24,16 @@ find_jdk() {
 }
 
 build_if_stale() {
-  local stamp=$root/$1/target/lib/.built
+  local stamp=$root/$1/target/lib/.built log
   if [ -f "$stamp" ] && [ -z "$(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$stamp" -print -quit)" ]; then
     return
   fi
   command -v mvn >/dev/null || fail "needs Maven to build this checkout (https://maven.apache.org)."
   echo "Building Coppice..." >&2
   rm -rf "$root/$1/target/lib"
-  JAVA_HOME=$jdk mvn -B -q -f "$root/pom.xml" -pl "$1" -am -Dmaven.test.skip -Dassembly.skipAssembly package </dev/null >&2 || fail "the build failed."
+  log=$(JAVA_HOME=$jdk mvn -B -q -f "$root/pom.xml" -pl "$1" -am -Dmaven.test.skip -Dassembly.skipAssembly package \
+    </dev/null 2>&1) || fail "the build failed:
+$log"
   touch "$stamp"
 }
 

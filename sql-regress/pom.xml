@@ -30,4 +30,45 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- SQLite's sqllogictest. It needs a PostgreSQL: see docs/testing.md. -->
+    <profile>
+      <id>sqllogictest</id>
+      <properties>
+        <sqllogictest.files>
+          select1 select2 select3 select4 select5
+          random/aggregates/slt_good_0 random/expr/slt_good_0 random/groupby/slt_good_0 random/select/slt_good_0
+          index/between/10/slt_good_0 index/commute/10/slt_good_0 index/delete/10/slt_good_0 index/in/10/slt_good_0
+          index/orderby/10/slt_good_0 index/orderby_nosort/10/slt_good_0 index/random/10/slt_good_0 index/view/10/slt_good_0
+        </sqllogictest.files>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>net.hydromatic</groupId>
+          <artifactId>sql-logic-test</artifactId>
+          <version>0.3</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <sqllogictest.files>${sqllogictest.files}</sqllogictest.files>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

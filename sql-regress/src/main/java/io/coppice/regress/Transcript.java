@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,24 +47,16 @@ final class Transcript implements Link.Listener {
     /// @param layout null for a server that is not Coppice
     static String of(Path suite, Link server, @Nullable Layout layout)
             throws SQLException, IOException {
-        String database = "regress_" + UUID.randomUUID().toString().replace("-", "");
-        execute(
-                server,
-                "CREATE DATABASE "
-                        + database
-                        + (layout == null
-                                ? " TEMPLATE template0 ENCODING 'UTF8' LOCALE_PROVIDER builtin BUILTIN_LOCALE 'C.UTF-8'"
-                                : ""));
-        try (Link link = server.to(database);
+        try (ScratchDatabase database =
+                        layout == null
+                                ? ScratchDatabase.onPostgres(server)
+                                : ScratchDatabase.onCoppice(server);
                 InputStream file = Files.newInputStream(suite)) {
-            execute(link, "SET TimeZone = 'UTC'");
             return new Transcript(
-                            link,
+                            database.link(),
                             layout != null && layout.distributes,
                             layout != null && layout.flushes)
                     .run(new Script(suite.toString(), file));
-        } finally {
-            execute(server, "DROP DATABASE " + database);
         }
     }
 
@@ -83,7 +74,7 @@ final class Transcript implements Link.Listener {
                 if (!distribution) {
                     runStatement(item, script);
                 } else if (distributes) {
-                    execute(link, item.text());
+                    link.execute(item.text());
                 }
             } catch (SQLException e) {
                 print(
@@ -95,7 +86,7 @@ final class Transcript implements Link.Listener {
             if (flushes
                     && link.state() == TransactionState.IDLE
                     && WRITES.matcher(item.text()).lookingAt()) {
-                execute(link, "VACUUM");
+                link.execute("VACUUM");
             }
         }
         return text.toString().stripLeading();
@@ -141,11 +132,5 @@ final class Transcript implements Link.Listener {
 
     private void print(String line) {
         text.append(line).append('\n');
-    }
-
-    private static void execute(Link link, String sql) throws SQLException {
-        try (java.sql.Statement statement = link.connection().createStatement()) {
-            statement.execute(sql);
-        }
     }
 }

@@ -100,6 +100,13 @@ public final class Link implements AutoCloseable {
                 QueryExecutor.QUERY_SUPPRESS_BEGIN | QueryExecutor.QUERY_EXECUTE_AS_SIMPLE);
     }
 
+    /// Runs statements whose results do not matter.
+    public void execute(String sql) throws SQLException {
+        try (java.sql.Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
     /// Runs one query, holding only a page of its rows at a time. That takes a transaction.
     void stream(String sql, Listener listener) throws SQLException {
         boolean own = state() == TransactionState.IDLE;

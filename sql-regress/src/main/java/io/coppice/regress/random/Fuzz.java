@@ -1,0 +1,199 @@
+package io.coppice.regress.random;
+
+import io.coppice.cli.Main;
+import io.coppice.cli.console.Link;
+import io.coppice.cli.console.Target;
+import io.coppice.cli.embedded.EmbeddedCluster;
+import io.coppice.cli.embedded.ScratchFolder;
+import io.coppice.regress.ScratchDatabase;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/// The entry point of `bin/fuzz`. A query's number decides its text and its tables, so it can be run again alone.
+@Command(
+        name = "fuzz",
+        mixinStandardHelpOptions = true,
+        showDefaultValues = true,
+        description =
+                "Runs seeded random queries on Coppice and on PostgreSQL, and reports where they disagree.")
+public final class Fuzz implements Callable<Integer> {
+    private static final int QUERIES_PER_SET_OF_TABLES = 200;
+    private static final int ROWS_SHOWN = 12;
+
+    @Option(
+            names = "--postgres",
+            paramLabel = "URL",
+            required = true,
+            description = "A PostgreSQL 18 on which a database may be made.")
+    String postgresUrl = "";
+
+    @Option(names = "--first", paramLabel = "N", description = "The number of the first query.")
+    int first;
+
+    @Option(names = "--queries", paramLabel = "N", description = "How many to run.")
+    int queries = 1000;
+
+    @Option(
+            names = "--show",
+            paramLabel = "N",
+            description = "How many disagreements to print, shortest query first.")
+    int shown = 10;
+
+    @Option(
+            names = "--tables",
+            description = "Prints the statements that make the tables, and the queries.")
+    boolean verbose;
+
+    /// @param error the SQLSTATE and message, if it failed
+    private record Outcome(List<String> rows, @Nullable String error) {
+        @Override
+        public String toString() {
+            return error != null ? error : rows.size() + " rows";
+        }
+    }
+
+    private record Disagreement(int number, String sql, Outcome expected, Outcome actual) {
+        @Override
+        public String toString() {
+            int same =
+                    (int)
+                            IntStream.range(
+                                            0,
+                                            Math.min(expected.rows().size(), actual.rows().size()))
+                                    .takeWhile(
+                                            i ->
+                                                    expected.rows()
+                                                            .get(i)
+                                                            .equals(actual.rows().get(i)))
+                                    .count();
+            Function<Outcome, String> shown =
+                    outcome ->
+                            outcome
+                                    + (outcome.error() != null
+                                            ? ""
+                                            : ", from row "
+                                                    + (same + 1)
+                                                    + ": "
+                                                    + outcome.rows().stream()
+                                                            .skip(same)
+                                                            .limit(ROWS_SHOWN)
+                                                            .toList());
+            return "-- query "
+                    + number
+                    + "\n"
+                    + sql
+                    + ";\n-- PostgreSQL: "
+                    + shown.apply(expected)
+                    + "\n-- Coppice:    "
+                    + shown.apply(actual)
+                    + "\n";
+        }
+    }
+
+    private final PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
+    private final List<Disagreement> disagreements = new ArrayList<>();
+    private int withRows;
+    private int refused;
+
+    public static void main(String[] arguments) {
+        System.exit(Main.run(new Fuzz(), arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException, SQLException {
+        try (Link server =
+                        Link.open(
+                                Target.url(postgresUrl, System.getenv()),
+                                Target.login(System.getenv()));
+                ScratchDatabase postgres = ScratchDatabase.onPostgres(server);
+                ScratchFolder folder = ScratchFolder.create();
+                EmbeddedCluster cluster = EmbeddedCluster.start(folder.path());
+                Link coppice = Link.open(cluster.url(), new Properties())) {
+            postgres.link()
+                    .execute(
+                            "SET jit = off; SET synchronous_commit = off; SET statement_timeout = '2s'");
+            coppice.execute("SET statement_timeout = '60s'");
+            for (int number = first; number < first + queries; number++) {
+                if (number == first || number % QUERIES_PER_SET_OF_TABLES == 0) {
+                    makeTables(number / QUERIES_PER_SET_OF_TABLES, postgres.link(), coppice);
+                }
+                compare(number, postgres.link(), coppice);
+            }
+        }
+        disagreements.stream()
+                .sorted(Comparator.comparingInt(each -> each.sql().length()))
+                .limit(shown)
+                .forEach(out::println);
+        out.printf(
+                Locale.ROOT,
+                "%d queries, %d with rows, %d that PostgreSQL could not run, %d disagreements%n",
+                queries,
+                withRows,
+                refused,
+                disagreements.size());
+        return disagreements.isEmpty() ? 0 : 1;
+    }
+
+    private void makeTables(int set, Link postgres, Link coppice) throws SQLException {
+        for (Tables.Step step : Tables.steps(new Dice(-1 - set))) {
+            if (verbose) {
+                out.println(step.sql() + ";");
+            }
+            coppice.execute(step.sql());
+            if (step.everywhere()) {
+                postgres.execute(step.sql());
+            }
+        }
+    }
+
+    private void compare(int number, Link postgres, Link coppice) {
+        String sql = new QueryGenerator(new Dice(number)).statement();
+        if (verbose) {
+            out.println(sql + ";");
+        }
+        Outcome expected = run(postgres, sql);
+        if (expected.error() != null) {
+            refused++;
+            return;
+        }
+        withRows += expected.rows().isEmpty() ? 0 : 1;
+        Outcome actual = run(coppice, sql);
+        if (!expected.equals(actual)) {
+            disagreements.add(new Disagreement(number, sql, expected, actual));
+        }
+    }
+
+    private static Outcome run(Link link, String sql) {
+        try (Statement statement = link.connection().createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            List<String> rows = new ArrayList<>();
+            int width = result.getMetaData().getColumnCount();
+            while (result.next()) {
+                StringJoiner row = new StringJoiner("|");
+                for (int column = 1; column <= width; column++) {
+                    row.add(result.getString(column));
+                }
+                rows.add(row.toString());
+            }
+            return new Outcome(rows, null);
+        } catch (SQLException e) {
+            return new Outcome(List.of(), e.getSQLState() + " " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.coppice.regress.random;
+
+import java.util.List;
+
+/// The types that queries are made of. Values are few and small, so that they often meet and never overflow.
+enum Kind {
+    INTEGER("int", "0", "1", "2", "3", "4", "5", "7", "(-1)"),
+    /// Always with two decimals: of equal values, any may stand for a group, so they must print alike.
+    DECIMAL("numeric(12,2)", "0.00", "1.00", "2.00", "2.50", "(-0.75)"),
+    TEXT("text", "''", "'a'", "'ab'", "'b'", "'B'", "'é'"),
+    BOOLEAN("boolean", "true", "false");
+
+    final String type;
+    private final String literals;
+
+    Kind(String type, String... literals) {
+        this.type = type;
+        this.literals = String.join(";", literals);
+    }
+
+    String literal(Dice dice, int percentNull) {
+        return dice.chance(percentNull)
+                ? "NULL::" + type
+                : dice.oneOf(literals.split(";", -1)) + (this == TEXT ? "::text" : "");
+    }
+
+    /// Integers most often, as they are the usual keys.
+    static Kind any(Dice dice) {
+        return dice.chance(50) ? INTEGER : dice.among(List.of(values()));
+    }
+}

@@ -1,0 +1,246 @@
+package io.coppice.regress.random;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// Makes one query whose rows are fully determined: joins of every kind, correlation at any depth,
+/// grouping, windows, set operations and CTEs.
+final class QueryGenerator {
+    private static final int MAX_SOURCES = 6;
+
+    /// A FROM clause or a part of one.
+    private record Source(String sql, List<Term> columns) {}
+
+    private final Dice dice;
+    private final Map<String, List<Kind>> commonTables = new LinkedHashMap<>();
+    private int sourcesLeft;
+    private int aliases;
+
+    QueryGenerator(Dice dice) {
+        this.dice = dice;
+        sourcesLeft = 1 + dice.below(MAX_SOURCES);
+    }
+
+    /// Its rows are ordered by all their columns.
+    String statement() {
+        String with = "";
+        if (dice.chance(12)) {
+            List<Kind> kinds = kinds();
+            with = "WITH w AS " + dice.oneOf("", "MATERIALIZED ") + nested(kinds, List.of()) + " ";
+            commonTables.put("w", kinds);
+        }
+        List<Kind> kinds = kinds();
+        return with
+                + body(kinds, List.of())
+                + orderByAll(kinds.size())
+                + (dice.chance(15) ? limit() : "");
+    }
+
+    boolean mayNest() {
+        return sourcesLeft > 0;
+    }
+
+    String nested(List<Kind> kinds, List<Term> outer) {
+        return "("
+                + body(kinds, outer)
+                + (dice.chance(12) ? orderByAll(kinds.size()) + limit() : "")
+                + ")";
+    }
+
+    /// A subquery of at most one row.
+    String scalar(Kind kind, List<Term> outer) {
+        if (dice.chance(35)) {
+            return "(" + select(List.of(kind), outer) + orderByAll(1) + " LIMIT 1)";
+        }
+        Source from = from(outer);
+        Expressions scope = new Expressions(dice, this, from.columns(), outer);
+        return "(SELECT "
+                + typed(scope.aggregate(kind), kind)
+                + " FROM "
+                + from.sql()
+                + where(scope)
+                + ")";
+    }
+
+    private String body(List<Kind> kinds, List<Term> outer) {
+        return sourcesLeft < 2 || dice.chance(85)
+                ? select(kinds, outer)
+                : select(kinds, outer)
+                        + dice.oneOf(" UNION", " UNION", " INTERSECT", " EXCEPT")
+                        + dice.oneOf(" ", " ALL ")
+                        + select(kinds, outer);
+    }
+
+    private String select(List<Kind> kinds, List<Term> outer) {
+        Source from = from(outer);
+        Expressions scope = new Expressions(dice, this, from.columns(), outer);
+        String rest = " FROM " + from.sql() + where(scope);
+        if (dice.chance(30)) {
+            return grouped(kinds, scope, rest);
+        }
+        boolean windows = dice.chance(15);
+        return "SELECT "
+                + (dice.chance(12) ? "DISTINCT " : "")
+                + items(
+                        kinds,
+                        kind ->
+                                windows && dice.chance(50)
+                                        ? typed(scope.window(kind), kind)
+                                        : scope.of(kind, dice.below(3)))
+                + rest;
+    }
+
+    private String grouped(List<Kind> kinds, Expressions scope, String rest) {
+        List<Term> keys = dice.chance(25) ? List.of() : dice.some(2, () -> dice.among(scope.own()));
+        String items =
+                items(
+                        kinds,
+                        kind ->
+                                keys.stream().anyMatch(key -> key.kind() == kind) && dice.chance(55)
+                                        ? scope.pick(keys, kind)
+                                        : typed(scope.aggregate(kind), kind));
+        String groupBy =
+                keys.isEmpty()
+                        ? ""
+                        : " GROUP BY "
+                                + (dice.chance(15)
+                                        ? dice.oneOf("ROLLUP", "CUBE")
+                                                + " ("
+                                                + Term.list(keys)
+                                                + ")"
+                                        : Term.list(keys));
+        String having =
+                dice.chance(25)
+                        ? " HAVING "
+                                + scope.aggregate(Kind.INTEGER)
+                                + dice.oneOf(" > ", " <= ", " = ")
+                                + scope.pick(dice.chance(50) ? keys : scope.outer(), Kind.INTEGER)
+                        : "";
+        return "SELECT " + items + rest + groupBy + having;
+    }
+
+    private String where(Expressions scope) {
+        List<String> conditions = new ArrayList<>();
+        if (!scope.outer().isEmpty() && dice.chance(65)) {
+            conditions.add(link(scope, scope.outer()));
+        }
+        if (dice.chance(55)) {
+            conditions.add(scope.of(Kind.BOOLEAN, 1 + dice.below(2)));
+        }
+        return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
+    }
+
+    private String link(Expressions scope, List<Term> others) {
+        Kind kind = dice.chance(70) ? Kind.INTEGER : Kind.any(dice);
+        return scope.column(kind)
+                + (dice.chance(80) ? " = " : dice.oneOf(" < ", " <> ", " IS NOT DISTINCT FROM "))
+                + scope.pick(others, kind);
+    }
+
+    private Source from(List<Term> outer) {
+        Source left = source(outer);
+        for (int joins = 0; joins < 2 && mayNest() && dice.chance(45); joins++) {
+            left = join(left, outer);
+        }
+        return left;
+    }
+
+    private Source join(Source left, List<Term> outer) {
+        String kind = dice.oneOf("", "", "", " LEFT", " LEFT", " RIGHT", " FULL");
+        boolean lateral = (kind.isEmpty() || kind.equals(" LEFT")) && dice.chance(20);
+        Source right = lateral ? derived(concat(left.columns(), outer)) : source(outer);
+        List<Term> columns = concat(left.columns(), right.columns());
+        Expressions scope = new Expressions(dice, this, right.columns(), outer);
+        // PostgreSQL runs a FULL JOIN only on an equality.
+        String on =
+                kind.equals(" FULL")
+                        ? scope.column(Kind.INTEGER)
+                                + " = "
+                                + scope.pick(left.columns(), Kind.INTEGER)
+                        : dice.chance(lateral ? 50 : 5) ? "true" : link(scope, left.columns());
+        String more =
+                dice.chance(25)
+                        ? " AND " + new Expressions(dice, this, columns, outer).of(Kind.BOOLEAN, 1)
+                        : "";
+        return new Source(
+                left.sql()
+                        + kind
+                        + " JOIN "
+                        + (lateral ? "LATERAL " : "")
+                        + right.sql()
+                        + " ON "
+                        + on
+                        + more,
+                columns);
+    }
+
+    private Source source(List<Term> outer) {
+        if (mayNest() && dice.chance(15)) {
+            return derived(outer);
+        }
+        sourcesLeft--;
+        if (!commonTables.isEmpty() && dice.chance(50)) {
+            return aliased("w", numbered(requireNonNull(commonTables.get("w"))));
+        }
+        return aliased(dice.among(Tables.NAMES), Tables.COLUMNS);
+    }
+
+    private Source derived(List<Term> outer) {
+        List<Kind> kinds = kinds();
+        return aliased(nested(kinds, outer), numbered(kinds));
+    }
+
+    private Source aliased(String relation, List<Term> columns) {
+        String alias = "a" + ++aliases;
+        return new Source(
+                relation + " " + alias,
+                columns.stream()
+                        .map(column -> new Term(alias + "." + column.sql(), column.kind()))
+                        .toList());
+    }
+
+    private List<Kind> kinds() {
+        return concat(List.of(Kind.INTEGER), dice.some(2, () -> Kind.any(dice)));
+    }
+
+    private String orderByAll(int columns) {
+        return IntStream.rangeClosed(1, columns)
+                .mapToObj(position -> position + dice.oneOf("", "", " DESC", " NULLS FIRST"))
+                .collect(Collectors.joining(", ", " ORDER BY ", ""));
+    }
+
+    private String limit() {
+        return " LIMIT " + dice.below(6) + (dice.chance(30) ? " OFFSET " + dice.below(3) : "");
+    }
+
+    /// Sums widen and averages gain decimals, so they are brought back to their kind.
+    private static String typed(String aggregate, Kind kind) {
+        return aggregate.startsWith("sum") || aggregate.startsWith("avg")
+                ? "(" + aggregate + ")::" + kind.type
+                : aggregate;
+    }
+
+    private static String items(List<Kind> kinds, Function<Kind, String> item) {
+        return numbered(kinds).stream()
+                .map(column -> item.apply(column.kind()) + " AS " + column.sql())
+                .collect(Collectors.joining(", "));
+    }
+
+    private static List<Term> numbered(List<Kind> kinds) {
+        return IntStream.range(0, kinds.size())
+                .mapToObj(i -> new Term("c" + i, kinds.get(i)))
+                .toList();
+    }
+
+    private static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}
