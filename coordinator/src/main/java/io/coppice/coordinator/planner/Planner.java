@@ -2,13 +2,18 @@ package io.coppice.coordinator.planner;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.algebra.Program;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.Plannable;
 import io.coppice.coordinator.ast.Sourced;
 import io.coppice.coordinator.ast.TypeName;
+import io.coppice.coordinator.bind.Binder;
 import io.coppice.coordinator.bind.Description;
 import io.coppice.coordinator.bind.PlanningContext;
-import io.coppice.engine.error.SqlError;
+import io.coppice.coordinator.distribute.Distributor;
+import io.coppice.coordinator.distribute.PlanOptions;
+import io.coppice.coordinator.optimize.Estimator;
+import io.coppice.coordinator.optimize.Optimizer;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
@@ -29,7 +34,10 @@ public final class Planner {
     /// Plans a statement that has no text, and so is not cached.
     public static PlannedStatement plan(
             Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
-        throw SqlError.unsupported("planning");
+        return plan(
+                Binder.bind(statement, parameterTypes, context),
+                new Estimator(context.statistics()),
+                context);
     }
 
     /// Plans the insertion of the rows that the session supplies as `SessionRows(source)`, which have the
@@ -40,12 +48,28 @@ public final class Planner {
             List<Column> columns,
             @Nullable Expression where,
             PlanningContext context) {
-        throw SqlError.unsupported("planning");
+        return plan(
+                Binder.bindCopy(source, table, columns, where, context),
+                new Estimator(context.statistics()),
+                context);
+    }
+
+    static PlannedStatement plan(Binder.Bound bound, Estimator estimator, PlanningContext context) {
+        int parameterCount = bound.description().parameterTypes().size();
+        Program optimized = Optimizer.optimize(bound.program(), parameterCount, estimator);
+        Distributor distributor =
+                new Distributor(
+                        context.catalog(),
+                        context.topology(),
+                        estimator,
+                        PlanOptions.of(context.environment()));
+        return new PlannedStatement(
+                distributor.distribute(optimized, parameterCount), bound.description(), List.of());
     }
 
     public static Description describe(
             Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
-        throw SqlError.unsupported("planning");
+        return Binder.bind(statement, parameterTypes, context).description();
     }
 
     /// Binds an expression that stands outside any query. It may hold no subquery or aggregate.
@@ -59,10 +83,10 @@ public final class Planner {
             @Nullable SqlType target,
             String clause,
             PlanningContext context) {
-        throw SqlError.unsupported("planning");
+        return Binder.bindExpression(expression, table, target, clause, context);
     }
 
     public static SqlType resolveType(TypeName name, PlanningContext context) {
-        throw SqlError.unsupported("planning");
+        return Binder.resolveType(name, context);
     }
 }

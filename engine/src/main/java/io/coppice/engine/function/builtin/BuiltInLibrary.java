@@ -19,6 +19,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 LikeOperators.class,
                 StringFunctions.class,
                 Series.class,
+                SyntaxFunctions.class,
                 ArrayFunctions.class,
                 JsonbOperators.class,
                 JsonFunctions.class,

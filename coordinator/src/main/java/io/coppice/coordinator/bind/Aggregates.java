@@ -1,0 +1,198 @@
+package io.coppice.coordinator.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.coordinator.algebra.AggregateRel;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Meaning;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.ast.QualifiedName;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.AggregateDefinition;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.AggregateCall;
+import io.coppice.engine.plan.SortKey;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import java.util.List;
+import java.util.UUID;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Resolves aggregates. The engine has five of its own, and `avg` is a sum over a count.
+record Aggregates(Binding binding) {
+    private static final String AVERAGE = "avg";
+
+    /// The clauses of a call. WITHIN GROUP makes `order` supply the last arguments too.
+    record Options(
+            boolean distinct, @Nullable RexNode filter, List<Ordering> order, boolean withinGroup) {
+        static final Options PLAIN = new Options(false, null, List.of(), false);
+    }
+
+    static boolean exists(String name) {
+        return isBuiltIn(name) || !Functions.aggregatesByName(name).isEmpty();
+    }
+
+    private static boolean isBuiltIn(String name) {
+        return name.equals(AVERAGE) || AggregateRel.BUILT_IN.contains(name);
+    }
+
+    RexNode call(QualifiedName name, List<RexNode> arguments, Options options) {
+        if (!isBuiltIn(name.name())) {
+            return declared(name, arguments, options);
+        }
+        if (options.withinGroup()) {
+            throw notOrderedSet(name);
+        }
+        if (name.name().equals(AggregateCall.COUNT) && arguments.size() <= 1) {
+            return make(
+                    AggregateCall.COUNT,
+                    Lists.map(arguments, binding.coercions::known),
+                    options,
+                    SqlType.INT8);
+        }
+        RexNode result =
+                arguments.size() != 1
+                        ? null
+                        : switch (name.name()) {
+                            case AggregateCall.SUM -> sum(arguments.getFirst(), options);
+                            case AVERAGE -> average(arguments.getFirst(), options);
+                            default -> pick(name.name(), arguments.getFirst(), options);
+                        };
+        if (result == null) {
+            throw Calls.unresolved(
+                    name,
+                    arguments,
+                    arguments.size() == 1 && Coercions.isUnknown(arguments.getFirst()));
+        }
+        return result;
+    }
+
+    private @Nullable RexNode sum(RexNode argument, Options options) {
+        SqlType total =
+                switch (Rex.type(argument).kind()) {
+                    case INT2, INT4 -> SqlType.INT8;
+                    case INT8, NUMERIC -> SqlType.NUMERIC;
+                    case FLOAT4, FLOAT8, INTERVAL -> Rex.type(argument).withoutModifier();
+                    default -> null;
+                };
+        return total == null ? null : make(AggregateCall.SUM, List.of(argument), options, total);
+    }
+
+    private @Nullable RexNode average(RexNode argument, Options options) {
+        RexNode value =
+                Rex.type(argument).kind() == TypeKind.FLOAT4
+                        ? Rex.relabel(argument, SqlType.FLOAT8)
+                        : argument;
+        RexNode sum = sum(value, options);
+        if (sum == null) {
+            return null;
+        }
+        RexNode exact =
+                Rex.type(sum).equals(SqlType.INT8)
+                        ? binding.coercions.adapt(sum, SqlType.NUMERIC)
+                        : sum;
+        return new Calls(binding)
+                .operator(
+                        "/",
+                        List.of(
+                                exact,
+                                make(AggregateCall.COUNT, List.of(value), options, SqlType.INT8)),
+                        0);
+    }
+
+    /// The aggregates that give one of their inputs.
+    private @Nullable RexNode pick(String name, RexNode argument, Options options) {
+        boolean ordered =
+                switch (Rex.type(argument).kind()) {
+                    case BOOL, JSON, JSONB, UUID, VOID -> false;
+                    default -> true;
+                };
+        RexNode value = binding.coercions.known(argument);
+        SqlType type =
+                Rex.type(value).kind() == TypeKind.VARCHAR && !name.equals(AggregateCall.ANY_VALUE)
+                        ? SqlType.TEXT
+                        : Rex.type(value).withoutModifier();
+        return ordered || name.equals(AggregateCall.ANY_VALUE)
+                ? make(name, List.of(value), options, type)
+                : null;
+    }
+
+    private RexNode declared(QualifiedName name, List<RexNode> direct, Options options) {
+        List<AggregateDefinition> named = Functions.aggregatesByName(name.name());
+        if (named.stream()
+                .noneMatch(aggregate -> aggregate.withinGroup() == options.withinGroup())) {
+            throw options.withinGroup()
+                    ? notOrderedSet(name)
+                    : SqlError.of(
+                                    SqlState.WRONG_OBJECT_TYPE,
+                                    "WITHIN GROUP is required for ordered-set aggregate %s",
+                                    name)
+                            .at(name.position());
+        }
+        List<RexNode> arguments =
+                options.withinGroup()
+                        ? Lists.concat(direct, Lists.map(options.order(), Ordering::value))
+                        : direct;
+        List<Overloads.Candidate<AggregateDefinition>> best =
+                Overloads.best(
+                        named.stream()
+                                .filter(
+                                        aggregate ->
+                                                aggregate.argumentTypes().size()
+                                                        == arguments.size())
+                                .map(
+                                        aggregate ->
+                                                new Overloads.Candidate<>(
+                                                        aggregate, aggregate.argumentTypes()))
+                                .toList(),
+                        Rex.types(arguments),
+                        false);
+        if (best.size() != 1) {
+            throw Calls.unresolved(name, arguments, !best.isEmpty());
+        }
+        AggregateDefinition chosen = best.getFirst().target();
+        SqlType element =
+                requireNonNull(Overloads.element(chosen.argumentTypes(), Rex.types(arguments)));
+        return make(
+                chosen.signature(),
+                new Calls(binding).convert(chosen.argumentTypes(), arguments),
+                options,
+                Overloads.concrete(chosen.resultType(), element));
+    }
+
+    private static SqlError notOrderedSet(QualifiedName name) {
+        return SqlError.of(
+                        SqlState.WRONG_OBJECT_TYPE,
+                        "%s is not an ordered-set aggregate, so it cannot have WITHIN GROUP",
+                        name)
+                .at(name.position());
+    }
+
+    private RexNode make(String signature, List<RexNode> arguments, Options options, SqlType type) {
+        List<RexNode> operands =
+                Lists.map(
+                        arguments,
+                        argument ->
+                                options.distinct()
+                                        ? binding.coercions.groupKey(argument)
+                                        : argument);
+        Integer filter =
+                options.filter() == null
+                        ? null
+                        : Integer.valueOf(Lists.intern(operands, options.filter()));
+        List<SortKey> order = Ordering.intern(options.order(), operands);
+        return Rex.call(
+                new Meaning.Aggregate(
+                        new AggregateCall(
+                                signature,
+                                Lists.range(0, arguments.size()),
+                                options.distinct(),
+                                filter,
+                                order,
+                                type)),
+                operands,
+                type);
+    }
+}

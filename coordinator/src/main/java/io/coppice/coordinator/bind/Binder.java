@@ -1,0 +1,171 @@
+package io.coppice.coordinator.bind;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.algebra.EngineExpressions;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Meaning;
+import io.coppice.coordinator.algebra.Program;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.coordinator.ast.Expression;
+import io.coppice.coordinator.ast.Plannable;
+import io.coppice.coordinator.ast.Query;
+import io.coppice.coordinator.ast.TypeName;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import java.math.BigInteger;
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// The entry points of binding.
+public final class Binder {
+    private static final int MAX_RESULT_COLUMNS = 1664;
+    private static final int MAX_BIGINT_CHARACTERS = 20;
+
+    /// A statement with its meaning. It is not `reusable` if a literal such as `'today'` ties it to this transaction.
+    public record Bound(Program program, Description description, boolean reusable) {}
+
+    private Binder() {}
+
+    public static Bound bind(
+            Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
+        Binding binding = new Binding(context, parameterTypes);
+        BoundQuery query =
+                new WriteBinder(
+                                binding,
+                                new WithBinder(binding).bind(statement.with(), Scope.EMPTY, true))
+                        .bind(statement);
+        if (!binding.parameterTypes().equals(parameterTypes)) {
+            // A parameter may have been used before its type was found.
+            return bind(statement, binding.parameterTypes(), context);
+        }
+        if (query.fields().size() > MAX_RESULT_COLUMNS) {
+            throw SqlError.of(
+                    SqlState.TOO_MANY_COLUMNS,
+                    "target lists can have at most %d entries",
+                    MAX_RESULT_COLUMNS);
+        }
+        Description.Command command =
+                switch (statement) {
+                    case Query _ -> Description.Command.SELECT;
+                    case Plannable.Insert _ -> Description.Command.INSERT;
+                    case Plannable.Update _ -> Description.Command.UPDATE;
+                    case Plannable.Delete _ -> Description.Command.DELETE;
+                    case Plannable.Merge _ -> Description.Command.MERGE;
+                };
+        return finish(binding, query, command);
+    }
+
+    public static Bound bindCopy(
+            String source,
+            Table table,
+            List<Column> columns,
+            @Nullable Expression where,
+            PlanningContext context) {
+        Binding binding = new Binding(context, List.of());
+        return finish(
+                binding,
+                new BoundQuery(
+                        new WriteBinder(binding, Scope.EMPTY).copy(source, table, columns, where),
+                        List.of()),
+                Description.Command.INSERT);
+    }
+
+    private static Bound finish(Binding binding, BoundQuery query, Description.Command command) {
+        List<ResultColumn> columns =
+                Lists.map(
+                        query.fields(),
+                        field -> {
+                            SqlType type = Rex.type(field.value());
+                            boolean record =
+                                    (type.element() == null ? type : type.elementType()).kind()
+                                            == TypeKind.RECORD;
+                            return new ResultColumn(
+                                    field.name(),
+                                    record ? type.withoutModifier() : type,
+                                    field.tableOid(),
+                                    field.columnId());
+                        });
+        return new Bound(
+                new Program(query.rel(), binding.effects),
+                new Description(
+                        command,
+                        command == Description.Command.SELECT || !columns.isEmpty(),
+                        columns,
+                        binding.parameterTypes(),
+                        binding.relationsNamed(),
+                        binding.writes()),
+                !binding.readsClock());
+    }
+
+    /// Binds an expression outside any query. Columns of `table` are numbered by their ids.
+    public static Expr bindExpression(
+            Expression expression,
+            @Nullable Table table,
+            @Nullable SqlType target,
+            String clause,
+            PlanningContext context) {
+        Binding binding = new Binding(context, List.of());
+        Scope scope =
+                table == null
+                        ? Scope.EMPTY
+                        : Scope.EMPTY.with(
+                                RangeVariable.of(
+                                        table.name(),
+                                        Lists.map(
+                                                table.columns(),
+                                                column ->
+                                                        Field.computed(
+                                                                column.name(),
+                                                                Rex.column(
+                                                                        column.id(),
+                                                                        column.type())))));
+        RexNode value = new ExpressionBinder(binding, scope, Clause.of(clause)).bind(expression);
+        if (RexTrees.contains(
+                value, part -> RexTrees.meaning(part) instanceof Meaning.Leaf(Expr.Parameter _))) {
+            throw SqlError.of(
+                            SqlState.UNDEFINED_PARAMETER,
+                            "parameters are not allowed in %s",
+                            clause)
+                    .at(expression.position());
+        }
+        if (RexTrees.has(value, Meaning.Subquery.class)) {
+            throw SqlError.unsupported("ANY or ALL with this operator in %s", clause)
+                    .at(expression.position());
+        }
+        return EngineExpressions.lower(
+                target == null
+                        ? binding.coercions.known(value)
+                        : binding.coercions.require(value, target, clause.replaceFirst("s$", "")));
+    }
+
+    public static SqlType resolveType(TypeName name, PlanningContext context) {
+        return new Namespace(context, context.catalog(), context.searchPath()).type(name);
+    }
+
+    /// A numeric literal, in the narrowest of integer, bigint and numeric that holds it.
+    public static Expr.Constant number(Expression.Literal literal) {
+        String digits = literal.text();
+        int bits =
+                literal.kind() == Expression.Literal.Kind.INTEGER
+                                && digits.length() <= MAX_BIGINT_CHARACTERS
+                        ? new BigInteger(digits).bitLength()
+                        : Long.SIZE;
+        return bits < Long.SIZE
+                ? new Expr.Constant(
+                        bits < Integer.SIZE ? SqlType.INT4 : SqlType.INT8, Long.parseLong(digits))
+                : string(digits, SqlType.NUMERIC, Environment.DETACHED);
+    }
+
+    /// A quoted literal, read as a value of the type that it stands for.
+    public static Expr.Constant string(String text, SqlType type, Environment environment) {
+        return new Expr.Constant(type, Coercions.read(type, Bytes.of(text), environment));
+    }
+}

@@ -1,0 +1,186 @@
+package io.coppice.coordinator.bind;
+
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.SharedQuery;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// What is learnt and shared while one statement is bound.
+final class Binding {
+    final PlanningContext context;
+    final RelOptCluster cluster = Rels.newCluster();
+    final Coercions coercions = new Coercions(this);
+    final List<SharedQuery> effects = new ArrayList<>();
+    private final List<SqlType> parameterTypes;
+    private final BitSet parametersUsed = new BitSet();
+    private final Map<Long, Set<Integer>> relationsNamed = new LinkedHashMap<>();
+    private final IdentityHashMap<RexNode, Integer> positions = new IdentityHashMap<>();
+    private final List<RowShape> rowShapes = new ArrayList<>();
+    private Namespace names;
+    private int viewDepth;
+    private int recursions;
+    private boolean writes;
+    private boolean readsClock;
+
+    /// The fields of a record value.
+    record RowShape(List<String> names, List<SqlType> types) {}
+
+    Binding(PlanningContext context, List<SqlType> parameterTypes) {
+        this.context = context;
+        this.parameterTypes = new ArrayList<>(parameterTypes);
+        this.names = new Namespace(context, context.catalog(), context.searchPath());
+    }
+
+    Namespace names() {
+        return names;
+    }
+
+    /// Runs `bind` with names meaning what they did when the view was made.
+    <T> T inside(View view, Supplier<T> bind) {
+        if (viewDepth > 100) {
+            throw SqlError.of(
+                    SqlState.INVALID_OBJECT_DEFINITION,
+                    "infinite recursion detected in rules for relation \"%s\"",
+                    view.name());
+        }
+        Namespace outside = names;
+        names = new Namespace(context, context.catalog().asSeenBy(view), view.searchPath());
+        viewDepth++;
+        try {
+            return bind.get();
+        } finally {
+            viewDepth--;
+            names = outside;
+        }
+    }
+
+    RexNode parameter(int index) {
+        while (parameterTypes.size() <= index) {
+            parameterTypes.add(SqlType.UNKNOWN);
+        }
+        parametersUsed.set(index);
+        return Rex.leaf(new Expr.Parameter(index, parameterTypes.get(index)));
+    }
+
+    RexNode inferParameter(int index, SqlType type) {
+        if (parameterTypes.get(index).kind() == TypeKind.UNKNOWN) {
+            parameterTypes.set(index, type);
+        }
+        return parameter(index);
+    }
+
+    /// A parameter that is used where any type would do is text.
+    List<SqlType> parameterTypes() {
+        return Lists.generate(
+                parameterTypes.size(),
+                index -> {
+                    if (parameterTypes.get(index).kind() != TypeKind.UNKNOWN) {
+                        return parameterTypes.get(index);
+                    }
+                    if (!parametersUsed.get(index)) {
+                        throw SqlError.of(
+                                SqlState.INDETERMINATE_DATATYPE,
+                                "could not determine data type of parameter $%d",
+                                index + 1);
+                    }
+                    return SqlType.TEXT;
+                });
+    }
+
+    void noteRelation(long oid) {
+        if (viewDepth == 0) {
+            relationsNamed.computeIfAbsent(oid, _ -> new TreeSet<>());
+        }
+    }
+
+    void noteUse(Field field) {
+        Set<Integer> used = relationsNamed.get(field.tableOid());
+        if (viewDepth == 0 && used != null) {
+            used.add(field.columnId());
+        }
+    }
+
+    Map<Long, Set<Integer>> relationsNamed() {
+        return relationsNamed;
+    }
+
+    /// Remembers where an expression was written, for errors that are found later.
+    RexNode writtenAt(int position, RexNode node) {
+        positions.putIfAbsent(node, position);
+        return node;
+    }
+
+    int positionOf(RexNode node) {
+        return positions.getOrDefault(node, 0);
+    }
+
+    /// As in PostgreSQL, a record type's modifier identifies its fields.
+    SqlType rowType(RowShape shape) {
+        return SqlType.RECORD.withModifier(Lists.intern(rowShapes, shape));
+    }
+
+    @Nullable RowShape shapeOf(SqlType type) {
+        return type.kind() == TypeKind.RECORD && type.hasModifier()
+                ? rowShapes.get(type.modifier())
+                : null;
+    }
+
+    /// A record of these values.
+    RexNode row(List<String> fieldNames, List<RexNode> values) {
+        List<RexNode> known = Lists.map(values, coercions::known);
+        RexNode labels =
+                Rex.constant(
+                        SqlType.arrayOf(SqlType.TEXT),
+                        SqlArray.of(SqlType.TEXT, Lists.map(fieldNames, name -> Bytes.of(name))));
+        return Rex.invoke(
+                Functions.bySignature("named_row(_text,any...)"),
+                Lists.concat(List.of(labels), known),
+                rowType(new RowShape(fieldNames, Rex.types(known))));
+    }
+
+    RexNode anonymousRow(List<RexNode> values) {
+        return row(Lists.generate(values.size(), i -> "f" + (i + 1)), values);
+    }
+
+    int newRecursion() {
+        return recursions++;
+    }
+
+    void noteWrite() {
+        writes = true;
+    }
+
+    boolean writes() {
+        return writes;
+    }
+
+    /// Says that a literal such as `'today'` was read, whose value is good for this transaction only.
+    void noteClockRead() {
+        readsClock = true;
+    }
+
+    boolean readsClock() {
+        return readsClock;
+    }
+}

@@ -1,0 +1,156 @@
+package io.coppice.coordinator.bind;
+
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Meaning;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.coordinator.ast.Expression;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.AggregateCall;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Binds a written call, which may be of a plain, an aggregate or a window function.
+record CallBinder(ExpressionBinder expressions) {
+    RexNode bind(Expression.Call call) {
+        if (call.over() != null) {
+            expressions.clause().require(Clause.Feature.WINDOWS, call.position());
+            return new WindowBinder(expressions, call.over()).bind(call);
+        }
+        if (Aggregates.exists(call.name().name())) {
+            RexNode aggregate = owned(aggregate(call), expressions.scope().enclosing());
+            if (RexTrees.has(aggregate, Meaning.Aggregate.class)) {
+                expressions.clause().require(Clause.Feature.AGGREGATES, call.position());
+            }
+            return aggregate;
+        }
+        if (WindowBinder.builtIn(call.name().name()) != null) {
+            throw (call.aggregation().withinGroup()
+                            ? SqlError.unsupported("a hypothetical-set aggregate")
+                            : SqlError.of(
+                                    SqlState.WRONG_OBJECT_TYPE,
+                                    "window function %s requires an OVER clause",
+                                    call.name()))
+                    .at(call.position());
+        }
+        RexNode result = plain(call);
+        if (!call.aggregation().equals(Expression.Aggregation.NONE)) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "%s is not an aggregate function",
+                            call.name())
+                    .at(call.position());
+        }
+        if (RexTrees.returnsSet(result)) {
+            expressions.clause().require(Clause.Feature.SETS, call.position());
+        }
+        return result;
+    }
+
+    private RexNode plain(Expression.Call call) {
+        List<RexNode> arguments = new ArrayList<>();
+        List<String> names = new ArrayList<>();
+        for (Expression argument : spread(call)) {
+            if (argument instanceof Expression.NamedArgument named) {
+                names.add(named.name());
+                arguments.add(expressions.bind(named.value()));
+            } else if (names.isEmpty()) {
+                arguments.add(expressions.bind(argument));
+            } else {
+                throw SqlError.of(
+                                SqlState.SYNTAX_ERROR,
+                                "positional argument cannot follow named argument")
+                        .at(argument.position());
+            }
+        }
+        return expressions.calls().function(call.name(), arguments, names);
+    }
+
+    private static List<Expression> spread(Expression.Call call) {
+        if (!call.variadic()) {
+            return call.arguments();
+        }
+        if (!(call.arguments().getLast() instanceof Expression.ArrayConstructor array)) {
+            throw SqlError.unsupported("VARIADIC before anything but an ARRAY constructor")
+                    .at(call.position());
+        }
+        return Lists.concat(
+                call.arguments().subList(0, call.arguments().size() - 1), array.elements());
+    }
+
+    /// An expression over [Meaning.Aggregate] calls.
+    RexNode aggregate(Expression.Call call) {
+        Expression.Aggregation syntax = call.aggregation();
+        if (call.name().name().equals(AggregateCall.COUNT)
+                && call.arguments().isEmpty()
+                && !syntax.star()) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "count(*) must be used to call a parameterless aggregate function")
+                    .at(call.position());
+        }
+        List<RexNode> arguments = expressions.bindAll(call.arguments());
+        List<Ordering> order = Ordering.bind(syntax.orderBy(), expressions);
+        RexNode filter =
+                syntax.filter() == null ? null : expressions.condition(syntax.filter(), "FILTER");
+        List<RexNode> parts =
+                Lists.concat(
+                        Lists.concat(arguments, Lists.map(order, Ordering::value)),
+                        filter == null ? List.of() : List.of(filter));
+        refuse(
+                parts,
+                RexTrees::returnsSet,
+                SqlState.FEATURE_NOT_SUPPORTED,
+                "aggregate function calls cannot contain set-returning function calls");
+        if (call.over() == null) {
+            refuse(
+                    parts,
+                    GroupBinder::isAggregate,
+                    SqlState.GROUPING_ERROR,
+                    "aggregate function calls cannot be nested");
+            refuse(
+                    parts,
+                    RexTrees::isWindowed,
+                    SqlState.GROUPING_ERROR,
+                    "aggregate function calls cannot contain window function calls");
+        }
+        for (Ordering key : order) {
+            if (syntax.distinct() && !arguments.contains(key.value())) {
+                throw SqlError.of(
+                                SqlState.INVALID_COLUMN_REFERENCE,
+                                "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list")
+                        .at(expressions.binding().positionOf(key.value()));
+            }
+        }
+        return new Aggregates(expressions.binding())
+                .call(
+                        call.name(),
+                        arguments,
+                        new Aggregates.Options(
+                                syntax.distinct(), filter, order, syntax.withinGroup()));
+    }
+
+    private void refuse(
+            List<RexNode> parts, Predicate<RexNode> forbidden, SqlState state, String message) {
+        List<RexNode> found = RexTrees.find(parts, forbidden);
+        if (!found.isEmpty()) {
+            throw SqlError.of(state, message)
+                    .at(expressions.binding().positionOf(found.getFirst()));
+        }
+    }
+
+    /// An aggregate of nothing but an enclosing query's columns is that query's, and a constant here.
+    private static RexNode owned(RexNode aggregate, Scope.@Nullable Enclosing enclosing) {
+        return enclosing == null
+                        || RexTrees.readsColumns(aggregate)
+                        || !RexTrees.has(aggregate, Meaning.Outer.class)
+                ? aggregate
+                : enclosing.capture(
+                        owned(
+                                RexTrees.substituteOuter(aggregate, enclosing.arguments()),
+                                enclosing.next()));
+    }
+}

@@ -1,0 +1,135 @@
+package io.coppice.coordinator.bind;
+
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.algebra.EngineExpressions;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.coordinator.ast.FromItem;
+import io.coppice.coordinator.ast.Plannable;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.WriteAction;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/// Binds ON CONFLICT.
+record ConflictBinder(
+        WriteBinder statement,
+        TargetTable target,
+        FromItem.Table item,
+        Plannable.OnConflict clause) {
+    /// Inserts or updates, and gives the rows as stored.
+    RelNode insert(RelNode rows) {
+        List<Long> arbiters = Lists.map(arbiters(), Index::oid);
+        if (clause.assignments().isEmpty()) {
+            return target.insert(rows, new WriteAction.OnConflict(arbiters, null));
+        }
+        if (arbiters.isEmpty()) {
+            throw SqlError.of(
+                            SqlState.SYNTAX_ERROR,
+                            "ON CONFLICT DO UPDATE requires inference specification or constraint name")
+                    .hint("For example, ON CONFLICT (column_name).")
+                    .at(clause.position());
+        }
+        RangeVariable existing = target.range(WriteBinder.nameOf(item), 0);
+        RangeVariable proposed = target.range("excluded", existing.columns().size());
+        ExpressionBinder expressions =
+                new ExpressionBinder(
+                        statement.binding(),
+                        statement
+                                .outside()
+                                .with(
+                                        List.of(existing, proposed),
+                                        Lists.concat(existing.columns(), proposed.columns())),
+                        Clause.plain("UPDATE"));
+        Map<Integer, RexNode> assignments = target.assignments(clause.assignments(), expressions);
+        RexNode condition =
+                clause.where() == null ? Rex.TRUE : expressions.condition(clause.where(), "WHERE");
+        List<RexNode> newRow = TargetTable.updated(existing.columns(), assignments);
+        if (!Lists.append(newRow, condition).stream()
+                .allMatch(value -> RexTrees.isExecutable(value) && !RexTrees.needsSession(value))) {
+            throw SqlError.unsupported("a subquery or a session function in ON CONFLICT DO UPDATE")
+                    .hint(
+                            "Compute the value among those inserted and read it from EXCLUDED, or use MERGE.")
+                    .at(clause.position());
+        }
+        List<Integer> assigned = List.copyOf(assignments.keySet());
+        return target.insert(
+                rows,
+                new WriteAction.OnConflict(
+                        arbiters,
+                        new WriteAction.DoUpdate(
+                                EngineExpressions.lower(condition),
+                                Lists.map(newRow, EngineExpressions::lower),
+                                assigned,
+                                target.rules(Lists.range(0, newRow.size()), assigned))));
+    }
+
+    private RexNode over(RangeVariable row, StoredExpression expression) {
+        return EngineExpressions.lift(
+                expression.bound(), id -> row.columns().get(target.table().positionOf(id)).value());
+    }
+
+    private List<Index> arbiters() {
+        Table table = target.table();
+        if (clause.constraint() != null) {
+            Constraint constraint =
+                    table.findConstraint(clause.constraint())
+                            .orElseThrow(
+                                    () ->
+                                            SqlError.of(
+                                                    SqlState.UNDEFINED_OBJECT,
+                                                    "constraint \"%s\" for table \"%s\" does not exist",
+                                                    clause.constraint(),
+                                                    table.name()));
+            if (!(constraint instanceof Constraint.Key key)) {
+                throw SqlError.of(
+                        SqlState.WRONG_OBJECT_TYPE,
+                        "constraint in ON CONFLICT clause has no associated index");
+            }
+            return List.of(table.index(key.index()));
+        }
+        if (clause.keys().isEmpty()) {
+            return List.of();
+        }
+        RangeVariable row = target.range(WriteBinder.nameOf(item), 0);
+        ExpressionBinder expressions =
+                new ExpressionBinder(
+                        statement.binding(), Scope.EMPTY.with(row), Clause.of("index expressions"));
+        Set<RexNode> keys = Set.copyOf(expressions.bindAll(clause.keys()));
+        List<RexNode> given =
+                clause.keyPredicate() == null
+                        ? List.of()
+                        : RexTrees.conjuncts(expressions.condition(clause.keyPredicate(), "WHERE"));
+        List<Index> found =
+                Lists.filter(
+                        table.indexes(),
+                        index ->
+                                index.isUnique()
+                                        && keys.equals(
+                                                Set.copyOf(
+                                                        Lists.map(
+                                                                index.keys(),
+                                                                key ->
+                                                                        over(
+                                                                                row,
+                                                                                key.expression()))))
+                                        && (index.predicate() == null
+                                                || given.containsAll(
+                                                        RexTrees.conjuncts(
+                                                                over(row, index.predicate())))));
+        if (found.isEmpty()) {
+            throw SqlError.of(
+                    SqlState.INVALID_COLUMN_REFERENCE,
+                    "there is no unique or exclusion constraint matching the ON CONFLICT specification");
+        }
+        return found;
+    }
+}

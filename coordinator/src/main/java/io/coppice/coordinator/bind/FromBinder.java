@@ -1,0 +1,451 @@
+package io.coppice.coordinator.bind;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.algebra.JoinRel;
+import io.coppice.coordinator.algebra.LateralRel;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.coordinator.algebra.ScanRel;
+import io.coppice.coordinator.algebra.SessionRel;
+import io.coppice.coordinator.algebra.UnnestRel;
+import io.coppice.coordinator.ast.Expression;
+import io.coppice.coordinator.ast.FromItem;
+import io.coppice.coordinator.ast.Name;
+import io.coppice.coordinator.parser.Parser;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.FunctionDefinition;
+import io.coppice.engine.plan.Comparison;
+import io.coppice.engine.plan.JoinKind;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.types.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Binds a FROM clause.
+record FromBinder(Binding binding) {
+    /// Rows, and the names that read them.
+    record Source(RelNode rel, Scope scope) {}
+
+    /// `outside` is the scope of the query, as yet without columns.
+    Source bind(List<FromItem> items, Scope outside) {
+        return items.isEmpty()
+                ? new Source(Rels.unit(binding.cluster), outside)
+                : extend(item(items.getFirst(), outside), items.subList(1, items.size()));
+    }
+
+    /// Adds items to the right, as commas do.
+    Source extend(Source first, List<FromItem> items) {
+        Source all = first;
+        for (FromItem item : items) {
+            all = join(all, FromItem.Join.Kind.INNER, item, new FromItem.Condition.Cross());
+        }
+        return all;
+    }
+
+    /// The rows that pass a WHERE clause.
+    RelNode where(Source from, @Nullable Expression where) {
+        if (where == null) {
+            return from.rel();
+        }
+        Clause clause = Clause.plain("WHERE");
+        RexNode condition =
+                new ExpressionBinder(binding, from.scope(), clause).condition(where, "WHERE");
+        if (RexTrees.contains(condition, GroupBinder::isAggregate)) {
+            clause.require(Clause.Feature.AGGREGATES, where.position());
+        }
+        return Rels.filter(from.rel(), condition);
+    }
+
+    Source item(FromItem item, Scope outside) {
+        return switch (item) {
+            case FromItem.Table table -> named(table, outside);
+            case FromItem.Subquery subquery ->
+                    derived(
+                            new QueryBinder(binding, outside.lateral(subquery.lateral()))
+                                    .bind(subquery.query()),
+                            "",
+                            subquery.alias(),
+                            RangeVariable.Derived.QUERY,
+                            outside);
+            case FromItem.Functions functions -> functions(functions, outside);
+            case FromItem.Join join -> {
+                Source joined =
+                        join(
+                                item(join.left(), outside),
+                                join.kind(),
+                                join.right(),
+                                join.condition());
+                yield join.alias() == null
+                        ? joined
+                        : new Source(
+                                joined.rel(),
+                                outside.with(
+                                        range(
+                                                "",
+                                                join.alias(),
+                                                joined.scope().columns(),
+                                                List.of(),
+                                                RangeVariable.Derived.QUERY)));
+            }
+        };
+    }
+
+    private Source named(FromItem.Table item, Scope outside) {
+        String name = item.name().name();
+        CommonTable common = item.name().schema() == null ? outside.commonTables().get(name) : null;
+        if (common != null) {
+            return derived(
+                    common.reader().apply(outside),
+                    name,
+                    item.alias(),
+                    RangeVariable.Derived.OTHER,
+                    outside);
+        }
+        return switch (binding.names().relation(item.name())) {
+            case Namespace.Stored(Table table) -> table(table, item, outside);
+            case Namespace.Stored(View view) ->
+                    derived(view(view), name, item.alias(), RangeVariable.Derived.QUERY, outside);
+            case Namespace.Stored(Sequence _) ->
+                    throw SqlError.unsupported("reading sequence \"%s\" as a table", name)
+                            .at(item.name().position());
+            case Namespace.Stored _ ->
+                    throw SqlError.of(
+                                    SqlState.WRONG_OBJECT_TYPE, "cannot open relation \"%s\"", name)
+                            .at(item.name().position());
+            case Namespace.Supplied(var definition) -> {
+                RelNode rel =
+                        new SessionRel(
+                                binding.cluster,
+                                definition.source(),
+                                Lists.map(definition.columns(), Column::type));
+                List<Field> hidden =
+                        List.of(
+                                Field.computed(
+                                        ScanRel.TABLE_OID.name(),
+                                        Rex.constant(SqlType.OID, definition.oid())));
+                yield new Source(
+                        rel,
+                        outside.with(
+                                range(
+                                        name,
+                                        item.alias(),
+                                        fieldsOf(definition.oid(), definition.columns()),
+                                        hidden,
+                                        RangeVariable.Derived.OTHER)));
+            }
+        };
+    }
+
+    /// The fields of rows that start with these columns.
+    static List<Field> fieldsOf(long relation, List<Column> columns) {
+        return Lists.generate(
+                columns.size(),
+                i ->
+                        new Field(
+                                columns.get(i).name(),
+                                Rex.column(i, columns.get(i).type()),
+                                relation,
+                                columns.get(i).id()));
+    }
+
+    /// `seen` is the table as its name resolved: inside a view, with the columns that it had then.
+    Source table(Table seen, FromItem.Table item, Scope outside) {
+        binding.noteRelation(seen.oid());
+        Table table = binding.context.catalog().table(seen.oid());
+        List<StoredColumn> stored =
+                Lists.concat(
+                        Lists.map(seen.columns(), column -> table.column(column.id()).stored()),
+                        List.of(StoredColumn.ROW_ID, ScanRel.TABLE_OID));
+        RelNode scan =
+                new ScanRel(
+                        binding.cluster,
+                        table,
+                        item.alias() == null ? table.name() : item.alias().name(),
+                        stored);
+        RexNode partition = Rels.lastColumn(scan);
+        RangeVariable range =
+                range(
+                        seen.name(),
+                        item.alias(),
+                        fieldsOf(table.oid(), seen.columns()),
+                        List.of(Field.computed(ScanRel.TABLE_OID.name(), partition)),
+                        new RangeVariable.StoredRows(
+                                table, Rels.column(scan, seen.columns().size()), partition));
+        return new Source(
+                item.only() && table.partitioning() != null ? Rels.emptyLike(scan) : scan,
+                outside.with(range));
+    }
+
+    private BoundQuery view(View seen) {
+        binding.noteRelation(seen.oid());
+        View view = (View) binding.context.catalog().find(seen.oid()).orElseThrow();
+        BoundQuery query =
+                binding.inside(
+                        view,
+                        () -> new QueryBinder(binding, Scope.EMPTY).bind(Parser.query(view.sql())));
+        return BoundQuery.of(query.rel(), fieldsOf(view.oid(), view.columns()));
+    }
+
+    private static Source derived(
+            BoundQuery query,
+            String name,
+            FromItem.@Nullable Alias alias,
+            RangeVariable.Origin origin,
+            Scope outside) {
+        return new Source(
+                query.rel(), outside.with(range(name, alias, query.fields(), List.of(), origin)));
+    }
+
+    private static RangeVariable range(
+            String name,
+            FromItem.@Nullable Alias alias,
+            List<Field> columns,
+            List<Field> hidden,
+            RangeVariable.Origin origin) {
+        if (alias != null && !alias.types().isEmpty()) {
+            throw SqlError.unsupported("a column definition list");
+        }
+        return alias == null
+                ? new RangeVariable(name, columns, hidden, origin)
+                : new RangeVariable(
+                        alias.name(),
+                        BoundQuery.rename(
+                                columns, alias.columns(), "table \"" + alias.name() + "\""),
+                        hidden,
+                        origin);
+    }
+
+    private Source functions(FromItem.Functions item, Scope outside) {
+        ExpressionBinder expressions =
+                new ExpressionBinder(
+                        binding,
+                        outside.lateral(true),
+                        Clause.of(
+                                "functions in FROM",
+                                Clause.Feature.SUBQUERIES,
+                                Clause.Feature.SETS));
+        List<Expression> written = item.calls().stream().flatMap(FromBinder::splitUnnest).toList();
+        List<RexNode> calls =
+                Lists.map(written, call -> binding.coercions.known(expressions.bind(call)));
+        if (calls.stream()
+                .anyMatch(
+                        call ->
+                                RexTrees.containsAny(
+                                        RexTrees.operands(call), RexTrees::returnsSet))) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "set-returning functions must appear at top level of FROM")
+                    .at(written.getFirst().position());
+        }
+        RelNode unit = Rels.unit(binding.cluster);
+        List<RexNode> sets = Lists.filter(calls, RexTrees::returnsSet);
+        RelNode rel =
+                sets.isEmpty()
+                        ? Rels.project(unit, List.of(Rex.int8(1)))
+                        : new UnnestRel(
+                                unit,
+                                sets,
+                                Lists.map(sets, call -> Projection.columnsOf(call, binding)),
+                                true);
+        RexNode ordinal = Rels.lastColumn(rel);
+        List<Field> fields = new ArrayList<>();
+        int next = 0;
+        for (int i = 0; i < calls.size(); i++) {
+            RexNode call = calls.get(i);
+            FunctionDefinition function = RexTrees.function(call);
+            List<FunctionDefinition.Parameter> declared =
+                    function == null ? List.of() : function.resultColumns();
+            if (RexTrees.returnsSet(call) && !declared.isEmpty()) {
+                for (FunctionDefinition.Parameter column : declared) {
+                    fields.add(Field.computed(column.name(), Rels.column(rel, next++)));
+                }
+                continue;
+            }
+            String name =
+                    calls.size() == 1 && item.alias() != null
+                            ? item.alias().name()
+                            : ColumnNames.of(written.get(i));
+            RexNode value =
+                    RexTrees.returnsSet(call)
+                            ? Rels.column(rel, next++)
+                            : sets.isEmpty()
+                                    ? call
+                                    : Rex.nullUnless(Rex.equal(ordinal, Rex.int8(1)), call);
+            fields.addAll(
+                    binding.shapeOf(Rex.type(value)) == null
+                            ? List.of(Field.computed(name, value))
+                            : new ContainerBinder(expressions).fields(value, 0));
+        }
+        if (item.ordinality()) {
+            fields.add(Field.computed("ordinality", ordinal));
+        }
+        return derived(
+                BoundQuery.projecting(rel, fields),
+                ColumnNames.of(written.getFirst()),
+                item.alias(),
+                fields.size() == 1
+                        ? RangeVariable.Derived.SCALAR_FUNCTION
+                        : RangeVariable.Derived.OTHER,
+                outside);
+    }
+
+    /// In FROM, `unnest(a, b)` is two calls side by side.
+    private static Stream<Expression> splitUnnest(Expression expression) {
+        return expression instanceof Expression.Call call
+                        && call.name().name().equals("unnest")
+                        && call.arguments().size() > 1
+                ? call.arguments().stream()
+                        .map(array -> Expression.Call.of("unnest", List.of(array), call.position()))
+                : Stream.of(expression);
+    }
+
+    private Source join(
+            Source left,
+            FromItem.Join.Kind kind,
+            FromItem rightItem,
+            FromItem.Condition condition) {
+        Scope beside = left.scope().nested(Scope.Visibility.IF_LATERAL);
+        Source right = item(rightItem, beside);
+        List<RexNode> arguments = beside.argumentsOf(right.rel());
+        int leftWidth = Rels.width(left.rel());
+        UnaryOperator<RexNode> shift = value -> RexTrees.shift(value, leftWidth);
+        List<RangeVariable> ranges = new ArrayList<>(left.scope().ranges());
+        right.scope().ranges().forEach(range -> add(ranges, range.map(shift)));
+        List<Field> leftColumns = left.scope().columns();
+        List<Field> rightColumns = Lists.map(right.scope().columns(), field -> field.map(shift));
+        List<Field> columns = Lists.concat(leftColumns, rightColumns);
+
+        RexNode on =
+                switch (condition) {
+                    case FromItem.Condition.Cross _ -> Rex.TRUE;
+                    case FromItem.Condition.On(var expression) ->
+                            new ExpressionBinder(
+                                            binding,
+                                            left.scope().with(ranges, columns).lateral(false),
+                                            Clause.plain("JOIN conditions"))
+                                    .condition(expression, "JOIN/ON");
+                    case FromItem.Condition.Natural _ ->
+                            merge(
+                                    Lists.filter(
+                                            Field.names(leftColumns),
+                                            Field.names(rightColumns)::contains),
+                                    kind,
+                                    leftColumns,
+                                    rightColumns,
+                                    columns);
+                    case FromItem.Condition.Using(var names, var alias) -> {
+                        RexNode equalities =
+                                merge(Name.texts(names), kind, leftColumns, rightColumns, columns);
+                        if (alias != null) {
+                            add(
+                                    ranges,
+                                    RangeVariable.of(
+                                            alias, List.copyOf(columns.subList(0, names.size()))));
+                        }
+                        yield equalities;
+                    }
+                };
+        return new Source(
+                joinRel(kind, left.rel(), right.rel(), arguments, on),
+                left.scope().with(ranges, columns));
+    }
+
+    private static void add(List<RangeVariable> ranges, RangeVariable range) {
+        if (!range.name().isEmpty()
+                && ranges.stream().anyMatch(other -> other.name().equals(range.name()))) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_ALIAS,
+                    "table name \"%s\" specified more than once",
+                    range.name());
+        }
+        ranges.add(range);
+    }
+
+    /// Puts one column in front of `columns` in place of each pair, and gives the pairs' equality.
+    private RexNode merge(
+            List<String> names,
+            FromItem.Join.Kind kind,
+            List<Field> leftColumns,
+            List<Field> rightColumns,
+            List<Field> columns) {
+        List<RexNode> equalities = new ArrayList<>();
+        List<Field> merged = new ArrayList<>();
+        for (String name : names) {
+            if (Field.names(merged).contains(name)) {
+                throw SqlError.of(
+                        SqlState.DUPLICATE_COLUMN,
+                        "column name \"%s\" appears more than once in USING clause",
+                        name);
+            }
+            Field left = usingColumn(leftColumns, name, "left");
+            Field right = usingColumn(rightColumns, name, "right");
+            List<RexNode> pair =
+                    binding.coercions.unify(List.of(left.value(), right.value()), "JOIN/USING");
+            equalities.add(
+                    new Comparisons(binding)
+                            .compare(Comparison.EQUAL, left.value(), right.value(), 0));
+            merged.add(
+                    switch (kind) {
+                        case INNER, LEFT -> left.withValue(pair.get(0));
+                        case RIGHT -> right.withValue(pair.get(1));
+                        case FULL ->
+                                Field.computed(name, Rex.coalesce(pair, Rex.type(pair.get(0))));
+                    });
+            columns.removeAll(List.of(left, right));
+        }
+        columns.addAll(0, merged);
+        return Rex.and(equalities);
+    }
+
+    private Field usingColumn(List<Field> columns, String name, String side) {
+        List<Field> found = Scope.named(columns, name);
+        if (found.size() != 1) {
+            throw found.isEmpty()
+                    ? SqlError.of(
+                            SqlState.UNDEFINED_COLUMN,
+                            "column \"%s\" specified in USING clause does not exist in %s table",
+                            name,
+                            side)
+                    : SqlError.of(
+                            SqlState.AMBIGUOUS_COLUMN,
+                            "common column name \"%s\" appears more than once in %s table",
+                            name,
+                            side);
+        }
+        binding.noteUse(found.getFirst());
+        return found.getFirst();
+    }
+
+    private static RelNode joinRel(
+            FromItem.Join.Kind kind,
+            RelNode left,
+            RelNode dependent,
+            List<RexNode> arguments,
+            RexNode on) {
+        if (arguments.stream().anyMatch(RexTrees::readsColumns)) {
+            if (kind == FromItem.Join.Kind.RIGHT || kind == FromItem.Join.Kind.FULL) {
+                throw SqlError.of(
+                                SqlState.INVALID_COLUMN_REFERENCE,
+                                "invalid reference to FROM-clause entry")
+                        .detail(
+                                "The combining JOIN type must be INNER or LEFT for a LATERAL reference.");
+            }
+            return new LateralRel(JoinKind.valueOf(kind.name()), left, dependent, arguments, on);
+        }
+        RelNode right = Rels.substituteOuter(dependent, arguments);
+        return kind == FromItem.Join.Kind.RIGHT
+                ? Rels.rightJoin(left, right, on)
+                : new JoinRel(JoinKind.valueOf(kind.name()), left, right, on);
+    }
+}

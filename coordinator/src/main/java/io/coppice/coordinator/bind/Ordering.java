@@ -1,0 +1,33 @@
+package io.coppice.coordinator.bind;
+
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.ast.SortItem;
+import io.coppice.engine.plan.SortKey;
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+
+/// A bound key of ORDER BY.
+record Ordering(RexNode value, boolean descending, boolean nullsFirst) {
+    static List<Ordering> bind(List<SortItem> items, ExpressionBinder expressions) {
+        return Lists.map(
+                items,
+                item ->
+                        new Ordering(
+                                expressions
+                                        .coercions()
+                                        .sortKey(expressions.bind(item.expression())),
+                                item.descending(),
+                                item.nullsFirst()));
+    }
+
+    /// The keys as places in `columns`, which gains the values that it lacks.
+    static List<SortKey> intern(List<Ordering> order, List<RexNode> columns) {
+        return Lists.map(
+                order,
+                key ->
+                        new SortKey(
+                                Lists.intern(columns, key.value()),
+                                key.descending(),
+                                key.nullsFirst()));
+    }
+}

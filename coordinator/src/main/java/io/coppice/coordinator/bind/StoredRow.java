@@ -1,0 +1,53 @@
+package io.coppice.coordinator.bind;
+
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.WriteRel;
+import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.types.SqlType;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// The columns of a query that lead back to a stored row.
+///
+/// @param key holds the distribution key; -1 if the table has one shard
+record StoredRow(Table table, int rowId, @Nullable Integer partition, int key) {
+    /// Adds to `columns` what it lacks.
+    static StoredRow of(RangeVariable range, List<RexNode> columns) {
+        RangeVariable.StoredRows rows = (RangeVariable.StoredRows) range.origin();
+        Table table = rows.table();
+        int key = keyPosition(table);
+        return new StoredRow(
+                table,
+                Lists.intern(columns, rows.rowId()),
+                table.partitioning() == null
+                        ? null
+                        : Integer.valueOf(
+                                Lists.intern(columns, Rex.relabel(rows.partition(), SqlType.INT8))),
+                key < 0 ? -1 : Lists.intern(columns, range.columns().get(key).value()));
+    }
+
+    /// The place of the distribution column among the table's, or -1.
+    static int keyPosition(Table table) {
+        return table.distribution() instanceof Distribution.Hashed hashed
+                ? table.positionOf(hashed.columnId())
+                : -1;
+    }
+
+    WriteAction.Locator locator(IntUnaryOperator place) {
+        return new WriteAction.Locator(
+                place.applyAsInt(rowId),
+                partition == null ? null : Integer.valueOf(place.applyAsInt(partition)));
+    }
+
+    /// A write that passes on all the columns of its input.
+    RelNode write(RelNode input, WriteRel.ActionMaker action) {
+        return new WriteRel(input, table, key, Lists.range(0, Rels.width(input)), action);
+    }
+}

@@ -1,0 +1,277 @@
+package io.coppice.coordinator.distribute;
+
+import io.coppice.coordinator.algebra.EngineExpressions;
+import io.coppice.coordinator.algebra.JoinKey;
+import io.coppice.coordinator.algebra.JoinRel;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.coordinator.optimize.Estimate;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.JoinKind;
+import io.coppice.engine.plan.PlanNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/// Brings the two sides of a join together in the way that moves the fewest bytes, and builds the smaller.
+final class JoinPlacer {
+    /// One task does what several could, and on the coordinator it is in the way of other sessions.
+    private static final double GATHER_PENALTY = 2;
+
+    private final Distributor distributor;
+    private final Exchanges exchanges;
+    private final JoinRel join;
+    private final JoinKind kind;
+    private final List<JoinKey> keys;
+    private final Estimate leftSize;
+    private final Estimate rightSize;
+    private final Placed left;
+    private final Placed right;
+
+    private record Way(double bytesMoved, Supplier<Placed> plan) {}
+
+    JoinPlacer(Distributor distributor, JoinRel join) {
+        this.distributor = distributor;
+        this.exchanges = distributor.exchanges;
+        this.join = join;
+        this.kind = join.kind;
+        this.keys = JoinKey.all(join.conjuncts(), join.leftWidth());
+        this.leftSize = distributor.estimator.of(join.getLeft());
+        this.rightSize = distributor.estimator.of(join.getRight());
+        this.left = side(distributor, join.getLeft());
+        this.right = side(distributor, join.getRight());
+    }
+
+    /// A join may narrow or widen the shards that its sides run on, which a write must not suffer.
+    private static Placed side(Distributor distributor, RelNode rel) {
+        Placed placed = distributor.place(rel);
+        return placed.node().writes() ? distributor.exchanges.gather(placed) : placed;
+    }
+
+    Placed place() {
+        if (RexTrees.needsSession(join.getCondition())
+                || left.isInRecursion()
+                || right.isInRecursion()) {
+            return onCoordinator();
+        }
+        if (left.placement() instanceof Placement.Everywhere(boolean first)
+                && right.placement() instanceof Placement.Everywhere(boolean second)) {
+            return distributor.fitFor(
+                    join, assemble(left, right, new Placement.Everywhere(first || second)));
+        }
+        Way best = Collections.min(ways(), Comparator.comparingDouble(Way::bytesMoved));
+        if (best.bytesMoved() > 0
+                && !distributor.options.nonColocatedJoins()
+                && isDistributed(left)
+                && isDistributed(right)) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "cannot join distributed tables that are not colocated and joined on their distribution columns")
+                    .hint(
+                            "Set coppice.enable_non_colocated_joins to on to let the join move rows between nodes.");
+        }
+        return best.plan().get();
+    }
+
+    private static boolean isDistributed(Placed side) {
+        return side.placement() instanceof Placement.Shards shards
+                && shards.layout().colocation() != Layout.UNDISTRIBUTED;
+    }
+
+    private List<Way> ways() {
+        List<Way> ways = new ArrayList<>();
+        // NOT IN must see a null on any shard, so it cannot be split by key.
+        for (JoinKey key : kind == JoinKind.MARK_IN ? List.<JoinKey>of() : keys) {
+            addWaysByKey(key, ways);
+        }
+        // A side can be copied to several tasks only if its rows matter just where they find a
+        // match.
+        Placed leftHere = exchanges.pinned(left);
+        if (kind != JoinKind.FULL || left.placement().isWhole()) {
+            ways.add(
+                    new Way(
+                            copyCost(right, rightSize, leftHere.placement()),
+                            () ->
+                                    assemble(
+                                            leftHere,
+                                            exchanges.copyTo(right, leftHere.placement()),
+                                            leftHere.placement())));
+        }
+        Placed rightHere = exchanges.pinned(right);
+        if (kind == JoinKind.INNER || right.placement().isWhole()) {
+            ways.add(
+                    new Way(
+                            copyCost(left, leftSize, rightHere.placement()),
+                            () ->
+                                    assemble(
+                                            exchanges.copyTo(left, rightHere.placement()),
+                                            rightHere,
+                                            rightHere.placement())));
+        }
+        ways.add(
+                new Way(
+                        copyCost(left, leftSize, Placement.COORDINATOR)
+                                + copyCost(right, rightSize, Placement.COORDINATOR),
+                        this::onCoordinator));
+        return ways;
+    }
+
+    private void addWaysByKey(JoinKey key, List<Way> ways) {
+        Layout leftLayout = layoutBy(left, key.left());
+        Layout rightLayout = layoutBy(right, key.right());
+        if (leftLayout != null && leftLayout.equals(rightLayout)) {
+            ways.add(new Way(0, () -> colocated(left, right)));
+        }
+        if (leftLayout != null && leftLayout.accepts(Rex.type(key.right()))) {
+            ways.add(
+                    new Way(
+                            rightSize.bytes(),
+                            () -> colocated(left, repartition(right, key.right(), leftLayout))));
+        }
+        if (rightLayout != null && rightLayout.accepts(Rex.type(key.left()))) {
+            ways.add(
+                    new Way(
+                            leftSize.bytes(),
+                            () -> colocated(repartition(left, key.left(), rightLayout), right)));
+        }
+        if ((left.placement().isWhole() ? right : left).placement()
+                        instanceof Placement.Shards spread
+                && !spread.single()) {
+            Layout layout = spread.layout().forAnyKey();
+            // Of several keys, the one with the most values spreads the rows most evenly.
+            int column = RexTrees.columnIndex(key.left());
+            double unevenness = column < 0 ? 1 : 1 / leftSize.distinct(column);
+            ways.add(
+                    new Way(
+                            leftSize.bytes() + rightSize.bytes() + unevenness,
+                            () ->
+                                    colocated(
+                                            repartition(left, key.left(), layout),
+                                            repartition(right, key.right(), layout))));
+        }
+    }
+
+    /// The layout of a side that is spread by this expression.
+    private static @Nullable Layout layoutBy(Placed side, RexNode key) {
+        return side.placement() instanceof Placement.Shards shards
+                        && shards.layout().columnBehind(key) >= 0
+                        && shards.keys().get(shards.layout().columnBehind(key))
+                ? shards.layout()
+                : null;
+    }
+
+    private Placed repartition(Placed side, RexNode key, Layout layout) {
+        return exchanges.repartition(side, EngineExpressions.lower(key), layout);
+    }
+
+    private static double copyCost(Placed side, Estimate size, Placement target) {
+        return side.placement().isAvailableAt(target)
+                ? 0
+                : size.bytes()
+                        * (target instanceof Placement.Shards shards && !shards.single()
+                                ? Math.max(GATHER_PENALTY, (double) shards.layout().groupCount())
+                                : GATHER_PENALTY);
+    }
+
+    private Placed onCoordinator() {
+        return assemble(exchanges.gather(left), exchanges.gather(right), Placement.COORDINATOR);
+    }
+
+    /// Joins shard by shard, on the shards where a row of the result can be.
+    private Placed colocated(Placed first, Placed second) {
+        Placement.Shards one = (Placement.Shards) first.placement();
+        Placement.Shards other = (Placement.Shards) second.placement();
+        boolean narrower =
+                (kind == JoinKind.INNER || kind == JoinKind.SEMI)
+                        && !one.single()
+                        && (other.single() || one.keyCondition().equals(Expr.TRUE));
+        return assemble(
+                first,
+                second,
+                kind == JoinKind.FULL && !one.isAvailableAt(other)
+                        ? Placement.Shards.all(one.layout(), ImmutableBitSet.of())
+                        : narrower ? other : one);
+    }
+
+    private Placed assemble(Placed first, Placed second, Placement site) {
+        int leftWidth = join.leftWidth();
+        int rightWidth = Rels.width(join.getRight());
+        boolean swap = !join.givesMark() && leftSize.rows() < rightSize.rows();
+        IntUnaryOperator place =
+                column ->
+                        !swap
+                                ? column
+                                : column < leftWidth ? column + rightWidth : column - leftWidth;
+        List<PlanNode.Join.Key> physicalKeys =
+                Lists.map(
+                        swap ? Lists.map(keys, JoinKey::swapped) : keys,
+                        key ->
+                                new PlanNode.Join.Key(
+                                        EngineExpressions.lower(key.left()),
+                                        EngineExpressions.lower(key.right()),
+                                        key.nullsMatch()));
+        RexNode residual =
+                Rex.and(
+                        Lists.filter(
+                                join.conjuncts(), term -> JoinKey.of(term, leftWidth) == null));
+        List<Integer> outputs =
+                Lists.generate(
+                        Rels.width(join),
+                        column ->
+                                join.givesMark() && column == leftWidth
+                                        ? leftWidth + rightWidth
+                                        : place.applyAsInt(column));
+        PlanNode node =
+                new PlanNode.Join(
+                        swap ? mirrored(kind) : kind,
+                        (swap ? second : first).node(),
+                        (swap ? first : second).node(),
+                        physicalKeys,
+                        EngineExpressions.lower(RexTrees.renumber(residual, place)),
+                        outputs);
+        return new Placed(
+                node,
+                site.withKeys(
+                        resultKeys(first.placement().keys(), second.placement().keys(), site)));
+    }
+
+    /// A column that an outer join may fill with nulls no longer tells the shard.
+    private ImmutableBitSet resultKeys(
+            ImmutableBitSet leftKeys, ImmutableBitSet rightKeys, Placement site) {
+        if (kind != JoinKind.INNER) {
+            return kind == JoinKind.FULL ? ImmutableBitSet.of() : leftKeys;
+        }
+        ImmutableBitSet result = leftKeys.union(rightKeys.shift(join.leftWidth()));
+        for (JoinKey key : keys) {
+            int first = RexTrees.columnIndex(key.left());
+            int second = RexTrees.columnIndex(key.right());
+            if (first >= 0
+                    && second >= 0
+                    && (leftKeys.get(first) || rightKeys.get(second))
+                    && site instanceof Placement.Shards) {
+                result = result.set(first).set(join.leftWidth() + second);
+            }
+        }
+        return result;
+    }
+
+    private static JoinKind mirrored(JoinKind kind) {
+        return switch (kind) {
+            case LEFT -> JoinKind.RIGHT;
+            case SEMI -> JoinKind.RIGHT_SEMI;
+            case ANTI -> JoinKind.RIGHT_ANTI;
+            default -> kind;
+        };
+    }
+}

@@ -1,0 +1,205 @@
+package io.coppice.coordinator.distribute;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Partitioning;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.coordinator.algebra.ScanRel;
+import io.coppice.coordinator.optimize.Facts;
+import io.coppice.coordinator.optimize.Simplifier;
+import io.coppice.engine.plan.Comparison;
+import io.coppice.engine.plan.StoredColumn;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+
+/// Finds the partitions that can hold rows which pass a filter.
+record PartitionPruner(Partitioning partitioning, Partitioning.Bound bound, int keyColumn) {
+    /// A table that holds rows.
+    ///
+    /// @param guard reads no column. Where parameters make it false, the table is not read
+    record Part(Table table, RexNode guard) {}
+
+    static List<Part> partsToRead(Catalog catalog, ScanRel scan, List<RexNode> terms) {
+        return partsOf(catalog, scan, Rex.and(terms), new Part(scan.table, Rex.TRUE));
+    }
+
+    private static List<Part> partsOf(Catalog catalog, ScanRel scan, RexNode filter, Part whole) {
+        Partitioning partitioning = whole.table().partitioning();
+        if (partitioning == null) {
+            return List.of(whole);
+        }
+        int keyColumn =
+                Lists.map(scan.columns, StoredColumn::name)
+                        .indexOf(whole.table().column(partitioning.columnIds().getFirst()).name());
+        List<Part> parts = new ArrayList<>();
+        for (Partitioning.Partition partition : partitioning.partitions()) {
+            RexNode guard =
+                    keyColumn < 0
+                            ? whole.guard()
+                            : Simplifier.simplify(
+                                    Rex.and(
+                                            whole.guard(),
+                                            new PartitionPruner(
+                                                            partitioning,
+                                                            partition.bound(),
+                                                            keyColumn)
+                                                    .mayMatch(filter)));
+            if (!guard.equals(Rex.FALSE) && !RexTrees.isNullConstant(guard)) {
+                parts.addAll(
+                        partsOf(
+                                catalog,
+                                scan,
+                                filter,
+                                new Part(catalog.table(partition.table()), guard)));
+            }
+        }
+        return parts;
+    }
+
+    /// Is true if some row of the partition may pass the condition.
+    private RexNode mayMatch(RexNode condition) {
+        List<RexNode> operands = RexTrees.operands(condition);
+        if (condition.isA(SqlKind.AND)) {
+            return Rex.and(
+                    Lists.append(
+                            Lists.map(operands, this::mayMatch),
+                            Rex.not(liesInAnotherRange(operands))));
+        }
+        if (condition.isA(SqlKind.OR)) {
+            return Rex.or(Lists.map(operands, this::mayMatch));
+        }
+        if (condition.isA(SqlKind.IS_NULL)
+                && RexTrees.columnIndex(operands.getFirst()) == keyColumn) {
+            return bound instanceof Partitioning.Bound.Default
+                    ? Rex.TRUE
+                    : Rex.bool(holdsNull(bound));
+        }
+        if (!restrictsKey(condition) || RexTrees.isCallOf(condition, Rex.EQUALS_ANY)) {
+            return Rex.TRUE;
+        }
+        Comparison comparison = RexTrees.comparison(condition);
+        return Rex.or(
+                Lists.map(
+                        operands.subList(1, operands.size()),
+                        value ->
+                                mayHold(
+                                        bound,
+                                        comparison == null ? Comparison.EQUAL : comparison,
+                                        value)));
+    }
+
+    private boolean restrictsKey(RexNode term) {
+        return Facts.isRestriction(term)
+                && RexTrees.columnIndex(RexTrees.operand(term, 0)) == keyColumn;
+    }
+
+    private static boolean holdsNull(Partitioning.Bound bound) {
+        return bound instanceof Partitioning.Bound.Values(var values)
+                && values.stream().anyMatch(value -> value.value() == null);
+    }
+
+    /// Whether some key within the bound may compare so with the value.
+    private RexNode mayHold(Partitioning.Bound within, Comparison comparison, RexNode value) {
+        return switch (within) {
+            case Partitioning.Bound.Values(var values) ->
+                    Rex.or(
+                            Lists.map(
+                                    Lists.filter(values, listed -> listed.value() != null),
+                                    listed -> Rex.compare(comparison, Rex.leaf(listed), value)));
+            case Partitioning.Bound.Range(var from, var to) ->
+                    Rex.and(
+                            comparison.holds(1)
+                                    ? Rex.TRUE
+                                    : edge(
+                                            from.getFirst(),
+                                            comparison.holds(0)
+                                                    ? Comparison.LESS_OR_EQUAL
+                                                    : Comparison.LESS,
+                                            value),
+                            // With further columns, rows may have the first column of the upper
+                            // bound.
+                            comparison.holds(-1)
+                                    ? Rex.TRUE
+                                    : edge(
+                                            to.getFirst(),
+                                            to.size() > 1
+                                                    ? Comparison.GREATER_OR_EQUAL
+                                                    : Comparison.GREATER,
+                                            value));
+            case Partitioning.Bound.Default _ ->
+                    comparison != Comparison.EQUAL || partitioning.columnIds().size() > 1
+                            ? Rex.TRUE
+                            : Rex.not(
+                                    Rex.or(
+                                            Lists.map(
+                                                    others(),
+                                                    other -> mayHold(other, comparison, value))));
+        };
+    }
+
+    private static RexNode edge(Partitioning.Edge edge, Comparison comparison, RexNode value) {
+        return edge.value() == null
+                ? Rex.bool(comparison.holds(edge.infinity()))
+                : Rex.compare(comparison, Rex.leaf(edge.value()), value);
+    }
+
+    private List<Partitioning.Bound> others() {
+        return Lists.filter(
+                Lists.map(partitioning.partitions(), Partitioning.Partition::bound),
+                other -> !(other instanceof Partitioning.Bound.Default));
+    }
+
+    /// For the default partition: whether the terms confine the key to a run of adjacent ranges.
+    private RexNode liesInAnotherRange(List<RexNode> terms) {
+        if (!(bound instanceof Partitioning.Bound.Default)
+                || partitioning.strategy() != Partitioning.Strategy.RANGE
+                || partitioning.columnIds().size() > 1) {
+            return Rex.FALSE;
+        }
+        Map<Partitioning.Edge, Partitioning.Edge> ends = new LinkedHashMap<>();
+        others().forEach(
+                        other ->
+                                ends.put(
+                                        ((Partitioning.Bound.Range) other).from().getFirst(),
+                                        ((Partitioning.Bound.Range) other).to().getFirst()));
+        Set<Partitioning.Edge> continued = Set.copyOf(ends.values());
+        List<RexNode> runs = new ArrayList<>();
+        for (Partitioning.Edge start :
+                Lists.filter(ends.keySet(), edge -> !continued.contains(edge))) {
+            Partitioning.Edge end = start;
+            while (ends.get(end) instanceof Partitioning.Edge next) {
+                end = next;
+            }
+            List<RexNode> above = new ArrayList<>();
+            List<RexNode> below = new ArrayList<>();
+            for (RexNode term : terms) {
+                if (restrictsKey(term)
+                        && RexTrees.comparison(term) instanceof Comparison comparison) {
+                    RexNode value = RexTrees.operand(term, 1);
+                    above.add(
+                            comparison.holds(-1)
+                                    ? Rex.FALSE
+                                    : edge(start, Comparison.LESS_OR_EQUAL, value));
+                    below.add(
+                            comparison.holds(1)
+                                    ? Rex.FALSE
+                                    : edge(
+                                            end,
+                                            comparison.holds(0)
+                                                    ? Comparison.GREATER
+                                                    : Comparison.GREATER_OR_EQUAL,
+                                            value));
+                }
+            }
+            runs.add(Rex.and(Rex.or(above), Rex.or(below)));
+        }
+        return Rex.isTrue(Rex.or(runs));
+    }
+}

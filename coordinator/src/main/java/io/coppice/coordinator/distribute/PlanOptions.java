@@ -1,0 +1,14 @@
+package io.coppice.coordinator.distribute;
+
+import io.coppice.engine.function.Environment;
+
+/// The settings that shape a plan.
+public record PlanOptions(
+        boolean shardPruning, boolean nonColocatedJoins, boolean multiShardLocks) {
+    public static PlanOptions of(Environment environment) {
+        return new PlanOptions(
+                environment.enabled("coppice.enable_shard_pruning", true),
+                environment.enabled("coppice.enable_non_colocated_joins", true),
+                environment.enabled("coppice.multi_shard_for_update", false));
+    }
+}

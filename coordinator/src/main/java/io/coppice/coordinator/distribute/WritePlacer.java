@@ -1,0 +1,124 @@
+package io.coppice.coordinator.distribute;
+
+import io.coppice.catalog.model.Distribution;
+import io.coppice.coordinator.algebra.CheckRel;
+import io.coppice.coordinator.algebra.EngineExpressions;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.coordinator.algebra.RowsRel;
+import io.coppice.coordinator.algebra.SortRel;
+import io.coppice.coordinator.algebra.WriteRel;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.WriteAction;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/// Brings each row to the shard that it changes or locks.
+record WritePlacer(Distributor distributor, WriteRel write) {
+    Placed place() {
+        WriteAction action = write.action();
+        Placed rows =
+                action instanceof WriteAction.LockRows lock
+                        ? rowsToLock(lock)
+                        : onItsShard(distributor.place(write.input()));
+        // An insert may have been placed by a promise of its key that holds for no other shard.
+        Placement placement =
+                action instanceof WriteAction.Insert
+                        ? rows.placement().withKeys(ImmutableBitSet.of())
+                        : rows.placement().select(write.outputs);
+        return new Placed(new PlanNode.Write(rows.node(), action, Rels.types(write)), placement);
+    }
+
+    /// Each shard locks its rows in the query's order.
+    private Placed rowsToLock(WriteAction.LockRows lock) {
+        Placed rows;
+        if (write.input() instanceof SortRel sort && !sort.limits()) {
+            Placed ordered =
+                    lock.limit() == null
+                            ? null
+                            : SortPlacer.byIndex(
+                                    distributor,
+                                    sort.input(),
+                                    sort.keys,
+                                    EngineExpressions.lift(lock.limit(), _ -> SortRel.NONE));
+            rows =
+                    ordered != null
+                            ? onItsShard(ordered)
+                            : SortPlacer.sorted(
+                                    onItsShard(distributor.place(sort.input())), sort.keys);
+        } else {
+            rows = onItsShard(distributor.place(write.input()));
+        }
+        if (distributor.scans.readsSeveralShardsOf(write.table)
+                && !distributor.options.multiShardLocks()) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "FOR %s is not supported for query of more than one shard",
+                            lock.strength().name().replace('_', ' '))
+                    .hint(
+                            "Compare the distribution column with one value, or set coppice.multi_shard_for_update to on.");
+        }
+        return rows;
+    }
+
+    private Placed onItsShard(Placed rows) {
+        if (!(write.table.distribution() instanceof Distribution.Hashed hashed)) {
+            return distributor.exchanges.copyTo(
+                    rows, Placement.Shards.group(write.table.distribution().groups().getFirst()));
+        }
+        Layout layout = Layout.of(write.table, hashed);
+        if (rows.placement() instanceof Placement.Shards shards
+                && shards.layout().equals(layout)
+                && shards.keys().get(write.keyColumn)) {
+            return rows;
+        }
+        RexNode key = fixedValue(write.input(), write.keyColumn);
+        return key != null
+                ? distributor.exchanges.copyTo(
+                        rows,
+                        Placement.Shards.holding(
+                                layout,
+                                ImmutableBitSet.of(),
+                                Rex.type(key),
+                                EngineExpressions.lower(key)))
+                : distributor.exchanges.repartition(
+                        rows, rows.columns().get(write.keyColumn), layout);
+    }
+
+    /// The value that a column has in all rows, if any node can tell it beforehand.
+    private static @Nullable RexNode fixedValue(RelNode rel, int column) {
+        Set<RexNode> values =
+                switch (rel) {
+                    case CheckRel check ->
+                            fixedValue(check.input(), column) instanceof RexNode value
+                                    ? Set.of(value)
+                                    : Set.of();
+                    case LogicalProject project
+                            when project.getProjects().get(column) instanceof RexInputRef from ->
+                            fixedValue(project.getInput(), from.getIndex()) instanceof RexNode value
+                                    ? Set.of(value)
+                                    : Set.of();
+                    case LogicalProject project -> Set.of(project.getProjects().get(column));
+                    case RowsRel rows -> Set.copyOf(Lists.map(rows.rows, row -> row.get(column)));
+                    default -> Set.of();
+                };
+        return values.size() != 1
+                ? null
+                : values.stream()
+                        .filter(
+                                value ->
+                                        RexTrees.isInvariant(value)
+                                                && !RexTrees.needsSession(value))
+                        .findFirst()
+                        .orElse(null);
+    }
+}

@@ -1,0 +1,257 @@
+package io.coppice.coordinator.optimize;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TableStatistics;
+import io.coppice.coordinator.algebra.AggregateRel;
+import io.coppice.coordinator.algebra.CheckRel;
+import io.coppice.coordinator.algebra.JoinKey;
+import io.coppice.coordinator.algebra.JoinRel;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.RecursionRel;
+import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.coordinator.algebra.RowsRel;
+import io.coppice.coordinator.algebra.ScanRel;
+import io.coppice.coordinator.algebra.SharedRel;
+import io.coppice.coordinator.algebra.SortRel;
+import io.coppice.coordinator.algebra.UnionRel;
+import io.coppice.coordinator.algebra.UnnestRel;
+import io.coppice.coordinator.algebra.WindowRel;
+import io.coppice.coordinator.algebra.WorkTableRel;
+import io.coppice.coordinator.algebra.WriteRel;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.JoinKind;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.types.SqlType;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/// Estimates the nodes of one statement from its tables' statistics.
+public final class Estimator {
+    private static final double UNKNOWN_ROWS = 1000;
+    private static final double UNKNOWN_DISTINCT = 200;
+    private static final double ROWS_PER_SET = 100;
+    private static final double RECURSION_STEPS = 10;
+
+    private final Function<Table, TableStatistics> statistics;
+    private final Map<Table, TableStatistics> consulted = new IdentityHashMap<>();
+    private final Map<RelNode, Estimate> known = new HashMap<>();
+
+    public Estimator(Function<Table, TableStatistics> statistics) {
+        this.statistics = statistics;
+    }
+
+    /// The statistics that the estimates so far rest on.
+    public Map<Table, TableStatistics> consulted() {
+        return consulted;
+    }
+
+    public Estimate of(RelNode rel) {
+        Estimate estimate = known.get(rel);
+        if (estimate == null) {
+            estimate = derive(rel);
+            known.put(rel, estimate);
+        }
+        return estimate;
+    }
+
+    /// How many rows of `rel` pass `terms`.
+    public double rowsPassing(RelNode rel, List<RexNode> terms) {
+        return Selectivity.filter(of(rel), terms).rows();
+    }
+
+    /// How many stored rows are read to compute `rel`.
+    double rowsScanned(RelNode rel) {
+        return rel.getInputs().isEmpty()
+                ? of(rel).rows()
+                : rel.getInputs().stream().mapToDouble(this::rowsScanned).sum();
+    }
+
+    private Estimate derive(RelNode rel) {
+        return switch (rel) {
+            case ScanRel scan -> scan(scan);
+            case RowsRel rows -> padded(new Estimate(rows.rows.size(), List.of(), true), rel);
+            case SharedRel reading -> of(reading.query.body());
+            case LogicalFilter filter ->
+                    Selectivity.filter(
+                            of(filter.getInput()), RexTrees.conjuncts(filter.getCondition()));
+            case LogicalProject project ->
+                    of(project.getInput())
+                            .withColumns(
+                                    Lists.map(project.getProjects(), of(project.getInput())::of));
+            case JoinRel join -> padded(join(join), rel);
+            case AggregateRel aggregate -> padded(groups(aggregate), rel);
+            case SortRel sort
+                    when RexTrees.constant(sort.count) instanceof Expr.Constant(_, Long count) ->
+                    of(sort.input())
+                            .withRows(Math.min(count.doubleValue(), of(sort.input()).rows()));
+            case SortRel _, CheckRel _, WindowRel _ -> padded(of(rel.getInput(0)), rel);
+            case UnnestRel unnest ->
+                    padded(
+                            of(unnest.input())
+                                    .withRows(
+                                            of(unnest.input()).rows()
+                                                    * setSize(unnest.calls.getFirst())),
+                            rel);
+            case UnionRel _ ->
+                    padded(
+                            new Estimate(
+                                    rel.getInputs().stream()
+                                            .mapToDouble(input -> of(input).rows())
+                                            .sum(),
+                                    List.of(),
+                                    false),
+                            rel);
+            case RecursionRel _ ->
+                    padded(
+                            new Estimate(
+                                    of(rel.getInput(0)).rows()
+                                            + RECURSION_STEPS * of(rel.getInput(1)).rows(),
+                                    List.of(),
+                                    false),
+                            rel);
+            case WriteRel write ->
+                    of(write.input())
+                            .withColumns(
+                                    Lists.map(write.outputs, of(write.input()).columns()::get));
+            default ->
+                    padded(
+                            new Estimate(
+                                    rel instanceof WorkTableRel ? RECURSION_STEPS : UNKNOWN_ROWS,
+                                    List.of(),
+                                    false),
+                            rel);
+        };
+    }
+
+    /// Adds the last columns of `rel`, of which nothing is known.
+    private static Estimate padded(Estimate first, RelNode rel) {
+        List<SqlType> types = Rels.types(rel);
+        return first.withColumns(
+                Lists.concat(
+                        first.columns(),
+                        Lists.map(
+                                types.subList(first.columns().size(), types.size()),
+                                type -> ColumnEstimate.unknown(type, first.rows(), first.rows()))));
+    }
+
+    private static double setSize(RexNode call) {
+        List<RexNode> bounds = RexTrees.operands(call);
+        return requireNonNull(RexTrees.function(call)).name().equals("generate_series")
+                        && bounds.size() == 2
+                        && RexTrees.constant(bounds.get(0)) instanceof Expr.Constant(_, Long first)
+                        && RexTrees.constant(bounds.get(1)) instanceof Expr.Constant(_, Long last)
+                ? last.doubleValue() - first.doubleValue() + 1
+                : ROWS_PER_SET;
+    }
+
+    private Estimate scan(ScanRel scan) {
+        Table table = scan.table;
+        TableStatistics gathered = consulted.computeIfAbsent(table, statistics);
+        double rows = gathered.rows() == 0 ? UNKNOWN_ROWS : (double) gathered.rows();
+        return new Estimate(
+                rows,
+                Lists.generate(
+                        scan.columns.size(),
+                        i -> {
+                            StoredColumn column = scan.columns.get(i);
+                            TableStatistics.ColumnStatistics values =
+                                    gathered.rows() == 0
+                                            ? null
+                                            : gathered.columns().get(column.id());
+                            boolean unique = Facts.isUnique(scan, ImmutableBitSet.of(i));
+                            ColumnEstimate estimate =
+                                    values == null
+                                            ? ColumnEstimate.unknown(
+                                                    column.type(),
+                                                    unique
+                                                            ? rows
+                                                            : Math.min(rows, UNKNOWN_DISTINCT),
+                                                    rows)
+                                            : new ColumnEstimate(
+                                                    unique
+                                                            ? rows
+                                                            : Math.min(
+                                                                    rows, values.distinctValues()),
+                                                    rows,
+                                                    values.nullFraction(),
+                                                    ColumnEstimate.asNumber(values.min()),
+                                                    ColumnEstimate.asNumber(values.max()),
+                                                    values.averageBytes(),
+                                                    false);
+                            return estimate.asShardKey(
+                                    table.distribution() instanceof Distribution.Hashed hashed
+                                            && hashed.columnId() == column.id());
+                        }),
+                table.distribution() instanceof Distribution.Reference);
+    }
+
+    private Estimate groups(AggregateRel aggregate) {
+        Estimate input = of(aggregate.input());
+        double groups =
+                Math.min(
+                        input.rows(),
+                        aggregate.keys.stream()
+                                .mapToDouble(input::distinct)
+                                .reduce(1, (a, b) -> a * b));
+        return new Estimate(
+                groups,
+                Lists.map(
+                        aggregate.keys,
+                        key -> {
+                            ColumnEstimate column = input.columns().get(key);
+                            return column.withDomain(
+                                    column.domain(),
+                                    groups * column.domain() / input.distinct(key));
+                        }),
+                input.replicated());
+    }
+
+    private Estimate join(JoinRel join) {
+        Estimate left = of(join.getLeft());
+        Estimate right = of(join.getRight());
+        boolean replicated = left.replicated() && right.replicated();
+        if (!join.givesRightColumns()) {
+            return new Estimate(
+                    left.rows()
+                            * (join.givesMark()
+                                    ? 1
+                                    : Selectivity.kept(join.kind, left, right, join.conjuncts())),
+                    left.columns(),
+                    replicated);
+        }
+        List<JoinKey> keys = JoinKey.all(join.conjuncts(), join.leftWidth());
+        double pairs =
+                left.rows()
+                        * right.rows()
+                        / Selectivity.keyValues(
+                                Lists.map(keys, key -> left.of(key.left())),
+                                Lists.map(keys, key -> right.of(key.right())));
+        Estimate matches =
+                Selectivity.filter(
+                        new Estimate(
+                                pairs, Lists.concat(left.columns(), right.columns()), replicated),
+                        Lists.filter(
+                                join.conjuncts(),
+                                term -> JoinKey.of(term, join.leftWidth()) == null));
+        return join.kind == JoinKind.INNER
+                ? matches
+                : matches.withRows(
+                        Math.max(
+                                matches.rows(),
+                                join.kind == JoinKind.LEFT
+                                        ? left.rows()
+                                        : Math.max(left.rows(), right.rows())));
+    }
+}

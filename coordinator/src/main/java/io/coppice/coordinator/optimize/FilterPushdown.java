@@ -1,0 +1,223 @@
+package io.coppice.coordinator.optimize;
+
+import io.coppice.coordinator.algebra.AggregateRel;
+import io.coppice.coordinator.algebra.JoinKey;
+import io.coppice.coordinator.algebra.JoinRel;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.coordinator.algebra.SortRel;
+import io.coppice.coordinator.algebra.UnionRel;
+import io.coppice.coordinator.algebra.UnnestRel;
+import io.coppice.coordinator.algebra.WindowRel;
+import io.coppice.coordinator.algebra.WriteRel;
+import io.coppice.engine.plan.JoinKind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/// Moves each condition as close to its table as it may go, and adds those that it implies for other tables.
+/// A condition that is volatile or needs the session stays where it was written.
+final class FilterPushdown {
+    private FilterPushdown() {}
+
+    static RelNode apply(RelNode rel) {
+        return push(rel, List.of());
+    }
+
+    /// The rows of `rel` that pass `terms`, all of which may move.
+    private static RelNode push(RelNode rel, List<RexNode> terms) {
+        if (terms.contains(Rex.FALSE) && !Rels.contains(rel, WriteRel.class::isInstance)) {
+            return Rels.emptyLike(rel);
+        }
+        return switch (rel) {
+            case LogicalFilter filter ->
+                    pushMovable(
+                            filter.getInput(),
+                            Simplifier.conjuncts(
+                                    Rex.and(Lists.concat(List.of(filter.getCondition()), terms))));
+            case LogicalProject project -> {
+                List<RexNode> passing =
+                        Lists.filter(
+                                terms,
+                                term ->
+                                        isMovable(
+                                                RexTrees.substitute(term, project.getProjects())));
+                RelNode input =
+                        push(
+                                project.getInput(),
+                                Simplifier.conjuncts(
+                                        RexTrees.substitute(
+                                                Rex.and(passing), project.getProjects())));
+                yield Rels.filter(
+                        Rels.project(input, project.getProjects()), except(terms, passing));
+            }
+            case JoinRel join -> join(join, terms);
+            case UnionRel _ -> Rels.mapInputs(rel, input -> push(input, terms));
+            case SortRel sort when !sort.limits() ->
+                    Rels.mapInputs(rel, input -> push(input, terms));
+            case AggregateRel aggregate when !aggregate.keys.isEmpty() ->
+                    pushOn(rel, terms, Lists.range(0, aggregate.keys.size()), aggregate.keys::get);
+            case WindowRel window -> pushOn(rel, terms, window.partition, column -> column);
+            case UnnestRel unnest ->
+                    pushOn(
+                            rel,
+                            terms,
+                            Lists.range(0, Rels.width(unnest.input())),
+                            column -> column);
+            default -> Rels.filter(Rels.mapInputs(rel, FilterPushdown::apply), terms);
+        };
+    }
+
+    private static RelNode pushMovable(RelNode rel, List<RexNode> terms) {
+        List<RexNode> movable = Lists.filter(terms, FilterPushdown::isMovable);
+        return Rels.filter(push(rel, movable), except(terms, movable));
+    }
+
+    /// Moves below a node the terms that read only `columns`.
+    private static RelNode pushOn(
+            RelNode rel, List<RexNode> terms, List<Integer> columns, IntUnaryOperator inputColumn) {
+        List<RexNode> passing = within(terms, ImmutableBitSet.of(columns));
+        return Rels.filter(
+                Rels.mapInputs(
+                        rel,
+                        input ->
+                                push(
+                                        input,
+                                        Lists.map(
+                                                passing,
+                                                term -> RexTrees.renumber(term, inputColumn)))),
+                except(terms, passing));
+    }
+
+    private static boolean isMovable(RexNode term) {
+        return !RexTrees.isVolatile(term) && !RexTrees.needsSession(term);
+    }
+
+    private static List<RexNode> within(List<RexNode> terms, ImmutableBitSet columns) {
+        return Lists.filter(
+                terms, term -> columns.contains(RexTrees.columns(term)) && isMovable(term));
+    }
+
+    private static List<RexNode> except(List<RexNode> terms, List<RexNode> others) {
+        return Lists.filter(terms, term -> !others.contains(term));
+    }
+
+    private static RelNode join(JoinRel join, List<RexNode> above) {
+        int leftWidth = join.leftWidth();
+        ImmutableBitSet leftColumns = ImmutableBitSet.range(leftWidth);
+        ImmutableBitSet rightColumns =
+                ImmutableBitSet.range(leftWidth, leftWidth + Rels.width(join.getRight()));
+        RelNode stricter = withoutUselessPadding(join, Rex.and(above), leftColumns, rightColumns);
+        if (stricter != null) {
+            return push(stricter, above);
+        }
+        JoinKind kind = join.kind;
+        boolean filtersLeft = kind == JoinKind.INNER || kind == JoinKind.SEMI;
+        boolean filtersRight = kind != JoinKind.FULL && kind != JoinKind.MARK_IN;
+        List<RexNode> on =
+                kind == JoinKind.MARK_IN
+                        ? join.conjuncts()
+                        : Simplifier.conjuncts(
+                                Rex.and(
+                                        Lists.concat(
+                                                join.conjuncts(),
+                                                kind == JoinKind.INNER ? above : List.of())));
+        List<RexNode> after = kind == JoinKind.INNER ? List.of() : above;
+
+        List<RexNode> toLeft = filtersLeft ? within(on, leftColumns) : new ArrayList<>();
+        on = except(on, toLeft);
+        List<RexNode> toRight = filtersRight ? within(on, rightColumns) : new ArrayList<>();
+        on = except(on, toRight);
+        List<RexNode> passing = kind == JoinKind.FULL ? List.of() : within(after, leftColumns);
+        toLeft.addAll(passing);
+        toLeft.addAll(filtersLeft ? impliedBy(on, leftColumns) : List.of());
+        toRight.addAll(filtersRight ? impliedBy(on, rightColumns) : List.of());
+
+        List<JoinKey> keys = JoinKey.all(on, leftWidth);
+        RelNode left = push(unsorted(join.getLeft()), toLeft);
+        RelNode right =
+                push(
+                        unsorted(join.getRight()),
+                        Lists.concat(
+                                Lists.map(toRight, term -> RexTrees.shift(term, -leftWidth)),
+                                filtersRight ? carried(left, keys, join.getRight()) : List.of()));
+        List<RexNode> back =
+                filtersLeft ? carried(right, Lists.map(keys, JoinKey::swapped), left) : List.of();
+        return Rels.filter(
+                new JoinRel(kind, back.isEmpty() ? left : push(left, back), right, Rex.and(on)),
+                except(after, passing));
+    }
+
+    /// An outer join need not make rows with nulls that `condition` then rejects.
+    private static @Nullable RelNode withoutUselessPadding(
+            JoinRel join,
+            RexNode condition,
+            ImmutableBitSet leftColumns,
+            ImmutableBitSet rightColumns) {
+        if (join.kind == JoinKind.FULL && RexTrees.rejectsNulls(condition, leftColumns)) {
+            return new JoinRel(JoinKind.LEFT, join.getLeft(), join.getRight(), join.getCondition());
+        }
+        if ((join.kind != JoinKind.LEFT && join.kind != JoinKind.FULL)
+                || !RexTrees.rejectsNulls(condition, rightColumns)) {
+            return null;
+        }
+        return join.kind == JoinKind.LEFT
+                ? new JoinRel(JoinKind.INNER, join.getLeft(), join.getRight(), join.getCondition())
+                : Rels.rightJoin(join.getLeft(), join.getRight(), join.getCondition());
+    }
+
+    /// A join keeps no order, so its inputs need none.
+    private static RelNode unsorted(RelNode rel) {
+        return rel instanceof SortRel sort && !sort.limits()
+                ? sort.input()
+                : rel instanceof LogicalProject project && !Rels.isVolatile(project)
+                        ? Rels.mapInputs(rel, FilterPushdown::unsorted)
+                        : rel;
+    }
+
+    /// From `(a AND x) OR (b AND y)`, where only `a` and `b` read these columns: `a OR b`.
+    private static List<RexNode> impliedBy(List<RexNode> terms, ImmutableBitSet columns) {
+        return terms.stream()
+                .filter(term -> term.isA(SqlKind.OR) && isMovable(term))
+                .map(
+                        term ->
+                                Lists.map(
+                                        RexTrees.operands(term),
+                                        branch ->
+                                                Rex.and(
+                                                        Lists.filter(
+                                                                within(
+                                                                        RexTrees.conjuncts(branch),
+                                                                        columns),
+                                                                part -> !RexTrees.mayFail(part)))))
+                .filter(branches -> !branches.contains(Rex.TRUE))
+                .flatMap(branches -> Simplifier.conjuncts(Rex.or(branches)).stream())
+                .toList();
+    }
+
+    /// What is known of the keys of `from`, their left sides, and not yet of those of `to`.
+    private static List<RexNode> carried(RelNode from, List<JoinKey> keys, RelNode to) {
+        List<RexNode> terms = new ArrayList<>();
+        for (JoinKey key : keys) {
+            int source = RexTrees.columnIndex(key.left());
+            int target = RexTrees.columnIndex(key.right());
+            if (source >= 0 && target >= 0) {
+                RexNode column = Rels.column(to, target);
+                terms.addAll(
+                        except(
+                                Facts.restrictions(from, source, column),
+                                Facts.restrictions(to, target, column)));
+            }
+        }
+        return terms.stream().filter(FilterPushdown::isMovable).distinct().toList();
+    }
+}

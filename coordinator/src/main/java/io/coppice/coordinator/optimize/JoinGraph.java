@@ -1,0 +1,229 @@
+package io.coppice.coordinator.optimize;
+
+import io.coppice.coordinator.algebra.JoinRel;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.engine.plan.JoinKind;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/// A run of inner, semi and anti joins, as its inputs and the conditions between them. The columns of all
+/// inputs are numbered through. A set of inputs is a set of their indexes.
+final class JoinGraph {
+    record Input(RelNode rel, int firstColumn, Estimate estimate) {}
+
+    /// A condition that is no equality of two columns.
+    record Condition(RexNode term, ImmutableBitSet inputs, double share) {}
+
+    /// A semi or anti join with one input, which can apply once the `required` ones are joined.
+    record Reducer(JoinKind kind, List<RexNode> terms, ImmutableBitSet required, double share) {}
+
+    final List<Input> inputs = new ArrayList<>();
+    final List<Condition> conditions = new ArrayList<>();
+    final Map<Integer, Reducer> reducers = new HashMap<>();
+
+    /// Sets of columns that are all equal.
+    final List<ImmutableBitSet> classes = new ArrayList<>();
+
+    /// The columns of the whole run.
+    final List<RexNode> outputs;
+
+    private final Estimator estimator;
+    private final UnaryOperator<RelNode> prepareInput;
+    private final List<ColumnEstimate> columns = new ArrayList<>();
+    private final List<Integer> inputOfColumn = new ArrayList<>();
+
+    /// By pair of inputs, how many more rows they give than independent key columns would.
+    private final Map<ImmutableBitSet, Double> compositeKeys = new HashMap<>();
+
+    JoinGraph(JoinRel top, Estimator estimator, UnaryOperator<RelNode> prepareInput) {
+        this.estimator = estimator;
+        this.prepareInput = prepareInput;
+        this.outputs = flatten(top);
+        findCompositeKeys();
+    }
+
+    static boolean canReorder(RelNode rel) {
+        return rel instanceof JoinRel join
+                && !RexTrees.isVolatile(join.getCondition())
+                && (join.kind == JoinKind.INNER
+                        || ((join.kind == JoinKind.SEMI || join.kind == JoinKind.ANTI)
+                                && RexTrees.columns(join.getCondition())
+                                        .intersects(ImmutableBitSet.range(join.leftWidth()))));
+    }
+
+    private List<RexNode> flatten(RelNode rel) {
+        if (rel instanceof LogicalProject project
+                && canReorder(project.getInput())
+                && project.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
+            List<RexNode> below = flatten(project.getInput());
+            return Lists.map(project.getProjects(), column -> RexTrees.substitute(column, below));
+        }
+        if (!canReorder(rel)) {
+            return add(rel);
+        }
+        JoinRel join = (JoinRel) rel;
+        List<RexNode> left = flatten(join.getLeft());
+        List<RexNode> both =
+                Lists.concat(
+                        left,
+                        join.kind == JoinKind.INNER
+                                ? flatten(join.getRight())
+                                : add(join.getRight()));
+        List<RexNode> terms = Lists.map(join.conjuncts(), term -> RexTrees.substitute(term, both));
+        if (join.kind == JoinKind.INNER) {
+            terms.forEach(this::addTerm);
+            return both;
+        }
+        int reducer = inputs.size() - 1;
+        reducers.put(
+                reducer,
+                new Reducer(
+                        join.kind,
+                        terms,
+                        inputsOf(RexTrees.columns(terms)).clear(reducer),
+                        Selectivity.kept(
+                                join.kind,
+                                estimator.of(join.getLeft()),
+                                inputs.getLast().estimate(),
+                                join.conjuncts())));
+        return left;
+    }
+
+    private List<RexNode> add(RelNode original) {
+        RelNode rel = prepareInput.apply(original);
+        Input input = new Input(rel, columns.size(), estimator.of(rel));
+        columns.addAll(input.estimate().columns());
+        inputOfColumn.addAll(Collections.nCopies(Rels.width(rel), inputs.size()));
+        inputs.add(input);
+        return Lists.map(Rels.columns(rel), column -> RexTrees.shift(column, input.firstColumn()));
+    }
+
+    private void addTerm(RexNode term) {
+        ImmutableBitSet read = RexTrees.columns(term);
+        if (isColumnEquality(term) && read.cardinality() == 2) {
+            List<ImmutableBitSet> touched = Lists.filter(classes, read::intersects);
+            classes.removeAll(touched);
+            classes.add(ImmutableBitSet.union(Lists.append(touched, read)));
+        } else {
+            conditions.add(
+                    new Condition(
+                            term,
+                            inputsOf(read),
+                            Selectivity.of(new Estimate(Integer.MAX_VALUE, columns, false), term)));
+        }
+    }
+
+    static boolean isColumnEquality(RexNode term) {
+        return term.isA(SqlKind.EQUALS)
+                && RexTrees.operands(term).stream()
+                        .allMatch(operand -> RexTrees.columnIndex(operand) >= 0);
+    }
+
+    private void findCompositeKeys() {
+        Map<ImmutableBitSet, List<ImmutableBitSet>> shared = new HashMap<>();
+        for (ImmutableBitSet equal : classes) {
+            for (int first : equal) {
+                for (int second : equal) {
+                    if (inputOf(first) < inputOf(second)) {
+                        shared.computeIfAbsent(
+                                        inputsOf(ImmutableBitSet.of(first, second)),
+                                        _ -> new ArrayList<>())
+                                .add(ImmutableBitSet.of(first, second));
+                    }
+                }
+            }
+        }
+        shared.forEach(
+                (pair, keys) -> {
+                    List<ColumnEstimate> left = Lists.map(keys, key -> columns.get(key.nth(0)));
+                    List<ColumnEstimate> right = Lists.map(keys, key -> columns.get(key.nth(1)));
+                    double independent =
+                            IntStream.range(0, keys.size())
+                                    .mapToDouble(
+                                            i ->
+                                                    Math.max(
+                                                            left.get(i).domain(),
+                                                            right.get(i).domain()))
+                                    .reduce(1, (a, b) -> a * b);
+                    if (keys.size() > 1) {
+                        compositeKeys.put(pair, independent / Selectivity.keyValues(left, right));
+                    }
+                });
+    }
+
+    int inputOf(int column) {
+        return inputOfColumn.get(column);
+    }
+
+    ImmutableBitSet inputsOf(ImmutableBitSet someColumns) {
+        return ImmutableBitSet.of(Lists.map(someColumns.asList(), inputOfColumn::get));
+    }
+
+    RexNode column(int column) {
+        Input input = inputs.get(inputOf(column));
+        return RexTrees.shift(
+                Rels.column(input.rel(), column - input.firstColumn()), input.firstColumn());
+    }
+
+    /// One number for all the columns that are equal to this one.
+    int classOf(int column) {
+        return classes.stream()
+                .filter(equal -> equal.get(column))
+                .mapToInt(equal -> equal.nth(0))
+                .findFirst()
+                .orElse(column);
+    }
+
+    /// The first of these columns that belongs to one of these inputs, or -1.
+    int memberIn(ImmutableBitSet equal, ImmutableBitSet set) {
+        for (int column : equal) {
+            if (set.get(inputOf(column))) {
+                return column;
+            }
+        }
+        return -1;
+    }
+
+    /// The rows of the join of a set of inputs, which no order of joining changes.
+    double rows(ImmutableBitSet set) {
+        double logarithm = 0;
+        for (int input : set) {
+            Reducer reducer = reducers.get(input);
+            logarithm +=
+                    Math.log(
+                            reducer == null
+                                    ? inputs.get(input).estimate().rows()
+                                    : reducer.share());
+        }
+        for (ImmutableBitSet equal : classes) {
+            double least = Double.POSITIVE_INFINITY;
+            for (int column : equal) {
+                if (set.get(inputOf(column))) {
+                    double values = columns.get(column).domain();
+                    logarithm -= Double.isInfinite(least) ? 0 : Math.log(Math.max(least, values));
+                    least = Math.min(least, values);
+                }
+            }
+        }
+        for (Condition condition : conditions) {
+            logarithm += set.contains(condition.inputs()) ? Math.log(condition.share()) : 0;
+        }
+        for (var composite : compositeKeys.entrySet()) {
+            logarithm += set.contains(composite.getKey()) ? Math.log(composite.getValue()) : 0;
+        }
+        return Math.clamp(Math.exp(logarithm), 1, 1e100);
+    }
+}

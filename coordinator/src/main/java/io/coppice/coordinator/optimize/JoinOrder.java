@@ -1,0 +1,292 @@
+package io.coppice.coordinator.optimize;
+
+import io.coppice.coordinator.algebra.JoinRel;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.engine.plan.JoinKind;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/// Chooses the order of joins by the rows that they build, probe, give and move between nodes. A few inputs
+/// are searched exhaustively, bushy trees included; of many, the cheapest pair is joined first, again and again.
+final class JoinOrder {
+    private static final int MAX_EXHAUSTIVE_INPUTS = 9;
+    private static final double BUILD_COST = 2;
+    private static final double REPARTITION_COST = 3;
+    private static final double BROADCAST_COST = 6;
+
+    /// A way to join a set of inputs.
+    ///
+    /// @param shardKey the class of the column by which its rows are spread, or -1
+    private record Tree(
+            ImmutableBitSet set,
+            ImmutableBitSet neighbors,
+            List<Tree> sides,
+            double rows,
+            double cost,
+            int shardKey,
+            boolean replicated) {}
+
+    private record Movement(double cost, int shardKey) {}
+
+    /// A node, and the graph's number for each of its columns.
+    private record Built(RelNode rel, List<Integer> columns) {
+        RexNode read(RexNode expression) {
+            return RexTrees.renumber(expression, columns::indexOf);
+        }
+    }
+
+    private final JoinGraph graph;
+    private final Map<ImmutableBitSet, Double> rowCounts = new HashMap<>();
+
+    private JoinOrder(JoinGraph graph) {
+        this.graph = graph;
+    }
+
+    static RelNode apply(RelNode rel, Estimator estimator) {
+        UnaryOperator<RelNode> inside = input -> apply(input, estimator);
+        if (!JoinGraph.canReorder(rel)) {
+            return Rels.mapInputs(rel, inside);
+        }
+        JoinGraph graph = new JoinGraph((JoinRel) rel, estimator, inside);
+        JoinOrder search = new JoinOrder(graph);
+        List<Tree> leaves = Lists.generate(graph.inputs.size(), search::leaf);
+        Built built =
+                search.build(
+                        search.greedily(
+                                leaves.size() <= MAX_EXHAUSTIVE_INPUTS
+                                        ? search.exhaustively(leaves)
+                                        : leaves));
+        List<RexNode> constant =
+                graph.conditions.stream()
+                        .filter(condition -> condition.inputs().isEmpty())
+                        .map(JoinGraph.Condition::term)
+                        .toList();
+        return Rels.project(
+                Rels.filter(built.rel(), constant), Lists.map(graph.outputs, built::read));
+    }
+
+    private Tree leaf(int index) {
+        JoinGraph.Input input = graph.inputs.get(index);
+        List<ImmutableBitSet> edges =
+                Lists.concat(
+                        Lists.map(graph.classes, graph::inputsOf),
+                        Lists.map(graph.conditions, JoinGraph.Condition::inputs));
+        int key = Lists.map(input.estimate().columns(), ColumnEstimate::shardKey).indexOf(true);
+        return new Tree(
+                ImmutableBitSet.of(index),
+                ImmutableBitSet.union(Lists.filter(edges, edge -> edge.get(index))),
+                List.of(),
+                input.estimate().rows(),
+                0,
+                key < 0 ? -1 : graph.classOf(input.firstColumn() + key),
+                input.estimate().replicated());
+    }
+
+    /// The best tree of each connected part.
+    private List<Tree> exhaustively(List<Tree> leaves) {
+        List<Collection<Tree>> bySize = new ArrayList<>(List.of(List.of(), leaves));
+        for (int size = 2; size <= leaves.size(); size++) {
+            Map<ImmutableBitSet, Tree> best = new LinkedHashMap<>();
+            for (int smaller = 1; smaller <= size / 2; smaller++) {
+                for (Tree first : bySize.get(size - smaller)) {
+                    for (Tree second : bySize.get(smaller)) {
+                        if (!first.set().intersects(second.set())
+                                && join(first, second, false) instanceof Tree tree) {
+                            best.merge(
+                                    tree.set(),
+                                    tree,
+                                    BinaryOperator.minBy(Comparator.comparingDouble(Tree::cost)));
+                        }
+                    }
+                }
+            }
+            bySize.add(best.values());
+        }
+        List<Tree> parts = new ArrayList<>();
+        bySize.reversed().stream()
+                .flatMap(Collection::stream)
+                .forEachOrdered(
+                        tree -> {
+                            if (parts.stream()
+                                    .noneMatch(part -> part.set().intersects(tree.set()))) {
+                                parts.add(tree);
+                            }
+                        });
+        return parts;
+    }
+
+    private Tree greedily(List<Tree> parts) {
+        List<Tree> left = new ArrayList<>(parts);
+        while (left.size() > 1) {
+            Tree next = cheapestPair(left, false).or(() -> cheapestPair(left, true)).orElseThrow();
+            left.removeIf(part -> part.set().intersects(next.set()));
+            left.add(next);
+        }
+        return left.getFirst();
+    }
+
+    private Optional<Tree> cheapestPair(List<Tree> parts, boolean crossing) {
+        List<Tree> pairs = new ArrayList<>();
+        for (int i = 0; i < parts.size(); i++) {
+            for (int j = 0; j < i; j++) {
+                if (join(parts.get(j), parts.get(i), crossing) instanceof Tree tree) {
+                    pairs.add(tree);
+                }
+            }
+        }
+        return pairs.stream()
+                .min(Comparator.comparingDouble(Tree::rows).thenComparingDouble(Tree::cost));
+    }
+
+    private JoinGraph.@Nullable Reducer reducer(Tree tree) {
+        return tree.sides().isEmpty() ? graph.reducers.get(tree.set().nth(0)) : null;
+    }
+
+    /// Null if the two cannot be joined yet, or only by a cross join that is not asked for.
+    private @Nullable Tree join(Tree left, Tree right, boolean crossing) {
+        JoinGraph.Reducer reducer = reducer(right);
+        if (reducer(left) != null) {
+            return reducer == null ? join(right, left, crossing) : null;
+        }
+        if (reducer != null
+                ? !left.set().contains(reducer.required())
+                : !crossing && !left.neighbors().intersects(right.set())) {
+            return null;
+        }
+        ImmutableBitSet set = left.set().union(right.set());
+        double rows = rowCounts.computeIfAbsent(set, graph::rows);
+        Movement movement = movement(left, right, reducer);
+        double cost =
+                left.cost()
+                        + right.cost()
+                        + BUILD_COST * Math.min(left.rows(), right.rows())
+                        + Math.max(left.rows(), right.rows())
+                        + rows
+                        + movement.cost();
+        return new Tree(
+                set,
+                left.neighbors().union(right.neighbors()),
+                List.of(left, right),
+                rows,
+                cost,
+                movement.shardKey(),
+                left.replicated() && right.replicated());
+    }
+
+    /// Foresees the cheapest way to bring matching rows together.
+    private Movement movement(Tree left, Tree right, JoinGraph.@Nullable Reducer reducer) {
+        if (right.replicated() || (left.replicated() && reducer == null)) {
+            return new Movement(0, right.replicated() ? left.shardKey() : right.shardKey());
+        }
+        List<Movement> ways =
+                new ArrayList<>(
+                        List.of(new Movement(BROADCAST_COST * right.rows(), left.shardKey())));
+        if (reducer == null) {
+            ways.add(new Movement(BROADCAST_COST * left.rows(), right.shardKey()));
+        }
+        for (ImmutableBitSet equal :
+                reducer == null
+                        ? graph.classes
+                        : Lists.map(
+                                Lists.filter(reducer.terms(), JoinGraph::isColumnEquality),
+                                RexTrees::columns)) {
+            int onLeft = graph.memberIn(equal, left.set());
+            int onRight = graph.memberIn(equal, right.set());
+            if (onLeft >= 0 && onRight >= 0) {
+                int key = graph.classOf(onLeft);
+                ways.add(
+                        new Movement(
+                                REPARTITION_COST
+                                        * ((left.shardKey() == key ? 0 : left.rows())
+                                                + (right.shardKey() == graph.classOf(onRight)
+                                                        ? 0
+                                                        : right.rows())),
+                                key));
+            }
+        }
+        return Collections.min(ways, Comparator.comparingDouble(Movement::cost));
+    }
+
+    private Built build(Tree tree) {
+        if (tree.sides().isEmpty()) {
+            return buildLeaf(tree.set());
+        }
+        Tree first = tree.sides().get(0);
+        Tree second = tree.sides().get(1);
+        Built left = build(first);
+        Built right = build(second);
+        List<Integer> columns = Lists.concat(left.columns(), right.columns());
+        JoinGraph.Reducer reducer = reducer(second);
+        RexNode condition =
+                RexTrees.renumber(
+                        Rex.and(
+                                reducer != null
+                                        ? reducer.terms()
+                                        : termsBetween(first.set(), second.set())),
+                        columns::indexOf);
+        return new Built(
+                new JoinRel(
+                        reducer == null ? JoinKind.INNER : reducer.kind(),
+                        left.rel(),
+                        right.rel(),
+                        condition),
+                reducer == null ? columns : left.columns());
+    }
+
+    private List<RexNode> termsBetween(ImmutableBitSet left, ImmutableBitSet right) {
+        List<RexNode> terms = new ArrayList<>();
+        for (ImmutableBitSet equal : graph.classes) {
+            if (graph.memberIn(equal, left) >= 0 && graph.memberIn(equal, right) >= 0) {
+                terms.add(
+                        Rex.equal(
+                                graph.column(graph.memberIn(equal, left)),
+                                graph.column(graph.memberIn(equal, right))));
+            }
+        }
+        graph.conditions.stream()
+                .filter(
+                        condition ->
+                                left.union(right).contains(condition.inputs())
+                                        && !left.contains(condition.inputs())
+                                        && !right.contains(condition.inputs()))
+                .forEach(condition -> terms.add(condition.term()));
+        return terms;
+    }
+
+    /// An input, with the conditions that concern it alone.
+    private Built buildLeaf(ImmutableBitSet set) {
+        JoinGraph.Input input = graph.inputs.get(set.nth(0));
+        List<RexNode> terms =
+                Lists.map(
+                        Lists.filter(graph.conditions, condition -> condition.inputs().equals(set)),
+                        JoinGraph.Condition::term);
+        for (ImmutableBitSet equal : graph.classes) {
+            int first = graph.memberIn(equal, set);
+            equal.forEachInt(
+                    column -> {
+                        if (column != first && set.get(graph.inputOf(column))) {
+                            terms.add(Rex.equal(graph.column(first), graph.column(column)));
+                        }
+                    });
+        }
+        return new Built(
+                Rels.filter(input.rel(), RexTrees.shift(Rex.and(terms), -input.firstColumn())),
+                Lists.range(input.firstColumn(), input.firstColumn() + Rels.width(input.rel())));
+    }
+}

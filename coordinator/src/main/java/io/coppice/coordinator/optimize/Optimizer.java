@@ -1,0 +1,83 @@
+package io.coppice.coordinator.optimize;
+
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Program;
+import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.SharedQuery;
+import io.coppice.coordinator.algebra.SharedRel;
+import io.coppice.engine.plan.Expr;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/// Runs the passes over a statement and over each query that it shares or runs first.
+public final class Optimizer {
+    private final Estimator estimator;
+    private final int parameterCount;
+    private final List<RelNode> initQueries = new ArrayList<>();
+    private final Map<RelNode, RexNode> initValues = new HashMap<>();
+
+    /// Each after those that it reads.
+    private final SequencedSet<SharedQuery> shared = new LinkedHashSet<>();
+
+    private Optimizer(Estimator estimator, int parameterCount) {
+        this.estimator = estimator;
+        this.parameterCount = parameterCount;
+    }
+
+    public static Program optimize(Program program, int parameterCount, Estimator estimator) {
+        return new Optimizer(estimator, parameterCount).run(program);
+    }
+
+    private Program run(Program program) {
+        RelNode root = rewrite(Normalizer.normalize(program));
+        program.effects().forEach(this::rewriteShared);
+
+        ColumnPruner pruner = new ColumnPruner();
+        RelNode pruned = pruner.keepAll(root);
+        List<RelNode> prunedInitQueries = Lists.map(initQueries, pruner::keepAll);
+        shared.reversed().forEach(pruner::pruneBody);
+        return new Program(pruned, program.effects(), prunedInitQueries);
+    }
+
+    private RelNode rewrite(RelNode rel) {
+        RelNode flat = FilterPushdown.apply(new SubqueryRemover(this::runFirst).apply(rel));
+        Rels.forEach(
+                flat,
+                node -> {
+                    if (node instanceof SharedRel reading) {
+                        rewriteShared(reading.query);
+                    }
+                });
+        return JoinOrder.apply(new AggregateReduction(estimator).apply(flat), estimator);
+    }
+
+    private void rewriteShared(SharedQuery query) {
+        if (!shared.contains(query)) {
+            query.replaceBody(rewrite(query.body()));
+            shared.add(query);
+        }
+    }
+
+    /// The parameter that holds the one value of a query.
+    private RexNode runFirst(RelNode query) {
+        RexNode value = initValues.get(query);
+        if (value == null) {
+            RelNode rewritten = rewrite(query);
+            value =
+                    Rex.leaf(
+                            new Expr.Parameter(
+                                    parameterCount + initQueries.size(),
+                                    Rels.types(query).getFirst()));
+            initQueries.add(rewritten);
+            initValues.put(query, value);
+        }
+        return value;
+    }
+}

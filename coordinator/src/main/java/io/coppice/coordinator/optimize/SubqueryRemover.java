@@ -1,0 +1,228 @@
+package io.coppice.coordinator.optimize;
+
+import io.coppice.coordinator.algebra.JoinRel;
+import io.coppice.coordinator.algebra.LateralRel;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Meaning;
+import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.coordinator.algebra.ScanRel;
+import io.coppice.coordinator.algebra.SharedRel;
+import io.coppice.coordinator.algebra.UnnestRel;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.plan.JoinKind;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/// Leaves no subquery and no lateral join. One that reads nothing from outside runs first and becomes a
+/// parameter; the others become joins. The outermost goes first, so what it reads is a plain column by
+/// the time that those inside it have their turn.
+record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
+    RelNode apply(RelNode original) {
+        if (original instanceof LateralRel lateral) {
+            return apply(lateral(lateral));
+        }
+        RelNode rel =
+                RexTrees.containsAny(
+                                Rels.expressions(original),
+                                part -> isPending(part) || RexTrees.callsSession(part))
+                        ? Rels.mapExpressions(
+                                original, expression -> withParameters(expression, original))
+                        : original;
+        List<RexNode> pending =
+                RexTrees.find(
+                        Rels.expressions(rel),
+                        part ->
+                                isPending(part)
+                                        && !RexTrees.containsAny(
+                                                RexTrees.operands(part),
+                                                SubqueryRemover::isPending));
+        if (pending.isEmpty()) {
+            return Rels.mapInputs(rel, this::apply);
+        }
+        RexNode first = pending.getFirst();
+        return apply(
+                switch (rel) {
+                    case LogicalFilter filter -> filter(filter, first);
+                    case LogicalProject project -> {
+                        RelNode extended = withValue(project.getInput(), first);
+                        yield Rels.project(
+                                extended,
+                                Lists.map(
+                                        project.getProjects(),
+                                        expression -> reading(extended, first, expression)));
+                    }
+                    case UnnestRel unnest -> {
+                        RelNode extended = withValue(unnest.input(), first);
+                        RelNode result =
+                                unnest.over(extended, call -> reading(extended, first, call));
+                        yield Rels.select(
+                                result,
+                                Lists.filter(
+                                        Lists.range(0, Rels.width(result)),
+                                        column -> column != Rels.width(unnest.input())));
+                    }
+                    case JoinRel join when join.kind == JoinKind.INNER ->
+                            Rels.filter(
+                                    Rels.crossJoin(join.getLeft(), join.getRight()),
+                                    join.getCondition());
+                    case JoinRel join when join.kind != JoinKind.FULL ->
+                            joinOn(
+                                    join.kind,
+                                    join.getLeft(),
+                                    join.getRight(),
+                                    List.of(),
+                                    join.getCondition());
+                    default ->
+                            throw SqlError.unsupported(
+                                    "this subquery in %s",
+                                    rel instanceof JoinRel
+                                            ? "the condition of a FULL JOIN"
+                                            : "LIMIT or OFFSET");
+                });
+    }
+
+    static boolean isPending(RexNode node) {
+        return RexTrees.meaning(node) instanceof Meaning.Subquery
+                || RexTrees.meaning(node) instanceof Meaning.Once;
+    }
+
+    /// Also computes on the coordinator, once, what a filter of stored rows asks of the session.
+    private RexNode withParameters(RexNode expression, RelNode owner) {
+        return RexTrees.rewrite(
+                expression,
+                part -> {
+                    if (RexTrees.meaning(part) instanceof Meaning.Subquery(var kind, var query)
+                            && kind != Meaning.Subquery.Kind.ANY
+                            && RexTrees.operands(part).isEmpty()
+                            && !Rels.containsDeep(query, SharedRel.class::isInstance)) {
+                        return kind == Meaning.Subquery.Kind.SCALAR
+                                ? runFirst.apply(query)
+                                : Rex.isTrue(
+                                        runFirst.apply(
+                                                Rels.project(
+                                                        Rels.limitOne(query), List.of(Rex.TRUE))));
+                    }
+                    return owner instanceof LogicalFilter
+                                    && RexTrees.callsSession(part)
+                                    && RexTrees.isInvariant(part)
+                                    && RexTrees.isExecutable(part)
+                                    && Rels.contains(owner, ScanRel.class::isInstance)
+                            ? runFirst.apply(
+                                    Rels.project(Rels.unit(owner.getCluster()), List.of(part)))
+                            : null;
+                });
+    }
+
+    private static RexNode reading(RelNode extended, RexNode call, RexNode expression) {
+        return RexTrees.rewrite(
+                expression, part -> part.equals(call) ? Rels.lastColumn(extended) : null);
+    }
+
+    private static RelNode filter(LogicalFilter filter, RexNode first) {
+        List<RexNode> terms = RexTrees.conjuncts(filter.getCondition());
+        List<RexNode> rest =
+                Lists.filter(terms, term -> RexTrees.contains(term, SubqueryRemover::isPending));
+        RelNode input =
+                Rels.filter(filter.getInput(), Lists.filter(terms, term -> !rest.contains(term)));
+        for (RexNode term : rest) {
+            RelNode joined = semiJoin(input, term);
+            if (joined != null) {
+                return Rels.filter(joined, Lists.filter(rest, other -> !other.equals(term)));
+            }
+        }
+        RelNode extended = withValue(input, first);
+        return Rels.trim(
+                Rels.filter(extended, reading(extended, first, Rex.and(rest))), Rels.width(input));
+    }
+
+    /// The rows that pass a term which is just EXISTS, ANY or the negation of one.
+    private static @Nullable RelNode semiJoin(RelNode input, RexNode term) {
+        boolean negated = term.isA(SqlKind.NOT);
+        RexNode call = negated ? RexTrees.operand(term, 0) : term;
+        List<RexNode> arguments = RexTrees.operands(call);
+        if (!(RexTrees.meaning(call) instanceof Meaning.Subquery(var kind, var query))
+                || kind == Meaning.Subquery.Kind.SCALAR
+                || RexTrees.containsAny(arguments, SubqueryRemover::isPending)
+                || RexTrees.isVolatile(call)) {
+            return null;
+        }
+        if (kind == Meaning.Subquery.Kind.ANY
+                && negated
+                && !Decorrelator.isNeverNull(input, query, arguments)) {
+            return null;
+        }
+        return Decorrelator.join(
+                negated ? JoinKind.ANTI : JoinKind.SEMI,
+                input,
+                kind == Meaning.Subquery.Kind.ANY
+                        ? Rels.filter(query, Rels.column(query, 0))
+                        : query,
+                arguments);
+    }
+
+    /// The input's columns, then the call's value.
+    private static RelNode withValue(RelNode input, RexNode call) {
+        if (!(RexTrees.meaning(call) instanceof Meaning.Subquery(var kind, var query))) {
+            return Rels.extend(input, RexTrees.operands(call));
+        }
+        List<RexNode> columns = Rels.columns(input);
+        List<RexNode> arguments =
+                Lists.map(
+                        RexTrees.operands(call),
+                        argument ->
+                                RexTrees.isVolatile(argument)
+                                        ? Rex.column(
+                                                Lists.intern(columns, argument), Rex.type(argument))
+                                        : argument);
+        RelNode left = Rels.project(input, columns);
+        RelNode result =
+                switch (kind) {
+                    case SCALAR -> Decorrelator.scalar(left, query, arguments);
+                    case EXISTS -> Decorrelator.join(JoinKind.MARK, left, query, arguments);
+                    case ANY -> Decorrelator.any(left, query, arguments);
+                };
+        return Rels.project(result, Lists.append(Rels.columns(input), Rels.lastColumn(result)));
+    }
+
+    private static RelNode lateral(LateralRel lateral) {
+        return lateral.kind == JoinKind.INNER
+                ? Rels.filter(
+                        Decorrelator.join(
+                                JoinKind.INNER, lateral.input(), lateral.right, lateral.arguments),
+                        lateral.condition)
+                : joinOn(
+                        lateral.kind,
+                        lateral.input(),
+                        lateral.right,
+                        lateral.arguments,
+                        lateral.condition);
+    }
+
+    /// Makes the condition a filter of the right side, which reads the left row as further arguments.
+    private static RelNode joinOn(
+            JoinKind kind,
+            RelNode left,
+            RelNode right,
+            List<RexNode> arguments,
+            RexNode condition) {
+        List<RexNode> both =
+                Lists.concat(
+                        Lists.generate(
+                                Rels.width(left),
+                                i -> Rex.outer(arguments.size() + i, Rels.types(left).get(i))),
+                        Rels.columns(right));
+        return Decorrelator.join(
+                kind,
+                left,
+                Rels.filter(right, RexTrees.substitute(condition, both)),
+                Lists.concat(arguments, Rels.columns(left)));
+    }
+}
