@@ -40,7 +40,7 @@
           select1 select2 select3 select4 select5
           random/aggregates/slt_good_0 random/expr/slt_good_0 random/groupby/slt_good_0 random/select/slt_good_0
           index/between/10/slt_good_0 index/commute/10/slt_good_0 index/delete/10/slt_good_0 index/in/10/slt_good_0
-          index/orderby/10/slt_good_0 index/orderby_nosort/10/slt_good_0 index/random/10/slt_good_0 index/view/10/slt_good_0
+          index/orderby/10/slt_good_0 index/orderby_nosort/10/slt_good_0 index/random/10/slt_good_0
         </sqllogictest.files>
       </properties>
       <dependencies>

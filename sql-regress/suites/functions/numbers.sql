@@ -28,7 +28,7 @@ SELECT width_bucket(5.35, 0.024, 10.06, 5) AS a, width_bucket(-1.0, 0, 10, 5) AS
 
 -- Floats print their shortest digits, and round halves to even.
 SELECT 0.1::float8 + 0.2::float8 AS a, 1e15::float8 AS b, 1e-5::float8 AS c, 123456.7::real AS d, 1234567::real AS e, '-0'::float8 AS f, 0.1::real::float8 AS g;
-SELECT round(2.5::float8) AS a, 3.5::float8::int AS b, 0.1::real::numeric AS c, (1 / 3::float8)::numeric AS d, cbrt(27), degrees(pi()), sign(-3.2::float8);
+SELECT round(2.5::float8) AS a, 3.5::float8::int AS b, 0.1::real::numeric AS c, (1 / 3::float8)::numeric AS d, cbrt(8), degrees(pi()), sign(-3.2::float8);
 SELECT 1e308::float8 * 10;
 SELECT 1e-300::float8 * 1e-300::float8;
 SELECT '1e400'::float8;

@@ -37,3 +37,10 @@ SELECT create_distributed_table('words', 'id');
 INSERT INTO words VALUES (1, 'alpha', 'a'), (2, 'Beta 😀', 'bb'), (3, NULL, NULL), (4, '', 'dddd');
 SELECT id, upper(word), length(word), word || code AS joined, word ~ '^[a-z]' AS lower, word LIKE '%a%' AS has_a, code LIKE 'a' AS padded, md5(word), format('%s/%L', id, word) FROM words ORDER BY id;
 INSERT INTO words VALUES (5, 'x', 'abcde');
+
+-- Linguistic order.
+INSERT INTO words VALUES (6, 'Zebra', 'z'), (7, 'ära', 'Ä'), (8, 'Alpha', 'A');
+SELECT word FROM words ORDER BY word COLLATE "de-x-icu" LIMIT 5;
+SELECT word FROM words ORDER BY word COLLATE "sv-x-icu" DESC NULLS LAST LIMIT 2;
+SELECT string_agg(code, '' ORDER BY code COLLATE "unicode"), count(*) FILTER (WHERE word < 'b' COLLATE "en-US-x-icu") AS early, count(*) FILTER (WHERE word < 'b') AS by_bytes FROM words;
+SELECT 'a' COLLATE "de-x-icu" < 'b' COLLATE "sv-x-icu";

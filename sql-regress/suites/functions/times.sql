@@ -14,6 +14,7 @@ SELECT date_trunc('week', t) AS w, date_trunc('quarter', t) AS q, date_trunc('ho
 SELECT date_trunc('fortnight', timestamp '2024-01-01');
 SELECT make_date(2024, 2, 29), make_time(1, 2, 3.5), make_timestamp(2024, 1, 2, 3, 4, 5), make_interval(days => 2, mins => 5), to_timestamp(1700000000.5), isfinite(date 'infinity');
 SELECT (date '2024-01-01', date '2024-02-01') OVERLAPS (date '2024-01-31', date '2024-03-01') AS a, (timestamp '2024-01-01', timestamp '2024-02-01') OVERLAPS (timestamp '2024-02-01', timestamp '2024-03-01') AS b;
+SELECT (timestamp '2024-01-01', interval '1 day') OVERLAPS (timestamp '2024-01-01 23:00', interval '1 hour') AS a, (time '1:00', NULL::time) OVERLAPS (time '2:00', time '3:00') AS b;
 SELECT * FROM generate_series(timestamp '2024-01-31', '2024-04-30', interval '1 month');
 
 -- Zones: a day is not always 24 hours.

@@ -21,6 +21,10 @@ SELECT indisunique, indisprimary, indnkeyatts, indkey[0] AS first FROM pg_index 
 SELECT inhrelid::regclass, pg_get_partkeydef(inhparent), pg_get_expr(relpartbound, oid) FROM pg_inherits JOIN pg_class ON oid = inhrelid;
 SELECT obj_description('orders'::regclass, 'pg_class'), pg_get_serial_sequence('shop.customers', 'id'), to_regclass('nothing'), 'int4'::regtype, 'shop'::regnamespace, pg_typeof(1.5), 'pg_class'::regclass::oid;
 SELECT 'nothing'::regclass;
+CREATE TABLE nodes (name text);
+SELECT *, 'nodes'::regclass FROM nodes;
+SELECT indkey, indoption, (SELECT relname[0] FROM pg_class WHERE oid = indrelid) FROM pg_index WHERE indexrelid = 'orders_customer_number_key'::regclass;
+SELECT * FROM pg_get_sequence_data('shop.customers_id_seq');
 SELECT typname, typlen, typtype, typcategory, typelem, typarray FROM pg_type WHERE typname IN ('int4', '_int4', 'text', 'numeric', 'timestamptz', 'jsonb') ORDER BY oid;
 
 SELECT table_schema, table_name, table_type FROM information_schema.tables WHERE table_schema IN ('public', 'shop') ORDER BY 1, 2;

@@ -3,6 +3,7 @@ package io.coppice.catalog.client;
 import io.coppice.catalog.commit.Ballot;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Topology;
 import io.coppice.transport.Address;
 import io.coppice.transport.Done;
@@ -55,6 +56,9 @@ public final class CatalogMessages {
     public record NextValue(Sequence sequence) implements Request<Long> {}
 
     /// @param called whether `value` counts as given already
+    /// Reads where a sequence stands, without moving it.
+    public record PeekValue(Sequence sequence) implements Request<SequencePosition> {}
+
     public record SetValue(Sequence sequence, long value, boolean called)
             implements Request<Done> {}
 

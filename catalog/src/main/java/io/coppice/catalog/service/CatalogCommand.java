@@ -4,6 +4,7 @@ import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.catalog.commit.Ballot;
 import io.coppice.catalog.commit.Decision;
 import io.coppice.catalog.commit.TransactionId;
+import io.coppice.catalog.model.SequencePosition;
 import java.util.List;
 import java.util.UUID;
 

@@ -12,6 +12,7 @@ import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Topology;
 import io.coppice.catalog.service.CatalogCommand.Prepared;
 import io.coppice.consensus.Machine;

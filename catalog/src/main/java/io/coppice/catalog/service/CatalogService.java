@@ -2,6 +2,7 @@ package io.coppice.catalog.service;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.catalog.client.CatalogMessages.CatalogContent;
 import io.coppice.catalog.client.CatalogMessages.Counter;
 import io.coppice.catalog.client.CatalogMessages.FormGroups;
@@ -122,6 +123,7 @@ public final class CatalogService implements AutoCloseable {
                 request -> requireNonNull(numbers.get(request.counter())).take(request.count()));
         answer(ReadCatalog.class, _ -> readCatalog());
         answer(NextValue.class, request -> sequences.next(request.sequence()));
+        answer(CatalogMessages.PeekValue.class, request -> sequences.peek(request.sequence()));
         answer(
                 SetValue.class,
                 request -> {

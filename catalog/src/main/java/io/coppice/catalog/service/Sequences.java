@@ -2,6 +2,7 @@ package io.coppice.catalog.service;
 
 import io.coppice.catalog.client.Leadership;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Topology;
 import io.coppice.consensus.Replica;
 import io.coppice.engine.error.SqlError;
@@ -51,6 +52,14 @@ final class Sequences {
                 logAhead(cursor, sequence);
             }
             return cursor.position.value();
+        }
+    }
+
+    SequencePosition peek(Sequence sequence) {
+        Cursor cursor = cursors.computeIfAbsent(sequence.counter(), _ -> new Cursor());
+        synchronized (cursor) {
+            refresh(cursor, sequence);
+            return cursor.position;
         }
     }
 

@@ -17,11 +17,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.Field;
+import org.postgresql.core.NativeQuery;
 import org.postgresql.core.Oid;
 import org.postgresql.core.Query;
 import org.postgresql.core.QueryExecutor;
 import org.postgresql.core.ResultCursor;
 import org.postgresql.core.ResultHandlerBase;
+import org.postgresql.core.SqlCommand;
 import org.postgresql.core.TransactionState;
 import org.postgresql.core.Tuple;
 
@@ -146,8 +148,11 @@ public final class Link implements AutoCloseable {
         Query query =
                 executor.wrap(
                         List.of(
-                                new org.postgresql.core.NativeQuery(
-                                        sql, org.postgresql.core.SqlCommand.BLANK)));
+                                new NativeQuery(
+                                        sql,
+                                        new int[0],
+                                        /* multiStatement= */ pageRows == 0,
+                                        SqlCommand.BLANK)));
         executor.execute(
                 query,
                 null,

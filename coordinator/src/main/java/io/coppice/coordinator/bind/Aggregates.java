@@ -155,10 +155,20 @@ record Aggregates(Binding binding) {
         AggregateDefinition chosen = best.getFirst().target();
         SqlType element =
                 requireNonNull(Overloads.element(chosen.argumentTypes(), Rex.types(arguments)));
+        List<RexNode> converted = new Calls(binding).convert(chosen.argumentTypes(), arguments);
+        // PostgreSQL finds distinct values by sorting, and users count on the order that leaves.
+        boolean showsOrder =
+                options.distinct() && options.order().isEmpty() && chosen.stateType() == null;
         return make(
                 chosen.signature(),
-                new Calls(binding).convert(chosen.argumentTypes(), arguments),
-                options,
+                converted,
+                showsOrder
+                        ? new Options(
+                                true,
+                                options.filter(),
+                                Lists.map(converted, value -> new Ordering(value, false, false)),
+                                false)
+                        : options,
                 Overloads.concrete(chosen.resultType(), element));
     }
 

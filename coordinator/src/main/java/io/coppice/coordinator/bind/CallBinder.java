@@ -4,6 +4,7 @@ import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.ast.Expression;
+import io.coppice.coordinator.ast.SortItem;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.AggregateCall;
@@ -93,6 +94,13 @@ record CallBinder(ExpressionBinder expressions) {
                     .at(call.position());
         }
         List<RexNode> arguments = expressions.bindAll(call.arguments());
+        if (syntax.withinGroup()) {
+            // The keys are arguments too, so a collation key cannot stand in for one.
+            syntax.orderBy().stream()
+                    .map(SortItem::expression)
+                    .filter(Expression.Collate.class::isInstance)
+                    .forEach(expressions::bind);
+        }
         List<Ordering> order = Ordering.bind(syntax.orderBy(), expressions);
         RexNode filter =
                 syntax.filter() == null ? null : expressions.condition(syntax.filter(), "FILTER");

@@ -76,6 +76,16 @@ record ContainerBinder(ExpressionBinder expressions) {
                     Lists.map(steps, step -> ((Expression.Subscript) step).index()),
                     false);
         }
+        if (Rex.type(container).kind() == TypeKind.NAME && steps.size() == 1 && !slices) {
+            return expressions
+                    .calls()
+                    .function(
+                            "name_subscript",
+                            List.of(
+                                    container,
+                                    index(((Expression.Subscript) steps.getFirst()).index())),
+                            outermost.position());
+        }
         if (Rex.type(container).element() == null) {
             throw SqlError.of(
                             SqlState.DATATYPE_MISMATCH,

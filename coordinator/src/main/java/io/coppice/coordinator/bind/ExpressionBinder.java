@@ -11,6 +11,7 @@ import io.coppice.coordinator.ast.SelectItem;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.builtin.Collations;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /// Binds the expressions of one clause.
 record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
@@ -243,6 +245,18 @@ record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
                             fields(operator.right()),
                             operator.position());
         }
+        if (left != null && Comparisons.named(operator.name()) != null) {
+            Expression.Collate collation =
+                    linguistic(left) != null ? linguistic(left) : linguistic(operator.right());
+            if (collation != null) {
+                return calls().operator(
+                                operator.name(),
+                                Lists.map(
+                                        List.of(left, operator.right()),
+                                        side -> collationKey(side, collation)),
+                                operator.position());
+            }
+        }
         return calls().operator(
                         operator.name(),
                         bindAll(
@@ -403,6 +417,37 @@ record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
         return coercions().cast(operand, target, cast.position());
     }
 
+    /// A value that sorts as `key` should: under an ICU collation, its collation key.
+    RexNode sortValue(Expression key) {
+        Expression.Collate collation = linguistic(key);
+        return collation == null ? bind(key) : collationKey(key, collation);
+    }
+
+    private static Expression.@Nullable Collate linguistic(Expression expression) {
+        return expression instanceof Expression.Collate collate
+                        && Collations.isKnown(collate.collation())
+                ? collate
+                : null;
+    }
+
+    private RexNode collationKey(Expression text, Expression.Collate collation) {
+        Expression.Collate own = linguistic(text);
+        if (own != null && !own.collation().equals(collation.collation())) {
+            throw SqlError.of(
+                            SqlState.COLLATION_MISMATCH,
+                            "collation mismatch between explicit collations \"%s\" and \"%s\"",
+                            collation.collation(),
+                            own.collation())
+                    .at(own.position());
+        }
+        return calls().function(
+                        "collation_key",
+                        List.of(
+                                bind(own == null ? text : own.operand()),
+                                Rex.constant(SqlType.TEXT, Bytes.of(collation.collation()))),
+                        collation.position());
+    }
+
     private RexNode collate(Expression.Collate collate) {
         RexNode operand = bind(collate.operand());
         if (!Coercions.isUnknown(operand)
@@ -415,7 +460,8 @@ record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
         }
         if (!BYTE_ORDER_COLLATIONS.contains(collate.collation())) {
             throw SqlError.unsupported("collation \"%s\"", collate.collation())
-                    .hint("Text is ordered by its bytes, as under COLLATE \"C\".")
+                    .hint(
+                            "Text is ordered by its bytes. An ICU collation, such as \"en-x-icu\", may stand on a key of ORDER BY or a side of a comparison.")
                     .at(collate.position());
         }
         return operand;

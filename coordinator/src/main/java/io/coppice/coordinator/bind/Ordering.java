@@ -15,7 +15,7 @@ record Ordering(RexNode value, boolean descending, boolean nullsFirst) {
                         new Ordering(
                                 expressions
                                         .coercions()
-                                        .sortKey(expressions.bind(item.expression())),
+                                        .sortKey(expressions.sortValue(item.expression())),
                                 item.descending(),
                                 item.nullsFirst()));
     }

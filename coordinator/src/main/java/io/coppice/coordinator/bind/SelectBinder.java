@@ -194,7 +194,7 @@ record SelectBinder(Binding binding, Scope outside, Query query) {
                 return found.getFirst();
             }
         }
-        return expressions.bind(key);
+        return clause.equals("ORDER BY") ? expressions.sortValue(key) : expressions.bind(key);
     }
 
     /// Here an input column goes before an output of the same name.

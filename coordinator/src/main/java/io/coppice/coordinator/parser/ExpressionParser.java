@@ -3,9 +3,12 @@ package io.coppice.coordinator.parser;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.Expression.*;
 import io.coppice.coordinator.ast.SortItem;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Operators, by precedence climbing.
@@ -212,11 +215,16 @@ record ExpressionParser(Tokens in) {
 
     private Expression pattern(Expression left, int position) {
         boolean negated = in.accept("not");
-        in.refuse("overlaps");
+
         String word = in.take().text();
         return switch (word) {
             case "between" -> between(left, negated, position);
             case "in" -> membership(left, negated, position);
+            case "overlaps" ->
+                    Call.of(
+                            "overlaps",
+                            Stream.of(left, above(Level.PATTERN)).flatMap(this::period).toList(),
+                            position);
             case "similar" -> {
                 in.expect("to");
                 Expression pattern = above(Level.PATTERN);
@@ -236,6 +244,14 @@ record ExpressionParser(Tokens in) {
                             (negated ? "!" : "") + (word.equals("like") ? "~~" : "~~*"),
                             position);
         };
+    }
+
+    private Stream<Expression> period(Expression side) {
+        if (side instanceof RowConstructor row && row.fields().size() == 2) {
+            return row.fields().stream();
+        }
+        throw SqlError.of(SqlState.SYNTAX_ERROR, "each side of OVERLAPS must be a start and an end")
+                .at(side.position());
     }
 
     private Expression between(Expression operand, boolean negated, int position) {

@@ -57,8 +57,11 @@ final class StatementContext implements SessionView, DdlHost {
                         settings.snapshot().current(),
                         this);
         searchPath = new ArrayList<>(List.of(session.transactions.temporarySchema()));
-        settings.searchPath()
-                .forEach(name -> searchPath.add(name.equals("$user") ? KnownSettings.ROLE : name));
+        // The role's own schema would be that of Coppice's views, which must not hide users'
+        // tables.
+        settings.searchPath().stream()
+                .filter(name -> !name.equals("$user"))
+                .forEach(searchPath::add);
     }
 
     /// Runs `body` as one statement of the session's transaction: again, if it has to restart.

@@ -11,9 +11,11 @@ import io.coppice.catalog.model.View;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -70,7 +72,9 @@ public final class CatalogFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable String view(CallSite site, long oid, boolean unusedPretty) {
-        return find(site, oid, View.class).map(view -> " " + view.sql() + ";").orElse(null);
+        return find(site, oid, View.class)
+                .map(view -> ViewText.of(SessionView.of(site), view))
+                .orElse(null);
     }
 
     @SqlFunction(
@@ -203,6 +207,25 @@ public final class CatalogFunctions {
             coordinatorOnly = true)
     public static long totalSize(CallSite site, long oid) {
         return size(site, oid) + indexesSize(site, oid);
+    }
+
+    /// Nothing is ever granted, so the default privileges need no entries.
+    @SqlFunction("acldefault(char, oid) text[]")
+    public static SqlArray defaultPrivileges(Bytes unusedKind, long unusedOwner) {
+        return SqlArray.of(SqlType.TEXT, List.of());
+    }
+
+    @SqlFunction("pg_options_to_table(text[]) setof (option_name text, option_value text)")
+    public static Iterator<Object[]> options(SqlArray options) {
+        return options.elements().stream()
+                .map(
+                        option ->
+                                Arrays.copyOf(
+                                        Stream.of(String.valueOf(option).split("=", 2))
+                                                .map(Bytes::of)
+                                                .toArray(),
+                                        2))
+                .iterator();
     }
 
     /// The one role owns everything.

@@ -7,6 +7,8 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ast.Expression;
+import io.coppice.coordinator.parser.Parser;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
@@ -16,34 +18,31 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// Writes stored definitions as the SQL that would make them.
 record Definitions(SessionView view) {
     String expression(StoredExpression stored) {
-        if (stored.bound() instanceof Expr.Constant constant
-                && constant.value() != null
-                && stored.sql().startsWith("'")) {
-            SqlType type = constant.type();
-            return literal(constant)
-                    + (type.kind() == TypeKind.BOOL || type.kind() == TypeKind.INT4
-                            ? ""
-                            : "::"
-                                    + (type.kind() == TypeKind.BPCHAR
-                                            ? "bpchar"
-                                            : type.displayName()));
+        if (Parser.expression(stored.sql()) instanceof Expression.Literal written
+                && written.kind() == Expression.Literal.Kind.STRING) {
+            SqlType type = stored.bound().type();
+            String literal =
+                    stored.bound() instanceof Expr.Constant constant
+                            ? literal(constant)
+                            : quoted(written.text());
+            return literal
+                    + (literal.startsWith("'")
+                            ? "::" + (type.kind() == TypeKind.BPCHAR ? "bpchar" : typeName(type))
+                            : "");
         }
-        Matcher serial = Pattern.compile("nextval\\('(\\d+)'::regclass\\)").matcher(stored.sql());
-        return serial.matches()
-                ? "nextval("
-                        + quoted(
-                                view.names()
-                                        .nameOf(TypeKind.REGCLASS, Long.parseLong(serial.group(1))))
-                        + "::regclass)"
-                : stored.sql();
+        if (stored.sql().matches("(?i)nextval\\('[^']*'(::regclass)?\\)")) {
+            return Dependencies.relationsNamed(stored.bound())
+                    .findFirst()
+                    .map(sequence -> "nextval(" + quoted(relationName(sequence)) + "::regclass)")
+                    .orElse(stored.sql());
+        }
+        return stored.sql();
     }
 
     /// @param pretty leaves out the parentheses and the schema that are not needed
@@ -183,6 +182,10 @@ record Definitions(SessionView view) {
 
     private String condition(StoredExpression condition, boolean pretty) {
         return pretty ? condition.sql() : "(" + condition.sql() + ")";
+    }
+
+    private String typeName(SqlType type) {
+        return view.names().typeName(type.withoutModifier());
     }
 
     private String relationName(long oid) {

@@ -124,7 +124,7 @@ final class InformationSchema {
                 .lookup("table_catalog name", InformationSchema::database)
                 .lookup("table_schema name", RelationCatalogs::schemaName)
                 .column("table_name name", View::name)
-                .column("view_definition varchar", view -> " " + view.sql() + ";")
+                .lookup("view_definition varchar", ViewText::of)
                 .constant("check_option varchar", "NONE")
                 .constant("is_updatable varchar, is_insertable_into varchar", "NO");
     }

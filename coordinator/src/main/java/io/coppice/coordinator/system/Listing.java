@@ -44,7 +44,12 @@ record Listing(Catalog catalog, long database) {
         }
     }
 
-    record Attribute(Listed relation, Column column) {}
+    record Attribute(Listed relation, Column column) {
+        /// An oid for its default, which like NOT NULL has none of its own. Defaults clash only where their tables' oids are a million apart.
+        long defaultOid() {
+            return (1L << 31) + (relation.oid() << 11 | column.id()) % (1L << 31);
+        }
+    }
 
     /// A row of `pg_constraint`.
     ///

@@ -73,16 +73,17 @@ public final class NameFunctions {
         if (oid == null) {
             return null;
         }
-        return SessionView.of(site)
-                .names()
-                .findType(oid)
+        ObjectNames names = SessionView.of(site).names();
+        return names.findType(oid)
                 .map(
                         type ->
                                 modifier != null && modifier < 0 && type.kind() == TypeKind.BPCHAR
                                         ? "bpchar"
-                                        : type.withModifier(
-                                                        modifier == null ? -1 : modifier.intValue())
-                                                .toString())
+                                        : names.typeName(
+                                                type.withModifier(
+                                                        modifier == null
+                                                                ? -1
+                                                                : modifier.intValue())))
                 .orElse(oid == 0 ? "-" : "???");
     }
 

@@ -3,6 +3,7 @@ package io.coppice.coordinator.system;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.UserType;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.bind.PlanningContext;
 import io.coppice.coordinator.bind.SystemRelations;
@@ -11,6 +12,7 @@ import io.coppice.coordinator.planner.Planner;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TextFormat;
@@ -129,7 +131,7 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
                                                             ? Keywords.quoteIfNeeded(
                                                                     relation.name())
                                                             : qualified(relation));
-                    case REGTYPE -> findType(oid).map(SqlType::displayName);
+                    case REGTYPE -> findType(oid).map(this::typeName);
                     case REGPROC ->
                             TypeCatalogs.routines()
                                     .filter(routine -> routine.oid() == oid)
@@ -143,6 +145,24 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
                                     .map(namespace -> Keywords.quoteIfNeeded(namespace.name()));
                 };
         return name.orElse(oid == 0 ? "-" : Long.toString(oid));
+    }
+
+    /// With its schema, if that is not on the search path.
+    String typeName(SqlType type) {
+        EnumType labels = TypeCatalogs.scalar(type).enumType();
+        if (labels == null) {
+            return type.toString();
+        }
+        PlanningContext context = planning.get();
+        String schema =
+                context.catalog()
+                        .schema(
+                                ((UserType) context.catalog().find(labels.oid()).orElseThrow())
+                                        .schema())
+                        .name();
+        return (context.searchPath().contains(schema) ? "" : Keywords.quoteIfNeeded(schema) + ".")
+                + Keywords.quoteIfNeeded(labels.name())
+                + (type.element() == null ? "" : "[]");
     }
 
     /// Whether its bare name finds it.

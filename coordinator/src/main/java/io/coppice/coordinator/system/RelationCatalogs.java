@@ -29,6 +29,7 @@ final class RelationCatalogs {
     static final long PG_CLASS = 1259;
     static final long PG_NAMESPACE = 2615;
     static final long PG_CONSTRAINT = 2606;
+    static final long PG_ATTRDEF = 2604;
 
     private enum AccessMethod {
         HEAP(2),
@@ -59,7 +60,7 @@ final class RelationCatalogs {
                 inherits(),
                 partitionedTables(),
                 sequences(),
-                dependencies(),
+                Dependencies.relation(),
                 descriptions(),
                 tablesView(),
                 viewsView(),
@@ -217,12 +218,12 @@ final class RelationCatalogs {
     private static SystemRelation<?> defaults() {
         return SystemRelation.of(
                         "pg_attrdef",
-                        2604,
+                        PG_ATTRDEF,
                         view ->
                                 Listing.of(view)
                                         .attributes()
                                         .filter(row -> hasPlainDefault(row.column())))
-                .constant("oid oid", 0)
+                .column("oid oid", Listing.Attribute::defaultOid)
                 .column("adrelid oid", row -> row.relation().oid())
                 .column("adnum int2", row -> row.column().id())
                 .lookup(
@@ -258,7 +259,7 @@ final class RelationCatalogs {
                 .constant("indisready bool, indislive bool", true)
                 .constant("indisreplident bool", false)
                 .column(
-                        "indkey int2[]",
+                        "indkey int2vector",
                         index ->
                                 vector(
                                         SqlType.INT2,
@@ -270,10 +271,10 @@ final class RelationCatalogs {
                                                                                 key.columnId(), 0)),
                                                 index.columns().stream())))
                 .column(
-                        "indcollation oid[], indclass oid[]",
+                        "indcollation oidvector, indclass oidvector",
                         index -> vector(SqlType.OID, index.keys().stream().map(_ -> 0)))
                 .column(
-                        "indoption int2[]",
+                        "indoption int2vector",
                         index ->
                                 vector(
                                         SqlType.INT2,
@@ -422,7 +423,7 @@ final class RelationCatalogs {
                                         .findFirst()
                                         .orElse(0L))
                 .column(
-                        "partattrs int2[]",
+                        "partattrs int2vector",
                         row -> vector(SqlType.INT2, row.getValue().columnIds().stream()))
                 .nulls("partclass oid[], partcollation oid[], partexprs text");
     }
@@ -438,41 +439,6 @@ final class RelationCatalogs {
                 .column("seqmin int8", Sequence::min)
                 .column("seqcache int8", Sequence::cache)
                 .column("seqcycle bool", Sequence::cycle);
-    }
-
-    /// Only those that tools ask about: of sequences on the columns that own them.
-    private static SystemRelation<?> dependencies() {
-        return SystemRelation.of(
-                        "pg_depend",
-                        2608,
-                        view ->
-                                Listing.of(view)
-                                        .stored(Sequence.class)
-                                        .flatMap(
-                                                sequence ->
-                                                        Stream.ofNullable(sequence.owner())
-                                                                .map(
-                                                                        owner ->
-                                                                                Map.entry(
-                                                                                        sequence
-                                                                                                .oid(),
-                                                                                        owner))))
-                .constant("classid oid", PG_CLASS)
-                .column("objid oid", Map.Entry::getKey)
-                .constant("objsubid int4", 0)
-                .constant("refclassid oid", PG_CLASS)
-                .column("refobjid oid", row -> row.getValue().table())
-                .column("refobjsubid int4", row -> row.getValue().columnId())
-                .lookup(
-                        "deptype char",
-                        (view, row) ->
-                                view.catalog()
-                                                        .table(row.getValue().table())
-                                                        .column(row.getValue().columnId())
-                                                        .identity()
-                                                == Column.Identity.NONE
-                                        ? 'a'
-                                        : 'i');
     }
 
     private static SystemRelation<?> descriptions() {
@@ -524,7 +490,7 @@ final class RelationCatalogs {
                 .lookup("schemaname name", RelationCatalogs::schemaName)
                 .column("viewname name", View::name)
                 .constant("viewowner name", KnownSettings.ROLE)
-                .column("definition text", view -> " " + view.sql() + ";");
+                .lookup("definition text", ViewText::of);
     }
 
     private static SystemRelation<?> indexesView() {

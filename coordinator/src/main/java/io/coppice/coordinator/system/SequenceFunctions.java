@@ -3,13 +3,18 @@ package io.coppice.coordinator.system;
 import static io.coppice.engine.function.Volatility.STABLE;
 import static io.coppice.engine.function.Volatility.VOLATILE;
 
+import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Topology;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +24,7 @@ public final class SequenceFunctions {
 
     @SqlFunction(value = "nextval(regclass) int8", volatility = VOLATILE, coordinatorOnly = true)
     public static long next(CallSite site, long oid) {
-        SessionView view = SessionView.of(site);
-        view.requireWritable("nextval()");
-        return view.scope().nextValue(sequence(site, oid));
+        return SessionView.of(site).scope().nextValue(sequence(site, oid));
     }
 
     @SqlFunction(value = "currval(regclass) int8", volatility = VOLATILE, coordinatorOnly = true)
@@ -55,9 +58,7 @@ public final class SequenceFunctions {
             volatility = VOLATILE,
             coordinatorOnly = true)
     public static long set(CallSite site, long oid, long value, boolean called) {
-        SessionView view = SessionView.of(site);
-        view.requireWritable("setval()");
-        view.scope().setValue(sequence(site, oid), value, called);
+        SessionView.of(site).scope().setValue(sequence(site, oid), value, called);
         return value;
     }
 
@@ -90,6 +91,21 @@ public final class SequenceFunctions {
                 .findFirst()
                 .map(ObjectNames::qualified)
                 .orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_get_sequence_data(regclass) setof (last_value int8, is_called bool)",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static Iterator<Object[]> position(CallSite site, long oid) {
+        SequencePosition position =
+                SessionView.of(site)
+                        .cluster()
+                        .client()
+                        .callAgainIfLost(
+                                Topology.CATALOG_GROUP,
+                                new CatalogMessages.PeekValue(sequence(site, oid)));
+        return List.<Object[]>of(new Object[] {position.value(), position.called()}).iterator();
     }
 
     private static Sequence sequence(CallSite site, long oid) {

@@ -16,11 +16,33 @@ final class ServerCatalogs {
     /// PostgreSQL's number for UTF-8.
     static final int UTF8 = 6;
 
+    static final long PG_EXTENSION = 3079;
+    static final long COPPICE_EXTENSION = 13_999;
+
     private ServerCatalogs() {}
 
     static List<SystemRelation<?>> all() {
         return List.of(
-                databases(), roles(), users(), tablespaces(), settings(), activity(), timeZones());
+                databases(),
+                roles(),
+                users(),
+                tablespaces(),
+                settings(),
+                activity(),
+                timeZones(),
+                extensions());
+    }
+
+    /// Schema `coppice` is listed as a built-in extension, so that tools leave it out of dumps and clean-ups.
+    private static SystemRelation<?> extensions() {
+        return SystemRelation.of("pg_extension", PG_EXTENSION, _ -> Stream.of(SystemSchema.COPPICE))
+                .constant("oid oid", COPPICE_EXTENSION)
+                .column("extname name", SystemSchema::sqlName)
+                .constant("extowner oid", SystemCatalog.OWNER)
+                .constant("extnamespace oid", SystemSchema.PG_CATALOG.oid())
+                .constant("extrelocatable bool", false)
+                .constant("extversion text", KnownSettings.RELEASE)
+                .nulls("extconfig oid[], extcondition text[]");
     }
 
     private static SystemRelation<?> databases() {

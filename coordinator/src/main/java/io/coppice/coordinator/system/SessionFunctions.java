@@ -140,12 +140,10 @@ public final class SessionFunctions {
                             ? List.of(temporary)
                             : List.of(temporary, "pg_catalog"));
         }
-        // The schema of Coppice's views shares its name with the role, and is no place for new
-        // tables.
+
         Set<String> existing =
                 Listing.of(context)
                         .namespaces()
-                        .filter(namespace -> namespace.oid() != SystemSchema.COPPICE.oid())
                         .map(Listing.Namespace::name)
                         .collect(Collectors.toSet());
         return path.stream().distinct().filter(existing::contains);

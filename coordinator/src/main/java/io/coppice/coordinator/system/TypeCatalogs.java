@@ -255,7 +255,7 @@ final class TypeCatalogs {
                 .constant("pronargdefaults int2", 0)
                 .column("prorettype oid", routine -> routine.result().oid())
                 .column(
-                        "proargtypes oid[]",
+                        "proargtypes oidvector",
                         routine ->
                                 RelationCatalogs.vector(
                                         SqlType.OID,

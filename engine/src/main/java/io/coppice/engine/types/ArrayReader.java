@@ -105,7 +105,7 @@ final class ArrayReader {
             boolean literal = peek() == '\\';
             position += literal ? 1 : 0;
             escaped |= literal;
-            significant = quoted || literal || peek() > ' ' ? value.length() + 1 : significant;
+            significant = quoted || literal || !isSpace(peek()) ? value.length() + 1 : significant;
             value.append(peek());
             position++;
         }
@@ -117,6 +117,11 @@ final class ArrayReader {
         return !quoted && !escaped && trimmed.equalsIgnoreCase("null")
                 ? null
                 : TextFormat.parse(elementType, trimmed, context);
+    }
+
+    /// Only ASCII's: the writer leaves other blanks and control characters unquoted.
+    private static boolean isSpace(char c) {
+        return c == ' ' || (c >= '\t' && c <= '\r');
     }
 
     private char peek() {
@@ -134,7 +139,7 @@ final class ArrayReader {
     }
 
     private void skipSpaces() {
-        while (position < text.length() && Character.isWhitespace(text.charAt(position))) {
+        while (position < text.length() && isSpace(text.charAt(position))) {
             position++;
         }
     }

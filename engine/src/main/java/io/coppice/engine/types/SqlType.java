@@ -35,6 +35,11 @@ public record SqlType(
     public static final SqlType VOID = of(TypeKind.VOID);
     public static final SqlType UNKNOWN = of(TypeKind.UNKNOWN);
 
+    /// The catalogs' arrays that count from zero and are written with blanks. Only they have a modifier of their own.
+    public static final SqlType INT2_VECTOR = new SqlType(TypeKind.ARRAY, 0, INT2);
+
+    public static final SqlType OID_VECTOR = new SqlType(TypeKind.ARRAY, 0, OID);
+
     /// What PostgreSQL adds to the length or precision in a modifier.
     private static final int MODIFIER_OFFSET = 4;
 
@@ -110,7 +115,14 @@ public record SqlType(
         return requireNonNull(element);
     }
 
+    public boolean isVector() {
+        return element != null && modifier == 0;
+    }
+
     public int oid() {
+        if (isVector()) {
+            return equals(INT2_VECTOR) ? 22 : 30;
+        }
         if (element != null) {
             return TypeNames.arrayOid(element);
         }

@@ -7,6 +7,7 @@ import java.time.ZoneId;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /// PostgreSQL's text form of each type.
 public final class TextFormat {
@@ -107,7 +108,13 @@ public final class TextFormat {
             case TIMESTAMPTZ -> DateTimeWriter.instant((Long) value, zone);
             case INTERVAL -> DateTimeWriter.interval((Interval) value);
             case ENUM -> ((EnumValue) value).label();
-            case ARRAY -> CompositeWriter.array((SqlArray) value, zone);
+            case ARRAY ->
+                    type.isVector()
+                            ? ((SqlArray) value)
+                                    .elements().stream()
+                                            .map(String::valueOf)
+                                            .collect(Collectors.joining(" "))
+                            : CompositeWriter.array((SqlArray) value, zone);
             case RECORD -> CompositeWriter.row((SqlRow) value, zone);
             default -> value.toString();
         };

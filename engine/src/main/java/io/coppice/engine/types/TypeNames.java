@@ -50,6 +50,10 @@ public final class TypeNames {
         define(TypeKind.REGNAMESPACE, 4090);
         define(TypeKind.VOID, 0);
         define(TypeKind.UNKNOWN, 0);
+        for (SqlType vector : List.of(SqlType.INT2_VECTOR, SqlType.OID_VECTOR)) {
+            BY_OID.put(vector.oid(), vector);
+            BY_NAME.put(internalName(vector), vector);
+        }
     }
 
     private TypeNames() {}
@@ -95,6 +99,9 @@ public final class TypeNames {
 
     /// The name in `pg_type`: `int4`, `_text`.
     public static String internalName(SqlType type) {
+        if (type.isVector()) {
+            return internalName(type.elementType()) + "vector";
+        }
         if (type.element() != null) {
             return type.polymorphic() ? "anyarray" : "_" + internalName(type.elementType());
         }

@@ -223,7 +223,7 @@ class JdbcTest {
         database.createDistributed("source", "id int, note text, amount numeric, tags text[]");
         database.createDistributed("target", "id int, note text, amount numeric, tags text[]");
         database.run(
-                "INSERT INTO source SELECT n, nullif(chr(1 + n % 300) || '\\.', 'a\\.'), n / 7.0, ARRAY[chr(1 + n % 130), NULL, ''] FROM generate_series(1, 20000) n");
+                "INSERT INTO source SELECT n, nullif(chr(1 + n % 300) || '\\.', 'a\\.'), n / 7.0, ARRAY[chr(1 + n % 9000), NULL, ''] FROM generate_series(1, 20000) n");
         CopyManager copy = database.connection().unwrap(PGConnection.class).getCopyAPI();
         ByteArrayOutputStream data = new ByteArrayOutputStream();
         assertThat(copy.copyOut("COPY source TO STDOUT (FORMAT " + format + ")", data))

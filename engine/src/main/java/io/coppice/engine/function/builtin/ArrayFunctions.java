@@ -76,6 +76,12 @@ public final class ArrayFunctions {
         return array.elements().get((int) offset);
     }
 
+    /// The catalogs' `name` counts its characters from zero.
+    @SqlFunction("name_subscript(name, int4) char")
+    public static Bytes subscriptOfName(Bytes name, long index) {
+        return StringFunctions.substring(name, index + 1, 1);
+    }
+
     /// @param bounds a lower and an upper one for each dimension; null is open
     @SqlFunction(value = "array_slice(anyarray, variadic int4) anyarray", strict = false)
     public static @Nullable SqlArray slice(@Nullable SqlArray array, @Nullable Object[] bounds) {

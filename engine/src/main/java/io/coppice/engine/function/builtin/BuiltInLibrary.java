@@ -27,6 +27,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 RegexFunctions.class,
                 BinaryFunctions.class,
                 Formatting.class,
+                Collations.class,
                 GeneralFunctions.class,
                 Aggregates.class,
                 StatisticalAggregates.class);

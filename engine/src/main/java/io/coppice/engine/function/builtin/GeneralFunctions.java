@@ -7,7 +7,10 @@ import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.EnumValue;
+import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.TypeKind;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -81,6 +84,33 @@ public final class GeneralFunctions {
             return true;
         }
         return known ? Boolean.valueOf(laterStart == earlier.getFirst()) : null;
+    }
+
+    @SqlFunction(value = "overlaps(timestamp, interval, timestamp, interval) bool", strict = false)
+    @SqlFunction(
+            value = "overlaps(timestamptz, interval, timestamptz, interval) bool",
+            strict = false,
+            volatility = STABLE)
+    public static @Nullable Boolean overlapsFor(
+            CallSite site,
+            @Nullable Long start,
+            @Nullable Interval length,
+            @Nullable Long otherStart,
+            @Nullable Interval otherLength) {
+        return overlaps(
+                start, end(site, start, length), otherStart, end(site, otherStart, otherLength));
+    }
+
+    private static @Nullable Long end(
+            CallSite site, @Nullable Long start, @Nullable Interval length) {
+        return start == null || length == null
+                ? null
+                : TimeArithmetic.add(
+                        start,
+                        length,
+                        site.argumentType(0).kind() == TypeKind.TIMESTAMP
+                                ? ZoneOffset.UTC
+                                : site.zone());
     }
 
     private static List<EnumValue> labels(CallSite site) {

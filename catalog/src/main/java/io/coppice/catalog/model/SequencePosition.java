@@ -1,15 +1,14 @@
-package io.coppice.catalog.service;
+package io.coppice.catalog.model;
 
-import io.coppice.catalog.model.Sequence;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /// Where a sequence stands.
 ///
 /// @param called whether `value` has been given already
-record SequencePosition(long value, boolean called) {
+public record SequencePosition(long value, boolean called) {
     /// The position after one more value is given, or null at the end of a sequence that does not cycle.
-    @Nullable SequencePosition next(Sequence sequence) {
+    public @Nullable SequencePosition next(Sequence sequence) {
         if (!called) {
             return new SequencePosition(value, true);
         }
@@ -23,7 +22,7 @@ record SequencePosition(long value, boolean called) {
     }
 
     /// How many more values there are before the sequence's bound, counting no further than `enough`.
-    long stepsLeft(Sequence sequence, long enough) {
+    public long stepsLeft(Sequence sequence, long enough) {
         long bound = sequence.increment() > 0 ? sequence.max() : sequence.min();
         BigInteger steps =
                 BigInteger.valueOf(bound)
