@@ -1,6 +1,7 @@
 package io.coppice.coordinator;
 
 import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.coordinator.planner.Planner;
 import io.coppice.coordinator.session.Sessions;
 import io.coppice.coordinator.txn.Transactions;
 import io.coppice.coordinator.wire.WireServer;
@@ -21,6 +22,7 @@ public final class Coordinator implements AutoCloseable {
     /// @throws IOException with one line for the operator, if the port or the folder is in use
     public Coordinator(Cluster.Options options, Address clients) throws IOException {
         server = new WireServer(clients);
+        Thread.ofPlatform().name("warm-up").daemon().start(Planner::warmUp);
         try {
             cluster = new Cluster(options);
         } catch (IOException | RuntimeException e) {

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.hep.HepPlanner;
@@ -302,8 +303,7 @@ public final class Rels {
     public static RelNode rightJoin(RelNode left, RelNode right, RexNode condition) {
         int leftWidth = width(left);
         int rightWidth = width(right);
-        IntUnaryOperator place =
-                column -> column < leftWidth ? column + rightWidth : column - leftWidth;
+        IntUnaryOperator place = swapping(leftWidth, rightWidth);
         return select(
                 new JoinRel(JoinKind.LEFT, right, left, RexTrees.renumber(condition, place)),
                 Lists.generate(leftWidth + rightWidth, place::applyAsInt));
@@ -371,5 +371,16 @@ public final class Rels {
                                                         other instanceof RecursionRel recursion
                                                                 && recursion.recursion
                                                                         == table.recursion));
+    }
+
+    /// Where each column of a join goes when its sides change places.
+    public static IntUnaryOperator swapping(int leftWidth, int rightWidth) {
+        return column -> column < leftWidth ? column + rightWidth : column - leftWidth;
+    }
+
+    /// Readings of rows that are computed once. Those that depend on a recursion's progress cannot be kept, and are
+    /// computed for each reader.
+    public static Supplier<RelNode> readable(String name, RelNode rel) {
+        return isSelfContained(rel) ? new SharedQuery(name, rel, true)::read : () -> rel;
     }
 }

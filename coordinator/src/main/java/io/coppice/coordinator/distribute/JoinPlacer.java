@@ -209,10 +209,7 @@ final class JoinPlacer {
         int rightWidth = Rels.width(join.getRight());
         boolean swap = !join.givesMark() && leftSize.rows() < rightSize.rows();
         IntUnaryOperator place =
-                column ->
-                        !swap
-                                ? column
-                                : column < leftWidth ? column + rightWidth : column - leftWidth;
+                swap ? Rels.swapping(leftWidth, rightWidth) : IntUnaryOperator.identity();
         List<PlanNode.Join.Key> physicalKeys =
                 Lists.map(
                         swap ? Lists.map(keys, JoinKey::swapped) : keys,

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.distribute;
 
 import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.types.SqlType;
@@ -16,7 +17,7 @@ record Layout(long colocation, ShardHash hash, List<Integer> groups, @Nullable T
     static final long UNDISTRIBUTED = 0;
     private static final long REPARTITIONED = -1;
 
-    static Layout of(io.coppice.catalog.model.Table table, Distribution.Hashed hashed) {
+    static Layout of(Table table, Distribution.Hashed hashed) {
         boolean byValue = hashed.hash() == ShardHash.DEFAULT || hashed.hash() == ShardHash.MODULO;
         return new Layout(
                 hashed.colocation(),

@@ -26,7 +26,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 /// reads them as outer values. Each result starts with the left row's columns.
 ///
 /// Where the query's use of its arguments can be [Lifted] into a join condition, it is. Otherwise the query
-/// runs once over the [Domain] of all the arguments.
+/// runs once over the [ArgumentDomain] of all the arguments.
 final class Decorrelator {
     private Decorrelator() {}
 
@@ -42,7 +42,7 @@ final class Decorrelator {
         Lifted lifted = Lifted.of(right);
         return lifted != null
                 ? join(kind, left, lifted, arguments)
-                : Domain.join(kind, left, right, arguments);
+                : ArgumentDomain.join(kind, left, right, arguments);
     }
 
     private static RelNode join(

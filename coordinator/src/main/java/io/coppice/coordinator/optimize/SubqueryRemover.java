@@ -14,6 +14,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.JoinKind;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
@@ -73,7 +74,8 @@ record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
                             Rels.filter(
                                     Rels.crossJoin(join.getLeft(), join.getRight()),
                                     join.getCondition());
-                    case JoinRel join when join.kind != JoinKind.FULL ->
+                    case JoinRel join when join.kind == JoinKind.FULL -> inTwoParts(join);
+                    case JoinRel join ->
                             joinOn(
                                     join.kind,
                                     join.getLeft(),
@@ -82,10 +84,7 @@ record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
                                     join.getCondition());
                     default ->
                             throw SqlError.unsupported(
-                                    "this subquery in %s",
-                                    rel instanceof JoinRel
-                                            ? "the condition of a FULL JOIN"
-                                            : "LIMIT or OFFSET");
+                                    "a subquery of a shared WITH query in LIMIT or OFFSET");
                 });
     }
 
@@ -224,5 +223,27 @@ record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
                 left,
                 Rels.filter(right, RexTrees.substitute(condition, both)),
                 Lists.concat(arguments, Rels.columns(left)));
+    }
+
+    /// A full join is a left join, and the right rows that have no match.
+    private static RelNode inTwoParts(JoinRel join) {
+        Supplier<RelNode> left = Rels.readable("left", join.getLeft());
+        Supplier<RelNode> right = Rels.readable("right", join.getRight());
+        RelNode unmatched =
+                new JoinRel(
+                        JoinKind.ANTI,
+                        right.get(),
+                        left.get(),
+                        RexTrees.renumber(
+                                join.getCondition(),
+                                Rels.swapping(join.leftWidth(), Rels.width(join.getRight()))));
+        return Rels.unionAll(
+                List.of(
+                        new JoinRel(JoinKind.LEFT, left.get(), right.get(), join.getCondition()),
+                        Rels.project(
+                                unmatched,
+                                Lists.concat(
+                                        Lists.map(Rels.types(join.getLeft()), Rex::nullOf),
+                                        Rels.columns(unmatched)))));
     }
 }

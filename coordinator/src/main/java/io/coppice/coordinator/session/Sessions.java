@@ -32,7 +32,7 @@ public final class Sessions implements AutoCloseable {
     private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(5);
 
     final Cluster cluster;
-    final Planner planner = new Planner();
+    final Planner planner;
     final QueryRunner runner;
     final Path spillFolder;
     final StatementStatistics statistics = new StatementStatistics();
@@ -56,6 +56,7 @@ public final class Sessions implements AutoCloseable {
 
     public Sessions(Cluster cluster, Transactions transactions, Path spillFolder) {
         this.cluster = cluster;
+        planner = new Planner(cluster.statistics()::epoch);
         this.transactions = transactions;
         this.spillFolder = spillFolder;
         runner = new QueryRunner(cluster.transport(), spillFolder);

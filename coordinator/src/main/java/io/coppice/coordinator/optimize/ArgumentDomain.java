@@ -10,7 +10,6 @@ import io.coppice.coordinator.algebra.RecursionRel;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
-import io.coppice.coordinator.algebra.SharedQuery;
 import io.coppice.coordinator.algebra.SortRel;
 import io.coppice.coordinator.algebra.UnionRel;
 import io.coppice.coordinator.algebra.UnnestRel;
@@ -31,14 +30,14 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /// The distinct values of a correlated query's arguments. Any query can be run for all of them at once,
 /// by carrying them along as its first columns, as Neumann and Kemper describe in "Unnesting Arbitrary Queries".
-final class Domain {
+final class ArgumentDomain {
     private final Supplier<RelNode> values;
     private final List<RexNode> columns;
     private final ImmutableBitSet argumentsRead;
     private final int width;
     private final Set<Integer> recursions = new HashSet<>();
 
-    private Domain(Supplier<RelNode> values, ImmutableBitSet argumentsRead) {
+    private ArgumentDomain(Supplier<RelNode> values, ImmutableBitSet argumentsRead) {
         this.values = values;
         this.columns = Rels.columns(values.get());
         this.argumentsRead = argumentsRead;
@@ -48,17 +47,15 @@ final class Domain {
     static RelNode join(JoinKind kind, RelNode left, RelNode query, List<RexNode> arguments) {
         ImmutableBitSet read = ImmutableBitSet.fromBitSet(Rels.outerValuesRead(query));
         List<RexNode> used = Lists.map(read.asList(), arguments::get);
-        Supplier<RelNode> rows = readable(left);
-        Domain domain = new Domain(readable(Rels.distinct(Rels.project(rows.get(), used))), read);
+        Supplier<RelNode> rows = Rels.readable("outer", left);
+        ArgumentDomain domain =
+                new ArgumentDomain(
+                        Rels.readable("arguments", Rels.distinct(Rels.project(rows.get(), used))),
+                        read);
         int leftWidth = Rels.width(left);
         JoinRel join =
                 new JoinRel(kind, rows.get(), domain.run(query), domain.matches(used, leftWidth));
         return join.givesRightColumns() ? without(join, leftWidth, domain.width) : join;
-    }
-
-    /// Rows that depend on a recursion's progress are computed again for each reader.
-    private static Supplier<RelNode> readable(RelNode rel) {
-        return Rels.isSelfContained(rel) ? new SharedQuery("outer", rel, true)::read : () -> rel;
     }
 
     private static RelNode without(RelNode rel, int start, int count) {
