@@ -28,6 +28,7 @@ public final class Replica<C> {
     private static final int ENTRY_OVERHEAD_BYTES = 8 << 10;
     private static final long SNAPSHOT_AFTER_BYTES = 64 << 20;
     private static final Duration SNAPSHOT_AFTER_TIME = Duration.ofSeconds(30);
+    private static final Duration LEAST_SNAPSHOT_INTERVAL = Duration.ofSeconds(5);
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final int group;
@@ -169,8 +170,11 @@ public final class Replica<C> {
     /// Ratis counts entries, not bytes, so the server's timer calls this.
     void snapshotIfDue() throws IOException {
         long bytes = adapter.bytesSinceSnapshot();
+        boolean rested = System.nanoTime() - lastSnapshotNanos > LEAST_SNAPSHOT_INTERVAL.toNanos();
         boolean old = System.nanoTime() - lastSnapshotNanos > SNAPSHOT_AFTER_TIME.toNanos();
-        if (snapshotWanted.getAndSet(false) || bytes > SNAPSHOT_AFTER_BYTES || (old && bytes > 0)) {
+        if ((rested && snapshotWanted.getAndSet(false))
+                || bytes > SNAPSHOT_AFTER_BYTES
+                || (old && bytes > 0)) {
             snapshot();
         }
     }

@@ -81,7 +81,7 @@ final class Rig implements AutoCloseable {
         client.register(own);
         parts.add(() -> addresses.forEach(this::stop));
         for (int node = 0; node < nodes; node++) {
-            addresses.add(freePairOfPorts());
+            addresses.add(freePairOfPorts(node == 0 ? 5640 : addresses.getLast().port() + 2));
             start(addresses.getLast());
         }
         client.call(Topology.CATALOG_GROUP, new CatalogMessages.FormGroups(nodes, replicas));
@@ -124,17 +124,15 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    private static Address freePairOfPorts() throws IOException {
-        while (true) {
-            try (ServerSocket first = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    /// Below the range from which systems give out ports, so that no connection takes one meanwhile.
+    private static Address freePairOfPorts(int from) throws IOException {
+        for (int port = from; ; port += 2) {
+            try (ServerSocket _ = new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
                     ServerSocket _ =
-                            new ServerSocket(
-                                    first.getLocalPort() + 1,
-                                    1,
-                                    InetAddress.getLoopbackAddress())) {
-                return Address.loopback(first.getLocalPort());
+                            new ServerSocket(port + 1, 1, InetAddress.getLoopbackAddress())) {
+                return Address.loopback(port);
             } catch (BindException _) {
-                // The second is taken, so try another pair.
+                // Taken, so try the next pair.
             }
         }
     }

@@ -55,7 +55,7 @@ final class CatalogChanges {
     }
 
     private static boolean sameVersion(@Nullable Entry expected, @Nullable Entry found) {
-        return expected instanceof Table one && found instanceof Table other
+        return (expected instanceof Table one && found instanceof Table other)
                 ? one.version() == other.version()
                 : Objects.equals(expected, found);
     }

@@ -46,7 +46,9 @@ public final class ShardMessages {
         COPY,
         /// Carries out ON DELETE and ON UPDATE. It writes under the next statement number.
         ACT_ON_CHILDREN,
-        CHECK_PARENTS
+        CHECK_PARENTS,
+        /// Applies the NOT NULL and CHECK rules that a partition has beyond those of the table written to.
+        CHECK_RULES
     }
 
     /// Runs a phase for the rows that the handle's statement changed in some tables.

@@ -322,8 +322,12 @@ record Columns(Workbench bench) {
         if (column.notNull() == action.notNull()) {
             return;
         }
-        if (table.parent() != null) {
-            throw Partitions.ownConstraints();
+        if (table.parent() != null
+                && bench.table(table.parent()).findColumn(column.name()).orElseThrow().notNull()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "column \"%s\" is marked NOT NULL in parent table",
+                    column.name());
         }
         if (action.notNull()) {
             requireNoNulls(oid, column.name());

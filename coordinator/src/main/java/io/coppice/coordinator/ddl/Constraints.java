@@ -96,9 +96,7 @@ record Constraints(Workbench bench) {
                         .map(table::column)
                         .filter(column -> spec.primary() && !column.notNull())
                         .toList()) {
-            if (table.parent() != null) {
-                throw Partitions.ownConstraints();
-            }
+
             if (rows != Rows.NONE) {
                 new Columns(bench).requireNoNulls(table.oid(), column.name());
             }
@@ -128,9 +126,7 @@ record Constraints(Workbench bench) {
     }
 
     private Constraint check(Table table, ConstraintSpec.Check spec, Rows rows) {
-        if (table.parent() != null) {
-            throw Partitions.ownConstraints();
-        }
+
         StoredExpression condition =
                 bench.bind(spec.condition(), table, SqlType.BOOL, "check constraints");
         List<String> columns = Workbench.columnNames(table, condition.columnIds());

@@ -4,6 +4,8 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
 import java.util.List;
 import java.util.Objects;
@@ -77,32 +79,53 @@ record Copies(Workbench bench, Table source, long target) {
 
     /// Copies a check or a foreign key under the same name.
     Constraint constraint(Constraint original) {
-        long oid = bench.editor().newOid();
-        Constraint copy =
-                switch (original) {
-                    case Constraint.Check check ->
-                            new Constraint.Check(
-                                    oid,
-                                    check.name(),
-                                    translate(check.condition()),
-                                    check.validated());
-                    case Constraint.ForeignKey key ->
-                            new Constraint.ForeignKey(
-                                    oid,
-                                    key.name(),
-                                    translate(key.columns()),
-                                    key.parent(),
-                                    key.parentColumns(),
-                                    key.parentIndex(),
-                                    key.matchFull(),
-                                    key.onDelete(),
-                                    key.onUpdate(),
-                                    key.validated());
-                    case Constraint.Key _ ->
-                            throw new IllegalArgumentException("a key is copied with its index");
-                };
+        Constraint copy = translate(original, bench.editor().newOid());
         bench.edit(target, draft -> draft.constraints.add(copy));
         return copy;
+    }
+
+    /// Whether the table has a check or a foreign key already. Another by its name is an error.
+    boolean hasTwin(Constraint original) {
+        Table table = bench.table(target);
+        Constraint own = table.findConstraint(original.name()).orElse(null);
+        if (own == null) {
+            return false;
+        }
+        Constraint wanted = translate(original, own.oid());
+        boolean same =
+                (own instanceof Constraint.Check one && wanted instanceof Constraint.Check other)
+                        ? one.condition().bound().equals(other.condition().bound())
+                        : own.with(own.oid(), own.name(), wanted.validated()).equals(wanted);
+        if (!same || (wanted.validated() && !own.validated())) {
+            throw SqlError.of(
+                    SqlState.DATATYPE_MISMATCH,
+                    "child table \"%s\" has different definition for constraint \"%s\"",
+                    table.name(),
+                    own.name());
+        }
+        return true;
+    }
+
+    private Constraint translate(Constraint original, long oid) {
+        return switch (original) {
+            case Constraint.Check check ->
+                    new Constraint.Check(
+                            oid, check.name(), translate(check.condition()), check.validated());
+            case Constraint.ForeignKey key ->
+                    new Constraint.ForeignKey(
+                            oid,
+                            key.name(),
+                            translate(key.columns()),
+                            key.parent(),
+                            key.parentColumns(),
+                            key.parentIndex(),
+                            key.matchFull(),
+                            key.onDelete(),
+                            key.onUpdate(),
+                            key.validated());
+            case Constraint.Key _ ->
+                    throw new IllegalArgumentException("a key is copied with its index");
+        };
     }
 
     private StoredExpression translate(StoredExpression expression) {

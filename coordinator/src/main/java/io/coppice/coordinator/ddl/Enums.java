@@ -6,7 +6,13 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.UserType;
+import io.coppice.coordinator.ast.AlterAction;
 import io.coppice.coordinator.ast.Ddl;
+import io.coppice.coordinator.ast.Expression;
+import io.coppice.coordinator.ast.Name;
+import io.coppice.coordinator.ast.QualifiedName;
+import io.coppice.coordinator.ast.Sourced;
+import io.coppice.coordinator.ast.TypeName;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -60,16 +66,46 @@ record Enums(Workbench bench) {
                         ? labels.size()
                         : labels.indexOf(statement.neighbor()) + (statement.before() ? 0 : 1);
         if (add(labels, place, statement.label(), statement.ifNotExists())) {
-            if (place < labels.size() - 1
-                    && bench.catalog().all(Table.class).stream()
-                            .anyMatch(table -> !columnsOf(table, old).isEmpty())) {
-                throw SqlError.unsupported(
-                        "adding a label before the end of an enum that a table uses");
+            EnumType next = new EnumType(old.type().oid(), old.type().name(), List.copyOf(labels));
+            if (place == labels.size() - 1) {
+                replace(old, old.schema(), next);
+            } else {
+                reorder(old, next);
             }
-            replace(
-                    old,
-                    old.schema(),
-                    new EnumType(old.type().oid(), old.type().name(), List.copyOf(labels)));
+        }
+    }
+
+    /// Stored values are ordered by the positions of their labels, so they are written again.
+    private void reorder(UserType old, EnumType next) {
+        bench.editor().put(new UserType(old.oid(), old.schema(), next));
+        QualifiedName name =
+                new QualifiedName(
+                        null, bench.catalog().schema(old.schema()).name(), next.name(), 0);
+        for (Table table : bench.catalog().all(Table.class)) {
+            List<Column> columns = table.parent() == null ? columnsOf(table, old) : List.of();
+            if (columns.size() > 1) {
+                throw SqlError.unsupported(
+                        "adding a label before the end of an enum that two columns of a table use");
+            }
+            for (Column column : columns) {
+                boolean array = column.type().element() != null;
+                TypeName type = new TypeName(name, List.of(), array);
+                Expression value =
+                        new Expression.Cast(
+                                new Expression.Cast(
+                                        Rewrites.valueOf(column),
+                                        new TypeName(QualifiedName.of("text", 0), List.of(), array),
+                                        0),
+                                type,
+                                0);
+                new TypeChange(bench)
+                        .apply(
+                                table.oid(),
+                                new AlterAction.SetType(
+                                        new Name(column.name(), 0),
+                                        type,
+                                        new Sourced<>(value, "")));
+            }
         }
     }
 

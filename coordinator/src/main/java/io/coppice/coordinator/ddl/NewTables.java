@@ -23,9 +23,9 @@ record NewTables(Workbench bench) {
                             Columns columns = new Columns(bench);
                             Partitions partitions = new Partitions(bench);
                             if (statement.partitionOf() != null) {
-                                if (!statement.columns().isEmpty()
-                                        || !statement.constraints().isEmpty()) {
-                                    throw Partitions.ownConstraints();
+                                if (!statement.columns().isEmpty()) {
+                                    throw SqlError.unsupported("PARTITION OF with column options")
+                                            .hint("Alter the partition afterwards.");
                                 }
                                 partitions.takeColumnsOf(statement.partitionOf().parent(), oid);
                             }
@@ -87,9 +87,7 @@ record NewTables(Workbench bench) {
                     SqlState.INVALID_TABLE_DEFINITION,
                     "ON COMMIT can only be used on temporary tables");
         }
-        if (head.onCommit() == Ddl.OnCommit.DELETE_ROWS) {
-            throw SqlError.unsupported("ON COMMIT DELETE ROWS");
-        }
+
         if (head.orReplace()) {
             bench.catalog()
                     .findRelation(schema.oid(), head.name().name())
@@ -110,6 +108,9 @@ record NewTables(Workbench bench) {
                         head.name().name(),
                         editor.topology().homeGroup(),
                         editor.newShardIds(1).getFirst()));
+        if (head.onCommit() == Ddl.OnCommit.DELETE_ROWS) {
+            editor.emptyAtEachCommit(oid);
+        }
         if (head.onCommit() == Ddl.OnCommit.DROP) {
             editor.beforeCommit(
                     scope ->

@@ -36,13 +36,6 @@ record Partitions(Workbench bench) {
         }
     }
 
-    /// Rows written through the parent are checked against the parent's rules alone.
-    static SqlError ownConstraints() {
-        return SqlError.unsupported(
-                        "a partition with column options, NOT NULL or CHECK constraints of its own")
-                .hint("Declare them on the partitioned table.");
-    }
-
     void requireOwn(Table table, Constraint constraint, String verb) {
         boolean inherited =
                 table.parent() != null
@@ -226,8 +219,7 @@ record Partitions(Workbench bench) {
                 }
             }
             for (Constraint constraint : parent.constraints()) {
-                if (!(constraint instanceof Constraint.Key)
-                        && bench.table(child).findConstraint(constraint.name()).isEmpty()) {
+                if (!(constraint instanceof Constraint.Key) && !copies.hasTwin(constraint)) {
                     Constraint copy = copies.constraint(constraint);
                     if (rows == Constraints.Rows.CHECKED && copy.validated()) {
                         new Constraints(bench).verify(bench.table(child), copy);
@@ -266,14 +258,12 @@ record Partitions(Workbench bench) {
                         table.name(),
                         own.name());
             }
-            if (own.notNull() != expected.notNull()) {
-                throw own.notNull()
-                        ? ownConstraints()
-                        : SqlError.of(
-                                SqlState.DATATYPE_MISMATCH,
-                                "column \"%s\" in child table \"%s\" must be marked NOT NULL",
-                                own.name(),
-                                table.name());
+            if (expected.notNull() && !own.notNull()) {
+                throw SqlError.of(
+                        SqlState.DATATYPE_MISMATCH,
+                        "column \"%s\" in child table \"%s\" must be marked NOT NULL",
+                        own.name(),
+                        table.name());
             }
         }
         for (Column expected : parent.columns()) {
@@ -282,12 +272,6 @@ record Partitions(Workbench bench) {
                         SqlState.DATATYPE_MISMATCH,
                         "child table is missing column \"%s\"",
                         expected.name());
-            }
-        }
-        for (Constraint.Check check : table.constraints(Constraint.Check.class)) {
-            if (!(parent.findConstraint(check.name()).orElse(null) instanceof Constraint.Check same
-                    && same.condition().sql().equals(check.condition().sql()))) {
-                throw ownConstraints();
             }
         }
     }

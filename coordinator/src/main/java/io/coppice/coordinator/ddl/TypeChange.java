@@ -65,7 +65,12 @@ record TypeChange(Workbench bench) {
                                     kept.name().equals(column.name())
                                             ? source
                                             : Rewrites.valueOf(kept));
-            recheck(bench.table(oid), column);
+            bench.family(oid)
+                    .forEach(
+                            member ->
+                                    recheck(
+                                            member,
+                                            member.findColumn(column.name()).orElseThrow()));
         }
         new Columns(bench)
                 .change(oid, column.name(), old -> old.withDefault(fallback, old.identity()));

@@ -130,7 +130,8 @@ final class Attempt implements StatementScope, AutoCloseable {
 
     @Override
     public void lock(long oid, TableLock mode, boolean nowait) {
-        if (!lock(Grant.Key.of(oid), mode, nowait)) {
+        boolean unseenByOthers = oid > 0 && committed.find(oid).isEmpty();
+        if (!unseenByOthers && !lock(Grant.Key.of(oid), mode, nowait)) {
             throw SqlError.of(
                     SqlState.LOCK_NOT_AVAILABLE,
                     "could not obtain lock on relation \"%s\"",
@@ -162,24 +163,33 @@ final class Attempt implements StatementScope, AutoCloseable {
                                 .catalog()
                                 .find(key.value())
                                 .equals(committed.find(key.value())))) {
-            throw SqlError.of(
-                    SqlState.RESTART_STATEMENT, "could not serialize access due to concurrent DDL");
+            throw concurrentDdl();
         }
         return true;
     }
 
-    boolean lockWithin(Grant.Key key, TableLock mode, Duration patience) {
+    /// Returns false if the lock was not to be had in time. Once it is, the statement starts again,
+    /// since those who held it may have changed anything.
+    boolean lockAndRestart(Grant.Key key, TableLock mode, Duration patience) {
+        if (transaction.holds(key, mode)) {
+            return true;
+        }
         Grant grant = session.newGrant(key, mode);
         try {
             node.locks().acquire(grant, waiter(patience.toMillis()));
-            transaction.keep(grant);
-            return true;
         } catch (SqlError e) {
             if (e.state() != SqlState.LOCK_NOT_AVAILABLE) {
                 throw e;
             }
             return false;
         }
+        transaction.keep(grant);
+        throw concurrentDdl();
+    }
+
+    private static SqlError concurrentDdl() {
+        return SqlError.of(
+                SqlState.RESTART_STATEMENT, "could not serialize access due to concurrent DDL");
     }
 
     private Waits.Waiter waiter(long timeoutMillis) {

@@ -48,4 +48,7 @@ public interface CatalogEditor {
 
     /// Runs `step` as the transaction's last statement.
     void beforeCommit(Consumer<StatementScope> step);
+
+    /// Has a temporary table emptied whenever the session commits.
+    void emptyAtEachCommit(long table);
 }

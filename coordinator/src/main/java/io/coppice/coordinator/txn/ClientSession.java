@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -30,6 +31,7 @@ final class ClientSession implements TransactionSession {
     private final Grant connection;
     private final List<Grant> advisory = new CopyOnWriteArrayList<>();
     private final Map<Long, Long> currentValues = new ConcurrentHashMap<>();
+    private final Set<Long> transientTables = ConcurrentHashMap.newKeySet();
     private volatile OptionalLong lastValue = OptionalLong.empty();
     private volatile boolean hasTemporarySchema;
     private @Nullable Transaction transaction;
@@ -72,6 +74,11 @@ final class ClientSession implements TransactionSession {
     @Override
     public String temporarySchema() {
         return node.temporaryPrefix() + id;
+    }
+
+    /// Those that are emptied at each commit.
+    Set<Long> transientTables() {
+        return transientTables;
     }
 
     String useTemporarySchema() {

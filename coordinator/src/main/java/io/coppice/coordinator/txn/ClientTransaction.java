@@ -4,6 +4,7 @@ import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.catalog.client.ClusterClient;
 import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.cluster.Snapshot;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -268,6 +269,9 @@ final class ClientTransaction implements Transaction {
     public void commit() {
         try {
             requireUsable();
+            session.transientTables().stream()
+                    .filter(written::contains)
+                    .forEach(table -> beforeCommit(scope -> empty(scope, table)));
             lastSteps.forEach(
                     step ->
                             execute(
@@ -288,6 +292,24 @@ final class ClientTransaction implements Transaction {
         }
         written.forEach(node.cluster().statistics()::noteWritten);
         end();
+    }
+
+    private static void empty(StatementScope scope, long oid) {
+        if (scope.catalog().find(oid).orElse(null) instanceof Table root) {
+            scope.catalog()
+                    .withPartitions(root)
+                    .forEach(
+                            table ->
+                                    scope.editor()
+                                            .put(
+                                                    table.edited(
+                                                            draft ->
+                                                                    draft.shardIds =
+                                                                            scope.editor()
+                                                                                    .newShardIds(
+                                                                                            table.shardIds()
+                                                                                                    .size()))));
+        }
     }
 
     @Override

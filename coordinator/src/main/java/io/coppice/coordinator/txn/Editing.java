@@ -70,7 +70,7 @@ record Editing(
 
     @Override
     public boolean tryToVacate(long database) {
-        return attempt.lockWithin(
+        return attempt.lockAndRestart(
                 Grant.Key.of(database), TableLock.ACCESS_EXCLUSIVE, TIME_TO_VACATE);
     }
 
@@ -121,5 +121,10 @@ record Editing(
     @Override
     public void beforeCommit(Consumer<StatementScope> step) {
         transaction.beforeCommit(step);
+    }
+
+    @Override
+    public void emptyAtEachCommit(long table) {
+        session.transientTables().add(table);
     }
 }

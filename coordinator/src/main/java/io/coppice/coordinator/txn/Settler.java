@@ -2,6 +2,7 @@ package io.coppice.coordinator.txn;
 
 import io.coppice.catalog.commit.TransactionHandle;
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
@@ -139,7 +140,23 @@ final class Settler {
                             .toList());
         }
         run(ShardMessages.Phase.CHECK_PARENTS, written, this::prepareParents);
+        run(
+                ShardMessages.Phase.CHECK_RULES,
+                written,
+                one -> (one.inserted() || !one.assigned().isEmpty()) && hasOwnRules(one.table()));
         return next;
+    }
+
+    /// A partition has every rule of its parent, so more rules are other rules.
+    private boolean hasOwnRules(Table table) {
+        return table.parent() != null
+                && (ruleCount(table) > ruleCount(catalog.table(table.parent()))
+                        || hasOwnRules(catalog.table(table.parent())));
+    }
+
+    private static long ruleCount(Table table) {
+        return table.constraints(Constraint.Check.class).size()
+                + table.columns().stream().filter(Column::notNull).count();
     }
 
     /// Locks and joins what the actions on a table's children need, and tells whether there are any.

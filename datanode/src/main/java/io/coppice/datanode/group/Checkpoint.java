@@ -57,6 +57,7 @@ final class Checkpoint {
     private record ShardImage(
             long shard,
             long oldestSnapshot,
+            long newestCommit,
             long horizon,
             List<Integer> columnIds,
             Batch buffer,
@@ -118,6 +119,7 @@ final class Checkpoint {
         return new ShardImage(
                 shard.id(),
                 shard.oldestSnapshot(),
+                shard.newestCommit(),
                 horizon,
                 shard.layout().table().columnIds(),
                 buffer,
@@ -152,17 +154,18 @@ final class Checkpoint {
                         .values()
                         .forEach(
                                 shard ->
-                                        shard.change(
-                                                () ->
-                                                        fill(
-                                                                shard.rows(),
-                                                                requireNonNull(
-                                                                        images.remove(shard.id())),
-                                                                files.live())));
+                                        fill(
+                                                shard,
+                                                requireNonNull(images.remove(shard.id())),
+                                                files.live()));
                 state.tables().publish(definition);
             }
             return header;
         }
+    }
+
+    private static void fill(Shard shard, ShardImage image, SegmentFolder folder) {
+        shard.commit(image.newestCommit(), store -> fill(store, image, folder));
     }
 
     private static void fill(RowStore store, ShardImage image, SegmentFolder folder) {

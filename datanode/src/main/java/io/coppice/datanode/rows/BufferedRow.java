@@ -111,7 +111,7 @@ public final class BufferedRow implements Version {
                     VALUE_BYTES
                             + switch (value) {
                                 case Bytes string -> string.length();
-                                case Jsonb _, SqlArray _ -> 4L * value.toString().length();
+                                case Jsonb _, SqlArray _ -> 4L * String.valueOf(value).length();
                                 case null, default -> 0;
                             };
         }

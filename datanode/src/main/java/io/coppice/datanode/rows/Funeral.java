@@ -1,13 +1,13 @@
 package io.coppice.datanode.rows;
 
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 
 /// Collects the versions that die at one stamp, to mark those of each run together.
 public final class Funeral {
     private final long stamp;
-    private final Map<Run, IntStream.Builder> positions = new IdentityHashMap<>(4);
+    private final Map<Run, IntStream.Builder> positions = new HashMap<>(4);
 
     public Funeral(long stamp) {
         this.stamp = stamp;

@@ -98,7 +98,7 @@ record LockedRows(Sight sight, List<Match> matches) implements AutoCloseable {
                                     new Match(
                                             key,
                                             cursor.version(),
-                                            layer == sight.layers().getFirst()));
+                                            layer.equals(sight.layers().getFirst())));
                         }
                     }
                 }

@@ -15,6 +15,7 @@ import io.coppice.engine.types.Values;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -65,7 +66,8 @@ record ParentChanges(Peers peers, Step step) {
         Fetcher fetcher = new Fetcher(columns);
         BatchBuilder deleted = new BatchBuilder(types);
         BatchBuilder updated =
-                new BatchBuilder(Stream.concat(types.stream(), types.stream()).toList());
+                new BatchBuilder(
+                        Collections.nCopies(2, types).stream().flatMap(List::stream).toList());
         try (Sight now = Sight.applied(peers.visit(), step.writes().shard())) {
             for (Step.Change change : changes) {
                 @Nullable Object[] old = fetcher.fetch(change.before());

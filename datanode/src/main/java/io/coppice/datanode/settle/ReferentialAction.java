@@ -144,7 +144,7 @@ final class ReferentialAction {
 
     private Batch newRows(List<LockedRows.Match> matches) {
         Table table = child.table();
-        Bindings bindings = new Bindings(environmentNow(), List.of());
+        Bindings bindings = bindingsNow();
         Vector[] columns =
                 new Fetcher(child.layout().columnsWithId())
                         .fetch(matches.stream().map(LockedRows.Match::version).toList())
@@ -167,20 +167,15 @@ final class ReferentialAction {
                                                 .map(table::positionOf)
                                                 .anyMatch(rule.condition().columns()::get))
                         .toList();
-        Violations.check(
-                rules,
-                Evaluators.projection(
-                                rules.stream().map(PlanNode.Check.Rule::condition).toList(),
-                                bindings)
-                        .apply(rows),
-                rows);
+        Violations.checker(rules, expressions -> Evaluators.projection(expressions, bindings))
+                .accept(rows);
         return new Batch(matches.size(), columns);
     }
 
-    /// The session's settings do not reach here, and only rules on the key's own columns are evaluated.
-    private static Environment environmentNow() {
+    /// The session's settings do not reach here, so rules see this node's clock, in UTC.
+    static Bindings bindingsNow() {
         long now = ChronoUnit.MICROS.between(Instant.parse("2000-01-01T00:00:00Z"), Instant.now());
-        return new Environment("UTC", now, now, "", "", Map.of(), null);
+        return new Bindings(new Environment("UTC", now, now, "", "", Map.of(), null), List.of());
     }
 
     private @Nullable Object newValue(

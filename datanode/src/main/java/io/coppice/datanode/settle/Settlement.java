@@ -12,6 +12,8 @@ import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.Visit;
 import io.coppice.datanode.write.Leaves;
 import io.coppice.datanode.write.RowEditor;
+import io.coppice.datanode.write.Violations;
+import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -55,6 +57,7 @@ public final class Settlement {
                             case COPY -> copy(step);
                             case ACT_ON_CHILDREN ->
                                     changed.addAll(new ParentChanges(peers, step).follow());
+                            case CHECK_RULES -> checkRules(step);
                             case CHECK_PARENTS -> new ChildRows(peers, step).requireParents();
                         }
                     }
@@ -136,6 +139,20 @@ public final class Settlement {
                                                     target, ofLeaf.select(leaf.positions())));
                                     changed.add(table);
                                 }));
+    }
+
+    private static void checkRules(Step step) {
+        Fetcher fetcher = new Fetcher(step.definition().layout().columns());
+        Consumer<Batch> check =
+                Violations.checker(
+                        step.table().rules(),
+                        expressions ->
+                                Evaluators.projection(
+                                        expressions, ReferentialAction.bindingsNow()));
+        Step.inBatches(
+                step.added().filter(version -> !version.isDead()),
+                Segment.CHUNK_ROWS,
+                versions -> check.accept(fetcher.fetch(versions)));
     }
 
     private void copy(Step step) {

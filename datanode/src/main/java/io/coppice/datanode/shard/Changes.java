@@ -1,8 +1,12 @@
 package io.coppice.datanode.shard;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.shard.ShardMessages;
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.Deletes;
+import io.coppice.datanode.rows.Funeral;
+import io.coppice.datanode.rows.RowIds;
 import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.SegmentFile;
@@ -25,6 +29,16 @@ public record Changes(List<ShardMessages.Redefinition> tables, List<OfShard> sha
             List<byte[]> locks) {
         boolean isLocksOnly() {
             return rows == null && loads.isEmpty() && deleted.length == 0;
+        }
+
+        /// Deletions go first, since an updated row keeps its id.
+        void applyTo(RowStore store, long timestamp, LongFunction<SegmentFile> files) {
+            Funeral funeral = new Funeral(timestamp);
+            RowIds.forEach(
+                    deleted,
+                    row -> funeral.add(requireNonNull(store.current().live(row), "a deleted row")));
+            funeral.hold();
+            addTo(store, timestamp, files);
         }
 
         void addTo(RowStore store, long stamp, LongFunction<SegmentFile> files) {

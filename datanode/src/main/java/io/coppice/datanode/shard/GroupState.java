@@ -199,8 +199,8 @@ public final class GroupState {
         }
         for (Changes.OfShard change : changes.shards()) {
             Shard shard = tables.findShard(change.shard());
-            if (shard != null) {
-                shard.commit(change, timestamp, files);
+            if (shard != null && !change.isLocksOnly()) {
+                shard.commit(timestamp, rows -> change.applyTo(rows, timestamp, files));
             }
         }
         changes.tables()

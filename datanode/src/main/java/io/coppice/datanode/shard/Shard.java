@@ -1,19 +1,13 @@
 package io.coppice.datanode.shard;
 
-import static java.util.Objects.requireNonNull;
-
-import io.coppice.datanode.rows.Funeral;
 import io.coppice.datanode.rows.Layout;
-import io.coppice.datanode.rows.RowIds;
-import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.RowStore;
-import io.coppice.datanode.rows.SegmentFile;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.LongFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +24,8 @@ public final class Shard {
     private final AtomicLong idsGiven = new AtomicLong();
     private final AtomicLong commits = new AtomicLong();
     private volatile Layout layout;
+    private volatile long newestCommit;
+    private volatile boolean untidy = true;
     private volatile long lastCommitNanos = System.nanoTime();
 
     /// @param oldestSnapshot when it replaced another shard of its table, or else zero
@@ -59,6 +55,7 @@ public final class Shard {
 
     void setLayout(Layout next) {
         layout = next;
+        untidy = true;
     }
 
     public List<ShardWrites> writers() {
@@ -70,8 +67,21 @@ public final class Shard {
         return commits.get();
     }
 
-    public Duration idleTime() {
-        return Duration.ofNanos(System.nanoTime() - lastCommitNanos);
+    public boolean isIdleFor(Duration time) {
+        return System.nanoTime() - lastCommitNanos > time.toNanos();
+    }
+
+    public long newestCommit() {
+        return newestCommit;
+    }
+
+    /// Whether it has changed since upkeep last found nothing to do.
+    public boolean isUntidy() {
+        return untidy;
+    }
+
+    public void setUntidy(boolean value) {
+        untidy = value;
     }
 
     /// The first of `count` consecutive row ids.
@@ -98,28 +108,22 @@ public final class Shard {
         }
     }
 
-    /// Applies a commit. Its deletions go first, since an updated row keeps its id.
-    void commit(Changes.OfShard change, long timestamp, LongFunction<SegmentFile> files) {
-        if (change.isLocksOnly()) {
-            return;
-        }
+    /// Adds or removes committed rows.
+    public void commit(long timestamp, Consumer<RowStore> work) {
         change(
                 () -> {
-                    RowSet current = rows.current();
-                    Funeral funeral = new Funeral(timestamp);
-                    RowIds.forEach(
-                            change.deleted(),
-                            row -> funeral.add(requireNonNull(current.live(row), "a deleted row")));
-                    funeral.hold();
-                    change.addTo(rows, timestamp, files);
+                    work.accept(rows);
                     commits.incrementAndGet();
                     lastCommitNanos = System.nanoTime();
+                    newestCommit = Math.max(newestCommit, timestamp);
+                    untidy = true;
                 });
     }
 
     /// Drops the buffer's indexes, since some may belong to a definition that is gone.
     void forgetBufferIndexes() {
         change(() -> rows.current().buffer().forgetIndexes());
+        untidy = true;
     }
 
     void close() {

@@ -28,6 +28,9 @@ public final class Upkeep implements AutoCloseable {
     private static final int FLUSH_ROWS = 2 * Segment.CHUNK_ROWS;
     private static final long FLUSH_BYTES = 8 << 20;
 
+    /// For all the buffers of a group together.
+    private static final long GROUP_BYTES = 64 << 20;
+
     /// A buffer this many times too large makes commits do the flushing.
     private static final int OVERFLOW = 4;
 
@@ -42,6 +45,7 @@ public final class Upkeep implements AutoCloseable {
     private final ReentrantLock rewriting = new ReentrantLock(true);
     private final Cancellation stop = new Cancellation();
     private final Chore chore;
+    private int shardCount;
 
     /// @param filesReplaced told when segments are no longer needed
     public Upkeep(GroupState state, Supplier<SegmentFolder> folder, Runnable filesReplaced) {
@@ -52,21 +56,46 @@ public final class Upkeep implements AutoCloseable {
     }
 
     private void round() {
-        for (Shard shard : state.tables().shards()) {
-            alone(
-                    () -> {
-                        tidy(shard);
-                        if (isFull(shard, 1)
-                                || (buffer(shard).size() >= SMALL_ROWS
-                                        && shard.idleTime().compareTo(IDLE) > 0)) {
-                            flush(shard);
-                        }
-                        if (merge(shard, MergePolicy::due)) {
-                            LockSupport.unpark(
-                                    Thread.currentThread()); // There may be more, so do not pause.
-                        }
-                        derive(shard);
-                    });
+        List<Shard> shards = List.copyOf(state.tables().shards());
+        if (shards.size() < shardCount) {
+            filesReplaced.run();
+        }
+        shardCount = shards.size();
+        long buffered = shards.stream().mapToLong(shard -> buffer(shard).estimatedBytes()).sum();
+        long fairShare = buffered > GROUP_BYTES ? buffered / shards.size() : Long.MAX_VALUE;
+        for (Shard shard : shards) {
+            if (shard.isUntidy() || buffer(shard).estimatedBytes() >= fairShare) {
+                alone(() -> visit(shard, fairShare));
+            }
+        }
+    }
+
+    /// @param fairShare the size from which a buffer must go, because all together are too large
+    private void visit(Shard shard, long fairShare) {
+        shard.setUntidy(false); // First, so that a commit from here on is not missed.
+        boolean atRest = false;
+        try {
+            boolean idle = shard.isIdleFor(IDLE);
+            boolean quiet =
+                    idle
+                            && shard.newestCommit() <= state.horizon()
+                            && !state.hasOtherDefinitions(shard.layout().table().oid());
+            tidy(shard);
+            if (isFull(shard, 1)
+                    || (idle && buffer(shard).size() >= SMALL_ROWS)
+                    || buffer(shard).estimatedBytes() >= fairShare) {
+                flush(shard);
+            }
+            boolean merged = merge(shard, MergePolicy::due);
+            if (merged) {
+                LockSupport.unpark(Thread.currentThread()); // There may be more, so do not pause.
+            }
+            derive(shard);
+            atRest = quiet && !merged;
+        } finally {
+            if (!atRest) {
+                shard.setUntidy(true);
+            }
         }
     }
 
@@ -76,11 +105,13 @@ public final class Upkeep implements AutoCloseable {
                 () -> {
                     tidy(shard);
                     flush(shard);
-                    long horizon = state.horizon(); // Chasing a moving horizon would never end.
-                    while (merge(
-                            shard,
-                            (_, runs) -> new MergePolicy(shard.layout(), horizon).thorough(runs))) {
-                        filesReplaced.run();
+                    MergePolicy policy =
+                            new MergePolicy(
+                                    shard.layout(),
+                                    state.horizon()); // Chasing a moving horizon would never end.
+                    boolean more = true;
+                    while (more) {
+                        more = merge(shard, (_, runs) -> policy.thorough(runs));
                     }
                     derive(shard);
                 });
@@ -156,6 +187,7 @@ public final class Upkeep implements AutoCloseable {
                             : choice.apply(new MergePolicy(shard.layout(), horizon), rows.runs());
             if (!chosen.isEmpty()) {
                 rewrite(shard, new Rewrite(List.of(), chosen, horizon));
+                filesReplaced.run();
             }
             return !chosen.isEmpty();
         }

@@ -31,7 +31,7 @@ import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.LongVector;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -73,7 +73,7 @@ public final class RowEditor implements AutoCloseable {
     private final Shard shard;
     private final ShardWrites own;
     private final UniqueKeys uniqueKeys;
-    private final Map<IndexLayout, KeyMaker> keyMakers = new IdentityHashMap<>(4);
+    private final Map<IndexLayout, KeyMaker> keyMakers = new HashMap<>(4);
     private final List<IndexLayout> checked;
     private @Nullable BatchBuilder pending;
     private @Nullable RunWriter run;

@@ -14,7 +14,6 @@ import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.datanode.shard.Visit;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.types.SqlType;
@@ -22,6 +21,7 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -30,11 +30,10 @@ import org.jspecify.annotations.Nullable;
 final class Upsert {
     /// DO UPDATE's expressions, ready to run.
     private record Compiled(
-            WriteAction.DoUpdate clause,
             RowLock strength,
             UnaryOperator<Batch> condition,
             UnaryOperator<Batch> newRow,
-            UnaryOperator<Batch> verdicts) {}
+            Consumer<Batch> rules) {}
 
     /// The row in the way, now locked, with the root's columns.
     private record Existing(long id, Batch values) {}
@@ -79,15 +78,11 @@ final class Upsert {
                 action == null
                         ? null
                         : new Compiled(
-                                action,
                                 RowEditor.lockForAssigning(
                                         layout, leaves.idsIn(leaf, action.assigned())),
                                 compiler.compile(List.of(action.condition())),
                                 compiler.compile(action.newRow()),
-                                compiler.compile(
-                                        action.rules().stream()
-                                                .map(PlanNode.Check.Rule::condition)
-                                                .toList()));
+                                Violations.checker(action.rules(), compiler));
     }
 
     private long oidInRoot(Table table, Index index) {
@@ -112,7 +107,7 @@ final class Upsert {
             return Optional.empty();
         }
         Batch newRow = update.newRow().apply(both);
-        Violations.check(update.clause().rules(), update.verdicts().apply(newRow), newRow);
+        update.rules().accept(newRow);
         leaves.requireWithinBounds(newRow);
         long[] id = {existing.id()};
         editor.claim(id, 1, RowEditor.Wish.latest(update.strength(), true));

@@ -4,11 +4,14 @@ import io.coppice.catalog.commit.TransactionHandle;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.RowText;
 import io.coppice.catalog.model.Table;
+import io.coppice.datanode.access.Storage;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.vector.Batch;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -51,20 +54,24 @@ public final class Violations {
     }
 
     /// Fails on the first row for which a rule is false.
-    ///
-    /// @param verdicts the value of each rule's condition for each of `rows`
-    public static void check(List<PlanNode.Check.Rule> rules, Batch verdicts, Batch rows) {
-        for (int row = 0; row < rows.size(); row++) {
-            for (int rule = 0; rule < rules.size(); rule++) {
-                if (verdicts.column(rule).get(row) instanceof Boolean holds && !holds) {
-                    throw rules.get(rule)
-                            .violation()
-                            .toError()
-                            .detail(
-                                    "Failing row contains %s.",
-                                    RowText.of(rows.types(), rows.row(row)));
+    public static Consumer<Batch> checker(
+            List<PlanNode.Check.Rule> rules, Storage.Compiler compiler) {
+        UnaryOperator<Batch> conditions =
+                compiler.compile(rules.stream().map(PlanNode.Check.Rule::condition).toList());
+        return rows -> {
+            Batch verdicts = conditions.apply(rows);
+            for (int row = 0; row < rows.size(); row++) {
+                for (int rule = 0; rule < rules.size(); rule++) {
+                    if (verdicts.column(rule).get(row) instanceof Boolean holds && !holds) {
+                        throw rules.get(rule)
+                                .violation()
+                                .toError()
+                                .detail(
+                                        "Failing row contains %s.",
+                                        RowText.of(rows.types(), rows.row(row)));
+                    }
                 }
             }
-        }
+        };
     }
 }

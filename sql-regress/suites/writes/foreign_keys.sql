@@ -1,0 +1,65 @@
+-- Foreign keys between colocated tables, to a reference table, and across shards.
+CREATE TABLE land (code text PRIMARY KEY);
+CREATE TABLE shop (id int PRIMARY KEY, land text REFERENCES land ON UPDATE CASCADE ON DELETE SET NULL);
+CREATE TABLE sale (shop int REFERENCES shop ON DELETE CASCADE ON UPDATE CASCADE, n int, PRIMARY KEY (shop, n));
+CREATE TABLE refund (id int PRIMARY KEY, n int, shop bigint, FOREIGN KEY (n, shop) REFERENCES sale (n, shop) MATCH FULL ON UPDATE CASCADE);
+SELECT create_reference_table('land');
+SELECT create_distributed_table('shop', 'id');
+SELECT create_distributed_table('sale', 'shop');
+SELECT create_distributed_table('refund', 'id');
+INSERT INTO land VALUES ('de'), ('fr');
+INSERT INTO shop SELECT i, CASE WHEN i % 2 = 0 THEN 'de' ELSE 'fr' END FROM generate_series(1, 10) i;
+INSERT INTO shop VALUES (11, 'xx');
+INSERT INTO sale SELECT i % 10 + 1, i / 10 FROM generate_series(0, 29999) i;
+INSERT INTO sale VALUES (1, 5000), (11, 1);
+INSERT INTO refund VALUES (1, 7, 3), (2, NULL, NULL), (3, 7, 4);
+INSERT INTO refund VALUES (4, NULL, 3);
+INSERT INTO refund VALUES (4, 3000, 3);
+UPDATE land SET code = 'at' WHERE code = 'de';
+DELETE FROM land WHERE code = 'fr';
+SELECT land, count(*) FROM shop GROUP BY land;
+DELETE FROM shop WHERE id = 3;
+DELETE FROM shop WHERE id IN (1, 2);
+UPDATE shop SET id = id + 100;
+SELECT shop, count(*) FROM sale GROUP BY shop;
+SELECT * FROM refund;
+SELECT count(*) FROM sale WHERE shop = 105;
+UPDATE sale SET shop = 1 WHERE shop = 105 AND n = 0;
+TRUNCATE sale;
+DROP TABLE sale;
+ALTER TABLE sale DROP CONSTRAINT sale_pkey;
+TRUNCATE shop CASCADE;
+SELECT count(*) FROM refund;
+DROP TABLE sale CASCADE;
+INSERT INTO refund VALUES (4, 3000, 3);
+ALTER TABLE refund ADD FOREIGN KEY (shop) REFERENCES shop;
+ALTER TABLE refund ADD FOREIGN KEY (shop) REFERENCES shop ON DELETE RESTRICT NOT VALID;
+INSERT INTO shop VALUES (3);
+ALTER TABLE refund VALIDATE CONSTRAINT refund_shop_fkey;
+DELETE FROM shop;
+ALTER TABLE refund ADD FOREIGN KEY (n) REFERENCES land;
+ALTER TABLE refund ADD FOREIGN KEY (n) REFERENCES refund (n);
+
+-- A table that refers to itself is checked when the statement ends.
+CREATE TABLE twig (id int PRIMARY KEY, parent int REFERENCES twig ON DELETE CASCADE ON UPDATE CASCADE);
+SELECT create_distributed_table('twig', 'id');
+INSERT INTO twig SELECT i, nullif(i / 2, 0) FROM generate_series(63, 1, -1) i;
+UPDATE twig SET id = id + 1000;
+SELECT count(*), sum(parent) FROM twig;
+DELETE FROM twig WHERE id = 1002;
+SELECT count(*), sum(id) FROM twig;
+
+-- Two keys of one row follow the same parent.
+CREATE TABLE port (id int PRIMARY KEY);
+CREATE TABLE voyage (id int PRIMARY KEY, origin int DEFAULT 0 REFERENCES port ON UPDATE CASCADE ON DELETE SET DEFAULT, goal int NOT NULL REFERENCES port ON UPDATE CASCADE ON DELETE SET NULL);
+SELECT create_reference_table('port');
+SELECT create_reference_table('voyage');
+INSERT INTO port VALUES (1), (2), (3);
+INSERT INTO voyage VALUES (1, 1, 1), (2, 2, 1);
+UPDATE port SET id = 9 WHERE id = 1;
+DELETE FROM port WHERE id = 2;
+INSERT INTO port VALUES (0);
+DELETE FROM port WHERE id = 2;
+DELETE FROM port WHERE id = 0;
+DELETE FROM port WHERE id = 9;
+SELECT * FROM voyage;
