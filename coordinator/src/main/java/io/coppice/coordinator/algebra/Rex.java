@@ -27,8 +27,8 @@ public final class Rex {
     static final RexBuilder BUILDER =
             new RexBuilder(new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT));
 
-    public static final RexNode TRUE = leaf(Expr.TRUE);
-    public static final RexNode FALSE = leaf(Expr.FALSE);
+    public static final RexNode TRUE = leaf(Expr.Constant.TRUE);
+    public static final RexNode FALSE = leaf(Expr.Constant.FALSE);
 
     /// The signature of `value = ANY (array)`.
     public static final String EQUALS_ANY = "equals_any(anyelement,anyarray)";

@@ -253,7 +253,7 @@ public final class Distributor {
                                         : exchanges.repartition(
                                                 input,
                                                 input.width() == 0
-                                                        ? Expr.TRUE
+                                                        ? Expr.Constant.TRUE
                                                         : input.columns().getFirst(),
                                                 layout.forAnyKey()));
         ImmutableBitSet keys =

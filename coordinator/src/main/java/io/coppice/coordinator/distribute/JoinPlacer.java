@@ -195,7 +195,7 @@ final class JoinPlacer {
         boolean narrower =
                 (kind == JoinKind.INNER || kind == JoinKind.SEMI)
                         && !one.single()
-                        && (other.single() || one.keyCondition().equals(Expr.TRUE));
+                        && (other.single() || one.keyCondition().equals(Expr.Constant.TRUE));
         return assemble(
                 first,
                 second,

@@ -27,7 +27,7 @@ sealed interface Placement {
     record Shards(Layout layout, ImmutableBitSet keys, Expr keyCondition, boolean single)
             implements Placement {
         static Shards all(Layout layout, ImmutableBitSet keys) {
-            return new Shards(layout, keys, Expr.TRUE, layout.groups().size() == 1);
+            return new Shards(layout, keys, Expr.Constant.TRUE, layout.groups().size() == 1);
         }
 
         static Shards group(int group) {

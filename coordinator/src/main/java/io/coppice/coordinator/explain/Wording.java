@@ -215,7 +215,7 @@ final class Wording {
 
     private static String call(Expr.Call call, List<String> arguments) {
         String name = Functions.bySignature(call.signature()).name();
-        if (name.equals("cast")) {
+        if (name.equals("cast") || name.endsWith("_cast")) {
             return "(" + arguments.getFirst() + ")::" + TypeNames.format(call.type());
         }
         if (Character.isJavaIdentifierStart(name.charAt(0))) {

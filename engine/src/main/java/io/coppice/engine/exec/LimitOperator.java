@@ -59,9 +59,7 @@ public final class LimitOperator implements BatchSink {
         Demand limited = Demand.locked(span.offset() > 0 ? 1 : demand.drivers(), limit);
         task.produce(
                 node.input(),
-                node.tieColumns().isEmpty()
-                        ? limited.withHints(Hints.firstRows(span.end()))
-                        : limited);
+                limited.withHints(Hints.firstRows(span.end(), !node.tieColumns().isEmpty())));
         return limit.wanted;
     }
 

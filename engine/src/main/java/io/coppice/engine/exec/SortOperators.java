@@ -1,5 +1,6 @@
 package io.coppice.engine.exec;
 
+import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
@@ -8,12 +9,13 @@ import io.coppice.engine.prune.Hints;
 import io.coppice.engine.sort.TopRows;
 import io.coppice.engine.spill.ExternalSorter;
 import io.coppice.engine.spill.Workspace;
-import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.window.WindowEvaluator;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /// Sort, top-N and window.
@@ -24,11 +26,16 @@ final class SortOperators {
     private SortOperators() {}
 
     static boolean sort(PlanNode.Sort node, Demand demand, Task task) {
-        long rowsWanted = demand.hints().rowsWanted();
+        Hints.FirstRows wanted = demand.hints().firstRows();
         BatchSink sink = task.paced(demand.sink(0));
-        return (rowsWanted <= MAX_TOP_ROWS && !node.keys().isEmpty())
-                ? topRows(node, (int) rowsWanted, sink, task)
-                : sortAll(node, node.keys(), sink, task);
+        if (wanted == null || wanted.count() > MAX_TOP_ROWS || node.keys().isEmpty()) {
+            return sortAll(node, node.keys(), UnaryOperator.identity(), sink, task);
+        }
+        int limit = (int) wanted.count();
+        Boundary boundary = task.boundary(node, node.keys().getFirst());
+        return wanted.withTies()
+                ? topRowsWithTies(node, limit, boundary, sink, task)
+                : topRows(node, limit, boundary, sink, task);
     }
 
     static boolean window(PlanNode.Window node, Demand demand, Task task) {
@@ -45,59 +52,82 @@ final class SortOperators {
                             memory,
                             task::checkpoint,
                             demand.sink(0));
-            return sortAll(node, keys, evaluator, task) && evaluator.finish();
+            return sortAll(node, keys, UnaryOperator.identity(), evaluator, task)
+                    && evaluator.finish();
         }
     }
 
+    /// @param narrow puts a step before the sorter
     private static boolean sortAll(
-            PlanNode.Unary node, List<SortKey> keys, BatchSink sink, Task task) {
+            PlanNode.Unary node,
+            List<SortKey> keys,
+            UnaryOperator<Demand> narrow,
+            BatchSink sink,
+            Task task) {
         try (ExternalSorter sorter =
                 new ExternalSorter(task.workspace(), node.input().types(), keys)) {
-            task.produce(
-                    node.input(),
-                    Demand.locked(
-                            task.drivers(),
-                            batch -> {
-                                sorter.add(batch);
-                                return true;
-                            }));
+            BatchSink collect =
+                    batch -> {
+                        sorter.add(batch);
+                        return true;
+                    };
+            task.produce(node.input(), narrow.apply(Demand.locked(task.drivers(), collect)));
             boolean wanted = sorter.emit(sink);
             task.counters(node).addSpilled(sorter.spilledBytes());
             return wanted;
         }
     }
 
-    private static boolean topRows(PlanNode.Sort node, int limit, BatchSink sink, Task task) {
-        List<SqlType> types = node.types();
-        SortKey first = node.keys().getFirst();
-        Boundary boundary = task.boundary(node, first);
+    private static boolean topRows(
+            PlanNode.Sort node, int limit, Boundary boundary, BatchSink sink, Task task) {
         PerDriver<TopRows> tops =
-                new PerDriver<>(task.drivers(), _ -> new TopRows(types, node.keys(), limit));
-        Hints hints =
-                task.query().enabled("top_k_pruning")
-                        ? Hints.NONE.withTopK(
-                                new Hints.TopK(
-                                        new Expr.Column(first.column(), types.get(first.column())),
-                                        boundary,
-                                        limit,
-                                        0))
-                        : Hints.NONE;
+                new PerDriver<>(task.drivers(), _ -> new TopRows(node.types(), node.keys(), limit));
+        IntFunction<BatchSink> sinks =
+                driver ->
+                        batch -> {
+                            rank(batch, tops.get(driver), boundary);
+                            return true;
+                        };
         task.produce(
                 node.input(),
-                new Demand(
-                        task.drivers(),
-                        driver ->
-                                batch -> {
-                                    Batch last = tops.get(driver).add(batch);
-                                    if (last != null) {
-                                        boundary.tighten(last.column(first.column()).get(0));
-                                    }
-                                    return true;
-                                },
-                        hints));
+                new Demand(task.drivers(), sinks, hints(node, limit, boundary, task)));
         TopRows all = tops.get(0);
         tops.all().stream().skip(1).forEach(other -> all.add(other.sorted()));
         Batch sorted = all.sorted();
         return new BatchBuffer().emit(sorted, null, sorted.size(), sink);
+    }
+
+    /// Any number of rows may tie, so all that reach the boundary go to a sort that can spill.
+    private static boolean topRowsWithTies(
+            PlanNode.Sort node, int limit, Boundary boundary, BatchSink sink, Task task) {
+        UnaryOperator<BatchSink> withinBoundary =
+                sorter -> {
+                    TopRows top = new TopRows(node.types(), node.keys(), limit);
+                    Selector reaching =
+                            (batch, out) -> {
+                                rank(batch, top, boundary);
+                                return boundary.select(
+                                        batch.column(boundary.key().column()), batch.size(), out);
+                            };
+                    return RowOperators.filtering(reaching, sorter);
+                };
+        Hints hints = hints(node, limit, boundary, task);
+        return sortAll(
+                node, node.keys(), sorter -> sorter.through(withinBoundary, hints), sink, task);
+    }
+
+    private static void rank(Batch batch, TopRows top, Boundary boundary) {
+        Batch last = top.add(batch);
+        if (last != null) {
+            boundary.tighten(last.column(boundary.key().column()).get(0));
+        }
+    }
+
+    private static Hints hints(PlanNode.Sort node, int limit, Boundary boundary, Task task) {
+        int column = boundary.key().column();
+        Expr key = new Expr.Column(column, node.types().get(column));
+        return task.query().enabled("top_k_pruning")
+                ? Hints.NONE.withTopK(new Hints.TopK(key, boundary, limit, 0))
+                : Hints.NONE;
     }
 }

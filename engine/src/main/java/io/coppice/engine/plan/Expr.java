@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /// A scalar expression over the columns of one row.
 public sealed interface Expr {
-    Constant TRUE = new Constant(SqlType.BOOL, true);
-    Constant FALSE = new Constant(SqlType.BOOL, false);
 
     SqlType type();
 
@@ -36,6 +34,9 @@ public sealed interface Expr {
     /// A boxed value. Two constants are equal only if they print alike: 1.0 is not 1.00.
     @JsonIgnoreProperties("value")
     record Constant(SqlType type, @Nullable Object value) implements Expr {
+        public static final Constant TRUE = new Constant(SqlType.BOOL, true);
+        public static final Constant FALSE = new Constant(SqlType.BOOL, false);
+
         @JsonCreator
         static Constant decode(
                 @JsonProperty("type") SqlType type,
@@ -202,7 +203,9 @@ public sealed interface Expr {
     }
 
     static Expr allOf(List<Expr> terms) {
-        return terms.isEmpty() ? TRUE : terms.size() == 1 ? terms.getFirst() : new And(terms);
+        return terms.isEmpty()
+                ? Constant.TRUE
+                : terms.size() == 1 ? terms.getFirst() : new And(terms);
     }
 
     private static List<Expr> map(List<Expr> expressions, UnaryOperator<Expr> change) {

@@ -14,7 +14,7 @@ public sealed interface Site {
     ///     It may use parameters. If it rules out all shards, the first still runs
     record Shards(List<Integer> groups, ShardHash hash, Expr keyCondition) implements Site {
         public static Shards single(int group) {
-            return new Shards(List.of(group), ShardHash.DEFAULT, Expr.TRUE);
+            return new Shards(List.of(group), ShardHash.DEFAULT, Expr.Constant.TRUE);
         }
     }
 }

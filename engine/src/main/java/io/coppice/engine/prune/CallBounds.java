@@ -30,6 +30,8 @@ final class CallBounds {
                     TypeKind.FLOAT8,
                     TypeKind.NUMERIC);
 
+    private static final Set<String> CONVERSIONS = Set.of("cast", "text_cast", "to_number");
+
     private final Expr.Call call;
     private final FunctionDefinition function;
     private final Environment environment;
@@ -71,7 +73,7 @@ final class CallBounds {
     private boolean readsNumber() {
         return call.arguments().size() == 1
                 && NUMBERS.contains(call.type().kind())
-                && (call.signature().startsWith("cast(") || function.name().equals("to_number"));
+                && CONVERSIONS.contains(function.name());
     }
 
     private static Bounds ofField(

@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
 /// What the consumers of a plan node know about which of its rows matter. Expressions and column
 /// numbers refer to that node's columns.
 ///
-/// @param rowsWanted only so many of the first rows will be taken
+/// @param firstRows if only those will be taken
 public record Hints(
         List<JoinKey> joinKeys,
         @Nullable TopK topK,
         @Nullable SummarySink summaries,
-        long rowsWanted) {
-    public static final Hints NONE = new Hints(List.of(), null, null, Long.MAX_VALUE);
+        @Nullable FirstRows firstRows) {
+    public static final Hints NONE = new Hints(List.of(), null, null, null);
+
+    public record FirstRows(long count, boolean withTies) {}
 
     public record JoinKey(int column, KeyFilter filter) {}
 
@@ -41,12 +43,12 @@ public record Hints(
         boolean offer(long rows, IntFunction<Summary> summaries);
     }
 
-    public static Hints firstRows(long count) {
-        return new Hints(List.of(), null, null, count);
+    public static Hints firstRows(long count, boolean withTies) {
+        return new Hints(List.of(), null, null, new FirstRows(count, withTies));
     }
 
     public static Hints answeredBy(SummarySink sink) {
-        return new Hints(List.of(), null, sink, Long.MAX_VALUE);
+        return new Hints(List.of(), null, sink, null);
     }
 
     public Hints with(JoinKey joinKey) {
@@ -54,11 +56,11 @@ public record Hints(
                 Stream.concat(joinKeys.stream(), Stream.of(joinKey)).toList(),
                 topK,
                 summaries,
-                rowsWanted);
+                firstRows);
     }
 
     public Hints withTopK(@Nullable TopK other) {
-        return new Hints(joinKeys, other, summaries, rowsWanted);
+        return new Hints(joinKeys, other, summaries, firstRows);
     }
 
     /// The hints for the input of a projection.
@@ -80,7 +82,7 @@ public record Hints(
                                                 byColumn.apply(
                                                         ((Expr.Column) expressions.get(column))
                                                                 .index())),
-                rowsWanted);
+                firstRows);
     }
 
     /// The hints for an input whose rows may be dropped or repeated on the way.
@@ -102,7 +104,7 @@ public record Hints(
         }
         if (topK == null
                 || topK.key().columns().stream().anyMatch(column -> source.apply(column) == null)) {
-            return new Hints(keys, null, null, Long.MAX_VALUE);
+            return new Hints(keys, null, null, null);
         }
         Expr key = topK.key().mapColumns(column -> requireNonNull(source.apply(column.index())));
         return new Hints(
@@ -111,7 +113,7 @@ public record Hints(
                         ? null
                         : new TopK(key, topK.boundary(), topK.rowsNeeded(), topK.groupingWidth()),
                 null,
-                Long.MAX_VALUE);
+                null);
     }
 
     /// The column whose values an expression gives, comparing as they do there; or -1.

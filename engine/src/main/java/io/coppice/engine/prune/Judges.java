@@ -72,7 +72,7 @@ public final class Judges {
                             truth == null
                                     ? Outcomes.NULL
                                     : (Boolean) truth ? Outcomes.TRUE : Outcomes.FALSE;
-            default -> comparing(Comparison.EQUAL, condition, Expr.TRUE);
+            default -> comparing(Comparison.EQUAL, condition, Expr.Constant.TRUE);
         };
     }
 

@@ -62,7 +62,7 @@ class JoinTest {
                         plans.table(types, probe),
                         plans.table(types, build),
                         keys,
-                        hasResidual ? residual : Expr.TRUE,
+                        hasResidual ? residual : Expr.Constant.TRUE,
                         outputsOf(kind));
 
         assertThat(Plans.bag(plans.run(join)))
@@ -81,7 +81,7 @@ class JoinTest {
                         plans.table(types, rows),
                         plans.table(types, rows),
                         List.of(new PlanNode.Join.Key(key, key, false)),
-                        Expr.TRUE,
+                        Expr.Constant.TRUE,
                         List.of(0));
 
         assertThat(plans.run(join)).hasSize(5000).doesNotHaveDuplicates();

@@ -43,7 +43,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ExchangeTest {
     private static final List<SqlType> NUMBERS = List.of(SqlType.INT8);
     private static final Site SHARDS =
-            new Site.Shards(List.of(0, 1, 0, 1), ShardHash.MODULO, Expr.TRUE);
+            new Site.Shards(List.of(0, 1, 0, 1), ShardHash.MODULO, Expr.Constant.TRUE);
     private static final Routing BY_VALUE =
             new Routing.Repartition(List.of(0), ShardHash.MODULO, 4);
     private static final Routing GATHER = new Routing.Gather();
@@ -217,7 +217,7 @@ class ExchangeTest {
                 probe,
                 build,
                 List.of(new PlanNode.Join.Key(key, key, false)),
-                Expr.TRUE,
+                Expr.Constant.TRUE,
                 List.of(0));
     }
 
