@@ -40,3 +40,10 @@ CREATE TABLE draft (a int);
 SELECT count(*) FROM pg_tables WHERE tablename = 'draft';
 ROLLBACK;
 SELECT count(*) FROM pg_tables WHERE tablename = 'draft';
+
+-- Expressions are spelt anew, as tools that compare definitions expect.
+CREATE TABLE rules (a int CHECK (a>0 and (a<10 or a+1=2*a)), b numeric DEFAULT -1.5 CHECK (b>=0), c varchar(5) CHECK (c<>'' and length(c)>1), d text DEFAULT 'x'||'y' CHECK (d not in ('p','q')), e timestamp DEFAULT current_timestamp, f bigint DEFAULT 0 CHECK (f>5));
+CREATE INDEX rules_expression ON rules (lower(d), (a+1)) WHERE a is not null and d like 'x%';
+SELECT pg_get_constraintdef(oid) AS plain, pg_get_constraintdef(oid, true) AS pretty FROM pg_constraint WHERE conrelid = 'rules'::regclass ORDER BY conname;
+SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE adrelid = 'rules'::regclass ORDER BY adnum;
+SELECT pg_get_partition_constraintdef('log_old'::regclass), pg_get_indexdef('rules_expression'::regclass, 2, true);

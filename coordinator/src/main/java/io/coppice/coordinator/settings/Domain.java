@@ -121,7 +121,7 @@ public sealed interface Domain {
             String wanted =
                     TextFormat.parseBoolean(value).map(on -> on ? "on" : "off").orElse(value);
             return words.stream()
-                    .filter(word -> letters(word).equals(letters(wanted)))
+                    .filter(word -> word.equals(value) || letters(word).equals(letters(wanted)))
                     .findFirst()
                     .orElseThrow(
                             () ->

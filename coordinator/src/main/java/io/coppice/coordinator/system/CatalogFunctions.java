@@ -8,6 +8,7 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
+import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
@@ -90,6 +91,28 @@ public final class CatalogFunctions {
         return find(site, oid, Table.class)
                 .flatMap(new Definitions(SessionView.of(site))::partitionKey)
                 .orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_get_partition_constraintdef(oid) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String partitionCondition(CallSite site, long oid) {
+        return find(site, oid, Table.class)
+                .flatMap(new Definitions(SessionView.of(site))::partitionCondition)
+                .orElse(null);
+    }
+
+    @SqlFunction("pg_available_extensions() setof (name name, default_version text, comment text)")
+    public static Iterator<Object[]> extensions() {
+        return List.<Object[]>of(
+                        Stream.of(
+                                        SystemSchema.COPPICE.sqlName(),
+                                        KnownSettings.RELEASE,
+                                        "Distributed tables")
+                                .map(Bytes::of)
+                                .toArray())
+                .iterator();
     }
 
     /// No oid names a trigger, a rule or extended statistics.

@@ -2,47 +2,33 @@ package io.coppice.coordinator.system;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
-import io.coppice.coordinator.ast.Expression;
-import io.coppice.coordinator.parser.Parser;
+import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
-import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TypeKind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Writes stored definitions as the SQL that would make them.
 record Definitions(SessionView view) {
-    String expression(StoredExpression stored) {
-        if (Parser.expression(stored.sql()) instanceof Expression.Literal written
-                && written.kind() == Expression.Literal.Kind.STRING) {
-            SqlType type = stored.bound().type();
-            String literal =
-                    stored.bound() instanceof Expr.Constant constant
-                            ? literal(constant)
-                            : quoted(written.text());
-            return literal
-                    + (literal.startsWith("'")
-                            ? "::" + (type.kind() == TypeKind.BPCHAR ? "bpchar" : typeName(type))
-                            : "");
-        }
-        if (stored.sql().matches("(?i)nextval\\('[^']*'(::regclass)?\\)")) {
-            return Dependencies.relationsNamed(stored.bound())
-                    .findFirst()
-                    .map(sequence -> "nextval(" + quoted(relationName(sequence)) + "::regclass)")
-                    .orElse(stored.sql());
-        }
-        return stored.sql();
+    String defaultOf(Column column) {
+        return text(null, false).ofDefault(requireNonNull(column.defaultValue()));
+    }
+
+    String expression(long table, StoredExpression stored) {
+        return text(view.catalog().table(table), false).of(stored);
     }
 
     /// @param pretty leaves out the parentheses and the schema that are not needed
@@ -56,7 +42,7 @@ record Definitions(SessionView view) {
                                 Listing.of(view).relation(table.oid()).orElseThrow());
         String keys =
                 index.keys().stream()
-                        .map(key -> key(table, key) + order(key))
+                        .map(key -> key(table, key, pretty) + order(key))
                         .collect(Collectors.joining(", ", "(", ")"));
         if (index.kind() == Index.Kind.PROJECTION) {
             return "CREATE PROJECTION "
@@ -70,7 +56,11 @@ record Definitions(SessionView view) {
         }
         String options =
                 index.options().entrySet().stream()
-                        .map(option -> option.getKey() + "=" + quoted(option.getValue()))
+                        .map(
+                                option ->
+                                        option.getKey()
+                                                + "="
+                                                + ExpressionText.quoted(option.getValue()))
                         .collect(Collectors.joining(", "));
         return "CREATE "
                 + (index.isUnique() ? "UNIQUE " : "")
@@ -88,14 +78,14 @@ record Definitions(SessionView view) {
                 + (options.isEmpty() ? "" : " WITH (" + options + ")")
                 + (index.predicate() == null
                         ? ""
-                        : " WHERE " + condition(index.predicate(), pretty));
+                        : " WHERE " + text(table, pretty).of(index.predicate()));
     }
 
     /// The column or expression at a position, from one, of an index.
     String indexColumn(Index index, long position) {
         Table table = view.catalog().table(index.table());
         return Stream.concat(
-                        index.keys().stream().map(key -> key(table, key)),
+                        index.keys().stream().map(key -> key(table, key, true)),
                         index.columns().stream().map(id -> column(table, id)))
                 .skip(Math.max(0, position - 1))
                 .findFirst()
@@ -115,7 +105,7 @@ record Definitions(SessionView view) {
                                     + columns
                                     + included(table, table.index(key.index()));
                     case Constraint.Check check ->
-                            "CHECK (" + condition(check.condition(), pretty) + ")";
+                            "CHECK (" + text(table, pretty).of(check.condition()) + ")";
                     case Constraint.ForeignKey key ->
                             "FOREIGN KEY "
                                     + columns
@@ -140,7 +130,64 @@ record Definitions(SessionView view) {
                                         + columns(table, partitioning.columnIds()));
     }
 
-    Optional<String> partitionBound(Table table) {
+    /// The condition that a partition's rows meet, for one that lists values or spans a range of one column.
+    Optional<String> partitionCondition(Table table) {
+        return boundOf(table)
+                .flatMap(
+                        bound -> {
+                            Table parent = view.catalog().table(requireNonNull(table.parent()));
+                            List<Integer> ids = requireNonNull(parent.partitioning()).columnIds();
+                            Expr key =
+                                    new Expr.Column(
+                                            ids.getFirst(), parent.column(ids.getFirst()).type());
+                            return condition(key, bound)
+                                    .filter(_ -> ids.size() == 1)
+                                    .map(
+                                            condition ->
+                                                    text(parent, false)
+                                                            .of(
+                                                                    new StoredExpression(
+                                                                            "", condition)));
+                        });
+    }
+
+    private static Optional<Expr> condition(Expr key, Partitioning.Bound bound) {
+        List<Expr> terms = new ArrayList<>(List.of(new Expr.Not(new Expr.IsNull(key))));
+        switch (bound) {
+            case Partitioning.Bound.Default _ -> {
+                return Optional.empty();
+            }
+            case Partitioning.Bound.Range(var from, var to) -> {
+                Optional.ofNullable(from.getFirst().value())
+                        .ifPresent(
+                                low ->
+                                        terms.add(
+                                                new Expr.Compare(
+                                                        Comparison.GREATER_OR_EQUAL, key, low)));
+                Optional.ofNullable(to.getFirst().value())
+                        .ifPresent(high -> terms.add(new Expr.Compare(Comparison.LESS, key, high)));
+            }
+            case Partitioning.Bound.Values(var values) -> {
+                List<Expr> listed =
+                        List.copyOf(
+                                values.stream().filter(value -> value.value() != null).toList());
+                Expr among =
+                        listed.size() == 1
+                                ? new Expr.Compare(Comparison.EQUAL, key, listed.getFirst())
+                                : new Expr.In(key, listed);
+                if (listed.size() < values.size()) {
+                    return Optional.of(
+                            listed.isEmpty()
+                                    ? new Expr.IsNull(key)
+                                    : new Expr.Or(List.of(new Expr.IsNull(key), among)));
+                }
+                terms.add(among);
+            }
+        }
+        return Optional.of(Expr.allOf(terms));
+    }
+
+    private Optional<Partitioning.Bound> boundOf(Table table) {
         return Optional.ofNullable(table.parent())
                 .map(parent -> requireNonNull(view.catalog().table(parent).partitioning()))
                 .flatMap(
@@ -148,9 +195,14 @@ record Definitions(SessionView view) {
                                 partitioning.partitions().stream()
                                         .filter(partition -> partition.table() == table.oid())
                                         .findFirst())
+                .map(Partitioning.Partition::bound);
+    }
+
+    Optional<String> partitionBound(Table table) {
+        return boundOf(table)
                 .map(
-                        partition ->
-                                switch (partition.bound()) {
+                        bound ->
+                                switch (bound) {
                                     case Partitioning.Bound.Default _ -> "DEFAULT";
                                     case Partitioning.Bound.Values(var values) ->
                                             "FOR VALUES IN " + list(values, this::literal);
@@ -169,35 +221,28 @@ record Definitions(SessionView view) {
     }
 
     private String literal(Expr.Constant constant) {
-        Object value = constant.value();
-        if (value == null || value instanceof Boolean) {
-            return value == null ? "NULL" : value.toString();
-        }
-        String text =
-                TextFormat.toString(constant.type(), value, view.planning().environment().zone());
-        return constant.type().kind() == TypeKind.INT4 && !text.startsWith("-")
-                ? text
-                : quoted(text);
+        return text(null, false).literal(constant);
     }
 
-    private String condition(StoredExpression condition, boolean pretty) {
-        return pretty ? condition.sql() : "(" + condition.sql() + ")";
-    }
-
-    private String typeName(SqlType type) {
-        return view.names().typeName(type.withoutModifier());
+    private ExpressionText text(@Nullable Table table, boolean pretty) {
+        return new ExpressionText(
+                new ValueText(view.planning().environment().timeContext(), view.names()),
+                table,
+                pretty);
     }
 
     private String relationName(long oid) {
         return view.names().nameOf(TypeKind.REGCLASS, oid);
     }
 
-    private static String key(Table table, Index.Key key) {
-        Integer id = key.columnId();
-        String sql = key.expression().sql();
-        return id != null
-                ? column(table, id)
-                : sql.matches("\\w+\\([^()]*\\)|\\([^()]*\\)") ? sql : "(" + sql + ")";
+    private String key(Table table, Index.Key key, boolean pretty) {
+        String sql = text(table, pretty).of(key.expression());
+        return key.columnId() != null
+                        || (key.expression().bound() instanceof Expr.Call call
+                                && sql.startsWith(call.signature().replaceFirst("\\(.*", "("))
+                                && sql.endsWith(")"))
+                ? sql
+                : "(" + sql + ")";
     }
 
     private static String order(Index.Key key) {
@@ -233,9 +278,5 @@ record Definitions(SessionView view) {
 
     private static <T> String list(List<T> items, Function<T, String> text) {
         return items.stream().map(text).collect(Collectors.joining(", ", "(", ")"));
-    }
-
-    private static String quoted(String text) {
-        return "'" + text.replace("'", "''") + "'";
     }
 }

@@ -1,7 +1,5 @@
 package io.coppice.coordinator.system;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
@@ -93,9 +91,7 @@ final class InformationSchema {
                         "column_default varchar",
                         (view, row) ->
                                 RelationCatalogs.hasPlainDefault(row.column())
-                                        ? new Definitions(view)
-                                                .expression(
-                                                        requireNonNull(row.column().defaultValue()))
+                                        ? new Definitions(view).defaultOf(row.column())
                                         : null)
                 .column("is_nullable varchar", row -> yesOrNo(!row.column().notNull()))
                 .column("data_type varchar", row -> dataType(row.column().type()))

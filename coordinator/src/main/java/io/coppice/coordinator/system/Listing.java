@@ -22,7 +22,11 @@ record Listing(Catalog catalog, long database) {
     /// NOT NULL is stored with its column, so its rows take oids from a range that nothing else reaches.
     private static final long FIRST_NOT_NULL_OID = 4_000_000_000L;
 
-    record Namespace(long oid, String name) {}
+    record Namespace(long oid, String name) {
+        boolean isPublic() {
+            return name.equals(Schema.PUBLIC);
+        }
+    }
 
     /// A row of `pg_class`.
     ///
@@ -37,6 +41,11 @@ record Listing(Catalog catalog, long database) {
             @Nullable Relation stored) {
         Optional<Table> table() {
             return stored instanceof Table table ? Optional.of(table) : Optional.empty();
+        }
+
+        /// The partitioned table or index that this is a part of.
+        Optional<Long> parent() {
+            return table().map(Table::parent).or(() -> index().map(Index::parent));
         }
 
         Optional<Index> index() {

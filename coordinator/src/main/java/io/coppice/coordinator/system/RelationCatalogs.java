@@ -73,7 +73,15 @@ final class RelationCatalogs {
                 .column("oid oid", Listing.Namespace::oid)
                 .column("nspname name", Listing.Namespace::name)
                 .constant("nspowner oid", SystemCatalog.OWNER)
-                .nulls("nspacl text[]");
+                // Anything but PostgreSQL's own grants on public would make pg_dump revoke them.
+                .column(
+                        "nspacl text[]",
+                        namespace ->
+                                namespace.isPublic()
+                                        ? List.of(
+                                                KnownSettings.ROLE + "=UC/" + KnownSettings.ROLE,
+                                                "=U/" + KnownSettings.ROLE)
+                                        : null);
     }
 
     private static SystemRelation<?> classes() {
@@ -138,13 +146,7 @@ final class RelationCatalogs {
                 .constant("relrowsecurity bool, relforcerowsecurity bool", false)
                 .constant("relispopulated bool", true)
                 .column("relreplident char", row -> row.table().isPresent() ? 'd' : 'n')
-                .column(
-                        "relispartition bool",
-                        row ->
-                                row.table()
-                                        .map(Table::parent)
-                                        .or(() -> row.index().map(Index::parent))
-                                        .isPresent())
+                .column("relispartition bool", row -> row.parent().isPresent())
                 .constant("relrewrite oid, relfrozenxid oid, relminmxid oid", 0)
                 .nulls("relacl text[]")
                 .column(
@@ -226,11 +228,7 @@ final class RelationCatalogs {
                 .column("oid oid", Listing.Attribute::defaultOid)
                 .column("adrelid oid", row -> row.relation().oid())
                 .column("adnum int2", row -> row.column().id())
-                .lookup(
-                        "adbin text",
-                        (view, row) ->
-                                new Definitions(view)
-                                        .expression(requireNonNull(row.column().defaultValue())));
+                .lookup("adbin text", (view, row) -> new Definitions(view).defaultOf(row.column()));
     }
 
     private static SystemRelation<?> indexes() {
@@ -285,18 +283,27 @@ final class RelationCatalogs {
                                                                         | (key.nullsFirst()
                                                                                 ? 2
                                                                                 : 0))))
-                .column(
+                .lookup(
                         "indexprs text",
-                        index ->
+                        (view, index) ->
                                 index.keys().stream()
                                         .filter(key -> key.columnId() == null)
-                                        .map(key -> key.expression().sql())
+                                        .map(
+                                                key ->
+                                                        new Definitions(view)
+                                                                .expression(
+                                                                        index.table(),
+                                                                        key.expression()))
                                         .reduce((left, right) -> left + ", " + right))
-                .column(
+                .lookup(
                         "indpred text",
-                        index ->
+                        (view, index) ->
                                 Optional.ofNullable(index.predicate())
-                                        .map(predicate -> "(" + predicate.sql() + ")"));
+                                        .map(
+                                                predicate ->
+                                                        new Definitions(view)
+                                                                .expression(
+                                                                        index.table(), predicate)));
     }
 
     /// An array that counts from zero, as `int2vector` and `oidvector` do.
@@ -353,11 +360,12 @@ final class RelationCatalogs {
                         rule -> rule.foreignKey().map(Constraint.ForeignKey::parentColumns))
                 .nulls(
                         "conpfeqop oid[], conppeqop oid[], conffeqop oid[], confdelsetcols int2[], conexclop oid[]")
-                .column(
+                .lookup(
                         "conbin text",
-                        rule ->
+                        (view, rule) ->
                                 rule.stored() instanceof Constraint.Check check
-                                        ? "(" + check.condition().sql() + ")"
+                                        ? new Definitions(view)
+                                                .expression(rule.table().oid(), check.condition())
                                         : null);
     }
 
@@ -383,9 +391,12 @@ final class RelationCatalogs {
         return SystemRelation.of(
                         "pg_inherits",
                         2611,
-                        view -> Listing.of(view).tables().filter(table -> table.parent() != null))
-                .column("inhrelid oid", Table::oid)
-                .column("inhparent oid", Table::parent)
+                        view ->
+                                Listing.of(view)
+                                        .userRelations()
+                                        .filter(row -> row.parent().isPresent()))
+                .column("inhrelid oid", Listing.Listed::oid)
+                .column("inhparent oid", Listing.Listed::parent)
                 .constant("inhseqno int4", 1)
                 .constant("inhdetachpending bool", false);
     }
@@ -456,7 +467,20 @@ final class RelationCatalogs {
         listing.userRelations().forEach(relation -> catalogs.put(relation.oid(), PG_CLASS));
         listing.rules().forEach(rule -> catalogs.putIfAbsent(rule.oid(), PG_CONSTRAINT));
         listing.userTypes().forEach(type -> catalogs.put(type.oid(), TypeCatalogs.PG_TYPE));
-        return view.catalog().all(Comments.class).stream()
+        Stream<Comments> standard =
+                listing.namespaces()
+                        .filter(
+                                namespace ->
+                                        namespace.isPublic()
+                                                && view.catalog()
+                                                        .comment(namespace.oid(), Comments.ITSELF)
+                                                        .isEmpty())
+                        .map(
+                                namespace ->
+                                        new Comments(
+                                                namespace.oid(),
+                                                Map.of(Comments.ITSELF, "standard public schema")));
+        return Stream.concat(standard, view.catalog().all(Comments.class).stream())
                 .filter(comments -> catalogs.containsKey(comments.subject()))
                 .flatMap(
                         comments ->
