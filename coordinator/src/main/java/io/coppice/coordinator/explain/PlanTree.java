@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,8 @@ final class PlanTree {
     /// One task as it is shown.
     ///
     /// @param profiles of its nodes; empty if it was not run
-    private record Shown(Fragment fragment, int shardIndex, Map<PlanNode, NodeProfile> profiles) {}
+    private record Shown(
+            Fragment fragment, int shardIndex, IdentityHashMap<PlanNode, NodeProfile> profiles) {}
 
     private final Subject subject;
     private final ExplainOptions options;
@@ -182,7 +182,7 @@ final class PlanTree {
     }
 
     private Shown shown(Fragment fragment, int shardIndex) {
-        Map<PlanNode, NodeProfile> profiles = new IdentityHashMap<>();
+        IdentityHashMap<PlanNode, NodeProfile> profiles = new IdentityHashMap<>();
         List<PlanNode> preorder = fragment.root().preorder();
         for (TaskProfile task : subject.tasksOf(fragment)) {
             for (int i = 0; task.shardIndex() == shardIndex && i < preorder.size(); i++) {

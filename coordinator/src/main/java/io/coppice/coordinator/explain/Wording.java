@@ -31,7 +31,7 @@ final class Wording {
     private final List<Expr.Constant> parameters;
     private final ZoneId zone;
     private final boolean qualifies;
-    private final Map<PlanNode, List<Name>> known = new IdentityHashMap<>();
+    private final IdentityHashMap<PlanNode, List<Name>> known = new IdentityHashMap<>();
 
     /// @param qualifies whether columns above a scan carry their table's name
     Wording(
