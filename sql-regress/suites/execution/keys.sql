@@ -1,0 +1,48 @@
+-- Values that are equal in SQL meet, whatever their spelling, type or shard.
+CREATE TABLE word (k varchar(8), n int);
+SELECT create_distributed_table('word', 'k');
+INSERT INTO word VALUES ('a', 1), ('a ', 2), ('a  ', 3), ('b', 4), ('b ', 5), ('', 6), (' ', 7), ('c   ', 8);
+CREATE TABLE padded (k char(4), n int);
+SELECT create_distributed_table('padded', 'k');
+INSERT INTO padded VALUES ('a', 10), ('b  ', 20), ('', 30), ('c', 40);
+SELECT n FROM word WHERE k = 'a'::char(3);
+SELECT n FROM word WHERE k::bpchar IN ('a', 'c');
+SELECT n FROM word WHERE k = 'a ';
+SELECT n FROM padded WHERE k = 'a  '::varchar;
+SELECT n FROM padded WHERE k = 'a  '::text;
+SELECT n FROM padded WHERE k LIKE 'a %';
+SELECT sum(n) FROM word GROUP BY k::bpchar;
+SELECT count(DISTINCT k::bpchar), count(DISTINCT k) FROM word;
+SELECT word.n, padded.n FROM word JOIN padded ON word.k = padded.k;
+SELECT word.n, padded.n FROM word JOIN padded ON word.k::text = padded.k::text;
+SELECT a.n, b.n FROM word a JOIN word b ON a.k::bpchar = b.k::bpchar AND a.n < b.n;
+SELECT n, count(*) OVER (PARTITION BY k::bpchar) FROM word;
+
+CREATE TABLE amount (k numeric, n int);
+SELECT create_distributed_table('amount', 'k');
+INSERT INTO amount VALUES (1, 1), (1.0, 2), (1.000, 3), (0.1, 4), (0.10, 5), ('NaN', 6), (1e30, 7), (1000000000000000000000000000000.0, 8), (9007199254740993, 9), (9007199254740992, 10);
+CREATE TABLE whole (k bigint, n int);
+SELECT create_distributed_table('whole', 'k');
+INSERT INTO whole VALUES (1, 1), (9007199254740993, 2), (9007199254740992, 3), (-9223372036854775808, 4), (9223372036854775807, 5), (0, 6);
+CREATE TABLE real_key (k float8, n int);
+SELECT create_distributed_table('real_key', 'k');
+INSERT INTO real_key VALUES (1, 1), (0, 2), ('-0', 3), ('NaN', 4), (0.1, 5), (9007199254740992, 6);
+SELECT sum(n) FROM amount GROUP BY k;
+SELECT sum(n) FROM real_key GROUP BY k;
+SELECT amount.n, whole.n FROM amount JOIN whole USING (k);
+SELECT real_key.n, whole.n FROM real_key JOIN whole USING (k);
+SELECT real_key.n, amount.n FROM real_key JOIN amount USING (k);
+SELECT n FROM whole WHERE k = 9007199254740992::float8;
+SELECT n FROM whole WHERE k = 1.0 OR k = 0.5;
+SELECT n FROM whole WHERE k BETWEEN 9223372036854775806 AND 9223372036854775807;
+SELECT n FROM whole WHERE k > 9223372036854775807 OR k < -9223372036854775807;
+SELECT n FROM whole WHERE k = ANY ('{0,1,NULL}'::int[]);
+SELECT n FROM amount WHERE k = 0.1::float4::float8 OR k = 0.1::float8;
+SELECT sum(k), min(k), max(k) FROM whole;
+
+CREATE TABLE span (k interval, n int);
+SELECT create_distributed_table('span', 'n');
+INSERT INTO span VALUES ('1 day', 1), ('24 hours', 2), ('1 month', 3), ('30 days', 4), ('720 hours', 5), (NULL, 6);
+SELECT sum(n), count(*) FROM span GROUP BY k;
+SELECT count(DISTINCT k), sum(k), avg(k) FROM span;
+SELECT a.n, b.n FROM span a FULL JOIN span b ON a.k = b.k AND a.n < b.n;

@@ -1,0 +1,15 @@
+-- Operators give the same rows from disk as from memory. PostgreSQL ignores the setting.
+CREATE TABLE item (id int, lot int, label text, price numeric);
+SELECT create_distributed_table('item', 'id');
+INSERT INTO item SELECT n, CASE WHEN n % 97 > 0 THEN n * 7 % 9001 END, 'label ' || n * 13 % 5003, n % 500 / 4.0 FROM generate_series(1, 20000) n;
+SET coppice.operator_memory_kb = 32;
+SELECT count(*), sum(a.id - b.id) FROM item a JOIN item b ON a.lot = b.id;
+SELECT count(*), count(a.id), count(b.id) FROM item a FULL JOIN item b ON a.lot = b.lot AND a.id < b.id;
+SELECT count(*) FROM item a WHERE NOT EXISTS (SELECT FROM item b WHERE b.lot = a.id AND b.price > a.price);
+SELECT count(*) FROM item WHERE id NOT IN (SELECT lot FROM item);
+SELECT count(*), sum(total), max(kinds) FROM (SELECT label, sum(price) AS total, count(DISTINCT lot) AS kinds FROM item GROUP BY label) totals;
+SELECT id FROM item ORDER BY label DESC, lot NULLS FIRST, id OFFSET 19995;
+SELECT sum(place * id) FROM (SELECT id, rank() OVER (PARTITION BY price ORDER BY label) AS place FROM item) ranked;
+SELECT sum(running) FROM (SELECT sum(price) OVER (ORDER BY id ROWS 3 PRECEDING) AS running FROM item) moving;
+WITH twice AS MATERIALIZED (SELECT lot, label FROM item) SELECT count(*) FROM twice a JOIN twice b USING (lot, label);
+SELECT count(*) FROM (SELECT label FROM item EXCEPT ALL SELECT 'label ' || lot FROM item) rest;
