@@ -299,14 +299,12 @@ public final class Rels {
         return true;
     }
 
-    /// The columns of `left`, then those of `right`, whose rows are all kept.
-    public static RelNode rightJoin(RelNode left, RelNode right, RexNode condition) {
-        int leftWidth = width(left);
-        int rightWidth = width(right);
-        IntUnaryOperator place = swapping(leftWidth, rightWidth);
+    /// The columns of `padded`, then those of `kept`, whose rows are all given.
+    public static RelNode rightJoin(RelNode padded, RelNode kept, RexNode condition) {
+        IntUnaryOperator place = swapping(width(padded), width(kept));
         return select(
-                new JoinRel(JoinKind.LEFT, right, left, RexTrees.renumber(condition, place)),
-                Lists.generate(leftWidth + rightWidth, place::applyAsInt));
+                new JoinRel(JoinKind.LEFT, kept, padded, RexTrees.renumber(condition, place)),
+                Lists.generate(width(padded) + width(kept), place::applyAsInt));
     }
 
     /// Rows of any expressions that read no column.

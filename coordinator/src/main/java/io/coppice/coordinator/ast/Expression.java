@@ -9,7 +9,7 @@ public sealed interface Expression {
     int position();
 
     /// `text` is the digits, the string's content, `true` or `false`; empty for NULL.
-    record Literal(Kind kind, String text, int position) implements Expression {
+    record Literal(Literal.Kind kind, String text, int position) implements Expression {
         public enum Kind {
             NULL,
             BOOLEAN,
@@ -19,7 +19,7 @@ public sealed interface Expression {
         }
 
         public static Literal string(String text, int position) {
-            return new Literal(Kind.STRING, text, position);
+            return new Literal(Literal.Kind.STRING, text, position);
         }
     }
 
@@ -90,7 +90,8 @@ public sealed interface Expression {
     }
 
     /// The forms that look like calls but choose among their arguments.
-    record Choice(Kind kind, List<Expression> arguments, int position) implements Expression {
+    record Choice(Choice.Kind kind, List<Expression> arguments, int position)
+            implements Expression {
         public enum Kind {
             COALESCE,
             NULLIF,

@@ -12,6 +12,7 @@ import io.coppice.coordinator.ast.FromItem;
 import io.coppice.coordinator.ast.Plannable;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ record ConflictBinder(
     RelNode insert(RelNode rows) {
         List<Long> arbiters = Lists.map(arbiters(), Index::oid);
         if (clause.assignments().isEmpty()) {
-            return target.insert(rows, new WriteAction.OnConflict(arbiters, null));
+            return target.insert(rows, List.of(), _ -> new WriteAction.OnConflict(arbiters, null));
         }
         if (arbiters.isEmpty()) {
             throw SqlError.of(
@@ -53,23 +54,19 @@ record ConflictBinder(
         RexNode condition =
                 clause.where() == null ? Rex.TRUE : expressions.condition(clause.where(), "WHERE");
         List<RexNode> newRow = TargetTable.updated(existing.columns(), assignments);
-        if (!Lists.append(newRow, condition).stream()
-                .allMatch(value -> RexTrees.isExecutable(value) && !RexTrees.needsSession(value))) {
-            throw SqlError.unsupported("a subquery or a session function in ON CONFLICT DO UPDATE")
-                    .hint(
-                            "Compute the value among those inserted and read it from EXCLUDED, or use MERGE.")
-                    .at(clause.position());
-        }
         List<Integer> assigned = List.copyOf(assignments.keySet());
+        List<PlanNode.Check.Rule> rules = target.rules(Lists.range(0, newRow.size()), assigned);
         return target.insert(
                 rows,
-                new WriteAction.OnConflict(
-                        arbiters,
-                        new WriteAction.DoUpdate(
-                                EngineExpressions.lower(condition),
-                                Lists.map(newRow, EngineExpressions::lower),
-                                assigned,
-                                target.rules(Lists.range(0, newRow.size()), assigned))));
+                Lists.append(newRow, condition),
+                values ->
+                        new WriteAction.OnConflict(
+                                arbiters,
+                                new WriteAction.DoUpdate(
+                                        values.getLast(),
+                                        List.copyOf(values.subList(0, newRow.size())),
+                                        assigned,
+                                        rules)));
     }
 
     private RexNode over(RangeVariable row, StoredExpression expression) {

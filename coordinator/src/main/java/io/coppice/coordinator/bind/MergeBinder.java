@@ -17,11 +17,9 @@ import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
@@ -186,8 +184,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                         .add(
                                 shared(
                                         Rels.trim(
-                                                target.insert(
-                                                        Rels.trim(added.read(), row.size()), null),
+                                                target.insert(Rels.trim(added.read(), row.size())),
                                                 0)));
                 yield added.read();
             }
@@ -212,9 +209,12 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
         List<RexNode> columns = Rels.columns(rows);
         StoredRow row = StoredRow.of(existing, columns);
         List<Integer> identity =
-                Stream.of(row.key(), Objects.requireNonNullElse(row.partition(), -1), row.rowId())
-                        .filter(place -> place >= 0)
-                        .toList();
+                Lists.filter(
+                        List.of(
+                                row.key(),
+                                row.partition() == null ? -1 : row.partition().intValue(),
+                                row.rowId()),
+                        place -> place >= 0);
         RelNode numbered =
                 WindowRel.numbering(
                         Rels.project(rows, columns),

@@ -48,6 +48,7 @@ record StoredRow(Table table, int rowId, @Nullable Integer partition, int key) {
 
     /// A write that passes on all the columns of its input.
     RelNode write(RelNode input, WriteRel.ActionMaker action) {
-        return new WriteRel(input, table, key, Lists.range(0, Rels.width(input)), action);
+        return new WriteRel(
+                input, table, key, Lists.range(0, Rels.width(input)), List.of(), _ -> action);
     }
 }

@@ -248,14 +248,26 @@ record TargetTable(Binding binding, Table table) {
     }
 
     /// Stores rows that have the table's columns, and gives them as stored.
-    RelNode insert(RelNode rows, WriteAction.@Nullable OnConflict onConflict) {
+    RelNode insert(RelNode rows) {
+        return insert(rows, List.of(), _ -> null);
+    }
+
+    /// As [#insert(RelNode)], with an ON CONFLICT clause that is made from these expressions.
+    RelNode insert(
+            RelNode rows,
+            List<RexNode> expressions,
+            Function<List<Expr>, WriteAction.@Nullable OnConflict> onConflict) {
         List<Integer> all = Lists.range(0, table.columns().size());
         return new WriteRel(
                 checked(rows, all, table.columnIds()),
                 table,
                 StoredRow.keyPosition(table),
                 all,
-                (_, outputs) -> new WriteAction.Insert(table.ref(), onConflict, outputs));
+                expressions,
+                values ->
+                        (_, outputs) ->
+                                new WriteAction.Insert(
+                                        table.ref(), onConflict.apply(values), outputs));
     }
 
     /// Gives the input's columns, then the new row's.

@@ -46,7 +46,7 @@ record WriteBinder(Binding binding, Scope outside) {
         RelNode rows = newRows(insert, target);
         RelNode stored =
                 insert.onConflict() == null
-                        ? target.insert(rows, null)
+                        ? target.insert(rows)
                         : new ConflictBinder(this, target, insert.target(), insert.onConflict())
                                 .insert(rows);
         return returning(
@@ -181,6 +181,6 @@ record WriteBinder(Binding binding, Scope outside) {
                                             Clause.of("COPY FROM WHERE conditions"))
                                     .condition(where, "WHERE"));
         }
-        return Rels.trim(target.insert(rows, null), 0);
+        return Rels.trim(target.insert(rows), 0);
     }
 }

@@ -84,11 +84,11 @@ public final class Distributor {
             case SessionRel session ->
                     new Placed(
                             new PlanNode.SessionRows(session.source, Rels.types(rel)),
-                            Placement.COORDINATOR);
+                            new Placement.Coordinator());
             case WorkTableRel table ->
                     new Placed(
                             new PlanNode.WorkTable(table.recursion, Rels.types(rel)),
-                            Placement.COORDINATOR);
+                            new Placement.Coordinator());
             case SharedRel reading -> reread(share(reading.query));
             case LogicalFilter filter -> filter(filter);
             case LogicalProject project -> input(project).project(lower(project.getProjects()));
@@ -125,7 +125,7 @@ public final class Distributor {
                                     exchanges.gather(place(rel.getInput(0))).node(),
                                     exchanges.gather(place(rel.getInput(1))).node(),
                                     recursion.distinct),
-                            Placement.COORDINATOR);
+                            new Placement.Coordinator());
             case UnionRel union -> union(union);
             case JoinRel join -> new JoinPlacer(this, join).place();
             case AggregateRel aggregate -> new AggregatePlacer(this, aggregate).place();
@@ -236,7 +236,7 @@ public final class Distributor {
                                                                             other.isAvailableAt(
                                                                                     candidate)))
                             .findFirst()
-                            .orElse(Placement.COORDINATOR);
+                            .orElse(new Placement.Coordinator());
             return new Placed(
                     append.apply(Lists.map(inputs, input -> exchanges.copyTo(input, target))),
                     target.withKeys(ImmutableBitSet.of()));

@@ -26,12 +26,12 @@ final class Exchanges {
     /// Settles on one task for rows that any task could compute.
     Placed pinned(Placed rows) {
         return rows.placement() instanceof Placement.Everywhere(boolean stored)
-                ? rows.at(stored ? Placement.Shards.group(homeGroup) : Placement.COORDINATOR)
+                ? rows.at(stored ? Placement.Shards.group(homeGroup) : new Placement.Coordinator())
                 : rows;
     }
 
     Placed gather(Placed rows) {
-        return copyTo(rows, Placement.COORDINATOR);
+        return copyTo(rows, new Placement.Coordinator());
     }
 
     /// Gives every task of `target` all the rows. The result says nothing of keys.

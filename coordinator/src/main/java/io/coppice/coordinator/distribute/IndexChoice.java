@@ -1,5 +1,7 @@
 package io.coppice.coordinator.distribute;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
@@ -94,10 +96,10 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
 
     private IndexLookup.Order direction(Access access, List<SortKey> order) {
         List<Index.Key> keys = access.index().keys();
-        List<@Nullable RexNode> fixed =
-                keys.subList(0, access.fixedKeys()).stream()
-                        .map(key -> overScan(key.expression()))
-                        .toList();
+        List<RexNode> fixed =
+                Lists.map(
+                        keys.subList(0, access.fixedKeys()),
+                        key -> requireNonNull(overScan(key.expression())));
         List<SortKey> varying =
                 Lists.filter(order, key -> !fixed.contains(Rels.column(scan, key.column())));
         Set<Boolean> reversed = new HashSet<>();
@@ -186,8 +188,8 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
     private static IndexLookup.@Nullable Bound bound(
             List<RexNode> restrictions, int side, List<RexNode> used) {
         for (RexNode term : restrictions) {
-            if (RexTrees.comparison(term) instanceof Comparison comparison
-                    && !comparison.holds(side)) {
+            Comparison comparison = RexTrees.comparison(term);
+            if (comparison != null && !comparison.holds(side)) {
                 used.add(term);
                 return new IndexLookup.Bound(valuesOf(term).getFirst(), comparison.holds(0));
             }

@@ -121,8 +121,8 @@ final class JoinPlacer {
         }
         ways.add(
                 new Way(
-                        copyCost(left, leftSize, Placement.COORDINATOR)
-                                + copyCost(right, rightSize, Placement.COORDINATOR),
+                        copyCost(left, leftSize, new Placement.Coordinator())
+                                + copyCost(right, rightSize, new Placement.Coordinator()),
                         this::onCoordinator));
         return ways;
     }
@@ -185,7 +185,8 @@ final class JoinPlacer {
     }
 
     private Placed onCoordinator() {
-        return assemble(exchanges.gather(left), exchanges.gather(right), Placement.COORDINATOR);
+        return assemble(
+                exchanges.gather(left), exchanges.gather(right), new Placement.Coordinator());
     }
 
     /// Joins shard by shard, on the shards where a row of the result can be.

@@ -174,14 +174,14 @@ record PartitionPruner(Partitioning partitioning, Partitioning.Bound bound, int 
         for (Partitioning.Edge start :
                 Lists.filter(ends.keySet(), edge -> !continued.contains(edge))) {
             Partitioning.Edge end = start;
-            while (ends.get(end) instanceof Partitioning.Edge next) {
-                end = next;
+            while (ends.containsKey(end)) {
+                end = ends.get(end);
             }
             List<RexNode> above = new ArrayList<>();
             List<RexNode> below = new ArrayList<>();
             for (RexNode term : terms) {
-                if (restrictsKey(term)
-                        && RexTrees.comparison(term) instanceof Comparison comparison) {
+                Comparison comparison = RexTrees.comparison(term);
+                if (comparison != null && restrictsKey(term)) {
                     RexNode value = RexTrees.operand(term, 1);
                     above.add(
                             comparison.holds(-1)

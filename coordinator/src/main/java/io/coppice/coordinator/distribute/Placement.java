@@ -10,7 +10,6 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /// Where the rows of a plan node are.
 sealed interface Placement {
-    Placement COORDINATOR = new Coordinator();
 
     record Coordinator() implements Placement {}
 

@@ -18,9 +18,9 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.StoredColumn;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -32,7 +32,7 @@ final class ScanPlacer {
     private final Catalog catalog;
     private final Estimator estimator;
     private final PlanOptions options;
-    private final Set<Long> readOnSeveralShards = new HashSet<>();
+    private final Map<Long, Integer> wideScans = new HashMap<>();
 
     ScanPlacer(Catalog catalog, Estimator estimator, PlanOptions options) {
         this.catalog = catalog;
@@ -40,9 +40,9 @@ final class ScanPlacer {
         this.options = options;
     }
 
-    /// Whether some scan of the table so far has no condition that names one shard.
-    boolean readsSeveralShardsOf(Table table) {
-        return readOnSeveralShards.contains(table.oid());
+    /// How many scans of the table so far have no condition that names one shard.
+    int wideScansOf(Table table) {
+        return wideScans.getOrDefault(table.oid(), 0);
     }
 
     Placed place(ScanRel scan, List<RexNode> terms) {
@@ -133,7 +133,7 @@ final class ScanPlacer {
                 Placement.Shards pruned =
                         key < 0 ? Placement.Shards.all(layout, keys) : prune(layout, key, terms);
                 if (!pruned.single()) {
-                    readOnSeveralShards.add(scan.table.oid());
+                    wideScans.merge(scan.table.oid(), 1, Integer::sum);
                 }
                 yield options.shardPruning() ? pruned : Placement.Shards.all(layout, keys);
             }

@@ -3,7 +3,6 @@ package io.coppice.coordinator.distribute;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.coordinator.algebra.CheckRel;
 import io.coppice.coordinator.algebra.EngineExpressions;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
@@ -14,7 +13,6 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction;
-import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexInputRef;
@@ -40,6 +38,7 @@ record WritePlacer(Distributor distributor, WriteRel write) {
 
     /// Each shard locks its rows in the query's order.
     private Placed rowsToLock(WriteAction.LockRows lock) {
+        int wideScansBefore = distributor.scans.wideScansOf(write.table);
         Placed rows;
         if (write.input() instanceof SortRel sort && !sort.limits()) {
             Placed ordered =
@@ -58,7 +57,7 @@ record WritePlacer(Distributor distributor, WriteRel write) {
         } else {
             rows = onItsShard(distributor.place(write.input()));
         }
-        if (distributor.scans.readsSeveralShardsOf(write.table)
+        if (distributor.scans.wideScansOf(write.table) > wideScansBefore
                 && !distributor.options.multiShardLocks()) {
             throw SqlError.of(
                             SqlState.FEATURE_NOT_SUPPORTED,
@@ -96,29 +95,21 @@ record WritePlacer(Distributor distributor, WriteRel write) {
 
     /// The value that a column has in all rows, if any node can tell it beforehand.
     private static @Nullable RexNode fixedValue(RelNode rel, int column) {
-        Set<RexNode> values =
+        RexNode value =
                 switch (rel) {
-                    case CheckRel check ->
-                            fixedValue(check.input(), column) instanceof RexNode value
-                                    ? Set.of(value)
-                                    : Set.of();
-                    case LogicalProject project
-                            when project.getProjects().get(column) instanceof RexInputRef from ->
-                            fixedValue(project.getInput(), from.getIndex()) instanceof RexNode value
-                                    ? Set.of(value)
-                                    : Set.of();
-                    case LogicalProject project -> Set.of(project.getProjects().get(column));
-                    case RowsRel rows -> Set.copyOf(Lists.map(rows.rows, row -> row.get(column)));
-                    default -> Set.of();
+                    case CheckRel check -> fixedValue(check.input(), column);
+                    case LogicalProject project ->
+                            project.getProjects().get(column) instanceof RexInputRef from
+                                    ? fixedValue(project.getInput(), from.getIndex())
+                                    : project.getProjects().get(column);
+                    case RowsRel rows
+                            when rows.rows.stream().map(row -> row.get(column)).distinct().count()
+                                    == 1 ->
+                            rows.rows.getFirst().get(column);
+                    default -> null;
                 };
-        return values.size() != 1
-                ? null
-                : values.stream()
-                        .filter(
-                                value ->
-                                        RexTrees.isInvariant(value)
-                                                && !RexTrees.needsSession(value))
-                        .findFirst()
-                        .orElse(null);
+        return value != null && RexTrees.isInvariant(value) && !RexTrees.needsSession(value)
+                ? value
+                : null;
     }
 }

@@ -281,15 +281,6 @@ final class ColumnPruner {
         List<Integer> outputs = pick(write.outputs, needed);
         Narrowed input =
                 keep(write.input(), write.columnsRead().union(ImmutableBitSet.of(outputs)));
-        return new Narrowed(
-                new WriteRel(
-                        input.rel(),
-                        write.table,
-                        write.keyColumn < 0 ? -1 : input.place(write.keyColumn),
-                        Lists.map(outputs, input::place),
-                        (place, chosen) ->
-                                write.action.make(
-                                        column -> place.applyAsInt(input.place(column)), chosen)),
-                needed);
+        return new Narrowed(write.over(input.rel(), input::place, outputs), needed);
     }
 }

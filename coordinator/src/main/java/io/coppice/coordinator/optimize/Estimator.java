@@ -26,6 +26,7 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.types.SqlType;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -45,7 +46,7 @@ public final class Estimator {
     private static final double RECURSION_STEPS = 10;
 
     private final Function<Table, TableStatistics> statistics;
-    private final Map<Table, TableStatistics> consulted = new IdentityHashMap<>();
+    private final IdentityHashMap<Table, TableStatistics> consulted = new IdentityHashMap<>();
     private final Map<RelNode, Estimate> known = new HashMap<>();
 
     public Estimator(Function<Table, TableStatistics> statistics) {
@@ -54,7 +55,7 @@ public final class Estimator {
 
     /// The statistics that the estimates so far rest on.
     public Map<Table, TableStatistics> consulted() {
-        return consulted;
+        return Collections.unmodifiableMap(consulted);
     }
 
     public Estimate of(RelNode rel) {

@@ -106,8 +106,11 @@ final class JoinOrder {
             for (int smaller = 1; smaller <= size / 2; smaller++) {
                 for (Tree first : bySize.get(size - smaller)) {
                     for (Tree second : bySize.get(smaller)) {
-                        if (!first.set().intersects(second.set())
-                                && join(first, second, false) instanceof Tree tree) {
+                        Tree tree =
+                                first.set().intersects(second.set())
+                                        ? null
+                                        : join(first, second, false);
+                        if (tree != null) {
                             best.merge(
                                     tree.set(),
                                     tree,
@@ -145,7 +148,8 @@ final class JoinOrder {
         List<Tree> pairs = new ArrayList<>();
         for (int i = 0; i < parts.size(); i++) {
             for (int j = 0; j < i; j++) {
-                if (join(parts.get(j), parts.get(i), crossing) instanceof Tree tree) {
+                Tree tree = join(parts.get(j), parts.get(i), crossing);
+                if (tree != null) {
                     pairs.add(tree);
                 }
             }

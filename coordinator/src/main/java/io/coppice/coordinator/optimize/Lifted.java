@@ -77,9 +77,7 @@ record Lifted(RelNode rel, List<RexNode> outputs, List<RexNode> conditions) {
                                     input.conditions);
                     case LogicalFilter filter -> input.filter(filter.getCondition());
                     case JoinRel join when join.kind == JoinKind.INNER ->
-                            of(join.getRight()) instanceof Lifted right
-                                    ? input.cross(right).filter(join.getCondition())
-                                    : null;
+                            input.join(of(join.getRight()), join.getCondition());
                     case AggregateRel aggregate when !aggregate.keys.isEmpty() ->
                             input.aggregate(aggregate);
                     case SortRel sort -> sort.limits() ? input.limit(sort) : input;
@@ -120,12 +118,16 @@ record Lifted(RelNode rel, List<RexNode> outputs, List<RexNode> conditions) {
                         Lists.concat(conditions, correlated));
     }
 
-    private Lifted cross(Lifted right) {
+    private @Nullable Lifted join(@Nullable Lifted right, RexNode condition) {
+        if (right == null) {
+            return null;
+        }
         UnaryOperator<RexNode> shift = expression -> RexTrees.shift(expression, Rels.width(rel));
         return new Lifted(
-                Rels.crossJoin(rel, right.rel),
-                Lists.concat(outputs, Lists.map(right.outputs, shift)),
-                Lists.concat(conditions, Lists.map(right.conditions, shift)));
+                        Rels.crossJoin(rel, right.rel),
+                        Lists.concat(outputs, Lists.map(right.outputs, shift)),
+                        Lists.concat(conditions, Lists.map(right.conditions, shift)))
+                .filter(condition);
     }
 
     /// The conditions over `columns`, which gains their inner sides; null unless all are equalities.

@@ -28,24 +28,22 @@ final class Selectivity {
             List<ColumnEstimate> columns = new ArrayList<>(result.columns());
             int column = Facts.restrictedColumn(term);
             if (column >= 0) {
-                ColumnEstimate before = columns.get(column);
-                Comparison comparison = RexTrees.comparison(term);
-                double bound = comparison == null ? Double.NaN : boundOf(term);
-                boolean bounded = comparison != null && !Double.isNaN(bound);
-                columns.set(
-                        column,
-                        before.narrowed(
-                                share,
-                                bounded && !comparison.holds(-1)
-                                        ? Math.max(bound, before.low())
-                                        : before.low(),
-                                bounded && !comparison.holds(1)
-                                        ? Math.min(bound, before.high())
-                                        : before.high()));
+                columns.set(column, narrowed(columns.get(column), share, term));
             }
             result = new Estimate(result.rows() * share, columns, input.replicated());
         }
         return result;
+    }
+
+    private static ColumnEstimate narrowed(ColumnEstimate column, double share, RexNode term) {
+        Comparison comparison = RexTrees.comparison(term);
+        if (comparison == null || Double.isNaN(boundOf(term))) {
+            return column.narrowed(share, column.low(), column.high());
+        }
+        return column.narrowed(
+                share,
+                comparison.holds(-1) ? column.low() : Math.max(boundOf(term), column.low()),
+                comparison.holds(1) ? column.high() : Math.min(boundOf(term), column.high()));
     }
 
     static double of(Estimate input, RexNode condition) {

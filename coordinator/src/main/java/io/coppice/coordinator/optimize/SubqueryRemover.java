@@ -10,6 +10,7 @@ import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.ScanRel;
 import io.coppice.coordinator.algebra.SharedRel;
 import io.coppice.coordinator.algebra.UnnestRel;
+import io.coppice.coordinator.algebra.WriteRel;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.JoinKind;
 import java.util.List;
@@ -37,6 +38,15 @@ record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
                         ? Rels.mapExpressions(
                                 original, expression -> withParameters(expression, original))
                         : original;
+        if (rel instanceof WriteRel
+                && RexTrees.containsAny(
+                        Rels.expressions(rel),
+                        part -> isPending(part) || RexTrees.callsSession(part))) {
+            throw SqlError.unsupported(
+                            "a correlated subquery, or a function such as nextval, in ON CONFLICT DO UPDATE")
+                    .hint(
+                            "Compute the value among those inserted and read it from EXCLUDED, or use MERGE.");
+        }
         List<RexNode> pending =
                 RexTrees.find(
                         Rels.expressions(rel),
@@ -93,7 +103,7 @@ record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
                 || RexTrees.meaning(node) instanceof Meaning.Once;
     }
 
-    /// Also computes on the coordinator, once, what a filter of stored rows asks of the session.
+    /// Also computes on the coordinator, once, what a datanode would have to ask of the session.
     private RexNode withParameters(RexNode expression, RelNode owner) {
         return RexTrees.rewrite(
                 expression,
@@ -109,11 +119,14 @@ record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
                                                 Rels.project(
                                                         Rels.limitOne(query), List.of(Rex.TRUE))));
                     }
-                    return owner instanceof LogicalFilter
+                    boolean onDatanodes =
+                            owner instanceof WriteRel
+                                    || (owner instanceof LogicalFilter
+                                            && Rels.contains(owner, ScanRel.class::isInstance));
+                    return onDatanodes
                                     && RexTrees.callsSession(part)
                                     && RexTrees.isInvariant(part)
                                     && RexTrees.isExecutable(part)
-                                    && Rels.contains(owner, ScanRel.class::isInstance)
                             ? runFirst.apply(
                                     Rels.project(Rels.unit(owner.getCluster()), List.of(part)))
                             : null;
