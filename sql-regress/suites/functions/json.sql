@@ -27,3 +27,7 @@ SELECT id, body, jsonb_typeof(body), (body ->> 'rank')::numeric AS rank FROM doc
 SELECT count(DISTINCT body), jsonb_agg(body -> 'tag' ORDER BY id), json_agg(id ORDER BY id DESC), jsonb_object_agg(id, body -> 'rank') FROM documents;
 SELECT row_to_json(d) FROM documents d WHERE body @> '{"rank": 10}' ORDER BY id;
 SELECT json_object_agg(id, body ORDER BY id) FROM documents WHERE id < 3;
+SELECT id, r.* FROM documents, jsonb_to_record(body) AS r (rank numeric(4, 1), tag text) WHERE id IN (1, 2) AND jsonb_typeof(body) = 'object' ORDER BY id;
+SELECT * FROM json_to_recordset('[{"a": "1", "b": ["x", null], "c": {"d": 1}}, {}]') AS r (a int, b text[], c jsonb);
+SELECT * FROM jsonb_to_recordset('[]');
+SELECT json_strip_nulls(' {"b": null, "a": [1.0, null, {"c": null}]}'), jsonb_object('{a,1,b,2}'), json_object('{a,b}', '{1,NULL}');

@@ -47,3 +47,5 @@ SELECT generate_series(10, 1, -4) AS down;
 SELECT * FROM generate_series(0.5, 2, 0.75);
 SELECT count(*) FROM generate_series(9223372036854775806, 9223372036854775807);
 SELECT * FROM generate_series(1, 3, 0);
+SELECT gcd(4.0, 6), lcm(4, 6.0), width_bucket(5, ARRAY[1, 4, 8]), round(asinh(1)::numeric, 12) AS a, round(acosh(2)::numeric, 12) AS b, round(atanh(-0.5)::numeric, 12) AS c, atanh(1) AS d, random_normal(3, 0);
+SELECT atanh(2);

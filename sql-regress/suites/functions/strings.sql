@@ -44,3 +44,6 @@ SELECT word FROM words ORDER BY word COLLATE "de-x-icu" LIMIT 5;
 SELECT word FROM words ORDER BY word COLLATE "sv-x-icu" DESC NULLS LAST LIMIT 2;
 SELECT string_agg(code, '' ORDER BY code COLLATE "unicode"), count(*) FILTER (WHERE word < 'b' COLLATE "en-US-x-icu") AS early, count(*) FILTER (WHERE word < 'b') AS by_bytes FROM words;
 SELECT 'a' COLLATE "de-x-icu" < 'b' COLLATE "sv-x-icu";
+
+SELECT n, hashtext(left('the quick brown fox jumps over é', n)) FROM unnest(ARRAY[0, 1, 4, 5, 8, 9, 11, 12, 13, 24, 32]) n ORDER BY n;
+SELECT substring('foobar' FROM '%#"o_b#"%' FOR '#') AS a, substring('aab' FROM '%#"a+#"b' FOR '#') AS b, regexp_instr('abc', '(b)(c)', 1, 1, 0, '', 2) AS c, casefold('ÀB'), uuid_extract_version(uuidv7());

@@ -42,3 +42,5 @@ SELECT to_date('2023-xx-01', 'YYYY-MM-DD');
 SELECT n, '[' || to_char(n, '9,999.99') || ']' AS a, '[' || to_char(n, 'FM9,990.09') || ']' AS b, '[' || to_char(n, '0000') || ']' AS c, '[' || to_char(n, 'S9999') || ']' AS d, '[' || to_char(n, '9999MI') || ']' AS e, '[' || to_char(n, '9999PR') || ']' AS f, '[' || to_char(n, 'FM999.99') || ']' AS g
 FROM (VALUES (0), (0.5), (-0.004), (-12.345), (1234.5), (99999)) v (n) ORDER BY n;
 SELECT to_char(42, 'FM999th') AS a, to_char(2.5::float8, '9') AS b, to_char(7, '"no. "FM00') AS c, to_number('-1,234.56', 'S9,999.99') AS d, to_number('12.345', '99.9') AS e;
+SELECT to_char(timestamp '2024-01-02', 'Y,YYY A.M. b.c. IYY IY I IDDD') AS a, to_timestamp('2024 1:02:03.020.001230 p.m.', 'YYYY HH:MI:SS.MS.US a.m.') AS b, date_add(timestamptz '2024-03-09 12:00Z', '1 day', 'America/New_York');
+SELECT * FROM generate_series(timestamptz '2024-03-09 12:00Z', '2024-03-10 12:00Z', '1 day', 'America/New_York');

@@ -37,6 +37,12 @@ record CallBinder(ExpressionBinder expressions) {
                                     call.name()))
                     .at(call.position());
         }
+        if (takesColumnDefinitions(call)) {
+            throw SqlError.of(
+                            SqlState.SYNTAX_ERROR,
+                            "a column definition list is required for functions returning \"record\"")
+                    .at(call.position());
+        }
         RexNode result = plain(call);
         if (!call.aggregation().equals(Expression.Aggregation.NONE)) {
             throw SqlError.of(
@@ -51,7 +57,11 @@ record CallBinder(ExpressionBinder expressions) {
         return result;
     }
 
-    private RexNode plain(Expression.Call call) {
+    static boolean takesColumnDefinitions(Expression.Call call) {
+        return call.name().name().matches("jsonb?_to_record(set)?");
+    }
+
+    RexNode plain(Expression.Call call) {
         List<RexNode> arguments = new ArrayList<>();
         List<String> names = new ArrayList<>();
         for (Expression argument : spread(call)) {

@@ -20,9 +20,11 @@ import io.coppice.coordinator.parser.Parser;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.FunctionDefinition;
+import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -235,6 +237,14 @@ record FromBinder(Binding binding) {
                                 "functions in FROM",
                                 Clause.Feature.SUBQUERIES,
                                 Clause.Feature.SETS));
+        if (item.calls().size() == 1
+                && !item.ordinality()
+                && item.alias() != null
+                && !item.alias().types().isEmpty()
+                && item.calls().getFirst() instanceof Expression.Call call
+                && CallBinder.takesColumnDefinitions(call)) {
+            return jsonRecords(new CallBinder(expressions).plain(call), item.alias(), outside);
+        }
         List<Expression> written = item.calls().stream().flatMap(FromBinder::splitUnnest).toList();
         List<RexNode> calls =
                 Lists.map(written, call -> binding.coercions.known(expressions.bind(call)));
@@ -297,6 +307,36 @@ record FromBinder(Binding binding) {
                 fields.size() == 1
                         ? RangeVariable.Derived.SCALAR_FUNCTION
                         : RangeVariable.Derived.OTHER,
+                outside);
+    }
+
+    /// The fields of JSON objects, as the columns that an alias defines.
+    private Source jsonRecords(RexNode objects, FromItem.Alias alias, Scope outside) {
+        RelNode rel =
+                new UnnestRel(
+                        Rels.unit(binding.cluster),
+                        List.of(objects),
+                        List.of(Projection.columnsOf(objects, binding)),
+                        true);
+        List<Field> fields =
+                Lists.generate(
+                        alias.types().size(),
+                        i ->
+                                Field.computed(
+                                        alias.columns().get(i),
+                                        Rex.invoke(
+                                                Functions.bySignature("json_field_as(jsonb,text)"),
+                                                List.of(
+                                                        Rels.column(rel, 0),
+                                                        Rex.constant(
+                                                                SqlType.TEXT,
+                                                                Bytes.of(alias.columns().get(i)))),
+                                                binding.names().type(alias.types().get(i)))));
+        return derived(
+                BoundQuery.projecting(rel, fields),
+                alias.name(),
+                null,
+                RangeVariable.Derived.OTHER,
                 outside);
     }
 

@@ -54,7 +54,12 @@ record Sequences(Workbench bench) {
     }
 
     Sequence createFor(Table table, Column column, List<Option> options) {
-        String name = bench.inventName(table, List.of(column.name()), "seq");
+        String name =
+                options.stream()
+                        .filter(option -> option.name().equals("sequence_name"))
+                        .map(option -> option.values().getFirst())
+                        .findFirst()
+                        .orElseGet(() -> bench.inventName(table, List.of(column.name()), "seq"));
         bench.claim(table.schema(), name, false);
         return create(
                 table.schema(),

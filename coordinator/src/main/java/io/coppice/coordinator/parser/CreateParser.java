@@ -167,6 +167,9 @@ record CreateParser(Tokens in) {
         if (in.accept("as")) {
             return new Option("as", List.of(new TypeParser(in).type().name().name()), position);
         }
+        if (in.accept("sequence", "name")) {
+            return new Option("sequence_name", List.of(in.qualifiedName().name()), position);
+        }
         if (in.accept("owned", "by")) {
             return new Option(
                     "owned_by", in.accept("none") ? List.of() : in.dottedName(), position);

@@ -123,7 +123,6 @@ public final class KnownSettings {
                                             false,
                                             "Whether new transactions are read-only.")
                                     .alwaysReported(),
-                            flag("enable_indexscan", true, "Lets the planner use indexes."),
                             flag(
                                     "escape_string_warning",
                                     true,
@@ -190,8 +189,11 @@ public final class KnownSettings {
                                     "Has no effect, as scans never join each other."),
                             only(
                                     "synchronous_commit",
-                                    "A commit returns once it is durable.",
-                                    "on"),
+                                    "A commit returns once it is durable, even where this allows less.",
+                                    "on",
+                                    "off",
+                                    "local",
+                                    "remote_write"),
                             of(
                                             "TimeZone",
                                             new Domain.Zone(),

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,10 @@ public final class Settings {
     public static final int MAX_CONNECTIONS = 500;
     public static final String ISOLATION = "transaction_isolation";
     public static final String READ_ONLY = "transaction_read_only";
+
+    private static final Pattern POSTGRES_TUNING =
+            Pattern.compile(
+                    "(enable|jit|geqo|max_parallel|log)_\\w+|\\w+_(cost|mem|buffers|collapse_limit)|jit|geqo|effective_cache_size|plan_cache_mode|session_replication_role");
 
     /// The values that differ from the initial ones, by key.
     ///
@@ -159,6 +164,11 @@ public final class Settings {
     }
 
     private static SqlError unrecognized(String name) {
+        if (POSTGRES_TUNING.matcher(name).matches()) {
+            return SqlError.unsupported("configuration parameter \"%s\"", name)
+                    .hint(
+                            "It tunes a part of PostgreSQL that Coppice does not have. SHOW ALL lists Coppice's settings.");
+        }
         return SqlError.of(
                 SqlState.UNDEFINED_OBJECT, "unrecognized configuration parameter \"%s\"", name);
     }

@@ -9,6 +9,8 @@ import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
@@ -20,6 +22,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -230,6 +233,38 @@ public final class CatalogFunctions {
             coordinatorOnly = true)
     public static long totalSize(CallSite site, long oid) {
         return size(site, oid) + indexesSize(site, oid);
+    }
+
+    @SqlFunction(
+            value = "pg_database_size(name) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long databaseSize(CallSite site, String name) {
+        SessionView view = SessionView.of(site);
+        long database =
+                view.catalog()
+                        .findDatabase(name)
+                        .orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                SqlState.INVALID_CATALOG_NAME,
+                                                "database \"%s\" does not exist",
+                                                name))
+                        .oid();
+        Set<Long> tables =
+                new Listing(view.catalog(), database)
+                        .tables()
+                        .map(Table::oid)
+                        .collect(Collectors.toSet());
+        return view.cluster().shards().stream()
+                .filter(shard -> tables.contains(shard.table()))
+                .mapToLong(
+                        shard ->
+                                shard.bytes()
+                                        + shard.indexBytes().values().stream()
+                                                .mapToLong(Long::longValue)
+                                                .sum())
+                .sum();
     }
 
     /// Nothing is ever granted, so the default privileges need no entries.

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.engine.types.SqlType;
@@ -30,7 +31,9 @@ final class InformationSchema {
                 sequences(),
                 constraints(),
                 keyColumns(),
-                references());
+                references(),
+                constrainedColumns(),
+                checks());
     }
 
     private static <T> SystemRelation<T> view(
@@ -200,17 +203,7 @@ final class InformationSchema {
                                 listing ->
                                         listing.rules()
                                                 .filter(rule -> "puf".indexOf(rule.kind()) >= 0)
-                                                .flatMap(
-                                                        rule ->
-                                                                IntStream.range(
-                                                                                0,
-                                                                                rule.columnIds()
-                                                                                        .size())
-                                                                        .mapToObj(
-                                                                                index ->
-                                                                                        new KeyColumn(
-                                                                                                rule,
-                                                                                                index)))),
+                                                .flatMap(InformationSchema::columnsOf)),
                         KeyColumn::rule)
                 .column("column_name name", row -> row.rule().columnNames().get(row.index()))
                 .column("ordinal_position int4", row -> row.index() + 1)
@@ -263,6 +256,65 @@ final class InformationSchema {
                         rule ->
                                 rule.foreignKey()
                                         .map(key -> key.onDelete().name().replace('_', ' ')));
+    }
+
+    /// For a foreign key, the columns that it refers to.
+    private static SystemRelation<?> constrainedColumns() {
+        return ofConstraint(
+                        view(
+                                "constraint_column_usage",
+                                9,
+                                listing -> listing.rules().flatMap(InformationSchema::columnsOf)),
+                        KeyColumn::rule)
+                .lookup("table_catalog name", InformationSchema::database)
+                .lookup(
+                        "table_schema name",
+                        (view, row) ->
+                                RelationCatalogs.schemaName(view, usedTable(view, row.rule())))
+                .lookup("table_name name", (view, row) -> usedTable(view, row.rule()).name())
+                .lookup(
+                        "column_name name",
+                        (view, row) ->
+                                usedTable(view, row.rule())
+                                        .column(
+                                                row.rule()
+                                                        .foreignKey()
+                                                        .map(Constraint.ForeignKey::parentColumns)
+                                                        .orElse(row.rule().columnIds())
+                                                        .get(row.index()))
+                                        .name());
+    }
+
+    private static SystemRelation<?> checks() {
+        return ofConstraint(
+                        view(
+                                "check_constraints",
+                                10,
+                                listing ->
+                                        listing.rules()
+                                                .filter(
+                                                        rule ->
+                                                                rule.kind() == 'c'
+                                                                        || rule.kind() == 'n')),
+                        rule -> rule)
+                .lookup(
+                        "check_clause varchar",
+                        (view, rule) ->
+                                rule.stored() instanceof Constraint.Check check
+                                        ? new Definitions(view)
+                                                .expression(rule.table().oid(), check.condition())
+                                        : rule.columnNames().getFirst() + " IS NOT NULL");
+    }
+
+    private static Stream<KeyColumn> columnsOf(Listing.Rule rule) {
+        return IntStream.range(0, rule.columnIds().size())
+                .mapToObj(index -> new KeyColumn(rule, index));
+    }
+
+    private static Table usedTable(SessionView view, Listing.Rule rule) {
+        return rule.foreignKey()
+                .map(key -> view.catalog().table(key.parent()))
+                .orElse(rule.table());
     }
 
     private static Index parentIndex(SessionView view, Constraint.ForeignKey key) {

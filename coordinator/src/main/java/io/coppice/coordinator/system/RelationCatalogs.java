@@ -9,12 +9,12 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// The relations of `pg_catalog` that describe tables, views, indexes and sequences. Shards are not in them.
 final class RelationCatalogs {
@@ -64,7 +63,8 @@ final class RelationCatalogs {
                 descriptions(),
                 tablesView(),
                 viewsView(),
-                indexesView());
+                indexesView(),
+                sequencesView());
     }
 
     private static SystemRelation<?> namespaces() {
@@ -308,9 +308,7 @@ final class RelationCatalogs {
 
     /// An array that counts from zero, as `int2vector` and `oidvector` do.
     static SqlArray vector(SqlType type, Stream<Integer> numbers) {
-        List<@Nullable Object> elements =
-                new ArrayList<@Nullable Object>(numbers.map(Integer::longValue).toList());
-        return new SqlArray(type, elements, List.of(new SqlArray.Dimension(elements.size(), 0)));
+        return SqlArray.of(type, numbers.map(Integer::longValue).toList()).startingAt(0);
     }
 
     private static SystemRelation<?> constraints() {
@@ -528,6 +526,27 @@ final class RelationCatalogs {
                 .lookup(
                         "indexdef text",
                         (view, index) -> new Definitions(view).index(index, false));
+    }
+
+    private static SystemRelation<?> sequencesView() {
+        return SystemRelation.of(
+                        "pg_sequences", 12_011, view -> Listing.of(view).stored(Sequence.class))
+                .lookup("schemaname name", RelationCatalogs::schemaName)
+                .column("sequencename name", Sequence::name)
+                .constant("sequenceowner name", KnownSettings.ROLE)
+                .column("data_type regtype", sequence -> sequence.type().oid())
+                .column("start_value int8", Sequence::start)
+                .column("min_value int8", Sequence::min)
+                .column("max_value int8", Sequence::max)
+                .column("increment_by int8", Sequence::increment)
+                .column("cycle bool", Sequence::cycle)
+                .column("cache_size int8", Sequence::cache)
+                .lookup(
+                        "last_value int8",
+                        (view, sequence) ->
+                                Optional.of(SequenceFunctions.positionOf(view, sequence))
+                                        .filter(SequencePosition::called)
+                                        .map(SequencePosition::value));
     }
 
     static String schemaName(SessionView view, Relation relation) {

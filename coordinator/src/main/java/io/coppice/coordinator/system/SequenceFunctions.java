@@ -98,14 +98,14 @@ public final class SequenceFunctions {
             volatility = VOLATILE,
             coordinatorOnly = true)
     public static Iterator<Object[]> position(CallSite site, long oid) {
-        SequencePosition position =
-                SessionView.of(site)
-                        .cluster()
-                        .client()
-                        .callAgainIfLost(
-                                Topology.CATALOG_GROUP,
-                                new CatalogMessages.PeekValue(sequence(site, oid)));
+        SequencePosition position = positionOf(SessionView.of(site), sequence(site, oid));
         return List.<Object[]>of(new Object[] {position.value(), position.called()}).iterator();
+    }
+
+    static SequencePosition positionOf(SessionView view, Sequence sequence) {
+        return view.cluster()
+                .client()
+                .callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.PeekValue(sequence));
     }
 
     private static Sequence sequence(CallSite site, long oid) {

@@ -11,6 +11,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
@@ -117,6 +118,20 @@ public final class SessionFunctions {
                                         Bytes.EMPTY,
                                         (long) (seconds * 1e6),
                                         TimeUnit.MICROSECONDS));
+    }
+
+    @SqlFunction(
+            value = "pg_sleep_for(interval) void",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static Bytes sleepFor(CallSite site, Interval span) {
+        return sleep(site, span.wholeDays() * 86_400.0 + span.microsOfDay() / 1e6);
+    }
+
+    @SqlFunction("pg_client_encoding() name")
+    @SqlFunction("getdatabaseencoding() name")
+    public static String encoding() {
+        return "UTF8";
     }
 
     @SqlFunction(

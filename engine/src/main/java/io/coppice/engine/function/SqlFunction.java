@@ -12,6 +12,7 @@ import java.lang.annotation.Target;
 ///     +(date, int4) date
 ///     concat(variadic any) text
 ///     make_interval(years int4 = 0, months int4 = 0) interval
+///     string_to_array(text, text, text = null) text[]
 ///     jsonb_each(jsonb) setof (key text, value jsonb)
 ///
 /// The method takes and returns `boolean`, `long`, `double`, `Numeric`, `Bytes` or `String`, the class

@@ -45,6 +45,12 @@ public record SqlArray(
                 MAX_DIMENSIONS);
     }
 
+    /// These elements in one dimension with another lower bound.
+    public SqlArray startingAt(int lowerBound) {
+        return new SqlArray(
+                elementType, elements, List.of(new Dimension(elements.size(), lowerBound)));
+    }
+
     /// The bounds as text: `[1:2][0:3]`.
     public String bounds() {
         return dimensions.stream()

@@ -292,6 +292,20 @@ public final class ArrayFunctions {
                 : SqlArray.of(SqlType.INT4, subscriptsOf(array, wanted).toList());
     }
 
+    @SqlFunction("width_bucket(anyelement, anyarray) int4")
+    public static long bucket(Object value, SqlArray thresholds) {
+        if (thresholds.elements().stream().anyMatch(Objects::isNull)) {
+            throw SqlError.of(
+                    SqlState.NULL_VALUE_NOT_ALLOWED, "thresholds array must not contain NULLs");
+        }
+        return thresholds.elements().stream()
+                .takeWhile(
+                        threshold ->
+                                Values.compareNullsLast(thresholds.elementType(), threshold, value)
+                                        <= 0)
+                .count();
+    }
+
     @SqlFunction("@>(anyarray, anyarray) bool")
     public static boolean contains(SqlArray whole, SqlArray part) {
         return part.elements().stream().allMatch(element -> has(whole, element));
@@ -307,13 +321,8 @@ public final class ArrayFunctions {
         return left.elements().stream().anyMatch(element -> has(right, element));
     }
 
-    @SqlFunction(value = "array_to_string(anyarray, text) text", volatility = STABLE)
-    public static @Nullable String join(CallSite site, SqlArray array, String delimiter) {
-        return join(site, array, delimiter, null);
-    }
-
     @SqlFunction(
-            value = "array_to_string(anyarray, text, text) text",
+            value = "array_to_string(anyarray, text, text = null) text",
             strict = false,
             volatility = STABLE)
     public static @Nullable String join(
@@ -334,12 +343,7 @@ public final class ArrayFunctions {
                         .collect(Collectors.joining(delimiter));
     }
 
-    @SqlFunction(value = "string_to_array(text, text) text[]", strict = false)
-    public static @Nullable SqlArray split(@Nullable String text, @Nullable String delimiter) {
-        return split(text, delimiter, null);
-    }
-
-    @SqlFunction(value = "string_to_array(text, text, text) text[]", strict = false)
+    @SqlFunction(value = "string_to_array(text, text, text = null) text[]", strict = false)
     public static @Nullable SqlArray split(
             @Nullable String text, @Nullable String delimiter, @Nullable String nullText) {
         if (text == null) {
@@ -353,10 +357,10 @@ public final class ArrayFunctions {
                 .map(SqlType.TEXT, part -> part.toString().equals(nullText) ? null : part);
     }
 
-    @SqlFunction(value = "string_to_table(text, text) setof text", strict = false)
+    @SqlFunction(value = "string_to_table(text, text, text = null) setof text", strict = false)
     public static Iterator<@Nullable Object> splitToRows(
-            @Nullable String text, @Nullable String delimiter) {
-        SqlArray parts = split(text, delimiter);
+            @Nullable String text, @Nullable String delimiter, @Nullable String nullText) {
+        SqlArray parts = split(text, delimiter, nullText);
         return parts == null ? Collections.emptyIterator() : unnest(parts);
     }
 

@@ -8,20 +8,26 @@ import io.coppice.engine.types.BinaryText;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Utf8;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /// Encodings, digests and UUIDs.
 public final class BinaryFunctions {
     private static final int BASE64_LINE = 76;
+    private static final int[] MIX_ROTATIONS = {4, 6, 8, 16, 19, 4};
+    private static final int[] FINAL_ROTATIONS = {14, 11, 25, 16, 4, 14, 24};
 
     private BinaryFunctions() {}
 
@@ -144,6 +150,41 @@ public final class BinaryFunctions {
         return uuid(
                 (micros / 1000) << 16 | 0x7000 | (micros % 1000 * 4096 / 1000),
                 UUID.randomUUID().getLeastSignificantBits());
+    }
+
+    @SqlFunction("uuid_extract_version(uuid) int2")
+    public static @Nullable Long uuidVersion(Bytes uuid) {
+        return byteAt(uuid, 8) >> 6 == 0b10 ? Long.valueOf(byteAt(uuid, 6) >> 4) : null;
+    }
+
+    /// Bob Jenkins's lookup3 with PostgreSQL's seed. Applications use it to name advisory locks.
+    @SqlFunction("hashtext(text) int4")
+    public static long hashText(Bytes text) {
+        int blocks = text.length() / 12;
+        IntBuffer words =
+                ByteBuffer.wrap(Arrays.copyOf(text.toArray(), 12 * (blocks + 1)))
+                        .order(ByteOrder.LITTLE_ENDIAN)
+                        .asIntBuffer();
+        int[] state = new int[3];
+        Arrays.fill(state, 0x9E3779B9 + text.length() + 3_923_095);
+        for (int block = 0; block < blocks; block++) {
+            Arrays.setAll(state, i -> state[i] + words.get());
+            for (int step = 0; step < MIX_ROTATIONS.length; step++) {
+                int previous = state[(step + 2) % 3];
+                state[step % 3] =
+                        (state[step % 3] - previous)
+                                ^ Integer.rotateLeft(previous, MIX_ROTATIONS[step]);
+                state[(step + 2) % 3] += state[(step + 1) % 3];
+            }
+        }
+        Arrays.setAll(state, i -> state[i] + (words.get() << (i == 2 ? Byte.SIZE : 0)));
+        for (int step = 0; step < FINAL_ROTATIONS.length; step++) {
+            int previous = state[(step + 1) % 3];
+            state[(step + 2) % 3] =
+                    (state[(step + 2) % 3] ^ previous)
+                            - Integer.rotateLeft(previous, FINAL_ROTATIONS[step]);
+        }
+        return state[2];
     }
 
     private static Bytes uuid(long high, long low) {

@@ -9,6 +9,9 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /// Floating-point operators and mathematical functions. Overflow and underflow are errors.
 public final class FloatArithmetic {
+    /// From here on, adding one to a square changes nothing.
+    private static final double HUGE = 0x1p28;
+
     private FloatArithmetic() {}
 
     @SqlFunction("+(float8, float8) float8")
@@ -220,6 +223,39 @@ public final class FloatArithmetic {
     @SqlFunction("tanh(float8) float8")
     public static double tanh(double a) {
         return Math.tanh(a);
+    }
+
+    @SqlFunction("asinh(float8) float8")
+    public static double asinh(double a) {
+        double size = Math.abs(a);
+        return Math.copySign(
+                size > HUGE
+                        ? Math.log(size) + Math.log(2)
+                        : Math.log1p(size + size * size / (1 + Math.sqrt(1 + size * size))),
+                a);
+    }
+
+    @SqlFunction("acosh(float8) float8")
+    public static double acosh(double a) {
+        return inDomain(
+                a,
+                a < 1
+                        ? Double.NaN
+                        : a > HUGE
+                                ? Math.log(a) + Math.log(2)
+                                : Math.log1p(a - 1 + Math.sqrt((a - 1) * (a + 1))));
+    }
+
+    @SqlFunction("atanh(float8) float8")
+    public static double atanh(double a) {
+        return inDomain(a, Math.copySign(Math.log1p(2 * Math.abs(a) / (1 - Math.abs(a))) / 2, a));
+    }
+
+    @SqlFunction(
+            value = "random_normal(mean float8 = 0, stddev float8 = 1) float8",
+            volatility = Volatility.VOLATILE)
+    public static double randomNormal(double mean, double deviation) {
+        return mean + deviation * ThreadLocalRandom.current().nextGaussian();
     }
 
     @SqlFunction("width_bucket(float8, float8, float8, int4) int4")

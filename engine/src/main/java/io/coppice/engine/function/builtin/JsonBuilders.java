@@ -19,6 +19,7 @@ import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.TypeKind;
 import java.time.ZoneId;
+import java.util.Collections;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -80,6 +81,35 @@ public final class JsonBuilders {
                 IntStream.range(0, values.length / 2)
                         .mapToObj(pair -> field(site, values, 2 * pair))
                         .collect(Collectors.joining(", ", "{", "}")));
+    }
+
+    @SqlFunction("json_object(text[]) json")
+    @SqlFunction("jsonb_object(text[]) jsonb")
+    public static Object objectOfPairs(CallSite site, SqlArray pairs) {
+        if (pairs.elements().size() % 2 != 0) {
+            throw ArrayFunctions.badSubscript("array must have even number of elements");
+        }
+        return object(
+                new CallSite(
+                        Collections.nCopies(pairs.elements().size(), SqlType.TEXT),
+                        site.resultType(),
+                        site.environment()),
+                pairs.elements().toArray());
+    }
+
+    @SqlFunction("json_object(text[], text[]) json")
+    @SqlFunction("jsonb_object(text[], text[]) jsonb")
+    public static Object objectOfKeys(CallSite site, SqlArray keys, SqlArray values) {
+        if (keys.elements().size() != values.elements().size()) {
+            throw ArrayFunctions.badSubscript("mismatched array dimensions");
+        }
+        return objectOfPairs(
+                site,
+                SqlArray.of(
+                        SqlType.TEXT,
+                        IntStream.range(0, 2 * keys.elements().size())
+                                .mapToObj(i -> (i % 2 == 0 ? keys : values).elements().get(i / 2))
+                                .toList()));
     }
 
     @SqlAggregate(value = "json_agg(anyelement) json", strict = false)

@@ -7,18 +7,21 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlCast;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.JsonReader;
 import io.coppice.engine.types.JsonWriter;
 import io.coppice.engine.types.Jsonb;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TypeKind;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -184,6 +187,59 @@ public final class JsonFunctions {
     @SqlFunction("json_each_text(json) setof (key text, value text)")
     public static Iterator<@Nullable Object[]> eachTextOfText(Bytes text) {
         return fieldsOfText(text, JsonFunctions::unquoted).iterator();
+    }
+
+    @SqlFunction("json_strip_nulls(json) json")
+    public static String stripNullsOfText(Bytes text) {
+        char first = text.toString().strip().charAt(0);
+        if (first != '{' && first != '[') {
+            return text.toString().strip();
+        }
+        return JsonReader.members(text).stream()
+                .filter(member -> member.key() == null || !member.text().toString().equals("null"))
+                .map(
+                        member ->
+                                (member.key() == null ? "" : JsonWriter.quote(member.key()) + ":")
+                                        + stripNullsOfText(member.text()))
+                .collect(
+                        Collectors.joining(
+                                ",", Character.toString(first), first == '{' ? "}" : "]"));
+    }
+
+    /// The objects that `json_to_recordset` makes rows of. The binder reads the columns, by [#fieldAs].
+    @SqlFunction("json_to_recordset(json) setof jsonb")
+    @SqlFunction("jsonb_to_recordset(jsonb) setof jsonb")
+    public static Iterator<Jsonb> records(Object json) {
+        return elements(json instanceof Bytes text ? parse(text) : (Jsonb) json);
+    }
+
+    @SqlFunction("json_to_record(json) setof jsonb")
+    @SqlFunction("jsonb_to_record(jsonb) setof jsonb")
+    public static Iterator<Jsonb> record(Object json) {
+        return List.of(json instanceof Bytes text ? parse(text) : (Jsonb) json).iterator();
+    }
+
+    /// A field as a value of the call's result type.
+    @SqlFunction(value = "json_field_as(jsonb, text) any", volatility = Volatility.STABLE)
+    public static @Nullable Object fieldAs(CallSite site, Jsonb object, Bytes key) {
+        return valueAs(site, site.resultType(), fieldsOf(object).get(key));
+    }
+
+    private static @Nullable Object valueAs(CallSite site, SqlType type, @Nullable Jsonb value) {
+        if (value == null || value instanceof Jsonb.JsonNull) {
+            return null;
+        }
+        if (type.element() != null && value instanceof Jsonb.JsonArray(var elements)) {
+            return SqlArray.of(type.elementType(), elements)
+                    .map(
+                            type.elementType(),
+                            element -> valueAs(site, type.elementType(), (Jsonb) element));
+        }
+        boolean json = type.kind() == TypeKind.JSON || type.kind() == TypeKind.JSONB;
+        return TextFormat.parse(
+                type,
+                json ? Bytes.of(value.toString()) : requireNonNull(value.asText()),
+                site.timeContext());
     }
 
     private static Stream<@Nullable Object[]> fieldsOfText(

@@ -207,6 +207,30 @@ public final class NumericArithmetic {
                         BigDecimalMath.pow(base.toBigDecimal(), exponent.toBigDecimal(), context));
     }
 
+    @SqlFunction("gcd(numeric, numeric) numeric")
+    public static Numeric gcd(Numeric a, Numeric b) {
+        if (!a.isFinite() || !b.isFinite()) {
+            return Numeric.NAN;
+        }
+        int scale = Math.max(a.scale(), b.scale());
+        return Numeric.of(
+                new BigDecimal(
+                        a.toBigDecimal()
+                                .setScale(scale)
+                                .unscaledValue()
+                                .gcd(b.toBigDecimal().setScale(scale).unscaledValue()),
+                        scale));
+    }
+
+    @SqlFunction("lcm(numeric, numeric) numeric")
+    public static Numeric lcm(Numeric a, Numeric b) {
+        Numeric divisor = gcd(a, b);
+        return divisor.isNaN() || divisor.signum() == 0
+                ? divisor
+                : abs(quotient(a, divisor).multiply(b))
+                        .round(divisor.scale(), RoundingMode.HALF_UP);
+    }
+
     @SqlFunction("factorial(int8) numeric")
     public static Numeric factorial(long n) {
         if (n < 0) {

@@ -1,5 +1,7 @@
 package io.coppice.engine.function.builtin;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
@@ -71,7 +73,7 @@ public final class RegexFunctions {
     }
 
     @SqlFunction(
-            "regexp_instr(string text, pattern text, start int4 = 1, n int4 = 1, endoption int4 = 0, flags text = ) int4")
+            "regexp_instr(string text, pattern text, start int4 = 1, n int4 = 1, endoption int4 = 0, flags text = , subexpr int4 = 0) int4")
     public static long position(
             CallSite site,
             String text,
@@ -79,12 +81,17 @@ public final class RegexFunctions {
             long start,
             long n,
             long atEnd,
-            String flags) {
+            String flags,
+            long group) {
+        checkAtLeast(0, "subexpr", group);
         return nth(single(site, "regexp_instr", pattern, flags), text, start, n)
+                .filter(match -> match.group((int) group) != null)
                 .map(
                         match ->
                                 text.codePointCount(
-                                                0, (atEnd == 0 ? match.starts() : match.ends())[0])
+                                                0,
+                                                (atEnd == 0 ? match.starts() : match.ends())
+                                                        [(int) group])
                                         + 1)
                 .orElse(0);
     }
@@ -171,16 +178,36 @@ public final class RegexFunctions {
         return split(site, text, pattern, flags).elements().iterator();
     }
 
-    /// Rewrites a SIMILAR TO pattern as a regular expression.
+    @SqlFunction("substring(text, text, text) text")
+    public static @Nullable String similarSubstring(
+            CallSite site, String text, String pattern, String escape) {
+        return substring(site, text, fromSimilar(pattern, escape));
+    }
+
+    /// Rewrites a SIMILAR TO pattern as a regular expression. Escaped double quotes mark its one group.
     @SqlFunction("similar_to_escape(text, text = \\) text")
     public static String fromSimilar(String pattern, String escape) {
         int escapeCharacter = LikeOperators.escapeCharacter(escape);
         StringBuilder out = new StringBuilder("^(?:");
         boolean escaped = false;
         boolean inBrackets = false;
+        int quotes = 0;
         for (int c : pattern.codePoints().toArray()) {
             boolean escapes = !escaped && c == escapeCharacter;
-            if (escaped) {
+            if (escaped && c == '"' && !inBrackets) {
+                if (++quotes > 2) {
+                    throw SqlError.of(
+                            SqlState.INVALID_REGULAR_EXPRESSION,
+                            "SQL regular expression may not contain more than two escape-double-quote separators");
+                }
+                // What comes before the group takes as little as it can.
+                out.replace(
+                        0,
+                        out.length(),
+                        quotes == 1
+                                ? out.toString().replaceAll("(?<!\\\\)[*+]", "$0?") + ")("
+                                : out + ")(?:");
+            } else if (escaped) {
                 out.append('\\').appendCodePoint(c);
             } else if (!escapes) {
                 out.append(inBrackets && c != '\\' ? Character.toString(c) : similarSymbol(c));

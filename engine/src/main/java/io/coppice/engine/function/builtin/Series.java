@@ -5,6 +5,7 @@ import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.Numeric;
+import io.coppice.engine.types.TimeZones;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Iterator;
@@ -74,6 +75,12 @@ public final class Series {
     public static PrimitiveIterator.OfLong instants(
             CallSite site, long start, long stop, Interval step) {
         return times(start, stop, step, site.zone());
+    }
+
+    @SqlFunction("generate_series(timestamptz, timestamptz, interval, text) setof timestamptz")
+    public static PrimitiveIterator.OfLong instantsInZone(
+            long start, long stop, Interval step, String zone) {
+        return times(start, stop, step, TimeZones.named(zone));
     }
 
     private static PrimitiveIterator.OfLong times(

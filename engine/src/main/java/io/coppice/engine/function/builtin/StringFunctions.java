@@ -141,6 +141,7 @@ public final class StringFunctions {
     }
 
     @SqlFunction("lower(text) text")
+    @SqlFunction("casefold(text) text")
     public static Bytes lower(Bytes text) {
         return mapCharacters(text, Character::toLowerCase);
     }

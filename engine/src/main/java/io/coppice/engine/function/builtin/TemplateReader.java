@@ -91,8 +91,24 @@ final class TemplateReader {
         switch (code) {
             case MONTH, MON -> fields.put(Code.MM, 1 + oneOf(MONTHS, code == Code.MON, part));
             case DAY, DY -> oneOf(DAYS, code == Code.DY, part);
-            case AM, PM -> fields.put(Code.PM, oneOf(List.of("AM", "PM"), false, part));
-            case AD, BC -> fields.put(Code.BC, oneOf(List.of("AD", "BC"), false, part));
+            case AM, PM ->
+                    fields.put(
+                            Code.PM,
+                            oneOf(
+                                    part.text().contains(".")
+                                            ? List.of("A.M.", "P.M.")
+                                            : List.of("AM", "PM"),
+                                    false,
+                                    part));
+            case AD, BC ->
+                    fields.put(
+                            Code.BC,
+                            oneOf(
+                                    part.text().contains(".")
+                                            ? List.of("A.D.", "B.C.")
+                                            : List.of("AD", "BC"),
+                                    false,
+                                    part));
             case TZH, OF -> readOffset(code == Code.OF, part);
             case YYY, YY, Y -> {
                 String digits = digits(code, part, crowded);
@@ -107,15 +123,16 @@ final class TemplateReader {
                                                 : year < 100 ? 1900 : year < 520 ? 2000 : 1000));
             }
             case MS, US, FF1, FF2, FF3, FF4, FF5, FF6 ->
-                    fields.put(
+                    fields.merge(
                             Code.US,
                             Integer.valueOf(
-                                    (digits(code, part, crowded) + "00000").substring(0, 6)));
+                                    (digits(code, part, crowded) + "00000").substring(0, 6)),
+                            Integer::sum);
             case HH, HH12 -> fields.put(Code.HH12, Integer.valueOf(digits(code, part, crowded)));
             case SSSS, SSSSS -> fields.put(Code.SSSS, Integer.valueOf(digits(code, part, crowded)));
             case HH24, MI, SS, YYYY, MM, DDD, DD, D, Q, TZM ->
                     fields.put(code, Integer.valueOf(digits(code, part, crowded)));
-            case IYYY, IW, ID, WW, W, CC, J, RM, TZ ->
+            case Y_YYY, IYYY, IYY, IY, I, IDDD, IW, ID, WW, W, CC, J, RM, TZ ->
                     throw SqlError.unsupported("reading the template code \"%s\"", part.text());
         }
     }

@@ -8,6 +8,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Interval;
+import io.coppice.engine.types.TimeZones;
 import io.coppice.engine.types.Times;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -97,6 +98,16 @@ public final class TimeArithmetic {
     @SqlFunction(value = "date_subtract(timestamptz, interval) timestamptz", volatility = STABLE)
     public static long subtractFromInstant(CallSite site, long instant, Interval span) {
         return add(instant, span.negate(), site.zone());
+    }
+
+    @SqlFunction("date_add(timestamptz, interval, text) timestamptz")
+    public static long addInZone(long instant, Interval span, String zone) {
+        return add(instant, span, TimeZones.named(zone));
+    }
+
+    @SqlFunction("date_subtract(timestamptz, interval, text) timestamptz")
+    public static long subtractInZone(long instant, Interval span, String zone) {
+        return addInZone(instant, span.negate(), zone);
     }
 
     @SqlFunction("-(timestamp, timestamp) interval")

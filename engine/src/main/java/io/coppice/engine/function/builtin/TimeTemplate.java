@@ -42,13 +42,18 @@ record TimeTemplate(List<Part> parts) {
         FF6(6),
         AM(0),
         PM(0),
+        Y_YYY(0),
         YYYY(4),
         YYY(3),
         YY(2),
         Y(1),
         IYYY(4),
+        IYY(3),
+        IY(2),
         IW(2),
+        IDDD(3),
         ID(1),
+        I(1),
         BC(0),
         AD(0),
         MONTH(0),
@@ -129,9 +134,13 @@ record TimeTemplate(List<Part> parts) {
             Pattern.compile(
                     "(?s)\"((?:\\\\.|[^\"])*+)\"?|(FM|fm|TM|tm)?("
                             + Stream.of(Code.values())
-                                    .map(Code::name)
+                                    .map(code -> code.name().replace('_', ','))
                                     .flatMap(name -> Stream.of(name, name.toLowerCase(Locale.ROOT)))
-                                    .collect(Collectors.joining("|", "Month|Mon|Day|Dy|", ""))
+                                    .collect(
+                                            Collectors.joining(
+                                                    "|",
+                                                    "Month|Mon|Day|Dy|A\\.[MD]\\.|a\\.[md]\\.|P\\.M\\.|p\\.m\\.|B\\.C\\.|b\\.c\\.|",
+                                                    ""))
                             + ")(TH|th)?|FX|fx|(.)");
 
     static TimeTemplate of(Bytes template) {
@@ -144,7 +153,9 @@ record TimeTemplate(List<Part> parts) {
                                                 ? new Part(
                                                         Code.valueOf(
                                                                 part.group(3)
-                                                                        .toUpperCase(Locale.ROOT)),
+                                                                        .toUpperCase(Locale.ROOT)
+                                                                        .replace(".", "")
+                                                                        .replace(',', '_')),
                                                         part.group(3),
                                                         part.group(2) != null,
                                                         Objects.requireNonNullElse(
@@ -210,6 +221,8 @@ record TimeTemplate(List<Part> parts) {
             case YYYY -> moment.years();
             case YYY, YY, Y -> moment.years() % Numeric.powerOfTen(code.width);
             case IYYY -> moment.day().get(IsoFields.WEEK_BASED_YEAR);
+            case IYY, IY, I -> number(Code.IYYY, moment) % Numeric.powerOfTen(code.width);
+            case IDDD -> (number(Code.IW, moment) - 1) * 7 + number(Code.ID, moment);
             case IW -> moment.day().get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
             case ID -> moment.day().getDayOfWeek().getValue();
             case MM -> moment.months();
@@ -222,7 +235,7 @@ record TimeTemplate(List<Part> parts) {
             case J -> moment.day().getLong(JulianFields.JULIAN_DAY);
             case Q -> (moment.months() + 2) / 3;
             case TZM -> Math.abs(moment.offsetSeconds()) / 60 % 60;
-            case AM, PM, BC, AD, MONTH, MON, DAY, DY, RM, TZH, TZ, OF ->
+            case AM, PM, BC, AD, Y_YYY, MONTH, MON, DAY, DY, RM, TZH, TZ, OF ->
                     throw new IllegalArgumentException(code + " is a word");
         };
     }
@@ -231,6 +244,9 @@ record TimeTemplate(List<Part> parts) {
         return switch (code) {
             case AM, PM -> moment.micros() / Times.MICROS_PER_HOUR % 24 < 12 ? "AM" : "PM";
             case BC, AD -> moment.day().getYear() > 0 ? "AD" : "BC";
+            case Y_YYY ->
+                    String.format(
+                            Locale.ROOT, "%d,%03d", moment.years() / 1000, moment.years() % 1000);
             case MONTH ->
                     padded(
                             moment.day().getMonth().getDisplayName(TextStyle.FULL, Locale.US),
@@ -259,10 +275,13 @@ record TimeTemplate(List<Part> parts) {
         return word + " ".repeat(Math.max(0, width - word.length()));
     }
 
-    /// A word in the case in which its code was spelt.
+    /// A word in the case, and with the dots, with which its code was spelt.
     private static String cased(String word, String spelling) {
+        String dotted = spelling.contains(".") ? word.replaceAll("\\w", "$0.") : word;
         return Character.isLowerCase(spelling.charAt(0))
-                ? word.toLowerCase(Locale.ROOT)
-                : Character.isUpperCase(spelling.charAt(1)) ? word.toUpperCase(Locale.ROOT) : word;
+                ? dotted.toLowerCase(Locale.ROOT)
+                : Character.isUpperCase(spelling.charAt(1))
+                        ? dotted.toUpperCase(Locale.ROOT)
+                        : dotted;
     }
 }
