@@ -47,6 +47,10 @@ SELECT name, count(*) FROM crate JOIN colour ON colour.id = shelf GROUP BY name;
 
 CREATE TABLE heavy AS SELECT id, weight FROM crate WHERE weight > 9990;
 SELECT count(*), min(id) FROM heavy;
+-- Rows that came with their table are not mistaken for later ones.
+INSERT INTO heavy VALUES (-1, 0), (-2, 0);
+UPDATE heavy SET weight = 1 WHERE id > 0;
+SELECT weight, count(*) FROM heavy GROUP BY weight;
 TRUNCATE crate, heavy;
 INSERT INTO crate VALUES (1, 1, 1, 'again');
 SELECT * FROM crate;

@@ -52,6 +52,7 @@ public final class IndexScan {
     private final IndexLayout index;
     private final IndexRead read;
     private final List<KeyRange> ranges;
+    private final boolean wholeKeys;
 
     public IndexScan(Visit visit, TableRef table, int shardIndex, IndexRead read) {
         Definition definition = visit.definition(table, false);
@@ -60,6 +61,9 @@ public final class IndexScan {
         this.read = read;
         shard = definition.shardAt(shardIndex);
         index = definition.layout().btree(read.index());
+        wholeKeys =
+                read.ranges().stream()
+                        .allMatch(range -> range.prefix().size() == index.format().parts().size());
         ranges =
                 KeyRange.disjoint(
                         read.ranges().stream()
@@ -101,6 +105,10 @@ public final class IndexScan {
                     return sink.accept(fetcher.fetch(found));
                 };
         try (Sight sight = Sight.of(visit, shard)) {
+            if (findsOneRowAtMost()) {
+                Version only = sight.find(index, ranges.getFirst());
+                return only == null || (found.add(only) && emit.getAsBoolean());
+            }
             int batchRows = FIRST_BATCH_ROWS;
             for (KeyRange range :
                     read.order() == IndexLookup.Order.BACKWARD ? ranges.reversed() : ranges) {
@@ -119,30 +127,40 @@ public final class IndexScan {
         }
     }
 
+    /// An old snapshot may see a key twice: once in a row that is since gone, and once in its own.
+    private boolean findsOneRowAtMost() {
+        return wholeKeys
+                && read.ranges().size() == 1
+                && !ranges.isEmpty()
+                && index.index().isUnique()
+                && !visit.handle().repeatable();
+    }
+
     private boolean mayBeTouchedBy(ShardWrites commit) {
-        if (ranges.size() > MAX_KEYS_COMPARED
-                || !read.ranges().stream()
-                        .allMatch(
-                                range -> range.prefix().size() == index.format().parts().size())) {
+        if (!wholeKeys || ranges.size() > MAX_KEYS_COMPARED) {
             return true;
         }
         try (RowSet added = commit.rows().tryAcquire();
                 RowSet committed = shard.rows().acquire()) {
-            return added == null
-                    || ranges.stream()
-                            .anyMatch(
-                                    range ->
-                                            added.find(index, range, _ -> true) != null
-                                                    || committed.find(
-                                                                    index,
-                                                                    range,
-                                                                    version ->
-                                                                            !version.isDead()
-                                                                                    && commit.deleted()
-                                                                                            .contains(
-                                                                                                    version
-                                                                                                            .id()))
-                                                            != null);
+            for (KeyRange range : ranges) {
+                if (added == null
+                        || added.find(index, range, _ -> true) != null
+                        || deletesFrom(commit, committed, range)) {
+                    return true;
+                }
+            }
+            return false;
         }
+    }
+
+    private boolean deletesFrom(ShardWrites commit, RowSet committed, KeyRange range) {
+        return !commit.deleted().isEmpty()
+                && committed.find(
+                                index,
+                                range,
+                                version ->
+                                        !version.isDead()
+                                                && commit.deleted().contains(version.id()))
+                        != null;
     }
 }

@@ -89,6 +89,17 @@ public final class Sight implements AutoCloseable {
         return new MergedCursor(sources, order);
     }
 
+    /// Some visible version whose key is in a range, if there is one.
+    public @Nullable Version find(IndexLayout index, KeyRange range) {
+        for (Layer layer : layers.reversed()) {
+            Version found = layer.rows().find(index, range, layer::shows);
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
+    }
+
     @Override
     public void close() {
         if (!closed.getAndSet(true)) {

@@ -14,30 +14,56 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
 /// A set of row ids that remembers which statement added each, so that statements can be undone and
 /// need not see their own additions. Statements add in order. Any thread may call it.
 public final class RowIds {
+    private static final int NONE = Integer.MAX_VALUE;
+
     private record Layer(int statement, Roaring64NavigableMap ids) {}
 
-    private final Roaring64NavigableMap all = new Roaring64NavigableMap(false, false);
-    private final List<Layer> layers = new ArrayList<>(2);
+    private Roaring64NavigableMap all = newBitmap();
+
+    /// The first statement's ids are those that no later layer has, so one statement costs one bitmap.
+    private int firstStatement = NONE;
+
+    private final List<Layer> laterLayers = new ArrayList<>(0);
+
+    /// They let most questions be answered without the lock.
     private volatile long least = Long.MAX_VALUE;
+
     private volatile long greatest = Long.MIN_VALUE;
 
-    /// Returns false if the id was there already.
-    public synchronized boolean add(int statement, long id) {
-        if (all.contains(id)) {
-            return false;
-        }
-        if (layers.isEmpty() || layers.getLast().statement() != statement) {
-            layers.add(new Layer(statement, new Roaring64NavigableMap(false, false)));
-        }
+    public static Roaring64NavigableMap newBitmap() {
+        return new Roaring64NavigableMap(false, false);
+    }
+
+    /// Adds an id that is not there yet.
+    public synchronized void add(int statement, long id) {
+        firstStatement = Math.min(firstStatement, statement);
         all.addLong(id);
-        layers.getLast().ids().addLong(id);
-        least = Math.min(least, id);
-        greatest = Math.max(greatest, id);
-        return true;
+        if (statement != firstStatement) {
+            if (laterLayers.isEmpty() || laterLayers.getLast().statement() != statement) {
+                laterLayers.add(new Layer(statement, newBitmap()));
+            }
+            laterLayers.getLast().ids().addLong(id);
+        }
+        if (id < least) {
+            least = id;
+        }
+        if (id > greatest) {
+            greatest = id;
+        }
+    }
+
+    /// Fills an empty set with what [#toBytes] wrote.
+    public synchronized void load(int statement, byte[] bytes) {
+        if (bytes.length > 0) {
+            all = read(bytes);
+            firstStatement = statement;
+            least = all.first();
+            greatest = all.last();
+        }
     }
 
     public synchronized boolean isEmpty() {
-        return layers.isEmpty();
+        return firstStatement == NONE;
     }
 
     public boolean contains(long id) {
@@ -51,11 +77,13 @@ public final class RowIds {
 
     /// Whether a statement numbered up to `statement` added the id.
     public synchronized boolean containsAt(int statement, long id) {
-        if (!contains(id)) {
+        if (statement < firstStatement || !contains(id)) {
             return false;
         }
-        for (int i = layers.size() - 1; i >= 0 && layers.get(i).statement() > statement; i--) {
-            if (layers.get(i).ids().contains(id)) {
+        for (int i = laterLayers.size() - 1;
+                i >= 0 && laterLayers.get(i).statement() > statement;
+                i--) {
+            if (laterLayers.get(i).ids().contains(id)) {
                 return false;
             }
         }
@@ -64,15 +92,16 @@ public final class RowIds {
 
     /// False only if [#containsAt] is false for every id from `low` to `high`.
     public synchronized boolean mayContainAt(int statement, long low, long high) {
-        return !layers.isEmpty()
-                && layers.getFirst().statement() <= statement
-                && low <= greatest
-                && high >= least;
+        return firstStatement <= statement && low <= greatest && high >= least;
     }
 
     public synchronized void undoAfter(int statement) {
-        while (!layers.isEmpty() && layers.getLast().statement() > statement) {
-            all.andNot(layers.removeLast().ids());
+        while (!laterLayers.isEmpty() && laterLayers.getLast().statement() > statement) {
+            all.andNot(laterLayers.removeLast().ids());
+        }
+        if (firstStatement > statement) {
+            all.clear();
+            firstStatement = NONE;
         }
     }
 
@@ -93,13 +122,17 @@ public final class RowIds {
     /// Visits, in rising order, the ids that [#toBytes] wrote.
     public static void forEach(byte[] bytes, LongConsumer action) {
         if (bytes.length > 0) {
-            Roaring64NavigableMap ids = new Roaring64NavigableMap(false, false);
-            try {
-                ids.deserializePortable(new DataInputStream(new ByteArrayInputStream(bytes)));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            ids.forEach(action::accept);
+            read(bytes).forEach(action::accept);
         }
+    }
+
+    private static Roaring64NavigableMap read(byte[] bytes) {
+        Roaring64NavigableMap ids = newBitmap();
+        try {
+            ids.deserializePortable(new DataInputStream(new ByteArrayInputStream(bytes)));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return ids;
     }
 }

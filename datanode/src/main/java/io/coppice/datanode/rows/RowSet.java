@@ -103,14 +103,21 @@ public final class RowSet implements AutoCloseable {
         return cursors;
     }
 
-    /// Some version whose key is in a range and which passes a test, if there is one.
+    /// Some version whose key is in a range and which passes a test, if there is one. The newest are
+    /// tried first, since a hot row has many dead versions before its live one.
     public @Nullable Version find(IndexLayout index, KeyRange range, Predicate<Version> test) {
-        for (KeyCursor cursor : cursors(index, range, false)) {
-            while (cursor.next()) {
-                Version version = cursor.version();
-                if (test.test(version)) {
-                    return version;
-                }
+        Version found = firstOf(buffer.cursor(index, range, true), test);
+        for (int i = runs.size() - 1; found == null && i >= 0; i--) {
+            found = firstOf(runs.get(i).cursor(index, range, true), test);
+        }
+        return found;
+    }
+
+    private static @Nullable Version firstOf(@Nullable KeyCursor cursor, Predicate<Version> test) {
+        while (cursor != null && cursor.next()) {
+            Version version = cursor.version();
+            if (test.test(version)) {
+                return version;
             }
         }
         return null;

@@ -7,6 +7,7 @@ import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.segment.SegmentColumn;
 import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.prune.Summary;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,12 +23,17 @@ public final class Run {
     private final List<Integer> sortedBy;
     private final Deletes deletes;
     private final long newestBirth;
+    private final long leastId;
+    private final long greatestId;
 
     /// @param sortedBy the ids of the columns that its rows are in the order of
     public Run(SegmentFile file, long stamp, List<Integer> sortedBy) {
         this.file = file;
         this.stamp = stamp;
         this.sortedBy = sortedBy;
+        Summary ids = file.segment().summary(StoredColumn.ROW_ID);
+        leastId = (Long) requireNonNull(ids.min());
+        greatestId = (Long) requireNonNull(ids.max());
         deletes = new Deletes(file.segment().chunkCount());
         newestBirth =
                 stamp != STAMP_PER_ROW ? stamp : (Long) requireNonNull(births().summary().max());
@@ -92,6 +98,9 @@ public final class Run {
     }
 
     @Nullable StoredRow live(long id) {
+        if (id < leastId || id > greatestId) {
+            return null;
+        }
         for (int position : segment().positionsOf(id)) {
             if (!deletes.isDead(position)) {
                 return new StoredRow(this, position);

@@ -8,7 +8,6 @@ import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.Layout;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.Definition;
-import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.Values;
@@ -109,10 +108,6 @@ record ParentChanges(Peers peers, Step step) {
                 index.index().leadingColumnIds().stream()
                         .map(id -> values[key.parentColumns().indexOf(id)])
                         .toArray();
-        return now.cursor(
-                        index,
-                        KeyRange.startingWith(index.format().encode(inIndexOrder)),
-                        IndexLookup.Order.ANY)
-                .next();
+        return now.find(index, KeyRange.startingWith(index.format().encode(inIndexOrder))) != null;
     }
 }

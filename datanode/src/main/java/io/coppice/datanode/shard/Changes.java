@@ -17,11 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /// All that a transaction did in one group, as it is logged. The names here are a stored format.
 public record Changes(List<ShardMessages.Redefinition> tables, List<OfShard> shards) {
+    /// @param idsGiven so far in this term; a new shard must go on counting from there
     /// @param columnIds those of `rows`, which has `ROW_ID` after them
     /// @param deleted the ids of committed rows that were deleted or replaced
     /// @param locks row ids for each strength, weakest first; only a prepare has them
     public record OfShard(
             long shard,
+            long idsGiven,
             List<Integer> columnIds,
             @Nullable Batch rows,
             List<Load> loads,

@@ -200,6 +200,7 @@ public final class GroupState {
         for (Changes.OfShard change : changes.shards()) {
             Shard shard = tables.findShard(change.shard());
             if (shard != null && !change.isLocksOnly()) {
+                shard.idsGiven().accumulateAndGet(change.idsGiven(), Math::max);
                 shard.commit(timestamp, rows -> change.applyTo(rows, timestamp, files));
             }
         }

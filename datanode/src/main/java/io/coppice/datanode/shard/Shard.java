@@ -89,6 +89,10 @@ public final class Shard {
         return (term << ID_COUNT_BITS) + idsGiven.getAndAdd(count);
     }
 
+    AtomicLong idsGiven() {
+        return idsGiven;
+    }
+
     /// Runs `work` while no row or lock of this shard can change. It must not wait for a transaction.
     public <T extends @Nullable Object> T exclusively(Supplier<T> work) {
         mutex.lock();

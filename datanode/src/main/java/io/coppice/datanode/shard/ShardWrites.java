@@ -75,9 +75,10 @@ public final class ShardWrites {
         }
     }
 
-    /// Returns false if the row was locked as strongly already.
-    public boolean lock(int statement, long row, RowLock strength) {
-        return !holds(row, strength) && locks.get(strength.ordinal()).add(statement, row);
+    public void lock(int statement, long row, RowLock strength) {
+        if (!holds(row, strength)) {
+            locks.get(strength.ordinal()).add(statement, row);
+        }
     }
 
     public boolean holds(long row, RowLock atLeast) {
@@ -99,30 +100,29 @@ public final class ShardWrites {
         return null;
     }
 
-    /// Returns false if the statement has changed the row before.
-    public boolean noteChanged(int statement, long row) {
+    public void noteChanged(int statement, long row) {
         if (latest.statement() != statement) {
             previous = latest;
             latest = new StepChanges(statement);
         }
-        boolean first = !latest.ids().contains(row);
         latest.ids().addLong(row);
-        return first;
     }
 
     public boolean wasChangedBy(int statement, long row) {
-        return changesOf(statement).ids().contains(row);
+        StepChanges changes = changesOf(statement);
+        return changes != null && changes.ids().contains(row);
     }
 
     /// The rows that one of the last two statements updated or deleted, in rising order.
     public LongStream changedBy(int statement) {
-        return changesOf(statement).ids().stream();
+        StepChanges changes = changesOf(statement);
+        return changes == null ? LongStream.empty() : changes.ids().stream();
     }
 
-    private StepChanges changesOf(int statement) {
+    private @Nullable StepChanges changesOf(int statement) {
         return latest.statement() == statement
                 ? latest
-                : previous.statement() == statement ? previous : new StepChanges(statement);
+                : previous.statement() == statement ? previous : null;
     }
 
     void undoAfter(int statement, boolean keepLocks) {
@@ -144,6 +144,7 @@ public final class ShardWrites {
         List<BufferedRow> live = own.buffer().rows().stream().filter(row -> !row.isDead()).toList();
         return new Changes.OfShard(
                 shard.id(),
+                shard.idsGiven().get(),
                 layout.table().columnIds(),
                 live.isEmpty() ? null : BufferedRow.toBatch(live, layout.columnsWithId()),
                 own.runs().stream()
@@ -161,10 +162,9 @@ public final class ShardWrites {
     /// Takes on what a prepare logged.
     void restore(Changes.OfShard change, LongFunction<SegmentFile> files) {
         change.addTo(rows, 1, files);
-        RowIds.forEach(change.deleted(), row -> deleted.add(1, row));
+        deleted.load(1, change.deleted());
         for (int strength = 0; strength < change.locks().size(); strength++) {
-            RowIds ids = locks.get(strength);
-            RowIds.forEach(change.locks().get(strength), row -> ids.add(1, row));
+            locks.get(strength).load(1, change.locks().get(strength));
         }
     }
 

@@ -62,9 +62,11 @@ public final class RowEditor implements AutoCloseable {
 
     /// @param asOf a row whose live version is newer than this timestamp is stale
     public record Wish(RowLock strength, Waiting waiting, boolean remove, long asOf) {
+        private static final long NOW = Long.MAX_VALUE;
+
         /// For a caller that has found the rows' live versions itself.
         public static Wish latest(RowLock strength, boolean remove) {
-            return new Wish(strength, Waiting.WAIT, remove, Long.MAX_VALUE);
+            return new Wish(strength, Waiting.WAIT, remove, NOW);
         }
     }
 
@@ -154,8 +156,7 @@ public final class RowEditor implements AutoCloseable {
             if (own.deleted().contains(id)) {
                 return Claim.SKIPPED;
             }
-            Version committed = shard.rows().current().live(id);
-            if (committed == null || committed.born() > wish.asOf()) {
+            if (isStale(id, wish.asOf())) {
                 return Claim.STALE;
             }
         }
@@ -168,6 +169,15 @@ public final class RowEditor implements AutoCloseable {
             }
         }
         return Claim.TAKEN;
+    }
+
+    /// A row that a snapshot has seen is still as it was if the shard has had no commit since.
+    private boolean isStale(long id, long asOf) {
+        if (asOf != Wish.NOW && shard.newestCommit() <= asOf) {
+            return false;
+        }
+        Version committed = shard.rows().current().live(id);
+        return committed == null || committed.born() > asOf;
     }
 
     /// Removes rows that are known to be live once the commits under way are applied.

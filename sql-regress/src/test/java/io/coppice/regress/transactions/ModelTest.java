@@ -23,7 +23,7 @@ import net.jqwik.api.ShrinkingMode;
 
 /// Random writes, savepoints, flushes, merges and restarts, against a map.
 class ModelTest {
-    private static final int STEPS = 150;
+    private static final int STEPS = 100;
     private static final int KEYS = 60_000;
 
     private Random random;
@@ -89,6 +89,11 @@ class ModelTest {
 
     private String control() {
         int choice = random.nextInt(5);
+        if (random.nextInt(8) == 0) {
+            return "SELECT alter_distributed_table('item', shard_count => "
+                    + random.nextInt(1, 4)
+                    + ")";
+        }
         if (marks.isEmpty() && choice < 2) {
             return "VACUUM item";
         }

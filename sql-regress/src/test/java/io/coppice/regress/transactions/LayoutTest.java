@@ -1,0 +1,99 @@
+package io.coppice.regress.transactions;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LayoutTest extends TwoClients {
+    @Override
+    boolean acrossGroups() {
+        return true;
+    }
+
+    private void fill() {
+        one.run(
+                "INSERT INTO account SELECT i, i::bigint * 7919 % 100003 FROM generate_series(3, 100000) i");
+    }
+
+    private int chunksRead(String query) {
+        return Integer.parseInt(
+                one.run("EXPLAIN ANALYZE " + query)
+                        .replaceFirst("(?s).*Total Chunks: total=\\d+ read=(\\d+).*", "$1"));
+    }
+
+    @Test
+    void aTableWithRowsIsSortedInTheBackgroundOnceItHasAnOrder() throws InterruptedException {
+        String query = "SELECT count(*), sum(id) FROM account WHERE balance BETWEEN 500 AND 600";
+        fill();
+        String answer = one.run(query);
+        assertThat(chunksRead(query)).isGreaterThan(12);
+
+        one.run("ALTER TABLE account SET (sort_by = 'balance')");
+        while (!one.run(
+                        "SELECT sum(unsorted_rows) FROM coppice.sort_progress WHERE table_name = 'account'")
+                .equals("2")) {
+            Thread.sleep(50); // The two first rows stay in the buffer.
+        }
+
+        assertThat(chunksRead(query)).isEqualTo(4);
+        assertThat(one.run(query)).isEqualTo(answer);
+        assertThat(one.run(get(3))).isEqualTo("23757");
+    }
+
+    @Test
+    void aProjectionShowsEachTransactionItsOwnRows() {
+        String query = "SELECT id FROM account WHERE balance BETWEEN 23757 AND 23757 ORDER BY id";
+        fill();
+        one.run(
+                "CREATE PROJECTION by_balance ON account (id, balance) ORDER BY (balance)",
+                "VACUUM account");
+        assertThat(one.run("EXPLAIN ANALYZE " + query)).contains("Projection: by_balance");
+        two.run("BEGIN ISOLATION LEVEL REPEATABLE READ", query);
+
+        assertThat(one.run("BEGIN", set(3, 0), set(4, 23757), query)).isEqualTo("4");
+        assertThat(one.run("COMMIT", "VACUUM account", query)).isEqualTo("4");
+        assertThat(two.run(query)).isEqualTo("3");
+    }
+
+    @Test
+    void aBloomIndexReachesRowsThatWereStoredBeforeIt() {
+        fill();
+        one.run(
+                "CREATE INDEX ON account USING bloom (balance) WITH (fpp = 0.0001)",
+                "VACUUM account");
+
+        assertThat(chunksRead("SELECT id FROM account WHERE balance = 23757")).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            quoteCharacter = '"',
+            value = {
+                "ALTER TABLE account SET (sort_by = 'balance, nothing'); 42703",
+                "ALTER TABLE account SET (sort_by = ''); 42703",
+                "CREATE TABLE entry (id int) WITH (sorted_by = 'id'); 22023",
+                "CREATE TABLE entry (body jsonb) WITH (sort_by = 'body'); 0A000",
+                "CREATE INDEX ON account USING bloom (balance) WITH (fpp = 1); 22023",
+                "CREATE INDEX ON account USING bloom (balance) WITH (fpp = 'low'); 22023",
+                "CREATE INDEX ON account USING bloom (balance) WITH (max_bytes = 0); 22023",
+                "CREATE UNIQUE INDEX ON account USING bloom (id); 0A000",
+                "CREATE INDEX ON account USING gin (balance); 0A000",
+                "CREATE PROJECTION entry ON account (nothing) ORDER BY (nothing); 42703",
+                "CREATE PROJECTION entry ON account (id) ORDER BY (balance); 42P10",
+                "ALTER TABLE account ADD UNIQUE (balance); 0A000",
+                "ALTER TABLE account DROP COLUMN id; 0A000",
+                "SELECT create_distributed_table('account', 'id'); 42P16",
+                "SELECT alter_distributed_table('account', shard_count => 0); 22023"
+            })
+    void aWrongLayoutIsRefusedAndChangesNothing(String statement, String state) {
+        String relations =
+                "SELECT relname, reloptions FROM pg_class WHERE relnamespace = 'public'::regnamespace ORDER BY 1";
+        String before = one.run(relations);
+
+        assertThat(one.attempt(statement)).isEqualTo("ERROR " + state);
+        assertThat(one.run(relations)).isEqualTo(before);
+    }
+}
