@@ -93,7 +93,7 @@ final class Transcript implements Link.Listener {
     }
 
     private void runStatement(Script.Item item, Script script) throws SQLException, IOException {
-        print("\n" + item.text());
+        print("\n" + item.text().replaceAll("(?m)[ \t]+$", ""));
         ordered = ORDERED.matcher(item.text()).find();
         if (item.isCopyIn()) {
             try (InputStream data = script.copyData()) {

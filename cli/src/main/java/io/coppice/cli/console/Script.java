@@ -124,7 +124,7 @@ public final class Script {
             private boolean advance() throws IOException {
                 if (!ended && current.available() == 0) {
                     String data = readLine();
-                    ended = data == null || data.equals("\\.");
+                    ended = data == null || data.stripTrailing().equals("\\.");
                     current =
                             new ByteArrayInputStream(
                                     (data + "\n").getBytes(StandardCharsets.UTF_8));
