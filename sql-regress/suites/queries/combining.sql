@@ -38,3 +38,7 @@ CREATE VIEW shelved AS SELECT b.id, g.* FROM book b JOIN genre g ON g.name = b.g
 ALTER TABLE genre RENAME shelf TO aisle;
 ALTER TABLE book ADD COLUMN name text;
 SELECT * FROM shelved WHERE id < 4;
+CREATE SEQUENCE ticket;
+SELECT nextval('ticket'), id FROM book ORDER BY pages DESC, id LIMIT 3;
+SELECT count(n) FROM (SELECT nextval('ticket') AS n FROM book LIMIT 2) s;
+SELECT nextval('ticket');

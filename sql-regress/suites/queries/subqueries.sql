@@ -41,3 +41,8 @@ SELECT 2 = ANY (ARRAY[1, NULL]), 1 = ANY ('{1,2}'), 3 <> ALL (ARRAY[1, 2]), 3 > 
 SELECT * FROM author a, (SELECT a.id) s;
 SELECT (SELECT id, name FROM author);
 SELECT 1 IN (SELECT id, name FROM author);
+SELECT id, CASE WHEN pages > 0 THEN (SELECT sum(born / b.pages) FROM author) ELSE -1 END FROM book b WHERE id > 9;
+SELECT id, CASE WHEN pages = 0 THEN false WHEN 400 / pages IN (SELECT id FROM author) THEN true END FROM book WHERE id > 9;
+SELECT id FROM book b WHERE id > 9 AND (pages = 0 OR EXISTS (SELECT FROM author WHERE born / b.pages > 10));
+SELECT id, coalesce(nullif(pages = 0, false)::int, (SELECT max(born / b.pages) FROM author)) FROM book b WHERE id > 9;
+SELECT id, (author_id, genre) IN (SELECT id, CASE WHEN id < 3 THEN 'verse' END FROM author WHERE id < 4), pages NOT IN (SELECT nullif(pages, 0) FROM book o WHERE o.author_id = b.author_id AND o.id <> b.id) FROM book b;

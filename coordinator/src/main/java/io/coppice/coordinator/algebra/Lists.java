@@ -2,7 +2,9 @@ package io.coppice.coordinator.algebra;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -58,5 +60,10 @@ public final class Lists {
             list.add(element);
         }
         return index < 0 ? list.size() - 1 : index;
+    }
+
+    public static <T> List<T> except(Collection<? extends T> list, Collection<? extends T> others) {
+        Set<T> unwanted = new HashSet<>(others);
+        return filter(list, element -> !unwanted.contains(element));
     }
 }

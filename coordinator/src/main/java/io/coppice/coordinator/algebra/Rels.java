@@ -7,6 +7,7 @@ import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
@@ -170,8 +171,12 @@ public final class Rels {
 
     /// The inputs must have the same types.
     public static RelNode unionAll(List<RelNode> inputs) {
-        RelNode first = inputs.getFirst();
-        return inputs.size() == 1 ? first : new UnionRel(inputs);
+        List<RelNode> flat = new ArrayList<>();
+        inputs.forEach(
+                input ->
+                        flat.addAll(
+                                input instanceof UnionRel ? input.getInputs() : List.of(input)));
+        return flat.size() == 1 ? flat.getFirst() : new UnionRel(flat);
     }
 
     public static RelNode mapInputs(RelNode rel, UnaryOperator<RelNode> change) {

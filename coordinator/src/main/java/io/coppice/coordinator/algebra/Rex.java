@@ -1,6 +1,7 @@
 package io.coppice.coordinator.algebra;
 
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Comparison;
@@ -32,6 +33,8 @@ public final class Rex {
 
     /// The signature of `value = ANY (array)`.
     public static final String EQUALS_ANY = "equals_any(anyelement,anyarray)";
+
+    private static final int MAX_PARTS = 1_000_000;
 
     private Rex() {}
 
@@ -84,7 +87,7 @@ public final class Rex {
     }
 
     public static RexNode call(Meaning meaning, List<RexNode> operands, SqlType type) {
-        return BUILDER.makeCall(ValueType.of(type), new MeaningOperator(meaning), operands);
+        return make(type, new MeaningOperator(meaning), operands);
     }
 
     public static RexNode invoke(
@@ -176,7 +179,7 @@ public final class Rex {
     public static RexNode caseOf(List<RexNode> operands, SqlType type) {
         return operands.size() == 1
                 ? relabel(operands.getFirst(), type)
-                : BUILDER.makeCall(ValueType.of(type), SqlStdOperatorTable.CASE, operands);
+                : make(type, SqlStdOperatorTable.CASE, operands);
     }
 
     public static RexNode ifElse(RexNode condition, RexNode then, RexNode otherwise) {
@@ -190,7 +193,7 @@ public final class Rex {
     public static RexNode coalesce(List<RexNode> items, SqlType type) {
         return items.size() == 1
                 ? relabel(items.getFirst(), type)
-                : BUILDER.makeCall(ValueType.of(type), SqlStdOperatorTable.COALESCE, items);
+                : make(type, SqlStdOperatorTable.COALESCE, items);
     }
 
     /// Moves the terms that all branches of an OR share out in front of it.
@@ -216,7 +219,7 @@ public final class Rex {
     }
 
     private static RexNode condition(SqlOperator operator, List<RexNode> operands) {
-        return BUILDER.makeCall(ValueType.of(SqlType.BOOL), operator, operands);
+        return make(SqlType.BOOL, operator, operands);
     }
 
     /// An expression that may be repeated and still has one value for each row.
@@ -224,5 +227,15 @@ public final class Rex {
         return RexTrees.isVolatile(value)
                 ? call(new Meaning.Once(), List.of(value), type(value))
                 : value;
+    }
+
+    /// Forms such as NULLIF repeat an operand, so a short text can stand for a tree too large to walk.
+    static RexNode make(SqlType type, SqlOperator operator, List<RexNode> operands) {
+        RexNode call = BUILDER.makeCall(ValueType.of(type), operator, operands);
+        if (call.nodeCount() > MAX_PARTS) {
+            throw SqlError.of(SqlState.STATEMENT_TOO_COMPLEX, "expression is too large")
+                    .detail("At most %d operators and values are allowed.", MAX_PARTS);
+        }
+        return call;
     }
 }

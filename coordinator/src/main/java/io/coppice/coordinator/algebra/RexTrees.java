@@ -165,7 +165,7 @@ public final class RexTrees {
         return switch (node.getKind()) {
             case AND -> Rex.and(operands);
             case OR -> Rex.or(operands);
-            default -> ((RexCall) node).clone(node.getType(), operands);
+            default -> Rex.make(Rex.type(node), ((RexCall) node).getOperator(), operands);
         };
     }
 

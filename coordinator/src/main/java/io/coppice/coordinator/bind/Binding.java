@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /// What is learnt and shared while one statement is bound.
 final class Binding {
+    private static final int MAX_DEPTH = 1000;
+
     final PlanningContext context;
     final RelOptCluster cluster = Rels.newCluster();
     final Coercions coercions = new Coercions(this);
@@ -38,6 +40,7 @@ final class Binding {
     private final IdentityHashMap<RexNode, Integer> positions = new IdentityHashMap<>();
     private final List<RowShape> rowShapes = new ArrayList<>();
     private Namespace names;
+    private int depth;
     private int viewDepth;
     private int recursions;
     private boolean writes;
@@ -50,6 +53,23 @@ final class Binding {
         this.context = context;
         this.parameterTypes = new ArrayList<>(parameterTypes);
         this.names = new Namespace(context, context.catalog(), context.searchPath());
+    }
+
+    /// Binds one level further down. A chain such as `a + b + c` is as deep as it is long.
+    <T> T nested(Supplier<T> bind) {
+        checkDepth(++depth);
+        T result = bind.get();
+        depth--;
+        return result;
+    }
+
+    static void checkDepth(int levels) {
+        if (levels > MAX_DEPTH) {
+            throw SqlError.of(SqlState.STATEMENT_TOO_COMPLEX, "statement is nested too deeply")
+                    .detail(
+                            "At most %d levels of operators, joins and queries are allowed.",
+                            MAX_DEPTH);
+        }
     }
 
     Namespace names() {

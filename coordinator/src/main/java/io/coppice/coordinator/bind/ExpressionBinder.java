@@ -40,67 +40,59 @@ record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
     }
 
     RexNode bind(Expression expression) {
-        int position = expression.position();
-        RexNode bound =
-                switch (expression) {
-                    case Expression.Literal literal -> literal(literal);
-                    case Expression.Parameter parameter ->
-                            binding.parameter(parameter.number() - 1);
-                    case Expression.ColumnRef column -> column(column).value();
-                    case Expression.Star star -> wholeRow(expand(star));
-                    case Expression.Operator operator -> operator(operator);
-                    case Expression.And and ->
-                            Rex.and(
-                                    Lists.map(
-                                            and.operands(), operand -> condition(operand, "AND")));
-                    case Expression.Or or ->
-                            Rex.or(Lists.map(or.operands(), operand -> condition(operand, "OR")));
-                    case Expression.Not not -> Rex.not(condition(not.operand(), "NOT"));
-                    case Expression.Is test -> test(test);
-                    case Expression.IsDistinct test -> negate(!test.negated(), notDistinct(test));
-                    case Expression.Between between -> negate(between.negated(), between(between));
-                    case Expression.InList in -> negate(in.negated(), inList(in));
-                    case Expression.QuantifiedArray quantified ->
-                            new SubqueryBinder(this).quantified(quantified);
-                    case Expression.QuantifiedQuery quantified ->
-                            new SubqueryBinder(this).quantified(quantified);
-                    case Expression.Exists exists -> new SubqueryBinder(this).exists(exists);
-                    case Expression.ScalarQuery scalar ->
-                            new SubqueryBinder(this).scalar(scalar).value();
-                    case Expression.ArrayQuery array -> new SubqueryBinder(this).array(array);
-                    case Expression.Case choice -> caseOf(choice);
-                    case Expression.Choice choice -> choice(choice);
-                    case Expression.Cast cast -> cast(cast);
-                    case Expression.Collate collate -> collate(collate);
-                    case Expression.Call call -> new CallBinder(this).bind(call);
-                    case Expression.Keyword keyword -> bind(keyword.meaning());
-                    case Expression.Grouping grouping -> {
-                        clause.require(Clause.Feature.AGGREGATES, position);
-                        yield Rex.call(
-                                new Meaning.GroupingMask(),
-                                bindAll(grouping.arguments()),
-                                SqlType.INT4);
-                    }
-                    case Expression.ArrayConstructor array ->
-                            new ContainerBinder(this).array(array, null);
-                    case Expression.RowConstructor row -> binding.anonymousRow(fields(row));
-                    case Expression.Subscript _, Expression.Slice _ ->
-                            new ContainerBinder(this).subscripts(expression);
-                    case Expression.FieldSelection selection ->
-                            new ContainerBinder(this).field(selection);
-                    case Expression.VariantPath path -> new ContainerBinder(this).path(path, false);
-                    case Expression.NamedArgument _ ->
-                            throw SqlError.of(
-                                            SqlState.SYNTAX_ERROR,
-                                            "a named argument is not allowed here")
-                                    .at(position);
-                    case Expression.Default _ ->
-                            throw SqlError.of(
-                                            SqlState.SYNTAX_ERROR,
-                                            "DEFAULT is not allowed in this context")
-                                    .at(position);
-                };
+        RexNode bound = binding.nested(() -> meaningOf(expression));
         return binding.writtenAt(startOf(expression), bound);
+    }
+
+    private RexNode meaningOf(Expression expression) {
+        int position = expression.position();
+        return switch (expression) {
+            case Expression.Literal literal -> literal(literal);
+            case Expression.Parameter parameter -> binding.parameter(parameter.number() - 1);
+            case Expression.ColumnRef column -> column(column).value();
+            case Expression.Star star -> wholeRow(expand(star));
+            case Expression.Operator operator -> operator(operator);
+            case Expression.And and ->
+                    Rex.and(Lists.map(and.operands(), operand -> condition(operand, "AND")));
+            case Expression.Or or ->
+                    Rex.or(Lists.map(or.operands(), operand -> condition(operand, "OR")));
+            case Expression.Not not -> Rex.not(condition(not.operand(), "NOT"));
+            case Expression.Is test -> test(test);
+            case Expression.IsDistinct test -> negate(!test.negated(), notDistinct(test));
+            case Expression.Between between -> negate(between.negated(), between(between));
+            case Expression.InList in -> negate(in.negated(), inList(in));
+            case Expression.QuantifiedArray quantified ->
+                    new SubqueryBinder(this).quantified(quantified);
+            case Expression.QuantifiedQuery quantified ->
+                    new SubqueryBinder(this).quantified(quantified);
+            case Expression.Exists exists -> new SubqueryBinder(this).exists(exists);
+            case Expression.ScalarQuery scalar -> new SubqueryBinder(this).scalar(scalar).value();
+            case Expression.ArrayQuery array -> new SubqueryBinder(this).array(array);
+            case Expression.Case choice -> caseOf(choice);
+            case Expression.Choice choice -> choice(choice);
+            case Expression.Cast cast -> cast(cast);
+            case Expression.Collate collate -> collate(collate);
+            case Expression.Call call -> new CallBinder(this).bind(call);
+            case Expression.Keyword keyword -> bind(keyword.meaning());
+            case Expression.Grouping grouping -> {
+                clause.require(Clause.Feature.AGGREGATES, position);
+                yield Rex.call(
+                        new Meaning.GroupingMask(), bindAll(grouping.arguments()), SqlType.INT4);
+            }
+            case Expression.ArrayConstructor array -> new ContainerBinder(this).array(array, null);
+            case Expression.RowConstructor row -> binding.anonymousRow(fields(row));
+            case Expression.Subscript _, Expression.Slice _ ->
+                    new ContainerBinder(this).subscripts(expression);
+            case Expression.FieldSelection selection -> new ContainerBinder(this).field(selection);
+            case Expression.VariantPath path -> new ContainerBinder(this).path(path, false);
+            case Expression.NamedArgument _ ->
+                    throw SqlError.of(SqlState.SYNTAX_ERROR, "a named argument is not allowed here")
+                            .at(position);
+            case Expression.Default _ ->
+                    throw SqlError.of(
+                                    SqlState.SYNTAX_ERROR, "DEFAULT is not allowed in this context")
+                            .at(position);
+        };
     }
 
     /// An operator's own position is that of its symbol.
@@ -137,7 +129,7 @@ record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
         return switch (expression) {
             case Expression.ColumnRef column -> column(column);
             case Expression.ScalarQuery scalar -> new SubqueryBinder(this).scalar(scalar);
-            default -> Field.computed(ColumnNames.of(expression), bind(expression));
+            default -> Field.computed("", bind(expression)).withName(ColumnNames.of(expression));
         };
     }
 

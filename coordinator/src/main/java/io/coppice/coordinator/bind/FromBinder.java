@@ -84,7 +84,7 @@ record FromBinder(Binding binding) {
             case FromItem.Join join -> {
                 Source joined =
                         join(
-                                item(join.left(), outside),
+                                binding.nested(() -> item(join.left(), outside)),
                                 join.kind(),
                                 join.right(),
                                 join.condition());
@@ -355,6 +355,7 @@ record FromBinder(Binding binding) {
             FromItem.Join.Kind kind,
             FromItem rightItem,
             FromItem.Condition condition) {
+        Binding.checkDepth(left.scope().ranges().size());
         Scope beside = left.scope().nested(Scope.Visibility.IF_LATERAL);
         Source right = item(rightItem, beside);
         List<RexNode> arguments = beside.argumentsOf(right.rel());

@@ -12,6 +12,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.types.SqlType;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -28,8 +29,12 @@ record QueryBinder(Binding binding, Scope outside) {
 
     /// Leaves literal columns without a type, for a set operation or an INSERT to decide.
     BoundQuery bindLoosely(Query query) {
-        return new QueryBinder(binding, new WithBinder(binding).bind(query.with(), outside, false))
-                .body(query);
+        return binding.nested(
+                () ->
+                        new QueryBinder(
+                                        binding,
+                                        new WithBinder(binding).bind(query.with(), outside, false))
+                                .body(query));
     }
 
     /// Binds all but the WITH clause.
@@ -95,8 +100,23 @@ record QueryBinder(Binding binding, Scope outside) {
         }
     }
 
-    private BoundQuery combine(Query.SetOperation operation) {
-        BoundQuery left = bindLoosely(operation.left());
+    /// A chain of UNION ALL may be thousands long, so it is walked in a loop and becomes one node.
+    private BoundQuery combine(Query.SetOperation last) {
+        List<Query.SetOperation> chain = new ArrayList<>(List.of(last));
+        while (chain.getLast().left().body() instanceof Query.SetOperation earlier
+                && earlier.all()
+                && earlier.kind() == Query.SetOperation.Kind.UNION
+                && chain.getLast().left().equals(Query.of(earlier))) {
+            chain.add(earlier);
+        }
+        BoundQuery rows = bindLoosely(chain.getLast().left());
+        for (Query.SetOperation operation : chain.reversed()) {
+            rows = combine(rows, operation);
+        }
+        return rows;
+    }
+
+    private BoundQuery combine(BoundQuery left, Query.SetOperation operation) {
         List<RelNode> sides = unify(left, bindLoosely(operation.right()), operation);
         RelNode rel =
                 operation.kind() != Query.SetOperation.Kind.UNION

@@ -13,6 +13,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.types.SqlType;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -89,18 +90,47 @@ record SelectBinder(Binding binding, Scope outside, Query query) {
                             Rels.filter(groups.input(), groups.expressions().getLast()),
                             groups.expressions().subList(0, columns.size()));
         }
-        RelNode rel = projection.withWindowsComputed().withSetsExpanded(binding).toRel();
-        if (select.distinct()) {
-            rel =
-                    distinctOn.isEmpty()
-                            ? distinct(rel, columns, outputs.size())
-                            : firstOfEach(
-                                    rel,
-                                    distinctOn,
-                                    order,
-                                    select.distinctOn().getFirst().position());
+        projection = projection.withWindowsComputed().withSetsExpanded(binding);
+        if (!select.distinct()) {
+            return BoundQuery.of(finish(projection, outputs.size(), order, locking), outputs);
         }
-        return BoundQuery.of(Rels.trim(locking.apply(limit(rel, order)), outputs.size()), outputs);
+        RelNode rel =
+                distinctOn.isEmpty()
+                        ? distinct(projection.toRel(), columns, outputs.size())
+                        : firstOfEach(
+                                projection.toRel(),
+                                distinctOn,
+                                order,
+                                select.distinctOn().getFirst().position());
+        return BoundQuery.of(Rels.trim(limit(rel, order), outputs.size()), outputs);
+    }
+
+    /// Sorts, limits and locks. As in PostgreSQL, a volatile output that is no sort key is computed last, so that
+    /// `nextval` counts the rows given, in their order.
+    private RelNode finish(
+            Projection projection, int outputCount, List<SortKey> order, RowLocking locking) {
+        List<RexNode> early = new ArrayList<>(projection.expressions());
+        boolean reorders = !order.isEmpty() || !query.limit().equals(Query.Limit.NONE);
+        List<RexNode> late =
+                Lists.generate(
+                        outputCount,
+                        i -> {
+                            RexNode output = early.get(i);
+                            if (!reorders
+                                    || !RexTrees.isVolatile(output)
+                                    || order.stream().anyMatch(key -> key.column() == i)) {
+                                return Rex.column(i, Rex.type(output));
+                            }
+                            early.set(i, Rex.nullOf(Rex.type(output)));
+                            return RexTrees.renumber(
+                                    output,
+                                    column ->
+                                            Lists.intern(
+                                                    early,
+                                                    Rels.column(projection.input(), column)));
+                        });
+        return Rels.project(
+                locking.apply(limit(Rels.project(projection.input(), early), order)), late);
     }
 
     /// Applies ORDER BY and LIMIT to the result of VALUES or a set operation.

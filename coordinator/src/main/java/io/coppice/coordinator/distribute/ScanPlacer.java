@@ -45,7 +45,8 @@ final class ScanPlacer {
         return wideScans.getOrDefault(table.oid(), 0);
     }
 
-    Placed place(ScanRel scan, List<RexNode> terms) {
+    Placed place(ScanRel scan, List<RexNode> written) {
+        List<RexNode> terms = TimeBounds.withImplied(written);
         Placement placement = placement(scan, terms);
         List<PlanNode> parts =
                 Lists.map(

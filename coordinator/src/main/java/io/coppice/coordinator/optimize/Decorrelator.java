@@ -16,6 +16,8 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexNode;
@@ -142,33 +144,105 @@ final class Decorrelator {
 
     /// Adds the OR of the query's one column over its rows, perhaps after columns of no use.
     static RelNode any(RelNode left, RelNode query, List<RexNode> arguments) {
-        RexNode holds = Rels.column(query, 0);
         if (isNeverNull(left, query, arguments)) {
-            return join(JoinKind.MARK, left, Rels.filter(query, holds), arguments);
+            return join(JoinKind.MARK, left, Rels.filter(query, Rels.column(query, 0)), arguments);
         }
         Lifted lifted = Lifted.of(query);
-        if (lifted != null
-                && lifted.conditions().isEmpty()
-                && RexTrees.isExecutable(beside(left, lifted.outputs().getFirst(), arguments))) {
-            RexNode comparison = beside(left, lifted.outputs().getFirst(), arguments);
-            if (comparison.isA(SqlKind.EQUALS)
-                    && JoinKey.of(comparison, Rels.width(left)) != null
-                    && Lifted.Equality.of(lifted.outputs().getFirst()) != null) {
-                return new JoinRel(JoinKind.MARK_IN, left, lifted.rel(), comparison);
-            }
+        List<RexNode> terms =
+                lifted == null ? List.of() : RexTrees.conjuncts(lifted.outputs().getFirst());
+        List<JoinKey> keys =
+                terms.stream()
+                        .filter(
+                                term ->
+                                        term.isA(SqlKind.EQUALS)
+                                                && Lifted.Equality.of(term) != null
+                                                && !RexTrees.contains(
+                                                        term, SubqueryRemover::isPending))
+                        .flatMap(
+                                term ->
+                                        Stream.ofNullable(
+                                                JoinKey.of(
+                                                        beside(left, term, arguments),
+                                                        Rels.width(left))))
+                        .toList();
+        if (lifted == null || keys.isEmpty() || keys.size() < terms.size()) {
+            return attach(left, strongestOf(query), arguments);
         }
-        RelNode both =
-                join(
-                        JoinKind.MARK,
-                        join(JoinKind.MARK, left, Rels.filter(query, holds), arguments),
-                        Rels.filter(query, Rex.isNull(holds)),
-                        arguments);
+        RexNode equal = beside(left, Rex.and(terms), arguments);
+        return keys.size() == 1 && lifted.conditions().isEmpty()
+                ? new JoinRel(JoinKind.MARK_IN, left, lifted.rel(), equal)
+                : in(
+                        left,
+                        lifted.rel(),
+                        beside(left, Rex.and(lifted.conditions()), arguments),
+                        equal,
+                        keys);
+    }
+
+    /// One row with the OR of a boolean column, in which null ranks between false and true.
+    private static RelNode strongestOf(RelNode query) {
+        RexNode rank =
+                Rex.coalesce(
+                        List.of(
+                                Rex.invoke(
+                                        "*(int4,int4)",
+                                        Rex.invoke("cast(bool->int4)", Rels.column(query, 0)),
+                                        Rex.int4(2)),
+                                Rex.int4(1)),
+                        SqlType.INT4);
+        RelNode strongest =
+                new AggregateRel(
+                        Rels.project(query, List.of(rank)),
+                        List.of(),
+                        List.of(AggregateCall.of(AggregateCall.MAX, List.of(0), SqlType.INT4)));
+        RexNode best =
+                Rex.coalesce(Lists.append(Rels.columns(strongest), Rex.int4(0)), SqlType.INT4);
+        return Rels.project(
+                strongest,
+                List.of(
+                        Rex.nullUnless(
+                                Rex.not(Rex.equal(best, Rex.int4(1))),
+                                Rex.equal(best, Rex.int4(2)))));
+    }
+
+    /// IN by hash. The answer can be null only through a row that has a null, so only such rows, of either side,
+    /// are compared with all of the other.
+    private static RelNode in(
+            RelNode left, RelNode right, RexNode related, RexNode equal, List<JoinKey> keys) {
+        int leftWidth = Rels.width(left);
+        RexNode unknown = Rex.and(related, Rex.isNull(equal));
+        Supplier<RelNode> tagged =
+                Rels.readable("candidates", Rels.extend(right, List.of(Rex.TRUE)));
+        RexNode leftHasNull =
+                Rex.equal(
+                        Rex.or(Lists.map(keys, key -> Rex.isNull(key.left()))),
+                        RexTrees.shift(Rels.lastColumn(tagged.get()), leftWidth));
+        RexNode rightHasNull =
+                RexTrees.shift(Rex.or(Lists.map(keys, key -> Rex.isNull(key.right()))), leftWidth);
+        RelNode marked = left;
+        for (RexNode condition :
+                List.of(
+                        Rex.and(related, equal),
+                        Rex.and(leftHasNull, unknown),
+                        Rex.and(rightHasNull, unknown))) {
+            int marks = Rels.width(marked) - leftWidth;
+            marked =
+                    new JoinRel(
+                            JoinKind.MARK,
+                            marked,
+                            tagged.get(),
+                            RexTrees.renumber(
+                                    condition,
+                                    column -> column < leftWidth ? column : column + marks));
+        }
+        RexNode maybe =
+                Rex.or(Rels.column(marked, leftWidth + 1), Rels.column(marked, leftWidth + 2));
         return Rels.extend(
-                both,
+                marked,
                 List.of(
                         Rex.or(
-                                Rels.column(both, Rels.width(left)),
-                                Rex.and(Rels.lastColumn(both), Rex.nullOf(SqlType.BOOL)))));
+                                Rels.column(marked, leftWidth),
+                                Rex.and(maybe, Rex.nullOf(SqlType.BOOL)))));
     }
 
     /// Whether the comparison of an ANY query is true or false for every pair of rows.

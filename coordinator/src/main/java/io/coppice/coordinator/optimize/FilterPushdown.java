@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 /// Moves each condition as close to its table as it may go, and adds those that it implies for other tables.
 /// A condition that is volatile or needs the session stays where it was written.
 final class FilterPushdown {
+    private static final int MAX_GROWTH = 500;
+
     private FilterPushdown() {}
 
     static RelNode apply(RelNode rel) {
@@ -45,12 +47,7 @@ final class FilterPushdown {
                             Simplifier.conjuncts(
                                     Rex.and(Lists.concat(List.of(filter.getCondition()), terms))));
             case LogicalProject project -> {
-                List<RexNode> passing =
-                        Lists.filter(
-                                terms,
-                                term ->
-                                        isMovable(
-                                                RexTrees.substitute(term, project.getProjects())));
+                List<RexNode> passing = Lists.filter(terms, term -> canPass(term, project));
                 RelNode input =
                         push(
                                 project.getInput(),
@@ -58,7 +55,7 @@ final class FilterPushdown {
                                         RexTrees.substitute(
                                                 Rex.and(passing), project.getProjects())));
                 yield Rels.filter(
-                        Rels.project(input, project.getProjects()), except(terms, passing));
+                        Rels.project(input, project.getProjects()), Lists.except(terms, passing));
             }
             case JoinRel join -> join(join, terms);
             case UnionRel _ -> Rels.mapInputs(rel, input -> push(input, terms));
@@ -79,7 +76,7 @@ final class FilterPushdown {
 
     private static RelNode pushMovable(RelNode rel, List<RexNode> terms) {
         List<RexNode> movable = Lists.filter(terms, FilterPushdown::isMovable);
-        return Rels.filter(push(rel, movable), except(terms, movable));
+        return Rels.filter(push(rel, movable), Lists.except(terms, movable));
     }
 
     /// Moves below a node the terms that read only `columns`.
@@ -95,7 +92,13 @@ final class FilterPushdown {
                                         Lists.map(
                                                 passing,
                                                 term -> RexTrees.renumber(term, inputColumn)))),
-                except(terms, passing));
+                Lists.except(terms, passing));
+    }
+
+    /// A term grows by the definitions of the columns that it reads, and must not double at every level.
+    private static boolean canPass(RexNode term, LogicalProject project) {
+        RexNode below = RexTrees.substitute(term, project.getProjects());
+        return isMovable(below) && below.nodeCount() - term.nodeCount() <= MAX_GROWTH;
     }
 
     private static boolean isMovable(RexNode term) {
@@ -105,10 +108,6 @@ final class FilterPushdown {
     private static List<RexNode> within(List<RexNode> terms, ImmutableBitSet columns) {
         return Lists.filter(
                 terms, term -> columns.contains(RexTrees.columns(term)) && isMovable(term));
-    }
-
-    private static List<RexNode> except(List<RexNode> terms, List<RexNode> others) {
-        return Lists.filter(terms, term -> !others.contains(term));
     }
 
     private static RelNode join(JoinRel join, List<RexNode> above) {
@@ -134,9 +133,9 @@ final class FilterPushdown {
         List<RexNode> after = kind == JoinKind.INNER ? List.of() : above;
 
         List<RexNode> toLeft = filtersLeft ? within(on, leftColumns) : new ArrayList<>();
-        on = except(on, toLeft);
+        on = Lists.except(on, toLeft);
         List<RexNode> toRight = filtersRight ? within(on, rightColumns) : new ArrayList<>();
-        on = except(on, toRight);
+        on = Lists.except(on, toRight);
         List<RexNode> passing = kind == JoinKind.FULL ? List.of() : within(after, leftColumns);
         toLeft.addAll(passing);
         toLeft.addAll(filtersLeft ? impliedBy(on, leftColumns) : List.of());
@@ -154,7 +153,7 @@ final class FilterPushdown {
                 filtersLeft ? carried(right, Lists.map(keys, JoinKey::swapped), left) : List.of();
         return Rels.filter(
                 new JoinRel(kind, back.isEmpty() ? left : push(left, back), right, Rex.and(on)),
-                except(after, passing));
+                Lists.except(after, passing));
     }
 
     /// An outer join need not make rows with nulls that `condition` then rejects.
@@ -213,7 +212,7 @@ final class FilterPushdown {
             if (source >= 0 && target >= 0) {
                 RexNode column = Rels.column(to, target);
                 terms.addAll(
-                        except(
+                        Lists.except(
                                 Facts.restrictions(from, source, column),
                                 Facts.restrictions(to, target, column)));
             }

@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 /// are searched exhaustively, bushy trees included; of many, the cheapest pair is joined first, again and again.
 final class JoinOrder {
     private static final int MAX_EXHAUSTIVE_INPUTS = 9;
+
+    /// More are joined as written.
+    private static final int MAX_INPUTS = 128;
+
     private static final double BUILD_COST = 2;
     private static final double REPARTITION_COST = 3;
     private static final double BROADCAST_COST = 6;
@@ -64,6 +68,9 @@ final class JoinOrder {
             return Rels.mapInputs(rel, inside);
         }
         JoinGraph graph = new JoinGraph((JoinRel) rel, estimator, inside);
+        if (graph.inputs.size() > MAX_INPUTS) {
+            return rel;
+        }
         JoinOrder search = new JoinOrder(graph);
         List<Tree> leaves = Lists.generate(graph.inputs.size(), search::leaf);
         Built built =

@@ -20,6 +20,7 @@ import org.apache.calcite.rex.RexNode;
 public final class Optimizer {
     private final Estimator estimator;
     private final int parameterCount;
+    private final SubqueryRemover subqueries = new SubqueryRemover(this::runFirst);
     private final List<RelNode> initQueries = new ArrayList<>();
     private final Map<RelNode, RexNode> initValues = new HashMap<>();
 
@@ -47,7 +48,7 @@ public final class Optimizer {
     }
 
     private RelNode rewrite(RelNode rel) {
-        RelNode flat = FilterPushdown.apply(new SubqueryRemover(this::runFirst).apply(rel));
+        RelNode flat = FilterPushdown.apply(subqueries.apply(rel));
         Rels.forEach(
                 flat,
                 node -> {

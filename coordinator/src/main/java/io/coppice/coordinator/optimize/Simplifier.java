@@ -170,6 +170,11 @@ public final class Simplifier {
                 kept.addAll(operands.subList(i, i + 2));
             }
         }
+        if (kept.size() == 2
+                && kept.getLast().equals(operands.getLast())
+                && isConstant(operands.getLast())) {
+            return Rex.relabel(operands.getLast(), type);
+        }
         return Rex.caseOf(Lists.append(kept, operands.getLast()), type);
     }
 

@@ -12,6 +12,7 @@ import io.coppice.coordinator.algebra.SharedRel;
 import io.coppice.coordinator.algebra.UnnestRel;
 import io.coppice.coordinator.algebra.WriteRel;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.JoinKind;
 import java.util.List;
 import java.util.function.Function;
@@ -26,7 +27,18 @@ import org.jspecify.annotations.Nullable;
 /// Leaves no subquery and no lateral join. One that reads nothing from outside runs first and becomes a
 /// parameter; the others become joins. The outermost goes first, so what it reads is a plain column by
 /// the time that those inside it have their turn.
-record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
+final class SubqueryRemover {
+    /// An ANY that may be null is joined more than once, so nesting multiplies the joins.
+    private static final int MAX_JOINS = 500;
+
+    private final Function<RelNode, RexNode> runFirst;
+    private int joins;
+
+    /// `runFirst` gives the parameter that holds the one value of a query.
+    SubqueryRemover(Function<RelNode, RexNode> runFirst) {
+        this.runFirst = runFirst;
+    }
+
     RelNode apply(RelNode original) {
         if (original instanceof LateralRel lateral) {
             return apply(lateral(lateral));
@@ -58,12 +70,17 @@ record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
         if (pending.isEmpty()) {
             return Rels.mapInputs(rel, this::apply);
         }
+        if (++joins > MAX_JOINS) {
+            throw SqlError.of(SqlState.STATEMENT_TOO_COMPLEX, "statement has too many subqueries")
+                    .detail("At most %d can be joined.", MAX_JOINS);
+        }
         RexNode first = pending.getFirst();
         return apply(
                 switch (rel) {
                     case LogicalFilter filter -> filter(filter, first);
                     case LogicalProject project -> {
-                        RelNode extended = withValue(project.getInput(), first);
+                        RelNode extended =
+                                withValue(project.getInput(), first, project.getProjects());
                         yield Rels.project(
                                 extended,
                                 Lists.map(
@@ -71,7 +88,7 @@ record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
                                         expression -> reading(extended, first, expression)));
                     }
                     case UnnestRel unnest -> {
-                        RelNode extended = withValue(unnest.input(), first);
+                        RelNode extended = withValue(unnest.input(), first, unnest.calls);
                         RelNode result =
                                 unnest.over(extended, call -> reading(extended, first, call));
                         yield Rels.select(
@@ -142,15 +159,14 @@ record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
         List<RexNode> terms = RexTrees.conjuncts(filter.getCondition());
         List<RexNode> rest =
                 Lists.filter(terms, term -> RexTrees.contains(term, SubqueryRemover::isPending));
-        RelNode input =
-                Rels.filter(filter.getInput(), Lists.filter(terms, term -> !rest.contains(term)));
+        RelNode input = Rels.filter(filter.getInput(), Lists.except(terms, rest));
         for (RexNode term : rest) {
             RelNode joined = semiJoin(input, term);
             if (joined != null) {
-                return Rels.filter(joined, Lists.filter(rest, other -> !other.equals(term)));
+                return Rels.filter(joined, Lists.except(rest, List.of(term)));
             }
         }
-        RelNode extended = withValue(input, first);
+        RelNode extended = withValue(input, first, rest);
         return Rels.trim(
                 Rels.filter(extended, reading(extended, first, Rex.and(rest))), Rels.width(input));
     }
@@ -180,7 +196,58 @@ record SubqueryRemover(Function<RelNode, RexNode> runFirst) {
                 arguments);
     }
 
-    /// The input's columns, then the call's value.
+    /// The input's columns, then the value of a call that stands in `expressions`. If the call could raise an error,
+    /// the rows that do not reach it, as in an untaken CASE branch, give it nulls for arguments.
+    private static RelNode withValue(RelNode input, RexNode call, List<RexNode> expressions) {
+        boolean mayFail =
+                RexTrees.operands(call).stream().anyMatch(RexTrees::mayFail)
+                        || (RexTrees.meaning(call) instanceof Meaning.Subquery subquery
+                                && Rels.contains(
+                                        subquery.query(),
+                                        node ->
+                                                Rels.expressions(node).stream()
+                                                        .anyMatch(RexTrees::mayFail)));
+        RexNode reached =
+                mayFail
+                        ? Simplifier.simplify(
+                                Rex.or(
+                                        Lists.map(
+                                                expressions,
+                                                expression -> reaches(expression, call))))
+                        : Rex.TRUE;
+        return withValue(
+                input,
+                reached.equals(Rex.TRUE)
+                        ? call
+                        : RexTrees.mapOperands(
+                                call, argument -> Rex.nullUnless(reached, argument)));
+    }
+
+    /// Holds for each row for which evaluating the expression evaluates the call.
+    private static RexNode reaches(RexNode expression, RexNode call) {
+        if (expression.equals(call) || !RexTrees.contains(expression, call::equals)) {
+            return Rex.bool(expression.equals(call));
+        }
+        List<RexNode> operands = RexTrees.operands(expression);
+        boolean choice = expression.isA(SqlKind.CASE);
+        RexNode later = reaches(operands.getLast(), call);
+        for (int i = operands.size() - (choice ? 3 : 2); i >= 0; i -= choice ? 2 : 1) {
+            RexNode operand = operands.get(i);
+            RexNode result = choice ? reaches(operands.get(i + 1), call) : Rex.FALSE;
+            later =
+                    RexTrees.contains(operand, SubqueryRemover::isPending)
+                                    || RexTrees.isVolatile(operand)
+                            ? Rex.or(reaches(operand, call), result, later)
+                            : switch (expression.getKind()) {
+                                case CASE, OR -> Rex.ifElse(operand, result, later);
+                                case AND -> Rex.ifElse(Rex.not(operand), Rex.FALSE, later);
+                                case COALESCE -> Rex.and(Rex.isNull(operand), later);
+                                default -> later;
+                            };
+        }
+        return later;
+    }
+
     private static RelNode withValue(RelNode input, RexNode call) {
         if (!(RexTrees.meaning(call) instanceof Meaning.Subquery(var kind, var query))) {
             return Rels.extend(input, RexTrees.operands(call));

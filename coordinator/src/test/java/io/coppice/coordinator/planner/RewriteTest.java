@@ -24,6 +24,14 @@ class RewriteTest {
     }
 
     @Test
+    void aDateComparedWithTheClockGetsABoundOfItsOwn() {
+        assertThat(shop.plan("SELECT id FROM orders WHERE day > now()"))
+                .contains("where cast(day) > now() and day >= cast(-(cast(now()), 1 day))\n");
+        assertThat(shop.plan("SELECT id FROM orders WHERE day <> now()"))
+                .contains("where cast(day) <> now()\n");
+    }
+
+    @Test
     void aConstantThatFailsWaitsForARowToReachIt() {
         assertThat(shop.plan("SELECT id FROM memo WHERE id = 1 / 0"))
                 .contains("where id = Raise()");
@@ -131,6 +139,15 @@ class RewriteTest {
                 .contains("Join ANTI");
         assertThat(shop.plan("SELECT 1 FROM line WHERE order_id NOT IN (SELECT kind FROM product)"))
                 .contains("Join MARK_IN");
+    }
+
+    @Test
+    void notInOfNullableRowsComparesAllPairsOnlyForRowsWithNulls() {
+        assertThat(
+                        shop.plan(
+                                "SELECT 1 FROM line WHERE (product, units) NOT IN (SELECT kind, id FROM product)"))
+                .containsOnlyOnce("without keys")
+                .contains("Filter");
     }
 
     @Test
