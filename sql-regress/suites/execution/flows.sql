@@ -42,3 +42,6 @@ ALTER TABLE log ADD COLUMN other int DEFAULT 2;
 SELECT * FROM log WHERE id = 3;
 ROLLBACK;
 SELECT * FROM log WHERE id = 3;
+
+-- Nothing is computed from a group that a boundary left incomplete.
+SELECT id / 100 AS lot, 1000 / (count(*) / 99) FROM hop WHERE id < 30000 GROUP BY 1 ORDER BY 1 LIMIT 2;

@@ -13,3 +13,15 @@ SELECT sum(place * id) FROM (SELECT id, rank() OVER (PARTITION BY price ORDER BY
 SELECT sum(running) FROM (SELECT sum(price) OVER (ORDER BY id ROWS 3 PRECEDING) AS running FROM item) moving;
 WITH twice AS MATERIALIZED (SELECT lot, label FROM item) SELECT count(*) FROM twice a JOIN twice b USING (lot, label);
 SELECT count(*) FROM (SELECT label FROM item EXCEPT ALL SELECT 'label ' || lot FROM item) rest;
+
+-- One partition that is larger than memory, with frames that reach across its pages.
+SELECT sum(ahead * id), sum(behind), sum(fewest), sum(share) FROM (
+  SELECT id, sum(price) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) AS ahead,
+         lag(lot, 5000) OVER (ORDER BY id) AS behind,
+         min(lot) OVER (ORDER BY id ROWS BETWEEN 300 PRECEDING AND 10 FOLLOWING) AS fewest,
+         ntile(7) OVER (ORDER BY id) AS share
+  FROM item) framed;
+SELECT sum(near * id), sum(around * id) FROM (
+  SELECT id, count(*) FILTER (WHERE price > 9) OVER (ORDER BY lot DESC RANGE BETWEEN 2500 PRECEDING AND 40 FOLLOWING) AS near,
+         count(lot) OVER (ORDER BY price GROUPS BETWEEN 4 PRECEDING AND 5 FOLLOWING EXCLUDE TIES) AS around
+  FROM item) framed;

@@ -14,10 +14,10 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -125,7 +125,8 @@ record SortPlacer(Distributor distributor, SortRel sort) {
     }
 
     /// The input. If it is an aggregate ordered by a group key, each shard sends only its first groups and those that tie
-    /// with them. Other groups may then be incomplete, but enough complete ones come before them.
+    /// with them. Other groups may then be incomplete, but enough complete ones come before them, and the
+    /// same trimming of the merged groups drops them before anything is computed from them.
     private Placed withFirstGroupsOnly() {
         RelNode input = sort.input();
         List<RexNode> columns =
@@ -136,13 +137,17 @@ record SortPlacer(Distributor distributor, SortRel sort) {
                         instanceof AggregateRel aggregate)
                 || !aggregate.isBuiltIn()
                 || aggregate.calls.stream().anyMatch(AggregateCall::distinct)
-                || !columns.stream().allMatch(RexInputRef.class::isInstance)) {
+                || columns.stream()
+                        .anyMatch(
+                                column ->
+                                        RexTrees.isVolatile(column)
+                                                || RexTrees.needsSession(column))) {
             return distributor.place(input);
         }
         List<SortKey> leading =
                 CallColumns.renumber(sort.keys, column -> RexTrees.columnIndex(columns.get(column)))
                         .stream()
-                        .takeWhile(key -> key.column() < aggregate.keys.size())
+                        .takeWhile(key -> key.column() >= 0 && key.column() < aggregate.keys.size())
                         .toList();
         if (leading.isEmpty()) {
             return distributor.place(input);
@@ -151,14 +156,14 @@ record SortPlacer(Distributor distributor, SortRel sort) {
         Placed groups =
                 AggregatePlacer.stage(
                         rows, aggregate.keys, aggregate.calls, PlanNode.Aggregate.Stage.WHOLE);
-        return (rows.placement().keepsTogether(aggregate.keys)
-                        ? groups
-                        : new AggregatePlacer(distributor, aggregate)
-                                .merge(
-                                        first(
-                                                sorted(groups, leading),
-                                                Lists.map(leading, SortKey::column)),
-                                        false))
-                .project(Distributor.lower(columns));
+        if (!rows.placement().keepsTogether(aggregate.keys)) {
+            UnaryOperator<Placed> trim =
+                    all -> first(sorted(all, leading), Lists.map(leading, SortKey::column));
+            groups =
+                    trim.apply(
+                            new AggregatePlacer(distributor, aggregate)
+                                    .merge(trim.apply(groups), false));
+        }
+        return groups.project(Distributor.lower(columns));
     }
 }

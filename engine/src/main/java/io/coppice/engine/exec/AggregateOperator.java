@@ -12,11 +12,15 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchSink;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Hash aggregation. Threads aggregate apart and their states are merged, where the calls allow it.
 final class AggregateOperator {
     private final PlanNode.Aggregate node;
     private final Task task;
+
+    /// Over this node's own columns, if its groups are what a top-N counts.
+    private Hints.@Nullable TopK topK;
 
     AggregateOperator(PlanNode.Aggregate node, Task task) {
         this.node = node;
@@ -24,7 +28,8 @@ final class AggregateOperator {
     }
 
     boolean produce(Demand demand) {
-        Hints hints = inputHints(demand.hints());
+        topK = countingGroups(demand.hints().topK());
+        Hints hints = inputHints(demand.hints().withTopK(topK));
         BatchSink sink = task.paced(demand.sink(0));
         if (node.stage() == Stage.PARTIAL) {
             return producePartial(node, hints, sink);
@@ -35,14 +40,12 @@ final class AggregateOperator {
                         && node.calls().stream()
                                 .allMatch(call -> GroupedStates.stateType(call) != null);
         if (!inTwoStages) {
-            Grouping grouping = new Grouping(node, node, task, hints, null);
-            task.produce(
-                    node.input(),
-                    Demand.locked(task.drivers(), grouping).withHints(forInput(hints)));
+            Grouping grouping = new Grouping(node, node, task, topK, null);
+            task.produce(node.input(), Demand.locked(task.drivers(), grouping).withHints(hints));
             return grouping.finish(sink);
         }
         PlanNode.Aggregate partial = partialStage();
-        Grouping merged = new Grouping(finalStage(partial), node, task, Hints.NONE, null);
+        Grouping merged = new Grouping(finalStage(partial), node, task, topK, null);
         producePartial(partial, hints, merged);
         return merged.finish(sink);
     }
@@ -51,7 +54,7 @@ final class AggregateOperator {
         BatchSink oneAtATime = Demand.locked(task.drivers(), sink).sink(0);
         PerDriver<Grouping> groupings =
                 new PerDriver<>(
-                        task.drivers(), _ -> new Grouping(partial, node, task, hints, oneAtATime));
+                        task.drivers(), _ -> new Grouping(partial, node, task, topK, oneAtATime));
         SummaryAnswers answers =
                 SummaryAnswers.canAnswer(partial) && task.query().enabled("chunk_pruning")
                         ? new SummaryAnswers(partial)
@@ -62,9 +65,9 @@ final class AggregateOperator {
                         new Demand(
                                 task.drivers(),
                                 groupings::get,
-                                answers == null ? forInput(hints) : Hints.answeredBy(answers)));
+                                answers == null ? hints : Hints.answeredBy(answers)));
         if (answers != null) {
-            Grouping combined = new Grouping(finalStage(partial), node, task, Hints.NONE, null);
+            Grouping combined = new Grouping(finalStage(partial), node, task, null, null);
             groupings.all().forEach(grouping -> grouping.finish(combined));
             answers.emit(combined);
             return combined.finish(sink);
@@ -84,28 +87,31 @@ final class AggregateOperator {
                                                 node.keys().get(column),
                                                 types.get(node.keys().get(column)))
                                         : null);
-        // A boundary that moves leaves some groups incomplete, so no computation may lie between
-        // here and the sort that discards them.
-        Hints.TopK topK = hints.topK();
-        boolean countsGroups =
-                topK != null
-                        && topK.rowsNeeded() > 0
-                        && (topK.groupingWidth() == 0
-                                || topK.groupingWidth() == node.keys().size());
-        return countsGroups ? hints : hints.withTopK(null);
-    }
-
-    /// The input's rows are not groups, so only an earlier stage of this aggregate may count them.
-    private Hints forInput(Hints own) {
-        Hints.TopK topK = own.topK();
-        if (topK == null) {
-            return own;
+        Hints.TopK below = hints.topK();
+        if (below == null) {
+            return hints;
         }
-        return own.withTopK(
+        // The input's rows are not groups, so only an earlier stage of this aggregate may count
+        // them.
+        return hints.withTopK(
                 node.stage() == Stage.FINAL
                         ? new Hints.TopK(
-                                topK.key(), topK.boundary(), topK.rowsNeeded(), node.keys().size())
-                        : topK.uncounted());
+                                below.key(),
+                                below.boundary(),
+                                below.rowsNeeded(),
+                                node.keys().size())
+                        : below.uncounted());
+    }
+
+    private Hints.@Nullable TopK countingGroups(Hints.@Nullable TopK above) {
+        int width = node.keys().size();
+        boolean counts =
+                above != null
+                        && above.rowsNeeded() > 0
+                        && width > 0
+                        && above.key().columns().length() <= width
+                        && (above.groupingWidth() == 0 || above.groupingWidth() == width);
+        return counts ? above : null;
     }
 
     private PlanNode.Aggregate partialStage() {

@@ -1,6 +1,7 @@
 package io.coppice.engine.exec;
 
 import io.coppice.engine.aggregate.GroupedRows;
+import io.coppice.engine.expr.Evaluator;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.prune.Hints;
@@ -27,19 +28,20 @@ final class Grouping implements BatchSink {
     private final List<SqlType> inputTypes;
     private final @Nullable BatchSink earlyOutput;
     private final Workspace.Reservation memory;
+    private final Hints.@Nullable TopK topK;
     private @Nullable Consumer<Batch> newGroupWatcher;
     private GroupedRows groups;
     private @Nullable HashPartitions deferred;
     private int depth;
 
     /// @param planned the node that the work is counted for
-    /// @param hints those given to the input
+    /// @param topK over the stage's columns
     /// @param earlyOutput for a partial stage
     Grouping(
             PlanNode.Aggregate stage,
             PlanNode planned,
             Task task,
-            Hints hints,
+            Hints.@Nullable TopK topK,
             @Nullable BatchSink earlyOutput) {
         this.stage = stage;
         this.planned = planned;
@@ -48,7 +50,8 @@ final class Grouping implements BatchSink {
         inputTypes = stage.input().types();
         memory = task.workspace().reserve();
         groups = new GroupedRows(stage, inputTypes, task.bindings().environment());
-        newGroupWatcher = hints.topK() == null ? null : tightener(hints.topK());
+        this.topK = topK;
+        newGroupWatcher = topK == null ? null : tightener(topK);
     }
 
     @Override
@@ -61,7 +64,7 @@ final class Grouping implements BatchSink {
         }
         groups.add(batch);
         if (newGroupWatcher != null) {
-            newGroupWatcher.accept(groups.newGroupRows(batch));
+            newGroupWatcher.accept(groups.newGroupRows(batch.select(stage.keys())));
         }
         if (stage.keys().isEmpty() || depth == HashPartitions.MAX_DEPTH) {
             memory.require(groups.retainedBytes(), "The state of an aggregate");
@@ -85,7 +88,7 @@ final class Grouping implements BatchSink {
         try (HashPartitions partitions = deferred) {
             task.counters(planned).addSpilled(partitions.sizeBytes());
             for (int partition = 0; wanted && partition < HashPartitions.COUNT; partition++) {
-                Grouping round = new Grouping(stage, planned, task, Hints.NONE, null);
+                Grouping round = new Grouping(stage, planned, task, topK, null);
                 round.depth = depth + 1;
                 partitions.file(partition).replay(task.paced(round));
                 wanted = round.finish(sink);
@@ -98,22 +101,35 @@ final class Grouping implements BatchSink {
         Batch results = groups.results();
         groups = new GroupedRows(stage, inputTypes, task.bindings().environment());
         try (memory) {
-            return new BatchBuffer().emit(results, null, results.size(), sink);
+            return new BatchBuffer()
+                    .emit(
+                            results,
+                            null,
+                            results.size(),
+                            topK == null ? sink : withinBoundary(topK, sink));
         }
     }
 
+    /// Groups past the boundary may have missed rows, so nothing is to be computed from them.
+    private BatchSink withinBoundary(Hints.TopK ranking, BatchSink sink) {
+        Evaluator key = Evaluators.compile(ranking.key(), task.bindings());
+        return RowOperators.filtering(
+                (batch, out) -> ranking.boundary().select(key.evaluate(batch), batch.size(), out),
+                sink);
+    }
+
     /// Moves a top-N boundary on a grouping column as soon as enough groups have reached it.
-    private Consumer<Batch> tightener(Hints.TopK topK) {
-        UnaryOperator<Batch> key = Evaluators.projection(List.of(topK.key()), task.bindings());
+    private Consumer<Batch> tightener(Hints.TopK ranking) {
+        UnaryOperator<Batch> key = Evaluators.projection(List.of(ranking.key()), task.bindings());
         TopRows best =
                 new TopRows(
-                        List.of(topK.key().type()),
-                        List.of(topK.boundary().key().onColumn(0)),
-                        (int) topK.rowsNeeded());
+                        List.of(ranking.key().type()),
+                        List.of(ranking.boundary().key().onColumn(0)),
+                        (int) ranking.rowsNeeded());
         return newGroups -> {
             Batch last = best.add(key.apply(newGroups));
             if (last != null) {
-                topK.boundary().tighten(last.column(0).get(0));
+                ranking.boundary().tighten(last.column(0).get(0));
             }
         };
     }

@@ -8,7 +8,6 @@ import io.coppice.engine.prune.Boundary;
 import io.coppice.engine.prune.Hints;
 import io.coppice.engine.sort.TopRows;
 import io.coppice.engine.spill.ExternalSorter;
-import io.coppice.engine.spill.Workspace;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchSink;
@@ -44,17 +43,18 @@ final class SortOperators {
                                 node.partition().stream().map(SortKey::ascending),
                                 node.order().stream())
                         .toList();
-        try (Workspace.Reservation memory = task.workspace().reserve()) {
-            WindowEvaluator evaluator =
-                    new WindowEvaluator(
-                            node,
-                            task.bindings().environment(),
-                            memory,
-                            task::checkpoint,
-                            demand.sink(0));
-            return sortAll(node, keys, UnaryOperator.identity(), evaluator, task)
-                    && evaluator.finish();
-        }
+        WindowEvaluator evaluator =
+                new WindowEvaluator(
+                        node,
+                        task.bindings().environment(),
+                        task.workspace(),
+                        task::checkpoint,
+                        demand.sink(0));
+        boolean wanted =
+                sortAll(node, keys, UnaryOperator.identity(), evaluator, task)
+                        && evaluator.finish();
+        task.counters(node).addSpilled(evaluator.spilledBytes());
+        return wanted;
     }
 
     /// @param narrow puts a step before the sorter

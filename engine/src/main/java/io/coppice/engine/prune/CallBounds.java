@@ -5,6 +5,7 @@ import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.builtin.Collations;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Jsonb;
@@ -46,6 +47,12 @@ final class CallBounds {
         JsonField text = JsonField.ofText(call);
         if (text != null) {
             return ofField(text, JsonField.Facts::text);
+        }
+        if (function.name().equals("collation_key")
+                && call.arguments().getLast() instanceof Expr.Constant(_, Bytes collation)) {
+            return new CollatedBounds(
+                    Bounds.of(call.arguments().getFirst(), environment),
+                    Collations.named(collation));
         }
         if (readsNumber()) {
             Expr argument = call.arguments().getFirst();

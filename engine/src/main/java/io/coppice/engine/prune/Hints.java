@@ -67,12 +67,11 @@ public record Hints(
     public Hints throughProjection(List<Expr> expressions) {
         Hints mapped = map(column -> expressions.get(column));
         boolean onlyColumns = expressions.stream().allMatch(Expr.Column.class::isInstance);
-        TopK mappedTopK =
-                mapped.topK == null || onlyColumns ? mapped.topK : mapped.topK.uncounted();
+
         SummarySink sink = summaries;
         return new Hints(
                 mapped.joinKeys,
-                mappedTopK,
+                mapped.topK,
                 sink == null || !onlyColumns
                         ? null
                         : (rows, byColumn) ->

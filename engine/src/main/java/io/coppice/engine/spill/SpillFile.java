@@ -69,13 +69,16 @@ public final class SpillFile implements AutoCloseable {
 
             @Override
             public Batch next() {
-                byte[] encoded =
-                        read(position + Integer.BYTES, read(position, Integer.BYTES).getInt(0))
-                                .array();
+                byte[] encoded = recordAt(position);
                 position += Integer.BYTES + encoded.length;
                 return BatchCodec.decode(types, encoded);
             }
         };
+    }
+
+    /// The batch that was written when the file had this size.
+    Batch batchAt(long offset) {
+        return BatchCodec.decode(types, recordAt(offset));
     }
 
     /// @return false if the sink wanted no more
@@ -95,6 +98,10 @@ public final class SpillFile implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private byte[] recordAt(long offset) {
+        return read(offset + Integer.BYTES, read(offset, Integer.BYTES).getInt(0)).array();
     }
 
     private ByteBuffer read(long position, int count) {

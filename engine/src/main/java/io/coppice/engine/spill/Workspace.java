@@ -74,7 +74,7 @@ public final class Workspace implements AutoCloseable {
         }
 
         private synchronized boolean hold(long bytes, long ceiling) {
-            if (!registered) {
+            if (!registered && bytes > 0) {
                 registered = true;
                 cleanups.add(this::close);
             }

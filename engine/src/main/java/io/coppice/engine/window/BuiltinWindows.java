@@ -12,15 +12,15 @@ final class BuiltinWindows {
     static @Nullable Object valueAt(WindowCall.Builtin call, Partition partition, int row) {
         return switch (call.kind()) {
             case ROW_NUMBER -> (Object) (row - partition.from + 1L);
-            case RANK -> (Object) (partition.firstPeer(row) - partition.from + 1L);
-            case DENSE_RANK -> (Object) (partition.groupOf(row) + 1L);
+            case RANK -> (Object) (partition.peersOf(row).start() - partition.from + 1L);
+            case DENSE_RANK -> (Object) (partition.peersOf(row).group() + 1L);
             case PERCENT_RANK ->
                     (Object)
-                            ((partition.firstPeer(row) - partition.from)
+                            ((partition.peersOf(row).start() - partition.from)
                                     / Math.max(1.0, partition.size() - 1));
             case CUME_DIST ->
                     (Object)
-                            ((partition.endOfPeers(row) - partition.from)
+                            ((partition.peersOf(row).end() - partition.from)
                                     / (double) partition.size());
             case NTILE ->
                     argument(call, 0, partition, partition.from) instanceof Long tiles
@@ -39,7 +39,7 @@ final class BuiltinWindows {
 
     private static @Nullable Object argument(
             WindowCall.Builtin call, int index, Partition partition, int row) {
-        return partition.rows.column(call.arguments().get(index)).get(row);
+        return partition.rows.get(call.arguments().get(index), row);
     }
 
     /// The first tiles take one row more, where the rows do not divide evenly.

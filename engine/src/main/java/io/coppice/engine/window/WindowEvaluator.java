@@ -5,15 +5,16 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.sort.VectorOrder;
+import io.coppice.engine.spill.PagedRows;
 import io.coppice.engine.spill.Workspace;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
-import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.BatchSink;
-import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -22,89 +23,125 @@ import org.jspecify.annotations.Nullable;
 /// one partition at a time, or as many small ones as fill a batch.
 public final class WindowEvaluator implements BatchSink {
     private final PlanNode.Window window;
+    private final List<SqlType> types;
     private final List<SortKey> partitionKeys;
     private final Environment environment;
-    private final Workspace.Reservation memory;
+    private final Workspace workspace;
     private final Runnable checkpoint;
     private final BatchSink sink;
-    private final BatchBuilder held;
+
+    /// The first row of each partition that is held.
+    private final List<Integer> starts = new ArrayList<>();
+
+    private PagedRows held;
+    private @Nullable Batch lastRow;
+    private long spilledBytes;
 
     public WindowEvaluator(
             PlanNode.Window window,
             Environment environment,
-            Workspace.Reservation memory,
+            Workspace workspace,
             Runnable checkpoint,
             BatchSink sink) {
         this.window = window;
         this.environment = environment;
-        this.memory = memory;
+        this.workspace = workspace;
         this.checkpoint = checkpoint;
         this.sink = sink;
+        types = window.input().types();
         partitionKeys = window.partition().stream().map(SortKey::ascending).toList();
-        held = new BatchBuilder(window.input().types());
+        held = new PagedRows(workspace, types);
     }
 
     @Override
     public boolean accept(Batch batch) {
-        int lastStart = batch.size() - 1;
-        while (lastStart > 0 && samePartition(batch, lastStart - 1, lastStart)) {
-            lastStart--;
+        int lastStart = -1;
+        for (int row = 0; row < batch.size(); row++) {
+            if (startsPartition(batch, row)) {
+                starts.add(held.size() + row);
+                lastStart = row;
+            }
         }
-        boolean continuesHeld =
-                lastStart == 0
-                        && held.size() > 0
-                        && VectorOrder.compare(
-                                        partitionKeys, held.build(), held.size() - 1, batch, 0)
-                                == 0;
-        held.append(batch, Rows.all(lastStart), lastStart);
-        boolean wanted = continuesHeld || finish();
-        held.append(batch, Rows.range(lastStart, batch.size()), batch.size() - lastStart);
-        memory.require(held.retainedBytes(), "One partition of a window");
+        lastRow = new BatchBuffer().gather(batch, new int[] {batch.size() - 1}, 1).copy();
+        boolean wanted = true;
+        if (lastStart >= 0) {
+            held.add(batch, 0, lastStart);
+            starts.removeLast();
+            wanted = finish();
+            starts.add(0);
+        }
+        held.add(batch, Math.max(0, lastStart), batch.size());
         return wanted;
     }
 
     /// Passes on the rows held, which must be whole partitions.
     public boolean finish() {
-        Batch rows = held.build();
-        List<Partition> partitions = new ArrayList<>();
-        for (int from = 0, to = 1; from < rows.size(); to++) {
-            if (to == rows.size() || !samePartition(rows, from, to)) {
-                partitions.add(new Partition(rows, from, to, window.order()));
-                from = to;
+        starts.add(held.size());
+        try (PagedRows rows = held) {
+            List<CallValues> calls = window.calls().stream().map(CallValues::new).toList();
+            for (int first = 0; first < rows.size(); first += PagedRows.PAGE_ROWS) {
+                Batch page = rows.pageOf(first);
+                Vector[] results = new Vector[calls.size()];
+                for (int i = 0; i < results.length; i++) {
+                    results[i] = calls.get(i).over(first, page.size());
+                }
+                if (!sink.accept(page.withColumns(results))) {
+                    return false;
+                }
             }
+            return true;
+        } finally {
+            spilledBytes += held.spilledBytes();
+            held = new PagedRows(workspace, types);
+            starts.clear();
         }
-        Vector[] results =
-                window.calls().stream()
-                        .map(call -> evaluate(call, rows, partitions))
-                        .toArray(Vector[]::new);
-        boolean wanted = new BatchBuffer().emit(rows.withColumns(results), null, rows.size(), sink);
-        held.clear();
-        return wanted;
     }
 
-    private boolean samePartition(Batch rows, int first, int second) {
-        return VectorOrder.compare(partitionKeys, rows, first, rows, second) == 0;
+    public long spilledBytes() {
+        return spilledBytes;
     }
 
-    private Vector evaluate(WindowCall call, Batch rows, List<Partition> partitions) {
-        BiFunction<Partition, Integer, @Nullable Object> valueAt =
-                switch (call) {
-                    case WindowCall.Builtin builtin ->
-                            (partition, row) -> BuiltinWindows.valueAt(builtin, partition, row);
-                    case WindowCall.OverFrame(var aggregate, var frame) -> {
-                        FrameAggregate running = new FrameAggregate(aggregate, rows, environment);
-                        yield (partition, row) -> running.over(partition.frame(frame, row));
-                    }
-                };
-        VectorBuilder results = VectorBuilder.of(call.type());
-        for (Partition partition : partitions) {
-            for (int row = partition.from; row < partition.to; row++) {
-                if (row % 256 == 0) {
+    private boolean startsPartition(Batch batch, int row) {
+        return row > 0
+                ? VectorOrder.compare(partitionKeys, batch, row - 1, batch, row) != 0
+                : lastRow == null || VectorOrder.compare(partitionKeys, lastRow, 0, batch, 0) != 0;
+    }
+
+    /// Computes one call for the rows held, in their order.
+    private final class CallValues {
+        private static final int ROWS_PER_CHECKPOINT = 256;
+
+        private final SqlType type;
+        private final BiFunction<Partition, Integer, @Nullable Object> valueAt;
+        private final Iterator<Integer> ends = starts.listIterator(1);
+        private Partition partition = new Partition(held, 0, 0, window.order());
+
+        CallValues(WindowCall call) {
+            type = call.type();
+            valueAt =
+                    switch (call) {
+                        case WindowCall.Builtin builtin ->
+                                (within, row) -> BuiltinWindows.valueAt(builtin, within, row);
+                        case WindowCall.OverFrame(var aggregate, var frame) -> {
+                            FrameAggregate running =
+                                    new FrameAggregate(aggregate, held, types, environment);
+                            yield (within, row) -> running.over(within.frame(frame, row));
+                        }
+                    };
+        }
+
+        Vector over(int first, int count) {
+            VectorBuilder results = VectorBuilder.of(type);
+            for (int row = first; row < first + count; row++) {
+                if (row % ROWS_PER_CHECKPOINT == 0) {
                     checkpoint.run();
+                }
+                if (row == partition.to) {
+                    partition = new Partition(held, row, ends.next(), window.order());
                 }
                 results.append(valueAt.apply(partition, row));
             }
+            return results.build();
         }
-        return results.build();
     }
 }

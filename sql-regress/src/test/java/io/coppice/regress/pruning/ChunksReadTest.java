@@ -56,6 +56,7 @@ class ChunksReadTest {
                     top-k   # SELECT name FROM event ORDER BY at DESC LIMIT 3
                     top-k   # SELECT name FROM event WHERE token > 9 ORDER BY (body->>'n')::int LIMIT 3
                     top-k   # SELECT at, count(*) FROM event GROUP BY at ORDER BY at LIMIT 3
+                    top-k   # SELECT at, avg(token) FROM event GROUP BY at ORDER BY at LIMIT 3
                     join    # SELECT name FROM event JOIN outage USING (at)
                     """)
     void readsAboutOneChunkOfEachShard(String reason, String query) throws SQLException {
@@ -63,6 +64,16 @@ class ChunksReadTest {
 
         assertThat(chunks.get("read")).isLessThanOrEqualTo(6);
         assertThat(chunks.get(reason)).isGreaterThanOrEqualTo(24);
+    }
+
+    /// These bounds are only as fine as the first character in which a chunk's strings differ.
+    @Test
+    void topKFiresUnderACollation() throws SQLException {
+        assertThat(
+                        tables.chunks(
+                                        "SELECT at FROM event ORDER BY name COLLATE unicode DESC LIMIT 3")
+                                .get("top-k"))
+                .isGreaterThanOrEqualTo(24);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.coppice.engine.function.builtin;
 
 import com.ibm.icu.text.Collator;
+import com.ibm.icu.text.RuleBasedCollator;
 import com.ibm.icu.util.ULocale;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
@@ -26,17 +27,14 @@ public final class Collations {
     /// The text follows ICU's key, so that only equal texts have equal keys.
     @SqlFunction("collation_key(text, text) bytea")
     public static Bytes key(CallSite site, Bytes text, Bytes collation) {
-        Collator collator =
-                site.<Collator>memo(
-                        1,
-                        collation,
-                        name ->
-                                Collator.getInstance(
-                                        ULocale.forLanguageTag(
-                                                name.toString()
-                                                        .replace(SUFFIX, "")
-                                                        .replace(ROOT, "und"))));
+        Collator collator = site.<Collator>memo(1, collation, Collations::named);
         return StringFunctions.concatenate(
                 Bytes.of(collator.getCollationKey(text.toString()).toByteArray()), text);
+    }
+
+    /// Any thread may use it.
+    public static RuleBasedCollator named(Bytes name) {
+        String tag = name.toString().replace(SUFFIX, "").replace(ROOT, "und");
+        return (RuleBasedCollator) Collator.getInstance(ULocale.forLanguageTag(tag)).freeze();
     }
 }
