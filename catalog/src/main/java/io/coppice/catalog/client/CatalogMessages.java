@@ -55,10 +55,10 @@ public final class CatalogMessages {
 
     public record NextValue(Sequence sequence) implements Request<Long> {}
 
-    /// @param called whether `value` counts as given already
     /// Reads where a sequence stands, without moving it.
     public record PeekValue(Sequence sequence) implements Request<SequencePosition> {}
 
+    /// @param called whether `value` counts as given already
     public record SetValue(Sequence sequence, long value, boolean called)
             implements Request<Done> {}
 

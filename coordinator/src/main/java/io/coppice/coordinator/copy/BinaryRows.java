@@ -6,10 +6,12 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Reads rows in the binary format.
@@ -19,18 +21,41 @@ import org.jspecify.annotations.Nullable;
 final class BinaryRows implements RowReader {
     static final byte[] SIGNATURE = "PGCOPY\n\377\r\n\0".getBytes(StandardCharsets.ISO_8859_1);
 
+    private static final int PIECE_BYTES = 1 << 20;
+
+    private final String table;
     private final InputBuffer input;
     private final List<Column> columns;
     private long row;
+    private boolean ended;
     private @Nullable Column current;
 
-    BinaryRows(InputBuffer input, List<Column> columns) {
+    BinaryRows(String table, InputBuffer input, List<Column> columns) {
+        this.table = table;
         this.input = input;
         this.columns = columns;
     }
 
     @Override
-    public boolean readInto(BatchBuilder rows) {
+    public @Nullable Supplier<Batch> next() {
+        if (ended) {
+            return null;
+        }
+        BatchBuilder rows = new BatchBuilder(columns.stream().map(Column::type).toList());
+        try {
+            while (!ended
+                    && rows.size() < 2 * Batch.TARGET_ROWS
+                    && rows.retainedBytes() < PIECE_BYTES) {
+                ended = !readInto(rows);
+            }
+        } catch (SqlError e) {
+            throw RowReader.located(
+                    e, table, row, current == null ? "" : ", column " + current.name());
+        }
+        return rows::build;
+    }
+
+    private boolean readInto(BatchBuilder rows) {
         if (row++ == 0) {
             readHeader();
         }
@@ -58,11 +83,6 @@ final class BinaryRows implements RowReader {
         current = null;
         rows.endRow();
         return true;
-    }
-
-    @Override
-    public String place() {
-        return "line " + row + (current == null ? "" : ", column " + current.name());
     }
 
     @Override

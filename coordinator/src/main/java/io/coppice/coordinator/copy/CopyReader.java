@@ -3,24 +3,22 @@ package io.coppice.coordinator.copy;
 import io.coppice.catalog.model.Column;
 import io.coppice.coordinator.system.ValueText;
 import io.coppice.engine.error.SqlError;
-import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
-import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.BatchSink;
+import java.util.ArrayDeque;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
 
-/// Turns the input of COPY FROM into batches. Its errors name the line and the column.
+/// Turns the input of COPY FROM into batches, several pieces at a time. Its errors name the line
+/// and the column.
 public final class CopyReader {
-    private static final int BATCH_ROWS = 4 * Batch.TARGET_ROWS;
+    private static final int PIECES_AT_ONCE =
+            Math.min(8, Runtime.getRuntime().availableProcessors() + 1);
 
-    /// Ends a batch of wide rows early.
-    private static final int BATCH_INPUT_BYTES = 4 << 20;
-
-    private final String table;
-    private final List<SqlType> types;
     private final RowReader reader;
-    private long receivedBytes;
+    private final int piecesAtOnce;
 
     /// Checks the options against the columns, and reads nothing yet.
     public CopyReader(
@@ -29,26 +27,25 @@ public final class CopyReader {
             CopyOptions options,
             ValueText valueText,
             CopySource source) {
-        this.table = table;
-        types = columns.stream().map(Column::type).toList();
-        InputBuffer input = new InputBuffer(() -> counted(source.next()));
+        InputBuffer input = new InputBuffer(source);
         reader =
                 options.isBinary()
-                        ? new BinaryRows(input, columns)
-                        : new TextRows(input, options, columns, valueText);
+                        ? new BinaryRows(table, input, columns)
+                        : new TextRows(table, input, options, columns, valueText);
+        // Rejected rows are counted in their order, and binary rows need no more work.
+        piecesAtOnce = options.rejectLimit() != 0 || options.isBinary() ? 1 : PIECES_AT_ONCE;
     }
 
-    /// Passes every row to `sink`.
+    /// Passes every row to `sink`, in order.
     public void read(BatchSink sink) {
-        BatchBuilder rows = new BatchBuilder(types);
-        boolean more = true;
-        while (more) {
-            more = fill(rows);
-            if (rows.size() > 0) {
-                sink.accept(rows.build());
+        ArrayDeque<CompletableFuture<Batch>> pieces = new ArrayDeque<>();
+        for (Supplier<Batch> piece = reader.next(); piece != null; piece = reader.next()) {
+            pieces.add(CompletableFuture.supplyAsync(piece, Thread::startVirtualThread));
+            if (pieces.size() == piecesAtOnce) {
+                pass(pieces.remove(), sink);
             }
-            rows.clear();
         }
+        pieces.forEach(piece -> pass(piece, sink));
     }
 
     /// The rows that ON_ERROR left out.
@@ -56,22 +53,14 @@ public final class CopyReader {
         return reader.skippedRows();
     }
 
-    private boolean fill(BatchBuilder rows) {
-        long limit = receivedBytes + BATCH_INPUT_BYTES;
+    private static void pass(CompletableFuture<Batch> piece, BatchSink sink) {
         try {
-            while (rows.size() < BATCH_ROWS && receivedBytes < limit) {
-                if (!reader.readInto(rows)) {
-                    return false;
-                }
+            Batch rows = piece.join();
+            if (rows.size() > 0) {
+                sink.accept(rows);
             }
-            return true;
-        } catch (SqlError e) {
-            throw e.with(SqlError.Field.CONTEXT, "COPY " + table + ", " + reader.place());
+        } catch (CompletionException e) {
+            throw SqlError.from(e);
         }
-    }
-
-    private byte @Nullable [] counted(byte @Nullable [] piece) {
-        receivedBytes += piece == null ? 0 : piece.length;
-        return piece;
     }
 }

@@ -2,10 +2,10 @@ package io.coppice.coordinator.copy;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Utf8;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Cuts text or CSV input into lines of valid UTF-8. The first line end sets the style for all.
@@ -22,8 +22,8 @@ final class LineReader {
     private final InputBuffer input;
     private final CopyOptions options;
 
-    /// The bytes that the search for a line's end must look at; it runs past all others.
-    private final boolean[] notable = new boolean[256];
+    private final long quotes;
+    private final long escapes;
 
     private @Nullable LineEnd style;
     private long number;
@@ -31,12 +31,8 @@ final class LineReader {
     LineReader(InputBuffer input, CopyOptions options) {
         this.input = input;
         this.options = options;
-        Arrays.fill(notable, 128, 256, true);
-        notable[0] = true;
-        notable['\n'] = true;
-        notable['\r'] = true;
-        notable[options.isCsv() ? options.quote() : '\\'] = true;
-        notable[options.isCsv() ? options.escape() : '\\'] = true;
+        quotes = ByteWords.repeat(options.isCsv() ? options.quote() : '\\');
+        escapes = ByteWords.repeat(options.isCsv() ? options.escape() : '\\');
     }
 
     /// The number of the line last read, or being read.
@@ -81,14 +77,23 @@ final class LineReader {
         return ascii ? line : decode(line);
     }
 
-    /// The offset of the next notable byte, or else of the last byte available.
+    /// Runs past bytes that cannot end a line, escape, quote or need decoding, but not past the last
+    /// byte available.
     private int skipPlain(int offset) {
         byte[] data = input.data;
-        boolean[] stops = notable;
-        int last = input.end - 1;
         int index = input.start + offset;
-        while (index < last && !stops[data[index] & 0xFF]) {
-            index++;
+        for (int last = input.end - Long.BYTES; index < last; index += Long.BYTES) {
+            long word = ByteWords.at(data, index);
+            long marks =
+                    (word & ByteWords.ALL_MARKS)
+                            | ByteWords.zeros(word)
+                            | ByteWords.zeros(word ^ ByteWords.repeat('\n'))
+                            | ByteWords.zeros(word ^ ByteWords.repeat('\r'))
+                            | ByteWords.zeros(word ^ quotes)
+                            | ByteWords.zeros(word ^ escapes);
+            if (marks != 0) {
+                return index + ByteWords.first(marks) - input.start;
+            }
         }
         return index - input.start;
     }

@@ -2,12 +2,9 @@ package io.coppice.datanode.segment;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.engine.types.Bytes;
 import io.coppice.engine.vector.BatchCodec;
-import io.coppice.engine.vector.BytesBuilder;
 import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.LongVector;
-import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -26,33 +23,44 @@ final class BlockEncoder {
     static final byte PLAIN = 2;
     static final byte COMPRESSED = 3;
 
-    private static final int MIN_ROWS_PER_ENTRY = 4;
     private static final int MIN_COMPRESSED_BYTES = 1 << 14;
     private static final int CHUNKS_PER_SYMBOL_TABLE = 32;
 
     private @Nullable TextCompressor compressor;
     private int compressedChunks;
 
-    /// @param hashes of the rows' values
-    ByteBuffer encode(Vector vector, int count, int nullCount, long[] hashes) {
-        Vector stored =
-                vector instanceof ObjectVector ? BatchCodec.toBinary(vector, count) : vector;
-        long textBytes = stored instanceof BytesVector strings ? totalBytes(strings, count) : 0;
+    /// @param stored longs or strings
+    /// @param dictionary of the strings, if they are to be coded
+    ByteBuffer encode(
+            Vector stored, int count, int nullCount, @Nullable ChunkDictionary dictionary) {
+        long textBytes =
+                dictionary != null
+                        ? totalBytes(dictionary.entries(), dictionary.size())
+                        : stored instanceof BytesVector strings ? totalBytes(strings, count) : 0;
         ByteBuffer out =
                 Layouts.allocate(
                         count / Byte.SIZE
                                 + 16L
                                 + SymbolTable.MAX_BYTES
-                                + 2L * LongEncoder.maxBytes(count + 1)
+                                + (dictionary == null
+                                        ? 0
+                                        : LongEncoder.maxBytes(dictionary.size() + 1))
+                                + LongEncoder.maxBytes(count + 1)
                                 + textBytes);
         if (nullCount > 0) {
-            BatchCodec.writeBitmap(requireNonNull(vector.nulls()), count, out);
+            BatchCodec.writeBitmap(requireNonNull(stored.nulls()), count, out);
         }
         if (stored instanceof LongVector longs) {
             out.put(LONGS).putChar((char) longs.scale());
             LongEncoder.write(
                     nullCount == 0 ? longs.values() : withNullsFilled(longs, count), count, out);
-        } else if (!writeDictionary((BytesVector) stored, count, hashes, out)) {
+        } else if (dictionary != null) {
+            writePlain(
+                    dictionary.entries(),
+                    dictionary.size(),
+                    out.put(DICTIONARY).putInt(dictionary.size()));
+            LongEncoder.write(dictionary.codes(), count, out);
+        } else {
             writeStrings((BytesVector) stored, count, textBytes, out);
         }
         return out.flip();
@@ -72,34 +80,6 @@ final class BlockEncoder {
             values[row] = filler;
         }
         return values;
-    }
-
-    /// Writes nothing and returns false if too many values differ.
-    private static boolean writeDictionary(
-            BytesVector strings, int count, long[] hashes, ByteBuffer out) {
-        int maxEntries = count / MIN_ROWS_PER_ENTRY;
-        int[] slots = new int[Integer.highestOneBit(count) * 2];
-        BytesBuilder entries = new BytesBuilder(strings.type());
-        long[] codes = new long[count];
-        for (int row = 0; row < count; row++) {
-            Bytes value = strings.bytes(row);
-            int slot = (int) hashes[row] & (slots.length - 1);
-            while (slots[slot] != 0 && !entries.bytes(slots[slot] - 1).equals(value)) {
-                slot = (slot + 1) & (slots.length - 1);
-            }
-            if (slots[slot] == 0) {
-                if (entries.size() == maxEntries) {
-                    return false;
-                }
-                entries.appendBytes(value);
-                slots[slot] = entries.size();
-            }
-            codes[row] = slots[slot] - 1L;
-        }
-        out.put(DICTIONARY).putInt(entries.size());
-        writePlain((BytesVector) entries.build(), entries.size(), out);
-        LongEncoder.write(codes, count, out);
-        return true;
     }
 
     private void writeStrings(BytesVector strings, int count, long textBytes, ByteBuffer out) {

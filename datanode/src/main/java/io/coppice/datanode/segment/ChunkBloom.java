@@ -1,9 +1,9 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.hash.HashIndex;
 import io.coppice.engine.hash.ValueHash;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.Arrays;
 
 /// One chunk's bloom filter over `ValueHash` hashes: a probe count, then the bits.
 final class ChunkBloom {
@@ -12,7 +12,7 @@ final class ChunkBloom {
     private ChunkBloom() {}
 
     static byte[] build(long[] hashes, int count, BloomOptions options) {
-        long distinct = Math.max(1, Arrays.stream(hashes, 0, count).sorted().distinct().count());
+        long distinct = Math.max(1, countDistinct(hashes, count));
         double bitsPerValue = -Math.log(options.falsePositiveRate()) / (Math.log(2) * Math.log(2));
         int bytes =
                 Math.clamp(
@@ -44,6 +44,12 @@ final class ChunkBloom {
             }
         }
         return true;
+    }
+
+    private static int countDistinct(long[] hashes, int count) {
+        HashIndex seen = new HashIndex(1, count);
+        seen.add(new long[][] {hashes}, count, new int[count]);
+        return seen.size();
     }
 
     /// Mixes again, as the keys of one shard share the top bits of their hashes.

@@ -6,17 +6,17 @@ import io.coppice.engine.prune.Summary;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.BatchBuilder;
+import io.coppice.engine.vector.BatchCodec;
+import io.coppice.engine.vector.BytesVector;
+import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.datasketches.hll.HllSketch;
-import org.apache.datasketches.hll.TgtHllType;
 import org.jspecify.annotations.Nullable;
 
 /// Writes one column's blocks, and gathers what the footer says about them.
 final class ColumnWriter {
-    private static final int RECENT_HASHES = 1 << 12;
 
     private final BlockFile file;
     private final int id;
@@ -27,10 +27,7 @@ final class ColumnWriter {
     private final BlockEncoder encoder = new BlockEncoder();
     private final IntStream.Builder nullCounts = IntStream.builder();
     private final BatchBuilder bounds;
-    private final HllSketch distinct = new HllSketch(Segment.SKETCH_SIZE_LOG2, TgtHllType.HLL_8);
-
-    /// Spares the sketch the values that it has just seen, which in most columns is most values.
-    private final long[] recentHashes = new long[RECENT_HASHES];
+    private final DistinctCounter distinct = new DistinctCounter();
 
     private List<FieldWriter> fields = List.of();
 
@@ -50,17 +47,31 @@ final class ColumnWriter {
             fields = FieldWriter.forCommonFields(file, vector, count);
         }
         fields.forEach(field -> field.writeChunk(vector, count));
-        long[] hashes = new long[count];
-        ValueHash.of(vector, count, hashes);
-        Summary summary = Summary.of(vector, count);
-        nullCounts.add((int) summary.nulls());
+        int nullCount = vector.nullCount(count);
+        nullCounts.add(nullCount);
+        Vector stored =
+                vector instanceof ObjectVector ? BatchCodec.toBinary(vector, count) : vector;
+        ChunkDictionary dictionary =
+                stored instanceof BytesVector strings ? ChunkDictionary.of(strings, count) : null;
+        blocks.add(encoder.encode(stored, count, nullCount, dictionary));
+        if (dictionary != null && vector instanceof BytesVector) {
+            describe(dictionary.entries(), dictionary.size());
+        } else {
+            describe(vector, count);
+        }
+    }
+
+    /// @param values has each of the chunk's values at least once
+    private void describe(Vector values, int count) {
+        Summary summary = Summary.of(values, count);
         bounds.appendRow(new @Nullable Object[] {summary.min(), summary.max(), summary.exact()});
-        blocks.add(encoder.encode(vector, count, (int) summary.nulls(), hashes));
         if (bloom != null) {
+            long[] hashes = new long[count];
+            ValueHash.of(values, count, hashes);
             blooms.add(ByteBuffer.wrap(ChunkBloom.build(hashes, count, bloom)));
         }
         if (id >= 0) {
-            countDistinct(hashes);
+            distinct.add(values, count);
         }
     }
 
@@ -72,17 +83,7 @@ final class ColumnWriter {
                 nullCounts.build().toArray(),
                 bounds.build(),
                 bloom == null ? null : blooms.finish(),
-                distinct.toCompactByteArray(),
+                distinct.toBytes(),
                 fields.stream().map(FieldWriter::finish).toList());
-    }
-
-    private void countDistinct(long[] hashes) {
-        for (long hash : hashes) {
-            int slot = (int) hash & (RECENT_HASHES - 1);
-            if (hash != 0 && recentHashes[slot] != hash) {
-                recentHashes[slot] = hash;
-                distinct.update(hash);
-            }
-        }
     }
 }

@@ -1,10 +1,8 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.types.ByteWords;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /// Compresses strings one by one, by replacing frequent pieces of up to eight bytes with one-byte
 /// codes, after the idea of FSST (Boncz, Neumann and Leis). Any string can be expanded alone.
@@ -17,8 +15,6 @@ record SymbolTable(long[] symbols, byte[] lengths) {
     static final int ESCAPE = 255;
 
     static final int MAX_BYTES = 1 + ESCAPE * (1 + Long.BYTES);
-    static final VarHandle WORDS =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     static SymbolTable at(MemorySegment block, long offset) {
         int count = Byte.toUnsignedInt(block.get(Layouts.I8, offset));
@@ -50,7 +46,7 @@ record SymbolTable(long[] symbols, byte[] lengths) {
             if (code == ESCAPE) {
                 out[end++] = codes[next++];
             } else {
-                WORDS.set(out, end, symbols[code]);
+                ByteWords.put(out, end, symbols[code]);
                 end += lengths[code];
             }
         }

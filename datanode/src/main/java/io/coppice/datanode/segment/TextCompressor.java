@@ -1,5 +1,6 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.vector.BytesVector;
 import java.util.ArrayList;
@@ -97,11 +98,9 @@ final class TextCompressor {
     private int match(byte[] text, int position, int remaining) {
         long word =
                 position + Long.BYTES <= text.length
-                        ? (long) SymbolTable.WORDS.get(text, position)
-                        : (long)
-                                SymbolTable.WORDS.get(
-                                        Arrays.copyOfRange(text, position, position + Long.BYTES),
-                                        0);
+                        ? ByteWords.at(text, position)
+                        : ByteWords.at(
+                                Arrays.copyOfRange(text, position, position + Long.BYTES), 0);
         int code = longCodes[longSlot(word)] & 0xFF;
         if (code != SymbolTable.ESCAPE) {
             int length = table.lengths()[code];

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.types.BinaryFormat;
+import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
@@ -99,7 +100,7 @@ public record ShardRouter(ShardHash hash, int shardCount) {
         }
         if (words.hasRemaining()) {
             state =
-                    (state ^ (int) ValueHash.word(key, words.position(), words.remaining()))
+                    (state ^ (int) ByteWords.head(key, words.position(), words.remaining()))
                             * multiplier;
         }
         state = (state ^ (state >>> 13)) * multiplier;

@@ -1,5 +1,6 @@
 package io.coppice.engine.hash;
 
+import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.Representation;
@@ -8,18 +9,14 @@ import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
-import java.nio.ByteOrder;
 
 /// The 64-bit hash behind the default distribution and bloom filters. It is a stored format.
 ///
 /// Values that are equal in SQL hash alike whatever their type: `7`, `7::bigint`, `7.0` and
 /// `7::float8`; `-0` and `0`; `char(n)` values that differ in trailing spaces.
 public final class ValueHash {
-    private static final VarHandle WORDS =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     /// A double holds every decimal of so many digits apart from all others.
@@ -81,21 +78,9 @@ public final class ValueHash {
         for (; position + Long.BYTES <= bytes.end(); position += Long.BYTES) {
             hash =
                     Long.rotateLeft(
-                            (hash ^ (long) WORDS.get(bytes.array(), position)) * GOLDEN_RATIO, 29);
+                            (hash ^ ByteWords.at(bytes.array(), position)) * GOLDEN_RATIO, 29);
         }
-        return ofLong(hash ^ word(bytes.array(), position, bytes.end() - position));
-    }
-
-    /// Up to seven bytes as a little-endian number.
-    static long word(byte[] array, int start, int length) {
-        if (start + Long.BYTES <= array.length) {
-            return (long) WORDS.get(array, start) & ((1L << (length * Byte.SIZE)) - 1);
-        }
-        long word = 0;
-        for (int i = 0; i < length; i++) {
-            word |= (array[start + i] & 0xFFL) << (i * Byte.SIZE);
-        }
-        return word;
+        return ofLong(hash ^ ByteWords.head(bytes.array(), position, bytes.end() - position));
     }
 
     private static long ofDouble(double value) {

@@ -1,6 +1,7 @@
 package io.coppice.engine.hash;
 
 import io.coppice.engine.sort.VectorOrder;
+import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.Representation;
@@ -122,7 +123,7 @@ final class WordEncoder {
     private long ofString(Bytes value, boolean add) {
         int length = value.length();
         return length <= MAX_INLINE_BYTES
-                ? ValueHash.word(value.array(), value.start(), length)
+                ? ByteWords.head(value.array(), value.start(), length)
                         | (long) length << (MAX_INLINE_BYTES * Byte.SIZE)
                 : numbered(interner.numberOf(value, add));
     }

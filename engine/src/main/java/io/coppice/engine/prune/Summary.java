@@ -1,5 +1,6 @@
 package io.coppice.engine.prune;
 
+import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
@@ -26,10 +27,7 @@ public record Summary(
     private static final int MAX_BOUND_BYTES = 48;
 
     public static Summary of(Vector vector, int count) {
-        int nulls = 0;
-        for (int row = 0; vector.nulls() != null && row < count; row++) {
-            nulls += vector.isNull(row) ? 1 : 0;
-        }
+        int nulls = vector.nullCount(count);
         if (nulls == count || !hasOrder(vector.type())) {
             return new Summary(count, nulls, null, null, false);
         }
@@ -102,19 +100,30 @@ public record Summary(
 
     private static Summary ofStrings(StringVector vector, int count, int nulls) {
         boolean padded = vector.type().kind() == TypeKind.BPCHAR;
-        int least = -1;
-        int greatest = -1;
-        for (int row = 0; row < count; row++) {
-            if (!vector.isNull(row)) {
-                Bytes value = comparable(vector, row, padded);
-                least =
-                        least < 0 || value.compareTo(comparable(vector, least, padded)) < 0
-                                ? row
-                                : least;
-                greatest =
-                        greatest < 0 || value.compareTo(comparable(vector, greatest, padded)) > 0
-                                ? row
-                                : greatest;
+        int first = 0;
+        while (vector.isNull(first)) {
+            first++;
+        }
+        int least = first;
+        int greatest = first;
+        long low = prefixOf(comparable(vector, first, padded));
+        long high = low;
+        for (int row = first + 1; row < count; row++) {
+            if (vector.isNull(row)) {
+                continue;
+            }
+            Bytes value = comparable(vector, row, padded);
+            long prefix = prefixOf(value);
+            if (prefix < low
+                    || (prefix == low && value.compareTo(comparable(vector, least, padded)) < 0)) {
+                least = row;
+                low = prefix;
+            }
+            if (prefix > high
+                    || (prefix == high
+                            && value.compareTo(comparable(vector, greatest, padded)) > 0)) {
+                greatest = row;
+                high = prefix;
             }
         }
         Bytes min = comparable(vector, least, padded);
@@ -122,6 +131,16 @@ public record Summary(
         boolean exact =
                 !padded && min.length() <= MAX_BOUND_BYTES && max.length() <= MAX_BOUND_BYTES;
         return new Summary(count, nulls, roundedDown(min, padded), roundedUp(max), exact);
+    }
+
+    /// A number that orders strings as their first seven bytes do.
+    private static long prefixOf(Bytes value) {
+        return Long.reverseBytes(
+                        ByteWords.head(
+                                value.array(),
+                                value.start(),
+                                Math.min(value.length(), Long.BYTES - 1)))
+                >>> Byte.SIZE;
     }
 
     private static Bytes comparable(StringVector vector, int row, boolean padded) {

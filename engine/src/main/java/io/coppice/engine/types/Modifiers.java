@@ -37,12 +37,18 @@ public final class Modifiers {
         if (!type.hasModifier()) {
             return text;
         }
+        Bytes kept = withinLength(type, text);
+        return type.kind() == TypeKind.BPCHAR ? pad(kept, type.length()) : kept;
+    }
+
+    /// Drops the spaces past the type's length, and refuses anything else there.
+    public static Bytes withinLength(SqlType type, Bytes text) {
         Bytes kept = cut(type, text);
         if (kept.end() < text.end() && text.withoutTrailingSpaces().end() > kept.end()) {
             throw SqlError.of(
                     SqlState.STRING_DATA_RIGHT_TRUNCATION, "value too long for type %s", type);
         }
-        return type.kind() == TypeKind.BPCHAR ? pad(kept, type.length()) : kept;
+        return kept;
     }
 
     /// The characters that the type's length has room for.

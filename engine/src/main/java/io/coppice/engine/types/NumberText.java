@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /// The text forms of integers, floats and `numeric`. Plain digits are read without allocating.
 public final class NumberText {
+    /// What [#parseUnscaled] returns for a text that needs [#parseNumeric].
+    public static final long NOT_PLAIN = Long.MIN_VALUE;
+
     private static final int MAX_PLAIN_DIGITS = 18;
     private static final String DIGITS = "\\d++(?:_\\d++)*+";
     private static final Pattern INTEGER =
@@ -97,6 +100,32 @@ public final class NumberText {
         return digits == 0
                 ? parseUnusualNumeric(text.toString())
                 : Numeric.of(negative ? -unscaled : unscaled, point < 0 ? 0 : digits - point);
+    }
+
+    /// Reads plain digits that fit `numeric(precision, scale)` without rounding, as a count of its units.
+    public static long parseUnscaled(Bytes text, int precision, int scale) {
+        byte[] array = text.array();
+        boolean negative = text.length() > 0 && array[text.start()] == '-';
+        int first = negative ? text.start() + 1 : text.start();
+        int point = text.end();
+        long unscaled = 0;
+        for (int i = first; i < text.end(); i++) {
+            int digit = array[i] - '0';
+            if (digit >= 0 && digit <= 9) {
+                unscaled = unscaled * 10 + digit;
+            } else if (array[i] == '.' && point == text.end()) {
+                point = i;
+            } else {
+                return NOT_PLAIN;
+            }
+        }
+        int decimals = Math.max(0, text.end() - point - 1);
+        if (point == first
+                || decimals > scale
+                || point - first + scale > Math.min(precision, MAX_PLAIN_DIGITS)) {
+            return NOT_PLAIN;
+        }
+        return (negative ? -unscaled : unscaled) * Numeric.powerOfTen(scale - decimals);
     }
 
     private static Numeric parseUnusualNumeric(String original) {

@@ -22,17 +22,30 @@ public final class BytesBuilder extends VectorBuilder {
 
     public void appendBytes(byte[] source, int start, int end) {
         int length = end - start;
-        if (size == starts.length) {
-            starts = Arrays.copyOf(starts, grown(size, size + 1L));
-            ends = Arrays.copyOf(ends, starts.length);
-        }
-        if (data.length - used < length) {
-            data = Arrays.copyOf(data, grown(data.length, (long) used + length));
-        }
+        reserve(1, length);
         System.arraycopy(source, start, data, used, length);
         starts[size] = used;
         used += length;
         ends[size++] = used;
+    }
+
+    public void appendPadded(Bytes value, int spaces) {
+        reserve(1, (long) value.length() + spaces);
+        appendBytes(value);
+        Arrays.fill(data, used, used + spaces, (byte) ' ');
+        used += spaces;
+        ends[size - 1] = used;
+    }
+
+    /// Makes room for more values, of so many bytes in all.
+    public void reserve(int count, long bytes) {
+        if (starts.length - size < count) {
+            starts = Arrays.copyOf(starts, grown(starts.length, (long) size + count));
+            ends = Arrays.copyOf(ends, starts.length);
+        }
+        if (data.length - used < bytes) {
+            data = Arrays.copyOf(data, grown(data.length, used + bytes));
+        }
     }
 
     /// A view of a value appended earlier.
@@ -68,10 +81,35 @@ public final class BytesBuilder extends VectorBuilder {
                 source instanceof DictionaryVector coded
                         ? coded.dictionary().entries()
                         : (BytesVector) source;
+        reserve(count, 0);
+        long bytes = 0;
         for (int i = 0; i < count; i++) {
             int row = codes == null ? rows[i] : codes[rows[i]];
-            appendBytes(from.data(), from.starts()[row], from.ends()[row]);
+            starts[size + i] = from.starts()[row];
+            ends[size + i] = from.ends()[row];
+            bytes += from.ends()[row] - from.starts()[row];
         }
+        reserve(0, bytes);
+        copyRanges(from.data(), count);
+    }
+
+    /// Copies the bytes of the next rows, whose ranges so far lie in `source`. Neighbours go together.
+    private void copyRanges(byte[] source, int count) {
+        int last = size + count;
+        int position = used;
+        for (int row = size; row < last; ) {
+            int from = starts[row];
+            int to = from;
+            for (; row < last && starts[row] == to; row++) {
+                to = ends[row];
+                starts[row] += position - from;
+                ends[row] += position - from;
+            }
+            System.arraycopy(source, from, data, position, to - from);
+            position += to - from;
+        }
+        size = last;
+        used = position;
     }
 
     @Override

@@ -27,15 +27,14 @@ public record PackedLongs(long base, int widthBytes) {
     }
 
     public void write(long[] values, int count, ByteBuffer out) {
-        for (int i = 0; i < count && widthBytes > 0; i++) {
-            long distance = values[i] - base;
-            switch (widthBytes) {
-                case 1 -> out.put((byte) distance);
-                case 2 -> out.putShort((short) distance);
-                case 4 -> out.putInt((int) distance);
-                default -> out.putLong(distance);
-            }
+        switch (widthBytes) {
+            case 0 -> {}
+            case 1 -> out.slice().put(asBytes(values, count));
+            case 2 -> out.asCharBuffer().put(asChars(values, count));
+            case 4 -> out.asIntBuffer().put(asInts(values, count));
+            default -> out.asLongBuffer().put(asLongs(values, count));
         }
+        out.position(out.position() + count * widthBytes);
     }
 
     public long[] read(ByteBuffer in, int count) {
@@ -52,5 +51,37 @@ public record PackedLongs(long base, int widthBytes) {
                             };
         }
         return values;
+    }
+
+    private byte[] asBytes(long[] values, int count) {
+        byte[] distances = new byte[count];
+        for (int i = 0; i < count; i++) {
+            distances[i] = (byte) (values[i] - base);
+        }
+        return distances;
+    }
+
+    private char[] asChars(long[] values, int count) {
+        char[] distances = new char[count];
+        for (int i = 0; i < count; i++) {
+            distances[i] = (char) (values[i] - base);
+        }
+        return distances;
+    }
+
+    private int[] asInts(long[] values, int count) {
+        int[] distances = new int[count];
+        for (int i = 0; i < count; i++) {
+            distances[i] = (int) (values[i] - base);
+        }
+        return distances;
+    }
+
+    private long[] asLongs(long[] values, int count) {
+        long[] distances = new long[count];
+        for (int i = 0; i < count; i++) {
+            distances[i] = values[i] - base;
+        }
+        return distances;
     }
 }

@@ -27,4 +27,13 @@ public sealed interface Vector permits LongVector, StringVector, ObjectVector {
     default @Nullable Object get(int row) {
         return isNull(row) ? null : value(row);
     }
+
+    /// How many of the first `count` rows are null.
+    default int nullCount(int count) {
+        int found = 0;
+        for (int row = 0; nulls() != null && row < count; row++) {
+            found += isNull(row) ? 1 : 0;
+        }
+        return found;
+    }
 }

@@ -1,0 +1,125 @@
+package io.coppice.coordinator.copy;
+
+import io.coppice.coordinator.system.ValueText;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Modifiers;
+import io.coppice.engine.types.NumberText;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextFormat;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.engine.types.Utf8;
+import io.coppice.engine.vector.BytesBuilder;
+import io.coppice.engine.vector.BytesVector;
+import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuilder;
+
+/// Turns the texts of one column into values, in a tight loop for each common type.
+final class ColumnConverter {
+    private final BytesVector texts;
+    private final SqlType type;
+    private final ValueText valueText;
+    private int row;
+
+    /// @param texts has the column's type; its ranges may be changed
+    ColumnConverter(BytesVector texts, ValueText valueText) {
+        this.texts = texts;
+        this.valueText = valueText;
+        type = texts.type();
+    }
+
+    /// The row that [#parse] failed at.
+    int row() {
+        return row;
+    }
+
+    Vector parse(int count) {
+        return switch (type.kind()) {
+            case INT2, INT4, INT8 -> integers(count);
+            case DATE -> dates(count);
+            case NUMERIC -> decimals(count);
+            case TEXT, VARCHAR -> strings(count);
+            case BPCHAR -> type.hasModifier() ? paddedStrings(count) : strings(count);
+            default -> boxed(count);
+        };
+    }
+
+    private Vector integers(int count) {
+        long[] values = new long[count];
+        for (row = 0; row < count; row++) {
+            if (!texts.isNull(row)) {
+                values[row] =
+                        NumberText.parseInteger(
+                                type.kind(), texts.data(), texts.starts()[row], texts.ends()[row]);
+            }
+        }
+        return new LongVector(type, values, texts.nulls());
+    }
+
+    private Vector dates(int count) {
+        long[] values = new long[count];
+        for (row = 0; row < count; row++) {
+            if (!texts.isNull(row)) {
+                values[row] =
+                        TextFormat.parseLong(TypeKind.DATE, texts.bytes(row), valueText.time());
+            }
+        }
+        return new LongVector(type, values, texts.nulls());
+    }
+
+    private Vector decimals(int count) {
+        if (!type.hasModifier()) {
+            return boxed(count);
+        }
+        int precision = type.precision();
+        int scale = type.scale();
+        long[] values = new long[count];
+        for (row = 0; row < count; row++) {
+            if (!texts.isNull(row)) {
+                values[row] = NumberText.parseUnscaled(texts.bytes(row), precision, scale);
+                if (values[row] == NumberText.NOT_PLAIN) {
+                    return boxed(count);
+                }
+            }
+        }
+        return new LongVector(type, values, texts.nulls(), Math.max(0, scale));
+    }
+
+    private Vector strings(int count) {
+        int limit = type.hasModifier() ? type.length() : Integer.MAX_VALUE;
+        int[] starts = texts.starts();
+        int[] ends = texts.ends();
+        for (row = 0; row < count; row++) {
+            if (texts.isNull(row)) {
+                ends[row] = starts[row];
+            } else if (ends[row] - starts[row] > limit) {
+                ends[row] = Modifiers.withinLength(type, texts.bytes(row)).end();
+            }
+        }
+        return texts;
+    }
+
+    private Vector paddedStrings(int count) {
+        BytesBuilder values = new BytesBuilder(type);
+        int length = type.length();
+        values.reserve(count, (long) count * length);
+        for (row = 0; row < count; row++) {
+            if (texts.isNull(row)) {
+                values.appendNull();
+            } else {
+                Bytes text = texts.bytes(row);
+                Bytes kept = text.length() > length ? Modifiers.withinLength(type, text) : text;
+                values.appendPadded(kept, length - Utf8.characterCount(kept));
+            }
+        }
+        return values.build();
+    }
+
+    private Vector boxed(int count) {
+        VectorBuilder values = VectorBuilder.of(type);
+        for (row = 0; row < count; row++) {
+            values.append(texts.isNull(row) ? null : valueText.parse(type, texts.bytes(row)));
+        }
+        return values.build();
+    }
+}
