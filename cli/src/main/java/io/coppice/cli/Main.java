@@ -6,6 +6,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.transport.Address;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -33,8 +34,14 @@ public final class Main {
 
     /// Runs a command, and gives its exit code. A failure that is no bug is printed as one line.
     public static int run(Object command, String... arguments) {
-        return new CommandLine(command)
-                .setExpandAtFiles(false)
+        CommandLine parser = new CommandLine(command);
+        List<String> expanded;
+        try {
+            expanded = ConfigFile.expand(parser.getCommandSpec(), List.of(arguments));
+        } catch (IOException e) {
+            return complain(parser, e);
+        }
+        return parser.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Address.class, Address::parse)
                 .setExecutionExceptionHandler(
@@ -44,13 +51,14 @@ public final class Main {
                                     || failure instanceof SqlError)) {
                                 throw failure;
                             }
-                            line.getErr()
-                                    .println(
-                                            line.getCommandSpec().root().name()
-                                                    + ": "
-                                                    + Messages.describe(failure));
-                            return 1;
+                            return complain(line, failure);
                         })
-                .execute(arguments);
+                .execute(expanded.toArray(String[]::new));
+    }
+
+    private static int complain(CommandLine line, Exception failure) {
+        line.getErr()
+                .println(line.getCommandSpec().root().name() + ": " + Messages.describe(failure));
+        return 1;
     }
 }

@@ -2,10 +2,10 @@ package io.coppice.cli;
 
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.cli.embedded.Shutdown;
+import io.coppice.cli.monitor.Monitor;
 import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.datanode.Datanode;
-import io.coppice.jdbc.CoppiceUrl;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
 import java.io.IOException;
@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -31,11 +32,9 @@ final class ServerCommands {
                 description = "The data folder, made if it is missing.")
         Path data = Path.of("coppice-data");
 
-        @Option(
-                names = "--port",
-                paramLabel = "N",
-                description = "The port for clients, on 127.0.0.1.")
-        int port = CoppiceUrl.DEFAULT_PORT;
+        @CommandLine.Mixin ClientOptions clients = new ClientOptions();
+
+        @CommandLine.Mixin OperatorOptions operator = new OperatorOptions();
 
         @Option(
                 names = "--datanodes",
@@ -62,12 +61,19 @@ final class ServerCommands {
                                     datanodes, EmbeddedCluster.DEFAULT_DATANODES),
                             1,
                             MAX_DATANODES);
+            Monitor monitor = operator.monitor();
             EmbeddedCluster cluster =
                     EmbeddedCluster.start(
-                            data, within("--port", port, 0, 65_535), count, Transport.Mode.DIRECT);
-            Shutdown.closeAtExit(cluster);
+                            data,
+                            clients.service(operator.insecure, monitor.meters()),
+                            count,
+                            Transport.Mode.DIRECT);
+            Shutdown.closeAtExit(monitor, cluster);
+            cluster.reportTo(monitor);
             return serve(
-                    "on 127.0.0.1:"
+                    "on "
+                            + clients.host
+                            + ":"
                             + cluster.port()
                             + " with "
                             + EmbeddedCluster.datanodesIn(data)
@@ -86,11 +92,9 @@ final class ServerCommands {
                 description = "The data folder.")
         Path data;
 
-        @Option(
-                names = "--port",
-                paramLabel = "N",
-                description = "The port for clients, on 127.0.0.1.")
-        int port = CoppiceUrl.DEFAULT_PORT;
+        @CommandLine.Mixin ClientOptions clients = new ClientOptions();
+
+        @CommandLine.Mixin OperatorOptions operator = new OperatorOptions();
 
         @Option(
                 names = "--node",
@@ -135,11 +139,14 @@ final class ServerCommands {
                             Math.max(replicas, within("--datanodes", datanodes, 1, MAX_DATANODES)),
                             replicas,
                             Transport.Mode.TCP);
+            Monitor monitor = operator.monitor();
             Coordinator coordinator =
-                    new Coordinator(options, Address.loopback(within("--port", port, 0, 65_535)));
-            Shutdown.closeAtExit(coordinator::stopServing, coordinator);
+                    new Coordinator(options, clients.service(operator.insecure, monitor.meters()));
+            Shutdown.closeAtExit(monitor, coordinator::stopServing, coordinator);
             coordinator.awaitReady();
-            return serve("on 127.0.0.1:" + coordinator.port() + " as coordinator " + node);
+            monitor.ready(coordinator::checkHealth);
+            return serve(
+                    "on " + clients.host + ":" + coordinator.port() + " as coordinator " + node);
         }
     }
 
@@ -169,11 +176,17 @@ final class ServerCommands {
                 description = "The coordinators' --node addresses.")
         List<Address> coordinators;
 
+        @CommandLine.Mixin OperatorOptions operator = new OperatorOptions();
+
         @Override
         public Integer call() throws IOException, InterruptedException {
-            Shutdown.closeAtExit(
+            Monitor monitor = operator.monitor();
+            Datanode datanode =
                     new Datanode(
-                            new Datanode.Options(data, node, coordinators, Transport.Mode.TCP)));
+                            new Datanode.Options(data, node, coordinators, Transport.Mode.TCP));
+            Shutdown.closeAtExit(monitor, datanode);
+            monitor.watch(datanode);
+            monitor.ready(datanode::checkHealth);
             return serve("as datanode " + node);
         }
     }

@@ -2,6 +2,8 @@ package io.coppice.consensus;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Semaphore;
@@ -160,6 +162,19 @@ public final class Replica<C> {
         } catch (IOException | RuntimeException e) {
             return CompletableFuture.failedFuture(e);
         }
+    }
+
+    /// How many of the entries in this log are not yet applied here or, if this replica leads, not yet on
+    /// every follower.
+    public long laggingEntries() {
+        long last = division.getRaftLog().getNextIndex() - 1;
+        long[] followers =
+                Objects.requireNonNullElse(
+                        division.getInfo().getFollowerMatchIndices(), new long[0]);
+        long slowest =
+                Arrays.stream(followers)
+                        .reduce(division.getInfo().getLastAppliedIndex(), Math::min);
+        return Math.max(0, last - slowest);
     }
 
     /// Asks for a snapshot soon, because the last one holds on to files that are no longer needed.

@@ -1,27 +1,47 @@
 package io.coppice.coordinator;
 
+import io.coppice.catalog.client.ClusterClient;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.planner.Planner;
 import io.coppice.coordinator.session.Sessions;
+import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.coordinator.txn.Transactions;
+import io.coppice.coordinator.wire.ClientAccess;
 import io.coppice.coordinator.wire.WireServer;
 import io.coppice.transport.Address;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 
 /// One coordinator: its part of the cluster, its sessions and the socket that clients connect to.
 public final class Coordinator implements AutoCloseable {
+    /// How clients are served.
+    public record Service(ClientAccess access, ServerSettings settings, MeterRegistry meters) {
+        public static Service plain(Address clients) {
+            return new Service(
+                    new ClientAccess(clients, null, null),
+                    ServerSettings.DEFAULTS,
+                    new CompositeMeterRegistry());
+        }
+    }
+
     private final WireServer server;
     private final Cluster cluster;
     private final Transactions transactions;
     private final Sessions sessions;
 
-    /// Takes the port and the data folder. Clients are turned away until [#awaitReady] has returned.
-    ///
-    /// @param clients where to listen for them; port zero is any free port
-    /// @throws IOException with one line for the operator, if the port or the folder is in use
+    /// One that asks for no more than the roles do, with the default settings and no metrics.
     public Coordinator(Cluster.Options options, Address clients) throws IOException {
-        server = new WireServer(clients);
+        this(options, Service.plain(clients));
+    }
+
+    /// Takes the port and the data folder. Clients are turned away until [#awaitReady] has
+    /// returned.
+    ///
+    /// @throws IOException with one line for the operator, if the port or the folder is in use
+    public Coordinator(Cluster.Options options, Service service) throws IOException {
+        server = new WireServer(service.access(), service.settings());
         Thread.ofPlatform().name("warm-up").daemon().start(Planner::warmUp);
         try {
             cluster = new Cluster(options);
@@ -34,7 +54,10 @@ public final class Coordinator implements AutoCloseable {
                 new Sessions(
                         cluster,
                         transactions,
-                        Files.createDirectories(options.folder().resolve("spill")));
+                        Files.createDirectories(options.folder().resolve("spill")),
+                        service.settings(),
+                        server.address(cluster.address().host()),
+                        service.meters());
     }
 
     /// Where datanodes join.
@@ -50,6 +73,20 @@ public final class Coordinator implements AutoCloseable {
     public void awaitReady() {
         cluster.awaitReady();
         server.serve(sessions);
+    }
+
+    /// Checks that statements can run: the catalog and every replica group have a leader.
+    ///
+    /// @throws SqlError that says which has none
+    public void checkHealth() {
+        ClusterClient client = cluster.client();
+        client.now();
+        cluster.topology()
+                .groupIds()
+                .forEach(
+                        group ->
+                                client.callAgainIfLost(
+                                        group, new ClusterClient.AreYouLeader(group)));
     }
 
     /// Ends the sessions, whose rollbacks need the datanodes, so call it before stopping those.

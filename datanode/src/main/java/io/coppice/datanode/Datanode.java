@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Topology;
 import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.fragment.FragmentService;
 import io.coppice.datanode.group.ReplicaGroups;
+import io.coppice.datanode.upkeep.Backlog;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
 import java.io.IOException;
@@ -21,6 +22,8 @@ public final class Datanode implements AutoCloseable {
 
     private final Parts parts = new Parts();
     private final Transport transport;
+    private final ClusterClient cluster;
+    private final ReplicaGroups groups;
     private final Storage storage;
 
     /// Joins the cluster, waiting until its catalog has a leader, and recovers the folder's groups.
@@ -31,9 +34,9 @@ public final class Datanode implements AutoCloseable {
             NodeFolder folder =
                     parts.add(NodeFolder.open(options.folder(), Topology.Role.DATANODE));
             transport = parts.add(Transport.listen(options.node(), options.mode()));
-            ClusterClient cluster = new ClusterClient(transport, options.coordinators());
+            cluster = new ClusterClient(transport, options.coordinators());
             cluster.register(folder);
-            ReplicaGroups groups = parts.add(new ReplicaGroups(folder, cluster));
+            groups = parts.add(new ReplicaGroups(folder, cluster));
             parts.add(cluster::stop);
             storage = new GroupStorage(groups);
             parts.add(new FragmentService(transport, storage, folder.resolve("spill")));
@@ -46,6 +49,16 @@ public final class Datanode implements AutoCloseable {
 
     Storage storage() {
         return storage;
+    }
+
+    /// One for each replica that it holds.
+    public List<Backlog> backlogs() {
+        return groups.backlogs();
+    }
+
+    /// @throws SqlError if it cannot reach the catalog's leader
+    public void checkHealth() {
+        cluster.now();
     }
 
     public Address address() {

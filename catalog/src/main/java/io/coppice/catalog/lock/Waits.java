@@ -113,6 +113,15 @@ public final class Waits {
         }
     }
 
+    /// Who waits for whom now, on all nodes.
+    public Map<Long, Set<Long>> holdersByWaiter() {
+        return gather().stream()
+                .collect(
+                        Collectors.groupingBy(
+                                Edge::waiter,
+                                Collectors.mapping(Edge::holder, Collectors.toSet())));
+    }
+
     private Set<Edge> gather() {
         Set<Edge> edges = new HashSet<>();
         for (Topology.Node node : cluster.topology().nodes()) {

@@ -1,5 +1,6 @@
 package io.coppice.cli.embedded;
 
+import io.coppice.cli.monitor.Monitor;
 import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.datanode.Datanode;
@@ -38,6 +39,13 @@ public final class EmbeddedCluster implements AutoCloseable {
     /// @throws IOException with one line for the operator, if the port or the folder is in use
     public static EmbeddedCluster start(
             Path folder, int port, int datanodeCount, Transport.Mode mode) throws IOException {
+        return start(
+                folder, Coordinator.Service.plain(Address.loopback(port)), datanodeCount, mode);
+    }
+
+    public static EmbeddedCluster start(
+            Path folder, Coordinator.Service service, int datanodeCount, Transport.Mode mode)
+            throws IOException {
         int count = datanodesIn(folder) > 0 ? datanodesIn(folder) : datanodeCount;
         EmbeddedCluster cluster =
                 new EmbeddedCluster(
@@ -49,7 +57,7 @@ public final class EmbeddedCluster implements AutoCloseable {
                                         count,
                                         1,
                                         mode),
-                                Address.loopback(port)));
+                                service));
         try {
             // The last comes first, so that a start which is cut short leaves the right count
             // behind.
@@ -83,6 +91,11 @@ public final class EmbeddedCluster implements AutoCloseable {
                     .max()
                     .orElse(0);
         }
+    }
+
+    public void reportTo(Monitor monitor) {
+        datanodes.forEach(monitor::watch);
+        monitor.ready(coordinator::checkHealth);
     }
 
     public int port() {

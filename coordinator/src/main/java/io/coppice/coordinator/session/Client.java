@@ -3,9 +3,15 @@ package io.coppice.coordinator.session;
 import io.coppice.coordinator.copy.CopySource;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Bytes;
+import java.net.InetSocketAddress;
 
 /// What a running statement needs of its client, apart from taking its result.
 public interface Client {
+    InetSocketAddress address();
+
+    /// Whether the connection has TLS.
+    boolean encrypted();
+
     void report(Severity severity, SqlError message);
 
     CopySource startCopyIn(boolean binary, int columns);

@@ -6,10 +6,12 @@ import io.coppice.catalog.model.Database;
 import io.coppice.coordinator.ast.Sourced;
 import io.coppice.coordinator.ast.Statement;
 import io.coppice.coordinator.parser.Parser;
+import io.coppice.coordinator.parser.Redaction;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.ObjectNames;
 import io.coppice.coordinator.system.ValueText;
+import io.coppice.coordinator.txn.HeldLock;
 import io.coppice.coordinator.txn.TransactionSession;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -21,6 +23,7 @@ import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TimeZones;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.Utf8;
+import io.coppice.transport.Address;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 /// One client's session. One thread drives it; any may cancel or terminate it. After a method has
 /// thrown, call [#fail].
 public final class Session implements AutoCloseable {
+    private static final int MAX_SHOWN_CHARACTERS = 4000;
+
     final Sessions shared;
     final Database database;
     final TransactionSession transactions;
@@ -57,6 +62,7 @@ public final class Session implements AutoCloseable {
     private volatile Cancellation running = new Cancellation();
     private volatile @Nullable SqlError termination;
     private volatile long statementTime;
+    private volatile long idleSince = startTime;
     private volatile String statementText = "";
     private volatile boolean active;
 
@@ -78,6 +84,7 @@ public final class Session implements AutoCloseable {
                 new TransactionBlock(
                         transactions,
                         portals,
+                        shared.settings,
                         settings,
                         warning -> messages.add(Map.entry(Severity.WARNING, warning)));
         executor = new Executor(this);
@@ -204,7 +211,8 @@ public final class Session implements AutoCloseable {
     }
 
     /// Takes note of an error.
-    public void fail() {
+    public void fail(SqlError error) {
+        shared.observer.failed(error);
         block.fail();
     }
 
@@ -297,7 +305,12 @@ public final class Session implements AutoCloseable {
         return ended;
     }
 
-    Activity activity() {
+    /// The role that logged in.
+    String user() {
+        return settings().get("session_authorization");
+    }
+
+    Activity activity(List<HeldLock> locks) {
         String state =
                 active
                         ? "active"
@@ -306,15 +319,23 @@ public final class Session implements AutoCloseable {
                             case EXPLICIT -> "idle in transaction";
                             case FAILED -> "idle in transaction (aborted)";
                         };
+        String shown = Redaction.withoutPasswords(statementText);
         return new Activity(
                 id,
-                database,
+                transactions.id(),
+                database.oid(),
+                database.name(),
+                user(),
                 settings().get("application_name"),
+                new Address(client.address().getHostString(), client.address().getPort()),
+                client.encrypted(),
                 startTime,
                 state() == BlockState.IDLE ? null : block.startTime(),
                 statementTime,
+                active ? statementTime : idleSince,
                 state,
-                statementText);
+                shown.substring(0, Math.min(shown.length(), MAX_SHOWN_CHARACTERS)),
+                locks);
     }
 
     /// The running statement's.
@@ -370,10 +391,13 @@ public final class Session implements AutoCloseable {
                                                         "canceling statement due to statement timeout")),
                                 timeoutMillis,
                                 TimeUnit.MILLISECONDS);
+        long start = System.nanoTime();
         try {
             return work.get();
         } finally {
+            idleSince = Times.now();
             active = false;
+            shared.observer.ended(this, statement, System.nanoTime() - start);
             if (timer != null) {
                 timer.cancel(false);
             }

@@ -5,13 +5,17 @@ import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.dispatch.QueryRunner;
 import io.coppice.coordinator.planner.Planner;
 import io.coppice.coordinator.settings.KnownSettings;
-import io.coppice.coordinator.settings.Settings;
+import io.coppice.coordinator.settings.ServerSettings;
+import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.StatementStatistics;
+import io.coppice.coordinator.txn.HeldLock;
 import io.coppice.coordinator.txn.TransactionSession;
 import io.coppice.coordinator.txn.Transactions;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Times;
+import io.coppice.transport.Address;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -29,12 +33,19 @@ import java.util.function.IntFunction;
 /// The sessions of one coordinator, and what they share.
 public final class Sessions implements AutoCloseable {
     private static final long STACK_BYTES = 16 << 20;
+
+    /// Each coordinator has a range of ids, so that an id names one session in the cluster.
+    private static final int IDS_PER_NODE = 1_000_000;
+
     private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(5);
 
     final Cluster cluster;
     final Planner planner;
     final QueryRunner runner;
     final Path spillFolder;
+    final ServerSettings settings;
+    final Observer observer;
+    final Peers peers;
     final StatementStatistics statistics = new StatementStatistics();
     final ExecutorService cursorThreads =
             Executors.newCachedThreadPool(
@@ -54,13 +65,29 @@ public final class Sessions implements AutoCloseable {
     private int lastId;
     private boolean closed;
 
-    public Sessions(Cluster cluster, Transactions transactions, Path spillFolder) {
+    /// @param clients where they connect to this coordinator
+    public Sessions(
+            Cluster cluster,
+            Transactions transactions,
+            Path spillFolder,
+            ServerSettings settings,
+            Address clients,
+            MeterRegistry meters) {
+        this.settings = settings;
         this.cluster = cluster;
         planner = new Planner(cluster.statistics()::epoch);
         this.transactions = transactions;
         this.spillFolder = spillFolder;
         runner = new QueryRunner(cluster.transport(), spillFolder);
         timers.setRemoveOnCancelPolicy(true);
+        observer = new Observer(meters, settings);
+        meters.gauge("coppice.sessions", open, Map::size);
+        peers = new Peers(cluster, this, clients);
+    }
+
+    /// Where clients can reach the coordinators that are running, as `host:port,host:port`.
+    public String coordinators() {
+        return peers.clientAddresses();
     }
 
     public Session open(
@@ -102,8 +129,14 @@ public final class Sessions implements AutoCloseable {
         return Optional.ofNullable(open.get(id));
     }
 
-    List<Session> all() {
-        return List.copyOf(open.values());
+    List<Activity> activities() {
+        Map<Long, List<HeldLock>> locks = transactions.heldLocks();
+        return open.values().stream()
+                .map(
+                        session ->
+                                session.activity(
+                                        locks.getOrDefault(session.transactions.id(), List.of())))
+                .toList();
     }
 
     void forget(Session session) {
@@ -114,10 +147,15 @@ public final class Sessions implements AutoCloseable {
         if (closed) {
             throw SqlError.of(SqlState.CANNOT_CONNECT_NOW, "the database system is shutting down");
         }
-        if (open.size() >= Settings.MAX_CONNECTIONS) {
-            throw SqlError.of(SqlState.TOO_MANY_CONNECTIONS, "sorry, too many clients already");
+        if (open.size() >= settings.maxConnections()) {
+            throw SqlError.of(SqlState.TOO_MANY_CONNECTIONS, "sorry, too many clients already")
+                    .detail("This coordinator's max_connections is %d.", settings.maxConnections());
         }
-        Session session = withId.apply(++lastId);
+        int firstId = cluster.client().node() % (Integer.MAX_VALUE / IDS_PER_NODE) * IDS_PER_NODE;
+        do {
+            lastId = (lastId + 1) % IDS_PER_NODE;
+        } while (open.containsKey(firstId + lastId));
+        Session session = withId.apply(firstId + lastId);
         open.put(session.id(), session);
         return session;
     }
@@ -128,7 +166,8 @@ public final class Sessions implements AutoCloseable {
         synchronized (this) {
             closed = true;
         }
-        List<Session> ending = all();
+        peers.close();
+        List<Session> ending = List.copyOf(open.values());
         ending.forEach(Session::terminate);
         CompletableFuture.allOf(
                         ending.stream().map(Session::ended).toArray(CompletableFuture[]::new))

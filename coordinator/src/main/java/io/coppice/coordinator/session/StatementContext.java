@@ -29,7 +29,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -100,11 +99,18 @@ final class StatementContext implements SessionView, DdlHost {
             boolean timed,
             SessionSources sources,
             BatchSink sink) {
-        return session.shared.runner.run(
-                statement.plan(),
-                new QueryRunner.Request(
-                        scope(), arguments.constantsFor(statement), environment, timed, sources),
-                sink);
+        QueryProfile profile =
+                session.shared.runner.run(
+                        statement.plan(),
+                        new QueryRunner.Request(
+                                scope(),
+                                arguments.constantsFor(statement),
+                                environment,
+                                timed,
+                                sources),
+                        sink);
+        session.shared.observer.ran(profile);
+        return profile;
     }
 
     @Override
@@ -196,13 +202,11 @@ final class StatementContext implements SessionView, DdlHost {
 
     @Override
     public List<Activity> activities() {
-        return session.shared.all().stream().map(Session::activity).toList();
+        return session.shared.peers.activities();
     }
 
     @Override
-    public boolean signal(int sessionId, boolean terminate) {
-        Optional<Session> target = session.shared.find(sessionId);
-        target.ifPresent(terminate ? Session::terminate : Session::cancel);
-        return target.isPresent();
+    public void signal(int sessionId, boolean terminate) {
+        session.shared.peers.signal(sessionId, terminate);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.coordinator.ast.Statement;
 import io.coppice.coordinator.ast.TransactionControl;
+import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.txn.Isolation;
 import io.coppice.coordinator.txn.Transaction;
@@ -37,12 +38,13 @@ final class TransactionBlock implements Settings.TransactionModes {
     TransactionBlock(
             TransactionSession transactions,
             Portals portals,
+            ServerSettings server,
             Map<String, String> startup,
             Consumer<SqlError> warnings) {
         this.transactions = transactions;
         this.portals = portals;
         this.warnings = warnings;
-        settings = new Settings(startup, this);
+        settings = new Settings(server, startup, this);
         settingsAtStart = settings.snapshot();
     }
 

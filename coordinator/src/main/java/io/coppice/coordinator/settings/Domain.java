@@ -25,6 +25,7 @@ public sealed interface Domain {
             case Flag _ -> "bool";
             case Range _, Quantity _ -> "integer";
             case Choice _ -> "enum";
+            case AtStart(Domain allowed) -> allowed.typeName();
             case Fixed _, Text _, Names _, Zone _, DateStyle _ -> "string";
         };
     }
@@ -150,6 +151,18 @@ public sealed interface Domain {
                     SqlState.CANT_CHANGE_RUNTIME_PARAM,
                     "parameter \"%s\" cannot be changed",
                     setting);
+        }
+    }
+
+    /// A value that only the operator chooses.
+    record AtStart(Domain allowed) implements Domain {
+        @Override
+        public String normalize(String setting, String value) {
+            throw SqlError.of(
+                            SqlState.CANT_CHANGE_RUNTIME_PARAM,
+                            "parameter \"%s\" cannot be changed without restarting the server",
+                            setting)
+                    .hint("Start the coordinator with --set %s=VALUE.", setting);
         }
     }
 

@@ -147,10 +147,21 @@ public final class KnownSettings {
                             fixed("is_superuser", "on", "The one role may do everything.")
                                     .alwaysReported(),
                             timeout("lock_timeout", "The longest wait for a lock."),
-                            fixed(
+                            atStart(
                                     "max_connections",
-                                    Integer.toString(Settings.MAX_CONNECTIONS),
+                                    new Domain.Range(1, 100_000),
+                                    "2000",
                                     "The most sessions that one coordinator serves."),
+                            atStart(
+                                    "authentication_timeout",
+                                    Domain.Quantity.MILLISECONDS,
+                                    "1min",
+                                    "The longest that a client may take to log in."),
+                            atStart(
+                                    "coppice.log_slower_than",
+                                    Domain.Quantity.MILLISECONDS,
+                                    "0",
+                                    "Logs the statements that take this long; 0 logs none."),
                             fixed("max_identifier_length", "63", "The longest name, in bytes."),
                             fixed("max_index_keys", "32", "The most columns in an index."),
                             only("role", "The current role.", "none", ROLE),
@@ -260,6 +271,15 @@ public final class KnownSettings {
 
     private static Setting fixed(String name, String value, String description) {
         return of(name, new Domain.Fixed(), value, description);
+    }
+
+    private static Setting atStart(
+            String name, Domain allowed, String initial, String description) {
+        return of(
+                name,
+                new Domain.AtStart(allowed),
+                initial,
+                description + " Set when the server starts.");
     }
 
     private static Setting only(String name, String description, String... values) {

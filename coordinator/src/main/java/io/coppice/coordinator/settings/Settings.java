@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /// One session's values. A change is undone with its transaction, by [#restore].
 public final class Settings {
-    public static final int MAX_CONNECTIONS = 500;
+
     public static final String ISOLATION = "transaction_isolation";
     public static final String READ_ONLY = "transaction_read_only";
 
@@ -43,9 +43,10 @@ public final class Settings {
     private volatile Map.Entry<String, List<String>> splitSearchPath = Map.entry("", List.of());
 
     /// @param startup what the client asked for when it connected, and RESET returns to
-    public Settings(Map<String, String> startup, TransactionModes modes) {
+    public Settings(ServerSettings server, Map<String, String> startup, TransactionModes modes) {
         this.modes = modes;
-        Map<String, String> checked = new HashMap<>();
+        Map<String, String> checked = new HashMap<>(server.values());
+        customKeys.addAll(checked.keySet());
         startup.forEach(
                 (name, value) -> {
                     Setting setting = named(name);

@@ -1,15 +1,28 @@
 package io.coppice.coordinator.system;
 
-import io.coppice.catalog.model.Database;
+import io.coppice.coordinator.txn.HeldLock;
+import io.coppice.transport.Address;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// What one session is doing. Times are `timestamptz` values.
+///
+/// @param id the `pid` that clients see
+/// @param owner the number under which it holds locks
+/// @param statement without any password
 public record Activity(
         int id,
-        Database database,
+        long owner,
+        long databaseOid,
+        String database,
+        String user,
         String application,
+        Address client,
+        boolean encrypted,
         long sessionStart,
         @Nullable Long transactionStart,
         long statementStart,
+        long stateChange,
         String state,
-        String statement) {}
+        String statement,
+        List<HeldLock> locks) {}

@@ -11,7 +11,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
 
-/// The relations of `pg_catalog` that describe the server: databases, roles, settings and sessions.
+/// The relations of `pg_catalog` that describe the server: databases, roles and settings.
 final class ServerCatalogs {
     /// PostgreSQL's number for UTF-8.
     static final int UTF8 = 6;
@@ -28,7 +28,6 @@ final class ServerCatalogs {
                 users(),
                 tablespaces(),
                 settings(),
-                activity(),
                 timeZones(),
                 extensions());
     }
@@ -107,7 +106,12 @@ final class ServerCatalogs {
                 .column("short_desc text", Setting::description)
                 .column(
                         "context text",
-                        setting -> setting.domain() instanceof Domain.Fixed ? "internal" : "user")
+                        setting ->
+                                setting.domain() instanceof Domain.Fixed
+                                        ? "internal"
+                                        : setting.domain() instanceof Domain.AtStart
+                                                ? "postmaster"
+                                                : "user")
                 .column("vartype text", setting -> setting.domain().typeName())
                 .column(
                         "enumvals text[]",
@@ -116,22 +120,6 @@ final class ServerCatalogs {
                                         ? choice.words()
                                         : null)
                 .column("boot_val text", Setting::initial);
-    }
-
-    private static SystemRelation<?> activity() {
-        return SystemRelation.of("pg_stat_activity", 12_007, view -> view.activities().stream())
-                .column("datid oid", session -> session.database().oid())
-                .column("datname name", session -> session.database().name())
-                .column("pid int4", Activity::id)
-                .constant("usesysid oid", SystemCatalog.OWNER)
-                .constant("usename name", KnownSettings.ROLE)
-                .column("application_name text", Activity::application)
-                .column("backend_start timestamptz", Activity::sessionStart)
-                .column("xact_start timestamptz", Activity::transactionStart)
-                .column("query_start timestamptz", Activity::statementStart)
-                .column("state text", Activity::state)
-                .column("query text", Activity::statement)
-                .constant("backend_type text", "client backend");
     }
 
     private static SystemRelation<?> timeZones() {

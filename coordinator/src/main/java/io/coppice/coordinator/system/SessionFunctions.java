@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Functions that read or change the session, or signal another.
+/// Functions that read or change the session.
 public final class SessionFunctions {
     private SessionFunctions() {}
 
@@ -89,22 +89,6 @@ public final class SessionFunctions {
     @SqlFunction("pg_is_in_recovery() bool")
     public static boolean isInRecovery() {
         return false;
-    }
-
-    @SqlFunction(
-            value = "pg_cancel_backend(int4) bool",
-            volatility = VOLATILE,
-            coordinatorOnly = true)
-    public static boolean cancel(CallSite site, long id) {
-        return SessionView.of(site).signal((int) id, false);
-    }
-
-    @SqlFunction(
-            value = "pg_terminate_backend(int4) bool",
-            volatility = VOLATILE,
-            coordinatorOnly = true)
-    public static boolean terminate(CallSite site, long id) {
-        return SessionView.of(site).signal((int) id, true);
     }
 
     @SqlFunction(value = "pg_sleep(float8) void", volatility = VOLATILE, coordinatorOnly = true)

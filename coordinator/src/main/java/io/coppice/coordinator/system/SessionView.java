@@ -36,11 +36,11 @@ public interface SessionView {
 
     long serverStartTime();
 
-    /// What each session of this coordinator is doing.
+    /// What each session of every coordinator is doing.
     List<Activity> activities();
 
-    /// Cancels a session's statement, or ends the session. Returns whether there is such a session.
-    boolean signal(int sessionId, boolean terminate);
+    /// Cancels a session's statement, or ends the session.
+    void signal(int sessionId, boolean terminate);
 
     void warn(SqlError warning);
 

@@ -23,6 +23,7 @@ public final class SystemCatalog {
                             RelationCatalogs.all(),
                             TypeCatalogs.all(),
                             ServerCatalogs.all(),
+                            ActivityViews.all(),
                             EmptyCatalogs.all(),
                             InformationSchema.all(),
                             CoppiceViews.all())

@@ -8,6 +8,7 @@ public final class SystemLibrary implements FunctionLibrary {
     @Override
     public List<Class<?>> classes() {
         return List.of(
+                ActivityViews.class,
                 AdvisoryLockFunctions.class,
                 CatalogFunctions.class,
                 DistributionFunctions.class,

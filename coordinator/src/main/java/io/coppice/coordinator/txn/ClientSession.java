@@ -51,6 +51,11 @@ final class ClientSession implements TransactionSession {
         node.sessions().add(id);
     }
 
+    @Override
+    public long id() {
+        return id;
+    }
+
     long database() {
         return database;
     }

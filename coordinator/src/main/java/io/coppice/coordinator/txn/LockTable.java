@@ -131,4 +131,23 @@ final class LockTable {
                                 Stream.concat(queue.held.stream(), queue.waiting.keySet().stream()))
                 .toList();
     }
+
+    /// The locks of each session, but for those on names.
+    synchronized Map<Long, List<HeldLock>> bySession() {
+        Map<Long, List<HeldLock>> locks = new HashMap<>();
+        for (Grant grant : grants()) {
+            Grant.Key key = grant.key();
+            if (key.space() != Grant.Space.NAME) {
+                boolean granted = !requireNonNull(queues.get(key)).waiting.containsKey(grant);
+                locks.computeIfAbsent(grant.session(), _ -> new ArrayList<>())
+                        .add(
+                                new HeldLock(
+                                        HeldLock.Kind.valueOf(key.space().name()),
+                                        key.value(),
+                                        grant.mode(),
+                                        granted));
+            }
+        }
+        return locks;
+    }
 }

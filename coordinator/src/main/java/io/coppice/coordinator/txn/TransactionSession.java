@@ -5,6 +5,9 @@ import java.util.OptionalLong;
 
 /// What outlives a client's transactions: its advisory locks, sequence values and temporary schema.
 public interface TransactionSession extends AutoCloseable {
+    /// Unique in the cluster. Its locks and its waits go by this.
+    long id();
+
     /// Starts a transaction, at no cost until its first statement. The one before must have ended.
     Transaction begin(Isolation isolation, boolean readOnly);
 

@@ -6,6 +6,8 @@ import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.model.Schema;
 import io.coppice.coordinator.cluster.Cluster;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -40,6 +42,11 @@ public final class Transactions implements AutoCloseable {
 
     public TransactionSession openSession(long database) {
         return new ClientSession(this, database);
+    }
+
+    /// The table and advisory locks on this coordinator, by [TransactionSession#id].
+    public Map<Long, List<HeldLock>> heldLocks() {
+        return locks.local().bySession();
     }
 
     /// Sessions drop their own as they close. This finds those of sessions that could not.

@@ -5,7 +5,13 @@ import io.coppice.coordinator.session.Sessions;
 import io.coppice.coordinator.session.Severity;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.JsonWriter;
+import io.netty.channel.Channel;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,26 +20,41 @@ final class ClientConnection implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(ClientConnection.class);
     private static final int CANCEL_REQUEST = 80877102;
     private static final int MAJOR_VERSION = 3;
-    private static final long STARTUP_TIMEOUT_MILLIS = 60_000;
 
+    private final Channel channel;
     private final Inbox inbox;
     private final Outbox outbox;
+    private final ClientAccess access;
     private final CompletableFuture<Sessions> sessions;
+    private final long loginDeadline;
 
-    ClientConnection(Inbox inbox, Outbox outbox, CompletableFuture<Sessions> sessions) {
+    ClientConnection(
+            Channel channel,
+            Inbox inbox,
+            ClientAccess access,
+            Duration loginTime,
+            CompletableFuture<Sessions> sessions) {
+        this.channel = channel;
         this.inbox = inbox;
-        this.outbox = outbox;
+        this.access = access;
         this.sessions = sessions;
+        outbox = new Outbox(channel);
+        loginDeadline = System.nanoTime() + loginTime.toNanos();
     }
 
     @Override
     public void run() {
         try {
-            greet();
+            greet(nextOfLogin());
         } catch (RuntimeException | Error failure) {
             SqlError error = SqlError.from(failure);
             if (error.state() == SqlState.INTERNAL_ERROR) {
                 LOG.error("A connection failed", failure);
+            } else if (error.state() == SqlState.INVALID_PASSWORD) {
+                LOG.warn(
+                        "Refused {}: {}",
+                        channel.remoteAddress(),
+                        JsonWriter.quote(error.report().message()));
             }
             outbox.report(Severity.FATAL, error);
         } finally {
@@ -41,23 +62,19 @@ final class ClientConnection implements Runnable {
         }
     }
 
-    private void greet() {
-        Message first = inbox.take(STARTUP_TIMEOUT_MILLIS);
-        if (first == null || first.type() != Message.STARTUP) {
+    private void greet(Message first) {
+        if (first.type() != Message.STARTUP) {
             return;
         }
         int code = first.int32();
-        switch (code) {
-            case Inbox.SSL_REQUEST, Inbox.GSS_REQUEST -> {
-                outbox.refuseEncryption();
-                greet();
-            }
-            case CANCEL_REQUEST -> ready().cancel(first.int32(), first.int32());
-            default -> serve(code >>> Short.SIZE, code & 0xFFFF, first);
+        if (code == CANCEL_REQUEST) {
+            ready().cancel(first.int32(), first.int32());
+        } else {
+            serve(negotiate(code >>> Short.SIZE, code & 0xFFFF, first));
         }
     }
 
-    private void serve(int major, int minor, Message message) {
+    private Startup negotiate(int major, int minor, Message message) {
         if (major != MAJOR_VERSION) {
             throw SqlError.of(
                     SqlState.FEATURE_NOT_SUPPORTED,
@@ -75,14 +92,40 @@ final class ClientConnection implements Runnable {
                         startup.unknownOptions().forEach(name -> Outbox.string(out, name));
                     });
         }
-        outbox.send('R', out -> out.writeInt(0));
-        RemoteClient client = new RemoteClient(inbox, outbox);
+        return startup;
+    }
+
+    private void serve(Startup startup) {
+        Sessions server = ready();
+        RemoteClient client =
+                new RemoteClient(
+                        inbox,
+                        outbox,
+                        (InetSocketAddress) channel.remoteAddress(),
+                        Encryption.protects(channel));
+        new Login(access, channel, this::nextOfLogin, outbox)
+                .check(startup.user(), Optional.empty());
+        inbox.trust();
         try (Session session =
-                ready().open(startup.user(), startup.database(), startup.settings(), client)) {
+                server.open(startup.user(), startup.database(), startup.settings(), client)) {
             inbox.onVanish(() -> session.terminate(RemoteClient.lost()));
             outbox.send('K', out -> out.writeInt(session.id()).writeInt(session.secret()));
+            outbox.parameterStatus("coppice.coordinators", server.coordinators());
             new Conversation(inbox, outbox, session).run();
         }
+    }
+
+    private Message nextOfLogin() {
+        Message message =
+                inbox.take(
+                        Math.max(
+                                1,
+                                TimeUnit.NANOSECONDS.toMillis(loginDeadline - System.nanoTime())));
+        if (message == null) {
+            throw SqlError.of(SqlState.QUERY_CANCELED, "canceling authentication due to timeout")
+                    .hint("The server's authentication_timeout limits the time to log in.");
+        }
+        return message;
     }
 
     private Sessions ready() {

@@ -96,7 +96,7 @@ final class Conversation {
             if (error.state() == SqlState.INTERNAL_ERROR) {
                 LOG.error("A statement failed", failure);
             }
-            session.fail();
+            session.fail(error);
             session.checkAlive();
             outbox.report(Severity.ERROR, error);
             outbox.flush();

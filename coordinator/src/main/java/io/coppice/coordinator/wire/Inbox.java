@@ -4,7 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
-import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -16,22 +16,51 @@ import org.jspecify.annotations.Nullable;
 /// from the socket pauses while the queue is long.
 final class Inbox extends ByteToMessageDecoder {
     static final int MAX_MESSAGE_BYTES = 256 << 20;
-    static final int SSL_REQUEST = 80877103;
-    static final int GSS_REQUEST = 80877104;
-
-    private static final int MAX_STARTUP_BYTES = 10_000;
+    private static final int MAX_LOGIN_BYTES = 10_000;
+    private static final int FIRST_PIECE_BYTES = 1 << 20;
     private static final int PAUSE_BYTES = 2 << 20;
     private static final int OVERHEAD_BYTES = 64;
 
     private final Channel channel;
     private final BlockingQueue<Message> queue = new LinkedBlockingQueue<>();
     private final CompletableFuture<Boolean> vanished = new CompletableFuture<>();
+    private volatile int maxBytes = MAX_LOGIN_BYTES;
+    private @Nullable Arriving arriving;
     private int queuedBytes;
     private boolean started;
     private boolean ended;
 
     Inbox(Channel channel) {
         this.channel = channel;
+    }
+
+    /// A message of which only a part has come. It takes memory as its bytes do, whatever it announces.
+    private static final class Arriving {
+        final char type;
+        final int length;
+        byte[] body;
+        int filled;
+
+        Arriving(char type, int length) {
+            this.type = type;
+            this.length = length;
+            body = new byte[Math.min(length, FIRST_PIECE_BYTES)];
+        }
+
+        boolean completeFrom(ByteBuf in) {
+            int count = Math.min(in.readableBytes(), length - filled);
+            if (filled + count > body.length) {
+                body = Arrays.copyOf(body, Math.min(length, 2 * (filled + count)));
+            }
+            in.readBytes(body, filled, count);
+            filled += count;
+            return filled == length;
+        }
+    }
+
+    /// Allows messages of full size, once the client has logged in.
+    void trust() {
+        maxBytes = MAX_MESSAGE_BYTES;
     }
 
     /// The next message, or null if none came in time.
@@ -65,26 +94,28 @@ final class Inbox extends ByteToMessageDecoder {
 
     @Override
     protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
-        int typeBytes = started ? 1 : 0;
         if (ended) {
             in.skipBytes(in.readableBytes());
+        } else if (arriving == null && in.readableBytes() >= (started ? 1 : 0) + Integer.BYTES) {
+            readHeader(in);
         }
-        if (in.readableBytes() < typeBytes + Integer.BYTES) {
-            return;
+        if (arriving != null && arriving.completeFrom(in)) {
+            ended = arriving.type == 'X';
+            add(new Message(arriving.type, arriving.body));
+            arriving = null;
         }
-        int length = in.getInt(in.readerIndex() + typeBytes) - Integer.BYTES;
-        if (length < (started ? 0 : Integer.BYTES)
-                || length > (started ? MAX_MESSAGE_BYTES : MAX_STARTUP_BYTES)) {
+    }
+
+    private void readHeader(ByteBuf in) {
+        char type = started ? (char) in.readUnsignedByte() : Message.STARTUP;
+        int length = in.readInt() - Integer.BYTES;
+        if (length < (started ? 0 : Integer.BYTES) || length > maxBytes) {
             ended = true;
             add(new Message(Message.OVERSIZED, new byte[0]));
-        } else if (in.readableBytes() >= typeBytes + Integer.BYTES + length) {
-            char type = started ? (char) in.readUnsignedByte() : Message.STARTUP;
-            byte[] body = new byte[length];
-            in.skipBytes(Integer.BYTES).readBytes(body);
-            started = started || !asksForEncryption(body);
-            ended = type == 'X';
-            add(new Message(type, body));
+        } else {
+            arriving = new Arriving(type, length);
         }
+        started = true;
     }
 
     @Override
@@ -100,11 +131,6 @@ final class Inbox extends ByteToMessageDecoder {
     @SuppressWarnings("FutureReturnValueIgnored") // The closing is reported by channelInactive.
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         context.close();
-    }
-
-    private static boolean asksForEncryption(byte[] startup) {
-        int code = ByteBuffer.wrap(startup).getInt();
-        return code == SSL_REQUEST || code == GSS_REQUEST;
     }
 
     private void add(Message message) {

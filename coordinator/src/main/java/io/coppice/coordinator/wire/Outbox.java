@@ -52,12 +52,6 @@ final class Outbox {
         }
     }
 
-    /// The one answer that is a bare byte.
-    void refuseEncryption() {
-        buffer.writeByte('N');
-        flush();
-    }
-
     void parameterStatus(String name, String value) {
         send('S', out -> string(string(out, name), value));
     }

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.wire;
 
 import io.coppice.coordinator.session.Sessions;
+import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.transport.Address;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -16,6 +17,7 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
@@ -25,6 +27,9 @@ public final class WireServer implements AutoCloseable {
     /// Parsing and planning recurse once or more for each level of a nested expression.
     private static final long STACK_BYTES = 16 << 20;
 
+    /// For those who are logging in, cancelling or being told that the server is full.
+    private static final int SPARE_SOCKETS = 200;
+
     private final EventLoopGroup loops =
             new MultiThreadIoEventLoopGroup(
                     Math.max(1, Runtime.getRuntime().availableProcessors() / 4),
@@ -33,10 +38,16 @@ public final class WireServer implements AutoCloseable {
     private final ThreadFactory threads =
             Thread.ofPlatform().name("session-", 1).daemon().stackSize(STACK_BYTES).factory();
     private final CompletableFuture<Sessions> sessions = new CompletableFuture<>();
+    private final ClientAccess access;
+    private final ServerSettings settings;
+    private final Semaphore sockets;
     private final Channel listener;
 
-    /// @param address with port zero for any free port
-    public WireServer(Address address) throws IOException {
+    public WireServer(ClientAccess access, ServerSettings settings) throws IOException {
+        this.access = access;
+        this.settings = settings;
+        sockets = new Semaphore(settings.maxConnections() + SPARE_SOCKETS);
+        Address address = access.address();
         ChannelFuture bound =
                 new ServerBootstrap()
                         .group(loops)
@@ -50,14 +61,7 @@ public final class WireServer implements AutoCloseable {
                                 new ChannelInitializer<Channel>() {
                                     @Override
                                     protected void initChannel(Channel channel) {
-                                        Inbox inbox = new Inbox(channel);
-                                        channel.pipeline().addLast(inbox);
-                                        threads.newThread(
-                                                        new ClientConnection(
-                                                                inbox,
-                                                                new Outbox(channel),
-                                                                sessions))
-                                                .start();
+                                        accept(channel);
                                     }
                                 })
                         .bind(address.host(), address.port())
@@ -69,6 +73,29 @@ public final class WireServer implements AutoCloseable {
                     bound.cause());
         }
         listener = bound.channel();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a connection to close.
+    private void accept(Channel channel) {
+        if (!sockets.tryAcquire()) {
+            channel.close();
+            return;
+        }
+        channel.closeFuture().addListener(_ -> sockets.release());
+        Inbox inbox = new Inbox(channel);
+        channel.pipeline().addLast(new Encryption(access.tls()), inbox);
+        threads.newThread(
+                        new ClientConnection(
+                                channel, inbox, access, settings.loginTime(), sessions))
+                .start();
+    }
+
+    /// Where clients connect, given a name for this machine in case it listens on all its addresses.
+    public Address address(String ownHost) {
+        InetSocketAddress bound = (InetSocketAddress) listener.localAddress();
+        return new Address(
+                bound.getAddress().isAnyLocalAddress() ? ownHost : access.address().host(),
+                bound.getPort());
     }
 
     public int port() {

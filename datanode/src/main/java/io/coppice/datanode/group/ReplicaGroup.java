@@ -18,6 +18,7 @@ import io.coppice.datanode.shard.Changes;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.upkeep.Backlog;
 import io.coppice.datanode.upkeep.Upkeep;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -93,6 +94,10 @@ public final class ReplicaGroup implements Visit.Host, AutoCloseable {
 
     public Upkeep upkeep() {
         return upkeep;
+    }
+
+    public Backlog backlog() {
+        return Backlog.of(state, log.laggingEntries());
     }
 
     /// Commits a transaction that has joined no other group.

@@ -9,6 +9,7 @@ import io.coppice.catalog.model.Topology;
 import io.coppice.consensus.ConsensusServer;
 import io.coppice.consensus.Member;
 import io.coppice.consensus.Replica;
+import io.coppice.datanode.upkeep.Backlog;
 import io.coppice.transport.Address;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -93,6 +94,10 @@ public final class ReplicaGroups implements AutoCloseable {
     private GroupMachine machine(int group) {
         return machines.computeIfAbsent(
                 group, _ -> new GroupMachine(group, folder.resolve("group" + group)));
+    }
+
+    public List<Backlog> backlogs() {
+        return groups.values().stream().map(ReplicaGroup::backlog).toList();
     }
 
     /// @throws SqlError `NOT_LEADER` if this node has no replica of it, or none yet

@@ -119,7 +119,7 @@ class ProtocolTest {
     @Test
     void startupNegotiatesTheVersionAndChecksItsParameters() throws Exception {
         assertThat(startup((3 << 16) + 2, "user", "coppice", ""))
-                .startsWith("v R K")
+                .startsWith("v R K S(coppice.coordinators 127.0.0.1:" + database.port() + ")")
                 .contains("S(server_version 18.0)")
                 .endsWith("Z(I)");
         assertThat(startup(3 << 16, "user", "coppice", "options", "-c search_path=a\\ ,b", ""))

@@ -1,0 +1,87 @@
+package io.coppice.coordinator.wire;
+
+import io.coppice.coordinator.login.ScramExchange;
+import io.coppice.coordinator.login.ScramVerifier;
+import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.netty.channel.Channel;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// Decides whether a client is who it says.
+record Login(ClientAccess access, Channel channel, Supplier<Message> messages, Outbox outbox) {
+    private static final int ACCEPTED = 0;
+    private static final int MECHANISMS = 10;
+    private static final int CHALLENGE = 11;
+    private static final int CONCLUSION = 12;
+
+    /// @param stored the role's verifier, if there is such a role and it has a password
+    /// @throws SqlError 28000 or 28P01 if the client is refused
+    void check(String role, Optional<ScramVerifier> stored) {
+        if (access.tls() != null
+                && !Encryption.protects(channel)
+                && !((InetSocketAddress) channel.remoteAddress())
+                        .getAddress()
+                        .isLoopbackAddress()) {
+            throw SqlError.of(
+                            SqlState.INVALID_AUTHORIZATION_SPECIFICATION,
+                            "this server takes only TLS connections from other machines")
+                    .hint("Connect with sslmode=verify-full.");
+        }
+        ScramVerifier admin = access.adminPassword();
+        if (admin == null) {
+            stored.ifPresent(verifier -> exchange(role, verifier));
+        } else {
+            exchange(
+                    role,
+                    role.equals(KnownSettings.ROLE)
+                            ? admin
+                            : stored.orElseGet(() -> ScramVerifier.decoy(role)));
+        }
+        outbox.send('R', out -> out.writeInt(ACCEPTED));
+    }
+
+    private void exchange(String role, ScramVerifier verifier) {
+        ServerCertificate tls = Encryption.protects(channel) ? access.tls() : null;
+        ScramExchange exchange = new ScramExchange(verifier, tls == null ? null : tls.hash());
+        outbox.send(
+                'R',
+                out -> {
+                    out.writeInt(MECHANISMS);
+                    exchange.mechanisms().forEach(name -> Outbox.string(out, name));
+                    out.writeByte(0);
+                });
+        Message opening = response();
+        send(CHALLENGE, exchange.challenge(opening.string(), text(opening.value())));
+        send(
+                CONCLUSION,
+                exchange.conclude(text(response().body()))
+                        .orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                SqlState.INVALID_PASSWORD,
+                                                "password authentication failed for user \"%s\"",
+                                                role)));
+    }
+
+    private void send(int step, String text) {
+        outbox.send('R', out -> out.writeInt(step).writeCharSequence(text, StandardCharsets.UTF_8));
+    }
+
+    private Message response() {
+        outbox.flush();
+        Message message = messages.get();
+        if (message.type() != 'p') {
+            throw SqlError.of(SqlState.PROTOCOL_VIOLATION, "expected SASL response");
+        }
+        return message;
+    }
+
+    private static String text(byte @Nullable [] bytes) {
+        return bytes == null ? "" : new String(bytes, StandardCharsets.UTF_8);
+    }
+}
