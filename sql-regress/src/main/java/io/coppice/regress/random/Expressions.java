@@ -50,6 +50,14 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
                             : dice.chance(50)
                                     ? "(" + of(Kind.INTEGER, next) + ")::text"
                                     : "left(" + of(kind, next) + ", 1)";
+            case FLOAT ->
+                    dice.chance(50)
+                            ? binary(kind, dice.oneOf("+", "-"), next)
+                            : "(" + of(Kind.INTEGER, next) + ")::" + kind.type;
+            case DATE ->
+                    dice.chance(60)
+                            ? "(" + of(kind, next) + " + (" + of(Kind.INTEGER, next) + ")::int)"
+                            : "date_trunc('month', " + of(kind, next) + ")::date";
             case BOOLEAN -> condition(next);
         };
     }
@@ -59,96 +67,31 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
         return pick(own, kind);
     }
 
-    String aggregate(Kind kind) {
-        Expressions plain = new Expressions(dice, queries, own, List.of());
-        // An argument without a column of this level would make it an aggregate of another.
-        String argument =
-                (dice.chance(20) ? "DISTINCT " : "")
-                        + plain.column(kind)
-                        + (kind == Kind.INTEGER && dice.chance(25)
-                                ? " + " + plain.column(kind)
-                                : "");
-        String filter =
-                dice.chance(15)
-                        ? " FILTER (WHERE "
-                                + plain.column(Kind.INTEGER)
-                                + " "
-                                + dice.among(COMPARISONS)
-                                + " "
-                                + Kind.INTEGER.literal(dice, 0)
-                                + ")"
-                        : "";
-        return switch (kind) {
-            case INTEGER ->
-                    (dice.chance(30)
-                                    ? "count(*)"
-                                    : dice.oneOf("count", "sum", "min", "max")
-                                            + "("
-                                            + argument
-                                            + ")")
-                            + filter;
-            case DECIMAL -> dice.oneOf("sum", "min", "max", "avg") + "(" + argument + ")" + filter;
-            case TEXT -> dice.oneOf("min", "max") + "(" + argument + ")" + filter;
-            case BOOLEAN -> dice.oneOf("bool_and", "bool_or") + "(" + argument + ")" + filter;
-        };
+    Aggregates aggregates() {
+        return new Aggregates(dice, this);
     }
 
-    /// Its value depends only on the rows' values, never on the order of rows that tie.
-    String window(Kind kind) {
-        String partition = dice.chance(65) ? "PARTITION BY " + column(Kind.any(dice)) : "";
-        String order = " ORDER BY " + column(Kind.any(dice)) + direction();
-        String total = order + ", " + Term.list(own);
-        return switch (dice.below(kind == Kind.INTEGER ? 6 : 4)) {
-            case 0 ->
-                    withoutDistinct(kind)
-                            + " OVER ("
-                            + partition
-                            + (dice.chance(60)
-                                    ? order
-                                            + dice.oneOf(
-                                                    "",
-                                                    " GROUPS BETWEEN 1 PRECEDING AND 1 FOLLOWING",
-                                                    " RANGE UNBOUNDED PRECEDING EXCLUDE GROUP")
-                                    : "")
-                            + ")";
-            case 1 ->
-                    withoutDistinct(kind)
-                            + " OVER ("
-                            + partition
-                            + " ORDER BY "
-                            + column(Kind.INTEGER)
-                            + direction()
-                            + " RANGE BETWEEN "
-                            + dice.below(3)
-                            + " PRECEDING AND "
-                            + dice.below(3)
-                            + " FOLLOWING)";
-            case 2, 3 ->
-                    dice.oneOf("first_value", "last_value")
-                            + "("
-                            + column(kind)
-                            + ") OVER ("
-                            + partition
-                            + total
-                            + ")";
-            default -> dice.oneOf("rank()", "dense_rank()") + " OVER (" + partition + order + ")";
-        };
-    }
-
-    String direction() {
-        return dice.oneOf("", "", " DESC", " NULLS FIRST", " DESC NULLS LAST");
+    String comparison() {
+        return dice.among(COMPARISONS);
     }
 
     List<Term> visible() {
         return Stream.concat(own.stream(), outer.stream()).toList();
     }
 
-    private String withoutDistinct(Kind kind) {
-        return aggregate(kind).replace("DISTINCT ", "");
-    }
-
     private String integer(int depth) {
-        return switch (dice.below(6)) {
+        return switch (dice.below(8)) {
+            case 3 -> binary(Kind.DATE, "-", depth);
+            case 4 ->
+                    queries.mayNest()
+                            ? "cardinality(ARRAY"
+                                    + queries.nested(List.of(Kind.INTEGER), visible())
+                                    + ")"
+                            : "(CASE "
+                                    + column(Kind.INTEGER)
+                                    + " WHEN 1 THEN 2 WHEN "
+                                    + leaf(Kind.INTEGER)
+                                    + " THEN 0 END)";
             case 0 -> "(" + of(Kind.INTEGER, depth) + dice.oneOf(" % 3)", " / 2)", " * 2)");
             case 1 -> "length(" + of(Kind.TEXT, depth) + ")";
             case 2 -> "abs(" + of(Kind.INTEGER, depth) + ")";
@@ -172,18 +115,31 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
                                 + ", "
                                 + column(Kind.INTEGER)
                                 + ")"
-                                + dice.oneOf(" IN ", " NOT IN ")
+                                + dice.oneOf(
+                                        " IN ",
+                                        " NOT IN ",
+                                        " IN ",
+                                        " NOT IN ",
+                                        " < ANY ",
+                                        " <> ANY ")
                                 + queries.nested(List.of(kind, Kind.INTEGER), visible())
                                 + ")";
                 default ->
                         "("
                                 + of(kind, depth)
-                                + dice.oneOf(" IN ", " IN ", " NOT IN ", " < ANY ", " >= ALL ")
+                                + dice.oneOf(
+                                        " IN ",
+                                        " IN ",
+                                        " NOT IN ",
+                                        " < ANY ",
+                                        " >= ALL ",
+                                        " = ALL ",
+                                        " <> ANY ")
                                 + queries.nested(List.of(kind), visible())
                                 + ")";
             };
         }
-        return switch (dice.below(12)) {
+        return switch (dice.below(16)) {
             case 0, 1, 2 -> binary(Kind.BOOLEAN, dice.oneOf("AND", "OR"), Math.max(1, depth));
             case 3 ->
                     "("
@@ -203,18 +159,44 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
                     "("
                             + column(Kind.INTEGER)
                             + " "
-                            + dice.among(COMPARISONS)
+                            + comparison()
                             + " "
-                            + leaf(Kind.DECIMAL)
+                            + leaf(dice.chance(60) ? Kind.DECIMAL : Kind.FLOAT)
                             + ")";
-            default ->
+            case 9 ->
+                    "(("
+                            + column(kind)
+                            + ", "
+                            + column(Kind.INTEGER)
+                            + ") "
+                            + comparison()
+                            + " ("
+                            + leaf(kind)
+                            + ", "
+                            + leaf(Kind.INTEGER)
+                            + "))";
+            case 10 ->
                     "("
                             + column(kind)
+                            + dice.oneOf(" = ANY", " = ANY", " <> ALL", " > ALL")
+                            + " (ARRAY["
+                            + String.join(", ", dice.some(3, () -> leaf(kind)))
+                            + "]))";
+            case 11 ->
+                    "("
+                            + column(Kind.TEXT)
+                            + dice.oneOf(" LIKE ", " NOT LIKE ", " ILIKE ")
+                            + dice.oneOf("'a%')", "'%b')", "'_')", "'')");
+            case 12 ->
+                    "("
+                            + column(Kind.DATE)
                             + " "
-                            + dice.among(COMPARISONS)
+                            + comparison()
                             + " "
-                            + of(kind, depth)
-                            + ")";
+                            + leaf(Kind.DATE)
+                            + dice.oneOf(
+                                    "::timestamp)", "::timestamptz)", " + interval '12 hours')");
+            default -> "(" + column(kind) + " " + comparison() + " " + of(kind, depth) + ")";
         };
     }
 

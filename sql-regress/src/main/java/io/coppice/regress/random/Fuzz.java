@@ -162,7 +162,7 @@ public final class Fuzz implements Callable<Integer> {
         }
     }
 
-    private void compare(int number, Link postgres, Link coppice) {
+    private void compare(int number, Link postgres, Link coppice) throws SQLException {
         String sql = new QueryGenerator(new Dice(number)).statement();
         if (verbose) {
             out.println(sql + ";");
@@ -179,7 +179,18 @@ public final class Fuzz implements Callable<Integer> {
         }
     }
 
-    private static Outcome run(Link link, String sql) {
+    /// Whatever it changes is undone.
+    private static Outcome run(Link link, String sql) throws SQLException {
+        if (!sql.contains(" RETURNING ")) {
+            return read(link, sql);
+        }
+        link.execute("BEGIN");
+        Outcome outcome = read(link, sql);
+        link.execute("ROLLBACK");
+        return outcome;
+    }
+
+    private static Outcome read(Link link, String sql) {
         try (Statement statement = link.connection().createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             List<String> rows = new ArrayList<>();

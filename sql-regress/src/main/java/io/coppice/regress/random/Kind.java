@@ -8,7 +8,10 @@ enum Kind {
     /// Always with two decimals: of equal values, any may stand for a group, so they must print alike.
     DECIMAL("numeric(12,2)", "0.00", "1.00", "2.00", "2.50", "(-0.75)"),
     TEXT("text", "''", "'a'", "'ab'", "'b'", "'B'", "'é'"),
-    BOOLEAN("boolean", "true", "false");
+    BOOLEAN("boolean", "true", "false"),
+    /// Halves, whose sums are exact in any order.
+    FLOAT("float8", "0", "0.5", "1", "2", "(-1.5)", "'NaN'", "'Infinity'"),
+    DATE("date", "'2023-12-31'", "'2024-01-01'", "'2024-01-03'", "'2024-02-29'", "'2024-03-01'");
 
     final String type;
     private final String literals;
@@ -19,9 +22,14 @@ enum Kind {
     }
 
     String literal(Dice dice, int percentNull) {
-        return dice.chance(percentNull)
-                ? "NULL::" + type
-                : dice.oneOf(literals.split(";", -1)) + (this == TEXT ? "::text" : "");
+        if (dice.chance(percentNull)) {
+            return "NULL::" + type;
+        }
+        String literal = dice.oneOf(literals.split(";", -1));
+        return switch (this) {
+            case INTEGER, DECIMAL, BOOLEAN -> literal;
+            case TEXT, FLOAT, DATE -> literal + "::" + type;
+        };
     }
 
     /// Integers most often, as they are the usual keys.

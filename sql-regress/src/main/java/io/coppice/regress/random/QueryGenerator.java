@@ -3,6 +3,7 @@ package io.coppice.regress.random;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// Makes one query whose rows are fully determined: joins of every kind, correlation at any depth,
-/// grouping, windows, set operations and CTEs.
+/// grouping, windows, set operations, and CTEs that recur or change rows.
 final class QueryGenerator {
     private static final int MAX_SOURCES = 6;
 
@@ -32,9 +33,9 @@ final class QueryGenerator {
     /// Its rows are ordered by all their columns.
     String statement() {
         String with = "";
-        if (dice.chance(12)) {
+        if (dice.chance(20)) {
             List<Kind> kinds = kinds();
-            with = "WITH w AS " + dice.oneOf("", "MATERIALIZED ") + nested(kinds, List.of()) + " ";
+            with = commonTable(kinds) + " ";
             commonTables.put("w", kinds);
         }
         List<Kind> kinds = kinds();
@@ -44,6 +45,48 @@ final class QueryGenerator {
                 + (dice.chance(15) ? limit() : "");
     }
 
+    private String commonTable(List<Kind> kinds) {
+        return switch (dice.below(5)) {
+            case 0 -> {
+                String start = nested(kinds, List.of());
+                Source own = aliased("w", numbered(kinds));
+                Source table = table();
+                Expressions scope = new Expressions(dice, this, table.columns(), List.of());
+
+                yield "WITH RECURSIVE w AS (SELECT %s FROM %s seed UNION SELECT %s FROM %s JOIN %s ON %s)"
+                        .formatted(
+                                exactly(kinds, numbered(kinds).iterator()),
+                                start,
+                                exactly(
+                                        kinds,
+                                        kinds.stream()
+                                                .map(kind -> new Term(scope.column(kind), kind))
+                                                .iterator()),
+                                own.sql(),
+                                table.sql(),
+                                link(scope, own.columns()));
+            }
+            case 1 -> "WITH w AS (" + change(kinds) + ")";
+            default -> "WITH w AS " + dice.oneOf("", "MATERIALIZED ") + nested(kinds, List.of());
+        };
+    }
+
+    /// Both halves of a recursion must have the very same types.
+    private static String exactly(List<Kind> kinds, Iterator<Term> values) {
+        return items(kinds, kind -> values.next().sql() + "::" + kind.type);
+    }
+
+    private String change(List<Kind> kinds) {
+        Source target = table();
+        Expressions scope = new Expressions(dice, this, target.columns(), List.of());
+        return (dice.chance(40)
+                        ? "DELETE FROM " + target.sql()
+                        : "UPDATE " + target.sql() + " SET n = " + scope.of(Kind.INTEGER, 2))
+                + where(scope)
+                + " RETURNING "
+                + items(kinds, scope::column);
+    }
+
     boolean mayNest() {
         return sourcesLeft > 0;
     }
@@ -51,7 +94,9 @@ final class QueryGenerator {
     String nested(List<Kind> kinds, List<Term> outer) {
         return "("
                 + body(kinds, outer)
-                + (dice.chance(12) ? orderByAll(kinds.size()) + limit() : "")
+                + (dice.chance(12)
+                        ? orderByAll(kinds.size()) + limit()
+                        : dice.chance(3) ? orderByAll(1) + " FETCH FIRST 2 ROWS WITH TIES" : "")
                 + ")";
     }
 
@@ -63,7 +108,7 @@ final class QueryGenerator {
         Source from = from(outer);
         Expressions scope = new Expressions(dice, this, from.columns(), outer);
         return "(SELECT "
-                + typed(scope.aggregate(kind), kind)
+                + scope.aggregates().aggregate(kind)
                 + " FROM "
                 + from.sql()
                 + where(scope)
@@ -86,6 +131,9 @@ final class QueryGenerator {
         if (dice.chance(30)) {
             return grouped(kinds, scope, rest);
         }
+        if (dice.chance(5)) {
+            return distinctOn(kinds, scope, rest);
+        }
         boolean windows = dice.chance(15);
         return "SELECT "
                 + (dice.chance(12) ? "DISTINCT " : "")
@@ -93,38 +141,94 @@ final class QueryGenerator {
                         kinds,
                         kind ->
                                 windows && dice.chance(50)
-                                        ? typed(scope.window(kind), kind)
+                                        ? window(kind, scope)
                                         : scope.of(kind, dice.below(3)))
                 + rest;
     }
 
+    private String window(Kind kind, Expressions scope) {
+        boolean oneTable =
+                scope.own().size() == Tables.COLUMNS.size()
+                        && scope.own().getFirst().sql().endsWith(".id");
+        return oneTable && dice.chance(50)
+                ? scope.aggregates().windowByRow(kind, scope.own().getFirst().sql())
+                : scope.aggregates().window(kind);
+    }
+
+    private String distinctOn(List<Kind> kinds, Expressions scope, String rest) {
+        String key = dice.among(scope.own()).sql();
+        return "SELECT * FROM (SELECT DISTINCT ON (%s) %s%s ORDER BY %s, %s) firsts"
+                .formatted(key, items(kinds, scope::column), rest, key, Term.list(scope.own()));
+    }
+
     private String grouped(List<Kind> kinds, Expressions scope, String rest) {
-        List<Term> keys = dice.chance(25) ? List.of() : dice.some(2, () -> dice.among(scope.own()));
+        List<Term> keys =
+                dice.chance(25)
+                        ? List.of()
+                        : dice.some(
+                                2,
+                                () ->
+                                        dice.chance(85)
+                                                ? dice.among(scope.own())
+                                                : new Term(
+                                                        "(" + scope.column(Kind.INTEGER) + " % 2)",
+                                                        Kind.INTEGER));
+        List<Term> plainKeys = keys.stream().filter(key -> !key.sql().startsWith("(")).toList();
+        Expressions group = new Expressions(dice, this, plainKeys, scope.outer());
         String items =
                 items(
                         kinds,
                         kind ->
-                                keys.stream().anyMatch(key -> key.kind() == kind) && dice.chance(55)
-                                        ? scope.pick(keys, kind)
-                                        : typed(scope.aggregate(kind), kind));
-        String groupBy =
-                keys.isEmpty()
-                        ? ""
-                        : " GROUP BY "
-                                + (dice.chance(15)
-                                        ? dice.oneOf("ROLLUP", "CUBE")
-                                                + " ("
-                                                + Term.list(keys)
-                                                + ")"
-                                        : Term.list(keys));
+                                switch (dice.below(12)) {
+                                    case 0 -> group.of(kind, 2);
+                                    case 1 ->
+                                            kind == Kind.INTEGER && !keys.isEmpty()
+                                                    ? "grouping(" + Term.list(keys) + ")"
+                                                    : "first_value("
+                                                            + scope.aggregates().aggregate(kind)
+                                                            + ") OVER ("
+                                                            + (keys.isEmpty()
+                                                                    ? ""
+                                                                    : "ORDER BY "
+                                                                            + Term.list(keys)
+                                                                            + ", grouping("
+                                                                            + Term.list(keys)
+                                                                            + ")")
+                                                            + ")";
+                                    default ->
+                                            keys.stream().anyMatch(key -> key.kind() == kind)
+                                                            && dice.chance(55)
+                                                    ? scope.pick(keys, kind)
+                                                    : scope.aggregates().aggregate(kind);
+                                });
         String having =
                 dice.chance(25)
                         ? " HAVING "
-                                + scope.aggregate(Kind.INTEGER)
-                                + dice.oneOf(" > ", " <= ", " = ")
-                                + scope.pick(dice.chance(50) ? keys : scope.outer(), Kind.INTEGER)
+                                + (dice.chance(25)
+                                        ? group.of(Kind.BOOLEAN, 2)
+                                        : scope.aggregates().aggregate(Kind.INTEGER)
+                                                + dice.oneOf(" > ", " <= ", " = ")
+                                                + scope.pick(
+                                                        dice.chance(50) ? keys : scope.outer(),
+                                                        Kind.INTEGER))
                         : "";
-        return "SELECT " + items + rest + groupBy + having;
+        return "SELECT " + items + rest + groupBy(keys) + having;
+    }
+
+    private String groupBy(List<Term> keys) {
+        String list = Term.list(keys);
+        return keys.isEmpty()
+                ? ""
+                : " GROUP BY "
+                        + (dice.chance(80)
+                                ? list
+                                : dice.oneOf(
+                                                "ROLLUP (%s)",
+                                                "CUBE (%s)",
+                                                "GROUPING SETS ((%s), (), "
+                                                        + keys.getFirst().sql()
+                                                        + ")")
+                                        .replace("%s", list));
     }
 
     private String where(Expressions scope) {
@@ -156,7 +260,12 @@ final class QueryGenerator {
     private Source join(Source left, List<Term> outer) {
         String kind = dice.oneOf("", "", "", " LEFT", " LEFT", " RIGHT", " FULL");
         boolean lateral = (kind.isEmpty() || kind.equals(" LEFT")) && dice.chance(20);
-        Source right = lateral ? derived(concat(left.columns(), outer)) : source(outer);
+        Source right =
+                lateral
+                        ? lateral(concat(left.columns(), outer))
+                        : mayNest() && dice.chance(10)
+                                ? parenthesized(join(source(outer), outer))
+                                : source(outer);
         List<Term> columns = concat(left.columns(), right.columns());
         Expressions scope = new Expressions(dice, this, right.columns(), outer);
         // PostgreSQL runs a FULL JOIN only on an equality.
@@ -190,7 +299,49 @@ final class QueryGenerator {
         if (!commonTables.isEmpty() && dice.chance(50)) {
             return aliased("w", numbered(requireNonNull(commonTables.get("w"))));
         }
+        return dice.chance(4) ? values(outer) : table();
+    }
+
+    private Source table() {
         return aliased(dice.among(Tables.NAMES), Tables.COLUMNS);
+    }
+
+    private static Source parenthesized(Source join) {
+        return new Source("(" + join.sql() + ")", join.columns());
+    }
+
+    private Source values(List<Term> outer) {
+        List<Kind> kinds = kinds();
+        Expressions scope = new Expressions(dice, this, List.of(), outer);
+        List<String> rows =
+                dice.some(
+                        3,
+                        () ->
+                                kinds.stream()
+                                        .map(kind -> scope.of(kind, 0))
+                                        .collect(Collectors.joining(", ", "(", ")")));
+        return renamed("(VALUES " + String.join(", ", rows) + ")", kinds);
+    }
+
+    private Source lateral(List<Term> visible) {
+        if (dice.chance(75)) {
+            return derived(visible);
+        }
+        Expressions scope = new Expressions(dice, this, visible, List.of());
+        String call =
+                dice.chance(50)
+                        ? "generate_series(1, least(" + scope.column(Kind.INTEGER) + ", 3))"
+                        : "unnest(ARRAY["
+                                + scope.column(Kind.INTEGER)
+                                + ", "
+                                + scope.column(Kind.INTEGER)
+                                + "])";
+        return renamed(call + " WITH ORDINALITY", List.of(Kind.INTEGER, Kind.INTEGER));
+    }
+
+    private Source renamed(String relation, List<Kind> kinds) {
+        Source source = aliased(relation, numbered(kinds));
+        return new Source(source.sql() + " (" + Term.list(numbered(kinds)) + ")", source.columns());
     }
 
     private Source derived(List<Term> outer) {
@@ -219,13 +370,6 @@ final class QueryGenerator {
 
     private String limit() {
         return " LIMIT " + dice.below(6) + (dice.chance(30) ? " OFFSET " + dice.below(3) : "");
-    }
-
-    /// Sums widen and averages gain decimals, so they are brought back to their kind.
-    private static String typed(String aggregate, Kind kind) {
-        return aggregate.startsWith("sum") || aggregate.startsWith("avg")
-                ? "(" + aggregate + ")::" + kind.type
-                : aggregate;
     }
 
     private static String items(List<Kind> kinds, Function<Kind, String> item) {

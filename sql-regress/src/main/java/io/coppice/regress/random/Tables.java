@@ -14,72 +14,175 @@ final class Tables {
                     new Term("n", Kind.INTEGER),
                     new Term("d", Kind.DECIMAL),
                     new Term("s", Kind.TEXT),
-                    new Term("b", Kind.BOOLEAN));
-
+                    new Term("b", Kind.BOOLEAN),
+                    new Term("f", Kind.FLOAT),
+                    new Term("t", Kind.DATE));
     private static final int MAX_ROWS = 14;
 
     /// @param everywhere false for a statement that only chooses how Coppice stores the rows
     record Step(String sql, boolean everywhere) {}
 
-    private Tables() {}
+    private final Dice dice;
+    private final List<Step> steps = new ArrayList<>();
+
+    private Tables(Dice dice) {
+        this.dice = dice;
+    }
 
     static List<Step> steps(Dice dice) {
-        List<Step> steps = new ArrayList<>();
+        Tables tables = new Tables(dice);
         for (String table : NAMES) {
-            steps.add(new Step("DROP TABLE IF EXISTS " + table, true));
-            steps.add(
-                    new Step(
-                            "CREATE TABLE "
-                                    + table
-                                    + " (id int NOT NULL, k "
-                                    + dice.oneOf("int", "bigint")
-                                    + ", n int, d numeric(12,2), s text, b boolean)",
-                            true));
-            String key = dice.oneOf("id", "id", "id", "k", "k", "s", "reference", "none");
-            if (!key.equals("none")) {
-                steps.add(
-                        new Step(
-                                key.equals("reference")
-                                        ? "SELECT create_reference_table('" + table + "')"
-                                        : "SELECT create_distributed_table('"
-                                                + table
-                                                + "', '"
-                                                + key
-                                                + "'"
-                                                + (dice.chance(20) ? ", shard_count => 3)" : ")"),
-                                false));
-            }
-            if (dice.chance(30)) {
-                steps.add(
-                        new Step(
-                                "CREATE INDEX ON "
-                                        + table
-                                        + dice.oneOf(
-                                                " (n)", " (k, n)", " (s DESC)", " USING bloom (n)"),
-                                false));
-            }
-            int count = dice.chance(7) ? 0 : 4 + dice.below(MAX_ROWS - 3);
-            int flushedAt = dice.below(2 * MAX_ROWS);
-            for (int id = 0; id < count; id++) {
-                String values =
-                        COLUMNS.stream()
-                                .skip(1)
-                                .map(
-                                        column ->
-                                                column.kind()
-                                                        .literal(
-                                                                dice,
-                                                                column.sql().equals(key) ? 0 : 25))
-                                .collect(Collectors.joining(", "));
-                steps.add(
-                        new Step(
-                                "INSERT INTO " + table + " VALUES (" + id + ", " + values + ")",
-                                true));
-                if (id == Math.min(flushedAt, count - 1) && flushedAt < MAX_ROWS) {
-                    steps.add(new Step("VACUUM ANALYZE " + table, false));
-                }
+            boolean partitioned = tables.create(table);
+            tables.fill(table, tables.distribute(table, partitioned));
+        }
+        return tables.steps;
+    }
+
+    /// Returns whether it is partitioned.
+    private boolean create(String table) {
+        run("DROP TABLE IF EXISTS " + table);
+        String create =
+                "CREATE TABLE %s (id int NOT NULL, k %s, n int, d numeric(12,2), s %s, b boolean, f float8, t date)"
+                        .formatted(
+                                table,
+                                dice.oneOf("int", "bigint", "smallint"),
+                                dice.oneOf("text", "text", "varchar(8)"));
+        switch (dice.below(8)) {
+            case 0 ->
+                    partition(
+                            table,
+                            create + " PARTITION BY RANGE (n)",
+                            "FROM (MINVALUE) TO (1)",
+                            "FROM (1) TO (3)",
+                            "FROM (4) TO (7)");
+            case 1 ->
+                    partition(
+                            table,
+                            create + " PARTITION BY LIST (s)",
+                            "IN ('a', 'ab')",
+                            "IN ('', NULL)");
+            case 2 ->
+                    partition(
+                            table,
+                            create + " PARTITION BY RANGE (t, k)",
+                            "FROM ('2024-01-01', 2) TO ('2024-01-03', 3)",
+                            "FROM ('2024-02-29', MINVALUE) TO (MAXVALUE, MAXVALUE)");
+            default -> {
+                run(create);
+                layOut(table);
+                return false;
             }
         }
-        return steps;
+        return true;
+    }
+
+    private void partition(String table, String create, String... bounds) {
+        run(create);
+        for (int i = 0; i < bounds.length; i++) {
+            run(
+                    "CREATE TABLE %s_%d PARTITION OF %s FOR VALUES %s"
+                            .formatted(table, i, table, bounds[i]));
+        }
+        run("CREATE TABLE %s_rest PARTITION OF %s DEFAULT".formatted(table, table));
+    }
+
+    private void layOut(String table) {
+        if (dice.chance(35)) {
+            store(
+                    "CREATE INDEX ON "
+                            + table
+                            + dice.oneOf(
+                                    " (n)",
+                                    " (k, n)",
+                                    " (s DESC)",
+                                    " (f)",
+                                    " (t, d)",
+                                    " (n) WHERE b",
+                                    " USING bloom (n)"));
+        }
+        if (dice.chance(15)) {
+            store(
+                    "ALTER TABLE "
+                            + table
+                            + " SET (sort_by = '"
+                            + dice.oneOf("n", "s, d", "f")
+                            + "')");
+        }
+        if (dice.chance(15)) {
+            store(
+                    "CREATE PROJECTION %s_by_n ON %s (id, k, n, s) ORDER BY (n)"
+                            .formatted(table, table));
+        }
+    }
+
+    /// Returns the distribution column, or a word that is no column's name.
+    private String distribute(String table, boolean partitioned) {
+        String key =
+                dice.oneOf(
+                        "id",
+                        "id",
+                        "id",
+                        "k",
+                        "k",
+                        "k",
+                        "s",
+                        "d",
+                        "t",
+                        "reference",
+                        "reference",
+                        "none");
+        if (key.equals("reference") && !partitioned) {
+            store("SELECT create_reference_table('" + table + "')");
+        } else if (!key.equals("none") && !key.equals("reference")) {
+            String hash =
+                    key.equals("id") || key.equals("k")
+                            ? dice.oneOf("murmur", "modulo", "hashcode", "bytearray")
+                            : "default";
+            store(
+                    "SELECT create_distributed_table('%s', '%s'%s)"
+                            .formatted(
+                                    table,
+                                    key,
+                                    dice.oneOf(
+                                            "",
+                                            "",
+                                            "",
+                                            ", shard_count => 3",
+                                            ", hash_function => '" + hash + "'")));
+        }
+        return key;
+    }
+
+    private void fill(String table, String key) {
+        int count = dice.chance(7) ? 0 : 4 + dice.below(MAX_ROWS - 3);
+        int flushedAt = dice.below(2 * MAX_ROWS);
+        for (int id = 0; id < count; id++) {
+            String values =
+                    COLUMNS.stream()
+                            .skip(1)
+                            .map(
+                                    column ->
+                                            column.kind()
+                                                    .literal(
+                                                            dice,
+                                                            column.sql().equals(key) ? 0 : 25))
+                            .collect(Collectors.joining(", "));
+            run("INSERT INTO " + table + " VALUES (" + id + ", " + values + ")");
+            if (id == Math.min(flushedAt, count - 1) && flushedAt < MAX_ROWS) {
+                store("VACUUM ANALYZE " + table);
+            }
+        }
+        if (dice.chance(30)) {
+            run("DELETE FROM " + table + " WHERE id = " + dice.below(MAX_ROWS));
+            run("UPDATE " + table + " SET n = n + 1 WHERE id % 4 = " + dice.below(4));
+        }
+    }
+
+    private void run(String sql) {
+        steps.add(new Step(sql, true));
+    }
+
+    private void store(String sql) {
+        steps.add(new Step(sql, false));
     }
 }
