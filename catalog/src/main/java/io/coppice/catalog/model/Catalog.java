@@ -28,6 +28,7 @@ public final class Catalog {
     private final long version;
     private final NavigableMap<Long, Entry> entries;
     private final Map<String, Database> databases = new HashMap<>();
+    private final Map<String, Role> roles = new HashMap<>();
     private final Map<Name, Schema> schemas = new HashMap<>();
     private final Map<Name, Relation> relationsByName = new HashMap<>();
     private final Map<Long, Relation> relationsByOid = new HashMap<>();
@@ -67,7 +68,8 @@ public final class Catalog {
                     noteClash(
                             types.put(new Name(type.schema(), type.type().name()), type),
                             type.type().name());
-            case Comments _ -> {}
+            case Role role -> noteClash(roles.put(role.name(), role), role.name());
+            case Comments _, Access _ -> {}
         }
     }
 
@@ -116,6 +118,39 @@ public final class Catalog {
 
     public Optional<Database> findDatabase(String name) {
         return Optional.ofNullable(databases.get(name));
+    }
+
+    public Optional<Role> findRole(String name) {
+        return Optional.ofNullable(roles.get(name));
+    }
+
+    public Optional<Role> findRole(long oid) {
+        return entries.get(oid) instanceof Role role ? Optional.of(role) : Optional.empty();
+    }
+
+    public Role role(long oid) {
+        return findRole(oid).orElseThrow();
+    }
+
+    /// The owner and the grants of an object. Those of an index are its table's.
+    public Access access(long object) {
+        long subject = relationsByOid.get(object) instanceof Index index ? index.table() : object;
+        return entries.get(Access.oidFor(subject)) instanceof Access access
+                ? access
+                : new Access(subject, Role.BOOTSTRAP, null);
+    }
+
+    /// An object as messages name it: `table orders`.
+    public String describe(long oid) {
+        Relation relation = relationsByOid.get(oid);
+        return relation != null
+                ? relation.noun() + " " + relation.name()
+                : switch (entries.get(oid)) {
+                    case Database database -> "database " + database.name();
+                    case Schema schema -> "schema " + schema.name();
+                    case UserType type -> "type " + type.type().name();
+                    case null, default -> "object " + oid;
+                };
     }
 
     public Optional<Schema> findSchema(long database, String name) {

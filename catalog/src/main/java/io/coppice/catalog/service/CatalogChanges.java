@@ -1,11 +1,13 @@
 package io.coppice.catalog.service;
 
 import io.coppice.catalog.client.CatalogMessages.Change;
+import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
@@ -79,6 +81,8 @@ final class CatalogChanges {
     private static Stream<Long> needs(Entry entry) {
         return switch (entry) {
             case Database _, Comments _ -> Stream.empty();
+            case Role role -> role.memberOf().stream().map(Role.Membership::role);
+            case Access access -> Stream.concat(Stream.of(access.subject()), access.roles());
             case Schema schema -> Stream.of(schema.database());
             case Sequence sequence -> Stream.of(sequence.schema());
             case UserType type -> Stream.of(type.schema());

@@ -7,9 +7,11 @@ import io.coppice.catalog.commit.Ballot;
 import io.coppice.catalog.commit.Decision;
 import io.coppice.catalog.commit.Outcome;
 import io.coppice.catalog.commit.TransactionId;
+import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
@@ -33,6 +35,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The catalog's replicated state. It is small, so it lives in memory and a snapshot is one file.
@@ -73,9 +76,17 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     private volatile Catalog catalog =
             new Catalog(
                     1,
-                    List.of(
-                            new Database(DEFAULT_DATABASE_OID, Database.DEFAULT_NAME),
-                            new Schema(PUBLIC_SCHEMA_OID, DEFAULT_DATABASE_OID, Schema.PUBLIC)));
+                    Stream.concat(
+                                    Role.predefined().stream(),
+                                    Stream.of(
+                                            new Database(
+                                                    DEFAULT_DATABASE_OID, Database.DEFAULT_NAME),
+                                            new Schema(
+                                                    PUBLIC_SCHEMA_OID,
+                                                    DEFAULT_DATABASE_OID,
+                                                    Schema.PUBLIC),
+                                            Access.ofPublicSchema(PUBLIC_SCHEMA_OID)))
+                            .toList());
     private long appliedIndex = -1;
 
     Catalog catalog() {

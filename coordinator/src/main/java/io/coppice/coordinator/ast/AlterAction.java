@@ -40,5 +40,5 @@ public sealed interface AlterAction {
 
     record DetachPartition(QualifiedName partition) implements AlterAction {}
 
-    record SetOwner(String role) implements AlterAction {}
+    record SetOwner(RoleName role) implements AlterAction {}
 }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Ddl extends Statement {
     record CreateDatabase(String name, List<Option> options) implements Ddl {}
 
-    record CreateSchema(String name, boolean ifNotExists) implements Ddl {}
+    record CreateSchema(String name, boolean ifNotExists, @Nullable RoleName owner)
+            implements Ddl {}
 
     /// Constraints written on a column are in `constraints` too, naming that column.
     record CreateTable(

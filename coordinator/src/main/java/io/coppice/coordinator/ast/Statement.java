@@ -1,4 +1,5 @@
 package io.coppice.coordinator.ast;
 
 /// One SQL statement, sorted by who carries it out.
-public sealed interface Statement permits Plannable, Ddl, TransactionControl, Utility {}
+public sealed interface Statement
+        permits Plannable, Ddl, AccessControl, TransactionControl, Utility {}

@@ -101,7 +101,8 @@ public final class Binder {
                         columns,
                         binding.parameterTypes(),
                         binding.relationsNamed(),
-                        binding.writes()),
+                        binding.writes(),
+                        binding.needs()),
                 !binding.readsClock());
     }
 
@@ -147,7 +148,7 @@ public final class Binder {
     }
 
     public static SqlType resolveType(TypeName name, PlanningContext context) {
-        return new Namespace(context, context.catalog(), context.searchPath()).type(name);
+        return new Namespace(context, context.catalog(), context.searchPath(), _ -> {}).type(name);
     }
 
     /// A numeric literal, in the narrowest of integer, bigint and numeric that holds it.

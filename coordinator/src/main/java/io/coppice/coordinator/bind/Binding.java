@@ -1,6 +1,9 @@
 package io.coppice.coordinator.bind;
 
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.View;
+import io.coppice.coordinator.access.Need;
 import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
@@ -15,8 +18,10 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,9 +44,12 @@ final class Binding {
     private final Map<Long, Set<Integer>> relationsNamed = new LinkedHashMap<>();
     private final IdentityHashMap<RexNode, Integer> positions = new IdentityHashMap<>();
     private final List<RowShape> rowShapes = new ArrayList<>();
+    private final Set<Need> needs = new LinkedHashSet<>();
+    private final Set<Long> targets = new HashSet<>();
     private Namespace names;
     private int depth;
     private int viewDepth;
+    private @Nullable Long innermostView;
     private int recursions;
     private boolean writes;
     private boolean readsClock;
@@ -52,7 +60,8 @@ final class Binding {
     Binding(PlanningContext context, List<SqlType> parameterTypes) {
         this.context = context;
         this.parameterTypes = new ArrayList<>(parameterTypes);
-        this.names = new Namespace(context, context.catalog(), context.searchPath());
+        this.names =
+                new Namespace(context, context.catalog(), context.searchPath(), this::noteLookup);
     }
 
     /// Binds one level further down. A chain such as `a + b + c` is as deep as it is long.
@@ -85,13 +94,18 @@ final class Binding {
                     view.name());
         }
         Namespace outside = names;
-        names = new Namespace(context, context.catalog().asSeenBy(view), view.searchPath());
+        Long outerView = innermostView;
+        names =
+                new Namespace(
+                        context, context.catalog().asSeenBy(view), view.searchPath(), _ -> {});
+        innermostView = view.oid();
         viewDepth++;
         try {
             return bind.get();
         } finally {
             viewDepth--;
             names = outside;
+            innermostView = outerView;
         }
     }
 
@@ -134,7 +148,33 @@ final class Binding {
         }
     }
 
+    /// Inside a view it is the view's owner who needs the privilege.
+    void need(long object, Privilege privilege) {
+        needs.add(new Need(object, privilege, innermostView));
+    }
+
+    /// A table that is written takes SELECT only if the statement reads one of its columns.
+    void noteTarget(long table) {
+        targets.add(table);
+    }
+
+    /// A session may always use its own temporary schema, which is the first of its path.
+    void noteLookup(Schema schema) {
+        if (viewDepth == 0
+                && !(schema.isTemporary()
+                        && context.searchPath().getFirst().equals(schema.name()))) {
+            need(schema.oid(), Privilege.USAGE);
+        }
+    }
+
+    Set<Need> needs() {
+        return needs;
+    }
+
     void noteUse(Field field) {
+        if (targets.contains(field.tableOid())) {
+            need(field.tableOid(), Privilege.SELECT);
+        }
         Set<Integer> used = relationsNamed.get(field.tableOid());
         if (viewDepth == 0 && used != null) {
             used.add(field.columnId());

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.bind;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rex;
@@ -85,7 +86,14 @@ final class Coercions {
             binding.noteClockRead();
         }
         try {
-            return read(type, text, binding.context.environment());
+            Object value = read(type, text, binding.context.environment());
+            if (type.kind() == TypeKind.REGCLASS
+                    && value instanceof Long oid
+                    && !Long.toString(oid).equals(text.toString())) {
+                Catalog catalog = binding.context.catalog();
+                catalog.findRelation(oid).map(catalog::schemaOf).ifPresent(binding::noteLookup);
+            }
+            return value;
         } catch (SqlError error) {
             throw error.at(position);
         }

@@ -2,6 +2,7 @@ package io.coppice.coordinator.bind;
 
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.algebra.EngineExpressions;
@@ -91,6 +92,7 @@ record ConflictBinder(
                         SqlState.WRONG_OBJECT_TYPE,
                         "constraint in ON CONFLICT clause has no associated index");
             }
+            statement.binding().need(table.oid(), Privilege.SELECT);
             return List.of(table.index(key.index()));
         }
         if (clause.keys().isEmpty()) {

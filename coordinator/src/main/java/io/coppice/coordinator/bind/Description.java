@@ -1,5 +1,6 @@
 package io.coppice.coordinator.bind;
 
+import io.coppice.coordinator.access.Need;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
 import java.util.Map;
@@ -11,13 +12,15 @@ import java.util.Set;
 /// @param parameterTypes as declared or inferred
 /// @param relationsNamed the oids of the tables and views that its own text names, each with the ids of the columns it uses
 /// @param writes whether it changes or locks rows anywhere, in a WITH clause too
+/// @param needs the privileges that each execution must check
 public record Description(
         Command command,
         boolean returnsRows,
         List<ResultColumn> columns,
         List<SqlType> parameterTypes,
         Map<Long, Set<Integer>> relationsNamed,
-        boolean writes) {
+        boolean writes,
+        Set<Need> needs) {
     public enum Command {
         SELECT,
         INSERT,

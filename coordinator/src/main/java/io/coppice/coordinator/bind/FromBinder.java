@@ -1,6 +1,7 @@
 package io.coppice.coordinator.bind;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
@@ -115,7 +116,10 @@ record FromBinder(Binding binding) {
                     outside);
         }
         return switch (binding.names().relation(item.name())) {
-            case Namespace.Stored(Table table) -> table(table, item, outside);
+            case Namespace.Stored(Table table) -> {
+                binding.need(table.oid(), Privilege.SELECT);
+                yield table(table, item, outside);
+            }
             case Namespace.Stored(View view) ->
                     derived(view(view), name, item.alias(), RangeVariable.Derived.QUERY, outside);
             case Namespace.Stored(Sequence _) ->
@@ -191,6 +195,7 @@ record FromBinder(Binding binding) {
 
     private BoundQuery view(View seen) {
         binding.noteRelation(seen.oid());
+        binding.need(seen.oid(), Privilege.SELECT);
         View view = (View) binding.context.catalog().find(seen.oid()).orElseThrow();
         BoundQuery query =
                 binding.inside(

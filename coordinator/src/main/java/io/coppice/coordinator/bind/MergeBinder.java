@@ -1,6 +1,7 @@
 package io.coppice.coordinator.bind;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.coordinator.algebra.JoinRel;
 import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
@@ -196,7 +197,10 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                                     Field.values(target.range("", Rels.width(rows)).columns()),
                                     others));
             case Plannable.MergeAction.DeleteRow _ -> target.delete(rows, existing);
-            case Plannable.MergeAction.DoNothing _ -> Rels.emptyLike(rows);
+            case Plannable.MergeAction.DoNothing _ -> {
+                statement.binding().need(target.table().oid(), Privilege.SELECT);
+                yield Rels.emptyLike(rows);
+            }
         };
     }
 

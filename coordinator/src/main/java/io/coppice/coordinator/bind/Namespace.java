@@ -14,10 +14,17 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeNames;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /// Finds relations and types by name.
-record Namespace(PlanningContext context, Catalog catalog, List<String> searchPath) {
+///
+/// @param lookups is told of the schema of each stored object that is found
+record Namespace(
+        PlanningContext context,
+        Catalog catalog,
+        List<String> searchPath,
+        Consumer<Schema> lookups) {
     private static final String SYSTEM_SCHEMA = "pg_catalog";
     private static final Pattern MISSING_TYPE =
             Pattern.compile(
@@ -45,6 +52,9 @@ record Namespace(PlanningContext context, Catalog catalog, List<String> searchPa
                                                             name.name())
                                                     .map(Stored::new));
             if (found.isPresent()) {
+                if (found.get() instanceof Stored(var relation)) {
+                    lookups.accept(catalog.schemaOf(relation));
+                }
                 return found.get();
             }
         }
@@ -108,7 +118,11 @@ record Namespace(PlanningContext context, Catalog catalog, List<String> searchPa
                 ? TypeNames.byName(name)
                 : catalog.findSchema(context.database(), schema)
                         .flatMap(found -> catalog.findType(found.oid(), name))
-                        .map(type -> SqlType.of(type.type()));
+                        .map(
+                                type -> {
+                                    lookups.accept(catalog.schema(type.schema()));
+                                    return SqlType.of(type.type());
+                                });
     }
 
     private List<String> schemasFor(QualifiedName name) {

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.bind;
 
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.algebra.EngineExpressions;
 import io.coppice.coordinator.algebra.RexTrees;
@@ -42,8 +43,9 @@ final class RowLocking {
                 if (!named && !clause.tables().isEmpty()) {
                     continue;
                 }
-                if (range.origin() instanceof RangeVariable.StoredRows) {
+                if (range.origin() instanceof RangeVariable.StoredRows rows) {
                     binding.noteWrite();
+                    binding.need(rows.table().oid(), Privilege.UPDATE);
                     locks.add(new Lock(StoredRow.of(range, columns), clause));
                 } else if (named || range.origin() == RangeVariable.Derived.QUERY) {
                     throw SqlError.unsupported(

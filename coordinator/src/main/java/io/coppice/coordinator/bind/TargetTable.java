@@ -2,6 +2,7 @@ package io.coppice.coordinator.bind;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.algebra.CheckRel;
 import io.coppice.coordinator.algebra.EngineExpressions;
@@ -124,6 +125,7 @@ record TargetTable(Binding binding, Table table) {
     /// The values that SET gives, by column id.
     Map<Integer, RexNode> assignments(
             List<Plannable.Assignment> assignments, ExpressionBinder expressions) {
+        binding.need(table.oid(), Privilege.UPDATE);
         Map<Integer, RexNode> values = new LinkedHashMap<>();
         for (Plannable.Assignment assignment : assignments) {
             List<Optional<RexNode>> sources = sources(assignment, expressions);
@@ -257,6 +259,7 @@ record TargetTable(Binding binding, Table table) {
             RelNode rows,
             List<RexNode> expressions,
             Function<List<Expr>, WriteAction.@Nullable OnConflict> onConflict) {
+        binding.need(table.oid(), Privilege.INSERT);
         List<Integer> all = Lists.range(0, table.columns().size());
         return new WriteRel(
                 checked(rows, all, table.columnIds()),
@@ -293,6 +296,7 @@ record TargetTable(Binding binding, Table table) {
 
     /// Gives the input's columns.
     RelNode delete(RelNode input, RangeVariable target) {
+        binding.need(table.oid(), Privilege.DELETE);
         List<RexNode> columns = Rels.columns(input);
         StoredRow row = StoredRow.of(target, columns);
         return Rels.trim(

@@ -33,6 +33,7 @@ record WriteBinder(Binding binding, Scope outside) {
     private TargetTable target(FromItem.Table item) {
         Table table = binding.names().target(item.name());
         binding.noteRelation(table.oid());
+        binding.noteTarget(table.oid());
         binding.noteWrite();
         return new TargetTable(binding, table);
     }
@@ -168,6 +169,7 @@ record WriteBinder(Binding binding, Scope outside) {
     /// Inserts rows that the session supplies.
     RelNode copy(String source, Table table, List<Column> columns, @Nullable Expression where) {
         binding.noteWrite();
+        binding.noteLookup(binding.context.catalog().schemaOf(table));
         TargetTable target = new TargetTable(binding, table);
         RelNode given = new SessionRel(binding.cluster, source, Lists.map(columns, Column::type));
         RelNode rows = Rels.project(given, target.complete(columns, Rels.columns(given)));

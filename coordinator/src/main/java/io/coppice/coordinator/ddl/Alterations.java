@@ -1,14 +1,13 @@
 package io.coppice.coordinator.ddl;
 
+import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Relation;
 import io.coppice.coordinator.ast.AlterAction;
 import io.coppice.coordinator.ast.ConstraintSpec;
 import io.coppice.coordinator.ast.Ddl;
 import io.coppice.coordinator.txn.TableLock;
-import io.coppice.engine.error.SqlError;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /// ALTER TABLE.
 record Alterations(Workbench bench) {
@@ -19,7 +18,9 @@ record Alterations(Workbench bench) {
             return;
         }
         if (statement.actions().stream().allMatch(AlterAction.SetOwner.class::isInstance)) {
-            statement.actions().forEach(action -> apply(found.get().oid(), action));
+            if (found.get() instanceof Entry owned) {
+                statement.actions().forEach(action -> apply(owned.oid(), action));
+            }
             return;
         }
         long oid = Workbench.asTable(found.get()).oid();
@@ -76,14 +77,8 @@ record Alterations(Workbench bench) {
                             .detach(
                                     table,
                                     bench.lockedTable(partition, TableLock.ACCESS_EXCLUSIVE));
-            case AlterAction.SetOwner(var role) -> requireCurrentUser(role);
-        }
-    }
-
-    private void requireCurrentUser(String role) {
-        if (!Set.of("current_user", "session_user", "current_role").contains(role)
-                && !role.equals(bench.planning().environment().user())) {
-            throw SqlError.unsupported("giving an object to another role");
+            case AlterAction.SetOwner(var role) ->
+                    new Owners(bench).give(bench.catalog().find(table).orElseThrow(), role);
         }
     }
 }

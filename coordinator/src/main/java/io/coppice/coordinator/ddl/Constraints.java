@@ -3,6 +3,7 @@ package io.coppice.coordinator.ddl;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ast.ConstraintSpec;
@@ -140,6 +141,7 @@ record Constraints(Workbench bench) {
 
     private Constraint foreignKey(Table table, ConstraintSpec.References spec, Rows rows) {
         String missing = "column \"%s\" referenced in foreign key constraint does not exist";
+        bench.rights().require(bench.table(spec.table()).oid(), Privilege.REFERENCES);
         Table parent = bench.lockedTable(spec.table(), TableLock.SHARE_ROW_EXCLUSIVE);
         if (parent.partitioning() != null) {
             throw SqlError.unsupported("a foreign key to a partitioned table");

@@ -1,9 +1,13 @@
 package io.coppice.coordinator.ddl;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
+import io.coppice.coordinator.access.Rights;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.ast.AccessControl;
 import io.coppice.coordinator.ast.Ddl;
 import io.coppice.coordinator.ast.Utility;
 import io.coppice.coordinator.txn.StatementScope;
@@ -24,6 +28,9 @@ public final class DdlRunner {
 
     /// Returns the command tag.
     public String run(Ddl statement) {
+        if (!bench.rights().isSuperuser()) {
+            new Permissions(bench, bench.rights()).check(statement);
+        }
         return switch (statement) {
             case Ddl.CreateDatabase create ->
                     done("CREATE DATABASE", () -> new Namespaces(bench).create(create));
@@ -61,6 +68,34 @@ public final class DdlRunner {
         };
     }
 
+    /// Returns the command tag.
+    public String run(AccessControl statement) {
+        Roles roles = new Roles(bench);
+        return switch (statement) {
+            case AccessControl.CreateRole create -> done("CREATE ROLE", () -> roles.create(create));
+            case AccessControl.AlterRole alter -> done("ALTER ROLE", () -> roles.alter(alter));
+            case AccessControl.RenameRole rename -> done("ALTER ROLE", () -> roles.rename(rename));
+            case AccessControl.SetRoleSetting set -> done("ALTER ROLE", () -> roles.set(set));
+            case AccessControl.DropRoles drop -> done("DROP ROLE", () -> roles.drop(drop));
+            case AccessControl.GrantRoles grant ->
+                    done("GRANT ROLE", () -> new Memberships(bench).grant(grant));
+            case AccessControl.RevokeRoles revoke ->
+                    done("REVOKE ROLE", () -> new Memberships(bench).revoke(revoke));
+            case AccessControl.ChangePrivileges change ->
+                    done(
+                            change.change().grants() ? "GRANT" : "REVOKE",
+                            () -> new Grants(bench).change(change));
+            case AccessControl.ChangeDefaults change ->
+                    done("ALTER DEFAULT PRIVILEGES", () -> new Grants(bench).change(change));
+            case AccessControl.SetOwner give ->
+                    done("ALTER " + give.kind(), () -> new Owners(bench).give(give));
+            case AccessControl.ReassignOwned reassign ->
+                    done("REASSIGN OWNED", () -> new Owners(bench).reassign(reassign));
+            case AccessControl.DropOwned drop ->
+                    done("DROP OWNED", () -> new Owners(bench).dropOwned(drop));
+        };
+    }
+
     private static String done(String tag, Runnable work) {
         work.run();
         return tag;
@@ -69,7 +104,7 @@ public final class DdlRunner {
     /// VACUUM, ANALYZE or both. Returns the command tag.
     public String vacuum(Utility.Vacuum statement) {
         Catalog catalog = bench.catalog();
-        List<Table> named =
+        List<Table> asked =
                 statement.tables().isEmpty()
                         ? catalog.all(Table.class).stream()
                                 .filter(
@@ -79,6 +114,23 @@ public final class DdlRunner {
                                                                 == bench.editor().database())
                                 .toList()
                         : statement.tables().stream().map(bench::table).toList();
+        Rights rights = bench.rights();
+        List<Table> named =
+                Lists.filter(
+                        asked,
+                        table ->
+                                rights.owns(rights.database())
+                                        || rights.holds(table.oid(), Privilege.MAINTAIN));
+        Lists.except(asked, named)
+                .forEach(
+                        table ->
+                                bench.host()
+                                        .warn(
+                                                SqlError.of(
+                                                        SqlState.WARNING,
+                                                        "permission denied to %s \"%s\", skipping it",
+                                                        statement.vacuum() ? "vacuum" : "analyze",
+                                                        table.name())));
         named.forEach(table -> bench.lock(table.oid(), TableLock.ACCESS_SHARE));
         for (Table table :
                 named.stream().flatMap(root -> catalog.withPartitions(root).stream()).toList()) {
@@ -97,16 +149,29 @@ public final class DdlRunner {
                 .forEach(
                         name ->
                                 lock(
+                                        bench.rights(),
                                         bench.relation(name),
                                         TableLock.valueOf(statement.mode().name()),
                                         statement.nowait()));
         return "LOCK TABLE";
     }
 
-    private void lock(Relation relation, TableLock mode, boolean nowait) {
+    private void lock(Rights rights, Relation relation, TableLock mode, boolean nowait) {
         if (!(relation instanceof Table || relation instanceof View)) {
             throw SqlError.of(
                     SqlState.WRONG_OBJECT_TYPE, "cannot lock relation \"%s\"", relation.name());
+        }
+        boolean weakEnough =
+                (mode == TableLock.ACCESS_SHARE && rights.holds(relation.oid(), Privilege.SELECT))
+                        || (mode.compareTo(TableLock.ROW_EXCLUSIVE) <= 0
+                                && rights.holds(relation.oid(), Privilege.INSERT));
+        if (!weakEnough) {
+            rights.require(
+                    relation.oid(),
+                    Privilege.UPDATE,
+                    Privilege.DELETE,
+                    Privilege.TRUNCATE,
+                    Privilege.MAINTAIN);
         }
         bench.scope().lock(relation.oid(), mode, nowait);
         if (relation instanceof View view) {
@@ -114,6 +179,7 @@ public final class DdlRunner {
                     .forEach(
                             use ->
                                     lock(
+                                            rights.of(bench.catalog().access(view.oid()).owner()),
                                             bench.catalog()
                                                     .findRelation(use.relation())
                                                     .orElseThrow(),

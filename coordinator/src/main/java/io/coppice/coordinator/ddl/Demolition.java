@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl;
 
+import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Comments;
@@ -9,6 +10,7 @@ import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
@@ -37,12 +39,14 @@ final class Demolition {
     private record Casualty(String object, String needed) {}
 
     private final Workbench bench;
+    private final Catalog atStart;
     private final boolean cascade;
     private final Set<Long> condemned = new HashSet<>();
     private final List<Casualty> casualties = new ArrayList<>();
 
     Demolition(Workbench bench, boolean cascade) {
         this.bench = bench;
+        this.atStart = bench.catalog();
         this.cascade = cascade;
     }
 
@@ -95,7 +99,7 @@ final class Demolition {
     /// Drops what the user has not named, without a notice.
     void dropQuietly(List<? extends Entry> entries) {
         remove(entries);
-        conclude(entries.stream().map(Demolition::describe).toList(), false);
+        conclude(entries.stream().map(this::describe).toList(), false);
     }
 
     private void conclude(List<String> named, boolean withNotice) {
@@ -136,16 +140,8 @@ final class Demolition {
         }
     }
 
-    private static String describe(Entry entry) {
-        return switch (entry) {
-            case Table table -> "table " + table.name();
-            case View view -> "view " + view.name();
-            case Sequence sequence -> "sequence " + sequence.name();
-            case UserType type -> "type " + type.type().name();
-            case Schema schema -> "schema " + schema.name();
-            case Database database -> "database " + database.name();
-            case Comments _ -> "comment";
-        };
+    private String describe(Entry entry) {
+        return atStart.describe(entry.oid());
     }
 
     private void dropDatabase(Database database, boolean force) {
@@ -192,7 +188,7 @@ final class Demolition {
             case Table table -> clearAround(table);
             case Sequence sequence -> dropDefaultsOn(sequence);
             case UserType type -> dropColumnsOf(type);
-            case View _, Database _, Comments _ -> {}
+            case View _, Database _, Comments _, Role _, Access _ -> {}
         }
         bench.editor().drop(entry.oid());
     }

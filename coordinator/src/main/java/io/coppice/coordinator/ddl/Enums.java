@@ -41,6 +41,7 @@ record Enums(Workbench bench) {
                                         Math.toIntExact(oid),
                                         statement.name().name(),
                                         List.copyOf(labels))));
+        new Owners(bench).adopt(bench.catalog().find(oid).orElseThrow());
     }
 
     void claim(long schema, String name) {

@@ -84,7 +84,7 @@ record Labels(Workbench bench) {
     }
 
     /// As in PostgreSQL, ALTER TABLE serves for any relation.
-    private Optional<Relation> find(Ddl.ObjectKind kind, QualifiedName name, boolean ifExists) {
+    Optional<Relation> find(Ddl.ObjectKind kind, QualifiedName name, boolean ifExists) {
         Optional<Relation> found = bench.findRelation(name);
         if (found.isEmpty()) {
             bench.failOrSkip(ifExists, Workbench.noRelation(name));

@@ -1,10 +1,13 @@
 package io.coppice.coordinator.ddl;
 
+import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ast.Ddl;
 import io.coppice.coordinator.ast.Option;
+import io.coppice.coordinator.ast.RoleName;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -24,15 +27,14 @@ record Namespaces(Workbench bench) {
                     "lc_ctype", Set.of("c", "posix", "c.utf-8", "c.utf8"));
 
     void create(Ddl.CreateDatabase statement) {
+        Role owner = bench.rights().role();
         for (Option option : statement.options()) {
             String value = String.valueOf(option.value());
-            boolean ownUser =
-                    option.name().equals("owner")
-                            && value.equals(bench.planning().environment().user());
-            if (!ownUser
-                    && !FIXED_OPTIONS
-                            .getOrDefault(option.name(), Set.of())
-                            .contains(value.toLowerCase(Locale.ROOT))) {
+            if (option.name().equals("owner")) {
+                owner = new Owners(bench).heir(new RoleName(value, false));
+            } else if (!FIXED_OPTIONS
+                    .getOrDefault(option.name(), Set.of())
+                    .contains(value.toLowerCase(Locale.ROOT))) {
                 throw SqlError.unsupported("a database with %s = %s", option.name(), value)
                         .at(option.position());
             }
@@ -40,17 +42,25 @@ record Namespaces(Workbench bench) {
         claimDatabase(statement.name());
         Database database = new Database(bench.editor().newOid(), statement.name());
         bench.editor().put(database);
-        bench.editor().put(new Schema(bench.editor().newOid(), database.oid(), Schema.PUBLIC));
+        new Owners(bench).adopt(database, owner.oid());
+        Schema schema = new Schema(bench.editor().newOid(), database.oid(), Schema.PUBLIC);
+        bench.editor().put(schema);
+        bench.editor().put(Access.ofPublicSchema(schema.oid()));
     }
 
     void create(Ddl.CreateSchema statement) {
         if (claimSchema(statement.name(), statement.ifNotExists())) {
-            bench.editor()
-                    .put(
-                            new Schema(
-                                    bench.editor().newOid(),
-                                    bench.editor().database(),
-                                    statement.name()));
+            Owners owners = new Owners(bench);
+            Schema schema =
+                    new Schema(
+                            bench.editor().newOid(), bench.editor().database(), statement.name());
+            bench.editor().put(schema);
+            owners.adopt(
+                    schema,
+                    (statement.owner() == null
+                                    ? bench.rights().role()
+                                    : owners.heir(statement.owner()))
+                            .oid());
         }
     }
 

@@ -108,6 +108,7 @@ record NewTables(Workbench bench) {
                         head.name().name(),
                         editor.topology().homeGroup(),
                         editor.newShardIds(1).getFirst()));
+        new Owners(bench).adopt(bench.table(oid));
         if (head.onCommit() == Ddl.OnCommit.DELETE_ROWS) {
             editor.emptyAtEachCommit(oid);
         }

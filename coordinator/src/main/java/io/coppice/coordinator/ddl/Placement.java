@@ -172,6 +172,7 @@ record Placement(Workbench bench) {
 
     private Table topmost(long oid) {
         Table table = find(oid);
+        bench.rights().requireOwner(oid);
         bench.lock(oid, TableLock.ACCESS_EXCLUSIVE);
         Partitions.requireTopmost(table, "change the distribution of");
         return table;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ast.Ddl;
 import io.coppice.coordinator.ast.Expression;
@@ -146,6 +147,7 @@ record Rewrites(Workbench bench) {
             for (Catalog.Reference reference : bench.catalog().referencesTo(table.oid())) {
                 if (tables.add(reference.child().oid())) {
                     requireCascade(statement, table, reference.child());
+                    bench.rights().require(reference.child().oid(), Privilege.TRUNCATE);
                     unvisited.add(reference.child().oid());
                 }
             }

@@ -76,11 +76,31 @@ record Sequences(Workbench bench) {
             Sequence.@Nullable Owner owner,
             List<Option> options) {
         long oid = bench.editor().newOid();
-        return put(
-                new Sequence(
-                        oid, schema, name, type, 1, 1, 1, greatest(type), 1, false, oid, 1, owner),
-                options,
-                true);
+        Sequence sequence =
+                put(
+                        new Sequence(
+                                oid,
+                                schema,
+                                name,
+                                type,
+                                1,
+                                1,
+                                1,
+                                greatest(type),
+                                1,
+                                false,
+                                oid,
+                                1,
+                                owner),
+                        options,
+                        true);
+        new Owners(bench)
+                .adopt(
+                        sequence,
+                        owner == null
+                                ? bench.rights().role().oid()
+                                : bench.catalog().access(owner.table()).owner());
+        return sequence;
     }
 
     void alter(Ddl.AlterSequence statement) {
@@ -166,7 +186,7 @@ record Sequences(Workbench bench) {
                         cycle,
                         old.counter(),
                         old.first(),
-                        ownedBy == null ? old.owner() : owner(old, ownedBy));
+                        ownedBy == null ? old.owner() : owner(old, ownedBy, isNew));
         if (isNew || options.containsKey("restart")) {
             next =
                     next.restarted(
@@ -203,7 +223,7 @@ record Sequences(Workbench bench) {
         }
     }
 
-    private Sequence.@Nullable Owner owner(Sequence sequence, Option option) {
+    private Sequence.@Nullable Owner owner(Sequence sequence, Option option, boolean isNew) {
         List<String> parts = option.values().reversed();
         if (parts.isEmpty()) {
             return null;
@@ -220,6 +240,15 @@ record Sequences(Workbench bench) {
                                 parts.get(1),
                                 option.position()),
                         TableLock.ACCESS_SHARE);
+        long role =
+                isNew
+                        ? bench.rights().role().oid()
+                        : bench.catalog().access(sequence.oid()).owner();
+        if (bench.catalog().access(table.oid()).owner() != role) {
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "sequence must have same owner as table it is linked to");
+        }
         if (table.schema() != sequence.schema()) {
             throw SqlError.of(
                     SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,

@@ -61,16 +61,19 @@ record Views(Workbench bench) {
         old.ifPresentOrElse(
                 replaced -> requireReplaceable(replaced, columns, uses),
                 () -> bench.claim(schema.oid(), name, false));
-        bench.editor()
-                .put(
-                        new View(
-                                old.map(Relation::oid).orElseGet(bench.editor()::newOid),
-                                schema.oid(),
-                                name,
-                                columns,
-                                statement.query().text(),
-                                bench.planning().searchPath(),
-                                uses));
+        View view =
+                new View(
+                        old.map(Relation::oid).orElseGet(bench.editor()::newOid),
+                        schema.oid(),
+                        name,
+                        columns,
+                        statement.query().text(),
+                        bench.planning().searchPath(),
+                        uses);
+        bench.editor().put(view);
+        if (old.isEmpty()) {
+            new Owners(bench).adopt(view);
+        }
     }
 
     /// The columns of a relation that is made from a query.

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableDraft;
 import io.coppice.catalog.model.UserType;
+import io.coppice.coordinator.access.Rights;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.Name;
 import io.coppice.coordinator.ast.Plannable;
@@ -54,6 +56,41 @@ record Workbench(StatementScope scope, DdlHost host) {
 
     PlanningContext planning() {
         return host.planning(catalog());
+    }
+
+    Rights rights() {
+        return new Rights(
+                catalog(), editor().database(), catalog().role(host.identity().current().oid()));
+    }
+
+    /// The session's own temporary schema takes a privilege on the database instead.
+    void requireCreateIn(Schema schema) {
+        if (isOwnTemporary(schema)) {
+            requireTemporary();
+        } else {
+            rights().require(schema.oid(), Privilege.CREATE);
+        }
+    }
+
+    private void requireTemporary() {
+        if (!rights().holds(editor().database(), Privilege.TEMPORARY)) {
+            throw Rights.denied(
+                    "permission denied to create temporary tables in database \"%s\"",
+                    planning().environment().database());
+        }
+    }
+
+    private boolean isOwnTemporary(Schema schema) {
+        return schema.isTemporary() && schema.name().equals(editor().temporarySchema());
+    }
+
+    /// The schemas in which an object that exists is looked for.
+    private Stream<Schema> usableSchemasFor(QualifiedName name) {
+        List<Schema> schemas = schemasFor(name).toList();
+        schemas.stream()
+                .filter(schema -> name.schema() != null && !isOwnTemporary(schema))
+                .forEach(schema -> rights().require(schema.oid(), Privilege.USAGE));
+        return schemas.stream();
     }
 
     void notice(SqlState state, String format, Object... arguments) {
@@ -119,6 +156,7 @@ record Workbench(StatementScope scope, DdlHost host) {
                     .at(name.position());
         }
         if (temporary || TEMPORARY_ALIAS.equals(name.schema())) {
+            requireTemporary();
             if (findSchema(TEMPORARY_ALIAS).isEmpty()) {
                 editor().put(
                                 new Schema(
@@ -142,18 +180,19 @@ record Workbench(StatementScope scope, DdlHost host) {
                                     }
                                     return schema(name.schema());
                                 });
+        requireCreateIn(found);
         lock(found.oid(), TableLock.ACCESS_SHARE);
         return found;
     }
 
     Optional<Relation> findRelation(QualifiedName name) {
-        return schemasFor(name)
+        return usableSchemasFor(name)
                 .flatMap(schema -> catalog().findRelation(schema.oid(), name.name()).stream())
                 .findFirst();
     }
 
     Optional<UserType> findType(QualifiedName name) {
-        return schemasFor(name)
+        return usableSchemasFor(name)
                 .flatMap(schema -> catalog().findType(schema.oid(), name.name()).stream())
                 .findFirst();
     }

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.parser;
 
+import io.coppice.coordinator.ast.AccessControl;
 import io.coppice.coordinator.ast.AlterAction;
 import io.coppice.coordinator.ast.AlterAction.*;
 import io.coppice.coordinator.ast.ConstraintSpec;
@@ -7,6 +8,7 @@ import io.coppice.coordinator.ast.Ddl;
 import io.coppice.coordinator.ast.Ddl.ObjectKind;
 import io.coppice.coordinator.ast.Name;
 import io.coppice.coordinator.ast.QualifiedName;
+import io.coppice.coordinator.ast.Statement;
 import io.coppice.coordinator.ast.TypeName;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Keywords;
@@ -21,7 +23,7 @@ record AlterParser(Tokens in) {
             Keywords.words(
                     "cluster disable enable force inherit no not of replica set reset add drop restart");
 
-    Ddl alter() {
+    Statement alter() {
         in.expect("alter");
         ObjectKind kind = new DropParser(in).objectKind("ALTER");
         boolean ifExists = in.accept("if", "exists");
@@ -35,7 +37,10 @@ record AlterParser(Tokens in) {
         if (kind == ObjectKind.TABLE) {
             return new Ddl.AlterTable(name, ifExists, in.list(this::action));
         }
-        if (kind == ObjectKind.SEQUENCE && !in.at("owner")) {
+        if (in.accept("owner", "to")) {
+            return new AccessControl.SetOwner(kind, name, ifExists, new AccessParser(in).role());
+        }
+        if (kind == ObjectKind.SEQUENCE) {
             return new Ddl.AlterSequence(name, ifExists, new CreateParser(in).sequenceOptions());
         }
         if (kind == ObjectKind.TYPE && in.accept("add", "value")) {
@@ -122,7 +127,7 @@ record AlterParser(Tokens in) {
             return detach;
         }
         if (in.accept("owner", "to")) {
-            return new SetOwner(in.label());
+            return new SetOwner(new AccessParser(in).role());
         }
         throw unknownAction("ALTER TABLE");
     }

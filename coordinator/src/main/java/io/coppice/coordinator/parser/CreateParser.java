@@ -139,10 +139,9 @@ record CreateParser(Tokens in) {
 
     private Ddl schema() {
         boolean ifNotExists = ifNotExists();
-        in.refuse("authorization");
-        String name = in.identifier();
-        in.refuse("authorization");
-        return new CreateSchema(name, ifNotExists);
+        String name = in.at("authorization") ? in.peek(1).text() : in.identifier();
+        return new CreateSchema(
+                name, ifNotExists, in.accept("authorization") ? new AccessParser(in).role() : null);
     }
 
     private Ddl enumType() {

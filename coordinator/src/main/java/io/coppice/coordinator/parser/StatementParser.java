@@ -1,5 +1,6 @@
 package io.coppice.coordinator.parser;
 
+import io.coppice.coordinator.ast.AccessControl;
 import io.coppice.coordinator.ast.Option;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.ast.Statement;
@@ -17,6 +18,10 @@ import java.util.function.Supplier;
 /// Chooses a statement's grammar by its first word, and reads the transaction and session statements.
 record StatementParser(Tokens in) {
     Statement statement() {
+        AccessControl control = new AccessParser(in).statement();
+        if (control != null) {
+            return control;
+        }
         String word = in.at(Token.Kind.WORD) ? in.peek().text() : "";
         return switch (word) {
             case "create" -> new CreateParser(in).create();
@@ -43,9 +48,7 @@ record StatementParser(Tokens in) {
                     "lock",
                     "discard" ->
                     utility(in.take().text());
-            case "grant",
-                    "revoke",
-                    "listen",
+            case "listen",
                     "unlisten",
                     "notify",
                     "do",
@@ -56,7 +59,6 @@ record StatementParser(Tokens in) {
                     "checkpoint",
                     "load",
                     "import",
-                    "reassign",
                     "security" ->
                     throw in.unsupported(in.peek().upper());
             default -> new DmlParser(in).plannable();

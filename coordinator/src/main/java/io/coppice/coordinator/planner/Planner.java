@@ -109,7 +109,8 @@ public final class Planner {
                             description.columns(),
                             List.of(),
                             description.relationsNamed(),
-                            description.writes()),
+                            description.writes(),
+                            description.needs()),
                     values);
         } catch (SqlError _) {
             return null;

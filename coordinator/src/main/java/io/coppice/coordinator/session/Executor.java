@@ -2,6 +2,7 @@ package io.coppice.coordinator.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.coordinator.ast.AccessControl;
 import io.coppice.coordinator.ast.Ddl;
 import io.coppice.coordinator.ast.Plannable;
 import io.coppice.coordinator.ast.Sourced;
@@ -87,7 +88,7 @@ final class Executor {
                             session.portals.get(fetch.cursor(), "cursor").prepared().columns(),
                             false);
             case null -> new Prepared(null, declared, null, false);
-            case Ddl _, TransactionControl _, Utility _ ->
+            case Ddl _, AccessControl _, TransactionControl _, Utility _ ->
                     new Prepared(statement, declared, null, false);
         };
     }
@@ -98,6 +99,14 @@ final class Executor {
             case Plannable _ -> queries.run(plannable(statement), arguments, receiver);
             case TransactionControl control -> session.block.run(control);
             case Ddl ddl -> define(ddl, statement.text());
+            case AccessControl control ->
+                    StatementContext.execute(
+                            session,
+                            session.cancellation(),
+                            context -> {
+                                context.requireWritable(commandOf(statement.text()));
+                                return context.ddl().run(control);
+                            });
             case Utility utility -> run(utility, arguments, receiver);
         };
     }
@@ -250,7 +259,7 @@ final class Executor {
                             () -> {
                                 session.portals.closeAll();
                                 session.statements.clear();
-                                session.settings().resetAll();
+                                session.settings().discardAll();
                                 session.transactions.advisoryUnlockAll();
                                 session.transactions.forgetSequences();
                                 return inStatement("DISCARD ALL", DdlRunner::discardTemporary);

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.session;
 
+import io.coppice.coordinator.ast.AccessControl;
 import io.coppice.coordinator.ast.Ddl;
 import io.coppice.coordinator.ast.Plannable;
 import io.coppice.coordinator.ast.Sourced;
@@ -170,7 +171,7 @@ final class Observer {
             case io.coppice.coordinator.ast.Query _ -> Kind.SELECT;
             case Plannable _ -> Kind.WRITE;
             case Utility.CopyIn _, Utility.CopyOut _ -> Kind.COPY;
-            case Ddl _ -> Kind.DDL;
+            case Ddl _, AccessControl _ -> Kind.DDL;
             case TransactionControl _ -> Kind.TRANSACTION;
             case Utility _ -> Kind.OTHER;
         };

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Runs the statements that go to the planner: to their end, for EXPLAIN, or behind a cursor.
 record Queries(Session session) {
-    private record Outcome(Description description, long rows, QueryProfile profile) {}
+    private record Outcome(long role, Description description, long rows, QueryProfile profile) {}
 
     /// Returns the command tag.
     String run(
@@ -48,13 +48,18 @@ record Queries(Session session) {
                                                     return true;
                                                 });
                                 QueryProfile profile = context.run(planned, arguments, false, sink);
-                                return new Outcome(description, sink.rows(), profile);
+                                return new Outcome(
+                                        context.identity().current().oid(),
+                                        description,
+                                        sink.rows(),
+                                        profile);
                             });
             if (outcome.description().returnsRows()) {
                 heldBack.read(0, heldBack.size(), output.to(outcome.description()));
             }
             session.shared.statistics.record(
                     session.database.name(),
+                    outcome.role(),
                     statement.text(),
                     System.nanoTime() - start,
                     outcome.rows(),
@@ -72,6 +77,7 @@ record Queries(Session session) {
                 context -> {
                     long start = System.nanoTime();
                     PlannedStatement planned = context.plan(statement, arguments.types());
+                    context.authorize(planned);
                     long plannedAt = System.nanoTime();
                     QueryProfile profile =
                             options.analyze()
@@ -112,6 +118,7 @@ record Queries(Session session) {
                                                             .start(
                                                                     planned.description().columns(),
                                                                     valueText);
+                                            context.authorize(planned);
                                             context.scope().admit(planned.plan());
                                             context.scope().forbidRestart();
                                             if (self.pause()) {

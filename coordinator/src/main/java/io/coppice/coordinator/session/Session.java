@@ -2,7 +2,10 @@ package io.coppice.coordinator.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Role;
+import io.coppice.coordinator.access.Identity;
 import io.coppice.coordinator.ast.Sourced;
 import io.coppice.coordinator.ast.Statement;
 import io.coppice.coordinator.parser.Parser;
@@ -45,6 +48,10 @@ public final class Session implements AutoCloseable {
 
     final Sessions shared;
     final Database database;
+
+    /// As it was when it logged in.
+    final Role login;
+
     final TransactionSession transactions;
     final Client client;
     final Portals portals = new Portals();
@@ -71,6 +78,7 @@ public final class Session implements AutoCloseable {
             int id,
             int secret,
             Database database,
+            Role login,
             TransactionSession transactions,
             Map<String, String> settings,
             Client client) {
@@ -78,6 +86,7 @@ public final class Session implements AutoCloseable {
         this.id = id;
         this.secret = secret;
         this.database = database;
+        this.login = login;
         this.transactions = transactions;
         this.client = client;
         block =
@@ -86,6 +95,7 @@ public final class Session implements AutoCloseable {
                         portals,
                         shared.settings,
                         settings,
+                        this::admit,
                         warning -> messages.add(Map.entry(Severity.WARNING, warning)));
         executor = new Executor(this);
     }
@@ -336,6 +346,29 @@ public final class Session implements AutoCloseable {
                 state,
                 shown.substring(0, Math.min(shown.length(), MAX_SHOWN_CHARACTERS)),
                 locks);
+    }
+
+    Identity identity(Catalog catalog) {
+        return identity(
+                catalog, settings().get(Settings.AUTHORIZATION), settings().get(Settings.ROLE));
+    }
+
+    private Identity identity(Catalog catalog, String authorization, String role) {
+        return Identity.of(
+                catalog,
+                database.oid(),
+                login.oid(),
+                authorization.equals(login.name()) ? null : authorization,
+                role);
+    }
+
+    private boolean admit(String authorization, String role) {
+        // The first call comes while the block is being made.
+        Catalog catalog =
+                Optional.ofNullable(block)
+                        .flatMap(TransactionBlock::catalog)
+                        .orElseGet(shared.cluster::catalog);
+        return identity(catalog, authorization, role).current().has(Role.Attribute.SUPERUSER);
     }
 
     /// The running statement's.

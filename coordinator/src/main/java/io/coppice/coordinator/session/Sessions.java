@@ -1,11 +1,18 @@
 package io.coppice.coordinator.session;
 
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Role;
+import io.coppice.coordinator.access.Rights;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.dispatch.QueryRunner;
+import io.coppice.coordinator.login.ScramVerifier;
 import io.coppice.coordinator.planner.Planner;
-import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.coordinator.settings.ServerSettings;
+import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.StatementStatistics;
 import io.coppice.coordinator.txn.HeldLock;
@@ -19,7 +26,9 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -90,30 +99,65 @@ public final class Sessions implements AutoCloseable {
         return peers.clientAddresses();
     }
 
+    /// What a client must prove that it knows, if the role has a password. An expired one matches nothing.
+    public Optional<ScramVerifier> verifierOf(String user) {
+        return cluster.catalog()
+                .findRole(user)
+                .filter(role -> role.verifier() != null)
+                .map(
+                        role ->
+                                role.validUntil() != null && role.validUntil() < Times.now()
+                                        ? ScramVerifier.decoy(user)
+                                        : ScramVerifier.of(requireNonNull(role.verifier())));
+    }
+
     public Session open(
             String user, String databaseName, Map<String, String> settings, Client client) {
-        if (!user.equals(KnownSettings.ROLE)) {
+        Catalog catalog = cluster.catalog();
+        Role role =
+                catalog.findRole(user)
+                        .orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                        SqlState
+                                                                .INVALID_AUTHORIZATION_SPECIFICATION,
+                                                        "role \"%s\" does not exist",
+                                                        user)
+                                                .hint(
+                                                        "A new cluster has the role \"%s\".",
+                                                        Role.BOOTSTRAP_NAME));
+        if (!role.has(Role.Attribute.LOGIN)) {
             throw SqlError.of(
-                            SqlState.INVALID_AUTHORIZATION_SPECIFICATION,
-                            "role \"%s\" does not exist",
-                            user)
-                    .hint("Connect as \"%s\".", KnownSettings.ROLE);
+                    SqlState.INVALID_AUTHORIZATION_SPECIFICATION,
+                    "role \"%s\" is not permitted to log in",
+                    user);
         }
         Database database =
-                cluster.catalog()
-                        .findDatabase(databaseName)
+                catalog.findDatabase(databaseName)
                         .orElseThrow(
                                 () ->
                                         SqlError.of(
                                                 SqlState.INVALID_CATALOG_NAME,
                                                 "database \"%s\" does not exist",
                                                 databaseName));
+        new Rights(catalog, database.oid(), role).require(database.oid(), Privilege.CONNECT);
+        Map<String, String> startup = new LinkedHashMap<>(role.settings());
+        settings.forEach((name, value) -> startup.put(name.toLowerCase(Locale.ROOT), value));
+        startup.put(Settings.AUTHORIZATION, user);
         TransactionSession own = transactions.openSession(database.oid());
         try {
             return register(
+                    role,
                     id ->
                             new Session(
-                                    this, id, secrets.nextInt(), database, own, settings, client));
+                                    this,
+                                    id,
+                                    secrets.nextInt(),
+                                    database,
+                                    role,
+                                    own,
+                                    startup,
+                                    client));
         } catch (SqlError refused) {
             own.close();
             throw refused;
@@ -143,13 +187,22 @@ public final class Sessions implements AutoCloseable {
         open.remove(session.id());
     }
 
-    private synchronized Session register(IntFunction<Session> withId) {
+    private synchronized Session register(Role role, IntFunction<Session> withId) {
         if (closed) {
             throw SqlError.of(SqlState.CANNOT_CONNECT_NOW, "the database system is shutting down");
         }
         if (open.size() >= settings.maxConnections()) {
             throw SqlError.of(SqlState.TOO_MANY_CONNECTIONS, "sorry, too many clients already")
                     .detail("This coordinator's max_connections is %d.", settings.maxConnections());
+        }
+        if (role.connectionLimit() >= 0
+                && !role.has(Role.Attribute.SUPERUSER)
+                && open.values().stream().filter(other -> other.login.oid() == role.oid()).count()
+                        >= role.connectionLimit()) {
+            throw SqlError.of(
+                    SqlState.TOO_MANY_CONNECTIONS,
+                    "too many connections for role \"%s\"",
+                    role.name());
         }
         int firstId = cluster.client().node() % (Integer.MAX_VALUE / IDS_PER_NODE) * IDS_PER_NODE;
         do {

@@ -1,6 +1,9 @@
 package io.coppice.coordinator.session;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.coordinator.access.Identity;
+import io.coppice.coordinator.access.Rights;
 import io.coppice.coordinator.ast.Plannable;
 import io.coppice.coordinator.ast.Sourced;
 import io.coppice.coordinator.bind.PlanningContext;
@@ -10,7 +13,6 @@ import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.dispatch.QueryRunner;
 import io.coppice.coordinator.dispatch.SessionSources;
 import io.coppice.coordinator.planner.PlannedStatement;
-import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.SessionView;
@@ -36,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 final class StatementContext implements SessionView, DdlHost {
     private final Session session;
     private final @Nullable StatementScope scope;
+    private final Catalog catalogAtStart;
+    private final Identity identity;
     private final Environment environment;
     private final List<String> searchPath;
     private final List<Map.Entry<Severity, SqlError>> messages =
@@ -46,25 +50,46 @@ final class StatementContext implements SessionView, DdlHost {
         this.session = session;
         this.scope = scope;
         Settings settings = session.settings();
+        catalogAtStart = scope != null ? scope.catalog() : session.block.transaction().catalog();
+        identity = session.identity(catalogAtStart);
         environment =
                 new Environment(
                         settings.get("timezone"),
                         session.block.startTime(),
                         session.statementTime(),
                         session.database.name(),
-                        KnownSettings.ROLE,
+                        identity.current().name(),
                         settings.snapshot().current(),
                         this);
         searchPath = new ArrayList<>(List.of(session.transactions.temporarySchema()));
-        // The role's own schema would be that of Coppice's views, which must not hide users'
-        // tables.
-        settings.searchPath().stream()
-                .filter(name -> !name.equals("$user"))
-                .forEach(searchPath::add);
+        Rights rights = new Rights(catalogAtStart, session.database.oid(), identity.current());
+        for (String written : settings.searchPath()) {
+            String name = written.equals("$user") ? identity.current().name() : written;
+            // Coppice's views must not hide the tables of the role that shares their schema's name.
+            boolean usable =
+                    catalogAtStart
+                            .findSchema(session.database.oid(), name)
+                            .map(schema -> rights.holds(schema.oid(), Privilege.USAGE))
+                            .orElse(!written.equals("$user"));
+            if (usable) {
+                searchPath.add(name);
+            }
+        }
     }
 
     /// Runs `body` as one statement of the session's transaction: again, if it has to restart.
     static <T> T execute(
+            Session session, Cancellation cancellation, Function<StatementContext, T> body) {
+        try {
+            return attempt(session, cancellation, body);
+        } catch (SqlError error) {
+            throw Rights.isViolation(error)
+                    ? session.outsideStatement().rights().withoutSecrets(error)
+                    : error;
+        }
+    }
+
+    private static <T> T attempt(
             Session session, Cancellation cancellation, Function<StatementContext, T> body) {
         return session.block
                 .transaction()
@@ -85,15 +110,30 @@ final class StatementContext implements SessionView, DdlHost {
 
     QueryProfile run(
             PlannedStatement statement, Arguments arguments, boolean timed, BatchSink sink) {
-        return run(
-                statement,
-                arguments,
-                timed,
-                (source, rows) -> SystemCatalog.read(source, this, rows),
-                sink);
+        return run(statement, arguments, timed, this::readSystemRelation, sink);
     }
 
     QueryProfile run(
+            PlannedStatement statement,
+            Arguments arguments,
+            boolean timed,
+            SessionSources sources,
+            BatchSink sink) {
+        authorize(statement);
+        return dispatch(statement, arguments, timed, sources, sink);
+    }
+
+    /// Sessions share plans whatever their roles, so each use of one is checked.
+    void authorize(PlannedStatement statement) {
+        new Rights(scope().catalog(), session.database.oid(), identity.current())
+                .require(statement.description().needs());
+    }
+
+    private void readSystemRelation(String source, BatchSink rows) {
+        SystemCatalog.read(source, this, rows);
+    }
+
+    private QueryProfile dispatch(
             PlannedStatement statement,
             Arguments arguments,
             boolean timed,
@@ -116,13 +156,13 @@ final class StatementContext implements SessionView, DdlHost {
     @Override
     public long run(PlannedStatement statement, BatchSink rows) {
         CountingSink counted = new CountingSink(rows);
-        run(statement, Arguments.NONE, false, counted);
+        dispatch(statement, Arguments.NONE, false, this::readSystemRelation, counted);
         return counted.rows();
     }
 
     @Override
     public PlanningContext planning() {
-        return planning(scope != null ? scope.catalog() : session.block.transaction().catalog());
+        return planning(scope != null ? scope.catalog() : catalogAtStart);
     }
 
     @Override
@@ -163,6 +203,11 @@ final class StatementContext implements SessionView, DdlHost {
                     "cannot execute %s in a read-only transaction",
                     command);
         }
+    }
+
+    @Override
+    public Identity identity() {
+        return identity;
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.coppice.coordinator.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.coordinator.ast.Statement;
 import io.coppice.coordinator.ast.TransactionControl;
 import io.coppice.coordinator.settings.ServerSettings;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +42,12 @@ final class TransactionBlock implements Settings.TransactionModes {
             Portals portals,
             ServerSettings server,
             Map<String, String> startup,
+            Settings.Roles roles,
             Consumer<SqlError> warnings) {
         this.transactions = transactions;
         this.portals = portals;
         this.warnings = warnings;
-        settings = new Settings(server, startup, this);
+        settings = new Settings(server, startup, this, roles);
         settingsAtStart = settings.snapshot();
     }
 
@@ -303,5 +306,10 @@ final class TransactionBlock implements Settings.TransactionModes {
         return name.equals("repeatable read")
                 ? Isolation.REPEATABLE_READ
                 : Isolation.READ_COMMITTED;
+    }
+
+    /// Empty between transactions.
+    Optional<Catalog> catalog() {
+        return Optional.ofNullable(transaction).map(Transaction::catalog);
     }
 }

@@ -10,8 +10,6 @@ import java.util.stream.Stream;
 
 /// Every setting. One of PostgreSQL's is here only with the values that Coppice honours.
 public final class KnownSettings {
-    /// The one role there is.
-    public static final String ROLE = "coppice";
 
     public static final String RELEASE = "0.1.0";
     public static final String SERVER_VERSION = "18.0";
@@ -144,7 +142,10 @@ public final class KnownSettings {
                                     .alwaysReported(),
                             only("IntervalStyle", "The text form of intervals.", "postgres")
                                     .alwaysReported(),
-                            fixed("is_superuser", "on", "The one role may do everything.")
+                            fixed(
+                                            Settings.IS_SUPERUSER,
+                                            "off",
+                                            "Whether the current role is a superuser.")
                                     .alwaysReported(),
                             timeout("lock_timeout", "The longest wait for a lock."),
                             atStart(
@@ -164,7 +165,11 @@ public final class KnownSettings {
                                     "Logs the statements that take this long; 0 logs none."),
                             fixed("max_identifier_length", "63", "The longest name, in bytes."),
                             fixed("max_index_keys", "32", "The most columns in an index."),
-                            only("role", "The current role.", "none", ROLE),
+                            of(
+                                    Settings.ROLE,
+                                    new Domain.Text(),
+                                    "none",
+                                    "The role that SET ROLE has chosen."),
                             flag(
                                     "row_security",
                                     true,
@@ -186,7 +191,7 @@ public final class KnownSettings {
                                     "server_version_num",
                                     "180000",
                                     "The PostgreSQL release that Coppice follows, as a number."),
-                            only("session_authorization", "The session's role.", ROLE)
+                            of(Settings.AUTHORIZATION, new Domain.Text(), "", "The session's role.")
                                     .alwaysReported(),
                             only(
                                             "standard_conforming_strings",

@@ -1,5 +1,7 @@
 package io.coppice.coordinator.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Keywords;
@@ -18,6 +20,10 @@ public final class Settings {
 
     public static final String ISOLATION = "transaction_isolation";
     public static final String READ_ONLY = "transaction_read_only";
+    public static final String ROLE = "role";
+    public static final String AUTHORIZATION = "session_authorization";
+    public static final String IS_SUPERUSER = "is_superuser";
+    private static final List<String> OF_IDENTITY = List.of(ROLE, AUTHORIZATION, IS_SUPERUSER);
 
     private static final Pattern POSTGRES_TUNING =
             Pattern.compile(
@@ -36,15 +42,27 @@ public final class Settings {
         void setMode(String key, String value);
     }
 
+    /// Decides which roles the session may act as.
+    public interface Roles {
+        /// Fails unless the session may take on these, and otherwise tells whether it would be a superuser.
+        boolean admit(String authorization, String role);
+    }
+
     private final Map<String, String> atStart;
+    private final Roles roles;
     private final TransactionModes modes;
     private final Set<String> customKeys = ConcurrentHashMap.newKeySet();
     private volatile Snapshot values;
     private volatile Map.Entry<String, List<String>> splitSearchPath = Map.entry("", List.of());
 
     /// @param startup what the client asked for when it connected, and RESET returns to
-    public Settings(ServerSettings server, Map<String, String> startup, TransactionModes modes) {
+    public Settings(
+            ServerSettings server,
+            Map<String, String> startup,
+            TransactionModes modes,
+            Roles roles) {
         this.modes = modes;
+        this.roles = roles;
         Map<String, String> checked = new HashMap<>(server.values());
         customKeys.addAll(checked.keySet());
         startup.forEach(
@@ -53,6 +71,10 @@ public final class Settings {
                     checked.put(setting.key(), setting.domain().normalize(setting.name(), value));
                     customKeys.add(setting.key());
                 });
+        checked.putAll(
+                identity(
+                        checked.getOrDefault(AUTHORIZATION, ""),
+                        checked.getOrDefault(ROLE, named(ROLE).initial())));
         atStart = Map.copyOf(checked);
         values = new Snapshot(atStart, atStart);
     }
@@ -96,6 +118,20 @@ public final class Settings {
 
     /// Sets a value as SET writes it: in parts, or with none for the default.
     public void set(String name, List<String> parts, boolean local) {
+        set(name, joined(name, parts), local);
+    }
+
+    /// A value as it would be kept, for sessions to start with; null for the default.
+    public static @Nullable String checked(String name, List<String> parts) {
+        Setting setting = named(name);
+        if (isMode(setting) || setting.key().equals(AUTHORIZATION)) {
+            throw SqlError.unsupported("keeping \"%s\" for a role", name);
+        }
+        String value = joined(name, parts);
+        return value == null ? null : setting.domain().normalize(setting.name(), value);
+    }
+
+    private static @Nullable String joined(String name, List<String> parts) {
         Domain domain = named(name).domain();
         if (parts.size() > 1
                 && !(domain instanceof Domain.Names || domain instanceof Domain.DateStyle)) {
@@ -110,7 +146,7 @@ public final class Settings {
                                                 ? Keywords.quoteIfNeeded(part)
                                                 : part)
                         .collect(Collectors.joining(", "));
-        set(name, parts.isEmpty() ? null : joined, local);
+        return parts.isEmpty() ? null : joined;
     }
 
     /// @param value null for the one that the session started with
@@ -129,13 +165,42 @@ public final class Settings {
             return;
         }
         customKeys.add(key);
+        Map<String, String> changes =
+                switch (key) {
+                    case ROLE -> identity(get(AUTHORIZATION), checked);
+                    case AUTHORIZATION -> identity(checked, named(ROLE).initial());
+                    default -> Map.of(key, checked);
+                };
         values =
                 new Snapshot(
-                        local ? values.lasting() : with(values.lasting(), key, checked),
-                        with(values.current(), key, checked));
+                        local ? values.lasting() : with(values.lasting(), changes),
+                        with(values.current(), changes));
     }
 
+    private Map<String, String> identity(String authorization, String role) {
+        return Map.of(
+                AUTHORIZATION,
+                authorization,
+                ROLE,
+                role,
+                IS_SUPERUSER,
+                roles.admit(authorization, role) ? "on" : "off");
+    }
+
+    /// As in PostgreSQL, the session keeps its role.
     public void resetAll() {
+        values =
+                new Snapshot(
+                        with(atStart, identityIn(values.lasting())),
+                        with(atStart, identityIn(values.current())));
+    }
+
+    private static Map<String, String> identityIn(Map<String, String> all) {
+        return OF_IDENTITY.stream()
+                .collect(Collectors.toMap(key -> key, key -> requireNonNull(all.get(key))));
+    }
+
+    public void discardAll() {
         values = new Snapshot(atStart, atStart);
     }
 
@@ -158,9 +223,9 @@ public final class Settings {
         return setting.name().equals(ISOLATION) || setting.name().equals(READ_ONLY);
     }
 
-    private static Map<String, String> with(Map<String, String> map, String key, String value) {
+    private static Map<String, String> with(Map<String, String> map, Map<String, String> changes) {
         Map<String, String> changed = new HashMap<>(map);
-        changed.put(key, value);
+        changed.putAll(changes);
         return Map.copyOf(changed);
     }
 

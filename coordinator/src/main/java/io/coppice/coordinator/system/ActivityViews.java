@@ -1,6 +1,7 @@
 package io.coppice.coordinator.system;
 
 import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Role;
 import io.coppice.coordinator.txn.HeldLock;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
@@ -86,20 +87,21 @@ public final class ActivityViews {
                             SqlState.WARNING, "PID %d is not a PostgreSQL backend process", id));
             return false;
         }
-        if (!mayOversee(view, target.get())) {
-            throw SqlError.of(
-                            SqlState.INSUFFICIENT_PRIVILEGE,
-                            "permission denied to %s",
-                            terminate ? "terminate process" : "cancel query")
-                    .detail("Only a superuser and the session's own role may.");
-        }
+        view.rights()
+                .requireSignal(
+                        roleOf(view, target.get()),
+                        terminate ? "terminate process" : "cancel query");
         view.signal(id, terminate);
         return true;
     }
 
     private static boolean mayOversee(SessionView view, Activity session) {
-        return view.settings().get("is_superuser").equals("on")
-                || view.planning().environment().user().equals(session.user());
+        return view.rights().watches(roleOf(view, session));
+    }
+
+    /// A role that has since been dropped or renamed is nobody's.
+    private static long roleOf(SessionView view, Activity session) {
+        return view.catalog().findRole(session.user()).map(Role::oid).orElse(Role.BOOTSTRAP);
     }
 
     private static List<Watched> watch(SessionView view) {
@@ -133,7 +135,7 @@ public final class ActivityViews {
                 .column("datname name", row -> row.session().database())
                 .column("pid int4", row -> row.session().id())
                 .nulls("leader_pid int4")
-                .constant("usesysid oid", SystemCatalog.OWNER)
+                .lookup("usesysid oid", (view, row) -> roleOf(view, row.session()))
                 .column("usename name", row -> row.session().user())
                 .column("application_name text", row -> row.session().application())
                 .lookup("client_addr text", guarded(session -> session.client().host()))

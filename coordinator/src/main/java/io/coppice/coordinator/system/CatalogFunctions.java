@@ -5,7 +5,9 @@ import static io.coppice.engine.function.Volatility.VOLATILE;
 
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.settings.KnownSettings;
@@ -251,6 +253,9 @@ public final class CatalogFunctions {
                                                 "database \"%s\" does not exist",
                                                 name))
                         .oid();
+        if (!view.rights().inherits(Role.READ_ALL_STATS)) {
+            view.rights().require(database, Privilege.CONNECT);
+        }
         Set<Long> tables =
                 new Listing(view.catalog(), database)
                         .tables()
@@ -267,12 +272,6 @@ public final class CatalogFunctions {
                 .sum();
     }
 
-    /// Nothing is ever granted, so the default privileges need no entries.
-    @SqlFunction("acldefault(char, oid) text[]")
-    public static SqlArray defaultPrivileges(Bytes unusedKind, long unusedOwner) {
-        return SqlArray.of(SqlType.TEXT, List.of());
-    }
-
     @SqlFunction("pg_options_to_table(text[]) setof (option_name text, option_value text)")
     public static Iterator<Object[]> options(SqlArray options) {
         return options.elements().stream()
@@ -284,15 +283,6 @@ public final class CatalogFunctions {
                                                 .toArray(),
                                         2))
                 .iterator();
-    }
-
-    /// The one role owns everything.
-    @SqlFunction(value = "has_table_privilege(variadic any) bool", volatility = STABLE)
-    @SqlFunction(value = "has_column_privilege(variadic any) bool", volatility = STABLE)
-    @SqlFunction(value = "has_schema_privilege(variadic any) bool", volatility = STABLE)
-    @SqlFunction(value = "has_database_privilege(variadic any) bool", volatility = STABLE)
-    public static boolean hasPrivilege(Object[] unused) {
-        return true;
     }
 
     private static Stream<CoppiceViews.Shard> shards(CallSite site) {

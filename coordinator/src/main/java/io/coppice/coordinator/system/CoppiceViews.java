@@ -6,6 +6,7 @@ import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.coordinator.access.Rights;
 import io.coppice.engine.types.TypeKind;
 import java.util.Comparator;
 import java.util.List;
@@ -145,7 +146,15 @@ final class CoppiceViews {
         SystemRelation<StatementStatistics.Totals> relation =
                 view("stat_statements", 6, view -> view.statementStatistics().totals().stream())
                         .column("database_name text", StatementStatistics.Totals::database)
-                        .column("query text", StatementStatistics.Totals::query)
+                        .lookup(
+                                "role_name text",
+                                (view, totals) -> AccessText.of(view).roleName(totals.role()))
+                        .lookup(
+                                "query text",
+                                (view, totals) ->
+                                        view.rights().watches(totals.role())
+                                                ? totals.query()
+                                                : Rights.HIDDEN)
                         .column("calls int8", StatementStatistics.Totals::calls)
                         .column("total_time_ms float8", totals -> totals.nanos() / 1e6)
                         .column(

@@ -13,12 +13,6 @@ final class EmptyCatalogs {
                 empty("pg_amop", 2602, "oid oid, amopfamily oid"),
                 empty("pg_amproc", 2603, "oid oid, amprocfamily oid"),
                 empty(
-                        "pg_auth_members",
-                        1261,
-                        """
-                        oid oid, roleid oid, member oid, grantor oid, admin_option bool,
-                        inherit_option bool, set_option bool"""),
-                empty(
                         "pg_cast",
                         2605,
                         """
@@ -28,12 +22,6 @@ final class EmptyCatalogs {
                         "pg_conversion",
                         2607,
                         "oid oid, conname name, connamespace oid, conowner oid"),
-                empty(
-                        "pg_default_acl",
-                        826,
-                        """
-                        oid oid, defaclrole oid, defaclnamespace oid, defaclobjtype char,
-                        defaclacl text[]"""),
                 empty(
                         "pg_event_trigger",
                         3466,

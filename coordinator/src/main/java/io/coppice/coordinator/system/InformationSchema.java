@@ -3,10 +3,11 @@ package io.coppice.coordinator.system;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
-import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.coordinator.access.Rights;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
@@ -42,7 +43,23 @@ final class InformationSchema {
                 SystemSchema.INFORMATION_SCHEMA,
                 name,
                 SystemSchema.INFORMATION_SCHEMA.oid() + number,
-                view -> items.apply(Listing.of(view)));
+                view -> items.apply(Listing.of(view)).filter(item -> isShown(view.rights(), item)));
+    }
+
+    /// As the standard has it, a role is shown only the objects on which it has some privilege.
+    private static boolean isShown(Rights rights, Object item) {
+        long oid =
+                switch (item) {
+                    case Listing.Namespace namespace -> namespace.oid();
+                    case Listing.Listed listed -> listed.oid();
+                    case Listing.Attribute attribute -> attribute.relation().oid();
+                    case Listing.Rule rule -> rule.table().oid();
+                    case KeyColumn column -> column.rule().table().oid();
+                    case Relation relation -> relation.oid();
+                    default ->
+                            throw new IllegalArgumentException(item.getClass() + " has no owner");
+                };
+        return rights.catalog().find(oid).isEmpty() || rights.sees(oid);
     }
 
     private static String database(SessionView view, Object unused) {
@@ -53,7 +70,9 @@ final class InformationSchema {
         return view("schemata", 1, Listing::namespaces)
                 .lookup("catalog_name name", InformationSchema::database)
                 .column("schema_name name", Listing.Namespace::name)
-                .constant("schema_owner name", KnownSettings.ROLE);
+                .lookup(
+                        "schema_owner name",
+                        (view, namespace) -> AccessText.of(view).ownerName(namespace.oid()));
     }
 
     private static boolean hasRows(Listing.Listed relation) {

@@ -2,8 +2,8 @@ package io.coppice.coordinator.system;
 
 import static io.coppice.engine.function.Volatility.STABLE;
 
+import io.coppice.catalog.model.Privilege;
 import io.coppice.coordinator.bind.PlanningContext;
-import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.CastContext;
@@ -29,7 +29,16 @@ public final class NameFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static long fromName(CallSite site, String name) {
-        return SessionView.of(site).names().oidOf(site.resultType().kind(), name);
+        SessionView view = SessionView.of(site);
+        long oid = view.names().oidOf(site.resultType().kind(), name);
+        if (site.resultType().kind() == TypeKind.REGCLASS && name.contains(".")) {
+            view.catalog()
+                    .findRelation(oid)
+                    .map(view.catalog()::schemaOf)
+                    .filter(schema -> !schema.isTemporary())
+                    .ifPresent(schema -> view.rights().require(schema.oid(), Privilege.USAGE));
+        }
+        return oid;
     }
 
     @SqlCast(
@@ -122,9 +131,9 @@ public final class NameFunctions {
                                         .contains(context.catalog().schema(user.schema()).name()));
     }
 
-    @SqlFunction("pg_get_userbyid(oid) name")
-    public static String roleName(long oid) {
-        return oid == SystemCatalog.OWNER ? KnownSettings.ROLE : "unknown (OID=" + oid + ")";
+    @SqlFunction(value = "pg_get_userbyid(oid) name", volatility = STABLE, coordinatorOnly = true)
+    public static String roleName(CallSite site, long oid) {
+        return AccessText.of(SessionView.of(site)).roleName(oid);
     }
 
     @SqlFunction("pg_encoding_to_char(int4) name")

@@ -7,12 +7,12 @@ import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Partitioning;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
-import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import java.util.HashMap;
@@ -72,16 +72,12 @@ final class RelationCatalogs {
                         "pg_namespace", PG_NAMESPACE, view -> Listing.of(view).namespaces())
                 .column("oid oid", Listing.Namespace::oid)
                 .column("nspname name", Listing.Namespace::name)
-                .constant("nspowner oid", SystemCatalog.OWNER)
-                // Anything but PostgreSQL's own grants on public would make pg_dump revoke them.
-                .column(
+                .lookup(
+                        "nspowner oid",
+                        (view, namespace) -> AccessText.of(view).owner(namespace.oid()))
+                .lookup(
                         "nspacl text[]",
-                        namespace ->
-                                namespace.isPublic()
-                                        ? List.of(
-                                                KnownSettings.ROLE + "=UC/" + KnownSettings.ROLE,
-                                                "=U/" + KnownSettings.ROLE)
-                                        : null);
+                        (view, namespace) -> AccessText.of(view).acl(namespace.oid()));
     }
 
     private static SystemRelation<?> classes() {
@@ -90,7 +86,7 @@ final class RelationCatalogs {
                 .column("relname name", Listing.Listed::name)
                 .column("relnamespace oid", row -> row.namespace().oid())
                 .constant("reltype oid, reloftype oid", 0)
-                .constant("relowner oid", SystemCatalog.OWNER)
+                .lookup("relowner oid", (view, row) -> AccessText.of(view).owner(row.oid()))
                 .column(
                         "relam oid",
                         row ->
@@ -148,7 +144,7 @@ final class RelationCatalogs {
                 .column("relreplident char", row -> row.table().isPresent() ? 'd' : 'n')
                 .column("relispartition bool", row -> row.parent().isPresent())
                 .constant("relrewrite oid, relfrozenxid oid, relminmxid oid", 0)
-                .nulls("relacl text[]")
+                .lookup("relacl text[]", (view, row) -> AccessText.of(view).acl(row.oid()))
                 .column(
                         "reloptions text[]",
                         row ->
@@ -499,7 +495,9 @@ final class RelationCatalogs {
         return SystemRelation.of("pg_tables", 12_001, view -> Listing.of(view).tables())
                 .lookup("schemaname name", RelationCatalogs::schemaName)
                 .column("tablename name", Table::name)
-                .constant("tableowner name", KnownSettings.ROLE)
+                .lookup(
+                        "tableowner name",
+                        (view, owned) -> AccessText.of(view).ownerName(owned.oid()))
                 .nulls("tablespace name")
                 .column("hasindexes bool", table -> !table.indexes().isEmpty())
                 .constant("hasrules bool", false)
@@ -511,7 +509,9 @@ final class RelationCatalogs {
         return SystemRelation.of("pg_views", 12_002, view -> Listing.of(view).stored(View.class))
                 .lookup("schemaname name", RelationCatalogs::schemaName)
                 .column("viewname name", View::name)
-                .constant("viewowner name", KnownSettings.ROLE)
+                .lookup(
+                        "viewowner name",
+                        (view, owned) -> AccessText.of(view).ownerName(owned.oid()))
                 .lookup("definition text", ViewText::of);
     }
 
@@ -533,7 +533,9 @@ final class RelationCatalogs {
                         "pg_sequences", 12_011, view -> Listing.of(view).stored(Sequence.class))
                 .lookup("schemaname name", RelationCatalogs::schemaName)
                 .column("sequencename name", Sequence::name)
-                .constant("sequenceowner name", KnownSettings.ROLE)
+                .lookup(
+                        "sequenceowner name",
+                        (view, owned) -> AccessText.of(view).ownerName(owned.oid()))
                 .column("data_type regtype", sequence -> sequence.type().oid())
                 .column("start_value int8", Sequence::start)
                 .column("min_value int8", Sequence::min)
@@ -544,7 +546,21 @@ final class RelationCatalogs {
                 .lookup(
                         "last_value int8",
                         (view, sequence) ->
-                                Optional.of(SequenceFunctions.positionOf(view, sequence))
+                                Optional.of(sequence)
+                                        .filter(
+                                                _ ->
+                                                        view.rights()
+                                                                        .holds(
+                                                                                sequence.oid(),
+                                                                                Privilege.SELECT)
+                                                                || view.rights()
+                                                                        .holds(
+                                                                                sequence.oid(),
+                                                                                Privilege.USAGE))
+                                        .map(
+                                                readable ->
+                                                        SequenceFunctions.positionOf(
+                                                                view, readable))
                                         .filter(SequencePosition::called)
                                         .map(SequencePosition::value));
     }

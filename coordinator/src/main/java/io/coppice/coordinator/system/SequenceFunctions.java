@@ -4,11 +4,13 @@ import static io.coppice.engine.function.Volatility.STABLE;
 import static io.coppice.engine.function.Volatility.VOLATILE;
 
 import io.coppice.catalog.client.CatalogMessages;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
+import io.coppice.coordinator.access.Rights;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
@@ -16,6 +18,7 @@ import io.coppice.engine.function.SqlFunction;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /// `nextval` and its kin.
@@ -24,12 +27,14 @@ public final class SequenceFunctions {
 
     @SqlFunction(value = "nextval(regclass) int8", volatility = VOLATILE, coordinatorOnly = true)
     public static long next(CallSite site, long oid) {
-        return SessionView.of(site).scope().nextValue(sequence(site, oid));
+        return SessionView.of(site)
+                .scope()
+                .nextValue(sequence(site, oid, Rights::requireNextValue));
     }
 
     @SqlFunction(value = "currval(regclass) int8", volatility = VOLATILE, coordinatorOnly = true)
     public static long current(CallSite site, long oid) {
-        Sequence sequence = sequence(site, oid);
+        Sequence sequence = sequence(site, oid, Privilege.USAGE, Privilege.SELECT);
         return SessionView.of(site)
                 .transactions()
                 .currentValue(sequence)
@@ -58,7 +63,7 @@ public final class SequenceFunctions {
             volatility = VOLATILE,
             coordinatorOnly = true)
     public static long set(CallSite site, long oid, long value, boolean called) {
-        SessionView.of(site).scope().setValue(sequence(site, oid), value, called);
+        SessionView.of(site).scope().setValue(sequence(site, oid, Privilege.UPDATE), value, called);
         return value;
     }
 
@@ -98,7 +103,8 @@ public final class SequenceFunctions {
             volatility = VOLATILE,
             coordinatorOnly = true)
     public static Iterator<Object[]> position(CallSite site, long oid) {
-        SequencePosition position = positionOf(SessionView.of(site), sequence(site, oid));
+        SequencePosition position =
+                positionOf(SessionView.of(site), sequence(site, oid, Privilege.SELECT));
         return List.<Object[]>of(new Object[] {position.value(), position.called()}).iterator();
     }
 
@@ -108,13 +114,25 @@ public final class SequenceFunctions {
                 .callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.PeekValue(sequence));
     }
 
-    private static Sequence sequence(CallSite site, long oid) {
-        Relation relation = site.memo(oid, SessionView.of(site).names()::relation);
-        if (relation instanceof Sequence sequence) {
-            return sequence;
-        }
-        throw SqlError.of(
-                        SqlState.WRONG_OBJECT_TYPE, "cannot open relation \"%s\"", relation.name())
-                .detail("It is not a sequence.");
+    private static Sequence sequence(CallSite site, long oid, Privilege... anyOf) {
+        return sequence(site, oid, (rights, _) -> rights.require(oid, anyOf));
+    }
+
+    private static Sequence sequence(CallSite site, long oid, BiConsumer<Rights, Sequence> check) {
+        return site.memo(
+                oid,
+                _ -> {
+                    SessionView view = SessionView.of(site);
+                    Relation relation = view.names().relation(oid);
+                    if (!(relation instanceof Sequence sequence)) {
+                        throw SqlError.of(
+                                        SqlState.WRONG_OBJECT_TYPE,
+                                        "cannot open relation \"%s\"",
+                                        relation.name())
+                                .detail("It is not a sequence.");
+                    }
+                    check.accept(view.rights(), sequence);
+                    return sequence;
+                });
     }
 }

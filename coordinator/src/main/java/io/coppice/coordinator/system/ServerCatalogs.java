@@ -11,7 +11,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
 
-/// The relations of `pg_catalog` that describe the server: databases, roles and settings.
+/// The relations of `pg_catalog` that describe the server: databases and settings.
 final class ServerCatalogs {
     /// PostgreSQL's number for UTF-8.
     static final int UTF8 = 6;
@@ -22,14 +22,7 @@ final class ServerCatalogs {
     private ServerCatalogs() {}
 
     static List<SystemRelation<?>> all() {
-        return List.of(
-                databases(),
-                roles(),
-                users(),
-                tablespaces(),
-                settings(),
-                timeZones(),
-                extensions());
+        return List.of(databases(), tablespaces(), settings(), timeZones(), extensions());
     }
 
     /// Schema `coppice` is listed as a built-in extension, so that tools leave it out of dumps and clean-ups.
@@ -49,7 +42,7 @@ final class ServerCatalogs {
                         "pg_database", 1262, view -> view.catalog().all(Database.class).stream())
                 .column("oid oid", Database::oid)
                 .column("datname name", Database::name)
-                .constant("datdba oid", SystemCatalog.OWNER)
+                .lookup("datdba oid", (view, database) -> AccessText.of(view).owner(database.oid()))
                 .constant("encoding int4", UTF8)
                 .constant("datlocprovider char", 'c')
                 .constant("datistemplate bool", false)
@@ -59,28 +52,10 @@ final class ServerCatalogs {
                 .constant("datfrozenxid oid, datminmxid oid", 0)
                 .constant("dattablespace oid", 1663)
                 .constant("datcollate text, datctype text", "C")
-                .nulls("datlocale text, daticurules text, datcollversion text, datacl text[]");
-    }
-
-    private static SystemRelation<?> roles() {
-        return SystemRelation.of("pg_roles", 12_004, _ -> Stream.of(KnownSettings.ROLE))
-                .column("rolname name", name -> name)
-                .constant(
-                        "rolsuper bool, rolinherit bool, rolcreaterole bool, rolcreatedb bool, rolcanlogin bool, rolreplication bool",
-                        true)
-                .constant("rolconnlimit int4", -1)
-                .nulls("rolpassword text, rolvaliduntil timestamptz")
-                .constant("rolbypassrls bool", true)
-                .nulls("rolconfig text[]")
-                .constant("oid oid", SystemCatalog.OWNER);
-    }
-
-    private static SystemRelation<?> users() {
-        return SystemRelation.of("pg_user", 12_005, _ -> Stream.of(KnownSettings.ROLE))
-                .column("usename name", name -> name)
-                .constant("usesysid oid", SystemCatalog.OWNER)
-                .constant("usecreatedb bool, usesuper bool, userepl bool, usebypassrls bool", true)
-                .nulls("passwd text, valuntil timestamptz, useconfig text[]");
+                .nulls("datlocale text, daticurules text, datcollversion text")
+                .lookup(
+                        "datacl text[]",
+                        (view, database) -> AccessText.of(view).acl(database.oid()));
     }
 
     private static SystemRelation<?> tablespaces() {

@@ -123,7 +123,9 @@ public final class SessionFunctions {
             volatility = VOLATILE,
             coordinatorOnly = true)
     public static Bytes resetStatistics(CallSite site) {
-        SessionView.of(site).statementStatistics().reset();
+        SessionView view = SessionView.of(site);
+        view.rights().requireSuperuser("reset statistics");
+        view.statementStatistics().reset();
         return Bytes.EMPTY;
     }
 

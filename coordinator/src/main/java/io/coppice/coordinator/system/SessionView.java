@@ -1,6 +1,8 @@
 package io.coppice.coordinator.system;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.coordinator.access.Identity;
+import io.coppice.coordinator.access.Rights;
 import io.coppice.coordinator.bind.PlanningContext;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.ddl.DdlRunner;
@@ -43,6 +45,14 @@ public interface SessionView {
     void signal(int sessionId, boolean terminate);
 
     void warn(SqlError warning);
+
+    Identity identity();
+
+    /// Those of the current role.
+    default Rights rights() {
+        PlanningContext context = planning();
+        return new Rights(context.catalog(), context.database(), identity().current());
+    }
 
     /// @throws SqlError 25006 in a read-only transaction
     void requireWritable(String command);

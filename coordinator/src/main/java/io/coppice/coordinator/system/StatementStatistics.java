@@ -55,12 +55,20 @@ public final class StatementStatistics {
     }
 
     /// @param counts by [Counter]
-    record Totals(String database, String query, long calls, long nanos, long rows, long[] counts) {
+    record Totals(
+            String database,
+            long role,
+            String query,
+            long calls,
+            long nanos,
+            long rows,
+            long[] counts) {
         Totals plus(Totals other) {
             long[] sums = new long[counts.length];
             Arrays.setAll(sums, i -> counts[i] + other.counts[i]);
             return new Totals(
                     database,
+                    role,
                     query,
                     calls + other.calls,
                     nanos + other.nanos,
@@ -69,14 +77,17 @@ public final class StatementStatistics {
         }
     }
 
-    private final Map<List<String>, Totals> byStatement =
+    private record Key(String database, long role, String query) {}
+
+    private final Map<Key, Totals> byStatement =
             Caffeine.newBuilder()
                     .maximumSize(MAX_STATEMENTS)
                     .executor(Runnable::run)
-                    .<List<String>, Totals>build()
+                    .<Key, Totals>build()
                     .asMap();
 
-    public void record(String database, String text, long nanos, long rows, QueryProfile profile) {
+    public void record(
+            String database, long role, String text, long nanos, long rows, QueryProfile profile) {
         Counter[] counters = Counter.values();
         long[] counts = new long[counters.length];
         profile.fragments()
@@ -106,8 +117,8 @@ public final class StatementStatistics {
         String query = LITERAL.matcher(text).replaceAll("?");
         query = query.substring(0, Math.min(query.length(), MAX_TEXT_LENGTH));
         byStatement.merge(
-                List.of(database, query),
-                new Totals(database, query, 1, nanos, rows, counts),
+                new Key(database, role, query),
+                new Totals(database, role, query, 1, nanos, rows, counts),
                 Totals::plus);
     }
 

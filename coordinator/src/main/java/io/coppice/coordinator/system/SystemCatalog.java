@@ -2,6 +2,7 @@ package io.coppice.coordinator.system;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Role;
 import io.coppice.coordinator.bind.SystemRelations;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -15,14 +16,15 @@ import java.util.stream.Stream;
 
 /// All the system relations, for the planner to find and for plans to read.
 public final class SystemCatalog {
-    /// The oid of the one role.
-    static final long OWNER = 10;
+    /// The owner of all that is built in.
+    static final long OWNER = Role.BOOTSTRAP;
 
     private static final Map<String, SystemRelation<?>> BY_SOURCE =
             Stream.of(
                             RelationCatalogs.all(),
                             TypeCatalogs.all(),
                             ServerCatalogs.all(),
+                            RoleCatalogs.all(),
                             ActivityViews.all(),
                             EmptyCatalogs.all(),
                             InformationSchema.all(),

@@ -13,6 +13,7 @@ public final class SystemLibrary implements FunctionLibrary {
                 CatalogFunctions.class,
                 DistributionFunctions.class,
                 NameFunctions.class,
+                PrivilegeFunctions.class,
                 SequenceFunctions.class,
                 SessionFunctions.class);
     }

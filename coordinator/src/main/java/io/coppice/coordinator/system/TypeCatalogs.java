@@ -168,7 +168,9 @@ final class TypeCatalogs {
                 .column("oid oid", row -> row.type().oid())
                 .column("typname name", row -> TypeNames.internalName(row.type()))
                 .column("typnamespace oid", Named::namespace)
-                .constant("typowner oid", SystemCatalog.OWNER)
+                .lookup(
+                        "typowner oid",
+                        (view, row) -> AccessText.of(view).owner(scalar(row.type()).oid()))
                 .column("typlen int2", row -> row.type().kind().widthBytes())
                 .column("typbyval bool", row -> isByValue(row.type()))
                 .column(

@@ -20,7 +20,7 @@ public interface CatalogEditor {
     /// Creates or replaces an entry. Lock a table against writers first.
     void put(Entry entry);
 
-    /// Drops an entry and the comments on it.
+    /// Drops an entry, with the comments and the grants on it.
     void drop(long oid);
 
     /// Keeps other transactions from taking a name in a schema or database. If one has just done so,

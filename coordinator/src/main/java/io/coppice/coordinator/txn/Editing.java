@@ -1,6 +1,7 @@
 package io.coppice.coordinator.txn;
 
 import io.coppice.catalog.client.CatalogMessages;
+import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
@@ -58,6 +59,7 @@ record Editing(
     public void drop(long oid) {
         attempt.edit(oid, null);
         attempt.edit(-oid, null);
+        attempt.edit(Access.oidFor(oid), null);
     }
 
     @Override

@@ -9,7 +9,6 @@ import io.coppice.engine.types.JsonWriter;
 import io.netty.channel.Channel;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
@@ -104,7 +103,7 @@ final class ClientConnection implements Runnable {
                         (InetSocketAddress) channel.remoteAddress(),
                         Encryption.protects(channel));
         new Login(access, channel, this::nextOfLogin, outbox)
-                .check(startup.user(), Optional.empty());
+                .check(startup.user(), server.verifierOf(startup.user()));
         inbox.trust();
         try (Session session =
                 server.open(startup.user(), startup.database(), startup.settings(), client)) {

@@ -1,8 +1,8 @@
 package io.coppice.coordinator.wire;
 
+import io.coppice.catalog.model.Role;
 import io.coppice.coordinator.login.ScramExchange;
 import io.coppice.coordinator.login.ScramVerifier;
-import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.netty.channel.Channel;
@@ -38,7 +38,7 @@ record Login(ClientAccess access, Channel channel, Supplier<Message> messages, O
         } else {
             exchange(
                     role,
-                    role.equals(KnownSettings.ROLE)
+                    role.equals(Role.BOOTSTRAP_NAME)
                             ? admin
                             : stored.orElseGet(() -> ScramVerifier.decoy(role)));
         }

@@ -28,7 +28,6 @@ public final class GeneralFunctions {
 
     @SqlFunction(value = "current_user() name", volatility = STABLE)
     @SqlFunction(value = "current_role() name", volatility = STABLE)
-    @SqlFunction(value = "session_user() name", volatility = STABLE)
     public static String user(CallSite site) {
         return site.environment().user();
     }

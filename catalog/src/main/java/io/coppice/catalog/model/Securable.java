@@ -1,0 +1,68 @@
+package io.coppice.catalog.model;
+
+import static io.coppice.catalog.model.Privilege.*;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/// The kinds of object that have an owner. A view counts as a table.
+public enum Securable {
+    DATABASE,
+    SCHEMA,
+    TABLE,
+    SEQUENCE,
+    TYPE;
+
+    /// Empty for an entry that has no owner.
+    public static Optional<Securable> of(Entry entry) {
+        return Optional.ofNullable(
+                switch (entry) {
+                    case Database _ -> DATABASE;
+                    case Schema _ -> SCHEMA;
+                    case Table _, View _ -> TABLE;
+                    case Sequence _ -> SEQUENCE;
+                    case UserType _ -> TYPE;
+                    case Comments _, Role _, Access _ -> null;
+                });
+    }
+
+    /// What ALL PRIVILEGES means, and what an owner starts with.
+    public List<Privilege> privileges() {
+        return switch (this) {
+            case DATABASE -> List.of(CREATE, TEMPORARY, CONNECT);
+            case SCHEMA -> List.of(USAGE, CREATE);
+            case TABLE ->
+                    List.of(
+                            INSERT,
+                            SELECT,
+                            UPDATE,
+                            DELETE,
+                            TRUNCATE,
+                            REFERENCES,
+                            TRIGGER,
+                            MAINTAIN);
+            case SEQUENCE -> List.of(SELECT, UPDATE, USAGE);
+            case TYPE -> List.of(USAGE);
+        };
+    }
+
+    /// The grants of an object on which nothing has been granted or revoked.
+    public List<Access.Grant> initialGrants(long owner) {
+        List<Privilege> everyone =
+                switch (this) {
+                    case DATABASE -> List.of(TEMPORARY, CONNECT);
+                    case TYPE -> List.of(USAGE);
+                    case SCHEMA, TABLE, SEQUENCE -> List.of();
+                };
+        return Stream.concat(
+                        everyone.stream()
+                                .map(
+                                        privilege ->
+                                                new Access.Grant(
+                                                        Role.PUBLIC, owner, privilege, false)),
+                        privileges().stream()
+                                .map(privilege -> new Access.Grant(owner, owner, privilege, false)))
+                .toList();
+    }
+}
