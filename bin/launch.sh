@@ -37,18 +37,52 @@ $log"
   touch "$stamp"
 }
 
-launch() {
-  local module=$1 class=$2 classpath=$root/lib/*
-  shift 2
+# Records the JVM's ahead-of-time cache. A server runs without one too, so a failure leaves it empty.
+rehearse() {
+  echo "Rehearsing, so that servers start and warm up sooner..." >&2
+  : >"$cache" || fail "cannot write $cache"
+  if "${java[@]}" -XX:AOTCacheOutput="$cache.new" io.coppice.cli.Main rehearse </dev/null >"$cache.log" 2>&1; then
+    mv -f "$cache.new" "$cache"
+    rm -f "$cache.log"
+  else
+    echo "${0##*/}: the rehearsal failed; see $cache.log" >&2
+  fi
+}
+
+# Several commands may start at once in one checkout.
+prepare_checkout() (
+  if command -v flock >/dev/null; then
+    exec 9<"$root/pom.xml"
+    flock 9
+  fi
+  build_if_stale "$1"
+  if [ "$wants_cache" = yes ] && { [ ! -e "$cache" ] || [ -n "$(find "$root/$1/target" -name '*.jar' -newer "$cache" -print -quit)" ]; }; then
+    rehearse
+  fi
+)
+
+set_up() {
+  local jars=$root/lib classpath=$root/lib/*
   jdk=$(find_jdk) || exit 1
   if [ -f "$root/pom.xml" ]; then
-    build_if_stale "$module"
-    classpath=$root/$module/target/classes:$root/$module/target/lib/*
+    jars=$root/$1/target/lib
+    classpath=$root/$1/target/*:$jars/*
   fi
-  # shellcheck disable=SC2086  # The options are separate words.
-  exec "$jdk/bin/java" --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
-    $jvm_options ${COPPICE_JAVA_OPTS:-} -cp "$classpath" "$class" "$@"
+  cache=$jars/jdk-$(cksum <"$jdk/release" | cut -d' ' -f1).aot
+  # shellcheck disable=SC2206  # The options are separate words.
+  java=("$jdk/bin/java" --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+    "-Dcoppice.home=$root" $jvm_options ${COPPICE_JAVA_OPTS:-} -cp "$classpath")
+  [ ! -f "$root/pom.xml" ] || prepare_checkout "$1"
 }
+
+launch() {
+  set_up "$1"
+  # The JVM passes over a cache that does not suit its options or its jars.
+  [ ! -s "$cache" ] || java+=("-XX:AOTCache=$cache" '-Xlog:aot*=off,cds*=off')
+  exec "${java[@]}" "${@:2}"
+}
+
+wants_cache=no
 
 # Queries allocate in bursts and keep little, which suits the throughput collector.
 jvm_options="-XX:+UseParallelGC -XX:MaxRAMPercentage=50 -XX:+UseCompactObjectHeaders -XX:ReservedCodeCacheSize=400m"

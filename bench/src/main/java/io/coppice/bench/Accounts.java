@@ -2,11 +2,9 @@ package io.coppice.bench;
 
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.cli.embedded.ScratchFolder;
-import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.sql.SQLException;
-import java.util.stream.Stream;
 
 /// A throw-away cluster with one distributed table of balances, for the benchmarks that update.
 final class Accounts implements AutoCloseable {
@@ -45,8 +43,8 @@ final class Accounts implements AutoCloseable {
         }
     }
 
-    long diskMegabytes() {
-        return bytesIn(folder.path().toFile()) >> 20;
+    long diskMegabytes() throws IOException {
+        return Folders.bytesIn(folder.path()) >> 20;
     }
 
     static long liveHeapMegabytes() {
@@ -59,13 +57,5 @@ final class Accounts implements AutoCloseable {
         try (folder) {
             cluster.close();
         }
-    }
-
-    /// Files come and go meanwhile, which `java.io.File` takes in its stride.
-    private static long bytesIn(File path) {
-        File[] children = path.listFiles();
-        return children == null
-                ? path.length()
-                : Stream.of(children).mapToLong(Accounts::bytesIn).sum();
     }
 }

@@ -11,7 +11,13 @@ import picocli.CommandLine.Command;
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         showDefaultValues = true,
-        subcommands = {Tpch.class, Events.class, SteadyUpdates.class, BulkUpdate.class})
+        subcommands = {
+            Targets.class,
+            Tpch.class,
+            Events.class,
+            SteadyUpdates.class,
+            BulkUpdate.class
+        })
 public final class Bench {
     private Bench() {}
 

@@ -17,14 +17,32 @@ import picocli.CommandLine.Option;
 /// key. Literals change from run to run, and a query matches as many rows whatever the table's size.
 @Command(
         name = "events",
-        description = "Runs pruned queries over time-ordered events, ten to a second.")
+        description = "Runs pruned queries over time-ordered events, one to a second.")
 final class Events extends Race {
+    static final String JOIN = "off-key-join";
+    static final String JOIN_AS_CTE = "off-key-cte";
+
     private static final int JOIN_ROWS = 1_000_000;
     private static final int INCIDENTS = 1000;
     private static final LocalDateTime START = LocalDateTime.of(2026, 1, 1, 0, 0);
 
     @Option(names = "--millions", paramLabel = "N", description = "Millions of events.")
     int millions = 10;
+
+    /// Its queries take milliseconds, so a server has run hundreds before it counts as warm.
+    Events() {
+        super(100, 51);
+    }
+
+    Events(Path data) {
+        this();
+        this.data = data;
+    }
+
+    @Override
+    String title() {
+        return millions + " million events";
+    }
 
     @Override
     String dataName() {
@@ -57,7 +75,7 @@ final class Events extends Race {
         contender.execute(
                 """
                 INSERT INTO events
-                SELECT n, timestamp '2026-01-01' + n * interval '100 milliseconds', (n - n %% 600) / 600, n * 7919 %% 1009,
+                SELECT n, timestamp '2026-01-01' + n * interval '1 second', (n - n %% 60) / 60, n * 7919 %% 1009,
                        n * 2654435761 %% 4294967311, 'kind-' || n * 31 %% 17, n * 104729 %% 10007
                 FROM generate_series(1::bigint, %d) AS numbers (n)"""
                         .formatted(rows()));
@@ -87,7 +105,7 @@ final class Events extends Race {
                         "window",
                         run ->
                                 "SELECT kind, count(*), sum(amount) FROM events WHERE "
-                                        + during(run, Duration.ofHours(1))
+                                        + during(run, Duration.ofHours(6))
                                         + " GROUP BY kind ORDER BY kind"),
                 query(
                         "needle",
@@ -129,14 +147,14 @@ final class Events extends Race {
                         "range-count",
                         run ->
                                 "SELECT count(*) FROM events WHERE "
-                                        + during(run, Duration.ofDays(1))),
+                                        + during(run, Duration.ofDays(7))),
                 query(
-                        "off-key-join",
+                        JOIN,
                         run ->
                                 "SELECT count(*), sum(child.id) FROM parent JOIN child ON parent.id = child.parent_id WHERE family = "
                                         + pick(run, 9000)),
                 query(
-                        "off-key-cte",
+                        JOIN_AS_CTE,
                         run ->
                                 "WITH few AS (SELECT * FROM parent WHERE family = "
                                         + pick(run, 9000)
@@ -148,8 +166,7 @@ final class Events extends Race {
     }
 
     private String during(int run, Duration length) {
-        LocalDateTime from =
-                START.plusSeconds(pick(run, Math.max(1, rows() / 10 - length.toSeconds())));
+        LocalDateTime from = START.plusSeconds(pick(run, Math.max(1, rows() - length.toSeconds())));
         return "happened >= timestamp '%s' AND happened < timestamp '%s'"
                 .formatted(
                         DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(from),

@@ -2,24 +2,20 @@ package io.coppice.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.cli.embedded.ScratchFolder;
+import io.coppice.consensus.Durable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import java.util.function.IntFunction;
-import java.util.regex.Pattern;
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -28,8 +24,6 @@ abstract class Race implements Callable<Integer> {
     /// @param sql its text for each run
     /// @param orderColumn see [Answer#difference]
     record Query(String name, IntFunction<String> sql, OptionalInt orderColumn) {}
-
-    private static final Pattern CHUNKS = Pattern.compile("Total Chunks: total=(\\d+) read=(\\d+)");
 
     @Option(
             names = "--data",
@@ -41,7 +35,7 @@ abstract class Race implements Callable<Integer> {
             names = "--url",
             paramLabel = "URL",
             description =
-                    "The JDBC URL of a running Coppice, in place of one in this JVM. Its tables of the same names are replaced.")
+                    "The JDBC URL of a running Coppice, in place of a new one. Its tables of the same names are replaced.")
     @Nullable String url;
 
     @Option(
@@ -57,17 +51,23 @@ abstract class Race implements Callable<Integer> {
     @Option(
             names = "--warmups",
             paramLabel = "N",
-            description = "Runs of each query that are checked but not timed.")
-    int warmups = 3;
+            description = "Rounds of all queries that are checked but not timed.")
+    int warmups;
 
-    @Option(
-            names = "--runs",
-            paramLabel = "N",
-            description = "Timed runs of each query; the median counts.")
-    int runs = 5;
+    @Option(names = "--runs", paramLabel = "N", description = "Timed rounds; the median counts.")
+    int runs;
 
     @Option(names = "--explain", description = "Prints Coppice's EXPLAIN ANALYZE of each query.")
     boolean explains;
+
+    private final Map<Contender.Kind, Double> loadSeconds = new EnumMap<>(Contender.Kind.class);
+
+    Race(int warmups, int runs) {
+        this.warmups = warmups;
+        this.runs = runs;
+    }
+
+    abstract String title();
 
     /// Tells one set of data from another in the data folder.
     abstract String dataName();
@@ -85,152 +85,114 @@ abstract class Race implements Callable<Integer> {
                             + String.join(",", names));
         }
         try (ScratchFolder scratch = ScratchFolder.create()) {
-            Path folder =
-                    Files.createDirectories(
-                            Objects.requireNonNullElse(data, scratch.path()).resolve(dataName()));
-            try (EmbeddedCluster cluster =
-                            url == null ? EmbeddedCluster.start(folder.resolve("coppice")) : null;
-                    Contender coppice =
-                            Contender.connect(
-                                    Contender.Kind.COPPICE,
-                                    cluster != null ? cluster.url() : requireNonNull(url));
-                    Contender duck =
-                            Contender.connect(
-                                    Contender.Kind.DUCKDB,
-                                    "jdbc:duckdb:" + folder.resolve("duck.db"));
-                    Contender other =
-                            postgres == null
-                                    ? null
-                                    : Contender.connect(Contender.Kind.POSTGRES, postgres)) {
-                List<Contender> contenders =
-                        other == null ? List.of(coppice, duck) : List.of(coppice, duck, other);
-                print(
-                        "%s, %d cores, %d MB of heap at most%n",
-                        dataName(),
-                        Runtime.getRuntime().availableProcessors(),
-                        Runtime.getRuntime().maxMemory() >> 20);
-                for (Contender contender : contenders) {
-                    loadOnce(contender, folder);
-                }
-                return race(contenders) ? 0 : 1;
-            }
+            data = Objects.requireNonNullElse(data, scratch.path());
+            return againstPeers().failures().isEmpty() ? 0 : 1;
         }
     }
 
-    private void loadOnce(Contender contender, Path folder) throws IOException, SQLException {
+    Results againstPeers() throws IOException, SQLException {
+        print("%s, %d cores%n", title(), Runtime.getRuntime().availableProcessors());
+        Files.createDirectories(folder());
+        try (Server server = url == null ? new Server(coppiceFolder(), List.of()) : null;
+                Contender coppice =
+                        Contender.connect(
+                                Contender.Kind.COPPICE,
+                                server != null ? server.url() : requireNonNull(url));
+                Contender duck =
+                        Contender.connect(Contender.Kind.DUCKDB, "jdbc:duckdb:" + duckFile());
+                Contender other =
+                        postgres == null
+                                ? null
+                                : Contender.connect(Contender.Kind.POSTGRES, postgres)) {
+            List<Contender> contenders =
+                    other == null ? List.of(coppice, duck) : List.of(coppice, duck, other);
+            for (Contender contender : contenders) {
+                loadOnce(contender, folder());
+            }
+            return race(contenders, warmups, runs);
+        }
+    }
+
+    /// Times a Coppice that holds the data already.
+    Results alone(Server server, int untimed, int timed) throws IOException, SQLException {
+        try (Contender coppice = server.connect()) {
+            return race(List.of(coppice), untimed, timed);
+        }
+    }
+
+    void loadPostgres(String address) throws IOException, SQLException {
+        postgres = address;
+        try (Contender peer = Contender.connect(Contender.Kind.POSTGRES, address)) {
+            loadOnce(peer, folder());
+        }
+    }
+
+    /// Deletes the databases of Coppice and DuckDB, so that they are loaded again.
+    void forget() throws IOException {
+        Durable.deleteTree(coppiceFolder());
+        for (Path file :
+                List.of(duckFile(), mark(Contender.Kind.COPPICE), mark(Contender.Kind.DUCKDB))) {
+            Files.deleteIfExists(file);
+        }
+    }
+
+    double loadSeconds(Contender.Kind kind) {
+        return loadSeconds.getOrDefault(kind, Double.NaN);
+    }
+
+    Path coppiceFolder() {
+        return folder().resolve("coppice");
+    }
+
+    Path duckFile() {
+        return folder().resolve("duck.db");
+    }
+
+    private Path folder() {
+        return requireNonNull(data).resolve(dataName());
+    }
+
+    private Results race(List<Contender> contenders, int untimed, int timed)
+            throws IOException, SQLException {
+        List<Query> wanted =
+                queries().stream()
+                        .filter(query -> chosen.isEmpty() || chosen.contains(query.name()))
+                        .toList();
+        Results results = new Rounds(contenders, wanted, untimed, timed).run(title(), explains);
+        results.print();
+        return results;
+    }
+
+    /// The file whose being there says that a database is loaded.
+    private Path mark(Contender.Kind kind) {
         String elsewhere =
-                switch (contender.kind()) {
+                switch (kind) {
                     case COPPICE -> url;
                     case POSTGRES -> postgres;
                     case DUCKDB -> null;
                 };
-        Path mark =
-                folder.resolve(
+        return folder().resolve(
                         "loaded-"
-                                + contender.kind().title
+                                + kind.title
                                 + "-"
                                 + Integer.toHexString(Objects.hashCode(elsewhere)));
-        if (!Files.exists(mark)) {
+    }
+
+    private void loadOnce(Contender contender, Path folder) throws IOException, SQLException {
+        Contender.Kind kind = contender.kind();
+        if (!Files.exists(mark(kind))) {
             prepare(folder);
             long start = System.nanoTime();
             load(contender, folder);
             contender.settle();
-            print(
-                    "%s loaded in %.1f s%n",
-                    contender.kind().title, (System.nanoTime() - start) / 1e9);
-            Files.createFile(mark);
+            loadSeconds.put(kind, (System.nanoTime() - start) / 1e9);
+            print("%s loaded in %.1f s%n", kind.title, loadSeconds(kind));
+            Files.createFile(mark(kind));
         }
     }
 
     /// Makes the files that [#load] reads, outside its time.
     void prepare(Path folder) throws IOException {}
-
-    /// Returns whether every answer agreed.
-    private boolean race(List<Contender> contenders) throws IOException, SQLException {
-        print("%n%-14s", "query");
-        contenders.forEach(contender -> print("%15s", contender.kind().title + " ms"));
-        contenders.stream().skip(1).forEach(peer -> print("%15s", "/ " + peer.kind().title));
-        print("%15s%n", "chunks read");
-        List<double[]> all = new ArrayList<>();
-        int wrong = 0;
-        for (Query query : queries()) {
-            if (chosen.isEmpty() || chosen.contains(query.name())) {
-                try {
-                    all.add(time(query, contenders));
-                    String plan =
-                            contenders
-                                    .getFirst()
-                                    .query("EXPLAIN ANALYZE " + query.sql().apply(0))
-                                    .text();
-                    printRow(query.name(), all.getLast(), chunksRead(plan));
-                    print("%s", explains ? plan + "\n\n" : "");
-                } catch (SQLException e) {
-                    wrong++;
-                    print("%-14s FAILED: %s%n", query.name(), e.getMessage());
-                }
-            }
-        }
-        printRow(
-                "geometric mean",
-                IntStream.range(0, contenders.size())
-                        .mapToDouble(
-                                i ->
-                                        Math.exp(
-                                                all.stream()
-                                                        .mapToDouble(times -> Math.log(times[i]))
-                                                        .average()
-                                                        .orElse(Double.NaN)))
-                        .toArray(),
-                "");
-        print(
-                "%s%n",
-                wrong == 0
-                        ? "Every answer agreed."
-                        : wrong + " of the queries failed or disagreed, and are not in the mean.");
-        return wrong == 0;
-    }
-
-    /// The median milliseconds of each contender. They take turns, so that all meet the same noise.
-    private double[] time(Query query, List<Contender> contenders) throws SQLException {
-        double[][] millis = new double[contenders.size()][warmups + runs];
-        for (int run = 0; run < warmups + runs; run++) {
-            String sql = query.sql().apply(run);
-            List<Answer> answers = new ArrayList<>();
-            for (int i = 0; i < contenders.size(); i++) {
-                long start = System.nanoTime();
-                answers.add(contenders.get(i).query(sql));
-                millis[i][run] = (System.nanoTime() - start) / 1e6;
-                Optional<String> difference =
-                        answers.getFirst().difference(answers.getLast(), query.orderColumn());
-                if (difference.isPresent()) {
-                    throw new SQLException(
-                            "the answer is not "
-                                    + contenders.get(i).kind().title
-                                    + "'s: "
-                                    + difference.get());
-                }
-            }
-        }
-        return Stream.of(millis)
-                .mapToDouble(
-                        times -> DoubleStream.of(times).skip(warmups).sorted().toArray()[runs / 2])
-                .toArray();
-    }
-
-    private static String chunksRead(String plan) {
-        return CHUNKS.matcher(plan)
-                .results()
-                .map(chunks -> chunks.group(2) + " of " + chunks.group(1))
-                .findFirst()
-                .orElse("");
-    }
-
-    private static void printRow(String name, double[] millis, String note) {
-        print("%-14s", name);
-        DoubleStream.of(millis).forEach(time -> print("%15.1f", time));
-        DoubleStream.of(millis).skip(1).forEach(time -> print("%15.2f", millis[0] / time));
-        print("%15s%n", note);
-    }
 
     @SuppressWarnings("AnnotateFormatMethod") // Every caller passes a literal.
     static void print(String format, @Nullable Object... arguments) {

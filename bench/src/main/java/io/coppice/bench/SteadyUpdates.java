@@ -64,7 +64,7 @@ final class SteadyUpdates implements Callable<Integer> {
         }
     }
 
-    private void report(Accounts accounts) throws InterruptedException {
+    private void report(Accounts accounts) throws InterruptedException, IOException {
         Race.print("%10s%15s%15s%15s%n", "seconds", "updates/s", "live heap MB", "disk MB");
         for (int report = 1; report <= REPORTS; report++) {
             long before = updates.sum();

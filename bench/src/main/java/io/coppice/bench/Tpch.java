@@ -96,9 +96,28 @@ final class Tpch extends Race {
             description = "The scale factor; 1 is about a gigabyte.")
     double scale = 1;
 
+    Tpch() {
+        super(3, 5);
+    }
+
+    Tpch(double scale, Path data) {
+        this();
+        this.scale = scale;
+        this.data = data;
+    }
+
+    @Override
+    String title() {
+        return "TPC-H SF" + scaleText();
+    }
+
     @Override
     String dataName() {
-        return "tpch-" + BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
+        return "tpch-" + scaleText();
+    }
+
+    private String scaleText() {
+        return BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
     }
 
     @Override

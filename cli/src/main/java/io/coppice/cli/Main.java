@@ -20,6 +20,7 @@ import picocli.CommandLine.Command;
         showDefaultValues = true,
         subcommands = {
             DemoCommand.class,
+            Rehearsal.class,
             ServerCommands.Start.class,
             SqlCommand.class,
             ServerCommands.CoordinatorNode.class,

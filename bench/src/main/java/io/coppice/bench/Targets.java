@@ -1,0 +1,187 @@
+package io.coppice.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/// Runs all that the manual's table of speed rests on, and prints that table.
+@Command(
+        name = "targets",
+        description =
+                "Measures every speed target, in about twenty minutes. Needs pgbench and taskset.")
+final class Targets implements Callable<Integer> {
+    /// The JVM compiles for about this long under a new kind of load.
+    private static final int WARM_UP_SECONDS = 45;
+
+    private static final int TIMED_SECONDS = 15;
+
+    @Option(
+            names = "--data",
+            required = true,
+            paramLabel = "DIR",
+            description = "Keeps the generated files and the larger databases here.")
+    Path data = Path.of("");
+
+    @Option(
+            names = "--postgres",
+            required = true,
+            paramLabel = "URL",
+            description =
+                    "The jdbc:postgresql:// URL of a PostgreSQL. Its tables of the same names are replaced.")
+    String postgres = "";
+
+    @Option(
+            names = "--chart",
+            paramLabel = "FILE",
+            description = "Draws each query's ratio, as SVG.")
+    @Nullable Path chart;
+
+    private final List<String> table = new ArrayList<>();
+    private final List<Results> races = new ArrayList<>();
+
+    @Override
+    public Integer call() throws IOException, SQLException {
+        Tpch small = new Tpch(1, data);
+        small.forget();
+        Results warm = analytics(small);
+        loading(small);
+        Results large = analytics(new Tpch(10, data));
+        atMost("TPC-H SF10 against SF1", "ourselves", large.meanMillis() / warm.meanMillis(), 11);
+        restartAndOneCore(small, warm);
+        pruning();
+        transactions(small);
+        Race.print(
+                "| Work | Peer | Measured | Target | Met |%n|---|---|---|---|---|%n%s%n",
+                String.join("\n", table));
+        if (chart != null) {
+            Files.writeString(chart, Chart.of(races));
+        }
+        return races.stream().allMatch(race -> race.failures().isEmpty()) ? 0 : 1;
+    }
+
+    private Results analytics(Tpch tpch) throws IOException, SQLException {
+        Results results = tpch.againstPeers();
+        races.add(results);
+        Results.Row worst =
+                Collections.max(results.rows(), Comparator.comparingDouble(Results.Row::ratio));
+        atMost(results.title() + ", geometric mean", "DuckDB", results.geometricMean().ratio(), 1);
+        atMost(
+                results.title() + ", worst query (Q" + worst.query() + ")",
+                "DuckDB",
+                worst.ratio(),
+                2.5);
+        return results;
+    }
+
+    private void loading(Tpch tpch) throws IOException {
+        atMost(
+                "COPY of TPC-H SF1, time",
+                "DuckDB",
+                tpch.loadSeconds(Contender.Kind.COPPICE) / tpch.loadSeconds(Contender.Kind.DUCKDB),
+                1.5);
+        atMost(
+                "COPY of TPC-H SF1, space",
+                "DuckDB",
+                (double) Folders.bytesIn(tpch.coppiceFolder()) / Files.size(tpch.duckFile()),
+                1.25);
+    }
+
+    private void restartAndOneCore(Tpch tpch, Results warm) throws IOException, SQLException {
+        try (Server server = new Server(tpch.coppiceFolder(), List.of())) {
+            double seconds = server.untilFirstAnswer().toMillis() / 1e3;
+            add(
+                    "`start` to first answer, with SF1 loaded",
+                    "",
+                    format("%.1f s", seconds),
+                    "under 3 s",
+                    seconds < 3);
+            atMost(
+                    "TPC-H SF1, third run after a restart",
+                    "our warm time",
+                    tpch.alone(server, 2, 1).meanMillis() / warm.meanMillis(),
+                    1.5);
+        }
+        try (Server server =
+                new Server(tpch.coppiceFolder(), List.of("taskset", "--cpu-list", "0"))) {
+            atLeast(
+                    "TPC-H SF1, speed on all cores",
+                    "one core",
+                    tpch.alone(server, 2 * tpch.warmups, tpch.runs).meanMillis()
+                            / warm.meanMillis(),
+                    1.7);
+        }
+    }
+
+    private void pruning() throws IOException, SQLException {
+        Results events = new Events(data).againstPeers();
+        races.add(events);
+        atMost("Pruning suite, geometric mean", "DuckDB", events.geometricMean().ratio(), 1);
+        atMost(
+                "Join off the key, as first written",
+                "a hand-made CTE",
+                events.millisOf(Events.JOIN) / events.millisOf(Events.JOIN_AS_CTE),
+                1.2);
+    }
+
+    private void transactions(Tpch tpch) throws IOException, SQLException {
+        try (Server server = new Server(tpch.coppiceFolder(), List.of())) {
+            Pgbench ours = new Pgbench(Contender.Kind.COPPICE, server.url());
+            Pgbench theirs = new Pgbench(Contender.Kind.POSTGRES, postgres);
+            ours.load();
+            theirs.load();
+            for (String script : List.of("-S", "-N")) {
+                ours.rate(script, WARM_UP_SECONDS);
+                double rate = ours.rate(script, TIMED_SECONDS);
+                theirs.rate(script, TIMED_SECONDS / 3);
+                double peerRate = theirs.rate(script, TIMED_SECONDS);
+                atLeast(
+                        format(
+                                "pgbench `%s`, rate (%.0f against %.0f a second)",
+                                script, rate, peerRate),
+                        "PostgreSQL",
+                        rate / peerRate,
+                        0.7);
+            }
+            tpch.loadPostgres(postgres);
+            tpch.alone(server, tpch.warmups, 1);
+            double p99 = ReadsUnderLoad.p99(ours, tpch.queries(), TIMED_SECONDS);
+            double peerP99 = ReadsUnderLoad.p99(theirs, tpch.queries(), TIMED_SECONDS);
+            atMost(
+                    format(
+                            "p99 of point reads while TPC-H runs (%.1f against %.1f ms)",
+                            p99, peerP99),
+                    "PostgreSQL",
+                    p99 / peerP99,
+                    1);
+        }
+    }
+
+    private void atMost(String work, String peer, double ratio, double target) {
+        add(work, peer, format("%.2f×", ratio), "at most " + target + "×", ratio <= target);
+    }
+
+    private void atLeast(String work, String peer, double ratio, double target) {
+        add(work, peer, format("%.2f×", ratio), "at least " + target + "×", ratio >= target);
+    }
+
+    private void add(String work, String peer, String measured, String target, boolean met) {
+        table.add(
+                "| " + String.join(" | ", work, peer, measured, target, met ? "yes" : "no") + " |");
+        Race.print("%s%n%n", table.getLast());
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // Every caller passes a literal.
+    private static String format(String format, Object... arguments) {
+        return String.format(Locale.ROOT, format, arguments);
+    }
+}
