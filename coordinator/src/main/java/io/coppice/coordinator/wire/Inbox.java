@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -11,11 +12,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// Cuts a connection's bytes into messages on the event loop, and queues them for its thread. Reading
 /// from the socket pauses while the queue is long.
 final class Inbox extends ByteToMessageDecoder {
     static final int MAX_MESSAGE_BYTES = 256 << 20;
+    private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
     private static final int MAX_LOGIN_BYTES = 10_000;
     private static final int FIRST_PIECE_BYTES = 1 << 20;
     private static final int PAUSE_BYTES = 2 << 20;
@@ -118,6 +122,13 @@ final class Inbox extends ByteToMessageDecoder {
         started = true;
     }
 
+    /// The superclass asks for more bytes whenever it has passed no message down the pipeline, which
+    /// would undo the pause.
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        discardSomeReadBytes();
+    }
+
     @Override
     public void channelInactive(ChannelHandlerContext context) throws Exception {
         super.channelInactive(context);
@@ -130,6 +141,9 @@ final class Inbox extends ByteToMessageDecoder {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The closing is reported by channelInactive.
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (!(cause instanceof IOException || cause.getCause() instanceof IOException)) {
+            LOG.error("Dropped the connection of {}", channel.remoteAddress(), cause);
+        }
         context.close();
     }
 
