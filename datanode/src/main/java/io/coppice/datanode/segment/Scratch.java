@@ -1,5 +1,6 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.vector.Rows;
 import java.lang.foreign.MemorySegment;
 
@@ -9,6 +10,7 @@ final class Scratch {
     private byte[] bytes = {};
     private char[] chars = {};
     private int[] ints = {};
+    private long[] words = {};
 
     byte[] bytes(MemorySegment source, long offset, int count) {
         if (bytes.length < count) {
@@ -30,5 +32,17 @@ final class Scratch {
         ints = Rows.room(ints, count);
         MemorySegment.copy(source, Layouts.I32, offset, ints, 0, count);
         return ints;
+    }
+
+    /// Has room for 64 more values of four bytes.
+    long[] words(MemorySegment source, long offset, int byteCount) {
+        int whole = byteCount / Long.BYTES;
+        if (words.length < whole + Integer.SIZE + 1) {
+            words = new long[whole + Integer.SIZE + 1];
+        }
+        MemorySegment.copy(source, Layouts.I64, offset, words, 0, whole);
+        int rest = byteCount % Long.BYTES;
+        words[whole] = ByteWords.head(bytes(source, offset + byteCount - rest, rest), 0, rest);
+        return words;
     }
 }

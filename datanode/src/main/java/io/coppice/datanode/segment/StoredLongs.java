@@ -141,6 +141,14 @@ sealed interface StoredLongs {
             long to = Long.compareUnsigned(high - base, largest) > 0 ? largest : high - base;
             long start = data + (long) selection.first() * width;
             int span = selection.span();
+            if (selection.isContiguous()) {
+                return new PackedRange(width, from, to)
+                        .select(
+                                scratch.words(block, start, span * width),
+                                selection.first(),
+                                span,
+                                out);
+            }
             return switch (width) {
                 case 1 ->
                         PackedLoops.select(

@@ -1,5 +1,6 @@
 package io.coppice.engine.hash;
 
+import io.coppice.engine.vector.Rows;
 import org.jspecify.annotations.Nullable;
 
 /// Numbers one-word keys of a narrow range by their rank in a bitmap: a perfect hash of under two
@@ -44,7 +45,9 @@ public final class BitmapIndex implements KeyIndex {
                 Math.max(
                         count * ALWAYS_BITS_PER_KEY,
                         Math.min(Math.max(count, 256) * CACHED_BITS_PER_KEY, CACHED_BITS));
-        return count > 0 && Long.compareUnsigned(max - min, widest) <= 0
+        return count > 0
+                        && Long.compareUnsigned(max - min, Math.min(widest, Integer.MAX_VALUE - 1))
+                                <= 0
                 ? new BitmapIndex(keys, count, min, max - min)
                 : null;
     }
@@ -73,12 +76,25 @@ public final class BitmapIndex implements KeyIndex {
     /// Writes the rows whose key is present into `out`, and counts them.
     public int select(long[] keys, int count, int[] out) {
         int kept = 0;
+        // Apart, the first loop is vectorized, and the second stores only what it keeps.
         for (int row = 0; row < count; row++) {
-            long offset = offsetOf(keys[row]);
-            out[kept] = row;
-            kept += (int) (bits[(int) (offset >>> 6)] >>> offset) & 1;
+            out[row] = (int) offsetOf(keys[row]);
+        }
+        for (int from = 0; from < count; from += Long.SIZE) {
+            kept =
+                    Rows.addMarked(
+                            marksOf(out, from, Math.min(count, from + Long.SIZE)), from, out, kept);
         }
         return kept;
+    }
+
+    private long marksOf(int[] offsets, int from, int to) {
+        long marks = 0;
+        for (int row = to - 1; row >= from; row--) {
+            int offset = offsets[row];
+            marks = marks << 1 | (bits[offset >>> 6] >>> offset & 1);
+        }
+        return marks;
     }
 
     public boolean containsAnyBetween(long low, long high) {

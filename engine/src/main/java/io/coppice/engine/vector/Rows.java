@@ -20,6 +20,17 @@ public final class Rows {
         return rows;
     }
 
+    /// Appends `first` plus the place of each bit of `marks` to the `count` rows in `out`, and counts them again.
+    public static int addMarked(long marks, int first, int[] out, int count) {
+        int end = count + Long.bitCount(marks);
+        long rest = marks;
+        for (int i = count; i < end; i++) {
+            out[i] = first + Long.numberOfTrailingZeros(rest);
+            rest &= rest - 1;
+        }
+        return end;
+    }
+
     /// Takes the rows of one partition.
     @FunctionalInterface
     public interface PartitionSink {
