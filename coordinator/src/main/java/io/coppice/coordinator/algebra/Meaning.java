@@ -35,7 +35,8 @@ public sealed interface Meaning {
     record InList() implements Meaning {}
 
     /// The volatile operand, computed once for each row however often this call is repeated.
-    record Once() implements Meaning {}
+    /// Two that were written alike are still two.
+    final class Once implements Meaning {}
 
     /// An argument of the innermost enclosing [Subquery] or [LateralRel].
     record Outer(int index) implements Meaning {}

@@ -2,6 +2,7 @@ package io.coppice.coordinator.bind;
 
 import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
+import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.SortItem;
@@ -146,9 +147,12 @@ record CallBinder(ExpressionBinder expressions) {
         return new Aggregates(expressions.binding())
                 .call(
                         call.name(),
-                        arguments,
+                        syntax.distinct() ? arguments : Lists.map(arguments, Rex::once),
                         new Aggregates.Options(
-                                syntax.distinct(), filter, order, syntax.withinGroup()));
+                                syntax.distinct(),
+                                filter,
+                                syntax.distinct() ? order : Lists.map(order, Ordering::drawnApart),
+                                syntax.withinGroup()));
     }
 
     private void refuse(

@@ -27,6 +27,8 @@ record ConflictBinder(
         TargetTable target,
         FromItem.Table item,
         Plannable.OnConflict clause) {
+    static final String CLAUSE = "ON CONFLICT DO UPDATE";
+
     /// Inserts or updates, and gives the rows as stored.
     RelNode insert(RelNode rows) {
         List<Long> arbiters = Lists.map(arbiters(), Index::oid);
@@ -50,7 +52,7 @@ record ConflictBinder(
                                 .with(
                                         List.of(existing, proposed),
                                         Lists.concat(existing.columns(), proposed.columns())),
-                        Clause.plain("UPDATE"));
+                        Clause.plain(CLAUSE));
         Map<Integer, RexNode> assignments = target.assignments(clause.assignments(), expressions);
         RexNode condition =
                 clause.where() == null ? Rex.TRUE : expressions.condition(clause.where(), "WHERE");

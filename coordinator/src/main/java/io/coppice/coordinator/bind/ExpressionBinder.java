@@ -317,11 +317,8 @@ record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
 
     private RexNode inList(Expression.InList in) {
         if (in.operand() instanceof Expression.RowConstructor) {
-            List<RexNode> row = fields(in.operand());
-            return Rex.or(
-                    Lists.map(
-                            in.values(),
-                            item -> comparisons().rows("=", row, fields(item), in.position())));
+            return new RowListBinder(this, fields(in.operand()), in.position())
+                    .in(Lists.map(in.values(), this::fields));
         }
         return comparisons().in(bind(in.operand()), bindAll(in.values()), in.position());
     }

@@ -7,7 +7,6 @@ import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
-import io.coppice.coordinator.algebra.RowsRel;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.Query;
 import io.coppice.engine.error.SqlError;
@@ -17,7 +16,6 @@ import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -125,7 +123,7 @@ final class GroupBinder {
         RelNode grouped =
                 sets.size() == 1
                         ? new AggregateRel(input, Lists.range(0, keys.size()), calls)
-                        : groupBySets(input, calls);
+                        : new GroupingSets(keys.size(), sets).group(input, calls);
         int firstCall = Rels.width(grouped) - calls.size();
         return new Projection(
                 grouped,
@@ -231,76 +229,5 @@ final class GroupBinder {
             branches.add(Rex.int4(mask));
         }
         return Rex.caseOf(branches, SqlType.INT4);
-    }
-
-    /// Repeats each row for each set, with the set's number and without the keys that it lacks. An empty
-    /// set has a group even without rows, so it also gets one row that no aggregate counts.
-    private RelNode groupBySets(RelNode input, List<AggregateCall> calls) {
-        RelNode repeated =
-                Rels.crossJoin(
-                        input,
-                        new RowsRel(
-                                binding.cluster,
-                                Lists.generate(sets.size(), set -> List.of(Rex.int4(set))),
-                                List.of(SqlType.INT4)));
-        RexNode number = Rels.lastColumn(repeated);
-        List<RexNode> columns =
-                Lists.generate(
-                        keys.size(),
-                        key -> {
-                            List<RexNode> having =
-                                    IntStream.range(0, sets.size())
-                                            .filter(set -> sets.get(set).get(key))
-                                            .mapToObj(Rex::int4)
-                                            .toList();
-                            return having.size() == sets.size()
-                                    ? Rels.column(input, key)
-                                    : Rex.nullUnless(
-                                            Rex.in(number, having), Rels.column(input, key));
-                        });
-        columns.add(number);
-        columns.addAll(Rels.columns(input));
-        columns.add(Rex.TRUE);
-        List<List<RexNode>> placeholders =
-                IntStream.range(0, sets.size())
-                        .filter(set -> sets.get(set).isEmpty())
-                        .mapToObj(
-                                set ->
-                                        Lists.<RexNode>generate(
-                                                columns.size(),
-                                                i ->
-                                                        i == keys.size()
-                                                                ? Rex.int4(set)
-                                                                : Rex.nullOf(
-                                                                        Rex.type(columns.get(i)))))
-                        .toList();
-        RelNode rows = Rels.project(repeated, columns);
-        int shift = keys.size() + 1;
-        return new AggregateRel(
-                placeholders.isEmpty()
-                        ? rows
-                        : Rels.unionAll(
-                                List.of(
-                                        rows,
-                                        new RowsRel(
-                                                binding.cluster,
-                                                placeholders,
-                                                Rex.types(columns)))),
-                Lists.range(0, shift),
-                Lists.map(
-                        calls,
-                        original -> {
-                            AggregateCall call =
-                                    CallColumns.renumber(original, column -> column + shift);
-                            return call.filter() != null || placeholders.isEmpty()
-                                    ? call
-                                    : new AggregateCall(
-                                            call.signature(),
-                                            call.arguments(),
-                                            call.distinct(),
-                                            columns.size() - 1,
-                                            call.order(),
-                                            call.type());
-                        }));
     }
 }

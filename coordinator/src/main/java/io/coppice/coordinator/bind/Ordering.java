@@ -1,6 +1,7 @@
 package io.coppice.coordinator.bind;
 
 import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.ast.SortItem;
 import io.coppice.engine.plan.SortKey;
 import java.util.List;
@@ -29,5 +30,10 @@ record Ordering(RexNode value, boolean descending, boolean nullsFirst) {
                                 Lists.intern(columns, key.value()),
                                 key.descending(),
                                 key.nullsFirst()));
+    }
+
+    /// A volatile key that shares no value with another that is written alike.
+    Ordering drawnApart() {
+        return new Ordering(Rex.once(value), descending, nullsFirst);
     }
 }

@@ -87,12 +87,7 @@ record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
                         call ->
                                 call.distinct()
                                         ? CallColumns.renumber(call, keys::indexOf)
-                                        : AggregateCall.of(
-                                                call.signature().equals(AggregateCall.COUNT)
-                                                        ? AggregateCall.SUM
-                                                        : call.signature(),
-                                                List.of(keys.size() + plain.indexOf(call)),
-                                                call.type()));
+                                        : call.overResults(keys.size() + plain.indexOf(call)));
         Placed merged =
                 merge(
                         stage(

@@ -108,16 +108,7 @@ public final class Distributor {
                                                         unnest.callColumns.get(i))),
                                 unnest.ordinality));
             }
-            case WindowRel window -> {
-                Placed input =
-                        exchanges.bringTogether(
-                                input(window),
-                                window.partition,
-                                estimator.of(window.input())::distinct);
-                yield input.under(
-                        new PlanNode.Window(
-                                input.node(), window.partition, window.order, window.calls));
-            }
+            case WindowRel window -> new WindowPlacer(this, window).place();
             case RecursionRel recursion ->
                     new Placed(
                             new PlanNode.Recursion(
@@ -162,7 +153,8 @@ public final class Distributor {
                 && !RexTrees.needsSession(filter.getCondition())) {
             return fitFor(filter, scans.place(scan, RexTrees.conjuncts(filter.getCondition())));
         }
-        Placed input = input(filter);
+        Placed ranked = WindowPlacer.placeFirstRanks(this, filter);
+        Placed input = ranked == null ? input(filter) : fitFor(filter, ranked);
         return input.under(
                 new PlanNode.Filter(input.node(), EngineExpressions.lower(filter.getCondition())));
     }

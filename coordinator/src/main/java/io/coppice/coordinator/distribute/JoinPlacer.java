@@ -1,5 +1,6 @@
 package io.coppice.coordinator.distribute;
 
+import io.coppice.coordinator.algebra.AggregateRel;
 import io.coppice.coordinator.algebra.EngineExpressions;
 import io.coppice.coordinator.algebra.JoinKey;
 import io.coppice.coordinator.algebra.JoinRel;
@@ -29,6 +30,9 @@ final class JoinPlacer {
     /// One task does what several could, and on the coordinator it is in the way of other sessions.
     private static final double GATHER_PENALTY = 2;
 
+    /// Each shard drops its duplicate keys before sending them if each is repeated this often.
+    private static final double MIN_REPETITION = 16;
+
     private final Distributor distributor;
     private final Exchanges exchanges;
     private final JoinRel join;
@@ -48,9 +52,32 @@ final class JoinPlacer {
         this.kind = join.kind;
         this.keys = JoinKey.all(join.conjuncts(), join.leftWidth());
         this.leftSize = distributor.estimator.of(join.getLeft());
-        this.rightSize = distributor.estimator.of(join.getRight());
         this.left = side(distributor, join.getLeft());
-        this.right = side(distributor, join.getRight());
+        Placed whole = side(distributor, join.getRight());
+        Estimate wholeSize = distributor.estimator.of(join.getRight());
+        List<Integer> columns = Lists.range(0, whole.width());
+        Estimate distinctSize =
+                asksOnlyForKeys(whole)
+                        ? distributor.estimator.of(
+                                new AggregateRel(join.getRight(), columns, List.of()))
+                        : wholeSize;
+        boolean thins = distinctSize.rows() * MIN_REPETITION < wholeSize.rows();
+        this.right =
+                thins
+                        ? AggregatePlacer.stage(
+                                whole, columns, List.of(), PlanNode.Aggregate.Stage.WHOLE)
+                        : whole;
+        this.rightSize = thins ? distinctSize : wholeSize;
+    }
+
+    /// Whether all that matters of the right side is which keys it has, and those must move to be found.
+    private boolean asksOnlyForKeys(Placed side) {
+        return !join.givesRightColumns()
+                && !keys.isEmpty()
+                && keys.size() == join.conjuncts().size()
+                && !side.placement().isWhole()
+                && side.placement().keys().isEmpty()
+                && keys.stream().allMatch(key -> RexTrees.columnIndex(key.right()) >= 0);
     }
 
     /// A join may narrow or widen the shards that its sides run on, which a write must not suffer.

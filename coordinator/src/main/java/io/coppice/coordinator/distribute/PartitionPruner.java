@@ -1,6 +1,9 @@
 package io.coppice.coordinator.distribute;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.PartitionFinder;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.algebra.Lists;
@@ -12,15 +15,24 @@ import io.coppice.coordinator.optimize.Simplifier;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.StoredColumn;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 
 /// Finds the partitions that can hold rows which pass a filter.
-record PartitionPruner(Partitioning partitioning, Partitioning.Bound bound, int keyColumn) {
+///
+/// @param partitionsTaking gives those that take a value of an IN list of constants
+record PartitionPruner(
+        Partitioning partitioning,
+        Partitioning.Partition partition,
+        int keyColumn,
+        Function<RexNode, Set<Long>> partitionsTaking) {
     /// A table that holds rows.
     ///
     /// @param guard reads no column. Where parameters make it false, the table is not read
@@ -38,6 +50,7 @@ record PartitionPruner(Partitioning partitioning, Partitioning.Bound bound, int 
         int keyColumn =
                 Lists.map(scan.columns, StoredColumn::name)
                         .indexOf(whole.table().column(partitioning.columnIds().getFirst()).name());
+        IdentityHashMap<RexNode, Set<Long>> taking = new IdentityHashMap<>();
         List<Part> parts = new ArrayList<>();
         for (Partitioning.Partition partition : partitioning.partitions()) {
             RexNode guard =
@@ -48,8 +61,16 @@ record PartitionPruner(Partitioning partitioning, Partitioning.Bound bound, int 
                                             whole.guard(),
                                             new PartitionPruner(
                                                             partitioning,
-                                                            partition.bound(),
-                                                            keyColumn)
+                                                            partition,
+                                                            keyColumn,
+                                                            list ->
+                                                                    taking.computeIfAbsent(
+                                                                            list,
+                                                                            _ ->
+                                                                                    partitionsTaking(
+                                                                                            whole
+                                                                                                    .table(),
+                                                                                            list)))
                                                     .mayMatch(filter)));
             if (!guard.equals(Rex.FALSE) && !RexTrees.isNullConstant(guard)) {
                 parts.addAll(
@@ -61,6 +82,22 @@ record PartitionPruner(Partitioning partitioning, Partitioning.Bound bound, int 
             }
         }
         return parts;
+    }
+
+    private static Set<Long> partitionsTaking(Table table, RexNode list) {
+        PartitionFinder finder = new PartitionFinder(table);
+        Set<Long> found = new HashSet<>();
+        RexTrees.operands(list).stream()
+                .skip(1)
+                .filter(item -> !RexTrees.isNullConstant(item))
+                .forEach(
+                        item ->
+                                finder.find(
+                                                new Object[] {
+                                                    requireNonNull(RexTrees.constant(item)).value()
+                                                })
+                                        .ifPresent(found::add));
+        return found;
     }
 
     /// Is true if some row of the partition may pass the condition.
@@ -77,20 +114,26 @@ record PartitionPruner(Partitioning partitioning, Partitioning.Bound bound, int 
         }
         if (condition.isA(SqlKind.IS_NULL)
                 && RexTrees.columnIndex(operands.getFirst()) == keyColumn) {
-            return bound instanceof Partitioning.Bound.Default
-                    ? Rex.TRUE
-                    : Rex.bool(holdsNull(bound));
+            return Rex.bool(
+                    partition.bound() instanceof Partitioning.Bound.Default
+                            || holdsNull(partition.bound()));
         }
         if (!restrictsKey(condition) || RexTrees.isCallOf(condition, Rex.EQUALS_ANY)) {
             return Rex.TRUE;
         }
         Comparison comparison = RexTrees.comparison(condition);
+        List<RexNode> values = operands.subList(1, operands.size());
+        if (comparison == null
+                && partitioning.columnIds().size() == 1
+                && values.stream().allMatch(value -> RexTrees.constant(value) != null)) {
+            return Rex.bool(partitionsTaking.apply(condition).contains(partition.table()));
+        }
         return Rex.or(
                 Lists.map(
-                        operands.subList(1, operands.size()),
+                        values,
                         value ->
                                 mayHold(
-                                        bound,
+                                        partition.bound(),
                                         comparison == null ? Comparison.EQUAL : comparison,
                                         value)));
     }
@@ -158,7 +201,7 @@ record PartitionPruner(Partitioning partitioning, Partitioning.Bound bound, int 
 
     /// For the default partition: whether the terms confine the key to a run of adjacent ranges.
     private RexNode liesInAnotherRange(List<RexNode> terms) {
-        if (!(bound instanceof Partitioning.Bound.Default)
+        if (!(partition.bound() instanceof Partitioning.Bound.Default)
                 || partitioning.strategy() != Partitioning.Strategy.RANGE
                 || partitioning.columnIds().size() > 1) {
             return Rex.FALSE;

@@ -16,7 +16,9 @@ import io.coppice.coordinator.algebra.UnnestRel;
 import io.coppice.coordinator.algebra.WindowRel;
 import io.coppice.coordinator.algebra.WorkTableRel;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.JoinKind;
+import io.coppice.engine.types.SqlType;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -44,18 +46,54 @@ final class ArgumentDomain {
         this.width = columns.size();
     }
 
+    /// Left rows share a run of the query only if it must give them the same rows. So values are also
+    /// told apart by their text, and for a volatile query each row gets a tag of its own.
     static RelNode join(JoinKind kind, RelNode left, RelNode query, List<RexNode> arguments) {
         ImmutableBitSet read = ImmutableBitSet.fromBitSet(Rels.outerValuesRead(query));
         List<RexNode> used = Lists.map(read.asList(), arguments::get);
-        Supplier<RelNode> rows = Rels.readable("outer", left);
+        used.addAll(
+                Lists.map(
+                        Lists.filter(used, value -> hasEqualForms(Rex.type(value))),
+                        ArgumentDomain::spelling));
+        boolean perRow = Rels.isVolatile(query) && Rels.isSelfContained(left);
+        RelNode tagged =
+                perRow ? Rels.extend(left, List.of(Rex.invoke("gen_random_uuid()"))) : left;
+        if (perRow) {
+            used.add(Rels.lastColumn(tagged));
+        }
+        Supplier<RelNode> rows = Rels.readable("outer", tagged);
         ArgumentDomain domain =
                 new ArgumentDomain(
                         Rels.readable("arguments", Rels.distinct(Rels.project(rows.get(), used))),
                         read);
         int leftWidth = Rels.width(left);
         JoinRel join =
-                new JoinRel(kind, rows.get(), domain.run(query), domain.matches(used, leftWidth));
-        return join.givesRightColumns() ? without(join, leftWidth, domain.width) : join;
+                new JoinRel(
+                        kind,
+                        rows.get(),
+                        domain.run(query),
+                        domain.matches(used, Rels.width(tagged)));
+        return without(
+                join,
+                leftWidth,
+                Rels.width(tagged) - leftWidth + (join.givesRightColumns() ? domain.width : 0));
+    }
+
+    /// Whether a query could tell equal values apart, as it can 1.0 and 1.00, or 0 and -0.
+    private static boolean hasEqualForms(SqlType type) {
+        return switch (type.kind()) {
+            case FLOAT4, FLOAT8, INTERVAL, JSONB, RECORD -> true;
+            case NUMERIC -> !type.hasModifier();
+            case ARRAY -> hasEqualForms(type.elementType());
+            default -> false;
+        };
+    }
+
+    private static RexNode spelling(RexNode value) {
+        return Rex.invoke(
+                Functions.explicitCast(Rex.type(value), SqlType.TEXT).orElseThrow(),
+                List.of(value),
+                SqlType.TEXT);
     }
 
     private static RelNode without(RelNode rel, int start, int count) {

@@ -3,6 +3,10 @@ package io.coppice.coordinator.optimize;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /// A guess at the values of a column.
@@ -32,6 +36,19 @@ record ColumnEstimate(
                 Double.NaN,
                 Double.NaN,
                 type.kind().widthBytes() > 0 ? type.kind().widthBytes() : VARIABLE_WIDTH_BYTES,
+                false);
+    }
+
+    static ColumnEstimate merged(List<ColumnEstimate> parts) {
+        Function<ToDoubleFunction<ColumnEstimate>, DoubleSummaryStatistics> over =
+                figure -> parts.stream().mapToDouble(figure).summaryStatistics();
+        return new ColumnEstimate(
+                Math.max(parts.size(), over.apply(ColumnEstimate::domain).getMax()),
+                over.apply(ColumnEstimate::sourceRows).getSum(),
+                over.apply(ColumnEstimate::nullFraction).getAverage(),
+                over.apply(ColumnEstimate::low).getMin(),
+                over.apply(ColumnEstimate::high).getMax(),
+                over.apply(ColumnEstimate::bytes).getAverage(),
                 false);
     }
 

@@ -105,15 +105,7 @@ public final class Estimator {
                                             of(unnest.input()).rows()
                                                     * setSize(unnest.calls.getFirst())),
                             rel);
-            case UnionRel _ ->
-                    padded(
-                            new Estimate(
-                                    rel.getInputs().stream()
-                                            .mapToDouble(input -> of(input).rows())
-                                            .sum(),
-                                    List.of(),
-                                    false),
-                            rel);
+            case UnionRel _ -> union(Lists.map(rel.getInputs(), this::of));
             case RecursionRel _ ->
                     padded(
                             new Estimate(
@@ -145,6 +137,19 @@ public final class Estimator {
                         Lists.map(
                                 types.subList(first.columns().size(), types.size()),
                                 type -> ColumnEstimate.unknown(type, first.rows(), first.rows()))));
+    }
+
+    /// The inputs are taken to draw their values from one domain, as the facts of several sales channels do.
+    private static Estimate union(List<Estimate> inputs) {
+        double rows = inputs.stream().mapToDouble(Estimate::rows).sum();
+        return new Estimate(
+                rows,
+                Lists.generate(
+                        inputs.getFirst().columns().size(),
+                        column ->
+                                ColumnEstimate.merged(
+                                        Lists.map(inputs, input -> input.columns().get(column)))),
+                inputs.stream().allMatch(Estimate::replicated));
     }
 
     private static double setSize(RexNode call) {

@@ -156,7 +156,7 @@ final class FilterPushdown {
                 Lists.except(after, passing));
     }
 
-    /// An outer join need not make rows with nulls that `condition` then rejects.
+    /// An outer join need not make the padded rows, or the matched ones, that `condition` then rejects.
     private static @Nullable RelNode withoutUselessPadding(
             JoinRel join,
             RexNode condition,
@@ -165,6 +165,12 @@ final class FilterPushdown {
         if (join.kind == JoinKind.FULL && RexTrees.rejectsNulls(condition, leftColumns)) {
             return new JoinRel(JoinKind.LEFT, join.getLeft(), join.getRight(), join.getCondition());
         }
+        if (join.kind == JoinKind.LEFT && keepsOnlyPadding(join, condition)) {
+            return Rels.extend(
+                    new JoinRel(
+                            JoinKind.ANTI, join.getLeft(), join.getRight(), join.getCondition()),
+                    Lists.map(Rels.types(join.getRight()), Rex::nullOf));
+        }
         if ((join.kind != JoinKind.LEFT && join.kind != JoinKind.FULL)
                 || !RexTrees.rejectsNulls(condition, rightColumns)) {
             return null;
@@ -172,6 +178,22 @@ final class FilterPushdown {
         return join.kind == JoinKind.LEFT
                 ? new JoinRel(JoinKind.INNER, join.getLeft(), join.getRight(), join.getCondition())
                 : Rels.rightJoin(join.getLeft(), join.getRight(), join.getCondition());
+    }
+
+    /// As `LEFT JOIN b ON b.id = ... WHERE b.id IS NULL` does.
+    private static boolean keepsOnlyPadding(JoinRel join, RexNode condition) {
+        return RexTrees.conjuncts(condition).stream()
+                .filter(term -> term.isA(SqlKind.IS_NULL))
+                .mapToInt(term -> RexTrees.columnIndex(RexTrees.operand(term, 0)))
+                .anyMatch(
+                        column ->
+                                column >= join.leftWidth()
+                                        && (RexTrees.rejectsNulls(
+                                                        join.getCondition(),
+                                                        ImmutableBitSet.of(column))
+                                                || Facts.isNeverNull(
+                                                        join.getRight(),
+                                                        column - join.leftWidth())));
     }
 
     /// A join keeps no order, so its inputs need none.

@@ -7,9 +7,11 @@ import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.engine.plan.JoinKind;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -19,20 +21,25 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/// A run of inner, semi and anti joins, as its inputs and the conditions between them. The columns of all
+/// A run of inner, left, semi and anti joins, as its inputs and the conditions between them. The columns of all
 /// inputs are numbered through. A set of inputs is a set of their indexes.
 final class JoinGraph {
+    private static final Set<JoinKind> ATTACHED_KINDS =
+            EnumSet.of(JoinKind.LEFT, JoinKind.SEMI, JoinKind.ANTI);
+
     record Input(RelNode rel, int firstColumn, Estimate estimate) {}
 
     /// A condition that is no equality of two columns.
     record Condition(RexNode term, ImmutableBitSet inputs, double share) {}
 
-    /// A semi or anti join with one input, which can apply once the `required` ones are joined.
-    record Reducer(JoinKind kind, List<RexNode> terms, ImmutableBitSet required, double share) {}
+    /// A left, semi or anti join with one input, which can apply once the `required` ones are joined.
+    ///
+    /// @param share what it multiplies the number of rows by
+    record Attachment(JoinKind kind, List<RexNode> terms, ImmutableBitSet required, double share) {}
 
     final List<Input> inputs = new ArrayList<>();
     final List<Condition> conditions = new ArrayList<>();
-    final Map<Integer, Reducer> reducers = new HashMap<>();
+    final Map<Integer, Attachment> attachments = new HashMap<>();
 
     /// Sets of columns that are all equal.
     final List<ImmutableBitSet> classes = new ArrayList<>();
@@ -59,7 +66,7 @@ final class JoinGraph {
         return rel instanceof JoinRel join
                 && !RexTrees.isVolatile(join.getCondition())
                 && (join.kind == JoinKind.INNER
-                        || ((join.kind == JoinKind.SEMI || join.kind == JoinKind.ANTI)
+                        || (ATTACHED_KINDS.contains(join.kind)
                                 && RexTrees.columns(join.getCondition())
                                         .intersects(ImmutableBitSet.range(join.leftWidth()))));
     }
@@ -67,7 +74,11 @@ final class JoinGraph {
     private List<RexNode> flatten(RelNode rel) {
         if (rel instanceof LogicalProject project
                 && canReorder(project.getInput())
-                && project.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
+                && project.getProjects().stream()
+                        .allMatch(
+                                column ->
+                                        column instanceof RexInputRef
+                                                || RexTrees.constant(column) != null)) {
             List<RexNode> below = flatten(project.getInput());
             return Lists.map(project.getProjects(), column -> RexTrees.substitute(column, below));
         }
@@ -87,19 +98,21 @@ final class JoinGraph {
             terms.forEach(this::addTerm);
             return both;
         }
-        int reducer = inputs.size() - 1;
-        reducers.put(
-                reducer,
-                new Reducer(
+        int attachment = inputs.size() - 1;
+        attachments.put(
+                attachment,
+                new Attachment(
                         join.kind,
                         terms,
-                        inputsOf(RexTrees.columns(terms)).clear(reducer),
-                        Selectivity.kept(
-                                join.kind,
-                                estimator.of(join.getLeft()),
-                                inputs.getLast().estimate(),
-                                join.conjuncts())));
-        return left;
+                        inputsOf(RexTrees.columns(terms)).clear(attachment),
+                        join.kind == JoinKind.LEFT
+                                ? estimator.of(join).rows() / estimator.of(join.getLeft()).rows()
+                                : Selectivity.kept(
+                                        join.kind,
+                                        estimator.of(join.getLeft()),
+                                        inputs.getLast().estimate(),
+                                        join.conjuncts())));
+        return join.kind == JoinKind.LEFT ? both : left;
     }
 
     private List<RexNode> add(RelNode original) {
@@ -113,7 +126,9 @@ final class JoinGraph {
 
     private void addTerm(RexNode term) {
         ImmutableBitSet read = RexTrees.columns(term);
-        if (isColumnEquality(term) && read.cardinality() == 2) {
+        if (isColumnEquality(term)
+                && read.cardinality() == 2
+                && inputsOf(read).asList().stream().noneMatch(attachments::containsKey)) {
             List<ImmutableBitSet> touched = Lists.filter(classes, read::intersects);
             classes.removeAll(touched);
             classes.add(ImmutableBitSet.union(Lists.append(touched, read)));
@@ -201,12 +216,12 @@ final class JoinGraph {
     double rows(ImmutableBitSet set) {
         double logarithm = 0;
         for (int input : set) {
-            Reducer reducer = reducers.get(input);
+            Attachment attachment = attachments.get(input);
             logarithm +=
                     Math.log(
-                            reducer == null
+                            attachment == null
                                     ? inputs.get(input).estimate().rows()
-                                    : reducer.share());
+                                    : attachment.share());
         }
         for (ImmutableBitSet equal : classes) {
             double least = Double.POSITIVE_INFINITY;

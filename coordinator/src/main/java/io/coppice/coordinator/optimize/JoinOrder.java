@@ -165,24 +165,24 @@ final class JoinOrder {
                 .min(Comparator.comparingDouble(Tree::rows).thenComparingDouble(Tree::cost));
     }
 
-    private JoinGraph.@Nullable Reducer reducer(Tree tree) {
-        return tree.sides().isEmpty() ? graph.reducers.get(tree.set().nth(0)) : null;
+    private JoinGraph.@Nullable Attachment attachment(Tree tree) {
+        return tree.sides().isEmpty() ? graph.attachments.get(tree.set().nth(0)) : null;
     }
 
     /// Null if the two cannot be joined yet, or only by a cross join that is not asked for.
     private @Nullable Tree join(Tree left, Tree right, boolean crossing) {
-        JoinGraph.Reducer reducer = reducer(right);
-        if (reducer(left) != null) {
-            return reducer == null ? join(right, left, crossing) : null;
+        JoinGraph.Attachment attachment = attachment(right);
+        if (attachment(left) != null) {
+            return attachment == null ? join(right, left, crossing) : null;
         }
-        if (reducer != null
-                ? !left.set().contains(reducer.required())
+        if (attachment != null
+                ? !left.set().contains(attachment.required())
                 : !crossing && !left.neighbors().intersects(right.set())) {
             return null;
         }
         ImmutableBitSet set = left.set().union(right.set());
         double rows = rowCounts.computeIfAbsent(set, graph::rows);
-        Movement movement = movement(left, right, reducer);
+        Movement movement = movement(left, right, attachment);
         double cost =
                 left.cost()
                         + right.cost()
@@ -201,21 +201,21 @@ final class JoinOrder {
     }
 
     /// Foresees the cheapest way to bring matching rows together.
-    private Movement movement(Tree left, Tree right, JoinGraph.@Nullable Reducer reducer) {
-        if (right.replicated() || (left.replicated() && reducer == null)) {
+    private Movement movement(Tree left, Tree right, JoinGraph.@Nullable Attachment attachment) {
+        if (right.replicated() || (left.replicated() && attachment == null)) {
             return new Movement(0, right.replicated() ? left.shardKey() : right.shardKey());
         }
         List<Movement> ways =
                 new ArrayList<>(
                         List.of(new Movement(BROADCAST_COST * right.rows(), left.shardKey())));
-        if (reducer == null) {
+        if (attachment == null) {
             ways.add(new Movement(BROADCAST_COST * left.rows(), right.shardKey()));
         }
         for (ImmutableBitSet equal :
-                reducer == null
+                attachment == null
                         ? graph.classes
                         : Lists.map(
-                                Lists.filter(reducer.terms(), JoinGraph::isColumnEquality),
+                                Lists.filter(attachment.terms(), JoinGraph::isColumnEquality),
                                 RexTrees::columns)) {
             int onLeft = graph.memberIn(equal, left.set());
             int onRight = graph.memberIn(equal, right.set());
@@ -243,21 +243,26 @@ final class JoinOrder {
         Built left = build(first);
         Built right = build(second);
         List<Integer> columns = Lists.concat(left.columns(), right.columns());
-        JoinGraph.Reducer reducer = reducer(second);
-        RexNode condition =
-                RexTrees.renumber(
-                        Rex.and(
-                                reducer != null
-                                        ? reducer.terms()
-                                        : termsBetween(first.set(), second.set())),
-                        columns::indexOf);
-        return new Built(
+        JoinGraph.Attachment attachment = attachment(second);
+        List<RexNode> between = termsBetween(first.set(), second.set());
+        JoinRel join =
                 new JoinRel(
-                        reducer == null ? JoinKind.INNER : reducer.kind(),
+                        attachment == null ? JoinKind.INNER : attachment.kind(),
                         left.rel(),
                         right.rel(),
-                        condition),
-                reducer == null ? columns : left.columns());
+                        RexTrees.renumber(
+                                Rex.and(attachment == null ? between : attachment.terms()),
+                                columns::indexOf));
+        Built joined = new Built(join, join.givesRightColumns() ? columns : left.columns());
+        // A condition on a left join's padded side must see the padding.
+        return attachment == null
+                ? joined
+                : new Built(
+                        Rels.filter(
+                                join,
+                                joined.read(
+                                        Rex.and(Lists.concat(between, termsWithin(second.set()))))),
+                        joined.columns());
     }
 
     private List<RexNode> termsBetween(ImmutableBitSet left, ImmutableBitSet right) {
@@ -280,9 +285,17 @@ final class JoinOrder {
         return terms;
     }
 
-    /// An input, with the conditions that concern it alone.
     private Built buildLeaf(ImmutableBitSet set) {
         JoinGraph.Input input = graph.inputs.get(set.nth(0));
+        List<RexNode> terms =
+                graph.attachments.containsKey(set.nth(0)) ? List.of() : termsWithin(set);
+        return new Built(
+                Rels.filter(input.rel(), RexTrees.shift(Rex.and(terms), -input.firstColumn())),
+                Lists.range(input.firstColumn(), input.firstColumn() + Rels.width(input.rel())));
+    }
+
+    /// The conditions that concern one input alone.
+    private List<RexNode> termsWithin(ImmutableBitSet set) {
         List<RexNode> terms =
                 Lists.map(
                         Lists.filter(graph.conditions, condition -> condition.inputs().equals(set)),
@@ -296,8 +309,6 @@ final class JoinOrder {
                         }
                     });
         }
-        return new Built(
-                Rels.filter(input.rel(), RexTrees.shift(Rex.and(terms), -input.firstColumn())),
-                Lists.range(input.firstColumn(), input.firstColumn() + Rels.width(input.rel())));
+        return terms;
     }
 }

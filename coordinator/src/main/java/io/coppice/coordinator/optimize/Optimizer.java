@@ -37,31 +37,48 @@ public final class Optimizer {
     }
 
     private Program run(Program program) {
-        RelNode root = rewrite(Normalizer.normalize(program));
-        program.effects().forEach(this::rewriteShared);
-
+        RelNode root = flatten(Normalizer.normalize(program));
+        program.effects().forEach(this::flattenShared);
+        narrowShared(root, program.effects());
+        shared.forEach(query -> query.replaceBody(orderJoins(query.body())));
         ColumnPruner pruner = new ColumnPruner();
-        RelNode pruned = pruner.keepAll(root);
-        List<RelNode> prunedInitQueries = Lists.map(initQueries, pruner::keepAll);
+        RelNode pruned = pruner.keepAll(orderJoins(root));
+        List<RelNode> prunedInitQueries =
+                Lists.map(initQueries, query -> pruner.keepAll(orderJoins(query)));
         shared.reversed().forEach(pruner::pruneBody);
         return new Program(pruned, program.effects(), prunedInitQueries);
     }
 
-    private RelNode rewrite(RelNode rel) {
-        RelNode flat = FilterPushdown.apply(subqueries.apply(rel));
+    private RelNode flatten(RelNode rel) {
+        RelNode flat = DistinctSplit.apply(FilterPushdown.apply(subqueries.apply(rel)));
         Rels.forEach(
                 flat,
                 node -> {
                     if (node instanceof SharedRel reading) {
-                        rewriteShared(reading.query);
+                        flattenShared(reading.query);
                     }
                 });
-        return JoinOrder.apply(new AggregateReduction(estimator).apply(flat), estimator);
+        return flat;
     }
 
-    private void rewriteShared(SharedQuery query) {
+    private void narrowShared(RelNode root, List<SharedQuery> effects) {
+        SharedFilters filters = new SharedFilters();
+        Lists.append(initQueries, root).forEach(filters::noteReadingsIn);
+        for (SharedQuery query : shared.reversed()) {
+            if (!effects.contains(query)) {
+                filters.narrow(query);
+            }
+            filters.noteReadingsIn(query.body());
+        }
+    }
+
+    private RelNode orderJoins(RelNode rel) {
+        return JoinOrder.apply(new AggregateReduction(estimator).apply(rel), estimator);
+    }
+
+    private void flattenShared(SharedQuery query) {
         if (!shared.contains(query)) {
-            query.replaceBody(rewrite(query.body()));
+            query.replaceBody(flatten(query.body()));
             shared.add(query);
         }
     }
@@ -70,13 +87,13 @@ public final class Optimizer {
     private RexNode runFirst(RelNode query) {
         RexNode value = initValues.get(query);
         if (value == null) {
-            RelNode rewritten = rewrite(query);
+            RelNode flat = flatten(query);
             value =
                     Rex.leaf(
                             new Expr.Parameter(
                                     parameterCount + initQueries.size(),
                                     Rels.types(query).getFirst()));
-            initQueries.add(rewritten);
+            initQueries.add(flat);
             initValues.put(query, value);
         }
         return value;

@@ -84,8 +84,8 @@ public final class Simplifier {
             return in(node);
         }
         return switch (node.getKind()) {
-            case AND -> operands.contains(Rex.FALSE) ? Rex.FALSE : node;
-            case OR -> operands.contains(Rex.TRUE) ? Rex.TRUE : node;
+            case AND -> operands.contains(Rex.FALSE) ? Rex.FALSE : ValueLists.gather(node);
+            case OR -> operands.contains(Rex.TRUE) ? Rex.TRUE : ValueLists.gather(node);
             case NOT -> not(operands.getFirst());
             case CASE -> caseOf(operands, Rex.type(node));
             case COALESCE ->

@@ -9,11 +9,13 @@ import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.ScanRel;
 import io.coppice.coordinator.algebra.SharedRel;
+import io.coppice.coordinator.algebra.SortRel;
 import io.coppice.coordinator.algebra.UnnestRel;
 import io.coppice.coordinator.algebra.WriteRel;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.JoinKind;
+import io.coppice.engine.types.SqlType;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -111,7 +113,7 @@ final class SubqueryRemover {
                                     join.getCondition());
                     default ->
                             throw SqlError.unsupported(
-                                    "a subquery of a shared WITH query in LIMIT or OFFSET");
+                                    "a subquery of a volatile WITH query in LIMIT or OFFSET");
                 });
     }
 
@@ -125,16 +127,22 @@ final class SubqueryRemover {
         return RexTrees.rewrite(
                 expression,
                 part -> {
-                    if (RexTrees.meaning(part) instanceof Meaning.Subquery(var kind, var query)
+                    if (RexTrees.meaning(part) instanceof Meaning.Subquery(var kind, var written)
                             && kind != Meaning.Subquery.Kind.ANY
-                            && RexTrees.operands(part).isEmpty()
-                            && !Rels.containsDeep(query, SharedRel.class::isInstance)) {
-                        return kind == Meaning.Subquery.Kind.SCALAR
-                                ? runFirst.apply(query)
-                                : Rex.isTrue(
-                                        runFirst.apply(
-                                                Rels.project(
-                                                        Rels.limitOne(query), List.of(Rex.TRUE))));
+                            && RexTrees.operands(part).isEmpty()) {
+                        RelNode query =
+                                owner instanceof SortRel || owner instanceof WriteRel
+                                        ? unshared(written)
+                                        : written;
+                        if (!Rels.containsDeep(query, SharedRel.class::isInstance)) {
+                            return kind == Meaning.Subquery.Kind.SCALAR
+                                    ? runFirst.apply(query)
+                                    : Rex.isTrue(
+                                            runFirst.apply(
+                                                    Rels.project(
+                                                            Rels.limitOne(query),
+                                                            List.of(Rex.TRUE))));
+                        }
                     }
                     boolean onDatanodes =
                             owner instanceof WriteRel
@@ -148,6 +156,13 @@ final class SubqueryRemover {
                                     Rels.project(Rels.unit(owner.getCluster()), List.of(part)))
                             : null;
                 });
+    }
+
+    /// A query that runs first cannot read a shared one, but may compute it again.
+    private static RelNode unshared(RelNode rel) {
+        return rel instanceof SharedRel reading && !Rels.isVolatile(reading.query.body())
+                ? unshared(reading.query.body())
+                : Rels.mapInputs(rel, SubqueryRemover::unshared);
     }
 
     private static RexNode reading(RelNode extended, RexNode call, RexNode expression) {
@@ -166,9 +181,29 @@ final class SubqueryRemover {
                 return Rels.filter(joined, Lists.except(rest, List.of(term)));
             }
         }
+        List<RexNode> twoValued = Lists.map(rest, SubqueryRemover::withNullAsFalse);
+        if (!twoValued.equals(rest)) {
+            return Rels.filter(input, twoValued);
+        }
         RelNode extended = withValue(input, first, rest);
         return Rels.trim(
                 Rels.filter(extended, reading(extended, first, Rex.and(rest))), Rels.width(input));
+    }
+
+    /// Under nothing but AND and OR a filter takes null for false, so ANY is the cheaper EXISTS.
+    private static RexNode withNullAsFalse(RexNode term) {
+        if (RexTrees.meaning(term) instanceof Meaning.Subquery(var kind, var query)
+                && kind == Meaning.Subquery.Kind.ANY) {
+            return Rex.call(
+                    new Meaning.Subquery(
+                            Meaning.Subquery.Kind.EXISTS,
+                            Rels.trim(Rels.filter(query, Rels.column(query, 0)), 0)),
+                    RexTrees.operands(term),
+                    SqlType.BOOL);
+        }
+        return term.isA(SqlKind.AND) || term.isA(SqlKind.OR)
+                ? RexTrees.mapOperands(term, SubqueryRemover::withNullAsFalse)
+                : term;
     }
 
     /// The rows that pass a term which is just EXISTS, ANY or the negation of one.

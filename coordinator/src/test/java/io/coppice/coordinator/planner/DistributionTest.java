@@ -169,7 +169,7 @@ class DistributionTest {
     @Test
     void shardsDropGroupsEarlyOnlyIfAGroupKeyLeadsTheOrder() {
         String groups = "SELECT units, count(*) FROM line GROUP BY 1 ORDER BY %s LIMIT 3";
-        assertThat(shop.plan(groups.formatted("1, 2"))).contains("Gather\n        Limit 3");
+        assertThat(shop.plan(groups.formatted("1, 2"))).containsPattern("Gather\\s+Limit 3");
         assertThat(shop.plan(groups.formatted("2, 1"))).containsOnlyOnce("Limit");
     }
 

@@ -16,6 +16,7 @@ final class Compiler {
     private final Environment environment;
     private final Map<Expr, Evaluator> calls = new HashMap<>();
     private boolean withinDictionary;
+    private boolean withinSlice;
     private long batchNumber;
 
     Compiler(Environment environment) {
@@ -45,10 +46,15 @@ final class Compiler {
                 yield batch -> evaluator.evaluate(batch).withType(type);
             }
             case Expr _ when !withinDictionary && DictionaryEvaluator.suits(expression) -> {
-                Compiler inner = new Compiler(environment);
+                Compiler inner = nested();
                 inner.withinDictionary = true;
                 yield new DictionaryEvaluator(
                         expression.columns().nextSetBit(0), inner.compile(expression));
+            }
+            case Expr _ when !withinSlice && SlicedEvaluator.suits(expression) -> {
+                Compiler inner = nested();
+                inner.withinSlice = true;
+                yield new SlicedEvaluator(expression, inner.conditional(expression));
             }
             case Expr.Call call -> shared(call);
             case Expr.Compare(var operator, var left, var right) ->
@@ -70,9 +76,14 @@ final class Compiler {
 
     /// An evaluator for some of a batch's rows. It shares nothing, as it sees other rows.
     Conditional conditional(Expr expression) {
+        return new Conditional(new RowSubset(expression), nested().compile(expression));
+    }
+
+    private Compiler nested() {
         Compiler inner = new Compiler(environment);
         inner.withinDictionary = withinDictionary;
-        return new Conditional(new RowSubset(expression), inner.compile(expression));
+        inner.withinSlice = withinSlice;
+        return inner;
     }
 
     record Conditional(RowSubset subset, Evaluator evaluator) {

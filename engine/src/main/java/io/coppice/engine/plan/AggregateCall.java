@@ -29,4 +29,10 @@ public record AggregateCall(
     public static AggregateCall of(String signature, List<Integer> arguments, SqlType type) {
         return new AggregateCall(signature, arguments, false, null, List.of(), type);
     }
+
+    /// For one of the engine's own aggregates, the call that combines its results in `column`. Counts of
+    /// nothing add up to null.
+    public AggregateCall overResults(int column) {
+        return of(signature.equals(COUNT) ? SUM : signature, List.of(column), type);
+    }
 }
