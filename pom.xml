@@ -212,6 +212,11 @@
         <version>1.14.1</version>
       </dependency>
       <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
+      </dependency>
+      <dependency>
         <groupId>dev.hardwood</groupId>
         <artifactId>hardwood-core</artifactId>
         <version>1.0.1.Final</version>

@@ -9,13 +9,13 @@ import java.sql.SQLException;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /// The entry point of `bin/coppice`.
 @Command(
         name = "coppice",
         description = "A distributed, columnar SQL database that speaks PostgreSQL.",
         version = "Coppice " + KnownSettings.RELEASE,
-        mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
         showDefaultValues = true,
         subcommands = {
@@ -27,6 +27,19 @@ import picocli.CommandLine.Command;
             ServerCommands.DataNode.class
         })
 public final class Main {
+    @Option(
+            names = {"-?", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Shows this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Shows the version.")
+    boolean version;
+
     private Main() {}
 
     public static void main(String[] arguments) {

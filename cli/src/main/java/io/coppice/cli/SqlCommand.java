@@ -14,8 +14,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLState;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -30,6 +33,30 @@ final class SqlCommand implements Callable<Integer> {
             description =
                     "A JDBC or postgresql:// URL, or a database's name. PGHOST, PGPORT, PGDATABASE and PGUSER give the defaults.")
     String target = "";
+
+    @Option(
+            names = {"-h", "--host"},
+            paramLabel = "HOST",
+            description = "In place of PGHOST.")
+    @Nullable String host;
+
+    @Option(
+            names = {"-p", "--port"},
+            paramLabel = "N",
+            description = "In place of PGPORT.")
+    @Nullable String port;
+
+    @Option(
+            names = {"-U", "--username"},
+            paramLabel = "ROLE",
+            description = "In place of PGUSER.")
+    @Nullable String user;
+
+    @Option(
+            names = {"-d", "--dbname"},
+            paramLabel = "NAME",
+            description = "In place of PGDATABASE.")
+    @Nullable String database;
 
     @CommandLine.ArgGroup(multiplicity = "0..*")
     List<Action> actions = new ArrayList<>();
@@ -90,12 +117,7 @@ final class SqlCommand implements Callable<Integer> {
         printer.setTuplesOnly(tuplesOnly);
         printer.setExpanded(expanded);
         printer.setQuiet(quiet);
-        try (Console console =
-                new Console(
-                        Link.open(
-                                Target.url(target, System.getenv()), Target.login(System.getenv())),
-                        printer,
-                        Messages.standardError())) {
+        try (Console console = new Console(connect(), printer, Messages.standardError())) {
             for (Map.Entry<String, String> variable : variables.entrySet()) {
                 console.setVariable(variable.getKey(), variable.getValue());
             }
@@ -103,6 +125,30 @@ final class SqlCommand implements Callable<Integer> {
         } catch (SQLException e) {
             System.err.println("coppice: " + e.getMessage());
             return Console.BAD_CONNECTION;
+        }
+    }
+
+    /// Asks for a password if the server wants one and there is a terminal.
+    private Link connect() throws SQLException {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        BiConsumer<String, @Nullable String> override =
+                (name, value) -> environment.compute(name, (_, old) -> value == null ? old : value);
+        override.accept("PGHOST", host);
+        override.accept("PGPORT", port);
+        override.accept("PGUSER", user);
+        override.accept("PGDATABASE", database);
+        String url = Target.url(target, environment);
+        Properties login = Target.login(environment);
+        try {
+            return Link.open(url, login);
+        } catch (SQLException e) {
+            if (!PSQLState.CONNECTION_REJECTED.getState().equals(e.getSQLState())
+                    || login.containsKey("password")
+                    || !Prompt.isTerminal()) {
+                throw e;
+            }
+            login.setProperty("password", Prompt.askPassword());
+            return Link.open(url, login);
         }
     }
 

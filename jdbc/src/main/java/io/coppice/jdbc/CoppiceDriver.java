@@ -25,7 +25,7 @@ public final class CoppiceDriver implements Driver {
     public @Nullable Connection connect(String url, @Nullable Properties given)
             throws SQLException {
         return acceptsURL(url)
-                ? POSTGRES.connect(CoppiceUrl.toPostgres(url), withDefaults(given))
+                ? Coordinators.connect(CoppiceUrl.toPostgres(url), withDefaults(given))
                 : null;
     }
 

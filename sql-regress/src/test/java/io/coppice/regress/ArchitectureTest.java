@@ -14,6 +14,7 @@ class ArchitectureTest {
     private static final JavaClasses PRODUCT =
             new ClassFileImporter()
                     .withImportOption(new ImportOption.DoNotIncludeTests())
+                    .withImportOption(location -> !location.contains("/regress/"))
                     .importPackages("io.coppice");
 
     @Test
@@ -40,6 +41,7 @@ class ArchitectureTest {
                 "io.coppice.transport",
                 "io.coppice.coordinator.wire",
                 "io.coppice.coordinator.copy");
+        confine("org.apache.arrow..", "io.coppice.coordinator.copy");
     }
 
     @Test

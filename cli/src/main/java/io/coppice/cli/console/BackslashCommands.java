@@ -1,5 +1,6 @@
 package io.coppice.cli.console;
 
+import io.coppice.cli.importer.Import;
 import io.coppice.engine.types.TextFormat;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -9,6 +10,9 @@ import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,6 +22,8 @@ record BackslashCommands(Console console) {
     private static final Pattern COPY =
             Pattern.compile(
                     "(?is)(\\(.*\\)|[^(]+?(?:\\([^)]*\\))?)\\s*\\b(from|to)\\s+('(?:[^']|'')*'|[^\\s;]+)(.*)");
+    private static final Pattern WORD = Pattern.compile("(?:'(?:[^']|'')*+'|\"[^\"]*+\"|\\S)++");
+    private static final Pattern QUOTED = Pattern.compile("'((?:[^']|'')*+)'");
     private static final String HELP =
             """
             \\d [NAME]        list relations, or describe one
@@ -25,11 +31,15 @@ record BackslashCommands(Console console) {
             \\dt \\dv \\di \\ds  list tables, views, indexes or sequences; each takes a pattern
             \\dn \\du \\l       list schemas, roles or databases
             \\c DATABASE      connect to another database
+            \\conninfo        show the connection
             \\i FILE          run a script
             \\o [FILE]        send results to a file, or back to the screen
             \\copy ...        COPY from or to a file on this machine
+            \\import FILE [TABLE] [--create]
+                             load CSV, TSV or Parquet; \\import alone lists its options
             \\x \\t \\timing    switch expanded output, rows only, or timing
-            \\pset format aligned|unaligned|csv|json,  \\pset null TEXT
+            \\pset format aligned|unaligned|csv|spreadsheet|json
+            \\pset null TEXT,  \\pset pager on|off
             \\set ON_ERROR_STOP|QUIET|ECHO VALUE
             \\echo TEXT       print text
             \\q               quit""";
@@ -44,6 +54,8 @@ record BackslashCommands(Console console) {
         switch (name.replaceFirst(";$", "")) {
             case "q", "quit" -> console.end();
             case "?" -> console.screen.println(HELP);
+            case "conninfo" -> console.screen.println(console.link.description());
+            case "import" -> importFile(rest.strip().replaceFirst("(?<![=\\s]);$", ""));
             case "echo" -> console.screen.println(unquoted(rest));
             case "c", "connect" -> connect(argument.isEmpty() ? console.link.database() : argument);
             case "i", "include" -> include(argument);
@@ -62,9 +74,15 @@ record BackslashCommands(Console console) {
             // scripts against shell commands, which this console does not have.
             case "g", "restrict", "unrestrict" -> {}
             default ->
-                    new Descriptions(console.link.connection(), printer)
-                            .run(name.replaceFirst(";$", ""), argument);
+                    console.paged(
+                            () ->
+                                    new Descriptions(console.link.connection(), printer)
+                                            .run(name.replaceFirst(";$", ""), argument));
         }
+    }
+
+    static Stream<String> names() {
+        return Pattern.compile("\\\\[\\w?+]+").matcher(HELP).results().map(MatchResult::group);
     }
 
     /// Reads on or off; nothing is the opposite of `current`.
@@ -93,9 +111,42 @@ record BackslashCommands(Console console) {
     }
 
     private void include(String file) throws IOException {
-        if (console.runFile(file) != 0) {
+        if (console.runFile(path(file).toString()) != 0) {
             throw new IOException(file + " stopped at an error");
         }
+    }
+
+    private void importFile(String arguments) throws SQLException, IOException {
+        List<String> words =
+                new ArrayList<>(
+                        WORD.matcher(arguments)
+                                .results()
+                                .map(
+                                        word ->
+                                                QUOTED.matcher(word.group())
+                                                        .replaceAll(
+                                                                text ->
+                                                                        Matcher.quoteReplacement(
+                                                                                text.group(1)
+                                                                                        .replace(
+                                                                                                "''",
+                                                                                                "'"))))
+                                .toList());
+        if (!words.isEmpty()) {
+            words.set(0, path(words.getFirst().replaceFirst("^\"(.*)\"$", "$1")).toString());
+        }
+        List<String> report;
+        try {
+            report = Import.run(console.link.connection(), words, console::showProgress);
+        } finally {
+            console.showProgress(1);
+        }
+        report.forEach(console.printer::status);
+    }
+
+    private static Path path(String name) {
+        return Path.of(
+                name.startsWith("~/") ? System.getProperty("user.home") + name.substring(1) : name);
     }
 
     private void redirect(String file) throws IOException {
@@ -103,7 +154,7 @@ record BackslashCommands(Console console) {
         console.printer.setOut(
                 file.isEmpty()
                         ? console.screen
-                        : new PrintWriter(Files.newBufferedWriter(Path.of(file))));
+                        : new PrintWriter(Files.newBufferedWriter(path(file))));
         if (!old.equals(console.screen)) {
             old.close();
         }
@@ -111,6 +162,7 @@ record BackslashCommands(Console console) {
 
     private void setOutput(String option, String value) throws IOException {
         switch (option) {
+            case "pager" -> console.paging = flag(value, console.paging);
             case "null" -> console.printer.setNullText(value);
             case "format" ->
                     console.printer.setFormat(
@@ -120,8 +172,8 @@ record BackslashCommands(Console console) {
                                     .orElseThrow(
                                             () ->
                                                     new IOException(
-                                                            "\\pset: the formats are aligned, unaligned, csv and json")));
-            default -> throw new IOException("\\pset: the options are format and null");
+                                                            "\\pset: the formats are aligned, unaligned, csv, spreadsheet and json")));
+            default -> throw new IOException("\\pset: the options are format, null and pager");
         }
     }
 
@@ -134,7 +186,7 @@ record BackslashCommands(Console console) {
         boolean in = parts.group(2).equalsIgnoreCase("from");
         String sql =
                 "COPY " + parts.group(1) + (in ? " FROM STDIN " : " TO STDOUT ") + parts.group(4);
-        Path file = Path.of(unquoted(parts.group(3)));
+        Path file = path(unquoted(parts.group(3)));
         if (parts.group(3).matches("(?i)std(in|out)")) {
             console.runStatement(new Script.Item(sql, 0, true), input, true);
         } else if (in) {

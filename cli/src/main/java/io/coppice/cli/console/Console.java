@@ -8,7 +8,8 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.Locale;
-import java.util.function.Consumer;
+import org.jline.terminal.Terminal;
+import org.jspecify.annotations.Nullable;
 
 /// Runs statements and backslash commands, and prints what they give.
 public final class Console implements AutoCloseable {
@@ -23,8 +24,12 @@ public final class Console implements AutoCloseable {
     volatile Link link;
     boolean timing;
 
-    /// Sees each page after it is printed.
-    Consumer<Link.Page> afterPage = _ -> {};
+    boolean paging = true;
+
+    /// Null unless a person is watching.
+    @Nullable Terminal terminal;
+
+    private volatile boolean cancelled;
 
     private final PrintWriter errors;
     private final BackslashCommands commands = new BackslashCommands(this);
@@ -109,7 +114,46 @@ public final class Console implements AutoCloseable {
         ended = true;
     }
 
+    /// Stops what is running. Any thread may call it.
+    void cancel() throws SQLException {
+        cancelled = true;
+        link.cancel();
+    }
+
+    /// Draws a bar on a terminal.
+    void showProgress(double share) throws IOException {
+        if (cancelled && share < 1) {
+            throw new IOException("cancelled");
+        }
+        if (terminal != null) {
+            screen.append(
+                            share < 1
+                                    ? "\r" + PlanAdvice.bar(share) + " " + (int) (100 * share) + "%"
+                                    : "\r\033[K")
+                    .flush();
+        }
+    }
+
+    interface Printing {
+        void run() throws SQLException, IOException;
+    }
+
+    /// Sends what `work` prints through the pager, if it is for the terminal and does not fit.
+    void paged(Printing work) throws SQLException, IOException {
+        if (terminal == null || !paging || !printer.out().equals(screen)) {
+            work.run();
+            return;
+        }
+        try (PrintWriter pager = new PrintWriter(new Pager(terminal, screen))) {
+            printer.setOut(pager);
+            work.run();
+        } finally {
+            printer.setOut(screen);
+        }
+    }
+
     private boolean attempt(Script.Item item, Script input, boolean alone) {
+        cancelled = false;
         try {
             if (item.isBackslashCommand()) {
                 commands.run(item.text(), input);
@@ -143,9 +187,12 @@ public final class Console implements AutoCloseable {
         } else if (item.isCopyOut()) {
             link.copyOut(sql, printer.out());
         } else if (alone && item.isQuery()) {
-            link.stream(sql, listener(sql));
+            paged(() -> link.stream(sql, listener(sql)));
         } else {
-            link.run(sql, listener(sql));
+            paged(() -> link.run(sql, listener(sql)));
+        }
+        if (cancelled && item.isQuery()) {
+            throw new IOException("cancelled");
         }
         if (timing) {
             screen.printf(Locale.ROOT, "Time: %.3f ms%n", (System.nanoTime() - start) / 1e6);
@@ -157,7 +204,14 @@ public final class Console implements AutoCloseable {
             @Override
             public void page(Link.Page page) {
                 printer.print(page);
-                afterPage.accept(page);
+                if (terminal != null) {
+                    PlanAdvice.on(page).forEach(printer.out()::println);
+                }
+            }
+
+            @Override
+            public boolean wantsMore() {
+                return !cancelled && !printer.out().checkError();
             }
 
             @Override

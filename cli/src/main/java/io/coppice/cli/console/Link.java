@@ -50,6 +50,11 @@ public final class Link implements AutoCloseable {
         void tag(String tag);
 
         void notice(SQLWarning notice);
+
+        /// Asked between pages.
+        default boolean wantsMore() {
+            return true;
+        }
     }
 
     private final BaseConnection connection;
@@ -83,6 +88,17 @@ public final class Link implements AutoCloseable {
 
     public String database() {
         return connection.getQueryExecutor().getDatabase();
+    }
+
+    String description() {
+        QueryExecutor executor = connection.getQueryExecutor();
+        return "You are connected to database \""
+                + database()
+                + "\" as user \""
+                + executor.getUser()
+                + "\" at "
+                + executor.getHostSpec()
+                + ".";
     }
 
     public TransactionState state() {
@@ -160,7 +176,7 @@ public final class Link implements AutoCloseable {
                 0,
                 pageRows,
                 flags | QueryExecutor.QUERY_ONESHOT | QueryExecutor.QUERY_BOTH_ROWS_AND_STATUS);
-        while (handler.cursor != null) {
+        while (handler.cursor != null && listener.wantsMore()) {
             ResultCursor cursor = handler.cursor;
             handler.cursor = null;
             executor.fetch(cursor, handler, pageRows, false);

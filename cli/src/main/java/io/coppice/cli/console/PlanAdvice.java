@@ -38,14 +38,12 @@ final class PlanAdvice {
         return Stream.concat(bars, warnings).toList();
     }
 
+    static String bar(double share) {
+        int filled = (int) Math.ceil(share * BAR_WIDTH);
+        return "█".repeat(filled) + "░".repeat(BAR_WIDTH - filled);
+    }
+
     private static String bar(long read, long total) {
-        int filled = (int) Math.ceilDiv(read * BAR_WIDTH, total);
-        return "█".repeat(filled)
-                + "░".repeat(BAR_WIDTH - filled)
-                + " read "
-                + read
-                + " of "
-                + total
-                + " chunks";
+        return bar((double) read / total) + " read " + read + " of " + total + " chunks";
     }
 }

@@ -7,7 +7,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,8 +20,12 @@ public final class Printer {
         ALIGNED,
         UNALIGNED,
         CSV,
+        /// CSV in which no text can pass for a formula.
+        SPREADSHEET,
         JSON
     }
+
+    private static final String FORMULA_STARTS = "=+-@\t\r";
 
     private PrintWriter out;
     private Format format = Format.ALIGNED;
@@ -80,6 +84,24 @@ public final class Printer {
     }
 
     void print(Link.Page page) {
+        print("", page, null);
+    }
+
+    /// @param title with the footer, shown only in the formats that are meant for people
+    /// @param footer null for the count of rows
+    void print(String title, Link.Page page, @Nullable List<String> footer) {
+        boolean forPeople = format == Format.ALIGNED || format == Format.UNALIGNED;
+        if (forPeople && !tuplesOnly && !title.isEmpty()) {
+            int width = IntStream.of(widths(page)).map(each -> each + 3).sum() - 1;
+            lines(
+                            " "
+                                            .repeat(
+                                                    format == Format.ALIGNED && !expanded
+                                                            ? Math.max(0, width - width(title)) / 2
+                                                            : 0)
+                                    + title)
+                    .forEach(out::println);
+        }
         rowCount = page.first() ? 0 : rowCount;
         switch (format) {
             case ALIGNED -> {
@@ -89,15 +111,11 @@ public final class Printer {
                     printTable(page);
                 }
             }
-            case UNALIGNED -> printSeparated(page, "|", text -> text);
-            case CSV ->
+            case UNALIGNED -> printSeparated(page, "|", (text, _) -> text);
+            case CSV -> printSeparated(page, ",", (text, _) -> quoted(text));
+            case SPREADSHEET ->
                     printSeparated(
-                            page,
-                            ",",
-                            text ->
-                                    text.matches("(?s).*[\",\r\n].*")
-                                            ? '"' + text.replace("\"", "\"\"") + '"'
-                                            : text);
+                            page, ",", (text, numeric) -> quoted(numeric ? text : defused(text)));
             case JSON -> {
                 for (List<@Nullable String> row : page.rows()) {
                     out.println(json(page.headings(), row));
@@ -105,8 +123,10 @@ public final class Printer {
             }
         }
         rowCount += page.rows().size();
-        if (page.last() && (format == Format.ALIGNED || format == Format.UNALIGNED)) {
-            if (!tuplesOnly && (!expanded || rowCount == 0)) {
+        if (page.last() && forPeople) {
+            if (footer != null && !tuplesOnly) {
+                footer.stream().flatMap(line -> lines(line).stream()).forEach(out::println);
+            } else if (!tuplesOnly && (!expanded || rowCount == 0)) {
                 out.println("(" + rowCount + (rowCount == 1 ? " row)" : " rows)"));
             }
             out.print(format == Format.ALIGNED ? System.lineSeparator() : "");
@@ -115,42 +135,67 @@ public final class Printer {
 
     /// The columns that text takes on a terminal.
     static int width(String text) {
-        return text.codePoints().map(c -> c < 0x7F ? 1 : Math.max(0, WCWidth.wcwidth(c))).sum();
+        return isPlain(text)
+                ? text.length()
+                : text.codePoints().map(c -> Math.max(0, WCWidth.wcwidth(c))).sum();
     }
 
-    private void printSeparated(Link.Page page, String separator, UnaryOperator<String> quote) {
+    private static boolean isPlain(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void printSeparated(
+            Link.Page page, String separator, BiFunction<String, Boolean, String> spell) {
+        List<String> names =
+                page.headings().stream()
+                        .map(heading -> spell.apply(heading.name(), false))
+                        .toList();
         if (page.first() && !tuplesOnly && !expanded) {
-            out.println(
-                    page.headings().stream()
-                            .map(Link.Heading::name)
-                            .map(quote)
-                            .collect(Collectors.joining(separator)));
+            out.println(String.join(separator, names));
         }
+        StringBuilder text = new StringBuilder();
         for (List<@Nullable String> row : page.rows()) {
-            out.println(
-                    IntStream.range(0, row.size())
-                            .mapToObj(
-                                    i ->
-                                            (expanded
-                                                            ? quote.apply(
-                                                                            page.headings()
-                                                                                    .get(i)
-                                                                                    .name())
-                                                                    + separator
-                                                            : "")
-                                                    + quote.apply(cell(row, i)))
-                            .collect(
-                                    Collectors.joining(
-                                            expanded ? System.lineSeparator() : separator)));
+            for (int i = 0; i < row.size(); i++) {
+                if (expanded) {
+                    text.append(names.get(i)).append(separator);
+                }
+                text.append(spell.apply(cell(row, i), page.headings().get(i).numeric()))
+                        .append(
+                                expanded || i == row.size() - 1
+                                        ? System.lineSeparator()
+                                        : separator);
+            }
         }
+        out.append(text);
+    }
+
+    private static String quoted(String text) {
+        boolean plain =
+                text.indexOf('"') < 0
+                        && text.indexOf(',') < 0
+                        && text.indexOf('\n') < 0
+                        && text.indexOf('\r') < 0;
+        return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
+    }
+
+    private static String defused(String text) {
+        return !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 ? "'" + text : text;
+    }
+
+    private int[] widths(Link.Page page) {
+        return IntStream.range(0, page.headings().size())
+                .map(i -> Math.max(width(page.headings().get(i).name()), widest(page, i)))
+                .toArray();
     }
 
     private void printTable(Link.Page page) {
         List<Link.Heading> headings = page.headings();
-        int[] widths =
-                IntStream.range(0, headings.size())
-                        .map(i -> Math.max(width(headings.get(i).name()), widest(page, i)))
-                        .toArray();
+        int[] widths = widths(page);
         if (page.first() && !tuplesOnly) {
             out.println(
                     IntStream.range(0, widths.length)
@@ -243,28 +288,27 @@ public final class Printer {
 
     /// Control characters are spelt out, so that stored text cannot drive the terminal.
     private static List<String> lines(String cell) {
-        if (cell.chars().noneMatch(Character::isISOControl)) {
+        if (isPlain(cell)) {
             return List.of(cell);
         }
         return Stream.of(cell.split("\n", -1))
                 .map(
                         line ->
                                 line.codePoints()
-                                        .mapToObj(
-                                                c ->
-                                                        c == '\t'
-                                                                ? " "
-                                                                : c == '\r'
-                                                                        ? "\\r"
-                                                                        : Character.isISOControl(c)
-                                                                                ? "\\x%02X"
-                                                                                        .formatted(
-                                                                                                c)
-                                                                                : Character
-                                                                                        .toString(
-                                                                                                c))
+                                        .mapToObj(Printer::visible)
                                         .collect(Collectors.joining()))
                 .toList();
+    }
+
+    private static String visible(int character) {
+        return switch (character) {
+            case '\t' -> " ";
+            case '\r' -> "\\r";
+            default ->
+                    Character.isISOControl(character)
+                            ? "\\x%02X".formatted(character)
+                            : Character.toString(character);
+        };
     }
 
     private int widest(Link.Page page, int column) {

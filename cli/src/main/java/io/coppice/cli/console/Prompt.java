@@ -5,14 +5,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jline.reader.Candidate;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -20,6 +21,7 @@ import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.utils.AttributedString;
@@ -27,6 +29,7 @@ import org.jline.utils.AttributedStringBuilder;
 import org.jline.utils.AttributedStyle;
 
 /// The console on a terminal: editing over several lines, history, completion and colour. Ctrl-C cancels.
+/// Lines that speak of a password stay out of the history.
 public final class Prompt {
     private static final Pattern TOKEN = Pattern.compile("'[^']*+'?|--.*|\\w+");
     private static final Set<String> KEYWORDS =
@@ -66,11 +69,18 @@ public final class Prompt {
                 .isPresent();
     }
 
+    public static String askPassword() {
+        return new String(
+                Objects.requireNonNullElse(
+                        Objects.requireNonNull(System.console()).readPassword("Password: "),
+                        new char[0]));
+    }
+
     /// Returns the exit code.
     public int run() throws IOException {
         try (Terminal terminal = TerminalBuilder.builder().system(true).build()) {
             terminal.handle(Terminal.Signal.INT, _ -> cancel());
-            console.afterPage = page -> PlanAdvice.on(page).forEach(console.screen::println);
+            console.terminal = terminal;
             LineReader reader = reader(terminal);
             terminal.writer().println("Type \\? for help and \\q to quit.");
             while (!console.hasEnded()) {
@@ -90,11 +100,19 @@ public final class Prompt {
         return LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(new WholeStatements())
-                .completer(
-                        (_, _, candidates) -> words().map(Candidate::new).forEach(candidates::add))
+                .completer(new Completions(console, KEYWORDS))
                 .highlighter((_, buffer) -> highlight(buffer))
                 .option(LineReader.Option.CASE_INSENSITIVE, true)
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+                .history(
+                        new DefaultHistory() {
+                            @Override
+                            public void add(Instant time, String line) {
+                                if (!line.toLowerCase(Locale.ROOT).contains("password")) {
+                                    super.add(time, line);
+                                }
+                            }
+                        })
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")
                 .variable(
                         LineReader.HISTORY_FILE,
@@ -111,19 +129,9 @@ public final class Prompt {
                 };
     }
 
-    private Stream<String> words() {
-        try {
-            return Stream.concat(
-                    new Descriptions(console.link.connection(), console.printer).names().stream(),
-                    KEYWORDS.stream());
-        } catch (SQLException _) {
-            return KEYWORDS.stream(); // A failed transaction cannot read the catalog.
-        }
-    }
-
     private void cancel() {
         try {
-            console.link.cancel();
+            console.cancel();
         } catch (SQLException e) {
             console.screen.println("Could not cancel: " + e.getMessage());
         }
@@ -155,7 +163,10 @@ public final class Prompt {
 
         @Override
         public boolean isDelimiterChar(CharSequence buffer, int position) {
-            return !Character.isJavaIdentifierPart(buffer.charAt(position));
+            char c = buffer.charAt(position);
+            return buffer.charAt(0) == '\\'
+                    ? Character.isWhitespace(c)
+                    : !Character.isJavaIdentifierPart(c);
         }
 
         @Override

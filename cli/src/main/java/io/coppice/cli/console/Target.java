@@ -50,7 +50,15 @@ public final class Target {
                         "PGOPTIONS",
                         "options",
                         "PGAPPNAME",
-                        "ApplicationName")
+                        "ApplicationName",
+                        "PGSSLMODE",
+                        "sslmode",
+                        "PGSSLROOTCERT",
+                        "sslrootcert",
+                        "PGCHANNELBINDING",
+                        "channelBinding",
+                        "PGCONNECT_TIMEOUT",
+                        "connectTimeout")
                 .forEach(
                         (variable, property) -> {
                             if (environment.containsKey(variable)) {

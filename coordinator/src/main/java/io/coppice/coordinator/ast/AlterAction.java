@@ -26,6 +26,13 @@ public sealed interface AlterAction {
 
     record AddConstraint(ConstraintSpec constraint, boolean notValid) implements AlterAction {}
 
+    record AddKeyUsingIndex(@Nullable String name, boolean primary, String index)
+            implements AlterAction {}
+
+    /// The options are those of [Ddl.CreateSequence].
+    record AlterIdentity(Name column, @Nullable Boolean always, List<Option> options)
+            implements AlterAction {}
+
     record DropConstraint(String name, boolean ifExists, boolean cascade) implements AlterAction {}
 
     record RenameConstraint(String name, String newName) implements AlterAction {}

@@ -79,6 +79,8 @@ public sealed interface Ddl extends Statement {
     record AlterTable(QualifiedName name, boolean ifExists, List<AlterAction> actions)
             implements Ddl {}
 
+    record AttachIndex(QualifiedName parent, QualifiedName child) implements Ddl {}
+
     record Rename(ObjectKind kind, QualifiedName name, boolean ifExists, String newName)
             implements Ddl {}
 

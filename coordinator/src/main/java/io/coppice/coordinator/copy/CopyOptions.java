@@ -45,7 +45,8 @@ public record CopyOptions(
     public enum Format {
         TEXT,
         CSV,
-        BINARY
+        BINARY,
+        ARROW
     }
 
     public enum Header {
@@ -104,7 +105,7 @@ public record CopyOptions(
     }
 
     public boolean isBinary() {
-        return format == Format.BINARY;
+        return format == Format.BINARY || format == Format.ARROW;
     }
 
     boolean isCsv() {
@@ -119,6 +120,13 @@ public record CopyOptions(
         if (Stream.of(CSV_ONLY, NOT_BINARY, INPUT_ONLY, ANYWHERE)
                 .noneMatch(known -> known.contains(name))) {
             throw SqlError.of(SqlState.SYNTAX_ERROR, "option \"%s\" not recognized", name)
+                    .at(option.position());
+        }
+        if (format == Format.ARROW && (input || !name.equals("format"))) {
+            throw SqlError.unsupported(
+                            input
+                                    ? "COPY FROM in the arrow format"
+                                    : "COPY " + upper(name) + " in the arrow format")
                     .at(option.position());
         }
         if (format == Format.BINARY && NOT_BINARY.contains(name)) {
@@ -172,6 +180,7 @@ public record CopyOptions(
             case "text" -> Format.TEXT;
             case "csv" -> Format.CSV;
             case "binary" -> Format.BINARY;
+            case "arrow" -> Format.ARROW;
             default ->
                     throw SqlError.of(
                                     SqlState.INVALID_PARAMETER_VALUE,

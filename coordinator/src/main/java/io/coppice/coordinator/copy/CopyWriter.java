@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/// Writes the output of COPY TO, one piece a row.
-public final class CopyWriter {
+/// Writes PostgreSQL's formats of COPY TO, one piece a row.
+public final class CopyWriter implements CopyTarget {
     private static final String CONTROL_BYTES = "\b\f\n\r\t\013";
     private static final String CONTROL_LETTERS = "bfnrtv";
     private static final Bytes END_MARKER = Bytes.of("\\.");
@@ -42,6 +42,7 @@ public final class CopyWriter {
         forceQuote = options.forceQuote().among(names);
     }
 
+    @Override
     public void start() {
         if (options.isBinary()) {
             row.writeBytes(BinaryRows.SIGNATURE).writeLong(0);
@@ -53,6 +54,7 @@ public final class CopyWriter {
         }
     }
 
+    @Override
     public void write(Batch batch) {
         for (int index = 0; index < batch.size(); index++) {
             if (options.isBinary()) {
@@ -67,6 +69,7 @@ public final class CopyWriter {
         }
     }
 
+    @Override
     public void finish() {
         if (options.isBinary()) {
             row.writeShort(-1);

@@ -51,6 +51,8 @@ record Alterations(Workbench bench) {
             case AlterAction.SetDefault change -> columns.setDefault(table, change);
             case AlterAction.SetNotNull change -> columns.setNotNull(table, change);
             case AlterAction.AddIdentity add -> columns.addIdentity(table, add);
+            case AlterAction.AlterIdentity change -> columns.alterIdentity(table, change);
+            case AlterAction.AddKeyUsingIndex add -> new IndexAdoption(bench).makeKey(table, add);
             case AlterAction.DropIdentity drop -> columns.dropIdentity(table, drop);
             case AlterAction.AddConstraint(var constraint, boolean notValid) ->
                     constraints.addAll(

@@ -364,17 +364,36 @@ record Columns(Workbench bench) {
         change(oid, column.name(), old -> old.withDefault(drawn.defaultValue(), drawn.identity()));
     }
 
+    void alterIdentity(long oid, AlterAction.AlterIdentity action) {
+        Table table = bench.table(oid);
+        Column column = Workbench.column(table, action.column());
+        if (column.identity() == Column.Identity.NONE) {
+            throw notIdentity(table, column);
+        }
+        Sequences sequences = new Sequences(bench);
+        sequences
+                .ownedBy(oid, id -> id == column.id())
+                .forEach(sequence -> sequences.alter(sequence, action.options()));
+        if (action.always() != null) {
+            Column.Identity kind =
+                    action.always() ? Column.Identity.ALWAYS : Column.Identity.BY_DEFAULT;
+            change(oid, column.name(), old -> old.withDefault(old.defaultValue(), kind));
+        }
+    }
+
+    private static SqlError notIdentity(Table table, Column column) {
+        return SqlError.of(
+                SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                "column \"%s\" of relation \"%s\" is not an identity column",
+                column.name(),
+                table.name());
+    }
+
     void dropIdentity(long oid, AlterAction.DropIdentity action) {
         Table table = bench.table(oid);
         Column column = Workbench.column(table, action.column());
         if (column.identity() == Column.Identity.NONE) {
-            bench.failOrSkip(
-                    action.ifExists(),
-                    SqlError.of(
-                            SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
-                            "column \"%s\" of relation \"%s\" is not an identity column",
-                            column.name(),
-                            table.name()));
+            bench.failOrSkip(action.ifExists(), notIdentity(table, column));
             return;
         }
         change(oid, column.name(), old -> old.withDefault(null, Column.Identity.NONE));

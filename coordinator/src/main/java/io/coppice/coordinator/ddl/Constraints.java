@@ -43,7 +43,7 @@ record Constraints(Workbench bench) {
                         .sorted(Comparator.comparing(ConstraintSpec.References.class::isInstance))
                         .toList()) {
             Table table = bench.table(oid);
-            if (spec.name() != null) {
+            if (spec.name() != null && !(spec instanceof ConstraintSpec.Key)) {
                 requireFree(table, spec.name());
             }
             switch (spec) {
@@ -55,7 +55,7 @@ record Constraints(Workbench bench) {
         }
     }
 
-    private static void requireFree(Table table, String name) {
+    static void requireFree(Table table, String name) {
         if (table.findConstraint(name).isPresent()) {
             throw SqlError.of(
                     SqlState.DUPLICATE_OBJECT,
@@ -86,28 +86,10 @@ record Constraints(Workbench bench) {
                         spec.primary() ? "primary key" : "unique");
             }
         }
-        if (spec.primary() && table.primaryKey().isPresent()) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "multiple primary keys for table \"%s\" are not allowed",
-                    table.name());
-        }
-        for (Column column :
-                ids.stream()
-                        .map(table::column)
-                        .filter(column -> spec.primary() && !column.notNull())
-                        .toList()) {
-
-            if (rows != Rows.NONE) {
-                new Columns(bench).requireNoNulls(table.oid(), column.name());
-            }
-            new Columns(bench).change(table.oid(), column.name(), old -> old.withNotNull(true));
-        }
         Indexes indexes = new Indexes(bench);
         List<Index.Key> keys = Indexes.keysOn(table, ids);
         String name =
                 spec.name() != null ? spec.name() : indexes.inventName(table, keys, spec.primary());
-        bench.claim(table.schema(), name, false);
         Index index =
                 new Index(
                         bench.editor().newOid(),
@@ -120,10 +102,35 @@ record Constraints(Workbench bench) {
                         null,
                         Map.of(),
                         null);
+        if (spec.name() != null && new IndexAdoption(bench).takeInherited(index, spec.primary())) {
+            return;
+        }
+        requireFree(table, name);
+        if (spec.primary()) {
+            prepareForPrimaryKey(table, ids, rows);
+        }
+        bench.claim(table.schema(), name, false);
         indexes.add(
                 index,
                 rows != Rows.NONE,
                 new Constraint.Key(bench.editor().newOid(), name, spec.primary(), index.oid()));
+    }
+
+    void prepareForPrimaryKey(Table table, List<Integer> ids, Rows rows) {
+        if (table.primaryKey().isPresent()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "multiple primary keys for table \"%s\" are not allowed",
+                    table.name());
+        }
+        for (Column column :
+                ids.stream().map(table::column).filter(column -> !column.notNull()).toList()) {
+
+            if (rows != Rows.NONE) {
+                new Columns(bench).requireNoNulls(table.oid(), column.name());
+            }
+            new Columns(bench).change(table.oid(), column.name(), old -> old.withNotNull(true));
+        }
     }
 
     private Constraint check(Table table, ConstraintSpec.Check spec, Rows rows) {

@@ -54,6 +54,8 @@ public final class DdlRunner {
             case Ddl.AddEnumLabel add -> done("ALTER TYPE", () -> new Enums(bench).addLabel(add));
             case Ddl.AlterTable alter ->
                     done("ALTER TABLE", () -> new Alterations(bench).alter(alter));
+            case Ddl.AttachIndex attach ->
+                    done("ALTER INDEX", () -> new IndexAdoption(bench).attach(attach));
             case Ddl.Rename rename ->
                     done("ALTER " + rename.kind(), () -> new Labels(bench).rename(rename));
             case Ddl.SetSchema move ->

@@ -279,7 +279,7 @@ final class Demolition {
     }
 
     /// Removes an index, the key that it keeps, and its copies in partitions.
-    private void removeIndex(Index index) {
+    void removeIndex(Index index) {
         Table table = bench.table(index.table());
         dropReferences(table, key -> key.parentIndex() == index.oid(), "index " + index.name());
         bench.edit(

@@ -67,9 +67,7 @@ record Indexes(Workbench bench) {
                                                 key.nullsFirst()))
                         .toList();
         String name = statement.name() != null ? statement.name() : inventName(table, keys, null);
-        if (!bench.claim(table.schema(), name, statement.ifNotExists())) {
-            return;
-        }
+
         Index index =
                 new Index(
                         bench.editor().newOid(),
@@ -86,6 +84,10 @@ record Indexes(Workbench bench) {
                                         statement.where(), table, SqlType.BOOL, "index predicates"),
                         options(kind, statement.options()),
                         null);
+        if (new IndexAdoption(bench).takeInherited(index, false)
+                || !bench.claim(table.schema(), name, statement.ifNotExists())) {
+            return;
+        }
         if (kind == Index.Kind.BLOOM
                 && (index.isUnique() || !index.columns().isEmpty() || canFail(index))) {
             throw SqlError.unsupported(

@@ -48,6 +48,10 @@ record Permissions(Workbench bench, Rights rights) {
             case Ddl.CreateSequence _, Ddl.CreateEnum _ -> {}
             case Ddl.CreateIndex create -> index(create.table());
             case Ddl.CreateProjection create -> index(create.table());
+            case Ddl.AttachIndex attach -> {
+                own(attach.parent());
+                own(attach.child());
+            }
             case Ddl.AlterSequence alter -> own(alter.name());
             case Ddl.AddEnumLabel add -> own(Ddl.ObjectKind.TYPE, add.type());
             case Ddl.AlterTable alter -> {

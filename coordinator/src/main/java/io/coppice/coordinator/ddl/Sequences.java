@@ -108,11 +108,15 @@ record Sequences(Workbench bench) {
         if (found == null) {
             bench.failOrSkip(statement.ifExists(), Workbench.noRelation(statement.name()));
         } else if (found instanceof Sequence sequence) {
-            bench.lock(sequence.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
-            put(sequence, statement.options(), false);
+            alter(sequence, statement.options());
         } else {
             throw Workbench.notA("sequence", found);
         }
+    }
+
+    void alter(Sequence sequence, List<Option> options) {
+        bench.lock(sequence.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
+        put(sequence, options, false);
     }
 
     /// Stores `old` with the options applied.

@@ -7,6 +7,7 @@ import io.coppice.coordinator.ast.ConstraintSpec;
 import io.coppice.coordinator.ast.Ddl;
 import io.coppice.coordinator.ast.Ddl.ObjectKind;
 import io.coppice.coordinator.ast.Name;
+import io.coppice.coordinator.ast.Option;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.ast.Statement;
 import io.coppice.coordinator.ast.TypeName;
@@ -22,6 +23,9 @@ record AlterParser(Tokens in) {
     private static final Set<String> OTHER_ACTIONS =
             Keywords.words(
                     "cluster disable enable force inherit no not of replica set reset add drop restart");
+
+    private static final Set<String> IDENTITY_OPTIONS =
+            Keywords.words("generated increment minvalue maxvalue start cache cycle no");
 
     Statement alter() {
         in.expect("alter");
@@ -39,6 +43,9 @@ record AlterParser(Tokens in) {
         }
         if (in.accept("owner", "to")) {
             return new AccessControl.SetOwner(kind, name, ifExists, new AccessParser(in).role());
+        }
+        if (kind == ObjectKind.INDEX && in.accept("attach", "partition")) {
+            return new Ddl.AttachIndex(name, in.qualifiedName());
         }
         if (kind == ObjectKind.SEQUENCE) {
             return new Ddl.AlterSequence(name, ifExists, new CreateParser(in).sequenceOptions());
@@ -133,6 +140,10 @@ record AlterParser(Tokens in) {
     }
 
     private AlterAction add() {
+        AlterAction adoption = in.attempt(this::keyUsingIndex);
+        if (adoption != null) {
+            return adoption;
+        }
         ColumnParser columns = new ColumnParser(in);
         if (columns.atTableConstraint()) {
             return new AddConstraint(columns.tableConstraint(), in.accept("not", "valid"));
@@ -141,6 +152,14 @@ record AlterParser(Tokens in) {
         boolean ifNotExists = new CreateParser(in).ifNotExists();
         List<ConstraintSpec> constraints = new ArrayList<>();
         return new AddColumn(columns.column(constraints), constraints, ifNotExists);
+    }
+
+    private @Nullable AlterAction keyUsingIndex() {
+        String name = in.accept("constraint") ? in.identifier() : null;
+        boolean primary = in.accept("primary", "key");
+        return (primary || in.accept("unique")) && in.accept("using", "index")
+                ? new AlterAction.AddKeyUsingIndex(name, primary, in.identifier())
+                : null;
     }
 
     private AlterAction drop() {
@@ -188,7 +207,31 @@ record AlterParser(Tokens in) {
         if (in.accept("add")) {
             return new AddIdentity(column, new ColumnParser(in).identity());
         }
+        if (atIdentityOption()) {
+            return alterIdentity(column);
+        }
         throw unknownAction("ALTER COLUMN");
+    }
+
+    private boolean atIdentityOption() {
+        return in.at("restart") || (in.at("set") && in.peek(1).isOneOf(IDENTITY_OPTIONS));
+    }
+
+    private AlterAction alterIdentity(Name column) {
+        Boolean always = null;
+        List<Option> options = new ArrayList<>();
+        while (atIdentityOption()) {
+            in.accept("set");
+            if (in.accept("generated")) {
+                always = in.accept("always");
+                if (!always) {
+                    in.expect("by", "default");
+                }
+            } else {
+                options.add(new CreateParser(in).sequenceOption());
+            }
+        }
+        return new AlterAction.AlterIdentity(column, always, options);
     }
 
     private SqlError unknownAction(String statement) {

@@ -161,7 +161,7 @@ record CreateParser(Tokens in) {
         return options;
     }
 
-    private Option sequenceOption() {
+    Option sequenceOption() {
         int position = in.position();
         if (in.accept("as")) {
             return new Option("as", List.of(new TypeParser(in).type().name().name()), position);

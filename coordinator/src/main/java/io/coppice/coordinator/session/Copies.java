@@ -11,7 +11,7 @@ import io.coppice.coordinator.bind.ResultColumn;
 import io.coppice.coordinator.copy.CopyOptions;
 import io.coppice.coordinator.copy.CopyReader;
 import io.coppice.coordinator.copy.CopySource;
-import io.coppice.coordinator.copy.CopyWriter;
+import io.coppice.coordinator.copy.CopyTarget;
 import io.coppice.coordinator.planner.PlannedStatement;
 import io.coppice.coordinator.planner.Planner;
 import io.coppice.coordinator.system.ObjectNames;
@@ -82,18 +82,19 @@ record Copies(Session session) {
             throw SqlError.of(
                     SqlState.FEATURE_NOT_SUPPORTED, "COPY query must have a RETURNING clause");
         }
-        CompletableFuture<CopyWriter> started = new CompletableFuture<>();
+        CompletableFuture<CopyTarget> started = new CompletableFuture<>();
         String tag =
                 new Queries(session)
                         .run(
                                 copy.query(),
                                 Arguments.NONE,
                                 (columns, valueText) -> {
-                                    CopyWriter writer =
-                                            new CopyWriter(
+                                    CopyTarget writer =
+                                            CopyTarget.of(
                                                     columns.stream()
                                                             .map(ResultColumn::name)
                                                             .toList(),
+                                                    Prepared.types(columns),
                                                     options,
                                                     valueText,
                                                     session.client::copyData);

@@ -214,6 +214,24 @@ public final class Session implements AutoCloseable {
                 });
     }
 
+    /// Whether the portal inserts one row, in a way that lets it run together with others of its statement.
+    public boolean mayRunInBulk(Portal portal) {
+        return !portal.started && BulkInsert.suits(portal.prepared());
+    }
+
+    /// Runs such portals as one statement. Returns false, having changed nothing, if they must run one by one.
+    public boolean runInBulk(List<Portal> inserts) {
+        boolean done =
+                asStatement(
+                        requireNonNull(inserts.getFirst().prepared().statement()),
+                        () -> BulkInsert.run(this, inserts));
+        if (done) {
+            block.count(inserts.size());
+            inserts.forEach(portal -> portal.started = true);
+        }
+        return done;
+    }
+
     /// Ends a series of extended messages.
     public void sync() {
         running = new Cancellation();

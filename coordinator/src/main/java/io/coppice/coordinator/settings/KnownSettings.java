@@ -110,6 +110,8 @@ public final class KnownSettings {
                                     "default_table_access_method",
                                     "Every table is columnar, whatever this says.",
                                     "heap"),
+                            only("default_with_oids", "Rows have no oids.", "off"),
+                            only("lc_messages", "The language of messages.", "C"),
                             only("default_tablespace", "There are no tablespaces.", ""),
                             of(
                                     "default_transaction_isolation",

@@ -3,14 +3,15 @@ package io.coppice.coordinator.system;
 import static io.coppice.engine.function.Volatility.STABLE;
 import static io.coppice.engine.function.Volatility.VOLATILE;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
+import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
-import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
@@ -21,6 +22,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -33,10 +35,29 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogFunctions {
     private CatalogFunctions() {}
 
-    /// The catalogs hold expressions as text already.
-    @SqlFunction("pg_get_expr(text, oid, pretty bool = false) text")
-    public static Bytes expression(Bytes text, long unusedRelation, boolean unusedPretty) {
-        return text;
+    /// The catalogs hold expressions as text already, though not in the pretty form.
+    @SqlFunction(
+            value = "pg_get_expr(text, oid, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static String expression(CallSite site, String text, long relation, boolean pretty) {
+        return find(site, relation, Table.class)
+                .filter(_ -> pretty)
+                .flatMap(table -> new Definitions(SessionView.of(site)).prettyForm(table, text))
+                .orElse(text);
+    }
+
+    @SqlFunction(value = "oidvectortypes(oid[]) text", volatility = STABLE, coordinatorOnly = true)
+    public static String typeList(CallSite site, SqlArray oids) {
+        return oids.elements().stream()
+                .map(oid -> String.valueOf(NameFunctions.formatType(site, (Long) oid, null)))
+                .collect(Collectors.joining(", "));
+    }
+
+    /// The one tablespace is the data folder, which PostgreSQL also gives as empty.
+    @SqlFunction("pg_tablespace_location(oid) text")
+    public static String tablespaceLocation(long unusedOid) {
+        return "";
     }
 
     @SqlFunction(
@@ -110,14 +131,7 @@ public final class CatalogFunctions {
 
     @SqlFunction("pg_available_extensions() setof (name name, default_version text, comment text)")
     public static Iterator<Object[]> extensions() {
-        return List.<Object[]>of(
-                        Stream.of(
-                                        SystemSchema.COPPICE.sqlName(),
-                                        KnownSettings.RELEASE,
-                                        "Distributed tables")
-                                .map(Bytes::of)
-                                .toArray())
-                .iterator();
+        return Collections.emptyIterator();
     }
 
     /// No oid names a trigger, a rule or extended statistics.
@@ -127,6 +141,15 @@ public final class CatalogFunctions {
             value = "pg_get_statisticsobjdef_columns(oid, pretty bool = false) text",
             volatility = STABLE)
     public static @Nullable String absent(long unusedOid, boolean unusedPretty) {
+        return null;
+    }
+
+    /// No function is written in SQL, and the catalogs of these objects are empty.
+    @SqlFunction(value = "pg_get_function_sqlbody(oid) text", volatility = STABLE)
+    @SqlFunction(value = "pg_opclass_is_visible(oid) bool", volatility = STABLE)
+    @SqlFunction(value = "pg_opfamily_is_visible(oid) bool", volatility = STABLE)
+    @SqlFunction(value = "pg_operator_is_visible(oid) bool", volatility = STABLE)
+    public static @Nullable Object absent(long unusedOid) {
         return null;
     }
 
@@ -197,7 +220,14 @@ public final class CatalogFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable String columnComment(CallSite site, long oid, long columnId) {
-        return SessionView.of(site).catalog().comment(oid, (int) columnId).orElse(null);
+        Catalog catalog = SessionView.of(site).catalog();
+        return catalog.comment(oid, (int) columnId)
+                .orElseGet(
+                        () ->
+                                catalog.find(oid).orElse(null) instanceof Schema schema
+                                                && schema.name().equals(Schema.PUBLIC)
+                                        ? RelationCatalogs.PUBLIC_COMMENT
+                                        : null);
     }
 
     @SqlFunction(
@@ -257,7 +287,7 @@ public final class CatalogFunctions {
             view.rights().require(database, Privilege.CONNECT);
         }
         Set<Long> tables =
-                new Listing(view.catalog(), database)
+                new Listing(view.catalog(), database, false)
                         .tables()
                         .map(Table::oid)
                         .collect(Collectors.toSet());

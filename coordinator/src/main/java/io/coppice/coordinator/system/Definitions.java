@@ -31,6 +31,29 @@ record Definitions(SessionView view) {
         return text(view.catalog().table(table), false).of(stored);
     }
 
+    /// One of a table's expressions without needless parentheses, given its usual form.
+    Optional<String> prettyForm(Table table, String usual) {
+        Stream<String> defaults =
+                table.columns().stream()
+                        .filter(
+                                column ->
+                                        column.defaultValue() != null
+                                                && defaultOf(column).equals(usual))
+                        .map(
+                                column ->
+                                        text(null, true)
+                                                .ofDefault(requireNonNull(column.defaultValue())));
+        Stream<String> conditions =
+                Stream.concat(
+                                table.indexes().stream()
+                                        .flatMap(index -> Stream.ofNullable(index.predicate())),
+                                table.constraints(Constraint.Check.class).stream()
+                                        .map(Constraint.Check::condition))
+                        .filter(condition -> text(table, false).of(condition).equals(usual))
+                        .map(text(table, true)::of);
+        return Stream.concat(defaults, conditions).findFirst();
+    }
+
     /// @param pretty leaves out the parentheses and the schema that are not needed
     String index(Index index, boolean pretty) {
         Table table = view.catalog().table(index.table());

@@ -9,7 +9,7 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.TypeKind;
 import java.util.stream.Stream;
 
-/// The rows of `pg_depend` that tools act on: what owns a sequence, what must be restored first, and what is built in.
+/// The rows of `pg_depend` that tools act on: what owns a sequence, and what must be restored first.
 final class Dependencies {
     /// @param kind `deptype`
     private record Dependency(
@@ -65,14 +65,7 @@ final class Dependencies {
                                                                                 RelationCatalogs
                                                                                         .PG_ATTRDEF,
                                                                                 row.defaultOid(),
-                                                                                named))),
-                        SystemCatalog.relations()
-                                .filter(relation -> relation.schema() == SystemSchema.COPPICE)
-                                .map(
-                                        relation ->
-                                                builtIn(RelationCatalogs.PG_CLASS, relation.oid())),
-                        Stream.of(
-                                builtIn(RelationCatalogs.PG_NAMESPACE, SystemSchema.COPPICE.oid())))
+                                                                                named))))
                 .flatMap(some -> some);
     }
 
@@ -91,16 +84,6 @@ final class Dependencies {
 
     private static Dependency onRelation(long catalog, long oid, long relation) {
         return new Dependency(catalog, oid, RelationCatalogs.PG_CLASS, relation, 0, 'n');
-    }
-
-    private static Dependency builtIn(long catalog, long oid) {
-        return new Dependency(
-                catalog,
-                oid,
-                ServerCatalogs.PG_EXTENSION,
-                ServerCatalogs.COPPICE_EXTENSION,
-                0,
-                'e');
     }
 
     /// The oids of the `regclass` constants in an expression.

@@ -10,6 +10,16 @@ final class EmptyCatalogs {
 
     static List<SystemRelation<?>> all() {
         return List.of(
+                empty(
+                        "pg_extension",
+                        3079,
+                        "oid oid, extname name, extowner oid, extnamespace oid, extrelocatable bool, extversion text, extconfig oid[], extcondition text[]"),
+                empty(
+                        "pg_prepared_xacts",
+                        12_036,
+                        "transaction int8, gid text, prepared timestamptz, owner name, database name"),
+                empty("pg_shseclabel", 3592, "objoid oid, classoid oid, provider text, label text"),
+                empty("pg_parameter_acl", 6243, "oid oid, parname text, paracl text[]"),
                 empty("pg_amop", 2602, "oid oid, amopfamily oid"),
                 empty("pg_amproc", 2603, "oid oid, amprocfamily oid"),
                 empty(

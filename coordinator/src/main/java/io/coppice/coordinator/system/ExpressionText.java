@@ -102,9 +102,9 @@ record ExpressionText(ValueText values, @Nullable Table table, boolean pretty) {
             case Expr.IsNull(var input) -> wrapped(operand(input) + " IS NULL");
             case Expr.Not(Expr.IsNull(var input)) -> wrapped(operand(input) + " IS NOT NULL");
             case Expr.Not(Expr.In(var input, var items)) ->
-                    wrapped(compared(input) + " <> ALL (ARRAY[" + list(items) + "])");
+                    wrapped(compared(input) + " <> ALL (" + array(items) + ")");
             case Expr.In(var input, var items) ->
-                    wrapped(compared(input) + " = ANY (ARRAY[" + list(items) + "])");
+                    wrapped(compared(input) + " = ANY (" + array(items) + ")");
             case Expr.Not(var input) ->
                     wrapped(
                             "NOT "
@@ -158,6 +158,13 @@ record ExpressionText(ValueText values, @Nullable Table table, boolean pretty) {
                         operand instanceof Expr.Constant constant
                                 ? new Expr.Constant(SqlType.TEXT, constant.value())
                                 : new Expr.Relabel(operand, SqlType.TEXT));
+    }
+
+    private String array(List<Expr> items) {
+        String array = "ARRAY[" + list(items) + "]";
+        return items.getFirst().type().kind() == TypeKind.VARCHAR
+                ? cast(array, SqlType.arrayOf(SqlType.TEXT))
+                : array;
     }
 
     private String operand(Expr operand) {

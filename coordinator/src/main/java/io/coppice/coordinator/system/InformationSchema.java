@@ -8,14 +8,10 @@ import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.access.Rights;
-import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TypeKind;
-import io.coppice.engine.types.TypeNames;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// The standard's views of the catalog, with the columns that apply to Coppice.
 final class InformationSchema {
@@ -27,7 +23,6 @@ final class InformationSchema {
         return List.of(
                 schemata(),
                 tables(),
-                columns(),
                 views(),
                 sequences(),
                 constraints(),
@@ -37,8 +32,7 @@ final class InformationSchema {
                 checks());
     }
 
-    private static <T> SystemRelation<T> view(
-            String name, int number, Function<Listing, Stream<T>> items) {
+    static <T> SystemRelation<T> view(String name, int number, Function<Listing, Stream<T>> items) {
         return new SystemRelation<>(
                 SystemSchema.INFORMATION_SCHEMA,
                 name,
@@ -62,7 +56,7 @@ final class InformationSchema {
         return rights.catalog().find(oid).isEmpty() || rights.sees(oid);
     }
 
-    private static String database(SessionView view, Object unused) {
+    static String database(SessionView view, Object unused) {
         return view.planning().environment().database();
     }
 
@@ -75,7 +69,7 @@ final class InformationSchema {
                         (view, namespace) -> AccessText.of(view).ownerName(namespace.oid()));
     }
 
-    private static boolean hasRows(Listing.Listed relation) {
+    static boolean hasRows(Listing.Listed relation) {
         return "rpv".indexOf(relation.kind()) >= 0;
     }
 
@@ -96,45 +90,11 @@ final class InformationSchema {
                                                                         .TEMPORARY_PREFIX)
                                                 ? "LOCAL TEMPORARY"
                                                 : "BASE TABLE")
-                .column("is_insertable_into varchar", row -> yesOrNo(row.kind() != 'v'));
-    }
-
-    private static SystemRelation<?> columns() {
-        return view(
-                        "columns",
-                        3,
-                        listing -> listing.attributes().filter(row -> hasRows(row.relation())))
-                .lookup("table_catalog name", InformationSchema::database)
-                .column("table_schema name", row -> row.relation().namespace().name())
-                .column("table_name name", row -> row.relation().name())
-                .column("column_name name", row -> row.column().name())
-                .column("ordinal_position int4", row -> row.column().id())
-                .lookup(
-                        "column_default varchar",
-                        (view, row) ->
-                                RelationCatalogs.hasPlainDefault(row.column())
-                                        ? new Definitions(view).defaultOf(row.column())
-                                        : null)
-                .column("is_nullable varchar", row -> yesOrNo(!row.column().notNull()))
-                .column("data_type varchar", row -> dataType(row.column().type()))
-                .column("character_maximum_length int4", row -> length(row.column().type()))
-                .column("numeric_precision int4", row -> precision(row.column().type()))
-                .column("numeric_scale int4", row -> scale(row.column().type()))
-                .column("datetime_precision int4", row -> timePrecision(row.column().type()))
-                .nulls("collation_name name, domain_name name")
-                .column("udt_name name", row -> TypeNames.internalName(row.column().type()))
-                .column(
-                        "is_identity varchar",
-                        row -> yesOrNo(row.column().identity() != Column.Identity.NONE))
-                .column(
-                        "identity_generation varchar",
-                        row ->
-                                row.column().identity() == Column.Identity.NONE
-                                        ? null
-                                        : row.column().identity().name().replace('_', ' '))
-                .constant("is_generated varchar", "NEVER")
-                .nulls("generation_expression varchar")
-                .column("is_updatable varchar", row -> yesOrNo(row.relation().kind() != 'v'));
+                .nulls(
+                        "self_referencing_column_name name, reference_generation varchar, user_defined_type_catalog name, user_defined_type_schema name, user_defined_type_name name")
+                .column("is_insertable_into varchar", row -> yesOrNo(row.kind() != 'v'))
+                .constant("is_typed varchar", "NO")
+                .nulls("commit_action varchar");
     }
 
     private static SystemRelation<?> views() {
@@ -168,8 +128,10 @@ final class InformationSchema {
                 .lookup("sequence_catalog name", InformationSchema::database)
                 .lookup("sequence_schema name", RelationCatalogs::schemaName)
                 .column("sequence_name name", Sequence::name)
-                .column("data_type varchar", sequence -> dataType(sequence.type()))
-                .column("numeric_precision int4", sequence -> precision(sequence.type()))
+                .column("data_type varchar", sequence -> StandardColumns.dataType(sequence.type()))
+                .column(
+                        "numeric_precision int4",
+                        sequence -> StandardColumns.precision(sequence.type()))
                 .constant("numeric_precision_radix int4", 2)
                 .constant("numeric_scale int4", 0)
                 .column("start_value varchar", sequence -> Long.toString(sequence.start()))
@@ -211,7 +173,15 @@ final class InformationSchema {
                                     default -> "CHECK";
                                 })
                 .constant("is_deferrable varchar, initially_deferred varchar", "NO")
-                .constant("enforced varchar", "YES");
+                .constant("enforced varchar", "YES")
+                .column(
+                        "nulls_distinct varchar",
+                        rule ->
+                                rule.stored() instanceof Constraint.Key key && !key.primary()
+                                        ? yesOrNo(
+                                                rule.table().index(key.index()).uniqueness()
+                                                        == Index.Uniqueness.NULLS_DISTINCT)
+                                        : null);
     }
 
     private static SystemRelation<?> keyColumns() {
@@ -340,47 +310,7 @@ final class InformationSchema {
         return view.catalog().table(key.parent()).index(key.parentIndex());
     }
 
-    private static String dataType(SqlType type) {
-        return type.element() != null
-                ? "ARRAY"
-                : type.enumType() != null ? "USER-DEFINED" : type.displayName();
-    }
-
-    private static @Nullable Integer length(SqlType type) {
-        return (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.BPCHAR)
-                        && type.hasModifier()
-                ? type.length()
-                : null;
-    }
-
-    private static @Nullable Integer precision(SqlType type) {
-        return switch (type.kind()) {
-            case INT2, INT4, INT8 -> type.kind().widthBytes() * Byte.SIZE;
-            case FLOAT4 -> Float.PRECISION;
-            case FLOAT8 -> Double.PRECISION;
-            case NUMERIC -> type.hasModifier() ? type.precision() : null;
-            default -> null;
-        };
-    }
-
-    private static @Nullable Integer scale(SqlType type) {
-        return switch (type.kind()) {
-            case INT2, INT4, INT8 -> 0;
-            case NUMERIC -> type.hasModifier() ? type.scale() : null;
-            default -> null;
-        };
-    }
-
-    private static @Nullable Integer timePrecision(SqlType type) {
-        return switch (type.kind()) {
-            case DATE -> 0;
-            case TIME, TIMESTAMP, TIMESTAMPTZ -> type.hasModifier() ? type.modifier() : 6;
-            case INTERVAL -> 6;
-            default -> null;
-        };
-    }
-
-    private static String yesOrNo(boolean yes) {
+    static String yesOrNo(boolean yes) {
         return yes ? "YES" : "NO";
     }
 }

@@ -9,16 +9,24 @@ import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.UserType;
 import io.coppice.catalog.model.View;
+import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.bind.PlanningContext;
+import io.coppice.coordinator.parser.Parser;
+import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The objects of the session's database, in the shapes that PostgreSQL's catalogs give them.
-record Listing(Catalog catalog, long database) {
+///
+/// @param ownViews whether schema `coppice` is listed. It is only while it is on the search path, so that
+///     tools find no more than the user has made
+record Listing(Catalog catalog, long database, boolean ownViews) {
     /// NOT NULL is stored with its column, so its rows take oids from a range that nothing else reaches.
     private static final long FIRST_NOT_NULL_OID = 4_000_000_000L;
 
@@ -54,6 +62,10 @@ record Listing(Catalog catalog, long database) {
     }
 
     record Attribute(Listed relation, Column column) {
+        boolean isDropped() {
+            return relation.table().filter(table -> table.positionOf(column.id()) < 0).isPresent();
+        }
+
         /// An oid for its default, which like NOT NULL has none of its own. Defaults clash only where their tables' oids are a million apart.
         long defaultOid() {
             return (1L << 31) + (relation.oid() << 11 | column.id()) % (1L << 31);
@@ -87,17 +99,28 @@ record Listing(Catalog catalog, long database) {
     }
 
     static Listing of(PlanningContext context) {
-        return new Listing(context.catalog(), context.database());
+        return new Listing(
+                context.catalog(),
+                context.database(),
+                context.searchPath().contains(SystemSchema.COPPICE.sqlName()));
     }
 
     Stream<Namespace> namespaces() {
         return Stream.concat(
-                Stream.of(SystemSchema.values()).map(Listing::namespace),
+                Stream.of(SystemSchema.values()).filter(this::lists).map(Listing::namespace),
                 catalog.schemas(database).stream().map(Listing::namespace));
     }
 
     Stream<Listed> relations() {
-        return Stream.concat(SystemCatalog.relations().map(Listing::listed), userRelations());
+        return Stream.concat(
+                SystemCatalog.relations()
+                        .filter(relation -> lists(relation.schema()))
+                        .map(Listing::listed),
+                userRelations());
+    }
+
+    private boolean lists(SystemSchema schema) {
+        return ownViews || schema != SystemSchema.COPPICE;
     }
 
     Stream<Listed> userRelations() {
@@ -141,6 +164,73 @@ record Listing(Catalog catalog, long database) {
                                         .map(column -> new Attribute(relation, column)));
     }
 
+    /// A dropped column keeps its number, and tools expect a row for every number.
+    Stream<Attribute> attributesAndGaps() {
+        return relations()
+                .flatMap(
+                        relation ->
+                                relation.table()
+                                        .map(
+                                                table ->
+                                                        IntStream.rangeClosed(
+                                                                        1, table.lastColumnId())
+                                                                .mapToObj(
+                                                                        id ->
+                                                                                table.positionOf(id)
+                                                                                                >= 0
+                                                                                        ? table
+                                                                                                .column(
+                                                                                                        id)
+                                                                                        : Column.of(
+                                                                                                id,
+                                                                                                "........pg.dropped."
+                                                                                                        + id
+                                                                                                        + "........",
+                                                                                                SqlType
+                                                                                                        .INT4)))
+                                        .orElseGet(relation.columns()::stream)
+                                        .map(column -> new Attribute(relation, column)));
+    }
+
+    /// The constraint of a partition's parent that this one follows from.
+    Optional<Constraint> parentOf(Rule rule) {
+        Table table = rule.table();
+        return Optional.ofNullable(table.parent())
+                .map(catalog::table)
+                .flatMap(
+                        parent ->
+                                rule.stored() instanceof Constraint.Key key
+                                        ? parent.constraints().stream()
+                                                .filter(
+                                                        other ->
+                                                                other
+                                                                                instanceof
+                                                                                Constraint.Key above
+                                                                        && Objects.equals(
+                                                                                table.index(
+                                                                                                key
+                                                                                                        .index())
+                                                                                        .parent(),
+                                                                                above.index()))
+                                                .findFirst()
+                                        : parent.findConstraint(rule.name()));
+    }
+
+    boolean isInherited(Rule rule) {
+        return rule.stored() == null
+                ? declarer(rule.table(), rule.columnNames().getFirst()).oid() != rule.table().oid()
+                : parentOf(rule).isPresent();
+    }
+
+    /// The topmost table in which a column is NOT NULL.
+    private Table declarer(Table table, String column) {
+        return Optional.ofNullable(table.parent())
+                .map(catalog::table)
+                .filter(parent -> parent.findColumn(column).filter(Column::notNull).isPresent())
+                .map(parent -> declarer(parent, column))
+                .orElse(table);
+    }
+
     Stream<Rule> rules() {
         List<Rule> rules = new ArrayList<>();
         for (Table table : tables().toList()) {
@@ -152,7 +242,7 @@ record Listing(Catalog catalog, long database) {
                                     rules.add(
                                             new Rule(
                                                     FIRST_NOT_NULL_OID + rules.size(),
-                                                    table.name()
+                                                    declarer(table, column.name()).name()
                                                             + "_"
                                                             + column.name()
                                                             + "_not_null",
@@ -217,7 +307,7 @@ record Listing(Catalog catalog, long database) {
             columns.add(
                     Column.of(
                             columns.size() + 1,
-                            id == null ? "expr" : table.column(id).name(),
+                            id == null ? nameOf(key) : table.column(id).name(),
                             key.type()));
         }
         index.columns().stream()
@@ -228,6 +318,12 @@ record Listing(Catalog catalog, long database) {
                                         Column.of(
                                                 columns.size() + 1, column.name(), column.type())));
         return columns;
+    }
+
+    private static String nameOf(Index.Key key) {
+        return Parser.expression(key.expression().sql()) instanceof Expression.Call call
+                ? call.name().name()
+                : "expr";
     }
 
     private static Listed listed(SystemRelation<?> relation) {

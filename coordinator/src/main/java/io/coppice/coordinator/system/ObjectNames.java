@@ -2,6 +2,7 @@ package io.coppice.coordinator.system;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.UserType;
 import io.coppice.coordinator.ast.QualifiedName;
@@ -153,16 +154,21 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
         if (labels == null) {
             return type.toString();
         }
-        PlanningContext context = planning.get();
-        String schema =
-                context.catalog()
-                        .schema(
-                                ((UserType) context.catalog().find(labels.oid()).orElseThrow())
-                                        .schema())
-                        .name();
-        return (context.searchPath().contains(schema) ? "" : Keywords.quoteIfNeeded(schema) + ".")
+        String schema = schemaOf(type);
+        return (planning.get().searchPath().contains(schema)
+                        ? ""
+                        : Keywords.quoteIfNeeded(schema) + ".")
                 + Keywords.quoteIfNeeded(labels.name())
                 + (type.element() == null ? "" : "[]");
+    }
+
+    String schemaOf(SqlType type) {
+        EnumType labels = TypeCatalogs.scalar(type).enumType();
+        Catalog catalog = planning.get().catalog();
+        return labels == null
+                ? SystemSchema.PG_CATALOG.sqlName()
+                : catalog.schema(((UserType) catalog.find(labels.oid()).orElseThrow()).schema())
+                        .name();
     }
 
     /// Whether its bare name finds it.

@@ -19,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -29,6 +28,7 @@ final class RelationCatalogs {
     static final long PG_NAMESPACE = 2615;
     static final long PG_CONSTRAINT = 2606;
     static final long PG_ATTRDEF = 2604;
+    static final String PUBLIC_COMMENT = "standard public schema";
 
     private enum AccessMethod {
         HEAP(2),
@@ -53,8 +53,6 @@ final class RelationCatalogs {
                 classes(),
                 attributes(),
                 defaults(),
-                indexes(),
-                constraints(),
                 accessMethods(),
                 inherits(),
                 partitionedTables(),
@@ -63,7 +61,6 @@ final class RelationCatalogs {
                 descriptions(),
                 tablesView(),
                 viewsView(),
-                indexesView(),
                 sequencesView());
     }
 
@@ -116,7 +113,9 @@ final class RelationCatalogs {
                                         ? 't'
                                         : 'p')
                 .column("relkind char", Listing.Listed::kind)
-                .column("relnatts int2", row -> row.columns().size())
+                .column(
+                        "relnatts int2",
+                        row -> row.table().map(Table::lastColumnId).orElse(row.columns().size()))
                 .column(
                         "relchecks int2",
                         row ->
@@ -175,10 +174,10 @@ final class RelationCatalogs {
     }
 
     private static SystemRelation<?> attributes() {
-        return SystemRelation.of("pg_attribute", 1249, view -> Listing.of(view).attributes())
+        return SystemRelation.of("pg_attribute", 1249, view -> Listing.of(view).attributesAndGaps())
                 .column("attrelid oid", row -> row.relation().oid())
                 .column("attname name", row -> row.column().name())
-                .column("atttypid oid", row -> row.column().type().oid())
+                .column("atttypid oid", row -> row.isDropped() ? 0 : row.column().type().oid())
                 .column("attlen int2", row -> row.column().type().kind().widthBytes())
                 .column("attnum int2", row -> row.column().id())
                 .column(
@@ -201,9 +200,15 @@ final class RelationCatalogs {
                                     case ALWAYS -> "a";
                                 })
                 .constant("attgenerated char", "")
-                .constant("attisdropped bool", false)
-                .constant("attislocal bool", true)
-                .constant("attinhcount int2", 0)
+                .column("attisdropped bool", Listing.Attribute::isDropped)
+                .column(
+                        "attislocal bool",
+                        row ->
+                                row.isDropped()
+                                        || row.relation().table().map(Table::parent).isEmpty())
+                .column(
+                        "attinhcount int2",
+                        row -> row.relation().table().map(Table::parent).stream().count())
                 .column("attcollation oid", row -> TypeCatalogs.collation(row.column().type()))
                 .nulls(
                         "attstattarget int2, attacl text[], attoptions text[], attfdwoptions text[], attmissingval text[]");
@@ -227,150 +232,9 @@ final class RelationCatalogs {
                 .lookup("adbin text", (view, row) -> new Definitions(view).defaultOf(row.column()));
     }
 
-    private static SystemRelation<?> indexes() {
-        return SystemRelation.of("pg_index", 2610, view -> Listing.of(view).stored(Index.class))
-                .column("indexrelid oid", Index::oid)
-                .column("indrelid oid", Index::table)
-                .column("indnatts int2", index -> index.keys().size() + index.columns().size())
-                .column("indnkeyatts int2", index -> index.keys().size())
-                .column("indisunique bool", Index::isUnique)
-                .column(
-                        "indnullsnotdistinct bool",
-                        index -> index.uniqueness() == Index.Uniqueness.NULLS_NOT_DISTINCT)
-                .lookup(
-                        "indisprimary bool",
-                        (view, index) ->
-                                view.catalog()
-                                        .table(index.table())
-                                        .primaryKey()
-                                        .filter(key -> key.oid() == index.oid())
-                                        .isPresent())
-                .constant("indisexclusion bool", false)
-                .constant("indimmediate bool", true)
-                .constant("indisclustered bool", false)
-                .constant("indisvalid bool", true)
-                .constant("indcheckxmin bool", false)
-                .constant("indisready bool, indislive bool", true)
-                .constant("indisreplident bool", false)
-                .column(
-                        "indkey int2vector",
-                        index ->
-                                vector(
-                                        SqlType.INT2,
-                                        Stream.concat(
-                                                index.keys().stream()
-                                                        .map(
-                                                                key ->
-                                                                        Objects.requireNonNullElse(
-                                                                                key.columnId(), 0)),
-                                                index.columns().stream())))
-                .column(
-                        "indcollation oidvector, indclass oidvector",
-                        index -> vector(SqlType.OID, index.keys().stream().map(_ -> 0)))
-                .column(
-                        "indoption int2vector",
-                        index ->
-                                vector(
-                                        SqlType.INT2,
-                                        index.keys().stream()
-                                                .map(
-                                                        key ->
-                                                                (key.descending() ? 1 : 0)
-                                                                        | (key.nullsFirst()
-                                                                                ? 2
-                                                                                : 0))))
-                .lookup(
-                        "indexprs text",
-                        (view, index) ->
-                                index.keys().stream()
-                                        .filter(key -> key.columnId() == null)
-                                        .map(
-                                                key ->
-                                                        new Definitions(view)
-                                                                .expression(
-                                                                        index.table(),
-                                                                        key.expression()))
-                                        .reduce((left, right) -> left + ", " + right))
-                .lookup(
-                        "indpred text",
-                        (view, index) ->
-                                Optional.ofNullable(index.predicate())
-                                        .map(
-                                                predicate ->
-                                                        new Definitions(view)
-                                                                .expression(
-                                                                        index.table(), predicate)));
-    }
-
     /// An array that counts from zero, as `int2vector` and `oidvector` do.
     static SqlArray vector(SqlType type, Stream<Integer> numbers) {
         return SqlArray.of(type, numbers.map(Integer::longValue).toList()).startingAt(0);
-    }
-
-    private static SystemRelation<?> constraints() {
-        return SystemRelation.of("pg_constraint", PG_CONSTRAINT, view -> Listing.of(view).rules())
-                .column("oid oid", Listing.Rule::oid)
-                .column("conname name", Listing.Rule::name)
-                .column("connamespace oid", rule -> rule.table().schema())
-                .column("contype char", Listing.Rule::kind)
-                .constant("condeferrable bool, condeferred bool", false)
-                .constant("conenforced bool", true)
-                .column(
-                        "convalidated bool",
-                        rule -> rule.stored() == null || rule.stored().validated())
-                .column("conrelid oid", rule -> rule.table().oid())
-                .constant("contypid oid", 0)
-                .column(
-                        "conindid oid",
-                        rule ->
-                                rule.stored() instanceof Constraint.Key key
-                                        ? key.index()
-                                        : rule.foreignKey()
-                                                .map(Constraint.ForeignKey::parentIndex)
-                                                .orElse(0L))
-                .constant("conparentid oid", 0)
-                .column(
-                        "confrelid oid",
-                        rule -> rule.foreignKey().map(Constraint.ForeignKey::parent).orElse(0L))
-                .column(
-                        "confupdtype char",
-                        rule -> rule.foreignKey().map(key -> code(key.onUpdate())).orElse(' '))
-                .column(
-                        "confdeltype char",
-                        rule -> rule.foreignKey().map(key -> code(key.onDelete())).orElse(' '))
-                .column(
-                        "confmatchtype char",
-                        rule ->
-                                rule.foreignKey()
-                                        .map(key -> key.matchFull() ? 'f' : 's')
-                                        .orElse(' '))
-                .constant("conislocal bool", true)
-                .constant("coninhcount int2", 0)
-                .column("connoinherit bool", rule -> rule.kind() != 'c' && rule.kind() != 'n')
-                .constant("conperiod bool", false)
-                .column("conkey int2[]", Listing.Rule::columnIds)
-                .column(
-                        "confkey int2[]",
-                        rule -> rule.foreignKey().map(Constraint.ForeignKey::parentColumns))
-                .nulls(
-                        "conpfeqop oid[], conppeqop oid[], conffeqop oid[], confdelsetcols int2[], conexclop oid[]")
-                .lookup(
-                        "conbin text",
-                        (view, rule) ->
-                                rule.stored() instanceof Constraint.Check check
-                                        ? new Definitions(view)
-                                                .expression(rule.table().oid(), check.condition())
-                                        : null);
-    }
-
-    private static char code(Constraint.Action action) {
-        return switch (action) {
-            case NO_ACTION -> 'a';
-            case RESTRICT -> 'r';
-            case CASCADE -> 'c';
-            case SET_NULL -> 'n';
-            case SET_DEFAULT -> 'd';
-        };
     }
 
     private static SystemRelation<?> accessMethods() {
@@ -473,7 +337,7 @@ final class RelationCatalogs {
                                 namespace ->
                                         new Comments(
                                                 namespace.oid(),
-                                                Map.of(Comments.ITSELF, "standard public schema")));
+                                                Map.of(Comments.ITSELF, PUBLIC_COMMENT)));
         return Stream.concat(standard, view.catalog().all(Comments.class).stream())
                 .filter(comments -> catalogs.containsKey(comments.subject()))
                 .flatMap(
@@ -513,19 +377,6 @@ final class RelationCatalogs {
                         "viewowner name",
                         (view, owned) -> AccessText.of(view).ownerName(owned.oid()))
                 .lookup("definition text", ViewText::of);
-    }
-
-    private static SystemRelation<?> indexesView() {
-        return SystemRelation.of("pg_indexes", 12_003, view -> Listing.of(view).stored(Index.class))
-                .lookup("schemaname name", RelationCatalogs::schemaName)
-                .lookup(
-                        "tablename name",
-                        (view, index) -> view.catalog().table(index.table()).name())
-                .column("indexname name", Index::name)
-                .nulls("tablespace name")
-                .lookup(
-                        "indexdef text",
-                        (view, index) -> new Definitions(view).index(index, false));
     }
 
     private static SystemRelation<?> sequencesView() {

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.system;
 
+import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Database;
 import io.coppice.coordinator.settings.Domain;
 import io.coppice.coordinator.settings.KnownSettings;
@@ -16,25 +17,10 @@ final class ServerCatalogs {
     /// PostgreSQL's number for UTF-8.
     static final int UTF8 = 6;
 
-    static final long PG_EXTENSION = 3079;
-    static final long COPPICE_EXTENSION = 13_999;
-
     private ServerCatalogs() {}
 
     static List<SystemRelation<?>> all() {
-        return List.of(databases(), tablespaces(), settings(), timeZones(), extensions());
-    }
-
-    /// Schema `coppice` is listed as a built-in extension, so that tools leave it out of dumps and clean-ups.
-    private static SystemRelation<?> extensions() {
-        return SystemRelation.of("pg_extension", PG_EXTENSION, _ -> Stream.of(SystemSchema.COPPICE))
-                .constant("oid oid", COPPICE_EXTENSION)
-                .column("extname name", SystemSchema::sqlName)
-                .constant("extowner oid", SystemCatalog.OWNER)
-                .constant("extnamespace oid", SystemSchema.PG_CATALOG.oid())
-                .constant("extrelocatable bool", false)
-                .constant("extversion text", KnownSettings.RELEASE)
-                .nulls("extconfig oid[], extcondition text[]");
+        return List.of(databases(), tablespaces(), settings(), timeZones(), comments());
     }
 
     private static SystemRelation<?> databases() {
@@ -112,5 +98,26 @@ final class ServerCatalogs {
                                         Times.offsetSeconds(Times.now(), zone)
                                                 * Times.MICROS_PER_SECOND))
                 .column("is_dst bool", zone -> zone.getRules().isDaylightSavings(Instant.now()));
+    }
+
+    private static SystemRelation<?> comments() {
+        return SystemRelation.of(
+                        "pg_shdescription",
+                        2396,
+                        view ->
+                                view.catalog().all(Database.class).stream()
+                                        .filter(
+                                                database ->
+                                                        view.catalog()
+                                                                .comment(
+                                                                        database.oid(),
+                                                                        Comments.ITSELF)
+                                                                .isPresent()))
+                .column("objoid oid", Database::oid)
+                .constant("classoid oid", 1262)
+                .lookup(
+                        "description text",
+                        (view, database) ->
+                                view.catalog().comment(database.oid(), Comments.ITSELF));
     }
 }

@@ -22,12 +22,15 @@ public final class SystemCatalog {
     private static final Map<String, SystemRelation<?>> BY_SOURCE =
             Stream.of(
                             RelationCatalogs.all(),
+                            KeyCatalogs.all(),
                             TypeCatalogs.all(),
                             ServerCatalogs.all(),
                             RoleCatalogs.all(),
                             ActivityViews.all(),
                             EmptyCatalogs.all(),
                             InformationSchema.all(),
+                            StandardColumns.all(),
+                            StatisticsViews.all(),
                             CoppiceViews.all())
                     .flatMap(List::stream)
                     .collect(

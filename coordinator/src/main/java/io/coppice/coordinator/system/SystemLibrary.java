@@ -15,6 +15,7 @@ public final class SystemLibrary implements FunctionLibrary {
                 NameFunctions.class,
                 PrivilegeFunctions.class,
                 SequenceFunctions.class,
-                SessionFunctions.class);
+                SessionFunctions.class,
+                StandardColumns.class);
     }
 }

@@ -32,6 +32,7 @@ final class Conversation {
     private final Inbox inbox;
     private final Outbox outbox;
     private final Session session;
+    private final HeldInserts held;
     private final Map<String, String> reported = new HashMap<>();
     private Settings.@Nullable Snapshot lastReported;
     private boolean skipping;
@@ -41,6 +42,7 @@ final class Conversation {
         this.inbox = inbox;
         this.outbox = outbox;
         this.session = session;
+        held = new HeldInserts(session, outbox);
     }
 
     static SqlError oversized() {
@@ -58,6 +60,9 @@ final class Conversation {
                 throw session.idleTimeout();
             }
             idle = false;
+            if ("BDE".indexOf(message.type()) < 0 && !attempt(held::run)) {
+                skipping = true;
+            }
             switch (message.type()) {
                 case 'X', Message.GONE -> {
                     return;
@@ -120,9 +125,14 @@ final class Conversation {
                 session.prepare(message.string(), message.string(), message.list(message::int32));
                 outbox.send('1');
             }
-            case 'B' -> bind(message);
-            case 'D' -> describe(namesStatement(message), message.string());
-            case 'E' -> execute(message.string(), message.int32());
+            case 'B', 'D', 'E' -> {
+                try {
+                    usePortal(message);
+                } catch (SqlError e) {
+                    held.run(); // Their errors come first.
+                    throw e;
+                }
+            }
             default -> {
                 if (namesStatement(message)) {
                     session.closeStatement(message.string());
@@ -134,9 +144,20 @@ final class Conversation {
         }
     }
 
+    private void usePortal(Message message) {
+        switch (message.type()) {
+            case 'B' -> bind(message);
+            case 'D' -> describe(message);
+            default -> execute(message.string(), message.int32());
+        }
+    }
+
     private void bind(Message message) {
         String portal = message.string();
         String statement = message.string();
+        if (!portal.isEmpty() || !held.areOf(session.statement(statement))) {
+            held.run();
+        }
         Formats parameterFormats = new Formats(message.list(message::int16));
         List<byte @Nullable []> values = message.<byte @Nullable []>list(message::value);
         session.bind(
@@ -145,11 +166,16 @@ final class Conversation {
                 values,
                 parameterFormats,
                 new Formats(message.list(message::int16)));
-        outbox.send('2');
+        held.answer('2', message);
     }
 
-    private void describe(boolean statement, String name) {
+    private void describe(Message message) {
+        boolean statement = namesStatement(message);
+        String name = message.string();
         Prepared prepared = statement ? session.statement(name) : session.portal(name).prepared();
+        if (statement || !held.areOf(prepared)) {
+            held.run();
+        }
         if (statement) {
             outbox.send(
                     't',
@@ -160,7 +186,7 @@ final class Conversation {
         }
         List<ResultColumn> columns = prepared.columns();
         if (columns == null) {
-            outbox.send('n');
+            held.answer('n', message);
         } else {
             outbox.rowDescription(
                     columns, statement ? Formats.TEXT : session.portal(name).resultFormats());
@@ -169,6 +195,10 @@ final class Conversation {
 
     private void execute(String name, int maxRows) {
         Portal portal = session.portal(name);
+        if (name.isEmpty() && held.hold(portal)) {
+            return;
+        }
+        held.run();
         if (portal.prepared().statement() == null) {
             outbox.send('I');
             return;

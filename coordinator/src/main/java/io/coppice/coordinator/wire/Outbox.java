@@ -142,7 +142,9 @@ final class Outbox {
 
     /// Closes the connection once the client has what was written.
     void close() {
-        write().addListener(ChannelFutureListener.CLOSE);
+        if (channel.isOpen() && !channel.eventLoop().isShuttingDown()) {
+            write().addListener(ChannelFutureListener.CLOSE);
+        }
     }
 
     private ChannelFuture write() {

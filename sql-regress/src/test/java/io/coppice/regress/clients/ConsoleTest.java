@@ -54,6 +54,12 @@ class ConsoleTest {
     }
 
     @Test
+    void aSpreadsheetGetsNoFormulaFromText() throws Exception {
+        assertThat(run("\\pset format spreadsheet\nSELECT -1 AS \"=n\", '=1+2' AS t, '@a,b' AS u;"))
+                .isEqualTo("'=n,t,u\n-1,'=1+2,\"'@a,b\"\n");
+    }
+
+    @Test
     void anErrorNamesItsPlaceAndStopsAScriptOnlyIfAsked() throws Exception {
         assertThat(run("\\t on\nSELECT 1,\n  nothing;\nCREATE TABLE t (a int);"))
                 .isEqualTo(
@@ -96,21 +102,26 @@ class ConsoleTest {
         database.createDistributed("sale", "shop int NOT NULL, day date");
         database.run(
                 "CREATE INDEX ON sale USING bloom (day); ALTER TABLE sale SET (sort_by = 'day')");
-        assertThat(run("\\pset format csv\n\\dt s*\n\\d+ sale"))
+        assertThat(run("\\pset format unaligned\n\\dt s*\n\\d+ sale"))
                 .isEqualTo(
                         """
-                Schema,Name,Type
-                public,sale,table
-                public,shop,table
-                Column,Type,Nullable,Default
-                shop,integer,not null,
-                day,date,,
+                List of tables
+                Schema|Name|Type|Owner
+                public|sale|table|coppice
+                public|shop|table|coppice
+                (2 rows)
+                Table "public.sale"
+                Column|Type|Collation|Nullable|Default|Description
+                shop|integer||not null||
+                day|date||||
                 Indexes:
-                    CREATE INDEX sale_day_idx ON sale USING bloom (day)
-                Layout:
-                    distributed, by shop (default hash) into 4 shards, sorted by (day)
+                    "sale_day_idx" bloom (day)
+                Distribution:
+                    distributed by shop (default hash) into 4 shards
                 Colocated with:
                     shop
+                Layout:
+                    columnar, sorted by (day)
                 """);
     }
 

@@ -1,0 +1,41 @@
+package io.coppice.regress.clients;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.SQLException;
+import java.util.stream.Stream;
+import org.flywaydb.core.Flyway;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/// A pool on a new database, to which Flyway has given a shop's distributed tables.
+final class ShopDatabase implements BeforeEachCallback, AfterEachCallback {
+    final TestDatabase database = new TestDatabase();
+    final HikariDataSource pool = new HikariDataSource();
+
+    @Override
+    public void beforeEach(ExtensionContext context) throws SQLException {
+        database.beforeEach(context);
+        pool.setJdbcUrl(database.url());
+        pool.setMaximumPoolSize(4);
+        flyway().migrate();
+    }
+
+    Flyway flyway(String... moreLocations) {
+        return Flyway.configure()
+                .dataSource(pool)
+                .cleanDisabled(false)
+                .locations(
+                        Stream.concat(
+                                        Stream.of("classpath:io/coppice/regress/libraries"),
+                                        Stream.of(moreLocations))
+                                .toArray(String[]::new))
+                .load();
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) throws SQLException {
+        pool.close();
+        database.afterEach(context);
+    }
+}
