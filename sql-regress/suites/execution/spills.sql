@@ -25,3 +25,18 @@ SELECT sum(near * id), sum(around * id) FROM (
   SELECT id, count(*) FILTER (WHERE price > 9) OVER (ORDER BY lot DESC RANGE BETWEEN 2500 PRECEDING AND 40 FOLLOWING) AS near,
          count(lot) OVER (ORDER BY price GROUPS BETWEEN 4 PRECEDING AND 5 FOLLOWING EXCLUDE TIES) AS around
   FROM item) framed;
+
+-- Aggregates that remember their rows, in one large group and in many small ones.
+SELECT count(DISTINCT label), sum(DISTINCT lot), count(DISTINCT id) FILTER (WHERE price > 100), bit_xor(DISTINCT lot) FROM item;
+SELECT id % 3 AS third, count(DISTINCT label), count(DISTINCT lot), sum(DISTINCT price) FILTER (WHERE id % 3 = 1),
+       percentile_cont(ARRAY[0.9, NULL, 0.25]) WITHIN GROUP (ORDER BY lot), percentile_disc(0.5) WITHIN GROUP (ORDER BY label DESC),
+       mode() WITHIN GROUP (ORDER BY lot % 7) FILTER (WHERE id % 3 > 0), md5(string_agg(label, ',' ORDER BY lot, id))
+FROM item GROUP BY 1 ORDER BY 1;
+SELECT count(*), count(cheap), count(total), md5(string_agg(concat(lot, ids, labels, cheap, total), '' ORDER BY lot)) FROM (
+  SELECT lot, array_agg(id ORDER BY id DESC) AS ids, jsonb_agg(DISTINCT label ORDER BY label) AS labels,
+         string_agg(label, '/' ORDER BY id) FILTER (WHERE price < 2) AS cheap, sum(price ORDER BY id) FILTER (WHERE price < 9) AS total
+  FROM item GROUP BY lot) lots;
+
+-- Wide rows travel in smaller batches.
+SELECT sum(length(wide) * place) FROM (
+  SELECT wide, row_number() OVER (ORDER BY wide, id) AS place FROM (SELECT id, repeat(label, 400) AS wide FROM item WHERE id <= 1500) made) ranked;

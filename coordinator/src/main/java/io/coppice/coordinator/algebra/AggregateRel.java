@@ -6,7 +6,6 @@ import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -14,14 +13,6 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /// Gives the keys, then the calls. With no keys it gives one row, even for no input.
 public final class AggregateRel extends CoppiceRel {
-    /// The engine's own aggregates. Their results are also their partial states.
-    public static final Set<String> BUILT_IN =
-            Set.of(
-                    AggregateCall.COUNT,
-                    AggregateCall.SUM,
-                    AggregateCall.MIN,
-                    AggregateCall.MAX,
-                    AggregateCall.ANY_VALUE);
 
     public final List<Integer> keys;
     public final List<AggregateCall> calls;
@@ -61,8 +52,7 @@ public final class AggregateRel extends CoppiceRel {
     }
 
     public boolean isBuiltIn() {
-        return calls.stream()
-                .allMatch(call -> BUILT_IN.contains(call.signature()) && call.order().isEmpty());
+        return calls.stream().allMatch(call -> call.isBuiltIn() && call.order().isEmpty());
     }
 
     /// The calls' results as an outer join gives them, with each null replaced by the call's value for no rows.

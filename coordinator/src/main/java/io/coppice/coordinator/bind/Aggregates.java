@@ -2,7 +2,6 @@ package io.coppice.coordinator.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.coordinator.algebra.AggregateRel;
 import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rex;
@@ -35,7 +34,7 @@ record Aggregates(Binding binding) {
     }
 
     private static boolean isBuiltIn(String name) {
-        return name.equals(AVERAGE) || AggregateRel.BUILT_IN.contains(name);
+        return name.equals(AVERAGE) || AggregateCall.BUILT_IN.contains(name);
     }
 
     RexNode call(QualifiedName name, List<RexNode> arguments, Options options) {

@@ -125,9 +125,7 @@ final class Normalizer {
                 Lists.map(
                         aggregate.calls,
                         call ->
-                                AggregateRel.BUILT_IN.contains(call.signature())
-                                                || call.distinct()
-                                                || !call.order().isEmpty()
+                                call.isBuiltIn() || call.distinct() || !call.order().isEmpty()
                                         ? call
                                         : new AggregateCall(
                                                 call.signature(),

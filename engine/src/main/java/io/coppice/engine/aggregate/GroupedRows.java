@@ -1,6 +1,5 @@
 package io.coppice.engine.aggregate;
 
-import io.coppice.engine.function.Environment;
 import io.coppice.engine.hash.GroupTable;
 import io.coppice.engine.hash.KeyIndex;
 import io.coppice.engine.plan.PlanNode;
@@ -8,8 +7,10 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchBuilder;
+import io.coppice.engine.vector.BatchCursor;
+import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.Rows;
-import io.coppice.engine.vector.Vector;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -19,29 +20,30 @@ public final class GroupedRows {
     private final List<Integer> keyColumns;
     private final GroupTable table;
     private final BatchBuilder keys;
-    private final List<GroupedStates> states;
+    private final List<GroupedCall> calls;
     private int[] zeros = {};
 
-    public GroupedRows(PlanNode.Aggregate node, List<SqlType> inputTypes, Environment environment) {
+    public GroupedRows(
+            PlanNode.Aggregate node, List<SqlType> inputTypes, Surroundings surroundings) {
         keyColumns = node.keys();
         table = new GroupTable(keyColumns.size());
         keys = new BatchBuilder(keyColumns.stream().map(inputTypes::get).toList());
-        states =
+        calls =
                 node.calls().stream()
-                        .map(call -> GroupedStates.of(call, node.stage(), inputTypes, environment))
+                        .map(call -> GroupedCall.of(call, node.stage(), inputTypes, surroundings))
                         .toList();
     }
 
     public void add(Batch input) {
         if (keyColumns.isEmpty()) {
             zeros = Rows.room(zeros, input.size());
-            addToStates(input, zeros);
+            addToCalls(input, zeros);
             return;
         }
         Batch inputKeys = input.select(keyColumns);
         int[] groups = table.add(inputKeys);
         keys.append(inputKeys, table.firstRows(), table.newGroups());
-        addToStates(input, groups);
+        addToCalls(input, groups);
     }
 
     /// The rows of the last [#add] that started a group.
@@ -60,7 +62,7 @@ public final class GroupedRows {
                 IntStream.range(0, input.size())
                         .filter(row -> groups[row] == KeyIndex.MISSING)
                         .toArray();
-        addToStates(
+        addToCalls(
                 new BatchBuffer().keep(input, known, known.length),
                 Arrays.stream(known).map(row -> groups[row]).toArray());
         return new BatchBuffer().keep(input, unknown, unknown.length);
@@ -70,25 +72,47 @@ public final class GroupedRows {
         return keyColumns.isEmpty() ? 1 : table.size();
     }
 
-    /// One row for each group: its keys, then its results.
-    public Batch results() {
+    /// Passes on one row for each group: its keys, then its results. Nothing can be added afterwards.
+    ///
+    /// @return false if the sink wanted no more
+    public boolean emit(BatchSink sink) {
         int count = groupCount();
-        return new Batch(count, keys.build().columns())
-                .withColumns(
-                        states.stream().map(state -> state.results(count)).toArray(Vector[]::new));
+        try {
+            List<BatchCursor> parts = new ArrayList<>();
+            parts.add(
+                    new BatchCursor(List.of(new Batch(count, keys.build().columns())).iterator()));
+            calls.forEach(call -> parts.add(new BatchCursor(call.results(count))));
+            for (int left = count; left > 0; ) {
+                int size = left;
+                for (BatchCursor part : parts) {
+                    size = Math.min(size, part.available());
+                }
+                Batch rows = new Batch(size);
+                for (BatchCursor part : parts) {
+                    rows = rows.withColumns(part.take(size).columns());
+                }
+                if (!sink.accept(rows)) {
+                    return false;
+                }
+                left -= size;
+            }
+            return true;
+        } finally {
+            calls.forEach(GroupedCall::close);
+        }
     }
 
     public long retainedBytes() {
         long total = table.retainedBytes() + keys.retainedBytes();
-        for (GroupedStates state : states) {
-            total += state.retainedBytes();
+        for (GroupedCall call : calls) {
+            total += call.retainedBytes();
         }
         return total;
     }
 
-    private void addToStates(Batch input, int[] groups) {
-        for (GroupedStates state : states) {
-            state.add(input, groups, groupCount());
+    private void addToCalls(Batch input, int[] groups) {
+        for (GroupedCall call : calls) {
+            call.add(input, groups, groupCount());
         }
     }
 }

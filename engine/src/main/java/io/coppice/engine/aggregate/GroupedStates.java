@@ -23,6 +23,8 @@ public interface GroupedStates {
 
     long retainedBytes();
 
+    /// The caller sees to DISTINCT and ORDER BY.
+    ///
     /// @param inputTypes the types of the columns that the call refers to
     static GroupedStates of(
             AggregateCall call,
@@ -53,13 +55,7 @@ public interface GroupedStates {
                     case AggregateCall.ANY_VALUE -> new Folds(argument, type, (first, _) -> first);
                     default -> new DeclaredStates(call, stage, inputTypes, environment);
                 };
-        if (!call.order().isEmpty()) {
-            states = new OrderedInput(states, call.order(), inputTypes);
-        }
-        if (call.distinct()) {
-            states = ChosenInput.distinct(states, call.arguments());
-        }
-        return call.filter() == null ? states : ChosenInput.filtered(states, call.filter());
+        return call.filter() == null ? states : new FilteredInput(states, call.filter());
     }
 
     /// The type of a call's partial state, or null if it cannot run in two stages.
@@ -67,14 +63,8 @@ public interface GroupedStates {
         if (call.distinct() || !call.order().isEmpty()) {
             return null;
         }
-        return switch (call.signature()) {
-            case AggregateCall.COUNT,
-                    AggregateCall.SUM,
-                    AggregateCall.MIN,
-                    AggregateCall.MAX,
-                    AggregateCall.ANY_VALUE ->
-                    call.type();
-            default -> Functions.aggregateBySignature(call.signature()).stateType();
-        };
+        return call.isBuiltIn()
+                ? call.type()
+                : Functions.aggregateBySignature(call.signature()).stateType();
     }
 }

@@ -1,6 +1,7 @@
 package io.coppice.engine.exec;
 
 import io.coppice.engine.aggregate.GroupedRows;
+import io.coppice.engine.aggregate.Surroundings;
 import io.coppice.engine.expr.Evaluator;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.plan.PlanNode;
@@ -10,7 +11,6 @@ import io.coppice.engine.spill.HashPartitions;
 import io.coppice.engine.spill.Workspace;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
-import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchSink;
 import java.util.List;
 import java.util.function.Consumer;
@@ -49,7 +49,7 @@ final class Grouping implements BatchSink {
         this.earlyOutput = earlyOutput;
         inputTypes = stage.input().types();
         memory = task.workspace().reserve();
-        groups = new GroupedRows(stage, inputTypes, task.bindings().environment());
+        groups = noGroups();
         this.topK = topK;
         newGroupWatcher = topK == null ? null : tightener(topK);
     }
@@ -98,16 +98,22 @@ final class Grouping implements BatchSink {
     }
 
     private boolean emitGroups(BatchSink sink) {
-        Batch results = groups.results();
-        groups = new GroupedRows(stage, inputTypes, task.bindings().environment());
+        GroupedRows finished = groups;
+        groups = noGroups();
         try (memory) {
-            return new BatchBuffer()
-                    .emit(
-                            results,
-                            null,
-                            results.size(),
-                            topK == null ? sink : withinBoundary(topK, sink));
+            return finished.emit(topK == null ? sink : withinBoundary(topK, sink));
         }
+    }
+
+    private GroupedRows noGroups() {
+        return new GroupedRows(
+                stage,
+                inputTypes,
+                new Surroundings(
+                        task.bindings().environment(),
+                        task.workspace(),
+                        task::checkpoint,
+                        bytes -> task.counters(planned).addSpilled(bytes)));
     }
 
     /// Groups past the boundary may have missed rows, so nothing is to be computed from them.

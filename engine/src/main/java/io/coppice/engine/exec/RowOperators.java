@@ -47,11 +47,7 @@ final class RowOperators {
     static boolean project(PlanNode.Project node, Demand demand, Task task) {
         Demand projected =
                 demand.through(
-                        sink -> {
-                            UnaryOperator<Batch> projection =
-                                    Evaluators.projection(node.expressions(), task.bindings());
-                            return batch -> sink.accept(projection.apply(batch));
-                        },
+                        sink -> projecting(node.expressions(), task.bindings(), sink),
                         demand.hints().throughProjection(node.expressions()));
         return task.produce(node.input(), projected);
     }
@@ -77,5 +73,12 @@ final class RowOperators {
             int count = selector.select(batch, rows);
             return count == 0 || sink.accept(buffer.keep(batch, rows, count));
         };
+    }
+
+    private static BatchSink projecting(List<Expr> expressions, Bindings bindings, BatchSink sink) {
+        UnaryOperator<Batch> projection = Evaluators.projection(expressions, bindings);
+        return expressions.stream().anyMatch(WideProjection::mayWiden)
+                ? new WideProjection(projection, sink)
+                : batch -> sink.accept(projection.apply(batch));
     }
 }

@@ -72,7 +72,7 @@ final class SortOperators {
                         return true;
                     };
             task.produce(node.input(), narrow.apply(Demand.locked(task.drivers(), collect)));
-            boolean wanted = sorter.emit(sink);
+            boolean wanted = sink.acceptAll(sorter.sorted());
             task.counters(node).addSpilled(sorter.spilledBytes());
             return wanted;
         }

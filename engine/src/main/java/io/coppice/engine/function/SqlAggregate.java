@@ -21,7 +21,8 @@ public @interface SqlAggregate {
     /// Whether rows with a null argument are left out.
     boolean strict() default true;
 
-    /// Whether the last argument is written in `WITHIN GROUP (ORDER BY ...)`. Rows arrive in that order.
+    /// Whether the last argument is written in `WITHIN GROUP (ORDER BY ...)`. Rows arrive in that
+    /// order, with one more argument: how many there are.
     boolean withinGroup() default false;
 
     @Retention(RetentionPolicy.RUNTIME)

@@ -2,6 +2,7 @@ package io.coppice.engine.plan;
 
 import io.coppice.engine.types.SqlType;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// An aggregate over columns of the input.
@@ -26,6 +27,9 @@ public record AggregateCall(
     /// Some value that is not null, if the group has one.
     public static final String ANY_VALUE = "any_value";
 
+    /// The engine's own aggregates. All others are declared.
+    public static final Set<String> BUILT_IN = Set.of(COUNT, SUM, MIN, MAX, ANY_VALUE);
+
     public static AggregateCall of(String signature, List<Integer> arguments, SqlType type) {
         return new AggregateCall(signature, arguments, false, null, List.of(), type);
     }
@@ -34,5 +38,9 @@ public record AggregateCall(
     /// nothing add up to null.
     public AggregateCall overResults(int column) {
         return of(signature.equals(COUNT) ? SUM : signature, List.of(column), type);
+    }
+
+    public boolean isBuiltIn() {
+        return BUILT_IN.contains(signature);
     }
 }

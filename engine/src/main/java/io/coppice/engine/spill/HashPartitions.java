@@ -5,6 +5,7 @@ import io.coppice.engine.hash.ValueHash;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
+import io.coppice.engine.vector.Footprint;
 import io.coppice.engine.vector.Rows;
 import java.util.Arrays;
 import java.util.List;
@@ -17,8 +18,6 @@ public final class HashPartitions implements AutoCloseable {
 
     /// Rows that still do not fit after so many splits share too few keys to be split.
     public static final int MAX_DEPTH = 3;
-
-    private static final int BUFFERED_ROWS = 1024;
 
     private final int depth;
     private final List<SpillFile> files;
@@ -35,13 +34,14 @@ public final class HashPartitions implements AutoCloseable {
         long[] hashes = ShardRouter.hashRows(keys);
         int[] partitions = new int[rows.size()];
         Arrays.setAll(partitions, row -> (int) ValueHash.ofLong(hashes[row] + depth) & (COUNT - 1));
+        int bufferedRows = Footprint.rowsPerBatch(rows) / 2;
         Rows.byPartition(
                 partitions,
                 COUNT,
                 (partition, chosen) -> {
                     BatchBuilder buffer = buffers.get(partition);
                     buffer.append(rows, chosen, chosen.length);
-                    if (buffer.size() >= BUFFERED_ROWS) {
+                    if (buffer.size() >= bufferedRows) {
                         flush(partition);
                     }
                 });

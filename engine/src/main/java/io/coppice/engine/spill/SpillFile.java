@@ -83,12 +83,7 @@ public final class SpillFile implements AutoCloseable {
 
     /// @return false if the sink wanted no more
     public boolean replay(BatchSink sink) {
-        for (Iterator<Batch> batches = batches(); batches.hasNext(); ) {
-            if (!sink.accept(batches.next())) {
-                return false;
-            }
-        }
-        return true;
+        return sink.acceptAll(batches());
     }
 
     @Override

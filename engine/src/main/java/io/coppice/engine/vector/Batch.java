@@ -11,6 +11,9 @@ public record Batch(int size, Vector... columns) {
     /// The number of rows that operators aim for. A batch may be larger or smaller.
     public static final int TARGET_ROWS = 2048;
 
+    /// Batches of wide rows have fewer, so as to stay near this size.
+    public static final int TARGET_BYTES = 1 << 20;
+
     public static Batch ofRows(List<SqlType> types, Iterable<@Nullable Object[]> rows) {
         BatchBuilder builder = new BatchBuilder(types);
         rows.forEach(builder::appendRow);

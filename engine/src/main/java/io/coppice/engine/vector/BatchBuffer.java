@@ -1,5 +1,7 @@
 package io.coppice.engine.vector;
 
+import java.util.Arrays;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /// Reusable arrays for one batch at a time. Each use overwrites the one before.
@@ -24,23 +26,35 @@ public final class BatchBuffer {
         return count == source.size() ? source : gather(source, rows, count);
     }
 
-    /// Passes `source` on in batches of the target size, in `order` if there is one.
+    /// The first `count` rows of `source`, or of `order` if there is one, in batches of the target size.
+    public Iterator<Batch> pieces(Batch source, int @Nullable [] order, int count) {
+        int most = Footprint.rowsPerBatch(source);
+        return new Iterator<>() {
+            private int done;
+
+            @Override
+            public boolean hasNext() {
+                return done < count;
+            }
+
+            @Override
+            public Batch next() {
+                int from = done;
+                done = Math.min(count, from + most);
+                if (order != null) {
+                    return gather(source, Arrays.copyOfRange(order, from, done), done - from);
+                }
+                return from == 0
+                        ? new Batch(done, source.columns())
+                        : gather(source, Rows.range(from, done), done - from);
+            }
+        };
+    }
+
+    /// Passes on the [#pieces].
     ///
     /// @return false if the sink wanted no more
     public boolean emit(Batch source, int @Nullable [] order, int count, BatchSink sink) {
-        if (order == null && count <= Batch.TARGET_ROWS) {
-            return count == 0 || sink.accept(new Batch(count, source.columns()));
-        }
-        int[] rows = new int[Math.min(count, Batch.TARGET_ROWS)];
-        for (int from = 0; from < count; from += rows.length) {
-            int size = Math.min(rows.length, count - from);
-            for (int i = 0; i < size; i++) {
-                rows[i] = order == null ? from + i : order[from + i];
-            }
-            if (!sink.accept(gather(source, rows, size))) {
-                return false;
-            }
-        }
-        return true;
+        return sink.acceptAll(pieces(source, order, count));
     }
 }

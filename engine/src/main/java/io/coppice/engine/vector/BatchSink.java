@@ -1,5 +1,7 @@
 package io.coppice.engine.vector;
 
+import java.util.Iterator;
+
 /// Takes rows. One thread calls it at a time, and the call may block to slow the producer.
 @FunctionalInterface
 public interface BatchSink {
@@ -7,4 +9,14 @@ public interface BatchSink {
     ///
     /// @return false when no more rows are wanted
     boolean accept(Batch batch);
+
+    /// @return false if no more batches are wanted
+    default boolean acceptAll(Iterator<Batch> batches) {
+        while (batches.hasNext()) {
+            if (!accept(batches.next())) {
+                return false;
+            }
+        }
+        return true;
+    }
 }

@@ -6,10 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /// Builds a vector of boxed values.
 final class ObjectBuilder extends VectorBuilder {
-    /// A guess that keeps accounting cheap; objects are not measured.
-    private static final int BYTES_PER_VALUE = 96;
 
     private @Nullable Object[] values = {};
+    private long retainedBytes;
 
     ObjectBuilder(SqlType type) {
         super(type);
@@ -17,7 +16,13 @@ final class ObjectBuilder extends VectorBuilder {
 
     @Override
     public long retainedBytes() {
-        return (long) size * BYTES_PER_VALUE;
+        return retainedBytes;
+    }
+
+    @Override
+    public void clear() {
+        super.clear();
+        retainedBytes = 0;
     }
 
     @Override
@@ -47,5 +52,6 @@ final class ObjectBuilder extends VectorBuilder {
             values = Arrays.copyOf(values, grown(size, size + 1L));
         }
         values[size++] = value;
+        retainedBytes += Footprint.of(value);
     }
 }

@@ -8,17 +8,13 @@ import io.coppice.engine.function.Accumulator;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlAggregate;
 import io.coppice.engine.types.Bytes;
-import io.coppice.engine.types.Interval;
-import io.coppice.engine.types.NumberText;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlArray;
-import io.coppice.engine.types.TypeKind;
-import io.coppice.engine.types.Values;
+import io.coppice.engine.vector.Footprint;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import org.apache.datasketches.hll.HllSketch;
@@ -30,7 +26,8 @@ public final class Aggregates {
     /// 2^14 registers: a standard error of about 0.8%.
     private static final int SKETCH_BITS = 14;
 
-    private static final int BYTES_PER_VALUE = 48;
+    /// A finished string is copied several times on its way to the client.
+    private static final int COPIES_OF_RESULT = 4;
 
     private Aggregates() {}
 
@@ -74,13 +71,13 @@ public final class Aggregates {
 
     @SqlAggregate(value = "array_agg(anynonarray) anyarray", strict = false)
     public static Accumulator collect(CallSite site) {
-        return new Collected((_, values) -> SqlArray.of(site.resultType().elementType(), values));
+        return new Collected(values -> SqlArray.of(site.resultType().elementType(), values));
     }
 
     @SqlAggregate(value = "array_agg(anyarray) anyarray", strict = false)
     public static Accumulator collectArrays() {
         return new Collected(
-                (_, values) -> {
+                values -> {
                     List<SqlArray> layers = values.stream().map(Aggregates::layer).toList();
                     if (layers.stream().map(SqlArray::dimensions).distinct().count() > 1) {
                         throw ArrayFunctions.badSubscript(
@@ -90,95 +87,9 @@ public final class Aggregates {
                 });
     }
 
-    @SqlAggregate(value = "percentile_disc(float8, anyelement) anyelement", withinGroup = true)
-    @SqlAggregate(value = "percentile_disc(float8[], anyelement) anyarray", withinGroup = true)
-    public static Accumulator discretePercentile(CallSite site) {
-        return percentile(
-                site,
-                (fraction, values) ->
-                        requireNonNull(
-                                values.get(
-                                        Math.max(
-                                                0,
-                                                (int) Math.ceil(fraction * values.size()) - 1))));
-    }
-
-    @SqlAggregate(value = "percentile_cont(float8, float8) float8", withinGroup = true)
-    @SqlAggregate(value = "percentile_cont(float8[], float8) float8[]", withinGroup = true)
-    @SqlAggregate(value = "percentile_cont(float8, interval) interval", withinGroup = true)
-    @SqlAggregate(value = "percentile_cont(float8[], interval) interval[]", withinGroup = true)
-    public static Accumulator continuousPercentile(CallSite site) {
-        return percentile(
-                site,
-                (fraction, values) -> {
-                    double place = fraction * (values.size() - 1);
-                    return between(
-                            requireNonNull(values.get((int) place)),
-                            requireNonNull(values.get((int) Math.ceil(place))),
-                            place - Math.floor(place));
-                });
-    }
-
-    @SqlAggregate(value = "mode(anyelement) anyelement", withinGroup = true)
-    public static Accumulator mode(CallSite site) {
-        return new Collected(
-                (_, values) -> {
-                    int best = 0;
-                    int bestCount = 0;
-                    int start = 0;
-                    for (int i = 0; i < values.size(); i++) {
-                        start =
-                                Values.compareNullsLast(
-                                                        site.resultType(),
-                                                        values.get(start),
-                                                        values.get(i))
-                                                == 0
-                                        ? start
-                                        : i;
-                        if (i - start + 1 > bestCount) {
-                            best = start;
-                            bestCount = i - start + 1;
-                        }
-                    }
-                    return requireNonNull(values.get(best));
-                });
-    }
-
     @SqlAggregate(value = "approx_count_distinct(any) int8", state = "bytea")
     public static Accumulator approximateDistinctCount() {
         return new DistinctSketch();
-    }
-
-    private static Accumulator percentile(
-            CallSite site, BiFunction<Double, List<@Nullable Object>, Object> pick) {
-        return new Collected(
-                (first, values) -> {
-                    Function<Object, @Nullable Object> at =
-                            fraction -> pick.apply(checkedFraction((Double) fraction), values);
-                    return requireNonNull(
-                            first instanceof SqlArray fractions
-                                    ? fractions.map(site.resultType().elementType(), at)
-                                    : at.apply(requireNonNull(first)));
-                });
-    }
-
-    private static double checkedFraction(double fraction) {
-        if (!(fraction >= 0 && fraction <= 1)) {
-            throw SqlError.of(
-                    SqlState.NUMERIC_VALUE_OUT_OF_RANGE,
-                    "percentile value %s is not between 0 and 1",
-                    NumberText.formatFloat(TypeKind.FLOAT8, fraction));
-        }
-        return fraction;
-    }
-
-    private static Object between(Object low, Object high, double share) {
-        if (share == 0) {
-            return low;
-        }
-        return low instanceof Interval span
-                ? span.add(TimeArithmetic.multiply(((Interval) high).add(span.negate()), share))
-                : Double.valueOf((Double) low + share * ((Double) high - (Double) low));
     }
 
     private static SqlArray layer(@Nullable Object value) {
@@ -223,31 +134,31 @@ public final class Aggregates {
         }
     }
 
-    /// Keeps every value of its last argument.
+    /// Keeps every value.
     private static final class Collected implements Accumulator {
-        private final BiFunction<@Nullable Object, List<@Nullable Object>, Object> finish;
+        private final Function<List<@Nullable Object>, Object> finish;
         private final List<@Nullable Object> values = new ArrayList<>();
-        private @Nullable Object firstArgument;
+        private long retainedBytes;
 
-        /// @param finish takes the first argument, and at least one value
-        Collected(BiFunction<@Nullable Object, List<@Nullable Object>, Object> finish) {
+        /// @param finish takes at least one value
+        Collected(Function<List<@Nullable Object>, Object> finish) {
             this.finish = finish;
         }
 
         @Override
         public void add(@Nullable Object[] arguments) {
-            firstArgument = arguments[0];
-            values.add(arguments[arguments.length - 1]);
+            values.add(arguments[0]);
+            retainedBytes += Footprint.of(arguments[0]);
         }
 
         @Override
         public @Nullable Object result() {
-            return values.isEmpty() ? null : finish.apply(firstArgument, values);
+            return values.isEmpty() ? null : finish.apply(values);
         }
 
         @Override
         public long retainedBytes() {
-            return (values.size() + 1L) * BYTES_PER_VALUE;
+            return retainedBytes;
         }
     }
 
@@ -271,7 +182,7 @@ public final class Aggregates {
 
         @Override
         public long retainedBytes() {
-            return 2L * out.size() + BYTES_PER_VALUE;
+            return (long) COPIES_OF_RESULT * out.size();
         }
 
         private void write(Bytes bytes) {

@@ -30,6 +30,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 Collations.class,
                 GeneralFunctions.class,
                 Aggregates.class,
+                OrderedSetAggregates.class,
                 StatisticalAggregates.class);
     }
 }

@@ -149,7 +149,7 @@ public final class JsonBuilders {
 
         @Override
         public long retainedBytes() {
-            return 2L * joiner.length();
+            return 8L * joiner.length();
         }
     }
 

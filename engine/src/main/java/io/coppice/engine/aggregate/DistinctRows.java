@@ -1,0 +1,76 @@
+package io.coppice.engine.aggregate;
+
+import io.coppice.engine.hash.GroupTable;
+import io.coppice.engine.hash.KeyIndex;
+import io.coppice.engine.spill.HashPartitions;
+import io.coppice.engine.spill.Workspace;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuffer;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// Passes on the first row with each key. Once memory is full, the rows of new keys wait on disk.
+final class DistinctRows {
+    private final List<Integer> keys;
+    private final Surroundings surroundings;
+    private final Consumer<Batch> output;
+    private final int depth;
+    private final Workspace.Reservation memory;
+    private final BatchBuffer buffer = new BatchBuffer();
+    private GroupTable seen;
+    private @Nullable HashPartitions deferred;
+
+    /// @param depth how often these rows were split before
+    DistinctRows(List<Integer> keys, Surroundings surroundings, Consumer<Batch> output, int depth) {
+        this.keys = keys;
+        this.surroundings = surroundings;
+        this.output = output;
+        this.depth = depth;
+        memory = surroundings.workspace().reserve();
+        seen = new GroupTable(keys.size());
+    }
+
+    void add(Batch rows) {
+        if (deferred != null) {
+            int[] found = seen.find(rows.select(keys));
+            int[] unseen =
+                    IntStream.range(0, rows.size())
+                            .filter(row -> found[row] == KeyIndex.MISSING)
+                            .toArray();
+            Batch rest = buffer.keep(rows, unseen, unseen.length);
+            deferred.add(rest, rest.select(keys));
+            return;
+        }
+        seen.add(rows.select(keys));
+        output.accept(buffer.keep(rows, seen.firstRows(), seen.newGroups()));
+        if (depth == HashPartitions.MAX_DEPTH) {
+            memory.require(seen.retainedBytes(), "A DISTINCT aggregate");
+        } else if (!memory.tryHold(seen.retainedBytes())) {
+            deferred = new HashPartitions(surroundings.workspace(), rows.types(), depth);
+        }
+    }
+
+    /// Passes on the rows that waited.
+    void finish() {
+        seen = new GroupTable(keys.size());
+        memory.close();
+        if (deferred == null) {
+            return;
+        }
+        try (HashPartitions partitions = deferred) {
+            surroundings.spilled().accept(partitions.sizeBytes());
+            for (int partition = 0; partition < HashPartitions.COUNT; partition++) {
+                DistinctRows round = new DistinctRows(keys, surroundings, output, depth + 1);
+                for (Iterator<Batch> rows = partitions.file(partition).batches();
+                        rows.hasNext(); ) {
+                    surroundings.checkpoint().run();
+                    round.add(rows.next());
+                }
+                round.finish();
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package io.coppice.engine.vector;
+
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Numeric;
+import io.coppice.engine.types.SqlArray;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/// Quick guesses, from samples, at the heap that values take.
+public final class Footprint {
+    private static final int OBJECT_BYTES = 48;
+    private static final int SAMPLED_ROWS = 32;
+    private static final int SAMPLED_ELEMENTS = 4;
+
+    private Footprint() {}
+
+    /// Of a boxed value, with the reference to it.
+    public static long of(@Nullable Object value) {
+        return switch (value) {
+            case null -> Long.BYTES;
+            case Bytes bytes -> OBJECT_BYTES + bytes.length();
+            case SqlArray array -> {
+                List<@Nullable Object> elements = array.elements();
+                long each = mean(elements.size(), SAMPLED_ELEMENTS, i -> of(elements.get(i)));
+                yield 3 * OBJECT_BYTES + elements.size() * each;
+            }
+            case Numeric _ -> 2 * OBJECT_BYTES;
+            default -> OBJECT_BYTES;
+        };
+    }
+
+    /// How many rows as wide as these make a batch of the target size.
+    public static int rowsPerBatch(Batch rows) {
+        long rowBytes = 1;
+        for (Vector column : rows.columns()) {
+            rowBytes +=
+                    column instanceof LongVector
+                            ? Long.BYTES
+                            : mean(rows.size(), SAMPLED_ROWS, row -> of(column, row));
+        }
+        return Math.clamp(Batch.TARGET_BYTES / rowBytes, 1, Batch.TARGET_ROWS);
+    }
+
+    private static long of(Vector column, int row) {
+        return column instanceof StringVector strings && !strings.isNull(row)
+                ? Long.BYTES + strings.bytes(row).length()
+                : of(column.get(row));
+    }
+
+    private static long mean(int count, int mostSamples, IntToLongFunction measure) {
+        int samples = Math.min(count, mostSamples);
+        long total = 0;
+        for (int i = 0; i < samples; i++) {
+            total += measure.applyAsLong((int) ((long) i * count / samples));
+        }
+        return total / Math.max(1, samples);
+    }
+}
