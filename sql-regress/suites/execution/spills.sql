@@ -40,3 +40,12 @@ SELECT count(*), count(cheap), count(total), md5(string_agg(concat(lot, ids, lab
 -- Wide rows travel in smaller batches.
 SELECT sum(length(wide) * place) FROM (
   SELECT wide, row_number() OVER (ORDER BY wide, id) AS place FROM (SELECT id, repeat(label, 400) AS wide FROM item WHERE id <= 1500) made) ranked;
+
+-- Stored rows so wide that a segment ends before its first chunk is full.
+CREATE TABLE paper (id int PRIMARY KEY, body text);
+SELECT create_distributed_table('paper', 'id');
+INSERT INTO paper SELECT n, repeat(md5(n::text), 2500) FROM generate_series(1, 300) n;
+UPDATE paper SET body = body || id WHERE id % 50 = 0;
+VACUUM paper;
+SELECT count(*), sum(length(body)), max(md5(previous)) FROM (SELECT body, lag(body, 70) OVER (ORDER BY id) AS previous FROM paper) pages;
+SELECT right(body, 12) FROM paper WHERE id = 250;

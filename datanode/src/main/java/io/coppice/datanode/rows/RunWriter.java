@@ -9,9 +9,13 @@ import java.util.List;
 /// Writes a new run. Closing one that was not finished deletes its file.
 public final class RunWriter implements AutoCloseable {
     /// Runs are the unit of sorting and of projections, both of which hold one in memory.
-    public static final int MAX_ROWS = 64 * Segment.CHUNK_ROWS;
+    private static final int MAX_ROWS = 64 * Segment.CHUNK_ROWS;
 
-    public static final long MAX_BYTES = 64L << 20;
+    private static final long MAX_FILE_BYTES = 64L << 20;
+    private static final long MAX_HEAP_BYTES = 192L << 20;
+
+    /// Only a run's last chunk may be short, so very wide rows make runs of one short chunk.
+    private static final long MAX_CHUNK_HEAP_BYTES = 16L << 20;
 
     private final SegmentFolder folder;
     private final long name = SegmentFolder.newName();
@@ -37,7 +41,23 @@ public final class RunWriter implements AutoCloseable {
     }
 
     public boolean isFull() {
-        return writer.rowCount() >= MAX_ROWS || writer.bytesWritten() >= MAX_BYTES;
+        long chunkBytes = writer.chunkHeapBytes();
+        return !fits(
+                writer.rowCount() + 1L,
+                writer.bytesWritten(),
+                chunkBytes,
+                chunkBytes * Math.ceilDiv(writer.rowCount(), Segment.CHUNK_ROWS));
+    }
+
+    /// Whether one run may hold so much.
+    ///
+    /// @param chunkHeapBytes what its largest chunk takes when decoded
+    /// @param heapBytes what all its rows take
+    public static boolean fits(long rows, long fileBytes, long chunkHeapBytes, long heapBytes) {
+        return rows <= MAX_ROWS
+                && fileBytes <= MAX_FILE_BYTES
+                && chunkHeapBytes <= MAX_CHUNK_HEAP_BYTES
+                && heapBytes <= MAX_HEAP_BYTES;
     }
 
     /// Syncs the file and builds its indexes. The caller must release the run's file.

@@ -5,7 +5,6 @@ import io.coppice.datanode.segment.SegmentReader;
 import io.coppice.datanode.segment.Selection;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.prune.Hints;
-import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -55,10 +54,10 @@ final class ChunkReader {
         Selection kept = sift(fixed, chunk, sift(movable, chunk, visibleRows(chunk, total)));
         counters.countRead(chunk.segment());
         counters.countRows(total, kept.count());
-        for (int from = 0; from < kept.count(); from += Batch.TARGET_ROWS) {
+        int sliceRows = chunk.segment().rowsPerBatch();
+        for (int from = 0; from < kept.count(); from += sliceRows) {
             Selection slice =
-                    new Selection(
-                            kept.rows(), from, Math.min(Batch.TARGET_ROWS, kept.count() - from));
+                    new Selection(kept.rows(), from, Math.min(sliceRows, kept.count() - from));
             if (!sink.accept(outputs.read(chunk.segment(), chunk.index(), slice))) {
                 return false;
             }

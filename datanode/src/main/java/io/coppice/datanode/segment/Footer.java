@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 ///     file = magic:i32 format:i32 block* footer footerLength:i32 footerChecksum:i32 magic:i32
 ///
 /// @param idOrder positions in the order of their row ids, where that is not the stored order
-record Footer(int rows, List<Column> columns, @Nullable Column idOrder) {
+/// @param chunkHeapBytes roughly the heap that the largest chunk takes when decoded
+record Footer(int rows, List<Column> columns, @Nullable Column idOrder, long chunkHeapBytes) {
     static final int MAGIC = 0x47455343;
     static final int FORMAT = 1;
 

@@ -7,6 +7,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.prune.Summary;
 import io.coppice.engine.serial.Serial;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Rows;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,6 +36,7 @@ public final class Segment {
     private final Arena arena;
     private final MemorySegment mapping;
     private final int rows;
+    private final long chunkHeapBytes;
     private final Map<Integer, SegmentColumn> columns = new HashMap<>();
     private final @Nullable SegmentColumn idOrder;
     private final AtomicInteger references = new AtomicInteger(1);
@@ -45,6 +47,7 @@ public final class Segment {
         this.mapping = mapping;
         Footer footer = readFooter(path, mapping);
         rows = footer.rows();
+        chunkHeapBytes = footer.chunkHeapBytes();
         footer.columns()
                 .forEach(
                         column ->
@@ -90,6 +93,17 @@ public final class Segment {
 
     public long sizeBytes() {
         return mapping.byteSize();
+    }
+
+    /// Roughly the heap that the largest chunk takes when decoded.
+    public long chunkHeapBytes() {
+        return chunkHeapBytes;
+    }
+
+    /// How many of its rows make a batch of the target size.
+    public int rowsPerBatch() {
+        return Math.clamp(
+                (long) Batch.TARGET_BYTES * rowsIn(0) / (chunkHeapBytes + 1), 1, Batch.TARGET_ROWS);
     }
 
     public int rowCount() {

@@ -28,6 +28,7 @@ public final class SegmentWriter implements AutoCloseable {
     private final int idColumn;
     private final LongBuilder ids = new LongBuilder(SqlType.INT8);
     private int rows;
+    private long largestChunkBytes;
 
     /// @param blooms by column id
     public SegmentWriter(Path path, List<StoredColumn> columns, Map<Integer, BloomOptions> blooms) {
@@ -72,6 +73,11 @@ public final class SegmentWriter implements AutoCloseable {
         return file.length();
     }
 
+    /// Roughly the heap that the largest chunk so far takes.
+    public long chunkHeapBytes() {
+        return Math.max(largestChunkBytes, pending.retainedBytes());
+    }
+
     /// Completes the file and fsyncs it.
     public void finish() {
         if (pending.size() > 0) {
@@ -79,7 +85,10 @@ public final class SegmentWriter implements AutoCloseable {
         }
         file.finish(
                 new Footer(
-                        rows, writers.stream().map(ColumnWriter::finish).toList(), writeIdOrder()));
+                        rows,
+                        writers.stream().map(ColumnWriter::finish).toList(),
+                        writeIdOrder(),
+                        chunkHeapBytes()));
     }
 
     @Override
@@ -88,6 +97,7 @@ public final class SegmentWriter implements AutoCloseable {
     }
 
     private void writeChunk() {
+        largestChunkBytes = chunkHeapBytes();
         Batch chunk = pending.build();
         for (int column = 0; column < writers.size(); column++) {
             writers.get(column).writeChunk(chunk.column(column), chunk.size());

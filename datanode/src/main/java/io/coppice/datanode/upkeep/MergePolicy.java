@@ -46,12 +46,18 @@ record MergePolicy(Layout layout, long horizon) {
 
     private List<Run> longestFrom(List<Run> runs, int from) {
         long rows = 0;
-        long bytes = 0;
+        long fileBytes = 0;
+        long chunkBytes = 0;
+        long heapBytes = 0;
         int to = from;
         for (; to < runs.size(); to++) {
             rows += keptRows(runs.get(to));
-            bytes += runs.get(to).segment().sizeBytes();
-            if (to > from && (rows > RunWriter.MAX_ROWS || bytes > RunWriter.MAX_BYTES)) {
+            Segment segment = runs.get(to).segment();
+            fileBytes += segment.sizeBytes();
+            // One new chunk may take the widest rows of each run.
+            chunkBytes += segment.chunkHeapBytes();
+            heapBytes += segment.chunkHeapBytes() * segment.chunkCount();
+            if (to > from && !RunWriter.fits(rows, fileBytes, chunkBytes, heapBytes)) {
                 break;
             }
         }

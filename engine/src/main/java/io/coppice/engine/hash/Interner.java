@@ -3,6 +3,7 @@ package io.coppice.engine.hash;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BytesBuilder;
+import io.coppice.engine.vector.Footprint;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -10,10 +11,12 @@ import java.util.Map;
 final class Interner {
     static final int ABSENT = -1;
 
-    private static final int BYTES_PER_OBJECT = 128;
+    private static final int BYTES_PER_ENTRY = 64;
 
     private final BytesBuilder strings = new BytesBuilder(SqlType.BYTEA);
     private final Map<Object, Integer> objects = new HashMap<>();
+
+    private long objectBytes;
 
     /// The upper half of a string's hash, and its number plus one.
     private long[] slots = new long[16];
@@ -40,15 +43,18 @@ final class Interner {
 
     int numberOfObject(Object value, boolean add) {
         int next = objects.size();
-        return add
-                ? objects.computeIfAbsent(value, _ -> next)
-                : objects.getOrDefault(value, ABSENT);
+        int number =
+                add
+                        ? objects.computeIfAbsent(value, _ -> next)
+                        : objects.getOrDefault(value, ABSENT);
+        if (number == next) {
+            objectBytes += BYTES_PER_ENTRY + Footprint.of(value);
+        }
+        return number;
     }
 
     long retainedBytes() {
-        return strings.retainedBytes()
-                + (long) slots.length * Long.BYTES
-                + (long) objects.size() * BYTES_PER_OBJECT;
+        return strings.retainedBytes() + (long) slots.length * Long.BYTES + objectBytes;
     }
 
     private int firstSlot(long entry) {

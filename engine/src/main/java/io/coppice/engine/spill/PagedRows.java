@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
+import io.coppice.engine.vector.Footprint;
 import io.coppice.engine.vector.Rows;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /// Rows that are read by number: in memory while there is room, and then on disk, of which the pages
 /// last used are kept. Add all rows before reading any. It belongs to one thread.
 public final class PagedRows implements AutoCloseable {
-    public static final int PAGE_ROWS = 2048;
 
+    private static final int MIN_PAGE_ROWS = 32;
     private static final int KEPT_PAGES = 16;
 
     private final List<SqlType> types;
@@ -35,6 +36,9 @@ public final class PagedRows implements AutoCloseable {
     private long heldBytes;
     private int size;
 
+    /// Settled by the rows' width, once there are more than the fewest.
+    private int pageRows = MIN_PAGE_ROWS;
+
     public PagedRows(Workspace workspace, List<SqlType> types) {
         this.workspace = workspace;
         this.types = types;
@@ -43,12 +47,15 @@ public final class PagedRows implements AutoCloseable {
     }
 
     public void add(Batch batch, int from, int to) {
+        if (size <= MIN_PAGE_ROWS && size + to - from > MIN_PAGE_ROWS) {
+            pageRows = Math.max(MIN_PAGE_ROWS, Footprint.rowsPerBatch(batch));
+        }
         size = Math.addExact(size, to - from);
         for (int next = from; next < to; ) {
-            if (open.size() == PAGE_ROWS) {
+            if (open.size() == pageRows) {
                 closePage();
             }
-            int count = Math.min(to - next, PAGE_ROWS - open.size());
+            int count = Math.min(to - next, pageRows - open.size());
             open.append(batch, Rows.range(next, next + count), count);
             next += count;
         }
@@ -60,7 +67,7 @@ public final class PagedRows implements AutoCloseable {
 
     /// The page that holds a row, at the place that [#placeOf] gives.
     public Batch pageOf(int row) {
-        int page = row / PAGE_ROWS;
+        int page = row / pageRows;
         if (page < inMemory.size()) {
             return inMemory.get(page);
         }
@@ -71,8 +78,12 @@ public final class PagedRows implements AutoCloseable {
         return lastPage;
     }
 
-    public static int placeOf(int row) {
-        return row % PAGE_ROWS;
+    public int pageRows() {
+        return pageRows;
+    }
+
+    public int placeOf(int row) {
+        return row % pageRows;
     }
 
     public @Nullable Object get(int column, int row) {

@@ -32,7 +32,7 @@ final class FrameAggregate {
     private final SqlType type;
     private final boolean mergesBlocks;
     private final BatchBuffer buffer = new BatchBuffer();
-    private final int[] zeros = new int[PagedRows.PAGE_ROWS];
+    private final int[] zeros = new int[Batch.TARGET_ROWS];
 
     /// Each level has a state for every `FAN_OUT` items of the level below; the first, of the rows.
     private final List<Batch> levels = new ArrayList<>();
@@ -130,9 +130,9 @@ final class FrameAggregate {
 
     private void addRows(GroupedStates target, int from, int to) {
         for (int row = from; row < to; ) {
-            int place = PagedRows.placeOf(row);
-            int count = Math.min(to - row, PagedRows.PAGE_ROWS - place);
+            int place = rows.placeOf(row);
             Batch page = rows.pageOf(row).select(columns);
+            int count = Math.min(to - row, page.size() - place);
             target.add(buffer.gather(page, Rows.range(place, place + count), count), zeros, 1);
             row += count;
         }

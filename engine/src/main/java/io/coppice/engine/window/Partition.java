@@ -115,9 +115,9 @@ final class Partition {
                         VectorOrder.compare(
                                 key,
                                 rows.pageOf(byValue).column(key.column()),
-                                PagedRows.placeOf(byValue),
+                                rows.placeOf(byValue),
                                 edges,
-                                PagedRows.placeOf(row));
+                                rows.placeOf(row));
                 if (comparison > 0 || (comparison == 0 && !isEnd)) {
                     break;
                 }

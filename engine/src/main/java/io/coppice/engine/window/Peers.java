@@ -75,9 +75,9 @@ final class Peers {
         return VectorOrder.compare(
                         order,
                         rows.pageOf(row - 1),
-                        PagedRows.placeOf(row - 1),
+                        rows.placeOf(row - 1),
                         rows.pageOf(row),
-                        PagedRows.placeOf(row))
+                        rows.placeOf(row))
                 == 0;
     }
 }

@@ -79,7 +79,7 @@ public final class WindowEvaluator implements BatchSink {
         starts.add(held.size());
         try (PagedRows rows = held) {
             List<CallValues> calls = window.calls().stream().map(CallValues::new).toList();
-            for (int first = 0; first < rows.size(); first += PagedRows.PAGE_ROWS) {
+            for (int first = 0; first < rows.size(); first += rows.pageRows()) {
                 Batch page = rows.pageOf(first);
                 Vector[] results = new Vector[calls.size()];
                 for (int i = 0; i < results.length; i++) {
