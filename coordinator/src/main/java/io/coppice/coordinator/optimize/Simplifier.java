@@ -37,7 +37,8 @@ public final class Simplifier {
         return simplifyTop(RexTrees.mapOperands(expression, Simplifier::simplify));
     }
 
-    /// The terms of a condition whose rows are kept only if it is true, each once.
+    /// The terms of a condition whose rows are kept only if it is true, each once. Those that may fail
+    /// come late, so that `a / b > 1 AND b <> 0` works, as it does in PostgreSQL.
     static List<RexNode> conjuncts(RexNode condition) {
         Set<RexNode> terms = new LinkedHashSet<>();
         List<RexNode> volatileTerms = new ArrayList<>();
@@ -58,7 +59,8 @@ public final class Simplifier {
                                 : List.of(term));
             }
         }
-        return Lists.concat(terms, volatileTerms);
+        List<RexNode> fallible = Lists.filter(terms, RexTrees::mayFail);
+        return Lists.concat(Lists.concat(Lists.except(terms, fallible), fallible), volatileTerms);
     }
 
     private static RexNode simplifyTop(RexNode node) {

@@ -3,6 +3,8 @@ package io.coppice.datanode.segment;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.hash.ValueHash;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
@@ -24,6 +26,7 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -98,6 +101,41 @@ class SegmentTest {
 
         Files.write(path, Arrays.copyOf(bytes, bytes.length / 2));
         assertThatThrownBy(() -> Segment.open(path)).hasMessageContaining("is damaged");
+    }
+
+    @Property(seed = "9", tries = 150)
+    void aCutOrChangedFileIsRefusedOrReadsTheSameRows(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        Path path = Files.createTempFile("segment", null);
+        try {
+            write(path, randomRows(random, 1 + random.nextInt(300))).release();
+            List<?> written = rowsOf(path);
+            byte[] bytes = Files.readAllBytes(path);
+            int place = random.nextInt(bytes.length);
+            boolean cut = random.nextBoolean();
+            bytes[place] ^= (byte) (1 + random.nextInt(255));
+            Files.write(path, cut ? Arrays.copyOf(bytes, place) : bytes);
+            try {
+                assertThat(rowsOf(path)).isEqualTo(written);
+                assertThat(cut).isFalse();
+            } catch (SqlError error) {
+                assertThat(error.state()).isEqualTo(SqlState.DATA_CORRUPTED);
+            }
+        } finally {
+            Files.delete(path);
+        }
+    }
+
+    private static List<?> rowsOf(Path path) {
+        Segment segment = Segment.open(path);
+        try {
+            Batch chunk = new SegmentReader(COLUMNS).readChunk(segment, 0);
+            return IntStream.range(0, segment.rowCount())
+                    .mapToObj(row -> Arrays.deepToString(Stream.of(chunk.row(row)).toArray()))
+                    .toList();
+        } finally {
+            segment.release();
+        }
     }
 
     @Test
