@@ -24,7 +24,8 @@ import picocli.CommandLine.Option;
             ServerCommands.Start.class,
             SqlCommand.class,
             ServerCommands.CoordinatorNode.class,
-            ServerCommands.DataNode.class
+            ServerCommands.DataNode.class,
+            CertificatesCommand.class
         })
 public final class Main {
     @Option(

@@ -7,12 +7,14 @@ import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.datanode.Datanode;
 import io.coppice.transport.Address;
+import io.coppice.transport.Certificates;
 import io.coppice.transport.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -43,7 +45,7 @@ final class ServerCommands {
         @Nullable Integer datanodes;
 
         @Override
-        public Integer call() throws IOException, InterruptedException {
+        public Integer call() throws IOException {
             int existing = EmbeddedCluster.datanodesIn(data);
             if (datanodes != null && existing > 0 && existing != datanodes) {
                 throw new IOException(
@@ -78,30 +80,19 @@ final class ServerCommands {
                             + " with "
                             + EmbeddedCluster.datanodesIn(data)
                             + " datanodes, data in "
-                            + data);
+                            + data,
+                    new CompletableFuture<>());
         }
     }
 
     @Command(name = "coordinator", description = "Runs one coordinator.")
     @SuppressWarnings("NullAway.Init") // picocli fills in the required options.
     static final class CoordinatorNode implements Callable<Integer> {
-        @Option(
-                names = "--data",
-                paramLabel = "DIR",
-                required = true,
-                description = "The data folder.")
-        Path data;
+        @CommandLine.Mixin NodeOptions node = new NodeOptions();
 
         @CommandLine.Mixin ClientOptions clients = new ClientOptions();
 
         @CommandLine.Mixin OperatorOptions operator = new OperatorOptions();
-
-        @Option(
-                names = "--node",
-                paramLabel = "HOST:PORT",
-                required = true,
-                description = "Where other nodes reach this one.")
-        Address node;
 
         @Option(
                 names = "--peers",
@@ -124,21 +115,24 @@ final class ServerCommands {
         int datanodes = 1;
 
         @Override
-        public Integer call() throws IOException, InterruptedException {
-            if (!peers.contains(node)) {
-                throw new IOException("--peers must list this coordinator's own --node, " + node);
+        public Integer call() throws IOException {
+            Certificates certificates = node.check(operator.insecure);
+            if (!peers.contains(node.address)) {
+                throw new IOException(
+                        "--peers must list this coordinator's own --node, " + node.address);
             }
             if (replicas != 1 && replicas != 3) {
                 throw new IOException("--replicas must be 1 or 3");
             }
             Cluster.Options options =
                     new Cluster.Options(
-                            data,
-                            node,
+                            node.data,
+                            node.address,
                             peers,
                             Math.max(replicas, within("--datanodes", datanodes, 1, MAX_DATANODES)),
                             replicas,
-                            Transport.Mode.TCP);
+                            Transport.Mode.TCP,
+                            certificates);
             Monitor monitor = operator.monitor();
             Coordinator coordinator =
                     new Coordinator(options, clients.service(operator.insecure, monitor.meters()));
@@ -146,27 +140,20 @@ final class ServerCommands {
             coordinator.awaitReady();
             monitor.ready(coordinator::checkHealth);
             return serve(
-                    "on " + clients.host + ":" + coordinator.port() + " as coordinator " + node);
+                    "on "
+                            + clients.host
+                            + ":"
+                            + coordinator.port()
+                            + " as coordinator "
+                            + node.address,
+                    coordinator.removal());
         }
     }
 
     @Command(name = "datanode", description = "Runs one datanode.")
     @SuppressWarnings("NullAway.Init") // picocli fills in the required options.
     static final class DataNode implements Callable<Integer> {
-        @Option(
-                names = "--data",
-                paramLabel = "DIR",
-                required = true,
-                description = "The data folder.")
-        Path data;
-
-        @Option(
-                names = "--node",
-                paramLabel = "HOST:PORT",
-                required = true,
-                description =
-                        "Where other nodes reach this one. Replication takes the next port too.")
-        Address node;
+        @CommandLine.Mixin NodeOptions node = new NodeOptions();
 
         @Option(
                 names = "--join",
@@ -179,21 +166,28 @@ final class ServerCommands {
         @CommandLine.Mixin OperatorOptions operator = new OperatorOptions();
 
         @Override
-        public Integer call() throws IOException, InterruptedException {
+        public Integer call() throws IOException {
             Monitor monitor = operator.monitor();
             Datanode datanode =
                     new Datanode(
-                            new Datanode.Options(data, node, coordinators, Transport.Mode.TCP));
+                            new Datanode.Options(
+                                    node.data,
+                                    node.address,
+                                    coordinators,
+                                    Transport.Mode.TCP,
+                                    node.check(operator.insecure)));
             Shutdown.closeAtExit(monitor, datanode);
             monitor.watch(datanode);
             monitor.ready(datanode::checkHealth);
-            return serve("as datanode " + node);
+            return serve("as datanode " + node.address, datanode.removal());
         }
     }
 
-    private static int serve(String where) throws InterruptedException {
+    private static int serve(String where, CompletableFuture<?> removal) {
         System.out.println("ready " + where);
-        Thread.currentThread().join();
+        removal.join();
+        System.out.println(
+                "This node has been removed from the cluster. Its data folder can be deleted.");
         return 0;
     }
 

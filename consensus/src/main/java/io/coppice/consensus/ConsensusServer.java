@@ -3,26 +3,32 @@ package io.coppice.consensus;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
+import org.apache.ratis.conf.Parameters;
+import org.apache.ratis.grpc.GrpcConfigKeys;
+import org.apache.ratis.grpc.GrpcTlsConfig;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.GroupManagementRequest;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftGroup;
 import org.apache.ratis.protocol.RaftGroupId;
-import org.apache.ratis.protocol.RaftPeer;
-import org.apache.ratis.protocol.RaftPeerId;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,10 +39,23 @@ public final class ConsensusServer<C> implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ConsensusServer.class);
     private static final Duration SNAPSHOT_CHECK_INTERVAL = Duration.ofMillis(500);
 
+    /// gRPC logs by itself, and its level lasts only while its logger is held.
+    private static final java.util.logging.Logger GRPC_LOG =
+            java.util.logging.Logger.getLogger("org.apache.ratis.thirdparty.io.grpc");
+
+    static {
+        GRPC_LOG.setLevel(java.util.logging.Level.SEVERE);
+    }
+
     /// @param port zero for any free port, which suits only groups of one
     /// @param alone whether this node's groups have one member, and so need not wait to elect it
-    public record Options(int node, Path folder, String host, int port, boolean alone) {}
+    public record Options(
+            int node, Path folder, String host, int port, boolean alone, @Nullable Tls tls) {}
 
+    /// PEM files for mutual TLS.
+    public record Tls(Path authority, Path certificate, Path key) {}
+
+    private final Path folder;
     private final RaftServer server;
     private final Map<Integer, MachineAdapter<C>> adapters = new ConcurrentHashMap<>();
     private final Map<Integer, Replica<C>> replicas = new ConcurrentHashMap<>();
@@ -47,71 +66,121 @@ public final class ConsensusServer<C> implements AutoCloseable {
 
     /// Starts the server and recovers the groups in its folder.
     ///
-    /// @param machines opens the state of a group; this server closes it
+    /// @param machines makes the empty state of a group; this server closes it
+    /// @throws IOException with a message for the operator
     @SuppressWarnings("FutureReturnValueIgnored") // The task handles its own failures.
     public ConsensusServer(Options options, IntFunction<? extends Machine<C>> machines)
             throws IOException {
-        Files.createDirectories(options.folder());
+        folder = Files.createDirectories(options.folder());
+        requireFree(options.host(), options.port());
         server =
                 RaftServer.newBuilder()
-                        .setServerId(peerId(options.node()))
+                        .setServerId(Member.peerId(options.node()))
                         .setProperties(
                                 RatisSettings.of(
-                                        options.folder(),
-                                        options.host(),
-                                        options.port(),
-                                        options.alone()))
+                                        folder, options.host(), options.port(), options.alone()))
+                        .setParameters(parametersFor(options.tls()))
                         .setOption(RaftStorage.StartupOption.RECOVER)
                         .setStateMachineRegistry(
                                 id ->
                                         adapters.compute(
                                                 number(id),
-                                                (group, old) ->
+                                                (group, _) ->
                                                         new MachineAdapter<>(
-                                                                old == null
-                                                                        ? machines.apply(group)
-                                                                        : old.machine())))
+                                                                machines.apply(group))))
                         .build();
-        server.start();
+        try {
+            server.start();
+        } catch (IOException | CompletionException e) {
+            close();
+            throw new IOException(
+                    "the logs in " + folder + " cannot be read: " + e.getMessage(), e);
+        }
+        adapters.forEach((group, adapter) -> replicas.put(group, new Replica<>(group, adapter)));
         long interval = SNAPSHOT_CHECK_INTERVAL.toMillis();
         timer.scheduleWithFixedDelay(
                 this::takeDueSnapshots, interval, interval, TimeUnit.MILLISECONDS);
     }
 
-    /// Returns this node's replica of a group, which is founded with `members` unless it has a past.
-    public synchronized Replica<C> join(int group, List<Member> members) throws IOException {
-        Replica<C> known = replicas.get(group);
-        if (known != null) {
-            return known;
+    /// Ratis ends the JVM if its port is taken.
+    private static void requireFree(String host, int port) throws IOException {
+        try (ServerSocket trial = new ServerSocket()) {
+            trial.bind(new InetSocketAddress(host, port));
+        } catch (IOException e) {
+            throw new IOException(
+                    "cannot listen on " + host + ":" + port + " for replication: " + e.getMessage(),
+                    e);
         }
-        MachineAdapter<C> recovered = adapters.get(group);
-        if (recovered == null) {
-            found(group, members);
-        } else if (recovered.division().getRaftConf().getAllPeers().isEmpty()) {
-            // The node stopped before the group's first entry, which records the members.
+    }
+
+    private static Parameters parametersFor(@Nullable Tls tls) {
+        Parameters parameters = new Parameters();
+        if (tls != null) {
+            GrpcConfigKeys.TLS.setConf(
+                    parameters,
+                    new GrpcTlsConfig(
+                            tls.key().toFile(),
+                            tls.certificate().toFile(),
+                            tls.authority().toFile(),
+                            true));
+        }
+        return parameters;
+    }
+
+    /// Those that are open now.
+    public List<Replica<C>> replicas() {
+        return List.copyOf(replicas.values());
+    }
+
+    public boolean hasLog(int group) {
+        return Files.exists(logOf(group));
+    }
+
+    /// Opens a replica, or opens it again, with whatever past it has.
+    ///
+    /// @param founders the voters until its log names others; none to wait for a leader's call
+    public synchronized Replica<C> open(int group, List<Member> founders) throws IOException {
+        stop(group);
+        try {
             manage(
-                    GroupManagementRequest.newRemove(
-                            client, server.getId(), 0, groupId(group), true, false));
-            found(group, members);
+                    GroupManagementRequest.newAdd(
+                            client,
+                            server.getId(),
+                            0,
+                            RaftGroup.valueOf(
+                                    groupId(group), founders.stream().map(Member::toPeer).toList()),
+                            !hasLog(group)));
+        } catch (IOException | RuntimeException e) {
+            stop(group);
+            throw e;
         }
         Replica<C> replica = new Replica<>(group, requireNonNull(adapters.get(group)));
         replicas.put(group, replica);
         return replica;
     }
 
-    private void found(int group, List<Member> members) throws IOException {
-        List<RaftPeer> peers =
-                members.stream()
-                        .map(
-                                member ->
-                                        RaftPeer.newBuilder()
-                                                .setId(peerId(member.node()))
-                                                .setAddress(member.address())
-                                                .build())
-                        .toList();
-        manage(
-                GroupManagementRequest.newAdd(
-                        client, server.getId(), 0, RaftGroup.valueOf(groupId(group), peers), true));
+    /// Stops a replica and deletes its log and snapshot, all or nothing.
+    public synchronized void erase(int group) throws IOException {
+        stop(group);
+        Path erased = folder.resolve("erased");
+        Durable.deleteTree(erased);
+        if (hasLog(group)) {
+            Files.move(logOf(group), erased, StandardCopyOption.ATOMIC_MOVE);
+            Durable.sync(folder);
+            Durable.deleteTree(erased);
+        }
+    }
+
+    private void stop(int group) throws IOException {
+        if (replicas.remove(group) != null) {
+            manage(
+                    GroupManagementRequest.newRemove(
+                            client, server.getId(), 0, groupId(group), false, false));
+        }
+        MachineAdapter<C> adapter = adapters.remove(group);
+        if (adapter != null) {
+            adapter.machine().close();
+        }
     }
 
     private void manage(GroupManagementRequest request) throws IOException {
@@ -126,7 +195,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
             try {
                 replica.snapshotIfDue();
             } catch (IOException | RuntimeException e) {
-                LOG.warn("A snapshot failed and will be tried again", e);
+                LOG.warn("A snapshot failed and will be tried again: {}", e.toString());
             }
         }
     }
@@ -138,8 +207,8 @@ public final class ConsensusServer<C> implements AutoCloseable {
         adapters.values().forEach(adapter -> adapter.machine().close());
     }
 
-    private static RaftPeerId peerId(int node) {
-        return RaftPeerId.valueOf("node" + node);
+    private Path logOf(int group) {
+        return folder.resolve(groupId(group).getUuid().toString());
     }
 
     /// Ratis reserves the id of all zeros, hence the one.

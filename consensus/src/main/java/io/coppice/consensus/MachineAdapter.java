@@ -49,6 +49,10 @@ final class MachineAdapter<C> extends BaseStateMachine {
         return failure == null ? lease : null;
     }
 
+    @Nullable Throwable failure() {
+        return failure;
+    }
+
     long bytesSinceSnapshot() {
         return bytesSinceSnapshot.get();
     }
@@ -69,7 +73,15 @@ final class MachineAdapter<C> extends BaseStateMachine {
                 .startAndTransition(
                         () -> {
                             snapshots.init(storage);
-                            catchUpWithSnapshot();
+                            try {
+                                catchUpWithSnapshot();
+                            } catch (IOException | RuntimeException e) {
+                                failure = e; // The node's other groups must still start.
+                                LOG.error(
+                                        "Replica {} cannot read its snapshot: {}",
+                                        group,
+                                        e.getMessage());
+                            }
                         },
                         IOException.class);
     }
@@ -154,11 +166,18 @@ final class MachineAdapter<C> extends BaseStateMachine {
     }
 
     /// Ratis would only log the failure and apply the next entry to a state that lacks this one.
-    private void stop(Throwable cause) {
-        failure = cause;
-        LOG.error("Replica {} cannot apply its log and has stopped", getGroupId(), cause);
-        machine.leadershipLost();
-        Thread.startVirtualThread(() -> division().close());
+    private synchronized void stop(Throwable cause) {
+        if (failure == null) {
+            failure = cause;
+            LOG.error("Replica {} cannot go on with its log and has stopped", getGroupId(), cause);
+            machine.leadershipLost();
+            Thread.startVirtualThread(() -> division().close());
+        }
+    }
+
+    @Override
+    public void notifyLogFailed(Throwable cause, LogEntryProto entry) {
+        stop(cause);
     }
 
     @Override
@@ -168,7 +187,11 @@ final class MachineAdapter<C> extends BaseStateMachine {
         }
         TermIndex position = getLastAppliedTermIndex();
         if (position.getIndex() >= 0) {
-            snapshots.take(position, machine);
+            try {
+                snapshots.take(position, machine);
+            } catch (UncheckedIOException e) {
+                throw e.getCause(); // Ratis stops a replica on any other kind.
+            }
             bytesSinceSnapshot.set(0);
         }
         return position.getIndex();
@@ -190,5 +213,10 @@ final class MachineAdapter<C> extends BaseStateMachine {
     @Override
     public StateMachineStorage getStateMachineStorage() {
         return snapshots;
+    }
+
+    long snapshotIndex() {
+        SnapshotInfo latest = snapshots.getLatestSnapshot();
+        return latest == null ? -1 : latest.getIndex();
     }
 }

@@ -29,6 +29,13 @@ final class RatisSettings {
                     Map.entry("snapshot.auto.trigger.threshold", "1000000000"),
                     // Calls are never retried, so their replies need not be kept.
                     Map.entry("retrycache.expirytime", "1s"),
+                    // Snapshots travel in small pieces, and may take long to sync.
+                    Map.entry("log.appender.snapshot.chunk.size.max", "2MB"),
+                    Map.entry("staging.timeout", "20s"),
+                    Map.entry("snapshot.trigger-when-remove.enabled", "false"),
+                    // A node that returns is heard from, and may lead, at once.
+                    Map.entry("log.appender.retry.policy", "1ms,10,200ms,2000000000"),
+                    Map.entry("leaderelection.leader.step-down.wait-time", "2s"),
                     // A node that was paused carries on.
                     Map.entry("close.threshold", "365d"));
 
@@ -37,6 +44,7 @@ final class RatisSettings {
     static RaftProperties of(Path folder, String host, int port, boolean alone) {
         RaftProperties properties = new RaftProperties();
         SERVER.forEach((key, value) -> properties.set("raft.server." + key, value));
+        properties.set("raft.grpc.server.install_snapshot.request.timeout", "30s");
         if (alone) {
             properties.set("raft.server.rpc.first-election.timeout.min", "1ms");
             properties.set("raft.server.rpc.first-election.timeout.max", "2ms");

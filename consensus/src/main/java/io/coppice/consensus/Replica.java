@@ -29,6 +29,7 @@ public final class Replica<C> {
     private static final int MAX_PENDING_BYTES = 32 << 20;
     private static final int ENTRY_OVERHEAD_BYTES = 8 << 10;
     private static final long SNAPSHOT_AFTER_BYTES = 64 << 20;
+    private static final long MOST_BYTES_KEPT_FOR_FOLLOWER = 4L << 30;
     private static final Duration SNAPSHOT_AFTER_TIME = Duration.ofSeconds(30);
     private static final Duration LEAST_SNAPSHOT_INTERVAL = Duration.ofSeconds(5);
     private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -36,6 +37,7 @@ public final class Replica<C> {
     private final int group;
     private final MachineAdapter<C> adapter;
     private final RaftServer.Division division;
+    private final Membership membership;
     private final ClientId client = ClientId.randomId();
     private final AtomicLong calls = new AtomicLong();
     private final Semaphore pendingBytes = new Semaphore(MAX_PENDING_BYTES, true);
@@ -47,6 +49,38 @@ public final class Replica<C> {
         this.group = group;
         this.adapter = adapter;
         this.division = adapter.division();
+        membership = new Membership(division);
+        if (adapter.failure() != null) {
+            division.close();
+        }
+    }
+
+    public int group() {
+        return group;
+    }
+
+    public Machine<C> machine() {
+        return adapter.machine();
+    }
+
+    public Membership membership() {
+        return membership;
+    }
+
+    /// Whether it has yet to hear of any voter.
+    public boolean isBlank() {
+        return membership.voters().isEmpty();
+    }
+
+    /// Whether it has failed, or has been told that it no longer votes.
+    public boolean hasStopped() {
+        return adapter.failure() != null
+                || division.getInfo().getLifeCycleState().isClosingOrClosed();
+    }
+
+    /// Why it could not read its snapshot, or write or apply its log.
+    public @Nullable Throwable failure() {
+        return adapter.failure();
     }
 
     /// Whether this replica believes that it leads. A hint: [#serve] gives the guarantee.
@@ -185,6 +219,9 @@ public final class Replica<C> {
     /// Ratis counts entries, not bytes, so the server's timer calls this.
     void snapshotIfDue() throws IOException {
         long bytes = adapter.bytesSinceSnapshot();
+        if (hasStopped() || (bytes < MOST_BYTES_KEPT_FOR_FOLLOWER && isSendingSnapshot())) {
+            return;
+        }
         boolean rested = System.nanoTime() - lastSnapshotNanos > LEAST_SNAPSHOT_INTERVAL.toNanos();
         boolean old = System.nanoTime() - lastSnapshotNanos > SNAPSHOT_AFTER_TIME.toNanos();
         if ((rested && snapshotWanted.getAndSet(false))
@@ -192,6 +229,15 @@ public final class Replica<C> {
                 || (old && bytes > 0)) {
             snapshot();
         }
+    }
+
+    /// A new snapshot would delete the one on its way, and the log that is to follow it.
+    private boolean isSendingSnapshot() {
+        return membership.followers().stream()
+                .anyMatch(
+                        follower ->
+                                follower.responsive()
+                                        && follower.matchIndex() < adapter.snapshotIndex());
     }
 
     /// Checkpoints the machine now and purges the log behind it.

@@ -30,6 +30,7 @@ final class Snapshots implements StateMachineStorage {
     public void init(RaftStorage raftStorage) throws IOException {
         storage = raftStorage;
         Files.createDirectories(root());
+        Durable.deleteTree(getTmpDir().toPath());
         reload();
     }
 
@@ -49,6 +50,11 @@ final class Snapshots implements StateMachineStorage {
             }
         }
         if (newest != null) {
+            for (Path file : Durable.deepestFirst(folderOf(newest))) {
+                if (file.toString().endsWith(".md5")) {
+                    Files.delete(file); // Ratis adds one to each file that it installs.
+                }
+            }
             List<FileInfo> files =
                     Durable.deepestFirst(folderOf(newest)).stream()
                             .filter(Files::isRegularFile)
@@ -96,7 +102,8 @@ final class Snapshots implements StateMachineStorage {
     public void cleanupOldSnapshots(SnapshotRetentionPolicy policy) throws IOException {
         SnapshotInfo kept = latest;
         for (Path folder : Durable.list(root())) {
-            if (kept != null && !folder.equals(folderOf(kept.getTermIndex()))) {
+            Matcher name = NAME.matcher(folder.getFileName().toString());
+            if (kept != null && name.matches() && Long.parseLong(name.group(2)) < kept.getIndex()) {
                 Durable.deleteTree(folder);
             }
         }

@@ -140,10 +140,18 @@ class ReplicaTest {
         int port = Integer.parseInt(members.get(node).address().substring("127.0.0.1:".length()));
         var options =
                 new ConsensusServer.Options(
-                        node, folder.resolve("n" + node), "127.0.0.1", port, members.size() == 1);
-        journals.put(node, new Journal());
-        servers.put(node, new ConsensusServer<>(options, _ -> journals.get(node)));
-        replicas.put(node, servers.get(node).join(1, members));
+                        node,
+                        folder.resolve("n" + node),
+                        "127.0.0.1",
+                        port,
+                        members.size() == 1,
+                        null);
+        ConsensusServer<String> server =
+                new ConsensusServer<>(
+                        options, _ -> journals.compute(node, (_, _) -> new Journal()));
+        servers.put(node, server);
+        replicas.put(
+                node, server.hasLog(1) ? server.replicas().getFirst() : server.open(1, members));
     }
 
     private void stop(int node) throws IOException {

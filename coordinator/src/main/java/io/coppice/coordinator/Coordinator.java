@@ -13,6 +13,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.concurrent.CompletableFuture;
 
 /// One coordinator: its part of the cluster, its sessions and the socket that clients connect to.
 public final class Coordinator implements AutoCloseable {
@@ -81,12 +82,12 @@ public final class Coordinator implements AutoCloseable {
     public void checkHealth() {
         ClusterClient client = cluster.client();
         client.now();
-        cluster.topology()
-                .groupIds()
-                .forEach(
-                        group ->
-                                client.callAgainIfLost(
-                                        group, new ClusterClient.AreYouLeader(group)));
+        cluster.catalog().servingGroups().forEach(client::requireLeader);
+    }
+
+    /// Completes when it has been removed from the cluster.
+    public CompletableFuture<Boolean> removal() {
+        return cluster.client().removal();
     }
 
     /// Ends the sessions, whose rollbacks need the datanodes, so call it before stopping those.

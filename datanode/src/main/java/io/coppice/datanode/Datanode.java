@@ -9,16 +9,27 @@ import io.coppice.datanode.fragment.FragmentService;
 import io.coppice.datanode.group.ReplicaGroups;
 import io.coppice.datanode.upkeep.Backlog;
 import io.coppice.transport.Address;
+import io.coppice.transport.Certificates;
 import io.coppice.transport.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /// A running datanode.
 public final class Datanode implements AutoCloseable {
     /// @param node where it takes requests, with port zero for any; replicated groups use the next port too
     public record Options(
-            Path folder, Address node, List<Address> coordinators, Transport.Mode mode) {}
+            Path folder,
+            Address node,
+            List<Address> coordinators,
+            Transport.Mode mode,
+            @Nullable Certificates certificates) {
+        public Options(Path folder, Address node, List<Address> coordinators, Transport.Mode mode) {
+            this(folder, node, coordinators, mode, null);
+        }
+    }
 
     private final Parts parts = new Parts();
     private final Transport transport;
@@ -32,10 +43,17 @@ public final class Datanode implements AutoCloseable {
     public Datanode(Options options) throws IOException {
         try {
             NodeFolder folder =
-                    parts.add(NodeFolder.open(options.folder(), Topology.Role.DATANODE));
-            transport = parts.add(Transport.listen(options.node(), options.mode()));
+                    parts.add(
+                            NodeFolder.open(
+                                    options.folder(),
+                                    Topology.Role.DATANODE,
+                                    options.node().port() == 0));
+            transport =
+                    parts.add(
+                            Transport.listen(
+                                    options.node(), options.mode(), options.certificates()));
             cluster = new ClusterClient(transport, options.coordinators());
-            cluster.register(folder);
+            cluster.register(folder, List.of());
             groups = parts.add(new ReplicaGroups(folder, cluster));
             parts.add(cluster::stop);
             storage = new GroupStorage(groups);
@@ -68,5 +86,10 @@ public final class Datanode implements AutoCloseable {
     @Override
     public void close() {
         parts.close();
+    }
+
+    /// Completes when it has been removed from the cluster.
+    public CompletableFuture<Boolean> removal() {
+        return cluster.removal();
     }
 }

@@ -1,6 +1,5 @@
 package io.coppice.datanode;
 
-import io.coppice.catalog.client.ClusterClient;
 import io.coppice.catalog.client.Leadership;
 import io.coppice.catalog.commit.CommitMessages;
 import io.coppice.catalog.commit.TransactionHandle;
@@ -8,6 +7,7 @@ import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.shard.ShardMessages;
 import io.coppice.datanode.group.ReplicaGroup;
 import io.coppice.datanode.group.ReplicaGroups;
+import io.coppice.datanode.move.Shipment;
 import io.coppice.datanode.settle.Settlement;
 import io.coppice.datanode.shard.Definition;
 import io.coppice.datanode.shard.OpenTransaction;
@@ -30,9 +30,10 @@ import java.util.function.Function;
 /// Answers what coordinators and other groups ask of this node's groups, apart from running fragments.
 record GroupRequests(Transport transport, ReplicaGroups groups) {
     void answerAll() {
-        obey(ClusterClient.AreYouLeader.class, request -> groups.get(request.group()).serve());
+
         answerTransactions();
         answerCommits();
+        answerMoves();
         answerUpkeep();
         Settlement.answerPeers(transport, target -> visit(target.group(), target.transaction()));
     }
@@ -40,10 +41,7 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
     private void answerTransactions() {
         obey(
                 ShardMessages.Join.class,
-                request -> {
-                    ReplicaGroup group = groups.get(request.group());
-                    group.state().join(request.transaction(), group.serve());
-                });
+                request -> groups.get(request.group()).join(request.transaction()));
         obey(
                 ShardMessages.Undo.class,
                 request ->
@@ -106,6 +104,29 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
         obey(
                 CommitMessages.Abandon.class,
                 request -> groups.get(request.group()).state().abandon(request.transaction()));
+    }
+
+    private void answerMoves() {
+        obey(
+                ShardMessages.ShipRows.class,
+                request ->
+                        new Shipment(
+                                        transport,
+                                        visit(request.group(), request.transaction()),
+                                        request)
+                                .send());
+        obey(
+                Shipment.ReceiveRows.class,
+                request ->
+                        Shipment.receive(
+                                visit(request.order().target(), request.order().transaction()),
+                                request));
+        obey(
+                ShardMessages.Stage.class,
+                request -> groups.get(request.group()).stage(request.transaction()));
+        answer(
+                ShardMessages.CountArrivals.class,
+                request -> open(request.group(), request.transaction()).rowsArrived().sum());
     }
 
     private void answerUpkeep() {

@@ -1,9 +1,9 @@
 package io.coppice.datanode;
 
-import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.catalog.client.ClusterClient;
 import io.coppice.catalog.client.NodeFolder;
 import io.coppice.catalog.client.Parts;
+import io.coppice.catalog.client.TopologyChange;
 import io.coppice.catalog.commit.Ballot;
 import io.coppice.catalog.commit.CommitMessages;
 import io.coppice.catalog.commit.Decision;
@@ -67,10 +67,11 @@ final class Rig implements AutoCloseable {
         this.folder = folder;
         NodeFolder own =
                 parts.add(
-                        NodeFolder.open(folder.resolve("coordinator"), Topology.Role.COORDINATOR));
+                        NodeFolder.open(
+                                folder.resolve("coordinator"), Topology.Role.COORDINATOR, true));
         Transport transport = parts.add(Transport.listen(Address.loopback(0), Transport.Mode.TCP));
         client = new ClusterClient(transport, List.of(transport.address()));
-        parts.add(new CatalogService(own.resolve("catalog"), List.of(transport.address()), client));
+        parts.add(new CatalogService(own, List.of(transport.address()), client));
         transport.handle(
                 CommitMessages.StillRunning.class,
                 request ->
@@ -78,14 +79,13 @@ final class Rig implements AutoCloseable {
                                 request.transactions().stream()
                                         .filter(running::contains)
                                         .toList()));
-        client.register(own);
+
         parts.add(() -> addresses.forEach(this::stop));
         for (int node = 0; node < nodes; node++) {
             addresses.add(freePairOfPorts(node == 0 ? 5640 : addresses.getLast().port() + 2));
             start(addresses.getLast());
         }
-        client.call(Topology.CATALOG_GROUP, new CatalogMessages.FormGroups(nodes, replicas));
-        client.heartbeat(0);
+        client.change(new TopologyChange.FormGroups(nodes, replicas));
         List<Integer> groups = client.topology().groupIds();
         Column id = Column.of(1, "id", SqlType.INT8);
         table =
@@ -206,7 +206,10 @@ final class Rig implements AutoCloseable {
                     .get(
                             joined.getOrDefault(
                                     group,
-                                    client.ask(group, new ClusterClient.AreYouLeader(group), true)
+                                    client.ask(
+                                                    group,
+                                                    new ClusterClient.AreYouLeader(group, null),
+                                                    true)
                                             .leader()))
                     .storage();
         }

@@ -5,56 +5,69 @@ import io.coppice.engine.error.SqlState;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelPipeline;
+import io.netty.channel.ConnectTimeoutException;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.timeout.IdleStateEvent;
 import io.netty.handler.timeout.IdleStateHandler;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /// The calling end of a connection, shared by any number of calls at once.
 ///
 /// A call has no deadline, as it may rightly wait for a lock. Instead a silent peer is pinged, and
-/// given up when even its event loop does not answer.
+/// given up when even its event loop does not answer. No request is sent before the first ping is
+/// answered, so a peer that is paused, cut off or a stranger counts as never reached.
 @SuppressWarnings(
         "FutureReturnValueIgnored") // A failed write closes the channel, which fails every call.
 final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
     private static final int PING_AFTER_SECONDS = 1;
-    private static final int MAX_UNANSWERED_PINGS = 8;
+    private static final int MAX_UNANSWERED_PINGS = 3;
+    private static final Duration PATIENCE_WITH_SUSPECT = Duration.ofMillis(100);
+    private static final String SILENT = "It does not answer.";
 
     private final Address peer;
-    private final Channel channel;
+    private final boolean suspect;
+    private final CompletableFuture<Channel> greeted = new CompletableFuture<>();
     private final AtomicLong calls = new AtomicLong();
     private final Map<Long, CompletableFuture<Frame>> pending = new ConcurrentHashMap<>();
+    private volatile @Nullable String closedBecause;
     private int unansweredPings;
 
-    Connection(Address peer, Channel channel) {
+    /// @param previous if it ended in silence, callers do not wait long for this one
+    Connection(Address peer, @Nullable Connection previous) {
         this.peer = peer;
-        this.channel = channel;
+        suspect = previous != null && SILENT.equals(previous.closedBecause);
     }
 
-    void install() {
-        channel.pipeline().addLast(new IdleStateHandler(PING_AFTER_SECONDS, 0, 0));
-        Frame.installSplitter(channel.pipeline());
-        channel.pipeline().addLast(this);
+    void install(ChannelPipeline pipeline) {
+        pipeline.addFirst(new IdleStateHandler(PING_AFTER_SECONDS, 0, 0));
+        Frame.installSplitter(pipeline);
+        pipeline.addLast(this);
     }
 
-    boolean isOpen() {
-        return channel.isActive();
+    boolean isClosed() {
+        return closedBecause != null;
     }
 
     Frame exchange(String name, byte[] body) {
+        Channel channel = awaitGreeting();
         long call = calls.incrementAndGet();
         CompletableFuture<Frame> answer = new CompletableFuture<>();
         pending.put(call, answer);
         try {
-            channel.writeAndFlush(new Frame(Frame.REQUEST, call, name, body).encode());
-            if (!isOpen()) {
-                failPending();
+            if (isClosed()) {
+                throw unreachable();
             }
+            channel.writeAndFlush(new Frame(Frame.REQUEST, call, name, body).encode());
             return answer.join();
         } catch (CompletionException _) {
             throw SqlError.of(SqlState.CONNECTION_FAILURE, "lost the connection to node %s", peer);
@@ -63,10 +76,33 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
         }
     }
 
+    private Channel awaitGreeting() {
+        try {
+            return suspect && !greeted.isDone()
+                    ? greeted.copy()
+                            .orTimeout(PATIENCE_WITH_SUSPECT.toMillis(), TimeUnit.MILLISECONDS)
+                            .join()
+                    : greeted.join();
+        } catch (CompletionException _) {
+            throw unreachable();
+        }
+    }
+
+    private SqlError unreachable() {
+        return SqlError.of(SqlState.NODE_UNREACHABLE, "could not connect to node %s", peer)
+                .detail("%s", Objects.requireNonNullElse(closedBecause, SILENT));
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        context.writeAndFlush(Frame.ping().encode());
+    }
+
     @Override
     protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
         unansweredPings = 0;
         Frame frame = Frame.read(bytes);
+        greeted.complete(context.channel());
         CompletableFuture<Frame> answer = pending.get(frame.call());
         if (answer != null) {
             answer.complete(frame);
@@ -75,29 +111,43 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof IdleStateEvent && !pending.isEmpty()) {
+        if (event instanceof IdleStateEvent && !(pending.isEmpty() && greeted.isDone())) {
             if (++unansweredPings > MAX_UNANSWERED_PINGS) {
-                channel.close();
+                fail(SILENT);
+                context.close();
             } else {
-                channel.writeAndFlush(Frame.ping().encode());
+                context.writeAndFlush(Frame.ping().encode());
             }
         }
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        failPending();
+        fail(
+                greeted.isDone()
+                        ? "It closed the connection."
+                        : "It hung up at once, as it does on a node without the cluster's certificate.");
     }
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        channel.close();
+        fail(cause);
+        context.close();
     }
 
-    private void failPending() {
-        pending.values()
-                .forEach(
-                        answer ->
-                                answer.completeExceptionally(new IOException("connection closed")));
+    void fail(Throwable cause) {
+        fail(
+                cause instanceof ConnectTimeoutException
+                        ? SILENT
+                        : String.valueOf(cause.getMessage()));
+    }
+
+    private void fail(String reason) {
+        if (closedBecause == null) {
+            closedBecause = reason;
+        }
+        IOException closed = new IOException(reason);
+        greeted.completeExceptionally(closed);
+        pending.values().forEach(answer -> answer.completeExceptionally(closed));
     }
 }

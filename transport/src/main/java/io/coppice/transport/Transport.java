@@ -43,6 +43,8 @@ public final class Transport implements AutoCloseable {
 
     private final Mode mode;
     private final Address address;
+    private final @Nullable Certificates certificates;
+    private final @Nullable MutualTls tls;
     private final Handlers handlers = new Handlers();
     private final Map<Address, Connection> connections = new ConcurrentHashMap<>();
     private final EventLoopGroup loops =
@@ -52,8 +54,12 @@ public final class Transport implements AutoCloseable {
                     NioIoHandler.newFactory());
     private volatile boolean closed;
 
-    private Transport(Address wanted, Mode mode) throws IOException {
+    private Transport(
+            Address wanted, Mode mode, @Nullable Certificates certificates, @Nullable MutualTls tls)
+            throws IOException {
         this.mode = mode;
+        this.certificates = certificates;
+        this.tls = tls;
         ChannelFuture bound =
                 new ServerBootstrap()
                         .group(loops)
@@ -62,6 +68,13 @@ public final class Transport implements AutoCloseable {
                         .childHandler(
                                 initializer(
                                         channel -> {
+                                            if (tls != null) {
+                                                channel.pipeline()
+                                                        .addLast(
+                                                                tls.answering()
+                                                                        .newHandler(
+                                                                                channel.alloc()));
+                                            }
                                             Frame.installSplitter(channel.pipeline());
                                             channel.pipeline().addLast(new Responder(handlers));
                                         }))
@@ -81,13 +94,28 @@ public final class Transport implements AutoCloseable {
 
     /// @param address with port zero for any free port
     public static Transport listen(Address address, Mode mode) throws IOException {
-        Transport transport = new Transport(address, mode);
+        return listen(address, mode, null);
+    }
+
+    /// @param certificates null to trust anyone who can reach the address
+    public static Transport listen(Address address, Mode mode, @Nullable Certificates certificates)
+            throws IOException {
+        Transport transport =
+                new Transport(
+                        address,
+                        mode,
+                        certificates,
+                        certificates == null ? null : MutualTls.of(certificates));
         IN_THIS_JVM.put(transport.address, transport);
         return transport;
     }
 
     public Address address() {
         return address;
+    }
+
+    public @Nullable Certificates certificates() {
+        return certificates;
     }
 
     /// Answers requests of a type from now on. The handler may block, and runs on many threads at once.
@@ -116,7 +144,11 @@ public final class Transport implements AutoCloseable {
                 connectionTo(node)
                         .exchange(request.getClass().getSimpleName(), Serial.write(request));
         if (answer.kind() == Frame.FAILURE) {
-            throw Serial.read(answer.body(), SqlError.Report.class).toError();
+            SqlError error = Serial.read(answer.body(), SqlError.Report.class).toError();
+            // To its callers, a node that stops is a node that was lost.
+            throw error.state() == SqlState.ADMIN_SHUTDOWN
+                    ? SqlError.of(SqlState.CONNECTION_FAILURE, "node %s is shutting down", node)
+                    : error;
         }
         return Serial.read(answer.body(), Handlers.replyType(request));
     }
@@ -125,32 +157,44 @@ public final class Transport implements AutoCloseable {
         return mode == Mode.DIRECT || node.equals(address) ? IN_THIS_JVM.get(node) : null;
     }
 
-    @SuppressWarnings(
-            "FutureReturnValueIgnored") // Nothing depends on when a spare connection closes.
     private Connection connectionTo(Address node) {
         Connection known = connections.get(node);
-        if (known != null && known.isOpen()) {
-            return known;
-        }
+        return known != null && !known.isClosed()
+                ? known
+                : connections.compute(
+                        node, (_, old) -> old != null && !old.isClosed() ? old : dial(node, old));
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The connection hears of the outcome.
+    private Connection dial(Address node, @Nullable Connection previous) {
+        Connection connection = new Connection(node, previous);
         ChannelFuture connected =
                 new Bootstrap()
                         .group(loops)
                         .channel(NioSocketChannel.class)
                         .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
-                        .handler(initializer(_ -> {}))
-                        .connect(node.host(), node.port())
-                        .awaitUninterruptibly();
-        if (!connected.isSuccess()) {
-            throw SqlError.of(SqlState.NODE_UNREACHABLE, "could not connect to node %s", node)
-                    .detail("%s", connected.cause().getMessage());
-        }
-        Connection fresh = new Connection(node, connected.channel());
-        fresh.install();
-        Connection chosen = connections.merge(node, fresh, (old, _) -> old.isOpen() ? old : fresh);
-        if (chosen != fresh) {
-            connected.channel().close();
-        }
-        return chosen;
+                        .handler(
+                                initializer(
+                                        channel -> {
+                                            if (tls != null) {
+                                                channel.pipeline()
+                                                        .addLast(
+                                                                tls.calling()
+                                                                        .newHandler(
+                                                                                channel.alloc(),
+                                                                                node.host(),
+                                                                                node.port()));
+                                            }
+                                            connection.install(channel.pipeline());
+                                        }))
+                        .connect(node.host(), node.port());
+        connected.addListener(
+                outcome -> {
+                    if (!outcome.isSuccess()) {
+                        connection.fail(outcome.cause());
+                    }
+                });
+        return connection;
     }
 
     private static ChannelInitializer<Channel> initializer(Consumer<Channel> setUp) {
@@ -167,5 +211,10 @@ public final class Transport implements AutoCloseable {
         closed = true;
         IN_THIS_JVM.remove(address, this);
         loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+        connections
+                .values()
+                .forEach(
+                        connection ->
+                                connection.fail(new IOException("This node is shutting down.")));
     }
 }

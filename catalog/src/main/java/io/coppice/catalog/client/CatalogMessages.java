@@ -5,7 +5,6 @@ import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Topology;
-import io.coppice.transport.Address;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
 import java.util.List;
@@ -16,17 +15,15 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogMessages {
     private CatalogMessages() {}
 
-    /// Joins the cluster, or announces a known node's address.
-    ///
     /// @param cluster the one that the node's data belongs to, unless it is new
-    public record Register(
-            UUID identity, @Nullable UUID cluster, Topology.Role role, Address address)
-            implements Request<Membership> {}
+    public record Enrol(@Nullable UUID cluster, TopologyChange.Register node)
+            implements Request<Enrolled> {}
 
-    public record Membership(UUID cluster, int node, Topology topology) {}
+    public record Enrolled(UUID cluster, int node, Topology topology) {}
 
-    /// Makes the replica groups, if there are none yet and at least `datanodes` have joined.
-    public record FormGroups(int datanodes, int replicas) implements Request<Done> {}
+    public record ChangeTopology(TopologyChange change) implements Request<Topology> {}
+
+    public record ReadTopology() implements Request<Topology> {}
 
     /// @param oldestSnapshot from a coordinator: it has no snapshot below this, and never will
     public record Heartbeat(int node, long oldestSnapshot) implements Request<News> {}

@@ -69,7 +69,14 @@ public final class Chore implements AutoCloseable {
         LockSupport.unpark(thread);
     }
 
-    /// Waits for the round that is under way.
+    /// Lets no further round begin.
+    public void stop() {
+        closed = true;
+        wake();
+    }
+
+    /// [#stop], and waits for the round that is under way.
+
     @Override
     public void close() {
         closed = true;

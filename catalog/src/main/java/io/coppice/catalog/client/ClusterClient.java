@@ -3,7 +3,6 @@ package io.coppice.catalog.client;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.client.CatalogMessages.Heartbeat;
-import io.coppice.catalog.client.CatalogMessages.Membership;
 import io.coppice.catalog.client.CatalogMessages.Moment;
 import io.coppice.catalog.client.CatalogMessages.News;
 import io.coppice.catalog.client.CatalogMessages.TakeTimestamps;
@@ -17,55 +16,77 @@ import io.coppice.transport.Transport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// One node's way to the leader of any group, the catalog's included. Any thread may call it.
 public final class ClusterClient {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterClient.class);
+
     /// Long enough for an election and a lease, short enough that nobody thinks a statement hangs.
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    private static final Duration LONGEST_PAUSE = Duration.ofMillis(50);
+    /// A shared request gives up early, so that each of its callers can keep its own time.
+    private static final Duration SHARED_PATIENCE = Duration.ofMillis(500);
 
-    /// Answered only by the leader of a replica group.
-    public record AreYouLeader(int group) implements Request<Done> {}
+    /// Answered only by the leader of a group.
+    ///
+    /// @param node the identity that the one asked must have, if any
+    public record AreYouLeader(int group, @Nullable UUID node) implements Request<Done> {}
 
     /// A reply, and the leader that gave it.
     public record Answer<R>(Address leader, R reply) {}
 
     private final Transport transport;
-    private final List<Address> coordinators;
-    private final Map<Integer, Address> leaders = new ConcurrentHashMap<>();
-    private final AtomicReference<Topology> topology =
-            new AtomicReference<>(new Topology(0, List.of(), List.of()));
-    private final TimestampBatcher timestamps = new TimestampBatcher(this::takeTimestamps);
+    private final Leaders leaders;
+    private final AtomicReference<Topology> topology = new AtomicReference<>(Topology.EMPTY);
+    private final TimestampBatcher timestamps =
+            new TimestampBatcher(
+                    count ->
+                            ask(
+                                            Topology.CATALOG_GROUP,
+                                            new TakeTimestamps(count),
+                                            true,
+                                            SHARED_PATIENCE)
+                                    .reply());
+    private final CompletableFuture<Boolean> removal = new CompletableFuture<>();
     private volatile int node;
-    private volatile boolean closed;
 
     public ClusterClient(Transport transport, List<Address> coordinators) {
         this.transport = transport;
-        this.coordinators = coordinators;
+        leaders = new Leaders(transport, coordinators, this::topology);
     }
 
     /// Registers this node, waiting for as long as the catalog has no leader.
-    public void register(NodeFolder folder) throws IOException {
+    ///
+    /// @param founders see `TopologyChange.Register`
+    public void register(NodeFolder folder, List<Address> founders) throws IOException {
         while (true) {
             try {
-                Membership membership =
+                CatalogMessages.Enrolled enrolled =
                         callAgainIfLost(
-                                Topology.CATALOG_GROUP, folder.registration(transport.address()));
-                folder.belongTo(membership.cluster());
-                learn(membership.topology());
-                node = membership.node();
+                                Topology.CATALOG_GROUP,
+                                folder.enrolment(transport.address(), founders));
+                folder.belongTo(enrolled.cluster(), enrolled.node());
+                node = enrolled.node();
+                learn(enrolled.topology());
                 return;
             } catch (SqlError e) {
                 if (e.state() != SqlState.CANNOT_CONNECT_NOW) {
                     throw new IOException(e.getMessage(), e);
                 }
+                String detail = e.report().fields().get(SqlError.Field.DETAIL);
+                if (detail != null) {
+                    LOG.warn("Waiting to join: {}\n{}", e.getMessage(), detail);
+                }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
             }
         }
     }
@@ -84,6 +105,18 @@ public final class ClusterClient {
         return requireNonNull(topology.get());
     }
 
+    /// The topology as it is now.
+    public Topology freshTopology() {
+        return learn(callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.ReadTopology()));
+    }
+
+    /// Returns the topology after the change. The groups follow it in the background.
+    public Topology change(TopologyChange change) {
+        return learn(
+                callAgainIfLost(
+                        Topology.CATALOG_GROUP, new CatalogMessages.ChangeTopology(change)));
+    }
+
     /// Reports to the catalog, learns the topology, and returns the horizon.
     public long heartbeat(long oldestSnapshot) {
         News news = callAgainIfLost(Topology.CATALOG_GROUP, new Heartbeat(node, oldestSnapshot));
@@ -91,25 +124,43 @@ public final class ClusterClient {
         return news.horizon();
     }
 
-    private void learn(Topology heard) {
-        topology.updateAndGet(known -> heard.version() > known.version() ? heard : known);
+    private Topology learn(Topology heard) {
+        Topology newest =
+                topology.updateAndGet(known -> heard.version() > known.version() ? heard : known);
+        if (newest.findNode(node).filter(own -> own.state() == Topology.State.REMOVED).isPresent()
+                && newest.groupsOn(node).isEmpty()) {
+            removal.complete(true);
+        }
+        return newest;
+    }
+
+    /// Completes when this node has been removed from the cluster, and no group needs it any more.
+    public CompletableFuture<Boolean> removal() {
+        return removal.copy();
     }
 
     /// A timestamp later than every one that had been given when this call began.
     public Moment now() {
-        Address oracle = leaders.get(Topology.CATALOG_GROUP);
-        return oracle != null && transport.isDirect(oracle) ? takeTimestamps(1) : timestamps.next();
-    }
-
-    private Moment takeTimestamps(int count) {
-        return callAgainIfLost(Topology.CATALOG_GROUP, new TakeTimestamps(count));
+        Address oracle = leaders.lastKnown(Topology.CATALOG_GROUP);
+        if (oracle != null && transport.isDirect(oracle)) {
+            return callAgainIfLost(Topology.CATALOG_GROUP, new TakeTimestamps(1));
+        }
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            try {
+                return timestamps.next();
+            } catch (SqlError e) {
+                if (e.state() != SqlState.CANNOT_CONNECT_NOW || System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+            }
+        }
     }
 
     public <R> R callNode(int id, Request<R> request) {
         Topology.Node target =
-                topology().nodes().stream()
-                        .filter(known -> known.id() == id)
-                        .findFirst()
+                topology()
+                        .findNode(id)
                         .orElseThrow(
                                 () ->
                                         SqlError.of(
@@ -121,13 +172,30 @@ public final class ClusterClient {
 
     /// The node that last answered as a replica group's leader.
     public Address leaderOf(int group) {
-        Address known = leaders.get(group);
-        return known != null ? known : ask(group, new AreYouLeader(group), true).leader();
+        Address known = leaders.lastKnown(group);
+        return known != null ? known : leaders.find(group, System.nanoTime() + PATIENCE.toNanos());
+    }
+
+    /// [#leaderOf] without a search.
+    public Optional<Address> lastKnownLeader(int group) {
+        return Optional.ofNullable(leaders.lastKnown(group));
+    }
+
+    /// @throws SqlError 57P03 unless the group has a leader now, or gets one in time
+    public void requireLeader(int group) {
+        callAgainIfLost(group, new AreYouLeader(group, null));
     }
 
     /// Makes [#leaderOf] ask again.
     public void doubtLeaders() {
-        leaders.keySet().removeIf(group -> group != Topology.CATALOG_GROUP);
+        leaders.doubtReplicaGroups();
+    }
+
+    /// Notices new leaders in the background, before a statement has to.
+    public void reviewLeaders() {
+        topology().allGroups().stream()
+                .filter(group -> group.holders().size() > 1)
+                .forEach(group -> leaders.askAround(group.id()));
     }
 
     /// Finds a group's leader and has it carry out a request at most once.
@@ -142,25 +210,26 @@ public final class ClusterClient {
 
     /// @throws SqlError 57P03 if no leader is found in time
     public <R> Answer<R> ask(int group, Request<R> request, boolean repeatable) {
-        long start = System.nanoTime();
+        return ask(group, request, repeatable, PATIENCE);
+    }
+
+    private <R> Answer<R> ask(
+            int group, Request<R> request, boolean repeatable, Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
         for (int attempt = 0; ; attempt++) {
-            Address known = leaders.get(group);
-            Address target = known != null ? known : candidate(group, attempt);
+            Address leader = leaders.find(group, deadline);
             try {
-                if (target != null) {
-                    R reply = transport.call(target, request);
-                    if (known == null) {
-                        leaders.put(group, target);
-                    }
-                    return new Answer<>(target, reply);
-                }
+                return new Answer<>(leader, transport.call(leader, request));
             } catch (SqlError e) {
-                if (!wasNotCarriedOut(e) && !(repeatable && mayHaveBeenCarriedOut(e))) {
+                if (!wasNotCarriedOut(e) && !mayHaveBeenCarriedOut(e)) {
                     throw e;
                 }
-                leaders.remove(group, target);
+                leaders.doubt(group, leader);
+                if (!repeatable && mayHaveBeenCarriedOut(e)) {
+                    throw e;
+                }
             }
-            pause(group, attempt, start);
+            leaders.pause(group, attempt, deadline);
         }
     }
 
@@ -175,37 +244,8 @@ public final class ClusterClient {
                 || error.state() == SqlState.TRANSACTION_RESOLUTION_UNKNOWN;
     }
 
-    private @Nullable Address candidate(int group, int attempt) {
-        List<Address> members = members(group);
-        return members.isEmpty() ? null : members.get(attempt % members.size());
-    }
-
-    private List<Address> members(int group) {
-        return group == Topology.CATALOG_GROUP
-                ? coordinators
-                : topology().members(group).stream().map(Topology.Node::address).toList();
-    }
-
-    private void pause(int group, int attempt, long startNanos) {
-        if (closed) {
-            throw SqlError.of(SqlState.ADMIN_SHUTDOWN, "this node is shutting down");
-        }
-        if (System.nanoTime() - startNanos > PATIENCE.toNanos()) {
-            throw SqlError.of(
-                            SqlState.CANNOT_CONNECT_NOW,
-                            "%s has no leader",
-                            group == Topology.CATALOG_GROUP
-                                    ? "the catalog"
-                                    : "replica group " + group)
-                    .detail("Its nodes are %s.", members(group))
-                    .hint("A majority of them must be running and able to reach each other.");
-        }
-        LockSupport.parkNanos(
-                Math.min(LONGEST_PAUSE.toNanos(), TimeUnit.MILLISECONDS.toNanos(attempt)));
-    }
-
     /// Ends the searches for leaders that are under way.
     public void stop() {
-        closed = true;
+        leaders.stop();
     }
 }

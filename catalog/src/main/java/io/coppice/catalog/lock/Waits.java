@@ -57,6 +57,15 @@ public final class Waits {
     /// @throws SqlError 55P03 on a timeout, 40P01 on a deadlock, or the reason for a cancellation
     public void await(
             Waiter waiter, Supplier<Collection<Long>> holders, CompletableFuture<?> released) {
+        await(waiter, holders, released, () -> {});
+    }
+
+    /// @param eachSecond throws if the wait could never end
+    public void await(
+            Waiter waiter,
+            Supplier<Collection<Long>> holders,
+            CompletableFuture<?> released,
+            Runnable eachSecond) {
         long ticket = tickets.incrementAndGet();
         waits.put(ticket, new Wait(waiter.session(), holders));
         try {
@@ -74,6 +83,7 @@ public final class Waits {
                     throw SqlError.of(
                             SqlState.LOCK_NOT_AVAILABLE, "canceling statement due to lock timeout");
                 }
+                eachSecond.run();
                 failIfVictim(waiter.session());
             }
         } finally {
@@ -124,7 +134,7 @@ public final class Waits {
 
     private Set<Edge> gather() {
         Set<Edge> edges = new HashSet<>();
-        for (Topology.Node node : cluster.topology().nodes()) {
+        for (Topology.Node node : cluster.topology().presentNodes()) {
             try {
                 edges.addAll(cluster.transport().call(node.address(), new ListWaits()).edges());
             } catch (SqlError _) {

@@ -69,7 +69,7 @@ public final class Catalog {
                             types.put(new Name(type.schema(), type.type().name()), type),
                             type.type().name());
             case Role role -> noteClash(roles.put(role.name(), role), role.name());
-            case Comments _, Access _ -> {}
+            case Comments _, Access _, ServingGroups _ -> {}
         }
     }
 
@@ -114,6 +114,13 @@ public final class Catalog {
 
     public Optional<Entry> find(long oid) {
         return Optional.ofNullable(entries.get(oid));
+    }
+
+    /// The replica groups that may hold shards.
+    public List<Integer> servingGroups() {
+        return entries.get(ServingGroups.OID) instanceof ServingGroups groups
+                ? groups.ids()
+                : List.of();
     }
 
     public Optional<Database> findDatabase(String name) {

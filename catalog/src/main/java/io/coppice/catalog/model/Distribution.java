@@ -27,6 +27,17 @@ public sealed interface Distribution {
             long colocation, boolean joinable, int columnId, ShardHash hash, List<Integer> groups)
             implements Distribution {}
 
+    /// The same, in other groups.
+    default Distribution in(List<Integer> others) {
+        return switch (this) {
+            case Undistributed _ -> new Undistributed(others.getFirst());
+            case Reference _ -> new Reference(others);
+            case Hashed old ->
+                    new Hashed(
+                            old.colocation(), old.joinable(), old.columnId(), old.hash(), others);
+        };
+    }
+
     default int shardCount() {
         return this instanceof Hashed ? groups().size() : 1;
     }

@@ -23,7 +23,7 @@ public enum Securable {
                     case Table _, View _ -> TABLE;
                     case Sequence _ -> SEQUENCE;
                     case UserType _ -> TYPE;
-                    case Comments _, Role _, Access _ -> null;
+                    case Comments _, Role _, Access _, ServingGroups _ -> null;
                 });
     }
 

@@ -2,48 +2,146 @@ package io.coppice.catalog.model;
 
 import io.coppice.transport.Address;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// The nodes of the cluster and its replica groups. It changes outside transactions.
 ///
-/// @param groups empty until enough datanodes have joined
-public record Topology(long version, List<Node> nodes, List<ReplicaGroup> groups) {
-    /// The group of the catalog itself, which the coordinators hold.
+/// @param replicas how many datanodes should hold each group; zero until there are groups
+/// @param nodes by id, the removed ones included, so that no id is given twice
+/// @param catalog the group that the coordinators hold
+/// @param groups empty until enough datanodes have joined. None is ever taken away
+public record Topology(
+        long version,
+        int replicas,
+        List<Node> nodes,
+        ReplicaGroup catalog,
+        List<ReplicaGroup> groups) {
+    /// The group of the catalog itself.
     public static final int CATALOG_GROUP = 0;
+
+    /// The group of undistributed tables and of the designated copies of reference tables.
+    public static final int HOME_GROUP = 1;
+
+    public static final Topology EMPTY =
+            new Topology(
+                    0, 0, List.of(), ReplicaGroup.foundedBy(CATALOG_GROUP, List.of()), List.of());
 
     public enum Role {
         COORDINATOR,
         DATANODE
     }
 
-    /// @param identity drawn when the node's data folder was made; its address may change
-    public record Node(int id, UUID identity, Role role, Address address) {}
-
-    /// @param nodes the ids of its one or three datanodes
-    public record ReplicaGroup(int id, List<Integer> nodes) {}
-
-    public Node node(int id) {
-        return nodes.stream().filter(node -> node.id() == id).findFirst().orElseThrow();
+    public enum State {
+        ACTIVE,
+        /// It gives its replicas to others, and gets no new ones.
+        DRAINED,
+        REMOVED
     }
 
+    /// @param identity drawn when the node's data folder was made; null for a founder not yet heard from
+    /// @param embedded whether it shares a JVM with the others, and takes new ports at each start
+    public record Node(
+            int id,
+            @Nullable UUID identity,
+            Role role,
+            Address address,
+            boolean embedded,
+            State state) {
+        public Node in(State next) {
+            return new Node(id, identity, role, address, embedded, next);
+        }
+    }
+
+    /// Where a group should be. Its leader brings the voters into line, and then says so.
+    ///
+    /// @param nodes those that should hold it; the first should lead
+    /// @param leaving others that may hold it still
+    /// @param founders those that start it with an empty log; none once its voters have changed
+    /// @param epoch counts the changes of `nodes`
+    public record ReplicaGroup(
+            int id,
+            List<Integer> nodes,
+            List<Integer> leaving,
+            List<Integer> founders,
+            long epoch,
+            boolean settled) {
+        public static ReplicaGroup foundedBy(int id, List<Integer> nodes) {
+            return new ReplicaGroup(id, nodes, List.of(), nodes, 0, true);
+        }
+
+        /// Every node that has a replica, or is about to.
+        public List<Integer> holders() {
+            return Stream.concat(nodes.stream(), leaving.stream()).toList();
+        }
+
+        public ReplicaGroup movedTo(List<Integer> next) {
+            return next.equals(nodes)
+                    ? this
+                    : new ReplicaGroup(
+                            id,
+                            List.copyOf(next),
+                            holders().stream().filter(node -> !next.contains(node)).toList(),
+                            founders,
+                            epoch + 1,
+                            false);
+        }
+
+        public ReplicaGroup arrived() {
+            return new ReplicaGroup(id, nodes, List.of(), List.of(), epoch, true);
+        }
+    }
+
+    public static String nameOf(int group) {
+        return group == CATALOG_GROUP ? "the catalog" : "replica group " + group;
+    }
+
+    public Optional<Node> findNode(int id) {
+        return nodes.stream().filter(node -> node.id() == id).findFirst();
+    }
+
+    public Node node(int id) {
+        return findNode(id).orElseThrow();
+    }
+
+    /// All but the removed ones.
+    public List<Node> presentNodes() {
+        return nodes.stream().filter(node -> node.state() != State.REMOVED).toList();
+    }
+
+    /// All of a role but the removed ones.
     public List<Node> nodes(Role role) {
-        return nodes.stream().filter(node -> node.role() == role).toList();
+        return presentNodes().stream().filter(node -> node.role() == role).toList();
+    }
+
+    public List<Node> activeDatanodes() {
+        return nodes(Role.DATANODE).stream().filter(node -> node.state() == State.ACTIVE).toList();
     }
 
     public List<Integer> groupIds() {
         return groups.stream().map(ReplicaGroup::id).toList();
     }
 
-    public List<Node> members(int group) {
-        return groups.stream()
-                .filter(found -> found.id() == group)
-                .flatMap(found -> found.nodes().stream())
-                .map(this::node)
-                .toList();
+    /// The catalog's group, then the others.
+    public List<ReplicaGroup> allGroups() {
+        return Stream.concat(Stream.of(catalog), groups.stream()).toList();
     }
 
-    /// The group of undistributed tables and of the designated copies of reference tables.
-    public int homeGroup() {
-        return groups.getFirst().id();
+    public Optional<ReplicaGroup> findGroup(int id) {
+        return allGroups().stream().filter(group -> group.id() == id).findFirst();
+    }
+
+    public List<ReplicaGroup> groupsOn(int node) {
+        return allGroups().stream().filter(group -> group.holders().contains(node)).toList();
+    }
+
+    /// The holders of a group, the one that should lead first.
+    public List<Node> members(int group) {
+        return findGroup(group).stream()
+                .flatMap(found -> found.holders().stream())
+                .map(this::node)
+                .toList();
     }
 }

@@ -29,7 +29,7 @@ public final class Recovery {
     private static final Duration ABSENCE = Duration.ofSeconds(5);
 
     /// How long a decision stays, for a coordinator that lost the answer to ask again.
-    private static final Duration MEMORY = Duration.ofSeconds(15);
+    public static final Duration MEMORY = Duration.ofSeconds(15);
 
     private static final int MAX_BATCH = 5000;
 

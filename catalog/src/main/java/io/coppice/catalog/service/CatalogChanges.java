@@ -6,18 +6,22 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.UserType;
 import io.coppice.catalog.model.View;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +37,14 @@ final class CatalogChanges {
     }
 
     /// Why the changes cannot commit, whichever of the prepared ones do.
+    ///
+    /// @param told the groups that have heard of them
+
     static Optional<String> conflict(
-            Catalog committed, List<Change> prepared, List<Change> changes) {
+            Catalog committed, List<Change> prepared, List<Change> changes, List<Integer> told) {
+        if (missesGroup(committed, prepared, changes, told)) {
+            return Optional.of("A replica group has been added meanwhile.");
+        }
         Set<Long> held = prepared.stream().map(Change::oid).collect(Collectors.toSet());
         for (Change change : changes) {
             if (held.contains(change.oid())
@@ -56,6 +66,32 @@ final class CatalogChanges {
                                                                         changes.stream())))));
     }
 
+    /// Whether some serving group might end up without the newest definition of a table.
+    private static boolean missesGroup(
+            Catalog committed, List<Change> prepared, List<Change> changes, List<Integer> told) {
+        Predicate<Change> ofTable =
+                change -> change.before() instanceof Table || change.after() instanceof Table;
+        for (Change change : changes) {
+            if (change.after() instanceof ServingGroups groups) {
+                return groups.asOf() != committed.version() || prepared.stream().anyMatch(ofTable);
+            }
+        }
+        return changes.stream().anyMatch(ofTable)
+                && (!told.containsAll(committed.servingGroups())
+                        || prepared.stream().anyMatch(change -> change.oid() == ServingGroups.OID));
+    }
+
+    private static boolean keepsColocations(Catalog catalog) {
+        Map<Long, List<Integer>> groups = new HashMap<>();
+        return catalog.all(Table.class).stream()
+                .allMatch(
+                        table ->
+                                !(table.distribution() instanceof Distribution.Hashed hashed)
+                                        || groups.computeIfAbsent(
+                                                        hashed.colocation(), _ -> hashed.groups())
+                                                .equals(hashed.groups()));
+    }
+
     private static boolean sameVersion(@Nullable Entry expected, @Nullable Entry found) {
         return (expected instanceof Table one && found instanceof Table other)
                 ? one.version() == other.version()
@@ -69,6 +105,9 @@ final class CatalogChanges {
                             + catalog.clashes().getFirst()
                             + "\".");
         }
+        if (!keepsColocations(catalog)) {
+            return Optional.of("A shard has been moved meanwhile.");
+        }
         boolean whole =
                 catalog.all(Entry.class).stream()
                         .flatMap(CatalogChanges::needs)
@@ -80,7 +119,7 @@ final class CatalogChanges {
 
     private static Stream<Long> needs(Entry entry) {
         return switch (entry) {
-            case Database _, Comments _ -> Stream.empty();
+            case Database _, Comments _, ServingGroups _ -> Stream.empty();
             case Role role -> role.memberOf().stream().map(Role.Membership::role);
             case Access access -> Stream.concat(Stream.of(access.subject()), access.roles());
             case Schema schema -> Stream.of(schema.database());

@@ -1,6 +1,7 @@
 package io.coppice.catalog.service;
 
 import io.coppice.catalog.client.CatalogMessages;
+import io.coppice.catalog.client.TopologyChange;
 import io.coppice.catalog.commit.Ballot;
 import io.coppice.catalog.commit.Decision;
 import io.coppice.catalog.commit.TransactionId;
@@ -11,9 +12,7 @@ import java.util.UUID;
 /// An entry of the catalog's log. The names here are a stored format.
 sealed interface CatalogCommand {
     /// @param newCluster becomes the cluster's identity if this is its first node
-    record AddNode(CatalogMessages.Register node, UUID newCluster) implements CatalogCommand {}
-
-    record AddGroups(int replicas) implements CatalogCommand {}
+    record Reseated(TopologyChange change, UUID newCluster) implements CatalogCommand {}
 
     /// Answered with the first of the numbers.
     record Reserve(CatalogMessages.Counter counter, long count) implements CatalogCommand {}

@@ -1,8 +1,10 @@
 package io.coppice.catalog.service;
 
-import io.coppice.catalog.client.CatalogMessages;
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.client.CatalogMessages.Change;
 import io.coppice.catalog.client.CatalogMessages.Counter;
+import io.coppice.catalog.client.TopologyChange;
 import io.coppice.catalog.commit.Ballot;
 import io.coppice.catalog.commit.Decision;
 import io.coppice.catalog.commit.Outcome;
@@ -15,17 +17,19 @@ import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
+import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Topology;
 import io.coppice.catalog.service.CatalogCommand.Prepared;
 import io.coppice.consensus.Machine;
+import io.coppice.engine.error.SqlError;
 import io.coppice.engine.serial.Serial;
-import io.coppice.transport.Done;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +38,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.DeflaterInputStream;
+import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
 
 /// The catalog's replicated state. It is small, so it lives in memory and a snapshot is one file.
@@ -45,7 +50,11 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     private static final long PUBLIC_SCHEMA_OID = 2200;
     private static final long FIRST_SHARD_ID = 1001;
 
-    private record Logged(int format, CatalogCommand command) {}
+    private static final int COMPRESS_FROM_BYTES = 64 << 10;
+
+    /// @param deflated in place of a large command, another record of this kind that has it
+    private record Logged(
+            int format, @Nullable CatalogCommand command, byte @Nullable [] deflated) {}
 
     private record Image(
             int format,
@@ -72,7 +81,7 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     private final Map<TransactionId, Prepared> prepared = new ConcurrentHashMap<>();
     private final Map<TransactionId, Decision> decisions = new ConcurrentHashMap<>();
     private volatile @Nullable UUID cluster;
-    private volatile Topology topology = new Topology(0, List.of(), List.of());
+    private volatile Topology topology = Topology.EMPTY;
     private volatile Catalog catalog =
             new Catalog(
                     1,
@@ -117,8 +126,7 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     public Object apply(Position position, CatalogCommand command) {
         appliedIndex = position.index();
         return switch (command) {
-            case CatalogCommand.AddNode(var node, var newCluster) -> addNode(node, newCluster);
-            case CatalogCommand.AddGroups(int replicas) -> addGroups(replicas);
+            case CatalogCommand.Reseated(var change, var newCluster) -> reseat(change, newCluster);
             case CatalogCommand.Reserve(var counter, long count) ->
                     counters.merge(counter, count, Long::sum) - count;
             case CatalogCommand.MoveSequence move ->
@@ -130,45 +138,26 @@ final class CatalogMachine implements Machine<CatalogCommand> {
         };
     }
 
-    private int addNode(CatalogMessages.Register node, UUID newCluster) {
-        cluster = Objects.requireNonNullElse(cluster, newCluster);
-        List<Topology.Node> nodes = new ArrayList<>(topology.nodes());
-        int id =
-                nodes.stream()
-                        .filter(known -> known.identity().equals(node.identity()))
-                        .mapToInt(Topology.Node::id)
-                        .findFirst()
-                        .orElse(nodes.stream().mapToInt(Topology.Node::id).max().orElse(0) + 1);
-        nodes.removeIf(known -> known.id() == id);
-        nodes.add(new Topology.Node(id, node.identity(), node.role(), node.address()));
-        nodes.sort(Comparator.comparingInt(Topology.Node::id));
-        topology = new Topology(topology.version() + 1, List.copyOf(nodes), topology.groups());
-        return id;
-    }
-
-    /// One group for each datanode, held by it and the nodes after it.
-    private Done addGroups(int replicas) {
-        if (topology.groups().isEmpty()) {
-            List<Topology.Node> nodes = topology.nodes(Topology.Role.DATANODE);
-            List<Topology.ReplicaGroup> groups =
-                    IntStream.range(0, nodes.size())
-                            .mapToObj(
-                                    first ->
-                                            new Topology.ReplicaGroup(
-                                                    first + 1,
-                                                    IntStream.range(first, first + replicas)
-                                                            .mapToObj(
-                                                                    i ->
-                                                                            nodes.get(
-                                                                                            i
-                                                                                                    % nodes
-                                                                                                            .size())
-                                                                                    .id())
-                                                            .toList()))
-                            .toList();
-            topology = new Topology(topology.version() + 1, topology.nodes(), groups);
+    /// Returns the new topology, or the report of a refusal.
+    private Object reseat(TopologyChange change, UUID newCluster) {
+        Topology next;
+        try {
+            next = Seating.after(topology, change);
+        } catch (SqlError refusal) {
+            return refusal.report();
         }
-        return Done.DONE;
+        cluster = Objects.requireNonNullElse(cluster, newCluster);
+        if (topology.groups().isEmpty() && !next.groups().isEmpty()) {
+            catalog =
+                    catalog.with(
+                            Map.of(
+                                    ServingGroups.OID,
+                                    Optional.of(
+                                            new ServingGroups(next.groupIds(), catalog.version()))),
+                            catalog.version() + 1);
+        }
+        topology = next;
+        return next;
     }
 
     private boolean moveSequence(CatalogCommand.MoveSequence move) {
@@ -183,7 +172,8 @@ final class CatalogMachine implements Machine<CatalogCommand> {
         }
         List<Change> held =
                 prepared.values().stream().flatMap(other -> other.changes().stream()).toList();
-        Optional<String> conflict = CatalogChanges.conflict(catalog, held, entry.changes());
+        Optional<String> conflict =
+                CatalogChanges.conflict(catalog, held, entry.changes(), entry.ballot().groups());
         if (conflict.isEmpty()) {
             prepared.put(entry.ballot().transaction(), entry);
         }
@@ -219,14 +209,31 @@ final class CatalogMachine implements Machine<CatalogCommand> {
 
     @Override
     public byte[] encode(CatalogCommand command) {
-        return Serial.write(new Logged(FORMAT, command));
+        byte[] plain = Serial.write(new Logged(FORMAT, command, null));
+        if (plain.length < COMPRESS_FROM_BYTES) {
+            return plain;
+        }
+        try (InputStream deflated = new DeflaterInputStream(new ByteArrayInputStream(plain))) {
+            return Serial.write(new Logged(FORMAT, null, deflated.readAllBytes()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override
     public CatalogCommand decode(byte[] entry) {
         Logged logged = Serial.read(entry, Logged.class);
         requireFormat(logged.format());
-        return logged.command();
+        if (logged.command() != null) {
+            return logged.command();
+        }
+        try (InputStream plain =
+                new InflaterInputStream(
+                        new ByteArrayInputStream(requireNonNull(logged.deflated())))) {
+            return decode(plain.readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override

@@ -31,6 +31,7 @@ final class Horizon {
             term = currentTerm;
             reports.clear();
         }
+        reports.keySet().retainAll(coordinators);
         coordinators.forEach(coordinator -> reports.putIfAbsent(coordinator, new Report(0, now)));
         reports.computeIfPresent(node, (_, _) -> new Report(oldestSnapshot, now));
         return reports.values().stream()

@@ -58,6 +58,24 @@ public final class ShardMessages {
     /// The tables in which a phase changed rows.
     public record Changed(List<Long> tables) {}
 
+    /// Sends another group what has changed in a shard between `since` and the handle's snapshot.
+    ///
+    /// @param since zero for all its rows
+    public record ShipRows(
+            int group,
+            TransactionHandle transaction,
+            long table,
+            long shard,
+            long since,
+            int target)
+            implements Request<Done> {}
+
+    /// Answered with the number of rows that [ShipRows] has added or removed in its target so far.
+    public record CountArrivals(int group, TransactionId transaction) implements Request<Long> {}
+
+    /// Replicates a transaction's segments now, so that its commit need not.
+    public record Stage(int group, TransactionId transaction) implements Request<Done> {}
+
     /// Flushes, merges, sorts and indexes a table's shards now.
     public record Vacuum(int group, long table, long horizon) implements Request<Done> {}
 

@@ -7,6 +7,7 @@ import io.coppice.catalog.client.Chore;
 import io.coppice.catalog.client.ClusterClient;
 import io.coppice.catalog.client.NodeFolder;
 import io.coppice.catalog.client.Parts;
+import io.coppice.catalog.client.TopologyChange;
 import io.coppice.catalog.lock.Waits;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Topology;
@@ -14,15 +15,24 @@ import io.coppice.catalog.service.CatalogService;
 import io.coppice.catalog.shard.ShardMessages;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.exec.Parallel;
 import io.coppice.transport.Address;
+import io.coppice.transport.Certificates;
+import io.coppice.transport.Request;
 import io.coppice.transport.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// A coordinator's place in the cluster: its replica of the catalog, and its way to every other node.
 public final class Cluster implements AutoCloseable {
@@ -36,7 +46,21 @@ public final class Cluster implements AutoCloseable {
             List<Address> peers,
             int datanodes,
             int replicas,
-            Transport.Mode mode) {}
+            Transport.Mode mode,
+            @Nullable Certificates certificates) {
+        public Options(
+                Path folder,
+                Address node,
+                List<Address> peers,
+                int datanodes,
+                int replicas,
+                Transport.Mode mode) {
+            this(folder, node, peers, datanodes, replicas, mode, null);
+        }
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
+    private static final Duration PATIENCE_WITH_GROUPS = Duration.ofSeconds(60);
 
     private final Parts parts = new Parts();
     private final Options options;
@@ -54,8 +78,15 @@ public final class Cluster implements AutoCloseable {
         this.options = options;
         try {
             NodeFolder folder =
-                    parts.add(NodeFolder.open(options.folder(), Topology.Role.COORDINATOR));
-            Transport transport = parts.add(Transport.listen(options.node(), options.mode()));
+                    parts.add(
+                            NodeFolder.open(
+                                    options.folder(),
+                                    Topology.Role.COORDINATOR,
+                                    options.node().port() == 0));
+            Transport transport =
+                    parts.add(
+                            Transport.listen(
+                                    options.node(), options.mode(), options.certificates()));
             List<Address> coordinators =
                     options.peers().isEmpty() ? List.of(transport.address()) : options.peers();
             if (!coordinators.contains(transport.address())) {
@@ -68,8 +99,8 @@ public final class Cluster implements AutoCloseable {
             client = new ClusterClient(transport, coordinators);
             waits = new Waits(client);
             statistics = new StatisticsCache(client, () -> requireNonNull(cached.get()));
-            parts.add(new CatalogService(folder.resolve("catalog"), coordinators, client));
-            client.register(folder);
+            parts.add(new CatalogService(folder, coordinators, client));
+            parts.add(Chore.every(Duration.ofMillis(500), "leader-watch", client::reviewLeaders));
             parts.add(Chore.every(Duration.ofMillis(250), "coordinator-heartbeat", this::beat));
             parts.add(Chore.every(Duration.ofSeconds(1), "statistics", statistics::reviewWritten));
             parts.add(client::stop);
@@ -79,19 +110,26 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
-    /// Waits until the replica groups are formed and each has a leader.
+    /// Waits until the replica groups are formed and each has a leader. A group that stays without
+    /// one is passed over in the end, since the operator needs a session to deal with it.
     public void awaitReady() {
+        long deadline = System.nanoTime() + PATIENCE_WITH_GROUPS.toNanos();
         while (true) {
             try {
                 beat();
-                if (!topology().groups().isEmpty()) {
-                    topology().groupIds().forEach(client::leaderOf);
+                if (topology().groups().isEmpty()) {
+                    deadline = System.nanoTime() + PATIENCE_WITH_GROUPS.toNanos();
+                } else {
+                    if (System.nanoTime() - deadline < 0) {
+                        catalog().servingGroups().forEach(client::leaderOf);
+                    }
                     return;
                 }
             } catch (SqlError e) {
                 if (e.state() != SqlState.CANNOT_CONNECT_NOW) {
                     throw e;
                 }
+                LOG.warn("Not ready yet: {}", e.getMessage());
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
         }
@@ -100,15 +138,17 @@ public final class Cluster implements AutoCloseable {
     /// Reports this node's oldest snapshot, and returns the cluster's.
     public synchronized long beat() {
         if (topology().groups().isEmpty()) {
-            client.callAgainIfLost(
-                    Topology.CATALOG_GROUP,
-                    new CatalogMessages.FormGroups(options.datanodes(), options.replicas()));
+            client.change(new TopologyChange.FormGroups(options.datanodes(), options.replicas()));
         }
         return client.heartbeat(snapshots.oldest(client.now().timestamp()));
     }
 
     /// A snapshot, and the catalog of the same moment. Close the snapshot after use.
     public Snapshot takeSnapshot() {
+        if (topology().node(client.node()).state() == Topology.State.REMOVED) {
+            throw SqlError.of(
+                    SqlState.ADMIN_SHUTDOWN, "this coordinator has been removed from the cluster");
+        }
         return snapshots.take(
                 snapshot -> {
                     while (true) {
@@ -141,7 +181,7 @@ public final class Cluster implements AutoCloseable {
 
     /// Every shard, as its group's leader has it now.
     public List<ShardMessages.ShardReport> shards() {
-        return topology().groupIds().stream()
+        return catalog().servingGroups().stream()
                 .flatMap(
                         group ->
                                 client
@@ -151,6 +191,27 @@ public final class Cluster implements AutoCloseable {
                                         .shards()
                                         .stream())
                 .toList();
+    }
+
+    /// Sends nodes a request, all at once, and returns the replies by node. Those out of reach give none.
+    public <R> Map<Integer, R> askEach(List<Topology.Node> nodes, Request<R> request) {
+        Map<Integer, R> replies = new ConcurrentHashMap<>();
+        Parallel.run(
+                nodes.size(),
+                index -> {
+                    try {
+                        replies.put(
+                                nodes.get(index).id(),
+                                transport().call(nodes.get(index).address(), request));
+                    } catch (SqlError e) {
+                        if (!ClusterClient.wasNotCarriedOut(e)
+                                && !ClusterClient.mayHaveBeenCarriedOut(e)) {
+                            throw e;
+                        }
+                    }
+                },
+                new Cancellation());
+        return replies;
     }
 
     public Address address() {

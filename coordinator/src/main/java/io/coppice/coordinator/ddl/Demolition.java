@@ -13,6 +13,7 @@ import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.UserType;
 import io.coppice.catalog.model.View;
@@ -188,7 +189,7 @@ final class Demolition {
             case Table table -> clearAround(table);
             case Sequence sequence -> dropDefaultsOn(sequence);
             case UserType type -> dropColumnsOf(type);
-            case View _, Database _, Comments _, Role _, Access _ -> {}
+            case View _, Database _, Comments _, Role _, Access _, ServingGroups _ -> {}
         }
         bench.editor().drop(entry.oid());
     }

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Topology;
 import io.coppice.coordinator.ast.Ddl;
 import io.coppice.coordinator.bind.Description;
 import io.coppice.coordinator.planner.Planner;
@@ -106,7 +107,7 @@ record NewTables(Workbench bench) {
                         oid,
                         schema.oid(),
                         head.name().name(),
-                        editor.topology().homeGroup(),
+                        Topology.HOME_GROUP,
                         editor.newShardIds(1).getFirst()));
         new Owners(bench).adopt(bench.table(oid));
         if (head.onCommit() == Ddl.OnCommit.DELETE_ROWS) {

@@ -66,7 +66,7 @@ record Placement(Workbench bench) {
         int defaultCount =
                 Math.max(
                         LEAST_DEFAULT_SHARDS,
-                        2 * bench.editor().topology().nodes(Topology.Role.DATANODE).size());
+                        2 * bench.editor().topology().activeDatanodes().size());
         Distribution.Hashed model =
                 colocateWith.equals("default") || colocateWith.equals("none")
                         ? colocation(
@@ -88,7 +88,7 @@ record Placement(Workbench bench) {
         if (undistributed(oid).partitioning() != null) {
             throw SqlError.unsupported("a partitioned reference table");
         }
-        place(oid, new Distribution.Reference(bench.editor().topology().groupIds()), null);
+        place(oid, new Distribution.Reference(bench.catalog().servingGroups()), null);
     }
 
     void undistribute(long oid) {
@@ -96,7 +96,7 @@ record Placement(Workbench bench) {
         if (table.distribution() instanceof Distribution.Undistributed) {
             throw notDistributed(table);
         }
-        place(oid, new Distribution.Undistributed(bench.editor().topology().homeGroup()), null);
+        place(oid, new Distribution.Undistributed(Topology.HOME_GROUP), null);
     }
 
     void reshard(long oid, int shardCount) {
@@ -221,7 +221,7 @@ record Placement(Workbench bench) {
                 return hashed;
             }
         }
-        List<Integer> groups = bench.editor().topology().groupIds();
+        List<Integer> groups = bench.catalog().servingGroups();
         return new Distribution.Hashed(
                 bench.editor().newOid(),
                 joinable,

@@ -47,11 +47,10 @@ public final class Distributor {
     final ScanPlacer scans;
     private final Map<SharedQuery, Placed> shared = new HashMap<>();
 
-    public Distributor(
-            Catalog catalog, Topology topology, Estimator estimator, PlanOptions options) {
+    public Distributor(Catalog catalog, Estimator estimator, PlanOptions options) {
         this.estimator = estimator;
         this.options = options;
-        this.exchanges = new Exchanges(topology.groups().isEmpty() ? 0 : topology.homeGroup());
+        this.exchanges = new Exchanges(Topology.HOME_GROUP);
         this.scans = new ScanPlacer(catalog, estimator, options);
     }
 

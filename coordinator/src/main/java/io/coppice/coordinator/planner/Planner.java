@@ -182,10 +182,8 @@ public final class Planner {
         Program optimized = Optimizer.optimize(bound.program(), parameterCount, estimator);
         Distributor distributor =
                 new Distributor(
-                        context.catalog(),
-                        context.topology(),
-                        estimator,
-                        PlanOptions.of(context.environment()));
+                        context.catalog(), estimator, PlanOptions.of(context.environment()));
+
         return new PlannedStatement(
                 distributor.distribute(optimized, parameterCount), bound.description(), List.of());
     }

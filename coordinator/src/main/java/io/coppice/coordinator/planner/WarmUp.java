@@ -59,7 +59,7 @@ final class WarmUp {
         PlanningContext context =
                 new PlanningContext(
                         catalog,
-                        new Topology(0, List.of(), List.of()),
+                        Topology.EMPTY,
                         oid,
                         List.of(Schema.PUBLIC),
                         Environment.DETACHED,

@@ -10,6 +10,7 @@ import io.coppice.coordinator.access.Rights;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.dispatch.QueryRunner;
 import io.coppice.coordinator.login.ScramVerifier;
+import io.coppice.coordinator.manage.Manager;
 import io.coppice.coordinator.planner.Planner;
 import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.coordinator.settings.Settings;
@@ -49,6 +50,7 @@ public final class Sessions implements AutoCloseable {
     private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(5);
 
     final Cluster cluster;
+    final Manager manager;
     final Planner planner;
     final QueryRunner runner;
     final Path spillFolder;
@@ -86,6 +88,7 @@ public final class Sessions implements AutoCloseable {
         this.cluster = cluster;
         planner = new Planner(cluster.statistics()::epoch);
         this.transactions = transactions;
+        manager = new Manager(cluster, transactions);
         this.spillFolder = spillFolder;
         runner = new QueryRunner(cluster.transport(), spillFolder);
         timers.setRemoveOnCancelPolicy(true);
@@ -220,6 +223,7 @@ public final class Sessions implements AutoCloseable {
             closed = true;
         }
         peers.close();
+        manager.close();
         List<Session> ending = List.copyOf(open.values());
         ending.forEach(Session::terminate);
         CompletableFuture.allOf(

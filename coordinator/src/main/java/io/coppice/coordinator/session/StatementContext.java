@@ -12,6 +12,7 @@ import io.coppice.coordinator.ddl.DdlHost;
 import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.dispatch.QueryRunner;
 import io.coppice.coordinator.dispatch.SessionSources;
+import io.coppice.coordinator.manage.Manager;
 import io.coppice.coordinator.planner.PlannedStatement;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
@@ -203,6 +204,16 @@ final class StatementContext implements SessionView, DdlHost {
                     "cannot execute %s in a read-only transaction",
                     command);
         }
+    }
+
+    @Override
+    public void refuseBlock(String command) {
+        session.block.refuseBlock(command);
+    }
+
+    @Override
+    public Manager manager() {
+        return session.shared.manager;
     }
 
     @Override

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.Topology;
 import io.coppice.catalog.shard.ShardMessages;
 import io.coppice.coordinator.access.Rights;
 import io.coppice.engine.types.TypeKind;
@@ -25,7 +24,15 @@ final class CoppiceViews {
     private CoppiceViews() {}
 
     static List<SystemRelation<?>> all() {
-        return List.of(nodes(), tables(), shards(), partitions(), sortProgress(), statements());
+        return List.of(
+                ClusterViews.nodes(),
+                ClusterViews.replicas(),
+                ClusterViews.shardMoves(),
+                tables(),
+                shards(),
+                partitions(),
+                sortProgress(),
+                statements());
     }
 
     static Stream<Shard> shardsOf(SessionView view) {
@@ -42,25 +49,10 @@ final class CoppiceViews {
                                 .thenComparingInt(shard -> shard.report().group()));
     }
 
-    private static <T> SystemRelation<T> view(
+    static <T> SystemRelation<T> view(
             String name, int number, Function<SessionView, Stream<T>> items) {
         return new SystemRelation<>(
                 SystemSchema.COPPICE, name, SystemSchema.COPPICE.oid() + number, items);
-    }
-
-    private static SystemRelation<?> nodes() {
-        return view("nodes", 1, view -> view.cluster().topology().nodes().stream())
-                .column("node_id int4", Topology.Node::id)
-                .column("role text", node -> lower(node.role()))
-                .column("host text", node -> node.address().host())
-                .column("port int4", node -> node.address().port())
-                .lookup(
-                        "replica_groups int4[]",
-                        (view, node) ->
-                                view.cluster().topology().groups().stream()
-                                        .filter(group -> group.nodes().contains(node.id()))
-                                        .map(Topology.ReplicaGroup::id)
-                                        .toList());
     }
 
     private static SystemRelation<?> tables() {

@@ -6,6 +6,7 @@ import io.coppice.coordinator.access.Rights;
 import io.coppice.coordinator.bind.PlanningContext;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.ddl.DdlRunner;
+import io.coppice.coordinator.manage.Manager;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.TransactionSession;
@@ -32,6 +33,8 @@ public interface SessionView {
 
     Cluster cluster();
 
+    Manager manager();
+
     StatementStatistics statementStatistics();
 
     int sessionId();
@@ -56,6 +59,9 @@ public interface SessionView {
 
     /// @throws SqlError 25006 in a read-only transaction
     void requireWritable(String command);
+
+    /// @throws SqlError 25001 inside a transaction block
+    void refuseBlock(String command);
 
     default Catalog catalog() {
         return planning().catalog();

@@ -12,6 +12,7 @@ public final class SystemLibrary implements FunctionLibrary {
                 AdvisoryLockFunctions.class,
                 CatalogFunctions.class,
                 DistributionFunctions.class,
+                ClusterFunctions.class,
                 NameFunctions.class,
                 PrivilegeFunctions.class,
                 SequenceFunctions.class,

@@ -4,8 +4,10 @@ import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.catalog.commit.TransactionHandle;
 import io.coppice.catalog.lock.Waits;
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.catalog.shard.ShardMessages;
@@ -131,7 +133,8 @@ final class Attempt implements StatementScope, AutoCloseable {
     @Override
     public void lock(long oid, TableLock mode, boolean nowait) {
         boolean unseenByOthers = oid > 0 && committed.find(oid).isEmpty();
-        if (!unseenByOthers && !lock(Grant.Key.of(oid), mode, nowait)) {
+        if (!unseenByOthers
+                && !(yieldToMoves(oid, mode, nowait) && lock(Grant.Key.of(oid), mode, nowait))) {
             throw SqlError.of(
                     SqlState.LOCK_NOT_AVAILABLE,
                     "could not obtain lock on relation \"%s\"",
@@ -142,7 +145,30 @@ final class Attempt implements StatementScope, AutoCloseable {
         }
     }
 
+    /// These come before a table's own lock, so that whoever waits for a move holds up nobody else.
+    private boolean yieldToMoves(long oid, TableLock mode, boolean nowait) {
+        if (mode == TableLock.ACCESS_SHARE
+                || !(committed.find(oid).orElse(null) instanceof Table table)) {
+            return true;
+        }
+        if (mode.compareTo(TableLock.ROW_EXCLUSIVE) > 0) {
+            return lockPlacement(table, nowait);
+        }
+        return table.distribution() instanceof Distribution.Undistributed
+                || lock(Grant.Key.writersOf(table), TableLock.ROW_SHARE, false);
+    }
+
+    private boolean lockPlacement(Table table, boolean nowait) {
+        return lock(Grant.Key.placement(ServingGroups.OID), TableLock.ROW_SHARE, nowait)
+                && (!(table.distribution() instanceof Distribution.Hashed hashed)
+                        || lock(
+                                Grant.Key.placement(hashed.colocation()),
+                                TableLock.ROW_SHARE,
+                                nowait));
+    }
+
     /// Returns false if it is taken and `nowait` is set.
+
     boolean lock(Grant.Key key, TableLock mode, boolean nowait) {
         if (transaction.holds(key, mode)) {
             return true;
@@ -174,6 +200,14 @@ final class Attempt implements StatementScope, AutoCloseable {
         if (transaction.holds(key, mode)) {
             return true;
         }
+        if (tryLock(key, mode, patience)) {
+            throw concurrentDdl();
+        }
+        return false;
+    }
+
+    /// Returns false if the lock was not to be had in time.
+    boolean tryLock(Grant.Key key, TableLock mode, Duration patience) {
         Grant grant = session.newGrant(key, mode);
         try {
             node.locks().acquire(grant, waiter(patience.toMillis()));
@@ -184,7 +218,7 @@ final class Attempt implements StatementScope, AutoCloseable {
             return false;
         }
         transaction.keep(grant);
-        throw concurrentDdl();
+        return true;
     }
 
     private static SqlError concurrentDdl() {
@@ -245,6 +279,10 @@ final class Attempt implements StatementScope, AutoCloseable {
         old.close();
     }
 
+    Snapshot shareSnapshot() {
+        return snapshot.share();
+    }
+
     @Override
     public void forbidRestart() {
         restartForbidden = true;
@@ -280,6 +318,9 @@ final class Attempt implements StatementScope, AutoCloseable {
     }
 
     void edit(long oid, @Nullable Entry after) {
+        if ((after != null ? after : committed.find(oid).orElse(null)) instanceof Table table) {
+            lockPlacement(table, false);
+        }
         wrote = true;
         transaction.edits().record(committed, oid, after);
     }
@@ -289,7 +330,7 @@ final class Attempt implements StatementScope, AutoCloseable {
                 wrote ? transaction.edits().takeUnsent(committed) : List.of();
         if (!tables.isEmpty()) {
             callJoined(
-                    node.cluster().topology().groupIds(),
+                    catalog().servingGroups(),
                     (group, handle) -> new ShardMessages.Define(group, handle, tables));
         }
     }

@@ -34,7 +34,7 @@ final class ClientSession implements TransactionSession {
     private final Set<Long> transientTables = ConcurrentHashMap.newKeySet();
     private volatile OptionalLong lastValue = OptionalLong.empty();
     private volatile boolean hasTemporarySchema;
-    private @Nullable Transaction transaction;
+    private @Nullable ClientTransaction transaction;
 
     ClientSession(Transactions node, long database) {
         this.node = node;
@@ -65,7 +65,7 @@ final class ClientSession implements TransactionSession {
     }
 
     @Override
-    public Transaction begin(Isolation isolation, boolean readOnly) {
+    public ClientTransaction begin(Isolation isolation, boolean readOnly) {
         transaction =
                 new ClientTransaction(
                         node,

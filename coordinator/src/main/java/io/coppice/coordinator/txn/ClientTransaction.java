@@ -96,6 +96,9 @@ final class ClientTransaction implements Transaction {
                 if (wrote) {
                     undo(statementBefore, editsBefore, again);
                 }
+                if (!again && leaderMoved) {
+                    throw lostNode(error);
+                }
                 if (!again) {
                     throw e;
                 }
@@ -104,6 +107,15 @@ final class ClientTransaction implements Transaction {
                 }
             }
         }
+    }
+
+    /// To a client, a state of class 08 would say that its own connection had failed.
+    private static SqlError lostNode(SqlError cause) {
+        return SqlError.of(
+                        SqlState.SERIALIZATION_FAILURE,
+                        "could not serialize access because a datanode was lost during the statement")
+                .detail("%s", cause.getMessage())
+                .hint("Run the transaction again.");
     }
 
     private void undo(int statement, int editCount, boolean keepLocks) {

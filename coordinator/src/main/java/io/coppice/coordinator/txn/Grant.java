@@ -1,5 +1,9 @@
 package io.coppice.coordinator.txn;
 
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.ServingGroups;
+import io.coppice.catalog.model.Table;
+
 /// One hold of a table or advisory lock.
 ///
 /// @param ticket unique within its session
@@ -9,6 +13,10 @@ record Grant(int coordinator, long session, long ticket, Key key, TableLock mode
         OBJECT,
         /// The hash of a name that is being taken.
         NAME,
+        /// Where the tables of a colocation lie, or with `ServingGroups.OID` all tables. DDL shares it.
+        PLACEMENT,
+        /// Shared by all who write to tables that move together, so that one lock can stop them.
+        WRITERS,
         ADVISORY,
         ADVISORY_PAIR
     }
@@ -16,6 +24,19 @@ record Grant(int coordinator, long session, long ticket, Key key, TableLock mode
     record Key(Space space, long container, long value) {
         static Key of(long oid) {
             return new Key(Space.OBJECT, 0, oid);
+        }
+
+        static Key placement(long colocation) {
+            return new Key(Space.PLACEMENT, 0, colocation);
+        }
+
+        static Key writersOf(Table table) {
+            return new Key(
+                    Space.WRITERS,
+                    0,
+                    table.distribution() instanceof Distribution.Hashed hashed
+                            ? hashed.colocation()
+                            : ServingGroups.OID);
         }
     }
 

@@ -132,12 +132,14 @@ final class LockTable {
                 .toList();
     }
 
-    /// The locks of each session, but for those on names.
+    /// The locks of each session, but for those on names and for moves.
     synchronized Map<Long, List<HeldLock>> bySession() {
         Map<Long, List<HeldLock>> locks = new HashMap<>();
         for (Grant grant : grants()) {
             Grant.Key key = grant.key();
-            if (key.space() != Grant.Space.NAME) {
+            if (key.space() == Grant.Space.OBJECT
+                    || key.space() == Grant.Space.ADVISORY
+                    || key.space() == Grant.Space.ADVISORY_PAIR) {
                 boolean granted = !requireNonNull(queues.get(key)).waiting.containsKey(grant);
                 locks.computeIfAbsent(grant.session(), _ -> new ArrayList<>())
                         .add(

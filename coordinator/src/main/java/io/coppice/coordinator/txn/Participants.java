@@ -10,12 +10,14 @@ import io.coppice.catalog.commit.Decision;
 import io.coppice.catalog.commit.Outcome;
 import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.model.Topology;
+import io.coppice.catalog.recovery.Recovery;
 import io.coppice.catalog.shard.ShardMessages;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.transport.Address;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -25,6 +27,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
@@ -35,6 +38,8 @@ import org.slf4j.LoggerFactory;
 /// The replica groups that a transaction has joined, and the ways to end it in all of them.
 final class Participants {
     private static final Logger LOG = LoggerFactory.getLogger(Participants.class);
+
+    private static final Duration PATIENCE_WITH_CLEAN_UP = Duration.ofSeconds(2);
 
     private final ClusterClient client;
     private final TransactionId id;
@@ -182,17 +187,29 @@ final class Participants {
         } catch (RuntimeException | Error e) {
             // Only this coordinator can propose a commit, so the abort needs no decision first.
             Decision abort = new Decision(ballot, Outcome.ABORTED);
-            attempt(
-                    () ->
-                            client.callAgainIfLost(
-                                    ballot.decider(), new CommitMessages.Decide(abort)));
-            finish(abort);
+            briefly(
+                    () -> {
+                        attempt(
+                                () ->
+                                        client.callAgainIfLost(
+                                                ballot.decider(),
+                                                new CommitMessages.Decide(abort)));
+                        finish(abort);
+                    });
             SqlError error = SqlError.from(e);
             throw ClusterClient.mayHaveBeenCarriedOut(error) ? lost(error) : error;
         }
     }
 
+    /// Gives up waiting for work that may be stuck on a group without a leader, and lets it go on.
+    private static void briefly(Runnable work) {
+        CompletableFuture.runAsync(work, Thread::startVirtualThread)
+                .completeOnTimeout(null, PATIENCE_WITH_CLEAN_UP.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
     private Outcome decide(Decision proposal) {
+        long start = System.nanoTime();
         Outcome outcome;
         try {
             outcome =
@@ -201,7 +218,10 @@ final class Participants {
         } catch (SqlError e) {
             throw unknown(e.getMessage());
         }
-        if (outcome.equals(Outcome.FORGOTTEN)) {
+        // After so long, an abort may have been logged by a recovery that came after a forgotten
+        // commit.
+        boolean late = System.nanoTime() - start > Recovery.MEMORY.toNanos();
+        if (outcome.equals(Outcome.FORGOTTEN) || (late && !outcome.committed())) {
             throw unknown("The deciding group no longer remembers it.");
         }
         return outcome;

@@ -182,13 +182,7 @@ final class Shop {
                                 new Database(DATABASE, "shop"),
                                 new Schema(SCHEMA, DATABASE, "public")),
                         tables.values());
-        Topology topology =
-                new Topology(
-                        1,
-                        List.of(),
-                        List.of(
-                                new Topology.ReplicaGroup(1, List.of()),
-                                new Topology.ReplicaGroup(2, List.of())));
+        Topology topology = Topology.EMPTY;
         return new PlanningContext(
                 new Catalog(version, entries),
                 topology,

@@ -58,6 +58,7 @@ final class Checkpoint {
             long shard,
             long oldestSnapshot,
             long newestCommit,
+            long nextRowId,
             long horizon,
             List<Integer> columnIds,
             Batch buffer,
@@ -120,6 +121,7 @@ final class Checkpoint {
                 shard.id(),
                 shard.oldestSnapshot(),
                 shard.newestCommit(),
+                shard.nextRowId(),
                 horizon,
                 shard.layout().table().columnIds(),
                 buffer,
@@ -165,6 +167,7 @@ final class Checkpoint {
     }
 
     private static void fill(Shard shard, ShardImage image, SegmentFolder folder) {
+        shard.skipIdsBelow(image.nextRowId());
         shard.commit(image.newestCommit(), store -> fill(store, image, folder));
     }
 

@@ -24,6 +24,9 @@ sealed interface GroupCommand {
     /// Stands for the command in a file, which was too large for one entry.
     record Oversized(long term, long file) implements Fenced {}
 
+    /// Lets go of files that no entry will name.
+    record Discarded(long term, List<Long> files) implements Fenced {}
+
     record Decided(Decision proposal) implements GroupCommand {}
 
     record Finished(List<Decision> decisions) implements GroupCommand {}

@@ -13,18 +13,20 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
 /// The folders of one replica.
 ///
 ///     scratch/        uncommitted segments, on the leader
 ///     incoming/TERM/  files that log entries name, kept until a checkpoint has passed those entries
-///     live/N/         the segments in use; N counts the checkpoints installed since the start
+///     live/N/         the segments in use; N is new for each checkpoint that is opened
 ///
 /// A file moves between them, and into checkpoints, as a hard link. Only `incoming` outlives a restart:
 /// the rest is made again from the last checkpoint and the log, so it may be deleted at any time.
 final class GroupFiles {
     private static final String PART = "part";
+    private static final AtomicLong GENERATIONS = new AtomicLong();
 
     private record Incoming(long term, long file) {}
 
@@ -33,7 +35,6 @@ final class GroupFiles {
     private final Set<Incoming> arriving = new HashSet<>();
     private final List<Incoming> used = new ArrayList<>();
     private volatile SegmentFolder live;
-    private int generation;
 
     GroupFiles(Path root) throws IOException {
         this.root = root;
@@ -42,7 +43,15 @@ final class GroupFiles {
         Files.createDirectories(root.resolve("incoming"));
         Durable.sync(root);
         scratch = new SegmentFolder(Files.createDirectories(root.resolve("scratch")));
-        live = new SegmentFolder(Files.createDirectories(root.resolve("live").resolve("0")));
+        live = newLiveFolder(root);
+    }
+
+    /// A reader that outlives its replica must not delete the files of the next.
+    private static SegmentFolder newLiveFolder(Path root) throws IOException {
+        return new SegmentFolder(
+                Files.createDirectories(
+                        root.resolve("live")
+                                .resolve(Long.toString(GENERATIONS.incrementAndGet()))));
     }
 
     SegmentFolder scratch() {
@@ -60,12 +69,10 @@ final class GroupFiles {
 
     /// Lets the leader's own replica have a transaction's files without their passing through the log.
     ///
-    /// @param withRows whether the segments themselves go too, and not only their indexes
-    void offer(long term, List<SegmentFile> segments, boolean withRows) throws IOException {
+    /// @param withRows whether the segment itself goes too, and not only its indexes
+    void offer(long term, SegmentFile segment, boolean withRows) throws IOException {
         SegmentFolder folder = incoming(term);
-        for (SegmentFile segment : segments) {
-            link(withRows ? segment.files() : segment.derivedFiles(), folder.path());
-        }
+        link(withRows ? segment.files() : segment.derivedFiles(), folder.path());
         Durable.sync(folder.path());
         Durable.sync(root.resolve("incoming"));
     }
@@ -133,10 +140,7 @@ final class GroupFiles {
 
     /// Starts a new live folder with a checkpoint's segments. Readers may still be using the old one.
     void restore(long term, List<Path> files) throws IOException {
-        live =
-                new SegmentFolder(
-                        Files.createDirectories(
-                                root.resolve("live").resolve(Integer.toString(++generation))));
+        live = newLiveFolder(root);
         arriving.clear();
         for (Path file : files) {
             if (file.toString().endsWith(PART)) {

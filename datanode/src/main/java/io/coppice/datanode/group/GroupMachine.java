@@ -68,6 +68,7 @@ public final class GroupMachine implements Machine<GroupCommand> {
             switch (command) {
                 case GroupCommand.Committed entry -> commit(entry);
                 case GroupCommand.Piece piece -> files.write(piece);
+                case GroupCommand.Discarded(long term, var names) -> files.markUsed(term, names);
                 case GroupCommand.Finished(var outcomes) -> outcomes.forEach(this::finish);
                 case GroupCommand.Forgotten(var transactions) ->
                         transactions.forEach(decisions::remove);

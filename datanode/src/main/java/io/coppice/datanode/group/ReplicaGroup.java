@@ -2,6 +2,7 @@ package io.coppice.datanode.group;
 
 import io.coppice.catalog.client.Chore;
 import io.coppice.catalog.client.ClusterClient;
+import io.coppice.catalog.client.Disk;
 import io.coppice.catalog.client.Leadership;
 import io.coppice.catalog.commit.Ballot;
 import io.coppice.catalog.commit.Decision;
@@ -9,62 +10,69 @@ import io.coppice.catalog.commit.Outcome;
 import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.lock.Waits;
 import io.coppice.catalog.recovery.Recovery;
+import io.coppice.catalog.replica.Tenant;
 import io.coppice.consensus.NotLeader;
 import io.coppice.consensus.Replica;
-import io.coppice.datanode.rows.Run;
-import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.rows.SegmentFolder;
 import io.coppice.datanode.shard.Changes;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.datanode.shard.Visit;
 import io.coppice.datanode.upkeep.Backlog;
+import io.coppice.datanode.upkeep.Scrub;
 import io.coppice.datanode.upkeep.Upkeep;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /// This node's replica of a group. While it leads, it takes part in transactions.
-public final class ReplicaGroup implements Visit.Host, AutoCloseable {
-    private static final int PIECE_BYTES = 1 << 20;
+public final class ReplicaGroup implements Visit.Host, Tenant {
+    /// How long new transactions are kept waiting for the open ones to end, before a handover.
+    private static final Duration TIME_TO_QUIETEN = Duration.ofMillis(400);
 
     private final GroupMachine machine;
     private final GroupState state;
     private final Replica<GroupCommand> log;
-    private final boolean alone;
     private final ClusterClient cluster;
     private final Waits waits;
+    private final Disk disk;
+    private final Staging staging;
     private final Upkeep upkeep;
+    private final Scrub scrub;
     private final Chore recovery;
+    private final Object admission = new Object();
+    private boolean handingOver;
 
-    ReplicaGroup(
-            GroupMachine machine,
-            Replica<GroupCommand> log,
-            boolean alone,
-            ClusterClient cluster,
-            Waits waits) {
-        this.machine = machine;
+    ReplicaGroup(Replica<GroupCommand> log, ClusterClient cluster, Waits waits, Disk disk) {
         this.log = log;
-        this.alone = alone;
         this.cluster = cluster;
         this.waits = waits;
+        this.disk = disk;
+        machine = (GroupMachine) log.machine();
         state = machine.state();
+        staging =
+                new Staging(
+                        machine,
+                        log,
+                        () ->
+                                cluster.topology().members(state.group()).size() == 1
+                                        && log.membership().voters().size() == 1);
         upkeep = new Upkeep(state, machine.files()::live, log::snapshotSoon);
+        scrub = new Scrub(state);
         Recovery rounds = new Recovery(new Unfinished(), cluster, System::nanoTime);
         recovery =
                 Chore.every(
                         Duration.ofMillis(250),
                         "group-recovery",
                         () -> {
-                            log.serve();
-                            rounds.run();
+                            staging.discardLeftovers();
+                            if (log.seemsToLead()) {
+                                log.serve();
+                                rounds.run();
+                            }
                         });
     }
 
@@ -84,12 +92,20 @@ public final class ReplicaGroup implements Visit.Host, AutoCloseable {
 
     @Override
     public SegmentFolder scratch() {
+        disk.requireRoom();
         return machine.files().scratch();
     }
 
     @Override
     public Waits waits() {
         return waits;
+    }
+
+    @Override
+    public void requireDecider(TransactionId transaction) {
+        machine.prepared().stream()
+                .filter(ballot -> ballot.transaction().equals(transaction))
+                .forEach(ballot -> cluster.requireLeader(ballot.decider()));
     }
 
     public Upkeep upkeep() {
@@ -100,15 +116,31 @@ public final class ReplicaGroup implements Visit.Host, AutoCloseable {
         return Backlog.of(state, log.laggingEntries());
     }
 
+    public void join(TransactionId transaction) {
+        long term = serve();
+        synchronized (admission) {
+            if (handingOver) {
+                throw Leadership.notLeading(state.group());
+            }
+            state.join(transaction, term);
+        }
+    }
+
+    /// Sends a transaction's segments ahead, so that its commit is quick.
+    public void stage(TransactionId id) {
+        disk.requireRoom();
+        staging.stage(state.require(id, serve()));
+    }
+
     /// Commits a transaction that has joined no other group.
     public void commitAlone(TransactionId id) {
         OpenTransaction transaction = state.require(id, serve());
         try {
-            Changes changes = state.changesOf(transaction, false);
+            Changes changes = markCommitting(transaction, false);
             if (!changes.isEmpty()) {
-                stage(transaction, changes);
-                state.markCommitting(transaction);
                 submit(
+                        transaction,
+                        changes,
                         new GroupCommand.Committed(
                                 transaction.term(), id, cluster.now().timestamp(), changes));
             }
@@ -120,10 +152,11 @@ public final class ReplicaGroup implements Visit.Host, AutoCloseable {
     public void prepare(Ballot ballot) {
         OpenTransaction transaction = state.require(ballot.transaction(), serve());
         try {
-            Changes changes = state.changesOf(transaction, true);
-            stage(transaction, changes);
-            state.markCommitting(transaction);
-            submit(new GroupCommand.Prepared(transaction.term(), ballot, changes));
+            Changes changes = markCommitting(transaction, true);
+            submit(
+                    transaction,
+                    changes,
+                    new GroupCommand.Prepared(transaction.term(), ballot, changes));
         } finally {
             state.endOpen(ballot.transaction());
         }
@@ -137,73 +170,75 @@ public final class ReplicaGroup implements Visit.Host, AutoCloseable {
         log.submit(new GroupCommand.Finished(decisions));
     }
 
-    /// Gets a transaction's segments to every replica. It comes before the mark, so that readers do
-    /// not wait for it. In a group of one, the synced file is its own log.
-    private void stage(OpenTransaction transaction, Changes changes) {
-        transaction.writes().forEach(writes -> upkeep.makeRoom(writes.shard()));
-        List<Long> names = changes.segments();
-        if (names.isEmpty()) {
-            return;
+    /// All that takes time comes before the mark, so that readers do not wait for it.
+    private Changes markCommitting(OpenTransaction transaction, boolean withLocks) {
+        Changes changes = state.changesOf(transaction, withLocks);
+        if (changes.addsRows()) {
+            disk.requireRoom();
+            transaction.writes().forEach(writes -> upkeep.makeRoom(writes.shard()));
         }
-        List<SegmentFile> segments =
-                transaction.writes().stream()
-                        .flatMap(writes -> writes.rows().current().runs().stream())
-                        .map(Run::file)
-                        .filter(file -> names.contains(file.name()))
-                        .toList();
-        try {
-            machine.files().offer(transaction.term(), segments, alone);
-            for (SegmentFile segment : alone ? List.<SegmentFile>of() : segments) {
-                try (InputStream content = Files.newInputStream(segment.segment().path())) {
-                    sendInPieces(transaction.term(), segment.name(), content);
-                }
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (!changes.segments().isEmpty()) {
+            staging.stage(transaction);
         }
+        state.markCommitting(transaction);
+        return changes;
     }
 
-    private void sendInPieces(long term, long file, InputStream content) throws IOException {
-        List<CompletableFuture<Object>> sent = new ArrayList<>();
-        try {
-            for (byte[] bytes = content.readNBytes(PIECE_BYTES);
-                    bytes.length > 0;
-                    bytes = content.readNBytes(PIECE_BYTES)) {
-                sent.add(
-                        log.submitAsync(
-                                new GroupCommand.Piece(
-                                        term, file, (long) sent.size() * PIECE_BYTES, bytes)));
-            }
-            sent.forEach(piece -> requireAccepted(log.await(piece)));
-        } catch (NotLeader _) {
-            throw OpenTransaction.lost();
-        }
-    }
-
-    private void submit(GroupCommand.Fenced command) {
+    private void submit(OpenTransaction transaction, Changes changes, GroupCommand.Fenced command) {
         byte[] encoded = machine.encode(command);
-        if (encoded.length <= PIECE_BYTES) {
-            requireAccepted(log.await(log.submitEncoded(command, encoded)));
-            return;
+        Object accepted;
+        if (encoded.length <= Staging.PIECE_BYTES) {
+            accepted = log.await(log.submitEncoded(command, encoded));
+        } else {
+            long file = staging.stage(transaction, encoded);
+            accepted = log.submit(new GroupCommand.Oversized(command.term(), file));
+            staging.claimed(transaction.id(), List.of(file));
         }
-        long file = SegmentFolder.newName();
-        try {
-            sendInPieces(command.term(), file, new ByteArrayInputStream(encoded));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (!(Boolean) accepted) {
+            throw OpenTransaction.lost();
         }
-        requireAccepted(log.submit(new GroupCommand.Oversized(command.term(), file)));
+        staging.claimed(transaction.id(), changes.segments());
     }
 
-    private static void requireAccepted(Object answer) {
-        if (!(Boolean) answer) {
-            throw OpenTransaction.lost();
+    @Override
+    public boolean isDamaged() {
+        return scrub.hasFoundDamage();
+    }
+
+    @Override
+    public List<String> verify() {
+        return scrub.verify();
+    }
+
+    @Override
+    public boolean canBeFollowed() {
+        return staging.isAllInLog();
+    }
+
+    @Override
+    public boolean whenQuiet(BooleanSupplier action) {
+        setHandingOver(true);
+        try {
+            long deadline = System.nanoTime() + TIME_TO_QUIETEN.toNanos();
+            do {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+            } while (!state.open().isEmpty() && System.nanoTime() - deadline < 0);
+            return state.open().isEmpty() && action.getAsBoolean();
+        } finally {
+            setHandingOver(false);
+        }
+    }
+
+    private void setHandingOver(boolean value) {
+        synchronized (admission) {
+            handingOver = value;
         }
     }
 
     @Override
     public void close() {
-        recovery.close();
+        recovery.stop();
+        scrub.close();
         upkeep.close();
     }
 

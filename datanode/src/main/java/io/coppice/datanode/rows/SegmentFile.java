@@ -203,6 +203,12 @@ public final class SegmentFile {
         }
     }
 
+    /// @throws SqlError XX001 if the segment or one of its projections is damaged
+    public void verify() {
+        segment.verify();
+        projections.values().forEach(Segment::verify);
+    }
+
     /// Deletes what was derived for an index that is gone. A reader that has it open may go on.
     public void dropDerived(long oid) {
         keyFiles.remove(oid);

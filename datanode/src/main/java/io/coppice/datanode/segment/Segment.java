@@ -15,11 +15,13 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /// A mapped segment file. Any thread may read it while it holds a reference.
@@ -31,6 +33,8 @@ public final class Segment {
 
     /// Sketches of 2,048 buckets count distinct values to about 2%.
     public static final int SKETCH_SIZE_LOG2 = 11;
+
+    private static final AtomicLong DAMAGE_REPORTS = new AtomicLong();
 
     private final Path path;
     private final Arena arena;
@@ -173,7 +177,29 @@ public final class Segment {
         return Math.min(CHUNK_ROWS, segmentRows - chunk * CHUNK_ROWS);
     }
 
+    /// How often damage has been met in this JVM, by any reader of any file.
+    public static long damageReports() {
+        return DAMAGE_REPORTS.get();
+    }
+
+    /// Compares every checksum with the file as it is now.
+    ///
+    /// @throws SqlError XX001 if it is damaged
+    public void verify() {
+        long length =
+                path.toFile().length(); // Zero too for a file that is unlinked and still mapped.
+        if (length != mapping.byteSize() && Files.exists(path)) {
+            throw damaged(path, "The file is cut short.");
+        }
+        readFooter(path, mapping);
+        columns.values().forEach(SegmentColumn::verify);
+        if (idOrder != null) {
+            idOrder.verify();
+        }
+    }
+
     static SqlError damaged(Path path, String detail) {
+        DAMAGE_REPORTS.incrementAndGet();
         return SqlError.of(SqlState.DATA_CORRUPTED, "segment \"%s\" is damaged", path)
                 .detail(detail);
     }

@@ -120,6 +120,19 @@ public final class SegmentColumn {
         return block;
     }
 
+    void verify() {
+        for (int chunk = 0; chunk < chunkSummaries.length; chunk++) {
+            verified(stored.blocks(), chunk);
+            if (stored.blooms() != null) {
+                verified(stored.blooms(), chunk);
+            }
+        }
+        for (Field field : fields.values()) {
+            field.text().verify();
+            field.numbers().verify();
+        }
+    }
+
     private MemorySegment verified(Footer.Blocks places, int chunk) {
         MemorySegment bytes = mapping.asSlice(places.offsets()[chunk], places.lengths()[chunk]);
         if (Layouts.checksum(bytes.asByteBuffer()) != places.checksums()[chunk]) {

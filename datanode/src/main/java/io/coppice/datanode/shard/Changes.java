@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /// All that a transaction did in one group, as it is logged. The names here are a stored format.
 public record Changes(List<ShardMessages.Redefinition> tables, List<OfShard> shards) {
-    /// @param idsGiven so far in this term; a new shard must go on counting from there
+    /// @param arrived whether the shard has come from another group, without its old versions
     /// @param columnIds those of `rows`, which has `ROW_ID` after them
     /// @param deleted the ids of committed rows that were deleted or replaced
     /// @param locks row ids for each strength, weakest first; only a prepare has them
     public record OfShard(
             long shard,
-            long idsGiven,
+            boolean arrived,
+            long nextRowId,
             List<Integer> columnIds,
             @Nullable Batch rows,
             List<Load> loads,
@@ -60,6 +61,14 @@ public record Changes(List<ShardMessages.Redefinition> tables, List<OfShard> sha
 
     public boolean isEmpty() {
         return tables.isEmpty() && shards.stream().allMatch(OfShard::isLocksOnly);
+    }
+
+    public boolean addsRows() {
+        return shards.stream().anyMatch(shard -> shard.rows() != null || !shard.loads().isEmpty());
+    }
+
+    boolean brings(long shard) {
+        return shards.stream().anyMatch(change -> change.shard() == shard && change.arrived());
     }
 
     public List<Long> segments() {

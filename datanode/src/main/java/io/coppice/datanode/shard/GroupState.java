@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -108,7 +109,8 @@ public final class GroupState {
                 return shard;
             }
         }
-        return new Shard(id, layout, 0);
+        return Objects.requireNonNullElseGet(
+                transaction.findArriving(id), () -> new Shard(id, layout, 0));
     }
 
     /// What a transaction has done to the shards that its last definitions keep.
@@ -131,7 +133,7 @@ public final class GroupState {
         for (ShardWrites writes : transaction.writes()) {
             Shard shard = writes.shard();
             boolean untouched =
-                    tables.findShard(shard.id()) != null
+                    shard.equals(tables.findShard(shard.id()))
                             && transaction.lastRedefinition(shard.layout().table().oid()) == null;
             Layout layout = untouched ? shard.layout() : layouts.get(shard.id());
             if (layout != null) {
@@ -193,14 +195,18 @@ public final class GroupState {
         Map<Long, Definition> next = new HashMap<>();
         for (ShardMessages.Redefinition change : changes.tables()) {
             if (change.table() != null) {
-                long oldestSnapshot = tables.find(change.oid()) == null ? 0 : timestamp;
-                next.put(change.oid(), tables.install(change.table(), _ -> oldestSnapshot));
+                boolean existed = tables.find(change.oid()) != null;
+                next.put(
+                        change.oid(),
+                        tables.install(
+                                change.table(),
+                                shard -> existed || changes.brings(shard) ? timestamp : 0));
             }
         }
         for (Changes.OfShard change : changes.shards()) {
             Shard shard = tables.findShard(change.shard());
             if (shard != null && !change.isLocksOnly()) {
-                shard.idsGiven().accumulateAndGet(change.idsGiven(), Math::max);
+                shard.skipIdsBelow(change.nextRowId());
                 shard.commit(timestamp, rows -> change.applyTo(rows, timestamp, files));
             }
         }

@@ -1,6 +1,7 @@
 package io.coppice.datanode.shard;
 
 import io.coppice.catalog.commit.TransactionId;
+import io.coppice.datanode.rows.Layout;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
@@ -12,6 +13,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /// A transaction's part in one group: on the leader from its first write or lock, and on every
@@ -25,7 +27,9 @@ public final class OpenTransaction {
     private final TransactionId id;
     private final long term;
     private final CompletableFuture<Boolean> ended;
-    private final Map<Long, ShardWrites> writes = new ConcurrentHashMap<>();
+    private final Map<Shard, ShardWrites> writes = new ConcurrentHashMap<>();
+    private final Map<Long, Shard> arriving = new ConcurrentHashMap<>(0);
+    private final LongAdder rowsArrived = new LongAdder();
     private final List<Redefined> redefined = new CopyOnWriteArrayList<>();
     private Interruption interruption = new Interruption(0, new Cancellation());
     private volatile CompletableFuture<Boolean> nextRelease = new CompletableFuture<>();
@@ -72,18 +76,31 @@ public final class OpenTransaction {
     }
 
     public @Nullable ShardWrites findWrites(Shard shard) {
-        return writes.get(shard.id());
+        return writes.get(shard);
     }
 
     public synchronized ShardWrites writesTo(Shard shard) {
         requireOpen(Integer.MAX_VALUE);
         return writes.computeIfAbsent(
-                shard.id(),
+                shard,
                 _ -> {
                     ShardWrites added = new ShardWrites(this, shard);
                     shard.writers().add(added);
                     return added;
                 });
+    }
+
+    /// A shard that it is bringing from another group, before any definition here names it.
+    public Shard arriving(long shard, Layout layout) {
+        return arriving.computeIfAbsent(shard, _ -> new Shard(shard, layout, 0));
+    }
+
+    @Nullable Shard findArriving(long shard) {
+        return arriving.get(shard);
+    }
+
+    public LongAdder rowsArrived() {
+        return rowsArrived;
     }
 
     /// Refuses the late work of a statement that has been undone, or of a transaction that is over.

@@ -13,19 +13,18 @@ import org.jspecify.annotations.Nullable;
 
 /// One shard's committed rows, and the transactions that are writing to it.
 public final class Shard {
-    /// Ids are a leader's term followed by a count, so none is given twice and none need be logged.
-    private static final int ID_COUNT_BITS = 38;
 
     private final long id;
     private final long oldestSnapshot;
     private final RowStore rows = new RowStore();
     private final ReentrantLock mutex = new ReentrantLock();
     private final List<ShardWrites> writers = new CopyOnWriteArrayList<>();
-    private final AtomicLong idsGiven = new AtomicLong();
+    private final AtomicLong nextRowId = new AtomicLong(1);
     private final AtomicLong commits = new AtomicLong();
     private volatile Layout layout;
     private volatile long newestCommit;
     private volatile boolean untidy = true;
+    private volatile boolean moved;
     private volatile long lastCommitNanos = System.nanoTime();
 
     /// @param oldestSnapshot when it replaced another shard of its table, or else zero
@@ -85,12 +84,26 @@ public final class Shard {
     }
 
     /// The first of `count` consecutive row ids.
-    public long takeIds(long term, int count) {
-        return (term << ID_COUNT_BITS) + idsGiven.getAndAdd(count);
+    public long takeIds(int count) {
+        return nextRowId.getAndAdd(count);
     }
 
-    AtomicLong idsGiven() {
-        return idsGiven;
+    /// Every prepare and commit logs it, so a new leader gives again only the ids of lost rows.
+    public long nextRowId() {
+        return nextRowId.get();
+    }
+
+    public void skipIdsBelow(long id) {
+        nextRowId.accumulateAndGet(id, Math::max);
+    }
+
+    /// Whether it has gone to another group. Statements that were planned before may still read it.
+    public boolean hasMoved() {
+        return moved;
+    }
+
+    void noteMoved() {
+        moved = true;
     }
 
     /// Runs `work` while no row or lock of this shard can change. It must not wait for a transaction.

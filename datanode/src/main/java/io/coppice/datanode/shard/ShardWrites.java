@@ -55,14 +55,14 @@ public final class ShardWrites {
         return deleted;
     }
 
-    /// The committed version of the table that rows were written for.
+    /// The committed version of the table that its first rows were written for.
     long tableVersion() {
         return tableVersion;
     }
 
     public void writeFor(Table table) {
-        if (transaction.redefinedAt(table.oid()) == 0) {
-            tableVersion = Math.max(tableVersion, table.version());
+        if (transaction.redefinedAt(table.oid()) == 0 && !hasChanges()) {
+            tableVersion = table.version();
         }
     }
 
@@ -144,7 +144,8 @@ public final class ShardWrites {
         List<BufferedRow> live = own.buffer().rows().stream().filter(row -> !row.isDead()).toList();
         return new Changes.OfShard(
                 shard.id(),
-                shard.idsGiven().get(),
+                transaction.findArriving(shard.id()) != null,
+                shard.nextRowId(),
                 layout.table().columnIds(),
                 live.isEmpty() ? null : BufferedRow.toBatch(live, layout.columnsWithId()),
                 own.runs().stream()
@@ -161,6 +162,7 @@ public final class ShardWrites {
 
     /// Takes on what a prepare logged.
     void restore(Changes.OfShard change, LongFunction<SegmentFile> files) {
+        shard.skipIdsBelow(change.nextRowId());
         change.addTo(rows, 1, files);
         deleted.load(1, change.deleted());
         for (int strength = 0; strength < change.locks().size(); strength++) {

@@ -3,8 +3,10 @@ package io.coppice.datanode.shard;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.rows.Layout;
 import io.coppice.engine.plan.TableRef;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /// The committed tables, as one group has them. Every group knows every table, so that it can follow
 /// foreign keys and partitions without asking. The applying thread changes it; any may read it.
 public final class Tables {
-    private record Retired(Definition definition, long at) {}
+    /// @param moved its shards that went to another group, which stay readable as long as it does
+    private record Retired(Definition definition, long at, List<Shard> moved) {}
 
     private final int group;
     private final Map<Long, Definition> current = new ConcurrentHashMap<>();
@@ -61,7 +64,11 @@ public final class Tables {
     }
 
     void forgetRetiredUpTo(long horizon) {
-        retired.removeIf(old -> old.at() <= horizon);
+        for (Retired old : List.copyOf(retired)) {
+            if (old.at() <= horizon && retired.remove(old)) {
+                old.moved().forEach(Shard::close);
+            }
+        }
     }
 
     /// @param newShards makes a shard that no table has yet
@@ -95,10 +102,17 @@ public final class Tables {
     void replace(long table, @Nullable Definition next, long timestamp) {
         Definition old = current.get(table);
         if (old != null) {
-            retired.add(new Retired(old, timestamp));
-            old.shards().values().stream()
-                    .filter(shard -> next == null || !next.shards().containsKey(shard.id()))
-                    .forEach(this::drop);
+            List<Shard> moved = new ArrayList<>();
+            for (Shard shard : old.shards().values()) {
+                if (next == null || !next.table().shardIds().contains(shard.id())) {
+                    drop(shard);
+                } else if (!next.shards().containsKey(shard.id())) {
+                    shards.remove(shard.id());
+                    shard.noteMoved();
+                    moved.add(shard);
+                }
+            }
+            retired.add(new Retired(old, timestamp, moved));
         }
         current.compute(table, (_, _) -> next);
     }
@@ -110,7 +124,7 @@ public final class Tables {
 
     void clear() {
         current.clear();
-        retired.clear();
+        forgetRetiredUpTo(Long.MAX_VALUE);
         shards.values().forEach(this::drop);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.client.Leadership;
 import io.coppice.catalog.commit.TransactionHandle;
+import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.lock.Waits;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Table;
@@ -16,6 +17,7 @@ import io.coppice.engine.plan.TableRef;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,9 @@ public final class Visit {
         SegmentFolder scratch();
 
         Waits waits();
+
+        /// @throws SqlError if a prepared transaction cannot end, as its decider has no leader
+        void requireDecider(TransactionId transaction);
     }
 
     private final Host host;
@@ -157,7 +162,7 @@ public final class Visit {
     private void awaitRedefinitions(long table) {
         state.redefiners(table).stream()
                 .filter(OpenTransaction::isCommitting)
-                .forEach(other -> cancellation.await(other.ended()));
+                .forEach(this::awaitEnd);
     }
 
     private static SqlError changed(String table) {
@@ -183,12 +188,38 @@ public final class Visit {
     public void awaitCommits(Shard shard, Predicate<ShardWrites> matters) {
         for (ShardWrites other : shard.writers()) {
             if (other.transaction().isCommitting() && other.hasChanges() && matters.test(other)) {
-                cancellation.await(other.transaction().ended());
+                awaitEnd(other.transaction());
             }
         }
+        requireSameTerm();
+    }
+
+    private void awaitEnd(OpenTransaction other) {
+        while (!cancellation.await(
+                other.ended().copy().completeOnTimeout(false, 1, TimeUnit.SECONDS))) {
+            requireHope(other);
+        }
+    }
+
+    /// A deposed leader might never hear of a transaction's end.
+    private void requireHope(OpenTransaction other) {
+        requireSameTerm();
+        host.requireDecider(other.id());
+    }
+
+    private void requireSameTerm() {
         if (host.serve() != term) {
             throw Leadership.notLeading(group()); // Marks were lost with the leadership.
         }
+    }
+
+    /// A shard as it is committed, whatever this transaction has done to its table.
+    public Shard committedShard(long id) {
+        Shard shard = state.tables().findShard(id);
+        if (shard == null) {
+            throw OpenTransaction.lost();
+        }
+        return shard;
     }
 
     /// Refuses a snapshot that a shard can no longer serve.
@@ -198,10 +229,14 @@ public final class Visit {
                     handle.repeatable()
                             ? SqlState.SERIALIZATION_FAILURE
                             : SqlState.RESTART_STATEMENT,
-                    "could not serialize access because table \"%s\" was rewritten",
+                    "could not serialize access because table \"%s\" was rewritten or moved",
                     shard.layout().table().name());
         }
-        if (handle.snapshot() < state.horizon()) {
+        requireVersionsSince(handle.snapshot());
+    }
+
+    public void requireVersionsSince(long timestamp) {
+        if (timestamp < state.horizon()) {
             throw SqlError.of(SqlState.SNAPSHOT_TOO_OLD, "snapshot too old");
         }
     }
@@ -223,6 +258,7 @@ public final class Visit {
                         new Waits.Waiter(
                                 handle.id().session(), handle.lockTimeoutMillis(), cancellation),
                         () -> List.of(obstacle.holder().id().session()),
-                        CompletableFuture.anyOf(obstacle.released(), undone));
+                        CompletableFuture.anyOf(obstacle.released(), undone),
+                        () -> requireHope(obstacle.holder()));
     }
 }

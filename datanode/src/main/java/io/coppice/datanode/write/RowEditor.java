@@ -211,7 +211,7 @@ public final class RowEditor implements AutoCloseable {
     }
 
     Batch withNewIds(Batch rows) {
-        long first = shard.takeIds(visit.transaction().term(), rows.size());
+        long first = shard.takeIds(rows.size());
         long[] ids = new long[rows.size()];
         Arrays.setAll(ids, row -> first + row);
         return rows.withColumns(new LongVector(SqlType.INT8, ids, null));
@@ -358,7 +358,7 @@ public final class RowEditor implements AutoCloseable {
                     shard.<Visit.@Nullable Obstacle>exclusively(
                             () -> {
                                 visit.transaction().requireOpen(visit.statement());
-                                if (shard.rows().isClosed()) {
+                                if (shard.rows().isClosed() || shard.hasMoved()) {
                                     throw OpenTransaction.lost();
                                 }
                                 return attempt.get();

@@ -69,6 +69,9 @@ public final class SqlError extends RuntimeException {
                     case StackOverflowError _ ->
                             of(SqlState.STATEMENT_TOO_COMPLEX, "stack depth limit exceeded");
                     case OutOfMemoryError _ -> of(SqlState.OUT_OF_MEMORY, "out of memory");
+                    case UncheckedIOException io
+                            when String.valueOf(io.getMessage()).contains("No space left") ->
+                            of(SqlState.DISK_FULL, "the disk is full: %s", io.getMessage());
                     case UncheckedIOException io ->
                             of(SqlState.IO_ERROR, "I/O error: %s", io.getMessage());
                     default -> of(SqlState.INTERNAL_ERROR, "internal error: %s", failure);

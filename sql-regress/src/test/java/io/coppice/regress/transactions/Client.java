@@ -14,12 +14,12 @@ import java.util.concurrent.TimeUnit;
 
 /// One connection, whose results are text: `1|a / 2|b` for two rows, a count for a write, or
 /// `ERROR 40001`.
-final class Client implements AutoCloseable {
+public final class Client implements AutoCloseable {
     private static final Duration LONG_ENOUGH_TO_FINISH = Duration.ofMillis(150);
 
-    final Connection connection;
+    public final Connection connection;
 
-    Client(int port) {
+    public Client(int port) {
         try {
             connection =
                     DriverManager.getConnection(
@@ -30,7 +30,7 @@ final class Client implements AutoCloseable {
     }
 
     /// Runs statements that must succeed, and returns the last one's result.
-    String run(String... statements) {
+    public String run(String... statements) {
         String result = "";
         for (String sql : statements) {
             try {
@@ -42,7 +42,7 @@ final class Client implements AutoCloseable {
         return result;
     }
 
-    String attempt(String sql) {
+    public String attempt(String sql) {
         try {
             return execute(sql);
         } catch (SQLException e) {
@@ -51,7 +51,7 @@ final class Client implements AutoCloseable {
     }
 
     /// Starts a statement that must wait for a lock.
-    CompletableFuture<String> blockOn(String sql) {
+    public CompletableFuture<String> blockOn(String sql) {
         CompletableFuture<String> result =
                 CompletableFuture.supplyAsync(() -> attempt(sql), Thread::startVirtualThread);
         assertThat(
@@ -66,7 +66,7 @@ final class Client implements AutoCloseable {
         return result;
     }
 
-    String execute(String sql) throws SQLException {
+    public String execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             if (!statement.execute(sql)) {
                 return Integer.toString(statement.getUpdateCount());
@@ -87,5 +87,17 @@ final class Client implements AutoCloseable {
     @Override
     public void close() throws SQLException {
         connection.close();
+    }
+
+    /// [#run] for a replicated cluster, where a busy machine can cause an election at any time.
+    public String insist(String... statements) {
+        String result = "";
+        for (String sql : statements) {
+            do {
+                result = attempt(sql);
+            } while (result.equals("ERROR 40001"));
+            assertThat(result).as(sql).doesNotStartWith("ERROR");
+        }
+        return result;
     }
 }

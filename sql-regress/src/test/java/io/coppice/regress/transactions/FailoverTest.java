@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.datanode.Datanode;
+import io.coppice.regress.cluster.Ports;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
 import java.io.IOException;
-import java.net.BindException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +32,10 @@ class FailoverTest {
 
     @BeforeEach
     void start(@TempDir Path folder) throws Exception {
-        List<Address> addresses = freePairsOfPorts(2 * NODES);
+        List<Address> addresses = new ArrayList<>();
+        while (addresses.size() < 2 * NODES) {
+            addresses.add(Address.loopback(Ports.takeThree()));
+        }
         List<Address> peers = addresses.subList(0, NODES);
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
             List<Future<Coordinator>> starting =
@@ -72,21 +73,6 @@ class FailoverTest {
         coordinators.forEach(Coordinator::awaitReady);
     }
 
-    /// Below the range from which systems give out ports, so that no connection takes one meanwhile.
-    private static List<Address> freePairsOfPorts(int count) throws IOException {
-        List<Address> found = new ArrayList<>();
-        for (int port = 5620; found.size() < count; port += 2) {
-            try (ServerSocket _ = new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
-                    ServerSocket _ =
-                            new ServerSocket(port + 1, 1, InetAddress.getLoopbackAddress())) {
-                found.add(Address.loopback(port));
-            } catch (BindException _) {
-                // Taken, so try the next pair.
-            }
-        }
-        return found;
-    }
-
     @AfterEach
     void stop() throws IOException {
         coordinators.forEach(Coordinator::stopServing);
@@ -100,7 +86,7 @@ class FailoverTest {
     void locksSpanCoordinatorsAndCommitsOutliveTheLossOfANodeOfEachKind() throws Exception {
         try (Client one = new Client(coordinators.get(0).port());
                 Client two = new Client(coordinators.get(1).port())) {
-            one.run(
+            one.insist(
                     "CREATE TABLE item (id int PRIMARY KEY)",
                     "SELECT create_distributed_table('item', 'id')",
                     "INSERT INTO item SELECT generate_series(1, 50000)");
@@ -119,7 +105,7 @@ class FailoverTest {
 
             assertThat(two.run("SELECT sum(size) FROM item")).isEqualTo("50000");
             assertThat(
-                            two.run(
+                            two.insist(
                                     "SELECT pg_advisory_lock(1)",
                                     "UPDATE item SET size = 2",
                                     "CREATE INDEX ON item (size)",
