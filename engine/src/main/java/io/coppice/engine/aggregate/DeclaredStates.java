@@ -13,7 +13,6 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -46,14 +45,19 @@ final class DeclaredStates implements GroupedStates {
     public void add(Batch input, int[] groups, int groupCount) {
         createUpTo(groupCount);
         Batch arguments = input.select(call.arguments());
+        @Nullable Object[] values = new Object[arguments.columns().length];
         for (int row = 0; row < input.size(); row++) {
             Accumulator accumulator = accumulators.get(groups[row]);
-            @Nullable Object[] values = arguments.row(row);
+            boolean anyNull = false;
+            for (int i = 0; i < values.length; i++) {
+                values[i] = arguments.column(i).get(row);
+                anyNull |= values[i] == null;
+            }
             retainedBytes -= accumulator.retainedBytes();
             if (stage == PlanNode.Aggregate.Stage.FINAL) {
                 Optional.ofNullable(values[0])
                         .ifPresent(((Accumulator.Mergeable) accumulator)::merge);
-            } else if (!definition.strict() || !Arrays.asList(values).contains(null)) {
+            } else if (!definition.strict() || !anyNull) {
                 accumulator.add(values);
             }
             retainedBytes += accumulator.retainedBytes();

@@ -22,6 +22,14 @@ import org.jspecify.annotations.Nullable;
 /// When memory runs out, a partial stage passes its groups on and starts again. Any other stage goes
 /// on with the groups that it has, and puts the rows of new ones on disk for later rounds.
 final class Grouping implements BatchSink {
+    /// A partial stage is judged at so many groups, by the share of its rows that started one.
+    private static final int TRIAL_GROUPS = 1 << 18;
+
+    private static final double FUTILE_SHARE = 0.85;
+
+    /// After a failed trial it keeps only a table that fits the processor's cache.
+    private static final int CACHED_GROUPS = 1 << 12;
+
     private final PlanNode.Aggregate stage;
     private final PlanNode planned;
     private final Task task;
@@ -33,6 +41,8 @@ final class Grouping implements BatchSink {
     private GroupedRows groups;
     private @Nullable HashPartitions deferred;
     private int depth;
+    private long rowsSeen;
+    private boolean failedTrial;
 
     /// @param planned the node that the work is counted for
     /// @param topK over the stage's columns
@@ -68,7 +78,7 @@ final class Grouping implements BatchSink {
         }
         if (stage.keys().isEmpty() || depth == HashPartitions.MAX_DEPTH) {
             memory.require(groups.retainedBytes(), "The state of an aggregate");
-        } else if (!memory.tryHold(groups.retainedBytes())) {
+        } else if (isFutile(batch.size()) || !memory.tryHold(groups.retainedBytes())) {
             // A group that is met again would be counted twice.
             newGroupWatcher = null;
             if (earlyOutput != null) {
@@ -77,6 +87,14 @@ final class Grouping implements BatchSink {
             deferred = new HashPartitions(task.workspace(), inputTypes, depth);
         }
         return true;
+    }
+
+    /// Whether this is a partial stage that should pass its groups on, as it hardly shrinks its input.
+    private boolean isFutile(int newRows) {
+        rowsSeen += newRows;
+        int count = groups.groupCount();
+        failedTrial |= count >= TRIAL_GROUPS && count > FUTILE_SHARE * (double) rowsSeen;
+        return earlyOutput != null && failedTrial && count >= CACHED_GROUPS;
     }
 
     /// Passes on all groups.

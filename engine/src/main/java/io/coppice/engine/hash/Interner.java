@@ -3,6 +3,7 @@ package io.coppice.engine.hash;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BytesBuilder;
+import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.Footprint;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,6 +12,7 @@ import java.util.Map;
 final class Interner {
     static final int ABSENT = -1;
 
+    private static final int CACHED_SLOTS = 1 << 16;
     private static final int BYTES_PER_ENTRY = 64;
 
     private final BytesBuilder strings = new BytesBuilder(SqlType.BYTEA);
@@ -21,8 +23,29 @@ final class Interner {
     /// The upper half of a string's hash, and its number plus one.
     private long[] slots = new long[16];
 
-    int numberOf(Bytes value, boolean add) {
-        long tag = ValueHash.ofBytes(value) << Integer.SIZE;
+    /// Whether lookups mostly miss the processor's nearer caches.
+    boolean isLarge() {
+        return slots.length > CACHED_SLOTS;
+    }
+
+    /// Reads what looking up these hashes will read, in loops without branches so that the cache misses
+    /// overlap. Storing it in `scratch` keeps the compiler from dropping them.
+    void fetch(long[] hashes, int from, int to, long[] scratch) {
+        BytesVector known = (BytesVector) strings.build();
+        for (int i = from; i < to; i++) {
+            scratch[i] = slots[firstSlot(hashes[i] << Integer.SIZE)];
+        }
+        for (int i = from; i < to; i++) {
+            int number =
+                    (scratch[i] >>> Integer.SIZE) == (hashes[i] & 0xFFFFFFFFL)
+                            ? Math.max(0, (int) scratch[i] - 1)
+                            : 0;
+            scratch[i] = (long) known.data()[known.starts()[number]] + known.ends()[number];
+        }
+    }
+
+    int numberOf(Bytes value, long hash, boolean add) {
+        long tag = hash << Integer.SIZE;
         int slot = firstSlot(tag);
         for (; slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
             int number = (int) slots[slot] - 1;

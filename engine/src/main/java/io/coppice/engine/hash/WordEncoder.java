@@ -24,10 +24,12 @@ final class WordEncoder {
     private static final int RESERVED_HIGH_HALF = 0x8C0FF1CE;
     private static final long NULL_WORD = (long) RESERVED_HIGH_HALF << Integer.SIZE;
     private static final int MAX_INLINE_BYTES = 7;
+    private static final int ROWS_FETCHED_AHEAD = 128;
     private static final int SCALE_BITS = 6;
 
     private final Interner interner;
     private long[] words = {};
+    private long[] hashes = {};
     private @Nullable Dictionary dictionary;
     private long[] wordsByCode = {};
     private boolean dictionaryWasAdded;
@@ -58,6 +60,8 @@ final class WordEncoder {
                     words[row] = wordsByCode[coded.codes()[row]];
                 }
             }
+            case StringVector strings when interner.isLarge() ->
+                    encodeFetchingAhead(strings, count, add);
             case StringVector strings -> {
                 for (int row = 0; row < count; row++) {
                     words[row] = ofString(VectorOrder.comparable(strings, row), add);
@@ -120,12 +124,30 @@ final class WordEncoder {
         return true;
     }
 
+    private void encodeFetchingAhead(StringVector strings, int count, boolean add) {
+        hashes = Rows.room(hashes, count);
+        for (int row = 0; row < count; row++) {
+            hashes[row] = ValueHash.ofBytes(VectorOrder.comparable(strings, row));
+        }
+        for (int from = 0; from < count; from += ROWS_FETCHED_AHEAD) {
+            int to = Math.min(count, from + ROWS_FETCHED_AHEAD);
+            interner.fetch(hashes, from, to, words);
+            for (int row = from; row < to; row++) {
+                Bytes value = VectorOrder.comparable(strings, row);
+                words[row] =
+                        value.length() <= MAX_INLINE_BYTES
+                                ? ofString(value, add)
+                                : numbered(interner.numberOf(value, hashes[row], add));
+            }
+        }
+    }
+
     private long ofString(Bytes value, boolean add) {
         int length = value.length();
         return length <= MAX_INLINE_BYTES
                 ? ByteWords.head(value.array(), value.start(), length)
                         | (long) length << (MAX_INLINE_BYTES * Byte.SIZE)
-                : numbered(interner.numberOf(value, add));
+                : numbered(interner.numberOf(value, ValueHash.ofBytes(value), add));
     }
 
     private long ofObject(Object value, boolean add) {

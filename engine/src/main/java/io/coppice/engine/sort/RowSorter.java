@@ -14,9 +14,11 @@ import java.util.List;
 /// A stable sort of row numbers, key by key.
 ///
 /// A key whose values map to longs in order is radix sorted; a string goes seven bytes at a time.
-/// Each run of ties is then sorted on what follows, and short runs by comparison.
+/// Each run of ties is then sorted on what follows.
 public final class RowSorter {
     private static final int SHORT_RUN = 40;
+    private static final int LONG_RUN = 1 << 13;
+    private static final int WIDE_DIGIT_BITS = 11;
     private static final int BYTES_PER_PASS = 7;
     private static final int MAX_RADIX_PREFIX = 70;
 
@@ -27,19 +29,20 @@ public final class RowSorter {
     private final long[] words;
     private final long[] spareWords;
 
-    private RowSorter(Batch rows, List<SortKey> keys) {
+    private RowSorter(Batch rows, List<SortKey> keys, long[] words) {
         this.rows = rows;
         this.keys = keys;
         order = Rows.range(0, rows.size());
         spareOrder = new int[rows.size()];
-        words = new long[rows.size()];
+        this.words = words;
         spareWords = new long[rows.size()];
     }
 
     /// The batch's row numbers in the order of `keys`.
     public static int[] order(Batch rows, List<SortKey> keys) {
-        RowSorter sorter = new RowSorter(rows, keys);
-        sorter.sort(0, rows.size(), 0);
+        PackedKeys packed = PackedKeys.of(rows, keys);
+        RowSorter sorter = new RowSorter(rows, keys, packed.words());
+        sorter.sortByWords(0, rows.size(), (from, to) -> sorter.sort(from, to, packed.count()));
         return sorter.order;
     }
 
@@ -49,7 +52,7 @@ public final class RowSorter {
         }
         SortKey key = keys.get(keyIndex);
         Vector column = rows.column(key.column());
-        if (to - from <= SHORT_RUN || column instanceof ObjectVector) {
+        if (column instanceof ObjectVector) {
             mergeSort(from, to, keys.subList(keyIndex, keys.size()));
             return;
         }
@@ -63,7 +66,7 @@ public final class RowSorter {
 
     /// Sorts values that are not null, and if strings, agree in their first `offset` bytes.
     private void sortValues(int from, int to, int keyIndex, int offset) {
-        if (to - from <= SHORT_RUN || offset > MAX_RADIX_PREFIX) {
+        if (offset > MAX_RADIX_PREFIX) {
             mergeSort(from, to, keys.subList(keyIndex, keys.size()));
             return;
         }
@@ -73,16 +76,36 @@ public final class RowSorter {
         for (int i = from; i < to; i++) {
             words[i] = word(column, order[i], offset) ^ flip;
         }
-        radixSort(from, to);
+        sortByWords(
+                from,
+                to,
+                (start, end) -> {
+                    if (column instanceof StringVector
+                            && ((words[start] ^ flip) & 0xFF) > BYTES_PER_PASS) {
+                        sortValues(start, end, keyIndex, offset + BYTES_PER_PASS);
+                    } else {
+                        sort(start, end, keyIndex + 1);
+                    }
+                });
+    }
+
+    private interface Ties {
+        void sort(int from, int to);
+    }
+
+    private void sortByWords(int from, int to, Ties ties) {
+        if (to - from <= SHORT_RUN) {
+            insertionSort(from, to);
+        } else {
+            radixSort(from, to);
+        }
         for (int start = from; start < to; ) {
             int end = start + 1;
             while (end < to && words[end] == words[start]) {
                 end++;
             }
-            if (column instanceof StringVector && ((words[start] ^ flip) & 0xFF) > BYTES_PER_PASS) {
-                sortValues(start, end, keyIndex, offset + BYTES_PER_PASS);
-            } else {
-                sort(start, end, keyIndex + 1);
+            if (end - start > 1) {
+                ties.sort(start, end);
             }
             start = end;
         }
@@ -122,6 +145,20 @@ public final class RowSorter {
         return front;
     }
 
+    private void insertionSort(int from, int to) {
+        for (int i = from + 1; i < to; i++) {
+            long word = words[i];
+            int row = order[i];
+            int place = i;
+            for (; place > from && Long.compareUnsigned(words[place - 1], word) > 0; place--) {
+                words[place] = words[place - 1];
+                order[place] = order[place - 1];
+            }
+            words[place] = word;
+            order[place] = row;
+        }
+    }
+
     private void radixSort(int from, int to) {
         long differing = 0;
         boolean sorted = true;
@@ -129,23 +166,25 @@ public final class RowSorter {
             differing |= words[i] ^ words[from];
             sorted &= Long.compareUnsigned(words[i - 1], words[i]) <= 0;
         }
-        for (int shift = 0; !sorted && shift < Long.SIZE; shift += Byte.SIZE) {
-            if ((differing >>> shift & 0xFF) != 0) {
-                distribute(from, to, shift);
-            }
+        int digitBits = to - from > LONG_RUN ? WIDE_DIGIT_BITS : Byte.SIZE;
+        while (!sorted && differing != 0) {
+            int shift = Long.numberOfTrailingZeros(differing);
+            int mask = (1 << digitBits) - 1;
+            distribute(from, to, shift, mask);
+            differing &= ~((long) mask << shift);
         }
     }
 
-    private void distribute(int from, int to, int shift) {
-        int[] next = new int[257];
+    private void distribute(int from, int to, int shift, int mask) {
+        int[] next = new int[mask + 2];
         for (int i = from; i < to; i++) {
-            next[(int) (words[i] >>> shift & 0xFF) + 1]++;
+            next[(int) (words[i] >>> shift & mask) + 1]++;
         }
         for (int digit = 1; digit < next.length; digit++) {
             next[digit] += next[digit - 1];
         }
         for (int i = from; i < to; i++) {
-            int place = next[(int) (words[i] >>> shift & 0xFF)]++;
+            int place = next[(int) (words[i] >>> shift & mask)]++;
             spareWords[place] = words[i];
             spareOrder[place] = order[i];
         }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /// back references and lookaround, which are refused.
 ///
 /// @param global whether the flags ask for every match
-record Regex(Pattern pattern, boolean global) {
+/// @param required text that every match contains
+record Regex(Pattern pattern, boolean global, String required) {
     /// Where a match and its groups lie, in UTF-16 units; -1 for a group that took no part.
     record Match(String text, int[] starts, int[] ends) {
         int groupCount() {
@@ -58,7 +59,8 @@ record Regex(Pattern pattern, boolean global) {
             return new Regex(
                     Pattern.compile(
                             translate(source), options | (reluctant ? 0 : Pattern.LONGEST_MATCH)),
-                    flags.contains("g"));
+                    flags.contains("g"),
+                    (options & Pattern.CASE_INSENSITIVE) == 0 ? RequiredText.of(source) : "");
         } catch (PatternSyntaxException e) {
             throw SqlError.of(
                     SqlState.INVALID_REGULAR_EXPRESSION,
@@ -68,11 +70,14 @@ record Regex(Pattern pattern, boolean global) {
     }
 
     boolean isFoundIn(String text) {
-        return pattern.matcher(text).find();
+        return text.contains(required) && pattern.matcher(text).find();
     }
 
     /// The matches from an index on, found as they are asked for.
     Stream<Match> matches(String text, int from) {
+        if (!text.contains(required)) {
+            return Stream.empty();
+        }
         Matcher matcher = pattern.matcher(text);
         IntFunction<@Nullable Match> search =
                 index ->
