@@ -107,6 +107,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.coppice</groupId>
+        <artifactId>coppice-sql-regress</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.coppice</groupId>
-      <artifactId>coppice-cli</artifactId>
+      <artifactId>coppice-sql-regress</artifactId>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>

@@ -61,11 +61,6 @@
       <artifactId>snappy-java</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>com.github.luben</groupId>
-      <artifactId>zstd-jni</artifactId>
-      <scope>runtime</scope>
-    </dependency>
   </dependencies>
 
   <build>

@@ -14,17 +14,21 @@ final class Accounts implements AutoCloseable {
     /// @param key how the `id` column is constrained
     Accounts(long rows, String key) throws IOException, SQLException {
         try (Contender coppice = connect()) {
-            coppice.execute(
-                    "CREATE TABLE accounts (id bigint "
-                            + key
-                            + ", balance bigint NOT NULL, owner text)");
-            coppice.execute("SELECT create_distributed_table('accounts', 'id')");
-            coppice.execute(
-                    "INSERT INTO accounts SELECT n, 0, 'owner-' || n % 1000 FROM generate_series(1, "
-                            + rows
-                            + ") n");
-            coppice.settle();
+            create(coppice, rows, key);
         }
+    }
+
+    static void create(Contender coppice, long rows, String key) throws SQLException {
+        coppice.execute(
+                "CREATE TABLE accounts (id bigint "
+                        + key
+                        + ", balance bigint NOT NULL, owner text)");
+        coppice.execute("SELECT create_distributed_table('accounts', 'id')");
+        coppice.execute(
+                "INSERT INTO accounts SELECT n, 0, 'owner-' || n % 1000 FROM generate_series(1, "
+                        + rows
+                        + ") n");
+        coppice.settle();
     }
 
     Contender connect() throws SQLException {

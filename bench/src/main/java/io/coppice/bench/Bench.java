@@ -16,7 +16,10 @@ import picocli.CommandLine.Command;
             Tpch.class,
             Events.class,
             SteadyUpdates.class,
-            BulkUpdate.class
+            BulkUpdate.class,
+            Failover.class,
+            ShardMove.class,
+            Gathering.class
         })
 public final class Bench {
     private Bench() {}

@@ -25,7 +25,9 @@ import picocli.CommandLine.Option;
             SqlCommand.class,
             ServerCommands.CoordinatorNode.class,
             ServerCommands.DataNode.class,
-            CertificatesCommand.class
+            CertificatesCommand.class,
+            BackupCommands.Backup.class,
+            BackupCommands.Restore.class
         })
 public final class Main {
     @Option(

@@ -5,6 +5,7 @@ import io.coppice.cli.console.Link;
 import io.coppice.cli.console.Target;
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.cli.embedded.ScratchFolder;
+import io.coppice.regress.cluster.ProcessCluster;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -51,6 +52,12 @@ public final class Regress implements Callable<Integer> {
             description = "Some of ${COMPLETION-CANDIDATES}; all if not given.")
     List<Layout> layouts = List.of(Layout.values());
 
+    @Option(
+            names = "--processes",
+            description =
+                    "Uses one throw-away cluster of six processes, with three replicas, for every layout.")
+    boolean separate;
+
     private final List<Suite> suites = new ArrayList<>();
     private final PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
     private int passed;
@@ -69,6 +76,8 @@ public final class Regress implements Callable<Integer> {
             useServer(Target.url(url, System.getenv()));
         } else if (records) {
             throw new IOException("--record needs the --url of a PostgreSQL");
+        } else if (separate) {
+            useProcesses();
         } else {
             useOwnClusters();
         }
@@ -82,6 +91,17 @@ public final class Regress implements Callable<Integer> {
             try (ScratchFolder folder = ScratchFolder.create();
                     EmbeddedCluster cluster = layout.start(folder.path());
                     Link server = Link.open(cluster.url(), new Properties())) {
+                check(server, layout);
+            }
+        }
+    }
+
+    private void useProcesses() throws IOException, SQLException {
+        try (ScratchFolder folder = ScratchFolder.create();
+                ProcessCluster cluster =
+                        new ProcessCluster(folder.path(), 3, false, ProcessCluster.FRUGAL_JVM);
+                Link server = Link.open(cluster.url(), new Properties())) {
+            for (Layout layout : layouts) {
                 check(server, layout);
             }
         }

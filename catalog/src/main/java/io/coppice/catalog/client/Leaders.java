@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class Leaders {
     private static final Duration LONGEST_PAUSE = Duration.ofMillis(25);
 
+    /// Questions must not take the time that busy nodes need for their election.
+    private static final Duration LONGEST_REST = Duration.ofMillis(100);
+
     /// @param identity that of the node expected at the address, if it is known
     private record Candidate(int group, Address address, @Nullable UUID identity) {}
 
@@ -32,6 +35,7 @@ final class Leaders {
     private final Map<Integer, Address> known = new ConcurrentHashMap<>();
     private final Set<Candidate> beingAsked = ConcurrentHashMap.newKeySet();
     private final Map<Candidate, String> excuses = new ConcurrentHashMap<>();
+    private final Map<Candidate, Long> restNanos = new ConcurrentHashMap<>();
     private volatile boolean stopped;
 
     Leaders(Transport transport, List<Address> coordinators, Supplier<Topology> topology) {
@@ -72,6 +76,7 @@ final class Leaders {
                     new ClusterClient.AreYouLeader(candidate.group(), candidate.identity()));
             known.put(candidate.group(), candidate.address());
             excuses.remove(candidate);
+            restNanos.remove(candidate);
         } catch (SqlError e) {
             doubt(candidate.group(), candidate.address());
             excuses.put(
@@ -81,6 +86,11 @@ final class Leaders {
                             : e.report()
                                     .fields()
                                     .getOrDefault(SqlError.Field.DETAIL, e.report().message()));
+            LockSupport.parkNanos(
+                    restNanos.merge(
+                            candidate,
+                            TimeUnit.MILLISECONDS.toNanos(1),
+                            (last, _) -> Math.min(LONGEST_REST.toNanos(), last * 3 / 2)));
         } finally {
             beingAsked.remove(candidate);
         }

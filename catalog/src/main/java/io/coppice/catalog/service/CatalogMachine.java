@@ -39,6 +39,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import java.util.zip.DeflaterInputStream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
@@ -56,8 +57,9 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     private record Logged(
             int format, @Nullable CatalogCommand command, byte @Nullable [] deflated) {}
 
+    private record Sealed(int format, long checksum, byte[] image) {}
+
     private record Image(
-            int format,
             long appliedIndex,
             @Nullable UUID cluster,
             Topology topology,
@@ -244,11 +246,9 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     @Override
     public void checkpoint(long index, Path folder) throws IOException {
         appliedIndex = index;
-        Files.write(
-                folder.resolve("catalog"),
+        byte[] image =
                 Serial.write(
                         new Image(
-                                FORMAT,
                                 index,
                                 cluster,
                                 topology,
@@ -257,13 +257,20 @@ final class CatalogMachine implements Machine<CatalogCommand> {
                                 counters,
                                 sequences,
                                 List.copyOf(prepared.values()),
-                                List.copyOf(decisions.values()))));
+                                List.copyOf(decisions.values())));
+        Files.write(
+                folder.resolve("catalog"),
+                Serial.write(new Sealed(FORMAT, checksum(image), image)));
     }
 
     @Override
     public void restore(Path folder) throws IOException {
-        Image image = Serial.read(Files.readAllBytes(folder.resolve("catalog")), Image.class);
-        requireFormat(image.format());
+        Sealed file = Serial.read(Files.readAllBytes(folder.resolve("catalog")), Sealed.class);
+        requireFormat(file.format());
+        if (checksum(file.image()) != file.checksum()) {
+            throw new IOException("checkpoint " + folder + " is damaged");
+        }
+        Image image = Serial.read(file.image(), Image.class);
         appliedIndex = image.appliedIndex();
         cluster = image.cluster();
         topology = image.topology();
@@ -275,6 +282,12 @@ final class CatalogMachine implements Machine<CatalogCommand> {
         image.prepared().forEach(entry -> prepared.put(entry.ballot().transaction(), entry));
         decisions.clear();
         image.decisions().forEach(decision -> decisions.put(decision.transaction(), decision));
+    }
+
+    private static long checksum(byte[] bytes) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(bytes);
+        return checksum.getValue();
     }
 
     private static void requireFormat(int format) {

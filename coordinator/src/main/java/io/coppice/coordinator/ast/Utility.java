@@ -56,6 +56,12 @@ public sealed interface Utility extends Statement {
     /// VACUUM, ANALYZE or both; no tables means all of them.
     record Vacuum(boolean vacuum, boolean analyze, List<QualifiedName> tables) implements Utility {}
 
+    /// BACKUP TO STDOUT.
+    record Backup() implements Utility {}
+
+    /// RESTORE FROM STDIN.
+    record Restore() implements Utility {}
+
     record LockTables(List<QualifiedName> tables, Mode mode, boolean nowait) implements Utility {
         public enum Mode {
             ACCESS_SHARE,

@@ -19,4 +19,16 @@ public record PlanningContext(
         List<String> searchPath,
         Environment environment,
         Function<Table, TableStatistics> statistics,
-        SystemRelations systemRelations) {}
+        SystemRelations systemRelations) {
+    /// The same, for names of another database.
+    public PlanningContext in(long otherDatabase) {
+        return new PlanningContext(
+                catalog,
+                topology,
+                otherDatabase,
+                List.of(),
+                environment,
+                statistics,
+                systemRelations);
+    }
+}

@@ -7,6 +7,7 @@ import io.coppice.coordinator.ast.Statement;
 import io.coppice.coordinator.ast.TransactionControl;
 import io.coppice.coordinator.ast.TransactionControl.*;
 import io.coppice.coordinator.ast.TypeName;
+import io.coppice.coordinator.ast.Utility;
 import io.coppice.coordinator.ast.Utility.*;
 import io.coppice.engine.error.SqlError;
 import java.util.ArrayList;
@@ -30,6 +31,14 @@ record StatementParser(Tokens in) {
             case "truncate" -> new DropParser(in).truncate();
             case "comment" -> new AlterParser(in).comment();
             case "copy" -> new CopyParser(in).copy();
+            case "backup" -> {
+                in.expect("backup", "to", "stdout");
+                yield new Utility.Backup();
+            }
+            case "restore" -> {
+                in.expect("restore", "from", "stdin");
+                yield new Utility.Restore();
+            }
             case "declare" -> new CursorParser(in).declare();
             case "fetch", "move" -> new CursorParser(in).fetch();
             case "begin", "start", "commit", "end", "rollback", "abort", "savepoint", "release" ->

@@ -185,6 +185,8 @@ final class Executor {
                                     });
             case Utility.CopyIn copy -> new Copies(session).in(copy);
             case Utility.CopyOut copy -> new Copies(session).out(copy);
+            case Utility.Backup _ -> alone("BACKUP", new Backups(session)::backup);
+            case Utility.Restore _ -> alone("RESTORE", new Backups(session)::restore);
             case Utility.Vacuum vacuum ->
                     vacuum.vacuum()
                             ? alone(

@@ -15,6 +15,12 @@ public interface CatalogEditor {
 
     long newOid();
 
+    /// Makes sure that no lower oid is given from now on.
+    void skipOidsBelow(long oid);
+
+    /// Keeps all other transactions from defining or moving tables.
+    void lockAllTables();
+
     List<Long> newShardIds(int count);
 
     /// Creates or replaces an entry. Lock a table against writers first.

@@ -3,6 +3,7 @@ package io.coppice.coordinator.txn;
 import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.catalog.shard.ShardMessages;
@@ -36,6 +37,18 @@ record Editing(
     @Override
     public long newOid() {
         return take(CatalogMessages.Counter.OID, 1);
+    }
+
+    @Override
+    public void skipOidsBelow(long oid) {
+        for (long last = newOid(); last < oid; last = newOid()) {
+            take(CatalogMessages.Counter.OID, Math.clamp(oid - last, 1, Integer.MAX_VALUE));
+        }
+    }
+
+    @Override
+    public void lockAllTables() {
+        attempt.lock(Grant.Key.placement(ServingGroups.OID), TableLock.EXCLUSIVE, false);
     }
 
     @Override

@@ -98,7 +98,7 @@ public final class Relocation {
 
     /// Keeps DDL and moves away from all tables.
     public void lockAllTables() {
-        attempt.lock(Grant.Key.placement(ServingGroups.OID), TableLock.EXCLUSIVE, false);
+        attempt.editor().lockAllTables();
     }
 
     /// Gives new groups the definition of every table.

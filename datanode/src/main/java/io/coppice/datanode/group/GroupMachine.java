@@ -30,6 +30,7 @@ public final class GroupMachine implements Machine<GroupCommand> {
     private final GroupFiles files;
     private final Map<TransactionId, Held> prepared = new ConcurrentHashMap<>();
     private final Map<TransactionId, Decision> decisions = new ConcurrentHashMap<>();
+    private volatile Runnable beforeApplying = () -> {};
     private Position applied = new Position(0, -1);
 
     GroupMachine(int group, Path folder) {
@@ -43,6 +44,11 @@ public final class GroupMachine implements Machine<GroupCommand> {
 
     GroupState state() {
         return state;
+    }
+
+    /// @param work runs on the applying thread, and may hold it up
+    void setBeforeApplying(Runnable work) {
+        beforeApplying = work;
     }
 
     GroupFiles files() {
@@ -60,6 +66,7 @@ public final class GroupMachine implements Machine<GroupCommand> {
     /// Answers a [GroupCommand.Decided] with the outcome, and any other with whether it was accepted.
     @Override
     public Object apply(Position position, GroupCommand command) {
+        beforeApplying.run();
         applied = position;
         if (command instanceof GroupCommand.Fenced fenced && fenced.term() != position.term()) {
             return false;

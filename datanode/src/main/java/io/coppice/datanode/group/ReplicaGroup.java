@@ -21,17 +21,28 @@ import io.coppice.datanode.shard.Visit;
 import io.coppice.datanode.upkeep.Backlog;
 import io.coppice.datanode.upkeep.Scrub;
 import io.coppice.datanode.upkeep.Upkeep;
+import io.coppice.engine.error.SqlError;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// This node's replica of a group. While it leads, it takes part in transactions.
 public final class ReplicaGroup implements Visit.Host, Tenant {
     /// How long new transactions are kept waiting for the open ones to end, before a handover.
     private static final Duration TIME_TO_QUIETEN = Duration.ofMillis(400);
+
+    /// See [Upkeep#makeRoomInGroup]. Commits give way first, so a leader seldom stops applying.
+    private static final int PATIENCE_OF_COMMITS = 2;
+
+    private static final int PATIENCE_OF_LOG = 4;
+
+    private static final Logger LOG = LoggerFactory.getLogger(ReplicaGroup.class);
 
     private final GroupMachine machine;
     private final GroupState state;
@@ -61,6 +72,7 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
                                 cluster.topology().members(state.group()).size() == 1
                                         && log.membership().voters().size() == 1);
         upkeep = new Upkeep(state, machine.files()::live, log::snapshotSoon);
+        machine.setBeforeApplying(this::keepUp);
         scrub = new Scrub(state);
         Recovery rounds = new Recovery(new Unfinished(), cluster, System::nanoTime);
         recovery =
@@ -74,6 +86,15 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
                                 rounds.run();
                             }
                         });
+    }
+
+    /// No commit waits for a follower's buffers, so one that flushes slowly lets its log wait on disk.
+    private void keepUp() {
+        try {
+            upkeep.makeRoomInGroup(PATIENCE_OF_LOG);
+        } catch (SqlError | UncheckedIOException e) {
+            LOG.debug("The buffers of group {} could not be flushed", state.group(), e);
+        }
     }
 
     @Override
@@ -176,6 +197,7 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
         if (changes.addsRows()) {
             disk.requireRoom();
             transaction.writes().forEach(writes -> upkeep.makeRoom(writes.shard()));
+            upkeep.makeRoomInGroup(PATIENCE_OF_COMMITS);
         }
         if (!changes.segments().isEmpty()) {
             staging.stage(transaction);

@@ -11,6 +11,7 @@ import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.Visit;
+import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.IndexLookup;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,9 +56,19 @@ public final class Sight implements AutoCloseable {
 
     /// What a statement reads. Wait for the commits that matter first.
     static Sight of(Visit visit, Shard shard) {
-        visit.requireSnapshot(shard);
-        return new Sight(
-                shard, visit.findWrites(shard), visit.handle().snapshot(), visit.statement() - 1);
+        Sight sight =
+                new Sight(
+                        shard,
+                        visit.findWrites(shard),
+                        visit.handle().snapshot(),
+                        visit.statement() - 1);
+        try {
+            visit.requireSnapshot(shard); // Only now, so that no cleaning can come between.
+        } catch (SqlError e) {
+            sight.close();
+            throw e;
+        }
+        return sight;
     }
 
     /// Every commit so far and all the transaction's writes, as constraints must see them.

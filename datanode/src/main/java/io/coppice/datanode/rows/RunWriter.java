@@ -40,6 +40,11 @@ public final class RunWriter implements AutoCloseable {
         writer.append(rows);
     }
 
+    /// Roughly the heap that it keeps until it is finished: a chunk, its encoding, and all row ids.
+    public long heldBytes() {
+        return 2 * writer.chunkHeapBytes() + (long) Long.BYTES * writer.rowCount();
+    }
+
     public boolean isFull() {
         long chunkBytes = writer.chunkHeapBytes();
         return !fits(

@@ -29,6 +29,7 @@ public final class GroupState {
     private final Map<TransactionId, OpenTransaction> prepared = new ConcurrentHashMap<>();
     private final Set<OpenTransaction> redefining = new CopyOnWriteArraySet<>();
     private final AtomicLong horizon = new AtomicLong();
+    private final AtomicLong bufferedBytes = new AtomicLong();
 
     public GroupState(int group) {
         this.group = group;
@@ -46,6 +47,11 @@ public final class GroupState {
     /// Versions that had died by this timestamp may be gone.
     public long horizon() {
         return horizon.get();
+    }
+
+    /// About what all its buffers hold. Commits add to it, and upkeep counts afresh.
+    public AtomicLong bufferedBytes() {
+        return bufferedBytes;
     }
 
     public void raiseHorizon(long timestamp) {
@@ -154,9 +160,11 @@ public final class GroupState {
         }
         for (ShardWrites writes : transaction.writes()) {
             long table = writes.shard().layout().table().oid();
-            if (transaction.lastRedefinition(table) == null
-                    && writes.hasChanges()
-                    && (!redefiners(table).isEmpty() || !isCurrent(table, writes))) {
+            boolean outdated =
+                    transaction.lastRedefinition(table) == null
+                            && writes.hasChanges()
+                            && (!redefiners(table).isEmpty() || !isCurrent(table, writes));
+            if (outdated || writes.shard().hasMoved()) {
                 throw SqlError.of(
                         SqlState.SERIALIZATION_FAILURE,
                         "could not serialize access due to concurrent DDL");
@@ -207,7 +215,14 @@ public final class GroupState {
             Shard shard = tables.findShard(change.shard());
             if (shard != null && !change.isLocksOnly()) {
                 shard.skipIdsBelow(change.nextRowId());
-                shard.commit(timestamp, rows -> change.applyTo(rows, timestamp, files));
+                shard.commit(
+                        timestamp,
+                        rows -> {
+                            long before = rows.current().buffer().estimatedBytes();
+                            change.applyTo(rows, timestamp, files);
+                            bufferedBytes.addAndGet(
+                                    rows.current().buffer().estimatedBytes() - before);
+                        });
             }
         }
         changes.tables()

@@ -21,6 +21,7 @@ public final class ShardWrites {
     private final OpenTransaction transaction;
     private final Shard shard;
     private final RowStore rows = new RowStore();
+    private final WriteMemory memory = new WriteMemory();
     private final RowIds deleted = new RowIds();
     private final List<RowIds> locks =
             Stream.generate(RowIds::new).limit(RowLock.values().length).toList();
@@ -48,6 +49,11 @@ public final class ShardWrites {
     /// New versions, stamped with statement numbers.
     public RowStore rows() {
         return rows;
+    }
+
+    /// What the buffer of [#rows] takes.
+    public WriteMemory memory() {
+        return memory;
     }
 
     /// The committed rows that were deleted or replaced.
@@ -129,6 +135,7 @@ public final class ShardWrites {
         shard.change(
                 () -> {
                     rows.undoAfter(statement);
+                    memory.hold(rows.current().buffer().estimatedBytes());
                     rows.current().buffer().forgetIndexes();
                     deleted.undoAfter(statement);
                     latest = new StepChanges(0);
@@ -175,6 +182,7 @@ public final class ShardWrites {
                 () -> {
                     shard.writers().remove(this);
                     rows.close();
+                    memory.hold(0);
                 });
     }
 }

@@ -17,11 +17,13 @@ import io.coppice.engine.exec.Cancellation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /// Flushes buffers, merges and sorts runs, drops dead versions, and builds indexes and projections.
 public final class Upkeep implements AutoCloseable {
@@ -29,7 +31,8 @@ public final class Upkeep implements AutoCloseable {
     private static final long FLUSH_BYTES = 8 << 20;
 
     /// For all the buffers of a group together.
-    private static final long GROUP_BYTES = 64 << 20;
+    private static final long GROUP_BYTES =
+            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 64);
 
     /// A buffer this many times too large makes commits do the flushing.
     private static final int OVERFLOW = 4;
@@ -61,7 +64,7 @@ public final class Upkeep implements AutoCloseable {
             filesReplaced.run();
         }
         shardCount = shards.size();
-        long buffered = shards.stream().mapToLong(shard -> buffer(shard).estimatedBytes()).sum();
+        long buffered = recount();
         long fairShare = buffered > GROUP_BYTES ? buffered / shards.size() : Long.MAX_VALUE;
         for (Shard shard : shards) {
             if (shard.isUntidy() || buffer(shard).estimatedBytes() >= fairShare) {
@@ -127,6 +130,36 @@ public final class Upkeep implements AutoCloseable {
                         }
                     });
         }
+    }
+
+    /// Flushes the largest buffers if all together have overflowed.
+    ///
+    /// @param patience how many times over they may have, before the caller must do the work
+    public void makeRoomInGroup(int patience) {
+        if (state.bufferedBytes().get() > patience * GROUP_BYTES) {
+            alone(
+                    () -> {
+                        Map<Shard, Long> sizes =
+                                state.tables().shards().stream()
+                                        .collect(
+                                                Collectors.toMap(
+                                                        shard -> shard,
+                                                        shard -> buffer(shard).estimatedBytes()));
+                        sizes.entrySet().stream()
+                                .sorted(Map.Entry.<Shard, Long>comparingByValue().reversed())
+                                .takeWhile(_ -> recount() > GROUP_BYTES)
+                                .forEachOrdered(largest -> flush(largest.getKey()));
+                    });
+        }
+    }
+
+    private long recount() {
+        long bytes =
+                state.tables().shards().stream()
+                        .mapToLong(shard -> buffer(shard).estimatedBytes())
+                        .sum();
+        state.bufferedBytes().set(bytes);
+        return bytes;
     }
 
     private void alone(Runnable work) {

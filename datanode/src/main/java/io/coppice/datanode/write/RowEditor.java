@@ -21,6 +21,7 @@ import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.shard.WriteMemory;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.WriteAction.RowLock;
@@ -79,6 +80,7 @@ public final class RowEditor implements AutoCloseable {
     private final List<IndexLayout> checked;
     private @Nullable BatchBuilder pending;
     private @Nullable RunWriter run;
+    private final WriteMemory memory = new WriteMemory();
     private boolean bulk;
 
     /// @param checks chooses the indexes whose keys new rows may repeat or fail to compute
@@ -225,6 +227,8 @@ public final class RowEditor implements AutoCloseable {
             }
             pending.append(rows);
             bulk = pending.size() >= BULK_ROWS || pending.retainedBytes() >= BULK_BYTES;
+            memory.hold(pending.retainedBytes());
+            bulk |= memory.isOverShare();
             if (bulk) {
                 Batch first = pending.build();
                 pending = null;
@@ -236,7 +240,11 @@ public final class RowEditor implements AutoCloseable {
             run = new RunWriter(visit.scratch(), layout, visit.statement());
         }
         run.append(rows);
-        if (run.isFull()) {
+        memory.hold(run.heldBytes());
+        if (memory.isOverShare()) {
+            bulk = false;
+            finishRun(run);
+        } else if (run.isFull()) {
             finishRun(run);
         }
     }
@@ -281,8 +289,12 @@ public final class RowEditor implements AutoCloseable {
         }
         RowBuffer buffer = own.rows().current().buffer();
         buffer.append(row);
-        if (buffer.size() % SPILL_ROWS == 0 || buffer.estimatedBytes() >= SPILL_BYTES) {
+        own.memory().hold(buffer.estimatedBytes());
+        if (buffer.size() % SPILL_ROWS == 0
+                || buffer.estimatedBytes() >= SPILL_BYTES
+                || own.memory().isOverShare()) {
             spill();
+            own.memory().hold(own.rows().current().buffer().estimatedBytes());
         }
         return null;
     }
@@ -328,6 +340,7 @@ public final class RowEditor implements AutoCloseable {
 
     private void finishRun(RunWriter writer) {
         run = null;
+        memory.hold(0);
         try (writer) {
             Run written = writer.finish(List.of(), true);
             try {
@@ -384,6 +397,7 @@ public final class RowEditor implements AutoCloseable {
 
     @Override
     public void close() {
+        memory.hold(0);
         if (run != null) {
             run.close();
         }

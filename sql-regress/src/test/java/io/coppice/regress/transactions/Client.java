@@ -95,7 +95,7 @@ public final class Client implements AutoCloseable {
         for (String sql : statements) {
             do {
                 result = attempt(sql);
-            } while (result.equals("ERROR 40001"));
+            } while (result.equals("ERROR 40001") || result.equals("ERROR 57P03"));
             assertThat(result).as(sql).doesNotStartWith("ERROR");
         }
         return result;

@@ -16,11 +16,15 @@ final class ServerProcess implements AutoCloseable {
     private final Process process;
 
     ServerProcess(Path data) throws IOException {
+        this(data, "-Xmx512m");
+    }
+
+    ServerProcess(Path data, String heap) throws IOException {
         List<String> command =
                 new ArrayList<>(
                         List.of(
                                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                                "-Xmx512m",
+                                heap,
                                 "-XX:TieredStopAtLevel=1"));
         ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .filter(option -> option.startsWith("--"))

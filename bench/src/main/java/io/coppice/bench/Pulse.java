@@ -1,0 +1,59 @@
+package io.coppice.bench;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+
+/// A client that repeats one write without a pause, and notes the longest time between two commits.
+final class Pulse implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private final String url;
+    private final String write;
+    private final AtomicLong longestGapNanos = new AtomicLong();
+    private final Semaphore commits = new Semaphore(0);
+    private final Thread thread;
+    private volatile boolean stopping;
+
+    Pulse(String url, String write) {
+        this.url = url;
+        this.write = write;
+        thread = Thread.ofPlatform().daemon().start(this::repeat);
+    }
+
+    private void repeat() {
+        long last = System.nanoTime();
+        while (!stopping) {
+            try (Contender coppice = Contender.connect(Contender.Kind.COPPICE, url)) {
+                while (!stopping) {
+                    coppice.execute(write);
+                    long now = System.nanoTime();
+                    longestGapNanos.accumulateAndGet(now - last, Math::max);
+                    last = now;
+                    commits.release();
+                }
+            } catch (SQLException _) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+            }
+        }
+    }
+
+    /// Waits for some more commits, and returns the longest gap since the last call, in seconds.
+    double longestGapAfter(int more) throws IOException, InterruptedException {
+        commits.drainPermits();
+        if (!commits.tryAcquire(more, PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            throw new IOException("writes have not resumed within " + PATIENCE.toSeconds() + " s");
+        }
+        return longestGapNanos.getAndSet(0) / 1e9;
+    }
+
+    @Override
+    public void close() {
+        stopping = true;
+        LockSupport.unpark(thread);
+    }
+}

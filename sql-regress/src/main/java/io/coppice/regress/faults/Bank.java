@@ -1,0 +1,146 @@
+package io.coppice.regress.faults;
+
+import io.coppice.regress.faults.Call.Fate;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// Transfers between shards under READ COMMITTED, each with a receipt, and now and then a bulk load.
+final class Bank implements Workload {
+    private static final int ACCOUNTS = 30;
+    private static final int OPENING_BALANCE = 1000;
+
+    /// Enough for each shard to get a segment, which must reach every replica.
+    private static final int LOAD_ROWS = 30_000;
+
+    private final AtomicInteger numbers = new AtomicInteger();
+    private final Map<String, Fate> transfers = new ConcurrentHashMap<>();
+    private final Map<String, Fate> loads = new ConcurrentHashMap<>();
+    private final Queue<String> wrongTotals = new ConcurrentLinkedQueue<>();
+
+    @Override
+    public void create(Teller teller) throws SQLException {
+        teller.execute(
+                """
+    CREATE TABLE account (id int PRIMARY KEY, balance int NOT NULL);
+    CREATE TABLE receipt (id int PRIMARY KEY, source int, target int, amount int);
+    CREATE TABLE cargo (load int, line int);
+    SELECT create_distributed_table('account', 'id');
+    SELECT create_distributed_table('receipt', 'id');
+    SELECT create_distributed_table('cargo', 'line');
+    INSERT INTO account SELECT i, %d FROM generate_series(1, %d) i"""
+                        .formatted(OPENING_BALANCE, ACCOUNTS));
+    }
+
+    @Override
+    public Fate step(Teller teller, RandomGenerator random) {
+        return random.nextInt(300) == 0
+                ? load(teller)
+                : random.nextInt(3) == 0 ? audit(teller) : transfer(teller, random);
+    }
+
+    private Fate transfer(Teller teller, RandomGenerator random) {
+        int id = numbers.incrementAndGet();
+        int source = random.nextInt(1, ACCOUNTS);
+        int target = random.nextInt(source + 1, ACCOUNTS + 1);
+        int amount = random.nextInt(1, 100);
+        Fate fate =
+                teller.transact(
+                        "BEGIN",
+                        () -> {
+                            teller.execute(
+                                    "UPDATE account SET balance = balance - %d WHERE id = %d"
+                                            .formatted(amount, source));
+                            teller.execute(
+                                    "UPDATE account SET balance = balance + %d WHERE id = %d"
+                                            .formatted(amount, target));
+                            teller.execute(
+                                    "INSERT INTO receipt VALUES (%d, %d, %d, %d)"
+                                            .formatted(id, source, target, amount));
+                        });
+        transfers.put(Integer.toString(id), fate);
+        return fate;
+    }
+
+    private Fate load(Teller teller) {
+        int id = numbers.incrementAndGet();
+        Fate fate =
+                teller.transact(
+                        null,
+                        () ->
+                                teller.execute(
+                                        "INSERT INTO cargo SELECT %d, generate_series(1, %d)"
+                                                .formatted(id, LOAD_ROWS)));
+        loads.put(Integer.toString(id), fate);
+        return fate;
+    }
+
+    private Fate audit(Teller teller) {
+        return teller.transact(
+                null,
+                () -> {
+                    List<String> totals =
+                            teller.query(
+                                            "SELECT count(*), sum(balance), (SELECT count(*) %% %d FROM cargo) FROM account"
+                                                    .formatted(LOAD_ROWS))
+                                    .getFirst();
+                    if (!totals.equals(
+                            Stream.of(ACCOUNTS, ACCOUNTS * OPENING_BALANCE, 0)
+                                    .map(String::valueOf)
+                                    .toList())) {
+                        wrongTotals.add(
+                                "torn read: accounts, money and stray cargo were " + totals);
+                    }
+                });
+    }
+
+    @Override
+    public List<String> anomalies(Teller teller) throws SQLException {
+        List<String> anomalies = new ArrayList<>(wrongTotals);
+        compare("transfer", transfers, teller.query("SELECT id FROM receipt"), anomalies);
+        compare("load", loads, teller.query("SELECT DISTINCT load FROM cargo"), anomalies);
+        teller.query(
+                        "SELECT load, count(*) FROM cargo GROUP BY load HAVING count(*) <> "
+                                + LOAD_ROWS)
+                .forEach(row -> anomalies.add("torn commit: a load and its rows are " + row));
+        teller.query(
+                        """
+    SELECT id FROM account a WHERE balance <> %d
+        + (SELECT coalesce(sum(amount), 0) FROM receipt WHERE target = a.id)
+        - (SELECT coalesce(sum(amount), 0) FROM receipt WHERE source = a.id)"""
+                                .formatted(OPENING_BALANCE))
+                .forEach(
+                        row ->
+                                anomalies.add(
+                                        "torn commit: account "
+                                                + row
+                                                + " disagrees with the receipts"));
+        return anomalies;
+    }
+
+    private static void compare(
+            String noun, Map<String, Fate> told, List<List<String>> rows, List<String> anomalies) {
+        Set<String> stored = rows.stream().map(List::getFirst).collect(Collectors.toSet());
+        told.forEach(
+                (id, fate) -> {
+                    if (fate != Fate.UNKNOWN && stored.contains(id) != (fate == Fate.COMMITTED)) {
+                        anomalies.add(
+                                (fate == Fate.COMMITTED
+                                                ? "lost write: "
+                                                : "write of a failed transaction: ")
+                                        + noun
+                                        + " "
+                                        + id);
+                    }
+                });
+    }
+}

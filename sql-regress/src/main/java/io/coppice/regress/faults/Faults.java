@@ -1,0 +1,166 @@
+package io.coppice.regress.faults;
+
+import io.coppice.catalog.model.Topology;
+import io.coppice.cli.Main;
+import io.coppice.cli.embedded.ScratchFolder;
+import io.coppice.regress.cluster.NodeProcess;
+import io.coppice.regress.cluster.ProcessCluster;
+import io.coppice.regress.faults.Call.Fate;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/// The entry point of `bin/faults`.
+@Command(
+        name = "faults",
+        mixinStandardHelpOptions = true,
+        showDefaultValues = true,
+        description =
+                "Kills, pauses and cuts off the nodes of a throw-away cluster and moves its shards, and checks what clients saw meanwhile. It needs Linux.")
+public final class Faults implements Callable<Integer> {
+    private static final int DATANODES = 3;
+
+    /// So many transactions of each client must commit after a fault, within [#TIME_TO_RECOVER].
+    private static final int COMMITS_TO_RECOVER = 3;
+
+    private static final Duration TIME_TO_RECOVER = Duration.ofMinutes(2);
+
+    @Option(
+            names = "--faults",
+            paramLabel = "N",
+            description = "How many strike, one after another.")
+    int faults = 20;
+
+    @Option(
+            names = "--seed",
+            paramLabel = "N",
+            description = "Chooses the faults and the transactions.")
+    long seed = 1;
+
+    @Option(
+            names = "--pause",
+            paramLabel = "MS",
+            description = "How long a client rests between transactions.")
+    int pauseMillis = 50;
+
+    private final List<Workload> workloads = List.of(new ListAppends(), new Bank());
+    private final Map<Fate, Integer> tally = new ConcurrentHashMap<>();
+    private final List<String> anomalies = new CopyOnWriteArrayList<>();
+    private final List<AtomicInteger> commitsByClient = new ArrayList<>();
+    private volatile boolean stopping;
+
+    public static void main(String[] arguments) {
+        System.exit(Main.run(new Faults(), arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException, SQLException, InterruptedException {
+        ScratchFolder folder = ScratchFolder.create();
+        System.out.println(
+                "Seed "
+                        + seed
+                        + ". Data and logs are in "
+                        + folder.path()
+                        + ", and stay there if the test fails.");
+        try (ProcessCluster cluster =
+                        new ProcessCluster(
+                                folder.path(), DATANODES, true, ProcessCluster.FRUGAL_JVM);
+                Teller teller = new Teller(cluster.url(), anomalies::add)) {
+            for (Workload workload : workloads) {
+                teller.insist("BEGIN", () -> workload.create(teller));
+            }
+            try (ExecutorService clients = Executors.newVirtualThreadPerTaskExecutor()) {
+                try {
+                    startClients(cluster, clients);
+                    strike(cluster);
+                } finally {
+                    stopping = true;
+                }
+            }
+            for (Workload workload : workloads) {
+                teller.insist(null, () -> anomalies.addAll(workload.anomalies(teller)));
+            }
+        }
+        System.out.println("Transactions: " + new TreeMap<>(tally));
+        anomalies.forEach(anomaly -> System.out.println("ANOMALY " + anomaly));
+        if (!anomalies.isEmpty()) {
+            return 1;
+        }
+        System.out.println("No anomaly in " + faults + " faults.");
+        folder.close();
+        return 0;
+    }
+
+    /// Each coordinator gets a client for each workload, who stays with it whatever happens to it.
+    private void startClients(ProcessCluster cluster, ExecutorService clients) {
+        SplittableRandom seeds = new SplittableRandom(seed);
+        for (NodeProcess coordinator : cluster.nodes(Topology.Role.COORDINATOR)) {
+            for (Workload workload : workloads) {
+                SplittableRandom random = seeds.split();
+                AtomicInteger commits = new AtomicInteger();
+                commitsByClient.add(commits);
+                clients.execute(() -> work(coordinator, workload, random, commits));
+            }
+        }
+    }
+
+    private void work(
+            NodeProcess coordinator,
+            Workload workload,
+            SplittableRandom random,
+            AtomicInteger commits) {
+        try (Teller teller = new Teller(coordinator.url(), anomalies::add)) {
+            while (!stopping) {
+                Fate fate = workload.step(teller, random);
+                tally.merge(fate, 1, Integer::sum);
+                commits.addAndGet(fate == Fate.COMMITTED ? 1 : 0);
+                LockSupport.parkNanos(
+                        TimeUnit.MILLISECONDS.toNanos(random.nextInt(2 * pauseMillis + 1)));
+            }
+        }
+    }
+
+    private void strike(ProcessCluster cluster) throws IOException, InterruptedException {
+        Nemesis nemesis = new Nemesis(cluster, seed);
+        awaitRecovery(cluster);
+        for (int fault = 1; fault <= faults && anomalies.isEmpty(); fault++) {
+            String deed = nemesis.strike();
+            System.out.println(
+                    LocalTime.now(ZoneId.systemDefault()).withNano(0) + " " + fault + ": " + deed);
+            awaitRecovery(cluster);
+        }
+    }
+
+    private void awaitRecovery(ProcessCluster cluster) throws InterruptedException {
+        commitsByClient.forEach(commits -> commits.set(0));
+        long deadline = System.nanoTime() + TIME_TO_RECOVER.toNanos();
+        while (commitsByClient.stream().anyMatch(commits -> commits.get() < COMMITS_TO_RECOVER)) {
+            if (System.nanoTime() - deadline > 0) {
+                anomalies.add(
+                        "no recovery: the clients' commits since the fault are " + commitsByClient);
+                break;
+            }
+            Thread.sleep(20);
+        }
+        cluster.nodes().stream()
+                .filter(node -> !node.isAlive())
+                .forEach(node -> anomalies.add(node + " has ended by itself"));
+    }
+}

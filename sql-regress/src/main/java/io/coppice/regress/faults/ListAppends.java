@@ -1,0 +1,117 @@
+package io.coppice.regress.faults;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// Appends to lists and reads them, a few lists at a time, and records it all for the [Checker].
+final class ListAppends implements Workload {
+    private static final int LISTS = 20_000;
+    private static final int LISTS_IN_USE = 6;
+
+    /// The lists in use move on by one after so many appends, so that none grows long.
+    private static final int APPENDS_PER_LIST = 30;
+
+    private final AtomicInteger values = new AtomicInteger();
+    private final Queue<Call> history = new ConcurrentLinkedQueue<>();
+
+    @Override
+    public void create(Teller teller) throws SQLException {
+        teller.execute(
+                """
+    CREATE TABLE list (id int PRIMARY KEY, items text NOT NULL);
+    SELECT create_distributed_table('list', 'id');
+    INSERT INTO list SELECT i, '' FROM generate_series(0, %d) i"""
+                        .formatted(LISTS - 1));
+    }
+
+    @Override
+    public Call.Fate step(Teller teller, RandomGenerator random) {
+        List<Call.Step> steps = new ArrayList<>();
+        long began = System.nanoTime();
+        Call.Fate fate =
+                switch (random.nextInt(4)) {
+                    case 0 -> teller.transact(null, () -> append(teller, anyKey(random), steps));
+                    case 1 ->
+                            teller.transact(
+                                    null,
+                                    () ->
+                                            read(
+                                                    teller,
+                                                    random.ints(1 + random.nextInt(4))
+                                                            .mapToObj(_ -> anyKey(random))
+                                                            .distinct()
+                                                            .toList(),
+                                                    steps));
+                    default ->
+                            teller.transact(
+                                    "BEGIN ISOLATION LEVEL REPEATABLE READ",
+                                    () -> {
+                                        for (int left = random.nextInt(2, 6); left > 0; left--) {
+                                            if (random.nextBoolean()) {
+                                                append(teller, anyKey(random), steps);
+                                            } else {
+                                                read(teller, List.of(anyKey(random)), steps);
+                                            }
+                                        }
+                                    });
+                };
+        history.add(new Call(began, System.nanoTime(), fate, steps));
+        return fate;
+    }
+
+    private int anyKey(RandomGenerator random) {
+        return (values.get() / APPENDS_PER_LIST + random.nextInt(LISTS_IN_USE)) % LISTS;
+    }
+
+    private void append(Teller teller, int key, List<Call.Step> steps) throws SQLException {
+        int value = values.incrementAndGet();
+        steps.add(new Call.Append(key, value));
+        teller.execute(
+                "UPDATE list SET items = items || ' %d' WHERE id = %d".formatted(value, key));
+    }
+
+    private static void read(Teller teller, List<Integer> keys, List<Call.Step> steps)
+            throws SQLException {
+        List<List<String>> rows =
+                teller.query(
+                        keys.stream()
+                                .map(String::valueOf)
+                                .collect(
+                                        Collectors.joining(
+                                                ", ",
+                                                "SELECT id, items FROM list WHERE id IN (",
+                                                ")")));
+        if (rows.size() != keys.size()) {
+            throw new SQLException("lists " + keys + " were read as " + rows);
+        }
+        rows.forEach(
+                row ->
+                        steps.add(
+                                new Call.Read(
+                                        Integer.parseInt(row.getFirst()), parse(row.getLast()))));
+    }
+
+    private static List<Integer> parse(String items) {
+        return items.isEmpty()
+                ? List.of()
+                : Stream.of(items.strip().split(" ")).map(Integer::valueOf).toList();
+    }
+
+    @Override
+    public List<String> anomalies(Teller teller) throws SQLException {
+        return Checker.anomalies(
+                List.copyOf(history),
+                teller.query("SELECT id, items FROM list").stream()
+                        .collect(
+                                Collectors.toMap(
+                                        row -> Integer.valueOf(row.getFirst()),
+                                        row -> parse(row.getLast()))));
+    }
+}

@@ -1,0 +1,16 @@
+package io.coppice.regress.faults;
+
+import java.sql.SQLException;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/// Transactions on some tables, and the rules that their results must obey. Any thread may call it.
+interface Workload {
+    void create(Teller teller) throws SQLException;
+
+    /// Runs one transaction.
+    Call.Fate step(Teller teller, RandomGenerator random);
+
+    /// Call when all steps have ended.
+    List<String> anomalies(Teller teller) throws SQLException;
+}
