@@ -3,6 +3,8 @@ package io.coppice.catalog.model;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.types.SqlType;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// A column of a table or a view.
@@ -17,34 +19,58 @@ public record Column(
         boolean notNull,
         @Nullable StoredExpression defaultValue,
         Identity identity,
-        Expr.@Nullable Constant absent) {
+        Expr.@Nullable Constant absent,
+        @Nullable Generation generation) {
     public enum Identity {
         NONE,
         BY_DEFAULT,
         ALWAYS
     }
 
+    /// How a column is computed from the others of its row.
+    ///
+    /// @param virtual as it was declared; the value is stored either way
+    public record Generation(StoredExpression value, boolean virtual) {
+        public Generation map(UnaryOperator<StoredExpression> change) {
+            return new Generation(change.apply(value), virtual);
+        }
+    }
+
     public static Column of(int id, String name, SqlType type) {
-        return new Column(id, name, type, false, null, Identity.NONE, null);
+        return new Column(id, name, type, false, null, Identity.NONE, null, null);
     }
 
     public StoredColumn stored() {
         return new StoredColumn(id, name, type, absent);
     }
 
+    /// The ids of the columns that this one is computed from.
+    public List<Integer> sourceIds() {
+        return generation == null ? List.of() : generation.value().columnIds();
+    }
+
+    public Column withId(int other) {
+        return new Column(other, name, type, notNull, defaultValue, identity, absent, generation);
+    }
+
     public Column withName(String other) {
-        return new Column(id, other, type, notNull, defaultValue, identity, absent);
+        return new Column(id, other, type, notNull, defaultValue, identity, absent, generation);
     }
 
     public Column withNotNull(boolean required) {
-        return new Column(id, name, type, required, defaultValue, identity, absent);
+        return new Column(id, name, type, required, defaultValue, identity, absent, generation);
     }
 
     public Column withDefault(@Nullable StoredExpression value, Identity kind) {
-        return new Column(id, name, type, notNull, value, kind, absent);
+        return new Column(id, name, type, notNull, value, kind, absent, generation);
     }
 
     public Column withType(SqlType other, Expr.@Nullable Constant otherAbsent) {
-        return new Column(id, name, other, notNull, defaultValue, identity, otherAbsent);
+        return new Column(
+                id, name, other, notNull, defaultValue, identity, otherAbsent, generation);
+    }
+
+    public Column withGeneration(@Nullable Generation other) {
+        return new Column(id, name, type, notNull, defaultValue, identity, absent, other);
     }
 }

@@ -18,6 +18,10 @@ public sealed interface AlterAction {
     /// A null value drops the default.
     record SetDefault(Name column, @Nullable Sourced<Expression> value) implements AlterAction {}
 
+    /// A null value makes a generated column an ordinary one.
+    record SetExpression(Name column, @Nullable Sourced<Expression> value, boolean ifExists)
+            implements AlterAction {}
+
     record SetNotNull(Name column, boolean notNull) implements AlterAction {}
 
     record AddIdentity(Name column, ColumnSpec.IdentitySpec identity) implements AlterAction {}

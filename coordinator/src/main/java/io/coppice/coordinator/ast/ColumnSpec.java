@@ -10,7 +10,10 @@ public record ColumnSpec(
         boolean notNull,
         @Nullable Sourced<Expression> defaultValue,
         @Nullable IdentitySpec identity,
+        @Nullable GenerationSpec generation,
         @Nullable String collation) {
+    public record GenerationSpec(Sourced<Expression> value, boolean virtual) {}
+
     /// The options are those of [Ddl.CreateSequence].
     public record IdentitySpec(boolean always, List<Option> options) {}
 }

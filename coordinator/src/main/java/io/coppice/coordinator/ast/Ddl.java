@@ -133,7 +133,7 @@ public sealed interface Ddl extends Statement {
     }
 
     /// `including` holds the lower-case words that are in effect, with ALL spelt out.
-    record Like(QualifiedName table, Set<String> including) {}
+    record Like(QualifiedName table, int columnsBefore, Set<String> including) {}
 
     record PartitionBy(Strategy strategy, List<IndexElement> keys) {
         public enum Strategy {

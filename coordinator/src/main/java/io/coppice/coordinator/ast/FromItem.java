@@ -8,6 +8,9 @@ public sealed interface FromItem {
     /// `only` leaves out a table's partitions.
     record Table(QualifiedName name, boolean only, @Nullable Alias alias) implements FromItem {}
 
+    /// `table TABLESAMPLE method (percent) REPEATABLE (seed)`.
+    record Sample(Table table, Expression percent, @Nullable Expression seed) implements FromItem {}
+
     record Subquery(Query query, boolean lateral, @Nullable Alias alias) implements FromItem {}
 
     /// One function, or the several of ROWS FROM.

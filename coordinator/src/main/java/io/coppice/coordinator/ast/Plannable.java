@@ -51,8 +51,9 @@ public sealed interface Plannable extends Statement
         USER_VALUE
     }
 
-    /// `column = value`, or `(a, b) = row` when `multiple`.
-    record Assignment(List<Name> columns, boolean multiple, Expression value) {}
+    /// `column[subscripts] = value`, or `(a, b) = row` when `multiple`.
+    record Assignment(
+            List<Name> columns, List<Expression> subscripts, boolean multiple, Expression value) {}
 
     /// @param keys the index to infer, unless `constraint` names it
     /// @param assignments empty for DO NOTHING

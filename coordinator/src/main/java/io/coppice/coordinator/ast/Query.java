@@ -11,6 +11,20 @@ public record Query(
         return new Query(With.NONE, body, List.of(), Limit.NONE, List.of());
     }
 
+    /// `SELECT values FROM source`.
+    public static Query selecting(List<Expression> values, FromItem source) {
+        return of(
+                new Select(
+                        false,
+                        List.of(),
+                        values.stream().map(value -> new SelectItem(value, null)).toList(),
+                        List.of(source),
+                        null,
+                        GroupBy.NONE,
+                        null,
+                        List.of()));
+    }
+
     public sealed interface Body {}
 
     /// `distinctOn` is empty for a plain DISTINCT.

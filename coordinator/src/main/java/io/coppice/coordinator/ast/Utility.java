@@ -51,7 +51,9 @@ public sealed interface Utility extends Statement {
             implements Utility {}
 
     /// COPY TO STDOUT. A table and its columns arrive as the query that selects them.
-    record CopyOut(Sourced<Plannable> query, List<Option> options) implements Utility {}
+    /// `wholeTable` says that neither a query nor columns were written.
+    record CopyOut(Sourced<Plannable> query, boolean wholeTable, List<Option> options)
+            implements Utility {}
 
     /// VACUUM, ANALYZE or both; no tables means all of them.
     record Vacuum(boolean vacuum, boolean analyze, List<QualifiedName> tables) implements Utility {}

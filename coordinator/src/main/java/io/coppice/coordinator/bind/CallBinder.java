@@ -22,7 +22,10 @@ record CallBinder(ExpressionBinder expressions) {
             expressions.clause().require(Clause.Feature.WINDOWS, call.position());
             return new WindowBinder(expressions, call.over()).bind(call);
         }
-        if (Aggregates.exists(call.name().name())) {
+        if (call.name().name().equals("merge_action") && call.arguments().isEmpty()) {
+            return mergeAction(call.position());
+        }
+        if (Aggregates.exists(call.name().name()) || HypotheticalRanks.isOne(call)) {
             RexNode aggregate = owned(aggregate(call), expressions.scope().enclosing());
             if (RexTrees.has(aggregate, Meaning.Aggregate.class)) {
                 expressions.clause().require(Clause.Feature.AGGREGATES, call.position());
@@ -30,12 +33,10 @@ record CallBinder(ExpressionBinder expressions) {
             return aggregate;
         }
         if (WindowBinder.builtIn(call.name().name()) != null) {
-            throw (call.aggregation().withinGroup()
-                            ? SqlError.unsupported("a hypothetical-set aggregate")
-                            : SqlError.of(
-                                    SqlState.WRONG_OBJECT_TYPE,
-                                    "window function %s requires an OVER clause",
-                                    call.name()))
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "window function %s requires an OVER clause",
+                            call.name())
                     .at(call.position());
         }
         if (takesColumnDefinitions(call)) {
@@ -58,6 +59,17 @@ record CallBinder(ExpressionBinder expressions) {
         return result;
     }
 
+    private RexNode mergeAction(int position) {
+        Field action = expressions.scope().findColumn(MergeBinder.ACTION, position);
+        if (action == null) {
+            throw SqlError.of(
+                            SqlState.SYNTAX_ERROR,
+                            "MERGE_ACTION() can only be used in the RETURNING list of a MERGE command")
+                    .at(position);
+        }
+        return action.value();
+    }
+
     static boolean takesColumnDefinitions(Expression.Call call) {
         return call.name().name().matches("jsonb?_to_record(set)?");
     }
@@ -65,7 +77,7 @@ record CallBinder(ExpressionBinder expressions) {
     RexNode plain(Expression.Call call) {
         List<RexNode> arguments = new ArrayList<>();
         List<String> names = new ArrayList<>();
-        for (Expression argument : spread(call)) {
+        for (Expression argument : call.arguments()) {
             if (argument instanceof Expression.NamedArgument named) {
                 names.add(named.name());
                 arguments.add(expressions.bind(named.value()));
@@ -78,19 +90,9 @@ record CallBinder(ExpressionBinder expressions) {
                         .at(argument.position());
             }
         }
-        return expressions.calls().function(call.name(), arguments, names);
-    }
-
-    private static List<Expression> spread(Expression.Call call) {
-        if (!call.variadic()) {
-            return call.arguments();
-        }
-        if (!(call.arguments().getLast() instanceof Expression.ArrayConstructor array)) {
-            throw SqlError.unsupported("VARIADIC before anything but an ARRAY constructor")
-                    .at(call.position());
-        }
-        return Lists.concat(
-                call.arguments().subList(0, call.arguments().size() - 1), array.elements());
+        return call.variadic()
+                ? expressions.calls().spreading(call.name(), arguments)
+                : expressions.calls().function(call.name(), arguments, names);
     }
 
     /// An expression over [Meaning.Aggregate] calls.
@@ -143,6 +145,9 @@ record CallBinder(ExpressionBinder expressions) {
                                 "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list")
                         .at(expressions.binding().positionOf(key.value()));
             }
+        }
+        if (HypotheticalRanks.isOne(call)) {
+            return new HypotheticalRanks(expressions).bind(call, arguments, order, filter);
         }
         return new Aggregates(expressions.binding())
                 .call(

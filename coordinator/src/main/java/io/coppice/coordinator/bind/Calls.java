@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -61,12 +62,47 @@ record Calls(Binding binding) {
         throw unresolved(name, arguments, !best.isEmpty());
     }
 
+    /// Resolves a call whose last argument is an array of those that remain.
+    RexNode spreading(QualifiedName name, List<RexNode> arguments) {
+        RexNode array =
+                Coercions.isUnknown(arguments.getLast())
+                        ? binding.coercions.adapt(
+                                arguments.getLast(), SqlType.arrayOf(SqlType.TEXT))
+                        : arguments.getLast();
+        if (Rex.type(array).element() == null) {
+            throw SqlError.of(SqlState.DATATYPE_MISMATCH, "VARIADIC argument must be an array")
+                    .at(name.position());
+        }
+        RexNode sample =
+                function(
+                        name,
+                        Lists.append(
+                                arguments.subList(0, arguments.size() - 1),
+                                Rex.column(0, Rex.type(array).elementType())),
+                        List.of());
+        FunctionDefinition function = RexTrees.function(sample);
+        if (function == null
+                || !function.variadic()
+                || function.coordinatorOnly()
+                || function.parameters().size() != arguments.size()) {
+            throw unresolved(name, arguments, false);
+        }
+        List<RexNode> operands =
+                Lists.concat(List.of(Rex.text(function.signature())), RexTrees.operands(sample));
+        operands.add(
+                binding.coercions.adapt(array, SqlType.arrayOf(Rex.type(operands.removeLast()))));
+        return Rex.invoke(
+                Functions.bySignature("call_spread(text,any...)"), operands, Rex.type(sample));
+    }
+
     /// Functions of the system schemas are declared with or without the schema in their name.
     private static List<FunctionDefinition> declared(QualifiedName name) {
         List<FunctionDefinition> exact = Functions.byName(name.toString());
-        return exact.isEmpty() && name.schema() != null && SYSTEM_SCHEMAS.contains(name.schema())
-                ? Functions.byName(name.name())
-                : exact;
+        return Lists.filter(
+                exact.isEmpty() && name.schema() != null && SYSTEM_SCHEMAS.contains(name.schema())
+                        ? Functions.byName(name.name())
+                        : exact,
+                function -> !function.internal());
     }
 
     static SqlError unresolved(QualifiedName name, List<RexNode> arguments, boolean ambiguous) {

@@ -52,7 +52,11 @@ final class Coercions {
             return node;
         }
         if (isUnknown(node) && RexTrees.meaning(node) instanceof Meaning.Leaf(var leaf)) {
-            SqlType plain = target.withoutModifier();
+            // An interval's fields decide how its text is read.
+            SqlType plain =
+                    target.kind() == TypeKind.INTERVAL && leaf instanceof Expr.Constant
+                            ? target
+                            : target.withoutModifier();
             if (leaf instanceof Expr.Parameter parameter) {
                 return tryConvert(
                         binding.inferParameter(parameter.index(), plain), target, context);

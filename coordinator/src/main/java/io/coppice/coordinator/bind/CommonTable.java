@@ -5,4 +5,9 @@ import java.util.function.Function;
 /// A name that WITH defines.
 ///
 /// @param reader gives its rows to the scope that names it
-record CommonTable(String name, Function<Scope, BoundQuery> reader) {}
+/// @param hiddenColumns how many of its last columns `*` leaves out
+record CommonTable(String name, Function<Scope, BoundQuery> reader, int hiddenColumns) {
+    CommonTable(String name, Function<Scope, BoundQuery> reader) {
+        this(name, reader, 0);
+    }
+}

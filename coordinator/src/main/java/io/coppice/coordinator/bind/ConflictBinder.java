@@ -42,8 +42,9 @@ record ConflictBinder(
                     .hint("For example, ON CONFLICT (column_name).")
                     .at(clause.position());
         }
-        RangeVariable existing = target.range(WriteBinder.nameOf(item), 0);
-        RangeVariable proposed = target.range("excluded", existing.columns().size());
+        RangeVariable stored = target.range(WriteBinder.nameOf(item), 0);
+        RangeVariable existing = target.visible(stored);
+        RangeVariable proposed = target.visible(target.range("excluded", stored.columns().size()));
         ExpressionBinder expressions =
                 new ExpressionBinder(
                         statement.binding(),
@@ -53,10 +54,11 @@ record ConflictBinder(
                                         List.of(existing, proposed),
                                         Lists.concat(existing.columns(), proposed.columns())),
                         Clause.plain(CLAUSE));
-        Map<Integer, RexNode> assignments = target.assignments(clause.assignments(), expressions);
+        Map<Integer, RexNode> assignments =
+                new AssignmentBinder(target, stored, expressions).bind(clause.assignments());
         RexNode condition =
                 clause.where() == null ? Rex.TRUE : expressions.condition(clause.where(), "WHERE");
-        List<RexNode> newRow = TargetTable.updated(existing.columns(), assignments);
+        List<RexNode> newRow = target.updated(stored.columns(), assignments);
         List<Integer> assigned = List.copyOf(assignments.keySet());
         List<PlanNode.Check.Rule> rules = target.rules(Lists.range(0, newRow.size()), assigned);
         return target.insert(
@@ -94,7 +96,7 @@ record ConflictBinder(
                         SqlState.WRONG_OBJECT_TYPE,
                         "constraint in ON CONFLICT clause has no associated index");
             }
-            statement.binding().need(table.oid(), Privilege.SELECT);
+            target.need(Privilege.SELECT);
             return List.of(table.index(key.index()));
         }
         if (clause.keys().isEmpty()) {
@@ -103,7 +105,9 @@ record ConflictBinder(
         RangeVariable row = target.range(WriteBinder.nameOf(item), 0);
         ExpressionBinder expressions =
                 new ExpressionBinder(
-                        statement.binding(), Scope.EMPTY.with(row), Clause.of("index expressions"));
+                        statement.binding(),
+                        Scope.EMPTY.with(target.visible(row)),
+                        Clause.of("index expressions"));
         Set<RexNode> keys = Set.copyOf(expressions.bindAll(clause.keys()));
         List<RexNode> given =
                 clause.keyPredicate() == null

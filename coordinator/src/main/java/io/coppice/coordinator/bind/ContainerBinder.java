@@ -87,11 +87,7 @@ record ContainerBinder(ExpressionBinder expressions) {
                             outermost.position());
         }
         if (Rex.type(container).element() == null) {
-            throw SqlError.of(
-                            SqlState.DATATYPE_MISMATCH,
-                            "cannot subscript type %s because it does not support subscripting",
-                            Rex.type(container).displayName())
-                    .at(operand.position());
+            throw notSubscriptable(Rex.type(container)).at(operand.position());
         }
         List<RexNode> arguments = new ArrayList<>(List.of(container));
         for (Expression step : steps) {
@@ -108,6 +104,39 @@ record ContainerBinder(ExpressionBinder expressions) {
                         slices ? "array_slice" : "array_subscript",
                         arguments,
                         outermost.position());
+    }
+
+    /// A column's value with one part of it replaced.
+    RexNode assign(String column, RexNode container, List<Expression> subscripts, RexNode part) {
+        SqlType type = Rex.type(container);
+        boolean json = type.kind() == TypeKind.JSONB;
+        if (!json && type.element() == null) {
+            throw notSubscriptable(type);
+        }
+        Coercions coercions = expressions.coercions();
+        return Rex.invoke(
+                Functions.bySignature(
+                        json
+                                ? "jsonb_assign(jsonb,jsonb,any...)"
+                                : "array_assign(anyarray,anyelement,int4...)"),
+                Lists.concat(
+                        List.of(
+                                container,
+                                coercions.assign(part, column, json ? type : type.elementType())),
+                        Lists.map(
+                                subscripts,
+                                subscript ->
+                                        json
+                                                ? coercions.known(expressions.bind(subscript))
+                                                : index(subscript))),
+                type);
+    }
+
+    private static SqlError notSubscriptable(SqlType type) {
+        return SqlError.of(
+                SqlState.DATATYPE_MISMATCH,
+                "cannot subscript type %s because it does not support subscripting",
+                type.displayName());
     }
 
     private RexNode index(@Nullable Expression written) {

@@ -13,24 +13,20 @@ import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.ScanRel;
 import io.coppice.coordinator.algebra.SessionRel;
-import io.coppice.coordinator.algebra.UnnestRel;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.FromItem;
 import io.coppice.coordinator.ast.Name;
 import io.coppice.coordinator.parser.Parser;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.function.FunctionDefinition;
-import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.plan.StoredColumn;
-import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +77,9 @@ record FromBinder(Binding binding) {
                             subquery.alias(),
                             RangeVariable.Derived.QUERY,
                             outside);
-            case FromItem.Functions functions -> functions(functions, outside);
+            case FromItem.Functions functions ->
+                    new TableFunctions(binding).bind(functions, outside);
+            case FromItem.Sample sample -> sample(sample, outside);
             case FromItem.Join join -> {
                 Source joined =
                         join(
@@ -104,16 +102,62 @@ record FromBinder(Binding binding) {
         };
     }
 
+    private Source sample(FromItem.Sample sample, Scope outside) {
+        Source table = named(sample.table(), outside);
+        if (!(table.scope().ranges().getFirst().origin()
+                instanceof RangeVariable.StoredRows rows)) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "TABLESAMPLE clause can only be applied to tables and materialized views")
+                    .at(sample.table().name().position());
+        }
+        ExpressionBinder expressions =
+                new ExpressionBinder(binding, outside.lateral(true), Clause.plain("TABLESAMPLE"));
+        Function<Expression, RexNode> number =
+                written ->
+                        binding.coercions.require(
+                                expressions.bind(written), SqlType.FLOAT8, "TABLESAMPLE");
+        RexNode seed =
+                sample.seed() != null
+                        ? number.apply(sample.seed())
+                        : Rex.invoke(
+                                "+(float8,float8)",
+                                expressions
+                                        .calls()
+                                        .function(
+                                                "date_part",
+                                                List.of(
+                                                        Rex.text("epoch"),
+                                                        Rex.invoke("statement_timestamp()")),
+                                                0),
+                                Rex.constant(SqlType.FLOAT8, (double) sample.percent().position()));
+        return new Source(
+                Rels.filter(
+                        table.rel(),
+                        Rex.invoke(
+                                "in_sample(int8,float8,float8)",
+                                rows.rowId(),
+                                number.apply(sample.percent()),
+                                seed)),
+                table.scope());
+    }
+
     private Source named(FromItem.Table item, Scope outside) {
         String name = item.name().name();
         CommonTable common = item.name().schema() == null ? outside.commonTables().get(name) : null;
         if (common != null) {
-            return derived(
-                    common.reader().apply(outside),
-                    name,
-                    item.alias(),
-                    RangeVariable.Derived.OTHER,
-                    outside);
+            BoundQuery rows = common.reader().apply(outside);
+            List<Field> fields = rows.fields();
+            int shown = fields.size() - common.hiddenColumns();
+            return new Source(
+                    rows.rel(),
+                    outside.with(
+                            range(
+                                    name,
+                                    item.alias(),
+                                    fields.subList(0, shown),
+                                    fields.subList(shown, fields.size()),
+                                    RangeVariable.Derived.OTHER)));
         }
         return switch (binding.names().relation(item.name())) {
             case Namespace.Stored(Table table) -> {
@@ -204,7 +248,7 @@ record FromBinder(Binding binding) {
         return BoundQuery.of(query.rel(), fieldsOf(view.oid(), view.columns()));
     }
 
-    private static Source derived(
+    static Source derived(
             BoundQuery query,
             String name,
             FromItem.@Nullable Alias alias,
@@ -214,7 +258,7 @@ record FromBinder(Binding binding) {
                 query.rel(), outside.with(range(name, alias, query.fields(), List.of(), origin)));
     }
 
-    private static RangeVariable range(
+    static RangeVariable range(
             String name,
             FromItem.@Nullable Alias alias,
             List<Field> columns,
@@ -231,128 +275,6 @@ record FromBinder(Binding binding) {
                                 columns, alias.columns(), "table \"" + alias.name() + "\""),
                         hidden,
                         origin);
-    }
-
-    private Source functions(FromItem.Functions item, Scope outside) {
-        ExpressionBinder expressions =
-                new ExpressionBinder(
-                        binding,
-                        outside.lateral(true),
-                        Clause.of(
-                                "functions in FROM",
-                                Clause.Feature.SUBQUERIES,
-                                Clause.Feature.SETS));
-        if (item.calls().size() == 1
-                && !item.ordinality()
-                && item.alias() != null
-                && !item.alias().types().isEmpty()
-                && item.calls().getFirst() instanceof Expression.Call call
-                && CallBinder.takesColumnDefinitions(call)) {
-            return jsonRecords(new CallBinder(expressions).plain(call), item.alias(), outside);
-        }
-        List<Expression> written = item.calls().stream().flatMap(FromBinder::splitUnnest).toList();
-        List<RexNode> calls =
-                Lists.map(written, call -> binding.coercions.known(expressions.bind(call)));
-        if (calls.stream()
-                .anyMatch(
-                        call ->
-                                RexTrees.containsAny(
-                                        RexTrees.operands(call), RexTrees::returnsSet))) {
-            throw SqlError.of(
-                            SqlState.FEATURE_NOT_SUPPORTED,
-                            "set-returning functions must appear at top level of FROM")
-                    .at(written.getFirst().position());
-        }
-        RelNode unit = Rels.unit(binding.cluster);
-        List<RexNode> sets = Lists.filter(calls, RexTrees::returnsSet);
-        RelNode rel =
-                sets.isEmpty()
-                        ? Rels.project(unit, List.of(Rex.int8(1)))
-                        : new UnnestRel(
-                                unit,
-                                sets,
-                                Lists.map(sets, call -> Projection.columnsOf(call, binding)),
-                                true);
-        RexNode ordinal = Rels.lastColumn(rel);
-        List<Field> fields = new ArrayList<>();
-        int next = 0;
-        for (int i = 0; i < calls.size(); i++) {
-            RexNode call = calls.get(i);
-            FunctionDefinition function = RexTrees.function(call);
-            List<FunctionDefinition.Parameter> declared =
-                    function == null ? List.of() : function.resultColumns();
-            if (RexTrees.returnsSet(call) && !declared.isEmpty()) {
-                for (FunctionDefinition.Parameter column : declared) {
-                    fields.add(Field.computed(column.name(), Rels.column(rel, next++)));
-                }
-                continue;
-            }
-            String name =
-                    calls.size() == 1 && item.alias() != null
-                            ? item.alias().name()
-                            : ColumnNames.of(written.get(i));
-            RexNode value =
-                    RexTrees.returnsSet(call)
-                            ? Rels.column(rel, next++)
-                            : sets.isEmpty()
-                                    ? call
-                                    : Rex.nullUnless(Rex.equal(ordinal, Rex.int8(1)), call);
-            fields.addAll(
-                    binding.shapeOf(Rex.type(value)) == null
-                            ? List.of(Field.computed(name, value))
-                            : new ContainerBinder(expressions).fields(value, 0));
-        }
-        if (item.ordinality()) {
-            fields.add(Field.computed("ordinality", ordinal));
-        }
-        return derived(
-                BoundQuery.projecting(rel, fields),
-                ColumnNames.of(written.getFirst()),
-                item.alias(),
-                fields.size() == 1
-                        ? RangeVariable.Derived.SCALAR_FUNCTION
-                        : RangeVariable.Derived.OTHER,
-                outside);
-    }
-
-    /// The fields of JSON objects, as the columns that an alias defines.
-    private Source jsonRecords(RexNode objects, FromItem.Alias alias, Scope outside) {
-        RelNode rel =
-                new UnnestRel(
-                        Rels.unit(binding.cluster),
-                        List.of(objects),
-                        List.of(Projection.columnsOf(objects, binding)),
-                        true);
-        List<Field> fields =
-                Lists.generate(
-                        alias.types().size(),
-                        i ->
-                                Field.computed(
-                                        alias.columns().get(i),
-                                        Rex.invoke(
-                                                Functions.bySignature("json_field_as(jsonb,text)"),
-                                                List.of(
-                                                        Rels.column(rel, 0),
-                                                        Rex.constant(
-                                                                SqlType.TEXT,
-                                                                Bytes.of(alias.columns().get(i)))),
-                                                binding.names().type(alias.types().get(i)))));
-        return derived(
-                BoundQuery.projecting(rel, fields),
-                alias.name(),
-                null,
-                RangeVariable.Derived.OTHER,
-                outside);
-    }
-
-    /// In FROM, `unnest(a, b)` is two calls side by side.
-    private static Stream<Expression> splitUnnest(Expression expression) {
-        return expression instanceof Expression.Call call
-                        && call.name().name().equals("unnest")
-                        && call.arguments().size() > 1
-                ? call.arguments().stream()
-                        .map(array -> Expression.Call.of("unnest", List.of(array), call.position()))
-                : Stream.of(expression);
     }
 
     private Source join(

@@ -26,8 +26,14 @@ import org.apache.calcite.rex.RexNode;
 
 /// Binds MERGE: one join, whose rows are dealt out to a write for each clause.
 record MergeBinder(WriteBinder statement, TargetTable target) {
+    /// The hidden column behind `merge_action()`.
+    static final String ACTION = "merge_action()";
+
     BoundQuery merge(Plannable.Merge merge) {
-        FromBinder.Source stored = statement.source(target, merge.target(), List.of());
+        if (target.view() != null) {
+            throw SqlError.unsupported("MERGE into a view").at(merge.target().name().position());
+        }
+        FromBinder.Source stored = statement.rowsOf(target, merge.target()).source();
         FromBinder.Source given =
                 new FromBinder(statement.binding()).item(merge.source(), statement.outside());
         RangeVariable existing = stored.scope().ranges().getFirst();
@@ -100,7 +106,27 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                                                                 Rels.lastColumn(chosen),
                                                                 Rex.int4(i))),
                                                 Rels.width(joined))));
-        return statement.returning(Rels.unionAll(results), both, merge.returning());
+        RelNode done = Rels.unionAll(results);
+        RexNode action = Rels.lastColumn(done);
+        RangeVariable after =
+                existing.map(
+                        value ->
+                                Rex.nullUnless(
+                                        Rex.not(Rex.equal(action, Rex.text("DELETE"))), value));
+        Scope withAction =
+                both.with(
+                        Lists.append(
+                                both.ranges(),
+                                new RangeVariable(
+                                        "",
+                                        List.of(),
+                                        List.of(Field.computed(ACTION, action)),
+                                        RangeVariable.Derived.OTHER)),
+                        both.columns());
+        return statement.returning(
+                done,
+                WriteBinder.withVersions(withAction, target.range("", Rels.width(joined)), after),
+                merge.returning());
     }
 
     private static RelNode join(
@@ -155,14 +181,25 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
         return Rex.caseOf(Lists.append(branches, Rex.nullOf(SqlType.INT4)), SqlType.INT4);
     }
 
-    /// Gives the rows acted on, with their first columns, the target's, as written.
+    /// Gives the rows acted on, with their first columns, the target's, as written. The target's
+    /// columns as they were, and the name of the action, come last.
     private RelNode act(
             Plannable.MergeAction action,
             ExpressionBinder expressions,
             RangeVariable existing,
             RelNode rows) {
+        List<RexNode> old = Field.values(existing.columns());
+        List<RexNode> tail =
+                Lists.append(
+                        old,
+                        Rex.text(
+                                action instanceof Plannable.MergeAction.InsertRow
+                                        ? "INSERT"
+                                        : action instanceof Plannable.MergeAction.UpdateRow
+                                                ? "UPDATE"
+                                                : "DELETE"));
         List<RexNode> others =
-                Rels.columns(rows).subList(existing.columns().size(), Rels.width(rows));
+                Lists.concat(Rels.columns(rows).subList(old.size(), Rels.width(rows)), tail);
         return switch (action) {
             case Plannable.MergeAction.InsertRow(var names, var overriding, var values) -> {
                 List<Column> columns =
@@ -192,14 +229,18 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
             case Plannable.MergeAction.UpdateRow(var assignments) ->
                     Rels.project(
                             target.update(
-                                    rows, existing, target.assignments(assignments, expressions)),
+                                    rows,
+                                    existing,
+                                    new AssignmentBinder(target, existing, expressions)
+                                            .bind(assignments)),
                             Lists.concat(
                                     Field.values(target.range("", Rels.width(rows)).columns()),
                                     others));
-            case Plannable.MergeAction.DeleteRow _ -> target.delete(rows, existing);
+            case Plannable.MergeAction.DeleteRow _ ->
+                    Rels.extend(target.delete(rows, existing), tail);
             case Plannable.MergeAction.DoNothing _ -> {
-                statement.binding().need(target.table().oid(), Privilege.SELECT);
-                yield Rels.emptyLike(rows);
+                target.need(Privilege.SELECT);
+                yield Rels.emptyLike(Rels.extend(rows, tail));
             }
         };
     }

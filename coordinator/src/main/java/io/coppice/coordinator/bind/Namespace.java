@@ -3,8 +3,6 @@ package io.coppice.coordinator.bind;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
-import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.View;
 import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.ast.TypeName;
@@ -60,27 +58,6 @@ record Namespace(
         }
         throw SqlError.of(SqlState.UNDEFINED_TABLE, "relation \"%s\" does not exist", name)
                 .at(name.position());
-    }
-
-    /// The table that a statement changes.
-    Table target(QualifiedName name) {
-        return switch (relation(name)) {
-            case Stored(Table table) -> table;
-            case Stored(View _) ->
-                    throw SqlError.unsupported("changing the rows of view \"%s\"", name)
-                            .at(name.position());
-            case Stored(var other) ->
-                    throw SqlError.of(
-                            SqlState.WRONG_OBJECT_TYPE,
-                            "cannot change %s \"%s\"",
-                            other.noun(),
-                            name);
-            case Supplied _ ->
-                    throw SqlError.of(
-                            SqlState.INSUFFICIENT_PRIVILEGE,
-                            "permission denied for table %s",
-                            name.name());
-        };
     }
 
     SqlType type(TypeName written) {

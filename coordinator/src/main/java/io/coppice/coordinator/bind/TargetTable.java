@@ -22,7 +22,6 @@ import io.coppice.engine.plan.WriteAction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,22 +32,59 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /// A table that is written: its new rows, with their defaults and rules, and the nodes that store them.
-record TargetTable(Binding binding, Table table) {
-    private Column column(Name name) {
-        return table.findColumn(name.text())
-                .orElseThrow(
-                        () ->
-                                SqlError.of(
-                                                SqlState.UNDEFINED_COLUMN,
-                                                "column \"%s\" of relation \"%s\" does not exist",
-                                                name,
-                                                table.name())
-                                        .at(name.position()));
+///
+/// @param view the view that the statement names in its place, if any
+record TargetTable(Binding binding, Table table, @Nullable WrittenView view) {
+    void need(Privilege privilege) {
+        if (view == null) {
+            binding.need(table.oid(), privilege);
+        } else {
+            binding.needs().addAll(view.needs(privilege));
+        }
+    }
+
+    /// The names that the statement sees, for a range of the table's own columns.
+    RangeVariable visible(RangeVariable stored) {
+        return view == null
+                ? stored
+                : RangeVariable.of(
+                        stored.name(),
+                        Lists.map(
+                                view.columns(),
+                                field ->
+                                        field.map(
+                                                value ->
+                                                        RexTrees.substitute(
+                                                                value,
+                                                                Field.values(stored.columns())))));
+    }
+
+    Column column(Name name) {
+        Optional<Column> found =
+                view == null
+                        ? table.findColumn(name.text())
+                        : Scope.named(view.columns(), name.text()).stream()
+                                .findFirst()
+                                .map(view::stored);
+        return found.orElseThrow(
+                () ->
+                        SqlError.of(
+                                        SqlState.UNDEFINED_COLUMN,
+                                        "column \"%s\" of relation \"%s\" does not exist",
+                                        name,
+                                        view == null ? table.name() : view.name())
+                                .at(name.position()));
+    }
+
+    private List<Column> firstColumns(int count) {
+        return view == null
+                ? table.columns()
+                : view.columns().stream().limit(count).map(view::stored).toList();
     }
 
     /// The columns that `count` values go to: those named, or the first ones.
     List<Column> columnsFor(List<Name> names, int count, IntUnaryOperator positionOfValue) {
-        List<Column> columns = new ArrayList<>(names.isEmpty() ? table.columns() : List.of());
+        List<Column> columns = new ArrayList<>(names.isEmpty() ? firstColumns(count) : List.of());
         for (Name name : names) {
             if (columns.contains(column(name))) {
                 throw SqlError.of(
@@ -74,7 +110,7 @@ record TargetTable(Binding binding, Table table) {
         return columns.subList(0, count);
     }
 
-    private static RexNode defaultOf(Column column) {
+    static RexNode defaultOf(Column column) {
         return column.defaultValue() == null
                 ? Rex.nullOf(column.type())
                 : Rex.relabel(
@@ -93,6 +129,9 @@ record TargetTable(Binding binding, Table table) {
     }
 
     RexNode inserted(Column column, RexNode value, Plannable.Overriding overriding) {
+        if (column.generation() != null) {
+            throw generatedAlways("cannot insert a non-DEFAULT value into column \"%s\"", column);
+        }
         if (column.identity() == Column.Identity.ALWAYS
                 && overriding == Plannable.Overriding.NOTHING) {
             throw generatedAlways("cannot insert a non-DEFAULT value into column \"%s\"", column)
@@ -105,84 +144,59 @@ record TargetTable(Binding binding, Table table) {
                 : converted;
     }
 
-    private static SqlError generatedAlways(String format, Column column) {
+    static boolean takesOnlyDefault(Column column) {
+        return column.identity() == Column.Identity.ALWAYS || column.generation() != null;
+    }
+
+    static SqlError generatedAlways(String format, Column column) {
         return SqlError.of(SqlState.GENERATED_ALWAYS, format, column.name())
                 .detail(
-                        "Column \"%s\" is an identity column defined as GENERATED ALWAYS.",
-                        column.name());
+                        "Column \"%s\" is %s.",
+                        column.name(),
+                        column.generation() == null
+                                ? "an identity column defined as GENERATED ALWAYS"
+                                : "a generated column");
     }
 
     /// A whole row, from the values of some columns.
     List<RexNode> complete(List<Column> given, List<RexNode> values) {
-        return Lists.map(
-                table.columns(),
-                column ->
-                        given.contains(column)
-                                ? values.get(given.indexOf(column))
-                                : defaultOf(column));
-    }
-
-    /// The values that SET gives, by column id.
-    Map<Integer, RexNode> assignments(
-            List<Plannable.Assignment> assignments, ExpressionBinder expressions) {
-        binding.need(table.oid(), Privilege.UPDATE);
-        Map<Integer, RexNode> values = new LinkedHashMap<>();
-        for (Plannable.Assignment assignment : assignments) {
-            List<Optional<RexNode>> sources = sources(assignment, expressions);
-            if (sources.size() != assignment.columns().size()) {
-                throw SqlError.of(
-                                SqlState.SYNTAX_ERROR,
-                                "number of columns does not match number of values")
-                        .at(assignment.value().position());
-            }
-            for (int i = 0; i < sources.size(); i++) {
-                Column column = column(assignment.columns().get(i));
-                if (column.identity() == Column.Identity.ALWAYS && sources.get(i).isPresent()) {
-                    throw generatedAlways("column \"%s\" can only be updated to DEFAULT", column);
-                }
-                RexNode value =
-                        sources.get(i)
-                                .map(
-                                        source ->
-                                                binding.coercions.assign(
-                                                        source, column.name(), column.type()))
-                                .orElseGet(() -> defaultOf(column));
-                if (values.put(column.id(), value) != null) {
-                    throw SqlError.of(
-                            SqlState.SYNTAX_ERROR,
-                            "multiple assignments to same column \"%s\"",
-                            column.name());
-                }
-            }
-        }
-        return values;
-    }
-
-    /// An empty value is DEFAULT.
-    private static List<Optional<RexNode>> sources(
-            Plannable.Assignment assignment, ExpressionBinder expressions) {
-        Function<Expression, Optional<RexNode>> bind =
-                value ->
-                        value instanceof Expression.Default
-                                ? Optional.empty()
-                                : Optional.of(expressions.bind(value));
-        return !assignment.multiple()
-                ? List.of(bind.apply(assignment.value()))
-                : switch (assignment.value()) {
-                    case Expression.RowConstructor row -> Lists.map(row.fields(), bind);
-                    case Expression.ScalarQuery query ->
-                            Lists.map(new SubqueryBinder(expressions).row(query), Optional::of);
-                    default ->
-                            throw SqlError.of(
-                                            SqlState.FEATURE_NOT_SUPPORTED,
-                                            "source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression")
-                                    .at(assignment.value().position());
-                };
+        return generating(
+                table.columnIds(),
+                Lists.map(
+                        table.columns(),
+                        column ->
+                                given.contains(column)
+                                        ? values.get(given.indexOf(column))
+                                        : defaultOf(column)));
     }
 
     /// The row after the assignments, where `old` has the row before.
-    static List<RexNode> updated(List<Field> old, Map<Integer, RexNode> assignments) {
-        return Lists.map(old, field -> assignments.getOrDefault(field.columnId(), field.value()));
+    List<RexNode> updated(List<Field> old, Map<Integer, RexNode> assignments) {
+        return generating(
+                assignments.keySet(),
+                Lists.map(old, field -> assignments.getOrDefault(field.columnId(), field.value())));
+    }
+
+    /// The row with those of its generated columns computed that have one of these ids.
+    private List<RexNode> generating(Collection<Integer> ids, List<RexNode> given) {
+        List<RexNode> row = new ArrayList<>(given);
+        table.columns().stream()
+                .flatMap(column -> column.sourceIds().stream())
+                .distinct()
+                .map(table::positionOf)
+                .forEach(place -> row.set(place, Rex.once(row.get(place))));
+        for (Column column : table.columns()) {
+            if (column.generation() != null && ids.contains(column.id())) {
+                row.set(
+                        table.positionOf(column.id()),
+                        Rex.relabel(
+                                EngineExpressions.lift(
+                                        column.generation().value().bound(),
+                                        id -> row.get(table.positionOf(id))),
+                                column.type()));
+            }
+        }
+        return row;
     }
 
     /// The NOT NULL and CHECK constraints, over rows that hold the table's columns in these places.
@@ -259,7 +273,7 @@ record TargetTable(Binding binding, Table table) {
             RelNode rows,
             List<RexNode> expressions,
             Function<List<Expr>, WriteAction.@Nullable OnConflict> onConflict) {
-        binding.need(table.oid(), Privilege.INSERT);
+        need(Privilege.INSERT);
         List<Integer> all = Lists.range(0, table.columns().size());
         return new WriteRel(
                 checked(rows, all, table.columnIds()),
@@ -296,7 +310,7 @@ record TargetTable(Binding binding, Table table) {
 
     /// Gives the input's columns.
     RelNode delete(RelNode input, RangeVariable target) {
-        binding.need(table.oid(), Privilege.DELETE);
+        need(Privilege.DELETE);
         List<RexNode> columns = Rels.columns(input);
         StoredRow row = StoredRow.of(target, columns);
         return Rels.trim(

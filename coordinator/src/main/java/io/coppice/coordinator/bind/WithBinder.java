@@ -56,9 +56,11 @@ record WithBinder(Binding binding) {
             With.Item item, Query query, boolean recursive, Scope scope) {
         Function<Scope, BoundQuery> define =
                 at ->
-                        recursive
-                                ? recursive(item, query, at)
-                                : renamed(item, new QueryBinder(binding, at).bind(query));
+                        item.search() != null || item.cycle() != null
+                                ? searching(item, query, recursive, at)
+                                : recursive
+                                        ? recursive(item, query, 0, at)
+                                        : renamed(item, new QueryBinder(binding, at).bind(query));
         BoundQuery body = define.apply(scope);
         if (!Rels.isSelfContained(body.rel())) {
             // The enclosing query's values reach each reader by a way of its own.
@@ -114,7 +116,23 @@ record WithBinder(Binding binding) {
                                 })));
     }
 
-    private BoundQuery recursive(With.Item item, Query query, Scope outside) {
+    private BoundQuery searching(With.Item item, Query query, boolean recursive, Scope outside) {
+        BoundQuery plain = recursive ? recursive(item, query, 0, outside) : null;
+        if (plain == null || !(plain.rel() instanceof RecursionRel)) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "WITH query is not recursive")
+                    .at(item.name().position());
+        }
+        With.Item whole =
+                new RecursionColumns(item, Field.names(plain.fields()))
+                        .writtenOut(query, (Query.SetOperation) query.body());
+        return recursive(
+                whole,
+                (Query) whole.body(),
+                whole.columns().size() - plain.fields().size(),
+                outside);
+    }
+
+    private BoundQuery recursive(With.Item item, Query query, int hiddenColumns, Scope outside) {
         String name = item.name().text();
         if (!(query.body() instanceof Query.SetOperation union
                 && union.kind() == Query.SetOperation.Kind.UNION)) {
@@ -151,7 +169,8 @@ record WithBinder(Binding binding) {
                                                             Rels.types(seed.rel()));
                                             readings.add(table);
                                             return seed.withRel(table);
-                                        })));
+                                        },
+                                        hiddenColumns)));
         RelNode step =
                 stepBinder.unify(seed, stepBinder.bindLoosely(union.right()), union).getLast();
         if (readings.isEmpty()) {

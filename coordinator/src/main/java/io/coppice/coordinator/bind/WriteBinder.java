@@ -1,15 +1,21 @@
 package io.coppice.coordinator.bind;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
 import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
+import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.SessionRel;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.FromItem;
 import io.coppice.coordinator.ast.Plannable;
+import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.ast.Query;
 import io.coppice.coordinator.ast.SelectItem;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -31,11 +37,31 @@ record WriteBinder(Binding binding, Scope outside) {
     }
 
     private TargetTable target(FromItem.Table item) {
-        Table table = binding.names().target(item.name());
-        binding.noteRelation(table.oid());
-        binding.noteTarget(table.oid());
+        QualifiedName name = item.name();
+        if (!(binding.names().relation(name) instanceof Namespace.Stored(var relation))) {
+            throw SqlError.of(
+                    SqlState.INSUFFICIENT_PRIVILEGE, "permission denied for table %s", name.name());
+        }
+        binding.noteRelation(relation.oid());
+        binding.noteTarget(relation.oid());
         binding.noteWrite();
-        return new TargetTable(binding, table);
+        return switch (relation) {
+            case Table table -> new TargetTable(binding, table, null);
+            case View named -> {
+                WrittenView view = WrittenView.of(binding, named);
+                binding.needs()
+                        .addAll(
+                                Lists.filter(
+                                        view.needs(Privilege.SELECT), need -> need.view() != null));
+                yield new TargetTable(binding, view.table(), view);
+            }
+            default ->
+                    throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "cannot change %s \"%s\"",
+                            relation.noun(),
+                            name);
+        };
     }
 
     static String nameOf(FromItem.Table item) {
@@ -50,8 +76,13 @@ record WriteBinder(Binding binding, Scope outside) {
                         ? target.insert(rows)
                         : new ConflictBinder(this, target, insert.target(), insert.onConflict())
                                 .insert(rows);
+        RangeVariable row = target.visible(target.range(nameOf(insert.target()), 0));
+        boolean mayUpdate =
+                insert.onConflict() != null && !insert.onConflict().assignments().isEmpty();
         return returning(
-                stored, outside.with(target.range(nameOf(insert.target()), 0)), insert.returning());
+                stored,
+                withVersions(outside.with(row), mayUpdate ? null : absent(row), row),
+                insert.returning());
     }
 
     private RelNode newRows(Plannable.Insert insert, TargetTable target) {
@@ -110,51 +141,75 @@ record WriteBinder(Binding binding, Scope outside) {
 
     private BoundQuery update(Plannable.Update update) {
         TargetTable target = target(update.target());
-        FromBinder.Source source = source(target, update.target(), update.from());
+        TargetRows own = rowsOf(target, update.target());
+        FromBinder.Source source = new FromBinder(binding).extend(own.source(), update.from());
         RelNode rows = new FromBinder(binding).where(source, update.where());
         Scope scope = source.scope();
-        RangeVariable old = scope.ranges().getFirst();
         RelNode changed =
                 target.update(
                         rows,
-                        old,
-                        target.assignments(
-                                update.assignments(),
-                                new ExpressionBinder(binding, scope, Clause.plain("UPDATE"))));
-
-        RangeVariable current = target.range(old.name(), Rels.width(rows));
-        List<RangeVariable> ranges =
-                Lists.concat(List.of(current), scope.ranges().subList(1, scope.ranges().size()));
-        ranges.addAll(
-                List.of(
-                        RangeVariable.of("old", old.columns()),
-                        RangeVariable.of("new", current.columns())));
-        return returning(
-                changed,
+                        own.stored(),
+                        new AssignmentBinder(
+                                        target,
+                                        own.stored(),
+                                        new ExpressionBinder(
+                                                binding, scope, Clause.plain("UPDATE")))
+                                .bind(update.assignments()));
+        RangeVariable old = scope.ranges().getFirst();
+        RangeVariable current = target.visible(target.range(old.name(), Rels.width(rows)));
+        Scope after =
                 scope.with(
-                        ranges,
+                        Lists.concat(
+                                List.of(current), scope.ranges().subList(1, scope.ranges().size())),
                         Lists.concat(
                                 current.columns(),
                                 scope.columns()
-                                        .subList(old.columns().size(), scope.columns().size()))),
-                update.returning());
+                                        .subList(old.columns().size(), scope.columns().size())));
+        return returning(changed, withVersions(after, old, current), update.returning());
     }
 
     private BoundQuery delete(Plannable.Delete delete) {
         TargetTable target = target(delete.target());
-        FromBinder.Source source = source(target, delete.target(), delete.using());
+        TargetRows own = rowsOf(target, delete.target());
+        FromBinder.Source source = new FromBinder(binding).extend(own.source(), delete.using());
+        RangeVariable old = source.scope().ranges().getFirst();
         return returning(
-                target.delete(
-                        new FromBinder(binding).where(source, delete.where()),
-                        source.scope().ranges().getFirst()),
-                source.scope(),
+                target.delete(new FromBinder(binding).where(source, delete.where()), own.stored()),
+                withVersions(source.scope(), old, absent(old)),
                 delete.returning());
     }
 
-    /// The target's rows, joined with those of the other items.
-    FromBinder.Source source(TargetTable target, FromItem.Table item, List<FromItem> others) {
-        FromBinder from = new FromBinder(binding);
-        return from.extend(from.table(target.table(), item, outside), others);
+    /// The rows that a statement may change, and the table's own columns among them.
+    record TargetRows(FromBinder.Source source, RangeVariable stored) {}
+
+    TargetRows rowsOf(TargetTable target, FromItem.Table item) {
+        FromBinder.Source table = new FromBinder(binding).table(target.table(), item, outside);
+        RangeVariable stored = table.scope().ranges().getFirst();
+        WrittenView view = target.view();
+        return new TargetRows(
+                view == null
+                        ? table
+                        : new FromBinder.Source(
+                                Rels.filter(table.rel(), view.condition()),
+                                outside.with(
+                                        target.visible(
+                                                RangeVariable.of(nameOf(item), stored.columns())))),
+                stored);
+    }
+
+    private static RangeVariable absent(RangeVariable row) {
+        return row.map(value -> Rex.nullOf(Rex.type(value)));
+    }
+
+    /// Adds `old` and `new`, for RETURNING. A table of such a name hides them.
+    static Scope withVersions(Scope scope, @Nullable RangeVariable before, RangeVariable after) {
+        List<RangeVariable> ranges =
+                Lists.append(scope.ranges(), RangeVariable.of("new", after.columns()));
+        return scope.with(
+                before == null
+                        ? ranges
+                        : Lists.append(ranges, RangeVariable.of("old", before.columns())),
+                scope.columns());
     }
 
     BoundQuery returning(RelNode affected, Scope scope, List<SelectItem> items) {
@@ -170,7 +225,7 @@ record WriteBinder(Binding binding, Scope outside) {
     RelNode copy(String source, Table table, List<Column> columns, @Nullable Expression where) {
         binding.noteWrite();
         binding.noteLookup(binding.context.catalog().schemaOf(table));
-        TargetTable target = new TargetTable(binding, table);
+        TargetTable target = new TargetTable(binding, table, null);
         RelNode given = new SessionRel(binding.cluster, source, Lists.map(columns, Column::type));
         RelNode rows = Rels.project(given, target.complete(columns, Rels.columns(given)));
         if (where != null) {

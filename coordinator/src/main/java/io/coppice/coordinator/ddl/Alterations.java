@@ -49,6 +49,8 @@ record Alterations(Workbench bench) {
             case AlterAction.RenameColumn rename -> columns.rename(table, rename);
             case AlterAction.SetType change -> new TypeChange(bench).apply(table, change);
             case AlterAction.SetDefault change -> columns.setDefault(table, change);
+            case AlterAction.SetExpression change ->
+                    new GeneratedColumns(bench).alter(table, change);
             case AlterAction.SetNotNull change -> columns.setNotNull(table, change);
             case AlterAction.AddIdentity add -> columns.addIdentity(table, add);
             case AlterAction.AlterIdentity change -> columns.alterIdentity(table, change);

@@ -56,7 +56,7 @@ record Columns(Workbench bench) {
             Pattern.compile(
                     "'(?:[^']++|'')*+'|::\\s*\\w+|\\d\\w*|(\"(?:[^\"]++|\"\")*+\"|[\\p{L}_][\\p{L}\\w$]*+)(?!\\s*[(.'])|\\w+");
 
-    /// Gives one table a column like `model`, under a new id.
+    /// Gives one table a column like `model`, under a new id, and not generated.
     Column append(long oid, Column model) {
         Table table = bench.table(oid);
         if (table.findColumn(model.name()).isPresent()) {
@@ -70,15 +70,7 @@ record Columns(Workbench bench) {
                     SqlState.TOO_MANY_COLUMNS, "tables can have at most %d columns", MAX_COLUMNS);
         }
         requireStorable(model.name(), model.type());
-        Column column =
-                new Column(
-                        table.lastColumnId() + 1,
-                        model.name(),
-                        model.type(),
-                        model.notNull(),
-                        model.defaultValue(),
-                        model.identity(),
-                        model.absent());
+        Column column = model.withId(table.lastColumnId() + 1).withGeneration(null);
         bench.edit(oid, draft -> draft.add(column));
         return column;
     }
@@ -103,7 +95,9 @@ record Columns(Workbench bench) {
         }
         SqlType serial = spec.type().array() ? null : SERIAL_TYPES.get(spec.type().name().name());
         SqlType type = serial != null ? serial : Planner.resolveType(spec.type(), bench.planning());
-        if (Stream.of(serial, spec.identity(), spec.defaultValue()).filter(Objects::nonNull).count()
+        if (Stream.of(serial, spec.identity(), spec.defaultValue(), spec.generation())
+                        .filter(Objects::nonNull)
+                        .count()
                 > 1) {
             throw SqlError.of(
                     SqlState.SYNTAX_ERROR,
@@ -178,7 +172,11 @@ record Columns(Workbench bench) {
                                         declared.type(), bench.evaluate(value).value()));
         bench.edit(oid, draft -> draft.replace(column));
         bench.family(oid).stream().skip(1).forEach(partition -> append(partition.oid(), column));
-        if (perRow) {
+        if (action.column().generation() != null) {
+            GeneratedColumns generated = new GeneratedColumns(bench);
+            generated.define(oid, List.of(action.column()));
+            generated.compute(oid, name, action.column().generation().value().node());
+        } else if (perRow) {
             new Rewrites(bench)
                     .rewrite(
                             oid,
@@ -255,6 +253,13 @@ record Columns(Workbench bench) {
                                         member.oid(),
                                         draft -> {
                                             changeExpressions(draft, follow, follow);
+                                            draft.columns.replaceAll(
+                                                    column ->
+                                                            column.generation() == null
+                                                                    ? column
+                                                                    : column.withGeneration(
+                                                                            column.generation()
+                                                                                    .map(follow)));
                                             TableOptions.refresh(draft);
                                         }));
     }
@@ -297,6 +302,13 @@ record Columns(Workbench bench) {
 
     void setDefault(long oid, AlterAction.SetDefault action) {
         Column column = plainColumn(oid, action.column());
+        if (column.generation() != null) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR,
+                    "column \"%s\" of relation \"%s\" is a generated column",
+                    column.name(),
+                    bench.table(oid).name());
+        }
         StoredExpression value = bindDefault(action.value(), column.type());
         change(oid, column.name(), old -> old.withDefault(value, Column.Identity.NONE));
     }
@@ -345,7 +357,7 @@ record Columns(Workbench bench) {
     void addIdentity(long oid, AlterAction.AddIdentity action) {
         Table table = bench.table(oid);
         Column column = Workbench.column(table, action.column());
-        if (!column.notNull() || column.defaultValue() != null) {
+        if (!column.notNull() || column.defaultValue() != null || column.generation() != null) {
             String problem =
                     !column.notNull()
                             ? "must be declared NOT NULL before identity can be added"

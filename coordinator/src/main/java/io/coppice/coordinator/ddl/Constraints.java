@@ -53,6 +53,7 @@ record Constraints(Workbench bench) {
                         add(table, foreignKey(table, key, rows), rows);
             }
         }
+        GeneratedColumns.requireSound(bench.table(oid));
     }
 
     static void requireFree(Table table, String name) {

@@ -128,7 +128,7 @@ record Copies(Workbench bench, Table source, long target) {
         };
     }
 
-    private StoredExpression translate(StoredExpression expression) {
+    StoredExpression translate(StoredExpression expression) {
         return new StoredExpression(
                 expression.sql(),
                 expression

@@ -371,6 +371,11 @@ final class Demolition {
         }
         String needed = "column " + column.name() + " of " + describe(table);
         removeDependents(new Views(bench).reading(oid, id), needed);
+        for (Column generated : GeneratedColumns.reading(table, id)) {
+            casualties.add(
+                    new Casualty("column " + generated.name() + " of " + describe(table), needed));
+            removeColumn(oid, generated);
+        }
         bench.edit(
                 oid,
                 draft ->
@@ -384,7 +389,7 @@ final class Demolition {
                                             case Constraint.Key _ -> false;
                                         }));
         dropReferences(table, key -> key.parentColumns().contains(id), needed);
-        table.indexes().stream()
+        bench.table(oid).indexes().stream()
                 .filter(index -> index.columnsRead().contains(id))
                 .forEach(this::removeIndex);
         bench.edit(

@@ -246,14 +246,18 @@ record Indexes(Workbench bench) {
         }
     }
 
-    private static void requireImmutable(StoredExpression expression, String role) {
-        if (expression
+    static boolean isImmutable(StoredExpression expression) {
+        return !expression
                 .bound()
                 .contains(
                         part ->
                                 part instanceof Expr.Call call
                                         && Functions.bySignature(call.signature()).volatility()
-                                                != Volatility.IMMUTABLE)) {
+                                                != Volatility.IMMUTABLE);
+    }
+
+    private static void requireImmutable(StoredExpression expression, String role) {
+        if (!isImmutable(expression)) {
             throw SqlError.of(
                     SqlState.INVALID_OBJECT_DEFINITION,
                     "functions in index %s must be marked IMMUTABLE",

@@ -21,7 +21,6 @@ record NewTables(Workbench bench) {
         start(statement.head())
                 .ifPresent(
                         oid -> {
-                            Columns columns = new Columns(bench);
                             Partitions partitions = new Partitions(bench);
                             if (statement.partitionOf() != null) {
                                 if (!statement.columns().isEmpty()) {
@@ -30,11 +29,12 @@ record NewTables(Workbench bench) {
                                 }
                                 partitions.takeColumnsOf(statement.partitionOf().parent(), oid);
                             }
-                            statement.likes().forEach(like -> copy(like, oid));
-                            statement.columns().forEach(column -> columns.declare(oid, column));
+                            declareColumns(statement, oid);
                             if (statement.partitionBy() != null) {
                                 partitions.partition(oid, statement.partitionBy());
                             }
+                            new GeneratedColumns(bench).define(oid, statement.columns());
+                            GeneratedColumns.requireSound(bench.table(oid));
                             if (statement.partitionOf() != null) {
                                 partitions.attach(
                                         bench.table(statement.partitionOf().parent()).oid(),
@@ -46,6 +46,19 @@ record NewTables(Workbench bench) {
                                     .addAll(oid, statement.constraints(), Constraints.Rows.NONE);
                             new TableOptions(bench).set(oid, statement.head().options());
                         });
+    }
+
+    private void declareColumns(Ddl.CreateTable statement, long oid) {
+        for (int place = 0; place <= statement.columns().size(); place++) {
+            for (Ddl.Like like : statement.likes()) {
+                if (like.columnsBefore() == place) {
+                    copy(like, oid);
+                }
+            }
+            if (place < statement.columns().size()) {
+                new Columns(bench).declare(oid, statement.columns().get(place));
+            }
+        }
     }
 
     /// Returns the command tag.
@@ -145,6 +158,9 @@ record NewTables(Workbench bench) {
                         .comment(source.oid(), column.id())
                         .ifPresent(text -> new Labels(bench).setComment(oid, copy.id(), text));
             }
+        }
+        if (like.including().contains("generated")) {
+            new GeneratedColumns(bench).copy(source, oid);
         }
         Copies copies = new Copies(bench, source, oid);
         if (like.including().contains("constraints")) {

@@ -135,6 +135,7 @@ record Partitions(Workbench bench) {
         }
         if (rows == Constraints.Rows.CHECKED) {
             requireSameShape(parent, table);
+            new GeneratedColumns(bench).requireAlike(parent, table);
             String column =
                     parent.distribution() instanceof Distribution.Hashed hashed
                             ? parent.column(hashed.columnId()).name()

@@ -13,7 +13,6 @@ import io.coppice.coordinator.ast.Name;
 import io.coppice.coordinator.ast.Plannable;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.ast.Query;
-import io.coppice.coordinator.ast.SelectItem;
 import io.coppice.coordinator.ast.With;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
@@ -76,6 +75,7 @@ record Rewrites(Workbench bench) {
                                                     column ->
                                                             draft.add(
                                                                     column.withNotNull(false)
+                                                                            .withGeneration(null)
                                                                             .withDefault(
                                                                                     values.apply(
                                                                                                             column)
@@ -91,23 +91,9 @@ record Rewrites(Workbench bench) {
         bench.editor().put(scratch);
         List<Column> given =
                 next.columns().stream().filter(column -> values.apply(column) != null).toList();
-        List<SelectItem> items =
-                given.stream()
-                        .map(column -> new SelectItem(requireNonNull(values.apply(column)), null))
-                        .toList();
-        insert(
-                scratch,
-                given,
-                Query.of(
-                        new Query.Select(
-                                false,
-                                List.of(),
-                                items,
-                                List.of(from(old)),
-                                null,
-                                Query.GroupBy.NONE,
-                                null,
-                                List.of())));
+        List<Expression> items =
+                given.stream().map(column -> requireNonNull(values.apply(column))).toList();
+        insert(scratch, given, Query.selecting(items, from(old)));
         bench.editor().drop(oid);
     }
 

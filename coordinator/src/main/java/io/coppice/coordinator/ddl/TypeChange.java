@@ -31,6 +31,15 @@ record TypeChange(Workbench bench) {
         SqlType type = Planner.resolveType(action.type(), bench.planning());
         Columns.requireStorable(column.name(), type);
         requireFreeToChange(table, column);
+        if (column.generation() != null
+                || !GeneratedColumns.reading(table, column.id()).isEmpty()) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            column.generation() == null
+                                    ? "cannot alter type of a column used by a generated column"
+                                    : "cannot alter type of a generated column")
+                    .hint("Drop the generated column, and add it again afterwards.");
+        }
         Expression source =
                 action.using() != null ? action.using().node() : Rewrites.valueOf(column);
         requireCastable(table, column, source, type, action.using() != null);
@@ -65,12 +74,7 @@ record TypeChange(Workbench bench) {
                                     kept.name().equals(column.name())
                                             ? source
                                             : Rewrites.valueOf(kept));
-            bench.family(oid)
-                    .forEach(
-                            member ->
-                                    recheck(
-                                            member,
-                                            member.findColumn(column.name()).orElseThrow()));
+            recheck(oid, column.name());
         }
         new Columns(bench)
                 .change(oid, column.name(), old -> old.withDefault(fallback, old.identity()));
@@ -182,6 +186,12 @@ record TypeChange(Workbench bench) {
         next.indexes().forEach(Indexes::requireUsable);
         next.sortBy().forEach(id -> Indexes.requireOrdered(next.column(id).type()));
         return next;
+    }
+
+    /// Verifies the constraints on a column whose values are new.
+    void recheck(long oid, String column) {
+        bench.family(oid)
+                .forEach(member -> recheck(member, member.findColumn(column).orElseThrow()));
     }
 
     private void recheck(Table table, Column column) {

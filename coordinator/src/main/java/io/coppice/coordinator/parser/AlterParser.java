@@ -195,6 +195,13 @@ record AlterParser(Tokens in) {
         if (in.accept("drop", "default")) {
             return new SetDefault(column, null);
         }
+        if (in.accept("set", "expression", "as")) {
+            return new AlterAction.SetExpression(
+                    column, new ColumnParser(in).parenthesizedExpression(), false);
+        }
+        if (in.accept("drop", "expression")) {
+            return new AlterAction.SetExpression(column, null, in.accept("if", "exists"));
+        }
         if (in.accept("set", "not", "null")) {
             return new SetNotNull(column, true);
         }

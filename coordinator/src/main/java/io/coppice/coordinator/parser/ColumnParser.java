@@ -36,6 +36,7 @@ record ColumnParser(Tokens in) {
         Boolean notNull = null;
         Sourced<Expression> defaultValue = null;
         ColumnSpec.IdentitySpec identity = null;
+        ColumnSpec.GenerationSpec generation = null;
         String collation = null;
         while (in.peek().isOneOf(COLUMN_CLAUSES)) {
             String constraintName = constraintName();
@@ -47,14 +48,15 @@ record ColumnParser(Tokens in) {
                 notNull = in.accept("not");
                 in.expect("null");
             } else if (in.at("default") || in.at("generated")) {
-                if (defaultValue != null || identity != null) {
+                if (defaultValue != null || identity != null || generation != null) {
                     throw in.error("multiple default values specified for column \"" + name + "\"");
                 }
                 defaultValue =
                         in.accept("default")
                                 ? in.sourced(new ExpressionParser(in)::restricted)
                                 : null;
-                identity = defaultValue == null ? identity() : null;
+                generation = defaultValue == null ? generation() : null;
+                identity = defaultValue == null && generation == null ? identity() : null;
             } else if (in.accept("collate")) {
                 collation = in.qualifiedName().name();
             } else {
@@ -62,7 +64,26 @@ record ColumnParser(Tokens in) {
             }
         }
         return new ColumnSpec(
-                name, type, Boolean.TRUE.equals(notNull), defaultValue, identity, collation);
+                name,
+                type,
+                Boolean.TRUE.equals(notNull),
+                defaultValue,
+                identity,
+                generation,
+                collation);
+    }
+
+    private ColumnSpec.@Nullable GenerationSpec generation() {
+        if (!in.at("generated", "always", "as", "(")) {
+            return null;
+        }
+        in.expect("generated", "always", "as");
+        return new ColumnSpec.GenerationSpec(
+                parenthesizedExpression(), in.accept("virtual") || !in.accept("stored"));
+    }
+
+    Sourced<Expression> parenthesizedExpression() {
+        return in.parenthesized(() -> in.sourced(new ExpressionParser(in)::expression));
     }
 
     ColumnSpec.IdentitySpec identity() {
@@ -71,9 +92,7 @@ record ColumnParser(Tokens in) {
         if (!always) {
             in.expect("by", "default");
         }
-        if (in.at("as", "(")) {
-            throw in.unsupported("a generated column");
-        }
+
         in.expect("as", "identity");
         return new ColumnSpec.IdentitySpec(
                 always,
@@ -99,11 +118,7 @@ record ColumnParser(Tokens in) {
         in.refuse("exclude");
         ConstraintSpec constraint;
         if (in.accept("check")) {
-            constraint =
-                    new Check(
-                            name,
-                            in.parenthesized(
-                                    () -> in.sourced(new ExpressionParser(in)::expression)));
+            constraint = new Check(name, parenthesizedExpression());
         } else if (in.at("primary") || in.at("unique")) {
             constraint = key(name, column);
         } else {

@@ -22,7 +22,7 @@ record CopyParser(Tokens in) {
             Sourced<Plannable> query =
                     in.parenthesized(() -> in.sourced(new DmlParser(in)::plannable));
             in.expect("to");
-            return new Utility.CopyOut(query, options());
+            return new Utility.CopyOut(query, false, options());
         }
         QualifiedName table = in.qualifiedName();
         List<Name> columns = in.optionalNames();
@@ -32,7 +32,8 @@ record CopyParser(Tokens in) {
         }
         in.expect("to");
         Query query = QueryParser.selectFrom(new FromItem.Table(table, false, null), columns);
-        return new Utility.CopyOut(new Sourced<>(query, selectText(table, columns)), options());
+        return new Utility.CopyOut(
+                new Sourced<>(query, selectText(table, columns)), columns.isEmpty(), options());
     }
 
     private static String selectText(QualifiedName table, List<Name> columns) {

@@ -138,12 +138,22 @@ record DmlParser(Tokens in) {
                 () -> {
                     boolean multiple = in.at("(");
                     List<Name> columns = multiple ? in.optionalNames() : List.of(in.name());
-                    if (in.at("[")) {
-                        throw in.unsupported("assigning to a subscript");
+                    List<Expression> subscripts = new ArrayList<>();
+                    while (!multiple && in.at("[")) {
+                        subscripts.add(in.enclosed("[", "]", true, this::subscript));
                     }
                     in.expect("=");
-                    return new Assignment(columns, multiple, expressions().expression());
+                    return new Assignment(
+                            columns, subscripts, multiple, expressions().expression());
                 });
+    }
+
+    private Expression subscript() {
+        Expression index = in.at(":") ? null : expressions().expression();
+        if (index == null || in.at(":")) {
+            throw in.unsupported("assigning to a slice");
+        }
+        return index;
     }
 
     private @Nullable Expression where() {

@@ -86,9 +86,19 @@ record FromParser(Tokens in) {
             return functions(List.of(new PrimaryParser(in).primary()));
         }
         Table table = relation();
-        Alias alias = alias();
-        in.refuse("tablesample");
-        return new Table(table.name(), table.only(), alias);
+        Table named = new Table(table.name(), table.only(), alias());
+        return in.accept("tablesample") ? sample(named) : named;
+    }
+
+    /// SYSTEM may take whole blocks, and taking rows one by one, as BERNOULLI does, is as good.
+    private FromItem sample(Table table) {
+        if (!in.acceptAny("bernoulli", "system")) {
+            throw in.unsupported("this sampling method");
+        }
+        Supplier<Expression> argument =
+                () -> in.parenthesized(new ExpressionParser(in)::expression);
+        return new FromItem.Sample(
+                table, argument.get(), in.accept("repeatable") ? argument.get() : null);
     }
 
     private boolean atFunction() {

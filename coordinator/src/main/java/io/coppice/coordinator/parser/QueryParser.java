@@ -92,9 +92,41 @@ record QueryParser(Tokens in) {
                                 ? With.Materialization.NEVER
                                 : With.Materialization.DEFAULT;
         Plannable body = in.parenthesized(() -> in.nested(new DmlParser(in)::plannable));
-        in.refuse("search");
-        in.refuse("cycle");
-        return new With.Item(name, columns, materialization, body);
+        return new With.Item(
+                name,
+                columns,
+                materialization,
+                body,
+                in.accept("search") ? search() : null,
+                in.accept("cycle") ? cycle() : null);
+    }
+
+    private With.Search search() {
+        boolean depthFirst = !in.accept("breadth");
+        if (depthFirst) {
+            in.expect("depth");
+        }
+        in.expect("first", "by");
+        List<Name> columns = in.list(in::name);
+        in.expect("set");
+        return new With.Search(depthFirst, columns, in.identifier());
+    }
+
+    private With.Cycle cycle() {
+        List<Name> columns = in.list(in::name);
+        in.expect("set");
+        String mark = in.identifier();
+        Expression yes =
+                new Expression.Literal(Expression.Literal.Kind.BOOLEAN, "true", in.position());
+        Expression no =
+                new Expression.Literal(Expression.Literal.Kind.BOOLEAN, "false", in.position());
+        if (in.accept("to")) {
+            yes = expressions().restricted();
+            in.expect("default");
+            no = expressions().restricted();
+        }
+        in.expect("using");
+        return new With.Cycle(columns, mark, yes, no, in.identifier());
     }
 
     private Query unions() {
@@ -189,7 +221,7 @@ record QueryParser(Tokens in) {
                                 || in.peek().isOneOf(ENDS_SELECT_LIST));
         List<SelectItem> items = empty ? List.of() : selectItems();
         if (in.at("into")) {
-            throw in.unsupported("SELECT INTO").hint("Use CREATE TABLE AS.");
+            throw in.error("SELECT ... INTO is not allowed here");
         }
         List<FromItem> from = new FromParser(in).after("from");
         Expression where = expressions().after("where");

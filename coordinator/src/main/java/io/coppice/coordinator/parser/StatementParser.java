@@ -13,6 +13,7 @@ import io.coppice.engine.error.SqlError;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -70,6 +71,9 @@ record StatementParser(Tokens in) {
                     "import",
                     "security" ->
                     throw in.unsupported(in.peek().upper());
+            case "select", "with" ->
+                    Objects.requireNonNullElseGet(
+                            new TableParser(in).selectInto(), new DmlParser(in)::plannable);
             default -> new DmlParser(in).plannable();
         };
     }

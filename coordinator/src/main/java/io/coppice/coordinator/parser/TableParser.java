@@ -10,6 +10,7 @@ import io.coppice.coordinator.ast.Option;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.ast.Query;
 import io.coppice.coordinator.ast.Sourced;
+import io.coppice.coordinator.ast.Statement;
 import io.coppice.engine.types.Keywords;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,9 @@ record TableParser(Tokens in) {
     private static final Set<String> LIKE_OPTIONS =
             Keywords.words(
                     "comments compression constraints defaults generated identity indexes statistics storage");
+
+    private static final Set<String> ENDS_SEARCH_FOR_INTO =
+            Keywords.words("into from insert merge update");
 
     Ddl createTable(boolean orReplace, boolean temporary) {
         boolean ifNotExists = new CreateParser(in).ifNotExists();
@@ -65,7 +69,7 @@ record TableParser(Tokens in) {
             List<ColumnSpec> columns, List<ConstraintSpec> constraints, List<Like> likes) {
         ColumnParser parser = new ColumnParser(in);
         if (in.accept("like")) {
-            likes.add(like());
+            likes.add(like(columns.size()));
         } else if (parser.atTableConstraint()) {
             constraints.add(parser.tableConstraint());
         } else {
@@ -73,7 +77,7 @@ record TableParser(Tokens in) {
         }
     }
 
-    private Like like() {
+    private Like like(int columnsBefore) {
         QualifiedName table = in.qualifiedName();
         Set<String> including = new TreeSet<>();
         while (in.at("including") || in.at("excluding")) {
@@ -88,7 +92,41 @@ record TableParser(Tokens in) {
                 including.removeAll(named);
             }
         }
-        return new Like(table, including);
+        return new Like(table, columnsBefore, including);
+    }
+
+    /// Null unless the statement is `SELECT ... INTO table ...`, an older form of CREATE TABLE AS.
+    @Nullable Statement selectInto() {
+        int ahead = 0;
+        while (!in.peek(ahead).isOneOf(ENDS_SEARCH_FOR_INTO)
+                && !in.peek(ahead).is(";")
+                && in.peek(ahead).kind() != Token.Kind.END) {
+            boolean isLabel = in.peek(ahead).is("as") || in.peek(ahead).is(".");
+            ahead =
+                    in.peek(ahead).is("(")
+                            ? in.skipParentheses(ahead)
+                            : ahead + (isLabel && in.peek(ahead + 1).isLabel() ? 2 : 1);
+        }
+        if (!in.peek(ahead).is("into")) {
+            return null;
+        }
+        TableHead head =
+                in.extract(
+                        ahead,
+                        () -> {
+                            in.expect("into");
+                            boolean temporary = in.acceptAny("temporary", "temp");
+                            in.accept("unlogged");
+                            in.accept("table");
+                            return new TableHead(
+                                    in.qualifiedName(),
+                                    false,
+                                    temporary,
+                                    false,
+                                    List.of(),
+                                    OnCommit.PRESERVE_ROWS);
+                        });
+        return new CreateTableAs(head, List.of(), in.sourced(new QueryParser(in)::query), true);
     }
 
     private Ddl createTableAs(TableHead head, List<String> columns) {

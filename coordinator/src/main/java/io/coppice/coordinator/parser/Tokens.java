@@ -306,6 +306,16 @@ final class Tokens {
         return result;
     }
 
+    /// Reads a clause that lies ahead, and removes its tokens from those still to be read.
+    <T> T extract(int ahead, Supplier<T> production) {
+        int mark = next;
+        next += ahead;
+        T result = production.get();
+        tokens.subList(mark + ahead, next).clear();
+        next = mark;
+        return result;
+    }
+
     boolean atQuery() {
         return startsQuery(0) || atParenthesizedQuery();
     }

@@ -7,9 +7,9 @@ import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.ast.TypeName;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.IntervalFields;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,17 +37,12 @@ record TypeParser(Tokens in) {
                     "numeric",
                     "variant",
                     "jsonb");
-    private static final List<String> INTERVAL_FIELDS =
-            List.of("year", "month", "day", "hour", "minute", "second");
+
     private static final int MAX_FLOAT4_BITS = 24;
     private static final int MAX_FLOAT8_BITS = 53;
 
     TypeName type() {
-        TypeName element = scalarType(true);
-        if (element.name().name().equals("interval")
-                && in.peek().isOneOf(Set.copyOf(INTERVAL_FIELDS))) {
-            throw in.unsupported("an interval type restricted to fields");
-        }
+        TypeName element = withFields(scalarType(true));
         boolean array = in.accept("array");
         while (in.accept("[")) {
             if (in.at(Token.Kind.INTEGER)) {
@@ -74,9 +69,7 @@ record TypeParser(Tokens in) {
                     Token text = in.take();
                     Expression.Literal literal =
                             Expression.Literal.string(text.text(), text.position());
-                    return type.name().name().equals("interval")
-                            ? interval(literal, type)
-                            : new Expression.Cast(literal, type, position);
+                    return new Expression.Cast(literal, withFields(type), position);
                 });
     }
 
@@ -103,43 +96,20 @@ record TypeParser(Tokens in) {
                         && in.peek(ahead + 1).is("time"));
     }
 
-    /// In `interval '3' day` the field gives a bare number its unit, and smaller fields are dropped.
-    private Expression interval(Expression.Literal literal, TypeName type) {
-        String field = intervalField();
-        if (field == null) {
-            return new Expression.Cast(literal, type, literal.position());
+    /// The modifiers of `interval day to second(3)` are the fields' mask and the precision.
+    private TypeName withFields(TypeName type) {
+        IntervalFields fields =
+                type.name().name().equals("interval") && type.modifiers().isEmpty() && !in.at("all")
+                        ? in.acceptWords(IntervalFields.class)
+                        : null;
+        if (fields == null) {
+            return type;
         }
-        if (in.accept("to")) {
-            field = intervalField();
-            if (field == null) {
-                throw in.syntaxError();
-            }
-        }
-        List<Integer> precision = modifiers();
-        int position = literal.position();
-        String text =
-                literal.text().matches("\\s*[-+]?[0-9.]+\\s*")
-                        ? literal.text() + " " + field
-                        : literal.text();
-        boolean seconds = field.equals("second");
-        Expression value =
-                new Expression.Cast(
-                        Expression.Literal.string(text, position),
-                        new TypeName(type.name(), seconds ? precision : List.of(), false),
-                        position);
-        return seconds
-                ? value
-                : new Expression.Keyword(
-                        "interval",
-                        Expression.Call.of(
-                                "date_trunc",
-                                List.of(Expression.Literal.string(field, position), value),
-                                position),
-                        position);
-    }
-
-    private @Nullable String intervalField() {
-        return INTERVAL_FIELDS.stream().filter(in::accept).findFirst().orElse(null);
+        int precision =
+                fields.last() == IntervalFields.SECOND && in.at("(")
+                        ? Math.clamp(in.parenthesized(in::signedInteger), 0, 6)
+                        : -1;
+        return new TypeName(type.name(), List.of(fields.mask(), precision), false);
     }
 
     /// A bare `char` is `char(1)`, except before a literal.

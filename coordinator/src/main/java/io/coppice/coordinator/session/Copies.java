@@ -3,8 +3,11 @@ package io.coppice.coordinator.session;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ast.FromItem;
 import io.coppice.coordinator.ast.Name;
 import io.coppice.coordinator.ast.QualifiedName;
+import io.coppice.coordinator.ast.Query;
+import io.coppice.coordinator.ast.Sourced;
 import io.coppice.coordinator.ast.Utility;
 import io.coppice.coordinator.bind.Description;
 import io.coppice.coordinator.bind.ResultColumn;
@@ -12,14 +15,17 @@ import io.coppice.coordinator.copy.CopyOptions;
 import io.coppice.coordinator.copy.CopyReader;
 import io.coppice.coordinator.copy.CopySource;
 import io.coppice.coordinator.copy.CopyTarget;
+import io.coppice.coordinator.parser.Parser;
 import io.coppice.coordinator.planner.PlannedStatement;
 import io.coppice.coordinator.planner.Planner;
 import io.coppice.coordinator.system.ObjectNames;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.Keywords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 
 /// Runs COPY, between the client and a plan. Each method returns the command tag.
 record Copies(Session session) {
@@ -74,7 +80,8 @@ record Copies(Session session) {
                 });
     }
 
-    String out(Utility.CopyOut copy) {
+    String out(Utility.CopyOut written) {
+        Utility.CopyOut copy = written.wholeTable() ? withoutGeneratedColumns(written) : written;
         CopyOptions options = CopyOptions.of(copy.options(), false);
         Description description =
                 session.outsideStatement().plan(copy.query(), List.of()).description();
@@ -108,6 +115,23 @@ record Copies(Session session) {
         return "COPY" + tag.substring(tag.lastIndexOf(' '));
     }
 
+    /// What COPY writes, it must be able to read again.
+    private Utility.CopyOut withoutGeneratedColumns(Utility.CopyOut copy) {
+        Query.Select select = (Query.Select) ((Query) copy.query().node()).body();
+        QualifiedName name = ((FromItem.Table) select.from().getFirst()).name();
+        if (!(new ObjectNames(session.outsideStatement()::planning).relation(name)
+                        instanceof Table table)
+                || columns(table, List.of()).equals(table.columns())) {
+            return copy;
+        }
+        String list =
+                columns(table, List.of()).stream()
+                        .map(column -> Keywords.quoteIfNeeded(column.name()))
+                        .collect(Collectors.joining(", "));
+        String sql = "SELECT " + list + copy.query().text().substring("SELECT *".length());
+        return new Utility.CopyOut(new Sourced<>(Parser.query(sql), sql), false, copy.options());
+    }
+
     private static Table target(QualifiedName name, StatementContext context) {
         Relation relation = new ObjectNames(context::planning).relation(name);
         if (relation instanceof Table table) {
@@ -136,8 +160,17 @@ record Copies(Session session) {
                 throw SqlError.of(
                         SqlState.DUPLICATE_COLUMN, "column \"%s\" specified more than once", name);
             }
+            if (column.generation() != null) {
+                throw SqlError.of(
+                                SqlState.INVALID_COLUMN_REFERENCE,
+                                "column \"%s\" is a generated column",
+                                name)
+                        .detail("Generated columns cannot be used in COPY.");
+            }
             columns.add(column);
         }
-        return names.isEmpty() ? table.columns() : columns;
+        return names.isEmpty()
+                ? table.columns().stream().filter(column -> column.generation() == null).toList()
+                : columns;
     }
 }

@@ -27,6 +27,14 @@ record Definitions(SessionView view) {
         return text(null, false).ofDefault(requireNonNull(column.defaultValue()));
     }
 
+    /// A column's default, or the expression that generates it.
+    String definitionOf(Listing.Attribute attribute) {
+        Column.Generation generation = attribute.column().generation();
+        return generation == null
+                ? defaultOf(attribute.column())
+                : expression(attribute.relation().oid(), generation.value());
+    }
+
     String expression(long table, StoredExpression stored) {
         return text(view.catalog().table(table), false).of(stored);
     }
@@ -45,8 +53,18 @@ record Definitions(SessionView view) {
                                                 .ofDefault(requireNonNull(column.defaultValue())));
         Stream<String> conditions =
                 Stream.concat(
-                                table.indexes().stream()
-                                        .flatMap(index -> Stream.ofNullable(index.predicate())),
+                                Stream.concat(
+                                        table.indexes().stream()
+                                                .flatMap(
+                                                        index ->
+                                                                Stream.ofNullable(
+                                                                        index.predicate())),
+                                        table.columns().stream()
+                                                .flatMap(
+                                                        column ->
+                                                                Stream.ofNullable(
+                                                                        column.generation()))
+                                                .map(Column.Generation::value)),
                                 table.constraints(Constraint.Check.class).stream()
                                         .map(Constraint.Check::condition))
                         .filter(condition -> text(table, false).of(condition).equals(usual))

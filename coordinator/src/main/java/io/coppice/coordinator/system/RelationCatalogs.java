@@ -189,7 +189,7 @@ final class RelationCatalogs {
                 .column("attstorage char", row -> TypeCatalogs.storage(row.column().type()))
                 .constant("attcompression char", "")
                 .column("attnotnull bool", row -> row.column().notNull())
-                .column("atthasdef bool", row -> hasPlainDefault(row.column()))
+                .column("atthasdef bool", row -> hasDefinition(row.column()))
                 .constant("atthasmissing bool", false)
                 .column(
                         "attidentity char",
@@ -199,7 +199,13 @@ final class RelationCatalogs {
                                     case BY_DEFAULT -> "d";
                                     case ALWAYS -> "a";
                                 })
-                .constant("attgenerated char", "")
+                .column(
+                        "attgenerated char",
+                        row ->
+                                row.column().generation()
+                                                instanceof Column.Generation(_, boolean virtual)
+                                        ? virtual ? "v" : "s"
+                                        : "")
                 .column("attisdropped bool", Listing.Attribute::isDropped)
                 .column(
                         "attislocal bool",
@@ -214,6 +220,10 @@ final class RelationCatalogs {
                         "attstattarget int2, attacl text[], attoptions text[], attfdwoptions text[], attmissingval text[]");
     }
 
+    private static boolean hasDefinition(Column column) {
+        return hasPlainDefault(column) || column.generation() != null;
+    }
+
     static boolean hasPlainDefault(Column column) {
         return column.defaultValue() != null && column.identity() == Column.Identity.NONE;
     }
@@ -225,11 +235,11 @@ final class RelationCatalogs {
                         view ->
                                 Listing.of(view)
                                         .attributes()
-                                        .filter(row -> hasPlainDefault(row.column())))
+                                        .filter(row -> hasDefinition(row.column())))
                 .column("oid oid", Listing.Attribute::defaultOid)
                 .column("adrelid oid", row -> row.relation().oid())
                 .column("adnum int2", row -> row.column().id())
-                .lookup("adbin text", (view, row) -> new Definitions(view).defaultOf(row.column()));
+                .lookup("adbin text", (view, row) -> new Definitions(view).definitionOf(row));
     }
 
     /// An array that counts from zero, as `int2vector` and `oidvector` do.

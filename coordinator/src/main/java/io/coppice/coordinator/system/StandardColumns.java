@@ -174,8 +174,15 @@ public final class StandardColumns {
                         (view, row) ->
                                 InformationSchema.yesOrNo(
                                         identityOf(view, row).filter(Sequence::cycle).isPresent()))
-                .constant("is_generated varchar", "NEVER")
-                .nulls("generation_expression varchar")
+                .column(
+                        "is_generated varchar",
+                        row -> row.column().generation() == null ? "NEVER" : "ALWAYS")
+                .lookup(
+                        "generation_expression varchar",
+                        (view, row) ->
+                                row.column().generation() == null
+                                        ? null
+                                        : new Definitions(view).definitionOf(row))
                 .column(
                         "is_updatable varchar",
                         row -> InformationSchema.yesOrNo(row.relation().kind() != 'v'));

@@ -113,7 +113,6 @@ class ParserTest {
                 "CREATE FUNCTION f() RETURNS int AS 'SELECT 1' LANGUAGE sql",
                 "DO $$ BEGIN END $$",
                 "LISTEN news",
-                "SELECT * FROM t TABLESAMPLE SYSTEM (1)"
             })
     void whatPostgresHasAndCoppiceLacksIsRefusedAsSuch(String sql) {
         assertThatExceptionOfType(SqlError.class)

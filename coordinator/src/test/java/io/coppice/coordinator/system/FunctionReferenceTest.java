@@ -44,7 +44,10 @@ class FunctionReferenceTest {
                                 .computeIfAbsent(entry.getFirst(), _ -> new TreeSet<>())
                                 .add(entry.getLast());
         Functions.all().stream()
-                .filter(function -> !INTERNAL.matcher(function.name()).matches())
+                .filter(
+                        function ->
+                                !function.internal()
+                                        && !INTERNAL.matcher(function.name()).matches())
                 .forEach(
                         function ->
                                 add.accept(

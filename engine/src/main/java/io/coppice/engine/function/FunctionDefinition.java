@@ -29,6 +29,7 @@ public record FunctionDefinition(
         boolean variadic,
         boolean setReturning,
         boolean coordinatorOnly,
+        boolean internal,
         int monotonicIn) {
 
     /// @param name empty if the parameter cannot be passed by name

@@ -201,6 +201,7 @@ public final class Functions {
                             parsed.variadic(),
                             parsed.setReturning(),
                             function.coordinatorOnly(),
+                            function.internal(),
                             function.monotonicIn()));
         }
         for (SqlAggregate aggregate : method.getAnnotationsByType(SqlAggregate.class)) {
@@ -247,6 +248,7 @@ public final class Functions {
                                 false,
                                 false,
                                 cast.coordinatorOnly(),
+                                false,
                                 cast.monotonic() ? 0 : -1),
                         cast.context()));
     }

@@ -33,6 +33,9 @@ public @interface SqlFunction {
     /// Whether it needs [CallSite#service], which datanodes do not have.
     boolean coordinatorOnly() default false;
 
+    /// Whether only the binder may call it, as it trusts its arguments.
+    boolean internal() default false;
+
     /// The argument that never lowers the result by growing while the others stay, or -1.
     int monotonicIn() default -1;
 

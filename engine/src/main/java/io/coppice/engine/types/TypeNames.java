@@ -116,7 +116,8 @@ public final class TypeNames {
         if (modifiers.isEmpty()) {
             return type;
         }
-        if (modifiers.size() > (type.kind() == TypeKind.NUMERIC ? 2 : 1)) {
+        if (modifiers.size()
+                > (type.kind() == TypeKind.NUMERIC || type.kind() == TypeKind.INTERVAL ? 2 : 1)) {
             throw invalidModifier("invalid type modifier");
         }
         int first = modifiers.getFirst();
@@ -125,7 +126,16 @@ public final class TypeNames {
             case VARCHAR -> SqlType.varchar(checkedLength(first, "varchar"));
             case BPCHAR -> SqlType.bpchar(checkedLength(first, "char"));
             case TIME, TIMESTAMP, TIMESTAMPTZ -> type.withModifier(timePrecision(first));
-            case INTERVAL -> type.withModifier(IntervalFields.ALL.modifier(timePrecision(first)));
+            case INTERVAL ->
+                    type.withModifier(
+                            modifiers.size() == 1
+                                    ? IntervalFields.ALL.modifier(timePrecision(first))
+                                    : IntervalFields.of(first << 16)
+                                            .modifier(
+                                                    Math.clamp(
+                                                            modifiers.get(1),
+                                                            -1,
+                                                            MAX_TIME_PRECISION)));
             default ->
                     throw SqlError.of(
                             SqlState.SYNTAX_ERROR,

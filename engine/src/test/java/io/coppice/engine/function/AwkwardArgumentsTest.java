@@ -202,6 +202,7 @@ class AwkwardArgumentsTest {
     /// The binder alone calls the others, with arguments that fit each other.
     private static boolean canBeWritten(FunctionDefinition function) {
         return !function.coordinatorOnly()
+                && !function.internal()
                 && !function.signature()
                         .matches(
                                 ".*(record|anyenum).*|(array_(of|stack|slice)|named_row|.*_cast)\\(.*");

@@ -21,6 +21,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 Series.class,
                 SyntaxFunctions.class,
                 ArrayFunctions.class,
+                PartAssignments.class,
                 JsonbOperators.class,
                 JsonFunctions.class,
                 JsonBuilders.class,

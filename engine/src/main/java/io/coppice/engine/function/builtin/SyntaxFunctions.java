@@ -1,15 +1,22 @@
 package io.coppice.engine.function.builtin;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlRow;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /// The functions behind SQL syntax that is not written as a call.
@@ -72,5 +79,49 @@ public final class SyntaxFunctions {
     @SqlFunction("row_field(record, int4) any")
     public static @Nullable Object rowField(SqlRow row, long index) {
         return row.values().get((int) index);
+    }
+
+    /// Calls a variadic function, with the elements of the last argument in that argument's place.
+    @SqlFunction(
+            value = "call_spread(text, variadic any) any",
+            strict = false,
+            volatility = Volatility.STABLE,
+            internal = true)
+    public static @Nullable Object spread(
+            CallSite site, String signature, @Nullable Object[] arguments) {
+        if (!(arguments[arguments.length - 1] instanceof SqlArray array)) {
+            return null;
+        }
+        List<@Nullable Object> values =
+                new ArrayList<>(Arrays.asList(arguments).subList(0, arguments.length - 1));
+        List<SqlType> types = new ArrayList<>(site.argumentTypes().subList(1, arguments.length));
+        values.addAll(array.elements());
+        types.addAll(
+                Collections.nCopies(
+                        array.elements().size(), site.argumentTypes().getLast().elementType()));
+        return Functions.bySignature(signature)
+                .invoke(
+                        new CallSite(types, site.resultType(), site.environment()),
+                        values.toArray());
+    }
+
+    /// Whether TABLESAMPLE takes a row. A seed always picks the same ones.
+    @SqlFunction(value = "in_sample(int8, float8, float8) bool", strict = false, internal = true)
+    public static boolean isInSample(Long rowId, @Nullable Double percent, @Nullable Double seed) {
+        if (percent == null || !(percent >= 0 && percent <= 100)) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLESAMPLE_ARGUMENT,
+                    "sample percentage must be between 0 and 100");
+        }
+        if (seed == null) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLESAMPLE_REPEAT,
+                    "TABLESAMPLE REPEATABLE parameter cannot be null");
+        }
+        return new SplittableRandom(
+                                new SplittableRandom(Double.doubleToLongBits(seed)).nextLong()
+                                        + rowId)
+                        .nextDouble(100)
+                < percent;
     }
 }

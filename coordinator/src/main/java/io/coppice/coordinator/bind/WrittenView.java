@@ -1,0 +1,133 @@
+package io.coppice.coordinator.bind;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.access.Need;
+import io.coppice.coordinator.algebra.Lists;
+import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.coordinator.ast.FromItem;
+import io.coppice.coordinator.ast.Query;
+import io.coppice.coordinator.parser.Parser;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import java.util.List;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+
+/// A view whose rows are changed in the one table that it reads.
+///
+/// @param views the one that was named, then those that it reads through
+/// @param columns the first view's, as expressions over the table's
+/// @param condition picks the rows that the view shows
+record WrittenView(List<View> views, Table table, List<Field> columns, RexNode condition) {
+    static WrittenView of(Binding binding, View seen) {
+        View view = (View) binding.context.catalog().find(seen.oid()).orElseThrow();
+        return binding.inside(view, () -> bind(binding, view, Parser.query(view.sql())));
+    }
+
+    private static WrittenView bind(Binding binding, View view, Query query) {
+        if (!(query.body() instanceof Query.Select select)
+                || !query.with().items().isEmpty()
+                || !query.limit().equals(Query.Limit.NONE)
+                || select.distinct()
+                || !select.groupBy().items().isEmpty()
+                || select.having() != null
+                || select.from().size() != 1
+                || !(select.from().getFirst() instanceof FromItem.Table item)
+                || item.only()) {
+            throw notUpdatable(view);
+        }
+        WrittenView below =
+                switch (binding.names().relation(item.name())) {
+                    case Namespace.Stored(View inner) -> of(binding, inner);
+                    case Namespace.Stored(Table table) -> whole(binding, table);
+                    default -> throw notUpdatable(view);
+                };
+        ExpressionBinder expressions =
+                new ExpressionBinder(
+                        binding,
+                        Scope.EMPTY.with(
+                                FromBinder.range(
+                                        item.name().name(),
+                                        item.alias(),
+                                        below.columns,
+                                        List.of(),
+                                        RangeVariable.Derived.OTHER)),
+                        Clause.output(select.windows()));
+        List<RexNode> values = Field.values(expressions.outputs(select.items()));
+        if (RexTrees.containsAny(
+                values,
+                part ->
+                        GroupBinder.isAggregate(part)
+                                || RexTrees.isWindowed(part)
+                                || RexTrees.returnsSet(part))) {
+            throw notUpdatable(view);
+        }
+        List<Field> declared = FromBinder.fieldsOf(view.oid(), view.columns());
+        return new WrittenView(
+                Lists.concat(List.of(view), below.views),
+                below.table,
+                Lists.generate(
+                        declared.size(),
+                        i -> declared.get(i).withValue(binding.coercions.known(values.get(i)))),
+                select.where() == null
+                        ? below.condition
+                        : Rex.and(below.condition, expressions.condition(select.where(), "WHERE")));
+    }
+
+    /// `seen` has the columns that the table had when the view was made.
+    private static WrittenView whole(Binding binding, Table seen) {
+        Table table = binding.context.catalog().table(seen.oid());
+        return new WrittenView(
+                List.of(),
+                table,
+                Lists.map(
+                        seen.columns(),
+                        column ->
+                                Field.computed(
+                                        column.name(),
+                                        Rex.column(table.positionOf(column.id()), column.type()))),
+                Rex.TRUE);
+    }
+
+    private static SqlError notUpdatable(View view) {
+        return SqlError.of(
+                        SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                        "cannot change the rows of view \"%s\"",
+                        view.name())
+                .detail(
+                        "Only a view that selects from one table, without grouping, DISTINCT, LIMIT, windows or set-returning functions, is updatable.");
+    }
+
+    String name() {
+        return views.getFirst().name();
+    }
+
+    /// The stored column behind one of the view's.
+    Column stored(Field field) {
+        if (!(field.value() instanceof RexInputRef column)) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "cannot change column \"%s\" of view \"%s\"",
+                            field.name(),
+                            name())
+                    .detail(
+                            "View columns that are not columns of their base relation are not updatable.");
+        }
+        return table.columns().get(column.getIndex());
+    }
+
+    /// The statement's role needs a privilege on the first view, and each owner on what their view reads.
+    List<Need> needs(Privilege privilege) {
+        return Lists.generate(
+                views.size() + 1,
+                i ->
+                        new Need(
+                                i < views.size() ? views.get(i).oid() : table.oid(),
+                                privilege,
+                                i == 0 ? null : Long.valueOf(views.get(i - 1).oid())));
+    }
+}

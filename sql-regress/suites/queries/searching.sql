@@ -1,0 +1,24 @@
+-- SEARCH and CYCLE, samples, hypothetical ranks and VARIADIC.
+CREATE TABLE edge (source int, target int, label text);
+SELECT create_distributed_table('edge', 'source');
+INSERT INTO edge VALUES (1, 2, 'a'), (1, 3, 'b'), (2, 4, NULL), (3, 4, 'a'), (4, 1, 'c'), (4, 5, NULL);
+WITH RECURSIVE walk (node) AS (SELECT 1 UNION ALL SELECT target FROM walk JOIN edge ON source = node) CYCLE node SET looped USING path SELECT * FROM walk;
+WITH RECURSIVE walk AS (SELECT * FROM edge WHERE source = 3 UNION SELECT e.* FROM edge e, walk w WHERE e.source = w.target) SEARCH DEPTH FIRST BY target, label SET place CYCLE target, label SET mark TO 'yes' DEFAULT 'no' USING path SELECT target, mark, place, cardinality(path) FROM walk ORDER BY place;
+WITH RECURSIVE walk (node) AS (SELECT 1 UNION ALL SELECT target FROM walk JOIN edge ON source = node AND target > source) SEARCH BREADTH FIRST BY node SET place SELECT * FROM walk ORDER BY place;
+WITH RECURSIVE same (n) AS (SELECT 1 UNION ALL SELECT * FROM same) CYCLE n SET looped USING path SELECT * FROM same;
+WITH plain (n) AS (SELECT 1) CYCLE n SET looped USING path SELECT * FROM plain;
+CREATE TABLE many AS SELECT g AS id FROM generate_series(1, 4000) g;
+SELECT create_distributed_table('many', 'id');
+SELECT count(*) BETWEEN 700 AND 1300 FROM many TABLESAMPLE BERNOULLI (25);
+SELECT count(*) FROM many m TABLESAMPLE SYSTEM (100) WHERE m.id < 10;
+SELECT count(*) FROM many TABLESAMPLE SYSTEM (0);
+SELECT id FROM many TABLESAMPLE BERNOULLI (10) REPEATABLE (7) EXCEPT SELECT id FROM many TABLESAMPLE BERNOULLI (10) REPEATABLE (7);
+SELECT count(*) FROM many TABLESAMPLE BERNOULLI (101);
+SELECT rank(4) WITHIN GROUP (ORDER BY target), dense_rank(5) WITHIN GROUP (ORDER BY target), percent_rank(4) WITHIN GROUP (ORDER BY target DESC), cume_dist(4) WITHIN GROUP (ORDER BY target) FILTER (WHERE source > 1) FROM edge;
+SELECT source, rank('b', 3) WITHIN GROUP (ORDER BY label NULLS FIRST, target), dense_rank(NULL) WITHIN GROUP (ORDER BY label), cume_dist(NULL) WITHIN GROUP (ORDER BY label DESC) FROM edge GROUP BY source ORDER BY 1;
+SELECT rank(1) WITHIN GROUP (ORDER BY target), percent_rank(1) WITHIN GROUP (ORDER BY target), cume_dist(1) WITHIN GROUP (ORDER BY target) FROM edge WHERE false;
+SELECT concat_ws('-', VARIADIC array_agg(target ORDER BY target)), format('%s and %s', VARIADIC array_agg(source ORDER BY source DESC)), num_nulls(VARIADIC array_agg(label)), concat(VARIADIC NULL::int[]), jsonb_extract_path('{"a": [7]}', VARIADIC '{a,0}'), json_build_array(VARIADIC ARRAY[1, 2]) FROM edge;
+CREATE TABLE span (a interval second(1), b interval day to minute, c interval year, d interval(0));
+INSERT INTO span VALUES ('1 day 1.26 s', '1 mon 1 day 02:03:04', '30 months', '1.5 s') RETURNING *;
+SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = 'span'::regclass AND attnum > 0;
+SELECT interval '3' day, interval '1.55' second(1), interval '1:30' minute to second, '90'::interval minute, interval '1-2' year to month, interval '1 02:03' day to hour;
