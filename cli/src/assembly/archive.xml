@@ -15,6 +15,14 @@
         <include>docs/*</include>
         <include>bin/coppice</include>
         <include>bin/launch.sh</include>
+        <include>examples/*</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../jdbc/target</directory>
+      <outputDirectory>jdbc</outputDirectory>
+      <includes>
+        <include>*-all.jar</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -31,6 +31,10 @@ final class Accounts implements AutoCloseable {
         coppice.settle();
     }
 
+    String url() {
+        return cluster.url();
+    }
+
     Contender connect() throws SQLException {
         return Contender.connect(Contender.Kind.COPPICE, cluster.url());
     }

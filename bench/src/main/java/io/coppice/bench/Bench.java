@@ -19,7 +19,9 @@ import picocli.CommandLine.Command;
             BulkUpdate.class,
             Failover.class,
             ShardMove.class,
-            Gathering.class
+            Gathering.class,
+            ManyConnections.class,
+            LongResult.class
         })
 public final class Bench {
     private Bench() {}

@@ -73,6 +73,7 @@ final class ServerCommands {
             Shutdown.closeAtExit(monitor, cluster);
             cluster.reportTo(monitor);
             return serve(
+                    monitor,
                     "on "
                             + clients.host
                             + ":"
@@ -140,6 +141,7 @@ final class ServerCommands {
             coordinator.awaitReady();
             monitor.ready(coordinator::checkHealth);
             return serve(
+                    monitor,
                     "on "
                             + clients.host
                             + ":"
@@ -179,12 +181,12 @@ final class ServerCommands {
             Shutdown.closeAtExit(monitor, datanode);
             monitor.watch(datanode);
             monitor.ready(datanode::checkHealth);
-            return serve("as datanode " + node.address, datanode.removal());
+            return serve(monitor, "as datanode " + node.address, datanode.removal());
         }
     }
 
-    private static int serve(String where, CompletableFuture<?> removal) {
-        System.out.println("ready " + where);
+    private static int serve(Monitor monitor, String where, CompletableFuture<?> removal) {
+        System.out.println("ready " + where + monitor.whereabouts());
         removal.join();
         System.out.println(
                 "This node has been removed from the cluster. Its data folder can be deleted.");

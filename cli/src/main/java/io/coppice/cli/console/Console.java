@@ -65,10 +65,10 @@ public final class Console implements AutoCloseable {
     }
 
     /// Runs the text of a `-c`, whose statements share a transaction. Returns the exit code.
-    public int runCommand(String text) {
+    public int runCommand(String text) throws IOException {
         Script input = new Script("<stdin>", System.in);
         Script.Item item = new Script.Item(text.strip(), 0, true);
-        boolean succeeded = attempt(item, input, !item.text().replaceFirst(";$", "").contains(";"));
+        boolean succeeded = attempt(item, input, Script.isOneItem(text));
         return succeeded ? 0 : link.isBroken() ? BAD_CONNECTION : FAILED;
     }
 

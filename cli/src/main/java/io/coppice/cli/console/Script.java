@@ -71,6 +71,11 @@ public final class Script {
         return new Script("", new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)));
     }
 
+    static boolean isOneItem(String text) throws IOException {
+        Script script = typed(text);
+        return script.next() != null && script.next() == null;
+    }
+
     public String name() {
         return name;
     }

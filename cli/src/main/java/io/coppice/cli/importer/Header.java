@@ -59,8 +59,18 @@ record Header(
             throw options.fault(
                     Math.max(1, best.line), "more than one delimiter fits; give --delimiter");
         }
-        if (options.headerLine == null) {
+        if (options.headerLine == null && options.firstLine == null) {
             best.checkIsHeader(options, known);
+        }
+        if (options.firstLine == null && best.line > 0 && best.isFollowedByLabels()) {
+            long next = best.below.getFirst().number();
+            throw options.fault(
+                    next,
+                    "this looks like units or more headings; give --first-line "
+                            + (next + 1)
+                            + " to leave it out, or --first-line "
+                            + next
+                            + " to load it");
         }
         return best;
     }
@@ -82,6 +92,23 @@ record Header(
                             .skip(1)
                             .allMatch(cell -> cell != null && !cell.equals(cell.strip()));
         }
+    }
+
+    /// Whether the first row has no number or date, but text where all the other rows have one.
+    private boolean isFollowedByLabels() {
+        if (below.size() < 3) {
+            return false;
+        }
+        Records.Line first = below.getFirst();
+        return IntStream.range(0, cells.size()).noneMatch(column -> isValue(first.text(column)))
+                && IntStream.range(0, cells.size())
+                        .anyMatch(
+                                column ->
+                                        !TextColumn.MISSING.contains(first.text(column))
+                                                && below.stream()
+                                                        .skip(1)
+                                                        .allMatch(
+                                                                row -> isValue(row.text(column))));
     }
 
     private boolean fitsItsRows() {

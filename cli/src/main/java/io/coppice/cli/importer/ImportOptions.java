@@ -53,6 +53,18 @@ final class ImportOptions {
     @Nullable Integer headerLine;
 
     @Option(
+            names = "--first-line",
+            paramLabel = "LINE",
+            description = "Leaves out the rows above this line.")
+    @Nullable Long firstLine;
+
+    @Option(
+            names = "--last-line",
+            paramLabel = "LINE",
+            description = "Leaves out the rows below this line.")
+    @Nullable Long lastLine;
+
+    @Option(
             names = "--dates",
             paramLabel = "dmy|mdy|ymd",
             description = "The order of the parts of a date.")
@@ -93,6 +105,10 @@ final class ImportOptions {
             throw new IOException("--distribute-by needs --create");
         }
         return options;
+    }
+
+    boolean takes(long line) {
+        return (firstLine == null || line >= firstLine) && (lastLine == null || line <= lastLine);
     }
 
     /// Names what is wrong with a line of the file.

@@ -1,5 +1,6 @@
 package io.coppice.cli.importer;
 
+import java.text.Normalizer;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +30,7 @@ final class Numbers {
 
     private static final Pattern CURRENCY = Pattern.compile("\\h*\\p{Sc}\\h*");
     private static final Pattern NOT_DIGIT = Pattern.compile("\\D");
+    private static final Pattern FULL_WIDTH = Pattern.compile("[\\uFF01-\\uFF5E]+");
     private static final int MAX_LENGTH = 1000;
 
     private Numbers() {}
@@ -41,7 +43,7 @@ final class Numbers {
         if (text.length() > MAX_LENGTH) {
             return null;
         }
-        String bare = CURRENCY.matcher(text).replaceFirst("").replace('\u2212', '-');
+        String bare = CURRENCY.matcher(narrow(text)).replaceFirst("").replace('\u2212', '-');
         String sign = "-";
         if (bare.startsWith("(") && bare.endsWith(")")) {
             bare = bare.substring(1, bare.length() - 1);
@@ -65,6 +67,16 @@ final class Numbers {
                         + (whole.isEmpty() ? "0" : whole)
                         + (fraction.isEmpty() ? "" : "." + fraction)
                         + Objects.requireNonNullElse(parts.group(3), "");
+    }
+
+    /// East Asian keyboards type digits and signs in a full-width form.
+    private static String narrow(String text) {
+        return FULL_WIDTH
+                .matcher(text)
+                .replaceAll(
+                        wide ->
+                                Matcher.quoteReplacement(
+                                        Normalizer.normalize(wide.group(), Normalizer.Form.NFKC)));
     }
 
     static boolean isDigits(String text) {

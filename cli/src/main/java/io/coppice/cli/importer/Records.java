@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.csv.CSVFormat;
@@ -36,6 +37,8 @@ final class Records implements AutoCloseable {
 
     private static final int MAX_RECORD_CHARACTERS = 32 << 20;
     private static final int BUFFER_BYTES = 1 << 16;
+    private static final Pattern TOTALS =
+            Pattern.compile("(?i)(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|totaal|totale):?");
 
     /// @param cells null where nothing at all stands between two delimiters
     record Line(long number, List<@Nullable String> cells) {
@@ -43,6 +46,15 @@ final class Records implements AutoCloseable {
             return column < cells.size()
                     ? Objects.requireNonNullElse(cells.get(column), "").strip()
                     : "";
+        }
+
+        boolean holdsTotals() {
+            return filled() > 1
+                    && IntStream.range(0, cells.size())
+                            .mapToObj(this::text)
+                            .filter(text -> !text.isEmpty())
+                            .limit(1)
+                            .allMatch(TOTALS.asMatchPredicate());
         }
 
         int filled() {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /// One column of a text file: what its values show of its type and spelling, and then their reading.
 final class TextColumn {
-    private static final Set<String> MISSING =
+    static final Set<String> MISSING =
             Set.of("", "NULL", "null", "Null", "\\N", "NA", "N/A", "n/a", "#N/A", "None");
     private static final Pattern BLANKS = Pattern.compile("^\\h+|\\h+$");
     private static final Pattern BOOLEAN = Pattern.compile("(?i)true|false|yes|no");

@@ -177,13 +177,29 @@ final class TextFile implements Source {
     private void scan(RowSink sink, Progress progress) throws IOException, SQLException {
         try (Records records = new Records(options, header.delimiter(), padded)) {
             long count = 0;
+            Records.Line last = null;
             for (Records.Line line = records.next(); line != null; line = records.next()) {
-                if (line.number() > header.line() && !repeatsHeader(line)) {
+                if (line.number() > header.line()
+                        && options.takes(line.number())
+                        && !repeatsHeader(line)) {
                     sink.accept(new Row(line.number(), valuesOf(line)));
                 }
                 if (count++ % PROGRESS_ROWS == 0) {
                     progress.at(records.share());
                 }
+                last = line;
+            }
+            if (last != null
+                    && last.number() > header.line() + 2
+                    && options.lastLine == null
+                    && last.holdsTotals()) {
+                throw options.fault(
+                        last.number(),
+                        "this looks like a row of totals; give --last-line "
+                                + (last.number() - 1)
+                                + " to leave it out, or --last-line "
+                                + last.number()
+                                + " to load it");
             }
         }
     }
@@ -211,7 +227,8 @@ final class TextFile implements Source {
                             + cells.size()
                             + (surplus
                                     ? "; a value with the delimiter in it needs quotes"
-                                    : "; if this is a total or a note, remove it"));
+                                    : "; if notes start here, give --last-line "
+                                            + (line.number() - 1)));
         }
         @Nullable String[] values = new String[positions.length];
         Arrays.setAll(values, i -> cells.get(positions[i]));

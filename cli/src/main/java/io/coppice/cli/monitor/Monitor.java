@@ -39,7 +39,7 @@ public final class Monitor implements AutoCloseable {
                 throw SqlError.of(
                         SqlState.CANNOT_CONNECT_NOW, "the database system is starting up");
             };
-    private int port;
+    private String whereabouts = "";
 
     /// @param address null to keep and serve nothing
     public Monitor(@Nullable Address address) throws IOException {
@@ -52,8 +52,9 @@ public final class Monitor implements AutoCloseable {
         return meters;
     }
 
-    public int port() {
-        return port;
+    /// For the end of the line that says that the server is ready.
+    public String whereabouts() {
+        return whereabouts;
     }
 
     /// The server is healthy from now on, whenever `check` throws no [SqlError].
@@ -106,7 +107,7 @@ public final class Monitor implements AutoCloseable {
         server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
         server.start();
         parts.add(() -> server.stop(0));
-        port = server.getAddress().getPort();
+        whereabouts = ", metrics on " + new Address(address.host(), server.getAddress().getPort());
     }
 
     private void answerHealth(HttpExchange exchange) throws IOException {

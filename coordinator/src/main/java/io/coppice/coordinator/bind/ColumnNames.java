@@ -7,10 +7,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// The names that PostgreSQL gives result columns without an alias.
-final class ColumnNames {
+public final class ColumnNames {
     private ColumnNames() {}
 
-    static String of(Expression expression) {
+    public static String of(Expression expression) {
         String own = strong(expression);
         return own != null
                 ? own

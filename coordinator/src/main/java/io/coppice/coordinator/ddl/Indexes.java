@@ -11,6 +11,7 @@ import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.Name;
 import io.coppice.coordinator.ast.Option;
 import io.coppice.coordinator.ast.Sourced;
+import io.coppice.coordinator.bind.ColumnNames;
 import io.coppice.coordinator.parser.Parser;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
@@ -172,10 +173,10 @@ record Indexes(Workbench bench) {
                                     Integer column = key.columnId();
                                     return column != null
                                             ? table.column(column).name()
-                                            : Parser.expression(key.expression().sql())
-                                                            instanceof Expression.Call call
-                                                    ? call.name().name()
-                                                    : "expr";
+                                            : ColumnNames.of(
+                                                            Parser.expression(
+                                                                    key.expression().sql()))
+                                                    .replace("?column?", "expr");
                                 })
                         .toList();
         return primary == null

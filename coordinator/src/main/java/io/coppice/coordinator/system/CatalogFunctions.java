@@ -5,6 +5,7 @@ import static io.coppice.engine.function.Volatility.VOLATILE;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
@@ -146,6 +147,8 @@ public final class CatalogFunctions {
 
     /// No function is written in SQL, and the catalogs of these objects are empty.
     @SqlFunction(value = "pg_get_function_sqlbody(oid) text", volatility = STABLE)
+    @SqlFunction(value = "pg_conversion_is_visible(oid) bool", volatility = STABLE)
+    @SqlFunction(value = "pg_statistics_obj_is_visible(oid) bool", volatility = STABLE)
     @SqlFunction(value = "pg_opclass_is_visible(oid) bool", volatility = STABLE)
     @SqlFunction(value = "pg_opfamily_is_visible(oid) bool", volatility = STABLE)
     @SqlFunction(value = "pg_operator_is_visible(oid) bool", volatility = STABLE)
@@ -246,6 +249,32 @@ public final class CatalogFunctions {
                                         ? shard.report().bytes()
                                         : shard.report().indexBytes().getOrDefault(oid, 0L))
                 .sum();
+    }
+
+    /// There are no maps of free space or visibility.
+    @SqlFunction(
+            value = "pg_relation_size(regclass, text) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long forkSize(CallSite site, long oid, String fork) {
+        return switch (fork) {
+            case "main" -> size(site, oid);
+            case "fsm", "vm", "init" -> 0;
+            default ->
+                    throw SqlError.of(SqlState.INVALID_PARAMETER_VALUE, "invalid fork name")
+                            .hint("Valid fork names are \"main\", \"fsm\", \"vm\", and \"init\".");
+        };
+    }
+
+    @SqlFunction(
+            value = "pg_database_size(oid) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long databaseSize(CallSite site, long oid) {
+        if (SessionView.of(site).catalog().find(oid).orElse(null) instanceof Database database) {
+            return databaseSize(site, database.name());
+        }
+        throw SqlError.of(SqlState.UNDEFINED_OBJECT, "database with OID %d does not exist", oid);
     }
 
     @SqlFunction(

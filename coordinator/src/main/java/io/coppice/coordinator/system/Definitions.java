@@ -8,6 +8,8 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ast.Expression;
+import io.coppice.coordinator.parser.Parser;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
@@ -181,7 +183,9 @@ record Definitions(SessionView view) {
                             Expr key =
                                     new Expr.Column(
                                             ids.getFirst(), parent.column(ids.getFirst()).type());
-                            return condition(key, bound)
+                            return (bound instanceof Partitioning.Bound.Default
+                                            ? remainder(key, requireNonNull(parent.partitioning()))
+                                            : condition(key, bound))
                                     .filter(_ -> ids.size() == 1)
                                     .map(
                                             condition ->
@@ -192,22 +196,51 @@ record Definitions(SessionView view) {
                         });
     }
 
+    /// What no other partition takes.
+    private static Optional<Expr> remainder(Expr key, Partitioning partitioning) {
+        List<Expr> ranges = new ArrayList<>();
+        List<Expr.Constant> listed = new ArrayList<>();
+        for (Partitioning.Partition partition : partitioning.partitions()) {
+            switch (partition.bound()) {
+                case Partitioning.Bound.Default _ -> {}
+                case Partitioning.Bound.Values(var values) -> listed.addAll(values);
+                case Partitioning.Bound.Range range -> ranges.add(Expr.allOf(limits(key, range)));
+            }
+        }
+        if (!listed.isEmpty()) {
+            return condition(key, new Partitioning.Bound.Values(listed)).map(Expr.Not::new);
+        }
+        return ranges.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        new Expr.Not(
+                                new Expr.And(
+                                        List.of(
+                                                new Expr.Not(new Expr.IsNull(key)),
+                                                ranges.size() == 1
+                                                        ? ranges.getFirst()
+                                                        : new Expr.Or(ranges)))));
+    }
+
+    private static List<Expr> limits(Expr key, Partitioning.Bound.Range range) {
+        return Stream.<Expr>concat(
+                        Stream.ofNullable(range.from().getFirst().value())
+                                .map(
+                                        low ->
+                                                new Expr.Compare(
+                                                        Comparison.GREATER_OR_EQUAL, key, low)),
+                        Stream.ofNullable(range.to().getFirst().value())
+                                .map(high -> new Expr.Compare(Comparison.LESS, key, high)))
+                .toList();
+    }
+
     private static Optional<Expr> condition(Expr key, Partitioning.Bound bound) {
         List<Expr> terms = new ArrayList<>(List.of(new Expr.Not(new Expr.IsNull(key))));
         switch (bound) {
             case Partitioning.Bound.Default _ -> {
                 return Optional.empty();
             }
-            case Partitioning.Bound.Range(var from, var to) -> {
-                Optional.ofNullable(from.getFirst().value())
-                        .ifPresent(
-                                low ->
-                                        terms.add(
-                                                new Expr.Compare(
-                                                        Comparison.GREATER_OR_EQUAL, key, low)));
-                Optional.ofNullable(to.getFirst().value())
-                        .ifPresent(high -> terms.add(new Expr.Compare(Comparison.LESS, key, high)));
-            }
+            case Partitioning.Bound.Range range -> terms.addAll(limits(key, range));
             case Partitioning.Bound.Values(var values) -> {
                 List<Expr> listed =
                         List.copyOf(
@@ -278,12 +311,7 @@ record Definitions(SessionView view) {
 
     private String key(Table table, Index.Key key, boolean pretty) {
         String sql = text(table, pretty).of(key.expression());
-        return key.columnId() != null
-                        || (key.expression().bound() instanceof Expr.Call call
-                                && sql.startsWith(call.signature().replaceFirst("\\(.*", "("))
-                                && sql.endsWith(")"))
-                ? sql
-                : "(" + sql + ")";
+        return key.columnId() != null || looksLikeCall(sql) ? sql : "(" + sql + ")";
     }
 
     private static String order(Index.Key key) {
@@ -319,5 +347,11 @@ record Definitions(SessionView view) {
 
     private static <T> String list(List<T> items, Function<T, String> text) {
         return items.stream().map(text).collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    private static boolean looksLikeCall(String sql) {
+        Expression parsed = Parser.expression(sql);
+        return !sql.startsWith("(")
+                && (parsed instanceof Expression.Call || parsed instanceof Expression.Choice);
     }
 }

@@ -31,7 +31,7 @@ final class EmptyCatalogs {
                 empty(
                         "pg_conversion",
                         2607,
-                        "oid oid, conname name, connamespace oid, conowner oid"),
+                        "oid oid, conname name, connamespace oid, conowner oid, conforencoding int4, contoencoding int4, condefault bool"),
                 empty(
                         "pg_event_trigger",
                         3466,

@@ -14,6 +14,7 @@ import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.VectorBuilder;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,36 +25,44 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param table whose columns it reads, if any
 /// @param pretty leaves out the parentheses that are not needed
-record ExpressionText(ValueText values, @Nullable Table table, boolean pretty) {
+/// @param written the expression as the user wrote it
+record ExpressionText(ValueText values, @Nullable Table table, boolean pretty, String written) {
     private static final Pattern SYNTAX =
             Pattern.compile(
-                    "array_(of|stack|subscript|slice)|row_.*|named_row|.*_any|extract|position|current_.*|local.*|session_user|collation_key|greatest|least|to_varchar|parse_json");
+                    "array_slice|row_of|row_field|named_row|collation_key|to_varchar|parse_json");
     private static final List<String> ARITHMETIC = List.of("+-", "*/%");
+
+    ExpressionText(ValueText values, @Nullable Table table, boolean pretty) {
+        this(values, table, pretty, "");
+    }
 
     String of(StoredExpression stored) {
         return stored.bound().contains(ExpressionText::lostItsSyntax)
                 ? wrapped(stored.sql())
-                : write(stored.bound());
+                : new ExpressionText(values, table, pretty, stored.sql()).write(stored.bound());
     }
 
     /// A default, without the cast to its column's type.
     String ofDefault(StoredExpression stored) {
         Expr value = stored.bound();
         Expression written = Parser.expression(stored.sql());
-        while (isCast(value) && !(written instanceof Expression.Cast)) {
+        for (int extra = casts(value) - casts(written); extra > 0; extra--) {
             value = value.children().getFirst();
         }
-        if (written instanceof Expression.Literal literal
-                && literal.kind() != Expression.Literal.Kind.STRING
-                && !literal.text().startsWith("-")) {
-            return literal.kind() == Expression.Literal.Kind.NULL ? "NULL" : literal.text();
+        if (written instanceof Expression.Literal(var kind, String digits, _)
+                && (kind == Expression.Literal.Kind.INTEGER
+                        || kind == Expression.Literal.Kind.DECIMAL)) {
+            return number(digits);
         }
         if (written instanceof Expression.Keyword) {
             return stored.sql().toUpperCase(Locale.ROOT);
         }
-        return value instanceof Expr.Constant constant
-                ? constant(new Expr.Constant(constant.type().withoutModifier(), constant.value()))
-                : of(new StoredExpression(stored.sql(), value));
+        return of(
+                new StoredExpression(
+                        stored.sql(),
+                        value instanceof Expr.Constant(var type, var content)
+                                ? new Expr.Constant(type.withoutModifier(), content)
+                                : value));
     }
 
     /// A constant without its type, as a partition's bound is written.
@@ -73,7 +82,8 @@ record ExpressionText(ValueText values, @Nullable Table table, boolean pretty) {
 
     String constant(Expr.Constant constant) {
         String literal = literal(constant);
-        if (constant.type().kind() == TypeKind.NUMERIC && literal.matches("'\\d{1,9}'")) {
+        if ((constant.type().kind() == TypeKind.NUMERIC || constant.type().kind() == TypeKind.INT8)
+                && literal.matches("'\\d{1,9}'")) {
             return cast(literal.replace("'", ""), constant.type());
         }
         return literal.startsWith("'") || constant.value() == null
@@ -81,51 +91,93 @@ record ExpressionText(ValueText values, @Nullable Table table, boolean pretty) {
                 : literal;
     }
 
+    /// A literal keeps its own type, whatever its column's.
+    private static String number(String digits) {
+        if (digits.matches("\\d+\\.\\d+")) {
+            return digits;
+        }
+        int bits =
+                digits.matches("-?\\d+") ? new java.math.BigInteger(digits).bitLength() : Long.SIZE;
+        return bits < Integer.SIZE && !digits.startsWith("-")
+                ? digits
+                : quoted(digits)
+                        + "::"
+                        + (bits < Integer.SIZE
+                                ? "integer"
+                                : bits < Long.SIZE ? "bigint" : "numeric");
+    }
+
+    private static int casts(Expr bound) {
+        return isCast(bound) ? 1 + casts(bound.children().getFirst()) : 0;
+    }
+
+    /// A cast of a string only gives it a type.
+    private static int casts(Expression written) {
+        return written instanceof Expression.Cast cast
+                        && !(cast.operand() instanceof Expression.Literal literal
+                                && literal.kind() == Expression.Literal.Kind.STRING)
+                ? 1 + casts(cast.operand())
+                : 0;
+    }
+
     static String quoted(String text) {
         return "'" + text.replace("'", "''") + "'";
     }
 
-    private String write(Expr expression) {
-        return switch (expression) {
-            case Expr.Column column ->
-                    Keywords.quoteIfNeeded(requireNonNull(table).column(column.index()).name());
-            case Expr.Constant constant -> constant(constant);
-            case Expr.Relabel(var input, var type) ->
-                    input instanceof Expr.Constant && type.kind() == TypeKind.INT8
-                            ? write(input)
-                            : cast(operand(input), type);
-            case Expr.Call call -> call(call);
-            case Expr.Compare(var operator, var left, var right) ->
-                    wrapped(compared(left) + " " + operator.symbol() + " " + compared(right));
-            case Expr.IsDistinct(var left, var right) ->
-                    wrapped(compared(left) + " IS DISTINCT FROM " + compared(right));
-            case Expr.IsNull(var input) -> wrapped(operand(input) + " IS NULL");
-            case Expr.Not(Expr.IsNull(var input)) -> wrapped(operand(input) + " IS NOT NULL");
-            case Expr.Not(Expr.In(var input, var items)) ->
-                    wrapped(compared(input) + " <> ALL (" + array(items) + ")");
-            case Expr.In(var input, var items) ->
-                    wrapped(compared(input) + " = ANY (" + array(items) + ")");
-            case Expr.Not(var input) ->
-                    wrapped(
-                            "NOT "
-                                    + (input instanceof Expr.And || input instanceof Expr.Or
-                                            ? operand(input)
-                                            : write(input)));
-            case Expr.And(var terms) ->
-                    wrapped(
-                            terms.stream()
-                                    .map(
-                                            term ->
-                                                    term instanceof Expr.Or
-                                                            ? operand(term)
-                                                            : write(term))
-                                    .collect(Collectors.joining(" AND ")));
-            case Expr.Or(var terms) ->
-                    wrapped(terms.stream().map(this::write).collect(Collectors.joining(" OR ")));
-            case Expr.Coalesce(var items, _) -> "COALESCE(" + list(items) + ")";
-            case Expr.Case _, Expr.Parameter _, Expr.Raise _ ->
-                    throw new IllegalArgumentException("lost its syntax: " + expression);
-        };
+    String write(Expr expression) {
+        String form = new SyntaxForms(this, written).of(expression);
+        return form != null
+                ? form
+                : switch (expression) {
+                    case Expr.Column column ->
+                            Keywords.quoteIfNeeded(
+                                    requireNonNull(table).column(column.index()).name());
+                    case Expr.Constant constant -> constant(constant);
+                    case Expr.Relabel(var input, var type) ->
+                            input instanceof Expr.Constant && type.kind() == TypeKind.INT8
+                                    ? write(input)
+                                    : cast(operand(input), type);
+                    case Expr.Call call -> call(call);
+                    case Expr.Compare(var operator, var left, var right) ->
+                            wrapped(
+                                    compared(unwidened(left))
+                                            + " "
+                                            + operator.symbol()
+                                            + " "
+                                            + compared(unwidened(right)));
+                    case Expr.IsDistinct(var left, var right) ->
+                            wrapped(compared(left) + " IS DISTINCT FROM " + compared(right));
+                    case Expr.IsNull(var input) -> wrapped(operand(input) + " IS NULL");
+                    case Expr.Not(Expr.IsNull(var input)) ->
+                            wrapped(operand(input) + " IS NOT NULL");
+                    case Expr.Not(Expr.In(var input, var items)) ->
+                            wrapped(compared(input) + " <> ALL (" + array(input, items) + ")");
+                    case Expr.In(var input, var items) ->
+                            wrapped(compared(input) + " = ANY (" + array(input, items) + ")");
+                    case Expr.Not(var input) ->
+                            wrapped(
+                                    "NOT "
+                                            + (input instanceof Expr.And || input instanceof Expr.Or
+                                                    ? operand(input)
+                                                    : write(input)));
+                    case Expr.And(var terms) ->
+                            wrapped(
+                                    terms.stream()
+                                            .map(
+                                                    term ->
+                                                            term instanceof Expr.Or
+                                                                    ? operand(term)
+                                                                    : write(term))
+                                            .collect(Collectors.joining(" AND ")));
+                    case Expr.Or(var terms) ->
+                            wrapped(
+                                    terms.stream()
+                                            .map(this::write)
+                                            .collect(Collectors.joining(" OR ")));
+                    case Expr.Coalesce(var items, _) -> "COALESCE(" + list(items) + ")";
+                    case Expr.Case _, Expr.Parameter _, Expr.Raise _ ->
+                            throw new IllegalArgumentException("lost its syntax: " + expression);
+                };
     }
 
     private String call(Expr.Call call) {
@@ -151,7 +203,7 @@ record ExpressionText(ValueText values, @Nullable Table table, boolean pretty) {
     }
 
     /// `varchar` has no operators or functions of its own.
-    private String compared(Expr operand) {
+    String compared(Expr operand) {
         return operand.type().kind() != TypeKind.VARCHAR
                 ? operand(operand)
                 : write(
@@ -160,14 +212,37 @@ record ExpressionText(ValueText values, @Nullable Table table, boolean pretty) {
                                 : new Expr.Relabel(operand, SqlType.TEXT));
     }
 
-    private String array(List<Expr> items) {
-        String array = "ARRAY[" + list(items) + "]";
+    /// PostgreSQL compares dates and timestamps with each other as they are.
+    private Expr unwidened(Expr side) {
+        boolean widens =
+                isCast(side)
+                        && !side.type().hasModifier()
+                        && !isCast(side.children().getFirst())
+                        && switch (side.children().getFirst().type().kind()) {
+                            case DATE ->
+                                    side.type().equals(SqlType.TIMESTAMP)
+                                            || side.type().equals(SqlType.TIMESTAMPTZ);
+                            case TIMESTAMP -> side.type().equals(SqlType.TIMESTAMPTZ);
+                            default -> false;
+                        };
+        return widens && !written.toLowerCase(Locale.ROOT).contains("timestamp")
+                ? side.children().getFirst()
+                : side;
+    }
+
+    private String array(Expr input, List<Expr> items) {
+        UnaryOperator<Expr> widened =
+                item ->
+                        input.type().equals(SqlType.INT8) && item.type().equals(SqlType.INT4)
+                                ? new Expr.Relabel(item, SqlType.INT8)
+                                : item;
+        String array = "ARRAY[" + list(items.stream().map(widened).toList()) + "]";
         return items.getFirst().type().kind() == TypeKind.VARCHAR
                 ? cast(array, SqlType.arrayOf(SqlType.TEXT))
                 : array;
     }
 
-    private String operand(Expr operand) {
+    String operand(Expr operand) {
         return pretty && (operand instanceof Expr.Condition || isOperator(operand))
                 ? "(" + write(operand) + ")"
                 : write(operand);
@@ -177,15 +252,21 @@ record ExpressionText(ValueText values, @Nullable Table table, boolean pretty) {
         return wrapped(operand) + "::" + typeName(type);
     }
 
-    private String typeName(SqlType type) {
+    String typeName(SqlType type) {
         return type.equals(SqlType.BPCHAR) ? "bpchar" : values.names().typeName(type);
     }
 
-    private String list(List<Expr> items) {
-        return items.stream().map(this::write).collect(Collectors.joining(", "));
+    String list(List<Expr> items) {
+        return items.stream()
+                .map(
+                        item ->
+                                item instanceof Expr.Relabel(Expr.Constant input, var type)
+                                        ? cast(write(input), type)
+                                        : write(item))
+                .collect(Collectors.joining(", "));
     }
 
-    private String wrapped(String text) {
+    String wrapped(String text) {
         return pretty ? text : "(" + text + ")";
     }
 
@@ -202,12 +283,11 @@ record ExpressionText(ValueText values, @Nullable Table table, boolean pretty) {
     }
 
     private static boolean lostItsSyntax(Expr expression) {
-        return expression instanceof Expr.Case
-                || expression instanceof Expr.Raise
+        return expression instanceof Expr.Raise
                 || (expression instanceof Expr.Call call && SYNTAX.matcher(nameOf(call)).matches());
     }
 
-    private static boolean isCast(Expr expression) {
+    static boolean isCast(Expr expression) {
         return expression instanceof Expr.Relabel
                 || (expression instanceof Expr.Call call && nameOf(call).endsWith("cast"));
     }
@@ -216,7 +296,7 @@ record ExpressionText(ValueText values, @Nullable Table table, boolean pretty) {
         return expression instanceof Expr.Call call && !Character.isLetter(nameOf(call).charAt(0));
     }
 
-    private static String nameOf(Expr.Call call) {
+    static String nameOf(Expr.Call call) {
         return Functions.bySignature(call.signature()).name();
     }
 }

@@ -24,7 +24,7 @@ public record QueryProfile(Map<Integer, FragmentProfile> fragments) {
     public record FragmentProfile(List<TaskProfile> tasks, int destinationNodes) {}
 
     /// @param nodes in the order of `PlanNode.preorder`
-    /// @param sentBytes one copy of its output, as `Batch.dataBytes` counts
+    /// @param sentBytes one copy of its output, as `Batch.dataBytes` counts; an estimate unless the run was timed
     public record TaskProfile(
             int shardIndex, int group, List<NodeProfile> nodes, long sentBytes, long nanos) {}
 

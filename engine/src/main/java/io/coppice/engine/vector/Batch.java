@@ -14,6 +14,8 @@ public record Batch(int size, Vector... columns) {
     /// Batches of wide rows have fewer, so as to stay near this size.
     public static final int TARGET_BYTES = 1 << 20;
 
+    private static final int SAMPLED_ROWS = 8;
+
     public static Batch ofRows(List<SqlType> types, Iterable<@Nullable Object[]> rows) {
         BatchBuilder builder = new BatchBuilder(types);
         rows.forEach(builder::appendRow);
@@ -62,10 +64,19 @@ public record Batch(int size, Vector... columns) {
 
     /// The size of the values and null bitmaps, without framing, as EXPLAIN reports it.
     public long dataBytes() {
+        return dataBytes(1);
+    }
+
+    /// [#dataBytes], judged by a few of the rows.
+    public long estimatedDataBytes() {
+        return dataBytes(1 + size / SAMPLED_ROWS);
+    }
+
+    private long dataBytes(int step) {
         long total = 0;
         for (Vector column : columns) {
             total += column.nulls() == null ? 0 : (size + 7) / 8;
-            total += valueBytes(column);
+            total += valueBytes(column, step);
         }
         return total;
     }
@@ -78,24 +89,25 @@ public record Batch(int size, Vector... columns) {
                     switch (column) {
                         case LongVector longs -> (long) longs.values().length * Long.BYTES;
                         case StringVector _, ObjectVector _ ->
-                                (long) size * Long.BYTES + 2 * valueBytes(column);
+                                (long) size * Long.BYTES + 2 * valueBytes(column, 1);
                     };
         }
         return total;
     }
 
-    private long valueBytes(Vector column) {
+    private long valueBytes(Vector column, int step) {
         int width = column.type().kind().widthBytes();
         if (width > 0 || column instanceof LongVector) {
             return (long) size * (width > 0 ? width : Long.BYTES);
         }
         long total = (long) size * Integer.BYTES;
-        for (int row = 0; row < size; row++) {
+        for (int row = 0; row < size; row += step) {
             if (!column.isNull(row)) {
-                total +=
+                long bytes =
                         column instanceof StringVector strings
                                 ? strings.bytes(row).length()
                                 : BinaryFormat.encode(column.type(), column.value(row)).length;
+                total += bytes * Math.min(step, size - row);
             }
         }
         return total;

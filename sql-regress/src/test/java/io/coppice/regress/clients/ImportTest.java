@@ -61,7 +61,7 @@ class ImportTest {
                         utf8(
                                 "id\tfullName\tday\ttotal\n1\tZoë\t3/14/2026\t$1,234.50\n2\tLee, A\t4/3/2026\t(7.25)\n3\t\t1/1/2026\tN/A\n"),
                         utf8(
-                                "id, full_name, day, total\n1, Zoë, 14 Mar 2026, 1 234.50\n2, \"Lee, A\", \"April 3rd, 2026\", \u22127.25\n3, , 2026/1/1, \n"),
+                                "id, full_name, day, total\n1, Zoë, 14 Mar 2026, \uFF11 234.50\n2, \"Lee, A\", \"April 3rd, 2026\", \u22127.25\n3, , 2026/1/1, \n"),
                         utf8(
                                 "\"id\",\"full_name\",\"day\",\"total\"\n\"1\",\"Zoë\",\"2026-03-14\",\"1234.50\"\n\"2\",\"Lee, A\",\"2026-04-03\",\"-7.25\"\n\"3\",\"\",\"2026-01-01\",\"\"\n"));
         for (byte[] file : files) {
@@ -136,7 +136,17 @@ class ImportTest {
                         "Sales, March\nid,total\n1,5\n2,6\n",
                         "line 2: this line and line 1 both look like column names",
                         "--header=2",
-                        "6"));
+                        "6"),
+                Arguments.of(
+                        "id,total,note\n1,5,a\n2,6,b\nTotal,11,\n",
+                        "line 4: this looks like a row of totals; give --last-line 3",
+                        "--last-line=3",
+                        "6|b"),
+                Arguments.of(
+                        "id,weight\n,kg\n1,5\n2,6.5\n",
+                        "line 2: this looks like units or more headings; give --first-line 3",
+                        "--first-line=3",
+                        "6.5"));
     }
 
     @ParameterizedTest

@@ -1,6 +1,7 @@
 package io.coppice.regress.clients;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -8,6 +9,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 import java.util.StringJoiner;
 
 /// A client that sends the protocol's messages by hand, for what no driver would send.
@@ -18,6 +20,7 @@ final class RawClient implements AutoCloseable {
     RawClient(int port) throws IOException {
         socket = new Socket(InetAddress.getLoopbackAddress(), port);
         socket.setSoTimeout(30_000);
+        socket.setTcpNoDelay(true);
         in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
     }
 
@@ -28,8 +31,8 @@ final class RawClient implements AutoCloseable {
     }
 
     /// Strings end in a zero byte; numbers take the size of their type. Type zero is a first message.
-    RawClient send(char type, Object... parts) throws IOException {
-        ByteBuffer body = ByteBuffer.allocate(1 << 16).putInt(0);
+    static byte[] message(char type, Object... parts) {
+        ByteBuffer body = ByteBuffer.allocate(1 << 16).put((byte) type).putInt(0);
         for (Object part : parts) {
             switch (part) {
                 case String text -> body.put((text + "\0").getBytes(StandardCharsets.UTF_8));
@@ -39,8 +42,30 @@ final class RawClient implements AutoCloseable {
                 default -> body.put((byte[]) part);
             }
         }
-        sendBytes(type == 0 ? new byte[0] : new byte[] {(byte) type});
-        return sendBytes(Arrays.copyOf(body.putInt(0, body.position()).array(), body.position()));
+        return Arrays.copyOfRange(
+                body.putInt(1, body.position() - 1).array(), type == 0 ? 1 : 0, body.position());
+    }
+
+    RawClient send(char type, Object... parts) throws IOException {
+        return sendBytes(message(type, parts));
+    }
+
+    /// Sends all, and returns every answer until the server hangs up.
+    ///
+    /// @param framed whether the server can tell where the messages end, and so will see a goodbye
+    String converse(List<byte[]> messages, boolean framed) throws IOException {
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        messages.forEach(all::writeBytes);
+        all.writeBytes(message('X'));
+        sendBytes(all.toByteArray());
+        if (!framed) {
+            socket.shutdownOutput();
+        }
+        StringJoiner answers = new StringJoiner(" ");
+        for (String more = answers(); !more.isEmpty(); more = answers()) {
+            answers.add(more);
+        }
+        return answers.toString();
     }
 
     RawClient sendBytes(byte[] bytes) throws IOException {

@@ -58,6 +58,10 @@ final class TestDatabase implements BeforeEachCallback, AfterEachCallback {
         return Target.withDatabase(CLUSTER.url(), name);
     }
 
+    String libpqUrl(String user) {
+        return "postgresql://" + user + "@127.0.0.1:" + port() + "/" + name;
+    }
+
     Connection connection() {
         return main;
     }

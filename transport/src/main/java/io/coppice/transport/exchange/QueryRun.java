@@ -167,7 +167,8 @@ public final class QueryRun implements AutoCloseable {
         AtomicLong sentBytes = new AtomicLong();
         BatchSink counted =
                 batch -> {
-                    sentBytes.addAndGet(schedule.timed() ? batch.dataBytes() : 0);
+                    sentBytes.addAndGet(
+                            schedule.timed() ? batch.dataBytes() : batch.estimatedDataBytes());
                     return output.accept(batch);
                 };
         try {
