@@ -25,3 +25,4 @@ INSERT INTO diary VALUES (1, 'glad'), (2, 'sad'), (3, 'fine');
 SELECT day, felt, felt > 'sad' AS better, felt::text < 'g' AS early FROM diary ORDER BY felt;
 SELECT min(felt), max(felt), enum_range(NULL::mood), enum_first(NULL::mood), enum_last(NULL::mood) FROM diary;
 INSERT INTO diary VALUES (4, 'cross');
+SELECT array_sort(array_shuffle('{3,1,NULL,2}'::int[])), cardinality(array_sample('{1,2,3}'::int[], 2));

@@ -31,3 +31,4 @@ SELECT id, r.* FROM documents, jsonb_to_record(body) AS r (rank numeric(4, 1), t
 SELECT * FROM json_to_recordset('[{"a": "1", "b": ["x", null], "c": {"d": 1}}, {}]') AS r (a int, b text[], c jsonb);
 SELECT * FROM jsonb_to_recordset('[]');
 SELECT json_strip_nulls(' {"b": null, "a": [1.0, null, {"c": null}]}'), jsonb_object('{a,1,b,2}'), json_object('{a,b}', '{1,NULL}');
+SELECT jsonb_set_lax('{"a": 1}', '{a}', NULL), jsonb_set_lax('{"a": 1}', '{a}', NULL, true, 'delete_key'), jsonb_set_lax('{"a": 1}', '{b}', '2');

@@ -49,3 +49,6 @@ SELECT count(*) FROM generate_series(9223372036854775806, 9223372036854775807);
 SELECT * FROM generate_series(1, 3, 0);
 SELECT gcd(4.0, 6), lcm(4, 6.0), width_bucket(5, ARRAY[1, 4, 8]), round(asinh(1)::numeric, 12) AS a, round(acosh(2)::numeric, 12) AS b, round(atanh(-0.5)::numeric, 12) AS c, atanh(1) AS d, random_normal(3, 0);
 SELECT atanh(2);
+SELECT a, sind(a), cosd(a), tand(a), cotd(a) FROM unnest(ARRAY[0, 45, 90, -90, 135, 270, 360]) a;
+SELECT sind(30), sind(-150), cosd(60), cosd(240), round(sind(10)::numeric, 12), asind(0.5), asind(-1), acosd(-0.5), acosd(1), atand(1), atan2d(-1, -1);
+SELECT asind(2);

@@ -47,3 +47,5 @@ SELECT 'a' COLLATE "de-x-icu" < 'b' COLLATE "sv-x-icu";
 
 SELECT n, hashtext(left('the quick brown fox jumps over é', n)) FROM unnest(ARRAY[0, 1, 4, 5, 8, 9, 11, 12, 13, 24, 32]) n ORDER BY n;
 SELECT substring('foobar' FROM '%#"o_b#"%' FOR '#') AS a, substring('aab' FROM '%#"a+#"b' FOR '#') AS b, regexp_instr('abc', '(b)(c)', 1, 1, 0, '', 2) AS c, casefold('ÀB'), uuid_extract_version(uuidv7());
+SELECT hashtextextended('lock', 0), hashtextextended('a key of more than twelve bytes', -7), get_bit('\x0180'::bytea, 15), set_bit('\x00ff'::bytea, 9, 0), set_byte('ab', 1, 300), bit_count('\x0f01'::bytea), 'é' IS NORMALIZED;
+SELECT pg_input_is_valid('12', 'integer'), pg_input_is_valid('2024-02-30', 'date'), pg_input_is_valid('{', 'jsonb');

@@ -44,3 +44,5 @@ FROM (VALUES (0), (0.5), (-0.004), (-12.345), (1234.5), (99999)) v (n) ORDER BY 
 SELECT to_char(42, 'FM999th') AS a, to_char(2.5::float8, '9') AS b, to_char(7, '"no. "FM00') AS c, to_number('-1,234.56', 'S9,999.99') AS d, to_number('12.345', '99.9') AS e;
 SELECT to_char(timestamp '2024-01-02', 'Y,YYY A.M. b.c. IYY IY I IDDD') AS a, to_timestamp('2024 1:02:03.020.001230 p.m.', 'YYYY HH:MI:SS.MS.US a.m.') AS b, date_add(timestamptz '2024-03-09 12:00Z', '1 day', 'America/New_York');
 SELECT * FROM generate_series(timestamptz '2024-03-09 12:00Z', '2024-03-10 12:00Z', '1 day', 'America/New_York');
+SELECT to_date('2020-53-7', 'IYYY-IW-ID'), to_date('202501', 'IYYYIW'), to_date('2024 10', 'YYYY WW'), to_date('2460000', 'J'), timestamp '2024-01-01' AT LOCAL;
+SELECT uuid_extract_timestamp('017f22e2-79b0-7cc3-98c4-dc0c0c07398f'), uuid_extract_timestamp('c232ab00-9414-11ec-b3c8-9f6bdeced846'), uuid_extract_timestamp(gen_random_uuid());

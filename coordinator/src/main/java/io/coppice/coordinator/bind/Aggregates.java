@@ -105,7 +105,7 @@ record Aggregates(Binding binding) {
     private @Nullable RexNode pick(String name, RexNode argument, Options options) {
         boolean ordered =
                 switch (Rex.type(argument).kind()) {
-                    case BOOL, JSON, JSONB, UUID, VOID -> false;
+                    case BOOL, JSON, JSONB, JSONPATH, UUID, VOID -> false;
                     default -> true;
                 };
         RexNode value = binding.coercions.known(argument);

@@ -29,7 +29,9 @@ record Comparisons(Binding binding) {
     static boolean isComparable(SqlType type) {
         return type.element() != null
                 ? isComparable(type.elementType())
-                : type.kind() != TypeKind.JSON && type.kind() != TypeKind.VOID;
+                : type.kind() != TypeKind.JSON
+                        && type.kind() != TypeKind.JSONPATH
+                        && type.kind() != TypeKind.VOID;
     }
 
     RexNode compare(Comparison comparison, RexNode left, RexNode right, int position) {

@@ -26,8 +26,8 @@ record Namespace(
     private static final String SYSTEM_SCHEMA = "pg_catalog";
     private static final Pattern MISSING_TYPE =
             Pattern.compile(
-                    "timetz|money|inet|cidr|macaddr8?|(var)?bit|xml|point|line|lseg|box|path|polygon"
-                            + "|circle|tsvector|tsquery|jsonpath|(int4|int8|num|ts|tstz|date)range|pg_lsn");
+                    "money|macaddr8?|(var)?bit|xml|point|line|lseg|box|path|polygon"
+                            + "|circle|tsvector|tsquery|(int4|int8|num|ts|tstz|date)range|pg_lsn");
 
     sealed interface Found {}
 

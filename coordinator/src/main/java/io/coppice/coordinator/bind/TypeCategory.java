@@ -9,6 +9,7 @@ enum TypeCategory {
     STRING,
     TIME,
     TIME_SPAN,
+    NETWORK,
     ARRAY,
     ENUM,
     OTHER,
@@ -33,8 +34,9 @@ enum TypeCategory {
                             REGNAMESPACE ->
                             NUMBER;
                     case TEXT, VARCHAR, BPCHAR, NAME, CHAR -> STRING;
-                    case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> TIME;
+                    case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> TIME;
                     case INTERVAL -> TIME_SPAN;
+                    case INET, CIDR -> NETWORK;
                     case ARRAY -> ARRAY;
                     case ENUM -> ENUM;
                     case UNKNOWN -> UNKNOWN;
@@ -49,7 +51,7 @@ enum TypeCategory {
 
     static boolean isPreferred(SqlType type) {
         return switch (type.kind()) {
-            case BOOL, FLOAT8, OID, TEXT, TIMESTAMPTZ, INTERVAL -> true;
+            case BOOL, FLOAT8, OID, TEXT, TIMESTAMPTZ, INTERVAL, INET -> true;
             default -> false;
         };
     }

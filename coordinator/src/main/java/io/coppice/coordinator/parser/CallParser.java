@@ -40,21 +40,36 @@ record CallParser(Tokens in) {
             in.expect("within", "group");
             orderBy = in.parenthesized(expressions()::optionalOrderBy);
         }
-        Expression filter = null;
-        if (in.accept("filter", "(")) {
-            in.expect("where");
-            filter = expressions().expression();
-            in.expect(")");
-        }
+
         Aggregation aggregation =
                 new Aggregation(
-                        arguments.star(), arguments.distinct(), orderBy, withinGroup, filter);
+                        arguments.star(), arguments.distinct(), orderBy, withinGroup, filter());
         return new Call(
                 name,
                 arguments.values(),
                 arguments.variadic(),
                 aggregation,
                 in.accept("over") ? over() : null);
+    }
+
+    /// Reads the clauses after arguments that had a syntax of their own.
+    Expression aggregate(QualifiedName name, List<Expression> arguments, List<SortItem> orderBy) {
+        return new Call(
+                name,
+                arguments,
+                false,
+                new Aggregation(false, false, orderBy, false, filter()),
+                in.accept("over") ? over() : null);
+    }
+
+    private @Nullable Expression filter() {
+        if (!in.accept("filter", "(")) {
+            return null;
+        }
+        in.expect("where");
+        Expression condition = expressions().expression();
+        in.expect(")");
+        return condition;
     }
 
     private Arguments arguments() {

@@ -133,7 +133,8 @@ record ExpressionParser(Tokens in) {
                     case "or" -> Level.OR;
                     case "and" -> Level.AND;
                     case "is", "isnull", "notnull" -> Level.IS;
-                    case "between", "in", "like", "ilike", "similar", "overlaps" -> Level.PATTERN;
+                    case "between", "in", "like", "ilike", "overlaps" -> Level.PATTERN;
+                    case "similar" -> in.peek(1).is("to") ? Level.PATTERN : Level.NONE;
                     case "not" -> in.peek(1).isOneOf(PATTERN_WORDS) ? Level.PATTERN : Level.NONE;
                     case "operator" -> in.peek(1).is("(") ? Level.OTHER_OPERATOR : Level.NONE;
                     case "at" ->
@@ -207,9 +208,23 @@ record ExpressionParser(Tokens in) {
             in.expect("from");
             return new IsDistinct(operand, above(Level.IS), negated, position);
         }
-        if (in.peek().isOneOf(Set.of("json", "normalized", "document"))) {
-            throw in.unsupported("IS " + in.peek().upper());
+        if (in.accept("json")) {
+            Expression isJson = new JsonFormParser(in).test(operand);
+            return negated ? new Not(isJson, position) : isJson;
         }
+        if (in.accept("normalized")) {
+            Expression normal =
+                    new Keyword(
+                            "is_normalized",
+                            new Operator(
+                                    "=",
+                                    operand,
+                                    Call.of("normalize", List.of(operand), position),
+                                    position),
+                            position);
+            return negated ? new Not(normal, position) : normal;
+        }
+        in.refuse("document");
         return new Is(operand, in.expectWords(Is.Test.class), negated, position);
     }
 
@@ -283,7 +298,9 @@ record ExpressionParser(Tokens in) {
     }
 
     private Expression atTimeZone(Expression operand, int position) {
-        in.refuse("at", "local");
+        if (in.accept("at", "local")) {
+            return Call.of("timezone", List.of(operand), position);
+        }
         in.expect("at", "time", "zone");
         return Call.of("timezone", List.of(above(Level.AT_TIME_ZONE), operand), position);
     }

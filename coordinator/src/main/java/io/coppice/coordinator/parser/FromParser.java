@@ -82,6 +82,13 @@ record FromParser(Tokens in) {
         if (in.accept("rows", "from")) {
             return functions(in.parenthesizedList(new PrimaryParser(in)::primary));
         }
+        if (in.at("json_table", "(")) {
+            return new Subquery(
+                    new JsonTableParser(in, new JsonFormParser(in)).table(),
+                    true,
+                    Objects.requireNonNullElse(
+                            alias(), new Alias("json_table", List.of(), List.of())));
+        }
         if (atFunction()) {
             return functions(List.of(new PrimaryParser(in).primary()));
         }

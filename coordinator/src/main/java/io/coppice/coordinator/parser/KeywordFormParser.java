@@ -41,18 +41,8 @@ record KeywordFormParser(Tokens in) {
             case "substring" -> inside(() -> Call.of("substring", substringArguments(), position));
             case "overlay" -> inside(() -> Call.of("overlay", overlayArguments(), position));
             case "trim" -> inside(() -> trim(position));
-            case "xmlelement",
-                    "xmlparse",
-                    "xmlforest",
-                    "json_table",
-                    "json_query",
-                    "json_value",
-                    "json_exists",
-                    "json_array",
-                    "json_arrayagg",
-                    "json_objectagg" ->
-                    throw in.unsupported(in.peek().upper());
-            default -> null;
+            case "xmlelement", "xmlparse", "xmlforest" -> throw in.unsupported(in.peek().upper());
+            default -> new JsonFormParser(in).form();
         };
     }
 
@@ -62,7 +52,7 @@ record KeywordFormParser(Tokens in) {
             case "current_timestamp" -> clock("timestamptz");
             case "localtimestamp" -> clock("timestamp");
             case "localtime" -> clock("time");
-            case "current_time" -> throw in.unsupported("CURRENT_TIME");
+            case "current_time" -> clock("timetz");
             case "current_user", "current_role", "user" -> niladic("current_user");
             case "session_user" -> niladic("session_user");
             case "current_catalog" -> niladic("current_database");
@@ -120,6 +110,11 @@ record KeywordFormParser(Tokens in) {
         Expression text = expressions().expression();
         if (in.at(",")) {
             return withRest(text);
+        }
+        if (in.accept("similar")) {
+            Expression pattern = expressions().expression();
+            in.expect("escape");
+            return List.of(text, pattern, expressions().expression());
         }
         Expression length = expressions().after("for");
         Expression start = expressions().after("from");

@@ -275,6 +275,15 @@ final class Tokens {
         return result;
     }
 
+    /// Reads an expression that a colon ends.
+    <T> T beforeColon(Supplier<T> production) {
+        boolean outer = inSubscript;
+        inSubscript = true;
+        T result = production.get();
+        inSubscript = outer;
+        return result;
+    }
+
     /// Whether a colon here separates the bounds of a slice.
     boolean inSubscript() {
         return inSubscript;

@@ -251,7 +251,7 @@ public final class StandardColumns {
     private static @Nullable Integer timePrecision(SqlType type) {
         return switch (type.kind()) {
             case DATE -> 0;
-            case TIME, TIMESTAMP, TIMESTAMPTZ -> type.hasModifier() ? type.modifier() : 6;
+            case TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> type.hasModifier() ? type.modifier() : 6;
             case INTERVAL -> 6;
             default -> null;
         };

@@ -123,9 +123,10 @@ final class TypeCatalogs {
                     REGNAMESPACE ->
                     'N';
             case TEXT, VARCHAR, BPCHAR, NAME -> 'S';
-            case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> 'D';
+            case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> 'D';
             case INTERVAL -> 'T';
-            case BYTEA, UUID, JSON, JSONB -> 'U';
+            case INET, CIDR -> 'I';
+            case BYTEA, UUID, JSON, JSONB, JSONPATH -> 'U';
             case ENUM -> 'E';
             case ARRAY -> 'A';
             case CHAR -> 'Z';

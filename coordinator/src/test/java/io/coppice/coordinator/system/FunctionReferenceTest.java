@@ -32,7 +32,7 @@ class FunctionReferenceTest {
     /// They stand behind syntax, and nobody calls them by name.
     private static final Pattern INTERNAL =
             Pattern.compile(
-                    ".*_cast|_pg_.*|array_(of|stack|subscript|slice)|row_(of|field)|named_row|name_subscript|json_field_as|collation_key|equals_any");
+                    ".*_cast|sql_json_.*|_pg_.*|array_(of|stack|subscript|slice)|row_(of|field)|named_row|name_subscript|json_field_as|collation_key|equals_any");
 
     @Test
     void theFunctionsAreListed() throws IOException {

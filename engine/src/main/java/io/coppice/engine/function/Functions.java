@@ -154,7 +154,7 @@ public final class Functions {
     /// Their text forms involve the time zone, or words such as `today`.
     private static boolean dependsOnSession(SqlType type) {
         return switch (type.kind()) {
-            case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, RECORD -> true;
+            case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ, RECORD -> true;
             case ARRAY -> dependsOnSession(type.elementType());
             default -> false;
         };

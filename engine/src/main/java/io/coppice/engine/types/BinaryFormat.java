@@ -34,7 +34,15 @@ public final class BinaryFormat {
             case TEXT, VARCHAR, BPCHAR, BYTEA, UUID, JSON, NAME, CHAR, VOID, UNKNOWN ->
                     ((Bytes) value).toArray();
             case INTERVAL -> encodeInterval((Interval) value);
-            case JSONB -> ((char) JSONB_VERSION + value.toString()).getBytes(UTF_8);
+            case TIMETZ -> {
+                ZonedTime time = ZonedTime.unpack((Long) value);
+                yield ByteBuffer.allocate(12)
+                        .putLong(time.micros())
+                        .putInt(-time.secondsEast())
+                        .array();
+            }
+            case INET, CIDR -> Inet.unpack((Bytes) value).encode(type.kind());
+            case JSONB, JSONPATH -> ((char) JSONB_VERSION + value.toString()).getBytes(UTF_8);
             case ENUM -> ((EnumValue) value).label().getBytes(UTF_8);
             case ARRAY -> encodeArray(type.elementType(), (SqlArray) value);
             case RECORD -> encodeRow((SqlRow) value);
@@ -83,7 +91,10 @@ public final class BinaryFormat {
             case UUID -> Bytes.of(take(in, UUID_BYTES));
             case TEXT, VARCHAR, BPCHAR, NAME, UNKNOWN -> restAsText(in);
             case JSON -> JsonReader.validate(restAsText(in));
-            case JSONB -> readJsonb(in);
+            case JSONB, JSONPATH -> readVersionedText(type, in);
+            case TIMETZ ->
+                    Long.valueOf(new ZonedTime(Times.checkTime(in.getLong()), -in.getInt()).pack());
+            case INET, CIDR -> Inet.read(type, in).pack();
             case INTERVAL -> readInterval(in);
             case ENUM -> requireNonNull(type.enumType()).valueOf(restAsText(in).toString());
             case ARRAY -> readArray(type, in);
@@ -106,11 +117,11 @@ public final class BinaryFormat {
         return new Interval(in.getInt(), days, micros);
     }
 
-    private static Jsonb readJsonb(ByteBuffer in) {
+    private static Object readVersionedText(SqlType type, ByteBuffer in) {
         if (in.get() != JSONB_VERSION) {
-            throw malformed(SqlType.JSONB);
+            throw malformed(type);
         }
-        return JsonReader.parse(restAsText(in));
+        return TextFormat.parse(type, restAsText(in), TimeContext.UTC);
     }
 
     private static byte[] encodeArray(SqlType elementType, SqlArray array) {

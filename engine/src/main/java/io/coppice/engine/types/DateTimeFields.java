@@ -87,6 +87,15 @@ final class DateTimeFields {
         return timeOfDay;
     }
 
+    /// A named zone has its offset of the given date, or else of today.
+    ZonedTime zonedTime() {
+        return new ZonedTime(
+                time(),
+                Times.offsetSeconds(
+                        numbers.isEmpty() ? context.now() : instant(),
+                        zone != null ? zone : context.zone()));
+    }
+
     long timestamp() {
         long date = date();
         return Times.isFiniteDate(date)
@@ -100,15 +109,16 @@ final class DateTimeFields {
 
     private void readField() {
         boolean expectsTime =
-                typeName.equals("time") || numbers.size() + Integer.signum(namedMonth) == 3;
+                (!typeName.startsWith("timestamp") && typeName.startsWith("time"))
+                        || numbers.size() + Integer.signum(namedMonth) == 3;
         if (accept(SEPARATORS)) {
             return;
         }
-        if (timeOfDay == null && (accept(TIME) || (expectsTime && accept(PACKED_TIME)))) {
-            readTime();
-        } else if (numbers.isEmpty() && accept(DATE)) {
+        if (numbers.isEmpty() && accept(DATE)) {
             List.of(matcher.group(1), matcher.group(3), matcher.group(4))
                     .forEach(this::readDatePart);
+        } else if (timeOfDay == null && (accept(TIME) || (expectsTime && accept(PACKED_TIME)))) {
+            readTime();
         } else if (numbers.isEmpty() && accept(PACKED_DATE)) {
             numbers.addAll(List.of(matcher.group(2), matcher.group(3), matcher.group(1)));
         } else if (zone == null && (expectsTime || timeOfDay != null) && accept(OFFSET)) {

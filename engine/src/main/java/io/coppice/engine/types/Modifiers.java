@@ -21,6 +21,10 @@ public final class Modifiers {
             case VARCHAR, BPCHAR -> fit(type, (Bytes) value);
             case TIME, TIMESTAMP, TIMESTAMPTZ ->
                     Long.valueOf(roundTime((Long) value, type.modifier()));
+            case TIMETZ -> {
+                ZonedTime time = ZonedTime.unpack((Long) value);
+                yield time.withMicros(roundTime(time.micros(), type.modifier())).pack();
+            }
             case INTERVAL -> fit(type, (Interval) value);
             case ARRAY ->
                     ((SqlArray) value)

@@ -51,7 +51,7 @@ public record SqlArray(
                 elementType, elements, List.of(new Dimension(elements.size(), lowerBound)));
     }
 
-    /// The bounds as text: `[1:2][0:3]`.
+    /// The bounds as text, such as `[1:2][0:3]`.
     public String bounds() {
         return dimensions.stream()
                 .map(each -> "[" + each.lowerBound() + ":" + each.upperBound() + "]")

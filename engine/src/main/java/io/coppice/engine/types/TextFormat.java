@@ -30,6 +30,10 @@ public final class TextFormat {
         return switch (kind) {
             case DATE -> DateTimeReader.date(text, context);
             case TIME -> DateTimeReader.time(text, context);
+            case TIMETZ ->
+                    new DateTimeFields(text.toString(), kind.displayName(), context)
+                            .zonedTime()
+                            .pack();
             case TIMESTAMP -> DateTimeReader.timestamp(text, context);
             case TIMESTAMPTZ -> DateTimeReader.instant(text, context);
             default -> NumberText.parseInteger(kind, text.array(), text.start(), text.end());
@@ -51,6 +55,7 @@ public final class TextFormat {
                     REGNAMESPACE,
                     DATE,
                     TIME,
+                    TIMETZ,
                     TIMESTAMP,
                     TIMESTAMPTZ ->
                     Long.valueOf(parseLong(type.kind(), text, context));
@@ -69,6 +74,8 @@ public final class TextFormat {
             case UUID -> BinaryText.parseUuid(text.toString());
             case INTERVAL ->
                     IntervalReader.read(text.toString(), IntervalFields.of(type.modifier()));
+            case INET, CIDR -> Inet.parse(type.kind(), text.toString()).pack();
+            case JSONPATH -> Bytes.of(JsonPath.parse(text).toString());
             case JSON -> JsonReader.validate(text);
             case JSONB -> JsonReader.parse(text);
             case ENUM -> requireNonNull(type.enumType()).valueOf(text.toString());
@@ -104,6 +111,9 @@ public final class TextFormat {
             case UUID -> BinaryText.formatUuid((Bytes) value);
             case DATE -> DateTimeWriter.date((Long) value);
             case TIME -> DateTimeWriter.time((Long) value);
+            case TIMETZ -> ZonedTime.unpack((Long) value).toString();
+            case INET -> Inet.unpack((Bytes) value).abbreviated();
+            case CIDR -> Inet.unpack((Bytes) value).toString();
             case TIMESTAMP -> DateTimeWriter.timestamp((Long) value);
             case TIMESTAMPTZ -> DateTimeWriter.instant((Long) value, zone);
             case INTERVAL -> DateTimeWriter.interval((Interval) value);

@@ -15,10 +15,17 @@ public enum TypeKind {
     BYTEA(17, "bytea", -1, Representation.BYTES),
     DATE(1082, "date", 4, Representation.INTEGER),
     TIME(1083, "time without time zone", 8, Representation.INTEGER),
+    /// See [ZonedTime].
+    TIMETZ(1266, "time with time zone", 12, Representation.INTEGER),
     TIMESTAMP(1114, "timestamp without time zone", 8, Representation.INTEGER),
     TIMESTAMPTZ(1184, "timestamp with time zone", 8, Representation.INTEGER),
     INTERVAL(1186, "interval", 16, Representation.OBJECT),
     UUID(2950, "uuid", 16, Representation.BYTES),
+    /// See [Inet].
+    INET(869, "inet", -1, Representation.BYTES),
+    CIDR(650, "cidr", -1, Representation.BYTES),
+    /// The text of a [JsonPath].
+    JSONPATH(4072, "jsonpath", -1, Representation.BYTES),
     /// JSON text, kept as it was written.
     JSON(114, "json", -1, Representation.BYTES),
     JSONB(3802, "jsonb", -1, Representation.OBJECT),

@@ -34,10 +34,14 @@ public final class TypeNames {
         define(TypeKind.BYTEA, 1001);
         define(TypeKind.DATE, 1182);
         define(TypeKind.TIME, 1183);
+        define(TypeKind.TIMETZ, 1270);
         define(TypeKind.TIMESTAMP, 1115);
         define(TypeKind.TIMESTAMPTZ, 1185);
         define(TypeKind.INTERVAL, 1187);
         define(TypeKind.UUID, 2951);
+        define(TypeKind.INET, 1041);
+        define(TypeKind.CIDR, 651);
+        define(TypeKind.JSONPATH, 4073);
         define(TypeKind.JSON, 199);
         define(TypeKind.JSONB, 3807, "variant");
         define(TypeKind.RECORD, 2287);
@@ -125,7 +129,7 @@ public final class TypeNames {
             case NUMERIC -> numeric(first, modifiers.size() == 2 ? modifiers.get(1) : 0);
             case VARCHAR -> SqlType.varchar(checkedLength(first, "varchar"));
             case BPCHAR -> SqlType.bpchar(checkedLength(first, "char"));
-            case TIME, TIMESTAMP, TIMESTAMPTZ -> type.withModifier(timePrecision(first));
+            case TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> type.withModifier(timePrecision(first));
             case INTERVAL ->
                     type.withModifier(
                             modifiers.size() == 1
@@ -156,7 +160,7 @@ public final class TypeNames {
         return switch (type.kind()) {
             case NUMERIC -> name + "(" + type.precision() + "," + type.scale() + ")";
             case VARCHAR, BPCHAR -> name + "(" + type.length() + ")";
-            case TIME, TIMESTAMP, TIMESTAMPTZ ->
+            case TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ ->
                     name.replaceFirst(" ", "(" + type.modifier() + ") ");
             case INTERVAL -> name + IntervalFields.describe(type.modifier());
             default -> name;

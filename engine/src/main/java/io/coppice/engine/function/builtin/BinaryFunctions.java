@@ -6,6 +6,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.BinaryText;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Times;
 import io.coppice.engine.types.Utf8;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -160,6 +161,11 @@ public final class BinaryFunctions {
     /// Bob Jenkins's lookup3 with PostgreSQL's seed. Applications use it to name advisory locks.
     @SqlFunction("hashtext(text) int4")
     public static long hashText(Bytes text) {
+        return (int) hashText(text, 0);
+    }
+
+    @SqlFunction("hashtextextended(text, int8) int8")
+    public static long hashText(Bytes text, long seed) {
         int blocks = text.length() / 12;
         IntBuffer words =
                 ByteBuffer.wrap(Arrays.copyOf(text.toArray(), 12 * (blocks + 1)))
@@ -167,15 +173,14 @@ public final class BinaryFunctions {
                         .asIntBuffer();
         int[] state = new int[3];
         Arrays.fill(state, 0x9E3779B9 + text.length() + 3_923_095);
+        if (seed != 0) {
+            state[0] += (int) (seed >> Integer.SIZE);
+            state[1] += (int) seed;
+            mix(state);
+        }
         for (int block = 0; block < blocks; block++) {
             Arrays.setAll(state, i -> state[i] + words.get());
-            for (int step = 0; step < MIX_ROTATIONS.length; step++) {
-                int previous = state[(step + 2) % 3];
-                state[step % 3] =
-                        (state[step % 3] - previous)
-                                ^ Integer.rotateLeft(previous, MIX_ROTATIONS[step]);
-                state[(step + 2) % 3] += state[(step + 1) % 3];
-            }
+            mix(state);
         }
         Arrays.setAll(state, i -> state[i] + (words.get() << (i == 2 ? Byte.SIZE : 0)));
         for (int step = 0; step < FINAL_ROTATIONS.length; step++) {
@@ -184,7 +189,35 @@ public final class BinaryFunctions {
                     (state[(step + 2) % 3] ^ previous)
                             - Integer.rotateLeft(previous, FINAL_ROTATIONS[step]);
         }
-        return state[2];
+        return (long) state[1] << Integer.SIZE | Integer.toUnsignedLong(state[2]);
+    }
+
+    private static void mix(int[] state) {
+        for (int step = 0; step < MIX_ROTATIONS.length; step++) {
+            int previous = state[(step + 2) % 3];
+            state[step % 3] =
+                    (state[step % 3] - previous)
+                            ^ Integer.rotateLeft(previous, MIX_ROTATIONS[step]);
+            state[(step + 2) % 3] += state[(step + 1) % 3];
+        }
+    }
+
+    /// Only versions 1 and 7 hold a time. The first counts tenths of microseconds from 1582.
+    @SqlFunction("uuid_extract_timestamp(uuid) timestamptz")
+    public static @Nullable Long uuidTime(Bytes bytes) {
+        ByteBuffer halves = ByteBuffer.wrap(bytes.toArray());
+        UUID uuid = new UUID(halves.getLong(), halves.getLong());
+        return switch (uuid.variant() == 2 ? uuid.version() : 0) {
+            case 1 ->
+                    Long.valueOf(
+                            Times.timestamp(Instant.parse("1582-10-15T00:00:00Z"))
+                                    + uuid.timestamp() / 10);
+            case 7 ->
+                    Long.valueOf(
+                            Times.timestamp(
+                                    Instant.ofEpochMilli(uuid.getMostSignificantBits() >>> 16)));
+            default -> null;
+        };
     }
 
     private static Bytes uuid(long high, long low) {

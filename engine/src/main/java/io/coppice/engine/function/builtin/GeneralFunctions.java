@@ -3,15 +3,23 @@ package io.coppice.engine.function.builtin;
 import static io.coppice.engine.function.Volatility.STABLE;
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.function.Volatility;
+import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.EnumValue;
 import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.engine.types.TypeNames;
 import java.time.ZoneOffset;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -115,5 +123,48 @@ public final class GeneralFunctions {
     private static List<EnumValue> labels(CallSite site) {
         EnumType type = requireNonNull(site.argumentType(0).enumType());
         return type.labels().stream().map(type::valueOf).toList();
+    }
+
+    @SqlFunction(value = "array_shuffle(anyarray) anyarray", volatility = Volatility.VOLATILE)
+    public static SqlArray shuffle(SqlArray array) {
+        return array.elements().isEmpty()
+                ? array
+                : sample(array, array.dimensions().getFirst().length())
+                        .startingAt(array.dimensions().getFirst().lowerBound());
+    }
+
+    @SqlFunction(value = "array_sample(anyarray, int4) anyarray", volatility = Volatility.VOLATILE)
+    public static SqlArray sample(SqlArray array, long count) {
+        if (array.dimensions().size() > 1) {
+            throw SqlError.unsupported("drawing from a multidimensional array");
+        }
+        if (count < 0 || count > array.elements().size()) {
+            throw Errors.invalidArgument(
+                    "sample size must be between 0 and %d", array.elements().size());
+        }
+        SqlArray drawn = SqlArray.of(array.elementType(), array.elements());
+        Collections.shuffle(drawn.elements());
+        return SqlArray.of(array.elementType(), drawn.elements().subList(0, (int) count));
+    }
+
+    /// Whether a text is a value of a built-in type.
+    @SqlFunction(value = "pg_input_is_valid(text, text) bool", volatility = STABLE)
+    public static boolean isValid(CallSite site, Bytes text, String typeName) {
+        SqlType type =
+                TypeNames.byName(typeName.toLowerCase(Locale.ROOT))
+                        .filter(
+                                known ->
+                                        known.kind() != TypeKind.CHAR
+                                                && !known.displayName().startsWith("reg"))
+                        .orElseThrow(
+                                () ->
+                                        SqlError.unsupported(
+                                                "pg_input_is_valid for type \"%s\"", typeName));
+        try {
+            TextFormat.parse(type, text, site.timeContext());
+            return true;
+        } catch (SqlError _) {
+            return false;
+        }
     }
 }

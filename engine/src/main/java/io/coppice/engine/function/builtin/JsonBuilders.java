@@ -115,23 +115,63 @@ public final class JsonBuilders {
     @SqlAggregate(value = "json_agg(anyelement) json", strict = false)
     @SqlAggregate(value = "jsonb_agg(anyelement) jsonb", strict = false)
     public static Accumulator collectArray(CallSite site) {
+        return collectElements(site, true);
+    }
+
+    @SqlAggregate(value = "json_agg_strict(anyelement) json", strict = false)
+    @SqlAggregate(value = "jsonb_agg_strict(anyelement) jsonb", strict = false)
+    public static Accumulator collectArrayWithoutNulls(CallSite site) {
+        return collectElements(site, false);
+    }
+
+    private static Accumulator collectElements(CallSite site, boolean keepsNulls) {
         TypeKind kind = site.argumentType(0).kind();
         StringJoiner joiner =
                 new StringJoiner(
                         kind == TypeKind.RECORD || kind == TypeKind.ARRAY ? ", \n " : ", ",
                         "[",
                         "]");
-        return new Joining(site, joiner, row -> text(site.argumentType(0), row[0], site.zone()));
+        return new Joining(
+                site, joiner, keepsNulls, row -> text(site.argumentType(0), row[0], site.zone()));
     }
 
     @SqlAggregate(value = "json_object_agg(any, any) json", strict = false)
     @SqlAggregate(value = "jsonb_object_agg(any, any) jsonb", strict = false)
     public static Accumulator collectObject(CallSite site) {
-        return new Joining(site, new StringJoiner(", ", "{ ", " }"), row -> field(site, row, 0));
+        return new Joining(
+                site, new StringJoiner(", ", "{ ", " }"), true, row -> field(site, row, 0));
+    }
+
+    @SqlAggregate(value = "json_object_agg_strict(any, any) json", strict = false)
+    @SqlAggregate(value = "jsonb_object_agg_strict(any, any) jsonb", strict = false)
+    public static Accumulator collectObjectWithoutNulls(CallSite site) {
+        return new Joining(
+                site, new StringJoiner(", ", "{ ", " }"), false, row -> field(site, row, 0));
+    }
+
+    /// JSON_ARRAY with ABSENT ON NULL.
+    @SqlFunction(value = "sql_json_array(variadic any) json", strict = false, volatility = STABLE)
+    public static String arrayWithoutNulls(CallSite site, @Nullable Object[] values) {
+        return IntStream.range(0, values.length)
+                .filter(i -> values[i] != null)
+                .mapToObj(i -> text(site.argumentType(i), values[i], site.zone()))
+                .collect(Collectors.joining(", ", "[", "]"));
+    }
+
+    /// JSON_OBJECT with ABSENT ON NULL.
+    @SqlFunction(value = "sql_json_object(variadic any) json", strict = false, volatility = STABLE)
+    public static String objectWithoutNulls(CallSite site, @Nullable Object[] values) {
+        return IntStream.range(0, values.length / 2)
+                .filter(pair -> values[2 * pair + 1] != null)
+                .mapToObj(pair -> field(site, values, 2 * pair))
+                .collect(Collectors.joining(", ", "{", "}"));
     }
 
     private record Joining(
-            CallSite site, StringJoiner joiner, Function<@Nullable Object[], String> member)
+            CallSite site,
+            StringJoiner joiner,
+            boolean keepsNulls,
+            Function<@Nullable Object[], String> member)
             implements Accumulator {
         Joining {
             joiner.setEmptyValue("");
@@ -139,7 +179,11 @@ public final class JsonBuilders {
 
         @Override
         public void add(@Nullable Object[] arguments) {
-            Errors.checkedSize(joiner.add(member.apply(arguments)).length());
+            if (keepsNulls || arguments[arguments.length - 1] != null) {
+                Errors.checkedSize(joiner.add(member.apply(arguments)).length());
+            } else {
+                joiner.setEmptyValue(arguments.length == 1 ? "[]" : "{  }");
+            }
         }
 
         @Override

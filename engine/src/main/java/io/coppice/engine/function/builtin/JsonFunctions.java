@@ -225,7 +225,7 @@ public final class JsonFunctions {
         return valueAs(site, site.resultType(), fieldsOf(object).get(key));
     }
 
-    private static @Nullable Object valueAs(CallSite site, SqlType type, @Nullable Jsonb value) {
+    static @Nullable Object valueAs(CallSite site, SqlType type, @Nullable Jsonb value) {
         if (value == null || value instanceof Jsonb.JsonNull) {
             return null;
         }

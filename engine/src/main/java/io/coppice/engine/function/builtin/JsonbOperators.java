@@ -319,4 +319,32 @@ public final class JsonbOperators {
     private static @Nullable Bytes text(@Nullable Jsonb value) {
         return value == null ? null : value.asText();
     }
+
+    @SqlFunction(
+            value =
+                    "jsonb_set_lax(jsonb_in jsonb, path text[], replacement jsonb, create_if_missing bool = true, null_value_treatment text = use_json_null) jsonb",
+            strict = false)
+    public static @Nullable Jsonb setOrTreatNull(
+            @Nullable Jsonb value,
+            @Nullable SqlArray path,
+            @Nullable Jsonb replacement,
+            @Nullable Boolean creates,
+            @Nullable String treatment) {
+        if (value == null || path == null || creates == null) {
+            return null;
+        }
+        return replacement != null
+                ? set(value, path, replacement, creates)
+                : switch (treatment) {
+                    case "use_json_null" -> set(value, path, new Jsonb.JsonNull(), creates);
+                    case "delete_key" -> withoutPath(value, path);
+                    case "return_target" -> value;
+                    case "raise_exception" ->
+                            throw SqlError.of(
+                                    SqlState.NULL_VALUE_NOT_ALLOWED, "JSON value must not be null");
+                    case null, default ->
+                            throw Errors.invalidArgument(
+                                    "null_value_treatment must be \"delete_key\", \"return_target\", \"use_json_null\", or \"raise_exception\"");
+                };
+    }
 }

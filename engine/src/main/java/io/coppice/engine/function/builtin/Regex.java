@@ -3,22 +3,27 @@ package io.coppice.engine.function.builtin;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// One of PostgreSQL's regular expressions, run by RE2/J in time linear in the text. That rules out
-/// back references and lookaround, which are refused.
+/// One of PostgreSQL's regular expressions. RE2/J runs it in time linear in the text, unless it has a
+/// back reference or lookaround: those take a [BacktrackingSearch].
 ///
 /// @param global whether the flags ask for every match
-/// @param required text that every match contains
-record Regex(Pattern pattern, boolean global, String required) {
+record Regex(Search search, boolean global) {
     /// Where a match and its groups lie, in UTF-16 units; -1 for a group that took no part.
     record Match(String text, int[] starts, int[] ends) {
+        static Match of(String text, int groups, IntUnaryOperator start, IntUnaryOperator end) {
+            return new Match(
+                    text,
+                    IntStream.rangeClosed(0, groups).map(start).toArray(),
+                    IntStream.rangeClosed(0, groups).map(end).toArray());
+        }
+
         int groupCount() {
             return starts.length - 1;
         }
@@ -30,71 +35,58 @@ record Regex(Pattern pattern, boolean global, String required) {
         }
     }
 
-    static Regex compile(String source, String flags) {
-        int options = Pattern.DOTALL;
-        for (int i = 0; i < flags.length(); i++) {
-            char flag = flags.charAt(i);
-            options =
-                    switch (flag) {
-                        case 'g' -> options;
-                        case 'i' -> options | Pattern.CASE_INSENSITIVE;
-                        case 'c' -> options & ~Pattern.CASE_INSENSITIVE;
-                        case 'n', 'm' -> (options | Pattern.MULTILINE) & ~Pattern.DOTALL;
-                        case 's' -> (options | Pattern.DOTALL) & ~Pattern.MULTILINE;
-                        case 'p' -> options & ~(Pattern.DOTALL | Pattern.MULTILINE);
-                        case 'w' -> options | Pattern.DOTALL | Pattern.MULTILINE;
-                        case 'b', 'e', 'q', 't', 'x' ->
-                                throw SqlError.unsupported(
-                                        "regular expression option \"%s\"", flag);
-                        default ->
-                                throw Errors.invalidArgument(
-                                        "invalid regular expression option: \"%s\"", flag);
-                    };
+    interface Search {
+        boolean isFoundIn(String text);
+
+        /// Gives the first match from an index on.
+        IntFunction<@Nullable Match> over(String text);
+    }
+
+    private record LinearSearch(Pattern pattern) implements Search {
+        @Override
+        public boolean isFoundIn(String text) {
+            return pattern.matcher(text).find();
         }
-        // POSIX takes the longest match, unless the expression asks for short ones.
-        boolean reluctant =
-                Stream.of("*?", "+?", "??", "}?")
-                        .anyMatch(source.replaceAll("\\\\.", "x")::contains);
+
+        @Override
+        public IntFunction<@Nullable Match> over(String text) {
+            Matcher matcher = pattern.matcher(text);
+            return from ->
+                    matcher.find(from)
+                            ? Match.of(text, matcher.groupCount(), matcher::start, matcher::end)
+                            : null;
+        }
+    }
+
+    static Regex compile(String source, String flags) {
+        RegexSource read = new RegexSource(source, flags);
         try {
             return new Regex(
-                    Pattern.compile(
-                            translate(source), options | (reluctant ? 0 : Pattern.LONGEST_MATCH)),
-                    flags.contains("g"),
-                    (options & Pattern.CASE_INSENSITIVE) == 0 ? RequiredText.of(source) : "");
+                    read.backtracks()
+                            ? new BacktrackingSearch(read)
+                            : new LinearSearch(
+                                    Pattern.compile(
+                                            read.translated(),
+                                            read.prefersLongest() ? Pattern.LONGEST_MATCH : 0)),
+                    flags.contains("g"));
         } catch (PatternSyntaxException e) {
-            throw SqlError.of(
-                    SqlState.INVALID_REGULAR_EXPRESSION,
-                    "invalid regular expression: %s",
-                    e.getDescription());
+            throw RegexSource.invalid(e.getDescription());
         }
     }
 
     boolean isFoundIn(String text) {
-        return text.contains(required) && pattern.matcher(text).find();
+        return search.isFoundIn(text);
     }
 
     /// The matches from an index on, found as they are asked for.
     Stream<Match> matches(String text, int from) {
-        if (!text.contains(required)) {
-            return Stream.empty();
-        }
-        Matcher matcher = pattern.matcher(text);
-        IntFunction<@Nullable Match> search =
-                index ->
-                        index > text.length() || !matcher.find(index)
-                                ? null
-                                : new Match(
-                                        text,
-                                        IntStream.rangeClosed(0, matcher.groupCount())
-                                                .map(matcher::start)
-                                                .toArray(),
-                                        IntStream.rangeClosed(0, matcher.groupCount())
-                                                .map(matcher::end)
-                                                .toArray());
+        IntFunction<@Nullable Match> finder = search.over(text);
+        IntFunction<@Nullable Match> next =
+                index -> index > text.length() ? null : finder.apply(index);
         return Stream.iterate(
-                        Optional.ofNullable(search.apply(from)),
+                        Optional.ofNullable(next.apply(from)),
                         Optional::isPresent,
-                        last -> last.map(match -> search.apply(after(match))))
+                        last -> last.map(match -> next.apply(after(match))))
                 .map(Optional::orElseThrow);
     }
 
@@ -107,39 +99,5 @@ record Regex(Pattern pattern, boolean global, String required) {
                         + (end < match.text().length()
                                 ? Character.charCount(match.text().codePointAt(end))
                                 : 1);
-    }
-
-    private static String translate(String source) {
-        StringBuilder out = new StringBuilder();
-        for (int i = 0; i < source.length(); i++) {
-            if (source.startsWith("(?=", i)
-                    || source.startsWith("(?!", i)
-                    || source.startsWith("(?<", i)) {
-                throw SqlError.unsupported("lookaround in a regular expression");
-            }
-            if (source.charAt(i) != '\\' || i + 1 == source.length()) {
-                out.append(source.charAt(i));
-            } else if (source.charAt(++i) == 'u' && i + 4 < source.length()) {
-                out.append("\\x{").append(source, i + 1, i + 5).append('}');
-                i += 4;
-            } else {
-                out.append(escape(source.charAt(i)));
-            }
-        }
-        return out.toString();
-    }
-
-    private static String escape(char letter) {
-        return switch (letter) {
-            case 'y', 'm', 'M' -> "\\b";
-            case 'Y' -> "\\B";
-            case 'Z' -> "\\z";
-            case 'b' -> "\\x08";
-            case 'B' -> "\\\\";
-            case 'e' -> "\\x1B";
-            case '1', '2', '3', '4', '5', '6', '7', '8', '9' ->
-                    throw SqlError.unsupported("a back reference in a regular expression");
-            default -> (letter < 0x80 ? "\\" : "") + letter;
-        };
     }
 }

@@ -46,8 +46,17 @@ final class TemplateReader {
     }
 
     long date() {
+        if (fields.containsKey(Code.J)) {
+            return Times.checkDate(get(Code.J, 0) - TimeParts.JULIAN_DAY_OF_EPOCH);
+        }
+        if (fields.containsKey(Code.WW)) {
+            fields.put(Code.DDD, Math.min(get(Code.WW, 1), 99) * 7 - 6);
+        }
         int year = fields.getOrDefault(Code.YYYY, 0);
         try {
+            if (Stream.of(Code.IYYY, Code.IW, Code.ID).anyMatch(fields::containsKey)) {
+                return isoWeekDate();
+            }
             LocalDate first = LocalDate.of(get(Code.BC, 0) == 1 ? 1 - year : year, 1, 1);
             return Times.checkDate(
                     Times.date(
@@ -58,6 +67,25 @@ final class TemplateReader {
         } catch (DateTimeException _) {
             throw outOfRange();
         }
+    }
+
+    /// The first ISO week is the one with the fourth of January.
+    private long isoWeekDate() {
+        if (Stream.of(Code.YYYY, Code.MM, Code.DD, Code.DDD).anyMatch(fields::containsKey)) {
+            throw SqlError.of(
+                            SqlState.INVALID_DATETIME_FORMAT,
+                            "invalid combination of date conventions")
+                    .hint(
+                            "Do not mix Gregorian and ISO week date conventions in a formatting template.");
+        }
+        if (!fields.containsKey(Code.IW)) {
+            return Times.checkDate(Times.date(LocalDate.of(get(Code.IYYY, 0), 1, 1)));
+        }
+        return Times.checkDate(
+                Times.date(LocalDate.of(get(Code.IYYY, 0), 1, 4).with(DayOfWeek.MONDAY))
+                        + 7L * (get(Code.IW, 1) - 1)
+                        + get(Code.ID, 1)
+                        - 1);
     }
 
     long instant(ZoneId zone) {
@@ -132,7 +160,9 @@ final class TemplateReader {
             case SSSS, SSSSS -> fields.put(Code.SSSS, Integer.valueOf(digits(code, part, crowded)));
             case HH24, MI, SS, YYYY, MM, DDD, DD, D, Q, TZM ->
                     fields.put(code, Integer.valueOf(digits(code, part, crowded)));
-            case Y_YYY, IYYY, IYY, IY, I, IDDD, IW, ID, WW, W, CC, J, RM, TZ ->
+            case IYYY, IW, ID, WW, J ->
+                    fields.put(code, Integer.valueOf(digits(code, part, crowded)));
+            case Y_YYY, IYY, IY, I, IDDD, W, CC, RM, TZ ->
                     throw SqlError.unsupported("reading the template code \"%s\"", part.text());
         }
     }

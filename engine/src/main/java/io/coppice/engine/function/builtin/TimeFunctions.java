@@ -262,4 +262,14 @@ public final class TimeFunctions {
     private static ZoneId zone(CallSite site, Bytes name) {
         return site.memo(0, name, text -> TimeZones.named(text.toString()));
     }
+
+    @SqlFunction(value = "timezone(timestamptz) timestamp", volatility = STABLE)
+    public static long toSessionZone(CallSite site, long instant) {
+        return Times.toLocal(instant, site.zone());
+    }
+
+    @SqlFunction(value = "timezone(timestamp) timestamptz", volatility = STABLE)
+    public static long fromSessionZone(CallSite site, long local) {
+        return Times.toInstant(local, site.zone());
+    }
 }

@@ -272,7 +272,7 @@ public final class TimeParts {
         return part == null ? null : part.toDouble();
     }
 
-    private static TimeField field(CallSite site, Bytes unit) {
+    static TimeField field(CallSite site, Bytes unit) {
         return site.<Optional<TimeField>>memo(0, unit, name -> TimeField.named(name.toString()))
                 .orElseThrow(
                         () ->

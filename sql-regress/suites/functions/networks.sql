@@ -1,0 +1,15 @@
+CREATE TABLE host (id int, address inet, net cidr, opens timetz(1));
+SELECT create_distributed_table('host', 'id');
+CREATE INDEX ON host (address);
+INSERT INTO host VALUES (1, '10.1.2.3', '10/8', '08:00:00.26+02'), (2, '10.1.2.3/16', '10.1.0.0/16', '06:00:00.3+00'), (3, '9.255.0.1/8', '0.0.0.0/0', '23:30-11:30'), (4, '2001:DB8:0:0:1:0:0:1/64', '2001:db8::/32', '00:10+14'), (5, '::ffff:1.2.3.4', '::1', '24:00 EST'), (6, '10.0.0.0/8', '192.168.1.0/24', '2024-07-01 12:00 Europe/Berlin'), (7, '::', NULL, '12:00');
+SELECT address, address::text, net, net::text, host(address), masklen(net), family(address), network(address), broadcast(address), netmask(address), address::cidr FROM host ORDER BY address;
+SELECT id, address << net, address <<= net, net >> '10.1.0.0/16', net >>= '10.1.0.0/16', address && '10.1.2.0/24', address = net, address + 256, set_masklen(address, 9), set_masklen(net, 4) FROM host;
+SELECT id FROM host WHERE address = '10.1.2.3' OR address > '::1';
+SELECT min(address), max(address), count(DISTINCT net), array_agg(net ORDER BY net), to_jsonb(min(address)), inet '10.0.1.0' - inet '10.0.0.1', max(opens) FROM host;
+SELECT '1.2.3.256'::inet;
+SELECT '1.2.3.4/33'::inet;
+SELECT '1.2.3'::inet;
+SELECT '1.2.3.4/8'::cidr;
+SELECT inet '255.255.255.255' + 1;
+SELECT opens, opens::time, opens + interval '90 min', opens AT TIME ZONE 'UTC', date '2024-01-01' + opens, extract(hour FROM opens), extract(timezone FROM opens), date_part('epoch', opens), opens > time '07:00' FROM host ORDER BY opens;
+SELECT pg_typeof(current_time), current_time(0) = now()::timetz(0), timestamptz '2024-01-01 10:00+03'::timetz, time with time zone '1:02 pm +01';
