@@ -77,6 +77,9 @@ public sealed interface Utility extends Statement {
         }
     }
 
+    /// One that asks for what always holds, such as UNLISTEN where nothing can listen.
+    record Moot(String tag) implements Utility {}
+
     record Discard(What what) implements Utility {
         public enum What {
             ALL,

@@ -164,6 +164,10 @@ record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
     }
 
     private Field column(Expression.ColumnRef reference) {
+        Field address = new RowAddress(binding, scope).find(reference);
+        if (address != null) {
+            return address;
+        }
         List<String> names = reference.names();
         int position = reference.position();
         String name = names.getLast();

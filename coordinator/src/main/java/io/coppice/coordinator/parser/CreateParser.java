@@ -12,6 +12,7 @@ import io.coppice.coordinator.ast.Sourced;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /// The CREATE statements other than CREATE TABLE.
 record CreateParser(Tokens in) {
@@ -104,6 +105,8 @@ record CreateParser(Tokens in) {
                         ? in.parenthesized(() -> in.sourced(expressions::expression))
                         : in.sourced(new PrimaryParser(in)::primary);
         in.refuse("collate");
+        // These order text by its bytes, as every index does.
+        Stream.of("text", "varchar", "bpchar").forEach(type -> in.accept(type + "_pattern_ops"));
         if (in.peek().isName() && !in.at("nulls")) {
             throw in.unsupported("operator class \"" + in.peek().text() + "\"");
         }

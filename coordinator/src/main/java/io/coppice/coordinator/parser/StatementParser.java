@@ -58,8 +58,14 @@ record StatementParser(Tokens in) {
                     "lock",
                     "discard" ->
                     utility(in.take().text());
+            case "unlisten" -> {
+                in.take();
+                if (!in.accept("*")) {
+                    in.identifier();
+                }
+                yield new Utility.Moot("UNLISTEN");
+            }
             case "listen",
-                    "unlisten",
                     "notify",
                     "do",
                     "call",
@@ -162,6 +168,11 @@ record StatementParser(Tokens in) {
         if (in.accept("session", "characteristics")) {
             in.expect("as", "transaction");
             return new SetModes(modes(), true);
+        }
+        if (in.accept("constraints", "all", "immediate")
+                || in.accept("constraints", "all", "deferred")) {
+            return new Utility.Moot(
+                    "SET CONSTRAINTS"); // It concerns only those that are deferrable.
         }
         boolean local = in.accept("local");
         if (!local && !in.at("session", "authorization")) {

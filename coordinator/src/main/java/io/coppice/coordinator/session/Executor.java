@@ -197,6 +197,7 @@ final class Executor {
                 session.block.requireBlock("LOCK TABLE");
                 yield inStatement("LOCK TABLE", ddl -> ddl.lock(lock));
             }
+            case Utility.Moot(var tag) -> tag;
             case Utility.Discard(var what) -> discard(what);
         };
     }

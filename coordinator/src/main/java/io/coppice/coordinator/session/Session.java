@@ -338,6 +338,10 @@ public final class Session implements AutoCloseable {
         return settings().get("session_authorization");
     }
 
+    Address clientAddress() {
+        return new Address(client.address().getHostString(), client.address().getPort());
+    }
+
     Activity activity(List<HeldLock> locks) {
         String state =
                 active
@@ -355,7 +359,7 @@ public final class Session implements AutoCloseable {
                 database.name(),
                 user(),
                 settings().get("application_name"),
-                new Address(client.address().getHostString(), client.address().getPort()),
+                clientAddress(),
                 client.encrypted(),
                 startTime,
                 state() == BlockState.IDLE ? null : block.startTime(),

@@ -28,11 +28,14 @@ import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.transport.Address;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One attempt at a statement: what the planner, DDL and the functions that need a session see of it.
@@ -254,6 +257,30 @@ final class StatementContext implements SessionView, DdlHost {
     @Override
     public long serverStartTime() {
         return session.shared.startTime;
+    }
+
+    @Override
+    public Address clientAddress() {
+        return session.clientAddress();
+    }
+
+    @Override
+    public Address serverAddress() {
+        return session.shared.clients;
+    }
+
+    @Override
+    public Stream<NamedStatement> preparedStatements() {
+        return session.statements.entrySet().stream()
+                .filter(named -> !named.getKey().isEmpty())
+                .map(
+                        named ->
+                                new NamedStatement(
+                                        named.getKey(),
+                                        Optional.ofNullable(named.getValue().statement())
+                                                .map(Sourced::text)
+                                                .orElse(""),
+                                        named.getValue().parameterTypes()));
     }
 
     @Override

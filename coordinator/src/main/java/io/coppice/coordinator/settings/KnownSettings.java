@@ -111,6 +111,14 @@ public final class KnownSettings {
                                     "Every table is columnar, whatever this says.",
                                     "heap"),
                             only("default_with_oids", "Rows have no oids.", "off"),
+                            only(
+                                    "password_encryption",
+                                    "How passwords are stored.",
+                                    "scram-sha-256"),
+                            only(
+                                    "session_replication_role",
+                                    "Foreign keys are always checked.",
+                                    "origin"),
                             only("lc_messages", "The language of messages.", "C"),
                             only("default_tablespace", "There are no tablespaces.", ""),
                             of(

@@ -45,7 +45,7 @@ public final class ActivityViews {
     private ActivityViews() {}
 
     static List<SystemRelation<?>> all() {
-        return List.of(activity(), encryption(), locks());
+        return List.of(activity(), encryption(), locks(), preparedStatements());
     }
 
     @SqlFunction(
@@ -176,6 +176,16 @@ public final class ActivityViews {
         return SystemRelation.of("pg_stat_ssl", 12_031, view -> view.activities().stream())
                 .column("pid int4", Activity::id)
                 .column("ssl bool", Activity::encrypted);
+    }
+
+    private static SystemRelation<?> preparedStatements() {
+        return SystemRelation.of("pg_prepared_statements", 12_041, SessionView::preparedStatements)
+                .column("name text", SessionView.NamedStatement::name)
+                .column("statement text", SessionView.NamedStatement::text)
+                .column(
+                        "parameter_types regtype[]",
+                        statement ->
+                                statement.parameterTypes().stream().map(SqlType::oid).toList());
     }
 
     private static SystemRelation<?> locks() {

@@ -39,7 +39,10 @@ final class KeyCatalogs {
                 .constant("indisclustered bool", false)
                 .constant("indisvalid bool", true)
                 .constant("indcheckxmin bool", false)
-                .constant("indisready bool, indislive bool", true)
+                // Bloom filters and projections are built in the background. Dumps leave out what
+                // is not ready.
+                .column("indisready bool", index -> index.kind() == Index.Kind.BTREE)
+                .constant("indislive bool", true)
                 .constant("indisreplident bool", false)
                 .column(
                         "indkey int2vector",

@@ -150,12 +150,8 @@ final class RelationCatalogs {
                                 row.table()
                                         .map(Table::options)
                                         .or(() -> row.index().map(Index::options))
-                                        .filter(options -> !options.isEmpty())
-                                        .map(
-                                                options ->
-                                                        options.entrySet().stream()
-                                                                .map(Object::toString)
-                                                                .toList()))
+                                        .map(RelationCatalogs::portable)
+                                        .filter(options -> !options.isEmpty()))
                 .lookup(
                         "relpartbound text",
                         (view, row) -> row.table().flatMap(new Definitions(view)::partitionBound));
@@ -428,5 +424,13 @@ final class RelationCatalogs {
 
     static String schemaName(SessionView view, Relation relation) {
         return view.catalog().schemaOf(relation).name();
+    }
+
+    /// A dump must restore into PostgreSQL, so the sort order shows only in `coppice.tables`.
+    private static List<String> portable(Map<String, String> options) {
+        return options.entrySet().stream()
+                .filter(option -> !option.getKey().equals("sort_by"))
+                .map(Object::toString)
+                .toList();
     }
 }

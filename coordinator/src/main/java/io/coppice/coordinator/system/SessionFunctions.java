@@ -86,6 +86,26 @@ public final class SessionFunctions {
         return SessionView.of(site).serverStartTime();
     }
 
+    @SqlFunction(value = "inet_client_addr() text", volatility = STABLE, coordinatorOnly = true)
+    public static String clientHost(CallSite site) {
+        return SessionView.of(site).clientAddress().host();
+    }
+
+    @SqlFunction(value = "inet_client_port() int4", volatility = STABLE, coordinatorOnly = true)
+    public static long clientPort(CallSite site) {
+        return SessionView.of(site).clientAddress().port();
+    }
+
+    @SqlFunction(value = "inet_server_addr() text", volatility = STABLE, coordinatorOnly = true)
+    public static String serverHost(CallSite site) {
+        return SessionView.of(site).serverAddress().host();
+    }
+
+    @SqlFunction(value = "inet_server_port() int4", volatility = STABLE, coordinatorOnly = true)
+    public static long serverPort(CallSite site) {
+        return SessionView.of(site).serverAddress().port();
+    }
+
     @SqlFunction("pg_is_in_recovery() bool")
     public static boolean isInRecovery() {
         return false;

@@ -12,7 +12,10 @@ import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.TransactionSession;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.CallSite;
+import io.coppice.engine.types.SqlType;
+import io.coppice.transport.Address;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// What system relations and coordinator-only functions see of the statement that uses them.
 public interface SessionView {
@@ -40,6 +43,15 @@ public interface SessionView {
     int sessionId();
 
     long serverStartTime();
+
+    Address clientAddress();
+
+    /// Where this coordinator serves clients.
+    Address serverAddress();
+
+    Stream<NamedStatement> preparedStatements();
+
+    record NamedStatement(String name, String text, List<SqlType> parameterTypes) {}
 
     /// What each session of every coordinator is doing.
     List<Activity> activities();

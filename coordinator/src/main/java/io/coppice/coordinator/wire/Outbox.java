@@ -27,6 +27,7 @@ final class Outbox {
 
     private final Channel channel;
     private final ByteBuf buffer = Unpooled.buffer();
+    private volatile boolean impatient;
 
     Outbox(Channel channel) {
         this.channel = channel;
@@ -136,7 +137,16 @@ final class Outbox {
     void flush() {
         ChannelFuture written = write();
         if (!channel.isWritable()) {
-            written.awaitUninterruptibly();
+            (impatient ? channel.close() : written).awaitUninterruptibly();
+        }
+    }
+
+    /// From now on a client that does not read loses its connection. Any thread may call it.
+    @SuppressWarnings("FutureReturnValueIgnored") // The closing ends the wait in flush.
+    void stopWaiting() {
+        impatient = true;
+        if (channel.isOpen() && !channel.isWritable()) {
+            channel.close();
         }
     }
 

@@ -53,6 +53,7 @@ record RemoteClient(Inbox inbox, Outbox outbox, InetSocketAddress address, boole
             case 'H', 'S' -> new byte[0];
             case 'X', Message.GONE, Message.OVERSIZED -> {
                 inbox.end();
+                outbox.stopWaiting();
                 throw message.type() == Message.OVERSIZED ? Conversation.oversized() : lost();
             }
             default ->
@@ -81,5 +82,6 @@ record RemoteClient(Inbox inbox, Outbox outbox, InetSocketAddress address, boole
     @Override
     public void hangUp() {
         inbox.end();
+        outbox.stopWaiting();
     }
 }

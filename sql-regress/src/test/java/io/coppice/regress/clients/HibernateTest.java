@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
 import org.hibernate.exception.ConstraintViolationException;
@@ -193,6 +194,30 @@ class HibernateTest {
                                     "SELECT sum(wheels), sum(axles) FROM vehicle FULL JOIN truck USING (id)"))
                     .isEqualTo("40|22");
         }
+    }
+
+    @Test
+    void aBulkDeleteThroughAJoinFindsItsRowsByCtid() throws SQLException {
+        try (SessionFactory factory = open("validate")) {
+            factory.inTransaction(
+                    session ->
+                            Stream.of("Ada", "Bob", "Cy")
+                                    .map(HibernateTest::customer)
+                                    .forEach(
+                                            customer -> {
+                                                customer.buy(1);
+                                                session.persist(customer);
+                                            }));
+            factory.inTransaction(
+                    session ->
+                            session.createMutationQuery(
+                                            "delete Purchase p where p.customer.name = 'Bob'")
+                                    .executeUpdate());
+        }
+        assertThat(
+                        shop.database.run(
+                                "SELECT name FROM customer c JOIN purchase ON customer_id = c.id ORDER BY 1"))
+                .isEqualTo("Ada / Cy");
     }
 
     @Test

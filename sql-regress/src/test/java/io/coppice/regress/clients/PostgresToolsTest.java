@@ -74,21 +74,39 @@ class PostgresToolsTest {
     void aDumpOfCoppiceRestoresIntoPostgres() throws IOException {
         fill(coppice);
         run(coppice, "-f", resource("distribute.sql"));
-        copy(coppice, postgres);
+        run(
+                coppice,
+                "-c",
+                "ALTER TABLE orders SET (sort_by = 'due')",
+                "-c",
+                "CREATE TABLE app.log (at date, line text) WITH (sort_by = 'at')",
+                "-c",
+                "CREATE INDEX lines ON app.log USING bloom (line)",
+                "-c",
+                "CREATE PROJECTION by_line ON app.log (at, line) ORDER BY (line)");
+        restore(coppice, postgres);
+        run(coppice, "-c", "DROP INDEX app.lines", "-c", "DROP PROJECTION app.by_line");
+        assertTwinsAgree();
     }
 
     @Test
     void aDumpOfPostgresLoadsIntoCoppice() throws IOException {
         fill(postgres);
-        copy(postgres, coppice);
+        restore(postgres, coppice);
+        assertTwinsAgree();
     }
 
-    private void copy(String from, String to) throws IOException {
+    private void restore(String from, String to) throws IOException {
         String dump = folder.resolve("dump.sql").toString();
         assertThat(Programs.run(List.of("pg_dump", "-f", dump, from))).isEmpty();
         run(to, "-f", dump);
+    }
 
-        assertThat(run(to, "-c", ROWS)).contains("it's paid").isEqualTo(run(from, "-c", ROWS));
+    private void assertTwinsAgree() throws IOException {
+
+        assertThat(run(coppice, "-c", ROWS))
+                .contains("it's paid")
+                .isEqualTo(run(postgres, "-c", ROWS));
         // PostgreSQL itself spells this check another way once it has restored it.
         String describe =
                 Files.writeString(
@@ -96,7 +114,7 @@ class PostgresToolsTest {
                                 "ALTER TABLE orders DROP CONSTRAINT orders_kind_check;\n"
                                         + descriptions())
                         .toString();
-        assertThat(run(to, "-f", describe)).isEqualTo(run(from, "-f", describe));
+        assertThat(run(coppice, "-f", describe)).isEqualTo(run(postgres, "-f", describe));
     }
 
     private static String descriptions() {

@@ -167,6 +167,24 @@ class ProtocolTest {
                 .isLessThanOrEqualTo(1_000_001);
     }
 
+    @Test
+    void aClientThatStopsReadingHoldsUpNobodyAndCanBeTerminated() throws Exception {
+        database.createDistributed("t", "id int PRIMARY KEY");
+        database.run("INSERT INTO t SELECT generate_series(1, 100000)");
+        String others =
+                " FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' AND pid <> pg_backend_pid()";
+        try (RawClient client = RawClient.loggedIn(database)) {
+            client.send('Q', "SELECT repeat('x', 10000) || id FROM t");
+            database.await("SELECT count(*)" + others, "1");
+            assertThat(
+                            database.run(
+                                    "WITH gone AS (DELETE FROM t WHERE id > 5 RETURNING id) SELECT count(*) FROM gone"))
+                    .isEqualTo("99995");
+            assertThat(database.run("SELECT pg_terminate_backend(pid)" + others)).isEqualTo("t");
+            database.run("SET lock_timeout = '30s'; DROP TABLE t");
+        }
+    }
+
     private String startup(Object... parts) throws IOException {
         try (RawClient client = new RawClient(database.port())) {
             return client.send('\0', parts).answers();

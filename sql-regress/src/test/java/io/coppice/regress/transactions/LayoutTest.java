@@ -90,7 +90,7 @@ class LayoutTest extends TwoClients {
             })
     void aWrongLayoutIsRefusedAndChangesNothing(String statement, String state) {
         String relations =
-                "SELECT relname, reloptions FROM pg_class WHERE relnamespace = 'public'::regnamespace ORDER BY 1";
+                "SELECT relname, reloptions, sort_by FROM pg_class LEFT JOIN coppice.tables ON table_name = relname WHERE relnamespace = 'public'::regnamespace ORDER BY 1";
         String before = one.run(relations);
 
         assertThat(one.attempt(statement)).isEqualTo("ERROR " + state);
