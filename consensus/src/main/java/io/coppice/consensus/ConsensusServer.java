@@ -26,6 +26,7 @@ import org.apache.ratis.protocol.GroupManagementRequest;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftGroup;
 import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.exceptions.TimeoutIOException;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
 import org.jspecify.annotations.Nullable;
@@ -194,6 +195,10 @@ public final class ConsensusServer<C> implements AutoCloseable {
         for (Replica<C> replica : replicas.values()) {
             try {
                 replica.snapshotIfDue();
+            } catch (TimeoutIOException e) {
+                // Ratis lets the timer of an earlier request fail a later one, whose snapshot is
+                // still taken.
+                LOG.debug("A snapshot was not confirmed", e);
             } catch (IOException | RuntimeException e) {
                 LOG.warn("A snapshot failed and will be tried again: {}", e.toString());
             }

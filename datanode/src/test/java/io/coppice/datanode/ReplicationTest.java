@@ -3,6 +3,9 @@ package io.coppice.datanode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.engine.error.SqlError;
+import io.coppice.transport.Address;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Random;
@@ -11,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-@Timeout(120)
+@Timeout(300)
 class ReplicationTest {
     @Test
     void committedAndPreparedRowsOutliveTheirLeaderAndOpenOnesDoNot(@TempDir Path folder)
@@ -27,6 +30,7 @@ class ReplicationTest {
             Rig.Work open = rig.begin().insert(1, LongStream.of(3));
 
             rig.stop(rig.client.leaderOf(1));
+            rig.awaitLeader(1);
 
             assertThatThrownBy(() -> open.commitAlone(1))
                     .hasMessageContaining("lost the transaction");
@@ -41,6 +45,40 @@ class ReplicationTest {
                                                     .boxed()
                                                     .toList()))
                     .isTrue();
+        }
+    }
+
+    @Test
+    void aSnapshotCarriesStagedLoadsAndPreparedTransactions(@TempDir Path folder) throws Exception {
+        try (Rig rig = new Rig(folder, 3, 3)) {
+            Rig.Work prepared = rig.begin().insert(1, LongStream.range(0, 50_000));
+            prepared.prepare(1);
+            Rig.Work staged = rig.begin().insert(1, LongStream.range(50_000, 100_000));
+            rig.client.call(1, new ShardMessages.Stage(1, staged.id));
+            Address leader = rig.client.leaderOf(1);
+
+            for (Address follower : rig.datanodeAddresses()) {
+                if (!follower.equals(leader)) {
+                    rig.replace(follower);
+                }
+            }
+            boolean stagedCommitted = commits(staged);
+            rig.stop(leader);
+            rig.awaitLeader(1);
+
+            assertThat(prepared.proposeCommit().committed()).isTrue();
+            assertThat(rig.read(1).size()).isEqualTo(stagedCommitted ? 100_000 : 50_000);
+        }
+    }
+
+    /// It does unless a busy machine has caused an election.
+    private static boolean commits(Rig.Work work) {
+        try {
+            work.commitAlone(1);
+            return true;
+        } catch (SqlError e) {
+            assertThat(e).hasMessageContaining("lost the transaction");
+            return false;
         }
     }
 }

@@ -17,9 +17,12 @@ import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.catalog.service.CatalogService;
 import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.consensus.Durable;
 import io.coppice.datanode.access.IndexRead;
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
@@ -111,6 +114,7 @@ final class Rig implements AutoCloseable {
                                                     Map.of(),
                                                     null));
                                 });
+        groups.forEach(this::awaitLeader);
         Work creation = begin();
         for (int group : groups) {
             creation.join(group);
@@ -151,6 +155,34 @@ final class Rig implements AutoCloseable {
     void stop(Address node) {
         Optional.ofNullable(datanodes.remove(node)).ifPresent(Datanode::close);
         client.doubtLeaders();
+    }
+
+    /// A starved machine takes longer over an election than a client would wait.
+    void awaitLeader(int group) {
+        while (true) {
+            try {
+                client.requireLeader(group);
+                return;
+            } catch (SqlError e) {
+                if (e.state() != SqlState.CANNOT_CONNECT_NOW) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    List<Address> datanodeAddresses() {
+        return addresses;
+    }
+
+    /// Gives a datanode an empty folder, and waits until it votes in every group again.
+    void replace(Address node) throws IOException, InterruptedException {
+        stop(node);
+        Durable.deleteTree(folder.resolve("node" + addresses.indexOf(node)));
+        start(node);
+        while (!client.freshTopology().groups().stream().allMatch(Topology.ReplicaGroup::settled)) {
+            Thread.sleep(100);
+        }
     }
 
     void restartDatanodes() throws IOException {

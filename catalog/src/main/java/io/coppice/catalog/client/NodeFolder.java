@@ -24,6 +24,8 @@ public final class NodeFolder implements AutoCloseable {
     /// Covers everything in the folder that does not state a format of its own.
     private static final int FORMAT = 1;
 
+    private static final int STICKY_BIT = 1 << 9;
+
     private record Stamp(int format) {}
 
     /// @param id zero until it has one
@@ -57,10 +59,7 @@ public final class NodeFolder implements AutoCloseable {
     /// @throws IOException with a message for the operator, if the folder is in use or is not this node's
     public static NodeFolder open(Path path, Topology.Role role, boolean embedded)
             throws IOException {
-        Files.createDirectories(path);
-        if (FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
-            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
-        }
+        makePrivate(path);
         FileChannel lock =
                 FileChannel.open(
                         path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
@@ -72,6 +71,17 @@ public final class NodeFolder implements AutoCloseable {
         } catch (IOException | RuntimeException e) {
             lock.close();
             throw e;
+        }
+    }
+
+    /// Creates a folder if it is missing, and shuts out all but its owner.
+    public static void makePrivate(Path path) throws IOException {
+        Files.createDirectories(path);
+        if (FileSystems.getDefault().supportedFileAttributeViews().contains("unix")) {
+            if (((Integer) Files.getAttribute(path, "unix:mode") & STICKY_BIT) != 0) {
+                throw unusable(path, "is shared by all users; name a folder inside it");
+            }
+            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
         }
     }
 

@@ -1,6 +1,8 @@
 package io.coppice.cli.embedded;
 
+import io.coppice.catalog.client.NodeFolder;
 import io.coppice.cli.monitor.Monitor;
+import io.coppice.consensus.Durable;
 import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.datanode.Datanode;
@@ -46,6 +48,12 @@ public final class EmbeddedCluster implements AutoCloseable {
     public static EmbeddedCluster start(
             Path folder, Coordinator.Service service, int datanodeCount, Transport.Mode mode)
             throws IOException {
+        // A folder that has other things too is left as it is. Those of the nodes are always
+        // private.
+        if (!Files.exists(folder)
+                || (Files.isDirectory(folder) && Durable.list(folder).isEmpty())) {
+            NodeFolder.makePrivate(folder);
+        }
         int count = datanodesIn(folder) > 0 ? datanodesIn(folder) : datanodeCount;
         EmbeddedCluster cluster =
                 new EmbeddedCluster(

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /// Runs the statements that go to the planner: to their end, for EXPLAIN, or behind a cursor.
 record Queries(Session session) {
+    /// Where a leader can fail over, a read holds back this much, so that it can start again unseen.
+    /// A write, which may have to at any time, holds back all its rows.
+    private static final long RETRIABLE_BYTES = 4 << 20;
+
     private record Outcome(long role, Description description, long rows, QueryProfile profile) {}
 
     /// Returns the command tag.
@@ -33,17 +37,22 @@ record Queries(Session session) {
                                         context.plan(statement, arguments.types());
                                 Description description = planned.description();
                                 heldBack.clear();
+                                output.holdBack(
+                                        context.cluster().topology().replicas() > 1
+                                                ? RETRIABLE_BYTES
+                                                : 0);
                                 CountingSink sink =
                                         new CountingSink(
                                                 batch -> {
-                                                    if (!description.writes()) {
+                                                    context.scope().cancellation().check();
+                                                    if (description.writes()
+                                                            ? description.returnsRows()
+                                                            : output.holdsBack(batch)) {
+                                                        heldBack.append(batch);
+                                                    } else if (!description.writes()) {
                                                         context.scope().forbidRestart();
-                                                        context.scope().cancellation().check();
+                                                        release(heldBack, output.to(description));
                                                         output.to(description).accept(batch);
-                                                    } else if (description.returnsRows()) {
-                                                        heldBack.append(
-                                                                batch); // A write may yet start
-                                                        // again.
                                                     }
                                                     return true;
                                                 });
@@ -55,7 +64,7 @@ record Queries(Session session) {
                                         profile);
                             });
             if (outcome.description().returnsRows()) {
-                heldBack.read(0, heldBack.size(), output.to(outcome.description()));
+                release(heldBack, output.to(outcome.description()));
             }
             session.shared.statistics.record(
                     session.database.name(),
@@ -67,6 +76,11 @@ record Queries(Session session) {
             Description.Command command = outcome.description().command();
             return command + (command == Description.Command.INSERT ? " 0 " : " ") + outcome.rows();
         }
+    }
+
+    private static void release(RowStore heldBack, Consumer<Batch> client) {
+        heldBack.read(0, heldBack.size(), client);
+        heldBack.clear();
     }
 
     List<String> explain(
@@ -142,10 +156,21 @@ record Queries(Session session) {
         private final ResultReceiver receiver;
         private final ValueText valueText;
         private @Nullable Consumer<Batch> rows;
+        private long roomBytes;
 
         Output(ResultReceiver receiver, ValueText valueText) {
             this.receiver = receiver;
             this.valueText = valueText;
+        }
+
+        void holdBack(long bytes) {
+            roomBytes = bytes;
+        }
+
+        /// Counts a batch, and tells whether it fits with those before it. Empty rows count too.
+        boolean holdsBack(Batch batch) {
+            roomBytes -= roomBytes > 0 ? batch.dataBytes() + batch.size() : 0;
+            return roomBytes > 0;
         }
 
         Consumer<Batch> to(Description description) {

@@ -36,7 +36,13 @@ final class ClusterLocks {
     /// Answered with those that the coordinator asked no longer wants.
     record ReviewLocks(List<Grant> grants) implements Request<ReleaseLocks> {}
 
+    /// Answered with the locks that the sessions of the coordinator asked hold on all coordinators.
+    record ListLocks() implements Request<LockList> {}
+
+    record LockList(List<Grant> grants) {}
+
     private final Cluster cluster;
+    private final Set<Grant> granted = ConcurrentHashMap.newKeySet();
     private final LockTable local;
     private final Set<Grant> wanted = ConcurrentHashMap.newKeySet();
     private final Map<Integer, Long> absentSince = new HashMap<>();
@@ -71,6 +77,14 @@ final class ClusterLocks {
                                         request.grants().stream()
                                                 .filter(grant -> !wanted.contains(grant))
                                                 .toList()));
+        cluster.transport().handle(ListLocks.class, _ -> new LockList(List.copyOf(granted)));
+    }
+
+    /// Takes on the locks that others got while this coordinator was away, or before it restarted.
+    void adoptForeign() {
+        cluster.askEach(cluster.topology().nodes(Topology.Role.COORDINATOR), new ListLocks())
+                .values()
+                .forEach(list -> list.grants().forEach(grant -> local.acquire(grant, null)));
     }
 
     LockTable local() {
@@ -105,6 +119,8 @@ final class ClusterLocks {
         } finally {
             if (worst == LockTable.Answer.REFUSED) {
                 release(List.of(grant));
+            } else {
+                granted.add(grant);
             }
         }
     }
@@ -130,6 +146,7 @@ final class ClusterLocks {
     void release(List<Grant> grants) {
         grants.forEach(local::release);
         List<Grant> everywhere = grants.stream().filter(grant -> !grant.isLocal()).toList();
+        everywhere.forEach(granted::remove);
         everywhere.forEach(wanted::remove);
         for (Topology.Node node :
                 everywhere.isEmpty()

@@ -4,6 +4,7 @@ import io.coppice.catalog.client.Chore;
 import io.coppice.catalog.commit.CommitMessages;
 import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Topology;
 import io.coppice.coordinator.cluster.Cluster;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +23,7 @@ public final class Transactions implements AutoCloseable {
     public Transactions(Cluster cluster) {
         this.cluster = cluster;
         locks = new ClusterLocks(cluster);
+        locks.adoptForeign();
         cluster.transport()
                 .handle(
                         CommitMessages.StillRunning.class,
@@ -51,11 +53,8 @@ public final class Transactions implements AutoCloseable {
 
     /// Sessions drop their own as they close. This finds those of sessions that could not.
     private void dropLeftTemporarySchemas() {
-        String prefix = temporaryPrefix();
         for (Schema schema : cluster.catalog().all(Schema.class)) {
-            if (schema.name().startsWith(prefix)
-                    && !sessions.contains(
-                            Long.parseLong(schema.name().substring(prefix.length())))) {
+            if (schema.isTemporary() && isLeft(schema.name())) {
                 try (ClientSession session = new ClientSession(this, schema.database())) {
                     session.dropSchema(schema.name());
                 }
@@ -63,8 +62,22 @@ public final class Transactions implements AutoCloseable {
         }
     }
 
+    private boolean isLeft(String schema) {
+        return schema.startsWith(temporaryPrefix())
+                ? !sessions.contains(Long.parseLong(schema.substring(temporaryPrefix().length())))
+                : cluster.topology().nodes().stream()
+                        .anyMatch(
+                                node ->
+                                        node.state() == Topology.State.REMOVED
+                                                && schema.startsWith(temporaryPrefix(node.id())));
+    }
+
     String temporaryPrefix() {
-        return Schema.TEMPORARY_PREFIX + cluster.client().node() + "_";
+        return temporaryPrefix(cluster.client().node());
+    }
+
+    private static String temporaryPrefix(int coordinator) {
+        return Schema.TEMPORARY_PREFIX + coordinator + "_";
     }
 
     Cluster cluster() {

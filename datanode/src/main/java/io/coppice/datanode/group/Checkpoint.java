@@ -25,6 +25,7 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -163,6 +164,8 @@ final class Checkpoint {
                 state.tables().publish(definition);
             }
             return header;
+        } catch (EOFException e) {
+            throw new IOException("checkpoint " + folder + " is cut short", e);
         }
     }
 

@@ -138,7 +138,11 @@ class GrowthTest {
     }
 
     private static void replaceCoordinator(Nodes nodes, Client admin) throws Exception {
-        nodes.startCoordinator("second", "coordinator", "second");
+        admin.run("SELECT pg_advisory_lock(1)");
+        try (Client client =
+                new Client(nodes.startCoordinator("second", "coordinator", "second").port())) {
+            assertThat(client.insist("SELECT pg_try_advisory_lock_shared(1)")).isEqualTo("f");
+        }
         nodes.startCoordinator("third", "coordinator", "second", "third");
         Nodes.await(
                 admin,

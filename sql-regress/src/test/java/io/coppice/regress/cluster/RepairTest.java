@@ -63,8 +63,16 @@ class RepairTest {
                 Nodes.await(client, "SELECT coppice.verify_segments()", "ok");
                 Nodes.awaitReplicas(client, 9);
 
+                nodes.stop("datanode-2");
+                truncateCheckpoint(nodes.data("datanode-2").resolve("log"));
+                nodes.startDatanode("datanode-2");
+                Nodes.awaitReplicas(client, 9);
+
                 // Only the replaced and the repaired node remain.
                 nodes.stop("datanode-3");
+                assertThat(client.run("SELECT id FROM item").split(" / "))
+                        .as("a read whose leader has just gone")
+                        .hasSize(60000);
                 assertThat(client.insist(DIGEST)).isEqualTo("60000");
 
                 nodes.stop("datanode-2");
@@ -94,6 +102,14 @@ class RepairTest {
                     catchThrowableOfType(SQLException.class, () -> client.execute(DIGEST));
             assertThat(refusal.getSQLState()).isEqualTo("XX001");
             assertThat(refusal.getMessage()).contains(damaged.getFileName().toString());
+        }
+    }
+
+    private static void truncateCheckpoint(Path logs) throws IOException {
+        try (Stream<Path> files = Files.walk(logs)) {
+            Files.write(
+                    files.filter(file -> file.endsWith("state")).findFirst().orElseThrow(),
+                    new byte[3]);
         }
     }
 
