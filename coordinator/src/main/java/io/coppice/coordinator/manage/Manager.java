@@ -33,6 +33,7 @@ import java.util.stream.Stream;
 /// cut off is finished by running it again.
 public final class Manager implements AutoCloseable {
     private static final int ATTEMPTS = 4;
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(2);
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final Cluster cluster;
@@ -261,6 +262,7 @@ public final class Manager implements AutoCloseable {
                     throw e;
                 }
             }
+            LockSupport.parkNanos(PAUSE_AFTER_FAILURE.toNanos());
         }
     }
 

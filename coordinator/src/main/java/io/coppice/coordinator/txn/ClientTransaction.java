@@ -10,11 +10,13 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.transport.Address;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,9 @@ final class ClientTransaction implements Transaction {
     private static final int MAX_ATTEMPTS = 1000;
 
     private static final int MAX_ATTEMPTS_WITHOUT_LEADER = 5;
+
+    /// It grows with each attempt, so that together they outlast an election.
+    private static final Duration PAUSE_WITHOUT_LEADER = Duration.ofMillis(500);
 
     private record Savepoint(String name, int statement, int edits, int locks, boolean readOnly) {}
 
@@ -101,6 +106,9 @@ final class ClientTransaction implements Transaction {
                 }
                 if (!again) {
                     throw e;
+                }
+                if (leaderMoved) {
+                    LockSupport.parkNanos(PAUSE_WITHOUT_LEADER.toNanos() * (leaderless - 1));
                 }
                 if (!hadRead) {
                     forgetSnapshot();

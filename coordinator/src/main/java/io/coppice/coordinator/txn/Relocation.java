@@ -12,7 +12,8 @@ import io.coppice.engine.exec.Cancellation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -27,13 +28,14 @@ public final class Relocation {
     /// A round that takes longer leaves too much for the last one, unless many have.
     private static final Duration SHORT_ROUND = Duration.ofMillis(200);
 
-    private static final int ROUNDS_TO_SHORTEN = 8;
+    private static final int ROUNDS_TO_SHORTEN = 5;
 
-    /// How long new writers queue while the open ones finish, before they are let in again.
-    private static final Duration PATIENCE_WITH_WRITERS = Duration.ofMillis(300);
+    /// How long new writers queue while the open ones finish, before they are let in again. It doubles
+    /// every few attempts, or else a stream of slower transactions would keep the shard for ever.
+    private static final Duration FIRST_PATIENCE = Duration.ofMillis(300);
 
-    private static final Duration PAUSE_FOR_WRITERS = Duration.ofMillis(500);
-    private static final int ATTEMPTS_TO_STOP_WRITERS = 60;
+    private static final int ATTEMPTS_TO_DOUBLE = 3;
+    private static final int ATTEMPTS_TO_STOP_WRITERS = 15;
 
     /// A shard of a table, and the groups between which it is copied.
     public record Leg(long table, long shard, int source, int target) {}
@@ -145,17 +147,23 @@ public final class Relocation {
 
     private void stopWriters(List<Leg> legs, Set<Integer> targets, LongSupplier rowsSent) {
         Grant.Key writers = Grant.Key.writersOf(catalog().table(legs.getFirst().table()));
-        for (int round = 1; round <= ROUNDS_TO_SHORTEN + ATTEMPTS_TO_STOP_WRITERS; round++) {
+        for (int attempts = 0, round = 1; attempts < ATTEMPTS_TO_STOP_WRITERS; round++) {
             watcher.entered(Phase.CATCHING_UP, rowsSent);
             long start = System.nanoTime();
             shipAndStage(legs, targets);
             if (System.nanoTime() - start < SHORT_ROUND.toNanos() || round > ROUNDS_TO_SHORTEN) {
+                Duration patience =
+                        FIRST_PATIENCE.multipliedBy(1L << (attempts++ / ATTEMPTS_TO_DOUBLE));
                 watcher.entered(Phase.SWITCHING, rowsSent);
-                if (attempt.tryLock(writers, TableLock.EXCLUSIVE, PATIENCE_WITH_WRITERS)) {
+                if (attempt.tryLock(writers, TableLock.EXCLUSIVE, patience)) {
                     return;
                 }
                 watcher.entered(Phase.CATCHING_UP, rowsSent);
-                LockSupport.parkNanos(PAUSE_FOR_WRITERS.toNanos());
+                attempt.cancellation()
+                        .await(
+                                new CompletableFuture<Boolean>()
+                                        .completeOnTimeout(
+                                                true, patience.toMillis(), TimeUnit.MILLISECONDS));
             }
         }
         throw SqlError.of(

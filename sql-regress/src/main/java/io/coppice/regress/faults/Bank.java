@@ -43,7 +43,7 @@ final class Bank implements Workload {
 
     @Override
     public Fate step(Teller teller, RandomGenerator random) {
-        return random.nextInt(300) == 0
+        return random.nextInt(600) == 0
                 ? load(teller)
                 : random.nextInt(3) == 0 ? audit(teller) : transfer(teller, random);
     }

@@ -24,6 +24,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -36,6 +38,7 @@ import picocli.CommandLine.Option;
                 "Kills, pauses and cuts off the nodes of a throw-away cluster and moves its shards, and checks what clients saw meanwhile. It needs Linux.")
 public final class Faults implements Callable<Integer> {
     private static final int DATANODES = 3;
+    private static final int FAULTS_BETWEEN_CHECKS = 20;
 
     /// So many transactions of each client must commit after a fault, within [#TIME_TO_RECOVER].
     private static final int COMMITS_TO_RECOVER = 3;
@@ -64,6 +67,7 @@ public final class Faults implements Callable<Integer> {
     private final Map<Fate, Integer> tally = new ConcurrentHashMap<>();
     private final List<String> anomalies = new CopyOnWriteArrayList<>();
     private final List<AtomicInteger> commitsByClient = new ArrayList<>();
+    private final ReadWriteLock quiet = new ReentrantReadWriteLock(true);
     private volatile boolean stopping;
 
     public static void main(String[] arguments) {
@@ -89,16 +93,14 @@ public final class Faults implements Callable<Integer> {
             try (ExecutorService clients = Executors.newVirtualThreadPerTaskExecutor()) {
                 try {
                     startClients(cluster, clients);
-                    strike(cluster);
+                    strike(cluster, teller);
                 } finally {
                     stopping = true;
                 }
             }
-            for (Workload workload : workloads) {
-                teller.insist(null, () -> anomalies.addAll(workload.anomalies(teller)));
-            }
+            check(teller);
         }
-        System.out.println("Transactions: " + new TreeMap<>(tally));
+
         anomalies.forEach(anomaly -> System.out.println("ANOMALY " + anomaly));
         if (!anomalies.isEmpty()) {
             return 1;
@@ -128,7 +130,7 @@ public final class Faults implements Callable<Integer> {
             AtomicInteger commits) {
         try (Teller teller = new Teller(coordinator.url(), anomalies::add)) {
             while (!stopping) {
-                Fate fate = workload.step(teller, random);
+                Fate fate = step(workload, teller, random);
                 tally.merge(fate, 1, Integer::sum);
                 commits.addAndGet(fate == Fate.COMMITTED ? 1 : 0);
                 LockSupport.parkNanos(
@@ -137,7 +139,32 @@ public final class Faults implements Callable<Integer> {
         }
     }
 
-    private void strike(ProcessCluster cluster) throws IOException, InterruptedException {
+    private void check(Teller teller) throws IOException {
+        quiet.writeLock().lock();
+        try {
+            for (Workload workload : workloads) {
+                teller.insist(null, () -> anomalies.addAll(workload.anomalies(teller)));
+            }
+        } finally {
+            quiet.writeLock().unlock();
+        }
+        System.out.println(
+                anomalies.size()
+                        + " anomalies in the transactions so far: "
+                        + new TreeMap<>(tally));
+    }
+
+    private Fate step(Workload workload, Teller teller, SplittableRandom random) {
+        quiet.readLock().lock();
+        try {
+            return workload.step(teller, random);
+        } finally {
+            quiet.readLock().unlock();
+        }
+    }
+
+    private void strike(ProcessCluster cluster, Teller teller)
+            throws IOException, InterruptedException {
         Nemesis nemesis = new Nemesis(cluster, seed);
         awaitRecovery(cluster);
         for (int fault = 1; fault <= faults && anomalies.isEmpty(); fault++) {
@@ -145,7 +172,15 @@ public final class Faults implements Callable<Integer> {
             System.out.println(
                     LocalTime.now(ZoneId.systemDefault()).withNano(0) + " " + fault + ": " + deed);
             awaitRecovery(cluster);
+            if (fault % FAULTS_BETWEEN_CHECKS == 0 && fault < faults) {
+                check(teller);
+            }
         }
+        Map<String, Integer> moves = nemesis.moveOutcomes();
+        System.out.println("Shard moves: " + moves);
+        moves.keySet().stream()
+                .filter(state -> state.startsWith("XX"))
+                .forEach(state -> anomalies.add("a shard move failed with " + state));
     }
 
     private void awaitRecovery(ProcessCluster cluster) throws InterruptedException {

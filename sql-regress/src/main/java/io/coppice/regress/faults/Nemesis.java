@@ -9,10 +9,13 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 
 /// Strikes a cluster with one fault at a time, and mends it.
 ///
@@ -30,6 +33,8 @@ final class Nemesis {
 
     private final ProcessCluster cluster;
     private final Random random;
+    private final Map<String, Integer> moveOutcomes = new ConcurrentHashMap<>();
+    private CompletableFuture<Void> move = CompletableFuture.completedFuture(null);
 
     Nemesis(ProcessCluster cluster, long seed) {
         this.cluster = cluster;
@@ -49,12 +54,16 @@ final class Nemesis {
             victims.add(choose(Topology.Role.DATANODE));
         }
         long moveSeed = random.nextLong();
-        CompletableFuture<String> move =
-                random.nextInt(3) == 0
-                        ? CompletableFuture.supplyAsync(
-                                () -> moveShard(new Random(moveSeed)), Thread::startVirtualThread)
-                        : CompletableFuture.completedFuture("");
+        if (random.nextInt(3) == 0 && move.isDone()) {
+            move =
+                    CompletableFuture.runAsync(
+                            () ->
+                                    moveOutcomes.merge(
+                                            moveShard(new Random(moveSeed)), 1, Integer::sum),
+                            Thread::startVirtualThread);
+        }
         Thread.sleep(random.nextInt(1000));
+        boolean moving = !move.isDone();
         for (NodeProcess victim : victims) {
             begin(kind, victim);
         }
@@ -65,7 +74,16 @@ final class Nemesis {
         for (NodeProcess victim : kind == Kind.KILL ? victims : Set.<NodeProcess>of()) {
             victim.awaitReady();
         }
-        return kind.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " " + victims + move.join();
+        return kind.name().toLowerCase(Locale.ROOT).replace('_', ' ')
+                + " "
+                + victims
+                + (moving ? " during a shard move" : "");
+    }
+
+    /// Waits for the last move, and counts all by their SQLSTATE.
+    Map<String, Integer> moveOutcomes() {
+        move.join();
+        return new TreeMap<>(moveOutcomes);
     }
 
     /// Mostly a leader, since a follower's troubles disturb little.
@@ -119,9 +137,9 @@ final class Nemesis {
                                                             + choices.nextInt(groups - 1))
                                                     % groups
                                             + 1));
-            return ", and a shard moved";
+            return "done";
         } catch (SQLException e) {
-            return ", and a shard move ended with " + e.getSQLState();
+            return String.valueOf(e.getSQLState());
         }
     }
 }

@@ -11,6 +11,6 @@ interface Workload {
     /// Runs one transaction.
     Call.Fate step(Teller teller, RandomGenerator random);
 
-    /// Call when all steps have ended.
+    /// Call while no step is under way.
     List<String> anomalies(Teller teller) throws SQLException;
 }
