@@ -39,9 +39,9 @@ SELECT count(*) FROM customers c WHERE NOT (c.id > 50 OR c.id IN (SELECT custome
 SELECT count(*) FROM customers c WHERE NOT EXISTS (SELECT FROM sales s WHERE s.customer = c.id);
 
 SELECT * FROM (SELECT item % 2 AS half, amount, rank() OVER w, dense_rank() OVER w FROM sales WINDOW w AS (PARTITION BY item % 2 ORDER BY amount DESC NULLS LAST)) r
-WHERE dense_rank <= 2;
-SELECT * FROM (SELECT amount, rank() OVER (ORDER BY amount) FROM sales) r WHERE rank < 6;
-SELECT * FROM (SELECT id, row_number() OVER (ORDER BY amount, id) AS n, count(*) OVER (ORDER BY amount, id ROWS BETWEEN CURRENT ROW AND 5 FOLLOWING) FROM sales) r WHERE n <= 2;
+WHERE dense_rank <= 2 ORDER BY 1, 3;
+SELECT * FROM (SELECT amount, rank() OVER (ORDER BY amount) FROM sales) r WHERE rank < 6 ORDER BY rank;
+SELECT * FROM (SELECT id, row_number() OVER (ORDER BY amount, id) AS n, count(*) OVER (ORDER BY amount, id ROWS BETWEEN CURRENT ROW AND 5 FOLLOWING) FROM sales) r WHERE n <= 2 ORDER BY n;
 SELECT DISTINCT ON (day % 3) day % 3, id FROM sales ORDER BY day % 3, amount, id;
 
 SELECT count(DISTINCT item), sum(amount), count(DISTINCT customer) FILTER (WHERE day = 1), count(*), sum(DISTINCT item) FROM sales;

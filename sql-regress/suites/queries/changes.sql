@@ -31,5 +31,5 @@ MERGE INTO item i USING delivery d ON d.item_id = i.id WHEN MATCHED THEN UPDATE 
 MERGE INTO item i USING (SELECT item_id, sum(units) AS units FROM delivery GROUP BY 1) d ON d.item_id = i.id WHEN MATCHED AND d.units > 4 THEN UPDATE SET stock = stock + d.units WHEN MATCHED THEN DO NOTHING WHEN NOT MATCHED AND item_id > 0 THEN INSERT (id, stock) VALUES (item_id, units) WHEN NOT MATCHED BY SOURCE AND i.id > 4 THEN DELETE RETURNING i.id, stock, d.units;
 SELECT id, label, stock FROM item;
 SELECT * FROM delivery;
-UPDATE delivery SET units = 0 WHERE id IN (SELECT id FROM delivery WHERE id = 3 ORDER BY units LIMIT 1 FOR UPDATE SKIP LOCKED) RETURNING *;
+UPDATE delivery SET units = 0 WHERE id IN (SELECT id FROM delivery WHERE id = 3 ORDER BY units LIMIT 1 FOR UPDATE SKIP LOCKED) RETURNING id, units;
 SELECT count(*) FROM item WHERE id = 1 FOR UPDATE;

@@ -22,3 +22,8 @@ CREATE TABLE span (a interval second(1), b interval day to minute, c interval ye
 INSERT INTO span VALUES ('1 day 1.26 s', '1 mon 1 day 02:03:04', '30 months', '1.5 s') RETURNING *;
 SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = 'span'::regclass AND attnum > 0;
 SELECT interval '3' day, interval '1.55' second(1), interval '1:30' minute to second, '90'::interval minute, interval '1-2' year to month, interval '1 02:03' day to hour;
+WITH RECURSIVE twice AS (SELECT n * 2 AS n FROM up), up (n) AS (SELECT min(source) FROM edge UNION ALL SELECT n + 1 FROM up WHERE n < (SELECT top FROM bound)), bound AS (SELECT 3 AS top) SELECT * FROM twice;
+WITH RECURSIVE a AS (SELECT * FROM b), b AS (SELECT * FROM a) SELECT * FROM a;
+WITH RECURSIVE r (n) AS (VALUES (1::bigint), (2) UNION ALL SELECT total + 1 FROM (SELECT sum(n)::bigint AS total FROM (SELECT * FROM r) last) s WHERE total < 6) SELECT * FROM r;
+WITH RECURSIVE r (n, fan) AS (SELECT 1, 0::bigint UNION ALL SELECT n + 1, (SELECT count(*) FROM edge WHERE source = n) FROM r WHERE n < 5) SELECT * FROM r;
+WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT max(n) FROM r) SELECT * FROM r;

@@ -1,5 +1,7 @@
 package io.coppice.coordinator.ast;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -7,6 +9,13 @@ import org.jspecify.annotations.Nullable;
 public record Query(
         With with, Body body, List<SortItem> orderBy, Limit limit, List<Locking> locking)
         implements Plannable {
+    public static final int MAX_COLUMNS = 1664;
+
+    public static SqlError tooManyColumns() {
+        return SqlError.of(
+                SqlState.TOO_MANY_COLUMNS, "target lists can have at most %d entries", MAX_COLUMNS);
+    }
+
     public static Query of(Body body) {
         return new Query(With.NONE, body, List.of(), Limit.NONE, List.of());
     }

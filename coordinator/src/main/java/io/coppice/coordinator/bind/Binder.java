@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /// The entry points of binding.
 public final class Binder {
-    private static final int MAX_RESULT_COLUMNS = 1664;
+
     private static final int MAX_BIGINT_CHARACTERS = 20;
 
     /// A statement with its meaning. It is not `reusable` if a literal such as `'today'` ties it to this transaction.
@@ -46,12 +46,7 @@ public final class Binder {
             // A parameter may have been used before its type was found.
             return bind(statement, binding.parameterTypes(), context);
         }
-        if (query.fields().size() > MAX_RESULT_COLUMNS) {
-            throw SqlError.of(
-                    SqlState.TOO_MANY_COLUMNS,
-                    "target lists can have at most %d entries",
-                    MAX_RESULT_COLUMNS);
-        }
+
         Description.Command command =
                 switch (statement) {
                     case Query _ -> Description.Command.SELECT;

@@ -18,6 +18,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -35,10 +36,18 @@ import org.jspecify.annotations.Nullable;
 final class Binding {
     private static final int MAX_DEPTH = 1000;
 
+    /// A view or a WITH query may stand for two others, each of which stands for two more.
+    private static final int MAX_QUERIES = 20_000;
+
     final PlanningContext context;
     final RelOptCluster cluster = Rels.newCluster();
     final Coercions coercions = new Coercions(this);
     final List<SharedQuery> effects = new ArrayList<>();
+
+    /// What each operator has been found to mean for these types. A long VALUES asks again in each row.
+    final Map<Map.Entry<String, List<SqlType>>, List<Overloads.Candidate<Calls.Match>>> operators =
+            new HashMap<>();
+
     private final List<SqlType> parameterTypes;
     private final BitSet parametersUsed = new BitSet();
     private final Map<Long, Set<Integer>> relationsNamed = new LinkedHashMap<>();
@@ -48,6 +57,7 @@ final class Binding {
     private final Set<Long> targets = new HashSet<>();
     private Namespace names;
     private int depth;
+    private int queries;
     private int viewDepth;
     private @Nullable Long innermostView;
     private int recursions;
@@ -70,6 +80,18 @@ final class Binding {
         T result = bind.get();
         depth--;
         return result;
+    }
+
+    /// Counts queries towards the statement's limit, and gives how many there are now.
+    int countQueries(int more) {
+        queries += more;
+        if (queries > MAX_QUERIES) {
+            throw SqlError.of(SqlState.STATEMENT_TOO_COMPLEX, "statement has too many queries")
+                    .detail(
+                            "With its views and WITH queries written out, at most %d are allowed.",
+                            MAX_QUERIES);
+        }
+        return queries;
     }
 
     static void checkDepth(int levels) {

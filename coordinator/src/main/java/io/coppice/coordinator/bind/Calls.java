@@ -17,6 +17,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -30,7 +31,7 @@ record Calls(Binding binding) {
     private static final String ADD_CASTS = " You might need to add explicit type casts.";
 
     /// A function, and for each argument given the place of its parameter.
-    private record Match(FunctionDefinition function, List<Integer> places) {}
+    record Match(FunctionDefinition function, List<Integer> places) {}
 
     RexNode function(String name, List<RexNode> arguments, int position) {
         return function(QualifiedName.of(name, position), arguments, List.of());
@@ -148,10 +149,14 @@ record Calls(Binding binding) {
                     .compare(comparison, operands.get(0), operands.get(1), position);
         }
         List<Overloads.Candidate<Match>> best =
-                Overloads.best(
-                        candidates(Functions.byName(name), operands.size(), List.of()),
-                        Rex.types(operands),
-                        true);
+                binding.operators.computeIfAbsent(
+                        Map.entry(name, Rex.types(operands)),
+                        use ->
+                                Overloads.best(
+                                        candidates(
+                                                Functions.byName(name), operands.size(), List.of()),
+                                        use.getValue(),
+                                        true));
         if (best.size() != 1) {
             throw unresolvedOperator(name, operands, !best.isEmpty()).at(position);
         }

@@ -7,6 +7,7 @@ import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.ast.Expression;
+import io.coppice.coordinator.ast.Query;
 import io.coppice.coordinator.ast.SelectItem;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -120,6 +121,9 @@ record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
                                 item.alias() == null
                                         ? output(item.expression())
                                         : output(item.expression()).withName(item.alias()));
+            }
+            if (outputs.size() > Query.MAX_COLUMNS) {
+                throw Query.tooManyColumns().at(item.expression().position());
             }
         }
         return outputs;

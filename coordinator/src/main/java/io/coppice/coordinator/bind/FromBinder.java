@@ -13,6 +13,7 @@ import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.ScanRel;
 import io.coppice.coordinator.algebra.SessionRel;
+import io.coppice.coordinator.algebra.WorkTableRel;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.FromItem;
 import io.coppice.coordinator.ast.Name;
@@ -157,7 +158,9 @@ record FromBinder(Binding binding) {
                                     item.alias(),
                                     fields.subList(0, shown),
                                     fields.subList(shown, fields.size()),
-                                    RangeVariable.Derived.OTHER)));
+                                    rows.rel() instanceof WorkTableRel
+                                            ? RangeVariable.Derived.WORK_TABLE
+                                            : RangeVariable.Derived.OTHER)));
         }
         return switch (binding.names().relation(item.name())) {
             case Namespace.Stored(Table table) -> {

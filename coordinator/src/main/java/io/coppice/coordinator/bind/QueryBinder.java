@@ -29,6 +29,7 @@ record QueryBinder(Binding binding, Scope outside) {
 
     /// Leaves literal columns without a type, for a set operation or an INSERT to decide.
     BoundQuery bindLoosely(Query query) {
+        binding.countQueries(1);
         return binding.nested(
                 () ->
                         new QueryBinder(

@@ -19,6 +19,8 @@ record RangeVariable(String name, List<Field> columns, List<Field> hidden, Origi
         QUERY,
         /// A function of one column, whose name stands for its value.
         SCALAR_FUNCTION,
+        /// The rows that a recursive query found in its last step.
+        WORK_TABLE,
         OTHER
     }
 

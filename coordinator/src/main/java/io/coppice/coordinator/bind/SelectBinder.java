@@ -69,6 +69,13 @@ record SelectBinder(Binding binding, Scope outside, Query query) {
                 !select.groupBy().items().isEmpty()
                         || select.having() != null
                         || RexTrees.containsAny(columns, GroupBinder::isAggregate);
+        if (from.scope().ranges().stream()
+                        .anyMatch(range -> range.origin() == RangeVariable.Derived.WORK_TABLE)
+                && RexTrees.containsAny(Lists.append(columns, having), GroupBinder::isAggregate)) {
+            throw SqlError.of(
+                    SqlState.INVALID_RECURSION,
+                    "aggregate functions are not allowed in a recursive query's recursive term");
+        }
         RowLocking locking = new RowLocking(binding, query.locking(), from.scope(), columns);
         locking.refuseWith(select.distinct(), "DISTINCT clause");
         locking.refuseWith(

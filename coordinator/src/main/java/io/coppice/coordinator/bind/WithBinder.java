@@ -1,6 +1,5 @@
 package io.coppice.coordinator.bind;
 
-import io.coppice.coordinator.algebra.AggregateRel;
 import io.coppice.coordinator.algebra.JoinRel;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.RecursionRel;
@@ -8,14 +7,17 @@ import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.SharedQuery;
 import io.coppice.coordinator.algebra.WorkTableRel;
+import io.coppice.coordinator.ast.Name;
 import io.coppice.coordinator.ast.Query;
 import io.coppice.coordinator.ast.With;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.types.SqlType;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -26,7 +28,6 @@ record WithBinder(Binding binding) {
     /// The scope in which the clause's names can be read. Only the statement's own, `topLevel`, may write.
     Scope bind(With with, Scope outside, boolean topLevel) {
         Set<String> names = new HashSet<>();
-        Scope scope = outside;
         for (With.Item item : with.items()) {
             if (!names.add(item.name().text())) {
                 throw SqlError.of(
@@ -41,15 +42,57 @@ record WithBinder(Binding binding) {
                                 "WITH clause containing a data-modifying statement must be at the top level")
                         .at(item.name().position());
             }
-            scope =
-                    scope.with(
-                            new CommonTable(
-                                    item.name().text(),
-                                    item.body() instanceof Query query
-                                            ? reader(item, query, with.recursive(), scope)
-                                            : writer(item, scope)));
+        }
+        if (with.recursive()) {
+            return new Siblings(with.items(), outside).bindAll();
+        }
+        Scope scope = outside;
+        for (With.Item item : with.items()) {
+            scope = scope.with(new CommonTable(item.name().text(), define(item, false, scope)));
         }
         return scope;
+    }
+
+    /// Under RECURSIVE an item may read a later one, so each is bound when it is first needed.
+    private final class Siblings {
+        private final List<With.Item> items;
+        private final Scope scope;
+        private final Map<Name, Function<Scope, BoundQuery>> readers = new HashMap<>();
+        private final Set<Name> started = new HashSet<>();
+
+        Siblings(List<With.Item> items, Scope outside) {
+            this.items = items;
+            Scope all = outside;
+            for (With.Item item : items) {
+                all = all.with(new CommonTable(item.name().text(), at -> readerOf(item).apply(at)));
+            }
+            this.scope = all;
+        }
+
+        Scope bindAll() {
+            items.forEach(this::readerOf);
+            return scope;
+        }
+
+        private Function<Scope, BoundQuery> readerOf(With.Item item) {
+            if (started.add(item.name())) {
+                readers.put(item.name(), define(item, true, scope));
+            }
+            Function<Scope, BoundQuery> reader = readers.get(item.name());
+            if (reader == null) {
+                throw SqlError.of(
+                                SqlState.FEATURE_NOT_SUPPORTED,
+                                "mutual recursion between WITH items is not implemented")
+                        .at(item.name().position());
+            }
+            return reader;
+        }
+    }
+
+    private Function<Scope, BoundQuery> define(With.Item item, boolean recursive, Scope scope) {
+        return item.body() instanceof Query query
+                ? reader(item, query, recursive, scope)
+                : writer(item, scope);
     }
 
     private Function<Scope, BoundQuery> reader(
@@ -61,14 +104,19 @@ record WithBinder(Binding binding) {
                                 : recursive
                                         ? recursive(item, query, 0, at)
                                         : renamed(item, new QueryBinder(binding, at).bind(query));
+        int before = binding.countQueries(0);
         BoundQuery body = define.apply(scope);
+        int size = binding.countQueries(0) - before;
         if (!Rels.isSelfContained(body.rel())) {
             // The enclosing query's values reach each reader by a way of its own.
             return reader -> define.apply(reader.seeingOnly(scope));
         }
         boolean fixed = Rels.isVolatile(body.rel());
         if (item.materialization() == With.Materialization.NEVER && !fixed) {
-            return _ -> body;
+            return _ -> {
+                binding.countQueries(size);
+                return body;
+            };
         }
         SharedQuery shared =
                 new SharedQuery(
@@ -231,16 +279,6 @@ record WithBinder(Binding binding) {
                                 && recurs.test(join.getRight()))) {
             throw invalid(
                     item, "recursive reference to query \"%s\" must not appear more than once");
-        }
-        if (Rels.contains(
-                step,
-                node ->
-                        node instanceof AggregateRel aggregate
-                                && !aggregate.calls.isEmpty()
-                                && recurs.test(aggregate))) {
-            throw invalid(
-                    item,
-                    "aggregate functions are not allowed in the recursive term of query \"%s\"");
         }
     }
 

@@ -37,6 +37,7 @@ record Indexes(Workbench bench) {
     private static final Set<TypeKind> UNORDERED =
             EnumSet.of(
                     TypeKind.JSON,
+                    TypeKind.JSONPATH,
                     TypeKind.JSONB,
                     TypeKind.ARRAY,
                     TypeKind.RECORD,

@@ -113,7 +113,9 @@ record CallParser(Tokens in) {
                                     ? in.identifier()
                                     : null;
                     List<Expression> partitionBy =
-                            in.accept("partition", "by") ? expressions().list() : List.of();
+                            in.accept("partition", "by")
+                                    ? in.targetList(expressions()::expression)
+                                    : List.of();
                     List<SortItem> orderBy = expressions().optionalOrderBy();
                     return new WindowSpec(base, true, partitionBy, orderBy, frame(), position);
                 });

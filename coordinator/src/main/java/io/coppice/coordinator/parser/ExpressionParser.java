@@ -58,7 +58,7 @@ record ExpressionParser(Tokens in) {
     }
 
     List<SortItem> optionalOrderBy() {
-        return in.accept("order", "by") ? in.list(() -> direction(expression())) : List.of();
+        return in.accept("order", "by") ? in.targetList(() -> direction(expression())) : List.of();
     }
 
     SortItem direction(Expression key) {

@@ -213,7 +213,9 @@ record QueryParser(Tokens in) {
         in.expect("select");
         boolean distinct = !in.accept("all") && in.accept("distinct");
         List<Expression> distinctOn =
-                distinct && in.accept("on") ? in.parenthesized(expressions()::list) : List.of();
+                distinct && in.accept("on")
+                        ? in.parenthesized(() -> in.targetList(expressions()::expression))
+                        : List.of();
         boolean empty =
                 !distinct
                         && (in.atStatementEnd()
@@ -229,7 +231,7 @@ record QueryParser(Tokens in) {
                 in.accept("group", "by")
                         ? new GroupBy(
                                 !in.accept("all") && in.accept("distinct"),
-                                in.list(this::groupItem))
+                                in.targetList(this::groupItem))
                         : GroupBy.NONE;
         Expression having = expressions().after("having");
         List<NamedWindow> windows = in.accept("window") ? in.list(this::namedWindow) : List.of();

@@ -3,6 +3,7 @@ package io.coppice.coordinator.parser;
 import io.coppice.coordinator.ast.Name;
 import io.coppice.coordinator.ast.Option;
 import io.coppice.coordinator.ast.QualifiedName;
+import io.coppice.coordinator.ast.Query;
 import io.coppice.coordinator.ast.Sourced;
 import io.coppice.coordinator.parser.Token.Kind;
 import io.coppice.engine.error.SqlError;
@@ -255,6 +256,15 @@ final class Tokens {
             elements.add(element.get());
         } while (accept(","));
         return Collections.unmodifiableList(elements);
+    }
+
+    /// A list whose elements become columns.
+    <T> List<T> targetList(Supplier<T> element) {
+        List<T> elements = list(element);
+        if (elements.size() > Query.MAX_COLUMNS) {
+            throw Query.tooManyColumns().at(position());
+        }
+        return elements;
     }
 
     <T> List<T> parenthesizedList(Supplier<T> element) {

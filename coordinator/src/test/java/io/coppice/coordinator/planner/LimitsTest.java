@@ -63,7 +63,27 @@ class LimitsTest {
                         Named.of(
                                 "an operand that doubles",
                                 "SELECT " + nest("nullif(@, #)", 60, "id") + " FROM memo"),
-                        "too large"));
+                        "too large"),
+                Arguments.of(
+                        Named.of(
+                                "a query that doubles",
+                                "WITH c0 AS (TABLE memo), "
+                                        + repeat(
+                                                40,
+                                                ", ",
+                                                i ->
+                                                        "c%d AS NOT MATERIALIZED (TABLE c%d UNION ALL TABLE c%d)"
+                                                                .formatted(i + 1, i, i))
+                                        + " TABLE c40"),
+                        "too many queries"),
+                Arguments.of(
+                        Named.of(
+                                "nested queries that only claim to recur",
+                                nest(
+                                        "WITH RECURSIVE r AS (SELECT 1 UNION (@)) TABLE r",
+                                        40,
+                                        "SELECT 2")),
+                        "too many queries"));
     }
 
     @ParameterizedTest
@@ -77,6 +97,18 @@ class LimitsTest {
                         error ->
                                 assertThat(error.state())
                                         .isEqualTo(SqlState.STATEMENT_TOO_COMPLEX));
+    }
+
+    @Test
+    void aListOfColumnsOrKeysIsBounded() {
+        String many = repeat(2000, ", ", i -> "id + " + i);
+        for (String sql :
+                List.of(
+                        "SELECT 1 FROM (SELECT " + many + " FROM memo)",
+                        "SELECT 1 FROM memo ORDER BY " + many,
+                        "SELECT 1 FROM memo GROUP BY " + many)) {
+            assertThatThrownBy(() -> plan(sql)).hasMessageContaining("at most 1664 entries");
+        }
     }
 
     @Test

@@ -2,7 +2,26 @@ package io.coppice.engine.types;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.types.JsonPath.*;
+import io.coppice.engine.types.JsonPath.Accessor;
+import io.coppice.engine.types.JsonPath.Arithmetic;
+import io.coppice.engine.types.JsonPath.Condition;
+import io.coppice.engine.types.JsonPath.Descendants;
+import io.coppice.engine.types.JsonPath.Elements;
+import io.coppice.engine.types.JsonPath.Exists;
+import io.coppice.engine.types.JsonPath.Filter;
+import io.coppice.engine.types.JsonPath.IsUnknown;
+import io.coppice.engine.types.JsonPath.Junction;
+import io.coppice.engine.types.JsonPath.LikeRegex;
+import io.coppice.engine.types.JsonPath.Literal;
+import io.coppice.engine.types.JsonPath.Method;
+import io.coppice.engine.types.JsonPath.Node;
+import io.coppice.engine.types.JsonPath.Not;
+import io.coppice.engine.types.JsonPath.Place;
+import io.coppice.engine.types.JsonPath.Sign;
+import io.coppice.engine.types.JsonPath.Step;
+import io.coppice.engine.types.JsonPath.Test;
+import io.coppice.engine.types.JsonPath.Variable;
+import io.coppice.engine.types.JsonPath.Wildcard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -176,7 +195,7 @@ final class JsonPathReader {
             return accept("{") ? levels() : new Descendants(0, JsonPath.LAST_LEVEL);
         }
         String name = peek().matches("[\\p{L}_].*") ? take() : string();
-        return accept("(") ? method(name) : new Key(Bytes.of(name));
+        return accept("(") ? method(name) : new JsonPath.Key(Bytes.of(name));
     }
 
     private Accessor levels() {

@@ -134,6 +134,10 @@ public final class NumberText {
         if (special != null) {
             return Numeric.ofDouble(special, 1);
         }
+        // Reading digits takes quadratic time, so the range is checked first.
+        if (text.length() > 2 * (Numeric.MAX_INTEGER_DIGITS + Numeric.MAX_SCALE)) {
+            throw Numeric.overflow();
+        }
         if (!DECIMAL.matcher(text).matches()) {
             return Numeric.of(
                     new BigDecimal(

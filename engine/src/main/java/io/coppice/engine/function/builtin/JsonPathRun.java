@@ -4,7 +4,26 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.JsonPath;
-import io.coppice.engine.types.JsonPath.*;
+import io.coppice.engine.types.JsonPath.Accessor;
+import io.coppice.engine.types.JsonPath.Arithmetic;
+import io.coppice.engine.types.JsonPath.Condition;
+import io.coppice.engine.types.JsonPath.Descendants;
+import io.coppice.engine.types.JsonPath.Elements;
+import io.coppice.engine.types.JsonPath.Exists;
+import io.coppice.engine.types.JsonPath.Filter;
+import io.coppice.engine.types.JsonPath.IsUnknown;
+import io.coppice.engine.types.JsonPath.Junction;
+import io.coppice.engine.types.JsonPath.LikeRegex;
+import io.coppice.engine.types.JsonPath.Literal;
+import io.coppice.engine.types.JsonPath.Method;
+import io.coppice.engine.types.JsonPath.Node;
+import io.coppice.engine.types.JsonPath.Not;
+import io.coppice.engine.types.JsonPath.Place;
+import io.coppice.engine.types.JsonPath.Sign;
+import io.coppice.engine.types.JsonPath.Step;
+import io.coppice.engine.types.JsonPath.Test;
+import io.coppice.engine.types.JsonPath.Variable;
+import io.coppice.engine.types.JsonPath.Wildcard;
 import io.coppice.engine.types.Jsonb;
 import io.coppice.engine.types.Numeric;
 import java.util.ArrayList;
@@ -19,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 /// for an array, where that is what a step needs, and finds nothing where a strict one fails.
 final class JsonPathRun {
     /// Steps such as `.**.**` multiply the items, and a function call cannot be cancelled.
-    private static final int MAX_STEPS = 50_000_000;
+    private static final int MAX_STEPS = 10_000_000;
 
     /// Takes an item, and says whether more are wanted.
     interface Sink {
@@ -122,7 +141,8 @@ final class JsonPathRun {
             Accessor accessor, Jsonb item, Context context, boolean demanding, Sink sink) {
         spend();
         return switch (accessor) {
-            case Key(var name) -> unwrapping(item, object -> member(object, name, demanding, sink));
+            case JsonPath.Key(var name) ->
+                    unwrapping(item, object -> member(object, name, demanding, sink));
             case Wildcard.MEMBERS ->
                     unwrapping(
                             item,
