@@ -45,6 +45,10 @@ public final class Distributor {
     final PlanOptions options;
     final Exchanges exchanges;
     final ScanPlacer scans;
+
+    /// Where the recursion runs whose step is being placed.
+    Placement recursionSite = new Placement.Coordinator();
+
     private final Map<SharedQuery, Placed> shared = new HashMap<>();
 
     public Distributor(Catalog catalog, Estimator estimator, PlanOptions options) {
@@ -87,7 +91,7 @@ public final class Distributor {
             case WorkTableRel table ->
                     new Placed(
                             new PlanNode.WorkTable(table.recursion, Rels.types(rel)),
-                            new Placement.Coordinator());
+                            recursionSite);
             case SharedRel reading -> reread(share(reading.query));
             case LogicalFilter filter -> filter(filter);
             case LogicalProject project -> input(project).project(lower(project.getProjects()));
@@ -108,14 +112,7 @@ public final class Distributor {
                                 unnest.ordinality));
             }
             case WindowRel window -> new WindowPlacer(this, window).place();
-            case RecursionRel recursion ->
-                    new Placed(
-                            new PlanNode.Recursion(
-                                    recursion.recursion,
-                                    exchanges.gather(place(rel.getInput(0))).node(),
-                                    exchanges.gather(place(rel.getInput(1))).node(),
-                                    recursion.distinct),
-                            new Placement.Coordinator());
+            case RecursionRel recursion -> new RecursionPlacer(this, recursion).place();
             case UnionRel union -> union(union);
             case JoinRel join -> new JoinPlacer(this, join).place();
             case AggregateRel aggregate -> new AggregatePlacer(this, aggregate).place();
@@ -213,21 +210,25 @@ public final class Distributor {
         }
         Optional<Placement> spread =
                 placements.stream().filter(placement -> !placement.isWhole()).findFirst();
+        boolean recurs = inputs.stream().anyMatch(Placed::isInRecursion);
         if (spread.isEmpty()
-                || inputs.stream()
-                        .anyMatch(input -> input.isInRecursion() || input.node().writes())) {
+                || recurs
+                || inputs.stream().anyMatch(input -> input.node().writes())) {
             Placement target =
-                    placements.stream()
-                            .filter(
-                                    candidate ->
-                                            !(candidate instanceof Placement.Everywhere)
-                                                    && placements.stream()
-                                                            .allMatch(
-                                                                    other ->
-                                                                            other.isAvailableAt(
-                                                                                    candidate)))
-                            .findFirst()
-                            .orElse(new Placement.Coordinator());
+                    recurs
+                            ? recursionSite
+                            : placements.stream()
+                                    .filter(
+                                            candidate ->
+                                                    !(candidate instanceof Placement.Everywhere)
+                                                            && placements.stream()
+                                                                    .allMatch(
+                                                                            other ->
+                                                                                    other
+                                                                                            .isAvailableAt(
+                                                                                                    candidate)))
+                                    .findFirst()
+                                    .orElse(new Placement.Coordinator());
             return new Placed(
                     append.apply(Lists.map(inputs, input -> exchanges.copyTo(input, target))),
                     target.withKeys(ImmutableBitSet.of()));

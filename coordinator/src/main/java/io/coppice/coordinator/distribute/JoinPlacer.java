@@ -87,9 +87,11 @@ final class JoinPlacer {
     }
 
     Placed place() {
-        if (RexTrees.needsSession(join.getCondition())
-                || left.isInRecursion()
-                || right.isInRecursion()) {
+        if (left.isInRecursion() || right.isInRecursion()) {
+            Placement site = distributor.recursionSite;
+            return assemble(exchanges.copyTo(left, site), exchanges.copyTo(right, site), site);
+        }
+        if (RexTrees.needsSession(join.getCondition())) {
             return onCoordinator();
         }
         if (left.placement() instanceof Placement.Everywhere(boolean first)
@@ -235,7 +237,12 @@ final class JoinPlacer {
     private Placed assemble(Placed first, Placed second, Placement site) {
         int leftWidth = join.leftWidth();
         int rightWidth = Rels.width(join.getRight());
-        boolean swap = !join.givesMark() && leftSize.rows() < rightSize.rows();
+        // The side that stays the same through a recursion's steps is built, and so only once.
+        boolean swap =
+                !join.givesMark()
+                        && (first.isInRecursion() == second.isInRecursion()
+                                ? leftSize.rows() < rightSize.rows()
+                                : second.isInRecursion());
         IntUnaryOperator place =
                 swap ? Rels.swapping(leftWidth, rightWidth) : IntUnaryOperator.identity();
         List<PlanNode.Join.Key> physicalKeys =

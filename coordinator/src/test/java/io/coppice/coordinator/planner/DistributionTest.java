@@ -184,6 +184,18 @@ class DistributionTest {
     }
 
     @Test
+    void aRecursionRunsOnTheShardThatHasAllItsRowsAndBuildsItsTableOnce() {
+        String walk =
+                "WITH RECURSIVE r (n) AS (SELECT 1 UNION SELECT units FROM line JOIN r ON product = n WHERE %s) TABLE r";
+        assertThat(shop.plan(walk.formatted("order_id = 7")))
+                .startsWith("Gather")
+                .containsOnlyOnce("Gather")
+                .containsSubsequence("Join", "WorkTable", "Scan line");
+        assertThat(shop.plan(walk.formatted("true")))
+                .containsSubsequence("Recursion", "Gather", "Scan line");
+    }
+
+    @Test
     void whatMayDifferBetweenCopiesOfAReferenceTableIsComputedOnce() {
         String join = "SELECT r FROM line JOIN (SELECT id, %s AS r FROM product) p ON id = product";
         assertThat(shop.plan(join.formatted("random()"))).contains("Broadcast");

@@ -130,14 +130,16 @@ public final class Task {
         return query.once(List.of(fragment.id(), numberOf(node), type), type, make);
     }
 
-    /// Whether a node gives every task the same rows, every time.
+    /// Whether a node gives every task the same rows, every time. A recursion has only one task.
     boolean isSameForAllTasks(PlanNode node) {
         return node.preorder().stream()
                 .allMatch(
                         part ->
                                 switch (part) {
-                                    case PlanNode.Scan scan -> scan.table().shardIds().size() == 1;
-                                    case PlanNode.Receive receive -> inputs.isBroadcast(receive);
+                                    case PlanNode.Scan scan ->
+                                            isRepeating() || scan.table().shardIds().size() == 1;
+                                    case PlanNode.Receive receive ->
+                                            isRepeating() || inputs.isBroadcast(receive);
                                     case PlanNode.WorkTable _,
                                             PlanNode.Write _,
                                             PlanNode.SessionRows _ ->
