@@ -59,3 +59,8 @@ SELECT * FROM (SELECT id, count(*) OVER w n, row_number() OVER w r, lead(id) OVE
 SELECT count(*) FROM (SELECT dense_rank() OVER (ORDER BY day) r, percent_rank() OVER (ORDER BY day) p FROM sale) w WHERE r <= 2 AND p < 0.5;
 SELECT DISTINCT b.shop, count(*) OVER (PARTITION BY b.shop) FROM sale a LEFT JOIN sale b ON a.shop = b.shop AND b.id = a.id + 56;
 SELECT DISTINCT count(*) OVER (PARTITION BY loose), count(*) OVER (PARTITION BY wait) FROM sale;
+SELECT shop, kind, day, tag, grouping(shop, kind, day, tag), count(*), count(loose), sum(big), avg(price), sum(wait), max(id) FILTER (WHERE id < 9) FROM sale WHERE id < 12 GROUP BY ROLLUP (shop, kind, day, tag);
+SELECT count(*), sum(id) FROM sale WHERE id < 0 GROUP BY ROLLUP (shop, kind, day, tag);
+SELECT shop, count(*), sum(n) FROM (SELECT shop, count(*) n FROM sale GROUP BY shop, ROLLUP (kind, (day, tag), small, kind)) r WHERE shop < 3 GROUP BY shop;
+SELECT id, (SELECT sum(n) FROM (SELECT count(*) n FROM sale WHERE id < o.id GROUP BY ROLLUP (shop, kind, day, tag)) r) FROM sale o WHERE id < 4;
+SELECT count(*) FROM (SELECT FROM sale WHERE shop = 2 GROUP BY ROLLUP (kind, day, tag, shop)) r;

@@ -3,9 +3,7 @@ package io.coppice.coordinator.bind;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Privilege;
-import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
-import io.coppice.coordinator.algebra.EngineExpressions;
 import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
@@ -27,7 +25,6 @@ record ConflictBinder(
         TargetTable target,
         FromItem.Table item,
         Plannable.OnConflict clause) {
-    static final String CLAUSE = "ON CONFLICT DO UPDATE";
 
     /// Inserts or updates, and gives the rows as stored.
     RelNode insert(RelNode rows) {
@@ -53,12 +50,16 @@ record ConflictBinder(
                                 .with(
                                         List.of(existing, proposed),
                                         Lists.concat(existing.columns(), proposed.columns())),
-                        Clause.plain(CLAUSE));
+                        Clause.plain("UPDATE"));
         Map<Integer, RexNode> assignments =
                 new AssignmentBinder(target, stored, expressions).bind(clause.assignments());
         RexNode condition =
                 clause.where() == null ? Rex.TRUE : expressions.condition(clause.where(), "WHERE");
         List<RexNode> newRow = target.updated(stored.columns(), assignments);
+        if (JoinedUpsert.isNeededFor(Lists.append(newRow, condition))) {
+            return new JoinedUpsert(statement, target, item, arbiters())
+                    .insert(rows, assignments, condition);
+        }
         List<Integer> assigned = List.copyOf(assignments.keySet());
         List<PlanNode.Check.Rule> rules = target.rules(Lists.range(0, newRow.size()), assigned);
         return target.insert(
@@ -72,11 +73,6 @@ record ConflictBinder(
                                         List.copyOf(values.subList(0, newRow.size())),
                                         assigned,
                                         rules)));
-    }
-
-    private RexNode over(RangeVariable row, StoredExpression expression) {
-        return EngineExpressions.lift(
-                expression.bound(), id -> row.columns().get(target.table().positionOf(id)).value());
     }
 
     private List<Index> arbiters() {
@@ -123,13 +119,14 @@ record ConflictBinder(
                                                         Lists.map(
                                                                 index.keys(),
                                                                 key ->
-                                                                        over(
+                                                                        target.over(
                                                                                 row,
                                                                                 key.expression()))))
                                         && (index.predicate() == null
                                                 || given.containsAll(
                                                         RexTrees.conjuncts(
-                                                                over(row, index.predicate())))));
+                                                                target.over(
+                                                                        row, index.predicate())))));
         if (found.isEmpty()) {
             throw SqlError.of(
                     SqlState.INVALID_COLUMN_REFERENCE,

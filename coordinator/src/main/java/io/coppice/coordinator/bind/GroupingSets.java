@@ -8,7 +8,9 @@ import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RowsRel;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.types.SqlType;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -18,6 +20,11 @@ import org.apache.calcite.util.ImmutableBitSet;
 ///
 /// @param keyCount the keys are the input's first columns
 record GroupingSets(int keyCount, List<ImmutableBitSet> sets) {
+    /// A level that is computed by itself costs an exchange, which pays only if there are several.
+    private static final int MIN_LEVELS = 5;
+
+    private static final int MAX_LEVELS = 16;
+
     /// Where the calls' results can be aggregated again, all sets are computed from the finest groups.
     RelNode group(RelNode input, List<AggregateCall> calls) {
         AggregateRel finest = new AggregateRel(input, Lists.range(0, keyCount), calls);
@@ -27,15 +34,59 @@ record GroupingSets(int keyCount, List<ImmutableBitSet> sets) {
             return groupRepeated(input, calls);
         }
         RelNode grouped =
-                groupRepeated(
-                        finest,
-                        Lists.generate(calls.size(), i -> calls.get(i).overResults(keyCount + i)));
+                isLongRollup() && Rels.isSelfContained(input)
+                        ? groupInTurn(finest, calls)
+                        : groupRepeated(
+                                finest,
+                                Lists.generate(
+                                        calls.size(), i -> calls.get(i).overResults(keyCount + i)));
         List<RexNode> columns = Rels.columns(grouped);
         return Rels.project(
                 grouped,
                 Lists.concat(
                         columns.subList(0, keyCount + 1),
                         finest.orValuesOfNoRows(columns.subList(keyCount + 1, columns.size()))));
+    }
+
+    private boolean isLongRollup() {
+        return sets.size() >= MIN_LEVELS
+                && sets.size() <= MAX_LEVELS
+                && IntStream.range(1, sets.size())
+                        .allMatch(set -> sets.get(set - 1).contains(sets.get(set)));
+    }
+
+    /// Computes each level of a rollup from the one before, which has ever fewer rows.
+    private RelNode groupInTurn(AggregateRel finest, List<AggregateCall> calls) {
+        List<RelNode> levels = new ArrayList<>();
+        RelNode groups = finest;
+        for (int number = 0; number < sets.size(); number++) {
+            ImmutableBitSet set = sets.get(number);
+            Supplier<RelNode> level = Rels.readable("subtotals", groups);
+            List<RexNode> own = Rels.columns(groups);
+            List<RexNode> columns =
+                    Lists.generate(
+                            keyCount,
+                            key ->
+                                    set.get(key)
+                                            ? own.get(set.indexOf(key))
+                                            : Rex.nullOf(Rex.type(Rels.column(finest, key))));
+            levels.add(
+                    Rels.project(
+                            level.get(),
+                            Lists.concat(
+                                    Lists.append(columns, Rex.int4(number)),
+                                    own.subList(set.cardinality(), own.size()))));
+            if (number + 1 < sets.size()) {
+                groups =
+                        new AggregateRel(
+                                level.get(),
+                                Lists.map(sets.get(number + 1).asList(), set::indexOf),
+                                Lists.generate(
+                                        calls.size(),
+                                        i -> calls.get(i).overResults(set.cardinality() + i)));
+            }
+        }
+        return Rels.unionAll(levels);
     }
 
     /// Repeats each row for each set, with the set's number and without the keys that it lacks. An empty

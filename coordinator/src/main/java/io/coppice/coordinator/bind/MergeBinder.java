@@ -8,12 +8,10 @@ import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.SharedQuery;
-import io.coppice.coordinator.algebra.WindowRel;
 import io.coppice.coordinator.ast.Plannable;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.JoinKind;
-import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -88,9 +86,14 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                                         Rex.isNull(Rels.lastColumn(joined)))));
         SharedQuery decided =
                 shared(
-                        onceEach(
+                        StoredRow.onceEach(
                                 Rels.filter(chosen, Rex.isNotNull(Rels.lastColumn(chosen))),
-                                existing));
+                                existing,
+                                SqlError.of(
+                                                SqlState.CARDINALITY_VIOLATION,
+                                                "MERGE command cannot affect row a second time")
+                                        .hint(
+                                                "Ensure that not more than one source row matches any one target row.")));
         List<RelNode> results =
                 Lists.generate(
                         merge.clauses().size(),
@@ -247,37 +250,5 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
 
     private SharedQuery shared(RelNode rows) {
         return new SharedQuery(target.table().name(), rows, true);
-    }
-
-    /// Fails if two of the rows name one stored row.
-    private static RelNode onceEach(RelNode rows, RangeVariable existing) {
-        List<RexNode> columns = Rels.columns(rows);
-        StoredRow row = StoredRow.of(existing, columns);
-        List<Integer> identity =
-                Lists.filter(
-                        List.of(
-                                row.key(),
-                                row.partition() == null ? -1 : row.partition().intValue(),
-                                row.rowId()),
-                        place -> place >= 0);
-        RelNode numbered =
-                WindowRel.numbering(
-                        Rels.project(rows, columns),
-                        WindowCall.Kind.ROW_NUMBER,
-                        identity,
-                        List.of());
-        RexNode first =
-                Rex.or(
-                        Rex.isNull(columns.get(row.rowId())),
-                        Rex.equal(Rels.lastColumn(numbered), Rex.int8(1)));
-        SqlError twice =
-                SqlError.of(
-                                SqlState.CARDINALITY_VIOLATION,
-                                "MERGE command cannot affect row a second time")
-                        .hint(
-                                "Ensure that not more than one source row matches any one target row.");
-        return Rels.trim(
-                Rels.filter(numbered, Rex.ifElse(first, Rex.TRUE, Rex.raise(twice, SqlType.BOOL))),
-                Rels.width(rows));
     }
 }

@@ -19,7 +19,6 @@ record RowListBinder(ExpressionBinder expressions, List<RexNode> row, int positi
         items.forEach(item -> Comparisons.checkWidths(row, item, position));
         if (items.size() > MAX_COMPARED
                 && expressions.clause().allowed().contains(Clause.Feature.SUBQUERIES)
-                && !expressions.clause().name().equals(ConflictBinder.CLAUSE)
                 && row.stream().allMatch(field -> RexTrees.columnIndex(field) >= 0)
                 && items.stream()
                         .flatMap(List::stream)

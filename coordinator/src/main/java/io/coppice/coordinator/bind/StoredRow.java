@@ -5,7 +5,10 @@ import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.WindowRel;
 import io.coppice.coordinator.algebra.WriteRel;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
@@ -50,5 +53,32 @@ record StoredRow(Table table, int rowId, @Nullable Integer partition, int key) {
     RelNode write(RelNode input, WriteRel.ActionMaker action) {
         return new WriteRel(
                 input, table, key, Lists.range(0, Rels.width(input)), List.of(), _ -> action);
+    }
+
+    /// Fails if two of the rows name one stored row.
+    static RelNode onceEach(RelNode rows, RangeVariable existing, SqlError twice) {
+        List<RexNode> columns = Rels.columns(rows);
+        StoredRow row = of(existing, columns);
+        List<Integer> identity =
+                Lists.filter(
+                        List.of(
+                                row.key(),
+                                row.partition() == null ? -1 : row.partition().intValue(),
+                                row.rowId()),
+                        place -> place >= 0);
+        RelNode numbered =
+                WindowRel.numbering(
+                        Rels.project(rows, columns),
+                        WindowCall.Kind.ROW_NUMBER,
+                        identity,
+                        List.of());
+        RexNode first =
+                Rex.or(
+                        Rex.isNull(columns.get(row.rowId())),
+                        Rex.equal(Rels.lastColumn(numbered), Rex.int8(1)));
+
+        return Rels.trim(
+                Rels.filter(numbered, Rex.ifElse(first, Rex.TRUE, Rex.raise(twice, SqlType.BOOL))),
+                Rels.width(rows));
     }
 }

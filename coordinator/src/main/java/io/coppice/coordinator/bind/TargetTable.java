@@ -3,6 +3,7 @@ package io.coppice.coordinator.bind;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.algebra.CheckRel;
 import io.coppice.coordinator.algebra.EngineExpressions;
@@ -263,6 +264,17 @@ record TargetTable(Binding binding, Table table, @Nullable WrittenView view) {
         return rules.isEmpty() ? input : new CheckRel(input, rules, places);
     }
 
+    /// Rows that have the table's columns, once they have passed its rules.
+    RelNode checked(RelNode rows) {
+        return checked(rows, Lists.range(0, table.columns().size()), table.columnIds());
+    }
+
+    /// One of the table's expressions, over a range of its columns.
+    RexNode over(RangeVariable row, StoredExpression expression) {
+        return EngineExpressions.lift(
+                expression.bound(), id -> row.columns().get(table.positionOf(id)).value());
+    }
+
     /// Stores rows that have the table's columns, and gives them as stored.
     RelNode insert(RelNode rows) {
         return insert(rows, List.of(), _ -> null);
@@ -276,7 +288,7 @@ record TargetTable(Binding binding, Table table, @Nullable WrittenView view) {
         need(Privilege.INSERT);
         List<Integer> all = Lists.range(0, table.columns().size());
         return new WriteRel(
-                checked(rows, all, table.columnIds()),
+                checked(rows),
                 table,
                 StoredRow.keyPosition(table),
                 all,

@@ -54,8 +54,9 @@ public final class QueryRunner implements AutoCloseable {
         request.scope().admit(plan);
         MemoryBudget.OF_THIS_JVM.awaitRoom(request.scope().cancellation()::check);
         Map<Integer, QueryProfile.FragmentProfile> profiles = new HashMap<>();
-        run(plan, request, new ArrayList<>(request.parameters()), sink, profiles);
-        return new QueryProfile(profiles);
+        List<Expr> parameters = new ArrayList<>(request.parameters());
+        run(plan, request, parameters, sink, profiles);
+        return new QueryProfile(profiles, parameters);
     }
 
     @Override

@@ -13,7 +13,9 @@ import io.coppice.coordinator.algebra.ScanRel;
 import io.coppice.coordinator.optimize.Facts;
 import io.coppice.coordinator.optimize.Simplifier;
 import io.coppice.engine.plan.Comparison;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -24,6 +26,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
 
 /// Finds the partitions that can hold rows which pass a filter.
 ///
@@ -116,10 +119,14 @@ record PartitionPruner(
                 && RexTrees.columnIndex(operands.getFirst()) == keyColumn) {
             return Rex.bool(
                     partition.bound() instanceof Partitioning.Bound.Default
-                            || holdsNull(partition.bound()));
+                            ? others().stream().noneMatch(PartitionPruner::holdsNull)
+                            : holdsNull(partition.bound()));
         }
-        if (!restrictsKey(condition) || RexTrees.isCallOf(condition, Rex.EQUALS_ANY)) {
+        if (!restrictsKey(condition)) {
             return Rex.TRUE;
+        }
+        if (RexTrees.isCallOf(condition, Rex.EQUALS_ANY)) {
+            return mayHoldAnyOf(operands.getLast());
         }
         Comparison comparison = RexTrees.comparison(condition);
         List<RexNode> values = operands.subList(1, operands.size());
@@ -184,6 +191,29 @@ record PartitionPruner(
                                             Lists.map(
                                                     others(),
                                                     other -> mayHold(other, comparison, value))));
+        };
+    }
+
+    private RexNode mayHoldAnyOf(RexNode array) {
+        SqlType element = Rex.type(array).elementType();
+        Function<Expr.@Nullable Constant, RexNode> limit =
+                value -> Rex.constant(element, value == null ? null : value.value());
+        return switch (partition.bound()) {
+            case Partitioning.Bound.Values(var values) ->
+                    Rex.or(
+                            Lists.map(
+                                    values,
+                                    listed ->
+                                            Rex.invoke(
+                                                    Rex.EQUALS_ANY, limit.apply(listed), array)));
+            case Partitioning.Bound.Range(var from, var to) ->
+                    Rex.invoke(
+                            "any_between(anyarray,anyelement,anyelement,bool)",
+                            array,
+                            limit.apply(from.getFirst().value()),
+                            limit.apply(to.getFirst().value()),
+                            Rex.bool(to.size() > 1));
+            case Partitioning.Bound.Default _ -> Rex.TRUE;
         };
     }
 

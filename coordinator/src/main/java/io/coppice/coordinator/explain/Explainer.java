@@ -28,7 +28,9 @@ public final class Explainer {
             ExplainOptions options,
             Run run,
             PlanningContext context) {
-        QueryProfile profile = requireNonNullElse(run.profile(), new QueryProfile(Map.of()));
+        QueryProfile profile =
+                requireNonNullElse(
+                        run.profile(), new QueryProfile(Map.of(), List.copyOf(parameters)));
         Subject subject = Subject.of(plan, parameters, profile, context);
         Entry tree = new PlanTree(subject, options).of(plan);
         List<Entry.Property> summary = new ArrayList<>();

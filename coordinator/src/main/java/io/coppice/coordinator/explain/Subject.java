@@ -35,7 +35,7 @@ record Subject(
             QueryProfile profile,
             PlanningContext context) {
         Map<Integer, Fragment> fragments = new LinkedHashMap<>();
-        List<Expr> values = new ArrayList<>(parameters);
+        List<Expr> values = new ArrayList<>(profile.parameters());
         collect(plan, fragments, values);
         return new Subject(
                 fragments,
@@ -76,7 +76,7 @@ record Subject(
                 : tasksOf(fragment).stream().map(QueryProfile.TaskProfile::shardIndex).toList();
     }
 
-    /// An init plan's parameter stays a parameter, as its value is not known here.
+    /// Until the plan has run, an init plan's parameter stays a parameter.
     private static void collect(
             DistributedPlan plan, Map<Integer, Fragment> fragments, List<Expr> values) {
         for (DistributedPlan.InitPlan init : plan.initPlans()) {

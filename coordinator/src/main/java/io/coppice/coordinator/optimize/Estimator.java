@@ -242,8 +242,20 @@ public final class Estimator {
                 left.rows()
                         * right.rows()
                         / Selectivity.keyValues(
-                                Lists.map(keys, key -> left.of(key.left())),
-                                Lists.map(keys, key -> right.of(key.right())));
+                                Lists.map(
+                                        keys,
+                                        key ->
+                                                Selectivity.meeting(
+                                                        left.of(key.left()),
+                                                        left.rows(),
+                                                        right.of(key.right()).domain())),
+                                Lists.map(
+                                        keys,
+                                        key ->
+                                                Selectivity.meeting(
+                                                        right.of(key.right()),
+                                                        right.rows(),
+                                                        left.of(key.left()).domain())));
         Estimate matches =
                 Selectivity.filter(
                         new Estimate(

@@ -59,6 +59,7 @@ final class JoinGraph {
         this.estimator = estimator;
         this.prepareInput = prepareInput;
         this.outputs = flatten(top);
+        classes.forEach(this::narrowKeys);
         findCompositeKeys();
     }
 
@@ -145,6 +146,22 @@ final class JoinGraph {
         return term.isA(SqlKind.EQUALS)
                 && RexTrees.operands(term).stream()
                         .allMatch(operand -> RexTrees.columnIndex(operand) >= 0);
+    }
+
+    private void narrowKeys(ImmutableBitSet equal) {
+        double least =
+                equal.asList().stream()
+                        .mapToDouble(column -> columns.get(column).domain())
+                        .min()
+                        .orElseThrow();
+        equal.forEachInt(
+                column ->
+                        columns.set(
+                                column,
+                                Selectivity.meeting(
+                                        columns.get(column),
+                                        inputs.get(inputOf(column)).estimate().rows(),
+                                        least)));
     }
 
     private void findCompositeKeys() {

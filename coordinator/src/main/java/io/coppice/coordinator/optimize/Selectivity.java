@@ -18,6 +18,8 @@ final class Selectivity {
     private static final double PATTERN = 0.1;
     private static final double ARRAY_ELEMENTS = 10;
 
+    private static final double SPARSE_REFERENCES = 4;
+
     private Selectivity() {}
 
     /// Each term narrows its column, so two bounds of one range are not taken to be independent.
@@ -100,6 +102,14 @@ final class Selectivity {
                         instanceof Expr.Constant(_, var value)
                 ? ColumnEstimate.asNumber(value)
                 : Double.NaN;
+    }
+
+    /// A join key as it meets another. If the other refers to a small part of its values, as sales do to a
+    /// calendar of centuries, then a few rows that a query picks are taken to lie in that part.
+    static ColumnEstimate meeting(ColumnEstimate key, double rows, double otherDomain) {
+        return key.domain() > SPARSE_REFERENCES * otherDomain && rows <= otherDomain
+                ? key.withDomain(otherDomain, key.sourceRows())
+                : key;
     }
 
     /// How many different keys two tables can meet on. Several columns together have no more values than

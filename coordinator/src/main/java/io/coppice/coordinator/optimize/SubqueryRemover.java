@@ -52,15 +52,6 @@ final class SubqueryRemover {
                         ? Rels.mapExpressions(
                                 original, expression -> withParameters(expression, original))
                         : original;
-        if (rel instanceof WriteRel
-                && RexTrees.containsAny(
-                        Rels.expressions(rel),
-                        part -> isPending(part) || RexTrees.callsSession(part))) {
-            throw SqlError.unsupported(
-                            "a correlated subquery, or a function such as nextval, in ON CONFLICT DO UPDATE")
-                    .hint(
-                            "Compute the value among those inserted and read it from EXCLUDED, or use MERGE.");
-        }
         List<RexNode> pending =
                 RexTrees.find(
                         Rels.expressions(rel),

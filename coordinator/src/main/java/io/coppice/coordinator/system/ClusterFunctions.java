@@ -50,6 +50,7 @@ public final class ClusterFunctions {
             volatility = VOLATILE,
             coordinatorOnly = true)
     public static Bytes removeNode(CallSite site, long node) {
+        SessionView.of(site).rights().requireSuperuser("change the cluster");
         if (node == SessionView.of(site).cluster().client().node()) {
             throw SqlError.of(
                             SqlState.OBJECT_IN_USE,

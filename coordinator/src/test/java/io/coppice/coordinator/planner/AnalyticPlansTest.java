@@ -21,6 +21,23 @@ class AnalyticPlansTest {
     }
 
     @Test
+    void aLongRollupIsComputedLevelByLevel() {
+        String query = "SELECT sum(total) FROM orders GROUP BY %s (note, day, customer, id)";
+        assertThat(shop.plan(query.formatted("ROLLUP")))
+                .doesNotContain("Join")
+                .contains("SameShard");
+        assertThat(shop.plan(query.formatted("CUBE"))).contains("Join");
+    }
+
+    /// `units` refers to 50 of a million orders. If the ten picked are among those, the groups are many.
+    @Test
+    void aFewRowsOfALargeDimensionAreTakenToBeTheOnesReferredTo() {
+        String query =
+                "SELECT product, count(*) FROM line JOIN orders o ON o.id = units WHERE customer = 7 GROUP BY product, o.note";
+        assertThat(shop.plan(query)).startsWith("Gather");
+    }
+
+    @Test
     void aSharedQueryGivesOnlyWhatSomeReaderWants() {
         String query =
                 "WITH w AS (SELECT product, units, count(*) AS n FROM line GROUP BY 1, 2)"

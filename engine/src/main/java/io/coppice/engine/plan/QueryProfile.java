@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /// What a run of a [DistributedPlan] counted.
 ///
 /// @param fragments by fragment id, those of the init plans included, so ids are unique in a statement
-public record QueryProfile(Map<Integer, FragmentProfile> fragments) {
+/// @param parameters the values that it ran with, those of the init plans included
+public record QueryProfile(Map<Integer, FragmentProfile> fragments, List<Expr> parameters) {
     /// What all scans did together.
     public ScanProfile scans() {
         return fragments.values().stream()

@@ -224,6 +224,7 @@ final class QueryGenerator {
                                 ? list
                                 : dice.oneOf(
                                                 "ROLLUP (%s)",
+                                                "ROLLUP (%s, %s)",
                                                 "CUBE (%s)",
                                                 "GROUPING SETS ((%s), (), "
                                                         + keys.getFirst().sql()

@@ -126,6 +126,26 @@ class RolesTest {
     }
 
     @Test
+    void onlyASuperuserRunsTheCluster() throws SQLException {
+        try (Connection user = logIn()) {
+            for (String sql :
+                    List.of(
+                            "SELECT rebalance_table_shards()",
+                            "SELECT coppice.move_shard(1, 1)",
+                            "SELECT coppice.drain_node(1)",
+                            "SELECT coppice.remove_node(1)",
+                            "SELECT coppice.set_replicas(1)",
+                            "SELECT coppice.verify_segments()",
+                            "BACKUP TO STDOUT",
+                            "RESTORE FROM STDIN")) {
+                assertFails("42501", () -> run(user, sql));
+            }
+            database.run("ALTER ROLE " + role + " SUPERUSER");
+            assertThat(run(user, "SELECT coppice.verify_segments()")).isEqualTo("ok");
+        }
+    }
+
+    @Test
     void aViolationShowsItsRowOnlyToThoseWhoMayReadIt() throws SQLException {
         database.run("GRANT UPDATE ON t TO " + role);
         try (Connection user = logIn()) {

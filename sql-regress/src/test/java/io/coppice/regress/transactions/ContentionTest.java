@@ -8,6 +8,8 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -70,6 +72,33 @@ class ContentionTest extends TwoClients {
                 .forEach(CompletableFuture::join);
 
         assertThat(one.run(BROKEN_ROWS)).isEmpty();
+    }
+
+    @Test
+    void anUpsertThatReadsAnotherTableLosesNoRace() {
+        one.run(
+                "CREATE TABLE tally (id int PRIMARY KEY, n int)",
+                "CREATE TABLE step (id int, size int)",
+                "INSERT INTO step SELECT g, 1 FROM generate_series(0, 19) g");
+        spread("tally", "id");
+        Runnable count =
+                () -> {
+                    try (Client client = new Client(cluster.port())) {
+                        for (int id = 0; id < 20; id++) {
+                            client.run(
+                                    "INSERT INTO tally VALUES ("
+                                            + id
+                                            + ", 1) ON CONFLICT (id) DO UPDATE SET n = tally.n + (SELECT size FROM step WHERE id = tally.id)");
+                        }
+                    } catch (SQLException e) {
+                        throw new IllegalStateException(e);
+                    }
+                };
+        Stream.generate(() -> CompletableFuture.runAsync(count, Thread::startVirtualThread))
+                .limit(CLIENTS)
+                .toList()
+                .forEach(CompletableFuture::join);
+        assertThat(one.run("SELECT sum(n) FROM tally")).isEqualTo(String.valueOf(20 * CLIENTS));
     }
 
     private void work(Random random) {

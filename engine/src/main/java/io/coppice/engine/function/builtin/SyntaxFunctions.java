@@ -124,4 +124,30 @@ public final class SyntaxFunctions {
                         .nextDouble(100)
                 < percent;
     }
+
+    /// Whether an array has a value for a range partition. A null bound is no bound.
+    @SqlFunction(
+            value = "any_between(anyarray, anyelement, anyelement, bool) bool",
+            strict = false,
+            internal = true)
+    public static boolean anyBetween(
+            @Nullable SqlArray array,
+            @Nullable Object low,
+            @Nullable Object high,
+            Boolean withHigh) {
+        return array != null
+                && array.elements().stream()
+                        .anyMatch(
+                                value ->
+                                        value != null
+                                                && (low == null
+                                                        || Values.compareNullsLast(
+                                                                        array.elementType(),
+                                                                        value,
+                                                                        low)
+                                                                >= 0)
+                                                && Values.compareNullsLast(
+                                                                array.elementType(), value, high)
+                                                        < (withHigh ? 1 : 0));
+    }
 }

@@ -1,0 +1,22 @@
+-- ON CONFLICT DO UPDATE that reads other tables, or needs the session.
+CREATE TABLE stock (sku int PRIMARY KEY, units int NOT NULL CHECK (units >= 0), version serial, note text);
+CREATE TABLE held (sku int, units int);
+CREATE TABLE tag (owner int, name text, live boolean, uses int);
+CREATE UNIQUE INDEX ON tag (owner, lower(name)) NULLS NOT DISTINCT WHERE live;
+SELECT create_distributed_table('stock', 'sku');
+SELECT create_distributed_table('held', 'units');
+SELECT create_reference_table('tag');
+INSERT INTO stock (sku, units, version) SELECT g, 10, 0 FROM generate_series(1, 4) g;
+INSERT INTO held VALUES (1, 2), (1, 3), (3, 1);
+INSERT INTO stock VALUES (1, 5, 0), (2, 5, 0), (5, 5, 0) ON CONFLICT (sku) DO UPDATE SET units = excluded.units + (SELECT coalesce(sum(units), 0) FROM held WHERE sku = stock.sku) RETURNING *;
+INSERT INTO stock SELECT g, 1, 0 FROM generate_series(2, 6) g ON CONFLICT (sku) DO UPDATE SET note = 'held' WHERE excluded.sku IN (SELECT sku FROM held) RETURNING *;
+INSERT INTO stock VALUES (4, 1, 0), (7, 1, 0) ON CONFLICT ON CONSTRAINT stock_pkey DO UPDATE SET version = DEFAULT, sku = 40 RETURNING *;
+WITH gone AS (DELETE FROM held WHERE sku = 3 RETURNING units) INSERT INTO stock VALUES (3, 0, 0) ON CONFLICT (sku) DO UPDATE SET units = stock.units - (SELECT units FROM gone) RETURNING *;
+INSERT INTO stock VALUES (1, 1), (1, 2) ON CONFLICT (sku) DO UPDATE SET version = DEFAULT;
+INSERT INTO stock VALUES (9, 1), (9, 2) ON CONFLICT (sku) DO UPDATE SET version = DEFAULT;
+INSERT INTO stock VALUES (1, -1) ON CONFLICT (sku) DO UPDATE SET version = DEFAULT;
+INSERT INTO stock VALUES (2, 1) ON CONFLICT (sku) DO UPDATE SET units = (SELECT units FROM held WHERE sku = excluded.sku);
+SELECT * FROM stock;
+INSERT INTO tag VALUES (1, 'a', true, 0), (1, NULL, true, 0), (1, 'b', false, 0);
+INSERT INTO tag VALUES (1, 'A', true, 0), (1, NULL, true, 0), (1, 'b', true, 0), (1, 'a', false, 0) ON CONFLICT (owner, lower(name)) WHERE live DO UPDATE SET uses = (SELECT count(*) FROM held WHERE sku = tag.owner);
+SELECT * FROM tag;
