@@ -53,9 +53,9 @@ final class ManyConnections implements Callable<Integer> {
                 open.add(accounts.connect());
                 open.getLast().query("SELECT balance FROM accounts WHERE id = " + open.size());
             }
+            Contender reader = open.removeLast();
             CopyOut stalled =
-                    open.removeLast()
-                            .connection()
+                    reader.connection()
                             .unwrap(PGConnection.class)
                             .getCopyAPI()
                             .copyOut("COPY (SELECT id, repeat(owner, 10) FROM accounts) TO STDOUT");
@@ -86,6 +86,7 @@ final class ManyConnections implements Callable<Integer> {
             while (stalled.readFromCopy() != null) {
                 rows++;
             }
+            reader.close();
             Race.print(
                     "No statement failed. The client that had stopped reading then got %d of %d rows.%n",
                     rows, ROWS);

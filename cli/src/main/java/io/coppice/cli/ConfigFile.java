@@ -28,7 +28,7 @@ final class ConfigFile {
 
     private static final int MAX_BYTES = 1 << 20;
     private static final Pattern ENTRY =
-            Pattern.compile("([\\w.-]+)\\s*=\\s*(?:'([^']*)'|\"([^\"]*)\"|(.*?))(?:\\s+#.*)?");
+            Pattern.compile("([\\w.-]+)\\h*=\\h*(?:'([^']*)'|\"([^\"]*)\"|(.*?))(?:\\h+#.*)?");
 
     private ConfigFile() {}
 
@@ -43,7 +43,7 @@ final class ConfigFile {
         Map<String, String> added = new LinkedHashMap<>();
         List<String> lines = lines(file.get());
         for (int i = 0; i < lines.size(); i++) {
-            String line = lines.get(i).strip();
+            String line = lines.get(i).replaceAll("^\\h+|\\h+$", "");
             try {
                 if (!line.isEmpty() && !line.startsWith("#")) {
                     read(line, root, command.getCommandSpec(), added);

@@ -3,6 +3,7 @@ package io.coppice.cli;
 import io.coppice.cli.monitor.Monitor;
 import io.coppice.transport.Address;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -28,6 +29,18 @@ final class OperatorOptions {
     boolean insecure;
 
     Monitor monitor() throws IOException {
+        checkMetricsAddress();
         return new Monitor(metrics);
+    }
+
+    void checkMetricsAddress() throws IOException {
+        if (metrics != null
+                && !insecure
+                && !InetAddress.getByName(metrics.host()).isLoopbackAddress()) {
+            throw new IOException(
+                    "--metrics "
+                            + metrics
+                            + " would let other machines read them without a password; give --insecure");
+        }
     }
 }

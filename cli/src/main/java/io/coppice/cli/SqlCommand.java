@@ -93,6 +93,11 @@ final class SqlCommand implements Callable<Integer> {
             description = "Leaves out command tags.")
     boolean quiet;
 
+    @Option(
+            names = {"-1", "--single-transaction"},
+            description = "Runs every -c and -f in one transaction.")
+    boolean singleTransaction;
+
     /// One `-c` or `-f`. They run in the order given.
     static final class Action {
         @Option(
@@ -121,7 +126,7 @@ final class SqlCommand implements Callable<Integer> {
             for (Map.Entry<String, String> variable : variables.entrySet()) {
                 console.setVariable(variable.getKey(), variable.getValue());
             }
-            return run(console);
+            return singleTransaction ? console.inTransaction(() -> run(console)) : run(console);
         } catch (SQLException e) {
             System.err.println("coppice: " + e.getMessage());
             return Console.BAD_CONNECTION;

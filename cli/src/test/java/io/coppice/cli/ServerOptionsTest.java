@@ -3,6 +3,7 @@ package io.coppice.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.coppice.transport.Address;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,9 +33,19 @@ class ServerOptionsTest {
     }
 
     @Test
+    void metricsBeyondLoopbackTakeTheOperatorsWord() throws IOException {
+        OperatorOptions options = new OperatorOptions();
+        options.metrics = new Address("0.0.0.0", 0);
+
+        assertThatThrownBy(options::checkMetricsAddress).hasMessageContaining("give --insecure");
+        options.insecure = true;
+        options.checkMetricsAddress();
+    }
+
+    @Test
     void eachKindOfNodeTakesItsPartOfOneFileAndTheCommandLineWins() throws IOException {
         String file =
-                "\uFEFFPort = 1\r\n\r\njoin = \"a:1,b:2\" # the coordinators\r\ndata = here\r\nlock_timeout=5000\r\n";
+                "\uFEFFPort = 1\r\n\r\njoin = \"a:1,b:2\" # the coordinators\r\ndata =\u00A0here\r\nlock_timeout=5000\r\n";
 
         assertThat(expand(file, "start", "--data=there"))
                 .containsExactly("--port=1", "--set=lock_timeout=5s", "--data=there");

@@ -10,6 +10,7 @@ import java.sql.SQLWarning;
 import java.util.Locale;
 import org.jline.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.core.TransactionState;
 
 /// Runs statements and backslash commands, and prints what they give.
 public final class Console implements AutoCloseable {
@@ -102,6 +103,26 @@ public final class Console implements AutoCloseable {
             place = "";
         }
         return link.isBroken() ? BAD_CONNECTION : succeeded ? 0 : SCRIPT_STOPPED;
+    }
+
+    /// Gives an exit code.
+    public interface Work {
+        int run() throws IOException;
+    }
+
+    /// Commits only if the work succeeds, and returns its exit code.
+    public int inTransaction(Work work) throws IOException, SQLException {
+        link.execute("BEGIN");
+        int code = work.run();
+        if (code == 0 && link.state() == TransactionState.OPEN) {
+            try {
+                link.execute("COMMIT");
+            } catch (SQLException e) {
+                complain(Messages.report(e, "COMMIT"));
+                return link.isBroken() ? BAD_CONNECTION : SCRIPT_STOPPED;
+            }
+        }
+        return code;
     }
 
     @Override

@@ -26,6 +26,7 @@ import org.postgresql.core.ResultHandlerBase;
 import org.postgresql.core.SqlCommand;
 import org.postgresql.core.TransactionState;
 import org.postgresql.core.Tuple;
+import org.postgresql.util.PSQLState;
 
 /// A connection that gives results as the server wrote them, with their command tags, which JDBC hides.
 public final class Link implements AutoCloseable {
@@ -125,11 +126,18 @@ public final class Link implements AutoCloseable {
         }
     }
 
-    /// Runs one query, holding only a page of its rows at a time. That takes a transaction.
+    /// Runs one query, holding only a page of its rows at a time. That takes a transaction, so one that
+    /// refuses to run in a transaction is run again without.
     void stream(String sql, Listener listener) throws SQLException {
         boolean own = state() == TransactionState.IDLE;
         try {
             execute(sql, listener, PAGE_ROWS, QueryExecutor.QUERY_FORWARD_CURSOR);
+        } catch (SQLException e) {
+            if (!own || !PSQLState.ACTIVE_SQL_TRANSACTION.getState().equals(e.getSQLState())) {
+                throw e;
+            }
+            connection.execSQLUpdate("ROLLBACK");
+            run(sql, listener);
         } finally {
             if (own && !isBroken() && state() != TransactionState.IDLE) {
                 connection.execSQLUpdate(state() == TransactionState.OPEN ? "COMMIT" : "ROLLBACK");

@@ -6,6 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 
 /// The clusters behind `jdbc:coppice:embedded:` URLs, one for each folder.
 public final class DriverClusters implements EmbeddedServer {
@@ -17,11 +20,25 @@ public final class DriverClusters implements EmbeddedServer {
         synchronized (RUNNING) {
             EmbeddedCluster cluster = RUNNING.get(real);
             if (cluster == null) {
-                cluster = EmbeddedCluster.start(real);
+                cluster = startAsDaemon(real);
                 Shutdown.closeAtExit(cluster);
                 RUNNING.put(real, cluster);
             }
             return cluster.port();
+        }
+    }
+
+    /// A thread is a daemon if its maker is, and none of the cluster's may keep the application from ending.
+    private static EmbeddedCluster startAsDaemon(Path folder) throws IOException {
+        FutureTask<EmbeddedCluster> start = new FutureTask<>(() -> EmbeddedCluster.start(folder));
+        Thread.ofPlatform().name("embedded-start").daemon().start(start);
+        try {
+            return start.get();
+        } catch (ExecutionException e) {
+            throw new IOException(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("interrupted while the cluster was starting", e);
         }
     }
 }

@@ -20,11 +20,20 @@ record Namespaces(Workbench bench) {
     /// What a database has whatever is asked for. Asking for anything else is refused.
     private static final Map<String, Set<String>> FIXED_OPTIONS =
             Map.of(
-                    "encoding", Set.of("utf8", "utf-8", "unicode", "default"),
-                    "template", Set.of("template0", "template1", "default"),
-                    "locale", Set.of("c", "posix", "c.utf-8", "c.utf8"),
-                    "lc_collate", Set.of("c", "posix", "c.utf-8", "c.utf8"),
-                    "lc_ctype", Set.of("c", "posix", "c.utf-8", "c.utf8"));
+                    "encoding",
+                    Set.of("utf8", "utf-8", "unicode", "default"),
+                    "template",
+                    Set.of("template0", "template1", "default"),
+                    "locale_provider",
+                    Set.of("libc", "builtin"),
+                    "builtin_locale",
+                    Set.of("c", "c.utf-8"),
+                    "locale",
+                    Set.of("c", "posix", "c.utf-8", "c.utf8"),
+                    "lc_collate",
+                    Set.of("c", "posix", "c.utf-8", "c.utf8"),
+                    "lc_ctype",
+                    Set.of("c", "posix", "c.utf-8", "c.utf8"));
 
     void create(Ddl.CreateDatabase statement) {
         Role owner = bench.rights().role();

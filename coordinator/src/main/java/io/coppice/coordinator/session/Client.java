@@ -3,11 +3,15 @@ package io.coppice.coordinator.session;
 import io.coppice.coordinator.copy.CopySource;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Bytes;
-import java.net.InetSocketAddress;
+import io.coppice.transport.Address;
 
 /// What a running statement needs of its client, apart from taking its result.
 public interface Client {
-    InetSocketAddress address();
+    /// Its host is an IP address.
+    Address address();
+
+    /// The other end of its connection.
+    Address serverAddress();
 
     /// Whether the connection has TLS.
     boolean encrypted();

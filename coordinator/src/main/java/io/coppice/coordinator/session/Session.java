@@ -26,7 +26,6 @@ import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TimeZones;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.Utf8;
-import io.coppice.transport.Address;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -338,10 +337,6 @@ public final class Session implements AutoCloseable {
         return settings().get("session_authorization");
     }
 
-    Address clientAddress() {
-        return new Address(client.address().getHostString(), client.address().getPort());
-    }
-
     Activity activity(List<HeldLock> locks) {
         String state =
                 active
@@ -359,7 +354,7 @@ public final class Session implements AutoCloseable {
                 database.name(),
                 user(),
                 settings().get("application_name"),
-                clientAddress(),
+                client.address(),
                 client.encrypted(),
                 startTime,
                 state() == BlockState.IDLE ? null : block.startTime(),

@@ -57,7 +57,7 @@ public final class Sessions implements AutoCloseable {
     final ServerSettings settings;
     final Observer observer;
     final Peers peers;
-    final Address clients;
+
     final StatementStatistics statistics = new StatementStatistics();
     final ExecutorService cursorThreads =
             Executors.newCachedThreadPool(
@@ -86,7 +86,7 @@ public final class Sessions implements AutoCloseable {
             Address clients,
             MeterRegistry meters) {
         this.settings = settings;
-        this.clients = clients;
+
         this.cluster = cluster;
         planner = new Planner(cluster.statistics()::epoch);
         this.transactions = transactions;

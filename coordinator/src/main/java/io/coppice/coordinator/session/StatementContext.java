@@ -261,12 +261,12 @@ final class StatementContext implements SessionView, DdlHost {
 
     @Override
     public Address clientAddress() {
-        return session.clientAddress();
+        return session.client.address();
     }
 
     @Override
     public Address serverAddress() {
-        return session.shared.clients;
+        return session.client.serverAddress();
     }
 
     @Override

@@ -138,7 +138,9 @@ public final class ActivityViews {
                 .lookup("usesysid oid", (view, row) -> roleOf(view, row.session()))
                 .column("usename name", row -> row.session().user())
                 .column("application_name text", row -> row.session().application())
-                .lookup("client_addr text", guarded(session -> session.client().host()))
+                .lookup(
+                        "client_addr inet",
+                        guarded(session -> SessionFunctions.hostOf(session.client())))
                 .nulls("client_hostname text")
                 .lookup("client_port int4", guarded(session -> session.client().port()))
                 .lookup("backend_start timestamptz", guarded(Activity::sessionStart))

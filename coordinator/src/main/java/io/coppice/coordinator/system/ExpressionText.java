@@ -186,7 +186,7 @@ record ExpressionText(ValueText values, @Nullable Table table, boolean pretty, S
             return cast(operand(arguments.getFirst()), call.type());
         }
         if (!isOperator(call)) {
-            return nameOf(call) + "(" + list(arguments) + ")";
+            return Keywords.quoteIfNeeded(nameOf(call)) + "(" + list(arguments) + ")";
         }
         if (arguments.size() == 1) {
             return wrapped(nameOf(call) + " " + operand(arguments.getFirst()));

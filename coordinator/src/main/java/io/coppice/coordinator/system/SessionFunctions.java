@@ -11,9 +11,12 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Inet;
 import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.transport.Address;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -86,9 +89,9 @@ public final class SessionFunctions {
         return SessionView.of(site).serverStartTime();
     }
 
-    @SqlFunction(value = "inet_client_addr() text", volatility = STABLE, coordinatorOnly = true)
-    public static String clientHost(CallSite site) {
-        return SessionView.of(site).clientAddress().host();
+    @SqlFunction(value = "inet_client_addr() inet", volatility = STABLE, coordinatorOnly = true)
+    public static Bytes clientHost(CallSite site) {
+        return hostOf(SessionView.of(site).clientAddress());
     }
 
     @SqlFunction(value = "inet_client_port() int4", volatility = STABLE, coordinatorOnly = true)
@@ -96,9 +99,9 @@ public final class SessionFunctions {
         return SessionView.of(site).clientAddress().port();
     }
 
-    @SqlFunction(value = "inet_server_addr() text", volatility = STABLE, coordinatorOnly = true)
-    public static String serverHost(CallSite site) {
-        return SessionView.of(site).serverAddress().host();
+    @SqlFunction(value = "inet_server_addr() inet", volatility = STABLE, coordinatorOnly = true)
+    public static Bytes serverHost(CallSite site) {
+        return hostOf(SessionView.of(site).serverAddress());
     }
 
     @SqlFunction(value = "inet_server_port() int4", volatility = STABLE, coordinatorOnly = true)
@@ -168,5 +171,9 @@ public final class SessionFunctions {
                         .map(Listing.Namespace::name)
                         .collect(Collectors.toSet());
         return path.stream().distinct().filter(existing::contains);
+    }
+
+    static Bytes hostOf(Address address) {
+        return Inet.parse(TypeKind.INET, address.host()).pack();
     }
 }

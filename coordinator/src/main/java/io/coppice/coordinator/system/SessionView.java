@@ -46,7 +46,6 @@ public interface SessionView {
 
     Address clientAddress();
 
-    /// Where this coordinator serves clients.
     Address serverAddress();
 
     Stream<NamedStatement> preparedStatements();

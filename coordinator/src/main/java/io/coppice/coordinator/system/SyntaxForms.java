@@ -102,7 +102,7 @@ record SyntaxForms(ExpressionText text, String written) {
                     all.getFirst() instanceof Expr.Constant(_, Bytes field)
                                     && field.toString().matches("[a-z_]+")
                             ? "EXTRACT(" + field + " FROM " + text.write(all.getLast()) + ")"
-                            : "\"extract\"(" + text.list(all) + ")";
+                            : null;
             case "position" ->
                     "POSITION(("
                             + text.write(all.getLast())
@@ -125,7 +125,7 @@ record SyntaxForms(ExpressionText text, String written) {
                                     + text.write(all.get(1))
                                     + (all.size() > 2 ? " FOR " + text.write(all.getLast()) : "")
                                     + ")"
-                            : "\"substring\"(" + text.list(all) + ")";
+                            : null;
             case "btrim" -> trim("BOTH", all);
             case "ltrim" -> trim("LEADING", all);
             case "rtrim" -> trim("TRAILING", all);

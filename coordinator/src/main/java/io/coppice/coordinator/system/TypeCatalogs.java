@@ -98,7 +98,10 @@ final class TypeCatalogs {
     }
 
     static char storage(SqlType type) {
-        return type.kind().widthBytes() > 0 ? 'p' : type.kind() == TypeKind.NUMERIC ? 'm' : 'x';
+        return switch (type.kind()) {
+            case NUMERIC, INET, CIDR -> 'm';
+            default -> type.kind().widthBytes() > 0 ? 'p' : 'x';
+        };
     }
 
     static long collation(SqlType type) {

@@ -6,8 +6,10 @@ import io.coppice.coordinator.session.Severity;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.JsonWriter;
+import io.coppice.transport.Address;
 import io.netty.channel.Channel;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -100,7 +102,8 @@ final class ClientConnection implements Runnable {
                 new RemoteClient(
                         inbox,
                         outbox,
-                        (InetSocketAddress) channel.remoteAddress(),
+                        numeric(channel.remoteAddress()),
+                        numeric(channel.localAddress()),
                         Encryption.protects(channel));
         new Login(access, channel, this::nextOfLogin, outbox)
                 .check(startup.user(), server.verifierOf(startup.user()));
@@ -132,5 +135,11 @@ final class ClientConnection implements Runnable {
             throw SqlError.of(SqlState.CANNOT_CONNECT_NOW, "the database system is starting up");
         }
         return sessions.join();
+    }
+
+    private static Address numeric(SocketAddress end) {
+        InetSocketAddress socket = (InetSocketAddress) end;
+        return new Address(
+                socket.getAddress().getHostAddress().replaceFirst("%.*", ""), socket.getPort());
     }
 }

@@ -8,11 +8,12 @@ import io.coppice.coordinator.session.Severity;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
-import java.net.InetSocketAddress;
+import io.coppice.transport.Address;
 import org.jspecify.annotations.Nullable;
 
 /// The client at the other end of a connection, as a running statement deals with it.
-record RemoteClient(Inbox inbox, Outbox outbox, InetSocketAddress address, boolean encrypted)
+record RemoteClient(
+        Inbox inbox, Outbox outbox, Address address, Address serverAddress, boolean encrypted)
         implements Client {
     static SqlError lost() {
         return SqlError.of(SqlState.CONNECTION_FAILURE, "connection to client lost");

@@ -51,7 +51,7 @@ public record Inet(int width, BigInteger address, int prefix) {
                         .array());
     }
 
-    static Inet parse(TypeKind kind, String text) {
+    public static Inet parse(TypeKind kind, String text) {
         Matcher parts = TEXT.matcher(text);
         try {
             if (parts.matches()) {

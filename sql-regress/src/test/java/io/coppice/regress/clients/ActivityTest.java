@@ -28,8 +28,8 @@ class ActivityTest {
         database.await(
                 of("waiter", "state, wait_event_type, wait_event, pg_blocking_pids(pid)"),
                 "active|Lock|transactionid|{" + holderId + "}");
-        assertThat(database.run(of("holder", "state, xact_start <= query_start")))
-                .isEqualTo("idle in transaction|t");
+        assertThat(database.run(of("holder", "state, xact_start <= query_start, client_addr")))
+                .isEqualTo("idle in transaction|t|127.0.0.1");
         assertThat(
                         database.run(
                                 "SELECT mode, granted FROM pg_locks WHERE relation = 't'::regclass AND pid = "

@@ -2,6 +2,7 @@ package io.coppice.regress.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coppice.cli.Main;
 import io.coppice.cli.console.Console;
 import io.coppice.cli.console.Link;
 import io.coppice.cli.console.Printer;
@@ -11,9 +12,11 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,6 +100,13 @@ class ConsoleTest {
     }
 
     @Test
+    void aFunctionThatRefusesTransactionsRunsOutsideOne() throws Exception {
+        assertThat(run("SELECT rebalance_table_shards();")).endsWith("(1 row)\n\n");
+        assertThat(run("BEGIN; SELECT rebalance_table_shards();"))
+                .contains("cannot run inside a transaction block");
+    }
+
+    @Test
     void aTableIsDescribedWithItsDistribution() throws Exception {
         database.createDistributed("shop", "id int PRIMARY KEY");
         database.createDistributed("sale", "shop int NOT NULL, day date");
@@ -146,6 +156,50 @@ class ConsoleTest {
                         database.run(
                                 "SELECT approx_count_distinct(n) BETWEEN 195000 AND 205000, approx_count_distinct(n % 10) FROM t"))
                 .isEqualTo("t|10");
+    }
+
+    @Test
+    void theCommandHasPsqlsExitCodesAndItsSingleTransaction(@TempDir Path folder) throws Exception {
+        database.createDistributed("t", "id int PRIMARY KEY");
+        String twice =
+                Files.writeString(
+                                folder.resolve("twice.sql"),
+                                "INSERT INTO t VALUES (1); INSERT INTO t VALUES (1);")
+                        .toString();
+
+        assertThat(command(database.url(), "-1", "-v", "ON_ERROR_STOP=1", "-f", twice))
+                .isEqualTo(3);
+        assertThat(
+                        command(
+                                database.url(),
+                                "-1",
+                                "-c",
+                                "INSERT INTO t VALUES (2)",
+                                "-c",
+                                "INSERT INTO t VALUES (3)"))
+                .isZero();
+        assertThat(
+                        command(
+                                "-h",
+                                "127.0.0.1",
+                                "-p",
+                                "" + database.port(),
+                                "-U",
+                                "coppice",
+                                "-d",
+                                database.name(),
+                                "-c",
+                                "INSERT INTO t VALUES (2)"))
+                .isEqualTo(1);
+        assertThat(command(database.url(), "-f", twice + ".missing")).isEqualTo(1);
+        assertThat(command(database.libpqUrl("nobody"), "-c", "SELECT 1")).isEqualTo(2);
+        assertThat(database.run("SELECT id FROM t ORDER BY 1")).isEqualTo("2 / 3");
+    }
+
+    private static int command(String... arguments) {
+        return Main.run(
+                Main.class,
+                Stream.concat(Stream.of("sql", "-q"), Stream.of(arguments)).toArray(String[]::new));
     }
 
     private String run(String script) throws SQLException, IOException {

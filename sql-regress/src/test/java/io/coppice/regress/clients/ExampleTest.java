@@ -3,15 +3,19 @@ package io.coppice.regress.clients;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class ExampleTest {
-    @RegisterExtension final TestDatabase database = new TestDatabase();
 
     @Test
-    void theShopRunsFromItsSource() throws IOException {
-        assertThat(Programs.run(Programs.java("../examples/Shop.java", database.url())))
+    void theShopRunsOnAnEmbeddedClusterThatLetsItEnd(@TempDir Path folder) throws IOException {
+        assertThat(
+                        Programs.run(
+                                Programs.java(
+                                        "../examples/Shop.java",
+                                        "jdbc:coppice:embedded:" + folder)))
                 .isEqualTo(
                         """
             Recorded 10000 sales.

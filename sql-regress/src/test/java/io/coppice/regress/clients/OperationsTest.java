@@ -60,7 +60,6 @@ class OperationsTest {
                 new ProcessBuilder(
                                 Programs.java(
                                         "-Xmx512m",
-                                        "--sun-misc-unsafe-memory-access=allow",
                                         Main.class.getName(),
                                         "start",
                                         "--config",

@@ -11,7 +11,12 @@ CREATE TABLE tenant (
     settings jsonb DEFAULT '{}',
     tags text[] DEFAULT '{}',
     made timestamptz(3) NOT NULL DEFAULT now(),
-    active boolean DEFAULT true
+    active boolean DEFAULT true,
+    initial text GENERATED ALWAYS AS (upper(left(name, 1))) STORED,
+    address inet DEFAULT '10.0.0.1',
+    opens time with time zone DEFAULT '09:00+01',
+    patience interval second(3),
+    CHECK (CASE WHEN active THEN name ~ '^\S' ELSE settings IS NULL END)
 );
 CREATE TABLE orders (
     tenant_id bigint NOT NULL REFERENCES tenant ON DELETE CASCADE,
