@@ -20,3 +20,14 @@ SELECT * FROM stock;
 INSERT INTO tag VALUES (1, 'a', true, 0), (1, NULL, true, 0), (1, 'b', false, 0);
 INSERT INTO tag VALUES (1, 'A', true, 0), (1, NULL, true, 0), (1, 'b', true, 0), (1, 'a', false, 0) ON CONFLICT (owner, lower(name)) WHERE live DO UPDATE SET uses = (SELECT count(*) FROM held WHERE sku = tag.owner);
 SELECT * FROM tag;
+
+-- Rows come back in the order given. A statement that mentions ORDER BY is not sorted by the transcript.
+CREATE TABLE post (id serial PRIMARY KEY, title text);
+SELECT create_distributed_table('post', 'id');
+INSERT INTO post (title) VALUES ('order by'), ('e'), ('d'), ('c'), ('b'), ('a') RETURNING *;
+INSERT INTO post (title) SELECT * FROM unnest('{order by,z,y,x,w}'::text[]) RETURNING *;
+INSERT INTO post (title) SELECT sku FROM stock ORDER BY sku DESC RETURNING *;
+INSERT INTO post VALUES (90, 'order by'), (5, 'v'), (4, 'v'), (80, 'v'), (1, 'v') ON CONFLICT (id) DO UPDATE SET title = post.title || excluded.title RETURNING *;
+INSERT INTO post VALUES (91, 'order by'), (5, 'v'), (70, 'v'), (81, 'v'), (60, 'v') ON CONFLICT DO NOTHING RETURNING id;
+INSERT INTO post VALUES (92, 'order by'), (5, 'v'), (71, 'v'), (1, 'v') ON CONFLICT (id) DO UPDATE SET title = (SELECT max(units) FROM held WHERE sku = post.id) RETURNING *;
+WITH added AS (INSERT INTO post (title) VALUES ('order by'), ('q'), ('p'), ('o') RETURNING id) SELECT * FROM added;

@@ -19,7 +19,7 @@ public final class WriteRel extends CoppiceRel {
     /// The input column with the distribution key that leads to each row's shard; -1 if there is one shard.
     public final int keyColumn;
 
-    /// The input columns that the action gives; for an insert, the table's.
+    /// The input columns that the action gives; an insert gives the table's as they are stored.
     public final List<Integer> outputs;
 
     private final List<RexNode> expressions;

@@ -51,7 +51,7 @@ record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
             case Expression.Literal literal -> literal(literal);
             case Expression.Parameter parameter -> binding.parameter(parameter.number() - 1);
             case Expression.ColumnRef column -> column(column).value();
-            case Expression.Star star -> wholeRow(expand(star));
+            case Expression.Star star -> wholeRow(rangeOf(star), expand(star));
             case Expression.Operator operator -> operator(operator);
             case Expression.And and ->
                     Rex.and(Lists.map(and.operands(), operand -> condition(operand, "AND")));
@@ -195,16 +195,19 @@ record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
                         : wholeRow(range, columns));
     }
 
-    /// A stored row that an outer join did not find is null, not a row of nulls.
+    /// A row that an outer join did not find is null, not a row of nulls.
     private RexNode wholeRow(RangeVariable range, List<Field> columns) {
-        RexNode row = wholeRow(columns);
-        return range.origin() instanceof RangeVariable.StoredRows stored
-                ? Rex.nullUnless(Rex.isNotNull(stored.partition()), row)
-                : row;
+        RexNode row = binding.row(Field.names(columns), Field.values(columns));
+        RexNode presence = range.presence();
+        return presence == null ? row : Rex.nullUnless(Rex.isNotNull(presence), row);
     }
 
-    private RexNode wholeRow(List<Field> columns) {
-        return binding.row(Field.names(columns), Field.values(columns));
+    private RangeVariable rangeOf(Expression.Star star) {
+        RangeVariable range = scope.findRange(star.qualifier().getLast());
+        if (range == null) {
+            throw scope.missingRange(star.qualifier().getLast(), star.position());
+        }
+        return range;
     }
 
     /// Each use is a node of its own, so that it has its own position.
@@ -217,11 +220,7 @@ record ExpressionBinder(Binding binding, Scope scope, Clause clause) {
     private List<Field> expand(Expression.Star star) {
         List<Field> columns = scope.columns();
         if (!star.qualifier().isEmpty()) {
-            RangeVariable range = scope.findRange(star.qualifier().getLast());
-            if (range == null) {
-                throw scope.missingRange(star.qualifier().getLast(), star.position());
-            }
-            columns = range.columns();
+            columns = rangeOf(star).columns();
         } else if (scope.ranges().isEmpty()) {
             throw SqlError.of(
                             SqlState.SYNTAX_ERROR, "SELECT * with no tables specified is not valid")

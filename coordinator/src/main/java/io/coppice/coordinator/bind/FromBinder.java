@@ -280,14 +280,38 @@ record FromBinder(Binding binding) {
                         origin);
     }
 
+    /// A side that an outer join pads, with a column that tells its rows from the padding.
+    private static Source marked(Source side) {
+        if (side.scope().ranges().stream().allMatch(range -> range.presence() != null)) {
+            return side;
+        }
+        RelNode rel = Rels.extend(side.rel(), List.of(Rex.TRUE));
+        return new Source(
+                rel,
+                side.scope()
+                        .with(
+                                Lists.map(
+                                        side.scope().ranges(),
+                                        range -> range.withPresence(Rels.lastColumn(rel))),
+                                side.scope().columns()));
+    }
+
     private Source join(
-            Source left,
+            Source first,
             FromItem.Join.Kind kind,
             FromItem rightItem,
             FromItem.Condition condition) {
+        Source left =
+                kind == FromItem.Join.Kind.RIGHT || kind == FromItem.Join.Kind.FULL
+                        ? marked(first)
+                        : first;
         Binding.checkDepth(left.scope().ranges().size());
         Scope beside = left.scope().nested(Scope.Visibility.IF_LATERAL);
-        Source right = item(rightItem, beside);
+        Source second = item(rightItem, beside);
+        Source right =
+                kind == FromItem.Join.Kind.LEFT || kind == FromItem.Join.Kind.FULL
+                        ? marked(second)
+                        : second;
         List<RexNode> arguments = beside.argumentsOf(right.rel());
         int leftWidth = Rels.width(left.rel());
         UnaryOperator<RexNode> shift = value -> RexTrees.shift(value, leftWidth);

@@ -70,15 +70,23 @@ record JoinedUpsert(
                 Rels.filter(
                         Rels.filter(paired.read(), Rex.not(isNew)),
                         RexTrees.substitute(condition, both));
+        List<RexNode> further =
+                Rels.columns(joined)
+                        .subList(
+                                Rels.width(table.rel()) + proposed.columns().size(),
+                                Rels.width(joined));
         return Rels.unionAll(
                 List.of(
                         Rels.project(
                                 target.update(old, stored, values),
-                                Field.values(target.range("", Rels.width(joined)).columns())),
+                                Lists.concat(
+                                        Field.values(
+                                                target.range("", Rels.width(joined)).columns()),
+                                        further)),
                         target.insert(
                                 Rels.project(
                                         Rels.filter(paired.read(), isNew),
-                                        Field.values(proposed.columns())),
+                                        Lists.concat(Field.values(proposed.columns()), further)),
                                 List.of(),
                                 _ -> restarting())));
     }

@@ -112,24 +112,31 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
         RelNode done = Rels.unionAll(results);
         RexNode action = Rels.lastColumn(done);
         RangeVariable after =
-                existing.map(
-                        value ->
+                RangeVariable.of("", existing.columns())
+                        .withPresence(Rex.TRUE)
+                        .map(
+                                value ->
+                                        Rex.nullUnless(
+                                                Rex.not(Rex.equal(action, Rex.text("DELETE"))),
+                                                value));
+        RangeVariable before =
+                target.range("", Rels.width(joined))
+                        .withPresence(
                                 Rex.nullUnless(
-                                        Rex.not(Rex.equal(action, Rex.text("DELETE"))), value));
+                                        Rex.not(Rex.equal(action, Rex.text("INSERT"))), Rex.TRUE));
         Scope withAction =
                 both.with(
                         Lists.append(
-                                both.ranges(),
+                                source.ranges(),
                                 new RangeVariable(
-                                        "",
-                                        List.of(),
-                                        List.of(Field.computed(ACTION, action)),
+                                        existing.name(),
+                                        existing.columns(),
+                                        Lists.append(
+                                                existing.hidden(), Field.computed(ACTION, action)),
                                         RangeVariable.Derived.OTHER)),
                         both.columns());
         return statement.returning(
-                done,
-                WriteBinder.withVersions(withAction, target.range("", Rels.width(joined)), after),
-                merge.returning());
+                done, WriteBinder.withVersions(withAction, before, after), merge.returning());
     }
 
     private static RelNode join(

@@ -5,6 +5,7 @@ import io.coppice.coordinator.algebra.Lists;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /// An item of FROM, under the name that qualifies its columns.
 ///
@@ -22,6 +23,31 @@ record RangeVariable(String name, List<Field> columns, List<Field> hidden, Origi
         /// The rows that a recursive query found in its last step.
         WORK_TABLE,
         OTHER
+    }
+
+    /// No statement can write an empty name.
+    private static final String MARKER = "";
+
+    /// A value that is null only where an outer join has not found a row, if one can do so.
+    @Nullable RexNode presence() {
+        return origin instanceof StoredRows stored
+                ? stored.partition()
+                : Scope.named(hidden, MARKER).stream().map(Field::value).findFirst().orElse(null);
+    }
+
+    /// The same columns under another name, without the system columns.
+    RangeVariable named(String other) {
+        return new RangeVariable(other, columns, Scope.named(hidden, MARKER), Derived.OTHER);
+    }
+
+    RangeVariable withPresence(RexNode marker) {
+        return presence() != null
+                ? this
+                : new RangeVariable(
+                        name,
+                        columns,
+                        Lists.append(hidden, Field.computed(MARKER, marker)),
+                        origin);
     }
 
     static RangeVariable of(String name, List<Field> columns) {

@@ -275,7 +275,7 @@ record TargetTable(Binding binding, Table table, @Nullable WrittenView view) {
                 expression.bound(), id -> row.columns().get(table.positionOf(id)).value());
     }
 
-    /// Stores rows that have the table's columns, and gives them as stored.
+    /// Stores rows that start with the table's columns, and gives them as stored.
     RelNode insert(RelNode rows) {
         return insert(rows, List.of(), _ -> null);
     }
@@ -286,7 +286,7 @@ record TargetTable(Binding binding, Table table, @Nullable WrittenView view) {
             List<RexNode> expressions,
             Function<List<Expr>, WriteAction.@Nullable OnConflict> onConflict) {
         need(Privilege.INSERT);
-        List<Integer> all = Lists.range(0, table.columns().size());
+        List<Integer> all = Lists.range(0, Rels.width(rows));
         return new WriteRel(
                 checked(rows),
                 table,

@@ -7,7 +7,14 @@ import io.coppice.catalog.model.View;
 import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
+import io.coppice.coordinator.algebra.RowsRel;
+import io.coppice.coordinator.algebra.ScanRel;
 import io.coppice.coordinator.algebra.SessionRel;
+import io.coppice.coordinator.algebra.SharedRel;
+import io.coppice.coordinator.algebra.SortRel;
+import io.coppice.coordinator.algebra.UnionRel;
+import io.coppice.coordinator.algebra.UnnestRel;
+import io.coppice.coordinator.algebra.WindowRel;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.FromItem;
 import io.coppice.coordinator.ast.Plannable;
@@ -16,6 +23,8 @@ import io.coppice.coordinator.ast.Query;
 import io.coppice.coordinator.ast.SelectItem;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.SortKey;
+import io.coppice.engine.plan.WindowCall;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -70,7 +79,13 @@ record WriteBinder(Binding binding, Scope outside) {
 
     private BoundQuery insert(Plannable.Insert insert) {
         TargetTable target = target(insert.target());
-        RelNode rows = newRows(insert, target);
+        RelNode given = newRows(insert, target);
+        boolean ordered = returnsInOrder(insert, target, given);
+        RelNode rows =
+                ordered
+                        ? WindowRel.numbering(
+                                given, WindowCall.Kind.ROW_NUMBER, List.of(), List.of())
+                        : given;
         RelNode stored =
                 insert.onConflict() == null
                         ? target.insert(rows)
@@ -80,9 +95,33 @@ record WriteBinder(Binding binding, Scope outside) {
         boolean mayUpdate =
                 insert.onConflict() != null && !insert.onConflict().assignments().isEmpty();
         return returning(
-                stored,
+                ordered
+                        ? SortRel.sorted(
+                                stored, List.of(new SortKey(Rels.width(given), false, false)))
+                        : stored,
                 withVersions(outside.with(row), mayUpdate ? null : absent(row), row),
                 insert.returning());
+    }
+
+    /// Clients match the keys that come back with the rows that they sent by position, so rows that
+    /// have an order are numbered before they part for their shards.
+    private static boolean returnsInOrder(
+            Plannable.Insert insert, TargetTable target, RelNode rows) {
+        Query source = insert.source();
+        return source != null
+                && !insert.returning().isEmpty()
+                && (StoredRow.keyPosition(target.table()) >= 0 || insert.onConflict() != null)
+                && (!source.orderBy().isEmpty()
+                        || (!Rels.contains(rows, node -> node instanceof ScanRel)
+                                && Rels.contains(rows, WriteBinder::makesRows)));
+    }
+
+    private static boolean makesRows(RelNode node) {
+        return node instanceof RowsRel values
+                ? values.rows.size() > 1
+                : node instanceof UnionRel
+                        || node instanceof UnnestRel
+                        || node instanceof SharedRel;
     }
 
     private RelNode newRows(Plannable.Insert insert, TargetTable target) {
@@ -198,17 +237,16 @@ record WriteBinder(Binding binding, Scope outside) {
     }
 
     private static RangeVariable absent(RangeVariable row) {
-        return row.map(value -> Rex.nullOf(Rex.type(value)));
+        return RangeVariable.of(row.name(), row.columns())
+                .withPresence(Rex.TRUE)
+                .map(value -> Rex.nullOf(Rex.type(value)));
     }
 
     /// Adds `old` and `new`, for RETURNING. A table of such a name hides them.
     static Scope withVersions(Scope scope, @Nullable RangeVariable before, RangeVariable after) {
-        List<RangeVariable> ranges =
-                Lists.append(scope.ranges(), RangeVariable.of("new", after.columns()));
+        List<RangeVariable> ranges = Lists.append(scope.ranges(), after.named("new"));
         return scope.with(
-                before == null
-                        ? ranges
-                        : Lists.append(ranges, RangeVariable.of("old", before.columns())),
+                before == null ? ranges : Lists.append(ranges, before.named("old")),
                 scope.columns());
     }
 

@@ -8,6 +8,7 @@ import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.RowsRel;
 import io.coppice.coordinator.algebra.SortRel;
+import io.coppice.coordinator.algebra.WindowRel;
 import io.coppice.coordinator.algebra.WriteRel;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -97,7 +98,8 @@ record WritePlacer(Distributor distributor, WriteRel write) {
     private static @Nullable RexNode fixedValue(RelNode rel, int column) {
         RexNode value =
                 switch (rel) {
-                    case CheckRel check -> fixedValue(check.input(), column);
+                    case CheckRel _, WindowRel _ when column < Rels.width(rel.getInput(0)) ->
+                            fixedValue(rel.getInput(0), column);
                     case LogicalProject project ->
                             project.getProjects().get(column) instanceof RexInputRef from
                                     ? fixedValue(project.getInput(), from.getIndex())

@@ -11,6 +11,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -121,6 +122,7 @@ public final class Leaves {
 
     /// If the root is itself a partition, fails on a row that belongs outside it.
     public void requireWithinBounds(Batch rows) {
+        int width = root().columns().size();
         for (Table table = root();
                 table.parent() != null;
                 table = chooser(table.parent()).table()) {
@@ -134,7 +136,9 @@ public final class Leaves {
                                     root().name())
                             .detail(
                                     "Failing row contains %s.",
-                                    RowText.of(rows.types(), rows.row(row)))
+                                    RowText.of(
+                                            rows.types().subList(0, width),
+                                            Arrays.copyOf(rows.row(row), width)))
                             .with(SqlError.Field.TABLE, root().name());
                 }
             }

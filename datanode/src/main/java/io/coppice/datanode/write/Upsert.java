@@ -19,6 +19,7 @@ import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -93,7 +94,7 @@ final class Upsert {
         return oidInRoot(parent, parent.index(index.parent()));
     }
 
-    /// Returns the row that was stored, if any. Both have the root's columns.
+    /// Returns the row that was stored, if any. Both have the root's columns, then those that pass through.
     Optional<Batch> apply(Batch proposed) {
         BufferedRow version =
                 editor.version(editor.withNewIds(proposed.select(leaf.positions())), 0);
@@ -117,7 +118,12 @@ final class Upsert {
                                 .withColumns(new LongVector(SqlType.INT8, id, null)),
                         0);
         editor.untilUnobstructed(() -> editor.tryToBuffer(next));
-        return Optional.of(newRow);
+        return Optional.of(
+                newRow.withColumns(
+                        Arrays.copyOfRange(
+                                proposed.columns(),
+                                newRow.columns().length,
+                                proposed.columns().length)));
     }
 
     private Visit.@Nullable Obstacle insertOrLock(BufferedRow version) {

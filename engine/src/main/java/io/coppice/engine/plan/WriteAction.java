@@ -13,7 +13,8 @@ public sealed interface WriteAction {
     /// The columns given for each row affected.
     List<Integer> outputs();
 
-    /// The input has the table's columns, in order, and `outputs` choose among those of the row stored.
+    /// The input starts with the table's columns, in order. `outputs` choose among those of the row
+    /// stored, and the input's further columns.
     record Insert(TableRef table, @Nullable OnConflict onConflict, List<Integer> outputs)
             implements WriteAction {}
 

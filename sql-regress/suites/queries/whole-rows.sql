@@ -1,0 +1,21 @@
+-- A row that is absent is null, and a row of nulls is not.
+CREATE TABLE parent (id int PRIMARY KEY, name text);
+CREATE TABLE child (parent int, age int);
+SELECT create_distributed_table('parent', 'id');
+SELECT create_distributed_table('child', 'age');
+INSERT INTO parent VALUES (1, 'a'), (2, 'b'), (3, NULL);
+INSERT INTO child VALUES (1, 5), (1, 7), (3, NULL), (NULL, NULL);
+CREATE VIEW ages AS SELECT age FROM child;
+SELECT p.id, count(c.*), count(c), count(*), jsonb_agg(c.* ORDER BY age) FROM parent p LEFT JOIN child c ON c.parent = p.id GROUP BY p.id ORDER BY 1;
+SELECT p.id, row_to_json(c), to_jsonb(c.*), c, c IS NULL FROM parent p LEFT JOIN LATERAL (SELECT age FROM child WHERE parent = p.id ORDER BY age LIMIT 1) c ON true ORDER BY 1;
+WITH c AS (SELECT * FROM child) SELECT p, c FROM (SELECT id FROM parent) p FULL JOIN c ON c.parent = p.id;
+SELECT a, v, j FROM ages a RIGHT JOIN (VALUES (5), (6)) v (n) ON n = age LEFT JOIN (parent JOIN child ON id = parent) j ON j.age = n;
+SELECT p.id, (SELECT to_json(e)) FROM parent p LEFT JOIN jsonb_each('{"a": 1}') e ON key = name;
+SELECT c, count(*) FROM parent p LEFT JOIN (SELECT parent FROM child) c ON c.parent = p.id GROUP BY c;
+SELECT p, max(age) FROM parent p LEFT JOIN child c ON c.parent = p.id GROUP BY p;
+SELECT to_json(p), count(*) FROM parent p JOIN child c ON c.parent = p.id GROUP BY p.id;
+SELECT to_json(p.*), count(*) FROM parent p JOIN child c ON c.parent = p.id GROUP BY p.id;
+INSERT INTO parent VALUES (4, 'd') RETURNING old, new;
+UPDATE parent SET name = 'e' WHERE id = 4 RETURNING old, new, parent;
+MERGE INTO parent USING (VALUES (4), (5)) v (id) ON parent.id = v.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (v.id) RETURNING old, new, parent;
+DELETE FROM parent WHERE id = 5 RETURNING old, new;
