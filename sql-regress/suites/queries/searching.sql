@@ -43,3 +43,8 @@ PREPARE depth (int) AS WITH RECURSIVE up (id) AS (SELECT 30 UNION ALL SELECT par
 EXECUTE depth (2);
 EXECUTE depth (5);
 EXECUTE depth (NULL);
+
+-- A page of rows keeps its order while more is looked up for each.
+SELECT id, (SELECT count(*) FROM edge WHERE source = id) FROM (SELECT id FROM many WHERE id < 9 ORDER BY -id LIMIT 7) page;
+SELECT page.*, e.* FROM (SELECT id FROM many WHERE id < 9 ORDER BY id DESC) page LEFT JOIN LATERAL (SELECT max(target) FROM edge WHERE source = id) e ON max > 3 WHERE id <> 5 LIMIT 6;
+SELECT jsonb_agg(r) FROM (SELECT id, e FROM (SELECT id FROM many ORDER BY id % 3, id LIMIT 4) page LEFT JOIN LATERAL (SELECT target FROM edge WHERE source = id LIMIT 1) e ON true) r;

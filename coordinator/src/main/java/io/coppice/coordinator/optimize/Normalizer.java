@@ -39,7 +39,7 @@ final class Normalizer {
         normalizer.countReadings(program.root());
         program.effects().forEach(normalizer::countReading);
         program.effects().forEach(normalizer::normalizeBody);
-        return normalizer.apply(program.root());
+        return SourceOrder.restore(normalizer.apply(program.root()));
     }
 
     private void countReadings(RelNode rel) {
@@ -84,7 +84,14 @@ final class Normalizer {
                             apply(lateral.right),
                             lateral.arguments,
                             lateral.condition);
-            case AggregateRel aggregate -> withInputOrder(aggregate);
+            case AggregateRel aggregate ->
+                    withInputOrder(
+                            aggregate.isBuiltIn()
+                                    ? aggregate
+                                    : (AggregateRel)
+                                            Rels.mapInputs(aggregate, SourceOrder::restore));
+            case SortRel sort when sort.keys.isEmpty() ->
+                    Rels.mapInputs(sort, SourceOrder::restore);
             default -> node;
         };
     }
