@@ -48,3 +48,10 @@ WITH w AS (SELECT * FROM kept) SELECT id + 1 AS id INTO again FROM w UNION SELEC
 SELECT * FROM again;
 INSERT INTO task SELECT * FROM json_populate_recordset(NULL::task, '[{"id": 40, "done": "t", "tags": [1], "other": 1}]') RETURNING *;
 SELECT p.id, p.body FROM jsonb_populate_record(NULL::task, '{"id": 1, "body": {"a": 1}}') p;
+CREATE SEQUENCE ticket START 5;
+SELECT last_value, is_called FROM ticket;
+SELECT nextval('ticket'), nextval('ticket');
+SELECT t.last_value, is_called FROM ticket t;
+CREATE VIEW latest AS SELECT last_value FROM ticket;
+SELECT * FROM latest;
+DROP SEQUENCE ticket;

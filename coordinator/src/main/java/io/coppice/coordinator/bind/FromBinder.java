@@ -169,9 +169,13 @@ record FromBinder(Binding binding) {
             }
             case Namespace.Stored(View view) ->
                     derived(view(view), name, item.alias(), RangeVariable.Derived.QUERY, outside);
-            case Namespace.Stored(Sequence _) ->
-                    throw SqlError.unsupported("reading sequence \"%s\" as a table", name)
-                            .at(item.name().position());
+            case Namespace.Stored(Sequence sequence) ->
+                    derived(
+                            state(sequence),
+                            name,
+                            item.alias(),
+                            RangeVariable.Derived.OTHER,
+                            outside);
             case Namespace.Stored _ ->
                     throw SqlError.of(
                                     SqlState.WRONG_OBJECT_TYPE, "cannot open relation \"%s\"", name)
@@ -238,6 +242,17 @@ record FromBinder(Binding binding) {
         return new Source(
                 item.only() && table.partitioning() != null ? Rels.emptyLike(scan) : scan,
                 outside.with(range));
+    }
+
+    private BoundQuery state(Sequence sequence) {
+        binding.noteRelation(sequence.oid());
+        binding.need(sequence.oid(), Privilege.SELECT);
+        return new QueryBinder(binding, Scope.EMPTY)
+                .bind(
+                        Parser.query(
+                                "SELECT last_value, 0::int8 AS log_cnt, is_called FROM pg_catalog.pg_get_sequence_data("
+                                        + sequence.oid()
+                                        + ")"));
     }
 
     private BoundQuery view(View seen) {
