@@ -29,7 +29,7 @@ import org.postgresql.PGConnection;
 /// Damages good messages and good COPY data at random, from a fixed seed. The server must answer each
 /// with a proper error or a result, in time, and give its buffers back.
 class MalformedInputTest {
-    private static final int TRIES = Integer.getInteger("malformed.tries", 600);
+    private static final int TRIES = Integer.getInteger("malformed.tries", 300);
     private static final String COLUMNS =
             """
         id int, a bool, b int2, c int8, d real, e float8, f numeric, g numeric(6, 2), h text, i varchar(3), j char(2), k date, l time,

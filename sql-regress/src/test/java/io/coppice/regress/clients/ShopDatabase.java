@@ -2,6 +2,8 @@ package io.coppice.regress.clients;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.SQLException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -10,6 +12,13 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /// A pool on a new database, to which Flyway has given a shop's distributed tables.
 final class ShopDatabase implements BeforeEachCallback, AfterEachCallback {
+    /// Hibernate and jOOQ report every step here, and every error that a test provokes.
+    private static final Logger LIBRARY_LOG = Logger.getLogger("org");
+
+    static {
+        LIBRARY_LOG.setLevel(Level.SEVERE);
+    }
+
     final TestDatabase database = new TestDatabase();
     final HikariDataSource pool = new HikariDataSource();
 
