@@ -17,13 +17,15 @@ import picocli.CommandLine.Option;
                 "Kills leaders in a cluster of six processes, and reports how long writes stopped.")
 final class Failover implements Callable<Integer> {
     private static final double TARGET_SECONDS = 5;
-    private static final int WARM_UP_COMMITS = 200;
 
     @Option(
             names = "--rounds",
             paramLabel = "N",
             description = "How often each kind of leader is killed.")
     int rounds = 5;
+
+    @Option(names = "--warmups", paramLabel = "N", description = "Commits before each measurement.")
+    int warmups = 200;
 
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
@@ -48,9 +50,9 @@ final class Failover implements Callable<Integer> {
         return 0;
     }
 
-    private static double killLeader(ProcessCluster cluster, int group, Pulse pulse)
+    private double killLeader(ProcessCluster cluster, int group, Pulse pulse)
             throws IOException, SQLException, InterruptedException {
-        pulse.longestGapAfter(WARM_UP_COMMITS);
+        pulse.longestGapAfter(warmups);
         NodeProcess leader =
                 cluster.leaderOf(group)
                         .orElseThrow(

@@ -16,13 +16,14 @@ final class Pulse implements AutoCloseable {
     private final String write;
     private final AtomicLong longestGapNanos = new AtomicLong();
     private final Semaphore commits = new Semaphore(0);
-    private final Thread thread;
+
+    private volatile String lastError = "no error";
     private volatile boolean stopping;
 
     Pulse(String url, String write) {
         this.url = url;
         this.write = write;
-        thread = Thread.ofPlatform().daemon().start(this::repeat);
+        Thread.ofPlatform().daemon().start(this::repeat);
     }
 
     private void repeat() {
@@ -36,7 +37,8 @@ final class Pulse implements AutoCloseable {
                     last = now;
                     commits.release();
                 }
-            } catch (SQLException _) {
+            } catch (SQLException e) {
+                lastError = String.valueOf(e.getMessage());
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
             }
         }
@@ -45,8 +47,11 @@ final class Pulse implements AutoCloseable {
     /// Waits for some more commits, and returns the longest gap since the last call, in seconds.
     double longestGapAfter(int more) throws IOException, InterruptedException {
         commits.drainPermits();
-        if (!commits.tryAcquire(more, PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
-            throw new IOException("writes have not resumed within " + PATIENCE.toSeconds() + " s");
+        for (int commit = 0; commit < more; commit++) {
+            if (!commits.tryAcquire(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+                throw new IOException(
+                        "no write has committed for " + PATIENCE.toSeconds() + " s: " + lastError);
+            }
         }
         return longestGapNanos.getAndSet(0) / 1e9;
     }
@@ -54,6 +59,5 @@ final class Pulse implements AutoCloseable {
     @Override
     public void close() {
         stopping = true;
-        LockSupport.unpark(thread);
     }
 }

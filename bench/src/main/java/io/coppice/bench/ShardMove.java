@@ -15,7 +15,6 @@ import picocli.CommandLine.Option;
         description = "Moves a shard that is being written to, in a cluster of six processes.")
 final class ShardMove implements Callable<Integer> {
     private static final int GROUPS = 3;
-    private static final int WARM_UP_COMMITS = 500;
 
     @Option(
             names = "--rows",
@@ -25,6 +24,9 @@ final class ShardMove implements Callable<Integer> {
 
     @Option(names = "--moves", paramLabel = "N", description = "How often the shard moves.")
     int moves = 5;
+
+    @Option(names = "--warmups", paramLabel = "N", description = "Commits before each measurement.")
+    int warmups = 500;
 
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
@@ -46,7 +48,7 @@ final class ShardMove implements Callable<Integer> {
                             cluster.url(),
                             "UPDATE accounts SET balance = balance + 1 WHERE id = 1")) {
                 for (int move = 0; move < moves; move++) {
-                    pulse.longestGapAfter(WARM_UP_COMMITS);
+                    pulse.longestGapAfter(warmups);
                     int group =
                             Integer.parseInt(
                                     coppice.query(

@@ -39,6 +39,8 @@ class BackupTest {
     CREATE TABLE late PARTITION OF event DEFAULT;
     CREATE TABLE "Odd one"."no ""columns" ();
     CREATE TABLE unused (n serial);
+    CREATE TABLE square (side int, area int GENERATED ALWAYS AS (side * side) STORED);
+    INSERT INTO square VALUES (3);
     SELECT create_reference_table('country');
     SELECT create_distributed_table('account', 'id', shard_count => 5);
     SELECT create_distributed_table('event', 'account', colocate_with => 'account');
@@ -57,6 +59,7 @@ class BackupTest {
     private static final List<String> QUESTIONS =
             List.of(
                     "TABLE total",
+                    "TABLE square",
                     "TABLE country ORDER BY name",
                     "SELECT * FROM account WHERE id = 2",
                     "SELECT count(*) FROM \"Odd one\".\"no \"\"columns\"",
