@@ -49,7 +49,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
     }
 
     /// @param port zero for any free port, which suits only groups of one
-    /// @param alone whether this node's groups have one member, and so need not wait to elect it
+    /// @param alone whether no group of this node can ever have a second member, so that none need wait for an election
     public record Options(
             int node, Path folder, String host, int port, boolean alone, @Nullable Tls tls) {}
 

@@ -63,10 +63,8 @@ public final class Replicas<C, T extends Tenant> implements AutoCloseable {
 
     /// Recovers the replicas that the node has already.
     ///
-    /// @param alone whether its groups have one member
     /// @throws IOException with a message for the operator
-    public Replicas(
-            NodeFolder folder, String logs, boolean alone, ClusterClient cluster, Kind<C, T> kind)
+    public Replicas(NodeFolder folder, String logs, ClusterClient cluster, Kind<C, T> kind)
             throws IOException {
         this.folder = folder;
         this.cluster = cluster;
@@ -80,7 +78,7 @@ public final class Replicas<C, T extends Tenant> implements AutoCloseable {
                                 folder.resolve(logs),
                                 transport.address().host(),
                                 logPort(transport.address(), folder.isEmbedded()),
-                                alone,
+                                folder.isEmbedded(),
                                 files == null
                                         ? null
                                         : new ConsensusServer.Tls(

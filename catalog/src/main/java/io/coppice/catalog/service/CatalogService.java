@@ -38,7 +38,6 @@ public final class CatalogService implements AutoCloseable {
                 new Replicas<>(
                         folder,
                         "catalog",
-                        coordinators.size() == 1,
                         cluster,
                         new Replicas.Kind<>() {
                             @Override

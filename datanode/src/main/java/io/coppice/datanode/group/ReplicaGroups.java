@@ -24,12 +24,11 @@ public final class ReplicaGroups implements AutoCloseable {
     public ReplicaGroups(NodeFolder folder, ClusterClient cluster) throws IOException {
         this.cluster = cluster;
         Waits waits = new Waits(cluster);
-        boolean alone = folder.isEmbedded() || cluster.topology().replicas() == 1;
+
         replicas =
                 new Replicas<>(
                         folder,
                         "log",
-                        alone,
                         cluster,
                         new Replicas.Kind<>() {
                             @Override

@@ -94,7 +94,8 @@ class GrowthTest {
                     assertThat(admin.attempt("SELECT coppice.set_replicas(3)"))
                             .isEqualTo("ERROR 55000");
                     nodes.startDatanode("datanode-3");
-                    admin.run("SELECT coppice.set_replicas(3)", "SELECT rebalance_table_shards()");
+                    admin.insist(
+                            "SELECT coppice.set_replicas(3)", "SELECT rebalance_table_shards()");
                     Nodes.awaitReplicas(admin, 9);
                     assertThat(
                                     admin.run(
@@ -114,13 +115,13 @@ class GrowthTest {
                     assertThat(admin.attempt("SELECT coppice.drain_node(" + id + ")"))
                             .isEqualTo("ERROR 55000");
                     nodes.startDatanode("datanode-4");
-                    admin.run("SELECT coppice.drain_node(" + id + ")");
+                    admin.insist("SELECT coppice.drain_node(" + id + ")");
                     assertThat(
                                     admin.run(
                                             "SELECT state, replica_groups FROM coppice.nodes WHERE node_id = "
                                                     + id))
                             .isEqualTo("drained|{}");
-                    admin.run("SELECT coppice.remove_node(" + id + ")");
+                    admin.insist("SELECT coppice.remove_node(" + id + ")");
                     retiring.removal().join();
                     nodes.stop("datanode-1");
                     assertThatThrownBy(() -> nodes.startDatanode("datanode-1"))
@@ -151,7 +152,7 @@ class GrowthTest {
         String first = nodes.id(admin, "coordinator");
         nodes.stop("coordinator");
         try (Client client = new Client(nodes.port("third"))) {
-            client.run("SELECT coppice.remove_node(" + first + ")");
+            client.insist("SELECT coppice.remove_node(" + first + ")");
             assertThat(client.run("SELECT count(*) FROM coppice.replicas WHERE replica_group = 0"))
                     .isEqualTo("2");
         }
