@@ -94,7 +94,7 @@ class GrowthTest {
                     assertThat(admin.attempt("SELECT coppice.set_replicas(3)"))
                             .isEqualTo("ERROR 55000");
                     nodes.startDatanode("datanode-3");
-                    admin.insist(
+                    admin.run(
                             "SELECT coppice.set_replicas(3)", "SELECT rebalance_table_shards()");
                     Nodes.awaitReplicas(admin, 9);
                     assertThat(
@@ -115,13 +115,13 @@ class GrowthTest {
                     assertThat(admin.attempt("SELECT coppice.drain_node(" + id + ")"))
                             .isEqualTo("ERROR 55000");
                     nodes.startDatanode("datanode-4");
-                    admin.insist("SELECT coppice.drain_node(" + id + ")");
+                    admin.run("SELECT coppice.drain_node(" + id + ")");
                     assertThat(
                                     admin.run(
                                             "SELECT state, replica_groups FROM coppice.nodes WHERE node_id = "
                                                     + id))
                             .isEqualTo("drained|{}");
-                    admin.insist("SELECT coppice.remove_node(" + id + ")");
+                    admin.run("SELECT coppice.remove_node(" + id + ")");
                     retiring.removal().join();
                     nodes.stop("datanode-1");
                     assertThatThrownBy(() -> nodes.startDatanode("datanode-1"))
@@ -142,7 +142,7 @@ class GrowthTest {
         admin.run("SELECT pg_advisory_lock(1)");
         try (Client client =
                 new Client(nodes.startCoordinator("second", "coordinator", "second").port())) {
-            assertThat(client.insist("SELECT pg_try_advisory_lock_shared(1)")).isEqualTo("f");
+            assertThat(client.run("SELECT pg_try_advisory_lock_shared(1)")).isEqualTo("f");
         }
         nodes.startCoordinator("third", "coordinator", "second", "third");
         Nodes.await(
@@ -152,7 +152,7 @@ class GrowthTest {
         String first = nodes.id(admin, "coordinator");
         nodes.stop("coordinator");
         try (Client client = new Client(nodes.port("third"))) {
-            client.insist("SELECT coppice.remove_node(" + first + ")");
+            client.run("SELECT coppice.remove_node(" + first + ")");
             assertThat(client.run("SELECT count(*) FROM coppice.replicas WHERE replica_group = 0"))
                     .isEqualTo("2");
         }
