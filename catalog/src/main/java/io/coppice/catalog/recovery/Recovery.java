@@ -26,7 +26,8 @@ import java.util.stream.Collectors;
 /// decision has won.
 public final class Recovery {
     /// How long a coordinator may be out of reach before its open transactions are dropped.
-    private static final Duration ABSENCE = Duration.ofSeconds(5);
+    /// Writers of their rows wait this long after its death, so it is near the length of a failover.
+    private static final Duration ABSENCE = Duration.ofSeconds(3);
 
     /// How long a decision stays, for a coordinator that lost the answer to ask again.
     public static final Duration MEMORY = Duration.ofSeconds(15);

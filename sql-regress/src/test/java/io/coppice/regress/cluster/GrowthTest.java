@@ -94,8 +94,7 @@ class GrowthTest {
                     assertThat(admin.attempt("SELECT coppice.set_replicas(3)"))
                             .isEqualTo("ERROR 55000");
                     nodes.startDatanode("datanode-3");
-                    admin.run(
-                            "SELECT coppice.set_replicas(3)", "SELECT rebalance_table_shards()");
+                    admin.run("SELECT coppice.set_replicas(3)", "SELECT rebalance_table_shards()");
                     Nodes.awaitReplicas(admin, 9);
                     assertThat(
                                     admin.run(
