@@ -31,6 +31,7 @@
   </modules>
 
   <properties>
+    <skipped.tags>cluster</skipped.tags>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <arrow.version>19.0.0</arrow.version>
@@ -378,6 +379,7 @@
         <version>3.5.6</version>
         <configuration>
           <argLine>-Xmx2g --add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+          <excludedGroups>${skipped.tags}</excludedGroups>
         </configuration>
       </plugin>
       <plugin>
@@ -388,6 +390,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests that spend minutes waiting for elections, repairs and shard moves. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <skipped.tags/>
+      </properties>
+    </profile>
     <!-- The formatter, linter and nullness checker. Maven itself must run on JDK 25 for these. -->
     <profile>
       <id>lint</id>

@@ -29,6 +29,9 @@ final class Outbox {
     private final ByteBuf buffer = Unpooled.buffer();
     private volatile boolean impatient;
 
+    /// A channel turns writable again before the bytes that are waited for have all gone.
+    private volatile boolean waiting;
+
     Outbox(Channel channel) {
         this.channel = channel;
     }
@@ -137,7 +140,9 @@ final class Outbox {
     void flush() {
         ChannelFuture written = write();
         if (!channel.isWritable()) {
+            waiting = true;
             (impatient ? channel.close() : written).awaitUninterruptibly();
+            waiting = false;
         }
     }
 
@@ -145,7 +150,7 @@ final class Outbox {
     @SuppressWarnings("FutureReturnValueIgnored") // The closing ends the wait in flush.
     void stopWaiting() {
         impatient = true;
-        if (channel.isOpen() && !channel.isWritable()) {
+        if (channel.isOpen() && (waiting || !channel.isWritable())) {
             channel.close();
         }
     }

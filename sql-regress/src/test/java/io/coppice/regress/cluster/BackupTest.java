@@ -19,12 +19,14 @@ import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /// A backup holds one moment of everything, and is restored whole or not at all.
 @Timeout(300)
+@Tag("cluster")
 class BackupTest {
     private static final String SHOP =
             """

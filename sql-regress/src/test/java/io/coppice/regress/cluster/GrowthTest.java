@@ -14,12 +14,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /// A cluster changes its shape while it serves.
 @Timeout(300)
+@Tag("cluster")
 class GrowthTest {
     private static final String[] SHOP = {
         "CREATE TABLE country (id int PRIMARY KEY, name text)",

@@ -17,12 +17,14 @@ import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Nodes lose their disks, their files or each other.
 @Timeout(300)
+@Tag("cluster")
 class RepairTest {
     private static final String[] ITEMS = {
         "CREATE TABLE item (id int PRIMARY KEY, label text)",
