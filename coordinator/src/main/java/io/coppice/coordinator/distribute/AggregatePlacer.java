@@ -29,7 +29,7 @@ record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
         }
         Estimate rows = distributor.estimator.of(aggregate.input());
         double groups = distributor.estimator.of(aggregate).rows();
-        boolean many = groups > MAX_GATHERED_GROUPS;
+        boolean many = groups > MAX_GATHERED_GROUPS || input.isInRecursion();
         List<AggregateCall> calls = aggregate.calls;
         if (calls.stream().allMatch(call -> GroupedStates.stateType(call) != null)
                 && (!many || groups < MAX_SHARE_LEFT * rows.rows())) {

@@ -49,6 +49,9 @@ public final class Distributor {
     /// Where the recursion runs whose step is being placed.
     Placement recursionSite = new Placement.Coordinator();
 
+    /// Whether the node being placed is under a LIMIT that takes its first rows as they come.
+    boolean mayStopEarly;
+
     private final Map<SharedQuery, Placed> shared = new HashMap<>();
 
     public Distributor(Catalog catalog, Estimator estimator, PlanOptions options) {
@@ -74,6 +77,17 @@ public final class Distributor {
     }
 
     Placed place(RelNode rel) {
+        boolean above = mayStopEarly;
+        mayStopEarly =
+                rel instanceof SortRel sort
+                        ? sort.keys.isEmpty()
+                        : above && !(rel instanceof AggregateRel);
+        Placed placed = placeByKind(rel);
+        mayStopEarly = above;
+        return placed;
+    }
+
+    private Placed placeByKind(RelNode rel) {
         return switch (rel) {
             case ScanRel scan -> scans.place(scan, List.of());
             case RowsRel rows ->
@@ -208,12 +222,11 @@ public final class Distributor {
                     append.apply(inputs),
                     new Placement.Everywhere(placements.contains(new Placement.Everywhere(true))));
         }
-        Optional<Placement> spread =
-                placements.stream().filter(placement -> !placement.isWhole()).findFirst();
         boolean recurs = inputs.stream().anyMatch(Placed::isInRecursion);
-        if (spread.isEmpty()
-                || recurs
-                || inputs.stream().anyMatch(input -> input.node().writes())) {
+        Optional<Placement> spread =
+                (recurs ? List.of(recursionSite) : placements)
+                        .stream().filter(placement -> !placement.isWhole()).findFirst();
+        if (spread.isEmpty() || inputs.stream().anyMatch(input -> input.node().writes())) {
             Placement target =
                     recurs
                             ? recursionSite
@@ -234,20 +247,7 @@ public final class Distributor {
                     target.withKeys(ImmutableBitSet.of()));
         }
         Layout layout = ((Placement.Shards) spread.get()).layout();
-        List<Placed> parts =
-                Lists.map(
-                        inputs,
-                        input ->
-                                input.placement() instanceof Placement.Shards shards
-                                                && shards.layout().groups().equals(layout.groups())
-                                                && !shards.single()
-                                        ? input
-                                        : exchanges.repartition(
-                                                input,
-                                                input.width() == 0
-                                                        ? Expr.Constant.TRUE
-                                                        : input.columns().getFirst(),
-                                                layout.forAnyKey()));
+        List<Placed> parts = Lists.map(inputs, input -> exchanges.spreadOver(input, layout));
         ImmutableBitSet keys =
                 parts.stream()
                         .map(

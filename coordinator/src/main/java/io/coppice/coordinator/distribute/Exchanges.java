@@ -40,12 +40,11 @@ final class Exchanges {
             return rows.at(target.withKeys(ImmutableBitSet.of()));
         }
         return new Placed(
-                send(
+                move(
                         rows,
                         target instanceof Placement.Coordinator
                                 ? new Routing.Gather()
-                                : new Routing.Broadcast(),
-                        aliasOf(rows.node())),
+                                : new Routing.Broadcast()),
                 target.withKeys(ImmutableBitSet.of()));
     }
 
@@ -53,11 +52,10 @@ final class Exchanges {
         List<Expr> columns = rows.columns();
         int column = Lists.intern(columns, key);
         PlanNode received =
-                send(
+                move(
                         rows.project(columns),
                         new Routing.Repartition(
-                                List.of(column), layout.hash(), layout.groups().size()),
-                        aliasOf(rows.node()));
+                                List.of(column), layout.hash(), layout.groups().size()));
         return new Placed(received, Placement.Shards.all(layout, ImmutableBitSet.of(column)))
                 .project(rows.columns());
     }
@@ -76,6 +74,23 @@ final class Exchanges {
                 rows,
                 rows.columns().get(key),
                 ((Placement.Shards) rows.placement()).layout().forAnyKey());
+    }
+
+    /// Puts each row in one of a layout's tasks, no matter which.
+    Placed spreadOver(Placed rows, Layout layout) {
+        return rows.placement().isSpreadOver(layout)
+                ? rows
+                : repartition(
+                        rows,
+                        rows.width() == 0 ? Expr.Constant.TRUE : rows.columns().getFirst(),
+                        layout.forAnyKey());
+    }
+
+    /// The rows of a recursion in progress stay among its tasks.
+    private PlanNode move(Placed rows, Routing routing) {
+        return rows.isInRecursion()
+                ? new PlanNode.Shuffle(rows.node(), routing)
+                : send(rows, routing, aliasOf(rows.node()));
     }
 
     PlanNode.Receive send(Placed rows, Routing routing, String alias) {

@@ -33,15 +33,15 @@ final class JoinPlacer {
     /// Each shard drops its duplicate keys before sending them if each is repeated this often.
     private static final double MIN_REPETITION = 16;
 
-    private final Distributor distributor;
-    private final Exchanges exchanges;
+    final Distributor distributor;
+    final Exchanges exchanges;
     private final JoinRel join;
-    private final JoinKind kind;
-    private final List<JoinKey> keys;
-    private final Estimate leftSize;
-    private final Estimate rightSize;
-    private final Placed left;
-    private final Placed right;
+    final JoinKind kind;
+    final List<JoinKey> keys;
+    final Estimate leftSize;
+    final Estimate rightSize;
+    final Placed left;
+    final Placed right;
 
     private record Way(double bytesMoved, Supplier<Placed> plan) {}
 
@@ -89,7 +89,9 @@ final class JoinPlacer {
     Placed place() {
         if (left.isInRecursion() || right.isInRecursion()) {
             Placement site = distributor.recursionSite;
-            return assemble(exchanges.copyTo(left, site), exchanges.copyTo(right, site), site);
+            return site.isWhole()
+                    ? assemble(exchanges.copyTo(left, site), exchanges.copyTo(right, site), site)
+                    : new SpreadJoinPlacer(this, ((Placement.Shards) site).layout()).place();
         }
         if (RexTrees.needsSession(join.getCondition())) {
             return onCoordinator();
@@ -192,7 +194,7 @@ final class JoinPlacer {
     }
 
     /// The layout of a side that is spread by this expression.
-    private static @Nullable Layout layoutBy(Placed side, RexNode key) {
+    static @Nullable Layout layoutBy(Placed side, RexNode key) {
         return side.placement() instanceof Placement.Shards shards
                         && shards.layout().columnBehind(key) >= 0
                         && shards.keys().get(shards.layout().columnBehind(key))
@@ -200,7 +202,7 @@ final class JoinPlacer {
                 : null;
     }
 
-    private Placed repartition(Placed side, RexNode key, Layout layout) {
+    Placed repartition(Placed side, RexNode key, Layout layout) {
         return exchanges.repartition(side, EngineExpressions.lower(key), layout);
     }
 
@@ -234,7 +236,7 @@ final class JoinPlacer {
                         : narrower ? other : one);
     }
 
-    private Placed assemble(Placed first, Placed second, Placement site) {
+    Placed assemble(Placed first, Placed second, Placement site) {
         int leftWidth = join.leftWidth();
         int rightWidth = Rels.width(join.getRight());
         // The side that stays the same through a recursion's steps is built, and so only once.

@@ -69,7 +69,7 @@ record Placed(PlanNode node, Placement placement) {
                 : expression instanceof Expr.Column column ? column.index() : -1;
     }
 
-    /// Whether it reads the rows of a recursion in progress, which cannot leave its task.
+    /// Whether it reads the rows of a recursion in progress, which cannot leave its fragment.
     boolean isInRecursion() {
         return readsWorkTable(node, Set.of());
     }

@@ -69,6 +69,13 @@ sealed interface Placement {
                                 i -> columns.get(i) >= 0 && keys().get(columns.get(i)))));
     }
 
+    /// Whether each row is in one of the tasks that a layout has.
+    default boolean isSpreadOver(Layout layout) {
+        return this instanceof Shards own
+                && !own.single()
+                && own.layout().groups().equals(layout.groups());
+    }
+
     /// Whether rows with equal values in these columns are in one task.
     default boolean keepsTogether(List<Integer> columns) {
         return isWhole() || columns.stream().anyMatch(keys()::get);

@@ -1,31 +1,80 @@
 package io.coppice.coordinator.distribute;
 
+import io.coppice.catalog.model.Topology;
+import io.coppice.coordinator.algebra.AggregateRel;
+import io.coppice.coordinator.algebra.JoinKey;
+import io.coppice.coordinator.algebra.JoinRel;
+import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.RecursionRel;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.ScanRel;
 import io.coppice.coordinator.algebra.SessionRel;
+import io.coppice.coordinator.algebra.SharedRel;
+import io.coppice.coordinator.algebra.SortRel;
+import io.coppice.coordinator.algebra.WindowRel;
 import io.coppice.coordinator.algebra.WriteRel;
+import io.coppice.coordinator.optimize.Estimate;
+import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.Routing;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/// A recursion runs in one task: on the shard that has all that it reads, or else on the coordinator.
+/// A recursion over much data runs on every shard of its largest table, whose tasks shuffle the new
+/// rows of each round among themselves. Any other runs in one task, where a round costs next to nothing.
 record RecursionPlacer(Distributor distributor, RecursionRel recursion) {
+    /// The rows of one table that a step reads.
+    private record Source(Placement placement, double bytes) {}
+
     Placed place() {
         Placement enclosing = distributor.recursionSite;
         Placed seed = distributor.place(recursion.getInput(0));
         Placement site = Rels.isSelfContained(recursion) ? siteFor(seed) : enclosing;
-        PlanNode first = distributor.exchanges.copyTo(seed, site).node();
-        distributor.recursionSite = site;
-        PlanNode step =
-                distributor.exchanges.copyTo(distributor.place(recursion.getInput(1)), site).node();
+        Placed placed =
+                site.isWhole() ? inOneTask(seed, site) : spread(seed, (Placement.Shards) site);
         distributor.recursionSite = enclosing;
-        return new Placed(
-                new PlanNode.Recursion(recursion.recursion, first, step, recursion.distinct), site);
+        return placed;
+    }
+
+    private Placed inOneTask(Placed seed, Placement site) {
+        Placed first = distributor.exchanges.copyTo(seed, site);
+        distributor.recursionSite = site;
+        Placed step = distributor.exchanges.copyTo(distributor.place(recursion.getInput(1)), site);
+        return new Placed(recur(first, step, false), site);
+    }
+
+    /// It is a fragment of its own, since an operator above might leave it unrun in one task.
+    private Placed spread(Placed seed, Placement.Shards site) {
+        Placed first = settle(seed, site.layout());
+        distributor.recursionSite = recursion.distinct ? first.placement() : site;
+        Placed step = settle(distributor.place(recursion.getInput(1)), site.layout());
+        Placed rows =
+                new Placed(recur(first, step, true), recursion.distinct ? first.placement() : site);
+        return rows.under(distributor.exchanges.send(rows, new Routing.SameShard(), ""));
+    }
+
+    /// Under UNION, equal rows must meet in the task that remembers them.
+    private Placed settle(Placed rows, Layout layout) {
+        if (!recursion.distinct) {
+            return distributor.exchanges.spreadOver(rows, layout);
+        }
+        Estimate step = distributor.estimator.of(recursion.getInput(1));
+        int key =
+                Collections.max(
+                        Lists.range(0, rows.width()), Comparator.comparingDouble(step::distinct));
+        return distributor.exchanges.repartition(rows, rows.columns().get(key), layout.forAnyKey());
+    }
+
+    private PlanNode recur(Placed seed, Placed step, boolean spread) {
+        return new PlanNode.Recursion(
+                recursion.recursion, seed.node(), step.node(), recursion.distinct, spread);
     }
 
     private Placement siteFor(Placed seed) {
@@ -38,31 +87,71 @@ record RecursionPlacer(Distributor distributor, RecursionRel recursion) {
                                         .anyMatch(RexTrees::needsSession))) {
             return new Placement.Coordinator();
         }
-        List<Placement> inputs = new ArrayList<>(List.of(seed.placement()));
-        addScans(recursion.getInput(1), inputs);
-        Placement site =
-                inputs.stream()
-                        .filter(Placement.Shards.class::isInstance)
-                        .findFirst()
-                        .orElse(new Placement.Coordinator())
-                        .withKeys(ImmutableBitSet.of());
-        return inputs.stream().allMatch(input -> input.isAvailableAt(site))
-                ? site
-                : new Placement.Coordinator();
+        List<Source> sources = new ArrayList<>();
+        addSources(recursion.getInput(1), sources);
+        sources.add(
+                new Source(
+                        seed.placement(), distributor.estimator.of(recursion.getInput(0)).bytes()));
+        sources.sort(Comparator.comparingDouble(Source::bytes).reversed());
+        List<Source> scattered = Lists.filter(sources, source -> !source.placement().isWhole());
+        if (!scattered.isEmpty()
+                && scattered.stream().mapToDouble(Source::bytes).sum()
+                        >= distributor.options.singleTaskRecursionBytes()
+                && !distributor.mayStopEarly
+                && Rels.width(recursion) > 0
+                && canSpread(recursion.getInput(1))) {
+            return Placement.Shards.all(
+                    ((Placement.Shards) scattered.getFirst().placement()).layout(),
+                    ImmutableBitSet.of());
+        }
+        List<Placement> places = Lists.map(sources, Source::placement);
+        return places.stream()
+                .filter(place -> place instanceof Placement.Shards && place.isWhole())
+                .findFirst()
+                .orElse(
+                        places.stream()
+                                        .allMatch(
+                                                place ->
+                                                        place.isAvailableAt(
+                                                                new Placement.Coordinator()))
+                                ? new Placement.Coordinator()
+                                : Placement.Shards.group(Topology.HOME_GROUP))
+                .withKeys(ImmutableBitSet.of());
     }
 
-    private void addScans(RelNode rel, List<Placement> placements) {
-        if (rel instanceof ScanRel scan) {
-            placements.add(distributor.scans.place(scan, List.of()).placement());
-        } else if (rel instanceof LogicalFilter filter
-                && filter.getInput() instanceof ScanRel scan) {
-            placements.add(
-                    distributor
-                            .scans
-                            .place(scan, RexTrees.conjuncts(filter.getCondition()))
-                            .placement());
+    /// Whether nothing in a step needs all the rows of a round in one task.
+    private static boolean canSpread(RelNode rel) {
+        if (Rels.isSelfContained(rel)) {
+            return true;
+        }
+        boolean splits =
+                switch (rel) {
+                    case AggregateRel aggregate -> !aggregate.keys.isEmpty();
+                    case WindowRel window -> !window.partition.isEmpty();
+                    case JoinRel join ->
+                            join.kind != JoinKind.FULL
+                                    || !JoinKey.all(join.conjuncts(), join.leftWidth()).isEmpty();
+                    case SortRel _, RecursionRel _, SharedRel _ -> false;
+                    default -> true;
+                };
+        return splits && rel.getInputs().stream().allMatch(RecursionPlacer::canSpread);
+    }
+
+    private void addSources(RelNode rel, List<Source> sources) {
+        if ((rel instanceof LogicalFilter filter ? filter.getInput() : rel)
+                instanceof ScanRel scan) {
+            List<RexNode> terms =
+                    rel instanceof LogicalFilter filter
+                            ? RexTrees.conjuncts(filter.getCondition())
+                            : List.of();
+            sources.add(
+                    new Source(
+                            distributor.scans.place(scan, terms).placement(),
+                            distributor.estimator.of(rel).bytes()));
+        } else if (rel instanceof SharedRel reading) {
+            addSources(reading.query.body(), sources);
         } else {
-            rel.getInputs().forEach(input -> addScans(input, placements));
+            rel.getInputs().forEach(input -> addSources(input, sources));
         }
     }
 }

@@ -3,6 +3,7 @@ package io.coppice.coordinator.explain;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.Routing;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.TableRef;
 import io.coppice.engine.plan.WriteAction;
@@ -43,6 +44,11 @@ record NodeEntries(Wording wording) {
                                     .with("Sort Key", sortKeys(window.order(), window.input()));
                     case PlanNode.Append _ -> Entry.of("Append");
                     case PlanNode.Recursion _ -> Entry.of("Recursive Union");
+                    case PlanNode.Shuffle(var input, var routing) ->
+                            routing instanceof Routing.Repartition by
+                                    ? Entry.of("Repartition")
+                                            .with("Hash Key", columns(by.columns(), input))
+                                    : Entry.of("Broadcast");
                     case PlanNode.WorkTable _ -> Entry.of("WorkTable Scan");
                     case PlanNode.Write write -> write(write.action(), shardIndex);
                     case PlanNode.Project _, PlanNode.Check _, PlanNode.Receive _ -> null;

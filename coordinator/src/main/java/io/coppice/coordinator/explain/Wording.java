@@ -146,6 +146,7 @@ final class Wording {
                     PlanNode.Check _,
                     PlanNode.Sort _,
                     PlanNode.Limit _,
+                    PlanNode.Shuffle _,
                     PlanNode.Recursion _ ->
                     namesOf(node.inputs().getFirst());
             case PlanNode.Append append ->

@@ -101,6 +101,11 @@ public final class KnownSettings {
                                     "0",
                                     "What one operator may hold before it spills; 0 leaves it to the node."),
                             of(
+                                    "coppice.single_task_recursion_kb",
+                                    new Domain.Range(0, Integer.MAX_VALUE),
+                                    "4096",
+                                    "A recursive query that reads less than this of distributed tables runs in one task."),
+                            of(
                                             "DateStyle",
                                             new Domain.DateStyle(),
                                             Domain.DateStyle.ONLY,

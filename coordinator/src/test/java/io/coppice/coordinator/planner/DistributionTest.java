@@ -185,14 +185,28 @@ class DistributionTest {
 
     @Test
     void aRecursionRunsOnTheShardThatHasAllItsRowsAndBuildsItsTableOnce() {
-        String walk =
-                "WITH RECURSIVE r (n) AS (SELECT 1 UNION SELECT units FROM line JOIN r ON product = n WHERE %s) TABLE r";
-        assertThat(shop.plan(walk.formatted("order_id = 7")))
+        assertThat(
+                        shop.plan(
+                                "WITH RECURSIVE r (n) AS (SELECT 1 UNION SELECT units FROM line JOIN r ON product = n WHERE order_id = 7) TABLE r"))
                 .startsWith("Gather")
                 .containsOnlyOnce("Gather")
                 .containsSubsequence("Join", "WorkTable", "Scan line");
-        assertThat(shop.plan(walk.formatted("true")))
-                .containsSubsequence("Recursion", "Gather", "Scan line");
+    }
+
+    @Test
+    void aRecursionOverMuchDataRunsOnEveryShardAndShufflesOnlyItsNewRows() {
+        String walk =
+                "WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT units FROM line JOIN r ON %s = n) %s";
+        assertThat(shop.plan(walk.formatted("order_id", "TABLE r")))
+                .containsOnlyOnce("Gather")
+                .containsSubsequence("Recursion", "Join", "Shuffle", "WorkTable", "Scan line")
+                .doesNotContainPattern("Repartition.*\\s+Scan");
+        assertThat(shop.plan(walk.formatted("product", "TABLE r")))
+                .containsOnlyOnce("Gather")
+                .containsSubsequence("Shuffle", "WorkTable", "Repartition", "Scan line");
+        assertThat(shop.plan(walk.formatted("order_id", "TABLE r LIMIT 5")))
+                .doesNotContain("Shuffle")
+                .containsSubsequence("Gather", "Limit", "Recursion", "Broadcast", "Scan line");
     }
 
     @Test

@@ -38,6 +38,9 @@ final class JoinOperator {
         if (task.isSameForAllTasks(join.build())) {
             return joinWith(sharedBuild(), demand);
         }
+        if (task.isSameInEveryRound(join.build())) {
+            return joinWith(task.kept(join, BuildSide.class, () -> build(Hints.NONE)), demand);
+        }
         try (BuildSide side = build(buildHints(demand.hints()))) {
             return joinWith(side, demand);
         }

@@ -13,6 +13,7 @@ import io.coppice.engine.spill.Spool;
 import io.coppice.engine.spill.Workspace;
 import io.coppice.engine.vector.BatchSink;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -34,6 +35,8 @@ public final class Task {
     private final List<PlanNode> nodes;
     private final List<NodeCounters> counters;
     private final Map<Integer, Spool> workTables = new HashMap<>();
+    private final IdentityHashMap<PlanNode.Shuffle, TaskHost.Share> shuffled =
+            new IdentityHashMap<>();
     private final long startNanos = System.nanoTime();
     private volatile long sliceStartNanos = startNanos;
 
@@ -125,27 +128,45 @@ public final class Task {
         return workTables;
     }
 
+    IdentityHashMap<PlanNode.Shuffle, TaskHost.Share> shuffled() {
+        return shuffled;
+    }
+
+    TaskHost.Inputs inputs() {
+        return inputs;
+    }
+
+    /// One object of a type for this node, through all rounds of this task.
+    <T> T kept(PlanNode node, Class<T> type, Supplier<T> make) {
+        return query.once(List.of(this, numberOf(node), type), type, make);
+    }
+
     /// One object of a type for this node, among all tasks of this fragment here.
     <T> T shared(PlanNode node, Class<T> type, Supplier<T> make) {
         return query.once(List.of(fragment.id(), numberOf(node), type), type, make);
     }
 
-    /// Whether a node gives every task the same rows, every time. A recursion has only one task.
+    /// Whether a node gives every task the same rows, every time.
     boolean isSameForAllTasks(PlanNode node) {
         return node.preorder().stream()
                 .allMatch(
                         part ->
                                 switch (part) {
-                                    case PlanNode.Scan scan ->
-                                            isRepeating() || scan.table().shardIds().size() == 1;
-                                    case PlanNode.Receive receive ->
-                                            isRepeating() || inputs.isBroadcast(receive);
-                                    case PlanNode.WorkTable _,
-                                            PlanNode.Write _,
-                                            PlanNode.SessionRows _ ->
-                                            false;
-                                    default -> true;
+                                    case PlanNode.Scan scan -> scan.table().shardIds().size() == 1;
+                                    case PlanNode.Receive receive -> inputs.isBroadcast(receive);
+                                    default -> isSteady(part);
                                 });
+    }
+
+    /// Whether a node is in a recursion's step, and gives this task the same rows in every round.
+    boolean isSameInEveryRound(PlanNode node) {
+        return isRepeating() && node.preorder().stream().allMatch(Task::isSteady);
+    }
+
+    private static boolean isSteady(PlanNode node) {
+        return !(node instanceof PlanNode.WorkTable
+                || node instanceof PlanNode.Write
+                || node instanceof PlanNode.SessionRows);
     }
 
     /// Leaves a node unrun, since its rows cannot matter. One that writes runs all the same.
@@ -215,6 +236,8 @@ public final class Task {
             case PlanNode.Window window -> SortOperators.window(window, demand, this);
             case PlanNode.Recursion recursion ->
                     new RecursionOperator(recursion, this, demand.sink(0)).produce();
+            case PlanNode.Shuffle shuffle ->
+                    requireNonNull(shuffled.get(shuffle)).replay(paced(demand.sink(0)));
             case PlanNode.WorkTable table ->
                     requireNonNull(workTables.get(table.recursionId()))
                             .replay(paced(demand.sink(0)));

@@ -3,6 +3,7 @@ package io.coppice.engine.exec;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.prune.Hints;
 import io.coppice.engine.vector.BatchSink;
+import java.util.function.Consumer;
 
 /// The leaves of a plan and its writes, which only the node that runs a task can supply. Each method
 /// returns false if the demand wanted no more.
@@ -20,5 +21,16 @@ public interface TaskHost {
 
         /// Whether every task gets the same rows.
         boolean isBroadcast(PlanNode.Receive node);
+
+        /// Sends what `rows` pushes to this fragment's tasks, and waits until each has done the same.
+        Share shuffle(PlanNode.Shuffle node, Consumer<BatchSink> rows);
+    }
+
+    /// The rows that a shuffle brought to one task.
+    interface Share extends AutoCloseable {
+        boolean replay(BatchSink sink);
+
+        @Override
+        void close();
     }
 }

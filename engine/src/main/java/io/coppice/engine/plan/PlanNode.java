@@ -166,7 +166,11 @@ public sealed interface PlanNode {
     record Append(List<PlanNode> inputs, List<SqlType> types) implements PlanNode {}
 
     /// Runs `step` on the rows last given, which it reads as [WorkTable], until it gives none.
-    record Recursion(int id, PlanNode seed, PlanNode step, boolean distinct) implements PlanNode {
+    ///
+    /// @param spread whether it has several tasks. It is then the root of its fragment, and under
+    ///     `distinct` the plan brings equal rows to one task
+    record Recursion(int id, PlanNode seed, PlanNode step, boolean distinct, boolean spread)
+            implements PlanNode {
         @Override
         public List<SqlType> types() {
             return seed.types();
@@ -179,6 +183,9 @@ public sealed interface PlanNode {
     }
 
     record WorkTable(int recursionId, List<SqlType> types) implements PlanNode {}
+
+    /// Moves rows among the tasks of a spread [Recursion], once in each round.
+    record Shuffle(PlanNode input, Routing routing) implements Unary {}
 
     /// Changes the task's shard, and gives one row, perhaps of no columns, for each row affected.
     record Write(PlanNode input, WriteAction action, List<SqlType> types) implements Unary {}

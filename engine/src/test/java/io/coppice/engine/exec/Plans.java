@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /// Runs plan nodes over tables in memory, which it deals out to all threads in small batches.
 final class Plans implements TaskHost, TaskHost.Inputs {
@@ -118,5 +119,10 @@ final class Plans implements TaskHost, TaskHost.Inputs {
     @Override
     public boolean isBroadcast(PlanNode.Receive node) {
         return false;
+    }
+
+    @Override
+    public TaskHost.Share shuffle(PlanNode.Shuffle node, Consumer<BatchSink> rows) {
+        throw new AssertionError("these plans have one task");
     }
 }

@@ -131,7 +131,10 @@ public final class Fuzz implements Callable<Integer> {
             coppice.execute("SET statement_timeout = '60s'");
             for (int number = first; number < first + queries; number++) {
                 if (number == first || number % QUERIES_PER_SET_OF_TABLES == 0) {
-                    makeTables(number / QUERIES_PER_SET_OF_TABLES, postgres.link(), coppice);
+                    int set = number / QUERIES_PER_SET_OF_TABLES;
+                    makeTables(set, postgres.link(), coppice);
+                    // Tables this small would never have a recursion spread over their shards.
+                    coppice.execute("SET coppice.single_task_recursion_kb = " + set % 2 * 4096);
                 }
                 compare(number, postgres.link(), coppice);
             }

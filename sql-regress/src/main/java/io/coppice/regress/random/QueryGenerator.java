@@ -53,7 +53,7 @@ final class QueryGenerator {
                 Source table = table();
                 Expressions scope = new Expressions(dice, this, table.columns(), List.of());
 
-                yield "WITH RECURSIVE w AS (SELECT %s FROM %s seed UNION SELECT %s FROM %s JOIN %s ON %s)"
+                yield "WITH RECURSIVE w AS (SELECT %s FROM %s seed UNION SELECT %s FROM %s %s %s ON %s WHERE %s)"
                         .formatted(
                                 exactly(kinds, numbered(kinds).iterator()),
                                 start,
@@ -63,8 +63,14 @@ final class QueryGenerator {
                                                 .map(kind -> new Term(scope.column(kind), kind))
                                                 .iterator()),
                                 own.sql(),
+                                dice.oneOf("JOIN", "JOIN", "LEFT JOIN"),
                                 table.sql(),
-                                link(scope, own.columns()));
+                                link(scope, own.columns()),
+                                dice.chance(50)
+                                        ? "true"
+                                        : new Expressions(
+                                                        dice, this, table.columns(), own.columns())
+                                                .of(Kind.BOOLEAN, 2));
             }
             case 1 -> "WITH w AS (" + change(kinds) + ")";
             default -> "WITH w AS " + dice.oneOf("", "MATERIALIZED ") + nested(kinds, List.of());

@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /// Runs files of SQLite's sqllogictest, which the `sqllogictest` profile puts on the class path, with
 /// each table distributed on its first column. Where Coppice does not give the recorded answer, it
 /// must give the answer, or the error, of the PostgreSQL at `postgres.url`.
-@EnabledIfSystemProperty(named = "sqllogictest.files", matches = ".+")
+@EnabledIfSystemProperty(named = "sqllogictest.files", matches = "(?s).+")
 class SqlLogicTest {
     private static final Pattern CREATE_TABLE =
             Pattern.compile("(?is)CREATE TABLE (\\w+)\\s*\\(\\s*(\\w+).*");

@@ -37,6 +37,11 @@ public final class Exchange implements AutoCloseable {
     record Deliver(UUID query, int fragment, List<Parcel> parcels, boolean last)
             implements Request<Boolean> {}
 
+    /// Rows for one turn of [Shuffles]. The reply is as for [Deliver].
+    record Shuffle(
+            UUID query, int fragment, long turn, boolean toAll, List<Parcel> parcels, boolean last)
+            implements Request<Boolean> {}
+
     record WishFor(UUID query, int fragment, @Nullable Wish wish) implements Request<Done> {}
 
     record IsQueryWanted(UUID query) implements Request<Boolean> {}
@@ -59,6 +64,7 @@ public final class Exchange implements AutoCloseable {
         transport.handle(OpenQuery.class, this::prepare);
         transport.handle(StopQuery.class, this::stop);
         transport.handle(Deliver.class, this::deliver);
+        transport.handle(Shuffle.class, this::shuffle);
         transport.handle(WishFor.class, this::takeWish);
         transport.handle(IsQueryWanted.class, request -> isWanted(request.query()));
         long millis = ORPHAN_CHECK_INTERVAL.toMillis();
@@ -96,6 +102,11 @@ public final class Exchange implements AutoCloseable {
     private boolean deliver(Deliver request) {
         QueryRun run = runs.get(request.query());
         return run != null && run.deliver(request.fragment(), request.parcels(), request.last());
+    }
+
+    private boolean shuffle(Shuffle request) {
+        QueryRun run = runs.get(request.query());
+        return run != null && run.shuffles().deliver(request);
     }
 
     private Done takeWish(WishFor request) {

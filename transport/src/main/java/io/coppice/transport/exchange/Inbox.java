@@ -1,7 +1,11 @@
 package io.coppice.transport.exchange;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
+import java.util.List;
+import java.util.Map;
 
 /// Where the rows of one partition of a flow meet their readers on one host.
 sealed interface Inbox permits StreamingInbox, RetainingInbox, InlineInbox {
@@ -9,6 +13,21 @@ sealed interface Inbox permits StreamingInbox, RetainingInbox, InlineInbox {
     ///
     /// @return false if no more are wanted
     boolean offer(Batch batch);
+
+    /// Hands each parcel to the inbox of its partition.
+    ///
+    /// @return whether the last parcel's partition wants more
+    static boolean deliver(
+            Map<Integer, ? extends Inbox> partitions, List<Exchange.Parcel> parcels, boolean last) {
+        boolean wanted = true;
+        for (Exchange.Parcel parcel : parcels) {
+            wanted = requireNonNull(partitions.get(parcel.partition())).offer(parcel.rows());
+        }
+        if (last) {
+            partitions.values().forEach(Inbox::senderEnded);
+        }
+        return wanted;
+    }
 
     /// One sender has given all its rows.
     void senderEnded();

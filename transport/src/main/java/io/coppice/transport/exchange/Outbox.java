@@ -16,15 +16,21 @@ import java.util.Map;
 /// Sorts one task's rows by partition, and sends them on in batches worth sending.
 final class Outbox implements BatchSink {
     private static final long MAX_PARCEL_BYTES = 1 << 20;
+    private static final int FULL_PARCEL_ROWS = Batch.TARGET_ROWS * 3 / 4;
 
-    private final QueryRun run;
+    interface Courier {
+        /// @return whether the last parcel's partition wants more
+        boolean send(Address host, List<Exchange.Parcel> parcels, boolean last);
+    }
+
+    private final Courier courier;
     private final Flow flow;
     private final List<SqlType> types;
     private final Schedule.Slot sender;
     private final Map<Integer, Lane> lanes = new HashMap<>();
 
-    Outbox(QueryRun run, Flow flow, Schedule.Slot sender) {
-        this.run = run;
+    Outbox(Flow flow, Schedule.Slot sender, Courier courier) {
+        this.courier = courier;
         this.flow = flow;
         this.sender = sender;
         types = flow.source().root().types();
@@ -58,7 +64,7 @@ final class Outbox implements BatchSink {
                             .filter(lane -> lane.rows.size() > 0 && lane.hosts.contains(host))
                             .map(Lane::parcel)
                             .toList();
-            run.send(host, flow.source().id(), rest, true);
+            courier.send(host, rest, true);
         }
     }
 
@@ -84,8 +90,8 @@ final class Outbox implements BatchSink {
 
         BatchBuilder rows = new BatchBuilder(types);
 
-        /// Doubles from one, so that the first rows reach a LIMIT or a client at once.
-        int enoughRows = 1;
+        /// Doubles from one, so that the first rows reach a LIMIT or a client at once. Retained rows are not read before the last.
+        int enoughRows = flow.retained() ? FULL_PARCEL_ROWS : 1;
 
         Lane(int partition) {
             this.partition = partition;
@@ -98,8 +104,8 @@ final class Outbox implements BatchSink {
 
         void flush() {
             List<Exchange.Parcel> parcels = List.of(parcel());
-            hosts.removeIf(host -> !run.send(host, flow.source().id(), parcels, false));
-            enoughRows = Math.min(rows.size() * 2, Batch.TARGET_ROWS * 3 / 4);
+            hosts.removeIf(host -> !courier.send(host, parcels, false));
+            enoughRows = Math.min(rows.size() * 2, FULL_PARCEL_ROWS);
             rows = new BatchBuilder(types);
         }
     }

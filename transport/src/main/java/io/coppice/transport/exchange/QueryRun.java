@@ -40,6 +40,7 @@ public final class QueryRun implements AutoCloseable {
     private final Map<Integer, Map<Integer, Inbox>> inboxes = new HashMap<>();
 
     private final Map<Integer, WishList> wishLists = new HashMap<>();
+    private final Shuffles shuffles;
     private volatile boolean stopped;
 
     QueryRun(Schedule schedule, Transport transport, Path spillFolder) {
@@ -51,6 +52,7 @@ public final class QueryRun implements AutoCloseable {
                         new Cancellation(),
                         schedule.timed(),
                         spillFolder);
+        shuffles = new Shuffles(schedule, transport, query);
         for (Fragment source : schedule.fragments().subList(0, schedule.fragments().size() - 1)) {
             Flow flow = Flow.of(source, schedule);
             flows.put(source.id(), flow);
@@ -92,7 +94,11 @@ public final class QueryRun implements AutoCloseable {
         if (inboxesOf(slot.fragment()).get(0) instanceof InlineInbox inline) {
             return run(slot, host, inline::offer, () -> {});
         }
-        Outbox outbox = new Outbox(this, flow, slot);
+        Outbox outbox =
+                new Outbox(
+                        flow,
+                        slot,
+                        (to, parcels, last) -> send(to, slot.fragment(), parcels, last));
         return run(slot, host, outbox, outbox::finish);
     }
 
@@ -110,6 +116,7 @@ public final class QueryRun implements AutoCloseable {
     /// Whether other tasks send anything to this one, so that its host must know of the query first.
     public boolean listens(Schedule.Slot task) {
         return flowOf(task.fragment()).takesWishes()
+                || Shuffles.occurIn(schedule.fragment(task.fragment()))
                 || flows.values().stream().anyMatch(flow -> flow.readers().contains(task));
     }
 
@@ -126,8 +133,7 @@ public final class QueryRun implements AutoCloseable {
         query.close();
     }
 
-    /// @return whether the last parcel's partition wants more
-    boolean send(Address host, int fragment, List<Exchange.Parcel> parcels, boolean last) {
+    private boolean send(Address host, int fragment, List<Exchange.Parcel> parcels, boolean last) {
         return host.equals(transport.address())
                 ? deliver(fragment, parcels, last)
                 : transport.call(
@@ -146,15 +152,11 @@ public final class QueryRun implements AutoCloseable {
     }
 
     boolean deliver(int fragment, List<Exchange.Parcel> parcels, boolean last) {
-        Map<Integer, Inbox> partitions = inboxesOf(fragment);
-        boolean wanted = true;
-        for (Exchange.Parcel parcel : parcels) {
-            wanted = requireNonNull(partitions.get(parcel.partition())).offer(parcel.rows());
-        }
-        if (last) {
-            partitions.values().forEach(Inbox::senderEnded);
-        }
-        return wanted;
+        return Inbox.deliver(inboxesOf(fragment), parcels, last);
+    }
+
+    Shuffles shuffles() {
+        return shuffles;
     }
 
     private QueryProfile.TaskProfile run(

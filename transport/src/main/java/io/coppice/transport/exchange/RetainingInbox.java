@@ -2,13 +2,14 @@ package io.coppice.transport.exchange;
 
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.exec.QueryContext;
+import io.coppice.engine.exec.TaskHost;
 import io.coppice.engine.spill.Spool;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import java.util.concurrent.CompletableFuture;
 
 /// Keeps all rows, on disk if need be, for readers that start once the last has come.
-final class RetainingInbox implements Inbox {
+final class RetainingInbox implements Inbox, TaskHost.Share {
     private final Cancellation cancellation;
     private final Spool rows;
     private final CompletableFuture<Spool> complete = new CompletableFuture<>();
@@ -50,5 +51,19 @@ final class RetainingInbox implements Inbox {
         if (--readers == 0) {
             rows.close();
         }
+    }
+
+    void awaitSenders() {
+        cancellation.await(complete);
+    }
+
+    @Override
+    public boolean replay(BatchSink sink) {
+        return read(sink);
+    }
+
+    @Override
+    public void close() {
+        readerEnded();
     }
 }

@@ -8,6 +8,7 @@ import io.coppice.engine.vector.BatchSink;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ final class TaskInputs implements TaskHost.Inputs {
 
     /// The fragments whose senders have had this task's wish.
     private final Set<Integer> told = new HashSet<>();
+
+    private long shuffles;
 
     TaskInputs(QueryRun run, Schedule.Slot reader, PlanNode root) {
         this.run = run;
@@ -45,6 +48,11 @@ final class TaskInputs implements TaskHost.Inputs {
     @Override
     public boolean isBroadcast(PlanNode.Receive node) {
         return run.flowOf(node.fragmentId()).source().routing() instanceof Routing.Broadcast;
+    }
+
+    @Override
+    public TaskHost.Share shuffle(PlanNode.Shuffle node, Consumer<BatchSink> rows) {
+        return run.shuffles().take(reader, shuffles++, node, rows);
     }
 
     /// For a task that has succeeded: no sender may be left waiting for it.
