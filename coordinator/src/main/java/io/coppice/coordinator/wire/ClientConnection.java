@@ -7,14 +7,15 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.JsonWriter;
 import io.coppice.transport.Address;
-import io.netty.channel.Channel;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /// One connection, from its first message to its last. It runs on a thread of its own.
 final class ClientConnection implements Runnable {
@@ -22,7 +23,7 @@ final class ClientConnection implements Runnable {
     private static final int CANCEL_REQUEST = 80877102;
     private static final int MAJOR_VERSION = 3;
 
-    private final Channel channel;
+    private final ClientSocket socket;
     private final Inbox inbox;
     private final Outbox outbox;
     private final ClientAccess access;
@@ -30,16 +31,15 @@ final class ClientConnection implements Runnable {
     private final long loginDeadline;
 
     ClientConnection(
-            Channel channel,
-            Inbox inbox,
+            ClientSocket socket,
             ClientAccess access,
             Duration loginTime,
             CompletableFuture<Sessions> sessions) {
-        this.channel = channel;
-        this.inbox = inbox;
+        this.socket = socket;
         this.access = access;
         this.sessions = sessions;
-        outbox = new Outbox(channel);
+        inbox = new Inbox(socket, access.tls());
+        outbox = new Outbox(socket);
         loginDeadline = System.nanoTime() + loginTime.toNanos();
     }
 
@@ -54,13 +54,29 @@ final class ClientConnection implements Runnable {
             } else if (error.state() == SqlState.INVALID_PASSWORD) {
                 LOG.warn(
                         "Refused {}: {}",
-                        channel.remoteAddress(),
+                        socket.getRemoteSocketAddress(),
                         JsonWriter.quote(error.report().message()));
             }
             outbox.report(Severity.FATAL, error);
         } finally {
             outbox.close();
         }
+    }
+
+    /// The server's timer calls this.
+    void watch() {
+        inbox.watch();
+        outbox.watch();
+    }
+
+    /// Lets the connection's thread say why it ends.
+    void hangUp() {
+        inbox.end();
+        outbox.stopWaiting();
+    }
+
+    void drop() {
+        socket.close();
     }
 
     private void greet(Message first) {
@@ -102,10 +118,10 @@ final class ClientConnection implements Runnable {
                 new RemoteClient(
                         inbox,
                         outbox,
-                        numeric(channel.remoteAddress()),
-                        numeric(channel.localAddress()),
-                        Encryption.protects(channel));
-        new Login(access, channel, this::nextOfLogin, outbox)
+                        numeric(socket.getRemoteSocketAddress()),
+                        numeric(socket.getLocalSocketAddress()),
+                        socket.isProtected());
+        new Login(access, socket, this::nextOfLogin, outbox)
                 .check(startup.user(), server.verifierOf(startup.user()));
         inbox.trust();
         try (Session session =

@@ -12,12 +12,14 @@ import io.coppice.coordinator.settings.Setting;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /// The messages of a session that has started.
 ///
@@ -47,7 +49,7 @@ final class Conversation {
 
     static SqlError oversized() {
         return SqlError.of(SqlState.PROTOCOL_VIOLATION, "invalid message length")
-                .detail("A message may hold up to %d MB.", Inbox.MAX_MESSAGE_BYTES >> 20);
+                .detail("A message may hold up to %d MB.", MessageReader.MAX_MESSAGE_BYTES >> 20);
     }
 
     /// Returns when the client leaves, and throws what ends the session otherwise.

@@ -1,88 +1,41 @@
 package io.coppice.coordinator.wire;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.ByteToMessageDecoder;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/// Cuts a connection's bytes into messages on the event loop, and queues them for its thread. Reading
-/// from the socket pauses while the queue is long.
-final class Inbox extends ByteToMessageDecoder {
-    static final int MAX_MESSAGE_BYTES = 256 << 20;
-    private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
-    private static final int MAX_LOGIN_BYTES = 10_000;
-    private static final int FIRST_PIECE_BYTES = 1 << 20;
-    private static final int PAUSE_BYTES = 2 << 20;
+import java.util.ArrayDeque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/// The messages of one connection. Its own thread reads the socket, so that a statement costs no
+/// hand-off. While that thread is long at work a lookout reads ahead, to notice a client that vanishes.
+final class Inbox {
+    private static final int MAX_BYTES_AHEAD = 2 << 20;
     private static final int OVERHEAD_BYTES = 64;
+    private static final long BUSY_MILLIS_BEFORE_LOOKOUT = 200;
 
-    private final Channel channel;
-    private final BlockingQueue<Message> queue = new LinkedBlockingQueue<>();
+    private final ClientSocket socket;
+    private final MessageReader reader;
     private final CompletableFuture<Boolean> vanished = new CompletableFuture<>();
-    private volatile int maxBytes = MAX_LOGIN_BYTES;
-    private @Nullable Arriving arriving;
-    private int queuedBytes;
-    private boolean started;
+    private final ArrayDeque<Message> ahead = new ArrayDeque<>();
+    private int bytesAhead;
+
+    /// Whether a thread is in [MessageReader#read].
+    private boolean reading;
+
     private boolean ended;
+    private boolean timedOut;
 
-    Inbox(Channel channel) {
-        this.channel = channel;
-    }
+    /// Whether the connection's thread is in [#take], or else at work.
+    private boolean taking = true;
 
-    /// A message of which only a part has come. It takes memory as its bytes do, whatever it announces.
-    private static final class Arriving {
-        final char type;
-        final int length;
-        byte[] body;
-        int filled;
+    private long timeoutMillis;
 
-        Arriving(char type, int length) {
-            this.type = type;
-            this.length = length;
-            body = new byte[Math.min(length, FIRST_PIECE_BYTES)];
-        }
+    /// When the timer first saw that thread as it is now, which spares each message a look at the clock.
+    private @Nullable Long sinceNanos;
 
-        boolean completeFrom(ByteBuf in) {
-            int count = Math.min(in.readableBytes(), length - filled);
-            if (filled + count > body.length) {
-                body = Arrays.copyOf(body, Math.min(length, 2 * (filled + count)));
-            }
-            in.readBytes(body, filled, count);
-            filled += count;
-            return filled == length;
-        }
-    }
-
-    /// Allows messages of full size, once the client has logged in.
-    void trust() {
-        maxBytes = MAX_MESSAGE_BYTES;
-    }
-
-    /// The next message, or null if none came in time.
-    ///
-    /// @param timeoutMillis zero to wait for ever
-    @Nullable Message take(long timeoutMillis) {
-        try {
-            Message message =
-                    timeoutMillis == 0
-                            ? queue.take()
-                            : queue.poll(timeoutMillis, TimeUnit.MILLISECONDS);
-            if (message != null) {
-                count(-message.body().length - OVERHEAD_BYTES);
-            }
-            return message;
-        } catch (InterruptedException e) {
-            throw new IllegalStateException("sessions are cancelled by flag, never interrupted", e);
-        }
+    Inbox(ClientSocket socket, @Nullable ServerCertificate certificate) {
+        this.socket = socket;
+        reader = new MessageReader(socket, certificate);
     }
 
     /// Runs `action` if the client goes without saying so.
@@ -91,71 +44,114 @@ final class Inbox extends ByteToMessageDecoder {
         vanished.thenRun(action);
     }
 
-    /// Makes the reader see the end of the connection after the messages that are queued.
+    /// Allows messages of full size, once the client has logged in.
+    void trust() {
+        reader.trust();
+    }
+
+    /// The next message, or null if none came in time. After the last, it is [Message#GONE].
+    ///
+    /// @param timeoutMillis zero to wait for ever
+    @Nullable Message take(long timeoutMillis) {
+        if (claimForOwner(timeoutMillis)) {
+            readOne();
+        }
+        return takeQueued();
+    }
+
+    /// Makes the reader see the end of the connection after the messages that have been read.
     void end() {
-        add(new Message(Message.GONE, new byte[0]));
-    }
-
-    @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
-        if (ended) {
-            in.skipBytes(in.readableBytes());
-        } else if (arriving == null && in.readableBytes() >= (started ? 1 : 0) + Integer.BYTES) {
-            readHeader(in);
-        }
-        if (arriving != null && arriving.completeFrom(in)) {
-            ended = arriving.type == 'X';
-            add(new Message(arriving.type, arriving.body));
-            arriving = null;
-        }
-    }
-
-    private void readHeader(ByteBuf in) {
-        char type = started ? (char) in.readUnsignedByte() : Message.STARTUP;
-        int length = in.readInt() - Integer.BYTES;
-        if (length < (started ? 0 : Integer.BYTES) || length > maxBytes) {
+        synchronized (this) {
             ended = true;
-            add(new Message(Message.OVERSIZED, new byte[0]));
-        } else {
-            arriving = new Arriving(type, length);
+            notifyAll();
         }
-        started = true;
+        socket.stopReading();
     }
 
-    /// The superclass asks for more bytes whenever it has passed no message down the pipeline, which
-    /// would undo the pause.
-    @Override
-    public void channelReadComplete(ChannelHandlerContext context) {
-        discardSomeReadBytes();
-    }
-
-    @Override
-    public void channelInactive(ChannelHandlerContext context) throws Exception {
-        super.channelInactive(context);
-        if (!ended) {
-            vanished.complete(true);
+    /// Ends a wait that has timed out, or posts a lookout. The server's timer calls this.
+    synchronized void watch() {
+        if (sinceNanos == null) {
+            sinceNanos = System.nanoTime();
+        } else if (taking && !ended && timeoutMillis > 0 && hasLasted(timeoutMillis)) {
+            timedOut = true;
+            end();
+        } else if (claimForLookout()) {
+            Thread.ofPlatform().name("lookout").daemon().start(this::lookOut);
         }
-        end();
     }
 
-    @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The closing is reported by channelInactive.
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (!(cause instanceof IOException || cause.getCause() instanceof IOException)) {
-            LOG.error("Dropped the connection of {}", channel.remoteAddress(), cause);
+    private void lookOut() {
+        do {
+            readOne();
+        } while (claimForLookout());
+    }
+
+    private synchronized boolean claimForLookout() {
+        boolean due =
+                !reading
+                        && !taking
+                        && !ended
+                        && bytesAhead < MAX_BYTES_AHEAD
+                        && hasLasted(BUSY_MILLIS_BEFORE_LOOKOUT);
+        reading |= due;
+        return due;
+    }
+
+    private boolean hasLasted(long millis) {
+        return sinceNanos != null
+                && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - sinceNanos) >= millis;
+    }
+
+    /// Returns false if there is no need to read, perhaps because a lookout has.
+    private synchronized boolean claimForOwner(long timeoutMillis) {
+        this.timeoutMillis = timeoutMillis;
+        taking = true;
+        sinceNanos = null;
+        try {
+            while (reading && ahead.isEmpty() && !ended) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("sessions are cancelled by flag, never interrupted", e);
         }
-        context.close();
+        boolean due = ahead.isEmpty() && !ended;
+        reading |= due;
+        return due;
     }
 
-    private void add(Message message) {
-        count(message.body().length + OVERHEAD_BYTES);
-        queue.add(message);
-    }
-
-    private synchronized void count(int bytes) {
-        queuedBytes += bytes;
-        if (queuedBytes > PAUSE_BYTES || queuedBytes < PAUSE_BYTES / 2) {
-            channel.config().setAutoRead(queuedBytes < PAUSE_BYTES);
+    private synchronized @Nullable Message takeQueued() {
+        taking = false;
+        sinceNanos = null;
+        if (timedOut) {
+            return null;
         }
+        Message message = ahead.poll();
+        if (message == null) {
+            return Message.empty(Message.GONE);
+        }
+        bytesAhead -= message.body().length + OVERHEAD_BYTES;
+        return message;
+    }
+
+    private void readOne() {
+        Message message = Message.empty(Message.GONE);
+        try {
+            message = reader.read();
+        } finally {
+            if (queue(message)) {
+                vanished.complete(true);
+            }
+        }
+    }
+
+    /// Returns whether the message shows that the client has vanished.
+    private synchronized boolean queue(Message message) {
+        boolean unannounced = !ended && message.type() == Message.GONE;
+        ended |= message.isLast();
+        reading = false;
+        ahead.add(message);
+        bytesAhead += message.body().length + OVERHEAD_BYTES;
+        notifyAll();
+        return unannounced;
     }
 }

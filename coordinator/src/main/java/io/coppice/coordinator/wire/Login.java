@@ -5,15 +5,15 @@ import io.coppice.coordinator.login.ScramExchange;
 import io.coppice.coordinator.login.ScramVerifier;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.netty.channel.Channel;
-import java.net.InetSocketAddress;
+
+import org.jspecify.annotations.Nullable;
+
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /// Decides whether a client is who it says.
-record Login(ClientAccess access, Channel channel, Supplier<Message> messages, Outbox outbox) {
+record Login(ClientAccess access, ClientSocket socket, Supplier<Message> messages, Outbox outbox) {
     private static final int ACCEPTED = 0;
     private static final int MECHANISMS = 10;
     private static final int CHALLENGE = 11;
@@ -23,10 +23,8 @@ record Login(ClientAccess access, Channel channel, Supplier<Message> messages, O
     /// @throws SqlError 28000 or 28P01 if the client is refused
     void check(String role, Optional<ScramVerifier> stored) {
         if (access.tls() != null
-                && !Encryption.protects(channel)
-                && !((InetSocketAddress) channel.remoteAddress())
-                        .getAddress()
-                        .isLoopbackAddress()) {
+                && !socket.isProtected()
+                && !socket.getInetAddress().isLoopbackAddress()) {
             throw SqlError.of(
                             SqlState.INVALID_AUTHORIZATION_SPECIFICATION,
                             "this server takes only TLS connections from other machines")
@@ -46,7 +44,7 @@ record Login(ClientAccess access, Channel channel, Supplier<Message> messages, O
     }
 
     private void exchange(String role, ScramVerifier verifier) {
-        ServerCertificate tls = Encryption.protects(channel) ? access.tls() : null;
+        ServerCertificate tls = socket.isProtected() ? access.tls() : null;
         ScramExchange exchange = new ScramExchange(verifier, tls == null ? null : tls.hash());
         outbox.send(
                 'R',

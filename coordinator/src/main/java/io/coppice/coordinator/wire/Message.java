@@ -4,11 +4,13 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Utf8;
+
+import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /// A message from the client, read from front to back.
 final class Message {
@@ -28,6 +30,15 @@ final class Message {
     Message(char type, byte[] body) {
         this.type = type;
         this.body = body;
+    }
+
+    static Message empty(char type) {
+        return new Message(type, new byte[0]);
+    }
+
+    /// Whether nothing can follow it.
+    boolean isLast() {
+        return type == 'X' || type == GONE || type == OVERSIZED;
     }
 
     char type() {

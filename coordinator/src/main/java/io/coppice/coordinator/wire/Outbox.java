@@ -12,10 +12,15 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelFutureListener;
+
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -23,17 +28,23 @@ import java.util.stream.IntStream;
 /// Writes the server's messages. They gather until a flush, which waits while the client is not
 /// reading: that holds back the query that makes the rows. One thread uses it at a time.
 final class Outbox {
+    private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
     private static final int FLUSH_BYTES = 64 << 10;
 
-    private final Channel channel;
+    private static final Duration PATIENCE_AT_THE_END = Duration.ofMillis(250);
+
+    private final ClientSocket socket;
     private final ByteBuf buffer = Unpooled.buffer();
     private volatile boolean impatient;
 
-    /// A channel turns writable again before the bytes that are waited for have all gone.
-    private volatile boolean waiting;
+    private volatile boolean writing;
+    private volatile long writeStartNanos;
 
-    Outbox(Channel channel) {
-        this.channel = channel;
+    /// Null until the first write, when encryption is settled.
+    private @Nullable OutputStream output;
+
+    Outbox(ClientSocket socket) {
+        this.socket = socket;
     }
 
     /// A message without a body.
@@ -137,38 +148,50 @@ final class Outbox {
                 });
     }
 
+    /// A client that has gone is no error here: reading finds that out.
     void flush() {
-        ChannelFuture written = write();
-        if (!channel.isWritable()) {
-            waiting = true;
-            (impatient ? channel.close() : written).awaitUninterruptibly();
-            waiting = false;
+        writeStartNanos = System.nanoTime();
+        writing = true;
+        try {
+            if (output == null) {
+                output = socket.plain().getOutputStream();
+            }
+            buffer.readBytes(output, buffer.readableBytes());
+        } catch (IOException e) {
+            LOG.debug("A client did not get its answer", e);
+        } finally {
+            writing = false;
+            buffer.clear();
+        }
+        if (buffer.capacity() > 4 * FLUSH_BYTES) {
+            buffer.capacity(FLUSH_BYTES);
         }
     }
 
     /// From now on a client that does not read loses its connection. Any thread may call it.
-    @SuppressWarnings("FutureReturnValueIgnored") // The closing ends the wait in flush.
     void stopWaiting() {
         impatient = true;
-        if (channel.isOpen() && (waiting || !channel.isWritable())) {
-            channel.close();
+    }
+
+    /// Ends a write that has outlasted our patience. The server's timer calls this.
+    void watch() {
+        if (impatient
+                && writing
+                && System.nanoTime() - writeStartNanos > PATIENCE_AT_THE_END.toNanos()) {
+            socket.close();
         }
     }
 
-    /// Closes the connection once the client has what was written.
+    /// Sends what is left, and the word that nothing follows.
     void close() {
-        if (channel.isOpen() && !channel.eventLoop().isShuttingDown()) {
-            write().addListener(ChannelFutureListener.CLOSE);
+        stopWaiting();
+        flush();
+        writing = true;
+        try {
+            socket.plain().shutdownOutput();
+        } catch (IOException e) {
+            LOG.debug("A client had already gone", e);
         }
-    }
-
-    private ChannelFuture write() {
-        ByteBuf bytes = channel.alloc().ioBuffer(buffer.readableBytes()).writeBytes(buffer);
-        buffer.clear();
-        if (buffer.capacity() > 4 * FLUSH_BYTES) {
-            buffer.capacity(FLUSH_BYTES);
-        }
-        return channel.writeAndFlush(bytes);
     }
 
     static ByteBuf string(ByteBuf out, String text) {

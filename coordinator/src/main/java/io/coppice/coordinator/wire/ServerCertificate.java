@@ -1,7 +1,9 @@
 package io.coppice.coordinator.wire;
 
-import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,16 +14,18 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 
 /// The certificate and key with which the server meets clients.
 public final class ServerCertificate {
     private static final Pattern STRONGER_HASH = Pattern.compile("SHA(384|512)");
 
-    private final SslContext context;
+    private final SSLContext context;
     private final byte[] hash;
 
-    private ServerCertificate(SslContext context, byte[] hash) {
+    private ServerCertificate(SSLContext context, byte[] hash) {
         this.context = context;
         this.hash = hash;
     }
@@ -38,11 +42,13 @@ public final class ServerCertificate {
                                     .generateCertificate(new ByteArrayInputStream(chainText));
             Matcher stronger = STRONGER_HASH.matcher(own.getSigAlgName());
             return new ServerCertificate(
-                    SslContextBuilder.forServer(
-                                    new ByteArrayInputStream(chainText),
-                                    new ByteArrayInputStream(keyText))
-                            .protocols("TLSv1.3", "TLSv1.2")
-                            .build(),
+                    ((JdkSslContext)
+                                    SslContextBuilder.forServer(
+                                                    new ByteArrayInputStream(chainText),
+                                                    new ByteArrayInputStream(keyText))
+                                            .sslProvider(SslProvider.JDK)
+                                            .build())
+                            .context(),
                     MessageDigest.getInstance(
                                     "SHA-" + (stronger.find() ? stronger.group(1) : "256"))
                             .digest(own.getEncoded()));
@@ -57,7 +63,7 @@ public final class ServerCertificate {
         }
     }
 
-    SslContext context() {
+    SSLContext context() {
         return context;
     }
 

@@ -1,105 +1,126 @@
 package io.coppice.coordinator.wire;
 
+import io.coppice.catalog.client.Chore;
 import io.coppice.coordinator.session.Sessions;
 import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.transport.Address;
-import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.WriteBufferWaterMark;
-import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
-import io.netty.util.concurrent.DefaultThreadFactory;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /// The socket that clients connect to. It is bound first, so that a port in use is found at once, and
 /// answers "starting up" until [#serve].
 public final class WireServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WireServer.class);
+
     /// Parsing and planning recurse once or more for each level of a nested expression.
     private static final long STACK_BYTES = 16 << 20;
 
     /// For those who are logging in, cancelling or being told that the server is full.
     private static final int SPARE_SOCKETS = 200;
 
-    private final EventLoopGroup loops =
-            new MultiThreadIoEventLoopGroup(
-                    Math.max(1, Runtime.getRuntime().availableProcessors() / 4),
-                    new DefaultThreadFactory("wire", true),
-                    NioIoHandler.newFactory());
+    private static final int BACKLOG = 4096;
+    private static final Duration WATCH_INTERVAL = Duration.ofMillis(50);
+    private static final Duration TIME_FOR_LAST_WORDS = Duration.ofSeconds(1);
+
     private final ThreadFactory threads =
             Thread.ofPlatform().name("session-", 1).daemon().stackSize(STACK_BYTES).factory();
     private final CompletableFuture<Sessions> sessions = new CompletableFuture<>();
+    private final Map<ClientConnection, Thread> connections = new ConcurrentHashMap<>();
     private final ClientAccess access;
     private final ServerSettings settings;
-    private final Semaphore sockets;
-    private final Channel listener;
+    private final Listener listener = new Listener();
+    private final Chore watch;
+
+    private static final class Listener extends ServerSocket {
+        Listener() throws IOException {}
+
+        @Override
+        public ClientSocket accept() throws IOException {
+            ClientSocket socket = new ClientSocket();
+            implAccept(socket);
+            return socket;
+        }
+    }
 
     public WireServer(ClientAccess access, ServerSettings settings) throws IOException {
         this.access = access;
         this.settings = settings;
-        sockets = new Semaphore(settings.maxConnections() + SPARE_SOCKETS);
         Address address = access.address();
-        ChannelFuture bound =
-                new ServerBootstrap()
-                        .group(loops)
-                        .channel(NioServerSocketChannel.class)
-                        .option(ChannelOption.SO_REUSEADDR, true)
-                        .childOption(ChannelOption.SO_KEEPALIVE, true)
-                        .childOption(
-                                ChannelOption.WRITE_BUFFER_WATER_MARK,
-                                new WriteBufferWaterMark(128 << 10, 256 << 10))
-                        .childHandler(
-                                new ChannelInitializer<Channel>() {
-                                    @Override
-                                    protected void initChannel(Channel channel) {
-                                        accept(channel);
-                                    }
-                                })
-                        .bind(address.host(), address.port())
-                        .awaitUninterruptibly();
-        if (!bound.isSuccess()) {
-            close();
-            throw new IOException(
-                    "cannot listen on " + address + ": " + bound.cause().getMessage(),
-                    bound.cause());
+        try {
+            listener.setReuseAddress(true);
+            listener.bind(new InetSocketAddress(address.host(), address.port()), BACKLOG);
+        } catch (IOException e) {
+            listener.close();
+            throw new IOException("cannot listen on " + address + ": " + e.getMessage(), e);
         }
-        listener = bound.channel();
+        watch =
+                Chore.onOwnThread(
+                        WATCH_INTERVAL,
+                        "wire-watch",
+                        () -> connections.keySet().forEach(ClientConnection::watch));
+        Thread.ofPlatform().name("wire").daemon().start(this::acceptAll);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Nothing waits for a connection to close.
-    private void accept(Channel channel) {
-        if (!sockets.tryAcquire()) {
-            channel.close();
+    private void acceptAll() {
+        while (!listener.isClosed()) {
+            try {
+                admit(listener.accept());
+            } catch (IOException | OutOfMemoryError e) {
+                if (!listener.isClosed()) {
+                    LOG.warn("A connection could not be accepted: {}", e.toString());
+                    LockSupport.parkNanos(WATCH_INTERVAL.toNanos());
+                }
+            }
+        }
+    }
+
+    private void admit(ClientSocket socket) {
+        if (connections.size() >= settings.maxConnections() + SPARE_SOCKETS) {
+            socket.close();
             return;
         }
-        channel.closeFuture().addListener(_ -> sockets.release());
-        Inbox inbox = new Inbox(channel);
-        channel.pipeline().addLast(new Encryption(access.tls()), inbox);
-        threads.newThread(
-                        new ClientConnection(
-                                channel, inbox, access, settings.loginTime(), sessions))
-                .start();
+        ClientConnection connection =
+                new ClientConnection(socket, access, settings.loginTime(), sessions);
+        try {
+            Thread thread =
+                    threads.newThread(
+                            () -> {
+                                try (socket) {
+                                    connection.run();
+                                } finally {
+                                    connections.remove(connection);
+                                }
+                            });
+            connections.put(connection, thread);
+            thread.start();
+        } catch (OutOfMemoryError noThread) {
+            connections.remove(connection);
+            socket.close();
+            throw noThread;
+        }
     }
 
     /// Where clients connect, given a name for this machine in case it listens on all its addresses.
     public Address address(String ownHost) {
-        InetSocketAddress bound = (InetSocketAddress) listener.localAddress();
         return new Address(
-                bound.getAddress().isAnyLocalAddress() ? ownHost : access.address().host(),
-                bound.getPort());
+                listener.getInetAddress().isAnyLocalAddress() ? ownHost : access.address().host(),
+                port());
     }
 
     public int port() {
-        return ((InetSocketAddress) listener.localAddress()).getPort();
+        return listener.getLocalPort();
     }
 
     public void serve(Sessions ready) {
@@ -108,6 +129,19 @@ public final class WireServer implements AutoCloseable {
 
     @Override
     public void close() {
-        loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
+        try {
+            listener.close();
+            connections.keySet().forEach(ClientConnection::hangUp);
+            long deadline = System.nanoTime() + TIME_FOR_LAST_WORDS.toNanos();
+            for (Thread thread : connections.values()) {
+                thread.join(
+                        Math.max(1, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime())));
+            }
+        } catch (IOException | InterruptedException e) {
+            LOG.debug("Clients lose their connections without a last word", e);
+        } finally {
+            watch.stop();
+            connections.keySet().forEach(ClientConnection::drop);
+        }
     }
 }

@@ -1,5 +1,5 @@
-/// Version 3.0 of PostgreSQL's protocol. Netty moves the bytes; each connection has a thread that
-/// takes its messages in order and may block.
+/// Version 3.0 of PostgreSQL's protocol. Each connection has a thread that reads its socket, runs its
+/// statements and writes their answers. A timer watches over those that wait or work for long.
 ///
 /// Start reading at [Conversation]. May depend on `session` and what that exposes; nothing but the
 /// `Coordinator` depends on this.

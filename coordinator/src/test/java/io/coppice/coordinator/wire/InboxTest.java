@@ -1,36 +1,104 @@
 package io.coppice.coordinator.wire;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.netty.buffer.Unpooled;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelOutboundHandlerAdapter;
-import io.netty.channel.embedded.EmbeddedChannel;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.coppice.catalog.client.Chore;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeoutException;
+
 class InboxTest {
-    private int reads;
+    private final ClientSocket socket = new ClientSocket();
+    private final Inbox inbox = new Inbox(socket, null);
+    private final CompletableFuture<Boolean> vanished = new CompletableFuture<>();
+    private Socket client;
+    private DataOutputStream out;
+    private Chore timer;
+
+    @BeforeEach
+    void logIn() throws IOException {
+        try (ServerSocket meeting = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            socket.connect(meeting.getLocalSocketAddress());
+            client = meeting.accept();
+        }
+        out = new DataOutputStream(client.getOutputStream());
+        out.writeInt(8);
+        out.writeInt(3 << 16);
+        assertThat(inbox.take(0).type()).isEqualTo(Message.STARTUP);
+        inbox.trust();
+        inbox.onVanish(() -> vanished.complete(true));
+        timer = Chore.onOwnThread(Duration.ofMillis(5), "watch", inbox::watch);
+    }
+
+    @AfterEach
+    void close() throws IOException {
+        timer.close();
+        client.close();
+        socket.close();
+    }
 
     @Test
-    void asksForNoMoreBytesWhileItsQueueIsLong() {
-        EmbeddedChannel channel = new EmbeddedChannel();
-        Inbox inbox = new Inbox(channel);
-        inbox.trust();
-        channel.pipeline()
-                .addLast(
-                        new ChannelOutboundHandlerAdapter() {
-                            @Override
-                            public void read(ChannelHandlerContext context) {
-                                reads++;
+    void aClientThatVanishesIsNoticedWhileItsSessionWorks() throws Exception {
+        send('Q', 1);
+        client.close();
+        assertThat(vanished).succeedsWithin(Duration.ofSeconds(30));
+        assertThat(inbox.take(0).type()).isEqualTo('Q');
+        assertThat(inbox.take(0).type()).isEqualTo(Message.GONE);
+    }
+
+    @Test
+    void aClientThatSaysGoodbyeHasNotVanished() throws Exception {
+        send('X', 0);
+        client.close();
+        assertThat(inbox.take(0).type()).isEqualTo('X');
+        assertThat(inbox.take(0).type()).isEqualTo(Message.GONE);
+        assertThat(vanished).isNotDone();
+    }
+
+    @Test
+    void aBusySessionReadsOnlySoFarAheadAndLosesNothing() throws Exception {
+        int count = 1000;
+        FutureTask<Boolean> flood =
+                new FutureTask<>(
+                        () -> {
+                            for (int i = 0; i < count; i++) {
+                                send('d', 100_000 + i);
                             }
-                        },
-                        inbox);
-        int length = 3 << 20;
+                            return true;
+                        });
+        Thread.startVirtualThread(flood);
+        assertThatThrownBy(() -> flood.get(1000, MILLISECONDS))
+                .isInstanceOf(TimeoutException.class);
+        for (int i = 0; i < count; i++) {
+            assertThat(inbox.take(0).body()).hasSize(100_000 + i);
+        }
+    }
 
-        channel.writeInbound(Unpooled.buffer().writeInt(length).writeZero(length - Integer.BYTES));
-        assertThat(reads).isZero();
+    @Test
+    void theConnectionCanStillBeToldThatItsWaitTimedOut() throws Exception {
+        assertThat(inbox.take(1)).isNull();
+        socket.getOutputStream().write('E');
+        assertThat(client.getInputStream().read()).isEqualTo('E');
+        assertThat(vanished).isNotDone();
+    }
 
-        assertThat(inbox.take(0).body()).hasSize(length - Integer.BYTES);
-        assertThat(reads).isOne();
+    private void send(char type, int length) throws IOException {
+        out.writeByte(type);
+        out.writeInt(length + Integer.BYTES);
+        out.write(new byte[length]);
     }
 }
