@@ -20,9 +20,5 @@
       <groupId>org.apache.ratis</groupId>
       <artifactId>ratis-grpc</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.apache.ratis</groupId>
-      <artifactId>ratis-metrics-default</artifactId>
-    </dependency>
   </dependencies>
 </project>

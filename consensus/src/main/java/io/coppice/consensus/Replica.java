@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.ratis.protocol.ClientId;
+import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.SnapshotManagementRequest;
@@ -190,9 +191,10 @@ public final class Replica<C> {
         return result;
     }
 
+    /// Ratis's server would hand the request to a pool, and wait for that to append it.
     private CompletableFuture<RaftClientReply> send(RaftClientRequest request) {
         try {
-            return division.getRaftServer().submitClientRequestAsync(request);
+            return ((RaftClientAsynchronousProtocol) division).submitClientRequestAsync(request);
         } catch (IOException | RuntimeException e) {
             return CompletableFuture.failedFuture(e);
         }

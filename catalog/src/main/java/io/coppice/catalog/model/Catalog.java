@@ -6,11 +6,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +25,7 @@ public final class Catalog {
     public record Reference(Table child, Constraint.ForeignKey key) {}
 
     private final long version;
-    private final NavigableMap<Long, Entry> entries;
+    private final Map<Long, Entry> entries = new LinkedHashMap<>();
     private final Map<String, Database> databases = new HashMap<>();
     private final Map<String, Role> roles = new HashMap<>();
     private final Map<Name, Schema> schemas = new HashMap<>();
@@ -38,12 +37,13 @@ public final class Catalog {
 
     public Catalog(long version, Collection<? extends Entry> all) {
         this.version = version;
-        this.entries = new TreeMap<>();
+        all.stream()
+                .sorted(Comparator.comparingLong(Entry::oid))
+                .forEach(entry -> entries.put(entry.oid(), entry));
         all.forEach(this::register);
     }
 
     private void register(Entry entry) {
-        entries.put(entry.oid(), entry);
         switch (entry) {
             case Database database ->
                     noteClash(databases.put(database.name(), database), database.name());

@@ -1,5 +1,6 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
@@ -85,7 +86,7 @@ public record Table(
     }
 
     public <C extends Constraint> List<C> constraints(Class<C> kind) {
-        return constraints.stream().filter(kind::isInstance).map(kind::cast).toList();
+        return Lists.only(constraints, kind);
     }
 
     public Optional<Constraint> findConstraint(String constraintName) {

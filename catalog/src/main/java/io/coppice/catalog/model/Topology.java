@@ -99,7 +99,12 @@ public record Topology(
     }
 
     public Optional<Node> findNode(int id) {
-        return nodes.stream().filter(node -> node.id() == id).findFirst();
+        for (Node node : nodes) {
+            if (node.id() == id) {
+                return Optional.of(node);
+            }
+        }
+        return Optional.empty();
     }
 
     public Node node(int id) {

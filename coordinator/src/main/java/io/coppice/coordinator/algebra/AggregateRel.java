@@ -1,6 +1,7 @@
 package io.coppice.coordinator.algebra;
 
 import io.coppice.engine.aggregate.GroupedStates;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.PlanNode;

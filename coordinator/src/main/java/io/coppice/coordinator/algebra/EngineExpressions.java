@@ -2,6 +2,7 @@ package io.coppice.coordinator.algebra;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;

@@ -3,6 +3,7 @@ package io.coppice.coordinator.algebra;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.types.Representation;

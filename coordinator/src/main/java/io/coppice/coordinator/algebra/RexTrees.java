@@ -1,5 +1,6 @@
 package io.coppice.coordinator.algebra;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Comparison;

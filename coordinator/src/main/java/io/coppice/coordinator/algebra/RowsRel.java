@@ -1,5 +1,6 @@
 package io.coppice.coordinator.algebra;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
 import java.util.function.UnaryOperator;

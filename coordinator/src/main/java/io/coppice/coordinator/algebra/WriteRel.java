@@ -1,6 +1,7 @@
 package io.coppice.coordinator.algebra;
 
 import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.types.SqlType;

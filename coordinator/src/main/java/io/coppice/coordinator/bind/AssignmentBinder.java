@@ -2,9 +2,9 @@ package io.coppice.coordinator.bind;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Privilege;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.Plannable;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.HashSet;

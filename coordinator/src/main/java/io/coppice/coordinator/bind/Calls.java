@@ -2,10 +2,10 @@ package io.coppice.coordinator.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.ast.QualifiedName;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CastContext;

@@ -1,8 +1,8 @@
 package io.coppice.coordinator.bind;
 
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.Functions;

@@ -2,10 +2,10 @@ package io.coppice.coordinator.bind;
 
 import io.coppice.coordinator.algebra.AggregateRel;
 import io.coppice.coordinator.algebra.CallColumns;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RowsRel;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;

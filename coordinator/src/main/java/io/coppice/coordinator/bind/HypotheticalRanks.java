@@ -1,9 +1,9 @@
 package io.coppice.coordinator.bind;
 
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.QualifiedName;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.types.SqlType;

@@ -2,7 +2,6 @@ package io.coppice.coordinator.bind;
 
 import io.coppice.catalog.model.Index;
 import io.coppice.coordinator.algebra.EngineExpressions;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
@@ -10,6 +9,7 @@ import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.SharedQuery;
 import io.coppice.coordinator.algebra.SharedRel;
 import io.coppice.coordinator.ast.FromItem;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;

@@ -1,8 +1,8 @@
 package io.coppice.coordinator.bind;
 
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.ast.SortItem;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.SortKey;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;

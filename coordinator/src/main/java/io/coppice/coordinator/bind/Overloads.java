@@ -1,6 +1,6 @@
 package io.coppice.coordinator.bind;
 
-import io.coppice.coordinator.algebra.Lists;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.util.Collections;

@@ -3,13 +3,13 @@ package io.coppice.coordinator.bind;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.coordinator.algebra.CallColumns;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.UnnestRel;
 import io.coppice.coordinator.algebra.WindowRel;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.types.SqlType;

@@ -1,12 +1,12 @@
 package io.coppice.coordinator.bind;
 
 import io.coppice.coordinator.algebra.AggregateRel;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.UnnestRel;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.Query;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.AggregateCall;

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.bind;
 
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.FromItem;
 import io.coppice.coordinator.ast.Name;
@@ -8,6 +7,7 @@ import io.coppice.coordinator.ast.Query;
 import io.coppice.coordinator.ast.SelectItem;
 import io.coppice.coordinator.ast.TypeName;
 import io.coppice.coordinator.ast.With;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.ArrayList;

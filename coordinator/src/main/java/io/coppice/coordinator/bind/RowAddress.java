@@ -1,9 +1,9 @@
 package io.coppice.coordinator.bind;
 
 import io.coppice.catalog.model.Distribution;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.ast.Expression;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;

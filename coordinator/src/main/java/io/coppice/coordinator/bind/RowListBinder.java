@@ -1,11 +1,11 @@
 package io.coppice.coordinator.bind;
 
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.RowsRel;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;

@@ -2,9 +2,9 @@ package io.coppice.coordinator.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.bind;
 
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
@@ -8,6 +7,7 @@ import io.coppice.coordinator.algebra.SortRel;
 import io.coppice.coordinator.algebra.WindowRel;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.Query;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.SortKey;

@@ -2,11 +2,11 @@ package io.coppice.coordinator.bind;
 
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.WindowRel;
 import io.coppice.coordinator.algebra.WriteRel;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.plan.WriteAction;

@@ -3,7 +3,6 @@ package io.coppice.coordinator.bind;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.coordinator.algebra.AggregateRel;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
@@ -12,6 +11,7 @@ import io.coppice.coordinator.algebra.UnnestRel;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.ast.Query;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Comparison;

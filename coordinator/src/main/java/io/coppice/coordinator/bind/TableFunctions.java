@@ -2,13 +2,13 @@ package io.coppice.coordinator.bind;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Table;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.UnnestRel;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.FromItem;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.FunctionDefinition;

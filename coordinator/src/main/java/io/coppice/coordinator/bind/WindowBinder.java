@@ -1,13 +1,13 @@
 package io.coppice.coordinator.bind;
 
 import io.coppice.coordinator.algebra.CallColumns;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.Query;
 import io.coppice.coordinator.ast.WindowSpec;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CastContext;

@@ -2,9 +2,9 @@ package io.coppice.coordinator.ddl;
 
 import io.coppice.catalog.model.Role;
 import io.coppice.coordinator.access.Rights;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.ast.AccessControl;
 import io.coppice.coordinator.ast.RoleName;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.List;

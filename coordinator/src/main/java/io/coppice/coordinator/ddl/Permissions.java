@@ -7,12 +7,12 @@ import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.UserType;
 import io.coppice.coordinator.access.Rights;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.ast.AlterAction;
 import io.coppice.coordinator.ast.Ddl;
 import io.coppice.coordinator.ast.QualifiedName;
 import io.coppice.coordinator.bind.Description;
 import io.coppice.coordinator.planner.Planner;
+import io.coppice.engine.collect.Lists;
 import java.util.List;
 import java.util.Optional;
 

@@ -21,10 +21,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Starts the tasks of one schedule, runs the last on this thread, and sees all of them end.
@@ -86,6 +86,14 @@ final class Dispatch {
                 jobs.add(job);
             }
         }
+        if (!remoteTasks.isEmpty()) {
+            openOnReceivers();
+        }
+        remoteTasks.forEach((node, tasks) -> jobs.add(() -> call(node, tasks, null)));
+        jobs.forEach(job -> started.add(Parallel.start(job, run.cancellation())));
+    }
+
+    private void openOnReceivers() {
         List<Address> receivers =
                 remoteTasks.entrySet().stream()
                         .filter(node -> node.getValue().stream().anyMatch(run::listens))
@@ -95,8 +103,6 @@ final class Dispatch {
                 receivers.size(),
                 index -> transport.call(receivers.get(index), new Exchange.OpenQuery(schedule)),
                 run.cancellation());
-        remoteTasks.forEach((node, tasks) -> jobs.add(() -> call(node, tasks, null)));
-        jobs.forEach(job -> started.add(Parallel.start(job, run.cancellation())));
     }
 
     private void call(Address node, List<Schedule.Slot> tasks, @Nullable QueryRun shared) {
@@ -140,10 +146,10 @@ final class Dispatch {
     private Map<Integer, QueryProfile.FragmentProfile> profilesByFragment() {
         Map<Integer, QueryProfile.FragmentProfile> fragments = new HashMap<>();
         for (Fragment fragment : schedule.fragments()) {
-            List<QueryProfile.TaskProfile> tasks =
-                    schedule.slotsOf(fragment.id()).stream()
-                            .flatMap(slot -> Stream.ofNullable(profiles.get(slot)))
-                            .toList();
+            List<QueryProfile.TaskProfile> tasks = new ArrayList<>();
+            for (Schedule.Slot slot : schedule.slotsOf(fragment.id())) {
+                Optional.ofNullable(profiles.get(slot)).ifPresent(tasks::add);
+            }
             fragments.put(
                     fragment.id(),
                     new QueryProfile.FragmentProfile(tasks, run.destinationNodes(fragment.id())));

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.coordinator.algebra.AggregateRel;
 import io.coppice.coordinator.algebra.CallColumns;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.optimize.Estimate;
 import io.coppice.engine.aggregate.GroupedStates;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;

@@ -1,6 +1,6 @@
 package io.coppice.coordinator.distribute;
 
-import io.coppice.coordinator.algebra.Lists;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.types.SqlType;

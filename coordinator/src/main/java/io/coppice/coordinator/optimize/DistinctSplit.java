@@ -2,10 +2,10 @@ package io.coppice.coordinator.optimize;
 
 import io.coppice.coordinator.algebra.AggregateRel;
 import io.coppice.coordinator.algebra.JoinRel;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.RecursionRel;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.SessionRel;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.AggregateCall;
 import java.util.ArrayList;
 import java.util.List;

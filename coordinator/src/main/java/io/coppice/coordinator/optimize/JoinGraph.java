@@ -1,9 +1,9 @@
 package io.coppice.coordinator.optimize;
 
 import io.coppice.coordinator.algebra.JoinRel;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.JoinKind;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,11 +1,11 @@
 package io.coppice.coordinator.optimize;
 
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Program;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.SharedQuery;
 import io.coppice.coordinator.algebra.SharedRel;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -3,10 +3,10 @@ package io.coppice.coordinator.optimize;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.coordinator.algebra.EngineExpressions;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.function.CallSite;

@@ -1,11 +1,11 @@
 package io.coppice.coordinator.optimize;
 
 import io.coppice.coordinator.algebra.LateralRel;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.RexTrees;
 import io.coppice.coordinator.algebra.SortRel;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.SortKey;
 import java.util.List;
 import java.util.function.IntUnaryOperator;

@@ -2,7 +2,6 @@ package io.coppice.coordinator.optimize;
 
 import io.coppice.coordinator.algebra.JoinRel;
 import io.coppice.coordinator.algebra.LateralRel;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Meaning;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
@@ -12,6 +11,7 @@ import io.coppice.coordinator.algebra.SharedRel;
 import io.coppice.coordinator.algebra.SortRel;
 import io.coppice.coordinator.algebra.UnnestRel;
 import io.coppice.coordinator.algebra.WriteRel;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.JoinKind;

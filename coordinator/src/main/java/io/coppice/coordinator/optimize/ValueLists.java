@@ -1,8 +1,8 @@
 package io.coppice.coordinator.optimize;
 
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.RexTrees;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package io.coppice.coordinator.planner;
 
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.bind.Description;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.engine.plan.Expr;
 import java.util.List;

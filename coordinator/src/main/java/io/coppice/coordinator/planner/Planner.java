@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Table;
-import io.coppice.coordinator.algebra.Lists;
 import io.coppice.coordinator.algebra.Program;
 import io.coppice.coordinator.ast.Expression;
 import io.coppice.coordinator.ast.Plannable;
@@ -19,6 +18,7 @@ import io.coppice.coordinator.optimize.Estimator;
 import io.coppice.coordinator.optimize.Optimizer;
 import io.coppice.coordinator.parser.Parser;
 import io.coppice.coordinator.parser.Template;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;

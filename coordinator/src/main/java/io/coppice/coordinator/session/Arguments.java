@@ -1,12 +1,12 @@
 package io.coppice.coordinator.session;
 
 import io.coppice.coordinator.planner.PlannedStatement;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// The values of a statement's parameters.
@@ -20,17 +20,8 @@ record Arguments(List<SqlType> types, List<@Nullable Object> values) {
             throw SqlError.of(
                     SqlState.UNDEFINED_PARAMETER, "there is no parameter $%d", values.size() + 1);
         }
-        return statement
-                .parameters(
-                        List.copyOf(
-                                IntStream.range(0, expected.size())
-                                        .mapToObj(
-                                                i ->
-                                                        new Expr.Constant(
-                                                                expected.get(i), values.get(i)))
-                                        .toList()))
-                .stream()
-                .map(Expr.Constant.class::cast)
-                .toList();
+        return statement.parameters(
+                Lists.generate(
+                        expected.size(), i -> new Expr.Constant(expected.get(i), values.get(i))));
     }
 }

@@ -10,6 +10,7 @@ import io.coppice.coordinator.ast.SelectItem;
 import io.coppice.coordinator.ast.Sourced;
 import io.coppice.coordinator.ast.Statement;
 import io.coppice.coordinator.ast.With;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
@@ -42,11 +43,11 @@ final class BulkInsert {
                 && insert.source().body() instanceof Query.Values values
                 && values.rows().size() == 1
                 && insert.source().equals(Query.of(values))
-                && values.rows().getFirst().stream().allMatch(value -> overColumns(value) != null)
+                && !Lists.any(values.rows().getFirst(), value -> overColumns(value) == null)
                 && !prepared.parameterTypes().isEmpty()
-                && prepared.parameterTypes().stream()
-                        .noneMatch(
-                                type -> type.element() != null || type.kind() == TypeKind.RECORD);
+                && !Lists.any(
+                        prepared.parameterTypes(),
+                        type -> type.element() != null || type.kind() == TypeKind.RECORD);
     }
 
     /// Returns false, having changed nothing, if the rows must go in one by one. An error in the data is

@@ -162,7 +162,12 @@ final class Observer {
         ScanProfile scan = node.scan();
         if (scan != null) {
             pruningNanos.add(scan.pruningNanos());
-            scanCounts.forEach(count -> count.total().add(count.amount().applyAsLong(scan)));
+            for (ScanCount count : scanCounts) {
+                long amount = count.amount().applyAsLong(scan);
+                if (amount != 0) {
+                    count.total().add(amount);
+                }
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package io.coppice.coordinator.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.HashMap;
@@ -76,10 +77,9 @@ final class Portals {
 
     private void closeIf(Predicate<Open> test) {
         if (!byName.isEmpty()) {
-            byName.entrySet().stream()
-                    .filter(named -> test.test(named.getValue()))
-                    .map(Map.Entry::getKey)
-                    .toList()
+            Lists.map(
+                            Lists.filter(byName.entrySet(), named -> test.test(named.getValue())),
+                            Map.Entry::getKey)
                     .forEach(this::close);
         }
     }

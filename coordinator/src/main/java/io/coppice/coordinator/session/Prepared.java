@@ -3,6 +3,7 @@ package io.coppice.coordinator.session;
 import io.coppice.coordinator.ast.Sourced;
 import io.coppice.coordinator.ast.Statement;
 import io.coppice.coordinator.bind.ResultColumn;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
@@ -34,6 +35,6 @@ public record Prepared(
     }
 
     static List<SqlType> types(List<ResultColumn> columns) {
-        return columns.stream().map(ResultColumn::type).toList();
+        return Lists.map(columns, ResultColumn::type);
     }
 }

@@ -367,7 +367,7 @@ public final class Session implements AutoCloseable {
 
     Identity identity(Catalog catalog) {
         return identity(
-                catalog, settings().get(Settings.AUTHORIZATION), settings().get(Settings.ROLE));
+                catalog, settings().ofKey(Settings.AUTHORIZATION), settings().ofKey(Settings.ROLE));
     }
 
     private Identity identity(Catalog catalog, String authorization, String role) {
@@ -404,7 +404,7 @@ public final class Session implements AutoCloseable {
 
     ValueText valueText() {
         return new ValueText(
-                new TimeContext(TimeZones.named(settings().get("timezone")), block.startTime()),
+                new TimeContext(TimeZones.named(settings().ofKey("timezone")), block.startTime()),
                 new ObjectNames(() -> outsideStatement().planning()));
     }
 

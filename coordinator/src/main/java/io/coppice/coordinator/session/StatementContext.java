@@ -58,7 +58,7 @@ final class StatementContext implements SessionView, DdlHost {
         identity = session.identity(catalogAtStart);
         environment =
                 new Environment(
-                        settings.get("timezone"),
+                        settings.ofKey("timezone"),
                         session.block.startTime(),
                         session.statementTime(),
                         session.database.name(),

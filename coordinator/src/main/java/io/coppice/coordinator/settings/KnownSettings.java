@@ -1,5 +1,7 @@
 package io.coppice.coordinator.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -271,6 +273,10 @@ public final class KnownSettings {
         return custom
                 ? Optional.of(of(key, new Domain.Text(), "", ""))
                 : Optional.ofNullable(known);
+    }
+
+    static String initial(String key) {
+        return requireNonNull(BY_KEY.get(key), key).initial();
     }
 
     static boolean isDeclared(Setting setting) {

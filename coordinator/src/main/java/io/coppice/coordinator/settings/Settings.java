@@ -83,6 +83,12 @@ public final class Settings {
         return KnownSettings.find(name).orElseThrow(() -> unrecognized(name));
     }
 
+    /// [#get] for a declared setting that is no mode, by its key. Every statement reads a few.
+    public String ofKey(String key) {
+        String value = values.current().get(key);
+        return value != null ? value : KnownSettings.initial(key);
+    }
+
     public String get(String name) {
         return find(name).orElseThrow(() -> unrecognized(name));
     }
@@ -109,7 +115,7 @@ public final class Settings {
 
     /// The names as written, `$user` among them.
     public List<String> searchPath() {
-        String text = get("search_path");
+        String text = ofKey("search_path");
         if (!splitSearchPath.getKey().equals(text)) {
             splitSearchPath = Map.entry(text, Domain.Names.split("search_path", text));
         }

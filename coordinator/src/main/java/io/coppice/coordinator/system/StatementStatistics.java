@@ -6,12 +6,16 @@ import io.coppice.engine.plan.QueryProfile.ScanProfile;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /// What one coordinator's statements have cost, summed over those that differ only in their literals.
 public final class StatementStatistics {
     private static final int MAX_STATEMENTS = 5000;
     private static final int MAX_TEXT_LENGTH = 2000;
+    private static final int RECENT_TEXTS = 1024;
+    private static final List<Counter> COUNTERS = List.of(Counter.values());
     private static final Pattern LITERAL =
             Pattern.compile("'[^']*+(?:''[^']*+)*+'|(?<![\\w$\"])\\d++(?:\\.\\d*+)?");
 
@@ -77,6 +81,8 @@ public final class StatementStatistics {
         }
     }
 
+    private record Masked(String text, String query) {}
+
     private record Key(String database, long role, String query) {}
 
     private final Map<Key, Totals> byStatement =
@@ -86,40 +92,36 @@ public final class StatementStatistics {
                     .<Key, Totals>build()
                     .asMap();
 
+    /// A prepared statement comes again and again with one text, which need be masked only once.
+    private final AtomicReferenceArray<@Nullable Masked> recent =
+            new AtomicReferenceArray<>(RECENT_TEXTS);
+
     public void record(
             String database, long role, String text, long nanos, long rows, QueryProfile profile) {
-        Counter[] counters = Counter.values();
-        long[] counts = new long[counters.length];
-        profile.fragments()
-                .values()
-                .forEach(
-                        fragment ->
-                                fragment.tasks()
-                                        .forEach(
-                                                task ->
-                                                        task.nodes()
-                                                                .forEach(
-                                                                        node -> {
-                                                                            ScanProfile scan =
-                                                                                    node.scan();
-                                                                            if (scan != null) {
-                                                                                Arrays.setAll(
-                                                                                        counts,
-                                                                                        i ->
-                                                                                                counts[
-                                                                                                                i]
-                                                                                                        + counters[
-                                                                                                                i]
-                                                                                                                .of(
-                                                                                                                        scan));
-                                                                            }
-                                                                        })));
-        String query = LITERAL.matcher(text).replaceAll("?");
-        query = query.substring(0, Math.min(query.length(), MAX_TEXT_LENGTH));
+        long[] counts = new long[COUNTERS.size()];
+        for (ScanProfile scan : profile.eachScan()) {
+            for (int i = 0; i < counts.length; i++) {
+                counts[i] += COUNTERS.get(i).of(scan);
+            }
+        }
+        String query = withoutLiterals(text);
         byStatement.merge(
                 new Key(database, role, query),
                 new Totals(database, role, query, 1, nanos, rows, counts),
                 Totals::plus);
+    }
+
+    private String withoutLiterals(String text) {
+        int slot = Math.floorMod(text.hashCode(), RECENT_TEXTS);
+        if (recent.get(slot) instanceof Masked known && known.text().equals(text)) {
+            return known.query();
+        }
+        String query = LITERAL.matcher(text).replaceAll("?");
+        query = query.substring(0, Math.min(query.length(), MAX_TEXT_LENGTH));
+        if (text.length() <= MAX_TEXT_LENGTH) {
+            recent.set(slot, new Masked(text, query));
+        }
+        return query;
     }
 
     List<Totals> totals() {

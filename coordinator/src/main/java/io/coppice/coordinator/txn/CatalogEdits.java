@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.engine.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -93,8 +94,7 @@ final class CatalogEdits {
                                 (first, last) ->
                                         new CatalogMessages.Change(
                                                 first.oid(), first.before(), last.after())));
-        return net.values().stream()
-                .filter(change -> change.before() != null || change.after() != null)
-                .toList();
+        return Lists.filter(
+                net.values(), change -> change.before() != null || change.after() != null);
     }
 }

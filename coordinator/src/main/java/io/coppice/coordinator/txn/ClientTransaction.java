@@ -6,6 +6,7 @@ import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.cluster.Snapshot;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
@@ -289,8 +290,7 @@ final class ClientTransaction implements Transaction {
     public void commit() {
         try {
             requireUsable();
-            session.transientTables().stream()
-                    .filter(written::contains)
+            Lists.filter(session.transientTables(), written::contains)
                     .forEach(table -> beforeCommit(scope -> empty(scope, table)));
             lastSteps.forEach(
                     step ->

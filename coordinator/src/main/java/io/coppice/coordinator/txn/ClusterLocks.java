@@ -4,6 +4,7 @@ import io.coppice.catalog.client.ClusterClient;
 import io.coppice.catalog.lock.Waits;
 import io.coppice.catalog.model.Topology;
 import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.transport.Done;
@@ -145,7 +146,7 @@ final class ClusterLocks {
 
     void release(List<Grant> grants) {
         grants.forEach(local::release);
-        List<Grant> everywhere = grants.stream().filter(grant -> !grant.isLocal()).toList();
+        List<Grant> everywhere = Lists.filter(grants, grant -> !grant.isLocal());
         everywhere.forEach(granted::remove);
         everywhere.forEach(wanted::remove);
         for (Topology.Node node :

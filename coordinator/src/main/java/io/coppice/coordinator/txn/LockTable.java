@@ -3,6 +3,7 @@ package io.coppice.coordinator.txn;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.lock.Waits;
+import io.coppice.engine.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,10 +33,11 @@ final class LockTable {
 
         /// A session that holds the lock already goes ahead of those who wait, as they may wait for it.
         List<Long> blockersOf(Grant wanted) {
+            if (waiting.isEmpty() && !Lists.any(held, wanted::conflictsWith)) {
+                return List.of();
+            }
             Stream<Grant> ahead =
-                    waiting.isEmpty()
-                                    || held.stream()
-                                            .anyMatch(grant -> grant.session() == wanted.session())
+                    held.stream().anyMatch(grant -> grant.session() == wanted.session())
                             ? Stream.empty()
                             : waiting.keySet().stream().takeWhile(grant -> !grant.equals(wanted));
             return Stream.concat(held.stream(), ahead)

@@ -7,14 +7,13 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /// Drives the phases that follow a statement's writes, leaving out those that cannot have work.
 ///
@@ -29,10 +28,10 @@ final class Settler {
             Table table,
             boolean inserted,
             boolean deleted,
-            Set<Integer> assigned,
+            List<Integer> assigned,
             boolean routing) {
         boolean touches(List<Integer> columnIds) {
-            return columnIds.stream().anyMatch(assigned::contains);
+            return Lists.any(columnIds, assigned::contains);
         }
     }
 
@@ -81,33 +80,29 @@ final class Settler {
         for (Table leaf :
                 named.partitioning() == null ? List.of(named) : catalog.withPartitions(named)) {
             if (leaf.partitioning() == null) {
-                List<String> names = assigned.stream().map(id -> named.column(id).name()).toList();
+                List<String> names = Lists.map(assigned, id -> named.column(id).name());
                 written.add(
                         new Written(
                                 leaf,
                                 inserted,
                                 deleted,
-                                names.stream()
-                                        .map(name -> leaf.findColumn(name).orElseThrow().id())
-                                        .collect(Collectors.toSet()),
+                                leaf.oid() == named.oid()
+                                        ? assigned
+                                        : Lists.map(
+                                                names,
+                                                name -> leaf.findColumn(name).orElseThrow().id()),
                                 routes(leaf, names)));
             }
         }
     }
 
     private boolean routes(Table table, List<String> columns) {
-        Stream<Integer> keys =
-                Stream.concat(
-                        table.distribution() instanceof Distribution.Hashed hashed
-                                ? Stream.of(hashed.columnId())
-                                : Stream.empty(),
-                        table.partitioning() == null
-                                ? Stream.empty()
-                                : table.partitioning().columnIds().stream());
-        return !columns.isEmpty()
-                && (keys.anyMatch(id -> columns.contains(table.column(id).name()))
-                        || (table.parent() != null
-                                && routes(catalog.table(table.parent()), columns)));
+        Predicate<Integer> isAssigned = id -> columns.contains(table.column(id).name());
+        return (table.distribution() instanceof Distribution.Hashed hashed
+                        && isAssigned.test(hashed.columnId()))
+                || (table.partitioning() != null
+                        && Lists.any(table.partitioning().columnIds(), isAssigned))
+                || (table.parent() != null && routes(catalog.table(table.parent()), columns));
     }
 
     /// Returns what the round's referential actions wrote.
@@ -162,11 +157,9 @@ final class Settler {
     /// Locks and joins what the actions on a table's children need, and tells whether there are any.
     private boolean prepareChildren(Written parent) {
         List<Catalog.Reference> references = catalog.referencesTo(parent.table().oid());
-        if (references.stream()
-                .noneMatch(
-                        reference ->
-                                parent.deleted()
-                                        || parent.touches(reference.key().parentColumns()))) {
+        if (!Lists.any(
+                references,
+                reference -> parent.deleted() || parent.touches(reference.key().parentColumns()))) {
             return false;
         }
         for (Catalog.Reference reference : references) {
@@ -180,7 +173,7 @@ final class Settler {
 
     private boolean prepareParents(Written child) {
         List<Constraint.ForeignKey> keys = child.table().constraints(Constraint.ForeignKey.class);
-        if (keys.stream().noneMatch(key -> child.inserted() || child.touches(key.columns()))) {
+        if (!Lists.any(keys, key -> child.inserted() || child.touches(key.columns()))) {
             return false;
         }
         for (Constraint.ForeignKey key : keys) {
@@ -203,11 +196,11 @@ final class Settler {
     /// Runs a phase for the tables that need it, and returns those in which it changed rows.
     private Set<Long> run(
             ShardMessages.Phase phase, List<Written> written, Predicate<Written> needed) {
-        List<Long> tables =
-                written.stream().filter(needed).map(one -> one.table().oid()).distinct().toList();
-        if (tables.isEmpty()) {
+        List<Written> chosen = Lists.filter(written, needed);
+        if (chosen.isEmpty()) {
             return Set.of();
         }
+        List<Long> tables = chosen.stream().map(one -> one.table().oid()).distinct().toList();
         Set<Long> changed = new LinkedHashSet<>();
         TransactionHandle handle = attempt.handle();
         attempt.interruptibly(

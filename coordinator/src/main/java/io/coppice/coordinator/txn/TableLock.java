@@ -13,20 +13,24 @@ public enum TableLock {
     EXCLUSIVE(" XXXXXXX"),
     ACCESS_EXCLUSIVE("XXXXXXXX");
 
-    private final String conflicts;
+    /// A bit for each mode, by its ordinal.
+    private final int conflicts;
 
     /// @param conflicts an X for each mode, in this order, that it conflicts with
     TableLock(String conflicts) {
-        this.conflicts = conflicts;
+        this.conflicts =
+                IntStream.range(0, conflicts.length())
+                        .filter(mode -> conflicts.charAt(mode) == 'X')
+                        .map(mode -> 1 << mode)
+                        .sum();
     }
 
     /// Whether it keeps out every mode that `other` does.
     boolean covers(TableLock other) {
-        return IntStream.range(0, conflicts.length())
-                .allMatch(i -> conflicts.charAt(i) == 'X' || other.conflicts.charAt(i) != 'X');
+        return (other.conflicts & ~conflicts) == 0;
     }
 
     boolean conflictsWith(TableLock other) {
-        return conflicts.charAt(other.ordinal()) == 'X';
+        return (conflicts & (1 << other.ordinal())) != 0;
     }
 }

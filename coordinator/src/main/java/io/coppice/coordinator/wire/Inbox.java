@@ -1,10 +1,9 @@
 package io.coppice.coordinator.wire;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /// The messages of one connection. Its own thread reads the socket, so that a statement costs no
 /// hand-off. While that thread is long at work a lookout reads ahead, to notice a client that vanishes.
@@ -21,6 +20,9 @@ final class Inbox {
 
     /// Whether a thread is in [MessageReader#read].
     private boolean reading;
+
+    /// Notifying nobody is not free: it is a call into the JVM for every message.
+    private boolean ownerWaits;
 
     private boolean ended;
     private boolean timedOut;
@@ -109,7 +111,9 @@ final class Inbox {
         sinceNanos = null;
         try {
             while (reading && ahead.isEmpty() && !ended) {
+                ownerWaits = true;
                 wait();
+                ownerWaits = false;
             }
         } catch (InterruptedException e) {
             throw new IllegalStateException("sessions are cancelled by flag, never interrupted", e);
@@ -151,7 +155,9 @@ final class Inbox {
         reading = false;
         ahead.add(message);
         bytesAhead += message.body().length + OVERHEAD_BYTES;
-        notifyAll();
+        if (ownerWaits) {
+            notifyAll();
+        }
         return unannounced;
     }
 }

@@ -1,6 +1,6 @@
 package io.coppice.coordinator.planner;
 
-import io.coppice.coordinator.algebra.Lists;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.engine.plan.Expr;

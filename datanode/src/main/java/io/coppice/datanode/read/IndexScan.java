@@ -15,6 +15,7 @@ import io.coppice.datanode.shard.Definition;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.Visit;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.TableRef;
@@ -25,7 +26,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Reads the rows that an index finds in one shard.
@@ -62,26 +62,22 @@ public final class IndexScan {
         shard = definition.shardAt(shardIndex);
         index = definition.layout().btree(read.index());
         wholeKeys =
-                read.ranges().stream()
-                        .allMatch(range -> range.prefix().size() == index.format().parts().size());
+                !Lists.any(
+                        read.ranges(),
+                        range -> range.prefix().size() != index.format().parts().size());
         ranges =
                 KeyRange.disjoint(
-                        read.ranges().stream()
-                                .filter(IndexScan::canMatch)
-                                .map(
-                                        range ->
-                                                index.format()
-                                                        .range(
-                                                                range.prefix(),
-                                                                limit(range.low()),
-                                                                limit(range.high())))
-                                .toList());
+                        Lists.map(Lists.filter(read.ranges(), IndexScan::canMatch), this::keysOf));
+    }
+
+    private KeyRange keysOf(IndexRead.Range range) {
+        return index.format().range(range.prefix(), limit(range.low()), limit(range.high()));
     }
 
     private static boolean canMatch(IndexRead.Range range) {
-        return range.prefix().stream().allMatch(Objects::nonNull)
-                && Stream.of(range.low(), range.high())
-                        .allMatch(bound -> bound == null || bound.value() != null);
+        return !Lists.any(range.prefix(), Objects::isNull)
+                && (range.low() == null || range.low().value() != null)
+                && (range.high() == null || range.high().value() != null);
     }
 
     private static KeyFormat.@Nullable Limit limit(IndexRead.@Nullable Bound bound) {

@@ -3,6 +3,7 @@ package io.coppice.datanode.rows;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.key.KeyFormat;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
 import java.util.Collection;
@@ -58,7 +59,7 @@ public final class IndexLayout {
     }
 
     public boolean reads(Collection<Integer> columnIds) {
-        return inputs.stream().anyMatch(input -> columnIds.contains(input.id()));
+        return Lists.any(inputs, input -> columnIds.contains(input.id()));
     }
 
     List<Expr> keys() {

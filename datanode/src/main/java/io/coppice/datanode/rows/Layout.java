@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.segment.BloomOptions;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.types.SqlType;
@@ -36,7 +37,7 @@ public final class Layout {
     }
 
     public static List<SqlType> typesOf(List<StoredColumn> columns) {
-        return columns.stream().map(StoredColumn::type).toList();
+        return Lists.map(columns, StoredColumn::type);
     }
 
     public Table table() {

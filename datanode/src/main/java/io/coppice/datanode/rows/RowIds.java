@@ -1,24 +1,17 @@
 package io.coppice.datanode.rows;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
-import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /// A set of row ids that remembers which statement added each, so that statements can be undone and
 /// need not see their own additions. Statements add in order. Any thread may call it.
 public final class RowIds {
     private static final int NONE = Integer.MAX_VALUE;
 
-    private record Layer(int statement, Roaring64NavigableMap ids) {}
+    private record Layer(int statement, IdSet ids) {}
 
-    private Roaring64NavigableMap all = newBitmap();
+    private IdSet all = new IdSet();
 
     /// The first statement's ids are those that no later layer has, so one statement costs one bitmap.
     private int firstStatement = NONE;
@@ -30,19 +23,15 @@ public final class RowIds {
 
     private volatile long greatest = Long.MIN_VALUE;
 
-    public static Roaring64NavigableMap newBitmap() {
-        return new Roaring64NavigableMap(false, false);
-    }
-
     /// Adds an id that is not there yet.
     public synchronized void add(int statement, long id) {
         firstStatement = Math.min(firstStatement, statement);
-        all.addLong(id);
+        all.add(id);
         if (statement != firstStatement) {
             if (laterLayers.isEmpty() || laterLayers.getLast().statement() != statement) {
-                laterLayers.add(new Layer(statement, newBitmap()));
+                laterLayers.add(new Layer(statement, new IdSet()));
             }
-            laterLayers.getLast().ids().addLong(id);
+            laterLayers.getLast().ids().add(id);
         }
         if (id < least) {
             least = id;
@@ -55,7 +44,7 @@ public final class RowIds {
     /// Fills an empty set with what [#toBytes] wrote.
     public synchronized void load(int statement, byte[] bytes) {
         if (bytes.length > 0) {
-            all = read(bytes);
+            all = IdSet.of(bytes);
             firstStatement = statement;
             least = all.first();
             greatest = all.last();
@@ -97,42 +86,23 @@ public final class RowIds {
 
     public synchronized void undoAfter(int statement) {
         while (!laterLayers.isEmpty() && laterLayers.getLast().statement() > statement) {
-            all.andNot(laterLayers.removeLast().ids());
+            all.removeAll(laterLayers.removeLast().ids());
         }
         if (firstStatement > statement) {
-            all.clear();
+            all = new IdSet();
             firstStatement = NONE;
         }
     }
 
-    /// The ids in the portable form of a 64-bit Roaring bitmap; no bytes for no ids.
+    /// The ids as [IdSet] stores them; no bytes for no ids.
     public synchronized byte[] toBytes() {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        if (!isEmpty()) {
-            try {
-                all.runOptimize();
-                all.serializePortable(new DataOutputStream(bytes));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
-        return bytes.toByteArray();
+        return isEmpty() ? new byte[0] : all.toBytes();
     }
 
     /// Visits, in rising order, the ids that [#toBytes] wrote.
     public static void forEach(byte[] bytes, LongConsumer action) {
         if (bytes.length > 0) {
-            read(bytes).forEach(action::accept);
+            IdSet.of(bytes).forEach(action);
         }
-    }
-
-    private static Roaring64NavigableMap read(byte[] bytes) {
-        Roaring64NavigableMap ids = newBitmap();
-        try {
-            ids.deserializePortable(new DataInputStream(new ByteArrayInputStream(bytes)));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return ids;
     }
 }

@@ -106,7 +106,8 @@ public final class RowSet implements AutoCloseable {
     /// Some version whose key is in a range and which passes a test, if there is one. The newest are
     /// tried first, since a hot row has many dead versions before its live one.
     public @Nullable Version find(IndexLayout index, KeyRange range, Predicate<Version> test) {
-        Version found = firstOf(buffer.cursor(index, range, true), test);
+        Version found =
+                buffer.size() == 0 ? null : firstOf(buffer.cursor(index, range, true), test);
         for (int i = runs.size() - 1; found == null && i >= 0; i--) {
             found = firstOf(runs.get(i).cursor(index, range, true), test);
         }

@@ -2,7 +2,6 @@ package io.coppice.datanode.scan;
 
 import io.coppice.datanode.segment.Segment;
 import io.coppice.engine.plan.QueryProfile;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +22,7 @@ final class ScanCounters {
     private final Set<Segment> segmentsRead = new HashSet<>();
     private long segments;
     private long chunks;
+    private long chunksWithFate;
     private long scannedRows;
     private long matchedRows;
     private long bufferedRows;
@@ -36,6 +36,7 @@ final class ScanCounters {
 
     synchronized void count(Fate fate, int chunkCount) {
         fates[fate.ordinal()] += chunkCount;
+        chunksWithFate += chunkCount;
     }
 
     synchronized void countRead(Segment segment) {
@@ -71,7 +72,7 @@ final class ScanCounters {
                 fates[Fate.SKIPPED_BY_BLOOM.ordinal()],
                 fates[Fate.SKIPPED_BY_TOP_K.ordinal()],
                 fates[Fate.SKIPPED_BY_JOIN.ordinal()],
-                chunks - Arrays.stream(fates).sum(),
+                chunks - chunksWithFate,
                 scannedRows,
                 matchedRows,
                 bufferedRows,

@@ -2,6 +2,7 @@ package io.coppice.datanode.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.exec.QueryContext;
 import io.coppice.engine.expr.ScaledRange;
 import io.coppice.engine.plan.Expr;
@@ -19,11 +20,9 @@ record ScanRequest(PlanNode.Scan node, Expr filter, Hints hints) {
 
     static ScanRequest of(PlanNode.Scan node, Hints overOutputs, QueryContext query) {
         List<Expr> outputs =
-                node.outputs().stream()
-                        .<Expr>map(
-                                column ->
-                                        new Expr.Column(column, node.columns().get(column).type()))
-                        .toList();
+                Lists.map(
+                        node.outputs(),
+                        column -> new Expr.Column(column, node.columns().get(column).type()));
         return new ScanRequest(
                 node, query.bindings().bind(node.filter()), overOutputs.throughProjection(outputs));
     }

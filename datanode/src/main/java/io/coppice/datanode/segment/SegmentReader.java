@@ -1,5 +1,6 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
@@ -14,7 +15,7 @@ public final class SegmentReader {
 
     public SegmentReader(List<StoredColumn> columns) {
         this.columns = columns;
-        readers = columns.stream().map(ColumnReader::new).toList();
+        readers = Lists.map(columns, ColumnReader::new);
     }
 
     public Batch readChunk(Segment segment, int chunk) {

@@ -10,7 +10,9 @@ import io.coppice.datanode.rows.RowIds;
 import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.SegmentFile;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.vector.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -60,11 +62,11 @@ public record Changes(List<ShardMessages.Redefinition> tables, List<OfShard> sha
     public record Load(long segment, byte[] dead) {}
 
     public boolean isEmpty() {
-        return tables.isEmpty() && shards.stream().allMatch(OfShard::isLocksOnly);
+        return tables.isEmpty() && !Lists.any(shards, shard -> !shard.isLocksOnly());
     }
 
     public boolean addsRows() {
-        return shards.stream().anyMatch(shard -> shard.rows() != null || !shard.loads().isEmpty());
+        return Lists.any(shards, shard -> shard.rows() != null || !shard.loads().isEmpty());
     }
 
     boolean brings(long shard) {
@@ -72,6 +74,8 @@ public record Changes(List<ShardMessages.Redefinition> tables, List<OfShard> sha
     }
 
     public List<Long> segments() {
-        return shards.stream().flatMap(shard -> shard.loads().stream()).map(Load::segment).toList();
+        List<Long> segments = new ArrayList<>();
+        shards.forEach(shard -> shard.loads().forEach(load -> segments.add(load.segment())));
+        return segments;
     }
 }

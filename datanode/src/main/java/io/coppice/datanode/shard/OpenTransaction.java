@@ -9,7 +9,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -20,7 +19,13 @@ import org.jspecify.annotations.Nullable;
 /// replica once it is prepared.
 public final class OpenTransaction {
     /// @param definition null if the table is dropped
-    record Redefined(int statement, long table, @Nullable Definition definition) {}
+    record Redefined(int statement, long table, @Nullable Definition definition) {
+        void forgetBufferIndexes() {
+            if (definition != null) {
+                definition.shards().values().forEach(Shard::forgetBufferIndexes);
+            }
+        }
+    }
 
     private record Interruption(int statement, Cancellation cancellation) {}
 
@@ -166,8 +171,8 @@ public final class OpenTransaction {
 
     private void forgetDefinitionsAfter(int statement) {
         for (Redefined change : redefined) {
-            if (change.statement() > statement && change.definition() != null) {
-                change.definition().shards().values().forEach(Shard::forgetBufferIndexes);
+            if (change.statement() > statement) {
+                change.forgetBufferIndexes();
             }
         }
         redefined.removeIf(change -> change.statement() > statement);
@@ -177,12 +182,7 @@ public final class OpenTransaction {
     synchronized void close() {
         closed = true;
         writes.values().forEach(ShardWrites::close);
-        redefined.stream()
-                .map(Redefined::definition)
-                .filter(Objects::nonNull)
-                .forEach(
-                        definition ->
-                                definition.shards().values().forEach(Shard::forgetBufferIndexes));
+        redefined.forEach(Redefined::forgetBufferIndexes);
         nextRelease.complete(true);
     }
 }

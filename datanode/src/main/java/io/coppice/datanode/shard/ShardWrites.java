@@ -7,12 +7,13 @@ import io.coppice.datanode.rows.Layout;
 import io.coppice.datanode.rows.RowIds;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.RowStore;
+import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.SegmentFile;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import java.util.List;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One transaction's locks and uncommitted changes in one shard. Change it only while the shard is
@@ -23,8 +24,7 @@ public final class ShardWrites {
     private final RowStore rows = new RowStore();
     private final WriteMemory memory = new WriteMemory();
     private final RowIds deleted = new RowIds();
-    private final List<RowIds> locks =
-            Stream.generate(RowIds::new).limit(RowLock.values().length).toList();
+    private final List<RowIds> locks = Lists.generate(RowLock.values().length, _ -> new RowIds());
 
     /// Foreign keys follow up one statement's changes while they make the next one's.
     private StepChanges latest = new StepChanges(0);
@@ -111,7 +111,7 @@ public final class ShardWrites {
             previous = latest;
             latest = new StepChanges(statement);
         }
-        latest.ids().addLong(row);
+        latest.ids().add(row);
     }
 
     public boolean wasChangedBy(int statement, long row) {
@@ -148,23 +148,20 @@ public final class ShardWrites {
 
     Changes.OfShard toChange(Layout layout, boolean withLocks) {
         RowSet own = rows.current();
-        List<BufferedRow> live = own.buffer().rows().stream().filter(row -> !row.isDead()).toList();
+        List<BufferedRow> live = Lists.filter(own.buffer().rows(), row -> !row.isDead());
         return new Changes.OfShard(
                 shard.id(),
                 transaction.findArriving(shard.id()) != null,
                 shard.nextRowId(),
-                layout.table().columnIds(),
+                layout.columnIds(),
                 live.isEmpty() ? null : BufferedRow.toBatch(live, layout.columnsWithId()),
-                own.runs().stream()
-                        .filter(run -> run.liveRows() > 0)
-                        .map(
-                                run ->
-                                        new Changes.Load(
-                                                run.file().name(),
-                                                Deletes.pack(run.deletes().positions())))
-                        .toList(),
+                Lists.map(Lists.filter(own.runs(), run -> run.liveRows() > 0), ShardWrites::loadOf),
                 deleted.toBytes(),
                 withLocks ? locks.stream().map(RowIds::toBytes).toList() : List.of());
+    }
+
+    private static Changes.Load loadOf(Run run) {
+        return new Changes.Load(run.file().name(), Deletes.pack(run.deletes().positions()));
     }
 
     /// Takes on what a prepare logged.

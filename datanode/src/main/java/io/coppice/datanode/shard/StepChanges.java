@@ -1,11 +1,10 @@
 package io.coppice.datanode.shard;
 
-import io.coppice.datanode.rows.RowIds;
-import org.roaringbitmap.longlong.Roaring64NavigableMap;
+import io.coppice.datanode.rows.IdSet;
 
 /// The ids of the rows that one statement has updated or deleted in a shard.
-record StepChanges(int statement, Roaring64NavigableMap ids) {
+record StepChanges(int statement, IdSet ids) {
     StepChanges(int statement) {
-        this(statement, RowIds.newBitmap());
+        this(statement, new IdSet());
     }
 }

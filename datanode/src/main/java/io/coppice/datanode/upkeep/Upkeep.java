@@ -24,6 +24,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /// Flushes buffers, merges and sorts runs, drops dead versions, and builds indexes and projections.
 public final class Upkeep implements AutoCloseable {
@@ -40,6 +41,7 @@ public final class Upkeep implements AutoCloseable {
     /// Below this size, a buffer costs a scan less than a segment would.
     private static final int SMALL_ROWS = 256;
 
+    private static final int SAMPLED_ROWS = 61;
     private static final Duration IDLE = Duration.ofSeconds(2);
 
     private final GroupState state;
@@ -190,8 +192,7 @@ public final class Upkeep implements AutoCloseable {
                         RowSet rows = shard.rows().current();
                         rows.runs().forEach(run -> run.deletes().forgetUpTo(horizon));
                         List<BufferedRow> all = rows.buffer().rows();
-                        long dead = all.stream().filter(row -> row.died() <= horizon).count();
-                        if (dead > 0 && dead * 2 >= all.size()) {
+                        if (isHalfDead(all, horizon)) {
                             shard.rows()
                                     .replace(
                                             RowBuffer.of(
@@ -202,6 +203,19 @@ public final class Upkeep implements AutoCloseable {
                         }
                     }
                 });
+    }
+
+    /// Judged by a sample, since writers wait meanwhile and a buffer's rows lie all over the heap.
+    private static boolean isHalfDead(List<BufferedRow> rows, long horizon) {
+        int sampled = Math.min(rows.size(), SAMPLED_ROWS);
+        long dead =
+                IntStream.range(0, sampled)
+                        .filter(
+                                i ->
+                                        rows.get((int) ((long) i * rows.size() / sampled)).died()
+                                                <= horizon)
+                        .count();
+        return dead > 0 && dead * 2 >= sampled;
     }
 
     private void flush(Shard shard) {

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.RowText;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.shard.Definition;
 import io.coppice.datanode.shard.Visit;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.vector.Batch;
@@ -59,7 +60,7 @@ public final class Leaves {
                     return new Leaf(
                             definition,
                             table == root().oid()
-                                    ? IntStream.range(0, root().columns().size()).boxed().toList()
+                                    ? Lists.range(0, root().columns().size())
                                     : positionsInRoot(
                                             definition.table(), definition.table().columnIds()));
                 });
@@ -78,14 +79,13 @@ public final class Leaves {
 
     /// The ids that a leaf has for some of the root's columns.
     List<Integer> idsIn(Leaf leaf, List<Integer> rootColumnIds) {
-        return rootColumnIds.stream()
-                .map(
-                        id ->
-                                leaf.table()
-                                        .columns()
-                                        .get(leaf.positions().indexOf(root().positionOf(id)))
-                                        .id())
-                .toList();
+        return Lists.map(
+                rootColumnIds,
+                id ->
+                        leaf.table()
+                                .columns()
+                                .get(leaf.positions().indexOf(root().positionOf(id)))
+                                .id());
     }
 
     /// The leaf in which a row of the root belongs.

@@ -22,6 +22,7 @@ import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.Visit;
 import io.coppice.datanode.shard.WriteMemory;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.WriteAction.RowLock;
@@ -93,10 +94,11 @@ public final class RowEditor implements AutoCloseable {
         own.writeFor(layout.table());
         uniqueKeys = new UniqueKeys(own);
         checked =
-                layout.btrees().stream()
-                        .filter(index -> index.index().isUnique() || !index.isPlain())
-                        .filter(checks)
-                        .toList();
+                Lists.filter(
+                        layout.btrees(),
+                        index ->
+                                (index.index().isUnique() || !index.isPlain())
+                                        && checks.test(index));
     }
 
     public Layout layout() {
@@ -386,12 +388,12 @@ public final class RowEditor implements AutoCloseable {
     /// The lock that an update of these columns takes.
     public static RowLock lockForAssigning(Layout layout, Collection<Integer> columnIds) {
         boolean keys =
-                layout.btrees().stream()
-                        .anyMatch(
-                                index ->
-                                        index.index().isUnique()
-                                                && index.isPlain()
-                                                && index.reads(columnIds));
+                Lists.any(
+                        layout.btrees(),
+                        index ->
+                                index.index().isUnique()
+                                        && index.isPlain()
+                                        && index.reads(columnIds));
         return keys ? RowLock.UPDATE : RowLock.NO_KEY_UPDATE;
     }
 

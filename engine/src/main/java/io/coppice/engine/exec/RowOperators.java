@@ -1,5 +1,6 @@
 package io.coppice.engine.exec;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.expr.Selector;
@@ -77,7 +78,7 @@ final class RowOperators {
 
     private static BatchSink projecting(List<Expr> expressions, Bindings bindings, BatchSink sink) {
         UnaryOperator<Batch> projection = Evaluators.projection(expressions, bindings);
-        return expressions.stream().anyMatch(WideProjection::mayWiden)
+        return Lists.any(expressions, WideProjection::mayWiden)
                 ? new WideProjection(projection, sink)
                 : batch -> sink.accept(projection.apply(batch));
     }

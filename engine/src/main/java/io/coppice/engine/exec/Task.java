@@ -2,6 +2,7 @@ package io.coppice.engine.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
@@ -53,7 +54,7 @@ public final class Task {
         this.inputs = inputs;
         this.drivers = drivers;
         nodes = fragment.root().preorder();
-        counters = nodes.stream().map(_ -> new NodeCounters()).toList();
+        counters = Lists.map(nodes, _ -> new NodeCounters());
     }
 
     /// Pushes all of a node's rows, in batches that are never empty.
@@ -103,7 +104,7 @@ public final class Task {
     }
 
     public List<QueryProfile.NodeProfile> profile() {
-        return counters.stream().map(NodeCounters::profile).toList();
+        return Lists.map(counters, NodeCounters::profile);
     }
 
     public long elapsedNanos() {

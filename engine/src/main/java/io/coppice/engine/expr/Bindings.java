@@ -1,5 +1,6 @@
 package io.coppice.engine.expr;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.Functions;
@@ -32,12 +33,7 @@ public record Bindings(Environment environment, List<Expr> parameters) {
             return expression;
         }
         Expr bound = expression.mapChildren(this::bind);
-        if (isVolatileCall(bound)
-                || !bound.children().stream()
-                        .allMatch(
-                                child ->
-                                        child instanceof Expr.Constant
-                                                || child instanceof Expr.Raise)) {
+        if (isVolatileCall(bound) || Lists.any(bound.children(), Bindings::variesByRow)) {
             return bound instanceof Expr.Compare(var operator, Expr.Constant constant, var other)
                     ? new Expr.Compare(operator.swapped(), other, constant)
                     : bound;
@@ -56,6 +52,10 @@ public record Bindings(Environment environment, List<Expr> parameters) {
 
     public static boolean isVolatile(Expr expression) {
         return expression.contains(Bindings::isVolatileCall);
+    }
+
+    private static boolean variesByRow(Expr bound) {
+        return !(bound instanceof Expr.Constant || bound instanceof Expr.Raise);
     }
 
     private static boolean isVolatileCall(Expr expression) {

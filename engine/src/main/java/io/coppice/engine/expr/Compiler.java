@@ -1,5 +1,6 @@
 package io.coppice.engine.expr;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
@@ -103,8 +104,7 @@ final class Compiler {
             return known;
         }
         Evaluator evaluator =
-                new CallEvaluator(
-                        call, call.arguments().stream().map(this::compile).toList(), environment);
+                new CallEvaluator(call, Lists.map(call.arguments(), this::compile), environment);
         if (Bindings.isVolatile(call)) {
             return evaluator;
         }

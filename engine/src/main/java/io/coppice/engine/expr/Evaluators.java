@@ -3,6 +3,7 @@ package io.coppice.engine.expr;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -17,11 +18,8 @@ public final class Evaluators {
     /// A function from a batch to the expressions' values. Each result overwrites the one before.
     public static UnaryOperator<Batch> projection(List<Expr> expressions, Bindings bindings) {
         Compiler compiler = new Compiler(bindings.environment());
-        Evaluator[] evaluators =
-                expressions.stream()
-                        .map(bindings::bind)
-                        .map(compiler::compile)
-                        .toArray(Evaluator[]::new);
+        Evaluator[] evaluators = new Evaluator[expressions.size()];
+        Arrays.setAll(evaluators, i -> compiler.compile(bindings.bind(expressions.get(i))));
         return batch -> {
             compiler.startBatch();
             Vector[] columns = new Vector[evaluators.length];

@@ -3,11 +3,14 @@ package io.coppice.engine.plan;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.SqlType;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -192,14 +195,16 @@ public sealed interface Expr {
     /// The terms that must all hold.
     default List<Expr> conjuncts() {
         if (this instanceof And(var terms)) {
-            return terms.stream().flatMap(term -> term.conjuncts().stream()).toList();
+            List<Expr> all = new ArrayList<>();
+            terms.forEach(term -> all.addAll(term.conjuncts()));
+            return Collections.unmodifiableList(all);
         }
         return this instanceof Constant(_, Boolean truth) && truth ? List.of() : List.of(this);
     }
 
     /// Whether one of the terms is a constant that no row can meet.
     default boolean isNeverTrue() {
-        return conjuncts().stream().anyMatch(Constant.class::isInstance);
+        return Lists.any(conjuncts(), Constant.class::isInstance);
     }
 
     static Expr allOf(List<Expr> terms) {

@@ -1,5 +1,6 @@
 package io.coppice.engine.plan;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
@@ -21,13 +22,20 @@ public sealed interface PlanNode {
 
     /// This node and all below it, parents first. A node's place here is its number in statistics.
     default List<PlanNode> preorder() {
-        List<PlanNode> nodes = new ArrayList<>(List.of(this));
-        inputs().forEach(input -> nodes.addAll(input.preorder()));
+        List<PlanNode> nodes = new ArrayList<>();
+        addInPreorder(nodes);
         return nodes;
     }
 
+    private void addInPreorder(List<PlanNode> nodes) {
+        nodes.add(this);
+        for (PlanNode input : inputs()) {
+            input.addInPreorder(nodes);
+        }
+    }
+
     default boolean writes() {
-        return this instanceof Write || inputs().stream().anyMatch(PlanNode::writes);
+        return this instanceof Write || Lists.any(inputs(), PlanNode::writes);
     }
 
     /// A node with one input, whose columns it keeps unless it says otherwise.
@@ -51,7 +59,7 @@ public sealed interface PlanNode {
             implements PlanNode {
         @Override
         public List<SqlType> types() {
-            return outputs.stream().map(output -> columns.get(output).type()).toList();
+            return Lists.map(outputs, output -> columns.get(output).type());
         }
     }
 
@@ -70,7 +78,7 @@ public sealed interface PlanNode {
     record Project(PlanNode input, List<Expr> expressions) implements Unary {
         @Override
         public List<SqlType> types() {
-            return expressions.stream().map(Expr::type).toList();
+            return Lists.map(expressions, Expr::type);
         }
     }
 

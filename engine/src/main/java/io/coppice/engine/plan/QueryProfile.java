@@ -1,8 +1,8 @@
 package io.coppice.engine.plan;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// What a run of a [DistributedPlan] counted.
@@ -12,13 +12,25 @@ import org.jspecify.annotations.Nullable;
 public record QueryProfile(Map<Integer, FragmentProfile> fragments, List<Expr> parameters) {
     /// What all scans did together.
     public ScanProfile scans() {
-        return fragments.values().stream()
-                .flatMap(fragment -> fragment.tasks().stream())
-                .flatMap(task -> task.nodes().stream())
-                .flatMap(node -> Stream.ofNullable(node.scan()))
+        return eachScan().stream()
                 .reduce(
                         new ScanProfile(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, null),
                         ScanProfile::plus);
+    }
+
+    /// What each scan did in each shard.
+    public List<ScanProfile> eachScan() {
+        List<ScanProfile> scans = new ArrayList<>();
+        for (FragmentProfile fragment : fragments.values()) {
+            for (TaskProfile task : fragment.tasks()) {
+                for (NodeProfile node : task.nodes()) {
+                    if (node.scan() != null) {
+                        scans.add(node.scan());
+                    }
+                }
+            }
+        }
+        return scans;
     }
 
     /// @param destinationNodes how many nodes were sent its rows

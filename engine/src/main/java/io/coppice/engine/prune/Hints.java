@@ -51,6 +51,10 @@ public record Hints(
         return new Hints(List.of(), null, sink, null);
     }
 
+    public boolean isEmpty() {
+        return joinKeys.isEmpty() && topK == null && summaries == null && firstRows == null;
+    }
+
     public Hints with(JoinKey joinKey) {
         return new Hints(
                 Stream.concat(joinKeys.stream(), Stream.of(joinKey)).toList(),
@@ -65,6 +69,9 @@ public record Hints(
 
     /// The hints for the input of a projection.
     public Hints throughProjection(List<Expr> expressions) {
+        if (isEmpty()) {
+            return this;
+        }
         Hints mapped = map(column -> expressions.get(column));
         boolean onlyColumns = expressions.stream().allMatch(Expr.Column.class::isInstance);
 

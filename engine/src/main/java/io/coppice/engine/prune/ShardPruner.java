@@ -31,7 +31,9 @@ public final class ShardPruner {
     public static List<Integer> shards(Site.Shards site, Bindings bindings) {
         ShardPruner pruner = new ShardPruner(new ShardRouter(site.hash(), site.groups().size()));
         BitSet shards = pruner.meeting(bindings.bind(site.keyCondition()));
-        return shards.isEmpty() ? List.of(0) : shards.stream().boxed().toList();
+        return shards.cardinality() <= 1
+                ? List.of(Math.max(0, shards.nextSetBit(0)))
+                : shards.stream().boxed().toList();
     }
 
     private BitSet meeting(Expr condition) {

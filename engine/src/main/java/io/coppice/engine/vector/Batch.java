@@ -1,5 +1,6 @@
 package io.coppice.engine.vector;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.SqlType;
 import java.util.Arrays;
@@ -27,7 +28,7 @@ public record Batch(int size, Vector... columns) {
     }
 
     public List<SqlType> types() {
-        return Arrays.stream(columns).map(Vector::type).toList();
+        return Lists.generate(columns.length, i -> columns[i].type());
     }
 
     /// The boxed values of one row.

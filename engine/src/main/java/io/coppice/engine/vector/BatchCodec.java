@@ -8,7 +8,6 @@ import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.List;
 
 /// Writes a batch's values as bytes, for messages, logs and spill files. The reader gives the types.
@@ -26,25 +25,23 @@ public final class BatchCodec {
 
     public static byte[] encode(Batch batch) {
         int rows = batch.size();
-        Vector[] columns =
-                Arrays.stream(batch.columns())
-                        .map(
-                                column ->
-                                        column instanceof ObjectVector objects
-                                                ? toBinary(objects, rows)
-                                                : column)
-                        .toArray(Vector[]::new);
+        Vector[] columns = batch.columns().clone();
         long[][] numbers = new long[columns.length][];
         PackedLongs[] packings = new PackedLongs[columns.length];
         long size = 1 + Integer.BYTES;
         for (int i = 0; i < columns.length; i++) {
+            if (columns[i] instanceof ObjectVector objects) {
+                columns[i] = toBinary(objects, rows);
+            }
             if (columns[i] instanceof LongVector longs) {
                 numbers[i] = longs.values();
                 packings[i] = PackedLongs.of(numbers[i], longs.nulls(), rows);
             } else {
                 numbers[i] = lengths((StringVector) columns[i], rows);
                 packings[i] = PackedLongs.of(numbers[i], null, rows);
-                size += Arrays.stream(numbers[i]).sum();
+                for (long length : numbers[i]) {
+                    size += length;
+                }
             }
             size +=
                     COLUMN_HEADER_BYTES

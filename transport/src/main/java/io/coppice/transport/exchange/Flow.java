@@ -1,5 +1,6 @@
 package io.coppice.transport.exchange;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Routing;
@@ -86,6 +87,6 @@ record Flow(
     }
 
     private static boolean readsBelow(PlanNode node, Fragment source) {
-        return node.preorder().stream().anyMatch(part -> reads(part, source));
+        return Lists.any(node.preorder(), part -> reads(part, source));
     }
 }

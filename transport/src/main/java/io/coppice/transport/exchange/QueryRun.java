@@ -2,6 +2,7 @@ package io.coppice.transport.exchange;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
@@ -19,6 +20,7 @@ import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -125,7 +127,7 @@ public final class QueryRun implements AutoCloseable {
         Flow flow = flows.get(fragment);
         return flow == null
                 ? 0
-                : (int) flow.readers().stream().map(Schedule.Slot::node).distinct().count();
+                : new HashSet<>(Lists.map(flow.readers(), Schedule.Slot::node)).size();
     }
 
     @Override
@@ -162,8 +164,8 @@ public final class QueryRun implements AutoCloseable {
     private QueryProfile.TaskProfile run(
             Schedule.Slot slot, TaskHost host, BatchSink output, Runnable finish) {
         Fragment fragment = schedule.fragment(slot.fragment());
-        long siblings = schedule.slotsOf(slot.fragment()).stream().filter(this::isHere).count();
-        int drivers = (int) Math.ceilDiv(CORES, siblings);
+        int siblings = Lists.filter(schedule.slotsOf(slot.fragment()), this::isHere).size();
+        int drivers = Math.ceilDiv(CORES, siblings);
         TaskInputs inputs = new TaskInputs(this, slot, fragment.root());
         Task task = new Task(fragment, query, host, inputs, drivers);
         AtomicLong sentBytes = new AtomicLong();

@@ -1,5 +1,6 @@
 package io.coppice.transport.exchange;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.Fragment;
@@ -36,10 +37,10 @@ public record Schedule(
     }
 
     public List<Slot> slotsOf(int fragmentId) {
-        return slots.stream().filter(slot -> slot.fragment() == fragmentId).toList();
+        return Lists.filter(slots, slot -> slot.fragment() == fragmentId);
     }
 
     public boolean writes() {
-        return fragments.stream().anyMatch(fragment -> fragment.root().writes());
+        return Lists.any(fragments, fragment -> fragment.root().writes());
     }
 }

@@ -1,5 +1,6 @@
 package io.coppice.transport.exchange;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.exec.TaskHost;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Routing;
@@ -26,11 +27,7 @@ final class TaskInputs implements TaskHost.Inputs {
     TaskInputs(QueryRun run, Schedule.Slot reader, PlanNode root) {
         this.run = run;
         this.reader = reader;
-        nodes =
-                root.preorder().stream()
-                        .filter(PlanNode.Receive.class::isInstance)
-                        .map(PlanNode.Receive.class::cast)
-                        .toList();
+        nodes = Lists.only(root.preorder(), PlanNode.Receive.class);
     }
 
     @Override

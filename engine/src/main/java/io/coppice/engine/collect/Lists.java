@@ -1,4 +1,4 @@
-package io.coppice.coordinator.algebra;
+package io.coppice.engine.collect;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,7 +9,8 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 
-/// Small list operations that plans are full of.
+/// Small list operations that plans are full of. On the path of every statement they stand in for
+/// streams, which cost several times as much on a list of one or two, and far more to compile.
 public final class Lists {
     private Lists() {}
 
@@ -43,8 +44,32 @@ public final class Lists {
     }
 
     public static <T> List<T> filter(Collection<? extends T> list, Predicate<? super T> test) {
-        List<T> kept = new ArrayList<>(list);
-        kept.removeIf(test.negate());
+        List<T> kept = new ArrayList<>(list.size());
+        for (T element : list) {
+            if (test.test(element)) {
+                kept.add(element);
+            }
+        }
+        return kept;
+    }
+
+    public static <T> boolean any(List<? extends T> list, Predicate<? super T> test) {
+        for (int i = 0; i < list.size(); i++) {
+            if (test.test(list.get(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// The elements that are of a kind.
+    public static <T> List<T> only(List<?> list, Class<T> kind) {
+        List<T> kept = new ArrayList<>();
+        for (int i = 0; i < list.size(); i++) {
+            if (kind.isInstance(list.get(i))) {
+                kept.add(kind.cast(list.get(i)));
+            }
+        }
         return kept;
     }
 
