@@ -151,23 +151,25 @@ final class Observer {
     void ran(QueryProfile profile) {
         for (QueryProfile.FragmentProfile fragment : profile.fragments().values()) {
             for (QueryProfile.TaskProfile task : fragment.tasks()) {
-                exchangedBytes.add(task.sentBytes());
+                count(exchangedBytes, task.sentBytes());
                 task.nodes().forEach(this::ran);
             }
         }
     }
 
     private void ran(QueryProfile.NodeProfile node) {
-        spilledBytes.add(node.spilledBytes());
+        count(spilledBytes, node.spilledBytes());
         ScanProfile scan = node.scan();
         if (scan != null) {
-            pruningNanos.add(scan.pruningNanos());
-            for (ScanCount count : scanCounts) {
-                long amount = count.amount().applyAsLong(scan);
-                if (amount != 0) {
-                    count.total().add(amount);
-                }
-            }
+            count(pruningNanos, scan.pruningNanos());
+            scanCounts.forEach(one -> count(one.total(), one.amount().applyAsLong(scan)));
+        }
+    }
+
+    /// Most amounts are zero, and adding one would still take the counter from another core.
+    private static void count(LongAdder total, long amount) {
+        if (amount != 0) {
+            total.add(amount);
         }
     }
 

@@ -44,8 +44,9 @@ public final class RowSet implements AutoCloseable {
         if (recent != null && !recent.isDead()) {
             return recent;
         }
-        for (int i = runs.size() - 1; i >= 0; i--) {
-            StoredRow stored = runs.get(i).stamp() < stamp ? runs.get(i).live(id) : null;
+        // Oldest first: most rows are in the large runs, whose ids need no search.
+        for (Run run : runs) {
+            StoredRow stored = run.stamp() < stamp ? run.live(id) : null;
             if (stored != null) {
                 return stored;
             }

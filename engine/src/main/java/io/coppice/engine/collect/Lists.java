@@ -28,8 +28,9 @@ public final class Lists {
 
     public static <T, R> List<R> map(
             Collection<? extends T> list, Function<? super T, ? extends R> change) {
-        List<R> changed = new ArrayList<>(list.size());
-        for (T element : list) {
+        T[] elements = elementsOf(list);
+        List<R> changed = new ArrayList<>(elements.length);
+        for (T element : elements) {
             changed.add(change.apply(element));
         }
         return changed;
@@ -44,8 +45,9 @@ public final class Lists {
     }
 
     public static <T> List<T> filter(Collection<? extends T> list, Predicate<? super T> test) {
-        List<T> kept = new ArrayList<>(list.size());
-        for (T element : list) {
+        T[] elements = elementsOf(list);
+        List<T> kept = new ArrayList<>(elements.length);
+        for (T element : elements) {
             if (test.test(element)) {
                 kept.add(element);
             }
@@ -53,9 +55,9 @@ public final class Lists {
         return kept;
     }
 
-    public static <T> boolean any(List<? extends T> list, Predicate<? super T> test) {
-        for (int i = 0; i < list.size(); i++) {
-            if (test.test(list.get(i))) {
+    public static <T> boolean any(Collection<? extends T> list, Predicate<? super T> test) {
+        for (T element : Lists.<T>elementsOf(list)) {
+            if (test.test(element)) {
                 return true;
             }
         }
@@ -63,11 +65,11 @@ public final class Lists {
     }
 
     /// The elements that are of a kind.
-    public static <T> List<T> only(List<?> list, Class<T> kind) {
+    public static <T> List<T> only(Collection<?> list, Class<T> kind) {
         List<T> kept = new ArrayList<>();
-        for (int i = 0; i < list.size(); i++) {
-            if (kind.isInstance(list.get(i))) {
-                kept.add(kind.cast(list.get(i)));
+        for (Object element : list.toArray()) {
+            if (kind.isInstance(element)) {
+                kept.add(kind.cast(element));
             }
         }
         return kept;
@@ -90,5 +92,11 @@ public final class Lists {
     public static <T> List<T> except(Collection<? extends T> list, Collection<? extends T> others) {
         Set<T> unwanted = new HashSet<>(others);
         return filter(list, element -> !unwanted.contains(element));
+    }
+
+    /// Collections of every class come here, so an iterator would cost two slow calls an element.
+    @SuppressWarnings("unchecked") // The array never leaves this class.
+    private static <T> T[] elementsOf(Collection<? extends T> list) {
+        return (T[]) list.toArray();
     }
 }

@@ -26,6 +26,7 @@ public final class QueryContext implements AutoCloseable {
         this.bindings = bindings;
         this.cancellation = cancellation;
         this.timed = timed;
+        TimeSlice.noteArrival();
         MemoryBudget budget = MemoryBudget.OF_THIS_JVM;
         long limitKb =
                 Long.parseLong(

@@ -25,8 +25,6 @@ import java.util.function.Supplier;
 /// input with that, so a pipeline is a chain of calls from a scan up to the next node that must see
 /// all its input. That node goes on when the call returns. Waiting is plain blocking.
 public final class Task {
-    /// After this long at work, a thread lets others have its core.
-    private static final long TIME_SLICE_NANOS = 4_000_000;
 
     private final Fragment fragment;
     private final QueryContext query;
@@ -39,7 +37,7 @@ public final class Task {
     private final IdentityHashMap<PlanNode.Shuffle, TaskHost.Share> shuffled =
             new IdentityHashMap<>();
     private final long startNanos = System.nanoTime();
-    private volatile long sliceStartNanos = startNanos;
+    private final TimeSlice slice = new TimeSlice(startNanos);
 
     /// @param drivers how many threads a pipeline may use
     public Task(
@@ -82,13 +80,9 @@ public final class Task {
 
     /// Call between pieces of work: throws if the query is cancelled, and keeps short queries from
     /// waiting behind this one.
-    @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are not preempted.
     public void checkpoint() {
         query.cancellation().check();
-        if (System.nanoTime() - sliceStartNanos > TIME_SLICE_NANOS) {
-            Thread.yield();
-            sliceStartNanos = System.nanoTime();
-        }
+        slice.giveWayIfDue();
     }
 
     public QueryContext query() {

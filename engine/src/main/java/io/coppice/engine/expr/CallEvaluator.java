@@ -1,5 +1,6 @@
 package io.coppice.engine.expr;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.FunctionDefinition;
@@ -35,7 +36,7 @@ final class CallEvaluator implements Evaluator {
 
     static CallSite siteOf(Expr.Call call, Environment environment) {
         return new CallSite(
-                call.arguments().stream().map(Expr::type).toList(),
+                Lists.map(call.arguments(), Expr::type),
                 call.type(),
                 environment,
                 argument -> call.arguments().get(argument) instanceof Expr.Constant);
