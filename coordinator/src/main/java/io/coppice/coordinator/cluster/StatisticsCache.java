@@ -27,6 +27,9 @@ public final class StatisticsCache implements Statistics {
     /// Another coordinator may have written to a table, so each is counted again this often.
     private static final Duration RECOUNT = Duration.ofSeconds(10);
 
+    /// A larger table takes longer to change by a share, so the background counts it less often.
+    private static final long NANOS_PER_ROW = 50_000;
+
     private record Known(Table table, TableStatistics estimates, long countedNanos) {}
 
     private final ClusterClient client;
@@ -78,8 +81,10 @@ public final class StatisticsCache implements Statistics {
         written.retainAll(known.keySet());
         known.forEach(
                 (table, entry) -> {
-                    if (written.remove(table)
-                            || System.nanoTime() - entry.countedNanos() > RECOUNT.toNanos()) {
+                    long ageNanos = System.nanoTime() - entry.countedNanos();
+                    if (ageNanos > RECOUNT.toNanos()
+                            || (ageNanos / NANOS_PER_ROW > entry.estimates().rows()
+                                    && written.remove(table))) {
                         review(table);
                     }
                 });

@@ -113,7 +113,8 @@ public final class StatementStatistics {
 
     private String withoutLiterals(String text) {
         int slot = Math.floorMod(text.hashCode(), RECENT_TEXTS);
-        if (recent.get(slot) instanceof Masked known && known.text().equals(text)) {
+        Masked known = recent.get(slot);
+        if (known != null && known.text().equals(text)) {
             return known.query();
         }
         String query = LITERAL.matcher(text).replaceAll("?");
