@@ -18,8 +18,17 @@ public final class AggregateRel extends CoppiceRel {
     public final List<Integer> keys;
     public final List<AggregateCall> calls;
 
+    /// Whether it only spares work to an aggregate above it, and so may give a group more than once.
+    public final boolean early;
+
     public AggregateRel(RelNode input, List<Integer> keys, List<AggregateCall> calls) {
+        this(input, keys, calls, false);
+    }
+
+    public AggregateRel(
+            RelNode input, List<Integer> keys, List<AggregateCall> calls, boolean early) {
         super(input);
+        this.early = early;
         this.keys = keys;
         this.calls = calls;
     }
@@ -29,7 +38,8 @@ public final class AggregateRel extends CoppiceRel {
         return new AggregateRel(
                 input,
                 Lists.map(keys, newIndex::applyAsInt),
-                Lists.map(calls, call -> CallColumns.renumber(call, newIndex)));
+                Lists.map(calls, call -> CallColumns.renumber(call, newIndex)),
+                early);
     }
 
     public ImmutableBitSet columnsRead() {
@@ -44,12 +54,12 @@ public final class AggregateRel extends CoppiceRel {
 
     @Override
     List<?> terms() {
-        return List.of(keys, calls);
+        return List.of(keys, calls, early);
     }
 
     @Override
     RelNode withInputs(List<RelNode> inputs) {
-        return new AggregateRel(inputs.getFirst(), keys, calls);
+        return new AggregateRel(inputs.getFirst(), keys, calls, early);
     }
 
     public boolean isBuiltIn() {

@@ -31,6 +31,10 @@ record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
         double groups = distributor.estimator.of(aggregate).rows();
         boolean many = groups > MAX_GATHERED_GROUPS || input.isInRecursion();
         List<AggregateCall> calls = aggregate.calls;
+        if (aggregate.early && !many) {
+            // Merging on the coordinator would draw the join there too.
+            return stage(input, aggregate.keys, calls, PlanNode.Aggregate.Stage.PARTIAL);
+        }
         if (calls.stream().allMatch(call -> GroupedStates.stateType(call) != null)
                 && (!many || groups < MAX_SHARE_LEFT * rows.rows())) {
             List<AggregateCall> states =

@@ -212,7 +212,8 @@ final class ColumnPruner {
         if (kept.isEmpty()) {
             calls.add(AggregateCall.of(AggregateCall.COUNT, List.of(), SqlType.INT8));
         }
-        AggregateRel fewer = new AggregateRel(aggregate.input(), aggregate.keys, calls);
+        AggregateRel fewer =
+                new AggregateRel(aggregate.input(), aggregate.keys, calls, aggregate.early);
         Narrowed input = keep(aggregate.input(), fewer.columnsRead());
         return new Narrowed(Rels.select(fewer.over(input.rel(), input::place), places), kept);
     }

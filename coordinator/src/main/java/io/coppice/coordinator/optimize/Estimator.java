@@ -205,12 +205,7 @@ public final class Estimator {
 
     private Estimate groups(AggregateRel aggregate) {
         Estimate input = of(aggregate.input());
-        double groups =
-                Math.min(
-                        input.rows(),
-                        aggregate.keys.stream()
-                                .mapToDouble(input::distinct)
-                                .reduce(1, (a, b) -> a * b));
+        double groups = combinations(aggregate.input(), ImmutableBitSet.of(aggregate.keys));
         return new Estimate(
                 groups,
                 Lists.map(
@@ -222,6 +217,42 @@ public final class Estimator {
                                     groups * column.domain() / input.distinct(key));
                         }),
                 input.replicated());
+    }
+
+    /// How many different values some columns have together. Those that come from one side of a join
+    /// have no more than that side has rows, however many they are.
+    double combinations(RelNode rel, ImmutableBitSet columns) {
+        Estimate rows = of(rel);
+        double independent =
+                Math.min(
+                        rows.rows(),
+                        columns.asList().stream()
+                                .mapToDouble(rows::distinct)
+                                .reduce(1, (a, b) -> a * b));
+        if (columns.cardinality() < 2) {
+            return independent;
+        }
+        return Math.min(
+                independent,
+                switch (rel) {
+                    case LogicalFilter filter -> combinations(filter.getInput(), columns);
+                    case LogicalProject project
+                            when !Lists.any(project.getProjects(), RexTrees::isVolatile) ->
+                            combinations(
+                                    project.getInput(),
+                                    RexTrees.columns(
+                                            Lists.map(
+                                                    columns.asList(), project.getProjects()::get)));
+                    case JoinRel join when !join.givesMark() -> {
+                        ImmutableBitSet left =
+                                columns.intersect(ImmutableBitSet.range(join.leftWidth()));
+                        yield combinations(join.getLeft(), left)
+                                * combinations(
+                                        join.getRight(),
+                                        columns.except(left).shift(-join.leftWidth()));
+                    }
+                    default -> independent;
+                });
     }
 
     private Estimate join(JoinRel join) {

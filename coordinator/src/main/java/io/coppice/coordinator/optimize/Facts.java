@@ -77,6 +77,20 @@ public final class Facts {
                         && isNeverNull(input, from));
     }
 
+    /// Whether an outer join may fill a column with nulls, with only inner joins, filters and projections above it.
+    static boolean mayBePadding(RelNode rel, int column) {
+        if (rel instanceof JoinRel join
+                && (join.kind == JoinKind.FULL
+                        || (join.kind == JoinKind.LEFT && column >= join.leftWidth()))) {
+            return true;
+        }
+        return (rel instanceof JoinRel
+                        || rel instanceof LogicalProject
+                        || rel instanceof LogicalFilter)
+                && source(rel, column) instanceof Source(var input, int from)
+                && mayBePadding(input, from);
+    }
+
     static boolean hasAtMostOneRow(RelNode rel) {
         return isUnique(rel, ImmutableBitSet.of());
     }
@@ -112,7 +126,8 @@ public final class Facts {
                                             .filter(column -> column >= 0)
                                             .toList()));
             case AggregateRel aggregate ->
-                    columns.contains(ImmutableBitSet.range(aggregate.keys.size()));
+                    !aggregate.early
+                            && columns.contains(ImmutableBitSet.range(aggregate.keys.size()));
             case SortRel sort ->
                     (!sort.withTies && sort.count.equals(Rex.int8(1)))
                             || isUnique(sort.input(), columns);

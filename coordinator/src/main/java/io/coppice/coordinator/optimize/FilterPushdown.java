@@ -142,6 +142,13 @@ final class FilterPushdown {
         toRight.addAll(filtersRight ? impliedBy(on, rightColumns) : List.of());
 
         List<JoinKey> keys = JoinKey.all(on, leftWidth);
+        toLeft.addAll(filtersLeft ? unpadded(join.getLeft(), keys) : List.of());
+        if (filtersRight) {
+            toRight.addAll(
+                    Lists.map(
+                            unpadded(join.getRight(), Lists.map(keys, JoinKey::swapped)),
+                            term -> RexTrees.shift(term, leftWidth)));
+        }
         RelNode left = push(unsorted(join.getLeft()), toLeft);
         RelNode right =
                 push(
@@ -194,6 +201,19 @@ final class FilterPushdown {
                                                 || Facts.isNeverNull(
                                                         join.getRight(),
                                                         column - join.leftWidth())));
+    }
+
+    /// A row that an outer join has padded cannot match on the padding, so that join need not make it.
+    private static List<RexNode> unpadded(RelNode side, List<JoinKey> keys) {
+        return Lists.map(
+                Lists.filter(
+                        keys,
+                        key ->
+                                !key.nullsMatch()
+                                        && RexTrees.columnIndex(key.left()) >= 0
+                                        && Facts.mayBePadding(
+                                                side, RexTrees.columnIndex(key.left()))),
+                key -> Rex.isNotNull(key.left()));
     }
 
     /// A join keeps no order, so its inputs need none.

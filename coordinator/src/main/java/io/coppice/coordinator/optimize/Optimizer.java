@@ -50,7 +50,8 @@ public final class Optimizer {
     }
 
     private RelNode flatten(RelNode rel) {
-        RelNode flat = DistinctSplit.apply(FilterPushdown.apply(subqueries.apply(rel)));
+        RelNode flat =
+                ZeroAddends.apply(DistinctSplit.apply(FilterPushdown.apply(subqueries.apply(rel))));
         Rels.forEach(
                 flat,
                 node -> {
@@ -73,7 +74,8 @@ public final class Optimizer {
     }
 
     private RelNode orderJoins(RelNode rel) {
-        return JoinOrder.apply(new AggregateReduction(estimator).apply(rel), estimator);
+        return new EagerAggregation(estimator)
+                .apply(JoinOrder.apply(new AggregateReduction(estimator).apply(rel), estimator));
     }
 
     private void flattenShared(SharedQuery query) {

@@ -89,12 +89,12 @@ public final class ColumnReader {
                 || selection.isSparse()
                 || !(stored.block(chunk)
                         instanceof Block.Longs(var nulls, int scale, StoredLongs.Line line))
-                || nulls != null
                 || !line.comparesPacked()) {
             return NOT_PACKED;
         }
         LongRange bounds = range.at(scale);
-        return line.selectRange(bounds.low(), bounds.high(), selection, out, scratch);
+        int count = line.selectRange(bounds.low(), bounds.high(), selection, out, scratch);
+        return nulls == null || count == 0 ? count : NullBits.dropNulls(nulls, out, count, scratch);
     }
 
     private Vector readCoded(
@@ -123,17 +123,8 @@ public final class ColumnReader {
     }
 
     private boolean @Nullable [] readNulls(@Nullable MemorySegment bitmap, Selection selection) {
-        if (bitmap == null) {
-            return null;
-        }
-        int firstByte = selection.first() >>> 3;
-        int lastByte = selection.row(selection.count() - 1) >>> 3;
-        byte[] bits = scratch.bytes(bitmap, firstByte, lastByte - firstByte + 1);
-        boolean[] nulls = buffer.flags(selection.count());
-        for (int i = 0; i < selection.count(); i++) {
-            int row = selection.row(i);
-            nulls[i] = (bits[(row >>> 3) - firstByte] >> (row & 7) & 1) != 0;
-        }
-        return nulls;
+        return bitmap == null
+                ? null
+                : NullBits.read(bitmap, selection, buffer.flags(selection.count()), scratch);
     }
 }

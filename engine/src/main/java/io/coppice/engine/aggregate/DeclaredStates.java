@@ -1,5 +1,6 @@
 package io.coppice.engine.aggregate;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.FunctionLoop;
 import io.coppice.engine.function.Accumulator;
 import io.coppice.engine.function.AggregateDefinition;
@@ -10,9 +11,12 @@ import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuffer;
 import io.coppice.engine.vector.VectorBuilder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +28,7 @@ final class DeclaredStates implements GroupedStates {
     private final PlanNode.Aggregate.Stage stage;
     private final CallSite site;
     private final List<Accumulator> accumulators = new ArrayList<>();
+    private final VectorBuffer nullFlags = new VectorBuffer();
     private long retainedBytes;
 
     DeclaredStates(
@@ -45,6 +50,14 @@ final class DeclaredStates implements GroupedStates {
     public void add(Batch input, int[] groups, int groupCount) {
         createUpTo(groupCount);
         Batch arguments = input.select(call.arguments());
+        if (groupCount > 0
+                && stage != PlanNode.Aggregate.Stage.FINAL
+                && accumulators.getFirst() instanceof Accumulator.OfLongs
+                && !Lists.any(
+                        List.of(arguments.columns()), column -> !(column instanceof LongVector))) {
+            addLongs(arguments, groups);
+            return;
+        }
         @Nullable Object[] values = new Object[arguments.columns().length];
         for (int row = 0; row < input.size(); row++) {
             Accumulator accumulator = accumulators.get(groups[row]);
@@ -81,6 +94,20 @@ final class DeclaredStates implements GroupedStates {
     @Override
     public long retainedBytes() {
         return retainedBytes;
+    }
+
+    private void addLongs(Batch arguments, int[] groups) {
+        LongVector[] longs =
+                Arrays.copyOf(arguments.columns(), arguments.columns().length, LongVector[].class);
+        boolean[] nulls = null;
+        for (LongVector argument : longs) {
+            nulls = nullFlags.eitherNull(nulls, argument.nulls(), arguments.size());
+        }
+        for (int row = 0; row < arguments.size(); row++) {
+            if (nulls == null || !nulls[row]) {
+                ((Accumulator.OfLongs) accumulators.get(groups[row])).add(longs, row);
+            }
+        }
     }
 
     private void createUpTo(int groupCount) {

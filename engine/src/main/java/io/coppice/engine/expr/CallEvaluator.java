@@ -15,12 +15,12 @@ import io.coppice.engine.vector.VectorBuilder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Calls a declared function: by a decimal kernel, by its derived loop, or else on boxed values.
+/// Calls a declared function: by a kernel, by its derived loop, or else on boxed values.
 final class CallEvaluator implements Evaluator {
     private final FunctionDefinition function;
     private final CallSite site;
     private final List<Evaluator> arguments;
-    private final DecimalKernel.@Nullable Operation decimalOperation;
+    private final @Nullable Kernel kernel;
     private final VectorBuffer result = new VectorBuffer();
     private final VectorBuffer[] argumentBuffers;
     private final VectorBuilder objects;
@@ -29,7 +29,7 @@ final class CallEvaluator implements Evaluator {
         this.arguments = arguments;
         function = Functions.bySignature(call.signature());
         site = siteOf(call, environment);
-        decimalOperation = DecimalKernel.operationOf(call);
+        kernel = Kernel.of(call);
         argumentBuffers = VectorBuffer.array(arguments.size() * 2);
         objects = VectorBuilder.of(call.type());
     }
@@ -55,12 +55,9 @@ final class CallEvaluator implements Evaluator {
                             : input;
             anyNull = argumentBuffers[2 * i + 1].eitherNull(anyNull, input.nulls(), count);
         }
-        Vector decimals =
-                decimalOperation == null
-                        ? null
-                        : DecimalKernel.apply(decimalOperation, inputs, anyNull, count, result);
-        if (decimals != null) {
-            return decimals;
+        Vector longs = kernel == null ? null : kernel.apply(inputs, anyNull, count, result);
+        if (longs != null) {
+            return longs;
         }
         // A single row is not worth generating a class for.
         if (count == 1 || !function.strict() || function.variadic()) {

@@ -45,7 +45,7 @@ final class CaseEvaluator implements Evaluator {
                 int row = open[i];
                 chosen[chosenCount] = row;
                 open[i - chosenCount] = row;
-                chosenCount += truths.isNull(i) ? 0 : (int) truths.values()[i];
+                chosenCount += (int) truths.values()[i] & (truths.isNull(i) ? 0 : 1);
             }
             openCount -= chosenCount;
             take(branches.get(branch).result(), batch, chosen, chosenCount);

@@ -35,9 +35,7 @@ record CompareEvaluator(Comparison operator, Evaluator left, Evaluator right, Ve
                 && left instanceof LongVector a
                 && right instanceof LongVector b
                 && DecimalKernel.combine(a, b, -1, count, out)) {
-            for (int row = 0; row < count; row++) {
-                out[row] = operator.holds(Long.signum(out[row])) ? 1 : 0;
-            }
+            holdsForSigns(operator, out, count);
         } else {
             for (int row = 0; row < count; row++) {
                 out[row] =
@@ -49,6 +47,19 @@ record CompareEvaluator(Comparison operator, Evaluator left, Evaluator right, Ve
             }
         }
         return new LongVector(SqlType.BOOL, out, nulls);
+    }
+
+    /// Replaces each difference by whether the comparison holds.
+    private static void holdsForSigns(Comparison operator, long[] differences, int count) {
+        long whenLess = operator.holds(-1) ? 1 : 0;
+        long whenEqual = operator.holds(0) ? 1 : 0;
+        long whenGreater = operator.holds(1) ? 1 : 0;
+        for (int i = 0; i < count; i++) {
+            long less = differences[i] >>> 63;
+            long greater = -differences[i] >>> 63;
+            differences[i] =
+                    (less & whenLess) | (greater & whenGreater) | (~(less | greater) & whenEqual);
+        }
     }
 
     private static void compareLongs(

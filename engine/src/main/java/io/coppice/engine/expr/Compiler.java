@@ -49,8 +49,7 @@ final class Compiler {
             case Expr _ when !withinDictionary && DictionaryEvaluator.suits(expression) -> {
                 Compiler inner = nested();
                 inner.withinDictionary = true;
-                yield new DictionaryEvaluator(
-                        expression.columns().nextSetBit(0), inner.compile(expression));
+                yield new DictionaryEvaluator(expression, inner.compile(expression));
             }
             case Expr _ when !withinSlice && SlicedEvaluator.suits(expression) -> {
                 Compiler inner = nested();

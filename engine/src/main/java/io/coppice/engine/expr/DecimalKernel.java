@@ -12,29 +12,40 @@ import org.jspecify.annotations.Nullable;
 /// which proves afterwards that nothing overflowed; failing that, the exact function runs instead.
 public final class DecimalKernel {
     private static final int MAX_RESCALE = 18;
+    private static final int EXACT_FLOAT_BITS = 53;
 
-    enum Operation {
+    private enum Operation {
         ADD,
         SUBTRACT,
         MULTIPLY,
+        NEGATE,
+        ABSOLUTE,
+        TO_FLOAT,
         FROM_INTEGER
     }
 
     private DecimalKernel() {}
 
-    static @Nullable Operation operationOf(Expr.Call call) {
-        return switch (call.signature()) {
-            case "+(numeric,numeric)" -> Operation.ADD;
-            case "-(numeric,numeric)" -> Operation.SUBTRACT;
-            case "*(numeric,numeric)" -> Operation.MULTIPLY;
-            case "cast(int2->numeric)", "cast(int4->numeric)", "cast(int8->numeric)" ->
-                    call.type().hasModifier() ? null : Operation.FROM_INTEGER;
-            default -> null;
-        };
+    static @Nullable Kernel of(Expr.Call call) {
+        Operation operation =
+                switch (call.signature()) {
+                    case "+(numeric,numeric)" -> Operation.ADD;
+                    case "-(numeric,numeric)" -> Operation.SUBTRACT;
+                    case "*(numeric,numeric)" -> Operation.MULTIPLY;
+                    case "-(numeric)" -> Operation.NEGATE;
+                    case "abs(numeric)" -> Operation.ABSOLUTE;
+                    case "cast(numeric->float8)" -> Operation.TO_FLOAT;
+                    case "cast(int2->numeric)", "cast(int4->numeric)", "cast(int8->numeric)" ->
+                            call.type().hasModifier() ? null : Operation.FROM_INTEGER;
+                    default -> null;
+                };
+        return operation == null
+                ? null
+                : (inputs, nulls, count, buffer) -> apply(operation, inputs, nulls, count, buffer);
     }
 
     /// The result, or null if it might not be exact.
-    static @Nullable LongVector apply(
+    private static @Nullable LongVector apply(
             Operation operation,
             Vector[] inputs,
             boolean @Nullable [] nulls,
@@ -48,6 +59,9 @@ public final class DecimalKernel {
             return left.withType(SqlType.NUMERIC);
         }
         long[] out = buffer.longs(count);
+        if (inputs.length == 1) {
+            return applyToOne(operation, left, count, out);
+        }
         int scale =
                 operation == Operation.MULTIPLY
                         ? left.scale() + right.scale()
@@ -58,6 +72,26 @@ public final class DecimalKernel {
                                 && multiply(left.values(), right.values(), count, out)
                         : combine(left, right, operation == Operation.ADD ? 1 : -1, count, out);
         return exact ? new LongVector(SqlType.NUMERIC, out, nulls, scale) : null;
+    }
+
+    private static @Nullable LongVector applyToOne(
+            Operation operation, LongVector input, int count, long[] out) {
+        long[] values = input.values();
+        if (magnitudeBits(values, count) > EXACT_FLOAT_BITS || input.scale() > MAX_RESCALE) {
+            return null;
+        }
+        if (operation == Operation.TO_FLOAT) {
+            // Both operands are exact as floats, so the quotient is the nearest one.
+            double divisor = (double) Numeric.powerOfTen(input.scale());
+            for (int i = 0; i < count; i++) {
+                out[i] = Double.doubleToRawLongBits((double) values[i] / divisor);
+            }
+            return new LongVector(SqlType.FLOAT8, out, input.nulls());
+        }
+        for (int i = 0; i < count; i++) {
+            out[i] = operation == Operation.NEGATE ? -values[i] : Math.abs(values[i]);
+        }
+        return new LongVector(SqlType.NUMERIC, out, input.nulls(), input.scale());
     }
 
     /// Writes `left + sign * right` at the larger scale, and says whether that is exact.

@@ -6,6 +6,7 @@ import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Dictionary;
+import io.coppice.engine.vector.DictionaryUse;
 import io.coppice.engine.vector.DictionaryVector;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
@@ -15,7 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /// Evaluates an expression of one string column once for each dictionary entry, not for each row.
 final class DictionaryEvaluator implements Evaluator {
+    /// More entries than a batch has rows are evaluated only if that makes no strings or objects.
+    private static final int MAX_NARROW_ENTRIES = 1 << 17;
+
     private final int column;
+    private final int mostEntries;
+    private final DictionaryUse use = new DictionaryUse();
     private final Evaluator inner;
     private final VectorBuffer buffer = new VectorBuffer();
     private int[] codes = {};
@@ -25,8 +31,10 @@ final class DictionaryEvaluator implements Evaluator {
     /// The result for each entry, then perhaps for null. Missing if some entry makes it fail.
     private @Nullable Vector byEntry;
 
-    DictionaryEvaluator(int column, Evaluator inner) {
-        this.column = column;
+    DictionaryEvaluator(Expr expression, Evaluator inner) {
+        mostEntries =
+                expression.contains(DictionaryEvaluator::makesWideValues) ? 0 : MAX_NARROW_ENTRIES;
+        column = expression.columns().nextSetBit(0);
         this.inner = inner;
     }
 
@@ -44,7 +52,7 @@ final class DictionaryEvaluator implements Evaluator {
     public Vector evaluate(Batch batch) {
         if (!(batch.column(column) instanceof DictionaryVector coded)
                 || (coded.dictionary() != dictionary
-                        && coded.dictionary().size() >= batch.size())) {
+                        && !isWorthIt(coded.dictionary(), batch.size()))) {
             dictionary = null;
             return inner.evaluate(batch);
         }
@@ -65,6 +73,10 @@ final class DictionaryEvaluator implements Evaluator {
         return buffer.gather(byEntry, codes, batch.size());
     }
 
+    private boolean isWorthIt(Dictionary entries, int rows) {
+        return entries.size() < Math.min(use.count(entries, rows), Math.max(rows, mostEntries));
+    }
+
     private void evaluateEntries(DictionaryVector coded, Batch batch) {
         dictionary = coded.dictionary();
         coversNull = coded.nulls() != null;
@@ -83,5 +95,13 @@ final class DictionaryEvaluator implements Evaluator {
             // The entry at fault may belong only to rows that were filtered out.
             byEntry = null;
         }
+    }
+
+    private static boolean makesWideValues(Expr part) {
+        Representation held = part.type().representation();
+        return !(part instanceof Expr.Column
+                        || part instanceof Expr.Constant
+                        || part instanceof Expr.Relabel)
+                && (held == Representation.BYTES || held == Representation.OBJECT);
     }
 }

@@ -32,17 +32,19 @@ final class JunctionEvaluator implements Evaluator {
         boolean anyUnknown = false;
         for (int term = 0; term < terms.size() && open > 0; term++) {
             LongVector truths = (LongVector) terms.get(term).evaluate(batch, rows, open);
-            anyUnknown |= truths.nulls() != null;
+            long[] values = truths.values();
+            boolean[] nulls = truths.nulls();
+            anyUnknown |= nulls != null;
             int stillOpen = 0;
+            // No branch on the values, which fall at random.
             for (int i = 0; i < open; i++) {
                 int row = rows[i];
-                if (!truths.isNull(i) && truths.values()[i] == decisive) {
-                    out[row] = decisive;
-                    unknown[row] = false;
-                } else {
-                    unknown[row] |= truths.isNull(i);
-                    rows[stillOpen++] = row;
-                }
+                int isNull = nulls != null && nulls[i] ? 1 : 0;
+                int undecided = (int) ((values[i] ^ decisive) | isNull) & 1;
+                out[row] = decisive ^ undecided;
+                unknown[row] = (((unknown[row] ? 1 : 0) | isNull) & undecided) != 0;
+                rows[stillOpen] = row;
+                stillOpen += undecided;
             }
             open = stillOpen;
         }

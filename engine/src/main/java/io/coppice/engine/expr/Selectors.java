@@ -26,9 +26,13 @@ final class Selectors {
         long[] values = truths.values();
         boolean[] nulls = truths.nulls();
         int kept = 0;
-        for (int row = 0; row < count; row++) {
+        for (int row = 0; nulls == null && row < count; row++) {
             out[kept] = row;
-            kept += nulls != null && nulls[row] ? 0 : (int) values[row];
+            kept += (int) values[row];
+        }
+        for (int row = 0; nulls != null && row < count; row++) {
+            out[kept] = row;
+            kept += (int) values[row] & (nulls[row] ? 0 : 1);
         }
         return kept;
     }

@@ -1,5 +1,6 @@
 package io.coppice.engine.function;
 
+import io.coppice.engine.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
 /// The running state of a declared aggregate for one group. One thread uses it at a time.
@@ -13,6 +14,12 @@ public interface Accumulator {
     /// Roughly the memory held.
     default long retainedBytes() {
         return 64;
+    }
+
+    /// A strict accumulator of steady size, which can take numbers without their being boxed.
+    interface OfLongs extends Accumulator {
+        /// Takes a row in which no argument is null.
+        void add(LongVector[] arguments, int row);
     }
 
     /// An accumulator that can run in two stages: on each shard, then over the shards' states.

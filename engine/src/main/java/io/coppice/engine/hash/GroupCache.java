@@ -27,8 +27,12 @@ final class GroupCache {
         int[] groupsOf(int[] rows, int count);
     }
 
-    /// The values that one key column has cells for.
-    private record Domain(@Nullable Dictionary dictionary, long low, long size) {}
+    /// The values that one key column has cells for. Null comes after them, if it has one.
+    private record Domain(@Nullable Dictionary dictionary, long low, long size, boolean hasNull) {
+        long cells() {
+            return size + (hasNull ? 1 : 0);
+        }
+    }
 
     private final @Nullable Domain[] domains;
     private final VectorBuffer buffer = new VectorBuffer();
@@ -57,7 +61,7 @@ final class GroupCache {
             }
             valid &= domain == domains[column];
             domains[column] = domain;
-            needed *= domain.size();
+            needed *= domain.cells();
             if (needed > MAX_CELLS) {
                 return false;
             }
@@ -114,13 +118,31 @@ final class GroupCache {
         Arrays.fill(out, 0, count, 0);
         for (int column = 0; column < domains.length; column++) {
             Domain domain = requireNonNull(domains[column]);
-            if (keys.column(column) instanceof DictionaryVector coded) {
-                addDigit(coded.codes(), (int) domain.size(), count, out);
+            Vector values = keys.column(column);
+            if (values.nulls() != null) {
+                addDigit(digitsWithNulls(values, domain, count), (int) domain.cells(), count, out);
+            } else if (values instanceof DictionaryVector coded) {
+                addDigit(coded.codes(), (int) domain.cells(), count, out);
             } else {
-                addDigit(((LongVector) keys.column(column)).values(), domain, count, out);
+                addDigit(((LongVector) values).values(), domain, count, out);
             }
         }
         return out;
+    }
+
+    private int[] digitsWithNulls(Vector values, Domain domain, int count) {
+        int[] digits = buffer.ends(count);
+        if (values instanceof DictionaryVector coded) {
+            System.arraycopy(coded.codes(), 0, digits, 0, count);
+        } else {
+            Arrays.fill(digits, 0, count, 0);
+            addDigit(((LongVector) values).values(), domain, count, digits);
+        }
+        boolean[] nulls = requireNonNull(values.nulls());
+        for (int row = 0; row < count; row++) {
+            digits[row] = nulls[row] ? (int) domain.size() : digits[row];
+        }
+        return digits;
     }
 
     private static void addDigit(int[] codes, int size, int count, int[] out) {
@@ -130,7 +152,7 @@ final class GroupCache {
     }
 
     private static void addDigit(long[] values, Domain domain, int count, int[] out) {
-        int size = (int) domain.size();
+        int size = (int) domain.cells();
         int low = (int) domain.low();
         for (int row = 0; row < count; row++) {
             out[row] = out[row] * size + (int) values[row] - low;
@@ -140,34 +162,47 @@ final class GroupCache {
     /// `old` if it has all these values, or else a domain that does; null if there is none.
     @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
     private static @Nullable Domain covering(@Nullable Domain old, Vector vector, int count) {
-        if (vector.nulls() != null || count == 0) {
+        if (count == 0) {
             return null;
         }
+        boolean hasNull = vector.nulls() != null || (old != null && old.hasNull());
         if (vector instanceof DictionaryVector(_, Dictionary dictionary, _, _)) {
-            return old != null && old.dictionary() == dictionary
+            return old != null && old.dictionary() == dictionary && old.hasNull() == hasNull
                     ? old
-                    : new Domain(dictionary, 0, dictionary.size());
+                    : new Domain(dictionary, 0, dictionary.size(), hasNull);
         }
         Representation representation = vector.type().representation();
         return representation == Representation.INTEGER || representation == Representation.BOOLEAN
-                ? window(old, ((LongVector) vector).values(), count)
+                ? window(old, (LongVector) vector, count, hasNull)
                 : null;
     }
 
-    private static @Nullable Domain window(@Nullable Domain old, long[] values, int count) {
-        long low = old == null ? values[0] : old.low();
-        long high = old == null ? values[0] : old.low() + old.size() - 1;
-        for (int row = 0; row < count; row++) {
+    private static @Nullable Domain window(
+            @Nullable Domain old, LongVector vector, int count, boolean hasNull) {
+        long[] values = vector.values();
+        boolean[] nulls = vector.nulls();
+        long low = old == null ? Long.MAX_VALUE : old.low();
+        long high = old == null ? Long.MIN_VALUE : old.low() + old.size() - 1;
+        for (int row = 0; nulls == null && row < count; row++) {
             low = Math.min(low, values[row]);
             high = Math.max(high, values[row]);
         }
-        if (low < Long.MIN_VALUE / 4 || high > Long.MAX_VALUE / 4 || high - low >= MAX_CELLS) {
+        for (int row = 0; nulls != null && row < count; row++) {
+            if (!nulls[row]) {
+                low = Math.min(low, values[row]);
+                high = Math.max(high, values[row]);
+            }
+        }
+        if (low > high
+                || low < Long.MIN_VALUE / 4
+                || high > Long.MAX_VALUE / 4
+                || high - low >= MAX_CELLS) {
             return null;
         }
         if (old != null && old.size() == high - low + 1) {
-            return old;
+            return old.hasNull() == hasNull ? old : new Domain(null, low, old.size(), hasNull);
         }
         long slack = (high - low) / 16;
-        return new Domain(null, low - slack, high - low + 1 + 2 * slack);
+        return new Domain(null, low - slack, high - low + 1 + 2 * slack, hasNull);
     }
 }

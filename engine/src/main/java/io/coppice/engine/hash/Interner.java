@@ -4,6 +4,7 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BytesBuilder;
 import io.coppice.engine.vector.BytesVector;
+import io.coppice.engine.vector.Dictionary;
 import io.coppice.engine.vector.Footprint;
 import java.util.HashMap;
 import java.util.Map;
@@ -74,6 +75,11 @@ final class Interner {
             objectBytes += BYTES_PER_ENTRY + Footprint.of(value);
         }
         return number;
+    }
+
+    /// The strings so far, by their numbers.
+    Dictionary dictionary() {
+        return new Dictionary((BytesVector) strings.build(), strings.size());
     }
 
     long retainedBytes() {

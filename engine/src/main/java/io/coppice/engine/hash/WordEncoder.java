@@ -5,14 +5,15 @@ import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.Representation;
-import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.Dictionary;
+import io.coppice.engine.vector.DictionaryUse;
 import io.coppice.engine.vector.DictionaryVector;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Maps the values of one key column to longs that are equal just when the values are, so that one
@@ -27,7 +28,16 @@ final class WordEncoder {
     private static final int ROWS_FETCHED_AHEAD = 128;
     private static final int SCALE_BITS = 6;
 
+    /// Stands for a code's word until a row has that code. No string has it.
+    private static final long NOT_YET = NULL_WORD;
+
+    /// Clearing this many codes' words costs about as much as encoding one row.
+    private static final int CODES_PER_ROW = 16;
+
+    private static final int MAX_REMEMBERED_CODES = 1 << 19;
+
     private final Interner interner;
+    private final DictionaryUse use = new DictionaryUse();
     private long[] words = {};
     private long[] hashes = {};
     private @Nullable Dictionary dictionary;
@@ -55,11 +65,8 @@ final class WordEncoder {
         words = Rows.room(words, count);
         switch (vector) {
             case LongVector longs -> encodeLongs(longs, count, add);
-            case DictionaryVector coded when prepare(coded, count, add) -> {
-                for (int row = 0; row < count; row++) {
-                    words[row] = wordsByCode[coded.codes()[row]];
-                }
-            }
+            case DictionaryVector coded when prepare(coded, count, add) ->
+                    encodeCodes(coded, count, add);
             case StringVector strings when interner.isLarge() ->
                     encodeFetchingAhead(strings, count, add);
             case StringVector strings -> {
@@ -104,24 +111,39 @@ final class WordEncoder {
         }
     }
 
-    /// Encodes the entries of a dictionary, if that is less work than encoding the rows.
+    /// Starts to remember the words of a dictionary's codes, if enough rows have come with it.
     @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
     private boolean prepare(DictionaryVector coded, int count, boolean add) {
         if (coded.dictionary() == dictionary && dictionaryWasAdded == add) {
             return true;
         }
         int size = coded.dictionary().size();
-        if (size > count) {
+        if (size
+                > Math.min(
+                        MAX_REMEMBERED_CODES,
+                        use.count(coded.dictionary(), count) * CODES_PER_ROW)) {
             return false;
         }
         dictionary = coded.dictionary();
         dictionaryWasAdded = add;
         wordsByCode = Rows.room(wordsByCode, size);
-        BytesVector entries = dictionary.entries().withType(coded.type());
-        for (int code = 0; code < size; code++) {
-            wordsByCode[code] = ofString(VectorOrder.comparable(entries, code), add);
-        }
+        Arrays.fill(wordsByCode, 0, size, NOT_YET);
         return true;
+    }
+
+    private void encodeCodes(DictionaryVector coded, int count, boolean add) {
+        int[] codes = coded.codes();
+        for (int row = 0; row < count; row++) {
+            words[row] = wordsByCode[codes[row]];
+        }
+        for (int row = 0; row < count; row++) {
+            if (words[row] == NOT_YET) {
+                if (wordsByCode[codes[row]] == NOT_YET) {
+                    wordsByCode[codes[row]] = ofString(VectorOrder.comparable(coded, row), add);
+                }
+                words[row] = wordsByCode[codes[row]];
+            }
+        }
     }
 
     private void encodeFetchingAhead(StringVector strings, int count, boolean add) {

@@ -4,18 +4,17 @@ import io.coppice.engine.hash.BitmapIndex;
 import io.coppice.engine.hash.HashIndex;
 import io.coppice.engine.hash.KeyEncoder;
 import io.coppice.engine.hash.KeyIndex;
+import io.coppice.engine.hash.StringCodes;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.prune.KeyFilter;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BytesVector;
-import io.coppice.engine.vector.Dictionary;
-import io.coppice.engine.vector.DictionaryVector;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A join's build rows, indexed by key. It does not change, so threads and tasks may share it.
@@ -121,35 +120,32 @@ public final class JoinTable {
 
     /// The rows whose key can equal another, or null if all can.
     private static int @Nullable [] matchableRows(Batch keys, List<PlanNode.Join.Key> conditions) {
-        List<Vector> nullable =
-                IntStream.range(0, conditions.size())
-                        .filter(
-                                key ->
-                                        !conditions.get(key).nullsMatch()
-                                                && keys.column(key).nulls() != null)
-                        .mapToObj(keys::column)
-                        .toList();
-        return nullable.isEmpty()
-                ? null
-                : IntStream.range(0, keys.size())
-                        .filter(row -> nullable.stream().noneMatch(column -> column.isNull(row)))
-                        .toArray();
+        boolean[] unmatchable = null;
+        VectorBuffer buffer = new VectorBuffer();
+        for (int key = 0; key < conditions.size(); key++) {
+            if (!conditions.get(key).nullsMatch()) {
+                unmatchable = buffer.eitherNull(unmatchable, keys.column(key).nulls(), keys.size());
+            }
+        }
+        if (unmatchable == null) {
+            return null;
+        }
+        int[] rows = new int[keys.size()];
+        int count = 0;
+        for (int row = 0; row < rows.length; row++) {
+            rows[count] = row;
+            count += unmatchable[row] ? 0 : 1;
+        }
+        return count == rows.length ? null : Arrays.copyOf(rows, count);
     }
 
-    /// Strings become codes, which are their row numbers. Joined rows then copy one number for each,
-    /// and the operators above do their work once for each build row.
+    /// Strings become codes. Joined rows then copy one number for each, and the operators above do
+    /// their work once for each code.
     private static Batch coded(Batch rows) {
         Vector[] columns = rows.columns().clone();
-        int[] numbers = null;
         for (int i = 0; i < columns.length; i++) {
-            if (columns[i] instanceof BytesVector strings && strings.nulls() == null) {
-                numbers = numbers == null ? Rows.all(rows.size()) : numbers;
-                columns[i] =
-                        new DictionaryVector(
-                                strings.type(),
-                                new Dictionary(strings, rows.size()),
-                                numbers,
-                                null);
+            if (columns[i] instanceof BytesVector strings) {
+                columns[i] = StringCodes.of(strings, rows.size());
             }
         }
         return new Batch(rows.size(), columns);

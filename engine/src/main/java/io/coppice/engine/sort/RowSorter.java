@@ -2,6 +2,7 @@ package io.coppice.engine.sort;
 
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
@@ -52,7 +53,8 @@ public final class RowSorter {
         }
         SortKey key = keys.get(keyIndex);
         Vector column = rows.column(key.column());
-        if (column instanceof ObjectVector) {
+        if (column instanceof ObjectVector
+                && column.type().representation() != Representation.NUMERIC) {
             mergeSort(from, to, keys.subList(keyIndex, keys.size()));
             return;
         }
@@ -83,10 +85,20 @@ public final class RowSorter {
                     if (column instanceof StringVector
                             && ((words[start] ^ flip) & 0xFF) > BYTES_PER_PASS) {
                         sortValues(start, end, keyIndex, offset + BYTES_PER_PASS);
+                    } else if (column instanceof ObjectVector && !areEqual(column, start, end)) {
+                        mergeSort(start, end, keys.subList(keyIndex, keys.size()));
                     } else {
                         sort(start, end, keyIndex + 1);
                     }
                 });
+    }
+
+    private boolean areEqual(Vector column, int from, int to) {
+        int next = from + 1;
+        while (next < to && VectorOrder.compare(column, order[from], column, order[next]) == 0) {
+            next++;
+        }
+        return next == to;
     }
 
     private interface Ties {
@@ -112,12 +124,18 @@ public final class RowSorter {
     }
 
     /// An unsigned number in the value's order. For a string: seven bytes, then how many are left.
+    /// For a boxed decimal: the nearest float, which others may share.
     private static long word(Vector column, int row, int offset) {
         if (column instanceof LongVector longs) {
             long value = longs.values()[row];
             return (longs.type().representation() == Representation.FLOAT
                             ? VectorOrder.orderedBits(value)
                             : value)
+                    ^ Long.MIN_VALUE;
+        }
+        if (column instanceof ObjectVector decimals) {
+            return VectorOrder.orderedBits(
+                            Double.doubleToLongBits(((Numeric) decimals.value(row)).toDouble()))
                     ^ Long.MIN_VALUE;
         }
         Bytes value = VectorOrder.comparable((StringVector) column, row);

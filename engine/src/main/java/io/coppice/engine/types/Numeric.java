@@ -58,7 +58,10 @@ public final class Numeric implements Comparable<Numeric> {
     }
 
     public static Numeric of(BigDecimal value) {
-        if (value.signum() != 0 && (long) value.precision() - value.scale() > MAX_INTEGER_DIGITS) {
+        // Counting the digits is slow, and there are fewer of them than bits.
+        if ((long) value.unscaledValue().bitLength() - value.scale() > MAX_INTEGER_DIGITS
+                && value.signum() != 0
+                && (long) value.precision() - value.scale() > MAX_INTEGER_DIGITS) {
             throw overflow();
         }
         BigDecimal scaled =
@@ -151,6 +154,10 @@ public final class Numeric implements Comparable<Numeric> {
                 return of(sum, scale);
             }
         }
+        if (fitsLong() && other.fitsLong() && scale != other.scale) {
+            int common = Math.max(scale, other.scale);
+            return round(common, RoundingMode.DOWN).add(other.round(common, RoundingMode.DOWN));
+        }
         return bothFinite(other)
                 ? of(toBigDecimal().add(other.toBigDecimal()))
                 : special(standIn() + other.standIn());
@@ -178,12 +185,42 @@ public final class Numeric implements Comparable<Numeric> {
         if (!bothFinite(divisor)) {
             return special(standIn() / divisor.standIn());
         }
-        return of(
-                toBigDecimal()
-                        .divide(
-                                divisor.toBigDecimal(),
-                                divisionScale(divisor),
-                                RoundingMode.HALF_UP));
+        int quotientScale = divisionScale(divisor);
+        Numeric small =
+                fitsLong() && divisor.fitsLong() ? divideLongs(divisor, quotientScale) : null;
+        return small != null
+                ? small
+                : of(
+                        toBigDecimal()
+                                .divide(
+                                        divisor.toBigDecimal(),
+                                        quotientScale,
+                                        RoundingMode.HALF_UP));
+    }
+
+    /// Long division, with as many digits a step as a long holds. Null if the quotient may not fit one.
+    private @Nullable Numeric divideLongs(Numeric divisor, int quotientScale) {
+        int shift = quotientScale - scale + divisor.scale;
+        int step = MAX_LONG_POWER - divisor.digits();
+        if (step < 1 || shift < 0 || unscaled == Long.MIN_VALUE) {
+            return null;
+        }
+        long by = Math.abs(divisor.unscaled);
+        long quotient = Math.abs(unscaled) / by;
+        long rest = Math.abs(unscaled) - quotient * by;
+        for (; shift > 0; shift -= step) {
+            long power = POWERS_OF_TEN[Math.min(shift, step)];
+            if (Math.multiplyHigh(quotient, power) != 0
+                    || quotient * power < 0
+                    || quotient * power > Long.MAX_VALUE - power) {
+                return null;
+            }
+            long more = rest * power / by;
+            rest = rest * power - more * by;
+            quotient = quotient * power + more;
+        }
+        quotient += 2 * rest >= by ? 1 : 0;
+        return of((unscaled ^ divisor.unscaled) < 0 ? -quotient : quotient, quotientScale);
     }
 
     public Numeric remainder(Numeric divisor) {
@@ -209,7 +246,25 @@ public final class Numeric implements Comparable<Numeric> {
                 return of(product, newScale);
             }
         }
+        if (big == null && newScale >= 0 && added < 0 && added >= -MAX_LONG_POWER) {
+            return of(divideRounding(unscaled, POWERS_OF_TEN[-added], mode), newScale);
+        }
         return of(toBigDecimal().setScale(newScale, mode));
+    }
+
+    /// @param divisor from 1 to ten to the 18th
+    public static long divideRounding(long dividend, long divisor, RoundingMode mode) {
+        long quotient = dividend / divisor;
+        long rest = dividend - quotient * divisor;
+        return quotient
+                + switch (mode) {
+                    case DOWN -> 0;
+                    case FLOOR -> rest >> 63;
+                    case CEILING -> -rest >>> 63;
+                    case HALF_UP ->
+                            ((divisor - 1 - 2 * rest) >>> 63) - ((divisor - 1 + 2 * rest) >>> 63);
+                    default -> throw new IllegalArgumentException("SQL does not round " + mode);
+                };
     }
 
     /// The value as a `numeric(precision, newScale)` column holds it.
@@ -246,8 +301,12 @@ public final class Numeric implements Comparable<Numeric> {
 
     /// PostgreSQL estimates the quotient's size from the leading base-10000 digits.
     private int divisionScale(Numeric divisor) {
+        int weight = weight();
+        int divisorWeight = divisor.weight();
         int quotientWeight =
-                weight() - divisor.weight() - (leadingGroup() <= divisor.leadingGroup() ? 1 : 0);
+                weight
+                        - divisorWeight
+                        - (leadingGroup(weight) <= divisor.leadingGroup(divisorWeight) ? 1 : 0);
         int wanted =
                 Math.max(MIN_QUOTIENT_DIGITS - 4 * quotientWeight, Math.max(scale, divisor.scale));
         return Math.min(wanted, MAX_DIVISION_SCALE);
@@ -255,11 +314,30 @@ public final class Numeric implements Comparable<Numeric> {
 
     /// The power of 10000 of the leading group of four digits.
     public int weight() {
-        return signum() == 0 ? 0 : Math.floorDiv(toBigDecimal().precision() - scale - 1, 4);
+        return signum() == 0 ? 0 : Math.floorDiv(digits() - scale - 1, 4);
     }
 
-    private int leadingGroup() {
-        return toBigDecimal().abs().movePointLeft(4 * weight()).intValue();
+    private int digits() {
+        if (big != null || unscaled == Long.MIN_VALUE) {
+            return toBigDecimal().precision();
+        }
+        long magnitude = Math.abs(unscaled);
+        int atLeast =
+                ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233)
+                        >>> 12; // The factor is log10(2).
+        return atLeast + (magnitude >= POWERS_OF_TEN[atLeast] ? 1 : 0);
+    }
+
+    private int leadingGroup(int weight) {
+        int dropped = scale + 4 * weight;
+        if (big != null || unscaled == Long.MIN_VALUE || dropped > MAX_LONG_POWER) {
+            return toBigDecimal().abs().movePointLeft(4 * weight).intValue();
+        }
+        long magnitude = Math.abs(unscaled);
+        return (int)
+                (dropped >= 0
+                        ? magnitude / POWERS_OF_TEN[dropped]
+                        : magnitude * POWERS_OF_TEN[-dropped]);
     }
 
     private boolean bothFinite(Numeric other) {
@@ -282,6 +360,9 @@ public final class Numeric implements Comparable<Numeric> {
         }
         if (big == null && other.big == null && scale == other.scale) {
             return Long.compare(unscaled, other.unscaled);
+        }
+        if (signum() != other.signum()) {
+            return Integer.compare(signum(), other.signum());
         }
         return toBigDecimal().compareTo(other.toBigDecimal());
     }

@@ -2,6 +2,7 @@ package io.coppice.engine.vector;
 
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.BinaryFormat;
+import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +16,7 @@ public record Batch(int size, Vector... columns) {
     /// Batches of wide rows have fewer, so as to stay near this size.
     public static final int TARGET_BYTES = 1 << 20;
 
+    private static final int TYPICAL_DECIMAL_BYTES = 16;
     private static final int SAMPLED_ROWS = 8;
 
     public static Batch ofRows(List<SqlType> types, Iterable<@Nullable Object[]> rows) {
@@ -107,7 +109,10 @@ public record Batch(int size, Vector... columns) {
                 long bytes =
                         column instanceof StringVector strings
                                 ? strings.bytes(row).length()
-                                : BinaryFormat.encode(column.type(), column.value(row)).length;
+                                : step > 1 && column.value(row) instanceof Numeric
+                                        ? TYPICAL_DECIMAL_BYTES
+                                        : BinaryFormat.encode(column.type(), column.value(row))
+                                                .length;
                 total += bytes * Math.min(step, size - row);
             }
         }

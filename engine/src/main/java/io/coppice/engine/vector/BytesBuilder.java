@@ -1,5 +1,6 @@
 package io.coppice.engine.vector;
 
+import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import java.util.Arrays;
@@ -7,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Builds a vector of byte strings, laid end to end.
 public final class BytesBuilder extends VectorBuilder {
+    private static final int SHORT_BYTES = 2 * Long.BYTES;
+
     private byte[] data = {};
     private int[] starts = {};
     private int[] ends = {};
@@ -105,11 +108,23 @@ public final class BytesBuilder extends VectorBuilder {
                 starts[row] += position - from;
                 ends[row] += position - from;
             }
-            System.arraycopy(source, from, data, position, to - from);
+            copy(source, from, position, to - from);
             position += to - from;
         }
         size = last;
         used = position;
+    }
+
+    /// A short string goes as two words, which is quicker than a call. What follows it is overwritten later.
+    private void copy(byte[] source, int from, int to, int length) {
+        if (length <= SHORT_BYTES
+                && from <= source.length - SHORT_BYTES
+                && to <= data.length - SHORT_BYTES) {
+            ByteWords.put(data, to, ByteWords.at(source, from));
+            ByteWords.put(data, to + Long.BYTES, ByteWords.at(source, from + Long.BYTES));
+        } else {
+            System.arraycopy(source, from, data, to, length);
+        }
     }
 
     @Override

@@ -40,7 +40,7 @@ public abstract sealed class VectorBuilder
     }
 
     public final void appendNull() {
-        markNull(size);
+        nullsWithRoomFor(size + 1L)[size] = true;
         appendFiller();
     }
 
@@ -61,11 +61,14 @@ public abstract sealed class VectorBuilder
     /// Appends the chosen rows of `source`.
     public final void append(Vector source, int[] rows, int count) {
         boolean[] sourceNulls = source.nulls();
-        if (sourceNulls != null) {
-            for (int i = 0; i < count; i++) {
-                if (sourceNulls[rows[i]]) {
-                    markNull(size + i);
-                }
+        int firstNull = 0;
+        while (sourceNulls != null && firstNull < count && !sourceNulls[rows[firstNull]]) {
+            firstNull++;
+        }
+        if (sourceNulls != null && firstNull < count) {
+            boolean[] flags = nullsWithRoomFor(size + (long) count);
+            for (int i = firstNull; i < count; i++) {
+                flags[size + i] = sourceNulls[rows[i]];
             }
         }
         appendRows(source, rows, count);
@@ -106,12 +109,12 @@ public abstract sealed class VectorBuilder
         return Math.clamp(current * 2L, (int) needed, limit);
     }
 
-    private void markNull(int row) {
+    private boolean[] nullsWithRoomFor(long rows) {
         if (nulls == null) {
-            nulls = new boolean[row + 1];
-        } else if (nulls.length <= row) {
-            nulls = Arrays.copyOf(nulls, grown(nulls.length, row + 1L));
+            nulls = new boolean[grown(0, rows)];
+        } else if (nulls.length < rows) {
+            nulls = Arrays.copyOf(nulls, grown(nulls.length, rows));
         }
-        nulls[row] = true;
+        return nulls;
     }
 }

@@ -27,7 +27,9 @@ class GroupTableTest {
         GroupTable table = new GroupTable(width);
         Map<List<Object>, Integer> expected = new HashMap<>();
         long risen = random.nextBoolean() ? -50 : Long.MIN_VALUE;
+        Dictionary dictionary = dictionary(random);
         for (int round = 0; round < 12; round++) {
+            dictionary = random.nextInt(4) == 0 ? dictionary(random) : dictionary;
             int count = 1 + random.nextInt(300);
             long[] values = new long[count];
             int shape = round < 3 ? 0 : random.nextInt(4);
@@ -36,11 +38,12 @@ class GroupTableTest {
                 values[row] =
                         shape == 0 ? risen : random.nextLong(shape == 1 ? 1L << 40 : 30L * round);
             }
-            Vector integers = new LongVector(SqlType.INT8, values, null);
+            Vector integers =
+                    new LongVector(SqlType.INT8, values, round < 3 ? null : nulls(random, count));
             Batch keys =
                     width == 1
                             ? new Batch(count, integers)
-                            : new Batch(count, coded(random, count), integers);
+                            : new Batch(count, coded(random, dictionary, count), integers);
 
             int[] groups = table.add(keys);
 
@@ -51,14 +54,29 @@ class GroupTableTest {
         }
     }
 
-    /// A dictionary of its own, which may list a string twice.
-    private static Vector coded(Random random, int count) {
+    /// It may list a string twice, and be larger than a batch.
+    private static Dictionary dictionary(Random random) {
         BytesBuilder entries = new BytesBuilder(SqlType.TEXT);
-        random.ints(4, 0, 5).forEach(pick -> entries.appendBytes(Bytes.of("the entry " + pick)));
+        int size = random.nextBoolean() ? 4 : 3000;
+        random.ints(size, 0, size)
+                .forEach(pick -> entries.appendBytes(Bytes.of("the entry " + pick)));
+        return new Dictionary((BytesVector) entries.build(), size);
+    }
+
+    private static Vector coded(Random random, Dictionary dictionary, int count) {
         return new DictionaryVector(
                 SqlType.TEXT,
-                new Dictionary((BytesVector) entries.build(), 4),
-                random.ints(count, 0, 4).toArray(),
-                null);
+                dictionary,
+                random.ints(count, 0, dictionary.size()).toArray(),
+                nulls(random, count));
+    }
+
+    private static boolean[] nulls(Random random, int count) {
+        int percent = List.of(0, 0, 0, 10, 100).get(random.nextInt(5));
+        boolean[] nulls = new boolean[count];
+        for (int row = 0; row < count; row++) {
+            nulls[row] = random.nextInt(100) < percent;
+        }
+        return percent == 0 ? null : nulls;
     }
 }

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.Values;
 import io.coppice.engine.vector.Batch;
+import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -21,8 +23,26 @@ class RowSorterTest {
     @Property(tries = 60, seed = "1")
     void sortsAsAStableComparisonSortDoes(@ForAll long seed) {
         Random random = new Random(seed);
-        List<SqlType> types = List.of(SqlType.INT8, SqlType.FLOAT8, SqlType.TEXT, SqlType.BPCHAR);
+        List<SqlType> types =
+                List.of(
+                        SqlType.INT8,
+                        SqlType.FLOAT8,
+                        SqlType.TEXT,
+                        SqlType.BPCHAR,
+                        SqlType.NUMERIC);
         double[] reals = {0.0, -0.0, Double.NaN, -1.5, Double.POSITIVE_INFINITY, 2};
+        // Some are equal in different scales, and some differ by less than a float can show.
+        Numeric[] decimals = {
+            null,
+            Numeric.NAN,
+            Numeric.POSITIVE_INFINITY,
+            Numeric.ONE,
+            Numeric.of(100, 2),
+            Numeric.of(Numeric.powerOfTen(18) + 1, 18),
+            Numeric.of(-1, 400),
+            Numeric.ZERO,
+            Numeric.of(new BigDecimal("1e400"))
+        };
         String[] pieces = {"", "a", " ", "long shared prefix ", "é", "\1"};
         Supplier<Object> text =
                 () ->
@@ -39,7 +59,8 @@ class RowSorterTest {
                                                     : (Object) ((random.nextLong(5) - 2) << 40),
                                             reals[random.nextInt(reals.length)],
                                             random.nextInt(9) == 0 ? null : text.get(),
-                                            text.get()
+                                            text.get(),
+                                            decimals[random.nextInt(decimals.length)]
                                         })
                         .limit(random.nextInt(2000))
                         .toList();

@@ -6,16 +6,27 @@ import io.coppice.engine.function.Accumulator;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.LongVector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// The variance or standard deviation of integers or decimals, from exact sums.
-final class ExactVariance implements Accumulator.Mergeable {
+final class ExactVariance implements Accumulator.Mergeable, Accumulator.OfLongs {
+    /// The square of a value up to this can be added to any sum of squares up to half a long's range.
+    private static final long MAX_SMALL_VALUE = Integer.MAX_VALUE;
+
     private final boolean sample;
     private final boolean root;
     private Numeric count = Numeric.ZERO;
     private Numeric sum = Numeric.ZERO;
     private Numeric squares = Numeric.ZERO;
+
+    /// The latest small values of one scale, which are not yet in the three above.
+    private long recentCount;
+
+    private long recentSum;
+    private long recentSquares;
+    private int recentScale;
 
     ExactVariance(boolean sample, boolean root) {
         this.sample = sample;
@@ -32,7 +43,25 @@ final class ExactVariance implements Accumulator.Mergeable {
     }
 
     @Override
+    public void add(LongVector[] arguments, int row) {
+        long value = arguments[0].values()[row];
+        int scale = arguments[0].scale();
+        if (value > MAX_SMALL_VALUE || value < -MAX_SMALL_VALUE) {
+            add(new Object[] {Numeric.of(value, scale)});
+            return;
+        }
+        if (scale != recentScale || recentSquares > Long.MAX_VALUE / 2) {
+            includeRecent();
+            recentScale = scale;
+        }
+        recentCount++;
+        recentSum += value;
+        recentSquares += value * value;
+    }
+
+    @Override
     public Object state() {
+        includeRecent();
         return SqlArray.of(SqlType.NUMERIC, List.of(count, sum, squares));
     }
 
@@ -45,6 +74,7 @@ final class ExactVariance implements Accumulator.Mergeable {
 
     @Override
     public @Nullable Object result() {
+        includeRecent();
         Numeric divisor = count.multiply(sample ? count.subtract(Numeric.ONE) : count);
         if (divisor.signum() == 0) {
             return null;
@@ -58,6 +88,18 @@ final class ExactVariance implements Accumulator.Mergeable {
         }
         Numeric variance = spread.divide(divisor);
         return root ? NumericArithmetic.sqrt(variance.toBigDecimal(), variance.scale()) : variance;
+    }
+
+    private void includeRecent() {
+        if (recentCount > 0) {
+            include(
+                    Numeric.of(recentCount),
+                    Numeric.of(recentSum, recentScale),
+                    Numeric.of(recentSquares, 2 * recentScale));
+            recentCount = 0;
+            recentSum = 0;
+            recentSquares = 0;
+        }
     }
 
     private void include(Numeric moreCount, Numeric moreSum, Numeric moreSquares) {

@@ -5,13 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.function.Accumulator;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.LongVector;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// The count, sums, and sums of squared deviations of pairs of floats, by the method of Youngs and
 /// Cramer, which loses little to cancellation. A single argument is both `y` and `x`.
-final class FloatMoments implements Accumulator.Mergeable {
+final class FloatMoments implements Accumulator.Mergeable, Accumulator.OfLongs {
     private final Function<FloatMoments, @Nullable Object> finish;
     double count;
     double sumX;
@@ -26,8 +27,19 @@ final class FloatMoments implements Accumulator.Mergeable {
 
     @Override
     public void add(@Nullable Object[] arguments) {
-        double y = (Double) requireNonNull(arguments[0]);
-        double x = (Double) requireNonNull(arguments[arguments.length - 1]);
+        add(
+                (Double) requireNonNull(arguments[0]),
+                (Double) requireNonNull(arguments[arguments.length - 1]));
+    }
+
+    @Override
+    public void add(LongVector[] arguments, int row) {
+        add(
+                Double.longBitsToDouble(arguments[0].values()[row]),
+                Double.longBitsToDouble(arguments[arguments.length - 1].values()[row]));
+    }
+
+    private void add(double y, double x) {
         count++;
         sumX += x;
         sumY += y;

@@ -6,6 +6,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Numeric;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.function.Function;
@@ -132,7 +133,9 @@ public final class NumericArithmetic {
     }
 
     static Numeric sqrt(BigDecimal a, int scale) {
-        return compute(a.signum() == 0 ? 0 : log10(a) / 2, scale, a::sqrt);
+        // The root cut short at one more digit rounds as the true root does.
+        BigInteger root = a.movePointRight(2 * (scale + 1)).toBigInteger().sqrt();
+        return Numeric.of(new BigDecimal(root, scale + 1).setScale(scale, RoundingMode.HALF_UP));
     }
 
     @SqlFunction("exp(numeric) numeric")
