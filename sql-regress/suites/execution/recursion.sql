@@ -50,3 +50,9 @@ WITH RECURSIVE r(id) AS (SELECT 13 UNION ALL SELECT n.id FROM r JOIN node n ON n
 WITH RECURSIVE r(id) AS (SELECT 1 UNION ALL SELECT n.id + 0 / (n.id - 1100) FROM r JOIN node n ON n.parent = r.id) SELECT count(*) FROM r;
 SET coppice.operator_memory_kb = 32;
 WITH RECURSIVE down(id, path) AS (SELECT 1, '' UNION ALL SELECT n.id, path || name FROM node n JOIN down ON n.parent = down.id) SELECT count(*), sum(length(path)) FROM down;
+
+-- A set operation that counts or subtracts rows cannot see only one round's.
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL (SELECT n FROM r EXCEPT ALL SELECT 1)) SELECT * FROM r;
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL (SELECT 2 EXCEPT SELECT n FROM r)) SELECT * FROM r;
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL (SELECT 2 INTERSECT ALL SELECT n FROM r)) SELECT * FROM r;
+WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL (SELECT n + 1 FROM r EXCEPT SELECT 4)) SELECT * FROM r EXCEPT ALL SELECT 2;

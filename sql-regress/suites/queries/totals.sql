@@ -55,3 +55,27 @@ SELECT sum(price::numeric(3,2)) FROM sales;
 SELECT shop, variance(price), stddev(units), var_pop(loose), stddev_pop(id * 1000000::bigint) FROM sales GROUP BY shop;
 SELECT id, price / units FROM sales WHERE units > 0 ORDER BY price / units DESC, id OFFSET 110 LIMIT 20;
 SELECT count(*), min(price), max(price) FROM sales WHERE price BETWEEN -1 AND 1;
+
+-- Each level reads the one below twice.
+SELECT buyer, max(v) FROM (SELECT v + v AS v, buyer FROM (SELECT v + v AS v, buyer FROM (
+SELECT v + v AS v, buyer FROM (SELECT v + v AS v, buyer FROM (
+SELECT v + v AS v, buyer FROM (SELECT v + v AS v, buyer FROM (
+SELECT v + v AS v, buyer FROM (SELECT v + v AS v, buyer FROM (
+SELECT v + v AS v, buyer FROM (SELECT v + v AS v, buyer FROM (
+SELECT v + v AS v, buyer FROM (SELECT v + v AS v, buyer FROM (
+SELECT v + v AS v, buyer FROM (SELECT v + v AS v, buyer FROM (
+SELECT v + v AS v, buyer FROM (SELECT v + v AS v, buyer FROM (
+SELECT v + v AS v, buyer FROM (SELECT v + v AS v, buyer FROM (
+SELECT v + v AS v, buyer FROM (SELECT v + v AS v, buyer FROM (
+SELECT units::float8 AS v, buyer FROM sales JOIN buyers ON buyers.id = buyer WHERE rank < 3) z) z) z) z) z) z) z) z) z) z) z) z) z) z) z) z) z) z) z) z) z GROUP BY buyer;
+
+-- Functions of a date, over a span that widens, gains nulls, and holds a day that fails but that no row has.
+CREATE TABLE visits (id int, day date);
+SELECT create_distributed_table('visits', 'id');
+INSERT INTO visits
+SELECT g, CASE WHEN g < 50000 OR g % 7 > 0 THEN date '2025-12-20' + 2 * (g % (10 + g / 4000)) END FROM generate_series(1, 80000) g;
+SELECT extract(month FROM day), count(*), sum(extract(dow FROM day)), max(day + interval '1 month') FROM visits GROUP BY 1;
+SELECT sum(1000 / (day - date '2025-12-21')), sum(greatest(day, date '2026-01-01') - date '2025-01-01') FROM visits;
+SELECT sum(1000 / (day - date '2026-02-10')) FROM visits;
+INSERT INTO visits VALUES (0, 'infinity'), (0, '-infinity');
+SELECT extract(year FROM day), count(*) FROM visits GROUP BY 1;

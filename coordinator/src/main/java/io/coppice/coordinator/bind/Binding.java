@@ -7,6 +7,7 @@ import io.coppice.coordinator.access.Need;
 import io.coppice.coordinator.algebra.Rels;
 import io.coppice.coordinator.algebra.Rex;
 import io.coppice.coordinator.algebra.SharedQuery;
+import io.coppice.coordinator.ast.Query;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -29,6 +30,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +62,8 @@ final class Binding {
     private int queries;
     private int viewDepth;
     private @Nullable Long innermostView;
+    private final Map<RelNode, Query.SetOperation.Kind> sidesWithoutRecursion =
+            new LinkedHashMap<>();
     private int recursions;
     private boolean writes;
     private boolean readsClock;
@@ -243,6 +247,11 @@ final class Binding {
 
     RexNode anonymousRow(List<RexNode> values) {
         return row(Lists.generate(values.size(), i -> "f" + (i + 1)), values);
+    }
+
+    /// The sides of set operations that no enclosing recursion may refer to itself in.
+    Map<RelNode, Query.SetOperation.Kind> sidesWithoutRecursion() {
+        return sidesWithoutRecursion;
     }
 
     int newRecursion() {

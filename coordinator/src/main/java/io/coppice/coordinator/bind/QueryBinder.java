@@ -119,6 +119,11 @@ record QueryBinder(Binding binding, Scope outside) {
 
     private BoundQuery combine(BoundQuery left, Query.SetOperation operation) {
         List<RelNode> sides = unify(left, bindLoosely(operation.right()), operation);
+        if (operation.kind() != Query.SetOperation.Kind.UNION && operation.all()) {
+            sides.forEach(side -> binding.sidesWithoutRecursion().put(side, operation.kind()));
+        } else if (operation.kind() == Query.SetOperation.Kind.EXCEPT) {
+            binding.sidesWithoutRecursion().put(sides.getLast(), operation.kind());
+        }
         RelNode rel =
                 operation.kind() != Query.SetOperation.Kind.UNION
                         ? countCopies(sides, operation)

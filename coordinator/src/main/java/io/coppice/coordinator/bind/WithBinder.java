@@ -247,8 +247,18 @@ record WithBinder(Binding binding) {
         return seed.withRel(new RecursionRel(id, seed.rel(), step, !union.all()));
     }
 
-    private static void checkStep(With.Item item, RelNode step, Set<RelNode> readings) {
+    private void checkStep(With.Item item, RelNode step, Set<RelNode> readings) {
         Predicate<RelNode> recurs = rel -> Rels.containsDeep(rel, readings::contains);
+        binding.sidesWithoutRecursion()
+                .forEach(
+                        (side, kind) -> {
+                            if (recurs.test(side)) {
+                                throw invalid(
+                                        item,
+                                        "recursive reference to query \"%s\" must not appear within "
+                                                + kind);
+                            }
+                        });
         if (Rels.contains(
                 step,
                 node ->

@@ -14,6 +14,7 @@ import io.coppice.coordinator.algebra.SortRel;
 import io.coppice.coordinator.algebra.WindowRel;
 import io.coppice.coordinator.algebra.WriteRel;
 import io.coppice.coordinator.optimize.Estimate;
+import io.coppice.coordinator.optimize.Estimator;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.plan.PlanNode;
@@ -30,6 +31,12 @@ import org.apache.calcite.util.ImmutableBitSet;
 /// A recursion over much data runs on every shard of its largest table, whose tasks shuffle the new
 /// rows of each round among themselves. Any other runs in one task, where a round costs next to nothing.
 record RecursionPlacer(Distributor distributor, RecursionRel recursion) {
+    /// A walk along a chain may take a round for each row, and each spread round makes all tasks meet.
+    private static final int PATIENCE_WITH_CHAINS = 64;
+
+    private static final double FEW_ROWS = 100;
+    private static final double MAX_GROWTH_OF_CHAIN = 1.25;
+
     /// The rows of one table that a step reads.
     private record Source(Placement placement, double bytes) {}
 
@@ -96,7 +103,8 @@ record RecursionPlacer(Distributor distributor, RecursionRel recursion) {
         List<Source> scattered = Lists.filter(sources, source -> !source.placement().isWhole());
         if (!scattered.isEmpty()
                 && scattered.stream().mapToDouble(Source::bytes).sum()
-                        >= distributor.options.singleTaskRecursionBytes()
+                        >= (double) distributor.options.singleTaskRecursionBytes()
+                                * (staysNarrow() ? PATIENCE_WITH_CHAINS : 1)
                 && !distributor.mayStopEarly
                 && Rels.width(recursion) > 0
                 && canSpread(recursion.getInput(1))) {
@@ -117,6 +125,13 @@ record RecursionPlacer(Distributor distributor, RecursionRel recursion) {
                                 ? new Placement.Coordinator()
                                 : Placement.Shards.group(Topology.HOME_GROUP))
                 .withKeys(ImmutableBitSet.of());
+    }
+
+    /// Whether it starts from a few rows, each of which leads to about one more.
+    private boolean staysNarrow() {
+        return distributor.estimator.of(recursion.getInput(0)).rows() <= FEW_ROWS
+                && distributor.estimator.of(recursion.getInput(1)).rows()
+                        <= MAX_GROWTH_OF_CHAIN * Estimator.ROWS_PER_ROUND;
     }
 
     /// Whether nothing in a step needs all the rows of a round in one task.

@@ -57,7 +57,14 @@ record EagerAggregation(Estimator estimator) {
         }
         RelNode below = aggregate.input();
         List<RexNode> inputs = Rels.columns(below);
-        while (below instanceof LogicalProject project) {
+        // Only the first may compute, or the expressions could double at each.
+        for (int depth = 0; below instanceof LogicalProject project; depth++) {
+            if (depth > 0
+                    && Lists.any(
+                            project.getProjects(),
+                            column -> !RexTrees.operands(column).isEmpty())) {
+                return rel;
+            }
             inputs = Lists.map(inputs, input -> RexTrees.substitute(input, project.getProjects()));
             below = project.getInput();
         }

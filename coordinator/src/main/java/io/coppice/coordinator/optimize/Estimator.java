@@ -40,6 +40,9 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /// Estimates the nodes of one statement from its tables' statistics.
 public final class Estimator {
+    /// What the step of a recursion is taken to read.
+    public static final double ROWS_PER_ROUND = 10;
+
     private static final double UNKNOWN_ROWS = 1000;
     private static final double UNKNOWN_DISTINCT = 200;
     private static final double ROWS_PER_SET = 100;
@@ -121,7 +124,7 @@ public final class Estimator {
             default ->
                     padded(
                             new Estimate(
-                                    rel instanceof WorkTableRel ? RECURSION_STEPS : UNKNOWN_ROWS,
+                                    rel instanceof WorkTableRel ? ROWS_PER_ROUND : UNKNOWN_ROWS,
                                     List.of(),
                                     false),
                             rel);

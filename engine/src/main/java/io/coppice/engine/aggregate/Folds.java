@@ -2,12 +2,13 @@ package io.coppice.engine.aggregate;
 
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/// An aggregate that combines its boxed values two at a time.
+/// An aggregate that combines its boxed values two at a time. Of two strings it must choose one.
 final class Folds implements GroupedStates {
     private static final int BYTES_PER_VALUE = 80;
 
@@ -30,11 +31,18 @@ final class Folds implements GroupedStates {
             if (!values.isNull(row)) {
                 Object before = states[groups[row]];
                 states[groups[row]] =
-                        before == null
-                                ? values.value(row)
-                                : combine.apply(before, values.value(row));
+                        before == null ? values.value(row) : fold(before, values, row);
             }
         }
+    }
+
+    /// A string is copied only if it is kept.
+    @SuppressWarnings("ReferenceEquality") // The choice is between two objects.
+    private Object fold(Object before, Vector values, int row) {
+        if (values instanceof StringVector strings) {
+            return combine.apply(before, strings.bytes(row)) == before ? before : values.value(row);
+        }
+        return combine.apply(before, values.value(row));
     }
 
     @Override

@@ -72,6 +72,9 @@ final class Grouping implements BatchSink {
             memory.require(groups.retainedBytes(), "The state of an aggregate");
             return true;
         }
+        if (failedTrial && earlyOutput != null && stage.calls().isEmpty()) {
+            return earlyOutput.accept(batch.select(stage.keys()));
+        }
         groups.add(batch);
         if (newGroupWatcher != null) {
             newGroupWatcher.accept(groups.newGroupRows(batch.select(stage.keys())));

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class Compiler {
     private final Environment environment;
     private final Map<Expr, Evaluator> calls = new HashMap<>();
-    private boolean withinDictionary;
+    private boolean withinTable;
     private boolean withinSlice;
     private long batchNumber;
 
@@ -46,10 +46,15 @@ final class Compiler {
                 Evaluator evaluator = compile(input);
                 yield batch -> evaluator.evaluate(batch).withType(type);
             }
-            case Expr _ when !withinDictionary && DictionaryEvaluator.suits(expression) -> {
+            case Expr _ when !withinTable && DictionaryEvaluator.suits(expression) -> {
                 Compiler inner = nested();
-                inner.withinDictionary = true;
+                inner.withinTable = true;
                 yield new DictionaryEvaluator(expression, inner.compile(expression));
+            }
+            case Expr _ when !withinTable && CalendarEvaluator.suits(expression) -> {
+                Compiler inner = nested();
+                inner.withinTable = true;
+                yield new CalendarEvaluator(expression, inner.compile(expression));
             }
             case Expr _ when !withinSlice && SlicedEvaluator.suits(expression) -> {
                 Compiler inner = nested();
@@ -81,7 +86,7 @@ final class Compiler {
 
     private Compiler nested() {
         Compiler inner = new Compiler(environment);
-        inner.withinDictionary = withinDictionary;
+        inner.withinTable = withinTable;
         inner.withinSlice = withinSlice;
         return inner;
     }

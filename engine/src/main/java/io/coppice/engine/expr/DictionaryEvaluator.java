@@ -97,7 +97,7 @@ final class DictionaryEvaluator implements Evaluator {
         }
     }
 
-    private static boolean makesWideValues(Expr part) {
+    static boolean makesWideValues(Expr part) {
         Representation held = part.type().representation();
         return !(part instanceof Expr.Column
                         || part instanceof Expr.Constant

@@ -172,8 +172,10 @@ final class GroupCache {
                     : new Domain(dictionary, 0, dictionary.size(), hasNull);
         }
         Representation representation = vector.type().representation();
-        return representation == Representation.INTEGER || representation == Representation.BOOLEAN
-                ? window(old, (LongVector) vector, count, hasNull)
+        return vector instanceof LongVector longs
+                        && longs.scale() == 0
+                        && representation != Representation.FLOAT
+                ? window(old, longs, count, hasNull)
                 : null;
     }
 

@@ -14,15 +14,18 @@ import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /// Batches in a temporary file, which has no name once it is open and so goes even after a crash.
 /// One thread writes it; after that any number may read it.
 public final class SpillFile implements AutoCloseable {
     private final List<SqlType> types;
+    private final Consumer<SpillFile> onClose;
     private final FileChannel channel;
     private long length;
 
-    SpillFile(Path folder, List<SqlType> types) {
+    SpillFile(Path folder, List<SqlType> types, Consumer<SpillFile> onClose) {
+        this.onClose = onClose;
         this.types = types;
         try {
             channel =
@@ -88,6 +91,7 @@ public final class SpillFile implements AutoCloseable {
 
     @Override
     public void close() {
+        onClose.accept(this);
         try {
             channel.close();
         } catch (IOException e) {

@@ -5,8 +5,8 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /// The memory and the spill files of one query in one JVM. Closing it gives all of them back.
 public final class Workspace implements AutoCloseable {
@@ -16,7 +16,8 @@ public final class Workspace implements AutoCloseable {
     private final MemoryBudget budget;
     private final long operatorLimitBytes;
     private final Path spillFolder;
-    private final Queue<Runnable> cleanups = new ConcurrentLinkedQueue<>();
+    private final Set<Reservation> holding = ConcurrentHashMap.newKeySet();
+    private final Set<SpillFile> files = ConcurrentHashMap.newKeySet();
 
     public Workspace(MemoryBudget budget, long operatorLimitBytes, Path spillFolder) {
         this.budget = budget;
@@ -29,22 +30,20 @@ public final class Workspace implements AutoCloseable {
     }
 
     public SpillFile newFile(List<SqlType> types) {
-        SpillFile file = new SpillFile(spillFolder, types);
-        cleanups.add(file::close);
+        SpillFile file = new SpillFile(spillFolder, types, files::remove);
+        files.add(file);
         return file;
     }
 
     @Override
     public void close() {
-        for (Runnable cleanup = cleanups.poll(); cleanup != null; cleanup = cleanups.poll()) {
-            cleanup.run();
-        }
+        holding.forEach(Reservation::close);
+        files.forEach(SpillFile::close);
     }
 
     /// What one operator holds.
     public final class Reservation implements AutoCloseable {
         private long heldBytes;
-        private boolean registered;
 
         private Reservation() {}
 
@@ -74,12 +73,14 @@ public final class Workspace implements AutoCloseable {
         }
 
         private synchronized boolean hold(long bytes, long ceiling) {
-            if (!registered && bytes > 0) {
-                registered = true;
-                cleanups.add(this::close);
-            }
+
             if (!budget.tryAdd(bytes - heldBytes, ceiling)) {
                 return false;
+            }
+            if (bytes > 0 && heldBytes == 0) {
+                holding.add(this);
+            } else if (bytes == 0 && heldBytes > 0) {
+                holding.remove(this); // A recursion makes new ones in each of any number of rounds.
             }
             heldBytes = bytes;
             return true;

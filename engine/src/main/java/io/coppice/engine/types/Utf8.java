@@ -15,7 +15,12 @@ public final class Utf8 {
     public static int characterCount(Bytes text) {
         byte[] array = text.array();
         int count = 0;
-        for (int i = text.start(); i < text.end(); i++) {
+        int i = text.start();
+        for (; i + Long.BYTES <= text.end(); i += Long.BYTES) {
+            long word = ByteWords.at(array, i);
+            count += Long.BYTES - Long.bitCount(word & ~(word << 1) & ByteWords.ALL_MARKS);
+        }
+        for (; i < text.end(); i++) {
             count += isContinuation(array[i]) ? 0 : 1;
         }
         return count;

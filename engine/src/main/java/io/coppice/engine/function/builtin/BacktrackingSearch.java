@@ -30,13 +30,13 @@ final class BacktrackingSearch implements Regex.Search {
 
     @Override
     public boolean isFoundIn(String text) {
-        return pattern.matcher(new Rationed(text)).find();
+        return pattern.matcher(rationed(text)).find();
     }
 
     @Override
     public IntFunction<Regex.@Nullable Match> over(String text) {
         Matcher matcher =
-                pattern.matcher(new Rationed(text))
+                pattern.matcher(rationed(text))
                         .useTransparentBounds(true)
                         .useAnchoringBounds(false);
         return from -> matcher.find(from) ? longest(matcher, text) : null;
@@ -69,42 +69,16 @@ final class BacktrackingSearch implements Regex.Search {
         return Regex.Match.of(text, matcher.groupCount(), matcher::start, matcher::end);
     }
 
-    /// A text that can be read only so often.
-    private static final class Rationed implements CharSequence {
-        private final String text;
-        private long readsLeft;
-
-        Rationed(String text) {
-            this.text = text;
-            readsLeft = BASE_READS + READS_PER_CHARACTER * text.length();
-        }
-
-        @Override
-        public char charAt(int index) {
-            if (--readsLeft < 0) {
-                throw SqlError.of(
-                                SqlState.PROGRAM_LIMIT_EXCEEDED,
-                                "regular expression takes too much work")
-                        .detail(
-                                "With back references or lookaround, it may read %d characters and %d more for each one of the text.",
-                                BASE_READS, READS_PER_CHARACTER);
-            }
-            return text.charAt(index);
-        }
-
-        @Override
-        public int length() {
-            return text.length();
-        }
-
-        @Override
-        public CharSequence subSequence(int start, int end) {
-            return text.subSequence(start, end);
-        }
-
-        @Override
-        public String toString() {
-            return text;
-        }
+    private static RationedText rationed(String text) {
+        return new RationedText(
+                text,
+                BASE_READS + READS_PER_CHARACTER * text.length(),
+                () ->
+                        SqlError.of(
+                                        SqlState.PROGRAM_LIMIT_EXCEEDED,
+                                        "regular expression takes too much work")
+                                .detail(
+                                        "With back references or lookaround, it may read %d characters and %d more for each one of the text.",
+                                        BASE_READS, READS_PER_CHARACTER));
     }
 }

@@ -1,27 +1,24 @@
 package io.coppice.engine.function.builtin;
 
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// One of PostgreSQL's regular expressions. RE2/J runs it in time linear in the text, unless it has a
-/// back reference or lookaround: those take a [BacktrackingSearch].
+/// One of PostgreSQL's regular expressions. It runs in time linear in the text, unless it has a back
+/// reference or lookaround: those take a [BacktrackingSearch].
 ///
 /// @param global whether the flags ask for every match
 record Regex(Search search, boolean global) {
     /// Where a match and its groups lie, in UTF-16 units; -1 for a group that took no part.
     record Match(String text, int[] starts, int[] ends) {
         static Match of(String text, int groups, IntUnaryOperator start, IntUnaryOperator end) {
-            return new Match(
-                    text,
-                    IntStream.rangeClosed(0, groups).map(start).toArray(),
-                    IntStream.rangeClosed(0, groups).map(end).toArray());
+            Match match = new Match(text, new int[groups + 1], new int[groups + 1]);
+            Arrays.setAll(match.starts, start);
+            Arrays.setAll(match.ends, end);
+            return match;
         }
 
         int groupCount() {
@@ -42,36 +39,11 @@ record Regex(Search search, boolean global) {
         IntFunction<@Nullable Match> over(String text);
     }
 
-    private record LinearSearch(Pattern pattern) implements Search {
-        @Override
-        public boolean isFoundIn(String text) {
-            return pattern.matcher(text).find();
-        }
-
-        @Override
-        public IntFunction<@Nullable Match> over(String text) {
-            Matcher matcher = pattern.matcher(text);
-            return from ->
-                    matcher.find(from)
-                            ? Match.of(text, matcher.groupCount(), matcher::start, matcher::end)
-                            : null;
-        }
-    }
-
     static Regex compile(String source, String flags) {
         RegexSource read = new RegexSource(source, flags);
-        try {
-            return new Regex(
-                    read.backtracks()
-                            ? new BacktrackingSearch(read)
-                            : new LinearSearch(
-                                    Pattern.compile(
-                                            read.translated(),
-                                            read.prefersLongest() ? Pattern.LONGEST_MATCH : 0)),
-                    flags.contains("g"));
-        } catch (PatternSyntaxException e) {
-            throw RegexSource.invalid(e.getDescription());
-        }
+        return new Regex(
+                read.backtracks() ? new BacktrackingSearch(read) : QuickSearch.of(read),
+                flags.contains("g"));
     }
 
     boolean isFoundIn(String text) {
@@ -88,6 +60,16 @@ record Regex(Search search, boolean global) {
                         Optional::isPresent,
                         last -> last.map(match -> next.apply(after(match))))
                 .map(Optional::orElseThrow);
+    }
+
+    /// The `n`th of the [#matches], counting from one.
+    @Nullable Match nth(String text, int from, long n) {
+        IntFunction<@Nullable Match> finder = search.over(text);
+        Match match = from > text.length() ? null : finder.apply(from);
+        for (long passed = 1; passed < n && match != null; passed++) {
+            match = after(match) > text.length() ? null : finder.apply(after(match));
+        }
+        return match;
     }
 
     /// Where the next search starts: an empty match is stepped over.

@@ -144,10 +144,9 @@ public final class RegexFunctions {
         StringBuilder out = new StringBuilder();
         int copied = 0;
         for (Regex.Match match :
-                (n == 0
-                                ? regex.matches(text, index(text, start))
-                                : nth(regex, text, start, n).stream())
-                        .toList()) {
+                n == 0
+                        ? regex.matches(text, index(text, start)).toList()
+                        : nth(regex, text, start, n).map(List::of).orElse(List.of())) {
             expand(replacement, match, out.append(text, copied, match.starts()[0]));
             Errors.checkedSize(out.length());
             copied = match.ends()[0];
@@ -256,7 +255,7 @@ public final class RegexFunctions {
 
     private static Optional<Regex.Match> nth(Regex regex, String text, long start, long n) {
         checkAtLeast(1, "n", n);
-        return regex.matches(text, index(text, start)).skip(n - 1).findFirst();
+        return Optional.ofNullable(regex.nth(text, index(text, start), n));
     }
 
     private static int index(String text, long start) {

@@ -18,6 +18,9 @@ final class RegexSource {
     /// A counted repetition is compiled as that many copies, so nested ones multiply.
     private static final int MAX_ATOMS = 100_000;
 
+    private static final int MAX_SIMPLE_ATOMS = 500;
+    private static final int MAX_SIMPLE_CHOICES = 8;
+
     private static final Pattern EMBEDDED_FLAGS = Pattern.compile("\\(\\?([a-z]+)\\)");
     private static final Pattern BOUND = Pattern.compile("\\{(\\d{1,9})(?:,(\\d{0,9}))?}");
     private static final Pattern CLASS = Pattern.compile("\\[:(\\w+):]");
@@ -57,6 +60,12 @@ final class RegexSource {
     private boolean quoted;
     private boolean backtracks;
     private boolean reluctant;
+    private boolean afterGroup;
+    private boolean repeatsGroup;
+    private int quantifiers;
+
+    /// The alternatives and optional groups.
+    private int choices;
 
     RegexSource(String source, String flags) {
         this.source = source;
@@ -84,6 +93,19 @@ final class RegexSource {
     /// POSIX takes the longest match, unless the expression asks for short ones.
     boolean prefersLongest() {
         return !reluctant;
+    }
+
+    /// Whether the JDK reads it as RE2/J does, and cannot backtrack far without reading the text.
+    boolean isSimple() {
+        return !anchorsAtLines
+                && !repeatsGroup
+                && choices <= MAX_SIMPLE_CHOICES
+                && atoms <= MAX_SIMPLE_ATOMS;
+    }
+
+    /// Whether the first match that backtracking finds is the one that is wanted.
+    boolean firstMatchIsBest() {
+        return reluctant || (choices == 0 && quantifiers <= 1);
     }
 
     static SqlError invalid(String reason) {
@@ -128,6 +150,8 @@ final class RegexSource {
 
     private void atom(String text) {
         out.append(text);
+        afterGroup = false;
+        choices += text.equals("|") ? 1 : 0;
         grow(1, 1);
     }
 
@@ -158,6 +182,7 @@ final class RegexSource {
             throw invalid("parentheses () not balanced");
         }
         out.append(')');
+        afterGroup = true;
         grow(0, atoms - enclosing.pop());
     }
 
@@ -180,6 +205,9 @@ final class RegexSource {
     }
 
     private void quantifier(String text) {
+        quantifiers++;
+        choices += afterGroup ? 1 : 0;
+        repeatsGroup |= afterGroup && !text.equals("?");
         out.append(text);
         if (source.startsWith("?", next)) {
             out.append(source.charAt(next++));

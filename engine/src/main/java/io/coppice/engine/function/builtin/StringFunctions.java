@@ -143,12 +143,12 @@ public final class StringFunctions {
     @SqlFunction("lower(text) text")
     @SqlFunction("casefold(text) text")
     public static Bytes lower(Bytes text) {
-        return mapCharacters(text, Character::toLowerCase);
+        return mapCase(text, 'A', Character::toLowerCase);
     }
 
     @SqlFunction("upper(text) text")
     public static Bytes upper(Bytes text) {
-        return mapCharacters(text, Character::toUpperCase);
+        return mapCase(text, 'a', Character::toUpperCase);
     }
 
     @SqlFunction("initcap(text) text")
@@ -344,15 +344,19 @@ public final class StringFunctions {
                 : left(repeat(fill, Math.ceilDiv(characters, length(fill))), characters);
     }
 
-    private static Bytes mapCharacters(Bytes text, IntUnaryOperator mapping) {
+    /// @param first the first of the ASCII letters that change
+    private static Bytes mapCase(Bytes text, char first, IntUnaryOperator mapping) {
         byte[] mapped = text.toArray();
+        int signs = 0;
         for (int i = 0; i < mapped.length; i++) {
-            if (mapped[i] < 0) {
-                int[] codePoints = text.toString().codePoints().map(mapping).toArray();
-                return Bytes.of(new String(codePoints, 0, codePoints.length));
-            }
-            mapped[i] = (byte) mapping.applyAsInt(mapped[i]);
+            int letter = mapped[i] - first;
+            signs |= mapped[i];
+            mapped[i] = (byte) (mapped[i] ^ (~(letter | ('Z' - 'A' - letter)) >> 31 & ('a' - 'A')));
         }
-        return Bytes.of(mapped);
+        if (signs >= 0) {
+            return Bytes.of(mapped);
+        }
+        int[] codePoints = text.toString().codePoints().map(mapping).toArray();
+        return Bytes.of(new String(codePoints, 0, codePoints.length));
     }
 }
