@@ -57,7 +57,7 @@ final class Targets implements Callable<Integer> {
         loading(small);
         Results large = analytics(new Tpch(10, data));
         atMost("TPC-H SF10 against SF1", "ourselves", large.meanMillis() / warm.meanMillis(), 11);
-        restartAndOneCore(small, warm);
+        restartAndOneCore(small);
         pruning();
         transactions(small);
         Race.print(
@@ -96,7 +96,9 @@ final class Targets implements Callable<Integer> {
                 1.25);
     }
 
-    private void restartAndOneCore(Tpch tpch, Results warm) throws IOException, SQLException {
+    /// The warm time is taken anew, since a shared machine's speed drifts within minutes.
+    private void restartAndOneCore(Tpch tpch) throws IOException, SQLException {
+        Results warm;
         try (Server server = new Server(tpch.coppiceFolder(), List.of())) {
             double seconds = server.untilFirstAnswer().toMillis() / 1e3;
             add(
@@ -105,10 +107,12 @@ final class Targets implements Callable<Integer> {
                     format("%.1f s", seconds),
                     "under 3 s",
                     seconds < 3);
+            Results third = tpch.alone(server, 2, 1);
+            warm = tpch.alone(server, tpch.warmups, tpch.runs);
             atMost(
                     "TPC-H SF1, third run after a restart",
                     "our warm time",
-                    tpch.alone(server, 2, 1).meanMillis() / warm.meanMillis(),
+                    third.meanMillis() / warm.meanMillis(),
                     1.5);
         }
         try (Server server =
