@@ -2,15 +2,14 @@ package io.coppice.coordinator.wire;
 
 import static java.util.Objects.requireNonNullElse;
 
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// A client's socket, perhaps under TLS, whose reader can be woken while it stays open for a last word.
 /// It never sets a timeout, after which the JDK would poll before every read.

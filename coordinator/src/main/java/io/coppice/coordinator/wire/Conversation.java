@@ -12,14 +12,12 @@ import io.coppice.coordinator.settings.Setting;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// The messages of a session that has started.
 ///

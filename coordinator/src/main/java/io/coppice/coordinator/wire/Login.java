@@ -5,12 +5,10 @@ import io.coppice.coordinator.login.ScramExchange;
 import io.coppice.coordinator.login.ScramVerifier;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-
-import org.jspecify.annotations.Nullable;
-
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Decides whether a client is who it says.
 record Login(ClientAccess access, ClientSocket socket, Supplier<Message> messages, Outbox outbox) {

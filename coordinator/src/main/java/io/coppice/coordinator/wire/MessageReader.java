@@ -1,13 +1,12 @@
 package io.coppice.coordinator.wire;
 
-import org.jspecify.annotations.Nullable;
-
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// Cuts a client's bytes into messages. One thread uses it at a time.
 final class MessageReader {

@@ -4,10 +4,6 @@ import io.coppice.catalog.client.Chore;
 import io.coppice.coordinator.session.Sessions;
 import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.transport.Address;
-
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -18,6 +14,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// The socket that clients connect to. It is bound first, so that a port in use is found at once, and
 /// answers "starting up" until [#serve].
