@@ -3,7 +3,6 @@ package io.coppice.engine.plan;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.SqlType;
@@ -204,7 +203,12 @@ public sealed interface Expr {
 
     /// Whether one of the terms is a constant that no row can meet.
     default boolean isNeverTrue() {
-        return Lists.any(conjuncts(), Constant.class::isInstance);
+        for (Expr term : conjuncts()) {
+            if (term instanceof Constant) {
+                return true;
+            }
+        }
+        return false;
     }
 
     static Expr allOf(List<Expr> terms) {

@@ -1,9 +1,9 @@
 package io.coppice.engine.plan;
 
-import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,12 @@ public sealed interface PlanNode {
     }
 
     default boolean writes() {
-        return this instanceof Write || Lists.any(inputs(), PlanNode::writes);
+        for (PlanNode input : inputs()) {
+            if (input.writes()) {
+                return true;
+            }
+        }
+        return this instanceof Write;
     }
 
     /// A node with one input, whose columns it keeps unless it says otherwise.
@@ -59,7 +64,9 @@ public sealed interface PlanNode {
             implements PlanNode {
         @Override
         public List<SqlType> types() {
-            return Lists.map(outputs, output -> columns.get(output).type());
+            SqlType[] types = new SqlType[outputs.size()];
+            Arrays.setAll(types, i -> columns.get(outputs.get(i)).type());
+            return List.of(types);
         }
     }
 
@@ -78,7 +85,9 @@ public sealed interface PlanNode {
     record Project(PlanNode input, List<Expr> expressions) implements Unary {
         @Override
         public List<SqlType> types() {
-            return Lists.map(expressions, Expr::type);
+            SqlType[] types = new SqlType[expressions.size()];
+            Arrays.setAll(types, i -> expressions.get(i).type());
+            return List.of(types);
         }
     }
 
