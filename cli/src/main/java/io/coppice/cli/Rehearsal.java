@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -32,8 +33,15 @@ final class Rehearsal implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException {
-        try (ScratchFolder folder = ScratchFolder.create();
-                EmbeddedCluster cluster = EmbeddedCluster.start(folder.path());
+        try (ScratchFolder folder = ScratchFolder.create()) {
+            loadAndWork(folder.path());
+            restartAndRead(folder.path());
+        }
+        return 0;
+    }
+
+    private static void loadAndWork(Path folder) throws IOException, SQLException {
+        try (EmbeddedCluster cluster = EmbeddedCluster.start(folder);
                 Connection connection = DriverManager.getConnection(cluster.url());
                 Statement statement = connection.createStatement()) {
             statement.execute(script("tables"));
@@ -46,7 +54,16 @@ final class Rehearsal implements Callable<Integer> {
                 writePoints(connection, round);
             }
         }
-        return 0;
+    }
+
+    /// Recovery runs code that a new cluster never does.
+    private static void restartAndRead(Path folder) throws IOException, SQLException {
+        try (EmbeddedCluster cluster = EmbeddedCluster.start(folder);
+                Connection connection = DriverManager.getConnection(cluster.url());
+                Statement statement = connection.createStatement()) {
+            statement.execute(script("queries").replace("#", "1"));
+            readPoints(connection, 1);
+        }
     }
 
     private static void copyOutAndIn(CopyManager copier) throws SQLException, IOException {
