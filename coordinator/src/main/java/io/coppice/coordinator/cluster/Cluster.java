@@ -226,6 +226,11 @@ public final class Cluster implements AutoCloseable {
         return client.topology();
     }
 
+    /// Asks the catalog, as `topology()` lacks one that has joined since the last heartbeat.
+    public List<Topology.Node> coordinators() {
+        return client.freshTopology().nodes(Topology.Role.COORDINATOR);
+    }
+
     public ClusterClient client() {
         return client;
     }

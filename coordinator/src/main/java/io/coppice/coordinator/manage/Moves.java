@@ -1,6 +1,5 @@
 package io.coppice.coordinator.manage;
 
-import io.coppice.catalog.model.Topology;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.txn.Relocation;
 import io.coppice.engine.error.SqlError;
@@ -51,10 +50,7 @@ public final class Moves {
 
     /// Oldest first. A coordinator that is out of reach is left out.
     public List<Report> all() {
-        return cluster
-                .askEach(cluster.topology().nodes(Topology.Role.COORDINATOR), new ListMoves())
-                .values()
-                .stream()
+        return cluster.askEach(cluster.coordinators(), new ListMoves()).values().stream()
                 .flatMap(list -> list.moves().stream())
                 .sorted(Comparator.comparingLong(Report::started))
                 .toList();

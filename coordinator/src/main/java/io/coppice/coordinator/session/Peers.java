@@ -42,15 +42,16 @@ final class Peers implements AutoCloseable {
                             .ifPresent(signal.terminate() ? Session::terminate : Session::cancel);
                     return Done.DONE;
                 });
-        discovery =
-                Chore.every(
-                        Duration.ofSeconds(2),
-                        "coordinator-discovery",
-                        () ->
-                                clientAddresses =
-                                        askAll(new WhereAreClientsServed()).stream()
-                                                .map(Address::toString)
-                                                .collect(Collectors.joining(",")));
+        discovery = Chore.every(Duration.ofSeconds(2), "coordinator-discovery", this::discover);
+    }
+
+    /// Goes by the last heartbeat, so that closing never waits for a catalog without a leader.
+    private void discover() {
+        List<Topology.Node> known = cluster.topology().nodes(Topology.Role.COORDINATOR);
+        clientAddresses =
+                ask(known, new WhereAreClientsServed()).stream()
+                        .map(Address::toString)
+                        .collect(Collectors.joining(","));
     }
 
     /// As `host:port,host:port`.
@@ -59,18 +60,18 @@ final class Peers implements AutoCloseable {
     }
 
     List<Activity> activities() {
-        return askAll(new ListSessions()).stream()
+        return ask(cluster.coordinators(), new ListSessions()).stream()
                 .flatMap(list -> list.sessions().stream())
                 .toList();
     }
 
     void signal(int id, boolean terminate) {
-        askAll(new SignalSession(id, terminate));
+        ask(cluster.coordinators(), new SignalSession(id, terminate));
     }
 
-    private <R> List<R> askAll(Request<R> request) {
+    private <R> List<R> ask(List<Topology.Node> nodes, Request<R> request) {
         List<R> answers = new ArrayList<>();
-        for (Topology.Node node : cluster.topology().nodes(Topology.Role.COORDINATOR)) {
+        for (Topology.Node node : nodes) {
             try {
                 answers.add(cluster.transport().call(node.address(), request));
             } catch (SqlError _) {

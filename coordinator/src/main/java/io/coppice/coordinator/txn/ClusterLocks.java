@@ -104,7 +104,7 @@ final class ClusterLocks {
         LockTable.Answer worst = LockTable.Answer.REFUSED;
         try {
             LockTable.Answer sofar = LockTable.Answer.GRANTED;
-            for (Topology.Node node : cluster.topology().nodes(Topology.Role.COORDINATOR)) {
+            for (Topology.Node node : cluster.coordinators()) {
                 if (sofar != LockTable.Answer.REFUSED) {
                     sofar =
                             Collections.max(
