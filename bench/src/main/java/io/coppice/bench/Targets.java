@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -24,6 +25,16 @@ final class Targets implements Callable<Integer> {
     private static final int WARM_UP_SECONDS = 45;
 
     private static final int TIMED_SECONDS = 15;
+
+    /// One restart can take twice as long as the next.
+    private static final int RESTARTS = 5;
+
+    private record Spread(double least, double median, double most) {
+        static Spread of(double[] samples) {
+            double[] sorted = Arrays.stream(samples).sorted().toArray();
+            return new Spread(sorted[0], sorted[sorted.length / 2], sorted[sorted.length - 1]);
+        }
+    }
 
     @Option(
             names = "--data",
@@ -98,30 +109,37 @@ final class Targets implements Callable<Integer> {
 
     /// The warm time is taken anew, since a shared machine's speed drifts within minutes.
     private void restartAndOneCore(Tpch tpch) throws IOException, SQLException {
-        Results warm;
-        try (Server server = new Server(tpch.coppiceFolder(), List.of())) {
-            double seconds = server.untilFirstAnswer().toMillis() / 1e3;
-            add(
-                    "`start` to first answer, with SF1 loaded",
-                    "",
-                    format("%.1f s", seconds),
-                    "under 3 s",
-                    seconds < 3);
-            Results third = tpch.alone(server, 2, 1);
-            warm = tpch.alone(server, tpch.warmups, tpch.runs);
-            atMost(
-                    "TPC-H SF1, third run after a restart",
-                    "our warm time",
-                    third.meanMillis() / warm.meanMillis(),
-                    1.5);
+        double[] startSeconds = new double[RESTARTS];
+        double[] thirdOverWarm = new double[RESTARTS];
+        double warmMillis = Double.NaN;
+        for (int i = 0; i < RESTARTS; i++) {
+            try (Server server = new Server(tpch.coppiceFolder(), List.of())) {
+                startSeconds[i] = server.untilFirstAnswer().toMillis() / 1e3;
+                double thirdMillis = tpch.alone(server, 2, 1).meanMillis();
+                warmMillis = tpch.alone(server, tpch.warmups, tpch.runs).meanMillis();
+                thirdOverWarm[i] = thirdMillis / warmMillis;
+            }
         }
+        Spread start = Spread.of(startSeconds);
+        add(
+                "`start` to first answer, with SF1 loaded",
+                "",
+                format("%.1f s (%.1f to %.1f)", start.median(), start.least(), start.most()),
+                "under 3 s",
+                start.median() < 3);
+        Spread third = Spread.of(thirdOverWarm);
+        add(
+                "TPC-H SF1, third run after a restart",
+                "our warm time",
+                format("%.2f× (%.2f to %.2f)", third.median(), third.least(), third.most()),
+                "at most 1.5×",
+                third.median() <= 1.5);
         try (Server server =
                 new Server(tpch.coppiceFolder(), List.of("taskset", "--cpu-list", "0"))) {
             atLeast(
                     "TPC-H SF1, speed on all cores",
                     "one core",
-                    tpch.alone(server, 2 * tpch.warmups, tpch.runs).meanMillis()
-                            / warm.meanMillis(),
+                    tpch.alone(server, 2 * tpch.warmups, tpch.runs).meanMillis() / warmMillis,
                     1.7);
         }
     }
