@@ -72,8 +72,7 @@ record Rounds(List<Contender> contenders, List<Race.Query> queries, int warmups,
 
     private double[] medians(double[][] millis) {
         return Stream.of(millis)
-                .mapToDouble(
-                        times -> DoubleStream.of(times).skip(warmups).sorted().toArray()[runs / 2])
+                .mapToDouble(times -> Spread.of(DoubleStream.of(times).skip(warmups)).median())
                 .toArray();
     }
 

@@ -29,13 +29,6 @@ final class Targets implements Callable<Integer> {
     /// One restart can take twice as long as the next.
     private static final int RESTARTS = 5;
 
-    private record Spread(double least, double median, double most) {
-        static Spread of(double[] samples) {
-            double[] sorted = Arrays.stream(samples).sorted().toArray();
-            return new Spread(sorted[0], sorted[sorted.length / 2], sorted[sorted.length - 1]);
-        }
-    }
-
     @Option(
             names = "--data",
             required = true,
@@ -120,14 +113,14 @@ final class Targets implements Callable<Integer> {
                 thirdOverWarm[i] = thirdMillis / warmMillis;
             }
         }
-        Spread start = Spread.of(startSeconds);
+        Spread start = Spread.of(Arrays.stream(startSeconds));
         add(
                 "`start` to first answer, with SF1 loaded",
                 "",
                 format("%.1f s (%.1f to %.1f)", start.median(), start.least(), start.most()),
                 "under 3 s",
                 start.median() < 3);
-        Spread third = Spread.of(thirdOverWarm);
+        Spread third = Spread.of(Arrays.stream(thirdOverWarm));
         add(
                 "TPC-H SF1, third run after a restart",
                 "our warm time",
