@@ -22,7 +22,10 @@
     <module>transport</module>
     <module>consensus</module>
     <module>catalog</module>
+    <module>cluster</module>
     <module>datanode</module>
+    <module>sql</module>
+    <module>planner</module>
     <module>coordinator</module>
     <module>jdbc</module>
     <module>cli</module>
@@ -89,7 +92,22 @@
       </dependency>
       <dependency>
         <groupId>io.coppice</groupId>
+        <artifactId>coppice-cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.coppice</groupId>
         <artifactId>coppice-datanode</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.coppice</groupId>
+        <artifactId>coppice-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.coppice</groupId>
+        <artifactId>coppice-planner</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

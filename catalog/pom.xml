@@ -9,16 +9,12 @@
   </parent>
 
   <artifactId>coppice-catalog</artifactId>
-  <description>Versioned table definitions, placements and the timestamp oracle.</description>
+  <description>What is defined, and what depends on what.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.coppice</groupId>
       <artifactId>coppice-engine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.coppice</groupId>
-      <artifactId>coppice-consensus</artifactId>
     </dependency>
     <dependency>
       <groupId>io.coppice</groupId>

@@ -9,20 +9,20 @@
   </parent>
 
   <artifactId>coppice-coordinator</artifactId>
-  <description>The PostgreSQL protocol, sessions, planning, scheduling and commit.</description>
+  <description>The PostgreSQL protocol, sessions, DDL and transactions.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.coppice</groupId>
-      <artifactId>coppice-catalog</artifactId>
+      <artifactId>coppice-planner</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.coppice</groupId>
+      <artifactId>coppice-cluster</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>
       <artifactId>caffeine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.calcite</groupId>
-      <artifactId>calcite-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>

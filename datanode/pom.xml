@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.coppice</groupId>
-      <artifactId>coppice-catalog</artifactId>
+      <artifactId>coppice-cluster</artifactId>
     </dependency>
     <dependency>
       <groupId>org.roaringbitmap</groupId>

@@ -13,12 +13,12 @@ final class Accounts implements AutoCloseable {
 
     /// @param key how the `id` column is constrained
     Accounts(long rows, String key) throws IOException, SQLException {
-        try (Contender coppice = connect()) {
+        try (BenchDatabase coppice = connect()) {
             create(coppice, rows, key);
         }
     }
 
-    static void create(Contender coppice, long rows, String key) throws SQLException {
+    static void create(BenchDatabase coppice, long rows, String key) throws SQLException {
         coppice.execute(
                 "CREATE TABLE accounts (id bigint "
                         + key
@@ -35,16 +35,16 @@ final class Accounts implements AutoCloseable {
         return cluster.url();
     }
 
-    Contender connect() throws SQLException {
-        return Contender.connect(Contender.Kind.COPPICE, cluster.url());
+    BenchDatabase connect() throws SQLException {
+        return BenchDatabase.connect(BenchDatabase.Kind.COPPICE, cluster.url());
     }
 
     /// Prints whether the balances add up, and returns the exit code.
     int checkTotal(long expected) throws SQLException {
-        try (Contender coppice = connect()) {
+        try (BenchDatabase coppice = connect()) {
             String total = coppice.query("SELECT sum(balance) FROM accounts").text();
             boolean right = total.equals(Long.toString(expected));
-            Race.print(
+            Benchmark.print(
                     "The balances add up to %s, which is %s.%n",
                     total, right ? "right" : "WRONG; expected " + expected);
             return right ? 0 : 1;

@@ -19,7 +19,7 @@ import picocli.CommandLine.Command;
             BulkUpdate.class,
             Failover.class,
             ShardMove.class,
-            Gathering.class,
+            GatherVolume.class,
             ManyConnections.class,
             LongResult.class
         })

@@ -21,10 +21,10 @@ final class BulkUpdate implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, SQLException {
         try (Accounts accounts = new Accounts(rows, keyed ? "PRIMARY KEY" : "NOT NULL");
-                Contender coppice = accounts.connect()) {
+                BenchDatabase coppice = accounts.connect()) {
             long start = System.nanoTime();
             coppice.execute("UPDATE accounts SET balance = balance + 1");
-            Race.print(
+            Benchmark.print(
                     "Updated %d rows in %.1f s with %d MB of heap at most.%n",
                     rows,
                     (System.nanoTime() - start) / 1e9,

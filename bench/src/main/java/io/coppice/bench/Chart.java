@@ -17,27 +17,32 @@ final class Chart {
 
     private Chart() {}
 
-    static String of(List<Results> races) {
-        int rows = races.stream().mapToInt(race -> race.rows().size() + 1).max().orElse(0);
+    static String of(List<Results> benchmarks) {
+        int rows =
+                benchmarks.stream()
+                        .mapToInt(benchmark -> benchmark.rows().size() + 1)
+                        .max()
+                        .orElse(0);
         Chart chart = new Chart();
         chart.add(
                 "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='12'>",
-                races.size() * PANEL_WIDTH, TOP + rows * ROW_HEIGHT + 10);
+                benchmarks.size() * PANEL_WIDTH, TOP + rows * ROW_HEIGHT + 10);
         chart.add("<rect width='100%%' height='100%%' fill='white'/>");
         chart.add(
                 "<text x='10' y='20' font-size='14'>Coppice's time over DuckDB's. Left of the line is faster.</text>");
-        for (int i = 0; i < races.size(); i++) {
-            chart.panel(races.get(i), i * PANEL_WIDTH + LABEL_WIDTH);
+        for (int i = 0; i < benchmarks.size(); i++) {
+            chart.panel(benchmarks.get(i), i * PANEL_WIDTH + LABEL_WIDTH);
         }
         chart.add("</svg>");
         return chart.svg.toString();
     }
 
-    private void panel(Results race, int left) {
-        add("<text x='%d' y='%d' font-weight='bold'>%s</text>", left, TOP - 12, race.title());
+    private void panel(Results benchmark, int left) {
+        add("<text x='%d' y='%d' font-weight='bold'>%s</text>", left, TOP - 12, benchmark.title());
         int y = TOP;
         for (Results.Row row :
-                Stream.concat(race.rows().stream(), Stream.of(race.geometricMean())).toList()) {
+                Stream.concat(benchmark.rows().stream(), Stream.of(benchmark.geometricMean()))
+                        .toList()) {
             int width = (int) (Math.min(row.ratio(), LONGEST_BAR) * PIXELS_FOR_ONE);
             add("<text x='%d' y='%d' text-anchor='end'>%s</text>", left - 5, y + 11, row.query());
             add(

@@ -1,6 +1,6 @@
 package io.coppice.bench;
 
-import io.coppice.coordinator.ast.Query;
+import io.coppice.sql.ast.Query;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "events",
         description = "Runs pruned queries over time-ordered events, one to a second.")
-final class Events extends Race {
+final class Events extends Benchmark {
     static final String JOIN = "off-key-join";
     static final String JOIN_AS_CTE = "off-key-cte";
 
@@ -50,40 +50,41 @@ final class Events extends Race {
     }
 
     @Override
-    void load(Contender contender, Path folder) throws SQLException {
+    void load(BenchDatabase database, Path folder) throws SQLException {
         create(
-                contender,
+                database,
                 "events",
                 "id bigint, happened timestamp, minute int, tenant int, request bigint, kind text, amount int",
                 "create_distributed_table('events', 'tenant')");
         create(
-                contender,
+                database,
                 "incidents",
                 "id int, event bigint",
                 "create_reference_table('incidents')");
         create(
-                contender,
+                database,
                 "parent",
                 "id int, family int",
                 "create_distributed_table('parent', 'id')");
         create(
-                contender,
+                database,
                 "child",
                 "id int, parent_id int",
                 "create_distributed_table('child', 'id')");
-        contender.executeIf(Contender.Kind.COPPICE, "CREATE INDEX ON events USING bloom (request)");
-        contender.execute(
+        database.executeIf(
+                BenchDatabase.Kind.COPPICE, "CREATE INDEX ON events USING bloom (request)");
+        database.execute(
                 """
                 INSERT INTO events
                 SELECT n, timestamp '2026-01-01' + n * interval '1 second', (n - n %% 60) / 60, n * 7919 %% 1009,
                        n * 2654435761 %% 4294967311, 'kind-' || n * 31 %% 17, n * 104729 %% 10007
                 FROM generate_series(1::bigint, %d) AS numbers (n)"""
                         .formatted(rows()));
-        contender.execute(
+        database.execute(
                 "INSERT INTO incidents SELECT n, n * %d FROM generate_series(1::bigint, %d) AS numbers (n)"
                         .formatted(rows() / INCIDENTS, INCIDENTS));
         for (String table : List.of("parent", "child")) {
-            contender.execute(
+            database.execute(
                     "INSERT INTO %s SELECT n, (n - n %% 10) / 10 FROM generate_series(1, %d) AS numbers (n)"
                             .formatted(table, JOIN_ROWS));
         }
@@ -94,7 +95,7 @@ final class Events extends Race {
                         "events (id)",
                         "parent (family)",
                         "child (parent_id)")) {
-            contender.executeIf(Contender.Kind.POSTGRES, "CREATE INDEX ON " + index);
+            database.executeIf(BenchDatabase.Kind.POSTGRES, "CREATE INDEX ON " + index);
         }
     }
 
@@ -183,10 +184,10 @@ final class Events extends Race {
     }
 
     private static void create(
-            Contender contender, String table, String columns, String distribution)
+            BenchDatabase database, String table, String columns, String distribution)
             throws SQLException {
-        contender.execute("DROP TABLE IF EXISTS " + table);
-        contender.execute("CREATE TABLE " + table + " (" + columns + ")");
-        contender.executeIf(Contender.Kind.COPPICE, "SELECT " + distribution);
+        database.execute("DROP TABLE IF EXISTS " + table);
+        database.execute("CREATE TABLE " + table + " (" + columns + ")");
+        database.executeIf(BenchDatabase.Kind.COPPICE, "SELECT " + distribution);
     }
 }

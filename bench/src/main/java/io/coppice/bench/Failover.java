@@ -33,26 +33,29 @@ final class Failover implements Callable<Integer> {
         try (ScratchFolder folder = ScratchFolder.create();
                 ProcessCluster cluster =
                         new ProcessCluster(folder.path(), 3, false, ProcessCluster.FRUGAL_JVM)) {
-            try (Contender coppice = Contender.connect(Contender.Kind.COPPICE, cluster.url())) {
+            try (BenchDatabase coppice =
+                    BenchDatabase.connect(BenchDatabase.Kind.COPPICE, cluster.url())) {
                 coppice.execute(
                         """
     CREATE TABLE counters AS SELECT id, 0 AS n FROM generate_series(1, 30) id;
     SELECT create_distributed_table('counters', 'id')""");
             }
             // Each write needs the catalog and every replica group.
-            try (Pulse pulse = new Pulse(cluster.url(), "UPDATE counters SET n = n + 1")) {
+            try (WriteProbe probe =
+                    new WriteProbe(cluster.url(), "UPDATE counters SET n = n + 1")) {
                 for (int round = 0; round < 2 * rounds; round++) {
-                    worst = Math.max(worst, killLeader(cluster, round % 2, pulse));
+                    worst = Math.max(worst, killLeader(cluster, round % 2, probe));
                 }
             }
         }
-        Race.print("The longest stop was %.2f s; the target is %.0f s.%n", worst, TARGET_SECONDS);
+        Benchmark.print(
+                "The longest stop was %.2f s; the target is %.0f s.%n", worst, TARGET_SECONDS);
         return 0;
     }
 
-    private double killLeader(ProcessCluster cluster, int group, Pulse pulse)
+    private double killLeader(ProcessCluster cluster, int group, WriteProbe probe)
             throws IOException, SQLException, InterruptedException {
-        pulse.longestGapAfter(warmups);
+        probe.longestGapAfter(warmups);
         NodeProcess leader =
                 cluster.leaderOf(group)
                         .orElseThrow(
@@ -60,8 +63,8 @@ final class Failover implements Callable<Integer> {
                                         new IOException(
                                                 "an election is under way; the machine is too busy"));
         leader.kill();
-        double seconds = pulse.longestGapAfter(3);
-        Race.print(
+        double seconds = probe.longestGapAfter(3);
+        Benchmark.print(
                 "Writes resumed %.2f s after the death of the leader of %s.%n",
                 seconds, Topology.nameOf(group));
         leader.launch();

@@ -82,7 +82,7 @@ final class LongResult implements Callable<Integer> {
         long rows = process.inputReader().lines().count() - extraLines;
         boolean whole =
                 process.onExit().join().exitValue() == 0 && rows == (long) millions * STORED_ROWS;
-        Race.print(
+        Benchmark.print(
                 "%s read %d rows in %.1f s%s.%n",
                 client, rows, (System.nanoTime() - start) / 1e9, whole ? "" : ", and FAILED");
         return whole;

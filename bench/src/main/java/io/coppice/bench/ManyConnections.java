@@ -48,12 +48,12 @@ final class ManyConnections implements Callable<Integer> {
             throws IOException, SQLException, InterruptedException, ExecutionException {
         try (Accounts accounts = new Accounts(ROWS, "PRIMARY KEY");
                 ExecutorService threads = Executors.newCachedThreadPool()) {
-            List<Contender> open = new ArrayList<>();
+            List<BenchDatabase> open = new ArrayList<>();
             while (open.size() < Math.max(connections, busy + 1)) {
                 open.add(accounts.connect());
                 open.getLast().query("SELECT balance FROM accounts WHERE id = " + open.size());
             }
-            Contender reader = open.removeLast();
+            BenchDatabase reader = open.removeLast();
             CopyOut stalled =
                     reader.connection()
                             .unwrap(PGConnection.class)
@@ -78,7 +78,7 @@ final class ManyConnections implements Callable<Integer> {
             for (Future<Long> client : running) {
                 total += client.get();
             }
-            for (Contender each : open) {
+            for (BenchDatabase each : open) {
                 each.query("SELECT 1");
                 each.close();
             }
@@ -87,7 +87,7 @@ final class ManyConnections implements Callable<Integer> {
                 rows++;
             }
             reader.close();
-            Race.print(
+            Benchmark.print(
                     "No statement failed. The client that had stopped reading then got %d of %d rows.%n",
                     rows, ROWS);
             return Math.max(rows == ROWS ? 0 : 1, accounts.checkTotal(total));
@@ -95,7 +95,7 @@ final class ManyConnections implements Callable<Integer> {
     }
 
     private void report() throws InterruptedException {
-        Race.print(
+        Benchmark.print(
                 "The heap's limit is %d MB.%n%10s%15s%15s%15s%n",
                 Runtime.getRuntime().maxMemory() >> 20,
                 "seconds",
@@ -108,7 +108,7 @@ final class ManyConnections implements Callable<Integer> {
             long start = System.nanoTime();
             Thread.sleep(Duration.ofSeconds(seconds).dividedBy(REPORTS));
             double elapsed = (System.nanoTime() - start) / 1e9;
-            Race.print(
+            Benchmark.print(
                     "%10d%15.0f%15.1f%15d%n",
                     report * seconds / REPORTS,
                     writes.sum() / elapsed,
@@ -118,7 +118,7 @@ final class ManyConnections implements Callable<Integer> {
     }
 
     /// Returns how many updates it made.
-    private long work(Contender client, SplittableRandom random) throws SQLException {
+    private long work(BenchDatabase client, SplittableRandom random) throws SQLException {
         long updates = 0;
         try (PreparedStatement update =
                 client.connection()

@@ -11,17 +11,17 @@ import java.util.regex.Pattern;
 /// PostgreSQL's `pgbench`, from the `PATH`, against one database: scale 10, eight prepared clients.
 ///
 /// @param url a `jdbc:postgresql://` URL, which without its prefix is libpq's
-record Pgbench(Contender.Kind kind, String url) {
+record Pgbench(BenchDatabase.Kind kind, String url) {
     static final int ACCOUNTS = 1_000_000;
 
     private static final Pattern RATE = Pattern.compile("tps = ([\\d.]+)");
 
     void load() throws IOException, SQLException {
         run("--initialize", "--init-steps=dt");
-        try (Contender database = Contender.connect(kind, url)) {
+        try (BenchDatabase database = BenchDatabase.connect(kind, url)) {
             for (String table : List.of("pgbench_accounts", "pgbench_history")) {
                 database.executeIf(
-                        Contender.Kind.COPPICE,
+                        BenchDatabase.Kind.COPPICE,
                         "SELECT create_distributed_table('" + table + "', 'aid')");
             }
         }

@@ -19,10 +19,11 @@ final class ReadsUnderLoad {
     private ReadsUnderLoad() {}
 
     /// The 99th percentile, in milliseconds.
-    static double p99(Pgbench accounts, List<Race.Query> load, int seconds) throws SQLException {
+    static double p99(Pgbench accounts, List<Benchmark.Query> load, int seconds)
+            throws SQLException {
         ReadsUnderLoad reads = new ReadsUnderLoad();
-        try (Contender reader = Contender.connect(accounts.kind(), accounts.url());
-                Contender analyst = Contender.connect(accounts.kind(), accounts.url())) {
+        try (BenchDatabase reader = BenchDatabase.connect(accounts.kind(), accounts.url());
+                BenchDatabase analyst = BenchDatabase.connect(accounts.kind(), accounts.url())) {
             CompletableFuture<Void> queries =
                     CompletableFuture.runAsync(() -> reads.keepBusy(analyst, load));
             try {
@@ -36,7 +37,7 @@ final class ReadsUnderLoad {
         }
     }
 
-    private static double[] read(Contender reader, long endNanos) throws SQLException {
+    private static double[] read(BenchDatabase reader, long endNanos) throws SQLException {
         DoubleStream.Builder millis = DoubleStream.builder();
         SplittableRandom random = new SplittableRandom(1);
         try (PreparedStatement read =
@@ -53,7 +54,7 @@ final class ReadsUnderLoad {
         return millis.build().sorted().toArray();
     }
 
-    private void keepBusy(Contender analyst, List<Race.Query> load) {
+    private void keepBusy(BenchDatabase analyst, List<Benchmark.Query> load) {
         try {
             for (int i = 0; !ended; i++) {
                 analyst.query(load.get(i % load.size()).sql().apply(i));

@@ -4,11 +4,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
 
-/// The times of one [Race]. Coppice is the first contender.
+/// The times of one [Benchmark]. Coppice is the first contender.
 ///
 /// @param failures one line for each query that failed or disagreed, and so has no row
 record Results(
-        String title, List<Contender.Kind> contenders, List<Row> rows, List<String> failures) {
+        String title, List<BenchDatabase.Kind> databases, List<Row> rows, List<String> failures) {
     /// @param millis the median of each contender
     /// @param chunks how many Coppice read, of how many
     record Row(String query, double[] millis, String chunks) {
@@ -18,7 +18,7 @@ record Results(
     }
 
     Row geometricMean() {
-        double[] means = new double[contenders.size()];
+        double[] means = new double[databases.size()];
         Arrays.setAll(
                 means,
                 i ->
@@ -43,24 +43,23 @@ record Results(
     }
 
     void print() {
-        Race.print("%n%-14s", "query");
-        contenders.forEach(kind -> Race.print("%15s", kind.title + " ms"));
-        contenders.stream().skip(1).forEach(peer -> Race.print("%15s", "/ " + peer.title));
-        Race.print("%15s%n", "chunks read");
+        Benchmark.print("%n%-14s", "query");
+        databases.forEach(kind -> Benchmark.print("%15s", kind.title + " ms"));
+        databases.stream().skip(1).forEach(peer -> Benchmark.print("%15s", "/ " + peer.title));
+        Benchmark.print("%15s%n", "chunks read");
         rows.forEach(Results::print);
         print(geometricMean());
-        failures.forEach(failure -> Race.print("FAILED, and not in the mean: %s%n", failure));
-        Race.print(
-                "%s%n",
-                failures.isEmpty() && contenders.size() > 1 ? "Every answer agreed.\n" : "");
+        failures.forEach(failure -> Benchmark.print("FAILED, and not in the mean: %s%n", failure));
+        Benchmark.print(
+                "%s%n", failures.isEmpty() && databases.size() > 1 ? "Every answer agreed.\n" : "");
     }
 
     private static void print(Row row) {
-        Race.print("%-14s", row.query);
-        DoubleStream.of(row.millis).forEach(time -> Race.print("%15.1f", time));
+        Benchmark.print("%-14s", row.query);
+        DoubleStream.of(row.millis).forEach(time -> Benchmark.print("%15.1f", time));
         DoubleStream.of(row.millis)
                 .skip(1)
-                .forEach(time -> Race.print("%15.2f", row.millis[0] / time));
-        Race.print("%15s%n", row.chunks);
+                .forEach(time -> Benchmark.print("%15.2f", row.millis[0] / time));
+        Benchmark.print("%15s%n", row.chunks);
     }
 }

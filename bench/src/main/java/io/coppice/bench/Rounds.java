@@ -11,11 +11,11 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /// Runs all queries round after round. The contenders take turns at each, so that all meet the same noise.
-record Rounds(List<Contender> contenders, List<Race.Query> queries, int warmups, int runs) {
+record Rounds(List<BenchDatabase> databases, List<Benchmark.Query> queries, int warmups, int runs) {
     private static final Pattern CHUNKS = Pattern.compile("Total Chunks: total=(\\d+) read=(\\d+)");
 
     Results run(String title, boolean explains) throws SQLException {
-        double[][][] millis = new double[queries.size()][contenders.size()][warmups + runs];
+        double[][][] millis = new double[queries.size()][databases.size()][warmups + runs];
         Map<Integer, String> failures = new TreeMap<>();
         for (int round = 0; round < warmups + runs; round++) {
             for (int i = 0; i < queries.size(); i++) {
@@ -32,11 +32,11 @@ record Rounds(List<Contender> contenders, List<Race.Query> queries, int warmups,
         for (int i = 0; i < queries.size(); i++) {
             if (!failures.containsKey(i)) {
                 String plan =
-                        contenders
+                        databases
                                 .getFirst()
                                 .query("EXPLAIN ANALYZE " + queries.get(i).sql().apply(0))
                                 .text();
-                Race.print("%s", explains ? queries.get(i).name() + "\n" + plan + "\n\n" : "");
+                Benchmark.print("%s", explains ? queries.get(i).name() + "\n" + plan + "\n\n" : "");
                 rows.add(
                         new Results.Row(
                                 queries.get(i).name(), medians(millis[i]), chunksRead(plan)));
@@ -44,26 +44,26 @@ record Rounds(List<Contender> contenders, List<Race.Query> queries, int warmups,
         }
         return new Results(
                 title,
-                contenders.stream().map(Contender::kind).toList(),
+                databases.stream().map(BenchDatabase::kind).toList(),
                 rows,
                 List.copyOf(failures.values()));
     }
 
-    private void time(Race.Query query, int round, double[][] millis) throws SQLException {
+    private void time(Benchmark.Query query, int round, double[][] millis) throws SQLException {
         String sql = query.sql().apply(round);
         List<Answer> answers = new ArrayList<>();
-        for (int i = 0; i < contenders.size(); i++) {
+        for (int i = 0; i < databases.size(); i++) {
             long start = System.nanoTime();
-            answers.add(contenders.get(i).query(sql));
+            answers.add(databases.get(i).query(sql));
             millis[i][round] = (System.nanoTime() - start) / 1e6;
         }
-        for (int i = 1; i < contenders.size(); i++) {
+        for (int i = 1; i < databases.size(); i++) {
             Optional<String> difference =
                     answers.getFirst().difference(answers.get(i), query.orderColumn());
             if (difference.isPresent()) {
                 throw new SQLException(
                         "the answer is not "
-                                + contenders.get(i).kind().title
+                                + databases.get(i).kind().title
                                 + "'s: "
                                 + difference.get());
             }

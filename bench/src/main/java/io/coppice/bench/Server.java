@@ -32,14 +32,14 @@ final class Server implements AutoCloseable {
             throw new IOException("Coppice did not start in " + data);
         }
         address = ready.group(1);
-        try (Contender coppice = connect()) {
+        try (BenchDatabase coppice = connect()) {
             coppice.query("SELECT count(*) FROM coppice.tables");
         }
         untilFirstAnswer = Duration.ofNanos(System.nanoTime() - start);
     }
 
-    Contender connect() throws SQLException {
-        return Contender.connect(Contender.Kind.COPPICE, url());
+    BenchDatabase connect() throws SQLException {
+        return BenchDatabase.connect(BenchDatabase.Kind.COPPICE, url());
     }
 
     String url() {

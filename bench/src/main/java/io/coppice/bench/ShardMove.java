@@ -38,17 +38,18 @@ final class ShardMove implements Callable<Integer> {
                                 GROUPS,
                                 false,
                                 List.of("-Xmx1g", "-XX:+UseParallelGC"));
-                Contender coppice = Contender.connect(Contender.Kind.COPPICE, cluster.url())) {
+                BenchDatabase coppice =
+                        BenchDatabase.connect(BenchDatabase.Kind.COPPICE, cluster.url())) {
             Accounts.create(coppice, rows, "PRIMARY KEY");
             String shard =
                     coppice.query("SELECT get_shard_id_for_distribution_column('accounts', 1)")
                             .text();
-            try (Pulse pulse =
-                    new Pulse(
+            try (WriteProbe probe =
+                    new WriteProbe(
                             cluster.url(),
                             "UPDATE accounts SET balance = balance + 1 WHERE id = 1")) {
                 for (int move = 0; move < moves; move++) {
-                    pulse.longestGapAfter(warmups);
+                    probe.longestGapAfter(warmups);
                     int group =
                             Integer.parseInt(
                                     coppice.query(
@@ -63,8 +64,8 @@ final class ShardMove implements Callable<Integer> {
                                     + (group % GROUPS + 1)
                                     + ")");
                     double seconds = (System.nanoTime() - start) / 1e9;
-                    double gap = pulse.longestGapAfter(3);
-                    Race.print(
+                    double gap = probe.longestGapAfter(3);
+                    Benchmark.print(
                             "Moved %s rows in %.1f s. Its writer went %.3f s without a commit, at most.%n",
                             coppice.query(
                                             "SELECT row_count FROM coppice.shards WHERE shard_id = "
@@ -76,7 +77,7 @@ final class ShardMove implements Callable<Integer> {
                 }
             }
         }
-        Race.print("The longest wait was %.3f s; the target is 1 s.%n", worst);
+        Benchmark.print("The longest wait was %.3f s; the target is 1 s.%n", worst);
         return 0;
     }
 }

@@ -65,13 +65,13 @@ final class SteadyUpdates implements Callable<Integer> {
     }
 
     private void report(Accounts accounts) throws InterruptedException, IOException {
-        Race.print("%10s%15s%15s%15s%n", "seconds", "updates/s", "live heap MB", "disk MB");
+        Benchmark.print("%10s%15s%15s%15s%n", "seconds", "updates/s", "live heap MB", "disk MB");
         for (int report = 1; report <= REPORTS; report++) {
             long before = updates.sum();
             long start = System.nanoTime();
             Thread.sleep(Duration.ofSeconds(seconds).dividedBy(REPORTS));
             double rate = (updates.sum() - before) / ((System.nanoTime() - start) / 1e9);
-            Race.print(
+            Benchmark.print(
                     "%10d%15.0f%15d%15d%n",
                     report * seconds / REPORTS,
                     rate,
@@ -82,7 +82,7 @@ final class SteadyUpdates implements Callable<Integer> {
 
     private long update(Accounts accounts, SplittableRandom random) throws SQLException {
         long done = 0;
-        try (Contender coppice = accounts.connect();
+        try (BenchDatabase coppice = accounts.connect();
                 PreparedStatement update =
                         coppice.connection()
                                 .prepareStatement(

@@ -51,7 +51,7 @@ final class Targets implements Callable<Integer> {
     @Nullable Path chart;
 
     private final List<String> table = new ArrayList<>();
-    private final List<Results> races = new ArrayList<>();
+    private final List<Results> benchmarks = new ArrayList<>();
 
     @Override
     public Integer call() throws IOException, SQLException {
@@ -64,18 +64,18 @@ final class Targets implements Callable<Integer> {
         restartAndOneCore(small);
         pruning();
         transactions(small);
-        Race.print(
+        Benchmark.print(
                 "| Work | Peer | Measured | Target | Met |%n|---|---|---|---|---|%n%s%n",
                 String.join("\n", table));
         if (chart != null) {
-            Files.writeString(chart, Chart.of(races));
+            Files.writeString(chart, Chart.of(benchmarks));
         }
-        return races.stream().allMatch(race -> race.failures().isEmpty()) ? 0 : 1;
+        return benchmarks.stream().allMatch(benchmark -> benchmark.failures().isEmpty()) ? 0 : 1;
     }
 
     private Results analytics(Tpch tpch) throws IOException, SQLException {
         Results results = tpch.againstPeers();
-        races.add(results);
+        benchmarks.add(results);
         Results.Row worst =
                 Collections.max(results.rows(), Comparator.comparingDouble(Results.Row::ratio));
         atMost(results.title() + ", geometric mean", "DuckDB", results.geometricMean().ratio(), 1);
@@ -91,7 +91,8 @@ final class Targets implements Callable<Integer> {
         atMost(
                 "COPY of TPC-H SF1, time",
                 "DuckDB",
-                tpch.loadSeconds(Contender.Kind.COPPICE) / tpch.loadSeconds(Contender.Kind.DUCKDB),
+                tpch.loadSeconds(BenchDatabase.Kind.COPPICE)
+                        / tpch.loadSeconds(BenchDatabase.Kind.DUCKDB),
                 1.5);
         atMost(
                 "COPY of TPC-H SF1, space",
@@ -139,7 +140,7 @@ final class Targets implements Callable<Integer> {
 
     private void pruning() throws IOException, SQLException {
         Results events = new Events(data).againstPeers();
-        races.add(events);
+        benchmarks.add(events);
         atMost("Pruning suite, geometric mean", "DuckDB", events.geometricMean().ratio(), 1);
         atMost(
                 "Join off the key, as first written",
@@ -150,8 +151,8 @@ final class Targets implements Callable<Integer> {
 
     private void transactions(Tpch tpch) throws IOException, SQLException {
         try (Server server = new Server(tpch.coppiceFolder(), List.of())) {
-            Pgbench ours = new Pgbench(Contender.Kind.COPPICE, server.url());
-            Pgbench theirs = new Pgbench(Contender.Kind.POSTGRES, postgres);
+            Pgbench ours = new Pgbench(BenchDatabase.Kind.COPPICE, server.url());
+            Pgbench theirs = new Pgbench(BenchDatabase.Kind.POSTGRES, postgres);
             ours.load();
             theirs.load();
             for (String script : List.of("-S", "-N")) {
@@ -192,7 +193,7 @@ final class Targets implements Callable<Integer> {
     private void add(String work, String peer, String measured, String target, boolean met) {
         table.add(
                 "| " + String.join(" | ", work, peer, measured, target, met ? "yes" : "no") + " |");
-        Race.print("%s%n%n", table.getLast());
+        Benchmark.print("%s%n%n", table.getLast());
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // Every caller passes a literal.

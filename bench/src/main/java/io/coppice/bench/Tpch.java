@@ -3,7 +3,7 @@ package io.coppice.bench;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.cli.console.Script;
-import io.coppice.coordinator.ast.Query;
+import io.coppice.sql.ast.Query;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 
 /// TPC-H, with the data and the query texts of the `io.trino.tpch` library.
 @Command(name = "tpch", description = "Loads TPC-H through COPY, and runs its 22 queries.")
-final class Tpch extends Race {
+final class Tpch extends Benchmark {
     private static final int QUERY_COUNT = 22;
 
     /// Q11 orders by its second column alone, which has ties.
@@ -133,17 +133,17 @@ final class Tpch extends Race {
     }
 
     @Override
-    void load(Contender contender, Path folder) throws SQLException, IOException {
+    void load(BenchDatabase database, Path folder) throws SQLException, IOException {
         for (Table table : TABLES) {
-            contender.execute("DROP TABLE IF EXISTS " + table.name() + " CASCADE");
-            contender.execute(
+            database.execute("DROP TABLE IF EXISTS " + table.name() + " CASCADE");
+            database.execute(
                     "CREATE TABLE "
                             + table.name()
                             + " ("
                             + table.columns().replaceAll(",(?=\\s)|$", " NOT NULL$0")
                             + ")");
-            contender.executeIf(
-                    Contender.Kind.COPPICE,
+            database.executeIf(
+                    BenchDatabase.Kind.COPPICE,
                     table.key().isEmpty()
                             ? "SELECT create_reference_table('" + table.name() + "')"
                             : "SELECT create_distributed_table('"
@@ -151,17 +151,17 @@ final class Tpch extends Race {
                                     + "', '"
                                     + table.key()
                                     + "')");
-            contender.load(table.name(), file(folder, table));
+            database.load(table.name(), file(folder, table));
             for (String columns : table.indexes()) {
-                contender.executeIf(
-                        Contender.Kind.POSTGRES,
+                database.executeIf(
+                        BenchDatabase.Kind.POSTGRES,
                         "CREATE INDEX ON " + table.name() + " (" + columns + ")");
             }
         }
         for (int number = 1; number <= QUERY_COUNT; number++) {
             List<String> statements = statements(number);
             for (String view : statements.subList(0, statements.size() - 1)) {
-                contender.execute(view);
+                database.execute(view);
             }
         }
     }

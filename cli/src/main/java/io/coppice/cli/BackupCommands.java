@@ -2,9 +2,9 @@ package io.coppice.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.cli.console.Link;
+import io.coppice.cli.console.ConnectionTarget;
+import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.console.ProgressBar;
-import io.coppice.cli.console.Target;
 import io.coppice.cli.secure.PrivateFiles;
 import io.coppice.consensus.Durable;
 import io.coppice.coordinator.backup.Archive;
@@ -44,9 +44,11 @@ final class BackupCommands {
                         "Any coordinator, as for \"coppice sql\". The role must be a superuser.")
         String target = "";
 
-        Link connect() throws SQLException {
-            Link link =
-                    Link.open(Target.url(target, System.getenv()), Target.login(System.getenv()));
+        ConsoleConnection connect() throws SQLException {
+            ConsoleConnection link =
+                    ConsoleConnection.open(
+                            ConnectionTarget.url(target, System.getenv()),
+                            ConnectionTarget.login(System.getenv()));
             link.execute("SET statement_timeout = 0");
             return link;
         }
@@ -70,7 +72,7 @@ final class BackupCommands {
             Path draft =
                     PrivateFiles.create(
                             ends.file.resolveSibling(ends.file.getFileName() + ".partial"));
-            try (Link server = ends.connect();
+            try (ConsoleConnection server = ends.connect();
                     OutputStream copy = new BufferedOutputStream(Files.newOutputStream(draft))) {
                 String summary =
                         readThrough(
@@ -116,7 +118,7 @@ final class BackupCommands {
 
         /// A stream that is not ended is rolled back when the connection closes.
         private String restore(InputStream file) throws IOException, SQLException {
-            try (Link server = ends.connect()) {
+            try (ConsoleConnection server = ends.connect()) {
                 PGCopyOutputStream copy =
                         new PGCopyOutputStream(
                                 server.connection().unwrap(PGConnection.class),

@@ -3,7 +3,7 @@ package io.coppice.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.cli.console.Console;
-import io.coppice.cli.console.Link;
+import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.console.Messages;
 import io.coppice.cli.console.Printer;
 import io.coppice.cli.console.Prompt;
@@ -31,7 +31,7 @@ final class DemoCommand implements Callable<Integer> {
         Printer printer = new Printer(Messages.standardOutput());
         try (Console console =
                         new Console(
-                                Link.open(cluster.url(), new Properties()),
+                                ConsoleConnection.open(cluster.url(), new Properties()),
                                 printer,
                                 Messages.standardError());
                 InputStream tour =

@@ -2,12 +2,12 @@ package io.coppice.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.cli.console.ConnectionTarget;
 import io.coppice.cli.console.Console;
-import io.coppice.cli.console.Link;
+import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.console.Messages;
 import io.coppice.cli.console.Printer;
 import io.coppice.cli.console.Prompt;
-import io.coppice.cli.console.Target;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -134,7 +134,7 @@ final class SqlCommand implements Callable<Integer> {
     }
 
     /// Asks for a password if the server wants one and there is a terminal.
-    private Link connect() throws SQLException {
+    private ConsoleConnection connect() throws SQLException {
         Map<String, String> environment = new HashMap<>(System.getenv());
         BiConsumer<String, @Nullable String> override =
                 (name, value) -> environment.compute(name, (_, old) -> value == null ? old : value);
@@ -142,10 +142,10 @@ final class SqlCommand implements Callable<Integer> {
         override.accept("PGPORT", port);
         override.accept("PGUSER", user);
         override.accept("PGDATABASE", database);
-        String url = Target.url(target, environment);
-        Properties login = Target.login(environment);
+        String url = ConnectionTarget.url(target, environment);
+        Properties login = ConnectionTarget.login(environment);
         try {
-            return Link.open(url, login);
+            return ConsoleConnection.open(url, login);
         } catch (SQLException e) {
             if (!PSQLState.CONNECTION_REJECTED.getState().equals(e.getSQLState())
                     || login.containsKey("password")
@@ -153,7 +153,7 @@ final class SqlCommand implements Callable<Integer> {
                 throw e;
             }
             login.setProperty("password", Prompt.askPassword());
-            return Link.open(url, login);
+            return ConsoleConnection.open(url, login);
         }
     }
 

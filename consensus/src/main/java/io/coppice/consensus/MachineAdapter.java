@@ -31,7 +31,7 @@ final class MachineAdapter<C> extends BaseStateMachine {
             CompletableFuture.completedFuture(Message.EMPTY);
 
     private final Machine<C> machine;
-    private final Snapshots snapshots = new Snapshots();
+    private final SnapshotStore snapshots = new SnapshotStore();
     private final AtomicLong bytesSinceSnapshot = new AtomicLong();
     private volatile @Nullable Lease lease;
     private volatile @Nullable Throwable failure;

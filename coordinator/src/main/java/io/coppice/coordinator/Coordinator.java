@@ -1,13 +1,13 @@
 package io.coppice.coordinator;
 
-import io.coppice.catalog.client.ClusterClient;
+import io.coppice.cluster.client.ClusterClient;
 import io.coppice.coordinator.cluster.Cluster;
-import io.coppice.coordinator.planner.Planner;
 import io.coppice.coordinator.session.Sessions;
 import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.coordinator.txn.Transactions;
 import io.coppice.coordinator.wire.ClientAccess;
 import io.coppice.coordinator.wire.WireServer;
+import io.coppice.planner.Planner;
 import io.coppice.transport.Address;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;

@@ -1,13 +1,13 @@
 package io.coppice.datanode;
 
-import io.coppice.catalog.client.ClusterClient;
-import io.coppice.catalog.client.NodeFolder;
-import io.coppice.catalog.client.Parts;
 import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.client.CloseStack;
+import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.NodeFolder;
 import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.fragment.FragmentService;
 import io.coppice.datanode.group.ReplicaGroups;
-import io.coppice.datanode.upkeep.Backlog;
+import io.coppice.datanode.maintenance.Backlog;
 import io.coppice.transport.Address;
 import io.coppice.transport.Certificates;
 import io.coppice.transport.Transport;
@@ -31,7 +31,7 @@ public final class Datanode implements AutoCloseable {
         }
     }
 
-    private final Parts parts = new Parts();
+    private final CloseStack parts = new CloseStack();
     private final Transport transport;
     private final ClusterClient cluster;
     private final ReplicaGroups groups;

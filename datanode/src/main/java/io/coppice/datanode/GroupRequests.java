@@ -1,20 +1,20 @@
 package io.coppice.datanode;
 
-import io.coppice.catalog.client.Leadership;
-import io.coppice.catalog.commit.CommitMessages;
-import io.coppice.catalog.commit.TransactionHandle;
-import io.coppice.catalog.commit.TransactionId;
-import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.cluster.client.LeadershipErrors;
+import io.coppice.cluster.commit.CommitMessages;
+import io.coppice.cluster.commit.TransactionHandle;
+import io.coppice.cluster.commit.TransactionId;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.datanode.group.ReplicaGroup;
 import io.coppice.datanode.group.ReplicaGroups;
-import io.coppice.datanode.move.Shipment;
+import io.coppice.datanode.maintenance.StatisticsCollector;
+import io.coppice.datanode.move.ShardSender;
 import io.coppice.datanode.settle.Settlement;
-import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
-import io.coppice.datanode.shard.Visit;
-import io.coppice.datanode.upkeep.Census;
+import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.write.IndexBuilder;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -34,8 +34,8 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
         answerTransactions();
         answerCommits();
         answerMoves();
-        answerUpkeep();
-        Settlement.answerPeers(transport, target -> visit(target.group(), target.transaction()));
+        answerMaintenance();
+        Settlement.answerPeers(transport, target -> access(target.group(), target.transaction()));
     }
 
     private void answerTransactions() {
@@ -60,12 +60,12 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                 ShardMessages.Define.class,
                 request ->
                         request.tables()
-                                .forEach(visit(request.group(), request.transaction())::redefine));
+                                .forEach(access(request.group(), request.transaction())::redefine));
         obey(
                 ShardMessages.BuildIndexes.class,
                 request -> {
-                    Visit visit = visit(request.group(), request.transaction());
-                    Definition table = visit.definition(request.table());
+                    GroupAccess access = access(request.group(), request.transaction());
+                    TableVersion table = access.definition(request.table());
                     table.shards()
                             .values()
                             .forEach(
@@ -74,7 +74,7 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                                                     .forEach(
                                                             index ->
                                                                     IndexBuilder.build(
-                                                                            visit,
+                                                                            access,
                                                                             table.layout(),
                                                                             shard,
                                                                             index)));
@@ -82,7 +82,7 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
         answer(
                 ShardMessages.Settle.class,
                 request ->
-                        new Settlement(transport, visit(request.group(), request.transaction()))
+                        new Settlement(transport, access(request.group(), request.transaction()))
                                 .run(request));
     }
 
@@ -110,16 +110,16 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
         obey(
                 ShardMessages.ShipRows.class,
                 request ->
-                        new Shipment(
+                        new ShardSender(
                                         transport,
-                                        visit(request.group(), request.transaction()),
+                                        access(request.group(), request.transaction()),
                                         request)
                                 .send());
         obey(
-                Shipment.ReceiveRows.class,
+                ShardSender.ReceiveRows.class,
                 request ->
-                        Shipment.receive(
-                                visit(request.order().target(), request.order().transaction()),
+                        ShardSender.receive(
+                                access(request.order().target(), request.order().transaction()),
                                 request));
         obey(
                 ShardMessages.Stage.class,
@@ -129,27 +129,27 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                 request -> open(request.group(), request.transaction()).rowsArrived().sum());
     }
 
-    private void answerUpkeep() {
+    private void answerMaintenance() {
         obey(
                 ShardMessages.Vacuum.class,
                 request -> {
                     ReplicaGroup group = led(request.group());
                     group.state().raiseHorizon(request.horizon());
-                    settled(group, List.of(request.table())).forEach(group.upkeep()::vacuum);
+                    settled(group, List.of(request.table())).forEach(group.maintenance()::vacuum);
                 });
         answer(
                 ShardMessages.ListShards.class,
-                request -> census(request.group(), request.tables()).list(request.tables()));
+                request -> statistics(request.group(), request.tables()).list(request.tables()));
         answer(
                 ShardMessages.Measure.class,
                 request ->
-                        census(request.group(), request.tables())
+                        statistics(request.group(), request.tables())
                                 .measure(request.tables(), request.columnNames()));
     }
 
-    private Census census(int group, List<Long> tables) {
+    private StatisticsCollector statistics(int group, List<Long> tables) {
         settled(led(group), tables);
-        return new Census(groups.get(group).state());
+        return new StatisticsCollector(groups.get(group).state());
     }
 
     /// The shards of some tables, or of all if none is named, once the commits under way on them are
@@ -184,12 +184,12 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
         return group.state().require(transaction, group.serve());
     }
 
-    private Visit visit(int group, TransactionHandle handle) {
-        return new Visit(groups.get(group), handle, null);
+    private GroupAccess access(int group, TransactionHandle handle) {
+        return new GroupAccess(groups.get(group), handle, null);
     }
 
     private <R, Q extends Request<R>> void answer(Class<Q> type, Function<Q, R> handler) {
-        transport.handle(type, Leadership.reporting(handler));
+        transport.handle(type, LeadershipErrors.reporting(handler));
     }
 
     private <Q extends Request<Done>> void obey(Class<Q> type, Consumer<Q> handler) {

@@ -7,7 +7,7 @@ import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.group.ReplicaGroups;
 import io.coppice.datanode.read.IndexScan;
 import io.coppice.datanode.read.PinnedShard;
-import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.write.Writers;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.TableRef;
@@ -19,7 +19,7 @@ import java.util.List;
 record GroupStorage(ReplicaGroups groups) implements Storage {
     @Override
     public ShardView pin(Storage.Site site, TableRef table) {
-        return new PinnedShard(visit(site), table, site.shardIndex());
+        return new PinnedShard(access(site), table, site.shardIndex());
     }
 
     @Override
@@ -29,16 +29,16 @@ record GroupStorage(ReplicaGroups groups) implements Storage {
             IndexRead read,
             List<StoredColumn> columns,
             BatchSink sink) {
-        return new IndexScan(visit(site), table, site.shardIndex(), read).run(columns, sink);
+        return new IndexScan(access(site), table, site.shardIndex(), read).run(columns, sink);
     }
 
     @Override
     public ShardWriter write(
             Storage.Site site, WriteAction action, Storage.Compiler compiler, BatchSink output) {
-        return Writers.start(visit(site), site.shardIndex(), action, compiler, output);
+        return Writers.start(access(site), site.shardIndex(), action, compiler, output);
     }
 
-    private Visit visit(Storage.Site site) {
-        return new Visit(groups.get(site.group()), site.transaction(), site.cancellation());
+    private GroupAccess access(Storage.Site site) {
+        return new GroupAccess(groups.get(site.group()), site.transaction(), site.cancellation());
     }
 }

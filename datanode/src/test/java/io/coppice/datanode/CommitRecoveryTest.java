@@ -3,7 +3,7 @@ package io.coppice.datanode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.coppice.catalog.commit.Outcome;
+import io.coppice.cluster.commit.Outcome;
 import io.coppice.engine.error.SqlError;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.coppice.datanode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.engine.error.SqlError;
 import io.coppice.transport.Address;
 import java.io.IOException;

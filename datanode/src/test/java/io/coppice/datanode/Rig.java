@@ -1,22 +1,22 @@
 package io.coppice.datanode;
 
-import io.coppice.catalog.client.ClusterClient;
-import io.coppice.catalog.client.NodeFolder;
-import io.coppice.catalog.client.Parts;
-import io.coppice.catalog.client.TopologyChange;
-import io.coppice.catalog.commit.Ballot;
-import io.coppice.catalog.commit.CommitMessages;
-import io.coppice.catalog.commit.Decision;
-import io.coppice.catalog.commit.Outcome;
-import io.coppice.catalog.commit.TransactionHandle;
-import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
-import io.coppice.catalog.service.CatalogService;
-import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.cluster.catalog.CatalogService;
+import io.coppice.cluster.client.CloseStack;
+import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.NodeFolder;
+import io.coppice.cluster.client.TopologyChange;
+import io.coppice.cluster.commit.CommitMessages;
+import io.coppice.cluster.commit.CommitParticipants;
+import io.coppice.cluster.commit.Decision;
+import io.coppice.cluster.commit.Outcome;
+import io.coppice.cluster.commit.TransactionHandle;
+import io.coppice.cluster.commit.TransactionId;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.consensus.Durable;
 import io.coppice.datanode.access.IndexRead;
 import io.coppice.datanode.access.ShardWriter;
@@ -58,7 +58,7 @@ final class Rig implements AutoCloseable {
 
     final ClusterClient client;
     private final Path folder;
-    private final Parts parts = new Parts();
+    private final CloseStack parts = new CloseStack();
     private final List<Address> addresses = new ArrayList<>();
     private final Map<Address, Datanode> datanodes = new ConcurrentHashMap<>();
     private final Set<TransactionId> running = ConcurrentHashMap.newKeySet();
@@ -284,8 +284,8 @@ final class Rig implements AutoCloseable {
             return ids;
         }
 
-        Ballot ballot() {
-            return new Ballot(id, List.copyOf(joined.keySet()));
+        CommitParticipants ballot() {
+            return new CommitParticipants(id, List.copyOf(joined.keySet()));
         }
 
         void commitAlone(int group) {

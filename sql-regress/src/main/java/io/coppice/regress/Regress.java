@@ -1,8 +1,8 @@
 package io.coppice.regress;
 
 import io.coppice.cli.Main;
-import io.coppice.cli.console.Link;
-import io.coppice.cli.console.Target;
+import io.coppice.cli.console.ConnectionTarget;
+import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.cli.embedded.ScratchFolder;
 import io.coppice.regress.cluster.ProcessCluster;
@@ -73,7 +73,7 @@ public final class Regress implements Callable<Integer> {
             suites.addAll(Suite.under(path));
         }
         if (url != null) {
-            useServer(Target.url(url, System.getenv()));
+            useServer(ConnectionTarget.url(url, System.getenv()));
         } else if (records) {
             throw new IOException("--record needs the --url of a PostgreSQL");
         } else if (separate) {
@@ -90,7 +90,8 @@ public final class Regress implements Callable<Integer> {
         for (Layout layout : layouts) {
             try (ScratchFolder folder = ScratchFolder.create();
                     EmbeddedCluster cluster = layout.start(folder.path());
-                    Link server = Link.open(cluster.url(), new Properties())) {
+                    ConsoleConnection server =
+                            ConsoleConnection.open(cluster.url(), new Properties())) {
                 check(server, layout);
             }
         }
@@ -100,7 +101,8 @@ public final class Regress implements Callable<Integer> {
         try (ScratchFolder folder = ScratchFolder.create();
                 ProcessCluster cluster =
                         new ProcessCluster(folder.path(), 3, false, ProcessCluster.FRUGAL_JVM);
-                Link server = Link.open(cluster.url(), new Properties())) {
+                ConsoleConnection server =
+                        ConsoleConnection.open(cluster.url(), new Properties())) {
             for (Layout layout : layouts) {
                 check(server, layout);
             }
@@ -108,7 +110,8 @@ public final class Regress implements Callable<Integer> {
     }
 
     private void useServer(String jdbcUrl) throws IOException, SQLException {
-        try (Link server = Link.open(jdbcUrl, Target.login(System.getenv()));
+        try (ConsoleConnection server =
+                        ConsoleConnection.open(jdbcUrl, ConnectionTarget.login(System.getenv()));
                 java.sql.Statement statement = server.connection().createStatement();
                 ResultSet version = statement.executeQuery("SELECT version()")) {
             boolean coppice = version.next() && version.getString(1).contains("Coppice");
@@ -129,7 +132,8 @@ public final class Regress implements Callable<Integer> {
         }
     }
 
-    private void check(Link server, @Nullable Layout layout) throws IOException, SQLException {
+    private void check(ConsoleConnection server, @Nullable Layout layout)
+            throws IOException, SQLException {
         for (Suite suite : suites) {
             List<String> differences = suite.differences(server, layout);
             out.println(

@@ -1,26 +1,28 @@
 package io.coppice.regress;
 
-import io.coppice.cli.console.Link;
+import io.coppice.cli.console.ConsoleConnection;
 import java.sql.SQLException;
 import java.util.UUID;
 
 /// A new database, in UTC, that is dropped when closed.
-public record ScratchDatabase(Link server, Link link) implements AutoCloseable {
-    public static ScratchDatabase onCoppice(Link server) throws SQLException {
+public record ScratchDatabase(ConsoleConnection server, ConsoleConnection link)
+        implements AutoCloseable {
+    public static ScratchDatabase onCoppice(ConsoleConnection server) throws SQLException {
         return create(server, "");
     }
 
     /// One that orders text by its bytes, as Coppice does.
-    public static ScratchDatabase onPostgres(Link server) throws SQLException {
+    public static ScratchDatabase onPostgres(ConsoleConnection server) throws SQLException {
         return create(
                 server,
                 " TEMPLATE template0 ENCODING 'UTF8' LOCALE_PROVIDER builtin BUILTIN_LOCALE 'C.UTF-8'");
     }
 
-    private static ScratchDatabase create(Link server, String options) throws SQLException {
+    private static ScratchDatabase create(ConsoleConnection server, String options)
+            throws SQLException {
         String name = "regress_" + UUID.randomUUID().toString().replace("-", "");
         server.execute("CREATE DATABASE " + name + options);
-        Link link = server.to(name);
+        ConsoleConnection link = server.to(name);
         link.execute("SET TimeZone = 'UTC'");
         return new ScratchDatabase(server, link);
     }

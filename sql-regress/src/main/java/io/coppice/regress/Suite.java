@@ -1,6 +1,6 @@
 package io.coppice.regress;
 
-import io.coppice.cli.console.Link;
+import io.coppice.cli.console.ConsoleConnection;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -33,14 +33,14 @@ public record Suite(Path file) {
     }
 
     /// Writes the `.out` file from what PostgreSQL prints.
-    public void record(Link postgres) throws SQLException, IOException {
+    public void record(ConsoleConnection postgres) throws SQLException, IOException {
         Files.writeString(expectedFile(), Transcript.of(file, postgres, null));
     }
 
     /// One report for each statement that printed something else.
     ///
     /// @param layout null for a server that is not Coppice
-    public List<String> differences(Link server, @Nullable Layout layout)
+    public List<String> differences(ConsoleConnection server, @Nullable Layout layout)
             throws SQLException, IOException {
         if (!Files.exists(expectedFile())) {
             throw new IOException(

@@ -1,6 +1,6 @@
 package io.coppice.regress;
 
-import io.coppice.cli.console.Link;
+import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.console.Messages;
 import io.coppice.cli.console.Script;
 import java.io.IOException;
@@ -20,7 +20,7 @@ import org.postgresql.core.TransactionState;
 ///
 /// Rows are sorted unless the statement has an ORDER BY. Calls of the distribution functions print
 /// nothing, and are left out where they do not apply, as on PostgreSQL.
-final class Transcript implements Link.Listener {
+final class Transcript implements ConsoleConnection.Listener {
     private static final Pattern DISTRIBUTES =
             Pattern.compile(
                     "(?i)select\\s+(?:create_distributed|create_reference|alter_distributed|undistribute)_table\\b");
@@ -30,13 +30,13 @@ final class Transcript implements Link.Listener {
     private static final Pattern ORDERED =
             Pattern.compile("(?i)\\border\\s+by\\b|\\A(?:fetch|explain|execute)\\b");
 
-    private final Link link;
+    private final ConsoleConnection link;
     private final boolean distributes;
     private final boolean flushes;
     private final StringWriter text = new StringWriter();
     private boolean ordered;
 
-    private Transcript(Link link, boolean distributes, boolean flushes) {
+    private Transcript(ConsoleConnection link, boolean distributes, boolean flushes) {
         this.link = link;
         this.distributes = distributes;
         this.flushes = flushes;
@@ -45,7 +45,7 @@ final class Transcript implements Link.Listener {
     /// Runs a suite in a new database, which is dropped afterwards.
     ///
     /// @param layout null for a server that is not Coppice
-    static String of(Path suite, Link server, @Nullable Layout layout)
+    static String of(Path suite, ConsoleConnection server, @Nullable Layout layout)
             throws SQLException, IOException {
         try (ScratchDatabase database =
                         layout == null
@@ -107,8 +107,11 @@ final class Transcript implements Link.Listener {
     }
 
     @Override
-    public void page(Link.Page page) {
-        print(page.headings().stream().map(Link.Heading::name).collect(Collectors.joining("|")));
+    public void page(ConsoleConnection.Page page) {
+        print(
+                page.headings().stream()
+                        .map(ConsoleConnection.Heading::name)
+                        .collect(Collectors.joining("|")));
         Stream<String> rows =
                 page.rows().stream()
                         .map(

@@ -29,13 +29,7 @@ class ArchitectureTest {
     @Test
     void eachHeavyLibraryHasOneHome() {
         confine("org.apache.ratis..", "io.coppice.consensus..");
-        confine(
-                "org.apache.calcite..",
-                "io.coppice.coordinator.algebra..",
-                "io.coppice.coordinator.bind..",
-                "io.coppice.coordinator.optimize..",
-                "io.coppice.coordinator.distribute..",
-                "io.coppice.coordinator.planner..");
+        confine("org.apache.calcite..", "io.coppice.planner..");
         confine(
                 "io.netty..",
                 "io.coppice.transport",
@@ -45,14 +39,32 @@ class ArchitectureTest {
     }
 
     @Test
+    void modulesDependOnlyOnThoseBelow() {
+        limit("engine..");
+        limit("sql..", "engine..");
+        limit("catalog..", "engine..", "transport");
+        limit("planner..", "sql..", "catalog..", "engine..", "transport");
+        limit("cluster..", "catalog..", "consensus", "transport..", "engine..");
+        limit("datanode..", "cluster..", "catalog..", "consensus", "transport..", "engine..");
+        limit(
+                "coordinator..",
+                "planner..",
+                "sql..",
+                "cluster..",
+                "catalog..",
+                "transport..",
+                "engine..");
+    }
+
+    @Test
     void plansAreOnlyData() {
         limit("engine.plan", "engine.types", "engine.error");
-        limit("coordinator.ast", "engine.types", "engine.error", "engine.plan");
+        limit("sql.ast", "engine.types", "engine.error", "engine.plan");
     }
 
     @Test
     void theParserKnowsNoCatalog() {
-        limit("coordinator.parser", "coordinator.ast", "engine..");
+        limit("sql.parser", "sql.ast", "engine..");
     }
 
     @Test

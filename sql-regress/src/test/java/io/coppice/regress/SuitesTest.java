@@ -3,7 +3,7 @@ package io.coppice.regress;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import io.coppice.cli.console.Link;
+import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.embedded.EmbeddedCluster;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,8 +42,9 @@ class SuitesTest {
                                 DynamicTest.dynamicTest(
                                         suite.toString(),
                                         () -> {
-                                            try (Link server =
-                                                    Link.open(cluster.url(), new Properties())) {
+                                            try (ConsoleConnection server =
+                                                    ConsoleConnection.open(
+                                                            cluster.url(), new Properties())) {
                                                 assertThat(
                                                                 String.join(
                                                                         "\n\n",

@@ -104,7 +104,7 @@ record BackslashCommands(Console console) {
     }
 
     private void connect(String database) throws SQLException {
-        Link old = console.link;
+        ConsoleConnection old = console.link;
         console.link = old.to(database);
         old.close();
         console.printer.status("You are now connected to database \"" + database + "\".");

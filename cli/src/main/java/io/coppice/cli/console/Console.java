@@ -22,7 +22,7 @@ public final class Console implements AutoCloseable {
 
     final Printer printer;
     final PrintWriter screen;
-    volatile Link link;
+    volatile ConsoleConnection link;
     boolean timing;
 
     boolean paging = true;
@@ -40,7 +40,7 @@ public final class Console implements AutoCloseable {
     private int nestedFiles;
     private String place = "";
 
-    public Console(Link link, Printer printer, PrintWriter errors) {
+    public Console(ConsoleConnection link, Printer printer, PrintWriter errors) {
         this.link = link;
         this.printer = printer;
         this.errors = errors;
@@ -220,10 +220,10 @@ public final class Console implements AutoCloseable {
         }
     }
 
-    private Link.Listener listener(String sql) {
-        return new Link.Listener() {
+    private ConsoleConnection.Listener listener(String sql) {
+        return new ConsoleConnection.Listener() {
             @Override
-            public void page(Link.Page page) {
+            public void page(ConsoleConnection.Page page) {
                 printer.print(page);
                 if (terminal != null) {
                     PlanAdvice.on(page).forEach(printer.out()::println);

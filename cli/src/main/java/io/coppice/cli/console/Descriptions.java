@@ -187,16 +187,16 @@ record Descriptions(Connection connection, Printer printer) {
                         .replace('?', '_');
     }
 
-    private Link.Page query(String sql, String... parameters) throws SQLException {
+    private ConsoleConnection.Page query(String sql, String... parameters) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             for (int i = 0; i < parameters.length; i++) {
                 statement.setString(i + 1, parameters[i]);
             }
             ResultSet result = statement.executeQuery();
-            List<Link.Heading> headings = new ArrayList<>();
+            List<ConsoleConnection.Heading> headings = new ArrayList<>();
             while (headings.size() < result.getMetaData().getColumnCount()) {
                 headings.add(
-                        new Link.Heading(
+                        new ConsoleConnection.Heading(
                                 result.getMetaData().getColumnLabel(headings.size() + 1), false));
             }
             List<List<@Nullable String>> rows = new ArrayList<>();
@@ -207,7 +207,7 @@ record Descriptions(Connection connection, Printer printer) {
                 }
                 rows.add(row);
             }
-            return new Link.Page(headings, rows, true, true);
+            return new ConsoleConnection.Page(headings, rows, true, true);
         }
     }
 

@@ -14,8 +14,8 @@ final class PlanAdvice {
 
     private PlanAdvice() {}
 
-    static List<String> on(Link.Page page) {
-        if (!page.headings().equals(List.of(new Link.Heading("QUERY PLAN", false)))) {
+    static List<String> on(ConsoleConnection.Page page) {
+        if (!page.headings().equals(List.of(new ConsoleConnection.Heading("QUERY PLAN", false)))) {
             return List.of();
         }
         String plan = page.rows().toString();

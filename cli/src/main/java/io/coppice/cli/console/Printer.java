@@ -83,13 +83,13 @@ public final class Printer {
         }
     }
 
-    void print(Link.Page page) {
+    void print(ConsoleConnection.Page page) {
         print("", page, null);
     }
 
     /// @param title with the footer, shown only in the formats that are meant for people
     /// @param footer null for the count of rows
-    void print(String title, Link.Page page, @Nullable List<String> footer) {
+    void print(String title, ConsoleConnection.Page page, @Nullable List<String> footer) {
         boolean forPeople = format == Format.ALIGNED || format == Format.UNALIGNED;
         if (forPeople && !tuplesOnly && !title.isEmpty()) {
             int width = IntStream.of(widths(page)).map(each -> each + 3).sum() - 1;
@@ -150,7 +150,9 @@ public final class Printer {
     }
 
     private void printSeparated(
-            Link.Page page, String separator, BiFunction<String, Boolean, String> spell) {
+            ConsoleConnection.Page page,
+            String separator,
+            BiFunction<String, Boolean, String> spell) {
         List<String> names =
                 page.headings().stream()
                         .map(heading -> spell.apply(heading.name(), false))
@@ -187,14 +189,14 @@ public final class Printer {
         return !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0 ? "'" + text : text;
     }
 
-    private int[] widths(Link.Page page) {
+    private int[] widths(ConsoleConnection.Page page) {
         return IntStream.range(0, page.headings().size())
                 .map(i -> Math.max(width(page.headings().get(i).name()), widest(page, i)))
                 .toArray();
     }
 
-    private void printTable(Link.Page page) {
-        List<Link.Heading> headings = page.headings();
+    private void printTable(ConsoleConnection.Page page) {
+        List<ConsoleConnection.Heading> headings = page.headings();
         int[] widths = widths(page);
         if (page.first() && !tuplesOnly) {
             out.println(
@@ -224,7 +226,8 @@ public final class Printer {
     }
 
     /// A `+` after a cell's line says that the cell goes on below.
-    private void printRow(List<Link.Heading> headings, int[] widths, List<List<String>> cells) {
+    private void printRow(
+            List<ConsoleConnection.Heading> headings, int[] widths, List<List<String>> cells) {
         int height = cells.stream().mapToInt(List::size).max().orElse(0);
         for (int level = 0; level < height; level++) {
             StringJoiner line = new StringJoiner("|");
@@ -242,8 +245,8 @@ public final class Printer {
         }
     }
 
-    private void printRecords(Link.Page page) {
-        int nameWidth = widest(page.headings().stream().map(Link.Heading::name));
+    private void printRecords(ConsoleConnection.Page page) {
+        int nameWidth = widest(page.headings().stream().map(ConsoleConnection.Heading::name));
         int valueWidth =
                 IntStream.range(0, page.headings().size())
                         .map(i -> widest(page, i))
@@ -265,7 +268,8 @@ public final class Printer {
         }
     }
 
-    private static String json(List<Link.Heading> headings, List<@Nullable String> row) {
+    private static String json(
+            List<ConsoleConnection.Heading> headings, List<@Nullable String> row) {
         return IntStream.range(0, row.size())
                 .mapToObj(
                         i -> {
@@ -311,7 +315,7 @@ public final class Printer {
         };
     }
 
-    private int widest(Link.Page page, int column) {
+    private int widest(ConsoleConnection.Page page, int column) {
         return widest(
                 IntStream.range(0, page.rows().size())
                         .mapToObj(row -> cell(page.rows().get(row), column)));

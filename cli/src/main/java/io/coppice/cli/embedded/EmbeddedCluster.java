@@ -1,7 +1,7 @@
 package io.coppice.cli.embedded;
 
-import io.coppice.catalog.client.NodeFolder;
 import io.coppice.cli.monitor.Monitor;
+import io.coppice.cluster.client.NodeFolder;
 import io.coppice.consensus.Durable;
 import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;

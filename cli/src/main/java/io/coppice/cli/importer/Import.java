@@ -139,7 +139,7 @@ public final class Import {
                 .isRegularFile()) {
             throw new IOException(options.file + " is not a regular file");
         }
-        return switch (Magic.of(options.file)) {
+        return switch (FileSignature.of(options.file)) {
             case PARQUET -> new ParquetFile(options.file);
             case ZIP, OLD_WORKBOOK ->
                     throw new IOException(

@@ -138,7 +138,7 @@ final class Records implements AutoCloseable {
         BOMInputStream text =
                 BOMInputStream.builder()
                         .setInputStream(
-                                Magic.of(options.file) == Magic.GZIP
+                                FileSignature.of(options.file) == FileSignature.GZIP
                                         ? new GZIPInputStream(raw, BUFFER_BYTES)
                                         : raw)
                         .setByteOrderMarks(

@@ -30,8 +30,8 @@ final class TextColumn {
     }
 
     final String name;
-    final Readings<Numbers.Mark> numbers;
-    final Readings<Dates.Order> dates;
+    final CandidateFormats<Numbers.Mark> numbers;
+    final CandidateFormats<Dates.Order> dates;
 
     private final ImportOptions options;
     private final @Nullable String declared;
@@ -53,13 +53,13 @@ final class TextColumn {
         this.declared = declared;
         this.options = options;
         numbers =
-                new Readings<>(
+                new CandidateFormats<>(
                         options.decimal == null
                                 ? List.of(Numbers.Mark.values())
                                 : List.of(options.decimal),
                         Numbers::read);
         dates =
-                new Readings<>(
+                new CandidateFormats<>(
                         options.dates == null
                                 ? List.of(Dates.Order.values())
                                 : List.of(options.dates),

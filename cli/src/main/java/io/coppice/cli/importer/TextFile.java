@@ -136,7 +136,7 @@ final class TextFile implements Source {
 
     /// Lets the columns that leave no doubt settle those that do, if they agree with each other.
     private static <C extends Enum<C>> void agree(
-            List<TextColumn> alike, Function<TextColumn, Readings<C>> readings) {
+            List<TextColumn> alike, Function<TextColumn, CandidateFormats<C>> readings) {
         alike.stream()
                 .map(column -> Set.copyOf(readings.apply(column).possible()))
                 .reduce(
@@ -146,10 +146,10 @@ final class TextFile implements Source {
                         shared -> alike.forEach(column -> readings.apply(column).prefer(shared)));
     }
 
-    private void requireSettled(TextColumn column, Readings<?> readings, String option)
+    private void requireSettled(TextColumn column, CandidateFormats<?> readings, String option)
             throws IOException {
-        Optional<Readings.Sample> contrary = readings.contrary();
-        Readings.Sample sample = contrary.or(readings::doubtful).orElse(null);
+        Optional<CandidateFormats.Sample> contrary = readings.contrary();
+        CandidateFormats.Sample sample = contrary.or(readings::doubtful).orElse(null);
         if (sample != null) {
             throw options.fault(
                     sample.line(),

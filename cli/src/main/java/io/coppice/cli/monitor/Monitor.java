@@ -2,9 +2,9 @@ package io.coppice.cli.monitor;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.coppice.catalog.client.Parts;
+import io.coppice.cluster.client.CloseStack;
 import io.coppice.datanode.Datanode;
-import io.coppice.datanode.upkeep.Backlog;
+import io.coppice.datanode.maintenance.Backlog;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.spill.MemoryBudget;
@@ -33,7 +33,7 @@ public final class Monitor implements AutoCloseable {
     private static final int UNAVAILABLE = 503;
 
     private final CompositeMeterRegistry meters = new CompositeMeterRegistry();
-    private final Parts parts = new Parts();
+    private final CloseStack parts = new CloseStack();
     private volatile Runnable healthCheck =
             () -> {
                 throw SqlError.of(

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.backup;
 
-import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Comments;
@@ -11,12 +10,13 @@ import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
-import io.coppice.coordinator.parser.Parser;
-import io.coppice.coordinator.planner.Planner;
+import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.serial.Serial;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.vector.BatchCodec;
+import io.coppice.planner.Planner;
+import io.coppice.sql.parser.Parser;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

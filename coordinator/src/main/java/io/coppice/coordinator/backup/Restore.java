@@ -2,7 +2,6 @@ package io.coppice.coordinator.backup;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Distribution;
@@ -13,8 +12,7 @@ import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
-import io.coppice.coordinator.bind.PlanningContext;
-import io.coppice.coordinator.planner.Planner;
+import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.coordinator.txn.CatalogEditor;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -22,6 +20,8 @@ import io.coppice.engine.serial.Serial;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchCodec;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.planner.Planner;
+import io.coppice.planner.bind.PlanningContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

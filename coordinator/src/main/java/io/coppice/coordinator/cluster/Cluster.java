@@ -2,17 +2,17 @@ package io.coppice.coordinator.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.catalog.client.CatalogMessages;
-import io.coppice.catalog.client.Chore;
-import io.coppice.catalog.client.ClusterClient;
-import io.coppice.catalog.client.NodeFolder;
-import io.coppice.catalog.client.Parts;
-import io.coppice.catalog.client.TopologyChange;
-import io.coppice.catalog.lock.Waits;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Topology;
-import io.coppice.catalog.service.CatalogService;
-import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.cluster.catalog.CatalogService;
+import io.coppice.cluster.client.CatalogMessages;
+import io.coppice.cluster.client.CloseStack;
+import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.NodeFolder;
+import io.coppice.cluster.client.PeriodicTask;
+import io.coppice.cluster.client.TopologyChange;
+import io.coppice.cluster.lock.LockWaits;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
@@ -62,11 +62,11 @@ public final class Cluster implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
     private static final Duration PATIENCE_WITH_GROUPS = Duration.ofSeconds(60);
 
-    private final Parts parts = new Parts();
+    private final CloseStack parts = new CloseStack();
     private final Options options;
     private final ClusterClient client;
-    private final Waits waits;
-    private final Snapshots snapshots = new Snapshots();
+    private final LockWaits waits;
+    private final ActiveSnapshots snapshots = new ActiveSnapshots();
     private final StatisticsCache statistics;
     private final AtomicReference<Catalog> cached =
             new AtomicReference<>(new Catalog(0, List.of()));
@@ -97,12 +97,18 @@ public final class Cluster implements AutoCloseable {
                                 + transport.address());
             }
             client = new ClusterClient(transport, coordinators);
-            waits = new Waits(client);
+            waits = new LockWaits(client);
             statistics = new StatisticsCache(client, () -> requireNonNull(cached.get()));
             parts.add(new CatalogService(folder, coordinators, client));
-            parts.add(Chore.every(Duration.ofMillis(500), "leader-watch", client::reviewLeaders));
-            parts.add(Chore.every(Duration.ofMillis(250), "coordinator-heartbeat", this::beat));
-            parts.add(Chore.every(Duration.ofSeconds(1), "statistics", statistics::reviewWritten));
+            parts.add(
+                    PeriodicTask.every(
+                            Duration.ofMillis(500), "leader-watch", client::reviewLeaders));
+            parts.add(
+                    PeriodicTask.every(
+                            Duration.ofMillis(250), "coordinator-heartbeat", this::beat));
+            parts.add(
+                    PeriodicTask.every(
+                            Duration.ofSeconds(1), "statistics", statistics::reviewWritten));
             parts.add(client::stop);
         } catch (IOException | RuntimeException e) {
             parts.close();
@@ -235,7 +241,7 @@ public final class Cluster implements AutoCloseable {
         return client;
     }
 
-    public Waits waits() {
+    public LockWaits waits() {
         return waits;
     }
 

@@ -1,11 +1,11 @@
 package io.coppice.coordinator.cluster;
 
-import io.coppice.catalog.client.ClusterClient;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableStatistics;
-import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.engine.prune.Summary;
 import io.coppice.engine.types.SqlType;
 import java.time.Duration;

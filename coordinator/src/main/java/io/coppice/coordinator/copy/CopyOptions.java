@@ -2,13 +2,13 @@ package io.coppice.coordinator.copy;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.coordinator.ast.Option;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.sql.ast.Option;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;

@@ -9,26 +9,26 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
-/// Turns one piece of [Lines] into rows. It works column by column, and yet fails with the error
+/// Turns one piece of [LineBlock] into rows. It works column by column, and yet fails with the error
 /// that reading line by line would meet first.
 final class LineParser {
     private static final int QUOTED_CHARACTERS = 100;
 
     private final TextRows.Shape shape;
     private final CopyOptions options;
-    private final Lines lines;
-    private final Fields fields;
+    private final LineBlock lines;
+    private final FieldSplitter fields;
     private final int width;
     private final int[] lineOfRow;
     private int rows;
     private @Nullable SqlError failure;
 
-    LineParser(TextRows.Shape shape, Lines lines) {
+    LineParser(TextRows.Shape shape, LineBlock lines) {
         this.shape = shape;
         this.lines = lines;
         options = shape.options();
         width = shape.columns().size();
-        fields = new Fields(options, lines, width);
+        fields = new FieldSplitter(options, lines, width);
         lineOfRow = new int[lines.count()];
     }
 

@@ -63,7 +63,7 @@ final class TextRows implements RowReader {
         if (ended) {
             return null;
         }
-        Lines lines = new Lines(expectedBytes);
+        LineBlock lines = new LineBlock(expectedBytes);
         try {
             fill(lines);
         } catch (SqlError e) {
@@ -82,7 +82,7 @@ final class TextRows implements RowReader {
         return shape.skipped().get();
     }
 
-    private void fill(Lines lines) {
+    private void fill(LineBlock lines) {
         while (!ended && !lines.isFull()) {
             Bytes line = nextLine();
             if (line == null) {
@@ -106,7 +106,7 @@ final class TextRows implements RowReader {
 
     private void checkHeader(Bytes line) {
         if (shape.options().header() == CopyOptions.Header.MATCH) {
-            Lines header = new Lines(line.length());
+            LineBlock header = new LineBlock(line.length());
             header.add(line, reader.number());
             new LineParser(shape, header).matchHeader();
         }

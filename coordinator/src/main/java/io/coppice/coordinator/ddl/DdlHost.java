@@ -1,11 +1,11 @@
 package io.coppice.coordinator.ddl;
 
 import io.coppice.catalog.model.Catalog;
-import io.coppice.coordinator.access.Identity;
-import io.coppice.coordinator.bind.PlanningContext;
-import io.coppice.coordinator.planner.PlannedStatement;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.planner.PlannedStatement;
+import io.coppice.planner.access.Identity;
+import io.coppice.planner.bind.PlanningContext;
 
 /// What DDL needs of the session that runs it.
 public interface DdlHost {

@@ -4,20 +4,20 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
-import io.coppice.coordinator.ast.AlterAction;
-import io.coppice.coordinator.ast.ColumnSpec;
-import io.coppice.coordinator.ast.Expression;
-import io.coppice.coordinator.ast.Name;
-import io.coppice.coordinator.ast.Sourced;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.sql.ast.AlterAction;
+import io.coppice.sql.ast.ColumnSpec;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Sourced;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /// Defines columns that are computed from the others of their row. The binder computes them at each write.
-record GeneratedColumns(Workbench bench) {
+record GeneratedColumns(DdlContext context) {
     /// An expression may read a column that is declared after its own, so this comes when all exist.
     void define(long oid, List<ColumnSpec> specs) {
         for (ColumnSpec spec : specs) {
@@ -28,44 +28,44 @@ record GeneratedColumns(Workbench bench) {
     }
 
     private void define(long oid, Name name, Sourced<Expression> written, boolean virtual) {
-        Table table = bench.table(oid);
-        Column column = Workbench.column(table, name);
+        Table table = context.table(oid);
+        Column column = DdlContext.column(table, name);
         StoredExpression value =
-                bench.bind(written, table, column.type(), "column generation expressions");
-        if (!Indexes.isImmutable(value)) {
+                context.bind(written, table, column.type(), "column generation expressions");
+        if (!IndexCommands.isImmutable(value)) {
             throw SqlError.of(
                     SqlState.INVALID_OBJECT_DEFINITION, "generation expression is not immutable");
         }
         Table defined =
-                bench.edit(
+                context.edit(
                         oid,
                         draft ->
                                 draft.replace(
                                         column.withGeneration(
                                                 new Column.Generation(value, virtual))));
         requireSound(defined);
-        bench.family(oid).stream().skip(1).forEach(partition -> copy(defined, partition.oid()));
+        context.family(oid).stream().skip(1).forEach(partition -> copy(defined, partition.oid()));
     }
 
     /// Makes the columns of another table computed as their namesakes are.
     void copy(Table source, long target) {
-        Copies copies = new Copies(bench, source, target);
+        DefinitionCloner copies = new DefinitionCloner(context, source, target);
         for (Column column : source.columns()) {
             if (column.generation() != null) {
                 Column.Generation generation = column.generation().map(copies::translate);
-                Column namesake = bench.table(target).findColumn(column.name()).orElseThrow();
-                bench.edit(target, draft -> draft.replace(namesake.withGeneration(generation)));
+                Column namesake = context.table(target).findColumn(column.name()).orElseThrow();
+                context.edit(target, draft -> draft.replace(namesake.withGeneration(generation)));
             }
         }
-        requireSound(bench.table(target));
+        requireSound(context.table(target));
     }
 
     void alter(long oid, AlterAction.SetExpression action) {
-        Table table = bench.table(oid);
-        Partitions.requireTopmost(table, "alter column of");
-        Column column = Workbench.column(table, action.column());
+        Table table = context.table(oid);
+        PartitionCommands.requireTopmost(table, "alter column of");
+        Column column = DdlContext.column(table, action.column());
         if (column.generation() == null) {
-            bench.failOrSkip(
+            context.failOrSkip(
                     action.ifExists(),
                     SqlError.of(
                             SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
@@ -73,21 +73,22 @@ record GeneratedColumns(Workbench bench) {
                             column.name(),
                             table.name()));
         } else if (action.value() == null) {
-            new Columns(bench).change(oid, column.name(), old -> old.withGeneration(null));
+            new ColumnCommands(context).change(oid, column.name(), old -> old.withGeneration(null));
         } else {
             define(oid, action.column(), action.value(), column.generation().virtual());
             compute(oid, column.name(), action.value().node());
-            new TypeChange(bench).recheck(oid, column.name());
+            new TypeChange(context).recheck(oid, column.name());
         }
     }
 
     /// Gives the rows that exist their values.
     void compute(long oid, String name, Expression value) {
-        new Rewrites(bench)
+        new TableRewriter(context)
                 .rewrite(
                         oid,
                         UnaryOperator.identity(),
-                        column -> column.name().equals(name) ? value : Rewrites.valueOf(column));
+                        column ->
+                                column.name().equals(name) ? value : TableRewriter.valueOf(column));
     }
 
     static List<Column> reading(Table table, int columnId) {
@@ -137,7 +138,7 @@ record GeneratedColumns(Workbench bench) {
 
     /// Rows that are routed to a partition have been computed by its parent.
     void requireAlike(Table parent, Table partition) {
-        Copies copies = new Copies(bench, parent, partition.oid());
+        DefinitionCloner copies = new DefinitionCloner(context, parent, partition.oid());
         for (Column column : parent.columns()) {
             Column.Generation own = partition.findColumn(column.name()).orElseThrow().generation();
             boolean alike =

@@ -3,10 +3,10 @@ package io.coppice.coordinator.ddl;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableDraft;
-import io.coppice.coordinator.ast.Option;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Keywords;
+import io.coppice.sql.ast.Option;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// The parameters of WITH (...) on a table.
-record TableOptions(Workbench bench) {
+record TableOptions(DdlContext context) {
     private static final String SORT_BY = "sort_by";
 
     /// PostgreSQL's hints about its heap. They never change an answer, and are kept for dumps.
@@ -40,8 +40,8 @@ record TableOptions(Workbench bench) {
         if (!sorts && !HEAP_HINT.matcher(option.name()).matches()) {
             throw unrecognized(option);
         }
-        for (Table table : sorts ? bench.family(oid) : List.of(bench.table(oid))) {
-            bench.edit(
+        for (Table table : sorts ? context.family(oid) : List.of(context.table(oid))) {
+            context.edit(
                     table.oid(),
                     draft -> {
                         draft.options.compute(option.name(), (_, _) -> value);
@@ -94,7 +94,7 @@ record TableOptions(Workbench bench) {
                                                             name)
                                                     .hint(
                                                             "List column names with commas between them. The order is always ascending."));
-            Indexes.requireOrdered(column.type());
+            IndexCommands.requireOrdered(column.type());
             ids.add(column.id());
         }
         return ids.stream().distinct().toList();

@@ -8,14 +8,14 @@ import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
-import io.coppice.coordinator.ast.AlterAction;
-import io.coppice.coordinator.ast.Expression;
-import io.coppice.coordinator.planner.Planner;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.Planner;
+import io.coppice.sql.ast.AlterAction;
+import io.coppice.sql.ast.Expression;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
@@ -23,13 +23,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// ALTER COLUMN … TYPE. It rewrites the table, unless every stored value is already right.
-record TypeChange(Workbench bench) {
+record TypeChange(DdlContext context) {
     void apply(long oid, AlterAction.SetType action) {
-        Table table = bench.table(oid);
-        Partitions.requireTopmost(table, "alter column of");
-        Column column = Workbench.column(table, action.column());
-        SqlType type = Planner.resolveType(action.type(), bench.planning());
-        Columns.requireStorable(column.name(), type);
+        Table table = context.table(oid);
+        PartitionCommands.requireTopmost(table, "alter column of");
+        Column column = DdlContext.column(table, action.column());
+        SqlType type = Planner.resolveType(action.type(), context.planning());
+        ColumnCommands.requireStorable(column.name(), type);
         requireFreeToChange(table, column);
         if (column.generation() != null
                 || !GeneratedColumns.reading(table, column.id()).isEmpty()) {
@@ -41,11 +41,11 @@ record TypeChange(Workbench bench) {
                     .hint("Drop the generated column, and add it again afterwards.");
         }
         Expression source =
-                action.using() != null ? action.using().node() : Rewrites.valueOf(column);
+                action.using() != null ? action.using().node() : TableRewriter.valueOf(column);
         requireCastable(table, column, source, type, action.using() != null);
         StoredExpression fallback = convertedDefault(column, type);
         if (action.using() == null && keepsValues(column.type(), type)) {
-            new Columns(bench)
+            new ColumnCommands(context)
                     .change(
                             oid,
                             column.name(),
@@ -56,9 +56,9 @@ record TypeChange(Workbench bench) {
                                                     ? null
                                                     : new Expr.Constant(
                                                             type, old.absent().value())));
-            bench.family(oid).forEach(member -> bench.editor().put(rebound(member)));
+            context.family(oid).forEach(member -> context.editor().put(rebound(member)));
         } else {
-            new Rewrites(bench)
+            new TableRewriter(context)
                     .rewrite(
                             oid,
                             member ->
@@ -73,10 +73,10 @@ record TypeChange(Workbench bench) {
                             kept ->
                                     kept.name().equals(column.name())
                                             ? source
-                                            : Rewrites.valueOf(kept));
+                                            : TableRewriter.valueOf(kept));
             recheck(oid, column.name());
         }
-        new Columns(bench)
+        new ColumnCommands(context)
                 .change(oid, column.name(), old -> old.withDefault(fallback, old.identity()));
     }
 
@@ -90,7 +90,7 @@ record TypeChange(Workbench bench) {
     }
 
     private void requireFreeToChange(Table table, Column column) {
-        for (Table member : bench.family(table.oid())) {
+        for (Table member : context.family(table.oid())) {
             int id = member.findColumn(column.name()).orElseThrow().id();
             if (member.partitioning() != null && member.partitioning().columnIds().contains(id)) {
                 throw SqlError.of(
@@ -99,7 +99,7 @@ record TypeChange(Workbench bench) {
                         column.name(),
                         member.name());
             }
-            for (View view : new Views(bench).reading(member.oid(), id)) {
+            for (View view : new ViewCommands(context).reading(member.oid(), id)) {
                 throw SqlError.of(
                                 SqlState.FEATURE_NOT_SUPPORTED,
                                 "cannot alter type of a column used by a view or rule")
@@ -118,10 +118,11 @@ record TypeChange(Workbench bench) {
             Table table, Column column, Expression source, SqlType type, boolean using) {
         SqlType from =
                 Planner.bindExpression(
-                                source, table, null, "transform expressions", bench.planning())
+                                source, table, null, "transform expressions", context.planning())
                         .type();
         try {
-            Planner.bindExpression(source, table, type, "transform expressions", bench.planning());
+            Planner.bindExpression(
+                    source, table, type, "transform expressions", context.planning());
         } catch (SqlError e) {
             if (e.state() != SqlState.DATATYPE_MISMATCH || from.equals(type)) {
                 throw e;
@@ -147,14 +148,14 @@ record TypeChange(Workbench bench) {
             return null;
         }
         Optional<Sequence> sequence =
-                new Sequences(bench)
+                new SequenceCommands(context)
                         .usedBy(value)
-                        .filter(_ -> Sequences.isBareCall(value))
+                        .filter(_ -> SequenceCommands.isBareCall(value))
                         .findFirst();
         try {
             return sequence.isPresent()
-                    ? new Sequences(bench).nextValueOf(sequence.get(), type)
-                    : bench.bind(value.sql(), null, type, "DEFAULT expressions");
+                    ? new SequenceCommands(context).nextValueOf(sequence.get(), type)
+                    : context.bind(value.sql(), null, type, "DEFAULT expressions");
         } catch (SqlError _) {
             throw SqlError.of(
                     SqlState.DATATYPE_MISMATCH,
@@ -169,35 +170,35 @@ record TypeChange(Workbench bench) {
         Table next =
                 table.edited(
                         draft ->
-                                Columns.changeExpressions(
+                                ColumnCommands.changeExpressions(
                                         draft,
                                         expression ->
-                                                bench.bind(
+                                                context.bind(
                                                         expression.sql(),
                                                         table,
                                                         null,
                                                         "index expressions"),
                                         condition ->
-                                                bench.bind(
+                                                context.bind(
                                                         condition.sql(),
                                                         table,
                                                         SqlType.BOOL,
                                                         "check constraints")));
-        next.indexes().forEach(Indexes::requireUsable);
-        next.sortBy().forEach(id -> Indexes.requireOrdered(next.column(id).type()));
+        next.indexes().forEach(IndexCommands::requireUsable);
+        next.sortBy().forEach(id -> IndexCommands.requireOrdered(next.column(id).type()));
         return next;
     }
 
     /// Verifies the constraints on a column whose values are new.
     void recheck(long oid, String column) {
-        bench.family(oid)
+        context.family(oid)
                 .forEach(member -> recheck(member, member.findColumn(column).orElseThrow()));
     }
 
     private void recheck(Table table, Column column) {
-        Constraints constraints = new Constraints(bench);
+        ConstraintCommands constraints = new ConstraintCommands(context);
         if (column.notNull()) {
-            new Columns(bench).requireNoNulls(table.oid(), column.name());
+            new ColumnCommands(context).requireNoNulls(table.oid(), column.name());
         }
         table.constraints(Constraint.Check.class).stream()
                 .filter(
@@ -209,7 +210,7 @@ record TypeChange(Workbench bench) {
                         table.constraints(Constraint.ForeignKey.class).stream()
                                 .filter(key -> key.columns().contains(column.id()))
                                 .map(key -> new Catalog.Reference(table, key)),
-                        bench.catalog().referencesTo(table.oid()).stream()
+                        context.catalog().referencesTo(table.oid()).stream()
                                 .filter(
                                         reference ->
                                                 reference
@@ -218,10 +219,10 @@ record TypeChange(Workbench bench) {
                                                         .contains(column.id())))
                 .forEach(
                         reference -> {
-                            Constraints.requireComparable(
+                            ConstraintCommands.requireComparable(
                                     reference.child(),
                                     reference.key(),
-                                    bench.table(reference.key().parent()));
+                                    context.table(reference.key().parent()));
                             if (reference.key().validated()) {
                                 constraints.verify(reference.child(), reference.key());
                             }

@@ -1,17 +1,17 @@
 package io.coppice.coordinator.dispatch;
 
-import io.coppice.catalog.commit.TransactionHandle;
-import io.coppice.catalog.task.RunTasks;
+import io.coppice.cluster.commit.TransactionHandle;
+import io.coppice.cluster.task.RunTasks;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.exec.Cancellation;
-import io.coppice.engine.exec.Demand;
 import io.coppice.engine.exec.Parallel;
+import io.coppice.engine.exec.RowConsumer;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.vector.BatchSink;
-import io.coppice.engine.vector.SparingSink;
+import io.coppice.engine.vector.NonEmptySink;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
 import io.coppice.transport.exchange.Exchange;
@@ -134,11 +134,11 @@ final class Dispatch {
         }
     }
 
-    private boolean produce(PlanNode node, Demand demand, Task task) {
+    private boolean produce(PlanNode node, RowConsumer demand, Task task) {
         if (!(node instanceof PlanNode.SessionRows rows)) {
             throw new IllegalArgumentException("a coordinator cannot run " + node);
         }
-        SparingSink sink = new SparingSink(task.paced(demand.sink(0)));
+        NonEmptySink sink = new NonEmptySink(task.paced(demand.sink(0)));
         request.sources().read(rows.source(), sink);
         return sink.wantsMore();
     }

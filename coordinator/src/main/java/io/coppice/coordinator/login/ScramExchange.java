@@ -33,7 +33,7 @@ public final class ScramExchange {
     private final String serverNonce;
     private String binding = "";
     private String nonces = "";
-    private String conversation = "";
+    private String loop = "";
 
     /// @param certificateHash ties the login to the connection's TLS certificate, if it has one
     public ScramExchange(ScramVerifier verifier, byte @Nullable [] certificateHash) {
@@ -78,7 +78,7 @@ public final class ScramExchange {
                         + ScramVerifier.base64(verifier.salt())
                         + ",i="
                         + verifier.iterations();
-        conversation = parts.group(3) + "," + challenge;
+        loop = parts.group(3) + "," + challenge;
         return challenge;
     }
 
@@ -88,7 +88,7 @@ public final class ScramExchange {
         if (!parts.matches() || !parts.group(2).equals(binding) || !parts.group(3).equals(nonces)) {
             throw malformed();
         }
-        String whole = conversation + "," + parts.group(1);
+        String whole = loop + "," + parts.group(1);
         return verifier.accepts(Base64.getDecoder().decode(parts.group(4)), whole)
                 ? Optional.of("v=" + ScramVerifier.base64(verifier.sign(whole)))
                 : Optional.empty();

@@ -77,8 +77,8 @@ public record ScramVerifier(int iterations, byte[] salt, byte[] storedKey, byte[
     }
 
     /// Whether `proof` was made for this conversation by someone who knows the password.
-    boolean accepts(byte[] proof, String conversation) {
-        byte[] clientKey = hmac(storedKey, conversation);
+    boolean accepts(byte[] proof, String loop) {
+        byte[] clientKey = hmac(storedKey, loop);
         if (proof.length != clientKey.length) {
             return false;
         }
@@ -89,8 +89,8 @@ public record ScramVerifier(int iterations, byte[] salt, byte[] storedKey, byte[
     }
 
     /// The server's own proof, that it holds this verifier.
-    byte[] sign(String conversation) {
-        return hmac(serverKey, conversation);
+    byte[] sign(String loop) {
+        return hmac(serverKey, loop);
     }
 
     @Override

@@ -1,7 +1,7 @@
 /// Grows, shrinks and evens out the cluster while it serves: moving shards, putting new groups to
 /// work, and draining and removing nodes.
 ///
-/// Start reading at [Manager]. May depend on `txn` and `cluster`.
+/// Start reading at [ClusterAdmin]. May depend on `txn` and `cluster`.
 @NullMarked
 package io.coppice.coordinator.manage;
 

@@ -1,11 +1,11 @@
 package io.coppice.coordinator.session;
 
-import io.coppice.coordinator.planner.PlannedStatement;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.PlannedStatement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,19 +2,19 @@ package io.coppice.coordinator.session;
 
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Table;
-import io.coppice.coordinator.ast.Expression;
-import io.coppice.coordinator.ast.FromItem;
-import io.coppice.coordinator.ast.Plannable;
-import io.coppice.coordinator.ast.Query;
-import io.coppice.coordinator.ast.SelectItem;
-import io.coppice.coordinator.ast.Sourced;
-import io.coppice.coordinator.ast.Statement;
-import io.coppice.coordinator.ast.With;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.SelectItem;
+import io.coppice.sql.ast.Sourced;
+import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.With;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -78,7 +78,7 @@ final class BulkInsert {
         }
         try {
             // No client can send this text, so it keys a plan of its own.
-            new Queries(session)
+            new QueryStatements(session)
                     .run(
                             new Sourced<>(
                                     fromArrays(insert, types.size()), "BATCH " + single.text()),

@@ -1,16 +1,16 @@
 package io.coppice.coordinator.session;
 
-import io.coppice.coordinator.ast.Utility;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.vector.Batch;
+import io.coppice.sql.ast.Utility;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /// A position in a result that is computed only as far as it is read. Position 0 is before the first
 /// row, and one more than the number of rows is after the last.
 final class Cursor implements AutoCloseable {
-    private final RowStore rows;
+    private final ResultSpool rows;
     private final boolean scrolls;
     private final BooleanSupplier readMore;
     private final Runnable stop;
@@ -18,7 +18,7 @@ final class Cursor implements AutoCloseable {
 
     /// @param readMore adds to `rows`, or returns false at their end
     /// @param stop ends the query early
-    Cursor(RowStore rows, boolean scrolls, BooleanSupplier readMore, Runnable stop) {
+    Cursor(ResultSpool rows, boolean scrolls, BooleanSupplier readMore, Runnable stop) {
         this.rows = rows;
         this.scrolls = scrolls;
         this.readMore = readMore;

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /// A statement with its arguments, and how far it has run. A cursor is a portal too.
 public final class Portal {
     private final Prepared prepared;
-    private final Formats resultFormats;
+    private final FormatCodes resultFormats;
     final Arguments arguments;
 
     /// Whether it outlives the transaction that made it.
@@ -19,7 +19,7 @@ public final class Portal {
 
     boolean started;
 
-    Portal(Prepared prepared, Arguments arguments, Formats resultFormats, boolean holdable) {
+    Portal(Prepared prepared, Arguments arguments, FormatCodes resultFormats, boolean holdable) {
         this.prepared = prepared;
         this.arguments = arguments;
         this.resultFormats = resultFormats;
@@ -30,7 +30,7 @@ public final class Portal {
         return prepared;
     }
 
-    public Formats resultFormats() {
+    public FormatCodes resultFormats() {
         return resultFormats;
     }
 }

@@ -1,12 +1,12 @@
 package io.coppice.coordinator.session;
 
-import io.coppice.coordinator.ast.Sourced;
-import io.coppice.coordinator.ast.Statement;
-import io.coppice.coordinator.bind.ResultColumn;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.ResultColumn;
+import io.coppice.sql.ast.Sourced;
+import io.coppice.sql.ast.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,8 +1,8 @@
 package io.coppice.coordinator.session;
 
-import io.coppice.coordinator.bind.ResultColumn;
 import io.coppice.coordinator.system.ValueText;
 import io.coppice.engine.vector.Batch;
+import io.coppice.planner.bind.ResultColumn;
 import java.util.List;
 import java.util.function.Consumer;
 

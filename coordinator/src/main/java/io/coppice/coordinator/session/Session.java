@@ -5,11 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Role;
-import io.coppice.coordinator.access.Identity;
-import io.coppice.coordinator.ast.Sourced;
-import io.coppice.coordinator.ast.Statement;
-import io.coppice.coordinator.parser.Parser;
-import io.coppice.coordinator.parser.Redaction;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.ObjectNames;
@@ -26,6 +21,11 @@ import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TimeZones;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.Utf8;
+import io.coppice.planner.access.Identity;
+import io.coppice.sql.ast.Sourced;
+import io.coppice.sql.ast.Statement;
+import io.coppice.sql.parser.Parser;
+import io.coppice.sql.parser.Redaction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class Session implements AutoCloseable {
     private final int id;
     private final int secret;
     private final long startTime = Times.now();
-    private final Executor executor;
+    private final StatementExecutor executor;
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private volatile Cancellation running = new Cancellation();
     private volatile @Nullable SqlError termination;
@@ -96,7 +96,7 @@ public final class Session implements AutoCloseable {
                         settings,
                         this::admit,
                         warning -> messages.add(Map.entry(Severity.WARNING, warning)));
-        executor = new Executor(this);
+        executor = new StatementExecutor(this);
     }
 
     public int id() {
@@ -167,8 +167,8 @@ public final class Session implements AutoCloseable {
             String portalName,
             String statementName,
             List<byte @Nullable []> values,
-            Formats parameterFormats,
-            Formats resultFormats) {
+            FormatCodes parameterFormats,
+            FormatCodes resultFormats) {
         Prepared prepared = statement(statementName);
         List<SqlType> types = prepared.parameterTypes();
         if (values.size() != types.size()) {

@@ -6,12 +6,10 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Role;
-import io.coppice.coordinator.access.Rights;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.dispatch.QueryRunner;
 import io.coppice.coordinator.login.ScramVerifier;
-import io.coppice.coordinator.manage.Manager;
-import io.coppice.coordinator.planner.Planner;
+import io.coppice.coordinator.manage.ClusterAdmin;
 import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
@@ -22,6 +20,8 @@ import io.coppice.coordinator.txn.Transactions;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Times;
+import io.coppice.planner.Planner;
+import io.coppice.planner.access.RolePrivileges;
 import io.coppice.transport.Address;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
@@ -50,13 +50,13 @@ public final class Sessions implements AutoCloseable {
     private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(5);
 
     final Cluster cluster;
-    final Manager manager;
+    final ClusterAdmin manager;
     final Planner planner;
     final QueryRunner runner;
     final Path spillFolder;
     final ServerSettings settings;
-    final Observer observer;
-    final Peers peers;
+    final StatementMetrics observer;
+    final ClusterSessions peers;
 
     final StatementStatistics statistics = new StatementStatistics();
     final ExecutorService cursorThreads =
@@ -90,13 +90,13 @@ public final class Sessions implements AutoCloseable {
         this.cluster = cluster;
         planner = new Planner(cluster.statistics()::epoch);
         this.transactions = transactions;
-        manager = new Manager(cluster, transactions);
+        manager = new ClusterAdmin(cluster, transactions);
         this.spillFolder = spillFolder;
         runner = new QueryRunner(cluster.transport(), spillFolder);
         timers.setRemoveOnCancelPolicy(true);
-        observer = new Observer(meters, settings);
+        observer = new StatementMetrics(meters, settings);
         meters.gauge("coppice.sessions", open, Map::size);
-        peers = new Peers(cluster, this, clients);
+        peers = new ClusterSessions(cluster, this, clients);
     }
 
     /// Where clients can reach the coordinators that are running, as `host:port,host:port`.
@@ -145,7 +145,8 @@ public final class Sessions implements AutoCloseable {
                                                 SqlState.INVALID_CATALOG_NAME,
                                                 "database \"%s\" does not exist",
                                                 databaseName));
-        new Rights(catalog, database.oid(), role).require(database.oid(), Privilege.CONNECT);
+        new RolePrivileges(catalog, database.oid(), role)
+                .require(database.oid(), Privilege.CONNECT);
         Map<String, String> startup = new LinkedHashMap<>(role.settings());
         settings.forEach((name, value) -> startup.put(name.toLowerCase(Locale.ROOT), value));
         startup.put(Settings.AUTHORIZATION, user);

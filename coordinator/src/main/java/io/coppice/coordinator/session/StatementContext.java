@@ -2,18 +2,12 @@ package io.coppice.coordinator.session;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
-import io.coppice.coordinator.access.Identity;
-import io.coppice.coordinator.access.Rights;
-import io.coppice.coordinator.ast.Plannable;
-import io.coppice.coordinator.ast.Sourced;
-import io.coppice.coordinator.bind.PlanningContext;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.ddl.DdlHost;
 import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.dispatch.QueryRunner;
 import io.coppice.coordinator.dispatch.SessionSources;
-import io.coppice.coordinator.manage.Manager;
-import io.coppice.coordinator.planner.PlannedStatement;
+import io.coppice.coordinator.manage.ClusterAdmin;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.SessionView;
@@ -28,6 +22,12 @@ import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.planner.PlannedStatement;
+import io.coppice.planner.access.Identity;
+import io.coppice.planner.access.RolePrivileges;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.Sourced;
 import io.coppice.transport.Address;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,7 +66,8 @@ final class StatementContext implements SessionView, DdlHost {
                         settings.snapshot().current(),
                         this);
         searchPath = new ArrayList<>(List.of(session.transactions.temporarySchema()));
-        Rights rights = new Rights(catalogAtStart, session.database.oid(), identity.current());
+        RolePrivileges rights =
+                new RolePrivileges(catalogAtStart, session.database.oid(), identity.current());
         for (String written : settings.searchPath()) {
             String name = written.equals("$user") ? identity.current().name() : written;
             // Coppice's views must not hide the tables of the role that shares their schema's name.
@@ -87,7 +88,7 @@ final class StatementContext implements SessionView, DdlHost {
         try {
             return attempt(session, cancellation, body);
         } catch (SqlError error) {
-            throw Rights.isViolation(error)
+            throw RolePrivileges.isViolation(error)
                     ? session.outsideStatement().rights().withoutSecrets(error)
                     : error;
         }
@@ -129,7 +130,7 @@ final class StatementContext implements SessionView, DdlHost {
 
     /// Sessions share plans whatever their roles, so each use of one is checked.
     void authorize(PlannedStatement statement) {
-        new Rights(scope().catalog(), session.database.oid(), identity.current())
+        new RolePrivileges(scope().catalog(), session.database.oid(), identity.current())
                 .require(statement.description().needs());
     }
 
@@ -215,7 +216,7 @@ final class StatementContext implements SessionView, DdlHost {
     }
 
     @Override
-    public Manager manager() {
+    public ClusterAdmin manager() {
         return session.shared.manager;
     }
 

@@ -3,8 +3,6 @@ package io.coppice.coordinator.session;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
-import io.coppice.coordinator.ast.Statement;
-import io.coppice.coordinator.ast.TransactionControl;
 import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.txn.Isolation;
@@ -13,6 +11,8 @@ import io.coppice.coordinator.txn.TransactionSession;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Times;
+import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.TransactionControl;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

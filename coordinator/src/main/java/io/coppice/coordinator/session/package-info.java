@@ -1,7 +1,7 @@
 /// A client's session: its prepared statements, portals and transaction, and the carrying out of each
 /// kind of statement. It knows nothing of the protocol's bytes.
 ///
-/// Start reading at [Session], then [Executor]. May depend on every package but `wire`.
+/// Start reading at [Session], then [StatementExecutor]. May depend on every package but `wire`.
 @NullMarked
 package io.coppice.coordinator.session;
 

@@ -16,8 +16,8 @@ public final class KnownSettings {
     public static final String RELEASE = "0.1.0";
     public static final String SERVER_VERSION = "18.0";
 
-    private static final Domain.Choice ISOLATION =
-            new Domain.Choice(
+    private static final SettingDomain.Choice ISOLATION =
+            new SettingDomain.Choice(
                     List.of("repeatable read", "read committed", "read uncommitted"),
                     List.of("serializable"));
     private static final Map<String, String> ALIASES =
@@ -29,7 +29,7 @@ public final class KnownSettings {
             Stream.of(
                             of(
                                             "application_name",
-                                            new Domain.Text(),
+                                            new SettingDomain.Text(),
                                             "",
                                             "The name that the client gives itself.")
                                     .alwaysReported(),
@@ -52,7 +52,7 @@ public final class KnownSettings {
                                     .alwaysReported(),
                             of(
                                     "client_min_messages",
-                                    new Domain.Choice(
+                                    new SettingDomain.Choice(
                                             List.of(
                                                     "debug5", "debug4", "debug3", "debug2",
                                                     "debug1", "debug", "log", "notice", "warning",
@@ -94,23 +94,23 @@ public final class KnownSettings {
                                     "Allows FOR UPDATE and FOR SHARE over more than one shard."),
                             of(
                                     "coppice.bloom_max_in_list",
-                                    new Domain.Range(0, Integer.MAX_VALUE),
+                                    new SettingDomain.Range(0, Integer.MAX_VALUE),
                                     "32",
                                     "The longest IN list that is checked against bloom filters."),
                             of(
                                     "coppice.operator_memory_kb",
-                                    new Domain.Range(0, Integer.MAX_VALUE),
+                                    new SettingDomain.Range(0, Integer.MAX_VALUE),
                                     "0",
                                     "What one operator may hold before it spills; 0 leaves it to the node."),
                             of(
                                     "coppice.single_task_recursion_kb",
-                                    new Domain.Range(0, Integer.MAX_VALUE),
+                                    new SettingDomain.Range(0, Integer.MAX_VALUE),
                                     "4096",
                                     "A recursive query that reads less than this of distributed tables runs in one task."),
                             of(
                                             "DateStyle",
-                                            new Domain.DateStyle(),
-                                            Domain.DateStyle.ONLY,
+                                            new SettingDomain.DateStyle(),
+                                            SettingDomain.DateStyle.ONLY,
                                             "The text form of dates.")
                                     .alwaysReported(),
                             only(
@@ -144,7 +144,7 @@ public final class KnownSettings {
                                     "Has no effect, as strings conform to the standard."),
                             of(
                                     "extra_float_digits",
-                                    new Domain.Range(1, 3),
+                                    new SettingDomain.Range(1, 3),
                                     "1",
                                     "Floats are always written with the shortest exact digits."),
                             timeout(
@@ -167,24 +167,24 @@ public final class KnownSettings {
                             timeout("lock_timeout", "The longest wait for a lock."),
                             atStart(
                                     "max_connections",
-                                    new Domain.Range(1, 100_000),
+                                    new SettingDomain.Range(1, 100_000),
                                     "2000",
                                     "The most sessions that one coordinator serves."),
                             atStart(
                                     "authentication_timeout",
-                                    Domain.Quantity.MILLISECONDS,
+                                    SettingDomain.Quantity.MILLISECONDS,
                                     "1min",
                                     "The longest that a client may take to log in."),
                             atStart(
                                     "coppice.log_slower_than",
-                                    Domain.Quantity.MILLISECONDS,
+                                    SettingDomain.Quantity.MILLISECONDS,
                                     "0",
                                     "Logs the statements that take this long; 0 logs none."),
                             fixed("max_identifier_length", "63", "The longest name, in bytes."),
                             fixed("max_index_keys", "32", "The most columns in an index."),
                             of(
                                     Settings.ROLE,
-                                    new Domain.Text(),
+                                    new SettingDomain.Text(),
                                     "none",
                                     "The role that SET ROLE has chosen."),
                             flag(
@@ -193,7 +193,7 @@ public final class KnownSettings {
                                     "Has no effect, as there are no row security policies."),
                             of(
                                             "search_path",
-                                            new Domain.Names(),
+                                            new SettingDomain.Names(),
                                             "\"$user\", public",
                                             "The schemas in which names are looked up.")
                                     .alwaysReported(),
@@ -208,7 +208,11 @@ public final class KnownSettings {
                                     "server_version_num",
                                     "180000",
                                     "The PostgreSQL release that Coppice follows, as a number."),
-                            of(Settings.AUTHORIZATION, new Domain.Text(), "", "The session's role.")
+                            of(
+                                            Settings.AUTHORIZATION,
+                                            new SettingDomain.Text(),
+                                            "",
+                                            "The session's role.")
                                     .alwaysReported(),
                             only(
                                             "standard_conforming_strings",
@@ -229,7 +233,7 @@ public final class KnownSettings {
                                     "remote_write"),
                             of(
                                             "TimeZone",
-                                            new Domain.Zone(),
+                                            new SettingDomain.Zone(),
                                             "UTC",
                                             "The zone in which times are read and written.")
                                     .alwaysReported(),
@@ -271,7 +275,7 @@ public final class KnownSettings {
                         && !key.startsWith("coppice.")
                         && !key.startsWith("polar_cluster.");
         return custom
-                ? Optional.of(of(key, new Domain.Text(), "", ""))
+                ? Optional.of(of(key, new SettingDomain.Text(), "", ""))
                 : Optional.ofNullable(known);
     }
 
@@ -283,32 +287,37 @@ public final class KnownSettings {
         return BY_KEY.containsKey(setting.key());
     }
 
-    private static Setting of(String name, Domain domain, String initial, String description) {
+    private static Setting of(
+            String name, SettingDomain domain, String initial, String description) {
         return new Setting(name, domain, initial, false, description);
     }
 
     private static Setting flag(String name, boolean on, String description) {
-        return of(name, new Domain.Flag(), on ? "on" : "off", description);
+        return of(name, new SettingDomain.Flag(), on ? "on" : "off", description);
     }
 
     private static Setting timeout(String name, String description) {
-        return of(name, Domain.Quantity.MILLISECONDS, "0", description);
+        return of(name, SettingDomain.Quantity.MILLISECONDS, "0", description);
     }
 
     private static Setting fixed(String name, String value, String description) {
-        return of(name, new Domain.Fixed(), value, description);
+        return of(name, new SettingDomain.Fixed(), value, description);
     }
 
     private static Setting atStart(
-            String name, Domain allowed, String initial, String description) {
+            String name, SettingDomain allowed, String initial, String description) {
         return of(
                 name,
-                new Domain.AtStart(allowed),
+                new SettingDomain.AtStart(allowed),
                 initial,
                 description + " Set when the server starts.");
     }
 
     private static Setting only(String name, String description, String... values) {
-        return of(name, new Domain.Choice(List.of(values), List.of("*")), values[0], description);
+        return of(
+                name,
+                new SettingDomain.Choice(List.of(values), List.of("*")),
+                values[0],
+                description);
     }
 }

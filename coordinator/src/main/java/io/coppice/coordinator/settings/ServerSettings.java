@@ -14,8 +14,8 @@ public record ServerSettings(Map<String, String> values) {
         given.forEach(
                 (name, value) -> {
                     Setting setting = Settings.named(name);
-                    Domain domain =
-                            setting.domain() instanceof Domain.AtStart(Domain allowed)
+                    SettingDomain domain =
+                            setting.domain() instanceof SettingDomain.AtStart(SettingDomain allowed)
                                     ? allowed
                                     : setting.domain();
                     checked.put(setting.key(), domain.normalize(setting.name(), value));
@@ -38,7 +38,7 @@ public record ServerSettings(Map<String, String> values) {
     }
 
     private long millis(String key) {
-        return Domain.Quantity.MILLISECONDS.amount(key, get(key));
+        return SettingDomain.Quantity.MILLISECONDS.amount(key, get(key));
     }
 
     private String get(String key) {

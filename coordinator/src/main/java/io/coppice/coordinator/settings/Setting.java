@@ -7,7 +7,7 @@ import java.util.Locale;
 /// @param name as SHOW spells it
 /// @param reported whether clients are told of each change
 public record Setting(
-        String name, Domain domain, String initial, boolean reported, String description) {
+        String name, SettingDomain domain, String initial, boolean reported, String description) {
     /// The name under which values are kept.
     public String key() {
         return name.toLowerCase(Locale.ROOT);

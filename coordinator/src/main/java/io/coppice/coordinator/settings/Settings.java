@@ -110,14 +110,14 @@ public final class Settings {
 
     public long millis(String timeout) {
         String value = values.current().get(timeout);
-        return value == null ? 0 : Domain.Quantity.MILLISECONDS.amount(timeout, value);
+        return value == null ? 0 : SettingDomain.Quantity.MILLISECONDS.amount(timeout, value);
     }
 
     /// The names as written, `$user` among them.
     public List<String> searchPath() {
         String text = ofKey("search_path");
         if (!splitSearchPath.getKey().equals(text)) {
-            splitSearchPath = Map.entry(text, Domain.Names.split("search_path", text));
+            splitSearchPath = Map.entry(text, SettingDomain.Names.split("search_path", text));
         }
         return splitSearchPath.getValue();
     }
@@ -138,9 +138,10 @@ public final class Settings {
     }
 
     private static @Nullable String joined(String name, List<String> parts) {
-        Domain domain = named(name).domain();
+        SettingDomain domain = named(name).domain();
         if (parts.size() > 1
-                && !(domain instanceof Domain.Names || domain instanceof Domain.DateStyle)) {
+                && !(domain instanceof SettingDomain.Names
+                        || domain instanceof SettingDomain.DateStyle)) {
             throw SqlError.of(
                     SqlState.INVALID_PARAMETER_VALUE, "SET %s takes only one argument", name);
         }
@@ -148,7 +149,7 @@ public final class Settings {
                 parts.stream()
                         .map(
                                 part ->
-                                        domain instanceof Domain.Names
+                                        domain instanceof SettingDomain.Names
                                                 ? Keywords.quoteIfNeeded(part)
                                                 : part)
                         .collect(Collectors.joining(", "));

@@ -82,15 +82,16 @@ public final class CatalogFunctions {
             coordinatorOnly = true)
     public static @Nullable String constraint(CallSite site, long oid, boolean pretty) {
         SessionView view = SessionView.of(site);
-        Listing.Rule rule =
+        CatalogObjects.Rule rule =
                 site.memo(
                                 view,
                                 _ ->
-                                        Listing.of(view)
+                                        CatalogObjects.of(view)
                                                 .rules()
                                                 .collect(
                                                         Collectors.toMap(
-                                                                Listing.Rule::oid, each -> each)))
+                                                                CatalogObjects.Rule::oid,
+                                                                each -> each)))
                         .get(oid);
         return rule == null ? null : new Definitions(view).constraint(rule, pretty);
     }
@@ -316,7 +317,7 @@ public final class CatalogFunctions {
             view.rights().require(database, Privilege.CONNECT);
         }
         Set<Long> tables =
-                new Listing(view.catalog(), database, false)
+                new CatalogObjects(view.catalog(), database, false)
                         .tables()
                         .map(Table::oid)
                         .collect(Collectors.toSet());

@@ -2,8 +2,8 @@ package io.coppice.coordinator.system;
 
 import static io.coppice.engine.function.Volatility.VOLATILE;
 
-import io.coppice.catalog.client.TopologyChange;
-import io.coppice.coordinator.manage.Manager;
+import io.coppice.cluster.client.TopologyChange;
+import io.coppice.coordinator.manage.ClusterAdmin;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
@@ -23,7 +23,7 @@ public final class ClusterFunctions {
             volatility = VOLATILE,
             coordinatorOnly = true)
     public static Bytes rebalance(CallSite site) {
-        return manage(site, "rebalance_table_shards", Manager::rebalance);
+        return manage(site, "rebalance_table_shards", ClusterAdmin::rebalance);
     }
 
     @SqlFunction(
@@ -83,7 +83,7 @@ public final class ClusterFunctions {
     }
 
     private static Bytes manage(
-            CallSite site, String function, BiConsumer<Manager, Cancellation> work) {
+            CallSite site, String function, BiConsumer<ClusterAdmin, Cancellation> work) {
         SessionView view = SessionView.of(site);
         view.rights().requireSuperuser("change the cluster");
         view.requireWritable(function + "()");

@@ -1,8 +1,8 @@
 package io.coppice.coordinator.system;
 
 import io.coppice.catalog.model.Topology;
-import io.coppice.catalog.replica.ReplicaMessages;
-import io.coppice.coordinator.manage.Moves;
+import io.coppice.cluster.replica.ReplicaMessages;
+import io.coppice.coordinator.manage.ShardMoves;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Map;
@@ -113,13 +113,13 @@ final class ClusterViews {
     static SystemRelation<?> shardMoves() {
         return CoppiceViews.view("shard_moves", 21, view -> view.manager().moves().all().stream())
                 .column("shard_id int8", move -> Optional.ofNullable(move.shard()))
-                .column("from_group int4", Moves.Report::source)
-                .column("to_group int4", Moves.Report::target)
-                .column("started timestamptz", Moves.Report::started)
-                .column("phase text", Moves.Report::phase)
-                .column("rows_sent int8", Moves.Report::rowsSent)
-                .column("row_count int8", Moves.Report::rows)
-                .column("blocked_ms float8", Moves.Report::blockedMillis)
+                .column("from_group int4", ShardMoves.Report::source)
+                .column("to_group int4", ShardMoves.Report::target)
+                .column("started timestamptz", ShardMoves.Report::started)
+                .column("phase text", ShardMoves.Report::phase)
+                .column("rows_sent int8", ShardMoves.Report::rowsSent)
+                .column("row_count int8", ShardMoves.Report::rows)
+                .column("blocked_ms float8", ShardMoves.Report::blockedMillis)
                 .column("error text", move -> Optional.ofNullable(move.error()));
     }
 }

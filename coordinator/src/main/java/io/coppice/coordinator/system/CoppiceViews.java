@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.shard.ShardMessages;
-import io.coppice.coordinator.access.Rights;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.access.RolePrivileges;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -37,7 +37,9 @@ final class CoppiceViews {
 
     static Stream<Shard> shardsOf(SessionView view) {
         Map<Long, Table> tables =
-                Listing.of(view).tables().collect(Collectors.toMap(Table::oid, table -> table));
+                CatalogObjects.of(view)
+                        .tables()
+                        .collect(Collectors.toMap(Table::oid, table -> table));
         return view.cluster().shards().stream()
                 .flatMap(
                         report ->
@@ -56,7 +58,7 @@ final class CoppiceViews {
     }
 
     private static SystemRelation<?> tables() {
-        return view("tables", 2, view -> Listing.of(view).tables())
+        return view("tables", 2, view -> CatalogObjects.of(view).tables())
                 .lookup("table_name text", CoppiceViews::name)
                 .column(
                         "table_type text",
@@ -112,7 +114,10 @@ final class CoppiceViews {
         return view(
                         "partitions",
                         4,
-                        view -> Listing.of(view).tables().filter(table -> table.parent() != null))
+                        view ->
+                                CatalogObjects.of(view)
+                                        .tables()
+                                        .filter(table -> table.parent() != null))
                 .lookup(
                         "table_name text",
                         (view, table) ->
@@ -146,7 +151,7 @@ final class CoppiceViews {
                                 (view, totals) ->
                                         view.rights().watches(totals.role())
                                                 ? totals.query()
-                                                : Rights.HIDDEN)
+                                                : RolePrivileges.HIDDEN)
                         .column("calls int8", StatementStatistics.Totals::calls)
                         .column("total_time_ms float8", totals -> totals.nanos() / 1e6)
                         .column(

@@ -8,12 +8,12 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
-import io.coppice.coordinator.ast.Expression;
-import io.coppice.coordinator.parser.Parser;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +30,7 @@ record Definitions(SessionView view) {
     }
 
     /// A column's default, or the expression that generates it.
-    String definitionOf(Listing.Attribute attribute) {
+    String definitionOf(CatalogObjects.Attribute attribute) {
         Column.Generation generation = attribute.column().generation();
         return generation == null
                 ? defaultOf(attribute.column())
@@ -82,7 +82,7 @@ record Definitions(SessionView view) {
                 pretty
                         ? relationName(table.oid())
                         : ObjectNames.qualified(
-                                Listing.of(view).relation(table.oid()).orElseThrow());
+                                CatalogObjects.of(view).relation(table.oid()).orElseThrow());
         String keys =
                 index.keys().stream()
                         .map(key -> key(table, key, pretty) + order(key))
@@ -135,7 +135,7 @@ record Definitions(SessionView view) {
                 .orElse("");
     }
 
-    String constraint(Listing.Rule rule, boolean pretty) {
+    String constraint(CatalogObjects.Rule rule, boolean pretty) {
         Table table = rule.table();
         String columns = columns(table, rule.columnIds());
         String definition =

@@ -18,7 +18,7 @@ final class Dependencies {
     private Dependencies() {}
 
     static SystemRelation<?> relation() {
-        return SystemRelation.of("pg_depend", 2608, view -> all(Listing.of(view)))
+        return SystemRelation.of("pg_depend", 2608, view -> all(CatalogObjects.of(view)))
                 .column("classid oid", Dependency::catalog)
                 .column("objid oid", Dependency::oid)
                 .constant("objsubid int4", 0)
@@ -28,7 +28,7 @@ final class Dependencies {
                 .column("deptype char", Dependency::kind);
     }
 
-    private static Stream<Dependency> all(Listing listing) {
+    private static Stream<Dependency> all(CatalogObjects listing) {
         return Stream.of(
                         listing.stored(Sequence.class)
                                 .flatMap(
@@ -69,7 +69,8 @@ final class Dependencies {
                 .flatMap(some -> some);
     }
 
-    private static Dependency ownership(Listing listing, Sequence sequence, Sequence.Owner owner) {
+    private static Dependency ownership(
+            CatalogObjects listing, Sequence sequence, Sequence.Owner owner) {
         boolean identity =
                 listing.catalog().table(owner.table()).column(owner.columnId()).identity()
                         != Column.Identity.NONE;

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
-import io.coppice.coordinator.ast.Expression;
-import io.coppice.coordinator.parser.Parser;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.VectorBuilder;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.parser.Parser;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;

@@ -7,7 +7,7 @@ import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
-import io.coppice.coordinator.access.Rights;
+import io.coppice.planner.access.RolePrivileges;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /// The standard's views of the catalog, with the columns that apply to Coppice.
 final class InformationSchema {
-    private record KeyColumn(Listing.Rule rule, int index) {}
+    private record KeyColumn(CatalogObjects.Rule rule, int index) {}
 
     private InformationSchema() {}
 
@@ -32,22 +32,25 @@ final class InformationSchema {
                 checks());
     }
 
-    static <T> SystemRelation<T> view(String name, int number, Function<Listing, Stream<T>> items) {
+    static <T> SystemRelation<T> view(
+            String name, int number, Function<CatalogObjects, Stream<T>> items) {
         return new SystemRelation<>(
                 SystemSchema.INFORMATION_SCHEMA,
                 name,
                 SystemSchema.INFORMATION_SCHEMA.oid() + number,
-                view -> items.apply(Listing.of(view)).filter(item -> isShown(view.rights(), item)));
+                view ->
+                        items.apply(CatalogObjects.of(view))
+                                .filter(item -> isShown(view.rights(), item)));
     }
 
     /// As the standard has it, a role is shown only the objects on which it has some privilege.
-    private static boolean isShown(Rights rights, Object item) {
+    private static boolean isShown(RolePrivileges rights, Object item) {
         long oid =
                 switch (item) {
-                    case Listing.Namespace namespace -> namespace.oid();
-                    case Listing.Listed listed -> listed.oid();
-                    case Listing.Attribute attribute -> attribute.relation().oid();
-                    case Listing.Rule rule -> rule.table().oid();
+                    case CatalogObjects.Namespace namespace -> namespace.oid();
+                    case CatalogObjects.Listed listed -> listed.oid();
+                    case CatalogObjects.Attribute attribute -> attribute.relation().oid();
+                    case CatalogObjects.Rule rule -> rule.table().oid();
                     case KeyColumn column -> column.rule().table().oid();
                     case Relation relation -> relation.oid();
                     default ->
@@ -61,15 +64,15 @@ final class InformationSchema {
     }
 
     private static SystemRelation<?> schemata() {
-        return view("schemata", 1, Listing::namespaces)
+        return view("schemata", 1, CatalogObjects::namespaces)
                 .lookup("catalog_name name", InformationSchema::database)
-                .column("schema_name name", Listing.Namespace::name)
+                .column("schema_name name", CatalogObjects.Namespace::name)
                 .lookup(
                         "schema_owner name",
                         (view, namespace) -> AccessText.of(view).ownerName(namespace.oid()));
     }
 
-    static boolean hasRows(Listing.Listed relation) {
+    static boolean hasRows(CatalogObjects.Listed relation) {
         return "rpv".indexOf(relation.kind()) >= 0;
     }
 
@@ -77,7 +80,7 @@ final class InformationSchema {
         return view("tables", 2, listing -> listing.relations().filter(InformationSchema::hasRows))
                 .lookup("table_catalog name", InformationSchema::database)
                 .column("table_schema name", row -> row.namespace().name())
-                .column("table_name name", Listing.Listed::name)
+                .column("table_name name", CatalogObjects.Listed::name)
                 .column(
                         "table_type varchar",
                         row ->
@@ -143,7 +146,7 @@ final class InformationSchema {
 
     /// Starts a view with the names of a constraint.
     private static <T> SystemRelation<T> ofConstraint(
-            SystemRelation<T> relation, Function<T, Listing.Rule> rule) {
+            SystemRelation<T> relation, Function<T, CatalogObjects.Rule> rule) {
         return relation.lookup("constraint_catalog name", InformationSchema::database)
                 .lookup(
                         "constraint_schema name",
@@ -152,7 +155,7 @@ final class InformationSchema {
     }
 
     private static <T> SystemRelation<T> ofConstraintAndTable(
-            SystemRelation<T> relation, Function<T, Listing.Rule> rule) {
+            SystemRelation<T> relation, Function<T, CatalogObjects.Rule> rule) {
         return ofConstraint(relation, rule)
                 .lookup("table_catalog name", InformationSchema::database)
                 .lookup(
@@ -162,7 +165,8 @@ final class InformationSchema {
     }
 
     private static SystemRelation<?> constraints() {
-        return ofConstraintAndTable(view("table_constraints", 6, Listing::rules), rule -> rule)
+        return ofConstraintAndTable(
+                        view("table_constraints", 6, CatalogObjects::rules), rule -> rule)
                 .column(
                         "constraint_type varchar",
                         rule ->
@@ -295,12 +299,12 @@ final class InformationSchema {
                                         : rule.columnNames().getFirst() + " IS NOT NULL");
     }
 
-    private static Stream<KeyColumn> columnsOf(Listing.Rule rule) {
+    private static Stream<KeyColumn> columnsOf(CatalogObjects.Rule rule) {
         return IntStream.range(0, rule.columnIds().size())
                 .mapToObj(index -> new KeyColumn(rule, index));
     }
 
-    private static Table usedTable(SessionView view, Listing.Rule rule) {
+    private static Table usedTable(SessionView view, CatalogObjects.Rule rule) {
         return rule.foreignKey()
                 .map(key -> view.catalog().table(key.parent()))
                 .orElse(rule.table());

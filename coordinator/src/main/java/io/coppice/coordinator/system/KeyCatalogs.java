@@ -17,7 +17,8 @@ final class KeyCatalogs {
     }
 
     private static SystemRelation<?> indexes() {
-        return SystemRelation.of("pg_index", 2610, view -> Listing.of(view).stored(Index.class))
+        return SystemRelation.of(
+                        "pg_index", 2610, view -> CatalogObjects.of(view).stored(Index.class))
                 .column("indexrelid oid", Index::oid)
                 .column("indrelid oid", Index::table)
                 .column("indnatts int2", index -> index.keys().size() + index.columns().size())
@@ -100,11 +101,11 @@ final class KeyCatalogs {
         return SystemRelation.of(
                         "pg_constraint",
                         RelationCatalogs.PG_CONSTRAINT,
-                        view -> Listing.of(view).rules())
-                .column("oid oid", Listing.Rule::oid)
-                .column("conname name", Listing.Rule::name)
+                        view -> CatalogObjects.of(view).rules())
+                .column("oid oid", CatalogObjects.Rule::oid)
+                .column("conname name", CatalogObjects.Rule::name)
                 .column("connamespace oid", rule -> rule.table().schema())
-                .column("contype char", Listing.Rule::kind)
+                .column("contype char", CatalogObjects.Rule::kind)
                 .constant("condeferrable bool, condeferred bool", false)
                 .constant("conenforced bool", true)
                 .column(
@@ -123,7 +124,7 @@ final class KeyCatalogs {
                 .lookup(
                         "conparentid oid",
                         (view, rule) ->
-                                Listing.of(view)
+                                CatalogObjects.of(view)
                                         .parentOf(rule)
                                         .filter(_ -> rule.kind() != 'c')
                                         .map(Constraint::oid)
@@ -143,13 +144,15 @@ final class KeyCatalogs {
                                 rule.foreignKey()
                                         .map(key -> key.matchFull() ? 'f' : 's')
                                         .orElse(' '))
-                .lookup("conislocal bool", (view, rule) -> !Listing.of(view).isInherited(rule))
+                .lookup(
+                        "conislocal bool",
+                        (view, rule) -> !CatalogObjects.of(view).isInherited(rule))
                 .lookup(
                         "coninhcount int2",
-                        (view, rule) -> Listing.of(view).isInherited(rule) ? 1 : 0)
+                        (view, rule) -> CatalogObjects.of(view).isInherited(rule) ? 1 : 0)
                 .column("connoinherit bool", rule -> rule.kind() != 'c' && rule.kind() != 'n')
                 .constant("conperiod bool", false)
-                .column("conkey int2[]", Listing.Rule::columnIds)
+                .column("conkey int2[]", CatalogObjects.Rule::columnIds)
                 .column(
                         "confkey int2[]",
                         rule -> rule.foreignKey().map(Constraint.ForeignKey::parentColumns))
@@ -175,7 +178,8 @@ final class KeyCatalogs {
     }
 
     private static SystemRelation<?> indexesView() {
-        return SystemRelation.of("pg_indexes", 12_003, view -> Listing.of(view).stored(Index.class))
+        return SystemRelation.of(
+                        "pg_indexes", 12_003, view -> CatalogObjects.of(view).stored(Index.class))
                 .lookup("schemaname name", RelationCatalogs::schemaName)
                 .lookup(
                         "tablename name",

@@ -3,7 +3,6 @@ package io.coppice.coordinator.system;
 import static io.coppice.engine.function.Volatility.STABLE;
 
 import io.coppice.catalog.model.Privilege;
-import io.coppice.coordinator.bind.PlanningContext;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.CastContext;
@@ -15,6 +14,7 @@ import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
+import io.coppice.planner.bind.PlanningContext;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.Map;
@@ -102,7 +102,7 @@ public final class NameFunctions {
             coordinatorOnly = true)
     public static @Nullable Boolean isRelationVisible(CallSite site, long oid) {
         SessionView view = SessionView.of(site);
-        return Listing.of(view).relation(oid).map(view.names()::isVisible).orElse(null);
+        return CatalogObjects.of(view).relation(oid).map(view.names()::isVisible).orElse(null);
     }
 
     @SqlFunction(
@@ -119,7 +119,7 @@ public final class NameFunctions {
             coordinatorOnly = true)
     public static boolean isVisible(CallSite site, long oid) {
         PlanningContext context = SessionView.of(site).planning();
-        return Listing.of(context)
+        return CatalogObjects.of(context)
                 .userTypes()
                 .filter(
                         user ->

@@ -5,11 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.UserType;
-import io.coppice.coordinator.ast.QualifiedName;
-import io.coppice.coordinator.bind.PlanningContext;
-import io.coppice.coordinator.bind.SystemRelations;
-import io.coppice.coordinator.parser.Parser;
-import io.coppice.coordinator.planner.Planner;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
@@ -20,6 +15,11 @@ import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
+import io.coppice.planner.Planner;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.SystemRelations;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.parser.Parser;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -172,12 +172,12 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
     }
 
     /// Whether its bare name finds it.
-    boolean isVisible(Listing.Listed relation) {
+    boolean isVisible(CatalogObjects.Listed relation) {
         return findRelation(QualifiedName.of(relation.name(), 0))
                 .equals(Optional.of(relation.oid()));
     }
 
-    static String qualified(Listing.Listed relation) {
+    static String qualified(CatalogObjects.Listed relation) {
         return Keywords.quoteIfNeeded(relation.namespace().name())
                 + "."
                 + Keywords.quoteIfNeeded(relation.name());
@@ -236,7 +236,7 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
                                         name));
     }
 
-    private Listing listing() {
-        return Listing.of(planning.get());
+    private CatalogObjects listing() {
+        return CatalogObjects.of(planning.get());
     }
 }

@@ -7,7 +7,6 @@ import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Securable;
-import io.coppice.coordinator.access.Rights;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
@@ -17,6 +16,7 @@ import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.access.RolePrivileges;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -93,7 +93,7 @@ public final class PrivilegeFunctions {
             return null;
         }
         SessionView view = SessionView.of(site);
-        Rights rights = asker(view, arguments, 2);
+        RolePrivileges rights = asker(view, arguments, 2);
         long role = role(view, arguments[arguments.length - 2]).oid();
         return words(arguments)
                 .anyMatch(
@@ -137,7 +137,7 @@ public final class PrivilegeFunctions {
             return null;
         }
         SessionView view = SessionView.of(site);
-        Rights rights = asker(view, arguments, count);
+        RolePrivileges rights = asker(view, arguments, count);
         long object = oidOf(view, kind, arguments[arguments.length - count]);
         boolean builtIn =
                 view.catalog().findRelation(object).isEmpty()
@@ -172,11 +172,11 @@ public final class PrivilegeFunctions {
         return Arrays.asList(arguments).contains(null);
     }
 
-    private static Rights asker(SessionView view, @Nullable Object[] arguments, int count) {
-        Rights own = view.rights();
+    private static RolePrivileges asker(SessionView view, @Nullable Object[] arguments, int count) {
+        RolePrivileges own = view.rights();
         return arguments.length == count
                 ? own
-                : new Rights(own.catalog(), own.database(), role(view, arguments[0]));
+                : new RolePrivileges(own.catalog(), own.database(), role(view, arguments[0]));
     }
 
     private static Role role(SessionView view, @Nullable Object name) {

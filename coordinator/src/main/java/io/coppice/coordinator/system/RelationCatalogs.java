@@ -66,9 +66,9 @@ final class RelationCatalogs {
 
     private static SystemRelation<?> namespaces() {
         return SystemRelation.of(
-                        "pg_namespace", PG_NAMESPACE, view -> Listing.of(view).namespaces())
-                .column("oid oid", Listing.Namespace::oid)
-                .column("nspname name", Listing.Namespace::name)
+                        "pg_namespace", PG_NAMESPACE, view -> CatalogObjects.of(view).namespaces())
+                .column("oid oid", CatalogObjects.Namespace::oid)
+                .column("nspname name", CatalogObjects.Namespace::name)
                 .lookup(
                         "nspowner oid",
                         (view, namespace) -> AccessText.of(view).owner(namespace.oid()))
@@ -78,9 +78,9 @@ final class RelationCatalogs {
     }
 
     private static SystemRelation<?> classes() {
-        return SystemRelation.of("pg_class", PG_CLASS, view -> Listing.of(view).relations())
-                .column("oid oid", Listing.Listed::oid)
-                .column("relname name", Listing.Listed::name)
+        return SystemRelation.of("pg_class", PG_CLASS, view -> CatalogObjects.of(view).relations())
+                .column("oid oid", CatalogObjects.Listed::oid)
+                .column("relname name", CatalogObjects.Listed::name)
                 .column("relnamespace oid", row -> row.namespace().oid())
                 .constant("reltype oid, reloftype oid", 0)
                 .lookup("relowner oid", (view, row) -> AccessText.of(view).owner(row.oid()))
@@ -112,7 +112,7 @@ final class RelationCatalogs {
                                                                 .TEMPORARY_PREFIX)
                                         ? 't'
                                         : 'p')
-                .column("relkind char", Listing.Listed::kind)
+                .column("relkind char", CatalogObjects.Listed::kind)
                 .column(
                         "relnatts int2",
                         row -> row.table().map(Table::lastColumnId).orElse(row.columns().size()))
@@ -170,7 +170,8 @@ final class RelationCatalogs {
     }
 
     private static SystemRelation<?> attributes() {
-        return SystemRelation.of("pg_attribute", 1249, view -> Listing.of(view).attributesAndGaps())
+        return SystemRelation.of(
+                        "pg_attribute", 1249, view -> CatalogObjects.of(view).attributesAndGaps())
                 .column("attrelid oid", row -> row.relation().oid())
                 .column("attname name", row -> row.column().name())
                 .column("atttypid oid", row -> row.isDropped() ? 0 : row.column().type().oid())
@@ -202,7 +203,7 @@ final class RelationCatalogs {
                                                 instanceof Column.Generation(_, boolean virtual)
                                         ? virtual ? "v" : "s"
                                         : "")
-                .column("attisdropped bool", Listing.Attribute::isDropped)
+                .column("attisdropped bool", CatalogObjects.Attribute::isDropped)
                 .column(
                         "attislocal bool",
                         row ->
@@ -229,10 +230,10 @@ final class RelationCatalogs {
                         "pg_attrdef",
                         PG_ATTRDEF,
                         view ->
-                                Listing.of(view)
+                                CatalogObjects.of(view)
                                         .attributes()
                                         .filter(row -> hasDefinition(row.column())))
-                .column("oid oid", Listing.Attribute::defaultOid)
+                .column("oid oid", CatalogObjects.Attribute::defaultOid)
                 .column("adrelid oid", row -> row.relation().oid())
                 .column("adnum int2", row -> row.column().id())
                 .lookup("adbin text", (view, row) -> new Definitions(view).definitionOf(row));
@@ -256,11 +257,11 @@ final class RelationCatalogs {
                         "pg_inherits",
                         2611,
                         view ->
-                                Listing.of(view)
+                                CatalogObjects.of(view)
                                         .userRelations()
                                         .filter(row -> row.parent().isPresent()))
-                .column("inhrelid oid", Listing.Listed::oid)
-                .column("inhparent oid", Listing.Listed::parent)
+                .column("inhrelid oid", CatalogObjects.Listed::oid)
+                .column("inhparent oid", CatalogObjects.Listed::parent)
                 .constant("inhseqno int4", 1)
                 .constant("inhdetachpending bool", false);
     }
@@ -270,7 +271,7 @@ final class RelationCatalogs {
                         "pg_partitioned_table",
                         3350,
                         view ->
-                                Listing.of(view)
+                                CatalogObjects.of(view)
                                         .tables()
                                         .flatMap(
                                                 table ->
@@ -305,7 +306,7 @@ final class RelationCatalogs {
 
     private static SystemRelation<?> sequences() {
         return SystemRelation.of(
-                        "pg_sequence", 2224, view -> Listing.of(view).stored(Sequence.class))
+                        "pg_sequence", 2224, view -> CatalogObjects.of(view).stored(Sequence.class))
                 .column("seqrelid oid", Sequence::oid)
                 .column("seqtypid oid", sequence -> sequence.type().oid())
                 .column("seqstart int8", Sequence::start)
@@ -325,7 +326,7 @@ final class RelationCatalogs {
     }
 
     private static Stream<Comment> comments(SessionView view) {
-        Listing listing = Listing.of(view);
+        CatalogObjects listing = CatalogObjects.of(view);
         Map<Long, Long> catalogs = new HashMap<>();
         listing.namespaces().forEach(namespace -> catalogs.put(namespace.oid(), PG_NAMESPACE));
         listing.userRelations().forEach(relation -> catalogs.put(relation.oid(), PG_CLASS));
@@ -362,7 +363,7 @@ final class RelationCatalogs {
     }
 
     private static SystemRelation<?> tablesView() {
-        return SystemRelation.of("pg_tables", 12_001, view -> Listing.of(view).tables())
+        return SystemRelation.of("pg_tables", 12_001, view -> CatalogObjects.of(view).tables())
                 .lookup("schemaname name", RelationCatalogs::schemaName)
                 .column("tablename name", Table::name)
                 .lookup(
@@ -376,7 +377,8 @@ final class RelationCatalogs {
     }
 
     private static SystemRelation<?> viewsView() {
-        return SystemRelation.of("pg_views", 12_002, view -> Listing.of(view).stored(View.class))
+        return SystemRelation.of(
+                        "pg_views", 12_002, view -> CatalogObjects.of(view).stored(View.class))
                 .lookup("schemaname name", RelationCatalogs::schemaName)
                 .column("viewname name", View::name)
                 .lookup(
@@ -387,7 +389,9 @@ final class RelationCatalogs {
 
     private static SystemRelation<?> sequencesView() {
         return SystemRelation.of(
-                        "pg_sequences", 12_011, view -> Listing.of(view).stored(Sequence.class))
+                        "pg_sequences",
+                        12_011,
+                        view -> CatalogObjects.of(view).stored(Sequence.class))
                 .lookup("schemaname name", RelationCatalogs::schemaName)
                 .column("sequencename name", Sequence::name)
                 .lookup(

@@ -6,8 +6,8 @@ import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Role.Attribute;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Securable;
-import io.coppice.coordinator.access.Rights;
 import io.coppice.coordinator.settings.Settings;
+import io.coppice.planner.access.RolePrivileges;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +28,7 @@ final class RoleCatalogs {
 
     private record Defaults(long oid, Role creator, List<Role.DefaultGrant> grants) {}
 
-    private record TableGrant(Listing.Listed table, Access.Grant grant) {}
+    private record TableGrant(CatalogObjects.Listed table, Access.Grant grant) {}
 
     private RoleCatalogs() {}
 
@@ -75,7 +75,7 @@ final class RoleCatalogs {
                                         1260,
                                         view -> {
                                             if (!view.rights().isSuperuser()) {
-                                                throw Rights.denied(
+                                                throw RolePrivileges.denied(
                                                         "permission denied for table pg_authid");
                                             }
                                             return stored(view);
@@ -264,8 +264,8 @@ final class RoleCatalogs {
     }
 
     private static Stream<TableGrant> tableGrantsOf(SessionView view) {
-        Rights rights = view.rights();
-        return Listing.of(view)
+        RolePrivileges rights = view.rights();
+        return CatalogObjects.of(view)
                 .userRelations()
                 .filter(table -> "rpv".indexOf(table.kind()) >= 0)
                 .flatMap(

@@ -3,18 +3,18 @@ package io.coppice.coordinator.system;
 import static io.coppice.engine.function.Volatility.STABLE;
 import static io.coppice.engine.function.Volatility.VOLATILE;
 
-import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
-import io.coppice.coordinator.access.Rights;
+import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.planner.access.RolePrivileges;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +29,7 @@ public final class SequenceFunctions {
     public static long next(CallSite site, long oid) {
         return SessionView.of(site)
                 .scope()
-                .nextValue(sequence(site, oid, Rights::requireNextValue));
+                .nextValue(sequence(site, oid, RolePrivileges::requireNextValue));
     }
 
     @SqlFunction(value = "currval(regclass) int8", volatility = VOLATILE, coordinatorOnly = true)
@@ -86,7 +86,7 @@ public final class SequenceFunctions {
                                                 columnName,
                                                 relation.name()))
                         .id();
-        return Listing.of(view)
+        return CatalogObjects.of(view)
                 .userRelations()
                 .filter(
                         listed ->
@@ -118,7 +118,8 @@ public final class SequenceFunctions {
         return sequence(site, oid, (rights, _) -> rights.require(oid, anyOf));
     }
 
-    private static Sequence sequence(CallSite site, long oid, BiConsumer<Rights, Sequence> check) {
+    private static Sequence sequence(
+            CallSite site, long oid, BiConsumer<RolePrivileges, Sequence> check) {
         return site.memo(
                 oid,
                 _ -> {

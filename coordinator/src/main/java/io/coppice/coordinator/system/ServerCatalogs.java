@@ -2,9 +2,9 @@ package io.coppice.coordinator.system;
 
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Database;
-import io.coppice.coordinator.settings.Domain;
 import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.coordinator.settings.Setting;
+import io.coppice.coordinator.settings.SettingDomain;
 import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.Times;
 import java.time.Instant;
@@ -58,26 +58,26 @@ final class ServerCatalogs {
                 .lookup(
                         "setting text",
                         (view, setting) ->
-                                setting.domain() instanceof Domain.Quantity
+                                setting.domain() instanceof SettingDomain.Quantity
                                         ? Long.toString(view.settings().millis(setting.key()))
                                         : view.settings().get(setting.name()))
                 .column(
                         "unit text",
-                        setting -> setting.domain() instanceof Domain.Quantity ? "ms" : null)
+                        setting -> setting.domain() instanceof SettingDomain.Quantity ? "ms" : null)
                 .column("short_desc text", Setting::description)
                 .column(
                         "context text",
                         setting ->
-                                setting.domain() instanceof Domain.Fixed
+                                setting.domain() instanceof SettingDomain.Fixed
                                         ? "internal"
-                                        : setting.domain() instanceof Domain.AtStart
+                                        : setting.domain() instanceof SettingDomain.AtStart
                                                 ? "postmaster"
                                                 : "user")
                 .column("vartype text", setting -> setting.domain().typeName())
                 .column(
                         "enumvals text[]",
                         setting ->
-                                setting.domain() instanceof Domain.Choice choice
+                                setting.domain() instanceof SettingDomain.Choice choice
                                         ? choice.words()
                                         : null)
                 .column("boot_val text", Setting::initial);

@@ -3,7 +3,6 @@ package io.coppice.coordinator.system;
 import static io.coppice.engine.function.Volatility.STABLE;
 import static io.coppice.engine.function.Volatility.VOLATILE;
 
-import io.coppice.coordinator.bind.PlanningContext;
 import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.engine.error.SqlError;
@@ -16,6 +15,7 @@ import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.bind.PlanningContext;
 import io.coppice.transport.Address;
 import java.util.ArrayList;
 import java.util.List;
@@ -166,9 +166,9 @@ public final class SessionFunctions {
         }
 
         Set<String> existing =
-                Listing.of(context)
+                CatalogObjects.of(context)
                         .namespaces()
-                        .map(Listing.Namespace::name)
+                        .map(CatalogObjects.Namespace::name)
                         .collect(Collectors.toSet());
         return path.stream().distinct().filter(existing::contains);
     }

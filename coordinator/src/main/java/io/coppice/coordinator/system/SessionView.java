@@ -1,18 +1,18 @@
 package io.coppice.coordinator.system;
 
 import io.coppice.catalog.model.Catalog;
-import io.coppice.coordinator.access.Identity;
-import io.coppice.coordinator.access.Rights;
-import io.coppice.coordinator.bind.PlanningContext;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.ddl.DdlRunner;
-import io.coppice.coordinator.manage.Manager;
+import io.coppice.coordinator.manage.ClusterAdmin;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.TransactionSession;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.access.Identity;
+import io.coppice.planner.access.RolePrivileges;
+import io.coppice.planner.bind.PlanningContext;
 import io.coppice.transport.Address;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,7 +36,7 @@ public interface SessionView {
 
     Cluster cluster();
 
-    Manager manager();
+    ClusterAdmin manager();
 
     StatementStatistics statementStatistics();
 
@@ -63,9 +63,9 @@ public interface SessionView {
     Identity identity();
 
     /// Those of the current role.
-    default Rights rights() {
+    default RolePrivileges rights() {
         PlanningContext context = planning();
-        return new Rights(context.catalog(), context.database(), identity().current());
+        return new RolePrivileges(context.catalog(), context.database(), identity().current());
     }
 
     /// @throws SqlError 25006 in a read-only transaction

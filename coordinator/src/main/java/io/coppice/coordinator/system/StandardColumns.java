@@ -188,12 +188,12 @@ public final class StandardColumns {
                         row -> InformationSchema.yesOrNo(row.relation().kind() != 'v'));
     }
 
-    private static BiFunction<SessionView, Listing.Attribute, @Nullable Object> ofIdentity(
+    private static BiFunction<SessionView, CatalogObjects.Attribute, @Nullable Object> ofIdentity(
             Function<Sequence, Long> part) {
         return (view, row) -> identityOf(view, row).map(part).map(Object::toString);
     }
 
-    private static Optional<Sequence> identityOf(SessionView view, Listing.Attribute row) {
+    private static Optional<Sequence> identityOf(SessionView view, CatalogObjects.Attribute row) {
         Sequence.Owner owner = new Sequence.Owner(row.relation().oid(), row.column().id());
         return row.column().identity() == Column.Identity.NONE
                 ? Optional.empty()

@@ -16,7 +16,7 @@ final class StatisticsViews {
     }
 
     private static SystemRelation<?> tables(String name, long oid) {
-        return SystemRelation.of(name, oid, view -> Listing.of(view).tables())
+        return SystemRelation.of(name, oid, view -> CatalogObjects.of(view).tables())
                 .column("relid oid", Table::oid)
                 .lookup("schemaname name", RelationCatalogs::schemaName)
                 .column("relname name", Table::name)

@@ -3,10 +3,10 @@ package io.coppice.coordinator.system;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Role;
-import io.coppice.coordinator.bind.SystemRelations;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.planner.bind.SystemRelations;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

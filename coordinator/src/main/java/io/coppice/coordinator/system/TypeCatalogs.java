@@ -151,7 +151,7 @@ final class TypeCatalogs {
                                                                         type,
                                                                         SystemSchema.PG_CATALOG
                                                                                 .oid())),
-                                        Listing.of(view)
+                                        CatalogObjects.of(view)
                                                 .userTypes()
                                                 .flatMap(
                                                         user ->
@@ -223,7 +223,7 @@ final class TypeCatalogs {
                         "pg_enum",
                         3501,
                         view ->
-                                Listing.of(view)
+                                CatalogObjects.of(view)
                                         .userTypes()
                                         .map(UserType::type)
                                         .flatMap(

@@ -1,10 +1,10 @@
 package io.coppice.coordinator.txn;
 
-import io.coppice.catalog.client.CatalogMessages;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.cluster.client.CatalogMessages;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.engine.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package io.coppice.coordinator.txn;
 
-import io.coppice.catalog.commit.TransactionId;
-import io.coppice.catalog.lock.Waits;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.cluster.commit.TransactionId;
+import io.coppice.cluster.lock.LockWaits;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.exec.Cancellation;
 import java.time.Duration;
@@ -28,8 +28,8 @@ final class ClientSession implements TransactionSession {
     private final long database;
     private final long id;
     private final AtomicLong numbers = new AtomicLong();
-    private final Grant connection;
-    private final List<Grant> advisory = new CopyOnWriteArrayList<>();
+    private final LockGrant connection;
+    private final List<LockGrant> advisory = new CopyOnWriteArrayList<>();
     private final Map<Long, Long> currentValues = new ConcurrentHashMap<>();
     private final Set<Long> transientTables = ConcurrentHashMap.newKeySet();
     private volatile OptionalLong lastValue = OptionalLong.empty();
@@ -41,13 +41,13 @@ final class ClientSession implements TransactionSession {
         this.database = database;
         id = node.cluster().client().now().timestamp();
         connection =
-                new Grant(
+                new LockGrant(
                         node.cluster().client().node(),
                         id,
                         0,
-                        Grant.Key.of(database),
+                        LockGrant.Key.of(database),
                         TableLock.ACCESS_SHARE);
-        node.locks().acquire(connection, new Waits.Waiter(id, 0, new Cancellation()));
+        node.locks().acquire(connection, new LockWaits.Waiter(id, 0, new Cancellation()));
         node.sessions().add(id);
     }
 
@@ -60,8 +60,8 @@ final class ClientSession implements TransactionSession {
         return database;
     }
 
-    Grant newGrant(Grant.Key key, TableLock mode) {
-        return new Grant(connection.coordinator(), id, numbers.incrementAndGet(), key, mode);
+    LockGrant newGrant(LockGrant.Key key, TableLock mode) {
+        return new LockGrant(connection.coordinator(), id, numbers.incrementAndGet(), key, mode);
     }
 
     @Override
@@ -115,23 +115,23 @@ final class ClientSession implements TransactionSession {
         lastValue = OptionalLong.empty();
     }
 
-    Grant newAdvisoryGrant(AdvisoryKey key, boolean shared) {
+    LockGrant newAdvisoryGrant(AdvisoryKey key, boolean shared) {
         return newGrant(
-                new Grant.Key(
-                        key.pair() ? Grant.Space.ADVISORY_PAIR : Grant.Space.ADVISORY,
+                new LockGrant.Key(
+                        key.pair() ? LockGrant.Space.ADVISORY_PAIR : LockGrant.Space.ADVISORY,
                         database,
                         key.value()),
                 shared ? TableLock.ROW_SHARE : TableLock.EXCLUSIVE);
     }
 
-    void keep(Grant grant) {
+    void keep(LockGrant grant) {
         advisory.add(grant);
     }
 
     @Override
     public boolean advisoryUnlock(AdvisoryKey key, boolean shared) {
-        Grant like = newAdvisoryGrant(key, shared);
-        List<Grant> one =
+        LockGrant like = newAdvisoryGrant(key, shared);
+        List<LockGrant> one =
                 advisory.stream()
                         .filter(held -> held.key().equals(like.key()) && held.mode() == like.mode())
                         .limit(1)

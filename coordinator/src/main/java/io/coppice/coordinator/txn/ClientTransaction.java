@@ -1,10 +1,10 @@
 package io.coppice.coordinator.txn;
 
-import io.coppice.catalog.client.CatalogMessages;
-import io.coppice.catalog.client.ClusterClient;
-import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Table;
+import io.coppice.cluster.client.CatalogMessages;
+import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.commit.TransactionId;
 import io.coppice.coordinator.cluster.Snapshot;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -40,7 +40,7 @@ final class ClientTransaction implements Transaction {
     private final Participants participants;
     private final CatalogEdits edits = new CatalogEdits();
     private final AtomicInteger statements = new AtomicInteger();
-    private final List<Grant> locks = new ArrayList<>();
+    private final List<LockGrant> locks = new ArrayList<>();
     private final List<Savepoint> savepoints = new ArrayList<>();
     private final List<Consumer<StatementScope>> lastSteps = new ArrayList<>();
     private final Set<Long> written = ConcurrentHashMap.newKeySet();
@@ -78,7 +78,8 @@ final class ClientTransaction implements Transaction {
         int leaderless = 0;
         for (int attempts = 1; ; attempts++) {
             requireUsable();
-            Attempt attempt = new Attempt(node, session, this, cancellation, lockTimeoutMillis);
+            StatementAttempt attempt =
+                    new StatementAttempt(node, session, this, cancellation, lockTimeoutMillis);
             try (attempt) {
                 T result = body.apply(attempt);
                 attempt.settle();
@@ -196,8 +197,8 @@ final class ClientTransaction implements Transaction {
         }
     }
 
-    synchronized boolean holds(Grant.Key key, TableLock mode) {
-        for (Grant grant : locks) {
+    synchronized boolean holds(LockGrant.Key key, TableLock mode) {
+        for (LockGrant grant : locks) {
             if (grant.key().equals(key) && grant.mode().covers(mode)) {
                 return true;
             }
@@ -205,12 +206,12 @@ final class ClientTransaction implements Transaction {
         return false;
     }
 
-    synchronized void keep(Grant grant) {
+    synchronized void keep(LockGrant grant) {
         locks.add(grant);
     }
 
     private synchronized void releaseLocksFrom(int first) {
-        List<Grant> tail = locks.subList(first, locks.size());
+        List<LockGrant> tail = locks.subList(first, locks.size());
         node.locks().release(tail);
         tail.clear();
     }

@@ -1,8 +1,8 @@
 package io.coppice.coordinator.txn;
 
-import io.coppice.catalog.client.ClusterClient;
-import io.coppice.catalog.lock.Waits;
 import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.lock.LockWaits;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -29,23 +29,23 @@ final class ClusterLocks {
     private static final Duration ABSENCE = Duration.ofSeconds(5);
 
     /// @param timeoutMillis null not to wait
-    record AcquireLock(Grant grant, @Nullable Long timeoutMillis)
+    record AcquireLock(LockGrant grant, @Nullable Long timeoutMillis)
             implements Request<LockTable.Answer> {}
 
-    record ReleaseLocks(List<Grant> grants) implements Request<Done> {}
+    record ReleaseLocks(List<LockGrant> grants) implements Request<Done> {}
 
     /// Answered with those that the coordinator asked no longer wants.
-    record ReviewLocks(List<Grant> grants) implements Request<ReleaseLocks> {}
+    record ReviewLocks(List<LockGrant> grants) implements Request<ReleaseLocks> {}
 
     /// Answered with the locks that the sessions of the coordinator asked hold on all coordinators.
     record ListLocks() implements Request<LockList> {}
 
-    record LockList(List<Grant> grants) {}
+    record LockList(List<LockGrant> grants) {}
 
     private final Cluster cluster;
-    private final Set<Grant> granted = ConcurrentHashMap.newKeySet();
+    private final Set<LockGrant> granted = ConcurrentHashMap.newKeySet();
     private final LockTable local;
-    private final Set<Grant> wanted = ConcurrentHashMap.newKeySet();
+    private final Set<LockGrant> wanted = ConcurrentHashMap.newKeySet();
     private final Map<Integer, Long> absentSince = new HashMap<>();
 
     ClusterLocks(Cluster cluster) {
@@ -59,7 +59,7 @@ final class ClusterLocks {
                                         request.grant(),
                                         request.timeoutMillis() == null
                                                 ? null
-                                                : new Waits.Waiter(
+                                                : new LockWaits.Waiter(
                                                         request.grant().session(),
                                                         request.timeoutMillis(),
                                                         new Cancellation())));
@@ -96,7 +96,7 @@ final class ClusterLocks {
     /// deadlock.
     ///
     /// @param waiter null not to wait
-    LockTable.Answer acquire(Grant grant, Waits.@Nullable Waiter waiter) {
+    LockTable.Answer acquire(LockGrant grant, LockWaits.@Nullable Waiter waiter) {
         if (grant.isLocal()) {
             return local.acquire(grant, waiter);
         }
@@ -127,7 +127,7 @@ final class ClusterLocks {
     }
 
     private LockTable.Answer acquireAt(
-            Topology.Node node, Grant grant, Waits.@Nullable Waiter waiter) {
+            Topology.Node node, LockGrant grant, LockWaits.@Nullable Waiter waiter) {
         AcquireLock request =
                 new AcquireLock(grant, waiter == null ? null : waiter.timeoutMillis());
         try {
@@ -144,9 +144,9 @@ final class ClusterLocks {
         }
     }
 
-    void release(List<Grant> grants) {
+    void release(List<LockGrant> grants) {
         grants.forEach(local::release);
-        List<Grant> everywhere = Lists.filter(grants, grant -> !grant.isLocal());
+        List<LockGrant> everywhere = Lists.filter(grants, grant -> !grant.isLocal());
         everywhere.forEach(granted::remove);
         everywhere.forEach(wanted::remove);
         for (Topology.Node node :
@@ -163,10 +163,10 @@ final class ClusterLocks {
 
     /// Releases the locks here that other coordinators have given up, or have died with.
     void reviewForeign() {
-        Map<Integer, List<Grant>> foreign =
+        Map<Integer, List<LockGrant>> foreign =
                 local.grants().stream()
                         .filter(grant -> grant.coordinator() != cluster.client().node())
-                        .collect(Collectors.groupingBy(Grant::coordinator));
+                        .collect(Collectors.groupingBy(LockGrant::coordinator));
         absentSince.keySet().retainAll(foreign.keySet());
         foreign.forEach(
                 (coordinator, grants) -> {

@@ -2,7 +2,7 @@ package io.coppice.coordinator.txn;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.catalog.lock.Waits;
+import io.coppice.cluster.lock.LockWaits;
 import io.coppice.engine.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,39 +28,39 @@ final class LockTable {
     }
 
     private static final class Queue {
-        final List<Grant> held = new ArrayList<>(4);
-        final Map<Grant, CompletableFuture<Boolean>> waiting = new LinkedHashMap<>();
+        final List<LockGrant> held = new ArrayList<>(4);
+        final Map<LockGrant, CompletableFuture<Boolean>> waiting = new LinkedHashMap<>();
 
         /// A session that holds the lock already goes ahead of those who wait, as they may wait for it.
-        List<Long> blockersOf(Grant wanted) {
+        List<Long> blockersOf(LockGrant wanted) {
             if (waiting.isEmpty() && !Lists.any(held, wanted::conflictsWith)) {
                 return List.of();
             }
-            Stream<Grant> ahead =
+            Stream<LockGrant> ahead =
                     held.stream().anyMatch(grant -> grant.session() == wanted.session())
                             ? Stream.empty()
                             : waiting.keySet().stream().takeWhile(grant -> !grant.equals(wanted));
             return Stream.concat(held.stream(), ahead)
                     .filter(wanted::conflictsWith)
-                    .map(Grant::session)
+                    .map(LockGrant::session)
                     .toList();
         }
     }
 
-    private final Waits waits;
-    private final Map<Grant.Key, Queue> queues = new HashMap<>();
+    private final LockWaits waits;
+    private final Map<LockGrant.Key, Queue> queues = new HashMap<>();
 
     /// Counts the releases of strong locks, after each of which a definition may have changed.
     private final AtomicLong clock = new AtomicLong();
 
     private final AtomicLongArray releasedAt = new AtomicLongArray(CLOCK_SLOTS);
 
-    LockTable(Waits waits) {
+    LockTable(LockWaits waits) {
         this.waits = waits;
     }
 
     /// @param waiter null not to wait
-    Answer acquire(Grant grant, Waits.@Nullable Waiter waiter) {
+    Answer acquire(LockGrant grant, LockWaits.@Nullable Waiter waiter) {
         CompletableFuture<Boolean> granted;
         synchronized (this) {
             Queue queue = queues.computeIfAbsent(grant.key(), _ -> new Queue());
@@ -83,7 +83,7 @@ final class LockTable {
         }
     }
 
-    private synchronized List<Long> blockersOf(Grant grant) {
+    private synchronized List<Long> blockersOf(LockGrant grant) {
         Queue queue = queues.get(grant.key());
         return queue == null || !queue.waiting.containsKey(grant)
                 ? List.of()
@@ -91,7 +91,7 @@ final class LockTable {
     }
 
     /// Gives up a lock, or the wait for it.
-    synchronized void release(Grant grant) {
+    synchronized void release(LockGrant grant) {
         Queue queue = queues.get(grant.key());
         if (queue == null) {
             return;
@@ -102,7 +102,7 @@ final class LockTable {
         if (!queue.waiting.isEmpty()) {
             Optional.ofNullable(queue.waiting.remove(grant))
                     .ifPresent(abandoned -> abandoned.complete(false));
-            for (Grant next : List.copyOf(queue.waiting.keySet())) {
+            for (LockGrant next : List.copyOf(queue.waiting.keySet())) {
                 if (queue.blockersOf(next).isEmpty()) {
                     queue.held.add(next);
                     requireNonNull(queue.waiting.remove(next)).complete(true);
@@ -118,15 +118,15 @@ final class LockTable {
         return clock.get();
     }
 
-    boolean mayHaveChangedSince(Grant.Key key, long time) {
+    boolean mayHaveChangedSince(LockGrant.Key key, long time) {
         return releasedAt.get(slot(key)) > time;
     }
 
-    private static int slot(Grant.Key key) {
+    private static int slot(LockGrant.Key key) {
         return Math.floorMod(Long.hashCode(key.value()), CLOCK_SLOTS);
     }
 
-    synchronized List<Grant> grants() {
+    synchronized List<LockGrant> grants() {
         return queues.values().stream()
                 .flatMap(
                         queue ->
@@ -137,11 +137,11 @@ final class LockTable {
     /// The locks of each session, but for those on names and for moves.
     synchronized Map<Long, List<HeldLock>> bySession() {
         Map<Long, List<HeldLock>> locks = new HashMap<>();
-        for (Grant grant : grants()) {
-            Grant.Key key = grant.key();
-            if (key.space() == Grant.Space.OBJECT
-                    || key.space() == Grant.Space.ADVISORY
-                    || key.space() == Grant.Space.ADVISORY_PAIR) {
+        for (LockGrant grant : grants()) {
+            LockGrant.Key key = grant.key();
+            if (key.space() == LockGrant.Space.OBJECT
+                    || key.space() == LockGrant.Space.ADVISORY
+                    || key.space() == LockGrant.Space.ADVISORY_PAIR) {
                 boolean granted = !requireNonNull(queues.get(key)).waiting.containsKey(grant);
                 locks.computeIfAbsent(grant.session(), _ -> new ArrayList<>())
                         .add(

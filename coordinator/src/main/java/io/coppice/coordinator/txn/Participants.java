@@ -2,16 +2,16 @@ package io.coppice.coordinator.txn;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.catalog.client.CatalogMessages;
-import io.coppice.catalog.client.ClusterClient;
-import io.coppice.catalog.commit.Ballot;
-import io.coppice.catalog.commit.CommitMessages;
-import io.coppice.catalog.commit.Decision;
-import io.coppice.catalog.commit.Outcome;
-import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.model.Topology;
-import io.coppice.catalog.recovery.Recovery;
-import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.cluster.client.CatalogMessages;
+import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.commit.CommitMessages;
+import io.coppice.cluster.commit.CommitParticipants;
+import io.coppice.cluster.commit.Decision;
+import io.coppice.cluster.commit.Outcome;
+import io.coppice.cluster.commit.TransactionId;
+import io.coppice.cluster.recovery.CommitRecovery;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.transport.Address;
@@ -150,8 +150,8 @@ final class Participants {
     }
 
     private void commitInTwoPhases(List<CatalogMessages.Change> definitions) {
-        Ballot ballot =
-                new Ballot(
+        CommitParticipants ballot =
+                new CommitParticipants(
                         id,
                         Stream.concat(
                                         definitions.isEmpty()
@@ -175,7 +175,7 @@ final class Participants {
     }
 
     /// Returns the outcome to propose.
-    private Outcome prepare(Ballot ballot, List<CatalogMessages.Change> definitions) {
+    private Outcome prepare(CommitParticipants ballot, List<CatalogMessages.Change> definitions) {
         try {
             if (!definitions.isEmpty()) {
                 client.call(
@@ -220,7 +220,7 @@ final class Participants {
         }
         // After so long, an abort may have been logged by a recovery that came after a forgotten
         // commit.
-        boolean late = System.nanoTime() - start > Recovery.MEMORY.toNanos();
+        boolean late = System.nanoTime() - start > CommitRecovery.MEMORY.toNanos();
         if (outcome.equals(Outcome.FORGOTTEN) || (late && !outcome.committed())) {
             throw unknown("The deciding group no longer remembers it.");
         }

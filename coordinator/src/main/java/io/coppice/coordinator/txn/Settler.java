@@ -1,12 +1,12 @@
 package io.coppice.coordinator.txn;
 
-import io.coppice.catalog.commit.TransactionHandle;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.cluster.commit.TransactionHandle;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction;
 import java.util.ArrayList;
@@ -35,11 +35,11 @@ final class Settler {
         }
     }
 
-    private final Attempt attempt;
+    private final StatementAttempt attempt;
     private final ClientTransaction transaction;
     private final Catalog catalog;
 
-    Settler(Attempt attempt, ClientTransaction transaction) {
+    Settler(StatementAttempt attempt, ClientTransaction transaction) {
         this.attempt = attempt;
         this.transaction = transaction;
         catalog = attempt.catalog();

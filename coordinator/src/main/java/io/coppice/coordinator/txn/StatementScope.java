@@ -1,8 +1,8 @@
 package io.coppice.coordinator.txn;
 
-import io.coppice.catalog.commit.TransactionHandle;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.transport.Address;

@@ -1,10 +1,10 @@
 package io.coppice.coordinator.txn;
 
-import io.coppice.catalog.client.Chore;
-import io.coppice.catalog.commit.CommitMessages;
-import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.client.PeriodicTask;
+import io.coppice.cluster.commit.CommitMessages;
+import io.coppice.cluster.commit.TransactionId;
 import io.coppice.coordinator.cluster.Cluster;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +18,7 @@ public final class Transactions implements AutoCloseable {
     private final ClusterLocks locks;
     private final Set<TransactionId> running = ConcurrentHashMap.newKeySet();
     private final Set<Long> sessions = ConcurrentHashMap.newKeySet();
-    private final Chore cleaning;
+    private final PeriodicTask cleaning;
 
     public Transactions(Cluster cluster) {
         this.cluster = cluster;
@@ -33,7 +33,7 @@ public final class Transactions implements AutoCloseable {
                                                 .filter(running::contains)
                                                 .toList()));
         cleaning =
-                Chore.every(
+                PeriodicTask.every(
                         Duration.ofSeconds(1),
                         "session-cleaning",
                         () -> {

@@ -22,8 +22,8 @@ final class ClientConnection implements Runnable {
     private static final int MAJOR_VERSION = 3;
 
     private final ClientSocket socket;
-    private final Inbox inbox;
-    private final Outbox outbox;
+    private final MessageInput input;
+    private final MessageOutput output;
     private final ClientAccess access;
     private final CompletableFuture<Sessions> sessions;
     private final long loginDeadline;
@@ -36,8 +36,8 @@ final class ClientConnection implements Runnable {
         this.socket = socket;
         this.access = access;
         this.sessions = sessions;
-        inbox = new Inbox(socket, access.tls());
-        outbox = new Outbox(socket);
+        input = new MessageInput(socket, access.tls());
+        output = new MessageOutput(socket);
         loginDeadline = System.nanoTime() + loginTime.toNanos();
     }
 
@@ -55,22 +55,22 @@ final class ClientConnection implements Runnable {
                         socket.getRemoteSocketAddress(),
                         JsonWriter.quote(error.report().message()));
             }
-            outbox.report(Severity.FATAL, error);
+            output.report(Severity.FATAL, error);
         } finally {
-            outbox.close();
+            output.close();
         }
     }
 
     /// The server's timer calls this.
     void watch() {
-        inbox.watch();
-        outbox.watch();
+        input.watch();
+        output.watch();
     }
 
     /// Lets the connection's thread say why it ends.
     void hangUp() {
-        inbox.end();
-        outbox.stopWaiting();
+        input.end();
+        output.stopWaiting();
     }
 
     void drop() {
@@ -99,12 +99,12 @@ final class ClientConnection implements Runnable {
         }
         Startup startup = Startup.read(message);
         if (minor > 0 || !startup.unknownOptions().isEmpty()) {
-            outbox.send(
+            output.send(
                     'v',
                     out -> {
                         out.writeInt(MAJOR_VERSION << Short.SIZE)
                                 .writeInt(startup.unknownOptions().size());
-                        startup.unknownOptions().forEach(name -> Outbox.string(out, name));
+                        startup.unknownOptions().forEach(name -> MessageOutput.string(out, name));
                     });
         }
         return startup;
@@ -114,26 +114,26 @@ final class ClientConnection implements Runnable {
         Sessions server = ready();
         RemoteClient client =
                 new RemoteClient(
-                        inbox,
-                        outbox,
+                        input,
+                        output,
                         numeric(socket.getRemoteSocketAddress()),
                         numeric(socket.getLocalSocketAddress()),
                         socket.isProtected());
-        new Login(access, socket, this::nextOfLogin, outbox)
+        new Login(access, socket, this::nextOfLogin, output)
                 .check(startup.user(), server.verifierOf(startup.user()));
-        inbox.trust();
+        input.trust();
         try (Session session =
                 server.open(startup.user(), startup.database(), startup.settings(), client)) {
-            inbox.onVanish(() -> session.terminate(RemoteClient.lost()));
-            outbox.send('K', out -> out.writeInt(session.id()).writeInt(session.secret()));
-            outbox.parameterStatus("coppice.coordinators", server.coordinators());
-            new Conversation(inbox, outbox, session).run();
+            input.onVanish(() -> session.terminate(RemoteClient.lost()));
+            output.send('K', out -> out.writeInt(session.id()).writeInt(session.secret()));
+            output.parameterStatus("coppice.coordinators", server.coordinators());
+            new MessageLoop(input, output, session).run();
         }
     }
 
     private Message nextOfLogin() {
         Message message =
-                inbox.take(
+                input.take(
                         Math.max(
                                 1,
                                 TimeUnit.NANOSECONDS.toMillis(loginDeadline - System.nanoTime())));

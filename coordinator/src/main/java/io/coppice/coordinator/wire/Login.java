@@ -11,7 +11,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Decides whether a client is who it says.
-record Login(ClientAccess access, ClientSocket socket, Supplier<Message> messages, Outbox outbox) {
+record Login(
+        ClientAccess access,
+        ClientSocket socket,
+        Supplier<Message> messages,
+        MessageOutput output) {
     private static final int ACCEPTED = 0;
     private static final int MECHANISMS = 10;
     private static final int CHALLENGE = 11;
@@ -38,17 +42,17 @@ record Login(ClientAccess access, ClientSocket socket, Supplier<Message> message
                             ? admin
                             : stored.orElseGet(() -> ScramVerifier.decoy(role)));
         }
-        outbox.send('R', out -> out.writeInt(ACCEPTED));
+        output.send('R', out -> out.writeInt(ACCEPTED));
     }
 
     private void exchange(String role, ScramVerifier verifier) {
         ServerCertificate tls = socket.isProtected() ? access.tls() : null;
         ScramExchange exchange = new ScramExchange(verifier, tls == null ? null : tls.hash());
-        outbox.send(
+        output.send(
                 'R',
                 out -> {
                     out.writeInt(MECHANISMS);
-                    exchange.mechanisms().forEach(name -> Outbox.string(out, name));
+                    exchange.mechanisms().forEach(name -> MessageOutput.string(out, name));
                     out.writeByte(0);
                 });
         Message opening = response();
@@ -65,11 +69,11 @@ record Login(ClientAccess access, ClientSocket socket, Supplier<Message> message
     }
 
     private void send(int step, String text) {
-        outbox.send('R', out -> out.writeInt(step).writeCharSequence(text, StandardCharsets.UTF_8));
+        output.send('R', out -> out.writeInt(step).writeCharSequence(text, StandardCharsets.UTF_8));
     }
 
     private Message response() {
-        outbox.flush();
+        output.flush();
         Message message = messages.get();
         if (message.type() != 'p') {
             throw SqlError.of(SqlState.PROTOCOL_VIOLATION, "expected SASL response");

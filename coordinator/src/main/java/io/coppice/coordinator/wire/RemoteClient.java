@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /// The client at the other end of a connection, as a running statement deals with it.
 record RemoteClient(
-        Inbox inbox, Outbox outbox, Address address, Address serverAddress, boolean encrypted)
+        MessageInput input,
+        MessageOutput output,
+        Address address,
+        Address serverAddress,
+        boolean encrypted)
         implements Client {
     static SqlError lost() {
         return SqlError.of(SqlState.CONNECTION_FAILURE, "connection to client lost");
@@ -21,13 +25,13 @@ record RemoteClient(
 
     @Override
     public void report(Severity severity, SqlError message) {
-        outbox.report(severity, message);
+        output.report(severity, message);
     }
 
     @Override
     public CopySource startCopyIn(boolean binary, int columns) {
-        outbox.copyResponse('G', binary, columns);
-        outbox.flush();
+        output.copyResponse('G', binary, columns);
+        output.flush();
         return new CopySource() {
             private boolean done;
 
@@ -41,7 +45,7 @@ record RemoteClient(
     }
 
     private byte @Nullable [] nextPiece() {
-        Message message = requireNonNull(inbox.take(0));
+        Message message = requireNonNull(input.take(0));
         return switch (message.type()) {
             case 'd' -> message.body();
             case 'c' -> null;
@@ -53,9 +57,9 @@ record RemoteClient(
             // A client may send these after Execute, before it knows that the statement is a COPY.
             case 'H', 'S' -> new byte[0];
             case 'X', Message.GONE, Message.OVERSIZED -> {
-                inbox.end();
-                outbox.stopWaiting();
-                throw message.type() == Message.OVERSIZED ? Conversation.oversized() : lost();
+                input.end();
+                output.stopWaiting();
+                throw message.type() == Message.OVERSIZED ? MessageLoop.oversized() : lost();
             }
             default ->
                     throw SqlError.of(
@@ -67,22 +71,22 @@ record RemoteClient(
 
     @Override
     public void startCopyOut(boolean binary, int columns) {
-        outbox.copyResponse('H', binary, columns);
+        output.copyResponse('H', binary, columns);
     }
 
     @Override
     public void copyData(Bytes piece) {
-        outbox.send('d', out -> out.writeBytes(piece.array(), piece.start(), piece.length()));
+        output.send('d', out -> out.writeBytes(piece.array(), piece.start(), piece.length()));
     }
 
     @Override
     public void endCopyOut() {
-        outbox.send('c');
+        output.send('c');
     }
 
     @Override
     public void hangUp() {
-        inbox.end();
-        outbox.stopWaiting();
+        input.end();
+        output.stopWaiting();
     }
 }

@@ -1,6 +1,6 @@
 package io.coppice.coordinator.wire;
 
-import io.coppice.catalog.client.Chore;
+import io.coppice.cluster.client.PeriodicTask;
 import io.coppice.coordinator.session.Sessions;
 import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.transport.Address;
@@ -39,7 +39,7 @@ public final class WireServer implements AutoCloseable {
     private final ClientAccess access;
     private final ServerSettings settings;
     private final Listener listener = new Listener();
-    private final Chore watch;
+    private final PeriodicTask watch;
 
     private static final class Listener extends ServerSocket {
         Listener() throws IOException {}
@@ -64,7 +64,7 @@ public final class WireServer implements AutoCloseable {
             throw new IOException("cannot listen on " + address + ": " + e.getMessage(), e);
         }
         watch =
-                Chore.onOwnThread(
+                PeriodicTask.onOwnThread(
                         WATCH_INTERVAL,
                         "wire-watch",
                         () -> connections.keySet().forEach(ClientConnection::watch));

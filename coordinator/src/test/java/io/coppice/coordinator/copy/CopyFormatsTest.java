@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coppice.catalog.model.Column;
-import io.coppice.coordinator.ast.Utility;
 import io.coppice.coordinator.system.ObjectNames;
 import io.coppice.coordinator.system.ValueText;
 import io.coppice.engine.error.SqlError;
@@ -12,6 +11,7 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.vector.BatchBuilder;
+import io.coppice.sql.ast.Utility;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -172,8 +172,7 @@ class CopyFormatsTest {
     private static CopyOptions options(String written) {
         return CopyOptions.of(
                 ((Utility.CopyIn)
-                                io.coppice.coordinator.parser.Parser.parse(
-                                                "COPY t FROM STDIN " + written)
+                                io.coppice.sql.parser.Parser.parse("COPY t FROM STDIN " + written)
                                         .getFirst()
                                         .node())
                         .options(),

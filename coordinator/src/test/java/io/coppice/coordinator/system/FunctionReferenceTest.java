@@ -2,8 +2,8 @@ package io.coppice.coordinator.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coppice.coordinator.settings.Domain;
 import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.coordinator.settings.SettingDomain;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.types.SqlType;
@@ -92,7 +92,9 @@ class FunctionReferenceTest {
                                                 + setting.initial()
                                                 + " | "
                                                 + setting.description()
-                                                + (setting.domain() instanceof Domain.Choice choice
+                                                + (setting.domain()
+                                                                        instanceof
+                                                                        SettingDomain.Choice choice
                                                                 && choice.words().size() > 1
                                                         ? " One of: "
                                                                 + String.join(", ", choice.words())

@@ -1,6 +1,6 @@
 package io.coppice.datanode.access;
 
-import io.coppice.catalog.commit.TransactionHandle;
+import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;

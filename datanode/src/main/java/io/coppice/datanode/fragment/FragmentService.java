@@ -1,6 +1,6 @@
 package io.coppice.datanode.fragment;
 
-import io.coppice.catalog.task.RunTasks;
+import io.coppice.cluster.task.RunTasks;
 import io.coppice.datanode.access.Storage;
 import io.coppice.engine.exec.Parallel;
 import io.coppice.engine.plan.QueryProfile;

@@ -3,18 +3,18 @@ package io.coppice.datanode.fragment;
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.scan.ShardScan;
-import io.coppice.engine.exec.Demand;
+import io.coppice.engine.exec.RowConsumer;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.exec.TaskHost;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.vector.BatchSink;
-import io.coppice.engine.vector.SparingSink;
+import io.coppice.engine.vector.NonEmptySink;
 
 /// Gives one task its shard to read and write.
 record ShardHost(Storage storage, Storage.Site site) implements TaskHost {
     @Override
-    public boolean produce(PlanNode node, Demand demand, Task task) {
+    public boolean produce(PlanNode node, RowConsumer demand, Task task) {
         return switch (node) {
             case PlanNode.Scan scan -> ShardScan.produce(scan, storage, site, demand, task);
             case PlanNode.Write write -> write(write, demand.sink(0), task);
@@ -23,11 +23,11 @@ record ShardHost(Storage storage, Storage.Site site) implements TaskHost {
     }
 
     private boolean write(PlanNode.Write node, BatchSink sink, Task task) {
-        SparingSink output = new SparingSink(sink);
+        NonEmptySink output = new NonEmptySink(sink);
         Storage.Compiler compiler =
                 expressions -> Evaluators.projection(expressions, task.bindings());
         try (ShardWriter writer = storage.write(site, node.action(), compiler, output)) {
-            task.produce(node.input(), Demand.serial(writer));
+            task.produce(node.input(), RowConsumer.serial(writer));
             writer.finish();
         }
         return output.wantsMore();

@@ -2,20 +2,20 @@ package io.coppice.datanode.group;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.catalog.commit.Decision;
 import io.coppice.catalog.model.Table;
+import io.coppice.cluster.commit.Decision;
 import io.coppice.consensus.Durable;
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.Deletes;
-import io.coppice.datanode.rows.Layout;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.rows.SegmentFolder;
-import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.TableVersion;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.serial.Serial;
 import io.coppice.engine.types.SqlType;
@@ -91,7 +91,7 @@ final class Checkpoint {
         Batch buffer =
                 BufferedRow.toBatch(
                                 buffered,
-                                Layout.with(
+                                TableLayout.with(
                                         shard.layout().columnsWithId(), StoredColumn.ROW_VERSION))
                         .withColumns(
                                 new LongVector(
@@ -146,7 +146,7 @@ final class Checkpoint {
                 state.raiseHorizon(image.horizon());
             }
             for (Table table : header.tables()) {
-                Definition definition =
+                TableVersion definition =
                         state.tables()
                                 .install(
                                         table,

@@ -1,8 +1,8 @@
 package io.coppice.datanode.group;
 
-import io.coppice.catalog.commit.Ballot;
-import io.coppice.catalog.commit.Decision;
-import io.coppice.catalog.commit.TransactionId;
+import io.coppice.cluster.commit.CommitParticipants;
+import io.coppice.cluster.commit.Decision;
+import io.coppice.cluster.commit.TransactionId;
 import io.coppice.datanode.shard.Changes;
 import java.util.List;
 
@@ -16,7 +16,7 @@ sealed interface GroupCommand {
     record Committed(long term, TransactionId transaction, long timestamp, Changes changes)
             implements Fenced {}
 
-    record Prepared(long term, Ballot ballot, Changes changes) implements Fenced {}
+    record Prepared(long term, CommitParticipants ballot, Changes changes) implements Fenced {}
 
     /// Part of a file that a later entry of the same term names.
     record Piece(long term, long file, long offset, byte[] bytes) implements Fenced {}

@@ -2,14 +2,14 @@ package io.coppice.datanode.group;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.catalog.commit.Ballot;
-import io.coppice.catalog.commit.Decision;
-import io.coppice.catalog.commit.Outcome;
-import io.coppice.catalog.commit.TransactionId;
+import io.coppice.cluster.commit.CommitParticipants;
+import io.coppice.cluster.commit.Decision;
+import io.coppice.cluster.commit.Outcome;
+import io.coppice.cluster.commit.TransactionId;
 import io.coppice.consensus.Machine;
 import io.coppice.datanode.rows.SegmentFile;
-import io.coppice.datanode.shard.Definition;
 import io.coppice.datanode.shard.GroupState;
+import io.coppice.datanode.shard.TableVersion;
 import io.coppice.engine.serial.Serial;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -55,7 +55,7 @@ public final class GroupMachine implements Machine<GroupCommand> {
         return files;
     }
 
-    List<Ballot> prepared() {
+    List<CommitParticipants> prepared() {
         return prepared.values().stream().map(held -> held.entry().ballot()).toList();
     }
 
@@ -181,7 +181,7 @@ public final class GroupMachine implements Machine<GroupCommand> {
                 new Checkpoint.Header(
                         index,
                         applied.term(),
-                        state.tables().all().stream().map(Definition::table).toList(),
+                        state.tables().all().stream().map(TableVersion::table).toList(),
                         state.tables().shards().size(),
                         prepared.values().stream().map(Held::entry).toList(),
                         List.copyOf(decisions.values())),

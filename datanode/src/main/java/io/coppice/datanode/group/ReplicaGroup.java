@@ -1,26 +1,26 @@
 package io.coppice.datanode.group;
 
-import io.coppice.catalog.client.Chore;
-import io.coppice.catalog.client.ClusterClient;
-import io.coppice.catalog.client.Disk;
-import io.coppice.catalog.client.Leadership;
-import io.coppice.catalog.commit.Ballot;
-import io.coppice.catalog.commit.Decision;
-import io.coppice.catalog.commit.Outcome;
-import io.coppice.catalog.commit.TransactionId;
-import io.coppice.catalog.lock.Waits;
-import io.coppice.catalog.recovery.Recovery;
-import io.coppice.catalog.replica.Tenant;
+import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.DiskReserve;
+import io.coppice.cluster.client.LeadershipErrors;
+import io.coppice.cluster.client.PeriodicTask;
+import io.coppice.cluster.commit.CommitParticipants;
+import io.coppice.cluster.commit.Decision;
+import io.coppice.cluster.commit.Outcome;
+import io.coppice.cluster.commit.TransactionId;
+import io.coppice.cluster.lock.LockWaits;
+import io.coppice.cluster.recovery.CommitRecovery;
+import io.coppice.cluster.replica.ReplicaService;
 import io.coppice.consensus.NotLeader;
 import io.coppice.consensus.Replica;
+import io.coppice.datanode.maintenance.Backlog;
+import io.coppice.datanode.maintenance.Maintenance;
+import io.coppice.datanode.maintenance.Scrubber;
 import io.coppice.datanode.rows.SegmentFolder;
 import io.coppice.datanode.shard.Changes;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.OpenTransaction;
-import io.coppice.datanode.shard.Visit;
-import io.coppice.datanode.upkeep.Backlog;
-import io.coppice.datanode.upkeep.Scrub;
-import io.coppice.datanode.upkeep.Upkeep;
 import io.coppice.engine.error.SqlError;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -33,11 +33,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /// This node's replica of a group. While it leads, it takes part in transactions.
-public final class ReplicaGroup implements Visit.Host, Tenant {
+public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
     /// How long new transactions are kept waiting for the open ones to end, before a handover.
     private static final Duration TIME_TO_QUIETEN = Duration.ofMillis(400);
 
-    /// See [Upkeep#makeRoomInGroup]. Commits give way first, so a leader seldom stops applying.
+    /// See [Maintenance#makeRoomInGroup]. Commits give way first, so a leader seldom stops applying.
     private static final int PATIENCE_OF_COMMITS = 2;
 
     private static final int PATIENCE_OF_LOG = 4;
@@ -48,16 +48,17 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
     private final GroupState state;
     private final Replica<GroupCommand> log;
     private final ClusterClient cluster;
-    private final Waits waits;
-    private final Disk disk;
+    private final LockWaits waits;
+    private final DiskReserve disk;
     private final Staging staging;
-    private final Upkeep upkeep;
-    private final Scrub scrub;
-    private final Chore recovery;
+    private final Maintenance maintenance;
+    private final Scrubber scrub;
+    private final PeriodicTask recovery;
     private final Object admission = new Object();
     private boolean handingOver;
 
-    ReplicaGroup(Replica<GroupCommand> log, ClusterClient cluster, Waits waits, Disk disk) {
+    ReplicaGroup(
+            Replica<GroupCommand> log, ClusterClient cluster, LockWaits waits, DiskReserve disk) {
         this.log = log;
         this.cluster = cluster;
         this.waits = waits;
@@ -71,12 +72,12 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
                         () ->
                                 cluster.topology().members(state.group()).size() == 1
                                         && log.membership().voters().size() == 1);
-        upkeep = new Upkeep(state, machine.files()::live, log::snapshotSoon);
+        maintenance = new Maintenance(state, machine.files()::live, log::snapshotSoon);
         machine.setBeforeApplying(this::keepUp);
-        scrub = new Scrub(state);
-        Recovery rounds = new Recovery(new Unfinished(), cluster, System::nanoTime);
+        scrub = new Scrubber(state);
+        CommitRecovery rounds = new CommitRecovery(new Unfinished(), cluster, System::nanoTime);
         recovery =
-                Chore.every(
+                PeriodicTask.every(
                         Duration.ofMillis(250),
                         "group-recovery",
                         () -> {
@@ -91,7 +92,7 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
     /// No commit waits for a follower's buffers, so one that flushes slowly lets its log wait on disk.
     private void keepUp() {
         try {
-            upkeep.makeRoomInGroup(PATIENCE_OF_LOG);
+            maintenance.makeRoomInGroup(PATIENCE_OF_LOG);
         } catch (SqlError | UncheckedIOException e) {
             LOG.debug("The buffers of group {} could not be flushed", state.group(), e);
         }
@@ -107,7 +108,7 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
         try {
             return log.serve();
         } catch (NotLeader e) {
-            throw Leadership.errorFor(e);
+            throw LeadershipErrors.errorFor(e);
         }
     }
 
@@ -118,7 +119,7 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
     }
 
     @Override
-    public Waits waits() {
+    public LockWaits waits() {
         return waits;
     }
 
@@ -129,8 +130,8 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
                 .forEach(ballot -> cluster.requireLeader(ballot.decider()));
     }
 
-    public Upkeep upkeep() {
-        return upkeep;
+    public Maintenance maintenance() {
+        return maintenance;
     }
 
     public Backlog backlog() {
@@ -141,7 +142,7 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
         long term = serve();
         synchronized (admission) {
             if (handingOver) {
-                throw Leadership.notLeading(state.group());
+                throw LeadershipErrors.notLeading(state.group());
             }
             state.join(transaction, term);
         }
@@ -170,7 +171,7 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
         }
     }
 
-    public void prepare(Ballot ballot) {
+    public void prepare(CommitParticipants ballot) {
         OpenTransaction transaction = state.require(ballot.transaction(), serve());
         try {
             Changes changes = markCommitting(transaction, true);
@@ -196,8 +197,8 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
         Changes changes = state.changesOf(transaction, withLocks);
         if (changes.addsRows()) {
             disk.requireRoom();
-            transaction.writes().forEach(writes -> upkeep.makeRoom(writes.shard()));
-            upkeep.makeRoomInGroup(PATIENCE_OF_COMMITS);
+            transaction.writes().forEach(writes -> maintenance.makeRoom(writes.shard()));
+            maintenance.makeRoomInGroup(PATIENCE_OF_COMMITS);
         }
         if (!changes.segments().isEmpty()) {
             staging.stage(transaction);
@@ -261,10 +262,10 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
     public void close() {
         recovery.stop();
         scrub.close();
-        upkeep.close();
+        maintenance.close();
     }
 
-    private final class Unfinished implements Recovery.Participant {
+    private final class Unfinished implements CommitRecovery.Participant {
         @Override
         public int group() {
             return state.group();
@@ -276,7 +277,7 @@ public final class ReplicaGroup implements Visit.Host, Tenant {
         }
 
         @Override
-        public Collection<Ballot> prepared() {
+        public Collection<CommitParticipants> prepared() {
             return machine.prepared();
         }
 

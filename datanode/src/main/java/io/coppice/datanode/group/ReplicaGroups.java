@@ -1,14 +1,14 @@
 package io.coppice.datanode.group;
 
-import io.coppice.catalog.client.Chore;
-import io.coppice.catalog.client.ClusterClient;
-import io.coppice.catalog.client.NodeFolder;
-import io.coppice.catalog.lock.Waits;
-import io.coppice.catalog.replica.Replicas;
+import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.NodeFolder;
+import io.coppice.cluster.client.PeriodicTask;
+import io.coppice.cluster.lock.LockWaits;
+import io.coppice.cluster.replica.Replicas;
 import io.coppice.consensus.Durable;
 import io.coppice.consensus.Machine;
 import io.coppice.consensus.Replica;
-import io.coppice.datanode.upkeep.Backlog;
+import io.coppice.datanode.maintenance.Backlog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -17,13 +17,13 @@ import java.util.List;
 public final class ReplicaGroups implements AutoCloseable {
     private final ClusterClient cluster;
     private final Replicas<GroupCommand, ReplicaGroup> replicas;
-    private final Chore heartbeat;
+    private final PeriodicTask heartbeat;
     private long topologyVersion;
 
     /// Recovers the groups that the node has already.
     public ReplicaGroups(NodeFolder folder, ClusterClient cluster) throws IOException {
         this.cluster = cluster;
-        Waits waits = new Waits(cluster);
+        LockWaits waits = new LockWaits(cluster);
 
         replicas =
                 new Replicas<>(
@@ -46,7 +46,7 @@ public final class ReplicaGroups implements AutoCloseable {
                                 Durable.deleteTree(folder.resolve("group" + group));
                             }
                         });
-        heartbeat = Chore.every(Duration.ofMillis(250), "datanode-heartbeat", this::beat);
+        heartbeat = PeriodicTask.every(Duration.ofMillis(250), "datanode-heartbeat", this::beat);
     }
 
     private void beat() {

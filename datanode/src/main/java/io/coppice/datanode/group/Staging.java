@@ -1,6 +1,6 @@
 package io.coppice.datanode.group;
 
-import io.coppice.catalog.commit.TransactionId;
+import io.coppice.cluster.commit.TransactionId;
 import io.coppice.consensus.NotLeader;
 import io.coppice.consensus.Replica;
 import io.coppice.datanode.rows.RowSet;

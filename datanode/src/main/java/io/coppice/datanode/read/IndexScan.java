@@ -11,10 +11,10 @@ import io.coppice.datanode.rows.KeyCursor;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.StoredRow;
 import io.coppice.datanode.rows.Version;
-import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
-import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.shard.TableVersion;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.plan.StoredColumn;
@@ -46,7 +46,7 @@ public final class IndexScan {
                     .thenComparingInt(
                             version -> version instanceof StoredRow stored ? stored.position() : 0);
 
-    private final Visit visit;
+    private final GroupAccess access;
 
     private final Shard shard;
     private final IndexLayout index;
@@ -54,9 +54,9 @@ public final class IndexScan {
     private final List<KeyRange> ranges;
     private final boolean wholeKeys;
 
-    public IndexScan(Visit visit, TableRef table, int shardIndex, IndexRead read) {
-        Definition definition = visit.definition(table, false);
-        this.visit = visit;
+    public IndexScan(GroupAccess access, TableRef table, int shardIndex, IndexRead read) {
+        TableVersion definition = access.definition(table, false);
+        this.access = access;
 
         this.read = read;
         shard = definition.shardAt(shardIndex);
@@ -88,27 +88,27 @@ public final class IndexScan {
 
     /// @return false if the sink wanted no more
     public boolean run(List<StoredColumn> columns, BatchSink sink) {
-        visit.awaitCommits(shard, this::mayBeTouchedBy);
+        access.awaitCommits(shard, this::mayBeTouchedBy);
         Fetcher fetcher = new Fetcher(columns);
         List<Version> found = new ArrayList<>();
         BooleanSupplier emit =
                 () -> {
-                    visit.cancellation().check();
-                    visit.requireSnapshot(shard);
+                    access.cancellation().check();
+                    access.requireSnapshot(shard);
                     if (read.order() == IndexLookup.Order.ANY) {
                         found.sort(STORAGE_ORDER);
                     }
                     return sink.accept(fetcher.fetch(found));
                 };
-        try (Sight sight = Sight.of(visit, shard)) {
+        try (SnapshotView view = SnapshotView.of(access, shard)) {
             if (findsOneRowAtMost()) {
-                Version only = sight.find(index, ranges.getFirst());
+                Version only = view.find(index, ranges.getFirst());
                 return only == null || (found.add(only) && emit.getAsBoolean());
             }
             int batchRows = FIRST_BATCH_ROWS;
             for (KeyRange range :
                     read.order() == IndexLookup.Order.BACKWARD ? ranges.reversed() : ranges) {
-                for (KeyCursor cursor = sight.cursor(index, range, read.order()); cursor.next(); ) {
+                for (KeyCursor cursor = view.cursor(index, range, read.order()); cursor.next(); ) {
                     found.add(cursor.version());
                     if (found.size() == batchRows) {
                         if (!emit.getAsBoolean()) {
@@ -129,7 +129,7 @@ public final class IndexScan {
                 && read.ranges().size() == 1
                 && !ranges.isEmpty()
                 && index.index().isUnique()
-                && !visit.handle().repeatable();
+                && !access.handle().repeatable();
     }
 
     private boolean mayBeTouchedBy(ShardWrites commit) {

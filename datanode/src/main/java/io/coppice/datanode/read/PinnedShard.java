@@ -5,9 +5,9 @@ import io.coppice.datanode.access.SegmentView;
 import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.Run;
-import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
-import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.shard.TableVersion;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.TableRef;
 import io.coppice.engine.vector.Batch;
@@ -18,20 +18,20 @@ import java.util.List;
 public final class PinnedShard implements ShardView {
     private final Table table;
 
-    private final Sight sight;
+    private final SnapshotView view;
     private final List<SegmentView> segments = new ArrayList<>();
 
-    public PinnedShard(Visit visit, TableRef planned, int shardIndex) {
-        Definition definition = visit.definition(planned, false);
+    public PinnedShard(GroupAccess access, TableRef planned, int shardIndex) {
+        TableVersion definition = access.definition(planned, false);
         Shard shard = definition.shardAt(shardIndex);
         this.table = definition.table();
 
-        visit.awaitCommits(shard, _ -> true);
-        sight = Sight.of(visit, shard);
-        for (Sight.Layer layer : sight.layers()) {
+        access.awaitCommits(shard, _ -> true);
+        view = SnapshotView.of(access, shard);
+        for (SnapshotView.Layer layer : view.layers()) {
             for (Run run : layer.rows().runs()) {
                 if (run.oldestBirth() <= layer.stamp()) {
-                    segments.add(new RunView(run, layer, () -> visit.requireSnapshot(shard)));
+                    segments.add(new RunView(run, layer, () -> access.requireSnapshot(shard)));
                 }
             }
         }
@@ -50,7 +50,7 @@ public final class PinnedShard implements ShardView {
     @Override
     public Batch buffered(List<StoredColumn> columns) {
         List<BufferedRow> visible = new ArrayList<>();
-        for (Sight.Layer layer : sight.layers()) {
+        for (SnapshotView.Layer layer : view.layers()) {
             for (BufferedRow row : layer.rows().buffer().rows()) {
                 if (layer.shows(row)) {
                     visible.add(row);
@@ -62,6 +62,6 @@ public final class PinnedShard implements ShardView {
 
     @Override
     public void close() {
-        sight.close();
+        view.close();
     }
 }

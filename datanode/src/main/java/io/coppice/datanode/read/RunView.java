@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /// One run as a statement sees it.
 ///
 /// @param snapshotCheck fails if the times of deaths that the statement needs have been forgotten
-record RunView(Run run, Sight.Layer layer, Runnable snapshotCheck) implements SegmentView {
+record RunView(Run run, SnapshotView.Layer layer, Runnable snapshotCheck) implements SegmentView {
     @Override
     public Segment segment() {
         return run.segment();

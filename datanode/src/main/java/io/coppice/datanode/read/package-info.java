@@ -1,6 +1,6 @@
 /// Decides which versions a statement sees, for scans and for index lookups.
 ///
-/// Start reading at [Sight]. May depend on `shard`, `rows`, `key`, `segment` and `access`.
+/// Start reading at [SnapshotView]. May depend on `shard`, `rows`, `key`, `segment` and `access`.
 @NullMarked
 package io.coppice.datanode.read;
 

@@ -31,7 +31,7 @@ public final class Fetcher {
         if (!versions.isEmpty() && endOfStretch(versions, 0) == versions.size()) {
             return fetchStretch(versions);
         }
-        BatchBuilder rows = new BatchBuilder(Layout.typesOf(columns));
+        BatchBuilder rows = new BatchBuilder(TableLayout.typesOf(columns));
         int from = 0;
         while (from < versions.size()) {
             int to = endOfStretch(versions, from);

@@ -44,7 +44,9 @@ public final class KeyMaker {
         if (index.isPlain()) {
             return inputs;
         }
-        Batch row = Batch.ofRows(Layout.typesOf(index.inputs()), Collections.singletonList(inputs));
+        Batch row =
+                Batch.ofRows(
+                        TableLayout.typesOf(index.inputs()), Collections.singletonList(inputs));
         return predicate != null && predicate.select(row, new int[1]) == 0
                 ? null
                 : keyValues.apply(row).row(0);

@@ -19,19 +19,19 @@ public final class RunWriter implements AutoCloseable {
 
     private final SegmentFolder folder;
     private final long name = SegmentFolder.newName();
-    private final Layout layout;
+    private final TableLayout layout;
     private final long stamp;
     private final SegmentWriter writer;
     private boolean finished;
 
     /// Rows have the table's columns, then `ROW_ID`, and with `Run.STAMP_PER_ROW` also `ROW_VERSION`.
-    public RunWriter(SegmentFolder folder, Layout layout, long stamp) {
+    public RunWriter(SegmentFolder folder, TableLayout layout, long stamp) {
         this.folder = folder;
         this.layout = layout;
         this.stamp = stamp;
         List<StoredColumn> columns =
                 stamp == Run.STAMP_PER_ROW
-                        ? Layout.with(layout.columnsWithId(), StoredColumn.ROW_VERSION)
+                        ? TableLayout.with(layout.columnsWithId(), StoredColumn.ROW_VERSION)
                         : layout.columnsWithId();
         writer = new SegmentWriter(folder.segment(name), columns, layout.blooms());
     }

@@ -151,20 +151,20 @@ public final class SegmentFile {
     }
 
     /// Builds all that a table's indexes and projections lack.
-    public void derive(Layout layout) {
+    public void derive(TableLayout layout) {
         layout.btrees().forEach(this::keys);
         for (Index projection : layout.table().indexes(Index.Kind.PROJECTION)) {
             projections.computeIfAbsent(projection.oid(), _ -> openOrBuild(layout, projection));
         }
     }
 
-    private Segment openOrBuild(Layout layout, Index projection) {
+    private Segment openOrBuild(TableLayout layout, Index projection) {
         Path path = projectionPath(projection.oid());
         if (!Files.exists(path)) {
             List<StoredColumn> columns =
-                    Layout.with(layout.columns(projection.columns()), StoredColumn.ROW_ID);
+                    TableLayout.with(layout.columns(projection.columns()), StoredColumn.ROW_ID);
             SegmentReader reader = new SegmentReader(columns);
-            BatchBuilder rows = new BatchBuilder(Layout.typesOf(columns));
+            BatchBuilder rows = new BatchBuilder(TableLayout.typesOf(columns));
             IntStream.range(0, segment.chunkCount())
                     .forEach(chunk -> rows.append(reader.readChunk(segment, chunk)));
             Batch placed =
@@ -178,7 +178,7 @@ public final class SegmentFile {
                     projection.leadingColumnIds().stream()
                             .map(id -> SortKey.ascending(projection.columns().indexOf(id)))
                             .toList();
-            writeSorted(path, Layout.with(columns, SOURCE_POSITION), placed, order);
+            writeSorted(path, TableLayout.with(columns, SOURCE_POSITION), placed, order);
         }
         return Segment.open(path);
     }

@@ -2,7 +2,7 @@ package io.coppice.datanode.scan;
 
 import io.coppice.datanode.access.SegmentView;
 import io.coppice.datanode.segment.Segment;
-import io.coppice.engine.prune.Boundary;
+import io.coppice.engine.prune.TopKBoundary;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param settledTerms those of the filter that hold for all its rows
 /// @param best under top-K, the earliest key that it could hold
-record Chunk(SegmentView view, int index, BitSet settledTerms, Boundary.@Nullable Mark best) {
+record Chunk(SegmentView view, int index, BitSet settledTerms, TopKBoundary.@Nullable Mark best) {
     Segment segment() {
         return view.segment();
     }

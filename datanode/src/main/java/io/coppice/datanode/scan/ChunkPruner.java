@@ -10,10 +10,10 @@ import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.prune.Bounds;
 import io.coppice.engine.prune.ColumnFacts;
-import io.coppice.engine.prune.Hints;
-import io.coppice.engine.prune.Judges;
-import io.coppice.engine.prune.Outcomes;
+import io.coppice.engine.prune.PruningPredicates;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.prune.Summary;
+import io.coppice.engine.prune.TruthValues;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -30,7 +30,7 @@ final class ChunkPruner {
     private final Task task;
     private final ScanCounters counters;
     private final boolean usesSummaries;
-    private final List<Judges.Judge> judges;
+    private final List<PruningPredicates.ChunkTest> predicates;
     private final @Nullable Bounds topKey;
     private final List<Chunk> chunks = new ArrayList<>();
 
@@ -40,16 +40,16 @@ final class ChunkPruner {
         this.counters = counters;
         usesSummaries = task.query().enabled("chunk_pruning");
         Environment environment = task.bindings().environment();
-        Judges compiler = new Judges(environment);
-        judges =
+        PruningPredicates compiler = new PruningPredicates(environment);
+        predicates =
                 request.terms().stream()
-                        .<Judges.Judge>map(
+                        .<PruningPredicates.ChunkTest>map(
                                 term ->
                                         usesSummaries
                                                 ? compiler.compile(term.condition())
-                                                : _ -> Outcomes.ANY)
+                                                : _ -> TruthValues.ANY)
                         .toList();
-        Hints.TopK topK = request.topK();
+        ScanHints.TopK topK = request.topK();
         topKey = topK == null ? null : Bounds.of(task.bindings().bind(topK.key()), environment);
     }
 
@@ -62,10 +62,10 @@ final class ChunkPruner {
             if (projection != null && projected != null) {
                 counters.useProjection(projection.name());
             }
-            judge(projected == null ? stored : projected);
+            test(projected == null ? stored : projected);
             task.checkpoint();
         }
-        Hints.TopK topK = request.topK();
+        ScanHints.TopK topK = request.topK();
         if (topK != null) {
             chunks.sort(Comparator.comparing(Chunk::best, topK.boundary().order()));
         }
@@ -73,11 +73,11 @@ final class ChunkPruner {
         return chunks;
     }
 
-    private void judge(SegmentView view) {
+    private void test(SegmentView view) {
         Segment segment = view.segment();
         counters.countSegment(segment.chunkCount());
         BitSet settledEverywhere = new BitSet();
-        ColumnFacts whole = new StoredFacts(request, segment, StoredFacts.WHOLE, false);
+        ColumnFacts whole = new StoredSummaries(request, segment, StoredSummaries.WHOLE, false);
         ScanCounters.Fate fate =
                 fateOf(whole, settledEverywhere, view::whollyVisible, segment.rowCount());
         if (fate != ScanCounters.Fate.READ) {
@@ -89,17 +89,17 @@ final class ChunkPruner {
                         .map(column -> segment.column(column.id()))
                         .anyMatch(stored -> stored != null && stored.hasBloomFilters());
         for (int index = 0; index < segment.chunkCount(); index++) {
-            judge(view, index, (BitSet) settledEverywhere.clone(), hasBlooms);
+            test(view, index, (BitSet) settledEverywhere.clone(), hasBlooms);
         }
     }
 
-    private void judge(SegmentView view, int index, BitSet settled, boolean hasBlooms) {
+    private void test(SegmentView view, int index, BitSet settled, boolean hasBlooms) {
         Segment segment = view.segment();
-        ColumnFacts facts = new StoredFacts(request, segment, index, false);
+        ColumnFacts facts = new StoredSummaries(request, segment, index, false);
         ScanCounters.Fate fate =
                 fateOf(facts, settled, () -> view.hidden(index) == null, segment.rowsIn(index));
         if (fate == ScanCounters.Fate.READ && hasBlooms) {
-            ColumnFacts withBlooms = new StoredFacts(request, segment, index, true);
+            ColumnFacts withBlooms = new StoredSummaries(request, segment, index, true);
             fate =
                     !mayMatch(withBlooms, settled)
                             ? ScanCounters.Fate.SKIPPED_BY_BLOOM
@@ -109,7 +109,7 @@ final class ChunkPruner {
             counters.count(fate, 1);
             return;
         }
-        Hints.TopK topK = request.topK();
+        ScanHints.TopK topK = request.topK();
         Summary keys = topKey == null ? null : topKey.over(facts);
         chunks.add(
                 new Chunk(
@@ -127,10 +127,10 @@ final class ChunkPruner {
         if (!mayJoin(facts)) {
             return ScanCounters.Fate.SKIPPED_BY_JOIN;
         }
-        Hints.SummarySink answers = request.hints().summaries();
+        ScanHints.SummarySink answers = request.hints().summaries();
         boolean answered =
                 answers != null
-                        && settled.cardinality() == judges.size()
+                        && settled.cardinality() == predicates.size()
                         && whollyVisible.getAsBoolean()
                         && answers.offer(rows, facts::summary);
         return answered ? ScanCounters.Fate.ANSWERED : ScanCounters.Fate.READ;
@@ -139,9 +139,9 @@ final class ChunkPruner {
     /// Adds the terms that all rows meet to `settled`.
     private boolean mayMatch(ColumnFacts facts, BitSet settled) {
         for (int term = settled.nextClearBit(0);
-                term < judges.size();
+                term < predicates.size();
                 term = settled.nextClearBit(term + 1)) {
-            Outcomes outcomes = judges.get(term).over(facts);
+            TruthValues outcomes = predicates.get(term).over(facts);
             if (!outcomes.mayBeTrue()) {
                 return false;
             }
@@ -151,7 +151,7 @@ final class ChunkPruner {
     }
 
     private boolean mayJoin(ColumnFacts facts) {
-        for (Hints.JoinKey key : request.hints().joinKeys()) {
+        for (ScanHints.JoinKey key : request.hints().joinKeys()) {
             long[] hashes = key.filter().hashes();
             if (!key.filter().mayMatch(facts.summary(key.column()))
                     || (hashes != null && !facts.mayContainAny(key.column(), hashes))) {

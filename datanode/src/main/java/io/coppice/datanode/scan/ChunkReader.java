@@ -4,7 +4,7 @@ import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.segment.SegmentReader;
 import io.coppice.datanode.segment.Selection;
 import io.coppice.engine.exec.Task;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.vector.BatchSink;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,10 +18,10 @@ final class ChunkReader {
     private final SegmentReader outputs;
 
     /// These cannot fail, so they go in the order that has proved cheapest.
-    private final List<Sieve> movable = new ArrayList<>();
+    private final List<RowFilter> movable = new ArrayList<>();
 
     /// These see only rows that passed all terms written before them, as a guard expects.
-    private final List<Sieve> fixed = new ArrayList<>();
+    private final List<RowFilter> fixed = new ArrayList<>();
 
     private final int[] rows = new int[Segment.CHUNK_ROWS];
 
@@ -32,26 +32,27 @@ final class ChunkReader {
                 new SegmentReader(request.node().outputs().stream().map(request::column).toList());
         List<ScanRequest.Term> terms = request.terms();
         for (int number = 0; number < terms.size(); number++) {
-            TermSieve sieve = new TermSieve(number, terms.get(number), request, task.bindings());
-            (sieve.mayFail() ? fixed : movable).add(sieve);
+            TermFilter filter = new TermFilter(number, terms.get(number), request, task.bindings());
+            (filter.mayFail() ? fixed : movable).add(filter);
         }
-        for (Hints.JoinKey key : request.hints().joinKeys()) {
+        for (ScanHints.JoinKey key : request.hints().joinKeys()) {
             if (key.filter().filtersRows()) {
-                movable.add(HintSieve.ofJoin(request.column(key.column()), key.filter()));
+                movable.add(HintFilter.ofJoin(request.column(key.column()), key.filter()));
             }
         }
-        Hints.TopK topK = request.topK();
-        if (topK != null && Hints.columnOf(topK.key()) >= 0) {
+        ScanHints.TopK topK = request.topK();
+        if (topK != null && ScanHints.columnOf(topK.key()) >= 0) {
             fixed.add(
-                    HintSieve.ofTopK(request.column(Hints.columnOf(topK.key())), topK.boundary()));
+                    HintFilter.ofTopK(
+                            request.column(ScanHints.columnOf(topK.key())), topK.boundary()));
         }
     }
 
     /// @return false if the sink wanted no more
     boolean read(Chunk chunk) {
         int total = chunk.segment().rowsIn(chunk.index());
-        movable.sort(Comparator.comparingDouble(Sieve::costPerRowDropped));
-        Selection kept = sift(fixed, chunk, sift(movable, chunk, visibleRows(chunk, total)));
+        movable.sort(Comparator.comparingDouble(RowFilter::costPerRowDropped));
+        Selection kept = filter(fixed, chunk, filter(movable, chunk, visibleRows(chunk, total)));
         counters.countRead(chunk.segment());
         counters.countRows(total, kept.count());
         int sliceRows = chunk.segment().rowsPerBatch();
@@ -65,10 +66,10 @@ final class ChunkReader {
         return true;
     }
 
-    private Selection sift(List<Sieve> sieves, Chunk chunk, Selection candidates) {
+    private Selection filter(List<RowFilter> filters, Chunk chunk, Selection candidates) {
         Selection kept = candidates;
-        for (int i = 0; i < sieves.size() && kept.count() > 0; i++) {
-            kept = sieves.get(i).sift(chunk, kept, rows);
+        for (int i = 0; i < filters.size() && kept.count() > 0; i++) {
+            kept = filters.get(i).filter(chunk, kept, rows);
         }
         return kept;
     }

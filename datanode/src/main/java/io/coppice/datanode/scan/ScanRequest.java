@@ -8,7 +8,7 @@ import io.coppice.engine.expr.ScaledRange;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.StoredColumn;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,9 +16,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// A scan node with its parameters bound, and with the hints restated over its stored columns.
-record ScanRequest(PlanNode.Scan node, Expr filter, Hints hints) {
+record ScanRequest(PlanNode.Scan node, Expr filter, ScanHints hints) {
 
-    static ScanRequest of(PlanNode.Scan node, Hints overOutputs, QueryContext query) {
+    static ScanRequest of(PlanNode.Scan node, ScanHints overOutputs, QueryContext query) {
         List<Expr> outputs =
                 Lists.map(
                         node.outputs(),
@@ -27,7 +27,7 @@ record ScanRequest(PlanNode.Scan node, Expr filter, Hints hints) {
                 node, query.bindings().bind(node.filter()), overOutputs.throughProjection(outputs));
     }
 
-    Hints.@Nullable TopK topK() {
+    ScanHints.@Nullable TopK topK() {
         return hints.topK();
     }
 
@@ -60,7 +60,7 @@ record ScanRequest(PlanNode.Scan node, Expr filter, Hints hints) {
     record Term(Expr condition, @Nullable ScaledRange range) {
         static Term of(Expr condition) {
             return condition instanceof Expr.Compare(var operator, var left, Expr.Constant right)
-                            && Hints.columnOf(left) >= 0
+                            && ScanHints.columnOf(left) >= 0
                     ? new Term(condition, ScaledRange.of(operator, right.value()).orElse(null))
                     : new Term(condition, null);
         }

@@ -3,14 +3,14 @@ package io.coppice.datanode.scan;
 import io.coppice.datanode.access.IndexRead;
 import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.access.Storage;
-import io.coppice.engine.exec.Demand;
 import io.coppice.engine.exec.Parallel;
 import io.coppice.engine.exec.PerDriver;
+import io.coppice.engine.exec.RowConsumer;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.PlanNode;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchSink;
@@ -24,14 +24,14 @@ public final class ShardScan {
     private static final int CHUNKS_WORTH_SHARING = 4;
 
     private final ScanRequest request;
-    private final Demand demand;
+    private final RowConsumer demand;
     private final Task task;
     private final ScanCounters counters;
     private final PerDriver<ChunkReader> readers;
     private final AtomicInteger nextChunk = new AtomicInteger();
     private volatile boolean wanted = true;
 
-    private ShardScan(ScanRequest request, Demand demand, Task task, ScanCounters counters) {
+    private ShardScan(ScanRequest request, RowConsumer demand, Task task, ScanCounters counters) {
         this.request = request;
         this.demand = demand;
         this.task = task;
@@ -44,7 +44,7 @@ public final class ShardScan {
 
     /// @return false if the demand wanted no more
     public static boolean produce(
-            PlanNode.Scan node, Storage storage, Storage.Site site, Demand demand, Task task) {
+            PlanNode.Scan node, Storage storage, Storage.Site site, RowConsumer demand, Task task) {
         ScanRequest request = ScanRequest.of(node, demand.hints(), task.query());
         ScanCounters counters = new ScanCounters();
         ShardScan scan = new ShardScan(request, demand, task, counters);
@@ -93,7 +93,7 @@ public final class ShardScan {
             return false;
         }
         Chunk chunk = chunks.get(next);
-        Hints.TopK topK = request.topK();
+        ScanHints.TopK topK = request.topK();
         if (topK != null && topK.boundary().excludes(chunk.best())) {
             counters.count(ScanCounters.Fate.SKIPPED_BY_TOP_K, 1);
         } else if (!readers.get(driver).read(chunk)) {

@@ -34,7 +34,7 @@ sealed interface Block {
                             Selection.all(entries.count()),
                             null,
                             new StoredStrings.Output(),
-                            new Scratch()),
+                            new ReadBuffers()),
                     entries.count());
         }
     }
@@ -42,18 +42,18 @@ sealed interface Block {
     static Block parse(MemorySegment block, int rows, boolean hasNulls) {
         long start = hasNulls ? Math.ceilDiv(rows, Byte.SIZE) : 0;
         MemorySegment nulls = hasNulls ? block.asSlice(0, start) : null;
-        return switch (block.get(Layouts.I8, start)) {
+        return switch (block.get(ByteLayouts.I8, start)) {
             case BlockEncoder.LONGS ->
                     new Longs(
                             nulls,
-                            block.get(Layouts.U16, start + 1),
+                            block.get(ByteLayouts.U16, start + 1),
                             StoredLongs.at(block, start + 1 + Character.BYTES, rows));
             case BlockEncoder.DICTIONARY -> {
                 StoredStrings entries =
                         StoredStrings.at(
                                 block,
                                 start + 1 + Integer.BYTES,
-                                block.get(Layouts.I32, start + 1));
+                                block.get(ByteLayouts.I32, start + 1));
                 Dictionary decoded =
                         entries.end() - start <= Coded.MAX_KEPT_BYTES
                                 ? Coded.decode(entries)

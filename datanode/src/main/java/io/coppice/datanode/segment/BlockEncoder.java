@@ -38,7 +38,7 @@ final class BlockEncoder {
                         ? totalBytes(dictionary.entries(), dictionary.size())
                         : stored instanceof BytesVector strings ? totalBytes(strings, count) : 0;
         ByteBuffer out =
-                Layouts.allocate(
+                ByteLayouts.allocate(
                         count / Byte.SIZE
                                 + 16L
                                 + SymbolTable.MAX_BYTES

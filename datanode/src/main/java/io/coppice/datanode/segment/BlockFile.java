@@ -27,7 +27,7 @@ final class BlockFile implements AutoCloseable {
             throw new UncheckedIOException(e);
         }
         append(
-                Layouts.allocate(2 * Integer.BYTES)
+                ByteLayouts.allocate(2 * Integer.BYTES)
                         .putInt(Footer.MAGIC)
                         .putInt(Footer.FORMAT)
                         .flip());
@@ -42,7 +42,7 @@ final class BlockFile implements AutoCloseable {
         void add(ByteBuffer block) {
             offsets.add(length);
             lengths.add(block.remaining());
-            checksums.add(Layouts.checksum(block));
+            checksums.add(ByteLayouts.checksum(block));
             append(block);
         }
 
@@ -62,9 +62,9 @@ final class BlockFile implements AutoCloseable {
     void finish(Footer footer) {
         ByteBuffer bytes = ByteBuffer.wrap(Serial.write(footer));
         ByteBuffer trailer =
-                Layouts.allocate(Footer.TRAILER_BYTES)
+                ByteLayouts.allocate(Footer.TRAILER_BYTES)
                         .putInt(bytes.remaining())
-                        .putInt(Layouts.checksum(bytes))
+                        .putInt(ByteLayouts.checksum(bytes))
                         .putInt(Footer.MAGIC)
                         .flip();
         append(bytes);

@@ -26,7 +26,7 @@ public final class ColumnReader {
     private final StoredColumn column;
     private final VectorBuffer buffer = new VectorBuffer();
     private final StoredStrings.Output strings = new StoredStrings.Output();
-    private final Scratch scratch = new Scratch();
+    private final ReadBuffers scratch = new ReadBuffers();
     private Block.@Nullable Coded dictionaryBlock;
     private @Nullable Dictionary dictionary;
 

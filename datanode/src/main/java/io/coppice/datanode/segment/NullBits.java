@@ -10,7 +10,7 @@ final class NullBits {
 
     /// Writes a flag for each selected row into `out`, and returns that.
     static boolean[] read(
-            MemorySegment bitmap, Selection selection, boolean[] out, Scratch scratch) {
+            MemorySegment bitmap, Selection selection, boolean[] out, ReadBuffers scratch) {
         int count = selection.count();
         int first = selection.first();
         int firstByte = first >>> 3;
@@ -29,7 +29,7 @@ final class NullBits {
     }
 
     /// Keeps those of some rising rows that are not null, and counts them.
-    static int dropNulls(MemorySegment bitmap, int[] rows, int count, Scratch scratch) {
+    static int dropNulls(MemorySegment bitmap, int[] rows, int count, ReadBuffers scratch) {
         int firstByte = rows[0] >>> 3;
         byte[] bits = scratch.bytes(bitmap, firstByte, (rows[count - 1] >>> 3) - firstByte + 1);
         int kept = 0;

@@ -216,11 +216,11 @@ public final class Segment {
     private static Footer readFooter(Path path, MemorySegment file) {
         long trailer = file.byteSize() - Footer.TRAILER_BYTES;
         if (trailer < 2 * Integer.BYTES
-                || file.get(Layouts.I32, 0) != Footer.MAGIC
-                || file.get(Layouts.I32, trailer + 2 * Integer.BYTES) != Footer.MAGIC) {
+                || file.get(ByteLayouts.I32, 0) != Footer.MAGIC
+                || file.get(ByteLayouts.I32, trailer + 2 * Integer.BYTES) != Footer.MAGIC) {
             throw damaged(path, "The file is cut short, or is no segment.");
         }
-        int format = file.get(Layouts.I32, Integer.BYTES);
+        int format = file.get(ByteLayouts.I32, Integer.BYTES);
         if (format != Footer.FORMAT) {
             throw SqlError.of(
                     SqlState.DATA_CORRUPTED,
@@ -229,14 +229,14 @@ public final class Segment {
                     format,
                     Footer.FORMAT);
         }
-        int length = file.get(Layouts.I32, trailer);
+        int length = file.get(ByteLayouts.I32, trailer);
         byte[] footer =
                 length < 0 || length > trailer
                         ? null
-                        : file.asSlice(trailer - length, length).toArray(Layouts.I8);
+                        : file.asSlice(trailer - length, length).toArray(ByteLayouts.I8);
         if (footer == null
-                || Layouts.checksum(ByteBuffer.wrap(footer))
-                        != file.get(Layouts.I32, trailer + Integer.BYTES)) {
+                || ByteLayouts.checksum(ByteBuffer.wrap(footer))
+                        != file.get(ByteLayouts.I32, trailer + Integer.BYTES)) {
             throw damaged(path, "The checksum of its footer is wrong.");
         }
         return Serial.read(footer, Footer.class);

@@ -135,7 +135,7 @@ public final class SegmentColumn {
 
     private MemorySegment verified(Footer.Blocks places, int chunk) {
         MemorySegment bytes = mapping.asSlice(places.offsets()[chunk], places.lengths()[chunk]);
-        if (Layouts.checksum(bytes.asByteBuffer()) != places.checksums()[chunk]) {
+        if (ByteLayouts.checksum(bytes.asByteBuffer()) != places.checksums()[chunk]) {
             throw Segment.damaged(
                     path,
                     "The checksum of column " + stored.id() + " in chunk " + chunk + " is wrong.");

@@ -6,10 +6,10 @@ import java.util.Arrays;
 /// Reads what [LongEncoder] wrote.
 sealed interface StoredLongs {
     static StoredLongs at(MemorySegment block, long offset, int count) {
-        if (block.get(Layouts.I8, offset) == LongEncoder.LINE) {
+        if (block.get(ByteLayouts.I8, offset) == LongEncoder.LINE) {
             return Line.at(block, offset, count);
         }
-        int runs = block.get(Layouts.I32, offset + 1);
+        int runs = block.get(ByteLayouts.I32, offset + 1);
         long ends = offset + 1 + Integer.BYTES;
         return new Runs(
                 block, ends, runs, Line.at(block, ends + (long) runs * Character.BYTES, runs));
@@ -20,7 +20,7 @@ sealed interface StoredLongs {
     /// The offset of whatever follows these values.
     long end();
 
-    default void read(Selection selection, long[] out, Scratch scratch) {
+    default void read(Selection selection, long[] out, ReadBuffers scratch) {
         for (int i = 0; i < selection.count(); i++) {
             out[i] = get(selection.row(i));
         }
@@ -38,7 +38,7 @@ sealed interface StoredLongs {
         }
 
         @Override
-        public void read(Selection selection, long[] out, Scratch scratch) {
+        public void read(Selection selection, long[] out, ReadBuffers scratch) {
             int i = 0;
             for (int run = runOf(selection.first()); i < selection.count(); run++) {
                 long value = values.get(run);
@@ -50,7 +50,7 @@ sealed interface StoredLongs {
         }
 
         private int endOf(int run) {
-            return block.get(Layouts.U16, ends + (long) run * Character.BYTES);
+            return block.get(ByteLayouts.U16, ends + (long) run * Character.BYTES);
         }
 
         private int runOf(int row) {
@@ -75,9 +75,9 @@ sealed interface StoredLongs {
                     block,
                     offset + LongEncoder.LINE_HEADER_BYTES,
                     count,
-                    block.get(Layouts.I64, offset + 1),
-                    block.get(Layouts.I64, offset + 9),
-                    block.get(Layouts.I8, offset + 17));
+                    block.get(ByteLayouts.I64, offset + 1),
+                    block.get(ByteLayouts.I64, offset + 9),
+                    block.get(ByteLayouts.I8, offset + 17));
         }
 
         @Override
@@ -87,10 +87,10 @@ sealed interface StoredLongs {
                     + row * step
                     + switch (width) {
                         case 0 -> 0;
-                        case 1 -> Byte.toUnsignedLong(block.get(Layouts.I8, offset));
-                        case 2 -> block.get(Layouts.U16, offset);
-                        case 4 -> Integer.toUnsignedLong(block.get(Layouts.I32, offset));
-                        default -> block.get(Layouts.I64, offset);
+                        case 1 -> Byte.toUnsignedLong(block.get(ByteLayouts.I8, offset));
+                        case 2 -> block.get(ByteLayouts.U16, offset);
+                        case 4 -> Integer.toUnsignedLong(block.get(ByteLayouts.I32, offset));
+                        default -> block.get(ByteLayouts.I64, offset);
                     };
         }
 
@@ -100,7 +100,7 @@ sealed interface StoredLongs {
         }
 
         @Override
-        public void read(Selection selection, long[] out, Scratch scratch) {
+        public void read(Selection selection, long[] out, ReadBuffers scratch) {
             if (selection.isSparse() || (width == Long.BYTES && !selection.isContiguous())) {
                 StoredLongs.super.read(selection, out, scratch);
                 return;
@@ -115,7 +115,7 @@ sealed interface StoredLongs {
                         PackedLoops.widen(scratch.chars(block, start, span), selection, base, out);
                 case 4 -> PackedLoops.widen(scratch.ints(block, start, span), selection, base, out);
                 default -> {
-                    MemorySegment.copy(block, Layouts.I64, start, out, 0, span);
+                    MemorySegment.copy(block, ByteLayouts.I64, start, out, 0, span);
                     PackedLoops.add(out, span, base);
                 }
             }
@@ -130,7 +130,7 @@ sealed interface StoredLongs {
         }
 
         /// Writes the rows whose value lies from `low` to `high` into `out`, and counts them.
-        int selectRange(long low, long high, Selection selection, int[] out, Scratch scratch) {
+        int selectRange(long low, long high, Selection selection, int[] out, ReadBuffers scratch) {
             long largest = (1L << (width * Byte.SIZE)) - 1;
             if (high < base
                     || low > high

@@ -26,7 +26,7 @@ record StoredStrings(
 
     static StoredStrings at(MemorySegment block, long offset, int count) {
         SymbolTable symbols =
-                block.get(Layouts.I8, offset) == BlockEncoder.COMPRESSED
+                block.get(ByteLayouts.I8, offset) == BlockEncoder.COMPRESSED
                         ? SymbolTable.at(block, offset + 1)
                         : null;
         long offsetsAt = offset + 1 + (symbols == null ? 0 : symbols.storedBytes());
@@ -44,7 +44,7 @@ record StoredStrings(
             Selection selection,
             boolean @Nullable [] nulls,
             Output out,
-            Scratch scratch) {
+            ReadBuffers scratch) {
         int[] starts = out.ranges.starts(selection.count());
         int[] ends = out.ranges.ends(selection.count());
         if (selection.isSparse()) {
@@ -56,7 +56,7 @@ record StoredStrings(
     }
 
     private void readSingly(
-            Selection selection, int[] starts, int[] ends, Output out, Scratch scratch) {
+            Selection selection, int[] starts, int[] ends, Output out, ReadBuffers scratch) {
         int position = 0;
         for (int i = 0; i < selection.count(); i++) {
             long from = offsets.get(selection.row(i));
@@ -65,7 +65,7 @@ record StoredStrings(
             if (symbols == null) {
                 MemorySegment.copy(
                         block,
-                        Layouts.I8,
+                        ByteLayouts.I8,
                         offsets.end() + from,
                         out.room((long) position + length),
                         position,
@@ -86,7 +86,7 @@ record StoredStrings(
     }
 
     private void readSpan(
-            Selection selection, int[] starts, int[] ends, Output out, Scratch scratch) {
+            Selection selection, int[] starts, int[] ends, Output out, ReadBuffers scratch) {
         int first = selection.first();
         int span = selection.span();
         long[] bounds = out.ranges.longs(span + 1);
@@ -100,7 +100,7 @@ record StoredStrings(
         int length = (int) (bounds[span] - bounds[0]);
         if (symbols == null) {
             MemorySegment.copy(
-                    block, Layouts.I8, offsets.end() + bounds[0], out.room(length), 0, length);
+                    block, ByteLayouts.I8, offsets.end() + bounds[0], out.room(length), 0, length);
             return;
         }
         byte[] codes = scratch.bytes(block, offsets.end() + bounds[0], length);

@@ -17,10 +17,10 @@ record SymbolTable(long[] symbols, byte[] lengths) {
     static final int MAX_BYTES = 1 + ESCAPE * (1 + Long.BYTES);
 
     static SymbolTable at(MemorySegment block, long offset) {
-        int count = Byte.toUnsignedInt(block.get(Layouts.I8, offset));
-        byte[] lengths = block.asSlice(offset + 1, count).toArray(Layouts.I8);
+        int count = Byte.toUnsignedInt(block.get(ByteLayouts.I8, offset));
+        byte[] lengths = block.asSlice(offset + 1, count).toArray(ByteLayouts.I8);
         long[] symbols = new long[count];
-        MemorySegment.copy(block, Layouts.I64, offset + 1 + count, symbols, 0, count);
+        MemorySegment.copy(block, ByteLayouts.I64, offset + 1 + count, symbols, 0, count);
         return new SymbolTable(symbols, lengths);
     }
 

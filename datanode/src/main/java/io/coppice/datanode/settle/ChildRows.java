@@ -6,8 +6,8 @@ import io.coppice.catalog.model.Table;
 import io.coppice.datanode.rows.Fetcher;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.segment.Segment;
-import io.coppice.datanode.shard.Definition;
-import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.shard.GroupAccess;
+import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.write.RowEditor;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.WriteAction.RowLock;
@@ -24,13 +24,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Checks that the rows which a statement added have their parents, and locks those FOR KEY SHARE.
-record ChildRows(Peers peers, Step step) {
+record ChildRows(ShardMessenger peers, ShardDelta step) {
     void requireParents() {
         step.table().constraints(Constraint.ForeignKey.class).forEach(this::requireParents);
     }
 
     private void requireParents(Constraint.ForeignKey key) {
-        Table parent = peers.visit().definition(key.parent()).table();
+        Table parent = peers.access().definition(key.parent()).table();
         List<Integer> parentColumns = parent.index(key.parentIndex()).leadingColumnIds();
         List<Integer> columns =
                 parentColumns.stream()
@@ -40,7 +40,7 @@ record ChildRows(Peers peers, Step step) {
         Fetcher fetcher = new Fetcher(stored);
         Fetcher oldValues = new Fetcher(stored);
         // A row that an action has changed again is checked in the next round.
-        Step.inBatches(
+        ShardDelta.inBatches(
                 step.added().filter(version -> !version.isDead()),
                 Segment.CHUNK_ROWS,
                 versions -> {
@@ -82,7 +82,7 @@ record ChildRows(Peers peers, Step step) {
                     Batch keys = new BatchBuffer().keep(values, rows, rows.length);
                     if (rows.length > 0
                             && parent.distribution() instanceof Distribution.Reference) {
-                        lock.accept(peers.targetIn(peers.visit().group(), parent, 0), keys);
+                        lock.accept(peers.targetIn(peers.access().group(), parent, 0), keys);
                     } else if (rows.length > 0) {
                         peers.route(parent, parentColumns, keys, lock);
                     }
@@ -97,17 +97,17 @@ record ChildRows(Peers peers, Step step) {
         return nulls == 0;
     }
 
-    static int lockParents(Visit visit, PeerMessages.LockParents request) {
-        Definition parent = visit.definition(request.target().table());
+    static int lockParents(GroupAccess access, PeerMessages.LockParents request) {
+        TableVersion parent = access.definition(request.target().table());
         try (RowEditor editor =
                         new RowEditor(
-                                visit,
+                                access,
                                 parent,
                                 parent.shardAt(request.target().shardIndex()),
                                 _ -> false);
                 LockedRows rows =
                         LockedRows.find(
-                                visit,
+                                access,
                                 editor,
                                 parent.layout().btree(request.index()),
                                 request.keys(),

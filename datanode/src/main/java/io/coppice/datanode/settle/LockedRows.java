@@ -1,12 +1,12 @@
 package io.coppice.datanode.settle;
 
 import io.coppice.datanode.key.KeyRange;
-import io.coppice.datanode.read.Sight;
+import io.coppice.datanode.read.SnapshotView;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.KeyCursor;
 import io.coppice.datanode.rows.Version;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
-import io.coppice.datanode.shard.Visit;
 import io.coppice.datanode.write.RowEditor;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.vector.Batch;
@@ -18,8 +18,8 @@ import java.util.stream.Collectors;
 
 /// The live rows that have certain keys, locked so that they stay that way.
 ///
-/// @param sight keeps the versions readable
-record LockedRows(Sight sight, List<Match> matches) implements AutoCloseable {
+/// @param view keeps the versions readable
+record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseable {
     /// @param key the number of the key that it has
     record Match(int key, Version version, boolean committed) {}
 
@@ -27,45 +27,46 @@ record LockedRows(Sight sight, List<Match> matches) implements AutoCloseable {
     ///
     /// @param keys whose first columns are those of the index
     static LockedRows find(
-            Visit visit, RowEditor editor, IndexLayout index, Batch keys, RowLock strength) {
+            GroupAccess access, RowEditor editor, IndexLayout index, Batch keys, RowLock strength) {
         Shard shard = editor.own().shard();
         while (true) {
             long commits = shard.commits();
-            Sight sight = Sight.latest(visit, shard);
+            SnapshotView view = SnapshotView.latest(access, shard);
             try {
-                List<Match> matches = matches(sight, index, keys);
+                List<Match> matches = matches(view, index, keys);
                 long[] unlocked =
                         matches.stream()
                                 .filter(Match::committed)
                                 .mapToLong(match -> match.version().id())
                                 .filter(id -> !editor.own().holds(id, strength))
                                 .toArray();
-                editor.claim(unlocked, unlocked.length, RowEditor.Wish.latest(strength, false));
+                editor.claim(
+                        unlocked, unlocked.length, RowEditor.LockRequest.latest(strength, false));
                 // A commit that is applied meanwhile may hide a row's old version before its new
                 // one shows.
                 boolean undisturbed = shard.exclusively(shard::commits) == commits;
                 if (undisturbed
                         || shard.exclusively(
-                                () -> isComplete(visit, editor, index, keys, strength, matches))) {
-                    return new LockedRows(sight, matches);
+                                () -> isComplete(access, editor, index, keys, strength, matches))) {
+                    return new LockedRows(view, matches);
                 }
             } catch (RuntimeException | Error e) {
-                sight.close();
+                view.close();
                 throw e;
             }
-            sight.close();
+            view.close();
         }
     }
 
     private static boolean isComplete(
-            Visit visit,
+            GroupAccess access,
             RowEditor editor,
             IndexLayout index,
             Batch keys,
             RowLock strength,
             List<Match> found) {
-        try (Sight sight = Sight.applied(visit, editor.own().shard())) {
-            return idsOf(matches(sight, index, keys), strength).equals(idsOf(found, strength));
+        try (SnapshotView view = SnapshotView.applied(access, editor.own().shard())) {
+            return idsOf(matches(view, index, keys), strength).equals(idsOf(found, strength));
         }
     }
 
@@ -81,7 +82,7 @@ record LockedRows(Sight sight, List<Match> matches) implements AutoCloseable {
                 .collect(Collectors.toSet());
     }
 
-    private static List<Match> matches(Sight sight, IndexLayout index, Batch keys) {
+    private static List<Match> matches(SnapshotView view, IndexLayout index, Batch keys) {
         List<Match> matches = new ArrayList<>();
         for (int key = 0; key < keys.size(); key++) {
             KeyRange range =
@@ -90,7 +91,7 @@ record LockedRows(Sight sight, List<Match> matches) implements AutoCloseable {
                                     .encode(
                                             Arrays.copyOf(
                                                     keys.row(key), index.format().parts().size())));
-            for (Sight.Layer layer : sight.layers()) {
+            for (SnapshotView.Layer layer : view.layers()) {
                 for (KeyCursor cursor : layer.rows().cursors(index, range, false)) {
                     while (cursor.next()) {
                         if (layer.shows(cursor.version())) {
@@ -98,7 +99,7 @@ record LockedRows(Sight sight, List<Match> matches) implements AutoCloseable {
                                     new Match(
                                             key,
                                             cursor.version(),
-                                            layer.equals(sight.layers().getFirst())));
+                                            layer.equals(view.layers().getFirst())));
                         }
                     }
                 }
@@ -109,6 +110,6 @@ record LockedRows(Sight sight, List<Match> matches) implements AutoCloseable {
 
     @Override
     public void close() {
-        sight.close();
+        view.close();
     }
 }

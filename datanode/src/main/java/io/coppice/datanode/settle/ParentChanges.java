@@ -2,12 +2,12 @@ package io.coppice.datanode.settle;
 
 import io.coppice.catalog.model.Constraint;
 import io.coppice.datanode.key.KeyRange;
-import io.coppice.datanode.read.Sight;
+import io.coppice.datanode.read.SnapshotView;
 import io.coppice.datanode.rows.Fetcher;
 import io.coppice.datanode.rows.IndexLayout;
-import io.coppice.datanode.rows.Layout;
+import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.segment.Segment;
-import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.TableVersion;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.Values;
@@ -24,15 +24,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Tells the tables that refer to a shard's rows which keys a statement has deleted or changed.
-record ParentChanges(Peers peers, Step step) {
+record ParentChanges(ShardMessenger peers, ShardDelta step) {
     /// Returns the tables in which that changed rows.
     Set<Long> follow() {
         Set<Long> changed = new LinkedHashSet<>();
-        for (Definition child : peers.visit().childrenOf(step.table())) {
+        for (TableVersion child : peers.access().childrenOf(step.table())) {
             for (Constraint.ForeignKey key :
                     child.table().constraints(Constraint.ForeignKey.class)) {
                 if (key.parent() == step.table().oid()) {
-                    Step.inBatches(
+                    ShardDelta.inBatches(
                             step.changes(),
                             Segment.CHUNK_ROWS,
                             changes -> {
@@ -58,17 +58,17 @@ record ParentChanges(Peers peers, Step step) {
     }
 
     /// The keys of deleted rows; and those of updated rows, old beside new.
-    private List<Batch> lostKeys(Constraint.ForeignKey key, List<Step.Change> changes) {
-        Layout layout = step.definition().layout();
+    private List<Batch> lostKeys(Constraint.ForeignKey key, List<ShardDelta.Change> changes) {
+        TableLayout layout = step.definition().layout();
         List<StoredColumn> columns = layout.columns(key.parentColumns());
-        List<SqlType> types = Layout.typesOf(columns);
+        List<SqlType> types = TableLayout.typesOf(columns);
         Fetcher fetcher = new Fetcher(columns);
         BatchBuilder deleted = new BatchBuilder(types);
         BatchBuilder updated =
                 new BatchBuilder(
                         Collections.nCopies(2, types).stream().flatMap(List::stream).toList());
-        try (Sight now = Sight.applied(peers.visit(), step.writes().shard())) {
-            for (Step.Change change : changes) {
+        try (SnapshotView now = SnapshotView.applied(peers.access(), step.writes().shard())) {
+            for (ShardDelta.Change change : changes) {
                 @Nullable Object[] old = fetcher.fetch(change.before());
                 @Nullable Object[] next =
                         change.after() == null ? null : fetcher.fetch(change.after());
@@ -102,7 +102,8 @@ record ParentChanges(Peers peers, Step step) {
     }
 
     /// Whether another row has the key now.
-    private boolean isTakenOver(Sight now, Constraint.ForeignKey key, @Nullable Object[] values) {
+    private boolean isTakenOver(
+            SnapshotView now, Constraint.ForeignKey key, @Nullable Object[] values) {
         IndexLayout index = step.definition().layout().btree(key.parentIndex());
         @Nullable Object[] inIndexOrder =
                 index.index().leadingColumnIds().stream()

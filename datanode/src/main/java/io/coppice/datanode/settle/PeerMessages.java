@@ -1,6 +1,6 @@
 package io.coppice.datanode.settle;
 
-import io.coppice.catalog.commit.TransactionHandle;
+import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.vector.Batch;
 import io.coppice.transport.Done;

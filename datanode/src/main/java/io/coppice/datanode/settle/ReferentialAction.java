@@ -5,12 +5,12 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.RowText;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
-import io.coppice.datanode.read.Sight;
+import io.coppice.datanode.read.SnapshotView;
 import io.coppice.datanode.rows.Fetcher;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.segment.Segment;
-import io.coppice.datanode.shard.Definition;
-import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.shard.GroupAccess;
+import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.write.RowEditor;
 import io.coppice.datanode.write.Violations;
 import io.coppice.engine.error.SqlError;
@@ -36,17 +36,17 @@ import org.jspecify.annotations.Nullable;
 
 /// Carries out ON DELETE or ON UPDATE in one shard of the referring table.
 final class ReferentialAction {
-    private final Visit visit;
+    private final GroupAccess access;
     private final PeerMessages.FollowParents request;
-    private final Definition child;
+    private final TableVersion child;
     private final Constraint.ForeignKey key;
     private final boolean parentsDeleted;
     private final Constraint.Action action;
 
-    ReferentialAction(Visit visit, PeerMessages.FollowParents request) {
-        this.visit = visit;
+    ReferentialAction(GroupAccess access, PeerMessages.FollowParents request) {
+        this.access = access;
         this.request = request;
-        child = visit.definition(request.target().table());
+        child = access.definition(request.target().table());
         key =
                 child.table().constraints(Constraint.ForeignKey.class).stream()
                         .filter(found -> found.oid() == request.foreignKey())
@@ -69,25 +69,25 @@ final class ReferentialAction {
                                 : RowEditor.lockForAssigning(child.layout(), key.columns());
         try (RowEditor editor =
                         new RowEditor(
-                                visit,
+                                access,
                                 child,
                                 child.shardAt(request.target().shardIndex()),
                                 index -> index.reads(key.columns()));
                 LockedRows rows =
                         LockedRows.find(
-                                visit,
+                                access,
                                 editor,
                                 child.layout().indexOf(key),
                                 request.keys(),
                                 strength)) {
             List<LockedRows.Match> matches =
                     rows.matches().stream()
-                            .filter(match -> !hasFollowedAlready(editor, rows.sight(), match))
+                            .filter(match -> !hasFollowedAlready(editor, rows.view(), match))
                             .toList();
             if (refuses && !matches.isEmpty()) {
                 throw stillReferenced(matches.getFirst());
             }
-            Step.inBatches(
+            ShardDelta.inBatches(
                     matches.stream(),
                     Segment.CHUNK_ROWS,
                     some -> {
@@ -102,16 +102,17 @@ final class ReferentialAction {
     }
 
     /// When keys are shifted, a row that has just followed its parent has another parent's old key.
-    private boolean hasFollowedAlready(RowEditor editor, Sight sight, LockedRows.Match match) {
+    private boolean hasFollowedAlready(
+            RowEditor editor, SnapshotView view, LockedRows.Match match) {
         if (action != Constraint.Action.CASCADE || parentsDeleted || !isNew(match)) {
             return false;
         }
         long id = match.version().id();
-        Version own = sight.layers().getLast().rows().visible(id, visit.statement() - 1L);
+        Version own = view.layers().getLast().rows().visible(id, access.statement() - 1L);
         Version before =
                 own != null || !editor.own().deleted().contains(id)
                         ? own
-                        : sight.layers().getFirst().rows().live(id);
+                        : view.layers().getFirst().rows().live(id);
         Fetcher fetcher = new Fetcher(child.layout().columns(key.columns()));
         return before != null
                 && !Arrays.equals(fetcher.fetch(before), fetcher.fetch(match.version()));
@@ -119,18 +120,18 @@ final class ReferentialAction {
 
     /// Whether another action of this same step wrote the version.
     private boolean isNew(LockedRows.Match match) {
-        return !match.committed() && match.version().born() == visit.statement();
+        return !match.committed() && match.version().born() == access.statement();
     }
 
     private void remove(RowEditor editor, List<LockedRows.Match> matches, RowLock strength) {
-        if (visit.handle().repeatable()
+        if (access.handle().repeatable()
                 && matches.stream()
                         .anyMatch(
                                 match ->
                                         match.committed()
                                                 && match.version().born()
-                                                        > visit.handle().snapshot())) {
-            throw Violations.concurrentUpdate(visit.handle());
+                                                        > access.handle().snapshot())) {
+            throw Violations.concurrentUpdate(access.handle());
         }
         editor.withdraw(
                 matches.stream().filter(this::isNew).map(LockedRows.Match::version).toList());
@@ -211,7 +212,7 @@ final class ReferentialAction {
     }
 
     private SqlError stillReferenced(LockedRows.Match match) {
-        Table parent = visit.definition(key.parent()).table();
+        Table parent = access.definition(key.parent()).table();
         String lost = RowText.ofKey(parent, key.parentColumns(), request.keys().row(match.key()));
         String name = child.table().name();
         SqlError error =

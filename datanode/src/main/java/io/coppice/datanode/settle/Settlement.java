@@ -2,15 +2,15 @@ package io.coppice.datanode.settle;
 
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.datanode.rows.Fetcher;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.segment.Segment;
-import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
-import io.coppice.datanode.shard.Visit;
-import io.coppice.datanode.write.Leaves;
+import io.coppice.datanode.shard.TableVersion;
+import io.coppice.datanode.write.LeafTables;
 import io.coppice.datanode.write.RowEditor;
 import io.coppice.datanode.write.Violations;
 import io.coppice.engine.expr.Evaluators;
@@ -33,25 +33,25 @@ public final class Settlement {
     /// Enough for a segment of several chunks at the other end.
     private static final int ROWS_PER_MESSAGE = 4 * Segment.CHUNK_ROWS;
 
-    private final Visit visit;
-    private final Peers peers;
+    private final GroupAccess access;
+    private final ShardMessenger peers;
     private final Set<Long> changed = new LinkedHashSet<>();
 
-    public Settlement(Transport transport, Visit visit) {
-        this.visit = visit;
-        peers = new Peers(transport, visit);
+    public Settlement(Transport transport, GroupAccess access) {
+        this.access = access;
+        peers = new ShardMessenger(transport, access);
     }
 
     public ShardMessages.Changed run(ShardMessages.Settle request) {
         for (long table : request.tables()) {
-            Definition definition = visit.definition(table);
+            TableVersion definition = access.definition(table);
             boolean isCopy =
                     definition.table().distribution() instanceof Distribution.Reference(var groups)
-                            && groups.getFirst() != visit.group();
+                            && groups.getFirst() != access.group();
             for (Shard shard : isCopy ? List.<Shard>of() : definition.shards().values()) {
-                ShardWrites writes = visit.findWrites(shard);
+                ShardWrites writes = access.findWrites(shard);
                 if (writes != null) {
-                    try (Step step = new Step(definition, writes, visit.statement())) {
+                    try (ShardDelta step = new ShardDelta(definition, writes, access.statement())) {
                         switch (request.phase()) {
                             case RELOCATE -> relocate(step);
                             case COPY -> copy(step);
@@ -69,12 +69,12 @@ public final class Settlement {
 
     /// An update leaves the new version beside the old, so that foreign keys can pair them. Here it
     /// dies at the next statement number, and is inserted where it belongs.
-    private void relocate(Step step) {
+    private void relocate(ShardDelta step) {
         Table root = step.table();
         while (root.parent() != null) {
-            root = visit.definition(root.parent()).table();
+            root = access.definition(root.parent()).table();
         }
-        Leaves leaves = new Leaves(visit, visit.definition(root.oid()));
+        LeafTables leaves = new LeafTables(access, access.definition(root.oid()));
         List<Integer> positions = leaves.leaf(step.table().oid()).positions();
         Fetcher fetcher =
                 new Fetcher(
@@ -88,13 +88,14 @@ public final class Settlement {
                                 .toList());
         try (RowEditor editor =
                 new RowEditor(
-                        visit.nextStep(), step.definition(), step.writes().shard(), _ -> false)) {
-            Step.inBatches(
+                        access.nextStep(), step.definition(), step.writes().shard(), _ -> false)) {
+            ShardDelta.inBatches(
                     step.added()
                             .filter(
                                     version ->
                                             step.writes()
-                                                    .wasChangedBy(visit.statement(), version.id())),
+                                                    .wasChangedBy(
+                                                            access.statement(), version.id())),
                     ROWS_PER_MESSAGE,
                     versions -> relocate(step, leaves, editor, versions, fetcher.fetch(versions)));
         }
@@ -102,11 +103,15 @@ public final class Settlement {
 
     /// @param rows the versions, with the columns of the topmost partitioned table
     private void relocate(
-            Step step, Leaves leaves, RowEditor editor, List<Version> versions, Batch rows) {
+            ShardDelta step,
+            LeafTables leaves,
+            RowEditor editor,
+            List<Version> versions,
+            Batch rows) {
         Table root = leaves.root();
         int[] shards =
                 root.distribution() instanceof Distribution.Hashed hashed
-                        ? Peers.shardsOf(
+                        ? ShardMessenger.shardsOf(
                                 root,
                                 hashed,
                                 rows.column(root.positionOf(hashed.columnId())),
@@ -122,15 +127,15 @@ public final class Settlement {
                         .toArray();
         editor.withdraw(Arrays.stream(strays).mapToObj(versions::get).toList());
         Batch moving = new BatchBuffer().keep(rows, strays, strays.length);
-        Leaves.split(
+        LeafTables.split(
                 moving,
                 row -> shards[strays[row]],
                 (shard, ofShard) ->
-                        Leaves.split(
+                        LeafTables.split(
                                 ofShard,
                                 row -> leaves.leafFor(ofShard, row),
                                 (table, ofLeaf) -> {
-                                    Leaves.Leaf leaf = leaves.leaf(table);
+                                    LeafTables.Leaf leaf = leaves.leaf(table);
                                     PeerMessages.Target target =
                                             peers.target(leaf.table(), Math.toIntExact(shard));
                                     peers.call(
@@ -141,7 +146,7 @@ public final class Settlement {
                                 }));
     }
 
-    private static void checkRules(Step step) {
+    private static void checkRules(ShardDelta step) {
         Fetcher fetcher = new Fetcher(step.definition().layout().columns());
         Consumer<Batch> check =
                 Violations.checker(
@@ -149,13 +154,13 @@ public final class Settlement {
                         expressions ->
                                 Evaluators.projection(
                                         expressions, ReferentialAction.bindingsNow()));
-        Step.inBatches(
+        ShardDelta.inBatches(
                 step.added().filter(version -> !version.isDead()),
                 Segment.CHUNK_ROWS,
                 versions -> check.accept(fetcher.fetch(versions)));
     }
 
-    private void copy(Step step) {
+    private void copy(ShardDelta step) {
         List<PeerMessages.Target> copies =
                 step.table().distribution().groups().stream()
                         .skip(1)
@@ -169,7 +174,7 @@ public final class Settlement {
                                             step.writes().holds(id, RowLock.UPDATE)
                                                     == (strength == RowLock.UPDATE))
                             .boxed();
-            Step.inBatches(
+            ShardDelta.inBatches(
                     ids,
                     ROWS_PER_MESSAGE,
                     some ->
@@ -185,7 +190,7 @@ public final class Settlement {
                                                             strength))));
         }
         Fetcher fetcher = new Fetcher(step.definition().layout().columnsWithId());
-        Step.inBatches(
+        ShardDelta.inBatches(
                 step.added(),
                 ROWS_PER_MESSAGE,
                 versions -> {
@@ -197,14 +202,14 @@ public final class Settlement {
 
     /// Answers the requests of [PeerMessages] from now on.
     ///
-    /// @param visits opens the group of a target
+    /// @param accesses opens the group of a target
     public static void answerPeers(
-            Transport transport, Function<PeerMessages.Target, Visit> visits) {
+            Transport transport, Function<PeerMessages.Target, GroupAccess> accesses) {
         transport.handle(
                 PeerMessages.InsertRows.class,
                 request ->
                         edit(
-                                visits,
+                                accesses,
                                 request.target(),
                                 true,
                                 editor -> editor.insert(request.rows())));
@@ -212,7 +217,7 @@ public final class Settlement {
                 PeerMessages.AddCopies.class,
                 request ->
                         edit(
-                                visits,
+                                accesses,
                                 request.target(),
                                 false,
                                 editor -> editor.append(request.rows())));
@@ -220,30 +225,30 @@ public final class Settlement {
                 PeerMessages.RemoveCopies.class,
                 request ->
                         edit(
-                                visits,
+                                accesses,
                                 request.target(),
                                 false,
                                 editor -> editor.removeKnown(request.ids(), request.strength())));
         transport.handle(
                 PeerMessages.LockParents.class,
-                request -> ChildRows.lockParents(visits.apply(request.target()), request));
+                request -> ChildRows.lockParents(accesses.apply(request.target()), request));
         transport.handle(
                 PeerMessages.FollowParents.class,
                 request ->
-                        new ReferentialAction(visits.apply(request.target()).nextStep(), request)
+                        new ReferentialAction(accesses.apply(request.target()).nextStep(), request)
                                 .run());
     }
 
     private static Done edit(
-            Function<PeerMessages.Target, Visit> visits,
+            Function<PeerMessages.Target, GroupAccess> accesses,
             PeerMessages.Target target,
             boolean checksKeys,
             Consumer<RowEditor> work) {
-        Visit visit = visits.apply(target);
-        Definition definition = visit.definition(target.table());
+        GroupAccess access = accesses.apply(target);
+        TableVersion definition = access.definition(target.table());
         try (RowEditor editor =
                 new RowEditor(
-                        visit,
+                        access,
                         definition,
                         definition.shardAt(target.shardIndex()),
                         _ -> checksKeys)) {

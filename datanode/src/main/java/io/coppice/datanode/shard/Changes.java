@@ -2,10 +2,10 @@ package io.coppice.datanode.shard;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.catalog.shard.ShardMessages;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.datanode.rows.BufferedRow;
+import io.coppice.datanode.rows.DeleteBatch;
 import io.coppice.datanode.rows.Deletes;
-import io.coppice.datanode.rows.Funeral;
 import io.coppice.datanode.rows.RowIds;
 import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
@@ -38,11 +38,11 @@ public record Changes(List<ShardMessages.Redefinition> tables, List<OfShard> sha
 
         /// Deletions go first, since an updated row keeps its id.
         void applyTo(RowStore store, long timestamp, LongFunction<SegmentFile> files) {
-            Funeral funeral = new Funeral(timestamp);
+            DeleteBatch deletes = new DeleteBatch(timestamp);
             RowIds.forEach(
                     deleted,
-                    row -> funeral.add(requireNonNull(store.current().live(row), "a deleted row")));
-            funeral.hold();
+                    row -> deletes.add(requireNonNull(store.current().live(row), "a deleted row")));
+            deletes.apply();
             addTo(store, timestamp, files);
         }
 

@@ -1,10 +1,10 @@
 package io.coppice.datanode.shard;
 
-import io.coppice.catalog.commit.TransactionId;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.shard.ShardMessages;
-import io.coppice.datanode.rows.Layout;
+import io.coppice.cluster.commit.TransactionId;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.datanode.rows.SegmentFile;
+import io.coppice.datanode.rows.TableLayout;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /// What one replica of a group holds in memory: its tables, and the transactions under way.
 public final class GroupState {
     private final int group;
-    private final Tables tables;
+    private final GroupTables tables;
     private final Map<TransactionId, OpenTransaction> open = new ConcurrentHashMap<>();
     private final Map<TransactionId, OpenTransaction> prepared = new ConcurrentHashMap<>();
     private final Set<OpenTransaction> redefining = new CopyOnWriteArraySet<>();
@@ -33,14 +33,14 @@ public final class GroupState {
 
     public GroupState(int group) {
         this.group = group;
-        tables = new Tables(group);
+        tables = new GroupTables(group);
     }
 
     public int group() {
         return group;
     }
 
-    public Tables tables() {
+    public GroupTables tables() {
         return tables;
     }
 
@@ -95,7 +95,7 @@ public final class GroupState {
 
     void redefine(OpenTransaction transaction, int statement, ShardMessages.Redefinition change) {
         Table table = change.table();
-        Definition definition =
+        TableVersion definition =
                 table == null
                         ? null
                         : tables.define(
@@ -107,7 +107,8 @@ public final class GroupState {
     }
 
     /// It stays empty: until the commit, its rows are the transaction's own.
-    private static Shard uncommittedShard(OpenTransaction transaction, long id, Layout layout) {
+    private static Shard uncommittedShard(
+            OpenTransaction transaction, long id, TableLayout layout) {
         for (OpenTransaction.Redefined earlier : transaction.redefined()) {
             Shard shard =
                     earlier.definition() == null ? null : earlier.definition().shards().get(id);
@@ -122,9 +123,9 @@ public final class GroupState {
     /// What a transaction has done to the shards that its last definitions keep.
     public Changes changesOf(OpenTransaction transaction, boolean withLocks) {
         List<ShardMessages.Redefinition> redefinitions = new ArrayList<>();
-        Map<Long, Layout> layouts = new HashMap<>();
+        Map<Long, TableLayout> layouts = new HashMap<>();
         for (OpenTransaction.Redefined last : transaction.finalRedefinitions()) {
-            Definition definition = last.definition();
+            TableVersion definition = last.definition();
             redefinitions.add(
                     new ShardMessages.Redefinition(
                             last.table(), definition == null ? null : definition.table()));
@@ -141,7 +142,7 @@ public final class GroupState {
             boolean untouched =
                     shard.equals(tables.findShard(shard.id()))
                             && transaction.lastRedefinition(shard.layout().table().oid()) == null;
-            Layout layout = untouched ? shard.layout() : layouts.get(shard.id());
+            TableLayout layout = untouched ? shard.layout() : layouts.get(shard.id());
             if (layout != null) {
                 shards.add(shard.exclusively(() -> writes.toChange(layout, withLocks)));
             }
@@ -174,7 +175,7 @@ public final class GroupState {
 
     /// A shard that was never committed belongs to a definition that has been undone.
     private boolean isCurrent(long table, ShardWrites writes) {
-        Definition committed = tables.find(table);
+        TableVersion committed = tables.find(table);
         return committed != null && committed.table().version() == writes.tableVersion();
     }
 
@@ -200,7 +201,7 @@ public final class GroupState {
 
     /// Applies a commit. New definitions show last, when their shards have their rows.
     public void commit(Changes changes, long timestamp, LongFunction<SegmentFile> files) {
-        Map<Long, Definition> next = new HashMap<>();
+        Map<Long, TableVersion> next = new HashMap<>();
         for (ShardMessages.Redefinition change : changes.tables()) {
             if (change.table() != null) {
                 boolean existed = tables.find(change.oid()) != null;

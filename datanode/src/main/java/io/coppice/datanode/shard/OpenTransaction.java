@@ -1,7 +1,7 @@
 package io.coppice.datanode.shard;
 
-import io.coppice.catalog.commit.TransactionId;
-import io.coppice.datanode.rows.Layout;
+import io.coppice.cluster.commit.TransactionId;
+import io.coppice.datanode.rows.TableLayout;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /// replica once it is prepared.
 public final class OpenTransaction {
     /// @param definition null if the table is dropped
-    record Redefined(int statement, long table, @Nullable Definition definition) {
+    record Redefined(int statement, long table, @Nullable TableVersion definition) {
         void forgetBufferIndexes() {
             if (definition != null) {
                 definition.shards().values().forEach(Shard::forgetBufferIndexes);
@@ -96,7 +96,7 @@ public final class OpenTransaction {
     }
 
     /// A shard that it is bringing from another group, before any definition here names it.
-    public Shard arriving(long shard, Layout layout) {
+    public Shard arriving(long shard, TableLayout layout) {
         return arriving.computeIfAbsent(shard, _ -> new Shard(shard, layout, 0));
     }
 

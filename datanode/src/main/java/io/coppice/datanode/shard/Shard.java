@@ -1,7 +1,7 @@
 package io.coppice.datanode.shard;
 
-import io.coppice.datanode.rows.Layout;
 import io.coppice.datanode.rows.RowStore;
+import io.coppice.datanode.rows.TableLayout;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -21,14 +21,14 @@ public final class Shard {
     private final List<ShardWrites> writers = new CopyOnWriteArrayList<>();
     private final AtomicLong nextRowId = new AtomicLong(1);
     private final AtomicLong commits = new AtomicLong();
-    private volatile Layout layout;
+    private volatile TableLayout layout;
     private volatile long newestCommit;
     private volatile boolean untidy = true;
     private volatile boolean moved;
     private volatile long lastCommitNanos = System.nanoTime();
 
     /// @param oldestSnapshot when it replaced another shard of its table, or else zero
-    public Shard(long id, Layout layout, long oldestSnapshot) {
+    public Shard(long id, TableLayout layout, long oldestSnapshot) {
         this.id = id;
         this.layout = layout;
         this.oldestSnapshot = oldestSnapshot;
@@ -48,11 +48,11 @@ public final class Shard {
     }
 
     /// The committed definition. It changes before any row that needs the change arrives.
-    public Layout layout() {
+    public TableLayout layout() {
         return layout;
     }
 
-    void setLayout(Layout next) {
+    void setLayout(TableLayout next) {
         layout = next;
         untidy = true;
     }

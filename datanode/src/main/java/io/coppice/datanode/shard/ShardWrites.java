@@ -3,12 +3,12 @@ package io.coppice.datanode.shard;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.Deletes;
-import io.coppice.datanode.rows.Layout;
 import io.coppice.datanode.rows.RowIds;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.SegmentFile;
+import io.coppice.datanode.rows.TableLayout;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import java.util.List;
@@ -146,7 +146,7 @@ public final class ShardWrites {
                 });
     }
 
-    Changes.OfShard toChange(Layout layout, boolean withLocks) {
+    Changes.OfShard toChange(TableLayout layout, boolean withLocks) {
         RowSet own = rows.current();
         List<BufferedRow> live = Lists.filter(own.buffer().rows(), row -> !row.isDead());
         return new Changes.OfShard(

@@ -3,14 +3,14 @@ package io.coppice.datanode.write;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.datanode.key.KeyRange;
-import io.coppice.datanode.read.Sight;
+import io.coppice.datanode.read.SnapshotView;
 import io.coppice.datanode.rows.Fetcher;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.KeyCursor;
 import io.coppice.datanode.rows.KeyMaker;
-import io.coppice.datanode.rows.Layout;
+import io.coppice.datanode.rows.TableLayout;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
-import io.coppice.datanode.shard.Visit;
 import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
@@ -22,50 +22,50 @@ import java.util.stream.Gatherers;
 public final class IndexBuilder {
     private IndexBuilder() {}
 
-    public static void build(Visit visit, Layout layout, Shard shard, long oid) {
+    public static void build(GroupAccess access, TableLayout layout, Shard shard, long oid) {
         IndexLayout index = layout.btree(oid);
-        try (Sight sight = Sight.latest(visit, shard)) {
+        try (SnapshotView view = SnapshotView.latest(access, shard)) {
             if (!index.isPlain()) {
-                computeKeys(visit, sight, index);
+                computeKeys(access, view, index);
             }
-            sight.layers().stream()
+            view.layers().stream()
                     .flatMap(layer -> layer.rows().runs().stream())
                     .toList()
                     .parallelStream()
                     .forEach(
                             run -> {
-                                if (!visit.cancellation().isCancelled()) {
+                                if (!access.cancellation().isCancelled()) {
                                     run.file().keys(index);
                                 }
                             });
-            visit.cancellation().check();
+            access.cancellation().check();
             if (index.index().isUnique()) {
-                requireUnique(sight, layout, index);
+                requireUnique(view, layout, index);
             }
         }
     }
 
     /// Key files leave out a row whose key fails, so the live rows are tried here.
-    private static void computeKeys(Visit visit, Sight sight, IndexLayout index) {
+    private static void computeKeys(GroupAccess access, SnapshotView view, IndexLayout index) {
         KeyMaker maker = new KeyMaker(index);
         Fetcher fetcher = new Fetcher(index.inputs());
-        for (Sight.Layer layer : sight.layers()) {
+        for (SnapshotView.Layer layer : view.layers()) {
             layer.rows()
                     .versions()
                     .filter(layer::shows)
                     .gather(Gatherers.windowFixed(Batch.TARGET_ROWS))
                     .forEach(
                             versions -> {
-                                visit.cancellation().check();
+                                access.cancellation().check();
                                 maker.append(
                                         fetcher.fetch(versions), new BytesBuilder(SqlType.BYTEA));
                             });
         }
     }
 
-    private static void requireUnique(Sight sight, Layout layout, IndexLayout index) {
+    private static void requireUnique(SnapshotView view, TableLayout layout, IndexLayout index) {
         byte[] previous = {};
-        for (KeyCursor cursor = sight.cursor(index, KeyRange.ALL, IndexLookup.Order.FORWARD);
+        for (KeyCursor cursor = view.cursor(index, KeyRange.ALL, IndexLookup.Order.FORWARD);
                 cursor.next(); ) {
             byte[] key = cursor.key();
             if (Arrays.equals(key, previous) && index.mustBeUnique(key)) {

@@ -2,7 +2,7 @@ package io.coppice.datanode.write;
 
 import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.rows.IndexLayout;
-import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -19,19 +19,19 @@ final class Inserter extends LeafWriter {
     private final Map<Long, Upsert> upserts = new HashMap<>();
 
     Inserter(
-            Visit visit,
-            Leaves leaves,
+            GroupAccess access,
+            LeafTables leaves,
             int shardIndex,
             WriteAction.@Nullable OnConflict onConflict,
             Storage.Compiler compiler,
             Consumer<Batch> affected) {
-        super(visit, leaves, shardIndex, affected);
+        super(access, leaves, shardIndex, affected);
         this.onConflict = onConflict;
         this.compiler = compiler;
     }
 
     @Override
-    boolean checks(Leaves.Leaf leaf, IndexLayout index) {
+    boolean checks(LeafTables.Leaf leaf, IndexLayout index) {
         return true;
     }
 
@@ -45,14 +45,14 @@ final class Inserter extends LeafWriter {
         if (leaves.root().partitioning() == null) {
             insert(leaves.root().oid(), rows);
         } else {
-            Leaves.split(rows, row -> leaves.leafFor(rows, row), this::insert);
+            LeafTables.split(rows, row -> leaves.leafFor(rows, row), this::insert);
         }
         affected.accept(rows);
         return true;
     }
 
     private void insert(long table, Batch rows) {
-        Leaves.Leaf leaf = leaves.leaf(table);
+        LeafTables.Leaf leaf = leaves.leaf(table);
         editor(leaf).insert(rows.select(leaf.positions()));
     }
 
@@ -60,10 +60,10 @@ final class Inserter extends LeafWriter {
         BatchBuilder stored = new BatchBuilder(rows.types());
         BatchBuffer single = new BatchBuffer();
         for (int row = 0; row < rows.size(); row++) {
-            Leaves.Leaf leaf = leaves.leaf(leaves.leafFor(rows, row));
+            LeafTables.Leaf leaf = leaves.leaf(leaves.leafFor(rows, row));
             upserts.computeIfAbsent(
                             leaf.table().oid(),
-                            _ -> new Upsert(visit, leaves, leaf, editor(leaf), clause, compiler))
+                            _ -> new Upsert(access, leaves, leaf, editor(leaf), clause, compiler))
                     .apply(single.gather(rows, new int[] {row}, 1))
                     .ifPresent(stored::append);
         }

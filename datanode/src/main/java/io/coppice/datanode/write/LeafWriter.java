@@ -2,36 +2,36 @@ package io.coppice.datanode.write;
 
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.rows.IndexLayout;
-import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.engine.vector.Batch;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /// A writer with an editor for each leaf that it has touched.
-abstract sealed class LeafWriter implements ShardWriter permits Inserter, Changer {
-    final Visit visit;
-    final Leaves leaves;
+abstract sealed class LeafWriter implements ShardWriter permits Inserter, RowUpdater {
+    final GroupAccess access;
+    final LeafTables leaves;
     final Consumer<Batch> affected;
     private final int shardIndex;
     private final Map<Long, RowEditor> editors = new LinkedHashMap<>(2);
 
-    LeafWriter(Visit visit, Leaves leaves, int shardIndex, Consumer<Batch> affected) {
-        this.visit = visit;
+    LeafWriter(GroupAccess access, LeafTables leaves, int shardIndex, Consumer<Batch> affected) {
+        this.access = access;
         this.leaves = leaves;
         this.shardIndex = shardIndex;
         this.affected = affected;
     }
 
     /// Whether new rows need their keys in an index checked.
-    abstract boolean checks(Leaves.Leaf leaf, IndexLayout index);
+    abstract boolean checks(LeafTables.Leaf leaf, IndexLayout index);
 
-    final RowEditor editor(Leaves.Leaf leaf) {
+    final RowEditor editor(LeafTables.Leaf leaf) {
         return editors.computeIfAbsent(
                 leaf.table().oid(),
                 _ ->
                         new RowEditor(
-                                visit,
+                                access,
                                 leaf.definition(),
                                 leaf.definition().shardAt(shardIndex),
                                 index -> checks(leaf, index)));

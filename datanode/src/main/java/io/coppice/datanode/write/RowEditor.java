@@ -3,24 +3,24 @@ package io.coppice.datanode.write;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.datanode.rows.BufferedRow;
+import io.coppice.datanode.rows.DeleteBatch;
 import io.coppice.datanode.rows.Fetcher;
-import io.coppice.datanode.rows.Funeral;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.KeyMaker;
-import io.coppice.datanode.rows.Layout;
-import io.coppice.datanode.rows.Rewrite;
 import io.coppice.datanode.rows.RowBuffer;
 import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
+import io.coppice.datanode.rows.RunRewriter;
 import io.coppice.datanode.rows.RunWriter;
 import io.coppice.datanode.rows.StoredRow;
+import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.segment.Segment;
-import io.coppice.datanode.shard.Definition;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
-import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.shard.WriteMemory;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -63,17 +63,17 @@ public final class RowEditor implements AutoCloseable {
     }
 
     /// @param asOf a row whose live version is newer than this timestamp is stale
-    public record Wish(RowLock strength, Waiting waiting, boolean remove, long asOf) {
+    public record LockRequest(RowLock strength, Waiting waiting, boolean remove, long asOf) {
         private static final long NOW = Long.MAX_VALUE;
 
         /// For a caller that has found the rows' live versions itself.
-        public static Wish latest(RowLock strength, boolean remove) {
-            return new Wish(strength, Waiting.WAIT, remove, NOW);
+        public static LockRequest latest(RowLock strength, boolean remove) {
+            return new LockRequest(strength, Waiting.WAIT, remove, NOW);
         }
     }
 
-    private final Visit visit;
-    private final Layout layout;
+    private final GroupAccess access;
+    private final TableLayout layout;
     private final Shard shard;
     private final ShardWrites own;
     private final UniqueKeys uniqueKeys;
@@ -86,11 +86,14 @@ public final class RowEditor implements AutoCloseable {
 
     /// @param checks chooses the indexes whose keys new rows may repeat or fail to compute
     public RowEditor(
-            Visit visit, Definition definition, Shard shard, Predicate<IndexLayout> checks) {
-        this.visit = visit;
+            GroupAccess access,
+            TableVersion definition,
+            Shard shard,
+            Predicate<IndexLayout> checks) {
+        this.access = access;
         this.shard = shard;
         layout = definition.layout();
-        own = visit.transaction().writesTo(shard);
+        own = access.transaction().writesTo(shard);
         own.writeFor(layout.table());
         uniqueKeys = new UniqueKeys(own);
         checked =
@@ -101,7 +104,7 @@ public final class RowEditor implements AutoCloseable {
                                         && checks.test(index));
     }
 
-    public Layout layout() {
+    public TableLayout layout() {
         return layout;
     }
 
@@ -109,27 +112,27 @@ public final class RowEditor implements AutoCloseable {
         return own;
     }
 
-    /// Locks rows in turn, waiting as `wish` says, and perhaps removes them.
-    public Claim[] claim(long[] ids, int count, Wish wish) {
+    /// Locks rows in turn, waiting as `request` says, and perhaps removes them.
+    public Claim[] claim(long[] ids, int count, LockRequest request) {
         Claim[] claims = new Claim[count];
         int[] done = {0};
         untilUnobstructed(
                 () -> {
-                    Funeral funeral = new Funeral(visit.statement());
+                    DeleteBatch deletes = new DeleteBatch(access.statement());
                     try {
                         for (; done[0] < count; done[0]++) {
-                            OpenTransaction rival = own.rivalFor(ids[done[0]], wish.strength());
-                            if (rival != null && mustWait(rival, wish.waiting())) {
-                                return new Visit.Obstacle(rival);
+                            OpenTransaction rival = own.rivalFor(ids[done[0]], request.strength());
+                            if (rival != null && mustWait(rival, request.waiting())) {
+                                return new GroupAccess.Obstacle(rival);
                             }
                             claims[done[0]] =
                                     rival != null
                                             ? Claim.SKIPPED
-                                            : take(ids[done[0]], wish, funeral);
+                                            : take(ids[done[0]], request, deletes);
                         }
                         return null;
                     } finally {
-                        funeral.hold();
+                        deletes.apply();
                     }
                 });
         return claims;
@@ -149,27 +152,27 @@ public final class RowEditor implements AutoCloseable {
                 };
     }
 
-    private Claim take(long id, Wish wish, Funeral funeral) {
-        int statement = visit.statement();
+    private Claim take(long id, LockRequest request, DeleteBatch deletes) {
+        int statement = access.statement();
         if (own.wasChangedBy(statement, id)) {
             return Claim.SKIPPED;
         }
-        own.lock(statement, id, wish.strength());
+        own.lock(statement, id, request.strength());
         Version mine = own.rows().current().liveBornBefore(id, statement);
         if (mine == null) {
             if (own.deleted().contains(id)) {
                 return Claim.SKIPPED;
             }
-            if (isStale(id, wish.asOf())) {
+            if (isStale(id, request.asOf())) {
                 return Claim.STALE;
             }
         }
-        if (wish.remove()) {
+        if (request.remove()) {
             own.noteChanged(statement, id);
             if (mine == null) {
                 own.deleted().add(statement, id);
             } else {
-                funeral.add(mine);
+                deletes.add(mine);
             }
         }
         return Claim.TAKEN;
@@ -177,7 +180,7 @@ public final class RowEditor implements AutoCloseable {
 
     /// A row that a snapshot has seen is still as it was if the shard has had no commit since.
     private boolean isStale(long id, long asOf) {
-        if (asOf != Wish.NOW && shard.newestCommit() <= asOf) {
+        if (asOf != LockRequest.NOW && shard.newestCommit() <= asOf) {
             return false;
         }
         Version committed = shard.rows().current().live(id);
@@ -186,8 +189,8 @@ public final class RowEditor implements AutoCloseable {
 
     /// Removes rows that are known to be live once the commits under way are applied.
     public void removeKnown(long[] ids, RowLock strength) {
-        visit.awaitCommits(shard, _ -> true);
-        if (!Arrays.stream(claim(ids, ids.length, Wish.latest(strength, true)))
+        access.awaitCommits(shard, _ -> true);
+        if (!Arrays.stream(claim(ids, ids.length, LockRequest.latest(strength, true)))
                 .allMatch(Claim.TAKEN::equals)) {
             throw new IllegalStateException(
                     "shard " + shard.id() + " lacks a row that it must have");
@@ -198,13 +201,13 @@ public final class RowEditor implements AutoCloseable {
     public void withdraw(List<Version> versions) {
         untilUnobstructed(
                 () -> {
-                    Funeral funeral = new Funeral(visit.statement());
+                    DeleteBatch deletes = new DeleteBatch(access.statement());
                     versions.forEach(
                             version ->
-                                    funeral.add(
+                                    deletes.add(
                                             requireNonNull(
                                                     own.rows().current().live(version.id()))));
-                    funeral.hold();
+                    deletes.apply();
                     return null;
                 });
     }
@@ -225,7 +228,7 @@ public final class RowEditor implements AutoCloseable {
     public void append(Batch rows) {
         if (!bulk) {
             if (pending == null) {
-                pending = new BatchBuilder(Layout.typesOf(layout.columnsWithId()));
+                pending = new BatchBuilder(TableLayout.typesOf(layout.columnsWithId()));
             }
             pending.append(rows);
             bulk = pending.size() >= BULK_ROWS || pending.retainedBytes() >= BULK_BYTES;
@@ -239,7 +242,7 @@ public final class RowEditor implements AutoCloseable {
             return;
         }
         if (run == null) {
-            run = new RunWriter(visit.scratch(), layout, visit.statement());
+            run = new RunWriter(access.scratch(), layout, access.statement());
         }
         run.append(rows);
         memory.hold(run.heldBytes());
@@ -262,7 +265,7 @@ public final class RowEditor implements AutoCloseable {
             untilUnobstructed(
                     () -> {
                         for (; done[0] < rows.size(); done[0]++) {
-                            Visit.Obstacle obstacle = tryToBuffer(version(rows, done[0]));
+                            GroupAccess.Obstacle obstacle = tryToBuffer(version(rows, done[0]));
                             if (obstacle != null) {
                                 return obstacle;
                             }
@@ -273,18 +276,18 @@ public final class RowEditor implements AutoCloseable {
     }
 
     BufferedRow version(Batch rows, int row) {
-        return BufferedRow.of(layout.columnIds(), rows, row, visit.statement());
+        return BufferedRow.of(layout.columnIds(), rows, row, access.statement());
     }
 
-    UniqueKeys.Verdict judge(IndexLayout index, BufferedRow row) {
+    UniqueKeys.Verdict test(IndexLayout index, BufferedRow row) {
         byte[] key = keyMaker(index).keyOf(row);
-        return key == null ? new UniqueKeys.Free() : uniqueKeys.judge(index, key);
+        return key == null ? new UniqueKeys.Free() : uniqueKeys.test(index, key);
     }
 
     /// Adds a version unless one of its keys is contested. Call it inside [#untilUnobstructed].
-    Visit.@Nullable Obstacle tryToBuffer(BufferedRow row) {
+    GroupAccess.@Nullable Obstacle tryToBuffer(BufferedRow row) {
         for (IndexLayout index : checked) {
-            Visit.Obstacle obstacle = obstacleOf(judge(index, row), index, row);
+            GroupAccess.Obstacle obstacle = obstacleOf(test(index, row), index, row);
             if (obstacle != null) {
                 return obstacle;
             }
@@ -301,7 +304,7 @@ public final class RowEditor implements AutoCloseable {
         return null;
     }
 
-    private Visit.@Nullable Obstacle obstacleOf(
+    private GroupAccess.@Nullable Obstacle obstacleOf(
             UniqueKeys.Verdict verdict, IndexLayout index, Version row) {
         return switch (verdict) {
             case UniqueKeys.Free _ -> null;
@@ -325,13 +328,13 @@ public final class RowEditor implements AutoCloseable {
     private void spill() {
         RowStore store = own.rows();
         List<BufferedRow> all = store.current().buffer().rows();
-        int redefined = visit.transaction().redefinedAt(layout.table().oid());
+        int redefined = access.transaction().redefinedAt(layout.table().oid());
         int older = (int) all.stream().takeWhile(row -> row.born() < redefined).count();
         if (all.size() - older < older) {
             return;
         }
-        try (Rewrite rewrite = new Rewrite(all.subList(older, all.size()), List.of(), 0)) {
-            rewrite.write(visit.scratch(), layout, false, visit.cancellation());
+        try (RunRewriter rewrite = new RunRewriter(all.subList(older, all.size()), List.of(), 0)) {
+            rewrite.write(access.scratch(), layout, false, access.cancellation());
             rewrite.carryOverDeaths();
             store.replace(
                     RowBuffer.of(all.subList(0, older)),
@@ -353,10 +356,10 @@ public final class RowEditor implements AutoCloseable {
         }
     }
 
-    private Visit.@Nullable Obstacle tryToAdd(Run written) {
+    private GroupAccess.@Nullable Obstacle tryToAdd(Run written) {
         for (IndexLayout index : checked) {
             UniqueKeys.Clash clash =
-                    index.index().isUnique() ? uniqueKeys.judge(index, written) : null;
+                    index.index().isUnique() ? uniqueKeys.test(index, written) : null;
             if (clash != null) {
                 return obstacleOf(clash.verdict(), index, new StoredRow(written, clash.position()));
             }
@@ -366,13 +369,13 @@ public final class RowEditor implements AutoCloseable {
     }
 
     /// Runs `attempt` with the shard held exclusively, and again after each obstacle that it returns.
-    void untilUnobstructed(Supplier<Visit.@Nullable Obstacle> attempt) {
+    void untilUnobstructed(Supplier<GroupAccess.@Nullable Obstacle> attempt) {
         while (true) {
-            visit.cancellation().check();
-            Visit.Obstacle obstacle =
-                    shard.<Visit.@Nullable Obstacle>exclusively(
+            access.cancellation().check();
+            GroupAccess.Obstacle obstacle =
+                    shard.<GroupAccess.@Nullable Obstacle>exclusively(
                             () -> {
-                                visit.transaction().requireOpen(visit.statement());
+                                access.transaction().requireOpen(access.statement());
                                 if (shard.rows().isClosed() || shard.hasMoved()) {
                                     throw OpenTransaction.lost();
                                 }
@@ -381,12 +384,12 @@ public final class RowEditor implements AutoCloseable {
             if (obstacle == null) {
                 return;
             }
-            visit.await(obstacle);
+            access.await(obstacle);
         }
     }
 
     /// The lock that an update of these columns takes.
-    public static RowLock lockForAssigning(Layout layout, Collection<Integer> columnIds) {
+    public static RowLock lockForAssigning(TableLayout layout, Collection<Integer> columnIds) {
         boolean keys =
                 Lists.any(
                         layout.btrees(),

@@ -9,8 +9,8 @@ import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.StoredRow;
 import io.coppice.datanode.rows.Version;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.ShardWrites;
-import io.coppice.datanode.shard.Visit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,14 +27,14 @@ record UniqueKeys(ShardWrites own) {
 
     record Taken(Version by, boolean committed) implements Verdict {}
 
-    record Contested(Visit.Obstacle obstacle) implements Verdict {}
+    record Contested(GroupAccess.Obstacle obstacle) implements Verdict {}
 
     /// A verdict on the row at `position` of a run.
     record Clash(int position, Verdict verdict) {}
 
     private static final Free FREE = new Free();
 
-    Verdict judge(IndexLayout index, byte[] key) {
+    Verdict test(IndexLayout index, byte[] key) {
         if (!index.mustBeUnique(key)) {
             return FREE;
         }
@@ -58,7 +58,7 @@ record UniqueKeys(ShardWrites own) {
                     && (committed != null
                             ? other.deleted().contains(committed.id())
                             : other.rows().current().find(index, range, _ -> true) != null)) {
-                return new Contested(new Visit.Obstacle(other.transaction()));
+                return new Contested(new GroupAccess.Obstacle(other.transaction()));
             }
         }
         return committed == null ? FREE : new Taken(committed, true);
@@ -66,7 +66,7 @@ record UniqueKeys(ShardWrites own) {
 
     /// The first key of a new run that is not free. Sorted keys are compared with sorted keys, so a
     /// load whose keys lie apart from the stored ones costs next to nothing.
-    @Nullable Clash judge(IndexLayout index, Run run) {
+    @Nullable Clash test(IndexLayout index, Run run) {
         KeyFile keys = run.file().keys(index);
         for (int rank = 1; rank < keys.count(); rank++) {
             if (keys.repeats(rank) && index.mustBeUnique(keys.key(rank))) {
@@ -82,9 +82,9 @@ record UniqueKeys(ShardWrites own) {
                         .map(RowStore::current)
                         .toList();
         for (RowSet set : sets) {
-            Clash clash = judgeBuffer(index, keys, set);
+            Clash clash = testBuffer(index, keys, set);
             for (int i = 0; clash == null && i < set.runs().size(); i++) {
-                clash = judgeSharedKeys(index, keys, set.runs().get(i).file().keys(index));
+                clash = testSharedKeys(index, keys, set.runs().get(i).file().keys(index));
             }
             if (clash != null) {
                 return clash;
@@ -93,13 +93,13 @@ record UniqueKeys(ShardWrites own) {
         return null;
     }
 
-    private @Nullable Clash judgeBuffer(IndexLayout index, KeyFile keys, RowSet set) {
+    private @Nullable Clash testBuffer(IndexLayout index, KeyFile keys, RowSet set) {
         for (KeyCursor buffered = set.buffer().cursor(index, KeyRange.ALL, false);
                 buffered.next(); ) {
             int rank = keys.rankOf(buffered.key());
             Clash clash =
                     rank < keys.count() && Arrays.equals(keys.key(rank), buffered.key())
-                            ? judgeRank(index, keys, rank)
+                            ? testRank(index, keys, rank)
                             : null;
             if (clash != null) {
                 return clash;
@@ -109,7 +109,7 @@ record UniqueKeys(ShardWrites own) {
     }
 
     /// Each side leaps to the other's next key.
-    private @Nullable Clash judgeSharedKeys(IndexLayout index, KeyFile keys, KeyFile stored) {
+    private @Nullable Clash testSharedKeys(IndexLayout index, KeyFile keys, KeyFile stored) {
         int storedRank = 0;
         for (int rank = 0; rank < keys.count(); ) {
             byte[] key = keys.key(rank);
@@ -118,7 +118,7 @@ record UniqueKeys(ShardWrites own) {
                 return null;
             }
             byte[] storedKey = stored.key(storedRank);
-            Clash clash = Arrays.equals(key, storedKey) ? judgeRank(index, keys, rank) : null;
+            Clash clash = Arrays.equals(key, storedKey) ? testRank(index, keys, rank) : null;
             if (clash != null) {
                 return clash;
             }
@@ -127,8 +127,8 @@ record UniqueKeys(ShardWrites own) {
         return null;
     }
 
-    private @Nullable Clash judgeRank(IndexLayout index, KeyFile keys, int rank) {
-        Verdict verdict = judge(index, keys.key(rank));
+    private @Nullable Clash testRank(IndexLayout index, KeyFile keys, int rank) {
+        Verdict verdict = test(index, keys.key(rank));
         return verdict instanceof Free ? null : new Clash(keys.position(rank), verdict);
     }
 }

@@ -8,10 +8,10 @@ import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.Fetcher;
 import io.coppice.datanode.rows.IndexLayout;
-import io.coppice.datanode.rows.Layout;
+import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.rows.Version;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.OpenTransaction;
-import io.coppice.datanode.shard.Visit;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.WriteAction;
@@ -39,9 +39,9 @@ final class Upsert {
     /// The row in the way, now locked, with the root's columns.
     private record Existing(long id, Batch values) {}
 
-    private final Visit visit;
-    private final Leaves leaves;
-    private final Leaves.Leaf leaf;
+    private final GroupAccess access;
+    private final LeafTables leaves;
+    private final LeafTables.Leaf leaf;
     private final RowEditor editor;
     private final List<IndexLayout> arbiters;
     private final Fetcher fetcher;
@@ -50,17 +50,17 @@ final class Upsert {
     private @Nullable Existing existing;
 
     Upsert(
-            Visit visit,
-            Leaves leaves,
-            Leaves.Leaf leaf,
+            GroupAccess access,
+            LeafTables leaves,
+            LeafTables.Leaf leaf,
             RowEditor editor,
             WriteAction.OnConflict clause,
             Storage.Compiler compiler) {
-        this.visit = visit;
+        this.access = access;
         this.leaves = leaves;
         this.leaf = leaf;
         this.editor = editor;
-        Layout layout = editor.layout();
+        TableLayout layout = editor.layout();
         arbiters =
                 layout.btrees().stream()
                         .filter(
@@ -90,7 +90,7 @@ final class Upsert {
         if (table.oid() == leaves.root().oid() || index.parent() == null) {
             return index.oid();
         }
-        Table parent = visit.definition(requireNonNull(table.parent())).table();
+        Table parent = access.definition(requireNonNull(table.parent())).table();
         return oidInRoot(parent, parent.index(index.parent()));
     }
 
@@ -111,7 +111,7 @@ final class Upsert {
         update.rules().accept(newRow);
         leaves.requireWithinBounds(newRow);
         long[] id = {existing.id()};
-        editor.claim(id, 1, RowEditor.Wish.latest(update.strength(), true));
+        editor.claim(id, 1, RowEditor.LockRequest.latest(update.strength(), true));
         BufferedRow next =
                 editor.version(
                         newRow.select(leaf.positions())
@@ -126,11 +126,11 @@ final class Upsert {
                                 proposed.columns().length)));
     }
 
-    private Visit.@Nullable Obstacle insertOrLock(BufferedRow version) {
+    private GroupAccess.@Nullable Obstacle insertOrLock(BufferedRow version) {
         inserted = false;
         existing = null;
         for (IndexLayout arbiter : arbiters) {
-            switch (editor.judge(arbiter, version)) {
+            switch (editor.test(arbiter, version)) {
                 case UniqueKeys.Free _ -> {}
                 case UniqueKeys.Contested(var obstacle) -> {
                     return obstacle;
@@ -144,17 +144,17 @@ final class Upsert {
         return editor.tryToBuffer(version);
     }
 
-    private Visit.@Nullable Obstacle lock(UniqueKeys.Taken taken) {
+    private GroupAccess.@Nullable Obstacle lock(UniqueKeys.Taken taken) {
         Version row = taken.by();
         if (taken.committed()
-                && visit.handle().repeatable()
-                && row.born() > visit.handle().snapshot()) {
-            throw Violations.concurrentUpdate(visit.handle());
+                && access.handle().repeatable()
+                && row.born() > access.handle().snapshot()) {
+            throw Violations.concurrentUpdate(access.handle());
         }
         if (update == null) {
             return null;
         }
-        if (!taken.committed() && row.born() == visit.statement()) {
+        if (!taken.committed() && row.born() == access.statement()) {
             throw SqlError.of(
                             SqlState.CARDINALITY_VIOLATION,
                             "ON CONFLICT DO UPDATE command cannot affect row a second time")
@@ -163,9 +163,9 @@ final class Upsert {
         }
         OpenTransaction rival = editor.own().rivalFor(row.id(), update.strength());
         if (rival != null) {
-            return new Visit.Obstacle(rival);
+            return new GroupAccess.Obstacle(rival);
         }
-        editor.own().lock(visit.statement(), row.id(), update.strength());
+        editor.own().lock(access.statement(), row.id(), update.strength());
         existing = new Existing(row.id(), fetcher.fetch(List.of(row)));
         return null;
     }

@@ -1,9 +1,9 @@
 package io.coppice.datanode.write;
 
-import io.coppice.catalog.commit.TransactionHandle;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.RowText;
 import io.coppice.catalog.model.Table;
+import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.datanode.access.Storage;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;

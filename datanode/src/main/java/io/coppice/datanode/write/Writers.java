@@ -2,7 +2,7 @@ package io.coppice.datanode.write;
 
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
-import io.coppice.datanode.shard.Visit;
+import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
@@ -14,15 +14,15 @@ public final class Writers {
     private Writers() {}
 
     public static ShardWriter start(
-            Visit visit,
+            GroupAccess access,
             int shardIndex,
             WriteAction action,
             Storage.Compiler compiler,
             BatchSink output) {
-        Leaves leaves =
-                new Leaves(
-                        visit,
-                        visit.definition(
+        LeafTables leaves =
+                new LeafTables(
+                        access,
+                        access.definition(
                                 action.table(), !(action instanceof WriteAction.LockRows)));
         Consumer<Batch> affected =
                 rows -> {
@@ -33,14 +33,14 @@ public final class Writers {
         return switch (action) {
             case WriteAction.Insert insert ->
                     new Inserter(
-                            visit, leaves, shardIndex, insert.onConflict(), compiler, affected);
+                            access, leaves, shardIndex, insert.onConflict(), compiler, affected);
             case WriteAction.Update update ->
-                    Changer.updating(visit, leaves, shardIndex, update, affected);
+                    RowUpdater.updating(access, leaves, shardIndex, update, affected);
             case WriteAction.Delete delete ->
-                    Changer.deleting(visit, leaves, shardIndex, delete, affected);
+                    RowUpdater.deleting(access, leaves, shardIndex, delete, affected);
             case WriteAction.LockRows lock ->
-                    Changer.locking(
-                            visit, leaves, shardIndex, lock, limitOf(lock, compiler), affected);
+                    RowUpdater.locking(
+                            access, leaves, shardIndex, lock, limitOf(lock, compiler), affected);
         };
     }
 

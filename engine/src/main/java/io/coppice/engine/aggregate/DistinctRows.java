@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// Passes on the first row with each key. Once memory is full, the rows of new keys wait on disk.
 final class DistinctRows {
     private final List<Integer> keys;
-    private final Surroundings surroundings;
+    private final AggregateContext context;
     private final Consumer<Batch> output;
     private final int depth;
     private final Workspace.Reservation memory;
@@ -24,12 +24,12 @@ final class DistinctRows {
     private @Nullable HashPartitions deferred;
 
     /// @param depth how often these rows were split before
-    DistinctRows(List<Integer> keys, Surroundings surroundings, Consumer<Batch> output, int depth) {
+    DistinctRows(List<Integer> keys, AggregateContext context, Consumer<Batch> output, int depth) {
         this.keys = keys;
-        this.surroundings = surroundings;
+        this.context = context;
         this.output = output;
         this.depth = depth;
-        memory = surroundings.workspace().reserve();
+        memory = context.workspace().reserve();
         seen = new GroupTable(keys.size());
     }
 
@@ -49,7 +49,7 @@ final class DistinctRows {
         if (depth == HashPartitions.MAX_DEPTH) {
             memory.require(seen.retainedBytes(), "A DISTINCT aggregate");
         } else if (!memory.tryHold(seen.retainedBytes())) {
-            deferred = new HashPartitions(surroundings.workspace(), rows.types(), depth);
+            deferred = new HashPartitions(context.workspace(), rows.types(), depth);
         }
     }
 
@@ -61,12 +61,12 @@ final class DistinctRows {
             return;
         }
         try (HashPartitions partitions = deferred) {
-            surroundings.spilled().accept(partitions.sizeBytes());
+            context.spilled().accept(partitions.sizeBytes());
             for (int partition = 0; partition < HashPartitions.COUNT; partition++) {
-                DistinctRows round = new DistinctRows(keys, surroundings, output, depth + 1);
+                DistinctRows round = new DistinctRows(keys, context, output, depth + 1);
                 for (Iterator<Batch> rows = partitions.file(partition).batches();
                         rows.hasNext(); ) {
-                    surroundings.checkpoint().run();
+                    context.checkpoint().run();
                     round.add(rows.next());
                 }
                 round.finish();

@@ -25,11 +25,10 @@ interface GroupedCall extends AutoCloseable {
             AggregateCall call,
             PlanNode.Aggregate.Stage stage,
             List<SqlType> inputTypes,
-            Surroundings surroundings) {
+            AggregateContext context) {
         return GroupedStates.stateType(call) == null
-                ? new WholeCall(call, inputTypes, surroundings)
-                : new InMemory(
-                        GroupedStates.of(call, stage, inputTypes, surroundings.environment()));
+                ? new SingleStageCall(call, inputTypes, context)
+                : new InMemory(GroupedStates.of(call, stage, inputTypes, context.environment()));
     }
 
     /// A call whose states stay small.

@@ -24,13 +24,13 @@ public final class GroupedRows {
     private int[] zeros = {};
 
     public GroupedRows(
-            PlanNode.Aggregate node, List<SqlType> inputTypes, Surroundings surroundings) {
+            PlanNode.Aggregate node, List<SqlType> inputTypes, AggregateContext context) {
         keyColumns = node.keys();
         table = new GroupTable(keyColumns.size());
         keys = new BatchBuilder(keyColumns.stream().map(inputTypes::get).toList());
         calls =
                 node.calls().stream()
-                        .map(call -> GroupedCall.of(call, node.stage(), inputTypes, surroundings))
+                        .map(call -> GroupedCall.of(call, node.stage(), inputTypes, context))
                         .toList();
     }
 

@@ -37,22 +37,23 @@ public interface GroupedStates {
         SqlType type = call.type();
         GroupedStates states =
                 switch (call.signature()) {
-                    case AggregateCall.COUNT -> new Counts(argument, merging);
+                    case AggregateCall.COUNT -> new CountStates(argument, merging);
                     case AggregateCall.SUM ->
                             switch (type.representation()) {
                                 case INTEGER, NUMERIC ->
                                         new ExactSums(argument, type, seesEveryRow);
                                 case FLOAT -> new FloatSums(argument, type);
                                 default ->
-                                        new Folds(
+                                        new FoldStates(
                                                 argument,
                                                 type,
                                                 (sum, next) ->
                                                         ((Interval) sum).add((Interval) next));
                             };
-                    case AggregateCall.MIN -> new Extremes(argument, type, false);
-                    case AggregateCall.MAX -> new Extremes(argument, type, true);
-                    case AggregateCall.ANY_VALUE -> new Folds(argument, type, (first, _) -> first);
+                    case AggregateCall.MIN -> new MinMaxStates(argument, type, false);
+                    case AggregateCall.MAX -> new MinMaxStates(argument, type, true);
+                    case AggregateCall.ANY_VALUE ->
+                            new FoldStates(argument, type, (first, _) -> first);
                     default -> new DeclaredStates(call, stage, inputTypes, environment);
                 };
         return call.filter() == null ? states : new FilteredInput(states, call.filter());

@@ -20,27 +20,27 @@ import java.util.stream.Stream;
 final class SortedGroups implements GroupedCall {
     private final AggregateCall call;
     private final List<SqlType> types;
-    private final Surroundings surroundings;
+    private final AggregateContext context;
     private final ExternalSorter sorter;
     private final Workspace.Reservation memory;
     private final boolean orderedSet;
     private long[] sizes = {};
 
     /// @param inputTypes those of the rows, which come with a [GroupColumn] after them
-    SortedGroups(AggregateCall call, List<SqlType> inputTypes, Surroundings surroundings) {
+    SortedGroups(AggregateCall call, List<SqlType> inputTypes, AggregateContext context) {
 
-        this.surroundings = surroundings;
+        this.context = context;
         int groupColumn = inputTypes.size();
         List<SqlType> sortedTypes = with(inputTypes, GroupColumn.TYPE);
         sorter =
                 new ExternalSorter(
-                        surroundings.workspace(),
+                        context.workspace(),
                         sortedTypes,
                         Stream.concat(
                                         Stream.of(SortKey.ascending(groupColumn)),
                                         call.order().stream())
                                 .toList());
-        memory = surroundings.workspace().reserve();
+        memory = context.workspace().reserve();
         orderedSet = isOrderedSet(call);
         types = with(sortedTypes, SqlType.INT8);
         this.call =
@@ -69,7 +69,7 @@ final class SortedGroups implements GroupedCall {
     public Iterator<Batch> results(int groupCount) {
         sizes = StateArrays.grow(sizes, groupCount);
         BatchCursor rows = new BatchCursor(sorter.sorted());
-        surroundings.spilled().accept(sorter.spilledBytes());
+        context.spilled().accept(sorter.spilledBytes());
         return new Iterator<>() {
             private int end;
 
@@ -105,9 +105,9 @@ final class SortedGroups implements GroupedCall {
     private Batch aggregate(BatchCursor rows, long rowCount, int firstGroup, int groupCount) {
         GroupedStates states =
                 GroupedStates.of(
-                        call, PlanNode.Aggregate.Stage.WHOLE, types, surroundings.environment());
+                        call, PlanNode.Aggregate.Stage.WHOLE, types, context.environment());
         for (long left = rowCount; left > 0; ) {
-            surroundings.checkpoint().run();
+            context.checkpoint().run();
             Batch batch = rows.take((int) Math.min(left, rows.available()));
             int[] groups = GroupColumn.of(batch, firstGroup);
             if (orderedSet) {

@@ -7,7 +7,7 @@ import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.PlanNode.Aggregate.Stage;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchSink;
 import java.util.List;
@@ -20,17 +20,17 @@ final class AggregateOperator {
     private final Task task;
 
     /// Over this node's own columns, if its groups are what a top-N counts.
-    private Hints.@Nullable TopK topK;
+    private ScanHints.@Nullable TopK topK;
 
     AggregateOperator(PlanNode.Aggregate node, Task task) {
         this.node = node;
         this.task = task;
     }
 
-    boolean produce(Demand demand) {
-        topK = countingGroups(demand.hints().topK());
-        Hints hints = inputHints(demand.hints().withTopK(topK));
-        BatchSink sink = task.paced(demand.sink(0));
+    boolean produce(RowConsumer consumer) {
+        topK = countingGroups(consumer.hints().topK());
+        ScanHints hints = inputHints(consumer.hints().withTopK(topK));
+        BatchSink sink = task.paced(consumer.sink(0));
         if (node.stage() == Stage.PARTIAL) {
             return producePartial(node, hints, sink);
         }
@@ -41,7 +41,8 @@ final class AggregateOperator {
                                 .allMatch(call -> GroupedStates.stateType(call) != null);
         if (!inTwoStages) {
             Grouping grouping = new Grouping(node, node, task, topK, null);
-            task.produce(node.input(), Demand.locked(task.drivers(), grouping).withHints(hints));
+            task.produce(
+                    node.input(), RowConsumer.locked(task.drivers(), grouping).withHints(hints));
             return grouping.finish(sink);
         }
         PlanNode.Aggregate partial = partialStage();
@@ -50,8 +51,8 @@ final class AggregateOperator {
         return merged.finish(sink);
     }
 
-    private boolean producePartial(PlanNode.Aggregate partial, Hints hints, BatchSink sink) {
-        BatchSink oneAtATime = Demand.locked(task.drivers(), sink).sink(0);
+    private boolean producePartial(PlanNode.Aggregate partial, ScanHints hints, BatchSink sink) {
+        BatchSink oneAtATime = RowConsumer.locked(task.drivers(), sink).sink(0);
         PerDriver<Grouping> groupings =
                 new PerDriver<>(
                         task.drivers(), _ -> new Grouping(partial, node, task, topK, oneAtATime));
@@ -62,10 +63,10 @@ final class AggregateOperator {
         boolean wanted =
                 task.produce(
                         node.input(),
-                        new Demand(
+                        new RowConsumer(
                                 task.drivers(),
                                 groupings::get,
-                                answers == null ? hints : Hints.answeredBy(answers)));
+                                answers == null ? hints : ScanHints.answeredBy(answers)));
         if (answers != null) {
             Grouping combined = new Grouping(finalStage(partial), node, task, null, null);
             groupings.all().forEach(grouping -> grouping.finish(combined));
@@ -77,9 +78,9 @@ final class AggregateOperator {
     }
 
     /// Leaving out the rows of a key leaves out just that group.
-    private Hints inputHints(Hints above) {
+    private ScanHints inputHints(ScanHints above) {
         List<SqlType> types = node.input().types();
-        Hints hints =
+        ScanHints hints =
                 above.map(
                         column ->
                                 column < node.keys().size()
@@ -87,7 +88,7 @@ final class AggregateOperator {
                                                 node.keys().get(column),
                                                 types.get(node.keys().get(column)))
                                         : null);
-        Hints.TopK below = hints.topK();
+        ScanHints.TopK below = hints.topK();
         if (below == null) {
             return hints;
         }
@@ -95,7 +96,7 @@ final class AggregateOperator {
         // them.
         return hints.withTopK(
                 node.stage() == Stage.FINAL
-                        ? new Hints.TopK(
+                        ? new ScanHints.TopK(
                                 below.key(),
                                 below.boundary(),
                                 below.rowsNeeded(),
@@ -103,7 +104,7 @@ final class AggregateOperator {
                         : below.uncounted());
     }
 
-    private Hints.@Nullable TopK countingGroups(Hints.@Nullable TopK above) {
+    private ScanHints.@Nullable TopK countingGroups(ScanHints.@Nullable TopK above) {
         int width = node.keys().size();
         boolean counts =
                 above != null

@@ -1,11 +1,11 @@
 package io.coppice.engine.exec;
 
+import io.coppice.engine.aggregate.AggregateContext;
 import io.coppice.engine.aggregate.GroupedRows;
-import io.coppice.engine.aggregate.Surroundings;
 import io.coppice.engine.expr.Evaluator;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.plan.PlanNode;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.sort.TopRows;
 import io.coppice.engine.spill.HashPartitions;
 import io.coppice.engine.spill.Workspace;
@@ -36,7 +36,7 @@ final class Grouping implements BatchSink {
     private final List<SqlType> inputTypes;
     private final @Nullable BatchSink earlyOutput;
     private final Workspace.Reservation memory;
-    private final Hints.@Nullable TopK topK;
+    private final ScanHints.@Nullable TopK topK;
     private @Nullable Consumer<Batch> newGroupWatcher;
     private GroupedRows groups;
     private @Nullable HashPartitions deferred;
@@ -51,7 +51,7 @@ final class Grouping implements BatchSink {
             PlanNode.Aggregate stage,
             PlanNode planned,
             Task task,
-            Hints.@Nullable TopK topK,
+            ScanHints.@Nullable TopK topK,
             @Nullable BatchSink earlyOutput) {
         this.stage = stage;
         this.planned = planned;
@@ -130,7 +130,7 @@ final class Grouping implements BatchSink {
         return new GroupedRows(
                 stage,
                 inputTypes,
-                new Surroundings(
+                new AggregateContext(
                         task.bindings().environment(),
                         task.workspace(),
                         task::checkpoint,
@@ -138,7 +138,7 @@ final class Grouping implements BatchSink {
     }
 
     /// Groups past the boundary may have missed rows, so nothing is to be computed from them.
-    private BatchSink withinBoundary(Hints.TopK ranking, BatchSink sink) {
+    private BatchSink withinBoundary(ScanHints.TopK ranking, BatchSink sink) {
         Evaluator key = Evaluators.compile(ranking.key(), task.bindings());
         return RowOperators.filtering(
                 (batch, out) -> ranking.boundary().select(key.evaluate(batch), batch.size(), out),
@@ -146,7 +146,7 @@ final class Grouping implements BatchSink {
     }
 
     /// Moves a top-N boundary on a grouping column as soon as enough groups have reached it.
-    private Consumer<Batch> tightener(Hints.TopK ranking) {
+    private Consumer<Batch> tightener(ScanHints.TopK ranking) {
         UnaryOperator<Batch> key = Evaluators.projection(List.of(ranking.key()), task.bindings());
         TopRows best =
                 new TopRows(

@@ -7,7 +7,7 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.spill.HashPartitions;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
@@ -34,21 +34,22 @@ final class JoinOperator {
         probeTypes = join.probe().types();
     }
 
-    boolean produce(Demand demand) {
+    boolean produce(RowConsumer consumer) {
         if (task.isSameForAllTasks(join.build())) {
-            return joinWith(sharedBuild(), demand);
+            return joinWith(sharedBuild(), consumer);
         }
         if (task.isSameInEveryRound(join.build())) {
-            return joinWith(task.kept(join, BuildSide.class, () -> build(Hints.NONE)), demand);
+            return joinWith(
+                    task.kept(join, BuildSide.class, () -> build(ScanHints.NONE)), consumer);
         }
-        try (BuildSide side = build(buildHints(demand.hints()))) {
-            return joinWith(side, demand);
+        try (BuildSide side = build(buildHints(consumer.hints()))) {
+            return joinWith(side, consumer);
         }
     }
 
-    private BuildSide build(Hints hints) {
+    private BuildSide build(ScanHints hints) {
         BuildSide side = new BuildSide(join, task, 0);
-        task.produce(join.build(), Demand.locked(task.drivers(), side).withHints(hints));
+        task.produce(join.build(), RowConsumer.locked(task.drivers(), side).withHints(hints));
         return side.finish();
     }
 
@@ -61,7 +62,7 @@ final class JoinOperator {
                         SharedBuild.class,
                         () ->
                                 new SharedBuild(
-                                        build(Hints.NONE),
+                                        build(ScanHints.NONE),
                                         task,
                                         nodes.stream()
                                                 .map(node -> task.counters(node).profile())
@@ -72,37 +73,43 @@ final class JoinOperator {
         return shared.side();
     }
 
-    private boolean joinWith(BuildSide side, Demand demand) {
+    private boolean joinWith(BuildSide side, RowConsumer consumer) {
         JoinTable table = side.table();
         if (table != null && table.matchesNothing() && !join.kind().needsUnmatchedProbeRows()) {
             task.skip(join.probe());
-            return probe(side, side.facts(), demand, _ -> true);
+            return probe(side, side.facts(), consumer, _ -> true);
         }
-        Hints hints = probeHints(side, demand.hints());
+        ScanHints hints = probeHints(side, consumer.hints());
         return probe(
                 side,
                 side.facts(),
-                demand,
+                consumer,
                 probing -> task.produce(join.probe(), probing.withHints(hints)));
     }
 
     /// @param probeRows pushes the probe side to a demand
     private boolean probe(
-            BuildSide side, Prober.BuildFacts facts, Demand demand, Predicate<Demand> probeRows) {
+            BuildSide side,
+            Prober.BuildFacts facts,
+            RowConsumer consumer,
+            Predicate<RowConsumer> probeRows) {
         JoinTable table = side.table();
         if (table == null) {
-            return probeByPartition(side, facts, demand, probeRows);
+            return probeByPartition(side, facts, consumer, probeRows);
         }
         boolean[] matched = new boolean[join.kind().tracksBuildRows() ? table.rows().size() : 0];
         Prober.Shared shared =
                 new Prober.Shared(join, table, facts, task.bindings(), task::checkpoint, matched);
-        return probeRows.test(demand.through(sink -> new Prober(shared, sink), Hints.NONE))
+        return probeRows.test(consumer.through(sink -> new Prober(shared, sink), ScanHints.NONE))
                 && (matched.length == 0
-                        || new Prober(shared, task.paced(demand.sink(0))).emitBuildRows());
+                        || new Prober(shared, task.paced(consumer.sink(0))).emitBuildRows());
     }
 
     private boolean probeByPartition(
-            BuildSide side, Prober.BuildFacts facts, Demand demand, Predicate<Demand> probeRows) {
+            BuildSide side,
+            Prober.BuildFacts facts,
+            RowConsumer consumer,
+            Predicate<RowConsumer> probeRows) {
         UnaryOperator<Batch> keys =
                 Evaluators.projection(
                         join.keys().stream().map(PlanNode.Join.Key::probe).toList(),
@@ -111,7 +118,7 @@ final class JoinOperator {
                 new HashPartitions(task.workspace(), probeTypes, side.depth())) {
             var _ =
                     probeRows.test(
-                            Demand.locked(
+                            RowConsumer.locked(
                                     task.drivers(),
                                     batch -> {
                                         probes.add(batch, keys.apply(batch));
@@ -126,7 +133,7 @@ final class JoinOperator {
                                     return probe(
                                             part.finish(),
                                             facts,
-                                            demand,
+                                            consumer,
                                             probing ->
                                                     probes.file(partition)
                                                             .replay(task.paced(probing.sink(0))));
@@ -136,11 +143,11 @@ final class JoinOperator {
     }
 
     /// A probe row may be left out if its own values, or its key, show that it gives no useful row.
-    private Hints probeHints(BuildSide side, Hints above) {
+    private ScanHints probeHints(BuildSide side, ScanHints above) {
         // Leaving a row out must not turn a matched build row into an unmatched one.
-        Hints hints =
+        ScanHints hints =
                 join.kind().tracksBuildRows()
-                        ? Hints.NONE
+                        ? ScanHints.NONE
                         : above.throughFilter(output -> probeColumn(join.outputs().get(output)));
         if (side.table() == null
                 || join.kind().needsUnmatchedProbeRows()
@@ -148,16 +155,16 @@ final class JoinOperator {
             return hints;
         }
         for (int key = 0; key < join.keys().size(); key++) {
-            int column = Hints.columnOf(join.keys().get(key).probe());
+            int column = ScanHints.columnOf(join.keys().get(key).probe());
             if (column >= 0 && !join.keys().get(key).nullsMatch()) {
-                hints = hints.with(new Hints.JoinKey(column, side.filterOn(key)));
+                hints = hints.with(new ScanHints.JoinKey(column, side.filterOn(key)));
             }
         }
         return hints;
     }
 
     /// Filters from the joins above reach the build side too, directly or by an equal key.
-    private Hints buildHints(Hints above) {
+    private ScanHints buildHints(ScanHints above) {
         JoinKind kind = join.kind();
         boolean givesOwnValues =
                 kind == JoinKind.INNER
@@ -177,7 +184,10 @@ final class JoinOperator {
                             return kind.tracksBuildRows() || kind == JoinKind.MARK_IN
                                     ? null
                                     : join.keys().stream()
-                                            .filter(key -> Hints.columnOf(key.probe()) == column)
+                                            .filter(
+                                                    key ->
+                                                            ScanHints.columnOf(key.probe())
+                                                                    == column)
                                             .map(PlanNode.Join.Key::build)
                                             .findFirst()
                                             .orElse(null);

@@ -5,7 +5,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.sort.VectorOrder;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -48,18 +48,18 @@ public final class LimitOperator implements BatchSink {
         tieKeys = tieColumns.stream().map(SortKey::ascending).toList();
     }
 
-    static boolean produce(PlanNode.Limit node, Demand demand, Task task) {
+    static boolean produce(PlanNode.Limit node, RowConsumer consumer, Task task) {
         Span span = Span.of(node, task.bindings());
         if (span.offset() == span.end()) {
             task.skip(node.input());
             return true;
         }
-        LimitOperator limit = new LimitOperator(span, node.tieColumns(), demand.sink(0));
+        LimitOperator limit = new LimitOperator(span, node.tieColumns(), consumer.sink(0));
         // An offset without an order is only of use if the rows come in the same order each time.
-        Demand limited = Demand.locked(span.offset() > 0 ? 1 : demand.drivers(), limit);
+        RowConsumer limited = RowConsumer.locked(span.offset() > 0 ? 1 : consumer.drivers(), limit);
         task.produce(
                 node.input(),
-                limited.withHints(Hints.firstRows(span.end(), !node.tieColumns().isEmpty())));
+                limited.withHints(ScanHints.firstRows(span.end(), !node.tieColumns().isEmpty())));
         return limit.wanted;
     }
 

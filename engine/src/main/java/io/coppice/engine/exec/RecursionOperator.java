@@ -11,7 +11,7 @@ import io.coppice.engine.spill.Spool;
 import io.coppice.engine.spill.Workspace;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchSink;
-import io.coppice.engine.vector.SparingSink;
+import io.coppice.engine.vector.NonEmptySink;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -28,7 +28,7 @@ final class RecursionOperator {
 
     private final PlanNode.Recursion node;
     private final Task task;
-    private final SparingSink sink;
+    private final NonEmptySink sink;
     private final GroupTable seen;
 
     /// Each comes after those that it reads.
@@ -37,7 +37,7 @@ final class RecursionOperator {
     RecursionOperator(PlanNode.Recursion node, Task task, BatchSink sink) {
         this.node = node;
         this.task = task;
-        this.sink = new SparingSink(sink);
+        this.sink = new NonEmptySink(sink);
         seen = new GroupTable(node.types().size());
         shuffles =
                 node.step().preorder().reversed().stream()
@@ -74,7 +74,8 @@ final class RecursionOperator {
                                             shuffle,
                                             out ->
                                                     task.produce(
-                                                            shuffle.input(), Demand.serial(out))));
+                                                            shuffle.input(),
+                                                            RowConsumer.serial(out))));
         }
         Spool rows = collect(node.step());
         shuffles.forEach(shuffle -> requireNonNull(task.shuffled().remove(shuffle)).close());
@@ -110,7 +111,7 @@ final class RecursionOperator {
                 };
         task.produce(
                 source,
-                Demand.serial(node.distinct() ? RowOperators.filtering(unseen, keep) : keep));
+                RowConsumer.serial(node.distinct() ? RowOperators.filtering(unseen, keep) : keep));
         return rows;
     }
 }

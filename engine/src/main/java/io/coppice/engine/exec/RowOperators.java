@@ -6,7 +6,7 @@ import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -31,13 +31,14 @@ final class RowOperators {
         return new BatchBuffer().emit(rows.build(), null, rows.size(), sink);
     }
 
-    static boolean filter(PlanNode.Filter node, Demand demand, Task task) {
+    static boolean filter(PlanNode.Filter node, RowConsumer consumer, Task task) {
         List<SqlType> types = node.types();
-        Hints hints =
-                demand.hints().throughFilter(column -> new Expr.Column(column, types.get(column)));
+        ScanHints hints =
+                consumer.hints()
+                        .throughFilter(column -> new Expr.Column(column, types.get(column)));
         return task.produce(
                 node.input(),
-                demand.through(
+                consumer.through(
                         sink ->
                                 filtering(
                                         Evaluators.selector(node.condition(), task.bindings()),
@@ -45,19 +46,19 @@ final class RowOperators {
                         hints));
     }
 
-    static boolean project(PlanNode.Project node, Demand demand, Task task) {
-        Demand projected =
-                demand.through(
+    static boolean project(PlanNode.Project node, RowConsumer consumer, Task task) {
+        RowConsumer projected =
+                consumer.through(
                         sink -> projecting(node.expressions(), task.bindings(), sink),
-                        demand.hints().throughProjection(node.expressions()));
+                        consumer.hints().throughProjection(node.expressions()));
         return task.produce(node.input(), projected);
     }
 
-    static boolean append(PlanNode.Append node, Demand demand, Task task) {
+    static boolean append(PlanNode.Append node, RowConsumer consumer, Task task) {
         boolean wanted = true;
         for (PlanNode input : node.inputs()) {
             if (wanted) {
-                wanted = task.produce(input, demand);
+                wanted = task.produce(input, consumer);
             } else {
                 task.skip(input);
             }

@@ -4,8 +4,8 @@ import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
-import io.coppice.engine.prune.Boundary;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
+import io.coppice.engine.prune.TopKBoundary;
 import io.coppice.engine.sort.TopRows;
 import io.coppice.engine.spill.ExternalSorter;
 import io.coppice.engine.vector.Batch;
@@ -24,20 +24,20 @@ final class SortOperators {
 
     private SortOperators() {}
 
-    static boolean sort(PlanNode.Sort node, Demand demand, Task task) {
-        Hints.FirstRows wanted = demand.hints().firstRows();
-        BatchSink sink = task.paced(demand.sink(0));
+    static boolean sort(PlanNode.Sort node, RowConsumer consumer, Task task) {
+        ScanHints.FirstRows wanted = consumer.hints().firstRows();
+        BatchSink sink = task.paced(consumer.sink(0));
         if (wanted == null || wanted.count() > MAX_TOP_ROWS || node.keys().isEmpty()) {
             return sortAll(node, node.keys(), UnaryOperator.identity(), sink, task);
         }
         int limit = (int) wanted.count();
-        Boundary boundary = task.boundary(node, node.keys().getFirst());
+        TopKBoundary boundary = task.boundary(node, node.keys().getFirst());
         return wanted.withTies()
                 ? topRowsWithTies(node, limit, boundary, sink, task)
                 : topRows(node, limit, boundary, sink, task);
     }
 
-    static boolean window(PlanNode.Window node, Demand demand, Task task) {
+    static boolean window(PlanNode.Window node, RowConsumer consumer, Task task) {
         List<SortKey> keys =
                 Stream.concat(
                                 node.partition().stream().map(SortKey::ascending),
@@ -49,7 +49,7 @@ final class SortOperators {
                         task.bindings().environment(),
                         task.workspace(),
                         task::checkpoint,
-                        demand.sink(0));
+                        consumer.sink(0));
         boolean wanted =
                 sortAll(node, keys, UnaryOperator.identity(), evaluator, task)
                         && evaluator.finish();
@@ -61,7 +61,7 @@ final class SortOperators {
     private static boolean sortAll(
             PlanNode.Unary node,
             List<SortKey> keys,
-            UnaryOperator<Demand> narrow,
+            UnaryOperator<RowConsumer> narrow,
             BatchSink sink,
             Task task) {
         try (ExternalSorter sorter =
@@ -71,7 +71,7 @@ final class SortOperators {
                         sorter.add(batch);
                         return true;
                     };
-            task.produce(node.input(), narrow.apply(Demand.locked(task.drivers(), collect)));
+            task.produce(node.input(), narrow.apply(RowConsumer.locked(task.drivers(), collect)));
             boolean wanted = sink.acceptAll(sorter.sorted());
             task.counters(node).addSpilled(sorter.spilledBytes());
             return wanted;
@@ -79,7 +79,7 @@ final class SortOperators {
     }
 
     private static boolean topRows(
-            PlanNode.Sort node, int limit, Boundary boundary, BatchSink sink, Task task) {
+            PlanNode.Sort node, int limit, TopKBoundary boundary, BatchSink sink, Task task) {
         PerDriver<TopRows> tops =
                 new PerDriver<>(task.drivers(), _ -> new TopRows(node.types(), node.keys(), limit));
         IntFunction<BatchSink> sinks =
@@ -90,7 +90,7 @@ final class SortOperators {
                         };
         task.produce(
                 node.input(),
-                new Demand(task.drivers(), sinks, hints(node, limit, boundary, task)));
+                new RowConsumer(task.drivers(), sinks, hints(node, limit, boundary, task)));
         TopRows all = tops.get(0);
         tops.all().stream().skip(1).forEach(other -> all.add(other.sorted()));
         Batch sorted = all.sorted();
@@ -99,7 +99,7 @@ final class SortOperators {
 
     /// Any number of rows may tie, so all that reach the boundary go to a sort that can spill.
     private static boolean topRowsWithTies(
-            PlanNode.Sort node, int limit, Boundary boundary, BatchSink sink, Task task) {
+            PlanNode.Sort node, int limit, TopKBoundary boundary, BatchSink sink, Task task) {
         UnaryOperator<BatchSink> withinBoundary =
                 sorter -> {
                     TopRows top = new TopRows(node.types(), node.keys(), limit);
@@ -111,23 +111,24 @@ final class SortOperators {
                             };
                     return RowOperators.filtering(reaching, sorter);
                 };
-        Hints hints = hints(node, limit, boundary, task);
+        ScanHints hints = hints(node, limit, boundary, task);
         return sortAll(
                 node, node.keys(), sorter -> sorter.through(withinBoundary, hints), sink, task);
     }
 
-    private static void rank(Batch batch, TopRows top, Boundary boundary) {
+    private static void rank(Batch batch, TopRows top, TopKBoundary boundary) {
         Batch last = top.add(batch);
         if (last != null) {
             boundary.tighten(last.column(boundary.key().column()).get(0));
         }
     }
 
-    private static Hints hints(PlanNode.Sort node, int limit, Boundary boundary, Task task) {
+    private static ScanHints hints(
+            PlanNode.Sort node, int limit, TopKBoundary boundary, Task task) {
         int column = boundary.key().column();
         Expr key = new Expr.Column(column, node.types().get(column));
         return task.query().enabled("top_k_pruning")
-                ? Hints.NONE.withTopK(new Hints.TopK(key, boundary, limit, 0))
-                : Hints.NONE;
+                ? ScanHints.NONE.withTopK(new ScanHints.TopK(key, boundary, limit, 0))
+                : ScanHints.NONE;
     }
 }

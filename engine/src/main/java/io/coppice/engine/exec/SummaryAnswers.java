@@ -2,7 +2,7 @@ package io.coppice.engine.exec;
 
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.PlanNode;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.prune.Summary;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchBuilder;
@@ -13,7 +13,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// Takes count, min and max from the summaries of whole chunks, as partial states.
-final class SummaryAnswers implements Hints.SummarySink {
+final class SummaryAnswers implements ScanHints.SummarySink {
     private static final Set<String> ANSWERABLE =
             Set.of(AggregateCall.COUNT, AggregateCall.MIN, AggregateCall.MAX);
 

@@ -8,8 +8,8 @@ import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.plan.SortKey;
-import io.coppice.engine.prune.Boundary;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
+import io.coppice.engine.prune.TopKBoundary;
 import io.coppice.engine.spill.Spool;
 import io.coppice.engine.spill.Workspace;
 import io.coppice.engine.vector.BatchSink;
@@ -58,21 +58,21 @@ public final class Task {
     /// Pushes all of a node's rows, in batches that are never empty.
     ///
     /// @return false if the demand wanted no more
-    public boolean produce(PlanNode node, Demand demand) {
+    public boolean produce(PlanNode node, RowConsumer consumer) {
         if (!query.timed()) {
-            return dispatch(node, demand);
+            return dispatch(node, consumer);
         }
         NodeCounters counted = counters(node);
         try {
             return dispatch(
                     node,
-                    demand.through(
+                    consumer.through(
                             sink ->
                                     batch -> {
                                         counted.addRows(batch.size(), elapsedNanos());
                                         return sink.accept(batch);
                                     },
-                            demand.hints()));
+                            consumer.hints()));
         } finally {
             counted.endLoop(elapsedNanos());
         }
@@ -106,9 +106,9 @@ public final class Task {
     }
 
     /// The boundary of a top-N over a node's rows, which all tasks of this fragment here share.
-    public Boundary boundary(PlanNode node, SortKey key) {
-        Supplier<Boundary> fresh = () -> new Boundary(node.types().get(key.column()), key);
-        return isRepeating() ? fresh.get() : shared(node, Boundary.class, fresh);
+    public TopKBoundary boundary(PlanNode node, SortKey key) {
+        Supplier<TopKBoundary> fresh = () -> new TopKBoundary(node.types().get(key.column()), key);
+        return isRepeating() ? fresh.get() : shared(node, TopKBoundary.class, fresh);
     }
 
     int drivers() {
@@ -167,7 +167,7 @@ public final class Task {
     /// Leaves a node unrun, since its rows cannot matter. One that writes runs all the same.
     void skip(PlanNode node) {
         if (node.writes()) {
-            produce(node, Demand.serial(_ -> false));
+            produce(node, RowConsumer.serial(_ -> false));
             return;
         }
         for (PlanNode part : node.preorder()) {
@@ -198,44 +198,44 @@ public final class Task {
         return number;
     }
 
-    private boolean dispatch(PlanNode node, Demand demand) {
+    private boolean dispatch(PlanNode node, RowConsumer consumer) {
         return switch (node) {
             case PlanNode.Scan _, PlanNode.Write _, PlanNode.SessionRows _ ->
-                    host.produce(node, demand, this);
+                    host.produce(node, consumer, this);
             case PlanNode.Receive receive ->
-                    inputs.receive(receive, demand.hints(), paced(demand.sink(0)));
+                    inputs.receive(receive, consumer.hints(), paced(consumer.sink(0)));
             case PlanNode.ValueRows values ->
-                    RowOperators.values(values, bindings(), paced(demand.sink(0)));
-            case PlanNode.Filter filter -> RowOperators.filter(filter, demand, this);
-            case PlanNode.Project project -> RowOperators.project(project, demand, this);
+                    RowOperators.values(values, bindings(), paced(consumer.sink(0)));
+            case PlanNode.Filter filter -> RowOperators.filter(filter, consumer, this);
+            case PlanNode.Project project -> RowOperators.project(project, consumer, this);
 
             case PlanNode.Check check ->
                     produce(
                             check.input(),
-                            demand.through(
+                            consumer.through(
                                     sink -> new CheckOperator(check, bindings(), sink),
-                                    Hints.NONE));
+                                    ScanHints.NONE));
             case PlanNode.Unnest unnest ->
                     produce(
                             unnest.input(),
-                            demand.through(
+                            consumer.through(
                                     sink -> new UnnestOperator(unnest, bindings(), paced(sink)),
-                                    Hints.NONE));
+                                    ScanHints.NONE));
 
-            case PlanNode.Append append -> RowOperators.append(append, demand, this);
-            case PlanNode.Join join -> new JoinOperator(join, this).produce(demand);
+            case PlanNode.Append append -> RowOperators.append(append, consumer, this);
+            case PlanNode.Join join -> new JoinOperator(join, this).produce(consumer);
             case PlanNode.Aggregate aggregate ->
-                    new AggregateOperator(aggregate, this).produce(demand);
-            case PlanNode.Limit limit -> LimitOperator.produce(limit, demand, this);
-            case PlanNode.Sort sort -> SortOperators.sort(sort, demand, this);
-            case PlanNode.Window window -> SortOperators.window(window, demand, this);
+                    new AggregateOperator(aggregate, this).produce(consumer);
+            case PlanNode.Limit limit -> LimitOperator.produce(limit, consumer, this);
+            case PlanNode.Sort sort -> SortOperators.sort(sort, consumer, this);
+            case PlanNode.Window window -> SortOperators.window(window, consumer, this);
             case PlanNode.Recursion recursion ->
-                    new RecursionOperator(recursion, this, demand.sink(0)).produce();
+                    new RecursionOperator(recursion, this, consumer.sink(0)).produce();
             case PlanNode.Shuffle shuffle ->
-                    requireNonNull(shuffled.get(shuffle)).replay(paced(demand.sink(0)));
+                    requireNonNull(shuffled.get(shuffle)).replay(paced(consumer.sink(0)));
             case PlanNode.WorkTable table ->
                     requireNonNull(workTables.get(table.recursionId()))
-                            .replay(paced(demand.sink(0)));
+                            .replay(paced(consumer.sink(0)));
         };
     }
 }

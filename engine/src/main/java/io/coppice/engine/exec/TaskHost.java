@@ -1,7 +1,7 @@
 package io.coppice.engine.exec;
 
 import io.coppice.engine.plan.PlanNode;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.vector.BatchSink;
 import java.util.function.Consumer;
 
@@ -9,12 +9,12 @@ import java.util.function.Consumer;
 /// returns false if the demand wanted no more.
 public interface TaskHost {
     /// Runs a `Scan`, `Write` or `SessionRows` node.
-    boolean produce(PlanNode node, Demand demand, Task task);
+    boolean produce(PlanNode node, RowConsumer consumer, Task task);
 
     /// The rows that other fragments send.
     interface Inputs {
         /// @param hints for the senders, which may ignore them
-        boolean receive(PlanNode.Receive node, Hints hints, BatchSink sink);
+        boolean receive(PlanNode.Receive node, ScanHints hints, BatchSink sink);
 
         /// Tells the senders that this node will not be read.
         void decline(PlanNode.Receive node);

@@ -14,7 +14,7 @@ public final class GroupTable {
     private final GroupCache cache;
     private final BatchBuffer missed = new BatchBuffer();
     private HashIndex index;
-    private @Nullable RisingKeys rising;
+    private @Nullable AscendingKeys rising;
     private int[] groups = {};
     private int[] firstRows = {};
     private int newGroups;
@@ -23,7 +23,7 @@ public final class GroupTable {
         encoder = new KeyEncoder(width);
         cache = new GroupCache(width);
         index = new HashIndex(width, 0);
-        rising = width == 1 ? new RisingKeys() : null;
+        rising = width == 1 ? new AscendingKeys() : null;
     }
 
     /// The group of each row, valid until the next call.

@@ -20,7 +20,7 @@ final class Partition {
     final int to;
 
     private final List<SortKey> order;
-    private final Peers current;
+    private final PeerCursor current;
     private final Side starts;
     private final Side ends;
 
@@ -29,7 +29,7 @@ final class Partition {
         this.from = from;
         this.to = to;
         this.order = order;
-        current = new Peers(rows, order, from, to);
+        current = new PeerCursor(rows, order, from, to);
         starts = new Side(false);
         ends = new Side(true);
     }
@@ -38,7 +38,7 @@ final class Partition {
         return to - from;
     }
 
-    Peers peersOf(int row) {
+    PeerCursor peersOf(int row) {
         return current.of(row);
     }
 
@@ -63,7 +63,7 @@ final class Partition {
     /// Follows the first row of the frames, or the row after their last.
     private final class Side {
         private final boolean isEnd;
-        private final Peers groups = new Peers(rows, order, from, to);
+        private final PeerCursor groups = new PeerCursor(rows, order, from, to);
         private int byValue = from;
 
         Side(boolean isEnd) {

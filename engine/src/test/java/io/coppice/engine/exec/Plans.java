@@ -9,7 +9,7 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.plan.Routing;
 import io.coppice.engine.plan.Site;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -66,7 +66,7 @@ final class Plans implements TaskHost, TaskHost.Inputs {
             Task task = new Task(fragment, query, this, this, drivers);
             task.produce(
                     root,
-                    Demand.locked(
+                    RowConsumer.locked(
                             drivers,
                             batch -> {
                                 assertThat(batch.size()).isPositive();
@@ -87,19 +87,19 @@ final class Plans implements TaskHost, TaskHost.Inputs {
     }
 
     @Override
-    public boolean produce(PlanNode node, Demand demand, Task task) {
+    public boolean produce(PlanNode node, RowConsumer consumer, Task task) {
         Batch all = tables.get(((PlanNode.SessionRows) node).source());
         AtomicInteger next = new AtomicInteger();
         AtomicBoolean wanted = new AtomicBoolean(true);
         Parallel.run(
-                demand.drivers(),
+                consumer.drivers(),
                 driver -> {
                     BatchBuffer reused = new BatchBuffer();
                     for (int from = next.getAndAdd(97);
                             from < all.size() && wanted.get();
                             from = next.getAndAdd(97)) {
                         int[] rows = Rows.range(from, Math.min(all.size(), from + 97));
-                        if (!demand.sink(driver).accept(reused.gather(all, rows, rows.length))) {
+                        if (!consumer.sink(driver).accept(reused.gather(all, rows, rows.length))) {
                             wanted.set(false);
                         }
                     }
@@ -109,7 +109,7 @@ final class Plans implements TaskHost, TaskHost.Inputs {
     }
 
     @Override
-    public boolean receive(PlanNode.Receive node, Hints hints, BatchSink sink) {
+    public boolean receive(PlanNode.Receive node, ScanHints hints, BatchSink sink) {
         throw new AssertionError("these plans have one fragment");
     }
 

@@ -28,8 +28,8 @@ final class Bank implements Workload {
     private final Queue<String> wrongTotals = new ConcurrentLinkedQueue<>();
 
     @Override
-    public void create(Teller teller) throws SQLException {
-        teller.execute(
+    public void create(FaultClient client) throws SQLException {
+        client.execute(
                 """
     CREATE TABLE account (id int PRIMARY KEY, balance int NOT NULL);
     CREATE TABLE receipt (id int PRIMARY KEY, source int, target int, amount int);
@@ -42,28 +42,28 @@ final class Bank implements Workload {
     }
 
     @Override
-    public Fate step(Teller teller, RandomGenerator random) {
+    public Fate step(FaultClient client, RandomGenerator random) {
         return random.nextInt(600) == 0
-                ? load(teller)
-                : random.nextInt(3) == 0 ? audit(teller) : transfer(teller, random);
+                ? load(client)
+                : random.nextInt(3) == 0 ? audit(client) : transfer(client, random);
     }
 
-    private Fate transfer(Teller teller, RandomGenerator random) {
+    private Fate transfer(FaultClient client, RandomGenerator random) {
         int id = numbers.incrementAndGet();
         int source = random.nextInt(1, ACCOUNTS);
         int target = random.nextInt(source + 1, ACCOUNTS + 1);
         int amount = random.nextInt(1, 100);
         Fate fate =
-                teller.transact(
+                client.transact(
                         "BEGIN",
                         () -> {
-                            teller.execute(
+                            client.execute(
                                     "UPDATE account SET balance = balance - %d WHERE id = %d"
                                             .formatted(amount, source));
-                            teller.execute(
+                            client.execute(
                                     "UPDATE account SET balance = balance + %d WHERE id = %d"
                                             .formatted(amount, target));
-                            teller.execute(
+                            client.execute(
                                     "INSERT INTO receipt VALUES (%d, %d, %d, %d)"
                                             .formatted(id, source, target, amount));
                         });
@@ -71,25 +71,25 @@ final class Bank implements Workload {
         return fate;
     }
 
-    private Fate load(Teller teller) {
+    private Fate load(FaultClient client) {
         int id = numbers.incrementAndGet();
         Fate fate =
-                teller.transact(
+                client.transact(
                         null,
                         () ->
-                                teller.execute(
+                                client.execute(
                                         "INSERT INTO cargo SELECT %d, generate_series(1, %d)"
                                                 .formatted(id, LOAD_ROWS)));
         loads.put(Integer.toString(id), fate);
         return fate;
     }
 
-    private Fate audit(Teller teller) {
-        return teller.transact(
+    private Fate audit(FaultClient client) {
+        return client.transact(
                 null,
                 () -> {
                     List<String> totals =
-                            teller.query(
+                            client.query(
                                             "SELECT count(*), sum(balance), (SELECT count(*) %% %d FROM cargo) FROM account"
                                                     .formatted(LOAD_ROWS))
                                     .getFirst();
@@ -104,15 +104,15 @@ final class Bank implements Workload {
     }
 
     @Override
-    public List<String> anomalies(Teller teller) throws SQLException {
+    public List<String> anomalies(FaultClient client) throws SQLException {
         List<String> anomalies = new ArrayList<>(wrongTotals);
-        compare("transfer", transfers, teller.query("SELECT id FROM receipt"), anomalies);
-        compare("load", loads, teller.query("SELECT DISTINCT load FROM cargo"), anomalies);
-        teller.query(
+        compare("transfer", transfers, client.query("SELECT id FROM receipt"), anomalies);
+        compare("load", loads, client.query("SELECT DISTINCT load FROM cargo"), anomalies);
+        client.query(
                         "SELECT load, count(*) FROM cargo GROUP BY load HAVING count(*) <> "
                                 + LOAD_ROWS)
                 .forEach(row -> anomalies.add("torn commit: a load and its rows are " + row));
-        teller.query(
+        client.query(
                         """
     SELECT id FROM account a WHERE balance <> %d
         + (SELECT coalesce(sum(amount), 0) FROM receipt WHERE target = a.id)

@@ -86,19 +86,19 @@ public final class Faults implements Callable<Integer> {
         try (ProcessCluster cluster =
                         new ProcessCluster(
                                 folder.path(), DATANODES, true, ProcessCluster.FRUGAL_JVM);
-                Teller teller = new Teller(cluster.url(), anomalies::add)) {
+                FaultClient client = new FaultClient(cluster.url(), anomalies::add)) {
             for (Workload workload : workloads) {
-                teller.insist("BEGIN", () -> workload.create(teller));
+                client.insist("BEGIN", () -> workload.create(client));
             }
             try (ExecutorService clients = Executors.newVirtualThreadPerTaskExecutor()) {
                 try {
                     startClients(cluster, clients);
-                    strike(cluster, teller);
+                    strike(cluster, client);
                 } finally {
                     stopping = true;
                 }
             }
-            check(teller);
+            check(client);
         }
 
         anomalies.forEach(anomaly -> System.out.println("ANOMALY " + anomaly));
@@ -128,9 +128,9 @@ public final class Faults implements Callable<Integer> {
             Workload workload,
             SplittableRandom random,
             AtomicInteger commits) {
-        try (Teller teller = new Teller(coordinator.url(), anomalies::add)) {
+        try (FaultClient client = new FaultClient(coordinator.url(), anomalies::add)) {
             while (!stopping) {
-                Fate fate = step(workload, teller, random);
+                Fate fate = step(workload, client, random);
                 tally.merge(fate, 1, Integer::sum);
                 commits.addAndGet(fate == Fate.COMMITTED ? 1 : 0);
                 LockSupport.parkNanos(
@@ -139,11 +139,11 @@ public final class Faults implements Callable<Integer> {
         }
     }
 
-    private void check(Teller teller) throws IOException {
+    private void check(FaultClient client) throws IOException {
         quiet.writeLock().lock();
         try {
             for (Workload workload : workloads) {
-                teller.insist(null, () -> anomalies.addAll(workload.anomalies(teller)));
+                client.insist(null, () -> anomalies.addAll(workload.anomalies(client)));
             }
         } finally {
             quiet.writeLock().unlock();
@@ -154,16 +154,16 @@ public final class Faults implements Callable<Integer> {
                         + new TreeMap<>(tally));
     }
 
-    private Fate step(Workload workload, Teller teller, SplittableRandom random) {
+    private Fate step(Workload workload, FaultClient client, SplittableRandom random) {
         quiet.readLock().lock();
         try {
-            return workload.step(teller, random);
+            return workload.step(client, random);
         } finally {
             quiet.readLock().unlock();
         }
     }
 
-    private void strike(ProcessCluster cluster, Teller teller)
+    private void strike(ProcessCluster cluster, FaultClient client)
             throws IOException, InterruptedException {
         Nemesis nemesis = new Nemesis(cluster, seed);
         awaitRecovery(cluster);
@@ -173,7 +173,7 @@ public final class Faults implements Callable<Integer> {
                     LocalTime.now(ZoneId.systemDefault()).withNano(0) + " " + fault + ": " + deed);
             awaitRecovery(cluster);
             if (fault % FAULTS_BETWEEN_CHECKS == 0 && fault < faults) {
-                check(teller);
+                check(client);
             }
         }
         Map<String, Integer> moves = nemesis.moveOutcomes();

@@ -22,8 +22,8 @@ final class ListAppends implements Workload {
     private final Queue<Call> history = new ConcurrentLinkedQueue<>();
 
     @Override
-    public void create(Teller teller) throws SQLException {
-        teller.execute(
+    public void create(FaultClient client) throws SQLException {
+        client.execute(
                 """
     CREATE TABLE list (id int PRIMARY KEY, items text NOT NULL);
     SELECT create_distributed_table('list', 'id');
@@ -32,32 +32,32 @@ final class ListAppends implements Workload {
     }
 
     @Override
-    public Call.Fate step(Teller teller, RandomGenerator random) {
+    public Call.Fate step(FaultClient client, RandomGenerator random) {
         List<Call.Step> steps = new ArrayList<>();
         long began = System.nanoTime();
         Call.Fate fate =
                 switch (random.nextInt(4)) {
-                    case 0 -> teller.transact(null, () -> append(teller, anyKey(random), steps));
+                    case 0 -> client.transact(null, () -> append(client, anyKey(random), steps));
                     case 1 ->
-                            teller.transact(
+                            client.transact(
                                     null,
                                     () ->
                                             read(
-                                                    teller,
+                                                    client,
                                                     random.ints(1 + random.nextInt(4))
                                                             .mapToObj(_ -> anyKey(random))
                                                             .distinct()
                                                             .toList(),
                                                     steps));
                     default ->
-                            teller.transact(
+                            client.transact(
                                     "BEGIN ISOLATION LEVEL REPEATABLE READ",
                                     () -> {
                                         for (int left = random.nextInt(2, 6); left > 0; left--) {
                                             if (random.nextBoolean()) {
-                                                append(teller, anyKey(random), steps);
+                                                append(client, anyKey(random), steps);
                                             } else {
-                                                read(teller, List.of(anyKey(random)), steps);
+                                                read(client, List.of(anyKey(random)), steps);
                                             }
                                         }
                                     });
@@ -70,17 +70,17 @@ final class ListAppends implements Workload {
         return (values.get() / APPENDS_PER_LIST + random.nextInt(LISTS_IN_USE)) % LISTS;
     }
 
-    private void append(Teller teller, int key, List<Call.Step> steps) throws SQLException {
+    private void append(FaultClient client, int key, List<Call.Step> steps) throws SQLException {
         int value = values.incrementAndGet();
         steps.add(new Call.Append(key, value));
-        teller.execute(
+        client.execute(
                 "UPDATE list SET items = items || ' %d' WHERE id = %d".formatted(value, key));
     }
 
-    private static void read(Teller teller, List<Integer> keys, List<Call.Step> steps)
+    private static void read(FaultClient client, List<Integer> keys, List<Call.Step> steps)
             throws SQLException {
         List<List<String>> rows =
-                teller.query(
+                client.query(
                         keys.stream()
                                 .map(String::valueOf)
                                 .collect(
@@ -105,10 +105,10 @@ final class ListAppends implements Workload {
     }
 
     @Override
-    public List<String> anomalies(Teller teller) throws SQLException {
+    public List<String> anomalies(FaultClient client) throws SQLException {
         return Checker.anomalies(
                 List.copyOf(history),
-                teller.query("SELECT id, items FROM list").stream()
+                client.query("SELECT id, items FROM list").stream()
                         .collect(
                                 Collectors.toMap(
                                         row -> Integer.valueOf(row.getFirst()),

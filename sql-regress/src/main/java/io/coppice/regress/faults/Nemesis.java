@@ -123,7 +123,7 @@ final class Nemesis {
 
     /// The fault may cut it off, so either outcome is right.
     private String moveShard(Random choices) {
-        try (Teller operator = new Teller(cluster.url(), _ -> {})) {
+        try (FaultClient operator = new FaultClient(cluster.url(), _ -> {})) {
             List<List<String>> shards =
                     operator.query(
                             "SELECT shard_id, replica_group FROM coppice.shards WHERE table_name = 'list' ORDER BY 1");

@@ -6,11 +6,11 @@ import java.util.random.RandomGenerator;
 
 /// Transactions on some tables, and the rules that their results must obey. Any thread may call it.
 interface Workload {
-    void create(Teller teller) throws SQLException;
+    void create(FaultClient client) throws SQLException;
 
     /// Runs one transaction.
-    Call.Fate step(Teller teller, RandomGenerator random);
+    Call.Fate step(FaultClient client, RandomGenerator random);
 
     /// Call while no step is under way.
-    List<String> anomalies(Teller teller) throws SQLException;
+    List<String> anomalies(FaultClient client) throws SQLException;
 }

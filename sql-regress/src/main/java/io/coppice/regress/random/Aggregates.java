@@ -1,24 +1,27 @@
 package io.coppice.regress.random;
 
 /// Random aggregates and window functions, whose values never depend on the order of rows that tie.
-record Aggregates(Dice dice, Expressions scope) {
+record Aggregates(SeededRandom random, Expressions scope) {
 
     String aggregate(Kind kind) {
-        return dice.chance(12) ? ordered(kind) : plain(kind, dice.chance(20) ? "DISTINCT " : "");
+        return random.chance(12)
+                ? ordered(kind)
+                : plain(kind, random.chance(20) ? "DISTINCT " : "");
     }
 
     String window(Kind kind) {
-        String partition = dice.chance(65) ? "PARTITION BY " + scope.column(Kind.any(dice)) : "";
-        String order = " ORDER BY " + scope.column(Kind.any(dice)) + direction();
+        String partition =
+                random.chance(65) ? "PARTITION BY " + scope.column(Kind.any(random)) : "";
+        String order = " ORDER BY " + scope.column(Kind.any(random)) + direction();
         String total = order + ", " + Term.list(scope.own());
-        return switch (dice.below(kind == Kind.INTEGER ? 8 : 5)) {
+        return switch (random.below(kind == Kind.INTEGER ? 8 : 5)) {
             case 0 ->
                     over(
                             kind,
                             partition
-                                    + (dice.chance(60)
+                                    + (random.chance(60)
                                             ? order
-                                                    + dice.oneOf(
+                                                    + random.oneOf(
                                                             "",
                                                             frame("GROUPS"),
                                                             " RANGE UNBOUNDED PRECEDING EXCLUDE GROUP")
@@ -28,42 +31,42 @@ record Aggregates(Dice dice, Expressions scope) {
                             kind,
                             partition
                                     + " ORDER BY "
-                                    + scope.column(dice.chance(70) ? Kind.INTEGER : Kind.DECIMAL)
+                                    + scope.column(random.chance(70) ? Kind.INTEGER : Kind.DECIMAL)
                                     + direction()
                                     + frame("RANGE"));
             case 2 -> over(kind, partition + total + frame("GROUPS"));
             case 3, 4 ->
-                    dice.oneOf("first_value(%s)", "last_value(%s)", "nth_value(%s, 2)")
+                    random.oneOf("first_value(%s)", "last_value(%s)", "nth_value(%s, 2)")
                                     .replace("%s", scope.column(kind))
                             + " OVER ("
                             + partition
                             + total
-                            + (dice.chance(40) ? frame("GROUPS") : "")
+                            + (random.chance(40) ? frame("GROUPS") : "")
                             + ")";
-            default -> dice.oneOf("rank()", "dense_rank()") + " OVER (" + partition + order + ")";
+            default -> random.oneOf("rank()", "dense_rank()") + " OVER (" + partition + order + ")";
         };
     }
 
     /// Of a table's rows, which `id` tells apart.
     String windowByRow(Kind kind, String id) {
         String window =
-                (dice.chance(60) ? "PARTITION BY " + scope.column(Kind.any(dice)) : "")
+                (random.chance(60) ? "PARTITION BY " + scope.column(Kind.any(random)) : "")
                         + " ORDER BY "
-                        + scope.column(Kind.any(dice))
+                        + scope.column(Kind.any(random))
                         + direction()
                         + ", "
                         + id;
-        return switch (dice.below(kind == Kind.INTEGER ? 4 : 2)) {
+        return switch (random.below(kind == Kind.INTEGER ? 4 : 2)) {
             case 0 -> over(kind, window + frame("ROWS"));
             case 1 ->
-                    dice.oneOf("lag(", "lead(")
+                    random.oneOf("lag(", "lead(")
                             + scope.column(kind)
-                            + dice.oneOf("", ", 2")
+                            + random.oneOf("", ", 2")
                             + ") OVER ("
                             + window
                             + ")";
             default ->
-                    dice.oneOf("row_number()", "row_number()", "ntile(3)")
+                    random.oneOf("row_number()", "row_number()", "ntile(3)")
                             + " OVER ("
                             + window
                             + ")";
@@ -78,14 +81,14 @@ record Aggregates(Dice dice, Expressions scope) {
         return " "
                 + unit
                 + " BETWEEN "
-                + dice.oneOf("UNBOUNDED PRECEDING", "2 PRECEDING", "1 PRECEDING", "CURRENT ROW")
+                + random.oneOf("UNBOUNDED PRECEDING", "2 PRECEDING", "1 PRECEDING", "CURRENT ROW")
                 + " AND "
-                + dice.oneOf("CURRENT ROW", "0 FOLLOWING", "1 FOLLOWING", "UNBOUNDED FOLLOWING")
-                + dice.oneOf("", "", "", " EXCLUDE CURRENT ROW", " EXCLUDE TIES");
+                + random.oneOf("CURRENT ROW", "0 FOLLOWING", "1 FOLLOWING", "UNBOUNDED FOLLOWING")
+                + random.oneOf("", "", "", " EXCLUDE CURRENT ROW", " EXCLUDE TIES");
     }
 
     private String direction() {
-        return dice.oneOf("", "", " DESC", " NULLS FIRST", " DESC NULLS LAST");
+        return random.oneOf("", "", " DESC", " NULLS FIRST", " DESC NULLS LAST");
     }
 
     /// Sums widen and averages gain decimals, so they are brought back to their kind.
@@ -102,39 +105,39 @@ record Aggregates(Dice dice, Expressions scope) {
                 "("
                         + quantifier
                         + scope.column(kind)
-                        + (kind == Kind.INTEGER && dice.chance(25)
+                        + (kind == Kind.INTEGER && random.chance(25)
                                 ? " + " + scope.column(kind)
                                 : "")
                         + ")";
         return switch (kind) {
             case INTEGER ->
-                    dice.chance(30)
+                    random.chance(30)
                             ? "count(*)"
-                            : dice.oneOf("count", "sum", "min", "max") + argument;
-            case DECIMAL -> dice.oneOf("sum", "min", "max", "avg") + argument;
-            case FLOAT -> dice.oneOf("sum", "min", "max") + argument;
-            case TEXT, DATE -> dice.oneOf("min", "max") + argument;
-            case BOOLEAN -> dice.oneOf("bool_and", "bool_or") + argument;
+                            : random.oneOf("count", "sum", "min", "max") + argument;
+            case DECIMAL -> random.oneOf("sum", "min", "max", "avg") + argument;
+            case FLOAT -> random.oneOf("sum", "min", "max") + argument;
+            case TEXT, DATE -> random.oneOf("min", "max") + argument;
+            case BOOLEAN -> random.oneOf("bool_and", "bool_or") + argument;
         };
     }
 
     private String ordered(Kind kind) {
         String value = scope.column(kind);
         String order = " ORDER BY " + value + direction() + ")";
-        return switch (dice.below(3)) {
+        return switch (random.below(3)) {
             case 0 ->
-                    dice.oneOf("percentile_disc(0.5)", "percentile_disc(1)")
+                    random.oneOf("percentile_disc(0.5)", "percentile_disc(1)")
                             + " WITHIN GROUP ("
                             + order
                             + filter();
             case 1 ->
                     "(array_agg("
-                            + dice.oneOf("", "DISTINCT ")
+                            + random.oneOf("", "DISTINCT ")
                             + value
                             + order
                             + filter()
                             + ")["
-                            + (1 + dice.below(2))
+                            + (1 + random.below(2))
                             + "]";
             default ->
                     kind == Kind.TEXT
@@ -144,13 +147,13 @@ record Aggregates(Dice dice, Expressions scope) {
     }
 
     private String filter() {
-        return dice.chance(15)
+        return random.chance(15)
                 ? " FILTER (WHERE "
                         + scope.column(Kind.INTEGER)
                         + " "
                         + scope.comparison()
                         + " "
-                        + Kind.INTEGER.literal(dice, 0)
+                        + Kind.INTEGER.literal(random, 0)
                         + ")"
                 : "";
     }

@@ -7,30 +7,30 @@ import java.util.stream.Stream;
 ///
 /// @param own the columns of this query level
 /// @param outer those of the levels around it
-record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term> outer) {
+record Expressions(SeededRandom random, QueryGenerator queries, List<Term> own, List<Term> outer) {
     private static final List<String> COMPARISONS =
             List.of("=", "=", "=", "<>", "<", "<=", ">", ">=");
 
     String of(Kind kind, int depth) {
-        if (depth <= 0 || dice.chance(kind == Kind.BOOLEAN ? 5 : 45)) {
+        if (depth <= 0 || random.chance(kind == Kind.BOOLEAN ? 5 : 45)) {
             return leaf(kind);
         }
-        if (dice.chance(8) && queries.mayNest()) {
+        if (random.chance(8) && queries.mayNest()) {
             return queries.scalar(kind, visible());
         }
         int next = depth - 1;
-        if (dice.chance(kind == Kind.BOOLEAN ? 5 : 35)) {
-            return switch (dice.below(4)) {
+        if (random.chance(kind == Kind.BOOLEAN ? 5 : 35)) {
+            return switch (random.below(4)) {
                 case 0 ->
                         "CASE WHEN "
                                 + of(Kind.BOOLEAN, depth)
                                 + " THEN "
                                 + of(kind, next)
-                                + (dice.chance(70) ? " ELSE " + of(kind, next) : "")
+                                + (random.chance(70) ? " ELSE " + of(kind, next) : "")
                                 + " END";
                 case 1 -> "nullif(" + of(kind, next) + ", " + of(kind, next) + ")";
                 default ->
-                        dice.oneOf("coalesce", "coalesce", "greatest", "least")
+                        random.oneOf("coalesce", "coalesce", "greatest", "least")
                                 + "("
                                 + of(kind, next)
                                 + ", "
@@ -41,21 +41,21 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
         return switch (kind) {
             case INTEGER -> integer(next);
             case DECIMAL ->
-                    dice.chance(50)
-                            ? binary(kind, dice.oneOf("+", "-"), next)
+                    random.chance(50)
+                            ? binary(kind, random.oneOf("+", "-"), next)
                             : "(" + of(Kind.INTEGER, next) + ")::" + kind.type;
             case TEXT ->
-                    dice.chance(50)
+                    random.chance(50)
                             ? binary(kind, "||", next)
-                            : dice.chance(50)
+                            : random.chance(50)
                                     ? "(" + of(Kind.INTEGER, next) + ")::text"
                                     : "left(" + of(kind, next) + ", 1)";
             case FLOAT ->
-                    dice.chance(50)
-                            ? binary(kind, dice.oneOf("+", "-"), next)
+                    random.chance(50)
+                            ? binary(kind, random.oneOf("+", "-"), next)
                             : "(" + of(Kind.INTEGER, next) + ")::" + kind.type;
             case DATE ->
-                    dice.chance(60)
+                    random.chance(60)
                             ? "(" + of(kind, next) + " + (" + of(Kind.INTEGER, next) + ")::int)"
                             : "date_trunc('month', " + of(kind, next) + ")::date";
             case BOOLEAN -> condition(next);
@@ -68,11 +68,11 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
     }
 
     Aggregates aggregates() {
-        return new Aggregates(dice, this);
+        return new Aggregates(random, this);
     }
 
     String comparison() {
-        return dice.among(COMPARISONS);
+        return random.among(COMPARISONS);
     }
 
     List<Term> visible() {
@@ -80,7 +80,7 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
     }
 
     private String integer(int depth) {
-        return switch (dice.below(8)) {
+        return switch (random.below(8)) {
             case 3 -> binary(Kind.DATE, "-", depth);
             case 4 ->
                     queries.mayNest()
@@ -92,20 +92,20 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
                                     + " WHEN 1 THEN 2 WHEN "
                                     + leaf(Kind.INTEGER)
                                     + " THEN 0 END)";
-            case 0 -> "(" + of(Kind.INTEGER, depth) + dice.oneOf(" % 3)", " / 2)", " * 2)");
+            case 0 -> "(" + of(Kind.INTEGER, depth) + random.oneOf(" % 3)", " / 2)", " * 2)");
             case 1 -> "length(" + of(Kind.TEXT, depth) + ")";
             case 2 -> "abs(" + of(Kind.INTEGER, depth) + ")";
-            default -> binary(Kind.INTEGER, dice.oneOf("+", "-"), depth);
+            default -> binary(Kind.INTEGER, random.oneOf("+", "-"), depth);
         };
     }
 
     private String condition(int depth) {
-        Kind kind = Kind.any(dice);
-        if (dice.chance(25) && queries.mayNest()) {
-            return switch (dice.below(5)) {
+        Kind kind = Kind.any(random);
+        if (random.chance(25) && queries.mayNest()) {
+            return switch (random.below(5)) {
                 case 0, 1 ->
                         "("
-                                + dice.oneOf("", "NOT ")
+                                + random.oneOf("", "NOT ")
                                 + "EXISTS "
                                 + queries.nested(List.of(kind), visible())
                                 + ")";
@@ -115,7 +115,7 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
                                 + ", "
                                 + column(Kind.INTEGER)
                                 + ")"
-                                + dice.oneOf(
+                                + random.oneOf(
                                         " IN ",
                                         " NOT IN ",
                                         " IN ",
@@ -127,7 +127,7 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
                 default ->
                         "("
                                 + of(kind, depth)
-                                + dice.oneOf(
+                                + random.oneOf(
                                         " IN ",
                                         " IN ",
                                         " NOT IN ",
@@ -139,29 +139,29 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
                                 + ")";
             };
         }
-        return switch (dice.below(16)) {
-            case 0, 1, 2 -> binary(Kind.BOOLEAN, dice.oneOf("AND", "OR"), Math.max(1, depth));
+        return switch (random.below(16)) {
+            case 0, 1, 2 -> binary(Kind.BOOLEAN, random.oneOf("AND", "OR"), Math.max(1, depth));
             case 3 ->
                     "("
-                            + dice.oneOf("NOT %s", "%s IS NOT TRUE", "%s IS FALSE")
+                            + random.oneOf("NOT %s", "%s IS NOT TRUE", "%s IS FALSE")
                                     .replace("%s", of(Kind.BOOLEAN, Math.max(1, depth)))
                             + ")";
-            case 4 -> "(" + of(kind, depth) + dice.oneOf(" IS NULL)", " IS NOT NULL)");
+            case 4 -> "(" + of(kind, depth) + random.oneOf(" IS NULL)", " IS NOT NULL)");
             case 5 ->
                     "("
                             + of(kind, depth)
-                            + dice.oneOf(" IN (", " NOT IN (")
-                            + String.join(", ", dice.some(3, () -> kind.literal(dice, 10)))
+                            + random.oneOf(" IN (", " NOT IN (")
+                            + String.join(", ", random.some(3, () -> kind.literal(random, 10)))
                             + "))";
             case 6 -> "(" + column(kind) + " BETWEEN " + leaf(kind) + " AND " + leaf(kind) + ")";
-            case 7 -> binary(kind, dice.oneOf("IS DISTINCT FROM", "IS NOT DISTINCT FROM"), depth);
+            case 7 -> binary(kind, random.oneOf("IS DISTINCT FROM", "IS NOT DISTINCT FROM"), depth);
             case 8 ->
                     "("
                             + column(Kind.INTEGER)
                             + " "
                             + comparison()
                             + " "
-                            + leaf(dice.chance(60) ? Kind.DECIMAL : Kind.FLOAT)
+                            + leaf(random.chance(60) ? Kind.DECIMAL : Kind.FLOAT)
                             + ")";
             case 9 ->
                     "(("
@@ -178,15 +178,15 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
             case 10 ->
                     "("
                             + column(kind)
-                            + dice.oneOf(" = ANY", " = ANY", " <> ALL", " > ALL")
+                            + random.oneOf(" = ANY", " = ANY", " <> ALL", " > ALL")
                             + " (ARRAY["
-                            + String.join(", ", dice.some(3, () -> leaf(kind)))
+                            + String.join(", ", random.some(3, () -> leaf(kind)))
                             + "]))";
             case 11 ->
                     "("
                             + column(Kind.TEXT)
-                            + dice.oneOf(" LIKE ", " NOT LIKE ", " ILIKE ")
-                            + dice.oneOf("'a%')", "'%b')", "'_')", "'')");
+                            + random.oneOf(" LIKE ", " NOT LIKE ", " ILIKE ")
+                            + random.oneOf("'a%')", "'%b')", "'_')", "'')");
             case 12 ->
                     "("
                             + column(Kind.DATE)
@@ -194,7 +194,7 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
                             + comparison()
                             + " "
                             + leaf(Kind.DATE)
-                            + dice.oneOf(
+                            + random.oneOf(
                                     "::timestamp)", "::timestamptz)", " + interval '12 hours')");
             default -> "(" + column(kind) + " " + comparison() + " " + of(kind, depth) + ")";
         };
@@ -205,15 +205,15 @@ record Expressions(Dice dice, QueryGenerator queries, List<Term> own, List<Term>
     }
 
     private String leaf(Kind kind) {
-        return dice.chance(25)
-                ? kind.literal(dice, 10)
-                : pick(!outer.isEmpty() && dice.chance(35) ? outer : own, kind);
+        return random.chance(25)
+                ? kind.literal(random, 10)
+                : pick(!outer.isEmpty() && random.chance(35) ? outer : own, kind);
     }
 
     String pick(List<Term> columns, Kind kind) {
         List<Term> fitting = columns.stream().filter(column -> column.kind() == kind).toList();
         return fitting.isEmpty()
-                ? kind.literal(dice, 0) + "::" + kind.type
-                : dice.among(fitting).sql();
+                ? kind.literal(random, 0) + "::" + kind.type
+                : random.among(fitting).sql();
     }
 }

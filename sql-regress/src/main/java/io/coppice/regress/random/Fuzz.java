@@ -1,8 +1,8 @@
 package io.coppice.regress.random;
 
 import io.coppice.cli.Main;
-import io.coppice.cli.console.Link;
-import io.coppice.cli.console.Target;
+import io.coppice.cli.console.ConnectionTarget;
+import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.cli.embedded.ScratchFolder;
 import io.coppice.regress.ScratchDatabase;
@@ -117,14 +117,15 @@ public final class Fuzz implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException {
-        try (Link server =
-                        Link.open(
-                                Target.url(postgresUrl, System.getenv()),
-                                Target.login(System.getenv()));
+        try (ConsoleConnection server =
+                        ConsoleConnection.open(
+                                ConnectionTarget.url(postgresUrl, System.getenv()),
+                                ConnectionTarget.login(System.getenv()));
                 ScratchDatabase postgres = ScratchDatabase.onPostgres(server);
                 ScratchFolder folder = ScratchFolder.create();
                 EmbeddedCluster cluster = EmbeddedCluster.start(folder.path());
-                Link coppice = Link.open(cluster.url(), new Properties())) {
+                ConsoleConnection coppice =
+                        ConsoleConnection.open(cluster.url(), new Properties())) {
             postgres.link()
                     .execute(
                             "SET jit = off; SET synchronous_commit = off; SET statement_timeout = '2s'");
@@ -153,8 +154,9 @@ public final class Fuzz implements Callable<Integer> {
         return disagreements.isEmpty() ? 0 : 1;
     }
 
-    private void makeTables(int set, Link postgres, Link coppice) throws SQLException {
-        for (Tables.Step step : Tables.steps(new Dice(-1 - set))) {
+    private void makeTables(int set, ConsoleConnection postgres, ConsoleConnection coppice)
+            throws SQLException {
+        for (Tables.Step step : Tables.steps(new SeededRandom(-1 - set))) {
             if (verbose) {
                 out.println(step.sql() + ";");
             }
@@ -165,8 +167,9 @@ public final class Fuzz implements Callable<Integer> {
         }
     }
 
-    private void compare(int number, Link postgres, Link coppice) throws SQLException {
-        String sql = new QueryGenerator(new Dice(number)).statement();
+    private void compare(int number, ConsoleConnection postgres, ConsoleConnection coppice)
+            throws SQLException {
+        String sql = new QueryGenerator(new SeededRandom(number)).statement();
         if (verbose) {
             out.println(sql + ";");
         }
@@ -183,7 +186,7 @@ public final class Fuzz implements Callable<Integer> {
     }
 
     /// Whatever it changes is undone.
-    private static Outcome run(Link link, String sql) throws SQLException {
+    private static Outcome run(ConsoleConnection link, String sql) throws SQLException {
         if (!sql.contains(" RETURNING ")) {
             return read(link, sql);
         }
@@ -193,7 +196,7 @@ public final class Fuzz implements Callable<Integer> {
         return outcome;
     }
 
-    private static Outcome read(Link link, String sql) {
+    private static Outcome read(ConsoleConnection link, String sql) {
         try (Statement statement = link.connection().createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             List<String> rows = new ArrayList<>();

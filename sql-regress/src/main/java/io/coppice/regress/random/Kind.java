@@ -21,11 +21,11 @@ enum Kind {
         this.literals = String.join(";", literals);
     }
 
-    String literal(Dice dice, int percentNull) {
-        if (dice.chance(percentNull)) {
+    String literal(SeededRandom random, int percentNull) {
+        if (random.chance(percentNull)) {
             return "NULL::" + type;
         }
-        String literal = dice.oneOf(literals.split(";", -1));
+        String literal = random.oneOf(literals.split(";", -1));
         return switch (this) {
             case INTEGER, DECIMAL, BOOLEAN -> literal;
             case TEXT, FLOAT, DATE -> literal + "::" + type;
@@ -33,7 +33,7 @@ enum Kind {
     }
 
     /// Integers most often, as they are the usual keys.
-    static Kind any(Dice dice) {
-        return dice.chance(50) ? INTEGER : dice.among(List.of(values()));
+    static Kind any(SeededRandom random) {
+        return random.chance(50) ? INTEGER : random.among(List.of(values()));
     }
 }

@@ -20,20 +20,20 @@ final class QueryGenerator {
     /// A FROM clause or a part of one.
     private record Source(String sql, List<Term> columns) {}
 
-    private final Dice dice;
+    private final SeededRandom random;
     private final Map<String, List<Kind>> commonTables = new LinkedHashMap<>();
     private int sourcesLeft;
     private int aliases;
 
-    QueryGenerator(Dice dice) {
-        this.dice = dice;
-        sourcesLeft = 1 + dice.below(MAX_SOURCES);
+    QueryGenerator(SeededRandom random) {
+        this.random = random;
+        sourcesLeft = 1 + random.below(MAX_SOURCES);
     }
 
     /// Its rows are ordered by all their columns.
     String statement() {
         String with = "";
-        if (dice.chance(20)) {
+        if (random.chance(20)) {
             List<Kind> kinds = kinds();
             with = commonTable(kinds) + " ";
             commonTables.put("w", kinds);
@@ -42,16 +42,16 @@ final class QueryGenerator {
         return with
                 + body(kinds, List.of())
                 + orderByAll(kinds.size())
-                + (dice.chance(15) ? limit() : "");
+                + (random.chance(15) ? limit() : "");
     }
 
     private String commonTable(List<Kind> kinds) {
-        return switch (dice.below(5)) {
+        return switch (random.below(5)) {
             case 0 -> {
                 String start = nested(kinds, List.of());
                 Source own = aliased("w", numbered(kinds));
                 Source table = table();
-                Expressions scope = new Expressions(dice, this, table.columns(), List.of());
+                Expressions scope = new Expressions(random, this, table.columns(), List.of());
 
                 yield "WITH RECURSIVE w AS (SELECT %s FROM %s seed UNION SELECT %s FROM %s %s %s ON %s WHERE %s)"
                         .formatted(
@@ -63,17 +63,20 @@ final class QueryGenerator {
                                                 .map(kind -> new Term(scope.column(kind), kind))
                                                 .iterator()),
                                 own.sql(),
-                                dice.oneOf("JOIN", "JOIN", "LEFT JOIN"),
+                                random.oneOf("JOIN", "JOIN", "LEFT JOIN"),
                                 table.sql(),
                                 link(scope, own.columns()),
-                                dice.chance(50)
+                                random.chance(50)
                                         ? "true"
                                         : new Expressions(
-                                                        dice, this, table.columns(), own.columns())
+                                                        random,
+                                                        this,
+                                                        table.columns(),
+                                                        own.columns())
                                                 .of(Kind.BOOLEAN, 2));
             }
             case 1 -> "WITH w AS (" + change(kinds) + ")";
-            default -> "WITH w AS " + dice.oneOf("", "MATERIALIZED ") + nested(kinds, List.of());
+            default -> "WITH w AS " + random.oneOf("", "MATERIALIZED ") + nested(kinds, List.of());
         };
     }
 
@@ -84,8 +87,8 @@ final class QueryGenerator {
 
     private String change(List<Kind> kinds) {
         Source target = table();
-        Expressions scope = new Expressions(dice, this, target.columns(), List.of());
-        return (dice.chance(40)
+        Expressions scope = new Expressions(random, this, target.columns(), List.of());
+        return (random.chance(40)
                         ? "DELETE FROM " + target.sql()
                         : "UPDATE " + target.sql() + " SET n = " + scope.of(Kind.INTEGER, 2))
                 + where(scope)
@@ -100,19 +103,19 @@ final class QueryGenerator {
     String nested(List<Kind> kinds, List<Term> outer) {
         return "("
                 + body(kinds, outer)
-                + (dice.chance(12)
+                + (random.chance(12)
                         ? orderByAll(kinds.size()) + limit()
-                        : dice.chance(3) ? orderByAll(1) + " FETCH FIRST 2 ROWS WITH TIES" : "")
+                        : random.chance(3) ? orderByAll(1) + " FETCH FIRST 2 ROWS WITH TIES" : "")
                 + ")";
     }
 
     /// A subquery of at most one row.
     String scalar(Kind kind, List<Term> outer) {
-        if (dice.chance(35)) {
+        if (random.chance(35)) {
             return "(" + select(List.of(kind), outer) + orderByAll(1) + " LIMIT 1)";
         }
         Source from = from(outer);
-        Expressions scope = new Expressions(dice, this, from.columns(), outer);
+        Expressions scope = new Expressions(random, this, from.columns(), outer);
         return "(SELECT "
                 + scope.aggregates().aggregate(kind)
                 + " FROM "
@@ -122,33 +125,33 @@ final class QueryGenerator {
     }
 
     private String body(List<Kind> kinds, List<Term> outer) {
-        return sourcesLeft < 2 || dice.chance(85)
+        return sourcesLeft < 2 || random.chance(85)
                 ? select(kinds, outer)
                 : select(kinds, outer)
-                        + dice.oneOf(" UNION", " UNION", " INTERSECT", " EXCEPT")
-                        + dice.oneOf(" ", " ALL ")
+                        + random.oneOf(" UNION", " UNION", " INTERSECT", " EXCEPT")
+                        + random.oneOf(" ", " ALL ")
                         + select(kinds, outer);
     }
 
     private String select(List<Kind> kinds, List<Term> outer) {
         Source from = from(outer);
-        Expressions scope = new Expressions(dice, this, from.columns(), outer);
+        Expressions scope = new Expressions(random, this, from.columns(), outer);
         String rest = " FROM " + from.sql() + where(scope);
-        if (dice.chance(30)) {
+        if (random.chance(30)) {
             return grouped(kinds, scope, rest);
         }
-        if (dice.chance(5)) {
+        if (random.chance(5)) {
             return distinctOn(kinds, scope, rest);
         }
-        boolean windows = dice.chance(15);
+        boolean windows = random.chance(15);
         return "SELECT "
-                + (dice.chance(12) ? "DISTINCT " : "")
+                + (random.chance(12) ? "DISTINCT " : "")
                 + items(
                         kinds,
                         kind ->
-                                windows && dice.chance(50)
+                                windows && random.chance(50)
                                         ? window(kind, scope)
-                                        : scope.of(kind, dice.below(3)))
+                                        : scope.of(kind, random.below(3)))
                 + rest;
     }
 
@@ -156,36 +159,36 @@ final class QueryGenerator {
         boolean oneTable =
                 scope.own().size() == Tables.COLUMNS.size()
                         && scope.own().getFirst().sql().endsWith(".id");
-        return oneTable && dice.chance(50)
+        return oneTable && random.chance(50)
                 ? scope.aggregates().windowByRow(kind, scope.own().getFirst().sql())
                 : scope.aggregates().window(kind);
     }
 
     private String distinctOn(List<Kind> kinds, Expressions scope, String rest) {
-        String key = dice.among(scope.own()).sql();
+        String key = random.among(scope.own()).sql();
         return "SELECT * FROM (SELECT DISTINCT ON (%s) %s%s ORDER BY %s, %s) firsts"
                 .formatted(key, items(kinds, scope::column), rest, key, Term.list(scope.own()));
     }
 
     private String grouped(List<Kind> kinds, Expressions scope, String rest) {
         List<Term> keys =
-                dice.chance(25)
+                random.chance(25)
                         ? List.of()
-                        : dice.some(
+                        : random.some(
                                 2,
                                 () ->
-                                        dice.chance(85)
-                                                ? dice.among(scope.own())
+                                        random.chance(85)
+                                                ? random.among(scope.own())
                                                 : new Term(
                                                         "(" + scope.column(Kind.INTEGER) + " % 2)",
                                                         Kind.INTEGER));
         List<Term> plainKeys = keys.stream().filter(key -> !key.sql().startsWith("(")).toList();
-        Expressions group = new Expressions(dice, this, plainKeys, scope.outer());
+        Expressions group = new Expressions(random, this, plainKeys, scope.outer());
         String items =
                 items(
                         kinds,
                         kind ->
-                                switch (dice.below(12)) {
+                                switch (random.below(12)) {
                                     case 0 -> group.of(kind, 2);
                                     case 1 ->
                                             kind == Kind.INTEGER && !keys.isEmpty()
@@ -203,19 +206,19 @@ final class QueryGenerator {
                                                             + ")";
                                     default ->
                                             keys.stream().anyMatch(key -> key.kind() == kind)
-                                                            && dice.chance(55)
+                                                            && random.chance(55)
                                                     ? scope.pick(keys, kind)
                                                     : scope.aggregates().aggregate(kind);
                                 });
         String having =
-                dice.chance(25)
+                random.chance(25)
                         ? " HAVING "
-                                + (dice.chance(25)
+                                + (random.chance(25)
                                         ? group.of(Kind.BOOLEAN, 2)
                                         : scope.aggregates().aggregate(Kind.INTEGER)
-                                                + dice.oneOf(" > ", " <= ", " = ")
+                                                + random.oneOf(" > ", " <= ", " = ")
                                                 + scope.pick(
-                                                        dice.chance(50) ? keys : scope.outer(),
+                                                        random.chance(50) ? keys : scope.outer(),
                                                         Kind.INTEGER))
                         : "";
         return "SELECT " + items + rest + groupBy(keys) + having;
@@ -226,9 +229,9 @@ final class QueryGenerator {
         return keys.isEmpty()
                 ? ""
                 : " GROUP BY "
-                        + (dice.chance(80)
+                        + (random.chance(80)
                                 ? list
-                                : dice.oneOf(
+                                : random.oneOf(
                                                 "ROLLUP (%s)",
                                                 "ROLLUP (%s, %s)",
                                                 "CUBE (%s)",
@@ -240,51 +243,54 @@ final class QueryGenerator {
 
     private String where(Expressions scope) {
         List<String> conditions = new ArrayList<>();
-        if (!scope.outer().isEmpty() && dice.chance(65)) {
+        if (!scope.outer().isEmpty() && random.chance(65)) {
             conditions.add(link(scope, scope.outer()));
         }
-        if (dice.chance(55)) {
-            conditions.add(scope.of(Kind.BOOLEAN, 1 + dice.below(2)));
+        if (random.chance(55)) {
+            conditions.add(scope.of(Kind.BOOLEAN, 1 + random.below(2)));
         }
         return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
     }
 
     private String link(Expressions scope, List<Term> others) {
-        Kind kind = dice.chance(70) ? Kind.INTEGER : Kind.any(dice);
+        Kind kind = random.chance(70) ? Kind.INTEGER : Kind.any(random);
         return scope.column(kind)
-                + (dice.chance(80) ? " = " : dice.oneOf(" < ", " <> ", " IS NOT DISTINCT FROM "))
+                + (random.chance(80)
+                        ? " = "
+                        : random.oneOf(" < ", " <> ", " IS NOT DISTINCT FROM "))
                 + scope.pick(others, kind);
     }
 
     private Source from(List<Term> outer) {
         Source left = source(outer);
-        for (int joins = 0; joins < 2 && mayNest() && dice.chance(45); joins++) {
+        for (int joins = 0; joins < 2 && mayNest() && random.chance(45); joins++) {
             left = join(left, outer);
         }
         return left;
     }
 
     private Source join(Source left, List<Term> outer) {
-        String kind = dice.oneOf("", "", "", " LEFT", " LEFT", " RIGHT", " FULL");
-        boolean lateral = (kind.isEmpty() || kind.equals(" LEFT")) && dice.chance(20);
+        String kind = random.oneOf("", "", "", " LEFT", " LEFT", " RIGHT", " FULL");
+        boolean lateral = (kind.isEmpty() || kind.equals(" LEFT")) && random.chance(20);
         Source right =
                 lateral
                         ? lateral(concat(left.columns(), outer))
-                        : mayNest() && dice.chance(10)
+                        : mayNest() && random.chance(10)
                                 ? parenthesized(join(source(outer), outer))
                                 : source(outer);
         List<Term> columns = concat(left.columns(), right.columns());
-        Expressions scope = new Expressions(dice, this, right.columns(), outer);
+        Expressions scope = new Expressions(random, this, right.columns(), outer);
         // PostgreSQL runs a FULL JOIN only on an equality.
         String on =
                 kind.equals(" FULL")
                         ? scope.column(Kind.INTEGER)
                                 + " = "
                                 + scope.pick(left.columns(), Kind.INTEGER)
-                        : dice.chance(lateral ? 50 : 5) ? "true" : link(scope, left.columns());
+                        : random.chance(lateral ? 50 : 5) ? "true" : link(scope, left.columns());
         String more =
-                dice.chance(25)
-                        ? " AND " + new Expressions(dice, this, columns, outer).of(Kind.BOOLEAN, 1)
+                random.chance(25)
+                        ? " AND "
+                                + new Expressions(random, this, columns, outer).of(Kind.BOOLEAN, 1)
                         : "";
         return new Source(
                 left.sql()
@@ -299,18 +305,18 @@ final class QueryGenerator {
     }
 
     private Source source(List<Term> outer) {
-        if (mayNest() && dice.chance(15)) {
+        if (mayNest() && random.chance(15)) {
             return derived(outer);
         }
         sourcesLeft--;
-        if (!commonTables.isEmpty() && dice.chance(50)) {
+        if (!commonTables.isEmpty() && random.chance(50)) {
             return aliased("w", numbered(requireNonNull(commonTables.get("w"))));
         }
-        return dice.chance(4) ? values(outer) : table();
+        return random.chance(4) ? values(outer) : table();
     }
 
     private Source table() {
-        return aliased(dice.among(Tables.NAMES), Tables.COLUMNS);
+        return aliased(random.among(Tables.NAMES), Tables.COLUMNS);
     }
 
     private static Source parenthesized(Source join) {
@@ -319,9 +325,9 @@ final class QueryGenerator {
 
     private Source values(List<Term> outer) {
         List<Kind> kinds = kinds();
-        Expressions scope = new Expressions(dice, this, List.of(), outer);
+        Expressions scope = new Expressions(random, this, List.of(), outer);
         List<String> rows =
-                dice.some(
+                random.some(
                         3,
                         () ->
                                 kinds.stream()
@@ -331,12 +337,12 @@ final class QueryGenerator {
     }
 
     private Source lateral(List<Term> visible) {
-        if (dice.chance(75)) {
+        if (random.chance(75)) {
             return derived(visible);
         }
-        Expressions scope = new Expressions(dice, this, visible, List.of());
+        Expressions scope = new Expressions(random, this, visible, List.of());
         String call =
-                dice.chance(50)
+                random.chance(50)
                         ? "generate_series(1, least(" + scope.column(Kind.INTEGER) + ", 3))"
                         : "unnest(ARRAY["
                                 + scope.column(Kind.INTEGER)
@@ -366,17 +372,19 @@ final class QueryGenerator {
     }
 
     private List<Kind> kinds() {
-        return concat(List.of(Kind.INTEGER), dice.some(2, () -> Kind.any(dice)));
+        return concat(List.of(Kind.INTEGER), random.some(2, () -> Kind.any(random)));
     }
 
     private String orderByAll(int columns) {
         return IntStream.rangeClosed(1, columns)
-                .mapToObj(position -> position + dice.oneOf("", "", " DESC", " NULLS FIRST"))
+                .mapToObj(position -> position + random.oneOf("", "", " DESC", " NULLS FIRST"))
                 .collect(Collectors.joining(", ", " ORDER BY ", ""));
     }
 
     private String limit() {
-        return " LIMIT " + dice.below(6) + (dice.chance(30) ? " OFFSET " + dice.below(3) : "");
+        return " LIMIT "
+                + random.below(6)
+                + (random.chance(30) ? " OFFSET " + random.below(3) : "");
     }
 
     private static String items(List<Kind> kinds, Function<Kind, String> item) {

@@ -22,15 +22,15 @@ final class Tables {
     /// @param everywhere false for a statement that only chooses how Coppice stores the rows
     record Step(String sql, boolean everywhere) {}
 
-    private final Dice dice;
+    private final SeededRandom random;
     private final List<Step> steps = new ArrayList<>();
 
-    private Tables(Dice dice) {
-        this.dice = dice;
+    private Tables(SeededRandom random) {
+        this.random = random;
     }
 
-    static List<Step> steps(Dice dice) {
-        Tables tables = new Tables(dice);
+    static List<Step> steps(SeededRandom random) {
+        Tables tables = new Tables(random);
         for (String table : NAMES) {
             boolean partitioned = tables.create(table);
             tables.fill(table, tables.distribute(table, partitioned));
@@ -45,9 +45,9 @@ final class Tables {
                 "CREATE TABLE %s (id int NOT NULL, k %s, n int, d numeric(12,2), s %s, b boolean, f float8, t date)"
                         .formatted(
                                 table,
-                                dice.oneOf("int", "bigint", "smallint"),
-                                dice.oneOf("text", "text", "varchar(8)"));
-        switch (dice.below(8)) {
+                                random.oneOf("int", "bigint", "smallint"),
+                                random.oneOf("text", "text", "varchar(8)"));
+        switch (random.below(8)) {
             case 0 ->
                     partition(
                             table,
@@ -87,11 +87,11 @@ final class Tables {
     }
 
     private void layOut(String table) {
-        if (dice.chance(35)) {
+        if (random.chance(35)) {
             store(
                     "CREATE INDEX ON "
                             + table
-                            + dice.oneOf(
+                            + random.oneOf(
                                     " (n)",
                                     " (k, n)",
                                     " (s DESC)",
@@ -100,15 +100,15 @@ final class Tables {
                                     " (n) WHERE b",
                                     " USING bloom (n)"));
         }
-        if (dice.chance(15)) {
+        if (random.chance(15)) {
             store(
                     "ALTER TABLE "
                             + table
                             + " SET (sort_by = '"
-                            + dice.oneOf("n", "s, d", "f")
+                            + random.oneOf("n", "s, d", "f")
                             + "')");
         }
-        if (dice.chance(15)) {
+        if (random.chance(15)) {
             store(
                     "CREATE PROJECTION %s_by_n ON %s (id, k, n, s) ORDER BY (n)"
                             .formatted(table, table));
@@ -118,7 +118,7 @@ final class Tables {
     /// Returns the distribution column, or a word that is no column's name.
     private String distribute(String table, boolean partitioned) {
         String key =
-                dice.oneOf(
+                random.oneOf(
                         "id",
                         "id",
                         "id",
@@ -136,14 +136,14 @@ final class Tables {
         } else if (!key.equals("none") && !key.equals("reference")) {
             String hash =
                     key.equals("id") || key.equals("k")
-                            ? dice.oneOf("murmur", "modulo", "hashcode", "bytearray")
+                            ? random.oneOf("murmur", "modulo", "hashcode", "bytearray")
                             : "default";
             store(
                     "SELECT create_distributed_table('%s', '%s'%s)"
                             .formatted(
                                     table,
                                     key,
-                                    dice.oneOf(
+                                    random.oneOf(
                                             "",
                                             "",
                                             "",
@@ -154,8 +154,8 @@ final class Tables {
     }
 
     private void fill(String table, String key) {
-        int count = dice.chance(7) ? 0 : 4 + dice.below(MAX_ROWS - 3);
-        int flushedAt = dice.below(2 * MAX_ROWS);
+        int count = random.chance(7) ? 0 : 4 + random.below(MAX_ROWS - 3);
+        int flushedAt = random.below(2 * MAX_ROWS);
         for (int id = 0; id < count; id++) {
             String values =
                     COLUMNS.stream()
@@ -164,7 +164,7 @@ final class Tables {
                                     column ->
                                             column.kind()
                                                     .literal(
-                                                            dice,
+                                                            random,
                                                             column.sql().equals(key) ? 0 : 25))
                             .collect(Collectors.joining(", "));
             run("INSERT INTO " + table + " VALUES (" + id + ", " + values + ")");
@@ -172,9 +172,9 @@ final class Tables {
                 store("VACUUM ANALYZE " + table);
             }
         }
-        if (dice.chance(30)) {
-            run("DELETE FROM " + table + " WHERE id = " + dice.below(MAX_ROWS));
-            run("UPDATE " + table + " SET n = n + 1 WHERE id % 4 = " + dice.below(4));
+        if (random.chance(30)) {
+            run("DELETE FROM " + table + " WHERE id = " + random.below(MAX_ROWS));
+            run("UPDATE " + table + " SET n = n + 1 WHERE id % 4 = " + random.below(4));
         }
     }
 

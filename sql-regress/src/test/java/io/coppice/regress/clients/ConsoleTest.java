@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coppice.cli.Main;
 import io.coppice.cli.console.Console;
-import io.coppice.cli.console.Link;
+import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.console.Printer;
 import io.coppice.cli.console.Script;
 import java.io.ByteArrayInputStream;
@@ -206,7 +206,10 @@ class ConsoleTest {
         StringWriter text = new StringWriter();
         PrintWriter out = new PrintWriter(text);
         try (Console console =
-                new Console(Link.open(database.url(), new Properties()), new Printer(out), out)) {
+                new Console(
+                        ConsoleConnection.open(database.url(), new Properties()),
+                        new Printer(out),
+                        out)) {
             exitCode =
                     console.runScript(
                             new Script(

@@ -2,7 +2,7 @@ package io.coppice.regress.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coppice.cli.console.Link;
+import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.regress.Layout;
 import io.coppice.regress.Suite;
 import java.nio.file.Files;
@@ -47,7 +47,7 @@ class SuiteTest {
 
     private List<String> differences(String sql, String out) throws Exception {
         Files.writeString(folder.resolve("mine.out"), out);
-        try (Link server = Link.open(database.url(), new Properties())) {
+        try (ConsoleConnection server = ConsoleConnection.open(database.url(), new Properties())) {
             return new Suite(Files.writeString(folder.resolve("mine.sql"), sql))
                     .differences(server, Layout.SHARDED);
         }

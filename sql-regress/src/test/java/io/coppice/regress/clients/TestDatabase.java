@@ -3,7 +3,7 @@ package io.coppice.regress.clients;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.coppice.cli.console.Target;
+import io.coppice.cli.console.ConnectionTarget;
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.cli.embedded.ScratchFolder;
 import java.io.IOException;
@@ -55,7 +55,7 @@ final class TestDatabase implements BeforeEachCallback, AfterEachCallback {
     }
 
     String url() {
-        return Target.withDatabase(CLUSTER.url(), name);
+        return ConnectionTarget.withDatabase(CLUSTER.url(), name);
     }
 
     String libpqUrl(String user) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coppice.cli.Main;
-import io.coppice.cli.console.Link;
+import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.regress.transactions.Client;
 import io.coppice.transport.Transport;
@@ -87,8 +87,8 @@ class BackupTest {
         try (EmbeddedCluster cluster = EmbeddedCluster.start(folder.resolve("old"));
                 Client client = new Client(cluster.port())) {
             client.run(SHOP, "CREATE DATABASE second");
-            try (Link first = Link.open(cluster.url(), new Properties());
-                    Link second = first.to("second")) {
+            try (ConsoleConnection first = ConsoleConnection.open(cluster.url(), new Properties());
+                    ConsoleConnection second = first.to("second")) {
                 second.execute("CREATE TABLE country AS SELECT 42 AS n");
             }
             answers = QUESTIONS.stream().map(client::run).toList();
@@ -135,8 +135,8 @@ class BackupTest {
                                     "CREATE TABLE newer ()",
                                     "SELECT relname FROM pg_class WHERE relkind = 'r' ORDER BY oid DESC LIMIT 1"))
                     .isEqualTo("newer");
-            try (Link first = Link.open(cluster.url(), new Properties());
-                    Link second = first.to("second")) {
+            try (ConsoleConnection first = ConsoleConnection.open(cluster.url(), new Properties());
+                    ConsoleConnection second = first.to("second")) {
                 StringWriter rows = new StringWriter();
                 second.copyOut("COPY country TO STDOUT", rows);
                 assertThat(rows).hasToString("42\n");
@@ -156,7 +156,8 @@ class BackupTest {
                         "CREATE TABLE t ();".getBytes(StandardCharsets.UTF_8))) {
             assertThat(coppice("restore", Files.write(folder.resolve("damaged"), bytes), "--check"))
                     .isOne();
-            try (Link server = Link.open(cluster.url(), new Properties())) {
+            try (ConsoleConnection server =
+                    ConsoleConnection.open(cluster.url(), new Properties())) {
                 assertThatThrownBy(
                                 () ->
                                         server.copyIn(

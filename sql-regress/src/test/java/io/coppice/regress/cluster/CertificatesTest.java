@@ -3,11 +3,11 @@ package io.coppice.regress.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.coppice.catalog.client.CatalogMessages;
-import io.coppice.catalog.client.TopologyChange;
 import io.coppice.catalog.model.Topology;
-import io.coppice.catalog.replica.ReplicaMessages;
 import io.coppice.cli.Main;
+import io.coppice.cluster.client.CatalogMessages;
+import io.coppice.cluster.client.TopologyChange;
+import io.coppice.cluster.replica.ReplicaMessages;
 import io.coppice.regress.transactions.Client;
 import io.coppice.transport.Address;
 import io.coppice.transport.Certificates;

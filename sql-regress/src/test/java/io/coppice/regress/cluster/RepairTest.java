@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.coppice.catalog.client.Disk;
 import io.coppice.cli.embedded.EmbeddedCluster;
+import io.coppice.cluster.client.DiskReserve;
 import io.coppice.consensus.Durable;
 import io.coppice.engine.serial.Serial;
 import io.coppice.regress.transactions.Client;
@@ -137,7 +137,7 @@ class RepairTest {
         try (EmbeddedCluster cluster = EmbeddedCluster.start(folder);
                 Client client = new Client(cluster.port())) {
             client.run(ITEMS);
-            System.setProperty(Disk.RESERVE_PROPERTY, Integer.toString(Integer.MAX_VALUE));
+            System.setProperty(DiskReserve.RESERVE_PROPERTY, Integer.toString(Integer.MAX_VALUE));
             try {
                 Nodes.await(client, "SELECT DISTINCT state FROM coppice.replicas", "disk full");
                 assertThat(client.attempt("INSERT INTO item VALUES (0, '')"))
@@ -146,7 +146,7 @@ class RepairTest {
                 assertThat(client.run("DELETE FROM item WHERE id > 20000", DIGEST))
                         .isEqualTo("20000");
             } finally {
-                System.clearProperty(Disk.RESERVE_PROPERTY);
+                System.clearProperty(DiskReserve.RESERVE_PROPERTY);
             }
             Nodes.await(client, "INSERT INTO item VALUES (0, md5('0'))", "1");
         }

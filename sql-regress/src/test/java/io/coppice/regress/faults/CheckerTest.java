@@ -147,8 +147,8 @@ class CheckerTest {
     @Test
     void aWritePlantedBehindTheBackOfARealRunIsCaught(@TempDir Path folder) throws Exception {
         try (EmbeddedCluster cluster = EmbeddedCluster.start(folder);
-                Teller teller =
-                        new Teller(
+                FaultClient client =
+                        new FaultClient(
                                 cluster.url(),
                                 complaint -> {
                                     throw new AssertionError(complaint);
@@ -157,16 +157,16 @@ class CheckerTest {
             Workload bank = new Bank();
             Random random = new Random(5);
             for (Workload workload : List.of(lists, bank)) {
-                workload.create(teller);
-                IntStream.range(0, 50).forEach(_ -> workload.step(teller, random));
-                assertThat(workload.anomalies(teller)).isEmpty();
+                workload.create(client);
+                IntStream.range(0, 50).forEach(_ -> workload.step(client, random));
+                assertThat(workload.anomalies(client)).isEmpty();
             }
-            teller.execute(
+            client.execute(
                     "UPDATE list SET items = '' WHERE id = 3; DELETE FROM receipt WHERE id = 1");
-            assertThat(lists.anomalies(teller))
+            assertThat(lists.anomalies(client))
                     .isNotEmpty()
                     .allMatch(anomaly -> anomaly.startsWith("lost write"));
-            assertThat(bank.anomalies(teller)).contains("lost write: transfer 1");
+            assertThat(bank.anomalies(client)).contains("lost write: transfer 1");
         }
     }
 }

@@ -2,8 +2,8 @@ package io.coppice.regress.logic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coppice.cli.console.Link;
-import io.coppice.cli.console.Target;
+import io.coppice.cli.console.ConnectionTarget;
+import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.regress.ScratchDatabase;
 import java.io.IOException;
@@ -51,17 +51,18 @@ class SqlLogicTest {
     void passesWherePostgresDoes(String file) throws Exception {
         List<String> failures = new ArrayList<>();
         int queries = 0;
-        try (Link server =
-                        Link.open(
-                                Target.url(
+        try (ConsoleConnection server =
+                        ConsoleConnection.open(
+                                ConnectionTarget.url(
                                         System.getProperty(
                                                 "postgres.url",
                                                 "postgresql://postgres@127.0.0.1:5432/postgres"),
                                         System.getenv()),
-                                Target.login(System.getenv()));
+                                ConnectionTarget.login(System.getenv()));
                 ScratchDatabase postgres = ScratchDatabase.onPostgres(server);
                 EmbeddedCluster cluster = EmbeddedCluster.start(folder);
-                Link coppice = Link.open(cluster.url(), new Properties())) {
+                ConsoleConnection coppice =
+                        ConsoleConnection.open(cluster.url(), new Properties())) {
             postgres.link().execute("SET jit = off; SET synchronous_commit = off");
             for (List<String> record : records(file)) {
                 String[] head = record.getFirst().split(" ", -1);
@@ -115,8 +116,8 @@ class SqlLogicTest {
     }
 
     /// A unique index off the distribution column is made a plain one.
-    private static Optional<String> change(String sql, Link coppice, Link postgres)
-            throws SQLException {
+    private static Optional<String> change(
+            String sql, ConsoleConnection coppice, ConsoleConnection postgres) throws SQLException {
         String error = errorOf(coppice, sql.replace("CREATE UNIQUE INDEX", "CREATE INDEX"));
         if (error.isEmpty() != errorOf(postgres, sql).isEmpty()) {
             return Optional.of(sql + "\n  " + (error.isEmpty() ? "should have failed" : error));
@@ -133,7 +134,7 @@ class SqlLogicTest {
         return Optional.empty();
     }
 
-    private static String errorOf(Link link, String sql) {
+    private static String errorOf(ConsoleConnection link, String sql) {
         try {
             link.execute(sql);
             return "";
@@ -143,7 +144,7 @@ class SqlLogicTest {
     }
 
     /// @param head `query`, a letter for each column's type, and how to sort
-    private static List<String> answer(Link link, String sql, String[] head) {
+    private static List<String> answer(ConsoleConnection link, String sql, String[] head) {
         List<List<String>> rows = new ArrayList<>();
         try (Statement statement = link.connection().createStatement();
                 ResultSet result = statement.executeQuery(sql)) {

@@ -30,7 +30,7 @@ class ContentionTest extends TwoClients {
                     "UPDATE account SET balance = balance + 1 WHERE id = ?",
                     "DELETE FROM account WHERE id = ?");
 
-    private static final List<String> UPKEEP =
+    private static final List<String> MAINTENANCE =
             List.of(
                     "VACUUM",
                     "CREATE INDEX IF NOT EXISTS entry_account ON entry (account)",
@@ -106,7 +106,7 @@ class ContentionTest extends TwoClients {
             client.run("SET lock_timeout = '100ms'"); // Quicker than waiting for a deadlock to be
             // found.
             for (int i = 0; i < STATEMENTS; i++) {
-                List<String> kinds = random.nextInt(25) == 0 ? UPKEEP : WRITES;
+                List<String> kinds = random.nextInt(25) == 0 ? MAINTENANCE : WRITES;
                 String sql =
                         Pattern.compile("\\?")
                                 .matcher(kinds.get(random.nextInt(kinds.size())))

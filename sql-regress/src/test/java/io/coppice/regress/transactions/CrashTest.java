@@ -28,7 +28,7 @@ import org.postgresql.PGConnection;
 class CrashTest {
     private static final int KILLS = Integer.getInteger("coppice.kills", 3);
     private static final int ACCOUNTS = 20;
-    private static final int TELLERS = 3;
+    private static final int CLIENTS = 3;
     private static final int LOAD_ROWS = 30_000;
 
     private final Set<Long> acknowledgedTransfers = ConcurrentHashMap.newKeySet();
@@ -57,7 +57,7 @@ class CrashTest {
                     int loads = acknowledgedLoads.size();
                     int transfers = acknowledgedTransfers.size();
                     Stream.concat(
-                                    Stream.<Work>generate(() -> this::transfer).limit(TELLERS),
+                                    Stream.<Work>generate(() -> this::transfer).limit(CLIENTS),
                                     Stream.of(this::readTotal, this::load))
                             .forEach(
                                     work ->

@@ -42,7 +42,8 @@ public final class Exchange implements AutoCloseable {
             UUID query, int fragment, long turn, boolean toAll, List<Parcel> parcels, boolean last)
             implements Request<Boolean> {}
 
-    record WishFor(UUID query, int fragment, @Nullable Wish wish) implements Request<Done> {}
+    record FilterFor(UUID query, int fragment, @Nullable RuntimeFilter filter)
+            implements Request<Done> {}
 
     record IsQueryWanted(UUID query) implements Request<Boolean> {}
 
@@ -65,7 +66,7 @@ public final class Exchange implements AutoCloseable {
         transport.handle(StopQuery.class, this::stop);
         transport.handle(Deliver.class, this::deliver);
         transport.handle(Shuffle.class, this::shuffle);
-        transport.handle(WishFor.class, this::takeWish);
+        transport.handle(FilterFor.class, this::takeFilter);
         transport.handle(IsQueryWanted.class, request -> isWanted(request.query()));
         long millis = ORPHAN_CHECK_INTERVAL.toMillis();
         watchdog.scheduleWithFixedDelay(this::stopOrphans, millis, millis, TimeUnit.MILLISECONDS);
@@ -109,10 +110,10 @@ public final class Exchange implements AutoCloseable {
         return run != null && run.shuffles().deliver(request);
     }
 
-    private Done takeWish(WishFor request) {
+    private Done takeFilter(FilterFor request) {
         QueryRun run = runs.get(request.query());
         if (run != null) {
-            run.takeWish(request.fragment(), request.wish());
+            run.takeFilter(request.fragment(), request.filter());
         }
         return Done.DONE;
     }

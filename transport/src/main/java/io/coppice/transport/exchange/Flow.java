@@ -16,13 +16,13 @@ import java.util.List;
 /// @param readers once for each node of each task that reads it
 /// @param retained whether the rows are kept to be read again. Such a flow never makes its senders
 ///     wait, and the others form a tree, so back-pressure cannot deadlock
-/// @param takesWishes whether the senders start only when every reader has said which rows it can use
+/// @param takesFilters whether the senders start only when every reader has said which rows it can use
 record Flow(
         Fragment source,
         int senders,
         List<Schedule.Slot> readers,
         boolean retained,
-        boolean takesWishes) {
+        boolean takesFilters) {
 
     static Flow of(Fragment source, Schedule schedule) {
         List<Schedule.Slot> readers = new ArrayList<>();

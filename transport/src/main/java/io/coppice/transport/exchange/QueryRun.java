@@ -6,15 +6,15 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
-import io.coppice.engine.exec.Demand;
 import io.coppice.engine.exec.QueryContext;
+import io.coppice.engine.exec.RowConsumer;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.exec.TaskHost;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.plan.Routing;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
@@ -41,7 +41,7 @@ public final class QueryRun implements AutoCloseable {
     /// By fragment, then by partition.
     private final Map<Integer, Map<Integer, Inbox>> inboxes = new HashMap<>();
 
-    private final Map<Integer, WishList> wishLists = new HashMap<>();
+    private final Map<Integer, RuntimeFilterCollector> filterCollectors = new HashMap<>();
     private final Shuffles shuffles;
     private volatile boolean stopped;
 
@@ -59,8 +59,9 @@ public final class QueryRun implements AutoCloseable {
             Flow flow = Flow.of(source, schedule);
             flows.put(source.id(), flow);
             inboxes.put(source.id(), inboxesOf(flow));
-            if (flow.takesWishes()) {
-                wishLists.put(source.id(), new WishList(flow.readers().size()));
+            if (flow.takesFilters()) {
+                filterCollectors.put(
+                        source.id(), new RuntimeFilterCollector(flow.readers().size()));
             }
         }
     }
@@ -117,7 +118,7 @@ public final class QueryRun implements AutoCloseable {
 
     /// Whether other tasks send anything to this one, so that its host must know of the query first.
     public boolean listens(Schedule.Slot task) {
-        return flowOf(task.fragment()).takesWishes()
+        return flowOf(task.fragment()).takesFilters()
                 || Shuffles.occurIn(schedule.fragment(task.fragment()))
                 || flows.values().stream().anyMatch(flow -> flow.readers().contains(task));
     }
@@ -142,15 +143,15 @@ public final class QueryRun implements AutoCloseable {
                         host, new Exchange.Deliver(schedule.id(), fragment, parcels, last));
     }
 
-    void sendWish(int fragment, @Nullable Wish wish) {
+    void sendFilter(int fragment, @Nullable RuntimeFilter filter) {
         for (Address host :
                 schedule.slotsOf(fragment).stream().map(Schedule.Slot::host).distinct().toList()) {
-            transport.call(host, new Exchange.WishFor(schedule.id(), fragment, wish));
+            transport.call(host, new Exchange.FilterFor(schedule.id(), fragment, filter));
         }
     }
 
-    void takeWish(int fragment, @Nullable Wish wish) {
-        requireNonNull(wishLists.get(fragment)).add(wish);
+    void takeFilter(int fragment, @Nullable RuntimeFilter filter) {
+        requireNonNull(filterCollectors.get(fragment)).add(filter);
     }
 
     boolean deliver(int fragment, List<Exchange.Parcel> parcels, boolean last) {
@@ -176,12 +177,12 @@ public final class QueryRun implements AutoCloseable {
                     return output.accept(batch);
                 };
         try {
-            WishList wishes = wishLists.get(slot.fragment());
-            Hints hints = wishes == null ? Hints.NONE : wishes.await(cancellation());
+            RuntimeFilterCollector filters = filterCollectors.get(slot.fragment());
+            ScanHints hints = filters == null ? ScanHints.NONE : filters.await(cancellation());
             // Rows on their way into a table keep their order, since pruning depends on it.
             task.produce(
                     fragment.root(),
-                    Demand.locked(schedule.writes() ? 1 : drivers, counted).withHints(hints));
+                    RowConsumer.locked(schedule.writes() ? 1 : drivers, counted).withHints(hints));
             inputs.declineUnread();
             finish.run();
         } catch (SqlError error) {

@@ -4,7 +4,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.exec.TaskHost;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Routing;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.vector.BatchSink;
 import java.util.HashSet;
 import java.util.List;
@@ -31,8 +31,8 @@ final class TaskInputs implements TaskHost.Inputs {
     }
 
     @Override
-    public boolean receive(PlanNode.Receive node, Hints hints, BatchSink sink) {
-        tellSenders(node, () -> Wish.of(hints));
+    public boolean receive(PlanNode.Receive node, ScanHints hints, BatchSink sink) {
+        tellSenders(node, () -> RuntimeFilter.of(hints));
         return inboxOf(node).read(sink);
     }
 
@@ -61,9 +61,9 @@ final class TaskInputs implements TaskHost.Inputs {
         nodes.forEach(node -> inboxOf(node).readerEnded());
     }
 
-    private void tellSenders(PlanNode.Receive node, Supplier<@Nullable Wish> wish) {
-        if (run.flowOf(node.fragmentId()).takesWishes() && told.add(node.fragmentId())) {
-            run.sendWish(node.fragmentId(), wish.get());
+    private void tellSenders(PlanNode.Receive node, Supplier<@Nullable RuntimeFilter> filter) {
+        if (run.flowOf(node.fragmentId()).takesFilters() && told.add(node.fragmentId())) {
+            run.sendFilter(node.fragmentId(), filter.get());
         }
     }
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.exec.Demand;
 import io.coppice.engine.exec.Parallel;
+import io.coppice.engine.exec.RowConsumer;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.Expr;
@@ -16,7 +16,7 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Routing;
 import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.plan.Site;
-import io.coppice.engine.prune.Hints;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
@@ -51,7 +51,7 @@ class ExchangeTest {
 
     private final List<Transport> transports = new ArrayList<>();
     private final List<Exchange> exchanges = new ArrayList<>();
-    private final Queue<Hints> hintsSeen = new ConcurrentLinkedQueue<>();
+    private final Queue<ScanHints> hintsSeen = new ConcurrentLinkedQueue<>();
 
     @BeforeEach
     void start(@TempDir Path folder) throws IOException {
@@ -188,7 +188,7 @@ class ExchangeTest {
         return own.size();
     }
 
-    private boolean count(PlanNode node, Demand demand, Task task) {
+    private boolean count(PlanNode node, RowConsumer demand, Task task) {
         hintsSeen.add(demand.hints());
         long end = Long.parseLong(((PlanNode.SessionRows) node).source());
         for (long from = 0; from < end; from += 1000) {

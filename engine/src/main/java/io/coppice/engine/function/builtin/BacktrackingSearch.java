@@ -69,8 +69,8 @@ final class BacktrackingSearch implements Regex.Search {
         return Regex.Match.of(text, matcher.groupCount(), matcher::start, matcher::end);
     }
 
-    private static RationedText rationed(String text) {
-        return new RationedText(
+    private static ReadLimitedText rationed(String text) {
+        return new ReadLimitedText(
                 text,
                 BASE_READS + READS_PER_CHARACTER * text.length(),
                 () ->

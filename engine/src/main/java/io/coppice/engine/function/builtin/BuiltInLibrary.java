@@ -35,7 +35,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 Formatting.class,
                 Collations.class,
                 GeneralFunctions.class,
-                Aggregates.class,
+                BasicAggregates.class,
                 OrderedSetAggregates.class,
                 StatisticalAggregates.class);
     }

@@ -67,7 +67,7 @@ record QuickSearch(Pattern pattern, boolean firstIsBest, LinearSearch thorough)
 
     private Matcher matcher(String text) {
         return pattern.matcher(
-                new RationedText(
+                new ReadLimitedText(
                         text, BASE_READS + READS_PER_CHARACTER * text.length(), TooMuchWork::new));
     }
 

@@ -1,0 +1,79 @@
+package io.coppice.bench;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/// A database under test.
+record BenchDatabase(Kind kind, Connection connection) implements AutoCloseable {
+    enum Kind {
+        COPPICE("Coppice"),
+        DUCKDB("DuckDB"),
+        POSTGRES("PostgreSQL");
+
+        final String title;
+
+        Kind(String title) {
+            this.title = title;
+        }
+    }
+
+    static BenchDatabase connect(Kind kind, String url) throws SQLException {
+        return new BenchDatabase(kind, DriverManager.getConnection(url));
+    }
+
+    void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    /// Runs a statement that only one kind of database has.
+    void executeIf(Kind only, String sql) throws SQLException {
+        if (kind == only) {
+            execute(sql);
+        }
+    }
+
+    Answer query(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            return Answer.read(result);
+        }
+    }
+
+    /// Loads a file of values separated by `|`.
+    void load(String table, Path file) throws SQLException, IOException {
+        if (kind == Kind.DUCKDB) {
+            execute(
+                    "COPY "
+                            + table
+                            + " FROM '"
+                            + file.toString().replace("'", "''")
+                            + "' (DELIMITER '|', HEADER false)");
+            return;
+        }
+        try (InputStream data = Files.newInputStream(file)) {
+            connection
+                    .unwrap(org.postgresql.PGConnection.class)
+                    .getCopyAPI()
+                    .copyIn("COPY " + table + " FROM STDIN (DELIMITER '|')", data);
+        }
+    }
+
+    /// Lets it finish its background work and gather statistics.
+    void settle() throws SQLException {
+        execute(kind == Kind.DUCKDB ? "ANALYZE; CHECKPOINT" : "VACUUM ANALYZE");
+    }
+
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
+}

@@ -1,8 +1,0 @@
-package io.coppice.catalog.commit;
-
-/// A logged outcome. The deciding group keeps it until every participant has applied it.
-public record Decision(Ballot ballot, Outcome outcome) {
-    public TransactionId transaction() {
-        return ballot.transaction();
-    }
-}

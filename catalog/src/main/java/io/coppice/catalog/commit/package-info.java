@@ -1,7 +1,0 @@
-/// The commit protocol, shared by the coordinators that drive it and the groups that take part.
-///
-/// Start reading at [CommitMessages].
-@NullMarked
-package io.coppice.catalog.commit;
-
-import org.jspecify.annotations.NullMarked;

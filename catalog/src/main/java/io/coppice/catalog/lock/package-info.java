@@ -1,8 +1,0 @@
-/// Waiting for locks, on coordinators and datanodes alike: timeouts, cancellation, and the search for
-/// deadlocks across nodes.
-///
-/// Start reading at [Waits]. May depend on `client`.
-@NullMarked
-package io.coppice.catalog.lock;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/// Keeps a node's replicas in line with the topology: founding, joining, leaving, repairing and
-/// handing over. The catalog's group and the datanodes' groups are kept alike.
-///
-/// Start reading at [Replicas] and [Steward]. May depend on `client`.
-@NullMarked
-package io.coppice.catalog.replica;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,202 @@
+package io.coppice.cluster.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.client.CatalogMessages;
+import io.coppice.cluster.client.CatalogMessages.Counter;
+import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.PeriodicTask;
+import io.coppice.cluster.client.TopologyChange;
+import io.coppice.cluster.commit.CommitParticipants;
+import io.coppice.cluster.commit.Decision;
+import io.coppice.cluster.commit.Outcome;
+import io.coppice.cluster.commit.TransactionId;
+import io.coppice.cluster.recovery.CommitRecovery;
+import io.coppice.cluster.replica.ReplicaService;
+import io.coppice.consensus.NotLeader;
+import io.coppice.consensus.Replica;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.transport.Done;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// One replica of the catalog, and what it does while it leads.
+final class CatalogReplica implements ReplicaService {
+    private static final Logger LOG = LoggerFactory.getLogger(CatalogReplica.class);
+
+    private final Replica<CatalogCommand> log;
+    private final CatalogMachine machine;
+    private final SnapshotHorizon horizon = new SnapshotHorizon(System::nanoTime);
+    private final Map<Counter, CounterAllocator> numbers = new EnumMap<>(Counter.class);
+    private final SequenceAllocator sequences;
+    private final PeriodicTask recovery;
+
+    CatalogReplica(Replica<CatalogCommand> log, ClusterClient cluster) {
+        this.log = log;
+        machine = (CatalogMachine) log.machine();
+        for (Counter counter : Counter.values()) {
+            numbers.put(
+                    counter,
+                    new CounterAllocator(
+                            log, counter, counter == Counter.TIMESTAMP ? 1 << 24 : 256));
+        }
+        sequences = new SequenceAllocator(log, machine);
+        CommitRecovery rounds = new CommitRecovery(new Unfinished(), cluster, System::nanoTime);
+        recovery =
+                PeriodicTask.every(
+                        Duration.ofMillis(250),
+                        "catalog-recovery",
+                        () -> {
+                            log.serve();
+                            rounds.run();
+                        });
+    }
+
+    CatalogMessages.Enrolled enrol(CatalogMessages.Enrol request) {
+        log.serve();
+        TopologyChange.Register node = request.node();
+        if (request.cluster() != null && !request.cluster().equals(machine.cluster())) {
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "the data of node %s belongs to another cluster",
+                    node.address());
+        }
+        Topology topology = change(node);
+        int id =
+                topology.nodes().stream()
+                        .filter(known -> node.identity().equals(known.identity()))
+                        .findFirst()
+                        .orElseThrow()
+                        .id();
+        return new CatalogMessages.Enrolled(requireNonNull(machine.cluster()), id, topology);
+    }
+
+    /// A change that is refused or changes nothing is not logged.
+    Topology change(TopologyChange change) {
+        Topology before = topology();
+        if (!TopologyPlanner.after(before, change).equals(before)
+                && log.submit(new CatalogCommand.Reseated(change, UUID.randomUUID()))
+                        instanceof SqlError.Report refusal) {
+            throw refusal.toError();
+        }
+        return machine.topology();
+    }
+
+    Topology topology() {
+        log.serve();
+        return machine.topology();
+    }
+
+    CatalogMessages.News hear(CatalogMessages.Heartbeat beat) {
+        long term = log.serve();
+        Topology topology = machine.topology();
+        List<Integer> coordinators =
+                topology.nodes(Topology.Role.COORDINATOR).stream().map(Topology.Node::id).toList();
+        return new CatalogMessages.News(
+                topology, horizon.hear(term, coordinators, beat.node(), beat.oldestSnapshot()));
+    }
+
+    /// The timestamps are given while the version is the newest. So they are later than every commit
+    /// that it holds, and earlier than every write that was planned with the next.
+    CatalogMessages.Moment takeTimestamps(int count) {
+        while (true) {
+            log.serve();
+            long version = machine.catalog().version();
+            long first = take(Counter.TIMESTAMP, count);
+            if (machine.catalog().version() == version) {
+                return new CatalogMessages.Moment(first, version);
+            }
+        }
+    }
+
+    long take(Counter counter, int count) {
+        return requireNonNull(numbers.get(counter)).take(count);
+    }
+
+    CatalogMessages.CatalogContent read() {
+        log.serve();
+        Catalog catalog = machine.catalog();
+        return new CatalogMessages.CatalogContent(catalog.version(), catalog.all(Entry.class));
+    }
+
+    SequenceAllocator sequences() {
+        return sequences;
+    }
+
+    Done prepare(CatalogMessages.PrepareCatalog request) {
+        CatalogCommand entry = new CatalogCommand.Prepared(request.ballot(), request.changes());
+        byte[] encoded = machine.encode(entry);
+        if (encoded.length > Replica.MAX_ENTRY_BYTES) {
+            throw SqlError.of(
+                            SqlState.PROGRAM_LIMIT_EXCEEDED,
+                            "the transaction changes too many definitions")
+                    .hint("Spread its DDL over several transactions.");
+        }
+        if (log.await(log.submitEncoded(entry, encoded)) instanceof Optional<?> refusal
+                && refusal.isPresent()) {
+            throw SqlError.of(
+                            SqlState.SERIALIZATION_FAILURE,
+                            "could not serialize access due to concurrent DDL")
+                    .detail("%s", refusal.get());
+        }
+        return Done.DONE;
+    }
+
+    Outcome decide(Decision proposal) {
+        return (Outcome) log.submit(new CatalogCommand.Decided(proposal));
+    }
+
+    @Override
+    public void close() {
+        recovery.stop();
+        try {
+            sequences.settle();
+        } catch (NotLeader | SqlError e) {
+            LOG.debug("Sequences will skip some values", e);
+        }
+    }
+
+    /// The catalog holds no locks for open transactions, and prepares before any other group does.
+    private final class Unfinished implements CommitRecovery.Participant {
+        @Override
+        public int group() {
+            return Topology.CATALOG_GROUP;
+        }
+
+        @Override
+        public Collection<TransactionId> open() {
+            return List.of();
+        }
+
+        @Override
+        public Collection<CommitParticipants> prepared() {
+            return machine.prepared();
+        }
+
+        @Override
+        public Collection<Decision> decisions() {
+            return machine.decisions();
+        }
+
+        @Override
+        public void abandon(TransactionId transaction) {
+            throw new IllegalArgumentException(transaction + " is not open in the catalog");
+        }
+
+        @Override
+        public void forget(List<TransactionId> transactions) {
+            log.submit(new CatalogCommand.Forgotten(transactions));
+        }
+    }
+}

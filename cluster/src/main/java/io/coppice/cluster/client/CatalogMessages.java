@@ -1,0 +1,68 @@
+package io.coppice.cluster.client;
+
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.SequencePosition;
+import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.commit.CommitParticipants;
+import io.coppice.transport.Done;
+import io.coppice.transport.Request;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/// What the catalog's leader answers.
+public final class CatalogMessages {
+    private CatalogMessages() {}
+
+    /// @param cluster the one that the node's data belongs to, unless it is new
+    public record Enrol(@Nullable UUID cluster, TopologyChange.Register node)
+            implements Request<Enrolled> {}
+
+    public record Enrolled(UUID cluster, int node, Topology topology) {}
+
+    public record ChangeTopology(TopologyChange change) implements Request<Topology> {}
+
+    public record ReadTopology() implements Request<Topology> {}
+
+    /// @param oldestSnapshot from a coordinator: it has no snapshot below this, and never will
+    public record Heartbeat(int node, long oldestSnapshot) implements Request<News> {}
+
+    /// @param horizon no snapshot is older
+    public record News(Topology topology, long horizon) {}
+
+    public record TakeTimestamps(int count) implements Request<Moment> {}
+
+    /// @param timestamp the first of those asked for; it is later than the commit of `catalogVersion`
+    public record Moment(long timestamp, long catalogVersion) {}
+
+    public record ReadCatalog() implements Request<CatalogContent> {}
+
+    public record CatalogContent(long version, List<Entry> entries) {}
+
+    /// The numbers that are never given out twice.
+    public enum Counter {
+        TIMESTAMP,
+        OID,
+        SHARD
+    }
+
+    /// Answered with the first of `count` consecutive numbers.
+    public record TakeNumbers(Counter counter, int count) implements Request<Long> {}
+
+    public record NextValue(Sequence sequence) implements Request<Long> {}
+
+    /// Reads where a sequence stands, without moving it.
+    public record PeekValue(Sequence sequence) implements Request<SequencePosition> {}
+
+    /// @param called whether `value` counts as given already
+    public record SetValue(Sequence sequence, long value, boolean called)
+            implements Request<Done> {}
+
+    /// Checks and holds a transaction's DDL. It is sent before any other group's prepare.
+    public record PrepareCatalog(CommitParticipants ballot, List<Change> changes)
+            implements Request<Done> {}
+
+    /// Replaces, creates or drops an entry, provided that it is still as the transaction found it.
+    public record Change(long oid, @Nullable Entry before, @Nullable Entry after) {}
+}

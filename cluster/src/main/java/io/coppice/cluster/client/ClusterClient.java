@@ -1,0 +1,251 @@
+package io.coppice.cluster.client;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.client.CatalogMessages.Heartbeat;
+import io.coppice.cluster.client.CatalogMessages.Moment;
+import io.coppice.cluster.client.CatalogMessages.News;
+import io.coppice.cluster.client.CatalogMessages.TakeTimestamps;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.transport.Address;
+import io.coppice.transport.Done;
+import io.coppice.transport.Request;
+import io.coppice.transport.Transport;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// One node's way to the leader of any group, the catalog's included. Any thread may call it.
+public final class ClusterClient {
+    private static final Logger LOG = LoggerFactory.getLogger(ClusterClient.class);
+
+    /// Long enough for an election and a lease, short enough that nobody thinks a statement hangs.
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    /// A shared request gives up early, so that each of its callers can keep its own time.
+    private static final Duration SHARED_PATIENCE = Duration.ofMillis(500);
+
+    /// Answered only by the leader of a group.
+    ///
+    /// @param node the identity that the one asked must have, if any
+    public record AreYouLeader(int group, @Nullable UUID node) implements Request<Done> {}
+
+    /// A reply, and the leader that gave it.
+    public record Answer<R>(Address leader, R reply) {}
+
+    private final Transport transport;
+    private final LeaderCache leaders;
+    private final AtomicReference<Topology> topology = new AtomicReference<>(Topology.EMPTY);
+    private final TimestampBatcher timestamps =
+            new TimestampBatcher(
+                    count ->
+                            ask(
+                                            Topology.CATALOG_GROUP,
+                                            new TakeTimestamps(count),
+                                            true,
+                                            SHARED_PATIENCE)
+                                    .reply());
+    private final CompletableFuture<Boolean> removal = new CompletableFuture<>();
+    private volatile int node;
+
+    public ClusterClient(Transport transport, List<Address> coordinators) {
+        this.transport = transport;
+        leaders = new LeaderCache(transport, coordinators, this::topology);
+    }
+
+    /// Registers this node, waiting for as long as the catalog has no leader.
+    ///
+    /// @param founders see `TopologyChange.Register`
+    public void register(NodeFolder folder, List<Address> founders) throws IOException {
+        while (true) {
+            try {
+                CatalogMessages.Enrolled enrolled =
+                        callAgainIfLost(
+                                Topology.CATALOG_GROUP,
+                                folder.enrolment(transport.address(), founders));
+                folder.belongTo(enrolled.cluster(), enrolled.node());
+                node = enrolled.node();
+                learn(enrolled.topology());
+                return;
+            } catch (SqlError e) {
+                if (e.state() != SqlState.CANNOT_CONNECT_NOW) {
+                    throw new IOException(e.getMessage(), e);
+                }
+                String detail = e.report().fields().get(SqlError.Field.DETAIL);
+                if (detail != null) {
+                    LOG.warn("Waiting to join: {}\n{}", e.getMessage(), detail);
+                }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+            }
+        }
+    }
+
+    public Transport transport() {
+        return transport;
+    }
+
+    /// This node's id.
+    public int node() {
+        return node;
+    }
+
+    /// The topology as of the last heartbeat.
+    public Topology topology() {
+        return requireNonNull(topology.get());
+    }
+
+    /// The topology as it is now.
+    public Topology freshTopology() {
+        return learn(callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.ReadTopology()));
+    }
+
+    /// Returns the topology after the change. The groups follow it in the background.
+    public Topology change(TopologyChange change) {
+        return learn(
+                callAgainIfLost(
+                        Topology.CATALOG_GROUP, new CatalogMessages.ChangeTopology(change)));
+    }
+
+    /// Reports to the catalog, learns the topology, and returns the horizon.
+    public long heartbeat(long oldestSnapshot) {
+        News news = callAgainIfLost(Topology.CATALOG_GROUP, new Heartbeat(node, oldestSnapshot));
+        learn(news.topology());
+        return news.horizon();
+    }
+
+    private Topology learn(Topology heard) {
+        Topology newest =
+                topology.updateAndGet(known -> heard.version() > known.version() ? heard : known);
+        if (newest.findNode(node).filter(own -> own.state() == Topology.State.REMOVED).isPresent()
+                && newest.groupsOn(node).isEmpty()) {
+            removal.complete(true);
+        }
+        return newest;
+    }
+
+    /// Completes when this node has been removed from the cluster, and no group needs it any more.
+    public CompletableFuture<Boolean> removal() {
+        return removal.copy();
+    }
+
+    /// A timestamp later than every one that had been given when this call began.
+    public Moment now() {
+        Address oracle = leaders.lastKnown(Topology.CATALOG_GROUP);
+        if (oracle != null && transport.isDirect(oracle)) {
+            return callAgainIfLost(Topology.CATALOG_GROUP, new TakeTimestamps(1));
+        }
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            try {
+                return timestamps.next();
+            } catch (SqlError e) {
+                if (e.state() != SqlState.CANNOT_CONNECT_NOW || System.nanoTime() - deadline > 0) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    public <R> R callNode(int id, Request<R> request) {
+        Topology.Node target =
+                topology()
+                        .findNode(id)
+                        .orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                SqlState.NODE_UNREACHABLE,
+                                                "node %d is not known here yet",
+                                                id));
+        return transport.call(target.address(), request);
+    }
+
+    /// The node that last answered as a replica group's leader.
+    public Address leaderOf(int group) {
+        Address known = leaders.lastKnown(group);
+        return known != null ? known : leaders.find(group, System.nanoTime() + PATIENCE.toNanos());
+    }
+
+    /// [#leaderOf] without a search.
+    public Optional<Address> lastKnownLeader(int group) {
+        return Optional.ofNullable(leaders.lastKnown(group));
+    }
+
+    /// @throws SqlError 57P03 unless the group has a leader now, or gets one in time
+    public void requireLeader(int group) {
+        callAgainIfLost(group, new AreYouLeader(group, null));
+    }
+
+    /// Makes [#leaderOf] ask again.
+    public void doubtLeaders() {
+        leaders.doubtReplicaGroups();
+    }
+
+    /// Notices new leaders in the background, before a statement has to.
+    public void reviewLeaders() {
+        topology().allGroups().stream()
+                .filter(group -> group.holders().size() > 1)
+                .forEach(group -> leaders.askAround(group.id()));
+    }
+
+    /// Finds a group's leader and has it carry out a request at most once.
+    public <R> R call(int group, Request<R> request) {
+        return ask(group, request, false).reply();
+    }
+
+    /// [#call] for a request that does no harm if it is carried out twice.
+    public <R> R callAgainIfLost(int group, Request<R> request) {
+        return ask(group, request, true).reply();
+    }
+
+    /// @throws SqlError 57P03 if no leader is found in time
+    public <R> Answer<R> ask(int group, Request<R> request, boolean repeatable) {
+        return ask(group, request, repeatable, PATIENCE);
+    }
+
+    private <R> Answer<R> ask(
+            int group, Request<R> request, boolean repeatable, Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        for (int attempt = 0; ; attempt++) {
+            Address leader = leaders.find(group, deadline);
+            try {
+                return new Answer<>(leader, transport.call(leader, request));
+            } catch (SqlError e) {
+                if (!wasNotCarriedOut(e) && !mayHaveBeenCarriedOut(e)) {
+                    throw e;
+                }
+                leaders.doubt(group, leader);
+                if (!repeatable && mayHaveBeenCarriedOut(e)) {
+                    throw e;
+                }
+            }
+            leaders.pause(group, attempt, deadline);
+        }
+    }
+
+    /// Whether an error from a call proves that nothing was done.
+    public static boolean wasNotCarriedOut(SqlError error) {
+        return error.state() == SqlState.NOT_LEADER || error.state() == SqlState.NODE_UNREACHABLE;
+    }
+
+    /// Whether an error from a call leaves open what was done.
+    public static boolean mayHaveBeenCarriedOut(SqlError error) {
+        return error.state() == SqlState.CONNECTION_FAILURE
+                || error.state() == SqlState.TRANSACTION_RESOLUTION_UNKNOWN;
+    }
+
+    /// Ends the searches for leaders that are under way.
+    public void stop() {
+        leaders.stop();
+    }
+}

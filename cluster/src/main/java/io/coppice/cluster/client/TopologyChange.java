@@ -1,0 +1,35 @@
+package io.coppice.cluster.client;
+
+import io.coppice.catalog.model.Topology;
+import io.coppice.transport.Address;
+import java.util.List;
+import java.util.UUID;
+
+/// What may be asked of the topology. Asking twice does no harm. The names here are a stored format.
+public sealed interface TopologyChange {
+    /// Joins the cluster, or announces a known node's address.
+    ///
+    /// @param founders from a coordinator that starts a new cluster: all that do, in the order of their ids
+    record Register(
+            UUID identity,
+            Topology.Role role,
+            Address address,
+            boolean embedded,
+            List<Address> founders)
+            implements TopologyChange {}
+
+    /// Makes the replica groups, if there are none yet and at least `datanodes` have joined.
+    record FormGroups(int datanodes, int replicas) implements TopologyChange {}
+
+    /// Makes a group for each datanode that has none to lead, and evens out the replicas.
+    record Spread() implements TopologyChange {}
+
+    record SetReplicas(int replicas) implements TopologyChange {}
+
+    record Drain(int node) implements TopologyChange {}
+
+    record Remove(int node) implements TopologyChange {}
+
+    /// From a group's leader: its voters are the nodes that `epoch` named.
+    record Arrived(int group, long epoch) implements TopologyChange {}
+}

@@ -1,0 +1,39 @@
+package io.coppice.cluster.commit;
+
+import io.coppice.transport.Done;
+import io.coppice.transport.Request;
+import java.util.List;
+
+/// The messages that end a transaction. One that wrote in a single group sends [CommitAlone]; others:
+///
+///     coordinator            deciding group           other groups
+///         |---- Prepare ---------->|----------------------->|   mark, then log writes and locks
+///         |  takes the timestamp   |                        |
+///         |---- Decide ----------->|                        |   the commit point
+///         |  answers the client    |                        |
+///         |---- Finish ------------------------------------>|   apply, and lift the mark
+///
+/// If the coordinator stops anywhere, `Recovery` sends the same Decide, to abort, and the same Finish.
+/// The catalog is group 0, and decides whenever it takes part.
+public final class CommitMessages {
+    private CommitMessages() {}
+
+    /// Marks the transaction, takes a timestamp and logs one entry.
+    public record CommitAlone(int group, TransactionId transaction) implements Request<Done> {}
+
+    public record Prepare(int group, CommitParticipants ballot) implements Request<Done> {}
+
+    /// Proposes an outcome to the deciding group, which answers with the first that it logged.
+    public record Decide(Decision proposal) implements Request<Outcome> {}
+
+    /// Applies decisions. It does nothing about a transaction that the group no longer has.
+    public record Finish(int group, List<Decision> decisions) implements Request<Done> {}
+
+    /// Drops a transaction that has not begun to commit.
+    public record Abandon(int group, TransactionId transaction) implements Request<Done> {}
+
+    /// Asks a coordinator which of its transactions it is still working on.
+    public record StillRunning(List<TransactionId> transactions) implements Request<Running> {}
+
+    public record Running(List<TransactionId> transactions) {}
+}

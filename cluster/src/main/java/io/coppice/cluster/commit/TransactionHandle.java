@@ -1,0 +1,19 @@
+package io.coppice.cluster.commit;
+
+import io.coppice.transport.Address;
+import java.util.Map;
+
+/// All that a datanode needs to know of the statement that a request belongs to.
+///
+/// @param snapshot it sees the commits with timestamps up to this one
+/// @param statement it sees its transaction's writes with lower numbers, and writes under this one
+/// @param repeatable whether a newer version of a row is an error, not a reason to start again
+/// @param lockTimeoutMillis zero to wait for ever
+/// @param joined the leaders that hold the transaction's locks and writes, by group
+public record TransactionHandle(
+        TransactionId id,
+        long snapshot,
+        int statement,
+        boolean repeatable,
+        long lockTimeoutMillis,
+        Map<Integer, Address> joined) {}

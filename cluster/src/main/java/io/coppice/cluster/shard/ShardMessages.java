@@ -1,0 +1,117 @@
+package io.coppice.cluster.shard;
+
+import io.coppice.catalog.model.Table;
+import io.coppice.cluster.commit.TransactionHandle;
+import io.coppice.cluster.commit.TransactionId;
+import io.coppice.engine.plan.Expr;
+import io.coppice.transport.Done;
+import io.coppice.transport.Request;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// Requests to the leader of a replica group.
+public final class ShardMessages {
+    private ShardMessages() {}
+
+    /// Opens a transaction. From then on, a leader that does not know it has lost its writes.
+    public record Join(int group, TransactionId transaction) implements Request<Done> {}
+
+    /// Takes back what the statements numbered above `after` and up to `through` did.
+    public record Undo(
+            int group, TransactionId transaction, int after, int through, boolean keepLocks)
+            implements Request<Done> {}
+
+    /// Ends the lock waits of a statement's requests that are not part of a plan.
+    public record Interrupt(int group, TransactionId transaction, int statement)
+            implements Request<Done> {}
+
+    /// Changes tables within a transaction. Shards appear and vanish with the ids that tables name.
+    public record Define(int group, TransactionHandle transaction, List<Redefinition> tables)
+            implements Request<Done> {}
+
+    /// @param table null if it is dropped
+    public record Redefinition(long oid, @Nullable Table table) {}
+
+    /// Builds btree indexes, and fails if a key cannot be computed or breaks their uniqueness.
+    public record BuildIndexes(
+            int group, TransactionHandle transaction, long table, List<Long> indexes)
+            implements Request<Done> {}
+
+    /// What follows a statement's writes. Each phase ends in all groups before the next begins.
+    public enum Phase {
+        /// Moves updated rows that now belong to another shard or partition.
+        RELOCATE,
+        /// Sends the changes of reference tables from the designated copy to the others.
+        COPY,
+        /// Carries out ON DELETE and ON UPDATE. It writes under the next statement number.
+        ACT_ON_CHILDREN,
+        CHECK_PARENTS,
+        /// Applies the NOT NULL and CHECK rules that a partition has beyond those of the table written to.
+        CHECK_RULES
+    }
+
+    /// Runs a phase for the rows that the handle's statement changed in some tables.
+    public record Settle(int group, TransactionHandle transaction, Phase phase, List<Long> tables)
+            implements Request<Changed> {}
+
+    /// The tables in which a phase changed rows.
+    public record Changed(List<Long> tables) {}
+
+    /// Sends another group what has changed in a shard between `since` and the handle's snapshot.
+    ///
+    /// @param since zero for all its rows
+    public record ShipRows(
+            int group,
+            TransactionHandle transaction,
+            long table,
+            long shard,
+            long since,
+            int target)
+            implements Request<Done> {}
+
+    /// Answered with the number of rows that [ShipRows] has added or removed in its target so far.
+    public record CountArrivals(int group, TransactionId transaction) implements Request<Long> {}
+
+    /// Replicates a transaction's segments now, so that its commit need not.
+    public record Stage(int group, TransactionId transaction) implements Request<Done> {}
+
+    /// Flushes, merges, sorts and indexes a table's shards now.
+    public record Vacuum(int group, long table, long horizon) implements Request<Done> {}
+
+    /// @param tables none for all
+    public record ListShards(int group, List<Long> tables) implements Request<ShardList> {}
+
+    public record ShardList(List<ShardReport> shards) {}
+
+    /// The committed state of a shard, or of one copy of a reference table.
+    ///
+    /// @param sortedRows those in segments that are in the order of `sort_by`
+    /// @param indexBytes by the oid of an index or a projection
+    public record ShardReport(
+            long table,
+            long shard,
+            int group,
+            long rows,
+            long bufferedRows,
+            long sortedRows,
+            int segments,
+            long bytes,
+            Map<Long, Long> indexBytes) {}
+
+    public record Measure(int group, List<Long> tables, List<String> columnNames)
+            implements Request<Measures> {}
+
+    /// @param columns in the order asked for; none if the group has no rows of the tables
+    public record Measures(long rows, List<ColumnMeasure> columns) {}
+
+    /// @param stored the number of values measured, those of dead rows included
+    /// @param distinctSketch a HyperLogLog sketch
+    public record ColumnMeasure(
+            long stored,
+            long nulls,
+            Expr.Constant min,
+            Expr.Constant max,
+            long bytes,
+            byte[] distinctSketch) {}
+}

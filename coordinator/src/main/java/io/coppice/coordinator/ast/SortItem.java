@@ -1,4 +1,0 @@
-package io.coppice.coordinator.ast;
-
-/// One key of ORDER BY or of an index. `nullsFirst` has its default applied.
-public record SortItem(Expression expression, boolean descending, boolean nullsFirst) {}

@@ -1,5 +1,0 @@
-package io.coppice.coordinator.ast;
-
-/// One SQL statement, sorted by who carries it out.
-public sealed interface Statement
-        permits Plannable, Ddl, AccessControl, TransactionControl, Utility {}

@@ -1,0 +1,362 @@
+package io.coppice.coordinator.ddl;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.Keywords;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.sql.ast.ConstraintSpec;
+import io.coppice.sql.ast.Name;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// Keys, checks and foreign keys.
+record ConstraintCommands(DdlContext context) {
+    /// What a new constraint makes of the rows that are there.
+    enum Rows {
+        /// The table is new.
+        NONE,
+        CHECKED,
+        /// NOT VALID.
+        TRUSTED
+    }
+
+    /// Keys come first, since a foreign key may refer to one of them.
+    void addAll(long oid, List<ConstraintSpec> specs, Rows rows) {
+        for (ConstraintSpec spec :
+                specs.stream()
+                        .sorted(Comparator.comparing(ConstraintSpec.References.class::isInstance))
+                        .toList()) {
+            Table table = context.table(oid);
+            if (spec.name() != null && !(spec instanceof ConstraintSpec.Key)) {
+                requireFree(table, spec.name());
+            }
+            switch (spec) {
+                case ConstraintSpec.Key key -> addKey(table, key, rows);
+                case ConstraintSpec.Check check -> add(table, check(table, check, rows), rows);
+                case ConstraintSpec.References key ->
+                        add(table, foreignKey(table, key, rows), rows);
+            }
+        }
+        GeneratedColumns.requireSound(context.table(oid));
+    }
+
+    static void requireFree(Table table, String name) {
+        if (table.findConstraint(name).isPresent()) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_OBJECT,
+                    "constraint \"%s\" for relation \"%s\" already exists",
+                    name,
+                    table.name());
+        }
+    }
+
+    private void add(Table table, Constraint constraint, Rows rows) {
+        context.edit(table.oid(), draft -> draft.constraints.add(constraint));
+        new PartitionCommands(context).passDown(table.oid(), Rows.NONE);
+        if (rows == Rows.CHECKED) {
+            verify(table, constraint);
+        }
+    }
+
+    private void addKey(Table table, ConstraintSpec.Key spec, Rows rows) {
+        List<Integer> ids =
+                DdlContext.columnIds(
+                        table, spec.columns(), "column \"%s\" named in key does not exist");
+        for (Name column : spec.columns()) {
+            if (Collections.frequency(Name.texts(spec.columns()), column.text()) > 1) {
+                throw SqlError.of(
+                        SqlState.DUPLICATE_COLUMN,
+                        "column \"%s\" appears twice in %s constraint",
+                        column,
+                        spec.primary() ? "primary key" : "unique");
+            }
+        }
+        IndexCommands indexes = new IndexCommands(context);
+        List<Index.Key> keys = IndexCommands.keysOn(table, ids);
+        String name =
+                spec.name() != null ? spec.name() : indexes.inventName(table, keys, spec.primary());
+        Index index =
+                new Index(
+                        context.editor().newOid(),
+                        table.oid(),
+                        name,
+                        Index.Kind.BTREE,
+                        keys,
+                        List.of(),
+                        IndexCommands.uniqueness(true, spec.nullsNotDistinct()),
+                        null,
+                        Map.of(),
+                        null);
+        if (spec.name() != null
+                && new IndexAttachment(context).takeInherited(index, spec.primary())) {
+            return;
+        }
+        requireFree(table, name);
+        if (spec.primary()) {
+            prepareForPrimaryKey(table, ids, rows);
+        }
+        context.claim(table.schema(), name, false);
+        indexes.add(
+                index,
+                rows != Rows.NONE,
+                new Constraint.Key(context.editor().newOid(), name, spec.primary(), index.oid()));
+    }
+
+    void prepareForPrimaryKey(Table table, List<Integer> ids, Rows rows) {
+        if (table.primaryKey().isPresent()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "multiple primary keys for table \"%s\" are not allowed",
+                    table.name());
+        }
+        for (Column column :
+                ids.stream().map(table::column).filter(column -> !column.notNull()).toList()) {
+
+            if (rows != Rows.NONE) {
+                new ColumnCommands(context).requireNoNulls(table.oid(), column.name());
+            }
+            new ColumnCommands(context)
+                    .change(table.oid(), column.name(), old -> old.withNotNull(true));
+        }
+    }
+
+    private Constraint check(Table table, ConstraintSpec.Check spec, Rows rows) {
+
+        StoredExpression condition =
+                context.bind(spec.condition(), table, SqlType.BOOL, "check constraints");
+        List<String> columns = DdlContext.columnNames(table, condition.columnIds());
+        String name =
+                spec.name() != null
+                        ? spec.name()
+                        : context.inventName(
+                                table, columns.size() == 1 ? columns : List.of(), "check");
+        return new Constraint.Check(
+                context.editor().newOid(), name, condition, rows != Rows.TRUSTED);
+    }
+
+    private Constraint foreignKey(Table table, ConstraintSpec.References spec, Rows rows) {
+        String missing = "column \"%s\" referenced in foreign key constraint does not exist";
+        context.rights().require(context.table(spec.table()).oid(), Privilege.REFERENCES);
+        Table parent = context.lockedTable(spec.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+        if (parent.partitioning() != null) {
+            throw SqlError.unsupported("a foreign key to a partitioned table");
+        }
+        if (context.catalog().schemaOf(parent).isTemporary()
+                != context.catalog().schemaOf(table).isTemporary()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "constraints on %1$s tables may reference only %1$s tables",
+                    context.catalog().schemaOf(table).isTemporary() ? "temporary" : "permanent");
+        }
+        List<Integer> columns = DdlContext.columnIds(table, spec.columns(), missing);
+        List<Integer> referenced =
+                !spec.referencedColumns().isEmpty()
+                        ? DdlContext.columnIds(parent, spec.referencedColumns(), missing)
+                        : parent.primaryKey()
+                                .orElseThrow(
+                                        () ->
+                                                SqlError.of(
+                                                        SqlState.UNDEFINED_OBJECT,
+                                                        "there is no primary key for referenced table \"%s\"",
+                                                        parent.name()))
+                                .leadingColumnIds();
+        if (columns.size() != referenced.size()) {
+            throw SqlError.of(
+                    SqlState.INVALID_FOREIGN_KEY,
+                    "number of referencing and referenced columns for foreign key disagree");
+        }
+        if (Set.copyOf(columns).size() < columns.size()) {
+            throw SqlError.unsupported("a foreign key that names a column twice");
+        }
+        Index unique =
+                parent.indexes().stream()
+                        .filter(
+                                index ->
+                                        index.isUnique()
+                                                && index.predicate() == null
+                                                && index.keys().size() == referenced.size()
+                                                && Set.copyOf(index.leadingColumnIds()).size()
+                                                        == referenced.size()
+                                                && referenced.containsAll(index.leadingColumnIds()))
+                        .findFirst()
+                        .orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                SqlState.INVALID_FOREIGN_KEY,
+                                                "there is no unique constraint matching given keys for referenced table \"%s\"",
+                                                parent.name()));
+        Constraint.ForeignKey key =
+                new Constraint.ForeignKey(
+                        context.editor().newOid(),
+                        spec.name() != null
+                                ? spec.name()
+                                : context.inventName(table, Name.texts(spec.columns()), "fkey"),
+                        columns,
+                        parent.oid(),
+                        referenced,
+                        unique.oid(),
+                        spec.matchFull(),
+                        Constraint.Action.valueOf(spec.onDelete().name()),
+                        Constraint.Action.valueOf(spec.onUpdate().name()),
+                        rows != Rows.TRUSTED);
+        requireComparable(table, key, parent);
+        context.edit(parent.oid(), _ -> {}); // Its writers must plan again, to learn of the key.
+        return key;
+    }
+
+    static void requireComparable(Table child, Constraint.ForeignKey key, Table parent) {
+        for (int i = 0; i < key.columns().size(); i++) {
+            Column own = child.column(key.columns().get(i));
+            Column referenced = parent.column(key.parentColumns().get(i));
+            if (!haveSameKeys(own.type(), referenced.type())) {
+                throw SqlError.of(
+                                SqlState.DATATYPE_MISMATCH,
+                                "foreign key constraint \"%s\" cannot be implemented",
+                                key.name())
+                        .detail(
+                                "Key columns \"%s\" of the referencing table and \"%s\" of the referenced table are of incompatible types: %s and %s.",
+                                own.name(),
+                                referenced.name(),
+                                own.type().displayName(),
+                                referenced.type().displayName());
+            }
+        }
+    }
+
+    /// Whether values of the two types can be compared, hashed and indexed without a conversion.
+    static boolean haveSameKeys(SqlType one, SqlType other) {
+        return one.oid() == other.oid()
+                || Stream.of(
+                                EnumSet.of(TypeKind.INT2, TypeKind.INT4, TypeKind.INT8),
+                                EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR),
+                                EnumSet.of(TypeKind.FLOAT4, TypeKind.FLOAT8))
+                        .anyMatch(
+                                family ->
+                                        family.contains(one.kind())
+                                                && family.contains(other.kind()));
+    }
+
+    /// Fails if a row of the table breaks a check or a foreign key.
+    void verify(Table table, Constraint constraint) {
+        if (constraint instanceof Constraint.ForeignKey key) {
+            verifyParents(table, key);
+        } else if (constraint instanceof Constraint.Check check
+                && context.anyRow(
+                                "SELECT 1 FROM "
+                                        + context.quoted(table)
+                                        + " WHERE NOT ("
+                                        + check.condition().sql()
+                                        + "\n)")
+                        .isPresent()) {
+            throw table.blame(
+                    check.name(),
+                    SqlError.of(
+                            SqlState.CHECK_VIOLATION,
+                            "check constraint \"%s\" of relation \"%s\" is violated by some row",
+                            check.name(),
+                            table.name()));
+        }
+    }
+
+    private void verifyParents(Table child, Constraint.ForeignKey key) {
+        Table parent = context.table(key.parent());
+        context.lock(child.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
+        context.lock(parent.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
+        List<String> own =
+                DdlContext.columnNames(child, key.columns()).stream()
+                        .map(name -> "c." + Keywords.quoteIfNeeded(name))
+                        .toList();
+        List<String> referenced = DdlContext.columnNames(parent, key.parentColumns());
+        String matches =
+                IntStream.range(0, own.size())
+                        .mapToObj(
+                                i ->
+                                        "p."
+                                                + Keywords.quoteIfNeeded(referenced.get(i))
+                                                + " = "
+                                                + own.get(i))
+                        .collect(Collectors.joining(" AND "));
+        String needsParent =
+                own.stream()
+                        .map(column -> column + " IS NOT NULL")
+                        .collect(Collectors.joining(key.matchFull() ? " OR " : " AND "));
+        context.anyRow(
+                        "SELECT %s FROM %s c WHERE (%s) AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)"
+                                .formatted(
+                                        String.join(", ", own),
+                                        context.quoted(child),
+                                        needsParent,
+                                        context.quoted(parent),
+                                        matches))
+                .ifPresent(
+                        orphan -> {
+                            throw Arrays.asList(orphan.row(0)).contains(null)
+                                    ? key.partlyNull(child)
+                                    : key.missingParent(child, parent, orphan.row(0));
+                        });
+    }
+
+    static Constraint named(Table table, String name) {
+        return table.findConstraint(name).orElseThrow(() -> missing(table, name));
+    }
+
+    static SqlError missing(Table table, String name) {
+        return SqlError.of(
+                SqlState.UNDEFINED_OBJECT,
+                "constraint \"%s\" of relation \"%s\" does not exist",
+                name,
+                table.name());
+    }
+
+    void validate(long oid, String name) {
+        Constraint constraint = named(context.table(oid), name);
+        if (!constraint.validated()) {
+            verify(context.table(oid), constraint);
+            replace(oid, name, name, true);
+        }
+    }
+
+    void rename(long oid, String name, String newName) {
+        Table table = context.table(oid);
+        Constraint constraint = named(table, name);
+        requireFree(table, newName);
+        if (constraint instanceof Constraint.Key key) {
+            new RenameCommands(context).renameIndex(table.index(key.index()), newName);
+        } else {
+            new PartitionCommands(context).requireOwn(table, constraint, "rename");
+            replace(oid, name, newName, constraint.validated());
+        }
+    }
+
+    private void replace(long oid, String name, String newName, boolean validated) {
+        context.family(oid)
+                .forEach(
+                        table ->
+                                context.edit(
+                                        table.oid(),
+                                        draft ->
+                                                draft.constraints.replaceAll(
+                                                        old ->
+                                                                old.name().equals(name)
+                                                                        ? old.with(
+                                                                                old.oid(), newName,
+                                                                                validated)
+                                                                        : old)));
+    }
+}

@@ -1,0 +1,343 @@
+package io.coppice.coordinator.ddl;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.Volatility;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Keywords;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.bind.ColumnNames;
+import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.Sourced;
+import io.coppice.sql.parser.Parser;
+import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// Btree indexes, bloom filters and projections.
+record IndexCommands(DdlContext context) {
+    private static final int MAX_KEYS = 32;
+    private static final Set<TypeKind> UNORDERED =
+            EnumSet.of(
+                    TypeKind.JSON,
+                    TypeKind.JSONPATH,
+                    TypeKind.JSONB,
+                    TypeKind.ARRAY,
+                    TypeKind.RECORD,
+                    TypeKind.UNKNOWN);
+
+    /// CONCURRENTLY leaves the building to the background, unless the rows could make it fail.
+    void create(Ddl.CreateIndex statement) {
+        Table table = context.lockedTable(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+        Index.Kind kind =
+                switch (statement.method()) {
+                    case "btree" -> Index.Kind.BTREE;
+                    case "bloom" -> Index.Kind.BLOOM;
+                    case "hash", "gin", "gist", "spgist", "brin" ->
+                            throw SqlError.unsupported("access method \"%s\"", statement.method())
+                                    .hint("Use btree or bloom.");
+                    default ->
+                            throw SqlError.of(
+                                    SqlState.UNDEFINED_OBJECT,
+                                    "access method \"%s\" does not exist",
+                                    statement.method());
+                };
+        List<Index.Key> keys =
+                statement.keys().stream()
+                        .map(
+                                key ->
+                                        new Index.Key(
+                                                keyExpression(table, key.expression()),
+                                                key.descending(),
+                                                key.nullsFirst()))
+                        .toList();
+        String name = statement.name() != null ? statement.name() : inventName(table, keys, null);
+
+        Index index =
+                new Index(
+                        context.editor().newOid(),
+                        table.oid(),
+                        name,
+                        kind,
+                        keys,
+                        DdlContext.columnIds(
+                                table, statement.include(), "column \"%s\" does not exist"),
+                        uniqueness(statement.unique(), statement.nullsNotDistinct()),
+                        statement.where() == null
+                                ? null
+                                : context.bind(
+                                        statement.where(), table, SqlType.BOOL, "index predicates"),
+                        options(kind, statement.options()),
+                        null);
+        if (new IndexAttachment(context).takeInherited(index, false)
+                || !context.claim(table.schema(), name, statement.ifNotExists())) {
+            return;
+        }
+        if (kind == Index.Kind.BLOOM
+                && (index.isUnique() || !index.columns().isEmpty() || canFail(index))) {
+            throw SqlError.unsupported(
+                    "a bloom index that is unique, partial, on an expression or with INCLUDE");
+        }
+        add(index, !statement.concurrently() || canFail(index));
+    }
+
+    void create(Ddl.CreateProjection statement) {
+        Table table = context.lockedTable(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+        List<Integer> columns =
+                DdlContext.columnIds(table, statement.columns(), "column \"%s\" does not exist")
+                        .stream()
+                        .distinct()
+                        .toList();
+        List<Integer> order =
+                DdlContext.columnIds(table, statement.orderBy(), "column \"%s\" does not exist");
+        for (int id : order) {
+            if (!columns.contains(id)) {
+                throw SqlError.of(
+                        SqlState.INVALID_COLUMN_REFERENCE,
+                        "column \"%s\" is in ORDER BY but not in the projection",
+                        table.column(id).name());
+            }
+        }
+        if (context.claim(table.schema(), statement.name(), statement.ifNotExists())) {
+            add(
+                    new Index(
+                            context.editor().newOid(),
+                            table.oid(),
+                            statement.name(),
+                            Index.Kind.PROJECTION,
+                            keysOn(table, order),
+                            columns,
+                            Index.Uniqueness.NONE,
+                            null,
+                            Map.of(),
+                            null),
+                    false);
+        }
+    }
+
+    static Index.Uniqueness uniqueness(boolean unique, boolean nullsNotDistinct) {
+        return !unique
+                ? Index.Uniqueness.NONE
+                : nullsNotDistinct
+                        ? Index.Uniqueness.NULLS_NOT_DISTINCT
+                        : Index.Uniqueness.NULLS_DISTINCT;
+    }
+
+    static List<Index.Key> keysOn(Table table, List<Integer> columnIds) {
+        return columnIds.stream()
+                .map(id -> new Index.Key(plain(table.column(id)), false, false))
+                .toList();
+    }
+
+    private static StoredExpression plain(Column column) {
+        return new StoredExpression(
+                Keywords.quoteIfNeeded(column.name()), new Expr.Column(column.id(), column.type()));
+    }
+
+    private StoredExpression keyExpression(Table table, Sourced<Expression> key) {
+        if (key.node() instanceof Expression.ColumnRef(var names, int position)
+                && names.size() == 1) {
+            return plain(
+                    table.column(
+                            DdlContext.columnIds(
+                                            table,
+                                            List.of(new Name(names.getFirst(), position)),
+                                            "column \"%s\" does not exist")
+                                    .getFirst()));
+        }
+        return context.bind(key, table, null, "index expressions");
+    }
+
+    /// @param primary null for an index that keeps no constraint
+    String inventName(Table table, List<Index.Key> keys, @Nullable Boolean primary) {
+        List<String> parts =
+                keys.stream()
+                        .map(
+                                key -> {
+                                    Integer column = key.columnId();
+                                    return column != null
+                                            ? table.column(column).name()
+                                            : ColumnNames.of(
+                                                            Parser.expression(
+                                                                    key.expression().sql()))
+                                                    .replace("?column?", "expr");
+                                })
+                        .toList();
+        return primary == null
+                ? context.inventName(table, parts, "idx")
+                : primary
+                        ? context.inventName(table, List.of(), "pkey")
+                        : context.inventName(table, parts, "key");
+    }
+
+    /// Adds an index to its table, and copies of it to the partitions.
+    ///
+    /// @param more adds the constraint that it keeps
+    void add(Index index, boolean buildNow, Constraint... more) {
+        requireUsable(index);
+        requireEnforceable(context.table(index.table()), index);
+        Table table =
+                context.edit(
+                        index.table(),
+                        draft -> {
+                            draft.indexes.add(index);
+                            draft.constraints.addAll(List.of(more));
+                        });
+        if (buildNow) {
+            build(table, List.of(index));
+        }
+        new PartitionCommands(context)
+                .passDown(
+                        table.oid(),
+                        buildNow ? ConstraintCommands.Rows.CHECKED : ConstraintCommands.Rows.NONE);
+    }
+
+    void build(Table table, List<Index> indexes) {
+        List<Long> btrees =
+                indexes.stream()
+                        .filter(index -> index.kind() == Index.Kind.BTREE)
+                        .map(Index::oid)
+                        .toList();
+        if (!btrees.isEmpty() && table.partitioning() == null) {
+            context.editor().buildIndexes(table, btrees);
+        }
+    }
+
+    /// Whether some rows could keep it from being built.
+    static boolean canFail(Index index) {
+        return index.isUnique()
+                || index.predicate() != null
+                || index.leadingColumnIds().size() < index.keys().size();
+    }
+
+    static void requireUsable(Index index) {
+        if (index.keys().size() > MAX_KEYS) {
+            throw SqlError.of(
+                    SqlState.TOO_MANY_COLUMNS,
+                    "cannot use more than %d columns in an index",
+                    MAX_KEYS);
+        }
+        for (Index.Key key : index.keys()) {
+            requireOrdered(key.type());
+            requireImmutable(key.expression(), "expression");
+        }
+        if (index.predicate() != null) {
+            requireImmutable(index.predicate(), "predicate");
+        }
+    }
+
+    static void requireOrdered(SqlType type) {
+        if (UNORDERED.contains(type.kind())) {
+            throw SqlError.unsupported(
+                    "indexing or sorting a table by type %s", type.displayName());
+        }
+    }
+
+    static boolean isImmutable(StoredExpression expression) {
+        return !expression
+                .bound()
+                .contains(
+                        part ->
+                                part instanceof Expr.Call call
+                                        && Functions.bySignature(call.signature()).volatility()
+                                                != Volatility.IMMUTABLE);
+    }
+
+    private static void requireImmutable(StoredExpression expression, String role) {
+        if (!isImmutable(expression)) {
+            throw SqlError.of(
+                    SqlState.INVALID_OBJECT_DEFINITION,
+                    "functions in index %s must be marked IMMUTABLE",
+                    role);
+        }
+    }
+
+    /// Each shard of each partition checks its own keys, so equal keys must be sure to meet in one.
+    static void requireEnforceable(Table table, Index index) {
+        if (!index.isUnique()) {
+            return;
+        }
+        List<Integer> keyColumns =
+                index.keys().stream().map(Index.Key::columnId).filter(Objects::nonNull).toList();
+        if (table.distribution() instanceof Distribution.Hashed hashed
+                && !keyColumns.contains(hashed.columnId())) {
+            String column = table.column(hashed.columnId()).name();
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "a unique constraint on distributed table \"%s\" must include the distribution column \"%s\"",
+                            table.name(),
+                            column)
+                    .detail(
+                            "\"%s\" lacks it, and each shard can only check its own rows.",
+                            index.name())
+                    .hint(
+                            "Add the column to the key, distribute the table by a column of the key, or make it a reference table.");
+        }
+        if (table.partitioning() != null
+                && !keyColumns.containsAll(table.partitioning().columnIds())) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "unique constraint on partitioned table must include all partitioning columns")
+                    .detail(
+                            "\"%s\" on table \"%s\" lacks a column of the partition key.",
+                            index.name(), table.name());
+        }
+    }
+
+    private static Map<String, String> options(Index.Kind kind, List<Option> options) {
+        Map<String, String> checked = new LinkedHashMap<>();
+        for (Option option : options) {
+            checked.put(
+                    option.name(),
+                    switch (kind + " " + option.name()) {
+                        case "BLOOM fpp" -> number(option, "0.000001", "0.5").toPlainString();
+                        case "BLOOM max_bytes" ->
+                                number(option, "64", "16777216").toBigInteger().toString();
+                        case "BTREE fillfactor" ->
+                                number(option, "10", "100").toBigInteger().toString();
+                        default -> throw TableOptions.unrecognized(option);
+                    });
+        }
+        return checked;
+    }
+
+    private static BigDecimal number(Option option, String least, String greatest) {
+        BigDecimal value;
+        try {
+            value = new BigDecimal(String.valueOf(option.value()).strip());
+        } catch (NumberFormatException _) {
+            throw SqlError.of(
+                    SqlState.INVALID_PARAMETER_VALUE,
+                    "invalid value for numeric option \"%s\": %s",
+                    option.name(),
+                    option.value());
+        }
+        if (value.compareTo(new BigDecimal(least)) < 0
+                || value.compareTo(new BigDecimal(greatest)) > 0) {
+            throw SqlError.of(
+                            SqlState.INVALID_PARAMETER_VALUE,
+                            "value %s out of bounds for option \"%s\"",
+                            option.value(),
+                            option.name())
+                    .detail("Valid values are between \"%s\" and \"%s\".", least, greatest);
+        }
+        return value;
+    }
+}

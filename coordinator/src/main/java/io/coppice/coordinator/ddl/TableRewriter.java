@@ -1,0 +1,172 @@
+package io.coppice.coordinator.ddl;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.With;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/// Gives tables new shards: empty ones, or ones filled from the old. Until the commit the old shards
+/// stay as they are, so undoing costs nothing.
+record TableRewriter(DdlContext context) {
+    static String scratchName(long oid) {
+        return "pg_rewrite_" + oid;
+    }
+
+    static Expression valueOf(Column column) {
+        return new Expression.ColumnRef(List.of(column.name()), 0);
+    }
+
+    /// Rewrites a table and its partitions.
+    ///
+    /// @param reshape gives each its next definition, with new column types or another distribution
+    /// @param values gives a column's new value over the old row, or null for its default
+    void rewrite(
+            long oid, UnaryOperator<Table> reshape, Function<Column, @Nullable Expression> values) {
+        context.lock(oid, TableLock.ACCESS_EXCLUSIVE);
+        context.editor().readLatest();
+        for (Table old : context.family(oid)) {
+            Table shape = reshape.apply(old);
+            Table next =
+                    shape.edited(
+                            draft ->
+                                    draft.shardIds =
+                                            context.editor()
+                                                    .newShardIds(
+                                                            shape.distribution().shardCount()));
+            if (old.partitioning() == null) {
+                fill(old, next, values);
+            }
+            context.editor().put(next);
+            new IndexCommands(context)
+                    .build(next, next.indexes().stream().filter(IndexCommands::canFail).toList());
+        }
+    }
+
+    /// The new shards are written through a table of their own, since one table has one set of shards.
+    private void fill(Table old, Table next, Function<Column, @Nullable Expression> values) {
+        long oid = context.editor().newOid();
+        Table scratch =
+                Table.empty(oid, old.schema(), scratchName(oid), 0, 0)
+                        .edited(
+                                draft -> {
+                                    next.columns()
+                                            .forEach(
+                                                    column ->
+                                                            draft.add(
+                                                                    column.withNotNull(false)
+                                                                            .withGeneration(null)
+                                                                            .withDefault(
+                                                                                    values.apply(
+                                                                                                            column)
+                                                                                                    == null
+                                                                                            ? column
+                                                                                                    .defaultValue()
+                                                                                            : null,
+                                                                                    Column.Identity
+                                                                                            .NONE)));
+                                    draft.distribution = next.distribution();
+                                    draft.shardIds = next.shardIds();
+                                });
+        context.editor().put(scratch);
+        List<Column> given =
+                next.columns().stream().filter(column -> values.apply(column) != null).toList();
+        List<Expression> items =
+                given.stream().map(column -> requireNonNull(values.apply(column))).toList();
+        insert(scratch, given, Query.selecting(items, from(old)));
+        context.editor().drop(oid);
+    }
+
+    long insert(Table table, List<Column> columns, Query source) {
+        List<Name> names = columns.stream().map(column -> new Name(column.name(), 0)).toList();
+        return context.run(
+                new Plannable.Insert(
+                        With.NONE,
+                        from(table),
+                        names,
+                        Plannable.Overriding.NOTHING,
+                        source,
+                        null,
+                        List.of()),
+                _ -> true);
+    }
+
+    private FromItem.Table from(Table table) {
+        return new FromItem.Table(
+                new QualifiedName(null, context.catalog().schemaOf(table).name(), table.name(), 0),
+                false,
+                null);
+    }
+
+    void truncate(Ddl.Truncate statement) {
+        Set<Long> tables = new LinkedHashSet<>();
+        statement
+                .tables()
+                .forEach(
+                        name ->
+                                context.family(context.table(name).oid())
+                                        .forEach(table -> tables.add(table.oid())));
+        Deque<Long> unvisited = new ArrayDeque<>(tables);
+        while (!unvisited.isEmpty()) {
+            Table table = context.table(unvisited.remove());
+            context.lock(table.oid(), TableLock.ACCESS_EXCLUSIVE);
+            for (Catalog.Reference reference : context.catalog().referencesTo(table.oid())) {
+                if (tables.add(reference.child().oid())) {
+                    requireCascade(statement, table, reference.child());
+                    context.rights().require(reference.child().oid(), Privilege.TRUNCATE);
+                    unvisited.add(reference.child().oid());
+                }
+            }
+        }
+        for (long oid : tables) {
+            context.edit(
+                    oid,
+                    draft -> draft.shardIds = context.editor().newShardIds(draft.shardIds.size()));
+            if (statement.restartIdentity()) {
+                new SequenceCommands(context)
+                        .ownedBy(oid, _ -> true)
+                        .forEach(
+                                sequence ->
+                                        context.editor()
+                                                .put(
+                                                        sequence.restarted(
+                                                                context.editor().newOid(),
+                                                                sequence.start())));
+            }
+        }
+    }
+
+    private void requireCascade(Ddl.Truncate statement, Table parent, Table child) {
+        if (!statement.cascade()) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "cannot truncate a table referenced in a foreign key constraint")
+                    .detail("Table \"%s\" references \"%s\".", child.name(), parent.name())
+                    .hint(
+                            "Truncate table \"%s\" at the same time, or use TRUNCATE ... CASCADE.",
+                            child.name());
+        }
+        context.notice(
+                SqlState.SUCCESSFUL_COMPLETION, "truncate cascades to table \"%s\"", child.name());
+    }
+}

@@ -1,0 +1,179 @@
+package io.coppice.coordinator.ddl;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.Planner;
+import io.coppice.planner.bind.ResultColumn;
+import io.coppice.planner.bind.StatementDescription;
+import io.coppice.sql.ast.Ddl;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/// CREATE VIEW.
+record ViewCommands(DdlContext context) {
+    void create(Ddl.CreateView statement) {
+        StatementDescription query =
+                Planner.describe(statement.query().node(), List.of(), context.planning());
+        if (query.writes() || !query.parameterTypes().isEmpty()) {
+            throw SqlError.unsupported("a view that has parameters, or changes or locks rows,");
+        }
+        List<Column> columns =
+                columnsOf(
+                        query,
+                        statement.columns(),
+                        "CREATE VIEW specifies more column names than columns");
+        List<View.Use> uses =
+                query.relationsNamed().entrySet().stream()
+                        .flatMap(
+                                named ->
+                                        context
+                                                .catalog()
+                                                .findRelation(named.getKey())
+                                                .map(relation -> use(relation, named.getValue()))
+                                                .stream())
+                        .toList();
+        uses.forEach(use -> context.lock(use.relation(), TableLock.ACCESS_SHARE));
+        boolean readsTemporary =
+                uses.stream().anyMatch(use -> context.catalog().schema(use.schema()).isTemporary());
+        if (readsTemporary && !statement.temporary()) {
+            context.notice(
+                    SqlState.SUCCESSFUL_COMPLETION,
+                    "view \"%s\" will be a temporary view",
+                    statement.name().name());
+        }
+        Schema schema =
+                context.schemaForNew(statement.name(), statement.temporary() || readsTemporary);
+        String name = statement.name().name();
+        Optional<Relation> old =
+                context.catalog()
+                        .findRelation(schema.oid(), name)
+                        .filter(_ -> statement.orReplace());
+        old.ifPresentOrElse(
+                replaced -> requireReplaceable(replaced, columns, uses),
+                () -> context.claim(schema.oid(), name, false));
+        View view =
+                new View(
+                        old.map(Relation::oid).orElseGet(context.editor()::newOid),
+                        schema.oid(),
+                        name,
+                        columns,
+                        statement.query().text(),
+                        context.planning().searchPath(),
+                        uses);
+        context.editor().put(view);
+        if (old.isEmpty()) {
+            new OwnerCommands(context).adopt(view);
+        }
+    }
+
+    /// The columns of a relation that is made from a query.
+    static List<Column> columnsOf(
+            StatementDescription query, List<String> names, String tooManyNames) {
+        if (names.size() > query.columns().size()) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "%s", tooManyNames);
+        }
+        Map<String, Column> columns = new LinkedHashMap<>();
+        for (ResultColumn result : query.columns()) {
+            String name = columns.size() < names.size() ? names.get(columns.size()) : result.name();
+            if (columns.put(
+                            name,
+                            Column.of(
+                                    columns.size() + 1,
+                                    name,
+                                    result.type().kind() == TypeKind.UNKNOWN
+                                            ? SqlType.TEXT
+                                            : result.type()))
+                    != null) {
+                throw SqlError.of(
+                        SqlState.DUPLICATE_COLUMN, "column \"%s\" specified more than once", name);
+            }
+        }
+        return List.copyOf(columns.values());
+    }
+
+    private View.Use use(Relation relation, Set<Integer> columnsRead) {
+        List<Column> columns =
+                relation instanceof Table table
+                        ? table.columns()
+                        : relation instanceof View view ? view.columns() : List.of();
+        return new View.Use(
+                relation.oid(),
+                context.catalog().schemaOf(relation).oid(),
+                relation.name(),
+                columns.stream().collect(Collectors.toMap(Column::id, Column::name)),
+                columnsRead.stream().sorted().toList());
+    }
+
+    private void requireReplaceable(Relation relation, List<Column> columns, List<View.Use> uses) {
+        if (!(relation instanceof View old)) {
+            throw DdlContext.notA("view", relation);
+        }
+        context.lock(old.oid(), TableLock.ACCESS_EXCLUSIVE);
+        if (reaches(uses, old.oid())) {
+            throw SqlError.of(
+                    SqlState.INVALID_OBJECT_DEFINITION,
+                    "infinite recursion detected in rules for relation \"%s\"",
+                    old.name());
+        }
+        if (columns.size() < old.columns().size()) {
+            throw SqlError.of(SqlState.INVALID_TABLE_DEFINITION, "cannot drop columns from view");
+        }
+        for (Column was : old.columns()) {
+            Column now = columns.get(was.id() - 1);
+            if (!was.name().equals(now.name())) {
+                throw SqlError.of(
+                        SqlState.INVALID_TABLE_DEFINITION,
+                        "cannot change name of view column \"%s\" to \"%s\"",
+                        was.name(),
+                        now.name());
+            }
+            if (!was.type().equals(now.type())) {
+                throw SqlError.of(
+                        SqlState.INVALID_TABLE_DEFINITION,
+                        "cannot change data type of view column \"%s\" from %s to %s",
+                        was.name(),
+                        was.type(),
+                        now.type());
+            }
+        }
+    }
+
+    private boolean reaches(List<View.Use> uses, long view) {
+        return uses.stream()
+                .anyMatch(
+                        use ->
+                                use.relation() == view
+                                        || (context.catalog().find(use.relation()).orElse(null)
+                                                        instanceof View inner
+                                                && reaches(inner.uses(), view)));
+    }
+
+    /// The views that read a relation, or if `columnId` is given, that column of it.
+    List<View> reading(long relation, @Nullable Integer columnId) {
+        return context.catalog().all(View.class).stream()
+                .filter(
+                        view ->
+                                view.uses().stream()
+                                        .anyMatch(
+                                                use ->
+                                                        use.relation() == relation
+                                                                && (columnId == null
+                                                                        || use.columnsRead()
+                                                                                .contains(
+                                                                                        columnId))))
+                .toList();
+    }
+}

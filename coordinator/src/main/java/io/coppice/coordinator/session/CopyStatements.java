@@ -1,0 +1,176 @@
+package io.coppice.coordinator.session;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.copy.CopyOptions;
+import io.coppice.coordinator.copy.CopyReader;
+import io.coppice.coordinator.copy.CopySource;
+import io.coppice.coordinator.copy.CopyTarget;
+import io.coppice.coordinator.system.ObjectNames;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.Keywords;
+import io.coppice.planner.PlannedStatement;
+import io.coppice.planner.Planner;
+import io.coppice.planner.bind.ResultColumn;
+import io.coppice.planner.bind.StatementDescription;
+import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.Sourced;
+import io.coppice.sql.ast.Utility;
+import io.coppice.sql.parser.Parser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/// Runs COPY, between the client and a plan. Each method returns the command tag.
+record CopyStatements(Session session) {
+    private static final String SOURCE = "stdin";
+
+    String in(Utility.CopyIn copy) {
+        CopyOptions options = CopyOptions.of(copy.options(), true);
+        return StatementContext.execute(
+                session,
+                session.cancellation(),
+                context -> {
+                    context.requireWritable("COPY FROM");
+                    Table table = target(copy.table(), context);
+                    List<Column> columns = columns(table, copy.columns());
+                    PlannedStatement planned =
+                            Planner.planCopy(
+                                    SOURCE, table, columns, copy.where(), context.planning());
+                    CompletableFuture<CopySource> data = new CompletableFuture<>();
+                    CopyReader reader =
+                            new CopyReader(
+                                    table.name(),
+                                    columns,
+                                    options,
+                                    session.valueText(),
+                                    () -> {
+                                        context.scope().cancellation().check();
+                                        return data.join().next();
+                                    });
+                    CountingSink written = new CountingSink(_ -> true);
+                    context.run(
+                            planned,
+                            Arguments.NONE,
+                            false,
+                            (_, sink) -> {
+                                context.scope().forbidRestart();
+                                data.complete(
+                                        session.client.startCopyIn(
+                                                options.isBinary(), columns.size()));
+                                reader.read(sink);
+                            },
+                            written);
+                    long skipped = reader.skippedRows();
+                    if (skipped > 0) {
+                        context.notice(
+                                SqlError.of(
+                                        SqlState.SUCCESSFUL_COMPLETION,
+                                        "%d %s skipped due to data type incompatibility",
+                                        skipped,
+                                        skipped == 1 ? "row was" : "rows were"));
+                    }
+                    return "COPY " + written.rows();
+                });
+    }
+
+    String out(Utility.CopyOut written) {
+        Utility.CopyOut copy = written.wholeTable() ? withoutGeneratedColumns(written) : written;
+        CopyOptions options = CopyOptions.of(copy.options(), false);
+        StatementDescription description =
+                session.outsideStatement().plan(copy.query(), List.of()).description();
+        if (!description.returnsRows()) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED, "COPY query must have a RETURNING clause");
+        }
+        CompletableFuture<CopyTarget> started = new CompletableFuture<>();
+        String tag =
+                new QueryStatements(session)
+                        .run(
+                                copy.query(),
+                                Arguments.NONE,
+                                (columns, valueText) -> {
+                                    CopyTarget writer =
+                                            CopyTarget.of(
+                                                    columns.stream()
+                                                            .map(ResultColumn::name)
+                                                            .toList(),
+                                                    Prepared.types(columns),
+                                                    options,
+                                                    valueText,
+                                                    session.client::copyData);
+                                    session.client.startCopyOut(options.isBinary(), columns.size());
+                                    writer.start();
+                                    started.complete(writer);
+                                    return writer::write;
+                                });
+        started.join().finish();
+        session.client.endCopyOut();
+        return "COPY" + tag.substring(tag.lastIndexOf(' '));
+    }
+
+    /// What COPY writes, it must be able to read again.
+    private Utility.CopyOut withoutGeneratedColumns(Utility.CopyOut copy) {
+        Query.Select select = (Query.Select) ((Query) copy.query().node()).body();
+        QualifiedName name = ((FromItem.Table) select.from().getFirst()).name();
+        if (!(new ObjectNames(session.outsideStatement()::planning).relation(name)
+                        instanceof Table table)
+                || columns(table, List.of()).equals(table.columns())) {
+            return copy;
+        }
+        String list =
+                columns(table, List.of()).stream()
+                        .map(column -> Keywords.quoteIfNeeded(column.name()))
+                        .collect(Collectors.joining(", "));
+        String sql = "SELECT " + list + copy.query().text().substring("SELECT *".length());
+        return new Utility.CopyOut(new Sourced<>(Parser.query(sql), sql), false, copy.options());
+    }
+
+    private static Table target(QualifiedName name, StatementContext context) {
+        Relation relation = new ObjectNames(context::planning).relation(name);
+        if (relation instanceof Table table) {
+            return table;
+        }
+        throw SqlError.of(
+                SqlState.WRONG_OBJECT_TYPE,
+                "cannot copy to %s \"%s\"",
+                relation.noun(),
+                relation.name());
+    }
+
+    private static List<Column> columns(Table table, List<Name> names) {
+        List<Column> columns = new ArrayList<>();
+        for (Name name : names) {
+            Column column =
+                    table.findColumn(name.text())
+                            .orElseThrow(
+                                    () ->
+                                            SqlError.of(
+                                                    SqlState.UNDEFINED_COLUMN,
+                                                    "column \"%s\" of relation \"%s\" does not exist",
+                                                    name,
+                                                    table.name()));
+            if (columns.contains(column)) {
+                throw SqlError.of(
+                        SqlState.DUPLICATE_COLUMN, "column \"%s\" specified more than once", name);
+            }
+            if (column.generation() != null) {
+                throw SqlError.of(
+                                SqlState.INVALID_COLUMN_REFERENCE,
+                                "column \"%s\" is a generated column",
+                                name)
+                        .detail("Generated columns cannot be used in COPY.");
+            }
+            columns.add(column);
+        }
+        return names.isEmpty()
+                ? table.columns().stream().filter(column -> column.generation() == null).toList()
+                : columns;
+    }
+}

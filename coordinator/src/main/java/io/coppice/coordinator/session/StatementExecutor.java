@@ -1,0 +1,443 @@
+package io.coppice.coordinator.session;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.coordinator.ddl.DdlRunner;
+import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.coordinator.settings.Settings;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuilder;
+import io.coppice.planner.Planner;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.ResultColumn;
+import io.coppice.planner.bind.StatementDescription;
+import io.coppice.planner.explain.ExplainOptions;
+import io.coppice.sql.ast.AccessControl;
+import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.Sourced;
+import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.TransactionControl;
+import io.coppice.sql.ast.Utility;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Describes each kind of statement, and carries it out or hands it to the part that does.
+final class StatementExecutor {
+    private static final List<ResultColumn> ALL_SETTINGS =
+            textColumns("name", "setting", "description");
+
+    private final Session session;
+    private final QueryStatements queries;
+
+    StatementExecutor(Session session) {
+        this.session = session;
+        queries = new QueryStatements(session);
+    }
+
+    /// @param declared the types of the first parameters, `unknown` for those to infer
+    Prepared describe(@Nullable Sourced<Statement> statement, List<SqlType> declared) {
+        return switch (statement == null ? null : statement.node()) {
+            case Plannable _ -> {
+                StatementDescription description =
+                        session.outsideStatement()
+                                .plan(plannable(requireNonNull(statement)), declared)
+                                .description();
+                yield new Prepared(
+                        statement,
+                        description.parameterTypes(),
+                        description.returnsRows() ? description.columns() : null,
+                        !description.writes());
+            }
+            case Utility.Explain(var options, var inner) ->
+                    new Prepared(
+                            statement,
+                            describe(inner, declared).parameterTypes(),
+                            planColumns(ExplainOptions.of(options)),
+                            false);
+            case Utility.DeclareCursor declare ->
+                    new Prepared(
+                            statement,
+                            describe(widen(declare.query()), declared).parameterTypes(),
+                            null,
+                            false);
+            case Utility.Show(var name) ->
+                    new Prepared(statement, declared, settingColumns(name), false);
+            case Utility.Execute(var name, _) ->
+                    new Prepared(statement, declared, session.statement(name).columns(), false);
+            case Utility.Fetch fetch when !fetch.move() ->
+                    new Prepared(
+                            statement,
+                            declared,
+                            session.portals.get(fetch.cursor(), "cursor").prepared().columns(),
+                            false);
+            case null -> new Prepared(null, declared, null, false);
+            case Ddl _, AccessControl _, TransactionControl _, Utility _ ->
+                    new Prepared(statement, declared, null, false);
+        };
+    }
+
+    /// Runs a statement to its end, and returns its command tag.
+    String run(Sourced<Statement> statement, Arguments arguments, ResultReceiver receiver) {
+        return switch (statement.node()) {
+            case Plannable _ -> queries.run(plannable(statement), arguments, receiver);
+            case TransactionControl control -> session.block.run(control);
+            case Ddl ddl -> define(ddl, statement.text());
+            case AccessControl control ->
+                    StatementContext.execute(
+                            session,
+                            session.cancellation(),
+                            context -> {
+                                context.requireWritable(commandOf(statement.text()));
+                                return context.ddl().run(control);
+                            });
+            case Utility utility -> run(utility, arguments, receiver);
+        };
+    }
+
+    /// See [Session#execute].
+    Optional<String> run(Portal portal, int maxRows, ResultReceiver receiver) {
+        Prepared prepared = portal.prepared();
+        List<ResultColumn> columns = prepared.columns();
+        if (!portal.started && (maxRows <= 0 || columns == null)) {
+            portal.started = true;
+            return Optional.of(
+                    run(
+                            requireNonNull(prepared.statement()),
+                            portal.arguments,
+                            prepared.guard(receiver)));
+        }
+        if (columns == null) {
+            throw SqlError.of(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "portal has already run");
+        }
+        long wanted = maxRows <= 0 ? Long.MAX_VALUE : maxRows;
+        long rows =
+                cursorOf(portal, false)
+                        .fetch(
+                                Utility.Fetch.Direction.FORWARD,
+                                wanted,
+                                receiver.start(columns, session.valueText()));
+        return rows == wanted
+                ? Optional.empty()
+                : Optional.of(portal.tag != null ? portal.tag : "SELECT " + rows);
+    }
+
+    private String run(Utility utility, Arguments arguments, ResultReceiver receiver) {
+        return switch (utility) {
+            case Utility.SetSetting(var name, var values, boolean local) ->
+                    done(
+                            "SET",
+                            () -> {
+                                if (local) {
+                                    session.block.warnOutsideBlock("SET LOCAL");
+                                }
+                                session.settings().set(name, values, local);
+                            });
+            case Utility.Reset(var name) ->
+                    done(
+                            "RESET",
+                            name == null
+                                    ? session.settings()::resetAll
+                                    : () -> session.settings().set(name, List.of(), false));
+            case Utility.Show(var name) -> done("SHOW", () -> show(name, receiver));
+            case Utility.Explain explain ->
+                    done("EXPLAIN", () -> explain(explain, arguments, receiver));
+            case Utility.Prepare prepare -> done("PREPARE", () -> prepare(prepare));
+            case Utility.Execute execute -> {
+                Prepared prepared = session.statement(execute.name());
+                yield prepared.statement() == null
+                        ? "EXECUTE"
+                        : run(prepared.statement(), evaluate(execute), prepared.guard(receiver));
+            }
+            case Utility.Deallocate(var name) ->
+                    name == null
+                            ? done("DEALLOCATE ALL", session.statements::clear)
+                            : done(
+                                    "DEALLOCATE",
+                                    () -> session.statements.remove(name, session.statement(name)));
+            case Utility.DeclareCursor declare ->
+                    done("DECLARE CURSOR", () -> declare(declare, arguments));
+            case Utility.Fetch fetch -> fetch(fetch, receiver);
+            case Utility.CloseCursor(var name) ->
+                    name == null
+                            ? done("CLOSE CURSOR ALL", session.portals::closeAll)
+                            : done(
+                                    "CLOSE CURSOR",
+                                    () -> {
+                                        session.portals.get(name, "cursor");
+                                        session.portals.close(name);
+                                    });
+            case Utility.CopyIn copy -> new CopyStatements(session).in(copy);
+            case Utility.CopyOut copy -> new CopyStatements(session).out(copy);
+            case Utility.Backup _ -> alone("BACKUP", new BackupStatements(session)::backup);
+            case Utility.Restore _ -> alone("RESTORE", new BackupStatements(session)::restore);
+            case Utility.Vacuum vacuum ->
+                    vacuum.vacuum()
+                            ? alone(
+                                    "VACUUM",
+                                    () -> inStatement("VACUUM", ddl -> ddl.vacuum(vacuum)))
+                            : inStatement("ANALYZE", ddl -> ddl.vacuum(vacuum));
+            case Utility.LockTables lock -> {
+                session.block.requireBlock("LOCK TABLE");
+                yield inStatement("LOCK TABLE", ddl -> ddl.lock(lock));
+            }
+            case Utility.NoOp(var tag) -> tag;
+            case Utility.Discard(var what) -> discard(what);
+        };
+    }
+
+    private String define(Ddl ddl, String text) {
+        Supplier<String> work =
+                () ->
+                        StatementContext.execute(
+                                session,
+                                session.cancellation(),
+                                context -> {
+                                    context.requireWritable(commandOf(text));
+                                    return context.ddl().run(ddl);
+                                });
+        if (ddl instanceof Ddl.CreateIndex index && index.concurrently()) {
+            return alone("CREATE INDEX CONCURRENTLY", work);
+        }
+        boolean ofDatabase =
+                ddl instanceof Ddl.CreateDatabase
+                        || (ddl instanceof Ddl.Drop drop && drop.kind() == Ddl.ObjectKind.DATABASE);
+        return ofDatabase ? alone(commandOf(text), work) : work.get();
+    }
+
+    /// The first words of a statement, for a message about it.
+    private static String commandOf(String text) {
+        return Stream.of(text.split("\\W+", 6))
+                .map(word -> word.toUpperCase(Locale.ROOT))
+                .filter(
+                        word ->
+                                !Set.of("OR", "REPLACE", "UNIQUE", "TEMP", "TEMPORARY")
+                                        .contains(word))
+                .limit(2)
+                .collect(Collectors.joining(" "))
+                .replaceFirst("^TRUNCATE.*", "TRUNCATE TABLE");
+    }
+
+    /// Runs a statement that must have a transaction to itself.
+    private String alone(String command, Supplier<String> work) {
+        session.block.refuseBlock(command);
+        String tag = work.get();
+        session.block.commitImplicit();
+        return tag;
+    }
+
+    private String inStatement(String tag, Consumer<DdlRunner> work) {
+        return StatementContext.execute(
+                session,
+                session.cancellation(),
+                context -> done(tag, () -> work.accept(context.ddl())));
+    }
+
+    private String discard(Utility.Discard.What what) {
+        return switch (what) {
+            case PLANS ->
+                    "DISCARD PLANS"; // A session has none of its own: the cache is shared, and
+            // never stale.
+            case SEQUENCES -> done("DISCARD SEQUENCES", session.transactions::forgetSequences);
+            case TEMP -> inStatement("DISCARD TEMP", DdlRunner::discardTemporary);
+            case ALL ->
+                    alone(
+                            "DISCARD ALL",
+                            () -> {
+                                session.portals.closeAll();
+                                session.statements.clear();
+                                session.settings().discardAll();
+                                session.transactions.advisoryUnlockAll();
+                                session.transactions.forgetSequences();
+                                return inStatement("DISCARD ALL", DdlRunner::discardTemporary);
+                            });
+        };
+    }
+
+    private void show(@Nullable String name, ResultReceiver receiver) {
+        Settings settings = session.settings();
+        send(
+                settingColumns(name),
+                name != null
+                        ? List.of(List.of(settings.get(name)))
+                        : KnownSettings.all().stream()
+                                .map(
+                                        setting ->
+                                                List.of(
+                                                        setting.name(),
+                                                        settings.get(setting.name()),
+                                                        setting.description()))
+                                .toList(),
+                receiver);
+    }
+
+    private void explain(Utility.Explain explain, Arguments arguments, ResultReceiver receiver) {
+        ExplainOptions options = ExplainOptions.of(explain.options());
+        List<String> lines =
+                explain.statement().node() instanceof Utility.Execute execute
+                        ? queries.explain(
+                                plannable(session.statement(execute.name()).statement()),
+                                evaluate(execute),
+                                options)
+                        : queries.explain(plannable(explain.statement()), arguments, options);
+        send(planColumns(options), lines.stream().map(List::of).toList(), receiver);
+    }
+
+    private void prepare(Utility.Prepare prepare) {
+        PlanningContext planning = session.outsideStatement().planning();
+        List<SqlType> declared =
+                prepare.parameterTypes().stream()
+                        .map(name -> Planner.resolveType(name, planning).withoutModifier())
+                        .toList();
+        session.keep(prepare.name(), describe(widen(prepare.statement()), declared));
+    }
+
+    private Arguments evaluate(Utility.Execute execute) {
+        List<SqlType> types = session.statement(execute.name()).parameterTypes();
+        if (execute.arguments().size() != types.size()) {
+            throw SqlError.of(
+                            SqlState.SYNTAX_ERROR,
+                            "wrong number of parameters for prepared statement \"%s\"",
+                            execute.name())
+                    .detail(
+                            "Expected %d parameters but got %d.",
+                            types.size(), execute.arguments().size());
+        }
+        return StatementContext.execute(
+                session,
+                session.cancellation(),
+                context -> {
+                    PlanningContext planning = context.planning();
+                    List<Expr> bound =
+                            IntStream.range(0, types.size())
+                                    .mapToObj(
+                                            i ->
+                                                    Planner.bindExpression(
+                                                            execute.arguments().get(i),
+                                                            null,
+                                                            types.get(i),
+                                                            "EXECUTE parameters",
+                                                            planning))
+                                    .toList();
+                    return new Arguments(
+                            types,
+                            Arrays.asList(
+                                    Evaluators.projection(
+                                                    bound,
+                                                    new Bindings(planning.environment(), List.of()))
+                                            .apply(new Batch(1))
+                                            .row(0)));
+                });
+    }
+
+    private void declare(Utility.DeclareCursor declare, Arguments arguments) {
+        if (declare.binary()) {
+            throw SqlError.unsupported("DECLARE BINARY CURSOR")
+                    .hint("Ask for binary results when binding FETCH.");
+        }
+        if (!declare.hold()) {
+            session.block.requireBlock("DECLARE CURSOR");
+        }
+        Portal portal =
+                new Portal(
+                        describe(widen(declare.query()), arguments.types()),
+                        arguments,
+                        FormatCodes.TEXT,
+                        declare.hold());
+        session.portals.add(declare.name(), portal);
+        cursorOf(portal, declare.scroll());
+    }
+
+    private String fetch(Utility.Fetch fetch, ResultReceiver receiver) {
+        Portal portal = session.portals.get(fetch.cursor(), "cursor");
+        List<ResultColumn> columns = portal.prepared().columns();
+        if (columns == null) {
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "portal \"%s\" returns no rows",
+                    fetch.cursor());
+        }
+        Cursor cursor = cursorOf(portal, false);
+        return fetch.move()
+                ? "MOVE " + cursor.fetch(fetch.direction(), fetch.count(), _ -> {})
+                : "FETCH "
+                        + cursor.fetch(
+                                fetch.direction(),
+                                fetch.count(),
+                                receiver.start(columns, session.valueText()));
+    }
+
+    /// A statement that writes runs to its end however few of its rows are asked for.
+    private Cursor cursorOf(Portal portal, boolean scrolls) {
+        Prepared prepared = portal.prepared();
+        if (portal.cursor == null && prepared.streams() && !portal.started) {
+            portal.cursor =
+                    queries.open(
+                            plannable(prepared.statement()), portal.arguments, prepared, scrolls);
+        } else if (portal.cursor == null) {
+            ResultSpool rows = new ResultSpool(session.shared.spillFolder);
+            portal.cursor = new Cursor(rows, scrolls, () -> false, () -> {});
+            if (!portal.started) {
+                portal.tag =
+                        run(
+                                requireNonNull(prepared.statement()),
+                                portal.arguments,
+                                prepared.guard((_, _) -> rows::append));
+            }
+        }
+        portal.started = true;
+        return portal.cursor;
+    }
+
+    private void send(
+            List<ResultColumn> columns, List<List<String>> rows, ResultReceiver receiver) {
+        BatchBuilder batch = new BatchBuilder(Prepared.types(columns));
+        rows.forEach(row -> batch.appendRow(row.stream().map(Bytes::of).toArray()));
+        receiver.start(columns, session.valueText()).accept(batch.build());
+    }
+
+    private static String done(String tag, Runnable work) {
+        work.run();
+        return tag;
+    }
+
+    private static List<ResultColumn> settingColumns(@Nullable String name) {
+        return name == null ? ALL_SETTINGS : textColumns(Settings.named(name).name());
+    }
+
+    private static List<ResultColumn> planColumns(ExplainOptions options) {
+        return List.of(new ResultColumn("QUERY PLAN", options.resultType(), 0, 0));
+    }
+
+    private static List<ResultColumn> textColumns(String... names) {
+        return Stream.of(names).map(name -> new ResultColumn(name, SqlType.TEXT, 0, 0)).toList();
+    }
+
+    private static Sourced<Statement> widen(Sourced<? extends Statement> statement) {
+        return new Sourced<>(statement.node(), statement.text());
+    }
+
+    /// Only EXPLAIN can bring another kind of statement here.
+    private static Sourced<Plannable> plannable(@Nullable Sourced<Statement> statement) {
+        if (statement != null && statement.node() instanceof Plannable node) {
+            return new Sourced<>(node, statement.text());
+        }
+        throw SqlError.unsupported("EXPLAIN of this kind of statement").hint("Explain its query.");
+    }
+}

@@ -1,0 +1,406 @@
+package io.coppice.coordinator.txn;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.ServingGroups;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.client.CatalogMessages;
+import io.coppice.cluster.commit.TransactionHandle;
+import io.coppice.cluster.lock.LockWaits;
+import io.coppice.cluster.shard.ShardMessages;
+import io.coppice.coordinator.cluster.Snapshot;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.plan.DistributedPlan;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.WriteAction;
+import io.coppice.transport.Address;
+import io.coppice.transport.Done;
+import io.coppice.transport.Request;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/// One attempt at a statement.
+final class StatementAttempt implements StatementScope, AutoCloseable {
+    private final Transactions node;
+    private final ClientSession session;
+    private final ClientTransaction transaction;
+    private final Cancellation cancellation;
+    private final long lockTimeoutMillis;
+    private final long lockClock;
+    private final Catalog committed;
+    private final List<WriteAction> unsettled = new CopyOnWriteArrayList<>();
+    private volatile Snapshot snapshot;
+    private volatile int statement;
+    private volatile boolean readsLatest;
+    private volatile boolean wrote;
+    private volatile boolean restartForbidden;
+    private volatile boolean interruptible;
+
+    StatementAttempt(
+            Transactions node,
+            ClientSession session,
+            ClientTransaction transaction,
+            Cancellation cancellation,
+            long lockTimeoutMillis) {
+        this.node = node;
+        this.session = session;
+        this.transaction = transaction;
+        this.cancellation = cancellation;
+        this.lockTimeoutMillis = lockTimeoutMillis;
+        lockClock = node.locks().local().clock();
+        snapshot = node.cluster().takeSnapshot();
+        committed = snapshot.catalog();
+        statement = transaction.nextStatement();
+        if (committed.find(session.database()).isEmpty()) {
+            snapshot.close();
+            throw SqlError.of(
+                    SqlState.ADMIN_SHUTDOWN,
+                    "terminating connection because its database has been dropped");
+        }
+    }
+
+    @Override
+    public Catalog catalog() {
+        return transaction.edits().over(committed);
+    }
+
+    @Override
+    public Cancellation cancellation() {
+        return cancellation;
+    }
+
+    @Override
+    public CatalogEditor editor() {
+        return new AttemptCatalogEditor(node.cluster(), session, transaction, this);
+    }
+
+    @Override
+    public void admit(DistributedPlan plan) {
+        sendDefinitions();
+        plan.initPlans().forEach(init -> admit(init.plan()));
+        plan.fragments().forEach(fragment -> admit(fragment.root()));
+        timestamp();
+    }
+
+    private void admit(PlanNode step) {
+        if (step instanceof PlanNode.Write write) {
+            admit(write.action());
+        }
+        if (step instanceof PlanNode.Scan scan) {
+            lock(LockGrant.Key.of(scan.table().id()), TableLock.ACCESS_SHARE, false);
+        }
+        step.inputs().forEach(this::admit);
+    }
+
+    private void admit(WriteAction action) {
+        Table table = catalog().table(action.table().id());
+        if (transaction.isReadOnly() && !catalog().schemaOf(table).isTemporary()) {
+            throw readOnly(
+                    switch (action) {
+                        case WriteAction.Insert _ -> "INSERT";
+                        case WriteAction.Update _ -> "UPDATE";
+                        case WriteAction.Delete _ -> "DELETE";
+                        case WriteAction.LockRows lock ->
+                                "SELECT FOR " + lock.strength().name().replace('_', ' ');
+                    });
+        }
+        lock(
+                table.oid(),
+                action instanceof WriteAction.LockRows
+                        ? TableLock.ROW_SHARE
+                        : TableLock.ROW_EXCLUSIVE,
+                false);
+        unsettled.add(action);
+        transaction.noteWritten(table.oid());
+    }
+
+    private static SqlError readOnly(String command) {
+        return SqlError.of(
+                SqlState.READ_ONLY_SQL_TRANSACTION,
+                "cannot execute %s in a read-only transaction",
+                command);
+    }
+
+    @Override
+    public void lock(long oid, TableLock mode, boolean nowait) {
+        boolean unseenByOthers = oid > 0 && committed.find(oid).isEmpty();
+        if (!unseenByOthers
+                && !(yieldToMoves(oid, mode, nowait)
+                        && lock(LockGrant.Key.of(oid), mode, nowait))) {
+            throw SqlError.of(
+                    SqlState.LOCK_NOT_AVAILABLE,
+                    "could not obtain lock on relation \"%s\"",
+                    catalog().findRelation(oid).orElseThrow().name());
+        }
+        if (catalog().find(oid).orElse(null) instanceof Table table) {
+            table.partitionIds().forEach(partition -> lock(partition, mode, nowait));
+        }
+    }
+
+    /// These come before a table's own lock, so that whoever waits for a move holds up nobody else.
+    private boolean yieldToMoves(long oid, TableLock mode, boolean nowait) {
+        if (mode == TableLock.ACCESS_SHARE
+                || !(committed.find(oid).orElse(null) instanceof Table table)) {
+            return true;
+        }
+        if (mode.compareTo(TableLock.ROW_EXCLUSIVE) > 0) {
+            return lockPlacement(table, nowait);
+        }
+        return table.distribution() instanceof Distribution.Undistributed
+                || lock(LockGrant.Key.writersOf(table), TableLock.ROW_SHARE, false);
+    }
+
+    private boolean lockPlacement(Table table, boolean nowait) {
+        return lock(LockGrant.Key.placement(ServingGroups.OID), TableLock.ROW_SHARE, nowait)
+                && (!(table.distribution() instanceof Distribution.Hashed hashed)
+                        || lock(
+                                LockGrant.Key.placement(hashed.colocation()),
+                                TableLock.ROW_SHARE,
+                                nowait));
+    }
+
+    /// Returns false if it is taken and `nowait` is set.
+
+    boolean lock(LockGrant.Key key, TableLock mode, boolean nowait) {
+        if (transaction.holds(key, mode)) {
+            return true;
+        }
+        LockGrant grant = session.newGrant(key, mode);
+        LockTable.Answer answer =
+                node.locks().acquire(grant, nowait ? null : waiter(lockTimeoutMillis));
+        if (answer == LockTable.Answer.REFUSED) {
+            return false;
+        }
+        transaction.keep(grant);
+        boolean doubtful =
+                answer == LockTable.Answer.GRANTED_AFTER_WAITING
+                        || node.locks().local().mayHaveChangedSince(key, lockClock);
+        if (doubtful
+                && (!restartForbidden
+                        || !node.cluster()
+                                .catalog()
+                                .find(key.value())
+                                .equals(committed.find(key.value())))) {
+            throw concurrentDdl();
+        }
+        return true;
+    }
+
+    /// Returns false if the lock was not to be had in time. Once it is, the statement starts again,
+    /// since those who held it may have changed anything.
+    boolean lockAndRestart(LockGrant.Key key, TableLock mode, Duration patience) {
+        if (transaction.holds(key, mode)) {
+            return true;
+        }
+        if (tryLock(key, mode, patience)) {
+            throw concurrentDdl();
+        }
+        return false;
+    }
+
+    /// Returns false if the lock was not to be had in time.
+    boolean tryLock(LockGrant.Key key, TableLock mode, Duration patience) {
+        LockGrant grant = session.newGrant(key, mode);
+        try {
+            node.locks().acquire(grant, waiter(patience.toMillis()));
+        } catch (SqlError e) {
+            if (e.state() != SqlState.LOCK_NOT_AVAILABLE) {
+                throw e;
+            }
+            return false;
+        }
+        transaction.keep(grant);
+        return true;
+    }
+
+    private static SqlError concurrentDdl() {
+        return SqlError.of(
+                SqlState.RESTART_STATEMENT, "could not serialize access due to concurrent DDL");
+    }
+
+    private LockWaits.Waiter waiter(long timeoutMillis) {
+        return new LockWaits.Waiter(transaction.id().session(), timeoutMillis, cancellation);
+    }
+
+    @Override
+    public boolean advisoryLock(
+            TransactionSession.AdvisoryKey key, boolean shared, boolean forSession, boolean wait) {
+        LockGrant grant = session.newAdvisoryGrant(key, shared);
+        if (node.locks().acquire(grant, wait ? waiter(lockTimeoutMillis) : null)
+                == LockTable.Answer.REFUSED) {
+            return false;
+        }
+        if (forSession) {
+            session.keep(grant);
+            forbidRestart(); // Another attempt would take it twice.
+        } else {
+            transaction.keep(grant);
+        }
+        return true;
+    }
+
+    @Override
+    public Address leaderOf(int group, boolean writes) {
+        if (writes) {
+            wrote = true;
+            return transaction.join(group);
+        }
+        Address joined = transaction.participants().leaders().get(group);
+        return joined != null ? joined : node.cluster().client().leaderOf(group);
+    }
+
+    @Override
+    public TransactionHandle handle() {
+        return new TransactionHandle(
+                transaction.id(),
+                timestamp(),
+                statement,
+                transaction.isolation() == Isolation.REPEATABLE_READ,
+                lockTimeoutMillis,
+                transaction.participants().leaders());
+    }
+
+    private long timestamp() {
+        return readsLatest ? snapshot.timestamp() : transaction.readAt(snapshot);
+    }
+
+    void readLatest() {
+        Snapshot old = snapshot;
+        snapshot = node.cluster().takeSnapshot();
+        readsLatest = true;
+        old.close();
+    }
+
+    Snapshot shareSnapshot() {
+        return snapshot.share();
+    }
+
+    @Override
+    public void forbidRestart() {
+        restartForbidden = true;
+    }
+
+    boolean mayRestart() {
+        return !restartForbidden;
+    }
+
+    /// Whether there may be anything to undo.
+    boolean wrote() {
+        return wrote;
+    }
+
+    @Override
+    public void advance() {
+        settle();
+        nextStep();
+    }
+
+    void nextStep() {
+        statement = transaction.nextStatement();
+    }
+
+    /// Completes what the step has begun: see [Settler].
+    void settle() {
+        sendDefinitions();
+        if (!unsettled.isEmpty()) {
+            List<WriteAction> actions = List.copyOf(unsettled);
+            unsettled.clear();
+            new Settler(this, transaction).settle(actions);
+        }
+    }
+
+    void edit(long oid, @Nullable Entry after) {
+        if ((after != null ? after : committed.find(oid).orElse(null)) instanceof Table table) {
+            lockPlacement(table, false);
+        }
+        wrote = true;
+        transaction.edits().record(committed, oid, after);
+    }
+
+    private void sendDefinitions() {
+        List<ShardMessages.Redefinition> tables =
+                wrote ? transaction.edits().takeUnsent(committed) : List.of();
+        if (!tables.isEmpty()) {
+            callJoined(
+                    catalog().servingGroups(),
+                    (group, handle) -> new ShardMessages.Define(group, handle, tables));
+        }
+    }
+
+    /// Joins groups and sends each a request, all at once.
+    void callJoined(
+            Collection<Integer> groups,
+            BiFunction<Integer, TransactionHandle, Request<Done>> requests) {
+        sendDefinitions();
+        groups.forEach(group -> leaderOf(group, true));
+        TransactionHandle handle = handle();
+        interruptibly(
+                () ->
+                        transaction
+                                .participants()
+                                .callAll(groups, group -> requests.apply(group, handle)));
+    }
+
+    /// Runs requests that may wait on datanodes, and passes a cancellation on to those.
+    void interruptibly(Runnable calls) {
+        if (!interruptible) {
+            interruptible = true;
+            cancellation.onCancel(
+                    _ ->
+                            Thread.startVirtualThread(
+                                    () -> transaction.participants().interrupt(statement)));
+        }
+        try {
+            cancellation.check();
+            calls.run();
+        } catch (SqlError e) {
+            cancellation.check();
+            throw e;
+        }
+    }
+
+    @Override
+    public long nextValue(Sequence sequence) {
+        requireWritable(sequence, "nextval()");
+        long value =
+                node.cluster()
+                        .client()
+                        .callAgainIfLost(
+                                Topology.CATALOG_GROUP, new CatalogMessages.NextValue(sequence));
+        session.remember(sequence, value, true);
+        return value;
+    }
+
+    @Override
+    public void setValue(Sequence sequence, long value, boolean called) {
+        requireWritable(sequence, "setval()");
+        node.cluster()
+                .client()
+                .callAgainIfLost(
+                        Topology.CATALOG_GROUP,
+                        new CatalogMessages.SetValue(sequence, value, called));
+        if (called) {
+            session.remember(sequence, value, false);
+        }
+    }
+
+    private void requireWritable(Sequence sequence, String function) {
+        if (transaction.isReadOnly() && !catalog().schemaOf(sequence).isTemporary()) {
+            throw readOnly(function);
+        }
+    }
+
+    @Override
+    public void close() {
+        snapshot.close();
+    }
+}

@@ -1,0 +1,298 @@
+package io.coppice.datanode.maintenance;
+
+import io.coppice.cluster.client.PeriodicTask;
+import io.coppice.datanode.rows.BufferedRow;
+import io.coppice.datanode.rows.RowBuffer;
+import io.coppice.datanode.rows.RowSet;
+import io.coppice.datanode.rows.RowStore;
+import io.coppice.datanode.rows.Run;
+import io.coppice.datanode.rows.RunRewriter;
+import io.coppice.datanode.rows.SegmentFolder;
+import io.coppice.datanode.segment.Segment;
+import io.coppice.datanode.shard.GroupState;
+import io.coppice.datanode.shard.Shard;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.exec.Cancellation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/// Flushes buffers, merges and sorts runs, drops dead versions, and builds indexes and projections.
+public final class Maintenance implements AutoCloseable {
+    private static final int FLUSH_ROWS = 2 * Segment.CHUNK_ROWS;
+    private static final long FLUSH_BYTES = 8 << 20;
+
+    /// For all the buffers of a group together.
+    private static final long GROUP_BYTES =
+            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 64);
+
+    /// A buffer this many times too large makes commits do the flushing.
+    private static final int OVERFLOW = 4;
+
+    /// Below this size, a buffer costs a scan less than a segment would.
+    private static final int SMALL_ROWS = 256;
+
+    private static final int SAMPLED_ROWS = 61;
+    private static final Duration IDLE = Duration.ofSeconds(2);
+
+    private final GroupState state;
+    private final Supplier<SegmentFolder> folder;
+    private final Runnable filesReplaced;
+    private final ReentrantLock rewriting = new ReentrantLock(true);
+    private final Cancellation stop = new Cancellation();
+    private final PeriodicTask task;
+    private int shardCount;
+
+    /// @param filesReplaced told when segments are no longer needed
+    public Maintenance(GroupState state, Supplier<SegmentFolder> folder, Runnable filesReplaced) {
+        this.state = state;
+        this.folder = folder;
+        this.filesReplaced = filesReplaced;
+        task =
+                PeriodicTask.onOwnThread(
+                        Duration.ofMillis(250), "upkeep-" + state.group(), this::round);
+    }
+
+    private void round() {
+        List<Shard> shards = List.copyOf(state.tables().shards());
+        if (shards.size() < shardCount) {
+            filesReplaced.run();
+        }
+        shardCount = shards.size();
+        long buffered = recount();
+        long fairShare = buffered > GROUP_BYTES ? buffered / shards.size() : Long.MAX_VALUE;
+        for (Shard shard : shards) {
+            if (shard.isUntidy() || buffer(shard).estimatedBytes() >= fairShare) {
+                alone(() -> access(shard, fairShare));
+            }
+        }
+    }
+
+    /// @param fairShare the size from which a buffer must go, because all together are too large
+    private void access(Shard shard, long fairShare) {
+        shard.setUntidy(false); // First, so that a commit from here on is not missed.
+        boolean atRest = false;
+        try {
+            boolean idle = shard.isIdleFor(IDLE);
+            boolean quiet =
+                    idle
+                            && shard.newestCommit() <= state.horizon()
+                            && !state.hasOtherDefinitions(shard.layout().table().oid());
+            tidy(shard);
+            if (isFull(shard, 1)
+                    || (idle && buffer(shard).size() >= SMALL_ROWS)
+                    || buffer(shard).estimatedBytes() >= fairShare) {
+                flush(shard);
+            }
+            boolean merged = merge(shard, MergePolicy::due);
+            if (merged) {
+                LockSupport.unpark(Thread.currentThread()); // There may be more, so do not pause.
+            }
+            derive(shard);
+            atRest = quiet && !merged;
+        } finally {
+            if (!atRest) {
+                shard.setUntidy(true);
+            }
+        }
+    }
+
+    /// Does all that can be done for a shard, now.
+    public void vacuum(Shard shard) {
+        alone(
+                () -> {
+                    tidy(shard);
+                    flush(shard);
+                    MergePolicy policy =
+                            new MergePolicy(
+                                    shard.layout(),
+                                    state.horizon()); // Chasing a moving horizon would never end.
+                    boolean more = true;
+                    while (more) {
+                        more = merge(shard, (_, runs) -> policy.thorough(runs));
+                    }
+                    derive(shard);
+                });
+    }
+
+    /// Slows a committer down when flushing has fallen behind.
+    public void makeRoom(Shard shard) {
+        if (isFull(shard, OVERFLOW)) {
+            alone(
+                    () -> {
+                        if (isFull(shard, OVERFLOW)) {
+                            flush(shard);
+                        }
+                    });
+        }
+    }
+
+    /// Flushes the largest buffers if all together have overflowed.
+    ///
+    /// @param patience how many times over they may have, before the caller must do the work
+    public void makeRoomInGroup(int patience) {
+        if (state.bufferedBytes().get() > patience * GROUP_BYTES) {
+            alone(
+                    () -> {
+                        Map<Shard, Long> sizes =
+                                state.tables().shards().stream()
+                                        .collect(
+                                                Collectors.toMap(
+                                                        shard -> shard,
+                                                        shard -> buffer(shard).estimatedBytes()));
+                        sizes.entrySet().stream()
+                                .sorted(Map.Entry.<Shard, Long>comparingByValue().reversed())
+                                .takeWhile(_ -> recount() > GROUP_BYTES)
+                                .forEachOrdered(largest -> flush(largest.getKey()));
+                    });
+        }
+    }
+
+    private long recount() {
+        long bytes =
+                state.tables().shards().stream()
+                        .mapToLong(shard -> buffer(shard).estimatedBytes())
+                        .sum();
+        state.bufferedBytes().set(bytes);
+        return bytes;
+    }
+
+    private void alone(Runnable work) {
+        rewriting.lock();
+        try {
+            stop.check();
+            work.run();
+        } finally {
+            rewriting.unlock();
+        }
+    }
+
+    private static RowBuffer buffer(Shard shard) {
+        return shard.rows().current().buffer();
+    }
+
+    private static boolean isFull(Shard shard, int times) {
+        return buffer(shard).size() >= FLUSH_ROWS * times
+                || buffer(shard).estimatedBytes() >= FLUSH_BYTES * times;
+    }
+
+    /// Forgets what no snapshot can ask about. A buffer of a few hot rows thus never needs a flush.
+    private void tidy(Shard shard) {
+        long horizon = state.horizon();
+        shard.change(
+                () -> {
+                    if (!shard.rows().isClosed()) {
+                        RowSet rows = shard.rows().current();
+                        rows.runs().forEach(run -> run.deletes().forgetUpTo(horizon));
+                        List<BufferedRow> all = rows.buffer().rows();
+                        if (isHalfDead(all, horizon)) {
+                            shard.rows()
+                                    .replace(
+                                            RowBuffer.of(
+                                                    all.stream()
+                                                            .filter(row -> row.died() > horizon)
+                                                            .toList()),
+                                            rows.runs());
+                        }
+                    }
+                });
+    }
+
+    /// Judged by a sample, since writers wait meanwhile and a buffer's rows lie all over the heap.
+    private static boolean isHalfDead(List<BufferedRow> rows, long horizon) {
+        int sampled = Math.min(rows.size(), SAMPLED_ROWS);
+        long dead =
+                IntStream.range(0, sampled)
+                        .filter(
+                                i ->
+                                        rows.get((int) ((long) i * rows.size() / sampled)).died()
+                                                <= horizon)
+                        .count();
+        return dead > 0 && dead * 2 >= sampled;
+    }
+
+    private void flush(Shard shard) {
+        List<BufferedRow> rows = buffer(shard).rows();
+        if (!rows.isEmpty()) {
+            rewrite(shard, new RunRewriter(rows, List.of(), state.horizon()));
+        }
+    }
+
+    private boolean merge(Shard shard, BiFunction<MergePolicy, List<Run>, List<Run>> choice) {
+        try (RowSet rows = shard.rows().tryAcquire()) {
+            long horizon = state.horizon();
+            List<Run> chosen =
+                    rows == null
+                            ? List.of()
+                            : choice.apply(new MergePolicy(shard.layout(), horizon), rows.runs());
+            if (!chosen.isEmpty()) {
+                rewrite(shard, new RunRewriter(List.of(), chosen, horizon));
+                filesReplaced.run();
+            }
+            return !chosen.isEmpty();
+        }
+    }
+
+    /// The layout is read after the rows were chosen, so it has every column that they have.
+    private void rewrite(Shard shard, RunRewriter rewrite) {
+        try (rewrite) {
+            rewrite.write(folder.get(), shard.layout(), true, stop);
+            shard.change(
+                    () -> {
+                        if (!shard.rows().isClosed()) {
+                            rewrite.carryOverDeaths();
+                            install(shard.rows(), rewrite);
+                        }
+                    });
+        }
+    }
+
+    private static void install(RowStore store, RunRewriter rewrite) {
+        RowBuffer buffer = store.current().buffer();
+        List<Run> runs = new ArrayList<>(store.current().runs());
+        int place =
+                rewrite.sourceRuns().isEmpty()
+                        ? runs.size()
+                        : runs.indexOf(rewrite.sourceRuns().getFirst());
+        runs.removeAll(rewrite.sourceRuns());
+        rewrite.result().ifPresent(run -> runs.add(place, run));
+        int flushed = rewrite.sourceRows().size();
+        store.replace(
+                flushed == 0 ? buffer : RowBuffer.of(buffer.rows().subList(flushed, buffer.size())),
+                runs);
+    }
+
+    private void derive(Shard shard) {
+        try (RowSet rows = shard.rows().tryAcquire()) {
+            for (Run run : rows == null ? List.<Run>of() : rows.runs()) {
+                stop.check();
+                run.file().derive(shard.layout());
+                // The files are listed before the definitions are, so that a new index's are never
+                // taken for stale.
+                Set<Long> built = run.file().derivedBytes().keySet();
+                if (!state.hasOtherDefinitions(shard.layout().table().oid())) {
+                    shard.change(
+                            () ->
+                                    built.stream()
+                                            .filter(oid -> !shard.layout().needsDerived(oid))
+                                            .forEach(run.file()::dropDerived));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        stop.cancel(SqlError.of(SqlState.ADMIN_SHUTDOWN, "this node is shutting down"));
+        task.close();
+    }
+}

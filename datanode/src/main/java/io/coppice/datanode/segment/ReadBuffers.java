@@ -1,0 +1,48 @@
+package io.coppice.datanode.segment;
+
+import io.coppice.engine.types.ByteWords;
+import io.coppice.engine.vector.Rows;
+import java.lang.foreign.MemorySegment;
+
+/// Heap arrays that one reader copies mapped bytes into. Loops over arrays are vectorized and warm
+/// up far sooner than loops over a mapping, which outweighs the copy.
+final class ReadBuffers {
+    private byte[] bytes = {};
+    private char[] chars = {};
+    private int[] ints = {};
+    private long[] words = {};
+
+    byte[] bytes(MemorySegment source, long offset, int count) {
+        if (bytes.length < count) {
+            bytes = new byte[Math.max(count, bytes.length * 2)];
+        }
+        MemorySegment.copy(source, ByteLayouts.I8, offset, bytes, 0, count);
+        return bytes;
+    }
+
+    char[] chars(MemorySegment source, long offset, int count) {
+        if (chars.length < count) {
+            chars = new char[Math.max(count, chars.length * 2)];
+        }
+        MemorySegment.copy(source, ByteLayouts.U16, offset, chars, 0, count);
+        return chars;
+    }
+
+    int[] ints(MemorySegment source, long offset, int count) {
+        ints = Rows.room(ints, count);
+        MemorySegment.copy(source, ByteLayouts.I32, offset, ints, 0, count);
+        return ints;
+    }
+
+    /// Has room for 64 more values of four bytes.
+    long[] words(MemorySegment source, long offset, int byteCount) {
+        int whole = byteCount / Long.BYTES;
+        if (words.length < whole + Integer.SIZE + 1) {
+            words = new long[whole + Integer.SIZE + 1];
+        }
+        MemorySegment.copy(source, ByteLayouts.I64, offset, words, 0, whole);
+        int rest = byteCount % Long.BYTES;
+        words[whole] = ByteWords.head(bytes(source, offset + byteCount - rest, rest), 0, rest);
+        return words;
+    }
+}

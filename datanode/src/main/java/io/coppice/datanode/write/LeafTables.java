@@ -1,0 +1,177 @@
+package io.coppice.datanode.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.PartitionFinder;
+import io.coppice.catalog.model.RowText;
+import io.coppice.catalog.model.Table;
+import io.coppice.datanode.shard.GroupAccess;
+import io.coppice.datanode.shard.TableVersion;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// The tables that hold a table's rows: itself, or its partitions at every depth.
+public final class LeafTables {
+    /// A table without partitions.
+    ///
+    /// @param positions for each of its columns, the position of that column in the root
+    public record Leaf(TableVersion definition, List<Integer> positions) {
+        public Table table() {
+            return definition.table();
+        }
+    }
+
+    private final GroupAccess access;
+    private final TableVersion root;
+    private final Map<Long, Leaf> leaves = new HashMap<>();
+    private final Map<Long, Chooser> choosers = new HashMap<>();
+
+    /// How one partitioned table chooses among its partitions.
+    ///
+    /// @param keyPositions those of its key columns in the root
+    private record Chooser(Table table, List<Integer> keyPositions, PartitionFinder finder) {}
+
+    public LeafTables(GroupAccess access, TableVersion root) {
+        this.access = access;
+        this.root = root;
+    }
+
+    public Table root() {
+        return root.table();
+    }
+
+    public Leaf leaf(long table) {
+        return leaves.computeIfAbsent(
+                table,
+                _ -> {
+                    TableVersion definition =
+                            table == root().oid() ? root : access.definition(table);
+                    return new Leaf(
+                            definition,
+                            table == root().oid()
+                                    ? Lists.range(0, root().columns().size())
+                                    : positionsInRoot(
+                                            definition.table(), definition.table().columnIds()));
+                });
+    }
+
+    private List<Integer> positionsInRoot(Table table, List<Integer> columnIds) {
+        return columnIds.stream()
+                .map(
+                        id ->
+                                root().positionOf(
+                                                root().findColumn(table.column(id).name())
+                                                        .orElseThrow()
+                                                        .id()))
+                .toList();
+    }
+
+    /// The ids that a leaf has for some of the root's columns.
+    List<Integer> idsIn(Leaf leaf, List<Integer> rootColumnIds) {
+        return Lists.map(
+                rootColumnIds,
+                id ->
+                        leaf.table()
+                                .columns()
+                                .get(leaf.positions().indexOf(root().positionOf(id)))
+                                .id());
+    }
+
+    /// The leaf in which a row of the root belongs.
+    public long leafFor(Batch rows, int row) {
+        long table = root().oid();
+        while (leaf(table).table().partitioning() != null) {
+            Chooser chooser = chooser(table);
+            @Nullable Object[] key = rows.select(chooser.keyPositions()).row(row);
+            table =
+                    chooser.finder()
+                            .find(key)
+                            .orElseThrow(
+                                    () ->
+                                            SqlError.of(
+                                                            SqlState.CHECK_VIOLATION,
+                                                            "no partition of relation \"%s\" found for row",
+                                                            chooser.table().name())
+                                                    .detail(
+                                                            "Partition key of the failing row contains %s.",
+                                                            RowText.ofKey(
+                                                                            chooser.table(),
+                                                                            requireNonNull(
+                                                                                            chooser.table()
+                                                                                                    .partitioning())
+                                                                                    .columnIds(),
+                                                                            key)
+                                                                    .replace(")=(", ") = ("))
+                                                    .with(
+                                                            SqlError.Field.TABLE,
+                                                            chooser.table().name()));
+        }
+        return table;
+    }
+
+    /// If the root is itself a partition, fails on a row that belongs outside it.
+    public void requireWithinBounds(Batch rows) {
+        int width = root().columns().size();
+        for (Table table = root();
+                table.parent() != null;
+                table = chooser(table.parent()).table()) {
+            Chooser parent = chooser(table.parent());
+            Batch keys = rows.select(parent.keyPositions());
+            for (int row = 0; row < rows.size(); row++) {
+                if (parent.finder().find(keys.row(row)).orElse(0) != table.oid()) {
+                    throw SqlError.of(
+                                    SqlState.CHECK_VIOLATION,
+                                    "new row for relation \"%s\" violates partition constraint",
+                                    root().name())
+                            .detail(
+                                    "Failing row contains %s.",
+                                    RowText.of(
+                                            rows.types().subList(0, width),
+                                            Arrays.copyOf(rows.row(row), width)))
+                            .with(SqlError.Field.TABLE, root().name());
+                }
+            }
+        }
+    }
+
+    private Chooser chooser(long partitioned) {
+        return choosers.computeIfAbsent(
+                partitioned,
+                _ -> {
+                    Table table = access.definition(partitioned).table();
+                    return new Chooser(
+                            table,
+                            positionsInRoot(
+                                    table, requireNonNull(table.partitioning()).columnIds()),
+                            new PartitionFinder(table));
+                });
+    }
+
+    /// Hands each group its rows, in their order.
+    ///
+    /// @param groupOf gives a row's group, such as its leaf
+    public static void split(
+            Batch rows, IntToLongFunction groupOf, BiConsumer<Long, Batch> action) {
+        Map<Long, IntStream.Builder> groups = new LinkedHashMap<>();
+        for (int row = 0; row < rows.size(); row++) {
+            groups.computeIfAbsent(groupOf.applyAsLong(row), _ -> IntStream.builder()).add(row);
+        }
+        groups.forEach(
+                (group, members) -> {
+                    int[] chosen = members.build().toArray();
+                    action.accept(group, new BatchBuffer().keep(rows, chosen, chosen.length));
+                });
+    }
+}

@@ -1,0 +1,104 @@
+package io.coppice.engine.aggregate;
+
+import io.coppice.engine.sort.VectorOrder;
+import io.coppice.engine.types.Representation;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.Values;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.Rows;
+import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuilder;
+import org.jspecify.annotations.Nullable;
+
+/// `min` and `max`: in longs while the input is longs of one scale, and boxed from then on.
+final class MinMaxStates implements GroupedStates {
+    private final int argument;
+    private final SqlType type;
+    private final boolean greatest;
+    private int scale;
+    private long[] best = {};
+    private boolean[] seen = {};
+    private @Nullable FoldStates boxed;
+
+    MinMaxStates(int argument, SqlType type, boolean greatest) {
+        this.argument = argument;
+        this.type = type;
+        this.greatest = greatest;
+    }
+
+    @Override
+    public void add(Batch input, int[] groups, int groupCount) {
+        Vector values = input.column(argument);
+        if (boxed == null
+                && values instanceof LongVector longs
+                && (best.length == 0 || longs.scale() == scale)) {
+            addLongs(longs, input.size(), groups, groupCount);
+            return;
+        }
+        if (boxed == null) {
+            FoldStates folds =
+                    new FoldStates(
+                            0,
+                            type,
+                            (old, next) ->
+                                    Integer.signum(Values.compare(type, next, old))
+                                                    == (greatest ? -1 : 1)
+                                            ? old
+                                            : next);
+            if (best.length > 0) {
+                folds.add(
+                        new Batch(groupCount, results(groupCount)),
+                        Rows.all(groupCount),
+                        groupCount);
+            }
+            boxed = folds;
+        }
+        boxed.add(new Batch(input.size(), values), groups, groupCount);
+    }
+
+    @Override
+    public Vector results(int groupCount) {
+        if (boxed != null) {
+            return boxed.results(groupCount);
+        }
+        return best.length == 0
+                ? VectorBuilder.repeat(type, null, groupCount)
+                : new LongVector(
+                        type,
+                        StateArrays.grow(best, groupCount),
+                        StateArrays.nullsOf(seen, groupCount),
+                        scale);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return (long) best.length * (Long.BYTES + 1) + (boxed == null ? 0 : boxed.retainedBytes());
+    }
+
+    private void addLongs(LongVector values, int count, int[] groups, int groupCount) {
+        scale = values.scale();
+        best = StateArrays.grow(best, groupCount);
+        seen = StateArrays.grow(seen, groupCount);
+        boolean floats = type.representation() == Representation.FLOAT;
+        for (int row = 0; row < count; row++) {
+            if (!values.isNull(row)) {
+                int group = groups[row];
+                long value = values.values()[row];
+                long old = seen[group] ? best[group] : value;
+                seen[group] = true;
+                if (floats) {
+                    best[group] =
+                            Long.compare(
+                                                    VectorOrder.orderedBits(value),
+                                                    VectorOrder.orderedBits(old))
+                                            == (greatest ? -1 : 1)
+                                    ? old
+                                    : value;
+                } else {
+                    best[group] = greatest ? Math.max(old, value) : Math.min(old, value);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.coppice.planner;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TableStatistics;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.distribute.PlanOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/// Plans by the text of their statement and all else that they depend on.
+final class PlanCache {
+    private static final int MAX_TEXT_CHARACTERS = 1 << 16;
+    private static final int CAPACITY_CHARACTERS = 1 << 20;
+    private static final int MIN_WEIGHT = 256;
+
+    record Key(
+            String text,
+            List<SqlType> parameterTypes,
+            long catalogVersion,
+            long topologyVersion,
+            long database,
+            List<String> searchPath,
+            String timeZone,
+            PlanOptions options) {
+        /// Sessions share a key until one of them makes a temporary table.
+        static Key of(String text, List<SqlType> parameterTypes, PlanningContext context) {
+            List<String> searchPath =
+                    Lists.filter(
+                            context.searchPath(),
+                            schema ->
+                                    !schema.startsWith(Schema.TEMPORARY_PREFIX)
+                                            || context.catalog()
+                                                    .findSchema(context.database(), schema)
+                                                    .isPresent());
+            return new Key(
+                    text,
+                    List.copyOf(parameterTypes),
+                    context.catalog().version(),
+                    context.topology().version(),
+                    context.database(),
+                    searchPath,
+                    context.environment().timeZone(),
+                    PlanOptions.of(context.environment()));
+        }
+    }
+
+    /// A plan and the statistics that it rests on. There is no `statement` for a template that cannot stand for its statements.
+    record Entry(
+            @Nullable PlannedStatement statement,
+            Map<Table, TableStatistics> statistics,
+            long epoch) {}
+
+    private final Cache<Key, Entry> entries =
+            Caffeine.newBuilder()
+                    .executor(Runnable::run)
+                    .maximumWeight(CAPACITY_CHARACTERS)
+                    .<Key, Entry>weigher((key, _) -> Math.max(MIN_WEIGHT, key.text().length()))
+                    .build();
+    private final LongSupplier statisticsEpoch;
+
+    PlanCache(LongSupplier statisticsEpoch) {
+        this.statisticsEpoch = statisticsEpoch;
+    }
+
+    static boolean accepts(String text) {
+        return text.length() <= MAX_TEXT_CHARACTERS;
+    }
+
+    long epoch() {
+        return statisticsEpoch.getAsLong();
+    }
+
+    /// Asking for statistics may count a table that was just written. That is worth it for a join, while a
+    /// statement on one table waits for the epoch to move.
+    @Nullable Entry find(Key key, PlanningContext context) {
+        Entry entry = entries.getIfPresent(key);
+        long epoch = epoch();
+        if (entry == null || (entry.epoch() == epoch && entry.statistics().size() <= 1)) {
+            return entry;
+        }
+        if (!entry.statistics().entrySet().stream()
+                .allMatch(
+                        known ->
+                                context.statistics()
+                                        .apply(known.getKey())
+                                        .equals(known.getValue()))) {
+            return null;
+        }
+        if (entry.epoch() != epoch) {
+            put(key, new Entry(entry.statement(), entry.statistics(), epoch));
+        }
+        return entry;
+    }
+
+    void put(Key key, Entry entry) {
+        entries.put(key, entry);
+    }
+}

@@ -1,0 +1,213 @@
+package io.coppice.planner;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.LogicalPlan;
+import io.coppice.planner.bind.Binder;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.StatementDescription;
+import io.coppice.planner.distribute.Distributor;
+import io.coppice.planner.distribute.PlanOptions;
+import io.coppice.planner.optimize.Estimator;
+import io.coppice.planner.optimize.Optimizer;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.Sourced;
+import io.coppice.sql.ast.TypeName;
+import io.coppice.sql.parser.Parser;
+import io.coppice.sql.parser.Template;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/// Plans statements. One instance serves all the sessions of a coordinator.
+///
+/// In `parameterTypes`, `SqlType.UNKNOWN` or a missing entry asks for the type to be inferred.
+public final class Planner {
+    private final PlanCache cache;
+
+    /// `statisticsEpoch` moves when some table's statistics have changed enough to plan again.
+    public Planner(LongSupplier statisticsEpoch) {
+        this.cache = new PlanCache(statisticsEpoch);
+    }
+
+    /// Loads the planner's classes, which takes about a second.
+    public static void warmUp() {
+        WarmUp.run();
+    }
+
+    /// Plans a statement, or finds its plan in the cache. Cheap enough to call for every execution.
+    public PlannedStatement plan(
+            Sourced<? extends Plannable> statement,
+            List<SqlType> parameterTypes,
+            PlanningContext context) {
+        if (!PlanCache.accepts(statement.text())) {
+            return plan(statement.node(), parameterTypes, context);
+        }
+        PlanCache.Key key = PlanCache.Key.of(statement.text(), parameterTypes, context);
+        if (cache.find(key, context) instanceof PlanCache.Entry(PlannedStatement known, _, _)) {
+            return known;
+        }
+        Template template = parameterTypes.isEmpty() ? Template.of(statement.text()) : null;
+        PlannedStatement shared = template == null ? null : planTemplate(template, context);
+        return shared != null
+                ? shared
+                : requireNonNull(
+                        planAndKeep(key, statement.node(), context, _ -> true).statement());
+    }
+
+    /// Null if the statement must be planned as written, as it must to report an error at the right place.
+    private @Nullable PlannedStatement planTemplate(Template template, PlanningContext context) {
+        List<Expression.Literal> literals = template.literals();
+        try {
+            PlanCache.Key key =
+                    PlanCache.Key.of(
+                            template.text(),
+                            Lists.map(
+                                    literals,
+                                    literal ->
+                                            literal.kind() == Expression.Literal.Kind.STRING
+                                                    ? SqlType.UNKNOWN
+                                                    : Binder.number(literal).type()),
+                            context);
+            PlanCache.Entry entry =
+                    Objects.requireNonNullElseGet(
+                            cache.find(key, context),
+                            () ->
+                                    planAndKeep(
+                                            key,
+                                            (Plannable)
+                                                    Parser.parse(template.text()).getFirst().node(),
+                                            context,
+                                            Planner::ignoresValues));
+            if (!(entry.statement() instanceof PlannedStatement(var plan, var description, _))) {
+                return null;
+            }
+            List<Expr.Constant> values =
+                    Lists.generate(
+                            literals.size(),
+                            i ->
+                                    literals.get(i).kind() == Expression.Literal.Kind.STRING
+                                            ? Binder.string(
+                                                    literals.get(i).text(),
+                                                    description.parameterTypes().get(i),
+                                                    context.environment())
+                                            : Binder.number(literals.get(i)));
+            return new PlannedStatement(
+                    plan,
+                    new StatementDescription(
+                            description.command(),
+                            description.returnsRows(),
+                            description.columns(),
+                            List.of(),
+                            description.relationsNamed(),
+                            description.writes(),
+                            description.needs()),
+                    values);
+        } catch (SqlError _) {
+            return null;
+        }
+    }
+
+    /// Partitions, and indexes with expressions, are matched with the literals themselves.
+    private static boolean ignoresValues(Table table) {
+        return table.partitioning() == null
+                && table.indexes().stream()
+                        .allMatch(
+                                index ->
+                                        index.predicate() == null
+                                                && index.leadingColumnIds().size()
+                                                        == index.keys().size());
+    }
+
+    /// The entry has no statement unless all the tables read are `suitable`.
+    private PlanCache.Entry planAndKeep(
+            PlanCache.Key key,
+            Plannable statement,
+            PlanningContext context,
+            Predicate<Table> suitable) {
+        long epoch = cache.epoch();
+        Binder.Bound bound = Binder.bind(statement, key.parameterTypes(), context);
+        Estimator estimator = new Estimator(context.statistics());
+        PlannedStatement planned = plan(bound, estimator, context);
+        boolean suits =
+                bound.description().relationsNamed().keySet().stream()
+                        .allMatch(
+                                oid ->
+                                        !(context.catalog().find(oid).orElseThrow()
+                                                        instanceof Table table)
+                                                || suitable.test(table));
+        PlanCache.Entry entry =
+                new PlanCache.Entry(suits ? planned : null, estimator.consulted(), epoch);
+        if (bound.reusable()) {
+            cache.put(key, entry);
+        }
+        return entry;
+    }
+
+    /// Plans a statement that has no text, and so is not cached.
+    public static PlannedStatement plan(
+            Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
+        return plan(
+                Binder.bind(statement, parameterTypes, context),
+                new Estimator(context.statistics()),
+                context);
+    }
+
+    /// Plans the insertion of the rows that the session supplies as `SessionRows(source)`, which have the
+    /// types of `columns`. The other columns take their defaults.
+    public static PlannedStatement planCopy(
+            String source,
+            Table table,
+            List<Column> columns,
+            @Nullable Expression where,
+            PlanningContext context) {
+        return plan(
+                Binder.bindCopy(source, table, columns, where, context),
+                new Estimator(context.statistics()),
+                context);
+    }
+
+    private static PlannedStatement plan(
+            Binder.Bound bound, Estimator estimator, PlanningContext context) {
+        int parameterCount = bound.description().parameterTypes().size();
+        LogicalPlan optimized = Optimizer.optimize(bound.program(), parameterCount, estimator);
+        Distributor distributor =
+                new Distributor(
+                        context.catalog(), estimator, PlanOptions.of(context.environment()));
+
+        return new PlannedStatement(
+                distributor.distribute(optimized, parameterCount), bound.description(), List.of());
+    }
+
+    public static StatementDescription describe(
+            Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
+        return Binder.bind(statement, parameterTypes, context).description();
+    }
+
+    /// Binds an expression that stands outside any query. It may hold no subquery or aggregate.
+    ///
+    /// @param table whose columns it may read, each as an `Expr.Column` of its permanent id
+    /// @param target the type to convert it to as an assignment would, if any
+    /// @param clause where it stands, for messages: `check constraints`
+    public static Expr bindExpression(
+            Expression expression,
+            @Nullable Table table,
+            @Nullable SqlType target,
+            String clause,
+            PlanningContext context) {
+        return Binder.bindExpression(expression, table, target, clause, context);
+    }
+
+    public static SqlType resolveType(TypeName name, PlanningContext context) {
+        return Binder.resolveType(name, context);
+    }
+}

@@ -1,0 +1,251 @@
+package io.coppice.planner.access;
+
+import io.coppice.catalog.model.Access;
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Role;
+import io.coppice.catalog.model.Securable;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/// What one role may do, by one version of the catalog, while connected to one database.
+public record RolePrivileges(Catalog catalog, long database, Role role) {
+    /// Stands in for the text of another role's statement.
+    public static final String HIDDEN = "<insufficient privilege>";
+
+    public static SqlError denied(String format, Object... arguments) {
+        return SqlError.of(SqlState.INSUFFICIENT_PRIVILEGE, format, arguments);
+    }
+
+    public RolePrivileges of(long otherRole) {
+        return new RolePrivileges(catalog, database, catalog.role(otherRole));
+    }
+
+    public boolean isSuperuser() {
+        return role.has(Role.Attribute.SUPERUSER);
+    }
+
+    /// `action` completes "permission denied to".
+    public void requireSuperuser(String action) {
+        if (!isSuperuser()) {
+            throw denied("permission denied to %s", action).detail("Only a superuser may do so.");
+        }
+    }
+
+    /// Whether it has the privileges of a role without SET ROLE.
+    public boolean inherits(long other) {
+        return isSuperuser()
+                || other == role.oid()
+                || reached(Role.Membership::inherit).contains(other);
+    }
+
+    /// Whether it may SET ROLE to a role.
+    public boolean mayBecome(long other) {
+        return isSuperuser()
+                || other == role.oid()
+                || reached(Role.Membership::set).contains(other);
+    }
+
+    /// Itself, and the roles that it is a member of through any chain of memberships.
+    public Set<Long> memberships() {
+        return reached(_ -> true);
+    }
+
+    /// Whether it may grant and revoke membership of a role.
+    public boolean administers(long other) {
+        return isSuperuser()
+                || reached(Role.Membership::inherit).stream()
+                        .flatMap(held -> catalog.role(held).memberOf().stream())
+                        .anyMatch(membership -> membership.role() == other && membership.admin());
+    }
+
+    private Set<Long> reached(Predicate<Role.Membership> follows) {
+        Set<Long> found = new LinkedHashSet<>();
+        Deque<Long> unvisited = new ArrayDeque<>(List.of(role.oid()));
+        while (!unvisited.isEmpty()) {
+            long next = unvisited.remove();
+            if (found.add(next)) {
+                catalog.role(next).memberOf().stream()
+                        .filter(follows)
+                        .forEach(membership -> unvisited.add(membership.role()));
+                if (next == catalog.access(database).owner()) {
+                    unvisited.add(Role.DATABASE_OWNER);
+                }
+            }
+        }
+        return found;
+    }
+
+    /// An index is owned with its table.
+    public boolean owns(long object) {
+        return inherits(catalog.access(object).owner());
+    }
+
+    public void requireOwner(long object) {
+        if (!owns(object)) {
+            throw denied("must be owner of %s", catalog.describe(object));
+        }
+    }
+
+    public boolean holds(long object, Privilege privilege) {
+        if (isSuperuser()) {
+            return true;
+        }
+        Set<Long> held = reached(Role.Membership::inherit);
+        Optional<Securable> kind = catalog.find(object).flatMap(Securable::of);
+        return kind.isPresent()
+                && (held.stream().anyMatch(predefined -> confers(predefined, kind.get(), privilege))
+                        || catalog.access(object).grantsAs(kind.get()).stream()
+                                .anyMatch(
+                                        grant ->
+                                                grant.privilege() == privilege
+                                                        && (grant.grantee() == Role.PUBLIC
+                                                                || held.contains(
+                                                                        grant.grantee()))));
+    }
+
+    private static boolean confers(long role, Securable kind, Privilege privilege) {
+        return switch (privilege) {
+            case USAGE ->
+                    kind == Securable.SCHEMA
+                            && (role == Role.READ_ALL_DATA || role == Role.WRITE_ALL_DATA);
+            case SELECT -> role == Role.READ_ALL_DATA;
+            case INSERT, UPDATE, DELETE -> role == Role.WRITE_ALL_DATA;
+            default -> false;
+        };
+    }
+
+    /// Whether it holds any privilege on the object, or owns it.
+    public boolean sees(long object) {
+        return owns(object)
+                || Stream.of(Privilege.values()).anyMatch(privilege -> holds(object, privilege));
+    }
+
+    /// Fails unless it holds one of the privileges.
+    public void require(long object, Privilege... anyOf) {
+        for (Privilege privilege : anyOf) {
+            if (holds(object, privilege)) {
+                return;
+            }
+        }
+        throw denied("permission denied for %s", catalog.describe(object));
+    }
+
+    public void require(Collection<RequiredPrivilege> needs) {
+        for (RequiredPrivilege need : needs) {
+            (need.view() == null ? this : of(catalog.access(need.view()).owner()))
+                    .require(need.object(), need.privilege());
+        }
+    }
+
+    /// The role in whose name it may grant a privilege: the owner, or one that was allowed to pass it on.
+    public OptionalLong grantorOf(long object, Privilege privilege) {
+        Access access = catalog.access(object);
+        return owns(object)
+                ? OptionalLong.of(access.owner())
+                : reached(Role.Membership::inherit).stream()
+                        .mapToLong(Long::longValue)
+                        .filter(
+                                held ->
+                                        access.explicitGrants().stream()
+                                                .anyMatch(
+                                                        grant ->
+                                                                grant.grantee() == held
+                                                                        && grant.privilege()
+                                                                                == privilege
+                                                                        && grant.grantable()))
+                        .findFirst();
+    }
+
+    /// Whoever may write a table may draw the values of its identity columns, as an insert would.
+    public void requireNextValue(Sequence sequence) {
+        Sequence.Owner column = sequence.owner();
+        boolean writesIdentity =
+                column != null
+                        && catalog.table(column.table()).column(column.columnId()).identity()
+                                != Column.Identity.NONE
+                        && catalog.withPartitions(catalog.table(column.table())).stream()
+                                .anyMatch(
+                                        table ->
+                                                holds(table.oid(), Privilege.INSERT)
+                                                        || holds(table.oid(), Privilege.UPDATE));
+        if (!writesIdentity) {
+            require(sequence.oid(), Privilege.USAGE, Privilege.UPDATE);
+        }
+    }
+
+    /// Whether it may see the statements of a role.
+    public boolean watches(long other) {
+        return inherits(other) || inherits(Role.READ_ALL_STATS);
+    }
+
+    /// Fails unless it may cancel or end the sessions of a role.
+    public void requireSignal(long other, String action) {
+        boolean superuser =
+                catalog.findRole(other)
+                        .filter(found -> found.has(Role.Attribute.SUPERUSER))
+                        .isPresent();
+        if (!isSuperuser() && (superuser || !(inherits(other) || inherits(Role.SIGNAL_BACKEND)))) {
+            throw denied("permission denied to %s", action);
+        }
+    }
+
+    public static boolean isViolation(SqlError error) {
+        return error.state().code().startsWith("23");
+    }
+
+    /// The detail of a constraint's violation shows stored values, so it is only for those who may read them.
+    public SqlError withoutSecrets(SqlError error) {
+        if (isSuperuser()) {
+            return error;
+        }
+        SqlError.Report report = error.report();
+        List<Table> named =
+                catalog.all(Table.class).stream()
+                        .filter(
+                                table ->
+                                        table.name()
+                                                        .equals(
+                                                                report.fields()
+                                                                        .get(SqlError.Field.TABLE))
+                                                && catalog.schemaOf(table).database() == database)
+                        .toList();
+        Stream<Table> referenced =
+                named.stream()
+                        .flatMap(table -> table.constraints(Constraint.ForeignKey.class).stream())
+                        .filter(
+                                key ->
+                                        key.name()
+                                                .equals(
+                                                        report.fields()
+                                                                .get(SqlError.Field.CONSTRAINT)))
+                        .map(key -> catalog.table(key.parent()));
+        if (!named.isEmpty() && Stream.concat(named.stream(), referenced).allMatch(this::reads)) {
+            return error;
+        }
+        Map<SqlError.Field, String> fields = new HashMap<>(report.fields());
+        fields.remove(SqlError.Field.DETAIL);
+        return new SqlError.Report(report.state(), report.message(), fields).toError();
+    }
+
+    private boolean reads(Table table) {
+        return holds(table.oid(), Privilege.SELECT)
+                || (table.parent() != null && reads(catalog.table(table.parent())));
+    }
+}

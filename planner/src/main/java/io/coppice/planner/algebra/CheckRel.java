@@ -1,0 +1,55 @@
+package io.coppice.planner.algebra;
+
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.types.SqlType;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.rel.RelNode;
+
+/// Fails on the first row that breaks a rule. Nothing is moved across it.
+public final class CheckRel extends CoppiceRel {
+    public final List<PlanNode.Check.Rule> rules;
+    public final List<Integer> shownColumns;
+
+    public CheckRel(RelNode input, List<PlanNode.Check.Rule> rules, List<Integer> shownColumns) {
+        super(input);
+        this.rules = rules;
+        this.shownColumns = shownColumns;
+    }
+
+    @Override
+    List<SqlType> types() {
+        return Rels.types(input());
+    }
+
+    @Override
+    List<?> terms() {
+        return List.of(rules, shownColumns);
+    }
+
+    @Override
+    RelNode withInputs(List<RelNode> inputs) {
+        return new CheckRel(inputs.getFirst(), rules, shownColumns);
+    }
+
+    /// The same check over an input that keeps its columns elsewhere.
+    public CheckRel over(RelNode input, IntUnaryOperator newIndex) {
+        return new CheckRel(
+                input,
+                Lists.map(
+                        rules,
+                        rule ->
+                                new PlanNode.Check.Rule(
+                                        rule.condition()
+                                                .mapColumns(
+                                                        column ->
+                                                                new Expr.Column(
+                                                                        newIndex.applyAsInt(
+                                                                                column.index()),
+                                                                        column.type())),
+                                        rule.violation())),
+                Lists.map(shownColumns, newIndex::applyAsInt));
+    }
+}

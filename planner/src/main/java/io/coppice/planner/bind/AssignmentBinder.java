@@ -1,0 +1,120 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Plannable;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.calcite.rex.RexNode;
+
+/// Binds the SET list of an UPDATE, a MERGE or an ON CONFLICT.
+///
+/// @param old the table's columns before the change
+record AssignmentBinder(TargetTable target, RangeVariable old, ExpressionBinder expressions) {
+    /// The values that SET gives, by column id.
+    Map<Integer, RexNode> bind(List<Plannable.Assignment> assignments) {
+        target.need(Privilege.UPDATE);
+        Map<Integer, RexNode> values = new LinkedHashMap<>();
+        Set<Integer> whole = new HashSet<>();
+        for (Plannable.Assignment assignment : assignments) {
+            List<Optional<RexNode>> sources = sources(assignment);
+            if (sources.size() != assignment.columns().size()) {
+                throw SqlError.of(
+                                SqlState.SYNTAX_ERROR,
+                                "number of columns does not match number of values")
+                        .at(assignment.value().position());
+            }
+            for (int i = 0; i < sources.size(); i++) {
+                Column column = target.column(assignment.columns().get(i));
+                if (TargetTable.takesOnlyDefault(column) && sources.get(i).isPresent()) {
+                    throw TargetTable.generatedAlways(
+                            "column \"%s\" can only be updated to DEFAULT", column);
+                }
+                boolean partial = !assignment.subscripts().isEmpty();
+                if (partial ? whole.contains(column.id()) : values.containsKey(column.id())) {
+                    throw SqlError.of(
+                            SqlState.SYNTAX_ERROR,
+                            "multiple assignments to same column \"%s\"",
+                            column.name());
+                }
+                if (partial) {
+                    RexNode before =
+                            values.getOrDefault(
+                                    column.id(),
+                                    old.columns()
+                                            .get(target.table().positionOf(column.id()))
+                                            .value());
+                    values.put(column.id(), withPart(column, before, assignment, sources.get(i)));
+                } else {
+                    whole.add(column.id());
+                    values.put(
+                            column.id(),
+                            sources.get(i)
+                                    .map(
+                                            source ->
+                                                    expressions
+                                                            .coercions()
+                                                            .assign(
+                                                                    source,
+                                                                    column.name(),
+                                                                    column.type()))
+                                    .orElseGet(() -> TargetTable.defaultOf(column)));
+                }
+            }
+        }
+        for (Column column : target.table().columns()) {
+            if (column.sourceIds().stream().anyMatch(values::containsKey)) {
+                values.put(column.id(), TargetTable.defaultOf(column));
+            }
+        }
+        return values;
+    }
+
+    private RexNode withPart(
+            Column column,
+            RexNode before,
+            Plannable.Assignment assignment,
+            Optional<RexNode> part) {
+        return new ContainerBinder(expressions)
+                .assign(
+                        column.name(),
+                        before,
+                        assignment.subscripts(),
+                        part.orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                        SqlState.FEATURE_NOT_SUPPORTED,
+                                                        "cannot set an array element to DEFAULT")
+                                                .at(assignment.value().position())));
+    }
+
+    /// An empty value is DEFAULT.
+    private List<Optional<RexNode>> sources(Plannable.Assignment assignment) {
+        Function<Expression, Optional<RexNode>> bind =
+                value ->
+                        value instanceof Expression.Default
+                                ? Optional.empty()
+                                : Optional.of(expressions.bind(value));
+        return !assignment.multiple()
+                ? List.of(bind.apply(assignment.value()))
+                : switch (assignment.value()) {
+                    case Expression.RowConstructor row -> Lists.map(row.fields(), bind);
+                    case Expression.ScalarQuery query ->
+                            Lists.map(new SubqueryBinder(expressions).row(query), Optional::of);
+                    default ->
+                            throw SqlError.of(
+                                            SqlState.FEATURE_NOT_SUPPORTED,
+                                            "source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression")
+                                    .at(assignment.value().position());
+                };
+    }
+}

@@ -1,0 +1,280 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.View;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.access.RequiredPrivilege;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.SharedQuery;
+import io.coppice.sql.ast.Query;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// What is learnt and shared while one statement is bound.
+final class BindContext {
+    private static final int MAX_DEPTH = 1000;
+
+    /// A view or a WITH query may stand for two others, each of which stands for two more.
+    private static final int MAX_QUERIES = 20_000;
+
+    final PlanningContext context;
+    final RelOptCluster cluster = Rels.newCluster();
+    final Coercions coercions = new Coercions(this);
+    final List<SharedQuery> effects = new ArrayList<>();
+
+    /// What each operator has been found to mean for these types. A long VALUES asks again in each row.
+    final Map<
+                    Map.Entry<String, List<SqlType>>,
+                    List<OverloadResolver.Candidate<CallResolver.Match>>>
+            operators = new HashMap<>();
+
+    private final List<SqlType> parameterTypes;
+    private final BitSet parametersUsed = new BitSet();
+    private final Map<Long, Set<Integer>> relationsNamed = new LinkedHashMap<>();
+    private final IdentityHashMap<RexNode, Integer> positions = new IdentityHashMap<>();
+    private final List<RowShape> rowShapes = new ArrayList<>();
+    private final Set<RequiredPrivilege> needs = new LinkedHashSet<>();
+    private final Set<Long> targets = new HashSet<>();
+    private NameResolver names;
+    private int depth;
+    private int queries;
+    private int viewDepth;
+    private @Nullable Long innermostView;
+    private final Map<RelNode, Query.SetOperation.Kind> sidesWithoutRecursion =
+            new LinkedHashMap<>();
+    private int recursions;
+    private boolean writes;
+    private boolean readsClock;
+
+    /// The fields of a record value.
+    record RowShape(List<String> names, List<SqlType> types) {}
+
+    BindContext(PlanningContext context, List<SqlType> parameterTypes) {
+        this.context = context;
+        this.parameterTypes = new ArrayList<>(parameterTypes);
+        this.names =
+                new NameResolver(
+                        context, context.catalog(), context.searchPath(), this::noteLookup);
+    }
+
+    /// Binds one level further down. A chain such as `a + b + c` is as deep as it is long.
+    <T> T nested(Supplier<T> bind) {
+        checkDepth(++depth);
+        T result = bind.get();
+        depth--;
+        return result;
+    }
+
+    /// Counts queries towards the statement's limit, and gives how many there are now.
+    int countQueries(int more) {
+        queries += more;
+        if (queries > MAX_QUERIES) {
+            throw SqlError.of(SqlState.STATEMENT_TOO_COMPLEX, "statement has too many queries")
+                    .detail(
+                            "With its views and WITH queries written out, at most %d are allowed.",
+                            MAX_QUERIES);
+        }
+        return queries;
+    }
+
+    static void checkDepth(int levels) {
+        if (levels > MAX_DEPTH) {
+            throw SqlError.of(SqlState.STATEMENT_TOO_COMPLEX, "statement is nested too deeply")
+                    .detail(
+                            "At most %d levels of operators, joins and queries are allowed.",
+                            MAX_DEPTH);
+        }
+    }
+
+    NameResolver names() {
+        return names;
+    }
+
+    /// Runs `bind` with names meaning what they did when the view was made.
+    <T> T inside(View view, Supplier<T> bind) {
+        if (viewDepth > 100) {
+            throw SqlError.of(
+                    SqlState.INVALID_OBJECT_DEFINITION,
+                    "infinite recursion detected in rules for relation \"%s\"",
+                    view.name());
+        }
+        NameResolver outside = names;
+        Long outerView = innermostView;
+        names =
+                new NameResolver(
+                        context, context.catalog().asSeenBy(view), view.searchPath(), _ -> {});
+        innermostView = view.oid();
+        viewDepth++;
+        try {
+            return bind.get();
+        } finally {
+            viewDepth--;
+            names = outside;
+            innermostView = outerView;
+        }
+    }
+
+    RexNode parameter(int index) {
+        while (parameterTypes.size() <= index) {
+            parameterTypes.add(SqlType.UNKNOWN);
+        }
+        parametersUsed.set(index);
+        return Rex.leaf(new Expr.Parameter(index, parameterTypes.get(index)));
+    }
+
+    RexNode inferParameter(int index, SqlType type) {
+        if (parameterTypes.get(index).kind() == TypeKind.UNKNOWN) {
+            parameterTypes.set(index, type);
+        }
+        return parameter(index);
+    }
+
+    /// A parameter that is used where any type would do is text.
+    List<SqlType> parameterTypes() {
+        return Lists.generate(
+                parameterTypes.size(),
+                index -> {
+                    if (parameterTypes.get(index).kind() != TypeKind.UNKNOWN) {
+                        return parameterTypes.get(index);
+                    }
+                    if (!parametersUsed.get(index)) {
+                        throw SqlError.of(
+                                SqlState.INDETERMINATE_DATATYPE,
+                                "could not determine data type of parameter $%d",
+                                index + 1);
+                    }
+                    return SqlType.TEXT;
+                });
+    }
+
+    void noteRelation(long oid) {
+        if (viewDepth == 0) {
+            relationsNamed.computeIfAbsent(oid, _ -> new TreeSet<>());
+        }
+    }
+
+    /// Inside a view it is the view's owner who needs the privilege.
+    void need(long object, Privilege privilege) {
+        needs.add(new RequiredPrivilege(object, privilege, innermostView));
+    }
+
+    /// A table that is written takes SELECT only if the statement reads one of its columns.
+    void noteTarget(long table) {
+        targets.add(table);
+    }
+
+    /// A session may always use its own temporary schema, which is the first of its path.
+    void noteLookup(Schema schema) {
+        if (viewDepth == 0
+                && !(schema.isTemporary()
+                        && context.searchPath().getFirst().equals(schema.name()))) {
+            need(schema.oid(), Privilege.USAGE);
+        }
+    }
+
+    Set<RequiredPrivilege> needs() {
+        return needs;
+    }
+
+    void noteUse(Field field) {
+        if (targets.contains(field.tableOid())) {
+            need(field.tableOid(), Privilege.SELECT);
+        }
+        Set<Integer> used = relationsNamed.get(field.tableOid());
+        if (viewDepth == 0 && used != null) {
+            used.add(field.columnId());
+        }
+    }
+
+    Map<Long, Set<Integer>> relationsNamed() {
+        return relationsNamed;
+    }
+
+    /// Remembers where an expression was written, for errors that are found later.
+    RexNode writtenAt(int position, RexNode node) {
+        positions.putIfAbsent(node, position);
+        return node;
+    }
+
+    int positionOf(RexNode node) {
+        return positions.getOrDefault(node, 0);
+    }
+
+    /// As in PostgreSQL, a record type's modifier identifies its fields.
+    SqlType rowType(RowShape shape) {
+        return SqlType.RECORD.withModifier(Lists.intern(rowShapes, shape));
+    }
+
+    @Nullable RowShape shapeOf(SqlType type) {
+        return type.kind() == TypeKind.RECORD && type.hasModifier()
+                ? rowShapes.get(type.modifier())
+                : null;
+    }
+
+    /// A record of these values.
+    RexNode row(List<String> fieldNames, List<RexNode> values) {
+        List<RexNode> known = Lists.map(values, coercions::known);
+        RexNode labels =
+                Rex.constant(
+                        SqlType.arrayOf(SqlType.TEXT),
+                        SqlArray.of(SqlType.TEXT, Lists.map(fieldNames, name -> Bytes.of(name))));
+        return Rex.invoke(
+                Functions.bySignature("named_row(_text,any...)"),
+                Lists.concat(List.of(labels), known),
+                rowType(new RowShape(fieldNames, Rex.types(known))));
+    }
+
+    RexNode anonymousRow(List<RexNode> values) {
+        return row(Lists.generate(values.size(), i -> "f" + (i + 1)), values);
+    }
+
+    /// The sides of set operations that no enclosing recursion may refer to itself in.
+    Map<RelNode, Query.SetOperation.Kind> sidesWithoutRecursion() {
+        return sidesWithoutRecursion;
+    }
+
+    int newRecursion() {
+        return recursions++;
+    }
+
+    void noteWrite() {
+        writes = true;
+    }
+
+    boolean writes() {
+        return writes;
+    }
+
+    /// Says that a literal such as `'today'` was read, whose value is good for this transaction only.
+    void noteClockRead() {
+        readsClock = true;
+    }
+
+    boolean readsClock() {
+        return readsClock;
+    }
+}

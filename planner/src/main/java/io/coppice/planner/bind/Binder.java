@@ -1,0 +1,170 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.algebra.CallKind;
+import io.coppice.planner.algebra.EngineExpressions;
+import io.coppice.planner.algebra.LogicalPlan;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.TypeName;
+import java.math.BigInteger;
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// The entry points of binding.
+public final class Binder {
+
+    private static final int MAX_BIGINT_CHARACTERS = 20;
+
+    /// A statement with its meaning. It is not `reusable` if a literal such as `'today'` ties it to this transaction.
+    public record Bound(LogicalPlan program, StatementDescription description, boolean reusable) {}
+
+    private Binder() {}
+
+    public static Bound bind(
+            Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
+        BindContext binding = new BindContext(context, parameterTypes);
+        BoundQuery query =
+                new WriteBinder(
+                                binding,
+                                new WithBinder(binding).bind(statement.with(), Scope.EMPTY, true))
+                        .bind(statement);
+        if (!binding.parameterTypes().equals(parameterTypes)) {
+            // A parameter may have been used before its type was found.
+            return bind(statement, binding.parameterTypes(), context);
+        }
+
+        StatementDescription.Command command =
+                switch (statement) {
+                    case Query _ -> StatementDescription.Command.SELECT;
+                    case Plannable.Insert _ -> StatementDescription.Command.INSERT;
+                    case Plannable.Update _ -> StatementDescription.Command.UPDATE;
+                    case Plannable.Delete _ -> StatementDescription.Command.DELETE;
+                    case Plannable.Merge _ -> StatementDescription.Command.MERGE;
+                };
+        return finish(binding, query, command);
+    }
+
+    public static Bound bindCopy(
+            String source,
+            Table table,
+            List<Column> columns,
+            @Nullable Expression where,
+            PlanningContext context) {
+        BindContext binding = new BindContext(context, List.of());
+        return finish(
+                binding,
+                new BoundQuery(
+                        new WriteBinder(binding, Scope.EMPTY).copy(source, table, columns, where),
+                        List.of()),
+                StatementDescription.Command.INSERT);
+    }
+
+    private static Bound finish(
+            BindContext binding, BoundQuery query, StatementDescription.Command command) {
+        List<ResultColumn> columns =
+                Lists.map(
+                        query.fields(),
+                        field -> {
+                            SqlType type = Rex.type(field.value());
+                            boolean record =
+                                    (type.element() == null ? type : type.elementType()).kind()
+                                            == TypeKind.RECORD;
+                            return new ResultColumn(
+                                    field.name(),
+                                    record ? type.withoutModifier() : type,
+                                    field.tableOid(),
+                                    field.columnId());
+                        });
+        return new Bound(
+                new LogicalPlan(query.rel(), binding.effects),
+                new StatementDescription(
+                        command,
+                        command == StatementDescription.Command.SELECT || !columns.isEmpty(),
+                        columns,
+                        binding.parameterTypes(),
+                        binding.relationsNamed(),
+                        binding.writes(),
+                        binding.needs()),
+                !binding.readsClock());
+    }
+
+    /// Binds an expression outside any query. Columns of `table` are numbered by their ids.
+    public static Expr bindExpression(
+            Expression expression,
+            @Nullable Table table,
+            @Nullable SqlType target,
+            String clause,
+            PlanningContext context) {
+        BindContext binding = new BindContext(context, List.of());
+        Scope scope =
+                table == null
+                        ? Scope.EMPTY
+                        : Scope.EMPTY.with(
+                                RangeVariable.of(
+                                        table.name(),
+                                        Lists.map(
+                                                table.columns(),
+                                                column ->
+                                                        Field.computed(
+                                                                column.name(),
+                                                                Rex.column(
+                                                                        column.id(),
+                                                                        column.type())))));
+        RexNode value = new ExpressionBinder(binding, scope, Clause.of(clause)).bind(expression);
+        if (RexTrees.contains(
+                value,
+                part -> RexTrees.callKind(part) instanceof CallKind.Leaf(Expr.Parameter _))) {
+            throw SqlError.of(
+                            SqlState.UNDEFINED_PARAMETER,
+                            "parameters are not allowed in %s",
+                            clause)
+                    .at(expression.position());
+        }
+        if (RexTrees.has(value, CallKind.Subquery.class)) {
+            throw SqlError.unsupported("ANY or ALL with this operator in %s", clause)
+                    .at(expression.position());
+        }
+        return EngineExpressions.lower(
+                target == null
+                        ? binding.coercions.known(value)
+                        : binding.coercions.require(value, target, clause.replaceFirst("s$", "")));
+    }
+
+    public static SqlType resolveType(TypeName name, PlanningContext context) {
+        return new NameResolver(context, context.catalog(), context.searchPath(), _ -> {})
+                .type(name);
+    }
+
+    /// A numeric literal, in the narrowest of integer, bigint and numeric that holds it.
+    public static Expr.Constant number(Expression.Literal literal) {
+        String digits = literal.text();
+        int bits =
+                literal.kind() == Expression.Literal.Kind.INTEGER
+                                && digits.length() <= MAX_BIGINT_CHARACTERS
+                        ? new BigInteger(digits).bitLength()
+                        : Long.SIZE;
+        return bits < Long.SIZE
+                ? new Expr.Constant(
+                        bits < Integer.SIZE ? SqlType.INT4 : SqlType.INT8, Long.parseLong(digits))
+                : string(digits, SqlType.NUMERIC, Environment.DETACHED);
+    }
+
+    /// A quoted literal, read as a value of the type that it stands for.
+    public static Expr.Constant string(String text, SqlType type, Environment environment) {
+        return new Expr.Constant(type, Coercions.read(type, Bytes.of(text), environment));
+    }
+}

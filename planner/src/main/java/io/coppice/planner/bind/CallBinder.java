@@ -1,0 +1,183 @@
+package io.coppice.planner.bind;
+
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.AggregateCall;
+import io.coppice.planner.algebra.CallKind;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.SortItem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Binds a written call, which may be of a plain, an aggregate or a window function.
+record CallBinder(ExpressionBinder expressions) {
+    RexNode bind(Expression.Call call) {
+        if (call.over() != null) {
+            expressions.clause().require(Clause.Feature.WINDOWS, call.position());
+            return new WindowBinder(expressions, call.over()).bind(call);
+        }
+        if (call.name().name().equals("merge_action") && call.arguments().isEmpty()) {
+            return mergeAction(call.position());
+        }
+        if (AggregateBinder.exists(call.name().name()) || HypotheticalRanks.isOne(call)) {
+            RexNode aggregate = owned(aggregate(call), expressions.scope().enclosing());
+            if (RexTrees.has(aggregate, CallKind.Aggregate.class)) {
+                expressions.clause().require(Clause.Feature.AGGREGATES, call.position());
+            }
+            return aggregate;
+        }
+        if (WindowBinder.builtIn(call.name().name()) != null) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "window function %s requires an OVER clause",
+                            call.name())
+                    .at(call.position());
+        }
+        if (takesColumnDefinitions(call)) {
+            throw SqlError.of(
+                            SqlState.SYNTAX_ERROR,
+                            "a column definition list is required for functions returning \"record\"")
+                    .at(call.position());
+        }
+        RexNode result = plain(call);
+        if (!call.aggregation().equals(Expression.Aggregation.NONE)) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "%s is not an aggregate function",
+                            call.name())
+                    .at(call.position());
+        }
+        if (RexTrees.returnsSet(result)) {
+            expressions.clause().require(Clause.Feature.SETS, call.position());
+        }
+        return result;
+    }
+
+    private RexNode mergeAction(int position) {
+        Field action = expressions.scope().findColumn(MergeBinder.ACTION, position);
+        if (action == null) {
+            throw SqlError.of(
+                            SqlState.SYNTAX_ERROR,
+                            "MERGE_ACTION() can only be used in the RETURNING list of a MERGE command")
+                    .at(position);
+        }
+        return action.value();
+    }
+
+    static boolean takesColumnDefinitions(Expression.Call call) {
+        return call.name().name().matches("jsonb?_to_record(set)?");
+    }
+
+    RexNode plain(Expression.Call call) {
+        List<RexNode> arguments = new ArrayList<>();
+        List<String> names = new ArrayList<>();
+        for (Expression argument : call.arguments()) {
+            if (argument instanceof Expression.NamedArgument named) {
+                names.add(named.name());
+                arguments.add(expressions.bind(named.value()));
+            } else if (names.isEmpty()) {
+                arguments.add(expressions.bind(argument));
+            } else {
+                throw SqlError.of(
+                                SqlState.SYNTAX_ERROR,
+                                "positional argument cannot follow named argument")
+                        .at(argument.position());
+            }
+        }
+        return call.variadic()
+                ? expressions.calls().spreading(call.name(), arguments)
+                : expressions.calls().function(call.name(), arguments, names);
+    }
+
+    /// An expression over [CallKind.Aggregate] calls.
+    RexNode aggregate(Expression.Call call) {
+        Expression.Aggregation syntax = call.aggregation();
+        if (call.name().name().equals(AggregateCall.COUNT)
+                && call.arguments().isEmpty()
+                && !syntax.star()) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "count(*) must be used to call a parameterless aggregate function")
+                    .at(call.position());
+        }
+        List<RexNode> arguments = expressions.bindAll(call.arguments());
+        if (syntax.withinGroup()) {
+            // The keys are arguments too, so a collation key cannot stand in for one.
+            syntax.orderBy().stream()
+                    .map(SortItem::expression)
+                    .filter(Expression.Collate.class::isInstance)
+                    .forEach(expressions::bind);
+        }
+        List<Ordering> order = Ordering.bind(syntax.orderBy(), expressions);
+        RexNode filter =
+                syntax.filter() == null ? null : expressions.condition(syntax.filter(), "FILTER");
+        List<RexNode> parts =
+                Lists.concat(
+                        Lists.concat(arguments, Lists.map(order, Ordering::value)),
+                        filter == null ? List.of() : List.of(filter));
+        refuse(
+                parts,
+                RexTrees::returnsSet,
+                SqlState.FEATURE_NOT_SUPPORTED,
+                "aggregate function calls cannot contain set-returning function calls");
+        if (call.over() == null) {
+            refuse(
+                    parts,
+                    GroupBinder::isAggregate,
+                    SqlState.GROUPING_ERROR,
+                    "aggregate function calls cannot be nested");
+            refuse(
+                    parts,
+                    RexTrees::isWindowed,
+                    SqlState.GROUPING_ERROR,
+                    "aggregate function calls cannot contain window function calls");
+        }
+        for (Ordering key : order) {
+            if (syntax.distinct() && !arguments.contains(key.value())) {
+                throw SqlError.of(
+                                SqlState.INVALID_COLUMN_REFERENCE,
+                                "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list")
+                        .at(expressions.binding().positionOf(key.value()));
+            }
+        }
+        if (HypotheticalRanks.isOne(call)) {
+            return new HypotheticalRanks(expressions).bind(call, arguments, order, filter);
+        }
+        return new AggregateBinder(expressions.binding())
+                .call(
+                        call.name(),
+                        syntax.distinct() ? arguments : Lists.map(arguments, Rex::once),
+                        new AggregateBinder.Options(
+                                syntax.distinct(),
+                                filter,
+                                syntax.distinct() ? order : Lists.map(order, Ordering::drawnApart),
+                                syntax.withinGroup()));
+    }
+
+    private void refuse(
+            List<RexNode> parts, Predicate<RexNode> forbidden, SqlState state, String message) {
+        List<RexNode> found = RexTrees.find(parts, forbidden);
+        if (!found.isEmpty()) {
+            throw SqlError.of(state, message)
+                    .at(expressions.binding().positionOf(found.getFirst()));
+        }
+    }
+
+    /// An aggregate of nothing but an enclosing query's columns is that query's, and a constant here.
+    private static RexNode owned(RexNode aggregate, Scope.@Nullable Enclosing enclosing) {
+        return enclosing == null
+                        || RexTrees.readsColumns(aggregate)
+                        || !RexTrees.has(aggregate, CallKind.Outer.class)
+                ? aggregate
+                : enclosing.capture(
+                        owned(
+                                RexTrees.substituteOuter(aggregate, enclosing.arguments()),
+                                enclosing.next()));
+    }
+}

@@ -1,0 +1,247 @@
+package io.coppice.planner.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.CastContext;
+import io.coppice.engine.function.FunctionDefinition;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.Comparison;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.sql.ast.QualifiedName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rex.RexNode;
+
+/// Resolves calls of declared functions and operators on bound arguments.
+record CallResolver(BindContext binding) {
+    private static final Set<String> SYSTEM_SCHEMAS =
+            Set.of("pg_catalog", "information_schema", "coppice");
+    private static final String ADD_CASTS = " You might need to add explicit type casts.";
+
+    /// A function, and for each argument given the place of its parameter.
+    record Match(FunctionDefinition function, List<Integer> places) {}
+
+    RexNode function(String name, List<RexNode> arguments, int position) {
+        return function(QualifiedName.of(name, position), arguments, List.of());
+    }
+
+    /// Resolves a call whose last arguments are passed by `names`.
+    RexNode function(QualifiedName name, List<RexNode> arguments, List<String> names) {
+        List<OverloadResolver.Candidate<Match>> best =
+                OverloadResolver.best(
+                        candidates(declared(name), arguments.size(), names),
+                        Rex.types(arguments),
+                        false);
+        if (best.size() == 1) {
+            return apply(best.getFirst(), arguments);
+        }
+        Optional<SqlType> type =
+                best.isEmpty() && arguments.size() == 1
+                        ? binding.names().findType(name)
+                        : Optional.empty();
+        RexNode cast =
+                type.map(
+                                target ->
+                                        binding.coercions.tryConvert(
+                                                arguments.getFirst(), target, CastContext.EXPLICIT))
+                        .orElse(null);
+        if (cast != null) {
+            return cast;
+        }
+        throw unresolved(name, arguments, !best.isEmpty());
+    }
+
+    /// Resolves a call whose last argument is an array of those that remain.
+    RexNode spreading(QualifiedName name, List<RexNode> arguments) {
+        RexNode array =
+                Coercions.isUnknown(arguments.getLast())
+                        ? binding.coercions.adapt(
+                                arguments.getLast(), SqlType.arrayOf(SqlType.TEXT))
+                        : arguments.getLast();
+        if (Rex.type(array).element() == null) {
+            throw SqlError.of(SqlState.DATATYPE_MISMATCH, "VARIADIC argument must be an array")
+                    .at(name.position());
+        }
+        RexNode sample =
+                function(
+                        name,
+                        Lists.append(
+                                arguments.subList(0, arguments.size() - 1),
+                                Rex.column(0, Rex.type(array).elementType())),
+                        List.of());
+        FunctionDefinition function = RexTrees.function(sample);
+        if (function == null
+                || !function.variadic()
+                || function.coordinatorOnly()
+                || function.parameters().size() != arguments.size()) {
+            throw unresolved(name, arguments, false);
+        }
+        List<RexNode> operands =
+                Lists.concat(List.of(Rex.text(function.signature())), RexTrees.operands(sample));
+        operands.add(
+                binding.coercions.adapt(array, SqlType.arrayOf(Rex.type(operands.removeLast()))));
+        return Rex.invoke(
+                Functions.bySignature("call_spread(text,any...)"), operands, Rex.type(sample));
+    }
+
+    /// Functions of the system schemas are declared with or without the schema in their name.
+    private static List<FunctionDefinition> declared(QualifiedName name) {
+        List<FunctionDefinition> exact = Functions.byName(name.toString());
+        return Lists.filter(
+                exact.isEmpty() && name.schema() != null && SYSTEM_SCHEMAS.contains(name.schema())
+                        ? Functions.byName(name.name())
+                        : exact,
+                function -> !function.internal());
+    }
+
+    static SqlError unresolved(QualifiedName name, List<RexNode> arguments, boolean ambiguous) {
+        String call =
+                name
+                        + arguments.stream()
+                                .map(argument -> Rex.type(argument).displayName())
+                                .collect(Collectors.joining(", ", "(", ")"));
+        return unresolved(
+                        "function",
+                        ambiguous,
+                        ambiguous ? "function %s is not unique" : "function %s does not exist",
+                        call)
+                .at(name.position());
+    }
+
+    private static SqlError unresolved(String noun, boolean ambiguous, String format, String use) {
+        return ambiguous
+                ? SqlError.of(SqlState.AMBIGUOUS_FUNCTION, format, use)
+                        .hint("Could not choose a best candidate %s." + ADD_CASTS, noun)
+                : SqlError.of(SqlState.UNDEFINED_FUNCTION, format, use)
+                        .hint("No %s matches the given name and argument types." + ADD_CASTS, noun);
+    }
+
+    static SqlError unresolvedOperator(String name, List<RexNode> operands, boolean ambiguous) {
+        String use =
+                (operands.size() == 2 ? Rex.type(operands.getFirst()).displayName() + " " : "")
+                        + name
+                        + " "
+                        + Rex.type(operands.getLast()).displayName();
+        return unresolved(
+                "operator",
+                ambiguous,
+                ambiguous ? "operator is not unique: %s" : "operator does not exist: %s",
+                use);
+    }
+
+    /// A prefix operator has one operand.
+    RexNode operator(String name, List<RexNode> operands, int position) {
+        Comparison comparison = operands.size() == 2 ? Comparisons.named(name) : null;
+        if (comparison != null) {
+            return new Comparisons(binding)
+                    .compare(comparison, operands.get(0), operands.get(1), position);
+        }
+        List<OverloadResolver.Candidate<Match>> best =
+                binding.operators.computeIfAbsent(
+                        Map.entry(name, Rex.types(operands)),
+                        use ->
+                                OverloadResolver.best(
+                                        candidates(
+                                                Functions.byName(name), operands.size(), List.of()),
+                                        use.getValue(),
+                                        true));
+        if (best.size() != 1) {
+            throw unresolvedOperator(name, operands, !best.isEmpty()).at(position);
+        }
+        return apply(best.getFirst(), operands);
+    }
+
+    private static List<OverloadResolver.Candidate<Match>> candidates(
+            List<FunctionDefinition> functions, int count, List<String> names) {
+        List<OverloadResolver.Candidate<Match>> found = new ArrayList<>();
+        for (FunctionDefinition function : functions) {
+            List<FunctionDefinition.Parameter> parameters = function.parameters();
+            List<Integer> places =
+                    Lists.generate(
+                            count - names.size(),
+                            i -> function.variadic() ? Math.min(i, parameters.size() - 1) : i);
+            for (String name : names) {
+                int place = Lists.map(parameters, FunctionDefinition.Parameter::name).indexOf(name);
+                places.add(places.contains(place) ? -1 : place);
+            }
+            if (places.stream().allMatch(place -> place >= 0 && place < parameters.size())
+                    && IntStream.range(0, parameters.size())
+                            .allMatch(
+                                    place ->
+                                            places.contains(place)
+                                                    || parameters.get(place).defaultText()
+                                                            != null)) {
+                found.add(
+                        new OverloadResolver.Candidate<>(
+                                new Match(function, places),
+                                Lists.map(places, place -> parameters.get(place).type())));
+            }
+        }
+        return found;
+    }
+
+    private RexNode apply(OverloadResolver.Candidate<Match> chosen, List<RexNode> arguments) {
+        FunctionDefinition function = chosen.target().function();
+        SqlType element =
+                requireNonNull(OverloadResolver.element(chosen.parameters(), Rex.types(arguments)));
+        List<RexNode> converted = convert(chosen.parameters(), arguments);
+        List<RexNode> ordered =
+                function.variadic()
+                        ? converted
+                        : Lists.generate(
+                                function.parameters().size(),
+                                place -> {
+                                    int given = chosen.target().places().indexOf(place);
+                                    return given >= 0
+                                            ? converted.get(given)
+                                            : defaultOf(function.parameters().get(place));
+                                });
+        List<FunctionDefinition.Parameter> columns = function.resultColumns();
+        return Rex.invoke(
+                function,
+                ordered,
+                columns.size() <= 1
+                        ? OverloadResolver.concrete(function.resultType(), element)
+                        : binding.rowType(
+                                new BindContext.RowShape(
+                                        Lists.map(columns, FunctionDefinition.Parameter::name),
+                                        Lists.map(
+                                                columns,
+                                                column ->
+                                                        OverloadResolver.concrete(
+                                                                column.type(), element)))));
+    }
+
+    private RexNode defaultOf(FunctionDefinition.Parameter parameter) {
+        String text = requireNonNull(parameter.defaultText());
+        return binding.coercions.adapt(
+                Rex.constant(SqlType.UNKNOWN, text.equals("null") ? null : Bytes.of(text)),
+                parameter.type());
+    }
+
+    /// The arguments, converted to the parameters that they have been found to fit.
+    List<RexNode> convert(List<SqlType> parameters, List<RexNode> arguments) {
+        SqlType element =
+                requireNonNull(OverloadResolver.element(parameters, Rex.types(arguments)));
+        return Lists.generate(
+                arguments.size(),
+                i ->
+                        parameters.get(i).kind() == TypeKind.ANY
+                                ? binding.coercions.known(arguments.get(i))
+                                : binding.coercions.adapt(
+                                        arguments.get(i),
+                                        OverloadResolver.concrete(parameters.get(i), element)));
+    }
+}

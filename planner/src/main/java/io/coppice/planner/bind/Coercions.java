@@ -1,0 +1,249 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.CastContext;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.function.FunctionDefinition;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.algebra.CallKind;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Converts expressions between types, and finds the type that several have in common.
+final class Coercions {
+    private static final Pattern CLOCK_WORD =
+            Pattern.compile("now|today|tomorrow|yesterday", Pattern.CASE_INSENSITIVE);
+
+    private final BindContext binding;
+
+    Coercions(BindContext binding) {
+        this.binding = binding;
+    }
+
+    static boolean isUnknown(RexNode node) {
+        return Rex.type(node).kind() == TypeKind.UNKNOWN;
+    }
+
+    static boolean isImplicit(SqlType from, SqlType to) {
+        return from.kind() == TypeKind.UNKNOWN
+                || from.withoutModifier().equals(to.withoutModifier())
+                || Functions.cast(from, to)
+                        .filter(cast -> cast.context() == CastContext.IMPLICIT)
+                        .isPresent();
+    }
+
+    /// Null if the context allows no such conversion.
+    @Nullable RexNode tryConvert(RexNode node, SqlType target, CastContext context) {
+        SqlType from = Rex.type(node);
+        if (from.equals(target)) {
+            return node;
+        }
+        if (isUnknown(node) && RexTrees.callKind(node) instanceof CallKind.Leaf(var leaf)) {
+            // An interval's fields decide how its text is read.
+            SqlType plain =
+                    target.kind() == TypeKind.INTERVAL && leaf instanceof Expr.Constant
+                            ? target
+                            : target.withoutModifier();
+            if (leaf instanceof Expr.Parameter parameter) {
+                return tryConvert(
+                        binding.inferParameter(parameter.index(), plain), target, context);
+            }
+            if (leaf instanceof Expr.Constant(_, var text)) {
+                return tryConvert(
+                        Rex.constant(
+                                plain,
+                                text == null
+                                        ? null
+                                        : read(plain, (Bytes) text, binding.positionOf(node))),
+                        target,
+                        context);
+            }
+        }
+        if (Functions.isRelabeling(from, target)
+                || (from.kind() == TypeKind.RECORD && target.kind() == TypeKind.RECORD)) {
+            return Rex.relabel(node, target);
+        }
+        Optional<FunctionDefinition> cast =
+                context == CastContext.EXPLICIT
+                        ? Functions.explicitCast(from, target)
+                        : Functions.cast(from, target)
+                                .filter(found -> found.context().compareTo(context) <= 0)
+                                .map(Functions.Cast::function);
+        return cast.map(function -> Rex.invoke(function, List.of(node), target)).orElse(null);
+    }
+
+    private @Nullable Object read(SqlType type, Bytes text, int position) {
+        if (readsClock(type, text)) {
+            binding.noteClockRead();
+        }
+        try {
+            Object value = read(type, text, binding.context.environment());
+            if (type.kind() == TypeKind.REGCLASS
+                    && value instanceof Long oid
+                    && !Long.toString(oid).equals(text.toString())) {
+                Catalog catalog = binding.context.catalog();
+                catalog.findRelation(oid).map(catalog::schemaOf).ifPresent(binding::noteLookup);
+            }
+            return value;
+        } catch (SqlError error) {
+            throw error.at(position);
+        }
+    }
+
+    static boolean readsClock(SqlType type, Bytes text) {
+        return TypeCategory.ofScalar(type) == TypeCategory.TIME
+                && CLOCK_WORD.matcher(text.toString()).find();
+    }
+
+    static @Nullable Object read(SqlType type, Bytes text, Environment environment) {
+        return Functions.cast(SqlType.UNKNOWN, type)
+                .orElseThrow()
+                .function()
+                .invoke(new CallSite(List.of(SqlType.UNKNOWN), type, environment), text);
+    }
+
+    RexNode cast(RexNode node, SqlType target, int position) {
+        RexNode converted = tryConvert(node, target, CastContext.EXPLICIT);
+        if (converted == null) {
+            throw SqlError.of(
+                            SqlState.CANNOT_COERCE,
+                            "cannot cast type %s to %s",
+                            Rex.type(node).displayName(),
+                            target.displayName())
+                    .at(position);
+        }
+        return converted;
+    }
+
+    /// Converts to a type that resolution has chosen, keeping a modifier that does no harm.
+    RexNode adapt(RexNode node, SqlType target) {
+        return Rex.type(node).withoutModifier().equals(target)
+                ? node
+                : cast(node, target, binding.positionOf(node));
+    }
+
+    /// A literal or parameter that nothing has given a type is text.
+    RexNode known(RexNode node) {
+        return isUnknown(node) ? adapt(node, SqlType.TEXT) : node;
+    }
+
+    RexNode assign(RexNode node, String column, SqlType type) {
+        RexNode converted = tryConvert(node, type, CastContext.ASSIGNMENT);
+        if (converted == null) {
+            throw SqlError.of(
+                            SqlState.DATATYPE_MISMATCH,
+                            "column \"%s\" is of type %s but expression is of type %s",
+                            column,
+                            type.displayName(),
+                            Rex.type(node).displayName())
+                    .hint("You will need to rewrite or cast the expression.")
+                    .at(binding.positionOf(node));
+        }
+        return converted;
+    }
+
+    /// Converts the argument of a construct such as WHERE or LIMIT.
+    RexNode require(RexNode node, SqlType type, String construct) {
+        RexNode converted = tryConvert(node, type, CastContext.ASSIGNMENT);
+        if (converted == null) {
+            throw SqlError.of(
+                            SqlState.DATATYPE_MISMATCH,
+                            "argument of %s must be type %s, not type %s",
+                            construct,
+                            type.displayName(),
+                            Rex.type(node).displayName())
+                    .at(binding.positionOf(node));
+        }
+        return converted;
+    }
+
+    /// The type that `first` and a later `second` meet in, or null if they are of different families.
+    static @Nullable SqlType meet(SqlType first, SqlType second) {
+        if (first.equals(second)) {
+            return first;
+        }
+        if (first.kind() == TypeKind.UNKNOWN || second.kind() == TypeKind.UNKNOWN) {
+            SqlType known = first.kind() == TypeKind.UNKNOWN ? second : first;
+            return known.kind() == TypeKind.RECORD ? known : known.withoutModifier();
+        }
+        if (TypeCategory.of(first) != TypeCategory.of(second)) {
+            return null;
+        }
+        boolean widens =
+                !TypeCategory.isPreferred(first)
+                        && isImplicit(first, second)
+                        && !isImplicit(second, first);
+        return (widens ? second : first).withoutModifier();
+    }
+
+    SqlType commonType(List<RexNode> nodes, String construct) {
+        SqlType common = Rex.type(nodes.getFirst());
+        for (RexNode node : nodes) {
+            SqlType met = meet(common, Rex.type(node));
+            if (met == null) {
+                throw SqlError.of(
+                                SqlState.DATATYPE_MISMATCH,
+                                "%s types %s and %s cannot be matched",
+                                construct,
+                                common.displayName(),
+                                Rex.type(node).displayName())
+                        .at(binding.positionOf(node));
+            }
+            common = met;
+        }
+        return common.kind() == TypeKind.UNKNOWN ? SqlType.TEXT : common;
+    }
+
+    RexNode toCommon(RexNode node, SqlType common, String construct) {
+        RexNode converted = tryConvert(node, common, CastContext.IMPLICIT);
+        if (converted == null) {
+            throw SqlError.of(
+                            SqlState.CANNOT_COERCE,
+                            "%s could not convert type %s to %s",
+                            construct,
+                            Rex.type(node).displayName(),
+                            common.displayName())
+                    .at(binding.positionOf(node));
+        }
+        return converted;
+    }
+
+    /// All of `nodes`, converted to their common type.
+    List<RexNode> unify(List<RexNode> nodes, String construct) {
+        SqlType common = commonType(nodes, construct);
+        return Lists.map(nodes, node -> toCommon(node, common, construct));
+    }
+
+    RexNode sortKey(RexNode node) {
+        return comparable(node, "an ordering");
+    }
+
+    RexNode groupKey(RexNode node) {
+        return comparable(node, "an equality");
+    }
+
+    private RexNode comparable(RexNode node, String operator) {
+        if (!Comparisons.isComparable(Rex.type(node))) {
+            throw SqlError.of(
+                            SqlState.UNDEFINED_FUNCTION,
+                            "could not identify %s operator for type %s",
+                            operator,
+                            Rex.type(node).displayName())
+                    .at(binding.positionOf(node));
+        }
+        return known(node);
+    }
+}

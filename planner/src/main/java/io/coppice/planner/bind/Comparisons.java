@@ -1,0 +1,166 @@
+package io.coppice.planner.bind;
+
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.Comparison;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Builds comparisons. They are no declared functions, so that the optimizer can reason about them.
+record Comparisons(BindContext binding) {
+    static @Nullable Comparison named(String symbol) {
+        return Arrays.stream(Comparison.values())
+                .filter(comparison -> comparison.symbol().equals(symbol))
+                .findFirst()
+                .orElse(null);
+    }
+
+    static boolean isComparable(SqlType type) {
+        return type.element() != null
+                ? isComparable(type.elementType())
+                : type.kind() != TypeKind.JSON
+                        && type.kind() != TypeKind.JSONPATH
+                        && type.kind() != TypeKind.VOID;
+    }
+
+    RexNode compare(Comparison comparison, RexNode left, RexNode right, int position) {
+        List<RexNode> operands = align(comparison, left, right, position);
+        return Rex.compare(comparison, operands.get(0), operands.get(1));
+    }
+
+    RexNode notDistinct(RexNode left, RexNode right, int position) {
+        if (RexTrees.isNullConstant(left) || RexTrees.isNullConstant(right)) {
+            return Rex.isNull(
+                    binding.coercions.known(RexTrees.isNullConstant(left) ? right : left));
+        }
+        List<RexNode> operands = align(Comparison.EQUAL, left, right, position);
+        return Rex.notDistinct(operands.get(0), operands.get(1));
+    }
+
+    /// The two operands, in types that the engine compares.
+    List<RexNode> align(Comparison comparison, RexNode left, RexNode right, int position) {
+        SqlType type =
+                comparedAs(Rex.type(left).withoutModifier(), Rex.type(right).withoutModifier());
+        if (type == null || !isComparable(type)) {
+            throw CallResolver.unresolvedOperator(comparison.symbol(), List.of(left, right), false)
+                    .at(position);
+        }
+        return List.of(as(left, type), as(right, type));
+    }
+
+    private RexNode as(RexNode node, SqlType type) {
+        return Functions.isRelabeling(Rex.type(node), type)
+                ? node
+                : binding.coercions.adapt(node, type);
+    }
+
+    private static @Nullable SqlType comparedAs(SqlType left, SqlType right) {
+        SqlType met = Coercions.meet(left, right);
+        if (met == null) {
+            return null;
+        }
+        Set<TypeKind> kinds = EnumSet.of(left.kind(), right.kind());
+        kinds.remove(TypeKind.UNKNOWN);
+        if (kinds.isEmpty() || (kinds.size() == 2 && TypeCategory.of(met) == TypeCategory.STRING)) {
+            return kinds.equals(EnumSet.of(TypeKind.BPCHAR, TypeKind.VARCHAR))
+                    ? SqlType.BPCHAR
+                    : SqlType.TEXT;
+        }
+        if (!Coercions.isImplicit(left, met) || !Coercions.isImplicit(right, met)) {
+            return null;
+        }
+        return kinds.size() == 2 && met.kind() == TypeKind.FLOAT4 ? SqlType.FLOAT8 : met;
+    }
+
+    RexNode in(RexNode value, List<RexNode> items, int position) {
+        SqlType type =
+                items.size() == 1 || RexTrees.containsAny(items, RexInputRef.class::isInstance)
+                        ? null
+                        : listType(value, items);
+        if (type == null
+                || !isComparable(type)
+                || !items.stream().allMatch(item -> Coercions.isImplicit(Rex.type(item), type))) {
+            return Rex.or(
+                    Lists.map(items, item -> compare(Comparison.EQUAL, value, item, position)));
+        }
+        return Rex.in(as(value, type), Lists.map(items, item -> as(item, type)));
+    }
+
+    private static @Nullable SqlType listType(RexNode value, List<RexNode> items) {
+        SqlType common = Rex.type(value);
+        for (RexNode item : items) {
+            common = Coercions.meet(common, Rex.type(item));
+            if (common == null) {
+                return null;
+            }
+        }
+        return comparedAs(Rex.type(value).withoutModifier(), common.withoutModifier());
+    }
+
+    /// Applies an operator to two rows, field by field. A row of one field is a plain value.
+    RexNode rows(String operator, List<RexNode> left, List<RexNode> right, int position) {
+        checkWidths(left, right, position);
+        Comparison comparison = named(operator);
+        if (left.size() == 1 || comparison == null) {
+            List<RexNode> values =
+                    Lists.map(
+                            List.of(left, right),
+                            fields ->
+                                    fields.size() == 1
+                                            ? fields.getFirst()
+                                            : binding.anonymousRow(fields));
+            return binding.coercions.require(
+                    new CallResolver(binding).operator(operator, values, position),
+                    SqlType.BOOL,
+                    operator);
+        }
+        if (comparison == Comparison.EQUAL || comparison == Comparison.NOT_EQUAL) {
+            List<RexNode> pairs =
+                    Lists.generate(
+                            left.size(),
+                            i -> compare(comparison, left.get(i), right.get(i), position));
+            return comparison == Comparison.EQUAL ? Rex.and(pairs) : Rex.or(pairs);
+        }
+        boolean less = comparison.holds(-1);
+        RexNode result = compare(comparison, left.getLast(), right.getLast(), position);
+        // Led by a bound on the first field, which indexes and summaries can use.
+        for (int i = left.size() - 2; i >= 0; i--) {
+            RexNode decided =
+                    compare(
+                            less ? Comparison.LESS : Comparison.GREATER,
+                            left.get(i),
+                            right.get(i),
+                            position);
+            RexNode possible =
+                    compare(
+                            less ? Comparison.LESS_OR_EQUAL : Comparison.GREATER_OR_EQUAL,
+                            left.get(i),
+                            right.get(i),
+                            position);
+            result = Rex.and(possible, Rex.or(decided, Rex.nullUnless(possible, result)));
+        }
+        return result;
+    }
+
+    static void checkWidths(List<RexNode> left, List<RexNode> right, int position) {
+        if (left.size() != right.size()) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "unequal number of entries in row expressions")
+                    .at(position);
+        }
+        if (left.isEmpty()) {
+            throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, "cannot compare rows of zero length")
+                    .at(position);
+        }
+    }
+}

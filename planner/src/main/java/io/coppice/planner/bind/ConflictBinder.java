@@ -1,0 +1,137 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.WriteAction;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.Plannable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/// Binds ON CONFLICT.
+record ConflictBinder(
+        WriteBinder statement,
+        TargetTable target,
+        FromItem.Table item,
+        Plannable.OnConflict clause) {
+
+    /// Inserts or updates, and gives the rows as stored.
+    RelNode insert(RelNode rows) {
+        List<Long> arbiters = Lists.map(arbiters(), Index::oid);
+        if (clause.assignments().isEmpty()) {
+            return target.insert(rows, List.of(), _ -> new WriteAction.OnConflict(arbiters, null));
+        }
+        if (arbiters.isEmpty()) {
+            throw SqlError.of(
+                            SqlState.SYNTAX_ERROR,
+                            "ON CONFLICT DO UPDATE requires inference specification or constraint name")
+                    .hint("For example, ON CONFLICT (column_name).")
+                    .at(clause.position());
+        }
+        RangeVariable stored = target.range(WriteBinder.nameOf(item), 0);
+        RangeVariable existing = target.visible(stored);
+        RangeVariable proposed = target.visible(target.range("excluded", stored.columns().size()));
+        ExpressionBinder expressions =
+                new ExpressionBinder(
+                        statement.binding(),
+                        statement
+                                .outside()
+                                .with(
+                                        List.of(existing, proposed),
+                                        Lists.concat(existing.columns(), proposed.columns())),
+                        Clause.plain("UPDATE"));
+        Map<Integer, RexNode> assignments =
+                new AssignmentBinder(target, stored, expressions).bind(clause.assignments());
+        RexNode condition =
+                clause.where() == null ? Rex.TRUE : expressions.condition(clause.where(), "WHERE");
+        List<RexNode> newRow = target.updated(stored.columns(), assignments);
+        if (JoinedUpsert.isNeededFor(Lists.append(newRow, condition))) {
+            return new JoinedUpsert(statement, target, item, arbiters())
+                    .insert(rows, assignments, condition);
+        }
+        List<Integer> assigned = List.copyOf(assignments.keySet());
+        List<PlanNode.Check.Rule> rules = target.rules(Lists.range(0, newRow.size()), assigned);
+        return target.insert(
+                rows,
+                Lists.append(newRow, condition),
+                values ->
+                        new WriteAction.OnConflict(
+                                arbiters,
+                                new WriteAction.DoUpdate(
+                                        values.getLast(),
+                                        List.copyOf(values.subList(0, newRow.size())),
+                                        assigned,
+                                        rules)));
+    }
+
+    private List<Index> arbiters() {
+        Table table = target.table();
+        if (clause.constraint() != null) {
+            Constraint constraint =
+                    table.findConstraint(clause.constraint())
+                            .orElseThrow(
+                                    () ->
+                                            SqlError.of(
+                                                    SqlState.UNDEFINED_OBJECT,
+                                                    "constraint \"%s\" for table \"%s\" does not exist",
+                                                    clause.constraint(),
+                                                    table.name()));
+            if (!(constraint instanceof Constraint.Key key)) {
+                throw SqlError.of(
+                        SqlState.WRONG_OBJECT_TYPE,
+                        "constraint in ON CONFLICT clause has no associated index");
+            }
+            target.need(Privilege.SELECT);
+            return List.of(table.index(key.index()));
+        }
+        if (clause.keys().isEmpty()) {
+            return List.of();
+        }
+        RangeVariable row = target.range(WriteBinder.nameOf(item), 0);
+        ExpressionBinder expressions =
+                new ExpressionBinder(
+                        statement.binding(),
+                        Scope.EMPTY.with(target.visible(row)),
+                        Clause.of("index expressions"));
+        Set<RexNode> keys = Set.copyOf(expressions.bindAll(clause.keys()));
+        List<RexNode> given =
+                clause.keyPredicate() == null
+                        ? List.of()
+                        : RexTrees.conjuncts(expressions.condition(clause.keyPredicate(), "WHERE"));
+        List<Index> found =
+                Lists.filter(
+                        table.indexes(),
+                        index ->
+                                index.isUnique()
+                                        && keys.equals(
+                                                Set.copyOf(
+                                                        Lists.map(
+                                                                index.keys(),
+                                                                key ->
+                                                                        target.over(
+                                                                                row,
+                                                                                key.expression()))))
+                                        && (index.predicate() == null
+                                                || given.containsAll(
+                                                        RexTrees.conjuncts(
+                                                                target.over(
+                                                                        row, index.predicate())))));
+        if (found.isEmpty()) {
+            throw SqlError.of(
+                    SqlState.INVALID_COLUMN_REFERENCE,
+                    "there is no unique or exclusion constraint matching the ON CONFLICT specification");
+        }
+        return found;
+    }
+}

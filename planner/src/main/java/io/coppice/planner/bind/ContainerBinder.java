@@ -1,0 +1,223 @@
+package io.coppice.planner.bind;
+
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.CastContext;
+import io.coppice.engine.function.FunctionDefinition;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.sql.ast.Expression;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Binds the syntax that builds arrays and reaches into arrays, records and JSON.
+record ContainerBinder(ExpressionBinder expressions) {
+    /// `target` is the type that a cast around the constructor asks for.
+    RexNode array(Expression.ArrayConstructor array, @Nullable SqlType target) {
+        if (array.elements().isEmpty()) {
+            if (target == null) {
+                throw SqlError.of(
+                                SqlState.INDETERMINATE_DATATYPE,
+                                "cannot determine type of empty array")
+                        .hint(
+                                "Explicitly cast to the desired type, for example ARRAY[]::integer[].")
+                        .at(array.position());
+            }
+            return Rex.constant(target, SqlArray.of(target.elementType(), List.of()));
+        }
+        List<RexNode> elements =
+                Lists.map(
+                        array.elements(),
+                        element ->
+                                element instanceof Expression.ArrayConstructor inner
+                                        ? array(inner, target)
+                                        : expressions.bind(element));
+        boolean nested = elements.stream().anyMatch(element -> Rex.type(element).element() != null);
+        List<RexNode> converted =
+                target == null
+                        ? expressions.coercions().unify(elements, "ARRAY")
+                        : Lists.map(
+                                elements,
+                                element ->
+                                        expressions
+                                                .coercions()
+                                                .cast(
+                                                        element,
+                                                        nested ? target : target.elementType(),
+                                                        array.position()));
+        return expressions
+                .calls()
+                .function(nested ? "array_stack" : "array_of", converted, array.position());
+    }
+
+    /// A run of subscripts applies as one: if any is a slice, all are.
+    RexNode subscripts(Expression outermost) {
+        List<Expression> steps = new ArrayList<>();
+        Expression operand = outermost;
+        while (operand instanceof Expression.Subscript || operand instanceof Expression.Slice) {
+            steps.addFirst(operand);
+            operand =
+                    operand instanceof Expression.Subscript subscript
+                            ? subscript.operand()
+                            : ((Expression.Slice) operand).operand();
+        }
+        RexNode container = expressions.bind(operand);
+        boolean slices = steps.stream().anyMatch(Expression.Slice.class::isInstance);
+        if (Rex.type(container).kind() == TypeKind.JSONB && !slices) {
+            return descend(
+                    container,
+                    Lists.map(steps, step -> ((Expression.Subscript) step).index()),
+                    false);
+        }
+        if (Rex.type(container).kind() == TypeKind.NAME && steps.size() == 1 && !slices) {
+            return expressions
+                    .calls()
+                    .function(
+                            "name_subscript",
+                            List.of(
+                                    container,
+                                    index(((Expression.Subscript) steps.getFirst()).index())),
+                            outermost.position());
+        }
+        if (Rex.type(container).element() == null) {
+            throw notSubscriptable(Rex.type(container)).at(operand.position());
+        }
+        List<RexNode> arguments = new ArrayList<>(List.of(container));
+        for (Expression step : steps) {
+            if (step instanceof Expression.Slice slice) {
+                arguments.addAll(List.of(index(slice.lower()), index(slice.upper())));
+            } else {
+                arguments.addAll(slices ? List.of(Rex.int4(1)) : List.of());
+                arguments.add(index(((Expression.Subscript) step).index()));
+            }
+        }
+        return expressions
+                .calls()
+                .function(
+                        slices ? "array_slice" : "array_subscript",
+                        arguments,
+                        outermost.position());
+    }
+
+    /// A column's value with one part of it replaced.
+    RexNode assign(String column, RexNode container, List<Expression> subscripts, RexNode part) {
+        SqlType type = Rex.type(container);
+        boolean json = type.kind() == TypeKind.JSONB;
+        if (!json && type.element() == null) {
+            throw notSubscriptable(type);
+        }
+        Coercions coercions = expressions.coercions();
+        return Rex.invoke(
+                Functions.bySignature(
+                        json
+                                ? "jsonb_assign(jsonb,jsonb,any...)"
+                                : "array_assign(anyarray,anyelement,int4...)"),
+                Lists.concat(
+                        List.of(
+                                container,
+                                coercions.assign(part, column, json ? type : type.elementType())),
+                        Lists.map(
+                                subscripts,
+                                subscript ->
+                                        json
+                                                ? coercions.known(expressions.bind(subscript))
+                                                : index(subscript))),
+                type);
+    }
+
+    private static SqlError notSubscriptable(SqlType type) {
+        return SqlError.of(
+                SqlState.DATATYPE_MISMATCH,
+                "cannot subscript type %s because it does not support subscripting",
+                type.displayName());
+    }
+
+    private RexNode index(@Nullable Expression written) {
+        if (written == null) {
+            return Rex.nullOf(SqlType.INT4);
+        }
+        RexNode index =
+                expressions
+                        .coercions()
+                        .tryConvert(
+                                expressions.bind(written), SqlType.INT4, CastContext.ASSIGNMENT);
+        if (index == null) {
+            throw SqlError.of(SqlState.DATATYPE_MISMATCH, "array subscript must have type integer")
+                    .at(written.position());
+        }
+        return index;
+    }
+
+    RexNode path(Expression.VariantPath path, boolean asText) {
+        RexNode operand = expressions.bind(path.operand());
+        if (Rex.type(operand).kind() != TypeKind.JSONB
+                && Rex.type(operand).kind() != TypeKind.JSON) {
+            throw SqlError.of(
+                            SqlState.DATATYPE_MISMATCH,
+                            "a path needs a JSON value, not type %s",
+                            Rex.type(operand).displayName())
+                    .at(path.position());
+        }
+        return descend(operand, path.steps(), asText);
+    }
+
+    private RexNode descend(RexNode json, List<Expression> steps, boolean asText) {
+        RexNode reached = json;
+        for (int i = 0; i < steps.size(); i++) {
+            reached =
+                    expressions
+                            .calls()
+                            .operator(
+                                    asText && i == steps.size() - 1 ? "->>" : "->",
+                                    List.of(reached, expressions.bind(steps.get(i))),
+                                    steps.get(i).position());
+        }
+        return reached;
+    }
+
+    RexNode field(Expression.FieldSelection selection) {
+        RexNode row = expressions.bind(selection.operand());
+        if (selection.field() == null) {
+            return row;
+        }
+        List<Field> found = Scope.named(fields(row, selection.position()), selection.field());
+        if (found.isEmpty()) {
+            throw SqlError.of(
+                            SqlState.UNDEFINED_COLUMN,
+                            "could not identify column \"%s\" in record data type",
+                            selection.field())
+                    .at(selection.operand().position());
+        }
+        return found.getFirst().value();
+    }
+
+    List<Field> fields(RexNode row, int position) {
+        BindContext.RowShape shape = expressions.binding().shapeOf(Rex.type(row));
+        if (shape == null) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "type %s is not composite",
+                            Rex.type(row).displayName())
+                    .at(position);
+        }
+        FunctionDefinition maker = RexTrees.function(row);
+        return Lists.generate(
+                shape.names().size(),
+                i ->
+                        Field.computed(
+                                shape.names().get(i),
+                                maker != null && maker.name().equals("named_row")
+                                        ? RexTrees.operand(row, i + 1)
+                                        : Rex.invoke(
+                                                Functions.bySignature("row_field(record,int4)"),
+                                                List.of(row, Rex.int4(i)),
+                                                shape.types().get(i))));
+    }
+}

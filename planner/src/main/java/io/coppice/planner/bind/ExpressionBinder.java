@@ -1,0 +1,465 @@
+package io.coppice.planner.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.builtin.Collations;
+import io.coppice.engine.plan.Comparison;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.CallKind;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.SelectItem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Binds the expressions of one clause.
+record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
+    private static final Set<String> BYTE_ORDER_COLLATIONS =
+            Set.of("C", "POSIX", "default", "ucs_basic", "pg_c_utf8");
+
+    ExpressionBinder in(Clause other) {
+        return new ExpressionBinder(binding, scope, other);
+    }
+
+    RexNode condition(Expression expression, String construct) {
+        return coercions().require(bind(expression), SqlType.BOOL, construct);
+    }
+
+    List<RexNode> bindAll(List<Expression> expressions) {
+        return Lists.map(expressions, this::bind);
+    }
+
+    RexNode bind(Expression expression) {
+        RexNode bound = binding.nested(() -> callKindOf(expression));
+        return binding.writtenAt(startOf(expression), bound);
+    }
+
+    private RexNode callKindOf(Expression expression) {
+        int position = expression.position();
+        return switch (expression) {
+            case Expression.Literal literal -> literal(literal);
+            case Expression.Parameter parameter -> binding.parameter(parameter.number() - 1);
+            case Expression.ColumnRef column -> column(column).value();
+            case Expression.Star star -> wholeRow(rangeOf(star), expand(star));
+            case Expression.Operator operator -> operator(operator);
+            case Expression.And and ->
+                    Rex.and(Lists.map(and.operands(), operand -> condition(operand, "AND")));
+            case Expression.Or or ->
+                    Rex.or(Lists.map(or.operands(), operand -> condition(operand, "OR")));
+            case Expression.Not not -> Rex.not(condition(not.operand(), "NOT"));
+            case Expression.Is test -> test(test);
+            case Expression.IsDistinct test -> negate(!test.negated(), notDistinct(test));
+            case Expression.Between between -> negate(between.negated(), between(between));
+            case Expression.InList in -> negate(in.negated(), inList(in));
+            case Expression.QuantifiedArray quantified ->
+                    new SubqueryBinder(this).quantified(quantified);
+            case Expression.QuantifiedQuery quantified ->
+                    new SubqueryBinder(this).quantified(quantified);
+            case Expression.Exists exists -> new SubqueryBinder(this).exists(exists);
+            case Expression.ScalarQuery scalar -> new SubqueryBinder(this).scalar(scalar).value();
+            case Expression.ArrayQuery array -> new SubqueryBinder(this).array(array);
+            case Expression.Case choice -> caseOf(choice);
+            case Expression.Choice choice -> choice(choice);
+            case Expression.Cast cast -> cast(cast);
+            case Expression.Collate collate -> collate(collate);
+            case Expression.Call call -> new CallBinder(this).bind(call);
+            case Expression.Keyword keyword -> bind(keyword.meaning());
+            case Expression.Grouping grouping -> {
+                clause.require(Clause.Feature.AGGREGATES, position);
+                yield Rex.call(
+                        new CallKind.GroupingMask(), bindAll(grouping.arguments()), SqlType.INT4);
+            }
+            case Expression.ArrayConstructor array -> new ContainerBinder(this).array(array, null);
+            case Expression.RowConstructor row -> binding.anonymousRow(fields(row));
+            case Expression.Subscript _, Expression.Slice _ ->
+                    new ContainerBinder(this).subscripts(expression);
+            case Expression.FieldSelection selection -> new ContainerBinder(this).field(selection);
+            case Expression.VariantPath path -> new ContainerBinder(this).path(path, false);
+            case Expression.NamedArgument _ ->
+                    throw SqlError.of(SqlState.SYNTAX_ERROR, "a named argument is not allowed here")
+                            .at(position);
+            case Expression.Default _ ->
+                    throw SqlError.of(
+                                    SqlState.SYNTAX_ERROR, "DEFAULT is not allowed in this context")
+                            .at(position);
+        };
+    }
+
+    /// An operator's own position is that of its symbol.
+    private static int startOf(Expression expression) {
+        return switch (expression) {
+            case Expression.Operator operator when operator.left() != null ->
+                    startOf(requireNonNull(operator.left()));
+            case Expression.Cast cast -> Math.min(cast.position(), startOf(cast.operand()));
+            default -> expression.position();
+        };
+    }
+
+    /// The columns that a select list or RETURNING gives.
+    List<Field> outputs(List<SelectItem> items) {
+        List<Field> outputs = new ArrayList<>();
+        for (SelectItem item : items) {
+            switch (item.expression()) {
+                case Expression.Star star -> outputs.addAll(expand(star));
+                case Expression.FieldSelection all when all.field() == null ->
+                        outputs.addAll(
+                                new ContainerBinder(this)
+                                        .fields(bind(all.operand()), all.position()));
+                default ->
+                        outputs.add(
+                                item.alias() == null
+                                        ? output(item.expression())
+                                        : output(item.expression()).withName(item.alias()));
+            }
+            if (outputs.size() > Query.MAX_COLUMNS) {
+                throw Query.tooManyColumns().at(item.expression().position());
+            }
+        }
+        return outputs;
+    }
+
+    private Field output(Expression expression) {
+        return switch (expression) {
+            case Expression.ColumnRef column -> column(column);
+            case Expression.ScalarQuery scalar -> new SubqueryBinder(this).scalar(scalar);
+            default -> Field.computed("", bind(expression)).withName(ColumnNames.of(expression));
+        };
+    }
+
+    /// The fields of a row constructor; anything else is a row of one.
+    List<RexNode> fields(Expression expression) {
+        return expression instanceof Expression.RowConstructor row
+                ? Field.values(
+                        outputs(Lists.map(row.fields(), field -> new SelectItem(field, null))))
+                : List.of(bind(expression));
+    }
+
+    Coercions coercions() {
+        return binding.coercions;
+    }
+
+    CallResolver calls() {
+        return new CallResolver(binding);
+    }
+
+    Comparisons comparisons() {
+        return new Comparisons(binding);
+    }
+
+    private static RexNode literal(Expression.Literal literal) {
+        String text = literal.text();
+        return switch (literal.kind()) {
+            case NULL -> Rex.nullOf(SqlType.UNKNOWN);
+            case BOOLEAN -> Rex.constant(SqlType.BOOL, text.equals("true"));
+            case STRING -> Rex.constant(SqlType.UNKNOWN, Bytes.of(text));
+            case INTEGER, DECIMAL -> Rex.leaf(Binder.number(literal));
+        };
+    }
+
+    private Field column(Expression.ColumnRef reference) {
+        Field address = new RowAddress(binding, scope).find(reference);
+        if (address != null) {
+            return address;
+        }
+        List<String> names = reference.names();
+        int position = reference.position();
+        String name = names.getLast();
+        Field found =
+                names.size() > 1
+                        ? scope.column(names.get(names.size() - 2), name, position)
+                        : scope.findColumn(name, position);
+        if (found != null) {
+            return use(found, position);
+        }
+        RangeVariable range = scope.findRange(name);
+        if (range == null) {
+            throw SqlError.of(SqlState.UNDEFINED_COLUMN, "column \"%s\" does not exist", name)
+                    .at(position);
+        }
+        List<Field> columns = Lists.map(range.columns(), field -> use(field, position));
+        return Field.computed(
+                name,
+                range.origin() == RangeVariable.Derived.SCALAR_FUNCTION
+                        ? columns.getFirst().value()
+                        : wholeRow(range, columns));
+    }
+
+    /// A row that an outer join did not find is null, not a row of nulls.
+    private RexNode wholeRow(RangeVariable range, List<Field> columns) {
+        RexNode row = binding.row(Field.names(columns), Field.values(columns));
+        RexNode presence = range.presence();
+        return presence == null ? row : Rex.nullUnless(Rex.isNotNull(presence), row);
+    }
+
+    private RangeVariable rangeOf(Expression.Star star) {
+        RangeVariable range = scope.findRange(star.qualifier().getLast());
+        if (range == null) {
+            throw scope.missingRange(star.qualifier().getLast(), star.position());
+        }
+        return range;
+    }
+
+    /// Each use is a node of its own, so that it has its own position.
+    private Field use(Field field, int position) {
+        binding.noteUse(field);
+        return field.map(
+                value -> binding.writtenAt(position, RexTrees.renumber(value, index -> index)));
+    }
+
+    private List<Field> expand(Expression.Star star) {
+        List<Field> columns = scope.columns();
+        if (!star.qualifier().isEmpty()) {
+            columns = rangeOf(star).columns();
+        } else if (scope.ranges().isEmpty()) {
+            throw SqlError.of(
+                            SqlState.SYNTAX_ERROR, "SELECT * with no tables specified is not valid")
+                    .at(star.position());
+        }
+        return Lists.map(columns, field -> use(field, star.position()));
+    }
+
+    private RexNode operator(Expression.Operator operator) {
+        Expression left = operator.left();
+        if (left instanceof Expression.RowConstructor
+                && operator.right() instanceof Expression.ScalarQuery query) {
+            return new SubqueryBinder(this).compareRow(left, operator.name(), query);
+        }
+        if (left instanceof Expression.RowConstructor
+                && operator.right() instanceof Expression.RowConstructor) {
+            return comparisons()
+                    .rows(
+                            operator.name(),
+                            fields(left),
+                            fields(operator.right()),
+                            operator.position());
+        }
+        if (left != null && Comparisons.named(operator.name()) != null) {
+            Expression.Collate collation =
+                    linguistic(left) != null ? linguistic(left) : linguistic(operator.right());
+            if (collation != null) {
+                return calls().operator(
+                                operator.name(),
+                                Lists.map(
+                                        List.of(left, operator.right()),
+                                        side -> collationKey(side, collation)),
+                                operator.position());
+            }
+        }
+        return calls().operator(
+                        operator.name(),
+                        bindAll(
+                                left == null
+                                        ? List.of(operator.right())
+                                        : List.of(left, operator.right())),
+                        operator.position());
+    }
+
+    private static RexNode negate(boolean negated, RexNode condition) {
+        return negated ? Rex.not(condition) : condition;
+    }
+
+    private RexNode test(Expression.Is test) {
+        if (test.test() == Expression.Is.Test.NULL) {
+            RexNode value = bind(test.operand());
+            List<RexNode> parts =
+                    binding.shapeOf(Rex.type(value)) == null
+                            ? List.of(value)
+                            : Field.values(
+                                    new ContainerBinder(this).fields(value, test.position()));
+            return Rex.and(
+                    Lists.map(
+                            parts,
+                            part -> test.negated() ? Rex.isNotNull(part) : Rex.isNull(part)));
+        }
+        RexNode operand =
+                condition(test.operand(), "IS " + (test.negated() ? "NOT " : "") + test.test());
+        RexNode holds =
+                switch (test.test()) {
+                    case TRUE -> Rex.isTrue(operand);
+                    case FALSE -> Rex.isTrue(Rex.not(operand));
+                    case NULL, UNKNOWN -> Rex.isNull(operand);
+                };
+        return negate(test.negated(), holds);
+    }
+
+    private RexNode notDistinct(Expression.IsDistinct test) {
+        boolean rows =
+                test.left() instanceof Expression.RowConstructor
+                        && test.right() instanceof Expression.RowConstructor;
+        List<RexNode> left = rows ? fields(test.left()) : List.of(bind(test.left()));
+        List<RexNode> right = rows ? fields(test.right()) : List.of(bind(test.right()));
+        Comparisons.checkWidths(left, right, test.position());
+        return Rex.and(
+                Lists.generate(
+                        left.size(),
+                        i ->
+                                comparisons()
+                                        .notDistinct(left.get(i), right.get(i), test.position())));
+    }
+
+    private RexNode between(Expression.Between between) {
+        List<RexNode> value = fields(between.operand());
+        List<RexNode> low = fields(between.low());
+        List<RexNode> high = fields(between.high());
+        BiFunction<List<RexNode>, List<RexNode>, RexNode> within =
+                (from, to) ->
+                        Rex.and(
+                                comparisons().rows(">=", value, from, between.position()),
+                                comparisons().rows("<=", value, to, between.position()));
+        return between.symmetric()
+                ? Rex.or(within.apply(low, high), within.apply(high, low))
+                : within.apply(low, high);
+    }
+
+    private RexNode inList(Expression.InList in) {
+        if (in.operand() instanceof Expression.RowConstructor) {
+            return new RowListBinder(this, fields(in.operand()), in.position())
+                    .in(Lists.map(in.values(), this::fields));
+        }
+        return comparisons().in(bind(in.operand()), bindAll(in.values()), in.position());
+    }
+
+    private RexNode caseOf(Expression.Case choice) {
+        RexNode operand =
+                choice.operand() == null
+                        ? null
+                        : Rex.once(coercions().known(bind(choice.operand())));
+        List<RexNode> conditions = new ArrayList<>();
+        List<RexNode> results = new ArrayList<>();
+        for (Expression.Case.When branch : choice.branches()) {
+            conditions.add(
+                    operand == null
+                            ? condition(branch.condition(), "CASE/WHEN")
+                            : comparisons()
+                                    .compare(
+                                            Comparison.EQUAL,
+                                            operand,
+                                            bind(branch.condition()),
+                                            branch.condition().position()));
+            results.add(bind(branch.result()));
+        }
+        // PostgreSQL gives ELSE the first say in the type.
+        results.addFirst(
+                choice.otherwise() == null
+                        ? Rex.nullOf(SqlType.UNKNOWN)
+                        : bind(choice.otherwise()));
+        List<RexNode> unified = coercions().unify(results, "CASE");
+        List<RexNode> operands = new ArrayList<>();
+        for (int i = 0; i < conditions.size(); i++) {
+            operands.addAll(List.of(conditions.get(i), unified.get(i + 1)));
+        }
+        return withoutSets(
+                "CASE",
+                Rex.caseOf(
+                        Lists.append(operands, unified.getFirst()), Rex.type(unified.getFirst())));
+    }
+
+    private RexNode withoutSets(String construct, RexNode node) {
+        for (RexNode call : RexTrees.find(List.of(node), RexTrees::returnsSet)) {
+            Clause.plain(construct).require(Clause.Feature.SETS, binding.positionOf(call));
+        }
+        return node;
+    }
+
+    private RexNode choice(Expression.Choice choice) {
+        List<RexNode> arguments = bindAll(choice.arguments());
+        if (choice.kind() == Expression.Choice.Kind.NULLIF) {
+            if (arguments.size() != 2) {
+                throw SqlError.of(SqlState.SYNTAX_ERROR, "NULLIF takes two arguments")
+                        .at(choice.position());
+            }
+            List<RexNode> pair =
+                    comparisons()
+                            .align(
+                                    Comparison.EQUAL,
+                                    arguments.get(0),
+                                    arguments.get(1),
+                                    choice.position());
+            RexNode value = Rex.once(pair.getFirst());
+            return Rex.ifElse(Rex.equal(value, pair.get(1)), Rex.nullOf(Rex.type(value)), value);
+        }
+        List<RexNode> unified = coercions().unify(arguments, choice.kind().name());
+        SqlType type = Rex.type(unified.getFirst());
+        return choice.kind() == Expression.Choice.Kind.COALESCE
+                ? withoutSets("COALESCE", Rex.coalesce(unified, type))
+                : Rex.invoke(
+                        Functions.bySignature(ColumnNames.of(choice) + "(anyelement...)"),
+                        Lists.map(unified, coercions()::sortKey),
+                        type);
+    }
+
+    private RexNode cast(Expression.Cast cast) {
+        SqlType target = binding.names().type(cast.type());
+        RexNode operand =
+                switch (cast.operand()) {
+                    case Expression.ArrayConstructor array when target.element() != null ->
+                            new ContainerBinder(this).array(array, target);
+                    case Expression.VariantPath path ->
+                            new ContainerBinder(this)
+                                    .path(path, TypeCategory.of(target) == TypeCategory.STRING);
+                    default -> bind(cast.operand());
+                };
+        return coercions().cast(operand, target, cast.position());
+    }
+
+    /// A value that sorts as `key` should: under an ICU collation, its collation key.
+    RexNode sortValue(Expression key) {
+        Expression.Collate collation = linguistic(key);
+        return collation == null ? bind(key) : collationKey(key, collation);
+    }
+
+    private static Expression.@Nullable Collate linguistic(Expression expression) {
+        return expression instanceof Expression.Collate collate
+                        && Collations.isKnown(collate.collation())
+                ? collate
+                : null;
+    }
+
+    private RexNode collationKey(Expression text, Expression.Collate collation) {
+        Expression.Collate own = linguistic(text);
+        if (own != null && !own.collation().equals(collation.collation())) {
+            throw SqlError.of(
+                            SqlState.COLLATION_MISMATCH,
+                            "collation mismatch between explicit collations \"%s\" and \"%s\"",
+                            collation.collation(),
+                            own.collation())
+                    .at(own.position());
+        }
+        return calls().function(
+                        "collation_key",
+                        List.of(
+                                bind(own == null ? text : own.operand()),
+                                Rex.constant(SqlType.TEXT, Bytes.of(collation.collation()))),
+                        collation.position());
+    }
+
+    private RexNode collate(Expression.Collate collate) {
+        RexNode operand = bind(collate.operand());
+        if (!Coercions.isUnknown(operand)
+                && TypeCategory.ofScalar(Rex.type(operand)) != TypeCategory.STRING) {
+            throw SqlError.of(
+                            SqlState.DATATYPE_MISMATCH,
+                            "collations are not supported by type %s",
+                            Rex.type(operand).displayName())
+                    .at(collate.position());
+        }
+        if (!BYTE_ORDER_COLLATIONS.contains(collate.collation())) {
+            throw SqlError.unsupported("collation \"%s\"", collate.collation())
+                    .hint(
+                            "Text is ordered by its bytes. An ICU collation, such as \"en-x-icu\", may stand on a key of ORDER BY or a side of a comparison.")
+                    .at(collate.position());
+        }
+        return operand;
+    }
+}

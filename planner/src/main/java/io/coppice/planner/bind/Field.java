@@ -1,0 +1,33 @@
+package io.coppice.planner.bind;
+
+import io.coppice.engine.collect.Lists;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rex.RexNode;
+
+/// A named value, with the stored column that it comes straight from, or zeros.
+record Field(String name, RexNode value, long tableOid, int columnId) {
+    static Field computed(String name, RexNode value) {
+        return new Field(name, value, 0, 0);
+    }
+
+    Field withValue(RexNode other) {
+        return new Field(name, other, tableOid, columnId);
+    }
+
+    Field withName(String other) {
+        return new Field(other, value, tableOid, columnId);
+    }
+
+    Field map(UnaryOperator<RexNode> change) {
+        return withValue(change.apply(value));
+    }
+
+    static List<String> names(List<Field> fields) {
+        return Lists.map(fields, Field::name);
+    }
+
+    static List<RexNode> values(List<Field> fields) {
+        return Lists.map(fields, Field::value);
+    }
+}

@@ -1,0 +1,461 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.Comparison;
+import io.coppice.engine.plan.JoinKind;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.JoinRel;
+import io.coppice.planner.algebra.LateralRel;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.ScanRel;
+import io.coppice.planner.algebra.SessionRel;
+import io.coppice.planner.algebra.WorkTableRel;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.parser.Parser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Binds a FROM clause.
+record FromBinder(BindContext binding) {
+    /// Rows, and the names that read them.
+    record Source(RelNode rel, Scope scope) {}
+
+    /// `outside` is the scope of the query, as yet without columns.
+    Source bind(List<FromItem> items, Scope outside) {
+        return items.isEmpty()
+                ? new Source(Rels.unit(binding.cluster), outside)
+                : extend(item(items.getFirst(), outside), items.subList(1, items.size()));
+    }
+
+    /// Adds items to the right, as commas do.
+    Source extend(Source first, List<FromItem> items) {
+        Source all = first;
+        for (FromItem item : items) {
+            all = join(all, FromItem.Join.Kind.INNER, item, new FromItem.Condition.Cross());
+        }
+        return all;
+    }
+
+    /// The rows that pass a WHERE clause.
+    RelNode where(Source from, @Nullable Expression where) {
+        if (where == null) {
+            return from.rel();
+        }
+        Clause clause = Clause.plain("WHERE");
+        RexNode condition =
+                new ExpressionBinder(binding, from.scope(), clause).condition(where, "WHERE");
+        if (RexTrees.contains(condition, GroupBinder::isAggregate)) {
+            clause.require(Clause.Feature.AGGREGATES, where.position());
+        }
+        return Rels.filter(from.rel(), condition);
+    }
+
+    Source item(FromItem item, Scope outside) {
+        return switch (item) {
+            case FromItem.Table table -> named(table, outside);
+            case FromItem.Subquery subquery ->
+                    derived(
+                            new QueryBinder(binding, outside.lateral(subquery.lateral()))
+                                    .bind(subquery.query()),
+                            "",
+                            subquery.alias(),
+                            RangeVariable.Derived.QUERY,
+                            outside);
+            case FromItem.Functions functions ->
+                    new TableFunctions(binding).bind(functions, outside);
+            case FromItem.Sample sample -> sample(sample, outside);
+            case FromItem.Join join -> {
+                Source joined =
+                        join(
+                                binding.nested(() -> item(join.left(), outside)),
+                                join.kind(),
+                                join.right(),
+                                join.condition());
+                yield join.alias() == null
+                        ? joined
+                        : new Source(
+                                joined.rel(),
+                                outside.with(
+                                        range(
+                                                "",
+                                                join.alias(),
+                                                joined.scope().columns(),
+                                                List.of(),
+                                                RangeVariable.Derived.QUERY)));
+            }
+        };
+    }
+
+    private Source sample(FromItem.Sample sample, Scope outside) {
+        Source table = named(sample.table(), outside);
+        if (!(table.scope().ranges().getFirst().origin()
+                instanceof RangeVariable.StoredRows rows)) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "TABLESAMPLE clause can only be applied to tables and materialized views")
+                    .at(sample.table().name().position());
+        }
+        ExpressionBinder expressions =
+                new ExpressionBinder(binding, outside.lateral(true), Clause.plain("TABLESAMPLE"));
+        Function<Expression, RexNode> number =
+                written ->
+                        binding.coercions.require(
+                                expressions.bind(written), SqlType.FLOAT8, "TABLESAMPLE");
+        RexNode seed =
+                sample.seed() != null
+                        ? number.apply(sample.seed())
+                        : Rex.invoke(
+                                "+(float8,float8)",
+                                expressions
+                                        .calls()
+                                        .function(
+                                                "date_part",
+                                                List.of(
+                                                        Rex.text("epoch"),
+                                                        Rex.invoke("statement_timestamp()")),
+                                                0),
+                                Rex.constant(SqlType.FLOAT8, (double) sample.percent().position()));
+        return new Source(
+                Rels.filter(
+                        table.rel(),
+                        Rex.invoke(
+                                "in_sample(int8,float8,float8)",
+                                rows.rowId(),
+                                number.apply(sample.percent()),
+                                seed)),
+                table.scope());
+    }
+
+    private Source named(FromItem.Table item, Scope outside) {
+        String name = item.name().name();
+        CommonTable common = item.name().schema() == null ? outside.commonTables().get(name) : null;
+        if (common != null) {
+            BoundQuery rows = common.reader().apply(outside);
+            List<Field> fields = rows.fields();
+            int shown = fields.size() - common.hiddenColumns();
+            return new Source(
+                    rows.rel(),
+                    outside.with(
+                            range(
+                                    name,
+                                    item.alias(),
+                                    fields.subList(0, shown),
+                                    fields.subList(shown, fields.size()),
+                                    rows.rel() instanceof WorkTableRel
+                                            ? RangeVariable.Derived.WORK_TABLE
+                                            : RangeVariable.Derived.OTHER)));
+        }
+        return switch (binding.names().relation(item.name())) {
+            case NameResolver.Stored(Table table) -> {
+                binding.need(table.oid(), Privilege.SELECT);
+                yield table(table, item, outside);
+            }
+            case NameResolver.Stored(View view) ->
+                    derived(view(view), name, item.alias(), RangeVariable.Derived.QUERY, outside);
+            case NameResolver.Stored(Sequence sequence) ->
+                    derived(
+                            state(sequence),
+                            name,
+                            item.alias(),
+                            RangeVariable.Derived.OTHER,
+                            outside);
+            case NameResolver.Stored _ ->
+                    throw SqlError.of(
+                                    SqlState.WRONG_OBJECT_TYPE, "cannot open relation \"%s\"", name)
+                            .at(item.name().position());
+            case NameResolver.Supplied(var definition) -> {
+                RelNode rel =
+                        new SessionRel(
+                                binding.cluster,
+                                definition.source(),
+                                Lists.map(definition.columns(), Column::type));
+                List<Field> hidden =
+                        List.of(
+                                Field.computed(
+                                        ScanRel.TABLE_OID.name(),
+                                        Rex.constant(SqlType.OID, definition.oid())));
+                yield new Source(
+                        rel,
+                        outside.with(
+                                range(
+                                        name,
+                                        item.alias(),
+                                        fieldsOf(definition.oid(), definition.columns()),
+                                        hidden,
+                                        RangeVariable.Derived.OTHER)));
+            }
+        };
+    }
+
+    /// The fields of rows that start with these columns.
+    static List<Field> fieldsOf(long relation, List<Column> columns) {
+        return Lists.generate(
+                columns.size(),
+                i ->
+                        new Field(
+                                columns.get(i).name(),
+                                Rex.column(i, columns.get(i).type()),
+                                relation,
+                                columns.get(i).id()));
+    }
+
+    /// `seen` is the table as its name resolved: inside a view, with the columns that it had then.
+    Source table(Table seen, FromItem.Table item, Scope outside) {
+        binding.noteRelation(seen.oid());
+        Table table = binding.context.catalog().table(seen.oid());
+        List<StoredColumn> stored =
+                Lists.concat(
+                        Lists.map(seen.columns(), column -> table.column(column.id()).stored()),
+                        List.of(StoredColumn.ROW_ID, ScanRel.TABLE_OID));
+        RelNode scan =
+                new ScanRel(
+                        binding.cluster,
+                        table,
+                        item.alias() == null ? table.name() : item.alias().name(),
+                        stored);
+        RexNode partition = Rels.lastColumn(scan);
+        RangeVariable range =
+                range(
+                        seen.name(),
+                        item.alias(),
+                        fieldsOf(table.oid(), seen.columns()),
+                        List.of(Field.computed(ScanRel.TABLE_OID.name(), partition)),
+                        new RangeVariable.StoredRows(
+                                table, Rels.column(scan, seen.columns().size()), partition));
+        return new Source(
+                item.only() && table.partitioning() != null ? Rels.emptyLike(scan) : scan,
+                outside.with(range));
+    }
+
+    private BoundQuery state(Sequence sequence) {
+        binding.noteRelation(sequence.oid());
+        binding.need(sequence.oid(), Privilege.SELECT);
+        return new QueryBinder(binding, Scope.EMPTY)
+                .bind(
+                        Parser.query(
+                                "SELECT last_value, 0::int8 AS log_cnt, is_called FROM pg_catalog.pg_get_sequence_data("
+                                        + sequence.oid()
+                                        + ")"));
+    }
+
+    private BoundQuery view(View seen) {
+        binding.noteRelation(seen.oid());
+        binding.need(seen.oid(), Privilege.SELECT);
+        View view = (View) binding.context.catalog().find(seen.oid()).orElseThrow();
+        BoundQuery query =
+                binding.inside(
+                        view,
+                        () -> new QueryBinder(binding, Scope.EMPTY).bind(Parser.query(view.sql())));
+        return BoundQuery.of(query.rel(), fieldsOf(view.oid(), view.columns()));
+    }
+
+    static Source derived(
+            BoundQuery query,
+            String name,
+            FromItem.@Nullable Alias alias,
+            RangeVariable.Origin origin,
+            Scope outside) {
+        return new Source(
+                query.rel(), outside.with(range(name, alias, query.fields(), List.of(), origin)));
+    }
+
+    static RangeVariable range(
+            String name,
+            FromItem.@Nullable Alias alias,
+            List<Field> columns,
+            List<Field> hidden,
+            RangeVariable.Origin origin) {
+        if (alias != null && !alias.types().isEmpty()) {
+            throw SqlError.unsupported("a column definition list");
+        }
+        return alias == null
+                ? new RangeVariable(name, columns, hidden, origin)
+                : new RangeVariable(
+                        alias.name(),
+                        BoundQuery.rename(
+                                columns, alias.columns(), "table \"" + alias.name() + "\""),
+                        hidden,
+                        origin);
+    }
+
+    /// A side that an outer join pads, with a column that tells its rows from the padding.
+    private static Source marked(Source side) {
+        if (side.scope().ranges().stream().allMatch(range -> range.presence() != null)) {
+            return side;
+        }
+        RelNode rel = Rels.extend(side.rel(), List.of(Rex.TRUE));
+        return new Source(
+                rel,
+                side.scope()
+                        .with(
+                                Lists.map(
+                                        side.scope().ranges(),
+                                        range -> range.withPresence(Rels.lastColumn(rel))),
+                                side.scope().columns()));
+    }
+
+    private Source join(
+            Source first,
+            FromItem.Join.Kind kind,
+            FromItem rightItem,
+            FromItem.Condition condition) {
+        Source left =
+                kind == FromItem.Join.Kind.RIGHT || kind == FromItem.Join.Kind.FULL
+                        ? marked(first)
+                        : first;
+        BindContext.checkDepth(left.scope().ranges().size());
+        Scope beside = left.scope().nested(Scope.Visibility.IF_LATERAL);
+        Source second = item(rightItem, beside);
+        Source right =
+                kind == FromItem.Join.Kind.LEFT || kind == FromItem.Join.Kind.FULL
+                        ? marked(second)
+                        : second;
+        List<RexNode> arguments = beside.argumentsOf(right.rel());
+        int leftWidth = Rels.width(left.rel());
+        UnaryOperator<RexNode> shift = value -> RexTrees.shift(value, leftWidth);
+        List<RangeVariable> ranges = new ArrayList<>(left.scope().ranges());
+        right.scope().ranges().forEach(range -> add(ranges, range.map(shift)));
+        List<Field> leftColumns = left.scope().columns();
+        List<Field> rightColumns = Lists.map(right.scope().columns(), field -> field.map(shift));
+        List<Field> columns = Lists.concat(leftColumns, rightColumns);
+
+        RexNode on =
+                switch (condition) {
+                    case FromItem.Condition.Cross _ -> Rex.TRUE;
+                    case FromItem.Condition.On(var expression) ->
+                            new ExpressionBinder(
+                                            binding,
+                                            left.scope().with(ranges, columns).lateral(false),
+                                            Clause.plain("JOIN conditions"))
+                                    .condition(expression, "JOIN/ON");
+                    case FromItem.Condition.Natural _ ->
+                            merge(
+                                    Lists.filter(
+                                            Field.names(leftColumns),
+                                            Field.names(rightColumns)::contains),
+                                    kind,
+                                    leftColumns,
+                                    rightColumns,
+                                    columns);
+                    case FromItem.Condition.Using(var names, var alias) -> {
+                        RexNode equalities =
+                                merge(Name.texts(names), kind, leftColumns, rightColumns, columns);
+                        if (alias != null) {
+                            add(
+                                    ranges,
+                                    RangeVariable.of(
+                                            alias, List.copyOf(columns.subList(0, names.size()))));
+                        }
+                        yield equalities;
+                    }
+                };
+        return new Source(
+                joinRel(kind, left.rel(), right.rel(), arguments, on),
+                left.scope().with(ranges, columns));
+    }
+
+    private static void add(List<RangeVariable> ranges, RangeVariable range) {
+        if (!range.name().isEmpty()
+                && ranges.stream().anyMatch(other -> other.name().equals(range.name()))) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_ALIAS,
+                    "table name \"%s\" specified more than once",
+                    range.name());
+        }
+        ranges.add(range);
+    }
+
+    /// Puts one column in front of `columns` in place of each pair, and gives the pairs' equality.
+    private RexNode merge(
+            List<String> names,
+            FromItem.Join.Kind kind,
+            List<Field> leftColumns,
+            List<Field> rightColumns,
+            List<Field> columns) {
+        List<RexNode> equalities = new ArrayList<>();
+        List<Field> merged = new ArrayList<>();
+        for (String name : names) {
+            if (Field.names(merged).contains(name)) {
+                throw SqlError.of(
+                        SqlState.DUPLICATE_COLUMN,
+                        "column name \"%s\" appears more than once in USING clause",
+                        name);
+            }
+            Field left = usingColumn(leftColumns, name, "left");
+            Field right = usingColumn(rightColumns, name, "right");
+            List<RexNode> pair =
+                    binding.coercions.unify(List.of(left.value(), right.value()), "JOIN/USING");
+            equalities.add(
+                    new Comparisons(binding)
+                            .compare(Comparison.EQUAL, left.value(), right.value(), 0));
+            merged.add(
+                    switch (kind) {
+                        case INNER, LEFT -> left.withValue(pair.get(0));
+                        case RIGHT -> right.withValue(pair.get(1));
+                        case FULL ->
+                                Field.computed(name, Rex.coalesce(pair, Rex.type(pair.get(0))));
+                    });
+            columns.removeAll(List.of(left, right));
+        }
+        columns.addAll(0, merged);
+        return Rex.and(equalities);
+    }
+
+    private Field usingColumn(List<Field> columns, String name, String side) {
+        List<Field> found = Scope.named(columns, name);
+        if (found.size() != 1) {
+            throw found.isEmpty()
+                    ? SqlError.of(
+                            SqlState.UNDEFINED_COLUMN,
+                            "column \"%s\" specified in USING clause does not exist in %s table",
+                            name,
+                            side)
+                    : SqlError.of(
+                            SqlState.AMBIGUOUS_COLUMN,
+                            "common column name \"%s\" appears more than once in %s table",
+                            name,
+                            side);
+        }
+        binding.noteUse(found.getFirst());
+        return found.getFirst();
+    }
+
+    private static RelNode joinRel(
+            FromItem.Join.Kind kind,
+            RelNode left,
+            RelNode dependent,
+            List<RexNode> arguments,
+            RexNode on) {
+        if (arguments.stream().anyMatch(RexTrees::readsColumns)) {
+            if (kind == FromItem.Join.Kind.RIGHT || kind == FromItem.Join.Kind.FULL) {
+                throw SqlError.of(
+                                SqlState.INVALID_COLUMN_REFERENCE,
+                                "invalid reference to FROM-clause entry")
+                        .detail(
+                                "The combining JOIN type must be INNER or LEFT for a LATERAL reference.");
+            }
+            return new LateralRel(JoinKind.valueOf(kind.name()), left, dependent, arguments, on);
+        }
+        RelNode right = Rels.substituteOuter(dependent, arguments);
+        return kind == FromItem.Join.Kind.RIGHT
+                ? Rels.rightJoin(left, right, on)
+                : new JoinRel(JoinKind.valueOf(kind.name()), left, right, on);
+    }
+}

@@ -1,0 +1,144 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Index;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.CallKind;
+import io.coppice.planner.algebra.EngineExpressions;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.SharedQuery;
+import io.coppice.planner.algebra.SharedRel;
+import io.coppice.sql.ast.FromItem;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/// ON CONFLICT DO UPDATE as a join with the table, for a clause that a datanode cannot compute from the
+/// two rows alone. A row that has appeared since the join's snapshot restarts the statement.
+
+record JoinedUpsert(
+        WriteBinder statement, TargetTable target, FromItem.Table item, List<Index> arbiters) {
+    static boolean isNeededFor(List<RexNode> expressions) {
+        return RexTrees.containsAny(
+                expressions,
+                part ->
+                        switch (RexTrees.callKind(part)) {
+                            case CallKind.Subquery(var kind, var query) ->
+                                    kind == CallKind.Subquery.Kind.ANY
+                                            || !RexTrees.operands(part).isEmpty()
+                                            || Rels.containsDeep(
+                                                    query, SharedRel.class::isInstance);
+                            case CallKind.Once _ -> true;
+                            case null, default ->
+                                    RexTrees.callsSession(part) && !RexTrees.isInvariant(part);
+                        });
+    }
+
+    /// The expressions read the stored row's columns, then the proposed row's.
+    RelNode insert(RelNode rows, Map<Integer, RexNode> assignments, RexNode condition) {
+        FromBinder.Source table =
+                new FromBinder(statement.binding())
+                        .table(target.table(), item, statement.outside());
+        RangeVariable stored = table.scope().ranges().getFirst();
+        RangeVariable proposed = target.range("", Rels.width(table.rel()));
+        RelNode joined =
+                Rels.rightJoin(table.rel(), target.checked(rows), conflicts(stored, proposed));
+        SharedQuery paired =
+                new SharedQuery(
+                        target.table().name(),
+                        RowOrigin.onceEach(
+                                joined,
+                                stored,
+                                SqlError.of(
+                                        SqlState.CARDINALITY_VIOLATION,
+                                        "ON CONFLICT DO UPDATE command cannot affect row a second time")),
+                        true);
+        RexNode isNew = Rex.isNull(((RangeVariable.StoredRows) stored.origin()).rowId());
+
+        List<RexNode> both = Field.values(Lists.concat(stored.columns(), proposed.columns()));
+        Map<Integer, RexNode> values = new LinkedHashMap<>(assignments);
+        values.replaceAll((_, value) -> RexTrees.substitute(value, both));
+        RelNode old =
+                Rels.filter(
+                        Rels.filter(paired.read(), Rex.not(isNew)),
+                        RexTrees.substitute(condition, both));
+        List<RexNode> further =
+                Rels.columns(joined)
+                        .subList(
+                                Rels.width(table.rel()) + proposed.columns().size(),
+                                Rels.width(joined));
+        return Rels.unionAll(
+                List.of(
+                        Rels.project(
+                                target.update(old, stored, values),
+                                Lists.concat(
+                                        Field.values(
+                                                target.range("", Rels.width(joined)).columns()),
+                                        further)),
+                        target.insert(
+                                Rels.project(
+                                        Rels.filter(paired.read(), isNew),
+                                        Lists.concat(Field.values(proposed.columns()), further)),
+                                List.of(),
+                                _ -> restarting())));
+    }
+
+    private RexNode conflicts(RangeVariable stored, RangeVariable proposed) {
+        return Rex.or(
+                Lists.map(
+                        arbiters,
+                        index -> {
+                            List<RexNode> terms =
+                                    Lists.map(
+                                            index.keys(),
+                                            key ->
+                                                    index.uniqueness()
+                                                                    == Index.Uniqueness
+                                                                            .NULLS_NOT_DISTINCT
+                                                            ? Rex.notDistinct(
+                                                                    target.over(
+                                                                            stored,
+                                                                            key.expression()),
+                                                                    target.over(
+                                                                            proposed,
+                                                                            key.expression()))
+                                                            : Rex.equal(
+                                                                    target.over(
+                                                                            stored,
+                                                                            key.expression()),
+                                                                    target.over(
+                                                                            proposed,
+                                                                            key.expression())));
+                            if (index.predicate() != null) {
+                                terms.addAll(
+                                        List.of(
+                                                target.over(stored, index.predicate()),
+                                                target.over(proposed, index.predicate())));
+                            }
+                            return Rex.and(terms);
+                        }));
+    }
+
+    private WriteAction.OnConflict restarting() {
+        Expr restart =
+                new Expr.Raise(
+                        SqlError.of(
+                                        SqlState.RESTART_STATEMENT,
+                                        "could not serialize access due to concurrent update")
+                                .report(),
+                        SqlType.BOOL);
+        List<Expr> unchanged =
+                Lists.map(Field.values(target.range("", 0).columns()), EngineExpressions::lower);
+        return new WriteAction.OnConflict(
+                Lists.map(arbiters, Index::oid),
+                new WriteAction.DoUpdate(restart, unchanged, List.of(), List.of()));
+    }
+}

@@ -1,0 +1,261 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.JoinKind;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.JoinRel;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.SharedQuery;
+import io.coppice.sql.ast.Plannable;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/// Binds MERGE: one join, whose rows are dealt out to a write for each clause.
+record MergeBinder(WriteBinder statement, TargetTable target) {
+    /// The hidden column behind `merge_action()`.
+    static final String ACTION = "merge_action()";
+
+    BoundQuery merge(Plannable.Merge merge) {
+        if (target.view() != null) {
+            throw SqlError.unsupported("MERGE into a view").at(merge.target().name().position());
+        }
+        FromBinder.Source stored = statement.rowsOf(target, merge.target()).source();
+        FromBinder.Source given =
+                new FromBinder(statement.binding()).item(merge.source(), statement.outside());
+        RangeVariable existing = stored.scope().ranges().getFirst();
+        UnaryOperator<RexNode> shift = value -> RexTrees.shift(value, Rels.width(stored.rel()));
+        Scope source =
+                statement
+                        .outside()
+                        .with(
+                                Lists.map(given.scope().ranges(), range -> range.map(shift)),
+                                Lists.map(given.scope().columns(), field -> field.map(shift)));
+        if (source.findRange(existing.name()) != null) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_ALIAS,
+                    "name \"%s\" specified more than once",
+                    existing.name());
+        }
+        Scope both =
+                source.with(
+                        Lists.append(source.ranges(), existing),
+                        Lists.concat(source.columns(), existing.columns()));
+        Function<Plannable.MergeClause, ExpressionBinder> expressions =
+                clause -> {
+                    Scope seen =
+                            switch (clause.match()) {
+                                case MATCHED -> both;
+                                case NOT_MATCHED_BY_TARGET -> source;
+                                case NOT_MATCHED_BY_SOURCE -> stored.scope();
+                            };
+                    return new ExpressionBinder(
+                            statement.binding(), seen, Clause.plain("MERGE WHEN conditions"));
+                };
+        RexNode on =
+                new ExpressionBinder(statement.binding(), both, Clause.plain("JOIN conditions"))
+                        .condition(merge.on(), "JOIN/ON");
+        RelNode joined =
+                join(
+                        stored.rel(),
+                        Rels.extend(given.rel(), List.of(Rex.TRUE)),
+                        on,
+                        merge.clauses());
+
+        RelNode chosen =
+                Rels.extend(
+                        joined,
+                        List.of(
+                                choice(
+                                        merge.clauses(),
+                                        expressions,
+                                        Rex.isNull(
+                                                ((RangeVariable.StoredRows) existing.origin())
+                                                        .rowId()),
+                                        Rex.isNull(Rels.lastColumn(joined)))));
+        SharedQuery decided =
+                shared(
+                        RowOrigin.onceEach(
+                                Rels.filter(chosen, Rex.isNotNull(Rels.lastColumn(chosen))),
+                                existing,
+                                SqlError.of(
+                                                SqlState.CARDINALITY_VIOLATION,
+                                                "MERGE command cannot affect row a second time")
+                                        .hint(
+                                                "Ensure that not more than one source row matches any one target row.")));
+        List<RelNode> results =
+                Lists.generate(
+                        merge.clauses().size(),
+                        i ->
+                                act(
+                                        merge.clauses().get(i).action(),
+                                        expressions.apply(merge.clauses().get(i)),
+                                        existing,
+                                        Rels.trim(
+                                                Rels.filter(
+                                                        decided.read(),
+                                                        Rex.equal(
+                                                                Rels.lastColumn(chosen),
+                                                                Rex.int4(i))),
+                                                Rels.width(joined))));
+        RelNode done = Rels.unionAll(results);
+        RexNode action = Rels.lastColumn(done);
+        RangeVariable after =
+                RangeVariable.of("", existing.columns())
+                        .withPresence(Rex.TRUE)
+                        .map(
+                                value ->
+                                        Rex.nullUnless(
+                                                Rex.not(Rex.equal(action, Rex.text("DELETE"))),
+                                                value));
+        RangeVariable before =
+                target.range("", Rels.width(joined))
+                        .withPresence(
+                                Rex.nullUnless(
+                                        Rex.not(Rex.equal(action, Rex.text("INSERT"))), Rex.TRUE));
+        Scope withAction =
+                both.with(
+                        Lists.append(
+                                source.ranges(),
+                                new RangeVariable(
+                                        existing.name(),
+                                        existing.columns(),
+                                        Lists.append(
+                                                existing.hidden(), Field.computed(ACTION, action)),
+                                        RangeVariable.Derived.OTHER)),
+                        both.columns());
+        return statement.returning(
+                done, WriteBinder.withVersions(withAction, before, after), merge.returning());
+    }
+
+    private static RelNode join(
+            RelNode stored, RelNode source, RexNode on, List<Plannable.MergeClause> clauses) {
+        List<Plannable.MergeClause.Match> cases = Lists.map(clauses, Plannable.MergeClause::match);
+        boolean keepsTarget = cases.contains(Plannable.MergeClause.Match.NOT_MATCHED_BY_SOURCE);
+        if (!cases.contains(Plannable.MergeClause.Match.NOT_MATCHED_BY_TARGET)) {
+            return new JoinRel(keepsTarget ? JoinKind.LEFT : JoinKind.INNER, stored, source, on);
+        }
+        return keepsTarget
+                ? new JoinRel(JoinKind.FULL, stored, source, on)
+                : Rels.rightJoin(stored, source, on);
+    }
+
+    /// The number of the first clause that takes a row, or null if nothing is to be done.
+    private static RexNode choice(
+            List<Plannable.MergeClause> clauses,
+            Function<Plannable.MergeClause, ExpressionBinder> expressions,
+            RexNode noTarget,
+            RexNode noSource) {
+        Set<Plannable.MergeClause.Match> exhausted =
+                EnumSet.noneOf(Plannable.MergeClause.Match.class);
+        List<RexNode> branches = new ArrayList<>();
+        for (int i = 0; i < clauses.size(); i++) {
+            Plannable.MergeClause clause = clauses.get(i);
+            if (clause.condition() == null
+                    ? !exhausted.add(clause.match())
+                    : exhausted.contains(clause.match())) {
+                throw SqlError.of(
+                        SqlState.SYNTAX_ERROR,
+                        "unreachable WHEN clause specified after unconditional WHEN clause");
+            }
+            RexNode applies =
+                    switch (clause.match()) {
+                        case MATCHED -> Rex.not(Rex.or(noTarget, noSource));
+                        case NOT_MATCHED_BY_TARGET -> noTarget;
+                        case NOT_MATCHED_BY_SOURCE -> noSource;
+                    };
+            branches.add(
+                    clause.condition() == null
+                            ? applies
+                            : Rex.and(
+                                    applies,
+                                    expressions
+                                            .apply(clause)
+                                            .condition(clause.condition(), "WHEN")));
+            branches.add(
+                    clause.action() instanceof Plannable.MergeAction.DoNothing
+                            ? Rex.nullOf(SqlType.INT4)
+                            : Rex.int4(i));
+        }
+        return Rex.caseOf(Lists.append(branches, Rex.nullOf(SqlType.INT4)), SqlType.INT4);
+    }
+
+    /// Gives the rows acted on, with their first columns, the target's, as written. The target's
+    /// columns as they were, and the name of the action, come last.
+    private RelNode act(
+            Plannable.MergeAction action,
+            ExpressionBinder expressions,
+            RangeVariable existing,
+            RelNode rows) {
+        List<RexNode> old = Field.values(existing.columns());
+        List<RexNode> tail =
+                Lists.append(
+                        old,
+                        Rex.text(
+                                action instanceof Plannable.MergeAction.InsertRow
+                                        ? "INSERT"
+                                        : action instanceof Plannable.MergeAction.UpdateRow
+                                                ? "UPDATE"
+                                                : "DELETE"));
+        List<RexNode> others =
+                Lists.concat(Rels.columns(rows).subList(old.size(), Rels.width(rows)), tail);
+        return switch (action) {
+            case Plannable.MergeAction.InsertRow(var names, var overriding, var values) -> {
+                List<Column> columns =
+                        target.columnsFor(names, values.size(), i -> values.get(i).position());
+                List<RexNode> row =
+                        target.complete(
+                                columns,
+                                Lists.generate(
+                                        values.size(),
+                                        i ->
+                                                target.inserted(
+                                                        columns.get(i),
+                                                        values.get(i),
+                                                        expressions,
+                                                        overriding)));
+                SharedQuery added = shared(Rels.project(rows, Lists.concat(row, others)));
+                statement
+                        .binding()
+                        .effects
+                        .add(
+                                shared(
+                                        Rels.trim(
+                                                target.insert(Rels.trim(added.read(), row.size())),
+                                                0)));
+                yield added.read();
+            }
+            case Plannable.MergeAction.UpdateRow(var assignments) ->
+                    Rels.project(
+                            target.update(
+                                    rows,
+                                    existing,
+                                    new AssignmentBinder(target, existing, expressions)
+                                            .bind(assignments)),
+                            Lists.concat(
+                                    Field.values(target.range("", Rels.width(rows)).columns()),
+                                    others));
+            case Plannable.MergeAction.DeleteRow _ ->
+                    Rels.extend(target.delete(rows, existing), tail);
+            case Plannable.MergeAction.DoNothing _ -> {
+                target.need(Privilege.SELECT);
+                yield Rels.emptyLike(Rels.extend(rows, tail));
+            }
+        };
+    }
+
+    private SharedQuery shared(RelNode rows) {
+        return new SharedQuery(target.table().name(), rows, true);
+    }
+}

@@ -1,0 +1,34 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TableStatistics;
+import io.coppice.catalog.model.Topology;
+import io.coppice.engine.function.Environment;
+import java.util.List;
+import java.util.function.Function;
+
+/// All that a statement's meaning and plan depend on.
+///
+/// @param searchPath schema names in order, with `$user` resolved and the session's temporary schema, if any, first
+/// @param environment its services must be present, since literals such as `'t'::regclass` are read while binding
+public record PlanningContext(
+        Catalog catalog,
+        Topology topology,
+        long database,
+        List<String> searchPath,
+        Environment environment,
+        Function<Table, TableStatistics> statistics,
+        SystemRelations systemRelations) {
+    /// The same, for names of another database.
+    public PlanningContext in(long otherDatabase) {
+        return new PlanningContext(
+                catalog,
+                topology,
+                otherDatabase,
+                List.of(),
+                environment,
+                statistics,
+                systemRelations);
+    }
+}

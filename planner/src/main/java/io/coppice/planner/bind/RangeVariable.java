@@ -1,0 +1,66 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// An item of FROM, under the name that qualifies its columns.
+///
+/// @param hidden columns that can be named but that `*` leaves out
+record RangeVariable(String name, List<Field> columns, List<Field> hidden, Origin origin) {
+    sealed interface Origin {}
+
+    record StoredRows(Table table, RexNode rowId, RexNode partition) implements Origin {}
+
+    enum Derived implements Origin {
+        /// A subquery or a view.
+        QUERY,
+        /// A function of one column, whose name stands for its value.
+        SCALAR_FUNCTION,
+        /// The rows that a recursive query found in its last step.
+        WORK_TABLE,
+        OTHER
+    }
+
+    /// No statement can write an empty name.
+    private static final String MARKER = "";
+
+    /// A value that is null only where an outer join has not found a row, if one can do so.
+    @Nullable RexNode presence() {
+        return origin instanceof StoredRows stored
+                ? stored.partition()
+                : Scope.named(hidden, MARKER).stream().map(Field::value).findFirst().orElse(null);
+    }
+
+    /// The same columns under another name, without the system columns.
+    RangeVariable named(String other) {
+        return new RangeVariable(other, columns, Scope.named(hidden, MARKER), Derived.OTHER);
+    }
+
+    RangeVariable withPresence(RexNode marker) {
+        return presence() != null
+                ? this
+                : new RangeVariable(
+                        name,
+                        columns,
+                        Lists.append(hidden, Field.computed(MARKER, marker)),
+                        origin);
+    }
+
+    static RangeVariable of(String name, List<Field> columns) {
+        return new RangeVariable(name, columns, List.of(), Derived.OTHER);
+    }
+
+    RangeVariable map(UnaryOperator<RexNode> change) {
+        return new RangeVariable(
+                name,
+                Lists.map(columns, field -> field.map(change)),
+                Lists.map(hidden, field -> field.map(change)),
+                origin instanceof StoredRows(var table, var rowId, var partition)
+                        ? new StoredRows(table, change.apply(rowId), change.apply(partition))
+                        : origin);
+    }
+}

@@ -1,0 +1,84 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.plan.WindowCall;
+import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.WindowRel;
+import io.coppice.planner.algebra.WriteRel;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// The columns of a query that lead back to a stored row.
+///
+/// @param key holds the distribution key; -1 if the table has one shard
+record RowOrigin(Table table, int rowId, @Nullable Integer partition, int key) {
+    /// Adds to `columns` what it lacks.
+    static RowOrigin of(RangeVariable range, List<RexNode> columns) {
+        RangeVariable.StoredRows rows = (RangeVariable.StoredRows) range.origin();
+        Table table = rows.table();
+        int key = keyPosition(table);
+        return new RowOrigin(
+                table,
+                Lists.intern(columns, rows.rowId()),
+                table.partitioning() == null
+                        ? null
+                        : Integer.valueOf(
+                                Lists.intern(columns, Rex.relabel(rows.partition(), SqlType.INT8))),
+                key < 0 ? -1 : Lists.intern(columns, range.columns().get(key).value()));
+    }
+
+    /// The place of the distribution column among the table's, or -1.
+    static int keyPosition(Table table) {
+        return table.distribution() instanceof Distribution.Hashed hashed
+                ? table.positionOf(hashed.columnId())
+                : -1;
+    }
+
+    WriteAction.Locator locator(IntUnaryOperator place) {
+        return new WriteAction.Locator(
+                place.applyAsInt(rowId),
+                partition == null ? null : Integer.valueOf(place.applyAsInt(partition)));
+    }
+
+    /// A write that passes on all the columns of its input.
+    RelNode write(RelNode input, WriteRel.ActionMaker action) {
+        return new WriteRel(
+                input, table, key, Lists.range(0, Rels.width(input)), List.of(), _ -> action);
+    }
+
+    /// Fails if two of the rows name one stored row.
+    static RelNode onceEach(RelNode rows, RangeVariable existing, SqlError twice) {
+        List<RexNode> columns = Rels.columns(rows);
+        RowOrigin row = of(existing, columns);
+        List<Integer> identity =
+                Lists.filter(
+                        List.of(
+                                row.key(),
+                                row.partition() == null ? -1 : row.partition().intValue(),
+                                row.rowId()),
+                        place -> place >= 0);
+        RelNode numbered =
+                WindowRel.numbering(
+                        Rels.project(rows, columns),
+                        WindowCall.Kind.ROW_NUMBER,
+                        identity,
+                        List.of());
+        RexNode first =
+                Rex.or(
+                        Rex.isNull(columns.get(row.rowId())),
+                        Rex.equal(Rels.lastColumn(numbered), Rex.int8(1)));
+
+        return Rels.trim(
+                Rels.filter(numbered, Rex.ifElse(first, Rex.TRUE, Rex.raise(twice, SqlType.BOOL))),
+                Rels.width(rows));
+    }
+}

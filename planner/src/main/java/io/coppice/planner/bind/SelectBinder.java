@@ -1,0 +1,312 @@
+package io.coppice.planner.bind;
+
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.SortKey;
+import io.coppice.engine.plan.WindowCall;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.SortRel;
+import io.coppice.planner.algebra.WindowRel;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Query;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Binds the clauses of one SELECT, in the order in which they apply.
+record SelectBinder(BindContext binding, Scope outside, Query query) {
+    private static final int MAX_ORDINAL_DIGITS = 9;
+
+    BoundQuery select(Query.Select select) {
+        FromBinder.Source from = new FromBinder(binding).bind(select.from(), outside);
+        checkWindowNames(select.windows());
+        ExpressionBinder expressions =
+                new ExpressionBinder(binding, from.scope(), Clause.output(select.windows()));
+        boolean plain =
+                !select.distinct()
+                        && select.groupBy().items().isEmpty()
+                        && query.orderBy().isEmpty()
+                        && query.limit().equals(Query.Limit.NONE);
+        List<Field> outputs =
+                Lists.map(
+                        expressions.outputs(select.items()),
+                        field -> plain ? field : field.map(binding.coercions::known));
+        RelNode rows = new FromBinder(binding).where(from, select.where());
+        RexNode having =
+                select.having() == null
+                        ? Rex.TRUE
+                        : expressions
+                                .in(
+                                        Clause.of(
+                                                "HAVING",
+                                                Clause.Feature.SUBQUERIES,
+                                                Clause.Feature.AGGREGATES))
+                                .condition(select.having(), "HAVING");
+
+        List<RexNode> columns = Field.values(outputs);
+        List<SortKey> order = sortKeys(expressions, outputs, columns);
+        List<Integer> distinctOn =
+                Lists.map(
+                        select.distinctOn(),
+                        key ->
+                                Lists.intern(
+                                        columns,
+                                        binding.coercions.groupKey(
+                                                sortValue(
+                                                        key,
+                                                        "DISTINCT ON",
+                                                        expressions,
+                                                        outputs))));
+        boolean grouped =
+                !select.groupBy().items().isEmpty()
+                        || select.having() != null
+                        || RexTrees.containsAny(columns, GroupBinder::isAggregate);
+        if (from.scope().ranges().stream()
+                        .anyMatch(range -> range.origin() == RangeVariable.Derived.WORK_TABLE)
+                && RexTrees.containsAny(Lists.append(columns, having), GroupBinder::isAggregate)) {
+            throw SqlError.of(
+                    SqlState.INVALID_RECURSION,
+                    "aggregate functions are not allowed in a recursive query's recursive term");
+        }
+        RowLocking locking = new RowLocking(binding, query.locking(), from.scope(), columns);
+        locking.refuseWith(select.distinct(), "DISTINCT clause");
+        locking.refuseWith(
+                grouped,
+                select.groupBy().items().isEmpty() ? "aggregate functions" : "GROUP BY clause");
+        locking.refuseWith(RexTrees.containsAny(columns, RexTrees::isWindowed), "window functions");
+
+        Projection projection = new Projection(rows, columns);
+        if (grouped) {
+            Projection groups =
+                    new GroupBinder(
+                                    binding,
+                                    from.scope(),
+                                    select.groupBy(),
+                                    key -> groupKey(key, expressions, outputs))
+                            .group(new Projection(rows, Lists.append(columns, having)));
+            projection =
+                    new Projection(
+                            Rels.filter(groups.input(), groups.expressions().getLast()),
+                            groups.expressions().subList(0, columns.size()));
+        }
+        projection = projection.withWindowsComputed().withSetsExpanded(binding);
+        if (!select.distinct()) {
+            return BoundQuery.of(finish(projection, outputs.size(), order, locking), outputs);
+        }
+        RelNode rel =
+                distinctOn.isEmpty()
+                        ? distinct(projection.toRel(), columns, outputs.size())
+                        : firstOfEach(
+                                projection.toRel(),
+                                distinctOn,
+                                order,
+                                select.distinctOn().getFirst().position());
+        return BoundQuery.of(Rels.trim(limit(rel, order), outputs.size()), outputs);
+    }
+
+    /// Sorts, limits and locks. As in PostgreSQL, a volatile output that is no sort key is computed last, so that
+    /// `nextval` counts the rows given, in their order.
+    private RelNode finish(
+            Projection projection, int outputCount, List<SortKey> order, RowLocking locking) {
+        List<RexNode> early = new ArrayList<>(projection.expressions());
+        boolean reorders = !order.isEmpty() || !query.limit().equals(Query.Limit.NONE);
+        List<RexNode> late =
+                Lists.generate(
+                        outputCount,
+                        i -> {
+                            RexNode output = early.get(i);
+                            if (!reorders
+                                    || !RexTrees.isVolatile(output)
+                                    || order.stream().anyMatch(key -> key.column() == i)) {
+                                return Rex.column(i, Rex.type(output));
+                            }
+                            early.set(i, Rex.nullOf(Rex.type(output)));
+                            return RexTrees.renumber(
+                                    output,
+                                    column ->
+                                            Lists.intern(
+                                                    early,
+                                                    Rels.column(projection.input(), column)));
+                        });
+        return Rels.project(
+                locking.apply(limit(Rels.project(projection.input(), early), order)), late);
+    }
+
+    /// Applies ORDER BY and LIMIT to the result of VALUES or a set operation.
+    BoundQuery order(BoundQuery rows) {
+        List<RexNode> columns = Field.values(rows.fields());
+        List<SortKey> order =
+                sortKeys(
+                        new ExpressionBinder(
+                                binding,
+                                outside.with(List.of(), rows.fields()),
+                                Clause.plain("ORDER BY")),
+                        rows.fields(),
+                        columns);
+        if (query.body() instanceof Query.SetOperation && columns.size() > rows.fields().size()) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "invalid UNION/INTERSECT/EXCEPT ORDER BY clause")
+                    .detail("Only result column names can be used, not expressions or functions.")
+                    .at(binding.positionOf(columns.getLast()));
+        }
+        return rows.withRel(
+                Rels.trim(limit(Rels.project(rows.rel(), columns), order), rows.fields().size()));
+    }
+
+    private static void checkWindowNames(List<Query.NamedWindow> windows) {
+        Set<String> seen = new HashSet<>();
+        for (Query.NamedWindow window : windows) {
+            if (!seen.add(window.name().text())) {
+                throw SqlError.of(
+                                SqlState.WINDOWING_ERROR,
+                                "window \"%s\" is already defined",
+                                window.name())
+                        .at(window.name().position());
+            }
+        }
+    }
+
+    private List<SortKey> sortKeys(
+            ExpressionBinder expressions, List<Field> outputs, List<RexNode> columns) {
+        return Lists.map(
+                query.orderBy(),
+                item -> {
+                    RexNode value =
+                            binding.coercions.sortKey(
+                                    sortValue(item.expression(), "ORDER BY", expressions, outputs));
+                    // Two calls of random() are equal expressions, but an ordinal means one of
+                    // them.
+                    int place =
+                            item.expression() instanceof Expression.Literal ordinal
+                                            && RexTrees.isVolatile(value)
+                                    ? Integer.parseInt(ordinal.text()) - 1
+                                    : Lists.intern(columns, value);
+                    return new SortKey(place, item.descending(), item.nullsFirst());
+                });
+    }
+
+    /// An output's name or number, or else an expression over the input.
+    private static RexNode sortValue(
+            Expression key, String clause, ExpressionBinder expressions, List<Field> outputs) {
+        if (key instanceof Expression.Literal literal) {
+            if (literal.kind() != Expression.Literal.Kind.INTEGER
+                    || literal.text().length() > MAX_ORDINAL_DIGITS) {
+                throw SqlError.of(SqlState.SYNTAX_ERROR, "non-integer constant in %s", clause)
+                        .at(key.position());
+            }
+            int number = Integer.parseInt(literal.text());
+            if (number < 1 || number > outputs.size()) {
+                throw SqlError.of(
+                                SqlState.INVALID_COLUMN_REFERENCE,
+                                "%s position %d is not in select list",
+                                clause,
+                                number)
+                        .at(key.position());
+            }
+            return outputs.get(number - 1).value();
+        }
+        if (key instanceof Expression.ColumnRef(var names, _) && names.size() == 1) {
+            List<RexNode> found =
+                    Field.values(Scope.named(outputs, names.getFirst())).stream()
+                            .distinct()
+                            .toList();
+            if (found.size() > 1) {
+                throw SqlError.of(
+                                SqlState.AMBIGUOUS_COLUMN,
+                                "%s \"%s\" is ambiguous",
+                                clause,
+                                names.getFirst())
+                        .at(key.position());
+            }
+            if (!found.isEmpty()) {
+                return found.getFirst();
+            }
+        }
+        return clause.equals("ORDER BY") ? expressions.sortValue(key) : expressions.bind(key);
+    }
+
+    /// Here an input column goes before an output of the same name.
+    private RexNode groupKey(Expression key, ExpressionBinder expressions, List<Field> outputs) {
+        boolean input =
+                key instanceof Expression.ColumnRef(var names, _)
+                        && !Scope.named(expressions.scope().columns(), names.getLast()).isEmpty();
+        RexNode value =
+                input ? expressions.bind(key) : sortValue(key, "GROUP BY", expressions, outputs);
+        for (RexNode part :
+                RexTrees.find(
+                        List.of(value),
+                        node -> GroupBinder.isAggregate(node) || RexTrees.isWindowed(node))) {
+            Clause.plain("GROUP BY")
+                    .require(
+                            GroupBinder.isAggregate(part)
+                                    ? Clause.Feature.AGGREGATES
+                                    : Clause.Feature.WINDOWS,
+                            binding.positionOf(part));
+        }
+        return value;
+    }
+
+    private RelNode distinct(RelNode rel, List<RexNode> columns, int outputCount) {
+        if (columns.size() > outputCount) {
+            throw SqlError.of(
+                            SqlState.INVALID_COLUMN_REFERENCE,
+                            "for SELECT DISTINCT, ORDER BY expressions must appear in select list")
+                    .at(binding.positionOf(columns.get(outputCount)));
+        }
+        columns.forEach(binding.coercions::groupKey);
+        return Rels.distinct(rel);
+    }
+
+    private static RelNode firstOfEach(
+            RelNode rel, List<Integer> keys, List<SortKey> order, int position) {
+        List<Integer> leading =
+                order.stream().map(SortKey::column).takeWhile(keys::contains).toList();
+        if (leading.size() < order.size() && !leading.containsAll(keys)) {
+            throw SqlError.of(
+                            SqlState.INVALID_COLUMN_REFERENCE,
+                            "SELECT DISTINCT ON expressions must match initial ORDER BY expressions")
+                    .at(position);
+        }
+        RelNode numbered =
+                WindowRel.numbering(
+                        rel,
+                        WindowCall.Kind.ROW_NUMBER,
+                        keys,
+                        order.subList(leading.size(), order.size()));
+        return Rels.filter(numbered, Rex.equal(Rels.lastColumn(numbered), Rex.int8(1)));
+    }
+
+    private RelNode limit(RelNode rel, List<SortKey> order) {
+        Query.Limit limit = query.limit();
+        if (limit.withTies() && order.isEmpty()) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR, "WITH TIES cannot be specified without ORDER BY clause");
+        }
+        return limit.equals(Query.Limit.NONE)
+                ? SortRel.sorted(rel, order)
+                : new SortRel(
+                        rel,
+                        order,
+                        count(limit.offset(), "OFFSET"),
+                        count(limit.count(), "LIMIT"),
+                        limit.withTies());
+    }
+
+    private RexNode count(@Nullable Expression written, String clause) {
+        return written == null
+                ? SortRel.NONE
+                : binding.coercions.require(
+                        new ExpressionBinder(binding, outside, Clause.plain(clause)).bind(written),
+                        SqlType.INT8,
+                        clause);
+    }
+}

@@ -1,0 +1,341 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.WriteAction;
+import io.coppice.planner.algebra.CheckRel;
+import io.coppice.planner.algebra.EngineExpressions;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.WriteRel;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Plannable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// A table that is written: its new rows, with their defaults and rules, and the nodes that store them.
+///
+/// @param view the view that the statement names in its place, if any
+record TargetTable(BindContext binding, Table table, @Nullable UpdatableView view) {
+    void need(Privilege privilege) {
+        if (view == null) {
+            binding.need(table.oid(), privilege);
+        } else {
+            binding.needs().addAll(view.needs(privilege));
+        }
+    }
+
+    /// The names that the statement sees, for a range of the table's own columns.
+    RangeVariable visible(RangeVariable stored) {
+        return view == null
+                ? stored
+                : RangeVariable.of(
+                        stored.name(),
+                        Lists.map(
+                                view.columns(),
+                                field ->
+                                        field.map(
+                                                value ->
+                                                        RexTrees.substitute(
+                                                                value,
+                                                                Field.values(stored.columns())))));
+    }
+
+    Column column(Name name) {
+        Optional<Column> found =
+                view == null
+                        ? table.findColumn(name.text())
+                        : Scope.named(view.columns(), name.text()).stream()
+                                .findFirst()
+                                .map(view::stored);
+        return found.orElseThrow(
+                () ->
+                        SqlError.of(
+                                        SqlState.UNDEFINED_COLUMN,
+                                        "column \"%s\" of relation \"%s\" does not exist",
+                                        name,
+                                        view == null ? table.name() : view.name())
+                                .at(name.position()));
+    }
+
+    private List<Column> firstColumns(int count) {
+        return view == null
+                ? table.columns()
+                : view.columns().stream().limit(count).map(view::stored).toList();
+    }
+
+    /// The columns that `count` values go to: those named, or the first ones.
+    List<Column> columnsFor(List<Name> names, int count, IntUnaryOperator positionOfValue) {
+        List<Column> columns = new ArrayList<>(names.isEmpty() ? firstColumns(count) : List.of());
+        for (Name name : names) {
+            if (columns.contains(column(name))) {
+                throw SqlError.of(
+                                SqlState.DUPLICATE_COLUMN,
+                                "column \"%s\" specified more than once",
+                                name)
+                        .at(name.position());
+            }
+            columns.add(column(name));
+        }
+        if (count > columns.size()) {
+            throw SqlError.of(
+                            SqlState.SYNTAX_ERROR,
+                            "INSERT has more expressions than target columns")
+                    .at(positionOfValue.applyAsInt(columns.size()));
+        }
+        if (count < names.size()) {
+            throw SqlError.of(
+                            SqlState.SYNTAX_ERROR,
+                            "INSERT has more target columns than expressions")
+                    .at(names.get(count).position());
+        }
+        return columns.subList(0, count);
+    }
+
+    static RexNode defaultOf(Column column) {
+        return column.defaultValue() == null
+                ? Rex.nullOf(column.type())
+                : Rex.relabel(
+                        EngineExpressions.lift(column.defaultValue().bound(), _ -> Rex.TRUE),
+                        column.type());
+    }
+
+    RexNode inserted(
+            Column column,
+            Expression written,
+            ExpressionBinder expressions,
+            Plannable.Overriding overriding) {
+        return written instanceof Expression.Default
+                ? defaultOf(column)
+                : inserted(column, expressions.bind(written), overriding);
+    }
+
+    RexNode inserted(Column column, RexNode value, Plannable.Overriding overriding) {
+        if (column.generation() != null) {
+            throw generatedAlways("cannot insert a non-DEFAULT value into column \"%s\"", column);
+        }
+        if (column.identity() == Column.Identity.ALWAYS
+                && overriding == Plannable.Overriding.NOTHING) {
+            throw generatedAlways("cannot insert a non-DEFAULT value into column \"%s\"", column)
+                    .hint("Use OVERRIDING SYSTEM VALUE to override.");
+        }
+        RexNode converted = binding.coercions.assign(value, column.name(), column.type());
+        return column.identity() != Column.Identity.NONE
+                        && overriding == Plannable.Overriding.USER_VALUE
+                ? defaultOf(column)
+                : converted;
+    }
+
+    static boolean takesOnlyDefault(Column column) {
+        return column.identity() == Column.Identity.ALWAYS || column.generation() != null;
+    }
+
+    static SqlError generatedAlways(String format, Column column) {
+        return SqlError.of(SqlState.GENERATED_ALWAYS, format, column.name())
+                .detail(
+                        "Column \"%s\" is %s.",
+                        column.name(),
+                        column.generation() == null
+                                ? "an identity column defined as GENERATED ALWAYS"
+                                : "a generated column");
+    }
+
+    /// A whole row, from the values of some columns.
+    List<RexNode> complete(List<Column> given, List<RexNode> values) {
+        return generating(
+                table.columnIds(),
+                Lists.map(
+                        table.columns(),
+                        column ->
+                                given.contains(column)
+                                        ? values.get(given.indexOf(column))
+                                        : defaultOf(column)));
+    }
+
+    /// The row after the assignments, where `old` has the row before.
+    List<RexNode> updated(List<Field> old, Map<Integer, RexNode> assignments) {
+        return generating(
+                assignments.keySet(),
+                Lists.map(old, field -> assignments.getOrDefault(field.columnId(), field.value())));
+    }
+
+    /// The row with those of its generated columns computed that have one of these ids.
+    private List<RexNode> generating(Collection<Integer> ids, List<RexNode> given) {
+        List<RexNode> row = new ArrayList<>(given);
+        table.columns().stream()
+                .flatMap(column -> column.sourceIds().stream())
+                .distinct()
+                .map(table::positionOf)
+                .forEach(place -> row.set(place, Rex.once(row.get(place))));
+        for (Column column : table.columns()) {
+            if (column.generation() != null && ids.contains(column.id())) {
+                row.set(
+                        table.positionOf(column.id()),
+                        Rex.relabel(
+                                EngineExpressions.lift(
+                                        column.generation().value().bound(),
+                                        id -> row.get(table.positionOf(id))),
+                                column.type()));
+            }
+        }
+        return row;
+    }
+
+    /// The NOT NULL and CHECK constraints, over rows that hold the table's columns in these places.
+    List<PlanNode.Check.Rule> rules(List<Integer> places, Collection<Integer> changedIds) {
+        List<PlanNode.Check.Rule> rules = new ArrayList<>();
+        for (Column column : table.columns()) {
+            if (column.notNull() && changedIds.contains(column.id())) {
+                rules.add(
+                        rule(
+                                new Expr.Not(
+                                        new Expr.IsNull(
+                                                new Expr.Column(
+                                                        places.get(table.positionOf(column.id())),
+                                                        column.type()))),
+                                SqlError.of(
+                                                SqlState.NOT_NULL_VIOLATION,
+                                                "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
+                                                column.name(),
+                                                table.name())
+                                        .with(SqlError.Field.COLUMN, column.name())));
+            }
+        }
+        table.constraints(Constraint.Check.class).stream()
+                .sorted(Comparator.comparing(Constraint.Check::name))
+                .forEach(
+                        check ->
+                                rules.add(
+                                        rule(
+                                                check.condition()
+                                                        .bound()
+                                                        .mapColumns(
+                                                                column ->
+                                                                        new Expr.Column(
+                                                                                places.get(
+                                                                                        table
+                                                                                                .positionOf(
+                                                                                                        column
+                                                                                                                .index())),
+                                                                                column.type())),
+                                                SqlError.of(
+                                                                SqlState.CHECK_VIOLATION,
+                                                                "new row for relation \"%s\" violates check constraint \"%s\"",
+                                                                table.name(),
+                                                                check.name())
+                                                        .with(
+                                                                SqlError.Field.CONSTRAINT,
+                                                                check.name()))));
+        return rules;
+    }
+
+    private PlanNode.Check.Rule rule(Expr condition, SqlError violation) {
+        return new PlanNode.Check.Rule(
+                condition,
+                violation
+                        .with(SqlError.Field.TABLE, table.name())
+                        .with(
+                                SqlError.Field.SCHEMA,
+                                binding.context.catalog().schemaOf(table).name())
+                        .report());
+    }
+
+    private RelNode checked(RelNode input, List<Integer> places, Collection<Integer> changedIds) {
+        List<PlanNode.Check.Rule> rules = rules(places, changedIds);
+        return rules.isEmpty() ? input : new CheckRel(input, rules, places);
+    }
+
+    /// Rows that have the table's columns, once they have passed its rules.
+    RelNode checked(RelNode rows) {
+        return checked(rows, Lists.range(0, table.columns().size()), table.columnIds());
+    }
+
+    /// One of the table's expressions, over a range of its columns.
+    RexNode over(RangeVariable row, StoredExpression expression) {
+        return EngineExpressions.lift(
+                expression.bound(), id -> row.columns().get(table.positionOf(id)).value());
+    }
+
+    /// Stores rows that start with the table's columns, and gives them as stored.
+    RelNode insert(RelNode rows) {
+        return insert(rows, List.of(), _ -> null);
+    }
+
+    /// As [#insert(RelNode)], with an ON CONFLICT clause that is made from these expressions.
+    RelNode insert(
+            RelNode rows,
+            List<RexNode> expressions,
+            Function<List<Expr>, WriteAction.@Nullable OnConflict> onConflict) {
+        need(Privilege.INSERT);
+        List<Integer> all = Lists.range(0, Rels.width(rows));
+        return new WriteRel(
+                checked(rows),
+                table,
+                RowOrigin.keyPosition(table),
+                all,
+                expressions,
+                values ->
+                        (_, outputs) ->
+                                new WriteAction.Insert(
+                                        table.ref(), onConflict.apply(values), outputs));
+    }
+
+    /// Gives the input's columns, then the new row's.
+    RelNode update(RelNode input, RangeVariable target, Map<Integer, RexNode> assignments) {
+        List<RexNode> columns =
+                Lists.concat(Rels.columns(input), updated(target.columns(), assignments));
+        int width = columns.size();
+        List<Integer> newRow = Lists.range(Rels.width(input), width);
+        RowOrigin row = RowOrigin.of(target, columns);
+        List<Integer> assigned = List.copyOf(assignments.keySet());
+        return Rels.trim(
+                row.write(
+                        checked(Rels.project(input, columns), newRow, assigned),
+                        (place, outputs) ->
+                                new WriteAction.Update(
+                                        table.ref(),
+                                        row.locator(place),
+                                        Lists.map(newRow, place::applyAsInt),
+                                        assigned,
+                                        outputs)),
+                width);
+    }
+
+    /// Gives the input's columns.
+    RelNode delete(RelNode input, RangeVariable target) {
+        need(Privilege.DELETE);
+        List<RexNode> columns = Rels.columns(input);
+        RowOrigin row = RowOrigin.of(target, columns);
+        return Rels.trim(
+                row.write(
+                        Rels.project(input, columns),
+                        (place, outputs) ->
+                                new WriteAction.Delete(table.ref(), row.locator(place), outputs)),
+                Rels.width(input));
+    }
+
+    /// The table's columns under a name, in a row where they start at `offset`.
+    RangeVariable range(String name, int offset) {
+        return RangeVariable.of(name, FromBinder.fieldsOf(table.oid(), table.columns()))
+                .map(value -> RexTrees.shift(value, offset));
+    }
+}

@@ -1,0 +1,281 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.SortKey;
+import io.coppice.engine.plan.WindowCall;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RowsRel;
+import io.coppice.planner.algebra.ScanRel;
+import io.coppice.planner.algebra.SessionRel;
+import io.coppice.planner.algebra.SharedRel;
+import io.coppice.planner.algebra.SortRel;
+import io.coppice.planner.algebra.UnionRel;
+import io.coppice.planner.algebra.UnnestRel;
+import io.coppice.planner.algebra.WindowRel;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.SelectItem;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Binds the statements that change rows. Each gives one row for each row affected.
+record WriteBinder(BindContext binding, Scope outside) {
+    /// Binds all but the WITH clause.
+    BoundQuery bind(Plannable statement) {
+        QueryBinder queries = new QueryBinder(binding, outside);
+        return switch (statement) {
+            case Query query -> queries.withKnownTypes(queries.body(query));
+            case Plannable.Insert insert -> insert(insert);
+            case Plannable.Update update -> update(update);
+            case Plannable.Delete delete -> delete(delete);
+            case Plannable.Merge merge ->
+                    new MergeBinder(this, target(merge.target())).merge(merge);
+        };
+    }
+
+    private TargetTable target(FromItem.Table item) {
+        QualifiedName name = item.name();
+        if (!(binding.names().relation(name) instanceof NameResolver.Stored(var relation))) {
+            throw SqlError.of(
+                    SqlState.INSUFFICIENT_PRIVILEGE, "permission denied for table %s", name.name());
+        }
+        binding.noteRelation(relation.oid());
+        binding.noteTarget(relation.oid());
+        binding.noteWrite();
+        return switch (relation) {
+            case Table table -> new TargetTable(binding, table, null);
+            case View named -> {
+                UpdatableView view = UpdatableView.of(binding, named);
+                binding.needs()
+                        .addAll(
+                                Lists.filter(
+                                        view.needs(Privilege.SELECT), need -> need.view() != null));
+                yield new TargetTable(binding, view.table(), view);
+            }
+            default ->
+                    throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "cannot change %s \"%s\"",
+                            relation.noun(),
+                            name);
+        };
+    }
+
+    static String nameOf(FromItem.Table item) {
+        return item.alias() == null ? item.name().name() : item.alias().name();
+    }
+
+    private BoundQuery insert(Plannable.Insert insert) {
+        TargetTable target = target(insert.target());
+        RelNode given = newRows(insert, target);
+        boolean ordered = returnsInOrder(insert, target, given);
+        RelNode rows =
+                ordered
+                        ? WindowRel.numbering(
+                                given, WindowCall.Kind.ROW_NUMBER, List.of(), List.of())
+                        : given;
+        RelNode stored =
+                insert.onConflict() == null
+                        ? target.insert(rows)
+                        : new ConflictBinder(this, target, insert.target(), insert.onConflict())
+                                .insert(rows);
+        RangeVariable row = target.visible(target.range(nameOf(insert.target()), 0));
+        boolean mayUpdate =
+                insert.onConflict() != null && !insert.onConflict().assignments().isEmpty();
+        return returning(
+                ordered
+                        ? SortRel.sorted(
+                                stored, List.of(new SortKey(Rels.width(given), false, false)))
+                        : stored,
+                withVersions(outside.with(row), mayUpdate ? null : absent(row), row),
+                insert.returning());
+    }
+
+    /// Clients match the keys that come back with the rows that they sent by position, so rows that
+    /// have an order are numbered before they part for their shards.
+    private static boolean returnsInOrder(
+            Plannable.Insert insert, TargetTable target, RelNode rows) {
+        Query source = insert.source();
+        return source != null
+                && !insert.returning().isEmpty()
+                && (RowOrigin.keyPosition(target.table()) >= 0 || insert.onConflict() != null)
+                && (!source.orderBy().isEmpty()
+                        || (!Rels.contains(rows, node -> node instanceof ScanRel)
+                                && Rels.contains(rows, WriteBinder::makesRows)));
+    }
+
+    private static boolean makesRows(RelNode node) {
+        return node instanceof RowsRel values
+                ? values.rows.size() > 1
+                : node instanceof UnionRel
+                        || node instanceof UnnestRel
+                        || node instanceof SharedRel;
+    }
+
+    private RelNode newRows(Plannable.Insert insert, TargetTable target) {
+        Query source = insert.source();
+        if (source == null) {
+            return Rels.project(Rels.unit(binding.cluster), target.complete(List.of(), List.of()));
+        }
+        if (source.body() instanceof Query.Values values && source.equals(Query.of(values))) {
+            QueryBinder.checkRowLengths(values);
+            List<Expression> first = values.rows().getFirst();
+            List<Column> columns =
+                    target.columnsFor(insert.columns(), first.size(), i -> first.get(i).position());
+            ExpressionBinder expressions =
+                    new ExpressionBinder(
+                            binding,
+                            outside,
+                            values.rows().size() == 1
+                                    ? Clause.of(
+                                            "VALUES",
+                                            Clause.Feature.SUBQUERIES,
+                                            Clause.Feature.SETS)
+                                    : Clause.plain("VALUES"));
+            List<List<RexNode>> rows =
+                    Lists.map(
+                            values.rows(),
+                            row ->
+                                    Lists.generate(
+                                            row.size(),
+                                            i ->
+                                                    target.inserted(
+                                                            columns.get(i),
+                                                            row.get(i),
+                                                            expressions,
+                                                            insert.overriding())));
+            RelNode given =
+                    rows.size() == 1
+                            ? new Projection(Rels.unit(binding.cluster), rows.getFirst())
+                                    .withSetsExpanded(binding)
+                                    .toRel()
+                            : Rels.values(binding.cluster, rows, Lists.map(columns, Column::type));
+            return Rels.project(given, target.complete(columns, Rels.columns(given)));
+        }
+        BoundQuery query = new QueryBinder(binding, outside).bindLoosely(source);
+        List<Column> columns =
+                target.columnsFor(
+                        insert.columns(),
+                        query.fields().size(),
+                        i -> binding.positionOf(query.definitions().get(i)));
+        RelNode given =
+                query.convert(
+                                (i, value) ->
+                                        target.inserted(columns.get(i), value, insert.overriding()))
+                        .rel();
+        return Rels.project(given, target.complete(columns, Rels.columns(given)));
+    }
+
+    private BoundQuery update(Plannable.Update update) {
+        TargetTable target = target(update.target());
+        TargetRows own = rowsOf(target, update.target());
+        FromBinder.Source source = new FromBinder(binding).extend(own.source(), update.from());
+        RelNode rows = new FromBinder(binding).where(source, update.where());
+        Scope scope = source.scope();
+        RelNode changed =
+                target.update(
+                        rows,
+                        own.stored(),
+                        new AssignmentBinder(
+                                        target,
+                                        own.stored(),
+                                        new ExpressionBinder(
+                                                binding, scope, Clause.plain("UPDATE")))
+                                .bind(update.assignments()));
+        RangeVariable old = scope.ranges().getFirst();
+        RangeVariable current = target.visible(target.range(old.name(), Rels.width(rows)));
+        Scope after =
+                scope.with(
+                        Lists.concat(
+                                List.of(current), scope.ranges().subList(1, scope.ranges().size())),
+                        Lists.concat(
+                                current.columns(),
+                                scope.columns()
+                                        .subList(old.columns().size(), scope.columns().size())));
+        return returning(changed, withVersions(after, old, current), update.returning());
+    }
+
+    private BoundQuery delete(Plannable.Delete delete) {
+        TargetTable target = target(delete.target());
+        TargetRows own = rowsOf(target, delete.target());
+        FromBinder.Source source = new FromBinder(binding).extend(own.source(), delete.using());
+        RangeVariable old = source.scope().ranges().getFirst();
+        return returning(
+                target.delete(new FromBinder(binding).where(source, delete.where()), own.stored()),
+                withVersions(source.scope(), old, absent(old)),
+                delete.returning());
+    }
+
+    /// The rows that a statement may change, and the table's own columns among them.
+    record TargetRows(FromBinder.Source source, RangeVariable stored) {}
+
+    TargetRows rowsOf(TargetTable target, FromItem.Table item) {
+        FromBinder.Source table = new FromBinder(binding).table(target.table(), item, outside);
+        RangeVariable stored = table.scope().ranges().getFirst();
+        UpdatableView view = target.view();
+        return new TargetRows(
+                view == null
+                        ? table
+                        : new FromBinder.Source(
+                                Rels.filter(table.rel(), view.condition()),
+                                outside.with(
+                                        target.visible(
+                                                RangeVariable.of(nameOf(item), stored.columns())))),
+                stored);
+    }
+
+    private static RangeVariable absent(RangeVariable row) {
+        return RangeVariable.of(row.name(), row.columns())
+                .withPresence(Rex.TRUE)
+                .map(value -> Rex.nullOf(Rex.type(value)));
+    }
+
+    /// Adds `old` and `new`, for RETURNING. A table of such a name hides them.
+    static Scope withVersions(Scope scope, @Nullable RangeVariable before, RangeVariable after) {
+        List<RangeVariable> ranges = Lists.append(scope.ranges(), after.named("new"));
+        return scope.with(
+                before == null ? ranges : Lists.append(ranges, before.named("old")),
+                scope.columns());
+    }
+
+    BoundQuery returning(RelNode affected, Scope scope, List<SelectItem> items) {
+        return BoundQuery.projecting(
+                affected,
+                Lists.map(
+                        new ExpressionBinder(binding, scope, Clause.plain("RETURNING"))
+                                .outputs(items),
+                        field -> field.map(binding.coercions::known)));
+    }
+
+    /// Inserts rows that the session supplies.
+    RelNode copy(String source, Table table, List<Column> columns, @Nullable Expression where) {
+        binding.noteWrite();
+        binding.noteLookup(binding.context.catalog().schemaOf(table));
+        TargetTable target = new TargetTable(binding, table, null);
+        RelNode given = new SessionRel(binding.cluster, source, Lists.map(columns, Column::type));
+        RelNode rows = Rels.project(given, target.complete(columns, Rels.columns(given)));
+        if (where != null) {
+            rows =
+                    Rels.filter(
+                            rows,
+                            new ExpressionBinder(
+                                            binding,
+                                            outside.with(target.range(table.name(), 0)),
+                                            Clause.of("COPY FROM WHERE conditions"))
+                                    .condition(where, "WHERE"));
+        }
+        return Rels.trim(target.insert(rows), 0);
+    }
+}

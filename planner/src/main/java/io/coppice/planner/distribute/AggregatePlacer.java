@@ -1,0 +1,153 @@
+package io.coppice.planner.distribute;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.aggregate.GroupedStates;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.plan.AggregateCall;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.AggregateRel;
+import io.coppice.planner.algebra.CallColumns;
+import io.coppice.planner.optimize.Estimate;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Runs an aggregate whole where its groups are together, and otherwise in two stages with an exchange between.
+record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
+    /// Up to so many groups are merged on the coordinator; more are merged among the datanodes.
+    private static final double MAX_GATHERED_GROUPS = 20_000;
+
+    /// A first stage that leaves more than this share of the rows is not worth its hash table.
+    private static final double MAX_SHARE_LEFT = 0.5;
+
+    PlacedNode place() {
+        PlacedNode input = distributor.input(aggregate);
+        if (input.placement().keepsTogether(aggregate.keys)) {
+            return stage(input, aggregate.keys, aggregate.calls, PlanNode.Aggregate.Stage.WHOLE);
+        }
+        Estimate rows = distributor.estimator.of(aggregate.input());
+        double groups = distributor.estimator.of(aggregate).rows();
+        boolean many = groups > MAX_GATHERED_GROUPS || input.isInRecursion();
+        List<AggregateCall> calls = aggregate.calls;
+        if (aggregate.early && !many) {
+            // Merging on the coordinator would draw the join there too.
+            return stage(input, aggregate.keys, calls, PlanNode.Aggregate.Stage.PARTIAL);
+        }
+        if (calls.stream().allMatch(call -> GroupedStates.stateType(call) != null)
+                && (!many || groups < MAX_SHARE_LEFT * rows.rows())) {
+            List<AggregateCall> states =
+                    Lists.map(
+                            calls,
+                            call ->
+                                    new AggregateCall(
+                                            call.signature(),
+                                            call.arguments(),
+                                            false,
+                                            call.filter(),
+                                            List.of(),
+                                            requireNonNull(GroupedStates.stateType(call))));
+            return merge(
+                    stage(input, aggregate.keys, states, PlanNode.Aggregate.Stage.PARTIAL), many);
+        }
+        List<Integer> distinctColumns =
+                calls.stream()
+                        .filter(AggregateCall::distinct)
+                        .flatMap(call -> call.arguments().stream())
+                        .distinct()
+                        .toList();
+        if (distinctColumns.size() == 1 && aggregate.isBuiltIn()) {
+            if (input.placement().keepsTogether(distinctColumns)) {
+                return merge(
+                        stage(input, aggregate.keys, calls, PlanNode.Aggregate.Stage.WHOLE), many);
+            }
+            if (aggregate.keys.isEmpty()
+                    || rows.distinct(distinctColumns.getFirst()) * groups
+                            < MAX_SHARE_LEFT * rows.rows()) {
+                return byDistinctValue(input, distinctColumns.getFirst(), many);
+            }
+        }
+        return stage(
+                distributor.exchanges.bringTogether(input, aggregate.keys, rows::distinct),
+                aggregate.keys,
+                calls,
+                PlanNode.Aggregate.Stage.WHOLE);
+    }
+
+    /// Groups by the DISTINCT argument too, and sends each of its values to one shard, whose results then add up.
+    private PlacedNode byDistinctValue(PlacedNode input, int column, boolean many) {
+        List<Integer> keys = new ArrayList<>(aggregate.keys);
+        int value = Lists.intern(keys, column);
+        aggregate.calls.stream()
+                .filter(call -> call.distinct() && call.filter() != null)
+                .forEach(call -> Lists.intern(keys, requireNonNull(call.filter())));
+        List<AggregateCall> plain = Lists.filter(aggregate.calls, call -> !call.distinct());
+        PlacedNode local = stage(input, keys, plain, PlanNode.Aggregate.Stage.PARTIAL);
+        PlacedNode spread = distributor.exchanges.bringTogether(local, List.of(value), _ -> 1);
+        List<AggregateCall> again =
+                Lists.map(
+                        aggregate.calls,
+                        call ->
+                                call.distinct()
+                                        ? CallColumns.renumber(call, keys::indexOf)
+                                        : call.overResults(keys.size() + plain.indexOf(call)));
+        PlacedNode merged =
+                merge(
+                        stage(
+                                spread,
+                                Lists.range(0, aggregate.keys.size()),
+                                again,
+                                PlanNode.Aggregate.Stage.WHOLE),
+                        many);
+        // A count that went through a sum of nothing is null.
+        List<Expr> columns = merged.columns();
+        return merged.project(
+                Lists.generate(
+                        columns.size(),
+                        i ->
+                                i >= aggregate.keys.size()
+                                                && aggregate
+                                                        .calls
+                                                        .get(i - aggregate.keys.size())
+                                                        .signature()
+                                                        .equals(AggregateCall.COUNT)
+                                        ? new Expr.Coalesce(
+                                                List.of(
+                                                        columns.get(i),
+                                                        new Expr.Constant(SqlType.INT8, 0L)),
+                                                SqlType.INT8)
+                                        : columns.get(i)));
+    }
+
+    /// Combines states, which follow the keys, into the results.
+    PlacedNode merge(PlacedNode states, boolean amongDatanodes) {
+        List<Integer> keys = Lists.range(0, aggregate.keys.size());
+        PlacedNode together =
+                amongDatanodes
+                        ? distributor.exchanges.bringTogether(
+                                states, keys, distributor.estimator.of(aggregate)::distinct)
+                        : distributor.exchanges.gather(states);
+        return stage(
+                together,
+                keys,
+                Lists.generate(
+                        aggregate.calls.size(),
+                        i ->
+                                AggregateCall.of(
+                                        aggregate.calls.get(i).signature(),
+                                        List.of(keys.size() + i),
+                                        aggregate.calls.get(i).type())),
+                PlanNode.Aggregate.Stage.FINAL);
+    }
+
+    static PlacedNode stage(
+            PlacedNode input,
+            List<Integer> keys,
+            List<AggregateCall> calls,
+            PlanNode.Aggregate.Stage stage) {
+        return new PlacedNode(
+                new PlanNode.Aggregate(input.node(), keys, calls, stage),
+                input.placement().select(keys));
+    }
+}

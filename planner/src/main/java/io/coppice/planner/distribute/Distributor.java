@@ -1,0 +1,263 @@
+package io.coppice.planner.distribute;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Topology;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.DistributedPlan;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.Routing;
+import io.coppice.planner.algebra.AggregateRel;
+import io.coppice.planner.algebra.CheckRel;
+import io.coppice.planner.algebra.EngineExpressions;
+import io.coppice.planner.algebra.JoinRel;
+import io.coppice.planner.algebra.LogicalPlan;
+import io.coppice.planner.algebra.RecursionRel;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.RowsRel;
+import io.coppice.planner.algebra.ScanRel;
+import io.coppice.planner.algebra.SessionRel;
+import io.coppice.planner.algebra.SharedQuery;
+import io.coppice.planner.algebra.SharedRel;
+import io.coppice.planner.algebra.SortRel;
+import io.coppice.planner.algebra.UnionRel;
+import io.coppice.planner.algebra.UnnestRel;
+import io.coppice.planner.algebra.WindowRel;
+import io.coppice.planner.algebra.WorkTableRel;
+import io.coppice.planner.algebra.WriteRel;
+import io.coppice.planner.optimize.Estimator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/// Places each node of a statement, from the leaves up.
+public final class Distributor {
+    final Estimator estimator;
+    final PlanOptions options;
+    final Exchanges exchanges;
+    final ScanPlacer scans;
+
+    /// Where the recursion runs whose step is being placed.
+    Placement recursionSite = new Placement.Coordinator();
+
+    /// Whether the node being placed is under a LIMIT that takes its first rows as they come.
+    boolean mayStopEarly;
+
+    private final Map<SharedQuery, PlacedNode> shared = new HashMap<>();
+
+    public Distributor(Catalog catalog, Estimator estimator, PlanOptions options) {
+        this.estimator = estimator;
+        this.options = options;
+        this.exchanges = new Exchanges(Topology.HOME_GROUP);
+        this.scans = new ScanPlacer(catalog, estimator, options);
+    }
+
+    public DistributedPlan distribute(LogicalPlan program, int parameterCount) {
+        List<DistributedPlan.InitPlan> initPlans =
+                Lists.generate(
+                        program.initQueries().size(),
+                        i ->
+                                new DistributedPlan.InitPlan(
+                                        parameterCount + i,
+                                        new DistributedPlan(
+                                                exchanges.finish(
+                                                        place(program.initQueries().get(i))),
+                                                List.of())));
+        program.effects().forEach(this::share);
+        return new DistributedPlan(exchanges.finish(place(program.root())), initPlans);
+    }
+
+    PlacedNode place(RelNode rel) {
+        boolean above = mayStopEarly;
+        mayStopEarly =
+                rel instanceof SortRel sort
+                        ? sort.keys.isEmpty()
+                        : above && !(rel instanceof AggregateRel);
+        PlacedNode placed = placeByKind(rel);
+        mayStopEarly = above;
+        return placed;
+    }
+
+    private PlacedNode placeByKind(RelNode rel) {
+        return switch (rel) {
+            case ScanRel scan -> scans.place(scan, List.of());
+            case RowsRel rows ->
+                    fitFor(
+                            rel,
+                            new PlacedNode(
+                                    new PlanNode.ValueRows(
+                                            Lists.map(rows.rows, Distributor::lower),
+                                            Rels.types(rel)),
+                                    new Placement.Everywhere(false)));
+            case SessionRel session ->
+                    new PlacedNode(
+                            new PlanNode.SessionRows(session.source, Rels.types(rel)),
+                            new Placement.Coordinator());
+            case WorkTableRel table ->
+                    new PlacedNode(
+                            new PlanNode.WorkTable(table.recursion, Rels.types(rel)),
+                            recursionSite);
+            case SharedRel reading -> reread(share(reading.query));
+            case LogicalFilter filter -> filter(filter);
+            case LogicalProject project -> input(project).project(lower(project.getProjects()));
+            case CheckRel check -> check(check);
+            case UnnestRel unnest -> {
+                PlacedNode input = input(unnest);
+                yield input.under(
+                        new PlanNode.Unnest(
+                                input.node(),
+                                Lists.generate(
+                                        unnest.calls.size(),
+                                        i ->
+                                                new PlanNode.Unnest.SetCall(
+                                                        (Expr.Call)
+                                                                EngineExpressions.lower(
+                                                                        unnest.calls.get(i)),
+                                                        unnest.callColumns.get(i))),
+                                unnest.ordinality));
+            }
+            case WindowRel window -> new WindowPlacer(this, window).place();
+            case RecursionRel recursion -> new RecursionPlacer(this, recursion).place();
+            case UnionRel union -> union(union);
+            case JoinRel join -> new JoinPlacer(this, join).place();
+            case AggregateRel aggregate -> new AggregatePlacer(this, aggregate).place();
+            case SortRel sort -> new SortPlacer(this, sort).place();
+            case WriteRel write -> new WritePlacer(this, write).place();
+            default ->
+                    throw new IllegalStateException(
+                            rel.getRelTypeName() + " was not optimized away");
+        };
+    }
+
+    static List<Expr> lower(List<RexNode> expressions) {
+        return Lists.map(expressions, EngineExpressions::lower);
+    }
+
+    /// The node's input, in a place where the node's expressions can be evaluated.
+    PlacedNode input(RelNode rel) {
+        return fitFor(rel, place(rel.getInput(0)));
+    }
+
+    /// Only the coordinator has the session. What may differ between runs is computed once, not by each reader.
+    PlacedNode fitFor(RelNode rel, PlacedNode input) {
+        List<RexNode> expressions = Rels.expressions(rel);
+        if (expressions.stream().anyMatch(RexTrees::needsSession)) {
+            return exchanges.gather(input);
+        }
+        return Rels.dependsOnRowOrder(rel) || expressions.stream().anyMatch(RexTrees::isVolatile)
+                ? exchanges.pinned(input)
+                : input;
+    }
+
+    private PlacedNode filter(LogicalFilter filter) {
+        if (filter.getInput() instanceof ScanRel scan
+                && !RexTrees.needsSession(filter.getCondition())) {
+            return fitFor(filter, scans.place(scan, RexTrees.conjuncts(filter.getCondition())));
+        }
+        PlacedNode ranked = WindowPlacer.placeFirstRanks(this, filter);
+        PlacedNode input = ranked == null ? input(filter) : fitFor(filter, ranked);
+        return input.under(
+                new PlanNode.Filter(input.node(), EngineExpressions.lower(filter.getCondition())));
+    }
+
+    private PlacedNode check(CheckRel check) {
+        PlacedNode placed = place(check.input());
+        boolean needsSession =
+                check.rules.stream()
+                        .anyMatch(
+                                rule ->
+                                        rule.condition()
+                                                .contains(
+                                                        part ->
+                                                                part instanceof Expr.Call call
+                                                                        && Functions.bySignature(
+                                                                                        call
+                                                                                                .signature())
+                                                                                .coordinatorOnly()));
+        PlacedNode input = needsSession ? exchanges.gather(placed) : placed;
+        return input.under(new PlanNode.Check(input.node(), check.rules, check.shownColumns));
+    }
+
+    /// Rows that are spread over shards stay there. Others go to whichever tasks read them.
+    private PlacedNode share(SharedQuery query) {
+        PlacedNode reading = shared.get(query);
+        if (reading == null) {
+            PlacedNode body = place(query.body());
+            boolean whole = body.placement().isWhole();
+            reading =
+                    new PlacedNode(
+                            exchanges.send(
+                                    body,
+                                    whole ? new Routing.Broadcast() : new Routing.SameShard(),
+                                    query.name()),
+                            whole ? new Placement.Everywhere(false) : body.placement());
+            shared.put(query, reading);
+        }
+        return reading;
+    }
+
+    /// Each reading is a node of its own.
+    private static PlacedNode reread(PlacedNode reading) {
+        PlanNode.Receive first = (PlanNode.Receive) reading.node();
+        return reading.under(
+                new PlanNode.Receive(first.fragmentId(), first.alias(), first.types()));
+    }
+
+    private PlacedNode union(UnionRel union) {
+        List<PlacedNode> inputs = Lists.map(union.getInputs(), this::place);
+        Function<List<PlacedNode>, PlanNode> append =
+                parts -> new PlanNode.Append(Lists.map(parts, PlacedNode::node), Rels.types(union));
+        List<Placement> placements = Lists.map(inputs, PlacedNode::placement);
+        if (placements.stream().allMatch(Placement.Everywhere.class::isInstance)) {
+            return new PlacedNode(
+                    append.apply(inputs),
+                    new Placement.Everywhere(placements.contains(new Placement.Everywhere(true))));
+        }
+        boolean recurs = inputs.stream().anyMatch(PlacedNode::isInRecursion);
+        Optional<Placement> spread =
+                (recurs ? List.of(recursionSite) : placements)
+                        .stream().filter(placement -> !placement.isWhole()).findFirst();
+        if (spread.isEmpty() || inputs.stream().anyMatch(input -> input.node().writes())) {
+            Placement target =
+                    recurs
+                            ? recursionSite
+                            : placements.stream()
+                                    .filter(
+                                            candidate ->
+                                                    !(candidate instanceof Placement.Everywhere)
+                                                            && placements.stream()
+                                                                    .allMatch(
+                                                                            other ->
+                                                                                    other
+                                                                                            .isAvailableAt(
+                                                                                                    candidate)))
+                                    .findFirst()
+                                    .orElse(new Placement.Coordinator());
+            return new PlacedNode(
+                    append.apply(Lists.map(inputs, input -> exchanges.copyTo(input, target))),
+                    target.withKeys(ImmutableBitSet.of()));
+        }
+        ShardLayout layout = ((Placement.Shards) spread.get()).layout();
+        List<PlacedNode> parts = Lists.map(inputs, input -> exchanges.spreadOver(input, layout));
+        ImmutableBitSet keys =
+                parts.stream()
+                        .map(
+                                part ->
+                                        part.placement() instanceof Placement.Shards shards
+                                                        && shards.layout().equals(layout)
+                                                ? shards.keys()
+                                                : ImmutableBitSet.of())
+                        .reduce(ImmutableBitSet::intersect)
+                        .orElseThrow();
+        return new PlacedNode(append.apply(parts), Placement.Shards.all(layout, keys));
+    }
+}

@@ -1,0 +1,278 @@
+package io.coppice.planner.distribute;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.PartitionFinder;
+import io.coppice.catalog.model.Partitioning;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.plan.Comparison;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.ScanRel;
+import io.coppice.planner.optimize.RelProperties;
+import io.coppice.planner.optimize.Simplifier;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/// Finds the partitions that can hold rows which pass a filter.
+///
+/// @param partitionsTaking gives those that take a value of an IN list of constants
+record PartitionPruner(
+        Partitioning partitioning,
+        Partitioning.Partition partition,
+        int keyColumn,
+        Function<RexNode, Set<Long>> partitionsTaking) {
+    /// A table that holds rows.
+    ///
+    /// @param guard reads no column. Where parameters make it false, the table is not read
+    record Part(Table table, RexNode guard) {}
+
+    static List<Part> partsToRead(Catalog catalog, ScanRel scan, List<RexNode> terms) {
+        return partsOf(catalog, scan, Rex.and(terms), new Part(scan.table, Rex.TRUE));
+    }
+
+    private static List<Part> partsOf(Catalog catalog, ScanRel scan, RexNode filter, Part whole) {
+        Partitioning partitioning = whole.table().partitioning();
+        if (partitioning == null) {
+            return List.of(whole);
+        }
+        int keyColumn =
+                Lists.map(scan.columns, StoredColumn::name)
+                        .indexOf(whole.table().column(partitioning.columnIds().getFirst()).name());
+        IdentityHashMap<RexNode, Set<Long>> taking = new IdentityHashMap<>();
+        List<Part> parts = new ArrayList<>();
+        for (Partitioning.Partition partition : partitioning.partitions()) {
+            RexNode guard =
+                    keyColumn < 0
+                            ? whole.guard()
+                            : Simplifier.simplify(
+                                    Rex.and(
+                                            whole.guard(),
+                                            new PartitionPruner(
+                                                            partitioning,
+                                                            partition,
+                                                            keyColumn,
+                                                            list ->
+                                                                    taking.computeIfAbsent(
+                                                                            list,
+                                                                            _ ->
+                                                                                    partitionsTaking(
+                                                                                            whole
+                                                                                                    .table(),
+                                                                                            list)))
+                                                    .mayMatch(filter)));
+            if (!guard.equals(Rex.FALSE) && !RexTrees.isNullConstant(guard)) {
+                parts.addAll(
+                        partsOf(
+                                catalog,
+                                scan,
+                                filter,
+                                new Part(catalog.table(partition.table()), guard)));
+            }
+        }
+        return parts;
+    }
+
+    private static Set<Long> partitionsTaking(Table table, RexNode list) {
+        PartitionFinder finder = new PartitionFinder(table);
+        Set<Long> found = new HashSet<>();
+        RexTrees.operands(list).stream()
+                .skip(1)
+                .filter(item -> !RexTrees.isNullConstant(item))
+                .forEach(
+                        item ->
+                                finder.find(
+                                                new Object[] {
+                                                    requireNonNull(RexTrees.constant(item)).value()
+                                                })
+                                        .ifPresent(found::add));
+        return found;
+    }
+
+    /// Is true if some row of the partition may pass the condition.
+    private RexNode mayMatch(RexNode condition) {
+        List<RexNode> operands = RexTrees.operands(condition);
+        if (condition.isA(SqlKind.AND)) {
+            return Rex.and(
+                    Lists.append(
+                            Lists.map(operands, this::mayMatch),
+                            Rex.not(liesInAnotherRange(operands))));
+        }
+        if (condition.isA(SqlKind.OR)) {
+            return Rex.or(Lists.map(operands, this::mayMatch));
+        }
+        if (condition.isA(SqlKind.IS_NULL)
+                && RexTrees.columnIndex(operands.getFirst()) == keyColumn) {
+            return Rex.bool(
+                    partition.bound() instanceof Partitioning.Bound.Default
+                            ? others().stream().noneMatch(PartitionPruner::holdsNull)
+                            : holdsNull(partition.bound()));
+        }
+        if (!restrictsKey(condition)) {
+            return Rex.TRUE;
+        }
+        if (RexTrees.isCallOf(condition, Rex.EQUALS_ANY)) {
+            return mayHoldAnyOf(operands.getLast());
+        }
+        Comparison comparison = RexTrees.comparison(condition);
+        List<RexNode> values = operands.subList(1, operands.size());
+        if (comparison == null
+                && partitioning.columnIds().size() == 1
+                && values.stream().allMatch(value -> RexTrees.constant(value) != null)) {
+            return Rex.bool(partitionsTaking.apply(condition).contains(partition.table()));
+        }
+        return Rex.or(
+                Lists.map(
+                        values,
+                        value ->
+                                mayHold(
+                                        partition.bound(),
+                                        comparison == null ? Comparison.EQUAL : comparison,
+                                        value)));
+    }
+
+    private boolean restrictsKey(RexNode term) {
+        return RelProperties.isRestriction(term)
+                && RexTrees.columnIndex(RexTrees.operand(term, 0)) == keyColumn;
+    }
+
+    private static boolean holdsNull(Partitioning.Bound bound) {
+        return bound instanceof Partitioning.Bound.Values(var values)
+                && values.stream().anyMatch(value -> value.value() == null);
+    }
+
+    /// Whether some key within the bound may compare so with the value.
+    private RexNode mayHold(Partitioning.Bound within, Comparison comparison, RexNode value) {
+        return switch (within) {
+            case Partitioning.Bound.Values(var values) ->
+                    Rex.or(
+                            Lists.map(
+                                    Lists.filter(values, listed -> listed.value() != null),
+                                    listed -> Rex.compare(comparison, Rex.leaf(listed), value)));
+            case Partitioning.Bound.Range(var from, var to) ->
+                    Rex.and(
+                            comparison.holds(1)
+                                    ? Rex.TRUE
+                                    : edge(
+                                            from.getFirst(),
+                                            comparison.holds(0)
+                                                    ? Comparison.LESS_OR_EQUAL
+                                                    : Comparison.LESS,
+                                            value),
+                            // With further columns, rows may have the first column of the upper
+                            // bound.
+                            comparison.holds(-1)
+                                    ? Rex.TRUE
+                                    : edge(
+                                            to.getFirst(),
+                                            to.size() > 1
+                                                    ? Comparison.GREATER_OR_EQUAL
+                                                    : Comparison.GREATER,
+                                            value));
+            case Partitioning.Bound.Default _ ->
+                    comparison != Comparison.EQUAL || partitioning.columnIds().size() > 1
+                            ? Rex.TRUE
+                            : Rex.not(
+                                    Rex.or(
+                                            Lists.map(
+                                                    others(),
+                                                    other -> mayHold(other, comparison, value))));
+        };
+    }
+
+    private RexNode mayHoldAnyOf(RexNode array) {
+        SqlType element = Rex.type(array).elementType();
+        Function<Expr.@Nullable Constant, RexNode> limit =
+                value -> Rex.constant(element, value == null ? null : value.value());
+        return switch (partition.bound()) {
+            case Partitioning.Bound.Values(var values) ->
+                    Rex.or(
+                            Lists.map(
+                                    values,
+                                    listed ->
+                                            Rex.invoke(
+                                                    Rex.EQUALS_ANY, limit.apply(listed), array)));
+            case Partitioning.Bound.Range(var from, var to) ->
+                    Rex.invoke(
+                            "any_between(anyarray,anyelement,anyelement,bool)",
+                            array,
+                            limit.apply(from.getFirst().value()),
+                            limit.apply(to.getFirst().value()),
+                            Rex.bool(to.size() > 1));
+            case Partitioning.Bound.Default _ -> Rex.TRUE;
+        };
+    }
+
+    private static RexNode edge(Partitioning.Edge edge, Comparison comparison, RexNode value) {
+        return edge.value() == null
+                ? Rex.bool(comparison.holds(edge.infinity()))
+                : Rex.compare(comparison, Rex.leaf(edge.value()), value);
+    }
+
+    private List<Partitioning.Bound> others() {
+        return Lists.filter(
+                Lists.map(partitioning.partitions(), Partitioning.Partition::bound),
+                other -> !(other instanceof Partitioning.Bound.Default));
+    }
+
+    /// For the default partition: whether the terms confine the key to a run of adjacent ranges.
+    private RexNode liesInAnotherRange(List<RexNode> terms) {
+        if (!(partition.bound() instanceof Partitioning.Bound.Default)
+                || partitioning.strategy() != Partitioning.Strategy.RANGE
+                || partitioning.columnIds().size() > 1) {
+            return Rex.FALSE;
+        }
+        Map<Partitioning.Edge, Partitioning.Edge> ends = new LinkedHashMap<>();
+        others().forEach(
+                        other ->
+                                ends.put(
+                                        ((Partitioning.Bound.Range) other).from().getFirst(),
+                                        ((Partitioning.Bound.Range) other).to().getFirst()));
+        Set<Partitioning.Edge> continued = Set.copyOf(ends.values());
+        List<RexNode> runs = new ArrayList<>();
+        for (Partitioning.Edge start :
+                Lists.filter(ends.keySet(), edge -> !continued.contains(edge))) {
+            Partitioning.Edge end = start;
+            while (ends.containsKey(end)) {
+                end = ends.get(end);
+            }
+            List<RexNode> above = new ArrayList<>();
+            List<RexNode> below = new ArrayList<>();
+            for (RexNode term : terms) {
+                Comparison comparison = RexTrees.comparison(term);
+                if (comparison != null && restrictsKey(term)) {
+                    RexNode value = RexTrees.operand(term, 1);
+                    above.add(
+                            comparison.holds(-1)
+                                    ? Rex.FALSE
+                                    : edge(start, Comparison.LESS_OR_EQUAL, value));
+                    below.add(
+                            comparison.holds(1)
+                                    ? Rex.FALSE
+                                    : edge(
+                                            end,
+                                            comparison.holds(0)
+                                                    ? Comparison.GREATER
+                                                    : Comparison.GREATER_OR_EQUAL,
+                                            value));
+                }
+            }
+            runs.add(Rex.and(Rex.or(above), Rex.or(below)));
+        }
+        return Rex.isTrue(Rex.or(runs));
+    }
+}

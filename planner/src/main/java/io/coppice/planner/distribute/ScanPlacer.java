@@ -1,0 +1,178 @@
+package io.coppice.planner.distribute;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.plan.Comparison;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.SortKey;
+import io.coppice.engine.plan.StoredColumn;
+import io.coppice.planner.algebra.EngineExpressions;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.ScanRel;
+import io.coppice.planner.optimize.Estimator;
+import io.coppice.planner.optimize.RelProperties;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/// Plans the reading of a table: which shards, which partitions, and through which index.
+final class ScanPlacer {
+    private final Catalog catalog;
+    private final Estimator estimator;
+    private final PlanOptions options;
+    private final Map<Long, Integer> wideScans = new HashMap<>();
+
+    ScanPlacer(Catalog catalog, Estimator estimator, PlanOptions options) {
+        this.catalog = catalog;
+        this.estimator = estimator;
+        this.options = options;
+    }
+
+    /// How many scans of the table so far have no condition that names one shard.
+    int wideScansOf(Table table) {
+        return wideScans.getOrDefault(table.oid(), 0);
+    }
+
+    PlacedNode place(ScanRel scan, List<RexNode> written) {
+        List<RexNode> terms = TimeBounds.withImplied(written);
+        Placement placement = placement(scan, terms);
+        List<PlanNode> parts =
+                Lists.map(
+                        PartitionPruner.partsToRead(catalog, scan, terms),
+                        part -> {
+                            List<RexNode> filter =
+                                    Lists.concat(RexTrees.conjuncts(part.guard()), terms);
+                            return read(
+                                    scan,
+                                    part.table(),
+                                    filter,
+                                    new IndexChoice(estimator, scan, part.table(), terms)
+                                            .forFilter());
+                        });
+        return new PlacedNode(
+                parts.size() == 1
+                        ? parts.getFirst()
+                        : parts.isEmpty()
+                                ? new PlanNode.ValueRows(List.of(), Rels.types(scan))
+                                : new PlanNode.Append(parts, Rels.types(scan)),
+                placement);
+    }
+
+    /// A scan whose tasks each give their rows in this order, if an index finds the first `rows` of them cheaply.
+    @Nullable PlacedNode placeInOrder(
+            ScanRel scan, List<RexNode> terms, List<SortKey> order, double rows) {
+        IndexLookup lookup =
+                scan.table.partitioning() == null
+                        ? new IndexChoice(estimator, scan, scan.table, terms).forOrder(order, rows)
+                        : null;
+        return lookup == null
+                ? null
+                : new PlacedNode(read(scan, scan.table, terms, lookup), placement(scan, terms));
+    }
+
+    /// A partition has its parent's columns under ids of its own. The table's oid is no stored column, but a constant.
+    private static PlanNode read(
+            ScanRel scan, Table table, List<RexNode> terms, @Nullable IndexLookup lookup) {
+        List<StoredColumn> stored = new ArrayList<>();
+        List<Expr> columns =
+                Lists.map(
+                        scan.columns,
+                        column -> {
+                            if (column.equals(ScanRel.TABLE_OID)) {
+                                return new Expr.Constant(column.type(), table.oid());
+                            }
+                            stored.add(
+                                    column.id() < 0
+                                            ? column
+                                            : table.findColumn(column.name())
+                                                    .orElseThrow()
+                                                    .stored());
+                            return new Expr.Column(stored.size() - 1, column.type());
+                        });
+        UnaryOperator<Expr> overStored =
+                expression -> expression.mapColumns(column -> columns.get(column.index()));
+        IndexLookup index =
+                lookup == null
+                        ? null
+                        : new IndexLookup(
+                                lookup.indexId(),
+                                lookup.name(),
+                                lookup.ranges(),
+                                overStored.apply(lookup.condition()),
+                                lookup.order());
+        PlanNode node =
+                new PlanNode.Scan(
+                        table.ref(),
+                        scan.alias,
+                        stored,
+                        overStored.apply(EngineExpressions.lower(Rex.and(terms))),
+                        Lists.range(0, stored.size()),
+                        index);
+        return stored.size() == columns.size() ? node : new PlanNode.Project(node, columns);
+    }
+
+    private Placement placement(ScanRel scan, List<RexNode> terms) {
+        return switch (scan.table.distribution()) {
+            case Distribution.Undistributed(int group) -> Placement.Shards.group(group);
+            case Distribution.Reference _ -> new Placement.Everywhere(true);
+            case Distribution.Hashed hashed -> {
+                ShardLayout layout = ShardLayout.of(scan.table, hashed);
+                int key = scan.indexOf(hashed.columnId());
+                ImmutableBitSet keys = key < 0 ? ImmutableBitSet.of() : ImmutableBitSet.of(key);
+                Placement.Shards pruned =
+                        key < 0 ? Placement.Shards.all(layout, keys) : prune(layout, key, terms);
+                if (!pruned.single()) {
+                    wideScans.merge(scan.table.oid(), 1, Integer::sum);
+                }
+                yield options.shardPruning() ? pruned : Placement.Shards.all(layout, keys);
+            }
+        };
+    }
+
+    private static Placement.Shards prune(ShardLayout layout, int key, List<RexNode> terms) {
+        Expr condition = EngineExpressions.lower(onKey(layout, key, Rex.and(terms)));
+        for (Expr term : condition.conjuncts()) {
+            if (term instanceof Expr.Compare(var operator, var column, var value)
+                    && operator == Comparison.EQUAL) {
+                return Placement.Shards.holding(
+                        layout, ImmutableBitSet.of(key), column.type(), value);
+            }
+        }
+        return new Placement.Shards(
+                layout, ImmutableBitSet.of(key), condition, layout.groups().size() == 1);
+    }
+
+    /// What a condition implies for the key alone, as column 0.
+    private static RexNode onKey(ShardLayout layout, int key, RexNode condition) {
+        List<RexNode> operands = RexTrees.operands(condition);
+        if (condition.isA(SqlKind.AND) || condition.isA(SqlKind.OR)) {
+            List<RexNode> parts = Lists.map(operands, operand -> onKey(layout, key, operand));
+            return condition.isA(SqlKind.AND)
+                    ? Rex.and(parts)
+                    : parts.contains(Rex.TRUE) ? Rex.TRUE : Rex.or(parts);
+        }
+        if (!RelProperties.isRestriction(condition)
+                || layout.columnBehind(operands.getFirst()) != key) {
+            return Rex.TRUE;
+        }
+        return RexTrees.withOperands(
+                condition,
+                Lists.concat(
+                        List.of(
+                                Rex.column(
+                                        0, Rex.type(RexTrees.withoutRelabel(operands.getFirst())))),
+                        operands.subList(1, operands.size())));
+    }
+}

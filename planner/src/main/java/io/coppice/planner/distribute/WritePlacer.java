@@ -1,0 +1,118 @@
+package io.coppice.planner.distribute;
+
+import io.coppice.catalog.model.Distribution;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.WriteAction;
+import io.coppice.planner.algebra.CheckRel;
+import io.coppice.planner.algebra.EngineExpressions;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.RowsRel;
+import io.coppice.planner.algebra.SortRel;
+import io.coppice.planner.algebra.WindowRel;
+import io.coppice.planner.algebra.WriteRel;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/// Brings each row to the shard that it changes or locks.
+record WritePlacer(Distributor distributor, WriteRel write) {
+    PlacedNode place() {
+        WriteAction action = write.action();
+        PlacedNode rows =
+                action instanceof WriteAction.LockRows lock
+                        ? rowsToLock(lock)
+                        : onItsShard(distributor.place(write.input()));
+        // An insert may have been placed by a promise of its key that holds for no other shard.
+        Placement placement =
+                action instanceof WriteAction.Insert
+                        ? rows.placement().withKeys(ImmutableBitSet.of())
+                        : rows.placement().select(write.outputs);
+        return new PlacedNode(
+                new PlanNode.Write(rows.node(), action, Rels.types(write)), placement);
+    }
+
+    /// Each shard locks its rows in the query's order.
+    private PlacedNode rowsToLock(WriteAction.LockRows lock) {
+        int wideScansBefore = distributor.scans.wideScansOf(write.table);
+        PlacedNode rows;
+        if (write.input() instanceof SortRel sort && !sort.limits()) {
+            PlacedNode ordered =
+                    lock.limit() == null
+                            ? null
+                            : SortPlacer.byIndex(
+                                    distributor,
+                                    sort.input(),
+                                    sort.keys,
+                                    EngineExpressions.lift(lock.limit(), _ -> SortRel.NONE));
+            rows =
+                    ordered != null
+                            ? onItsShard(ordered)
+                            : SortPlacer.sorted(
+                                    onItsShard(distributor.place(sort.input())), sort.keys);
+        } else {
+            rows = onItsShard(distributor.place(write.input()));
+        }
+        if (distributor.scans.wideScansOf(write.table) > wideScansBefore
+                && !distributor.options.multiShardLocks()) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "FOR %s is not supported for query of more than one shard",
+                            lock.strength().name().replace('_', ' '))
+                    .hint(
+                            "Compare the distribution column with one value, or set coppice.multi_shard_for_update to on.");
+        }
+        return rows;
+    }
+
+    private PlacedNode onItsShard(PlacedNode rows) {
+        if (!(write.table.distribution() instanceof Distribution.Hashed hashed)) {
+            return distributor.exchanges.copyTo(
+                    rows, Placement.Shards.group(write.table.distribution().groups().getFirst()));
+        }
+        ShardLayout layout = ShardLayout.of(write.table, hashed);
+        if (rows.placement() instanceof Placement.Shards shards
+                && shards.layout().equals(layout)
+                && shards.keys().get(write.keyColumn)) {
+            return rows;
+        }
+        RexNode key = fixedValue(write.input(), write.keyColumn);
+        return key != null
+                ? distributor.exchanges.copyTo(
+                        rows,
+                        Placement.Shards.holding(
+                                layout,
+                                ImmutableBitSet.of(),
+                                Rex.type(key),
+                                EngineExpressions.lower(key)))
+                : distributor.exchanges.repartition(
+                        rows, rows.columns().get(write.keyColumn), layout);
+    }
+
+    /// The value that a column has in all rows, if any node can tell it beforehand.
+    private static @Nullable RexNode fixedValue(RelNode rel, int column) {
+        RexNode value =
+                switch (rel) {
+                    case CheckRel _, WindowRel _ when column < Rels.width(rel.getInput(0)) ->
+                            fixedValue(rel.getInput(0), column);
+                    case LogicalProject project ->
+                            project.getProjects().get(column) instanceof RexInputRef from
+                                    ? fixedValue(project.getInput(), from.getIndex())
+                                    : project.getProjects().get(column);
+                    case RowsRel rows
+                            when rows.rows.stream().map(row -> row.get(column)).distinct().count()
+                                    == 1 ->
+                            rows.rows.getFirst().get(column);
+                    default -> null;
+                };
+        return value != null && RexTrees.isInvariant(value) && !RexTrees.needsSession(value)
+                ? value
+                : null;
+    }
+}

@@ -1,0 +1,104 @@
+package io.coppice.planner.optimize;
+
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.plan.Expr;
+import io.coppice.planner.algebra.LogicalPlan;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.SharedQuery;
+import io.coppice.planner.algebra.SharedRel;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.SequencedSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/// Runs the passes over a statement and over each query that it shares or runs first.
+public final class Optimizer {
+    private final Estimator estimator;
+    private final int parameterCount;
+    private final SubqueryRemover subqueries = new SubqueryRemover(this::runFirst);
+    private final List<RelNode> initQueries = new ArrayList<>();
+    private final Map<RelNode, RexNode> initValues = new HashMap<>();
+
+    /// Each after those that it reads.
+    private final SequencedSet<SharedQuery> shared = new LinkedHashSet<>();
+
+    private Optimizer(Estimator estimator, int parameterCount) {
+        this.estimator = estimator;
+        this.parameterCount = parameterCount;
+    }
+
+    public static LogicalPlan optimize(
+            LogicalPlan program, int parameterCount, Estimator estimator) {
+        return new Optimizer(estimator, parameterCount).run(program);
+    }
+
+    private LogicalPlan run(LogicalPlan program) {
+        RelNode root = flatten(Normalizer.normalize(program));
+        program.effects().forEach(this::flattenShared);
+        narrowShared(root, program.effects());
+        shared.forEach(query -> query.replaceBody(orderJoins(query.body())));
+        ColumnPruner pruner = new ColumnPruner();
+        RelNode pruned = pruner.keepAll(orderJoins(root));
+        List<RelNode> prunedInitQueries =
+                Lists.map(initQueries, query -> pruner.keepAll(orderJoins(query)));
+        shared.reversed().forEach(pruner::pruneBody);
+        return new LogicalPlan(pruned, program.effects(), prunedInitQueries);
+    }
+
+    private RelNode flatten(RelNode rel) {
+        RelNode flat =
+                ZeroAddends.apply(DistinctSplit.apply(FilterPushdown.apply(subqueries.apply(rel))));
+        Rels.forEach(
+                flat,
+                node -> {
+                    if (node instanceof SharedRel reading) {
+                        flattenShared(reading.query);
+                    }
+                });
+        return flat;
+    }
+
+    private void narrowShared(RelNode root, List<SharedQuery> effects) {
+        SharedFilters filters = new SharedFilters();
+        Lists.append(initQueries, root).forEach(filters::noteReadingsIn);
+        for (SharedQuery query : shared.reversed()) {
+            if (!effects.contains(query)) {
+                filters.narrow(query);
+            }
+            filters.noteReadingsIn(query.body());
+        }
+    }
+
+    private RelNode orderJoins(RelNode rel) {
+        return new EagerAggregation(estimator)
+                .apply(JoinOrder.apply(new AggregateReduction(estimator).apply(rel), estimator));
+    }
+
+    private void flattenShared(SharedQuery query) {
+        if (!shared.contains(query)) {
+            query.replaceBody(flatten(query.body()));
+            shared.add(query);
+        }
+    }
+
+    /// The parameter that holds the one value of a query.
+    private RexNode runFirst(RelNode query) {
+        RexNode value = initValues.get(query);
+        if (value == null) {
+            RelNode flat = flatten(query);
+            value =
+                    Rex.leaf(
+                            new Expr.Parameter(
+                                    parameterCount + initQueries.size(),
+                                    Rels.types(query).getFirst()));
+            initQueries.add(flat);
+            initValues.put(query, value);
+        }
+        return value;
+    }
+}

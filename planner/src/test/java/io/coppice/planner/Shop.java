@@ -1,0 +1,203 @@
+package io.coppice.planner;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TableStatistics;
+import io.coppice.catalog.model.Topology;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.ShardHash;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.SystemRelations;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.Sourced;
+import io.coppice.sql.parser.Parser;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/// A catalog with statistics and no rows, to plan against.
+///
+/// | Table | Rows | Distributed by | Indexes |
+/// |---|---|---|---|
+/// | `orders(id, customer, day, total, note)` | 1,000,000 | `id` | unique `id`; `customer, day` |
+/// | `line(order_id, product, units)` | 4,000,000 | `order_id` | |
+/// | `customer(id, region, name)` | 100,000 | `id` | unique `id` |
+/// | `product(id, kind)` | 20,000 | reference | unique `id` |
+/// | `memo(id, body)` | 100 | not | |
+final class Shop {
+    private static final long DATABASE = 1;
+    private static final long SCHEMA = 2;
+    private static final List<Integer> SHARD_GROUPS = List.of(1, 2, 1, 2);
+
+    private final Map<String, Table> tables = new LinkedHashMap<>();
+    private final Map<Long, TableStatistics> statistics = new HashMap<>();
+    private final Map<String, String> settings = new HashMap<>();
+    private long version = 1;
+
+    /// A column whose values are the numbers from 1 to `values`, or as many strings.
+    private record Spec(String name, SqlType type, long values) {}
+
+    Shop() {
+        Distribution byFirstColumn =
+                new Distribution.Hashed(1, true, 1, ShardHash.DEFAULT, SHARD_GROUPS);
+        table(
+                "orders",
+                1_000_000,
+                byFirstColumn,
+                number("id", 1_000_000),
+                number("customer", 100_000),
+                new Spec("day", SqlType.DATE, 2000),
+                new Spec("total", SqlType.NUMERIC, 1000),
+                new Spec("note", SqlType.TEXT, 50));
+        table(
+                "line",
+                4_000_000,
+                byFirstColumn,
+                number("order_id", 1_000_000),
+                number("product", 20_000),
+                number("units", 50));
+        table(
+                "customer",
+                100_000,
+                byFirstColumn,
+                number("id", 100_000),
+                number("region", 100),
+                new Spec("name", SqlType.TEXT, 100_000));
+        table(
+                "product",
+                20_000,
+                new Distribution.Reference(List.of(1, 2)),
+                number("id", 20_000),
+                number("kind", 1000));
+        table(
+                "memo",
+                100,
+                new Distribution.Undistributed(1),
+                number("id", 100),
+                new Spec("body", SqlType.TEXT, 100));
+        List.of("orders", "customer", "product")
+                .forEach(
+                        table -> index(table, table + "_pkey", Index.Uniqueness.NULLS_DISTINCT, 1));
+        index("orders", "by_customer", Index.Uniqueness.NONE, 2, 3);
+    }
+
+    private static Spec number(String name, long values) {
+        return new Spec(name, SqlType.INT4, values);
+    }
+
+    private void table(String name, long rows, Distribution distribution, Spec... columns) {
+        long oid = 100L + tables.size();
+        Map<Integer, TableStatistics.ColumnStatistics> values = new HashMap<>();
+        tables.put(
+                name,
+                Table.empty(oid, SCHEMA, name, 1, oid)
+                        .edited(
+                                draft -> {
+                                    draft.distribution = distribution;
+                                    draft.shardIds =
+                                            Collections.nCopies(distribution.shardCount(), oid);
+                                    for (Spec column : columns) {
+                                        draft.add(
+                                                Column.of(
+                                                                draft.lastColumnId + 1,
+                                                                column.name(),
+                                                                column.type())
+                                                        .withNotNull(column.name().endsWith("id")));
+                                        values.put(
+                                                draft.lastColumnId,
+                                                new TableStatistics.ColumnStatistics(
+                                                        (double) column.values(),
+                                                        0,
+                                                        1L,
+                                                        column.values(),
+                                                        8));
+                                    }
+                                }));
+        statistics.put(oid, new TableStatistics(rows, values));
+    }
+
+    private void index(
+            String tableName, String name, Index.Uniqueness uniqueness, int... columnIds) {
+        Table table = tables.get(tableName);
+        List<Index.Key> keys =
+                Arrays.stream(columnIds)
+                        .mapToObj(
+                                id ->
+                                        new Index.Key(
+                                                new StoredExpression(
+                                                        "",
+                                                        new Expr.Column(
+                                                                id, table.column(id).type())),
+                                                false,
+                                                false))
+                        .toList();
+        tables.put(
+                tableName,
+                table.edited(
+                        draft ->
+                                draft.indexes.add(
+                                        new Index(
+                                                table.oid() * 10 + draft.indexes.size(),
+                                                table.oid(),
+                                                name,
+                                                Index.Kind.BTREE,
+                                                keys,
+                                                List.of(),
+                                                uniqueness,
+                                                null,
+                                                Map.of(),
+                                                null))));
+    }
+
+    void set(String setting, String value) {
+        settings.put(setting, value);
+    }
+
+    void changeCatalog() {
+        version++;
+    }
+
+    void resize(String table, long rows) {
+        statistics.compute(
+                tables.get(table).oid(), (_, old) -> new TableStatistics(rows, old.columns()));
+    }
+
+    PlanningContext context() {
+        List<Entry> entries =
+                Lists.concat(
+                        List.of(
+                                new Database(DATABASE, "shop"),
+                                new Schema(SCHEMA, DATABASE, "public")),
+                        tables.values());
+        Topology topology = Topology.EMPTY;
+        return new PlanningContext(
+                new Catalog(version, entries),
+                topology,
+                DATABASE,
+                List.of("public"),
+                new Environment("UTC", 0, 0, "shop", "", Map.copyOf(settings), null),
+                table -> statistics.get(table.oid()),
+                SystemRelations.NONE);
+    }
+
+    static Sourced<Plannable> parse(String sql) {
+        return new Sourced<>((Plannable) Parser.parse(sql).getFirst().node(), sql);
+    }
+
+    String plan(String sql) {
+        return PlanOutline.of(Planner.plan(parse(sql).node(), List.of(), context()).plan());
+    }
+}

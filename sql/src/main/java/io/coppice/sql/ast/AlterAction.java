@@ -1,0 +1,55 @@
+package io.coppice.sql.ast;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// One change of an ALTER TABLE.
+public sealed interface AlterAction {
+    record AddColumn(ColumnSpec column, List<ConstraintSpec> constraints, boolean ifNotExists)
+            implements AlterAction {}
+
+    record DropColumn(Name column, boolean ifExists, boolean cascade) implements AlterAction {}
+
+    record RenameColumn(Name column, String newName) implements AlterAction {}
+
+    record SetType(Name column, TypeName type, @Nullable Sourced<Expression> using)
+            implements AlterAction {}
+
+    /// A null value drops the default.
+    record SetDefault(Name column, @Nullable Sourced<Expression> value) implements AlterAction {}
+
+    /// A null value makes a generated column an ordinary one.
+    record SetExpression(Name column, @Nullable Sourced<Expression> value, boolean ifExists)
+            implements AlterAction {}
+
+    record SetNotNull(Name column, boolean notNull) implements AlterAction {}
+
+    record AddIdentity(Name column, ColumnSpec.IdentitySpec identity) implements AlterAction {}
+
+    record DropIdentity(Name column, boolean ifExists) implements AlterAction {}
+
+    record AddConstraint(ConstraintSpec constraint, boolean notValid) implements AlterAction {}
+
+    record AddKeyUsingIndex(@Nullable String name, boolean primary, String index)
+            implements AlterAction {}
+
+    /// The options are those of [Ddl.CreateSequence].
+    record AlterIdentity(Name column, @Nullable Boolean always, List<Option> options)
+            implements AlterAction {}
+
+    record DropConstraint(String name, boolean ifExists, boolean cascade) implements AlterAction {}
+
+    record RenameConstraint(String name, String newName) implements AlterAction {}
+
+    record ValidateConstraint(String name) implements AlterAction {}
+
+    record SetOptions(List<Option> options) implements AlterAction {}
+
+    record ResetOptions(List<Option> options) implements AlterAction {}
+
+    record AttachPartition(QualifiedName partition, Ddl.BoundSpec bound) implements AlterAction {}
+
+    record DetachPartition(QualifiedName partition) implements AlterAction {}
+
+    record SetOwner(RoleName role) implements AlterAction {}
+}

@@ -1,0 +1,158 @@
+package io.coppice.sql.ast;
+
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// A statement that changes the catalog.
+public sealed interface Ddl extends Statement {
+    record CreateDatabase(String name, List<Option> options) implements Ddl {}
+
+    record CreateSchema(String name, boolean ifNotExists, @Nullable RoleName owner)
+            implements Ddl {}
+
+    /// Constraints written on a column are in `constraints` too, naming that column.
+    record CreateTable(
+            TableHead head,
+            List<ColumnSpec> columns,
+            List<ConstraintSpec> constraints,
+            List<Like> likes,
+            @Nullable PartitionOf partitionOf,
+            @Nullable PartitionBy partitionBy)
+            implements Ddl {}
+
+    record CreateTableAs(
+            TableHead head, List<String> columns, Sourced<Query> query, boolean withData)
+            implements Ddl {}
+
+    record CreateView(
+            QualifiedName name,
+            boolean orReplace,
+            boolean temporary,
+            List<String> columns,
+            Sourced<Query> query)
+            implements Ddl {}
+
+    /// `method` is `btree` unless USING names another.
+    record CreateIndex(
+            @Nullable String name,
+            QualifiedName table,
+            boolean unique,
+            boolean concurrently,
+            boolean ifNotExists,
+            String method,
+            List<IndexElement> keys,
+            List<Name> include,
+            boolean nullsNotDistinct,
+            List<Option> options,
+            @Nullable Sourced<Expression> where)
+            implements Ddl {}
+
+    record CreateProjection(
+            String name,
+            QualifiedName table,
+            boolean ifNotExists,
+            List<Name> columns,
+            List<Name> orderBy)
+            implements Ddl {}
+
+    /// The options are `as`, `increment`, `minvalue`, `maxvalue` (no value for NO ...), `start`, `restart`,
+    /// `cache`, `cycle` (true or false) and `owned_by` (the parts of the column's name; none for NONE).
+    record CreateSequence(
+            QualifiedName name, boolean temporary, boolean ifNotExists, List<Option> options)
+            implements Ddl {}
+
+    record AlterSequence(QualifiedName name, boolean ifExists, List<Option> options)
+            implements Ddl {}
+
+    record CreateEnum(QualifiedName name, List<String> labels) implements Ddl {}
+
+    /// The label goes last, unless it is placed `before` or after a `neighbor`.
+    record AddEnumLabel(
+            QualifiedName type,
+            String label,
+            boolean ifNotExists,
+            @Nullable String neighbor,
+            boolean before)
+            implements Ddl {}
+
+    record AlterTable(QualifiedName name, boolean ifExists, List<AlterAction> actions)
+            implements Ddl {}
+
+    record AttachIndex(QualifiedName parent, QualifiedName child) implements Ddl {}
+
+    record Rename(ObjectKind kind, QualifiedName name, boolean ifExists, String newName)
+            implements Ddl {}
+
+    record SetSchema(ObjectKind kind, QualifiedName name, boolean ifExists, String schema)
+            implements Ddl {}
+
+    /// `force` is DROP DATABASE's option.
+    record Drop(
+            ObjectKind kind,
+            List<QualifiedName> names,
+            boolean ifExists,
+            boolean cascade,
+            boolean force)
+            implements Ddl {}
+
+    record Truncate(List<QualifiedName> tables, boolean restartIdentity, boolean cascade)
+            implements Ddl {}
+
+    /// For a column or a constraint, `name` is the table and `member` the thing itself.
+    record Comment(
+            ObjectKind kind, QualifiedName name, @Nullable String member, @Nullable String text)
+            implements Ddl {}
+
+    enum ObjectKind {
+        DATABASE,
+        SCHEMA,
+        TABLE,
+        VIEW,
+        INDEX,
+        PROJECTION,
+        SEQUENCE,
+        TYPE,
+        COLUMN,
+        CONSTRAINT
+    }
+
+    /// What every form of CREATE TABLE has.
+    record TableHead(
+            QualifiedName name,
+            boolean orReplace,
+            boolean temporary,
+            boolean ifNotExists,
+            List<Option> options,
+            OnCommit onCommit) {}
+
+    enum OnCommit {
+        PRESERVE_ROWS,
+        DELETE_ROWS,
+        DROP
+    }
+
+    /// `including` holds the lower-case words that are in effect, with ALL spelt out.
+    record Like(QualifiedName table, int columnsBefore, Set<String> including) {}
+
+    record PartitionBy(Strategy strategy, List<IndexElement> keys) {
+        public enum Strategy {
+            RANGE,
+            LIST
+        }
+    }
+
+    record PartitionOf(QualifiedName parent, BoundSpec bound) {}
+
+    sealed interface BoundSpec {
+        /// MINVALUE and MAXVALUE arrive as column references of those names.
+        record FromTo(List<Expression> from, List<Expression> to) implements BoundSpec {}
+
+        record In(List<Expression> values) implements BoundSpec {}
+
+        record Default() implements BoundSpec {}
+    }
+
+    /// A plain column is an [Expression.ColumnRef].
+    record IndexElement(Sourced<Expression> expression, boolean descending, boolean nullsFirst) {}
+}

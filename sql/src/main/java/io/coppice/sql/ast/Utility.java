@@ -1,0 +1,91 @@
+package io.coppice.sql.ast;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A statement that the session carries out itself.
+public sealed interface Utility extends Statement {
+    /// Also SET TIME ZONE, ROLE, NAMES and SCHEMA, under their settings' names. No values means DEFAULT.
+    record SetSetting(String name, List<String> values, boolean local) implements Utility {}
+
+    /// A null name is ALL.
+    record Reset(@Nullable String name) implements Utility {}
+
+    /// A null name is ALL.
+    record Show(@Nullable String name) implements Utility {}
+
+    /// The bare words ANALYZE and VERBOSE arrive as options too.
+    record Explain(List<Option> options, Sourced<Statement> statement) implements Utility {}
+
+    record Prepare(String name, List<TypeName> parameterTypes, Sourced<Plannable> statement)
+            implements Utility {}
+
+    record Execute(String name, List<Expression> arguments) implements Utility {}
+
+    /// A null name is ALL.
+    record Deallocate(@Nullable String name) implements Utility {}
+
+    record DeclareCursor(
+            String name, boolean binary, boolean scroll, boolean hold, Sourced<Query> query)
+            implements Utility {}
+
+    /// FETCH, or MOVE. NEXT, PRIOR, FIRST and LAST arrive as their counted forms; ALL is `Long.MAX_VALUE`.
+    record Fetch(String cursor, Direction direction, long count, boolean move) implements Utility {
+        public enum Direction {
+            FORWARD,
+            BACKWARD,
+            ABSOLUTE,
+            RELATIVE
+        }
+    }
+
+    /// A null name is ALL.
+    record CloseCursor(@Nullable String name) implements Utility {}
+
+    /// COPY FROM STDIN. The old unparenthesized options arrive under their modern names.
+    record CopyIn(
+            QualifiedName table,
+            List<Name> columns,
+            List<Option> options,
+            @Nullable Expression where)
+            implements Utility {}
+
+    /// COPY TO STDOUT. A table and its columns arrive as the query that selects them.
+    /// `wholeTable` says that neither a query nor columns were written.
+    record CopyOut(Sourced<Plannable> query, boolean wholeTable, List<Option> options)
+            implements Utility {}
+
+    /// VACUUM, ANALYZE or both; no tables means all of them.
+    record Vacuum(boolean vacuum, boolean analyze, List<QualifiedName> tables) implements Utility {}
+
+    /// BACKUP TO STDOUT.
+    record Backup() implements Utility {}
+
+    /// RESTORE FROM STDIN.
+    record Restore() implements Utility {}
+
+    record LockTables(List<QualifiedName> tables, Mode mode, boolean nowait) implements Utility {
+        public enum Mode {
+            ACCESS_SHARE,
+            ROW_SHARE,
+            ROW_EXCLUSIVE,
+            SHARE_UPDATE_EXCLUSIVE,
+            SHARE_ROW_EXCLUSIVE,
+            SHARE,
+            EXCLUSIVE,
+            ACCESS_EXCLUSIVE
+        }
+    }
+
+    /// One that asks for what always holds, such as UNLISTEN where nothing can listen.
+    record NoOp(String tag) implements Utility {}
+
+    record Discard(What what) implements Utility {
+        public enum What {
+            ALL,
+            PLANS,
+            SEQUENCES,
+            TEMP
+        }
+    }
+}

@@ -1,0 +1,251 @@
+package io.coppice.sql.parser;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.types.Keywords;
+import io.coppice.sql.ast.AccessControl;
+import io.coppice.sql.ast.AlterAction;
+import io.coppice.sql.ast.AlterAction.*;
+import io.coppice.sql.ast.ConstraintSpec;
+import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Ddl.ObjectKind;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.TypeName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// ALTER and COMMENT.
+record AlterParser(Tokens in) {
+    private static final Set<String> OTHER_ACTIONS =
+            Keywords.words(
+                    "cluster disable enable force inherit no not of replica set reset add drop restart");
+
+    private static final Set<String> IDENTITY_OPTIONS =
+            Keywords.words("generated increment minvalue maxvalue start cache cycle no");
+
+    Statement alter() {
+        in.expect("alter");
+        ObjectKind kind = new DropParser(in).objectKind("ALTER");
+        boolean ifExists = in.accept("if", "exists");
+        QualifiedName name = new FromParser(in).relation().name();
+        if (in.accept("rename", "to")) {
+            return new Ddl.Rename(kind, name, ifExists, in.identifier());
+        }
+        if (in.accept("set", "schema")) {
+            return new Ddl.SetSchema(kind, name, ifExists, in.identifier());
+        }
+        if (kind == ObjectKind.TABLE) {
+            return new Ddl.AlterTable(name, ifExists, in.list(this::action));
+        }
+        if (in.accept("owner", "to")) {
+            return new AccessControl.SetOwner(kind, name, ifExists, new AccessParser(in).role());
+        }
+        if (kind == ObjectKind.INDEX && in.accept("attach", "partition")) {
+            return new Ddl.AttachIndex(name, in.qualifiedName());
+        }
+        if (kind == ObjectKind.SEQUENCE) {
+            return new Ddl.AlterSequence(name, ifExists, new CreateParser(in).sequenceOptions());
+        }
+        if (kind == ObjectKind.TYPE && in.accept("add", "value")) {
+            return addEnumLabel(name);
+        }
+        throw in.at(Token.Kind.WORD)
+                ? in.unsupported("ALTER " + kind + " ... " + in.peek().upper())
+                : in.syntaxError();
+    }
+
+    Ddl comment() {
+        in.expect("comment", "on");
+        if (in.accept("column")) {
+            int position = in.position();
+            List<String> parts = in.dottedName();
+            if (parts.size() < 2) {
+                throw in.error("column name must be qualified");
+            }
+            return new Ddl.Comment(
+                    ObjectKind.COLUMN,
+                    Tokens.qualify(parts.subList(0, parts.size() - 1), position),
+                    parts.getLast(),
+                    commentText());
+        }
+        if (in.accept("constraint")) {
+            String constraint = in.identifier();
+            in.expect("on");
+            return new Ddl.Comment(
+                    ObjectKind.CONSTRAINT, in.qualifiedName(), constraint, commentText());
+        }
+        return new Ddl.Comment(
+                new DropParser(in).objectKind("COMMENT ON"),
+                in.qualifiedName(),
+                null,
+                commentText());
+    }
+
+    private @Nullable String commentText() {
+        in.expect("is");
+        return in.accept("null") ? null : in.string();
+    }
+
+    private Ddl addEnumLabel(QualifiedName type) {
+        boolean ifNotExists = new CreateParser(in).ifNotExists();
+        String label = in.string();
+        boolean before = in.at("before");
+        return new Ddl.AddEnumLabel(
+                type,
+                label,
+                ifNotExists,
+                in.acceptAny("before", "after") ? in.string() : null,
+                before);
+    }
+
+    private AlterAction action() {
+        if (in.accept("add")) {
+            return add();
+        }
+        if (in.accept("drop")) {
+            return drop();
+        }
+        if (in.accept("rename")) {
+            return rename();
+        }
+        if (in.accept("alter")) {
+            in.refuse("constraint");
+            in.accept("column");
+            return alterColumn(in.name());
+        }
+        if (in.at("set", "(") || in.at("reset", "(")) {
+            return in.take().is("set")
+                    ? new SetOptions(in.options())
+                    : new ResetOptions(in.options());
+        }
+        if (in.accept("validate", "constraint")) {
+            return new ValidateConstraint(in.identifier());
+        }
+        if (in.accept("attach", "partition")) {
+            return new AttachPartition(in.qualifiedName(), new TableParser(in).bound());
+        }
+        if (in.accept("detach", "partition")) {
+            AlterAction detach = new DetachPartition(in.qualifiedName());
+            in.accept("concurrently");
+            return detach;
+        }
+        if (in.accept("owner", "to")) {
+            return new SetOwner(new AccessParser(in).role());
+        }
+        throw unknownAction("ALTER TABLE");
+    }
+
+    private AlterAction add() {
+        AlterAction adoption = in.attempt(this::keyUsingIndex);
+        if (adoption != null) {
+            return adoption;
+        }
+        ColumnParser columns = new ColumnParser(in);
+        if (columns.atTableConstraint()) {
+            return new AddConstraint(columns.tableConstraint(), in.accept("not", "valid"));
+        }
+        in.accept("column");
+        boolean ifNotExists = new CreateParser(in).ifNotExists();
+        List<ConstraintSpec> constraints = new ArrayList<>();
+        return new AddColumn(columns.column(constraints), constraints, ifNotExists);
+    }
+
+    private @Nullable AlterAction keyUsingIndex() {
+        String name = in.accept("constraint") ? in.identifier() : null;
+        boolean primary = in.accept("primary", "key");
+        return (primary || in.accept("unique")) && in.accept("using", "index")
+                ? new AlterAction.AddKeyUsingIndex(name, primary, in.identifier())
+                : null;
+    }
+
+    private AlterAction drop() {
+        boolean constraint = !in.accept("column") && in.accept("constraint");
+        boolean ifExists = in.accept("if", "exists");
+        Name name = in.name();
+        boolean cascade = new DropParser(in).cascade();
+        return constraint
+                ? new DropConstraint(name.text(), ifExists, cascade)
+                : new DropColumn(name, ifExists, cascade);
+    }
+
+    private AlterAction rename() {
+        boolean constraint = !in.accept("column") && in.accept("constraint");
+        Name name = in.name();
+        in.expect("to");
+        return constraint
+                ? new RenameConstraint(name.text(), in.identifier())
+                : new RenameColumn(name, in.identifier());
+    }
+
+    private AlterAction alterColumn(Name column) {
+        ExpressionParser expressions = new ExpressionParser(in);
+        if (in.accept("type") || in.accept("set", "data", "type")) {
+            TypeName type = new TypeParser(in).type();
+            in.refuse("collate");
+            return new SetType(
+                    column, type, in.accept("using") ? in.sourced(expressions::expression) : null);
+        }
+        if (in.accept("set", "default")) {
+            return new SetDefault(column, in.sourced(expressions::expression));
+        }
+        if (in.accept("drop", "default")) {
+            return new SetDefault(column, null);
+        }
+        if (in.accept("set", "expression", "as")) {
+            return new AlterAction.SetExpression(
+                    column, new ColumnParser(in).parenthesizedExpression(), false);
+        }
+        if (in.accept("drop", "expression")) {
+            return new AlterAction.SetExpression(column, null, in.accept("if", "exists"));
+        }
+        if (in.accept("set", "not", "null")) {
+            return new SetNotNull(column, true);
+        }
+        if (in.accept("drop", "not", "null")) {
+            return new SetNotNull(column, false);
+        }
+        if (in.accept("drop", "identity")) {
+            return new DropIdentity(column, in.accept("if", "exists"));
+        }
+        if (in.accept("add")) {
+            return new AddIdentity(column, new ColumnParser(in).identity());
+        }
+        if (atIdentityOption()) {
+            return alterIdentity(column);
+        }
+        throw unknownAction("ALTER COLUMN");
+    }
+
+    private boolean atIdentityOption() {
+        return in.at("restart") || (in.at("set") && in.peek(1).isOneOf(IDENTITY_OPTIONS));
+    }
+
+    private AlterAction alterIdentity(Name column) {
+        Boolean always = null;
+        List<Option> options = new ArrayList<>();
+        while (atIdentityOption()) {
+            in.accept("set");
+            if (in.accept("generated")) {
+                always = in.accept("always");
+                if (!always) {
+                    in.expect("by", "default");
+                }
+            } else {
+                options.add(new CreateParser(in).sequenceOption());
+            }
+        }
+        return new AlterAction.AlterIdentity(column, always, options);
+    }
+
+    private SqlError unknownAction(String statement) {
+        return in.peek().isOneOf(OTHER_ACTIONS)
+                ? in.unsupported(
+                        (statement + " ... " + in.peek().upper() + " " + in.peek(1).upper())
+                                .strip())
+                : in.syntaxError();
+    }
+}

@@ -1,0 +1,205 @@
+package io.coppice.sql.parser;
+
+import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Ddl.*;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.SortItem;
+import io.coppice.sql.ast.Sourced;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/// The CREATE statements other than CREATE TABLE.
+record CreateParser(Tokens in) {
+    Ddl create() {
+        in.expect("create");
+        boolean orReplace = in.accept("or", "replace");
+        in.acceptAny("global", "local");
+        boolean temporary = in.acceptAny("temporary", "temp");
+        // Every table is logged, which keeps all that UNLOGGED promises.
+        in.accept("unlogged");
+        if (in.accept("table")) {
+            return new TableParser(in).createTable(orReplace, temporary);
+        }
+        if (in.accept("view")) {
+            return view(orReplace, temporary);
+        }
+        if (!orReplace && in.accept("sequence")) {
+            boolean ifNotExists = ifNotExists();
+            return new CreateSequence(
+                    in.qualifiedName(), temporary, ifNotExists, sequenceOptions());
+        }
+        if (orReplace || temporary) {
+            throw new DropParser(in).unknownObject("CREATE");
+        }
+        boolean unique = in.at("unique", "index") && in.accept("unique");
+        return switch (new DropParser(in).objectKind("CREATE")) {
+            case INDEX -> index(unique);
+            case PROJECTION -> projection();
+            case DATABASE -> database();
+            case SCHEMA -> schema();
+            case TYPE -> enumType();
+            case TABLE, VIEW, SEQUENCE, COLUMN, CONSTRAINT -> throw in.syntaxError();
+        };
+    }
+
+    boolean ifNotExists() {
+        return in.accept("if", "not", "exists");
+    }
+
+    private Ddl view(boolean orReplace, boolean temporary) {
+        QualifiedName name = in.qualifiedName();
+        List<String> columns = Name.texts(in.optionalNames());
+        if (in.at("with")) {
+            throw in.unsupported("a view with options");
+        }
+        in.expect("as");
+        Sourced<Query> query = in.sourced(new QueryParser(in)::query);
+        if (in.at("with")) {
+            throw in.unsupported("WITH CHECK OPTION");
+        }
+        return new CreateView(name, orReplace, temporary, columns, query);
+    }
+
+    private Ddl index(boolean unique) {
+        boolean concurrently = in.accept("concurrently");
+        boolean ifNotExists = ifNotExists();
+        String name = in.at("on") ? null : in.identifier();
+        in.expect("on");
+        QualifiedName table = new FromParser(in).relation().name();
+        String method = in.accept("using") ? in.identifier() : "btree";
+        List<IndexElement> keys = in.parenthesizedList(this::indexElement);
+        List<Name> include = in.accept("include") ? in.parenthesizedList(in::name) : List.of();
+        boolean nullsNotDistinct = nullsNotDistinct();
+        List<Option> options = in.accept("with") ? in.options() : List.of();
+        in.refuse("tablespace");
+        Sourced<Expression> where =
+                in.accept("where") ? in.sourced(new ExpressionParser(in)::expression) : null;
+        return new CreateIndex(
+                name,
+                table,
+                unique,
+                concurrently,
+                ifNotExists,
+                method,
+                keys,
+                include,
+                nullsNotDistinct,
+                options,
+                where);
+    }
+
+    boolean nullsNotDistinct() {
+        return !in.accept("nulls", "distinct") && in.accept("nulls", "not", "distinct");
+    }
+
+    IndexElement indexElement() {
+        ExpressionParser expressions = new ExpressionParser(in);
+        Sourced<Expression> key =
+                in.at("(")
+                        ? in.parenthesized(() -> in.sourced(expressions::expression))
+                        : in.sourced(new PrimaryParser(in)::primary);
+        in.refuse("collate");
+        // These order text by its bytes, as every index does.
+        Stream.of("text", "varchar", "bpchar").forEach(type -> in.accept(type + "_pattern_ops"));
+        if (in.peek().isName() && !in.at("nulls")) {
+            throw in.unsupported("operator class \"" + in.peek().text() + "\"");
+        }
+        SortItem order = expressions.direction(key.node());
+        return new IndexElement(key, order.descending(), order.nullsFirst());
+    }
+
+    private Ddl projection() {
+        boolean ifNotExists = ifNotExists();
+        String name = in.identifier();
+        in.expect("on");
+        QualifiedName table = in.qualifiedName();
+        List<Name> columns = in.parenthesizedList(in::name);
+        in.expect("order", "by");
+        return new CreateProjection(
+                name,
+                table,
+                ifNotExists,
+                columns,
+                in.at("(") ? in.optionalNames() : in.list(in::name));
+    }
+
+    private Ddl database() {
+        String name = in.identifier();
+        in.accept("with");
+        List<Option> options = new ArrayList<>();
+        while (!in.atStatementEnd()) {
+            in.refuse("connection", "limit");
+            options.add(in.option());
+        }
+        return new CreateDatabase(name, options);
+    }
+
+    private Ddl schema() {
+        boolean ifNotExists = ifNotExists();
+        String name = in.at("authorization") ? in.peek(1).text() : in.identifier();
+        return new CreateSchema(
+                name, ifNotExists, in.accept("authorization") ? new AccessParser(in).role() : null);
+    }
+
+    private Ddl enumType() {
+        QualifiedName name = in.qualifiedName();
+        if (!in.accept("as", "enum")) {
+            throw in.unsupported("CREATE TYPE other than AS ENUM");
+        }
+        return new CreateEnum(
+                name, in.accept("(", ")") ? List.of() : in.parenthesizedList(in::string));
+    }
+
+    List<Option> sequenceOptions() {
+        List<Option> options = new ArrayList<>();
+        while (in.at(Token.Kind.WORD)) {
+            options.add(sequenceOption());
+        }
+        return options;
+    }
+
+    Option sequenceOption() {
+        int position = in.position();
+        if (in.accept("as")) {
+            return new Option("as", List.of(new TypeParser(in).type().name().name()), position);
+        }
+        if (in.accept("sequence", "name")) {
+            return new Option("sequence_name", List.of(in.qualifiedName().name()), position);
+        }
+        if (in.accept("owned", "by")) {
+            return new Option(
+                    "owned_by", in.accept("none") ? List.of() : in.dottedName(), position);
+        }
+        boolean negated = in.accept("no");
+        if (in.accept("cycle")) {
+            return new Option("cycle", List.of(String.valueOf(!negated)), position);
+        }
+        if (!in.peek()
+                .isOneOf(
+                        negated
+                                ? Set.of("minvalue", "maxvalue")
+                                : Set.of(
+                                        "increment",
+                                        "minvalue",
+                                        "maxvalue",
+                                        "start",
+                                        "restart",
+                                        "cache"))) {
+            throw in.syntaxError();
+        }
+        String name = in.label();
+        boolean bare =
+                negated
+                        || (!in.acceptAny("by", "with")
+                                && name.equals("restart")
+                                && !in.at(Token.Kind.INTEGER));
+        return new Option(
+                name, bare ? List.of() : List.of(Long.toString(in.signedInteger())), position);
+    }
+}

@@ -1,0 +1,172 @@
+package io.coppice.sql.parser;
+
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.Plannable.*;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.SelectItem;
+import io.coppice.sql.ast.With;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// INSERT, UPDATE, DELETE and MERGE.
+record DmlParser(Tokens in) {
+    Plannable plannable() {
+        QueryParser queries = new QueryParser(in);
+        With with = queries.with();
+        if (in.accept("insert")) {
+            return insert(with);
+        }
+        if (in.accept("update")) {
+            return new Update(
+                    with,
+                    target(),
+                    assignments(),
+                    new FromParser(in).after("from"),
+                    where(),
+                    returning());
+        }
+        if (in.accept("delete")) {
+            in.expect("from");
+            return new Delete(
+                    with, target(), new FromParser(in).after("using"), where(), returning());
+        }
+        return in.accept("merge") ? merge(with) : queries.queryAfter(with);
+    }
+
+    private Insert insert(With with) {
+        in.expect("into");
+        QualifiedName table = in.qualifiedName();
+        FromItem.Table target = new FromItem.Table(table, false, in.accept("as") ? alias() : null);
+        List<Name> columns = in.atParenthesizedQuery() ? List.of() : in.optionalNames();
+        Overriding overriding = overriding();
+        Query source = in.accept("default", "values") ? null : new QueryParser(in).query();
+        return new Insert(with, target, columns, overriding, source, onConflict(), returning());
+    }
+
+    private Overriding overriding() {
+        return in.accept("overriding", "system", "value")
+                ? Overriding.SYSTEM_VALUE
+                : in.accept("overriding", "user", "value")
+                        ? Overriding.USER_VALUE
+                        : Overriding.NOTHING;
+    }
+
+    private @Nullable OnConflict onConflict() {
+        int position = in.position();
+        if (!in.accept("on", "conflict")) {
+            return null;
+        }
+        List<Expression> keys = in.at("(") ? in.parenthesized(expressions()::list) : List.of();
+        Expression predicate = keys.isEmpty() ? null : expressions().after("where");
+        String constraint =
+                keys.isEmpty() && in.accept("on", "constraint") ? in.identifier() : null;
+        if (in.accept("do", "nothing")) {
+            return new OnConflict(keys, predicate, constraint, List.of(), null, position);
+        }
+        in.expect("do", "update");
+        return new OnConflict(
+                keys, predicate, constraint, assignments(), expressions().after("where"), position);
+    }
+
+    private Merge merge(With with) {
+        in.expect("into");
+        FromItem.Table target = target();
+        in.expect("using");
+        FromItem source = new FromParser(in).item();
+        in.expect("on");
+        Expression on = expressions().expression();
+        List<MergeClause> clauses = new ArrayList<>();
+        do {
+            clauses.add(mergeClause());
+        } while (in.at("when"));
+        return new Merge(with, target, source, on, clauses, returning());
+    }
+
+    private MergeClause mergeClause() {
+        in.expect("when");
+        MergeClause.Match match = in.acceptWords(MergeClause.Match.class);
+        if (match == null) {
+            in.expect("not", "matched");
+            match = MergeClause.Match.NOT_MATCHED_BY_TARGET;
+        }
+        Expression condition = expressions().after("and");
+        in.expect("then");
+        return new MergeClause(
+                match, condition, mergeAction(match != MergeClause.Match.NOT_MATCHED_BY_TARGET));
+    }
+
+    private MergeAction mergeAction(boolean hasTargetRow) {
+        if (in.accept("do", "nothing")) {
+            return new MergeAction.DoNothing();
+        }
+        if (hasTargetRow) {
+            if (in.accept("delete")) {
+                return new MergeAction.DeleteRow();
+            }
+            in.expect("update");
+            return new MergeAction.UpdateRow(assignments());
+        }
+        in.expect("insert");
+        List<Name> columns = in.optionalNames();
+        Overriding overriding = overriding();
+        if (in.accept("default", "values")) {
+            return new MergeAction.InsertRow(columns, overriding, List.of());
+        }
+        in.expect("values");
+        return new MergeAction.InsertRow(
+                columns, overriding, in.parenthesized(expressions()::list));
+    }
+
+    private FromItem.Table target() {
+        FromItem.Table table = new FromParser(in).relation();
+        boolean aliased = in.accept("as") || (in.peek().isName() && !in.at("set"));
+        return new FromItem.Table(table.name(), table.only(), aliased ? alias() : null);
+    }
+
+    private FromItem.Alias alias() {
+        return new FromItem.Alias(in.identifier(), List.of(), List.of());
+    }
+
+    private List<Assignment> assignments() {
+        in.expect("set");
+        return in.list(
+                () -> {
+                    boolean multiple = in.at("(");
+                    List<Name> columns = multiple ? in.optionalNames() : List.of(in.name());
+                    List<Expression> subscripts = new ArrayList<>();
+                    while (!multiple && in.at("[")) {
+                        subscripts.add(in.enclosed("[", "]", true, this::subscript));
+                    }
+                    in.expect("=");
+                    return new Assignment(
+                            columns, subscripts, multiple, expressions().expression());
+                });
+    }
+
+    private Expression subscript() {
+        Expression index = in.at(":") ? null : expressions().expression();
+        if (index == null || in.at(":")) {
+            throw in.unsupported("assigning to a slice");
+        }
+        return index;
+    }
+
+    private @Nullable Expression where() {
+        in.refuse("where", "current", "of");
+        return expressions().after("where");
+    }
+
+    private List<SelectItem> returning() {
+        in.refuse("returning", "with");
+        return in.accept("returning") ? new QueryParser(in).selectItems() : List.of();
+    }
+
+    private ExpressionParser expressions() {
+        return new ExpressionParser(in);
+    }
+}

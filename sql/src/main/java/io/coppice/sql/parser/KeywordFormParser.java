@@ -1,0 +1,163 @@
+package io.coppice.sql.parser;
+
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Expression.*;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.TypeName;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// The standard's functions that have a syntax of their own.
+record KeywordFormParser(Tokens in) {
+    /// The form that starts at the next word, or null if that word starts none.
+    @Nullable Expression form() {
+        Expression value = valueKeyword();
+        if (value != null || !in.peek(1).is("(")) {
+            return value;
+        }
+        int position = in.position();
+        return switch (in.peek().text()) {
+            case "exists" -> {
+                in.take();
+                yield new Exists(new QueryParser(in).parenthesizedQuery(), position);
+            }
+            case "coalesce", "nullif", "greatest", "least" ->
+                    new Choice(
+                            in.expectWords(Choice.Kind.class),
+                            in.parenthesized(expressions()::list),
+                            position);
+            case "cast" -> inside(() -> cast(position));
+            case "row" ->
+                    inside(
+                            () ->
+                                    new RowConstructor(
+                                            in.at(")") ? List.of() : expressions().list(),
+                                            position));
+            case "grouping" -> inside(() -> new Grouping(expressions().list(), position));
+            case "extract" -> inside(() -> Call.of("extract", extractArguments(), position));
+            case "position" -> inside(() -> Call.of("position", positionArguments(), position));
+            case "substring" -> inside(() -> Call.of("substring", substringArguments(), position));
+            case "overlay" -> inside(() -> Call.of("overlay", overlayArguments(), position));
+            case "trim" -> inside(() -> trim(position));
+            case "xmlelement", "xmlparse", "xmlforest" -> throw in.unsupported(in.peek().upper());
+            default -> new JsonFormParser(in).form();
+        };
+    }
+
+    private @Nullable Expression valueKeyword() {
+        return switch (in.peek().text()) {
+            case "current_date" -> clock("date");
+            case "current_timestamp" -> clock("timestamptz");
+            case "localtimestamp" -> clock("timestamp");
+            case "localtime" -> clock("time");
+            case "current_time" -> clock("timetz");
+            case "current_user", "current_role", "user" -> niladic("current_user");
+            case "session_user" -> niladic("session_user");
+            case "current_catalog" -> niladic("current_database");
+            case "current_schema" -> in.peek(1).is("(") ? null : niladic("current_schema");
+            default -> null;
+        };
+    }
+
+    private Expression niladic(String function) {
+        Token word = in.take();
+        return new Keyword(
+                word.text(), Call.of(function, List.of(), word.position()), word.position());
+    }
+
+    private Expression clock(String type) {
+        Token word = in.take();
+        int position = word.position();
+        List<Integer> precision =
+                in.at("(")
+                        ? List.of(Math.clamp(in.parenthesized(in::signedInteger), 0, 6))
+                        : List.of();
+        TypeName target = new TypeName(QualifiedName.of(type, position), precision, false);
+        return new Keyword(
+                word.text(),
+                new Cast(Call.of("now", List.of(), position), target, position),
+                position);
+    }
+
+    private Expression inside(Supplier<Expression> content) {
+        in.take();
+        return in.parenthesized(content);
+    }
+
+    private Expression cast(int position) {
+        Expression operand = expressions().expression();
+        in.expect("as");
+        return new Cast(operand, new TypeParser(in).type(), position);
+    }
+
+    private List<Expression> extractArguments() {
+        int position = in.position();
+        Expression field =
+                Literal.string(in.at(Token.Kind.STRING) ? in.string() : in.label(), position);
+        in.expect("from");
+        return List.of(field, expressions().expression());
+    }
+
+    private List<Expression> positionArguments() {
+        Expression needle = expressions().restricted();
+        in.expect("in");
+        return List.of(expressions().restricted(), needle);
+    }
+
+    private List<Expression> substringArguments() {
+        Expression text = expressions().expression();
+        if (in.at(",")) {
+            return withRest(text);
+        }
+        if (in.accept("similar")) {
+            Expression pattern = expressions().expression();
+            in.expect("escape");
+            return List.of(text, pattern, expressions().expression());
+        }
+        Expression length = expressions().after("for");
+        Expression start = expressions().after("from");
+        length = length == null ? expressions().after("for") : length;
+        if (start == null && length == null) {
+            throw in.syntaxError();
+        }
+        start = start == null ? new Literal(Literal.Kind.INTEGER, "1", text.position()) : start;
+        return length == null ? List.of(text, start) : List.of(text, start, length);
+    }
+
+    private List<Expression> overlayArguments() {
+        Expression text = expressions().expression();
+        if (!in.accept("placing")) {
+            return withRest(text);
+        }
+        Expression replacement = expressions().expression();
+        in.expect("from");
+        Expression start = expressions().expression();
+        return in.accept("for")
+                ? List.of(text, replacement, start, expressions().expression())
+                : List.of(text, replacement, start);
+    }
+
+    private Expression trim(int position) {
+        String function =
+                in.accept("leading") ? "ltrim" : in.accept("trailing") ? "rtrim" : "btrim";
+        in.accept("both");
+        in.accept("from");
+        Expression first = expressions().expression();
+        return Call.of(
+                function,
+                in.accept("from") ? List.of(expressions().expression(), first) : withRest(first),
+                position);
+    }
+
+    private List<Expression> withRest(Expression first) {
+        return in.accept(",")
+                ? Stream.concat(Stream.of(first), expressions().list().stream()).toList()
+                : List.of(first);
+    }
+
+    private ExpressionParser expressions() {
+        return new ExpressionParser(in);
+    }
+}

@@ -1,0 +1,286 @@
+package io.coppice.sql.parser;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.sql.ast.AccessControl;
+import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.TransactionControl;
+import io.coppice.sql.ast.TransactionControl.*;
+import io.coppice.sql.ast.TypeName;
+import io.coppice.sql.ast.Utility;
+import io.coppice.sql.ast.Utility.*;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/// Chooses a statement's grammar by its first word, and reads the transaction and session statements.
+record StatementParser(Tokens in) {
+    Statement statement() {
+        AccessControl control = new AccessParser(in).statement();
+        if (control != null) {
+            return control;
+        }
+        String word = in.at(Token.Kind.WORD) ? in.peek().text() : "";
+        return switch (word) {
+            case "create" -> new CreateParser(in).create();
+            case "alter" -> new AlterParser(in).alter();
+            case "drop" -> new DropParser(in).drop();
+            case "truncate" -> new DropParser(in).truncate();
+            case "comment" -> new AlterParser(in).comment();
+            case "copy" -> new CopyParser(in).copy();
+            case "backup" -> {
+                in.expect("backup", "to", "stdout");
+                yield new Utility.Backup();
+            }
+            case "restore" -> {
+                in.expect("restore", "from", "stdin");
+                yield new Utility.Restore();
+            }
+            case "declare" -> new CursorParser(in).declare();
+            case "fetch", "move" -> new CursorParser(in).fetch();
+            case "begin", "start", "commit", "end", "rollback", "abort", "savepoint", "release" ->
+                    transactionControl(in.take().text());
+            case "set",
+                    "reset",
+                    "show",
+                    "explain",
+                    "prepare",
+                    "execute",
+                    "deallocate",
+                    "close",
+                    "vacuum",
+                    "analyze",
+                    "analyse",
+                    "lock",
+                    "discard" ->
+                    utility(in.take().text());
+            case "unlisten" -> {
+                in.take();
+                if (!in.accept("*")) {
+                    in.identifier();
+                }
+                yield new Utility.NoOp("UNLISTEN");
+            }
+            case "listen",
+                    "notify",
+                    "do",
+                    "call",
+                    "cluster",
+                    "reindex",
+                    "refresh",
+                    "checkpoint",
+                    "load",
+                    "import",
+                    "security" ->
+                    throw in.unsupported(in.peek().upper());
+            case "select", "with" ->
+                    Objects.requireNonNullElseGet(
+                            new TableParser(in).selectInto(), new DmlParser(in)::plannable);
+            default -> new DmlParser(in).plannable();
+        };
+    }
+
+    private TransactionControl transactionControl(String word) {
+        if (word.equals("savepoint")) {
+            return new Savepoint(in.identifier());
+        }
+        if (word.equals("release")) {
+            return new Release(savepointName());
+        }
+        if (word.equals("start")) {
+            in.expect("transaction");
+            return new Begin(modes(), true);
+        }
+        if (in.at("prepared")) {
+            throw in.unsupported(word.toUpperCase(Locale.ROOT) + " PREPARED");
+        }
+        in.acceptAny("work", "transaction");
+        return switch (word) {
+            case "begin" -> new Begin(modes(), false);
+            case "commit", "end" -> new Commit(chain());
+            default -> in.accept("to") ? new RollbackTo(savepointName()) : new Rollback(chain());
+        };
+    }
+
+    private String savepointName() {
+        if (in.peek(1).isLabel()) {
+            in.accept("savepoint");
+        }
+        return in.identifier();
+    }
+
+    private boolean chain() {
+        return !in.accept("and", "no", "chain") && in.accept("and", "chain");
+    }
+
+    private Modes modes() {
+        Isolation isolation = null;
+        Boolean readOnly = null;
+        while (!in.atStatementEnd()) {
+            if (in.accept("isolation", "level")) {
+                isolation = in.expectWords(Isolation.class);
+            } else if (in.accept("read")) {
+                readOnly = in.at("only");
+                in.expect(readOnly ? "only" : "write");
+            } else {
+                // DEFERRABLE only has a meaning under SERIALIZABLE.
+                in.accept("not");
+                in.expect("deferrable");
+            }
+            in.accept(",");
+        }
+        return new Modes(isolation, readOnly);
+    }
+
+    private Statement utility(String word) {
+        return switch (word) {
+            case "set" -> set();
+            case "reset" -> new Reset(in.accept("all") ? null : settingName());
+            case "show" -> new Show(in.accept("all") ? null : settingName());
+            case "explain" -> explain();
+            case "prepare" -> prepare();
+            case "execute" ->
+                    new Execute(
+                            in.identifier(),
+                            in.at("(")
+                                    ? in.parenthesized(new ExpressionParser(in)::list)
+                                    : List.of());
+            case "deallocate" -> {
+                in.accept("prepare");
+                yield new Deallocate(in.accept("all") ? null : in.identifier());
+            }
+            case "close" -> new CloseCursor(in.accept("all") ? null : in.identifier());
+            case "lock" -> lock();
+            case "discard" ->
+                    new Discard(
+                            in.accept("temporary")
+                                    ? Discard.What.TEMP
+                                    : in.expectWords(Discard.What.class));
+            default -> vacuum(word.equals("vacuum"));
+        };
+    }
+
+    private Statement set() {
+        if (in.accept("session", "characteristics")) {
+            in.expect("as", "transaction");
+            return new SetModes(modes(), true);
+        }
+        if (in.accept("constraints", "all", "immediate")
+                || in.accept("constraints", "all", "deferred")) {
+            return new Utility.NoOp(
+                    "SET CONSTRAINTS"); // It concerns only those that are deferrable.
+        }
+        boolean local = in.accept("local");
+        if (!local && !in.at("session", "authorization")) {
+            in.accept("session");
+        }
+        if (in.at("constraints") || in.at("transaction", "snapshot")) {
+            throw in.unsupported(
+                    in.at("constraints") ? "SET CONSTRAINTS" : "SET TRANSACTION SNAPSHOT");
+        }
+        if (in.accept("transaction")) {
+            return new SetModes(modes(), false);
+        }
+        boolean standardForm =
+                in.at("time", "zone")
+                        || in.at("session", "authorization")
+                        || in.at("names")
+                        || in.at("schema")
+                        || in.at("role");
+        String name =
+                in.accept("names")
+                        ? "client_encoding"
+                        : in.accept("schema") ? "search_path" : settingName();
+        if (!in.acceptAny("to", "=") && !standardForm) {
+            throw in.syntaxError();
+        }
+        if (in.accept("default") || (standardForm && in.accept("local"))) {
+            return new SetSetting(name, List.of(), local);
+        }
+        return new SetSetting(name, in.list(in::simpleValue), local);
+    }
+
+    private String settingName() {
+        if (in.accept("time", "zone")) {
+            return "timezone";
+        }
+        if (in.accept("transaction", "isolation", "level")) {
+            return "transaction_isolation";
+        }
+        return in.accept("session", "authorization")
+                ? "session_authorization"
+                : String.join(".", in.dottedName());
+    }
+
+    private Statement explain() {
+        List<Option> options = new ArrayList<>();
+        if (in.at("(") && !in.atParenthesizedQuery()) {
+            options.addAll(in.options());
+        }
+        int position = in.position();
+        if (in.acceptAny("analyze", "analyse")) {
+            options.add(new Option("analyze", List.of(), position));
+        }
+        if (in.accept("verbose")) {
+            options.add(new Option("verbose", List.of(), position));
+        }
+        boolean wrapsPlannable = in.at("execute") || in.at("create") || in.at("declare");
+        return new Explain(
+                options,
+                in.sourced(() -> wrapsPlannable ? statement() : new DmlParser(in).plannable()));
+    }
+
+    private Statement prepare() {
+        if (in.at("transaction") && in.peek(1).kind() == Token.Kind.STRING) {
+            throw in.unsupported("PREPARE TRANSACTION");
+        }
+        String name = in.identifier();
+        List<TypeName> types =
+                in.at("(") ? in.parenthesizedList(new TypeParser(in)::type) : List.of();
+        in.expect("as");
+        return new Prepare(name, types, in.sourced(new DmlParser(in)::plannable));
+    }
+
+    private Statement lock() {
+        in.accept("table");
+        List<QualifiedName> tables = in.list(() -> new FromParser(in).relation().name());
+        LockTables.Mode mode = LockTables.Mode.ACCESS_EXCLUSIVE;
+        if (in.accept("in")) {
+            mode = in.expectWords(LockTables.Mode.class);
+            in.expect("mode");
+        }
+        return new LockTables(tables, mode, in.accept("nowait"));
+    }
+
+    /// VACUUM always rewrites what it can and ANALYZE covers every column, so FULL, FREEZE and column lists ask nothing more.
+    private Statement vacuum(boolean vacuum) {
+        boolean analyze = !vacuum;
+        for (Option option : in.at("(") ? in.options() : List.<Option>of()) {
+            switch (option.name()) {
+                case "analyze", "analyse" ->
+                        analyze |=
+                                option.value() == null
+                                        || !Set.of("false", "off", "0").contains(option.value());
+                case "full", "freeze", "verbose" -> {}
+                default ->
+                        throw SqlError.unsupported("VACUUM option \"%s\"", option.name())
+                                .at(option.position());
+            }
+        }
+        in.accept("full");
+        in.accept("freeze");
+        in.accept("verbose");
+        analyze |= in.acceptAny("analyze", "analyse");
+        Supplier<QualifiedName> table =
+                () -> {
+                    QualifiedName name = in.qualifiedName();
+                    in.optionalNames();
+                    return name;
+                };
+        return new Vacuum(vacuum, analyze, in.atStatementEnd() ? List.of() : in.list(table));
+    }
+}
