@@ -92,11 +92,11 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                 request -> groups.get(request.group()).commitAlone(request.transaction()));
         obey(
                 CommitMessages.Prepare.class,
-                request -> groups.get(request.group()).prepare(request.ballot()));
+                request -> groups.get(request.group()).prepare(request.participants()));
         answer(
                 CommitMessages.Decide.class,
                 request ->
-                        groups.get(request.proposal().ballot().decider())
+                        groups.get(request.proposal().participants().decider())
                                 .decide(request.proposal()));
         obey(
                 CommitMessages.Finish.class,

@@ -284,7 +284,7 @@ final class Rig implements AutoCloseable {
             return ids;
         }
 
-        CommitParticipants ballot() {
+        CommitParticipants participants() {
             return new CommitParticipants(id, List.copyOf(joined.keySet()));
         }
 
@@ -293,20 +293,21 @@ final class Rig implements AutoCloseable {
         }
 
         void prepare(int group) {
-            client.call(group, new CommitMessages.Prepare(group, ballot()));
+            client.call(group, new CommitMessages.Prepare(group, participants()));
         }
 
         Outcome proposeCommit() {
             return client.callAgainIfLost(
-                    ballot().decider(),
+                    participants().decider(),
                     new CommitMessages.Decide(
-                            new Decision(ballot(), new Outcome(client.now().timestamp()))));
+                            new Decision(participants(), new Outcome(client.now().timestamp()))));
         }
 
         void finish(int group, Outcome outcome) {
             client.callAgainIfLost(
                     group,
-                    new CommitMessages.Finish(group, List.of(new Decision(ballot(), outcome))));
+                    new CommitMessages.Finish(
+                            group, List.of(new Decision(participants(), outcome))));
         }
 
         /// As if its coordinator had restarted.

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 /// The layers that `docs/architecture.md` and the packages' own descriptions promise.
 class ArchitectureTest {
-    private static final JavaClasses PRODUCT =
+    static final JavaClasses PRODUCT =
             new ClassFileImporter()
                     .withImportOption(new ImportOption.DoNotIncludeTests())
                     .withImportOption(location -> !location.contains("/regress/"))
@@ -58,7 +58,7 @@ class ArchitectureTest {
 
     @Test
     void plansAreOnlyData() {
-        limit("engine.plan", "engine.types", "engine.error");
+        limit("engine.plan", "engine.types", "engine.error", "engine.stored");
         limit("sql.ast", "engine.types", "engine.error", "engine.plan");
     }
 

@@ -1,9 +1,11 @@
 package io.coppice.transport;
 
+import io.coppice.engine.stored.Stored;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /// Where a node takes requests.
+@Stored(fields = "host port")
 public record Address(String host, int port) {
     public static Address loopback(int port) {
         return new Address("127.0.0.1", port);

@@ -1,5 +1,6 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.stored.Stored;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -8,11 +9,13 @@ import org.jspecify.annotations.Nullable;
 /// waits for a table's readers nor tells its shards. An object without one is the bootstrap role's.
 ///
 /// @param grants null until the first GRANT or REVOKE, which means `Securable.initialGrants`
+@Stored(tag = "Access", fields = "subject owner grants")
 public record Access(long subject, long owner, @Nullable List<Grant> grants) implements Entry {
     /// Below the oids that comments take.
     private static final long FIRST_OID = -(1L << 40);
 
     /// @param grantable whether the grantee may pass it on
+    @Stored(fields = "grantee grantor privilege grantable")
     public record Grant(long grantee, long grantor, Privilege privilege, boolean grantable) {}
 
     public static long oidFor(long subject) {

@@ -2,6 +2,7 @@ package io.coppice.catalog.model;
 
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// @param id permanent, counted from one; it is PostgreSQL's `attnum`
 /// @param defaultValue of the column's type; for a serial or identity column, a call of `nextval`
 /// @param absent what rows stored before the column was added read; null if they read null
+@Stored(fields = "id name type notNull defaultValue identity absent generation")
 public record Column(
         int id,
         String name,
@@ -30,6 +32,7 @@ public record Column(
     /// How a column is computed from the others of its row.
     ///
     /// @param virtual as it was declared; the value is stored either way
+    @Stored(fields = "value virtual")
     public record Generation(StoredExpression value, boolean virtual) {
         public Generation map(UnaryOperator<StoredExpression> change) {
             return new Generation(change.apply(value), virtual);

@@ -2,6 +2,7 @@ package io.coppice.catalog.model;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.stored.Stored;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +14,20 @@ public sealed interface Constraint {
     String name();
 
     /// PRIMARY KEY or UNIQUE, kept by an index of the same name.
+    @Stored(tag = "Key", fields = "oid name primary index")
     record Key(long oid, String name, boolean primary, long index) implements Constraint {}
 
     /// @param validated false while rows from before NOT VALID may break it
+    @Stored(tag = "Check", fields = "oid name condition validated")
     record Check(long oid, String name, StoredExpression condition, boolean validated)
             implements Constraint {}
 
     /// `columns` and `parentColumns` are ids, pair by pair. `parentIndex` is unique on the latter.
+    @Stored(
+            tag = "ForeignKey",
+            fields =
+                    "oid name columns parent parentColumns parentIndex matchFull onDelete"
+                            + " onUpdate validated")
     record ForeignKey(
             long oid,
             String name,

@@ -1,6 +1,7 @@
 package io.coppice.catalog.model;
 
 import io.coppice.engine.plan.ShardHash;
+import io.coppice.engine.stored.Stored;
 import java.util.List;
 
 /// Which replica groups hold a table's rows.
@@ -9,6 +10,7 @@ public sealed interface Distribution {
     List<Integer> groups();
 
     /// One shard. All such tables share a group, which also holds the designated reference copies.
+    @Stored(tag = "Undistributed", fields = "group")
     record Undistributed(int group) implements Distribution {
         @Override
         public List<Integer> groups() {
@@ -17,12 +19,14 @@ public sealed interface Distribution {
     }
 
     /// One shard, with a copy in every group. Writers lock and evaluate on the first.
+    @Stored(tag = "Reference", fields = "groups")
     record Reference(List<Integer> groups) implements Distribution {}
 
     /// Shards by the hash of a column. Tables with one `colocation` keep equal keys at the same shard
     /// index, in the same group.
     ///
     /// @param joinable whether new tables may join this colocation by default
+    @Stored(tag = "Hashed", fields = "colocation joinable columnId hash groups")
     record Hashed(
             long colocation, boolean joinable, int columnId, ShardHash hash, List<Integer> groups)
             implements Distribution {}

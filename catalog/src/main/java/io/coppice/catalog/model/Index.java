@@ -3,6 +3,7 @@ package io.coppice.catalog.model;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.SqlType;
 import java.util.BitSet;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /// @param predicate of a partial index
 /// @param options as WITH gave them, checked
 /// @param parent on a partition, the index of the partitioned table that this one implements
+@Stored(fields = "oid table name kind keys columns uniqueness predicate options parent")
 public record Index(
         long oid,
         long table,
@@ -41,6 +43,7 @@ public record Index(
         NULLS_NOT_DISTINCT
     }
 
+    @Stored(fields = "expression descending nullsFirst")
     public record Key(StoredExpression expression, boolean descending, boolean nullsFirst) {
         public static Key of(Column column) {
             return new Key(

@@ -1,5 +1,6 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.stored.Stored;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 /// @param validUntil when the password expires, as a `timestamptz`
 /// @param settings what its sessions start with
 /// @param defaultGrants what the objects that it creates start with
+@Stored(
+        tag = "Role",
+        fields =
+                "oid name attributes connectionLimit verifier validUntil memberOf settings"
+                        + " defaultGrants")
 public record Role(
         long oid,
         String name,
@@ -52,9 +58,11 @@ public record Role(
     /// @param admin whether the member may grant the role to others
     /// @param inherit whether it has the role's privileges without SET ROLE
     /// @param set whether it may SET ROLE to it
+    @Stored(fields = "role admin inherit set")
     public record Membership(long role, boolean admin, boolean inherit, boolean set) {}
 
     /// @param container the schema, or the whole database, whose new objects get it
+    @Stored(fields = "container kind grant")
     public record DefaultGrant(long container, Securable kind, Access.Grant grant) {}
 
     /// One that cannot log in, and is a member of nothing.

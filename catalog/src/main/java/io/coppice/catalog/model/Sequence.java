@@ -1,5 +1,6 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.SqlType;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 /// @param counter names that value; a restart takes a new counter, so it can be rolled back
 /// @param first what a new counter gives first
 /// @param owner the column that it is dropped with
+@Stored(
+        tag = "Sequence",
+        fields =
+                "oid schema name type start increment min max cache cycle counter first" + " owner")
 public record Sequence(
         long oid,
         long schema,
@@ -23,6 +28,7 @@ public record Sequence(
         long first,
         @Nullable Owner owner)
         implements Entry, Relation {
+    @Stored(fields = "table columnId")
     public record Owner(long table, int columnId) {}
 
     @Override

@@ -1,11 +1,13 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.stored.Stored;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /// Where a sequence stands.
 ///
 /// @param called whether `value` has been given already
+@Stored(fields = "value called")
 public record SequencePosition(long value, boolean called) {
     /// The position after one more value is given, or null at the end of a sequence that does not cycle.
     public @Nullable SequencePosition next(Sequence sequence) {

@@ -7,6 +7,7 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.TableRef;
+import io.coppice.engine.stored.Stored;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,6 +26,11 @@ import org.jspecify.annotations.Nullable;
 /// @param sortBy the ids of the columns that background work sorts by
 /// @param parent the table of which this is a partition
 /// @param options storage parameters as WITH gave them
+@Stored(
+        tag = "Table",
+        fields =
+                "oid schema name version columns lastColumnId distribution shardIds"
+                        + " indexes constraints sortBy partitioning parent options")
 public record Table(
         long oid,
         long schema,

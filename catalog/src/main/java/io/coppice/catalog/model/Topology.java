@@ -1,5 +1,6 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.stored.Stored;
 import io.coppice.transport.Address;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// @param nodes by id, the removed ones included, so that no id is given twice
 /// @param catalog the group that the coordinators hold
 /// @param groups empty until enough datanodes have joined. None is ever taken away
+@Stored(fields = "version replicas nodes catalog groups")
 public record Topology(
         long version,
         int replicas,
@@ -43,6 +45,7 @@ public record Topology(
 
     /// @param identity drawn when the node's data folder was made; null for a founder not yet heard from
     /// @param embedded whether it shares a JVM with the others, and takes new ports at each start
+    @Stored(fields = "id identity role address embedded state")
     public record Node(
             int id,
             @Nullable UUID identity,
@@ -61,6 +64,7 @@ public record Topology(
     /// @param leaving others that may hold it still
     /// @param founders those that start it with an empty log; none once its voters have changed
     /// @param epoch counts the changes of `nodes`
+    @Stored(fields = "id nodes leaving founders epoch settled")
     public record ReplicaGroup(
             int id,
             List<Integer> nodes,

@@ -1,5 +1,6 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.stored.Stored;
 import java.util.List;
 import java.util.Map;
 
@@ -7,6 +8,7 @@ import java.util.Map;
 /// was written, and give the result this view's column names.
 ///
 /// @param searchPath the schemas that were searched then
+@Stored(tag = "View", fields = "oid schema name columns sql searchPath uses")
 public record View(
         long oid,
         long schema,
@@ -20,6 +22,7 @@ public record View(
     ///
     /// @param columnNames by id, all the columns that a table had
     /// @param columnsRead the ids of those that the query needs
+    @Stored(fields = "relation schema name columnNames columnsRead")
     public record Use(
             long relation,
             long schema,

@@ -23,6 +23,7 @@ import io.coppice.cluster.commit.TransactionId;
 import io.coppice.consensus.Machine;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.serial.Serial;
+import io.coppice.engine.stored.Stored;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -54,11 +55,17 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     private static final int COMPRESS_FROM_BYTES = 64 << 10;
 
     /// @param deflated in place of a large command, another record of this kind that has it
+    @Stored(fields = "format command deflated")
     private record Logged(
             int format, @Nullable CatalogCommand command, byte @Nullable [] deflated) {}
 
-    private record Sealed(int format, long checksum, byte[] image) {}
+    @Stored(fields = "format checksum image")
+    private record CheckpointFile(int format, long checksum, byte[] image) {}
 
+    @Stored(
+            fields =
+                    "appliedIndex cluster topology version entries counters sequences prepared"
+                            + " decisions")
     private record Image(
             long appliedIndex,
             @Nullable UUID cluster,
@@ -117,7 +124,7 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     }
 
     List<CommitParticipants> prepared() {
-        return prepared.values().stream().map(Prepared::ballot).toList();
+        return prepared.values().stream().map(Prepared::participants).toList();
     }
 
     Collection<Decision> decisions() {
@@ -128,7 +135,7 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     public Object apply(Position position, CatalogCommand command) {
         appliedIndex = position.index();
         return switch (command) {
-            case CatalogCommand.Reseated(var change, var newCluster) ->
+            case CatalogCommand.TopologyChanged(var change, var newCluster) ->
                     updateTopology(change, newCluster);
             case CatalogCommand.Reserve(var counter, long count) ->
                     counters.merge(counter, count, Long::sum) - count;
@@ -170,15 +177,16 @@ final class CatalogMachine implements Machine<CatalogCommand> {
 
     /// Returns the reason for a refusal, if there is one.
     private Optional<String> prepare(Prepared entry) {
-        if (decisions.containsKey(entry.ballot().transaction())) {
+        if (decisions.containsKey(entry.participants().transaction())) {
             return Optional.of("The transaction has been rolled back.");
         }
         List<Change> held =
                 prepared.values().stream().flatMap(other -> other.changes().stream()).toList();
         Optional<String> conflict =
-                CatalogChanges.conflict(catalog, held, entry.changes(), entry.ballot().groups());
+                CatalogChanges.conflict(
+                        catalog, held, entry.changes(), entry.participants().groups());
         if (conflict.isEmpty()) {
-            prepared.put(entry.ballot().transaction(), entry);
+            prepared.put(entry.participants().transaction(), entry);
         }
         return conflict;
     }
@@ -261,12 +269,13 @@ final class CatalogMachine implements Machine<CatalogCommand> {
                                 List.copyOf(decisions.values())));
         Files.write(
                 folder.resolve("catalog"),
-                Serial.write(new Sealed(FORMAT, checksum(image), image)));
+                Serial.write(new CheckpointFile(FORMAT, checksum(image), image)));
     }
 
     @Override
     public void restore(Path folder) throws IOException {
-        Sealed file = Serial.read(Files.readAllBytes(folder.resolve("catalog")), Sealed.class);
+        CheckpointFile file =
+                Serial.read(Files.readAllBytes(folder.resolve("catalog")), CheckpointFile.class);
         requireFormat(file.format());
         if (checksum(file.image()) != file.checksum()) {
             throw new IOException("checkpoint " + folder + " is damaged");
@@ -280,7 +289,7 @@ final class CatalogMachine implements Machine<CatalogCommand> {
         sequences.clear();
         sequences.putAll(image.sequences());
         prepared.clear();
-        image.prepared().forEach(entry -> prepared.put(entry.ballot().transaction(), entry));
+        image.prepared().forEach(entry -> prepared.put(entry.participants().transaction(), entry));
         decisions.clear();
         image.decisions().forEach(decision -> decisions.put(decision.transaction(), decision));
     }

@@ -86,7 +86,7 @@ final class CatalogReplica implements ReplicaService {
     Topology change(TopologyChange change) {
         Topology before = topology();
         if (!TopologyPlanner.after(before, change).equals(before)
-                && log.submit(new CatalogCommand.Reseated(change, UUID.randomUUID()))
+                && log.submit(new CatalogCommand.TopologyChanged(change, UUID.randomUUID()))
                         instanceof SqlError.Report refusal) {
             throw refusal.toError();
         }
@@ -135,7 +135,8 @@ final class CatalogReplica implements ReplicaService {
     }
 
     Done prepare(CatalogMessages.PrepareCatalog request) {
-        CatalogCommand entry = new CatalogCommand.Prepared(request.ballot(), request.changes());
+        CatalogCommand entry =
+                new CatalogCommand.Prepared(request.participants(), request.changes());
         byte[] encoded = machine.encode(entry);
         if (encoded.length > Replica.MAX_ENTRY_BYTES) {
             throw SqlError.of(

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.commit.CommitParticipants;
+import io.coppice.engine.stored.Stored;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
 import java.util.List;
@@ -60,9 +61,10 @@ public final class CatalogMessages {
             implements Request<Done> {}
 
     /// Checks and holds a transaction's DDL. It is sent before any other group's prepare.
-    public record PrepareCatalog(CommitParticipants ballot, List<Change> changes)
+    public record PrepareCatalog(CommitParticipants participants, List<Change> changes)
             implements Request<Done> {}
 
     /// Replaces, creates or drops an entry, provided that it is still as the transaction found it.
+    @Stored(fields = "oid before after")
     public record Change(long oid, @Nullable Entry before, @Nullable Entry after) {}
 }

@@ -3,6 +3,7 @@ package io.coppice.cluster.client;
 import io.coppice.catalog.model.Topology;
 import io.coppice.consensus.Durable;
 import io.coppice.engine.serial.Serial;
+import io.coppice.engine.stored.Stored;
 import io.coppice.transport.Address;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,11 +27,13 @@ public final class NodeFolder implements AutoCloseable {
 
     private static final int STICKY_BIT = 1 << 9;
 
+    @Stored(fields = "format")
     private record Stamp(int format) {}
 
     /// @param id zero until it has one
     /// @param separate whether it has ever run as a process of its own
     /// @param founded the groups that it has started with an empty log, which it must never do again
+    @Stored(fields = "format role node cluster id separate founded")
     private record Identity(
             int format,
             Topology.Role role,

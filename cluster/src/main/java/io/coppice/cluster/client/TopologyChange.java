@@ -1,15 +1,17 @@
 package io.coppice.cluster.client;
 
 import io.coppice.catalog.model.Topology;
+import io.coppice.engine.stored.Stored;
 import io.coppice.transport.Address;
 import java.util.List;
 import java.util.UUID;
 
-/// What may be asked of the topology. Asking twice does no harm. The names here are a stored format.
+/// What may be asked of the topology. Asking twice does no harm.
 public sealed interface TopologyChange {
     /// Joins the cluster, or announces a known node's address.
     ///
     /// @param founders from a coordinator that starts a new cluster: all that do, in the order of their ids
+    @Stored(tag = "Register", fields = "identity role address embedded founders")
     record Register(
             UUID identity,
             Topology.Role role,
@@ -19,17 +21,23 @@ public sealed interface TopologyChange {
             implements TopologyChange {}
 
     /// Makes the replica groups, if there are none yet and at least `datanodes` have joined.
+    @Stored(tag = "FormGroups", fields = "datanodes replicas")
     record FormGroups(int datanodes, int replicas) implements TopologyChange {}
 
     /// Makes a group for each datanode that has none to lead, and evens out the replicas.
+    @Stored(tag = "Spread")
     record Spread() implements TopologyChange {}
 
+    @Stored(tag = "SetReplicas", fields = "replicas")
     record SetReplicas(int replicas) implements TopologyChange {}
 
+    @Stored(tag = "Drain", fields = "node")
     record Drain(int node) implements TopologyChange {}
 
+    @Stored(tag = "Remove", fields = "node")
     record Remove(int node) implements TopologyChange {}
 
     /// From a group's leader: its voters are the nodes that `epoch` named.
+    @Stored(tag = "Arrived", fields = "group epoch")
     record Arrived(int group, long epoch) implements TopologyChange {}
 }

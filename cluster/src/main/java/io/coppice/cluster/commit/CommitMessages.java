@@ -21,7 +21,7 @@ public final class CommitMessages {
     /// Marks the transaction, takes a timestamp and logs one entry.
     public record CommitAlone(int group, TransactionId transaction) implements Request<Done> {}
 
-    public record Prepare(int group, CommitParticipants ballot) implements Request<Done> {}
+    public record Prepare(int group, CommitParticipants participants) implements Request<Done> {}
 
     /// Proposes an outcome to the deciding group, which answers with the first that it logged.
     public record Decide(Decision proposal) implements Request<Outcome> {}

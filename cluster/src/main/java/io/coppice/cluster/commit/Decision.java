@@ -1,8 +1,11 @@
 package io.coppice.cluster.commit;
 
+import io.coppice.engine.stored.Stored;
+
 /// A logged outcome. The deciding group keeps it until every participant has applied it.
-public record Decision(CommitParticipants ballot, Outcome outcome) {
+@Stored(fields = "ballot outcome")
+public record Decision(CommitParticipants participants, Outcome outcome) {
     public TransactionId transaction() {
-        return ballot.transaction();
+        return participants.transaction();
     }
 }

@@ -1,8 +1,11 @@
 package io.coppice.cluster.commit;
 
+import io.coppice.engine.stored.Stored;
+
 /// How a transaction ended.
 ///
 /// @param timestamp of its commit, if positive
+@Stored(fields = "timestamp")
 public record Outcome(long timestamp) {
     public static final Outcome ABORTED = new Outcome(0);
 

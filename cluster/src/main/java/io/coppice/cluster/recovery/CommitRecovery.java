@@ -69,14 +69,14 @@ public final class CommitRecovery {
         List<CommitParticipants> prepared = List.copyOf(participant.prepared());
         List<TransactionId> open = List.copyOf(participant.open());
         Set<TransactionId> present = new HashSet<>(open);
-        prepared.forEach(ballot -> present.add(ballot.transaction()));
+        prepared.forEach(participants -> present.add(participants.transaction()));
         Set<TransactionId> orphans =
                 orphansAmong(present.stream().filter(seenLastRound::contains).toList());
         seenLastRound = present;
 
         open.stream().filter(orphans::contains).filter(this::mayDrop).forEach(participant::abandon);
         prepared.stream()
-                .filter(ballot -> orphans.contains(ballot.transaction()))
+                .filter(participants -> orphans.contains(participants.transaction()))
                 .forEach(this::resolve);
         spreadOldDecisions();
     }
@@ -106,14 +106,15 @@ public final class CommitRecovery {
     }
 
     /// Logs an abort before undoing anything, and so learns of a commit that came first.
-    private void resolve(CommitParticipants ballot) {
+    private void resolve(CommitParticipants participants) {
         Outcome outcome =
                 cluster.callAgainIfLost(
-                        ballot.decider(), new Decide(new Decision(ballot, Outcome.ABORTED)));
-        if (ballot.decider() != participant.group()) {
+                        participants.decider(),
+                        new Decide(new Decision(participants, Outcome.ABORTED)));
+        if (participants.decider() != participant.group()) {
             cluster.callAgainIfLost(
                     participant.group(),
-                    new Finish(participant.group(), List.of(new Decision(ballot, outcome))));
+                    new Finish(participant.group(), List.of(new Decision(participants, outcome))));
         }
     }
 
@@ -133,7 +134,7 @@ public final class CommitRecovery {
             Map<Integer, List<Decision>> byGroup = new HashMap<>();
             old.forEach(
                     decision ->
-                            decision.ballot()
+                            decision.participants()
                                     .followers()
                                     .forEach(
                                             group ->

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Table;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.stored.Stored;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class ShardMessages {
             implements Request<Done> {}
 
     /// @param table null if it is dropped
+    @Stored(fields = "oid table")
     public record Redefinition(long oid, @Nullable Table table) {}
 
     /// Builds btree indexes, and fails if a key cannot be computed or breaks their uniqueness.

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.SequencePosition;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.serial.Serial;
+import io.coppice.engine.stored.Stored;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,20 +33,23 @@ public final class Archive {
     private static final int FORMAT = 1;
     private static final int COMPRESSION_LEVEL = 1;
 
-    /// The names here are a stored format.
     public sealed interface Part {}
 
     /// @param definitions a [Definitions], which a client need not understand
     /// @param expectedRows about how many rows follow
+    @Stored(tag = "Header", fields = "definitions tables expectedRows")
     public record Header(byte[] definitions, int tables, long expectedRows) implements Part {}
 
     /// @param values all the table's columns, as `BatchCodec` packs them
+    @Stored(tag = "Rows", fields = "table count values")
     public record Rows(long table, int count, byte[] values) implements Part {}
 
+    @Stored(tag = "End", fields = "rows")
     public record End(long rows) implements Part {}
 
     /// @param sequences by oid
     /// @param nextOid above every oid and other such number in the entries
+    @Stored(fields = "entries sequences nextOid")
     record Definitions(List<Entry> entries, Map<Long, SequencePosition> sequences, long nextOid) {}
 
     private Archive() {}

@@ -150,7 +150,7 @@ final class Participants {
     }
 
     private void commitInTwoPhases(List<CatalogMessages.Change> definitions) {
-        CommitParticipants ballot =
+        CommitParticipants participants =
                 new CommitParticipants(
                         id,
                         Stream.concat(
@@ -160,7 +160,9 @@ final class Participants {
                                         leaders.keySet().stream())
                                 .toList());
         Decision decision =
-                new Decision(ballot, decide(new Decision(ballot, prepare(ballot, definitions))));
+                new Decision(
+                        participants,
+                        decide(new Decision(participants, prepare(participants, definitions))));
         if (definitions.isEmpty()) {
             Thread.startVirtualThread(() -> finish(decision));
         } else {
@@ -175,24 +177,25 @@ final class Participants {
     }
 
     /// Returns the outcome to propose.
-    private Outcome prepare(CommitParticipants ballot, List<CatalogMessages.Change> definitions) {
+    private Outcome prepare(
+            CommitParticipants participants, List<CatalogMessages.Change> definitions) {
         try {
             if (!definitions.isEmpty()) {
                 client.call(
                         Topology.CATALOG_GROUP,
-                        new CatalogMessages.PrepareCatalog(ballot, definitions));
+                        new CatalogMessages.PrepareCatalog(participants, definitions));
             }
-            callAll(leaders.keySet(), group -> new CommitMessages.Prepare(group, ballot));
+            callAll(leaders.keySet(), group -> new CommitMessages.Prepare(group, participants));
             return new Outcome(client.now().timestamp());
         } catch (RuntimeException | Error e) {
             // Only this coordinator can propose a commit, so the abort needs no decision first.
-            Decision abort = new Decision(ballot, Outcome.ABORTED);
+            Decision abort = new Decision(participants, Outcome.ABORTED);
             briefly(
                     () -> {
                         attempt(
                                 () ->
                                         client.callAgainIfLost(
-                                                ballot.decider(),
+                                                participants.decider(),
                                                 new CommitMessages.Decide(abort)));
                         finish(abort);
                     });
@@ -214,7 +217,7 @@ final class Participants {
         try {
             outcome =
                     client.callAgainIfLost(
-                            proposal.ballot().decider(), new CommitMessages.Decide(proposal));
+                            proposal.participants().decider(), new CommitMessages.Decide(proposal));
         } catch (SqlError e) {
             throw unknown(e.getMessage());
         }
@@ -229,7 +232,7 @@ final class Participants {
 
     private void finish(Decision decision) {
         inParallel(
-                decision.ballot().followers(),
+                decision.participants().followers(),
                 group ->
                         attempt(
                                 () ->

@@ -18,6 +18,7 @@ import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.serial.Serial;
+import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
@@ -40,12 +41,11 @@ import java.util.zip.CRC32C;
 ///
 ///     state  = format:i32 record*          the first is a Header, and each other a ShardImage
 ///     record = length:i32 checksum:i32 CBOR
-///
-/// The names in these records are a stored format.
 final class Checkpoint {
     static final int FORMAT = 1;
     private static final String STATE = "state";
 
+    @Stored(fields = "index term tables shards prepared decisions")
     record Header(
             long index,
             long term,
@@ -55,6 +55,7 @@ final class Checkpoint {
             List<Decision> decisions) {}
 
     /// @param buffer the columns with `columnIds`, then each version's id, birth and death
+    @Stored(fields = "shard oldestSnapshot newestCommit nextRowId horizon columnIds buffer runs")
     private record ShardImage(
             long shard,
             long oldestSnapshot,
@@ -65,9 +66,11 @@ final class Checkpoint {
             Batch buffer,
             List<RunImage> runs) {}
 
+    @Stored(fields = "segment stamp sortedBy deaths")
     private record RunImage(
             long segment, long stamp, List<Integer> sortedBy, List<DeathsImage> deaths) {}
 
+    @Stored(fields = "stamp positions")
     private record DeathsImage(long stamp, byte[] positions) {}
 
     private Checkpoint() {}

@@ -11,6 +11,7 @@ import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.engine.serial.Serial;
+import io.coppice.engine.stored.Stored;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /// Applies a replica group's log. Entries name rows by id and never by position, so each replica
 /// flushes and merges on its own.
 public final class GroupMachine implements Machine<GroupCommand> {
+    @Stored(fields = "format command")
     private record Logged(int format, GroupCommand command) {}
 
     private record Held(GroupCommand.Prepared entry, Map<Long, SegmentFile> segments) {}
@@ -56,7 +58,7 @@ public final class GroupMachine implements Machine<GroupCommand> {
     }
 
     List<CommitParticipants> prepared() {
-        return prepared.values().stream().map(held -> held.entry().ballot()).toList();
+        return prepared.values().stream().map(held -> held.entry().participants()).toList();
     }
 
     Collection<Decision> decisions() {
@@ -104,7 +106,7 @@ public final class GroupMachine implements Machine<GroupCommand> {
     }
 
     private boolean prepare(GroupCommand.Prepared entry) throws IOException {
-        if (decisions.containsKey(entry.ballot().transaction())) {
+        if (decisions.containsKey(entry.participants().transaction())) {
             files.markUsed(entry.term(), entry.changes().segments());
             return false;
         }
@@ -114,10 +116,10 @@ public final class GroupMachine implements Machine<GroupCommand> {
 
     private void hold(GroupCommand.Prepared entry, Map<Long, SegmentFile> segments) {
         state.prepare(
-                entry.ballot().transaction(),
+                entry.participants().transaction(),
                 entry.changes(),
                 name -> requireNonNull(segments.get(name)));
-        prepared.put(entry.ballot().transaction(), new Held(entry, segments));
+        prepared.put(entry.participants().transaction(), new Held(entry, segments));
     }
 
     /// The first decision that is logged wins.

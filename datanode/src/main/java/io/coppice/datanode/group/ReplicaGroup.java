@@ -126,8 +126,8 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
     @Override
     public void requireDecider(TransactionId transaction) {
         machine.prepared().stream()
-                .filter(ballot -> ballot.transaction().equals(transaction))
-                .forEach(ballot -> cluster.requireLeader(ballot.decider()));
+                .filter(participants -> participants.transaction().equals(transaction))
+                .forEach(participants -> cluster.requireLeader(participants.decider()));
     }
 
     public Maintenance maintenance() {
@@ -171,16 +171,16 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
         }
     }
 
-    public void prepare(CommitParticipants ballot) {
-        OpenTransaction transaction = state.require(ballot.transaction(), serve());
+    public void prepare(CommitParticipants participants) {
+        OpenTransaction transaction = state.require(participants.transaction(), serve());
         try {
             Changes changes = markCommitting(transaction, true);
             submit(
                     transaction,
                     changes,
-                    new GroupCommand.Prepared(transaction.term(), ballot, changes));
+                    new GroupCommand.Prepared(transaction.term(), participants, changes));
         } finally {
-            state.endOpen(ballot.transaction());
+            state.endOpen(participants.transaction());
         }
     }
 

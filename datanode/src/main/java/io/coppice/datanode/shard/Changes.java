@@ -11,18 +11,21 @@ import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.stored.Stored;
 import io.coppice.engine.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/// All that a transaction did in one group, as it is logged. The names here are a stored format.
+/// All that a transaction did in one group, as it is logged.
+@Stored(fields = "tables shards")
 public record Changes(List<ShardMessages.Redefinition> tables, List<OfShard> shards) {
     /// @param arrived whether the shard has come from another group, without its old versions
     /// @param columnIds those of `rows`, which has `ROW_ID` after them
     /// @param deleted the ids of committed rows that were deleted or replaced
     /// @param locks row ids for each strength, weakest first; only a prepare has them
+    @Stored(fields = "shard arrived nextRowId columnIds rows loads deleted locks")
     public record OfShard(
             long shard,
             boolean arrived,
@@ -59,6 +62,7 @@ public record Changes(List<ShardMessages.Redefinition> tables, List<OfShard> sha
     }
 
     /// A segment that the transaction wrote, and the positions of the rows that it deleted again.
+    @Stored(fields = "segment dead")
     public record Load(long segment, byte[] dead) {}
 
     public boolean isEmpty() {

@@ -2,6 +2,7 @@ package io.coppice.engine.error;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.stored.Stored;
 import java.io.UncheckedIOException;
 import java.util.EnumMap;
 import java.util.Locale;
@@ -30,6 +31,7 @@ public final class SqlError extends RuntimeException {
     }
 
     /// An error as plain data, to send between nodes.
+    @Stored(fields = "state message fields")
     public record Report(SqlState state, String message, Map<Field, String> fields) {
         public SqlError toError() {
             SqlError error = new SqlError(state, message);

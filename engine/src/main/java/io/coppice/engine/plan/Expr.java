@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
@@ -31,10 +32,12 @@ public sealed interface Expr {
         }
     }
 
+    @Stored(tag = "Column", fields = "index type")
     record Column(int index, SqlType type) implements Expr {}
 
     /// A boxed value. Two constants are equal only if they print alike: 1.0 is not 1.00.
     @JsonIgnoreProperties("value")
+    @Stored(tag = "Constant")
     record Constant(SqlType type, @Nullable Object value) implements Expr {
         public static final Constant TRUE = new Constant(SqlType.BOOL, true);
         public static final Constant FALSE = new Constant(SqlType.BOOL, false);
@@ -66,41 +69,55 @@ public sealed interface Expr {
     }
 
     /// A value given at execution, numbered from zero.
+    @Stored(tag = "Parameter", fields = "index type")
     record Parameter(int index, SqlType type) implements Expr {}
 
     /// A declared function, operator or cast, named by its signature.
+    @Stored(tag = "Call", fields = "signature arguments type")
     record Call(String signature, List<Expr> arguments, SqlType type) implements Expr {}
 
     /// `input` under another type of the same representation, such as varchar read as text.
+    @Stored(tag = "Relabel", fields = "input type")
     record Relabel(Expr input, SqlType type) implements Expr {}
 
     /// Compares two values of one representation. If either is `char(n)`, both are.
+    @Stored(tag = "Compare", fields = "operator left right")
     record Compare(Comparison operator, Expr left, Expr right) implements Condition {}
 
+    @Stored(tag = "IsDistinct", fields = "left right")
     record IsDistinct(Expr left, Expr right) implements Condition {}
 
+    @Stored(tag = "IsNull", fields = "input")
     record IsNull(Expr input) implements Condition {}
 
     /// `input = item OR …`, with `input` evaluated once. The items compare with it as in [Compare].
+    @Stored(tag = "In", fields = "input items")
     record In(Expr input, List<Expr> items) implements Condition {}
 
     /// Later terms see only the rows that earlier ones left undecided.
+    @Stored(tag = "And", fields = "terms")
     record And(List<Expr> terms) implements Condition {}
 
     /// Later terms see only the rows that earlier ones left undecided.
+    @Stored(tag = "Or", fields = "terms")
     record Or(List<Expr> terms) implements Condition {}
 
+    @Stored(tag = "Not", fields = "input")
     record Not(Expr input) implements Condition {}
 
     /// Evaluates a result only for the rows that choose it.
+    @Stored(tag = "Case", fields = "branches otherwise type")
     record Case(List<When> branches, Expr otherwise, SqlType type) implements Expr {}
 
+    @Stored(fields = "condition result")
     record When(Expr condition, Expr result) {}
 
     /// Evaluates an item only for the rows where all before it are null.
+    @Stored(tag = "Coalesce", fields = "items type")
     record Coalesce(List<Expr> items, SqlType type) implements Expr {}
 
     /// Fails if any row reaches it.
+    @Stored(tag = "Raise", fields = "error type")
     record Raise(SqlError.Report error, SqlType type) implements Expr {}
 
     default List<Expr> children() {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchCodec;
@@ -17,6 +18,7 @@ import java.util.List;
 final class ValueModule extends SimpleModule {
     private static final long serialVersionUID = 1;
 
+    @Stored(fields = "types values")
     private record PackedBatch(List<SqlType> types, byte[] values) {}
 
     ValueModule() {

@@ -2,10 +2,12 @@ package io.coppice.engine.types;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.stored.Stored;
 import org.jspecify.annotations.Nullable;
 
 /// A type with its modifier (PostgreSQL's `atttypmod`, or -1), the element type of an array, and the
 /// labels of an enum.
+@Stored(fields = "kind modifier element enumType")
 public record SqlType(
         TypeKind kind, int modifier, @Nullable SqlType element, @Nullable EnumType enumType) {
     public static final SqlType BOOL = of(TypeKind.BOOL);
