@@ -42,6 +42,15 @@ public record Suite(Path file) {
     /// @param layout null for a server that is not Coppice
     public List<String> differences(ConsoleConnection server, @Nullable Layout layout)
             throws SQLException, IOException {
+        return differences(Transcript.of(file, server, layout));
+    }
+
+    /// The same, in a database that has been filled already.
+    List<String> differencesIn(ConsoleConnection database) throws SQLException, IOException {
+        return differences(Transcript.in(database, file, null));
+    }
+
+    private List<String> differences(String transcript) throws IOException {
         if (!Files.exists(expectedFile())) {
             throw new IOException(
                     expectedFile() + " is missing; record it from PostgreSQL with --record");
@@ -50,7 +59,7 @@ public record Suite(Path file) {
                 blocks(
                         new String(Files.readAllBytes(expectedFile()), StandardCharsets.UTF_8)
                                 .replaceFirst("\\A\uFEFF", ""));
-        List<String> actual = blocks(Transcript.of(file, server, layout));
+        List<String> actual = blocks(transcript);
         List<String> reports = new ArrayList<>();
         for (int i = 0; i < Math.max(expected.size(), actual.size()); i++) {
             String wanted = i < expected.size() ? expected.get(i) : "";

@@ -48,12 +48,18 @@ final class Transcript implements ConsoleConnection.Listener {
     static String of(Path suite, ConsoleConnection server, @Nullable Layout layout)
             throws SQLException, IOException {
         try (ScratchDatabase database =
-                        layout == null
-                                ? ScratchDatabase.onPostgres(server)
-                                : ScratchDatabase.onCoppice(server);
-                InputStream file = Files.newInputStream(suite)) {
+                layout == null
+                        ? ScratchDatabase.onPostgres(server)
+                        : ScratchDatabase.onCoppice(server)) {
+            return in(database.link(), suite, layout);
+        }
+    }
+
+    static String in(ConsoleConnection database, Path suite, @Nullable Layout layout)
+            throws SQLException, IOException {
+        try (InputStream file = Files.newInputStream(suite)) {
             return new Transcript(
-                            database.link(),
+                            database,
                             layout != null && layout.distributes,
                             layout != null && layout.flushes)
                     .run(new Script(suite.toString(), file));

@@ -1,0 +1,102 @@
+package io.coppice.regress;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.coppice.cli.Main;
+import io.coppice.cli.console.ConsoleConnection;
+import io.coppice.cli.embedded.EmbeddedCluster;
+import io.coppice.regress.transactions.Client;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/// A data folder and a backup that the release of format 1 made are found whole. The folder is that of
+/// a killed server, with rows and definitions in its logs. `make.sh` beside them says how they were made.
+@Timeout(120)
+class FormatOneTest {
+    private static final Path FIXTURE = Path.of("src/test/resources/formats/1");
+
+    @TempDir Path scratch;
+
+    @Test
+    void aKilledServersFolderOpens() throws Exception {
+        requireWhole(unpackFolder());
+    }
+
+    @Test
+    void theFolderOpensASecondTime() throws Exception {
+        Path folder = unpackFolder();
+        EmbeddedCluster.start(folder).close();
+        requireWhole(folder);
+    }
+
+    @Test
+    void theBackupRestores() throws Exception {
+        try (EmbeddedCluster cluster = EmbeddedCluster.start(scratch)) {
+            String backup = FIXTURE.resolve("backup").toString();
+            assertThat(Main.run(Main.class, new String[] {"restore", backup, cluster.url()}))
+                    .isZero();
+        }
+        requireWhole(scratch);
+    }
+
+    private Path unpackFolder() throws IOException {
+        Path folder = scratch.resolve("data");
+        try (FileSystem zip = FileSystems.newFileSystem(FIXTURE.resolve("folder.zip"));
+                Stream<Path> entries = Files.walk(zip.getPath("/"))) {
+            for (Path entry : entries.toList()) {
+                Files.copy(entry, folder.resolve(entry.toString().substring(1)));
+            }
+        }
+        return folder;
+    }
+
+    private static void requireWhole(Path folder) throws Exception {
+        try (EmbeddedCluster cluster = EmbeddedCluster.start(folder);
+                ConsoleConnection first = ConsoleConnection.open(cluster.url(), new Properties());
+                ConsoleConnection second = first.to("second")) {
+            assertThat(new Suite(FIXTURE.resolve("questions.sql")).differencesIn(first)).isEmpty();
+            StringWriter rows = new StringWriter();
+            second.copyOut("COPY (TABLE whole) TO STDOUT", rows);
+            assertThat(rows).hasToString("42\tcalm\n");
+            requireLayouts(cluster);
+            requirePassword(cluster);
+        }
+    }
+
+    private static void requireLayouts(EmbeddedCluster cluster) throws SQLException {
+        try (Client client = new Client(cluster.port())) {
+            String tables =
+                    """
+                    SELECT table_name, table_type, shard_count FROM coppice.tables
+                    WHERE table_name IN ('country', 'customer', 'sale_old', 'single') ORDER BY 1""";
+            assertThat(client.run(tables))
+                    .isEqualTo(
+                            "country|reference|1 / customer|distributed|2 / sale_old|distributed|2 / single|local|1");
+            assertThat(client.run("SELECT reloptions FROM pg_class WHERE relname = 'reading'"))
+                    .contains("sort_by=sensor, value");
+            client.run("VACUUM reading");
+            assertThat(client.run("EXPLAIN ANALYZE SELECT id FROM reading WHERE value = 42"))
+                    .contains("reading_by_value");
+            assertThat(client.run("SELECT indexdef FROM pg_indexes WHERE tablename = 'reading'"))
+                    .contains("USING bloom (sensor)");
+        }
+    }
+
+    private static void requirePassword(EmbeddedCluster cluster) throws SQLException {
+        DriverManager.getConnection(cluster.url(), "f1_clerk", "a clerk's phrase").close();
+        assertThatThrownBy(() -> DriverManager.getConnection(cluster.url(), "f1_clerk", "another"))
+                .hasMessageContaining("password authentication failed");
+    }
+}
