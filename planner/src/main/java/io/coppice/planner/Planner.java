@@ -3,6 +3,7 @@ package io.coppice.planner;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -14,7 +15,7 @@ import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.planner.distribute.Distributor;
 import io.coppice.planner.distribute.PlanOptions;
-import io.coppice.planner.optimize.Estimator;
+import io.coppice.planner.estimate.Estimator;
 import io.coppice.planner.optimize.Optimizer;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Plannable;
@@ -23,7 +24,6 @@ import io.coppice.sql.ast.TypeName;
 import io.coppice.sql.parser.Parser;
 import io.coppice.sql.parser.Template;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -70,37 +70,19 @@ public final class Planner {
         try {
             PlanCache.Key key =
                     PlanCache.Key.of(
-                            template.text(),
-                            Lists.map(
-                                    literals,
-                                    literal ->
-                                            literal.kind() == Expression.Literal.Kind.STRING
-                                                    ? SqlType.UNKNOWN
-                                                    : Binder.number(literal).type()),
-                            context);
-            PlanCache.Entry entry =
-                    Objects.requireNonNullElseGet(
-                            cache.find(key, context),
-                            () ->
-                                    planAndKeep(
-                                            key,
-                                            (Plannable)
-                                                    Parser.parse(template.text()).getFirst().node(),
-                                            context,
-                                            Planner::ignoresValues));
+                            template.text(), Lists.map(literals, Planner::typeOf), context);
+            PlanCache.Entry entry = cache.find(key, context);
+            if (entry == null) {
+                Plannable statement = (Plannable) Parser.parse(template.text()).getFirst().node();
+                entry = planAndKeep(key, statement, context, Planner::ignoresValues);
+            }
             if (!(entry.statement() instanceof PlannedStatement(var plan, var description, _))) {
                 return null;
             }
+            List<SqlType> types = description.parameterTypes();
             List<Expr.Constant> values =
                     Lists.generate(
-                            literals.size(),
-                            i ->
-                                    literals.get(i).kind() == Expression.Literal.Kind.STRING
-                                            ? Binder.string(
-                                                    literals.get(i).text(),
-                                                    description.parameterTypes().get(i),
-                                                    context.environment())
-                                            : Binder.number(literals.get(i)));
+                            literals.size(), i -> valueOf(literals.get(i), types.get(i), context));
             return new PlannedStatement(
                     plan,
                     new StatementDescription(
@@ -115,6 +97,19 @@ public final class Planner {
         } catch (SqlError _) {
             return null;
         }
+    }
+
+    private static SqlType typeOf(Expression.Literal literal) {
+        return literal.kind() == Expression.Literal.Kind.STRING
+                ? SqlType.UNKNOWN
+                : Binder.number(literal).type();
+    }
+
+    private static Expr.Constant valueOf(
+            Expression.Literal literal, SqlType type, PlanningContext context) {
+        return literal.kind() == Expression.Literal.Kind.STRING
+                ? Binder.string(literal.text(), type, context.environment())
+                : Binder.number(literal);
     }
 
     /// Partitions, and indexes with expressions, are matched with the literals themselves.
@@ -136,15 +131,13 @@ public final class Planner {
             Predicate<Table> suitable) {
         long epoch = cache.epoch();
         Binder.Bound bound = Binder.bind(statement, key.parameterTypes(), context);
-        Estimator estimator = new Estimator(context.statistics());
-        PlannedStatement planned = plan(bound, estimator, context);
-        boolean suits =
-                bound.description().relationsNamed().keySet().stream()
-                        .allMatch(
-                                oid ->
-                                        !(context.catalog().find(oid).orElseThrow()
-                                                        instanceof Table table)
-                                                || suitable.test(table));
+        PlannedStatement planned = plan(bound, context);
+        List<Entry> named =
+                Lists.map(
+                        bound.description().relationsNamed().keySet(),
+                        oid -> context.catalog().find(oid).orElseThrow());
+        boolean suits = Lists.only(named, Table.class).stream().allMatch(suitable);
+        Estimator estimator = Estimator.in(bound.program().root());
         PlanCache.Entry entry =
                 new PlanCache.Entry(suits ? planned : null, estimator.consulted(), epoch);
         if (bound.reusable()) {
@@ -156,10 +149,7 @@ public final class Planner {
     /// Plans a statement that has no text, and so is not cached.
     public static PlannedStatement plan(
             Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
-        return plan(
-                Binder.bind(statement, parameterTypes, context),
-                new Estimator(context.statistics()),
-                context);
+        return plan(Binder.bind(statement, parameterTypes, context), context);
     }
 
     /// Plans the insertion of the rows that the session supplies as `SessionRows(source)`, which have the
@@ -170,14 +160,12 @@ public final class Planner {
             List<Column> columns,
             @Nullable Expression where,
             PlanningContext context) {
-        return plan(
-                Binder.bindCopy(source, table, columns, where, context),
-                new Estimator(context.statistics()),
-                context);
+        return plan(Binder.bindCopy(source, table, columns, where, context), context);
     }
 
-    private static PlannedStatement plan(
-            Binder.Bound bound, Estimator estimator, PlanningContext context) {
+    private static PlannedStatement plan(Binder.Bound bound, PlanningContext context) {
+        Estimator estimator =
+                Estimator.install(bound.program().root().getCluster(), context.statistics());
         int parameterCount = bound.description().parameterTypes().size();
         LogicalPlan optimized = Optimizer.optimize(bound.program(), parameterCount, estimator);
         Distributor distributor =

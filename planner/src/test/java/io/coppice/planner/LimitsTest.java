@@ -139,4 +139,23 @@ class LimitsTest {
                                         + " WHERE id = 0"))
                 .contains("Filter", "Scan memo(id)\n");
     }
+
+    @Test
+    void sixtyFourTablesAreJoinedWithoutACrossJoin() {
+        String tables =
+                IntStream.range(0, 64)
+                        .mapToObj(i -> "product p" + i * 27 % 64)
+                        .collect(Collectors.joining(", "));
+        String chain =
+                IntStream.range(1, 64)
+                        .mapToObj(i -> "p" + i + ".id = p" + (i - 1) + ".kind")
+                        .collect(Collectors.joining(" AND "));
+        assertThat(
+                        shop.plan("SELECT count(*) FROM " + tables + " WHERE " + chain)
+                                .lines()
+                                .map(String::strip))
+                .filteredOn(line -> line.startsWith("Join"))
+                .hasSize(63)
+                .allMatch(line -> line.startsWith("Join INNER on "));
+    }
 }

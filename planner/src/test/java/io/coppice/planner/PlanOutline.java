@@ -2,6 +2,7 @@ package io.coppice.planner;
 
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.Fragment;
@@ -15,8 +16,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/// A plan as one tree, without projections. Under a join, the probe side comes first.
+/// A plan as one tree, with expressions in place of the projections that compute them. Under a join, the
+/// probe side comes first.
 final class PlanOutline {
+    private static final int MAX_NAME_LENGTH = 60;
+
     private final StringBuilder text = new StringBuilder();
     private final Map<Integer, Fragment> fragments = new HashMap<>();
 
@@ -75,9 +79,11 @@ final class PlanOutline {
                                 ? " from " + show(shards.keyCondition(), List.of("key"))
                                 : "");
             }
-            case PlanNode.Join join ->
-                    "Join " + join.kind() + (join.keys().isEmpty() ? " without keys" : "");
-            case PlanNode.Aggregate aggregate -> "Aggregate " + aggregate.stage();
+            case PlanNode.Join join -> "Join " + join.kind() + condition(join);
+            case PlanNode.Filter filter ->
+                    "Filter " + show(filter.condition(), names(filter.input()));
+            case PlanNode.Aggregate aggregate ->
+                    "Aggregate " + aggregate.stage() + " " + names(aggregate);
             case PlanNode.Limit limit -> "Limit " + show(limit.count(), List.of());
             case PlanNode.Write write -> write.action().getClass().getSimpleName();
             default -> node.getClass().getSimpleName();
@@ -103,5 +109,67 @@ final class PlanOutline {
                             + ")";
             default -> expression.getClass().getSimpleName() + "(" + String.join(", ", parts) + ")";
         };
+    }
+
+    private String condition(PlanNode.Join join) {
+        List<String> probe = names(join.probe());
+        List<String> build = names(join.build());
+        List<String> keys =
+                Lists.map(
+                        join.keys(),
+                        key ->
+                                show(key.probe(), probe)
+                                        + (key.nullsMatch() ? " is " : " = ")
+                                        + show(key.build(), build));
+        return (keys.isEmpty() ? " without keys" : " on " + String.join(", ", keys))
+                + (join.residual().conjuncts().isEmpty()
+                        ? ""
+                        : " where " + show(join.residual(), Lists.concat(probe, build)));
+    }
+
+    /// A column that has no short name goes by its number.
+    private List<String> names(PlanNode node) {
+        List<String> known =
+                switch (node) {
+                    case PlanNode.Scan scan ->
+                            Lists.map(scan.outputs(), i -> scan.columns().get(i).name());
+                    case PlanNode.Receive receive ->
+                            names(fragments.get(receive.fragmentId()).root());
+                    case PlanNode.Project project -> {
+                        List<String> input = names(project.input());
+                        yield Lists.map(
+                                project.expressions(), expression -> show(expression, input));
+                    }
+                    case PlanNode.Join join -> {
+                        List<String> both = Lists.concat(names(join.probe()), names(join.build()));
+                        yield Lists.map(join.outputs(), Lists.append(both, "mark")::get);
+                    }
+                    case PlanNode.Aggregate aggregate -> {
+                        List<String> input = names(aggregate.input());
+                        yield Lists.concat(
+                                Lists.map(aggregate.keys(), input::get),
+                                Lists.map(
+                                        aggregate.calls(),
+                                        call -> show(call, aggregate.stage(), input)));
+                    }
+                    case PlanNode.Write _ -> List.of();
+                    default ->
+                            node.inputs().isEmpty() ? List.of() : names(node.inputs().getFirst());
+                };
+        return Lists.generate(
+                node.types().size(),
+                i ->
+                        i < known.size() && known.get(i).length() <= MAX_NAME_LENGTH
+                                ? known.get(i)
+                                : "#" + i);
+    }
+
+    private static String show(
+            AggregateCall call, PlanNode.Aggregate.Stage stage, List<String> names) {
+        String arguments = String.join(", ", Lists.map(call.arguments(), names::get));
+        String name = call.signature().replaceFirst("\\(.*", "");
+        return stage == PlanNode.Aggregate.Stage.FINAL
+                ? arguments
+                : name + "(" + (call.distinct() ? "distinct " : "") + arguments + ")";
     }
 }

@@ -12,6 +12,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /// A node that Calcite has no equal of, or none that keeps PostgreSQL's meaning.
 public abstract class CoppiceRel extends AbstractRelNode {
@@ -66,7 +67,7 @@ public abstract class CoppiceRel extends AbstractRelNode {
 
     @Override
     protected RelDataType deriveRowType() {
-        return ValueType.row(types());
+        return new RowType(types());
     }
 
     @Override
@@ -75,5 +76,16 @@ public abstract class CoppiceRel extends AbstractRelNode {
             writer.input("input" + i, inputs.get(i));
         }
         return writer.item("terms", terms());
+    }
+
+    /// Hep hashes a node at each change below it. It merges no nodes here, so identity will do.
+    @Override
+    public int deepHashCode() {
+        return getId();
+    }
+
+    @Override
+    public boolean deepEquals(@Nullable Object other) {
+        return equals(other);
     }
 }

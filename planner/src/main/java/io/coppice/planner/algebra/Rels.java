@@ -1,7 +1,5 @@
 package io.coppice.planner.algebra;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableSet;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.AggregateCall;
@@ -19,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptCostImpl;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
@@ -28,6 +27,8 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
 /// Builds, inspects and rewrites relational expressions.
+///
+/// While rules run, each input of a node is one of Hep's vertices. All methods here look through those.
 public final class Rels {
     private static final HepProgram NO_RULES = HepProgram.builder().build();
 
@@ -35,7 +36,12 @@ public final class Rels {
 
     /// What the nodes of one statement have in common.
     public static RelOptCluster newCluster() {
-        return RelOptCluster.create(new HepPlanner(NO_RULES), Rex.BUILDER);
+        // Nodes that look alike stay apart, since equal constants such as 1.0 and 1.00 can differ.
+        HepPlanner planner =
+                new HepPlanner(NO_RULES, null, /* noDag= */ true, null, RelOptCostImpl.FACTORY);
+        // Otherwise it walks the whole graph after each rewrite.
+        planner.setLargePlanMode(true);
+        return RelOptCluster.create(planner, Rex.BUILDER);
     }
 
     public static int width(RelNode rel) {
@@ -65,7 +71,7 @@ public final class Rels {
     }
 
     public static boolean isUnit(RelNode rel) {
-        return rel instanceof RowsRel rows && rows.rows.size() == 1 && width(rel) == 0;
+        return rel.stripped() instanceof RowsRel rows && rows.rows.size() == 1 && width(rel) == 0;
     }
 
     public static RelNode emptyLike(RelNode rel) {
@@ -73,7 +79,7 @@ public final class Rels {
     }
 
     public static boolean isEmpty(RelNode rel) {
-        return rel instanceof RowsRel rows && rows.rows.isEmpty();
+        return rel.stripped() instanceof RowsRel rows && rows.rows.isEmpty();
     }
 
     public static RelNode filter(RelNode input, RexNode condition) {
@@ -93,7 +99,8 @@ public final class Rels {
 
     /// Merges with a projection below, unless that would repeat or reorder work that matters.
     public static RelNode project(RelNode input, List<RexNode> expressions) {
-        if (input instanceof LogicalProject below && canInline(below.getProjects(), expressions)) {
+        if (input.stripped() instanceof LogicalProject below
+                && canInline(below.getProjects(), expressions)) {
             return project(
                     below.getInput(),
                     Lists.map(
@@ -109,13 +116,13 @@ public final class Rels {
                 List.of(),
                 input,
                 expressions,
-                ValueType.row(Rex.types(expressions)),
+                new RowType(Rex.types(expressions)),
                 Set.of());
     }
 
     /// Whether `readers` may take the place of the columns that they read with the definitions of those:
     /// each computed one is read once at most, and a volatile one only as a whole column.
-    private static boolean canInline(List<RexNode> definitions, List<RexNode> readers) {
+    public static boolean canInline(List<RexNode> definitions, List<RexNode> readers) {
         int[] reads = new int[definitions.size()];
         readers.forEach(reader -> countReads(reader, reads));
         for (int i = 0; i < reads.length; i++) {
@@ -173,23 +180,33 @@ public final class Rels {
     /// The inputs must have the same types.
     public static RelNode unionAll(List<RelNode> inputs) {
         List<RelNode> flat = new ArrayList<>();
-        inputs.forEach(
-                input ->
-                        flat.addAll(
-                                input instanceof UnionRel ? input.getInputs() : List.of(input)));
+        for (RelNode input : inputs) {
+            flat.addAll(
+                    input.stripped() instanceof UnionRel union
+                            ? union.getInputs()
+                            : List.of(input));
+        }
         return flat.size() == 1 ? flat.getFirst() : new UnionRel(flat);
     }
 
     public static RelNode mapInputs(RelNode rel, UnaryOperator<RelNode> change) {
-        return withInputs(rel, Lists.map(rel.getInputs(), change));
+        return withInputs(rel, Lists.map(rel.stripped().getInputs(), change));
     }
 
     public static RelNode withInputs(RelNode rel, List<RelNode> inputs) {
-        return sameInstances(rel.getInputs(), inputs) ? rel : rel.copy(rel.getTraitSet(), inputs);
+        RelNode node = rel.stripped();
+        return sameInstances(node.getInputs(), inputs)
+                ? rel
+                : node.copy(node.getTraitSet(), inputs);
+    }
+
+    /// The tree with none of Hep's vertices in it, so that it can outlive the phase.
+    private static RelNode detached(RelNode rel) {
+        return mapInputs(rel.stripped(), Rels::detached);
     }
 
     public static List<RexNode> expressions(RelNode rel) {
-        return switch (rel) {
+        return switch (rel.stripped()) {
             case LogicalFilter filter -> List.of(filter.getCondition());
             case LogicalProject project -> project.getProjects();
             case JoinRel join -> List.of(join.getCondition());
@@ -200,7 +217,7 @@ public final class Rels {
 
     /// Changes the node's own expressions, which must keep their types.
     public static RelNode mapExpressions(RelNode rel, UnaryOperator<RexNode> change) {
-        return switch (rel) {
+        return switch (rel.stripped()) {
             case LogicalFilter filter ->
                     filter(filter.getInput(), change.apply(filter.getCondition()));
             case LogicalProject project ->
@@ -223,10 +240,11 @@ public final class Rels {
 
     /// Whether a node of this tree passes `test`, not counting subqueries or shared queries.
     public static boolean contains(RelNode rel, Predicate<RelNode> test) {
-        if (test.test(rel)) {
+        RelNode node = rel.stripped();
+        if (test.test(node)) {
             return true;
         }
-        for (RelNode input : rel.getInputs()) {
+        for (RelNode input : node.getInputs()) {
             if (contains(input, test)) {
                 return true;
             }
@@ -236,19 +254,17 @@ public final class Rels {
 
     /// As [#contains], but also inside subqueries and lateral joins.
     public static boolean containsDeep(RelNode rel, Predicate<RelNode> test) {
+        Predicate<RexNode> inSubquery =
+                part ->
+                        RexTrees.callKind(part) instanceof CallKind.Subquery subquery
+                                && containsDeep(subquery.query(), test);
         return contains(
                 rel,
                 node ->
                         test.test(node)
                                 || (node instanceof LateralRel lateral
                                         && containsDeep(lateral.right, test))
-                                || RexTrees.containsAny(
-                                        expressions(node),
-                                        part ->
-                                                RexTrees.callKind(part)
-                                                                instanceof
-                                                                CallKind.Subquery subquery
-                                                        && containsDeep(subquery.query(), test)));
+                                || RexTrees.containsAny(expressions(node), inSubquery));
     }
 
     public static boolean isCorrelated(RelNode rel) {
@@ -275,24 +291,19 @@ public final class Rels {
 
     /// Whether this node's own result may depend on the order in which its input arrives.
     public static boolean dependsOnRowOrder(RelNode rel) {
-        return switch (rel) {
+        return switch (rel.stripped()) {
             case SortRel sort -> sort.limits();
             case WindowRel _ -> true;
-            case AggregateRel aggregate ->
-                    aggregate.calls.stream()
-                            .anyMatch(
-                                    call ->
-                                            switch (call.signature()) {
-                                                case AggregateCall.COUNT,
-                                                        AggregateCall.MIN,
-                                                        AggregateCall.MAX ->
-                                                        false;
-                                                case AggregateCall.SUM ->
-                                                        call.type().representation()
-                                                                == Representation.FLOAT;
-                                                default -> true;
-                                            });
+            case AggregateRel aggregate -> Lists.any(aggregate.calls, Rels::isOrderSensitive);
             default -> false;
+        };
+    }
+
+    private static boolean isOrderSensitive(AggregateCall call) {
+        return switch (call.signature()) {
+            case AggregateCall.COUNT, AggregateCall.MIN, AggregateCall.MAX -> false;
+            case AggregateCall.SUM -> call.type().representation() == Representation.FLOAT;
+            default -> true;
         };
     }
 
@@ -331,27 +342,20 @@ public final class Rels {
 
     /// Visits the nodes of a tree, but not those of its subqueries or shared queries.
     public static void forEach(RelNode rel, Consumer<RelNode> action) {
-        action.accept(rel);
-        rel.getInputs().forEach(input -> forEach(input, action));
+        action.accept(rel.stripped());
+        rel.stripped().getInputs().forEach(input -> forEach(input, action));
     }
 
     /// The indexes of the outer values that a tree reads.
     public static BitSet outerValuesRead(RelNode rel) {
+        List<RexNode> all = new ArrayList<>();
+        forEach(rel, node -> all.addAll(expressions(node)));
         BitSet read = new BitSet();
-        forEach(
-                rel,
-                node ->
-                        RexTrees.find(
-                                        expressions(node),
-                                        part -> RexTrees.callKind(part) instanceof CallKind.Outer)
-                                .forEach(
-                                        part ->
-                                                read.set(
-                                                        ((CallKind.Outer)
-                                                                        requireNonNull(
-                                                                                RexTrees.callKind(
-                                                                                        part)))
-                                                                .index())));
+        for (RexNode leaf : RexTrees.find(all, part -> RexTrees.operands(part).isEmpty())) {
+            if (RexTrees.callKind(leaf) instanceof CallKind.Outer(int index)) {
+                read.set(index);
+            }
+        }
         return read;
     }
 
@@ -370,12 +374,12 @@ public final class Rels {
                         rel,
                         node ->
                                 node instanceof WorkTableRel table
-                                        && !containsDeep(
-                                                rel,
-                                                other ->
-                                                        other instanceof RecursionRel recursion
-                                                                && recursion.recursion
-                                                                        == table.recursion));
+                                        && !runsRecursion(rel, table.recursion));
+    }
+
+    private static boolean runsRecursion(RelNode rel, int recursion) {
+        return containsDeep(
+                rel, node -> node instanceof RecursionRel found && found.recursion == recursion);
     }
 
     /// Where each column of a join goes when its sides change places.
@@ -386,6 +390,6 @@ public final class Rels {
     /// Readings of rows that are computed once. Those that depend on a recursion's progress cannot be kept, and are
     /// computed for each reader.
     public static Supplier<RelNode> readable(String name, RelNode rel) {
-        return isSelfContained(rel) ? new SharedQuery(name, rel, true)::read : () -> rel;
+        return isSelfContained(rel) ? new SharedQuery(name, detached(rel), true)::read : () -> rel;
     }
 }

@@ -260,4 +260,24 @@ public final class RexTrees {
                                         && !SAFE_OPERATORS.contains(function.name())
                                         && !isIntegerToNumeric(part)));
     }
+
+    /// Stricter than `equals`, which takes `a < b` for `b > a`.
+    public static boolean areIdentical(List<RexNode> first, List<RexNode> second) {
+        if (first.size() != second.size()) {
+            return false;
+        }
+        for (int i = 0; i < first.size(); i++) {
+            RexNode one = first.get(i);
+            RexNode other = second.get(i);
+            boolean identical =
+                    one instanceof RexCall call && other instanceof RexCall otherCall
+                            ? call.getOperator().equals(otherCall.getOperator())
+                                    && areIdentical(call.getOperands(), otherCall.getOperands())
+                            : one.equals(other);
+            if (!identical) {
+                return false;
+            }
+        }
+        return true;
+    }
 }

@@ -3,15 +3,10 @@ package io.coppice.planner.algebra;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.rel.type.RelDataTypeFieldImpl;
 import org.apache.calcite.rel.type.RelDataTypeImpl;
-import org.apache.calcite.rel.type.RelRecordType;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /// One of the engine's types, as Calcite sees it.
@@ -30,14 +25,6 @@ final class ValueType extends RelDataTypeImpl {
     static ValueType of(SqlType type) {
         ValueType plain = PLAIN.get(type);
         return plain != null ? plain : new ValueType(type);
-    }
-
-    static RelDataType row(List<SqlType> types) {
-        List<RelDataTypeField> fields = new ArrayList<>(types.size());
-        for (SqlType type : types) {
-            fields.add(new RelDataTypeFieldImpl("$" + fields.size(), fields.size(), of(type)));
-        }
-        return new RelRecordType(fields);
     }
 
     /// The only types that Calcite makes by itself are booleans.

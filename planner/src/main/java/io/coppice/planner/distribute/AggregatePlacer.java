@@ -10,7 +10,7 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.AggregateRel;
 import io.coppice.planner.algebra.CallColumns;
-import io.coppice.planner.optimize.Estimate;
+import io.coppice.planner.estimate.Estimate;
 import java.util.ArrayList;
 import java.util.List;
 

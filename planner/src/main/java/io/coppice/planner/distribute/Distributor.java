@@ -27,7 +27,7 @@ import io.coppice.planner.algebra.UnnestRel;
 import io.coppice.planner.algebra.WindowRel;
 import io.coppice.planner.algebra.WorkTableRel;
 import io.coppice.planner.algebra.WriteRel;
-import io.coppice.planner.optimize.Estimator;
+import io.coppice.planner.estimate.Estimator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -6,6 +6,8 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /// A physical node and where it runs.
 record PlacedNode(PlanNode node, Placement placement) {
@@ -88,5 +90,14 @@ record PlacedNode(PlanNode node, Placement placement) {
                                                                     finished, recursion.id()))));
             default -> node.inputs().stream().anyMatch(input -> readsWorkTable(input, finished));
         };
+    }
+
+    /// The layout of its rows, if they are spread by this expression.
+    @Nullable ShardLayout layoutBy(RexNode key) {
+        if (!(placement instanceof Placement.Shards shards)) {
+            return null;
+        }
+        int column = shards.layout().columnBehind(key);
+        return column >= 0 && shards.keys().get(column) ? shards.layout() : null;
     }
 }

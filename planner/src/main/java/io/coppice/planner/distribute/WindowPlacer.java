@@ -13,7 +13,7 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SortRel;
 import io.coppice.planner.algebra.WindowRel;
-import io.coppice.planner.optimize.Estimator;
+import io.coppice.planner.estimate.Estimator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

@@ -8,8 +8,8 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.AggregateRel;
 import io.coppice.planner.algebra.CallColumns;
 import io.coppice.planner.algebra.CheckRel;
-import io.coppice.planner.algebra.JoinKey;
 import io.coppice.planner.algebra.JoinRel;
+import io.coppice.planner.algebra.RelProperties;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
@@ -184,31 +184,25 @@ final class ColumnPruner {
         return RelProperties.isUnique(
                 join.getRight(),
                 ImmutableBitSet.of(
-                        JoinKey.all(join.conjuncts(), join.leftWidth()).stream()
+                        join.keys().stream()
                                 .filter(key -> !key.nullsMatch())
                                 .map(key -> RexTrees.columnIndex(key.right()))
                                 .filter(column -> column >= 0)
                                 .toList()));
     }
 
-    /// Also counts rows in place of a column that is never null, and computes equal calls once.
+    /// Also computes equal calls once.
     private Narrowed aggregate(AggregateRel aggregate, ImmutableBitSet needed) {
         int keyCount = aggregate.keys.size();
         ImmutableBitSet kept = needed.union(ImmutableBitSet.range(keyCount));
         List<AggregateCall> calls = new ArrayList<>();
-        List<Integer> places =
-                Lists.map(
-                        kept.asList(),
-                        column ->
-                                column < keyCount
-                                        ? column
-                                        : keyCount
-                                                + Lists.intern(
-                                                        calls,
-                                                        cheaper(
-                                                                aggregate.calls.get(
-                                                                        column - keyCount),
-                                                                aggregate.input())));
+        List<Integer> places = Lists.range(0, keyCount);
+        for (AggregateCall call :
+                pick(
+                        aggregate.calls,
+                        needed.except(ImmutableBitSet.range(keyCount)).shift(-keyCount))) {
+            places.add(keyCount + Lists.intern(calls, call));
+        }
         if (kept.isEmpty()) {
             calls.add(AggregateCall.of(AggregateCall.COUNT, List.of(), SqlType.INT8));
         }
@@ -216,23 +210,6 @@ final class ColumnPruner {
                 new AggregateRel(aggregate.input(), aggregate.keys, calls, aggregate.early);
         Narrowed input = keep(aggregate.input(), fewer.columnsRead());
         return new Narrowed(Rels.select(fewer.over(input.rel(), input::place), places), kept);
-    }
-
-    private static AggregateCall cheaper(AggregateCall call, RelNode input) {
-        boolean countsRows =
-                call.signature().equals(AggregateCall.COUNT)
-                        && !call.distinct()
-                        && call.arguments().stream()
-                                .allMatch(column -> RelProperties.isNeverNull(input, column));
-        return countsRows
-                ? new AggregateCall(
-                        AggregateCall.COUNT,
-                        List.of(),
-                        false,
-                        call.filter(),
-                        List.of(),
-                        call.type())
-                : call;
     }
 
     private Narrowed window(WindowRel window, ImmutableBitSet needed) {

@@ -10,6 +10,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.AggregateRel;
 import io.coppice.planner.algebra.JoinKey;
 import io.coppice.planner.algebra.JoinRel;
+import io.coppice.planner.algebra.RelProperties;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;

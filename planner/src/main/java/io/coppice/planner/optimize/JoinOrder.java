@@ -6,6 +6,8 @@ import io.coppice.planner.algebra.JoinRel;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.estimate.ColumnEstimate;
+import io.coppice.planner.estimate.Estimator;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

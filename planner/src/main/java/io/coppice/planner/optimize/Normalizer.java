@@ -13,6 +13,7 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.planner.algebra.SharedRel;
+import io.coppice.planner.algebra.Simplifier;
 import io.coppice.planner.algebra.SortRel;
 import java.util.ArrayList;
 import java.util.HashMap;

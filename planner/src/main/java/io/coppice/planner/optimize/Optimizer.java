@@ -7,6 +7,8 @@ import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.planner.algebra.SharedRel;
+import io.coppice.planner.estimate.Estimator;
+import io.coppice.planner.rule.Phase;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -16,7 +18,7 @@ import java.util.SequencedSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
-/// Runs the passes over a statement and over each query that it shares or runs first.
+/// Runs the passes, and the phases of rules between them, over a statement and over each query that it shares or runs first.
 public final class Optimizer {
     private final Estimator estimator;
     private final int parameterCount;
@@ -52,7 +54,7 @@ public final class Optimizer {
 
     private RelNode flatten(RelNode rel) {
         RelNode flat =
-                ZeroAddends.apply(DistinctSplit.apply(FilterPushdown.apply(subqueries.apply(rel))));
+                Phase.SIMPLIFY_AGGREGATES.apply(Phase.PUSH_FILTERS.apply(subqueries.apply(rel)));
         Rels.forEach(
                 flat,
                 node -> {
@@ -75,8 +77,8 @@ public final class Optimizer {
     }
 
     private RelNode orderJoins(RelNode rel) {
-        return new EagerAggregation(estimator)
-                .apply(JoinOrder.apply(new AggregateReduction(estimator).apply(rel), estimator));
+        RelNode ordered = JoinOrder.apply(Phase.REDUCE_GROUPS.apply(rel), estimator);
+        return Phase.AGGREGATE_EARLY.apply(ordered);
     }
 
     private void flattenShared(SharedQuery query) {

@@ -6,6 +6,7 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.planner.algebra.SharedRel;
+import io.coppice.planner.rule.Phase;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -52,7 +53,7 @@ final class SharedFilters {
             }
         }
         if (!wanted.isEmpty() && !Rels.isVolatile(query.body())) {
-            query.replaceBody(FilterPushdown.apply(Rels.filter(query.body(), wanted)));
+            query.replaceBody(Phase.PUSH_FILTERS.apply(Rels.filter(query.body(), wanted)));
         }
     }
 

@@ -13,6 +13,7 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.ScanRel;
 import io.coppice.planner.algebra.SharedRel;
+import io.coppice.planner.algebra.Simplifier;
 import io.coppice.planner.algebra.SortRel;
 import io.coppice.planner.algebra.UnnestRel;
 import io.coppice.planner.algebra.WriteRel;
