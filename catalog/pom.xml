@@ -20,5 +20,9 @@
       <groupId>io.coppice</groupId>
       <artifactId>coppice-transport</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
+    </dependency>
   </dependencies>
 </project>

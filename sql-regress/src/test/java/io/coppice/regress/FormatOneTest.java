@@ -80,13 +80,13 @@ class FormatOneTest {
             String tables =
                     """
                     SELECT table_name, table_type, shard_count FROM coppice.tables
-                    WHERE table_name IN ('country', 'customer', 'sale_old', 'single') ORDER BY 1""";
+                    WHERE table_name IN ('shop.country', 'shop.sale_old', 'single') ORDER BY 1""";
             assertThat(client.run(tables))
                     .isEqualTo(
-                            "country|reference|1 / customer|distributed|2 / sale_old|distributed|2 / single|local|1");
-            assertThat(client.run("SELECT reloptions FROM pg_class WHERE relname = 'reading'"))
-                    .contains("sort_by=sensor, value");
+                            "shop.country|reference|1 / shop.sale_old|distributed|2 / single|undistributed|1");
             client.run("VACUUM reading");
+            assertThat(client.run("SELECT table_name FROM coppice.sort_progress"))
+                    .contains("reading");
             assertThat(client.run("EXPLAIN ANALYZE SELECT id FROM reading WHERE value = 42"))
                     .contains("reading_by_value");
             assertThat(client.run("SELECT indexdef FROM pg_indexes WHERE tablename = 'reading'"))

@@ -2,87 +2,43 @@ package io.coppice.catalog.model;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.CatalogStore.Named;
+import io.coppice.engine.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// Every definition in the cluster at one moment. It never changes, and is safe to share.
 public final class Catalog {
     /// Catalogs with uncommitted changes count downwards, so that no two share a version.
     private static final AtomicLong PRIVATE_VERSIONS = new AtomicLong();
 
-    private record Name(long container, String text) {}
-
     /// A foreign key, and the table that has it.
     public record Reference(Table child, Constraint.ForeignKey key) {}
 
     private final long version;
-    private final Map<Long, Entry> entries = new LinkedHashMap<>();
-    private final Map<String, Database> databases = new HashMap<>();
-    private final Map<String, Role> roles = new HashMap<>();
-    private final Map<Name, Schema> schemas = new HashMap<>();
-    private final Map<Name, Relation> relationsByName = new HashMap<>();
-    private final Map<Long, Relation> relationsByOid = new HashMap<>();
-    private final Map<Name, UserType> types = new HashMap<>();
-    private final Map<Long, List<Reference>> references = new HashMap<>();
-    private final List<String> clashes = new ArrayList<>();
+    private final CatalogStore entries;
 
     public Catalog(long version, Collection<? extends Entry> all) {
+        this(version, storeOf(all));
+    }
+
+    private Catalog(long version, CatalogStore entries) {
         this.version = version;
-        all.stream()
-                .sorted(Comparator.comparingLong(Entry::oid))
-                .forEach(entry -> entries.put(entry.oid(), entry));
-        all.forEach(this::register);
+        this.entries = entries;
     }
 
-    private void register(Entry entry) {
-        switch (entry) {
-            case Database database ->
-                    noteClash(databases.put(database.name(), database), database.name());
-            case Schema schema ->
-                    noteClash(
-                            schemas.put(new Name(schema.database(), schema.name()), schema),
-                            schema.name());
-            case Table table -> {
-                register(table.schema(), table);
-                table.indexes().forEach(index -> register(table.schema(), index));
-                table.constraints(Constraint.ForeignKey.class)
-                        .forEach(
-                                key ->
-                                        references
-                                                .computeIfAbsent(
-                                                        key.parent(), _ -> new ArrayList<>())
-                                                .add(new Reference(table, key)));
-            }
-            case View view -> register(view.schema(), view);
-            case Sequence sequence -> register(sequence.schema(), sequence);
-            case UserType type ->
-                    noteClash(
-                            types.put(new Name(type.schema(), type.type().name()), type),
-                            type.type().name());
-            case Role role -> noteClash(roles.put(role.name(), role), role.name());
-            case Comments _, Access _, ServingGroups _ -> {}
+    private static CatalogStore storeOf(Collection<? extends Entry> all) {
+        CatalogStore store = CatalogStore.EMPTY;
+        for (Entry entry : all) {
+            store = store.with(entry.oid(), entry);
         }
-    }
-
-    private void register(long schema, Relation relation) {
-        noteClash(
-                relationsByName.put(new Name(schema, relation.name()), relation), relation.name());
-        relationsByOid.put(relation.oid(), relation);
-    }
-
-    private void noteClash(@Nullable Object earlier, String name) {
-        if (earlier != null) {
-            clashes.add(name);
-        }
+        return store;
     }
 
     /// The number of commits that have changed it, or a negative number of its own if it holds
@@ -97,19 +53,40 @@ public final class Catalog {
     }
 
     public Catalog with(Map<Long, Optional<Entry>> changes, long newVersion) {
-        Map<Long, Entry> changed = new HashMap<>(entries);
-        changes.forEach((oid, entry) -> changed.compute(oid, (_, _) -> entry.orElse(null)));
-        return new Catalog(newVersion, changed.values());
+        CatalogStore changed = entries;
+        for (Map.Entry<Long, Optional<Entry>> change : changes.entrySet()) {
+            changed = changed.with(change.getKey(), change.getValue().orElse(null));
+        }
+        return new Catalog(newVersion, changed);
     }
 
-    /// The names that two objects claim. A committed catalog has none.
-    public List<String> clashes() {
-        return clashes;
+    /// A name of one of its entries that another has too. A committed catalog has none.
+    public Optional<String> clashOf(Entry entry) {
+        return CatalogStore.namesOf(entry).stream()
+                .filter(name -> entries.count(name) > 1)
+                .map(Named::name)
+                .findFirst();
     }
 
     /// All entries of a kind, by oid.
     public <E extends Entry> List<E> all(Class<E> kind) {
-        return entries.values().stream().filter(kind::isInstance).map(kind::cast).toList();
+        return kind.isRecord()
+                ? entries.all(new CatalogStore.OfKind(kind)).map(kind::cast).toList()
+                : Lists.only(List.copyOf(entries.all()), kind);
+    }
+
+    /// The entries whose [Needs] include an oid, by their own.
+    public List<Entry> dependentsOf(long oid) {
+        return entries.all(new CatalogStore.Needing(oid)).toList();
+    }
+
+    /// The tables of a colocation, by oid.
+    public Stream<Table> colocated(long colocation) {
+        return entries.all(new CatalogStore.Colocated(colocation)).map(Table.class::cast);
+    }
+
+    private <E> Optional<E> findNamed(Class<E> kind, long container, String name) {
+        return Optional.ofNullable(entries.first(new Named(kind, container, name))).map(kind::cast);
     }
 
     public Optional<Entry> find(long oid) {
@@ -124,11 +101,11 @@ public final class Catalog {
     }
 
     public Optional<Database> findDatabase(String name) {
-        return Optional.ofNullable(databases.get(name));
+        return findNamed(Database.class, Named.CLUSTER, name);
     }
 
     public Optional<Role> findRole(String name) {
-        return Optional.ofNullable(roles.get(name));
+        return findNamed(Role.class, Named.CLUSTER, name);
     }
 
     public Optional<Role> findRole(long oid) {
@@ -141,7 +118,10 @@ public final class Catalog {
 
     /// The owner and the grants of an object. Those of an index are its table's.
     public Access access(long object) {
-        long subject = relationsByOid.get(object) instanceof Index index ? index.table() : object;
+        long subject =
+                entries.first(new CatalogStore.HoldingIndex(object)) instanceof Table table
+                        ? table.oid()
+                        : object;
         return entries.get(Access.oidFor(subject)) instanceof Access access
                 ? access
                 : new Access(subject, Role.BOOTSTRAP, null);
@@ -149,7 +129,7 @@ public final class Catalog {
 
     /// An object as messages name it: `table orders`.
     public String describe(long oid) {
-        Relation relation = relationsByOid.get(oid);
+        Relation relation = findRelation(oid).orElse(null);
         return relation != null
                 ? relation.noun() + " " + relation.name()
                 : switch (entries.get(oid)) {
@@ -161,23 +141,34 @@ public final class Catalog {
     }
 
     public Optional<Schema> findSchema(long database, String name) {
-        return Optional.ofNullable(schemas.get(new Name(database, name)));
+        return findNamed(Schema.class, database, name);
     }
 
     public List<Schema> schemas(long database) {
-        return all(Schema.class).stream().filter(schema -> schema.database() == database).toList();
+        return Lists.only(dependentsOf(database), Schema.class);
     }
 
     public Optional<UserType> findType(long schema, String name) {
-        return Optional.ofNullable(types.get(new Name(schema, name)));
+        return findNamed(UserType.class, schema, name);
     }
 
     public Optional<Relation> findRelation(long oid) {
-        return Optional.ofNullable(relationsByOid.get(oid));
+        if (entries.get(oid) instanceof Relation relation) {
+            return Optional.of(relation);
+        }
+        return entries.first(new CatalogStore.HoldingIndex(oid)) instanceof Table table
+                ? Optional.of(table.index(oid))
+                : Optional.empty();
     }
 
     public Optional<Relation> findRelation(long schema, String name) {
-        return Optional.ofNullable(relationsByName.get(new Name(schema, name)));
+        Entry holder = entries.first(new Named(Relation.class, schema, name));
+        if (holder instanceof Relation relation && relation.name().equals(name)) {
+            return Optional.of(relation);
+        }
+        return CatalogStore.relationsOf(holder)
+                .filter(index -> index.name().equals(name))
+                .findFirst();
     }
 
     /// The relation of this name in the first schema of `searchPath` that has one.
@@ -193,27 +184,28 @@ public final class Catalog {
 
     /// The tables, indexes, views and sequences of a schema, by oid.
     public List<Relation> relations(long schema) {
-        return relationsByName.entrySet().stream()
-                .filter(named -> named.getKey().container() == schema)
-                .map(Map.Entry::getValue)
+        return entriesIn(schema).stream()
+                .flatMap(CatalogStore::relationsOf)
                 .sorted(Comparator.comparingLong(Relation::oid))
                 .toList();
     }
 
     /// The tables, views, sequences and types of a schema.
     public List<Entry> entriesIn(long schema) {
-        return entries.values().stream()
-                .filter(
-                        entry ->
-                                entry instanceof Relation relation
-                                        ? schemaOf(relation).oid() == schema
-                                        : entry instanceof UserType type && type.schema() == schema)
-                .toList();
+        return Lists.filter(dependentsOf(schema), entry -> !(entry instanceof Access));
     }
 
     /// The foreign keys that refer to a table.
     public List<Reference> referencesTo(long table) {
-        return references.getOrDefault(table, List.of());
+        List<Reference> references = new ArrayList<>();
+        for (Table child : Lists.only(dependentsOf(table), Table.class)) {
+            for (Constraint.ForeignKey key : child.constraints(Constraint.ForeignKey.class)) {
+                if (key.parent() == table) {
+                    references.add(new Reference(child, key));
+                }
+            }
+        }
+        return references;
     }
 
     public Schema schema(long oid) {

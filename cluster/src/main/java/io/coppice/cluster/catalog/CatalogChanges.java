@@ -1,20 +1,13 @@
 package io.coppice.cluster.catalog;
 
-import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Catalog;
-import io.coppice.catalog.model.Comments;
-import io.coppice.catalog.model.Constraint;
-import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Entry;
-import io.coppice.catalog.model.Role;
-import io.coppice.catalog.model.Schema;
-import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.Needs;
 import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.UserType;
-import io.coppice.catalog.model.View;
 import io.coppice.cluster.client.CatalogMessages.Change;
+import io.coppice.engine.collect.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,17 +46,10 @@ final class CatalogChanges {
                         "Another transaction has changed an object that this one changes.");
             }
         }
-        return flaw(committed.with(asMap(changes.stream())))
-                .or(
-                        () ->
-                                prepared.isEmpty()
-                                        ? Optional.empty()
-                                        : flaw(
-                                                committed.with(
-                                                        asMap(
-                                                                Stream.concat(
-                                                                        prepared.stream(),
-                                                                        changes.stream())))));
+        Optional<String> alone = flaw(committed, asMap(changes.stream()));
+        return alone.isPresent() || prepared.isEmpty()
+                ? alone
+                : flaw(committed, asMap(Stream.concat(prepared.stream(), changes.stream())));
     }
 
     /// Whether some serving group might end up without the newest definition of a table.
@@ -81,15 +67,28 @@ final class CatalogChanges {
                         || prepared.stream().anyMatch(change -> change.oid() == ServingGroups.OID));
     }
 
-    private static boolean keepsColocations(Catalog catalog) {
+    /// The tables that did not change agree with each other, so one of them speaks for all.
+    private static boolean keepsColocations(
+            Catalog catalog, List<Entry> written, Set<Long> changed) {
         Map<Long, List<Integer>> groups = new HashMap<>();
-        return catalog.all(Table.class).stream()
-                .allMatch(
-                        table ->
-                                !(table.distribution() instanceof Distribution.Hashed hashed)
-                                        || groups.computeIfAbsent(
-                                                        hashed.colocation(), _ -> hashed.groups())
-                                                .equals(hashed.groups()));
+        for (Table table : Lists.only(written, Table.class)) {
+            if (table.distribution() instanceof Distribution.Hashed hashed) {
+                List<Integer> agreed =
+                        groups.computeIfAbsent(
+                                hashed.colocation(),
+                                colocation ->
+                                        catalog.colocated(colocation)
+                                                .filter(other -> !changed.contains(other.oid()))
+                                                .findFirst()
+                                                .orElse(table)
+                                                .distribution()
+                                                .groups());
+                if (!agreed.equals(hashed.groups())) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     private static boolean sameVersion(@Nullable Entry expected, @Nullable Entry found) {
@@ -98,43 +97,26 @@ final class CatalogChanges {
                 : Objects.equals(expected, found);
     }
 
-    private static Optional<String> flaw(Catalog catalog) {
-        if (!catalog.clashes().isEmpty()) {
-            return Optional.of(
-                    "Another transaction has taken the name \""
-                            + catalog.clashes().getFirst()
-                            + "\".");
+    /// The committed catalog is sound, so only what the changes touch can be otherwise.
+    private static Optional<String> flaw(Catalog committed, Map<Long, Optional<Entry>> changes) {
+        Catalog catalog = committed.with(changes);
+        List<Entry> written = changes.values().stream().flatMap(Optional::stream).toList();
+        Optional<String> clash =
+                written.stream().flatMap(entry -> catalog.clashOf(entry).stream()).findFirst();
+        if (clash.isPresent()) {
+            return Optional.of("Another transaction has taken the name \"" + clash.get() + "\".");
         }
-        if (!keepsColocations(catalog)) {
+        if (!keepsColocations(catalog, written, changes.keySet())) {
             return Optional.of("A shard has been moved meanwhile.");
         }
+        Predicate<Long> missing = oid -> catalog.find(oid).isEmpty();
         boolean whole =
-                catalog.all(Entry.class).stream()
-                        .flatMap(CatalogChanges::needs)
-                        .allMatch(oid -> catalog.find(oid).isPresent());
+                written.stream().flatMap(Needs::of).noneMatch(missing)
+                        && changes.keySet().stream()
+                                .filter(missing)
+                                .allMatch(oid -> catalog.dependentsOf(oid).isEmpty());
         return whole
                 ? Optional.empty()
                 : Optional.of("Another transaction has dropped an object that is still needed.");
-    }
-
-    private static Stream<Long> needs(Entry entry) {
-        return switch (entry) {
-            case Database _, Comments _, ServingGroups _ -> Stream.empty();
-            case Role role -> role.memberOf().stream().map(Role.Membership::role);
-            case Access access -> Stream.concat(Stream.of(access.subject()), access.roles());
-            case Schema schema -> Stream.of(schema.database());
-            case Sequence sequence -> Stream.of(sequence.schema());
-            case UserType type -> Stream.of(type.schema());
-            case View view ->
-                    Stream.concat(
-                            Stream.of(view.schema()), view.uses().stream().map(View.Use::relation));
-            case Table table ->
-                    Stream.of(
-                                    Stream.of(table.schema()),
-                                    table.partitionIds().stream(),
-                                    table.constraints(Constraint.ForeignKey.class).stream()
-                                            .map(Constraint.ForeignKey::parent))
-                            .flatMap(oids -> oids);
-        };
     }
 }

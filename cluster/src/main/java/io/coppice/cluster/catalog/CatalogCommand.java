@@ -34,4 +34,12 @@ sealed interface CatalogCommand {
 
     @Stored(tag = "Forgotten", fields = "transactions")
     record Forgotten(List<TransactionId> transactions) implements CatalogCommand {}
+
+    /// The next part of a command that is too large for one entry. It is dropped when its term ends.
+    @Stored(tag = "Piece", fields = "term command bytes")
+    record Piece(long term, UUID command, byte[] bytes) implements CatalogCommand {}
+
+    /// Stands for the command in the pieces before it. In any other term it is answered with false.
+    @Stored(tag = "Oversized", fields = "term command")
+    record Oversized(long term, UUID command) implements CatalogCommand {}
 }

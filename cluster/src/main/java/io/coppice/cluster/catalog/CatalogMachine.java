@@ -12,7 +12,9 @@ import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.catalog.CatalogCommand.Piece;
 import io.coppice.cluster.catalog.CatalogCommand.Prepared;
+import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.client.CatalogMessages.Change;
 import io.coppice.cluster.client.CatalogMessages.Counter;
 import io.coppice.cluster.client.TopologyChange;
@@ -25,11 +27,13 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.serial.Serial;
 import io.coppice.engine.stored.Stored;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
@@ -39,6 +43,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import java.util.zip.DeflaterInputStream;
@@ -65,7 +70,7 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     @Stored(
             fields =
                     "appliedIndex cluster topology version entries counters sequences prepared"
-                            + " decisions")
+                            + " decisions pieces")
     private record Image(
             long appliedIndex,
             @Nullable UUID cluster,
@@ -75,7 +80,8 @@ final class CatalogMachine implements Machine<CatalogCommand> {
             Map<Counter, Long> counters,
             Map<Long, SequencePosition> sequences,
             List<Prepared> prepared,
-            List<Decision> decisions) {}
+            List<Decision> decisions,
+            @Nullable List<Piece> pieces) {}
 
     private final Map<Counter, Long> counters =
             new EnumMap<>(
@@ -89,6 +95,8 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     private final Map<Long, SequencePosition> sequences = new ConcurrentHashMap<>();
     private final Map<TransactionId, Prepared> prepared = new ConcurrentHashMap<>();
     private final Map<TransactionId, Decision> decisions = new ConcurrentHashMap<>();
+    private final List<Piece> pieces = new ArrayList<>();
+    private final CatalogHistory history = new CatalogHistory();
     private volatile @Nullable UUID cluster;
     private volatile Topology topology = Topology.EMPTY;
     private volatile Catalog catalog =
@@ -109,6 +117,10 @@ final class CatalogMachine implements Machine<CatalogCommand> {
 
     Catalog catalog() {
         return catalog;
+    }
+
+    CatalogMessages.CatalogUpdate updateSince(long version) {
+        return history.update(version, catalog);
     }
 
     Topology topology() {
@@ -134,7 +146,11 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     @Override
     public Object apply(Position position, CatalogCommand command) {
         appliedIndex = position.index();
+        pieces.removeIf(piece -> piece.term() != position.term());
         return switch (command) {
+            case Piece piece -> piece.term() == position.term() && pieces.add(piece);
+            case CatalogCommand.Oversized(long term, UUID name) ->
+                    term == position.term() ? apply(position, assemble(name)) : false;
             case CatalogCommand.TopologyChanged(var change, var newCluster) ->
                     updateTopology(change, newCluster);
             case CatalogCommand.Reserve(var counter, long count) ->
@@ -148,6 +164,19 @@ final class CatalogMachine implements Machine<CatalogCommand> {
         };
     }
 
+    private CatalogCommand assemble(UUID name) {
+        ByteArrayOutputStream encoded = new ByteArrayOutputStream();
+        Predicate<Piece> belongs = piece -> piece.command().equals(name);
+        pieces.stream().filter(belongs).forEach(piece -> encoded.writeBytes(piece.bytes()));
+        pieces.removeIf(belongs);
+        return decode(encoded.toByteArray());
+    }
+
+    private void advance(Map<Long, Optional<Entry>> changes) {
+        history.add(catalog.version() + 1, changes.keySet());
+        catalog = catalog.with(changes, catalog.version() + 1);
+    }
+
     /// Returns the new topology, or the report of a refusal.
     private Object updateTopology(TopologyChange change, UUID newCluster) {
         Topology next;
@@ -158,13 +187,8 @@ final class CatalogMachine implements Machine<CatalogCommand> {
         }
         cluster = Objects.requireNonNullElse(cluster, newCluster);
         if (topology.groups().isEmpty() && !next.groups().isEmpty()) {
-            catalog =
-                    catalog.with(
-                            Map.of(
-                                    ServingGroups.OID,
-                                    Optional.of(
-                                            new ServingGroups(next.groupIds(), catalog.version()))),
-                            catalog.version() + 1);
+            Entry serving = new ServingGroups(next.groupIds(), catalog.version());
+            advance(Map.of(ServingGroups.OID, Optional.of(serving)));
         }
         topology = next;
         return next;
@@ -208,7 +232,7 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     }
 
     private void commit(List<Change> changes) {
-        catalog = catalog.with(CatalogChanges.asMap(changes.stream()), catalog.version() + 1);
+        advance(CatalogChanges.asMap(changes.stream()));
         for (Change change : changes) {
             if (change.before() instanceof Sequence old
                     && !(change.after() instanceof Sequence kept
@@ -221,7 +245,7 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     @Override
     public byte[] encode(CatalogCommand command) {
         byte[] plain = Serial.write(new Logged(FORMAT, command, null));
-        if (plain.length < COMPRESS_FROM_BYTES) {
+        if (plain.length < COMPRESS_FROM_BYTES || command instanceof Piece) {
             return plain;
         }
         try (InputStream deflated = new DeflaterInputStream(new ByteArrayInputStream(plain))) {
@@ -266,7 +290,8 @@ final class CatalogMachine implements Machine<CatalogCommand> {
                                 counters,
                                 sequences,
                                 List.copyOf(prepared.values()),
-                                List.copyOf(decisions.values())));
+                                List.copyOf(decisions.values()),
+                                pieces));
         Files.write(
                 folder.resolve("catalog"),
                 Serial.write(new CheckpointFile(FORMAT, checksum(image), image)));
@@ -285,6 +310,8 @@ final class CatalogMachine implements Machine<CatalogCommand> {
         cluster = image.cluster();
         topology = image.topology();
         catalog = new Catalog(image.version(), image.entries());
+        pieces.clear();
+        pieces.addAll(Objects.requireNonNullElse(image.pieces(), List.of()));
         counters.putAll(image.counters());
         sequences.clear();
         sequences.putAll(image.sequences());

@@ -2,12 +2,11 @@ package io.coppice.cluster.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.catalog.model.Catalog;
-import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.client.CatalogMessages.Counter;
 import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.LeadershipErrors;
 import io.coppice.cluster.client.PeriodicTask;
 import io.coppice.cluster.client.TopologyChange;
 import io.coppice.cluster.commit.CommitParticipants;
@@ -22,6 +21,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.transport.Done;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
@@ -34,6 +34,8 @@ import org.slf4j.LoggerFactory;
 /// One replica of the catalog, and what it does while it leads.
 final class CatalogReplica implements ReplicaService {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogReplica.class);
+
+    private static final int PIECE_BYTES = 1 << 20;
 
     private final Replica<CatalogCommand> log;
     private final CatalogMachine machine;
@@ -124,10 +126,9 @@ final class CatalogReplica implements ReplicaService {
         return requireNonNull(numbers.get(counter)).take(count);
     }
 
-    CatalogMessages.CatalogContent read() {
+    CatalogMessages.CatalogUpdate read(long since) {
         log.serve();
-        Catalog catalog = machine.catalog();
-        return new CatalogMessages.CatalogContent(catalog.version(), catalog.all(Entry.class));
+        return machine.updateSince(since);
     }
 
     SequenceAllocator sequences() {
@@ -137,21 +138,34 @@ final class CatalogReplica implements ReplicaService {
     Done prepare(CatalogMessages.PrepareCatalog request) {
         CatalogCommand entry =
                 new CatalogCommand.Prepared(request.participants(), request.changes());
-        byte[] encoded = machine.encode(entry);
-        if (encoded.length > Replica.MAX_ENTRY_BYTES) {
-            throw SqlError.of(
-                            SqlState.PROGRAM_LIMIT_EXCEEDED,
-                            "the transaction changes too many definitions")
-                    .hint("Spread its DDL over several transactions.");
-        }
-        if (log.await(log.submitEncoded(entry, encoded)) instanceof Optional<?> refusal
-                && refusal.isPresent()) {
+        if (submitInPieces(entry) instanceof Optional<?> refusal && refusal.isPresent()) {
             throw SqlError.of(
                             SqlState.SERIALIZATION_FAILURE,
                             "could not serialize access due to concurrent DDL")
                     .detail("%s", refusal.get());
         }
         return Done.DONE;
+    }
+
+    /// Logs a command of any size.
+    private Object submitInPieces(CatalogCommand command) {
+        byte[] encoded = machine.encode(command);
+        if (encoded.length <= PIECE_BYTES) {
+            return log.await(log.submitEncoded(command, encoded));
+        }
+        long term = log.serve();
+        UUID name = UUID.randomUUID();
+        for (int start = 0; start < encoded.length; start += PIECE_BYTES) {
+            byte[] bytes =
+                    Arrays.copyOfRange(
+                            encoded, start, Math.min(encoded.length, start + PIECE_BYTES));
+            log.submit(new CatalogCommand.Piece(term, name, bytes));
+        }
+        Object answer = log.submit(new CatalogCommand.Oversized(term, name));
+        if (answer.equals(false)) {
+            throw LeadershipErrors.notLeading(Topology.CATALOG_GROUP);
+        }
+        return answer;
     }
 
     Outcome decide(Decision proposal) {

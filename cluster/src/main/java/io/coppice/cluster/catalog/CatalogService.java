@@ -84,7 +84,9 @@ public final class CatalogService implements AutoCloseable {
         answer(
                 CatalogMessages.TakeNumbers.class,
                 (catalog, request) -> catalog.take(request.counter(), request.count()));
-        answer(CatalogMessages.ReadCatalog.class, (catalog, _) -> catalog.read());
+        answer(
+                CatalogMessages.ReadCatalog.class,
+                (catalog, request) -> catalog.read(request.since()));
         answer(
                 CatalogMessages.NextValue.class,
                 (catalog, request) -> catalog.sequences().next(request.sequence()));

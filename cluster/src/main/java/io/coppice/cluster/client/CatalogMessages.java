@@ -1,5 +1,6 @@
 package io.coppice.cluster.client;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
@@ -8,7 +9,10 @@ import io.coppice.cluster.commit.CommitParticipants;
 import io.coppice.engine.stored.Stored;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +41,23 @@ public final class CatalogMessages {
     /// @param timestamp the first of those asked for; it is later than the commit of `catalogVersion`
     public record Moment(long timestamp, long catalogVersion) {}
 
-    public record ReadCatalog() implements Request<CatalogContent> {}
+    /// @param since the version that the asker has
+    public record ReadCatalog(long since) implements Request<CatalogUpdate> {}
 
-    public record CatalogContent(long version, List<Entry> entries) {}
+    /// @param whole whether `entries` are all that there are, and not only those that have changed
+    public record CatalogUpdate(
+            long version, boolean whole, List<Entry> entries, List<Long> dropped) {
+        /// @param known the catalog whose version was asked with
+        public Catalog applyTo(Catalog known) {
+            if (whole) {
+                return new Catalog(version, entries);
+            }
+            Map<Long, Optional<Entry>> changes = new HashMap<>();
+            entries.forEach(entry -> changes.put(entry.oid(), Optional.of(entry)));
+            dropped.forEach(oid -> changes.put(oid, Optional.empty()));
+            return known.with(changes, version);
+        }
+    }
 
     /// The numbers that are never given out twice.
     public enum Counter {

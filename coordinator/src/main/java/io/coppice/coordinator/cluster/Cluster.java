@@ -178,10 +178,11 @@ public final class Cluster implements AutoCloseable {
         if (known.version() >= version) {
             return known;
         }
-        CatalogMessages.CatalogContent content =
-                client.callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.ReadCatalog());
+        CatalogMessages.CatalogUpdate update =
+                client.callAgainIfLost(
+                        Topology.CATALOG_GROUP, new CatalogMessages.ReadCatalog(known.version()));
         return cached.accumulateAndGet(
-                new Catalog(content.version(), content.entries()),
+                update.applyTo(known),
                 (old, fresh) -> fresh.version() > old.version() ? fresh : old);
     }
 

@@ -20,34 +20,39 @@ import org.jspecify.annotations.Nullable;
 final class CatalogEdits {
     private final List<CatalogMessages.Change> log = new ArrayList<>();
     private final Set<Long> unsentTables = new LinkedHashSet<>();
-    private @Nullable Catalog merged;
-    private long mergedOver;
+
+    /// A committed catalog with the whole log.
+    ///
+    /// @param over the version of the committed one
+    /// @param since the first change that was made on top of it
+    private record Overlay(long over, Catalog merged, int since) {
+        Overlay with(Map<Long, Optional<Entry>> changes) {
+            return new Overlay(over, merged.with(changes), since);
+        }
+    }
+
+    private @Nullable Overlay overlay;
 
     /// `committed` with these changes.
     synchronized Catalog over(Catalog committed) {
-        if (log.isEmpty()) {
-            return committed;
-        }
-        if (merged == null || mergedOver != committed.version()) {
+        return log.isEmpty() ? committed : overlayOn(committed).merged();
+    }
+
+    private Overlay overlayOn(Catalog committed) {
+        if (overlay == null || overlay.over() != committed.version()) {
             Map<Long, Optional<Entry>> last = new HashMap<>();
             log.forEach(change -> last.put(change.oid(), Optional.ofNullable(change.after())));
-            merged = committed.with(last);
-            mergedOver = committed.version();
+            overlay = new Overlay(committed.version(), committed.with(last), log.size());
         }
-        return merged;
+        return overlay;
     }
 
     /// @param after null to drop the entry
     synchronized void record(Catalog committed, long oid, @Nullable Entry after) {
-        Entry before =
-                log.reversed().stream()
-                        .filter(change -> change.oid() == oid)
-                        .findFirst()
-                        .map(change -> Optional.ofNullable(change.after()))
-                        .orElseGet(() -> committed.find(oid))
-                        .orElse(null);
+        Overlay current = overlayOn(committed);
+        Entry before = current.merged().find(oid).orElse(null);
         log.add(new CatalogMessages.Change(oid, before, after));
-        merged = null;
+        overlay = current.with(Map.of(oid, Optional.ofNullable(after)));
         if (before instanceof Table || after instanceof Table) {
             unsentTables.add(oid);
         }
@@ -76,10 +81,15 @@ final class CatalogEdits {
 
     /// Call between statements, when the groups have heard of all that stays.
     synchronized void truncate(int size) {
-        if (log.size() > size) {
-            log.subList(size, log.size()).clear();
+        Map<Long, Optional<Entry>> restored = new HashMap<>();
+        while (log.size() > size) {
+            CatalogMessages.Change undone = log.removeLast();
+            restored.put(undone.oid(), Optional.ofNullable(undone.before()));
+        }
+        if (!restored.isEmpty()) {
             unsentTables.clear();
-            merged = null;
+            // What an entry was before holds only for the committed catalog that it was read from.
+            overlay = overlay != null && size >= overlay.since() ? overlay.with(restored) : null;
         }
     }
 
