@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /// @param predicate of a partial index
 /// @param options as WITH gave them, checked
 /// @param parent on a partition, the index of the partitioned table that this one implements
-@Stored(fields = "oid table name kind keys columns uniqueness predicate options parent")
+/// @param incomplete on a partitioned table, whether some partition has yet to be given its part
+@Stored(fields = "oid table name kind keys columns uniqueness predicate options parent incomplete")
 public record Index(
         long oid,
         long table,
@@ -29,8 +30,10 @@ public record Index(
         Uniqueness uniqueness,
         @Nullable StoredExpression predicate,
         Map<String, String> options,
-        @Nullable Long parent)
-        implements Relation {
+        @Nullable Long parent, boolean incomplete) implements Relation {
+public Index(long oid, long table, String name, Kind kind, List<Key> keys, List<Integer> columns, Uniqueness uniqueness, @Nullable StoredExpression predicate, Map<String, String> options, @Nullable Long parent) {
+this(oid, table, name, kind, keys, columns, uniqueness, predicate, options, parent, false); }
+
     public enum Kind {
         BTREE,
         BLOOM,
@@ -90,13 +93,13 @@ public record Index(
 
     public Index withName(String other) {
         return new Index(
-                oid, table, other, kind, keys, columns, uniqueness, predicate, options, parent);
-    }
+                oid, table, other, kind, keys, columns, uniqueness, predicate, options, parent, incomplete); }
 
     public Index withParent(@Nullable Long other) {
         return new Index(
-                oid, table, name, kind, keys, columns, uniqueness, predicate, options, other);
-    }
+                oid, table, name, kind, keys, columns, uniqueness, predicate, options, other, incomplete); }
+
+public Index withIncomplete(boolean other) { return new Index(oid, table, name, kind, keys, columns, uniqueness, predicate, options, parent, other); }
 
     public Index withExpressions(UnaryOperator<StoredExpression> change) {
         List<Key> changed =
@@ -116,8 +119,6 @@ public record Index(
                 changed,
                 columns,
                 uniqueness,
-                predicate == null ? null : change.apply(predicate),
-                options,
-                parent);
+                predicate == null ? null : change.apply(predicate), options, parent, incomplete);
     }
 }

@@ -87,7 +87,10 @@ public record Table(
         return indexes.stream().filter(index -> index.oid() == indexOid).findFirst().orElseThrow();
     }
 
-    public List<Index> indexes(Index.Kind kind) {
+    /// Those that cover every row, so that a query or a constraint may rest on them.
+public List<Index> completeIndexes() { return Lists.filter(indexes, index -> !index.incomplete()); }
+
+public List<Index> indexes(Index.Kind kind) {
         return indexes.stream().filter(index -> index.kind() == kind).toList();
     }
 
@@ -176,7 +179,10 @@ public record Table(
         return draft.build(oid, version + 1);
     }
 
-    /// An undistributed table with no columns yet.
+    /// This definition as the version after `previous`.
+public Table succeeding(Table previous) { return new TableDraft(this).build(oid, previous.version + 1); }
+
+/// An undistributed table with no columns yet.
     public static Table empty(long oid, long schema, String name, int group, long shardId) {
         return new Table(
                 oid,

@@ -47,7 +47,10 @@ public final class TableDraft {
         columns.replaceAll(old -> old.id() == column.id() ? column : old);
     }
 
-    Table build(long oid, long version) {
+    /// Replaces the index that has the same oid.
+public void replace(Index index) { indexes.replaceAll(old -> old.oid() == index.oid() ? index : old); }
+
+Table build(long oid, long version) {
         return new Table(
                 oid,
                 schema,

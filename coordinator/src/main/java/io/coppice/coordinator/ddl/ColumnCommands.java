@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl;
 
+import io.coppice.sql.ast.TypeName;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.StoredExpression;
@@ -36,7 +37,8 @@ record ColumnCommands(DdlContext context) {
     private static final int MAX_COLUMNS = 1600;
     private static final Set<String> BYTE_ORDER_COLLATIONS =
             Set.of("C", "POSIX", "default", "ucs_basic");
-    private static final Map<String, SqlType> SERIAL_TYPES =
+    private static final Set<TypeKind> COLLATABLE = EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR, TypeKind.BPCHAR, TypeKind.NAME);
+private static final Map<String, SqlType> SERIAL_TYPES =
             Map.of(
                     "smallserial",
                     SqlType.INT2,
@@ -93,10 +95,12 @@ record ColumnCommands(DdlContext context) {
             throw SqlError.unsupported("a column with collation \"%s\"", spec.collation())
                     .at(spec.name().position());
         }
-        SqlType serial = spec.type().array() ? null : SERIAL_TYPES.get(spec.type().name().name());
+        TypeName written = spec.type(); boolean bare = !written.array() && written.modifiers().isEmpty() && written.name().schema() == null; SqlType serial = !bare ? null : SERIAL_TYPES.get(spec.type().name().name());
         SqlType type =
                 serial != null ? serial : Planner.resolveType(spec.type(), context.planning());
-        if (Stream.of(serial, spec.identity(), spec.defaultValue(), spec.generation())
+        if (spec.collation() != null && !COLLATABLE.contains(Objects.requireNonNullElse(type.element(), type).kind())) {
+throw SqlError.of(SqlState.DATATYPE_MISMATCH, "collations are not supported by type %s", type.displayName()); }
+if (Stream.of(serial, spec.identity(), spec.defaultValue(), spec.generation())
                         .filter(Objects::nonNull)
                         .count()
                 > 1) {
@@ -147,7 +151,8 @@ record ColumnCommands(DdlContext context) {
     }
 
     /// Rows that exist read the default from the catalog, unless each needs a value of its own.
-    void add(long oid, AlterAction.AddColumn action) {
+    /// Returns false if IF NOT EXISTS has found the column.
+boolean add(long oid, AlterAction.AddColumn action, PendingRewrite rewrite) {
         Table before = context.table(oid);
         PartitionCommands.requireTopmost(before, "add column to");
         String name = action.column().name().text();
@@ -157,9 +162,7 @@ record ColumnCommands(DdlContext context) {
                     SqlError.of(
                             SqlState.DUPLICATE_COLUMN,
                             "column \"%s\" of relation \"%s\" already exists",
-                            name,
-                            before.name()));
-            return;
+                            name, before.name())); return false;
         }
         Column declared = declare(oid, action.column());
         Expr value = declared.defaultValue() == null ? null : declared.defaultValue().bound();
@@ -173,56 +176,14 @@ record ColumnCommands(DdlContext context) {
                                         declared.type(), context.evaluate(value).value()));
         context.edit(oid, draft -> draft.replace(column));
         context.family(oid).stream().skip(1).forEach(partition -> append(partition.oid(), column));
-        if (action.column().generation() != null) {
-            GeneratedColumns generated = new GeneratedColumns(context);
-            generated.define(oid, List.of(action.column()));
-            generated.compute(oid, name, action.column().generation().value().node());
-        } else if (perRow) {
-            new TableRewriter(context)
-                    .rewrite(
-                            oid,
-                            UnaryOperator.identity(),
-                            kept -> kept.name().equals(name) ? null : TableRewriter.valueOf(kept));
-        }
-        if (column.notNull() && (column.absent() == null || column.absent().value() == null)) {
-            requireNoNulls(oid, name);
-        }
-        new ConstraintCommands(context)
-                .addAll(oid, action.constraints(), ConstraintCommands.Rows.CHECKED);
-    }
+        new GeneratedColumns(context).define(oid, List.of(action.column()));
+if (perRow || action.column().generation() != null) { rewrite.compute(name); }
+else if (column.notNull() && (column.absent() == null || column.absent().value() == null)) { rewrite.verify(name); }
+return true; }
 
-    void requireNoNulls(long oid, String column) {
-        Table table = context.table(oid);
-        if (context.anyRow(
-                        "SELECT 1 FROM "
-                                + context.quoted(table)
-                                + " WHERE "
-                                + Keywords.quoteIfNeeded(column)
-                                + " IS NULL")
-                .isPresent()) {
-            throw SqlError.of(
-                            SqlState.NOT_NULL_VIOLATION,
-                            "column \"%s\" of relation \"%s\" contains null values",
-                            column,
-                            table.name())
-                    .with(SqlError.Field.TABLE, table.name())
-                    .with(SqlError.Field.COLUMN, column);
-        }
-    }
 
-    /// Changes a column in a table and in its partitions.
-    void change(long oid, String name, UnaryOperator<Column> change) {
-        context.family(oid)
-                .forEach(
-                        table ->
-                                context.edit(
-                                        table.oid(),
-                                        draft ->
-                                                draft.replace(
-                                                        change.apply(
-                                                                table.findColumn(name)
-                                                                        .orElseThrow()))));
-    }
+
+
 
     void rename(long oid, AlterAction.RenameColumn action) {
         Table table = context.table(oid);
@@ -242,7 +203,7 @@ record ColumnCommands(DdlContext context) {
                     action.newName(),
                     table.name());
         }
-        change(oid, old, column -> column.withName(action.newName()));
+        context.editColumn(oid, old, column -> column.withName(action.newName()));
         UnaryOperator<StoredExpression> follow =
                 expression ->
                         new StoredExpression(
@@ -302,7 +263,7 @@ record ColumnCommands(DdlContext context) {
                         });
     }
 
-    void setDefault(long oid, AlterAction.SetDefault action) {
+    void setDefault(long oid, AlterAction.SetDefault action, boolean only) {
         Column column = plainColumn(oid, action.column());
         if (column.generation() != null) {
             throw SqlError.of(
@@ -312,7 +273,7 @@ record ColumnCommands(DdlContext context) {
                     context.table(oid).name());
         }
         StoredExpression value = bindDefault(action.value(), column.type());
-        change(oid, column.name(), old -> old.withDefault(value, Column.Identity.NONE));
+        context.editColumn(oid, only, column.name(), old -> old.withDefault(value, Column.Identity.NONE));
     }
 
     private Column plainColumn(long oid, Name name) {
@@ -327,7 +288,7 @@ record ColumnCommands(DdlContext context) {
         return column;
     }
 
-    void setNotNull(long oid, AlterAction.SetNotNull action) {
+    void setNotNull(long oid, AlterAction.SetNotNull action, boolean only) {
         Table table = context.table(oid);
         Column column =
                 action.notNull()
@@ -347,7 +308,7 @@ record ColumnCommands(DdlContext context) {
                     column.name());
         }
         if (action.notNull()) {
-            requireNoNulls(oid, column.name());
+            new RowChecks(context).requireNoNulls(oid, column.name());
         } else if (table.primaryKey()
                 .filter(key -> key.leadingColumnIds().contains(column.id()))
                 .isPresent()) {
@@ -356,7 +317,7 @@ record ColumnCommands(DdlContext context) {
                     "column \"%s\" is in a primary key",
                     column.name());
         }
-        change(oid, column.name(), old -> old.withNotNull(action.notNull()));
+        context.editColumn(oid, only, column.name(), old -> old.withNotNull(action.notNull()));
     }
 
     void addIdentity(long oid, AlterAction.AddIdentity action) {
@@ -378,7 +339,7 @@ record ColumnCommands(DdlContext context) {
         }
         drawFromSequence(oid, column, action.identity().options(), kindOf(action.identity()));
         Column drawn = context.table(oid).column(column.id());
-        change(oid, column.name(), old -> old.withDefault(drawn.defaultValue(), drawn.identity()));
+        context.editColumn(oid, column.name(), old -> old.withDefault(drawn.defaultValue(), drawn.identity()));
     }
 
     void alterIdentity(long oid, AlterAction.AlterIdentity action) {
@@ -394,7 +355,7 @@ record ColumnCommands(DdlContext context) {
         if (action.always() != null) {
             Column.Identity kind =
                     action.always() ? Column.Identity.ALWAYS : Column.Identity.BY_DEFAULT;
-            change(oid, column.name(), old -> old.withDefault(old.defaultValue(), kind));
+            context.editColumn(oid, column.name(), old -> old.withDefault(old.defaultValue(), kind));
         }
     }
 
@@ -413,7 +374,7 @@ record ColumnCommands(DdlContext context) {
             context.failOrSkip(action.ifExists(), notIdentity(table, column));
             return;
         }
-        change(oid, column.name(), old -> old.withDefault(null, Column.Identity.NONE));
+        context.editColumn(oid, column.name(), old -> old.withDefault(null, Column.Identity.NONE));
         new DropCascade(context, false)
                 .dropQuietly(new SequenceCommands(context).ownedBy(oid, id -> id == column.id()));
     }

@@ -47,7 +47,7 @@ record ConstraintCommands(DdlContext context) {
                 requireFree(table, spec.name());
             }
             switch (spec) {
-                case ConstraintSpec.Key key -> addKey(table, key, rows);
+                case ConstraintSpec.Key key -> addKey(table, key, rows, false);
                 case ConstraintSpec.Check check -> add(table, check(table, check, rows), rows);
                 case ConstraintSpec.References key ->
                         add(table, foreignKey(table, key, rows), rows);
@@ -70,11 +70,12 @@ record ConstraintCommands(DdlContext context) {
         context.edit(table.oid(), draft -> draft.constraints.add(constraint));
         new PartitionCommands(context).passDown(table.oid(), Rows.NONE);
         if (rows == Rows.CHECKED) {
-            verify(table, constraint);
+            new RowChecks(context).verify(table, constraint);
         }
     }
 
-    private void addKey(Table table, ConstraintSpec.Key spec, Rows rows) {
+    /// @param only leaves the partitions to be given their own keys, and to have those attached
+void addKey(Table table, ConstraintSpec.Key spec, Rows rows, boolean only) {
         List<Integer> ids =
                 DdlContext.columnIds(
                         table, spec.columns(), "column \"%s\" named in key does not exist");
@@ -103,17 +104,13 @@ record ConstraintCommands(DdlContext context) {
                         null,
                         Map.of(),
                         null);
-        if (spec.name() != null
-                && new IndexAttachment(context).takeInherited(index, spec.primary())) {
-            return;
-        }
+        
         requireFree(table, name);
         if (spec.primary()) {
             prepareForPrimaryKey(table, ids, rows);
         }
         context.claim(table.schema(), name, false);
-        indexes.add(
-                index,
+        indexes.add(index.withIncomplete(only),
                 rows != Rows.NONE,
                 new Constraint.Key(context.editor().newOid(), name, spec.primary(), index.oid()));
     }
@@ -129,10 +126,9 @@ record ConstraintCommands(DdlContext context) {
                 ids.stream().map(table::column).filter(column -> !column.notNull()).toList()) {
 
             if (rows != Rows.NONE) {
-                new ColumnCommands(context).requireNoNulls(table.oid(), column.name());
+                new RowChecks(context).requireNoNulls(table.oid(), column.name());
             }
-            new ColumnCommands(context)
-                    .change(table.oid(), column.name(), old -> old.withNotNull(true));
+            context.editColumn(table.oid(), column.name(), old -> old.withNotNull(true));
         }
     }
 
@@ -215,102 +211,18 @@ record ConstraintCommands(DdlContext context) {
                         Constraint.Action.valueOf(spec.onDelete().name()),
                         Constraint.Action.valueOf(spec.onUpdate().name()),
                         rows != Rows.TRUSTED);
-        requireComparable(table, key, parent);
+        RowChecks.requireComparable(table, key, parent);
         context.edit(parent.oid(), _ -> {}); // Its writers must plan again, to learn of the key.
         return key;
     }
 
-    static void requireComparable(Table child, Constraint.ForeignKey key, Table parent) {
-        for (int i = 0; i < key.columns().size(); i++) {
-            Column own = child.column(key.columns().get(i));
-            Column referenced = parent.column(key.parentColumns().get(i));
-            if (!haveSameKeys(own.type(), referenced.type())) {
-                throw SqlError.of(
-                                SqlState.DATATYPE_MISMATCH,
-                                "foreign key constraint \"%s\" cannot be implemented",
-                                key.name())
-                        .detail(
-                                "Key columns \"%s\" of the referencing table and \"%s\" of the referenced table are of incompatible types: %s and %s.",
-                                own.name(),
-                                referenced.name(),
-                                own.type().displayName(),
-                                referenced.type().displayName());
-            }
-        }
-    }
 
-    /// Whether values of the two types can be compared, hashed and indexed without a conversion.
-    static boolean haveSameKeys(SqlType one, SqlType other) {
-        return one.oid() == other.oid()
-                || Stream.of(
-                                EnumSet.of(TypeKind.INT2, TypeKind.INT4, TypeKind.INT8),
-                                EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR),
-                                EnumSet.of(TypeKind.FLOAT4, TypeKind.FLOAT8))
-                        .anyMatch(
-                                family ->
-                                        family.contains(one.kind())
-                                                && family.contains(other.kind()));
-    }
 
-    /// Fails if a row of the table breaks a check or a foreign key.
-    void verify(Table table, Constraint constraint) {
-        if (constraint instanceof Constraint.ForeignKey key) {
-            verifyParents(table, key);
-        } else if (constraint instanceof Constraint.Check check
-                && context.anyRow(
-                                "SELECT 1 FROM "
-                                        + context.quoted(table)
-                                        + " WHERE NOT ("
-                                        + check.condition().sql()
-                                        + "\n)")
-                        .isPresent()) {
-            throw table.blame(
-                    check.name(),
-                    SqlError.of(
-                            SqlState.CHECK_VIOLATION,
-                            "check constraint \"%s\" of relation \"%s\" is violated by some row",
-                            check.name(),
-                            table.name()));
-        }
-    }
 
-    private void verifyParents(Table child, Constraint.ForeignKey key) {
-        Table parent = context.table(key.parent());
-        context.lock(child.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
-        context.lock(parent.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
-        List<String> own =
-                DdlContext.columnNames(child, key.columns()).stream()
-                        .map(name -> "c." + Keywords.quoteIfNeeded(name))
-                        .toList();
-        List<String> referenced = DdlContext.columnNames(parent, key.parentColumns());
-        String matches =
-                IntStream.range(0, own.size())
-                        .mapToObj(
-                                i ->
-                                        "p."
-                                                + Keywords.quoteIfNeeded(referenced.get(i))
-                                                + " = "
-                                                + own.get(i))
-                        .collect(Collectors.joining(" AND "));
-        String needsParent =
-                own.stream()
-                        .map(column -> column + " IS NOT NULL")
-                        .collect(Collectors.joining(key.matchFull() ? " OR " : " AND "));
-        context.anyRow(
-                        "SELECT %s FROM %s c WHERE (%s) AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)"
-                                .formatted(
-                                        String.join(", ", own),
-                                        context.quoted(child),
-                                        needsParent,
-                                        context.quoted(parent),
-                                        matches))
-                .ifPresent(
-                        orphan -> {
-                            throw Arrays.asList(orphan.row(0)).contains(null)
-                                    ? key.partlyNull(child)
-                                    : key.missingParent(child, parent, orphan.row(0));
-                        });
-    }
+
+
+
+
 
     static Constraint named(Table table, String name) {
         return table.findConstraint(name).orElseThrow(() -> missing(table, name));
@@ -327,7 +239,7 @@ record ConstraintCommands(DdlContext context) {
     void validate(long oid, String name) {
         Constraint constraint = named(context.table(oid), name);
         if (!constraint.validated()) {
-            verify(context.table(oid), constraint);
+            new RowChecks(context).verify(context.table(oid), constraint);
             replace(oid, name, name, true);
         }
     }

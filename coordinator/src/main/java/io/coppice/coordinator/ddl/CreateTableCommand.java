@@ -1,5 +1,7 @@
 package io.coppice.coordinator.ddl;
 
+import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Schema;
@@ -47,7 +49,7 @@ record CreateTableCommand(DdlContext context) {
                                             oid,
                                             statement.constraints(),
                                             ConstraintCommands.Rows.NONE);
-                            new TableOptions(context).set(oid, statement.head().options());
+                            new TableOptions(context).set(oid, statement.head().options(), false);
                         });
     }
 
@@ -83,7 +85,7 @@ record CreateTableCommand(DdlContext context) {
         created.ifPresent(
                 oid -> {
                     columns.forEach(column -> new ColumnCommands(context).append(oid, column));
-                    new TableOptions(context).set(oid, statement.head().options());
+                    new TableOptions(context).set(oid, statement.head().options(), false);
                 });
         if (created.isEmpty() || !statement.withData()) {
             return "CREATE TABLE AS";
@@ -176,10 +178,12 @@ record CreateTableCommand(DdlContext context) {
         }
         DefinitionCloner copies = new DefinitionCloner(context, source, oid);
         if (like.including().contains("constraints")) {
-            source.constraints(Constraint.Check.class).forEach(copies::constraint);
+            for (Constraint check : source.constraints(Constraint.Check.class)) { copyComment(like, check.oid(), copies.constraint(check).oid()); }
         }
         if (like.including().contains("indexes")) {
-            source.indexes().forEach(index -> copies.index(index, null));
-        }
-    }
+            for (Index index : source.indexes()) { copyComment(like, index.oid(), copies.index(index, null).oid()); } } }
+
+private void copyComment(Ddl.Like like, long original, long copy) {
+if (like.including().contains("comments")) {
+context.catalog().comment(original, Comments.ITSELF).ifPresent(text -> new RenameCommands(context).setComment(copy, Comments.ITSELF, text)); } }
 }

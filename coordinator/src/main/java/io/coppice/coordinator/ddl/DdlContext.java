@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl;
 
+import java.util.function.UnaryOperator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -369,4 +370,16 @@ record DdlContext(StatementScope scope, DdlHost host) {
         run(Parser.query(query + " LIMIT 1"), batch -> batch.size() == 0 || rows.add(batch.copy()));
         return rows.stream().findFirst();
     }
+
+
+/// Changes a column in a table and in its partitions.
+void editColumn(long oid, String name, UnaryOperator<Column> change) { editColumn(oid, false, name, change); }
+
+void editColumn(long oid, boolean only, String name, UnaryOperator<Column> change) {
+for (Table table : family(oid, only)) {
+Column changed = change.apply(table.findColumn(name).orElseThrow());
+edit(table.oid(), draft -> draft.replace(changed)); } }
+
+/// The table, with its partitions unless ONLY was written.
+List<Table> family(long oid, boolean only) { return only ? List.of(table(oid)) : family(oid); }
 }

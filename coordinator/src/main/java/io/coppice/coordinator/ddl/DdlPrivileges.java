@@ -86,7 +86,7 @@ record DdlPrivileges(DdlContext context, RolePrivileges rights) {
                                                     .isEmpty())
                             .forEach(name -> own(drop.kind(), name));
             case Ddl.Truncate truncate ->
-                    truncate.tables().forEach(name -> require(name, Privilege.TRUNCATE));
+                    truncate.tables().forEach(table -> require(table.name(), Privilege.TRUNCATE));
         }
     }
 

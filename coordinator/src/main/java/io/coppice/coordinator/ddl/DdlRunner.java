@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl;
 
+import io.coppice.sql.ast.FromItem;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
@@ -54,7 +55,7 @@ public final class DdlRunner {
             case Ddl.AddEnumLabel add ->
                     done("ALTER TYPE", () -> new EnumCommands(context).addLabel(add));
             case Ddl.AlterTable alter ->
-                    done("ALTER TABLE", () -> new AlterTableCommand(context).alter(alter));
+                    done("ALTER TABLE", () -> AlterTableCommand.alter(context, alter));
             case Ddl.AttachIndex attach ->
                     done("ALTER INDEX", () -> new IndexAttachment(context).attach(attach));
             case Ddl.Rename rename ->
@@ -121,7 +122,7 @@ public final class DdlRunner {
                                                         && catalog.schemaOf(table).database()
                                                                 == context.editor().database())
                                 .toList()
-                        : statement.tables().stream().map(context::table).toList();
+                        : Lists.map(statement.tables(), this::tableOf);
         RolePrivileges rights = context.rights();
         List<Table> named =
                 Lists.filter(
@@ -150,19 +151,18 @@ public final class DdlRunner {
         return statement.vacuum() ? "VACUUM" : "ANALYZE";
     }
 
-    /// LOCK TABLE. Returns the command tag.
-    public String lock(Utility.LockTables statement) {
-        statement
-                .tables()
-                .forEach(
-                        name ->
-                                lock(
-                                        context.rights(),
-                                        context.relation(name),
-                                        TableLock.valueOf(statement.mode().name()),
-                                        statement.nowait()));
-        return "LOCK TABLE";
-    }
+    private Table tableOf(Utility.Vacuum.Target target) {
+Table table = context.table(target.table());
+target.columns().forEach(column -> DdlContext.column(table, column));
+return table; }
+
+/// LOCK TABLE. Returns the command tag.
+public String lock(Utility.LockTables statement) {
+for (FromItem.Table item : statement.tables()) {
+Relation relation = context.relation(item.name());
+if (item.only() && relation instanceof Table table && !table.partitionIds().isEmpty()) { throw SqlError.unsupported("LOCK TABLE ONLY of a table that has partitions"); }
+lock(context.rights(), relation, TableLock.valueOf(statement.mode().name()), statement.nowait()); }
+return "LOCK TABLE"; }
 
     private void lock(RolePrivileges rights, Relation relation, TableLock mode, boolean nowait) {
         if (!(relation instanceof Table || relation instanceof View)) {

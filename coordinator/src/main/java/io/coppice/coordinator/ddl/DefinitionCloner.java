@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.StoredExpression;
@@ -56,26 +57,22 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
     }
 
     /// Makes a partition implement its parent's index, with an equal one that it has or else a copy.
-    Index indexOrTwin(Index original) {
-        Index wanted = original.withExpressions(this::translate);
-        for (Index own : context.table(target).indexes()) {
-            if (own.parent() == null
-                    && own.kind() == wanted.kind()
-                    && own.keys().equals(wanted.keys())
-                    && own.uniqueness() == wanted.uniqueness()
-                    && Objects.equals(own.predicate(), wanted.predicate())
-                    && own.columns().equals(translate(original.columns()))) {
-                return context.edit(
-                                target,
-                                draft ->
-                                        draft.indexes.set(
-                                                draft.indexes.indexOf(own),
-                                                own.withParent(original.oid())))
-                        .index(own.oid());
-            }
-        }
-        return index(original, original.oid());
-    }
+Index indexOrTwin(Index original) {
+for (Index own : context.table(target).completeIndexes()) {
+if (own.parent() == null && isTwin(own, original)) {
+Index adopted = own.withParent(original.oid());
+context.edit(target, draft -> draft.replace(adopted));
+return adopted; } }
+return index(original, original.oid()); }
+
+/// Whether an index of the target is defined as one of the source is.
+boolean isTwin(Index own, Index original) {
+Index wanted = original.withExpressions(this::translate);
+return own.kind() == wanted.kind() && meaningOf(own).equals(meaningOf(wanted)) && own.uniqueness() == wanted.uniqueness() && own.columns().equals(translate(original.columns())); }
+
+private static List<?> meaningOf(Index index) {
+return List.of(Lists.map(index.keys(), key -> List.of(key.expression().bound(), key.descending(), key.nullsFirst())),
+Optional.ofNullable(index.predicate()).map(StoredExpression::bound)); }
 
     /// Copies a check or a foreign key under the same name.
     Constraint constraint(Constraint original) {

@@ -78,8 +78,9 @@ final class DropCascade {
             if (found.get() instanceof Relation relation) {
                 RenameCommands.requireKind(statement.kind(), relation);
             }
-            switch (found.get()) {
-                case Database database -> dropDatabase(database, statement.force());
+            if (statement.table() != null && found.get() instanceof Index index && index.table() != context.table(statement.table()).oid()) {
+throw SqlError.of(SqlState.UNDEFINED_OBJECT, "projection \"%s\" for table \"%s\" does not exist", index.name(), statement.table()); }
+switch (found.get()) { case Database database -> dropDatabase(database, statement.force());
                 case Index index -> dropNamedIndex(index);
                 default -> entries.add((Entry) found.get());
             }
@@ -300,7 +301,7 @@ final class DropCascade {
                 .forEach(this::removeIndex);
     }
 
-    void dropConstraint(long oid, AlterAction.DropConstraint action) {
+    void dropConstraint(long oid, AlterAction.DropConstraint action, boolean only) {
         Table table = context.table(oid);
         Constraint constraint = table.findConstraint(action.name()).orElse(null);
         if (constraint == null) {
@@ -310,8 +311,7 @@ final class DropCascade {
         new PartitionCommands(context).requireOwn(table, constraint, "drop");
         if (constraint instanceof Constraint.Key key) {
             removeIndex(table.index(key.index()));
-        } else {
-            removeConstraint(oid, constraint);
+        } else if (only && constraint instanceof Constraint.Check) { context.edit(oid, draft -> draft.constraints.remove(constraint)); context.editor().drop(constraint.oid()); } else { removeConstraint(oid, constraint);
         }
         conclude(List.of("constraint " + action.name() + " on " + describe(table)), true);
     }

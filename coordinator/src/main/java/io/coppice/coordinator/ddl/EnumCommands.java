@@ -40,7 +40,7 @@ record EnumCommands(DdlContext context) {
                                 new EnumType(
                                         Math.toIntExact(oid),
                                         statement.name().name(),
-                                        List.copyOf(labels))));
+                                        List.copyOf(labels), 0, null)));
         new OwnerCommands(context).adopt(context.catalog().find(oid).orElseThrow());
     }
 
@@ -67,7 +67,7 @@ record EnumCommands(DdlContext context) {
                         ? labels.size()
                         : labels.indexOf(statement.neighbor()) + (statement.before() ? 0 : 1);
         if (add(labels, place, statement.label(), statement.ifNotExists())) {
-            EnumType next = new EnumType(old.type().oid(), old.type().name(), List.copyOf(labels));
+            EnumType next = new EnumType(old.type().oid(), old.type().name(), labels, 0, null);
             if (place == labels.size() - 1) {
                 replace(old, old.schema(), next);
             } else {
@@ -99,13 +99,11 @@ record EnumCommands(DdlContext context) {
                                         0),
                                 type,
                                 0);
-                new TypeChange(context)
-                        .apply(
-                                table.oid(),
+                PendingRewrite rewrite = new PendingRewrite(context, table.oid()); new TypeChange(context).apply(table.oid(),
                                 new AlterAction.SetType(
                                         new Name(column.name(), 0),
                                         type,
-                                        new Sourced<>(value, "")));
+                                        new Sourced<>(value, "")), rewrite); new TypeChange(context).rebind(table.oid(), rewrite); rewrite.run();
             }
         }
     }

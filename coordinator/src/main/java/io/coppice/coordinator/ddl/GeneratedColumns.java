@@ -60,7 +60,7 @@ record GeneratedColumns(DdlContext context) {
         requireSound(context.table(target));
     }
 
-    void alter(long oid, AlterAction.SetExpression action) {
+    void alter(long oid, AlterAction.SetExpression action, PendingRewrite rewrite) {
         Table table = context.table(oid);
         PartitionCommands.requireTopmost(table, "alter column of");
         Column column = DdlContext.column(table, action.column());
@@ -73,23 +73,14 @@ record GeneratedColumns(DdlContext context) {
                             column.name(),
                             table.name()));
         } else if (action.value() == null) {
-            new ColumnCommands(context).change(oid, column.name(), old -> old.withGeneration(null));
+            context.editColumn(oid, column.name(), old -> old.withGeneration(null));
         } else {
             define(oid, action.column(), action.value(), column.generation().virtual());
-            compute(oid, column.name(), action.value().node());
-            new TypeChange(context).recheck(oid, column.name());
+            rewrite.compute(column.name());
         }
     }
 
-    /// Gives the rows that exist their values.
-    void compute(long oid, String name, Expression value) {
-        new TableRewriter(context)
-                .rewrite(
-                        oid,
-                        UnaryOperator.identity(),
-                        column ->
-                                column.name().equals(name) ? value : TableRewriter.valueOf(column));
-    }
+
 
     static List<Column> reading(Table table, int columnId) {
         return table.columns().stream()
@@ -117,7 +108,7 @@ record GeneratedColumns(DdlContext context) {
                         .detail("Column \"%s\" is a generated column.", column.name());
             }
             if (table.constraints(Constraint.ForeignKey.class).stream()
-                    .filter(GeneratedColumns::assigns)
+                    .filter(Constraint.ForeignKey::assigns)
                     .flatMap(key -> key.columns().stream())
                     .anyMatch(id -> id == column.id() || column.sourceIds().contains(id))) {
                 throw SqlError.unsupported(
@@ -127,14 +118,7 @@ record GeneratedColumns(DdlContext context) {
         }
     }
 
-    private static boolean assigns(Constraint.ForeignKey key) {
-        return key.onUpdate() == Constraint.Action.CASCADE
-                || Stream.of(key.onUpdate(), key.onDelete())
-                        .anyMatch(
-                                action ->
-                                        action == Constraint.Action.SET_NULL
-                                                || action == Constraint.Action.SET_DEFAULT);
-    }
+
 
     /// Rows that are routed to a partition have been computed by its parent.
     void requireAlike(Table parent, Table partition) {

@@ -1,5 +1,7 @@
 package io.coppice.coordinator.ddl;
 
+import java.util.function.Function;
+import static java.util.Objects.requireNonNull;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Relation;
@@ -16,9 +18,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /// Gives an index that exists a new part: as a key's, or as a partition's share of its parent's.
-///
-/// A partition gets its parent's indexes at once. pg_dump's scripts make them one by one and then attach
-/// them, so an index that a partition is asked for and has already been given counts as made.
+
 record IndexAttachment(DdlContext context) {
     /// ADD CONSTRAINT ... USING INDEX.
     void makeKey(long oid, AlterAction.AddKeyUsingIndex action) {
@@ -73,54 +73,42 @@ record IndexAttachment(DdlContext context) {
         }
     }
 
-    /// Returns true if the partition has been given such an index already, which now has this name. It
-    /// must be the partition's primary key, or have the name already.
-    boolean takeInherited(Index wanted, boolean primary) {
-        Table table = context.table(wanted.table());
-        Optional<Index> given =
-                table.indexes().stream()
-                        .filter(own -> own.parent() != null && areAlike(own, wanted))
-                        .filter(
-                                own ->
-                                        primary
-                                                ? table.primaryKey().equals(Optional.of(own))
-                                                : own.name().equals(wanted.name()))
-                        .findFirst();
-        given.filter(own -> !own.name().equals(wanted.name()))
-                .ifPresent(own -> new RenameCommands(context).renameIndex(own, wanted.name()));
-        return given.isPresent();
-    }
 
-    /// ALTER INDEX ... ATTACH PARTITION. The index takes the place of the copy that the partition was given.
-    void attach(Ddl.AttachIndex statement) {
-        Index parent = index(statement.parent());
-        Index child = index(statement.child());
-        if (Objects.equals(child.parent(), parent.oid())) {
-            return;
-        }
-        context.lock(child.table(), TableLock.ACCESS_EXCLUSIVE);
-        Table table = context.table(child.table());
-        Index given =
-                table.indexes().stream()
-                        .filter(
-                                own ->
-                                        Objects.equals(own.parent(), parent.oid())
-                                                && child.parent() == null
-                                                && areAlike(own, child)
-                                                && keyOf(table, own).isPresent()
-                                                        == keyOf(table, child).isPresent())
-                        .findFirst()
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                        SqlState.INVALID_OBJECT_DEFINITION,
-                                                        "cannot attach index \"%s\" as a partition of index \"%s\"",
-                                                        child.name(),
-                                                        parent.name())
-                                                .detail("The index definitions do not match."));
-        new DropCascade(context, false).removeIndex(child);
-        new RenameCommands(context).renameIndex(given, child.name());
-    }
+
+/// ALTER INDEX ... ATTACH PARTITION.
+void attach(Ddl.AttachIndex statement) {
+Index parent = index(statement.parent());
+Index child = index(statement.child());
+context.lock(parent.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+if (!Objects.equals(child.parent(), parent.oid())) {
+requireAttachable(parent, child);
+context.edit(child.table(), draft -> draft.replace(child.withParent(parent.oid()))); }
+complete(parent); }
+
+private void requireAttachable(Index parent, Index child) {
+Table above = context.table(parent.table());
+Table table = context.table(child.table());
+if (above.partitioning() == null) { throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "ALTER action ATTACH PARTITION cannot be performed on relation \"%s\"", parent.name()).detail("This operation is not supported for indexes."); }
+Function<SqlState, SqlError> refusal = state -> SqlError.of(state, "cannot attach index \"%s\" as a partition of index \"%s\"", child.name(), parent.name());
+SqlError unready = refusal.apply(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE);
+if (partOf(parent, table).isPresent()) { throw unready.detail("Another index is already attached for partition \"%s\".", table.name()); }
+if (child.parent() != null) { throw unready.detail("Index \"%s\" is already attached to another index.", child.name()); }
+if (!Objects.equals(table.parent(), above.oid())) { throw unready.detail("Index \"%s\" is not an index on any partition of table \"%s\".", child.name(), above.name()); }
+SqlError unlike = refusal.apply(SqlState.INVALID_OBJECT_DEFINITION);
+if (!new DefinitionCloner(context, above, table.oid()).isTwin(child, parent)) { throw unlike.detail("The index definitions do not match."); }
+if (keyOf(above, parent).isPresent() && keyOf(table, child).isEmpty()) {
+throw unlike.detail("The index \"%s\" belongs to a constraint in table \"%s\" but no constraint exists for index \"%s\".", parent.name(), above.name(), child.name()); } }
+
+/// An index is complete once each partition has a complete part of it.
+private void complete(Index index) {
+Table table = context.table(index.table());
+boolean whole = table.partitionIds().stream().map(partition -> partOf(index, context.table(partition))).allMatch(part -> part.isPresent() && !part.get().incomplete());
+if (index.incomplete() && whole) {
+context.edit(table.oid(), draft -> draft.replace(index.withIncomplete(false)));
+if (index.parent() != null) { complete(context.table(requireNonNull(table.parent())).index(index.parent())); } } }
+
+private static Optional<Index> partOf(Index parent, Table partition) {
+return partition.indexes().stream().filter(own -> Objects.equals(own.parent(), parent.oid())).findFirst(); }
 
     private Index index(QualifiedName name) {
         Relation found = context.relation(name);
@@ -136,15 +124,5 @@ record IndexAttachment(DdlContext context) {
                 .findFirst();
     }
 
-    private static boolean areAlike(Index one, Index other) {
-        UnaryOperator<StoredExpression> callKind =
-                expression -> new StoredExpression("", expression.bound());
-        Index left = one.withExpressions(callKind);
-        Index right = other.withExpressions(callKind);
-        return left.kind() == right.kind()
-                && left.keys().equals(right.keys())
-                && left.columns().equals(right.columns())
-                && left.uniqueness() == right.uniqueness()
-                && Objects.equals(left.predicate(), right.predicate());
-    }
+
 }

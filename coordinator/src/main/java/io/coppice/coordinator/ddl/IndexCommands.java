@@ -86,8 +86,7 @@ record IndexCommands(DdlContext context) {
                                         statement.where(), table, SqlType.BOOL, "index predicates"),
                         options(kind, statement.options()),
                         null);
-        if (new IndexAttachment(context).takeInherited(index, false)
-                || !context.claim(table.schema(), name, statement.ifNotExists())) {
+        if ( !context.claim(table.schema(), name, statement.ifNotExists())) {
             return;
         }
         if (kind == Index.Kind.BLOOM
@@ -95,7 +94,7 @@ record IndexCommands(DdlContext context) {
             throw SqlError.unsupported(
                     "a bloom index that is unique, partial, on an expression or with INCLUDE");
         }
-        add(index, !statement.concurrently() || canFail(index));
+        add(index.withIncomplete(statement.only() && !table.partitionIds().isEmpty()), !statement.concurrently() || canFail(index));
     }
 
     void create(Ddl.CreateProjection statement) {
@@ -187,7 +186,7 @@ record IndexCommands(DdlContext context) {
                         : context.inventName(table, parts, "key");
     }
 
-    /// Adds an index to its table, and copies of it to the partitions.
+    /// Adds an index to its table, and unless it is to stay incomplete, copies of it to the partitions.
     ///
     /// @param more adds the constraint that it keeps
     void add(Index index, boolean buildNow, Constraint... more) {

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl;
 
+import java.util.Objects;
 import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Role;
@@ -58,22 +59,13 @@ record NamespaceCommands(DdlContext context) {
     }
 
     void create(Ddl.CreateSchema statement) {
-        if (claimSchema(statement.name(), statement.ifNotExists())) {
-            OwnerCommands owners = new OwnerCommands(context);
-            Schema schema =
-                    new Schema(
-                            context.editor().newOid(),
-                            context.editor().database(),
-                            statement.name());
-            context.editor().put(schema);
-            owners.adopt(
-                    schema,
-                    (statement.owner() == null
-                                    ? context.rights().role()
-                                    : owners.heir(statement.owner()))
-                            .oid());
-        }
-    }
+        OwnerCommands owners = new OwnerCommands(context);
+Role owner = statement.owner() == null ? context.rights().role() : owners.heir(statement.owner());
+String name = Objects.requireNonNullElse(statement.name(), owner.name());
+if (claimSchema(name, statement.ifNotExists())) {
+Schema schema = new Schema(context.editor().newOid(), context.editor().database(), name);
+context.editor().put(schema);
+owners.adopt(schema, owner.oid()); } }
 
     private void claimDatabase(String name) {
         context.editor().lockName(0, name);

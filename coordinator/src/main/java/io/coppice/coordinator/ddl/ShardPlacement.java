@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl;
 
+import io.coppice.engine.collect.Lists;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
@@ -129,25 +130,10 @@ record ShardPlacement(DdlContext context) {
     /// Moves a table and its partitions, with their rows.
     ///
     /// @param column the distribution column, if `model` is hashed
-    void place(long oid, Distribution model, @Nullable String column) {
-        new TableRewriter(context)
-                .rewrite(
-                        oid,
-                        table -> {
-                            Table placed =
-                                    table.edited(
-                                            draft ->
-                                                    draft.distribution =
-                                                            like(model, table, column));
-                            placed.indexes()
-                                    .forEach(
-                                            index ->
-                                                    IndexCommands.requireEnforceable(
-                                                            placed, index));
-                            return placed;
-                        },
-                        TableRewriter::valueOf);
-    }
+void place(long oid, Distribution model, @Nullable String column) {
+List<Table> placed = Lists.map(context.family(oid), table -> table.edited(draft -> draft.distribution = like(model, table, column)));
+for (Table table : placed) { table.indexes().forEach(index -> IndexCommands.requireEnforceable(table, index)); }
+new TableRewriter(context).rewrite(placed, table -> context.table(table.oid()), (_, kept) -> TableRewriter.valueOf(kept)); }
 
     /// The distribution of a table that lies as `model` says.
     static Distribution like(Distribution model, Table table, @Nullable String column) {
@@ -263,9 +249,9 @@ record ShardPlacement(DdlContext context) {
     private static boolean hashAlike(SqlType one, SqlType other, ShardHash hash) {
         return switch (hash) {
             case DEFAULT ->
-                    ConstraintCommands.haveSameKeys(one, other)
+                    RowChecks.haveSameKeys(one, other)
                             || (isExactNumber(one) && isExactNumber(other));
-            case MODULO -> ConstraintCommands.haveSameKeys(one, other);
+            case MODULO -> RowChecks.haveSameKeys(one, other);
             case MURMUR, HASHCODE, BYTEARRAY -> one.kind() == other.kind();
         };
     }

@@ -24,23 +24,23 @@ record TableOptions(DdlContext context) {
             Pattern.compile(
                     "fillfactor|parallel_workers|toast_tuple_target|vacuum_\\w+|autovacuum_\\w+");
 
-    void set(long table, List<Option> options) {
+    void set(long table, List<Option> options, boolean only) {
         for (Option option : options) {
             String value = option.values().isEmpty() ? "true" : String.join(", ", option.values());
-            change(table, option, value);
+            change(table, option, value, only);
         }
     }
 
-    void reset(long table, List<Option> options) {
-        options.forEach(option -> change(table, option, null));
+    void reset(long table, List<Option> options, boolean only) {
+        options.forEach(option -> change(table, option, null, only));
     }
 
-    private void change(long oid, Option option, @Nullable String value) {
+    private void change(long oid, Option option, @Nullable String value, boolean only) {
         boolean sorts = option.name().equals(SORT_BY);
         if (!sorts && !HEAP_HINT.matcher(option.name()).matches()) {
             throw unrecognized(option);
         }
-        for (Table table : sorts ? context.family(oid) : List.of(context.table(oid))) {
+        for (Table table : context.family(oid, only || !sorts)) {
             context.edit(
                     table.oid(),
                     draft -> {

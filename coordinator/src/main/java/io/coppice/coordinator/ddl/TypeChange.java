@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /// ALTER COLUMN … TYPE. It rewrites the table, unless every stored value is already right.
 record TypeChange(DdlContext context) {
-    void apply(long oid, AlterAction.SetType action) {
+    void apply(long oid, AlterAction.SetType action, PendingRewrite rewrite) {
         Table table = context.table(oid);
         PartitionCommands.requireTopmost(table, "alter column of");
         Column column = DdlContext.column(table, action.column());
@@ -42,43 +42,17 @@ record TypeChange(DdlContext context) {
         }
         Expression source =
                 action.using() != null ? action.using().node() : TableRewriter.valueOf(column);
-        requireCastable(table, column, source, type, action.using() != null);
-        StoredExpression fallback = convertedDefault(column, type);
-        if (action.using() == null && keepsValues(column.type(), type)) {
-            new ColumnCommands(context)
-                    .change(
-                            oid,
-                            column.name(),
-                            old ->
-                                    old.withType(
-                                            type,
-                                            old.absent() == null
-                                                    ? null
-                                                    : new Expr.Constant(
-                                                            type, old.absent().value())));
-            context.family(oid).forEach(member -> context.editor().put(rebound(member)));
-        } else {
-            new TableRewriter(context)
-                    .rewrite(
-                            oid,
-                            member ->
-                                    rebound(
-                                            member.edited(
-                                                    draft ->
-                                                            draft.replace(
-                                                                    member.findColumn(column.name())
-                                                                            .orElseThrow()
-                                                                            .withType(
-                                                                                    type, null)))),
-                            kept ->
-                                    kept.name().equals(column.name())
-                                            ? source
-                                            : TableRewriter.valueOf(kept));
-            recheck(oid, column.name());
-        }
-        new ColumnCommands(context)
-                .change(oid, column.name(), old -> old.withDefault(fallback, old.identity()));
-    }
+        requireCastable(rewrite.original(), column, source, type, action.using() != null);
+if (!rewrite.retype(column.name())) { throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, "cannot alter type of column \"%s\" twice", column.name()); }
+boolean keepsValues = action.using() == null && keepsValues(column.type(), type);
+if (!keepsValues) { rewrite.convert(column.name(), source); }
+context.editColumn(oid, column.name(), old -> {
+Expr.Constant absent = keepsValues && old.absent() != null ? new Expr.Constant(type, old.absent().value()) : null;
+return old.withType(type, absent).withDefault(convertedDefault(old, type), old.identity()); }); }
+
+/// Binds the indexes and checks again, once every column has its new type.
+void rebind(long oid, PendingRewrite rewrite) {
+if (rewrite.changesTypes()) { context.family(oid).forEach(member -> context.editor().put(rebound(member))); } }
 
     private static boolean keepsValues(SqlType from, SqlType to) {
         Set<TypeKind> strings = EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR);
@@ -189,43 +163,7 @@ record TypeChange(DdlContext context) {
         return next;
     }
 
-    /// Verifies the constraints on a column whose values are new.
-    void recheck(long oid, String column) {
-        context.family(oid)
-                .forEach(member -> recheck(member, member.findColumn(column).orElseThrow()));
-    }
 
-    private void recheck(Table table, Column column) {
-        ConstraintCommands constraints = new ConstraintCommands(context);
-        if (column.notNull()) {
-            new ColumnCommands(context).requireNoNulls(table.oid(), column.name());
-        }
-        table.constraints(Constraint.Check.class).stream()
-                .filter(
-                        check ->
-                                check.validated()
-                                        && check.condition().columnIds().contains(column.id()))
-                .forEach(check -> constraints.verify(table, check));
-        Stream.concat(
-                        table.constraints(Constraint.ForeignKey.class).stream()
-                                .filter(key -> key.columns().contains(column.id()))
-                                .map(key -> new Catalog.Reference(table, key)),
-                        context.catalog().referencesTo(table.oid()).stream()
-                                .filter(
-                                        reference ->
-                                                reference
-                                                        .key()
-                                                        .parentColumns()
-                                                        .contains(column.id())))
-                .forEach(
-                        reference -> {
-                            ConstraintCommands.requireComparable(
-                                    reference.child(),
-                                    reference.key(),
-                                    context.table(reference.key().parent()));
-                            if (reference.key().validated()) {
-                                constraints.verify(reference.child(), reference.key());
-                            }
-                        });
-    }
+
+
 }

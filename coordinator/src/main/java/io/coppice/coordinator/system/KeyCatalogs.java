@@ -38,7 +38,7 @@ final class KeyCatalogs {
                 .constant("indisexclusion bool", false)
                 .constant("indimmediate bool", true)
                 .constant("indisclustered bool", false)
-                .constant("indisvalid bool", true)
+                .column("indisvalid bool", index -> !index.incomplete())
                 .constant("indcheckxmin bool", false)
                 // Bloom filters and projections are built in the background. Dumps leave out what
                 // is not ready.

@@ -63,7 +63,7 @@ final class KeyBuilder {
                             type.kind() == TypeKind.BPCHAR
                                     ? string.withoutTrailingSpaces()
                                     : string);
-            case EnumValue label -> putLong(label.position());
+            case EnumValue label -> putLong(label.rank());
             case Interval span -> {
                 putLong(span.wholeDays());
                 putLong(span.microsOfDay());

@@ -1,5 +1,6 @@
 package io.coppice.planner.access;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
@@ -178,8 +179,7 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
         Sequence.Owner column = sequence.owner();
         boolean writesIdentity =
                 column != null
-                        && catalog.table(column.table()).column(column.columnId()).identity()
-                                != Column.Identity.NONE
+                        && Lists.any(catalog.table(column.table()).columns(), own -> own.id() == column.columnId() && own.identity() != Column.Identity.NONE)
                         && catalog.withPartitions(catalog.table(column.table())).stream()
                                 .anyMatch(
                                         table ->

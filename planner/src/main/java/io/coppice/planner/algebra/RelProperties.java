@@ -91,7 +91,7 @@ public final class RelProperties {
         return switch (rel.stripped()) {
             case ScanRel scan -> {
                 List<Integer> ids = Lists.map(columns.asList(), i -> scan.columns.get(i).id());
-                yield Lists.any(scan.table.indexes(), index -> isKey(index, ids));
+                yield Lists.any(scan.table.completeIndexes(), index -> isKey(index, ids));
             }
             case RowsRel rows -> rows.rows.size() <= 1;
             case LogicalFilter filter ->

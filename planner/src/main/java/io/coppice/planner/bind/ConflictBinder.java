@@ -92,7 +92,7 @@ record ConflictBinder(
                         SqlState.WRONG_OBJECT_TYPE,
                         "constraint in ON CONFLICT clause has no associated index");
             }
-            target.need(Privilege.SELECT);
+            if (table.index(key.index()).incomplete()) { throw noArbiter(); } target.need(Privilege.SELECT);
             return List.of(table.index(key.index()));
         }
         if (clause.keys().isEmpty()) {
@@ -111,7 +111,7 @@ record ConflictBinder(
                         : RexTrees.conjuncts(expressions.condition(clause.keyPredicate(), "WHERE"));
         List<Index> found =
                 Lists.filter(
-                        table.indexes(),
+                        table.completeIndexes(),
                         index ->
                                 index.isUnique()
                                         && keys.equals(
@@ -128,10 +128,7 @@ record ConflictBinder(
                                                                 target.over(
                                                                         row, index.predicate())))));
         if (found.isEmpty()) {
-            throw SqlError.of(
-                    SqlState.INVALID_COLUMN_REFERENCE,
-                    "there is no unique or exclusion constraint matching the ON CONFLICT specification");
-        }
-        return found;
-    }
+            throw noArbiter(); } return found; }
+
+private static SqlError noArbiter() { return SqlError.of(SqlState.INVALID_COLUMN_REFERENCE, "there is no unique or exclusion constraint matching the ON CONFLICT specification"); }
 }

@@ -1,5 +1,7 @@
 package io.coppice.planner.bind;
 
+import java.util.Optional;
+import io.coppice.sql.ast.QualifiedName;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.engine.collect.Lists;
@@ -167,7 +169,18 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         };
     }
 
-    private Field column(Expression.ColumnRef reference) {
+    /// A qualifier with a schema must name the very relation that FROM reads.
+private void checkQualifier(List<String> qualifier, int position) {
+if (qualifier.size() < 2) { return; }
+List<String> parts = qualifier.reversed();
+RangeVariable range = scope.findRange(parts.getFirst());
+String database = parts.size() > 2 ? parts.get(2) : null;
+Optional<Long> named = binding.names().findRelation(new QualifiedName(database, parts.get(1), parts.getFirst(), position)).map(NameResolver.Found::oid);
+boolean same = range != null && named.isPresent() && range.columns().stream().allMatch(field -> field.tableOid() == named.get());
+if (!same || parts.size() > 3) { throw scope.missingRange(parts.getFirst(), position); } }
+
+private Field column(Expression.ColumnRef reference) {
+checkQualifier(reference.names().subList(0, reference.names().size() - 1), reference.position());
         Field address = new RowAddress(binding, scope).find(reference);
         if (address != null) {
             return address;
@@ -202,7 +215,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         return presence == null ? row : Rex.nullUnless(Rex.isNotNull(presence), row);
     }
 
-    private RangeVariable rangeOf(Expression.Star star) {
+    private RangeVariable rangeOf(Expression.Star star) { checkQualifier(star.qualifier(), star.position());
         RangeVariable range = scope.findRange(star.qualifier().getLast());
         if (range == null) {
             throw scope.missingRange(star.qualifier().getLast(), star.position());

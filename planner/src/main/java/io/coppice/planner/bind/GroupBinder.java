@@ -185,7 +185,7 @@ final class GroupBinder {
                                         && (rows.partition().equals(column)
                                                 || Field.values(range.columns()).contains(column))
                                         && rows.table()
-                                                .primaryKey()
+                                                .primaryKey().filter(key -> !key.incomplete())
                                                 .filter(
                                                         key ->
                                                                 alwaysGrouped(range)

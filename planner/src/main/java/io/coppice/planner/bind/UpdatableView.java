@@ -36,14 +36,13 @@ record UpdatableView(List<View> views, Table table, List<Field> columns, RexNode
                 || !select.groupBy().items().isEmpty()
                 || select.having() != null
                 || select.from().size() != 1
-                || !(select.from().getFirst() instanceof FromItem.Table item)
-                || item.only()) {
+                || !(select.from().getFirst() instanceof FromItem.Table item)) {
             throw notUpdatable(view);
         }
         UpdatableView below =
                 switch (binding.names().relation(item.name())) {
                     case NameResolver.Stored(View inner) -> of(binding, inner);
-                    case NameResolver.Stored(Table table) -> whole(binding, table);
+                    case NameResolver.Stored(Table table) when !item.only() || table.partitioning() == null -> whole(binding, table);
                     default -> throw notUpdatable(view);
                 };
         ExpressionBinder expressions =

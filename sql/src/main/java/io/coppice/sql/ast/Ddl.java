@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Ddl extends Statement {
     record CreateDatabase(String name, List<Option> options) implements Ddl {}
 
-    record CreateSchema(String name, boolean ifNotExists, @Nullable RoleName owner)
+    /// Without a name it takes that of its owner.
+record CreateSchema(@Nullable String name, boolean ifNotExists, @Nullable RoleName owner)
             implements Ddl {}
 
     /// Constraints written on a column are in `constraints` too, naming that column.
@@ -36,8 +37,7 @@ public sealed interface Ddl extends Statement {
     /// `method` is `btree` unless USING names another.
     record CreateIndex(
             @Nullable String name,
-            QualifiedName table,
-            boolean unique,
+            QualifiedName table, boolean only, boolean unique,
             boolean concurrently,
             boolean ifNotExists,
             String method,
@@ -57,7 +57,8 @@ public sealed interface Ddl extends Statement {
             implements Ddl {}
 
     /// The options are `as`, `increment`, `minvalue`, `maxvalue` (no value for NO ...), `start`, `restart`,
-    /// `cache`, `cycle` (true or false) and `owned_by` (the parts of the column's name; none for NONE).
+    /// `cache`, `cycle` (true or false), `owned_by` (the parts of the column's name; none for NONE)
+/// and, for an identity, `sequence_name` (the parts of the name).
     record CreateSequence(
             QualifiedName name, boolean temporary, boolean ifNotExists, List<Option> options)
             implements Ddl {}
@@ -76,7 +77,7 @@ public sealed interface Ddl extends Statement {
             boolean before)
             implements Ddl {}
 
-    record AlterTable(QualifiedName name, boolean ifExists, List<AlterAction> actions)
+    record AlterTable(QualifiedName name, boolean only, boolean ifExists, List<AlterAction> actions)
             implements Ddl {}
 
     record AttachIndex(QualifiedName parent, QualifiedName child) implements Ddl {}
@@ -87,16 +88,15 @@ public sealed interface Ddl extends Statement {
     record SetSchema(ObjectKind kind, QualifiedName name, boolean ifExists, String schema)
             implements Ddl {}
 
-    /// `force` is DROP DATABASE's option.
+    /// `force` is DROP DATABASE's option, and `table` is what DROP PROJECTION names after ON.
     record Drop(
             ObjectKind kind,
             List<QualifiedName> names,
             boolean ifExists,
-            boolean cascade,
-            boolean force)
+            boolean cascade, boolean force, @Nullable QualifiedName table)
             implements Ddl {}
 
-    record Truncate(List<QualifiedName> tables, boolean restartIdentity, boolean cascade)
+    record Truncate(List<FromItem.Table> tables, boolean restartIdentity, boolean cascade)
             implements Ddl {}
 
     /// For a column or a constraint, `name` is the table and `member` the thing itself.

@@ -56,7 +56,9 @@ public sealed interface Utility extends Statement {
             implements Utility {}
 
     /// VACUUM, ANALYZE or both; no tables means all of them.
-    record Vacuum(boolean vacuum, boolean analyze, List<QualifiedName> tables) implements Utility {}
+record Vacuum(boolean vacuum, boolean analyze, List<Target> tables) implements Utility {
+public record Target(QualifiedName table, List<Name> columns) {}
+}
 
     /// BACKUP TO STDOUT.
     record Backup() implements Utility {}
@@ -64,7 +66,7 @@ public sealed interface Utility extends Statement {
     /// RESTORE FROM STDIN.
     record Restore() implements Utility {}
 
-    record LockTables(List<QualifiedName> tables, Mode mode, boolean nowait) implements Utility {
+    record LockTables(List<FromItem.Table> tables, Mode mode, boolean nowait) implements Utility {
         public enum Mode {
             ACCESS_SHARE,
             ROW_SHARE,

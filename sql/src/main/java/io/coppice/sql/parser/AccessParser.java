@@ -111,7 +111,7 @@ record AccessParser(Tokens in) {
         }
         if (in.at("set") || in.at("reset")) {
             return switch (new StatementParser(in).statement()) {
-                case Utility.SetSetting(var name, var values, _) ->
+                case Utility.SetSetting(var name, var values, boolean local) when !local ->
                         new SetRoleSetting(role, name, values);
                 case Utility.Reset(var name) -> new SetRoleSetting(role, name, List.of());
                 default -> throw in.syntaxError();
@@ -165,7 +165,7 @@ record AccessParser(Tokens in) {
         if (wholeSchemas) {
             in.expect("in", "schema");
         }
-        List<QualifiedName> names = in.list(in::qualifiedName);
+        boolean simple = wholeSchemas || target == Target.DATABASE || target == Target.SCHEMA; List<QualifiedName> names = in.list(simple ? in::unqualifiedName : in::qualifiedName);
         return new ChangePrivileges(
                 change(grants, granted, target, revokedOption != null), names, wholeSchemas);
     }
@@ -245,12 +245,7 @@ record AccessParser(Tokens in) {
             } while (in.accept(","));
         }
         // A membership does not record who granted it, and so no other depends on it.
-        if (in.accept("granted", "by")) {
-            role();
-        }
-        if (!grants) {
-            in.acceptAny("cascade", "restrict");
-        }
+        if (!grants) { in.refuse("granted", "by"); in.acceptAny("cascade", "restrict"); } else if (in.accept("granted", "by")) { role(); }
         return grants
                 ? new GrantRoles(roles, members, options)
                 : new RevokeRoles(roles, members, revokedOption);

@@ -1,5 +1,6 @@
 package io.coppice.sql.parser;
 
+import io.coppice.sql.ast.FromItem;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.AccessControl;
@@ -30,16 +31,17 @@ record AlterParser(Tokens in) {
     Statement alter() {
         in.expect("alter");
         ObjectKind kind = new DropParser(in).objectKind("ALTER");
-        boolean ifExists = in.accept("if", "exists");
-        QualifiedName name = new FromParser(in).relation().name();
+        boolean isRelation = kind != ObjectKind.DATABASE && kind != ObjectKind.SCHEMA && kind != ObjectKind.TYPE;
+boolean ifExists = in.accept("if", "exists"); if (ifExists && !isRelation) { throw in.error("syntax error at or near \"EXISTS\""); }
+FromItem.Table table = kind == ObjectKind.TABLE ? new FromParser(in).relation() : null;
+QualifiedName name = table != null ? table.name() : new DropParser(in).name(kind);
         if (in.accept("rename", "to")) {
             return new Ddl.Rename(kind, name, ifExists, in.identifier());
         }
-        if (in.accept("set", "schema")) {
+        if ((isRelation || kind == ObjectKind.TYPE) && in.accept("set", "schema")) {
             return new Ddl.SetSchema(kind, name, ifExists, in.identifier());
         }
-        if (kind == ObjectKind.TABLE) {
-            return new Ddl.AlterTable(name, ifExists, in.list(this::action));
+        if (table != null) { return new Ddl.AlterTable(name, table.only(), ifExists, in.list(this::action));
         }
         if (in.accept("owner", "to")) {
             return new AccessControl.SetOwner(kind, name, ifExists, new AccessParser(in).role());
@@ -78,9 +80,7 @@ record AlterParser(Tokens in) {
             return new Ddl.Comment(
                     ObjectKind.CONSTRAINT, in.qualifiedName(), constraint, commentText());
         }
-        return new Ddl.Comment(
-                new DropParser(in).objectKind("COMMENT ON"),
-                in.qualifiedName(),
+        ObjectKind kind = new DropParser(in).objectKind("COMMENT ON"); return new Ddl.Comment(kind, new DropParser(in).name(kind),
                 null,
                 commentText());
     }
@@ -120,7 +120,7 @@ record AlterParser(Tokens in) {
         if (in.at("set", "(") || in.at("reset", "(")) {
             return in.take().is("set")
                     ? new SetOptions(in.options())
-                    : new ResetOptions(in.options());
+                    : new ResetOptions(optionNames());
         }
         if (in.accept("validate", "constraint")) {
             return new ValidateConstraint(in.identifier());
@@ -139,14 +139,21 @@ record AlterParser(Tokens in) {
         throw unknownAction("ALTER TABLE");
     }
 
-    private AlterAction add() {
+    private List<Option> optionNames() {
+List<Option> options = in.options();
+if (options.stream().anyMatch(option -> option.value() != null)) { throw in.error("RESET must not include values for parameters"); }
+return options; }
+
+private AlterAction add() {
         AlterAction adoption = in.attempt(this::keyUsingIndex);
         if (adoption != null) {
             return adoption;
         }
         ColumnParser columns = new ColumnParser(in);
         if (columns.atTableConstraint()) {
-            return new AddConstraint(columns.tableConstraint(), in.accept("not", "valid"));
+            ConstraintSpec constraint = columns.tableConstraint();
+if (constraint instanceof ConstraintSpec.Key && in.at("not", "valid")) { throw in.unsupported("a key that is NOT VALID"); }
+return new AddConstraint(constraint, in.accept("not", "valid"));
         }
         in.accept("column");
         boolean ifNotExists = new CreateParser(in).ifNotExists();

@@ -58,7 +58,7 @@ record ColumnParser(Tokens in) {
                 generation = defaultValue == null ? generation() : null;
                 identity = defaultValue == null && generation == null ? identity() : null;
             } else if (in.accept("collate")) {
-                collation = in.qualifiedName().name();
+                collation = in.collation();
             } else {
                 constraints.add(constraint(constraintName, name));
             }

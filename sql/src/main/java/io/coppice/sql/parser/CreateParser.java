@@ -1,5 +1,6 @@
 package io.coppice.sql.parser;
 
+import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Ddl.*;
 import io.coppice.sql.ast.Expression;
@@ -19,10 +20,11 @@ record CreateParser(Tokens in) {
     Ddl create() {
         in.expect("create");
         boolean orReplace = in.accept("or", "replace");
-        in.acceptAny("global", "local");
-        boolean temporary = in.acceptAny("temporary", "temp");
-        // Every table is logged, which keeps all that UNLOGGED promises.
-        in.accept("unlogged");
+        boolean scoped = in.acceptAny("global", "local");
+boolean temporary = in.acceptAny("temporary", "temp");
+// Every table is logged, which keeps all that UNLOGGED promises.
+boolean unlogged = !temporary && in.accept("unlogged");
+if ((scoped && !temporary) || (unlogged && !in.at("table") && !in.at("sequence"))) { throw in.syntaxError(); }
         if (in.accept("table")) {
             return new TableParser(in).createTable(orReplace, temporary);
         }
@@ -69,9 +71,9 @@ record CreateParser(Tokens in) {
     private Ddl index(boolean unique) {
         boolean concurrently = in.accept("concurrently");
         boolean ifNotExists = ifNotExists();
-        String name = in.at("on") ? null : in.identifier();
+        String name = in.at("on") && !ifNotExists ? null : in.identifier();
         in.expect("on");
-        QualifiedName table = new FromParser(in).relation().name();
+        FromItem.Table table = new FromParser(in).relation();
         String method = in.accept("using") ? in.identifier() : "btree";
         List<IndexElement> keys = in.parenthesizedList(this::indexElement);
         List<Name> include = in.accept("include") ? in.parenthesizedList(in::name) : List.of();
@@ -81,9 +83,7 @@ record CreateParser(Tokens in) {
         Sourced<Expression> where =
                 in.accept("where") ? in.sourced(new ExpressionParser(in)::expression) : null;
         return new CreateIndex(
-                name,
-                table,
-                unique,
+                name, table.name(), table.only(), unique,
                 concurrently,
                 ifNotExists,
                 method,
@@ -106,7 +106,7 @@ record CreateParser(Tokens in) {
                         : in.sourced(new PrimaryParser(in)::primary);
         in.refuse("collate");
         // These order text by its bytes, as every index does.
-        Stream.of("text", "varchar", "bpchar").forEach(type -> in.accept(type + "_pattern_ops"));
+        in.acceptAny("text_pattern_ops", "varchar_pattern_ops", "bpchar_pattern_ops");
         if (in.peek().isName() && !in.at("nulls")) {
             throw in.unsupported("operator class \"" + in.peek().text() + "\"");
         }
@@ -142,7 +142,7 @@ record CreateParser(Tokens in) {
 
     private Ddl schema() {
         boolean ifNotExists = ifNotExists();
-        String name = in.at("authorization") ? in.peek(1).text() : in.identifier();
+        String name = in.at("authorization") ? null : in.identifier();
         return new CreateSchema(
                 name, ifNotExists, in.accept("authorization") ? new AccessParser(in).role() : null);
     }
@@ -167,10 +167,10 @@ record CreateParser(Tokens in) {
     Option sequenceOption() {
         int position = in.position();
         if (in.accept("as")) {
-            return new Option("as", List.of(new TypeParser(in).type().name().name()), position);
+            return new Option("as", List.of(in.sourced(new TypeParser(in)::simpleType).text()), position);
         }
         if (in.accept("sequence", "name")) {
-            return new Option("sequence_name", List.of(in.qualifiedName().name()), position);
+            return new Option("sequence_name", in.dottedName(), position);
         }
         if (in.accept("owned", "by")) {
             return new Option(

@@ -1,5 +1,6 @@
 package io.coppice.sql.parser;
 
+import io.coppice.sql.ast.FromItem;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.Ddl;
@@ -29,20 +30,22 @@ record DropParser(Tokens in) {
             in.accept("concurrently");
         }
         boolean ifExists = in.accept("if", "exists");
-        List<QualifiedName> names = in.list(in::qualifiedName);
-        if (kind == ObjectKind.PROJECTION && in.accept("on")) {
-            in.qualifiedName();
-        }
-        boolean force =
-                kind == ObjectKind.DATABASE
-                        && (in.accept("with", "(", "force", ")") || in.accept("(", "force", ")"));
-        return new Ddl.Drop(kind, names, ifExists, cascade(), force);
+        List<QualifiedName> names = in.list(() -> name(kind));
+QualifiedName table = kind == ObjectKind.PROJECTION && in.accept("on") ? in.qualifiedName() : null;
+if (kind == ObjectKind.DATABASE) {
+boolean force = in.accept("with", "(", "force", ")") || in.accept("(", "force", ")");
+return new Ddl.Drop(kind, names, ifExists, false, force, null); }
+return new Ddl.Drop(kind, names, ifExists, cascade(), false, table); }
+
+/// The name of an object. That of a database or a schema has one part.
+QualifiedName name(ObjectKind kind) {
+return kind == ObjectKind.DATABASE || kind == ObjectKind.SCHEMA ? in.unqualifiedName() : in.qualifiedName();
     }
 
     Ddl truncate() {
         in.expect("truncate");
         in.accept("table");
-        List<QualifiedName> tables = in.list(() -> new FromParser(in).relation().name());
+        List<FromItem.Table> tables = in.list(new FromParser(in)::relation);
         boolean restart = !in.accept("continue", "identity") && in.accept("restart", "identity");
         return new Ddl.Truncate(tables, restart, cascade());
     }

@@ -156,7 +156,7 @@ record ExpressionParser(Tokens in) {
             case AT_TIME_ZONE -> atTimeZone(left, position);
             case COLLATE -> {
                 in.take();
-                yield new Collate(left, in.qualifiedName().name(), position);
+                yield new Collate(left, in.collation(), position);
             }
             case COMPARISON, OTHER_OPERATOR, SUM, PRODUCT, POWER -> operator(left, level);
             case NONE, NOT, SIGN -> throw in.syntaxError();

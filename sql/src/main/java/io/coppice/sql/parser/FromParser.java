@@ -37,7 +37,7 @@ record FromParser(Tokens in) {
         boolean only = in.accept("only");
         QualifiedName name =
                 only && in.at("(") ? in.parenthesized(in::qualifiedName) : in.qualifiedName();
-        in.accept("*");
+        if (!only) { in.accept("*"); }
         return new Table(name, only, null);
     }
 
@@ -76,8 +76,7 @@ record FromParser(Tokens in) {
         if (in.at("values", "(")) {
             return new Subquery(new QueryParser(in).values(), lateral, alias());
         }
-        if (in.at("(")) {
-            return parenthesizedJoin();
+        if (in.at("(") && !lateral) { return parenthesizedJoin();
         }
         if (in.accept("rows", "from")) {
             return functions(in.parenthesizedList(new PrimaryParser(in)::primary));
@@ -92,7 +91,7 @@ record FromParser(Tokens in) {
         if (atFunction()) {
             return functions(List.of(new PrimaryParser(in).primary()));
         }
-        Table table = relation();
+        Table table = relation(); if (lateral) { throw in.syntaxError(); }
         Table named = new Table(table.name(), table.only(), alias());
         return in.accept("tablesample") ? sample(named) : named;
     }

@@ -1,5 +1,6 @@
 package io.coppice.sql.parser;
 
+import io.coppice.sql.ast.FromItem;
 import io.coppice.engine.error.SqlError;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Option;
@@ -101,8 +102,7 @@ record StatementParser(Tokens in) {
         in.acceptAny("work", "transaction");
         return switch (word) {
             case "begin" -> new Begin(modes(), false);
-            case "commit", "end" -> new Commit(chain());
-            default -> in.accept("to") ? new RollbackTo(savepointName()) : new Rollback(chain());
+            case "commit", "end" -> new Commit(chain()); default -> word.equals("rollback") && in.accept("to") ? new RollbackTo(savepointName()) : new Rollback(chain());
         };
     }
 
@@ -247,7 +247,7 @@ record StatementParser(Tokens in) {
 
     private Statement lock() {
         in.accept("table");
-        List<QualifiedName> tables = in.list(() -> new FromParser(in).relation().name());
+        List<FromItem.Table> tables = in.list(new FromParser(in)::relation);
         LockTables.Mode mode = LockTables.Mode.ACCESS_EXCLUSIVE;
         if (in.accept("in")) {
             mode = in.expectWords(LockTables.Mode.class);
@@ -264,7 +264,7 @@ record StatementParser(Tokens in) {
                 case "analyze", "analyse" ->
                         analyze |=
                                 option.value() == null
-                                        || !Set.of("false", "off", "0").contains(option.value());
+                                        || !Set.of("false", "off", "no", "0").contains(option.value());
                 case "full", "freeze", "verbose" -> {}
                 default ->
                         throw SqlError.unsupported("VACUUM option \"%s\"", option.name())
@@ -275,12 +275,7 @@ record StatementParser(Tokens in) {
         in.accept("freeze");
         in.accept("verbose");
         analyze |= in.acceptAny("analyze", "analyse");
-        Supplier<QualifiedName> table =
-                () -> {
-                    QualifiedName name = in.qualifiedName();
-                    in.optionalNames();
-                    return name;
-                };
+        Supplier<Vacuum.Target> table = () -> new Vacuum.Target(in.qualifiedName(), in.optionalNames());
         return new Vacuum(vacuum, analyze, in.atStatementEnd() ? List.of() : in.list(table));
     }
 }

@@ -60,7 +60,7 @@ record TableParser(Tokens in) {
             in.expect(")");
         }
         PartitionOf partitionOf = parent == null ? null : new PartitionOf(parent, bound());
-        in.refuse("inherits");
+        if (parent != null && !likes.isEmpty()) { throw in.error("a partition cannot have a LIKE clause"); } in.refuse("inherits");
         PartitionBy partitionBy = partitionBy();
         return new CreateTable(head.get(), columns, constraints, likes, partitionOf, partitionBy);
     }
@@ -162,11 +162,16 @@ record TableParser(Tokens in) {
         return in.accept("partition", "by")
                 ? new PartitionBy(
                         in.expectWords(PartitionBy.Strategy.class),
-                        in.parenthesizedList(new CreateParser(in)::indexElement))
+                        in.parenthesizedList(this::partitionKey))
                 : null;
     }
 
-    BoundSpec bound() {
+    private Ddl.IndexElement partitionKey() {
+Ddl.IndexElement key = new CreateParser(in).indexElement();
+if (key.descending() || key.nullsFirst()) { throw in.error("a partition key cannot have an order"); }
+return key; }
+
+BoundSpec bound() {
         if (in.accept("default")) {
             return new BoundSpec.Default();
         }

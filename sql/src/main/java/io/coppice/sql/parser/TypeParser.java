@@ -41,8 +41,10 @@ record TypeParser(Tokens in) {
     private static final int MAX_FLOAT4_BITS = 24;
     private static final int MAX_FLOAT8_BITS = 53;
 
-    TypeName type() {
-        TypeName element = withFields(scalarType(true));
+    /// One that is not an array.
+TypeName simpleType() { return withFields(scalarType(true)); }
+
+TypeName type() { TypeName element = simpleType();
         boolean array = in.accept("array");
         while (in.accept("[")) {
             if (in.at(Token.Kind.INTEGER)) {
