@@ -30,9 +30,22 @@ public record Index(
         Uniqueness uniqueness,
         @Nullable StoredExpression predicate,
         Map<String, String> options,
-        @Nullable Long parent, boolean incomplete) implements Relation {
-public Index(long oid, long table, String name, Kind kind, List<Key> keys, List<Integer> columns, Uniqueness uniqueness, @Nullable StoredExpression predicate, Map<String, String> options, @Nullable Long parent) {
-this(oid, table, name, kind, keys, columns, uniqueness, predicate, options, parent, false); }
+        @Nullable Long parent,
+        boolean incomplete)
+        implements Relation {
+    public Index(
+            long oid,
+            long table,
+            String name,
+            Kind kind,
+            List<Key> keys,
+            List<Integer> columns,
+            Uniqueness uniqueness,
+            @Nullable StoredExpression predicate,
+            Map<String, String> options,
+            @Nullable Long parent) {
+        this(oid, table, name, kind, keys, columns, uniqueness, predicate, options, parent, false);
+    }
 
     public enum Kind {
         BTREE,
@@ -93,13 +106,48 @@ this(oid, table, name, kind, keys, columns, uniqueness, predicate, options, pare
 
     public Index withName(String other) {
         return new Index(
-                oid, table, other, kind, keys, columns, uniqueness, predicate, options, parent, incomplete); }
+                oid,
+                table,
+                other,
+                kind,
+                keys,
+                columns,
+                uniqueness,
+                predicate,
+                options,
+                parent,
+                incomplete);
+    }
 
     public Index withParent(@Nullable Long other) {
         return new Index(
-                oid, table, name, kind, keys, columns, uniqueness, predicate, options, other, incomplete); }
+                oid,
+                table,
+                name,
+                kind,
+                keys,
+                columns,
+                uniqueness,
+                predicate,
+                options,
+                other,
+                incomplete);
+    }
 
-public Index withIncomplete(boolean other) { return new Index(oid, table, name, kind, keys, columns, uniqueness, predicate, options, parent, other); }
+    public Index withIncomplete(boolean other) {
+        return new Index(
+                oid,
+                table,
+                name,
+                kind,
+                keys,
+                columns,
+                uniqueness,
+                predicate,
+                options,
+                parent,
+                other);
+    }
 
     public Index withExpressions(UnaryOperator<StoredExpression> change) {
         List<Key> changed =
@@ -119,6 +167,9 @@ public Index withIncomplete(boolean other) { return new Index(oid, table, name, 
                 changed,
                 columns,
                 uniqueness,
-                predicate == null ? null : change.apply(predicate), options, parent, incomplete);
+                predicate == null ? null : change.apply(predicate),
+                options,
+                parent,
+                incomplete);
     }
 }

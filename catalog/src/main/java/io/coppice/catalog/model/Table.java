@@ -88,9 +88,11 @@ public record Table(
     }
 
     /// Those that cover every row, so that a query or a constraint may rest on them.
-public List<Index> completeIndexes() { return Lists.filter(indexes, index -> !index.incomplete()); }
+    public List<Index> completeIndexes() {
+        return Lists.filter(indexes, index -> !index.incomplete());
+    }
 
-public List<Index> indexes(Index.Kind kind) {
+    public List<Index> indexes(Index.Kind kind) {
         return indexes.stream().filter(index -> index.kind() == kind).toList();
     }
 
@@ -180,9 +182,11 @@ public List<Index> indexes(Index.Kind kind) {
     }
 
     /// This definition as the version after `previous`.
-public Table succeeding(Table previous) { return new TableDraft(this).build(oid, previous.version + 1); }
+    public Table succeeding(Table previous) {
+        return new TableDraft(this).build(oid, previous.version + 1);
+    }
 
-/// An undistributed table with no columns yet.
+    /// An undistributed table with no columns yet.
     public static Table empty(long oid, long schema, String name, int group, long shardId) {
         return new Table(
                 oid,

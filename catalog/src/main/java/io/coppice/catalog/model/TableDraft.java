@@ -48,9 +48,11 @@ public final class TableDraft {
     }
 
     /// Replaces the index that has the same oid.
-public void replace(Index index) { indexes.replaceAll(old -> old.oid() == index.oid() ? index : old); }
+    public void replace(Index index) {
+        indexes.replaceAll(old -> old.oid() == index.oid() ? index : old);
+    }
 
-Table build(long oid, long version) {
+    Table build(long oid, long version) {
         return new Table(
                 oid,
                 schema,

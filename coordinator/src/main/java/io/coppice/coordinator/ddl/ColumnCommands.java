@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.sql.ast.TypeName;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.StoredExpression;
@@ -20,6 +19,7 @@ import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.Sourced;
+import io.coppice.sql.ast.TypeName;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -37,8 +37,9 @@ record ColumnCommands(DdlContext context) {
     private static final int MAX_COLUMNS = 1600;
     private static final Set<String> BYTE_ORDER_COLLATIONS =
             Set.of("C", "POSIX", "default", "ucs_basic");
-    private static final Set<TypeKind> COLLATABLE = EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR, TypeKind.BPCHAR, TypeKind.NAME);
-private static final Map<String, SqlType> SERIAL_TYPES =
+    private static final Set<TypeKind> COLLATABLE =
+            EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR, TypeKind.BPCHAR, TypeKind.NAME);
+    private static final Map<String, SqlType> SERIAL_TYPES =
             Map.of(
                     "smallserial",
                     SqlType.INT2,
@@ -95,12 +96,22 @@ private static final Map<String, SqlType> SERIAL_TYPES =
             throw SqlError.unsupported("a column with collation \"%s\"", spec.collation())
                     .at(spec.name().position());
         }
-        TypeName written = spec.type(); boolean bare = !written.array() && written.modifiers().isEmpty() && written.name().schema() == null; SqlType serial = !bare ? null : SERIAL_TYPES.get(spec.type().name().name());
+        TypeName written = spec.type();
+        boolean bare =
+                !written.array()
+                        && written.modifiers().isEmpty()
+                        && written.name().schema() == null;
+        SqlType serial = !bare ? null : SERIAL_TYPES.get(spec.type().name().name());
         SqlType type =
                 serial != null ? serial : Planner.resolveType(spec.type(), context.planning());
-        if (spec.collation() != null && !COLLATABLE.contains(Objects.requireNonNullElse(type.element(), type).kind())) {
-throw SqlError.of(SqlState.DATATYPE_MISMATCH, "collations are not supported by type %s", type.displayName()); }
-if (Stream.of(serial, spec.identity(), spec.defaultValue(), spec.generation())
+        if (spec.collation() != null
+                && !COLLATABLE.contains(Objects.requireNonNullElse(type.element(), type).kind())) {
+            throw SqlError.of(
+                    SqlState.DATATYPE_MISMATCH,
+                    "collations are not supported by type %s",
+                    type.displayName());
+        }
+        if (Stream.of(serial, spec.identity(), spec.defaultValue(), spec.generation())
                         .filter(Objects::nonNull)
                         .count()
                 > 1) {
@@ -152,7 +163,7 @@ if (Stream.of(serial, spec.identity(), spec.defaultValue(), spec.generation())
 
     /// Rows that exist read the default from the catalog, unless each needs a value of its own.
     /// Returns false if IF NOT EXISTS has found the column.
-boolean add(long oid, AlterAction.AddColumn action, PendingRewrite rewrite) {
+    boolean add(long oid, AlterAction.AddColumn action, PendingRewrite rewrite) {
         Table before = context.table(oid);
         PartitionCommands.requireTopmost(before, "add column to");
         String name = action.column().name().text();
@@ -162,7 +173,9 @@ boolean add(long oid, AlterAction.AddColumn action, PendingRewrite rewrite) {
                     SqlError.of(
                             SqlState.DUPLICATE_COLUMN,
                             "column \"%s\" of relation \"%s\" already exists",
-                            name, before.name())); return false;
+                            name,
+                            before.name()));
+            return false;
         }
         Column declared = declare(oid, action.column());
         Expr value = declared.defaultValue() == null ? null : declared.defaultValue().bound();
@@ -177,13 +190,14 @@ boolean add(long oid, AlterAction.AddColumn action, PendingRewrite rewrite) {
         context.edit(oid, draft -> draft.replace(column));
         context.family(oid).stream().skip(1).forEach(partition -> append(partition.oid(), column));
         new GeneratedColumns(context).define(oid, List.of(action.column()));
-if (perRow || action.column().generation() != null) { rewrite.compute(name); }
-else if (column.notNull() && (column.absent() == null || column.absent().value() == null)) { rewrite.verify(name); }
-return true; }
-
-
-
-
+        if (perRow || action.column().generation() != null) {
+            rewrite.compute(name);
+        } else if (column.notNull()
+                && (column.absent() == null || column.absent().value() == null)) {
+            rewrite.verify(name);
+        }
+        return true;
+    }
 
     void rename(long oid, AlterAction.RenameColumn action) {
         Table table = context.table(oid);
@@ -273,7 +287,8 @@ return true; }
                     context.table(oid).name());
         }
         StoredExpression value = bindDefault(action.value(), column.type());
-        context.editColumn(oid, only, column.name(), old -> old.withDefault(value, Column.Identity.NONE));
+        context.editColumn(
+                oid, only, column.name(), old -> old.withDefault(value, Column.Identity.NONE));
     }
 
     private Column plainColumn(long oid, Name name) {
@@ -339,7 +354,8 @@ return true; }
         }
         drawFromSequence(oid, column, action.identity().options(), kindOf(action.identity()));
         Column drawn = context.table(oid).column(column.id());
-        context.editColumn(oid, column.name(), old -> old.withDefault(drawn.defaultValue(), drawn.identity()));
+        context.editColumn(
+                oid, column.name(), old -> old.withDefault(drawn.defaultValue(), drawn.identity()));
     }
 
     void alterIdentity(long oid, AlterAction.AlterIdentity action) {
@@ -355,7 +371,8 @@ return true; }
         if (action.always() != null) {
             Column.Identity kind =
                     action.always() ? Column.Identity.ALWAYS : Column.Identity.BY_DEFAULT;
-            context.editColumn(oid, column.name(), old -> old.withDefault(old.defaultValue(), kind));
+            context.editColumn(
+                    oid, column.name(), old -> old.withDefault(old.defaultValue(), kind));
         }
     }
 

@@ -9,21 +9,14 @@ import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TypeKind;
 import io.coppice.sql.ast.ConstraintSpec;
 import io.coppice.sql.ast.Name;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /// Keys, checks and foreign keys.
 record ConstraintCommands(DdlContext context) {
@@ -75,7 +68,7 @@ record ConstraintCommands(DdlContext context) {
     }
 
     /// @param only leaves the partitions to be given their own keys, and to have those attached
-void addKey(Table table, ConstraintSpec.Key spec, Rows rows, boolean only) {
+    void addKey(Table table, ConstraintSpec.Key spec, Rows rows, boolean only) {
         List<Integer> ids =
                 DdlContext.columnIds(
                         table, spec.columns(), "column \"%s\" named in key does not exist");
@@ -104,13 +97,14 @@ void addKey(Table table, ConstraintSpec.Key spec, Rows rows, boolean only) {
                         null,
                         Map.of(),
                         null);
-        
+
         requireFree(table, name);
         if (spec.primary()) {
             prepareForPrimaryKey(table, ids, rows);
         }
         context.claim(table.schema(), name, false);
-        indexes.add(index.withIncomplete(only),
+        indexes.add(
+                index.withIncomplete(only),
                 rows != Rows.NONE,
                 new Constraint.Key(context.editor().newOid(), name, spec.primary(), index.oid()));
     }
@@ -215,14 +209,6 @@ void addKey(Table table, ConstraintSpec.Key spec, Rows rows, boolean only) {
         context.edit(parent.oid(), _ -> {}); // Its writers must plan again, to learn of the key.
         return key;
     }
-
-
-
-
-
-
-
-
 
     static Constraint named(Table table, String name) {
         return table.findConstraint(name).orElseThrow(() -> missing(table, name));

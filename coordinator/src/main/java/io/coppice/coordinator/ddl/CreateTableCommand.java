@@ -1,9 +1,9 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.catalog.model.Comments;
-import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
@@ -178,12 +178,25 @@ record CreateTableCommand(DdlContext context) {
         }
         DefinitionCloner copies = new DefinitionCloner(context, source, oid);
         if (like.including().contains("constraints")) {
-            for (Constraint check : source.constraints(Constraint.Check.class)) { copyComment(like, check.oid(), copies.constraint(check).oid()); }
+            for (Constraint check : source.constraints(Constraint.Check.class)) {
+                copyComment(like, check.oid(), copies.constraint(check).oid());
+            }
         }
         if (like.including().contains("indexes")) {
-            for (Index index : source.indexes()) { copyComment(like, index.oid(), copies.index(index, null).oid()); } } }
+            for (Index index : source.indexes()) {
+                copyComment(like, index.oid(), copies.index(index, null).oid());
+            }
+        }
+    }
 
-private void copyComment(Ddl.Like like, long original, long copy) {
-if (like.including().contains("comments")) {
-context.catalog().comment(original, Comments.ITSELF).ifPresent(text -> new RenameCommands(context).setComment(copy, Comments.ITSELF, text)); } }
+    private void copyComment(Ddl.Like like, long original, long copy) {
+        if (like.including().contains("comments")) {
+            context.catalog()
+                    .comment(original, Comments.ITSELF)
+                    .ifPresent(
+                            text ->
+                                    new RenameCommands(context)
+                                            .setComment(copy, Comments.ITSELF, text));
+        }
+    }
 }

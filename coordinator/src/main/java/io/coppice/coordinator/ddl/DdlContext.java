@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl;
 
-import java.util.function.UnaryOperator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -38,6 +37,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -371,15 +371,20 @@ record DdlContext(StatementScope scope, DdlHost host) {
         return rows.stream().findFirst();
     }
 
+    /// Changes a column in a table and in its partitions.
+    void editColumn(long oid, String name, UnaryOperator<Column> change) {
+        editColumn(oid, false, name, change);
+    }
 
-/// Changes a column in a table and in its partitions.
-void editColumn(long oid, String name, UnaryOperator<Column> change) { editColumn(oid, false, name, change); }
+    void editColumn(long oid, boolean only, String name, UnaryOperator<Column> change) {
+        for (Table table : family(oid, only)) {
+            Column changed = change.apply(table.findColumn(name).orElseThrow());
+            edit(table.oid(), draft -> draft.replace(changed));
+        }
+    }
 
-void editColumn(long oid, boolean only, String name, UnaryOperator<Column> change) {
-for (Table table : family(oid, only)) {
-Column changed = change.apply(table.findColumn(name).orElseThrow());
-edit(table.oid(), draft -> draft.replace(changed)); } }
-
-/// The table, with its partitions unless ONLY was written.
-List<Table> family(long oid, boolean only) { return only ? List.of(table(oid)) : family(oid); }
+    /// The table, with its partitions unless ONLY was written.
+    List<Table> family(long oid, boolean only) {
+        return only ? List.of(table(oid)) : family(oid);
+    }
 }

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.sql.ast.FromItem;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
@@ -15,6 +14,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Utility;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -152,17 +152,26 @@ public final class DdlRunner {
     }
 
     private Table tableOf(Utility.Vacuum.Target target) {
-Table table = context.table(target.table());
-target.columns().forEach(column -> DdlContext.column(table, column));
-return table; }
+        Table table = context.table(target.table());
+        target.columns().forEach(column -> DdlContext.column(table, column));
+        return table;
+    }
 
-/// LOCK TABLE. Returns the command tag.
-public String lock(Utility.LockTables statement) {
-for (FromItem.Table item : statement.tables()) {
-Relation relation = context.relation(item.name());
-if (item.only() && relation instanceof Table table && !table.partitionIds().isEmpty()) { throw SqlError.unsupported("LOCK TABLE ONLY of a table that has partitions"); }
-lock(context.rights(), relation, TableLock.valueOf(statement.mode().name()), statement.nowait()); }
-return "LOCK TABLE"; }
+    /// LOCK TABLE. Returns the command tag.
+    public String lock(Utility.LockTables statement) {
+        for (FromItem.Table item : statement.tables()) {
+            Relation relation = context.relation(item.name());
+            if (item.only() && relation instanceof Table table && !table.partitionIds().isEmpty()) {
+                throw SqlError.unsupported("LOCK TABLE ONLY of a table that has partitions");
+            }
+            lock(
+                    context.rights(),
+                    relation,
+                    TableLock.valueOf(statement.mode().name()),
+                    statement.nowait());
+        }
+        return "LOCK TABLE";
+    }
 
     private void lock(RolePrivileges rights, Relation relation, TableLock mode, boolean nowait) {
         if (!(relation instanceof Table || relation instanceof View)) {

@@ -1,15 +1,14 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.engine.collect.Lists;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -57,22 +56,37 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
     }
 
     /// Makes a partition implement its parent's index, with an equal one that it has or else a copy.
-Index indexOrTwin(Index original) {
-for (Index own : context.table(target).completeIndexes()) {
-if (own.parent() == null && isTwin(own, original)) {
-Index adopted = own.withParent(original.oid());
-context.edit(target, draft -> draft.replace(adopted));
-return adopted; } }
-return index(original, original.oid()); }
+    Index indexOrTwin(Index original) {
+        for (Index own : context.table(target).completeIndexes()) {
+            if (own.parent() == null && isTwin(own, original)) {
+                Index adopted = own.withParent(original.oid());
+                context.edit(target, draft -> draft.replace(adopted));
+                return adopted;
+            }
+        }
+        return index(original, original.oid());
+    }
 
-/// Whether an index of the target is defined as one of the source is.
-boolean isTwin(Index own, Index original) {
-Index wanted = original.withExpressions(this::translate);
-return own.kind() == wanted.kind() && meaningOf(own).equals(meaningOf(wanted)) && own.uniqueness() == wanted.uniqueness() && own.columns().equals(translate(original.columns())); }
+    /// Whether an index of the target is defined as one of the source is.
+    boolean isTwin(Index own, Index original) {
+        Index wanted = original.withExpressions(this::translate);
+        return own.kind() == wanted.kind()
+                && meaningOf(own).equals(meaningOf(wanted))
+                && own.uniqueness() == wanted.uniqueness()
+                && own.columns().equals(translate(original.columns()));
+    }
 
-private static List<?> meaningOf(Index index) {
-return List.of(Lists.map(index.keys(), key -> List.of(key.expression().bound(), key.descending(), key.nullsFirst())),
-Optional.ofNullable(index.predicate()).map(StoredExpression::bound)); }
+    private static List<?> meaningOf(Index index) {
+        return List.of(
+                Lists.map(
+                        index.keys(),
+                        key ->
+                                List.of(
+                                        key.expression().bound(),
+                                        key.descending(),
+                                        key.nullsFirst())),
+                Optional.ofNullable(index.predicate()).map(StoredExpression::bound));
+    }
 
     /// Copies a check or a foreign key under the same name.
     Constraint constraint(Constraint original) {

@@ -78,9 +78,17 @@ final class DropCascade {
             if (found.get() instanceof Relation relation) {
                 RenameCommands.requireKind(statement.kind(), relation);
             }
-            if (statement.table() != null && found.get() instanceof Index index && index.table() != context.table(statement.table()).oid()) {
-throw SqlError.of(SqlState.UNDEFINED_OBJECT, "projection \"%s\" for table \"%s\" does not exist", index.name(), statement.table()); }
-switch (found.get()) { case Database database -> dropDatabase(database, statement.force());
+            if (statement.table() != null
+                    && found.get() instanceof Index index
+                    && index.table() != context.table(statement.table()).oid()) {
+                throw SqlError.of(
+                        SqlState.UNDEFINED_OBJECT,
+                        "projection \"%s\" for table \"%s\" does not exist",
+                        index.name(),
+                        statement.table());
+            }
+            switch (found.get()) {
+                case Database database -> dropDatabase(database, statement.force());
                 case Index index -> dropNamedIndex(index);
                 default -> entries.add((Entry) found.get());
             }
@@ -311,7 +319,11 @@ switch (found.get()) { case Database database -> dropDatabase(database, statemen
         new PartitionCommands(context).requireOwn(table, constraint, "drop");
         if (constraint instanceof Constraint.Key key) {
             removeIndex(table.index(key.index()));
-        } else if (only && constraint instanceof Constraint.Check) { context.edit(oid, draft -> draft.constraints.remove(constraint)); context.editor().drop(constraint.oid()); } else { removeConstraint(oid, constraint);
+        } else if (only && constraint instanceof Constraint.Check) {
+            context.edit(oid, draft -> draft.constraints.remove(constraint));
+            context.editor().drop(constraint.oid());
+        } else {
+            removeConstraint(oid, constraint);
         }
         conclude(List.of("constraint " + action.name() + " on " + describe(table)), true);
     }

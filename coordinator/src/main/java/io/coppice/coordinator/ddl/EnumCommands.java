@@ -40,7 +40,9 @@ record EnumCommands(DdlContext context) {
                                 new EnumType(
                                         Math.toIntExact(oid),
                                         statement.name().name(),
-                                        List.copyOf(labels), 0, null)));
+                                        List.copyOf(labels),
+                                        0,
+                                        null)));
         new OwnerCommands(context).adopt(context.catalog().find(oid).orElseThrow());
     }
 
@@ -99,11 +101,15 @@ record EnumCommands(DdlContext context) {
                                         0),
                                 type,
                                 0);
-                PendingRewrite rewrite = new PendingRewrite(context, table.oid()); new TypeChange(context).apply(table.oid(),
+                PendingRewrite rewrite = new PendingRewrite(context, table.oid());
+                new TypeChange(context)
+                        .apply(
+                                table.oid(),
                                 new AlterAction.SetType(
-                                        new Name(column.name(), 0),
-                                        type,
-                                        new Sourced<>(value, "")), rewrite); new TypeChange(context).rebind(table.oid(), rewrite); rewrite.run();
+                                        new Name(column.name(), 0), type, new Sourced<>(value, "")),
+                                rewrite);
+                new TypeChange(context).rebind(table.oid(), rewrite);
+                rewrite.run();
             }
         }
     }

@@ -13,8 +13,6 @@ import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Sourced;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /// Defines columns that are computed from the others of their row. The binder computes them at each write.
 record GeneratedColumns(DdlContext context) {
@@ -80,8 +78,6 @@ record GeneratedColumns(DdlContext context) {
         }
     }
 
-
-
     static List<Column> reading(Table table, int columnId) {
         return table.columns().stream()
                 .filter(column -> column.sourceIds().contains(columnId))
@@ -117,8 +113,6 @@ record GeneratedColumns(DdlContext context) {
             }
         }
     }
-
-
 
     /// Rows that are routed to a partition have been computed by its parent.
     void requireAlike(Table parent, Table partition) {

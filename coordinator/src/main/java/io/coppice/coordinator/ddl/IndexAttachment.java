@@ -1,11 +1,10 @@
 package io.coppice.coordinator.ddl;
 
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Relation;
-import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
@@ -15,7 +14,7 @@ import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /// Gives an index that exists a new part: as a key's, or as a partition's share of its parent's.
 
@@ -73,42 +72,80 @@ record IndexAttachment(DdlContext context) {
         }
     }
 
+    /// ALTER INDEX ... ATTACH PARTITION.
+    void attach(Ddl.AttachIndex statement) {
+        Index parent = index(statement.parent());
+        Index child = index(statement.child());
+        context.lock(parent.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+        if (!Objects.equals(child.parent(), parent.oid())) {
+            requireAttachable(parent, child);
+            context.edit(child.table(), draft -> draft.replace(child.withParent(parent.oid())));
+        }
+        complete(parent);
+    }
 
+    private void requireAttachable(Index parent, Index child) {
+        Table above = context.table(parent.table());
+        Table table = context.table(child.table());
+        if (above.partitioning() == null) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "ALTER action ATTACH PARTITION cannot be performed on relation \"%s\"",
+                            parent.name())
+                    .detail("This operation is not supported for indexes.");
+        }
+        Function<SqlState, SqlError> refusal =
+                state ->
+                        SqlError.of(
+                                state,
+                                "cannot attach index \"%s\" as a partition of index \"%s\"",
+                                child.name(),
+                                parent.name());
+        SqlError unready = refusal.apply(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE);
+        if (partOf(parent, table).isPresent()) {
+            throw unready.detail(
+                    "Another index is already attached for partition \"%s\".", table.name());
+        }
+        if (child.parent() != null) {
+            throw unready.detail(
+                    "Index \"%s\" is already attached to another index.", child.name());
+        }
+        if (!Objects.equals(table.parent(), above.oid())) {
+            throw unready.detail(
+                    "Index \"%s\" is not an index on any partition of table \"%s\".",
+                    child.name(), above.name());
+        }
+        SqlError unlike = refusal.apply(SqlState.INVALID_OBJECT_DEFINITION);
+        if (!new DefinitionCloner(context, above, table.oid()).isTwin(child, parent)) {
+            throw unlike.detail("The index definitions do not match.");
+        }
+        if (keyOf(above, parent).isPresent() && keyOf(table, child).isEmpty()) {
+            throw unlike.detail(
+                    "The index \"%s\" belongs to a constraint in table \"%s\" but no constraint exists for index \"%s\".",
+                    parent.name(), above.name(), child.name());
+        }
+    }
 
-/// ALTER INDEX ... ATTACH PARTITION.
-void attach(Ddl.AttachIndex statement) {
-Index parent = index(statement.parent());
-Index child = index(statement.child());
-context.lock(parent.table(), TableLock.SHARE_ROW_EXCLUSIVE);
-if (!Objects.equals(child.parent(), parent.oid())) {
-requireAttachable(parent, child);
-context.edit(child.table(), draft -> draft.replace(child.withParent(parent.oid()))); }
-complete(parent); }
+    /// An index is complete once each partition has a complete part of it.
+    private void complete(Index index) {
+        Table table = context.table(index.table());
+        boolean whole =
+                table.partitionIds().stream()
+                        .map(partition -> partOf(index, context.table(partition)))
+                        .allMatch(part -> part.isPresent() && !part.get().incomplete());
+        if (index.incomplete() && whole) {
+            context.edit(table.oid(), draft -> draft.replace(index.withIncomplete(false)));
+            if (index.parent() != null) {
+                complete(context.table(requireNonNull(table.parent())).index(index.parent()));
+            }
+        }
+    }
 
-private void requireAttachable(Index parent, Index child) {
-Table above = context.table(parent.table());
-Table table = context.table(child.table());
-if (above.partitioning() == null) { throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "ALTER action ATTACH PARTITION cannot be performed on relation \"%s\"", parent.name()).detail("This operation is not supported for indexes."); }
-Function<SqlState, SqlError> refusal = state -> SqlError.of(state, "cannot attach index \"%s\" as a partition of index \"%s\"", child.name(), parent.name());
-SqlError unready = refusal.apply(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE);
-if (partOf(parent, table).isPresent()) { throw unready.detail("Another index is already attached for partition \"%s\".", table.name()); }
-if (child.parent() != null) { throw unready.detail("Index \"%s\" is already attached to another index.", child.name()); }
-if (!Objects.equals(table.parent(), above.oid())) { throw unready.detail("Index \"%s\" is not an index on any partition of table \"%s\".", child.name(), above.name()); }
-SqlError unlike = refusal.apply(SqlState.INVALID_OBJECT_DEFINITION);
-if (!new DefinitionCloner(context, above, table.oid()).isTwin(child, parent)) { throw unlike.detail("The index definitions do not match."); }
-if (keyOf(above, parent).isPresent() && keyOf(table, child).isEmpty()) {
-throw unlike.detail("The index \"%s\" belongs to a constraint in table \"%s\" but no constraint exists for index \"%s\".", parent.name(), above.name(), child.name()); } }
-
-/// An index is complete once each partition has a complete part of it.
-private void complete(Index index) {
-Table table = context.table(index.table());
-boolean whole = table.partitionIds().stream().map(partition -> partOf(index, context.table(partition))).allMatch(part -> part.isPresent() && !part.get().incomplete());
-if (index.incomplete() && whole) {
-context.edit(table.oid(), draft -> draft.replace(index.withIncomplete(false)));
-if (index.parent() != null) { complete(context.table(requireNonNull(table.parent())).index(index.parent())); } } }
-
-private static Optional<Index> partOf(Index parent, Table partition) {
-return partition.indexes().stream().filter(own -> Objects.equals(own.parent(), parent.oid())).findFirst(); }
+    private static Optional<Index> partOf(Index parent, Table partition) {
+        return partition.indexes().stream()
+                .filter(own -> Objects.equals(own.parent(), parent.oid()))
+                .findFirst();
+    }
 
     private Index index(QualifiedName name) {
         Relation found = context.relation(name);
@@ -123,6 +160,4 @@ return partition.indexes().stream().filter(own -> Objects.equals(own.parent(), p
                 .filter(key -> key.index() == index.oid())
                 .findFirst();
     }
-
-
 }

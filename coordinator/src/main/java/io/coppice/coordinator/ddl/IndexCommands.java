@@ -86,7 +86,7 @@ record IndexCommands(DdlContext context) {
                                         statement.where(), table, SqlType.BOOL, "index predicates"),
                         options(kind, statement.options()),
                         null);
-        if ( !context.claim(table.schema(), name, statement.ifNotExists())) {
+        if (!context.claim(table.schema(), name, statement.ifNotExists())) {
             return;
         }
         if (kind == Index.Kind.BLOOM
@@ -94,7 +94,9 @@ record IndexCommands(DdlContext context) {
             throw SqlError.unsupported(
                     "a bloom index that is unique, partial, on an expression or with INCLUDE");
         }
-        add(index.withIncomplete(statement.only() && !table.partitionIds().isEmpty()), !statement.concurrently() || canFail(index));
+        add(
+                index.withIncomplete(statement.only() && !table.partitionIds().isEmpty()),
+                !statement.concurrently() || canFail(index));
     }
 
     void create(Ddl.CreateProjection statement) {

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl;
 
-import java.util.Objects;
 import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Role;
@@ -14,6 +13,7 @@ import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.RoleName;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /// Databases and schemas.
@@ -60,12 +60,18 @@ record NamespaceCommands(DdlContext context) {
 
     void create(Ddl.CreateSchema statement) {
         OwnerCommands owners = new OwnerCommands(context);
-Role owner = statement.owner() == null ? context.rights().role() : owners.heir(statement.owner());
-String name = Objects.requireNonNullElse(statement.name(), owner.name());
-if (claimSchema(name, statement.ifNotExists())) {
-Schema schema = new Schema(context.editor().newOid(), context.editor().database(), name);
-context.editor().put(schema);
-owners.adopt(schema, owner.oid()); } }
+        Role owner =
+                statement.owner() == null
+                        ? context.rights().role()
+                        : owners.heir(statement.owner());
+        String name = Objects.requireNonNullElse(statement.name(), owner.name());
+        if (claimSchema(name, statement.ifNotExists())) {
+            Schema schema =
+                    new Schema(context.editor().newOid(), context.editor().database(), name);
+            context.editor().put(schema);
+            owners.adopt(schema, owner.oid());
+        }
+    }
 
     private void claimDatabase(String name) {
         context.editor().lockName(0, name);

@@ -159,7 +159,10 @@ record PartitionCommands(DdlContext context) {
                     ? rows == ConstraintCommands.Rows.CHECKED
                     : partition.bound() instanceof Partitioning.Bound.Default) {
                 requireRowsBelong(context.table(partition.table()), partition.table() == oid);
-            } } inherit(context.table(parentOid), oid, parent.indexes(), rows); }
+            }
+        }
+        inherit(context.table(parentOid), oid, parent.indexes(), rows);
+    }
 
     void detach(long parentOid, Table table) {
         Partitioning partitioning = partitioningOf(context.table(parentOid));
@@ -203,23 +206,35 @@ record PartitionCommands(DdlContext context) {
     }
 
     /// Gives the partitions, at every depth, the indexes and constraints that they lack.
-void passDown(long oid, ConstraintCommands.Rows rows) {
-Table parent = context.table(oid);
-parent.partitionIds().forEach(child -> inherit(parent, child, parent.completeIndexes(), rows)); }
+    void passDown(long oid, ConstraintCommands.Rows rows) {
+        Table parent = context.table(oid);
+        parent.partitionIds()
+                .forEach(child -> inherit(parent, child, parent.completeIndexes(), rows));
+    }
 
-private void inherit(Table parent, long child, List<Index> indexes, ConstraintCommands.Rows rows) {
-DefinitionCloner copies = new DefinitionCloner(context, parent, child);
-boolean checked = rows == ConstraintCommands.Rows.CHECKED;
-for (Index index : indexes) {
-if (context.table(child).indexes().stream().noneMatch(own -> Objects.equals(own.parent(), index.oid()))) {
-Index copy = copies.indexOrTwin(index);
-IndexCommands.requireEnforceable(context.table(child), copy);
-new IndexCommands(context).build(context.table(child), checked ? List.of(copy) : List.of()); } }
-for (Constraint constraint : parent.constraints()) {
-if (!(constraint instanceof Constraint.Key) && !copies.hasTwin(constraint)) {
-Constraint copy = copies.constraint(constraint);
-if (checked && copy.validated()) { new RowChecks(context).verify(context.table(child), copy); } } }
-passDown(child, rows); }
+    private void inherit(
+            Table parent, long child, List<Index> indexes, ConstraintCommands.Rows rows) {
+        DefinitionCloner copies = new DefinitionCloner(context, parent, child);
+        boolean checked = rows == ConstraintCommands.Rows.CHECKED;
+        for (Index index : indexes) {
+            if (context.table(child).indexes().stream()
+                    .noneMatch(own -> Objects.equals(own.parent(), index.oid()))) {
+                Index copy = copies.indexOrTwin(index);
+                IndexCommands.requireEnforceable(context.table(child), copy);
+                new IndexCommands(context)
+                        .build(context.table(child), checked ? List.of(copy) : List.of());
+            }
+        }
+        for (Constraint constraint : parent.constraints()) {
+            if (!(constraint instanceof Constraint.Key) && !copies.hasTwin(constraint)) {
+                Constraint copy = copies.constraint(constraint);
+                if (checked && copy.validated()) {
+                    new RowChecks(context).verify(context.table(child), copy);
+                }
+            }
+        }
+        passDown(child, rows);
+    }
 
     private void requireSameShape(Table parent, Table table) {
         if (table.parent() != null

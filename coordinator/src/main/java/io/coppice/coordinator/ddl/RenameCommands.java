@@ -142,7 +142,8 @@ record RenameCommands(DdlContext context) {
         long schema = target == null ? type.schema() : target.oid();
         EnumCommands enums = new EnumCommands(context);
         enums.claim(schema, name);
-        enums.replace(type, schema, new EnumType(type.type().oid(), name, type.type().labels(), 0, null));
+        enums.replace(
+                type, schema, new EnumType(type.type().oid(), name, type.type().labels(), 0, null));
     }
 
     /// An index and the key constraint that it keeps have one name.

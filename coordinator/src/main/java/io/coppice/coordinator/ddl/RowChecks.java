@@ -1,21 +1,21 @@
 package io.coppice.coordinator.ddl;
 
-import java.util.Arrays;
 import io.coppice.catalog.model.Catalog;
-import java.util.stream.Collectors;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
-import java.util.EnumSet;
-import java.util.stream.IntStream;
-import io.coppice.engine.types.Keywords;
-import java.util.List;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
-import io.coppice.engine.types.SqlType;
-import java.util.stream.Stream;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.Keywords;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// Checks the rows that a table has against a rule, or values that are new against the rules.
 record RowChecks(DdlContext context) {
@@ -130,18 +130,32 @@ record RowChecks(DdlContext context) {
         }
     }
 
+    /// Verifies the constraints on a column whose values are new.
+    void verifyColumn(Table table, Column column) {
+        if (column.notNull()) {
+            requireNoNulls(table.oid(), column.name());
+        }
+        for (Constraint.Check check : table.constraints(Constraint.Check.class)) {
+            if (check.validated() && check.condition().columnIds().contains(column.id())) {
+                verify(table, check);
+            }
+        }
+        for (Constraint.ForeignKey key : table.constraints(Constraint.ForeignKey.class)) {
+            if (key.columns().contains(column.id())) {
+                verifyAgain(table, key);
+            }
+        }
+        for (Catalog.Reference reference : context.catalog().referencesTo(table.oid())) {
+            if (reference.key().parentColumns().contains(column.id())) {
+                verifyAgain(reference.child(), reference.key());
+            }
+        }
+    }
 
-/// Verifies the constraints on a column whose values are new.
-void verifyColumn(Table table, Column column) {
-if (column.notNull()) { requireNoNulls(table.oid(), column.name()); }
-for (Constraint.Check check : table.constraints(Constraint.Check.class)) {
-if (check.validated() && check.condition().columnIds().contains(column.id())) { verify(table, check); } }
-for (Constraint.ForeignKey key : table.constraints(Constraint.ForeignKey.class)) {
-if (key.columns().contains(column.id())) { verifyAgain(table, key); } }
-for (Catalog.Reference reference : context.catalog().referencesTo(table.oid())) {
-if (reference.key().parentColumns().contains(column.id())) { verifyAgain(reference.child(), reference.key()); } } }
-
-private void verifyAgain(Table child, Constraint.ForeignKey key) {
-requireComparable(child, key, context.table(key.parent()));
-if (key.validated()) { verify(child, key); } }
+    private void verifyAgain(Table child, Constraint.ForeignKey key) {
+        requireComparable(child, key, context.table(key.parent()));
+        if (key.validated()) {
+            verify(child, key);
+        }
+    }
 }

@@ -46,7 +46,8 @@ record SequenceCommands(DdlContext context) {
         return GREATEST.containsKey(type.kind());
     }
 
-    void create(Ddl.CreateSequence statement) { refuseName(statement.options());
+    void create(Ddl.CreateSequence statement) {
+        refuseName(statement.options());
         Schema schema = context.schemaForNew(statement.name(), statement.temporary());
         if (context.claim(schema.oid(), statement.name().name(), statement.ifNotExists())) {
             create(schema.oid(), statement.name().name(), SqlType.INT8, null, statement.options());
@@ -70,16 +71,25 @@ record SequenceCommands(DdlContext context) {
     }
 
     private String nameBeside(Table table, Option option) {
-List<String> parts = option.values().reversed();
-if (parts.size() > 1 && context.schema(parts.get(1)).oid() != table.schema()) {
-throw SqlError.unsupported("an identity's sequence in another schema than its table").at(option.position()); }
-return parts.getFirst(); }
+        List<String> parts = option.values().reversed();
+        if (parts.size() > 1 && context.schema(parts.get(1)).oid() != table.schema()) {
+            throw SqlError.unsupported("an identity's sequence in another schema than its table")
+                    .at(option.position());
+        }
+        return parts.getFirst();
+    }
 
-private static void refuseName(List<Option> options) {
-for (Option option : options) { if (option.name().equals("sequence_name")) {
-throw SqlError.of(SqlState.SYNTAX_ERROR, "invalid sequence option SEQUENCE NAME").at(option.position()); } } }
+    private static void refuseName(List<Option> options) {
+        for (Option option : options) {
+            if (option.name().equals("sequence_name")) {
+                throw SqlError.of(SqlState.SYNTAX_ERROR, "invalid sequence option SEQUENCE NAME")
+                        .at(option.position());
+            }
+        }
+    }
 
-private Sequence create( long schema,
+    private Sequence create(
+            long schema,
             String name,
             SqlType type,
             Sequence.@Nullable Owner owner,
@@ -123,7 +133,8 @@ private Sequence create( long schema,
         }
     }
 
-    void alter(Sequence sequence, List<Option> options) { refuseName(options);
+    void alter(Sequence sequence, List<Option> options) {
+        refuseName(options);
         context.lock(sequence.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
         put(sequence, options, false);
     }

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.engine.collect.Lists;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
@@ -8,6 +7,7 @@ import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.hash.ShardRouter;
@@ -130,10 +130,22 @@ record ShardPlacement(DdlContext context) {
     /// Moves a table and its partitions, with their rows.
     ///
     /// @param column the distribution column, if `model` is hashed
-void place(long oid, Distribution model, @Nullable String column) {
-List<Table> placed = Lists.map(context.family(oid), table -> table.edited(draft -> draft.distribution = like(model, table, column)));
-for (Table table : placed) { table.indexes().forEach(index -> IndexCommands.requireEnforceable(table, index)); }
-new TableRewriter(context).rewrite(placed, table -> context.table(table.oid()), (_, kept) -> TableRewriter.valueOf(kept)); }
+    void place(long oid, Distribution model, @Nullable String column) {
+        List<Table> placed =
+                Lists.map(
+                        context.family(oid),
+                        table ->
+                                table.edited(
+                                        draft -> draft.distribution = like(model, table, column)));
+        for (Table table : placed) {
+            table.indexes().forEach(index -> IndexCommands.requireEnforceable(table, index));
+        }
+        new TableRewriter(context)
+                .rewrite(
+                        placed,
+                        table -> context.table(table.oid()),
+                        (_, kept) -> TableRewriter.valueOf(kept));
+    }
 
     /// The distribution of a table that lies as `model` says.
     static Distribution like(Distribution model, Table table, @Nullable String column) {

@@ -1,7 +1,5 @@
 package io.coppice.coordinator.ddl;
 
-import java.util.function.BiFunction;
-import io.coppice.engine.collect.Lists;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
@@ -9,6 +7,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.Ddl;
@@ -24,6 +23,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,39 +39,60 @@ record TableRewriter(DdlContext context) {
         return new Expression.ColumnRef(List.of(column.name()), 0);
     }
 
-/// Gives tables these definitions, and shards that are filled from the old ones.
-///
-/// @param stored gives the definition that a table's rows have now
-/// @param values gives a column's new value over the old row, or null for its default or generated one
-void rewrite(List<Table> shapes, UnaryOperator<Table> stored, BiFunction<Table, Column, @Nullable Expression> values) {
-context.lock(shapes.getFirst().oid(), TableLock.ACCESS_EXCLUSIVE);
-context.editor().readLatest();
-List<Table> olds = Lists.map(shapes, shape -> reinstate(stored.apply(shape)));
-for (int i = 0; i < shapes.size(); i++) {
-Table old = olds.get(i);
-Table shape = shapes.get(i);
-List<Long> shards = context.editor().newShardIds(shape.distribution().shardCount());
-Table next = shape.edited(draft -> draft.shardIds = shards).succeeding(old);
-if (old.partitioning() == null) { fill(old, next, column -> values.apply(old, column)); }
-context.editor().put(next);
-new IndexCommands(context).build(next, Lists.filter(next.indexes(), IndexCommands::canFail)); } }
+    /// Gives tables these definitions, and shards that are filled from the old ones.
+    ///
+    /// @param stored gives the definition that a table's rows have now
+    /// @param values gives a column's new value over the old row, or null for its default or generated one
+    void rewrite(
+            List<Table> shapes,
+            UnaryOperator<Table> stored,
+            BiFunction<Table, Column, @Nullable Expression> values) {
+        context.lock(shapes.getFirst().oid(), TableLock.ACCESS_EXCLUSIVE);
+        context.editor().readLatest();
+        List<Table> olds = Lists.map(shapes, shape -> reinstate(stored.apply(shape)));
+        for (int i = 0; i < shapes.size(); i++) {
+            Table old = olds.get(i);
+            Table shape = shapes.get(i);
+            List<Long> shards = context.editor().newShardIds(shape.distribution().shardCount());
+            Table next = shape.edited(draft -> draft.shardIds = shards).succeeding(old);
+            if (old.partitioning() == null) {
+                fill(old, next, column -> values.apply(old, column));
+            }
+            context.editor().put(next);
+            new IndexCommands(context)
+                    .build(next, Lists.filter(next.indexes(), IndexCommands::canFail));
+        }
+    }
 
-/// Makes the catalog describe the rows as they are stored, for as long as they are being read.
-private Table reinstate(Table stored) {
-Table current = context.table(stored.oid());
-if (current.version() == stored.version()) { return current; }
-Table reinstated = stored.succeeding(current);
-context.editor().put(reinstated);
-return reinstated; }
+    /// Makes the catalog describe the rows as they are stored, for as long as they are being read.
+    private Table reinstate(Table stored) {
+        Table current = context.table(stored.oid());
+        if (current.version() == stored.version()) {
+            return current;
+        }
+        Table reinstated = stored.succeeding(current);
+        context.editor().put(reinstated);
+        return reinstated;
+    }
 
     /// The new shards are written through a table of their own, since one table has one set of shards.
     private void fill(Table old, Table next, Function<Column, @Nullable Expression> values) {
         long oid = context.editor().newOid();
-        List<Column> columns = Lists.map(next.columns(), column -> values.apply(column) == null
-? column.withNotNull(false).withDefault(column.defaultValue(), Column.Identity.NONE) : Column.of(column.id(), column.name(), column.type()));
-Table scratch = Table.empty(oid, old.schema(), scratchName(oid), 0, 0).edited(draft -> {
-columns.forEach(draft::add);
-draft.distribution = next.distribution();
+        List<Column> columns =
+                Lists.map(
+                        next.columns(),
+                        column ->
+                                values.apply(column) == null
+                                        ? column.withNotNull(false)
+                                                .withDefault(
+                                                        column.defaultValue(), Column.Identity.NONE)
+                                        : Column.of(column.id(), column.name(), column.type()));
+        Table scratch =
+                Table.empty(oid, old.schema(), scratchName(oid), 0, 0)
+                        .edited(
+                                draft -> {
+                                    columns.forEach(draft::add);
+                                    draft.distribution = next.distribution();
                                     draft.shardIds = next.shardIds();
                                 });
         context.editor().put(scratch);
@@ -107,10 +128,16 @@ draft.distribution = next.distribution();
     void truncate(Ddl.Truncate statement) {
         Set<Long> tables = new LinkedHashSet<>();
         for (FromItem.Table item : statement.tables()) {
-Table named = context.table(item.name());
-if (item.only() && named.partitioning() != null) {
-throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "cannot truncate only a partitioned table").hint("Do not specify the ONLY keyword, or use TRUNCATE ONLY on the partitions directly."); }
-context.family(named.oid()).forEach(table -> tables.add(table.oid())); }
+            Table named = context.table(item.name());
+            if (item.only() && named.partitioning() != null) {
+                throw SqlError.of(
+                                SqlState.WRONG_OBJECT_TYPE,
+                                "cannot truncate only a partitioned table")
+                        .hint(
+                                "Do not specify the ONLY keyword, or use TRUNCATE ONLY on the partitions directly.");
+            }
+            context.family(named.oid()).forEach(table -> tables.add(table.oid()));
+        }
         Deque<Long> unvisited = new ArrayDeque<>(tables);
         while (!unvisited.isEmpty()) {
             Table table = context.table(unvisited.remove());

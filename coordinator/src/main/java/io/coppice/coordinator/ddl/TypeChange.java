@@ -1,8 +1,6 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
-import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.StoredExpression;
@@ -19,7 +17,6 @@ import io.coppice.sql.ast.Expression;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// ALTER COLUMN … TYPE. It rewrites the table, unless every stored value is already right.
@@ -43,16 +40,35 @@ record TypeChange(DdlContext context) {
         Expression source =
                 action.using() != null ? action.using().node() : TableRewriter.valueOf(column);
         requireCastable(rewrite.original(), column, source, type, action.using() != null);
-if (!rewrite.retype(column.name())) { throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, "cannot alter type of column \"%s\" twice", column.name()); }
-boolean keepsValues = action.using() == null && keepsValues(column.type(), type);
-if (!keepsValues) { rewrite.convert(column.name(), source); }
-context.editColumn(oid, column.name(), old -> {
-Expr.Constant absent = keepsValues && old.absent() != null ? new Expr.Constant(type, old.absent().value()) : null;
-return old.withType(type, absent).withDefault(convertedDefault(old, type), old.identity()); }); }
+        if (!rewrite.retype(column.name())) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "cannot alter type of column \"%s\" twice",
+                    column.name());
+        }
+        boolean keepsValues = action.using() == null && keepsValues(column.type(), type);
+        if (!keepsValues) {
+            rewrite.convert(column.name(), source);
+        }
+        context.editColumn(
+                oid,
+                column.name(),
+                old -> {
+                    Expr.Constant absent =
+                            keepsValues && old.absent() != null
+                                    ? new Expr.Constant(type, old.absent().value())
+                                    : null;
+                    return old.withType(type, absent)
+                            .withDefault(convertedDefault(old, type), old.identity());
+                });
+    }
 
-/// Binds the indexes and checks again, once every column has its new type.
-void rebind(long oid, PendingRewrite rewrite) {
-if (rewrite.changesTypes()) { context.family(oid).forEach(member -> context.editor().put(rebound(member))); } }
+    /// Binds the indexes and checks again, once every column has its new type.
+    void rebind(long oid, PendingRewrite rewrite) {
+        if (rewrite.changesTypes()) {
+            context.family(oid).forEach(member -> context.editor().put(rebound(member)));
+        }
+    }
 
     private static boolean keepsValues(SqlType from, SqlType to) {
         Set<TypeKind> strings = EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR);
@@ -162,8 +178,4 @@ if (rewrite.changesTypes()) { context.family(oid).forEach(member -> context.edit
         next.sortBy().forEach(id -> IndexCommands.requireOrdered(next.column(id).type()));
         return next;
     }
-
-
-
-
 }

@@ -1,13 +1,13 @@
 package io.coppice.engine.types;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.stored.Stored;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /// An enumerated type. It travels with its labels, so that no node needs the catalog to read a value.
 ///
@@ -18,25 +18,34 @@ public record EnumType(int oid, String name, List<String> labels, int arrayOid, 
     private static final long RANK_GAP = 1L << 48;
 
     /// What is stored without ranks is ranked by position.
-    public EnumType(int oid, String name, List<String> labels, int arrayOid, @Nullable List<Long> ranks) {
+    public EnumType(
+            int oid, String name, List<String> labels, int arrayOid, @Nullable List<Long> ranks) {
         this.oid = oid;
         this.name = name;
         this.labels = List.copyOf(labels);
         this.arrayOid = arrayOid;
-        this.ranks = ranks != null ? List.copyOf(ranks) : LongStream.range(0, labels.size()).boxed().toList();
+        this.ranks =
+                ranks != null
+                        ? List.copyOf(ranks)
+                        : LongStream.range(0, labels.size()).boxed().toList();
     }
 
     /// A type whose labels are ranked far apart.
     public static EnumType of(int oid, int arrayOid, String name, List<String> labels) {
         long gap = Math.min(RANK_GAP, Long.MAX_VALUE / 4 / (labels.size() + 1));
-        List<Long> ranks = LongStream.range(0, labels.size()).map(place -> place * gap).boxed().toList();
+        List<Long> ranks =
+                LongStream.range(0, labels.size()).map(place -> place * gap).boxed().toList();
         return new EnumType(oid, name, labels, arrayOid, ranks);
     }
 
     public EnumValue valueOf(String label) {
         int place = labels.indexOf(label);
         if (place < 0) {
-            throw SqlError.of(SqlState.INVALID_TEXT_REPRESENTATION, "invalid input value for enum %s: \"%s\"", name, label);
+            throw SqlError.of(
+                    SqlState.INVALID_TEXT_REPRESENTATION,
+                    "invalid input value for enum %s: \"%s\"",
+                    name,
+                    label);
         }
         return new EnumValue(ranks.get(place), label);
     }

@@ -1,6 +1,5 @@
 package io.coppice.planner.access;
 
-import io.coppice.engine.collect.Lists;
 import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
@@ -10,6 +9,7 @@ import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Securable;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.ArrayDeque;
@@ -179,7 +179,11 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
         Sequence.Owner column = sequence.owner();
         boolean writesIdentity =
                 column != null
-                        && Lists.any(catalog.table(column.table()).columns(), own -> own.id() == column.columnId() && own.identity() != Column.Identity.NONE)
+                        && Lists.any(
+                                catalog.table(column.table()).columns(),
+                                own ->
+                                        own.id() == column.columnId()
+                                                && own.identity() != Column.Identity.NONE)
                         && catalog.withPartitions(catalog.table(column.table())).stream()
                                 .anyMatch(
                                         table ->

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 /// Binds a written call, which may be of a plain, an aggregate or a window function.
 record CallBinder(ExpressionBinder expressions) {
     RexNode bind(Expression.Call call) {
-if (AggregateBinder.exists(call.name().name()) || WindowBinder.builtIn(call.name().name()) != null) { requirePlainName(call); }
+        if (AggregateBinder.exists(call.name().name())
+                || WindowBinder.builtIn(call.name().name()) != null) {
+            requirePlainName(call);
+        }
         if (call.over() != null) {
             expressions.clause().require(Clause.Feature.WINDOWS, call.position());
             return new WindowBinder(expressions, call.over()).bind(call);
@@ -61,12 +64,18 @@ if (AggregateBinder.exists(call.name().name()) || WindowBinder.builtIn(call.name
     }
 
     /// Aggregates and window functions are all in `pg_catalog`, and none is variadic.
-private void requirePlainName(Expression.Call call) {
-String schema = call.name().schema();
-if (schema != null && !schema.equals("pg_catalog")) { throw CallResolver.unresolved(call.name(), expressions.bindAll(call.arguments()), false); }
-if (call.variadic()) { throw SqlError.unsupported("VARIADIC in a call of %s", call.name()).at(call.position()); } }
+    private void requirePlainName(Expression.Call call) {
+        String schema = call.name().schema();
+        if (schema != null && !schema.equals("pg_catalog")) {
+            throw CallResolver.unresolved(
+                    call.name(), expressions.bindAll(call.arguments()), false);
+        }
+        if (call.variadic()) {
+            throw SqlError.unsupported("VARIADIC in a call of %s", call.name()).at(call.position());
+        }
+    }
 
-private RexNode mergeAction(int position) {
+    private RexNode mergeAction(int position) {
         Field action = expressions.scope().findColumn(MergeBinder.ACTION, position);
         if (action == null) {
             throw SqlError.of(
@@ -97,7 +106,11 @@ private RexNode mergeAction(int position) {
                         .at(argument.position());
             }
         }
-        if (call.variadic() && !names.isEmpty()) { throw SqlError.unsupported("VARIADIC with named arguments").at(call.position()); } return call.variadic() ? expressions.calls().spreading(call.name(), arguments)
+        if (call.variadic() && !names.isEmpty()) {
+            throw SqlError.unsupported("VARIADIC with named arguments").at(call.position());
+        }
+        return call.variadic()
+                ? expressions.calls().spreading(call.name(), arguments)
                 : expressions.calls().function(call.name(), arguments, names);
     }
 

@@ -92,7 +92,10 @@ record ConflictBinder(
                         SqlState.WRONG_OBJECT_TYPE,
                         "constraint in ON CONFLICT clause has no associated index");
             }
-            if (table.index(key.index()).incomplete()) { throw noArbiter(); } target.need(Privilege.SELECT);
+            if (table.index(key.index()).incomplete()) {
+                throw noArbiter();
+            }
+            target.need(Privilege.SELECT);
             return List.of(table.index(key.index()));
         }
         if (clause.keys().isEmpty()) {
@@ -128,7 +131,14 @@ record ConflictBinder(
                                                                 target.over(
                                                                         row, index.predicate())))));
         if (found.isEmpty()) {
-            throw noArbiter(); } return found; }
+            throw noArbiter();
+        }
+        return found;
+    }
 
-private static SqlError noArbiter() { return SqlError.of(SqlState.INVALID_COLUMN_REFERENCE, "there is no unique or exclusion constraint matching the ON CONFLICT specification"); }
+    private static SqlError noArbiter() {
+        return SqlError.of(
+                SqlState.INVALID_COLUMN_REFERENCE,
+                "there is no unique or exclusion constraint matching the ON CONFLICT specification");
+    }
 }

@@ -1,7 +1,5 @@
 package io.coppice.planner.bind;
 
-import java.util.Optional;
-import io.coppice.sql.ast.QualifiedName;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.engine.collect.Lists;
@@ -16,10 +14,12 @@ import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.SelectItem;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.calcite.rex.RexNode;
@@ -170,17 +170,32 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
     }
 
     /// A qualifier with a schema must name the very relation that FROM reads.
-private void checkQualifier(List<String> qualifier, int position) {
-if (qualifier.size() < 2) { return; }
-List<String> parts = qualifier.reversed();
-RangeVariable range = scope.findRange(parts.getFirst());
-String database = parts.size() > 2 ? parts.get(2) : null;
-Optional<Long> named = binding.names().findRelation(new QualifiedName(database, parts.get(1), parts.getFirst(), position)).map(NameResolver.Found::oid);
-boolean same = range != null && named.isPresent() && range.columns().stream().allMatch(field -> field.tableOid() == named.get());
-if (!same || parts.size() > 3) { throw scope.missingRange(parts.getFirst(), position); } }
+    private void checkQualifier(List<String> qualifier, int position) {
+        if (qualifier.size() < 2) {
+            return;
+        }
+        List<String> parts = qualifier.reversed();
+        RangeVariable range = scope.findRange(parts.getFirst());
+        String database = parts.size() > 2 ? parts.get(2) : null;
+        Optional<Long> named =
+                binding.names()
+                        .findRelation(
+                                new QualifiedName(
+                                        database, parts.get(1), parts.getFirst(), position))
+                        .map(NameResolver.Found::oid);
+        boolean same =
+                range != null
+                        && named.isPresent()
+                        && range.columns().stream()
+                                .allMatch(field -> field.tableOid() == named.get());
+        if (!same || parts.size() > 3) {
+            throw scope.missingRange(parts.getFirst(), position);
+        }
+    }
 
-private Field column(Expression.ColumnRef reference) {
-checkQualifier(reference.names().subList(0, reference.names().size() - 1), reference.position());
+    private Field column(Expression.ColumnRef reference) {
+        checkQualifier(
+                reference.names().subList(0, reference.names().size() - 1), reference.position());
         Field address = new RowAddress(binding, scope).find(reference);
         if (address != null) {
             return address;
@@ -215,7 +230,8 @@ checkQualifier(reference.names().subList(0, reference.names().size() - 1), refer
         return presence == null ? row : Rex.nullUnless(Rex.isNotNull(presence), row);
     }
 
-    private RangeVariable rangeOf(Expression.Star star) { checkQualifier(star.qualifier(), star.position());
+    private RangeVariable rangeOf(Expression.Star star) {
+        checkQualifier(star.qualifier(), star.position());
         RangeVariable range = scope.findRange(star.qualifier().getLast());
         if (range == null) {
             throw scope.missingRange(star.qualifier().getLast(), star.position());

@@ -185,7 +185,8 @@ final class GroupBinder {
                                         && (rows.partition().equals(column)
                                                 || Field.values(range.columns()).contains(column))
                                         && rows.table()
-                                                .primaryKey().filter(key -> !key.incomplete())
+                                                .primaryKey()
+                                                .filter(key -> !key.incomplete())
                                                 .filter(
                                                         key ->
                                                                 alwaysGrouped(range)

@@ -29,23 +29,52 @@ record NameResolver(
                     "money|macaddr8?|(var)?bit|xml|point|line|lseg|box|path|polygon"
                             + "|circle|tsvector|tsquery|(int4|int8|num|ts|tstz|date)range|pg_lsn");
 
-    sealed interface Found { long oid(); }
+    sealed interface Found {
+        long oid();
+    }
 
-record Stored(Relation relation) implements Found { @Override public long oid() { return relation.oid(); } }
+    record Stored(Relation relation) implements Found {
+        @Override
+        public long oid() {
+            return relation.oid();
+        }
+    }
 
-record Supplied(SystemRelations.Definition definition) implements Found { @Override public long oid() { return definition.oid(); } }
+    record Supplied(SystemRelations.Definition definition) implements Found {
+        @Override
+        public long oid() {
+            return definition.oid();
+        }
+    }
 
-Found relation(QualifiedName name) {
-return findRelation(name).orElseThrow(() -> SqlError.of(SqlState.UNDEFINED_TABLE, "relation \"%s\" does not exist", name).at(name.position())); }
+    Found relation(QualifiedName name) {
+        return findRelation(name)
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                                SqlState.UNDEFINED_TABLE,
+                                                "relation \"%s\" does not exist",
+                                                name)
+                                        .at(name.position()));
+    }
 
-Optional<Found> findRelation(QualifiedName name) {
-checkDatabase(name);
-for (String schema : schemasFor(name)) {
-Optional<Found> supplied = context.systemRelations().find(schema, name.name()).map(Supplied::new);
-if (supplied.isPresent()) { return supplied; }
-Optional<Relation> stored = catalog.findRelation(context.database(), List.of(schema), name.name());
-if (stored.isPresent()) { lookups.accept(catalog.schemaOf(stored.get())); return stored.map(Stored::new); } }
-return Optional.empty(); }
+    Optional<Found> findRelation(QualifiedName name) {
+        checkDatabase(name);
+        for (String schema : schemasFor(name)) {
+            Optional<Found> supplied =
+                    context.systemRelations().find(schema, name.name()).map(Supplied::new);
+            if (supplied.isPresent()) {
+                return supplied;
+            }
+            Optional<Relation> stored =
+                    catalog.findRelation(context.database(), List.of(schema), name.name());
+            if (stored.isPresent()) {
+                lookups.accept(catalog.schemaOf(stored.get()));
+                return stored.map(Stored::new);
+            }
+        }
+        return Optional.empty();
+    }
 
     SqlType type(TypeName written) {
         QualifiedName name = written.name();

@@ -42,7 +42,9 @@ record UpdatableView(List<View> views, Table table, List<Field> columns, RexNode
         UpdatableView below =
                 switch (binding.names().relation(item.name())) {
                     case NameResolver.Stored(View inner) -> of(binding, inner);
-                    case NameResolver.Stored(Table table) when !item.only() || table.partitioning() == null -> whole(binding, table);
+                    case NameResolver.Stored(Table table)
+                            when !item.only() || table.partitioning() == null ->
+                            whole(binding, table);
                     default -> throw notUpdatable(view);
                 };
         ExpressionBinder expressions =

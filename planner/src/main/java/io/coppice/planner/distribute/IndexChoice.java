@@ -121,7 +121,8 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
     }
 
     private Stream<Access> accesses() {
-        return table.indexes(Index.Kind.BTREE).stream().filter(index -> !index.incomplete())
+        return table.indexes(Index.Kind.BTREE).stream()
+                .filter(index -> !index.incomplete())
                 .flatMap(index -> Stream.ofNullable(access(index)));
     }
 

@@ -9,7 +9,7 @@ public sealed interface Ddl extends Statement {
     record CreateDatabase(String name, List<Option> options) implements Ddl {}
 
     /// Without a name it takes that of its owner.
-record CreateSchema(@Nullable String name, boolean ifNotExists, @Nullable RoleName owner)
+    record CreateSchema(@Nullable String name, boolean ifNotExists, @Nullable RoleName owner)
             implements Ddl {}
 
     /// Constraints written on a column are in `constraints` too, naming that column.
@@ -37,7 +37,9 @@ record CreateSchema(@Nullable String name, boolean ifNotExists, @Nullable RoleNa
     /// `method` is `btree` unless USING names another.
     record CreateIndex(
             @Nullable String name,
-            QualifiedName table, boolean only, boolean unique,
+            QualifiedName table,
+            boolean only,
+            boolean unique,
             boolean concurrently,
             boolean ifNotExists,
             String method,
@@ -58,7 +60,7 @@ record CreateSchema(@Nullable String name, boolean ifNotExists, @Nullable RoleNa
 
     /// The options are `as`, `increment`, `minvalue`, `maxvalue` (no value for NO ...), `start`, `restart`,
     /// `cache`, `cycle` (true or false), `owned_by` (the parts of the column's name; none for NONE)
-/// and, for an identity, `sequence_name` (the parts of the name).
+    /// and, for an identity, `sequence_name` (the parts of the name).
     record CreateSequence(
             QualifiedName name, boolean temporary, boolean ifNotExists, List<Option> options)
             implements Ddl {}
@@ -93,7 +95,9 @@ record CreateSchema(@Nullable String name, boolean ifNotExists, @Nullable RoleNa
             ObjectKind kind,
             List<QualifiedName> names,
             boolean ifExists,
-            boolean cascade, boolean force, @Nullable QualifiedName table)
+            boolean cascade,
+            boolean force,
+            @Nullable QualifiedName table)
             implements Ddl {}
 
     record Truncate(List<FromItem.Table> tables, boolean restartIdentity, boolean cascade)

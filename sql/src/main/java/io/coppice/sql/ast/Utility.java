@@ -56,9 +56,9 @@ public sealed interface Utility extends Statement {
             implements Utility {}
 
     /// VACUUM, ANALYZE or both; no tables means all of them.
-record Vacuum(boolean vacuum, boolean analyze, List<Target> tables) implements Utility {
-public record Target(QualifiedName table, List<Name> columns) {}
-}
+    record Vacuum(boolean vacuum, boolean analyze, List<Target> tables) implements Utility {
+        public record Target(QualifiedName table, List<Name> columns) {}
+    }
 
     /// BACKUP TO STDOUT.
     record Backup() implements Utility {}

@@ -165,7 +165,8 @@ record AccessParser(Tokens in) {
         if (wholeSchemas) {
             in.expect("in", "schema");
         }
-        boolean simple = wholeSchemas || target == Target.DATABASE || target == Target.SCHEMA; List<QualifiedName> names = in.list(simple ? in::unqualifiedName : in::qualifiedName);
+        boolean simple = wholeSchemas || target == Target.DATABASE || target == Target.SCHEMA;
+        List<QualifiedName> names = in.list(simple ? in::unqualifiedName : in::qualifiedName);
         return new ChangePrivileges(
                 change(grants, granted, target, revokedOption != null), names, wholeSchemas);
     }
@@ -245,7 +246,12 @@ record AccessParser(Tokens in) {
             } while (in.accept(","));
         }
         // A membership does not record who granted it, and so no other depends on it.
-        if (!grants) { in.refuse("granted", "by"); in.acceptAny("cascade", "restrict"); } else if (in.accept("granted", "by")) { role(); }
+        if (!grants) {
+            in.refuse("granted", "by");
+            in.acceptAny("cascade", "restrict");
+        } else if (in.accept("granted", "by")) {
+            role();
+        }
         return grants
                 ? new GrantRoles(roles, members, options)
                 : new RevokeRoles(roles, members, revokedOption);

@@ -1,6 +1,5 @@
 package io.coppice.sql.parser;
 
-import io.coppice.sql.ast.FromItem;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.AccessControl;
@@ -9,6 +8,7 @@ import io.coppice.sql.ast.AlterAction.*;
 import io.coppice.sql.ast.ConstraintSpec;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Ddl.ObjectKind;
+import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.QualifiedName;
@@ -31,17 +31,22 @@ record AlterParser(Tokens in) {
     Statement alter() {
         in.expect("alter");
         ObjectKind kind = new DropParser(in).objectKind("ALTER");
-        boolean isRelation = kind != ObjectKind.DATABASE && kind != ObjectKind.SCHEMA && kind != ObjectKind.TYPE;
-boolean ifExists = in.accept("if", "exists"); if (ifExists && !isRelation) { throw in.error("syntax error at or near \"EXISTS\""); }
-FromItem.Table table = kind == ObjectKind.TABLE ? new FromParser(in).relation() : null;
-QualifiedName name = table != null ? table.name() : new DropParser(in).name(kind);
+        boolean isRelation =
+                kind != ObjectKind.DATABASE && kind != ObjectKind.SCHEMA && kind != ObjectKind.TYPE;
+        boolean ifExists = in.accept("if", "exists");
+        if (ifExists && !isRelation) {
+            throw in.error("syntax error at or near \"EXISTS\"");
+        }
+        FromItem.Table table = kind == ObjectKind.TABLE ? new FromParser(in).relation() : null;
+        QualifiedName name = table != null ? table.name() : new DropParser(in).name(kind);
         if (in.accept("rename", "to")) {
             return new Ddl.Rename(kind, name, ifExists, in.identifier());
         }
         if ((isRelation || kind == ObjectKind.TYPE) && in.accept("set", "schema")) {
             return new Ddl.SetSchema(kind, name, ifExists, in.identifier());
         }
-        if (table != null) { return new Ddl.AlterTable(name, table.only(), ifExists, in.list(this::action));
+        if (table != null) {
+            return new Ddl.AlterTable(name, table.only(), ifExists, in.list(this::action));
         }
         if (in.accept("owner", "to")) {
             return new AccessControl.SetOwner(kind, name, ifExists, new AccessParser(in).role());
@@ -80,9 +85,8 @@ QualifiedName name = table != null ? table.name() : new DropParser(in).name(kind
             return new Ddl.Comment(
                     ObjectKind.CONSTRAINT, in.qualifiedName(), constraint, commentText());
         }
-        ObjectKind kind = new DropParser(in).objectKind("COMMENT ON"); return new Ddl.Comment(kind, new DropParser(in).name(kind),
-                null,
-                commentText());
+        ObjectKind kind = new DropParser(in).objectKind("COMMENT ON");
+        return new Ddl.Comment(kind, new DropParser(in).name(kind), null, commentText());
     }
 
     private @Nullable String commentText() {
@@ -140,11 +144,14 @@ QualifiedName name = table != null ? table.name() : new DropParser(in).name(kind
     }
 
     private List<Option> optionNames() {
-List<Option> options = in.options();
-if (options.stream().anyMatch(option -> option.value() != null)) { throw in.error("RESET must not include values for parameters"); }
-return options; }
+        List<Option> options = in.options();
+        if (options.stream().anyMatch(option -> option.value() != null)) {
+            throw in.error("RESET must not include values for parameters");
+        }
+        return options;
+    }
 
-private AlterAction add() {
+    private AlterAction add() {
         AlterAction adoption = in.attempt(this::keyUsingIndex);
         if (adoption != null) {
             return adoption;
@@ -152,8 +159,10 @@ private AlterAction add() {
         ColumnParser columns = new ColumnParser(in);
         if (columns.atTableConstraint()) {
             ConstraintSpec constraint = columns.tableConstraint();
-if (constraint instanceof ConstraintSpec.Key && in.at("not", "valid")) { throw in.unsupported("a key that is NOT VALID"); }
-return new AddConstraint(constraint, in.accept("not", "valid"));
+            if (constraint instanceof ConstraintSpec.Key && in.at("not", "valid")) {
+                throw in.unsupported("a key that is NOT VALID");
+            }
+            return new AddConstraint(constraint, in.accept("not", "valid"));
         }
         in.accept("column");
         boolean ifNotExists = new CreateParser(in).ifNotExists();

@@ -1,9 +1,9 @@
 package io.coppice.sql.parser;
 
-import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Ddl.*;
 import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.QualifiedName;
@@ -13,7 +13,6 @@ import io.coppice.sql.ast.Sourced;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /// The CREATE statements other than CREATE TABLE.
 record CreateParser(Tokens in) {
@@ -21,10 +20,12 @@ record CreateParser(Tokens in) {
         in.expect("create");
         boolean orReplace = in.accept("or", "replace");
         boolean scoped = in.acceptAny("global", "local");
-boolean temporary = in.acceptAny("temporary", "temp");
-// Every table is logged, which keeps all that UNLOGGED promises.
-boolean unlogged = !temporary && in.accept("unlogged");
-if ((scoped && !temporary) || (unlogged && !in.at("table") && !in.at("sequence"))) { throw in.syntaxError(); }
+        boolean temporary = in.acceptAny("temporary", "temp");
+        // Every table is logged, which keeps all that UNLOGGED promises.
+        boolean unlogged = !temporary && in.accept("unlogged");
+        if ((scoped && !temporary) || (unlogged && !in.at("table") && !in.at("sequence"))) {
+            throw in.syntaxError();
+        }
         if (in.accept("table")) {
             return new TableParser(in).createTable(orReplace, temporary);
         }
@@ -83,7 +84,10 @@ if ((scoped && !temporary) || (unlogged && !in.at("table") && !in.at("sequence")
         Sourced<Expression> where =
                 in.accept("where") ? in.sourced(new ExpressionParser(in)::expression) : null;
         return new CreateIndex(
-                name, table.name(), table.only(), unique,
+                name,
+                table.name(),
+                table.only(),
+                unique,
                 concurrently,
                 ifNotExists,
                 method,
@@ -167,7 +171,8 @@ if ((scoped && !temporary) || (unlogged && !in.at("table") && !in.at("sequence")
     Option sequenceOption() {
         int position = in.position();
         if (in.accept("as")) {
-            return new Option("as", List.of(in.sourced(new TypeParser(in)::simpleType).text()), position);
+            return new Option(
+                    "as", List.of(in.sourced(new TypeParser(in)::simpleType).text()), position);
         }
         if (in.accept("sequence", "name")) {
             return new Option("sequence_name", in.dottedName(), position);

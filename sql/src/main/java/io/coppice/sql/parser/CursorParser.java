@@ -13,14 +13,22 @@ record CursorParser(Tokens in) {
         in.expect("declare");
         String name = in.identifier();
         boolean binary = false;
-        boolean scroll = false; boolean noScroll = false;
+        boolean scroll = false;
+        boolean noScroll = false;
         while (!in.accept("cursor")) {
             if (in.accept("binary")) {
                 binary = true;
             } else if (in.accept("scroll")) {
                 scroll = true;
             } else if (!in.acceptAny("insensitive", "asensitive")) {
-                in.expect("no", "scroll"); noScroll = true; } } if (scroll && noScroll) { throw SqlError.of(SqlState.INVALID_CURSOR_DEFINITION, "cannot specify both SCROLL and NO SCROLL"); }
+                in.expect("no", "scroll");
+                noScroll = true;
+            }
+        }
+        if (scroll && noScroll) {
+            throw SqlError.of(
+                    SqlState.INVALID_CURSOR_DEFINITION, "cannot specify both SCROLL and NO SCROLL");
+        }
         boolean hold = !in.accept("without", "hold") && in.accept("with", "hold");
         in.expect("for");
         return new Utility.DeclareCursor(
@@ -41,8 +49,14 @@ record CursorParser(Tokens in) {
         if (in.at("first") || in.at("last")) {
             return new Movement(Direction.ABSOLUTE, in.take().is("first") ? 1 : -1);
         }
-        if (in.accept("next")) { return new Movement(Direction.FORWARD, 1); } Direction direction = in.acceptWords(Direction.class);
-        if (direction == Direction.ABSOLUTE || direction == Direction.RELATIVE) { return new Movement(direction, in.signedInteger()); } boolean counted = in.at(Token.Kind.INTEGER) || in.at("-") || in.at("+");
+        if (in.accept("next")) {
+            return new Movement(Direction.FORWARD, 1);
+        }
+        Direction direction = in.acceptWords(Direction.class);
+        if (direction == Direction.ABSOLUTE || direction == Direction.RELATIVE) {
+            return new Movement(direction, in.signedInteger());
+        }
+        boolean counted = in.at(Token.Kind.INTEGER) || in.at("-") || in.at("+");
         long count = in.accept("all") ? Long.MAX_VALUE : counted ? in.signedInteger() : 1;
         return new Movement(direction == null ? Direction.FORWARD : direction, count);
     }

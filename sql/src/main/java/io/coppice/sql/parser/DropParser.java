@@ -1,10 +1,10 @@
 package io.coppice.sql.parser;
 
-import io.coppice.sql.ast.FromItem;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Ddl.ObjectKind;
+import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.List;
 import java.util.Set;
@@ -31,15 +31,20 @@ record DropParser(Tokens in) {
         }
         boolean ifExists = in.accept("if", "exists");
         List<QualifiedName> names = in.list(() -> name(kind));
-QualifiedName table = kind == ObjectKind.PROJECTION && in.accept("on") ? in.qualifiedName() : null;
-if (kind == ObjectKind.DATABASE) {
-boolean force = in.accept("with", "(", "force", ")") || in.accept("(", "force", ")");
-return new Ddl.Drop(kind, names, ifExists, false, force, null); }
-return new Ddl.Drop(kind, names, ifExists, cascade(), false, table); }
+        QualifiedName table =
+                kind == ObjectKind.PROJECTION && in.accept("on") ? in.qualifiedName() : null;
+        if (kind == ObjectKind.DATABASE) {
+            boolean force = in.accept("with", "(", "force", ")") || in.accept("(", "force", ")");
+            return new Ddl.Drop(kind, names, ifExists, false, force, null);
+        }
+        return new Ddl.Drop(kind, names, ifExists, cascade(), false, table);
+    }
 
-/// The name of an object. That of a database or a schema has one part.
-QualifiedName name(ObjectKind kind) {
-return kind == ObjectKind.DATABASE || kind == ObjectKind.SCHEMA ? in.unqualifiedName() : in.qualifiedName();
+    /// The name of an object. That of a database or a schema has one part.
+    QualifiedName name(ObjectKind kind) {
+        return kind == ObjectKind.DATABASE || kind == ObjectKind.SCHEMA
+                ? in.unqualifiedName()
+                : in.qualifiedName();
     }
 
     Ddl truncate() {

@@ -37,7 +37,9 @@ record FromParser(Tokens in) {
         boolean only = in.accept("only");
         QualifiedName name =
                 only && in.at("(") ? in.parenthesized(in::qualifiedName) : in.qualifiedName();
-        if (!only) { in.accept("*"); }
+        if (!only) {
+            in.accept("*");
+        }
         return new Table(name, only, null);
     }
 
@@ -76,7 +78,8 @@ record FromParser(Tokens in) {
         if (in.at("values", "(")) {
             return new Subquery(new QueryParser(in).values(), lateral, alias());
         }
-        if (in.at("(") && !lateral) { return parenthesizedJoin();
+        if (in.at("(") && !lateral) {
+            return parenthesizedJoin();
         }
         if (in.accept("rows", "from")) {
             return functions(in.parenthesizedList(new PrimaryParser(in)::primary));
@@ -91,7 +94,10 @@ record FromParser(Tokens in) {
         if (atFunction()) {
             return functions(List.of(new PrimaryParser(in).primary()));
         }
-        Table table = relation(); if (lateral) { throw in.syntaxError(); }
+        Table table = relation();
+        if (lateral) {
+            throw in.syntaxError();
+        }
         Table named = new Table(table.name(), table.only(), alias());
         return in.accept("tablesample") ? sample(named) : named;
     }

@@ -142,7 +142,9 @@ record KeywordFormParser(Tokens in) {
     private Expression trim(int position) {
         String function =
                 in.accept("leading") ? "ltrim" : in.accept("trailing") ? "rtrim" : "btrim";
-        if (function.equals("btrim")) { in.accept("both"); }
+        if (function.equals("btrim")) {
+            in.accept("both");
+        }
         in.accept("from");
         Expression first = expressions().expression();
         return Call.of(

@@ -1,10 +1,9 @@
 package io.coppice.sql.parser;
 
-import io.coppice.sql.ast.FromItem;
 import io.coppice.engine.error.SqlError;
 import io.coppice.sql.ast.AccessControl;
+import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Option;
-import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Statement;
 import io.coppice.sql.ast.TransactionControl;
 import io.coppice.sql.ast.TransactionControl.*;
@@ -102,7 +101,11 @@ record StatementParser(Tokens in) {
         in.acceptAny("work", "transaction");
         return switch (word) {
             case "begin" -> new Begin(modes(), false);
-            case "commit", "end" -> new Commit(chain()); default -> word.equals("rollback") && in.accept("to") ? new RollbackTo(savepointName()) : new Rollback(chain());
+            case "commit", "end" -> new Commit(chain());
+            default ->
+                    word.equals("rollback") && in.accept("to")
+                            ? new RollbackTo(savepointName())
+                            : new Rollback(chain());
         };
     }
 
@@ -264,7 +267,8 @@ record StatementParser(Tokens in) {
                 case "analyze", "analyse" ->
                         analyze |=
                                 option.value() == null
-                                        || !Set.of("false", "off", "no", "0").contains(option.value());
+                                        || !Set.of("false", "off", "no", "0")
+                                                .contains(option.value());
                 case "full", "freeze", "verbose" -> {}
                 default ->
                         throw SqlError.unsupported("VACUUM option \"%s\"", option.name())
@@ -275,7 +279,8 @@ record StatementParser(Tokens in) {
         in.accept("freeze");
         in.accept("verbose");
         analyze |= in.acceptAny("analyze", "analyse");
-        Supplier<Vacuum.Target> table = () -> new Vacuum.Target(in.qualifiedName(), in.optionalNames());
+        Supplier<Vacuum.Target> table =
+                () -> new Vacuum.Target(in.qualifiedName(), in.optionalNames());
         return new Vacuum(vacuum, analyze, in.atStatementEnd() ? List.of() : in.list(table));
     }
 }

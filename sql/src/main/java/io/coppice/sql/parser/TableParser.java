@@ -60,7 +60,10 @@ record TableParser(Tokens in) {
             in.expect(")");
         }
         PartitionOf partitionOf = parent == null ? null : new PartitionOf(parent, bound());
-        if (parent != null && !likes.isEmpty()) { throw in.error("a partition cannot have a LIKE clause"); } in.refuse("inherits");
+        if (parent != null && !likes.isEmpty()) {
+            throw in.error("a partition cannot have a LIKE clause");
+        }
+        in.refuse("inherits");
         PartitionBy partitionBy = partitionBy();
         return new CreateTable(head.get(), columns, constraints, likes, partitionOf, partitionBy);
     }
@@ -167,11 +170,14 @@ record TableParser(Tokens in) {
     }
 
     private Ddl.IndexElement partitionKey() {
-Ddl.IndexElement key = new CreateParser(in).indexElement();
-if (key.descending() || key.nullsFirst()) { throw in.error("a partition key cannot have an order"); }
-return key; }
+        Ddl.IndexElement key = new CreateParser(in).indexElement();
+        if (key.descending() || key.nullsFirst()) {
+            throw in.error("a partition key cannot have an order");
+        }
+        return key;
+    }
 
-BoundSpec bound() {
+    BoundSpec bound() {
         if (in.accept("default")) {
             return new BoundSpec.Default();
         }

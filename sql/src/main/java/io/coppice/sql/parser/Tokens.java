@@ -180,20 +180,24 @@ final class Tokens {
     }
 
     QualifiedName unqualifiedName() {
-Name name = name();
-return QualifiedName.of(name.text(), name.position());
-}
+        Name name = name();
+        return QualifiedName.of(name.text(), name.position());
+    }
 
-/// All collations are in `pg_catalog`.
-String collation() {
-QualifiedName name = qualifiedName();
-if (name.schema() != null && !name.schema().equals("pg_catalog")) {
-throw SqlError.of(SqlState.UNDEFINED_OBJECT, "collation \"%s\" for encoding \"UTF8\" does not exist", name).at(name.position());
-}
-return name.name();
-}
+    /// All collations are in `pg_catalog`.
+    String collation() {
+        QualifiedName name = qualifiedName();
+        if (name.schema() != null && !name.schema().equals("pg_catalog")) {
+            throw SqlError.of(
+                            SqlState.UNDEFINED_OBJECT,
+                            "collation \"%s\" for encoding \"UTF8\" does not exist",
+                            name)
+                    .at(name.position());
+        }
+        return name.name();
+    }
 
-static QualifiedName qualify(List<String> parts, int position) {
+    static QualifiedName qualify(List<String> parts, int position) {
         int count = parts.size();
         if (count > 3) {
             throw SqlError.of(

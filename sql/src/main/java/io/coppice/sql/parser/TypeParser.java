@@ -42,9 +42,12 @@ record TypeParser(Tokens in) {
     private static final int MAX_FLOAT8_BITS = 53;
 
     /// One that is not an array.
-TypeName simpleType() { return withFields(scalarType(true)); }
+    TypeName simpleType() {
+        return withFields(scalarType(true));
+    }
 
-TypeName type() { TypeName element = simpleType();
+    TypeName type() {
+        TypeName element = simpleType();
         boolean array = in.accept("array");
         while (in.accept("[")) {
             if (in.at(Token.Kind.INTEGER)) {
