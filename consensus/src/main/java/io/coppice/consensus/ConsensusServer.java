@@ -7,7 +7,6 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +17,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
 import org.apache.ratis.conf.Parameters;
+import org.apache.ratis.conf.RaftProperties;
 import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.grpc.GrpcTlsConfig;
 import org.apache.ratis.protocol.ClientId;
@@ -29,6 +31,7 @@ import org.apache.ratis.protocol.RaftGroupId;
 import org.apache.ratis.protocol.exceptions.TimeoutIOException;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.storage.RaftStorage;
+import org.apache.ratis.statemachine.StateMachine;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +41,7 @@ import org.slf4j.LoggerFactory;
 /// @param <C> the commands in their logs
 public final class ConsensusServer<C> implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ConsensusServer.class);
+    private static final Pattern GROUP_FOLDER = Pattern.compile("[-0-9a-f]{36}");
     private static final Duration SNAPSHOT_CHECK_INTERVAL = Duration.ofMillis(500);
 
     /// gRPC logs by itself, and its level lasts only while its logger is held.
@@ -48,16 +52,25 @@ public final class ConsensusServer<C> implements AutoCloseable {
         GRPC_LOG.setLevel(java.util.logging.Level.SEVERE);
     }
 
-    /// @param port zero for any free port, which suits only groups of one
-    /// @param alone whether no group of this node can ever have a second member, so that none need wait for an election
+    /// @param alone whether no group of this node can ever have a second member, so that it opens no port
+    ///     and waits for no election
+    /// @param isOnlyCopy whether a group has one copy as far as the catalog knows. Only if its own
+    ///     log says so too does a replica serve without a lease
     public record Options(
-            int node, Path folder, String host, int port, boolean alone, @Nullable Tls tls) {}
+            int node,
+            Path folder,
+            String host,
+            int port,
+            boolean alone,
+            IntPredicate isOnlyCopy,
+            @Nullable Tls tls) {}
 
     /// PEM files for mutual TLS.
     public record Tls(Path authority, Path certificate, Path key) {}
 
     private final Path folder;
     private final RaftServer server;
+    private final Map<Integer, LogFolder> folders = new ConcurrentHashMap<>();
     private final Map<Integer, MachineAdapter<C>> adapters = new ConcurrentHashMap<>();
     private final Map<Integer, Replica<C>> replicas = new ConcurrentHashMap<>();
     private final ClientId client = ClientId.randomId();
@@ -72,35 +85,74 @@ public final class ConsensusServer<C> implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // The task handles its own failures.
     public ConsensusServer(Options options, IntFunction<? extends Machine<C>> machines)
             throws IOException {
-        folder = Files.createDirectories(options.folder());
-        requireFree(options.host(), options.port());
+        folder = Durable.createDirectories(options.folder());
+        if (!options.alone()) {
+            requireFree(options.host(), options.port());
+        }
+        recoverAll();
+        RaftProperties properties =
+                RatisSettings.of(folder, options.host(), options.port(), options.alone());
+        StateMachine.Registry registry =
+                id -> {
+                    int group = number(id);
+                    RatisSettings.prepareForGroup(properties);
+                    MachineAdapter<C> adapter =
+                            new MachineAdapter<>(
+                                    machines.apply(group),
+                                    folderOf(id),
+                                    () -> options.alone() || options.isOnlyCopy().test(group));
+                    adapters.put(group, adapter);
+                    return adapter;
+                };
         server =
                 RaftServer.newBuilder()
                         .setServerId(Member.peerId(options.node()))
-                        .setProperties(
-                                RatisSettings.of(
-                                        folder, options.host(), options.port(), options.alone()))
-                        .setParameters(parametersFor(options.tls()))
+                        .setProperties(properties)
+                        .setParameters(
+                                options.alone() ? new Parameters() : parametersFor(options.tls()))
                         .setOption(RaftStorage.StartupOption.RECOVER)
-                        .setStateMachineRegistry(
-                                id ->
-                                        adapters.compute(
-                                                number(id),
-                                                (group, _) ->
-                                                        new MachineAdapter<>(
-                                                                machines.apply(group))))
+                        .setStateMachineRegistry(registry)
                         .build();
         try {
             server.start();
         } catch (IOException | CompletionException e) {
             close();
-            throw new IOException(
-                    "the logs in " + folder + " cannot be read: " + e.getMessage(), e);
+            throw unreadable(e);
         }
         adapters.forEach((group, adapter) -> replicas.put(group, new Replica<>(group, adapter)));
         long interval = SNAPSHOT_CHECK_INTERVAL.toMillis();
         timer.scheduleWithFixedDelay(
                 this::takeDueSnapshots, interval, interval, TimeUnit.MILLISECONDS);
+    }
+
+    private void recoverAll() throws IOException {
+        try {
+            for (Path log : Durable.list(folder)) {
+                if (GROUP_FOLDER.matcher(log.getFileName().toString()).matches()) {
+                    recover(
+                            number(
+                                    RaftGroupId.valueOf(
+                                            UUID.fromString(log.getFileName().toString()))));
+                }
+            }
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private void recover(int group) throws IOException {
+        LogFolder log = new LogFolder(logOf(group));
+        log.recover();
+        folders.put(group, log);
+    }
+
+    private LogFolder folderOf(RaftGroupId id) {
+        return requireNonNull(folders.get(number(id)));
+    }
+
+    private IOException unreadable(Exception cause) {
+        return new IOException(
+                "the logs in " + folder + " cannot be read: " + cause.getMessage(), cause);
     }
 
     /// Ratis ends the JVM if its port is taken.
@@ -114,8 +166,10 @@ public final class ConsensusServer<C> implements AutoCloseable {
         }
     }
 
-    private static Parameters parametersFor(@Nullable Tls tls) {
+    private Parameters parametersFor(@Nullable Tls tls) {
         Parameters parameters = new Parameters();
+        GrpcConfigKeys.Server.setServicesCustomizer(
+                parameters, (builder, _) -> builder.intercept(new PeerInterceptor(this::folderOf)));
         if (tls != null) {
             GrpcConfigKeys.TLS.setConf(
                     parameters,
@@ -142,6 +196,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
     /// @param founders the voters until its log names others; none to wait for a leader's call
     public synchronized Replica<C> open(int group, List<Member> founders) throws IOException {
         stop(group);
+        recover(group);
         try {
             manage(
                     GroupManagementRequest.newAdd(
@@ -163,13 +218,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
     /// Stops a replica and deletes its log and snapshot, all or nothing.
     public synchronized void erase(int group) throws IOException {
         stop(group);
-        Path erased = folder.resolve("erased");
-        Durable.deleteTree(erased);
-        if (hasLog(group)) {
-            Files.move(logOf(group), erased, StandardCopyOption.ATOMIC_MOVE);
-            Durable.sync(folder);
-            Durable.deleteTree(erased);
-        }
+        Durable.deleteAtomically(logOf(group), folder.resolve("erased"));
     }
 
     private void stop(int group) throws IOException {
@@ -180,7 +229,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
         }
         MachineAdapter<C> adapter = adapters.remove(group);
         if (adapter != null) {
-            adapter.machine().close();
+            adapter.release();
         }
     }
 
@@ -209,7 +258,9 @@ public final class ConsensusServer<C> implements AutoCloseable {
     public void close() throws IOException {
         timer.close();
         server.close();
-        adapters.values().forEach(adapter -> adapter.machine().close());
+        for (MachineAdapter<C> adapter : adapters.values()) {
+            adapter.release();
+        }
     }
 
     private Path logOf(int group) {

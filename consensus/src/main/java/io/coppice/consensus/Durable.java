@@ -29,6 +29,21 @@ public final class Durable {
         }
     }
 
+    /// Makes a folder and any that are missing above it, so that its name survives a power cut.
+    public static Path createDirectories(Path folder) throws IOException {
+        Path parent = folder.toAbsolutePath().getParent();
+        if (parent != null) {
+            if (!Files.exists(parent)) {
+                createDirectories(parent);
+            }
+            Files.createDirectories(folder);
+            if (Files.isWritable(parent) && Files.isReadable(parent)) { // Else it is not our doing.
+                sync(parent);
+            }
+        }
+        return folder;
+    }
+
     /// Replaces a file so that a crash leaves the old content or the new.
     public static void write(Path file, byte[] content) throws IOException {
         Path draft = file.resolveSibling(file.getFileName() + ".draft");
@@ -36,6 +51,16 @@ public final class Durable {
         sync(draft);
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         sync(requireNonNull(file.toAbsolutePath().getParent()));
+    }
+
+    /// Deletes a folder so that a crash leaves all of it or, under its name, nothing.
+    static void deleteAtomically(Path folder, Path aside) throws IOException {
+        deleteTree(aside);
+        if (Files.exists(folder)) {
+            Files.move(folder, aside, StandardCopyOption.ATOMIC_MOVE);
+            sync(requireNonNull(folder.getParent()));
+            deleteTree(aside);
+        }
     }
 
     public static void deleteTree(Path root) throws IOException {

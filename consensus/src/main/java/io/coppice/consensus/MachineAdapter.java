@@ -7,10 +7,14 @@ import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftGroupMemberId;
+import org.apache.ratis.protocol.RaftPeerId;
+import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.protocol.TermIndex;
 import org.apache.ratis.server.storage.RaftStorage;
@@ -31,13 +35,24 @@ final class MachineAdapter<C> extends BaseStateMachine {
             CompletableFuture.completedFuture(Message.EMPTY);
 
     private final Machine<C> machine;
-    private final SnapshotStore snapshots = new SnapshotStore();
+    private final LogFolder folder;
+    private final SnapshotStore snapshots;
+    private final BooleanSupplier isOnlyCopy;
     private final AtomicLong bytesSinceSnapshot = new AtomicLong();
     private volatile @Nullable Lease lease;
     private volatile @Nullable Throwable failure;
 
-    MachineAdapter(Machine<C> machine) {
+    /// The last applied entry that names the voters.
+    private volatile @Nullable LogEntryProto voters;
+
+    private volatile @Nullable RaftConfiguration lastAlone;
+
+    /// @param isOnlyCopy see [ConsensusServer.Options]
+    MachineAdapter(Machine<C> machine, LogFolder folder, BooleanSupplier isOnlyCopy) {
         this.machine = machine;
+        this.folder = folder;
+        this.isOnlyCopy = isOnlyCopy;
+        snapshots = folder.snapshots();
     }
 
     Machine<C> machine() {
@@ -57,6 +72,15 @@ final class MachineAdapter<C> extends BaseStateMachine {
         return bytesSinceSnapshot.get();
     }
 
+    /// Whether no other replica can lead. It is asked at each read, so the count of the voters is kept.
+    @SuppressWarnings("ReferenceEquality") // Each configuration is an object of its own.
+    boolean isAlone(RaftConfiguration current) {
+        if (current != lastAlone && current.getAllPeers().size() <= 1) {
+            lastAlone = current;
+        }
+        return current == lastAlone && isOnlyCopy.getAsBoolean();
+    }
+
     RaftServer.Division division() {
         try {
             return getServer().join().getDivision(getGroupId());
@@ -72,9 +96,11 @@ final class MachineAdapter<C> extends BaseStateMachine {
         getLifeCycle()
                 .startAndTransition(
                         () -> {
-                            snapshots.init(storage);
+                            folder.open();
                             try {
+                                folder.requireSnapshot();
                                 catchUpWithSnapshot();
+                                voters = folder.voters();
                             } catch (IOException | RuntimeException e) {
                                 failure = e; // The node's other groups must still start.
                                 LOG.error(
@@ -89,7 +115,9 @@ final class MachineAdapter<C> extends BaseStateMachine {
     @Override
     public void pause() {
         try {
-            snapshots.syncIncoming();
+            if (PeerInterceptor.TRANSFER.isBound()) {
+                snapshots.keepArrived(PeerInterceptor.TRANSFER.get());
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -103,9 +131,9 @@ final class MachineAdapter<C> extends BaseStateMachine {
         getLifeCycle()
                 .startAndTransition(
                         () -> {
-                            snapshots.syncIncoming();
-                            snapshots.reload();
+                            snapshots.adoptInstalled();
                             catchUpWithSnapshot();
+                            voters = snapshots.voters();
                         },
                         IOException.class);
     }
@@ -131,13 +159,14 @@ final class MachineAdapter<C> extends BaseStateMachine {
         Proposal proposal =
                 request != null && request.getMessage() instanceof Proposal own ? own : null;
         try {
+            folder.noteApplied(entry.getIndex());
             Object result = apply(entry, proposal);
             updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
             if (proposal != null) {
                 answer(proposal, entry.getTerm(), result);
             }
             return APPLIED;
-        } catch (RuntimeException | Error e) {
+        } catch (IOException | RuntimeException | Error e) {
             stop(e);
             return CompletableFuture.failedFuture(e);
         }
@@ -175,6 +204,42 @@ final class MachineAdapter<C> extends BaseStateMachine {
         }
     }
 
+    /// Ratis calls it for each applied entry that is not a command.
+    @Override
+    public void notifyTermIndexUpdated(long term, long index) {
+        try {
+            LogEntryProto entry = division().getRaftLog().get(index);
+            if (entry != null && entry.hasConfigurationEntry()) {
+                voters = entry;
+            }
+            super.notifyTermIndexUpdated(term, index);
+        } catch (IOException e) {
+            stop(e);
+        }
+    }
+
+    /// Ratis calls it, and waits, before it syncs entries and counts them as stored.
+    @Override
+    public CompletableFuture<Void> flush(long index) {
+        try {
+            folder.syncLogName();
+            return CompletableFuture.completedFuture(null);
+        } catch (IOException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    /// Ratis calls it before this replica leads or follows in a new term.
+    @Override
+    public void notifyLeaderChanged(RaftGroupMemberId member, RaftPeerId leader) {
+        try {
+            folder.syncVote();
+        } catch (IOException e) {
+            stop(e);
+            throw new UncheckedIOException(e);
+        }
+    }
+
     @Override
     public void notifyLogFailed(Throwable cause, LogEntryProto entry) {
         stop(cause);
@@ -188,7 +253,7 @@ final class MachineAdapter<C> extends BaseStateMachine {
         TermIndex position = getLastAppliedTermIndex();
         if (position.getIndex() >= 0) {
             try {
-                snapshots.take(position, machine);
+                snapshots.take(position, machine, voters);
             } catch (UncheckedIOException e) {
                 throw e.getCause(); // Ratis stops a replica on any other kind.
             }
@@ -200,7 +265,7 @@ final class MachineAdapter<C> extends BaseStateMachine {
     @Override
     public void notifyLeaderReady() {
         RaftServer.Division division = division();
-        boolean alone = division.getRaftConf().getAllPeers().size() == 1;
+        boolean alone = isAlone(division.getRaftConf());
         lease = new Lease(division.getInfo().getCurrentTerm(), alone, System::nanoTime);
     }
 
@@ -216,7 +281,12 @@ final class MachineAdapter<C> extends BaseStateMachine {
     }
 
     long snapshotIndex() {
-        SnapshotInfo latest = snapshots.getLatestSnapshot();
-        return latest == null ? -1 : latest.getIndex();
+        return snapshots.index();
+    }
+
+    /// Call once Ratis has stopped.
+    void release() throws IOException {
+        machine.close();
+        folder.close();
     }
 }

@@ -9,6 +9,7 @@ import org.apache.ratis.server.RaftServerConfigKeys;
 
 /// Where Coppice departs from Ratis's defaults.
 final class RatisSettings {
+    private static final String STEP_DOWN = "leaderelection.leader.step-down.wait-time";
     private static final Map<String, String> SERVER =
             Map.ofEntries(
                     // Failover in two to three seconds.
@@ -35,9 +36,9 @@ final class RatisSettings {
                     Map.entry("snapshot.trigger-when-remove.enabled", "false"),
                     // A node that returns is heard from, and may lead, at once.
                     Map.entry("log.appender.retry.policy", "1ms,10,200ms,2000000000"),
-                    Map.entry("leaderelection.leader.step-down.wait-time", "2s"),
-                    // A node that was paused carries on.
-                    Map.entry("close.threshold", "365d"));
+                    // A node that was paused carries on: leases keep its reads right.
+                    Map.entry("close.threshold", "365d"),
+                    Map.entry(STEP_DOWN, "365d"));
 
     private RatisSettings() {}
 
@@ -46,6 +47,7 @@ final class RatisSettings {
         SERVER.forEach((key, value) -> properties.set("raft.server." + key, value));
         properties.set("raft.grpc.server.install_snapshot.request.timeout", "30s");
         if (alone) {
+            properties.set("raft.rpc.type", NoNetwork.class.getName());
             properties.set("raft.server.rpc.first-election.timeout.min", "1ms");
             properties.set("raft.server.rpc.first-election.timeout.max", "2ms");
         }
@@ -53,5 +55,11 @@ final class RatisSettings {
         GrpcConfigKeys.Server.setHost(properties, host);
         GrpcConfigKeys.Server.setPort(properties, port);
         return properties;
+    }
+
+    /// One setting has two meanings. To the server, which has read it by now, it is the pause after which
+    /// every leader steps down. To a group it is how long a leader that lost its majority stays out of elections.
+    static void prepareForGroup(RaftProperties properties) {
+        properties.set("raft.server." + STEP_DOWN, "2s");
     }
 }

@@ -16,7 +16,6 @@ import org.apache.ratis.protocol.RaftClientAsynchronousProtocol;
 import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.SnapshotManagementRequest;
-import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +45,6 @@ public final class Replica<C> {
     private final ReentrantLock renewal = new ReentrantLock();
     private final AtomicBoolean snapshotWanted = new AtomicBoolean();
     private volatile long lastSnapshotNanos = System.nanoTime();
-    private volatile @Nullable RaftConfiguration lastAlone;
 
     Replica(int group, MachineAdapter<C> adapter) {
         this.group = group;
@@ -103,20 +101,10 @@ public final class Replica<C> {
                 || division.getInfo().getCurrentTerm() != lease.term()) {
             throw NotLeader.refused(group);
         }
-        if (!isAlone() && !lease.isHeld()) {
+        if (!adapter.isAlone(division.getRaftConf()) && !lease.isHeld()) {
             renew(lease);
         }
         return lease.term();
-    }
-
-    /// Asked at each read of a group of one, so the answer is kept until the configuration changes.
-    @SuppressWarnings("ReferenceEquality") // Each configuration is an object of its own.
-    private boolean isAlone() {
-        RaftConfiguration current = division.getRaftConf();
-        if (current != lastAlone && current.getAllPeers().size() <= 1) {
-            lastAlone = current;
-        }
-        return current == lastAlone;
     }
 
     private void renew(Lease lease) {

@@ -145,6 +145,7 @@ class ReplicaTest {
                         "127.0.0.1",
                         port,
                         members.size() == 1,
+                        _ -> members.size() == 1,
                         null);
         ConsensusServer<String> server =
                 new ConsensusServer<>(

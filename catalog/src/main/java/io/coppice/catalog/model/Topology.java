@@ -81,6 +81,10 @@ public record Topology(
             return Stream.concat(nodes.stream(), leaving.stream()).toList();
         }
 
+        public boolean hasOneCopy() {
+            return nodes.size() + leaving.size() == 1;
+        }
+
         public ReplicaGroup movedTo(List<Integer> next) {
             return next.equals(nodes)
                     ? this
@@ -139,7 +143,15 @@ public record Topology(
     }
 
     public Optional<ReplicaGroup> findGroup(int id) {
-        return allGroups().stream().filter(group -> group.id() == id).findFirst();
+        if (id == CATALOG_GROUP) {
+            return Optional.of(catalog);
+        }
+        for (ReplicaGroup group : groups) {
+            if (group.id() == id) {
+                return Optional.of(group);
+            }
+        }
+        return Optional.empty();
     }
 
     public List<ReplicaGroup> groupsOn(int node) {

@@ -1,8 +1,8 @@
 package io.coppice.cli.embedded;
 
+import io.coppice.consensus.Durable;
 import io.coppice.jdbc.EmbeddedServer;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,7 +16,7 @@ public final class DriverClusters implements EmbeddedServer {
 
     @Override
     public int portFor(Path folder) throws IOException {
-        Path real = Files.createDirectories(folder).toRealPath();
+        Path real = Durable.createDirectories(folder).toRealPath();
         synchronized (RUNNING) {
             EmbeddedCluster cluster = RUNNING.get(real);
             if (cluster == null) {

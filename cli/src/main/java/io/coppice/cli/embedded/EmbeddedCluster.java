@@ -69,7 +69,7 @@ public final class EmbeddedCluster implements AutoCloseable {
         try {
             // The last comes first, so that a start which is cut short leaves the right count
             // behind.
-            Files.createDirectories(folder.resolve(DATANODE_FOLDER + count));
+            Durable.createDirectories(folder.resolve(DATANODE_FOLDER + count));
             for (int number = 1; number <= count; number++) {
                 cluster.datanodes.add(
                         new Datanode(

@@ -79,7 +79,7 @@ public final class NodeFolder implements AutoCloseable {
 
     /// Creates a folder if it is missing, and shuts out all but its owner.
     public static void makePrivate(Path path) throws IOException {
-        Files.createDirectories(path);
+        Durable.createDirectories(path);
         if (FileSystems.getDefault().supportedFileAttributeViews().contains("unix")) {
             if (((Integer) Files.getAttribute(path, "unix:mode") & STICKY_BIT) != 0) {
                 throw unusable(path, "is shared by all users; name a folder inside it");

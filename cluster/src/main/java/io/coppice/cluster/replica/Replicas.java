@@ -79,6 +79,7 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
                                 transport.address().host(),
                                 logPort(transport.address(), folder.isEmbedded()),
                                 folder.isEmbedded(),
+                                this::isOnlyCopy,
                                 files == null
                                         ? null
                                         : new ConsensusServer.Tls(
@@ -102,6 +103,13 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
 
     private static int logPort(Address node, boolean embedded) {
         return embedded ? 0 : node.port() + 1;
+    }
+
+    private boolean isOnlyCopy(int group) {
+        return cluster.topology()
+                .findGroup(group)
+                .filter(Topology.ReplicaGroup::hasOneCopy)
+                .isPresent();
     }
 
     /// Nobody could repair these, so the operator must hear of it.

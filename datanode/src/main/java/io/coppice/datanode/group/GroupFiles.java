@@ -4,10 +4,12 @@ import io.coppice.consensus.Durable;
 import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.rows.SegmentFolder;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,8 +42,8 @@ final class GroupFiles {
         this.root = root;
         Durable.deleteTree(root.resolve("scratch"));
         Durable.deleteTree(root.resolve("live"));
-        Files.createDirectories(root.resolve("incoming"));
-        Durable.sync(root);
+        Durable.createDirectories(root);
+        Durable.createDirectories(root.resolve("incoming"));
         scratch = new SegmentFolder(Files.createDirectories(root.resolve("scratch")));
         live = newLiveFolder(root);
     }
@@ -80,10 +82,10 @@ final class GroupFiles {
     /// It is not synced: the log has the piece until a checkpoint has the file.
     void write(GroupCommand.Piece piece) throws IOException {
         arriving.add(new Incoming(piece.term(), piece.file()));
-        try (RandomAccessFile file =
-                new RandomAccessFile(incoming(piece.term()).segment(piece.file()).toFile(), "rw")) {
-            file.seek(piece.offset());
-            file.write(piece.bytes());
+        Path file = incoming(piece.term()).segment(piece.file());
+        try (SeekableByteChannel channel =
+                Files.newByteChannel(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            Channels.newOutputStream(channel.position(piece.offset())).write(piece.bytes());
         }
     }
 
