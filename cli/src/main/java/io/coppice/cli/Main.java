@@ -1,9 +1,9 @@
 package io.coppice.cli;
 
 import io.coppice.cli.console.Messages;
-import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.engine.error.SqlError;
 import io.coppice.transport.Address;
+import io.coppice.transport.Release;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "coppice",
         description = "A distributed, columnar SQL database that speaks PostgreSQL.",
-        version = "Coppice " + KnownSettings.RELEASE,
+        version = "Coppice " + Release.VERSION,
         scope = CommandLine.ScopeType.INHERIT,
         showDefaultValues = true,
         subcommands = {

@@ -1,7 +1,6 @@
 package io.coppice.cli;
 
 import io.coppice.cli.embedded.EmbeddedCluster;
-import io.coppice.cli.embedded.Shutdown;
 import io.coppice.cli.monitor.Monitor;
 import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;
@@ -14,7 +13,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -63,26 +61,22 @@ final class ServerCommands {
                                     datanodes, EmbeddedCluster.DEFAULT_DATANODES),
                             1,
                             MAX_DATANODES);
-            Monitor monitor = operator.monitor();
-            EmbeddedCluster cluster =
-                    EmbeddedCluster.start(
-                            data,
-                            clients.service(operator.insecure, monitor.meters()),
-                            count,
-                            Transport.Mode.DIRECT);
-            Shutdown.closeAtExit(monitor, cluster);
-            cluster.reportTo(monitor);
-            return serve(
-                    monitor,
-                    "on "
-                            + clients.host
-                            + ":"
-                            + cluster.port()
-                            + " with "
-                            + EmbeddedCluster.datanodesIn(data)
-                            + " datanodes, data in "
-                            + data,
-                    new CompletableFuture<>());
+            try (ServerProcess process = new ServerProcess()) {
+                Monitor monitor = process.add(operator.monitor());
+                Coordinator.Service service = clients.service(operator.insecure, monitor.meters());
+                EmbeddedCluster cluster =
+                        process.add(
+                                EmbeddedCluster.start(data, service, count, Transport.Mode.DIRECT));
+                cluster.reportTo(monitor);
+                String where =
+                        "on %s:%d with %d datanodes, data in %s"
+                                .formatted(
+                                        clients.host,
+                                        cluster.port(),
+                                        EmbeddedCluster.datanodesIn(data),
+                                        data);
+                return process.serve(where + monitor.whereabouts(), cluster.termination());
+            }
         }
     }
 
@@ -134,21 +128,18 @@ final class ServerCommands {
                             replicas,
                             Transport.Mode.TCP,
                             certificates);
-            Monitor monitor = operator.monitor();
-            Coordinator coordinator =
-                    new Coordinator(options, clients.service(operator.insecure, monitor.meters()));
-            Shutdown.closeAtExit(monitor, coordinator::stopServing, coordinator);
-            coordinator.awaitReady();
-            monitor.ready(coordinator::checkHealth);
-            return serve(
-                    monitor,
-                    "on "
-                            + clients.host
-                            + ":"
-                            + coordinator.port()
-                            + " as coordinator "
-                            + node.address,
-                    coordinator.removal());
+            try (ServerProcess process = new ServerProcess()) {
+                Monitor monitor = process.add(operator.monitor());
+                Coordinator.Service service = clients.service(operator.insecure, monitor.meters());
+                Coordinator coordinator = process.add(new Coordinator(options, service));
+                process.add(coordinator::stopServing);
+                coordinator.awaitReady();
+                monitor.ready(coordinator::checkHealth);
+                String where =
+                        "on %s:%d as coordinator %s"
+                                .formatted(clients.host, coordinator.port(), node.address);
+                return process.serve(where + monitor.whereabouts(), coordinator.termination());
+            }
         }
     }
 
@@ -169,28 +160,23 @@ final class ServerCommands {
 
         @Override
         public Integer call() throws IOException {
-            Monitor monitor = operator.monitor();
-            Datanode datanode =
-                    new Datanode(
-                            new Datanode.Options(
-                                    node.data,
-                                    node.address,
-                                    coordinators,
-                                    Transport.Mode.TCP,
-                                    node.check(operator.insecure)));
-            Shutdown.closeAtExit(monitor, datanode);
-            monitor.watch(datanode);
-            monitor.ready(datanode::checkHealth);
-            return serve(monitor, "as datanode " + node.address, datanode.removal());
+            Datanode.Options options =
+                    new Datanode.Options(
+                            node.data,
+                            node.address,
+                            coordinators,
+                            Transport.Mode.TCP,
+                            node.check(operator.insecure));
+            try (ServerProcess process = new ServerProcess()) {
+                Monitor monitor = process.add(operator.monitor());
+                Datanode datanode = process.add(new Datanode(options));
+                monitor.watch(datanode);
+                monitor.ready(datanode::checkHealth);
+                return process.serve(
+                        "as datanode " + node.address + monitor.whereabouts(),
+                        datanode.termination());
+            }
         }
-    }
-
-    private static int serve(Monitor monitor, String where, CompletableFuture<?> removal) {
-        System.out.println("ready " + where + monitor.whereabouts());
-        removal.join();
-        System.out.println(
-                "This node has been removed from the cluster. Its data folder can be deleted.");
-        return 0;
     }
 
     private static int within(String option, int value, int min, int max) throws IOException {

@@ -73,6 +73,7 @@ public final class Coordinator implements AutoCloseable {
     /// Waits until enough datanodes have joined, then serves clients.
     public void awaitReady() {
         cluster.awaitReady();
+        transactions.awaitLease();
         server.serve(sessions);
     }
 
@@ -85,9 +86,14 @@ public final class Coordinator implements AutoCloseable {
         cluster.catalog().servingGroups().forEach(client::requireLeader);
     }
 
-    /// Completes when it has been removed from the cluster.
-    public CompletableFuture<Boolean> removal() {
-        return cluster.client().removal();
+    /// See [ClusterClient#termination].
+    public CompletableFuture<Boolean> termination() {
+        return cluster.client().termination();
+    }
+
+    /// See [ClusterClient#fail].
+    public void fail(String reason) {
+        cluster.client().fail(reason);
     }
 
     /// Ends the sessions, whose rollbacks need the datanodes, so call it before stopping those.

@@ -88,8 +88,8 @@ public final class Datanode implements AutoCloseable {
         parts.close();
     }
 
-    /// Completes when it has been removed from the cluster.
-    public CompletableFuture<Boolean> removal() {
-        return cluster.removal();
+    /// See [ClusterClient#termination].
+    public CompletableFuture<Boolean> termination() {
+        return cluster.termination();
     }
 }

@@ -89,7 +89,9 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
     private void answerCommits() {
         obey(
                 CommitMessages.CommitAlone.class,
-                request -> groups.get(request.group()).commitAlone(request.transaction()));
+                request ->
+                        groups.get(request.group())
+                                .commitAlone(request.transaction(), request.lease()));
         obey(
                 CommitMessages.Prepare.class,
                 request -> groups.get(request.group()).prepare(request.participants()));

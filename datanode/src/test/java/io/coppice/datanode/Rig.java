@@ -289,7 +289,7 @@ final class Rig implements AutoCloseable {
         }
 
         void commitAlone(int group) {
-            client.call(group, new CommitMessages.CommitAlone(group, id));
+            client.call(group, new CommitMessages.CommitAlone(group, id, 0));
         }
 
         void prepare(int group) {

@@ -11,6 +11,15 @@ public record Address(String host, int port) {
         return new Address("127.0.0.1", port);
     }
 
+    /// That of a node which has no port, and is reached only from its own JVM.
+    static Address inProcess(int number) {
+        return loopback(-number);
+    }
+
+    public boolean isInProcess() {
+        return port < 0;
+    }
+
     /// Reads `host:port`.
     public static Address parse(String text) {
         Matcher parts = Pattern.compile("(.+):(\\d{1,5})").matcher(text);
@@ -22,6 +31,6 @@ public record Address(String host, int port) {
 
     @Override
     public String toString() {
-        return host + ":" + port;
+        return isInProcess() ? "in-process-" + -port : host + ":" + port;
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /// The calling end of a connection, shared by any number of calls at once.
 ///
 /// A call has no deadline, as it may rightly wait for a lock. Instead a silent peer is pinged, and
-/// given up when even its event loop does not answer. No request is sent before the first ping is
+/// given up when even its event loop does not answer. No request is sent before the greeting is
 /// answered, so a peer that is paused, cut off or a stranger counts as never reached.
 @SuppressWarnings(
         "FutureReturnValueIgnored") // A failed write closes the channel, which fails every call.
@@ -40,6 +40,7 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
     private final AtomicLong calls = new AtomicLong();
     private final Map<Long, CompletableFuture<Frame>> pending = new ConcurrentHashMap<>();
     private volatile @Nullable String closedBecause;
+    private volatile String peerRelease = Release.NAME;
     private int unansweredPings;
 
     /// @param previous if it ended in silence, callers do not wait long for this one
@@ -60,6 +61,9 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
 
     Frame exchange(String name, byte[] body) {
         Channel channel = awaitGreeting();
+        if (!peerRelease.equals(Release.NAME)) {
+            throw Release.mismatch(Release.NAME, peerRelease);
+        }
         long call = calls.incrementAndGet();
         CompletableFuture<Frame> answer = new CompletableFuture<>();
         pending.put(call, answer);
@@ -95,14 +99,18 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
-        context.writeAndFlush(Frame.ping().encode());
+        context.writeAndFlush(Frame.greeting().encode());
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
         unansweredPings = 0;
         Frame frame = Frame.read(bytes);
-        greeted.complete(context.channel());
+        if (!greeted.isDone() && frame.kind() != Frame.PING) {
+            // The first release takes a greeting for a request, and refuses it.
+            peerRelease = frame.kind() == Frame.GREETING ? frame.name() : Release.FIRST;
+            greeted.complete(context.channel());
+        }
         CompletableFuture<Frame> answer = pending.get(frame.call());
         if (answer != null) {
             answer.complete(frame);

@@ -20,9 +20,17 @@ record Frame(byte kind, long call, String name, byte[] body) {
     static final byte REPLY = 2;
     static final byte FAILURE = 3;
     static final byte PING = 4;
+
+    /// Opens a connection, and is answered in kind. Its name is that of the sender's release.
+    static final byte GREETING = 5;
+
     static final int MAX_BYTES = 1 << 30;
 
     private static final byte FORMAT = 1;
+
+    static Frame greeting() {
+        return new Frame(GREETING, 0, Release.NAME, new byte[0]);
+    }
 
     static Frame ping() {
         return new Frame(PING, 0, "", new byte[0]);

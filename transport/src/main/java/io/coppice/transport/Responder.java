@@ -1,5 +1,6 @@
 package io.coppice.transport;
 
+import io.coppice.engine.serial.Serial;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -8,6 +9,7 @@ import io.netty.channel.SimpleChannelInboundHandler;
 @SuppressWarnings("FutureReturnValueIgnored") // The caller notices a broken connection.
 final class Responder extends SimpleChannelInboundHandler<ByteBuf> {
     private final Handlers handlers;
+    private String callerRelease = Release.FIRST;
 
     Responder(Handlers handlers) {
         this.handlers = handlers;
@@ -18,6 +20,12 @@ final class Responder extends SimpleChannelInboundHandler<ByteBuf> {
         Frame frame = Frame.read(bytes);
         if (frame.kind() == Frame.PING) {
             context.writeAndFlush(frame.encode());
+        } else if (frame.kind() == Frame.GREETING) {
+            callerRelease = frame.name();
+            context.writeAndFlush(Frame.greeting().encode());
+        } else if (!callerRelease.equals(Release.NAME)) {
+            byte[] refusal = Serial.write(Release.mismatch(callerRelease, Release.NAME).report());
+            context.writeAndFlush(new Frame(Frame.FAILURE, frame.call(), "", refusal).encode());
         } else {
             Thread.startVirtualThread(() -> context.writeAndFlush(handlers.answer(frame).encode()));
         }

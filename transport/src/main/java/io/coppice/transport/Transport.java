@@ -20,6 +20,7 @@ import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /// other and have no order. A direct call shares its objects, so a handler copies a batch it keeps.
 public final class Transport implements AutoCloseable {
     private static final int CONNECT_TIMEOUT_MILLIS = 3000;
+    private static final AtomicInteger IN_PROCESS = new AtomicInteger();
     private static final Map<Address, Transport> IN_THIS_JVM = new ConcurrentHashMap<>();
 
     /// How nodes of the same JVM are reached.
@@ -60,24 +62,19 @@ public final class Transport implements AutoCloseable {
         this.mode = mode;
         this.certificates = certificates;
         this.tls = tls;
+        address =
+                mode == Mode.DIRECT && wanted.port() == 0
+                        ? Address.inProcess(IN_PROCESS.incrementAndGet())
+                        : bind(wanted);
+    }
+
+    private Address bind(Address wanted) throws IOException {
         ChannelFuture bound =
                 new ServerBootstrap()
                         .group(loops)
                         .channel(NioServerSocketChannel.class)
                         .option(ChannelOption.SO_REUSEADDR, true)
-                        .childHandler(
-                                initializer(
-                                        channel -> {
-                                            if (tls != null) {
-                                                channel.pipeline()
-                                                        .addLast(
-                                                                tls.answering()
-                                                                        .newHandler(
-                                                                                channel.alloc()));
-                                            }
-                                            Frame.installSplitter(channel.pipeline());
-                                            channel.pipeline().addLast(new Responder(handlers));
-                                        }))
+                        .childHandler(initializer(this::prepareToAnswer))
                         .bind(wanted.host(), wanted.port())
                         .awaitUninterruptibly();
         if (!bound.isSuccess()) {
@@ -86,13 +83,19 @@ public final class Transport implements AutoCloseable {
                     "cannot listen on " + wanted + ": " + bound.cause().getMessage(),
                     bound.cause());
         }
-        this.address =
-                new Address(
-                        wanted.host(),
-                        ((InetSocketAddress) bound.channel().localAddress()).getPort());
+        return new Address(
+                wanted.host(), ((InetSocketAddress) bound.channel().localAddress()).getPort());
     }
 
-    /// @param address with port zero for any free port
+    private void prepareToAnswer(Channel channel) {
+        if (tls != null) {
+            channel.pipeline().addLast(tls.answering().newHandler(channel.alloc()));
+        }
+        Frame.installSplitter(channel.pipeline());
+        channel.pipeline().addLast(new Responder(handlers));
+    }
+
+    /// @param address with port zero for any free port or, in [Mode#DIRECT], for none at all
     public static Transport listen(Address address, Mode mode) throws IOException {
         return listen(address, mode, null);
     }
@@ -140,6 +143,9 @@ public final class Transport implements AutoCloseable {
         if (direct != null) {
             return direct.handlers.answer(request);
         }
+        if (node.isInProcess()) {
+            throw SqlError.of(SqlState.NODE_UNREACHABLE, "node %s is not running", node);
+        }
         Frame answer =
                 connectionTo(node)
                         .exchange(request.getClass().getSimpleName(), Serial.write(request));
@@ -173,20 +179,7 @@ public final class Transport implements AutoCloseable {
                         .group(loops)
                         .channel(NioSocketChannel.class)
                         .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
-                        .handler(
-                                initializer(
-                                        channel -> {
-                                            if (tls != null) {
-                                                channel.pipeline()
-                                                        .addLast(
-                                                                tls.calling()
-                                                                        .newHandler(
-                                                                                channel.alloc(),
-                                                                                node.host(),
-                                                                                node.port()));
-                                            }
-                                            connection.install(channel.pipeline());
-                                        }))
+                        .handler(initializer(channel -> prepareToCall(channel, node, connection)))
                         .connect(node.host(), node.port());
         connected.addListener(
                 outcome -> {
@@ -195,6 +188,14 @@ public final class Transport implements AutoCloseable {
                     }
                 });
         return connection;
+    }
+
+    private void prepareToCall(Channel channel, Address node, Connection connection) {
+        if (tls != null) {
+            channel.pipeline()
+                    .addLast(tls.calling().newHandler(channel.alloc(), node.host(), node.port()));
+        }
+        connection.install(channel.pipeline());
     }
 
     private static ChannelInitializer<Channel> initializer(Consumer<Channel> setUp) {

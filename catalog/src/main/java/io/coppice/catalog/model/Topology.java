@@ -44,17 +44,24 @@ public record Topology(
     }
 
     /// @param identity drawn when the node's data folder was made; null for a founder not yet heard from
-    /// @param embedded whether it shares a JVM with the others, and takes new ports at each start
-    @Stored(fields = "id identity role address embedded state")
+    /// @param embedded whether it shares a JVM with the others, and takes a new address at each start
+    /// @param lease under which a coordinator grants locks: the version that gave it, or zero for none
+    @Stored(fields = "id identity role address embedded state lease")
     public record Node(
             int id,
             @Nullable UUID identity,
             Role role,
             Address address,
             boolean embedded,
-            State state) {
+            State state,
+            long lease) {
         public Node in(State next) {
-            return new Node(id, identity, role, address, embedded, next);
+            return new Node(
+                    id, identity, role, address, embedded, next, next == State.REMOVED ? 0 : lease);
+        }
+
+        public Node withoutLease() {
+            return new Node(id, identity, role, address, embedded, state, 0);
         }
     }
 
@@ -127,6 +134,16 @@ public record Topology(
     /// All of a role but the removed ones.
     public List<Node> nodes(Role role) {
         return presentNodes().stream().filter(node -> node.role() == role).toList();
+    }
+
+    /// The coordinators that may grant locks.
+    public List<Node> leaseHolders() {
+        return nodes.stream().filter(node -> node.lease() != 0).toList();
+    }
+
+    /// Zero if the node has none.
+    public long leaseOf(int id) {
+        return findNode(id).map(Node::lease).orElse(0L);
     }
 
     public List<Node> activeDatanodes() {

@@ -19,6 +19,11 @@ public final class DriverClusters implements EmbeddedServer {
         Path real = Durable.createDirectories(folder).toRealPath();
         synchronized (RUNNING) {
             EmbeddedCluster cluster = RUNNING.get(real);
+            if (cluster != null && cluster.termination().isDone()) {
+                RUNNING.remove(real);
+                cluster.close(); // A new start brings it back, or says why it cannot.
+                cluster = null;
+            }
             if (cluster == null) {
                 cluster = startAsDaemon(real);
                 Shutdown.closeAtExit(cluster);

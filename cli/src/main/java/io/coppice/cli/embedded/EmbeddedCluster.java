@@ -6,6 +6,7 @@ import io.coppice.consensus.Durable;
 import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.datanode.Datanode;
+import io.coppice.engine.error.SqlError;
 import io.coppice.jdbc.CoppiceUrl;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /// A coordinator and its datanodes in this JVM. They run the same code as nodes on separate machines.
@@ -71,13 +73,12 @@ public final class EmbeddedCluster implements AutoCloseable {
             // behind.
             Durable.createDirectories(folder.resolve(DATANODE_FOLDER + count));
             for (int number = 1; number <= count; number++) {
-                cluster.datanodes.add(
+                Path own = folder.resolve(DATANODE_FOLDER + number);
+                List<Address> coordinators = List.of(cluster.coordinator.nodeAddress());
+                cluster.add(
                         new Datanode(
                                 new Datanode.Options(
-                                        folder.resolve(DATANODE_FOLDER + number),
-                                        Address.loopback(0),
-                                        List.of(cluster.coordinator.nodeAddress()),
-                                        mode)));
+                                        own, Address.loopback(0), coordinators, mode)));
             }
             cluster.coordinator.awaitReady();
             return cluster;
@@ -85,6 +86,23 @@ public final class EmbeddedCluster implements AutoCloseable {
             cluster.close();
             throw e;
         }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The coordinator passes the failure on.
+    private void add(Datanode datanode) {
+        datanodes.add(datanode);
+        datanode.termination()
+                .whenComplete(
+                        (_, failure) -> {
+                            if (failure != null) {
+                                coordinator.fail(SqlError.from(failure).report().message());
+                            }
+                        });
+    }
+
+    /// Fails with the reason if one of its nodes cannot go on.
+    public CompletableFuture<?> termination() {
+        return coordinator.termination();
     }
 
     /// The number of datanodes of the cluster in a folder, or zero if it holds none.

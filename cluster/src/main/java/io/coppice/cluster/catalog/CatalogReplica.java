@@ -8,11 +8,15 @@ import io.coppice.cluster.client.CatalogMessages.Counter;
 import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.LeadershipErrors;
 import io.coppice.cluster.client.PeriodicTask;
+import io.coppice.cluster.client.Scheduler;
 import io.coppice.cluster.client.TopologyChange;
 import io.coppice.cluster.commit.CommitParticipants;
 import io.coppice.cluster.commit.Decision;
 import io.coppice.cluster.commit.Outcome;
 import io.coppice.cluster.commit.TransactionId;
+import io.coppice.cluster.lease.CoordinatorLease;
+import io.coppice.cluster.lease.LeaseExpiry;
+import io.coppice.cluster.lease.RenewLease;
 import io.coppice.cluster.recovery.CommitRecovery;
 import io.coppice.cluster.replica.ReplicaService;
 import io.coppice.consensus.NotLeader;
@@ -39,10 +43,12 @@ final class CatalogReplica implements ReplicaService {
 
     private final Replica<CatalogCommand> log;
     private final CatalogMachine machine;
-    private final SnapshotHorizon horizon = new SnapshotHorizon(System::nanoTime);
+    private final SnapshotHorizon horizon;
+    private final LeaseExpiry leases;
     private final Map<Counter, CounterAllocator> numbers = new EnumMap<>(Counter.class);
     private final SequenceAllocator sequences;
     private final PeriodicTask recovery;
+    private final PeriodicTask revocation;
 
     CatalogReplica(Replica<CatalogCommand> log, ClusterClient cluster) {
         this.log = log;
@@ -53,8 +59,18 @@ final class CatalogReplica implements ReplicaService {
                     new CounterAllocator(
                             log, counter, counter == Counter.TIMESTAMP ? 1 << 24 : 256));
         }
-        sequences = new SequenceAllocator(log, machine);
-        CommitRecovery rounds = new CommitRecovery(new Unfinished(), cluster, System::nanoTime);
+        Scheduler clock = cluster.scheduler();
+        horizon = new SnapshotHorizon(clock::nanos);
+        leases = new LeaseExpiry(clock);
+        sequences = new SequenceAllocator(log, machine, clock);
+        revocation =
+                PeriodicTask.every(
+                        CoordinatorLease.ROUND,
+                        "lease-expiry",
+                        () ->
+                                leases.due(log.serve(), machine.topology(), cluster.node())
+                                        .forEach(this::change));
+        CommitRecovery rounds = new CommitRecovery(new Unfinished(), cluster);
         recovery =
                 PeriodicTask.every(
                         Duration.ofMillis(250),
@@ -109,6 +125,10 @@ final class CatalogReplica implements ReplicaService {
                 topology, horizon.hear(term, coordinators, beat.node(), beat.oldestSnapshot()));
     }
 
+    boolean renew(RenewLease request) {
+        return leases.renew(log.serve(), machine.topology(), request);
+    }
+
     /// The timestamps are given while the version is the newest. So they are later than every commit
     /// that it holds, and earlier than every write that was planned with the next.
     CatalogMessages.Moment takeTimestamps(int count) {
@@ -117,7 +137,7 @@ final class CatalogReplica implements ReplicaService {
             long version = machine.catalog().version();
             long first = take(Counter.TIMESTAMP, count);
             if (machine.catalog().version() == version) {
-                return new CatalogMessages.Moment(first, version);
+                return new CatalogMessages.Moment(first, version, machine.topology().version());
             }
         }
     }
@@ -175,6 +195,7 @@ final class CatalogReplica implements ReplicaService {
     @Override
     public void close() {
         recovery.stop();
+        revocation.stop();
         try {
             sequences.settle();
         } catch (NotLeader | SqlError e) {

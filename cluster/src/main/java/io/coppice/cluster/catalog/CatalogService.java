@@ -6,6 +6,7 @@ import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.LeadershipErrors;
 import io.coppice.cluster.client.NodeFolder;
 import io.coppice.cluster.commit.CommitMessages;
+import io.coppice.cluster.lease.RenewLease;
 import io.coppice.cluster.replica.Replicas;
 import io.coppice.consensus.Machine;
 import io.coppice.consensus.Replica;
@@ -46,7 +47,7 @@ public final class CatalogService implements AutoCloseable {
                             }
 
                             @Override
-                            public CatalogReplica newTenant(Replica<CatalogCommand> replica) {
+                            public CatalogReplica newService(Replica<CatalogCommand> replica) {
                                 return new CatalogReplica(replica, cluster);
                             }
                         });
@@ -78,6 +79,7 @@ public final class CatalogService implements AutoCloseable {
                 (catalog, request) -> catalog.change(request.change()));
         answer(CatalogMessages.ReadTopology.class, (catalog, _) -> catalog.topology());
         answer(CatalogMessages.Heartbeat.class, CatalogReplica::hear);
+        answer(RenewLease.class, CatalogReplica::renew);
         answer(
                 CatalogMessages.TakeTimestamps.class,
                 (catalog, request) -> catalog.takeTimestamps(request.count()));

@@ -2,6 +2,7 @@ package io.coppice.cluster.catalog;
 
 import io.coppice.cluster.client.NodeFolder;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.transport.Address;
 import io.coppice.transport.Request;
 import io.coppice.transport.Transport;
@@ -45,6 +46,7 @@ final class ClusterBootstrap {
 
     /// All who start the cluster with this node, in the order of their ids; none if it has started.
     List<Address> founders() throws IOException {
+        requireSameRelease();
         if (folder.isRegistered() || (folder.id() == 0 && someoneHasCluster())) {
             return List.of();
         }
@@ -52,6 +54,21 @@ final class ClusterBootstrap {
             folder.takeId(peers.indexOf(transport.address()) + 1);
         }
         return peers;
+    }
+
+    /// Its replica of the catalog must not join peers that could not read what it logs.
+    private void requireSameRelease() throws IOException {
+        for (Address address : peers) {
+            try {
+                transport.call(address, new DescribePeer());
+            } catch (SqlError e) {
+                if (e.state() == SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE) {
+                    throw new IOException(
+                            "coordinator " + address + " runs another release: " + e.getMessage(),
+                            e);
+                }
+            }
+        }
     }
 
     private boolean someoneHasCluster() throws IOException {

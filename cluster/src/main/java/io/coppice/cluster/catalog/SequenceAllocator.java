@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.LeadershipErrors;
+import io.coppice.cluster.client.Scheduler;
 import io.coppice.consensus.Replica;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -22,20 +23,22 @@ final class SequenceAllocator {
     private static final long GREATEST_LEAD = 1 << 16;
     private static final Duration QUICKLY = Duration.ofMillis(20);
 
-    private static final class Cursor {
+    private final class Cursor {
         long term;
         @Nullable Sequence definition;
         SequencePosition position = new SequencePosition(0, false);
         long valuesCovered;
         long lead = LEAST_LEAD;
-        long loggedNanos = System.nanoTime() - QUICKLY.toNanos();
+        long loggedNanos = clock.after(QUICKLY.negated());
     }
 
     private final Replica<CatalogCommand> log;
     private final CatalogMachine machine;
+    private final Scheduler clock;
     private final Map<Long, Cursor> cursors = new ConcurrentHashMap<>();
 
-    SequenceAllocator(Replica<CatalogCommand> log, CatalogMachine machine) {
+    SequenceAllocator(Replica<CatalogCommand> log, CatalogMachine machine, Scheduler clock) {
+        this.clock = clock;
         this.log = log;
         this.machine = machine;
     }
@@ -121,7 +124,7 @@ final class SequenceAllocator {
                     sequence.name(),
                     rising ? sequence.max() : sequence.min());
         }
-        boolean quick = System.nanoTime() - cursor.loggedNanos < QUICKLY.toNanos();
+        boolean quick = clock.nanos() - cursor.loggedNanos < QUICKLY.toNanos();
         cursor.lead = quick ? Math.min(GREATEST_LEAD, cursor.lead * 2) : LEAST_LEAD;
         long covered = next.stepsLeft(sequence, cursor.lead);
         record(
@@ -130,7 +133,7 @@ final class SequenceAllocator {
                 new SequencePosition(next.value() + covered * sequence.increment(), true));
         cursor.position = next;
         cursor.valuesCovered = covered;
-        cursor.loggedNanos = System.nanoTime();
+        cursor.loggedNanos = clock.nanos();
     }
 
     private void record(Cursor cursor, long counter, SequencePosition position) {

@@ -37,6 +37,8 @@ final class TopologyPlanner {
         TopologyPlanner planner = new TopologyPlanner(before);
         switch (change) {
             case TopologyChange.Register node -> planner.register(node);
+            case TopologyChange.RevokeLease(int node, long lease) ->
+                    planner.revoke(planner.known(node), lease);
             case TopologyChange.FormGroups(int datanodes, int replicas) ->
                     planner.form(datanodes, replicas);
             case TopologyChange.Spread _ ->
@@ -97,7 +99,7 @@ final class TopologyPlanner {
         }
         for (Address address : founders) {
             int id = nodes.size() + 1;
-            nodes.put(id, new Node(id, null, Role.COORDINATOR, address, false, State.ACTIVE));
+            nodes.put(id, new Node(id, null, Role.COORDINATOR, address, false, State.ACTIVE, 0));
         }
         catalog = ReplicaGroup.foundedBy(Topology.CATALOG_GROUP, List.copyOf(nodes.keySet()));
     }
@@ -132,7 +134,14 @@ final class TopologyPlanner {
                         arrival.role(),
                         arrival.address(),
                         arrival.embedded(),
-                        state));
+                        state,
+                        arrival.takesLease() ? before.version() + 1 : 0));
+    }
+
+    private void revoke(Node node, long lease) {
+        if (node.lease() == lease) {
+            nodes.put(node.id(), node.withoutLease());
+        }
     }
 
     private void form(int datanodes, int wanted) {

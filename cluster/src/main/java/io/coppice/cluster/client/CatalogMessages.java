@@ -39,7 +39,8 @@ public final class CatalogMessages {
     public record TakeTimestamps(int count) implements Request<Moment> {}
 
     /// @param timestamp the first of those asked for; it is later than the commit of `catalogVersion`
-    public record Moment(long timestamp, long catalogVersion) {}
+    /// @param topologyVersion read after the timestamp was given
+    public record Moment(long timestamp, long catalogVersion, long topologyVersion) {}
 
     /// @param since the version that the asker has
     public record ReadCatalog(long since) implements Request<CatalogUpdate> {}

@@ -19,9 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,12 +54,18 @@ public final class ClusterClient {
                                             true,
                                             SHARED_PATIENCE)
                                     .reply());
-    private final CompletableFuture<Boolean> removal = new CompletableFuture<>();
+    private final Scheduler scheduler;
+    private final CompletableFuture<Boolean> termination = new CompletableFuture<>();
     private volatile int node;
 
     public ClusterClient(Transport transport, List<Address> coordinators) {
+        this(transport, coordinators, Scheduler.SYSTEM);
+    }
+
+    public ClusterClient(Transport transport, List<Address> coordinators, Scheduler scheduler) {
         this.transport = transport;
-        leaders = new LeaderCache(transport, coordinators, this::topology);
+        this.scheduler = scheduler;
+        leaders = new LeaderCache(transport, coordinators, this::topology, scheduler);
     }
 
     /// Registers this node, waiting for as long as the catalog has no leader.
@@ -86,7 +90,7 @@ public final class ClusterClient {
                 if (detail != null) {
                     LOG.warn("Waiting to join: {}\n{}", e.getMessage(), detail);
                 }
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+                scheduler.sleep(Duration.ofMillis(50));
             }
         }
     }
@@ -95,12 +99,16 @@ public final class ClusterClient {
         return transport;
     }
 
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
     /// This node's id.
     public int node() {
         return node;
     }
 
-    /// The topology as of the last heartbeat.
+    /// The topology as of the last heartbeat or timestamp.
     public Topology topology() {
         return requireNonNull(topology.get());
     }
@@ -108,6 +116,26 @@ public final class ClusterClient {
     /// The topology as it is now.
     public Topology freshTopology() {
         return learn(callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.ReadTopology()));
+    }
+
+    /// [#freshTopology], for the price of a timestamp unless it has changed.
+    public Topology currentTopology() {
+        now();
+        return topology();
+    }
+
+    /// Gets this coordinator a new lease in place of any that it had, and returns its number.
+    public long takeLease() {
+        Topology.Node own = topology().node(node);
+        TopologyChange again =
+                new TopologyChange.Register(
+                        requireNonNull(own.identity()),
+                        own.role(),
+                        own.address(),
+                        own.embedded(),
+                        List.of(),
+                        true);
+        return change(again).leaseOf(node);
     }
 
     /// Returns the topology after the change. The groups follow it in the background.
@@ -129,28 +157,60 @@ public final class ClusterClient {
                 topology.updateAndGet(known -> heard.version() > known.version() ? heard : known);
         if (newest.findNode(node).filter(own -> own.state() == Topology.State.REMOVED).isPresent()
                 && newest.groupsOn(node).isEmpty()) {
-            removal.complete(true);
+            termination.complete(true);
         }
         return newest;
     }
 
-    /// Completes when this node has been removed from the cluster, and no group needs it any more.
-    public CompletableFuture<Boolean> removal() {
-        return removal.copy();
+    /// Completes when this node has been removed from the cluster and no group needs it any more, or
+    /// with the error of [#fail].
+    public CompletableFuture<Boolean> termination() {
+        return termination.copy();
+    }
+
+    /// Says that this node cannot go on, and ends the searches for leaders with that reason.
+    public void fail(String reason) {
+        leaders.stop(reason);
+        termination.completeExceptionally(SqlError.of(SqlState.ADMIN_SHUTDOWN, "%s", reason));
     }
 
     /// A timestamp later than every one that had been given when this call began.
     public Moment now() {
+        Moment moment = takeTimestamp();
+        if (moment.topologyVersion() > topology().version()) {
+            freshTopology();
+        }
+        return moment;
+    }
+
+    /// A timestamp for a transaction whose marks are set. Whoever takes over its locks does so after
+    /// its lease has ended, and so reads at a later one.
+    ///
+    /// @param lease under which the coordinator granted the transaction's locks, or zero if it has none
+    /// @throws SqlError 40001 if that lease has ended
+    public long commitTimestamp(int coordinator, long lease) {
+        long timestamp = now().timestamp();
+        if (lease != 0 && topology().leaseOf(coordinator) != lease) {
+            throw SqlError.of(
+                            SqlState.SERIALIZATION_FAILURE,
+                            "could not serialize access because the transaction's locks were lost")
+                    .detail("Its coordinator stood still or was cut off for longer than its lease.")
+                    .hint("Run the transaction again.");
+        }
+        return timestamp;
+    }
+
+    private Moment takeTimestamp() {
         Address oracle = leaders.lastKnown(Topology.CATALOG_GROUP);
         if (oracle != null && transport.isDirect(oracle)) {
             return callAgainIfLost(Topology.CATALOG_GROUP, new TakeTimestamps(1));
         }
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = scheduler.after(PATIENCE);
         while (true) {
             try {
                 return timestamps.next();
             } catch (SqlError e) {
-                if (e.state() != SqlState.CANNOT_CONNECT_NOW || System.nanoTime() - deadline > 0) {
+                if (e.state() != SqlState.CANNOT_CONNECT_NOW || scheduler.hasPassed(deadline)) {
                     throw e;
                 }
             }
@@ -173,7 +233,7 @@ public final class ClusterClient {
     /// The node that last answered as a replica group's leader.
     public Address leaderOf(int group) {
         Address known = leaders.lastKnown(group);
-        return known != null ? known : leaders.find(group, System.nanoTime() + PATIENCE.toNanos());
+        return known != null ? known : leaders.find(group, scheduler.after(PATIENCE));
     }
 
     /// [#leaderOf] without a search.
@@ -215,7 +275,7 @@ public final class ClusterClient {
 
     private <R> Answer<R> ask(
             int group, Request<R> request, boolean repeatable, Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadline = scheduler.after(patience);
         for (int attempt = 0; ; attempt++) {
             Address leader = leaders.find(group, deadline);
             try {
@@ -244,8 +304,13 @@ public final class ClusterClient {
                 || error.state() == SqlState.TRANSACTION_RESOLUTION_UNKNOWN;
     }
 
+    /// @throws SqlError 57P01 with the reason, after [#stop] or [#fail]
+    public void requireRunning() {
+        leaders.requireRunning();
+    }
+
     /// Ends the searches for leaders that are under way.
     public void stop() {
-        leaders.stop();
+        leaders.stop("this node is shutting down");
     }
 }

@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,9 +35,15 @@ final class LeaderCache {
     private final Set<Candidate> beingAsked = ConcurrentHashMap.newKeySet();
     private final Map<Candidate, String> excuses = new ConcurrentHashMap<>();
     private final Map<Candidate, Long> restNanos = new ConcurrentHashMap<>();
-    private volatile boolean stopped;
+    private final Scheduler scheduler;
+    private volatile @Nullable String stoppedBecause;
 
-    LeaderCache(Transport transport, List<Address> coordinators, Supplier<Topology> topology) {
+    LeaderCache(
+            Transport transport,
+            List<Address> coordinators,
+            Supplier<Topology> topology,
+            Scheduler scheduler) {
+        this.scheduler = scheduler;
         this.transport = transport;
         this.coordinators = coordinators;
         this.topology = topology;
@@ -64,7 +69,7 @@ final class LeaderCache {
     void askAround(int group) {
         for (Candidate candidate : candidates(group)) {
             if (beingAsked.add(candidate)) {
-                Thread.startVirtualThread(() -> ask(candidate));
+                scheduler.execute(() -> ask(candidate));
             }
         }
     }
@@ -86,11 +91,12 @@ final class LeaderCache {
                             : e.report()
                                     .fields()
                                     .getOrDefault(SqlError.Field.DETAIL, e.report().message()));
-            LockSupport.parkNanos(
+            long rest =
                     restNanos.merge(
                             candidate,
                             TimeUnit.MILLISECONDS.toNanos(1),
-                            (last, _) -> Math.min(LONGEST_REST.toNanos(), last * 3 / 2)));
+                            (last, _) -> Math.min(LONGEST_REST.toNanos(), last * 3 / 2));
+            scheduler.sleep(Duration.ofNanos(rest));
         } finally {
             beingAsked.remove(candidate);
         }
@@ -126,10 +132,8 @@ final class LeaderCache {
 
     /// Waits a little before another attempt, or gives up.
     void pause(int group, int attempt, long deadlineNanos) {
-        if (stopped) {
-            throw SqlError.of(SqlState.ADMIN_SHUTDOWN, "this node is shutting down");
-        }
-        if (System.nanoTime() - deadlineNanos > 0) {
+        requireRunning();
+        if (scheduler.hasPassed(deadlineNanos)) {
             List<Candidate> candidates = candidates(group);
             throw SqlError.of(
                             SqlState.CANNOT_CONNECT_NOW,
@@ -151,13 +155,20 @@ final class LeaderCache {
                                     .collect(Collectors.joining("\n")))
                     .hint("A majority of them must be running and able to reach each other.");
         }
-        LockSupport.parkNanos(
-                Math.min(
-                        LONGEST_PAUSE.toNanos(),
-                        TimeUnit.MICROSECONDS.toNanos(250) * (attempt + 1L)));
+        long growing = TimeUnit.MICROSECONDS.toNanos(250) * (attempt + 1L);
+        scheduler.sleep(Duration.ofNanos(Math.min(LONGEST_PAUSE.toNanos(), growing)));
     }
 
-    void stop() {
-        stopped = true;
+    void requireRunning() {
+        String reason = stoppedBecause;
+        if (reason != null) {
+            throw SqlError.of(SqlState.ADMIN_SHUTDOWN, "%s", reason);
+        }
+    }
+
+    void stop(String reason) {
+        if (stoppedBecause == null) {
+            stoppedBecause = reason;
+        }
     }
 }

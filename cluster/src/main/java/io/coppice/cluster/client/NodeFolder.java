@@ -169,7 +169,7 @@ public final class NodeFolder implements AutoCloseable {
         return new CatalogMessages.Enrol(
                 identity.cluster(),
                 new TopologyChange.Register(
-                        identity.node(), identity.role(), address, embedded, founders));
+                        identity.node(), identity.role(), address, embedded, founders, false));
     }
 
     /// A founder knows its id before there is a catalog.

@@ -41,7 +41,7 @@ public final class PeriodicTask implements AutoCloseable {
         while (!closed) {
             try {
                 round.run();
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (RuntimeException | Error e) {
                 if (closed || isPassing(e)) {
                     LOG.debug("A round of {} was cut short", name, e);
                 } else {

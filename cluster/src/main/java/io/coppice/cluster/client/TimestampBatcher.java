@@ -40,7 +40,8 @@ final class TimestampBatcher {
         }
         try {
             Moment first = round.answer.join();
-            return new Moment(first.timestamp() + place, first.catalogVersion());
+            return new Moment(
+                    first.timestamp() + place, first.catalogVersion(), first.topologyVersion());
         } catch (CompletionException e) {
             throw SqlError.from(e).report().toError();
         }

@@ -8,17 +8,23 @@ import java.util.UUID;
 
 /// What may be asked of the topology. Asking twice does no harm.
 public sealed interface TopologyChange {
-    /// Joins the cluster, or announces a known node's address.
+    /// Joins the cluster, or announces a known node's address. Either ends the lease that the node had.
     ///
     /// @param founders from a coordinator that starts a new cluster: all that do, in the order of their ids
-    @Stored(tag = "Register", fields = "identity role address embedded founders")
+    /// @param takesLease whether a coordinator gets a new one
+    @Stored(tag = "Register", fields = "identity role address embedded founders takesLease")
     record Register(
             UUID identity,
             Topology.Role role,
             Address address,
             boolean embedded,
-            List<Address> founders)
+            List<Address> founders,
+            boolean takesLease)
             implements TopologyChange {}
+
+    /// Ends a coordinator's lease, unless it has another by now.
+    @Stored(tag = "RevokeLease", fields = "node lease")
+    record RevokeLease(int node, long lease) implements TopologyChange {}
 
     /// Makes the replica groups, if there are none yet and at least `datanodes` have joined.
     @Stored(tag = "FormGroups", fields = "datanodes replicas")

@@ -13,13 +13,16 @@ import java.util.List;
 ///         |  answers the client    |                        |
 ///         |---- Finish ------------------------------------>|   apply, and lift the mark
 ///
-/// If the coordinator stops anywhere, `Recovery` sends the same Decide, to abort, and the same Finish.
+/// If the coordinator stops anywhere, `CommitRecovery` sends the same Decide, to abort, and the same Finish.
 /// The catalog is group 0, and decides whenever it takes part.
 public final class CommitMessages {
     private CommitMessages() {}
 
     /// Marks the transaction, takes a timestamp and logs one entry.
-    public record CommitAlone(int group, TransactionId transaction) implements Request<Done> {}
+    ///
+    /// @param lease under which its coordinator granted its locks, or zero if it has none
+    public record CommitAlone(int group, TransactionId transaction, long lease)
+            implements Request<Done> {}
 
     public record Prepare(int group, CommitParticipants participants) implements Request<Done> {}
 

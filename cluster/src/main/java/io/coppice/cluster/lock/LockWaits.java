@@ -31,7 +31,15 @@ public final class LockWaits {
     private static final Duration DEADLOCK_CHECK_AFTER = Duration.ofSeconds(1);
 
     /// @param timeoutMillis zero to wait for ever
-    public record Waiter(long session, long timeoutMillis, Cancellation cancellation) {}
+    public record Waiter(long session, long timeoutMillis, Cancellation cancellation) {
+        /// @throws SqlError 55P03 if it has waited long enough
+        public void failIfOver(Duration waited) {
+            if (timeoutMillis != 0 && waited.toMillis() >= timeoutMillis) {
+                throw SqlError.of(
+                        SqlState.LOCK_NOT_AVAILABLE, "canceling statement due to lock timeout");
+            }
+        }
+    }
 
     /// @param ticket tells this wait from a later one between the same sessions
     record Edge(long waiter, long holder, long ticket) {}
@@ -79,10 +87,7 @@ public final class LockWaits {
                     return;
                 }
                 left -= step;
-                if (left == 0) {
-                    throw SqlError.of(
-                            SqlState.LOCK_NOT_AVAILABLE, "canceling statement due to lock timeout");
-                }
+                waiter.failIfOver(Duration.ofMillis(waiter.timeoutMillis() - left));
                 eachSecond.run();
                 failIfVictim(waiter.session());
             }

@@ -1,6 +1,7 @@
 package io.coppice.cluster.recovery;
 
 import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.Scheduler;
 import io.coppice.cluster.commit.CommitMessages.Decide;
 import io.coppice.cluster.commit.CommitMessages.Finish;
 import io.coppice.cluster.commit.CommitMessages.StillRunning;
@@ -17,7 +18,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 
 /// Ends, on a group's leader, what coordinators have left unfinished. One thread calls [#run] in turn.
@@ -53,15 +53,15 @@ public final class CommitRecovery {
 
     private final Participant participant;
     private final ClusterClient cluster;
-    private final LongSupplier nanoClock;
+    private final Scheduler clock;
     private final Map<Integer, Long> absentSince = new HashMap<>();
     private Set<TransactionId> seenLastRound = Set.of();
     private Map<TransactionId, Long> decidedSince = Map.of();
 
-    public CommitRecovery(Participant participant, ClusterClient cluster, LongSupplier nanoClock) {
+    public CommitRecovery(Participant participant, ClusterClient cluster) {
         this.participant = participant;
         this.cluster = cluster;
-        this.nanoClock = nanoClock;
+        clock = cluster.scheduler();
     }
 
     /// One round. It leaves alone the transactions that have begun since the round before.
@@ -94,7 +94,7 @@ public final class CommitRecovery {
                                 .forEach(orphans::remove);
                         absentSince.remove(coordinator);
                     } catch (SqlError _) {
-                        absentSince.putIfAbsent(coordinator, nanoClock.getAsLong());
+                        absentSince.putIfAbsent(coordinator, clock.nanos());
                     }
                 });
         return orphans;
@@ -102,7 +102,7 @@ public final class CommitRecovery {
 
     private boolean mayDrop(TransactionId orphan) {
         Long since = absentSince.get(orphan.coordinator());
-        return since == null || nanoClock.getAsLong() - since > ABSENCE.toNanos();
+        return since == null || clock.nanos() - since > ABSENCE.toNanos();
     }
 
     /// Logs an abort before undoing anything, and so learns of a commit that came first.
@@ -119,7 +119,7 @@ public final class CommitRecovery {
     }
 
     private void spreadOldDecisions() {
-        long now = nanoClock.getAsLong();
+        long now = clock.nanos();
         Map<TransactionId, Long> since = new HashMap<>();
         List<Decision> old = new ArrayList<>();
         for (Decision decision : participant.decisions()) {

@@ -22,7 +22,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,7 +46,7 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
     public interface Kind<C, T> {
         Machine<C> newMachine(int group);
 
-        T newTenant(Replica<C> replica);
+        T newService(Replica<C> replica);
 
         /// Deletes what the machine keeps outside the log's folder.
         default void erase(int group) throws IOException {}
@@ -58,6 +60,10 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
     private final ConsensusServer<C> server;
     private final Map<Integer, Held<C, T>> held = new ConcurrentHashMap<>();
     private final Map<Integer, Long> reopenedNanos = new ConcurrentHashMap<>();
+
+    /// The only copies that have been opened again, and have not led since.
+    private final Set<Integer> onLastTry = ConcurrentHashMap.newKeySet();
+
     private final PeriodicTask task;
     private boolean closed;
 
@@ -146,7 +152,7 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
                         request.node() == folder.id()
                                 ? conditionOf(request.group())
                                 : Condition.UNREADY);
-        transport.handle(ReplicaMessages.OpenReplica.class, this::seat);
+        transport.handle(ReplicaMessages.OpenReplica.class, this::openAfresh);
         transport.handle(
                 ReplicaMessages.ListReplicas.class,
                 _ ->
@@ -197,7 +203,18 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
     }
 
     private synchronized void followTopology() {
-        if (closed || cluster.node() == 0) {
+        if (closed) {
+            return;
+        }
+        if (cluster.node() == 0) {
+            // A coordinator registers with its own replica, so it would wait for ever.
+            held.forEach(
+                    (group, found) -> {
+                        if (found.replica().hasStopped()
+                                && found.replica().membership().voters().size() == 1) {
+                            giveUp(group, failureOf(group));
+                        }
+                    });
             return;
         }
         Topology topology = cluster.topology();
@@ -207,6 +224,8 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
                     if (server.hasLog(group.id())) {
                         erase(group.id());
                     }
+                } else if (hasStopped(group.id()) && group.hasOneCopy()) {
+                    reopenOnlyCopy(group.id());
                 } else if (hasStopped(group.id())) {
                     reopen(group.id());
                 } else if (group.founders().contains(folder.id())) {
@@ -217,12 +236,46 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
                                     .toList());
                 }
             } catch (IOException e) {
-                LOG.warn(
-                        "The replica of {} cannot be opened: {}",
-                        Topology.nameOf(group.id()),
-                        e.toString());
+                if (group.hasOneCopy() && folder.disk().hasRoom()) {
+                    giveUp(group.id(), e);
+                } else {
+                    LOG.warn(
+                            "The replica of {} cannot be opened: {}",
+                            Topology.nameOf(group.id()),
+                            e.toString());
+                }
             }
         }
+        onLastTry.removeIf(group -> !hasStopped(group) && leads(group));
+    }
+
+    private boolean leads(int group) {
+        Held<C, T> found = held.get(group);
+        return found != null && found.replica().seemsToLead();
+    }
+
+    /// Nobody can send this replica a copy, so if its own log does not bring it back, nothing will.
+    private void reopenOnlyCopy(int group) throws IOException {
+        if (!folder.disk().hasRoom()) {
+            onLastTry.remove(group);
+        } else if (onLastTry.add(group)) {
+            open(group, List.of());
+        } else {
+            giveUp(group, failureOf(group));
+        }
+    }
+
+    private @Nullable Throwable failureOf(int group) {
+        Held<C, T> found = held.get(group);
+        return found == null ? null : found.replica().failure();
+    }
+
+    private void giveUp(int group, @Nullable Throwable cause) {
+        cluster.fail(
+                "the only copy of "
+                        + Topology.nameOf(group)
+                        + " cannot go on"
+                        + (cause == null ? "" : ": " + cause));
     }
 
     private boolean hasStopped(int group) {
@@ -232,12 +285,12 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
 
     private boolean isOnProbation(int group) {
         Long reopened = reopenedNanos.get(group);
-        return reopened != null && System.nanoTime() - reopened < PROBATION.toNanos();
+        return reopened != null && !cluster.scheduler().hasPassed(reopened + PROBATION.toNanos());
     }
 
     private void reopen(int group) throws IOException {
         if (folder.disk().hasRoom() && !isOnProbation(group)) {
-            reopenedNanos.put(group, System.nanoTime());
+            reopenedNanos.put(group, cluster.scheduler().nanos());
             open(group, List.of());
         }
     }
@@ -271,7 +324,7 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
                 replica.membership().committedIndex());
     }
 
-    private synchronized Done seat(ReplicaMessages.OpenReplica request) {
+    private synchronized Done openAfresh(ReplicaMessages.OpenReplica request) {
         int group = request.group();
         Held<C, T> found = held.get(group);
         if (request.node() != folder.id()
@@ -287,7 +340,7 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
         try {
             folder.noteFounded(group);
             erase(group);
-            reopenedNanos.put(group, System.nanoTime() - PROBATION.toNanos());
+            reopenedNanos.put(group, cluster.scheduler().after(PROBATION.negated()));
             open(group, List.of());
             return Done.DONE;
         } catch (IOException e) {
@@ -307,7 +360,7 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
     }
 
     private void hold(Replica<C> replica) {
-        T service = kind.newTenant(replica);
+        T service = kind.newService(replica);
         MembershipReconciler reconciler = new MembershipReconciler(replica, service, cluster);
         held.put(
                 replica.group(),
@@ -316,7 +369,7 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
                         service,
                         PeriodicTask.every(
                                 Duration.ofMillis(500),
-                                "steward-" + replica.group(),
+                                "membership-" + replica.group(),
                                 reconciler::round)));
     }
 

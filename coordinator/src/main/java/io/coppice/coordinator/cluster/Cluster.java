@@ -10,6 +10,7 @@ import io.coppice.cluster.client.CloseStack;
 import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.NodeFolder;
 import io.coppice.cluster.client.PeriodicTask;
+import io.coppice.cluster.client.Scheduler;
 import io.coppice.cluster.client.TopologyChange;
 import io.coppice.cluster.lock.LockWaits;
 import io.coppice.cluster.shard.ShardMessages;
@@ -27,9 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -119,14 +118,16 @@ public final class Cluster implements AutoCloseable {
     /// Waits until the replica groups are formed and each has a leader. A group that stays without
     /// one is passed over in the end, since the operator needs a session to deal with it.
     public void awaitReady() {
-        long deadline = System.nanoTime() + PATIENCE_WITH_GROUPS.toNanos();
+        Scheduler clock = client.scheduler();
+        long deadline = clock.after(PATIENCE_WITH_GROUPS);
         while (true) {
+            client.requireRunning();
             try {
                 beat();
                 if (topology().groups().isEmpty()) {
-                    deadline = System.nanoTime() + PATIENCE_WITH_GROUPS.toNanos();
+                    deadline = clock.after(PATIENCE_WITH_GROUPS);
                 } else {
-                    if (System.nanoTime() - deadline < 0) {
+                    if (!clock.hasPassed(deadline)) {
                         catalog().servingGroups().forEach(client::leaderOf);
                     }
                     return;
@@ -137,7 +138,7 @@ public final class Cluster implements AutoCloseable {
                 }
                 LOG.warn("Not ready yet: {}", e.getMessage());
             }
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+            clock.sleep(Duration.ofMillis(20));
         }
     }
 
@@ -235,7 +236,7 @@ public final class Cluster implements AutoCloseable {
 
     /// Asks the catalog, as `topology()` lacks one that has joined since the last heartbeat.
     public List<Topology.Node> coordinators() {
-        return client.freshTopology().nodes(Topology.Role.COORDINATOR);
+        return client.currentTopology().nodes(Topology.Role.COORDINATOR);
     }
 
     public ClusterClient client() {

@@ -97,6 +97,13 @@ public final class Sessions implements AutoCloseable {
         observer = new StatementMetrics(meters, settings);
         meters.gauge("coppice.sessions", open, Map::size);
         peers = new ClusterSessions(cluster, this, clients);
+        transactions.onLocksLost(this::terminate);
+    }
+
+    private void terminate(long transactionSession, SqlError reason) {
+        open.values().stream()
+                .filter(session -> session.transactions.id() == transactionSession)
+                .forEach(session -> session.terminate(reason));
     }
 
     /// Where clients can reach the coordinators that are running, as `host:port,host:port`.

@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 /// Every setting. One of PostgreSQL's is here only with the values that Coppice honours.
 public final class KnownSettings {
 
-    public static final String RELEASE = "0.1.0";
     public static final String SERVER_VERSION = "18.0";
 
     private static final SettingDomain.Choice ISOLATION =

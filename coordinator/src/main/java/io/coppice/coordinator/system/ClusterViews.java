@@ -3,6 +3,7 @@ package io.coppice.coordinator.system;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.replica.ReplicaMessages;
 import io.coppice.coordinator.manage.ShardMoves;
+import io.coppice.transport.Address;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Map;
@@ -67,12 +68,16 @@ final class ClusterViews {
                 .map(node -> new Host(topology, node, answers.get(node.id())));
     }
 
+    private static @Nullable Integer portOf(Address address) {
+        return address.isInProcess() ? null : address.port();
+    }
+
     static SystemRelation<?> nodes() {
         return CoppiceViews.view("nodes", 1, ClusterViews::hosts)
                 .column("node_id int4", host -> host.node().id())
                 .column("role text", host -> host.node().role().name().toLowerCase(Locale.ROOT))
                 .column("host text", host -> host.node().address().host())
-                .column("port int4", host -> host.node().address().port())
+                .column("port int4", host -> portOf(host.node().address()))
                 .column("state text", host -> host.node().state().name().toLowerCase(Locale.ROOT))
                 .column("reachable bool", host -> host.replicas() != null)
                 .column(

@@ -17,6 +17,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.transport.Address;
+import io.coppice.transport.Release;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -32,11 +33,7 @@ public final class SessionFunctions {
 
     @SqlFunction(value = "version() text", volatility = STABLE, coordinatorOnly = true)
     public static String version() {
-        return "PostgreSQL "
-                + KnownSettings.SERVER_VERSION
-                + " (Coppice "
-                + KnownSettings.RELEASE
-                + ")";
+        return "PostgreSQL " + KnownSettings.SERVER_VERSION + " (Coppice " + Release.VERSION + ")";
     }
 
     @SqlFunction(value = "current_schema() name", volatility = STABLE, coordinatorOnly = true)

@@ -114,16 +114,19 @@ record AttemptCatalogEditor(
                 .await(
                         CompletableFuture.runAsync(
                                 () ->
-                                        Participants.inParallel(
-                                                Set.copyOf(table.distribution().groups()),
-                                                group ->
-                                                        cluster.client()
-                                                                .callAgainIfLost(
-                                                                        group,
-                                                                        new ShardMessages.Vacuum(
+                                        transaction
+                                                .participants()
+                                                .inParallel(
+                                                        Set.copyOf(table.distribution().groups()),
+                                                        group ->
+                                                                cluster.client()
+                                                                        .callAgainIfLost(
                                                                                 group,
-                                                                                table.oid(),
-                                                                                horizon))),
+                                                                                new ShardMessages
+                                                                                        .Vacuum(
+                                                                                        group,
+                                                                                        table.oid(),
+                                                                                        horizon))),
                                 Thread::startVirtualThread));
     }
 

@@ -7,6 +7,7 @@ import io.coppice.cluster.lock.LockWaits;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.exec.Cancellation;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,9 +41,12 @@ final class ClientSession implements TransactionSession {
         this.node = node;
         this.database = database;
         id = node.cluster().client().now().timestamp();
+        node.locks().lease().require();
+        // Each statement checks that the database still exists, so this lock may outlast a lease.
         connection =
                 new LockGrant(
                         node.cluster().client().node(),
+                        0,
                         id,
                         0,
                         LockGrant.Key.of(database),
@@ -61,7 +65,19 @@ final class ClientSession implements TransactionSession {
     }
 
     LockGrant newGrant(LockGrant.Key key, TableLock mode) {
-        return new LockGrant(connection.coordinator(), id, numbers.incrementAndGet(), key, mode);
+        return new LockGrant(
+                connection.coordinator(),
+                node.locks().lease().require(),
+                id,
+                numbers.incrementAndGet(),
+                key,
+                mode);
+    }
+
+    /// That of its oldest advisory lock, or zero.
+    long lease() {
+        Iterator<LockGrant> oldestFirst = advisory.iterator();
+        return oldestFirst.hasNext() ? oldestFirst.next().lease() : 0;
     }
 
     @Override
@@ -116,12 +132,18 @@ final class ClientSession implements TransactionSession {
     }
 
     LockGrant newAdvisoryGrant(AdvisoryKey key, boolean shared) {
-        return newGrant(
-                new LockGrant.Key(
-                        key.pair() ? LockGrant.Space.ADVISORY_PAIR : LockGrant.Space.ADVISORY,
-                        database,
-                        key.value()),
-                shared ? TableLock.ROW_SHARE : TableLock.EXCLUSIVE);
+        return newGrant(keyOf(key), advisoryMode(shared));
+    }
+
+    private LockGrant.Key keyOf(AdvisoryKey key) {
+        return new LockGrant.Key(
+                key.pair() ? LockGrant.Space.ADVISORY_PAIR : LockGrant.Space.ADVISORY,
+                database,
+                key.value());
+    }
+
+    private static TableLock advisoryMode(boolean shared) {
+        return shared ? TableLock.ROW_SHARE : TableLock.EXCLUSIVE;
     }
 
     void keep(LockGrant grant) {
@@ -130,10 +152,13 @@ final class ClientSession implements TransactionSession {
 
     @Override
     public boolean advisoryUnlock(AdvisoryKey key, boolean shared) {
-        LockGrant like = newAdvisoryGrant(key, shared);
+
         List<LockGrant> one =
                 advisory.stream()
-                        .filter(held -> held.key().equals(like.key()) && held.mode() == like.mode())
+                        .filter(
+                                held ->
+                                        held.key().equals(keyOf(key))
+                                                && held.mode() == advisoryMode(shared))
                         .limit(1)
                         .toList();
         node.locks().release(one);

@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -110,7 +109,10 @@ final class ClientTransaction implements Transaction {
                     throw e;
                 }
                 if (leaderMoved) {
-                    LockSupport.parkNanos(PAUSE_WITHOUT_LEADER.toNanos() * (leaderless - 1));
+                    node.cluster()
+                            .client()
+                            .scheduler()
+                            .sleep(PAUSE_WITHOUT_LEADER.multipliedBy(leaderless - 1L));
                 }
                 if (!hadRead) {
                     forgetSnapshot();
@@ -210,6 +212,13 @@ final class ClientTransaction implements Transaction {
         locks.add(grant);
     }
 
+    /// That of the oldest lock which it or its session holds, or zero.
+    synchronized long lease() {
+        long own = locks.isEmpty() ? 0 : locks.getFirst().lease();
+        long ofSession = session.lease();
+        return own == 0 || ofSession == 0 ? Math.max(own, ofSession) : Math.min(own, ofSession);
+    }
+
     private synchronized void releaseLocksFrom(int first) {
         List<LockGrant> tail = locks.subList(first, locks.size());
         node.locks().release(tail);
@@ -306,7 +315,9 @@ final class ClientTransaction implements Transaction {
             if (!definitions.isEmpty()) {
                 node.running().add(id);
             }
-            participants.commit(definitions);
+            long lease = lease();
+            node.locks().requireLease(lease);
+            participants.commit(definitions, lease);
         } catch (RuntimeException | Error e) {
             rollback();
             throw e;

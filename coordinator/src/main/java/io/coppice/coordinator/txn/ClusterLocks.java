@@ -2,18 +2,24 @@ package io.coppice.coordinator.txn;
 
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.Scheduler;
+import io.coppice.cluster.lease.CoordinatorLease;
 import io.coppice.cluster.lock.LockWaits;
-import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
+import io.coppice.transport.Transport;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,11 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /// Takes table and advisory locks on as many coordinators as their mode needs.
 ///
-/// A coordinator that cannot be reached is passed over, so DDL goes on without it. Its writers are
-/// stopped by the table versions that datanodes check.
+/// A strong lock is held on every coordinator that has a lease, and stands as long as the lease of its
+/// own does. A coordinator that takes a new lease learns of those locks before it grants any.
 final class ClusterLocks {
-    /// How long a coordinator may be out of reach before its locks are released.
-    private static final Duration ABSENCE = Duration.ofSeconds(5);
+    /// By then a coordinator that is gone has lost its lease, even if the catalog failed over too.
+    private static final Duration PATIENCE = CoordinatorLease.LENGTH.multipliedBy(2);
+
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
 
     /// @param timeoutMillis null not to wait
     record AcquireLock(LockGrant grant, @Nullable Long timeoutMillis)
@@ -42,117 +50,194 @@ final class ClusterLocks {
 
     record LockList(List<LockGrant> grants) {}
 
-    private final Cluster cluster;
-    private final Set<LockGrant> granted = ConcurrentHashMap.newKeySet();
+    private final ClusterClient cluster;
+    private final Scheduler scheduler;
+    private final CoordinatorLease lease;
     private final LockTable local;
     private final Set<LockGrant> wanted = ConcurrentHashMap.newKeySet();
-    private final Map<Integer, Long> absentSince = new HashMap<>();
+    private final Set<LockGrant> granted = ConcurrentHashMap.newKeySet();
 
-    ClusterLocks(Cluster cluster) {
+    ClusterLocks(ClusterClient cluster, LockWaits waits) {
         this.cluster = cluster;
-        local = new LockTable(cluster.waits());
-        cluster.transport()
-                .handle(
-                        AcquireLock.class,
-                        request ->
-                                local.acquire(
-                                        request.grant(),
-                                        request.timeoutMillis() == null
-                                                ? null
-                                                : new LockWaits.Waiter(
-                                                        request.grant().session(),
-                                                        request.timeoutMillis(),
-                                                        new Cancellation())));
-        cluster.transport()
-                .handle(
-                        ReleaseLocks.class,
-                        request -> {
-                            request.grants().forEach(local::release);
-                            return Done.DONE;
-                        });
-        cluster.transport()
-                .handle(
-                        ReviewLocks.class,
-                        request ->
-                                new ReleaseLocks(
-                                        request.grants().stream()
-                                                .filter(grant -> !wanted.contains(grant))
-                                                .toList()));
-        cluster.transport().handle(ListLocks.class, _ -> new LockList(List.copyOf(granted)));
+        scheduler = cluster.scheduler();
+        local = new LockTable(waits);
+        lease = new CoordinatorLease(cluster, this::adoptForeign);
+        Transport transport = cluster.transport();
+        transport.handle(AcquireLock.class, this::acquireForPeer);
+        transport.handle(
+                ReleaseLocks.class,
+                request -> {
+                    request.grants().forEach(local::release);
+                    return Done.DONE;
+                });
+        transport.handle(
+                ReviewLocks.class,
+                request ->
+                        new ReleaseLocks(
+                                Lists.filter(request.grants(), grant -> !wanted.contains(grant))));
+        transport.handle(ListLocks.class, _ -> new LockList(List.copyOf(granted)));
     }
 
-    /// Takes on the locks that others got while this coordinator was away, or before it restarted.
-    void adoptForeign() {
-        cluster.askEach(cluster.topology().nodes(Topology.Role.COORDINATOR), new ListLocks())
-                .values()
-                .forEach(list -> list.grants().forEach(grant -> local.acquire(grant, null)));
+    CoordinatorLease lease() {
+        return lease;
     }
 
     LockTable local() {
         return local;
     }
 
-    /// Coordinators are asked in the order of their ids, so that two requests for one lock cannot
-    /// deadlock.
-    ///
+    private LockTable.Answer acquireForPeer(AcquireLock request) {
+        LockGrant grant = request.grant();
+        Long timeout = request.timeoutMillis();
+        return local.acquire(
+                grant,
+                timeout == null
+                        ? null
+                        : new LockWaits.Waiter(grant.session(), timeout, new Cancellation()));
+    }
+
+    /// Takes on the locks that others got while this coordinator had no lease.
+    private void adoptForeign() {
+        for (Topology.Node node : cluster.topology().leaseHolders()) {
+            if (node.id() != cluster.node()) {
+                callWhileLeased(node, new ListLocks(), null)
+                        .ifPresent(list -> list.grants().forEach(local::adopt));
+            }
+        }
+        local.noteUnknownChanges();
+    }
+
     /// @param waiter null not to wait
     LockTable.Answer acquire(LockGrant grant, LockWaits.@Nullable Waiter waiter) {
         if (grant.isLocal()) {
             return local.acquire(grant, waiter);
         }
         wanted.add(grant);
-        LockTable.Answer worst = LockTable.Answer.REFUSED;
+        LockTable.Answer answer = LockTable.Answer.REFUSED;
         try {
-            LockTable.Answer sofar = LockTable.Answer.GRANTED;
-            for (Topology.Node node : cluster.coordinators()) {
-                if (sofar != LockTable.Answer.REFUSED) {
-                    sofar =
-                            Collections.max(
-                                    List.of(
-                                            sofar,
-                                            node.id() == grant.coordinator()
-                                                    ? local.acquire(grant, waiter)
-                                                    : acquireAt(node, grant, waiter)));
-                }
-            }
-            worst = sofar;
-            return worst;
+            answer = acquireEverywhere(grant, waiter);
+            return answer;
         } finally {
-            if (worst == LockTable.Answer.REFUSED) {
+            if (answer == LockTable.Answer.REFUSED) {
                 release(List.of(grant));
-            } else {
-                granted.add(grant);
             }
         }
     }
 
+    /// Coordinators are asked in the order of their ids, so that two requests for one lock cannot
+    /// deadlock. One that gets its lease meanwhile is either seen by the last look at the topology, or
+    /// comes after it and so finds the lock in `granted`.
+    private LockTable.Answer acquireEverywhere(LockGrant grant, LockWaits.@Nullable Waiter waiter) {
+        Set<Long> asked = new HashSet<>();
+        LockTable.Answer worst = LockTable.Answer.GRANTED;
+        List<Topology.Node> holders = cluster.topology().leaseHolders();
+        do {
+            for (Topology.Node node : holders) {
+                LockTable.Answer answer = acquireAt(node, grant, waiter);
+                if (answer == LockTable.Answer.REFUSED) {
+                    return answer;
+                }
+                worst = answer == LockTable.Answer.GRANTED ? worst : answer;
+                asked.add(node.lease());
+            }
+            granted.add(grant);
+            holders =
+                    Lists.filter(
+                            cluster.currentTopology().leaseHolders(),
+                            node -> !asked.contains(node.lease()));
+        } while (!holders.isEmpty());
+        requireLease(grant.lease());
+        return worst;
+    }
+
     private LockTable.Answer acquireAt(
             Topology.Node node, LockGrant grant, LockWaits.@Nullable Waiter waiter) {
+        if (node.id() == cluster.node()) {
+            return local.acquire(grant, waiter);
+        }
         AcquireLock request =
                 new AcquireLock(grant, waiter == null ? null : waiter.timeoutMillis());
-        try {
-            return (waiter == null ? new Cancellation() : waiter.cancellation())
-                    .await(
-                            CompletableFuture.supplyAsync(
-                                    () -> cluster.transport().call(node.address(), request),
-                                    Thread::startVirtualThread));
-        } catch (SqlError e) {
-            if (ClusterClient.wasNotCarriedOut(e) || ClusterClient.mayHaveBeenCarriedOut(e)) {
-                return LockTable.Answer.GRANTED;
+        // Its sessions may have committed anything before it lost its lease.
+        return callWhileLeased(node, request, waiter)
+                .orElse(LockTable.Answer.GRANTED_AFTER_WAITING);
+    }
+
+    /// Calls a coordinator until it answers, or returns nothing once its lease has ended.
+    private <R> Optional<R> callWhileLeased(
+            Topology.Node node, Request<R> request, LockWaits.@Nullable Waiter waiter) {
+        Cancellation cancellation = waiter == null ? new Cancellation() : waiter.cancellation();
+        long start = scheduler.nanos();
+        OptionalLong deadline = OptionalLong.empty();
+        while (true) {
+            try {
+                return Optional.of(
+                        cancellation.await(
+                                CompletableFuture.supplyAsync(
+                                        () -> cluster.transport().call(node.address(), request),
+                                        scheduler)));
+            } catch (SqlError e) {
+                if (!ClusterClient.wasNotCarriedOut(e) && !ClusterClient.mayHaveBeenCarriedOut(e)) {
+                    throw e;
+                }
+                if (cluster.currentTopology().leaseOf(node.id()) != node.lease()) {
+                    return Optional.empty();
+                }
+                if (waiter != null) {
+                    waiter.failIfOver(Duration.ofNanos(scheduler.nanos() - start));
+                }
+                if (deadline.isEmpty()) {
+                    deadline = OptionalLong.of(scheduler.after(PATIENCE));
+                } else if (scheduler.hasPassed(deadline.getAsLong())) {
+                    throw SqlError.of(
+                                    SqlState.CANNOT_CONNECT_NOW,
+                                    "coordinator %s is running, and cannot be reached for a lock",
+                                    node.address())
+                            .detail("%s", e.getMessage());
+                }
+                scheduler.sleep(RETRY_PAUSE);
             }
-            throw e;
         }
+    }
+
+    /// @param number that of the lease under which some locks were granted, or zero if there are none
+    /// @throws SqlError 57P01 if those locks are lost
+    void requireLease(long number) {
+        if (number != 0 && (lease.number() != number || lease.require() != number)) {
+            throw locksLost();
+        }
+    }
+
+    static SqlError locksLost() {
+        return SqlError.of(
+                        SqlState.ADMIN_SHUTDOWN,
+                        "terminating connection because its locks were lost")
+                .detail("The coordinator stood still or was cut off for longer than its lease.")
+                .hint("Connect again, and take the locks anew.");
+    }
+
+    /// This coordinator's sessions that hold, or wait for, a lock from a lease that has ended.
+    Set<Long> sessionsWithLostLocks() {
+        List<LockGrant> grants = local.grants();
+        long current = lease.number();
+        return grants.stream()
+                .filter(
+                        grant ->
+                                grant.coordinator() == cluster.node()
+                                        && grant.lease() != 0
+                                        && grant.lease() != current)
+                .map(LockGrant::session)
+                .collect(Collectors.toSet());
     }
 
     void release(List<LockGrant> grants) {
         grants.forEach(local::release);
         List<LockGrant> everywhere = Lists.filter(grants, grant -> !grant.isLocal());
+        if (everywhere.isEmpty()) {
+            return;
+        }
         everywhere.forEach(granted::remove);
         everywhere.forEach(wanted::remove);
-        for (Topology.Node node :
-                everywhere.isEmpty()
-                        ? List.<Topology.Node>of()
-                        : cluster.topology().nodes(Topology.Role.COORDINATOR)) {
+        for (Topology.Node node : cluster.topology().leaseHolders()) {
             try {
                 cluster.transport().call(node.address(), new ReleaseLocks(everywhere));
             } catch (SqlError _) {
@@ -161,28 +246,30 @@ final class ClusterLocks {
         }
     }
 
-    /// Releases the locks here that other coordinators have given up, or have died with.
+    /// Releases the locks here that other coordinators have given up, or have lost with their leases.
     void reviewForeign() {
-        Map<Integer, List<LockGrant>> foreign =
-                local.grants().stream()
-                        .filter(grant -> grant.coordinator() != cluster.client().node())
-                        .collect(Collectors.groupingBy(LockGrant::coordinator));
-        absentSince.keySet().retainAll(foreign.keySet());
-        foreign.forEach(
+        List<LockGrant> foreign =
+                Lists.filter(local.grants(), grant -> grant.coordinator() != cluster.node());
+        if (foreign.isEmpty()) {
+            return;
+        }
+        Topology topology = cluster.currentTopology();
+        Map<Integer, List<LockGrant>> standing = new HashMap<>();
+        for (LockGrant grant : foreign) {
+            if (topology.leaseOf(grant.coordinator()) == grant.lease()) {
+                standing.computeIfAbsent(grant.coordinator(), _ -> new ArrayList<>()).add(grant);
+            } else {
+                local.release(grant);
+            }
+        }
+        standing.forEach(
                 (coordinator, grants) -> {
                     try {
-                        cluster.client()
-                                .callNode(coordinator, new ReviewLocks(grants))
+                        cluster.callNode(coordinator, new ReviewLocks(grants))
                                 .grants()
                                 .forEach(local::release);
-                        absentSince.remove(coordinator);
                     } catch (SqlError _) {
-                        if (System.nanoTime()
-                                        - absentSince.computeIfAbsent(
-                                                coordinator, _ -> System.nanoTime())
-                                > ABSENCE.toNanos()) {
-                            grants.forEach(local::release);
-                        }
+                        // They stand until its lease ends.
                     }
                 });
     }

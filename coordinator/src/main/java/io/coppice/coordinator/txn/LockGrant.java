@@ -7,7 +7,8 @@ import io.coppice.catalog.model.Table;
 /// One hold of a table or advisory lock.
 ///
 /// @param ticket unique within its session
-record LockGrant(int coordinator, long session, long ticket, Key key, TableLock mode) {
+/// @param lease its coordinator's when it was asked for, or zero if it does not end with that
+record LockGrant(int coordinator, long lease, long session, long ticket, Key key, TableLock mode) {
     enum Space {
         /// A table, view, sequence or database, by oid.
         OBJECT,

@@ -64,6 +64,9 @@ final class LockTable {
         CompletableFuture<Boolean> granted;
         synchronized (this) {
             Queue queue = queues.computeIfAbsent(grant.key(), _ -> new Queue());
+            if (!grant.isLocal() && queue.held.contains(grant)) {
+                return Answer.GRANTED_AFTER_WAITING; // It was adopted, or its answer was lost.
+            }
             if (queue.blockersOf(grant).isEmpty()) {
                 queue.held.add(grant);
                 return Answer.GRANTED;
@@ -71,8 +74,7 @@ final class LockTable {
             if (waiter == null) {
                 return Answer.REFUSED;
             }
-            granted = new CompletableFuture<>();
-            queue.waiting.put(grant, granted);
+            granted = queue.waiting.computeIfAbsent(grant, _ -> new CompletableFuture<>());
         }
         try {
             waits.await(waiter, () -> blockersOf(grant), granted);
@@ -80,6 +82,24 @@ final class LockTable {
         } catch (RuntimeException | Error e) {
             release(grant);
             throw e;
+        }
+    }
+
+    /// Records a lock that all other coordinators have granted.
+    synchronized void adopt(LockGrant grant) {
+        Queue queue = queues.computeIfAbsent(grant.key(), _ -> new Queue());
+        if (!queue.held.contains(grant)) {
+            queue.held.add(grant);
+            Optional.ofNullable(queue.waiting.remove(grant))
+                    .ifPresent(waiting -> waiting.complete(true));
+        }
+    }
+
+    /// Says that strong locks may have come and gone without this table's knowing.
+    void noteUnknownChanges() {
+        long now = clock.incrementAndGet();
+        for (int slot = 0; slot < CLOCK_SLOTS; slot++) {
+            releasedAt.set(slot, now);
         }
     }
 

@@ -88,14 +88,14 @@ final class Participants {
         inParallel(groups, group -> call(group, requests.apply(group)));
     }
 
-    static void inParallel(Collection<Integer> groups, IntConsumer work) {
+    void inParallel(Collection<Integer> groups, IntConsumer work) {
         List<CompletableFuture<Void>> calls = new ArrayList<>();
         for (Iterator<Integer> rest = groups.iterator(); rest.hasNext(); ) {
             int group = rest.next();
             calls.add(
                     CompletableFuture.runAsync(
                             () -> work.accept(group),
-                            rest.hasNext() ? Thread::startVirtualThread : Runnable::run));
+                            rest.hasNext() ? client.scheduler() : Runnable::run));
         }
         try {
             CompletableFuture.allOf(calls.toArray(CompletableFuture<?>[]::new)).join();
@@ -137,19 +137,23 @@ final class Participants {
     }
 
     /// See [CommitMessages] for the protocol.
-    void commit(List<CatalogMessages.Change> definitions) {
+    ///
+    /// @param lease see [ClusterClient#commitTimestamp]
+    void commit(List<CatalogMessages.Change> definitions, long lease) {
         if (!definitions.isEmpty() || leaders.size() > 1) {
-            commitInTwoPhases(definitions);
+            commitInTwoPhases(definitions, lease);
         } else if (!leaders.isEmpty()) {
             try {
-                call(leaders.firstKey(), new CommitMessages.CommitAlone(leaders.firstKey(), id));
+                call(
+                        leaders.firstKey(),
+                        new CommitMessages.CommitAlone(leaders.firstKey(), id, lease));
             } catch (SqlError e) {
                 throw ClusterClient.mayHaveBeenCarriedOut(e) ? unknown(e.getMessage()) : e;
             }
         }
     }
 
-    private void commitInTwoPhases(List<CatalogMessages.Change> definitions) {
+    private void commitInTwoPhases(List<CatalogMessages.Change> definitions, long lease) {
         CommitParticipants participants =
                 new CommitParticipants(
                         id,
@@ -159,12 +163,10 @@ final class Participants {
                                                 : Stream.of(Topology.CATALOG_GROUP),
                                         leaders.keySet().stream())
                                 .toList());
-        Decision decision =
-                new Decision(
-                        participants,
-                        decide(new Decision(participants, prepare(participants, definitions))));
+        Decision proposal = new Decision(participants, prepare(participants, definitions, lease));
+        Decision decision = new Decision(participants, decide(proposal));
         if (definitions.isEmpty()) {
-            Thread.startVirtualThread(() -> finish(decision));
+            client.scheduler().execute(() -> finish(decision));
         } else {
             finish(decision); // Table locks are held until the groups have the new definitions.
         }
@@ -178,7 +180,7 @@ final class Participants {
 
     /// Returns the outcome to propose.
     private Outcome prepare(
-            CommitParticipants participants, List<CatalogMessages.Change> definitions) {
+            CommitParticipants participants, List<CatalogMessages.Change> definitions, long lease) {
         try {
             if (!definitions.isEmpty()) {
                 client.call(
@@ -186,7 +188,7 @@ final class Participants {
                         new CatalogMessages.PrepareCatalog(participants, definitions));
             }
             callAll(leaders.keySet(), group -> new CommitMessages.Prepare(group, participants));
-            return new Outcome(client.now().timestamp());
+            return new Outcome(client.commitTimestamp(id.coordinator(), lease));
         } catch (RuntimeException | Error e) {
             // Only this coordinator can propose a commit, so the abort needs no decision first.
             Decision abort = new Decision(participants, Outcome.ABORTED);
@@ -205,14 +207,14 @@ final class Participants {
     }
 
     /// Gives up waiting for work that may be stuck on a group without a leader, and lets it go on.
-    private static void briefly(Runnable work) {
-        CompletableFuture.runAsync(work, Thread::startVirtualThread)
+    private void briefly(Runnable work) {
+        CompletableFuture.runAsync(work, client.scheduler())
                 .completeOnTimeout(null, PATIENCE_WITH_CLEAN_UP.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 
     private Outcome decide(Decision proposal) {
-        long start = System.nanoTime();
+        long remembered = client.scheduler().after(CommitRecovery.MEMORY);
         Outcome outcome;
         try {
             outcome =
@@ -223,7 +225,7 @@ final class Participants {
         }
         // After so long, an abort may have been logged by a recovery that came after a forgotten
         // commit.
-        boolean late = System.nanoTime() - start > CommitRecovery.MEMORY.toNanos();
+        boolean late = client.scheduler().hasPassed(remembered);
         if (outcome.equals(Outcome.FORGOTTEN) || (late && !outcome.committed())) {
             throw unknown("The deciding group no longer remembers it.");
         }

@@ -60,11 +60,16 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         snapshot = node.cluster().takeSnapshot();
         committed = snapshot.catalog();
         statement = transaction.nextStatement();
-        if (committed.find(session.database()).isEmpty()) {
+        try {
+            node.locks().requireLease(transaction.lease());
+            if (committed.find(session.database()).isEmpty()) {
+                throw SqlError.of(
+                        SqlState.ADMIN_SHUTDOWN,
+                        "terminating connection because its database has been dropped");
+            }
+        } catch (SqlError e) {
             snapshot.close();
-            throw SqlError.of(
-                    SqlState.ADMIN_SHUTDOWN,
-                    "terminating connection because its database has been dropped");
+            throw e;
         }
     }
 

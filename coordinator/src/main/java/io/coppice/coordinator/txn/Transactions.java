@@ -5,25 +5,35 @@ import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.PeriodicTask;
 import io.coppice.cluster.commit.CommitMessages;
 import io.coppice.cluster.commit.TransactionId;
+import io.coppice.cluster.lease.CoordinatorLease;
 import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.engine.error.SqlError;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// Opens the sessions of one coordinator, and tells other nodes which transactions it still runs.
 public final class Transactions implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Transactions.class);
+    private static final Duration PATIENCE_AT_CLOSE = Duration.ofSeconds(1);
+
     private final Cluster cluster;
     private final ClusterLocks locks;
     private final Set<TransactionId> running = ConcurrentHashMap.newKeySet();
     private final Set<Long> sessions = ConcurrentHashMap.newKeySet();
-    private final PeriodicTask cleaning;
+    private final List<PeriodicTask> tasks;
+    private volatile BiConsumer<Long, SqlError> terminator = (_, _) -> {};
 
     public Transactions(Cluster cluster) {
         this.cluster = cluster;
-        locks = new ClusterLocks(cluster);
-        locks.adoptForeign();
+        locks = new ClusterLocks(cluster.client(), cluster.waits());
         cluster.transport()
                 .handle(
                         CommitMessages.StillRunning.class,
@@ -32,14 +42,42 @@ public final class Transactions implements AutoCloseable {
                                         request.transactions().stream()
                                                 .filter(running::contains)
                                                 .toList()));
-        cleaning =
-                PeriodicTask.every(
-                        Duration.ofSeconds(1),
-                        "session-cleaning",
-                        () -> {
-                            locks.reviewForeign();
-                            dropLeftTemporarySchemas();
-                        });
+        tasks =
+                List.of(
+                        PeriodicTask.every(
+                                CoordinatorLease.ROUND, "lease-renewal", locks.lease()::renew),
+                        PeriodicTask.every(
+                                CoordinatorLease.ROUND, "lease-review", this::reviewLease),
+                        PeriodicTask.every(
+                                Duration.ofMillis(500), "lock-review", locks::reviewForeign),
+                        PeriodicTask.every(
+                                Duration.ofSeconds(1),
+                                "session-cleaning",
+                                this::dropLeftTemporarySchemas));
+    }
+
+    /// Waits until locks can be granted.
+    public void awaitLease() {
+        while (true) {
+            try {
+                locks.lease().require();
+                return;
+            } catch (SqlError e) {
+                cluster.client().requireRunning();
+                LOG.warn("Not ready yet: {}", e.getMessage());
+            }
+        }
+    }
+
+    /// @param terminator ends the session with a [TransactionSession#id], without waiting for it
+    public void onLocksLost(BiConsumer<Long, SqlError> terminator) {
+        this.terminator = terminator;
+    }
+
+    private void reviewLease() {
+        locks.lease().review();
+        locks.sessionsWithLostLocks()
+                .forEach(session -> terminator.accept(session, ClusterLocks.locksLost()));
     }
 
     public TransactionSession openSession(long database) {
@@ -98,6 +136,10 @@ public final class Transactions implements AutoCloseable {
 
     @Override
     public void close() {
-        cleaning.close();
+        tasks.forEach(PeriodicTask::stop);
+        CompletableFuture.runAsync(locks.lease()::release, cluster.client().scheduler())
+                .exceptionally(_ -> null) // The lease ends by itself.
+                .completeOnTimeout(null, PATIENCE_AT_CLOSE.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 }

@@ -4,6 +4,7 @@ import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.DiskReserve;
 import io.coppice.cluster.client.LeadershipErrors;
 import io.coppice.cluster.client.PeriodicTask;
+import io.coppice.cluster.client.Scheduler;
 import io.coppice.cluster.commit.CommitParticipants;
 import io.coppice.cluster.commit.Decision;
 import io.coppice.cluster.commit.Outcome;
@@ -26,8 +27,6 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -75,7 +74,7 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
         maintenance = new Maintenance(state, machine.files()::live, log::snapshotSoon);
         machine.setBeforeApplying(this::keepUp);
         scrub = new Scrubber(state);
-        CommitRecovery rounds = new CommitRecovery(new Unfinished(), cluster, System::nanoTime);
+        CommitRecovery rounds = new CommitRecovery(new Unfinished(), cluster);
         recovery =
                 PeriodicTask.every(
                         Duration.ofMillis(250),
@@ -155,7 +154,9 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
     }
 
     /// Commits a transaction that has joined no other group.
-    public void commitAlone(TransactionId id) {
+    ///
+    /// @param lease see [ClusterClient#commitTimestamp]
+    public void commitAlone(TransactionId id, long lease) {
         OpenTransaction transaction = state.require(id, serve());
         try {
             Changes changes = markCommitting(transaction, false);
@@ -164,7 +165,10 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
                         transaction,
                         changes,
                         new GroupCommand.Committed(
-                                transaction.term(), id, cluster.now().timestamp(), changes));
+                                transaction.term(),
+                                id,
+                                cluster.commitTimestamp(id.coordinator(), lease),
+                                changes));
             }
         } finally {
             state.endOpen(id);
@@ -242,10 +246,11 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
     public boolean whenQuiet(BooleanSupplier action) {
         setHandingOver(true);
         try {
-            long deadline = System.nanoTime() + TIME_TO_QUIETEN.toNanos();
+            Scheduler clock = cluster.scheduler();
+            long deadline = clock.after(TIME_TO_QUIETEN);
             do {
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
-            } while (!state.open().isEmpty() && System.nanoTime() - deadline < 0);
+                clock.sleep(Duration.ofMillis(5));
+            } while (!state.open().isEmpty() && !clock.hasPassed(deadline));
             return state.open().isEmpty() && action.getAsBoolean();
         } finally {
             setHandingOver(false);

@@ -37,7 +37,7 @@ public final class ReplicaGroups implements AutoCloseable {
                             }
 
                             @Override
-                            public ReplicaGroup newTenant(Replica<GroupCommand> replica) {
+                            public ReplicaGroup newService(Replica<GroupCommand> replica) {
                                 return new ReplicaGroup(replica, cluster, waits, folder.disk());
                             }
 

@@ -74,7 +74,8 @@ class CertificatesTest {
                                                 Topology.Role.DATANODE,
                                                 transport.address(),
                                                 false,
-                                                List.of()));
+                                                List.of(),
+                                                false));
                         assertThatThrownBy(() -> transport.call(coordinator, join))
                                 .hasMessageContaining("could not connect");
                         assertThatThrownBy(

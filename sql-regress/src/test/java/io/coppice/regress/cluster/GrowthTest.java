@@ -123,7 +123,7 @@ class GrowthTest {
                                                     + id))
                             .isEqualTo("drained|{}");
                     admin.run("SELECT coppice.remove_node(" + id + ")");
-                    retiring.removal().join();
+                    retiring.termination().join();
                     nodes.stop("datanode-1");
                     assertThatThrownBy(() -> nodes.startDatanode("datanode-1"))
                             .hasMessageContaining("has been removed from the cluster");
