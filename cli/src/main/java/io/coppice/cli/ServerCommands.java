@@ -61,11 +61,11 @@ final class ServerCommands {
                                     datanodes, EmbeddedCluster.DEFAULT_DATANODES),
                             1,
                             MAX_DATANODES);
-            try (ServerProcess process = new ServerProcess()) {
-                Monitor monitor = process.add(operator.monitor());
+            try (ServerLifetime lifetime = new ServerLifetime()) {
+                Monitor monitor = lifetime.add(operator.monitor());
                 Coordinator.Service service = clients.service(operator.insecure, monitor.meters());
                 EmbeddedCluster cluster =
-                        process.add(
+                        lifetime.add(
                                 EmbeddedCluster.start(data, service, count, Transport.Mode.DIRECT));
                 cluster.reportTo(monitor);
                 String where =
@@ -75,7 +75,7 @@ final class ServerCommands {
                                         cluster.port(),
                                         EmbeddedCluster.datanodesIn(data),
                                         data);
-                return process.serve(where + monitor.whereabouts(), cluster.termination());
+                return lifetime.serve(where + monitor.whereabouts(), cluster.termination());
             }
         }
     }
@@ -128,17 +128,17 @@ final class ServerCommands {
                             replicas,
                             Transport.Mode.TCP,
                             certificates);
-            try (ServerProcess process = new ServerProcess()) {
-                Monitor monitor = process.add(operator.monitor());
+            try (ServerLifetime lifetime = new ServerLifetime()) {
+                Monitor monitor = lifetime.add(operator.monitor());
                 Coordinator.Service service = clients.service(operator.insecure, monitor.meters());
-                Coordinator coordinator = process.add(new Coordinator(options, service));
-                process.add(coordinator::stopServing);
+                Coordinator coordinator = lifetime.add(new Coordinator(options, service));
+                lifetime.add(coordinator::stopServing);
                 coordinator.awaitReady();
                 monitor.ready(coordinator::checkHealth);
                 String where =
                         "on %s:%d as coordinator %s"
                                 .formatted(clients.host, coordinator.port(), node.address);
-                return process.serve(where + monitor.whereabouts(), coordinator.termination());
+                return lifetime.serve(where + monitor.whereabouts(), coordinator.termination());
             }
         }
     }
@@ -167,12 +167,12 @@ final class ServerCommands {
                             coordinators,
                             Transport.Mode.TCP,
                             node.check(operator.insecure));
-            try (ServerProcess process = new ServerProcess()) {
-                Monitor monitor = process.add(operator.monitor());
-                Datanode datanode = process.add(new Datanode(options));
+            try (ServerLifetime lifetime = new ServerLifetime()) {
+                Monitor monitor = lifetime.add(operator.monitor());
+                Datanode datanode = lifetime.add(new Datanode(options));
                 monitor.watch(datanode);
                 monitor.ready(datanode::checkHealth);
-                return process.serve(
+                return lifetime.serve(
                         "as datanode " + node.address + monitor.whereabouts(),
                         datanode.termination());
             }

@@ -6,11 +6,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /// The life of a server that has the JVM to itself. SIGTERM and SIGINT stop it, with exit code 0.
-final class ServerProcess implements AutoCloseable {
+final class ServerLifetime implements AutoCloseable {
     private final CloseStack parts = new CloseStack();
     private final Thread onSignal = new Thread(this::stopOnSignal, "shutdown");
 
-    ServerProcess() {
+    ServerLifetime() {
         Runtime.getRuntime().addShutdownHook(onSignal);
     }
 
