@@ -10,7 +10,6 @@ import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Site;
 import io.coppice.engine.plan.StoredColumn;
-import io.coppice.engine.types.TextFormat;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
@@ -95,7 +94,7 @@ final class PlanOutline {
         return switch (expression) {
             case Expr.Column column -> names.get(column.index());
             case Expr.Constant(var type, var value) ->
-                    value == null ? "null" : TextFormat.toString(type, value, ZoneOffset.UTC);
+                    value == null ? "null" : type.toText(value, ZoneOffset.UTC);
             case Expr.Parameter parameter -> "$" + (parameter.index() + 1);
             case Expr.Compare compare ->
                     String.join(" " + compare.operator().symbol() + " ", parts);

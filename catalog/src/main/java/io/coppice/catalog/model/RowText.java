@@ -1,7 +1,6 @@
 package io.coppice.catalog.model;
 
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.StringJoiner;
@@ -17,10 +16,7 @@ public final class RowText {
         StringJoiner text = new StringJoiner(", ", "(", ")");
         for (int i = 0; i < types.size(); i++) {
             Object value = values[i];
-            text.add(
-                    value == null
-                            ? "null"
-                            : TextFormat.toString(types.get(i), value, ZoneOffset.UTC));
+            text.add(value == null ? "null" : types.get(i).toText(value, ZoneOffset.UTC));
         }
         return text.toString();
     }

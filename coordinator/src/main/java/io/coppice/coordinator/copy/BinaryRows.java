@@ -3,8 +3,6 @@ package io.coppice.coordinator.copy;
 import io.coppice.catalog.model.Column;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.types.BinaryFormat;
-import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
@@ -74,11 +72,7 @@ final class BinaryRows implements RowReader {
             SqlType type = current.type();
             int length = take(Integer.BYTES).getInt();
             rows.column(i)
-                    .append(
-                            length == -1
-                                    ? null
-                                    : Modifiers.apply(
-                                            type, BinaryFormat.decode(type, take(length).array())));
+                    .append(length == -1 ? null : type.fit(type.decode(take(length).array())));
         }
         current = null;
         rows.endRow();

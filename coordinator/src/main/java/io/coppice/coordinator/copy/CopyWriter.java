@@ -3,7 +3,6 @@ package io.coppice.coordinator.copy;
 import io.coppice.coordinator.system.ValueText;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
@@ -83,7 +82,7 @@ public final class CopyWriter implements CopyTarget {
             if (column.isNull(index)) {
                 row.writeInt(-1);
             } else {
-                byte[] value = BinaryFormat.encode(column.type(), column.value(index));
+                byte[] value = column.type().encode(column.value(index));
                 row.writeInt(value.length).writeBytes(value);
             }
         }

@@ -81,7 +81,7 @@ record ColumnCommands(DdlContext context) {
     static void requireStorable(String column, SqlType type) {
         if (type.polymorphic()
                 || EnumSet.of(TypeKind.RECORD, TypeKind.VOID, TypeKind.UNKNOWN)
-                        .contains((type.element() == null ? type : type.element()).kind())) {
+                        .contains(type.scalar().kind())) {
             throw SqlError.of(
                     SqlState.INVALID_TABLE_DEFINITION,
                     "column \"%s\" has pseudo-type %s",

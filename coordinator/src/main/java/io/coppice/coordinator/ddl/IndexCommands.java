@@ -14,7 +14,6 @@ import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.bind.ColumnNames;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Expression;
@@ -23,25 +22,15 @@ import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.parser.Parser;
 import java.math.BigDecimal;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// Btree indexes, bloom filters and projections.
 record IndexCommands(DdlContext context) {
     private static final int MAX_KEYS = 32;
-    private static final Set<TypeKind> UNORDERED =
-            EnumSet.of(
-                    TypeKind.JSON,
-                    TypeKind.JSONPATH,
-                    TypeKind.JSONB,
-                    TypeKind.ARRAY,
-                    TypeKind.RECORD,
-                    TypeKind.UNKNOWN);
 
     /// CONCURRENTLY leaves the building to the background, unless the rows could make it fail.
     void create(Ddl.CreateIndex statement) {
@@ -245,7 +234,7 @@ record IndexCommands(DdlContext context) {
     }
 
     static void requireOrdered(SqlType type) {
-        if (UNORDERED.contains(type.kind())) {
+        if (!type.isIndexable()) {
             throw SqlError.unsupported(
                     "indexing or sorting a table by type %s", type.displayName());
         }

@@ -10,7 +10,6 @@ import io.coppice.coordinator.settings.Settings;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.planner.access.Identity;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.sql.ast.AccessControl;
@@ -270,10 +269,8 @@ record RoleCommands(DdlContext context) {
                     role.withPassword(
                             role.verifier(),
                             (Long)
-                                    TextFormat.parse(
-                                            SqlType.TIMESTAMPTZ,
-                                            value,
-                                            context.planning().environment().timeContext()));
+                                    SqlType.TIMESTAMPTZ.parse(
+                                            value, context.planning().environment().timeContext()));
             case "connection_limit" -> {
                 long limit = Long.parseLong(value);
                 if (limit < -1 || limit > Integer.MAX_VALUE) {

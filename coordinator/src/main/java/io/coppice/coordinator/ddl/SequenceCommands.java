@@ -14,7 +14,6 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.Planner;
@@ -228,7 +227,7 @@ record SequenceCommands(DdlContext context) {
     private static Optional<Long> number(Map<String, Option> options, String name) {
         return Optional.ofNullable(options.get(name))
                 .map(Option::value)
-                .map(text -> (Long) TextFormat.parse(SqlType.INT8, text, TimeContext.UTC));
+                .map(text -> (Long) SqlType.INT8.parse(text, TimeContext.UTC));
     }
 
     private static long within(String role, long value, long min, long max) {

@@ -14,7 +14,6 @@ import io.coppice.engine.hash.ShardRouter;
 import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.sql.ast.Name;
@@ -118,11 +117,7 @@ record ShardPlacement(DdlContext context) {
         Distribution.Hashed hashed = hashed(table);
         SqlType keyType = table.column(hashed.columnId()).type();
         TimeContext time = context.planning().environment().timeContext();
-        Object value =
-                key == null
-                        ? null
-                        : TextFormat.parse(
-                                keyType, TextFormat.format(type, key, time.zone()), time);
+        Object value = key == null ? null : keyType.parse(type.format(key, time.zone()), time);
         return table.shardIds()
                 .get(new ShardRouter(hashed.hash(), hashed.shardCount()).shardOf(keyType, value));
     }

@@ -14,7 +14,6 @@ import io.coppice.coordinator.txn.TransactionSession;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
-import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TimeContext;
@@ -192,7 +191,7 @@ public final class Session implements AutoCloseable {
                     value == null
                             ? null
                             : parameterFormats.isBinary(index)
-                                    ? BinaryFormat.decode(types.get(index), value)
+                                    ? types.get(index).decode(value)
                                     : text.parse(types.get(index), Utf8.validate(Bytes.of(value))));
         }
         portals.add(

@@ -13,7 +13,6 @@ import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
-import io.coppice.engine.types.TypeNames;
 import io.coppice.planner.bind.PlanningContext;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -124,7 +123,7 @@ public final class NameFunctions {
                 .filter(
                         user ->
                                 oid == user.type().oid()
-                                        || oid == TypeNames.arrayOid(SqlType.of(user.type())))
+                                        || oid == SqlType.of(user.type()).arrayOid())
                 .allMatch(
                         user ->
                                 context.searchPath()

@@ -8,7 +8,6 @@ import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
-import io.coppice.engine.types.TypeNames;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -149,7 +148,7 @@ public final class StandardColumns {
                 .lookup(
                         "udt_schema name",
                         (view, row) -> view.names().schemaOf(row.column().type()))
-                .column("udt_name name", row -> TypeNames.internalName(row.column().type()))
+                .column("udt_name name", row -> row.column().type().internalName())
                 .nulls(
                         "scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4")
                 .column("dtd_identifier name", row -> Integer.toString(row.column().id()))

@@ -170,7 +170,7 @@ final class TypeCatalogs {
                                                                                                 user
                                                                                                         .schema())))))
                 .column("oid oid", row -> row.type().oid())
-                .column("typname name", row -> TypeNames.internalName(row.type()))
+                .column("typname name", row -> row.type().internalName())
                 .column("typnamespace oid", Named::namespace)
                 .lookup(
                         "typowner oid",
@@ -203,7 +203,7 @@ final class TypeCatalogs {
                 .column(
                         "typelem oid",
                         row -> row.type().element() == null ? 0 : row.type().elementType().oid())
-                .column("typarray oid", row -> TypeNames.arrayOid(row.type()))
+                .column("typarray oid", row -> row.type().arrayOid())
                 .column("typinput regproc", row -> row.type().element() == null ? 0 : FIRST_ROUTINE)
                 .constant(
                         "typoutput regproc, typreceive regproc, typsend regproc, typmodin regproc, typmodout regproc, typanalyze regproc",

@@ -3,7 +3,6 @@ package io.coppice.coordinator.system;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
@@ -14,7 +13,7 @@ public record ValueText(TimeContext time, ObjectNames names) {
     public Object parse(SqlType type, Bytes text) {
         return ObjectNames.isReference(type)
                 ? Long.valueOf(names.oidOf(type.kind(), text.toString()))
-                : TextFormat.parse(type, text, time);
+                : type.parse(text, time);
     }
 
     /// Valid only as long as the vector is.
@@ -26,14 +25,10 @@ public record ValueText(TimeContext time, ObjectNames names) {
         Object value =
                 column instanceof StringVector strings ? strings.bytes(row) : column.value(row);
         if (value instanceof SqlArray array && ObjectNames.isReference(array.elementType())) {
-            return TextFormat.format(
-                    type,
-                    array.map(SqlType.TEXT, oid -> name(array.elementType(), oid)),
-                    time.zone());
+            return type.format(
+                    array.map(SqlType.TEXT, oid -> name(array.elementType(), oid)), time.zone());
         }
-        return ObjectNames.isReference(type)
-                ? name(type, value)
-                : TextFormat.format(type, value, time.zone());
+        return ObjectNames.isReference(type) ? name(type, value) : type.format(value, time.zone());
     }
 
     private Bytes name(SqlType type, Object oid) {

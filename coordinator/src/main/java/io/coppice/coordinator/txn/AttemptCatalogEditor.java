@@ -8,8 +8,8 @@ import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.cluster.Cluster;
-import io.coppice.engine.hash.ValueHash;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Hashes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -81,8 +81,7 @@ record AttemptCatalogEditor(
     @Override
     public void lockName(long container, String name) {
         attempt.lock(
-                new LockGrant.Key(
-                        LockGrant.Space.NAME, container, ValueHash.ofBytes(Bytes.of(name))),
+                new LockGrant.Key(LockGrant.Space.NAME, container, Hashes.ofBytes(Bytes.of(name))),
                 TableLock.EXCLUSIVE,
                 false);
     }

@@ -4,7 +4,6 @@ import io.coppice.coordinator.session.FormatCodes;
 import io.coppice.coordinator.session.Severity;
 import io.coppice.coordinator.system.ValueText;
 import io.coppice.engine.error.SqlError;
-import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
@@ -120,9 +119,7 @@ final class MessageOutput {
                             Vector column = batch.column(i);
                             Bytes value =
                                     formats.isBinary(i) && !column.isNull(index)
-                                            ? Bytes.of(
-                                                    BinaryFormat.encode(
-                                                            column.type(), column.value(index)))
+                                            ? Bytes.of(column.type().encode(column.value(index)))
                                             : valueText.format(column, index);
                             if (value == null) {
                                 out.writeInt(-1);

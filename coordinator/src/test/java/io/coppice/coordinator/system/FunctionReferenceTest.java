@@ -7,7 +7,6 @@ import io.coppice.coordinator.settings.SettingDomain;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TypeNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -150,7 +149,7 @@ class FunctionReferenceTest {
     }
 
     private static String name(SqlType type) {
-        return TypeNames.internalName(type).replaceFirst("^_(.*)", "$1[]");
+        return type.internalName().replaceFirst("^_(.*)", "$1[]");
     }
 
     private static String title(Class<?> group) {

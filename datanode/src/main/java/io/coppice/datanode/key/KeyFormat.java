@@ -1,6 +1,7 @@
 package io.coppice.datanode.key;
 
 import io.coppice.catalog.model.Index;
+import io.coppice.engine.types.KeyBuilder;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
@@ -117,7 +118,7 @@ public record KeyFormat(List<Part> parts) {
         }
         key.putByte(VALUE);
         int start = key.length();
-        key.put(format.type(), value);
+        format.type().writeKey(value, key);
         if (format.descending()) {
             key.invertFrom(start);
         }

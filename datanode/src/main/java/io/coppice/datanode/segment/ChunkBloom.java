@@ -1,7 +1,7 @@
 package io.coppice.datanode.segment;
 
 import io.coppice.engine.hash.HashIndex;
-import io.coppice.engine.hash.ValueHash;
+import io.coppice.engine.types.Hashes;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
@@ -54,6 +54,6 @@ final class ChunkBloom {
 
     /// Mixes again, as the keys of one shard share the top bits of their hashes.
     private static long bit(long hash, int probe, long bytes) {
-        return Math.unsignedMultiplyHigh(ValueHash.ofLong(hash + probe), bytes * Byte.SIZE);
+        return Math.unsignedMultiplyHigh(Hashes.ofLong(hash + probe), bytes * Byte.SIZE);
     }
 }

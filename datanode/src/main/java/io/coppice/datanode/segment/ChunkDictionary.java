@@ -1,7 +1,7 @@
 package io.coppice.datanode.segment;
 
-import io.coppice.engine.hash.ValueHash;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Hashes;
 import io.coppice.engine.vector.BytesBuilder;
 import io.coppice.engine.vector.BytesVector;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ record ChunkDictionary(BytesVector entries, int size, long[] codes) {
                 continue;
             }
             Bytes value = strings.bytes(row);
-            int slot = (int) ValueHash.ofBytes(value) & (slots.length - 1);
+            int slot = (int) Hashes.ofBytes(value) & (slots.length - 1);
             while (slots[slot] != 0 && !entries.bytes(slots[slot] - 1).equals(value)) {
                 slot = (slot + 1) & (slots.length - 1);
             }

@@ -20,7 +20,6 @@ import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction.RowLock;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
@@ -186,10 +185,8 @@ final class ReferentialAction {
             Object value = parents.get(match.key());
             return value == null || parents.type().equals(column.type())
                     ? value
-                    : TextFormat.parse(
-                            column.type(),
-                            TextFormat.format(parents.type(), value, ZoneOffset.UTC),
-                            TimeContext.UTC);
+                    : column.type()
+                            .parse(parents.type().format(value, ZoneOffset.UTC), TimeContext.UTC);
         }
         Object value =
                 action == Constraint.Action.SET_DEFAULT && column.defaultValue() != null

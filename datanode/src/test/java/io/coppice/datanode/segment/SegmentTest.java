@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.hash.ValueHash;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.prune.Summary;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.Values;
 import io.coppice.engine.vector.Batch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -73,13 +71,13 @@ class SegmentTest {
             if (value != null) {
                 Summary summary =
                         segment.summary(COLUMNS.get(column), position / Segment.CHUNK_ROWS);
-                assertThat(Values.compare(TYPES.get(column), summary.min(), value)).isNotPositive();
-                assertThat(Values.compare(TYPES.get(column), summary.max(), value)).isNotNegative();
+                assertThat(TYPES.get(column).compare(summary.min(), value)).isNotPositive();
+                assertThat(TYPES.get(column).compare(summary.max(), value)).isNotNegative();
                 assertThat(
                                 segment.column(column)
                                         .mayContain(
                                                 position / Segment.CHUNK_ROWS,
-                                                ValueHash.of(TYPES.get(column), value)))
+                                                TYPES.get(column).hash(value)))
                         .isTrue();
             }
         }

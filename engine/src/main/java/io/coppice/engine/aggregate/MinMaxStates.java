@@ -3,7 +3,6 @@ package io.coppice.engine.aggregate;
 import io.coppice.engine.sort.VectorOrder;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.Values;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Rows;
@@ -42,8 +41,7 @@ final class MinMaxStates implements GroupedStates {
                             0,
                             type,
                             (old, next) ->
-                                    Integer.signum(Values.compare(type, next, old))
-                                                    == (greatest ? -1 : 1)
+                                    Integer.signum(type.compare(next, old)) == (greatest ? -1 : 1)
                                             ? old
                                             : next);
             if (best.length > 0) {

@@ -6,7 +6,6 @@ import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.Rows;
@@ -61,10 +60,10 @@ public final class CheckOperator implements BatchSink {
                             String text =
                                     column.isNull(row)
                                             ? "null"
-                                            : TextFormat.toString(
-                                                    column.type(),
-                                                    column.value(row),
-                                                    bindings.environment().zone());
+                                            : column.type()
+                                                    .toText(
+                                                            column.value(row),
+                                                            bindings.environment().zone());
                             return text.codePointCount(0, text.length()) <= MAX_SHOWN_CHARACTERS
                                     ? text
                                     : text.substring(

@@ -4,7 +4,6 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
-import io.coppice.engine.types.TypeNames;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -145,19 +144,10 @@ public final class Functions {
     private static Optional<Cast> throughText(SqlType from, SqlType to, CastContext context) {
 
         String function =
-                dependsOnSession(from) || dependsOnSession(to)
+                from.textDependsOnSession() || to.textDependsOnSession()
                         ? "stable_text_cast(any)"
                         : "text_cast(any)";
         return Optional.of(new Cast(bySignature(function), context));
-    }
-
-    /// Their text forms involve the time zone, or words such as `today`.
-    private static boolean dependsOnSession(SqlType type) {
-        return switch (type.kind()) {
-            case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ, RECORD -> true;
-            case ARRAY -> dependsOnSession(type.elementType());
-            default -> false;
-        };
     }
 
     private static boolean isString(SqlType type) {
@@ -168,7 +158,7 @@ public final class Functions {
     }
 
     private static String castName(SqlType type) {
-        return type.kind() == TypeKind.ENUM ? "anyenum" : TypeNames.internalName(type);
+        return type.kind() == TypeKind.ENUM ? "anyenum" : type.internalName();
     }
 
     private static Optional<Cast> declared(String source, String target) {

@@ -65,7 +65,7 @@ record Signature(
     /// The name and the argument types, which identify a function.
     String key() {
         return argumentTypes().stream()
-                .map(TypeNames::internalName)
+                .map(SqlType::internalName)
                 .collect(Collectors.joining(",", name + "(", variadic ? "...)" : ")"));
     }
 

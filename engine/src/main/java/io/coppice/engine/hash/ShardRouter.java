@@ -3,9 +3,9 @@ package io.coppice.engine.hash;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.coppice.engine.plan.ShardHash;
-import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Hashes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.Batch;
@@ -24,7 +24,7 @@ public record ShardRouter(ShardHash hash, int shardCount) {
             return 0;
         }
         return switch (hash) {
-            case DEFAULT -> rangeOf(ValueHash.of(type, key));
+            case DEFAULT -> rangeOf(type.hash(key));
             case MURMUR -> (murmur2(keyBytes(type, key)) & Integer.MAX_VALUE) % shardCount;
             case MODULO -> Math.floorMod((Long) key, shardCount);
             case HASHCODE -> Math.floorMod(javaHashCode(type, key), shardCount);
@@ -56,7 +56,7 @@ public record ShardRouter(ShardHash hash, int shardCount) {
             long[] hashes = column == 0 ? combined : new long[count];
             ValueHash.of(keys.column(column), count, hashes);
             for (int row = 0; column > 0 && row < count; row++) {
-                combined[row] = ValueHash.ofLong(combined[row]) ^ hashes[row];
+                combined[row] = Hashes.ofLong(combined[row]) ^ hashes[row];
             }
         }
         return combined;
@@ -70,7 +70,7 @@ public record ShardRouter(ShardHash hash, int shardCount) {
     private static byte[] keyBytes(SqlType type, Object key) {
         return type.kind() == TypeKind.BPCHAR
                 ? ((Bytes) key).withoutTrailingSpaces().toArray()
-                : BinaryFormat.encode(type, key);
+                : type.encode(key);
     }
 
     private static int javaHashCode(SqlType type, Object key) {

@@ -1,6 +1,7 @@
 package io.coppice.engine.hash;
 
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Hashes;
 import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.Dictionary;
 import io.coppice.engine.vector.DictionaryVector;
@@ -29,7 +30,7 @@ public final class StringCodes {
         int[] codes = new int[count];
         for (int row = 0; row < count; row++) {
             Bytes value = strings.bytes(row);
-            codes[row] = values.numberOf(value, ValueHash.ofBytes(value), true);
+            codes[row] = values.numberOf(value, Hashes.ofBytes(value), true);
             if (codes[row] > FEW_VALUES + row / ROWS_PER_VALUE) {
                 return byRow(strings, count);
             }

@@ -3,6 +3,7 @@ package io.coppice.engine.hash;
 import io.coppice.engine.sort.VectorOrder;
 import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Hashes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.vector.Dictionary;
@@ -149,7 +150,7 @@ final class WordEncoder {
     private void encodeFetchingAhead(StringVector strings, int count, boolean add) {
         hashes = Rows.room(hashes, count);
         for (int row = 0; row < count; row++) {
-            hashes[row] = ValueHash.ofBytes(VectorOrder.comparable(strings, row));
+            hashes[row] = Hashes.ofBytes(VectorOrder.comparable(strings, row));
         }
         for (int from = 0; from < count; from += ROWS_FETCHED_AHEAD) {
             int to = Math.min(count, from + ROWS_FETCHED_AHEAD);
@@ -169,7 +170,7 @@ final class WordEncoder {
         return length <= MAX_INLINE_BYTES
                 ? ByteWords.head(value.array(), value.start(), length)
                         | (long) length << (MAX_INLINE_BYTES * Byte.SIZE)
-                : numbered(interner.numberOf(value, ValueHash.ofBytes(value), add));
+                : numbered(interner.numberOf(value, Hashes.ofBytes(value), add));
     }
 
     private long ofObject(Object value, boolean add) {

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.stored.Stored;
-import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,12 +45,12 @@ public sealed interface Expr {
         static Constant decode(
                 @JsonProperty("type") SqlType type,
                 @JsonProperty("binary") byte @Nullable [] binary) {
-            return new Constant(type, binary == null ? null : BinaryFormat.decode(type, binary));
+            return new Constant(type, binary == null ? null : type.decode(binary));
         }
 
         @JsonProperty("binary")
         byte @Nullable [] binary() {
-            return value == null ? null : BinaryFormat.encode(type, value);
+            return value == null ? null : type.encode(value);
         }
 
         @Override

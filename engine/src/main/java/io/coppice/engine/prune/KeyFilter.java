@@ -6,7 +6,6 @@ import io.coppice.engine.hash.BitmapIndex;
 import io.coppice.engine.hash.ShardRouter;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.Values;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Vector;
@@ -64,8 +63,7 @@ public final class KeyFilter {
         if (exact != null) {
             return exact.containsAnyBetween((Long) min, (Long) max);
         }
-        return Values.compare(type, min, range.max()) <= 0
-                && Values.compare(type, max, range.min()) >= 0;
+        return type.compare(min, range.max()) <= 0 && type.compare(max, range.min()) >= 0;
     }
 
     public boolean filtersRows() {

@@ -3,14 +3,12 @@ package io.coppice.engine.prune;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.builtin.LikePattern;
-import io.coppice.engine.hash.ValueHash;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
-import io.coppice.engine.types.Values;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
@@ -120,8 +118,8 @@ public final class PruningPredicates {
                 || right.max() == null) {
             return TruthValues.ANY;
         }
-        int lowest = Integer.signum(Values.compare(type, left.min(), right.max()));
-        int highest = Integer.signum(Values.compare(type, left.max(), right.min()));
+        int lowest = Integer.signum(type.compare(left.min(), right.max()));
+        int highest = Integer.signum(type.compare(left.max(), right.min()));
         boolean mayHold = false;
         boolean mayFail = false;
         for (int order = lowest; order <= highest; order++) {
@@ -133,7 +131,7 @@ public final class PruningPredicates {
 
     private ChunkTest oneOf(Expr input, List<Expr.Constant> items) {
         SqlType type = input.type();
-        Comparator<Object> order = (left, right) -> Values.compare(type, left, right);
+        Comparator<Object> order = (left, right) -> type.compare(left, right);
         NavigableSet<Object> sorted = new TreeSet<>(order);
         items.forEach(item -> Optional.ofNullable(item.value()).ifPresent(sorted::add));
         TruthValues nullItem =
@@ -147,7 +145,7 @@ public final class PruningPredicates {
         long[] hashes =
                 column < 0 || sorted.size() > mostProbes
                         ? null
-                        : sorted.stream().mapToLong(value -> ValueHash.of(type, value)).toArray();
+                        : sorted.stream().mapToLong(value -> type.hash(value)).toArray();
         Bounds bounds = Bounds.of(input, environment);
         return facts -> {
             Summary values = bounds.over(facts);

@@ -5,7 +5,6 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
-import io.coppice.engine.types.Values;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
@@ -43,7 +42,7 @@ public record Summary(
                         .filter(row -> !vector.isNull(row))
                         .mapToObj(vector::value)
                         .toList();
-        Comparator<Object> order = (left, right) -> Values.compare(vector.type(), left, right);
+        Comparator<Object> order = (left, right) -> vector.type().compare(left, right);
         return new Summary(
                 count, nulls, Collections.min(values, order), Collections.max(values, order), true);
     }
@@ -71,8 +70,8 @@ public record Summary(
         return new Summary(
                 allRows,
                 allNulls,
-                Values.compare(type, min, other.min) <= 0 ? min : other.min,
-                Values.compare(type, max, other.max) >= 0 ? max : other.max,
+                type.compare(min, other.min) <= 0 ? min : other.min,
+                type.compare(max, other.max) >= 0 ? max : other.max,
                 exact && other.exact);
     }
 

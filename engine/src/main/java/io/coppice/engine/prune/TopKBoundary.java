@@ -3,7 +3,6 @@ package io.coppice.engine.prune;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.sort.VectorOrder;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.Values;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
 import java.util.Comparator;
@@ -75,8 +74,6 @@ public final class TopKBoundary {
         if (left == null || right == null) {
             return left == null && right == null ? 0 : (left == null) == key.nullsFirst() ? -1 : 1;
         }
-        return key.descending()
-                ? Values.compare(type, right, left)
-                : Values.compare(type, left, right);
+        return key.descending() ? type.compare(right, left) : type.compare(left, right);
     }
 }

@@ -4,7 +4,6 @@ import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.TypeKind;
-import io.coppice.engine.types.Values;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.StringVector;
@@ -31,7 +30,7 @@ public final class VectorOrder {
         if (left instanceof StringVector a && right instanceof StringVector b) {
             return comparable(a, leftRow).compareTo(comparable(b, rightRow));
         }
-        return Values.compare(left.type(), left.value(leftRow), right.value(rightRow));
+        return left.type().compare(left.value(leftRow), right.value(rightRow));
     }
 
     /// Compares two values, null or not, as `key` orders them.

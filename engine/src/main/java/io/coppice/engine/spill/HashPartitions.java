@@ -1,7 +1,7 @@
 package io.coppice.engine.spill;
 
 import io.coppice.engine.hash.ShardRouter;
-import io.coppice.engine.hash.ValueHash;
+import io.coppice.engine.types.Hashes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
@@ -33,7 +33,7 @@ public final class HashPartitions implements AutoCloseable {
     public synchronized void add(Batch rows, Batch keys) {
         long[] hashes = ShardRouter.hashRows(keys);
         int[] partitions = new int[rows.size()];
-        Arrays.setAll(partitions, row -> (int) ValueHash.ofLong(hashes[row] + depth) & (COUNT - 1));
+        Arrays.setAll(partitions, row -> (int) Hashes.ofLong(hashes[row] + depth) & (COUNT - 1));
         int bufferedRows = Footprint.rowsPerBatch(rows) / 2;
         Rows.byPartition(
                 partitions,

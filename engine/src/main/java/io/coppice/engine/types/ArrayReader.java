@@ -116,11 +116,11 @@ final class ArrayReader {
         String trimmed = value.substring(0, significant);
         return !quoted && !escaped && trimmed.equalsIgnoreCase("null")
                 ? null
-                : TextFormat.parse(elementType, trimmed, context);
+                : elementType.parse(trimmed, context);
     }
 
     /// Only ASCII's: the writer leaves other blanks and control characters unquoted.
-    private static boolean isSpace(char c) {
+    static boolean isSpace(char c) {
         return c == ' ' || (c >= '\t' && c <= '\r');
     }
 

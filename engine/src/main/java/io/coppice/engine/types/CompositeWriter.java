@@ -35,7 +35,7 @@ final class CompositeWriter {
                     value == null
                             ? ""
                             : quote(
-                                    TextFormat.toString(row.types().get(i), value, zone),
+                                    row.types().get(i).toText(value, zone),
                                     FIELD_NEEDS_QUOTES,
                                     "\"\""));
         }
@@ -45,7 +45,7 @@ final class CompositeWriter {
     private static String element(SqlType type, @Nullable Object value, ZoneId zone) {
         return value == null
                 ? "NULL"
-                : quote(TextFormat.toString(type, value, zone), ELEMENT_NEEDS_QUOTES, "\\\"");
+                : quote(type.toText(value, zone), ELEMENT_NEEDS_QUOTES, "\\\"");
     }
 
     private static String quote(String text, Pattern needsQuotes, String escapedQuote) {

@@ -11,28 +11,6 @@ public final class Modifiers {
 
     private Modifiers() {}
 
-    /// As an assignment does it: a string that is too long is an error.
-    public static Object apply(SqlType type, Object value) {
-        if (!type.hasModifier()) {
-            return value;
-        }
-        return switch (type.kind()) {
-            case NUMERIC -> fit(type, (Numeric) value);
-            case VARCHAR, BPCHAR -> fit(type, (Bytes) value);
-            case TIME, TIMESTAMP, TIMESTAMPTZ ->
-                    Long.valueOf(roundTime((Long) value, type.modifier()));
-            case TIMETZ -> {
-                ZonedTime time = ZonedTime.unpack((Long) value);
-                yield time.withMicros(roundTime(time.micros(), type.modifier())).pack();
-            }
-            case INTERVAL -> fit(type, (Interval) value);
-            case ARRAY ->
-                    ((SqlArray) value)
-                            .map(type.elementType(), element -> apply(type.elementType(), element));
-            default -> value;
-        };
-    }
-
     public static Numeric fit(SqlType type, Numeric value) {
         return type.hasModifier() ? value.fit(type.precision(), type.scale()) : value;
     }
@@ -50,7 +28,9 @@ public final class Modifiers {
         Bytes kept = cut(type, text);
         if (kept.end() < text.end() && text.withoutTrailingSpaces().end() > kept.end()) {
             throw SqlError.of(
-                    SqlState.STRING_DATA_RIGHT_TRUNCATION, "value too long for type %s", type);
+                    SqlState.STRING_DATA_RIGHT_TRUNCATION,
+                    "value too long for type %s",
+                    type.base());
         }
         return kept;
     }
@@ -113,5 +93,12 @@ public final class Modifiers {
         byte[] padded = Arrays.copyOfRange(text.array(), text.start(), text.end() + missing);
         Arrays.fill(padded, text.length(), padded.length, (byte) ' ');
         return Bytes.of(padded);
+    }
+
+    static int timePrecision(int precision) {
+        if (precision < 0) {
+            throw BuiltInType.invalidModifier("precision must not be negative");
+        }
+        return Math.min(precision, MICRO_DIGITS);
     }
 }

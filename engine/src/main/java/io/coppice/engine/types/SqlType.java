@@ -2,14 +2,28 @@ package io.coppice.engine.types;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.engine.stored.Stored;
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/// A type with its modifier (PostgreSQL's `atttypmod`, or -1), the element type of an array, and the
-/// labels of an enum.
-@Stored(fields = "kind modifier element enumType")
-public record SqlType(
-        TypeKind kind, int modifier, @Nullable SqlType element, @Nullable EnumType enumType) {
+/// A type with its modifier. It owns what there is to know of its values: their text and binary forms, their order,
+/// their hash and their bytes in an index key. Values are boxed as the type's [Representation] says.
+///
+/// A domain has its base type's kind, modifier and element, so only code that names or converts types need tell
+/// the two apart. Those three are fields, which loops over a batch may read for each row.
+@SuppressWarnings(
+        "ClassInitializationDeadlock") // Only this class makes the members that its constants are
+                                       // of.
+public abstract sealed class SqlType
+        permits BuiltInType, ArrayType, EnumeratedType, DomainType, CompositeType {
     public static final SqlType BOOL = of(TypeKind.BOOL);
     public static final SqlType INT2 = of(TypeKind.INT2);
     public static final SqlType INT4 = of(TypeKind.INT4);
@@ -38,30 +52,63 @@ public record SqlType(
     public static final SqlType UNKNOWN = of(TypeKind.UNKNOWN);
 
     /// The catalogs' arrays that count from zero and are written with blanks. Only they have a modifier of their own.
-    public static final SqlType INT2_VECTOR = new SqlType(TypeKind.ARRAY, 0, INT2);
+    public static final SqlType INT2_VECTOR = new ArrayType(INT2, ArrayType.VECTOR);
 
-    public static final SqlType OID_VECTOR = new SqlType(TypeKind.ARRAY, 0, OID);
+    public static final SqlType OID_VECTOR = new ArrayType(OID, ArrayType.VECTOR);
 
     /// What PostgreSQL adds to the length or precision in a modifier.
     private static final int MODIFIER_OFFSET = 4;
 
     private static final int SCALE_BITS = 11;
 
-    public SqlType(TypeKind kind, int modifier, @Nullable SqlType element) {
-        this(kind, modifier, element, null);
+    private final TypeKind kind;
+    private final int modifier;
+    private final @Nullable SqlType element;
+
+    SqlType(TypeKind kind, int modifier, @Nullable SqlType element) {
+        this.kind = kind;
+        this.modifier = modifier;
+        this.element = element;
     }
 
     public static SqlType of(TypeKind kind) {
-        return new SqlType(kind, -1, null, null);
+        return of(kind, -1);
+    }
+
+    static SqlType of(TypeKind kind, int modifier) {
+        return switch (kind) {
+            case BOOL -> new BooleanType();
+            case INT2, INT4, INT8, OID, REGCLASS, REGTYPE, REGPROC, REGNAMESPACE ->
+                    new IntegerType(kind);
+            case FLOAT4, FLOAT8 -> new FloatType(kind);
+            case NUMERIC -> new NumericType(modifier);
+            case TEXT, VARCHAR, BPCHAR, NAME, CHAR, VOID, UNKNOWN -> new StringType(kind, modifier);
+            case BYTEA -> new ByteaType();
+            case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> new DateTimeType(kind, modifier);
+            case INTERVAL -> new IntervalType(modifier);
+            case UUID -> new UuidType();
+            case INET, CIDR -> new NetworkType(kind);
+            case JSON, JSONB, JSONPATH -> new JsonType(kind);
+            case RECORD -> new RecordType();
+            case ANY, ANYELEMENT, ANYNONARRAY, ENUM, ARRAY -> new PolymorphicType(kind);
+        };
     }
 
     public static SqlType of(EnumType enumType) {
-        return new SqlType(TypeKind.ENUM, -1, null, enumType);
+        return new EnumeratedType(enumType);
     }
 
     public static SqlType arrayOf(SqlType element) {
-        return new SqlType(TypeKind.ARRAY, -1, element, null);
+        return new ArrayType(element, -1);
     }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static SqlType restore(StoredType stored) {
+        return stored.type();
+    }
+
+    @JsonValue
+    abstract StoredType stored();
 
     public static SqlType numeric(int precision, int scale) {
         return NUMERIC.withModifier(
@@ -76,79 +123,225 @@ public record SqlType(
         return BPCHAR.withModifier(length + MODIFIER_OFFSET);
     }
 
-    public Representation representation() {
+    public final TypeKind kind() {
+        return kind;
+    }
+
+    public final Representation representation() {
         return kind.representation();
     }
 
+    /// PostgreSQL's `atttypmod`, or -1.
+    public final int modifier() {
+        return modifier;
+    }
+
     /// An array's modifier is its element's.
-    public SqlType withModifier(int newModifier) {
-        return element != null
-                ? arrayOf(element.withModifier(newModifier))
-                : new SqlType(kind, newModifier, null, enumType);
-    }
-
-    public SqlType withoutModifier() {
-        return withModifier(-1);
-    }
-
-    public boolean hasModifier() {
+    public final boolean hasModifier() {
         return element != null ? element.hasModifier() : modifier >= 0;
     }
 
     /// The declared precision of a `numeric` that has a modifier.
-    public int precision() {
+    public final int precision() {
         return (modifier - MODIFIER_OFFSET) >> 16;
     }
 
     /// The declared scale of a `numeric` that has a modifier. It may be negative.
-    public int scale() {
+    public final int scale() {
         return (modifier - MODIFIER_OFFSET)
                 << (Integer.SIZE - SCALE_BITS)
                 >> (Integer.SIZE - SCALE_BITS);
     }
 
     /// The declared length of a `varchar` or `char` that has a modifier.
-    public int length() {
+    public final int length() {
         return modifier - MODIFIER_OFFSET;
     }
 
     /// The element type of what is known to be an array type.
-    public SqlType elementType() {
+    public final SqlType elementType() {
         return requireNonNull(element);
     }
 
-    public boolean isVector() {
-        return element != null && modifier == 0;
+    /// The element type of an array.
+    public final @Nullable SqlType element() {
+        return element;
     }
 
-    public int oid() {
-        if (isVector()) {
-            return equals(INT2_VECTOR) ? 22 : 30;
-        }
-        if (element != null) {
-            return TypeNames.arrayOid(element);
-        }
-        return enumType != null ? enumType.oid() : kind.oid();
+    /// The element type of an array, or else this type.
+    public final SqlType scalar() {
+        return element != null ? element : this;
     }
 
-    /// Whether this stands in a signature for a type that each call decides.
-    public boolean polymorphic() {
-        return switch (kind) {
-            case ANY, ANYELEMENT, ANYNONARRAY -> true;
-            case ENUM -> enumType == null;
-            case ARRAY -> elementType().polymorphic();
-            default -> false;
-        };
+    public final boolean isVector() {
+        return element != null && modifier == ArrayType.VECTOR;
+    }
+
+    /// The labels of an enum.
+    public @Nullable EnumType enumType() {
+        return null;
+    }
+
+    /// The type under all domains. Any other type is its own.
+    public SqlType base() {
+        return this;
+    }
+
+    /// The types that this one is made of, one level down.
+    public List<SqlType> parts() {
+        return List.of();
+    }
+
+    /// This type with `change` applied to each of its [#parts].
+    public SqlType mapParts(UnaryOperator<SqlType> change) {
+        return this;
+    }
+
+    /// Whether this type, or a part of it at any depth, passes `test`.
+    public final boolean contains(Predicate<SqlType> test) {
+        if (test.test(this)) {
+            return true;
+        }
+        for (SqlType part : parts()) {
+            if (part.contains(test)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// A type that takes no modifier stays as it is.
+    public SqlType withModifier(int newModifier) {
+        return this;
+    }
+
+    /// The type as functions and operators are chosen for it: a domain's is its base type's.
+    public SqlType withoutModifier() {
+        return withModifier(-1);
+    }
+
+    /// Applies the numbers written after a type's name, as in `numeric(15, 2)`. There is at least one.
+    public SqlType withModifiers(List<Integer> written) {
+        throw SqlError.of(
+                SqlState.SYNTAX_ERROR,
+                "type modifier is not allowed for type \"%s\"",
+                internalName());
+    }
+
+    public abstract int oid();
+
+    /// The oid of arrays of this type, or 0.
+    public abstract int arrayOid();
+
+    /// The name in `pg_type`: `int4`, `_text`.
+    public abstract String internalName();
+
+    /// Whether it is one that a user has named, and so has a place in a schema.
+    public boolean isUserDefined() {
+        return false;
     }
 
     /// The name that error messages use: `character varying`.
     public String displayName() {
-        return TypeNames.format(withoutModifier());
+        return withoutModifier().toString();
     }
 
-    /// The name with its modifier: `character varying(10)`.
-    @Override
-    public String toString() {
-        return TypeNames.format(this);
+    /// Whether this stands in a signature for a type that each call decides.
+    public boolean polymorphic() {
+        return false;
     }
+
+    /// Reads valid UTF-8 and applies the modifier. The result may share the bytes of `text`.
+    public final Object parse(Bytes text, TimeContext context) {
+        return fit(read(text, context));
+    }
+
+    public final Object parse(String text, TimeContext context) {
+        return parse(Bytes.of(text), context);
+    }
+
+    /// Reads the text form, without the modifier.
+    abstract Object read(Bytes text, TimeContext context);
+
+    /// The text form.
+    public String toText(Object value, ZoneId zone) {
+        return value.toString();
+    }
+
+    /// The text form as UTF-8.
+    public Bytes format(Object value, ZoneId zone) {
+        return Bytes.of(toText(value, zone));
+    }
+
+    /// Whether the text form involves the time zone, or words such as `today`.
+    public boolean textDependsOnSession() {
+        return parts().stream().anyMatch(SqlType::textDependsOnSession);
+    }
+
+    /// PostgreSQL's binary form. Storage and messages use it for values that are objects.
+    public abstract byte[] encode(Object value);
+
+    /// Decodes bytes that may come from a client. The modifier is not applied.
+    public final Object decode(byte[] bytes) {
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        try {
+            Object value = receive(in);
+            if (in.hasRemaining()) {
+                throw BinaryFormat.malformed(this);
+            }
+            return value;
+        } catch (BufferUnderflowException e) {
+            throw SqlError.of(SqlState.PROTOCOL_VIOLATION, "insufficient data left in message");
+        }
+    }
+
+    /// Reads the binary form, which is all that `in` has left.
+    abstract Object receive(ByteBuffer in);
+
+    /// Makes a value fit the modifier, as an assignment does: a string that is too long is an error.
+    public Object fit(Object value) {
+        return value;
+    }
+
+    /// Whether its values have an equality and an order.
+    public boolean isComparable() {
+        return true;
+    }
+
+    @SuppressWarnings("unchecked") // Every boxed class is comparable to itself.
+    public int compare(Object left, Object right) {
+        return ((Comparable<Object>) left).compareTo(right);
+    }
+
+    /// Whether a query could tell equal values apart, as it can 1.0 and 1.00, or 0 and -0.
+    public boolean hasEqualForms() {
+        return parts().stream().anyMatch(SqlType::hasEqualForms);
+    }
+
+    /// The hash that places a value on a shard and in a bloom filter. See [Hashes].
+    public long hash(Object value) {
+        return switch (value) {
+            case Long integer -> Hashes.ofLong(integer);
+            case Bytes bytes -> Hashes.ofBytes(bytes);
+            default -> Hashes.ofLong(value.hashCode());
+        };
+    }
+
+    /// Whether [#writeKey] takes its values, so that a table can be indexed or sorted by it.
+    public boolean isIndexable() {
+        return true;
+    }
+
+    /// Writes bytes whose unsigned order is that of [#compare]. They are a stored format.
+    public void writeKey(Object value, KeyBuilder key) {
+        switch (value) {
+            case Long integer -> key.putLong(integer);
+            case Bytes bytes -> key.putString(bytes);
+            default -> throw SqlError.unsupported("an index on type %s", displayName());
+        }
+    }
+
+    /// The name with its modifier, as `format_type` writes it: `character varying(10)`.
+    @Override
+    public abstract String toString();
 }

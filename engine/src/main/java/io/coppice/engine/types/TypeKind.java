@@ -1,63 +1,105 @@
 package io.coppice.engine.types;
 
+import java.util.List;
+
 /// The built-in types, with PostgreSQL's oids and names. The constants' names are stored.
+///
+/// [SqlType#of(TypeKind)] gives each the class that knows its values.
 public enum TypeKind {
-    BOOL(16, "boolean", 1, Representation.BOOLEAN),
-    INT2(21, "smallint", 2, Representation.INTEGER),
-    INT4(23, "integer", 4, Representation.INTEGER),
-    INT8(20, "bigint", 8, Representation.INTEGER),
-    FLOAT4(700, "real", 4, Representation.FLOAT),
-    FLOAT8(701, "double precision", 8, Representation.FLOAT),
-    NUMERIC(1700, "numeric", -1, Representation.NUMERIC),
-    TEXT(25, "text", -1, Representation.BYTES),
-    VARCHAR(1043, "character varying", -1, Representation.BYTES),
-    BPCHAR(1042, "character", -1, Representation.BYTES),
-    BYTEA(17, "bytea", -1, Representation.BYTES),
-    DATE(1082, "date", 4, Representation.INTEGER),
-    TIME(1083, "time without time zone", 8, Representation.INTEGER),
+    BOOL(16, 1000, "boolean", 1, Representation.BOOLEAN, TypeCategory.BOOLEAN),
+    INT2(21, 1005, "smallint", 2, Representation.INTEGER, TypeCategory.NUMBER),
+    INT4(23, 1007, "integer", 4, Representation.INTEGER, TypeCategory.NUMBER, "int"),
+    INT8(20, 1016, "bigint", 8, Representation.INTEGER, TypeCategory.NUMBER),
+    FLOAT4(700, 1021, "real", 4, Representation.FLOAT, TypeCategory.NUMBER),
+    FLOAT8(701, 1022, "double precision", 8, Representation.FLOAT, TypeCategory.NUMBER, "float"),
+    NUMERIC(
+            1700,
+            1231,
+            "numeric",
+            -1,
+            Representation.NUMERIC,
+            TypeCategory.NUMBER,
+            "decimal",
+            "dec",
+            "number"),
+    TEXT(25, 1009, "text", -1, Representation.BYTES, TypeCategory.STRING),
+    VARCHAR(
+            1043,
+            1015,
+            "character varying",
+            -1,
+            Representation.BYTES,
+            TypeCategory.STRING,
+            "char varying"),
+    BPCHAR(1042, 1014, "character", -1, Representation.BYTES, TypeCategory.STRING),
+    BYTEA(17, 1001, "bytea", -1, Representation.BYTES, TypeCategory.OTHER),
+    DATE(1082, 1182, "date", 4, Representation.INTEGER, TypeCategory.TIME),
+    TIME(1083, 1183, "time without time zone", 8, Representation.INTEGER, TypeCategory.TIME),
     /// See [ZonedTime].
-    TIMETZ(1266, "time with time zone", 12, Representation.INTEGER),
-    TIMESTAMP(1114, "timestamp without time zone", 8, Representation.INTEGER),
-    TIMESTAMPTZ(1184, "timestamp with time zone", 8, Representation.INTEGER),
-    INTERVAL(1186, "interval", 16, Representation.OBJECT),
-    UUID(2950, "uuid", 16, Representation.BYTES),
+    TIMETZ(1266, 1270, "time with time zone", 12, Representation.INTEGER, TypeCategory.TIME),
+    TIMESTAMP(
+            1114,
+            1115,
+            "timestamp without time zone",
+            8,
+            Representation.INTEGER,
+            TypeCategory.TIME),
+    TIMESTAMPTZ(
+            1184, 1185, "timestamp with time zone", 8, Representation.INTEGER, TypeCategory.TIME),
+    INTERVAL(1186, 1187, "interval", 16, Representation.OBJECT, TypeCategory.TIME_SPAN),
+    UUID(2950, 2951, "uuid", 16, Representation.BYTES, TypeCategory.OTHER),
     /// See [Inet].
-    INET(869, "inet", -1, Representation.BYTES),
-    CIDR(650, "cidr", -1, Representation.BYTES),
+    INET(869, 1041, "inet", -1, Representation.BYTES, TypeCategory.NETWORK),
+    CIDR(650, 651, "cidr", -1, Representation.BYTES, TypeCategory.NETWORK),
     /// The text of a [JsonPath].
-    JSONPATH(4072, "jsonpath", -1, Representation.BYTES),
+    JSONPATH(4072, 4073, "jsonpath", -1, Representation.BYTES, TypeCategory.OTHER),
     /// JSON text, kept as it was written.
-    JSON(114, "json", -1, Representation.BYTES),
-    JSONB(3802, "jsonb", -1, Representation.OBJECT),
+    JSON(114, 199, "json", -1, Representation.BYTES, TypeCategory.OTHER),
+    JSONB(3802, 3807, "jsonb", -1, Representation.OBJECT, TypeCategory.OTHER, "variant"),
     /// A label of [SqlType#enumType], which has an oid of its own.
-    ENUM(3500, "anyenum", 4, Representation.OBJECT),
-    RECORD(2249, "record", -1, Representation.OBJECT),
-    NAME(19, "name", 64, Representation.BYTES),
+    ENUM(3500, 0, "anyenum", 4, Representation.OBJECT, TypeCategory.ENUM),
+    RECORD(2249, 2287, "record", -1, Representation.OBJECT, TypeCategory.COMPOSITE),
+    NAME(19, 1003, "name", 64, Representation.BYTES, TypeCategory.STRING),
     /// The one-byte `"char"` of the system catalogs.
-    CHAR(18, "\"char\"", 1, Representation.BYTES),
-    OID(26, "oid", 4, Representation.INTEGER),
-    REGCLASS(2205, "regclass", 4, Representation.INTEGER),
-    REGTYPE(2206, "regtype", 4, Representation.INTEGER),
-    REGPROC(24, "regproc", 4, Representation.INTEGER),
-    REGNAMESPACE(4089, "regnamespace", 4, Representation.INTEGER),
-    VOID(2278, "void", 4, Representation.BYTES),
+    CHAR(18, 1002, "\"char\"", 1, Representation.BYTES, TypeCategory.STRING),
+    OID(26, 1028, "oid", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    REGCLASS(2205, 2210, "regclass", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    REGTYPE(2206, 2211, "regtype", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    REGPROC(24, 1008, "regproc", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    REGNAMESPACE(4089, 4090, "regnamespace", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    VOID(2278, 0, "void", 4, Representation.BYTES, TypeCategory.PSEUDO),
     /// In a signature: any type, whatever the other arguments are.
-    ANY(2276, "\"any\"", 4, Representation.OBJECT),
+    ANY(2276, 0, "\"any\"", 4, Representation.OBJECT, TypeCategory.PSEUDO),
     /// In a signature: any type, the same wherever it appears. `anyarray` is an array of it.
-    ANYELEMENT(2283, "anyelement", 4, Representation.OBJECT),
+    ANYELEMENT(2283, 0, "anyelement", 4, Representation.OBJECT, TypeCategory.PSEUDO),
     /// In a signature: any type but an array.
-    ANYNONARRAY(2776, "anynonarray", 4, Representation.OBJECT),
+    ANYNONARRAY(2776, 0, "anynonarray", 4, Representation.OBJECT, TypeCategory.PSEUDO),
     /// An array of [SqlType#element], whose oid depends on the element.
-    ARRAY(2277, "anyarray", -1, Representation.OBJECT),
+    ARRAY(2277, 0, "anyarray", -1, Representation.OBJECT, TypeCategory.ARRAY),
     /// A quoted literal or NULL whose type is not yet known.
-    UNKNOWN(705, "unknown", -1, Representation.BYTES);
+    UNKNOWN(705, 0, "unknown", -1, Representation.BYTES, TypeCategory.UNKNOWN);
 
     private final int oid;
+    private final int arrayOid;
     private final String displayName;
     private final int widthBytes;
     private final Representation representation;
+    private final TypeCategory category;
 
-    TypeKind(int oid, String displayName, int widthBytes, Representation representation) {
+    @SuppressWarnings("ImmutableEnumChecker") // It is a List.of.
+    private final List<String> aliases;
+
+    TypeKind(
+            int oid,
+            int arrayOid,
+            String displayName,
+            int widthBytes,
+            Representation representation,
+            TypeCategory category,
+            String... aliases) {
+        this.arrayOid = arrayOid;
+        this.category = category;
+        this.aliases = List.of(aliases);
         this.oid = oid;
         this.displayName = displayName;
         this.widthBytes = widthBytes;
@@ -79,5 +121,18 @@ public enum TypeKind {
 
     public Representation representation() {
         return representation;
+    }
+
+    int arrayOid() {
+        return arrayOid;
+    }
+
+    TypeCategory category() {
+        return category;
+    }
+
+    /// Further names that SQL text may use.
+    List<String> aliases() {
+        return aliases;
     }
 }

@@ -2,27 +2,15 @@ package io.coppice.engine.types;
 
 import org.jspecify.annotations.Nullable;
 
-/// SQL's order and equality for boxed values of any type.
+/// What the orders and hashes of arrays, rows and floats are built from.
 public final class Values {
     private Values() {}
-
-    @SuppressWarnings("unchecked") // Every boxed class is comparable to itself.
-    public static int compare(SqlType type, Object left, Object right) {
-        return switch (type.kind()) {
-            case FLOAT4, FLOAT8 -> compareFloats((Double) left, (Double) right);
-            case BPCHAR ->
-                    ((Bytes) left)
-                            .withoutTrailingSpaces()
-                            .compareTo(((Bytes) right).withoutTrailingSpaces());
-            default -> ((Comparable<Object>) left).compareTo(right);
-        };
-    }
 
     public static int compareNullsLast(
             SqlType type, @Nullable Object left, @Nullable Object right) {
         return left == null || right == null
                 ? Boolean.compare(left == null, right == null)
-                : compare(type, left, right);
+                : type.compare(left, right);
     }
 
     /// The two zeros are equal, and NaN equals itself and follows everything else.
@@ -30,7 +18,7 @@ public final class Values {
         return left == right ? 0 : Double.compare(left, right);
     }
 
-    /// A hash that agrees with [#compare] and is the same in every JVM.
+    /// A hash that agrees with [SqlType#compare] and is the same in every JVM.
     public static int hash(SqlType type, @Nullable Object value) {
         return switch (value) {
             case null -> 0;

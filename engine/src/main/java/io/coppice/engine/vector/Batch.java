@@ -1,7 +1,6 @@
 package io.coppice.engine.vector;
 
 import io.coppice.engine.collect.Lists;
-import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
 import java.util.Arrays;
@@ -111,8 +110,7 @@ public record Batch(int size, Vector... columns) {
                                 ? strings.bytes(row).length()
                                 : step > 1 && column.value(row) instanceof Numeric
                                         ? TYPICAL_DECIMAL_BYTES
-                                        : BinaryFormat.encode(column.type(), column.value(row))
-                                                .length;
+                                        : column.type().encode(column.value(row)).length;
                 total += bytes * Math.min(step, size - row);
             }
         }

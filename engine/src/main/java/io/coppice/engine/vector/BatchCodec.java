@@ -2,7 +2,6 @@ package io.coppice.engine.vector;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.types.BinaryFormat;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
@@ -78,7 +77,7 @@ public final class BatchCodec {
             encoded.append(
                     objects.isNull(row)
                             ? null
-                            : Bytes.of(BinaryFormat.encode(objects.type(), objects.value(row))));
+                            : Bytes.of(objects.type().encode(objects.value(row))));
         }
         return (BytesVector) encoded.build();
     }
@@ -87,10 +86,7 @@ public final class BatchCodec {
     public static Vector fromBinary(SqlType type, StringVector encoded, int rows) {
         VectorBuilder objects = VectorBuilder.of(type);
         for (int row = 0; row < rows; row++) {
-            objects.append(
-                    encoded.isNull(row)
-                            ? null
-                            : BinaryFormat.decode(type, encoded.bytes(row).toArray()));
+            objects.append(encoded.isNull(row) ? null : type.decode(encoded.bytes(row).toArray()));
         }
         return objects.build();
     }

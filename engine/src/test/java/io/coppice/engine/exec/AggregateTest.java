@@ -6,7 +6,6 @@ import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -74,10 +73,7 @@ class AggregateTest {
                                     .map(Numeric.class::cast)
                                     .reduce(Numeric::add)
                                     .orElse(null));
-                    row.add(
-                            column(members, 3)
-                                    .max((a, b) -> Values.compare(ordered, a, b))
-                                    .orElse(null));
+                    row.add(column(members, 3).max((a, b) -> ordered.compare(a, b)).orElse(null));
                     row.add(
                             (distinct ? column(members, 3).distinct() : column(members, 3))
                                     .count());

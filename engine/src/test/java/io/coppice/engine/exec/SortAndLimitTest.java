@@ -6,7 +6,6 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.Values;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -66,7 +65,7 @@ class SortAndLimitTest {
     }
 
     private static Comparator<Object[]> order(List<SqlType> types, SortKey key) {
-        Comparator<Object> rising = (a, b) -> Values.compare(types.get(key.column()), a, b);
+        Comparator<Object> rising = (a, b) -> types.get(key.column()).compare(a, b);
         Comparator<Object> directed = key.descending() ? rising.reversed() : rising;
         return Comparator.comparing(
                 row -> row[key.column()],

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
 import java.time.ZoneOffset;
@@ -231,7 +230,7 @@ class AwkwardArgumentsTest {
                     rows.next();
                 }
             } else if (answer != null && result.kind() != TypeKind.RECORD) {
-                TextFormat.toString(result, answer, ZoneOffset.UTC);
+                result.toText(answer, ZoneOffset.UTC);
             }
             return Optional.empty();
         } catch (RuntimeException failure) {
@@ -255,7 +254,7 @@ class AwkwardArgumentsTest {
 
     private static Optional<Object> read(SqlType type, String text) {
         try {
-            return Optional.of(TextFormat.parse(type, text, Environment.DETACHED.timeContext()));
+            return Optional.of(type.parse(text, Environment.DETACHED.timeContext()));
         } catch (SqlError error) {
             assertThat(error.state())
                     .as("%s from %s", type, text)

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Hashes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
@@ -20,20 +21,19 @@ import org.junit.jupiter.api.Test;
 class ShardRouterTest {
     @Test
     void equalValuesHashAlikeWhateverTheirType() {
-        long seven = ValueHash.of(SqlType.INT4, 7L);
-        assertThat(ValueHash.of(SqlType.NUMERIC, Numeric.of(7000, 3))).isEqualTo(seven);
-        assertThat(ValueHash.of(SqlType.FLOAT8, 7.0)).isEqualTo(seven);
-        assertThat(ValueHash.of(SqlType.FLOAT8, -0.0)).isEqualTo(ValueHash.of(SqlType.INT8, 0L));
-        assertThat(ValueHash.of(SqlType.NUMERIC, Numeric.of(750, 2)))
-                .isEqualTo(ValueHash.of(SqlType.FLOAT8, 7.5));
-        assertThat(ValueHash.of(SqlType.BPCHAR, Bytes.of("m  ")))
-                .isEqualTo(ValueHash.of(SqlType.TEXT, Bytes.of("m")));
+        long seven = SqlType.INT4.hash(7L);
+        assertThat(SqlType.NUMERIC.hash(Numeric.of(7000, 3))).isEqualTo(seven);
+        assertThat(SqlType.FLOAT8.hash(7.0)).isEqualTo(seven);
+        assertThat(SqlType.FLOAT8.hash(-0.0)).isEqualTo(SqlType.INT8.hash(0L));
+        assertThat(SqlType.NUMERIC.hash(Numeric.of(750, 2))).isEqualTo(SqlType.FLOAT8.hash(7.5));
+        assertThat(SqlType.BPCHAR.hash(Bytes.of("m  ")))
+                .isEqualTo(SqlType.TEXT.hash(Bytes.of("m")));
     }
 
     @Test
     void theDefaultHashOfAnIntegerIsSplitMix64() {
         for (long key : new long[] {0, 7, -1, Long.MAX_VALUE}) {
-            assertThat(ValueHash.ofLong(key)).isEqualTo(new SplittableRandom(key).nextLong());
+            assertThat(Hashes.ofLong(key)).isEqualTo(new SplittableRandom(key).nextLong());
         }
     }
 
@@ -80,7 +80,7 @@ class ShardRouterTest {
         assertThat(ShardRouter.hashRows(new Batch(50, column)))
                 .containsExactly(
                         IntStream.range(0, 50)
-                                .mapToLong(row -> ValueHash.of(SqlType.NUMERIC, column.value(row)))
+                                .mapToLong(row -> SqlType.NUMERIC.hash(column.value(row)))
                                 .toArray());
     }
 }

@@ -6,7 +6,6 @@ import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.Values;
 import io.coppice.engine.vector.Batch;
 import java.math.BigDecimal;
 import java.util.Comparator;
@@ -73,7 +72,7 @@ class RowSorterTest {
                         .toList();
         Comparator<Integer> expected = (_, _) -> 0;
         for (SortKey key : keys) {
-            Comparator<Object> values = (a, b) -> Values.compare(types.get(key.column()), a, b);
+            Comparator<Object> values = (a, b) -> types.get(key.column()).compare(a, b);
             Comparator<Object> directed = key.descending() ? values.reversed() : values;
             expected =
                     expected.thenComparing(

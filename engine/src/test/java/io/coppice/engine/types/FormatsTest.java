@@ -130,9 +130,8 @@ class FormatsTest {
         for (SqlType type : TypeNames.builtIn()) {
             assertThat(
                             Stream.of(
-                                            catchThrowable(
-                                                    () -> TextFormat.parse(type, text, NEW_YORK)),
-                                            catchThrowable(() -> BinaryFormat.decode(type, noise)))
+                                            catchThrowable(() -> type.parse(text, NEW_YORK)),
+                                            catchThrowable(() -> type.decode(noise)))
                                     .filter(Objects::nonNull))
                     .as("%s from \"%s\"", type, text)
                     .allMatch(SqlError.class::isInstance);
@@ -140,13 +139,10 @@ class FormatsTest {
     }
 
     private static void assertSurvives(SqlType type, Object value) {
-        String text = TextFormat.toString(type, value, NEW_YORK.zone());
-        for (Object copy :
-                List.of(
-                        TextFormat.parse(type, text, NEW_YORK),
-                        BinaryFormat.decode(type, BinaryFormat.encode(type, value)))) {
+        String text = type.toText(value, NEW_YORK.zone());
+        for (Object copy : List.of(type.parse(text, NEW_YORK), type.decode(type.encode(value)))) {
             assertThat(copy).as(text).isEqualTo(value);
-            assertThat(TextFormat.toString(type, copy, NEW_YORK.zone())).isEqualTo(text);
+            assertThat(type.toText(copy, NEW_YORK.zone())).isEqualTo(text);
         }
     }
 }

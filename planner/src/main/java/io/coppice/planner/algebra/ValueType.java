@@ -44,8 +44,6 @@ final class ValueType extends RelDataTypeImpl {
 
     @Override
     protected void generateTypeString(StringBuilder text, boolean withDetail) {
-        text.append(type.oid())
-                .append(':')
-                .append((type.element() == null ? type : type.elementType()).modifier());
+        text.append(type.oid()).append(':').append(type.scalar().modifier());
     }
 }

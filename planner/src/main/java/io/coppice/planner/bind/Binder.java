@@ -80,9 +80,7 @@ public final class Binder {
                         query.fields(),
                         field -> {
                             SqlType type = Rex.type(field.value());
-                            boolean record =
-                                    (type.element() == null ? type : type.elementType()).kind()
-                                            == TypeKind.RECORD;
+                            boolean record = type.scalar().kind() == TypeKind.RECORD;
                             return new ResultColumn(
                                     field.name(),
                                     record ? type.withoutModifier() : type,

@@ -12,6 +12,7 @@ import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
@@ -236,7 +237,7 @@ final class Coercions {
     }
 
     private RexNode comparable(RexNode node, String operator) {
-        if (!Comparisons.isComparable(Rex.type(node))) {
+        if (!Rex.type(node).isComparable()) {
             throw SqlError.of(
                             SqlState.UNDEFINED_FUNCTION,
                             "could not identify %s operator for type %s",

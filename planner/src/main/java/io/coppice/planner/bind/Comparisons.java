@@ -6,6 +6,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
@@ -26,14 +27,6 @@ record Comparisons(BindContext binding) {
                 .orElse(null);
     }
 
-    static boolean isComparable(SqlType type) {
-        return type.element() != null
-                ? isComparable(type.elementType())
-                : type.kind() != TypeKind.JSON
-                        && type.kind() != TypeKind.JSONPATH
-                        && type.kind() != TypeKind.VOID;
-    }
-
     RexNode compare(Comparison comparison, RexNode left, RexNode right, int position) {
         List<RexNode> operands = align(comparison, left, right, position);
         return Rex.compare(comparison, operands.get(0), operands.get(1));
@@ -52,7 +45,7 @@ record Comparisons(BindContext binding) {
     List<RexNode> align(Comparison comparison, RexNode left, RexNode right, int position) {
         SqlType type =
                 comparedAs(Rex.type(left).withoutModifier(), Rex.type(right).withoutModifier());
-        if (type == null || !isComparable(type)) {
+        if (type == null || !type.isComparable()) {
             throw CallResolver.unresolvedOperator(comparison.symbol(), List.of(left, right), false)
                     .at(position);
         }
@@ -89,7 +82,7 @@ record Comparisons(BindContext binding) {
                         ? null
                         : listType(value, items);
         if (type == null
-                || !isComparable(type)
+                || !type.isComparable()
                 || !items.stream().allMatch(item -> Coercions.isImplicit(Rex.type(item), type))) {
             return Rex.or(
                     Lists.map(items, item -> compare(Comparison.EQUAL, value, item, position)));

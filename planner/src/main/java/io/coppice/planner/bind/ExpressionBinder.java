@@ -10,6 +10,7 @@ import io.coppice.engine.function.builtin.Collations;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
 import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;

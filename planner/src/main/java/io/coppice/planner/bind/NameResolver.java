@@ -90,7 +90,10 @@ record NameResolver(
                                                                 name))
                                                 .at(name.position()));
         try {
-            SqlType modified = TypeNames.withModifiers(element, written.modifiers());
+            SqlType modified =
+                    written.modifiers().isEmpty()
+                            ? element
+                            : element.withModifiers(written.modifiers());
             return written.array() && modified.element() == null
                     ? SqlType.arrayOf(modified)
                     : modified;

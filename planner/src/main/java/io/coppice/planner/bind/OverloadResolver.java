@@ -2,6 +2,7 @@ package io.coppice.planner.bind;
 
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import java.util.Collections;
 import java.util.List;

@@ -9,6 +9,7 @@ import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.CallColumns;
 import io.coppice.planner.algebra.CallKind;

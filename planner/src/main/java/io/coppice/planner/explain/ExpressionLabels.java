@@ -10,8 +10,6 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.types.Keywords;
-import io.coppice.engine.types.TextFormat;
-import io.coppice.engine.types.TypeNames;
 import java.time.ZoneId;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -205,19 +203,19 @@ final class ExpressionLabels {
         if (constant.value() instanceof Boolean truth) {
             return truth.toString();
         }
-        String text = TextFormat.toString(constant.type(), constant.value(), zone);
+        String text = constant.type().toText(constant.value(), zone);
         boolean isNumber =
                 switch (constant.type().kind()) {
                     case INT2, INT4, INT8, NUMERIC -> true;
                     default -> false;
                 };
-        return isNumber ? text : quoted(text) + "::" + TypeNames.format(constant.type());
+        return isNumber ? text : quoted(text) + "::" + constant.type().toString();
     }
 
     private static String call(Expr.Call call, List<String> arguments) {
         String name = Functions.bySignature(call.signature()).name();
         if (name.equals("cast") || name.endsWith("_cast")) {
-            return "(" + arguments.getFirst() + ")::" + TypeNames.format(call.type());
+            return "(" + arguments.getFirst() + ")::" + call.type().toString();
         }
         if (Character.isJavaIdentifierStart(name.charAt(0))) {
             return name + list(arguments);

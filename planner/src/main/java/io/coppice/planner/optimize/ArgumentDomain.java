@@ -53,7 +53,7 @@ final class ArgumentDomain {
         List<RexNode> used = Lists.map(read.asList(), arguments::get);
         used.addAll(
                 Lists.map(
-                        Lists.filter(used, value -> hasEqualForms(Rex.type(value))),
+                        Lists.filter(used, value -> Rex.type(value).hasEqualForms()),
                         ArgumentDomain::spelling));
         boolean perRow = Rels.isVolatile(query) && Rels.isSelfContained(left);
         RelNode tagged =
@@ -77,16 +77,6 @@ final class ArgumentDomain {
                 join,
                 leftWidth,
                 Rels.width(tagged) - leftWidth + (join.givesRightColumns() ? domain.width : 0));
-    }
-
-    /// Whether a query could tell equal values apart, as it can 1.0 and 1.00, or 0 and -0.
-    private static boolean hasEqualForms(SqlType type) {
-        return switch (type.kind()) {
-            case FLOAT4, FLOAT8, INTERVAL, JSONB, RECORD -> true;
-            case NUMERIC -> !type.hasModifier();
-            case ARRAY -> hasEqualForms(type.elementType());
-            default -> false;
-        };
     }
 
     private static RexNode spelling(RexNode value) {

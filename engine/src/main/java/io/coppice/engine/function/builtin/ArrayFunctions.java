@@ -12,7 +12,6 @@ import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlArray.Dimension;
 import io.coppice.engine.types.SqlRow;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -338,8 +337,7 @@ public final class ArrayFunctions {
                                 element ->
                                         element == null
                                                 ? nullText
-                                                : TextFormat.toString(
-                                                        array.elementType(), element, site.zone()))
+                                                : array.elementType().toText(element, site.zone()))
                         .collect(Collectors.joining(delimiter));
     }
 

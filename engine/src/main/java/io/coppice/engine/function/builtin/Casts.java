@@ -17,7 +17,6 @@ import io.coppice.engine.types.NumberText;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TypeKind;
 import java.math.RoundingMode;
 import java.util.List;
@@ -187,10 +186,8 @@ public final class Casts {
 
     @SqlFunction("text_cast(any) any")
     public static Object throughText(CallSite site, Object value) {
-        return TextFormat.parse(
-                site.resultType(),
-                TextFormat.format(site.argumentType(0), value, site.zone()),
-                site.timeContext());
+        return site.resultType()
+                .parse(site.argumentType(0).format(value, site.zone()), site.timeContext());
     }
 
     @SqlFunction(value = "stable_text_cast(any) any", volatility = STABLE)

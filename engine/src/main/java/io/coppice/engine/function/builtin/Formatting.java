@@ -11,7 +11,6 @@ import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.NumberText;
 import io.coppice.engine.types.Numeric;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.TypeKind;
 import java.math.BigDecimal;
@@ -209,8 +208,7 @@ public final class Formatting {
                             specifier.group(4),
                             value == null
                                     ? null
-                                    : TextFormat.toString(
-                                            site.argumentType(index + 1), value, site.zone()));
+                                    : site.argumentType(index + 1).toText(value, site.zone()));
             String padding =
                     " "
                             .repeat(

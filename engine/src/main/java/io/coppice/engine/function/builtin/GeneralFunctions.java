@@ -13,7 +13,6 @@ import io.coppice.engine.types.EnumValue;
 import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
 import java.time.ZoneOffset;
@@ -161,7 +160,7 @@ public final class GeneralFunctions {
                                         SqlError.unsupported(
                                                 "pg_input_is_valid for type \"%s\"", typeName));
         try {
-            TextFormat.parse(type, text, site.timeContext());
+            type.parse(text, site.timeContext());
             return true;
         } catch (SqlError _) {
             return false;

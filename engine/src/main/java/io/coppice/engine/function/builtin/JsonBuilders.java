@@ -15,7 +15,6 @@ import io.coppice.engine.types.JsonWriter;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlRow;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.TypeKind;
 import java.time.ZoneId;
@@ -228,7 +227,7 @@ public final class JsonBuilders {
         return switch (type.kind()) {
             case BOOL, JSON, JSONB -> value.toString();
             case INT2, INT4, INT8, FLOAT4, FLOAT8, NUMERIC -> {
-                String number = TextFormat.toString(type, value, zone);
+                String number = type.toText(value, zone);
                 yield Character.isDigit(number.charAt(number.length() - 1))
                         ? number
                         : JsonWriter.quote(number);
@@ -259,7 +258,7 @@ public final class JsonBuilders {
                                                         zone))
                         .collect(Collectors.joining(",", "{", "}"));
             }
-            default -> JsonWriter.quote(TextFormat.toString(type, value, zone));
+            default -> JsonWriter.quote(type.toText(value, zone));
         };
     }
 }

@@ -14,7 +14,6 @@ import io.coppice.engine.types.JsonWriter;
 import io.coppice.engine.types.Jsonb;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TypeKind;
 import java.util.Iterator;
 import java.util.List;
@@ -236,8 +235,7 @@ public final class JsonFunctions {
                             element -> valueAs(site, type.elementType(), (Jsonb) element));
         }
         boolean json = type.kind() == TypeKind.JSON || type.kind() == TypeKind.JSONB;
-        return TextFormat.parse(
-                type,
+        return type.parse(
                 json ? Bytes.of(value.toString()) : requireNonNull(value.asText()),
                 site.timeContext());
     }

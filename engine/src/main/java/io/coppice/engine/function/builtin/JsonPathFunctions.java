@@ -9,7 +9,6 @@ import io.coppice.engine.types.JsonPath;
 import io.coppice.engine.types.JsonReader;
 import io.coppice.engine.types.Jsonb;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -154,8 +153,7 @@ public final class JsonPathFunctions {
         Jsonb item = wraps ? new Jsonb.JsonArray(items) : items.getFirst();
         return type.element() != null && item instanceof Jsonb.JsonArray
                 ? JsonFunctions.valueAs(site, type, item)
-                : TextFormat.parse(
-                        type,
+                : type.parse(
                         form.equals("unquoted") && item instanceof Jsonb.JsonString(var text)
                                 ? text
                                 : Bytes.of(item.toString()),

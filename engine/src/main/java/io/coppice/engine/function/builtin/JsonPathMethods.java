@@ -99,7 +99,7 @@ final class JsonPathMethods {
         String text = String.valueOf(given == null ? item.asText() : given);
         Object read;
         try {
-            read = TextFormat.parse(type, text, TimeContext.UTC);
+            read = type.parse(text, TimeContext.UTC);
         } catch (SqlError _) {
             throw invalid(method, text, type);
         }

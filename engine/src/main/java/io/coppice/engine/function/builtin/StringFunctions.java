@@ -7,7 +7,6 @@ import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.Utf8;
 import java.util.ArrayList;
 import java.util.List;
@@ -320,7 +319,7 @@ public final class StringFunctions {
         return switch (type.kind()) {
             case BOOL -> Bytes.of(value.toString());
             case BPCHAR -> ((Bytes) value).withoutTrailingSpaces();
-            default -> TextFormat.format(type, value, site.zone());
+            default -> type.format(value, site.zone());
         };
     }
 
@@ -330,9 +329,7 @@ public final class StringFunctions {
         for (int i = 0; i < values.length; i++) {
             Object value = values[i];
             if (value != null) {
-                joined.add(
-                        TextFormat.toString(
-                                site.argumentType(firstArgument + i), value, site.zone()));
+                joined.add(site.argumentType(firstArgument + i).toText(value, site.zone()));
             }
         }
         return joined.toString();

@@ -37,8 +37,7 @@ public final class SyntaxFunctions {
         Object best = null;
         for (Object value : values) {
             if (value != null
-                    && (best == null
-                            || Integer.signum(Values.compare(type, value, best)) == sign)) {
+                    && (best == null || Integer.signum(type.compare(value, best)) == sign)) {
                 best = value;
             }
         }
@@ -56,7 +55,7 @@ public final class SyntaxFunctions {
         for (Object element : array.elements()) {
             if (value == null || element == null) {
                 unknown = true;
-            } else if (Values.compare(site.argumentType(0), value, element) == 0) {
+            } else if (site.argumentType(0).compare(value, element) == 0) {
                 return true;
             }
         }

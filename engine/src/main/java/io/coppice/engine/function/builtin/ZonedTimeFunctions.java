@@ -7,7 +7,6 @@ import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Interval;
-import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.TimeZones;
 import io.coppice.engine.types.Times;
@@ -20,7 +19,7 @@ public final class ZonedTimeFunctions {
 
     @SqlCast("timetz -> timetz")
     public static long round(CallSite site, long value) {
-        return (Long) Modifiers.apply(site.resultType(), value);
+        return (Long) site.resultType().fit(value);
     }
 
     @SqlCast(value = "time -> timetz", volatility = Volatility.STABLE)

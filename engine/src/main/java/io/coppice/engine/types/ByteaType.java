@@ -1,0 +1,32 @@
+package io.coppice.engine.types;
+
+import java.nio.ByteBuffer;
+import java.time.ZoneId;
+
+/// `bytea`.
+final class ByteaType extends BuiltInType {
+
+    ByteaType() {
+        super(TypeKind.BYTEA);
+    }
+
+    @Override
+    Object read(Bytes text, TimeContext context) {
+        return BinaryText.parseBytea(text);
+    }
+
+    @Override
+    public String toText(Object value, ZoneId zone) {
+        return "\\x" + BinaryText.hex((Bytes) value);
+    }
+
+    @Override
+    public byte[] encode(Object value) {
+        return ((Bytes) value).toArray();
+    }
+
+    @Override
+    Object receive(ByteBuffer in) {
+        return BinaryFormat.rest(in);
+    }
+}

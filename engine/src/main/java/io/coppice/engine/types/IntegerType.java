@@ -1,0 +1,38 @@
+package io.coppice.engine.types;
+
+import java.nio.ByteBuffer;
+
+/// The integers, and the oids, which have no sign.
+final class IntegerType extends BuiltInType {
+
+    IntegerType(TypeKind kind) {
+        super(kind);
+    }
+
+    @Override
+    Object read(Bytes text, TimeContext context) {
+        return NumberText.parseInteger(kind(), text.array(), text.start(), text.end());
+    }
+
+    @Override
+    public byte[] encode(Object value) {
+        long number = (Long) value;
+        return switch (kind()) {
+            case INT2 -> ByteBuffer.allocate(2).putShort((short) number).array();
+            case INT8 -> ByteBuffer.allocate(8).putLong(number).array();
+            default -> ByteBuffer.allocate(4).putInt((int) number).array();
+        };
+    }
+
+    @Override
+    Object receive(ByteBuffer in) {
+        long number =
+                switch (kind()) {
+                    case INT2 -> in.getShort();
+                    case INT4 -> in.getInt();
+                    case INT8 -> in.getLong();
+                    default -> Integer.toUnsignedLong(in.getInt());
+                };
+        return number;
+    }
+}

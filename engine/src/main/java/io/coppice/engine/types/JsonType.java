@@ -1,0 +1,58 @@
+package io.coppice.engine.types;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+
+/// `json` and `jsonpath`, which are held as text, and `jsonb`.
+final class JsonType extends BuiltInType {
+    private static final int VERSION = 1;
+
+    JsonType(TypeKind kind) {
+        super(kind);
+    }
+
+    @Override
+    Object read(Bytes text, TimeContext context) {
+        return switch (kind()) {
+            case JSON -> JsonReader.validate(text);
+            case JSONB -> JsonReader.parse(text);
+            default -> Bytes.of(JsonPath.parse(text).toString());
+        };
+    }
+
+    @Override
+    public Bytes format(Object value, ZoneId zone) {
+        return value instanceof Bytes text ? text : super.format(value, zone);
+    }
+
+    @Override
+    public byte[] encode(Object value) {
+        return kind() == TypeKind.JSON
+                ? ((Bytes) value).toArray()
+                : ((char) VERSION + value.toString()).getBytes(StandardCharsets.UTF_8);
+    }
+
+    @Override
+    Object receive(ByteBuffer in) {
+        if (kind() != TypeKind.JSON && in.get() != VERSION) {
+            throw BinaryFormat.malformed(this);
+        }
+        return read(BinaryFormat.restAsText(in), TimeContext.UTC);
+    }
+
+    @Override
+    public boolean isComparable() {
+        return kind() == TypeKind.JSONB;
+    }
+
+    @Override
+    public boolean hasEqualForms() {
+        return kind() == TypeKind.JSONB;
+    }
+
+    @Override
+    public boolean isIndexable() {
+        return false;
+    }
+}

@@ -1,0 +1,38 @@
+package io.coppice.engine.types;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.stored.Stored;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Any [SqlType] as it is written to messages and files.
+///
+/// @param identity that of a domain or a composite type
+/// @param base that of a domain
+@Stored(fields = "kind modifier element enumType identity base attributes")
+record StoredType(
+        TypeKind kind,
+        int modifier,
+        @Nullable SqlType element,
+        @Nullable EnumType enumType,
+        @Nullable TypeIdentity identity,
+        @Nullable SqlType base,
+        @Nullable List<CompositeType.Attribute> attributes) {
+    SqlType type() {
+        if (base != null) {
+            return new DomainType(requireNonNull(identity), base);
+        }
+        if (attributes != null) {
+            return new CompositeType(requireNonNull(identity), attributes);
+        }
+        if (element != null) {
+            return modifier == ArrayType.VECTOR ? vectorOf(element) : SqlType.arrayOf(element);
+        }
+        return enumType != null ? SqlType.of(enumType) : SqlType.of(kind, modifier);
+    }
+
+    private static SqlType vectorOf(SqlType element) {
+        return element.kind() == TypeKind.INT2 ? SqlType.INT2_VECTOR : SqlType.OID_VECTOR;
+    }
+}

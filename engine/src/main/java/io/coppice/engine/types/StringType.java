@@ -1,0 +1,103 @@
+package io.coppice.engine.types;
+
+import java.nio.ByteBuffer;
+import java.time.ZoneId;
+import java.util.List;
+
+/// The types whose values are their own text. `char(n)` keeps its padding, which counts for nothing.
+final class StringType extends BuiltInType {
+    private static final int MAX_LENGTH = 10_485_760;
+
+    StringType(TypeKind kind, int modifier) {
+        super(kind, modifier);
+    }
+
+    @Override
+    public SqlType withModifiers(List<Integer> written) {
+        return switch (kind()) {
+            case VARCHAR -> varchar(checkedLength(only(written), "varchar"));
+            case BPCHAR -> bpchar(checkedLength(only(written), "char"));
+            default -> super.withModifiers(written);
+        };
+    }
+
+    @Override
+    Object read(Bytes text, TimeContext context) {
+        return switch (kind()) {
+            case NAME -> Modifiers.cutToName(text);
+            case CHAR ->
+                    new Bytes(
+                            text.array(),
+                            text.start(),
+                            Utf8.advance(text.array(), text.start(), text.end(), 1));
+            case VOID -> Bytes.EMPTY;
+            default -> text;
+        };
+    }
+
+    @Override
+    public Bytes format(Object value, ZoneId zone) {
+        return (Bytes) value;
+    }
+
+    @Override
+    public byte[] encode(Object value) {
+        return ((Bytes) value).toArray();
+    }
+
+    @Override
+    Object receive(ByteBuffer in) {
+        return kind() == TypeKind.CHAR || kind() == TypeKind.VOID
+                ? BinaryFormat.rest(in)
+                : BinaryFormat.restAsText(in);
+    }
+
+    @Override
+    public Object fit(Object value) {
+        return Modifiers.fit(this, (Bytes) value);
+    }
+
+    @Override
+    public boolean isComparable() {
+        return kind() != TypeKind.VOID;
+    }
+
+    @Override
+    public int compare(Object left, Object right) {
+        return significant(left).compareTo(significant(right));
+    }
+
+    @Override
+    public long hash(Object value) {
+        return Hashes.ofBytes(significant(value));
+    }
+
+    @Override
+    public boolean isIndexable() {
+        return kind() != TypeKind.UNKNOWN;
+    }
+
+    @Override
+    public void writeKey(Object value, KeyBuilder key) {
+        key.putString(significant(value));
+    }
+
+    @Override
+    public String toString() {
+        return kind().displayName() + (hasModifier() ? "(" + length() + ")" : "");
+    }
+
+    private Bytes significant(Object value) {
+        return kind() == TypeKind.BPCHAR ? ((Bytes) value).withoutTrailingSpaces() : (Bytes) value;
+    }
+
+    private static int checkedLength(int length, String typeName) {
+        if (length < 1) {
+            throw invalidModifier("length for type " + typeName + " must be at least 1");
+        }
+        if (length > MAX_LENGTH) {
+            throw invalidModifier("length for type " + typeName + " cannot exceed " + MAX_LENGTH);
+        }
+        return length;
+    }
+}
