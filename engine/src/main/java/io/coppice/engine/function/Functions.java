@@ -2,6 +2,7 @@ package io.coppice.engine.function;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.lang.reflect.Method;
@@ -81,36 +82,26 @@ public final class Functions {
 
     /// The cast between two types, which also applies the modifier of the call's result type. A string
     /// that is too long is an error; [#explicitCast] cuts it instead. `to` must differ from `from` or take a modifier.
+    /// Domains count as their base types: their constraints are the planner's to add.
     public static Optional<Cast> cast(SqlType from, SqlType to) {
         if (from.element() != null && to.element() != null) {
-            return cast(from.elementType(), to.elementType())
-                    .flatMap(
-                            element ->
-                                    declared("anyarray", "anyarray")
-                                            .map(
-                                                    array ->
-                                                            new Cast(
-                                                                    array.function(),
-                                                                    element.context())));
+            FunctionDefinition function = bySignature(castSignature("anyarray", "anyarray"));
+            return isRelabeling(from.elementType(), to.elementType().base())
+                    ? Optional.of(new Cast(function, CastContext.IMPLICIT))
+                    : cast(from.elementType(), to.elementType())
+                            .map(element -> new Cast(function, element.context()));
         }
-        String source = castName(from);
-        String target = castName(to);
-        return declared(source, target)
-                .or(
-                        () ->
-                                from.kind() == TypeKind.UNKNOWN
-                                        ? throughText(from, to, CastContext.IMPLICIT)
-                                        : Optional.empty())
-                .or(
-                        () ->
-                                isString(to)
-                                        ? throughText(from, to, CastContext.ASSIGNMENT)
-                                        : Optional.empty())
-                .or(
-                        () ->
-                                isString(from)
-                                        ? throughText(from, to, CastContext.EXPLICIT)
-                                        : Optional.empty());
+        Optional<Cast> declared = declared(castName(from), castName(to));
+        if (declared.isPresent()) {
+            return declared;
+        }
+        if (from.kind() == TypeKind.UNKNOWN) {
+            return throughText(from, to, CastContext.IMPLICIT);
+        }
+        if (isString(to)) {
+            return throughText(from, to, CastContext.ASSIGNMENT);
+        }
+        return isString(from) ? throughText(from, to, CastContext.EXPLICIT) : Optional.empty();
     }
 
     /// The function behind a cast that the user wrote.
@@ -123,21 +114,31 @@ public final class Functions {
 
     /// Whether a cast leaves every value as it is, so that only the type needs to change.
     public static boolean isRelabeling(SqlType from, SqlType to) {
-        return from.equals(to)
-                || (!to.hasModifier()
-                        && (from.withoutModifier().equals(to)
-                                || switch (to.kind()) {
-                                    case INT4 -> from.kind() == TypeKind.INT2;
-                                    case INT8 ->
-                                            from.kind() == TypeKind.INT2
-                                                    || from.kind() == TypeKind.INT4;
-                                    case FLOAT8 -> from.kind() == TypeKind.FLOAT4;
-                                    case TEXT, VARCHAR ->
-                                            from.kind() == TypeKind.TEXT
-                                                    || from.kind() == TypeKind.VARCHAR
-                                                    || from.kind() == TypeKind.NAME;
-                                    default -> false;
-                                }));
+        if (from.equals(to) || from.base().equals(to) || forgetsFields(from, to)) {
+            return true;
+        }
+        if (to.hasModifier() || to instanceof DomainType) {
+            return false;
+        }
+        TypeKind source = from.kind();
+        return from.withoutModifier().equals(to)
+                || switch (to.kind()) {
+                    case INT4 -> source == TypeKind.INT2;
+                    case INT8 -> source == TypeKind.INT2 || source == TypeKind.INT4;
+                    case FLOAT8 -> source == TypeKind.FLOAT4;
+                    case TEXT, VARCHAR ->
+                            source == TypeKind.TEXT
+                                    || source == TypeKind.VARCHAR
+                                    || source == TypeKind.NAME;
+                    default -> false;
+                };
+    }
+
+    /// Whether rows, or arrays of them, are only taken for `record`s.
+    public static boolean forgetsFields(SqlType from, SqlType to) {
+        return from.kind() == to.kind()
+                && from.scalar().kind() == TypeKind.RECORD
+                && to.scalar().equals(SqlType.RECORD);
     }
 
     /// A cast that writes the value as text and reads that back, with a declaration to suit the types.
@@ -157,8 +158,10 @@ public final class Functions {
         };
     }
 
+    /// A user's type goes by its kind, since it may have the name of a built-in one.
     private static String castName(SqlType type) {
-        return type.kind() == TypeKind.ENUM ? "anyenum" : type.internalName();
+        SqlType base = type.base();
+        return (base.scalar().isUserDefined() ? SqlType.of(base.kind()) : base).internalName();
     }
 
     private static Optional<Cast> declared(String source, String target) {

@@ -84,6 +84,12 @@ public final class CompositeType extends SqlType {
                         .toList());
     }
 
+    /// The fields of a `record` are its modifier, as in PostgreSQL.
+    @Override
+    public SqlType withModifier(int newModifier) {
+        return isUserDefined() ? this : RECORD;
+    }
+
     @Override
     public int oid() {
         return identity.oid();

@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
 
 /// One of the engine's types, as Calcite sees it.
 final class ValueType extends RelDataTypeImpl {
@@ -40,6 +41,16 @@ final class ValueType extends RelDataTypeImpl {
     @Override
     public boolean isNullable() {
         return true;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ValueType that && type.equals(that.type);
+    }
+
+    @Override
+    public int hashCode() {
+        return type.hashCode();
     }
 
     @Override

@@ -6,15 +6,14 @@ import io.coppice.catalog.model.View;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Expr;
-import io.coppice.engine.types.Bytes;
-import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.access.RequiredPrivilege;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.sql.ast.Query;
 import java.util.ArrayList;
@@ -56,7 +55,7 @@ final class BindContext {
     private final BitSet parametersUsed = new BitSet();
     private final Map<Long, Set<Integer>> relationsNamed = new LinkedHashMap<>();
     private final IdentityHashMap<RexNode, Integer> positions = new IdentityHashMap<>();
-    private final List<RowShape> rowShapes = new ArrayList<>();
+    private final IdentityHashMap<RexNode, List<RexNode>> writtenFields = new IdentityHashMap<>();
     private final Set<RequiredPrivilege> needs = new LinkedHashSet<>();
     private final Set<Long> targets = new HashSet<>();
     private NameResolver names;
@@ -69,9 +68,6 @@ final class BindContext {
     private int recursions;
     private boolean writes;
     private boolean readsClock;
-
-    /// The fields of a record value.
-    record RowShape(List<String> names, List<SqlType> types) {}
 
     BindContext(PlanningContext context, List<SqlType> parameterTypes) {
         this.context = context;
@@ -224,28 +220,21 @@ final class BindContext {
         return positions.getOrDefault(node, 0);
     }
 
-    /// As in PostgreSQL, a record type's modifier identifies its fields.
-    SqlType rowType(RowShape shape) {
-        return SqlType.RECORD.withModifier(Lists.intern(rowShapes, shape));
-    }
-
-    @Nullable RowShape shapeOf(SqlType type) {
-        return type.kind() == TypeKind.RECORD && type.hasModifier()
-                ? rowShapes.get(type.modifier())
-                : null;
-    }
-
     /// A record of these values.
     RexNode row(List<String> fieldNames, List<RexNode> values) {
-        List<RexNode> known = Lists.map(values, coercions::known);
-        RexNode labels =
-                Rex.constant(
-                        SqlType.arrayOf(SqlType.TEXT),
-                        SqlArray.of(SqlType.TEXT, Lists.map(fieldNames, name -> Bytes.of(name))));
-        return Rex.invoke(
-                Functions.bySignature("named_row(_text,any...)"),
-                Lists.concat(List.of(labels), known),
-                rowType(new RowShape(fieldNames, Rex.types(known))));
+        // A parameter is left open, since the row may yet be converted to a type that decides it.
+        List<RexNode> known =
+                Lists.map(
+                        values,
+                        value -> RexTrees.constant(value) == null ? value : coercions.known(value));
+        RexNode row = RowValues.of(CompositeType.anonymous(fieldNames, Rex.types(known)), known);
+        writtenFields.put(row, values);
+        return row;
+    }
+
+    /// The fields that [#row] was given for a value, in which literals have no type yet.
+    @Nullable List<RexNode> writtenFields(RexNode row) {
+        return writtenFields.get(row);
     }
 
     RexNode anonymousRow(List<RexNode> values) {

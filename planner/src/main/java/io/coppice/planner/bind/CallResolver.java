@@ -10,6 +10,7 @@ import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.Rex;
@@ -214,14 +215,13 @@ record CallResolver(BindContext binding) {
                 ordered,
                 columns.size() <= 1
                         ? OverloadResolver.concrete(function.resultType(), element)
-                        : binding.rowType(
-                                new BindContext.RowShape(
-                                        Lists.map(columns, FunctionDefinition.Parameter::name),
-                                        Lists.map(
-                                                columns,
-                                                column ->
-                                                        OverloadResolver.concrete(
-                                                                column.type(), element)))));
+                        : CompositeType.anonymous(
+                                Lists.map(columns, FunctionDefinition.Parameter::name),
+                                Lists.map(
+                                        columns,
+                                        column ->
+                                                OverloadResolver.concrete(
+                                                        column.type(), element))));
     }
 
     private RexNode defaultOf(FunctionDefinition.Parameter parameter) {

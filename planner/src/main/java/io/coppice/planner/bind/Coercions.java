@@ -11,12 +11,14 @@ import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -41,6 +43,7 @@ final class Coercions {
     static boolean isImplicit(SqlType from, SqlType to) {
         return from.kind() == TypeKind.UNKNOWN
                 || from.withoutModifier().equals(to.withoutModifier())
+                || Functions.forgetsFields(from, to)
                 || Functions.cast(from, to)
                         .filter(cast -> cast.context() == CastContext.IMPLICIT)
                         .isPresent();
@@ -73,9 +76,13 @@ final class Coercions {
                         context);
             }
         }
-        if (Functions.isRelabeling(from, target)
-                || (from.kind() == TypeKind.RECORD && target.kind() == TypeKind.RECORD)) {
+        if (Functions.isRelabeling(from, target)) {
             return Rex.relabel(node, target);
+        }
+        if (from instanceof CompositeType row
+                && !row.isUserDefined()
+                && target instanceof CompositeType wanted) {
+            return convertFields(node, row, wanted, context);
         }
         Optional<FunctionDefinition> cast =
                 context == CastContext.EXPLICIT
@@ -84,6 +91,44 @@ final class Coercions {
                                 .filter(found -> found.context().compareTo(context) <= 0)
                                 .map(Functions.Cast::function);
         return cast.map(function -> Rex.invoke(function, List.of(node), target)).orElse(null);
+    }
+
+    private RexNode convertFields(
+            RexNode row, CompositeType from, CompositeType to, CastContext context) {
+        List<RexNode> written = binding.writtenFields(row);
+        RexNode value = RowValues.isConstructor(row) ? row : Rex.once(row);
+        List<RexNode> fields = written != null ? written : RowValues.fields(value, from);
+        if (fields.size() != to.parts().size()) {
+            throw cannotCast(from, to, binding.positionOf(row))
+                    .detail(
+                            "Input has too %s columns.",
+                            fields.size() < to.parts().size() ? "few" : "many");
+        }
+        List<RexNode> converted = new ArrayList<>();
+        for (RexNode field : fields) {
+            SqlType type = to.parts().get(converted.size());
+            RexNode result = tryConvert(field, type, context);
+            if (result == null) {
+                throw cannotCast(from, to, binding.positionOf(row))
+                        .detail(
+                                "Cannot cast type %s to %s in column %d.",
+                                Rex.type(field).displayName(),
+                                type.displayName(),
+                                converted.size() + 1);
+            }
+            converted.add(result);
+        }
+        RexNode result = RowValues.of(to, converted);
+        return RowValues.isConstructor(row) ? result : Rex.nullUnless(Rex.isNotNull(value), result);
+    }
+
+    private static SqlError cannotCast(SqlType from, SqlType to, int position) {
+        return SqlError.of(
+                        SqlState.CANNOT_COERCE,
+                        "cannot cast type %s to %s",
+                        from.displayName(),
+                        to.displayName())
+                .at(position);
     }
 
     private @Nullable Object read(SqlType type, Bytes text, int position) {
@@ -119,19 +164,15 @@ final class Coercions {
     RexNode cast(RexNode node, SqlType target, int position) {
         RexNode converted = tryConvert(node, target, CastContext.EXPLICIT);
         if (converted == null) {
-            throw SqlError.of(
-                            SqlState.CANNOT_COERCE,
-                            "cannot cast type %s to %s",
-                            Rex.type(node).displayName(),
-                            target.displayName())
-                    .at(position);
+            throw cannotCast(Rex.type(node), target, position);
         }
         return converted;
     }
 
     /// Converts to a type that resolution has chosen, keeping a modifier that does no harm.
     RexNode adapt(RexNode node, SqlType target) {
-        return Rex.type(node).withoutModifier().equals(target)
+        SqlType type = Rex.type(node);
+        return type.withoutModifier().equals(target) || Functions.forgetsFields(type, target)
                 ? node
                 : cast(node, target, binding.positionOf(node));
     }
@@ -178,10 +219,15 @@ final class Coercions {
         }
         if (first.kind() == TypeKind.UNKNOWN || second.kind() == TypeKind.UNKNOWN) {
             SqlType known = first.kind() == TypeKind.UNKNOWN ? second : first;
-            return known.kind() == TypeKind.RECORD ? known : known.withoutModifier();
+            return known.kind() == TypeKind.RECORD ? known.base() : known.withoutModifier();
         }
         if (TypeCategory.of(first) != TypeCategory.of(second)) {
             return null;
+        }
+        if (first.scalar().kind() == TypeKind.RECORD
+                && second.scalar().kind() == TypeKind.RECORD
+                && !first.withoutModifier().equals(second.withoutModifier())) {
+            return first.element() == null ? SqlType.RECORD : SqlType.arrayOf(SqlType.RECORD);
         }
         boolean widens =
                 !TypeCategory.isPreferred(first)

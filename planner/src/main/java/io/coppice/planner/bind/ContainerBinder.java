@@ -4,13 +4,13 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CastContext;
-import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.types.CompositeType;
+import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.Rex;
-import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,11 @@ record ContainerBinder(ExpressionBinder expressions) {
                                 element instanceof Expression.ArrayConstructor inner
                                         ? array(inner, target)
                                         : expressions.bind(element));
-        boolean nested = elements.stream().anyMatch(element -> Rex.type(element).element() != null);
+        boolean nested =
+                Lists.any(
+                                Rex.types(elements),
+                                type -> type.element() != null && !(type instanceof DomainType))
+                        && (target == null || target.elementType().element() == null);
         List<RexNode> converted =
                 target == null
                         ? expressions.coercions().unify(elements, "ARRAY")
@@ -106,9 +110,22 @@ record ContainerBinder(ExpressionBinder expressions) {
                         outermost.position());
     }
 
-    /// A column's value with one part of it replaced.
+    /// The element that subscripts lead to.
+    RexNode element(RexNode array, List<Expression> subscripts) {
+        if (Rex.type(array).element() == null) {
+            throw notSubscriptable(Rex.type(array));
+        }
+        return expressions
+                .calls()
+                .function(
+                        "array_subscript",
+                        Lists.concat(List.of(array), Lists.map(subscripts, this::index)),
+                        0);
+    }
+
+    /// A value with one part of it replaced. That of a domain is yet to be checked.
     RexNode assign(String column, RexNode container, List<Expression> subscripts, RexNode part) {
-        SqlType type = Rex.type(container);
+        SqlType type = Rex.type(container).base();
         boolean json = type.kind() == TypeKind.JSONB;
         if (!json && type.element() == null) {
             throw notSubscriptable(type);
@@ -187,7 +204,24 @@ record ContainerBinder(ExpressionBinder expressions) {
         if (selection.field() == null) {
             return row;
         }
+        SqlType type = Rex.type(row);
+        if (type.kind() != TypeKind.RECORD) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "column notation .%s applied to type %s, which is not a composite type",
+                            selection.field(),
+                            type.displayName())
+                    .at(selection.operand().position());
+        }
         List<Field> found = Scope.named(fields(row, selection.position()), selection.field());
+        if (found.isEmpty() && type.isUserDefined()) {
+            throw SqlError.of(
+                            SqlState.UNDEFINED_COLUMN,
+                            "column \"%s\" not found in data type %s",
+                            selection.field(),
+                            type.displayName())
+                    .at(selection.operand().position());
+        }
         if (found.isEmpty()) {
             throw SqlError.of(
                             SqlState.UNDEFINED_COLUMN,
@@ -199,7 +233,7 @@ record ContainerBinder(ExpressionBinder expressions) {
     }
 
     List<Field> fields(RexNode row, int position) {
-        BindContext.RowShape shape = expressions.binding().shapeOf(Rex.type(row));
+        CompositeType shape = CompositeType.fieldsOf(Rex.type(row));
         if (shape == null) {
             throw SqlError.of(
                             SqlState.WRONG_OBJECT_TYPE,
@@ -207,17 +241,8 @@ record ContainerBinder(ExpressionBinder expressions) {
                             Rex.type(row).displayName())
                     .at(position);
         }
-        FunctionDefinition maker = RexTrees.function(row);
+        List<RexNode> values = RowValues.fields(row, shape);
         return Lists.generate(
-                shape.names().size(),
-                i ->
-                        Field.computed(
-                                shape.names().get(i),
-                                maker != null && maker.name().equals("named_row")
-                                        ? RexTrees.operand(row, i + 1)
-                                        : Rex.invoke(
-                                                Functions.bySignature("row_field(record,int4)"),
-                                                List.of(row, Rex.int4(i)),
-                                                shape.types().get(i))));
+                values.size(), i -> Field.computed(shape.names().get(i), values.get(i)));
     }
 }

@@ -9,6 +9,7 @@ import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.builtin.Collations;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.planner.algebra.CallKind;
@@ -303,7 +304,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         if (test.test() == Expression.Is.Test.NULL) {
             RexNode value = bind(test.operand());
             List<RexNode> parts =
-                    binding.shapeOf(Rex.type(value)) == null
+                    CompositeType.fieldsOf(Rex.type(value)) == null
                             ? List.of(value)
                             : Field.values(
                                     new ContainerBinder(this).fields(value, test.position()));
@@ -434,7 +435,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         RexNode operand =
                 switch (cast.operand()) {
                     case Expression.ArrayConstructor array when target.element() != null ->
-                            new ContainerBinder(this).array(array, target);
+                            new ContainerBinder(this).array(array, target.base());
                     case Expression.VariantPath path ->
                             new ContainerBinder(this)
                                     .path(path, TypeCategory.of(target) == TypeCategory.STRING);

@@ -1,6 +1,7 @@
 package io.coppice.planner.bind;
 
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
@@ -136,13 +137,17 @@ final class OverloadResolver {
                     };
             SqlType offered =
                     parameter.kind() == TypeKind.ARRAY && array ? argument.elementType() : argument;
-            SqlType met = suits ? Coercions.meet(element, offered) : null;
+            // A domain stays one where it is the only type offered.
+            boolean keepsDomain =
+                    element.kind() == TypeKind.UNKNOWN && offered instanceof DomainType;
+            SqlType met = !suits ? null : keepsDomain ? offered : Coercions.meet(element, offered);
             if (met == null || !Coercions.isImplicit(offered, met)) {
                 return null;
             }
             element = met;
         }
         return element.kind() == TypeKind.ARRAY
+                        && !(element instanceof DomainType)
                         && parameters.stream()
                                 .anyMatch(
                                         type -> type.polymorphic() && type.kind() == TypeKind.ARRAY)
@@ -156,7 +161,8 @@ final class OverloadResolver {
             return declared;
         }
         SqlType known = element.kind() == TypeKind.UNKNOWN ? SqlType.TEXT : element;
-        return declared.kind() == TypeKind.ARRAY && known.kind() != TypeKind.ARRAY
+        return declared.kind() == TypeKind.ARRAY
+                        && (known.kind() != TypeKind.ARRAY || known instanceof DomainType)
                 ? SqlType.arrayOf(known)
                 : known;
     }

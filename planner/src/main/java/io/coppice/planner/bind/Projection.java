@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.CallColumns;
 import io.coppice.planner.algebra.CallKind;
@@ -77,30 +78,25 @@ record Projection(RelNode input, List<RexNode> expressions) {
         if (calls.isEmpty()) {
             return this;
         }
-        RelNode rel =
-                new UnnestRel(
-                        input, calls, Lists.map(calls, call -> columnsOf(call, binding)), false);
+        RelNode rel = new UnnestRel(input, calls, Lists.map(calls, call -> columnsOf(call)), false);
         Map<RexNode, RexNode> results = new HashMap<>();
         int next = Rels.width(input);
         for (RexNode call : calls) {
-            List<RexNode> columns =
-                    Rels.columns(rel).subList(next, next + columnsOf(call, binding).size());
+            List<RexNode> columns = Rels.columns(rel).subList(next, next + columnsOf(call).size());
             results.put(
                     call,
                     columns.size() == 1
                             ? columns.getFirst()
-                            : binding.row(
-                                    requireNonNull(binding.shapeOf(Rex.type(call))).names(),
-                                    columns));
+                            : binding.row(((CompositeType) Rex.type(call)).names(), columns));
             next += columns.size();
         }
         return replacing(rel, results).withSetsExpanded(binding);
     }
 
     /// The types of the columns that a set-returning call gives.
-    static List<SqlType> columnsOf(RexNode call, BindContext binding) {
+    static List<SqlType> columnsOf(RexNode call) {
         return requireNonNull(RexTrees.function(call)).resultColumns().size() > 1
-                ? requireNonNull(binding.shapeOf(Rex.type(call))).types()
+                ? Rex.type(call).parts()
                 : List.of(Rex.type(call));
     }
 

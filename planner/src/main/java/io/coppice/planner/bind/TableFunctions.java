@@ -7,6 +7,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
@@ -86,7 +87,7 @@ record TableFunctions(BindContext binding) {
                         : new UnnestRel(
                                 unit,
                                 sets,
-                                Lists.map(sets, call -> Projection.columnsOf(call, binding)),
+                                Lists.map(sets, call -> Projection.columnsOf(call)),
                                 true);
         RexNode ordinal = Rels.lastColumn(rel);
         List<Field> fields = new ArrayList<>();
@@ -113,7 +114,7 @@ record TableFunctions(BindContext binding) {
                                     ? call
                                     : Rex.nullUnless(Rex.equal(ordinal, Rex.int8(1)), call);
             fields.addAll(
-                    binding.shapeOf(Rex.type(value)) == null
+                    CompositeType.fieldsOf(Rex.type(value)) == null
                             ? List.of(Field.computed(name, value))
                             : new ContainerBinder(expressions).fields(value, 0));
         }
@@ -168,7 +169,7 @@ record TableFunctions(BindContext binding) {
                 new UnnestRel(
                         Rels.unit(binding.cluster),
                         List.of(objects),
-                        List.of(Projection.columnsOf(objects, binding)),
+                        List.of(Projection.columnsOf(objects)),
                         true);
         return BoundQuery.projecting(
                 rel,

@@ -211,7 +211,7 @@ public final class Casts {
     }
 
     static Object convert(CallSite site, SqlType from, SqlType to, Object value) {
-        if (Functions.isRelabeling(from, to)) {
+        if (Functions.isRelabeling(from, to.base())) {
             return value;
         }
         return requireNonNull(
