@@ -1,6 +1,7 @@
 package io.coppice.coordinator;
 
 import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.DiskReserve;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.session.Sessions;
 import io.coppice.coordinator.settings.ServerSettings;
@@ -12,7 +13,6 @@ import io.coppice.transport.Address;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.concurrent.CompletableFuture;
 
 /// One coordinator: its part of the cluster, its sessions and the socket that clients connect to.
@@ -55,7 +55,7 @@ public final class Coordinator implements AutoCloseable {
                 new Sessions(
                         cluster,
                         transactions,
-                        Files.createDirectories(options.folder().resolve("spill")),
+                        cluster.folder().spill(),
                         service.settings(),
                         server.address(cluster.address().host()),
                         service.meters());
@@ -64,6 +64,10 @@ public final class Coordinator implements AutoCloseable {
     /// Where datanodes join.
     public Address nodeAddress() {
         return cluster.address();
+    }
+
+    public DiskReserve disk() {
+        return cluster.folder().disk();
     }
 
     public int port() {

@@ -3,6 +3,7 @@ package io.coppice.datanode;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.CloseStack;
 import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.DiskReserve;
 import io.coppice.cluster.client.NodeFolder;
 import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.fragment.FragmentService;
@@ -32,6 +33,7 @@ public final class Datanode implements AutoCloseable {
     }
 
     private final CloseStack parts = new CloseStack();
+    private final NodeFolder folder;
     private final Transport transport;
     private final ClusterClient cluster;
     private final ReplicaGroups groups;
@@ -42,7 +44,7 @@ public final class Datanode implements AutoCloseable {
     /// @throws IOException with a message for the operator, if the folder or the port is in use
     public Datanode(Options options) throws IOException {
         try {
-            NodeFolder folder =
+            folder =
                     parts.add(
                             NodeFolder.open(
                                     options.folder(),
@@ -57,12 +59,16 @@ public final class Datanode implements AutoCloseable {
             groups = parts.add(new ReplicaGroups(folder, cluster));
             parts.add(cluster::stop);
             storage = new GroupStorage(groups);
-            parts.add(new FragmentService(transport, storage, folder.resolve("spill")));
+            parts.add(new FragmentService(transport, storage, folder.spill()));
             new GroupRequests(transport, groups).answerAll();
         } catch (IOException | RuntimeException e) {
             parts.close();
             throw e;
         }
+    }
+
+    public DiskReserve disk() {
+        return folder.disk();
     }
 
     Storage storage() {

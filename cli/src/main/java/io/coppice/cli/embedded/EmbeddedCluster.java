@@ -1,12 +1,14 @@
 package io.coppice.cli.embedded;
 
 import io.coppice.cli.monitor.Monitor;
+import io.coppice.cluster.client.DiskReserve;
 import io.coppice.cluster.client.NodeFolder;
 import io.coppice.consensus.Durable;
 import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.datanode.Datanode;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.collect.Lists;
 import io.coppice.jdbc.CoppiceUrl;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
@@ -122,6 +124,11 @@ public final class EmbeddedCluster implements AutoCloseable {
     public void reportTo(Monitor monitor) {
         datanodes.forEach(monitor::watch);
         monitor.ready(coordinator::checkHealth);
+    }
+
+    /// Those of all its nodes.
+    public List<DiskReserve> disks() {
+        return Lists.append(Lists.map(datanodes, Datanode::disk), coordinator.disk());
     }
 
     public int port() {

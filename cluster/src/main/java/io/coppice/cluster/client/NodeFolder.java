@@ -3,6 +3,7 @@ package io.coppice.cluster.client;
 import io.coppice.catalog.model.Topology;
 import io.coppice.consensus.Durable;
 import io.coppice.engine.serial.Serial;
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.stored.Stored;
 import io.coppice.transport.Address;
 import java.io.IOException;
@@ -141,6 +142,10 @@ public final class NodeFolder implements AutoCloseable {
 
     public Path resolve(String name) {
         return path.resolve(name);
+    }
+
+    public SpillFolder spill() {
+        return new SpillFolder(path.resolve("spill"), disk);
     }
 
     public DiskReserve disk() {

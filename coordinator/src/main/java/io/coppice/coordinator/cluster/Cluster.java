@@ -63,6 +63,7 @@ public final class Cluster implements AutoCloseable {
 
     private final CloseStack parts = new CloseStack();
     private final Options options;
+    private final NodeFolder folder;
     private final ClusterClient client;
     private final LockWaits waits;
     private final ActiveSnapshots snapshots = new ActiveSnapshots();
@@ -76,7 +77,7 @@ public final class Cluster implements AutoCloseable {
     public Cluster(Options options) throws IOException {
         this.options = options;
         try {
-            NodeFolder folder =
+            folder =
                     parts.add(
                             NodeFolder.open(
                                     options.folder(),
@@ -220,6 +221,10 @@ public final class Cluster implements AutoCloseable {
                 },
                 new Cancellation());
         return replies;
+    }
+
+    public NodeFolder folder() {
+        return folder;
     }
 
     public Address address() {

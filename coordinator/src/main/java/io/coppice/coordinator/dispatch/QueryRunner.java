@@ -12,13 +12,13 @@ import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.plan.Site;
 import io.coppice.engine.prune.ShardPruner;
 import io.coppice.engine.spill.MemoryBudget;
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
 import io.coppice.transport.exchange.Exchange;
 import io.coppice.transport.exchange.Schedule;
-import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,7 +43,7 @@ public final class QueryRunner implements AutoCloseable {
     private final long incarnation = new SecureRandom().nextLong();
     private final AtomicLong runs = new AtomicLong();
 
-    public QueryRunner(Transport transport, Path spillFolder) {
+    public QueryRunner(Transport transport, SpillFolder spillFolder) {
         this.transport = transport;
         exchange = new Exchange(transport, spillFolder);
     }

@@ -2,6 +2,7 @@ package io.coppice.coordinator.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -11,9 +12,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -32,14 +30,14 @@ final class ResultSpool implements AutoCloseable {
 
     private record InFile(List<SqlType> types, long offset, int length) implements Page {}
 
-    private final Path folder;
+    private final SpillFolder folder;
     private final NavigableMap<Long, Page> pagesByFirstRow = new TreeMap<>();
     private @Nullable FileChannel file;
     private Map.@Nullable Entry<InFile, Batch> lastRead;
     private long memoryBytes;
     private long size;
 
-    ResultSpool(Path folder) {
+    ResultSpool(SpillFolder folder) {
         this.folder = folder;
     }
 
@@ -108,14 +106,10 @@ final class ResultSpool implements AutoCloseable {
     private Page write(Batch rows) {
         try {
             if (file == null) {
-                file =
-                        FileChannel.open(
-                                Files.createTempFile(folder, "rows", null),
-                                StandardOpenOption.READ,
-                                StandardOpenOption.WRITE,
-                                StandardOpenOption.DELETE_ON_CLOSE);
+                file = folder.newFile();
             }
             byte[] bytes = BatchCodec.encode(rows);
+            folder.space().claim(bytes.length);
             Page page = new InFile(rows.types(), file.size(), bytes.length);
             Channels.newOutputStream(file.position(file.size())).write(bytes);
             return page;

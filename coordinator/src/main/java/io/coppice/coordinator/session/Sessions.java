@@ -19,12 +19,12 @@ import io.coppice.coordinator.txn.TransactionSession;
 import io.coppice.coordinator.txn.Transactions;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.types.Times;
 import io.coppice.planner.Planner;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.transport.Address;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -53,7 +53,7 @@ public final class Sessions implements AutoCloseable {
     final ClusterAdmin manager;
     final Planner planner;
     final QueryRunner runner;
-    final Path spillFolder;
+    final SpillFolder spillFolder;
     final ServerSettings settings;
     final StatementMetrics observer;
     final ClusterSessions peers;
@@ -81,7 +81,7 @@ public final class Sessions implements AutoCloseable {
     public Sessions(
             Cluster cluster,
             Transactions transactions,
-            Path spillFolder,
+            SpillFolder spillFolder,
             ServerSettings settings,
             Address clients,
             MeterRegistry meters) {

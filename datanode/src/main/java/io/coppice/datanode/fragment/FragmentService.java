@@ -4,11 +4,11 @@ import io.coppice.cluster.task.RunTasks;
 import io.coppice.datanode.access.Storage;
 import io.coppice.engine.exec.Parallel;
 import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.transport.Transport;
 import io.coppice.transport.exchange.Exchange;
 import io.coppice.transport.exchange.QueryRun;
 import io.coppice.transport.exchange.Schedule;
-import java.nio.file.Path;
 import java.util.List;
 
 /// Answers [RunTasks].
@@ -16,7 +16,7 @@ public final class FragmentService implements AutoCloseable {
     private final Storage storage;
     private final Exchange exchange;
 
-    public FragmentService(Transport transport, Storage storage, Path spillFolder) {
+    public FragmentService(Transport transport, Storage storage, SpillFolder spillFolder) {
         this.storage = storage;
         exchange = new Exchange(transport, spillFolder);
         transport.handle(RunTasks.class, this::answer);

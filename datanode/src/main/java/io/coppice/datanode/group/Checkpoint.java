@@ -104,7 +104,7 @@ final class Checkpoint {
         List<RunImage> runs = new ArrayList<>();
         for (Run run : rows.runs()) {
             try {
-                GroupFiles.link(run.file().files(), folder);
+                GroupFiles.link(run.file().files(shard.layout()::needsDerived), folder);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -1,5 +1,6 @@
 package io.coppice.datanode.group;
 
+import io.coppice.cluster.client.DiskReserve;
 import io.coppice.consensus.Durable;
 import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.rows.SegmentFolder;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,27 +35,28 @@ final class GroupFiles {
     private record Incoming(long term, long file) {}
 
     private final Path root;
+    private final DiskReserve disk;
     private final SegmentFolder scratch;
+    private final Map<Long, SegmentFolder> incoming = new HashMap<>();
     private final Set<Incoming> arriving = new HashSet<>();
     private final List<Incoming> used = new ArrayList<>();
     private volatile SegmentFolder live;
 
-    GroupFiles(Path root) throws IOException {
+    GroupFiles(Path root, DiskReserve disk) throws IOException {
+        this.disk = disk;
         this.root = root;
         Durable.deleteTree(root.resolve("scratch"));
         Durable.deleteTree(root.resolve("live"));
         Durable.createDirectories(root);
         Durable.createDirectories(root.resolve("incoming"));
-        scratch = new SegmentFolder(Files.createDirectories(root.resolve("scratch")));
-        live = newLiveFolder(root);
+        scratch = new SegmentFolder(root.resolve("scratch"), disk);
+        live = newLiveFolder(root, disk);
     }
 
     /// A reader that outlives its replica must not delete the files of the next.
-    private static SegmentFolder newLiveFolder(Path root) throws IOException {
-        return new SegmentFolder(
-                Files.createDirectories(
-                        root.resolve("live")
-                                .resolve(Long.toString(GENERATIONS.incrementAndGet()))));
+    private static SegmentFolder newLiveFolder(Path root, DiskReserve disk) throws IOException {
+        String generation = Long.toString(GENERATIONS.incrementAndGet());
+        return new SegmentFolder(root.resolve("live").resolve(generation), disk);
     }
 
     SegmentFolder scratch() {
@@ -64,9 +67,13 @@ final class GroupFiles {
         return live;
     }
 
-    private SegmentFolder incoming(long term) throws IOException {
-        return new SegmentFolder(
-                Files.createDirectories(root.resolve("incoming").resolve(Long.toString(term))));
+    private synchronized SegmentFolder incoming(long term) throws IOException {
+        SegmentFolder folder = incoming.get(term);
+        if (folder == null) {
+            folder = new SegmentFolder(root.resolve("incoming").resolve(Long.toString(term)), disk);
+            incoming.put(term, folder);
+        }
+        return folder;
     }
 
     /// Lets the leader's own replica have a transaction's files without their passing through the log.
@@ -74,7 +81,7 @@ final class GroupFiles {
     /// @param withRows whether the segment itself goes too, and not only its indexes
     void offer(long term, SegmentFile segment, boolean withRows) throws IOException {
         SegmentFolder folder = incoming(term);
-        link(withRows ? segment.files() : segment.derivedFiles(), folder.path());
+        folder.link(withRows ? segment.files(_ -> true) : segment.derived().paths(_ -> true));
         Durable.sync(folder.path());
         Durable.sync(root.resolve("incoming"));
     }
@@ -97,7 +104,7 @@ final class GroupFiles {
     /// Opens the segments that an entry names. The caller holds them.
     Map<Long, SegmentFile> adopt(long term, List<Long> names) throws IOException {
         for (long name : names) {
-            link(incoming(term).filesOf(name), live.path());
+            live.link(incoming(term).filesOf(name));
             markUsed(new Incoming(term, name));
         }
         return open(names);
@@ -123,7 +130,7 @@ final class GroupFiles {
         for (Incoming file : arriving) {
             Files.copy(
                     incoming(term).segment(file.file()),
-                    new SegmentFolder(checkpoint).file(file.file(), PART));
+                    checkpoint.resolve(SegmentFolder.fileName(file.file(), PART)));
         }
     }
 
@@ -133,6 +140,9 @@ final class GroupFiles {
             incoming(file.term()).delete(file.file());
         }
         used.clear();
+        synchronized (this) {
+            incoming.keySet().removeIf(earlier -> earlier < term);
+        }
         for (Path folder : Durable.list(root.resolve("incoming"))) {
             if (Long.parseLong(folder.getFileName().toString()) < term) {
                 Durable.deleteTree(folder);
@@ -142,7 +152,7 @@ final class GroupFiles {
 
     /// Starts a new live folder with a checkpoint's segments. Readers may still be using the old one.
     void restore(long term, List<Path> files) throws IOException {
-        live = newLiveFolder(root);
+        live = newLiveFolder(root, disk);
         arriving.clear();
         for (Path file : files) {
             if (file.toString().endsWith(PART)) {
@@ -152,7 +162,7 @@ final class GroupFiles {
                         incoming(term).segment(SegmentFolder.nameOf(file)),
                         StandardCopyOption.REPLACE_EXISTING);
             } else {
-                link(List.of(file), live.path());
+                live.link(List.of(file));
             }
         }
     }

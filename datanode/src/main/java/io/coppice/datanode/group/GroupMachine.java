@@ -2,6 +2,7 @@ package io.coppice.datanode.group;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.cluster.client.DiskReserve;
 import io.coppice.cluster.commit.CommitParticipants;
 import io.coppice.cluster.commit.Decision;
 import io.coppice.cluster.commit.Outcome;
@@ -35,10 +36,10 @@ public final class GroupMachine implements Machine<GroupCommand> {
     private volatile Runnable beforeApplying = () -> {};
     private Position applied = new Position(0, -1);
 
-    GroupMachine(int group, Path folder) {
+    GroupMachine(int group, Path folder, DiskReserve disk) {
         state = new GroupState(group);
         try {
-            files = new GroupFiles(folder);
+            files = new GroupFiles(folder, disk);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

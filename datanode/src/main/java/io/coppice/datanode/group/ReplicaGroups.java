@@ -33,7 +33,8 @@ public final class ReplicaGroups implements AutoCloseable {
                         new Replicas.Kind<>() {
                             @Override
                             public Machine<GroupCommand> newMachine(int group) {
-                                return new GroupMachine(group, folder.resolve("group" + group));
+                                return new GroupMachine(
+                                        group, folder.resolve("group" + group), folder.disk());
                             }
 
                             @Override

@@ -9,6 +9,7 @@ import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.rows.SegmentFolder;
 import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.datanode.shard.ShardWrites;
+import io.coppice.engine.error.SqlError;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -82,6 +83,8 @@ final class Staging {
     private void stage(Staged files, SegmentFile segment) throws IOException {
         machine.files().offer(files.term, segment, files.outsideLog);
         if (!files.outsideLog) {
+            // The log and the file that is made from it each take as much again.
+            machine.files().scratch().disk().claim(2 * segment.segment().sizeBytes());
             try (InputStream content = Files.newInputStream(segment.segment().path())) {
                 sendInPieces(files.term, segment.name(), content);
             }
@@ -112,10 +115,10 @@ final class Staging {
             if (files.files.add(file)) {
                 sender.send(files);
             }
-        } catch (IOException e) {
-            machine.state()
-                    .abandon(transaction.id()); // It must never name a file that is not whole.
-            throw new UncheckedIOException(e);
+        } catch (IOException | SqlError e) {
+            // It must never name a file that is not whole.
+            machine.state().abandon(transaction.id());
+            throw SqlError.from(e instanceof IOException io ? new UncheckedIOException(io) : e);
         } catch (NotLeader _) {
             machine.state().abandon(transaction.id());
             throw OpenTransaction.lost();

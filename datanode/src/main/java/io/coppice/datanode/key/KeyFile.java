@@ -39,7 +39,7 @@ public final class KeyFile {
     private final byte[] first;
     private final byte[] last;
 
-    private KeyFile(MemorySegment file) {
+    KeyFile(MemorySegment file) {
         this.file = file;
         count = file.getAtIndex(INT, 1);
         int width = file.getAtIndex(INT, 2);

@@ -2,13 +2,18 @@ package io.coppice.datanode.key;
 
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.sort.RowSorter;
+import io.coppice.engine.spill.DiskSpace;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.Rows;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,13 +43,36 @@ public final class KeyFileWriter {
     }
 
     /// The file is not synced: after a crash its checksum tells whether to build it again.
-    public void write(Path path) throws IOException {
+    public void write(Path path, DiskSpace space) throws IOException {
+        try (OutputStream file = Files.newOutputStream(path)) {
+            write(
+                    new FilterOutputStream(file) {
+                        @Override
+                        public void write(byte[] bytes, int start, int length) throws IOException {
+                            space.claim(length);
+                            file.write(bytes, start, length);
+                        }
+                    });
+        }
+    }
+
+    /// The same keys with no file.
+    public KeyFile inMemory() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            write(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return new KeyFile(MemorySegment.ofArray(bytes.toByteArray()));
+    }
+
+    private void write(OutputStream file) throws IOException {
         CRC32C checksum = new CRC32C();
-        try (OutputStream file = Files.newOutputStream(path);
-                DataOutputStream out =
-                        new DataOutputStream(
-                                new BufferedOutputStream(
-                                        new CheckedOutputStream(file, checksum), 1 << 16))) {
+        try (DataOutputStream out =
+                new DataOutputStream(
+                        new BufferedOutputStream(
+                                new CheckedOutputStream(file, checksum), 1 << 16))) {
             boolean inRowOrder =
                     IntStream.range(0, order.length)
                             .allMatch(rank -> positions[order[rank]] == rank);

@@ -1,6 +1,8 @@
 package io.coppice.datanode.maintenance;
 
+import io.coppice.cluster.client.DiskReserve;
 import io.coppice.cluster.client.PeriodicTask;
+import io.coppice.datanode.maintenance.DiskStalls.Work;
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.RowBuffer;
 import io.coppice.datanode.rows.RowSet;
@@ -11,9 +13,11 @@ import io.coppice.datanode.rows.SegmentFolder;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.Shard;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.spill.DiskSpace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +26,9 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -46,6 +52,8 @@ public final class Maintenance implements AutoCloseable {
 
     private final GroupState state;
     private final Supplier<SegmentFolder> folder;
+    private final DiskReserve disk;
+    private final DiskStalls stalls;
     private final Runnable filesReplaced;
     private final ReentrantLock rewriting = new ReentrantLock(true);
     private final Cancellation stop = new Cancellation();
@@ -56,6 +64,8 @@ public final class Maintenance implements AutoCloseable {
     public Maintenance(GroupState state, Supplier<SegmentFolder> folder, Runnable filesReplaced) {
         this.state = state;
         this.folder = folder;
+        disk = folder.get().disk();
+        stalls = new DiskStalls(disk);
         this.filesReplaced = filesReplaced;
         task =
                 PeriodicTask.onOwnThread(
@@ -64,6 +74,7 @@ public final class Maintenance implements AutoCloseable {
 
     private void round() {
         List<Shard> shards = List.copyOf(state.tables().shards());
+        stalls.forgetDroppedShards();
         if (shards.size() < shardCount) {
             filesReplaced.run();
         }
@@ -72,13 +83,13 @@ public final class Maintenance implements AutoCloseable {
         long fairShare = buffered > GROUP_BYTES ? buffered / shards.size() : Long.MAX_VALUE;
         for (Shard shard : shards) {
             if (shard.isUntidy() || buffer(shard).estimatedBytes() >= fairShare) {
-                alone(() -> access(shard, fairShare));
+                alone(() -> maintain(shard, fairShare));
             }
         }
     }
 
     /// @param fairShare the size from which a buffer must go, because all together are too large
-    private void access(Shard shard, long fairShare) {
+    private void maintain(Shard shard, long fairShare) {
         shard.setUntidy(false); // First, so that a commit from here on is not missed.
         boolean atRest = false;
         try {
@@ -91,14 +102,20 @@ public final class Maintenance implements AutoCloseable {
             if (isFull(shard, 1)
                     || (idle && buffer(shard).size() >= SMALL_ROWS)
                     || buffer(shard).estimatedBytes() >= fairShare) {
-                flush(shard);
+                stalls.attempt(shard, Work.FLUSH, buffer(shard).size(), () -> flush(shard));
+            } else {
+                stalls.forget(shard, Work.FLUSH);
             }
-            boolean merged = merge(shard, MergePolicy::due);
+            dropUnusedFiles(shard);
+            boolean merged = tryToMerge(shard, Work.MERGE, MergePolicy::due) || reclaim(shard);
             if (merged) {
                 LockSupport.unpark(Thread.currentThread()); // There may be more, so do not pause.
             }
-            derive(shard);
-            atRest = quiet && !merged;
+            long files =
+                    (long) shard.rows().current().runs().size()
+                            * shard.layout().table().indexes().size();
+            stalls.attempt(shard, Work.DERIVE, files, () -> derive(shard));
+            atRest = quiet && !merged && !stalls.holdsUp(shard);
         } finally {
             if (!atRest) {
                 shard.setUntidy(true);
@@ -107,20 +124,21 @@ public final class Maintenance implements AutoCloseable {
     }
 
     /// Does all that can be done for a shard, now.
+    /// On a full disk, that is only what gives space back.
     public void vacuum(Shard shard) {
         alone(
                 () -> {
                     tidy(shard);
-                    flush(shard);
-                    MergePolicy policy =
-                            new MergePolicy(
-                                    shard.layout(),
-                                    state.horizon()); // Chasing a moving horizon would never end.
-                    boolean more = true;
-                    while (more) {
-                        more = merge(shard, (_, runs) -> policy.thorough(runs));
+                    dropUnusedFiles(shard);
+                    // Chasing a moving horizon would never end.
+                    MergePolicy policy = new MergePolicy(shard.layout(), state.horizon());
+                    if (disk.hasRoom()) {
+                        flush(shard);
+                        mergeAll(shard, policy::thorough, disk);
+                        derive(shard);
+                    } else {
+                        mergeAll(shard, policy::reclaimable, disk.urgent());
                     }
-                    derive(shard);
                 });
     }
 
@@ -223,29 +241,51 @@ public final class Maintenance implements AutoCloseable {
     private void flush(Shard shard) {
         List<BufferedRow> rows = buffer(shard).rows();
         if (!rows.isEmpty()) {
-            rewrite(shard, new RunRewriter(rows, List.of(), state.horizon()));
+            rewrite(shard, new RunRewriter(rows, List.of(), state.horizon()), disk.urgent());
         }
     }
 
-    private boolean merge(Shard shard, BiFunction<MergePolicy, List<Run>, List<Run>> choice) {
+    private boolean reclaim(Shard shard) {
+        return tryToMerge(shard, Work.RECLAIM, MergePolicy::reclaimable);
+    }
+
+    /// Returns false if there was nothing to merge, or no room for it.
+    private boolean tryToMerge(
+            Shard shard, Work work, BiFunction<MergePolicy, List<Run>, List<Run>> choice) {
         try (RowSet rows = shard.rows().tryAcquire()) {
-            long horizon = state.horizon();
-            List<Run> chosen =
-                    rows == null
-                            ? List.of()
-                            : choice.apply(new MergePolicy(shard.layout(), horizon), rows.runs());
-            if (!chosen.isEmpty()) {
-                rewrite(shard, new RunRewriter(List.of(), chosen, horizon));
-                filesReplaced.run();
+            MergePolicy policy = new MergePolicy(shard.layout(), state.horizon());
+            List<Run> chosen = rows == null ? List.of() : choice.apply(policy, rows.runs());
+            if (chosen.isEmpty()) {
+                stalls.forget(shard, work);
+                return false;
             }
-            return !chosen.isEmpty();
+            long keptRows = chosen.stream().mapToLong(policy::keptRows).sum();
+            DiskSpace space = work == Work.RECLAIM ? disk.urgent() : disk;
+            return stalls.attempt(shard, work, keptRows, () -> merge(shard, chosen, space));
         }
+    }
+
+    private void mergeAll(Shard shard, UnaryOperator<List<Run>> choice, DiskSpace space) {
+        while (true) {
+            try (RowSet rows = shard.rows().tryAcquire()) {
+                List<Run> chosen = rows == null ? List.of() : choice.apply(rows.runs());
+                if (chosen.isEmpty()) {
+                    return;
+                }
+                merge(shard, chosen, space);
+            }
+        }
+    }
+
+    private void merge(Shard shard, List<Run> runs, DiskSpace space) {
+        rewrite(shard, new RunRewriter(List.of(), runs, state.horizon()), space);
+        filesReplaced.run();
     }
 
     /// The layout is read after the rows were chosen, so it has every column that they have.
-    private void rewrite(Shard shard, RunRewriter rewrite) {
+    private void rewrite(Shard shard, RunRewriter rewrite, DiskSpace space) {
         try (rewrite) {
-            rewrite.write(folder.get(), shard.layout(), true, stop);
+            rewrite.write(folder.get(), space, shard.layout(), true, stop);
             shard.change(
                     () -> {
                         if (!shard.rows().isClosed()) {
@@ -272,20 +312,32 @@ public final class Maintenance implements AutoCloseable {
     }
 
     private void derive(Shard shard) {
+        forEachRun(shard, run -> run.file().derived().complete(shard.layout()));
+    }
+
+    private void dropUnusedFiles(Shard shard) {
+        forEachRun(
+                shard,
+                run -> {
+                    // The files are listed before the definitions, so a new index's never seem
+                    // unused.
+                    Set<Long> built = run.file().derived().sizes().keySet();
+                    if (!state.hasOtherDefinitions(shard.layout().table().oid())) {
+                        List<Long> unused =
+                                Lists.filter(built, oid -> !shard.layout().needsDerived(oid));
+                        if (!unused.isEmpty()) {
+                            shard.change(() -> unused.forEach(run.file().derived()::drop));
+                            filesReplaced.run();
+                        }
+                    }
+                });
+    }
+
+    private void forEachRun(Shard shard, Consumer<Run> work) {
         try (RowSet rows = shard.rows().tryAcquire()) {
             for (Run run : rows == null ? List.<Run>of() : rows.runs()) {
                 stop.check();
-                run.file().derive(shard.layout());
-                // The files are listed before the definitions are, so that a new index's are never
-                // taken for stale.
-                Set<Long> built = run.file().derivedBytes().keySet();
-                if (!state.hasOtherDefinitions(shard.layout().table().oid())) {
-                    shard.change(
-                            () ->
-                                    built.stream()
-                                            .filter(oid -> !shard.layout().needsDerived(oid))
-                                            .forEach(run.file()::dropDerived));
-                }
+                work.accept(run);
             }
         }
     }

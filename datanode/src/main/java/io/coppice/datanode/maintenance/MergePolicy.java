@@ -4,6 +4,7 @@ import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.RunWriter;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.segment.Segment;
+import java.util.Comparator;
 import java.util.List;
 
 /// Chooses the runs to rewrite next. Only neighbours are merged, so rows keep their order of arrival.
@@ -24,13 +25,20 @@ record MergePolicy(TableLayout layout, long horizon) {
                 return window;
             }
         }
+        return runs.stream().filter(run -> lacksLayout(run) || isWasteful(run)).limit(1).toList();
+    }
+
+    /// The run whose dead rows can be dropped with the least writing; empty if none has enough.
+    List<Run> reclaimable(List<Run> runs) {
         return runs.stream()
-                .filter(
-                        run ->
-                                lacksLayout(run)
-                                        || deadRows(run) * DEAD_SHARE >= run.segment().rowCount())
-                .limit(1)
+                .filter(this::isWasteful)
+                .min(Comparator.comparingLong(this::keptRows))
+                .stream()
                 .toList();
+    }
+
+    private boolean isWasteful(Run run) {
+        return deadRows(run) * DEAD_SHARE >= run.segment().rowCount();
     }
 
     /// What VACUUM does next; empty when it is done.
@@ -68,7 +76,7 @@ record MergePolicy(TableLayout layout, long horizon) {
         return run.deletes().countAt(horizon);
     }
 
-    private long keptRows(Run run) {
+    long keptRows(Run run) {
         return run.segment().rowCount() - deadRows(run);
     }
 

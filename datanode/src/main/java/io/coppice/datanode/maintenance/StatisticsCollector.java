@@ -57,7 +57,8 @@ public final class StatisticsCollector {
                 .forEach(
                         run ->
                                 run.file()
-                                        .derivedBytes()
+                                        .derived()
+                                        .sizes()
                                         .forEach(
                                                 (oid, bytes) ->
                                                         indexBytes.merge(oid, bytes, Long::sum)));

@@ -77,7 +77,7 @@ record RunView(Run run, SnapshotView.Layer layer, Runnable snapshotCheck) implem
 
     @Override
     public @Nullable SegmentView projection(long index) {
-        Segment sorted = run.file().projection(index);
+        Segment sorted = run.file().derived().projection(index);
         if (sorted == null) {
             return null;
         }

@@ -158,11 +158,14 @@ public final class Deletes {
     void undoAfter(long stamp) {
         for (int chunk = 0; chunk < chunks.length(); chunk++) {
             Chunk state = chunks.get(chunk);
-            long[] dead = deadAt(chunk, stamp);
             Mark kept = state == null ? null : state.marks();
+            if (kept == null || kept.latest() <= stamp) {
+                continue;
+            }
+            long[] dead = deadAt(chunk, stamp);
+            // Statement numbers, unlike commit timestamps, arrive in order.
             while (kept != null && kept.stamp() > stamp) {
-                kept = kept.older(); // Statement numbers, unlike commit timestamps, arrive in
-                // order.
+                kept = kept.older();
             }
             chunks.set(
                     chunk,

@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import org.jspecify.annotations.Nullable;
 
-/// Recent versions, in the order of their arrival. It only grows; any thread may read it meanwhile.
+/// Recent versions, in the order of their arrival. Any thread may read it while it changes.
 public final class RowBuffer {
     private record Keyed(byte[] key, int arrival, @Nullable BufferedRow row) {
         static final Comparator<Keyed> ORDER =
@@ -32,6 +32,13 @@ public final class RowBuffer {
             byte[] key = maker.keyIfAnyOf(row);
             if (key != null) {
                 entries.add(new Keyed(key, arrival, row));
+            }
+        }
+
+        void remove(BufferedRow row, int arrival) {
+            byte[] key = maker.keyIfAnyOf(row);
+            if (key != null) {
+                entries.remove(new Keyed(key, arrival, row));
             }
         }
     }
@@ -59,6 +66,19 @@ public final class RowBuffer {
         bytes += row.estimatedBytes();
         row.older = newest.get(row.id());
         newest.put(row.id(), row);
+    }
+
+    /// Removes a transaction's latest rows. Their places are left filled, and then used again: whoever
+    /// still has them in a list of [#rows] reads at an earlier stamp, and sees neither old nor new.
+    synchronized void removeBornAfter(long stamp) {
+        while (size > 0 && rows[size - 1].born() > stamp) {
+            BufferedRow row = rows[--size];
+            for (Keys keys : indexes.values()) {
+                keys.remove(row, size);
+            }
+            bytes -= row.estimatedBytes();
+            newest.compute(row.id(), (_, _) -> row.older);
+        }
     }
 
     /// The rows so far. Later ones do not show in the list.

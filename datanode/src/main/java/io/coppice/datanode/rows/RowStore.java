@@ -1,9 +1,10 @@
 package io.coppice.datanode.rows;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,32 +52,23 @@ public final class RowStore implements AutoCloseable {
     }
 
     /// Takes back every birth and death after a stamp. Stamps must have been used in order.
-    public void undoAfter(long stamp) {
-        List<BufferedRow> rows = current.buffer().rows();
-        List<Run> runs = current.runs().stream().filter(run -> run.oldestBirth() <= stamp).toList();
-        rows.stream()
-                .filter(row -> row.isDead() && row.died() > stamp)
-                .forEach(row -> row.setDied(BufferedRow.ALIVE));
-        for (Run run : runs) {
-            run.deletes().undoAfter(stamp);
-            if (run.newestBirth() > stamp) {
-                run.deletes()
-                        .mark(
-                                Deletes.LONG_AGO,
-                                IntStream.range(0, run.segment().rowCount())
-                                        .filter(
-                                                position ->
-                                                        run.born(position) > stamp
-                                                                && !run.deletes().isDead(position))
-                                        .toArray());
-            }
+    ///
+    /// @param changedIds those of all the rows that have lost a version since
+    public void undoAfter(long stamp, LongStream changedIds) {
+        RowBuffer buffer = current.buffer();
+        buffer.removeBornAfter(stamp);
+        changedIds.forEach(
+                id -> {
+                    BufferedRow row = buffer.newest(id);
+                    if (row != null && row.died() > stamp) {
+                        row.setDied(BufferedRow.ALIVE);
+                    }
+                });
+        List<Run> kept = Lists.filter(current.runs(), run -> run.oldestBirth() <= stamp);
+        kept.forEach(run -> run.undoAfter(stamp));
+        if (kept.size() < current.runs().size()) {
+            replace(buffer, kept);
         }
-        boolean keepsAll = rows.isEmpty() || rows.getLast().born() <= stamp;
-        replace(
-                keepsAll
-                        ? current.buffer()
-                        : RowBuffer.of(rows.stream().filter(row -> row.born() <= stamp).toList()),
-                runs);
     }
 
     public boolean isClosed() {

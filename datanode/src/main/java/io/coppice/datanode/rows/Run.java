@@ -26,6 +26,9 @@ public final class Run {
     private final long leastId;
     private final long greatestId;
 
+    /// The rows born after this stamp have been undone.
+    private long undoneAfter = Long.MAX_VALUE;
+
     /// @param sortedBy the ids of the columns that its rows are in the order of
     public Run(SegmentFile file, long stamp, List<Integer> sortedBy) {
         this.file = file;
@@ -80,6 +83,19 @@ public final class Run {
         return stamp != STAMP_PER_ROW ? stamp : births().longAt(position);
     }
 
+    /// Brings back the rows that died after a stamp, and hides for good those born after it.
+    void undoAfter(long kept) {
+        deletes.undoAfter(kept);
+        if (Math.min(newestBirth, undoneAfter) > kept) {
+            int[] unborn =
+                    IntStream.range(0, segment().rowCount())
+                            .filter(position -> born(position) > kept && !deletes.isDead(position))
+                            .toArray();
+            deletes.mark(Deletes.LONG_AGO, unborn);
+            undoneAfter = kept;
+        }
+    }
+
     /// The rows of a chunk that are unborn or dead at `at`, or null for none. The bitmap may be shared.
     public long @Nullable [] hiddenAt(int chunk, long at) {
         long[] dead = deletes.deadAt(chunk, at);
@@ -111,7 +127,7 @@ public final class Run {
 
     /// The entries of an index within a range, or null if there are none.
     @Nullable KeyCursor cursor(IndexLayout index, KeyRange range, boolean backward) {
-        KeyFile keys = file.keys(index);
+        KeyFile keys = file.derived().keys(index);
         int from = keys.rankOf(range.low());
         int to = keys.rankOf(range.high(), from);
         return from == to

@@ -7,6 +7,7 @@ import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.sort.RowSorter;
+import io.coppice.engine.spill.DiskSpace;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -63,9 +64,13 @@ public final class RunRewriter implements AutoCloseable {
 
     /// @param sort whether to put the rows in the table's `sort_by` order
     public void write(
-            SegmentFolder folder, TableLayout layout, boolean sort, Cancellation cancellation) {
+            SegmentFolder folder,
+            DiskSpace space,
+            TableLayout layout,
+            boolean sort,
+            Cancellation cancellation) {
         List<SortKey> order = sort ? layout.sortKeys() : List.of();
-        try (RunWriter writer = new RunWriter(folder, layout, Run.STAMP_PER_ROW)) {
+        try (RunWriter writer = new RunWriter(folder, space, layout, Run.STAMP_PER_ROW)) {
             if (order.isEmpty()) {
                 read(layout, cancellation, writer::append);
             } else {

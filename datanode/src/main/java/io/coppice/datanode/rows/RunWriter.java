@@ -3,6 +3,7 @@ package io.coppice.datanode.rows;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.segment.SegmentWriter;
 import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.spill.DiskSpace;
 import io.coppice.engine.vector.Batch;
 import java.util.List;
 
@@ -18,6 +19,7 @@ public final class RunWriter implements AutoCloseable {
     private static final long MAX_CHUNK_HEAP_BYTES = 16L << 20;
 
     private final SegmentFolder folder;
+    private final DiskSpace space;
     private final long name = SegmentFolder.newName();
     private final TableLayout layout;
     private final long stamp;
@@ -25,15 +27,16 @@ public final class RunWriter implements AutoCloseable {
     private boolean finished;
 
     /// Rows have the table's columns, then `ROW_ID`, and with `Run.STAMP_PER_ROW` also `ROW_VERSION`.
-    public RunWriter(SegmentFolder folder, TableLayout layout, long stamp) {
+    public RunWriter(SegmentFolder folder, DiskSpace space, TableLayout layout, long stamp) {
         this.folder = folder;
+        this.space = space;
         this.layout = layout;
         this.stamp = stamp;
         List<StoredColumn> columns =
                 stamp == Run.STAMP_PER_ROW
                         ? TableLayout.with(layout.columnsWithId(), StoredColumn.ROW_VERSION)
                         : layout.columnsWithId();
-        writer = new SegmentWriter(folder.segment(name), columns, layout.blooms());
+        writer = new SegmentWriter(folder.segment(name), space, columns, layout.blooms());
     }
 
     public void append(Batch rows) {
@@ -73,7 +76,7 @@ public final class RunWriter implements AutoCloseable {
         SegmentFile file = SegmentFile.open(folder, name);
         finished = true;
         try {
-            layout.btrees().forEach(index -> file.keys(index, newRows));
+            layout.btrees().forEach(index -> file.derived().storeKeys(index, newRows, space));
             return new Run(file, stamp, sortedBy);
         } catch (RuntimeException | Error e) {
             file.release();

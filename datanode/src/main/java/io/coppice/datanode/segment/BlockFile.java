@@ -1,6 +1,7 @@
 package io.coppice.datanode.segment;
 
 import io.coppice.engine.serial.Serial;
+import io.coppice.engine.spill.DiskSpace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -13,9 +14,11 @@ import java.util.stream.LongStream;
 /// Appends blocks to a new segment file.
 final class BlockFile implements AutoCloseable {
     private final FileChannel channel;
+    private final DiskSpace space;
     private long length;
 
-    BlockFile(Path path) {
+    BlockFile(Path path, DiskSpace space) {
+        this.space = space;
         try {
             channel =
                     FileChannel.open(
@@ -40,6 +43,7 @@ final class BlockFile implements AutoCloseable {
         private final IntStream.Builder checksums = IntStream.builder();
 
         void add(ByteBuffer block) {
+            space.claim(block.remaining());
             offsets.add(length);
             lengths.add(block.remaining());
             checksums.add(ByteLayouts.checksum(block));
@@ -67,6 +71,7 @@ final class BlockFile implements AutoCloseable {
                         .putInt(ByteLayouts.checksum(bytes))
                         .putInt(Footer.MAGIC)
                         .flip();
+        space.claim(bytes.remaining());
         append(bytes);
         append(trailer);
         try {

@@ -3,6 +3,7 @@ package io.coppice.datanode.segment;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.sort.RowSorter;
+import io.coppice.engine.spill.DiskSpace;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
@@ -31,8 +32,12 @@ public final class SegmentWriter implements AutoCloseable {
     private long largestChunkBytes;
 
     /// @param blooms by column id
-    public SegmentWriter(Path path, List<StoredColumn> columns, Map<Integer, BloomOptions> blooms) {
-        file = new BlockFile(path);
+    public SegmentWriter(
+            Path path,
+            DiskSpace space,
+            List<StoredColumn> columns,
+            Map<Integer, BloomOptions> blooms) {
+        file = new BlockFile(path, space);
         writers =
                 columns.stream()
                         .map(

@@ -138,7 +138,7 @@ public final class GroupAccess {
     /// The tables that have a foreign key to `parent`.
     public List<TableVersion> childrenOf(Table parent) {
         Stream<Long> uncommitted =
-                transaction().redefined().stream().map(OpenTransaction.Redefined::table);
+                transaction().redefinitions().last().stream().map(Redefinitions.Change::table);
         return Stream.concat(
                         state.tables().all().stream().map(definition -> definition.table().oid()),
                         uncommitted)
@@ -154,8 +154,8 @@ public final class GroupAccess {
     }
 
     private @Nullable TableVersion find(long table) {
-        OpenTransaction.Redefined own =
-                transaction == null ? null : transaction.lastRedefinition(table);
+        Redefinitions.Change own =
+                transaction == null ? null : transaction.redefinitions().lastOf(table);
         return own != null ? own.definition() : state.tables().find(table);
     }
 
@@ -197,12 +197,12 @@ public final class GroupAccess {
     private void awaitEnd(OpenTransaction other) {
         while (!cancellation.await(
                 other.ended().copy().completeOnTimeout(false, 1, TimeUnit.SECONDS))) {
-            requireHope(other);
+            requireDeciderReachable(other);
         }
     }
 
     /// A deposed leader might never hear of a transaction's end.
-    private void requireHope(OpenTransaction other) {
+    private void requireDeciderReachable(OpenTransaction other) {
         requireSameTerm();
         host.requireDecider(other.id());
     }
@@ -259,6 +259,6 @@ public final class GroupAccess {
                                 handle.id().session(), handle.lockTimeoutMillis(), cancellation),
                         () -> List.of(obstacle.holder().id().session()),
                         CompletableFuture.anyOf(obstacle.released(), undone),
-                        () -> requireHope(obstacle.holder()));
+                        () -> requireDeciderReachable(obstacle.holder()));
     }
 }

@@ -66,9 +66,7 @@ public final class GroupState {
     List<OpenTransaction> redefiners(long table) {
         return redefining.isEmpty()
                 ? List.of()
-                : redefining.stream()
-                        .filter(transaction -> transaction.lastRedefinition(table) != null)
-                        .toList();
+                : redefining.stream().filter(transaction -> transaction.redefines(table)).toList();
     }
 
     public void join(TransactionId id, long term) {
@@ -101,20 +99,17 @@ public final class GroupState {
                         : tables.define(
                                 table, (id, layout) -> uncommittedShard(transaction, id, layout));
         transaction
-                .redefined()
-                .add(new OpenTransaction.Redefined(statement, change.oid(), definition));
+                .redefinitions()
+                .add(new Redefinitions.Change(statement, change.oid(), definition));
         redefining.add(transaction);
     }
 
     /// It stays empty: until the commit, its rows are the transaction's own.
     private static Shard uncommittedShard(
             OpenTransaction transaction, long id, TableLayout layout) {
-        for (OpenTransaction.Redefined earlier : transaction.redefined()) {
-            Shard shard =
-                    earlier.definition() == null ? null : earlier.definition().shards().get(id);
-            if (shard != null) {
-                return shard;
-            }
+        Shard earlier = transaction.redefinitions().findShard(id);
+        if (earlier != null) {
+            return earlier;
         }
         return Objects.requireNonNullElseGet(
                 transaction.findArriving(id), () -> new Shard(id, layout, 0));
@@ -124,7 +119,7 @@ public final class GroupState {
     public Changes changesOf(OpenTransaction transaction, boolean withLocks) {
         List<ShardMessages.Redefinition> redefinitions = new ArrayList<>();
         Map<Long, TableLayout> layouts = new HashMap<>();
-        for (OpenTransaction.Redefined last : transaction.finalRedefinitions()) {
+        for (Redefinitions.Change last : transaction.redefinitions().last()) {
             TableVersion definition = last.definition();
             redefinitions.add(
                     new ShardMessages.Redefinition(
@@ -141,7 +136,7 @@ public final class GroupState {
             Shard shard = writes.shard();
             boolean untouched =
                     shard.equals(tables.findShard(shard.id()))
-                            && transaction.lastRedefinition(shard.layout().table().oid()) == null;
+                            && !transaction.redefines(shard.layout().table().oid());
             TableLayout layout = untouched ? shard.layout() : layouts.get(shard.id());
             if (layout != null) {
                 shards.add(shard.exclusively(() -> writes.toChange(layout, withLocks)));
@@ -162,7 +157,7 @@ public final class GroupState {
         for (ShardWrites writes : transaction.writes()) {
             long table = writes.shard().layout().table().oid();
             boolean outdated =
-                    transaction.lastRedefinition(table) == null
+                    !transaction.redefines(table)
                             && writes.hasChanges()
                             && (!redefiners(table).isEmpty() || !isCurrent(table, writes));
             if (outdated || writes.shard().hasMoved()) {
@@ -244,6 +239,7 @@ public final class GroupState {
         if (transaction != null) {
             synchronized (transaction) {
                 if (!transaction.isCommitting()) {
+                    transaction.forgetDefinitionsAfter(0);
                     endOpen(id);
                 }
             }

@@ -1,32 +1,24 @@
 package io.coppice.datanode.shard;
 
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Index;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /// A transaction's part in one group: on the leader from its first write or lock, and on every
 /// replica once it is prepared.
 public final class OpenTransaction {
-    /// @param definition null if the table is dropped
-    record Redefined(int statement, long table, @Nullable TableVersion definition) {
-        void forgetBufferIndexes() {
-            if (definition != null) {
-                definition.shards().values().forEach(Shard::forgetBufferIndexes);
-            }
-        }
-    }
-
     private record Interruption(int statement, Cancellation cancellation) {}
 
     private final TransactionId id;
@@ -35,7 +27,7 @@ public final class OpenTransaction {
     private final Map<Shard, ShardWrites> writes = new ConcurrentHashMap<>();
     private final Map<Long, Shard> arriving = new ConcurrentHashMap<>(0);
     private final LongAdder rowsArrived = new LongAdder();
-    private final List<Redefined> redefined = new CopyOnWriteArrayList<>();
+    private final Redefinitions redefinitions = new Redefinitions();
     private Interruption interruption = new Interruption(0, new Cancellation());
     private volatile CompletableFuture<Boolean> nextRelease = new CompletableFuture<>();
     private volatile int undoneThrough;
@@ -133,30 +125,18 @@ public final class OpenTransaction {
                 : new Cancellation();
     }
 
-    List<Redefined> redefined() {
-        return redefined;
+    Redefinitions redefinitions() {
+        return redefinitions;
     }
 
-    @Nullable Redefined lastRedefinition(long table) {
-        for (int i = redefined.size() - 1; i >= 0; i--) {
-            if (redefined.get(i).table() == table) {
-                return redefined.get(i);
-            }
-        }
-        return null;
+    boolean redefines(long table) {
+        return redefinitions.lastOf(table) != null;
     }
 
     /// The number of the last statement that changed a table's definition, or zero.
     public int redefinedAt(long table) {
-        Redefined last = lastRedefinition(table);
+        Redefinitions.Change last = redefinitions.lastOf(table);
         return last == null ? 0 : last.statement();
-    }
-
-    /// The last state of each table that it has changed.
-    Collection<Redefined> finalRedefinitions() {
-        Map<Long, Redefined> last = new LinkedHashMap<>();
-        redefined.forEach(change -> last.put(change.table(), change));
-        return last.values();
     }
 
     public synchronized void undo(int after, int through, boolean keepLocks) {
@@ -169,20 +149,39 @@ public final class OpenTransaction {
         released.complete(true);
     }
 
-    private void forgetDefinitionsAfter(int statement) {
-        for (Redefined change : redefined) {
-            if (change.statement() > statement) {
-                change.forgetBufferIndexes();
+    /// Takes back definitions, and at once deletes the files of the indexes that only they had.
+    void forgetDefinitionsAfter(int statement) {
+        for (Redefinitions.Change undone : redefinitions.undoAfter(statement)) {
+            for (Shard shard : undone.shards()) {
+                List<Long> unwanted =
+                        requireNonNull(undone.definition()).table().indexes().stream()
+                                .map(Index::oid)
+                                .filter(index -> !keeps(undone.table(), shard, index))
+                                .toList();
+                shard.forgetIndexes(shard.rows(), unwanted);
+                ShardWrites own = writes.get(shard);
+                if (own != null) {
+                    shard.forgetIndexes(own.rows(), unwanted);
+                }
             }
         }
-        redefined.removeIf(change -> change.statement() > statement);
+    }
+
+    private boolean keeps(long table, Shard shard, long index) {
+        Redefinitions.Change left = redefinitions.lastOf(table);
+        return shard.layout().needsDerived(index)
+                || (left != null
+                        && left.definition() != null
+                        && left.definition().layout().needsDerived(index));
     }
 
     /// Releases its locks and rows, and leaves [#ended] to the caller.
     synchronized void close() {
         closed = true;
         writes.values().forEach(ShardWrites::close);
-        redefined.forEach(Redefined::forgetBufferIndexes);
+        for (Redefinitions.Change change : redefinitions.all()) {
+            change.shards().forEach(shard -> shard.forgetIndexes(shard.rows(), List.of()));
+        }
         nextRelease.complete(true);
     }
 }

@@ -1,6 +1,7 @@
 package io.coppice.datanode.shard;
 
 import io.coppice.datanode.rows.RowStore;
+import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.TableLayout;
 import java.time.Duration;
 import java.util.List;
@@ -137,9 +138,20 @@ public final class Shard {
                 });
     }
 
-    /// Drops the buffer's indexes, since some may belong to a definition that is gone.
-    void forgetBufferIndexes() {
-        change(() -> rows.current().buffer().forgetIndexes());
+    /// Drops all of a buffer's indexes, since some may belong to a definition that is gone.
+    ///
+    /// @param store its own rows, or a writer's
+    /// @param unwanted the indexes whose files go too
+    void forgetIndexes(RowStore store, List<Long> unwanted) {
+        change(
+                () -> {
+                    if (!store.isClosed()) {
+                        store.current().buffer().forgetIndexes();
+                        for (Run run : store.current().runs()) {
+                            unwanted.forEach(run.file().derived()::drop);
+                        }
+                    }
+                });
         untidy = true;
     }
 

@@ -26,11 +26,7 @@ public final class ShardWrites {
     private final RowIds deleted = new RowIds();
     private final List<RowIds> locks = Lists.generate(RowLock.values().length, _ -> new RowIds());
 
-    /// Foreign keys follow up one statement's changes while they make the next one's.
-    private StepChanges latest = new StepChanges(0);
-
-    private StepChanges previous = latest;
-
+    private final StepChanges changed = new StepChanges();
     private volatile long tableVersion;
 
     ShardWrites(OpenTransaction transaction, Shard shard) {
@@ -107,39 +103,24 @@ public final class ShardWrites {
     }
 
     public void noteChanged(int statement, long row) {
-        if (latest.statement() != statement) {
-            previous = latest;
-            latest = new StepChanges(statement);
-        }
-        latest.ids().add(row);
+        changed.add(statement, row);
     }
 
     public boolean wasChangedBy(int statement, long row) {
-        StepChanges changes = changesOf(statement);
-        return changes != null && changes.ids().contains(row);
+        return changed.contains(statement, row);
     }
 
-    /// The rows that one of the last two statements updated or deleted, in rising order.
+    /// The rows that a statement updated or deleted, in rising order.
     public LongStream changedBy(int statement) {
-        StepChanges changes = changesOf(statement);
-        return changes == null ? LongStream.empty() : changes.ids().stream();
-    }
-
-    private @Nullable StepChanges changesOf(int statement) {
-        return latest.statement() == statement
-                ? latest
-                : previous.statement() == statement ? previous : null;
+        return changed.of(statement);
     }
 
     void undoAfter(int statement, boolean keepLocks) {
         shard.change(
                 () -> {
-                    rows.undoAfter(statement);
+                    rows.undoAfter(statement, changed.removeAfter(statement));
                     memory.hold(rows.current().buffer().estimatedBytes());
-                    rows.current().buffer().forgetIndexes();
                     deleted.undoAfter(statement);
-                    latest = new StepChanges(0);
-                    previous = latest;
                     if (!keepLocks) {
                         locks.forEach(ids -> ids.undoAfter(statement));
                     }

@@ -1,10 +1,37 @@
 package io.coppice.datanode.shard;
 
 import io.coppice.datanode.rows.IdSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
 
-/// The ids of the rows that one statement has updated or deleted in a shard.
-record StepChanges(int statement, IdSet ids) {
-    StepChanges(int statement) {
-        this(statement, new IdSet());
+/// The ids of the rows that each statement of a transaction has updated or deleted in one shard.
+/// Statements add in order.
+final class StepChanges {
+    private final NavigableMap<Integer, IdSet> byStatement = new TreeMap<>();
+
+    synchronized void add(int statement, long row) {
+        byStatement.computeIfAbsent(statement, _ -> new IdSet()).add(row);
+    }
+
+    synchronized boolean contains(int statement, long row) {
+        IdSet ids = byStatement.get(statement);
+        return ids != null && ids.contains(row);
+    }
+
+    /// In rising order.
+    synchronized LongStream of(int statement) {
+        IdSet ids = byStatement.get(statement);
+        return ids == null ? LongStream.empty() : ids.stream();
+    }
+
+    /// Forgets the later statements, and returns the rows that they changed.
+    synchronized LongStream removeAfter(int statement) {
+        Collection<IdSet> later = byStatement.tailMap(statement, false).values();
+        List<IdSet> removed = List.copyOf(later);
+        later.clear();
+        return removed.stream().flatMapToLong(IdSet::stream);
     }
 }

@@ -8,15 +8,20 @@ import io.coppice.datanode.rows.Fetcher;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.KeyCursor;
 import io.coppice.datanode.rows.KeyMaker;
+import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
+import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BytesBuilder;
 import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Gatherers;
+import org.jspecify.annotations.Nullable;
 
 /// Builds a new index for the rows that a shard has, and proves that they suit it.
 public final class IndexBuilder {
@@ -28,20 +33,35 @@ public final class IndexBuilder {
             if (!index.isPlain()) {
                 computeKeys(access, view, index);
             }
-            view.layers().stream()
-                    .flatMap(layer -> layer.rows().runs().stream())
-                    .toList()
-                    .parallelStream()
-                    .forEach(
-                            run -> {
-                                if (!access.cancellation().isCancelled()) {
-                                    run.file().keys(index);
-                                }
-                            });
+            storeKeys(access, view, index);
             access.cancellation().check();
             if (index.index().isUnique()) {
                 requireUnique(view, layout, index);
             }
+        }
+    }
+
+    /// No thread is still writing when it fails, so that undoing the statement finds every file.
+    private static void storeKeys(GroupAccess access, SnapshotView view, IndexLayout index) {
+        List<Run> runs =
+                view.layers().stream().flatMap(layer -> layer.rows().runs().stream()).toList();
+        AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+        runs.parallelStream()
+                .forEach(
+                        run -> {
+                            try {
+                                if (failure.get() == null && !access.cancellation().isCancelled()) {
+                                    run.file()
+                                            .derived()
+                                            .storeKeys(index, false, access.scratch().disk());
+                                }
+                            } catch (RuntimeException | Error e) {
+                                failure.compareAndSet(null, e);
+                            }
+                        });
+        Throwable first = failure.get();
+        if (first != null) {
+            throw SqlError.from(first);
         }
     }
 

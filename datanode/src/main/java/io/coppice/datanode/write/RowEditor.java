@@ -12,6 +12,7 @@ import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.RunRewriter;
 import io.coppice.datanode.rows.RunWriter;
+import io.coppice.datanode.rows.SegmentFolder;
 import io.coppice.datanode.rows.StoredRow;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.rows.Version;
@@ -242,7 +243,8 @@ public final class RowEditor implements AutoCloseable {
             return;
         }
         if (run == null) {
-            run = new RunWriter(access.scratch(), layout, access.statement());
+            SegmentFolder scratch = access.scratch();
+            run = new RunWriter(scratch, scratch.disk(), layout, access.statement());
         }
         run.append(rows);
         memory.hold(run.heldBytes());
@@ -334,7 +336,8 @@ public final class RowEditor implements AutoCloseable {
             return;
         }
         try (RunRewriter rewrite = new RunRewriter(all.subList(older, all.size()), List.of(), 0)) {
-            rewrite.write(access.scratch(), layout, false, access.cancellation());
+            SegmentFolder scratch = access.scratch();
+            rewrite.write(scratch, scratch.disk(), layout, false, access.cancellation());
             rewrite.carryOverDeaths();
             store.replace(
                     RowBuffer.of(all.subList(0, older)),

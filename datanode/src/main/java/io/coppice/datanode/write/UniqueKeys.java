@@ -67,7 +67,7 @@ record UniqueKeys(ShardWrites own) {
     /// The first key of a new run that is not free. Sorted keys are compared with sorted keys, so a
     /// load whose keys lie apart from the stored ones costs next to nothing.
     @Nullable Clash test(IndexLayout index, Run run) {
-        KeyFile keys = run.file().keys(index);
+        KeyFile keys = run.file().derived().keys(index);
         for (int rank = 1; rank < keys.count(); rank++) {
             if (keys.repeats(rank) && index.mustBeUnique(keys.key(rank))) {
                 return new Clash(
@@ -84,7 +84,7 @@ record UniqueKeys(ShardWrites own) {
         for (RowSet set : sets) {
             Clash clash = testBuffer(index, keys, set);
             for (int i = 0; clash == null && i < set.runs().size(); i++) {
-                clash = testSharedKeys(index, keys, set.runs().get(i).file().keys(index));
+                clash = testSharedKeys(index, keys, set.runs().get(i).file().derived().keys(index));
             }
             if (clash != null) {
                 return clash;

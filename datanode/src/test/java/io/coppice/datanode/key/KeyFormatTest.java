@@ -129,7 +129,7 @@ class KeyFormatTest {
         Path path = Files.createTempFile("coppice", ".key");
         try (Arena arena = Arena.ofConfined()) {
             new KeyFileWriter((BytesVector) keys.build(), Rows.range(0, rows.size()), rows.size())
-                    .write(path);
+                    .write(path, _ -> {});
             KeyFile file = KeyFile.open(path, arena).orElseThrow();
 
             for (int rank = 0; rank < rows.size(); rank++) {
@@ -155,7 +155,7 @@ class KeyFormatTest {
         Path path = folder.resolve("key");
         BytesBuilder keys = new BytesBuilder(SqlType.BYTEA);
         keys.appendBytes(Bytes.of("key"));
-        new KeyFileWriter((BytesVector) keys.build(), new int[] {0}, 1).write(path);
+        new KeyFileWriter((BytesVector) keys.build(), new int[] {0}, 1).write(path, _ -> {});
         byte[] bytes = Files.readAllBytes(path);
         bytes[bytes.length - 6] ^= 1;
         Files.write(path, bytes);

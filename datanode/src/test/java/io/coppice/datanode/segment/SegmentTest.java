@@ -152,6 +152,7 @@ class SegmentTest {
         try (SegmentWriter writer =
                 new SegmentWriter(
                         path,
+                        _ -> {},
                         COLUMNS,
                         Map.of(1, new BloomOptions(0.01, 1 << 20), 4, new BloomOptions(0.1, 64)))) {
             writer.append(Batch.ofRows(TYPES, rows));

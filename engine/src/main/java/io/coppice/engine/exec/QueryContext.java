@@ -3,8 +3,8 @@ package io.coppice.engine.exec;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.spill.MemoryBudget;
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.spill.Workspace;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,7 +22,7 @@ public final class QueryContext implements AutoCloseable {
 
     /// @param timed whether to count and time every plan node, as EXPLAIN ANALYZE needs
     public QueryContext(
-            Bindings bindings, Cancellation cancellation, boolean timed, Path spillFolder) {
+            Bindings bindings, Cancellation cancellation, boolean timed, SpillFolder spillFolder) {
         this.bindings = bindings;
         this.cancellation = cancellation;
         this.timed = timed;

@@ -8,33 +8,24 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Iterator;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.Consumer;
 
-/// Batches in a temporary file, which has no name once it is open and so goes even after a crash.
-/// One thread writes it; after that any number may read it.
+/// Batches in a temporary file. One thread writes it; after that any number may read it.
 public final class SpillFile implements AutoCloseable {
     private final List<SqlType> types;
     private final Consumer<SpillFile> onClose;
+    private final DiskSpace space;
     private final FileChannel channel;
     private long length;
 
-    SpillFile(Path folder, List<SqlType> types, Consumer<SpillFile> onClose) {
+    SpillFile(SpillFolder folder, List<SqlType> types, Consumer<SpillFile> onClose) {
         this.onClose = onClose;
         this.types = types;
+        space = folder.space();
         try {
-            channel =
-                    FileChannel.open(
-                            Files.createDirectories(folder).resolve(UUID.randomUUID() + ".spill"),
-                            StandardOpenOption.CREATE_NEW,
-                            StandardOpenOption.READ,
-                            StandardOpenOption.WRITE,
-                            StandardOpenOption.DELETE_ON_CLOSE);
+            channel = folder.newFile();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -47,6 +38,7 @@ public final class SpillFile implements AutoCloseable {
                         .putInt(encoded.length)
                         .put(encoded)
                         .flip();
+        space.claim(record.remaining());
         try {
             while (record.hasRemaining()) {
                 length += channel.write(record, length);

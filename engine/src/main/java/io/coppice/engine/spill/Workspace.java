@@ -3,7 +3,6 @@ package io.coppice.engine.spill;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,11 +14,11 @@ public final class Workspace implements AutoCloseable {
 
     private final MemoryBudget budget;
     private final long operatorLimitBytes;
-    private final Path spillFolder;
+    private final SpillFolder spillFolder;
     private final Set<Reservation> holding = ConcurrentHashMap.newKeySet();
     private final Set<SpillFile> files = ConcurrentHashMap.newKeySet();
 
-    public Workspace(MemoryBudget budget, long operatorLimitBytes, Path spillFolder) {
+    public Workspace(MemoryBudget budget, long operatorLimitBytes, SpillFolder spillFolder) {
         this.budget = budget;
         this.operatorLimitBytes = operatorLimitBytes;
         this.spillFolder = spillFolder;

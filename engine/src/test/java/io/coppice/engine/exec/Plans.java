@@ -10,6 +10,7 @@ import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.plan.Routing;
 import io.coppice.engine.plan.Site;
 import io.coppice.engine.prune.ScanHints;
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -57,7 +58,7 @@ final class Plans implements TaskHost, TaskHost.Inputs {
 
     List<List<Object>> run(PlanNode root) {
         Environment environment = new Environment("UTC", 0, 0, "", "", settings, null);
-        Path folder = Path.of("target", "spill");
+        SpillFolder folder = new SpillFolder(Path.of("target", "spill"), _ -> {});
         List<List<Object>> rows = new ArrayList<>();
         try (QueryContext query =
                 new QueryContext(

@@ -12,7 +12,9 @@ class WorkspaceTest {
 
     @Test
     void forgetsAReservationThatIsClosed() {
-        try (Workspace workspace = new Workspace(MemoryBudget.OF_THIS_JVM, 1 << 20, folder)) {
+        try (Workspace workspace =
+                new Workspace(
+                        MemoryBudget.OF_THIS_JVM, 1 << 20, new SpillFolder(folder, _ -> {}))) {
             WeakReference<Workspace.Reservation> closed =
                     new WeakReference<>(usedAndClosed(workspace));
 

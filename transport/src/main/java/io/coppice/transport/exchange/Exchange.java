@@ -2,12 +2,12 @@ package io.coppice.transport.exchange;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.vector.Batch;
 import io.coppice.transport.Address;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
 import io.coppice.transport.Transport;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ public final class Exchange implements AutoCloseable {
     record IsQueryWanted(UUID query) implements Request<Boolean> {}
 
     private final Transport transport;
-    private final Path spillFolder;
+    private final SpillFolder spillFolder;
     private final Map<UUID, QueryRun> runs = new ConcurrentHashMap<>();
 
     /// Those whose tasks have not come yet, so that nobody else will close them.
@@ -58,7 +58,7 @@ public final class Exchange implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(Thread.ofVirtual().factory());
 
     @SuppressWarnings("FutureReturnValueIgnored") // The watchdog runs until it is shut down.
-    public Exchange(Transport transport, Path spillFolder) {
+    public Exchange(Transport transport, SpillFolder spillFolder) {
         this.transport = transport;
         this.spillFolder = spillFolder;
 

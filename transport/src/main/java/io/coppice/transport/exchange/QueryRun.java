@@ -15,10 +15,10 @@ import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.plan.Routing;
 import io.coppice.engine.prune.ScanHints;
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class QueryRun implements AutoCloseable {
     private final Shuffles shuffles;
     private volatile boolean stopped;
 
-    QueryRun(Schedule schedule, Transport transport, Path spillFolder) {
+    QueryRun(Schedule schedule, Transport transport, SpillFolder spillFolder) {
         this.schedule = schedule;
         this.transport = transport;
         query =

@@ -17,6 +17,7 @@ import io.coppice.engine.plan.Routing;
 import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.plan.Site;
 import io.coppice.engine.prune.ScanHints;
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
@@ -57,7 +58,7 @@ class ExchangeTest {
     void start(@TempDir Path folder) throws IOException {
         for (int i = 0; i < 3; i++) {
             transports.add(Transport.listen(Address.loopback(0), Transport.Mode.TCP));
-            exchanges.add(new Exchange(transports.getLast(), folder));
+            exchanges.add(new Exchange(transports.getLast(), new SpillFolder(folder, _ -> {})));
         }
     }
 
