@@ -3,6 +3,7 @@ package io.coppice.coordinator;
 import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.DiskReserve;
 import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.coordinator.login.Passwords;
 import io.coppice.coordinator.session.Sessions;
 import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.coordinator.txn.Transactions;
@@ -57,6 +58,7 @@ public final class Coordinator implements AutoCloseable {
                         transactions,
                         cluster.folder().spill(),
                         service.settings(),
+                        new Passwords(service.access().adminPassword()),
                         server.address(cluster.address().host()),
                         service.meters());
     }

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.ddl;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.coordinator.login.Passwords;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.planner.PlannedStatement;
@@ -16,6 +17,8 @@ public interface DdlHost {
     long run(PlannedStatement statement, BatchSink rows);
 
     Identity identity();
+
+    Passwords passwords();
 
     void notice(SqlError notice);
 

@@ -262,9 +262,11 @@ record RoleCommands(DdlContext context) {
 
     private Role withOption(Role role, String name, String value) {
         return switch (name) {
-            case "password" ->
-                    role.withPassword(
-                            value.isEmpty() ? null : verifierOf(value), role.validUntil());
+            case "password" -> {
+                requireStoredPassword(role);
+                yield role.withPassword(
+                        value.isEmpty() ? null : verifierOf(value), role.validUntil());
+            }
             case "valid_until" ->
                     role.withPassword(
                             role.verifier(),
@@ -292,6 +294,17 @@ record RoleCommands(DdlContext context) {
                 yield role.withAttributes(attributes, role.connectionLimit());
             }
         };
+    }
+
+    private void requireStoredPassword(Role role) {
+        if (context.host().passwords().isInFile(role)) {
+            throw SqlError.of(
+                            SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                            "the password of role \"%s\" is set by the server's password file",
+                            role.name())
+                    .hint(
+                            "Change the file that --password-file names, and restart each coordinator.");
+        }
     }
 
     private static String verifierOf(String password) {

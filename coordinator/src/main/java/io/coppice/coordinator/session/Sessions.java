@@ -1,6 +1,5 @@
 package io.coppice.coordinator.session;
 
-import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Database;
@@ -8,6 +7,7 @@ import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Role;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.dispatch.QueryRunner;
+import io.coppice.coordinator.login.Passwords;
 import io.coppice.coordinator.login.ScramVerifier;
 import io.coppice.coordinator.manage.ClusterAdmin;
 import io.coppice.coordinator.settings.ServerSettings;
@@ -55,6 +55,7 @@ public final class Sessions implements AutoCloseable {
     final QueryRunner runner;
     final SpillFolder spillFolder;
     final ServerSettings settings;
+    final Passwords passwords;
     final StatementMetrics observer;
     final ClusterSessions peers;
 
@@ -83,9 +84,11 @@ public final class Sessions implements AutoCloseable {
             Transactions transactions,
             SpillFolder spillFolder,
             ServerSettings settings,
+            Passwords passwords,
             Address clients,
             MeterRegistry meters) {
         this.settings = settings;
+        this.passwords = passwords;
 
         this.cluster = cluster;
         planner = new Planner(cluster.statistics()::epoch);
@@ -111,16 +114,9 @@ public final class Sessions implements AutoCloseable {
         return peers.clientAddresses();
     }
 
-    /// What a client must prove that it knows, if the role has a password. An expired one matches nothing.
+    /// What a client must prove that it knows, if anything.
     public Optional<ScramVerifier> verifierOf(String user) {
-        return cluster.catalog()
-                .findRole(user)
-                .filter(role -> role.verifier() != null)
-                .map(
-                        role ->
-                                role.validUntil() != null && role.validUntil() < Times.now()
-                                        ? ScramVerifier.decoy(user)
-                                        : ScramVerifier.of(requireNonNull(role.verifier())));
+        return passwords.demandedOf(user, cluster.catalog());
     }
 
     public Session open(

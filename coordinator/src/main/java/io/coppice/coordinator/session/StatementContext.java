@@ -7,6 +7,7 @@ import io.coppice.coordinator.ddl.DdlHost;
 import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.dispatch.QueryRunner;
 import io.coppice.coordinator.dispatch.SessionSources;
+import io.coppice.coordinator.login.Passwords;
 import io.coppice.coordinator.manage.ClusterAdmin;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
@@ -223,6 +224,11 @@ final class StatementContext implements SessionView, DdlHost {
     @Override
     public Identity identity() {
         return identity;
+    }
+
+    @Override
+    public Passwords passwords() {
+        return session.shared.passwords;
     }
 
     @Override

@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param address with port zero for any free port
 /// @param tls if given, a client on another machine must use it
-/// @param adminPassword that of the role `coppice`, whatever the catalog says. If it is given, a role
-///     without a password cannot log in.
+/// @param adminPassword see [Passwords#fromFile]
 public record ClientAccess(
         Address address, @Nullable ServerCertificate tls, @Nullable ScramVerifier adminPassword) {}

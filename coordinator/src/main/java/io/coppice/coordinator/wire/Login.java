@@ -1,6 +1,5 @@
 package io.coppice.coordinator.wire;
 
-import io.coppice.catalog.model.Role;
 import io.coppice.coordinator.login.ScramExchange;
 import io.coppice.coordinator.login.ScramVerifier;
 import io.coppice.engine.error.SqlError;
@@ -21,9 +20,9 @@ record Login(
     private static final int CHALLENGE = 11;
     private static final int CONCLUSION = 12;
 
-    /// @param stored the role's verifier, if there is such a role and it has a password
+    /// @param demanded what the client must prove that it knows, if anything
     /// @throws SqlError 28000 or 28P01 if the client is refused
-    void check(String role, Optional<ScramVerifier> stored) {
+    void check(String role, Optional<ScramVerifier> demanded) {
         if (access.tls() != null
                 && !socket.isProtected()
                 && !socket.getInetAddress().isLoopbackAddress()) {
@@ -32,16 +31,7 @@ record Login(
                             "this server takes only TLS connections from other machines")
                     .hint("Connect with sslmode=verify-full.");
         }
-        ScramVerifier admin = access.adminPassword();
-        if (admin == null) {
-            stored.ifPresent(verifier -> exchange(role, verifier));
-        } else {
-            exchange(
-                    role,
-                    role.equals(Role.BOOTSTRAP_NAME)
-                            ? admin
-                            : stored.orElseGet(() -> ScramVerifier.decoy(role)));
-        }
+        demanded.ifPresent(verifier -> exchange(role, verifier));
         output.send('R', out -> out.writeInt(ACCEPTED));
     }
 
