@@ -1,6 +1,5 @@
 package io.coppice.coordinator.session;
 
-
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Privilege;

@@ -5,13 +5,17 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
+import io.coppice.engine.error.SqlError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /// Turns records into CBOR and back.
 ///
@@ -19,31 +23,45 @@ import java.io.UncheckedIOException;
 /// of a sealed interface has a tag. A message takes both from its Java names, and a stored record
 /// from its [Stored]. A [Batch] and an `Expr.Constant` may appear anywhere.
 public final class Serial {
-    private static final ObjectMapper MAPPER =
-            CBORMapper.builder(unlimitedFactory())
-                    .annotationIntrospector(new RecordNames())
-                    .addModule(new ValueModule())
-                    .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
-                    .defaultPropertyInclusion(
-                            JsonInclude.Value.construct(
-                                    JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
-                    .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
-                    .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                    .build();
+    /// So many levels fit on any thread's stack, with room to spare.
+    private static final int USUAL_DEPTH = 300;
+
+    /// Only the pages that are touched take memory.
+    private static final long DEEP_STACK_BYTES = 512 << 20;
+
+    private static final ObjectMapper USUAL = mapper(USUAL_DEPTH);
+    private static final ObjectMapper DEEP = mapper(Integer.MAX_VALUE);
+
+    private interface Conversion<T> {
+        T with(ObjectMapper mapper) throws IOException;
+    }
 
     private Serial() {}
 
-    /// Input is bounded where it enters the system. A second limit here would refuse, on its way to
+    private static ObjectMapper mapper(int maxDepth) {
+        return CBORMapper.builder(factory(maxDepth))
+                .annotationIntrospector(new RecordNames())
+                .addModule(new ValueModule())
+                .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
+                .defaultPropertyInclusion(
+                        JsonInclude.Value.construct(
+                                JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
+                .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .build();
+    }
+
+    /// Input is bounded where it enters the system. A limit on size here would refuse, on its way to
     /// another node or back from a log, what has been accepted already.
-    private static CBORFactory unlimitedFactory() {
+    private static CBORFactory factory(int maxDepth) {
         StreamReadConstraints reading =
                 StreamReadConstraints.builder()
                         .maxStringLength(Integer.MAX_VALUE)
                         .maxNameLength(Integer.MAX_VALUE)
-                        .maxNestingDepth(Integer.MAX_VALUE)
+                        .maxNestingDepth(maxDepth)
                         .build();
         StreamWriteConstraints writing =
-                StreamWriteConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build();
+                StreamWriteConstraints.builder().maxNestingDepth(maxDepth).build();
         return CBORFactory.builder()
                 .streamReadConstraints(reading)
                 .streamWriteConstraints(writing)
@@ -51,18 +69,40 @@ public final class Serial {
     }
 
     public static byte[] write(Object value) {
-        try {
-            return MAPPER.writeValueAsBytes(value);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return convert(mapper -> mapper.writeValueAsBytes(value));
     }
 
     public static <T> T read(byte[] bytes, Class<T> type) {
+        return convert(mapper -> mapper.readValue(bytes, type));
+    }
+
+    /// A deep value gets a thread of its own. The caller's stack may be small, and a replica that
+    /// overflowed on an entry of its log could never get past it.
+    private static <T> T convert(Conversion<T> conversion) {
         try {
-            return MAPPER.readValue(bytes, type);
+            return conversion.with(USUAL);
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            if (!(e instanceof StreamConstraintsException
+                    || e.getCause() instanceof StreamConstraintsException)) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Runnable deep =
+                () -> {
+                    try {
+                        result.complete(conversion.with(DEEP));
+                    } catch (IOException | RuntimeException | Error e) {
+                        result.completeExceptionally(e);
+                    }
+                };
+        Thread.ofPlatform().name("deep-value").daemon().stackSize(DEEP_STACK_BYTES).start(deep);
+        try {
+            return result.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof IOException io
+                    ? new UncheckedIOException(io)
+                    : SqlError.from(e);
         }
     }
 }

@@ -40,6 +40,21 @@ class SerialTest {
         assertThat(Serial.read(Serial.write(condition), Expr.class)).isEqualTo(condition);
     }
 
+    @Test
+    void aValueMayBeDeeperThanTheCallersStack() {
+        Expr deep = Expr.Constant.TRUE;
+        for (int level = 0; level < 20_000; level++) {
+            deep = new Expr.Not(deep);
+        }
+        int levels = 0;
+        for (Expr back = Serial.read(Serial.write(deep), Expr.class);
+                back instanceof Expr.Not(Expr input);
+                back = input) {
+            levels++;
+        }
+        assertThat(levels).isEqualTo(20_000);
+    }
+
     record Message(Batch rows) {}
 
     @Test

@@ -178,11 +178,7 @@ class StatedLimitsTest {
             requireAnswers(
                     client,
                     Map.of(
-                            "SELECT count(*) FROM t"
-                                    + list(
-                                            990,
-                                            "",
-                                            i -> " CROSS JOIN t t" + i),
+                            "SELECT count(*) FROM t" + list(990, "", i -> " CROSS JOIN t t" + i),
                             "1",
                             "SELECT n FROM t WHERE "
                                     + list(
