@@ -214,6 +214,7 @@ final class Rig implements AutoCloseable {
         private final Map<Integer, Address> joined = new TreeMap<>();
         private final long snapshot = client.now().timestamp();
         private int statement;
+        private int resumed;
 
         Work(TransactionId id) {
             this.id = id;
@@ -226,7 +227,22 @@ final class Rig implements AutoCloseable {
         }
 
         TransactionHandle handle() {
-            return new TransactionHandle(id, snapshot, ++statement, false, 200, Map.copyOf(joined));
+            int number = resumed != 0 ? resumed : ++statement;
+            resumed = 0;
+            return new TransactionHandle(
+                    id, snapshot, number, statement + 1, false, 200, Map.copyOf(joined));
+        }
+
+        /// Makes the next request one of an earlier statement, which is still running.
+        Work resume(int outer) {
+            resumed = outer;
+            return this;
+        }
+
+        /// Takes back the statements after one.
+        Work undoAfter(int group, int kept) {
+            client.call(group, new ShardMessages.Undo(group, id, kept, statement, false));
+            return this;
         }
 
         private Storage.Site site(int group) {

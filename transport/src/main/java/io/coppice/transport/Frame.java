@@ -2,6 +2,8 @@ package io.coppice.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -25,11 +27,21 @@ record Frame(byte kind, long call, String name, byte[] body) {
     static final byte GREETING = 5;
 
     static final int MAX_BYTES = 1 << 30;
+    private static final int HEADER_ALLOWANCE_BYTES = 512;
 
     private static final byte FORMAT = 1;
 
     static Frame greeting() {
         return new Frame(GREETING, 0, Release.NAME, new byte[0]);
+    }
+
+    /// The receiver would hang up on a longer one, and fail every call on the connection.
+    Frame {
+        if (body.length > MAX_BYTES - HEADER_ALLOWANCE_BYTES) {
+            throw SqlError.of(
+                    SqlState.PROGRAM_LIMIT_EXCEEDED,
+                    "a message between nodes can have at most 1 GB");
+        }
     }
 
     static Frame ping() {

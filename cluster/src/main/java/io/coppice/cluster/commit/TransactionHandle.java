@@ -7,6 +7,7 @@ import java.util.Map;
 ///
 /// @param snapshot it sees the commits with timestamps up to this one
 /// @param statement it sees its transaction's writes with lower numbers, and writes under this one
+/// @param followUp the number for the writes that foreign keys add; inner statements lie between
 /// @param repeatable whether a newer version of a row is an error, not a reason to start again
 /// @param lockTimeoutMillis zero to wait for ever
 /// @param joined the leaders that hold the transaction's locks and writes, by group
@@ -14,6 +15,7 @@ public record TransactionHandle(
         TransactionId id,
         long snapshot,
         int statement,
+        int followUp,
         boolean repeatable,
         long lockTimeoutMillis,
         Map<Integer, Address> joined) {}

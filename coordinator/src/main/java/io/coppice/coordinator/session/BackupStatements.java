@@ -52,17 +52,18 @@ record BackupStatements(Session session) {
                     context.rights().requireSuperuser("take a backup");
                     Backup backup = new Backup(new Host(context));
                     context.scope().forbidRestart();
-                    session.client.startCopyOut(true, 0);
+                    session.client().startCopyOut(true, 0);
                     long rows = backup.writeTo(this::send);
-                    session.client.endCopyOut();
+                    session.client().endCopyOut();
                     return "COPY " + rows;
                 });
     }
 
     private void send(byte[] bytes) {
         for (int start = 0; start < bytes.length; start += MESSAGE_BYTES) {
-            session.client.copyData(
-                    new Bytes(bytes, start, Math.min(bytes.length, start + MESSAGE_BYTES)));
+            session.client()
+                    .copyData(
+                            new Bytes(bytes, start, Math.min(bytes.length, start + MESSAGE_BYTES)));
         }
     }
 
@@ -76,7 +77,7 @@ record BackupStatements(Session session) {
                     Restore restore = new Restore(new Host(context));
                     context.scope().forbidRestart();
                     return "COPY "
-                            + restore.readFrom(streamOf(session.client.startCopyIn(true, 0)));
+                            + restore.readFrom(streamOf(session.client().startCopyIn(true, 0)));
                 });
     }
 

@@ -62,8 +62,8 @@ record CopyStatements(Session session) {
                             (_, sink) -> {
                                 context.scope().forbidRestart();
                                 data.complete(
-                                        session.client.startCopyIn(
-                                                options.isBinary(), columns.size()));
+                                        session.client()
+                                                .startCopyIn(options.isBinary(), columns.size()));
                                 reader.read(sink);
                             },
                             written);
@@ -104,14 +104,15 @@ record CopyStatements(Session session) {
                                                     Prepared.types(columns),
                                                     options,
                                                     valueText,
-                                                    session.client::copyData);
-                                    session.client.startCopyOut(options.isBinary(), columns.size());
+                                                    session.client()::copyData);
+                                    session.client()
+                                            .startCopyOut(options.isBinary(), columns.size());
                                     writer.start();
                                     started.complete(writer);
                                     return writer::write;
                                 });
         started.join().finish();
-        session.client.endCopyOut();
+        session.client().endCopyOut();
         return "COPY" + tag.substring(tag.lastIndexOf(' '));
     }
 

@@ -28,7 +28,7 @@ record QueryStatements(Session session) {
         long start = System.nanoTime();
         ValueText valueText = session.valueText();
         Output output = new Output(receiver, valueText);
-        try (ResultSpool heldBack = new ResultSpool(session.shared.spillFolder)) {
+        try (ResultSpool heldBack = new ResultSpool(session.shared().spillFolder)) {
             Outcome outcome =
                     StatementContext.execute(
                             session,
@@ -67,13 +67,15 @@ record QueryStatements(Session session) {
             if (outcome.description().returnsRows()) {
                 release(heldBack, output.to(outcome.description()));
             }
-            session.shared.statistics.record(
-                    session.database.name(),
-                    outcome.role(),
-                    statement.text(),
-                    System.nanoTime() - start,
-                    outcome.rows(),
-                    outcome.profile());
+            session.shared()
+                    .statistics
+                    .record(
+                            session.database().name(),
+                            outcome.role(),
+                            statement.text(),
+                            System.nanoTime() - start,
+                            outcome.rows(),
+                            outcome.profile());
             StatementDescription.Command command = outcome.description().command();
             return command
                     + (command == StatementDescription.Command.INSERT ? " 0 " : " ")
@@ -118,11 +120,11 @@ record QueryStatements(Session session) {
             Arguments arguments,
             Prepared promise,
             boolean scrolls) {
-        ResultSpool rows = new ResultSpool(session.shared.spillFolder);
+        ResultSpool rows = new ResultSpool(session.shared().spillFolder);
         ValueText valueText = session.valueText();
         PausableQuery query =
                 new PausableQuery(
-                        session.shared.cursorThreads,
+                        session.shared().cursorThreads,
                         self ->
                                 StatementContext.execute(
                                         session,

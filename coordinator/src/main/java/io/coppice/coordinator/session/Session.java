@@ -24,17 +24,11 @@ import io.coppice.planner.access.Identity;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Statement;
 import io.coppice.sql.parser.Parser;
-import io.coppice.sql.parser.Redaction;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -42,34 +36,24 @@ import org.jspecify.annotations.Nullable;
 /// One client's session. One thread drives it; any may cancel or terminate it. After a method has
 /// thrown, call [#fail].
 public final class Session implements AutoCloseable {
-    private static final int MAX_SHOWN_CHARACTERS = 4000;
-
-    final Sessions shared;
-    final Database database;
+    private final Sessions shared;
+    private final Database database;
 
     /// As it was when it logged in.
-    final Role login;
+    private final Role login;
 
-    final TransactionSession transactions;
-    final Client client;
-    final Portals portals = new Portals();
-    final TransactionBlock block;
-    final Map<String, Prepared> statements = new HashMap<>();
-
-    /// Running statements add to these from any thread; the session's own sends them.
-    final Queue<Map.Entry<Severity, SqlError>> messages = new ConcurrentLinkedQueue<>();
-
+    private final TransactionSession transactions;
+    private final Client client;
+    private final Portals portals = new Portals();
+    private final PreparedStatements statements = new PreparedStatements();
+    private final Notices notices = new Notices();
+    private final TransactionBlock block;
+    private final RunningStatement running;
     private final int id;
     private final int secret;
     private final long startTime = Times.now();
     private final StatementExecutor executor;
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
-    private volatile Cancellation running = new Cancellation();
-    private volatile @Nullable SqlError termination;
-    private volatile long statementTime;
-    private volatile long idleSince = startTime;
-    private volatile String statementText = "";
-    private volatile boolean active;
 
     Session(
             Sessions shared,
@@ -87,6 +71,7 @@ public final class Session implements AutoCloseable {
         this.login = login;
         this.transactions = transactions;
         this.client = client;
+        running = new RunningStatement(shared.timers);
         block =
                 new TransactionBlock(
                         transactions,
@@ -94,7 +79,7 @@ public final class Session implements AutoCloseable {
                         shared.settings,
                         settings,
                         this::admit,
-                        warning -> messages.add(Map.entry(Severity.WARNING, warning)));
+                        warning -> notices.add(Severity.WARNING, warning));
         executor = new StatementExecutor(this);
     }
 
@@ -119,7 +104,7 @@ public final class Session implements AutoCloseable {
     /// @param tags told of each statement that completes; of the last, only after the commit
     /// @return false if there were none
     public boolean runScript(String sql, ResultReceiver receiver, Consumer<String> tags) {
-        statements.remove("");
+        statements.close("");
         portals.close("");
         List<Sourced<Statement>> script = Parser.parse(sql);
         for (int i = 0; i < script.size(); i++) {
@@ -143,7 +128,7 @@ public final class Session implements AutoCloseable {
 
     /// @param typeOids zero, or missing at the end, for a type that is to be inferred
     public void prepare(String name, String sql, List<Integer> typeOids) {
-        statements.remove("");
+        statements.close("");
         List<Sourced<Statement>> script = Parser.parse(sql);
         if (script.size() > 1) {
             throw SqlError.of(
@@ -153,7 +138,7 @@ public final class Session implements AutoCloseable {
         Sourced<Statement> statement = script.isEmpty() ? null : script.getFirst();
         enter(statement);
         ObjectNames names = new ObjectNames(() -> outsideStatement().planning());
-        keep(
+        statements.add(
                 name,
                 executor.describe(
                         statement,
@@ -232,7 +217,7 @@ public final class Session implements AutoCloseable {
 
     /// Ends a series of extended messages.
     public void sync() {
-        running = new Cancellation();
+        running.forgetCancellation();
         block.commitImplicit();
     }
 
@@ -243,16 +228,7 @@ public final class Session implements AutoCloseable {
     }
 
     public Prepared statement(String name) {
-        Prepared prepared = statements.get(name);
-        if (prepared == null) {
-            throw SqlError.of(
-                    SqlState.INVALID_SQL_STATEMENT_NAME,
-                    name.isEmpty()
-                            ? "unnamed prepared statement does not exist%s"
-                            : "prepared statement \"%s\" does not exist",
-                    name);
-        }
-        return prepared;
+        return statements.get(name);
     }
 
     public Portal portal(String name) {
@@ -260,7 +236,7 @@ public final class Session implements AutoCloseable {
     }
 
     public void closeStatement(String name) {
-        statements.remove(name);
+        statements.close(name);
     }
 
     public void closePortal(String name) {
@@ -289,17 +265,13 @@ public final class Session implements AutoCloseable {
 
     /// Stops the running statement, and makes the session end.
     public void terminate(SqlError reason) {
-        termination = reason;
-        running.cancel(reason);
+        running.terminate(reason);
         client.hangUp();
     }
 
     /// Throws the reason for which the session was terminated, if it was.
     public void checkAlive() {
-        SqlError reason = termination;
-        if (reason != null) {
-            throw reason;
-        }
+        running.checkAlive();
     }
 
     @Override
@@ -313,11 +285,7 @@ public final class Session implements AutoCloseable {
     }
 
     void cancel() {
-        if (active) {
-            running.cancel(
-                    SqlError.of(
-                            SqlState.QUERY_CANCELED, "canceling statement due to user request"));
-        }
+        running.cancel();
     }
 
     void terminate() {
@@ -338,14 +306,14 @@ public final class Session implements AutoCloseable {
 
     Activity activity(List<HeldLock> locks) {
         String state =
-                active
+                running.isActive()
                         ? "active"
                         : switch (state()) {
                             case IDLE, IMPLICIT -> "idle";
                             case EXPLICIT -> "idle in transaction";
                             case FAILED -> "idle in transaction (aborted)";
                         };
-        String shown = Redaction.withoutPasswords(statementText);
+
         return new Activity(
                 id,
                 transactions.id(),
@@ -357,10 +325,10 @@ public final class Session implements AutoCloseable {
                 client.encrypted(),
                 startTime,
                 state() == BlockState.IDLE ? null : block.startTime(),
-                statementTime,
-                active ? statementTime : idleSince,
+                running.arrivalTime(),
+                running.stateChangeTime(),
                 state,
-                shown.substring(0, Math.min(shown.length(), MAX_SHOWN_CHARACTERS)),
+                running.shownText(),
                 locks);
     }
 
@@ -389,16 +357,16 @@ public final class Session implements AutoCloseable {
 
     /// The running statement's.
     Cancellation cancellation() {
-        return running;
+        return running.cancellation();
     }
 
     long statementTime() {
-        return statementTime;
+        return running.arrivalTime();
     }
 
     /// A context for binding and naming, in which nothing can run.
     StatementContext outsideStatement() {
-        return new StatementContext(this, null);
+        return new StatementContext(this, null, null);
     }
 
     ValueText valueText() {
@@ -407,60 +375,54 @@ public final class Session implements AutoCloseable {
                 new ObjectNames(() -> outsideStatement().planning()));
     }
 
-    void keep(String name, Prepared prepared) {
-        if (statements.putIfAbsent(name, prepared) != null) {
-            throw SqlError.of(
-                    SqlState.DUPLICATE_PREPARED_STATEMENT,
-                    "prepared statement \"%s\" already exists",
-                    name);
-        }
+    Sessions shared() {
+        return shared;
+    }
+
+    Database database() {
+        return database;
+    }
+
+    Role login() {
+        return login;
+    }
+
+    TransactionSession transactions() {
+        return transactions;
+    }
+
+    Client client() {
+        return client;
+    }
+
+    TransactionBlock block() {
+        return block;
+    }
+
+    Portals portals() {
+        return portals;
+    }
+
+    PreparedStatements statements() {
+        return statements;
+    }
+
+    Notices notices() {
+        return notices;
     }
 
     private void enter(@Nullable Sourced<Statement> statement) {
-        statementTime = Times.now();
-        block.enter(statement == null ? null : statement.node(), statementTime);
+        block.enter(statement == null ? null : statement.node(), running.arrive());
     }
 
     private <T> T asStatement(Sourced<Statement> statement, Supplier<T> work) {
         enter(statement);
-        Cancellation cancellation = new Cancellation();
-        running = cancellation;
-        checkAlive();
-        statementText = statement.text();
-        active = true;
-        long timeoutMillis = settings().millis("statement_timeout");
-        Future<?> timer =
-                timeoutMillis == 0
-                        ? null
-                        : shared.timers.schedule(
-                                () ->
-                                        cancellation.cancel(
-                                                SqlError.of(
-                                                        SqlState.QUERY_CANCELED,
-                                                        "canceling statement due to statement timeout")),
-                                timeoutMillis,
-                                TimeUnit.MILLISECONDS);
         long start = System.nanoTime();
         try {
-            return work.get();
+            return running.run(statement.text(), settings().millis("statement_timeout"), work);
         } finally {
-            idleSince = Times.now();
-            active = false;
             shared.observer.ended(this, statement, System.nanoTime() - start);
-            if (timer != null) {
-                timer.cancel(false);
-            }
-            sendMessages();
-        }
-    }
-
-    private void sendMessages() {
-        for (var message = messages.poll(); message != null; message = messages.poll()) {
-            String least = settings().get("client_min_messages");
-            if (!least.equals("error")
-                    && !(least.equals("warning") && message.getKey() == Severity.NOTICE)) {
-                client.report(message.getKey(), message.getValue());
-            }
+            notices.send(client, settings());
         }
     }
 }

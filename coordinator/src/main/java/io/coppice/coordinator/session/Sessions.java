@@ -104,7 +104,7 @@ public final class Sessions implements AutoCloseable {
 
     private void terminate(long transactionSession, SqlError reason) {
         open.values().stream()
-                .filter(session -> session.transactions.id() == transactionSession)
+                .filter(session -> session.transactions().id() == transactionSession)
                 .forEach(session -> session.terminate(reason));
     }
 
@@ -187,7 +187,7 @@ public final class Sessions implements AutoCloseable {
                 .map(
                         session ->
                                 session.activity(
-                                        locks.getOrDefault(session.transactions.id(), List.of())))
+                                        locks.getOrDefault(session.transactions().id(), List.of())))
                 .toList();
     }
 
@@ -205,7 +205,7 @@ public final class Sessions implements AutoCloseable {
         }
         if (role.connectionLimit() >= 0
                 && !role.has(Role.Attribute.SUPERUSER)
-                && open.values().stream().filter(other -> other.login.oid() == role.oid()).count()
+                && open.values().stream().filter(other -> other.login().oid() == role.oid()).count()
                         >= role.connectionLimit()) {
             throw SqlError.of(
                     SqlState.TOO_MANY_CONNECTIONS,

@@ -31,15 +31,14 @@ import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.transport.Address;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One attempt at a statement: what the planner, DDL and the functions that need a session see of it.
+/// A nested statement has one of its own, so they form a stack of frames.
 final class StatementContext implements SessionView, DdlHost {
     private final Session session;
     private final @Nullable StatementScope scope;
@@ -47,34 +46,35 @@ final class StatementContext implements SessionView, DdlHost {
     private final Identity identity;
     private final Environment environment;
     private final List<String> searchPath;
-    private final List<Map.Entry<Severity, SqlError>> messages =
-            Collections.synchronizedList(new ArrayList<>());
+    private final Notices notices = new Notices();
 
     /// @param scope null while a statement is only described
-    StatementContext(Session session, @Nullable StatementScope scope) {
+    /// @param inherited the outer statement's, for a nested one
+    StatementContext(
+            Session session, @Nullable StatementScope scope, @Nullable Identity inherited) {
         this.session = session;
         this.scope = scope;
         Settings settings = session.settings();
-        catalogAtStart = scope != null ? scope.catalog() : session.block.transaction().catalog();
-        identity = session.identity(catalogAtStart);
+        catalogAtStart = scope != null ? scope.catalog() : session.block().transaction().catalog();
+        identity = inherited != null ? inherited : session.identity(catalogAtStart);
         environment =
                 new Environment(
                         settings.ofKey("timezone"),
-                        session.block.startTime(),
+                        session.block().startTime(),
                         session.statementTime(),
-                        session.database.name(),
+                        session.database().name(),
                         identity.current().name(),
                         settings.snapshot().current(),
                         this);
-        searchPath = new ArrayList<>(List.of(session.transactions.temporarySchema()));
+        searchPath = new ArrayList<>(List.of(session.transactions().temporarySchema()));
         RolePrivileges rights =
-                new RolePrivileges(catalogAtStart, session.database.oid(), identity.current());
+                new RolePrivileges(catalogAtStart, session.database().oid(), identity.current());
         for (String written : settings.searchPath()) {
             String name = written.equals("$user") ? identity.current().name() : written;
             // Coppice's views must not hide the tables of the role that shares their schema's name.
             boolean usable =
                     catalogAtStart
-                            .findSchema(session.database.oid(), name)
+                            .findSchema(session.database().oid(), name)
                             .map(schema -> rights.holds(schema.oid(), Privilege.USAGE))
                             .orElse(!written.equals("$user"));
             if (usable) {
@@ -97,21 +97,38 @@ final class StatementContext implements SessionView, DdlHost {
 
     private static <T> T attempt(
             Session session, Cancellation cancellation, Function<StatementContext, T> body) {
-        return session.block
+        return session.block()
                 .transaction()
                 .execute(
                         cancellation,
                         session.settings().millis("lock_timeout"),
-                        scope -> {
-                            StatementContext context = new StatementContext(session, scope);
-                            T result = body.apply(context);
-                            session.messages.addAll(context.messages);
-                            return result;
-                        });
+                        scope ->
+                                new StatementContext(session, scope, null)
+                                        .apply(body, session.notices()));
+    }
+
+    private <T> T apply(Function<? super StatementContext, T> body, Notices outer) {
+        T result = body.apply(this);
+        notices.moveTo(outer);
+        return result;
+    }
+
+    @Override
+    public <T> T nest(Function<SessionView, T> body) {
+        Settings.Snapshot before = settings().snapshot();
+        try {
+            return scope().nest(
+                            inner ->
+                                    new StatementContext(session, inner, identity)
+                                            .apply(body, notices));
+        } catch (RuntimeException | Error e) {
+            settings().restore(before);
+            throw e;
+        }
     }
 
     PlannedStatement plan(Sourced<? extends Plannable> statement, List<SqlType> parameterTypes) {
-        return session.shared.planner.plan(statement, parameterTypes, planning());
+        return session.shared().planner.plan(statement, parameterTypes, planning());
     }
 
     QueryProfile run(
@@ -131,7 +148,7 @@ final class StatementContext implements SessionView, DdlHost {
 
     /// Sessions share plans whatever their roles, so each use of one is checked.
     void authorize(PlannedStatement statement) {
-        new RolePrivileges(scope().catalog(), session.database.oid(), identity.current())
+        new RolePrivileges(scope().catalog(), session.database().oid(), identity.current())
                 .require(statement.description().needs());
     }
 
@@ -146,16 +163,18 @@ final class StatementContext implements SessionView, DdlHost {
             SessionSources sources,
             BatchSink sink) {
         QueryProfile profile =
-                session.shared.runner.run(
-                        statement.plan(),
-                        new QueryRunner.Request(
-                                scope(),
-                                arguments.constantsFor(statement),
-                                environment,
-                                timed,
-                                sources),
-                        sink);
-        session.shared.observer.ran(profile);
+                session.shared()
+                        .runner
+                        .run(
+                                statement.plan(),
+                                new QueryRunner.Request(
+                                        scope(),
+                                        arguments.constantsFor(statement),
+                                        environment,
+                                        timed,
+                                        sources),
+                                sink);
+        session.shared().observer.ran(profile);
         return profile;
     }
 
@@ -176,7 +195,7 @@ final class StatementContext implements SessionView, DdlHost {
         return new PlanningContext(
                 catalog,
                 cluster().topology(),
-                session.database.oid(),
+                session.database().oid(),
                 searchPath,
                 environment,
                 cluster().statistics()::of,
@@ -193,17 +212,17 @@ final class StatementContext implements SessionView, DdlHost {
 
     @Override
     public void notice(SqlError notice) {
-        messages.add(Map.entry(Severity.NOTICE, notice));
+        notices.add(Severity.NOTICE, notice);
     }
 
     @Override
     public void warn(SqlError warning) {
-        messages.add(Map.entry(Severity.WARNING, warning));
+        notices.add(Severity.WARNING, warning);
     }
 
     @Override
     public void requireWritable(String command) {
-        if (session.block.transaction().isReadOnly()) {
+        if (session.block().transaction().isReadOnly()) {
             throw SqlError.of(
                     SqlState.READ_ONLY_SQL_TRANSACTION,
                     "cannot execute %s in a read-only transaction",
@@ -213,12 +232,12 @@ final class StatementContext implements SessionView, DdlHost {
 
     @Override
     public void refuseBlock(String command) {
-        session.block.refuseBlock(command);
+        session.block().refuseBlock(command);
     }
 
     @Override
     public ClusterAdmin manager() {
-        return session.shared.manager;
+        return session.shared().manager;
     }
 
     @Override
@@ -228,7 +247,7 @@ final class StatementContext implements SessionView, DdlHost {
 
     @Override
     public Passwords passwords() {
-        return session.shared.passwords;
+        return session.shared().passwords;
     }
 
     @Override
@@ -238,7 +257,7 @@ final class StatementContext implements SessionView, DdlHost {
 
     @Override
     public TransactionSession transactions() {
-        return session.transactions;
+        return session.transactions();
     }
 
     @Override
@@ -248,12 +267,12 @@ final class StatementContext implements SessionView, DdlHost {
 
     @Override
     public Cluster cluster() {
-        return session.shared.cluster;
+        return session.shared().cluster;
     }
 
     @Override
     public StatementStatistics statementStatistics() {
-        return session.shared.statistics;
+        return session.shared().statistics;
     }
 
     @Override
@@ -263,23 +282,23 @@ final class StatementContext implements SessionView, DdlHost {
 
     @Override
     public long serverStartTime() {
-        return session.shared.startTime;
+        return session.shared().startTime;
     }
 
     @Override
     public Address clientAddress() {
-        return session.client.address();
+        return session.client().address();
     }
 
     @Override
     public Address serverAddress() {
-        return session.client.serverAddress();
+        return session.client().serverAddress();
     }
 
     @Override
     public Stream<NamedStatement> preparedStatements() {
-        return session.statements.entrySet().stream()
-                .filter(named -> !named.getKey().isEmpty())
+        return session.statements()
+                .named()
                 .map(
                         named ->
                                 new NamedStatement(
@@ -292,11 +311,11 @@ final class StatementContext implements SessionView, DdlHost {
 
     @Override
     public List<Activity> activities() {
-        return session.shared.peers.activities();
+        return session.shared().peers.activities();
     }
 
     @Override
     public void signal(int sessionId, boolean terminate) {
-        session.shared.peers.signal(sessionId, terminate);
+        session.shared().peers.signal(sessionId, terminate);
     }
 }

@@ -85,7 +85,7 @@ final class StatementExecutor {
                     new Prepared(
                             statement,
                             declared,
-                            session.portals.get(fetch.cursor(), "cursor").prepared().columns(),
+                            session.portals().get(fetch.cursor(), "cursor").prepared().columns(),
                             false);
             case null -> new Prepared(null, declared, null, false);
             case Ddl _, AccessControl _, TransactionControl _, Utility _ ->
@@ -97,7 +97,7 @@ final class StatementExecutor {
     String run(Sourced<Statement> statement, Arguments arguments, ResultReceiver receiver) {
         return switch (statement.node()) {
             case Plannable _ -> queries.run(plannable(statement), arguments, receiver);
-            case TransactionControl control -> session.block.run(control);
+            case TransactionControl control -> session.block().run(control);
             case Ddl ddl -> define(ddl, statement.text());
             case AccessControl control ->
                     StatementContext.execute(
@@ -145,7 +145,7 @@ final class StatementExecutor {
                             "SET",
                             () -> {
                                 if (local) {
-                                    session.block.warnOutsideBlock("SET LOCAL");
+                                    session.block().warnOutsideBlock("SET LOCAL");
                                 }
                                 session.settings().set(name, values, local);
                             });
@@ -167,21 +167,19 @@ final class StatementExecutor {
             }
             case Utility.Deallocate(var name) ->
                     name == null
-                            ? done("DEALLOCATE ALL", session.statements::clear)
-                            : done(
-                                    "DEALLOCATE",
-                                    () -> session.statements.remove(name, session.statement(name)));
+                            ? done("DEALLOCATE ALL", session.statements()::closeAll)
+                            : done("DEALLOCATE", () -> session.statements().deallocate(name));
             case Utility.DeclareCursor declare ->
                     done("DECLARE CURSOR", () -> declare(declare, arguments));
             case Utility.Fetch fetch -> fetch(fetch, receiver);
             case Utility.CloseCursor(var name) ->
                     name == null
-                            ? done("CLOSE CURSOR ALL", session.portals::closeAll)
+                            ? done("CLOSE CURSOR ALL", session.portals()::closeAll)
                             : done(
                                     "CLOSE CURSOR",
                                     () -> {
-                                        session.portals.get(name, "cursor");
-                                        session.portals.close(name);
+                                        session.portals().get(name, "cursor");
+                                        session.portals().close(name);
                                     });
             case Utility.CopyIn copy -> new CopyStatements(session).in(copy);
             case Utility.CopyOut copy -> new CopyStatements(session).out(copy);
@@ -194,7 +192,7 @@ final class StatementExecutor {
                                     () -> inStatement("VACUUM", ddl -> ddl.vacuum(vacuum)))
                             : inStatement("ANALYZE", ddl -> ddl.vacuum(vacuum));
             case Utility.LockTables lock -> {
-                session.block.requireBlock("LOCK TABLE");
+                session.block().requireBlock("LOCK TABLE");
                 yield inStatement("LOCK TABLE", ddl -> ddl.lock(lock));
             }
             case Utility.NoOp(var tag) -> tag;
@@ -236,9 +234,9 @@ final class StatementExecutor {
 
     /// Runs a statement that must have a transaction to itself.
     private String alone(String command, Supplier<String> work) {
-        session.block.refuseBlock(command);
+        session.block().refuseBlock(command);
         String tag = work.get();
-        session.block.commitImplicit();
+        session.block().commitImplicit();
         return tag;
     }
 
@@ -254,17 +252,17 @@ final class StatementExecutor {
             case PLANS ->
                     "DISCARD PLANS"; // A session has none of its own: the cache is shared, and
             // never stale.
-            case SEQUENCES -> done("DISCARD SEQUENCES", session.transactions::forgetSequences);
+            case SEQUENCES -> done("DISCARD SEQUENCES", session.transactions()::forgetSequences);
             case TEMP -> inStatement("DISCARD TEMP", DdlRunner::discardTemporary);
             case ALL ->
                     alone(
                             "DISCARD ALL",
                             () -> {
-                                session.portals.closeAll();
-                                session.statements.clear();
+                                session.portals().closeAll();
+                                session.statements().closeAll();
                                 session.settings().discardAll();
-                                session.transactions.advisoryUnlockAll();
-                                session.transactions.forgetSequences();
+                                session.transactions().advisoryUnlockAll();
+                                session.transactions().forgetSequences();
                                 return inStatement("DISCARD ALL", DdlRunner::discardTemporary);
                             });
         };
@@ -305,7 +303,7 @@ final class StatementExecutor {
                 prepare.parameterTypes().stream()
                         .map(name -> Planner.resolveType(name, planning).withoutModifier())
                         .toList();
-        session.keep(prepare.name(), describe(widen(prepare.statement()), declared));
+        session.statements().add(prepare.name(), describe(widen(prepare.statement()), declared));
     }
 
     private Arguments evaluate(Utility.Execute execute) {
@@ -352,7 +350,7 @@ final class StatementExecutor {
                     .hint("Ask for binary results when binding FETCH.");
         }
         if (!declare.hold()) {
-            session.block.requireBlock("DECLARE CURSOR");
+            session.block().requireBlock("DECLARE CURSOR");
         }
         Portal portal =
                 new Portal(
@@ -360,12 +358,12 @@ final class StatementExecutor {
                         arguments,
                         FormatCodes.TEXT,
                         declare.hold());
-        session.portals.add(declare.name(), portal);
+        session.portals().add(declare.name(), portal);
         cursorOf(portal, declare.scroll());
     }
 
     private String fetch(Utility.Fetch fetch, ResultReceiver receiver) {
-        Portal portal = session.portals.get(fetch.cursor(), "cursor");
+        Portal portal = session.portals().get(fetch.cursor(), "cursor");
         List<ResultColumn> columns = portal.prepared().columns();
         if (columns == null) {
             throw SqlError.of(
@@ -391,7 +389,7 @@ final class StatementExecutor {
                     queries.open(
                             plannable(prepared.statement()), portal.arguments, prepared, scrolls);
         } else if (portal.cursor == null) {
-            ResultSpool rows = new ResultSpool(session.shared.spillFolder);
+            ResultSpool rows = new ResultSpool(session.shared().spillFolder);
             portal.cursor = new Cursor(rows, scrolls, () -> false, () -> {});
             if (!portal.started) {
                 portal.tag =

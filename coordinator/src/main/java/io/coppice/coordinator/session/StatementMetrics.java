@@ -138,7 +138,7 @@ final class StatementMetrics {
                     TimeUnit.NANOSECONDS.toMillis(nanos),
                     session.id(),
                     JsonWriter.quote(session.user()),
-                    JsonWriter.quote(session.database.name()),
+                    JsonWriter.quote(session.database().name()),
                     JsonWriter.quote(
                             text.substring(0, Math.min(text.length(), MAX_LOGGED_CHARACTERS))));
         }

@@ -266,7 +266,10 @@ final class TransactionBlock implements Settings.TransactionModes {
 
     private int savepointIndex(String name, String command) {
         requireExplicit(command);
-        int index = savepoints.stream().map(Mark::name).toList().lastIndexOf(name);
+        int index = savepoints.size() - 1;
+        while (index >= 0 && !savepoints.get(index).name().equals(name)) {
+            index--;
+        }
         if (index < 0) {
             throw SqlError.of(
                     SqlState.INVALID_SAVEPOINT_SPECIFICATION,

@@ -81,7 +81,10 @@ public final class DistributionFunctions {
         SessionView view = SessionView.of(site);
         view.requireWritable("ALTER TABLE");
         view.names().relation(table);
-        change.accept(view.ddl());
-        return Bytes.EMPTY;
+        return view.nest(
+                inner -> {
+                    change.accept(inner.ddl());
+                    return Bytes.EMPTY;
+                });
     }
 }

@@ -15,6 +15,7 @@ import io.coppice.planner.access.RolePrivileges;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.transport.Address;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /// What system relations and coordinator-only functions see of the statement that uses them.
@@ -29,6 +30,10 @@ public interface SessionView {
     StatementScope scope();
 
     DdlRunner ddl();
+
+    /// Runs `body` as a statement inside this one, under the same role. If it fails, its writes, its
+    /// DDL and its changes of settings are undone, and this statement may go on.
+    <T> T nest(Function<SessionView, T> body);
 
     TransactionSession transactions();
 

@@ -1,5 +1,7 @@
 package io.coppice.coordinator.txn;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Table;
 import io.coppice.cluster.client.CatalogMessages;
@@ -13,7 +15,9 @@ import io.coppice.engine.exec.Cancellation;
 import io.coppice.transport.Address;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -31,7 +35,10 @@ final class ClientTransaction implements Transaction {
     /// It grows with each attempt, so that together they outlast an election.
     private static final Duration PAUSE_WITHOUT_LEADER = Duration.ofMillis(500);
 
-    private record Savepoint(String name, int statement, int edits, int locks, boolean readOnly) {}
+    /// A point that the transaction's writes and DDL can be taken back to.
+    record UndoMark(int statement, int edits) {}
+
+    private record Savepoint(String name, UndoMark mark, int locks, boolean readOnly) {}
 
     private final Transactions node;
     private final ClientSession session;
@@ -40,6 +47,7 @@ final class ClientTransaction implements Transaction {
     private final CatalogEdits edits = new CatalogEdits();
     private final AtomicInteger statements = new AtomicInteger();
     private final List<LockGrant> locks = new ArrayList<>();
+    private final Map<LockGrant.Key, List<TableLock>> modesHeld = new HashMap<>();
     private final List<Savepoint> savepoints = new ArrayList<>();
     private final List<Consumer<StatementScope>> lastSteps = new ArrayList<>();
     private final Set<Long> written = ConcurrentHashMap.newKeySet();
@@ -70,8 +78,7 @@ final class ClientTransaction implements Transaction {
     @Override
     public <T> T execute(
             Cancellation cancellation, long lockTimeoutMillis, Function<StatementScope, T> body) {
-        int statementBefore = statements.get();
-        int editsBefore = edits.size();
+        UndoMark before = mark();
         boolean hadRead = hasRead();
         boolean wrote = false;
         int leaderless = 0;
@@ -100,7 +107,7 @@ final class ClientTransaction implements Transaction {
                 }
                 wrote |= attempt.wrote();
                 if (wrote) {
-                    undo(statementBefore, editsBefore, again);
+                    undo(before, again);
                 }
                 if (!again && leaderMoved) {
                     throw lostNode(error);
@@ -130,16 +137,20 @@ final class ClientTransaction implements Transaction {
                 .hint("Run the transaction again.");
     }
 
-    private void undo(int statement, int editCount, boolean keepLocks) {
-        edits.truncate(editCount);
+    UndoMark mark() {
+        return new UndoMark(statements.get(), edits.size());
+    }
+
+    void undo(UndoMark mark, boolean keepLocks) {
+        edits.truncate(mark.edits());
         try {
-            participants.undo(statement, statements.get(), keepLocks);
+            participants.undo(mark.statement(), statements.get(), keepLocks);
         } catch (SqlError e) {
             doom = e.report();
         }
     }
 
-    private void requireUsable() {
+    void requireUsable() {
         SqlError.Report reason = doom;
         if (reason != null) {
             throw reason.toError();
@@ -171,6 +182,11 @@ final class ClientTransaction implements Transaction {
         return statements.incrementAndGet();
     }
 
+    /// What [#nextStatement] will give.
+    int upcomingStatement() {
+        return statements.get() + 1;
+    }
+
     void noteWritten(long table) {
         written.add(table);
     }
@@ -200,16 +216,12 @@ final class ClientTransaction implements Transaction {
     }
 
     synchronized boolean holds(LockGrant.Key key, TableLock mode) {
-        for (LockGrant grant : locks) {
-            if (grant.key().equals(key) && grant.mode().covers(mode)) {
-                return true;
-            }
-        }
-        return false;
+        return Lists.any(modesHeld.getOrDefault(key, List.of()), held -> held.covers(mode));
     }
 
     synchronized void keep(LockGrant grant) {
         locks.add(grant);
+        modesHeld.computeIfAbsent(grant.key(), _ -> new ArrayList<>(1)).add(grant.mode());
     }
 
     /// That of the oldest lock which it or its session holds, or zero.
@@ -222,6 +234,7 @@ final class ClientTransaction implements Transaction {
     private synchronized void releaseLocksFrom(int first) {
         List<LockGrant> tail = locks.subList(first, locks.size());
         node.locks().release(tail);
+        tail.forEach(grant -> requireNonNull(modesHeld.get(grant.key())).removeLast());
         tail.clear();
     }
 
@@ -266,7 +279,7 @@ final class ClientTransaction implements Transaction {
 
     @Override
     public synchronized void savepoint(String name) {
-        savepoints.add(new Savepoint(name, statements.get(), edits.size(), locks.size(), readOnly));
+        savepoints.add(new Savepoint(name, mark(), locks.size(), readOnly));
     }
 
     @Override
@@ -274,7 +287,7 @@ final class ClientTransaction implements Transaction {
         int place = find(name);
         Savepoint savepoint = savepoints.get(place);
         savepoints.subList(place + 1, savepoints.size()).clear();
-        undo(savepoint.statement(), savepoint.edits(), false);
+        undo(savepoint.mark(), false);
         requireUsable();
         releaseLocksFrom(savepoint.locks());
         readOnly = savepoint.readOnly();
@@ -286,7 +299,10 @@ final class ClientTransaction implements Transaction {
     }
 
     private int find(String name) {
-        int place = savepoints.stream().map(Savepoint::name).toList().lastIndexOf(name);
+        int place = savepoints.size() - 1;
+        while (place >= 0 && !savepoints.get(place).name().equals(name)) {
+            place--;
+        }
         if (place < 0) {
             throw SqlError.of(
                     SqlState.INVALID_SAVEPOINT_SPECIFICATION,

@@ -12,6 +12,7 @@ import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.lock.LockWaits;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.cluster.Snapshot;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
@@ -25,7 +26,9 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// One attempt at a statement.
@@ -38,6 +41,11 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private final long lockClock;
     private final Catalog committed;
     private final List<WriteAction> unsettled = new CopyOnWriteArrayList<>();
+    private final @Nullable StatementAttempt outer;
+
+    /// An undo takes back a range of statements, so those inside this one take turns.
+    private final ReentrantLock nesting = new ReentrantLock();
+
     private volatile Snapshot snapshot;
     private volatile int statement;
     private volatile boolean readsLatest;
@@ -56,6 +64,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         this.transaction = transaction;
         this.cancellation = cancellation;
         this.lockTimeoutMillis = lockTimeoutMillis;
+        outer = null;
         lockClock = node.locks().local().clock();
         snapshot = node.cluster().takeSnapshot();
         committed = snapshot.catalog();
@@ -70,6 +79,67 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         } catch (SqlError e) {
             snapshot.close();
             throw e;
+        }
+    }
+
+    /// An inner statement starts from the outer one's snapshot and catalog.
+    private StatementAttempt(StatementAttempt outer) {
+        this.outer = outer;
+        node = outer.node;
+        session = outer.session;
+        transaction = outer.transaction;
+        cancellation = outer.cancellation;
+        lockTimeoutMillis = outer.lockTimeoutMillis;
+        lockClock = outer.lockClock;
+        committed = outer.committed;
+        snapshot = outer.shareSnapshot();
+        readsLatest = outer.readsLatest;
+        restartForbidden = outer.restartForbidden;
+        statement = transaction.nextStatement();
+    }
+
+    @Override
+    public <T> T nest(Function<StatementScope, T> body) {
+        nesting.lock();
+        try {
+            transaction.requireUsable();
+            sendDefinitions();
+            return runInner(transaction.mark(), body);
+        } finally {
+            nesting.unlock();
+        }
+    }
+
+    private <T> T runInner(ClientTransaction.UndoMark before, Function<StatementScope, T> body) {
+        StatementAttempt inner = new StatementAttempt(this);
+        try (inner) {
+            T result = body.apply(inner);
+            inner.settle();
+            return result;
+        } catch (RuntimeException | Error e) {
+            if (inner.wrote) {
+                transaction.undo(before, SqlError.from(e).state() == SqlState.RESTART_STATEMENT);
+            }
+            throw e;
+        } finally {
+            if (inner.wrote) {
+                wrote = true;
+            }
+            if (inner.restartForbidden) {
+                forbidRestart();
+            }
+        }
+    }
+
+    /// The rows that an outer statement is still writing would miss the change.
+    private void requireUnusedByOuter(Table table) {
+        for (StatementAttempt frame = outer; frame != null; frame = frame.outer) {
+            if (Lists.any(frame.unsettled, action -> action.table().id() == table.oid())) {
+                throw SqlError.of(
+                        SqlState.OBJECT_IN_USE,
+                        "cannot ALTER TABLE \"%s\" because it is being used by active queries in this session",
+                        table.name());
+            }
         }
     }
 
@@ -269,6 +339,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                 transaction.id(),
                 timestamp(),
                 statement,
+                transaction.upcomingStatement(),
                 transaction.isolation() == Isolation.REPEATABLE_READ,
                 lockTimeoutMillis,
                 transaction.participants().leaders());
@@ -325,6 +396,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
 
     void edit(long oid, @Nullable Entry after) {
         if ((after != null ? after : committed.find(oid).orElse(null)) instanceof Table table) {
+            requireUnusedByOuter(table);
             lockPlacement(table, false);
         }
         wrote = true;

@@ -6,6 +6,7 @@ import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.transport.Address;
+import java.util.function.Function;
 
 /// One attempt at a statement: what it sees, and its way to the shards. Any thread may call it.
 public interface StatementScope {
@@ -38,6 +39,11 @@ public interface StatementScope {
 
     /// Ends one step of a statement that has several, so that the next sees its writes.
     void advance();
+
+    /// Runs a statement inside this one, which may be writing meanwhile. The inner one sees what has been
+    /// written so far; this one sees its writes only from its next step. If `body` fails, its writes and
+    /// DDL are undone and this statement may go on, unless the error is a reason to start again.
+    <T> T nest(Function<StatementScope, T> body);
 
     long nextValue(Sequence sequence);
 

@@ -163,9 +163,14 @@ public final class Deletes {
                 continue;
             }
             long[] dead = deadAt(chunk, stamp);
-            // Statement numbers, unlike commit timestamps, arrive in order.
-            while (kept != null && kept.stamp() > stamp) {
-                kept = kept.older();
+            List<Mark> ofOuterStatements = new ArrayList<>();
+            for (; kept != null && kept.latest() > stamp; kept = kept.older()) {
+                if (kept.stamp() <= stamp) {
+                    ofOuterStatements.add(kept);
+                }
+            }
+            for (Mark mark : ofOuterStatements.reversed()) {
+                kept = Mark.onto(kept, mark.stamp(), mark.rows());
             }
             chunks.set(
                     chunk,

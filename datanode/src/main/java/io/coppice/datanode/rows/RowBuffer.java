@@ -46,6 +46,10 @@ public final class RowBuffer {
     private final Map<Long, BufferedRow> newest = new ConcurrentHashMap<>();
     private final Map<Long, Keys> indexes = new ConcurrentHashMap<>();
     private BufferedRow[] rows = new BufferedRow[4];
+
+    /// For each row, the latest birth up to it. An outer statement writes on after inner ones.
+    private long[] latestBirths = new long[4];
+
     private int size;
     private long bytes;
 
@@ -58,10 +62,12 @@ public final class RowBuffer {
     public synchronized void append(BufferedRow row) {
         if (size == rows.length) {
             rows = Arrays.copyOf(rows, size * 2);
+            latestBirths = Arrays.copyOf(latestBirths, size * 2);
         }
         for (Keys keys : indexes.values()) {
             keys.add(row, size);
         }
+        latestBirths[size] = size == 0 ? row.born() : Math.max(row.born(), latestBirths[size - 1]);
         rows[size++] = row;
         bytes += row.estimatedBytes();
         row.older = newest.get(row.id());
@@ -70,15 +76,35 @@ public final class RowBuffer {
 
     /// Removes a transaction's latest rows. Their places are left filled, and then used again: whoever
     /// still has them in a list of [#rows] reads at an earlier stamp, and sees neither old nor new.
+    /// One that lies before a row which stays cannot give up its place, and is dead to every stamp.
     synchronized void removeBornAfter(long stamp) {
-        while (size > 0 && rows[size - 1].born() > stamp) {
-            BufferedRow row = rows[--size];
-            for (Keys keys : indexes.values()) {
-                keys.remove(row, size);
+        for (int arrival = size - 1; arrival >= 0 && latestBirths[arrival] > stamp; arrival--) {
+            BufferedRow row = rows[arrival];
+            if (row.born() > stamp) {
+                unlink(row, arrival);
+                if (arrival == size - 1) {
+                    size--;
+                    bytes -= row.estimatedBytes();
+                }
             }
-            bytes -= row.estimatedBytes();
-            newest.compute(row.id(), (_, _) -> row.older);
         }
+    }
+
+    private void unlink(BufferedRow row, int arrival) {
+        for (Keys keys : indexes.values()) {
+            keys.remove(row, arrival);
+        }
+        newest.computeIfPresent(row.id(), (_, found) -> found.equals(row) ? row.older : found);
+        row.setDied(Deletes.LONG_AGO);
+    }
+
+    /// A tail of [#rows] that has all those born at a stamp or later.
+    synchronized List<BufferedRow> rowsSince(long stamp) {
+        int first = size;
+        while (first > 0 && latestBirths[first - 1] >= stamp) {
+            first--;
+        }
+        return Arrays.asList(rows).subList(first, size);
     }
 
     /// The rows so far. Later ones do not show in the list.

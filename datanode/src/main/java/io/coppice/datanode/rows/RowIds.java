@@ -1,22 +1,20 @@
 package io.coppice.datanode.rows;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.LongConsumer;
 
 /// A set of row ids that remembers which statement added each, so that statements can be undone and
-/// need not see their own additions. Statements add in order. Any thread may call it.
+/// need not see their own additions. Any thread may call it.
 public final class RowIds {
     private static final int NONE = Integer.MAX_VALUE;
-
-    private record Layer(int statement, IdSet ids) {}
 
     private IdSet all = new IdSet();
 
     /// The first statement's ids are those that no later layer has, so one statement costs one bitmap.
     private int firstStatement = NONE;
 
-    private final List<Layer> laterLayers = new ArrayList<>(0);
+    private final NavigableMap<Integer, IdSet> laterLayers = new TreeMap<>();
 
     /// They let most questions be answered without the lock.
     private volatile long least = Long.MAX_VALUE;
@@ -25,13 +23,17 @@ public final class RowIds {
 
     /// Adds an id that is not there yet.
     public synchronized void add(int statement, long id) {
-        firstStatement = Math.min(firstStatement, statement);
+        if (statement < firstStatement) {
+            if (firstStatement != NONE) {
+                IdSet ofFirst = IdSet.of(all.toBytes());
+                laterLayers.values().forEach(ofFirst::removeAll);
+                laterLayers.put(firstStatement, ofFirst);
+            }
+            firstStatement = statement;
+        }
         all.add(id);
         if (statement != firstStatement) {
-            if (laterLayers.isEmpty() || laterLayers.getLast().statement() != statement) {
-                laterLayers.add(new Layer(statement, new IdSet()));
-            }
-            laterLayers.getLast().ids().add(id);
+            laterLayers.computeIfAbsent(statement, _ -> new IdSet()).add(id);
         }
         if (id < least) {
             least = id;
@@ -69,10 +71,8 @@ public final class RowIds {
         if (statement < firstStatement || !contains(id)) {
             return false;
         }
-        for (int i = laterLayers.size() - 1;
-                i >= 0 && laterLayers.get(i).statement() > statement;
-                i--) {
-            if (laterLayers.get(i).ids().contains(id)) {
+        for (IdSet later : laterLayers.tailMap(statement, false).values()) {
+            if (later.contains(id)) {
                 return false;
             }
         }
@@ -85,8 +85,8 @@ public final class RowIds {
     }
 
     public synchronized void undoAfter(int statement) {
-        while (!laterLayers.isEmpty() && laterLayers.getLast().statement() > statement) {
-            all.removeAll(laterLayers.removeLast().ids());
+        while (laterLayers.higherKey(statement) != null) {
+            all.removeAll(laterLayers.pollLastEntry().getValue());
         }
         if (firstStatement > statement) {
             all = new IdSet();

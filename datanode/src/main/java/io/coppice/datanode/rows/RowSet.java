@@ -76,13 +76,9 @@ public final class RowSet implements AutoCloseable {
         return Stream.concat(runs.stream().flatMap(Run::versions), buffer.rows().stream());
     }
 
-    /// The versions born at a stamp. Stamps must have been used in order.
+    /// The versions born at a stamp.
     public Stream<Version> bornAt(long stamp) {
-        List<BufferedRow> recent =
-                buffer.rows().reversed().stream()
-                        .takeWhile(row -> row.born() >= stamp)
-                        .toList()
-                        .reversed();
+        List<BufferedRow> recent = buffer.rowsSince(stamp);
         return Stream.concat(
                         runs.stream()
                                 .filter(run -> run.newestBirth() >= stamp)

@@ -51,7 +51,7 @@ public final class RowStore implements AutoCloseable {
         replace(current.buffer(), Stream.concat(current.runs().stream(), Stream.of(run)).toList());
     }
 
-    /// Takes back every birth and death after a stamp. Stamps must have been used in order.
+    /// Takes back every birth and death after a stamp.
     ///
     /// @param changedIds those of all the rows that have lost a version since
     public void undoAfter(long stamp, LongStream changedIds) {

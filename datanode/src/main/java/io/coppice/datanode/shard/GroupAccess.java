@@ -63,14 +63,15 @@ public final class GroupAccess {
                         : requireNonNull(transaction).interruption(handle.statement());
     }
 
-    /// The same, for writing under the next statement number.
+    /// The same, for writing under the follow-up number.
     public GroupAccess nextStep() {
         return new GroupAccess(
                 host,
                 new TransactionHandle(
                         handle.id(),
                         handle.snapshot(),
-                        handle.statement() + 1,
+                        handle.followUp(),
+                        handle.followUp() + 1,
                         handle.repeatable(),
                         handle.lockTimeoutMillis(),
                         handle.joined()),

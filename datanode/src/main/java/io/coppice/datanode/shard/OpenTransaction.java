@@ -11,8 +11,10 @@ import io.coppice.engine.exec.Cancellation;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,11 @@ public final class OpenTransaction {
     private final Redefinitions redefinitions = new Redefinitions();
     private Interruption interruption = new Interruption(0, new Cancellation());
     private volatile CompletableFuture<Boolean> nextRelease = new CompletableFuture<>();
-    private volatile int undoneThrough;
+
+    /// Ranges of undone statements, each from above its key through its value. An outer statement
+    /// lies below those inside it, and goes on when they are undone.
+    private final NavigableMap<Integer, Integer> undone = new ConcurrentSkipListMap<>();
+
     private volatile boolean committing;
     private volatile boolean closed;
 
@@ -102,7 +108,8 @@ public final class OpenTransaction {
 
     /// Refuses the late work of a statement that has been undone, or of a transaction that is over.
     public void requireOpen(int statement) {
-        if (closed || committing || statement <= undoneThrough) {
+        Map.Entry<Integer, Integer> range = undone.lowerEntry(statement);
+        if (closed || committing || (range != null && statement <= range.getValue())) {
             throw lost();
         }
     }
@@ -141,7 +148,8 @@ public final class OpenTransaction {
 
     public synchronized void undo(int after, int through, boolean keepLocks) {
         requireOpen(Integer.MAX_VALUE);
-        undoneThrough = Math.max(undoneThrough, through);
+        undone.merge(after, through, Math::max);
+        undone.tailMap(after, false).clear();
         writes.values().forEach(shard -> shard.undoAfter(after, keepLocks));
         forgetDefinitionsAfter(after);
         CompletableFuture<Boolean> released = nextRelease;
@@ -151,12 +159,12 @@ public final class OpenTransaction {
 
     /// Takes back definitions, and at once deletes the files of the indexes that only they had.
     void forgetDefinitionsAfter(int statement) {
-        for (Redefinitions.Change undone : redefinitions.undoAfter(statement)) {
-            for (Shard shard : undone.shards()) {
+        for (Redefinitions.Change change : redefinitions.undoAfter(statement)) {
+            for (Shard shard : change.shards()) {
                 List<Long> unwanted =
-                        requireNonNull(undone.definition()).table().indexes().stream()
+                        requireNonNull(change.definition()).table().indexes().stream()
                                 .map(Index::oid)
-                                .filter(index -> !keeps(undone.table(), shard, index))
+                                .filter(index -> !keeps(change.table(), shard, index))
                                 .toList();
                 shard.forgetIndexes(shard.rows(), unwanted);
                 ShardWrites own = writes.get(shard);

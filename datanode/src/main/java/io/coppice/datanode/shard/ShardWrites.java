@@ -110,6 +110,10 @@ public final class ShardWrites {
         return changed.contains(statement, row);
     }
 
+    public boolean wasChangedAfter(int statement, long row) {
+        return changed.containsAfter(statement, row);
+    }
+
     /// The rows that a statement updated or deleted, in rising order.
     public LongStream changedBy(int statement) {
         return changed.of(statement);

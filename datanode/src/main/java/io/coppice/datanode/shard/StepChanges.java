@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 
 /// The ids of the rows that each statement of a transaction has updated or deleted in one shard.
-/// Statements add in order.
+
 final class StepChanges {
     private final NavigableMap<Integer, IdSet> byStatement = new TreeMap<>();
 
@@ -19,6 +19,13 @@ final class StepChanges {
     synchronized boolean contains(int statement, long row) {
         IdSet ids = byStatement.get(statement);
         return ids != null && ids.contains(row);
+    }
+
+    /// Whether a statement inside this one has changed the row.
+    synchronized boolean containsAfter(int statement, long row) {
+        return byStatement.higherKey(statement) != null
+                && byStatement.tailMap(statement, false).values().stream()
+                        .anyMatch(ids -> ids.contains(row));
     }
 
     /// In rising order.

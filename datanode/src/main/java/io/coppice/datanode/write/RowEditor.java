@@ -158,6 +158,11 @@ public final class RowEditor implements AutoCloseable {
         if (own.wasChangedBy(statement, id)) {
             return Claim.SKIPPED;
         }
+        if (own.wasChangedAfter(statement, id)) {
+            throw SqlError.of(
+                    SqlState.TRIGGERED_DATA_CHANGE_VIOLATION,
+                    "tuple to be updated was already modified by an operation triggered by the current command");
+        }
         own.lock(statement, id, request.strength());
         Version mine = own.rows().current().liveBornBefore(id, statement);
         if (mine == null) {
@@ -340,7 +345,7 @@ public final class RowEditor implements AutoCloseable {
             rewrite.write(scratch, scratch.disk(), layout, false, access.cancellation());
             rewrite.carryOverDeaths();
             store.replace(
-                    RowBuffer.of(all.subList(0, older)),
+                    RowBuffer.of(Lists.filter(all.subList(0, older), row -> row.died() > 0)),
                     Stream.concat(store.current().runs().stream(), rewrite.result().stream())
                             .toList());
         }

@@ -185,7 +185,7 @@ class StatedLimitsTest {
                                             500,
                                             " AND ",
                                             i ->
-                                                    "EXISTS (SELECT FROM t u WHERE u.n = t.n AND u.n > -%d)"
+                                                    "EXISTS (SELECT FROM t u WHERE u.n = t.n AND u.s > '%d')"
                                                             .formatted(i)),
                             "1",
                             "SELECT " + nest("(SELECT @ FROM t)", 140, "n"),
