@@ -32,7 +32,8 @@ final class Failover implements Callable<Integer> {
         double worst = 0;
         try (ScratchFolder folder = ScratchFolder.create();
                 ProcessCluster cluster =
-                        new ProcessCluster(folder.path(), 3, false, ProcessCluster.FRUGAL_JVM)) {
+                        new ProcessCluster(
+                                folder.path(), 3, false, _ -> ProcessCluster.FRUGAL_JVM)) {
             try (BenchDatabase coppice =
                     BenchDatabase.connect(BenchDatabase.Kind.COPPICE, cluster.url())) {
                 coppice.execute(

@@ -37,7 +37,7 @@ final class ShardMove implements Callable<Integer> {
                                 folder.path(),
                                 GROUPS,
                                 false,
-                                List.of("-Xmx1g", "-XX:+UseParallelGC"));
+                                _ -> List.of("-Xmx1g", "-XX:+UseParallelGC"));
                 BenchDatabase coppice =
                         BenchDatabase.connect(BenchDatabase.Kind.COPPICE, cluster.url())) {
             Accounts.create(coppice, rows, "PRIMARY KEY");

@@ -100,7 +100,8 @@ public final class Regress implements Callable<Integer> {
     private void useProcesses() throws IOException, SQLException {
         try (ScratchFolder folder = ScratchFolder.create();
                 ProcessCluster cluster =
-                        new ProcessCluster(folder.path(), 3, false, ProcessCluster.FRUGAL_JVM);
+                        new ProcessCluster(
+                                folder.path(), 3, false, _ -> ProcessCluster.FRUGAL_JVM);
                 ConsoleConnection server =
                         ConsoleConnection.open(cluster.url(), new Properties())) {
             for (Layout layout : layouts) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Topology;
 import io.coppice.cli.Main;
+import io.coppice.regress.power.PowerSwitch;
 import io.coppice.transport.Address;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -12,12 +13,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/// One node in a JVM of its own. What it logs is appended to a file beside its data folder.
+/// One node, or all those of `coppice start`, in a JVM of its own. What it logs is appended to a file beside its data folder.
 public final class NodeProcess {
     private static final Duration TIME_TO_START = Duration.ofMinutes(3);
 
@@ -27,12 +27,13 @@ public final class NodeProcess {
     private final List<String> command = new ArrayList<>();
     private volatile @Nullable Process process;
 
+    /// @param arguments those of `coppice`, but for the data folder and the client port
     NodeProcess(
             Topology.Role role,
             Address address,
             Path data,
             List<String> jvmOptions,
-            List<String> options) {
+            List<String> arguments) {
         this.role = role;
         this.address = address;
         this.data = data;
@@ -41,17 +42,9 @@ public final class NodeProcess {
                 .filter(option -> option.startsWith("--"))
                 .forEach(command::add);
         command.addAll(jvmOptions);
-        command.addAll(
-                List.of(
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Main.class.getName(),
-                        role.name().toLowerCase(Locale.ROOT),
-                        "--data",
-                        data.toString(),
-                        "--node",
-                        address.toString()));
-        command.addAll(options);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        command.addAll(arguments);
+        command.addAll(List.of("--data", data.toString()));
         if (role == Topology.Role.COORDINATOR) {
             command.addAll(List.of("--port", Integer.toString(clientPort())));
         }
@@ -116,6 +109,19 @@ public final class NodeProcess {
         Process started = process;
         if (started != null) {
             started.destroyForcibly().onExit().join();
+        }
+    }
+
+    /// Has the power cut within a second. It needs [PowerSwitch#jvmOptions].
+    public void orderPowerCut(long seed) throws IOException {
+        requireNonNull(process).outputWriter().append(Long.toString(seed)).append('\n').flush();
+    }
+
+    public void awaitPowerCut() throws IOException {
+        int exitCode = requireNonNull(process).onExit().join().exitValue();
+        if (exitCode != PowerSwitch.CUT) {
+            throw new IOException(
+                    this + " ended with code " + exitCode + ":\n" + Files.readString(log()));
         }
     }
 

@@ -14,11 +14,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/// Three coordinators and some datanodes with three replicas, each in a process of its own.
+/// Three coordinators and some datanodes with three replicas, each in a process of its own; or one
+/// process of `coppice start`.
 public final class ProcessCluster implements AutoCloseable {
     /// For tests, where many JVMs share few cores and none runs for long.
     public static final List<String> FRUGAL_JVM =
@@ -32,7 +35,9 @@ public final class ProcessCluster implements AutoCloseable {
     /// Returns once every node is ready.
     ///
     /// @param relayed whether [#cut] is to work, at the price of a slower network
-    public ProcessCluster(Path folder, int datanodes, boolean relayed, List<String> jvmOptions)
+    /// @param jvmOptions by a node's data folder
+    public ProcessCluster(
+            Path folder, int datanodes, boolean relayed, Function<Path, List<String>> jvmOptions)
             throws IOException {
         int size = COORDINATORS + datanodes;
         network = relayed ? new Network(size) : null;
@@ -49,32 +54,55 @@ public final class ProcessCluster implements AutoCloseable {
         try {
             for (int node = 1; node <= size; node++) {
                 Address address = addresses.get(node - 1);
-                List<String> jvm = new ArrayList<>(jvmOptions);
+                boolean coordinator = node <= COORDINATORS;
+                Topology.Role role =
+                        coordinator ? Topology.Role.COORDINATOR : Topology.Role.DATANODE;
+                String command = role.name().toLowerCase(Locale.ROOT);
+                Path data =
+                        folder.resolve(command + "-" + (coordinator ? node : node - COORDINATORS));
+                List<String> jvm = new ArrayList<>(jvmOptions.apply(data));
                 if (network != null) {
                     jvm.add(network.attach(node, address.port(), folder));
                 }
-                nodes.add(
-                        node <= COORDINATORS
-                                ? new NodeProcess(
-                                        Topology.Role.COORDINATOR,
-                                        address,
-                                        folder.resolve("coordinator-" + node),
-                                        jvm,
-                                        List.of(
-                                                "--peers",
-                                                peers,
-                                                "--replicas",
-                                                "3",
-                                                "--datanodes",
-                                                Integer.toString(datanodes)))
-                                : new NodeProcess(
-                                        Topology.Role.DATANODE,
-                                        address,
-                                        folder.resolve("datanode-" + (node - COORDINATORS)),
-                                        jvm,
-                                        List.of("--join", peers)));
+                List<String> arguments =
+                        new ArrayList<>(List.of(command, "--node", address.toString()));
+                arguments.addAll(
+                        coordinator
+                                ? List.of(
+                                        "--peers",
+                                        peers,
+                                        "--replicas",
+                                        "3",
+                                        "--datanodes",
+                                        "" + datanodes)
+                                : List.of("--join", peers));
+                nodes.add(new NodeProcess(role, address, data, jvm, arguments));
             }
-            Shutdown.closeAtExit(this);
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+        launchAll();
+    }
+
+    /// Runs `coppice start`, which counts as one coordinator.
+    public ProcessCluster(Path folder, Function<Path, List<String>> jvmOptions) throws IOException {
+        network = null;
+        Path data = folder.resolve("server");
+        Address address = Address.loopback(Ports.takeThree());
+        nodes.add(
+                new NodeProcess(
+                        Topology.Role.COORDINATOR,
+                        address,
+                        data,
+                        jvmOptions.apply(data),
+                        List.of("start")));
+        launchAll();
+    }
+
+    private void launchAll() throws IOException {
+        Shutdown.closeAtExit(this);
+        try {
             for (NodeProcess node : nodes) {
                 node.launch();
             }

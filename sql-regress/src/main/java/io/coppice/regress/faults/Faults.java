@@ -6,7 +6,9 @@ import io.coppice.cli.embedded.ScratchFolder;
 import io.coppice.regress.cluster.NodeProcess;
 import io.coppice.regress.cluster.ProcessCluster;
 import io.coppice.regress.faults.Call.Fate;
+import io.coppice.regress.power.PowerSwitch;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -26,6 +28,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -35,9 +39,10 @@ import picocli.CommandLine.Option;
         mixinStandardHelpOptions = true,
         showDefaultValues = true,
         description =
-                "Kills, pauses and cuts off the nodes of a throw-away cluster and moves its shards, and checks what clients saw meanwhile. It needs Linux.")
+                "Kills, pauses and cuts off the nodes of a throw-away cluster, cuts their power and moves its shards, and checks what clients saw meanwhile. It needs Linux.")
 public final class Faults implements Callable<Integer> {
     private static final int DATANODES = 3;
+    private static final int CLIENTS_PER_WORKLOAD = 3;
     private static final int FAULTS_BETWEEN_CHECKS = 20;
 
     /// So many transactions of each client must commit after a fault, within [#TIME_TO_RECOVER].
@@ -63,7 +68,22 @@ public final class Faults implements Callable<Integer> {
             description = "How long a client rests between transactions.")
     int pauseMillis = 50;
 
-    private final List<Workload> workloads = List.of(new ListAppends(), new Bank());
+    @Option(names = "--embedded", description = "Strikes one process of \"coppice start\" instead.")
+    boolean embedded;
+
+    @Option(
+            names = "--ignore-syncs",
+            paramLabel = "REGEX",
+            description = "Makes the syncs of these paths do nothing, to see the test fail.")
+    @Nullable String ignoredSyncs;
+
+    private final List<Workload> workloads =
+            List.of(
+                    new ListAppends(),
+                    new Bank(),
+                    new Migrations(),
+                    new Tickets(),
+                    new LockedCounters());
     private final Map<Fate, Integer> tally = new ConcurrentHashMap<>();
     private final List<String> anomalies = new CopyOnWriteArrayList<>();
     private final List<AtomicInteger> commitsByClient = new ArrayList<>();
@@ -83,9 +103,7 @@ public final class Faults implements Callable<Integer> {
                         + ". Data and logs are in "
                         + folder.path()
                         + ", and stay there if the test fails.");
-        try (ProcessCluster cluster =
-                        new ProcessCluster(
-                                folder.path(), DATANODES, true, ProcessCluster.FRUGAL_JVM);
+        try (ProcessCluster cluster = launch(folder.path());
                 FaultClient client = new FaultClient(cluster.url(), anomalies::add)) {
             for (Workload workload : workloads) {
                 client.insist("BEGIN", () -> workload.create(client));
@@ -110,10 +128,25 @@ public final class Faults implements Callable<Integer> {
         return 0;
     }
 
+    private ProcessCluster launch(Path folder) throws IOException {
+        return embedded
+                ? new ProcessCluster(folder, this::jvmOptions)
+                : new ProcessCluster(folder, DATANODES, true, this::jvmOptions);
+    }
+
+    private List<String> jvmOptions(Path data) {
+        return Stream.concat(
+                        ProcessCluster.FRUGAL_JVM.stream(),
+                        PowerSwitch.jvmOptions(data, ignoredSyncs).stream())
+                .toList();
+    }
+
     /// Each coordinator gets a client for each workload, who stays with it whatever happens to it.
     private void startClients(ProcessCluster cluster, ExecutorService clients) {
         SplittableRandom seeds = new SplittableRandom(seed);
-        for (NodeProcess coordinator : cluster.nodes(Topology.Role.COORDINATOR)) {
+        List<NodeProcess> coordinators = cluster.nodes(Topology.Role.COORDINATOR);
+        for (int round = 0; round < CLIENTS_PER_WORKLOAD; round++) {
+            NodeProcess coordinator = coordinators.get(round % coordinators.size());
             for (Workload workload : workloads) {
                 SplittableRandom random = seeds.split();
                 AtomicInteger commits = new AtomicInteger();
@@ -133,8 +166,8 @@ public final class Faults implements Callable<Integer> {
                 Fate fate = step(workload, client, random);
                 tally.merge(fate, 1, Integer::sum);
                 commits.addAndGet(fate == Fate.COMMITTED ? 1 : 0);
-                LockSupport.parkNanos(
-                        TimeUnit.MILLISECONDS.toNanos(random.nextInt(2 * pauseMillis + 1)));
+                int rest = random.nextInt(2 * pauseMillis * workload.restFactor() + 1);
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(rest));
             }
         }
     }

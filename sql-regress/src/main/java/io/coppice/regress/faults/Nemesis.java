@@ -1,18 +1,19 @@
 package io.coppice.regress.faults;
 
 import io.coppice.catalog.model.Topology;
+import io.coppice.cli.embedded.EmbeddedCluster;
+import io.coppice.cluster.lease.CoordinatorLease;
 import io.coppice.regress.cluster.NodeProcess;
 import io.coppice.regress.cluster.ProcessCluster;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,8 +29,25 @@ final class Nemesis {
         /// Other nodes of its role cannot reach it, and all who send it work still can.
         CUT_FROM_PEERS,
         /// No node can reach it. Clients still can.
-        CUT_FROM_ALL
+        CUT_FROM_ALL,
+        /// It is killed, and loses what it has not synced.
+        POWER_CUT,
+        /// A power cut to every node at once.
+        BLACKOUT;
+
+        boolean endsProcess() {
+            return this == KILL || this == POWER_CUT || this == BLACKOUT;
+        }
     }
+
+    private static final List<Kind> OF_CLUSTER =
+            List.of(Kind.KILL, Kind.PAUSE, Kind.CUT_FROM_PEERS, Kind.CUT_FROM_ALL, Kind.POWER_CUT);
+    private static final List<Kind> OF_SERVER =
+            List.of(Kind.KILL, Kind.PAUSE, Kind.POWER_CUT, Kind.POWER_CUT);
+    private static final int FAULTS_PER_BLACKOUT = 15;
+
+    /// One pause or cut in so many outlasts a coordinator's lease.
+    private static final int FAULTS_PER_LONG_ONE = 5;
 
     private final ProcessCluster cluster;
     private final Random random;
@@ -43,16 +61,12 @@ final class Nemesis {
 
     /// Returns what it did, once every node runs and can reach every other again.
     String strike() throws IOException, InterruptedException {
-        Kind kind = Kind.values()[random.nextInt(Kind.values().length)];
+        Kind kind = chooseKind();
         Duration length = Duration.ofMillis(random.nextInt(500, 7000));
-        Set<NodeProcess> victims = new LinkedHashSet<>();
-        int target = random.nextInt(5);
-        if (target <= 1) {
-            victims.add(choose(Topology.Role.COORDINATOR));
+        if (random.nextInt(FAULTS_PER_LONG_ONE) == 0 && !kind.endsProcess()) {
+            length = CoordinatorLease.LENGTH.plusMillis(random.nextInt(4000));
         }
-        if (target >= 1) {
-            victims.add(choose(Topology.Role.DATANODE));
-        }
+        List<NodeProcess> victims = chooseVictims(kind);
         long moveSeed = random.nextLong();
         if (random.nextInt(3) == 0 && move.isDone()) {
             move =
@@ -67,17 +81,44 @@ final class Nemesis {
         for (NodeProcess victim : victims) {
             begin(kind, victim);
         }
-        Thread.sleep(kind == Kind.KILL ? length.dividedBy(4) : length);
+        Thread.sleep(kind.endsProcess() ? length.dividedBy(4) : length);
         for (NodeProcess victim : victims) {
             end(kind, victim);
         }
-        for (NodeProcess victim : kind == Kind.KILL ? victims : Set.<NodeProcess>of()) {
+        for (NodeProcess victim : kind.endsProcess() ? victims : List.<NodeProcess>of()) {
             victim.awaitReady();
         }
         return kind.name().toLowerCase(Locale.ROOT).replace('_', ' ')
                 + " "
                 + victims
                 + (moving ? " during a shard move" : "");
+    }
+
+    private boolean isOneServer() {
+        return cluster.nodes().size() == 1;
+    }
+
+    private Kind chooseKind() {
+        if (!isOneServer() && random.nextInt(FAULTS_PER_BLACKOUT) == 0) {
+            return Kind.BLACKOUT;
+        }
+        List<Kind> kinds = isOneServer() ? OF_SERVER : OF_CLUSTER;
+        return kinds.get(random.nextInt(kinds.size()));
+    }
+
+    private List<NodeProcess> chooseVictims(Kind kind) {
+        if (kind == Kind.BLACKOUT || isOneServer()) {
+            return cluster.nodes();
+        }
+        List<NodeProcess> victims = new ArrayList<>();
+        int target = random.nextInt(5);
+        if (target <= 1) {
+            victims.add(choose(Topology.Role.COORDINATOR));
+        }
+        if (target >= 1) {
+            victims.add(choose(Topology.Role.DATANODE));
+        }
+        return victims;
     }
 
     /// Waits for the last move, and counts all by their SQLSTATE.
@@ -107,6 +148,7 @@ final class Nemesis {
     private void begin(Kind kind, NodeProcess victim) throws IOException {
         switch (kind) {
             case KILL -> victim.kill();
+            case POWER_CUT, BLACKOUT -> victim.orderPowerCut(random.nextLong());
             case PAUSE -> victim.pause();
             case CUT_FROM_PEERS -> cluster.cut(victim, cluster.nodes(victim.role()));
             case CUT_FROM_ALL -> cluster.cut(victim, cluster.nodes());
@@ -116,6 +158,10 @@ final class Nemesis {
     private void end(Kind kind, NodeProcess victim) throws IOException {
         switch (kind) {
             case KILL -> victim.launch();
+            case POWER_CUT, BLACKOUT -> {
+                victim.awaitPowerCut();
+                victim.launch();
+            }
             case PAUSE -> victim.resume();
             case CUT_FROM_PEERS, CUT_FROM_ALL -> cluster.heal();
         }
@@ -128,15 +174,14 @@ final class Nemesis {
                     operator.query(
                             "SELECT shard_id, replica_group FROM coppice.shards WHERE table_name = 'list' ORDER BY 1");
             List<String> shard = shards.get(choices.nextInt(shards.size()));
-            int groups = cluster.nodes(Topology.Role.DATANODE).size();
+            int groups =
+                    isOneServer()
+                            ? EmbeddedCluster.DEFAULT_DATANODES
+                            : cluster.nodes(Topology.Role.DATANODE).size();
+            int target =
+                    (Integer.parseInt(shard.getLast()) + choices.nextInt(groups - 1)) % groups + 1;
             operator.execute(
-                    "SELECT coppice.move_shard(%s, %d)"
-                            .formatted(
-                                    shard.getFirst(),
-                                    (Integer.parseInt(shard.getLast())
-                                                            + choices.nextInt(groups - 1))
-                                                    % groups
-                                            + 1));
+                    "SELECT coppice.move_shard(%s, %d)".formatted(shard.getFirst(), target));
             return "done";
         } catch (SQLException e) {
             return String.valueOf(e.getSQLState());

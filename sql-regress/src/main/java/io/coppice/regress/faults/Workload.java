@@ -8,6 +8,11 @@ import java.util.random.RandomGenerator;
 interface Workload {
     void create(FaultClient client) throws SQLException;
 
+    /// How many times longer than others its clients rest.
+    default int restFactor() {
+        return 1;
+    }
+
     /// Runs one transaction.
     Call.Fate step(FaultClient client, RandomGenerator random);
 
