@@ -4,6 +4,7 @@ import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.DiskReserve;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.login.Passwords;
+import io.coppice.coordinator.migration.StartupMigration;
 import io.coppice.coordinator.session.Sessions;
 import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.coordinator.txn.Transactions;
@@ -80,6 +81,7 @@ public final class Coordinator implements AutoCloseable {
     public void awaitReady() {
         cluster.awaitReady();
         transactions.awaitLease();
+        new StartupMigration(cluster, transactions).run();
         server.serve(sessions);
     }
 

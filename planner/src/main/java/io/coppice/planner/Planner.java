@@ -134,7 +134,7 @@ public final class Planner {
         PlannedStatement planned = plan(bound, context);
         List<Entry> named =
                 Lists.map(
-                        bound.description().relationsNamed().keySet(),
+                        bound.description().relationsNamed(),
                         oid -> context.catalog().find(oid).orElseThrow());
         boolean suits = Lists.only(named, Table.class).stream().allMatch(suitable);
         Estimator estimator = Estimator.in(bound.program().root());

@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.coppice.catalog.model.Definition;
+import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.engine.error.SqlError;
+import io.coppice.planner.bind.Binder;
 import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.parser.Parser;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -86,11 +90,11 @@ class DescribeTest {
     }
 
     @Test
-    void theColumnsThatAStatementUsesAreKnown() {
-        assertThat(
-                        describe("SELECT total FROM orders JOIN memo USING (id) WHERE note > ''")
-                                .relationsNamed()
-                                .values())
-                .containsExactly(Set.of(1, 4, 5), Set.of(1));
+    void aDefinitionDependsOnTheColumnsThatItUses() {
+        Query query = Parser.query("SELECT total FROM orders JOIN memo USING (id) WHERE note > ''");
+        Definition definition = Binder.define(query, List.of(), new Shop().context());
+        assertThat(definition.references())
+                .map(ObjectAddress::columnId)
+                .containsExactlyInAnyOrder(1, 4, 5, 1);
     }
 }

@@ -13,7 +13,6 @@ import io.coppice.catalog.model.TableStatistics;
 import io.coppice.catalog.model.Topology;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Environment;
-import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.PlanningContext;
@@ -137,10 +136,7 @@ final class Shop {
                         .mapToObj(
                                 id ->
                                         new Index.Key(
-                                                new StoredExpression(
-                                                        "",
-                                                        new Expr.Column(
-                                                                id, table.column(id).type())),
+                                                StoredExpression.of(table.column(id)),
                                                 false,
                                                 false))
                         .toList();

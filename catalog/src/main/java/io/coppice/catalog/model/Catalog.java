@@ -1,7 +1,5 @@
 package io.coppice.catalog.model;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coppice.catalog.model.CatalogStore.Named;
 import io.coppice.engine.collect.Lists;
 import java.util.ArrayList;
@@ -78,6 +76,10 @@ public final class Catalog {
     /// The entries whose [Needs] include an oid, by their own.
     public List<Entry> dependentsOf(long oid) {
         return entries.all(new CatalogStore.Needing(oid)).toList();
+    }
+
+    public DependencyGraph dependencies() {
+        return new DependencyGraph(this);
     }
 
     /// The tables of a colocation, by oid.
@@ -198,7 +200,10 @@ public final class Catalog {
     /// The foreign keys that refer to a table.
     public List<Reference> referencesTo(long table) {
         List<Reference> references = new ArrayList<>();
-        for (Table child : Lists.only(dependentsOf(table), Table.class)) {
+        for (Table child :
+                Lists.only(
+                        Lists.concat(find(table).stream().toList(), dependentsOf(table)),
+                        Table.class)) {
             for (Constraint.ForeignKey key : child.constraints(Constraint.ForeignKey.class)) {
                 if (key.parent() == table) {
                     references.add(new Reference(child, key));
@@ -228,6 +233,15 @@ public final class Catalog {
                 });
     }
 
+    /// Whether an entry is a relation or a type of some session's temporary schema.
+    public boolean isTemporary(long oid) {
+        return switch (entries.get(oid)) {
+            case Relation relation -> schemaOf(relation).isTemporary();
+            case UserType type -> schema(type.schema()).isTemporary();
+            case null, default -> false;
+        };
+    }
+
     /// A table followed by its partitions, at every depth.
     public List<Table> withPartitions(Table table) {
         return Stream.concat(
@@ -242,41 +256,5 @@ public final class Catalog {
         return entries.get(-oid) instanceof Comments comments
                 ? Optional.ofNullable(comments.texts().get(columnId))
                 : Optional.empty();
-    }
-
-    /// The catalog to bind a view's text against. It holds only the relations that the view uses,
-    /// under the names and with the columns that they had when it was made, so that renaming or
-    /// adding things since has not changed its meaning. Take nested views and partitions from this
-    /// catalog, not from the one returned.
-    public Catalog asSeenBy(View view) {
-        List<Entry> seen = new ArrayList<>(all(Database.class));
-        seen.addAll(all(Schema.class));
-        seen.addAll(all(UserType.class));
-        for (View.Use use : view.uses()) {
-            seen.add(
-                    switch (find(use.relation()).orElseThrow()) {
-                        case Table table -> asSeenBy(use, table);
-                        case View inner -> inner.moved(use.schema(), use.name());
-                        case Entry other -> other;
-                    });
-        }
-        return new Catalog(version, seen);
-    }
-
-    private static Table asSeenBy(View.Use use, Table table) {
-        TableDraft draft = new TableDraft(table);
-        draft.schema = use.schema();
-        draft.name = use.name();
-        draft.columns.removeIf(column -> !use.columnNames().containsKey(column.id()));
-        draft.columns.replaceAll(
-                column -> column.withName(requireNonNull(use.columnNames().get(column.id()))));
-        draft.indexes.removeIf(
-                index -> !use.columnNames().keySet().containsAll(index.columnsRead()));
-        draft.constraints.removeIf(
-                constraint ->
-                        !(constraint instanceof Constraint.Key key)
-                                || draft.indexes.stream()
-                                        .noneMatch(index -> index.oid() == key.index()));
-        return draft.build(table.oid(), table.version());
     }
 }

@@ -73,6 +73,12 @@ public record Column(
                 id, name, other, notNull, defaultValue, identity, otherAbsent, generation);
     }
 
+    /// Changes its default, or the expression that generates it.
+    public Column withExpressions(UnaryOperator<StoredExpression> change) {
+        return withDefault(defaultValue == null ? null : change.apply(defaultValue), identity)
+                .withGeneration(generation == null ? null : generation.map(change));
+    }
+
     public Column withGeneration(@Nullable Generation other) {
         return new Column(id, name, type, notNull, defaultValue, identity, absent, other);
     }

@@ -62,11 +62,7 @@ public record Index(
     @Stored(fields = "expression descending nullsFirst")
     public record Key(StoredExpression expression, boolean descending, boolean nullsFirst) {
         public static Key of(Column column) {
-            return new Key(
-                    new StoredExpression(
-                            column.name(), new Expr.Column(column.id(), column.type())),
-                    false,
-                    false);
+            return new Key(StoredExpression.of(column), false, false);
         }
 
         /// The id of the column, if the key is a plain one.

@@ -13,23 +13,14 @@ public final class Needs {
             case Role role -> role.memberOf().stream().map(Role.Membership::role);
             case Access access -> Stream.concat(Stream.of(access.subject()), access.roles());
             case Schema schema -> Stream.of(schema.database());
-            case UserType type -> Stream.of(type.schema());
-            case Sequence sequence ->
-                    sequence.owner() == null
-                            ? Stream.of(sequence.schema())
-                            : Stream.of(sequence.schema(), sequence.owner().table());
-            case View view ->
-                    Stream.concat(
-                            Stream.of(view.schema()), view.uses().stream().map(View.Use::relation));
-            case Table table -> ofTable(table);
+            case UserType _, Sequence _, View _ -> referencedBy(entry);
+            case Table table -> Stream.concat(referencedBy(table), table.partitionIds().stream());
         };
     }
 
-    private static Stream<Long> ofTable(Table table) {
-        Stream<Long> referenced =
-                table.constraints(Constraint.ForeignKey.class).stream()
-                        .map(Constraint.ForeignKey::parent);
-        return Stream.of(Stream.of(table.schema()), table.partitionIds().stream(), referenced)
-                .flatMap(oids -> oids);
+    private static Stream<Long> referencedBy(Entry entry) {
+        return EntryDependencies.of(entry).stream()
+                .map(edge -> edge.referenced().entry())
+                .filter(oid -> oid != entry.oid());
     }
 }

@@ -41,4 +41,9 @@ public record Partitioning(Strategy strategy, List<Integer> columnIds, List<Part
     public Partitioning withPartitions(List<Partition> others) {
         return new Partitioning(strategy, columnIds, others);
     }
+
+    public Partitioning without(long table) {
+        return withPartitions(
+                partitions.stream().filter(partition -> partition.table() != table).toList());
+    }
 }

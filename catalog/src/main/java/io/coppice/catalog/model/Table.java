@@ -106,11 +106,41 @@ public record Table(
                 .findFirst();
     }
 
+    /// The constraint that an index keeps.
+    public Optional<Constraint.Key> keyOf(Index index) {
+        return constraints(Constraint.Key.class).stream()
+                .filter(key -> key.index() == index.oid())
+                .findFirst();
+    }
+
+    public Constraint constraint(long constraintOid) {
+        return constraints.stream()
+                .filter(constraint -> constraint.oid() == constraintOid)
+                .findFirst()
+                .orElseThrow();
+    }
+
     public Optional<Index> primaryKey() {
         return constraints(Constraint.Key.class).stream()
                 .filter(Constraint.Key::primary)
                 .findFirst()
                 .map(key -> index(key.index()));
+    }
+
+    /// Its defaults, generated values, checks, and the keys and predicates of its indexes.
+    public List<StoredExpression> expressions() {
+        List<StoredExpression> all = new ArrayList<>();
+        for (Column column : columns) {
+            Optional.ofNullable(column.defaultValue()).ifPresent(all::add);
+            Optional.ofNullable(column.generation())
+                    .ifPresent(generation -> all.add(generation.value()));
+        }
+        constraints(Constraint.Check.class).forEach(check -> all.add(check.condition()));
+        for (Index index : indexes) {
+            index.keys().forEach(key -> all.add(key.expression()));
+            Optional.ofNullable(index.predicate()).ifPresent(all::add);
+        }
+        return all;
     }
 
     /// The oids of this table's partitions.

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// The components of a [Table] while `Table.edited` changes them.
@@ -50,6 +51,21 @@ public final class TableDraft {
     /// Replaces the index that has the same oid.
     public void replace(Index index) {
         indexes.replaceAll(old -> old.oid() == index.oid() ? index : old);
+    }
+
+    /// Changes the expressions of the indexes and the checks.
+    public void changeRules(
+            UnaryOperator<StoredExpression> inIndexes, UnaryOperator<StoredExpression> inChecks) {
+        indexes.replaceAll(index -> index.withExpressions(inIndexes));
+        constraints.replaceAll(
+                constraint ->
+                        constraint instanceof Constraint.Check check
+                                ? new Constraint.Check(
+                                        check.oid(),
+                                        check.name(),
+                                        inChecks.apply(check.condition()),
+                                        check.validated())
+                                : constraint);
     }
 
     Table build(long oid, long version) {

@@ -2,7 +2,11 @@ package io.coppice.catalog.model;
 
 import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.EnumType;
+import java.util.List;
 
-/// An enum type. Columns hold copies of `type`, which change with it.
-@Stored(tag = "UserType", fields = "oid schema type")
-public record UserType(long oid, long schema, EnumType type) implements Entry {}
+/// An enum type. What uses it is known by its oid, and carries its labels for the datanodes: see [Retyping].
+///
+/// @param labelOids one for each label, in their order
+@Stored(tag = "UserType", fields = "oid schema type labelOids")
+public record UserType(long oid, long schema, EnumType type, List<Long> labelOids)
+        implements Entry {}

@@ -139,6 +139,13 @@ final class CatalogMachine implements Machine<CatalogCommand> {
         return prepared.values().stream().map(Prepared::participants).toList();
     }
 
+    List<Entry> undecidedEntries() {
+        return prepared.values().stream()
+                .flatMap(entry -> entry.changes().stream())
+                .flatMap(change -> Stream.ofNullable(change.after()))
+                .toList();
+    }
+
     Collection<Decision> decisions() {
         return decisions.values();
     }

@@ -151,6 +151,11 @@ final class CatalogReplica implements ReplicaService {
         return machine.updateSince(since);
     }
 
+    CatalogMessages.Undecided undecided() {
+        log.serve();
+        return new CatalogMessages.Undecided(machine.undecidedEntries());
+    }
+
     SequenceAllocator sequences() {
         return sequences;
     }

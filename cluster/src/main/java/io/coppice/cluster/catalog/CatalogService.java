@@ -86,6 +86,7 @@ public final class CatalogService implements AutoCloseable {
         answer(
                 CatalogMessages.TakeNumbers.class,
                 (catalog, request) -> catalog.take(request.counter(), request.count()));
+        answer(CatalogMessages.ReadUndecided.class, (catalog, _) -> catalog.undecided());
         answer(
                 CatalogMessages.ReadCatalog.class,
                 (catalog, request) -> catalog.read(request.since()));

@@ -60,6 +60,11 @@ public final class CatalogMessages {
         }
     }
 
+    /// Asks for the entries that prepared transactions will write if they commit.
+    public record ReadUndecided() implements Request<Undecided> {}
+
+    public record Undecided(List<Entry> entries) {}
+
     /// The numbers that are never given out twice.
     public enum Counter {
         TIMESTAMP,

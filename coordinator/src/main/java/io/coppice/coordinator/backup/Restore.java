@@ -13,6 +13,7 @@ import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.CatalogMessages;
+import io.coppice.coordinator.migration.FormatOne;
 import io.coppice.coordinator.txn.CatalogEditor;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -70,8 +71,9 @@ public final class Restore {
             Archive.Definitions definitions =
                     Serial.read(archive.header().definitions(), Archive.Definitions.class);
             editor.skipOidsBelow(definitions.nextOid());
-            Catalog restored =
+            Catalog saved =
                     new Catalog(0, definitions.entries().stream().map(this::adapt).toList());
+            Catalog restored = FormatOne.upgrade(saved, editor.topology(), editor::newOid);
             before.all(Entry.class).stream()
                     .map(Entry::oid)
                     .filter(oid -> oid != ServingGroups.OID && restored.find(oid).isEmpty())

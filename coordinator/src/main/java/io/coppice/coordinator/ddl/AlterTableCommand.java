@@ -41,9 +41,9 @@ final class AlterTableCommand {
     }
 
     static void alter(DdlContext context, Ddl.AlterTable statement) {
-        Relation found = context.findRelation(statement.name()).orElse(null);
+        Relation found = new ObjectLookup(context).findRelation(statement.name()).orElse(null);
         if (found == null) {
-            context.failOrSkip(statement.ifExists(), DdlContext.noRelation(statement.name()));
+            context.failOrSkip(statement.ifExists(), ObjectLookup.noRelation(statement.name()));
             return;
         }
         List<AlterAction.SetOwner> owners =
@@ -55,7 +55,7 @@ final class AlterTableCommand {
             }
             return;
         }
-        Table table = DdlContext.asTable(found);
+        Table table = ObjectLookup.asTable(found);
         boolean sparesReaders =
                 statement.actions().stream().allMatch(AlterTableCommand::sparesReaders);
         context.lock(
@@ -130,8 +130,7 @@ final class AlterTableCommand {
                                                     new AlterAction.AddConstraint(spec, false)));
                 }
             }
-            case AlterAction.DropColumn drop ->
-                    new DropCascade(context, drop.cascade()).dropColumn(oid, drop);
+            case AlterAction.DropColumn drop -> new DropCommands(context).dropColumn(oid, drop);
             case AlterAction.RenameColumn rename -> columns.rename(oid, rename);
             case AlterAction.SetType change -> new TypeChange(context).apply(oid, change, rewrite);
             case AlterAction.SetDefault change -> columns.setDefault(oid, change, only);
@@ -153,7 +152,7 @@ final class AlterTableCommand {
                                     ? ConstraintCommands.Rows.TRUSTED
                                     : ConstraintCommands.Rows.CHECKED);
             case AlterAction.DropConstraint drop ->
-                    new DropCascade(context, drop.cascade()).dropConstraint(oid, drop, only);
+                    new DropCommands(context).dropConstraint(oid, drop, only);
             case AlterAction.RenameConstraint(var name, var newName) ->
                     constraints.rename(oid, name, newName);
             case AlterAction.ValidateConstraint(var name) -> constraints.validate(oid, name);
@@ -172,6 +171,6 @@ final class AlterTableCommand {
     }
 
     private Table locked(QualifiedName partition) {
-        return context.lockedTable(partition, TableLock.ACCESS_EXCLUSIVE);
+        return new ObjectLookup(context).lockedTable(partition, TableLock.ACCESS_EXCLUSIVE);
     }
 }

@@ -1,15 +1,13 @@
 package io.coppice.coordinator.ddl;
 
 import io.coppice.catalog.model.Column;
-import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.TableDraft;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.Expr;
-import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.Planner;
@@ -22,13 +20,9 @@ import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.TypeName;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,11 +47,6 @@ record ColumnCommands(DdlContext context) {
                     SqlType.INT8,
                     "serial8",
                     SqlType.INT8);
-
-    /// A string, a number, or a name that may be a column's because no `::` precedes and no `(` follows it.
-    private static final Pattern TOKEN =
-            Pattern.compile(
-                    "'(?:[^']++|'')*+'|::\\s*\\w+|\\d\\w*|(\"(?:[^\"]++|\"\")*+\"|[\\p{L}_][\\p{L}\\w$]*+)(?!\\s*[(.'])|\\w+");
 
     /// Gives one table a column like `model`, under a new id, and not generated.
     Column append(long oid, Column model) {
@@ -104,8 +93,7 @@ record ColumnCommands(DdlContext context) {
         SqlType serial = !bare ? null : SERIAL_TYPES.get(spec.type().name().name());
         SqlType type =
                 serial != null ? serial : Planner.resolveType(spec.type(), context.planning());
-        if (spec.collation() != null
-                && !COLLATABLE.contains(Objects.requireNonNullElse(type.element(), type).kind())) {
+        if (spec.collation() != null && !COLLATABLE.contains(type.scalar().kind())) {
             throw SqlError.of(
                     SqlState.DATATYPE_MISMATCH,
                     "collations are not supported by type %s",
@@ -143,7 +131,10 @@ record ColumnCommands(DdlContext context) {
 
     private @Nullable StoredExpression bindDefault(
             @Nullable Sourced<Expression> value, SqlType type) {
-        return value == null ? null : context.bind(value, null, type, "DEFAULT expressions");
+        return value == null
+                ? null
+                : new StoredExpressions(context)
+                        .bind(value.node(), null, type, "DEFAULT expressions");
     }
 
     /// Makes a column take its values from a new sequence that it owns.
@@ -165,7 +156,7 @@ record ColumnCommands(DdlContext context) {
     /// Returns false if IF NOT EXISTS has found the column.
     boolean add(long oid, AlterAction.AddColumn action, PendingRewrite rewrite) {
         Table before = context.table(oid);
-        PartitionCommands.requireTopmost(before, "add column to");
+        ObjectLookup.requireTopmost(before, "add column to");
         String name = action.column().name().text();
         if (before.findColumn(name).isPresent()) {
             context.failOrSkip(
@@ -186,7 +177,8 @@ record ColumnCommands(DdlContext context) {
                         value == null || perRow
                                 ? null
                                 : new Expr.Constant(
-                                        declared.type(), context.evaluate(value).value()));
+                                        declared.type(),
+                                        new StoredExpressions(context).evaluate(value).value()));
         context.edit(oid, draft -> draft.replace(column));
         context.family(oid).stream().skip(1).forEach(partition -> append(partition.oid(), column));
         new GeneratedColumns(context).define(oid, List.of(action.column()));
@@ -201,10 +193,10 @@ record ColumnCommands(DdlContext context) {
 
     void rename(long oid, AlterAction.RenameColumn action) {
         Table table = context.table(oid);
-        PartitionCommands.requireTopmost(table, "rename column of");
+        ObjectLookup.requireTopmost(table, "rename column of");
         String old =
                 table.column(
-                                DdlContext.columnIds(
+                                ObjectLookup.columnIds(
                                                 table,
                                                 List.of(action.column()),
                                                 "column \"%s\" does not exist")
@@ -218,63 +210,7 @@ record ColumnCommands(DdlContext context) {
                     table.name());
         }
         context.editColumn(oid, old, column -> column.withName(action.newName()));
-        UnaryOperator<StoredExpression> follow =
-                expression ->
-                        new StoredExpression(
-                                renamedIn(expression.sql(), old, action.newName()),
-                                expression.bound());
-        context.family(oid)
-                .forEach(
-                        member ->
-                                context.edit(
-                                        member.oid(),
-                                        draft -> {
-                                            changeExpressions(draft, follow, follow);
-                                            draft.columns.replaceAll(
-                                                    column ->
-                                                            column.generation() == null
-                                                                    ? column
-                                                                    : column.withGeneration(
-                                                                            column.generation()
-                                                                                    .map(follow)));
-                                            TableOptions.refresh(draft);
-                                        }));
-    }
-
-    static void changeExpressions(
-            TableDraft draft,
-            UnaryOperator<StoredExpression> inIndexes,
-            UnaryOperator<StoredExpression> inChecks) {
-        draft.indexes.replaceAll(index -> index.withExpressions(inIndexes));
-        draft.constraints.replaceAll(
-                constraint ->
-                        constraint
-                                        instanceof
-                                        Constraint.Check(
-                                                long id,
-                                                var name,
-                                                var condition,
-                                                boolean validated)
-                                ? new Constraint.Check(
-                                        id, name, inChecks.apply(condition), validated)
-                                : constraint);
-    }
-
-    private static String renamedIn(String sql, String old, String next) {
-        return TOKEN.matcher(sql)
-                .replaceAll(
-                        token -> {
-                            String name = token.group(1);
-                            boolean matches =
-                                    name != null
-                                            && old.equals(
-                                                    name.startsWith("\"")
-                                                            ? name.substring(1, name.length() - 1)
-                                                                    .replace("\"\"", "\"")
-                                                            : name.toLowerCase(Locale.ROOT));
-                            return Matcher.quoteReplacement(
-                                    matches ? Keywords.quoteIfNeeded(next) : token.group());
-                        });
+        context.family(oid).forEach(member -> context.edit(member.oid(), TableOptions::refresh));
     }
 
     void setDefault(long oid, AlterAction.SetDefault action, boolean only) {
@@ -292,7 +228,7 @@ record ColumnCommands(DdlContext context) {
     }
 
     private Column plainColumn(long oid, Name name) {
-        Column column = DdlContext.column(context.table(oid), name);
+        Column column = ObjectLookup.column(context.table(oid), name);
         if (column.identity() != Column.Identity.NONE) {
             throw SqlError.of(
                     SqlState.SYNTAX_ERROR,
@@ -307,7 +243,7 @@ record ColumnCommands(DdlContext context) {
         Table table = context.table(oid);
         Column column =
                 action.notNull()
-                        ? DdlContext.column(table, action.column())
+                        ? ObjectLookup.column(table, action.column())
                         : plainColumn(oid, action.column());
         if (column.notNull() == action.notNull()) {
             return;
@@ -337,7 +273,7 @@ record ColumnCommands(DdlContext context) {
 
     void addIdentity(long oid, AlterAction.AddIdentity action) {
         Table table = context.table(oid);
-        Column column = DdlContext.column(table, action.column());
+        Column column = ObjectLookup.column(table, action.column());
         if (!column.notNull() || column.defaultValue() != null || column.generation() != null) {
             String problem =
                     !column.notNull()
@@ -360,13 +296,14 @@ record ColumnCommands(DdlContext context) {
 
     void alterIdentity(long oid, AlterAction.AlterIdentity action) {
         Table table = context.table(oid);
-        Column column = DdlContext.column(table, action.column());
+        Column column = ObjectLookup.column(table, action.column());
         if (column.identity() == Column.Identity.NONE) {
             throw notIdentity(table, column);
         }
         SequenceCommands sequences = new SequenceCommands(context);
-        sequences
-                .ownedBy(oid, id -> id == column.id())
+        context.catalog()
+                .dependencies()
+                .sequencesOwnedBy(ObjectAddress.column(oid, column.id()))
                 .forEach(sequence -> sequences.alter(sequence, action.options()));
         if (action.always() != null) {
             Column.Identity kind =
@@ -386,13 +323,16 @@ record ColumnCommands(DdlContext context) {
 
     void dropIdentity(long oid, AlterAction.DropIdentity action) {
         Table table = context.table(oid);
-        Column column = DdlContext.column(table, action.column());
+        Column column = ObjectLookup.column(table, action.column());
         if (column.identity() == Column.Identity.NONE) {
             context.failOrSkip(action.ifExists(), notIdentity(table, column));
             return;
         }
         context.editColumn(oid, column.name(), old -> old.withDefault(null, Column.Identity.NONE));
         new DropCascade(context, false)
-                .dropQuietly(new SequenceCommands(context).ownedBy(oid, id -> id == column.id()));
+                .dropQuietly(
+                        context.catalog()
+                                .dependencies()
+                                .sequencesOwnedBy(ObjectAddress.column(oid, column.id())));
     }
 }

@@ -70,7 +70,7 @@ record ConstraintCommands(DdlContext context) {
     /// @param only leaves the partitions to be given their own keys, and to have those attached
     void addKey(Table table, ConstraintSpec.Key spec, Rows rows, boolean only) {
         List<Integer> ids =
-                DdlContext.columnIds(
+                ObjectLookup.columnIds(
                         table, spec.columns(), "column \"%s\" named in key does not exist");
         for (Name column : spec.columns()) {
             if (Collections.frequency(Name.texts(spec.columns()), column.text()) > 1) {
@@ -84,7 +84,9 @@ record ConstraintCommands(DdlContext context) {
         IndexCommands indexes = new IndexCommands(context);
         List<Index.Key> keys = IndexCommands.keysOn(table, ids);
         String name =
-                spec.name() != null ? spec.name() : indexes.inventName(table, keys, spec.primary());
+                spec.name() != null
+                        ? spec.name()
+                        : new NewNames(context).inventIndexName(table, keys, spec.primary());
         Index index =
                 new Index(
                         context.editor().newOid(),
@@ -102,7 +104,7 @@ record ConstraintCommands(DdlContext context) {
         if (spec.primary()) {
             prepareForPrimaryKey(table, ids, rows);
         }
-        context.claim(table.schema(), name, false);
+        new NewNames(context).claim(table.schema(), name, false);
         indexes.add(
                 index.withIncomplete(only),
                 rows != Rows.NONE,
@@ -129,21 +131,25 @@ record ConstraintCommands(DdlContext context) {
     private Constraint check(Table table, ConstraintSpec.Check spec, Rows rows) {
 
         StoredExpression condition =
-                context.bind(spec.condition(), table, SqlType.BOOL, "check constraints");
-        List<String> columns = DdlContext.columnNames(table, condition.columnIds());
+                new StoredExpressions(context)
+                        .bind(spec.condition().node(), table, SqlType.BOOL, "check constraints");
+        List<String> columns = ObjectLookup.columnNames(table, condition.columnIds());
         String name =
                 spec.name() != null
                         ? spec.name()
-                        : context.inventName(
-                                table, columns.size() == 1 ? columns : List.of(), "check");
+                        : new NewNames(context)
+                                .inventName(
+                                        table, columns.size() == 1 ? columns : List.of(), "check");
         return new Constraint.Check(
                 context.editor().newOid(), name, condition, rows != Rows.TRUSTED);
     }
 
     private Constraint foreignKey(Table table, ConstraintSpec.References spec, Rows rows) {
         String missing = "column \"%s\" referenced in foreign key constraint does not exist";
-        context.rights().require(context.table(spec.table()).oid(), Privilege.REFERENCES);
-        Table parent = context.lockedTable(spec.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+        context.rights()
+                .require(new ObjectLookup(context).table(spec.table()).oid(), Privilege.REFERENCES);
+        Table parent =
+                new ObjectLookup(context).lockedTable(spec.table(), TableLock.SHARE_ROW_EXCLUSIVE);
         if (parent.partitioning() != null) {
             throw SqlError.unsupported("a foreign key to a partitioned table");
         }
@@ -154,10 +160,10 @@ record ConstraintCommands(DdlContext context) {
                     "constraints on %1$s tables may reference only %1$s tables",
                     context.catalog().schemaOf(table).isTemporary() ? "temporary" : "permanent");
         }
-        List<Integer> columns = DdlContext.columnIds(table, spec.columns(), missing);
+        List<Integer> columns = ObjectLookup.columnIds(table, spec.columns(), missing);
         List<Integer> referenced =
                 !spec.referencedColumns().isEmpty()
-                        ? DdlContext.columnIds(parent, spec.referencedColumns(), missing)
+                        ? ObjectLookup.columnIds(parent, spec.referencedColumns(), missing)
                         : parent.primaryKey()
                                 .orElseThrow(
                                         () ->
@@ -196,7 +202,8 @@ record ConstraintCommands(DdlContext context) {
                         context.editor().newOid(),
                         spec.name() != null
                                 ? spec.name()
-                                : context.inventName(table, Name.texts(spec.columns()), "fkey"),
+                                : new NewNames(context)
+                                        .inventName(table, Name.texts(spec.columns()), "fkey"),
                         columns,
                         parent.oid(),
                         referenced,
@@ -210,20 +217,8 @@ record ConstraintCommands(DdlContext context) {
         return key;
     }
 
-    static Constraint named(Table table, String name) {
-        return table.findConstraint(name).orElseThrow(() -> missing(table, name));
-    }
-
-    static SqlError missing(Table table, String name) {
-        return SqlError.of(
-                SqlState.UNDEFINED_OBJECT,
-                "constraint \"%s\" of relation \"%s\" does not exist",
-                name,
-                table.name());
-    }
-
     void validate(long oid, String name) {
-        Constraint constraint = named(context.table(oid), name);
+        Constraint constraint = ObjectLookup.constraint(context.table(oid), name);
         if (!constraint.validated()) {
             new RowChecks(context).verify(context.table(oid), constraint);
             replace(oid, name, name, true);
@@ -232,12 +227,12 @@ record ConstraintCommands(DdlContext context) {
 
     void rename(long oid, String name, String newName) {
         Table table = context.table(oid);
-        Constraint constraint = named(table, name);
+        Constraint constraint = ObjectLookup.constraint(table, name);
         requireFree(table, newName);
         if (constraint instanceof Constraint.Key key) {
-            new RenameCommands(context).renameIndex(table.index(key.index()), newName);
+            new NewNames(context).renameIndex(table.index(key.index()), newName);
         } else {
-            new PartitionCommands(context).requireOwn(table, constraint, "rename");
+            requireOwn(table, constraint, "rename");
             replace(oid, name, newName, constraint.validated());
         }
     }
@@ -256,5 +251,23 @@ record ConstraintCommands(DdlContext context) {
                                                                                 old.oid(), newName,
                                                                                 validated)
                                                                         : old)));
+    }
+
+    void requireOwn(Table table, Constraint constraint, String verb) {
+        boolean inherited =
+                table.parent() != null
+                        && (constraint instanceof Constraint.Key key
+                                ? table.index(key.index()).parent() != null
+                                : context.table(table.parent())
+                                        .findConstraint(constraint.name())
+                                        .isPresent());
+        if (inherited) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "cannot %s inherited constraint \"%s\" of relation \"%s\"",
+                    verb,
+                    constraint.name(),
+                    table.name());
+        }
     }
 }

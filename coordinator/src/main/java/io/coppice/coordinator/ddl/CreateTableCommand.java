@@ -39,7 +39,9 @@ record CreateTableCommand(DdlContext context) {
                             GeneratedColumns.requireSound(context.table(oid));
                             if (statement.partitionOf() != null) {
                                 partitions.attach(
-                                        context.table(statement.partitionOf().parent()).oid(),
+                                        new ObjectLookup(context)
+                                                .table(statement.partitionOf().parent())
+                                                .oid(),
                                         oid,
                                         statement.partitionOf().bound(),
                                         ConstraintCommands.Rows.NONE);
@@ -75,8 +77,9 @@ record CreateTableCommand(DdlContext context) {
                         query, statement.columns(), "too many column names were specified");
         boolean readsItself =
                 statement.head().orReplace()
-                        && context.findRelation(statement.head().name())
-                                .filter(old -> query.relationsNamed().containsKey(old.oid()))
+                        && new ObjectLookup(context)
+                                .findRelation(statement.head().name())
+                                .filter(old -> query.relationsNamed().contains(old.oid()))
                                 .isPresent();
         if (readsItself) {
             throw SqlError.unsupported("replacing a table with a query that reads it");
@@ -105,7 +108,7 @@ record CreateTableCommand(DdlContext context) {
 
     /// Returns the oid of the new table, unless IF NOT EXISTS has found one.
     private Optional<Long> start(Ddl.TableHead head) {
-        Schema schema = context.schemaForNew(head.name(), head.temporary());
+        Schema schema = new NewNames(context).schemaForNew(head.name(), head.temporary());
         if (head.onCommit() != Ddl.OnCommit.PRESERVE_ROWS && !schema.isTemporary()) {
             throw SqlError.of(
                     SqlState.INVALID_TABLE_DEFINITION,
@@ -118,9 +121,9 @@ record CreateTableCommand(DdlContext context) {
                     .ifPresent(
                             old ->
                                     new DropCascade(context, false)
-                                            .dropQuietly(List.of(DdlContext.asTable(old))));
+                                            .dropQuietly(List.of(ObjectLookup.asTable(old))));
         }
-        if (!context.claim(schema.oid(), head.name().name(), head.ifNotExists())) {
+        if (!new NewNames(context).claim(schema.oid(), head.name().name(), head.ifNotExists())) {
             return Optional.empty();
         }
         CatalogEditor editor = context.editor();
@@ -146,7 +149,7 @@ record CreateTableCommand(DdlContext context) {
     }
 
     private void copy(Ddl.Like like, long oid) {
-        Table source = context.lockedTable(like.table(), TableLock.ACCESS_SHARE);
+        Table source = new ObjectLookup(context).lockedTable(like.table(), TableLock.ACCESS_SHARE);
         for (Column column : source.columns()) {
             boolean withDefault =
                     like.including().contains("defaults")
@@ -169,7 +172,7 @@ record CreateTableCommand(DdlContext context) {
                         .comment(source.oid(), column.id())
                         .ifPresent(
                                 text ->
-                                        new RenameCommands(context)
+                                        new CommentCommands(context)
                                                 .setComment(oid, copy.id(), text));
             }
         }
@@ -195,7 +198,7 @@ record CreateTableCommand(DdlContext context) {
                     .comment(original, Comments.ITSELF)
                     .ifPresent(
                             text ->
-                                    new RenameCommands(context)
+                                    new CommentCommands(context)
                                             .setComment(copy, Comments.ITSELF, text));
         }
     }

@@ -54,6 +54,7 @@ record DdlPrivileges(DdlContext context, RolePrivileges rights) {
             }
             case Ddl.AlterSequence alter -> own(alter.name());
             case Ddl.AddEnumLabel add -> own(Ddl.ObjectKind.TYPE, add.type());
+            case Ddl.RenameEnumLabel rename -> own(Ddl.ObjectKind.TYPE, rename.type());
             case Ddl.AlterTable alter -> {
                 own(alter.name());
                 for (AlterAction action : alter.actions()) {
@@ -69,12 +70,14 @@ record DdlPrivileges(DdlContext context, RolePrivileges rights) {
                     case SCHEMA -> rights.require(rights.database(), Privilege.CREATE);
                     default ->
                             schemaOf(rename.kind(), rename.name())
-                                    .ifPresent(context::requireCreateIn);
+                                    .ifPresent(new NewNames(context)::requireCreateIn);
                 }
             }
             case Ddl.SetSchema move -> {
                 own(move.kind(), move.name());
-                context.findSchema(move.schema()).ifPresent(context::requireCreateIn);
+                new ObjectLookup(context)
+                        .findSchema(move.schema())
+                        .ifPresent(new NewNames(context)::requireCreateIn);
             }
             case Ddl.Comment comment -> own(comment.kind(), comment.name());
             case Ddl.Drop drop ->
@@ -98,7 +101,7 @@ record DdlPrivileges(DdlContext context, RolePrivileges rights) {
 
     private void replaced(Ddl.TableHead head) {
         if (head.orReplace()) {
-            Schema schema = context.schemaForNew(head.name(), head.temporary());
+            Schema schema = new NewNames(context).schemaForNew(head.name(), head.temporary());
             context.catalog()
                     .findRelation(schema.oid(), head.name().name())
                     .ifPresent(old -> rights.requireOwner(old.oid()));
@@ -107,11 +110,13 @@ record DdlPrivileges(DdlContext context, RolePrivileges rights) {
 
     private void index(QualifiedName table) {
         own(table);
-        schemaOf(Ddl.ObjectKind.TABLE, table).ifPresent(context::requireCreateIn);
+        schemaOf(Ddl.ObjectKind.TABLE, table).ifPresent(new NewNames(context)::requireCreateIn);
     }
 
     private void require(QualifiedName name, Privilege privilege) {
-        context.findRelation(name).ifPresent(relation -> rights.require(relation.oid(), privilege));
+        new ObjectLookup(context)
+                .findRelation(name)
+                .ifPresent(relation -> rights.require(relation.oid(), privilege));
     }
 
     private void own(QualifiedName relation) {
@@ -122,10 +127,11 @@ record DdlPrivileges(DdlContext context, RolePrivileges rights) {
         Optional<Long> oid =
                 switch (kind) {
                     case DATABASE -> context.catalog().findDatabase(name.name()).map(Database::oid);
-                    case SCHEMA -> context.findSchema(name.name()).map(Schema::oid);
-                    case TYPE -> context.findType(name).map(UserType::oid);
+                    case SCHEMA ->
+                            new ObjectLookup(context).findSchema(name.name()).map(Schema::oid);
+                    case TYPE -> new ObjectLookup(context).findType(name).map(UserType::oid);
                     case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
-                            context.findRelation(name).map(Relation::oid);
+                            new ObjectLookup(context).findRelation(name).map(Relation::oid);
                 };
         oid.ifPresent(rights::requireOwner);
     }
@@ -134,9 +140,11 @@ record DdlPrivileges(DdlContext context, RolePrivileges rights) {
         return switch (kind) {
             case DATABASE, SCHEMA -> Optional.empty();
             case TYPE ->
-                    context.findType(name).map(type -> context.catalog().schema(type.schema()));
+                    new ObjectLookup(context)
+                            .findType(name)
+                            .map(type -> context.catalog().schema(type.schema()));
             case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
-                    context.findRelation(name).map(context.catalog()::schemaOf);
+                    new ObjectLookup(context).findRelation(name).map(context.catalog()::schemaOf);
         };
     }
 }

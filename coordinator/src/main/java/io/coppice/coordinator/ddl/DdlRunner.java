@@ -12,6 +12,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.access.RolePrivileges;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.FromItem;
@@ -54,6 +55,8 @@ public final class DdlRunner {
                     done("CREATE TYPE", () -> new EnumCommands(context).create(create));
             case Ddl.AddEnumLabel add ->
                     done("ALTER TYPE", () -> new EnumCommands(context).addLabel(add));
+            case Ddl.RenameEnumLabel rename ->
+                    done("ALTER TYPE", () -> new EnumCommands(context).renameLabel(rename));
             case Ddl.AlterTable alter ->
                     done("ALTER TABLE", () -> AlterTableCommand.alter(context, alter));
             case Ddl.AttachIndex attach ->
@@ -65,11 +68,9 @@ public final class DdlRunner {
             case Ddl.SetSchema move ->
                     done("ALTER " + move.kind(), () -> new RenameCommands(context).move(move));
             case Ddl.Comment comment ->
-                    done("COMMENT", () -> new RenameCommands(context).comment(comment));
+                    done("COMMENT", () -> new CommentCommands(context).comment(comment));
             case Ddl.Drop drop ->
-                    done(
-                            "DROP " + drop.kind(),
-                            () -> new DropCascade(context, drop.cascade()).drop(drop));
+                    done("DROP " + drop.kind(), () -> new DropCommands(context).drop(drop));
             case Ddl.Truncate truncate ->
                     done("TRUNCATE TABLE", () -> new TableRewriter(context).truncate(truncate));
         };
@@ -152,15 +153,15 @@ public final class DdlRunner {
     }
 
     private Table tableOf(Utility.Vacuum.Target target) {
-        Table table = context.table(target.table());
-        target.columns().forEach(column -> DdlContext.column(table, column));
+        Table table = new ObjectLookup(context).table(target.table());
+        target.columns().forEach(column -> ObjectLookup.column(table, column));
         return table;
     }
 
     /// LOCK TABLE. Returns the command tag.
     public String lock(Utility.LockTables statement) {
         for (FromItem.Table item : statement.tables()) {
-            Relation relation = context.relation(item.name());
+            Relation relation = new ObjectLookup(context).relation(item.name());
             if (item.only() && relation instanceof Table table && !table.partitionIds().isEmpty()) {
                 throw SqlError.unsupported("LOCK TABLE ONLY of a table that has partitions");
             }
@@ -192,16 +193,10 @@ public final class DdlRunner {
         }
         context.scope().lock(relation.oid(), mode, nowait);
         if (relation instanceof View view) {
-            view.uses()
-                    .forEach(
-                            use ->
-                                    lock(
-                                            rights.of(context.catalog().access(view.oid()).owner()),
-                                            context.catalog()
-                                                    .findRelation(use.relation())
-                                                    .orElseThrow(),
-                                            mode,
-                                            nowait));
+            RolePrivileges owner = rights.of(context.catalog().access(view.oid()).owner());
+            for (long oid : view.query().relationsRead()) {
+                lock(owner, context.catalog().findRelation(oid).orElseThrow(), mode, nowait);
+            }
         }
     }
 
@@ -235,7 +230,8 @@ public final class DdlRunner {
 
     /// DISCARD TEMP.
     public void discardTemporary() {
-        context.findSchema(DdlContext.TEMPORARY_ALIAS)
+        new ObjectLookup(context)
+                .findSchema(NameResolver.TEMPORARY_ALIAS)
                 .ifPresent(
                         schema ->
                                 new DropCascade(context, true)

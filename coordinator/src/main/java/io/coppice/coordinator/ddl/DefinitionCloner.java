@@ -7,7 +7,6 @@ import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.plan.Expr;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -16,14 +15,11 @@ import org.jspecify.annotations.Nullable;
 record DefinitionCloner(DdlContext context, Table source, long target) {
     /// Copies an index, with the key constraint that it keeps, if any.
     Index index(Index original, @Nullable Long parent) {
-        Optional<Constraint.Key> key =
-                source.constraints(Constraint.Key.class).stream()
-                        .filter(found -> found.index() == original.oid())
-                        .findFirst();
+        Optional<Constraint.Key> key = source.keyOf(original);
         Index translated = original.withExpressions(this::translate);
         String name =
-                new IndexCommands(context)
-                        .inventName(
+                new NewNames(context)
+                        .inventIndexName(
                                 context.table(target),
                                 translated.keys(),
                                 key.map(Constraint.Key::primary).orElse(null));
@@ -140,13 +136,7 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
     }
 
     StoredExpression translate(StoredExpression expression) {
-        return new StoredExpression(
-                expression.sql(),
-                expression
-                        .bound()
-                        .mapColumns(
-                                column ->
-                                        new Expr.Column(translate(column.index()), column.type())));
+        return expression.renumbered(this::translate);
     }
 
     private List<Integer> translate(List<Integer> columnIds) {

@@ -1,417 +1,211 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.catalog.model.Access;
-import io.coppice.catalog.model.Catalog;
-import io.coppice.catalog.model.Column;
-import io.coppice.catalog.model.Comments;
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Constraint;
-import io.coppice.catalog.model.Database;
-import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Dependency;
+import io.coppice.catalog.model.DependencyGraph;
 import io.coppice.catalog.model.Entry;
-import io.coppice.catalog.model.Index;
-import io.coppice.catalog.model.Relation;
-import io.coppice.catalog.model.Role;
-import io.coppice.catalog.model.Schema;
-import io.coppice.catalog.model.Sequence;
-import io.coppice.catalog.model.ServingGroups;
+import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.UserType;
-import io.coppice.catalog.model.View;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.sql.ast.AlterAction;
-import io.coppice.sql.ast.Ddl;
-import io.coppice.sql.ast.QualifiedName;
+import io.coppice.planner.bind.NameResolver;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/// Drops objects and all that depends on them. It notes what went without being named, and without
-/// CASCADE then fails, which undoes the statement.
+/// Drops objects with all that depends on them, walking the dependency graph in PostgreSQL's order. What would
+/// go without having been asked for takes CASCADE.
 final class DropCascade {
-    /// "`object` depends on `needed`".
-    private record Casualty(String object, String needed) {}
+    private static final int MAX_LISTED = 100;
+
+    /// @param cause the object through which it was first reached; null if it was named
+    /// @param expected whether it goes as a matter of course, as an index does with its table
+    private record Reason(@Nullable ObjectAddress cause, boolean expected) {}
 
     private final DdlContext context;
-    private final Catalog atStart;
     private final boolean cascade;
-    private final Set<Long> condemned = new HashSet<>();
-    private final List<Casualty> casualties = new ArrayList<>();
+    private final DependencyGraph graph;
+    private final ObjectDescriptions descriptions;
+    private final Map<Long, List<Dependency>> edgesInto = new HashMap<>();
+    private final Map<Long, List<Dependency>> edgesFrom = new HashMap<>();
+    private final Map<ObjectAddress, Reason> reached = new HashMap<>();
+    private final Set<ObjectAddress> named = new LinkedHashSet<>();
+
+    /// Each before those that it depends on.
+    private final List<ObjectAddress> doomed = new ArrayList<>();
 
     DropCascade(DdlContext context, boolean cascade) {
         this.context = context;
-        this.atStart = context.catalog();
         this.cascade = cascade;
+        graph = context.catalog().dependencies();
+        descriptions = new ObjectDescriptions(new NameResolver(context.planning()).naming());
     }
 
-    void drop(Ddl.Drop statement) {
-        List<Entry> entries = new ArrayList<>();
-        List<String> named = new ArrayList<>();
-        for (QualifiedName name : statement.names()) {
-            String noun = statement.kind().name().toLowerCase(Locale.ROOT);
-            Optional<?> found =
-                    switch (statement.kind()) {
-                        case DATABASE -> context.catalog().findDatabase(name.name());
-                        case SCHEMA -> context.findSchema(name.name());
-                        case TYPE -> context.findType(name);
-                        case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
-                                context.findRelation(name);
-                    };
-            if (found.isEmpty()) {
-                context.failOrSkip(
-                        statement.ifExists(),
-                        SqlError.of(
-                                stateOfMissing(statement.kind()),
-                                "%s \"%s\" does not exist",
-                                noun,
-                                name.name()));
-                continue;
-            }
-            named.add(noun + " " + name);
-            if (found.get() instanceof Relation relation) {
-                RenameCommands.requireKind(statement.kind(), relation);
-            }
-            if (statement.table() != null
-                    && found.get() instanceof Index index
-                    && index.table() != context.table(statement.table()).oid()) {
-                throw SqlError.of(
-                        SqlState.UNDEFINED_OBJECT,
-                        "projection \"%s\" for table \"%s\" does not exist",
-                        index.name(),
-                        statement.table());
-            }
-            switch (found.get()) {
-                case Database database -> dropDatabase(database, statement.force());
-                case Index index -> dropNamedIndex(index);
-                default -> entries.add((Entry) found.get());
-            }
-        }
-        remove(entries);
-        conclude(named, true);
+    /// Drops what a statement names, and says what else went.
+    void drop(List<ObjectAddress> objects) {
+        drop(objects, objects.size() == 1, true);
     }
 
-    private static SqlState stateOfMissing(Ddl.ObjectKind kind) {
-        return switch (kind) {
-            case DATABASE -> SqlState.INVALID_CATALOG_NAME;
-            case SCHEMA -> SqlState.INVALID_SCHEMA_NAME;
-            case TABLE, VIEW, SEQUENCE -> SqlState.UNDEFINED_TABLE;
-            case INDEX, PROJECTION, TYPE, COLUMN, CONSTRAINT -> SqlState.UNDEFINED_OBJECT;
-        };
+    /// Drops a column or a constraint, which comes first, with its namesakes in the table's partitions.
+    void dropInFamily(List<ObjectAddress> objects) {
+        drop(objects, true, true);
     }
 
     /// Drops what the user has not named, without a notice.
     void dropQuietly(List<? extends Entry> entries) {
-        remove(entries);
-        conclude(entries.stream().map(this::describe).toList(), false);
+        drop(
+                Lists.map(entries, entry -> ObjectAddress.of(entry.oid())),
+                entries.size() == 1,
+                false);
     }
 
-    private void conclude(List<String> named, boolean withNotice) {
-        if (casualties.isEmpty()) {
-            return;
-        }
-        if (!cascade) {
+    private void drop(List<ObjectAddress> objects, boolean single, boolean withNotice) {
+        named.addAll(objects);
+        objects.forEach(object -> visit(object, new Reason(null, true)));
+        List<ObjectAddress> casualties = Lists.filter(doomed.reversed(), this::isCasualty);
+        if (!casualties.isEmpty() && !cascade) {
+            String subject = single ? descriptions.of(objects.getFirst()) : "desired object(s)";
             throw SqlError.of(
                             SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
                             "cannot drop %s because other objects depend on %s",
-                            named.size() == 1 ? named.getFirst() : "desired object(s)",
-                            named.size() == 1 ? "it" : "them")
-                    .detail(
-                            "%s",
-                            casualties.stream()
-                                    .map(
-                                            casualty ->
-                                                    casualty.object()
-                                                            + " depends on "
-                                                            + casualty.needed())
-                                    .collect(Collectors.joining("\n")))
+                            subject,
+                            single ? "it" : "them")
+                    .detail("%s", lines(casualties, this::dependence))
                     .hint("Use DROP ... CASCADE to drop the dependent objects too.");
         }
-        String lines =
-                casualties.stream()
-                        .map(casualty -> "drop cascades to " + casualty.object())
-                        .collect(Collectors.joining("\n"));
-        if (withNotice) {
-            context.host()
-                    .notice(
-                            casualties.size() == 1
-                                    ? SqlError.of(SqlState.SUCCESSFUL_COMPLETION, "%s", lines)
-                                    : SqlError.of(
-                                                    SqlState.SUCCESSFUL_COMPLETION,
-                                                    "drop cascades to %d other objects",
-                                                    casualties.size())
-                                            .detail("%s", lines));
+        if (!casualties.isEmpty() && withNotice) {
+            announce(casualties);
         }
+        new ObjectRemover(context, reached.keySet()).removeAll(doomed);
     }
 
-    private String describe(Entry entry) {
-        return atStart.describe(entry.oid());
-    }
-
-    private void dropDatabase(Database database, boolean force) {
-        new NamespaceCommands(context).vacate(database, "drop", force);
-        new DropCascade(context, true).dropQuietly(context.catalog().schemas(database.oid()));
-        context.editor().drop(database.oid());
-    }
-
-    private void remove(List<? extends Entry> entries) {
-        for (Entry entry : entries) {
-            condemn(entry);
+    private void visit(ObjectAddress object, Reason reason) {
+        Reason earlier = reached.get(object);
+        if (earlier != null) {
+            reached.put(
+                    object, new Reason(earlier.cause(), earlier.expected() || reason.expected()));
         }
-        for (Entry entry : entries) {
-            context.catalog().find(entry.oid()).ifPresent(this::remove);
+        if (isReached(object)) {
+            return;
         }
-    }
-
-    /// Marks what goes as a matter of course: a table's partitions and sequences go with it.
-    private void condemn(Entry entry) {
-        condemned.add(entry.oid());
-        if (entry instanceof Table table) {
-            table.partitionIds()
-                    .forEach(
-                            partition ->
-                                    context.catalog().find(partition).ifPresent(this::condemn));
-            new SequenceCommands(context).ownedBy(table.oid(), _ -> true).forEach(this::condemn);
-        }
-    }
-
-    private void removeDependents(List<? extends Entry> dependents, String needed) {
-        for (Entry dependent : dependents) {
-            if (!condemned.contains(dependent.oid())) {
-                casualties.add(new Casualty(describe(dependent), needed));
-                condemn(dependent);
-            }
-        }
-        remove(dependents);
-    }
-
-    private void remove(Entry entry) {
-        context.lock(entry.oid(), TableLock.ACCESS_EXCLUSIVE);
-        removeDependents(new ViewCommands(context).reading(entry.oid(), null), describe(entry));
-        switch (entry) {
-            case Schema schema ->
-                    removeDependents(context.catalog().entriesIn(schema.oid()), describe(schema));
-            case Table table -> clearAround(table);
-            case Sequence sequence -> dropDefaultsOn(sequence);
-            case UserType type -> dropColumnsOf(type);
-            case View _, Database _, Comments _, Role _, Access _, ServingGroups _ -> {}
-        }
-        context.editor().drop(entry.oid());
-    }
-
-    private void clearAround(Table table) {
-        remove(table.partitionIds().stream().map(context::table).toList());
-        dropReferences(table, _ -> true, describe(table));
-        remove(new SequenceCommands(context).ownedBy(table.oid(), _ -> true));
-        if (table.parent() != null) {
-            new PartitionCommands(context).detach(table.parent(), context.table(table.oid()));
-        }
-        table.indexes().forEach(index -> context.editor().drop(index.oid()));
-        table.constraints().forEach(constraint -> context.editor().drop(constraint.oid()));
-    }
-
-    private void dropReferences(
-            Table parent, Predicate<Constraint.ForeignKey> doomed, String needed) {
-        for (Catalog.Reference reference : context.catalog().referencesTo(parent.oid())) {
-            if (doomed.test(reference.key()) && !condemned.contains(reference.child().oid())) {
-                casualties.add(
-                        new Casualty(
-                                "constraint "
-                                        + reference.key().name()
-                                        + " on "
-                                        + describe(reference.child()),
-                                needed));
-                removeConstraint(reference.child().oid(), reference.key());
-            }
-        }
-    }
-
-    private void dropDefaultsOn(Sequence sequence) {
-        for (Table table : context.catalog().all(Table.class)) {
-            for (Column column : table.columns()) {
-                if (SequenceCommands.uses(column.defaultValue(), sequence)
-                        && !condemned.contains(table.oid())) {
-                    casualties.add(
-                            new Casualty(
-                                    "default value for column "
-                                            + column.name()
-                                            + " of "
-                                            + describe(table),
-                                    describe(sequence)));
-                    context.edit(
-                            table.oid(),
-                            draft -> draft.replace(column.withDefault(null, Column.Identity.NONE)));
+        context.lock(object.entry(), TableLock.ACCESS_EXCLUSIVE);
+        for (Dependency edge : edgesFrom(object)) {
+            boolean internal = edge.kind() == Dependency.Kind.INTERNAL;
+            if ((internal || edge.kind() == Dependency.Kind.PARTITION)
+                    && !isReached(edge.referenced())) {
+                if (reason.cause() == null
+                        && named.stream().noneMatch(other -> other.covers(edge.referenced()))) {
+                    throw required(object, edge.referenced());
+                }
+                if (internal) {
+                    // It is reached again, as a part of its owner.
+                    visit(edge.referenced(), reason);
+                    return;
                 }
             }
         }
+        reached.put(object, reason);
+        for (Dependency edge : edgesTo(object)) {
+            visit(edge.dependent(), new Reason(object, edge.kind() != Dependency.Kind.NORMAL));
+        }
+        doomed.add(object);
     }
 
-    private void dropColumnsOf(UserType type) {
-        for (Table table : context.catalog().all(Table.class)) {
-            for (Column column :
-                    condemned.contains(table.oid())
-                            ? List.<Column>of()
-                            : EnumCommands.columnsOf(table, type)) {
-                casualties.add(
-                        new Casualty(
-                                "column " + column.name() + " of " + describe(table),
-                                describe(type)));
-                removeColumn(table.oid(), column);
-            }
-        }
+    private boolean isReached(ObjectAddress object) {
+        return reached.containsKey(object) || goesWithItsRelation(object);
     }
 
-    private void dropNamedIndex(Index index) {
-        Table table = context.table(index.table());
-        context.lock(table.oid(), TableLock.ACCESS_EXCLUSIVE);
-        if (table.constraints(Constraint.Key.class).stream()
-                .anyMatch(key -> key.index() == index.oid())) {
-            throw SqlError.of(
-                            SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
-                            "cannot drop index %1$s because constraint %1$s on table %2$s requires it",
-                            index.name(),
-                            table.name())
-                    .hint(
-                            "You can drop constraint %s on table %s instead.",
-                            index.name(), table.name());
-        }
-        if (index.parent() != null) {
-            throw SqlError.of(
-                    SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
-                    "cannot drop index %s because the index of its partitioned table requires it",
-                    index.name());
-        }
-        removeIndex(index);
+    private boolean goesWithItsRelation(ObjectAddress object) {
+        return object.kind() == ObjectAddress.Kind.COLUMN
+                && reached.containsKey(ObjectAddress.of(object.entry()));
     }
 
-    /// Removes an index, the key that it keeps, and its copies in partitions.
-    void removeIndex(Index index) {
-        Table table = context.table(index.table());
-        dropReferences(table, key -> key.parentIndex() == index.oid(), "index " + index.name());
-        context.edit(
-                table.oid(),
-                draft -> {
-                    draft.indexes.removeIf(old -> old.oid() == index.oid());
-                    draft.constraints.removeIf(
-                            old -> old instanceof Constraint.Key key && key.index() == index.oid());
-                });
-        context.editor().drop(index.oid());
-        table.partitionIds().stream()
-                .flatMap(partition -> context.table(partition).indexes().stream())
-                .filter(copy -> Objects.equals(copy.parent(), index.oid()))
-                .toList()
-                .forEach(this::removeIndex);
+    private List<Dependency> edgesFrom(ObjectAddress object) {
+        List<Dependency> edges =
+                edgesFrom.computeIfAbsent(
+                        object.entry(), oid -> graph.from(graph.catalog().find(oid).orElseThrow()));
+        return Lists.filter(edges, edge -> edge.dependent().equals(object));
     }
 
-    void dropConstraint(long oid, AlterAction.DropConstraint action, boolean only) {
-        Table table = context.table(oid);
-        Constraint constraint = table.findConstraint(action.name()).orElse(null);
-        if (constraint == null) {
-            context.failOrSkip(action.ifExists(), ConstraintCommands.missing(table, action.name()));
-            return;
-        }
-        new PartitionCommands(context).requireOwn(table, constraint, "drop");
-        if (constraint instanceof Constraint.Key key) {
-            removeIndex(table.index(key.index()));
-        } else if (only && constraint instanceof Constraint.Check) {
-            context.edit(oid, draft -> draft.constraints.remove(constraint));
-            context.editor().drop(constraint.oid());
-        } else {
-            removeConstraint(oid, constraint);
-        }
-        conclude(List.of("constraint " + action.name() + " on " + describe(table)), true);
+    /// The newest dependents come first.
+    private List<Dependency> edgesTo(ObjectAddress object) {
+        List<Dependency> edges =
+                Lists.filter(
+                        edgesInto.computeIfAbsent(object.entry(), graph::into),
+                        edge -> object.covers(edge.referenced()));
+        edges.sort(
+                Comparator.comparing(
+                        Dependency::dependent,
+                        Comparator.comparingLong((ObjectAddress dependent) -> -dependent.oid())
+                                .thenComparingInt(ObjectAddress::columnId)));
+        return edges;
     }
 
-    private void removeConstraint(long oid, Constraint constraint) {
-        context.lock(oid, TableLock.ACCESS_EXCLUSIVE);
-        context.family(oid)
-                .forEach(
-                        member ->
-                                context.edit(
-                                        member.oid(),
-                                        draft ->
-                                                draft.constraints.removeIf(
-                                                        old ->
-                                                                old.name()
-                                                                        .equals(
-                                                                                constraint
-                                                                                        .name()))));
-        context.editor().drop(constraint.oid());
+    private boolean isCasualty(ObjectAddress object) {
+        return !requireNonNull(reached.get(object)).expected()
+                && !goesWithItsRelation(object)
+                && !isInheritedKey(object);
     }
 
-    void dropColumn(long oid, AlterAction.DropColumn action) {
-        Table table = context.table(oid);
-        PartitionCommands.requireTopmost(table, "drop column from");
-        String name = action.column().text();
-        if (table.findColumn(name).isEmpty()) {
-            context.failOrSkip(
-                    action.ifExists(),
-                    SqlError.of(
-                            SqlState.UNDEFINED_COLUMN,
-                            "column \"%s\" of relation \"%s\" does not exist",
-                            name,
-                            table.name()));
-            return;
+    /// A partition's copy of a foreign key goes with its parent's.
+    private boolean isInheritedKey(ObjectAddress object) {
+        if (object.kind() != ObjectAddress.Kind.CONSTRAINT) {
+            return false;
         }
-        context.family(oid)
-                .reversed()
-                .forEach(
-                        member ->
-                                removeColumn(member.oid(), member.findColumn(name).orElseThrow()));
-        conclude(List.of("column " + name + " of " + describe(table)), true);
+        Table table = graph.catalog().table(object.entry());
+        return table.parent() != null
+                && table.constraint(object.oid()) instanceof Constraint.ForeignKey key
+                && graph.catalog().table(table.parent()).findConstraint(key.name()).isPresent();
     }
 
-    /// Its values stay in the segments until those are next rewritten.
-    private void removeColumn(long oid, Column column) {
-        context.lock(oid, TableLock.ACCESS_EXCLUSIVE);
-        Table table = context.table(oid);
-        int id = column.id();
-        if (table.distribution() instanceof Distribution.Hashed hashed && hashed.columnId() == id) {
-            throw SqlError.unsupported("dropping the distribution column")
-                    .hint("Call undistribute_table first.");
-        }
-        if (table.partitioning() != null && table.partitioning().columnIds().contains(id)) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "cannot drop column \"%s\" because it is part of the partition key of relation \"%s\"",
-                    column.name(),
-                    table.name());
-        }
-        String needed = "column " + column.name() + " of " + describe(table);
-        removeDependents(new ViewCommands(context).reading(oid, id), needed);
-        for (Column generated : GeneratedColumns.reading(table, id)) {
-            casualties.add(
-                    new Casualty("column " + generated.name() + " of " + describe(table), needed));
-            removeColumn(oid, generated);
-        }
-        context.edit(
-                oid,
-                draft ->
-                        draft.constraints.removeIf(
-                                constraint ->
-                                        switch (constraint) {
-                                            case Constraint.Check check ->
-                                                    check.condition().columnIds().contains(id);
-                                            case Constraint.ForeignKey key ->
-                                                    key.columns().contains(id);
-                                            case Constraint.Key _ -> false;
-                                        }));
-        dropReferences(table, key -> key.parentColumns().contains(id), needed);
-        context.table(oid).indexes().stream()
-                .filter(index -> index.columnsRead().contains(id))
-                .forEach(this::removeIndex);
-        context.edit(
-                oid,
-                draft -> {
-                    draft.columns.removeIf(old -> old.id() == id);
-                    TableOptions.refresh(draft);
-                });
-        remove(new SequenceCommands(context).ownedBy(oid, owner -> owner == id));
+    private SqlError required(ObjectAddress part, ObjectAddress owner) {
+        return SqlError.of(
+                        SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
+                        "cannot drop %s because %s requires it",
+                        descriptions.of(part),
+                        descriptions.of(owner))
+                .hint("You can drop %s instead.", descriptions.of(owner));
+    }
+
+    private String dependence(ObjectAddress casualty) {
+        ObjectAddress cause = requireNonNull(requireNonNull(reached.get(casualty)).cause());
+        return descriptions.of(casualty)
+                + " depends on "
+                + descriptions.asNeededBy(cause, casualty);
+    }
+
+    private void announce(List<ObjectAddress> casualties) {
+        String lines =
+                lines(casualties, casualty -> "drop cascades to " + descriptions.of(casualty));
+        context.host()
+                .notice(
+                        casualties.size() == 1
+                                ? SqlError.of(SqlState.SUCCESSFUL_COMPLETION, "%s", lines)
+                                : SqlError.of(
+                                                SqlState.SUCCESSFUL_COMPLETION,
+                                                "drop cascades to %d other objects",
+                                                casualties.size())
+                                        .detail("%s", lines));
+    }
+
+    private static String lines(
+            List<ObjectAddress> casualties, Function<ObjectAddress, String> line) {
+        int more = casualties.size() - MAX_LISTED;
+        String rest = more <= 0 ? "" : "\nand " + more + " other object" + (more == 1 ? "" : "s");
+        return casualties.stream()
+                .limit(MAX_LISTED)
+                .map(line)
+                .collect(Collectors.joining("\n", "", rest));
     }
 }

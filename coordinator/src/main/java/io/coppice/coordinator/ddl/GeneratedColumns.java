@@ -27,10 +27,15 @@ record GeneratedColumns(DdlContext context) {
 
     private void define(long oid, Name name, Sourced<Expression> written, boolean virtual) {
         Table table = context.table(oid);
-        Column column = DdlContext.column(table, name);
+        Column column = ObjectLookup.column(table, name);
         StoredExpression value =
-                context.bind(written, table, column.type(), "column generation expressions");
-        if (!IndexCommands.isImmutable(value)) {
+                new StoredExpressions(context)
+                        .bind(
+                                written.node(),
+                                table,
+                                column.type(),
+                                "column generation expressions");
+        if (!StoredExpressions.isImmutable(value)) {
             throw SqlError.of(
                     SqlState.INVALID_OBJECT_DEFINITION, "generation expression is not immutable");
         }
@@ -60,8 +65,8 @@ record GeneratedColumns(DdlContext context) {
 
     void alter(long oid, AlterAction.SetExpression action, PendingRewrite rewrite) {
         Table table = context.table(oid);
-        PartitionCommands.requireTopmost(table, "alter column of");
-        Column column = DdlContext.column(table, action.column());
+        ObjectLookup.requireTopmost(table, "alter column of");
+        Column column = ObjectLookup.column(table, action.column());
         if (column.generation() == null) {
             context.failOrSkip(
                     action.ifExists(),

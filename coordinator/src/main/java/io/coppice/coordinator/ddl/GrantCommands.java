@@ -38,19 +38,21 @@ record GrantCommands(DdlContext context) {
         AccessControl.Target target = statement.change().target();
         if (statement.wholeSchemas()) {
             return Lists.filter(
-                    context.catalog().entriesIn(context.schema(name.name()).oid()),
+                    context.catalog()
+                            .entriesIn(new ObjectLookup(context).schema(name.name()).oid()),
                     entry -> kindOf(entry).name().equals(target.name()));
         }
         return List.of(
                 switch (target) {
-                    case DATABASE -> new NamespaceCommands(context).database(name.name());
-                    case SCHEMA -> context.schema(name.name());
+                    case DATABASE -> new ObjectLookup(context).database(name.name());
+                    case SCHEMA -> new ObjectLookup(context).schema(name.name());
                     case TABLE, SEQUENCE, ROUTINE -> {
-                        Relation relation = context.relation(name);
+                        Relation relation = new ObjectLookup(context).relation(name);
                         if (!(relation instanceof Entry entry)
                                 || (target != AccessControl.Target.TABLE
                                         && !(relation instanceof Sequence))) {
-                            throw DdlContext.notA(target.name().toLowerCase(Locale.ROOT), relation);
+                            throw ObjectLookup.notA(
+                                    target.name().toLowerCase(Locale.ROOT), relation);
                         }
                         yield entry;
                     }
@@ -187,7 +189,9 @@ record GrantCommands(DdlContext context) {
         List<Long> containers =
                 statement.schemas().isEmpty()
                         ? List.of(context.editor().database())
-                        : Lists.map(statement.schemas(), name -> context.schema(name).oid());
+                        : Lists.map(
+                                statement.schemas(),
+                                name -> new ObjectLookup(context).schema(name).oid());
         for (RoleName name :
                 statement.creators().isEmpty()
                         ? List.of(new RoleName("current_user", true))

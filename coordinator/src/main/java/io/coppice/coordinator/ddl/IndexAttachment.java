@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.AlterAction;
@@ -35,7 +36,7 @@ record IndexAttachment(DdlContext context) {
         if (table.partitioning() != null) {
             throw SqlError.unsupported("ADD CONSTRAINT USING INDEX on a partitioned table");
         }
-        if (keyOf(table, index).isPresent()) {
+        if (table.keyOf(index).isPresent()) {
             throw SqlError.of(
                     SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
                     "index \"%s\" is already associated with a constraint",
@@ -43,7 +44,9 @@ record IndexAttachment(DdlContext context) {
         }
         if (!index.isUnique()
                 || index.predicate() != null
-                || !index.keys().equals(IndexCommands.keysOn(table, index.leadingColumnIds()))) {
+                || Lists.any(
+                        index.keys(),
+                        key -> key.columnId() == null || key.descending() || key.nullsFirst())) {
             throw SqlError.of(
                             SqlState.WRONG_OBJECT_TYPE,
                             "\"%s\" is not a unique index",
@@ -68,7 +71,7 @@ record IndexAttachment(DdlContext context) {
                                         action.primary(),
                                         index.oid())));
         if (!name.equals(index.name())) {
-            new RenameCommands(context).renameIndex(index, name);
+            new NewNames(context).renameIndex(index, name);
         }
     }
 
@@ -119,7 +122,7 @@ record IndexAttachment(DdlContext context) {
         if (!new DefinitionCloner(context, above, table.oid()).isTwin(child, parent)) {
             throw unlike.detail("The index definitions do not match.");
         }
-        if (keyOf(above, parent).isPresent() && keyOf(table, child).isEmpty()) {
+        if (above.keyOf(parent).isPresent() && table.keyOf(child).isEmpty()) {
             throw unlike.detail(
                     "The index \"%s\" belongs to a constraint in table \"%s\" but no constraint exists for index \"%s\".",
                     parent.name(), above.name(), child.name());
@@ -148,16 +151,10 @@ record IndexAttachment(DdlContext context) {
     }
 
     private Index index(QualifiedName name) {
-        Relation found = context.relation(name);
+        Relation found = new ObjectLookup(context).relation(name);
         if (found instanceof Index index) {
             return index;
         }
-        throw DdlContext.notA("index", found);
-    }
-
-    private static Optional<Constraint.Key> keyOf(Table table, Index index) {
-        return table.constraints(Constraint.Key.class).stream()
-                .filter(key -> key.index() == index.oid())
-                .findFirst();
+        throw ObjectLookup.notA("index", found);
     }
 }

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Index;
@@ -9,24 +8,17 @@ import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.function.Functions;
-import io.coppice.engine.function.Volatility;
-import io.coppice.engine.plan.Expr;
-import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
-import io.coppice.planner.bind.ColumnNames;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.Sourced;
-import io.coppice.sql.parser.Parser;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /// Btree indexes, bloom filters and projections.
 record IndexCommands(DdlContext context) {
@@ -34,7 +26,9 @@ record IndexCommands(DdlContext context) {
 
     /// CONCURRENTLY leaves the building to the background, unless the rows could make it fail.
     void create(Ddl.CreateIndex statement) {
-        Table table = context.lockedTable(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+        Table table =
+                new ObjectLookup(context)
+                        .lockedTable(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
         Index.Kind kind =
                 switch (statement.method()) {
                     case "btree" -> Index.Kind.BTREE;
@@ -57,7 +51,10 @@ record IndexCommands(DdlContext context) {
                                                 key.descending(),
                                                 key.nullsFirst()))
                         .toList();
-        String name = statement.name() != null ? statement.name() : inventName(table, keys, null);
+        String name =
+                statement.name() != null
+                        ? statement.name()
+                        : new NewNames(context).inventIndexName(table, keys, null);
 
         Index index =
                 new Index(
@@ -66,16 +63,20 @@ record IndexCommands(DdlContext context) {
                         name,
                         kind,
                         keys,
-                        DdlContext.columnIds(
+                        ObjectLookup.columnIds(
                                 table, statement.include(), "column \"%s\" does not exist"),
                         uniqueness(statement.unique(), statement.nullsNotDistinct()),
                         statement.where() == null
                                 ? null
-                                : context.bind(
-                                        statement.where(), table, SqlType.BOOL, "index predicates"),
+                                : new StoredExpressions(context)
+                                        .bind(
+                                                statement.where().node(),
+                                                table,
+                                                SqlType.BOOL,
+                                                "index predicates"),
                         options(kind, statement.options()),
                         null);
-        if (!context.claim(table.schema(), name, statement.ifNotExists())) {
+        if (!new NewNames(context).claim(table.schema(), name, statement.ifNotExists())) {
             return;
         }
         if (kind == Index.Kind.BLOOM
@@ -89,14 +90,16 @@ record IndexCommands(DdlContext context) {
     }
 
     void create(Ddl.CreateProjection statement) {
-        Table table = context.lockedTable(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+        Table table =
+                new ObjectLookup(context)
+                        .lockedTable(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
         List<Integer> columns =
-                DdlContext.columnIds(table, statement.columns(), "column \"%s\" does not exist")
+                ObjectLookup.columnIds(table, statement.columns(), "column \"%s\" does not exist")
                         .stream()
                         .distinct()
                         .toList();
         List<Integer> order =
-                DdlContext.columnIds(table, statement.orderBy(), "column \"%s\" does not exist");
+                ObjectLookup.columnIds(table, statement.orderBy(), "column \"%s\" does not exist");
         for (int id : order) {
             if (!columns.contains(id)) {
                 throw SqlError.of(
@@ -105,7 +108,8 @@ record IndexCommands(DdlContext context) {
                         table.column(id).name());
             }
         }
-        if (context.claim(table.schema(), statement.name(), statement.ifNotExists())) {
+        if (new NewNames(context)
+                .claim(table.schema(), statement.name(), statement.ifNotExists())) {
             add(
                     new Index(
                             context.editor().newOid(),
@@ -131,50 +135,21 @@ record IndexCommands(DdlContext context) {
     }
 
     static List<Index.Key> keysOn(Table table, List<Integer> columnIds) {
-        return columnIds.stream()
-                .map(id -> new Index.Key(plain(table.column(id)), false, false))
-                .toList();
-    }
-
-    private static StoredExpression plain(Column column) {
-        return new StoredExpression(
-                Keywords.quoteIfNeeded(column.name()), new Expr.Column(column.id(), column.type()));
+        return columnIds.stream().map(id -> Index.Key.of(table.column(id))).toList();
     }
 
     private StoredExpression keyExpression(Table table, Sourced<Expression> key) {
         if (key.node() instanceof Expression.ColumnRef(var names, int position)
                 && names.size() == 1) {
-            return plain(
+            return StoredExpression.of(
                     table.column(
-                            DdlContext.columnIds(
+                            ObjectLookup.columnIds(
                                             table,
                                             List.of(new Name(names.getFirst(), position)),
                                             "column \"%s\" does not exist")
                                     .getFirst()));
         }
-        return context.bind(key, table, null, "index expressions");
-    }
-
-    /// @param primary null for an index that keeps no constraint
-    String inventName(Table table, List<Index.Key> keys, @Nullable Boolean primary) {
-        List<String> parts =
-                keys.stream()
-                        .map(
-                                key -> {
-                                    Integer column = key.columnId();
-                                    return column != null
-                                            ? table.column(column).name()
-                                            : ColumnNames.of(
-                                                            Parser.expression(
-                                                                    key.expression().sql()))
-                                                    .replace("?column?", "expr");
-                                })
-                        .toList();
-        return primary == null
-                ? context.inventName(table, parts, "idx")
-                : primary
-                        ? context.inventName(table, List.of(), "pkey")
-                        : context.inventName(table, parts, "key");
+        return new StoredExpressions(context).bind(key.node(), table, null, "index expressions");
     }
 
     /// Adds an index to its table, and unless it is to stay incomplete, copies of it to the partitions.
@@ -240,18 +215,8 @@ record IndexCommands(DdlContext context) {
         }
     }
 
-    static boolean isImmutable(StoredExpression expression) {
-        return !expression
-                .bound()
-                .contains(
-                        part ->
-                                part instanceof Expr.Call call
-                                        && Functions.bySignature(call.signature()).volatility()
-                                                != Volatility.IMMUTABLE);
-    }
-
     private static void requireImmutable(StoredExpression expression, String role) {
-        if (!isImmutable(expression)) {
+        if (!StoredExpressions.isImmutable(expression)) {
             throw SqlError.of(
                     SqlState.INVALID_OBJECT_DEFINITION,
                     "functions in index %s must be marked IMMUTABLE",

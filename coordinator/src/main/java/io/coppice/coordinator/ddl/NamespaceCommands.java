@@ -4,7 +4,6 @@ import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
-import io.coppice.catalog.model.View;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -87,24 +86,14 @@ record NamespaceCommands(DdlContext context) {
         }
         context.editor().lockName(context.editor().database(), name);
         boolean taken =
-                context.findSchema(name).isPresent() || DdlContext.SYSTEM_SCHEMAS.contains(name);
+                new ObjectLookup(context).findSchema(name).isPresent()
+                        || ObjectLookup.SYSTEM_SCHEMAS.contains(name);
         if (taken) {
             context.failOrSkip(
                     ifNotExists,
                     SqlError.of(SqlState.DUPLICATE_SCHEMA, "schema \"%s\" already exists", name));
         }
         return !taken;
-    }
-
-    Database database(String name) {
-        return context.catalog()
-                .findDatabase(name)
-                .orElseThrow(
-                        () ->
-                                SqlError.of(
-                                        SqlState.INVALID_CATALOG_NAME,
-                                        "database \"%s\" does not exist",
-                                        name));
     }
 
     /// @param force whether other sessions may be using it; they end at their next statement
@@ -122,23 +111,17 @@ record NamespaceCommands(DdlContext context) {
     }
 
     void renameDatabase(String name, String newName) {
-        Database database = database(name);
+        Database database = new ObjectLookup(context).database(name);
         claimDatabase(newName);
         vacate(database, "rename", false);
         context.editor().put(new Database(database.oid(), newName));
     }
 
     void renameSchema(String name, String newName) {
-        Schema schema = context.schema(name);
+        Schema schema = new ObjectLookup(context).schema(name);
         claimSchema(newName, false);
         context.lock(schema.oid(), TableLock.ACCESS_EXCLUSIVE);
-        for (View view : context.catalog().all(View.class)) {
-            if (view.uses().stream().anyMatch(use -> use.schema() == schema.oid())) {
-                throw SqlError.unsupported("renaming a schema that a view reads from")
-                        .detail("View %s reads from schema %s.", view.name(), name)
-                        .hint("Drop the view, and create it again afterwards.");
-            }
-        }
+
         context.editor().put(new Schema(schema.oid(), schema.database(), newName));
     }
 }

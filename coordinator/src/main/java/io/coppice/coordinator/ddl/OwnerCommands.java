@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Access.Grant;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
@@ -75,12 +76,11 @@ record OwnerCommands(DdlContext context) {
         QualifiedName name = statement.name();
         Optional<?> found =
                 switch (statement.kind()) {
-                    case DATABASE ->
-                            Optional.of(new NamespaceCommands(context).database(name.name()));
-                    case SCHEMA -> Optional.of(context.schema(name.name()));
-                    case TYPE -> Optional.of(context.type(name));
+                    case DATABASE -> Optional.of(new ObjectLookup(context).database(name.name()));
+                    case SCHEMA -> Optional.of(new ObjectLookup(context).schema(name.name()));
+                    case TYPE -> Optional.of(new ObjectLookup(context).type(name));
                     default ->
-                            new RenameCommands(context)
+                            new ObjectLookup(context)
                                     .find(statement.kind(), name, statement.ifExists());
                 };
         // An index has no owner but its table's.
@@ -132,8 +132,9 @@ record OwnerCommands(DdlContext context) {
                                         true));
         new GrantCommands(context)
                 .put(new Access(object.oid(), heir, old.grants() == null ? null : grants));
-        new SequenceCommands(context)
-                .ownedBy(object.oid(), _ -> true)
+        context.catalog()
+                .dependencies()
+                .sequencesOwnedBy(ObjectAddress.of(object.oid()))
                 .forEach(sequence -> transfer(sequence, heir));
     }
 

@@ -31,7 +31,7 @@ record ParentOnly(DdlContext context, Table table) {
                     throw SqlError.unsupported(
                             "changing the expression of a column in only the partitioned table");
             case AlterAction.SetNotNull(var column, boolean notNull) -> {
-                if (notNull && !DdlContext.column(table, column).notNull()) {
+                if (notNull && !ObjectLookup.column(table, column).notNull()) {
                     throw unshared();
                 }
             }
@@ -87,7 +87,7 @@ record ParentOnly(DdlContext context, Table table) {
     private void requireNotNullBelow(Name column) {
         for (long oid : table.partitionIds()) {
             Table partition = context.table(oid);
-            if (!DdlContext.column(partition, column).notNull()) {
+            if (!ObjectLookup.column(partition, column).notNull()) {
                 throw invalid(
                         "column \"%s\" of table \"%s\" is not marked NOT NULL",
                         column, partition.name());

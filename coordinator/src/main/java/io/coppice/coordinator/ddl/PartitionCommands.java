@@ -29,30 +29,6 @@ import java.util.stream.Stream;
 
 /// Partitioned tables. A partition lies as its parent does, and has copies of its indexes and constraints.
 record PartitionCommands(DdlContext context) {
-    static void requireTopmost(Table table, String action) {
-        if (table.parent() != null) {
-            throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "cannot %s a partition", action)
-                    .hint("Change the partitioned table instead.");
-        }
-    }
-
-    void requireOwn(Table table, Constraint constraint, String verb) {
-        boolean inherited =
-                table.parent() != null
-                        && (constraint instanceof Constraint.Key key
-                                ? table.index(key.index()).parent() != null
-                                : context.table(table.parent())
-                                        .findConstraint(constraint.name())
-                                        .isPresent());
-        if (inherited) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "cannot %s inherited constraint \"%s\" of relation \"%s\"",
-                    verb,
-                    constraint.name(),
-                    table.name());
-        }
-    }
 
     void partition(long oid, Ddl.PartitionBy clause) {
         Table table = context.table(oid);
@@ -71,7 +47,7 @@ record PartitionCommands(DdlContext context) {
                                 })
                         .toList();
         List<Integer> ids =
-                DdlContext.columnIds(
+                ObjectLookup.columnIds(
                         table, names, "column \"%s\" named in partition key does not exist");
         if (clause.strategy() == Ddl.PartitionBy.Strategy.LIST && ids.size() > 1) {
             throw SqlError.of(
@@ -96,7 +72,8 @@ record PartitionCommands(DdlContext context) {
 
     /// Starts a new table as a partition: with its parent's columns, lying as its parent does.
     void takeColumnsOf(QualifiedName parentName, long oid) {
-        Table parent = context.lockedTable(parentName, TableLock.ACCESS_EXCLUSIVE);
+        Table parent =
+                new ObjectLookup(context).lockedTable(parentName, TableLock.ACCESS_EXCLUSIVE);
         context.edit(
                 oid,
                 draft -> {
@@ -174,16 +151,7 @@ record PartitionCommands(DdlContext context) {
                     context.table(parentOid).name());
         }
         context.lock(parentOid, TableLock.ACCESS_EXCLUSIVE);
-        context.edit(
-                parentOid,
-                draft ->
-                        draft.partitioning =
-                                partitioning.withPartitions(
-                                        partitioning.partitions().stream()
-                                                .filter(
-                                                        partition ->
-                                                                partition.table() != table.oid())
-                                                .toList()));
+        context.edit(parentOid, draft -> draft.partitioning = partitioning.without(table.oid()));
         context.edit(
                 table.oid(),
                 draft -> {
@@ -289,28 +257,35 @@ record PartitionCommands(DdlContext context) {
             PartitionFinder finder = new PartitionFinder(parent);
             long expected = child.oid();
             String keys =
-                    DdlContext.columnNames(parent, partitioningOf(parent).columnIds()).stream()
+                    ObjectLookup.columnNames(parent, partitioningOf(parent).columnIds()).stream()
                             .map(Keywords::quoteIfNeeded)
                             .collect(Collectors.joining(", "));
             context.editor().readLatest();
-            context.run(
-                    Parser.query("SELECT " + keys + " FROM " + context.quoted(table)),
-                    batch -> {
-                        if (IntStream.range(0, batch.size())
-                                .anyMatch(
-                                        row -> finder.find(batch.row(row)).orElse(0) != expected)) {
-                            throw attaching
-                                    ? SqlError.of(
-                                            SqlState.CHECK_VIOLATION,
-                                            "partition constraint of relation \"%s\" is violated by some row",
-                                            table.name())
-                                    : SqlError.of(
-                                            SqlState.CHECK_VIOLATION,
-                                            "updated partition constraint for default partition \"%s\" would be violated by some row",
-                                            table.name());
-                        }
-                        return true;
-                    });
+            new InternalQueries(context)
+                    .run(
+                            Parser.query(
+                                    "SELECT "
+                                            + keys
+                                            + " FROM "
+                                            + new InternalQueries(context).quoted(table)),
+                            batch -> {
+                                if (IntStream.range(0, batch.size())
+                                        .anyMatch(
+                                                row ->
+                                                        finder.find(batch.row(row)).orElse(0)
+                                                                != expected)) {
+                                    throw attaching
+                                            ? SqlError.of(
+                                                    SqlState.CHECK_VIOLATION,
+                                                    "partition constraint of relation \"%s\" is violated by some row",
+                                                    table.name())
+                                            : SqlError.of(
+                                                    SqlState.CHECK_VIOLATION,
+                                                    "updated partition constraint for default partition \"%s\" would be violated by some row",
+                                                    table.name());
+                                }
+                                return true;
+                            });
         }
     }
 
@@ -389,7 +364,8 @@ record PartitionCommands(DdlContext context) {
     private Expr.Constant constant(Expression value, SqlType type) {
         return new Expr.Constant(
                 type,
-                context.evaluate(
+                new StoredExpressions(context)
+                        .evaluate(
                                 Planner.bindExpression(
                                         value, null, type, "partition bound", context.planning()))
                         .value());

@@ -8,7 +8,6 @@ import io.coppice.sql.ast.Expression;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -62,11 +61,6 @@ final class PendingRewrite {
     }
 
     void run() {
-        rewriteRows();
-        verifyRows();
-    }
-
-    void rewriteRows() {
         if (!converted.isEmpty() || !computed.isEmpty()) {
             new TableRewriter(context)
                     .rewrite(
@@ -74,14 +68,10 @@ final class PendingRewrite {
                             table -> requireNonNull(originals.get(table.oid())),
                             this::valueOf);
         }
-    }
-
-    void verifyRows() {
-        for (Table table : suspect.isEmpty() ? List.<Table>of() : context.family(oid)) {
-            suspect.forEach(
-                    name ->
-                            new RowChecks(context)
-                                    .verifyColumn(table, table.findColumn(name).orElseThrow()));
+        for (String name : suspect) {
+            for (Table table : context.family(oid)) {
+                new RowChecks(context).verifyColumn(table, table.findColumn(name).orElseThrow());
+            }
         }
     }
 

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -24,12 +25,14 @@ record RowChecks(DdlContext context) {
         if (constraint instanceof Constraint.ForeignKey key) {
             verifyParents(table, key);
         } else if (constraint instanceof Constraint.Check check
-                && context.anyRow(
+                && new InternalQueries(context)
+                        .anyRow(
                                 "SELECT 1 FROM "
-                                        + context.quoted(table)
+                                        + new InternalQueries(context).quoted(table)
                                         + " WHERE NOT ("
-                                        + check.condition().sql()
-                                        + "\n)")
+                                        + DefinitionPrinter.exact(context.catalog())
+                                                .print(check.condition(), table)
+                                        + ")")
                         .isPresent()) {
             throw table.blame(
                     check.name(),
@@ -46,10 +49,10 @@ record RowChecks(DdlContext context) {
         context.lock(child.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
         context.lock(parent.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
         List<String> own =
-                DdlContext.columnNames(child, key.columns()).stream()
+                ObjectLookup.columnNames(child, key.columns()).stream()
                         .map(name -> "c." + Keywords.quoteIfNeeded(name))
                         .toList();
-        List<String> referenced = DdlContext.columnNames(parent, key.parentColumns());
+        List<String> referenced = ObjectLookup.columnNames(parent, key.parentColumns());
         String matches =
                 IntStream.range(0, own.size())
                         .mapToObj(
@@ -63,13 +66,14 @@ record RowChecks(DdlContext context) {
                 own.stream()
                         .map(column -> column + " IS NOT NULL")
                         .collect(Collectors.joining(key.matchFull() ? " OR " : " AND "));
-        context.anyRow(
+        new InternalQueries(context)
+                .anyRow(
                         "SELECT %s FROM %s c WHERE (%s) AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)"
                                 .formatted(
                                         String.join(", ", own),
-                                        context.quoted(child),
+                                        new InternalQueries(context).quoted(child),
                                         needsParent,
-                                        context.quoted(parent),
+                                        new InternalQueries(context).quoted(parent),
                                         matches))
                 .ifPresent(
                         orphan -> {
@@ -113,9 +117,10 @@ record RowChecks(DdlContext context) {
 
     void requireNoNulls(long oid, String column) {
         Table table = context.table(oid);
-        if (context.anyRow(
+        if (new InternalQueries(context)
+                .anyRow(
                         "SELECT 1 FROM "
-                                + context.quoted(table)
+                                + new InternalQueries(context).quoted(table)
                                 + " WHERE "
                                 + Keywords.quoteIfNeeded(column)
                                 + " IS NULL")

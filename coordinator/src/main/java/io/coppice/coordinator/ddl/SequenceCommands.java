@@ -11,13 +11,12 @@ import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.plan.Expr;
-import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.Planner;
 import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.QualifiedName;
@@ -25,9 +24,7 @@ import io.coppice.sql.parser.Parser;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Sequences, and the columns that draw from them.
@@ -47,8 +44,9 @@ record SequenceCommands(DdlContext context) {
 
     void create(Ddl.CreateSequence statement) {
         refuseName(statement.options());
-        Schema schema = context.schemaForNew(statement.name(), statement.temporary());
-        if (context.claim(schema.oid(), statement.name().name(), statement.ifNotExists())) {
+        Schema schema = new NewNames(context).schemaForNew(statement.name(), statement.temporary());
+        if (new NewNames(context)
+                .claim(schema.oid(), statement.name().name(), statement.ifNotExists())) {
             create(schema.oid(), statement.name().name(), SqlType.INT8, null, statement.options());
         }
     }
@@ -59,8 +57,11 @@ record SequenceCommands(DdlContext context) {
                         .filter(option -> option.name().equals("sequence_name"))
                         .map(option -> nameBeside(table, option))
                         .findFirst()
-                        .orElseGet(() -> context.inventName(table, List.of(column.name()), "seq"));
-        context.claim(table.schema(), name, false);
+                        .orElseGet(
+                                () ->
+                                        new NewNames(context)
+                                                .inventName(table, List.of(column.name()), "seq"));
+        new NewNames(context).claim(table.schema(), name, false);
         return create(
                 table.schema(),
                 name,
@@ -71,7 +72,8 @@ record SequenceCommands(DdlContext context) {
 
     private String nameBeside(Table table, Option option) {
         List<String> parts = option.values().reversed();
-        if (parts.size() > 1 && context.schema(parts.get(1)).oid() != table.schema()) {
+        if (parts.size() > 1
+                && new ObjectLookup(context).schema(parts.get(1)).oid() != table.schema()) {
             throw SqlError.unsupported("an identity's sequence in another schema than its table")
                     .at(option.position());
         }
@@ -122,13 +124,13 @@ record SequenceCommands(DdlContext context) {
     }
 
     void alter(Ddl.AlterSequence statement) {
-        Relation found = context.findRelation(statement.name()).orElse(null);
+        Relation found = new ObjectLookup(context).findRelation(statement.name()).orElse(null);
         if (found == null) {
-            context.failOrSkip(statement.ifExists(), DdlContext.noRelation(statement.name()));
+            context.failOrSkip(statement.ifExists(), ObjectLookup.noRelation(statement.name()));
         } else if (found instanceof Sequence sequence) {
             alter(sequence, statement.options());
         } else {
-            throw DdlContext.notA("sequence", found);
+            throw ObjectLookup.notA("sequence", found);
         }
     }
 
@@ -256,13 +258,14 @@ record SequenceCommands(DdlContext context) {
                     .hint("Specify OWNED BY table.column or OWNED BY NONE.");
         }
         Table table =
-                context.lockedTable(
-                        new QualifiedName(
-                                null,
-                                parts.size() > 2 ? parts.get(2) : null,
-                                parts.get(1),
-                                option.position()),
-                        TableLock.ACCESS_SHARE);
+                new ObjectLookup(context)
+                        .lockedTable(
+                                new QualifiedName(
+                                        null,
+                                        parts.size() > 2 ? parts.get(2) : null,
+                                        parts.get(1),
+                                        option.position()),
+                                TableLock.ACCESS_SHARE);
         long role =
                 isNew
                         ? context.rights().role().oid()
@@ -278,51 +281,17 @@ record SequenceCommands(DdlContext context) {
                     "sequence must be in same schema as table it is linked to");
         }
         return new Sequence.Owner(
-                table.oid(), DdlContext.column(table, new Name(parts.getFirst(), 0)).id());
+                table.oid(), ObjectLookup.column(table, new Name(parts.getFirst(), 0)).id());
     }
 
-    /// A default that names the sequence in its text, and is bound to it by oid.
+    /// The default of a column that draws from a sequence.
     StoredExpression nextValueOf(Sequence sequence, SqlType type) {
-        boolean inPublic = context.catalog().schemaOf(sequence).name().equals(Schema.PUBLIC);
-        String name = inPublic ? Keywords.quoteIfNeeded(sequence.name()) : context.quoted(sequence);
-        return new StoredExpression(
-                "nextval('" + name.replace("'", "''") + "'::regclass)",
-                context.bind(
-                                "pg_catalog.nextval('" + sequence.oid() + "'::regclass)",
-                                null,
-                                type,
-                                "DEFAULT expressions")
-                        .bound());
-    }
-
-    /// Whether a default is one call of `nextval` and nothing more.
-    static boolean isBareCall(StoredExpression value) {
-        return value.sql().matches("nextval\\([^()]*\\)");
-    }
-
-    List<Sequence> ownedBy(long table, IntPredicate columnIds) {
-        return context.catalog().all(Sequence.class).stream()
-                .filter(
-                        sequence ->
-                                sequence.owner() != null
-                                        && sequence.owner().table() == table
-                                        && columnIds.test(sequence.owner().columnId()))
-                .toList();
-    }
-
-    Stream<Sequence> usedBy(StoredExpression expression) {
-        return context.catalog().all(Sequence.class).stream()
-                .filter(sequence -> uses(expression, sequence));
-    }
-
-    static boolean uses(@Nullable StoredExpression expression, Sequence sequence) {
-        return expression != null
-                && expression
-                        .bound()
-                        .contains(
-                                part ->
-                                        part instanceof Expr.Constant(var type, Long oid)
-                                                && type.kind() == TypeKind.REGCLASS
-                                                && oid == sequence.oid());
+        Expression oid = Expression.Literal.string(Long.toString(sequence.oid()), 0);
+        return new StoredExpressions(context)
+                .bind(
+                        Expression.Call.of("nextval", List.of(oid), 0),
+                        null,
+                        type,
+                        "DEFAULT expressions");
     }
 }

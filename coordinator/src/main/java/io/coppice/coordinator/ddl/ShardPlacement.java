@@ -49,7 +49,7 @@ record ShardPlacement(DdlContext context) {
             @Nullable Integer shardCount,
             String hashFunction) {
         Table table = undistributed(oid);
-        Column column = DdlContext.column(table, new Name(columnName, 0));
+        Column column = ObjectLookup.column(table, new Name(columnName, 0));
         ShardHash hash =
                 Arrays.stream(ShardHash.values())
                         .filter(known -> known.name().equalsIgnoreCase(hashFunction))
@@ -75,8 +75,10 @@ record ShardPlacement(DdlContext context) {
                                 Objects.requireNonNullElse(shardCount, defaultCount),
                                 colocateWith.equals("default"))
                         : colocationOf(
-                                context.lockedTable(
-                                        Parser.qualifiedName(colocateWith), TableLock.ACCESS_SHARE),
+                                new ObjectLookup(context)
+                                        .lockedTable(
+                                                Parser.qualifiedName(colocateWith),
+                                                TableLock.ACCESS_SHARE),
                                 table,
                                 column,
                                 hash,
@@ -155,7 +157,7 @@ record ShardPlacement(DdlContext context) {
     }
 
     private Table find(long oid) {
-        return DdlContext.asTable(
+        return ObjectLookup.asTable(
                 context.catalog()
                         .findRelation(oid)
                         .orElseThrow(
@@ -170,7 +172,7 @@ record ShardPlacement(DdlContext context) {
         Table table = find(oid);
         context.rights().requireOwner(oid);
         context.lock(oid, TableLock.ACCESS_EXCLUSIVE);
-        PartitionCommands.requireTopmost(table, "change the distribution of");
+        ObjectLookup.requireTopmost(table, "change the distribution of");
         return table;
     }
 

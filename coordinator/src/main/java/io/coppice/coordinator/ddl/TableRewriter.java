@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.txn.TableLock;
@@ -106,16 +107,17 @@ record TableRewriter(DdlContext context) {
 
     long insert(Table table, List<Column> columns, Query source) {
         List<Name> names = columns.stream().map(column -> new Name(column.name(), 0)).toList();
-        return context.run(
-                new Plannable.Insert(
-                        With.NONE,
-                        from(table),
-                        names,
-                        Plannable.Overriding.NOTHING,
-                        source,
-                        null,
-                        List.of()),
-                _ -> true);
+        return new InternalQueries(context)
+                .run(
+                        new Plannable.Insert(
+                                With.NONE,
+                                from(table),
+                                names,
+                                Plannable.Overriding.NOTHING,
+                                source,
+                                null,
+                                List.of()),
+                        _ -> true);
     }
 
     private FromItem.Table from(Table table) {
@@ -128,7 +130,7 @@ record TableRewriter(DdlContext context) {
     void truncate(Ddl.Truncate statement) {
         Set<Long> tables = new LinkedHashSet<>();
         for (FromItem.Table item : statement.tables()) {
-            Table named = context.table(item.name());
+            Table named = new ObjectLookup(context).table(item.name());
             if (item.only() && named.partitioning() != null) {
                 throw SqlError.of(
                                 SqlState.WRONG_OBJECT_TYPE,
@@ -155,8 +157,9 @@ record TableRewriter(DdlContext context) {
                     oid,
                     draft -> draft.shardIds = context.editor().newShardIds(draft.shardIds.size()));
             if (statement.restartIdentity()) {
-                new SequenceCommands(context)
-                        .ownedBy(oid, _ -> true)
+                context.catalog()
+                        .dependencies()
+                        .sequencesOwnedBy(ObjectAddress.of(oid))
                         .forEach(
                                 sequence ->
                                         context.editor()

@@ -1,8 +1,9 @@
 package io.coppice.coordinator.ddl;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Dependency;
 import io.coppice.catalog.model.Distribution;
-import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
@@ -12,10 +13,10 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.Planner;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.Expression;
 import java.util.EnumSet;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 record TypeChange(DdlContext context) {
     void apply(long oid, AlterAction.SetType action, PendingRewrite rewrite) {
         Table table = context.table(oid);
-        PartitionCommands.requireTopmost(table, "alter column of");
-        Column column = DdlContext.column(table, action.column());
+        ObjectLookup.requireTopmost(table, "alter column of");
+        Column column = ObjectLookup.column(table, action.column());
         SqlType type = Planner.resolveType(action.type(), context.planning());
         ColumnCommands.requireStorable(column.name(), type);
         requireFreeToChange(table, column);
@@ -59,7 +60,7 @@ record TypeChange(DdlContext context) {
                                     ? new Expr.Constant(type, old.absent().value())
                                     : null;
                     return old.withType(type, absent)
-                            .withDefault(convertedDefault(old, type), old.identity());
+                            .withDefault(convertedDefault(table, old, type), old.identity());
                 });
     }
 
@@ -89,11 +90,20 @@ record TypeChange(DdlContext context) {
                         column.name(),
                         member.name());
             }
-            for (View view : new ViewCommands(context).reading(member.oid(), id)) {
-                throw SqlError.of(
-                                SqlState.FEATURE_NOT_SUPPORTED,
-                                "cannot alter type of a column used by a view or rule")
-                        .detail("View %s depends on column \"%s\".", view.name(), column.name());
+            for (Dependency edge :
+                    context.catalog().dependencies().to(ObjectAddress.column(member.oid(), id))) {
+                if (context.catalog().find(edge.dependent().entry()).orElseThrow()
+                        instanceof View view) {
+                    String name =
+                            new ObjectDescriptions(new NameResolver(context.planning()).naming())
+                                    .of(ObjectAddress.of(view.oid()));
+                    throw SqlError.of(
+                                    SqlState.FEATURE_NOT_SUPPORTED,
+                                    "cannot alter type of a column used by a view or rule")
+                            .detail(
+                                    "rule _RETURN on %s depends on column \"%s\"",
+                                    name, column.name());
+                }
             }
         }
         if (table.distribution() instanceof Distribution.Hashed hashed
@@ -132,20 +142,13 @@ record TypeChange(DdlContext context) {
         }
     }
 
-    private @Nullable StoredExpression convertedDefault(Column column, SqlType type) {
+    private @Nullable StoredExpression convertedDefault(Table table, Column column, SqlType type) {
         StoredExpression value = column.defaultValue();
         if (value == null) {
             return null;
         }
-        Optional<Sequence> sequence =
-                new SequenceCommands(context)
-                        .usedBy(value)
-                        .filter(_ -> SequenceCommands.isBareCall(value))
-                        .findFirst();
         try {
-            return sequence.isPresent()
-                    ? new SequenceCommands(context).nextValueOf(sequence.get(), type)
-                    : context.bind(value.sql(), null, type, "DEFAULT expressions");
+            return new StoredExpressions(context).rebind(value, table, type, "DEFAULT expressions");
         } catch (SqlError _) {
             throw SqlError.of(
                     SqlState.DATATYPE_MISMATCH,
@@ -157,20 +160,20 @@ record TypeChange(DdlContext context) {
 
     /// The table with its indexes and checks bound to the types that its columns have now.
     private Table rebound(Table table) {
+        StoredExpressions expressions = new StoredExpressions(context);
         Table next =
                 table.edited(
                         draft ->
-                                ColumnCommands.changeExpressions(
-                                        draft,
+                                draft.changeRules(
                                         expression ->
-                                                context.bind(
-                                                        expression.sql(),
+                                                expressions.rebind(
+                                                        expression,
                                                         table,
                                                         null,
                                                         "index expressions"),
                                         condition ->
-                                                context.bind(
-                                                        condition.sql(),
+                                                expressions.rebind(
+                                                        condition,
                                                         table,
                                                         SqlType.BOOL,
                                                         "check constraints")));

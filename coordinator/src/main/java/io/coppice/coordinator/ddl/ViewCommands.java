@@ -1,16 +1,19 @@
 package io.coppice.coordinator.ddl;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Definition;
+import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
-import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.Planner;
+import io.coppice.planner.bind.Binder;
 import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.sql.ast.Ddl;
@@ -18,9 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /// CREATE VIEW.
 record ViewCommands(DdlContext context) {
@@ -35,19 +35,15 @@ record ViewCommands(DdlContext context) {
                         query,
                         statement.columns(),
                         "CREATE VIEW specifies more column names than columns");
-        List<View.Use> uses =
-                query.relationsNamed().entrySet().stream()
-                        .flatMap(
-                                named ->
-                                        context
-                                                .catalog()
-                                                .findRelation(named.getKey())
-                                                .map(relation -> use(relation, named.getValue()))
-                                                .stream())
-                        .toList();
-        uses.forEach(use -> context.lock(use.relation(), TableLock.ACCESS_SHARE));
-        boolean readsTemporary =
-                uses.stream().anyMatch(use -> context.catalog().schema(use.schema()).isTemporary());
+        Definition definition =
+                Binder.define(
+                        statement.query().node(),
+                        Lists.map(columns, Column::name),
+                        context.planning());
+        List<Long> used =
+                definition.references().stream().map(ObjectAddress::entry).distinct().toList();
+        used.forEach(oid -> context.lock(oid, TableLock.ACCESS_SHARE));
+        boolean readsTemporary = used.stream().anyMatch(context.catalog()::isTemporary);
         if (readsTemporary && !statement.temporary()) {
             context.notice(
                     SqlState.SUCCESSFUL_COMPLETION,
@@ -55,24 +51,26 @@ record ViewCommands(DdlContext context) {
                     statement.name().name());
         }
         Schema schema =
-                context.schemaForNew(statement.name(), statement.temporary() || readsTemporary);
+                new NewNames(context)
+                        .schemaForNew(statement.name(), statement.temporary() || readsTemporary);
         String name = statement.name().name();
         Optional<Relation> old =
                 context.catalog()
                         .findRelation(schema.oid(), name)
                         .filter(_ -> statement.orReplace());
         old.ifPresentOrElse(
-                replaced -> requireReplaceable(replaced, columns, uses),
-                () -> context.claim(schema.oid(), name, false));
+                relation -> requireReplaceable(relation, columns, definition),
+                () -> new NewNames(context).claim(schema.oid(), name, false));
         View view =
                 new View(
                         old.map(Relation::oid).orElseGet(context.editor()::newOid),
                         schema.oid(),
                         name,
                         columns,
-                        statement.query().text(),
-                        context.planning().searchPath(),
-                        uses);
+                        definition,
+                        old.orElse(null) instanceof View replaced
+                                ? replaced.rule()
+                                : context.editor().newOid());
         context.editor().put(view);
         if (old.isEmpty()) {
             new OwnerCommands(context).adopt(view);
@@ -104,25 +102,12 @@ record ViewCommands(DdlContext context) {
         return List.copyOf(columns.values());
     }
 
-    private View.Use use(Relation relation, Set<Integer> columnsRead) {
-        List<Column> columns =
-                relation instanceof Table table
-                        ? table.columns()
-                        : relation instanceof View view ? view.columns() : List.of();
-        return new View.Use(
-                relation.oid(),
-                context.catalog().schemaOf(relation).oid(),
-                relation.name(),
-                columns.stream().collect(Collectors.toMap(Column::id, Column::name)),
-                columnsRead.stream().sorted().toList());
-    }
-
-    private void requireReplaceable(Relation relation, List<Column> columns, List<View.Use> uses) {
+    private void requireReplaceable(Relation relation, List<Column> columns, Definition query) {
         if (!(relation instanceof View old)) {
-            throw DdlContext.notA("view", relation);
+            throw ObjectLookup.notA("view", relation);
         }
         context.lock(old.oid(), TableLock.ACCESS_EXCLUSIVE);
-        if (reaches(uses, old.oid())) {
+        if (reaches(query, old.oid())) {
             throw SqlError.of(
                     SqlState.INVALID_OBJECT_DEFINITION,
                     "infinite recursion detected in rules for relation \"%s\"",
@@ -151,29 +136,12 @@ record ViewCommands(DdlContext context) {
         }
     }
 
-    private boolean reaches(List<View.Use> uses, long view) {
-        return uses.stream()
-                .anyMatch(
-                        use ->
-                                use.relation() == view
-                                        || (context.catalog().find(use.relation()).orElse(null)
-                                                        instanceof View inner
-                                                && reaches(inner.uses(), view)));
-    }
-
-    /// The views that read a relation, or if `columnId` is given, that column of it.
-    List<View> reading(long relation, @Nullable Integer columnId) {
-        return context.catalog().all(View.class).stream()
-                .filter(
-                        view ->
-                                view.uses().stream()
-                                        .anyMatch(
-                                                use ->
-                                                        use.relation() == relation
-                                                                && (columnId == null
-                                                                        || use.columnsRead()
-                                                                                .contains(
-                                                                                        columnId))))
-                .toList();
+    private boolean reaches(Definition query, long view) {
+        return Lists.any(
+                query.relationsRead(),
+                oid ->
+                        oid == view
+                                || (context.catalog().find(oid).orElse(null) instanceof View inner
+                                        && reaches(inner.query(), view)));
     }
 }

@@ -228,7 +228,7 @@ public final class Session implements AutoCloseable {
     }
 
     public Prepared statement(String name) {
-        return statements.get(name);
+        return statements.get(name).current(() -> block.transaction().catalog());
     }
 
     public Portal portal(String name) {

@@ -100,9 +100,9 @@ public final class CatalogFunctions {
             value = "pg_get_viewdef(oid, pretty bool = false) text",
             volatility = STABLE,
             coordinatorOnly = true)
-    public static @Nullable String view(CallSite site, long oid, boolean unusedPretty) {
+    public static @Nullable String view(CallSite site, long oid, boolean pretty) {
         return find(site, oid, View.class)
-                .map(view -> ViewText.of(SessionView.of(site), view))
+                .map(view -> new Definitions(SessionView.of(site)).query(view, pretty))
                 .orElse(null);
     }
 

@@ -9,9 +9,10 @@ import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.UserType;
 import io.coppice.catalog.model.View;
+import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.ColumnNames;
 import io.coppice.planner.bind.PlanningContext;
-import io.coppice.sql.ast.Expression;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,7 +69,11 @@ record CatalogObjects(Catalog catalog, long database, boolean ownViews) {
 
         /// An oid for its default, which like NOT NULL has none of its own. Defaults clash only where their tables' oids are a million apart.
         long defaultOid() {
-            return (1L << 31) + (relation.oid() << 11 | column.id()) % (1L << 31);
+            return defaultOid(relation.oid(), column.id());
+        }
+
+        static long defaultOid(long table, int columnId) {
+            return (1L << 31) + (table << 11 | columnId) % (1L << 31);
         }
     }
 
@@ -307,7 +312,7 @@ record CatalogObjects(Catalog catalog, long database, boolean ownViews) {
             columns.add(
                     Column.of(
                             columns.size() + 1,
-                            id == null ? nameOf(key) : table.column(id).name(),
+                            id == null ? nameOf(key, table) : table.column(id).name(),
                             key.type()));
         }
         index.columns().stream()
@@ -320,10 +325,9 @@ record CatalogObjects(Catalog catalog, long database, boolean ownViews) {
         return columns;
     }
 
-    private static String nameOf(Index.Key key) {
-        return Parser.expression(key.expression().sql()) instanceof Expression.Call call
-                ? call.name().name()
-                : "expr";
+    private String nameOf(Index.Key key, Table table) {
+        String sql = DefinitionPrinter.exact(catalog).print(key.expression(), table);
+        return ColumnNames.of(Parser.expression(sql)).replace("?column?", "expr");
     }
 
     private static Listed listed(SystemRelation<?> relation) {

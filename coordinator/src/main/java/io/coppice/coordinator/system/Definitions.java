@@ -8,10 +8,16 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.catalog.print.DefinitionPrinter;
+import io.coppice.catalog.print.EvaluatedSql;
+import io.coppice.catalog.print.Literals;
+import io.coppice.catalog.print.Naming;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
-import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.bind.Binder;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
@@ -21,12 +27,15 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// Writes stored definitions as the SQL that would make them.
 record Definitions(SessionView view) {
+    String query(View stored, boolean pretty) {
+        return printer(pretty).print(stored) + ";";
+    }
+
     String defaultOf(Column column) {
-        return text(null, false).ofDefault(requireNonNull(column.defaultValue()));
+        return printer(false).print(requireNonNull(column.defaultValue()).definition(), List.of());
     }
 
     /// A column's default, or the expression that generates it.
@@ -38,51 +47,22 @@ record Definitions(SessionView view) {
     }
 
     String expression(long table, StoredExpression stored) {
-        return text(view.catalog().table(table), false).of(stored);
+        return printer(false).print(stored, view.catalog().table(table));
     }
 
     /// One of a table's expressions without needless parentheses, given its usual form.
     Optional<String> prettyForm(Table table, String usual) {
-        Stream<String> defaults =
-                table.columns().stream()
-                        .filter(
-                                column ->
-                                        column.defaultValue() != null
-                                                && defaultOf(column).equals(usual))
-                        .map(
-                                column ->
-                                        text(null, true)
-                                                .ofDefault(requireNonNull(column.defaultValue())));
-        Stream<String> conditions =
-                Stream.concat(
-                                Stream.concat(
-                                        table.indexes().stream()
-                                                .flatMap(
-                                                        index ->
-                                                                Stream.ofNullable(
-                                                                        index.predicate())),
-                                        table.columns().stream()
-                                                .flatMap(
-                                                        column ->
-                                                                Stream.ofNullable(
-                                                                        column.generation()))
-                                                .map(Column.Generation::value)),
-                                table.constraints(Constraint.Check.class).stream()
-                                        .map(Constraint.Check::condition))
-                        .filter(condition -> text(table, false).of(condition).equals(usual))
-                        .map(text(table, true)::of);
-        return Stream.concat(defaults, conditions).findFirst();
+        return table.expressions().stream()
+                .filter(stored -> printer(false).print(stored, table).equals(usual))
+                .findFirst()
+                .map(stored -> printer(true).print(stored, table));
     }
 
     /// @param pretty leaves out the parentheses and the schema that are not needed
     String index(Index index, boolean pretty) {
         Table table = view.catalog().table(index.table());
         String name = Keywords.quoteIfNeeded(index.name());
-        String target =
-                pretty
-                        ? relationName(table.oid())
-                        : ObjectNames.qualified(
-                                CatalogObjects.of(view).relation(table.oid()).orElseThrow());
+        String target = pretty ? relationName(table.oid()) : naming().qualified(table);
         String keys =
                 index.keys().stream()
                         .map(key -> key(table, key, pretty) + order(key))
@@ -99,11 +79,7 @@ record Definitions(SessionView view) {
         }
         String options =
                 index.options().entrySet().stream()
-                        .map(
-                                option ->
-                                        option.getKey()
-                                                + "="
-                                                + ExpressionText.quoted(option.getValue()))
+                        .map(option -> option.getKey() + "=" + Literals.quoted(option.getValue()))
                         .collect(Collectors.joining(", "));
         return "CREATE "
                 + (index.isUnique() ? "UNIQUE " : "")
@@ -121,7 +97,7 @@ record Definitions(SessionView view) {
                 + (options.isEmpty() ? "" : " WITH (" + options + ")")
                 + (index.predicate() == null
                         ? ""
-                        : " WHERE " + text(table, pretty).of(index.predicate()));
+                        : " WHERE " + printer(pretty).print(index.predicate(), table));
     }
 
     /// The column or expression at a position, from one, of an index.
@@ -148,7 +124,7 @@ record Definitions(SessionView view) {
                                     + columns
                                     + included(table, table.index(key.index()));
                     case Constraint.Check check ->
-                            "CHECK (" + text(table, pretty).of(check.condition()) + ")";
+                            "CHECK (" + printer(pretty).print(check.condition(), table) + ")";
                     case Constraint.ForeignKey key ->
                             "FOREIGN KEY "
                                     + columns
@@ -187,12 +163,7 @@ record Definitions(SessionView view) {
                                             ? remainder(key, requireNonNull(parent.partitioning()))
                                             : condition(key, bound))
                                     .filter(_ -> ids.size() == 1)
-                                    .map(
-                                            condition ->
-                                                    text(parent, false)
-                                                            .of(
-                                                                    new StoredExpression(
-                                                                            "", condition)));
+                                    .map(condition -> print(condition, parent));
                         });
     }
 
@@ -295,22 +266,34 @@ record Definitions(SessionView view) {
     }
 
     private String literal(Expr.Constant constant) {
-        return text(null, false).literal(constant);
+        return new Literals(naming()).bare(constant);
     }
 
-    private ExpressionText text(@Nullable Table table, boolean pretty) {
-        return new ExpressionText(
-                new ValueText(view.planning().environment().timeContext(), view.names()),
-                table,
-                pretty);
+    /// A condition that nobody wrote is bound first, to be printed as any other.
+    private String print(Expr condition, Table table) {
+        Expression syntax =
+                Parser.expression(new EvaluatedSql(view.catalog(), table).of(condition));
+        return printer(false)
+                .print(
+                        Binder.define(syntax, table, null, "partition bounds", view.planning()),
+                        table);
+    }
+
+    private DefinitionPrinter printer(boolean pretty) {
+        return new DefinitionPrinter(
+                naming(), pretty ? DefinitionPrinter.Style.PRETTY : DefinitionPrinter.Style.PLAIN);
+    }
+
+    private Naming naming() {
+        return new NameResolver(view.planning()).naming();
     }
 
     private String relationName(long oid) {
-        return view.names().nameOf(TypeKind.REGCLASS, oid);
+        return naming().relation(oid);
     }
 
     private String key(Table table, Index.Key key, boolean pretty) {
-        String sql = text(table, pretty).of(key.expression());
+        String sql = printer(pretty).print(key.expression(), table);
         return key.columnId() != null || looksLikeCall(sql) ? sql : "(" + sql + ")";
     }
 
@@ -351,7 +334,8 @@ record Definitions(SessionView view) {
 
     private static boolean looksLikeCall(String sql) {
         Expression parsed = Parser.expression(sql);
-        return !sql.startsWith("(")
-                && (parsed instanceof Expression.Call || parsed instanceof Expression.Choice);
+        return parsed instanceof Expression.Keyword
+                || parsed instanceof Expression.Call
+                || parsed instanceof Expression.Choice;
     }
 }

@@ -109,12 +109,6 @@ final class EmptyCatalogs {
                         3541,
                         "rngtypid oid, rngsubtype oid, rngmultitypid oid, rngcollation oid"),
                 empty(
-                        "pg_rewrite",
-                        2618,
-                        """
-                        oid oid, rulename name, ev_class oid, ev_type char, ev_enabled char,
-                        is_instead bool"""),
-                empty(
                         "pg_seclabels",
                         12_010,
                         "objoid oid, classoid oid, objsubid int4, provider text, label text"),

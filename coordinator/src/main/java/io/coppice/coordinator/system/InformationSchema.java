@@ -105,7 +105,9 @@ final class InformationSchema {
                 .lookup("table_catalog name", InformationSchema::database)
                 .lookup("table_schema name", RelationCatalogs::schemaName)
                 .column("table_name name", View::name)
-                .lookup("view_definition varchar", ViewText::of)
+                .lookup(
+                        "view_definition varchar",
+                        (view, stored) -> new Definitions(view).query(stored, false))
                 .constant("check_option varchar", "NONE")
                 .constant("is_updatable varchar, is_insertable_into varchar", "NO");
     }

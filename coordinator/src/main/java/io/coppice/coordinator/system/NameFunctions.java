@@ -13,6 +13,7 @@ import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.PlanningContext;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -28,7 +29,7 @@ public final class NameFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static long fromName(CallSite site, String name) {
-        SessionView view = SessionView.of(site);
+        NameScope view = NameScope.of(site);
         long oid = view.names().oidOf(site.resultType().kind(), name);
         if (site.resultType().kind() == TypeKind.REGCLASS && name.contains(".")) {
             view.catalog()
@@ -124,10 +125,7 @@ public final class NameFunctions {
                         user ->
                                 oid == user.type().oid()
                                         || oid == SqlType.of(user.type()).arrayOid())
-                .allMatch(
-                        user ->
-                                context.searchPath()
-                                        .contains(context.catalog().schema(user.schema()).name()));
+                .allMatch(user -> new NameResolver(context).isVisible(user.oid()));
     }
 
     @SqlFunction(value = "pg_get_userbyid(oid) name", volatility = STABLE, coordinatorOnly = true)

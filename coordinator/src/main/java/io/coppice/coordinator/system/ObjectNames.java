@@ -16,11 +16,10 @@ import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
 import io.coppice.planner.Planner;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.PlanningContext;
-import io.coppice.planner.bind.SystemRelations;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.parser.Parser;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -150,16 +149,7 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
 
     /// With its schema, if that is not on the search path.
     String typeName(SqlType type) {
-        EnumType labels = TypeCatalogs.scalar(type).enumType();
-        if (labels == null) {
-            return type.toString();
-        }
-        String schema = schemaOf(type);
-        return (planning.get().searchPath().contains(schema)
-                        ? ""
-                        : Keywords.quoteIfNeeded(schema) + ".")
-                + Keywords.quoteIfNeeded(labels.name())
-                + (type.element() == null ? "" : "[]");
+        return new NameResolver(planning.get()).naming().type(type);
     }
 
     String schemaOf(SqlType type) {
@@ -183,30 +173,8 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
                 + Keywords.quoteIfNeeded(relation.name());
     }
 
-    Optional<Long> findRelation(QualifiedName name) {
-        PlanningContext context = planning.get();
-        String schema =
-                "pg_temp".equals(name.schema()) ? context.searchPath().getFirst() : name.schema();
-        Stream<String> path =
-                schema != null
-                        ? Stream.of(schema)
-                        : Stream.concat(
-                                Stream.of(SystemSchema.PG_CATALOG.sqlName()),
-                                context.searchPath().stream());
-        return path.flatMap(
-                        each ->
-                                SystemCatalog.find(each, name.name())
-                                        .map(SystemRelations.Definition::oid)
-                                        .or(
-                                                () ->
-                                                        context.catalog()
-                                                                .findRelation(
-                                                                        context.database(),
-                                                                        List.of(each),
-                                                                        name.name())
-                                                                .map(Relation::oid))
-                                        .stream())
-                .findFirst();
+    private Optional<Long> findRelation(QualifiedName name) {
+        return new NameResolver(planning.get()).findRelation(name).map(NameResolver.Found::oid);
     }
 
     /// Reads a name given as text, where even a keyword needs no quotes.

@@ -58,6 +58,7 @@ final class RelationCatalogs {
                 partitionedTables(),
                 sequences(),
                 Dependencies.relation(),
+                Dependencies.rules(),
                 descriptions(),
                 tablesView(),
                 viewsView(),
@@ -125,7 +126,7 @@ final class RelationCatalogs {
                                                         table.constraints(Constraint.Check.class)
                                                                 .size())
                                         .orElse(0))
-                .constant("relhasrules bool", false)
+                .column("relhasrules bool", row -> row.stored() instanceof View)
                 .lookup(
                         "relhastriggers bool",
                         (view, row) ->
@@ -159,14 +160,8 @@ final class RelationCatalogs {
 
     /// PostgreSQL keeps foreign keys with triggers, so tools look for keys only where it has some.
     private static boolean hasForeignKeys(SessionView view, Table table) {
-        return view.catalog().all(Table.class).stream()
-                .anyMatch(
-                        other ->
-                                other.constraints(Constraint.ForeignKey.class).stream()
-                                        .anyMatch(
-                                                key ->
-                                                        other.oid() == table.oid()
-                                                                || key.parent() == table.oid()));
+        return !table.constraints(Constraint.ForeignKey.class).isEmpty()
+                || !view.catalog().referencesTo(table.oid()).isEmpty();
     }
 
     private static SystemRelation<?> attributes() {
@@ -384,7 +379,9 @@ final class RelationCatalogs {
                 .lookup(
                         "viewowner name",
                         (view, owned) -> AccessText.of(view).ownerName(owned.oid()))
-                .lookup("definition text", ViewText::of);
+                .lookup(
+                        "definition text",
+                        (view, stored) -> new Definitions(view).query(stored, false));
     }
 
     private static SystemRelation<?> sequencesView() {

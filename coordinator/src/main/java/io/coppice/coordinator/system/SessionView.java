@@ -1,6 +1,5 @@
 package io.coppice.coordinator.system;
 
-import io.coppice.catalog.model.Catalog;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.manage.ClusterAdmin;
@@ -19,12 +18,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /// What system relations and coordinator-only functions see of the statement that uses them.
-public interface SessionView {
+public interface SessionView extends NameScope {
     static SessionView of(CallSite site) {
         return site.service(SessionView.class);
     }
-
-    PlanningContext planning();
 
     /// @throws SqlError 0A000 while a statement is only being described
     StatementScope scope();
@@ -67,7 +64,7 @@ public interface SessionView {
 
     Identity identity();
 
-    /// Those of the current role.
+    @Override
     default RolePrivileges rights() {
         PlanningContext context = planning();
         return new RolePrivileges(context.catalog(), context.database(), identity().current());
@@ -78,12 +75,4 @@ public interface SessionView {
 
     /// @throws SqlError 25001 inside a transaction block
     void refuseBlock(String command);
-
-    default Catalog catalog() {
-        return planning().catalog();
-    }
-
-    default ObjectNames names() {
-        return new ObjectNames(this::planning);
-    }
 }

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.system;
 
 import io.coppice.catalog.model.UserType;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.EnumType;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// The relations of `pg_catalog` that describe types, functions and collations.
@@ -39,7 +39,7 @@ final class TypeCatalogs {
 
     private record Named(SqlType type, long namespace) {}
 
-    private record Label(EnumType type, int index) {}
+    private record Label(long oid, EnumType type, int index) {}
 
     private TypeCatalogs() {}
 
@@ -222,22 +222,17 @@ final class TypeCatalogs {
         return SystemRelation.of(
                         "pg_enum",
                         3501,
-                        view ->
-                                CatalogObjects.of(view)
-                                        .userTypes()
-                                        .map(UserType::type)
-                                        .flatMap(
-                                                type ->
-                                                        IntStream.range(0, type.labels().size())
-                                                                .mapToObj(
-                                                                        index ->
-                                                                                new Label(
-                                                                                        type,
-                                                                                        index))))
-                .column("oid oid", label -> label.index() + 1)
+                        view -> CatalogObjects.of(view).userTypes().flatMap(TypeCatalogs::labelsOf))
+                .column("oid oid", Label::oid)
                 .column("enumtypid oid", label -> label.type().oid())
                 .column("enumsortorder float4", label -> label.index() + 1)
                 .column("enumlabel name", label -> label.type().labels().get(label.index()));
+    }
+
+    private static Stream<Label> labelsOf(UserType user) {
+        return Lists.generate(
+                user.labelOids().size(), i -> new Label(user.labelOids().get(i), user.type(), i))
+                .stream();
     }
 
     private static SystemRelation<?> procedures() {

@@ -1,8 +1,11 @@
 package io.coppice.datanode.write;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.RowText;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.print.DefinitionPrinter;
+import io.coppice.catalog.print.Naming;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.datanode.access.Storage;
 import io.coppice.engine.error.SqlError;
@@ -27,7 +30,7 @@ public final class Violations {
                                 SqlState.UNIQUE_VIOLATION,
                                 "duplicate key value violates unique constraint \"%s\"",
                                 index.name()))
-                .detail("Key %s already exists.", describe(index, values));
+                .detail("Key %s already exists.", describe(table, index, values));
     }
 
     static SqlError cannotIndex(Table table, Index index, @Nullable Object[] values) {
@@ -37,12 +40,16 @@ public final class Violations {
                                 SqlState.UNIQUE_VIOLATION,
                                 "could not create unique index \"%s\"",
                                 index.name()))
-                .detail("Key %s is duplicated.", describe(index, values));
+                .detail("Key %s is duplicated.", describe(table, index, values));
     }
 
-    private static String describe(Index index, @Nullable Object[] values) {
+    private static String describe(Table table, Index index, @Nullable Object[] values) {
+        // A datanode has no catalog, so a type goes by its bare name.
+        DefinitionPrinter printer =
+                new DefinitionPrinter(
+                        Naming.exact(new Catalog(0, List.of())), DefinitionPrinter.Style.PRETTY);
         return index.keys().stream()
-                        .map(key -> key.expression().sql())
+                        .map(key -> printer.print(key.expression(), table))
                         .collect(Collectors.joining(", ", "(", ")="))
                 + RowText.of(index.keys().stream().map(Index.Key::type).toList(), values);
     }

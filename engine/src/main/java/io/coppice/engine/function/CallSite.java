@@ -66,7 +66,7 @@ public final class CallSite {
     }
 
     /// The session's services, for a function that is marked coordinator-only.
-    public <T> T service(Class<T> type) {
+    public <T extends SessionServices> T service(Class<T> type) {
         if (!type.isInstance(environment.services())) {
             throw SqlError.unsupported("calling a function that needs the session from here");
         }

@@ -18,7 +18,7 @@ public record Environment(
         String database,
         String user,
         Map<String, String> settings,
-        @JsonIgnore @Nullable Object services) {
+        @JsonIgnore @Nullable SessionServices services) {
     /// For work that belongs to no session, such as computing an immutable expression.
     public static final Environment DETACHED = new Environment("UTC", 0, 0, "", "", Map.of(), null);
 

@@ -31,7 +31,7 @@ final class EnumeratedType extends SqlType {
 
     @Override
     public int arrayOid() {
-        return labels.oid() + 1;
+        return labels.arrayOid();
     }
 
     @Override

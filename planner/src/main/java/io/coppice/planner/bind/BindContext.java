@@ -3,6 +3,7 @@ package io.coppice.planner.bind;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.View;
+import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -15,7 +16,9 @@ import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
+import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
+import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -26,7 +29,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
@@ -53,12 +56,13 @@ final class BindContext {
 
     private final List<SqlType> parameterTypes;
     private final BitSet parametersUsed = new BitSet();
-    private final Map<Long, Set<Integer>> relationsNamed = new LinkedHashMap<>();
+    private final Set<Long> relationsNamed = new LinkedHashSet<>();
     private final IdentityHashMap<RexNode, Integer> positions = new IdentityHashMap<>();
     private final IdentityHashMap<RexNode, List<RexNode>> writtenFields = new IdentityHashMap<>();
     private final Set<RequiredPrivilege> needs = new LinkedHashSet<>();
     private final Set<Long> targets = new HashSet<>();
-    private NameResolver names;
+    private final NameResolver names;
+    private @Nullable BindTrace trace;
     private int depth;
     private int queries;
     private int viewDepth;
@@ -72,9 +76,7 @@ final class BindContext {
     BindContext(PlanningContext context, List<SqlType> parameterTypes) {
         this.context = context;
         this.parameterTypes = new ArrayList<>(parameterTypes);
-        this.names =
-                new NameResolver(
-                        context, context.catalog(), context.searchPath(), this::noteLookup);
+        this.names = new NameResolver(context, this::noteLookup);
     }
 
     /// Binds one level further down. A chain such as `a + b + c` is as deep as it is long.
@@ -110,28 +112,58 @@ final class BindContext {
         return names;
     }
 
-    /// Runs `bind` with names meaning what they did when the view was made.
-    <T> T inside(View view, Supplier<T> bind) {
+    /// Has the meaning of each node recorded from here on.
+    BindTrace startTrace() {
+        trace = new BindTrace();
+        return trace;
+    }
+
+    /// Null unless a definition is being bound. The views that it reads are not part of it.
+    @Nullable BindTrace trace() {
+        return viewDepth == 0 ? trace : null;
+    }
+
+    /// Binds a view's query, with the rights of its owner.
+    <T> T inside(View view, Function<Query, T> bind) {
         if (viewDepth > 100) {
             throw SqlError.of(
                     SqlState.INVALID_OBJECT_DEFINITION,
                     "infinite recursion detected in rules for relation \"%s\"",
                     view.name());
         }
-        NameResolver outside = names;
+
         Long outerView = innermostView;
-        names =
-                new NameResolver(
-                        context, context.catalog().asSeenBy(view), view.searchPath(), _ -> {});
+
         innermostView = view.oid();
         viewDepth++;
         try {
-            return bind.get();
+            return bind.apply(queryOf(view));
         } finally {
             viewDepth--;
-            names = outside;
+
             innermostView = outerView;
         }
+    }
+
+    private Query queryOf(View view) {
+        String exact = DefinitionPrinter.exact(context.catalog()).print(view);
+        if (exact.isEmpty()) {
+            throw SqlError.of(
+                            SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                            "view \"%s\" could not be upgraded from format 1",
+                            view.name())
+                    .hint("Create it again. pg_get_viewdef gives its text.");
+        }
+        return Parser.query(exact);
+    }
+
+    /// Resolves a name that stands for a relation's rows.
+    NameResolver.Found relation(QualifiedName name) {
+        NameResolver.Found found = names.relation(name);
+        if (trace() instanceof BindTrace noted) {
+            noted.relations.put(name, found);
+        }
+        return found;
     }
 
     RexNode parameter(int index) {
@@ -169,7 +201,7 @@ final class BindContext {
 
     void noteRelation(long oid) {
         if (viewDepth == 0) {
-            relationsNamed.computeIfAbsent(oid, _ -> new TreeSet<>());
+            relationsNamed.add(oid);
         }
     }
 
@@ -200,13 +232,9 @@ final class BindContext {
         if (targets.contains(field.tableOid())) {
             need(field.tableOid(), Privilege.SELECT);
         }
-        Set<Integer> used = relationsNamed.get(field.tableOid());
-        if (viewDepth == 0 && used != null) {
-            used.add(field.columnId());
-        }
     }
 
-    Map<Long, Set<Integer>> relationsNamed() {
+    Set<Long> relationsNamed() {
         return relationsNamed;
     }
 

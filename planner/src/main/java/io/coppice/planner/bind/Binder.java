@@ -1,6 +1,9 @@
 package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Definition;
+import io.coppice.catalog.model.Retyping;
+import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -34,8 +37,8 @@ public final class Binder {
 
     private Binder() {}
 
-    public static Bound bind(
-            Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
+    public static Bound bind(Plannable statement, List<SqlType> declared, PlanningContext context) {
+        List<SqlType> parameterTypes = Lists.map(declared, new Retyping(context.catalog())::of);
         BindContext binding = new BindContext(context, parameterTypes);
         BoundQuery query =
                 new WriteBinder(
@@ -107,7 +110,41 @@ public final class Binder {
             @Nullable SqlType target,
             String clause,
             PlanningContext context) {
+        return bindExpression(
+                new BindContext(context, List.of()), expression, table, target, clause);
+    }
+
+    /// Binds a default, a check or an index's expression, for a table to keep.
+    public static StoredExpression define(
+            Expression expression,
+            @Nullable Table table,
+            @Nullable SqlType target,
+            String clause,
+            PlanningContext context) {
         BindContext binding = new BindContext(context, List.of());
+        DefinitionBuilder definition = new DefinitionBuilder(binding);
+        Expr bound = bindExpression(binding, expression, table, target, clause);
+        new ExpressionWriter(definition).write(expression);
+        return new StoredExpression(bound, definition.build());
+    }
+
+    /// Binds a view's query, which has no parameters and neither changes nor locks rows.
+    ///
+    /// @param names those of the view's columns
+    public static Definition define(Query query, List<String> names, PlanningContext context) {
+        BindContext binding = new BindContext(context, List.of());
+        DefinitionBuilder definition = new DefinitionBuilder(binding);
+        new QueryBinder(binding, Scope.EMPTY).bind(query);
+        new QueryWriter(definition, names, true).write(query);
+        return definition.build();
+    }
+
+    private static Expr bindExpression(
+            BindContext binding,
+            Expression expression,
+            @Nullable Table table,
+            @Nullable SqlType target,
+            String clause) {
         Scope scope =
                 table == null
                         ? Scope.EMPTY
@@ -117,11 +154,12 @@ public final class Binder {
                                         Lists.map(
                                                 table.columns(),
                                                 column ->
-                                                        Field.computed(
+                                                        new Field(
                                                                 column.name(),
                                                                 Rex.column(
-                                                                        column.id(),
-                                                                        column.type())))));
+                                                                        column.id(), column.type()),
+                                                                table.oid(),
+                                                                column.id()))));
         RexNode value = new ExpressionBinder(binding, scope, Clause.of(clause)).bind(expression);
         if (RexTrees.contains(
                 value,
@@ -143,8 +181,7 @@ public final class Binder {
     }
 
     public static SqlType resolveType(TypeName name, PlanningContext context) {
-        return new NameResolver(context, context.catalog(), context.searchPath(), _ -> {})
-                .type(name);
+        return new NameResolver(context).type(name);
     }
 
     /// A numeric literal, in the narrowest of integer, bigint and numeric that holds it.

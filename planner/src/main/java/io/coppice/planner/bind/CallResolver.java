@@ -59,6 +59,9 @@ record CallResolver(BindContext binding) {
                                                 arguments.getFirst(), target, CastContext.EXPLICIT))
                         .orElse(null);
         if (cast != null) {
+            if (binding.trace() instanceof BindTrace trace) {
+                trace.casts.put(name, type.orElseThrow());
+            }
             return cast;
         }
         throw unresolved(name, arguments, !best.isEmpty());
@@ -239,7 +242,7 @@ record CallResolver(BindContext binding) {
                 arguments.size(),
                 i ->
                         parameters.get(i).kind() == TypeKind.ANY
-                                ? binding.coercions.known(arguments.get(i))
+                                ? binding.coercions.forAnyType(arguments.get(i))
                                 : binding.coercions.adapt(
                                         arguments.get(i),
                                         OverloadResolver.concrete(parameters.get(i), element)));

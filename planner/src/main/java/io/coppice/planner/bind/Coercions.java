@@ -1,5 +1,7 @@
 package io.coppice.planner.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Catalog;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -51,6 +53,22 @@ final class Coercions {
 
     /// Null if the context allows no such conversion.
     @Nullable RexNode tryConvert(RexNode node, SqlType target, CastContext context) {
+        RexNode converted = convert(node, target, context);
+        if (converted != null
+                && !Rex.type(node).equals(target)
+                && binding.trace() instanceof BindTrace trace) {
+            // Below the call that applies a modifier lies the literal as it was read.
+            List<RexNode> applied = RexTrees.operands(converted);
+            Expr.Constant literal =
+                    isUnknown(node)
+                            ? RexTrees.constant(applied.isEmpty() ? converted : applied.getFirst())
+                            : null;
+            trace.converted(node, new BindTrace.Conversion(target, literal));
+        }
+        return converted;
+    }
+
+    private @Nullable RexNode convert(RexNode node, SqlType target, CastContext context) {
         SqlType from = Rex.type(node);
         if (from.equals(target)) {
             return node;
@@ -180,6 +198,13 @@ final class Coercions {
     /// A literal or parameter that nothing has given a type is text.
     RexNode known(RexNode node) {
         return isUnknown(node) ? adapt(node, SqlType.TEXT) : node;
+    }
+
+    /// As [#known], where any type would do. A definition then shows the literal without one.
+    RexNode forAnyType(RexNode node) {
+        return isUnknown(node)
+                ? requireNonNull(convert(node, SqlType.TEXT, CastContext.IMPLICIT))
+                : node;
     }
 
     RexNode assign(RexNode node, String column, SqlType type) {

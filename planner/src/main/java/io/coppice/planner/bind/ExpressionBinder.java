@@ -46,6 +46,9 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
 
     RexNode bind(Expression expression) {
         RexNode bound = binding.nested(() -> callKindOf(expression));
+        if (binding.trace() instanceof BindTrace trace) {
+            trace.values.put(expression, bound);
+        }
         return binding.writtenAt(startOf(expression), bound);
     }
 
@@ -55,7 +58,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
             case Expression.Literal literal -> literal(literal);
             case Expression.Parameter parameter -> binding.parameter(parameter.number() - 1);
             case Expression.ColumnRef column -> column(column).value();
-            case Expression.Star star -> wholeRow(rangeOf(star), expand(star));
+            case Expression.Star star -> wholeRow(star, rangeOf(star), expand(star));
             case Expression.Operator operator -> operator(operator);
             case Expression.And and ->
                     Rex.and(Lists.map(and.operands(), operand -> condition(operand, "AND")));
@@ -114,23 +117,32 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
     List<Field> outputs(List<SelectItem> items) {
         List<Field> outputs = new ArrayList<>();
         for (SelectItem item : items) {
-            switch (item.expression()) {
-                case Expression.Star star -> outputs.addAll(expand(star));
-                case Expression.FieldSelection all when all.field() == null ->
-                        outputs.addAll(
-                                new ContainerBinder(this)
-                                        .fields(bind(all.operand()), all.position()));
-                default ->
-                        outputs.add(
-                                item.alias() == null
-                                        ? output(item.expression())
-                                        : output(item.expression()).withName(item.alias()));
+            List<Field> given = outputsOf(item);
+            if (binding.trace() instanceof BindTrace trace) {
+                trace.outputs.put(item.expression(), given);
+                if (given.size() == 1) {
+                    trace.values.put(item.expression(), given.getFirst().value());
+                }
             }
+            outputs.addAll(given);
             if (outputs.size() > Query.MAX_COLUMNS) {
                 throw Query.tooManyColumns().at(item.expression().position());
             }
         }
         return outputs;
+    }
+
+    private List<Field> outputsOf(SelectItem item) {
+        return switch (item.expression()) {
+            case Expression.Star star -> expand(star);
+            case Expression.FieldSelection all when all.field() == null ->
+                    new ContainerBinder(this).fields(bind(all.operand()), all.position());
+            case Expression one ->
+                    List.of(
+                            item.alias() == null
+                                    ? output(one)
+                                    : output(one).withName(item.alias()));
+        };
     }
 
     private Field output(Expression expression) {
@@ -196,6 +208,14 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
     }
 
     private Field column(Expression.ColumnRef reference) {
+        Field found = resolve(reference);
+        if (binding.trace() instanceof BindTrace trace) {
+            trace.columns.put(reference, found);
+        }
+        return found;
+    }
+
+    private Field resolve(Expression.ColumnRef reference) {
         checkQualifier(
                 reference.names().subList(0, reference.names().size() - 1), reference.position());
         Field address = new RowAddress(binding, scope).find(reference);
@@ -218,15 +238,16 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                     .at(position);
         }
         List<Field> columns = Lists.map(range.columns(), field -> use(field, position));
-        return Field.computed(
-                name,
-                range.origin() == RangeVariable.Derived.SCALAR_FUNCTION
-                        ? columns.getFirst().value()
-                        : wholeRow(range, columns));
+        return range.origin() == RangeVariable.Derived.SCALAR_FUNCTION
+                ? Field.computed(name, columns.getFirst().value()).from(columns.getFirst().source())
+                : Field.computed(name, wholeRow(reference, range, columns));
     }
 
     /// A row that an outer join did not find is null, not a row of nulls.
-    private RexNode wholeRow(RangeVariable range, List<Field> columns) {
+    private RexNode wholeRow(Expression written, RangeVariable range, List<Field> columns) {
+        if (binding.trace() instanceof BindTrace trace) {
+            trace.wholeRows.put(written, range);
+        }
         RexNode row = binding.row(Field.names(columns), Field.values(columns));
         RexNode presence = range.presence();
         return presence == null ? row : Rex.nullUnless(Rex.isNotNull(presence), row);

@@ -4,19 +4,29 @@ import io.coppice.engine.collect.Lists;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /// A named value, with the stored column that it comes straight from, or zeros.
-record Field(String name, RexNode value, long tableOid, int columnId) {
+record Field(
+        String name, RexNode value, long tableOid, int columnId, @Nullable ColumnSource source) {
+    Field(String name, RexNode value, long tableOid, int columnId) {
+        this(name, value, tableOid, columnId, null);
+    }
+
     static Field computed(String name, RexNode value) {
         return new Field(name, value, 0, 0);
     }
 
     Field withValue(RexNode other) {
-        return new Field(name, other, tableOid, columnId);
+        return new Field(name, other, tableOid, columnId, source);
     }
 
     Field withName(String other) {
-        return new Field(other, value, tableOid, columnId);
+        return new Field(other, value, tableOid, columnId, source);
+    }
+
+    Field from(@Nullable ColumnSource other) {
+        return new Field(name, value, tableOid, columnId, other);
     }
 
     Field map(UnaryOperator<RexNode> change) {

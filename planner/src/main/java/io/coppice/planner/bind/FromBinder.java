@@ -68,6 +68,16 @@ record FromBinder(BindContext binding) {
     }
 
     Source item(FromItem item, Scope outside) {
+        Source source = rowsOf(item, outside);
+        boolean hasOneName = !(item instanceof FromItem.Join join) || join.alias() != null;
+        return binding.trace() instanceof BindTrace trace && hasOneName
+                ? new Source(
+                        source.rel(),
+                        source.scope().with(trace.range(item, source.scope().ranges().getFirst())))
+                : source;
+    }
+
+    private Source rowsOf(FromItem item, Scope outside) {
         return switch (item) {
             case FromItem.Table table -> named(table, outside);
             case FromItem.Subquery subquery ->
@@ -162,7 +172,7 @@ record FromBinder(BindContext binding) {
                                             ? RangeVariable.Derived.WORK_TABLE
                                             : RangeVariable.Derived.OTHER)));
         }
-        return switch (binding.names().relation(item.name())) {
+        return switch (binding.relation(item.name())) {
             case NameResolver.Stored(Table table) -> {
                 binding.need(table.oid(), Privilege.SELECT);
                 yield table(table, item, outside);
@@ -216,14 +226,12 @@ record FromBinder(BindContext binding) {
                                 columns.get(i).id()));
     }
 
-    /// `seen` is the table as its name resolved: inside a view, with the columns that it had then.
-    Source table(Table seen, FromItem.Table item, Scope outside) {
-        binding.noteRelation(seen.oid());
-        Table table = binding.context.catalog().table(seen.oid());
+    /// The rows of a table, or of its partitions.
+    Source table(Table table, FromItem.Table item, Scope outside) {
+        binding.noteRelation(table.oid());
         List<StoredColumn> stored =
                 Lists.concat(
-                        Lists.map(seen.columns(), column -> table.column(column.id()).stored()),
-                        List.of(StoredColumn.ROW_ID, ScanRel.TABLE_OID));
+                        table.storedColumns(), List.of(StoredColumn.ROW_ID, ScanRel.TABLE_OID));
         RelNode scan =
                 new ScanRel(
                         binding.cluster,
@@ -233,12 +241,12 @@ record FromBinder(BindContext binding) {
         RexNode partition = Rels.lastColumn(scan);
         RangeVariable range =
                 range(
-                        seen.name(),
+                        table.name(),
                         item.alias(),
-                        fieldsOf(table.oid(), seen.columns()),
+                        fieldsOf(table.oid(), table.columns()),
                         List.of(Field.computed(ScanRel.TABLE_OID.name(), partition)),
                         new RangeVariable.StoredRows(
-                                table, Rels.column(scan, seen.columns().size()), partition));
+                                table, Rels.column(scan, table.columns().size()), partition));
         return new Source(
                 item.only() && table.partitioning() != null ? Rels.emptyLike(scan) : scan,
                 outside.with(range));
@@ -255,14 +263,10 @@ record FromBinder(BindContext binding) {
                                         + ")"));
     }
 
-    private BoundQuery view(View seen) {
-        binding.noteRelation(seen.oid());
-        binding.need(seen.oid(), Privilege.SELECT);
-        View view = (View) binding.context.catalog().find(seen.oid()).orElseThrow();
-        BoundQuery query =
-                binding.inside(
-                        view,
-                        () -> new QueryBinder(binding, Scope.EMPTY).bind(Parser.query(view.sql())));
+    private BoundQuery view(View view) {
+        binding.noteRelation(view.oid());
+        binding.need(view.oid(), Privilege.SELECT);
+        BoundQuery query = binding.inside(view, new QueryBinder(binding, Scope.EMPTY)::bind);
         return BoundQuery.of(query.rel(), fieldsOf(view.oid(), view.columns()));
     }
 
@@ -350,13 +354,20 @@ record FromBinder(BindContext binding) {
                                     Lists.filter(
                                             Field.names(leftColumns),
                                             Field.names(rightColumns)::contains),
+                                    condition,
                                     kind,
                                     leftColumns,
                                     rightColumns,
                                     columns);
                     case FromItem.Condition.Using(var names, var alias) -> {
                         RexNode equalities =
-                                merge(Name.texts(names), kind, leftColumns, rightColumns, columns);
+                                merge(
+                                        Name.texts(names),
+                                        condition,
+                                        kind,
+                                        leftColumns,
+                                        rightColumns,
+                                        columns);
                         if (alias != null) {
                             add(
                                     ranges,
@@ -385,12 +396,14 @@ record FromBinder(BindContext binding) {
     /// Puts one column in front of `columns` in place of each pair, and gives the pairs' equality.
     private RexNode merge(
             List<String> names,
+            FromItem.Condition condition,
             FromItem.Join.Kind kind,
             List<Field> leftColumns,
             List<Field> rightColumns,
             List<Field> columns) {
         List<RexNode> equalities = new ArrayList<>();
         List<Field> merged = new ArrayList<>();
+        List<List<Field>> pairs = new ArrayList<>();
         for (String name : names) {
             if (Field.names(merged).contains(name)) {
                 throw SqlError.of(
@@ -407,15 +420,30 @@ record FromBinder(BindContext binding) {
                             .compare(Comparison.EQUAL, left.value(), right.value(), 0));
             merged.add(
                     switch (kind) {
-                        case INNER, LEFT -> left.withValue(pair.get(0));
-                        case RIGHT -> right.withValue(pair.get(1));
+                        case INNER, LEFT -> converted(left, pair.get(0));
+                        case RIGHT -> converted(right, pair.get(1));
                         case FULL ->
-                                Field.computed(name, Rex.coalesce(pair, Rex.type(pair.get(0))));
+                                Field.computed(name, Rex.coalesce(pair, Rex.type(pair.get(0))))
+                                        .from(
+                                                new ColumnSource.Merged(
+                                                        List.of(left, right),
+                                                        Rex.type(pair.get(0))));
                     });
+            pairs.add(List.of(left, right));
             columns.removeAll(List.of(left, right));
+        }
+        if (binding.trace() instanceof BindTrace trace) {
+            trace.joinColumns.put(condition, pairs);
         }
         columns.addAll(0, merged);
         return Rex.and(equalities);
+    }
+
+    private static Field converted(Field side, RexNode value) {
+        return value.equals(side.value())
+                ? side
+                : side.withValue(value)
+                        .from(new ColumnSource.Merged(List.of(side), Rex.type(value)));
     }
 
     private Field usingColumn(List<Field> columns, String name, String side) {

@@ -1,5 +1,8 @@
 package io.coppice.planner.bind;
 
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -178,22 +181,25 @@ final class GroupBinder {
     }
 
     private boolean isDecidedByKeys(RexNode column) {
-        return scope.ranges().stream()
-                .anyMatch(
-                        range ->
-                                range.origin() instanceof RangeVariable.StoredRows rows
-                                        && (rows.partition().equals(column)
-                                                || Field.values(range.columns()).contains(column))
-                                        && rows.table()
-                                                .primaryKey()
-                                                .filter(key -> !key.incomplete())
-                                                .filter(
-                                                        key ->
-                                                                alwaysGrouped(range)
-                                                                        .containsAll(
-                                                                                key
-                                                                                        .leadingColumnIds()))
-                                                .isPresent());
+        for (RangeVariable range : scope.ranges()) {
+            if (range.origin() instanceof RangeVariable.StoredRows rows
+                    && (rows.partition().equals(column)
+                            || Field.values(range.columns()).contains(column))) {
+                Table table = rows.table();
+                Index key = table.primaryKey().orElse(null);
+                if (key != null
+                        && !key.incomplete()
+                        && alwaysGrouped(range).containsAll(key.leadingColumnIds())) {
+                    if (binding.trace() instanceof BindTrace trace) {
+                        trace.implied.add(
+                                ObjectAddress.constraint(
+                                        table.oid(), table.keyOf(key).orElseThrow().oid()));
+                    }
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private List<Integer> alwaysGrouped(RangeVariable range) {

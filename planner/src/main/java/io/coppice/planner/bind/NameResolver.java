@@ -1,8 +1,9 @@
 package io.coppice.planner.bind;
 
-import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.UserType;
+import io.coppice.catalog.print.Naming;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -15,39 +16,40 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/// Finds relations and types by name.
+/// Finds schemas, relations and types by name, for queries, DDL and `regclass` alike.
 ///
 /// @param lookups is told of the schema of each stored object that is found
-record NameResolver(
-        PlanningContext context,
-        Catalog catalog,
-        List<String> searchPath,
-        Consumer<Schema> lookups) {
+public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
+    public static final String TEMPORARY_ALIAS = "pg_temp";
     private static final String SYSTEM_SCHEMA = "pg_catalog";
     private static final Pattern MISSING_TYPE =
             Pattern.compile(
                     "money|macaddr8?|(var)?bit|xml|point|line|lseg|box|path|polygon"
                             + "|circle|tsvector|tsquery|(int4|int8|num|ts|tstz|date)range|pg_lsn");
 
-    sealed interface Found {
+    public NameResolver(PlanningContext context) {
+        this(context, _ -> {});
+    }
+
+    public sealed interface Found {
         long oid();
     }
 
-    record Stored(Relation relation) implements Found {
+    public record Stored(Relation relation) implements Found {
         @Override
         public long oid() {
             return relation.oid();
         }
     }
 
-    record Supplied(SystemRelations.Definition definition) implements Found {
+    public record Supplied(SystemRelations.Definition definition) implements Found {
         @Override
         public long oid() {
             return definition.oid();
         }
     }
 
-    Found relation(QualifiedName name) {
+    public Found relation(QualifiedName name) {
         return findRelation(name)
                 .orElseThrow(
                         () ->
@@ -58,7 +60,7 @@ record NameResolver(
                                         .at(name.position()));
     }
 
-    Optional<Found> findRelation(QualifiedName name) {
+    public Optional<Found> findRelation(QualifiedName name) {
         checkDatabase(name);
         for (String schema : schemasFor(name)) {
             Optional<Found> supplied =
@@ -67,16 +69,17 @@ record NameResolver(
                 return supplied;
             }
             Optional<Relation> stored =
-                    catalog.findRelation(context.database(), List.of(schema), name.name());
+                    context.catalog()
+                            .findRelation(context.database(), List.of(schema), name.name());
             if (stored.isPresent()) {
-                lookups.accept(catalog.schemaOf(stored.get()));
+                lookups.accept(context.catalog().schemaOf(stored.get()));
                 return stored.map(Stored::new);
             }
         }
         return Optional.empty();
     }
 
-    SqlType type(TypeName written) {
+    public SqlType type(TypeName written) {
         QualifiedName name = written.name();
         SqlType element =
                 findType(name)
@@ -102,7 +105,7 @@ record NameResolver(
         }
     }
 
-    Optional<SqlType> findType(QualifiedName name) {
+    public Optional<SqlType> findType(QualifiedName name) {
         checkDatabase(name);
         return schemasFor(name).stream()
                 .flatMap(schema -> findType(schema, name.name()).stream())
@@ -112,23 +115,53 @@ record NameResolver(
     private Optional<SqlType> findType(String schema, String name) {
         return schema.equals(SYSTEM_SCHEMA)
                 ? TypeNames.byName(name)
-                : catalog.findSchema(context.database(), schema)
-                        .flatMap(found -> catalog.findType(found.oid(), name))
+                : context.catalog()
+                        .findSchema(context.database(), schema)
+                        .flatMap(found -> context.catalog().findType(found.oid(), name))
                         .map(
                                 type -> {
-                                    lookups.accept(catalog.schema(type.schema()));
+                                    lookups.accept(context.catalog().schema(type.schema()));
                                     return SqlType.of(type.type());
                                 });
     }
 
+    /// The stored schemas in which a name is looked for, in order.
+    public List<Schema> schemas(QualifiedName name) {
+        checkDatabase(name);
+        return schemasFor(name).stream()
+                .flatMap(
+                        schema -> context.catalog().findSchema(context.database(), schema).stream())
+                .toList();
+    }
+
+    /// Whether the bare name of a stored relation or type finds it.
+    public boolean isVisible(long oid) {
+        if (context.catalog().find(oid).orElse(null) instanceof UserType user) {
+            return findType(QualifiedName.of(user.type().name(), 0))
+                    .filter(type -> type.oid() == oid)
+                    .isPresent();
+        }
+        return context.catalog()
+                .findRelation(oid)
+                .flatMap(relation -> findRelation(QualifiedName.of(relation.name(), 0)))
+                .filter(found -> found.oid() == oid)
+                .isPresent();
+    }
+
+    /// Names and values as this session writes them.
+    public Naming naming() {
+        return new SessionNaming(this);
+    }
+
     private List<String> schemasFor(QualifiedName name) {
         if (name.schema() == null) {
-            return searchPath.contains(SYSTEM_SCHEMA)
-                    ? searchPath
-                    : Lists.concat(List.of(SYSTEM_SCHEMA), searchPath);
+            return context.searchPath().contains(SYSTEM_SCHEMA)
+                    ? context.searchPath()
+                    : Lists.concat(List.of(SYSTEM_SCHEMA), context.searchPath());
         }
-        return name.schema().equals("pg_temp")
-                ? Lists.filter(searchPath, schema -> schema.startsWith(Schema.TEMPORARY_PREFIX))
+        return name.schema().equals(TEMPORARY_ALIAS)
+                ? Lists.filter(
+                        context.searchPath(), schema -> schema.startsWith(Schema.TEMPORARY_PREFIX))
                 : List.of(name.schema());
     }
 

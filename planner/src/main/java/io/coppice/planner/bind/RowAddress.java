@@ -43,7 +43,8 @@ record RowAddress(BindContext binding, Scope scope) {
         RexNode text =
                 binding.coercions.cast(
                         binding.anonymousRow(parts), SqlType.TEXT, reference.position());
-        return Field.computed(NAME, Rex.nullUnless(Rex.isNotNull(rows.partition()), text));
+        return Field.computed(NAME, Rex.nullUnless(Rex.isNotNull(rows.partition()), text))
+                .from(range.hidden().getFirst().source());
     }
 
     private @Nullable RangeVariable onlyTable(int position) {

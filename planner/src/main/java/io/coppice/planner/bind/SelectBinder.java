@@ -30,6 +30,10 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
         checkWindowNames(select.windows());
         ExpressionBinder expressions =
                 new ExpressionBinder(binding, from.scope(), Clause.output(select.windows()));
+        if (binding.trace() != null) {
+            // A window that no call uses is part of a definition all the same.
+            select.windows().forEach(window -> WindowBinder.bindKeys(expressions, window.spec()));
+        }
         boolean plain =
                 !select.distinct()
                         && select.groupBy().items().isEmpty()
@@ -147,7 +151,9 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                 sortKeys(
                         new ExpressionBinder(
                                 binding,
-                                outside.with(List.of(), rows.fields()),
+                                outside.with(
+                                        List.of(),
+                                        Lists.map(rows.fields(), field -> field.from(null))),
                                 Clause.plain("ORDER BY")),
                         rows.fields(),
                         columns);
@@ -212,7 +218,7 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                                 number)
                         .at(key.position());
             }
-            return outputs.get(number - 1).value();
+            return output(key, number - 1, expressions, outputs);
         }
         if (key instanceof Expression.ColumnRef(var names, _) && names.size() == 1) {
             List<RexNode> found =
@@ -228,10 +234,19 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                         .at(key.position());
             }
             if (!found.isEmpty()) {
-                return found.getFirst();
+                return output(
+                        key, Field.names(outputs).indexOf(names.getFirst()), expressions, outputs);
             }
         }
         return clause.equals("ORDER BY") ? expressions.sortValue(key) : expressions.bind(key);
+    }
+
+    private static RexNode output(
+            Expression key, int place, ExpressionBinder expressions, List<Field> outputs) {
+        if (expressions.binding().trace() instanceof BindTrace trace) {
+            trace.ordinals.put(key, place);
+        }
+        return outputs.get(place).value();
     }
 
     /// Here an input column goes before an output of the same name.

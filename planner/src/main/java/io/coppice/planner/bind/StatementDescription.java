@@ -3,14 +3,13 @@ package io.coppice.planner.bind;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.access.RequiredPrivilege;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /// What binding learns about a statement.
 ///
 /// @param returnsRows false for a write without RETURNING, whose result rows have no columns and are only counted
 /// @param parameterTypes as declared or inferred
-/// @param relationsNamed the oids of the tables and views that its own text names, each with the ids of the columns it uses
+/// @param relationsNamed the oids of the tables and views that its own text names
 /// @param writes whether it changes or locks rows anywhere, in a WITH clause too
 /// @param needs the privileges that each execution must check
 public record StatementDescription(
@@ -18,7 +17,7 @@ public record StatementDescription(
         boolean returnsRows,
         List<ResultColumn> columns,
         List<SqlType> parameterTypes,
-        Map<Long, Set<Integer>> relationsNamed,
+        Set<Long> relationsNamed,
         boolean writes,
         Set<RequiredPrivilege> needs) {
     public enum Command {

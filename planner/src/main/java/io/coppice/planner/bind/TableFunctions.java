@@ -147,8 +147,7 @@ record TableFunctions(BindContext binding) {
                 || !(call.arguments().getFirst()
                         instanceof Expression.Cast(Expression.Literal literal, var type, _))
                 || literal.kind() != Expression.Literal.Kind.NULL
-                || !(binding.names().relation(type.name())
-                        instanceof NameResolver.Stored(Table table))) {
+                || !(binding.relation(type.name()) instanceof NameResolver.Stored(Table table))) {
             throw SqlError.unsupported("%s of anything but NULL cast to a table", call.name())
                     .at(call.position());
         }

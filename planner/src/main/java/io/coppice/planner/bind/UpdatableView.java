@@ -12,7 +12,6 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Query;
-import io.coppice.sql.parser.Parser;
 import java.util.List;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -23,9 +22,8 @@ import org.apache.calcite.rex.RexNode;
 /// @param columns the first view's, as expressions over the table's
 /// @param condition picks the rows that the view shows
 record UpdatableView(List<View> views, Table table, List<Field> columns, RexNode condition) {
-    static UpdatableView of(BindContext binding, View seen) {
-        View view = (View) binding.context.catalog().find(seen.oid()).orElseThrow();
-        return binding.inside(view, () -> bind(binding, view, Parser.query(view.sql())));
+    static UpdatableView of(BindContext binding, View view) {
+        return binding.inside(view, query -> bind(binding, view, query));
     }
 
     private static UpdatableView bind(BindContext binding, View view, Query query) {
@@ -44,7 +42,7 @@ record UpdatableView(List<View> views, Table table, List<Field> columns, RexNode
                     case NameResolver.Stored(View inner) -> of(binding, inner);
                     case NameResolver.Stored(Table table)
                             when !item.only() || table.partitioning() == null ->
-                            whole(binding, table);
+                            whole(table);
                     default -> throw notUpdatable(view);
                 };
         ExpressionBinder expressions =
@@ -79,19 +77,12 @@ record UpdatableView(List<View> views, Table table, List<Field> columns, RexNode
                         : Rex.and(below.condition, expressions.condition(select.where(), "WHERE")));
     }
 
-    /// `seen` has the columns that the table had when the view was made.
-    private static UpdatableView whole(BindContext binding, Table seen) {
-        Table table = binding.context.catalog().table(seen.oid());
-        return new UpdatableView(
-                List.of(),
-                table,
+    private static UpdatableView whole(Table table) {
+        List<Field> columns =
                 Lists.map(
-                        seen.columns(),
-                        column ->
-                                Field.computed(
-                                        column.name(),
-                                        Rex.column(table.positionOf(column.id()), column.type()))),
-                Rex.TRUE);
+                        FromBinder.fieldsOf(table.oid(), table.columns()),
+                        field -> Field.computed(field.name(), field.value()));
+        return new UpdatableView(List.of(), table, columns, Rex.TRUE);
     }
 
     private static SqlError notUpdatable(View view) {

@@ -43,6 +43,11 @@ final class WindowBinder {
         this.window = resolve(written, outside.clause().windows());
     }
 
+    static void bindKeys(ExpressionBinder expressions, WindowSpec window) {
+        window.partitionBy().forEach(expressions::bind);
+        window.orderBy().forEach(key -> expressions.sortValue(key.expression()));
+    }
+
     static WindowCall.@Nullable Kind builtIn(String name) {
         return Arrays.stream(WindowCall.Kind.values())
                 .filter(kind -> kind.name().toLowerCase(Locale.ROOT).equals(name))

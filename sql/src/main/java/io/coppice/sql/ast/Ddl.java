@@ -79,6 +79,8 @@ public sealed interface Ddl extends Statement {
             boolean before)
             implements Ddl {}
 
+    record RenameEnumLabel(QualifiedName type, String label, String newLabel) implements Ddl {}
+
     record AlterTable(QualifiedName name, boolean only, boolean ifExists, List<AlterAction> actions)
             implements Ddl {}
 

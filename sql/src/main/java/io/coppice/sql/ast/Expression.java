@@ -143,8 +143,9 @@ public sealed interface Expression {
     /// `name => value`, among a call's arguments.
     record NamedArgument(String name, Expression value, int position) implements Expression {}
 
-    /// A keyword such as `CURRENT_DATE`: another expression, under its own column name.
-    record Keyword(String name, Expression meaning, int position) implements Expression {}
+    /// A form such as `CURRENT_DATE` or `TRIM`: another expression, with its own column name and spelling.
+    record Keyword(String name, Expression meaning, List<Piece> spelling, int position)
+            implements Expression {}
 
     record Grouping(List<Expression> arguments, int position) implements Expression {}
 

@@ -11,7 +11,13 @@ public sealed interface FromItem {
     /// `table TABLESAMPLE method (percent) REPEATABLE (seed)`.
     record Sample(Table table, Expression percent, @Nullable Expression seed) implements FromItem {}
 
-    record Subquery(Query query, boolean lateral, @Nullable Alias alias) implements FromItem {}
+    /// `spelling` is empty, unless the query is what a form such as JSON_TABLE means.
+    record Subquery(Query query, boolean lateral, @Nullable Alias alias, List<Piece> spelling)
+            implements FromItem {
+        public Subquery(Query query, boolean lateral, @Nullable Alias alias) {
+            this(query, lateral, alias, List.of());
+        }
+    }
 
     /// One function, or the several of ROWS FROM.
     record Functions(List<Expression> calls, boolean ordinality, @Nullable Alias alias)

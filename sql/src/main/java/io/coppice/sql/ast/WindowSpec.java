@@ -13,7 +13,8 @@ public record WindowSpec(
         List<SortItem> orderBy,
         @Nullable Frame frame,
         int position) {
-    public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {}
+    /// `between` says whether the end was written.
+    public record Frame(Unit unit, boolean between, Bound start, Bound end, Exclusion exclusion) {}
 
     public record Bound(BoundKind kind, @Nullable Expression offset) {}
 

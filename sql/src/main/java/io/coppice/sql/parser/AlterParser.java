@@ -60,6 +60,11 @@ record AlterParser(Tokens in) {
         if (kind == ObjectKind.TYPE && in.accept("add", "value")) {
             return addEnumLabel(name);
         }
+        if (kind == ObjectKind.TYPE && in.accept("rename", "value")) {
+            String label = in.string();
+            in.expect("to");
+            return new Ddl.RenameEnumLabel(name, label, in.string());
+        }
         throw in.at(Token.Kind.WORD)
                 ? in.unsupported("ALTER " + kind + " ... " + in.peek().upper())
                 : in.syntaxError();

@@ -140,6 +140,7 @@ record CallParser(Tokens in) {
         }
         return new Frame(
                 unit,
+                between,
                 start,
                 end,
                 in.accept("exclude") ? in.expectWords(Exclusion.class) : Exclusion.NO_OTHERS);

@@ -4,6 +4,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Expression.*;
+import io.coppice.sql.ast.Piece;
 import io.coppice.sql.ast.SortItem;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,7 +41,7 @@ record ExpressionParser(Tokens in) {
     private static final Set<String> QUANTIFIERS = Set.of("any", "some", "all");
 
     Expression expression() {
-        return above(Level.NONE);
+        return in.piece(() -> above(Level.NONE), Piece.Value::new);
     }
 
     /// An expression that stops before AND, NOT and IN, which would be ambiguous after DEFAULT or BETWEEN.
@@ -221,6 +222,7 @@ record ExpressionParser(Tokens in) {
                                     operand,
                                     Call.of("normalize", List.of(operand), position),
                                     position),
+                            Spelling.of("(? IS NORMALIZED)", List.of(operand)),
                             position);
             return negated ? new Not(normal, position) : normal;
         }
@@ -235,11 +237,11 @@ record ExpressionParser(Tokens in) {
         return switch (word) {
             case "between" -> between(left, negated, position);
             case "in" -> membership(left, negated, position);
-            case "overlaps" ->
-                    Call.of(
-                            "overlaps",
-                            Stream.of(left, above(Level.PATTERN)).flatMap(this::period).toList(),
-                            position);
+            case "overlaps" -> {
+                List<Expression> ends =
+                        Stream.of(left, above(Level.PATTERN)).flatMap(this::period).toList();
+                yield Spelling.call("overlaps", ends, position, "((?, ?) OVERLAPS (?, ?))", ends);
+            }
             case "similar" -> {
                 in.expect("to");
                 Expression pattern = above(Level.PATTERN);
@@ -299,9 +301,12 @@ record ExpressionParser(Tokens in) {
 
     private Expression atTimeZone(Expression operand, int position) {
         if (in.accept("at", "local")) {
-            return Call.of("timezone", List.of(operand), position);
+            return Spelling.call(
+                    "timezone", List.of(operand), position, "(? AT LOCAL)", List.of(operand));
         }
         in.expect("at", "time", "zone");
-        return Call.of("timezone", List.of(above(Level.AT_TIME_ZONE), operand), position);
+        List<Expression> arguments = List.of(above(Level.AT_TIME_ZONE), operand);
+        return Spelling.call(
+                "timezone", arguments, position, "(? AT TIME ZONE ?)", arguments.reversed());
     }
 }

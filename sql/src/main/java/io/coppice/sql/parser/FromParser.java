@@ -4,6 +4,7 @@ import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.FromItem.*;
 import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.TypeName;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,11 +86,13 @@ record FromParser(Tokens in) {
             return functions(in.parenthesizedList(new PrimaryParser(in)::primary));
         }
         if (in.at("json_table", "(")) {
-            return new Subquery(
-                    new JsonTableParser(in, new JsonFormParser(in)).table(),
-                    true,
+            Spelling spelling = new Spelling();
+            Query rows =
+                    in.spelled(spelling, new JsonTableParser(in, new JsonFormParser(in))::table);
+            Alias alias =
                     Objects.requireNonNullElse(
-                            alias(), new Alias("json_table", List.of(), List.of())));
+                            alias(), new Alias("json_table", List.of(), List.of()));
+            return new Subquery(rows, true, alias, spelling.pieces());
         }
         if (atFunction()) {
             return functions(List.of(new PrimaryParser(in).primary()));

@@ -8,7 +8,9 @@ import io.coppice.sql.ast.SortItem;
 import io.coppice.sql.ast.TypeName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,28 +26,34 @@ record JsonFormParser(Tokens in) {
     /// The form that starts at the next word, or null if that word starts none.
     @Nullable Expression form() {
         Token word = in.peek();
+        if (!word.text().startsWith("json_")) {
+            return null;
+        }
+        Spelling spelling = new Spelling();
         Expression meaning =
-                switch (word.text()) {
-                    case "json_exists" -> inside(() -> exists(search()));
-                    case "json_value" -> inside(() -> value(search(), returning("text")));
-                    case "json_query" -> inside(() -> query(search(), returning("jsonb")));
-                    case "json_array" -> inside(this::array);
-                    case "json_object" -> object();
-                    case "json_arrayagg", "json_objectagg" -> aggregate(word.is("json_objectagg"));
-                    case "json_scalar" -> inside(() -> call("to_json", expression()));
-                    case "json_serialize" ->
-                            inside(
-                                    () ->
-                                            cast(
-                                                    cast(
-                                                            cast(document(), type("json")),
-                                                            type("text")),
-                                                    returning("text")));
-                    default -> null;
-                };
+                in.spelled(spelling, () -> Optional.ofNullable(meaning(word))).orElse(null);
         return meaning == null
                 ? null
-                : new Expression.Keyword(word.text(), meaning, word.position());
+                : new Expression.Keyword(word.text(), meaning, spelling.pieces(), word.position());
+    }
+
+    private @Nullable Expression meaning(Token word) {
+        return switch (word.text()) {
+            case "json_exists" -> inside(() -> exists(search()));
+            case "json_value" -> inside(() -> value(search(), returning("text")));
+            case "json_query" -> inside(() -> query(search(), returning("jsonb")));
+            case "json_array" -> inside(this::array);
+            case "json_object" -> object();
+            case "json_arrayagg", "json_objectagg" -> aggregate(word.is("json_objectagg"));
+            case "json_scalar" -> inside(() -> call("to_json", expression()));
+            case "json_serialize" ->
+                    inside(
+                            () ->
+                                    cast(
+                                            cast(cast(document(), type("json")), type("text")),
+                                            returning("text")));
+            default -> null;
+        };
     }
 
     /// What follows IS JSON.
@@ -58,6 +66,13 @@ record JsonFormParser(Tokens in) {
         return new Expression.Keyword(
                 "?column?",
                 call("sql_json_is", cast(operand, type("text")), text(shape)),
+                Spelling.of(
+                        "(? IS JSON"
+                                + (shape.equals("value")
+                                        ? ""
+                                        : " " + shape.toUpperCase(Locale.ROOT))
+                                + ")",
+                        List.of(operand)),
                 operand.position());
     }
 

@@ -36,10 +36,10 @@ record KeywordFormParser(Tokens in) {
                                             in.at(")") ? List.of() : expressions().list(),
                                             position));
             case "grouping" -> inside(() -> new Grouping(expressions().list(), position));
-            case "extract" -> inside(() -> Call.of("extract", extractArguments(), position));
-            case "position" -> inside(() -> Call.of("position", positionArguments(), position));
-            case "substring" -> inside(() -> Call.of("substring", substringArguments(), position));
-            case "overlay" -> inside(() -> Call.of("overlay", overlayArguments(), position));
+            case "extract" -> inside(() -> extract(position));
+            case "position" -> inside(() -> position(position));
+            case "substring" -> inside(() -> substring(position));
+            case "overlay" -> inside(() -> overlay(position));
             case "trim" -> inside(() -> trim(position));
             case "xmlelement", "xmlparse", "xmlforest" -> throw in.unsupported(in.peek().upper());
             default -> new JsonFormParser(in).form();
@@ -64,7 +64,10 @@ record KeywordFormParser(Tokens in) {
     private Expression niladic(String function) {
         Token word = in.take();
         return new Keyword(
-                word.text(), Call.of(function, List.of(), word.position()), word.position());
+                word.text(),
+                Call.of(function, List.of(), word.position()),
+                Spelling.of(word.upper(), List.of()),
+                word.position());
     }
 
     private Expression clock(String type) {
@@ -78,6 +81,10 @@ record KeywordFormParser(Tokens in) {
         return new Keyword(
                 word.text(),
                 new Cast(Call.of("now", List.of(), position), target, position),
+                Spelling.of(
+                        word.upper()
+                                + (precision.isEmpty() ? "" : "(" + precision.getFirst() + ")"),
+                        List.of()),
                 position);
     }
 
@@ -92,29 +99,46 @@ record KeywordFormParser(Tokens in) {
         return new Cast(operand, new TypeParser(in).type(), position);
     }
 
-    private List<Expression> extractArguments() {
-        int position = in.position();
-        Expression field =
-                Literal.string(in.at(Token.Kind.STRING) ? in.string() : in.label(), position);
+    private Expression extract(int position) {
+        int fieldPosition = in.position();
+        String field = in.at(Token.Kind.STRING) ? in.string() : in.label();
         in.expect("from");
-        return List.of(field, expressions().expression());
+        Expression source = expressions().expression();
+        Expression name = Literal.string(field, fieldPosition);
+        List<Expression> arguments = List.of(name, source);
+        return field.matches("[a-zA-Z_]+")
+                ? Spelling.call(
+                        "extract",
+                        arguments,
+                        position,
+                        "EXTRACT(" + field + " FROM ?)",
+                        List.of(source))
+                : Call.of("extract", arguments, position);
     }
 
-    private List<Expression> positionArguments() {
+    private Expression position(int position) {
         Expression needle = expressions().restricted();
         in.expect("in");
-        return List.of(expressions().restricted(), needle);
+        List<Expression> arguments = List.of(expressions().restricted(), needle);
+        return Spelling.call(
+                "position", arguments, position, "POSITION((?) IN (?))", arguments.reversed());
     }
 
-    private List<Expression> substringArguments() {
+    private Expression substring(int position) {
         Expression text = expressions().expression();
         if (in.at(",")) {
-            return withRest(text);
+            return Call.of("substring", withRest(text), position);
         }
         if (in.accept("similar")) {
             Expression pattern = expressions().expression();
             in.expect("escape");
-            return List.of(text, pattern, expressions().expression());
+            return spelled(
+                    "substring",
+                    position,
+                    "SUBSTRING(? SIMILAR ? ESCAPE ?)",
+                    text,
+                    pattern,
+                    expressions().expression());
         }
         Expression length = expressions().after("for");
         Expression start = expressions().after("from");
@@ -123,34 +147,57 @@ record KeywordFormParser(Tokens in) {
             throw in.syntaxError();
         }
         start = start == null ? new Literal(Literal.Kind.INTEGER, "1", text.position()) : start;
-        return length == null ? List.of(text, start) : List.of(text, start, length);
+        return length == null
+                ? spelled("substring", position, "SUBSTRING(? FROM ?)", text, start)
+                : spelled("substring", position, "SUBSTRING(? FROM ? FOR ?)", text, start, length);
     }
 
-    private List<Expression> overlayArguments() {
+    private Expression overlay(int position) {
         Expression text = expressions().expression();
         if (!in.accept("placing")) {
-            return withRest(text);
+            return Call.of("overlay", withRest(text), position);
         }
         Expression replacement = expressions().expression();
         in.expect("from");
         Expression start = expressions().expression();
         return in.accept("for")
-                ? List.of(text, replacement, start, expressions().expression())
-                : List.of(text, replacement, start);
+                ? spelled(
+                        "overlay",
+                        position,
+                        "OVERLAY(? PLACING ? FROM ? FOR ?)",
+                        text,
+                        replacement,
+                        start,
+                        expressions().expression())
+                : spelled(
+                        "overlay",
+                        position,
+                        "OVERLAY(? PLACING ? FROM ?)",
+                        text,
+                        replacement,
+                        start);
     }
 
     private Expression trim(int position) {
+        String side =
+                in.at("leading") || in.at("trailing") || in.at("both") ? in.take().upper() : "BOTH";
         String function =
-                in.accept("leading") ? "ltrim" : in.accept("trailing") ? "rtrim" : "btrim";
-        if (function.equals("btrim")) {
-            in.accept("both");
-        }
+                switch (side) {
+                    case "LEADING" -> "ltrim";
+                    case "TRAILING" -> "rtrim";
+                    default -> "btrim";
+                };
         in.accept("from");
         Expression first = expressions().expression();
-        return Call.of(
-                function,
-                in.accept("from") ? List.of(expressions().expression(), first) : withRest(first),
-                position);
+        List<Expression> arguments =
+                in.accept("from") ? List.of(expressions().expression(), first) : withRest(first);
+        String template = "TRIM(" + side + (arguments.size() == 1 ? " FROM ?)" : " ? FROM ?)");
+        return Spelling.call(function, arguments, position, template, arguments.reversed());
+    }
+
+    private static Expression spelled(
+            String function, int position, String template, Expression... operands) {
+        return Spelling.call(function, List.of(operands), position, template, List.of(operands));
     }
 
     private List<Expression> withRest(Expression first) {

@@ -30,12 +30,10 @@ public final class Parser {
         return statements;
     }
 
-    /// Reads a stored default, check or index expression.
     public static Expression expression(String sql) {
         return whole(sql, in -> new ExpressionParser(in).expression());
     }
 
-    /// Reads a view's stored query.
     public static Query query(String sql) {
         return whole(sql, in -> new QueryParser(in).query());
     }

@@ -4,6 +4,7 @@ import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Piece;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.Query.*;
@@ -23,7 +24,7 @@ record QueryParser(Tokens in) {
                     "from where group having window union intersect except order limit offset fetch for into");
 
     Query query() {
-        return queryAfter(with());
+        return in.piece(() -> queryAfter(with()), Piece.Rows::new);
     }
 
     Query parenthesizedQuery() {

@@ -4,6 +4,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.Piece;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.Sourced;
@@ -13,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,8 @@ final class Tokens {
     private int next;
     private int depth;
     private boolean inSubscript;
+    private @Nullable Spelling spelling;
+    private int spelledUpTo;
 
     Tokens(String sql) {
         this.sql = sql;
@@ -321,6 +325,38 @@ final class Tokens {
         int start = peek().start();
         T node = production.get();
         return new Sourced<>(node, sql.substring(start, tokens.get(next - 1).end()));
+    }
+
+    /// Reads a form, and notes how it is spelled.
+    <T> T spelled(Spelling into, Supplier<T> production) {
+        Spelling outer = spelling;
+        int outerUpTo = spelledUpTo;
+        spelling = into;
+        spelledUpTo = next;
+        T result = production.get();
+        spellTokens(into);
+        spelling = outer;
+        spelledUpTo = outerUpTo;
+        return result;
+    }
+
+    /// Reads what stands as one piece in a form that is being spelled.
+    <T> T piece(Supplier<T> production, Function<T, Piece> piece) {
+        Spelling form = spelling;
+        if (form == null) {
+            return production.get();
+        }
+        spellTokens(form);
+        spelling = null;
+        T result = production.get();
+        spelling = form;
+        form.add(piece.apply(result));
+        spelledUpTo = next;
+        return result;
+    }
+
+    private void spellTokens(Spelling form) {
+        tokens.subList(spelledUpTo, next).forEach(token -> form.add(token, spelling(token)));
     }
 
     /// Runs a production that may recurse, bounding how deep all of them go.

@@ -6,6 +6,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.IntervalFields;
 import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Piece;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.TypeName;
 import java.util.List;
@@ -47,6 +48,10 @@ record TypeParser(Tokens in) {
     }
 
     TypeName type() {
+        return in.piece(this::typeOrArray, Piece.Type::new);
+    }
+
+    private TypeName typeOrArray() {
         TypeName element = simpleType();
         boolean array = in.accept("array");
         while (in.accept("[")) {

@@ -1,0 +1,54 @@
+package io.coppice.catalog.model;
+
+import io.coppice.engine.stored.Stored;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/// A query or an expression as the binder understood it: relations and types by oid, columns by id, constants
+/// as typed values, and `*` written out. So it means the same to every reader, whatever is renamed.
+///
+/// @param terms in the order of printing
+/// @param ranges the items of all its FROM clauses
+/// @param commonTables the names that its WITH clauses define, which hide those of relations
+/// @param references what it depends on, apart from the columns of the table that it belongs to
+@Stored(fields = "terms ranges commonTables references")
+public record Definition(
+        List<Term> terms,
+        List<Range> ranges,
+        List<String> commonTables,
+        List<ObjectAddress> references) {
+    /// An item of FROM.
+    ///
+    /// @param relation the table or view whose columns it has; zero if all are in `fixedNames`
+    /// @param name the name that it has without an alias, unless that is the relation's
+    /// @param scope numbers the queries that it stands in, from the outermost
+    /// @param fixedNames by id, the names of the columns that keep them whatever is renamed
+    /// @param reservedNames those that no other column of it may take, since USING joins on them
+    /// @param listsColumns whether its alias always lists the columns
+    @Stored(fields = "relation name alias scope fixedNames reservedNames listsColumns")
+    public record Range(
+            long relation,
+            String name,
+            @Nullable String alias,
+            List<Integer> scope,
+            Map<Integer, String> fixedNames,
+            List<String> reservedNames,
+            boolean listsColumns) {}
+
+    /// One that refers to nothing outside its table.
+    public static Definition of(Term term) {
+        return new Definition(List.of(term), List.of(), List.of(), List.of());
+    }
+
+    /// The tables and views that it reads.
+    public List<Long> relationsRead() {
+        return ranges.stream().map(Range::relation).filter(oid -> oid != 0).distinct().toList();
+    }
+
+    public Definition map(UnaryOperator<Term> change) {
+        return new Definition(
+                terms.stream().map(change).toList(), ranges, commonTables, references);
+    }
+}

@@ -1,0 +1,133 @@
+package io.coppice.catalog.model;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// The edges that start at one entry or at its parts. They follow from its definition, with what the binder
+/// recorded there, so they cannot fall out of step with it.
+final class EntryDependencies {
+    private final Set<Dependency> edges = new LinkedHashSet<>();
+
+    private EntryDependencies() {}
+
+    static List<Dependency> of(Entry entry) {
+        EntryDependencies found = new EntryDependencies();
+        found.collect(entry);
+        return List.copyOf(found.edges);
+    }
+
+    private void collect(Entry entry) {
+        ObjectAddress self = ObjectAddress.of(entry.oid());
+        switch (entry) {
+            case Table table -> table(self, table);
+            case View view -> {
+                normal(self, ObjectAddress.of(view.schema()));
+                view.references().forEach(used -> normal(self, used));
+                view.columns()
+                        .forEach(
+                                column ->
+                                        ObjectAddress.of(column.type())
+                                                .ifPresent(type -> normal(self, type)));
+            }
+            case Sequence sequence -> {
+                normal(self, ObjectAddress.of(sequence.schema()));
+                if (sequence.owner() instanceof Sequence.Owner(long table, int column)) {
+                    add(self, ObjectAddress.column(table, column), Dependency.Kind.AUTOMATIC);
+                }
+            }
+            case UserType type -> normal(self, ObjectAddress.of(type.schema()));
+            case Database _, Schema _, Comments _, Role _, Access _, ServingGroups _ -> {}
+        }
+    }
+
+    private void table(ObjectAddress self, Table table) {
+        normal(self, ObjectAddress.of(table.schema()));
+        if (table.parent() != null) {
+            add(self, ObjectAddress.of(table.parent()), Dependency.Kind.AUTOMATIC);
+        }
+        table.columns().forEach(column -> column(table.oid(), column));
+        table.constraints().forEach(constraint -> constraint(table, constraint));
+        table.indexes().forEach(index -> index(table, index));
+    }
+
+    private void column(long table, Column column) {
+        ObjectAddress self = ObjectAddress.column(table, column.id());
+        ObjectAddress.of(column.type()).ifPresent(type -> normal(self, type));
+        ObjectAddress value = ObjectAddress.defaultOf(table, column.id());
+        if (column.generation() != null) {
+            add(value, self, Dependency.Kind.INTERNAL);
+            column.sourceIds().forEach(id -> normal(value, ObjectAddress.column(table, id)));
+            uses(value, column.generation().value());
+        } else if (column.defaultValue() != null && column.identity() == Column.Identity.NONE) {
+            add(value, self, Dependency.Kind.AUTOMATIC);
+            uses(value, column.defaultValue());
+        }
+    }
+
+    private void constraint(Table table, Constraint constraint) {
+        ObjectAddress self = ObjectAddress.constraint(table.oid(), constraint.oid());
+        switch (constraint) {
+            case Constraint.Key key -> goesWith(self, table.index(key.index()).leadingColumnIds());
+            case Constraint.Check check -> {
+                goesWith(self, check.condition().columnIds());
+                uses(self, check.condition());
+            }
+            case Constraint.ForeignKey key -> {
+                goesWith(self, key.columns());
+                key.parentColumns()
+                        .forEach(id -> normal(self, ObjectAddress.column(key.parent(), id)));
+                normal(self, ObjectAddress.index(key.parent(), key.parentIndex()));
+            }
+        }
+    }
+
+    private void index(Table table, Index index) {
+        ObjectAddress self = ObjectAddress.of(index);
+        Constraint.Key key = table.keyOf(index).orElse(null);
+        if (key == null) {
+            goesWith(self, index.columnsRead());
+        } else {
+            add(self, ObjectAddress.constraint(table.oid(), key.oid()), Dependency.Kind.INTERNAL);
+            index.columns()
+                    .forEach(
+                            id ->
+                                    add(
+                                            self,
+                                            ObjectAddress.column(table.oid(), id),
+                                            Dependency.Kind.AUTOMATIC));
+        }
+        if (index.parent() != null && table.parent() != null) {
+            add(
+                    self,
+                    ObjectAddress.index(table.parent(), index.parent()),
+                    Dependency.Kind.PARTITION);
+        }
+        index.keys().forEach(part -> uses(self, part.expression()));
+        uses(self, index.predicate());
+    }
+
+    /// A part of a table goes with any of these columns, or if it reads none, with the table.
+    private void goesWith(ObjectAddress part, List<Integer> columnIds) {
+        columnIds.forEach(
+                id -> add(part, ObjectAddress.column(part.entry(), id), Dependency.Kind.AUTOMATIC));
+        if (columnIds.isEmpty()) {
+            add(part, ObjectAddress.of(part.entry()), Dependency.Kind.AUTOMATIC);
+        }
+    }
+
+    private void uses(ObjectAddress dependent, @Nullable StoredExpression expression) {
+        if (expression != null && !expression.isText()) {
+            expression.definition().references().forEach(used -> normal(dependent, used));
+        }
+    }
+
+    private void normal(ObjectAddress dependent, ObjectAddress referenced) {
+        add(dependent, referenced, Dependency.Kind.NORMAL);
+    }
+
+    private void add(ObjectAddress dependent, ObjectAddress referenced, Dependency.Kind kind) {
+        edges.add(new Dependency(dependent, referenced, kind));
+    }
+}

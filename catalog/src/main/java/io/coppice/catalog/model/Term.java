@@ -1,0 +1,54 @@
+package io.coppice.catalog.model;
+
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.stored.Stored;
+import io.coppice.engine.types.SqlType;
+import java.util.List;
+
+/// One piece of a [Definition].
+public sealed interface Term {
+    /// Keywords, operators, punctuation, and the names that a definition gives itself.
+    @Stored(tag = "Words", fields = "text")
+    record Words(String text) implements Term {}
+
+    /// Words that differ by the style of printing, as parentheses do.
+    @Stored(tag = "Styled", fields = "plain pretty exact")
+    record Styled(String plain, String pretty, String exact) implements Term {}
+
+    @Stored(tag = "NewLine", fields = "indent")
+    record NewLine(int indent) implements Term {}
+
+    /// A constant, without a cast to its type.
+    @Stored(tag = "Value", fields = "constant")
+    record Value(Expr.Constant constant) implements Term {}
+
+    @Stored(tag = "TypeRef", fields = "type")
+    record TypeRef(SqlType type) implements Term {}
+
+    @Stored(tag = "RelationRef", fields = "oid")
+    record RelationRef(long oid) implements Term {}
+
+    /// The name that qualifies the columns of a range.
+    @Stored(tag = "RangeRef", fields = "range")
+    record RangeRef(int range) implements Term {}
+
+    /// What follows an item of FROM to name it and its columns, as far as that is needed.
+    @Stored(tag = "RangeAlias", fields = "range")
+    record RangeAlias(int range) implements Term {}
+
+    /// @param range a place in `Definition.ranges`, or [#OWN_TABLE]
+    /// @param rivals the names under which it must be qualified after all, as other outputs have them
+    @Stored(tag = "ColumnRef", fields = "range id qualified rivals")
+    record ColumnRef(int range, int id, boolean qualified, List<String> rivals) implements Term {
+        /// The table whose default, check or index the definition is.
+        public static final int OWN_TABLE = -1;
+
+        public static ColumnRef own(int id) {
+            return new ColumnRef(OWN_TABLE, id, false, List.of());
+        }
+    }
+
+    /// `AS name`, unless the column that it follows has that name.
+    @Stored(tag = "OutputName", fields = "range id name")
+    record OutputName(int range, int id, String name) implements Term {}
+}

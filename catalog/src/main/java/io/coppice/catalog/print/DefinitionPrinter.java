@@ -1,0 +1,101 @@
+package io.coppice.catalog.print;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Definition;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Term;
+import io.coppice.catalog.model.View;
+import io.coppice.engine.types.Keywords;
+import java.util.List;
+
+/// The one way from a [Definition] to text.
+public record DefinitionPrinter(Naming naming, Style style) {
+    public enum Style {
+        /// As PostgreSQL prints, with every parenthesis.
+        PLAIN,
+        /// As PostgreSQL prints when asked to be pretty.
+        PRETTY,
+        /// For the binder, which is to find the same meaning again.
+        EXACT
+    }
+
+    public static DefinitionPrinter exact(Catalog catalog) {
+        return new DefinitionPrinter(Naming.exact(catalog), Style.EXACT);
+    }
+
+    public String print(View view) {
+        return print(view.query(), List.of());
+    }
+
+    public String print(StoredExpression expression, Table table) {
+        return print(expression.definition(), table.columns());
+    }
+
+    /// @param own the columns of the table that it belongs to, if any
+    public String print(Definition definition, List<Column> own) {
+        RangeNames ranges = new RangeNames(naming.catalog(), definition.ranges());
+        Literals literals = new Literals(naming);
+        StringBuilder text = new StringBuilder();
+        for (Term term : definition.terms()) {
+            String piece =
+                    switch (term) {
+                        case Term.Words(var words) -> words;
+                        case Term.Styled styled -> inStyle(styled);
+                        case Term.NewLine(int indent) -> endLine(text) + " ".repeat(indent);
+                        case Term.Value(var constant) -> literals.bare(constant);
+                        case Term.TypeRef(var type) -> literals.type(type);
+                        case Term.RelationRef(long oid) -> relation(oid, definition);
+                        case Term.RangeRef(int range) -> Keywords.quoteIfNeeded(ranges.of(range));
+                        case Term.RangeAlias(int range) -> ranges.alias(range);
+                        case Term.ColumnRef column -> column(column, ranges, own);
+                        case Term.OutputName(int range, int id, var name) ->
+                                ranges.of(range, id).equals(name)
+                                        ? ""
+                                        : " AS " + Keywords.quoteIfNeeded(name);
+                    };
+            text.append(piece);
+        }
+        return text.toString();
+    }
+
+    private String inStyle(Term.Styled styled) {
+        return switch (style) {
+            case PLAIN -> styled.plain();
+            case PRETTY -> styled.pretty();
+            case EXACT -> styled.exact();
+        };
+    }
+
+    /// Drops the blanks at the end of a line, and gives what ends it, unless it is empty.
+    private static String endLine(StringBuilder text) {
+        while (!text.isEmpty() && text.charAt(text.length() - 1) == ' ') {
+            text.setLength(text.length() - 1);
+        }
+        return !text.isEmpty() && text.charAt(text.length() - 1) == '\n' ? "" : "\n";
+    }
+
+    private String relation(long oid, Definition definition) {
+        Relation relation = naming.catalog().findRelation(oid).orElseThrow();
+        return definition.commonTables().contains(relation.name())
+                ? naming.qualified(relation)
+                : naming.relation(oid);
+    }
+
+    private static String column(Term.ColumnRef column, RangeNames ranges, List<Column> own) {
+        if (column.range() == Term.ColumnRef.OWN_TABLE) {
+            return Keywords.quoteIfNeeded(
+                    own.stream()
+                            .filter(each -> each.id() == column.id())
+                            .findFirst()
+                            .orElseThrow()
+                            .name());
+        }
+        String name = ranges.of(column.range(), column.id());
+        boolean qualified = column.qualified() || column.rivals().contains(name);
+        return (qualified ? Keywords.quoteIfNeeded(ranges.of(column.range())) + "." : "")
+                + Keywords.quoteIfNeeded(name);
+    }
+}

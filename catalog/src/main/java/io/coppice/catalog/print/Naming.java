@@ -1,0 +1,70 @@
+package io.coppice.catalog.print;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.UserType;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.EnumType;
+import io.coppice.engine.types.Keywords;
+import io.coppice.engine.types.SqlType;
+import java.time.ZoneOffset;
+
+/// How one reader spells what a definition refers to.
+public interface Naming {
+    Catalog catalog();
+
+    /// Whether the bare name of a relation or a user's type finds it.
+    boolean isVisible(long oid);
+
+    /// The text of a constant that is not null.
+    String textOf(Expr.Constant constant);
+
+    /// Names that mean the same in every session: with their schemas, times in UTC, and `regclass` as a number.
+    static Naming exact(Catalog catalog) {
+        return new Naming() {
+            @Override
+            public Catalog catalog() {
+                return catalog;
+            }
+
+            @Override
+            public boolean isVisible(long oid) {
+                return false;
+            }
+
+            @Override
+            public String textOf(Expr.Constant constant) {
+                return constant.type().toText(requireNonNull(constant.value()), ZoneOffset.UTC);
+            }
+        };
+    }
+
+    default String relation(long oid) {
+        Relation relation = catalog().findRelation(oid).orElseThrow();
+        return isVisible(oid) ? Keywords.quoteIfNeeded(relation.name()) : qualified(relation);
+    }
+
+    default String qualified(Relation relation) {
+        return Keywords.quoteIfNeeded(catalog().schemaOf(relation).name())
+                + "."
+                + Keywords.quoteIfNeeded(relation.name());
+    }
+
+    /// As `format_type` writes it.
+    default String type(SqlType type) {
+        EnumType labels = type.scalar().enumType();
+        if (labels == null) {
+            return type.toString();
+        }
+        String schema =
+                catalog().find(labels.oid()).orElse(null) instanceof UserType user
+                                && !isVisible(user.oid())
+                        ? Keywords.quoteIfNeeded(catalog().schema(user.schema()).name()) + "."
+                        : "";
+        return schema
+                + Keywords.quoteIfNeeded(labels.name())
+                + (type.element() == null ? "" : "[]");
+    }
+}

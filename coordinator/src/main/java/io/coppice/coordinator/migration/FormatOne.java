@@ -1,0 +1,89 @@
+package io.coppice.coordinator.migration;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Retyping;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Topology;
+import io.coppice.catalog.model.UserType;
+import io.coppice.catalog.model.View;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.EnumType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+
+/// Turns the entries of format 1 into today's. They keep their text, so the release of format 1 can read
+/// the outcome too, and there is no moment at which neither release can.
+public final class FormatOne {
+    private final Topology topology;
+    private final LongSupplier newOid;
+    private Catalog catalog;
+
+    private FormatOne(Catalog catalog, Topology topology, LongSupplier newOid) {
+        this.catalog = catalog;
+        this.topology = topology;
+        this.newOid = newOid;
+    }
+
+    static boolean isOfFormatOne(Entry entry) {
+        return switch (entry) {
+            case UserType user -> user.type().arrayOid() == 0;
+            case View view -> view.isText();
+            case Table table ->
+                    Lists.any(table.expressions(), StoredExpression::isText)
+                            || Lists.any(table.columns(), FormatOne::hasOldEnum);
+            default -> false;
+        };
+    }
+
+    private static boolean hasOldEnum(Column column) {
+        return column.type().scalar().enumType() instanceof EnumType type && type.arrayOid() == 0;
+    }
+
+    /// The same catalog, with no entry of format 1.
+    public static Catalog upgrade(Catalog catalog, Topology topology, LongSupplier newOid) {
+        return new FormatOne(catalog, topology, newOid).upgrade();
+    }
+
+    private Catalog upgrade() {
+        List<Entry> old = Lists.filter(catalog.all(Entry.class), FormatOne::isOfFormatOne);
+        Lists.only(old, UserType.class).forEach(type -> put(upgraded(type)));
+        Retyping retyping = new Retyping(catalog);
+        Lists.only(old, Table.class).forEach(table -> put(retyping.of(table)));
+        Lists.only(old, View.class).forEach(view -> put(retyping.of(view)));
+        for (Table table : Lists.only(old, Table.class)) {
+            put(new TextExpressions(catalog, topology, catalog.table(table.oid())).bound());
+        }
+        List<View> views = Lists.filter(catalog.all(View.class), View::isText);
+        if (!views.isEmpty()) {
+            TextViews texts = new TextViews(catalog, topology);
+            views.forEach(view -> put(texts.bound(view, newOid.getAsLong())));
+        }
+        return catalog;
+    }
+
+    /// Format 1 gave an enum's array type the next oid, which was another object's. The ranks stay, as indexes hold them.
+    private UserType upgraded(UserType old) {
+        EnumType type = old.type();
+        EnumType upgraded =
+                new EnumType(
+                        type.oid(),
+                        type.name(),
+                        type.labels(),
+                        Math.toIntExact(newOid.getAsLong()),
+                        type.ranks());
+        return new UserType(
+                old.oid(),
+                old.schema(),
+                upgraded,
+                Lists.generate(type.labels().size(), _ -> newOid.getAsLong()));
+    }
+
+    private void put(Entry entry) {
+        catalog = catalog.with(Map.of(entry.oid(), Optional.of(entry)));
+    }
+}

@@ -1,0 +1,90 @@
+package io.coppice.coordinator.migration;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.client.CatalogMessages;
+import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.coordinator.txn.CatalogEditor;
+import io.coppice.coordinator.txn.Isolation;
+import io.coppice.coordinator.txn.StatementScope;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.coordinator.txn.Transaction;
+import io.coppice.coordinator.txn.TransactionSession;
+import io.coppice.coordinator.txn.Transactions;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.exec.Cancellation;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/// Upgrades the catalog before a coordinator serves anyone. It is one transaction, so a crash leaves all of
+/// format 1 or none. Each coordinator runs it, and all but the first find nothing to do.
+public record StartupMigration(Cluster cluster, Transactions transactions) {
+    private static final Logger LOG = LoggerFactory.getLogger(StartupMigration.class);
+    private static final Duration PAUSE = Duration.ofMillis(200);
+    private static final Set<SqlState> PASSING =
+            EnumSet.of(
+                    SqlState.SERIALIZATION_FAILURE,
+                    SqlState.CANNOT_CONNECT_NOW,
+                    SqlState.TRANSACTION_RESOLUTION_UNKNOWN,
+                    SqlState.DEADLOCK_DETECTED);
+
+    public void run() {
+        while (!isDone()) {
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+    }
+
+    private boolean isDone() {
+        try {
+            // DDL that format 1 left undecided may yet commit, once recovery has heard from its
+            // groups.
+            List<Entry> undecided =
+                    cluster.client()
+                            .callAgainIfLost(
+                                    Topology.CATALOG_GROUP, new CatalogMessages.ReadUndecided())
+                            .entries();
+            if (Lists.any(undecided, FormatOne::isOfFormatOne)) {
+                return false;
+            }
+            if (Lists.any(cluster.catalog().all(Entry.class), FormatOne::isOfFormatOne)) {
+                migrate();
+            }
+            return true;
+        } catch (SqlError error) {
+            if (!PASSING.contains(error.state())) {
+                throw error;
+            }
+            LOG.warn("The upgrade from format 1 has to wait: {}", error.getMessage());
+            return false;
+        }
+    }
+
+    private void migrate() {
+        long database = cluster.catalog().all(Database.class).getFirst().oid();
+        try (TransactionSession session = transactions.openSession(database)) {
+            Transaction transaction = session.begin(Isolation.READ_COMMITTED, false);
+            int count = transaction.execute(new Cancellation(), 0, this::upgrade);
+            transaction.commit();
+            LOG.info("Upgraded {} definitions from format 1", count);
+        }
+    }
+
+    private int upgrade(StatementScope scope) {
+        CatalogEditor editor = scope.editor();
+        editor.lockAllTables();
+        List<Entry> old = Lists.filter(scope.catalog().all(Entry.class), FormatOne::isOfFormatOne);
+        old.forEach(entry -> scope.lock(entry.oid(), TableLock.ACCESS_EXCLUSIVE, false));
+        Catalog upgraded = FormatOne.upgrade(scope.catalog(), editor.topology(), editor::newOid);
+        old.forEach(entry -> editor.put(upgraded.find(entry.oid()).orElseThrow()));
+        return old.size();
+    }
+}

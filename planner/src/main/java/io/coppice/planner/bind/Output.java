@@ -1,0 +1,24 @@
+package io.coppice.planner.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.collect.Lists;
+import io.coppice.sql.ast.Expression;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// One column of a select list or of a row, and what was written for it: a star may stand for several.
+record Output(Expression written, Field field) {
+    static List<Output> of(Expression written, BindTrace trace) {
+        return Lists.map(
+                requireNonNull(trace.outputs.get(written)), field -> new Output(written, field));
+    }
+
+    /// The column of FROM that it merely names, if any.
+    @Nullable Field column(BindTrace trace) {
+        if (written instanceof Expression.Star) {
+            return field;
+        }
+        return trace.wholeRows.containsKey(written) ? null : trace.columns.get(written);
+    }
+}

@@ -1,0 +1,231 @@
+package io.coppice.planner.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Definition;
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.Term;
+import io.coppice.catalog.print.UniqueNames;
+import io.coppice.engine.collect.Lists;
+import io.coppice.sql.ast.FromItem;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// The items of FROM in a definition that is being written, and the references to their columns.
+final class RangeTable {
+    private static final class Draft {
+        private final int number;
+        private final long relation;
+        private final String name;
+        private final @Nullable String alias;
+        private final List<Integer> scope;
+        private final List<Field> columns;
+        private final Map<Integer, String> fixedNames = new TreeMap<>();
+        private final Set<String> reservedNames = new TreeSet<>();
+        private boolean listsColumns;
+
+        Draft(
+                int number,
+                long relation,
+                String name,
+                @Nullable String alias,
+                List<Integer> scope,
+                List<Field> columns) {
+            this.number = number;
+            this.relation = relation;
+            this.name = name;
+            this.alias = alias;
+            this.scope = scope;
+            this.columns = columns;
+        }
+
+        int idAt(int place) {
+            return relation == 0 ? place + 1 : columns.get(place).columnId();
+        }
+    }
+
+    private final BindTrace trace;
+    private final Consumer<ObjectAddress> references;
+    private final List<Draft> drafts = new ArrayList<>();
+    private final IdentityHashMap<FromItem, Draft> byItem = new IdentityHashMap<>();
+    private final List<Integer> scope = new ArrayList<>();
+    private int queries;
+    private boolean hasOneRange;
+
+    RangeTable(BindTrace trace, Consumer<ObjectAddress> references) {
+        this.trace = trace;
+        this.references = references;
+    }
+
+    List<Definition.Range> build() {
+        return drafts.stream()
+                .map(
+                        draft ->
+                                new Definition.Range(
+                                        draft.relation,
+                                        draft.name,
+                                        draft.alias,
+                                        draft.scope,
+                                        draft.fixedNames,
+                                        List.copyOf(draft.reservedNames),
+                                        draft.listsColumns))
+                .toList();
+    }
+
+    void enterQuery() {
+        scope.add(queries++);
+    }
+
+    void leaveQuery() {
+        scope.removeLast();
+    }
+
+    /// Whether what is being written stands in a query, and not in a table's definition.
+    boolean inQuery() {
+        return !scope.isEmpty();
+    }
+
+    /// Registers the items of a FROM clause, before anything refers to them.
+    void declare(List<FromItem> from) {
+        from.forEach(this::declare);
+        if (scope.size() == 1) {
+            hasOneRange = from.size() == 1 && !(from.getFirst() instanceof FromItem.Join);
+        }
+    }
+
+    private List<Draft> declare(FromItem item) {
+        return switch (item) {
+            case FromItem.Table table -> List.of(named(item, table));
+            case FromItem.Sample sample -> List.of(named(item, sample.table()));
+            case FromItem.Subquery query ->
+                    List.of(
+                            add(
+                                    item,
+                                    0,
+                                    "",
+                                    query.alias() == null
+                                            ? "unnamed_subquery"
+                                            : query.alias().name(),
+                                    query.alias()));
+            case FromItem.Functions calls -> {
+                Draft draft =
+                        add(
+                                item,
+                                0,
+                                "",
+                                requireNonNull(trace.ranges.get(item)).name(),
+                                calls.alias());
+                draft.listsColumns = true;
+                yield List.of(draft);
+            }
+            case FromItem.Join join ->
+                    join.alias() == null
+                            ? declareSides(join)
+                            : List.of(add(item, 0, "", join.alias().name(), join.alias()));
+        };
+    }
+
+    /// Starts the query that stands for a join with an alias.
+    void enterJoin(FromItem.Join join) {
+        enterQuery();
+        declareSides(join);
+    }
+
+    private List<Draft> declareSides(FromItem.Join join) {
+        List<Draft> inside = Lists.concat(declare(join.left()), declare(join.right()));
+        for (List<Field> pair : trace.joinColumns.getOrDefault(join.condition(), List.of())) {
+            String name = pair.getFirst().name();
+            inside.forEach(draft -> draft.reservedNames.add(name));
+            pair.forEach(side -> fix(side, name));
+        }
+        return inside;
+    }
+
+    private Draft named(FromItem item, FromItem.Table table) {
+        String name = table.name().name();
+        String alias = table.alias() == null ? null : table.alias().name();
+        if (!(trace.relations.get(table.name()) instanceof NameResolver.Stored(var relation))) {
+            return add(item, 0, name, alias, table.alias());
+        }
+        return relation instanceof Sequence
+                ? add(item, 0, "", Objects.requireNonNullElse(alias, name), table.alias())
+                : add(item, relation.oid(), "", alias, table.alias());
+    }
+
+    private Draft add(
+            FromItem item,
+            long relation,
+            String name,
+            @Nullable String alias,
+            FromItem.@Nullable Alias written) {
+        List<Field> columns = requireNonNull(trace.ranges.get(item)).columns();
+        Draft draft = new Draft(drafts.size(), relation, name, alias, List.copyOf(scope), columns);
+        int renamed = written == null ? 0 : written.columns().size();
+        draft.listsColumns = renamed > 0 || item instanceof FromItem.Join;
+        Set<String> taken = new HashSet<>(Field.names(columns));
+        Set<String> given = new HashSet<>();
+        for (int place = 0; place < (relation == 0 ? columns.size() : renamed); place++) {
+            String column = columns.get(place).name();
+            if (!given.add(column)) {
+                column = UniqueNames.free(column, taken::contains);
+                taken.add(column);
+                draft.listsColumns = true;
+            }
+            draft.fixedNames.put(draft.idAt(place), column);
+        }
+        drafts.add(draft);
+        byItem.put(item, draft);
+        return draft;
+    }
+
+    /// A column that USING names keeps that name.
+    private void fix(Field column, String name) {
+        if (column.source() instanceof ColumnSource.Item(var item, int place)) {
+            Draft draft = draftOf(item);
+            String before = draft.fixedNames.put(draft.idAt(place), name);
+            draft.listsColumns |= before != null && !before.equals(name);
+            use(draft, place);
+        } else if (column.source() instanceof ColumnSource.Merged merged) {
+            merged.sides().forEach(side -> fix(side, name));
+        }
+    }
+
+    int numberOf(FromItem item) {
+        return draftOf(item).number;
+    }
+
+    /// Only the columns of the outermost query's only item go without its name.
+    boolean qualifies() {
+        return !hasOneRange || scope.size() > 1;
+    }
+
+    Term.ColumnRef column(ColumnSource.Item source, List<String> rivals) {
+        Draft draft = draftOf(source.item());
+        use(draft, source.place());
+        return new Term.ColumnRef(
+                draft.number,
+                draft.idAt(source.place()),
+                qualifies(),
+                qualifies() ? List.of() : rivals);
+    }
+
+    private void use(Draft draft, int place) {
+        if (draft.relation != 0) {
+            references.accept(ObjectAddress.column(draft.relation, draft.idAt(place)));
+        }
+    }
+
+    private Draft draftOf(FromItem item) {
+        return requireNonNull(byItem.get(item));
+    }
+}
