@@ -5,7 +5,10 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import com.tngtech.archunit.library.dependencies.SlicesRuleDefinition;
+import java.util.Arrays;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -71,6 +74,73 @@ class ArchitectureTest {
     void scansKnowTheStoreOnlyByItsInterfaces() {
         limit("datanode.scan", "datanode.access", "datanode.segment", "catalog.model", "engine..");
         limit("datanode.segment", "engine..");
+    }
+
+    @Test
+    void ddlReferencesRunOneWay() {
+        layers(
+                "coordinator.ddl",
+                "",
+                ".table",
+                ".object",
+                ".role",
+                ".drop",
+                ".storage",
+                ".context");
+        SlicesRuleDefinition.slices()
+                .assignedFrom(new TopLevelClasses("io.coppice.coordinator.ddl"))
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT);
+    }
+
+    @Test
+    void namesAndDefinitionsArePrintedWithoutASession() {
+        layers("coordinator.system", ".function", ".view", "", ".describe");
+        limit("coordinator.system.describe", "planner..", "sql..", "catalog..", "engine..");
+    }
+
+    @Test
+    void theCoordinatorsPackagesAreLayers() {
+        layers(
+                "coordinator",
+                ".wire",
+                ".session",
+                ".copy",
+                ".system..",
+                ".ddl..",
+                ".txn",
+                ".cluster");
+    }
+
+    /// A slice for each source file under a package.
+    private record TopLevelClasses(String root) implements SliceAssignment {
+        @Override
+        public SliceIdentifier getIdentifierOf(JavaClass type) {
+            return type.getName().startsWith(root)
+                    ? SliceIdentifier.of(type.getName().replaceFirst("[$].*", ""))
+                    : SliceIdentifier.ignore();
+        }
+
+        @Override
+        public String getDescription() {
+            return "the classes of " + root;
+        }
+    }
+
+    /// No package uses one that is listed before it.
+    private static void layers(String root, String... topDown) {
+        String[] packages =
+                Stream.of(topDown).map(name -> "io.coppice." + root + name).toArray(String[]::new);
+        for (int i = 1; i < packages.length; i++) {
+            ArchRuleDefinition.noClasses()
+                    .that()
+                    .resideInAPackage(packages[i])
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(Arrays.copyOf(packages, i))
+                    .check(PRODUCT);
+        }
     }
 
     private static void confine(String library, String... homes) {

@@ -1,6 +1,6 @@
 package io.coppice.coordinator.copy;
 
-import io.coppice.coordinator.system.ValueText;
+import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;

@@ -1,7 +1,7 @@
 package io.coppice.coordinator.copy;
 
 import io.coppice.catalog.model.Column;
-import io.coppice.coordinator.system.ValueText;
+import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.vector.Batch;

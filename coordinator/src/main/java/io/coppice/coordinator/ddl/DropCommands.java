@@ -1,16 +1,16 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Relation;
-import io.coppice.catalog.model.Table;
-import io.coppice.engine.collect.Lists;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.drop.DropCascade;
+import io.coppice.coordinator.ddl.object.NamespaceCommands;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/// DROP, of whole objects and of a table's columns and constraints.
+/// DROP of whole objects.
 record DropCommands(DdlContext context) {
     void drop(Ddl.Drop statement) {
         List<ObjectAddress> objects = new ArrayList<>();
@@ -80,52 +80,5 @@ record DropCommands(DdlContext context) {
         new NamespaceCommands(context).vacate(database, "drop", force);
         new DropCascade(context, true).dropQuietly(context.catalog().schemas(database.oid()));
         context.editor().drop(database.oid());
-    }
-
-    void dropConstraint(long oid, AlterAction.DropConstraint action, boolean only) {
-        Table table = context.table(oid);
-        Constraint constraint = table.findConstraint(action.name()).orElse(null);
-        if (constraint == null) {
-            context.failOrSkip(action.ifExists(), ObjectLookup.noConstraint(table, action.name()));
-            return;
-        }
-        new ConstraintCommands(context).requireOwn(table, constraint, "drop");
-        // The partitions' keys have names of their own, and go with their indexes.
-        boolean alone =
-                constraint instanceof Constraint.Key
-                        || (only && constraint instanceof Constraint.Check);
-        new DropCascade(context, action.cascade())
-                .dropInFamily(
-                        Lists.map(
-                                context.family(oid, alone),
-                                member ->
-                                        ObjectAddress.constraint(
-                                                member.oid(),
-                                                ObjectLookup.constraint(member, action.name())
-                                                        .oid())));
-    }
-
-    void dropColumn(long oid, AlterAction.DropColumn action) {
-        Table table = context.table(oid);
-        ObjectLookup.requireTopmost(table, "drop column from");
-        if (table.findColumn(action.column().text()).isEmpty()) {
-            context.failOrSkip(
-                    action.ifExists(),
-                    SqlError.of(
-                            SqlState.UNDEFINED_COLUMN,
-                            "column \"%s\" of relation \"%s\" does not exist",
-                            action.column(),
-                            table.name()));
-            return;
-        }
-        new DropCascade(context, action.cascade())
-                .dropInFamily(
-                        Lists.map(
-                                context.family(oid),
-                                member ->
-                                        ObjectAddress.column(
-                                                member.oid(),
-                                                ObjectLookup.column(member, action.column())
-                                                        .id())));
     }
 }

@@ -1,6 +1,6 @@
-/// Carries out DDL inside a transaction. Rows are checked and copied by ordinary SQL, through the planner.
+/// Carries out DDL inside a transaction. Start reading at [DdlRunner].
 ///
-/// Start reading at [DdlRunner]. May depend on `ast`, `parser`, `bind`, `planner` and `txn`.
+/// Each package uses only those after it: this one, `table`, `object`, `role`, `drop`, `storage`, `context`.
 @NullMarked
 package io.coppice.coordinator.ddl;
 

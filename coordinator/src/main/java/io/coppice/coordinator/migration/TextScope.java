@@ -5,8 +5,8 @@ import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.TableStatistics;
 import io.coppice.catalog.model.Topology;
-import io.coppice.coordinator.system.NameScope;
-import io.coppice.coordinator.system.SystemCatalog;
+import io.coppice.coordinator.system.describe.NameScope;
+import io.coppice.coordinator.system.view.SystemCatalog;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.types.Times;
 import io.coppice.planner.access.RolePrivileges;
@@ -35,7 +35,7 @@ record TextScope(Catalog catalog, Topology topology, long database, List<String>
                 searchPath,
                 environment,
                 _ -> TableStatistics.EMPTY,
-                SystemCatalog::find);
+                SystemCatalog.RELATIONS);
     }
 
     @Override

@@ -7,7 +7,7 @@ import io.coppice.coordinator.copy.CopyOptions;
 import io.coppice.coordinator.copy.CopyReader;
 import io.coppice.coordinator.copy.CopySource;
 import io.coppice.coordinator.copy.CopyTarget;
-import io.coppice.coordinator.system.ObjectNames;
+import io.coppice.coordinator.system.describe.ObjectNames;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Keywords;

@@ -1,6 +1,6 @@
 package io.coppice.coordinator.session;
 
-import io.coppice.coordinator.system.ValueText;
+import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.vector.Batch;
 import io.coppice.planner.PlannedStatement;

@@ -3,8 +3,8 @@ package io.coppice.coordinator.session;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.coordinator.cluster.Cluster;
-import io.coppice.coordinator.ddl.DdlHost;
 import io.coppice.coordinator.ddl.DdlRunner;
+import io.coppice.coordinator.ddl.context.DdlHost;
 import io.coppice.coordinator.dispatch.QueryRunner;
 import io.coppice.coordinator.dispatch.SessionSources;
 import io.coppice.coordinator.login.Passwords;
@@ -13,7 +13,7 @@ import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.StatementStatistics;
-import io.coppice.coordinator.system.SystemCatalog;
+import io.coppice.coordinator.system.view.SystemCatalog;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.TransactionSession;
 import io.coppice.engine.error.SqlError;
@@ -199,7 +199,7 @@ final class StatementContext implements SessionView, DdlHost {
                 searchPath,
                 environment,
                 cluster().statistics()::of,
-                SystemCatalog::find);
+                SystemCatalog.RELATIONS);
     }
 
     @Override

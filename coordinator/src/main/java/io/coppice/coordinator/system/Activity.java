@@ -1,6 +1,9 @@
 package io.coppice.coordinator.system;
 
 import io.coppice.coordinator.txn.HeldLock;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Inet;
+import io.coppice.engine.types.TypeKind;
 import io.coppice.transport.Address;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,4 +28,8 @@ public record Activity(
         long stateChange,
         String state,
         String statement,
-        List<HeldLock> locks) {}
+        List<HeldLock> locks) {
+    public static Bytes hostOf(Address address) {
+        return Inet.parse(TypeKind.INET, address.host()).pack();
+    }
+}

@@ -1,9 +1,14 @@
 package io.coppice.coordinator.system;
 
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.SequencePosition;
+import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.manage.ClusterAdmin;
 import io.coppice.coordinator.settings.Settings;
+import io.coppice.coordinator.system.describe.NameScope;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.TransactionSession;
 import io.coppice.engine.error.SqlError;
@@ -75,4 +80,10 @@ public interface SessionView extends NameScope {
 
     /// @throws SqlError 25001 inside a transaction block
     void refuseBlock(String command);
+
+    default SequencePosition positionOf(Sequence sequence) {
+        return cluster()
+                .client()
+                .callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.PeekValue(sequence));
+    }
 }

@@ -20,7 +20,7 @@ public final class StatementStatistics {
             Pattern.compile("'[^']*+(?:''[^']*+)*+'|(?<![\\w$\"])\\d++(?:\\.\\d*+)?");
 
     /// A column of `coppice.stat_statements` that is summed over scans.
-    enum Counter {
+    public enum Counter {
         SHARDS_QUERIED,
         SEGMENTS_TOTAL,
         SEGMENTS_READ,
@@ -37,7 +37,7 @@ public final class StatementStatistics {
         ROWS_MATCHED,
         ROWS_BUFFERED;
 
-        long of(ScanProfile scan) {
+        public long of(ScanProfile scan) {
             return switch (this) {
                 case SHARDS_QUERIED -> 1;
                 case SEGMENTS_TOTAL -> scan.segments();
@@ -59,7 +59,7 @@ public final class StatementStatistics {
     }
 
     /// @param counts by [Counter]
-    record Totals(
+    public record Totals(
             String database,
             long role,
             String query,
@@ -125,11 +125,11 @@ public final class StatementStatistics {
         return query;
     }
 
-    List<Totals> totals() {
+    public List<Totals> totals() {
         return List.copyOf(byStatement.values());
     }
 
-    void reset() {
+    public void reset() {
         byStatement.clear();
     }
 }

@@ -2,7 +2,7 @@ package io.coppice.coordinator.wire;
 
 import io.coppice.coordinator.session.FormatCodes;
 import io.coppice.coordinator.session.Severity;
-import io.coppice.coordinator.system.ValueText;
+import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;

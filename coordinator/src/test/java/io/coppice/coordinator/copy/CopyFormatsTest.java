@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coppice.catalog.model.Column;
-import io.coppice.coordinator.system.ObjectNames;
-import io.coppice.coordinator.system.ValueText;
+import io.coppice.coordinator.system.describe.ObjectNames;
+import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;

@@ -1,0 +1,121 @@
+package io.coppice.coordinator.ddl.context;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Dependency;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TableDraft;
+import io.coppice.coordinator.txn.CatalogEditor;
+import io.coppice.coordinator.txn.StatementScope;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.planner.access.RolePrivileges;
+import io.coppice.planner.bind.PlanningContext;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/// The statement that DDL runs in: its catalog, its locks, its notices and its edits of tables.
+public record DdlContext(StatementScope scope, DdlHost host) {
+
+    private static final Set<SqlState> DUPLICATES =
+            EnumSet.of(
+                    SqlState.DUPLICATE_TABLE,
+                    SqlState.DUPLICATE_SCHEMA,
+                    SqlState.DUPLICATE_COLUMN,
+                    SqlState.DUPLICATE_OBJECT);
+
+    public Catalog catalog() {
+        return scope.catalog();
+    }
+
+    public CatalogEditor editor() {
+        return scope.editor();
+    }
+
+    public PlanningContext planning() {
+        return host.planning(catalog());
+    }
+
+    public RolePrivileges rights() {
+        return new RolePrivileges(
+                catalog(), editor().database(), catalog().role(host.identity().current().oid()));
+    }
+
+    public void notice(SqlState state, String format, Object... arguments) {
+        host.notice(SqlError.of(state, format, arguments));
+    }
+
+    /// Fails with `error`, unless IF EXISTS or IF NOT EXISTS has turned it into a notice.
+    public void failOrSkip(boolean skip, SqlError error) {
+        if (!skip) {
+            throw error;
+        }
+        boolean duplicate = DUPLICATES.contains(error.state());
+        notice(
+                duplicate ? error.state() : SqlState.SUCCESSFUL_COMPLETION,
+                "%s, skipping",
+                error.getMessage());
+    }
+
+    public Table table(long oid) {
+        return catalog().table(oid);
+    }
+
+    public void lock(long oid, TableLock mode) {
+        scope.lock(oid, mode, false);
+    }
+
+    /// Replaces a table with its next version. Any change keeps writers out, and most readers too.
+    public Table edit(long oid, Consumer<TableDraft> change) {
+        lock(oid, TableLock.SHARE_ROW_EXCLUSIVE);
+        Table next = table(oid).edited(change);
+        editor().put(next);
+        requireLasting(next);
+        return next;
+    }
+
+    /// A session's temporary objects go with it, and take nothing else along.
+    private void requireLasting(Table table) {
+        Schema temporary =
+                catalog()
+                        .findSchema(editor().database(), planning().searchPath().getFirst())
+                        .orElse(null);
+        if (temporary == null || temporary.oid() == table.schema()) {
+            return;
+        }
+        for (Dependency edge : catalog().dependencies().from(table)) {
+            if (catalog().isTemporary(edge.referenced().entry())) {
+                throw SqlError.unsupported(
+                        "a permanent table that depends on temporary %s",
+                        catalog().describe(edge.referenced().entry()));
+            }
+        }
+    }
+
+    /// The table and its partitions at every depth, parents first.
+    public List<Table> family(long oid) {
+        return catalog().withPartitions(table(oid));
+    }
+
+    /// Changes a column in a table and in its partitions.
+    public void editColumn(long oid, String name, UnaryOperator<Column> change) {
+        editColumn(oid, false, name, change);
+    }
+
+    public void editColumn(long oid, boolean only, String name, UnaryOperator<Column> change) {
+        for (Table table : family(oid, only)) {
+            Column changed = change.apply(table.findColumn(name).orElseThrow());
+            edit(table.oid(), draft -> draft.replace(changed));
+        }
+    }
+
+    /// The table, with its partitions unless ONLY was written.
+    public List<Table> family(long oid, boolean only) {
+        return only ? List.of(table(oid)) : family(oid);
+    }
+}

@@ -1,0 +1,137 @@
+package io.coppice.coordinator.ddl.context;
+
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.print.UniqueNames;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.planner.access.RolePrivileges;
+import io.coppice.planner.bind.ColumnNames;
+import io.coppice.planner.bind.NameResolver;
+import io.coppice.sql.ast.QualifiedName;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Chooses and reserves the schemas and the names of new objects.
+public record NewNames(DdlContext context) {
+    /// The session's own temporary schema takes a privilege on the database instead.
+    public void requireCreateIn(Schema schema) {
+        if (new ObjectLookup(context).isOwnTemporary(schema)) {
+            requireTemporary();
+        } else {
+            context.rights().require(schema.oid(), Privilege.CREATE);
+        }
+    }
+
+    private void requireTemporary() {
+        if (!context.rights().holds(context.editor().database(), Privilege.TEMPORARY)) {
+            throw RolePrivileges.denied(
+                    "permission denied to create temporary tables in database \"%s\"",
+                    context.planning().environment().database());
+        }
+    }
+
+    /// The schema that a new object goes into.
+    public Schema schemaForNew(QualifiedName name, boolean temporary) {
+        if (temporary
+                && name.schema() != null
+                && !name.schema().equals(NameResolver.TEMPORARY_ALIAS)) {
+            throw SqlError.of(
+                            SqlState.INVALID_TABLE_DEFINITION,
+                            "cannot create temporary relation in non-temporary schema")
+                    .at(name.position());
+        }
+        if (temporary || NameResolver.TEMPORARY_ALIAS.equals(name.schema())) {
+            requireTemporary();
+            if (new ObjectLookup(context).findSchema(NameResolver.TEMPORARY_ALIAS).isEmpty()) {
+                context.editor()
+                        .put(
+                                new Schema(
+                                        context.editor().newOid(),
+                                        context.editor().database(),
+                                        context.editor().temporarySchema()));
+            }
+            return new ObjectLookup(context).schema(NameResolver.TEMPORARY_ALIAS);
+        }
+        Schema found =
+                new NameResolver(context.planning())
+                        .schemas(name).stream()
+                                .filter(schema -> !schema.isTemporary())
+                                .findFirst()
+                                .orElseGet(
+                                        () -> {
+                                            if (name.schema() == null) {
+                                                throw SqlError.of(
+                                                                SqlState.INVALID_SCHEMA_NAME,
+                                                                "no schema has been selected to create in")
+                                                        .at(name.position());
+                                            }
+                                            return new ObjectLookup(context).schema(name.schema());
+                                        });
+        requireCreateIn(found);
+        context.lock(found.oid(), TableLock.ACCESS_SHARE);
+        return found;
+    }
+
+    /// Reserves a relation's name. Returns false, with a notice, if it is taken and that is allowed.
+    public boolean claim(long schema, String name, boolean ifNotExists) {
+        context.editor().lockName(schema, name);
+        boolean taken = context.catalog().findRelation(schema, name).isPresent();
+        if (taken) {
+            context.failOrSkip(
+                    ifNotExists,
+                    SqlError.of(SqlState.DUPLICATE_TABLE, "relation \"%s\" already exists", name));
+        }
+        return !taken;
+    }
+
+    /// A name such as `orders_id_key`, with a number added if it is taken.
+    public String inventName(Table table, List<String> columns, String suffix) {
+        String stem =
+                String.join("_", Stream.concat(Stream.of(table.name()), columns.stream()).toList());
+        for (int number = 0; ; number++) {
+            String name = UniqueNames.fitting(stem, "_" + suffix + (number == 0 ? "" : number));
+            if (context.catalog().findRelation(table.schema(), name).isEmpty()
+                    && table.findConstraint(name).isEmpty()) {
+                return name;
+            }
+        }
+    }
+
+    /// @param primary null for an index that keeps no constraint
+    public String inventIndexName(Table table, List<Index.Key> keys, @Nullable Boolean primary) {
+        List<String> parts =
+                Lists.map(
+                        keys,
+                        key ->
+                                ColumnNames.of(
+                                                new StoredExpressions(context)
+                                                        .syntaxOf(key.expression(), table))
+                                        .replace("?column?", "expr"));
+        return primary == null
+                ? inventName(table, parts, "idx")
+                : primary ? inventName(table, List.of(), "pkey") : inventName(table, parts, "key");
+    }
+
+    /// An index and the key constraint that it keeps have one name.
+    public void renameIndex(Index index, String name) {
+        claim(context.catalog().schemaOf(index).oid(), name, false);
+        context.edit(
+                index.table(),
+                draft -> {
+                    draft.indexes.replaceAll(
+                            old -> old.oid() == index.oid() ? old.withName(name) : old);
+                    draft.constraints.replaceAll(
+                            old ->
+                                    old instanceof Constraint.Key key && key.index() == index.oid()
+                                            ? key.with(key.oid(), name, true)
+                                            : old);
+                });
+    }
+}

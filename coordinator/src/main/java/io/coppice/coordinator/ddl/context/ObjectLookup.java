@@ -1,0 +1,215 @@
+package io.coppice.coordinator.ddl.context;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.UserType;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.planner.bind.NameResolver;
+import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.QualifiedName;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/// Finds the objects that a statement names.
+public record ObjectLookup(DdlContext context) {
+    public static final Set<String> SYSTEM_SCHEMAS =
+            Set.of("pg_catalog", "information_schema", "coppice");
+
+    public Optional<Relation> findRelation(QualifiedName name) {
+        return resolverFor(name)
+                .findRelation(name)
+                .map(
+                        found ->
+                                switch (found) {
+                                    case NameResolver.Stored(var relation) -> relation;
+                                    case NameResolver.Supplied _ ->
+                                            throw SqlError.of(
+                                                    SqlState.INSUFFICIENT_PRIVILEGE,
+                                                    "permission denied: \"%s\" is a system catalog",
+                                                    name.name());
+                                });
+    }
+
+    public Optional<UserType> findType(QualifiedName name) {
+        return resolverFor(name)
+                .findType(name)
+                .flatMap(type -> context.catalog().find(type.oid()))
+                .filter(UserType.class::isInstance)
+                .map(UserType.class::cast);
+    }
+
+    /// The search path has only schemas that the role may use, while one that is written must be checked.
+    private NameResolver resolverFor(QualifiedName name) {
+        NameResolver names = new NameResolver(context.planning());
+        for (Schema schema : names.schemas(name)) {
+            if (name.schema() != null && !isOwnTemporary(schema)) {
+                context.rights().require(schema.oid(), Privilege.USAGE);
+            }
+        }
+        return names;
+    }
+
+    public Database database(String name) {
+        return context.catalog()
+                .findDatabase(name)
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.INVALID_CATALOG_NAME,
+                                        "database \"%s\" does not exist",
+                                        name));
+    }
+
+    public Optional<Schema> findSchema(String name) {
+        return context.catalog()
+                .findSchema(
+                        context.editor().database(),
+                        name.equals(NameResolver.TEMPORARY_ALIAS)
+                                ? context.editor().temporarySchema()
+                                : name);
+    }
+
+    public Schema schema(String name) {
+        return findSchema(name)
+                .orElseThrow(
+                        () ->
+                                SYSTEM_SCHEMAS.contains(name)
+                                        ? SqlError.of(
+                                                        SqlState.INSUFFICIENT_PRIVILEGE,
+                                                        "permission denied for schema %s",
+                                                        name)
+                                                .detail("System schemas cannot be changed.")
+                                        : SqlError.of(
+                                                SqlState.INVALID_SCHEMA_NAME,
+                                                "schema \"%s\" does not exist",
+                                                name));
+    }
+
+    public UserType type(QualifiedName name) {
+        return findType(name)
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.UNDEFINED_OBJECT,
+                                        "type \"%s\" does not exist",
+                                        name));
+    }
+
+    public Relation relation(QualifiedName name) {
+        return findRelation(name).orElseThrow(() -> noRelation(name));
+    }
+
+    public static SqlError noRelation(QualifiedName name) {
+        return SqlError.of(SqlState.UNDEFINED_TABLE, "relation \"%s\" does not exist", name);
+    }
+
+    public static SqlError notA(String noun, Relation relation) {
+        return SqlError.of(
+                SqlState.WRONG_OBJECT_TYPE,
+                "\"%s\" is not %s %s",
+                relation.name(),
+                noun.equals("index") ? "an" : "a",
+                noun);
+    }
+
+    public Table table(QualifiedName name) {
+        return asTable(relation(name));
+    }
+
+    public static Table asTable(Relation relation) {
+        if (relation instanceof Table table) {
+            return table;
+        }
+        throw notA("table", relation);
+    }
+
+    public Table lockedTable(QualifiedName name, TableLock mode) {
+        Table table = table(name);
+        context.lock(table.oid(), mode);
+        return table;
+    }
+
+    public static Column column(Table table, Name name) {
+        return table.findColumn(name.text())
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.UNDEFINED_COLUMN,
+                                        "column \"%s\" of relation \"%s\" does not exist",
+                                        name,
+                                        table.name()));
+    }
+
+    /// The ids of columns, each of which must exist.
+    ///
+    /// @param missing the message for one that does not, with a place for its name
+    public static List<Integer> columnIds(Table table, List<Name> names, String missing) {
+        return names.stream()
+                .map(
+                        name ->
+                                table.findColumn(name.text())
+                                        .orElseThrow(
+                                                () ->
+                                                        SqlError.of(
+                                                                        SqlState.UNDEFINED_COLUMN,
+                                                                        missing,
+                                                                        name)
+                                                                .at(name.position()))
+                                        .id())
+                .toList();
+    }
+
+    public static List<String> columnNames(Table table, List<Integer> ids) {
+        return ids.stream().map(id -> table.column(id).name()).toList();
+    }
+
+    boolean isOwnTemporary(Schema schema) {
+        return schema.isTemporary() && schema.name().equals(context.editor().temporarySchema());
+    }
+
+    /// As in PostgreSQL, ALTER TABLE serves for any relation.
+    public Optional<Relation> find(Ddl.ObjectKind kind, QualifiedName name, boolean ifExists) {
+        Optional<Relation> found = findRelation(name);
+        if (found.isEmpty()) {
+            context.failOrSkip(ifExists, noRelation(name));
+        } else if (kind != Ddl.ObjectKind.TABLE) {
+            requireKind(kind, found.get());
+        }
+        return found;
+    }
+
+    public static void requireKind(Ddl.ObjectKind kind, Relation relation) {
+        if (!kind.name().equalsIgnoreCase(relation.noun())) {
+            throw notA(kind.name().toLowerCase(Locale.ROOT), relation);
+        }
+    }
+
+    public static Constraint constraint(Table table, String name) {
+        return table.findConstraint(name).orElseThrow(() -> noConstraint(table, name));
+    }
+
+    public static SqlError noConstraint(Table table, String name) {
+        return SqlError.of(
+                SqlState.UNDEFINED_OBJECT,
+                "constraint \"%s\" of relation \"%s\" does not exist",
+                name,
+                table.name());
+    }
+
+    public static void requireTopmost(Table table, String action) {
+        if (table.parent() != null) {
+            throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "cannot %s a partition", action)
+                    .hint("Change the partitioned table instead.");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.coppice.coordinator.ddl.context;
+
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.print.DefinitionPrinter;
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.Volatility;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.Binder;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.parser.Parser;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Binds the expressions that a table keeps.
+public record StoredExpressions(DdlContext context) {
+    /// See `Planner.bindExpression`.
+    public StoredExpression bind(
+            Expression expression, @Nullable Table table, @Nullable SqlType type, String clause) {
+        return Binder.define(expression, table, type, clause, context.planning());
+    }
+
+    /// The same expression over a table whose columns have other types now, or for another type of result.
+    public StoredExpression rebind(
+            StoredExpression expression, Table table, @Nullable SqlType type, String clause) {
+        return bind(syntaxOf(expression, table), table, type, clause);
+    }
+
+    Expression syntaxOf(StoredExpression expression, Table table) {
+        return Parser.expression(
+                DefinitionPrinter.exact(context.catalog()).print(expression, table));
+    }
+
+    /// The value of an expression that reads no column.
+    public Expr.Constant evaluate(Expr expression) {
+        return new Expr.Constant(
+                expression.type(),
+                new Bindings(context.planning().environment(), List.of()).value(expression));
+    }
+
+    public static boolean isImmutable(StoredExpression expression) {
+        return !expression
+                .bound()
+                .contains(
+                        part ->
+                                part instanceof Expr.Call call
+                                        && Functions.bySignature(call.signature()).volatility()
+                                                != Volatility.IMMUTABLE);
+    }
+}

@@ -1,0 +1,57 @@
+package io.coppice.coordinator.ddl.drop;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.UserType;
+import io.coppice.catalog.model.View;
+import io.coppice.catalog.print.Naming;
+import io.coppice.engine.types.SqlType;
+import java.util.Optional;
+
+/// Objects as messages about dependencies name them: `column note of table memo`.
+public record ObjectDescriptions(Naming naming) {
+    public String of(ObjectAddress object) {
+        Entry entry = naming.catalog().find(object.entry()).orElseThrow();
+        return switch (object.kind()) {
+            case ENTRY -> of(entry);
+            case COLUMN -> "column " + column(object).name() + " of " + of(entry);
+            case DEFAULT ->
+                    "default value for column " + column(object).name() + " of " + of(entry);
+            case CONSTRAINT ->
+                    "constraint "
+                            + ((Table) entry).constraint(object.oid()).name()
+                            + " on "
+                            + of(entry);
+            case INDEX -> of(((Table) entry).index(object.oid()).noun(), object.oid());
+        };
+    }
+
+    /// A column of an array type depends on that type, and not on its element's.
+    String asNeededBy(ObjectAddress needed, ObjectAddress dependent) {
+        boolean ofColumn =
+                dependent.kind() == ObjectAddress.Kind.COLUMN
+                        && ObjectAddress.of(column(dependent).type()).equals(Optional.of(needed));
+        return ofColumn ? "type " + naming.type(column(dependent).type()) : of(needed);
+    }
+
+    private String of(Entry entry) {
+        return switch (entry) {
+            case Relation relation -> of(relation.noun(), relation.oid());
+            case UserType user -> "type " + naming.type(SqlType.of(user.type()));
+            default -> naming.catalog().describe(entry.oid());
+        };
+    }
+
+    private String of(String noun, long relation) {
+        return noun + " " + naming.relation(relation);
+    }
+
+    private Column column(ObjectAddress object) {
+        return naming.catalog().find(object.entry()).orElseThrow() instanceof View view
+                ? view.columns().get(object.columnId() - 1)
+                : naming.catalog().table(object.entry()).column(object.columnId());
+    }
+}

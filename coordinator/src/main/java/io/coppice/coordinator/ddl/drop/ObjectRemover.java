@@ -1,0 +1,100 @@
+package io.coppice.coordinator.ddl.drop;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.storage.TableOptions;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import java.util.List;
+import java.util.Set;
+
+/// Takes objects out of the catalog, once [DropCascade] has found all that must go.
+record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
+    void removeAll(List<ObjectAddress> objects) {
+        for (ObjectAddress object : objects) {
+            if (object.kind() == ObjectAddress.Kind.ENTRY) {
+                removeEntry(object.entry());
+            } else if (!doomed.contains(ObjectAddress.of(object.entry()))) {
+                removePart(context.table(object.entry()), object);
+            }
+        }
+    }
+
+    private void removeEntry(long oid) {
+        if (context.catalog().find(oid).orElse(null) instanceof Table table) {
+            if (table.parent() != null && !doomed.contains(ObjectAddress.of(table.parent()))) {
+                leaveParent(table.parent(), oid);
+            }
+            table.indexes().forEach(index -> context.editor().drop(index.oid()));
+            table.constraints().forEach(constraint -> context.editor().drop(constraint.oid()));
+        }
+        context.editor().drop(oid);
+    }
+
+    private void leaveParent(long parent, long partition) {
+        context.lock(parent, TableLock.ACCESS_EXCLUSIVE);
+        context.edit(
+                parent,
+                draft ->
+                        draft.partitioning = requireNonNull(draft.partitioning).without(partition));
+    }
+
+    private void removePart(Table table, ObjectAddress part) {
+        switch (part.kind()) {
+            case COLUMN -> removeColumn(table, table.column(part.columnId()));
+            case DEFAULT ->
+                    context.edit(
+                            table.oid(),
+                            draft ->
+                                    draft.replace(
+                                            table.column(part.columnId())
+                                                    .withDefault(null, Column.Identity.NONE)
+                                                    .withGeneration(null)));
+            case CONSTRAINT, INDEX -> {
+                // A key cannot be without its index, even for a moment.
+                context.edit(
+                        table.oid(),
+                        draft -> {
+                            draft.indexes.removeIf(index -> index.oid() == part.oid());
+                            draft.constraints.removeIf(
+                                    constraint ->
+                                            constraint.oid() == part.oid()
+                                                    || (constraint instanceof Constraint.Key key
+                                                            && key.index() == part.oid()));
+                        });
+                context.editor().drop(part.oid());
+            }
+            case ENTRY -> throw new IllegalArgumentException("not a part: " + part);
+        }
+    }
+
+    /// Its values stay in the segments until those are next rewritten.
+    private void removeColumn(Table table, Column column) {
+        if (table.distribution() instanceof Distribution.Hashed hashed
+                && hashed.columnId() == column.id()) {
+            throw SqlError.unsupported("dropping the distribution column")
+                    .hint("Call undistribute_table first.");
+        }
+        if (table.partitioning() != null
+                && table.partitioning().columnIds().contains(column.id())) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "cannot drop column \"%s\" because it is part of the partition key of relation \"%s\"",
+                    column.name(),
+                    table.name());
+        }
+        context.edit(
+                table.oid(),
+                draft -> {
+                    draft.columns.removeIf(old -> old.id() == column.id());
+                    TableOptions.refresh(draft);
+                });
+    }
+}

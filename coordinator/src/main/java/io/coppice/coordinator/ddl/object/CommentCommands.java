@@ -1,0 +1,78 @@
+package io.coppice.coordinator.ddl.object;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.QualifiedName;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// COMMENT ON.
+public record CommentCommands(DdlContext context) {
+    public void comment(Ddl.Comment statement) {
+        QualifiedName name = statement.name();
+        long subject =
+                switch (statement.kind()) {
+                    case DATABASE -> new ObjectLookup(context).database(name.name()).oid();
+                    case SCHEMA -> new ObjectLookup(context).schema(name.name()).oid();
+                    case TYPE -> new ObjectLookup(context).type(name).oid();
+                    case CONSTRAINT ->
+                            ObjectLookup.constraint(
+                                            new ObjectLookup(context).table(name),
+                                            requireNonNull(statement.member()))
+                                    .oid();
+                    case COLUMN -> new ObjectLookup(context).relation(name).oid();
+                    case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE -> {
+                        ObjectLookup.requireKind(
+                                statement.kind(), new ObjectLookup(context).relation(name));
+                        yield new ObjectLookup(context).relation(name).oid();
+                    }
+                };
+        setComment(
+                subject,
+                statement.kind() == Ddl.ObjectKind.COLUMN
+                        ? columnId(
+                                new ObjectLookup(context).relation(name),
+                                requireNonNull(statement.member()))
+                        : Comments.ITSELF,
+                statement.text());
+    }
+
+    private static int columnId(Relation relation, String name) {
+        return (relation instanceof View view
+                        ? view.columns()
+                        : ObjectLookup.asTable(relation).columns())
+                .stream()
+                        .filter(column -> column.name().equals(name))
+                        .findFirst()
+                        .orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                SqlState.UNDEFINED_COLUMN,
+                                                "column \"%s\" of relation \"%s\" does not exist",
+                                                name,
+                                                relation.name()))
+                        .id();
+    }
+
+    /// @param text null or empty to remove the comment
+    public void setComment(long subject, int columnId, @Nullable String text) {
+        context.lock(-subject, TableLock.EXCLUSIVE);
+        Map<Integer, String> texts =
+                new HashMap<>(
+                        context.catalog().find(-subject).orElse(null) instanceof Comments old
+                                ? old.texts()
+                                : Map.of());
+        texts.compute(columnId, (_, _) -> text == null || text.isEmpty() ? null : text);
+        context.editor().put(new Comments(subject, Map.copyOf(texts)));
+    }
+}

@@ -1,0 +1,302 @@
+package io.coppice.coordinator.ddl.object;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.NewNames;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.context.StoredExpressions;
+import io.coppice.coordinator.ddl.role.OwnerCommands;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.Planner;
+import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.parser.Parser;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/// Sequences, and the columns that draw from them.
+public record SequenceCommands(DdlContext context) {
+    private static final Map<TypeKind, Long> GREATEST =
+            Map.of(
+                    TypeKind.INT2,
+                    (long) Short.MAX_VALUE,
+                    TypeKind.INT4,
+                    (long) Integer.MAX_VALUE,
+                    TypeKind.INT8,
+                    Long.MAX_VALUE);
+
+    public void create(Ddl.CreateSequence statement) {
+        refuseName(statement.options());
+        Schema schema = new NewNames(context).schemaForNew(statement.name(), statement.temporary());
+        if (new NewNames(context)
+                .claim(schema.oid(), statement.name().name(), statement.ifNotExists())) {
+            create(schema.oid(), statement.name().name(), SqlType.INT8, null, statement.options());
+        }
+    }
+
+    public Sequence createFor(Table table, Column column, List<Option> options) {
+        String name =
+                options.stream()
+                        .filter(option -> option.name().equals("sequence_name"))
+                        .map(option -> nameBeside(table, option))
+                        .findFirst()
+                        .orElseGet(
+                                () ->
+                                        new NewNames(context)
+                                                .inventName(table, List.of(column.name()), "seq"));
+        new NewNames(context).claim(table.schema(), name, false);
+        return create(
+                table.schema(),
+                name,
+                column.type(),
+                new Sequence.Owner(table.oid(), column.id()),
+                options);
+    }
+
+    private String nameBeside(Table table, Option option) {
+        List<String> parts = option.values().reversed();
+        if (parts.size() > 1
+                && new ObjectLookup(context).schema(parts.get(1)).oid() != table.schema()) {
+            throw SqlError.unsupported("an identity's sequence in another schema than its table")
+                    .at(option.position());
+        }
+        return parts.getFirst();
+    }
+
+    private static void refuseName(List<Option> options) {
+        for (Option option : options) {
+            if (option.name().equals("sequence_name")) {
+                throw SqlError.of(SqlState.SYNTAX_ERROR, "invalid sequence option SEQUENCE NAME")
+                        .at(option.position());
+            }
+        }
+    }
+
+    private Sequence create(
+            long schema,
+            String name,
+            SqlType type,
+            Sequence.@Nullable Owner owner,
+            List<Option> options) {
+        long oid = context.editor().newOid();
+        Sequence sequence =
+                put(
+                        new Sequence(
+                                oid,
+                                schema,
+                                name,
+                                type,
+                                1,
+                                1,
+                                1,
+                                greatest(type),
+                                1,
+                                false,
+                                oid,
+                                1,
+                                owner),
+                        options,
+                        true);
+        new OwnerCommands(context)
+                .adopt(
+                        sequence,
+                        owner == null
+                                ? context.rights().role().oid()
+                                : context.catalog().access(owner.table()).owner());
+        return sequence;
+    }
+
+    public void alter(Ddl.AlterSequence statement) {
+        Relation found = new ObjectLookup(context).findRelation(statement.name()).orElse(null);
+        if (found == null) {
+            context.failOrSkip(statement.ifExists(), ObjectLookup.noRelation(statement.name()));
+        } else if (found instanceof Sequence sequence) {
+            alter(sequence, statement.options());
+        } else {
+            throw ObjectLookup.notA("sequence", found);
+        }
+    }
+
+    public void alter(Sequence sequence, List<Option> options) {
+        refuseName(options);
+        context.lock(sequence.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
+        put(sequence, options, false);
+    }
+
+    /// Stores `old` with the options applied.
+    private Sequence put(Sequence old, List<Option> list, boolean isNew) {
+        Map<String, Option> options =
+                list.stream()
+                        .collect(
+                                Collectors.toMap(
+                                        Option::name,
+                                        option -> option,
+                                        (_, second) -> {
+                                            throw SqlError.of(
+                                                            SqlState.SYNTAX_ERROR,
+                                                            "conflicting or redundant options")
+                                                    .at(second.position());
+                                        }));
+        SqlType type =
+                Optional.ofNullable(options.get("as"))
+                        .map(Option::value)
+                        .map(name -> Planner.resolveType(Parser.typeName(name), context.planning()))
+                        .orElse(old.type());
+        require(isInteger(type), "sequence type must be smallint, integer, or bigint");
+        long increment = number(options, "increment").orElse(old.increment());
+        require(increment != 0, "INCREMENT must not be zero");
+        boolean resetsMax =
+                isNew
+                        || options.containsKey("maxvalue")
+                        || (options.containsKey("as") && old.max() == greatest(old.type()));
+        boolean resetsMin =
+                isNew
+                        || options.containsKey("minvalue")
+                        || (options.containsKey("as") && old.min() == ~greatest(old.type()));
+        long max =
+                number(options, "maxvalue")
+                        .orElse(!resetsMax ? old.max() : increment > 0 ? greatest(type) : -1);
+        long min =
+                number(options, "minvalue")
+                        .orElse(!resetsMin ? old.min() : increment > 0 ? 1 : ~greatest(type));
+        require(
+                max <= greatest(type),
+                "MAXVALUE (" + max + ") is out of range for sequence data type " + type);
+        require(
+                min >= ~greatest(type),
+                "MINVALUE (" + min + ") is out of range for sequence data type " + type);
+        require(min < max, "MINVALUE (" + min + ") must be less than MAXVALUE (" + max + ")");
+        long start =
+                within(
+                        "START",
+                        number(options, "start")
+                                .orElse(!isNew ? old.start() : increment > 0 ? min : max),
+                        min,
+                        max);
+        long cache = number(options, "cache").orElse(old.cache());
+        require(cache > 0, "CACHE (" + cache + ") must be greater than zero");
+        boolean cycle =
+                Optional.ofNullable(options.get("cycle"))
+                        .map(option -> !"false".equals(option.value()))
+                        .orElse(old.cycle());
+        Option ownedBy = options.get("owned_by");
+        Sequence next =
+                new Sequence(
+                        old.oid(),
+                        old.schema(),
+                        old.name(),
+                        type,
+                        start,
+                        increment,
+                        min,
+                        max,
+                        cache,
+                        cycle,
+                        old.counter(),
+                        old.first(),
+                        ownedBy == null ? old.owner() : owner(old, ownedBy, isNew));
+        if (isNew || options.containsKey("restart")) {
+            next =
+                    next.restarted(
+                            context.editor().newOid(),
+                            within("RESTART", number(options, "restart").orElse(start), min, max));
+        }
+        context.editor().put(next);
+        return next;
+    }
+
+    private static long greatest(SqlType type) {
+        return requireNonNull(GREATEST.get(type.kind()));
+    }
+
+    private static Optional<Long> number(Map<String, Option> options, String name) {
+        return Optional.ofNullable(options.get(name))
+                .map(Option::value)
+                .map(text -> (Long) SqlType.INT8.parse(text, TimeContext.UTC));
+    }
+
+    private static long within(String role, long value, long min, long max) {
+        require(
+                value >= min,
+                role + " value (" + value + ") cannot be less than MINVALUE (" + min + ")");
+        require(
+                value <= max,
+                role + " value (" + value + ") cannot be greater than MAXVALUE (" + max + ")");
+        return value;
+    }
+
+    private static void require(boolean holds, String problem) {
+        if (!holds) {
+            throw SqlError.of(SqlState.INVALID_PARAMETER_VALUE, "%s", problem);
+        }
+    }
+
+    private Sequence.@Nullable Owner owner(Sequence sequence, Option option, boolean isNew) {
+        List<String> parts = option.values().reversed();
+        if (parts.isEmpty()) {
+            return null;
+        }
+        if (parts.size() < 2) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "invalid OWNED BY option")
+                    .hint("Specify OWNED BY table.column or OWNED BY NONE.");
+        }
+        Table table =
+                new ObjectLookup(context)
+                        .lockedTable(
+                                new QualifiedName(
+                                        null,
+                                        parts.size() > 2 ? parts.get(2) : null,
+                                        parts.get(1),
+                                        option.position()),
+                                TableLock.ACCESS_SHARE);
+        long role =
+                isNew
+                        ? context.rights().role().oid()
+                        : context.catalog().access(sequence.oid()).owner();
+        if (context.catalog().access(table.oid()).owner() != role) {
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "sequence must have same owner as table it is linked to");
+        }
+        if (table.schema() != sequence.schema()) {
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "sequence must be in same schema as table it is linked to");
+        }
+        return new Sequence.Owner(
+                table.oid(), ObjectLookup.column(table, new Name(parts.getFirst(), 0)).id());
+    }
+
+    /// The default of a column that draws from a sequence.
+    public StoredExpression nextValueOf(Sequence sequence, SqlType type) {
+        Expression oid = Expression.Literal.string(Long.toString(sequence.oid()), 0);
+        return new StoredExpressions(context)
+                .bind(
+                        Expression.Call.of("nextval", List.of(oid), 0),
+                        null,
+                        type,
+                        "DEFAULT expressions");
+    }
+
+    public static boolean isInteger(SqlType type) {
+        return GREATEST.containsKey(type.kind());
+    }
+}

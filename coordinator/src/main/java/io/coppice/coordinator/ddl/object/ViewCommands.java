@@ -1,0 +1,151 @@
+package io.coppice.coordinator.ddl.object;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Definition;
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.NewNames;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.role.OwnerCommands;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.Planner;
+import io.coppice.planner.bind.Binder;
+import io.coppice.planner.bind.ResultColumn;
+import io.coppice.planner.bind.StatementDescription;
+import io.coppice.sql.ast.Ddl;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/// CREATE VIEW.
+public record ViewCommands(DdlContext context) {
+    public void create(Ddl.CreateView statement) {
+        StatementDescription query =
+                Planner.describe(statement.query().node(), List.of(), context.planning());
+        if (query.writes() || !query.parameterTypes().isEmpty()) {
+            throw SqlError.unsupported("a view that has parameters, or changes or locks rows,");
+        }
+        List<Column> columns =
+                columnsOf(
+                        query,
+                        statement.columns(),
+                        "CREATE VIEW specifies more column names than columns");
+        Definition definition =
+                Binder.define(
+                        statement.query().node(),
+                        Lists.map(columns, Column::name),
+                        context.planning());
+        List<Long> used =
+                definition.references().stream().map(ObjectAddress::entry).distinct().toList();
+        used.forEach(oid -> context.lock(oid, TableLock.ACCESS_SHARE));
+        boolean readsTemporary = used.stream().anyMatch(context.catalog()::isTemporary);
+        if (readsTemporary && !statement.temporary()) {
+            context.notice(
+                    SqlState.SUCCESSFUL_COMPLETION,
+                    "view \"%s\" will be a temporary view",
+                    statement.name().name());
+        }
+        Schema schema =
+                new NewNames(context)
+                        .schemaForNew(statement.name(), statement.temporary() || readsTemporary);
+        String name = statement.name().name();
+        Optional<Relation> old =
+                context.catalog()
+                        .findRelation(schema.oid(), name)
+                        .filter(_ -> statement.orReplace());
+        old.ifPresentOrElse(
+                relation -> requireReplaceable(relation, columns, definition),
+                () -> new NewNames(context).claim(schema.oid(), name, false));
+        View view =
+                new View(
+                        old.map(Relation::oid).orElseGet(context.editor()::newOid),
+                        schema.oid(),
+                        name,
+                        columns,
+                        definition,
+                        old.orElse(null) instanceof View replaced
+                                ? replaced.rule()
+                                : context.editor().newOid());
+        context.editor().put(view);
+        if (old.isEmpty()) {
+            new OwnerCommands(context).adopt(view);
+        }
+    }
+
+    /// The columns of a relation that is made from a query.
+    public static List<Column> columnsOf(
+            StatementDescription query, List<String> names, String tooManyNames) {
+        if (names.size() > query.columns().size()) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "%s", tooManyNames);
+        }
+        Map<String, Column> columns = new LinkedHashMap<>();
+        for (ResultColumn result : query.columns()) {
+            String name = columns.size() < names.size() ? names.get(columns.size()) : result.name();
+            if (columns.put(
+                            name,
+                            Column.of(
+                                    columns.size() + 1,
+                                    name,
+                                    result.type().kind() == TypeKind.UNKNOWN
+                                            ? SqlType.TEXT
+                                            : result.type()))
+                    != null) {
+                throw SqlError.of(
+                        SqlState.DUPLICATE_COLUMN, "column \"%s\" specified more than once", name);
+            }
+        }
+        return List.copyOf(columns.values());
+    }
+
+    private void requireReplaceable(Relation relation, List<Column> columns, Definition query) {
+        if (!(relation instanceof View old)) {
+            throw ObjectLookup.notA("view", relation);
+        }
+        context.lock(old.oid(), TableLock.ACCESS_EXCLUSIVE);
+        if (reaches(query, old.oid())) {
+            throw SqlError.of(
+                    SqlState.INVALID_OBJECT_DEFINITION,
+                    "infinite recursion detected in rules for relation \"%s\"",
+                    old.name());
+        }
+        if (columns.size() < old.columns().size()) {
+            throw SqlError.of(SqlState.INVALID_TABLE_DEFINITION, "cannot drop columns from view");
+        }
+        for (Column was : old.columns()) {
+            Column now = columns.get(was.id() - 1);
+            if (!was.name().equals(now.name())) {
+                throw SqlError.of(
+                        SqlState.INVALID_TABLE_DEFINITION,
+                        "cannot change name of view column \"%s\" to \"%s\"",
+                        was.name(),
+                        now.name());
+            }
+            if (!was.type().equals(now.type())) {
+                throw SqlError.of(
+                        SqlState.INVALID_TABLE_DEFINITION,
+                        "cannot change data type of view column \"%s\" from %s to %s",
+                        was.name(),
+                        was.type(),
+                        now.type());
+            }
+        }
+    }
+
+    private boolean reaches(Definition query, long view) {
+        return Lists.any(
+                query.relationsRead(),
+                oid ->
+                        oid == view
+                                || (context.catalog().find(oid).orElse(null) instanceof View inner
+                                        && reaches(inner.query(), view)));
+    }
+}

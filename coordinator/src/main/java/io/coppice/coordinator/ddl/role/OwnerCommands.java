@@ -1,0 +1,230 @@
+package io.coppice.coordinator.ddl.role;
+
+import io.coppice.catalog.model.Access;
+import io.coppice.catalog.model.Access.Grant;
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Role;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Securable;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.UserType;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.drop.DropCascade;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.planner.access.RolePrivileges;
+import io.coppice.sql.ast.AccessControl;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.RoleName;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
+
+/// Gives objects their owners.
+public record OwnerCommands(DdlContext context) {
+    /// A new object belongs to the current role.
+    public void adopt(Entry object) {
+        adopt(object, context.rights().role().oid());
+    }
+
+    /// Makes a role the first owner of an object, with the grants that the role has asked new objects to have.
+    public void adopt(Entry object, long owner) {
+        Securable kind = GrantCommands.kindOf(object);
+        List<Long> containers = List.of(context.editor().database(), containerOf(object));
+        List<Role.DefaultGrant> defaults =
+                Lists.filter(
+                        context.catalog().role(owner).defaultGrants(),
+                        each -> each.kind() == kind && containers.contains(each.container()));
+        List<Grant> grants = new ArrayList<>(kind.initialGrants(owner));
+        defaults.forEach(each -> GrantCommands.apply(grants, each.grant(), true));
+        grants.sort(Comparator.comparingLong(Grant::grantee));
+        if (owner != Role.BOOTSTRAP || !defaults.isEmpty()) {
+            context.editor()
+                    .put(new Access(object.oid(), owner, defaults.isEmpty() ? null : grants));
+        }
+    }
+
+    /// The schema or database in which it takes CREATE to make the object; zero for a database.
+    private long containerOf(Entry object) {
+        return switch (object) {
+            case Relation relation -> context.catalog().schemaOf(relation).oid();
+            case UserType type -> type.schema();
+            case Schema schema -> schema.database();
+            default -> 0;
+        };
+    }
+
+    /// The role that an object is to be given to, which the current one must be able to become.
+    public Role heir(RoleName name) {
+        Role role = new Roles(context).find(name);
+        if (!context.rights().mayBecome(role.oid())) {
+            throw RolePrivileges.denied("must be able to SET ROLE \"%s\"", role.name());
+        }
+        return role;
+    }
+
+    public void give(AccessControl.SetOwner statement) {
+        QualifiedName name = statement.name();
+        Optional<?> found =
+                switch (statement.kind()) {
+                    case DATABASE -> Optional.of(new ObjectLookup(context).database(name.name()));
+                    case SCHEMA -> Optional.of(new ObjectLookup(context).schema(name.name()));
+                    case TYPE -> Optional.of(new ObjectLookup(context).type(name));
+                    default ->
+                            new ObjectLookup(context)
+                                    .find(statement.kind(), name, statement.ifExists());
+                };
+        // An index has no owner but its table's.
+        if (found.orElse(null) instanceof Entry object) {
+            give(object, statement.owner());
+        }
+    }
+
+    public void give(Entry object, RoleName name) {
+        RolePrivileges rights = context.rights();
+        rights.requireOwner(object.oid());
+        Role heir = heir(name);
+        if (heir.oid() == context.catalog().access(object.oid()).owner()) {
+            return;
+        }
+        if (object instanceof Sequence sequence && sequence.owner() != null) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "cannot change owner of sequence \"%s\"",
+                            sequence.name())
+                    .detail(
+                            "It is linked to %s.",
+                            context.catalog().describe(sequence.owner().table()));
+        }
+        if (!rights.isSuperuser()) {
+            switch (object) {
+                case Database _ -> DdlPrivileges.requireCreateDatabase(rights, "change owner of");
+                case Schema schema -> rights.require(schema.database(), Privilege.CREATE);
+                default -> rights.of(heir.oid()).require(containerOf(object), Privilege.CREATE);
+            }
+        }
+        transfer(object, heir.oid());
+    }
+
+    private void transfer(Entry object, long heir) {
+        Access old = context.catalog().access(object.oid());
+        LongUnaryOperator follow = role -> role == old.owner() ? heir : role;
+        List<Grant> grants = new ArrayList<>();
+        old.explicitGrants()
+                .forEach(
+                        grant ->
+                                GrantCommands.apply(
+                                        grants,
+                                        new Grant(
+                                                follow.applyAsLong(grant.grantee()),
+                                                follow.applyAsLong(grant.grantor()),
+                                                grant.privilege(),
+                                                grant.grantable()),
+                                        true));
+        new GrantCommands(context)
+                .put(new Access(object.oid(), heir, old.grants() == null ? null : grants));
+        context.catalog()
+                .dependencies()
+                .sequencesOwnedBy(ObjectAddress.of(object.oid()))
+                .forEach(sequence -> transfer(sequence, heir));
+    }
+
+    public void reassign(AccessControl.ReassignOwned statement) {
+        Set<Long> roles = inherited(statement.roles(), "reassign");
+        long heir = inherited(List.of(statement.heir()), "reassign").iterator().next();
+        objects()
+                .filter(object -> roles.contains(context.catalog().access(object.oid()).owner()))
+                .toList()
+                .forEach(object -> transfer(object, heir));
+    }
+
+    /// Drops what the roles own in this database, and revokes what they were granted here and on databases.
+    public void dropOwned(AccessControl.DropOwned statement) {
+        Set<Long> roles = inherited(statement.roles(), "drop");
+        new DropCascade(context, statement.cascade())
+                .dropQuietly(
+                        objects()
+                                .filter(
+                                        object ->
+                                                !(object instanceof Database)
+                                                        && roles.contains(
+                                                                context.catalog()
+                                                                        .access(object.oid())
+                                                                        .owner()))
+                                .toList());
+        for (Entry object : objects().toList()) {
+            Access access = context.catalog().access(object.oid());
+            if (access.grants() != null
+                    && !roles.contains(access.owner())
+                    && access.roles().anyMatch(roles::contains)) {
+                new GrantCommands(context)
+                        .put(
+                                new Access(
+                                        object.oid(),
+                                        access.owner(),
+                                        GrantCommands.rooted(
+                                                Lists.filter(
+                                                        access.grants(),
+                                                        grant -> !roles.contains(grant.grantee())),
+                                                access.owner())));
+            }
+        }
+        Set<Long> containers =
+                new HashSet<>(
+                        Lists.append(
+                                Lists.map(
+                                        context.catalog().schemas(context.editor().database()),
+                                        Schema::oid),
+                                context.editor().database()));
+        for (Role creator : context.catalog().all(Role.class)) {
+            List<Role.DefaultGrant> kept =
+                    Lists.filter(
+                            creator.defaultGrants(),
+                            each ->
+                                    !containers.contains(each.container())
+                                            || !(roles.contains(creator.oid())
+                                                    || roles.contains(each.grant().grantee())));
+            if (kept.size() < creator.defaultGrants().size()) {
+                new Roles(context).put(creator.withDefaultGrants(kept));
+            }
+        }
+    }
+
+    private Set<Long> inherited(List<RoleName> names, String verb) {
+        Set<Long> roles = Set.copyOf(Lists.map(names, name -> new Roles(context).find(name).oid()));
+        if (!roles.stream().allMatch(context.rights()::inherits)) {
+            throw RolePrivileges.denied("permission denied to %s objects", verb);
+        }
+        if (verb.equals("drop") && roles.stream().anyMatch(role -> role < Entry.FIRST_USER_OID)) {
+            throw SqlError.of(
+                    SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
+                    "cannot drop objects owned by a role that the database system requires");
+        }
+        return roles;
+    }
+
+    /// The databases, and all that is in this one.
+    private Stream<Entry> objects() {
+        Catalog catalog = context.catalog();
+        return Stream.concat(
+                catalog.all(Database.class).stream(),
+                catalog.schemas(context.editor().database()).stream()
+                        .flatMap(
+                                schema ->
+                                        Stream.concat(
+                                                Stream.of(schema),
+                                                catalog.entriesIn(schema.oid()).stream())));
+    }
+}

@@ -1,0 +1,38 @@
+package io.coppice.coordinator.ddl.storage;
+
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.print.Naming;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchSink;
+import io.coppice.planner.Planner;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.parser.Parser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/// Runs the statements that DDL needs for reading and copying rows.
+public record InternalQueries(DdlContext context) {
+    /// A relation's name as SQL text.
+    public String quoted(Relation relation) {
+        return Naming.exact(context.catalog()).qualified(relation);
+    }
+
+    /// Runs a statement as a step of its own, and returns the number of its rows.
+    public long run(Plannable statement, BatchSink rows) {
+        context.scope().advance();
+        long count =
+                context.host().run(Planner.plan(statement, List.of(), context.planning()), rows);
+        context.scope().advance();
+        return count;
+    }
+
+    /// Some row of a query over tables that are locked against writers, as they are now.
+    Optional<Batch> anyRow(String query) {
+        List<Batch> rows = new ArrayList<>();
+        context.editor().readLatest();
+        run(Parser.query(query + " LIMIT 1"), batch -> batch.size() == 0 || rows.add(batch.copy()));
+        return rows.stream().findFirst();
+    }
+}

@@ -1,0 +1,200 @@
+package io.coppice.coordinator.ddl.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.With;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/// Gives tables new shards: empty ones, or ones filled from the old. Until the commit the old shards
+/// stay as they are, so undoing costs nothing.
+public record TableRewriter(DdlContext context) {
+    public static String scratchName(long oid) {
+        return "pg_rewrite_" + oid;
+    }
+
+    public static Expression valueOf(Column column) {
+        return new Expression.ColumnRef(List.of(column.name()), 0);
+    }
+
+    /// Gives tables these definitions, and shards that are filled from the old ones.
+    ///
+    /// @param stored gives the definition that a table's rows have now
+    /// @param values gives a column's new value over the old row, or null for its default or generated one
+    public void rewrite(
+            List<Table> shapes,
+            UnaryOperator<Table> stored,
+            BiFunction<Table, Column, @Nullable Expression> values) {
+        context.lock(shapes.getFirst().oid(), TableLock.ACCESS_EXCLUSIVE);
+        context.editor().readLatest();
+        List<Table> olds = Lists.map(shapes, shape -> reinstate(stored.apply(shape)));
+        for (int i = 0; i < shapes.size(); i++) {
+            Table old = olds.get(i);
+            Table shape = shapes.get(i);
+            List<Long> shards = context.editor().newShardIds(shape.distribution().shardCount());
+            Table next = shape.edited(draft -> draft.shardIds = shards).succeeding(old);
+            if (old.partitioning() == null) {
+                fill(old, next, column -> values.apply(old, column));
+            }
+            context.editor().put(next);
+            buildIndexes(next, Lists.filter(next.indexes(), IndexRules::canFail));
+        }
+    }
+
+    /// Makes the catalog describe the rows as they are stored, for as long as they are being read.
+    private Table reinstate(Table stored) {
+        Table current = context.table(stored.oid());
+        if (current.version() == stored.version()) {
+            return current;
+        }
+        Table reinstated = stored.succeeding(current);
+        context.editor().put(reinstated);
+        return reinstated;
+    }
+
+    /// The new shards are written through a table of their own, since one table has one set of shards.
+    private void fill(Table old, Table next, Function<Column, @Nullable Expression> values) {
+        long oid = context.editor().newOid();
+        List<Column> columns =
+                Lists.map(
+                        next.columns(),
+                        column ->
+                                values.apply(column) == null
+                                        ? column.withNotNull(false)
+                                                .withDefault(
+                                                        column.defaultValue(), Column.Identity.NONE)
+                                        : Column.of(column.id(), column.name(), column.type()));
+        Table scratch =
+                Table.empty(oid, old.schema(), scratchName(oid), 0, 0)
+                        .edited(
+                                draft -> {
+                                    columns.forEach(draft::add);
+                                    draft.distribution = next.distribution();
+                                    draft.shardIds = next.shardIds();
+                                });
+        context.editor().put(scratch);
+        List<Column> given =
+                next.columns().stream().filter(column -> values.apply(column) != null).toList();
+        List<Expression> items =
+                given.stream().map(column -> requireNonNull(values.apply(column))).toList();
+        insert(scratch, given, Query.selecting(items, from(old)));
+        context.editor().drop(oid);
+    }
+
+    public long insert(Table table, List<Column> columns, Query source) {
+        List<Name> names = columns.stream().map(column -> new Name(column.name(), 0)).toList();
+        return new InternalQueries(context)
+                .run(
+                        new Plannable.Insert(
+                                With.NONE,
+                                from(table),
+                                names,
+                                Plannable.Overriding.NOTHING,
+                                source,
+                                null,
+                                List.of()),
+                        _ -> true);
+    }
+
+    private FromItem.Table from(Table table) {
+        return new FromItem.Table(
+                new QualifiedName(null, context.catalog().schemaOf(table).name(), table.name(), 0),
+                false,
+                null);
+    }
+
+    public void truncate(Ddl.Truncate statement) {
+        Set<Long> tables = new LinkedHashSet<>();
+        for (FromItem.Table item : statement.tables()) {
+            Table named = new ObjectLookup(context).table(item.name());
+            if (item.only() && named.partitioning() != null) {
+                throw SqlError.of(
+                                SqlState.WRONG_OBJECT_TYPE,
+                                "cannot truncate only a partitioned table")
+                        .hint(
+                                "Do not specify the ONLY keyword, or use TRUNCATE ONLY on the partitions directly.");
+            }
+            context.family(named.oid()).forEach(table -> tables.add(table.oid()));
+        }
+        Deque<Long> unvisited = new ArrayDeque<>(tables);
+        while (!unvisited.isEmpty()) {
+            Table table = context.table(unvisited.remove());
+            context.lock(table.oid(), TableLock.ACCESS_EXCLUSIVE);
+            for (Catalog.Reference reference : context.catalog().referencesTo(table.oid())) {
+                if (tables.add(reference.child().oid())) {
+                    requireCascade(statement, table, reference.child());
+                    context.rights().require(reference.child().oid(), Privilege.TRUNCATE);
+                    unvisited.add(reference.child().oid());
+                }
+            }
+        }
+        for (long oid : tables) {
+            context.edit(
+                    oid,
+                    draft -> draft.shardIds = context.editor().newShardIds(draft.shardIds.size()));
+            if (statement.restartIdentity()) {
+                context.catalog()
+                        .dependencies()
+                        .sequencesOwnedBy(ObjectAddress.of(oid))
+                        .forEach(
+                                sequence ->
+                                        context.editor()
+                                                .put(
+                                                        sequence.restarted(
+                                                                context.editor().newOid(),
+                                                                sequence.start())));
+            }
+        }
+    }
+
+    private void requireCascade(Ddl.Truncate statement, Table parent, Table child) {
+        if (!statement.cascade()) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "cannot truncate a table referenced in a foreign key constraint")
+                    .detail("Table \"%s\" references \"%s\".", child.name(), parent.name())
+                    .hint(
+                            "Truncate table \"%s\" at the same time, or use TRUNCATE ... CASCADE.",
+                            child.name());
+        }
+        context.notice(
+                SqlState.SUCCESSFUL_COMPLETION, "truncate cascades to table \"%s\"", child.name());
+    }
+
+    public void buildIndexes(Table table, List<Index> indexes) {
+        List<Long> btrees =
+                indexes.stream()
+                        .filter(index -> index.kind() == Index.Kind.BTREE)
+                        .map(Index::oid)
+                        .toList();
+        if (!btrees.isEmpty() && table.partitioning() == null) {
+            context.editor().buildIndexes(table, btrees);
+        }
+    }
+}

@@ -1,0 +1,371 @@
+package io.coppice.coordinator.ddl.table;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.context.StoredExpressions;
+import io.coppice.coordinator.ddl.drop.DropCascade;
+import io.coppice.coordinator.ddl.object.SequenceCommands;
+import io.coppice.coordinator.ddl.storage.PendingRewrite;
+import io.coppice.coordinator.ddl.storage.RowChecks;
+import io.coppice.coordinator.ddl.storage.TableOptions;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.Planner;
+import io.coppice.sql.ast.AlterAction;
+import io.coppice.sql.ast.ColumnSpec;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.Sourced;
+import io.coppice.sql.ast.TypeName;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Declares, adds and alters columns. A change to a partitioned table is made in its partitions too.
+record ColumnCommands(DdlContext context) {
+    private static final int MAX_COLUMNS = 1600;
+    private static final Set<String> BYTE_ORDER_COLLATIONS =
+            Set.of("C", "POSIX", "default", "ucs_basic");
+    private static final Set<TypeKind> COLLATABLE =
+            EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR, TypeKind.BPCHAR, TypeKind.NAME);
+    private static final Map<String, SqlType> SERIAL_TYPES =
+            Map.of(
+                    "smallserial",
+                    SqlType.INT2,
+                    "serial2",
+                    SqlType.INT2,
+                    "serial",
+                    SqlType.INT4,
+                    "serial4",
+                    SqlType.INT4,
+                    "bigserial",
+                    SqlType.INT8,
+                    "serial8",
+                    SqlType.INT8);
+
+    /// Gives one table a column like `model`, under a new id, and not generated.
+    Column append(long oid, Column model) {
+        Table table = context.table(oid);
+        if (table.findColumn(model.name()).isPresent()) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_COLUMN,
+                    "column \"%s\" specified more than once",
+                    model.name());
+        }
+        if (table.lastColumnId() >= MAX_COLUMNS) {
+            throw SqlError.of(
+                    SqlState.TOO_MANY_COLUMNS, "tables can have at most %d columns", MAX_COLUMNS);
+        }
+        requireStorable(model.name(), model.type());
+        Column column = model.withId(table.lastColumnId() + 1).withGeneration(null);
+        context.edit(oid, draft -> draft.add(column));
+        return column;
+    }
+
+    static void requireStorable(String column, SqlType type) {
+        if (type.polymorphic()
+                || EnumSet.of(TypeKind.RECORD, TypeKind.VOID, TypeKind.UNKNOWN)
+                        .contains(type.scalar().kind())) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "column \"%s\" has pseudo-type %s",
+                    column,
+                    type.displayName());
+        }
+    }
+
+    /// Gives one table a column as it is declared.
+    Column declare(long oid, ColumnSpec spec) {
+        if (spec.collation() != null && !BYTE_ORDER_COLLATIONS.contains(spec.collation())) {
+            throw SqlError.unsupported("a column with collation \"%s\"", spec.collation())
+                    .at(spec.name().position());
+        }
+        TypeName written = spec.type();
+        boolean bare =
+                !written.array()
+                        && written.modifiers().isEmpty()
+                        && written.name().schema() == null;
+        SqlType serial = !bare ? null : SERIAL_TYPES.get(spec.type().name().name());
+        SqlType type =
+                serial != null ? serial : Planner.resolveType(spec.type(), context.planning());
+        if (spec.collation() != null && !COLLATABLE.contains(type.scalar().kind())) {
+            throw SqlError.of(
+                    SqlState.DATATYPE_MISMATCH,
+                    "collations are not supported by type %s",
+                    type.displayName());
+        }
+        if (Stream.of(serial, spec.identity(), spec.defaultValue(), spec.generation())
+                        .filter(Objects::nonNull)
+                        .count()
+                > 1) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR,
+                    "multiple default values specified for column \"%s\" of table \"%s\"",
+                    spec.name(),
+                    context.table(oid).name());
+        }
+        Column column =
+                append(
+                        oid,
+                        Column.of(0, spec.name().text(), type)
+                                .withNotNull(spec.notNull())
+                                .withDefault(
+                                        bindDefault(spec.defaultValue(), type),
+                                        Column.Identity.NONE));
+        if (spec.identity() != null) {
+            drawFromSequence(oid, column, spec.identity().options(), kindOf(spec.identity()));
+        } else if (serial != null) {
+            drawFromSequence(oid, column, List.of(), Column.Identity.NONE);
+        }
+        return context.table(oid).column(column.id());
+    }
+
+    private static Column.Identity kindOf(ColumnSpec.IdentitySpec identity) {
+        return identity.always() ? Column.Identity.ALWAYS : Column.Identity.BY_DEFAULT;
+    }
+
+    private @Nullable StoredExpression bindDefault(
+            @Nullable Sourced<Expression> value, SqlType type) {
+        return value == null
+                ? null
+                : new StoredExpressions(context)
+                        .bind(value.node(), null, type, "DEFAULT expressions");
+    }
+
+    /// Makes a column take its values from a new sequence that it owns.
+    void drawFromSequence(long oid, Column column, List<Option> options, Column.Identity identity) {
+        if (!SequenceCommands.isInteger(column.type())) {
+            throw SqlError.of(
+                    SqlState.INVALID_PARAMETER_VALUE,
+                    "identity column type must be smallint, integer, or bigint");
+        }
+        SequenceCommands sequences = new SequenceCommands(context);
+        StoredExpression next =
+                sequences.nextValueOf(
+                        sequences.createFor(context.table(oid), column, options), column.type());
+        context.edit(
+                oid, draft -> draft.replace(column.withNotNull(true).withDefault(next, identity)));
+    }
+
+    /// Rows that exist read the default from the catalog, unless each needs a value of its own.
+    /// Returns false if IF NOT EXISTS has found the column.
+    boolean add(long oid, AlterAction.AddColumn action, PendingRewrite rewrite) {
+        Table before = context.table(oid);
+        ObjectLookup.requireTopmost(before, "add column to");
+        String name = action.column().name().text();
+        if (before.findColumn(name).isPresent()) {
+            context.failOrSkip(
+                    action.ifNotExists(),
+                    SqlError.of(
+                            SqlState.DUPLICATE_COLUMN,
+                            "column \"%s\" of relation \"%s\" already exists",
+                            name,
+                            before.name()));
+            return false;
+        }
+        Column declared = declare(oid, action.column());
+        Expr value = declared.defaultValue() == null ? null : declared.defaultValue().bound();
+        boolean perRow = value != null && Bindings.isVolatile(value);
+        Column column =
+                declared.withType(
+                        declared.type(),
+                        value == null || perRow
+                                ? null
+                                : new Expr.Constant(
+                                        declared.type(),
+                                        new StoredExpressions(context).evaluate(value).value()));
+        context.edit(oid, draft -> draft.replace(column));
+        context.family(oid).stream().skip(1).forEach(partition -> append(partition.oid(), column));
+        new GeneratedColumns(context).define(oid, List.of(action.column()));
+        if (perRow || action.column().generation() != null) {
+            rewrite.compute(name);
+        } else if (column.notNull()
+                && (column.absent() == null || column.absent().value() == null)) {
+            rewrite.verify(name);
+        }
+        return true;
+    }
+
+    void rename(long oid, AlterAction.RenameColumn action) {
+        Table table = context.table(oid);
+        ObjectLookup.requireTopmost(table, "rename column of");
+        String old =
+                table.column(
+                                ObjectLookup.columnIds(
+                                                table,
+                                                List.of(action.column()),
+                                                "column \"%s\" does not exist")
+                                        .getFirst())
+                        .name();
+        if (table.findColumn(action.newName()).isPresent()) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_COLUMN,
+                    "column \"%s\" of relation \"%s\" already exists",
+                    action.newName(),
+                    table.name());
+        }
+        context.editColumn(oid, old, column -> column.withName(action.newName()));
+        context.family(oid).forEach(member -> context.edit(member.oid(), TableOptions::refresh));
+    }
+
+    void setDefault(long oid, AlterAction.SetDefault action, boolean only) {
+        Column column = plainColumn(oid, action.column());
+        if (column.generation() != null) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR,
+                    "column \"%s\" of relation \"%s\" is a generated column",
+                    column.name(),
+                    context.table(oid).name());
+        }
+        StoredExpression value = bindDefault(action.value(), column.type());
+        context.editColumn(
+                oid, only, column.name(), old -> old.withDefault(value, Column.Identity.NONE));
+    }
+
+    private Column plainColumn(long oid, Name name) {
+        Column column = ObjectLookup.column(context.table(oid), name);
+        if (column.identity() != Column.Identity.NONE) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR,
+                    "column \"%s\" of relation \"%s\" is an identity column",
+                    name,
+                    context.table(oid).name());
+        }
+        return column;
+    }
+
+    void setNotNull(long oid, AlterAction.SetNotNull action, boolean only) {
+        Table table = context.table(oid);
+        Column column =
+                action.notNull()
+                        ? ObjectLookup.column(table, action.column())
+                        : plainColumn(oid, action.column());
+        if (column.notNull() == action.notNull()) {
+            return;
+        }
+        if (table.parent() != null
+                && context.table(table.parent())
+                        .findColumn(column.name())
+                        .orElseThrow()
+                        .notNull()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "column \"%s\" is marked NOT NULL in parent table",
+                    column.name());
+        }
+        if (action.notNull()) {
+            new RowChecks(context).requireNoNulls(oid, column.name());
+        } else if (table.primaryKey()
+                .filter(key -> key.leadingColumnIds().contains(column.id()))
+                .isPresent()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "column \"%s\" is in a primary key",
+                    column.name());
+        }
+        context.editColumn(oid, only, column.name(), old -> old.withNotNull(action.notNull()));
+    }
+
+    void addIdentity(long oid, AlterAction.AddIdentity action) {
+        Table table = context.table(oid);
+        Column column = ObjectLookup.column(table, action.column());
+        if (!column.notNull() || column.defaultValue() != null || column.generation() != null) {
+            String problem =
+                    !column.notNull()
+                            ? "must be declared NOT NULL before identity can be added"
+                            : column.identity() == Column.Identity.NONE
+                                    ? "already has a default value"
+                                    : "is already an identity column";
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "column \"%s\" of relation \"%s\" %s",
+                    column.name(),
+                    table.name(),
+                    problem);
+        }
+        drawFromSequence(oid, column, action.identity().options(), kindOf(action.identity()));
+        Column drawn = context.table(oid).column(column.id());
+        context.editColumn(
+                oid, column.name(), old -> old.withDefault(drawn.defaultValue(), drawn.identity()));
+    }
+
+    void alterIdentity(long oid, AlterAction.AlterIdentity action) {
+        Table table = context.table(oid);
+        Column column = ObjectLookup.column(table, action.column());
+        if (column.identity() == Column.Identity.NONE) {
+            throw notIdentity(table, column);
+        }
+        SequenceCommands sequences = new SequenceCommands(context);
+        context.catalog()
+                .dependencies()
+                .sequencesOwnedBy(ObjectAddress.column(oid, column.id()))
+                .forEach(sequence -> sequences.alter(sequence, action.options()));
+        if (action.always() != null) {
+            Column.Identity kind =
+                    action.always() ? Column.Identity.ALWAYS : Column.Identity.BY_DEFAULT;
+            context.editColumn(
+                    oid, column.name(), old -> old.withDefault(old.defaultValue(), kind));
+        }
+    }
+
+    private static SqlError notIdentity(Table table, Column column) {
+        return SqlError.of(
+                SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                "column \"%s\" of relation \"%s\" is not an identity column",
+                column.name(),
+                table.name());
+    }
+
+    void dropIdentity(long oid, AlterAction.DropIdentity action) {
+        Table table = context.table(oid);
+        Column column = ObjectLookup.column(table, action.column());
+        if (column.identity() == Column.Identity.NONE) {
+            context.failOrSkip(action.ifExists(), notIdentity(table, column));
+            return;
+        }
+        context.editColumn(oid, column.name(), old -> old.withDefault(null, Column.Identity.NONE));
+        new DropCascade(context, false)
+                .dropQuietly(
+                        context.catalog()
+                                .dependencies()
+                                .sequencesOwnedBy(ObjectAddress.column(oid, column.id())));
+    }
+
+    void drop(long oid, AlterAction.DropColumn action) {
+        Table table = context.table(oid);
+        ObjectLookup.requireTopmost(table, "drop column from");
+        if (table.findColumn(action.column().text()).isEmpty()) {
+            context.failOrSkip(
+                    action.ifExists(),
+                    SqlError.of(
+                            SqlState.UNDEFINED_COLUMN,
+                            "column \"%s\" of relation \"%s\" does not exist",
+                            action.column(),
+                            table.name()));
+            return;
+        }
+        new DropCascade(context, action.cascade())
+                .dropInFamily(
+                        Lists.map(
+                                context.family(oid),
+                                member ->
+                                        ObjectAddress.column(
+                                                member.oid(),
+                                                ObjectLookup.column(member, action.column())
+                                                        .id())));
+    }
+}

@@ -1,0 +1,211 @@
+package io.coppice.coordinator.ddl.table;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Topology;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.NewNames;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.drop.DropCascade;
+import io.coppice.coordinator.ddl.object.CommentCommands;
+import io.coppice.coordinator.ddl.object.ViewCommands;
+import io.coppice.coordinator.ddl.role.OwnerCommands;
+import io.coppice.coordinator.ddl.storage.TableOptions;
+import io.coppice.coordinator.ddl.storage.TableRewriter;
+import io.coppice.coordinator.txn.CatalogEditor;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.planner.Planner;
+import io.coppice.planner.bind.StatementDescription;
+import io.coppice.sql.ast.Ddl;
+import java.util.List;
+import java.util.Optional;
+
+/// CREATE TABLE, in all its forms. A table starts with no columns, and is then altered into shape.
+public record CreateTableCommand(DdlContext context) {
+    public void create(Ddl.CreateTable statement) {
+        start(statement.head())
+                .ifPresent(
+                        oid -> {
+                            PartitionCommands partitions = new PartitionCommands(context);
+                            if (statement.partitionOf() != null) {
+                                if (!statement.columns().isEmpty()) {
+                                    throw SqlError.unsupported("PARTITION OF with column options")
+                                            .hint("Alter the partition afterwards.");
+                                }
+                                partitions.takeColumnsOf(statement.partitionOf().parent(), oid);
+                            }
+                            declareColumns(statement, oid);
+                            if (statement.partitionBy() != null) {
+                                partitions.partition(oid, statement.partitionBy());
+                            }
+                            new GeneratedColumns(context).define(oid, statement.columns());
+                            GeneratedColumns.requireSound(context.table(oid));
+                            if (statement.partitionOf() != null) {
+                                partitions.attach(
+                                        new ObjectLookup(context)
+                                                .table(statement.partitionOf().parent())
+                                                .oid(),
+                                        oid,
+                                        statement.partitionOf().bound(),
+                                        ExistingRows.NONE);
+                            }
+                            new ConstraintCommands(context)
+                                    .addAll(oid, statement.constraints(), ExistingRows.NONE);
+                            new TableOptions(context).set(oid, statement.head().options(), false);
+                        });
+    }
+
+    private void declareColumns(Ddl.CreateTable statement, long oid) {
+        for (int place = 0; place <= statement.columns().size(); place++) {
+            for (Ddl.Like like : statement.likes()) {
+                if (like.columnsBefore() == place) {
+                    copy(like, oid);
+                }
+            }
+            if (place < statement.columns().size()) {
+                new ColumnCommands(context).declare(oid, statement.columns().get(place));
+            }
+        }
+    }
+
+    /// Returns the command tag.
+    public String create(Ddl.CreateTableAs statement) {
+        StatementDescription query =
+                Planner.describe(statement.query().node(), List.of(), context.planning());
+        List<Column> columns =
+                ViewCommands.columnsOf(
+                        query, statement.columns(), "too many column names were specified");
+        boolean readsItself =
+                statement.head().orReplace()
+                        && new ObjectLookup(context)
+                                .findRelation(statement.head().name())
+                                .filter(old -> query.relationsNamed().contains(old.oid()))
+                                .isPresent();
+        if (readsItself) {
+            throw SqlError.unsupported("replacing a table with a query that reads it");
+        }
+        Optional<Long> created = start(statement.head());
+        created.ifPresent(
+                oid -> {
+                    columns.forEach(column -> new ColumnCommands(context).append(oid, column));
+                    new TableOptions(context).set(oid, statement.head().options(), false);
+                });
+        if (created.isEmpty() || !statement.withData()) {
+            return "CREATE TABLE AS";
+        }
+        // Under its own name, the new table could hide one that the query reads.
+        String name = context.table(created.get()).name();
+        Table hidden =
+                context.edit(
+                        created.get(),
+                        draft -> draft.name = TableRewriter.scratchName(created.get()));
+        long rows =
+                new TableRewriter(context)
+                        .insert(hidden, hidden.columns(), statement.query().node());
+        context.edit(created.get(), draft -> draft.name = name);
+        return "SELECT " + rows;
+    }
+
+    /// Returns the oid of the new table, unless IF NOT EXISTS has found one.
+    private Optional<Long> start(Ddl.TableHead head) {
+        Schema schema = new NewNames(context).schemaForNew(head.name(), head.temporary());
+        if (head.onCommit() != Ddl.OnCommit.PRESERVE_ROWS && !schema.isTemporary()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "ON COMMIT can only be used on temporary tables");
+        }
+
+        if (head.orReplace()) {
+            context.catalog()
+                    .findRelation(schema.oid(), head.name().name())
+                    .ifPresent(
+                            old ->
+                                    new DropCascade(context, false)
+                                            .dropQuietly(List.of(ObjectLookup.asTable(old))));
+        }
+        if (!new NewNames(context).claim(schema.oid(), head.name().name(), head.ifNotExists())) {
+            return Optional.empty();
+        }
+        CatalogEditor editor = context.editor();
+        long oid = editor.newOid();
+        editor.put(
+                Table.empty(
+                        oid,
+                        schema.oid(),
+                        head.name().name(),
+                        Topology.HOME_GROUP,
+                        editor.newShardIds(1).getFirst()));
+        new OwnerCommands(context).adopt(context.table(oid));
+        if (head.onCommit() == Ddl.OnCommit.DELETE_ROWS) {
+            editor.emptyAtEachCommit(oid);
+        }
+        if (head.onCommit() == Ddl.OnCommit.DROP) {
+            editor.beforeCommit(
+                    scope ->
+                            new DropCascade(new DdlContext(scope, context.host()), true)
+                                    .dropQuietly(scope.catalog().find(oid).stream().toList()));
+        }
+        return Optional.of(oid);
+    }
+
+    private void copy(Ddl.Like like, long oid) {
+        Table source = new ObjectLookup(context).lockedTable(like.table(), TableLock.ACCESS_SHARE);
+        for (Column column : source.columns()) {
+            boolean withDefault =
+                    like.including().contains("defaults")
+                            && column.identity() == Column.Identity.NONE;
+            Column copy =
+                    new ColumnCommands(context)
+                            .append(
+                                    oid,
+                                    column.withDefault(
+                                                    withDefault ? column.defaultValue() : null,
+                                                    Column.Identity.NONE)
+                                            .withType(column.type(), null));
+            if (column.identity() != Column.Identity.NONE
+                    && like.including().contains("identity")) {
+                new ColumnCommands(context)
+                        .drawFromSequence(oid, copy, List.of(), column.identity());
+            }
+            if (like.including().contains("comments")) {
+                context.catalog()
+                        .comment(source.oid(), column.id())
+                        .ifPresent(
+                                text ->
+                                        new CommentCommands(context)
+                                                .setComment(oid, copy.id(), text));
+            }
+        }
+        if (like.including().contains("generated")) {
+            new GeneratedColumns(context).copy(source, oid);
+        }
+        DefinitionCloner copies = new DefinitionCloner(context, source, oid);
+        if (like.including().contains("constraints")) {
+            for (Constraint check : source.constraints(Constraint.Check.class)) {
+                copyComment(like, check.oid(), copies.constraint(check).oid());
+            }
+        }
+        if (like.including().contains("indexes")) {
+            for (Index index : source.indexes()) {
+                copyComment(like, index.oid(), copies.index(index, null).oid());
+            }
+        }
+    }
+
+    private void copyComment(Ddl.Like like, long original, long copy) {
+        if (like.including().contains("comments")) {
+            context.catalog()
+                    .comment(original, Comments.ITSELF)
+                    .ifPresent(
+                            text ->
+                                    new CommentCommands(context)
+                                            .setComment(copy, Comments.ITSELF, text));
+        }
+    }
+}

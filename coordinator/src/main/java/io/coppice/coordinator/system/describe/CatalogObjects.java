@@ -1,0 +1,357 @@
+package io.coppice.coordinator.system.describe;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.UserType;
+import io.coppice.catalog.model.View;
+import io.coppice.catalog.print.DefinitionPrinter;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.ColumnNames;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.SystemRelations;
+import io.coppice.sql.parser.Parser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// The objects of the session's database, in the shapes that PostgreSQL's catalogs give them.
+///
+/// @param ownViews whether schema `coppice` is listed. It is only while it is on the search path, so that
+///     tools find no more than the user has made
+public record CatalogObjects(
+        Catalog catalog, long database, SystemRelations system, boolean ownViews) {
+    /// NOT NULL is stored with its column, so its rows take oids from a range that nothing else reaches.
+    private static final long FIRST_NOT_NULL_OID = 4_000_000_000L;
+
+    public record Namespace(long oid, String name) {
+        public boolean isPublic() {
+            return name.equals(Schema.PUBLIC);
+        }
+    }
+
+    /// A row of `pg_class`.
+    ///
+    /// @param kind `relkind`
+    /// @param stored null for a system relation
+    public record Listed(
+            long oid,
+            String name,
+            Namespace namespace,
+            char kind,
+            List<Column> columns,
+            @Nullable Relation stored) {
+        public Optional<Table> table() {
+            return stored instanceof Table table ? Optional.of(table) : Optional.empty();
+        }
+
+        /// The partitioned table or index that this is a part of.
+        public Optional<Long> parent() {
+            return table().map(Table::parent).or(() -> index().map(Index::parent));
+        }
+
+        public Optional<Index> index() {
+            return stored instanceof Index index ? Optional.of(index) : Optional.empty();
+        }
+    }
+
+    public record Attribute(Listed relation, Column column) {
+        public boolean isDropped() {
+            return relation.table().filter(table -> table.positionOf(column.id()) < 0).isPresent();
+        }
+
+        /// An oid for its default, which like NOT NULL has none of its own. Defaults clash only where their tables' oids are a million apart.
+        public long defaultOid() {
+            return defaultOid(relation.oid(), column.id());
+        }
+
+        public static long defaultOid(long table, int columnId) {
+            return (1L << 31) + (table << 11 | columnId) % (1L << 31);
+        }
+    }
+
+    /// A row of `pg_constraint`.
+    ///
+    /// @param kind `contype`
+    /// @param stored null for NOT NULL
+    public record Rule(
+            long oid,
+            String name,
+            char kind,
+            Table table,
+            List<Integer> columnIds,
+            @Nullable Constraint stored) {
+        public Optional<Constraint.ForeignKey> foreignKey() {
+            return stored instanceof Constraint.ForeignKey key
+                    ? Optional.of(key)
+                    : Optional.empty();
+        }
+
+        public List<String> columnNames() {
+            return columnIds.stream().map(id -> table.column(id).name()).toList();
+        }
+    }
+
+    public static CatalogObjects of(NameScope view) {
+        return of(view.planning());
+    }
+
+    public static CatalogObjects of(PlanningContext context) {
+        return new CatalogObjects(
+                context.catalog(),
+                context.database(),
+                context.systemRelations(),
+                context.searchPath().contains(SystemSchema.COPPICE.sqlName()));
+    }
+
+    public Stream<Namespace> namespaces() {
+        return Stream.concat(
+                Stream.of(SystemSchema.values()).filter(this::lists).map(CatalogObjects::namespace),
+                catalog.schemas(database).stream().map(CatalogObjects::namespace));
+    }
+
+    public Stream<Listed> relations() {
+        return Stream.concat(
+                system.all()
+                        .filter(relation -> lists(SystemSchema.named(relation.schema())))
+                        .map(CatalogObjects::listed),
+                userRelations());
+    }
+
+    private boolean lists(SystemSchema schema) {
+        return ownViews || schema != SystemSchema.COPPICE;
+    }
+
+    public Stream<Listed> userRelations() {
+        return catalog.schemas(database).stream()
+                .flatMap(schema -> catalog.relations(schema.oid()).stream())
+                .map(this::listed);
+    }
+
+    public Optional<Listed> relation(long oid) {
+        return catalog.findRelation(oid)
+                .map(this::listed)
+                .or(
+                        () ->
+                                system.all()
+                                        .filter(relation -> relation.oid() == oid)
+                                        .findFirst()
+                                        .map(CatalogObjects::listed));
+    }
+
+    public Stream<Table> tables() {
+        return stored(Table.class);
+    }
+
+    public <R extends Relation> Stream<R> stored(Class<R> kind) {
+        return catalog.schemas(database).stream()
+                .flatMap(schema -> catalog.relations(schema.oid()).stream())
+                .filter(kind::isInstance)
+                .map(kind::cast);
+    }
+
+    public Stream<UserType> userTypes() {
+        return catalog.all(UserType.class).stream()
+                .filter(type -> catalog.schema(type.schema()).database() == database);
+    }
+
+    public Stream<Attribute> attributes() {
+        return relations()
+                .flatMap(
+                        relation ->
+                                relation.columns().stream()
+                                        .map(column -> new Attribute(relation, column)));
+    }
+
+    /// A dropped column keeps its number, and tools expect a row for every number.
+    public Stream<Attribute> attributesAndGaps() {
+        return relations()
+                .flatMap(
+                        relation ->
+                                relation.table()
+                                        .map(
+                                                table ->
+                                                        IntStream.rangeClosed(
+                                                                        1, table.lastColumnId())
+                                                                .mapToObj(
+                                                                        id ->
+                                                                                table.positionOf(id)
+                                                                                                >= 0
+                                                                                        ? table
+                                                                                                .column(
+                                                                                                        id)
+                                                                                        : Column.of(
+                                                                                                id,
+                                                                                                "........pg.dropped."
+                                                                                                        + id
+                                                                                                        + "........",
+                                                                                                SqlType
+                                                                                                        .INT4)))
+                                        .orElseGet(relation.columns()::stream)
+                                        .map(column -> new Attribute(relation, column)));
+    }
+
+    /// The constraint of a partition's parent that this one follows from.
+    public Optional<Constraint> parentOf(Rule rule) {
+        Table table = rule.table();
+        return Optional.ofNullable(table.parent())
+                .map(catalog::table)
+                .flatMap(
+                        parent ->
+                                rule.stored() instanceof Constraint.Key key
+                                        ? parent.constraints().stream()
+                                                .filter(
+                                                        other ->
+                                                                other
+                                                                                instanceof
+                                                                                Constraint.Key above
+                                                                        && Objects.equals(
+                                                                                table.index(
+                                                                                                key
+                                                                                                        .index())
+                                                                                        .parent(),
+                                                                                above.index()))
+                                                .findFirst()
+                                        : parent.findConstraint(rule.name()));
+    }
+
+    public boolean isInherited(Rule rule) {
+        return rule.stored() == null
+                ? declarer(rule.table(), rule.columnNames().getFirst()).oid() != rule.table().oid()
+                : parentOf(rule).isPresent();
+    }
+
+    /// The topmost table in which a column is NOT NULL.
+    private Table declarer(Table table, String column) {
+        return Optional.ofNullable(table.parent())
+                .map(catalog::table)
+                .filter(parent -> parent.findColumn(column).filter(Column::notNull).isPresent())
+                .map(parent -> declarer(parent, column))
+                .orElse(table);
+    }
+
+    public Stream<Rule> rules() {
+        List<Rule> rules = new ArrayList<>();
+        for (Table table : tables().toList()) {
+            table.constraints().forEach(constraint -> rules.add(rule(table, constraint)));
+            table.columns().stream()
+                    .filter(Column::notNull)
+                    .forEach(
+                            column ->
+                                    rules.add(
+                                            new Rule(
+                                                    FIRST_NOT_NULL_OID + rules.size(),
+                                                    declarer(table, column.name()).name()
+                                                            + "_"
+                                                            + column.name()
+                                                            + "_not_null",
+                                                    'n',
+                                                    table,
+                                                    List.of(column.id()),
+                                                    null)));
+        }
+        return rules.stream();
+    }
+
+    private static Rule rule(Table table, Constraint constraint) {
+        return switch (constraint) {
+            case Constraint.Key key ->
+                    new Rule(
+                            key.oid(),
+                            key.name(),
+                            key.primary() ? 'p' : 'u',
+                            table,
+                            table.index(key.index()).leadingColumnIds(),
+                            key);
+            case Constraint.Check check ->
+                    new Rule(
+                            check.oid(),
+                            check.name(),
+                            'c',
+                            table,
+                            check.condition().columnIds(),
+                            check);
+            case Constraint.ForeignKey key ->
+                    new Rule(key.oid(), key.name(), 'f', table, key.columns(), key);
+        };
+    }
+
+    private Listed listed(Relation relation) {
+        BiFunction<Character, List<Column>, Listed> listed =
+                (kind, columns) ->
+                        new Listed(
+                                relation.oid(),
+                                relation.name(),
+                                namespace(catalog.schemaOf(relation)),
+                                kind,
+                                columns,
+                                relation);
+        return switch (relation) {
+            case Table table ->
+                    listed.apply(table.partitioning() == null ? 'r' : 'p', table.columns());
+            case View view -> listed.apply('v', view.columns());
+            case Index index ->
+                    listed.apply(
+                            catalog.table(index.table()).partitioning() == null ? 'i' : 'I',
+                            columnsOf(index));
+            default -> listed.apply('S', List.of());
+        };
+    }
+
+    private List<Column> columnsOf(Index index) {
+        Table table = catalog.table(index.table());
+        List<Column> columns = new ArrayList<>();
+        for (Index.Key key : index.keys()) {
+            Integer id = key.columnId();
+            columns.add(
+                    Column.of(
+                            columns.size() + 1,
+                            id == null ? nameOf(key, table) : table.column(id).name(),
+                            key.type()));
+        }
+        index.columns().stream()
+                .map(table::column)
+                .forEach(
+                        column ->
+                                columns.add(
+                                        Column.of(
+                                                columns.size() + 1, column.name(), column.type())));
+        return columns;
+    }
+
+    private String nameOf(Index.Key key, Table table) {
+        String sql = DefinitionPrinter.exact(catalog).print(key.expression(), table);
+        return ColumnNames.of(Parser.expression(sql)).replace("?column?", "expr");
+    }
+
+    private static Listed listed(SystemRelations.Definition relation) {
+        return new Listed(
+                relation.oid(),
+                relation.name(),
+                namespace(SystemSchema.named(relation.schema())),
+                'v',
+                relation.columns(),
+                null);
+    }
+
+    private static Namespace namespace(SystemSchema schema) {
+        return new Namespace(schema.oid(), schema.sqlName());
+    }
+
+    private static Namespace namespace(Schema schema) {
+        return new Namespace(schema.oid(), schema.name());
+    }
+
+    public static SqlType scalar(SqlType type) {
+        return type.element() == null ? type : type.elementType();
+    }
+}

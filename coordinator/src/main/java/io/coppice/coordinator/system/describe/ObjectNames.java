@@ -1,0 +1,210 @@
+package io.coppice.coordinator.system.describe;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.UserType;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.EnumType;
+import io.coppice.engine.types.Keywords;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextFormat;
+import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.engine.types.TypeNames;
+import io.coppice.planner.Planner;
+import io.coppice.planner.bind.NameResolver;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.parser.Parser;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Goes between the oids of objects and their names, as the session's search path reads and writes them.
+///
+/// @param planning asked only when a name is needed
+public record ObjectNames(Supplier<PlanningContext> planning) {
+    /// Whether the type is an oid that is written as a name.
+    static boolean isReference(SqlType type) {
+        return switch (type.kind()) {
+            case REGCLASS, REGTYPE, REGPROC, REGNAMESPACE -> true;
+            default -> false;
+        };
+    }
+
+    public SqlType type(int oid) {
+        return findType(oid).orElseThrow(() -> SqlError.unsupported("the type with OID %d", oid));
+    }
+
+    /// A user's table, view, index or sequence.
+    public Relation relation(QualifiedName name) {
+        return relation(relationOid(name));
+    }
+
+    public Relation relation(long oid) {
+        return planning.get()
+                .catalog()
+                .findRelation(oid)
+                .orElseThrow(
+                        () ->
+                                listing()
+                                        .relation(oid)
+                                        .map(
+                                                system ->
+                                                        SqlError.of(
+                                                                SqlState.INSUFFICIENT_PRIVILEGE,
+                                                                "permission denied: \"%s\" is a system catalog",
+                                                                system.name()))
+                                        .orElseGet(
+                                                () ->
+                                                        SqlError.of(
+                                                                SqlState.UNDEFINED_TABLE,
+                                                                "relation with OID %d does not exist",
+                                                                oid)));
+    }
+
+    public Optional<SqlType> findType(long oid) {
+        return TypeNames.byOid((int) oid)
+                .or(
+                        () ->
+                                listing()
+                                        .userTypes()
+                                        .map(user -> SqlType.of(user.type()))
+                                        .flatMap(type -> Stream.of(type, SqlType.arrayOf(type)))
+                                        .filter(type -> type.oid() == oid)
+                                        .findFirst());
+    }
+
+    public long oidOf(TypeKind kind, String text) {
+        if (text.matches("\\d+|-")) {
+            return text.equals("-")
+                    ? 0
+                    : TextFormat.parseLong(TypeKind.OID, Bytes.of(text), TimeContext.UTC);
+        }
+        return switch (kind) {
+            case REGCLASS -> relationOid(parseName(text));
+            case REGTYPE -> Planner.resolveType(Parser.typeName(text), planning.get()).oid();
+            case REGPROC ->
+                    Routines.all()
+                            .filter(routine -> routine.name().equals(parseName(text).name()))
+                            .findFirst()
+                            .orElseThrow(
+                                    () ->
+                                            SqlError.of(
+                                                    SqlState.UNDEFINED_FUNCTION,
+                                                    "function \"%s\" does not exist",
+                                                    text))
+                            .oid();
+            default ->
+                    listing()
+                            .namespaces()
+                            .filter(namespace -> namespace.name().equals(parseName(text).name()))
+                            .findFirst()
+                            .orElseThrow(
+                                    () ->
+                                            SqlError.of(
+                                                    SqlState.INVALID_SCHEMA_NAME,
+                                                    "schema \"%s\" does not exist",
+                                                    text))
+                            .oid();
+        };
+    }
+
+    public String nameOf(TypeKind kind, long oid) {
+        Optional<String> name =
+                switch (kind) {
+                    case REGCLASS ->
+                            listing()
+                                    .relation(oid)
+                                    .map(
+                                            relation ->
+                                                    isVisible(relation)
+                                                            ? Keywords.quoteIfNeeded(
+                                                                    relation.name())
+                                                            : qualified(relation));
+                    case REGTYPE -> findType(oid).map(this::typeName);
+                    case REGPROC ->
+                            Routines.all()
+                                    .filter(routine -> routine.oid() == oid)
+                                    .findFirst()
+                                    .map(Routines.Routine::name);
+                    default ->
+                            listing()
+                                    .namespaces()
+                                    .filter(namespace -> namespace.oid() == oid)
+                                    .findFirst()
+                                    .map(namespace -> Keywords.quoteIfNeeded(namespace.name()));
+                };
+        return name.orElse(oid == 0 ? "-" : Long.toString(oid));
+    }
+
+    /// With its schema, if that is not on the search path.
+    public String typeName(SqlType type) {
+        return new NameResolver(planning.get()).naming().type(type);
+    }
+
+    public String schemaOf(SqlType type) {
+        EnumType labels = CatalogObjects.scalar(type).enumType();
+        Catalog catalog = planning.get().catalog();
+        return labels == null
+                ? SystemSchema.PG_CATALOG.sqlName()
+                : catalog.schema(((UserType) catalog.find(labels.oid()).orElseThrow()).schema())
+                        .name();
+    }
+
+    /// Whether its bare name finds it.
+    public boolean isVisible(CatalogObjects.Listed relation) {
+        return findRelation(QualifiedName.of(relation.name(), 0))
+                .equals(Optional.of(relation.oid()));
+    }
+
+    public static String qualified(CatalogObjects.Listed relation) {
+        return Keywords.quoteIfNeeded(relation.namespace().name())
+                + "."
+                + Keywords.quoteIfNeeded(relation.name());
+    }
+
+    private Optional<Long> findRelation(QualifiedName name) {
+        return new NameResolver(planning.get()).findRelation(name).map(NameResolver.Found::oid);
+    }
+
+    /// Reads a name given as text, where even a keyword needs no quotes.
+    public static QualifiedName parseName(String text) {
+        String part = "\\s*+(?:\"((?:[^\"]|\"\")++)\"|([^\\s.\"]++))\\s*+";
+        Matcher parts = Pattern.compile("(?:" + part + "\\.)?" + part).matcher(text);
+        if (!parts.matches()) {
+            throw SqlError.of(SqlState.INVALID_NAME, "invalid name syntax");
+        }
+        IntFunction<@Nullable String> name =
+                quoted ->
+                        parts.group(quoted) != null
+                                ? parts.group(quoted).replace("\"\"", "\"")
+                                : parts.group(quoted + 1) == null
+                                        ? null
+                                        : parts.group(quoted + 1).toLowerCase(Locale.ROOT);
+        return new QualifiedName(null, name.apply(1), requireNonNull(name.apply(3)), 0);
+    }
+
+    private long relationOid(QualifiedName name) {
+        return findRelation(name)
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.UNDEFINED_TABLE,
+                                        "relation \"%s\" does not exist",
+                                        name));
+    }
+
+    private CatalogObjects listing() {
+        return CatalogObjects.of(planning.get());
+    }
+}

@@ -1,0 +1,375 @@
+package io.coppice.coordinator.system.function;
+
+import static io.coppice.engine.function.Volatility.STABLE;
+import static io.coppice.engine.function.Volatility.VOLATILE;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Role;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.system.SessionView;
+import io.coppice.coordinator.system.describe.CatalogObjects;
+import io.coppice.coordinator.system.describe.Definitions;
+import io.coppice.coordinator.system.describe.Routines;
+import io.coppice.coordinator.system.view.CoppiceViews;
+import io.coppice.coordinator.system.view.RelationCatalogs;
+import io.coppice.coordinator.system.view.TypeCatalogs;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.bind.SystemRelations;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// Functions that give an object's definition, comment or size. An oid that names nothing gives null.
+public final class CatalogFunctions {
+    private CatalogFunctions() {}
+
+    /// The catalogs hold expressions as text already, though not in the pretty form.
+    @SqlFunction(
+            value = "pg_get_expr(text, oid, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static String expression(CallSite site, String text, long relation, boolean pretty) {
+        return find(site, relation, Table.class)
+                .filter(_ -> pretty)
+                .flatMap(table -> new Definitions(SessionView.of(site)).prettyForm(table, text))
+                .orElse(text);
+    }
+
+    @SqlFunction(value = "oidvectortypes(oid[]) text", volatility = STABLE, coordinatorOnly = true)
+    public static String typeList(CallSite site, SqlArray oids) {
+        return oids.elements().stream()
+                .map(oid -> String.valueOf(NameFunctions.formatType(site, (Long) oid, null)))
+                .collect(Collectors.joining(", "));
+    }
+
+    /// The one tablespace is the data folder, which PostgreSQL also gives as empty.
+    @SqlFunction("pg_tablespace_location(oid) text")
+    public static String tablespaceLocation(long unusedOid) {
+        return "";
+    }
+
+    @SqlFunction(
+            value = "pg_get_indexdef(oid, column_no int4 = 0, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String index(CallSite site, long oid, long position, boolean pretty) {
+        Definitions definitions = new Definitions(SessionView.of(site));
+        return find(site, oid, Index.class)
+                .map(
+                        index ->
+                                position == 0
+                                        ? definitions.index(index, pretty)
+                                        : definitions.indexColumn(index, position))
+                .orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_get_constraintdef(oid, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String constraint(CallSite site, long oid, boolean pretty) {
+        SessionView view = SessionView.of(site);
+        CatalogObjects.Rule rule =
+                site.memo(
+                                view,
+                                _ ->
+                                        CatalogObjects.of(view)
+                                                .rules()
+                                                .collect(
+                                                        Collectors.toMap(
+                                                                CatalogObjects.Rule::oid,
+                                                                each -> each)))
+                        .get(oid);
+        return rule == null ? null : new Definitions(view).constraint(rule, pretty);
+    }
+
+    @SqlFunction(
+            value = "pg_get_viewdef(oid, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String view(CallSite site, long oid, boolean pretty) {
+        return find(site, oid, View.class)
+                .map(view -> new Definitions(SessionView.of(site)).query(view, pretty))
+                .orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_get_viewdef(text, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String view(CallSite site, String name, boolean pretty) {
+        return view(site, SessionView.of(site).names().oidOf(TypeKind.REGCLASS, name), pretty);
+    }
+
+    @SqlFunction(value = "pg_get_partkeydef(oid) text", volatility = STABLE, coordinatorOnly = true)
+    public static @Nullable String partitionKey(CallSite site, long oid) {
+        return find(site, oid, Table.class)
+                .flatMap(new Definitions(SessionView.of(site))::partitionKey)
+                .orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_get_partition_constraintdef(oid) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String partitionCondition(CallSite site, long oid) {
+        return find(site, oid, Table.class)
+                .flatMap(new Definitions(SessionView.of(site))::partitionCondition)
+                .orElse(null);
+    }
+
+    @SqlFunction("pg_available_extensions() setof (name name, default_version text, comment text)")
+    public static Iterator<Object[]> extensions() {
+        return Collections.emptyIterator();
+    }
+
+    /// No oid names a trigger, a rule or extended statistics.
+    @SqlFunction(value = "pg_get_triggerdef(oid, pretty bool = false) text", volatility = STABLE)
+    @SqlFunction(value = "pg_get_ruledef(oid, pretty bool = false) text", volatility = STABLE)
+    @SqlFunction(
+            value = "pg_get_statisticsobjdef_columns(oid, pretty bool = false) text",
+            volatility = STABLE)
+    public static @Nullable String absent(long unusedOid, boolean unusedPretty) {
+        return null;
+    }
+
+    /// No function is written in SQL, and the catalogs of these objects are empty.
+    @SqlFunction(value = "pg_get_function_sqlbody(oid) text", volatility = STABLE)
+    @SqlFunction(value = "pg_conversion_is_visible(oid) bool", volatility = STABLE)
+    @SqlFunction(value = "pg_statistics_obj_is_visible(oid) bool", volatility = STABLE)
+    @SqlFunction(value = "pg_opclass_is_visible(oid) bool", volatility = STABLE)
+    @SqlFunction(value = "pg_opfamily_is_visible(oid) bool", volatility = STABLE)
+    @SqlFunction(value = "pg_operator_is_visible(oid) bool", volatility = STABLE)
+    public static @Nullable Object absent(long unusedOid) {
+        return null;
+    }
+
+    @SqlFunction(
+            value = "pg_get_function_arguments(oid) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    @SqlFunction(
+            value = "pg_get_function_identity_arguments(oid) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String arguments(CallSite site, long oid) {
+        return routine(site, oid)
+                .map(
+                        routine ->
+                                routine.arguments().stream()
+                                        .map(SqlType::displayName)
+                                        .collect(Collectors.joining(", ")))
+                .orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_get_function_result(oid) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String result(CallSite site, long oid) {
+        return routine(site, oid)
+                .map(routine -> (routine.set() ? "SETOF " : "") + routine.result().displayName())
+                .orElse(null);
+    }
+
+    @SqlFunction("pg_relation_is_publishable(regclass) bool")
+    public static boolean isPublishable(long unusedOid) {
+        return false;
+    }
+
+    @SqlFunction(
+            value = "pg_partition_ancestors(regclass) setof (relid regclass)",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static Iterator<Long> ancestors(CallSite site, long oid) {
+        List<Long> ancestors = new ArrayList<>();
+        Optional<Table> next =
+                find(site, oid, Table.class)
+                        .filter(table -> table.parent() != null || table.partitioning() != null);
+        while (next.isPresent()) {
+            ancestors.add(next.get().oid());
+            next = next.map(Table::parent).flatMap(parent -> find(site, parent, Table.class));
+        }
+        return ancestors.iterator();
+    }
+
+    /// Oids are unique across catalogs, so the catalog's name adds nothing.
+    @SqlFunction(
+            value = "obj_description(oid, catalog name = pg_class) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    @SqlFunction(
+            value = "shobj_description(oid, name) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String comment(CallSite site, long oid, Bytes unusedCatalog) {
+        return columnComment(site, oid, Comments.ITSELF);
+    }
+
+    @SqlFunction(
+            value = "col_description(oid, int4) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String columnComment(CallSite site, long oid, long columnId) {
+        Catalog catalog = SessionView.of(site).catalog();
+        return catalog.comment(oid, (int) columnId)
+                .orElseGet(
+                        () ->
+                                catalog.find(oid).orElse(null) instanceof Schema schema
+                                                && schema.name().equals(Schema.PUBLIC)
+                                        ? RelationCatalogs.PUBLIC_COMMENT
+                                        : null);
+    }
+
+    @SqlFunction(
+            value = "pg_relation_size(regclass) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    @SqlFunction(
+            value = "pg_table_size(regclass) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long size(CallSite site, long oid) {
+        return shards(site)
+                .mapToLong(
+                        shard ->
+                                shard.table().oid() == oid
+                                        ? shard.report().bytes()
+                                        : shard.report().indexBytes().getOrDefault(oid, 0L))
+                .sum();
+    }
+
+    /// There are no maps of free space or visibility.
+    @SqlFunction(
+            value = "pg_relation_size(regclass, text) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long forkSize(CallSite site, long oid, String fork) {
+        return switch (fork) {
+            case "main" -> size(site, oid);
+            case "fsm", "vm", "init" -> 0;
+            default ->
+                    throw SqlError.of(SqlState.INVALID_PARAMETER_VALUE, "invalid fork name")
+                            .hint("Valid fork names are \"main\", \"fsm\", \"vm\", and \"init\".");
+        };
+    }
+
+    @SqlFunction(
+            value = "pg_database_size(oid) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long databaseSize(CallSite site, long oid) {
+        if (SessionView.of(site).catalog().find(oid).orElse(null) instanceof Database database) {
+            return databaseSize(site, database.name());
+        }
+        throw SqlError.of(SqlState.UNDEFINED_OBJECT, "database with OID %d does not exist", oid);
+    }
+
+    @SqlFunction(
+            value = "pg_indexes_size(regclass) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long indexesSize(CallSite site, long oid) {
+        return find(site, oid, Table.class).stream()
+                .flatMap(table -> table.indexes().stream())
+                .mapToLong(index -> size(site, index.oid()))
+                .sum();
+    }
+
+    @SqlFunction(
+            value = "pg_total_relation_size(regclass) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long totalSize(CallSite site, long oid) {
+        return size(site, oid) + indexesSize(site, oid);
+    }
+
+    @SqlFunction(
+            value = "pg_database_size(name) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long databaseSize(CallSite site, String name) {
+        SessionView view = SessionView.of(site);
+        long database =
+                view.catalog()
+                        .findDatabase(name)
+                        .orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                SqlState.INVALID_CATALOG_NAME,
+                                                "database \"%s\" does not exist",
+                                                name))
+                        .oid();
+        if (!view.rights().inherits(Role.READ_ALL_STATS)) {
+            view.rights().require(database, Privilege.CONNECT);
+        }
+        Set<Long> tables =
+                new CatalogObjects(view.catalog(), database, SystemRelations.NONE, false)
+                        .tables()
+                        .map(Table::oid)
+                        .collect(Collectors.toSet());
+        return view.cluster().shards().stream()
+                .filter(shard -> tables.contains(shard.table()))
+                .mapToLong(
+                        shard ->
+                                shard.bytes()
+                                        + shard.indexBytes().values().stream()
+                                                .mapToLong(Long::longValue)
+                                                .sum())
+                .sum();
+    }
+
+    @SqlFunction("pg_options_to_table(text[]) setof (option_name text, option_value text)")
+    public static Iterator<Object[]> options(SqlArray options) {
+        return options.elements().stream()
+                .map(
+                        option ->
+                                Arrays.copyOf(
+                                        Stream.of(String.valueOf(option).split("=", 2))
+                                                .map(Bytes::of)
+                                                .toArray(),
+                                        2))
+                .iterator();
+    }
+
+    private static Stream<CoppiceViews.Shard> shards(CallSite site) {
+        return site
+                .memo(SessionView.of(site), view -> CoppiceViews.shardsOf(view).toList())
+                .stream();
+    }
+
+    private static Optional<Routines.Routine> routine(CallSite site, long oid) {
+        return site.memo(TypeCatalogs.class, _ -> Routines.all().toList()).stream()
+                .filter(routine -> routine.oid() == oid)
+                .findFirst();
+    }
+
+    private static <R extends Relation> Optional<R> find(CallSite site, long oid, Class<R> kind) {
+        return SessionView.of(site)
+                .catalog()
+                .findRelation(oid)
+                .filter(kind::isInstance)
+                .map(kind::cast);
+    }
+}

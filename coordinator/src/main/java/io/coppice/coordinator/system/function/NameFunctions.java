@@ -1,0 +1,170 @@
+package io.coppice.coordinator.system.function;
+
+import static io.coppice.engine.function.Volatility.STABLE;
+
+import io.coppice.catalog.model.Privilege;
+import io.coppice.coordinator.system.SessionView;
+import io.coppice.coordinator.system.describe.AccessText;
+import io.coppice.coordinator.system.describe.CatalogObjects;
+import io.coppice.coordinator.system.describe.NameScope;
+import io.coppice.coordinator.system.describe.ObjectNames;
+import io.coppice.coordinator.system.view.ServerCatalogs;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.CastContext;
+import io.coppice.engine.function.SqlCast;
+import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Keywords;
+import io.coppice.engine.types.Modifiers;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.bind.NameResolver;
+import io.coppice.planner.bind.PlanningContext;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// Casts and functions between the oids of objects and their names.
+public final class NameFunctions {
+    private NameFunctions() {}
+
+    @SqlCast(
+            value = "unknown, text, varchar -> regclass, regtype, regproc, regnamespace",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static long fromName(CallSite site, String name) {
+        NameScope view = NameScope.of(site);
+        long oid = view.names().oidOf(site.resultType().kind(), name);
+        if (site.resultType().kind() == TypeKind.REGCLASS && name.contains(".")) {
+            view.catalog()
+                    .findRelation(oid)
+                    .map(view.catalog()::schemaOf)
+                    .filter(schema -> !schema.isTemporary())
+                    .ifPresent(schema -> view.rights().require(schema.oid(), Privilege.USAGE));
+        }
+        return oid;
+    }
+
+    @SqlCast(
+            value = "regclass, regtype, regproc, regnamespace -> text, varchar, name",
+            context = CastContext.ASSIGNMENT,
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static Bytes toName(CallSite site, long oid) {
+        return Modifiers.fit(
+                site.resultType(),
+                Bytes.of(SessionView.of(site).names().nameOf(site.argumentType(0).kind(), oid)));
+    }
+
+    @SqlFunction(value = "to_regclass(text) regclass", volatility = STABLE, coordinatorOnly = true)
+    @SqlFunction(value = "to_regtype(text) regtype", volatility = STABLE, coordinatorOnly = true)
+    @SqlFunction(value = "to_regproc(text) regproc", volatility = STABLE, coordinatorOnly = true)
+    @SqlFunction(
+            value = "to_regnamespace(text) regnamespace",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable Long find(CallSite site, String name) {
+        try {
+            return fromName(site, name);
+        } catch (SqlError _) {
+            return null;
+        }
+    }
+
+    @SqlFunction(value = "pg_typeof(any) regtype", strict = false, volatility = STABLE)
+    public static Long typeOf(CallSite site, @Nullable Object unused) {
+        return (long) site.argumentType(0).oid();
+    }
+
+    @SqlFunction(
+            value = "format_type(oid, int4) text",
+            strict = false,
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String formatType(
+            CallSite site, @Nullable Long oid, @Nullable Long modifier) {
+        if (oid == null) {
+            return null;
+        }
+        ObjectNames names = SessionView.of(site).names();
+        return names.findType(oid)
+                .map(
+                        type ->
+                                modifier != null && modifier < 0 && type.kind() == TypeKind.BPCHAR
+                                        ? "bpchar"
+                                        : names.typeName(
+                                                type.withModifier(
+                                                        modifier == null
+                                                                ? -1
+                                                                : modifier.intValue())))
+                .orElse(oid == 0 ? "-" : "???");
+    }
+
+    @SqlFunction(
+            value = "pg_table_is_visible(oid) bool",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable Boolean isRelationVisible(CallSite site, long oid) {
+        SessionView view = SessionView.of(site);
+        return CatalogObjects.of(view).relation(oid).map(view.names()::isVisible).orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_type_is_visible(oid) bool",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    @SqlFunction(
+            value = "pg_function_is_visible(oid) bool",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    @SqlFunction(
+            value = "pg_collation_is_visible(oid) bool",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static boolean isVisible(CallSite site, long oid) {
+        PlanningContext context = SessionView.of(site).planning();
+        return CatalogObjects.of(context)
+                .userTypes()
+                .filter(
+                        user ->
+                                oid == user.type().oid()
+                                        || oid == SqlType.of(user.type()).arrayOid())
+                .allMatch(user -> new NameResolver(context).isVisible(user.oid()));
+    }
+
+    @SqlFunction(value = "pg_get_userbyid(oid) name", volatility = STABLE, coordinatorOnly = true)
+    public static String roleName(CallSite site, long oid) {
+        return AccessText.of(SessionView.of(site)).roleName(oid);
+    }
+
+    @SqlFunction("pg_encoding_to_char(int4) name")
+    public static String encodingName(long encoding) {
+        return encoding == ServerCatalogs.UTF8 ? "UTF8" : "";
+    }
+
+    @SqlFunction("pg_get_keywords() setof (word text, catcode char)")
+    public static Iterator<Object[]> keywords() {
+        return Map.of(
+                        "R",
+                        Keywords.RESERVED,
+                        "T",
+                        Keywords.FUNCTION_ONLY,
+                        "C",
+                        Keywords.COLUMN_ONLY)
+                .entrySet()
+                .stream()
+                .flatMap(
+                        category ->
+                                category.getValue().stream()
+                                        .map(
+                                                word ->
+                                                        new Object[] {
+                                                            Bytes.of(word),
+                                                            Bytes.of(category.getKey())
+                                                        }))
+                .sorted(Comparator.comparing(row -> (Bytes) row[0]))
+                .iterator();
+    }
+}

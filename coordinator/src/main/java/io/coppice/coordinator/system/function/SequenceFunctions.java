@@ -1,0 +1,134 @@
+package io.coppice.coordinator.system.function;
+
+import static io.coppice.engine.function.Volatility.STABLE;
+import static io.coppice.engine.function.Volatility.VOLATILE;
+
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.SequencePosition;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.system.SessionView;
+import io.coppice.coordinator.system.describe.CatalogObjects;
+import io.coppice.coordinator.system.describe.ObjectNames;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.SqlFunction;
+import io.coppice.planner.access.RolePrivileges;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/// `nextval` and its kin.
+public final class SequenceFunctions {
+    private SequenceFunctions() {}
+
+    @SqlFunction(value = "nextval(regclass) int8", volatility = VOLATILE, coordinatorOnly = true)
+    public static long next(CallSite site, long oid) {
+        return SessionView.of(site)
+                .scope()
+                .nextValue(sequence(site, oid, RolePrivileges::requireNextValue));
+    }
+
+    @SqlFunction(value = "currval(regclass) int8", volatility = VOLATILE, coordinatorOnly = true)
+    public static long current(CallSite site, long oid) {
+        Sequence sequence = sequence(site, oid, Privilege.USAGE, Privilege.SELECT);
+        return SessionView.of(site)
+                .transactions()
+                .currentValue(sequence)
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                                        "currval of sequence \"%s\" is not yet defined in this session",
+                                        sequence.name()));
+    }
+
+    @SqlFunction(value = "lastval() int8", volatility = VOLATILE, coordinatorOnly = true)
+    public static long last(CallSite site) {
+        return SessionView.of(site)
+                .transactions()
+                .lastValue()
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                                        "lastval is not yet defined in this session"));
+    }
+
+    @SqlFunction(
+            value = "setval(regclass, int8, is_called bool = true) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long set(CallSite site, long oid, long value, boolean called) {
+        SessionView.of(site).scope().setValue(sequence(site, oid, Privilege.UPDATE), value, called);
+        return value;
+    }
+
+    @SqlFunction(
+            value = "pg_get_serial_sequence(text, text) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String ownedBy(CallSite site, String tableName, String columnName) {
+        SessionView view = SessionView.of(site);
+        Relation relation = view.names().relation(ObjectNames.parseName(tableName));
+        int columnId =
+                (relation instanceof Table table
+                                ? table.findColumn(columnName)
+                                : Optional.<io.coppice.catalog.model.Column>empty())
+                        .orElseThrow(
+                                () ->
+                                        SqlError.of(
+                                                SqlState.UNDEFINED_COLUMN,
+                                                "column \"%s\" of relation \"%s\" does not exist",
+                                                columnName,
+                                                relation.name()))
+                        .id();
+        return CatalogObjects.of(view)
+                .userRelations()
+                .filter(
+                        listed ->
+                                listed.stored() instanceof Sequence sequence
+                                        && new Sequence.Owner(relation.oid(), columnId)
+                                                .equals(sequence.owner()))
+                .findFirst()
+                .map(ObjectNames::qualified)
+                .orElse(null);
+    }
+
+    @SqlFunction(
+            value = "pg_get_sequence_data(regclass) setof (last_value int8, is_called bool)",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static Iterator<Object[]> position(CallSite site, long oid) {
+        SequencePosition position =
+                SessionView.of(site).positionOf(sequence(site, oid, Privilege.SELECT));
+        return List.<Object[]>of(new Object[] {position.value(), position.called()}).iterator();
+    }
+
+    private static Sequence sequence(CallSite site, long oid, Privilege... anyOf) {
+        return sequence(site, oid, (rights, _) -> rights.require(oid, anyOf));
+    }
+
+    private static Sequence sequence(
+            CallSite site, long oid, BiConsumer<RolePrivileges, Sequence> check) {
+        return site.memo(
+                oid,
+                _ -> {
+                    SessionView view = SessionView.of(site);
+                    Relation relation = view.names().relation(oid);
+                    if (!(relation instanceof Sequence sequence)) {
+                        throw SqlError.of(
+                                        SqlState.WRONG_OBJECT_TYPE,
+                                        "cannot open relation \"%s\"",
+                                        relation.name())
+                                .detail("It is not a sequence.");
+                    }
+                    check.accept(view.rights(), sequence);
+                    return sequence;
+                });
+    }
+}

@@ -1,0 +1,24 @@
+package io.coppice.coordinator.system.function;
+
+import io.coppice.coordinator.system.view.ActivityViews;
+import io.coppice.coordinator.system.view.StandardColumns;
+import io.coppice.engine.function.FunctionLibrary;
+import java.util.List;
+
+/// The functions that only a coordinator has.
+public final class SystemLibrary implements FunctionLibrary {
+    @Override
+    public List<Class<?>> classes() {
+        return List.of(
+                ActivityViews.class,
+                AdvisoryLockFunctions.class,
+                CatalogFunctions.class,
+                DistributionFunctions.class,
+                ClusterFunctions.class,
+                NameFunctions.class,
+                PrivilegeFunctions.class,
+                SequenceFunctions.class,
+                SessionFunctions.class,
+                StandardColumns.class);
+    }
+}

@@ -1,0 +1,165 @@
+package io.coppice.coordinator.system.view;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Dependency;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.UserType;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.system.describe.CatalogObjects;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/// `pg_depend`: the dependency graph, in the terms of PostgreSQL's catalogs. There a view's query is a rule of
+/// its own, which `pg_rewrite` lists.
+final class Dependencies {
+    private static final long PG_REWRITE = 2618;
+
+    private record Address(long catalog, long oid, int column) {}
+
+    /// @param kind `deptype`
+    private record Row(Address dependent, Address referenced, char kind) {}
+
+    private final CatalogObjects objects;
+    private final Catalog catalog;
+    private final List<Row> rows = new ArrayList<>();
+
+    private Dependencies(CatalogObjects objects) {
+        this.objects = objects;
+        catalog = objects.catalog();
+    }
+
+    static SystemRelation<?> relation() {
+        return SystemRelation.of(
+                        "pg_depend", 2608, view -> new Dependencies(CatalogObjects.of(view)).all())
+                .column("classid oid", row -> row.dependent().catalog())
+                .column("objid oid", row -> row.dependent().oid())
+                .column("objsubid int4", row -> row.dependent().column())
+                .column("refclassid oid", row -> row.referenced().catalog())
+                .column("refobjid oid", row -> row.referenced().oid())
+                .column("refobjsubid int4", row -> row.referenced().column())
+                .column("deptype char", Row::kind);
+    }
+
+    static SystemRelation<?> rules() {
+        return SystemRelation.of(
+                        "pg_rewrite",
+                        PG_REWRITE,
+                        view -> CatalogObjects.of(view).stored(View.class))
+                .column("oid oid", View::rule)
+                .constant("rulename name", "_RETURN")
+                .column("ev_class oid", View::oid)
+                .constant("ev_type char", '1')
+                .constant("ev_enabled char", 'O')
+                .constant("is_instead bool", true);
+    }
+
+    private Stream<Row> all() {
+        for (Schema schema : catalog.schemas(objects.database())) {
+            for (Entry entry : catalog.entriesIn(schema.oid())) {
+                catalog.dependencies().from(entry).forEach(edge -> add(entry, edge));
+                addParts(entry);
+            }
+        }
+        objects.rules().filter(rule -> rule.kind() != 'c').forEach(this::addRule);
+        return rows.stream();
+    }
+
+    private void add(Entry entry, Dependency edge) {
+        Address referenced = addressOf(edge.referenced());
+        Address dependent =
+                entry instanceof View view && referenced.catalog() != RelationCatalogs.PG_NAMESPACE
+                        ? new Address(PG_REWRITE, view.rule(), 0)
+                        : addressOf(edge.dependent());
+        char kind =
+                switch (edge.kind()) {
+                    case NORMAL -> 'n';
+                    case AUTOMATIC -> 'a';
+                    case INTERNAL -> 'i';
+                    case PARTITION -> 'P';
+                };
+        if (edge.dependent().kind() == ObjectAddress.Kind.COLUMN && entry instanceof Table table) {
+            referenced =
+                    new Address(
+                            TypeCatalogs.PG_TYPE, table.column(dependent.column()).type().oid(), 0);
+        }
+        rows.add(new Row(dependent, referenced, kind));
+        if (edge.kind() == Dependency.Kind.PARTITION) {
+            rows.add(new Row(dependent, relation(entry.oid()), 'S'));
+        }
+        boolean ofCheck =
+                edge.dependent().kind() == ObjectAddress.Kind.CONSTRAINT
+                        && ((Table) entry).constraint(dependent.oid()) instanceof Constraint.Check;
+        if (ofCheck && referenced.column() > 0) {
+            rows.add(new Row(dependent, referenced, 'n'));
+        }
+    }
+
+    /// What PostgreSQL keeps as objects, and Coppice as parts of an entry.
+    private void addParts(Entry entry) {
+        if (entry instanceof View view) {
+            rows.add(new Row(new Address(PG_REWRITE, view.rule(), 0), relation(view.oid()), 'i'));
+        } else if (entry instanceof UserType user) {
+            rows.add(
+                    new Row(
+                            new Address(TypeCatalogs.PG_TYPE, user.type().arrayOid(), 0),
+                            addressOf(ObjectAddress.of(user.oid())),
+                            'i'));
+        }
+    }
+
+    private void addRule(CatalogObjects.Rule rule) {
+        Address self = new Address(RelationCatalogs.PG_CONSTRAINT, rule.oid(), 0);
+        if (rule.stored() == null) {
+            rows.add(
+                    new Row(
+                            self,
+                            addressOf(
+                                    ObjectAddress.column(
+                                            rule.table().oid(), rule.columnIds().getFirst())),
+                            'a'));
+            return;
+        }
+        objects.parentOf(rule)
+                .ifPresent(
+                        parent -> {
+                            rows.add(
+                                    new Row(
+                                            self,
+                                            new Address(
+                                                    RelationCatalogs.PG_CONSTRAINT,
+                                                    parent.oid(),
+                                                    0),
+                                            'P'));
+                            rows.add(new Row(self, relation(rule.table().oid()), 'S'));
+                        });
+    }
+
+    private Address addressOf(ObjectAddress object) {
+        return switch (object.kind()) {
+            case ENTRY ->
+                    switch (catalog.find(object.entry()).orElseThrow()) {
+                        case Schema schema ->
+                                new Address(RelationCatalogs.PG_NAMESPACE, schema.oid(), 0);
+                        case UserType type -> new Address(TypeCatalogs.PG_TYPE, type.oid(), 0);
+                        default -> relation(object.oid());
+                    };
+            case COLUMN, INDEX ->
+                    new Address(RelationCatalogs.PG_CLASS, object.oid(), object.columnId());
+            case DEFAULT ->
+                    new Address(
+                            RelationCatalogs.PG_ATTRDEF,
+                            CatalogObjects.Attribute.defaultOid(object.entry(), object.columnId()),
+                            0);
+            case CONSTRAINT -> new Address(RelationCatalogs.PG_CONSTRAINT, object.oid(), 0);
+        };
+    }
+
+    private static Address relation(long oid) {
+        return new Address(RelationCatalogs.PG_CLASS, oid, 0);
+    }
+}

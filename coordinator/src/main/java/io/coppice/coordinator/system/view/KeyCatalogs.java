@@ -1,0 +1,195 @@
+package io.coppice.coordinator.system.view;
+
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.coordinator.system.describe.CatalogObjects;
+import io.coppice.coordinator.system.describe.Definitions;
+import io.coppice.engine.types.SqlType;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/// The relations of `pg_catalog` that describe indexes and constraints.
+final class KeyCatalogs {
+    private KeyCatalogs() {}
+
+    static List<SystemRelation<?>> all() {
+        return List.of(indexes(), constraints(), indexesView());
+    }
+
+    private static SystemRelation<?> indexes() {
+        return SystemRelation.of(
+                        "pg_index", 2610, view -> CatalogObjects.of(view).stored(Index.class))
+                .column("indexrelid oid", Index::oid)
+                .column("indrelid oid", Index::table)
+                .column("indnatts int2", index -> index.keys().size() + index.columns().size())
+                .column("indnkeyatts int2", index -> index.keys().size())
+                .column("indisunique bool", Index::isUnique)
+                .column(
+                        "indnullsnotdistinct bool",
+                        index -> index.uniqueness() == Index.Uniqueness.NULLS_NOT_DISTINCT)
+                .lookup(
+                        "indisprimary bool",
+                        (view, index) ->
+                                view.catalog()
+                                        .table(index.table())
+                                        .primaryKey()
+                                        .filter(key -> key.oid() == index.oid())
+                                        .isPresent())
+                .constant("indisexclusion bool", false)
+                .constant("indimmediate bool", true)
+                .constant("indisclustered bool", false)
+                .column("indisvalid bool", index -> !index.incomplete())
+                .constant("indcheckxmin bool", false)
+                // Bloom filters and projections are built in the background. Dumps leave out what
+                // is not ready.
+                .column("indisready bool", index -> index.kind() == Index.Kind.BTREE)
+                .constant("indislive bool", true)
+                .constant("indisreplident bool", false)
+                .column(
+                        "indkey int2vector",
+                        index ->
+                                RelationCatalogs.vector(
+                                        SqlType.INT2,
+                                        Stream.concat(
+                                                index.keys().stream()
+                                                        .map(
+                                                                key ->
+                                                                        Objects.requireNonNullElse(
+                                                                                key.columnId(), 0)),
+                                                index.columns().stream())))
+                .column(
+                        "indcollation oidvector, indclass oidvector",
+                        index ->
+                                RelationCatalogs.vector(
+                                        SqlType.OID, index.keys().stream().map(_ -> 0)))
+                .column(
+                        "indoption int2vector",
+                        index ->
+                                RelationCatalogs.vector(
+                                        SqlType.INT2,
+                                        index.keys().stream()
+                                                .map(
+                                                        key ->
+                                                                (key.descending() ? 1 : 0)
+                                                                        | (key.nullsFirst()
+                                                                                ? 2
+                                                                                : 0))))
+                .lookup(
+                        "indexprs text",
+                        (view, index) ->
+                                index.keys().stream()
+                                        .filter(key -> key.columnId() == null)
+                                        .map(
+                                                key ->
+                                                        new Definitions(view)
+                                                                .expression(
+                                                                        index.table(),
+                                                                        key.expression()))
+                                        .reduce((left, right) -> left + ", " + right))
+                .lookup(
+                        "indpred text",
+                        (view, index) ->
+                                Optional.ofNullable(index.predicate())
+                                        .map(
+                                                predicate ->
+                                                        new Definitions(view)
+                                                                .expression(
+                                                                        index.table(), predicate)));
+    }
+
+    private static SystemRelation<?> constraints() {
+        return SystemRelation.of(
+                        "pg_constraint",
+                        RelationCatalogs.PG_CONSTRAINT,
+                        view -> CatalogObjects.of(view).rules())
+                .column("oid oid", CatalogObjects.Rule::oid)
+                .column("conname name", CatalogObjects.Rule::name)
+                .column("connamespace oid", rule -> rule.table().schema())
+                .column("contype char", CatalogObjects.Rule::kind)
+                .constant("condeferrable bool, condeferred bool", false)
+                .constant("conenforced bool", true)
+                .column(
+                        "convalidated bool",
+                        rule -> rule.stored() == null || rule.stored().validated())
+                .column("conrelid oid", rule -> rule.table().oid())
+                .constant("contypid oid", 0)
+                .column(
+                        "conindid oid",
+                        rule ->
+                                rule.stored() instanceof Constraint.Key key
+                                        ? key.index()
+                                        : rule.foreignKey()
+                                                .map(Constraint.ForeignKey::parentIndex)
+                                                .orElse(0L))
+                .lookup(
+                        "conparentid oid",
+                        (view, rule) ->
+                                CatalogObjects.of(view)
+                                        .parentOf(rule)
+                                        .filter(_ -> rule.kind() != 'c')
+                                        .map(Constraint::oid)
+                                        .orElse(0L))
+                .column(
+                        "confrelid oid",
+                        rule -> rule.foreignKey().map(Constraint.ForeignKey::parent).orElse(0L))
+                .column(
+                        "confupdtype char",
+                        rule -> rule.foreignKey().map(key -> code(key.onUpdate())).orElse(' '))
+                .column(
+                        "confdeltype char",
+                        rule -> rule.foreignKey().map(key -> code(key.onDelete())).orElse(' '))
+                .column(
+                        "confmatchtype char",
+                        rule ->
+                                rule.foreignKey()
+                                        .map(key -> key.matchFull() ? 'f' : 's')
+                                        .orElse(' '))
+                .lookup(
+                        "conislocal bool",
+                        (view, rule) -> !CatalogObjects.of(view).isInherited(rule))
+                .lookup(
+                        "coninhcount int2",
+                        (view, rule) -> CatalogObjects.of(view).isInherited(rule) ? 1 : 0)
+                .column("connoinherit bool", rule -> rule.kind() != 'c' && rule.kind() != 'n')
+                .constant("conperiod bool", false)
+                .column("conkey int2[]", CatalogObjects.Rule::columnIds)
+                .column(
+                        "confkey int2[]",
+                        rule -> rule.foreignKey().map(Constraint.ForeignKey::parentColumns))
+                .nulls(
+                        "conpfeqop oid[], conppeqop oid[], conffeqop oid[], confdelsetcols int2[], conexclop oid[]")
+                .lookup(
+                        "conbin text",
+                        (view, rule) ->
+                                rule.stored() instanceof Constraint.Check check
+                                        ? new Definitions(view)
+                                                .expression(rule.table().oid(), check.condition())
+                                        : null);
+    }
+
+    private static char code(Constraint.Action action) {
+        return switch (action) {
+            case NO_ACTION -> 'a';
+            case RESTRICT -> 'r';
+            case CASCADE -> 'c';
+            case SET_NULL -> 'n';
+            case SET_DEFAULT -> 'd';
+        };
+    }
+
+    private static SystemRelation<?> indexesView() {
+        return SystemRelation.of(
+                        "pg_indexes", 12_003, view -> CatalogObjects.of(view).stored(Index.class))
+                .lookup("schemaname name", RelationCatalogs::schemaName)
+                .lookup(
+                        "tablename name",
+                        (view, index) -> view.catalog().table(index.table()).name())
+                .column("indexname name", Index::name)
+                .nulls("tablespace name")
+                .lookup(
+                        "indexdef text",
+                        (view, index) -> new Definitions(view).index(index, false));
+    }
+}

@@ -1,0 +1,438 @@
+package io.coppice.coordinator.system.view;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Partitioning;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.SequencePosition;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.coordinator.system.SessionView;
+import io.coppice.coordinator.system.describe.AccessText;
+import io.coppice.coordinator.system.describe.CatalogObjects;
+import io.coppice.coordinator.system.describe.Definitions;
+import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/// The relations of `pg_catalog` that describe tables, views, indexes and sequences. Shards are not in them.
+public final class RelationCatalogs {
+    static final long PG_CLASS = 1259;
+    static final long PG_NAMESPACE = 2615;
+    static final long PG_CONSTRAINT = 2606;
+    static final long PG_ATTRDEF = 2604;
+    public static final String PUBLIC_COMMENT = "standard public schema";
+
+    private enum AccessMethod {
+        HEAP(2),
+        BTREE(403),
+        BLOOM(13_900),
+        PROJECTION(13_901);
+
+        private final long oid;
+
+        AccessMethod(long oid) {
+            this.oid = oid;
+        }
+    }
+
+    private record Comment(long subject, long catalog, int columnId, String text) {}
+
+    private RelationCatalogs() {}
+
+    public static List<SystemRelation<?>> all() {
+        return List.of(
+                namespaces(),
+                classes(),
+                attributes(),
+                defaults(),
+                accessMethods(),
+                inherits(),
+                partitionedTables(),
+                sequences(),
+                Dependencies.relation(),
+                Dependencies.rules(),
+                descriptions(),
+                tablesView(),
+                viewsView(),
+                sequencesView());
+    }
+
+    private static SystemRelation<?> namespaces() {
+        return SystemRelation.of(
+                        "pg_namespace", PG_NAMESPACE, view -> CatalogObjects.of(view).namespaces())
+                .column("oid oid", CatalogObjects.Namespace::oid)
+                .column("nspname name", CatalogObjects.Namespace::name)
+                .lookup(
+                        "nspowner oid",
+                        (view, namespace) -> AccessText.of(view).owner(namespace.oid()))
+                .lookup(
+                        "nspacl text[]",
+                        (view, namespace) -> AccessText.of(view).acl(namespace.oid()));
+    }
+
+    private static SystemRelation<?> classes() {
+        return SystemRelation.of("pg_class", PG_CLASS, view -> CatalogObjects.of(view).relations())
+                .column("oid oid", CatalogObjects.Listed::oid)
+                .column("relname name", CatalogObjects.Listed::name)
+                .column("relnamespace oid", row -> row.namespace().oid())
+                .constant("reltype oid, reloftype oid", 0)
+                .lookup("relowner oid", (view, row) -> AccessText.of(view).owner(row.oid()))
+                .column(
+                        "relam oid",
+                        row ->
+                                row.index()
+                                        .map(index -> AccessMethod.valueOf(index.kind().name()).oid)
+                                        .orElse(row.kind() == 'r' ? AccessMethod.HEAP.oid : 0))
+                .constant("relfilenode oid, reltablespace oid, relpages int4", 0)
+                .lookup(
+                        "reltuples float4",
+                        (view, row) ->
+                                row.table()
+                                        .map(table -> view.cluster().statistics().of(table).rows())
+                                        .orElse(-1L))
+                .constant("relallvisible int4, relallfrozen int4, reltoastrelid oid", 0)
+                .column(
+                        "relhasindex bool",
+                        row -> row.table().filter(table -> !table.indexes().isEmpty()).isPresent())
+                .constant("relisshared bool", false)
+                .column(
+                        "relpersistence char",
+                        row ->
+                                row.namespace()
+                                                .name()
+                                                .startsWith(
+                                                        io.coppice.catalog.model.Schema
+                                                                .TEMPORARY_PREFIX)
+                                        ? 't'
+                                        : 'p')
+                .column("relkind char", CatalogObjects.Listed::kind)
+                .column(
+                        "relnatts int2",
+                        row -> row.table().map(Table::lastColumnId).orElse(row.columns().size()))
+                .column(
+                        "relchecks int2",
+                        row ->
+                                row.table()
+                                        .map(
+                                                table ->
+                                                        table.constraints(Constraint.Check.class)
+                                                                .size())
+                                        .orElse(0))
+                .column("relhasrules bool", row -> row.stored() instanceof View)
+                .lookup(
+                        "relhastriggers bool",
+                        (view, row) ->
+                                row.table()
+                                        .filter(table -> hasForeignKeys(view, table))
+                                        .isPresent())
+                .column(
+                        "relhassubclass bool",
+                        row ->
+                                row.table()
+                                        .filter(table -> !table.partitionIds().isEmpty())
+                                        .isPresent())
+                .constant("relrowsecurity bool, relforcerowsecurity bool", false)
+                .constant("relispopulated bool", true)
+                .column("relreplident char", row -> row.table().isPresent() ? 'd' : 'n')
+                .column("relispartition bool", row -> row.parent().isPresent())
+                .constant("relrewrite oid, relfrozenxid oid, relminmxid oid", 0)
+                .lookup("relacl text[]", (view, row) -> AccessText.of(view).acl(row.oid()))
+                .column(
+                        "reloptions text[]",
+                        row ->
+                                row.table()
+                                        .map(Table::options)
+                                        .or(() -> row.index().map(Index::options))
+                                        .map(RelationCatalogs::portable)
+                                        .filter(options -> !options.isEmpty()))
+                .lookup(
+                        "relpartbound text",
+                        (view, row) -> row.table().flatMap(new Definitions(view)::partitionBound));
+    }
+
+    /// PostgreSQL keeps foreign keys with triggers, so tools look for keys only where it has some.
+    private static boolean hasForeignKeys(SessionView view, Table table) {
+        return !table.constraints(Constraint.ForeignKey.class).isEmpty()
+                || !view.catalog().referencesTo(table.oid()).isEmpty();
+    }
+
+    private static SystemRelation<?> attributes() {
+        return SystemRelation.of(
+                        "pg_attribute", 1249, view -> CatalogObjects.of(view).attributesAndGaps())
+                .column("attrelid oid", row -> row.relation().oid())
+                .column("attname name", row -> row.column().name())
+                .column("atttypid oid", row -> row.isDropped() ? 0 : row.column().type().oid())
+                .column("attlen int2", row -> row.column().type().kind().widthBytes())
+                .column("attnum int2", row -> row.column().id())
+                .column(
+                        "atttypmod int4",
+                        row -> CatalogObjects.scalar(row.column().type()).modifier())
+                .column("attndims int2", row -> row.column().type().element() == null ? 0 : 1)
+                .column("attbyval bool", row -> TypeCatalogs.isByValue(row.column().type()))
+                .constant("attalign char", 'i')
+                .column("attstorage char", row -> TypeCatalogs.storage(row.column().type()))
+                .constant("attcompression char", "")
+                .column("attnotnull bool", row -> row.column().notNull())
+                .column("atthasdef bool", row -> hasDefinition(row.column()))
+                .constant("atthasmissing bool", false)
+                .column(
+                        "attidentity char",
+                        row ->
+                                switch (row.column().identity()) {
+                                    case NONE -> "";
+                                    case BY_DEFAULT -> "d";
+                                    case ALWAYS -> "a";
+                                })
+                .column(
+                        "attgenerated char",
+                        row ->
+                                row.column().generation()
+                                                instanceof Column.Generation(_, boolean virtual)
+                                        ? virtual ? "v" : "s"
+                                        : "")
+                .column("attisdropped bool", CatalogObjects.Attribute::isDropped)
+                .column(
+                        "attislocal bool",
+                        row ->
+                                row.isDropped()
+                                        || row.relation().table().map(Table::parent).isEmpty())
+                .column(
+                        "attinhcount int2",
+                        row -> row.relation().table().map(Table::parent).stream().count())
+                .column("attcollation oid", row -> TypeCatalogs.collation(row.column().type()))
+                .nulls(
+                        "attstattarget int2, attacl text[], attoptions text[], attfdwoptions text[], attmissingval text[]");
+    }
+
+    private static boolean hasDefinition(Column column) {
+        return hasPlainDefault(column) || column.generation() != null;
+    }
+
+    static boolean hasPlainDefault(Column column) {
+        return column.defaultValue() != null && column.identity() == Column.Identity.NONE;
+    }
+
+    private static SystemRelation<?> defaults() {
+        return SystemRelation.of(
+                        "pg_attrdef",
+                        PG_ATTRDEF,
+                        view ->
+                                CatalogObjects.of(view)
+                                        .attributes()
+                                        .filter(row -> hasDefinition(row.column())))
+                .column("oid oid", CatalogObjects.Attribute::defaultOid)
+                .column("adrelid oid", row -> row.relation().oid())
+                .column("adnum int2", row -> row.column().id())
+                .lookup("adbin text", (view, row) -> new Definitions(view).definitionOf(row));
+    }
+
+    /// An array that counts from zero, as `int2vector` and `oidvector` do.
+    static SqlArray vector(SqlType type, Stream<Integer> numbers) {
+        return SqlArray.of(type, numbers.map(Integer::longValue).toList()).startingAt(0);
+    }
+
+    private static SystemRelation<?> accessMethods() {
+        return SystemRelation.of("pg_am", 2601, _ -> Stream.of(AccessMethod.values()))
+                .column("oid oid", method -> method.oid)
+                .column("amname name", method -> method.name().toLowerCase(Locale.ROOT))
+                .constant("amhandler regproc", 0)
+                .column("amtype char", method -> method == AccessMethod.HEAP ? 't' : 'i');
+    }
+
+    private static SystemRelation<?> inherits() {
+        return SystemRelation.of(
+                        "pg_inherits",
+                        2611,
+                        view ->
+                                CatalogObjects.of(view)
+                                        .userRelations()
+                                        .filter(row -> row.parent().isPresent()))
+                .column("inhrelid oid", CatalogObjects.Listed::oid)
+                .column("inhparent oid", CatalogObjects.Listed::parent)
+                .constant("inhseqno int4", 1)
+                .constant("inhdetachpending bool", false);
+    }
+
+    private static SystemRelation<?> partitionedTables() {
+        return SystemRelation.of(
+                        "pg_partitioned_table",
+                        3350,
+                        view ->
+                                CatalogObjects.of(view)
+                                        .tables()
+                                        .flatMap(
+                                                table ->
+                                                        Stream.ofNullable(table.partitioning())
+                                                                .map(
+                                                                        partitioning ->
+                                                                                Map.entry(
+                                                                                        table.oid(),
+                                                                                        partitioning))))
+                .column("partrelid oid", Map.Entry::getKey)
+                .column(
+                        "partstrat char",
+                        row -> row.getValue().strategy() == Partitioning.Strategy.RANGE ? 'r' : 'l')
+                .column("partnatts int2", row -> row.getValue().columnIds().size())
+                .column(
+                        "partdefid oid",
+                        row ->
+                                row.getValue().partitions().stream()
+                                        .filter(
+                                                partition ->
+                                                        partition.bound()
+                                                                instanceof
+                                                                Partitioning.Bound.Default)
+                                        .map(Partitioning.Partition::table)
+                                        .findFirst()
+                                        .orElse(0L))
+                .column(
+                        "partattrs int2vector",
+                        row -> vector(SqlType.INT2, row.getValue().columnIds().stream()))
+                .nulls("partclass oid[], partcollation oid[], partexprs text");
+    }
+
+    private static SystemRelation<?> sequences() {
+        return SystemRelation.of(
+                        "pg_sequence", 2224, view -> CatalogObjects.of(view).stored(Sequence.class))
+                .column("seqrelid oid", Sequence::oid)
+                .column("seqtypid oid", sequence -> sequence.type().oid())
+                .column("seqstart int8", Sequence::start)
+                .column("seqincrement int8", Sequence::increment)
+                .column("seqmax int8", Sequence::max)
+                .column("seqmin int8", Sequence::min)
+                .column("seqcache int8", Sequence::cache)
+                .column("seqcycle bool", Sequence::cycle);
+    }
+
+    private static SystemRelation<?> descriptions() {
+        return SystemRelation.of("pg_description", 2609, RelationCatalogs::comments)
+                .column("objoid oid", Comment::subject)
+                .column("classoid oid", Comment::catalog)
+                .column("objsubid int4", Comment::columnId)
+                .column("description text", Comment::text);
+    }
+
+    private static Stream<Comment> comments(SessionView view) {
+        CatalogObjects listing = CatalogObjects.of(view);
+        Map<Long, Long> catalogs = new HashMap<>();
+        listing.namespaces().forEach(namespace -> catalogs.put(namespace.oid(), PG_NAMESPACE));
+        listing.userRelations().forEach(relation -> catalogs.put(relation.oid(), PG_CLASS));
+        listing.rules().forEach(rule -> catalogs.putIfAbsent(rule.oid(), PG_CONSTRAINT));
+        listing.userTypes().forEach(type -> catalogs.put(type.oid(), TypeCatalogs.PG_TYPE));
+        Stream<Comments> standard =
+                listing.namespaces()
+                        .filter(
+                                namespace ->
+                                        namespace.isPublic()
+                                                && view.catalog()
+                                                        .comment(namespace.oid(), Comments.ITSELF)
+                                                        .isEmpty())
+                        .map(
+                                namespace ->
+                                        new Comments(
+                                                namespace.oid(),
+                                                Map.of(Comments.ITSELF, PUBLIC_COMMENT)));
+        return Stream.concat(standard, view.catalog().all(Comments.class).stream())
+                .filter(comments -> catalogs.containsKey(comments.subject()))
+                .flatMap(
+                        comments ->
+                                comments.texts().entrySet().stream()
+                                        .map(
+                                                text ->
+                                                        new Comment(
+                                                                comments.subject(),
+                                                                requireNonNull(
+                                                                        catalogs.get(
+                                                                                comments
+                                                                                        .subject())),
+                                                                text.getKey(),
+                                                                text.getValue())));
+    }
+
+    private static SystemRelation<?> tablesView() {
+        return SystemRelation.of("pg_tables", 12_001, view -> CatalogObjects.of(view).tables())
+                .lookup("schemaname name", RelationCatalogs::schemaName)
+                .column("tablename name", Table::name)
+                .lookup(
+                        "tableowner name",
+                        (view, owned) -> AccessText.of(view).ownerName(owned.oid()))
+                .nulls("tablespace name")
+                .column("hasindexes bool", table -> !table.indexes().isEmpty())
+                .constant("hasrules bool", false)
+                .lookup("hastriggers bool", RelationCatalogs::hasForeignKeys)
+                .constant("rowsecurity bool", false);
+    }
+
+    private static SystemRelation<?> viewsView() {
+        return SystemRelation.of(
+                        "pg_views", 12_002, view -> CatalogObjects.of(view).stored(View.class))
+                .lookup("schemaname name", RelationCatalogs::schemaName)
+                .column("viewname name", View::name)
+                .lookup(
+                        "viewowner name",
+                        (view, owned) -> AccessText.of(view).ownerName(owned.oid()))
+                .lookup(
+                        "definition text",
+                        (view, stored) -> new Definitions(view).query(stored, false));
+    }
+
+    private static SystemRelation<?> sequencesView() {
+        return SystemRelation.of(
+                        "pg_sequences",
+                        12_011,
+                        view -> CatalogObjects.of(view).stored(Sequence.class))
+                .lookup("schemaname name", RelationCatalogs::schemaName)
+                .column("sequencename name", Sequence::name)
+                .lookup(
+                        "sequenceowner name",
+                        (view, owned) -> AccessText.of(view).ownerName(owned.oid()))
+                .column("data_type regtype", sequence -> sequence.type().oid())
+                .column("start_value int8", Sequence::start)
+                .column("min_value int8", Sequence::min)
+                .column("max_value int8", Sequence::max)
+                .column("increment_by int8", Sequence::increment)
+                .column("cycle bool", Sequence::cycle)
+                .column("cache_size int8", Sequence::cache)
+                .lookup(
+                        "last_value int8",
+                        (view, sequence) ->
+                                Optional.of(sequence)
+                                        .filter(
+                                                _ ->
+                                                        view.rights()
+                                                                        .holds(
+                                                                                sequence.oid(),
+                                                                                Privilege.SELECT)
+                                                                || view.rights()
+                                                                        .holds(
+                                                                                sequence.oid(),
+                                                                                Privilege.USAGE))
+                                        .map(readable -> view.positionOf(readable))
+                                        .filter(SequencePosition::called)
+                                        .map(SequencePosition::value));
+    }
+
+    static String schemaName(SessionView view, Relation relation) {
+        return view.catalog().schemaOf(relation).name();
+    }
+
+    /// A dump must restore into PostgreSQL, so the sort order shows only in `coppice.tables`.
+    private static List<String> portable(Map<String, String> options) {
+        return options.entrySet().stream()
+                .filter(option -> !option.getKey().equals("sort_by"))
+                .map(Object::toString)
+                .toList();
+    }
+}

@@ -1,0 +1,292 @@
+package io.coppice.coordinator.system.view;
+
+import io.coppice.catalog.model.Access;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Role;
+import io.coppice.catalog.model.Role.Attribute;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Securable;
+import io.coppice.coordinator.settings.Settings;
+import io.coppice.coordinator.system.SessionView;
+import io.coppice.coordinator.system.describe.AccessText;
+import io.coppice.coordinator.system.describe.CatalogObjects;
+import io.coppice.coordinator.system.describe.SystemSchema;
+import io.coppice.planner.access.RolePrivileges;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// The relations of `pg_catalog` that describe roles and their grants.
+final class RoleCatalogs {
+    private static final String MASK = "********";
+
+    /// Memberships and default privileges have no oids of their own, and take them from this range.
+    private static final long FIRST_INVENTED_OID = 3_000_000_000L;
+
+    private record Member(long oid, Role role, Role.Membership of) {}
+
+    private record Defaults(long oid, Role creator, List<Role.DefaultGrant> grants) {}
+
+    private record TableGrant(CatalogObjects.Listed table, Access.Grant grant) {}
+
+    private RoleCatalogs() {}
+
+    static List<SystemRelation<?>> all() {
+        return List.of(
+                roles(),
+                identities(),
+                users(),
+                members(),
+                settings(),
+                defaults(),
+                tableGrants("table_privileges", 50),
+                tableGrants("role_table_grants", 51));
+    }
+
+    private static Stream<Role> stored(SessionView view) {
+        return view.catalog().all(Role.class).stream();
+    }
+
+    private static SystemRelation<Role> withAttributes(SystemRelation<Role> relation) {
+        return relation.column("rolname name", Role::name)
+                .column("rolsuper bool", role -> role.has(Attribute.SUPERUSER))
+                .column("rolinherit bool", role -> role.has(Attribute.INHERIT))
+                .column("rolcreaterole bool", role -> role.has(Attribute.CREATEROLE))
+                .column("rolcreatedb bool", role -> role.has(Attribute.CREATEDB))
+                .column("rolcanlogin bool", role -> role.has(Attribute.LOGIN))
+                .column("rolreplication bool", role -> role.has(Attribute.REPLICATION));
+    }
+
+    private static SystemRelation<?> roles() {
+        return withAttributes(SystemRelation.of("pg_roles", 12_004, RoleCatalogs::stored))
+                .column("rolconnlimit int4", Role::connectionLimit)
+                .constant("rolpassword text", MASK)
+                .column("rolvaliduntil timestamptz", Role::validUntil)
+                .column("rolbypassrls bool", role -> role.has(Attribute.BYPASSRLS))
+                .column("rolconfig text[]", RoleCatalogs::configuration)
+                .column("oid oid", Role::oid);
+    }
+
+    private static SystemRelation<?> identities() {
+        return withAttributes(
+                        SystemRelation.of(
+                                        "pg_authid",
+                                        1260,
+                                        view -> {
+                                            if (!view.rights().isSuperuser()) {
+                                                throw RolePrivileges.denied(
+                                                        "permission denied for table pg_authid");
+                                            }
+                                            return stored(view);
+                                        })
+                                .column("oid oid", Role::oid))
+                .column("rolbypassrls bool", role -> role.has(Attribute.BYPASSRLS))
+                .column("rolconnlimit int4", Role::connectionLimit)
+                .column("rolpassword text", Role::verifier)
+                .column("rolvaliduntil timestamptz", Role::validUntil);
+    }
+
+    private static SystemRelation<?> users() {
+        return SystemRelation.of(
+                        "pg_user",
+                        12_005,
+                        view -> stored(view).filter(role -> role.has(Attribute.LOGIN)))
+                .column("usename name", Role::name)
+                .column("usesysid oid", Role::oid)
+                .column("usecreatedb bool", role -> role.has(Attribute.CREATEDB))
+                .column("usesuper bool", role -> role.has(Attribute.SUPERUSER))
+                .column("userepl bool", role -> role.has(Attribute.REPLICATION))
+                .column("usebypassrls bool", role -> role.has(Attribute.BYPASSRLS))
+                .constant("passwd text", MASK)
+                .column("valuntil timestamptz", Role::validUntil)
+                .column("useconfig text[]", RoleCatalogs::configuration);
+    }
+
+    private static @Nullable List<String> configuration(Role role) {
+        return role.settings().isEmpty()
+                ? null
+                : role.settings().entrySet().stream()
+                        .map(each -> Settings.named(each.getKey()).name() + "=" + each.getValue())
+                        .sorted()
+                        .toList();
+    }
+
+    private static SystemRelation<?> members() {
+        return SystemRelation.of(
+                        "pg_auth_members",
+                        1261,
+                        view -> {
+                            List<Member> rows = new ArrayList<>();
+                            stored(view)
+                                    .forEach(
+                                            role ->
+                                                    role.memberOf()
+                                                            .forEach(
+                                                                    of ->
+                                                                            rows.add(
+                                                                                    new Member(
+                                                                                            FIRST_INVENTED_OID
+                                                                                                    + rows
+                                                                                                            .size(),
+                                                                                            role,
+                                                                                            of))));
+                            return rows.stream();
+                        })
+                .column("oid oid", Member::oid)
+                .column("roleid oid", row -> row.of().role())
+                .column("member oid", row -> row.role().oid())
+                .constant("grantor oid", Role.BOOTSTRAP)
+                .column("admin_option bool", row -> row.of().admin())
+                .column("inherit_option bool", row -> row.of().inherit())
+                .column("set_option bool", row -> row.of().set());
+    }
+
+    private static SystemRelation<?> settings() {
+        return SystemRelation.of(
+                        "pg_db_role_setting",
+                        2964,
+                        view -> stored(view).filter(role -> !role.settings().isEmpty()))
+                .constant("setdatabase oid", 0)
+                .column("setrole oid", Role::oid)
+                .column("setconfig text[]", RoleCatalogs::configuration);
+    }
+
+    private static SystemRelation<?> defaults() {
+        return SystemRelation.of("pg_default_acl", 826, RoleCatalogs::defaultsOf)
+                .column("oid oid", Defaults::oid)
+                .column("defaclrole oid", row -> row.creator().oid())
+                .lookup(
+                        "defaclnamespace oid",
+                        (view, row) ->
+                                isGlobal(view, row) ? 0 : row.grants().getFirst().container())
+                .column(
+                        "defaclobjtype char",
+                        row ->
+                                switch (row.grants().getFirst().kind()) {
+                                    case SCHEMA -> 'n';
+                                    case SEQUENCE -> 'S';
+                                    case TABLE, DATABASE, TYPE -> 'r';
+                                })
+                .lookup(
+                        "defaclacl text[]",
+                        (view, row) ->
+                                AccessText.of(view)
+                                        .items(
+                                                Stream.concat(
+                                                                isGlobal(view, row)
+                                                                        ? row
+                                                                                .grants()
+                                                                                .getFirst()
+                                                                                .kind()
+                                                                                .initialGrants(
+                                                                                        row.creator()
+                                                                                                .oid())
+                                                                                .stream()
+                                                                        : Stream.empty(),
+                                                                row.grants().stream()
+                                                                        .map(
+                                                                                Role.DefaultGrant
+                                                                                        ::grant))
+                                                        .distinct()
+                                                        .toList()));
+    }
+
+    private static boolean isGlobal(SessionView view, Defaults row) {
+        return row.grants().getFirst().container() == view.planning().database();
+    }
+
+    private static Stream<Defaults> defaultsOf(SessionView view) {
+        long database = view.planning().database();
+        Set<Long> containers =
+                Stream.concat(
+                                Stream.of(database),
+                                view.catalog().schemas(database).stream().map(Schema::oid))
+                        .collect(Collectors.toSet());
+        List<Defaults> rows = new ArrayList<>();
+        stored(view)
+                .forEach(
+                        role ->
+                                role.defaultGrants().stream()
+                                        .filter(each -> containers.contains(each.container()))
+                                        .collect(
+                                                Collectors.groupingBy(
+                                                        each ->
+                                                                Map.entry(
+                                                                        each.container(),
+                                                                        each.kind()),
+                                                        LinkedHashMap::new,
+                                                        Collectors.toList()))
+                                        .values()
+                                        .forEach(
+                                                grants ->
+                                                        rows.add(
+                                                                new Defaults(
+                                                                        FIRST_INVENTED_OID
+                                                                                - 1
+                                                                                - rows.size(),
+                                                                        role,
+                                                                        grants))));
+        return rows.stream();
+    }
+
+    private static SystemRelation<?> tableGrants(String name, int number) {
+        return new SystemRelation<>(
+                        SystemSchema.INFORMATION_SCHEMA,
+                        name,
+                        SystemSchema.INFORMATION_SCHEMA.oid() + number,
+                        RoleCatalogs::tableGrantsOf)
+                .lookup(
+                        "grantor name",
+                        (view, row) -> AccessText.of(view).roleName(row.grant().grantor()))
+                .lookup(
+                        "grantee name",
+                        (view, row) ->
+                                row.grant().grantee() == Role.PUBLIC
+                                        ? "PUBLIC"
+                                        : AccessText.of(view).roleName(row.grant().grantee()))
+                .lookup("table_catalog name", (view, _) -> view.planning().environment().database())
+                .column("table_schema name", row -> row.table().namespace().name())
+                .column("table_name name", row -> row.table().name())
+                .column("privilege_type varchar", row -> row.grant().privilege().name())
+                .lookup(
+                        "is_grantable varchar",
+                        (view, row) ->
+                                row.grant().grantable()
+                                                || row.grant().grantee()
+                                                        == AccessText.of(view)
+                                                                .owner(row.table().oid())
+                                        ? "YES"
+                                        : "NO")
+                .column(
+                        "with_hierarchy varchar",
+                        row -> row.grant().privilege() == Privilege.SELECT ? "YES" : "NO");
+    }
+
+    private static Stream<TableGrant> tableGrantsOf(SessionView view) {
+        RolePrivileges rights = view.rights();
+        return CatalogObjects.of(view)
+                .userRelations()
+                .filter(table -> "rpv".indexOf(table.kind()) >= 0)
+                .flatMap(
+                        table ->
+                                rights
+                                        .catalog()
+                                        .access(table.oid())
+                                        .grantsAs(Securable.TABLE)
+                                        .stream()
+                                        .filter(
+                                                grant ->
+                                                        grant.privilege() != Privilege.MAINTAIN
+                                                                && (grant.grantee() == Role.PUBLIC
+                                                                        || rights.inherits(
+                                                                                grant.grantee())
+                                                                        || rights.inherits(
+                                                                                grant.grantor())))
+                                        .map(grant -> new TableGrant(table, grant)));
+    }
+}

@@ -1,0 +1,124 @@
+package io.coppice.coordinator.system.view;
+
+import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Database;
+import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.coordinator.settings.Setting;
+import io.coppice.coordinator.settings.SettingDomain;
+import io.coppice.coordinator.system.describe.AccessText;
+import io.coppice.engine.types.Interval;
+import io.coppice.engine.types.Times;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Stream;
+
+/// The relations of `pg_catalog` that describe the server: databases and settings.
+public final class ServerCatalogs {
+    /// PostgreSQL's number for UTF-8.
+    public static final int UTF8 = 6;
+
+    private ServerCatalogs() {}
+
+    static List<SystemRelation<?>> all() {
+        return List.of(databases(), tablespaces(), settings(), timeZones(), comments());
+    }
+
+    private static SystemRelation<?> databases() {
+        return SystemRelation.of(
+                        "pg_database", 1262, view -> view.catalog().all(Database.class).stream())
+                .column("oid oid", Database::oid)
+                .column("datname name", Database::name)
+                .lookup("datdba oid", (view, database) -> AccessText.of(view).owner(database.oid()))
+                .constant("encoding int4", UTF8)
+                .constant("datlocprovider char", 'c')
+                .constant("datistemplate bool", false)
+                .constant("datallowconn bool", true)
+                .constant("dathasloginevt bool", false)
+                .constant("datconnlimit int4", -1)
+                .constant("datfrozenxid oid, datminmxid oid", 0)
+                .constant("dattablespace oid", 1663)
+                .constant("datcollate text, datctype text", "C")
+                .nulls("datlocale text, daticurules text, datcollversion text")
+                .lookup(
+                        "datacl text[]",
+                        (view, database) -> AccessText.of(view).acl(database.oid()));
+    }
+
+    private static SystemRelation<?> tablespaces() {
+        return SystemRelation.of("pg_tablespace", 1213, _ -> Stream.of("pg_default"))
+                .constant("oid oid", 1663)
+                .column("spcname name", name -> name)
+                .constant("spcowner oid", SystemCatalog.OWNER)
+                .nulls("spcacl text[], spcoptions text[]");
+    }
+
+    private static SystemRelation<?> settings() {
+        return SystemRelation.of("pg_settings", 12_006, _ -> KnownSettings.all().stream())
+                .column("name text", Setting::name)
+                .lookup(
+                        "setting text",
+                        (view, setting) ->
+                                setting.domain() instanceof SettingDomain.Quantity
+                                        ? Long.toString(view.settings().millis(setting.key()))
+                                        : view.settings().get(setting.name()))
+                .column(
+                        "unit text",
+                        setting -> setting.domain() instanceof SettingDomain.Quantity ? "ms" : null)
+                .column("short_desc text", Setting::description)
+                .column(
+                        "context text",
+                        setting ->
+                                setting.domain() instanceof SettingDomain.Fixed
+                                        ? "internal"
+                                        : setting.domain() instanceof SettingDomain.AtStart
+                                                ? "postmaster"
+                                                : "user")
+                .column("vartype text", setting -> setting.domain().typeName())
+                .column(
+                        "enumvals text[]",
+                        setting ->
+                                setting.domain() instanceof SettingDomain.Choice choice
+                                        ? choice.words()
+                                        : null)
+                .column("boot_val text", Setting::initial);
+    }
+
+    private static SystemRelation<?> timeZones() {
+        return SystemRelation.of(
+                        "pg_timezone_names",
+                        12_008,
+                        _ -> ZoneId.getAvailableZoneIds().stream().sorted().map(ZoneId::of))
+                .column("name text", ZoneId::getId)
+                .column(
+                        "utc_offset interval",
+                        zone ->
+                                new Interval(
+                                        0,
+                                        0,
+                                        Times.offsetSeconds(Times.now(), zone)
+                                                * Times.MICROS_PER_SECOND))
+                .column("is_dst bool", zone -> zone.getRules().isDaylightSavings(Instant.now()));
+    }
+
+    private static SystemRelation<?> comments() {
+        return SystemRelation.of(
+                        "pg_shdescription",
+                        2396,
+                        view ->
+                                view.catalog().all(Database.class).stream()
+                                        .filter(
+                                                database ->
+                                                        view.catalog()
+                                                                .comment(
+                                                                        database.oid(),
+                                                                        Comments.ITSELF)
+                                                                .isPresent()))
+                .column("objoid oid", Database::oid)
+                .constant("classoid oid", 1262)
+                .lookup(
+                        "description text",
+                        (view, database) ->
+                                view.catalog().comment(database.oid(), Comments.ITSELF));
+    }
+}

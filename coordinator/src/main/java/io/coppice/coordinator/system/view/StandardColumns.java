@@ -1,0 +1,261 @@
+package io.coppice.coordinator.system.view;
+
+import static io.coppice.engine.function.Volatility.STABLE;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.coordinator.system.SessionView;
+import io.coppice.coordinator.system.describe.CatalogObjects;
+import io.coppice.coordinator.system.describe.Definitions;
+import io.coppice.engine.function.CallSite;
+import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// `information_schema.columns`, and the views of the standard that describe what Coppice does not have.
+public final class StandardColumns {
+    private static final int MAX_BYTES_PER_CHARACTER = 4;
+    private static final int UNBOUNDED_TEXT_BYTES = 1 << 30;
+    private static final String TYPE_DESCRIPTION =
+            """
+        data_type varchar, character_maximum_length int4, character_octet_length int4, collation_name name,
+        numeric_precision int4, numeric_precision_radix int4, numeric_scale int4, datetime_precision int4,
+        udt_catalog name, udt_schema name, udt_name name, dtd_identifier name""";
+
+    private StandardColumns() {}
+
+    static List<SystemRelation<?>> all() {
+        return List.of(
+                columns(),
+                empty(
+                        "routines",
+                        20,
+                        """
+                specific_catalog name, specific_schema name, specific_name name, routine_catalog name, routine_schema name,
+                routine_name name, routine_type varchar, type_udt_catalog name, type_udt_schema name, type_udt_name name,
+                routine_body varchar, routine_definition varchar, external_language varchar,\s"""
+                                + TYPE_DESCRIPTION),
+                empty(
+                        "parameters",
+                        21,
+                        """
+                specific_catalog name, specific_schema name, specific_name name, ordinal_position int4, parameter_mode varchar,
+                parameter_name name, parameter_default varchar,\s"""
+                                + TYPE_DESCRIPTION),
+                empty(
+                        "domains",
+                        22,
+                        "domain_catalog name, domain_schema name, domain_name name, domain_default varchar, "
+                                + TYPE_DESCRIPTION),
+                empty(
+                        "attributes",
+                        23,
+                        """
+                attribute_name name, ordinal_position int4, attribute_default varchar, is_nullable varchar,
+                attribute_udt_catalog name, attribute_udt_schema name, attribute_udt_name name,\s"""
+                                + TYPE_DESCRIPTION),
+                empty(
+                        "triggers",
+                        24,
+                        """
+                trigger_catalog name, trigger_schema name, trigger_name name, event_manipulation varchar, event_object_catalog name,
+                event_object_schema name, event_object_table name, action_order int4, action_condition varchar,
+                action_statement varchar, action_orientation varchar, action_timing varchar,
+                action_reference_old_table name, action_reference_new_table name"""));
+    }
+
+    @SqlFunction(
+            value = "_pg_char_max_length(oid, int4) int4",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable Long length(CallSite site, long oid, long modifier) {
+        return describe(site, oid, modifier, StandardColumns::length);
+    }
+
+    @SqlFunction(
+            value = "_pg_numeric_precision(oid, int4) int4",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable Long precision(CallSite site, long oid, long modifier) {
+        return describe(site, oid, modifier, StandardColumns::precision);
+    }
+
+    @SqlFunction(
+            value = "_pg_numeric_scale(oid, int4) int4",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable Long scale(CallSite site, long oid, long modifier) {
+        return describe(site, oid, modifier, StandardColumns::scale);
+    }
+
+    @SqlFunction(
+            value = "_pg_datetime_precision(oid, int4) int4",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable Long timePrecision(CallSite site, long oid, long modifier) {
+        return describe(site, oid, modifier, StandardColumns::timePrecision);
+    }
+
+    private static @Nullable Long describe(
+            CallSite site, long oid, long modifier, Function<SqlType, @Nullable Integer> measure) {
+        Integer value =
+                measure.apply(
+                        SessionView.of(site).names().type((int) oid).withModifier((int) modifier));
+        return value == null ? null : value.longValue();
+    }
+
+    private static SystemRelation<?> empty(String name, int number, String declarations) {
+        return InformationSchema.view(name, number, _ -> Stream.empty()).nulls(declarations);
+    }
+
+    private static SystemRelation<?> columns() {
+        return InformationSchema.view(
+                        "columns",
+                        3,
+                        listing ->
+                                listing.attributes()
+                                        .filter(row -> InformationSchema.hasRows(row.relation())))
+                .lookup("table_catalog name", InformationSchema::database)
+                .column("table_schema name", row -> row.relation().namespace().name())
+                .column("table_name name", row -> row.relation().name())
+                .column("column_name name", row -> row.column().name())
+                .column("ordinal_position int4", row -> row.column().id())
+                .lookup(
+                        "column_default varchar",
+                        (view, row) ->
+                                RelationCatalogs.hasPlainDefault(row.column())
+                                        ? new Definitions(view).defaultOf(row.column())
+                                        : null)
+                .column(
+                        "is_nullable varchar",
+                        row -> InformationSchema.yesOrNo(!row.column().notNull()))
+                .column("data_type varchar", row -> dataType(row.column().type()))
+                .column("character_maximum_length int4", row -> length(row.column().type()))
+                .column("character_octet_length int4", row -> octets(row.column().type()))
+                .column("numeric_precision int4", row -> precision(row.column().type()))
+                .column("numeric_precision_radix int4", row -> radix(row.column().type()))
+                .column("numeric_scale int4", row -> scale(row.column().type()))
+                .column("datetime_precision int4", row -> timePrecision(row.column().type()))
+                .nulls(
+                        """
+                interval_type varchar, interval_precision int4, character_set_catalog name, character_set_schema name,
+                character_set_name name, collation_catalog name, collation_schema name, collation_name name,
+                domain_catalog name, domain_schema name, domain_name name""")
+                .lookup("udt_catalog name", InformationSchema::database)
+                .lookup(
+                        "udt_schema name",
+                        (view, row) -> view.names().schemaOf(row.column().type()))
+                .column("udt_name name", row -> row.column().type().internalName())
+                .nulls(
+                        "scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4")
+                .column("dtd_identifier name", row -> Integer.toString(row.column().id()))
+                .constant("is_self_referencing varchar", "NO")
+                .column(
+                        "is_identity varchar",
+                        row ->
+                                InformationSchema.yesOrNo(
+                                        row.column().identity() != Column.Identity.NONE))
+                .column(
+                        "identity_generation varchar",
+                        row ->
+                                row.column().identity() == Column.Identity.NONE
+                                        ? null
+                                        : row.column().identity().name().replace('_', ' '))
+                .lookup("identity_start varchar", ofIdentity(Sequence::start))
+                .lookup("identity_increment varchar", ofIdentity(Sequence::increment))
+                .lookup("identity_maximum varchar", ofIdentity(Sequence::max))
+                .lookup("identity_minimum varchar", ofIdentity(Sequence::min))
+                .lookup(
+                        "identity_cycle varchar",
+                        (view, row) ->
+                                InformationSchema.yesOrNo(
+                                        identityOf(view, row).filter(Sequence::cycle).isPresent()))
+                .column(
+                        "is_generated varchar",
+                        row -> row.column().generation() == null ? "NEVER" : "ALWAYS")
+                .lookup(
+                        "generation_expression varchar",
+                        (view, row) ->
+                                row.column().generation() == null
+                                        ? null
+                                        : new Definitions(view).definitionOf(row))
+                .column(
+                        "is_updatable varchar",
+                        row -> InformationSchema.yesOrNo(row.relation().kind() != 'v'));
+    }
+
+    private static BiFunction<SessionView, CatalogObjects.Attribute, @Nullable Object> ofIdentity(
+            Function<Sequence, Long> part) {
+        return (view, row) -> identityOf(view, row).map(part).map(Object::toString);
+    }
+
+    private static Optional<Sequence> identityOf(SessionView view, CatalogObjects.Attribute row) {
+        Sequence.Owner owner = new Sequence.Owner(row.relation().oid(), row.column().id());
+        return row.column().identity() == Column.Identity.NONE
+                ? Optional.empty()
+                : view.catalog().all(Sequence.class).stream()
+                        .filter(sequence -> owner.equals(sequence.owner()))
+                        .findFirst();
+    }
+
+    private static @Nullable Integer octets(SqlType type) {
+        Integer length = length(type);
+        return switch (type.kind()) {
+            case TEXT, VARCHAR, BPCHAR ->
+                    length == null ? UNBOUNDED_TEXT_BYTES : length * MAX_BYTES_PER_CHARACTER;
+            default -> null;
+        };
+    }
+
+    private static @Nullable Integer radix(SqlType type) {
+        return type.kind() == TypeKind.NUMERIC
+                ? Integer.valueOf(10)
+                : precision(type) == null ? null : 2;
+    }
+
+    static String dataType(SqlType type) {
+        return type.element() != null
+                ? "ARRAY"
+                : type.enumType() != null ? "USER-DEFINED" : type.displayName();
+    }
+
+    private static @Nullable Integer length(SqlType type) {
+        return (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.BPCHAR)
+                        && type.hasModifier()
+                ? type.length()
+                : null;
+    }
+
+    static @Nullable Integer precision(SqlType type) {
+        return switch (type.kind()) {
+            case INT2, INT4, INT8 -> type.kind().widthBytes() * Byte.SIZE;
+            case FLOAT4 -> Float.PRECISION;
+            case FLOAT8 -> Double.PRECISION;
+            case NUMERIC -> type.hasModifier() ? type.precision() : null;
+            default -> null;
+        };
+    }
+
+    private static @Nullable Integer scale(SqlType type) {
+        return switch (type.kind()) {
+            case INT2, INT4, INT8 -> 0;
+            case NUMERIC -> type.hasModifier() ? type.scale() : null;
+            default -> null;
+        };
+    }
+
+    private static @Nullable Integer timePrecision(SqlType type) {
+        return switch (type.kind()) {
+            case DATE -> 0;
+            case TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> type.hasModifier() ? type.modifier() : 6;
+            case INTERVAL -> 6;
+            default -> null;
+        };
+    }
+}
