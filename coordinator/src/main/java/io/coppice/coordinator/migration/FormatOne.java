@@ -41,7 +41,8 @@ public final class FormatOne {
     }
 
     private static boolean hasOldEnum(Column column) {
-        return column.type().scalar().enumType() instanceof EnumType type && type.arrayOid() == 0;
+        EnumType type = column.type().scalar().enumType();
+        return type != null && type.arrayOid() == 0;
     }
 
     /// The same catalog, with no entry of format 1.

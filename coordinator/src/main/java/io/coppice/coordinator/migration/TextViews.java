@@ -10,6 +10,7 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TableDraft;
 import io.coppice.catalog.model.Term;
 import io.coppice.catalog.model.Topology;
 import io.coppice.catalog.model.View;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -110,18 +112,24 @@ final class TextViews {
                 .edited(
                         draft -> {
                             for (Column column : columns) {
-                                if (columnNames.get(column.id()) instanceof String seen) {
+                                String seen = columnNames.get(column.id());
+                                if (seen != null) {
                                     draft.add(Column.of(column.id(), seen, column.type()));
                                 }
                             }
                             // A primary key lets the other columns go without GROUP BY.
-                            if (relation instanceof Table table
-                                    && table.primaryKey().orElse(null) instanceof Index key
-                                    && columnNames.keySet().containsAll(key.columnsRead())) {
-                                draft.indexes.add(key.withName(hiddenName(key.oid())));
-                                draft.constraints.add(table.keyOf(key).orElseThrow());
+                            if (relation instanceof Table table) {
+                                copyPrimaryKey(table, columnNames.keySet(), draft);
                             }
                         });
+    }
+
+    private static void copyPrimaryKey(Table table, Set<Integer> columnIds, TableDraft draft) {
+        Index key = table.primaryKey().orElse(null);
+        if (key != null && columnIds.containsAll(key.columnsRead())) {
+            draft.indexes.add(key.withName(hiddenName(key.oid())));
+            draft.constraints.add(table.keyOf(key).orElseThrow());
+        }
     }
 
     private static String hiddenName(long oid) {

@@ -19,9 +19,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// A domain has its base type's kind, modifier and element, so only code that names or converts types need tell
 /// the two apart. Those three are fields, which loops over a batch may read for each row.
-@SuppressWarnings(
-        "ClassInitializationDeadlock") // Only this class makes the members that its constants are
-                                       // of.
+// Only this class makes the members that its constants are of.
+@SuppressWarnings("ClassInitializationDeadlock")
 public abstract sealed class SqlType
         permits BuiltInType, ArrayType, EnumeratedType, DomainType, CompositeType {
     public static final SqlType BOOL = of(TypeKind.BOOL);

@@ -1,6 +1,5 @@
 package io.coppice.engine.types;
 
-
 import java.util.Locale;
 import java.util.Optional;
 

@@ -270,7 +270,7 @@ public final class RexTrees {
             RexNode one = first.get(i);
             RexNode other = second.get(i);
             boolean identical =
-                    one instanceof RexCall call && other instanceof RexCall otherCall
+                    (one instanceof RexCall call && other instanceof RexCall otherCall)
                             ? call.getOperator().equals(otherCall.getOperator())
                                     && areIdentical(call.getOperands(), otherCall.getOperands())
                             : one.equals(other);

@@ -160,7 +160,8 @@ final class BindContext {
     /// Resolves a name that stands for a relation's rows.
     NameResolver.Found relation(QualifiedName name) {
         NameResolver.Found found = names.relation(name);
-        if (trace() instanceof BindTrace noted) {
+        BindTrace noted = trace();
+        if (noted != null) {
             noted.relations.put(name, found);
         }
         return found;

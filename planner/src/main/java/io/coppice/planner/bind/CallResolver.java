@@ -59,7 +59,8 @@ record CallResolver(BindContext binding) {
                                                 arguments.getFirst(), target, CastContext.EXPLICIT))
                         .orElse(null);
         if (cast != null) {
-            if (binding.trace() instanceof BindTrace trace) {
+            BindTrace trace = binding.trace();
+            if (trace != null) {
                 trace.casts.put(name, type.orElseThrow());
             }
             return cast;

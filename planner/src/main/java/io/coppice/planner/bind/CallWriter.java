@@ -113,7 +113,8 @@ record CallWriter(ExpressionWriter expressions) {
             return;
         }
         List<Runnable> clauses = new ArrayList<>();
-        if (window.base() instanceof String base) {
+        String base = window.base();
+        if (base != null) {
             clauses.add(() -> out().name(base));
         }
         if (!window.partitionBy().isEmpty()) {
@@ -130,7 +131,8 @@ record CallWriter(ExpressionWriter expressions) {
                         order(window.orderBy(), this::key);
                     });
         }
-        if (window.frame() instanceof WindowSpec.Frame frame) {
+        WindowSpec.Frame frame = window.frame();
+        if (frame != null) {
             clauses.add(() -> frame(frame));
         }
         out().words("(");

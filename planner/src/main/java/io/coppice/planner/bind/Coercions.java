@@ -54,9 +54,8 @@ final class Coercions {
     /// Null if the context allows no such conversion.
     @Nullable RexNode tryConvert(RexNode node, SqlType target, CastContext context) {
         RexNode converted = convert(node, target, context);
-        if (converted != null
-                && !Rex.type(node).equals(target)
-                && binding.trace() instanceof BindTrace trace) {
+        BindTrace trace = binding.trace();
+        if (converted != null && trace != null && !Rex.type(node).equals(target)) {
             // Below the call that applies a modifier lies the literal as it was read.
             List<RexNode> applied = RexTrees.operands(converted);
             Expr.Constant literal =

@@ -46,7 +46,8 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
 
     RexNode bind(Expression expression) {
         RexNode bound = binding.nested(() -> callKindOf(expression));
-        if (binding.trace() instanceof BindTrace trace) {
+        BindTrace trace = binding.trace();
+        if (trace != null) {
             trace.values.put(expression, bound);
         }
         return binding.writtenAt(startOf(expression), bound);
@@ -118,7 +119,8 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         List<Field> outputs = new ArrayList<>();
         for (SelectItem item : items) {
             List<Field> given = outputsOf(item);
-            if (binding.trace() instanceof BindTrace trace) {
+            BindTrace trace = binding.trace();
+            if (trace != null) {
                 trace.outputs.put(item.expression(), given);
                 if (given.size() == 1) {
                     trace.values.put(item.expression(), given.getFirst().value());
@@ -209,7 +211,8 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
 
     private Field column(Expression.ColumnRef reference) {
         Field found = resolve(reference);
-        if (binding.trace() instanceof BindTrace trace) {
+        BindTrace trace = binding.trace();
+        if (trace != null) {
             trace.columns.put(reference, found);
         }
         return found;
@@ -245,7 +248,8 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
 
     /// A row that an outer join did not find is null, not a row of nulls.
     private RexNode wholeRow(Expression written, RangeVariable range, List<Field> columns) {
-        if (binding.trace() instanceof BindTrace trace) {
+        BindTrace trace = binding.trace();
+        if (trace != null) {
             trace.wholeRows.put(written, range);
         }
         RexNode row = binding.row(Field.names(columns), Field.values(columns));

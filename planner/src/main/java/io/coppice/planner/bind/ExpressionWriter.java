@@ -242,7 +242,10 @@ record ExpressionWriter(DefinitionBuilder out) {
                         .at(reference.position());
             }
             column(column, List.of());
-        } else if (itemOf(row) instanceof FromItem item) {
+            return;
+        }
+        FromItem item = itemOf(row);
+        if (item != null) {
             out.add(new Term.RangeRef(out.ranges.numberOf(item)));
             out.words(".*");
         } else {

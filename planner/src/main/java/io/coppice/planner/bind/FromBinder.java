@@ -70,11 +70,12 @@ record FromBinder(BindContext binding) {
     Source item(FromItem item, Scope outside) {
         Source source = rowsOf(item, outside);
         boolean hasOneName = !(item instanceof FromItem.Join join) || join.alias() != null;
-        return binding.trace() instanceof BindTrace trace && hasOneName
-                ? new Source(
-                        source.rel(),
-                        source.scope().with(trace.range(item, source.scope().ranges().getFirst())))
-                : source;
+        BindTrace trace = binding.trace();
+        if (trace == null || !hasOneName) {
+            return source;
+        }
+        Scope scope = source.scope();
+        return new Source(source.rel(), scope.with(trace.range(item, scope.ranges().getFirst())));
     }
 
     private Source rowsOf(FromItem item, Scope outside) {
@@ -432,7 +433,8 @@ record FromBinder(BindContext binding) {
             pairs.add(List.of(left, right));
             columns.removeAll(List.of(left, right));
         }
-        if (binding.trace() instanceof BindTrace trace) {
+        BindTrace trace = binding.trace();
+        if (trace != null) {
             trace.joinColumns.put(condition, pairs);
         }
         columns.addAll(0, merged);

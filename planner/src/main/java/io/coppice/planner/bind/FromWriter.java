@@ -125,8 +125,8 @@ record FromWriter(DefinitionBuilder out) {
     }
 
     private boolean readsOuterValue(Expression argument) {
-        return out.trace.values.get(argument) instanceof RexNode value
-                && RexTrees.has(value, CallKind.Outer.class);
+        RexNode value = out.trace.values.get(argument);
+        return value != null && RexTrees.has(value, CallKind.Outer.class);
     }
 
     /// An alias names a join's columns by their places, which only a select list keeps as its tables change.

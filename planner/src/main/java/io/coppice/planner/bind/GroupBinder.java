@@ -190,7 +190,8 @@ final class GroupBinder {
                 if (key != null
                         && !key.incomplete()
                         && alwaysGrouped(range).containsAll(key.leadingColumnIds())) {
-                    if (binding.trace() instanceof BindTrace trace) {
+                    BindTrace trace = binding.trace();
+                    if (trace != null) {
                         trace.implied.add(
                                 ObjectAddress.constraint(
                                         table.oid(), table.keyOf(key).orElseThrow().oid()));

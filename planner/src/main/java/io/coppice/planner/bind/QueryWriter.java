@@ -215,11 +215,12 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
                 meant != null
                         ? meant.column(out.trace)
                         : out.trace.wholeRows.containsKey(key) ? null : out.trace.columns.get(key);
+        RexNode castValue =
+                written instanceof Expression.Cast ? out.trace.values.get(written) : null;
+        Expr.Constant constant = castValue == null ? null : RexTrees.constant(castValue);
         if (column != null) {
             expressions().column(column, outputsFirst ? rivalsOf(column, outputs) : List.of());
-        } else if (written instanceof Expression.Cast
-                && out.trace.values.get(written) instanceof RexNode value
-                && RexTrees.constant(value) instanceof Expr.Constant constant) {
+        } else if (constant != null) {
             // Without its cast, a constant would be taken for an output's number.
             out.value(constant);
             out.words("::");
@@ -289,17 +290,17 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
     /// A chain of one operator may be thousands long, so it is walked in a loop.
     private void combination(Query.SetOperation last) {
         List<Query.SetOperation> chain = new ArrayList<>(List.of(last));
-        while (bareOperation(chain.getLast().left()) instanceof Query.SetOperation earlier
-                && earlier.kind() == last.kind()
-                && earlier.all() == last.all()) {
+        Query.SetOperation earlier = bareOperation(last.left());
+        while (earlier != null && earlier.kind() == last.kind() && earlier.all() == last.all()) {
             chain.add(earlier);
+            earlier = bareOperation(earlier.left());
         }
         Query first = chain.getLast().left();
         String closing = "";
-        if (bareOperation(first) instanceof Query.SetOperation other) {
+        if (earlier != null) {
             out.words("(");
             out.line("", STEP, 0, 0);
-            combination(other);
+            combination(earlier);
             out.indentTo(out.indent() - STEP);
             closing = ") ";
         } else {
@@ -313,7 +314,8 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
     }
 
     private void rightSide(Query side) {
-        if (bareOperation(side) instanceof Query.SetOperation inner) {
+        Query.SetOperation inner = bareOperation(side);
+        if (inner != null) {
             out.words("(");
             out.line("", STEP, 0, 0);
             combination(inner);

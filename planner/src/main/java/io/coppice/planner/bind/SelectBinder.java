@@ -243,7 +243,8 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
 
     private static RexNode output(
             Expression key, int place, ExpressionBinder expressions, List<Field> outputs) {
-        if (expressions.binding().trace() instanceof BindTrace trace) {
+        BindTrace trace = expressions.binding().trace();
+        if (trace != null) {
             trace.ordinals.put(key, place);
         }
         return outputs.get(place).value();

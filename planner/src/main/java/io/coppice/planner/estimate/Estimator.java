@@ -1,7 +1,7 @@
 package io.coppice.planner.estimate;
 
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableStatistics;
@@ -39,6 +39,7 @@ import org.apache.calcite.plan.hep.HepRelVertex;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;

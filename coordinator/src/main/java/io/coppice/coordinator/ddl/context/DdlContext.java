@@ -1,5 +1,7 @@
 package io.coppice.coordinator.ddl.context;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Dependency;
@@ -59,7 +61,7 @@ public record DdlContext(StatementScope scope, DdlHost host) {
         notice(
                 duplicate ? error.state() : SqlState.SUCCESSFUL_COMPLETION,
                 "%s, skipping",
-                error.getMessage());
+                requireNonNull(error.getMessage()));
     }
 
     public Table table(long oid) {
