@@ -1,5 +1,6 @@
 package io.coppice.planner;
 
+import io.coppice.planner.definition.DefinitionWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -92,7 +93,7 @@ class DescribeTest {
     @Test
     void aDefinitionDependsOnTheColumnsThatItUses() {
         Query query = Parser.query("SELECT total FROM orders JOIN memo USING (id) WHERE note > ''");
-        Definition definition = Binder.define(query, List.of(), new Shop().context());
+        Definition definition = DefinitionWriter.define(query, List.of(), new Shop().context());
         assertThat(definition.references())
                 .map(ObjectAddress::columnId)
                 .containsExactlyInAnyOrder(1, 4, 5, 1);

@@ -1,5 +1,7 @@
 package io.coppice.regress;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -102,15 +104,31 @@ class ArchitectureTest {
 
     @Test
     void theCoordinatorsPackagesAreLayers() {
-        layers(
-                "coordinator",
-                ".wire",
-                ".session",
-                ".copy",
-                ".system..",
-                ".ddl..",
-                ".txn",
-                ".cluster");
+        layers("coordinator", "", ".wire", ".session", ".backup", ".migration", ".copy", ".system..", ".ddl..", ".manage", ".dispatch", ".txn", ".cluster");
+        limit("coordinator.settings", "engine..", "sql..", "catalog..", "planner..");
+    }
+
+    @Test
+    void theClustersPackagesAreLayers() {
+        layers("cluster", ".catalog", ".recovery", ".replica", ".lease", ".lock", ".client", ".task", ".shard", ".commit");
+    }
+
+    @Test
+    void theCatalogsModelKnowsNothingOfPrinting() {
+        layers("catalog", ".print", ".model");
+    }
+
+    @Test
+    void noTwoClassesShareAName() {
+        assertThat(PRODUCT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+                .filteredOn(name -> !name.equals("package-info"))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void thePlannersPackagesAreLayers() {
+        layers("planner", "", ".explain", ".distribute", ".optimize", ".rule", ".estimate", ".definition", ".bind", ".algebra", ".access");
+        limit("planner.definition", "planner.bind", "planner.algebra", "sql..", "catalog..", "engine..");
     }
 
     /// A slice for each source file under a package.

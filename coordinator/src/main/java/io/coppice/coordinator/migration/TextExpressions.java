@@ -1,5 +1,6 @@
 package io.coppice.coordinator.migration;
 
+import io.coppice.planner.definition.DefinitionWriter;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
@@ -80,7 +81,7 @@ record TextExpressions(Catalog catalog, Topology topology, Table table) {
                         List.of(Schema.PUBLIC, schema.name()));
         try {
             return Optional.of(
-                    Binder.define(
+                    DefinitionWriter.define(
                             Parser.expression(sql.get()),
                             table,
                             type,

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.migration;
 
+import io.coppice.planner.definition.DefinitionWriter;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
@@ -90,7 +91,7 @@ final class TextViews {
                         requireNonNull(view.searchPath()));
         String sql = requireNonNull(view.sql());
         try {
-            return Binder.define(
+            return DefinitionWriter.define(
                     Parser.query(sql),
                     Lists.map(view.columns(), Column::name),
                     scope.planning(nameless.with(seen)));

@@ -113,10 +113,7 @@ final class BindContext {
     }
 
     /// Has the meaning of each node recorded from here on.
-    BindTrace startTrace() {
-        trace = new BindTrace();
-        return trace;
-    }
+    void startTrace(BindTrace into) { trace = into; }
 
     /// Null unless a definition is being bound. The views that it reads are not part of it.
     @Nullable BindTrace trace() {

@@ -18,35 +18,35 @@ import org.jspecify.annotations.Nullable;
 
 /// What the binder found each node of a syntax tree to mean, for making a stored definition of it.
 /// Nodes are told apart by identity, since two that are written alike may differ.
-final class BindTrace {
+public final class BindTrace {
     /// @param constant the value, if what was converted is a quoted literal or NULL
-    record Conversion(SqlType target, Expr.@Nullable Constant constant) {}
+    public record Conversion(SqlType target, Expr.@Nullable Constant constant) {}
 
-    final IdentityHashMap<Expression, RexNode> values = new IdentityHashMap<>();
-    final IdentityHashMap<Expression, Field> columns = new IdentityHashMap<>();
-    final IdentityHashMap<Expression, RangeVariable> wholeRows = new IdentityHashMap<>();
+    public final IdentityHashMap<Expression, RexNode> values = new IdentityHashMap<>();
+    public final IdentityHashMap<Expression, Field> columns = new IdentityHashMap<>();
+    public final IdentityHashMap<Expression, RangeVariable> wholeRows = new IdentityHashMap<>();
 
     /// The columns that an entry of a select list or of a row gives, which are several for a star.
-    final IdentityHashMap<Expression, List<Field>> outputs = new IdentityHashMap<>();
+    public final IdentityHashMap<Expression, List<Field>> outputs = new IdentityHashMap<>();
 
     /// For a key of ORDER BY or its kin that names an output, the place of that.
-    final IdentityHashMap<Expression, Integer> ordinals = new IdentityHashMap<>();
+    public final IdentityHashMap<Expression, Integer> ordinals = new IdentityHashMap<>();
 
-    final IdentityHashMap<FromItem, RangeVariable> ranges = new IdentityHashMap<>();
-    final IdentityHashMap<QualifiedName, NameResolver.Found> relations = new IdentityHashMap<>();
+    public final IdentityHashMap<FromItem, RangeVariable> ranges = new IdentityHashMap<>();
+    public final IdentityHashMap<QualifiedName, NameResolver.Found> relations = new IdentityHashMap<>();
 
     /// For a join that has an alias, its columns as they are known inside it.
-    final IdentityHashMap<FromItem, List<Field>> joined = new IdentityHashMap<>();
+    public final IdentityHashMap<FromItem, List<Field>> joined = new IdentityHashMap<>();
 
     /// The names that are written as a function's, and are a type's.
-    final IdentityHashMap<QualifiedName, SqlType> casts = new IdentityHashMap<>();
+    public final IdentityHashMap<QualifiedName, SqlType> casts = new IdentityHashMap<>();
 
     /// For USING and NATURAL, the left and the right column of each pair.
-    final IdentityHashMap<FromItem.Condition, List<List<Field>>> joinColumns =
+    public final IdentityHashMap<FromItem.Condition, List<List<Field>>> joinColumns =
             new IdentityHashMap<>();
 
     /// What the meaning rests on without naming it, such as the key that makes a column fit its GROUP BY.
-    final Set<ObjectAddress> implied = new LinkedHashSet<>();
+    public final Set<ObjectAddress> implied = new LinkedHashSet<>();
 
     private final IdentityHashMap<RexNode, Optional<Conversion>> conversions =
             new IdentityHashMap<>();
@@ -59,12 +59,12 @@ final class BindTrace {
                 (first, second) -> first.equals(second) ? first : Optional.empty());
     }
 
-    Optional<Conversion> conversionOf(Expression expression) {
+    public Optional<Conversion> conversionOf(Expression expression) {
         return conversions.getOrDefault(values.get(expression), Optional.empty());
     }
 
     /// Unknown for a node that has no value of its own, such as a row in a comparison.
-    SqlType typeOf(Expression expression) {
+    public SqlType typeOf(Expression expression) {
         RexNode value = values.get(expression);
         return value == null ? SqlType.UNKNOWN : Rex.type(value);
     }

@@ -114,29 +114,24 @@ public final class Binder {
                 new BindContext(context, List.of()), expression, table, target, clause);
     }
 
-    /// Binds a default, a check or an index's expression, for a table to keep.
-    public static StoredExpression define(
+    /// [#bindExpression], noting in `trace` what each node means.
+    public static Expr trace(
             Expression expression,
             @Nullable Table table,
             @Nullable SqlType target,
             String clause,
-            PlanningContext context) {
+            PlanningContext context,
+            BindTrace trace) {
         BindContext binding = new BindContext(context, List.of());
-        DefinitionBuilder definition = new DefinitionBuilder(binding);
-        Expr bound = bindExpression(binding, expression, table, target, clause);
-        new ExpressionWriter(definition).write(expression);
-        return new StoredExpression(bound, definition.build());
+        binding.startTrace(trace);
+        return bindExpression(binding, expression, table, target, clause);
     }
 
-    /// Binds a view's query, which has no parameters and neither changes nor locks rows.
-    ///
-    /// @param names those of the view's columns
-    public static Definition define(Query query, List<String> names, PlanningContext context) {
+    /// Binds a query that has no parameters, only to note in `trace` what each node means.
+    public static void trace(Query query, PlanningContext context, BindTrace trace) {
         BindContext binding = new BindContext(context, List.of());
-        DefinitionBuilder definition = new DefinitionBuilder(binding);
+        binding.startTrace(trace);
         new QueryBinder(binding, Scope.EMPTY).bind(query);
-        new QueryWriter(definition, names, true).write(query);
-        return definition.build();
     }
 
     private static Expr bindExpression(

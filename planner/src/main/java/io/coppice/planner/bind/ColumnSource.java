@@ -5,7 +5,7 @@ import io.coppice.sql.ast.FromItem;
 import java.util.List;
 
 /// Where a field comes from in FROM. It is known only while a definition is being bound.
-sealed interface ColumnSource {
+public sealed interface ColumnSource {
     /// @param place among the item's columns; negative for one that `*` leaves out
     record Item(FromItem item, int place) implements ColumnSource {}
 

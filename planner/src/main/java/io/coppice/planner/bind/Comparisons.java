@@ -19,8 +19,8 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /// Builds comparisons. They are no declared functions, so that the optimizer can reason about them.
-record Comparisons(BindContext binding) {
-    static @Nullable Comparison named(String symbol) {
+public record Comparisons(BindContext binding) {
+    public static @Nullable Comparison named(String symbol) {
         return Arrays.stream(Comparison.values())
                 .filter(comparison -> comparison.symbol().equals(symbol))
                 .findFirst()

@@ -7,7 +7,7 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /// A named value, with the stored column that it comes straight from, or zeros.
-record Field(
+public record Field(
         String name, RexNode value, long tableOid, int columnId, @Nullable ColumnSource source) {
     Field(String name, RexNode value, long tableOid, int columnId) {
         this(name, value, tableOid, columnId, null);
@@ -33,7 +33,7 @@ record Field(
         return withValue(change.apply(value));
     }
 
-    static List<String> names(List<Field> fields) {
+    public static List<String> names(List<Field> fields) {
         return Lists.map(fields, Field::name);
     }
 

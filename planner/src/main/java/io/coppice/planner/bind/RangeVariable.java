@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 /// An item of FROM, under the name that qualifies its columns.
 ///
 /// @param hidden columns that can be named but that `*` leaves out
-record RangeVariable(String name, List<Field> columns, List<Field> hidden, Origin origin) {
-    sealed interface Origin {}
+public record RangeVariable(String name, List<Field> columns, List<Field> hidden, Origin origin) {
+    public sealed interface Origin {}
 
     record StoredRows(Table table, RexNode rowId, RexNode partition) implements Origin {}
 
@@ -33,6 +33,11 @@ record RangeVariable(String name, List<Field> columns, List<Field> hidden, Origi
         return origin instanceof StoredRows stored
                 ? stored.partition()
                 : Scope.named(hidden, MARKER).stream().map(Field::value).findFirst().orElse(null);
+    }
+
+    /// The first of its columns that has this name, which one must.
+    public Field column(String column) {
+        return Scope.named(columns, column).getFirst();
     }
 
     /// The same columns under another name, without the system columns.

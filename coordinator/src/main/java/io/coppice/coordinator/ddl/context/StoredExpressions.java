@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl.context;
 
+import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.print.DefinitionPrinter;
@@ -19,7 +20,7 @@ public record StoredExpressions(DdlContext context) {
     /// See `Planner.bindExpression`.
     public StoredExpression bind(
             Expression expression, @Nullable Table table, @Nullable SqlType type, String clause) {
-        return Binder.define(expression, table, type, clause, context.planning());
+        return DefinitionWriter.define(expression, table, type, clause, context.planning());
     }
 
     /// The same expression over a table whose columns have other types now, or for another type of result.

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl.object;
 
+import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.ObjectAddress;
@@ -40,7 +41,7 @@ public record ViewCommands(DdlContext context) {
                         statement.columns(),
                         "CREATE VIEW specifies more column names than columns");
         Definition definition =
-                Binder.define(
+                DefinitionWriter.define(
                         statement.query().node(),
                         Lists.map(columns, Column::name),
                         context.planning());

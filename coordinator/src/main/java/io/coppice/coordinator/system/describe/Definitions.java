@@ -1,5 +1,6 @@
 package io.coppice.coordinator.system.describe;
 
+import io.coppice.planner.definition.DefinitionWriter;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
@@ -275,7 +276,7 @@ public record Definitions(NameScope view) {
                 Parser.expression(new EvaluatedSql(view.catalog(), table).of(condition));
         return printer(false)
                 .print(
-                        Binder.define(syntax, table, null, "partition bounds", view.planning()),
+                        DefinitionWriter.define(syntax, table, null, "partition bounds", view.planning()),
                         table);
     }
 

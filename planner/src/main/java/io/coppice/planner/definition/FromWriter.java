@@ -1,7 +1,9 @@
-package io.coppice.planner.bind;
+package io.coppice.planner.definition;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.planner.bind.Field;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.catalog.model.Term;
 import io.coppice.engine.collect.Lists;
 import io.coppice.planner.algebra.CallKind;

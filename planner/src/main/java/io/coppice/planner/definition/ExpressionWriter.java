@@ -1,7 +1,13 @@
-package io.coppice.planner.bind;
+package io.coppice.planner.definition;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.planner.bind.BindTrace;
+import io.coppice.planner.bind.Binder;
+import io.coppice.planner.bind.ColumnSource;
+import io.coppice.planner.bind.Field;
+import io.coppice.planner.bind.NameResolver;
+import io.coppice.planner.bind.RangeVariable;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Term;
@@ -298,16 +304,16 @@ record ExpressionWriter(DefinitionBuilder out) {
 
     /// The fields of a row in parentheses, with its stars written out.
     void fields(Expression.RowConstructor row) {
-        List<Output> fields =
+        List<SelectOutput> fields =
                 row.fields().stream()
-                        .flatMap(field -> Output.of(field, out.trace).stream())
+                        .flatMap(field -> SelectOutput.of(field, out.trace).stream())
                         .toList();
         out.words("(");
         out.list(fields, ", ", field -> output(field, true));
         out.words(")");
     }
 
-    void output(Output output, boolean showsCasts) {
+    void output(SelectOutput output, boolean showsCasts) {
         switch (output.written()) {
             case Expression.Star _ -> column(output.field(), List.of());
             case Expression.FieldSelection all when all.field() == null ->
@@ -333,7 +339,7 @@ record ExpressionWriter(DefinitionBuilder out) {
         if (name == null) {
             write(row);
         } else if (range != null) {
-            column(Scope.named(range.columns(), name).getFirst(), List.of());
+            column(range.column(name), List.of());
         } else {
             out.words("(");
             write(row);

@@ -1,4 +1,4 @@
-package io.coppice.planner.bind;
+package io.coppice.planner.definition;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,5 +1,6 @@
-package io.coppice.planner.bind;
+package io.coppice.planner.definition;
 
+import io.coppice.planner.bind.Comparisons;
 import io.coppice.sql.ast.Expression;
 
 /// Which operands keep their parentheses when a definition is printed prettily, by PostgreSQL's rules.

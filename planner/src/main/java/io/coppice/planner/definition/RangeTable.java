@@ -1,7 +1,11 @@
-package io.coppice.planner.bind;
+package io.coppice.planner.definition;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.planner.bind.BindTrace;
+import io.coppice.planner.bind.ColumnSource;
+import io.coppice.planner.bind.Field;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Sequence;

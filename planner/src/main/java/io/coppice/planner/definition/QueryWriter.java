@@ -1,5 +1,7 @@
-package io.coppice.planner.bind;
+package io.coppice.planner.definition;
 
+import io.coppice.planner.bind.ColumnSource;
+import io.coppice.planner.bind.Field;
 import io.coppice.catalog.model.Term;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
@@ -28,7 +30,7 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
             out.ranges.declare(select.from());
         }
         with(query.with());
-        List<Output> outputs = List.of();
+        List<SelectOutput> outputs = List.of();
         switch (query.body()) {
             case Query.Select select -> outputs = select(select);
             case Query.Values values -> values(values);
@@ -95,10 +97,10 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
         out.name(cycle.path());
     }
 
-    private List<Output> select(Query.Select select) {
-        List<Output> outputs =
+    private List<SelectOutput> select(Query.Select select) {
+        List<SelectOutput> outputs =
                 select.items().stream()
-                        .flatMap(item -> Output.of(item.expression(), out.trace).stream())
+                        .flatMap(item -> SelectOutput.of(item.expression(), out.trace).stream())
                         .toList();
         out.indentTo(out.indent() + STEP);
         out.words(select.distinct() ? " SELECT DISTINCT" : " SELECT");
@@ -135,11 +137,11 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
         return outputs;
     }
 
-    private String nameAt(int place, List<Output> outputs) {
+    private String nameAt(int place, List<SelectOutput> outputs) {
         return names.isEmpty() ? outputs.get(place).field().name() : names.get(place);
     }
 
-    private void output(Output output, String name) {
+    private void output(SelectOutput output, String name) {
         Field column = output.column(out.trace);
         if (column != null
                 && column.source() instanceof ColumnSource.Item source
@@ -167,7 +169,7 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
         }
     }
 
-    private void group(Query.GroupItem item, List<Output> outputs, boolean outermost) {
+    private void group(Query.GroupItem item, List<SelectOutput> outputs, boolean outermost) {
         switch (item) {
             case Query.GroupItem.Keys(var keys) -> {
                 boolean bare = outermost && keys.size() == 1;
@@ -186,14 +188,14 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
     private void groups(
             String opening,
             List<? extends Query.GroupItem> items,
-            List<Output> outputs,
+            List<SelectOutput> outputs,
             boolean bare) {
         out.words(opening);
         out.list(items, ", ", item -> group(item, outputs, bare));
         out.words(")");
     }
 
-    private void order(Query query, List<Output> outputs) {
+    private void order(Query query, List<SelectOutput> outputs) {
         if (!query.orderBy().isEmpty()) {
             out.clause(" ORDER BY ", 1);
             new CallWriter(expressions()).order(query.orderBy(), key -> key(key, outputs, true));
@@ -203,13 +205,13 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
     /// A key that names an output is written as that output's expression, unless that would be another value.
     ///
     /// @param outputsFirst whether a bare name would mean an output rather than a column of FROM
-    private void key(Expression key, List<Output> outputs, boolean outputsFirst) {
+    private void key(Expression key, List<SelectOutput> outputs, boolean outputsFirst) {
         Integer place = out.trace.ordinals.get(key);
         if (place != null && (outputs.isEmpty() || !isRepeatable(outputs.get(place)))) {
             out.words(Integer.toString(place + 1));
             return;
         }
-        Output meant = place != null ? outputs.get(place) : null;
+        SelectOutput meant = place != null ? outputs.get(place) : null;
         Expression written = meant != null ? meant.written() : key;
         Field column =
                 meant != null
@@ -238,14 +240,14 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
         }
     }
 
-    private List<String> rivalsOf(Field column, List<Output> outputs) {
+    private List<String> rivalsOf(Field column, List<SelectOutput> outputs) {
         return Lists.range(0, outputs.size()).stream()
                 .filter(place -> !outputs.get(place).field().value().equals(column.value()))
                 .map(place -> nameAt(place, outputs))
                 .toList();
     }
 
-    private static boolean isRepeatable(Output output) {
+    private static boolean isRepeatable(SelectOutput output) {
         RexNode value = output.field().value();
         return !RexTrees.isVolatile(value)
                 && !RexTrees.has(value, CallKind.Subquery.class)

@@ -1,4 +1,4 @@
-package io.coppice.planner.bind;
+package io.coppice.planner.definition;
 
 import io.coppice.catalog.model.Term;
 import io.coppice.engine.collect.Lists;

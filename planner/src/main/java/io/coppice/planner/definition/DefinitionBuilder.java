@@ -1,5 +1,8 @@
-package io.coppice.planner.bind;
+package io.coppice.planner.definition;
 
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.BindTrace;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.ObjectAddress;
@@ -34,10 +37,7 @@ final class DefinitionBuilder {
     private final Set<String> commonTables = new LinkedHashSet<>();
     private int indent;
 
-    /// Make it before binding, whose trace it starts.
-    DefinitionBuilder(BindContext binding) {
-        trace = binding.startTrace();
-        names = binding.names();
+    DefinitionBuilder(BindTrace trace, PlanningContext context) { this.trace = trace; names = new NameResolver(context);
         ranges = new RangeTable(trace, references::add);
     }
 

@@ -1,0 +1,44 @@
+package io.coppice.planner.definition;
+
+import io.coppice.catalog.model.Definition;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.BindTrace;
+import io.coppice.planner.bind.Binder;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Query;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Binds what the catalog is to keep, and gives it as a [Definition].
+public final class DefinitionWriter {
+    private DefinitionWriter() {}
+
+    /// A default, a check or an index's expression.
+    public static StoredExpression define(
+            Expression expression,
+            @Nullable Table table,
+            @Nullable SqlType target,
+            String clause,
+            PlanningContext context) {
+        BindTrace trace = new BindTrace();
+        Expr bound = Binder.trace(expression, table, target, clause, context, trace);
+        DefinitionBuilder definition = new DefinitionBuilder(trace, context);
+        new ExpressionWriter(definition).write(expression);
+        return new StoredExpression(bound, definition.build());
+    }
+
+    /// A view's query, which has no parameters and neither changes nor locks rows.
+    ///
+    /// @param names those of the view's columns
+    public static Definition define(Query query, List<String> names, PlanningContext context) {
+        BindTrace trace = new BindTrace();
+        Binder.trace(query, context, trace);
+        DefinitionBuilder definition = new DefinitionBuilder(trace, context);
+        new QueryWriter(definition, names, true).write(query);
+        return definition.build();
+    }
+}
