@@ -72,7 +72,7 @@ record Rounds(List<BenchDatabase> databases, List<Benchmark.Query> queries, int 
 
     private double[] medians(double[][] millis) {
         return Stream.of(millis)
-                .mapToDouble(times -> Spread.of(DoubleStream.of(times).skip(warmups)).median())
+                .mapToDouble(times -> Quantiles.of(DoubleStream.of(times).skip(warmups)).median())
                 .toArray();
     }
 

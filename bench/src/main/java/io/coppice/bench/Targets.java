@@ -114,14 +114,14 @@ final class Targets implements Callable<Integer> {
                 thirdOverWarm[i] = thirdMillis / warmMillis;
             }
         }
-        Spread start = Spread.of(Arrays.stream(startSeconds));
+        Quantiles start = Quantiles.of(Arrays.stream(startSeconds));
         add(
                 "`start` to first answer, with SF1 loaded",
                 "",
                 format("%.1f s (%.1f to %.1f)", start.median(), start.least(), start.most()),
                 "under 3 s",
                 start.median() < 3);
-        Spread third = Spread.of(Arrays.stream(thirdOverWarm));
+        Quantiles third = Quantiles.of(Arrays.stream(thirdOverWarm));
         add(
                 "TPC-H SF1, third run after a restart",
                 "our warm time",

@@ -32,7 +32,7 @@ final class BackupCommands {
 
     /// What both commands take.
     @SuppressWarnings("NullAway.Init") // picocli fills in the required parameter.
-    static final class Ends {
+    static final class BackupOptions {
         @CommandLine.Parameters(index = "0", paramLabel = "FILE", description = "The backup.")
         Path file;
 
@@ -64,7 +64,7 @@ final class BackupCommands {
             name = "backup",
             description = "Copies all databases and roles, as of one moment, into a file.")
     static final class Backup implements Callable<Integer> {
-        @CommandLine.Mixin Ends ends = new Ends();
+        @CommandLine.Mixin BackupOptions ends = new BackupOptions();
 
         @Override
         public Integer call() throws IOException, SQLException {
@@ -94,7 +94,7 @@ final class BackupCommands {
 
     @Command(name = "restore", description = "Fills a new cluster, of any size, from a backup.")
     static final class Restore implements Callable<Integer> {
-        @CommandLine.Mixin Ends ends = new Ends();
+        @CommandLine.Mixin BackupOptions ends = new BackupOptions();
 
         @Option(
                 names = "--check",

@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
         showDefaultValues = true,
         subcommands = {
             DemoCommand.class,
-            Rehearsal.class,
+            TrainingRun.class,
             ServerCommands.Start.class,
             SqlCommand.class,
             ServerCommands.CoordinatorNode.class,

@@ -1,6 +1,5 @@
 package io.coppice.planner;
 
-import io.coppice.planner.definition.DefinitionWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,9 +8,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.engine.error.SqlError;
-import io.coppice.planner.bind.Binder;
 import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
+import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.parser.Parser;
 import java.util.List;
@@ -20,10 +19,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DescribeTest {
-    private final Shop shop = new Shop();
+    private final ShopCatalog shop = new ShopCatalog();
 
     private StatementDescription describe(String sql) {
-        return Planner.describe(Shop.parse(sql).node(), List.of(), shop.context());
+        return Planner.describe(ShopCatalog.parse(sql).node(), List.of(), shop.context());
     }
 
     @ParameterizedTest
@@ -93,7 +92,8 @@ class DescribeTest {
     @Test
     void aDefinitionDependsOnTheColumnsThatItUses() {
         Query query = Parser.query("SELECT total FROM orders JOIN memo USING (id) WHERE note > ''");
-        Definition definition = DefinitionWriter.define(query, List.of(), new Shop().context());
+        Definition definition =
+                DefinitionWriter.define(query, List.of(), new ShopCatalog().context());
         assertThat(definition.references())
                 .map(ObjectAddress::columnId)
                 .containsExactlyInAnyOrder(1, 4, 5, 1);

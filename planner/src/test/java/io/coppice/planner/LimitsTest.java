@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class LimitsTest {
-    private final Shop shop = new Shop();
+    private final ShopCatalog shop = new ShopCatalog();
 
     private static String nest(String form, int levels, String innermost) {
         String text = innermost;
@@ -38,7 +38,10 @@ class LimitsTest {
     private DistributedPlan plan(String sql) {
         return CompletableFuture.supplyAsync(
                         () ->
-                                Planner.plan(Shop.parse(sql).node(), List.of(), shop.context())
+                                Planner.plan(
+                                                ShopCatalog.parse(sql).node(),
+                                                List.of(),
+                                                shop.context())
                                         .plan(),
                         task -> Thread.ofPlatform().stackSize(16 << 20).start(task))
                 .join();

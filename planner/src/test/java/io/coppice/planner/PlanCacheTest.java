@@ -11,11 +11,11 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PlanCacheTest {
-    private final Shop shop = new Shop();
+    private final ShopCatalog shop = new ShopCatalog();
     private final Planner planner = new Planner(() -> 0);
 
     private PlannedStatement plan(String sql) {
-        return planner.plan(Shop.parse(sql), List.of(), shop.context());
+        return planner.plan(ShopCatalog.parse(sql), List.of(), shop.context());
     }
 
     @Test

@@ -40,8 +40,8 @@ record PlanCase(String title, List<String> setup, String sql, String expected) {
                 String.join("\n", lines.subList(divider + 1, lines.size())));
     }
 
-    Shop shop() {
-        Shop shop = new Shop();
+    ShopCatalog shop() {
+        ShopCatalog shop = new ShopCatalog();
         for (String line : setup) {
             List<String> words = Splitter.on(' ').splitToList(line);
             if (words.getFirst().equals("set")) {

@@ -45,7 +45,8 @@ class RulesTest {
 
     private static Set<String> rulesFiredBy(PlanCase planCase) {
         PlanningContext context = planCase.shop().context();
-        Binder.Bound bound = Binder.bind(Shop.parse(planCase.sql()).node(), List.of(), context);
+        Binder.Bound bound =
+                Binder.bind(ShopCatalog.parse(planCase.sql()).node(), List.of(), context);
         RelOptCluster cluster = bound.program().root().getCluster();
         Set<String> fired = new HashSet<>();
         cluster.getPlanner().addListener(new FiredRules(fired));

@@ -104,13 +104,36 @@ class ArchitectureTest {
 
     @Test
     void theCoordinatorsPackagesAreLayers() {
-        layers("coordinator", "", ".wire", ".session", ".backup", ".migration", ".copy", ".system..", ".ddl..", ".manage", ".dispatch", ".txn", ".cluster");
+        layers(
+                "coordinator",
+                "",
+                ".wire",
+                ".session",
+                ".backup",
+                ".migration",
+                ".copy",
+                ".system..",
+                ".ddl..",
+                ".manage",
+                ".dispatch",
+                ".txn",
+                ".cluster");
         limit("coordinator.settings", "engine..", "sql..", "catalog..", "planner..");
     }
 
     @Test
     void theClustersPackagesAreLayers() {
-        layers("cluster", ".catalog", ".recovery", ".replica", ".lease", ".lock", ".client", ".task", ".shard", ".commit");
+        layers(
+                "cluster",
+                ".catalog",
+                ".recovery",
+                ".replica",
+                ".lease",
+                ".lock",
+                ".client",
+                ".task",
+                ".shard",
+                ".commit");
     }
 
     @Test
@@ -120,15 +143,35 @@ class ArchitectureTest {
 
     @Test
     void noTwoClassesShareAName() {
-        assertThat(PRODUCT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+        assertThat(
+                        PRODUCT.stream()
+                                .filter(JavaClass::isTopLevelClass)
+                                .map(JavaClass::getSimpleName))
                 .filteredOn(name -> !name.equals("package-info"))
                 .doesNotHaveDuplicates();
     }
 
     @Test
     void thePlannersPackagesAreLayers() {
-        layers("planner", "", ".explain", ".distribute", ".optimize", ".rule", ".estimate", ".definition", ".bind", ".algebra", ".access");
-        limit("planner.definition", "planner.bind", "planner.algebra", "sql..", "catalog..", "engine..");
+        layers(
+                "planner",
+                "",
+                ".explain",
+                ".distribute",
+                ".optimize",
+                ".rule",
+                ".estimate",
+                ".definition",
+                ".bind",
+                ".algebra",
+                ".access");
+        limit(
+                "planner.definition",
+                "planner.bind",
+                "planner.algebra",
+                "sql..",
+                "catalog..",
+                "engine..");
     }
 
     /// A slice for each source file under a package.

@@ -57,7 +57,7 @@ final class ReplicaAssigner {
         return groups;
     }
 
-    /// @param mayDisplace whether a node from outside may take the seat of one that could stay
+    /// @param mayDisplace whether a node from outside may take the place of one that could stay
     private void chooseLeader(int group, boolean mayDisplace) {
         List<Integer> nodes = groups.get(group);
         Integer leader =
@@ -77,9 +77,9 @@ final class ReplicaAssigner {
 
     private boolean moveFollower(List<Integer> nodes) {
         Optional<Integer> emptiest = emptiestOutside(nodes);
-        for (int seat = 1; emptiest.isPresent() && seat < nodes.size(); seat++) {
-            if (holds(nodes.get(seat)) > holds(emptiest.get()) + 1) {
-                nodes.set(seat, emptiest.get());
+        for (int place = 1; emptiest.isPresent() && place < nodes.size(); place++) {
+            if (holds(nodes.get(place)) > holds(emptiest.get()) + 1) {
+                nodes.set(place, emptiest.get());
                 return true;
             }
         }

@@ -30,11 +30,11 @@ public final class StatisticsCache implements Statistics {
     /// A larger table takes longer to change by a share, so the background counts it less often.
     private static final long NANOS_PER_ROW = 50_000;
 
-    private record Known(Table table, TableStatistics estimates, long countedNanos) {}
+    private record CachedStatistics(Table table, TableStatistics estimates, long countedNanos) {}
 
     private final ClusterClient client;
     private final Supplier<Catalog> catalog;
-    private final Map<Long, Known> known = new ConcurrentHashMap<>();
+    private final Map<Long, CachedStatistics> known = new ConcurrentHashMap<>();
     private final Set<Long> written = ConcurrentHashMap.newKeySet();
     private final AtomicLong epoch = new AtomicLong();
 
@@ -48,11 +48,11 @@ public final class StatisticsCache implements Statistics {
         if (written.remove(table.oid())) {
             review(table.oid());
         }
-        Known found = known.get(table.oid());
+        CachedStatistics found = known.get(table.oid());
         if (found == null
                 || found.table().version() != table.version()
                 || !found.table().columns().equals(table.columns())) {
-            found = new Known(table, fetch(table), System.nanoTime());
+            found = new CachedStatistics(table, fetch(table), System.nanoTime());
             known.put(table.oid(), found);
         }
         return found.estimates();
@@ -91,7 +91,7 @@ public final class StatisticsCache implements Statistics {
     }
 
     private void review(long oid) {
-        Known entry = known.get(oid);
+        CachedStatistics entry = known.get(oid);
         if (entry == null) {
             return;
         }
@@ -113,7 +113,9 @@ public final class StatisticsCache implements Statistics {
             forget(oid);
         } else {
             known.replace(
-                    oid, entry, new Known(entry.table(), entry.estimates(), System.nanoTime()));
+                    oid,
+                    entry,
+                    new CachedStatistics(entry.table(), entry.estimates(), System.nanoTime()));
         }
     }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 ///
 ///     file = signature flags:i32 extension-length:i32 extension row* -1:i16
 ///     row  = field-count:i16 (length:i32 bytes)*
-final class BinaryRows implements RowReader {
+final class BinaryRows implements CopyRowReader {
     static final byte[] SIGNATURE = "PGCOPY\n\377\r\n\0".getBytes(StandardCharsets.ISO_8859_1);
 
     private static final int PIECE_BYTES = 1 << 20;
@@ -47,7 +47,7 @@ final class BinaryRows implements RowReader {
                 ended = !readInto(rows);
             }
         } catch (SqlError e) {
-            throw RowReader.located(
+            throw CopyRowReader.located(
                     e, table, row, current == null ? "" : ", column " + current.name());
         }
         return rows::build;

@@ -17,7 +17,7 @@ public final class CopyReader {
     private static final int PIECES_AT_ONCE =
             Math.min(8, Runtime.getRuntime().availableProcessors() + 1);
 
-    private final RowReader reader;
+    private final CopyRowReader reader;
     private final int piecesAtOnce;
 
     /// Checks the options against the columns, and reads nothing yet.

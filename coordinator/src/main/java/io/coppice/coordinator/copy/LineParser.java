@@ -132,12 +132,12 @@ final class LineParser {
     }
 
     private SqlError inLine(SqlError error, int line) {
-        return RowReader.located(
+        return CopyRowReader.located(
                 error, shape.table(), lines.number(line), ": " + quoted(lines.line(line)));
     }
 
     private SqlError inValue(SqlError error, int column, int row) {
-        return RowReader.located(
+        return CopyRowReader.located(
                 error,
                 shape.table(),
                 lines.number(lineOfRow[row]),

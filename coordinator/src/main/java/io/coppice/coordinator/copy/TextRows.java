@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Cuts input in the text and CSV formats into pieces of whole lines.
-final class TextRows implements RowReader {
+final class TextRows implements CopyRowReader {
     /// What all pieces of one input have in common.
     ///
     /// @param forces whether any column is forced to be null or not
@@ -100,7 +100,7 @@ final class TextRows implements RowReader {
         try {
             return reader.next();
         } catch (SqlError e) {
-            throw RowReader.located(e, shape.table(), reader.number(), "");
+            throw CopyRowReader.located(e, shape.table(), reader.number(), "");
         }
     }
 

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.migration;
 
-import io.coppice.planner.definition.DefinitionWriter;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
@@ -14,7 +13,7 @@ import io.coppice.catalog.print.EvaluatedSql;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
-import io.coppice.planner.bind.Binder;
+import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.parser.Parser;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.migration;
 
-import io.coppice.planner.definition.DefinitionWriter;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
@@ -17,7 +16,7 @@ import io.coppice.catalog.model.Topology;
 import io.coppice.catalog.model.View;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
-import io.coppice.planner.bind.Binder;
+import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.parser.Parser;
 import java.util.HashMap;
 import java.util.List;

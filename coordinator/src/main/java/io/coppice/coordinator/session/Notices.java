@@ -23,7 +23,7 @@ final class Notices {
     }
 
     /// Only the session's own thread may call it.
-    void send(Client client, Settings settings) {
+    void send(ClientChannel client, Settings settings) {
         for (Notice notice = waiting.poll(); notice != null; notice = waiting.poll()) {
             String least = settings.get("client_min_messages");
             boolean hidden =

@@ -43,7 +43,7 @@ public final class Session implements AutoCloseable {
     private final Role login;
 
     private final TransactionSession transactions;
-    private final Client client;
+    private final ClientChannel client;
     private final Portals portals = new Portals();
     private final PreparedStatements statements = new PreparedStatements();
     private final Notices notices = new Notices();
@@ -63,7 +63,7 @@ public final class Session implements AutoCloseable {
             Role login,
             TransactionSession transactions,
             Map<String, String> settings,
-            Client client) {
+            ClientChannel client) {
         this.shared = shared;
         this.id = id;
         this.secret = secret;
@@ -391,7 +391,7 @@ public final class Session implements AutoCloseable {
         return transactions;
     }
 
-    Client client() {
+    ClientChannel client() {
         return client;
     }
 

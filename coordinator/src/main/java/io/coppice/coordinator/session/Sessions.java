@@ -119,7 +119,7 @@ public final class Sessions implements AutoCloseable {
     }
 
     public Session open(
-            String user, String databaseName, Map<String, String> settings, Client client) {
+            String user, String databaseName, Map<String, String> settings, ClientChannel client) {
         Catalog catalog = cluster.catalog();
         Role role =
                 catalog.findRole(user)

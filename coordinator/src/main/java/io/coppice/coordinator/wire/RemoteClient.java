@@ -3,7 +3,7 @@ package io.coppice.coordinator.wire;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.coordinator.copy.CopySource;
-import io.coppice.coordinator.session.Client;
+import io.coppice.coordinator.session.ClientChannel;
 import io.coppice.coordinator.session.Severity;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -18,7 +18,7 @@ record RemoteClient(
         Address address,
         Address serverAddress,
         boolean encrypted)
-        implements Client {
+        implements ClientChannel {
     static SqlError lost() {
         return SqlError.of(SqlState.CONNECTION_FAILURE, "connection to client lost");
     }

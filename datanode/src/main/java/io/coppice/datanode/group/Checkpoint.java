@@ -68,10 +68,10 @@ final class Checkpoint {
 
     @Stored(fields = "segment stamp sortedBy deaths")
     private record RunImage(
-            long segment, long stamp, List<Integer> sortedBy, List<DeathsImage> deaths) {}
+            long segment, long stamp, List<Integer> sortedBy, List<DeletedRowsImage> deaths) {}
 
     @Stored(fields = "stamp positions")
-    private record DeathsImage(long stamp, byte[] positions) {}
+    private record DeletedRowsImage(long stamp, byte[] positions) {}
 
     private Checkpoint() {}
 
@@ -116,7 +116,7 @@ final class Checkpoint {
                             run.deletes().list(horizon).stream()
                                     .map(
                                             deaths ->
-                                                    new DeathsImage(
+                                                    new DeletedRowsImage(
                                                             deaths.stamp(),
                                                             Deletes.pack(deaths.positions())))
                                     .toList()));

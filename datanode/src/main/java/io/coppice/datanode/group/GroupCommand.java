@@ -3,7 +3,7 @@ package io.coppice.datanode.group;
 import io.coppice.cluster.commit.CommitParticipants;
 import io.coppice.cluster.commit.Decision;
 import io.coppice.cluster.commit.TransactionId;
-import io.coppice.datanode.shard.Changes;
+import io.coppice.datanode.shard.GroupChanges;
 import io.coppice.engine.stored.Stored;
 import java.util.List;
 
@@ -15,11 +15,11 @@ sealed interface GroupCommand {
     }
 
     @Stored(tag = "Committed", fields = "term transaction timestamp changes")
-    record Committed(long term, TransactionId transaction, long timestamp, Changes changes)
+    record Committed(long term, TransactionId transaction, long timestamp, GroupChanges changes)
             implements Fenced {}
 
     @Stored(tag = "Prepared", fields = "term ballot changes")
-    record Prepared(long term, CommitParticipants participants, Changes changes)
+    record Prepared(long term, CommitParticipants participants, GroupChanges changes)
             implements Fenced {}
 
     /// Part of a file that a later entry of the same term names.

@@ -18,8 +18,8 @@ import io.coppice.datanode.maintenance.Backlog;
 import io.coppice.datanode.maintenance.Maintenance;
 import io.coppice.datanode.maintenance.Scrubber;
 import io.coppice.datanode.rows.SegmentFolder;
-import io.coppice.datanode.shard.Changes;
 import io.coppice.datanode.shard.GroupAccess;
+import io.coppice.datanode.shard.GroupChanges;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.engine.error.SqlError;
@@ -49,7 +49,7 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
     private final ClusterClient cluster;
     private final LockWaits waits;
     private final DiskReserve disk;
-    private final Staging staging;
+    private final SegmentStager staging;
     private final Maintenance maintenance;
     private final Scrubber scrub;
     private final PeriodicTask recovery;
@@ -65,7 +65,7 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
         machine = (GroupMachine) log.machine();
         state = machine.state();
         staging =
-                new Staging(
+                new SegmentStager(
                         machine,
                         log,
                         () ->
@@ -159,7 +159,7 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
     public void commitAlone(TransactionId id, long lease) {
         OpenTransaction transaction = state.require(id, serve());
         try {
-            Changes changes = markCommitting(transaction, false);
+            GroupChanges changes = markCommitting(transaction, false);
             if (!changes.isEmpty()) {
                 submit(
                         transaction,
@@ -178,7 +178,7 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
     public void prepare(CommitParticipants participants) {
         OpenTransaction transaction = state.require(participants.transaction(), serve());
         try {
-            Changes changes = markCommitting(transaction, true);
+            GroupChanges changes = markCommitting(transaction, true);
             submit(
                     transaction,
                     changes,
@@ -197,8 +197,8 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
     }
 
     /// All that takes time comes before the mark, so that readers do not wait for it.
-    private Changes markCommitting(OpenTransaction transaction, boolean withLocks) {
-        Changes changes = state.changesOf(transaction, withLocks);
+    private GroupChanges markCommitting(OpenTransaction transaction, boolean withLocks) {
+        GroupChanges changes = state.changesOf(transaction, withLocks);
         if (changes.addsRows()) {
             disk.requireRoom();
             transaction.writes().forEach(writes -> maintenance.makeRoom(writes.shard()));
@@ -211,10 +211,11 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
         return changes;
     }
 
-    private void submit(OpenTransaction transaction, Changes changes, GroupCommand.Fenced command) {
+    private void submit(
+            OpenTransaction transaction, GroupChanges changes, GroupCommand.Fenced command) {
         byte[] encoded = machine.encode(command);
         Object accepted;
-        if (encoded.length <= Staging.PIECE_BYTES) {
+        if (encoded.length <= SegmentStager.PIECE_BYTES) {
             accepted = log.await(log.submitEncoded(command, encoded));
         } else {
             long file = staging.stage(transaction, encoded);

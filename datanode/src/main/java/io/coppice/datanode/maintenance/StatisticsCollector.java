@@ -82,7 +82,7 @@ public final class StatisticsCollector {
     }
 
     public ShardMessages.Measures measure(List<Long> tables, List<String> columnNames) {
-        Map<String, Gauge> gauges = new LinkedHashMap<>();
+        Map<String, ColumnCollector> gauges = new LinkedHashMap<>();
         LongAdder live = new LongAdder();
         forEachShard(
                 definitions(tables),
@@ -90,9 +90,9 @@ public final class StatisticsCollector {
                     List<BufferedRow> buffered = liveIn(rows.buffer());
                     live.add(buffered.size() + rows.runs().stream().mapToLong(Run::liveRows).sum());
                     for (StoredColumn column : shard.layout().columns()) {
-                        Gauge gauge =
+                        ColumnCollector gauge =
                                 gauges.computeIfAbsent(
-                                        column.name(), _ -> new Gauge(column.type()));
+                                        column.name(), _ -> new ColumnCollector(column.type()));
                         gauge.add(BufferedRow.toBatch(buffered, List.of(column)));
                         rows.runs().forEach(run -> gauge.add(run.segment(), column));
                     }
@@ -127,7 +127,7 @@ public final class StatisticsCollector {
     }
 
     /// One column, over any number of shards.
-    private static final class Gauge {
+    private static final class ColumnCollector {
         private static final int SAMPLE_ROWS = 64;
 
         private final SqlType type;
@@ -135,7 +135,7 @@ public final class StatisticsCollector {
         private Summary summary = new Summary(0, 0, null, null, false);
         private long bytes;
 
-        Gauge(SqlType type) {
+        ColumnCollector(SqlType type) {
             this.type = type;
         }
 

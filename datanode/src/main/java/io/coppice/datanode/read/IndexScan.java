@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.datanode.access.IndexRead;
 import io.coppice.datanode.key.KeyFormat;
 import io.coppice.datanode.key.KeyRange;
-import io.coppice.datanode.rows.Fetcher;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.KeyCursor;
+import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.StoredRow;
 import io.coppice.datanode.rows.Version;
@@ -89,7 +89,7 @@ public final class IndexScan {
     /// @return false if the sink wanted no more
     public boolean run(List<StoredColumn> columns, BatchSink sink) {
         access.awaitCommits(shard, this::mayBeTouchedBy);
-        Fetcher fetcher = new Fetcher(columns);
+        RowFetcher fetcher = new RowFetcher(columns);
         List<Version> found = new ArrayList<>();
         BooleanSupplier emit =
                 () -> {

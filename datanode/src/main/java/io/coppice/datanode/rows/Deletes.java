@@ -23,7 +23,7 @@ public final class Deletes {
     private static final int WORDS = Segment.CHUNK_ROWS / Long.SIZE;
 
     /// The rows that died at one stamp, as they are stored.
-    public record Deaths(long stamp, int[] positions) {}
+    public record DeletedRows(long stamp, int[] positions) {}
 
     /// @param latest the greatest stamp of this mark and the older ones; commits apply out of order
     private record Mark(long stamp, long latest, char[] rows, @Nullable Mark older) {
@@ -181,20 +181,20 @@ public final class Deletes {
     }
 
     /// All deaths, those up to `horizon` under the stamp [#LONG_AGO].
-    public List<Deaths> list(long horizon) {
-        List<Deaths> all = new ArrayList<>();
+    public List<DeletedRows> list(long horizon) {
+        List<DeletedRows> all = new ArrayList<>();
         for (int chunk = 0; chunk < chunks.length(); chunk++) {
             int base = chunk * Segment.CHUNK_ROWS;
             long[] old = deadAt(chunk, horizon);
             if (old != null) {
                 all.add(
-                        new Deaths(
+                        new DeletedRows(
                                 LONG_AGO,
                                 BitSet.valueOf(old).stream().map(row -> base + row).toArray()));
             }
             for (Mark mark : marksAfter(chunk, horizon).reversed()) {
                 all.add(
-                        new Deaths(
+                        new DeletedRows(
                                 mark.stamp(),
                                 IntStream.range(0, mark.rows().length)
                                         .map(i -> base + mark.rows()[i])

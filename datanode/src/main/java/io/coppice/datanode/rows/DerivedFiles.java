@@ -124,7 +124,7 @@ public final class DerivedFiles {
     }
 
     private KeyFileWriter computeKeys(IndexLayout index, boolean strict) {
-        KeyMaker maker = new KeyMaker(index);
+        IndexKeyEncoder maker = new IndexKeyEncoder(index);
         SegmentReader reader = new SegmentReader(index.inputs());
         BytesBuilder keys = new BytesBuilder(SqlType.BYTEA);
         int[] positions = new int[segment.rowCount()];

@@ -27,7 +27,7 @@ public final class RowBuffer {
         }
     }
 
-    private record Keys(KeyMaker maker, NavigableSet<Keyed> entries) {
+    private record Keys(IndexKeyEncoder maker, NavigableSet<Keyed> entries) {
         void add(BufferedRow row, int arrival) {
             byte[] key = maker.keyIfAnyOf(row);
             if (key != null) {
@@ -167,7 +167,9 @@ public final class RowBuffer {
                 index.oid(),
                 _ -> {
                     Keys keys =
-                            new Keys(new KeyMaker(index), new ConcurrentSkipListSet<>(Keyed.ORDER));
+                            new Keys(
+                                    new IndexKeyEncoder(index),
+                                    new ConcurrentSkipListSet<>(Keyed.ORDER));
                     for (int arrival = 0; arrival < size; arrival++) {
                         keys.add(rows[arrival], arrival);
                     }

@@ -175,7 +175,7 @@ public final class RunRewriter implements AutoCloseable {
         }
         for (int source = 0; source < runs.size(); source++) {
             int[] ordinalByPosition = ordinals.get(source);
-            for (Deletes.Deaths deaths : runs.get(source).deletes().list(horizon)) {
+            for (Deletes.DeletedRows deaths : runs.get(source).deletes().list(horizon)) {
                 Arrays.stream(deaths.positions())
                         .map(position -> ordinalByPosition[position])
                         .filter(ordinal -> ordinal >= 0)

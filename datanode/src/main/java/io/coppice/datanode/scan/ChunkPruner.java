@@ -78,9 +78,9 @@ final class ChunkPruner {
         counters.countSegment(segment.chunkCount());
         BitSet settledEverywhere = new BitSet();
         ColumnFacts whole = new StoredSummaries(request, segment, StoredSummaries.WHOLE, false);
-        ScanCounters.Fate fate =
+        ScanCounters.ChunkOutcome fate =
                 fateOf(whole, settledEverywhere, view::whollyVisible, segment.rowCount());
-        if (fate != ScanCounters.Fate.READ) {
+        if (fate != ScanCounters.ChunkOutcome.READ) {
             counters.count(fate, segment.chunkCount());
             return;
         }
@@ -96,16 +96,18 @@ final class ChunkPruner {
     private void test(SegmentView view, int index, BitSet settled, boolean hasBlooms) {
         Segment segment = view.segment();
         ColumnFacts facts = new StoredSummaries(request, segment, index, false);
-        ScanCounters.Fate fate =
+        ScanCounters.ChunkOutcome fate =
                 fateOf(facts, settled, () -> view.hidden(index) == null, segment.rowsIn(index));
-        if (fate == ScanCounters.Fate.READ && hasBlooms) {
+        if (fate == ScanCounters.ChunkOutcome.READ && hasBlooms) {
             ColumnFacts withBlooms = new StoredSummaries(request, segment, index, true);
             fate =
                     !mayMatch(withBlooms, settled)
-                            ? ScanCounters.Fate.SKIPPED_BY_BLOOM
-                            : mayJoin(withBlooms) ? fate : ScanCounters.Fate.SKIPPED_BY_JOIN;
+                            ? ScanCounters.ChunkOutcome.SKIPPED_BY_BLOOM
+                            : mayJoin(withBlooms)
+                                    ? fate
+                                    : ScanCounters.ChunkOutcome.SKIPPED_BY_JOIN;
         }
-        if (fate != ScanCounters.Fate.READ) {
+        if (fate != ScanCounters.ChunkOutcome.READ) {
             counters.count(fate, 1);
             return;
         }
@@ -119,13 +121,13 @@ final class ChunkPruner {
                         topK == null || keys == null ? null : topK.boundary().best(keys)));
     }
 
-    private ScanCounters.Fate fateOf(
+    private ScanCounters.ChunkOutcome fateOf(
             ColumnFacts facts, BitSet settled, BooleanSupplier whollyVisible, long rows) {
         if (!mayMatch(facts, settled)) {
-            return ScanCounters.Fate.SKIPPED_BY_MIN_MAX;
+            return ScanCounters.ChunkOutcome.SKIPPED_BY_MIN_MAX;
         }
         if (!mayJoin(facts)) {
-            return ScanCounters.Fate.SKIPPED_BY_JOIN;
+            return ScanCounters.ChunkOutcome.SKIPPED_BY_JOIN;
         }
         ScanHints.SummarySink answers = request.hints().summaries();
         boolean answered =
@@ -133,7 +135,7 @@ final class ChunkPruner {
                         && settled.cardinality() == predicates.size()
                         && whollyVisible.getAsBoolean()
                         && answers.offer(rows, facts::summary);
-        return answered ? ScanCounters.Fate.ANSWERED : ScanCounters.Fate.READ;
+        return answered ? ScanCounters.ChunkOutcome.ANSWERED : ScanCounters.ChunkOutcome.READ;
     }
 
     /// Adds the terms that all rows meet to `settled`.

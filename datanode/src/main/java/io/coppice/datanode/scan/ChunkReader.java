@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/// Reads chunks for one thread in two phases: narrows the rows sieve by sieve, and only then decodes
+/// Reads chunks for one thread in two phases: narrows the rows filter by filter, and only then decodes
 /// the wanted columns of those that are left.
 final class ChunkReader {
     private final ScanCounters counters;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// What one run of a scan read and left unread. Any of its threads may count.
 final class ScanCounters {
     /// What became of a chunk. One that meets none of these was left because enough rows had come.
-    enum Fate {
+    enum ChunkOutcome {
         READ,
         ANSWERED,
         SKIPPED_BY_MIN_MAX,
@@ -18,7 +18,7 @@ final class ScanCounters {
         SKIPPED_BY_JOIN
     }
 
-    private final long[] fates = new long[Fate.values().length];
+    private final long[] fates = new long[ChunkOutcome.values().length];
     private final Set<Segment> segmentsRead = new HashSet<>();
     private long segments;
     private long chunks;
@@ -34,14 +34,14 @@ final class ScanCounters {
         chunks += chunkCount;
     }
 
-    synchronized void count(Fate fate, int chunkCount) {
+    synchronized void count(ChunkOutcome fate, int chunkCount) {
         fates[fate.ordinal()] += chunkCount;
         chunksWithFate += chunkCount;
     }
 
     synchronized void countRead(Segment segment) {
         segmentsRead.add(segment);
-        count(Fate.READ, 1);
+        count(ChunkOutcome.READ, 1);
     }
 
     synchronized void countRows(int scanned, int matched) {
@@ -66,12 +66,12 @@ final class ScanCounters {
                 segments,
                 segmentsRead.size(),
                 chunks,
-                fates[Fate.READ.ordinal()],
-                fates[Fate.ANSWERED.ordinal()],
-                fates[Fate.SKIPPED_BY_MIN_MAX.ordinal()],
-                fates[Fate.SKIPPED_BY_BLOOM.ordinal()],
-                fates[Fate.SKIPPED_BY_TOP_K.ordinal()],
-                fates[Fate.SKIPPED_BY_JOIN.ordinal()],
+                fates[ChunkOutcome.READ.ordinal()],
+                fates[ChunkOutcome.ANSWERED.ordinal()],
+                fates[ChunkOutcome.SKIPPED_BY_MIN_MAX.ordinal()],
+                fates[ChunkOutcome.SKIPPED_BY_BLOOM.ordinal()],
+                fates[ChunkOutcome.SKIPPED_BY_TOP_K.ordinal()],
+                fates[ChunkOutcome.SKIPPED_BY_JOIN.ordinal()],
                 chunks - chunksWithFate,
                 scannedRows,
                 matchedRows,

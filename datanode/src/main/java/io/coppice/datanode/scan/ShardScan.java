@@ -95,7 +95,7 @@ public final class ShardScan {
         Chunk chunk = chunks.get(next);
         ScanHints.TopK topK = request.topK();
         if (topK != null && topK.boundary().excludes(chunk.best())) {
-            counters.count(ScanCounters.Fate.SKIPPED_BY_TOP_K, 1);
+            counters.count(ScanCounters.ChunkOutcome.SKIPPED_BY_TOP_K, 1);
         } else if (!readers.get(driver).read(chunk)) {
             wanted = false;
         }

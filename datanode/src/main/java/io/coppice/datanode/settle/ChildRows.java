@@ -3,7 +3,7 @@ package io.coppice.datanode.settle;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
-import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupAccess;
@@ -37,8 +37,8 @@ record ChildRows(ShardMessenger peers, ShardDelta step) {
                         .map(id -> key.columns().get(key.parentColumns().indexOf(id)))
                         .toList();
         List<StoredColumn> stored = step.definition().layout().columns(columns);
-        Fetcher fetcher = new Fetcher(stored);
-        Fetcher oldValues = new Fetcher(stored);
+        RowFetcher fetcher = new RowFetcher(stored);
+        RowFetcher oldValues = new RowFetcher(stored);
         // A row that an action has changed again is checked in the next round.
         ShardDelta.inBatches(
                 step.added().filter(version -> !version.isDead()),

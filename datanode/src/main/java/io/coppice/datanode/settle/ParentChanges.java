@@ -3,8 +3,8 @@ package io.coppice.datanode.settle;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.read.SnapshotView;
-import io.coppice.datanode.rows.Fetcher;
 import io.coppice.datanode.rows.IndexLayout;
+import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.TableVersion;
@@ -62,7 +62,7 @@ record ParentChanges(ShardMessenger peers, ShardDelta step) {
         TableLayout layout = step.definition().layout();
         List<StoredColumn> columns = layout.columns(key.parentColumns());
         List<SqlType> types = TableLayout.typesOf(columns);
-        Fetcher fetcher = new Fetcher(columns);
+        RowFetcher fetcher = new RowFetcher(columns);
         BatchBuilder deleted = new BatchBuilder(types);
         BatchBuilder updated =
                 new BatchBuilder(

@@ -6,7 +6,7 @@ import io.coppice.catalog.model.RowText;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.read.SnapshotView;
-import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupAccess;
@@ -112,7 +112,7 @@ final class ReferentialAction {
                 own != null || !editor.own().deleted().contains(id)
                         ? own
                         : view.layers().getFirst().rows().live(id);
-        Fetcher fetcher = new Fetcher(child.layout().columns(key.columns()));
+        RowFetcher fetcher = new RowFetcher(child.layout().columns(key.columns()));
         return before != null
                 && !Arrays.equals(fetcher.fetch(before), fetcher.fetch(match.version()));
     }
@@ -146,7 +146,7 @@ final class ReferentialAction {
         Table table = child.table();
         Bindings bindings = bindingsNow();
         Vector[] columns =
-                new Fetcher(child.layout().columnsWithId())
+                new RowFetcher(child.layout().columnsWithId())
                         .fetch(matches.stream().map(LockedRows.Match::version).toList())
                         .columns()
                         .clone();

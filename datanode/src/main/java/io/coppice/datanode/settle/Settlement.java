@@ -3,7 +3,7 @@ package io.coppice.datanode.settle;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
 import io.coppice.cluster.shard.ShardMessages;
-import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupAccess;
@@ -76,8 +76,8 @@ public final class Settlement {
         }
         LeafTables leaves = new LeafTables(access, access.definition(root.oid()));
         List<Integer> positions = leaves.leaf(step.table().oid()).positions();
-        Fetcher fetcher =
-                new Fetcher(
+        RowFetcher fetcher =
+                new RowFetcher(
                         IntStream.range(0, positions.size())
                                 .mapToObj(
                                         position ->
@@ -147,7 +147,7 @@ public final class Settlement {
     }
 
     private static void checkRules(ShardDelta step) {
-        Fetcher fetcher = new Fetcher(step.definition().layout().columns());
+        RowFetcher fetcher = new RowFetcher(step.definition().layout().columns());
         Consumer<Batch> check =
                 Violations.checker(
                         step.table().rules(),
@@ -189,7 +189,7 @@ public final class Settlement {
                                                                     .toArray(),
                                                             strength))));
         }
-        Fetcher fetcher = new Fetcher(step.definition().layout().columnsWithId());
+        RowFetcher fetcher = new RowFetcher(step.definition().layout().columnsWithId());
         ShardDelta.inBatches(
                 step.added(),
                 ROWS_PER_MESSAGE,

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /// One statement's access to a group that this node leads.
 public final class GroupAccess {
-    /// What a visit needs of the group's leader.
+    /// What a statement needs of the group's leader.
     public interface Host {
         GroupState state();
 
@@ -243,23 +243,23 @@ public final class GroupAccess {
     }
 
     /// Something that another transaction holds.
-    public record Obstacle(OpenTransaction holder, CompletableFuture<Boolean> released) {
+    public record LockConflict(OpenTransaction holder, CompletableFuture<Boolean> released) {
         /// Call while the shard is held exclusively.
-        public Obstacle(OpenTransaction holder) {
+        public LockConflict(OpenTransaction holder) {
             this(holder, holder.nextRelease());
         }
     }
 
-    /// Waits until an obstacle may be gone.
-    public void await(Obstacle obstacle) {
+    /// Waits until a conflict may be gone.
+    public void await(LockConflict conflict) {
         CompletableFuture<Boolean> undone = transaction().nextRelease();
         transaction().requireOpen(statement());
         host.waits()
                 .await(
                         new LockWaits.Waiter(
                                 handle.id().session(), handle.lockTimeoutMillis(), cancellation),
-                        () -> List.of(obstacle.holder().id().session()),
-                        CompletableFuture.anyOf(obstacle.released(), undone),
-                        () -> requireDeciderReachable(obstacle.holder()));
+                        () -> List.of(conflict.holder().id().session()),
+                        CompletableFuture.anyOf(conflict.released(), undone),
+                        () -> requireDeciderReachable(conflict.holder()));
     }
 }

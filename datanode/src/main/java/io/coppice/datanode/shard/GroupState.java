@@ -116,7 +116,7 @@ public final class GroupState {
     }
 
     /// What a transaction has done to the shards that its last definitions keep.
-    public Changes changesOf(OpenTransaction transaction, boolean withLocks) {
+    public GroupChanges changesOf(OpenTransaction transaction, boolean withLocks) {
         List<ShardMessages.Redefinition> redefinitions = new ArrayList<>();
         Map<Long, TableLayout> layouts = new HashMap<>();
         for (Redefinitions.Change last : transaction.redefinitions().last()) {
@@ -131,7 +131,7 @@ public final class GroupState {
                         .forEach(shard -> layouts.put(shard, definition.layout()));
             }
         }
-        List<Changes.OfShard> shards = new ArrayList<>();
+        List<GroupChanges.OfShard> shards = new ArrayList<>();
         for (ShardWrites writes : transaction.writes()) {
             Shard shard = writes.shard();
             boolean untouched =
@@ -142,7 +142,7 @@ public final class GroupState {
                 shards.add(shard.exclusively(() -> writes.toChange(layout, withLocks)));
             }
         }
-        return new Changes(redefinitions, shards);
+        return new GroupChanges(redefinitions, shards);
     }
 
     /// Makes readers wait for a transaction, which may take its commit timestamp after this.
@@ -175,12 +175,12 @@ public final class GroupState {
     }
 
     /// Holds a prepared transaction's locks and marks, in place of the open one if this is its leader.
-    public void prepare(TransactionId id, Changes changes, LongFunction<SegmentFile> files) {
+    public void prepare(TransactionId id, GroupChanges changes, LongFunction<SegmentFile> files) {
         OpenTransaction original = open.remove(id);
         OpenTransaction held =
                 new OpenTransaction(
                         id, 0, original == null ? new CompletableFuture<>() : original.ended());
-        for (Changes.OfShard change : changes.shards()) {
+        for (GroupChanges.OfShard change : changes.shards()) {
             Shard shard = tables.findShard(change.shard());
             if (shard != null) {
                 shard.change(() -> held.writesTo(shard).restore(change, files));
@@ -195,7 +195,7 @@ public final class GroupState {
     }
 
     /// Applies a commit. New definitions show last, when their shards have their rows.
-    public void commit(Changes changes, long timestamp, LongFunction<SegmentFile> files) {
+    public void commit(GroupChanges changes, long timestamp, LongFunction<SegmentFile> files) {
         Map<Long, TableVersion> next = new HashMap<>();
         for (ShardMessages.Redefinition change : changes.tables()) {
             if (change.table() != null) {
@@ -207,7 +207,7 @@ public final class GroupState {
                                 shard -> existed || changes.brings(shard) ? timestamp : 0));
             }
         }
-        for (Changes.OfShard change : changes.shards()) {
+        for (GroupChanges.OfShard change : changes.shards()) {
             Shard shard = tables.findShard(change.shard());
             if (shard != null && !change.isLocksOnly()) {
                 shard.skipIdsBelow(change.nextRowId());

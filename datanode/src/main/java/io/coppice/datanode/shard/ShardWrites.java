@@ -26,7 +26,7 @@ public final class ShardWrites {
     private final RowIds deleted = new RowIds();
     private final List<RowIds> locks = Lists.generate(RowLock.values().length, _ -> new RowIds());
 
-    private final StepChanges changed = new StepChanges();
+    private final ChangedRowIds changed = new ChangedRowIds();
     private volatile long tableVersion;
 
     ShardWrites(OpenTransaction transaction, Shard shard) {
@@ -131,10 +131,10 @@ public final class ShardWrites {
                 });
     }
 
-    Changes.OfShard toChange(TableLayout layout, boolean withLocks) {
+    GroupChanges.OfShard toChange(TableLayout layout, boolean withLocks) {
         RowSet own = rows.current();
         List<BufferedRow> live = Lists.filter(own.buffer().rows(), row -> !row.isDead());
-        return new Changes.OfShard(
+        return new GroupChanges.OfShard(
                 shard.id(),
                 transaction.findArriving(shard.id()) != null,
                 shard.nextRowId(),
@@ -145,12 +145,12 @@ public final class ShardWrites {
                 withLocks ? locks.stream().map(RowIds::toBytes).toList() : List.of());
     }
 
-    private static Changes.Load loadOf(Run run) {
-        return new Changes.Load(run.file().name(), Deletes.pack(run.deletes().positions()));
+    private static GroupChanges.Load loadOf(Run run) {
+        return new GroupChanges.Load(run.file().name(), Deletes.pack(run.deletes().positions()));
     }
 
     /// Takes on what a prepare logged.
-    void restore(Changes.OfShard change, LongFunction<SegmentFile> files) {
+    void restore(GroupChanges.OfShard change, LongFunction<SegmentFile> files) {
         shard.skipIdsBelow(change.nextRowId());
         change.addTo(rows, 1, files);
         deleted.load(1, change.deleted());

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.read.SnapshotView;
-import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.IndexKeyEncoder;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.KeyCursor;
-import io.coppice.datanode.rows.KeyMaker;
+import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.shard.GroupAccess;
@@ -67,8 +67,8 @@ public final class IndexBuilder {
 
     /// Key files leave out a row whose key fails, so the live rows are tried here.
     private static void computeKeys(GroupAccess access, SnapshotView view, IndexLayout index) {
-        KeyMaker maker = new KeyMaker(index);
-        Fetcher fetcher = new Fetcher(index.inputs());
+        IndexKeyEncoder maker = new IndexKeyEncoder(index);
+        RowFetcher fetcher = new RowFetcher(index.inputs());
         for (SnapshotView.Layer layer : view.layers()) {
             layer.rows()
                     .versions()
@@ -93,9 +93,9 @@ public final class IndexBuilder {
                         layout.table(),
                         index.index(),
                         requireNonNull(
-                                new KeyMaker(index)
+                                new IndexKeyEncoder(index)
                                         .keyValuesOf(
-                                                new Fetcher(index.inputs())
+                                                new RowFetcher(index.inputs())
                                                         .fetch(cursor.version()))));
             }
             previous = key;

@@ -36,12 +36,13 @@ public final class LeafTables {
     private final GroupAccess access;
     private final TableVersion root;
     private final Map<Long, Leaf> leaves = new HashMap<>();
-    private final Map<Long, Chooser> choosers = new HashMap<>();
+    private final Map<Long, PartitionRouter> choosers = new HashMap<>();
 
     /// How one partitioned table chooses among its partitions.
     ///
     /// @param keyPositions those of its key columns in the root
-    private record Chooser(Table table, List<Integer> keyPositions, PartitionFinder finder) {}
+    private record PartitionRouter(
+            Table table, List<Integer> keyPositions, PartitionFinder finder) {}
 
     public LeafTables(GroupAccess access, TableVersion root) {
         this.access = access;
@@ -93,7 +94,7 @@ public final class LeafTables {
     public long leafFor(Batch rows, int row) {
         long table = root().oid();
         while (leaf(table).table().partitioning() != null) {
-            Chooser chooser = chooser(table);
+            PartitionRouter chooser = chooser(table);
             @Nullable Object[] key = rows.select(chooser.keyPositions()).row(row);
             table =
                     chooser.finder()
@@ -127,7 +128,7 @@ public final class LeafTables {
         for (Table table = root();
                 table.parent() != null;
                 table = chooser(table.parent()).table()) {
-            Chooser parent = chooser(table.parent());
+            PartitionRouter parent = chooser(table.parent());
             Batch keys = rows.select(parent.keyPositions());
             for (int row = 0; row < rows.size(); row++) {
                 if (parent.finder().find(keys.row(row)).orElse(0) != table.oid()) {
@@ -146,12 +147,12 @@ public final class LeafTables {
         }
     }
 
-    private Chooser chooser(long partitioned) {
+    private PartitionRouter chooser(long partitioned) {
         return choosers.computeIfAbsent(
                 partitioned,
                 _ -> {
                     Table table = access.definition(partitioned).table();
-                    return new Chooser(
+                    return new PartitionRouter(
                             table,
                             positionsInRoot(
                                     table, requireNonNull(table.partitioning()).columnIds()),

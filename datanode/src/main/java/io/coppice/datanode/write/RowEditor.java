@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.DeleteBatch;
-import io.coppice.datanode.rows.Fetcher;
+import io.coppice.datanode.rows.IndexKeyEncoder;
 import io.coppice.datanode.rows.IndexLayout;
-import io.coppice.datanode.rows.KeyMaker;
 import io.coppice.datanode.rows.RowBuffer;
+import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.RunRewriter;
@@ -55,7 +55,7 @@ public final class RowEditor implements AutoCloseable {
     private static final long SPILL_BYTES = 8 << 20;
 
     /// What became of a row that was to be locked or removed.
-    public enum Claim {
+    public enum LockResult {
         TAKEN,
         /// Locked by another under SKIP LOCKED, or changed by this statement already.
         SKIPPED,
@@ -78,7 +78,7 @@ public final class RowEditor implements AutoCloseable {
     private final Shard shard;
     private final ShardWrites own;
     private final UniqueKeys uniqueKeys;
-    private final Map<IndexLayout, KeyMaker> keyMakers = new HashMap<>(4);
+    private final Map<IndexLayout, IndexKeyEncoder> keyMakers = new HashMap<>(4);
     private final List<IndexLayout> checked;
     private @Nullable BatchBuilder pending;
     private @Nullable RunWriter run;
@@ -114,8 +114,8 @@ public final class RowEditor implements AutoCloseable {
     }
 
     /// Locks rows in turn, waiting as `request` says, and perhaps removes them.
-    public Claim[] claim(long[] ids, int count, LockRequest request) {
-        Claim[] claims = new Claim[count];
+    public LockResult[] claim(long[] ids, int count, LockRequest request) {
+        LockResult[] claims = new LockResult[count];
         int[] done = {0};
         untilUnobstructed(
                 () -> {
@@ -124,11 +124,11 @@ public final class RowEditor implements AutoCloseable {
                         for (; done[0] < count; done[0]++) {
                             OpenTransaction rival = own.rivalFor(ids[done[0]], request.strength());
                             if (rival != null && mustWait(rival, request.waiting())) {
-                                return new GroupAccess.Obstacle(rival);
+                                return new GroupAccess.LockConflict(rival);
                             }
                             claims[done[0]] =
                                     rival != null
-                                            ? Claim.SKIPPED
+                                            ? LockResult.SKIPPED
                                             : take(ids[done[0]], request, deletes);
                         }
                         return null;
@@ -153,10 +153,10 @@ public final class RowEditor implements AutoCloseable {
                 };
     }
 
-    private Claim take(long id, LockRequest request, DeleteBatch deletes) {
+    private LockResult take(long id, LockRequest request, DeleteBatch deletes) {
         int statement = access.statement();
         if (own.wasChangedBy(statement, id)) {
-            return Claim.SKIPPED;
+            return LockResult.SKIPPED;
         }
         if (own.wasChangedAfter(statement, id)) {
             throw SqlError.of(
@@ -167,10 +167,10 @@ public final class RowEditor implements AutoCloseable {
         Version mine = own.rows().current().liveBornBefore(id, statement);
         if (mine == null) {
             if (own.deleted().contains(id)) {
-                return Claim.SKIPPED;
+                return LockResult.SKIPPED;
             }
             if (isStale(id, request.asOf())) {
-                return Claim.STALE;
+                return LockResult.STALE;
             }
         }
         if (request.remove()) {
@@ -181,7 +181,7 @@ public final class RowEditor implements AutoCloseable {
                 deletes.add(mine);
             }
         }
-        return Claim.TAKEN;
+        return LockResult.TAKEN;
     }
 
     /// A row that a snapshot has seen is still as it was if the shard has had no commit since.
@@ -197,7 +197,7 @@ public final class RowEditor implements AutoCloseable {
     public void removeKnown(long[] ids, RowLock strength) {
         access.awaitCommits(shard, _ -> true);
         if (!Arrays.stream(claim(ids, ids.length, LockRequest.latest(strength, true)))
-                .allMatch(Claim.TAKEN::equals)) {
+                .allMatch(LockResult.TAKEN::equals)) {
             throw new IllegalStateException(
                     "shard " + shard.id() + " lacks a row that it must have");
         }
@@ -272,9 +272,9 @@ public final class RowEditor implements AutoCloseable {
             untilUnobstructed(
                     () -> {
                         for (; done[0] < rows.size(); done[0]++) {
-                            GroupAccess.Obstacle obstacle = tryToBuffer(version(rows, done[0]));
-                            if (obstacle != null) {
-                                return obstacle;
+                            GroupAccess.LockConflict conflict = tryToBuffer(version(rows, done[0]));
+                            if (conflict != null) {
+                                return conflict;
                             }
                         }
                         return null;
@@ -286,17 +286,17 @@ public final class RowEditor implements AutoCloseable {
         return BufferedRow.of(layout.columnIds(), rows, row, access.statement());
     }
 
-    UniqueKeys.Verdict test(IndexLayout index, BufferedRow row) {
+    UniqueKeys.KeyStatus test(IndexLayout index, BufferedRow row) {
         byte[] key = keyMaker(index).keyOf(row);
         return key == null ? new UniqueKeys.Free() : uniqueKeys.test(index, key);
     }
 
     /// Adds a version unless one of its keys is contested. Call it inside [#untilUnobstructed].
-    GroupAccess.@Nullable Obstacle tryToBuffer(BufferedRow row) {
+    GroupAccess.@Nullable LockConflict tryToBuffer(BufferedRow row) {
         for (IndexLayout index : checked) {
-            GroupAccess.Obstacle obstacle = obstacleOf(test(index, row), index, row);
-            if (obstacle != null) {
-                return obstacle;
+            GroupAccess.LockConflict conflict = conflictOf(test(index, row), index, row);
+            if (conflict != null) {
+                return conflict;
             }
         }
         RowBuffer buffer = own.rows().current().buffer();
@@ -311,23 +311,24 @@ public final class RowEditor implements AutoCloseable {
         return null;
     }
 
-    private GroupAccess.@Nullable Obstacle obstacleOf(
-            UniqueKeys.Verdict verdict, IndexLayout index, Version row) {
-        return switch (verdict) {
+    private GroupAccess.@Nullable LockConflict conflictOf(
+            UniqueKeys.KeyStatus status, IndexLayout index, Version row) {
+        return switch (status) {
             case UniqueKeys.Free _ -> null;
-            case UniqueKeys.Contested(var obstacle) -> obstacle;
+            case UniqueKeys.Contested(var conflict) -> conflict;
             case UniqueKeys.Taken _ ->
                     throw Violations.duplicate(
                             layout.table(),
                             index.index(),
                             requireNonNull(
                                     keyMaker(index)
-                                            .keyValuesOf(new Fetcher(index.inputs()).fetch(row))));
+                                            .keyValuesOf(
+                                                    new RowFetcher(index.inputs()).fetch(row))));
         };
     }
 
-    private KeyMaker keyMaker(IndexLayout index) {
-        return keyMakers.computeIfAbsent(index, KeyMaker::new);
+    private IndexKeyEncoder keyMaker(IndexLayout index) {
+        return keyMakers.computeIfAbsent(index, IndexKeyEncoder::new);
     }
 
     /// Rows from before the table's last change stay in the buffer: written out, they would keep its
@@ -364,24 +365,24 @@ public final class RowEditor implements AutoCloseable {
         }
     }
 
-    private GroupAccess.@Nullable Obstacle tryToAdd(Run written) {
+    private GroupAccess.@Nullable LockConflict tryToAdd(Run written) {
         for (IndexLayout index : checked) {
-            UniqueKeys.Clash clash =
+            UniqueKeys.KeyConflict clash =
                     index.index().isUnique() ? uniqueKeys.test(index, written) : null;
             if (clash != null) {
-                return obstacleOf(clash.verdict(), index, new StoredRow(written, clash.position()));
+                return conflictOf(clash.status(), index, new StoredRow(written, clash.position()));
             }
         }
         own.rows().add(written);
         return null;
     }
 
-    /// Runs `attempt` with the shard held exclusively, and again after each obstacle that it returns.
-    void untilUnobstructed(Supplier<GroupAccess.@Nullable Obstacle> attempt) {
+    /// Runs `attempt` with the shard held exclusively, and again after each conflict that it returns.
+    void untilUnobstructed(Supplier<GroupAccess.@Nullable LockConflict> attempt) {
         while (true) {
             access.cancellation().check();
-            GroupAccess.Obstacle obstacle =
-                    shard.<GroupAccess.@Nullable Obstacle>exclusively(
+            GroupAccess.LockConflict conflict =
+                    shard.<GroupAccess.@Nullable LockConflict>exclusively(
                             () -> {
                                 access.transaction().requireOpen(access.statement());
                                 if (shard.rows().isClosed() || shard.hasMoved()) {
@@ -389,10 +390,10 @@ public final class RowEditor implements AutoCloseable {
                                 }
                                 return attempt.get();
                             });
-            if (obstacle == null) {
+            if (conflict == null) {
                 return;
             }
-            access.await(obstacle);
+            access.await(conflict);
         }
     }
 

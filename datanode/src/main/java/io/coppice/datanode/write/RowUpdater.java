@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /// The other rows are locked first, so that the next attempt cannot meet the same fate with them.
 final class RowUpdater extends LeafWriter {
     private final WriteAction.Locator locator;
-    private final Function<LeafTables.Leaf, RowEditor.LockRequest> wishes;
+    private final Function<LeafTables.Leaf, RowEditor.LockRequest> lockRequests;
     private final WriteAction.@Nullable Update update;
     private final BatchBuffer taken = new BatchBuffer();
     private long rowsLeft = Long.MAX_VALUE;
@@ -32,12 +32,12 @@ final class RowUpdater extends LeafWriter {
             LeafTables leaves,
             int shardIndex,
             WriteAction.Locator locator,
-            Function<LeafTables.Leaf, RowEditor.LockRequest> wishes,
+            Function<LeafTables.Leaf, RowEditor.LockRequest> lockRequests,
             WriteAction.@Nullable Update update,
             Consumer<Batch> affected) {
         super(access, leaves, shardIndex, affected);
         this.locator = locator;
-        this.wishes = wishes;
+        this.lockRequests = lockRequests;
         this.update = update;
     }
 
@@ -147,12 +147,12 @@ final class RowUpdater extends LeafWriter {
         RowEditor editor = editor(leaf);
         long[] ids =
                 Arrays.copyOfRange(((LongVector) batch.column(locator.rowId())).values(), from, to);
-        RowEditor.Claim[] claims = editor.claim(ids, ids.length, wishes.apply(leaf));
+        RowEditor.LockResult[] claims = editor.claim(ids, ids.length, lockRequests.apply(leaf));
         int[] rows = new int[ids.length];
         int count = 0;
         for (int i = 0; i < claims.length; i++) {
-            stale |= claims[i] == RowEditor.Claim.STALE;
-            if (claims[i] == RowEditor.Claim.TAKEN) {
+            stale |= claims[i] == RowEditor.LockResult.STALE;
+            if (claims[i] == RowEditor.LockResult.TAKEN) {
                 rows[count++] = from + i;
             }
         }

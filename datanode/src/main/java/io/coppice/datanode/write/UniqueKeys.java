@@ -21,20 +21,20 @@ import org.jspecify.annotations.Nullable;
 /// Uncommitted rows are indexed like any others, so a key needs no lock of its own: whoever finds it
 /// among another transaction's rows waits for that transaction.
 record UniqueKeys(ShardWrites own) {
-    sealed interface Verdict {}
+    sealed interface KeyStatus {}
 
-    record Free() implements Verdict {}
+    record Free() implements KeyStatus {}
 
-    record Taken(Version by, boolean committed) implements Verdict {}
+    record Taken(Version by, boolean committed) implements KeyStatus {}
 
-    record Contested(GroupAccess.Obstacle obstacle) implements Verdict {}
+    record Contested(GroupAccess.LockConflict conflict) implements KeyStatus {}
 
-    /// A verdict on the row at `position` of a run.
-    record Clash(int position, Verdict verdict) {}
+    /// The status of the key of the row at `position` of a run.
+    record KeyConflict(int position, KeyStatus status) {}
 
     private static final Free FREE = new Free();
 
-    Verdict test(IndexLayout index, byte[] key) {
+    KeyStatus test(IndexLayout index, byte[] key) {
         if (!index.mustBeUnique(key)) {
             return FREE;
         }
@@ -58,7 +58,7 @@ record UniqueKeys(ShardWrites own) {
                     && (committed != null
                             ? other.deleted().contains(committed.id())
                             : other.rows().current().find(index, range, _ -> true) != null)) {
-                return new Contested(new GroupAccess.Obstacle(other.transaction()));
+                return new Contested(new GroupAccess.LockConflict(other.transaction()));
             }
         }
         return committed == null ? FREE : new Taken(committed, true);
@@ -66,11 +66,11 @@ record UniqueKeys(ShardWrites own) {
 
     /// The first key of a new run that is not free. Sorted keys are compared with sorted keys, so a
     /// load whose keys lie apart from the stored ones costs next to nothing.
-    @Nullable Clash test(IndexLayout index, Run run) {
+    @Nullable KeyConflict test(IndexLayout index, Run run) {
         KeyFile keys = run.file().derived().keys(index);
         for (int rank = 1; rank < keys.count(); rank++) {
             if (keys.repeats(rank) && index.mustBeUnique(keys.key(rank))) {
-                return new Clash(
+                return new KeyConflict(
                         keys.position(rank),
                         new Taken(new StoredRow(run, keys.position(rank - 1)), false));
             }
@@ -82,7 +82,7 @@ record UniqueKeys(ShardWrites own) {
                         .map(RowStore::current)
                         .toList();
         for (RowSet set : sets) {
-            Clash clash = testBuffer(index, keys, set);
+            KeyConflict clash = testBuffer(index, keys, set);
             for (int i = 0; clash == null && i < set.runs().size(); i++) {
                 clash = testSharedKeys(index, keys, set.runs().get(i).file().derived().keys(index));
             }
@@ -93,11 +93,11 @@ record UniqueKeys(ShardWrites own) {
         return null;
     }
 
-    private @Nullable Clash testBuffer(IndexLayout index, KeyFile keys, RowSet set) {
+    private @Nullable KeyConflict testBuffer(IndexLayout index, KeyFile keys, RowSet set) {
         for (KeyCursor buffered = set.buffer().cursor(index, KeyRange.ALL, false);
                 buffered.next(); ) {
             int rank = keys.rankOf(buffered.key());
-            Clash clash =
+            KeyConflict clash =
                     rank < keys.count() && Arrays.equals(keys.key(rank), buffered.key())
                             ? testRank(index, keys, rank)
                             : null;
@@ -109,7 +109,7 @@ record UniqueKeys(ShardWrites own) {
     }
 
     /// Each side leaps to the other's next key.
-    private @Nullable Clash testSharedKeys(IndexLayout index, KeyFile keys, KeyFile stored) {
+    private @Nullable KeyConflict testSharedKeys(IndexLayout index, KeyFile keys, KeyFile stored) {
         int storedRank = 0;
         for (int rank = 0; rank < keys.count(); ) {
             byte[] key = keys.key(rank);
@@ -118,7 +118,7 @@ record UniqueKeys(ShardWrites own) {
                 return null;
             }
             byte[] storedKey = stored.key(storedRank);
-            Clash clash = Arrays.equals(key, storedKey) ? testRank(index, keys, rank) : null;
+            KeyConflict clash = Arrays.equals(key, storedKey) ? testRank(index, keys, rank) : null;
             if (clash != null) {
                 return clash;
             }
@@ -127,8 +127,8 @@ record UniqueKeys(ShardWrites own) {
         return null;
     }
 
-    private @Nullable Clash testRank(IndexLayout index, KeyFile keys, int rank) {
-        Verdict verdict = test(index, keys.key(rank));
-        return verdict instanceof Free ? null : new Clash(keys.position(rank), verdict);
+    private @Nullable KeyConflict testRank(IndexLayout index, KeyFile keys, int rank) {
+        KeyStatus status = test(index, keys.key(rank));
+        return status instanceof Free ? null : new KeyConflict(keys.position(rank), status);
     }
 }

@@ -6,8 +6,8 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.rows.BufferedRow;
-import io.coppice.datanode.rows.Fetcher;
 import io.coppice.datanode.rows.IndexLayout;
+import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.shard.GroupAccess;
@@ -44,7 +44,7 @@ final class Upsert {
     private final LeafTables.Leaf leaf;
     private final RowEditor editor;
     private final List<IndexLayout> arbiters;
-    private final Fetcher fetcher;
+    private final RowFetcher fetcher;
     private final @Nullable Compiled update;
     private boolean inserted;
     private @Nullable Existing existing;
@@ -73,7 +73,7 @@ final class Upsert {
                                                                                 layout.table(),
                                                                                 index.index()))))
                         .toList();
-        fetcher = new Fetcher(layout.columns(leaves.idsIn(leaf, leaves.root().columnIds())));
+        fetcher = new RowFetcher(layout.columns(leaves.idsIn(leaf, leaves.root().columnIds())));
         WriteAction.DoUpdate action = clause.update();
         update =
                 action == null
@@ -126,14 +126,14 @@ final class Upsert {
                                 proposed.columns().length)));
     }
 
-    private GroupAccess.@Nullable Obstacle insertOrLock(BufferedRow version) {
+    private GroupAccess.@Nullable LockConflict insertOrLock(BufferedRow version) {
         inserted = false;
         existing = null;
         for (IndexLayout arbiter : arbiters) {
             switch (editor.test(arbiter, version)) {
                 case UniqueKeys.Free _ -> {}
-                case UniqueKeys.Contested(var obstacle) -> {
-                    return obstacle;
+                case UniqueKeys.Contested(var conflict) -> {
+                    return conflict;
                 }
                 case UniqueKeys.Taken taken -> {
                     return lock(taken);
@@ -144,7 +144,7 @@ final class Upsert {
         return editor.tryToBuffer(version);
     }
 
-    private GroupAccess.@Nullable Obstacle lock(UniqueKeys.Taken taken) {
+    private GroupAccess.@Nullable LockConflict lock(UniqueKeys.Taken taken) {
         Version row = taken.by();
         if (taken.committed()
                 && access.handle().repeatable()
@@ -163,7 +163,7 @@ final class Upsert {
         }
         OpenTransaction rival = editor.own().rivalFor(row.id(), update.strength());
         if (rival != null) {
-            return new GroupAccess.Obstacle(rival);
+            return new GroupAccess.LockConflict(rival);
         }
         editor.own().lock(access.statement(), row.id(), update.strength());
         existing = new Existing(row.id(), fetcher.fetch(List.of(row)));

@@ -3,8 +3,8 @@ package io.coppice.engine.exec;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.join.JoinProber;
 import io.coppice.engine.join.JoinTable;
-import io.coppice.engine.join.Prober;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.prune.KeyFilter;
@@ -102,8 +102,8 @@ final class BuildSide implements BatchSink, AutoCloseable {
         return filters.computeIfAbsent(key, requireNonNull(table)::filterOn);
     }
 
-    Prober.BuildFacts facts() {
-        return new Prober.BuildFacts(hasRows, hasNullKey);
+    JoinProber.BuildFacts facts() {
+        return new JoinProber.BuildFacts(hasRows, hasNullKey);
     }
 
     int depth() {

@@ -1,8 +1,8 @@
 package io.coppice.engine.exec;
 
 import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.join.JoinProber;
 import io.coppice.engine.join.JoinTable;
-import io.coppice.engine.join.Prober;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.plan.PlanNode;
@@ -90,7 +90,7 @@ final class JoinOperator {
     /// @param probeRows pushes the probe side to a demand
     private boolean probe(
             BuildSide side,
-            Prober.BuildFacts facts,
+            JoinProber.BuildFacts facts,
             RowConsumer consumer,
             Predicate<RowConsumer> probeRows) {
         JoinTable table = side.table();
@@ -98,16 +98,18 @@ final class JoinOperator {
             return probeByPartition(side, facts, consumer, probeRows);
         }
         boolean[] matched = new boolean[join.kind().tracksBuildRows() ? table.rows().size() : 0];
-        Prober.Shared shared =
-                new Prober.Shared(join, table, facts, task.bindings(), task::checkpoint, matched);
-        return probeRows.test(consumer.through(sink -> new Prober(shared, sink), ScanHints.NONE))
+        JoinProber.Shared shared =
+                new JoinProber.Shared(
+                        join, table, facts, task.bindings(), task::checkpoint, matched);
+        return probeRows.test(
+                        consumer.through(sink -> new JoinProber(shared, sink), ScanHints.NONE))
                 && (matched.length == 0
-                        || new Prober(shared, task.paced(consumer.sink(0))).emitBuildRows());
+                        || new JoinProber(shared, task.paced(consumer.sink(0))).emitBuildRows());
     }
 
     private boolean probeByPartition(
             BuildSide side,
-            Prober.BuildFacts facts,
+            JoinProber.BuildFacts facts,
             RowConsumer consumer,
             Predicate<RowConsumer> probeRows) {
         UnaryOperator<Batch> keys =

@@ -65,9 +65,9 @@ final class Compiler {
             case Expr.Compare(var operator, var left, var right) ->
                     new CompareEvaluator(operator, compile(left), compile(right));
             case Expr.IsDistinct(var left, var right) ->
-                    Logic.isDistinct(compile(left), compile(right));
-            case Expr.IsNull(var input) -> Logic.isNull(compile(input));
-            case Expr.Not(var input) -> Logic.not(compile(input));
+                    LogicEvaluators.isDistinct(compile(left), compile(right));
+            case Expr.IsNull(var input) -> LogicEvaluators.isNull(compile(input));
+            case Expr.Not(var input) -> LogicEvaluators.not(compile(input));
             case Expr.In in -> InEvaluator.of(in, this);
             case Expr.And(var terms) ->
                     new JunctionEvaluator(false, terms.stream().map(this::conditional).toList());

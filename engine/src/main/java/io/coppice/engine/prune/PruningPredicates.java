@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
-/// Compiles conditions into judges, which tell from summaries what a condition may come to.
+/// Compiles conditions into tests, which tell from summaries what a condition may come to.
 public final class PruningPredicates {
     private static final String MAX_IN_LIST = "coppice.bloom_max_in_list";
     private static final String DEFAULT_MAX_IN_LIST = "32";

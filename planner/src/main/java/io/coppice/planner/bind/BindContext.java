@@ -113,7 +113,9 @@ final class BindContext {
     }
 
     /// Has the meaning of each node recorded from here on.
-    void startTrace(BindTrace into) { trace = into; }
+    void startTrace(BindTrace into) {
+        trace = into;
+    }
 
     /// Null unless a definition is being bound. The views that it reads are not part of it.
     @Nullable BindTrace trace() {

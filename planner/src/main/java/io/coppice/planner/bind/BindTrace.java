@@ -33,7 +33,8 @@ public final class BindTrace {
     public final IdentityHashMap<Expression, Integer> ordinals = new IdentityHashMap<>();
 
     public final IdentityHashMap<FromItem, RangeVariable> ranges = new IdentityHashMap<>();
-    public final IdentityHashMap<QualifiedName, NameResolver.Found> relations = new IdentityHashMap<>();
+    public final IdentityHashMap<QualifiedName, NameResolver.Found> relations =
+            new IdentityHashMap<>();
 
     /// For a join that has an alias, its columns as they are known inside it.
     public final IdentityHashMap<FromItem, List<Field>> joined = new IdentityHashMap<>();

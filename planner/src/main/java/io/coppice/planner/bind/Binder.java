@@ -1,9 +1,7 @@
 package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Column;
-import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Retyping;
-import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;

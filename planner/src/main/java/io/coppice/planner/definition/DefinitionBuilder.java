@@ -1,8 +1,5 @@
 package io.coppice.planner.definition;
 
-import io.coppice.planner.bind.PlanningContext;
-import io.coppice.planner.bind.BindTrace;
-import io.coppice.planner.bind.NameResolver;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.ObjectAddress;
@@ -14,6 +11,9 @@ import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.bind.BindTrace;
+import io.coppice.planner.bind.NameResolver;
+import io.coppice.planner.bind.PlanningContext;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -37,7 +37,9 @@ final class DefinitionBuilder {
     private final Set<String> commonTables = new LinkedHashSet<>();
     private int indent;
 
-    DefinitionBuilder(BindTrace trace, PlanningContext context) { this.trace = trace; names = new NameResolver(context);
+    DefinitionBuilder(BindTrace trace, PlanningContext context) {
+        this.trace = trace;
+        names = new NameResolver(context);
         ranges = new RangeTable(trace, references::add);
     }
 

@@ -2,12 +2,6 @@ package io.coppice.planner.definition;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.planner.bind.BindTrace;
-import io.coppice.planner.bind.Binder;
-import io.coppice.planner.bind.ColumnSource;
-import io.coppice.planner.bind.Field;
-import io.coppice.planner.bind.NameResolver;
-import io.coppice.planner.bind.RangeVariable;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Term;
@@ -20,6 +14,12 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.bind.BindTrace;
+import io.coppice.planner.bind.Binder;
+import io.coppice.planner.bind.ColumnSource;
+import io.coppice.planner.bind.Field;
+import io.coppice.planner.bind.NameResolver;
+import io.coppice.planner.bind.RangeVariable;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Piece;

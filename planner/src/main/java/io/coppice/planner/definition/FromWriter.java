@@ -2,12 +2,12 @@ package io.coppice.planner.definition;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.planner.bind.Field;
-import io.coppice.planner.bind.NameResolver;
 import io.coppice.catalog.model.Term;
 import io.coppice.engine.collect.Lists;
 import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.bind.Field;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.coppice.planner.definition;
 
-import io.coppice.planner.bind.ColumnSource;
-import io.coppice.planner.bind.Field;
 import io.coppice.catalog.model.Term;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
 import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.bind.ColumnSource;
+import io.coppice.planner.bind.Field;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Query;

@@ -2,16 +2,16 @@ package io.coppice.planner.definition;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.planner.bind.BindTrace;
-import io.coppice.planner.bind.ColumnSource;
-import io.coppice.planner.bind.Field;
-import io.coppice.planner.bind.NameResolver;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Term;
 import io.coppice.catalog.print.UniqueNames;
 import io.coppice.engine.collect.Lists;
+import io.coppice.planner.bind.BindTrace;
+import io.coppice.planner.bind.ColumnSource;
+import io.coppice.planner.bind.Field;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.FromItem;
 import java.util.ArrayList;
 import java.util.HashSet;

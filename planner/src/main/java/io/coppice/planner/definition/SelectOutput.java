@@ -2,9 +2,9 @@ package io.coppice.planner.definition;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.planner.bind.BindTrace;
 import io.coppice.planner.bind.Field;
-import io.coppice.engine.collect.Lists;
 import io.coppice.sql.ast.Expression;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 record SelectOutput(Expression written, Field field) {
     static List<SelectOutput> of(Expression written, BindTrace trace) {
         return Lists.map(
-                requireNonNull(trace.outputs.get(written)), field -> new SelectOutput(written, field));
+                requireNonNull(trace.outputs.get(written)),
+                field -> new SelectOutput(written, field));
     }
 
     /// The column of FROM that it merely names, if any.

@@ -30,7 +30,7 @@ final class JoinPlacer {
     private final PlacedNode left;
     private final PlacedNode right;
 
-    private record Way(double bytesMoved, Supplier<PlacedNode> plan) {}
+    private record JoinStrategy(double bytesMoved, Supplier<PlacedNode> plan) {}
 
     JoinPlacer(Distributor distributor, JoinRel join) {
         this.distributor = distributor;
@@ -62,7 +62,8 @@ final class JoinPlacer {
             return distributor.fitFor(
                     join, sides.assemble(left, right, new Placement.Everywhere(first || second)));
         }
-        Way best = Collections.min(ways(), Comparator.comparingDouble(Way::bytesMoved));
+        JoinStrategy best =
+                Collections.min(ways(), Comparator.comparingDouble(JoinStrategy::bytesMoved));
         if (best.bytesMoved() > 0
                 && !distributor.options.nonColocatedJoins()
                 && isDistributed(left)
@@ -81,8 +82,8 @@ final class JoinPlacer {
                 && shards.layout().colocation() != ShardLayout.UNDISTRIBUTED;
     }
 
-    private List<Way> ways() {
-        List<Way> ways = new ArrayList<>();
+    private List<JoinStrategy> ways() {
+        List<JoinStrategy> ways = new ArrayList<>();
         // NOT IN must see a null on any shard, so it cannot be split by key.
         for (JoinKey key : join.kind == JoinKind.MARK_IN ? List.<JoinKey>of() : join.keys()) {
             addWaysByKey(key, ways);
@@ -92,7 +93,7 @@ final class JoinPlacer {
         PlacedNode leftHere = exchanges.pinned(left);
         if (join.kind != JoinKind.FULL || left.placement().isWhole()) {
             ways.add(
-                    new Way(
+                    new JoinStrategy(
                             copyCost(right, sides.rightSize(), leftHere.placement()),
                             () ->
                                     sides.assemble(
@@ -103,7 +104,7 @@ final class JoinPlacer {
         PlacedNode rightHere = exchanges.pinned(right);
         if (join.kind == JoinKind.INNER || right.placement().isWhole()) {
             ways.add(
-                    new Way(
+                    new JoinStrategy(
                             copyCost(left, sides.leftSize(), rightHere.placement()),
                             () ->
                                     sides.assemble(
@@ -112,28 +113,28 @@ final class JoinPlacer {
                                             rightHere.placement())));
         }
         ways.add(
-                new Way(
+                new JoinStrategy(
                         copyCost(left, sides.leftSize(), new Placement.Coordinator())
                                 + copyCost(right, sides.rightSize(), new Placement.Coordinator()),
                         this::onCoordinator));
         return ways;
     }
 
-    private void addWaysByKey(JoinKey key, List<Way> ways) {
+    private void addWaysByKey(JoinKey key, List<JoinStrategy> ways) {
         ShardLayout leftLayout = left.layoutBy(key.left());
         ShardLayout rightLayout = right.layoutBy(key.right());
         if (leftLayout != null && leftLayout.equals(rightLayout)) {
-            ways.add(new Way(0, () -> colocated(left, right)));
+            ways.add(new JoinStrategy(0, () -> colocated(left, right)));
         }
         if (leftLayout != null && leftLayout.accepts(Rex.type(key.right()))) {
             ways.add(
-                    new Way(
+                    new JoinStrategy(
                             sides.rightSize().bytes(),
                             () -> colocated(left, repartition(right, key.right(), leftLayout))));
         }
         if (rightLayout != null && rightLayout.accepts(Rex.type(key.left()))) {
             ways.add(
-                    new Way(
+                    new JoinStrategy(
                             sides.leftSize().bytes(),
                             () -> colocated(repartition(left, key.left(), rightLayout), right)));
         }
@@ -145,7 +146,7 @@ final class JoinPlacer {
             int column = RexTrees.columnIndex(key.left());
             double unevenness = column < 0 ? 1 : 1 / sides.leftSize().distinct(column);
             ways.add(
-                    new Way(
+                    new JoinStrategy(
                             sides.leftSize().bytes() + sides.rightSize().bytes() + unevenness,
                             () ->
                                     colocated(

@@ -27,7 +27,7 @@ final class PlanTree {
     /// One task as it is shown.
     ///
     /// @param profiles of its nodes; empty if it was not run
-    private record Shown(
+    private record TaskOutline(
             Fragment fragment, int shardIndex, IdentityHashMap<PlanNode, NodeProfile> profiles) {}
 
     private final ExplainedStatement subject;
@@ -66,7 +66,7 @@ final class PlanTree {
         return entry(fragment.root(), shown(fragment, 0));
     }
 
-    private ExplainNode entry(PlanNode node, Shown task) {
+    private ExplainNode entry(PlanNode node, TaskOutline task) {
         NodeProfile actual = task.profiles().get(node);
         if (node instanceof PlanNode.Receive receive) {
             return received(receive, task).measured(actual);
@@ -90,7 +90,7 @@ final class PlanTree {
         return entry.measured(actual);
     }
 
-    private ExplainNode received(PlanNode.Receive receive, Shown task) {
+    private ExplainNode received(PlanNode.Receive receive, TaskOutline task) {
         Fragment source = subject.fragment(receive.fragmentId());
         boolean onCoordinator = task.fragment().site() instanceof Site.Coordinator;
         if (onCoordinator
@@ -182,7 +182,7 @@ final class PlanTree {
         return "1_" + (subplans.indexOf(fragment.id()) + 1);
     }
 
-    private Shown shown(Fragment fragment, int shardIndex) {
+    private TaskOutline shown(Fragment fragment, int shardIndex) {
         IdentityHashMap<PlanNode, NodeProfile> profiles = new IdentityHashMap<>();
         List<PlanNode> preorder = fragment.root().preorder();
         for (TaskProfile task : subject.tasksOf(fragment)) {
@@ -190,7 +190,7 @@ final class PlanTree {
                 profiles.put(preorder.get(i), task.nodes().get(i));
             }
         }
-        return new Shown(fragment, shardIndex, profiles);
+        return new TaskOutline(fragment, shardIndex, profiles);
     }
 
     private String nodeOf(int group) {

@@ -22,7 +22,7 @@ final class DeriveFiltersFromOr extends FilterDerivation {
         List<RexNode> terms = new ArrayList<>();
 
         for (RexNode term : join.conjuncts()) {
-            if (term.isA(SqlKind.OR) && Conditions.isMovable(term)) {
+            if (term.isA(SqlKind.OR) && FilterTerms.isMovable(term)) {
                 List<RexNode> branches =
                         Lists.map(RexTrees.operands(term), branch -> partOn(side, branch));
                 if (!branches.contains(Rex.TRUE)) {
@@ -37,7 +37,7 @@ final class DeriveFiltersFromOr extends FilterDerivation {
     private static RexNode partOn(Side side, RexNode branch) {
         ImmutableBitSet columns =
                 ImmutableBitSet.range(side.offset(), side.offset() + Rels.width(side.rel()));
-        List<RexNode> parts = Conditions.within(RexTrees.conjuncts(branch), columns);
+        List<RexNode> parts = FilterTerms.within(RexTrees.conjuncts(branch), columns);
         return Rex.and(Lists.filter(parts, part -> !RexTrees.mayFail(part)));
     }
 }

@@ -27,7 +27,7 @@ final class DeriveTransitiveFilters extends FilterDerivation {
             }
             RexNode column = Rels.column(side.rel(), target);
             for (RexNode term : RelProperties.restrictions(side.other(), source, column)) {
-                if (Conditions.isMovable(term)
+                if (FilterTerms.isMovable(term)
                         && !RelProperties.restrictions(side.rel(), target, column).contains(term)) {
                     terms.add(term);
                 }

@@ -40,7 +40,7 @@ abstract class FilterDerivation extends Rewrite<JoinRel> {
         if (onLeft.isEmpty() && onRight.isEmpty()) {
             return null;
         }
-        return Conditions.filterInputs(
+        return FilterTerms.filterInputs(
                 join.havingDerived(Lists.concat(onLeft, onRight)), onLeft, onRight);
     }
 

@@ -27,7 +27,7 @@ abstract class FilterRewrite<I extends RelNode> extends Rewrite<LogicalFilter> {
     @Override
     final @Nullable RelNode apply(LogicalFilter filter) {
         RexNode condition = filter.getCondition();
-        return Conditions.isMovable(condition)
+        return FilterTerms.isMovable(condition)
                 ? apply(RexTrees.conjuncts(condition), inputType.cast(filter.getInput().stripped()))
                 : null;
     }
@@ -38,7 +38,7 @@ abstract class FilterRewrite<I extends RelNode> extends Rewrite<LogicalFilter> {
             List<RexNode> terms,
             ImmutableBitSet columns,
             IntUnaryOperator inputColumn) {
-        List<RexNode> passing = Conditions.within(terms, columns);
+        List<RexNode> passing = FilterTerms.within(terms, columns);
         if (passing.isEmpty()) {
             return null;
         }

@@ -28,11 +28,11 @@ final class PushFilterIntoJoin extends FilterRewrite<JoinRel> {
         if (join.kind == JoinKind.INNER) {
             return join.withCondition(Rex.and(Lists.concat(join.conjuncts(), terms)));
         }
-        List<RexNode> passing = Conditions.within(terms, join.leftColumns());
+        List<RexNode> passing = FilterTerms.within(terms, join.leftColumns());
         if (join.kind == JoinKind.FULL || passing.isEmpty()) {
             return null;
         }
         return Rels.filter(
-                Conditions.filterInputs(join, passing, List.of()), Lists.except(terms, passing));
+                FilterTerms.filterInputs(join, passing, List.of()), Lists.except(terms, passing));
     }
 }

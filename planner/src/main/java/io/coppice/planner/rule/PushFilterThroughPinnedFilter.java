@@ -24,7 +24,7 @@ final class PushFilterThroughPinnedFilter extends FilterRewrite<LogicalFilter> {
     @Nullable RelNode apply(List<RexNode> terms, LogicalFilter below) {
 
         // Its movable terms go first, since they may guard these against errors.
-        if (Lists.any(RexTrees.conjuncts(below.getCondition()), Conditions::isMovable)) {
+        if (Lists.any(RexTrees.conjuncts(below.getCondition()), FilterTerms::isMovable)) {
             return null;
         }
         return Rels.filter(Rels.filter(below.getInput(), terms), below.getCondition());

@@ -29,7 +29,8 @@ final class PushFilterThroughProject extends FilterRewrite<LogicalProject> {
         List<RexNode> moved = new ArrayList<>();
         for (RexNode term : terms) {
             RexNode below = RexTrees.substitute(term, project.getProjects());
-            if (Conditions.isMovable(below) && below.nodeCount() - term.nodeCount() <= MAX_GROWTH) {
+            if (FilterTerms.isMovable(below)
+                    && below.nodeCount() - term.nodeCount() <= MAX_GROWTH) {
                 moved.add(below);
             } else {
                 staying.add(term);

@@ -31,16 +31,16 @@ final class PushJoinCondition extends Rewrite<JoinRel> {
         List<RexNode> terms = Simplifier.conjuncts(join.getCondition());
         List<RexNode> onLeft =
                 join.dropsUnmatchedLeft()
-                        ? Conditions.within(terms, join.leftColumns())
+                        ? FilterTerms.within(terms, join.leftColumns())
                         : List.of();
         List<RexNode> others = Lists.except(terms, onLeft);
         List<RexNode> onRight =
                 join.dropsUnmatchedRight()
-                        ? Conditions.within(others, join.rightColumns())
+                        ? FilterTerms.within(others, join.rightColumns())
                         : List.of();
         List<RexNode> staying = Lists.except(others, onRight);
         return RexTrees.areIdentical(staying, join.conjuncts())
                 ? null
-                : Conditions.filterInputs(join.withCondition(Rex.and(staying)), onLeft, onRight);
+                : FilterTerms.filterInputs(join.withCondition(Rex.and(staying)), onLeft, onRight);
     }
 }

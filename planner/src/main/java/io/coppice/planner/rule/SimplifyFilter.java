@@ -25,7 +25,7 @@ final class SimplifyFilter extends Rewrite<LogicalFilter> {
     @Nullable RelNode apply(LogicalFilter filter) {
 
         List<RexNode> terms = Simplifier.conjuncts(filter.getCondition());
-        List<RexNode> movable = Lists.filter(terms, Conditions::isMovable);
+        List<RexNode> movable = Lists.filter(terms, FilterTerms::isMovable);
         boolean mixed = !movable.isEmpty() && movable.size() < terms.size();
         if (!mixed && RexTrees.areIdentical(terms, RexTrees.conjuncts(filter.getCondition()))) {
             return null;

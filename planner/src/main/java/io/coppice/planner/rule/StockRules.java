@@ -53,6 +53,6 @@ final class StockRules {
     private static RelRule.OperandDetailBuilder<LogicalFilter> movableFilter(
             RelRule.OperandBuilder builder) {
         return builder.operand(LogicalFilter.class)
-                .predicate(filter -> Conditions.isMovable(filter.getCondition()));
+                .predicate(filter -> FilterTerms.isMovable(filter.getCondition()));
     }
 }

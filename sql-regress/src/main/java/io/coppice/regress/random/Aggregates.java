@@ -3,18 +3,18 @@ package io.coppice.regress.random;
 /// Random aggregates and window functions, whose values never depend on the order of rows that tie.
 record Aggregates(SeededRandom random, Expressions scope) {
 
-    String aggregate(Kind kind) {
+    String aggregate(ValueKind kind) {
         return random.chance(12)
                 ? ordered(kind)
                 : plain(kind, random.chance(20) ? "DISTINCT " : "");
     }
 
-    String window(Kind kind) {
+    String window(ValueKind kind) {
         String partition =
-                random.chance(65) ? "PARTITION BY " + scope.column(Kind.any(random)) : "";
-        String order = " ORDER BY " + scope.column(Kind.any(random)) + direction();
-        String total = order + ", " + Term.list(scope.own());
-        return switch (random.below(kind == Kind.INTEGER ? 8 : 5)) {
+                random.chance(65) ? "PARTITION BY " + scope.column(ValueKind.any(random)) : "";
+        String order = " ORDER BY " + scope.column(ValueKind.any(random)) + direction();
+        String total = order + ", " + TypedExpression.list(scope.own());
+        return switch (random.below(kind == ValueKind.INTEGER ? 8 : 5)) {
             case 0 ->
                     over(
                             kind,
@@ -31,7 +31,10 @@ record Aggregates(SeededRandom random, Expressions scope) {
                             kind,
                             partition
                                     + " ORDER BY "
-                                    + scope.column(random.chance(70) ? Kind.INTEGER : Kind.DECIMAL)
+                                    + scope.column(
+                                            random.chance(70)
+                                                    ? ValueKind.INTEGER
+                                                    : ValueKind.DECIMAL)
                                     + direction()
                                     + frame("RANGE"));
             case 2 -> over(kind, partition + total + frame("GROUPS"));
@@ -48,15 +51,15 @@ record Aggregates(SeededRandom random, Expressions scope) {
     }
 
     /// Of a table's rows, which `id` tells apart.
-    String windowByRow(Kind kind, String id) {
+    String windowByRow(ValueKind kind, String id) {
         String window =
-                (random.chance(60) ? "PARTITION BY " + scope.column(Kind.any(random)) : "")
+                (random.chance(60) ? "PARTITION BY " + scope.column(ValueKind.any(random)) : "")
                         + " ORDER BY "
-                        + scope.column(Kind.any(random))
+                        + scope.column(ValueKind.any(random))
                         + direction()
                         + ", "
                         + id;
-        return switch (random.below(kind == Kind.INTEGER ? 4 : 2)) {
+        return switch (random.below(kind == ValueKind.INTEGER ? 4 : 2)) {
             case 0 -> over(kind, window + frame("ROWS"));
             case 1 ->
                     random.oneOf("lag(", "lead(")
@@ -73,7 +76,7 @@ record Aggregates(SeededRandom random, Expressions scope) {
         };
     }
 
-    private String over(Kind kind, String window) {
+    private String over(ValueKind kind, String window) {
         return "(" + call(kind, "") + filter() + " OVER (" + window + "))::" + kind.type;
     }
 
@@ -92,7 +95,7 @@ record Aggregates(SeededRandom random, Expressions scope) {
     }
 
     /// Sums widen and averages gain decimals, so they are brought back to their kind.
-    private String plain(Kind kind, String quantifier) {
+    private String plain(ValueKind kind, String quantifier) {
         String call = call(kind, quantifier) + filter();
         return call.startsWith("sum") || call.startsWith("avg")
                 ? "(" + call + ")::" + kind.type
@@ -100,12 +103,12 @@ record Aggregates(SeededRandom random, Expressions scope) {
     }
 
     /// Its argument reads a column of this level, or it would be an aggregate of another.
-    private String call(Kind kind, String quantifier) {
+    private String call(ValueKind kind, String quantifier) {
         String argument =
                 "("
                         + quantifier
                         + scope.column(kind)
-                        + (kind == Kind.INTEGER && random.chance(25)
+                        + (kind == ValueKind.INTEGER && random.chance(25)
                                 ? " + " + scope.column(kind)
                                 : "")
                         + ")";
@@ -121,7 +124,7 @@ record Aggregates(SeededRandom random, Expressions scope) {
         };
     }
 
-    private String ordered(Kind kind) {
+    private String ordered(ValueKind kind) {
         String value = scope.column(kind);
         String order = " ORDER BY " + value + direction() + ")";
         return switch (random.below(3)) {
@@ -140,7 +143,7 @@ record Aggregates(SeededRandom random, Expressions scope) {
                             + (1 + random.below(2))
                             + "]";
             default ->
-                    kind == Kind.TEXT
+                    kind == ValueKind.TEXT
                             ? "string_agg(" + value + ", ','" + order + filter()
                             : plain(kind, "DISTINCT ");
         };
@@ -149,11 +152,11 @@ record Aggregates(SeededRandom random, Expressions scope) {
     private String filter() {
         return random.chance(15)
                 ? " FILTER (WHERE "
-                        + scope.column(Kind.INTEGER)
+                        + scope.column(ValueKind.INTEGER)
                         + " "
                         + scope.comparison()
                         + " "
-                        + Kind.INTEGER.literal(random, 0)
+                        + ValueKind.INTEGER.literal(random, 0)
                         + ")"
                 : "";
     }

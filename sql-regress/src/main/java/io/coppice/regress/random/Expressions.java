@@ -7,23 +7,27 @@ import java.util.stream.Stream;
 ///
 /// @param own the columns of this query level
 /// @param outer those of the levels around it
-record Expressions(SeededRandom random, QueryGenerator queries, List<Term> own, List<Term> outer) {
+record Expressions(
+        SeededRandom random,
+        QueryGenerator queries,
+        List<TypedExpression> own,
+        List<TypedExpression> outer) {
     private static final List<String> COMPARISONS =
             List.of("=", "=", "=", "<>", "<", "<=", ">", ">=");
 
-    String of(Kind kind, int depth) {
-        if (depth <= 0 || random.chance(kind == Kind.BOOLEAN ? 5 : 45)) {
+    String of(ValueKind kind, int depth) {
+        if (depth <= 0 || random.chance(kind == ValueKind.BOOLEAN ? 5 : 45)) {
             return leaf(kind);
         }
         if (random.chance(8) && queries.mayNest()) {
             return queries.scalar(kind, visible());
         }
         int next = depth - 1;
-        if (random.chance(kind == Kind.BOOLEAN ? 5 : 35)) {
+        if (random.chance(kind == ValueKind.BOOLEAN ? 5 : 35)) {
             return switch (random.below(4)) {
                 case 0 ->
                         "CASE WHEN "
-                                + of(Kind.BOOLEAN, depth)
+                                + of(ValueKind.BOOLEAN, depth)
                                 + " THEN "
                                 + of(kind, next)
                                 + (random.chance(70) ? " ELSE " + of(kind, next) : "")
@@ -43,27 +47,31 @@ record Expressions(SeededRandom random, QueryGenerator queries, List<Term> own, 
             case DECIMAL ->
                     random.chance(50)
                             ? binary(kind, random.oneOf("+", "-"), next)
-                            : "(" + of(Kind.INTEGER, next) + ")::" + kind.type;
+                            : "(" + of(ValueKind.INTEGER, next) + ")::" + kind.type;
             case TEXT ->
                     random.chance(50)
                             ? binary(kind, "||", next)
                             : random.chance(50)
-                                    ? "(" + of(Kind.INTEGER, next) + ")::text"
+                                    ? "(" + of(ValueKind.INTEGER, next) + ")::text"
                                     : "left(" + of(kind, next) + ", 1)";
             case FLOAT ->
                     random.chance(50)
                             ? binary(kind, random.oneOf("+", "-"), next)
-                            : "(" + of(Kind.INTEGER, next) + ")::" + kind.type;
+                            : "(" + of(ValueKind.INTEGER, next) + ")::" + kind.type;
             case DATE ->
                     random.chance(60)
-                            ? "(" + of(kind, next) + " + (" + of(Kind.INTEGER, next) + ")::int)"
+                            ? "("
+                                    + of(kind, next)
+                                    + " + ("
+                                    + of(ValueKind.INTEGER, next)
+                                    + ")::int)"
                             : "date_trunc('month', " + of(kind, next) + ")::date";
             case BOOLEAN -> condition(next);
         };
     }
 
     /// A column of this level if there is one of the kind, else a literal.
-    String column(Kind kind) {
+    String column(ValueKind kind) {
         return pick(own, kind);
     }
 
@@ -75,32 +83,32 @@ record Expressions(SeededRandom random, QueryGenerator queries, List<Term> own, 
         return random.among(COMPARISONS);
     }
 
-    List<Term> visible() {
+    List<TypedExpression> visible() {
         return Stream.concat(own.stream(), outer.stream()).toList();
     }
 
     private String integer(int depth) {
         return switch (random.below(8)) {
-            case 3 -> binary(Kind.DATE, "-", depth);
+            case 3 -> binary(ValueKind.DATE, "-", depth);
             case 4 ->
                     queries.mayNest()
                             ? "cardinality(ARRAY"
-                                    + queries.nested(List.of(Kind.INTEGER), visible())
+                                    + queries.nested(List.of(ValueKind.INTEGER), visible())
                                     + ")"
                             : "(CASE "
-                                    + column(Kind.INTEGER)
+                                    + column(ValueKind.INTEGER)
                                     + " WHEN 1 THEN 2 WHEN "
-                                    + leaf(Kind.INTEGER)
+                                    + leaf(ValueKind.INTEGER)
                                     + " THEN 0 END)";
-            case 0 -> "(" + of(Kind.INTEGER, depth) + random.oneOf(" % 3)", " / 2)", " * 2)");
-            case 1 -> "length(" + of(Kind.TEXT, depth) + ")";
-            case 2 -> "abs(" + of(Kind.INTEGER, depth) + ")";
-            default -> binary(Kind.INTEGER, random.oneOf("+", "-"), depth);
+            case 0 -> "(" + of(ValueKind.INTEGER, depth) + random.oneOf(" % 3)", " / 2)", " * 2)");
+            case 1 -> "length(" + of(ValueKind.TEXT, depth) + ")";
+            case 2 -> "abs(" + of(ValueKind.INTEGER, depth) + ")";
+            default -> binary(ValueKind.INTEGER, random.oneOf("+", "-"), depth);
         };
     }
 
     private String condition(int depth) {
-        Kind kind = Kind.any(random);
+        ValueKind kind = ValueKind.any(random);
         if (random.chance(25) && queries.mayNest()) {
             return switch (random.below(5)) {
                 case 0, 1 ->
@@ -113,7 +121,7 @@ record Expressions(SeededRandom random, QueryGenerator queries, List<Term> own, 
                         "(("
                                 + column(kind)
                                 + ", "
-                                + column(Kind.INTEGER)
+                                + column(ValueKind.INTEGER)
                                 + ")"
                                 + random.oneOf(
                                         " IN ",
@@ -122,7 +130,7 @@ record Expressions(SeededRandom random, QueryGenerator queries, List<Term> own, 
                                         " NOT IN ",
                                         " < ANY ",
                                         " <> ANY ")
-                                + queries.nested(List.of(kind, Kind.INTEGER), visible())
+                                + queries.nested(List.of(kind, ValueKind.INTEGER), visible())
                                 + ")";
                 default ->
                         "("
@@ -140,11 +148,12 @@ record Expressions(SeededRandom random, QueryGenerator queries, List<Term> own, 
             };
         }
         return switch (random.below(16)) {
-            case 0, 1, 2 -> binary(Kind.BOOLEAN, random.oneOf("AND", "OR"), Math.max(1, depth));
+            case 0, 1, 2 ->
+                    binary(ValueKind.BOOLEAN, random.oneOf("AND", "OR"), Math.max(1, depth));
             case 3 ->
                     "("
                             + random.oneOf("NOT %s", "%s IS NOT TRUE", "%s IS FALSE")
-                                    .replace("%s", of(Kind.BOOLEAN, Math.max(1, depth)))
+                                    .replace("%s", of(ValueKind.BOOLEAN, Math.max(1, depth)))
                             + ")";
             case 4 -> "(" + of(kind, depth) + random.oneOf(" IS NULL)", " IS NOT NULL)");
             case 5 ->
@@ -157,23 +166,23 @@ record Expressions(SeededRandom random, QueryGenerator queries, List<Term> own, 
             case 7 -> binary(kind, random.oneOf("IS DISTINCT FROM", "IS NOT DISTINCT FROM"), depth);
             case 8 ->
                     "("
-                            + column(Kind.INTEGER)
+                            + column(ValueKind.INTEGER)
                             + " "
                             + comparison()
                             + " "
-                            + leaf(random.chance(60) ? Kind.DECIMAL : Kind.FLOAT)
+                            + leaf(random.chance(60) ? ValueKind.DECIMAL : ValueKind.FLOAT)
                             + ")";
             case 9 ->
                     "(("
                             + column(kind)
                             + ", "
-                            + column(Kind.INTEGER)
+                            + column(ValueKind.INTEGER)
                             + ") "
                             + comparison()
                             + " ("
                             + leaf(kind)
                             + ", "
-                            + leaf(Kind.INTEGER)
+                            + leaf(ValueKind.INTEGER)
                             + "))";
             case 10 ->
                     "("
@@ -184,34 +193,35 @@ record Expressions(SeededRandom random, QueryGenerator queries, List<Term> own, 
                             + "]))";
             case 11 ->
                     "("
-                            + column(Kind.TEXT)
+                            + column(ValueKind.TEXT)
                             + random.oneOf(" LIKE ", " NOT LIKE ", " ILIKE ")
                             + random.oneOf("'a%')", "'%b')", "'_')", "'')");
             case 12 ->
                     "("
-                            + column(Kind.DATE)
+                            + column(ValueKind.DATE)
                             + " "
                             + comparison()
                             + " "
-                            + leaf(Kind.DATE)
+                            + leaf(ValueKind.DATE)
                             + random.oneOf(
                                     "::timestamp)", "::timestamptz)", " + interval '12 hours')");
             default -> "(" + column(kind) + " " + comparison() + " " + of(kind, depth) + ")";
         };
     }
 
-    private String binary(Kind operands, String operator, int depth) {
+    private String binary(ValueKind operands, String operator, int depth) {
         return "(" + of(operands, depth) + " " + operator + " " + of(operands, depth) + ")";
     }
 
-    private String leaf(Kind kind) {
+    private String leaf(ValueKind kind) {
         return random.chance(25)
                 ? kind.literal(random, 10)
                 : pick(!outer.isEmpty() && random.chance(35) ? outer : own, kind);
     }
 
-    String pick(List<Term> columns, Kind kind) {
-        List<Term> fitting = columns.stream().filter(column -> column.kind() == kind).toList();
+    String pick(List<TypedExpression> columns, ValueKind kind) {
+        List<TypedExpression> fitting =
+                columns.stream().filter(column -> column.kind() == kind).toList();
         return fitting.isEmpty()
                 ? kind.literal(random, 0) + "::" + kind.type
                 : random.among(fitting).sql();

@@ -18,10 +18,10 @@ final class QueryGenerator {
     private static final int MAX_SOURCES = 6;
 
     /// A FROM clause or a part of one.
-    private record Source(String sql, List<Term> columns) {}
+    private record Source(String sql, List<TypedExpression> columns) {}
 
     private final SeededRandom random;
-    private final Map<String, List<Kind>> commonTables = new LinkedHashMap<>();
+    private final Map<String, List<ValueKind>> commonTables = new LinkedHashMap<>();
     private int sourcesLeft;
     private int aliases;
 
@@ -34,18 +34,18 @@ final class QueryGenerator {
     String statement() {
         String with = "";
         if (random.chance(20)) {
-            List<Kind> kinds = kinds();
+            List<ValueKind> kinds = kinds();
             with = commonTable(kinds) + " ";
             commonTables.put("w", kinds);
         }
-        List<Kind> kinds = kinds();
+        List<ValueKind> kinds = kinds();
         return with
                 + body(kinds, List.of())
                 + orderByAll(kinds.size())
                 + (random.chance(15) ? limit() : "");
     }
 
-    private String commonTable(List<Kind> kinds) {
+    private String commonTable(List<ValueKind> kinds) {
         return switch (random.below(5)) {
             case 0 -> {
                 String start = nested(kinds, List.of());
@@ -60,7 +60,10 @@ final class QueryGenerator {
                                 exactly(
                                         kinds,
                                         kinds.stream()
-                                                .map(kind -> new Term(scope.column(kind), kind))
+                                                .map(
+                                                        kind ->
+                                                                new TypedExpression(
+                                                                        scope.column(kind), kind))
                                                 .iterator()),
                                 own.sql(),
                                 random.oneOf("JOIN", "JOIN", "LEFT JOIN"),
@@ -73,7 +76,7 @@ final class QueryGenerator {
                                                         this,
                                                         table.columns(),
                                                         own.columns())
-                                                .of(Kind.BOOLEAN, 2));
+                                                .of(ValueKind.BOOLEAN, 2));
             }
             case 1 -> "WITH w AS (" + change(kinds) + ")";
             default -> "WITH w AS " + random.oneOf("", "MATERIALIZED ") + nested(kinds, List.of());
@@ -81,16 +84,16 @@ final class QueryGenerator {
     }
 
     /// Both halves of a recursion must have the very same types.
-    private static String exactly(List<Kind> kinds, Iterator<Term> values) {
+    private static String exactly(List<ValueKind> kinds, Iterator<TypedExpression> values) {
         return items(kinds, kind -> values.next().sql() + "::" + kind.type);
     }
 
-    private String change(List<Kind> kinds) {
+    private String change(List<ValueKind> kinds) {
         Source target = table();
         Expressions scope = new Expressions(random, this, target.columns(), List.of());
         return (random.chance(40)
                         ? "DELETE FROM " + target.sql()
-                        : "UPDATE " + target.sql() + " SET n = " + scope.of(Kind.INTEGER, 2))
+                        : "UPDATE " + target.sql() + " SET n = " + scope.of(ValueKind.INTEGER, 2))
                 + where(scope)
                 + " RETURNING "
                 + items(kinds, scope::column);
@@ -100,7 +103,7 @@ final class QueryGenerator {
         return sourcesLeft > 0;
     }
 
-    String nested(List<Kind> kinds, List<Term> outer) {
+    String nested(List<ValueKind> kinds, List<TypedExpression> outer) {
         return "("
                 + body(kinds, outer)
                 + (random.chance(12)
@@ -110,7 +113,7 @@ final class QueryGenerator {
     }
 
     /// A subquery of at most one row.
-    String scalar(Kind kind, List<Term> outer) {
+    String scalar(ValueKind kind, List<TypedExpression> outer) {
         if (random.chance(35)) {
             return "(" + select(List.of(kind), outer) + orderByAll(1) + " LIMIT 1)";
         }
@@ -124,7 +127,7 @@ final class QueryGenerator {
                 + ")";
     }
 
-    private String body(List<Kind> kinds, List<Term> outer) {
+    private String body(List<ValueKind> kinds, List<TypedExpression> outer) {
         return sourcesLeft < 2 || random.chance(85)
                 ? select(kinds, outer)
                 : select(kinds, outer)
@@ -133,7 +136,7 @@ final class QueryGenerator {
                         + select(kinds, outer);
     }
 
-    private String select(List<Kind> kinds, List<Term> outer) {
+    private String select(List<ValueKind> kinds, List<TypedExpression> outer) {
         Source from = from(outer);
         Expressions scope = new Expressions(random, this, from.columns(), outer);
         String rest = " FROM " + from.sql() + where(scope);
@@ -155,7 +158,7 @@ final class QueryGenerator {
                 + rest;
     }
 
-    private String window(Kind kind, Expressions scope) {
+    private String window(ValueKind kind, Expressions scope) {
         boolean oneTable =
                 scope.own().size() == Tables.COLUMNS.size()
                         && scope.own().getFirst().sql().endsWith(".id");
@@ -164,14 +167,19 @@ final class QueryGenerator {
                 : scope.aggregates().window(kind);
     }
 
-    private String distinctOn(List<Kind> kinds, Expressions scope, String rest) {
+    private String distinctOn(List<ValueKind> kinds, Expressions scope, String rest) {
         String key = random.among(scope.own()).sql();
         return "SELECT * FROM (SELECT DISTINCT ON (%s) %s%s ORDER BY %s, %s) firsts"
-                .formatted(key, items(kinds, scope::column), rest, key, Term.list(scope.own()));
+                .formatted(
+                        key,
+                        items(kinds, scope::column),
+                        rest,
+                        key,
+                        TypedExpression.list(scope.own()));
     }
 
-    private String grouped(List<Kind> kinds, Expressions scope, String rest) {
-        List<Term> keys =
+    private String grouped(List<ValueKind> kinds, Expressions scope, String rest) {
+        List<TypedExpression> keys =
                 random.chance(25)
                         ? List.of()
                         : random.some(
@@ -179,10 +187,13 @@ final class QueryGenerator {
                                 () ->
                                         random.chance(85)
                                                 ? random.among(scope.own())
-                                                : new Term(
-                                                        "(" + scope.column(Kind.INTEGER) + " % 2)",
-                                                        Kind.INTEGER));
-        List<Term> plainKeys = keys.stream().filter(key -> !key.sql().startsWith("(")).toList();
+                                                : new TypedExpression(
+                                                        "("
+                                                                + scope.column(ValueKind.INTEGER)
+                                                                + " % 2)",
+                                                        ValueKind.INTEGER));
+        List<TypedExpression> plainKeys =
+                keys.stream().filter(key -> !key.sql().startsWith("(")).toList();
         Expressions group = new Expressions(random, this, plainKeys, scope.outer());
         String items =
                 items(
@@ -191,17 +202,19 @@ final class QueryGenerator {
                                 switch (random.below(12)) {
                                     case 0 -> group.of(kind, 2);
                                     case 1 ->
-                                            kind == Kind.INTEGER && !keys.isEmpty()
-                                                    ? "grouping(" + Term.list(keys) + ")"
+                                            kind == ValueKind.INTEGER && !keys.isEmpty()
+                                                    ? "grouping(" + TypedExpression.list(keys) + ")"
                                                     : "first_value("
                                                             + scope.aggregates().aggregate(kind)
                                                             + ") OVER ("
                                                             + (keys.isEmpty()
                                                                     ? ""
                                                                     : "ORDER BY "
-                                                                            + Term.list(keys)
+                                                                            + TypedExpression.list(
+                                                                                    keys)
                                                                             + ", grouping("
-                                                                            + Term.list(keys)
+                                                                            + TypedExpression.list(
+                                                                                    keys)
                                                                             + ")")
                                                             + ")";
                                     default ->
@@ -214,18 +227,18 @@ final class QueryGenerator {
                 random.chance(25)
                         ? " HAVING "
                                 + (random.chance(25)
-                                        ? group.of(Kind.BOOLEAN, 2)
-                                        : scope.aggregates().aggregate(Kind.INTEGER)
+                                        ? group.of(ValueKind.BOOLEAN, 2)
+                                        : scope.aggregates().aggregate(ValueKind.INTEGER)
                                                 + random.oneOf(" > ", " <= ", " = ")
                                                 + scope.pick(
                                                         random.chance(50) ? keys : scope.outer(),
-                                                        Kind.INTEGER))
+                                                        ValueKind.INTEGER))
                         : "";
         return "SELECT " + items + rest + groupBy(keys) + having;
     }
 
-    private String groupBy(List<Term> keys) {
-        String list = Term.list(keys);
+    private String groupBy(List<TypedExpression> keys) {
+        String list = TypedExpression.list(keys);
         return keys.isEmpty()
                 ? ""
                 : " GROUP BY "
@@ -247,13 +260,13 @@ final class QueryGenerator {
             conditions.add(link(scope, scope.outer()));
         }
         if (random.chance(55)) {
-            conditions.add(scope.of(Kind.BOOLEAN, 1 + random.below(2)));
+            conditions.add(scope.of(ValueKind.BOOLEAN, 1 + random.below(2)));
         }
         return conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
     }
 
-    private String link(Expressions scope, List<Term> others) {
-        Kind kind = random.chance(70) ? Kind.INTEGER : Kind.any(random);
+    private String link(Expressions scope, List<TypedExpression> others) {
+        ValueKind kind = random.chance(70) ? ValueKind.INTEGER : ValueKind.any(random);
         return scope.column(kind)
                 + (random.chance(80)
                         ? " = "
@@ -261,7 +274,7 @@ final class QueryGenerator {
                 + scope.pick(others, kind);
     }
 
-    private Source from(List<Term> outer) {
+    private Source from(List<TypedExpression> outer) {
         Source left = source(outer);
         for (int joins = 0; joins < 2 && mayNest() && random.chance(45); joins++) {
             left = join(left, outer);
@@ -269,7 +282,7 @@ final class QueryGenerator {
         return left;
     }
 
-    private Source join(Source left, List<Term> outer) {
+    private Source join(Source left, List<TypedExpression> outer) {
         String kind = random.oneOf("", "", "", " LEFT", " LEFT", " RIGHT", " FULL");
         boolean lateral = (kind.isEmpty() || kind.equals(" LEFT")) && random.chance(20);
         Source right =
@@ -278,19 +291,20 @@ final class QueryGenerator {
                         : mayNest() && random.chance(10)
                                 ? parenthesized(join(source(outer), outer))
                                 : source(outer);
-        List<Term> columns = concat(left.columns(), right.columns());
+        List<TypedExpression> columns = concat(left.columns(), right.columns());
         Expressions scope = new Expressions(random, this, right.columns(), outer);
         // PostgreSQL runs a FULL JOIN only on an equality.
         String on =
                 kind.equals(" FULL")
-                        ? scope.column(Kind.INTEGER)
+                        ? scope.column(ValueKind.INTEGER)
                                 + " = "
-                                + scope.pick(left.columns(), Kind.INTEGER)
+                                + scope.pick(left.columns(), ValueKind.INTEGER)
                         : random.chance(lateral ? 50 : 5) ? "true" : link(scope, left.columns());
         String more =
                 random.chance(25)
                         ? " AND "
-                                + new Expressions(random, this, columns, outer).of(Kind.BOOLEAN, 1)
+                                + new Expressions(random, this, columns, outer)
+                                        .of(ValueKind.BOOLEAN, 1)
                         : "";
         return new Source(
                 left.sql()
@@ -304,7 +318,7 @@ final class QueryGenerator {
                 columns);
     }
 
-    private Source source(List<Term> outer) {
+    private Source source(List<TypedExpression> outer) {
         if (mayNest() && random.chance(15)) {
             return derived(outer);
         }
@@ -323,8 +337,8 @@ final class QueryGenerator {
         return new Source("(" + join.sql() + ")", join.columns());
     }
 
-    private Source values(List<Term> outer) {
-        List<Kind> kinds = kinds();
+    private Source values(List<TypedExpression> outer) {
+        List<ValueKind> kinds = kinds();
         Expressions scope = new Expressions(random, this, List.of(), outer);
         List<String> rows =
                 random.some(
@@ -336,43 +350,48 @@ final class QueryGenerator {
         return renamed("(VALUES " + String.join(", ", rows) + ")", kinds);
     }
 
-    private Source lateral(List<Term> visible) {
+    private Source lateral(List<TypedExpression> visible) {
         if (random.chance(75)) {
             return derived(visible);
         }
         Expressions scope = new Expressions(random, this, visible, List.of());
         String call =
                 random.chance(50)
-                        ? "generate_series(1, least(" + scope.column(Kind.INTEGER) + ", 3))"
+                        ? "generate_series(1, least(" + scope.column(ValueKind.INTEGER) + ", 3))"
                         : "unnest(ARRAY["
-                                + scope.column(Kind.INTEGER)
+                                + scope.column(ValueKind.INTEGER)
                                 + ", "
-                                + scope.column(Kind.INTEGER)
+                                + scope.column(ValueKind.INTEGER)
                                 + "])";
-        return renamed(call + " WITH ORDINALITY", List.of(Kind.INTEGER, Kind.INTEGER));
+        return renamed(call + " WITH ORDINALITY", List.of(ValueKind.INTEGER, ValueKind.INTEGER));
     }
 
-    private Source renamed(String relation, List<Kind> kinds) {
+    private Source renamed(String relation, List<ValueKind> kinds) {
         Source source = aliased(relation, numbered(kinds));
-        return new Source(source.sql() + " (" + Term.list(numbered(kinds)) + ")", source.columns());
+        return new Source(
+                source.sql() + " (" + TypedExpression.list(numbered(kinds)) + ")",
+                source.columns());
     }
 
-    private Source derived(List<Term> outer) {
-        List<Kind> kinds = kinds();
+    private Source derived(List<TypedExpression> outer) {
+        List<ValueKind> kinds = kinds();
         return aliased(nested(kinds, outer), numbered(kinds));
     }
 
-    private Source aliased(String relation, List<Term> columns) {
+    private Source aliased(String relation, List<TypedExpression> columns) {
         String alias = "a" + ++aliases;
         return new Source(
                 relation + " " + alias,
                 columns.stream()
-                        .map(column -> new Term(alias + "." + column.sql(), column.kind()))
+                        .map(
+                                column ->
+                                        new TypedExpression(
+                                                alias + "." + column.sql(), column.kind()))
                         .toList());
     }
 
-    private List<Kind> kinds() {
-        return concat(List.of(Kind.INTEGER), random.some(2, () -> Kind.any(random)));
+    private List<ValueKind> kinds() {
+        return concat(List.of(ValueKind.INTEGER), random.some(2, () -> ValueKind.any(random)));
     }
 
     private String orderByAll(int columns) {
@@ -387,15 +406,15 @@ final class QueryGenerator {
                 + (random.chance(30) ? " OFFSET " + random.below(3) : "");
     }
 
-    private static String items(List<Kind> kinds, Function<Kind, String> item) {
+    private static String items(List<ValueKind> kinds, Function<ValueKind, String> item) {
         return numbered(kinds).stream()
                 .map(column -> item.apply(column.kind()) + " AS " + column.sql())
                 .collect(Collectors.joining(", "));
     }
 
-    private static List<Term> numbered(List<Kind> kinds) {
+    private static List<TypedExpression> numbered(List<ValueKind> kinds) {
         return IntStream.range(0, kinds.size())
-                .mapToObj(i -> new Term("c" + i, kinds.get(i)))
+                .mapToObj(i -> new TypedExpression("c" + i, kinds.get(i)))
                 .toList();
     }
 

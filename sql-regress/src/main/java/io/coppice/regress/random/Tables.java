@@ -7,16 +7,16 @@ import java.util.stream.Collectors;
 /// Small tables full of nulls and duplicates, each stored in a way of its own.
 final class Tables {
     static final List<String> NAMES = List.of("t1", "t2", "t3", "t4");
-    static final List<Term> COLUMNS =
+    static final List<TypedExpression> COLUMNS =
             List.of(
-                    new Term("id", Kind.INTEGER),
-                    new Term("k", Kind.INTEGER),
-                    new Term("n", Kind.INTEGER),
-                    new Term("d", Kind.DECIMAL),
-                    new Term("s", Kind.TEXT),
-                    new Term("b", Kind.BOOLEAN),
-                    new Term("f", Kind.FLOAT),
-                    new Term("t", Kind.DATE));
+                    new TypedExpression("id", ValueKind.INTEGER),
+                    new TypedExpression("k", ValueKind.INTEGER),
+                    new TypedExpression("n", ValueKind.INTEGER),
+                    new TypedExpression("d", ValueKind.DECIMAL),
+                    new TypedExpression("s", ValueKind.TEXT),
+                    new TypedExpression("b", ValueKind.BOOLEAN),
+                    new TypedExpression("f", ValueKind.FLOAT),
+                    new TypedExpression("t", ValueKind.DATE));
     private static final int MAX_ROWS = 14;
 
     /// @param everywhere false for a statement that only chooses how Coppice stores the rows

@@ -31,15 +31,20 @@ public final class Exchange implements AutoCloseable {
     public record StopQuery(UUID query, SqlError.@Nullable Report reason)
             implements Request<Done> {}
 
-    record Parcel(int partition, Batch rows) {}
+    record PartitionBatch(int partition, Batch rows) {}
 
     /// The reply says whether more rows are wanted.
-    record Deliver(UUID query, int fragment, List<Parcel> parcels, boolean last)
+    record Deliver(UUID query, int fragment, List<PartitionBatch> batches, boolean last)
             implements Request<Boolean> {}
 
     /// Rows for one turn of [Shuffles]. The reply is as for [Deliver].
     record Shuffle(
-            UUID query, int fragment, long turn, boolean toAll, List<Parcel> parcels, boolean last)
+            UUID query,
+            int fragment,
+            long turn,
+            boolean toAll,
+            List<PartitionBatch> batches,
+            boolean last)
             implements Request<Boolean> {}
 
     record FilterFor(UUID query, int fragment, @Nullable RuntimeFilter filter)
@@ -102,7 +107,7 @@ public final class Exchange implements AutoCloseable {
 
     private boolean deliver(Deliver request) {
         QueryRun run = runs.get(request.query());
-        return run != null && run.deliver(request.fragment(), request.parcels(), request.last());
+        return run != null && run.deliver(request.fragment(), request.batches(), request.last());
     }
 
     private boolean shuffle(Shuffle request) {

@@ -14,14 +14,18 @@ sealed interface Inbox permits StreamingInbox, RetainingInbox, InlineInbox {
     /// @return false if no more are wanted
     boolean offer(Batch batch);
 
-    /// Hands each parcel to the inbox of its partition.
+    /// Hands each batch to the inbox of its partition.
     ///
-    /// @return whether the last parcel's partition wants more
+    /// @return whether the last batch's partition wants more
     static boolean deliver(
-            Map<Integer, ? extends Inbox> partitions, List<Exchange.Parcel> parcels, boolean last) {
+            Map<Integer, ? extends Inbox> partitions,
+            List<Exchange.PartitionBatch> batches,
+            boolean last) {
         boolean wanted = true;
-        for (Exchange.Parcel parcel : parcels) {
-            wanted = requireNonNull(partitions.get(parcel.partition())).offer(parcel.rows());
+        for (Exchange.PartitionBatch partitionBatch : batches) {
+            wanted =
+                    requireNonNull(partitions.get(partitionBatch.partition()))
+                            .offer(partitionBatch.rows());
         }
         if (last) {
             partitions.values().forEach(Inbox::senderEnded);

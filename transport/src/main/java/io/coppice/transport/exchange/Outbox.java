@@ -15,29 +15,29 @@ import java.util.Map;
 
 /// Sorts one task's rows by partition, and sends them on in batches worth sending.
 final class Outbox implements BatchSink {
-    private static final long MAX_PARCEL_BYTES = 1 << 20;
-    private static final int FULL_PARCEL_ROWS = Batch.TARGET_ROWS * 3 / 4;
+    private static final long MAX_BATCH_BYTES = 1 << 20;
+    private static final int FULL_BATCH_ROWS = Batch.TARGET_ROWS * 3 / 4;
 
-    interface Courier {
-        /// @return whether the last parcel's partition wants more
-        boolean send(Address host, List<Exchange.Parcel> parcels, boolean last);
+    interface BatchSender {
+        /// @return whether the last batch's partition wants more
+        boolean send(Address host, List<Exchange.PartitionBatch> batches, boolean last);
     }
 
-    private final Courier courier;
+    private final BatchSender transmitter;
     private final Flow flow;
     private final List<SqlType> types;
     private final Schedule.Slot sender;
-    private final Map<Integer, Lane> lanes = new HashMap<>();
+    private final Map<Integer, PartitionBuffer> buffers = new HashMap<>();
 
-    Outbox(Flow flow, Schedule.Slot sender, Courier courier) {
-        this.courier = courier;
+    Outbox(Flow flow, Schedule.Slot sender, BatchSender transmitter) {
+        this.transmitter = transmitter;
         this.flow = flow;
         this.sender = sender;
         types = flow.source().root().types();
         boolean toAll = flow.source().routing() instanceof Routing.Repartition;
         for (Schedule.Slot reader : flow.readers()) {
             if (toAll || flow.partitionOf(reader) == flow.partitionOf(sender)) {
-                lanes.computeIfAbsent(flow.partitionOf(reader), Lane::new);
+                buffers.computeIfAbsent(flow.partitionOf(reader), PartitionBuffer::new);
             }
         }
     }
@@ -53,36 +53,37 @@ final class Outbox implements BatchSink {
         } else {
             add(flow.partitionOf(sender), batch, Rows.all(batch.size()), batch.size());
         }
-        return !lanes.isEmpty();
+        return !buffers.isEmpty();
     }
 
     /// Sends what is left, and with it the word that nothing follows.
     void finish() {
         for (Address host : flow.hosts()) {
-            List<Exchange.Parcel> rest =
-                    lanes.values().stream()
-                            .filter(lane -> lane.rows.size() > 0 && lane.hosts.contains(host))
-                            .map(Lane::parcel)
+            List<Exchange.PartitionBatch> rest =
+                    buffers.values().stream()
+                            .filter(buffer -> buffer.rows.size() > 0 && buffer.hosts.contains(host))
+                            .map(PartitionBuffer::partitionBatch)
                             .toList();
-            courier.send(host, rest, true);
+            transmitter.send(host, rest, true);
         }
     }
 
     private void add(int partition, Batch batch, int[] rows, int count) {
-        Lane lane = lanes.get(partition);
-        if (lane == null) {
+        PartitionBuffer buffer = buffers.get(partition);
+        if (buffer == null) {
             return;
         }
-        lane.rows.append(batch, rows, count);
-        if (lane.rows.size() >= lane.enoughRows || lane.rows.retainedBytes() > MAX_PARCEL_BYTES) {
-            lane.flush();
+        buffer.rows.append(batch, rows, count);
+        if (buffer.rows.size() >= buffer.enoughRows
+                || buffer.rows.retainedBytes() > MAX_BATCH_BYTES) {
+            buffer.flush();
         }
-        if (lane.hosts.isEmpty()) {
-            lanes.remove(partition);
+        if (buffer.hosts.isEmpty()) {
+            buffers.remove(partition);
         }
     }
 
-    private final class Lane {
+    private final class PartitionBuffer {
         final int partition;
 
         /// Those that still want rows.
@@ -91,21 +92,21 @@ final class Outbox implements BatchSink {
         BatchBuilder rows = new BatchBuilder(types);
 
         /// Doubles from one, so that the first rows reach a LIMIT or a client at once. Retained rows are not read before the last.
-        int enoughRows = flow.retained() ? FULL_PARCEL_ROWS : 1;
+        int enoughRows = flow.retained() ? FULL_BATCH_ROWS : 1;
 
-        Lane(int partition) {
+        PartitionBuffer(int partition) {
             this.partition = partition;
             hosts = new ArrayList<>(flow.hostsOf(partition));
         }
 
-        Exchange.Parcel parcel() {
-            return new Exchange.Parcel(partition, rows.build());
+        Exchange.PartitionBatch partitionBatch() {
+            return new Exchange.PartitionBatch(partition, rows.build());
         }
 
         void flush() {
-            List<Exchange.Parcel> parcels = List.of(parcel());
-            hosts.removeIf(host -> !courier.send(host, parcels, false));
-            enoughRows = Math.min(rows.size() * 2, FULL_PARCEL_ROWS);
+            List<Exchange.PartitionBatch> batches = List.of(partitionBatch());
+            hosts.removeIf(host -> !transmitter.send(host, batches, false));
+            enoughRows = Math.min(rows.size() * 2, FULL_BATCH_ROWS);
             rows = new BatchBuilder(types);
         }
     }

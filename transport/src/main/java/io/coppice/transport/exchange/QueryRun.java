@@ -101,7 +101,7 @@ public final class QueryRun implements AutoCloseable {
                 new Outbox(
                         flow,
                         slot,
-                        (to, parcels, last) -> send(to, slot.fragment(), parcels, last));
+                        (to, batches, last) -> send(to, slot.fragment(), batches, last));
         return run(slot, host, outbox, outbox::finish);
     }
 
@@ -136,11 +136,12 @@ public final class QueryRun implements AutoCloseable {
         query.close();
     }
 
-    private boolean send(Address host, int fragment, List<Exchange.Parcel> parcels, boolean last) {
+    private boolean send(
+            Address host, int fragment, List<Exchange.PartitionBatch> batches, boolean last) {
         return host.equals(transport.address())
-                ? deliver(fragment, parcels, last)
+                ? deliver(fragment, batches, last)
                 : transport.call(
-                        host, new Exchange.Deliver(schedule.id(), fragment, parcels, last));
+                        host, new Exchange.Deliver(schedule.id(), fragment, batches, last));
     }
 
     void sendFilter(int fragment, @Nullable RuntimeFilter filter) {
@@ -154,8 +155,8 @@ public final class QueryRun implements AutoCloseable {
         requireNonNull(filterCollectors.get(fragment)).add(filter);
     }
 
-    boolean deliver(int fragment, List<Exchange.Parcel> parcels, boolean last) {
-        return Inbox.deliver(inboxesOf(fragment), parcels, last);
+    boolean deliver(int fragment, List<Exchange.PartitionBatch> batches, boolean last) {
+        return Inbox.deliver(inboxesOf(fragment), batches, last);
     }
 
     Shuffles shuffles() {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/// Collects the wishes of all readers of a flow, for the senders on one host, which wait for them.
+/// Collects the runtime filters of all readers of a flow, for the senders on one host, which wait for them.
 final class RuntimeFilterCollector {
     private final List<RuntimeFilter> filters = new ArrayList<>();
     private final CompletableFuture<ScanHints> granted = new CompletableFuture<>();

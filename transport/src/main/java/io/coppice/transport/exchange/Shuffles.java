@@ -19,14 +19,14 @@ import java.util.stream.Collectors;
 ///
 /// Every task of the fragment takes part in each shuffle, in one order, so its turn names it.
 final class Shuffles {
-    private record Turn(int fragment, long number) {}
+    private record ShuffleRound(int fragment, long number) {}
 
     private final Schedule schedule;
     private final Transport transport;
     private final QueryContext query;
 
     /// The inbox of each partition, until all senders have ended.
-    private final Map<Turn, Map<Integer, RetainingInbox>> open = new ConcurrentHashMap<>();
+    private final Map<ShuffleRound, Map<Integer, RetainingInbox>> open = new ConcurrentHashMap<>();
 
     Shuffles(Schedule schedule, Transport transport, QueryContext query) {
         this.schedule = schedule;
@@ -51,20 +51,20 @@ final class Shuffles {
                         true,
                         false);
         boolean toAll = node.routing() instanceof Routing.Broadcast;
-        Turn key = new Turn(task.fragment(), turn);
+        ShuffleRound key = new ShuffleRound(task.fragment(), turn);
         RetainingInbox inbox = requireNonNull(inboxesOf(key, toAll).get(flow.partitionOf(task)));
         Outbox outbox =
                 new Outbox(
                         flow,
                         task,
-                        (host, parcels, last) -> {
+                        (host, batches, last) -> {
                             Exchange.Shuffle message =
                                     new Exchange.Shuffle(
                                             schedule.id(),
                                             fragment.id(),
                                             turn,
                                             toAll,
-                                            parcels,
+                                            batches,
                                             last);
                             return host.equals(transport.address())
                                     ? deliver(message)
@@ -79,12 +79,12 @@ final class Shuffles {
 
     boolean deliver(Exchange.Shuffle message) {
         return Inbox.deliver(
-                inboxesOf(new Turn(message.fragment(), message.turn()), message.toAll()),
-                message.parcels(),
+                inboxesOf(new ShuffleRound(message.fragment(), message.turn()), message.toAll()),
+                message.batches(),
                 message.last());
     }
 
-    private Map<Integer, RetainingInbox> inboxesOf(Turn turn, boolean toAll) {
+    private Map<Integer, RetainingInbox> inboxesOf(ShuffleRound turn, boolean toAll) {
         return open.computeIfAbsent(
                 turn,
                 _ -> {

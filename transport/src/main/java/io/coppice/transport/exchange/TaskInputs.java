@@ -19,7 +19,7 @@ final class TaskInputs implements TaskHost.Inputs {
     private final Schedule.Slot reader;
     private final List<PlanNode.Receive> nodes;
 
-    /// The fragments whose senders have had this task's wish.
+    /// The fragments whose senders have had this task's runtime filter.
     private final Set<Integer> told = new HashSet<>();
 
     private long shuffles;

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl.context;
 
-import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.print.DefinitionPrinter;
@@ -9,7 +8,7 @@ import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
-import io.coppice.planner.bind.Binder;
+import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.parser.Parser;
 import java.util.List;

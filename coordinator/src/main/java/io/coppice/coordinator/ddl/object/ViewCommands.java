@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl.object;
 
-import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.ObjectAddress;
@@ -18,9 +17,9 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.Planner;
-import io.coppice.planner.bind.Binder;
 import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
+import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.ast.Ddl;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.system.describe;
 
-import io.coppice.planner.definition.DefinitionWriter;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
@@ -17,8 +16,8 @@ import io.coppice.catalog.print.Naming;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
-import io.coppice.planner.bind.Binder;
 import io.coppice.planner.bind.NameResolver;
+import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
@@ -276,7 +275,8 @@ public record Definitions(NameScope view) {
                 Parser.expression(new EvaluatedSql(view.catalog(), table).of(condition));
         return printer(false)
                 .print(
-                        DefinitionWriter.define(syntax, table, null, "partition bounds", view.planning()),
+                        DefinitionWriter.define(
+                                syntax, table, null, "partition bounds", view.planning()),
                         table);
     }
 

@@ -30,7 +30,7 @@ public final class ActivityViews {
     private static final long PG_DATABASE = 1262;
 
     /// @param blockers the ids of the sessions that it waits for
-    private record Watched(Activity session, List<Integer> blockers) {
+    private record SessionRow(Activity session, List<Integer> blockers) {
         /// Row locks are kept by datanodes, so a wait for one is a wait with no lock to show for it.
         boolean waitsForRow() {
             return !blockers.isEmpty() && session.locks().stream().allMatch(HeldLock::granted);
@@ -106,7 +106,7 @@ public final class ActivityViews {
         return view.catalog().findRole(session.user()).map(Role::oid).orElse(Role.BOOTSTRAP);
     }
 
-    private static List<Watched> watch(SessionView view) {
+    private static List<SessionRow> watch(SessionView view) {
         List<Activity> sessions = view.activities();
         Map<Long, Integer> ids =
                 sessions.stream().collect(Collectors.toMap(Activity::owner, Activity::id));
@@ -114,7 +114,7 @@ public final class ActivityViews {
         return sessions.stream()
                 .map(
                         session ->
-                                new Watched(
+                                new SessionRow(
                                         session,
                                         waits.getOrDefault(session.owner(), Set.of()).stream()
                                                 .flatMap(
@@ -126,7 +126,7 @@ public final class ActivityViews {
     }
 
     /// A value that other roles see as null.
-    private static BiFunction<SessionView, Watched, @Nullable Object> guarded(
+    private static BiFunction<SessionView, SessionRow, @Nullable Object> guarded(
             Function<Activity, @Nullable Object> value) {
         return (view, row) -> mayOversee(view, row.session()) ? value.apply(row.session()) : null;
     }
@@ -165,7 +165,7 @@ public final class ActivityViews {
                 .constant("backend_type text", "client backend");
     }
 
-    private static Optional<String> waitEvent(SessionView view, Watched row) {
+    private static Optional<String> waitEvent(SessionView view, SessionRow row) {
         return row.session().state().equals("active")
                 ? lockRows(view, row)
                         .filter(lock -> lock.lock() == null || !lock.lock().granted())
@@ -225,7 +225,7 @@ public final class ActivityViews {
     }
 
     /// The lock that every session has on its own database is left out.
-    private static Stream<LockRow> lockRows(SessionView view, Watched row) {
+    private static Stream<LockRow> lockRows(SessionView view, SessionRow row) {
         Activity session = row.session();
         return Stream.concat(
                 session.locks().stream()

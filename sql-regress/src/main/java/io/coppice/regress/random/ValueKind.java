@@ -3,7 +3,7 @@ package io.coppice.regress.random;
 import java.util.List;
 
 /// The types that queries are made of. Values are few and small, so that they often meet and never overflow.
-enum Kind {
+enum ValueKind {
     INTEGER("int", "0", "1", "2", "3", "4", "5", "7", "(-1)"),
     /// Always with two decimals: of equal values, any may stand for a group, so they must print alike.
     DECIMAL("numeric(12,2)", "0.00", "1.00", "2.00", "2.50", "(-0.75)"),
@@ -16,7 +16,7 @@ enum Kind {
     final String type;
     private final String literals;
 
-    Kind(String type, String... literals) {
+    ValueKind(String type, String... literals) {
         this.type = type;
         this.literals = String.join(";", literals);
     }
@@ -33,7 +33,7 @@ enum Kind {
     }
 
     /// Integers most often, as they are the usual keys.
-    static Kind any(SeededRandom random) {
+    static ValueKind any(SeededRandom random) {
         return random.chance(50) ? INTEGER : random.among(List.of(values()));
     }
 }

@@ -17,13 +17,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Computes an index's keys, for one thread. Batches given to it have the index's input columns.
-public final class KeyMaker {
+public final class IndexKeyEncoder {
     private final IndexLayout index;
     private final UnaryOperator<Batch> keyValues;
     private final @Nullable Selector predicate;
     private @Nullable BatchBuffer selected;
 
-    public KeyMaker(IndexLayout index) {
+    public IndexKeyEncoder(IndexLayout index) {
         this.index = index;
         keyValues =
                 index.isPlain()

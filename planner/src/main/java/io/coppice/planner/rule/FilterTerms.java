@@ -11,8 +11,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /// Which terms of a condition may move. One that is volatile or needs the session is pinned: it stays where it was written.
-final class Conditions {
-    private Conditions() {}
+final class FilterTerms {
+    private FilterTerms() {}
 
     static boolean isMovable(RexNode term) {
         return !RexTrees.calls(

@@ -26,7 +26,7 @@ import picocli.CommandLine.Command;
         name = "rehearse",
         description =
                 "Prepares the JVM's ahead-of-time cache, with which servers start and warm up sooner.")
-final class Rehearsal implements Callable<Integer> {
+final class TrainingRun implements Callable<Integer> {
     private static final int ROUNDS = 20;
     private static final int READS_PER_ROUND = 400;
     private static final int WRITES_PER_ROUND = 40;
@@ -105,7 +105,8 @@ final class Rehearsal implements Callable<Integer> {
 
     private static String script(String name) throws IOException {
         try (InputStream text =
-                requireNonNull(Rehearsal.class.getResourceAsStream("rehearsal-" + name + ".sql"))) {
+                requireNonNull(
+                        TrainingRun.class.getResourceAsStream("rehearsal-" + name + ".sql"))) {
             return new String(text.readAllBytes(), StandardCharsets.UTF_8);
         }
     }

@@ -28,7 +28,7 @@ import java.util.function.BooleanSupplier;
 /// Gets open transactions' segments to every replica, ahead of the entry that commits them.
 ///
 /// In a group of one, the synced file is its own log. Otherwise it travels through the log in pieces.
-final class Staging {
+final class SegmentStager {
     static final int PIECE_BYTES = 1 << 20;
 
     /// The files that one transaction has sent, and that no entry has claimed yet.
@@ -50,7 +50,7 @@ final class Staging {
     private final Map<TransactionId, Staged> staged = new ConcurrentHashMap<>();
 
     /// @param staysAlone whether the group has one holder, and no other is on its way
-    Staging(GroupMachine machine, Replica<GroupCommand> log, BooleanSupplier staysAlone) {
+    SegmentStager(GroupMachine machine, Replica<GroupCommand> log, BooleanSupplier staysAlone) {
         this.machine = machine;
         this.log = log;
         this.staysAlone = staysAlone;

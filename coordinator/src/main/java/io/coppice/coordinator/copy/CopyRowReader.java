@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// One format's way to turn input into rows.
-sealed interface RowReader permits TextRows, BinaryRows {
+sealed interface CopyRowReader permits TextRows, BinaryRows {
     /// Takes the next piece of the input, and returns the work of making rows of it, which any thread
     /// may do. Null is the end. Faults in the input are thrown in their order.
     @Nullable Supplier<Batch> next();

@@ -6,7 +6,7 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.transport.Address;
 
 /// What a running statement needs of its client, apart from taking its result.
-public interface Client {
+public interface ClientChannel {
     /// Its host is an IP address.
     Address address();
 

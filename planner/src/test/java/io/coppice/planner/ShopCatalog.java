@@ -36,7 +36,7 @@ import java.util.Map;
 /// | `customer(id, region, name)` | 100,000 | `id` | unique `id` |
 /// | `product(id, kind)` | 20,000 | reference | unique `id` |
 /// | `memo(id, body)` | 100 | not | |
-final class Shop {
+final class ShopCatalog {
     private static final long DATABASE = 1;
     private static final long SCHEMA = 2;
     private static final List<Integer> SHARD_GROUPS = List.of(1, 2, 1, 2);
@@ -49,7 +49,7 @@ final class Shop {
     /// A column whose values are the numbers from 1 to `values`, or as many strings.
     private record Spec(String name, SqlType type, long values) {}
 
-    Shop() {
+    ShopCatalog() {
         Distribution byFirstColumn =
                 new Distribution.Hashed(1, true, 1, ShardHash.DEFAULT, SHARD_GROUPS);
         table(

@@ -8,8 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 
 /// The ids of the rows that each statement of a transaction has updated or deleted in one shard.
-
-final class StepChanges {
+final class ChangedRowIds {
     private final NavigableMap<Integer, IdSet> byStatement = new TreeMap<>();
 
     synchronized void add(int statement, long row) {

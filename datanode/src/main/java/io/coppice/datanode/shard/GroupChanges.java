@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /// All that a transaction did in one group, as it is logged.
 @Stored(fields = "tables shards")
-public record Changes(List<ShardMessages.Redefinition> tables, List<OfShard> shards) {
+public record GroupChanges(List<ShardMessages.Redefinition> tables, List<OfShard> shards) {
     /// @param arrived whether the shard has come from another group, without its old versions
     /// @param columnIds those of `rows`, which has `ROW_ID` after them
     /// @param deleted the ids of committed rows that were deleted or replaced

@@ -7,8 +7,8 @@ import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
 
 /// The evaluators of NOT and the null tests.
-final class Logic {
-    private Logic() {}
+final class LogicEvaluators {
+    private LogicEvaluators() {}
 
     static Evaluator not(Evaluator input) {
         VectorBuffer buffer = new VectorBuffer();

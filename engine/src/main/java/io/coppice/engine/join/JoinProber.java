@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /// Joins probe batches with a [JoinTable], for one thread.
 ///
 /// It lists candidate pairs, narrows them by the residual condition, and then acts by the kind.
-public final class Prober implements BatchSink {
+public final class JoinProber implements BatchSink {
     /// What `probe IN (build)` needs to know of the whole build side, even if a part is being probed.
     public record BuildFacts(boolean hasRows, boolean hasNullKey) {}
 
@@ -51,7 +51,7 @@ public final class Prober implements BatchSink {
     private final VectorBuffer perProbeRow = new VectorBuffer();
     private int[] kept = {};
 
-    public Prober(Shared shared, BatchSink sink) {
+    public JoinProber(Shared shared, BatchSink sink) {
         this.shared = shared;
         this.sink = sink;
         PlanNode.Join join = shared.join();

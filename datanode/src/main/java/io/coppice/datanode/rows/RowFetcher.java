@@ -11,12 +11,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Reads chosen columns of scattered versions, for one thread.
-public final class Fetcher {
+public final class RowFetcher {
     private final List<StoredColumn> columns;
     private @Nullable SegmentReader reader;
 
     /// @param columns may include `ROW_ID`
-    public Fetcher(List<StoredColumn> columns) {
+    public RowFetcher(List<StoredColumn> columns) {
         this.columns = columns;
     }
 
