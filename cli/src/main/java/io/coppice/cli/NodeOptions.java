@@ -1,5 +1,6 @@
 package io.coppice.cli;
 
+import io.coppice.cluster.client.NodeAccess;
 import io.coppice.transport.Address;
 import io.coppice.transport.Certificates;
 import java.io.IOException;
@@ -28,10 +29,10 @@ final class NodeOptions {
                     "This host's folder from \"coppice certificates\", for mutual TLS between nodes.")
     @Nullable Path certificateFolder;
 
-    /// Checks the options, and returns the node's certificates if it has any.
+    /// Checks the options, and reads the node's certificates if it has any.
     ///
     /// @param insecure whether the operator has allowed other machines in without a certificate
-    @Nullable Certificates check(boolean insecure) throws IOException {
+    NodeAccess check(boolean insecure) throws IOException {
         if (address.port() < 1 || address.port() > 65_534) {
             throw new IOException("the port of --node must be between 1 and 65534");
         }
@@ -47,6 +48,7 @@ final class NodeOptions {
                             + address
                             + " would let other machines act as nodes; give --certificates, or --insecure");
         }
-        return certificateFolder == null ? null : Certificates.in(certificateFolder);
+        return new NodeAccess(
+                certificateFolder == null ? null : Certificates.in(certificateFolder), insecure);
     }
 }

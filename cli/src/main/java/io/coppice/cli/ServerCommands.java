@@ -2,11 +2,11 @@ package io.coppice.cli;
 
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.cli.monitor.Monitor;
+import io.coppice.cluster.client.NodeAccess;
 import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.datanode.Datanode;
 import io.coppice.transport.Address;
-import io.coppice.transport.Certificates;
 import io.coppice.transport.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -111,7 +111,10 @@ final class ServerCommands {
 
         @Override
         public Integer call() throws IOException {
-            Certificates certificates = node.check(operator.insecure);
+            NodeAccess access = node.check(operator.insecure);
+            if (access.isUnguarded() && clients.passwordFile != null) {
+                throw new IOException(NodeAccess.refusal(node.address).getMessage());
+            }
             if (!peers.contains(node.address)) {
                 throw new IOException(
                         "--peers must list this coordinator's own --node, " + node.address);
@@ -127,7 +130,7 @@ final class ServerCommands {
                             Math.max(replicas, within("--datanodes", datanodes, 1, MAX_DATANODES)),
                             replicas,
                             Transport.Mode.TCP,
-                            certificates);
+                            access);
             try (ServerLifetime lifetime = new ServerLifetime()) {
                 Monitor monitor = lifetime.add(operator.monitor());
                 Coordinator.Service service = clients.service(operator.insecure, monitor.meters());

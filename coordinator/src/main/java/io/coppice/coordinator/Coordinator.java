@@ -47,7 +47,7 @@ public final class Coordinator implements AutoCloseable {
         server = new WireServer(service.access(), service.settings());
         Thread.ofPlatform().name("warm-up").daemon().start(Planner::warmUp);
         try {
-            cluster = new Cluster(options);
+            cluster = new Cluster(options, service.access().adminPassword() != null);
         } catch (IOException | RuntimeException e) {
             server.close();
             throw e;

@@ -4,19 +4,18 @@ import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.CloseStack;
 import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.DiskReserve;
+import io.coppice.cluster.client.NodeAccess;
 import io.coppice.cluster.client.NodeFolder;
 import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.fragment.FragmentService;
 import io.coppice.datanode.group.ReplicaGroups;
 import io.coppice.datanode.maintenance.Backlog;
 import io.coppice.transport.Address;
-import io.coppice.transport.Certificates;
 import io.coppice.transport.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /// A running datanode.
 public final class Datanode implements AutoCloseable {
@@ -26,9 +25,9 @@ public final class Datanode implements AutoCloseable {
             Address node,
             List<Address> coordinators,
             Transport.Mode mode,
-            @Nullable Certificates certificates) {
+            NodeAccess access) {
         public Options(Path folder, Address node, List<Address> coordinators, Transport.Mode mode) {
-            this(folder, node, coordinators, mode, null);
+            this(folder, node, coordinators, mode, NodeAccess.TRUSTING);
         }
     }
 
@@ -53,9 +52,11 @@ public final class Datanode implements AutoCloseable {
             transport =
                     parts.add(
                             Transport.listen(
-                                    options.node(), options.mode(), options.certificates()));
+                                    options.node(),
+                                    options.mode(),
+                                    options.access().certificates()));
             cluster = new ClusterClient(transport, options.coordinators());
-            cluster.register(folder, List.of());
+            cluster.register(folder, List.of(), options.access().isUnguarded());
             groups = parts.add(new ReplicaGroups(folder, cluster));
             parts.add(cluster::stop);
             storage = new GroupStorage(groups);

@@ -74,7 +74,7 @@ final class Rig implements AutoCloseable {
                                 folder.resolve("coordinator"), Topology.Role.COORDINATOR, true));
         Transport transport = parts.add(Transport.listen(Address.loopback(0), Transport.Mode.TCP));
         client = new ClusterClient(transport, List.of(transport.address()));
-        parts.add(new CatalogService(own, List.of(transport.address()), client));
+        parts.add(new CatalogService(own, List.of(transport.address()), client, false, false));
         transport.handle(
                 CommitMessages.StillRunning.class,
                 request ->

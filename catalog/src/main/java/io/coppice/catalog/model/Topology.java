@@ -46,7 +46,8 @@ public record Topology(
     /// @param identity drawn when the node's data folder was made; null for a founder not yet heard from
     /// @param embedded whether it shares a JVM with the others, and takes a new address at each start
     /// @param lease under which a coordinator grants locks: the version that gave it, or zero for none
-    @Stored(fields = "id identity role address embedded state lease")
+    /// @param unguarded whether its ports take any caller, although nobody has said `--insecure`
+    @Stored(fields = "id identity role address embedded state lease unguarded")
     public record Node(
             int id,
             @Nullable UUID identity,
@@ -54,14 +55,18 @@ public record Topology(
             Address address,
             boolean embedded,
             State state,
-            long lease) {
+            long lease,
+            boolean unguarded) {
         public Node in(State next) {
-            return new Node(
-                    id, identity, role, address, embedded, next, next == State.REMOVED ? 0 : lease);
+            return with(next, next == State.REMOVED ? 0 : lease);
         }
 
         public Node withoutLease() {
-            return new Node(id, identity, role, address, embedded, state, 0);
+            return with(state, 0);
+        }
+
+        private Node with(State state, long lease) {
+            return new Node(id, identity, role, address, embedded, state, lease, unguarded);
         }
     }
 

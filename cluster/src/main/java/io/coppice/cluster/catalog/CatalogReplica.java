@@ -45,13 +45,15 @@ final class CatalogReplica implements ReplicaService {
     private final CatalogMachine machine;
     private final SnapshotHorizon horizon;
     private final LeaseExpiry leases;
+    private final PasswordGuard guard;
     private final Map<Counter, CounterAllocator> numbers = new EnumMap<>(Counter.class);
     private final SequenceAllocator sequences;
     private final PeriodicTask recovery;
     private final PeriodicTask revocation;
 
-    CatalogReplica(Replica<CatalogCommand> log, ClusterClient cluster) {
+    CatalogReplica(Replica<CatalogCommand> log, ClusterClient cluster, PasswordGuard guard) {
         this.log = log;
+        this.guard = guard;
         machine = (CatalogMachine) log.machine();
         for (Counter counter : Counter.values()) {
             numbers.put(
@@ -90,6 +92,7 @@ final class CatalogReplica implements ReplicaService {
                     "the data of node %s belongs to another cluster",
                     node.address());
         }
+        guard.checkArrival(node, machine.catalog());
         Topology topology = change(node);
         int id =
                 topology.nodes().stream()
@@ -121,8 +124,8 @@ final class CatalogReplica implements ReplicaService {
         Topology topology = machine.topology();
         List<Integer> coordinators =
                 topology.nodes(Topology.Role.COORDINATOR).stream().map(Topology.Node::id).toList();
-        return new CatalogMessages.News(
-                topology, horizon.hear(term, coordinators, beat.node(), beat.oldestSnapshot()));
+        long oldest = horizon.hear(term, coordinators, beat.node(), beat.oldestSnapshot());
+        return new CatalogMessages.News(topology, oldest, guard.hasPassword(machine.catalog()));
     }
 
     boolean renew(RenewLease request) {
@@ -161,6 +164,7 @@ final class CatalogReplica implements ReplicaService {
     }
 
     Done prepare(CatalogMessages.PrepareCatalog request) {
+        guard.checkChanges(request.changes(), topology());
         CatalogCommand entry =
                 new CatalogCommand.Prepared(request.participants(), request.changes());
         if (submitInPieces(entry) instanceof Optional<?> refusal && refusal.isPresent()) {

@@ -28,12 +28,17 @@ public final class CatalogService implements AutoCloseable {
     ///
     /// @param coordinators all of them, this one included
     /// @throws IOException with a message for the operator
-    public CatalogService(NodeFolder folder, List<Address> coordinators, ClusterClient cluster)
+    public CatalogService(
+            NodeFolder folder,
+            List<Address> coordinators,
+            ClusterClient cluster,
+            boolean unguarded,
+            boolean hasPasswordFile)
             throws IOException {
         transport = cluster.transport();
         List<Address> founders = new ClusterBootstrap(folder, coordinators, transport).founders();
         if (folder.id() == 0) {
-            cluster.register(folder, List.of());
+            cluster.register(folder, List.of(), unguarded);
         }
         replicas =
                 new Replicas<>(
@@ -48,7 +53,8 @@ public final class CatalogService implements AutoCloseable {
 
                             @Override
                             public CatalogReplica newService(Replica<CatalogCommand> replica) {
-                                return new CatalogReplica(replica, cluster);
+                                return new CatalogReplica(
+                                        replica, cluster, new PasswordGuard(hasPasswordFile));
                             }
                         });
         try {
@@ -65,7 +71,7 @@ public final class CatalogService implements AutoCloseable {
                                                         folder.isEmbedded()))
                                 .toList());
             }
-            cluster.register(folder, founders);
+            cluster.register(folder, founders, unguarded);
         } catch (IOException | RuntimeException e) {
             replicas.close();
             throw e;

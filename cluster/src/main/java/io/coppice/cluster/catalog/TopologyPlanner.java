@@ -99,7 +99,9 @@ final class TopologyPlanner {
         }
         for (Address address : founders) {
             int id = nodes.size() + 1;
-            nodes.put(id, new Node(id, null, Role.COORDINATOR, address, false, State.ACTIVE, 0));
+            nodes.put(
+                    id,
+                    new Node(id, null, Role.COORDINATOR, address, false, State.ACTIVE, 0, false));
         }
         catalog = ReplicaGroup.foundedBy(Topology.CATALOG_GROUP, List.copyOf(nodes.keySet()));
     }
@@ -135,7 +137,8 @@ final class TopologyPlanner {
                         arrival.address(),
                         arrival.embedded(),
                         state,
-                        arrival.takesLease() ? before.version() + 1 : 0));
+                        arrival.takesLease() ? before.version() + 1 : 0,
+                        arrival.unguarded()));
     }
 
     private void revoke(Node node, long lease) {

@@ -34,7 +34,8 @@ public final class CatalogMessages {
     public record Heartbeat(int node, long oldestSnapshot) implements Request<News> {}
 
     /// @param horizon no snapshot is older
-    public record News(Topology topology, long horizon) {}
+    /// @param hasPassword whether clients need one to act as the bootstrap role
+    public record News(Topology topology, long horizon, boolean hasPassword) {}
 
     public record TakeTimestamps(int count) implements Request<Moment> {}
 

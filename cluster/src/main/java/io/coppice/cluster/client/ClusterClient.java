@@ -71,13 +71,15 @@ public final class ClusterClient {
     /// Registers this node, waiting for as long as the catalog has no leader.
     ///
     /// @param founders see `TopologyChange.Register`
-    public void register(NodeFolder folder, List<Address> founders) throws IOException {
+    /// @param unguarded see [Topology.Node]
+    public void register(NodeFolder folder, List<Address> founders, boolean unguarded)
+            throws IOException {
         while (true) {
             try {
                 CatalogMessages.Enrolled enrolled =
                         callAgainIfLost(
                                 Topology.CATALOG_GROUP,
-                                folder.enrolment(transport.address(), founders));
+                                folder.enrolment(transport.address(), founders, unguarded));
                 folder.belongTo(enrolled.cluster(), enrolled.node());
                 node = enrolled.node();
                 learn(enrolled.topology());
@@ -134,7 +136,8 @@ public final class ClusterClient {
                         own.address(),
                         own.embedded(),
                         List.of(),
-                        true);
+                        true,
+                        own.unguarded());
         return change(again).leaseOf(node);
     }
 
@@ -148,7 +151,9 @@ public final class ClusterClient {
     /// Reports to the catalog, learns the topology, and returns the horizon.
     public long heartbeat(long oldestSnapshot) {
         News news = callAgainIfLost(Topology.CATALOG_GROUP, new Heartbeat(node, oldestSnapshot));
-        learn(news.topology());
+        if (learn(news.topology()).node(node).unguarded() && news.hasPassword()) {
+            fail(NodeAccess.refusal(transport.address()).getMessage());
+        }
         return news.horizon();
     }
 

@@ -170,11 +170,17 @@ public final class NodeFolder implements AutoCloseable {
         return identity.cluster() != null;
     }
 
-    CatalogMessages.Enrol enrolment(Address address, List<Address> founders) {
+    CatalogMessages.Enrol enrolment(Address address, List<Address> founders, boolean unguarded) {
         return new CatalogMessages.Enrol(
                 identity.cluster(),
                 new TopologyChange.Register(
-                        identity.node(), identity.role(), address, embedded, founders, false));
+                        identity.node(),
+                        identity.role(),
+                        address,
+                        embedded,
+                        founders,
+                        false,
+                        unguarded));
     }
 
     /// A founder knows its id before there is a catalog.

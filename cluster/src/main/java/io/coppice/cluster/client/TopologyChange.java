@@ -12,14 +12,17 @@ public sealed interface TopologyChange {
     ///
     /// @param founders from a coordinator that starts a new cluster: all that do, in the order of their ids
     /// @param takesLease whether a coordinator gets a new one
-    @Stored(tag = "Register", fields = "identity role address embedded founders takesLease")
+    @Stored(
+            tag = "Register",
+            fields = "identity role address embedded founders takesLease unguarded")
     record Register(
             UUID identity,
             Topology.Role role,
             Address address,
             boolean embedded,
             List<Address> founders,
-            boolean takesLease)
+            boolean takesLease,
+            boolean unguarded)
             implements TopologyChange {}
 
     /// Ends a coordinator's lease, unless it has another by now.

@@ -8,6 +8,7 @@ import io.coppice.cluster.catalog.CatalogService;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.client.CloseStack;
 import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.client.NodeAccess;
 import io.coppice.cluster.client.NodeFolder;
 import io.coppice.cluster.client.PeriodicTask;
 import io.coppice.cluster.client.Scheduler;
@@ -19,7 +20,6 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.exec.Parallel;
 import io.coppice.transport.Address;
-import io.coppice.transport.Certificates;
 import io.coppice.transport.Request;
 import io.coppice.transport.Transport;
 import java.io.IOException;
@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -46,7 +45,7 @@ public final class Cluster implements AutoCloseable {
             int datanodes,
             int replicas,
             Transport.Mode mode,
-            @Nullable Certificates certificates) {
+            NodeAccess access) {
         public Options(
                 Path folder,
                 Address node,
@@ -54,7 +53,7 @@ public final class Cluster implements AutoCloseable {
                 int datanodes,
                 int replicas,
                 Transport.Mode mode) {
-            this(folder, node, peers, datanodes, replicas, mode, null);
+            this(folder, node, peers, datanodes, replicas, mode, NodeAccess.TRUSTING);
         }
     }
 
@@ -73,8 +72,9 @@ public final class Cluster implements AutoCloseable {
 
     /// Starts the catalog's replica, and waits until the catalog has a leader.
     ///
+    /// @param hasPasswordFile whether the bootstrap role has a password that the catalog does not know
     /// @throws IOException with a message for the operator, if the folder or the port is in use
-    public Cluster(Options options) throws IOException {
+    public Cluster(Options options, boolean hasPasswordFile) throws IOException {
         this.options = options;
         try {
             folder =
@@ -86,7 +86,9 @@ public final class Cluster implements AutoCloseable {
             Transport transport =
                     parts.add(
                             Transport.listen(
-                                    options.node(), options.mode(), options.certificates()));
+                                    options.node(),
+                                    options.mode(),
+                                    options.access().certificates()));
             List<Address> coordinators =
                     options.peers().isEmpty() ? List.of(transport.address()) : options.peers();
             if (!coordinators.contains(transport.address())) {
@@ -99,7 +101,13 @@ public final class Cluster implements AutoCloseable {
             client = new ClusterClient(transport, coordinators);
             waits = new LockWaits(client);
             statistics = new StatisticsCache(client, () -> requireNonNull(cached.get()));
-            parts.add(new CatalogService(folder, coordinators, client));
+            parts.add(
+                    new CatalogService(
+                            folder,
+                            coordinators,
+                            client,
+                            options.access().isUnguarded(),
+                            hasPasswordFile));
             parts.add(
                     PeriodicTask.every(
                             Duration.ofMillis(500), "leader-watch", client::reviewLeaders));

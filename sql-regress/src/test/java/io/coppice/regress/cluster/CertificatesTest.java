@@ -75,6 +75,7 @@ class CertificatesTest {
                                                 transport.address(),
                                                 false,
                                                 List.of(),
+                                                false,
                                                 false));
                         assertThatThrownBy(() -> transport.call(coordinator, join))
                                 .hasMessageContaining("could not connect");

@@ -2,6 +2,7 @@ package io.coppice.regress.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coppice.cluster.client.NodeAccess;
 import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.datanode.Datanode;
@@ -27,6 +28,7 @@ final class Nodes implements AutoCloseable {
     private final Map<String, Coordinator> coordinators = new ConcurrentHashMap<>();
     private final Map<String, Datanode> datanodes = new ConcurrentHashMap<>();
     Certificates certificates;
+    boolean insecure;
 
     Nodes(Path folder) {
         this.folder = folder;
@@ -76,7 +78,7 @@ final class Nodes implements AutoCloseable {
                                 datanodeCount,
                                 replicas,
                                 Transport.Mode.TCP,
-                                certificates),
+                                new NodeAccess(certificates, insecure)),
                         Address.loopback(0)));
         return coordinators.get(name);
     }
@@ -92,7 +94,7 @@ final class Nodes implements AutoCloseable {
                                         .map(Coordinator::nodeAddress)
                                         .toList(),
                                 Transport.Mode.TCP,
-                                certificates)));
+                                new NodeAccess(certificates, insecure))));
         return datanodes.get(name);
     }
 
