@@ -1,104 +1,56 @@
 package io.coppice.consensus;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.coppice.consensus.JournalGroup.ALONE;
+import static io.coppice.consensus.JournalGroup.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
+import java.util.UUID;
+import org.apache.ratis.client.RaftClient;
+import org.apache.ratis.conf.RaftProperties;
+import org.apache.ratis.protocol.RaftGroup;
+import org.apache.ratis.protocol.RaftGroupId;
+import org.apache.ratis.protocol.RaftPeer;
+import org.apache.ratis.retry.RetryPolicies;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReplicaTest {
-    @TempDir Path folder;
-    private final Map<Integer, ConsensusServer<String>> servers = new HashMap<>();
-    private final Map<Integer, Replica<String>> replicas = new HashMap<>();
-    private final Map<Integer, Journal> journals = new ConcurrentHashMap<>();
+    private JournalGroup group;
 
-    /// Appends its commands to a string, which only a checkpoint saves.
-    private static final class Journal implements Machine<String> {
-        volatile String text = "";
-        long applied = -1;
-
-        @Override
-        public byte[] encode(String command) {
-            return command.getBytes(UTF_8);
-        }
-
-        @Override
-        public String decode(byte[] entry) {
-            return new String(entry, UTF_8);
-        }
-
-        @Override
-        public long appliedIndex() {
-            return applied;
-        }
-
-        @Override
-        public void leadershipLost() {}
-
-        @Override
-        public void close() {}
-
-        @Override
-        public synchronized Object apply(Position position, String command) {
-            if (command.equals("poison")) {
-                throw new IllegalStateException("cannot apply");
-            }
-            applied = position.index();
-            text = text.concat(command.strip());
-            return text;
-        }
-
-        @Override
-        public void checkpoint(long index, Path copy) throws IOException {
-            applied = index;
-            Files.writeString(Files.createDirectory(copy.resolve("nested")).resolve("text"), text);
-            Files.writeString(copy.resolve("index"), Long.toString(index));
-        }
-
-        @Override
-        public void restore(Path copy) throws IOException {
-            text = Files.readString(copy.resolve("nested/text"));
-            applied = Long.parseLong(Files.readString(copy.resolve("index")));
-        }
+    @BeforeEach
+    void prepare(@TempDir Path folder) {
+        group = new JournalGroup(folder);
     }
 
     @AfterEach
     void stopAll() throws IOException {
-        for (int node : List.copyOf(servers.keySet())) {
-            stop(node);
-        }
+        group.close();
     }
 
     @Test
     void aGroupOfOneKeepsItsStateOnAnyPort() throws IOException {
-        List<Member> alone = List.of(new Member(0, "127.0.0.1:0"));
-        start(0, alone);
-        replicas.get(awaitLeader()).submit("a");
-        replicas.get(0).snapshot();
-        replicas.get(0).submit("b");
-        stop(0);
+        group.start(0, ALONE);
+        group.leader().submit("a");
+        group.leader().snapshot();
+        group.leader().submit("b");
+        group.stop(0);
 
-        start(0, alone);
-        assertThat(replicas.get(awaitLeader()).submit("c")).isEqualTo("abc");
+        group.start(0, ALONE);
+        assertThat(group.leader().submit("c")).isEqualTo("abc");
     }
 
     @Test
     void aReplicaThatCannotApplyStops() throws IOException {
-        start(0, List.of(new Member(0, "127.0.0.1:0")));
-        Replica<String> replica = replicas.get(awaitLeader());
+        group.start(0, ALONE);
+        Replica<String> replica = group.leader();
 
         assertThatThrownBy(() -> replica.submit("poison")).isInstanceOf(NotLeader.class);
         assertThatThrownBy(() -> replica.submit("a")).isInstanceOf(NotLeader.class);
@@ -107,76 +59,76 @@ class ReplicaTest {
 
     @Test
     void threeSurviveOneLossAndALoneLeaderStopsReading() throws IOException {
-        List<Member> members = List.of(member(0), member(1), member(2));
-        for (Member member : members) {
-            start(member.node(), members);
-        }
-        int first = awaitLeader();
-        replicas.get(first).submit("a");
-        stop(first);
+        List<Member> members = group.startThree();
+        int first = group.awaitLeader();
+        group.replica(first).submit("a");
+        group.stop(first);
 
-        int second = awaitLeader();
+        Replica<String> second = group.leader();
         for (int i = 0; i < 20; i++) {
-            replicas.get(second).submit("b" + " ".repeat(1 << 20));
+            second.submit("b" + " ".repeat(1 << 20));
         }
-        replicas.get(second).snapshot();
-        start(first, members);
-        await(() -> journals.get(first).text.equals("a" + "b".repeat(20)));
+        second.snapshot();
+        group.start(first, members);
+        await(() -> group.text(first).equals("a" + "b".repeat(20)));
 
-        int last = awaitLeader();
-        stop((last + 1) % 3);
-        stop((last + 2) % 3);
-        await(() -> !serves(last));
-        assertThatThrownBy(() -> replicas.get(last).submit("c")).isInstanceOf(NotLeader.class);
+        int last = group.awaitLeader();
+        group.stop((last + 1) % 3);
+        group.stop((last + 2) % 3);
+        await(() -> !group.serves(last));
+        assertThatThrownBy(() -> group.replica(last).submit("c")).isInstanceOf(NotLeader.class);
     }
 
-    private static Member member(int node) throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return new Member(node, "127.0.0.1:" + free.getLocalPort());
-        }
-    }
+    @Test
+    void theVotersOutliveAStaleDamagedOrMissingFileOfRatis() throws IOException {
+        group.start(0, ALONE);
+        group.leader().submit("a");
+        Path votersFile = group.logOf(0).resolve("current/raft-meta.conf");
+        await(() -> Files.exists(votersFile));
+        byte[] stale = Files.readAllBytes(votersFile);
+        List<Member> members = List.of(JournalGroup.member(0), JournalGroup.member(1));
+        group.stop(0);
 
-    private void start(int node, List<Member> members) throws IOException {
-        int port = Integer.parseInt(members.get(node).address().substring("127.0.0.1:".length()));
-        var options =
-                new ConsensusServer.Options(
-                        node,
-                        folder.resolve("n" + node),
-                        "127.0.0.1",
-                        port,
-                        members.size() == 1,
-                        _ -> members.size() == 1,
-                        null);
-        ConsensusServer<String> server =
-                new ConsensusServer<>(
-                        options, _ -> journals.compute(node, (_, _) -> new Journal()));
-        servers.put(node, server);
-        replicas.put(
-                node, server.hasLog(1) ? server.replicas().getFirst() : server.open(1, members));
-    }
+        group.start(0, members);
+        group.startBlank(1, members);
+        group.leader().membership().readdress(members.getFirst());
+        group.leader().membership().change(members).join();
+        group.leader().submit("b");
+        group.replica(0).snapshot();
+        group.close();
 
-    private void stop(int node) throws IOException {
-        replicas.remove(node);
-        servers.remove(node).close();
-    }
-
-    private boolean serves(int node) {
-        try {
-            return replicas.get(node).serve() > 0;
-        } catch (NotLeader _) {
-            return false;
+        for (byte[] content : Arrays.asList(stale, new byte[] {-1}, null)) {
+            Files.delete(votersFile);
+            if (content != null) {
+                Files.write(votersFile, content);
+            }
+            for (LogTail.LogFile covered : LogTail.filesIn(votersFile.getParent())) {
+                Files.delete(covered.path());
+            }
+            group.start(0, members);
+            assertThat(group.replica(0).membership().voters()).containsExactlyInAnyOrder(0, 1);
+            assertThat(group.serves(0)).isFalse();
+            group.stop(0);
         }
     }
 
-    private int awaitLeader() {
-        await(() -> replicas.keySet().stream().anyMatch(this::serves));
-        return replicas.keySet().stream().filter(this::serves).findFirst().orElseThrow();
-    }
-
-    private static void await(BooleanSupplier condition) {
-        for (int attempt = 0; !condition.getAsBoolean(); attempt++) {
-            assertThat(attempt).as("attempts").isLessThan(6000);
-            LockSupport.parkNanos(10_000_000);
+    @Test
+    void theReplicationPortTakesNoOrders() throws IOException {
+        RaftPeer peer = group.startThree().getFirst().toPeer();
+        RaftProperties patient = new RaftProperties();
+        patient.set("raft.client.rpc.request.timeout", "60s");
+        try (RaftClient client =
+                RaftClient.newBuilder()
+                        .setProperties(patient)
+                        .setRaftGroup(RaftGroup.valueOf(RaftGroupId.valueOf(new UUID(1, 1)), peer))
+                        .setRetryPolicy(RetryPolicies.noRetry())
+                        .build()) {
+            assertThatThrownBy(
+                            () ->
+                                    client.getGroupManagementApi(peer.getId())
+                                            .remove(client.getGroupId(), true, false))
+                    .hasStackTraceContaining("PERMISSION_DENIED");
         }
+        assertThat(group.replica(0).hasStopped()).isFalse();
     }
 }

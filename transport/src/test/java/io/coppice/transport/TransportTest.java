@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.serial.Serial;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -91,5 +94,26 @@ class TransportTest {
         assertThatThrownBy(() -> caller.call(server.address(), new Divide(4)))
                 .hasMessageContaining("could not connect");
         released.complete(Done.DONE);
+    }
+
+    @Test
+    void aNodeOfAnotherReleaseIsRefusedByName() throws IOException {
+        start(Transport.Mode.TCP);
+        EmbeddedChannel channel = new EmbeddedChannel(new Responder(new Handlers()));
+        for (Frame frame :
+                List.of(
+                        new Frame(Frame.GREETING, 0, "Coppice 9, format 9", new byte[0]),
+                        new Frame(Frame.REQUEST, 1, "Divide", Serial.write(new Divide(1))))) {
+            channel.writeInbound(frame.encode().skipBytes(Integer.BYTES));
+        }
+
+        assertThat(nextFrame(channel).name()).isEqualTo(Release.NAME);
+        assertThat(Serial.read(nextFrame(channel).body(), SqlError.Report.class).toError())
+                .hasMessage(
+                        "a node of Coppice 9, format 9 cannot work with one of " + Release.NAME);
+    }
+
+    private static Frame nextFrame(EmbeddedChannel channel) {
+        return Frame.read(channel.<ByteBuf>readOutbound().skipBytes(Integer.BYTES));
     }
 }

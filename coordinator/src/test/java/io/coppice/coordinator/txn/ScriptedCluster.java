@@ -46,6 +46,7 @@ final class ScriptedCluster implements AutoCloseable {
     private final Map<Integer, Topology.Node> nodes = new TreeMap<>();
     private final List<Topology.ReplicaGroup> groups = new ArrayList<>();
     private final UUID name = UUID.randomUUID();
+    private final Address nowhere;
     private long version;
     private long term = 1;
     private long timestamp;
@@ -111,7 +112,7 @@ final class ScriptedCluster implements AutoCloseable {
         /// Other nodes' calls no longer arrive.
         void becomeUnreachable() {
             Topology.Node own = nodes.get(client.node());
-            put(own.id(), own.role(), Address.inProcess(Integer.MAX_VALUE), own.lease());
+            put(own.id(), own.role(), nowhere, own.lease());
         }
 
         void crash() {
@@ -120,8 +121,11 @@ final class ScriptedCluster implements AutoCloseable {
         }
     }
 
-    ScriptedCluster(Path folder) {
+    ScriptedCluster(Path folder) throws IOException {
         this.folder = folder;
+        try (Transport closed = Transport.listen(Address.loopback(0), Transport.Mode.DIRECT)) {
+            nowhere = closed.address();
+        }
         clock.eachRound(() -> expiry.due(term, topology(), LEADER).forEach(this::change));
     }
 

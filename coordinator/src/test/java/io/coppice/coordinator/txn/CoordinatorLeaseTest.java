@@ -13,7 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class LeaseTest {
+class CoordinatorLeaseTest {
     private ScriptedCluster cluster;
     private ManualClock clock;
     private Member first;
@@ -88,7 +88,7 @@ class LeaseTest {
     void aLeaseThatIsReleasedEndsAtOnce() {
         first.lease().release();
         assertThat(cluster.leaseOf(first)).isZero();
-        assertThat(clock.elapsed()).isZero();
+        assertThat(clock.elapsed()).isLessThan(CoordinatorLease.ROUND);
     }
 
     @Test

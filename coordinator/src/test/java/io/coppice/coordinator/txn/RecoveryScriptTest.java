@@ -19,7 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class CommitRecoveryTest {
+class RecoveryScriptTest {
     private static final Outcome COMMITTED = new Outcome(7);
 
     private ScriptedCluster cluster;
