@@ -152,7 +152,7 @@ public final class ClusterClient {
     public long heartbeat(long oldestSnapshot) {
         News news = callAgainIfLost(Topology.CATALOG_GROUP, new Heartbeat(node, oldestSnapshot));
         if (learn(news.topology()).node(node).unguarded() && news.hasPassword()) {
-            fail(NodeAccess.refusal(transport.address()).getMessage());
+            fail(NodeAccess.refusal(transport.address()).report().message());
         }
         return news.horizon();
     }

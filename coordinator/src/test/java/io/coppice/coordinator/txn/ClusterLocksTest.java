@@ -128,7 +128,7 @@ class ClusterLocksTest {
 
     private static void awaitQueued(LockGrant grant, Member at, CompletableFuture<?> answer) {
         while (!at.locks.local().grants().contains(grant) && !answer.isDone()) {
-            Thread.yield();
+            Thread.onSpinWait();
         }
         assertThat(answer).isNotDone();
     }
