@@ -1,5 +1,11 @@
 package io.coppice.regress;
 
+import io.coppice.engine.serial.Serial;
+import io.coppice.coordinator.Coordinator;
+import java.util.List;
+import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.transport.Transport;
+import io.coppice.transport.Address;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -34,11 +40,46 @@ class FormatOneTest {
         requireWhole(unpackFolder());
     }
 
+
     @Test
-    void theFolderOpensASecondTime() throws Exception {
+    void theFoldersAreStampedWithFormatTwoAndOpenAgain() throws Exception {
         Path folder = unpackFolder();
-        EmbeddedCluster.start(folder).close();
+        try (EmbeddedCluster _ = EmbeddedCluster.start(folder)) {
+            assertThat(formatOf(folder, "coordinator")).isEqualTo(2);
+            while (formatOf(folder, "datanode-1") != 2 || formatOf(folder, "datanode-2") != 2) {
+                Thread.sleep(20);
+            }
+        }
         requireWhole(folder);
+    }
+
+    @Test
+    void anUpgradeThatIsCutOffLeavesFormatOneAndFinishesAtTheNextStart() throws Exception {
+        Path folder = unpackFolder();
+
+        // Before the transaction, for want of datanodes.
+        Cluster.Options alone = new Cluster.Options(folder.resolve("coordinator"), Address.loopback(0), List.of(), 2, 1, Transport.Mode.DIRECT);
+        try (Coordinator coordinator = new Coordinator(alone, Address.loopback(0))) {
+            coordinator.stopServing();
+        }
+        assertThat(formatOf(folder, "coordinator")).isEqualTo(1);
+
+        // After it, as the folder cannot be stamped.
+        Path draft = Files.createDirectory(folder.resolve("coordinator/identity.draft"));
+        assertThatThrownBy(() -> EmbeddedCluster.start(folder)).hasMessageContaining("identity.draft");
+        for (String node : List.of("coordinator", "datanode-1", "datanode-2")) {
+            assertThat(formatOf(folder, node)).as(node).isEqualTo(1);
+        }
+
+        Files.delete(draft);
+        requireWhole(folder);
+        assertThat(formatOf(folder, "coordinator")).isEqualTo(2);
+    }
+
+    private static int formatOf(Path folder, String node) throws IOException {
+        record Stamp(int format) {}
+        byte[] identity = Files.readAllBytes(folder.resolve(node).resolve("identity"));
+        return Serial.read(identity, Stamp.class).format();
     }
 
     @Test

@@ -10,12 +10,24 @@ public final class Release {
     /// That of the data which this release writes.
     public static final int FORMAT = 2;
 
+    /// That of the oldest data which it can upgrade.
+    public static final int OLDEST_FORMAT = 1;
+
     static final String NAME = "Coppice " + VERSION + ", format " + FORMAT;
 
     /// It does not say its name.
     static final String FIRST = "Coppice 0.1.0, format 1";
 
     private Release() {}
+
+    public static boolean reads(int format) {
+        return format >= OLDEST_FORMAT && format <= FORMAT;
+    }
+
+    /// Ends a sentence about data that this release does not read.
+    public static String unreadable(int format) {
+        return "is in format %d, and this release reads formats %d to %d".formatted(format, OLDEST_FORMAT, FORMAT);
+    }
 
     static SqlError mismatch(String caller, String called) {
         return SqlError.of(

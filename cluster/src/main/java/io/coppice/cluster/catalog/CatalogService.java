@@ -59,6 +59,7 @@ public final class CatalogService implements AutoCloseable {
                         });
         try {
             answerRequests();
+            answer(CatalogMessages.IsUpgraded.class, (_, _) -> folder.isUpgraded());
             if (!founders.isEmpty()) {
                 replicas.found(
                         Topology.CATALOG_GROUP,

@@ -28,6 +28,9 @@ public final class CatalogMessages {
 
     public record ChangeTopology(TopologyChange change) implements Request<Topology> {}
 
+    /// Whether the cluster has been upgraded to the format of this release.
+    public record IsUpgraded() implements Request<Boolean> {}
+
     public record ReadTopology() implements Request<Topology> {}
 
     /// @param oldestSnapshot from a coordinator: it has no snapshot below this, and never will

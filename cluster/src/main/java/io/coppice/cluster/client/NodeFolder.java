@@ -1,5 +1,6 @@
 package io.coppice.cluster.client;
 
+import io.coppice.transport.Release;
 import io.coppice.catalog.model.Topology;
 import io.coppice.consensus.Durable;
 import io.coppice.engine.serial.Serial;
@@ -23,14 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /// A node's data folder, locked against other processes, and the identity that is kept in it.
 public final class NodeFolder implements AutoCloseable {
-    /// Covers everything in the folder that does not state a format of its own.
-    private static final int FORMAT = 1;
-
     private static final int STICKY_BIT = 1 << 9;
 
     @Stored(fields = "format")
     private record Stamp(int format) {}
 
+    /// @param format of everything in the folder. A release refuses one that is later than its own
     /// @param id zero until it has one
     /// @param separate whether it has ever run as a process of its own
     /// @param founded the groups that it has started with an empty log, which it must never do again
@@ -109,16 +108,12 @@ public final class NodeFolder implements AutoCloseable {
                     file,
                     Serial.write(
                             new Identity(
-                                    FORMAT, role, UUID.randomUUID(), null, 0, false, List.of())));
+                                    Release.FORMAT, role, UUID.randomUUID(), null, 0, false, List.of())));
         }
         Identity identity;
         try {
             int format = Serial.read(Files.readAllBytes(file), Stamp.class).format();
-            if (format != FORMAT) {
-                throw unusable(
-                        path,
-                        "is in format " + format + ", and this release reads format " + FORMAT);
-            }
+            if (!Release.reads(format)) { throw unusable(path, Release.unreadable(format)); }
             identity = Serial.read(Files.readAllBytes(file), Identity.class);
         } catch (UncheckedIOException _) {
             throw unusable(path, "has a damaged identity file");
@@ -187,7 +182,7 @@ public final class NodeFolder implements AutoCloseable {
     public synchronized void takeId(int id) throws IOException {
         save(
                 new Identity(
-                        FORMAT,
+                        identity.format(),
                         identity.role(),
                         identity.node(),
                         identity.cluster(),
@@ -207,13 +202,27 @@ public final class NodeFolder implements AutoCloseable {
         }
         save(
                 new Identity(
-                        FORMAT,
+                        identity.format(),
                         identity.role(),
                         identity.node(),
                         cluster,
                         id,
                         !embedded,
                         identity.founded()));
+    }
+
+    /// False while an earlier release may still open the folder.
+    public boolean isUpgraded() {
+        return identity.format() == Release.FORMAT;
+    }
+
+    /// Shuts out earlier releases. Call it once the cluster's catalog has been upgraded.
+    public synchronized void noteUpgraded() {
+        try {
+            save(new Identity(Release.FORMAT, identity.role(), identity.node(), identity.cluster(), identity.id(), identity.separate(), identity.founded()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public boolean hasFounded(int group) {
@@ -223,7 +232,7 @@ public final class NodeFolder implements AutoCloseable {
     public synchronized void noteFounded(int group) throws IOException {
         save(
                 new Identity(
-                        FORMAT,
+                        identity.format(),
                         identity.role(),
                         identity.node(),
                         identity.cluster(),

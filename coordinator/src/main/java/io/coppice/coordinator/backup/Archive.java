@@ -1,5 +1,6 @@
 package io.coppice.coordinator.backup;
 
+import io.coppice.transport.Release;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import io.coppice.catalog.model.Entry;
@@ -30,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 /// is noticed too. The parts are a [Header], any number of [Rows] and an [End].
 public final class Archive {
     private static final byte[] SIGNATURE = "COPPICE BACKUP\n".getBytes(StandardCharsets.US_ASCII);
-    private static final int FORMAT = 1;
     private static final int COMPRESSION_LEVEL = 1;
 
     public sealed interface Part {}
@@ -64,7 +64,7 @@ public final class Archive {
             output.accept(
                     ByteBuffer.allocate(SIGNATURE.length + Integer.BYTES)
                             .put(SIGNATURE)
-                            .putInt(FORMAT)
+                            .putInt(Release.FORMAT)
                             .array());
         }
 
@@ -95,12 +95,7 @@ public final class Archive {
                 throw SqlError.of(SqlState.DATA_CORRUPTED, "this is not a Coppice backup");
             }
             int format = ByteBuffer.wrap(take(Integer.BYTES)).getInt();
-            if (format != FORMAT) {
-                throw SqlError.of(
-                        SqlState.FEATURE_NOT_SUPPORTED,
-                        "the backup is in format %d, and this release reads format %d",
-                        format,
-                        FORMAT);
+            if (!Release.reads(format)) { throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, "the backup %s", Release.unreadable(format));
             }
             if (!(read() instanceof Header first)) {
                 throw damaged();

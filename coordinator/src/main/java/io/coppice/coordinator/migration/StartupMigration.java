@@ -27,6 +27,9 @@ import org.slf4j.LoggerFactory;
 
 /// Upgrades the catalog before a coordinator serves anyone. It is one transaction, so a crash leaves all of
 /// format 1 or none. Each coordinator runs it, and all but the first find nothing to do.
+///
+/// Until then the nodes write only what format 1 can read. Afterwards each coordinator stamps its folder with
+/// the new format before it serves a client, and each datanode follows when it hears of that.
 public record StartupMigration(Cluster cluster, Transactions transactions) {
     private static final Logger LOG = LoggerFactory.getLogger(StartupMigration.class);
     private static final Duration PAUSE = Duration.ofMillis(200);
@@ -41,6 +44,7 @@ public record StartupMigration(Cluster cluster, Transactions transactions) {
         while (!isDone()) {
             LockSupport.parkNanos(PAUSE.toNanos());
         }
+        cluster.folder().noteUpgraded();
     }
 
     private boolean isDone() {

@@ -1,5 +1,7 @@
 package io.coppice.datanode.group;
 
+import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.NodeFolder;
 import io.coppice.cluster.client.PeriodicTask;
@@ -15,6 +17,7 @@ import java.util.List;
 
 /// The replica groups that a datanode holds.
 public final class ReplicaGroups implements AutoCloseable {
+    private final NodeFolder folder;
     private final ClusterClient cluster;
     private final Replicas<GroupCommand, ReplicaGroup> replicas;
     private final PeriodicTask heartbeat;
@@ -22,6 +25,7 @@ public final class ReplicaGroups implements AutoCloseable {
 
     /// Recovers the groups that the node has already.
     public ReplicaGroups(NodeFolder folder, ClusterClient cluster) throws IOException {
+        this.folder = folder;
         this.cluster = cluster;
         LockWaits waits = new LockWaits(cluster);
 
@@ -56,6 +60,9 @@ public final class ReplicaGroups implements AutoCloseable {
         if (cluster.topology().version() > topologyVersion) {
             topologyVersion = cluster.topology().version();
             replicas.wake();
+        }
+        if (!folder.isUpgraded() && cluster.callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.IsUpgraded())) {
+            folder.noteUpgraded();
         }
     }
 

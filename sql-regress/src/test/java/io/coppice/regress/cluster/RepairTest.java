@@ -169,9 +169,9 @@ class RepairTest {
                     .hasMessageContaining("belongs to a coordinator");
             assertThatThrownBy(() -> nodes.startDatanode("other"))
                     .hasMessageContaining("was made by \"coppice start\"");
-            Files.write(nodes.data("other/datanode-2/identity"), Serial.write(Map.of("format", 2)));
+            Files.write(nodes.data("other/datanode-2/identity"), Serial.write(Map.of("format", 3)));
             assertThatThrownBy(() -> nodes.startDatanode("other/datanode-2"))
-                    .hasMessageContaining("is in format 2, and this release reads format 1");
+                    .hasMessageContaining("is in format 3, and this release reads formats 1 to 2");
         }
     }
 }
