@@ -44,3 +44,19 @@ SELECT conname FROM pg_constraint WHERE conrelid = 'crate'::regclass AND contype
 ALTER TABLE lid DROP w CASCADE;
 DROP TABLE crate CASCADE;
 SELECT * FROM lid;
+
+-- A partition key is a part of its table, and a partition's key of its parent's.
+CREATE TYPE season AS ENUM ('wet', 'dry');
+CREATE TABLE rain (gauge int, season season, mm int, cm int GENERATED ALWAYS AS (mm / 10) STORED, note text, PRIMARY KEY (gauge, season))
+  PARTITION BY LIST (season);
+SELECT create_distributed_table('rain', 'gauge');
+CREATE TABLE rain_wet PARTITION OF rain FOR VALUES IN ('wet');
+CREATE VIEW notes AS SELECT note FROM rain_wet;
+SELECT objsubid, deptype FROM pg_depend WHERE objid = 'rain'::regclass AND refobjid = objid;
+DROP INDEX rain_wet_pkey;
+ALTER TABLE rain DROP season CASCADE;
+ALTER TABLE rain DROP note;
+ALTER TABLE rain ALTER mm TYPE bigint;
+DROP TYPE season;
+DROP TYPE season CASCADE;
+SELECT count(*) FROM pg_class WHERE relname IN ('rain', 'rain_wet', 'notes');

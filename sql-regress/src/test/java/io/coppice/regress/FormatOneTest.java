@@ -1,18 +1,17 @@
 package io.coppice.regress;
 
-import io.coppice.engine.serial.Serial;
-import io.coppice.coordinator.Coordinator;
-import java.util.List;
-import io.coppice.coordinator.cluster.Cluster;
-import io.coppice.transport.Transport;
-import io.coppice.transport.Address;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coppice.cli.Main;
 import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.embedded.EmbeddedCluster;
+import io.coppice.coordinator.Coordinator;
+import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.engine.serial.Serial;
 import io.coppice.regress.transactions.Client;
+import io.coppice.transport.Address;
+import io.coppice.transport.Transport;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.FileSystem;
@@ -21,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -40,7 +40,6 @@ class FormatOneTest {
         requireWhole(unpackFolder());
     }
 
-
     @Test
     void theFoldersAreStampedWithFormatTwoAndOpenAgain() throws Exception {
         Path folder = unpackFolder();
@@ -58,7 +57,14 @@ class FormatOneTest {
         Path folder = unpackFolder();
 
         // Before the transaction, for want of datanodes.
-        Cluster.Options alone = new Cluster.Options(folder.resolve("coordinator"), Address.loopback(0), List.of(), 2, 1, Transport.Mode.DIRECT);
+        Cluster.Options alone =
+                new Cluster.Options(
+                        folder.resolve("coordinator"),
+                        Address.loopback(0),
+                        List.of(),
+                        2,
+                        1,
+                        Transport.Mode.DIRECT);
         try (Coordinator coordinator = new Coordinator(alone, Address.loopback(0))) {
             coordinator.stopServing();
         }
@@ -66,7 +72,8 @@ class FormatOneTest {
 
         // After it, as the folder cannot be stamped.
         Path draft = Files.createDirectory(folder.resolve("coordinator/identity.draft"));
-        assertThatThrownBy(() -> EmbeddedCluster.start(folder)).hasMessageContaining("identity.draft");
+        assertThatThrownBy(() -> EmbeddedCluster.start(folder))
+                .hasMessageContaining("identity.draft");
         for (String node : List.of("coordinator", "datanode-1", "datanode-2")) {
             assertThat(formatOf(folder, node)).as(node).isEqualTo(1);
         }

@@ -26,7 +26,8 @@ public final class Release {
 
     /// Ends a sentence about data that this release does not read.
     public static String unreadable(int format) {
-        return "is in format %d, and this release reads formats %d to %d".formatted(format, OLDEST_FORMAT, FORMAT);
+        return "is in format %d, and this release reads formats %d to %d"
+                .formatted(format, OLDEST_FORMAT, FORMAT);
     }
 
     static SqlError mismatch(String caller, String called) {

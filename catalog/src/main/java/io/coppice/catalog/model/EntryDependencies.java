@@ -47,6 +47,11 @@ final class EntryDependencies {
         if (table.parent() != null) {
             add(self, ObjectAddress.of(table.parent()), Dependency.Kind.AUTOMATIC);
         }
+        if (table.partitioning() != null) {
+            for (int id : table.partitioning().columnIds()) {
+                add(ObjectAddress.column(table.oid(), id), self, Dependency.Kind.INTERNAL);
+            }
+        }
         table.columns().forEach(column -> column(table.oid(), column));
         table.constraints().forEach(constraint -> constraint(table, constraint));
         table.indexes().forEach(index -> index(table, index));
@@ -85,6 +90,12 @@ final class EntryDependencies {
 
     private void index(Table table, Index index) {
         ObjectAddress self = ObjectAddress.of(index);
+        if (index.parent() != null && table.parent() != null) {
+            add(
+                    self,
+                    ObjectAddress.index(table.parent(), index.parent()),
+                    Dependency.Kind.PARTITION);
+        }
         Constraint.Key key = table.keyOf(index).orElse(null);
         if (key == null) {
             goesWith(self, index.columnsRead());
@@ -98,12 +109,7 @@ final class EntryDependencies {
                                             ObjectAddress.column(table.oid(), id),
                                             Dependency.Kind.AUTOMATIC));
         }
-        if (index.parent() != null && table.parent() != null) {
-            add(
-                    self,
-                    ObjectAddress.index(table.parent(), index.parent()),
-                    Dependency.Kind.PARTITION);
-        }
+
         index.keys().forEach(part -> uses(self, part.expression()));
         uses(self, index.predicate());
     }

@@ -1,12 +1,12 @@
 package io.coppice.cluster.client;
 
-import io.coppice.transport.Release;
 import io.coppice.catalog.model.Topology;
 import io.coppice.consensus.Durable;
 import io.coppice.engine.serial.Serial;
 import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.stored.Stored;
 import io.coppice.transport.Address;
+import io.coppice.transport.Release;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -108,12 +108,20 @@ public final class NodeFolder implements AutoCloseable {
                     file,
                     Serial.write(
                             new Identity(
-                                    Release.FORMAT, role, UUID.randomUUID(), null, 0, false, List.of())));
+                                    Release.FORMAT,
+                                    role,
+                                    UUID.randomUUID(),
+                                    null,
+                                    0,
+                                    false,
+                                    List.of())));
         }
         Identity identity;
         try {
             int format = Serial.read(Files.readAllBytes(file), Stamp.class).format();
-            if (!Release.reads(format)) { throw unusable(path, Release.unreadable(format)); }
+            if (!Release.reads(format)) {
+                throw unusable(path, Release.unreadable(format));
+            }
             identity = Serial.read(Files.readAllBytes(file), Identity.class);
         } catch (UncheckedIOException _) {
             throw unusable(path, "has a damaged identity file");
@@ -219,7 +227,15 @@ public final class NodeFolder implements AutoCloseable {
     /// Shuts out earlier releases. Call it once the cluster's catalog has been upgraded.
     public synchronized void noteUpgraded() {
         try {
-            save(new Identity(Release.FORMAT, identity.role(), identity.node(), identity.cluster(), identity.id(), identity.separate(), identity.founded()));
+            save(
+                    new Identity(
+                            Release.FORMAT,
+                            identity.role(),
+                            identity.node(),
+                            identity.cluster(),
+                            identity.id(),
+                            identity.separate(),
+                            identity.founded()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

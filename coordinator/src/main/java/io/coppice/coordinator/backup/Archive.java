@@ -1,6 +1,5 @@
 package io.coppice.coordinator.backup;
 
-import io.coppice.transport.Release;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import io.coppice.catalog.model.Entry;
@@ -9,6 +8,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.serial.Serial;
 import io.coppice.engine.stored.Stored;
+import io.coppice.transport.Release;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -95,7 +95,11 @@ public final class Archive {
                 throw SqlError.of(SqlState.DATA_CORRUPTED, "this is not a Coppice backup");
             }
             int format = ByteBuffer.wrap(take(Integer.BYTES)).getInt();
-            if (!Release.reads(format)) { throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, "the backup %s", Release.unreadable(format));
+            if (!Release.reads(format)) {
+                throw SqlError.of(
+                        SqlState.FEATURE_NOT_SUPPORTED,
+                        "the backup %s",
+                        Release.unreadable(format));
             }
             if (!(read() instanceof Header first)) {
                 throw damaged();

@@ -61,7 +61,9 @@ public final class ReplicaGroups implements AutoCloseable {
             topologyVersion = cluster.topology().version();
             replicas.wake();
         }
-        if (!folder.isUpgraded() && cluster.callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.IsUpgraded())) {
+        if (!folder.isUpgraded()
+                && cluster.callAgainIfLost(
+                        Topology.CATALOG_GROUP, new CatalogMessages.IsUpgraded())) {
             folder.noteUpgraded();
         }
     }

@@ -58,7 +58,7 @@ public final class DropCascade {
         drop(objects, objects.size() == 1, true);
     }
 
-    /// Drops a column or a constraint, which comes first, with its namesakes in the table's partitions.
+    /// Drops a constraint, which comes first, with its namesakes in the table's partitions.
     public void dropInFamily(List<ObjectAddress> objects) {
         drop(objects, true, true);
     }

@@ -11,7 +11,6 @@ import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.storage.TableOptions;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
 import java.util.List;
 import java.util.Set;
 
@@ -82,14 +81,7 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
             throw SqlError.unsupported("dropping the distribution column")
                     .hint("Call undistribute_table first.");
         }
-        if (table.partitioning() != null
-                && table.partitioning().columnIds().contains(column.id())) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "cannot drop column \"%s\" because it is part of the partition key of relation \"%s\"",
-                    column.name(),
-                    table.name());
-        }
+
         context.edit(
                 table.oid(),
                 draft -> {

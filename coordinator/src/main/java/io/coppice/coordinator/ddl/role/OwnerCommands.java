@@ -153,17 +153,16 @@ public record OwnerCommands(DdlContext context) {
     /// Drops what the roles own in this database, and revokes what they were granted here and on databases.
     public void dropOwned(AccessControl.DropOwned statement) {
         Set<Long> roles = inherited(statement.roles(), "drop");
-        new DropCascade(context, statement.cascade())
-                .dropQuietly(
-                        objects()
-                                .filter(
-                                        object ->
-                                                !(object instanceof Database)
-                                                        && roles.contains(
-                                                                context.catalog()
-                                                                        .access(object.oid())
-                                                                        .owner()))
-                                .toList());
+        List<ObjectAddress> owned =
+                objects()
+                        .filter(object -> !(object instanceof Database))
+                        .filter(
+                                object ->
+                                        roles.contains(
+                                                context.catalog().access(object.oid()).owner()))
+                        .map(object -> ObjectAddress.of(object.oid()))
+                        .toList();
+        new DropCascade(context, statement.cascade()).drop(owned);
         for (Entry object : objects().toList()) {
             Access access = context.catalog().access(object.oid());
             if (access.grants() != null

@@ -358,14 +358,21 @@ record ColumnCommands(DdlContext context) {
                             table.name()));
             return;
         }
-        new DropCascade(context, action.cascade())
-                .dropInFamily(
-                        Lists.map(
-                                context.family(oid),
-                                member ->
-                                        ObjectAddress.column(
-                                                member.oid(),
-                                                ObjectLookup.column(member, action.column())
-                                                        .id())));
+        List<ObjectAddress> columns =
+                Lists.map(context.family(oid), member -> droppable(member, action.column()));
+        new DropCascade(context, action.cascade()).drop(columns);
+    }
+
+    private static ObjectAddress droppable(Table table, Name name) {
+        Column column = ObjectLookup.column(table, name);
+        if (table.partitioning() != null
+                && table.partitioning().columnIds().contains(column.id())) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "cannot drop column \"%s\" because it is part of the partition key of relation \"%s\"",
+                    column.name(),
+                    table.name());
+        }
+        return ObjectAddress.column(table.oid(), column.id());
     }
 }

@@ -24,6 +24,7 @@ import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.Expression;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -36,15 +37,7 @@ record TypeChange(DdlContext context) {
         SqlType type = Planner.resolveType(action.type(), context.planning());
         ColumnCommands.requireStorable(column.name(), type);
         requireFreeToChange(table, column);
-        if (column.generation() != null
-                || !GeneratedColumns.reading(table, column.id()).isEmpty()) {
-            throw SqlError.of(
-                            SqlState.FEATURE_NOT_SUPPORTED,
-                            column.generation() == null
-                                    ? "cannot alter type of a column used by a generated column"
-                                    : "cannot alter type of a generated column")
-                    .hint("Drop the generated column, and add it again afterwards.");
-        }
+        requireNoGeneration(table, column);
         Expression source =
                 action.using() != null ? action.using().node() : TableRewriter.valueOf(column);
         requireCastable(rewrite.original(), column, source, type, action.using() != null);
@@ -85,6 +78,24 @@ record TypeChange(DdlContext context) {
                         && strings.contains(to.kind())
                         && (!to.hasModifier()
                                 || (from.hasModifier() && to.length() >= from.length())));
+    }
+
+    private static void requireNoGeneration(Table table, Column column) {
+        if (column.generation() != null) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "cannot alter type of a generated column")
+                    .hint("Drop the generated column, and add it again afterwards.");
+        }
+        List<Column> readers = GeneratedColumns.reading(table, column.id());
+        if (!readers.isEmpty()) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "cannot alter type of a column used by a generated column")
+                    .detail(
+                            "Column \"%s\" is used by generated column \"%s\".",
+                            column.name(), readers.getFirst().name());
+        }
     }
 
     private void requireFreeToChange(Table table, Column column) {

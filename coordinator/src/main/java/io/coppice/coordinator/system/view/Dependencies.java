@@ -82,7 +82,10 @@ final class Dependencies {
                     case INTERNAL -> 'i';
                     case PARTITION -> 'P';
                 };
-        if (edge.dependent().kind() == ObjectAddress.Kind.COLUMN && entry instanceof Table table) {
+        boolean onType =
+                edge.dependent().kind() == ObjectAddress.Kind.COLUMN
+                        && edge.kind() == Dependency.Kind.NORMAL;
+        if (onType && entry instanceof Table table) {
             referenced =
                     new Address(
                             TypeCatalogs.PG_TYPE, table.column(dependent.column()).type().oid(), 0);
