@@ -86,6 +86,8 @@ wants_cache=no
 
 # Queries allocate in bursts and keep little, which suits the throughput collector.
 jvm_options="-XX:+UseParallelGC -XX:MaxRAMPercentage=50 -XX:+UseCompactObjectHeaders -XX:ReservedCodeCacheSize=400m"
+# Virtual threads take their limit from it, and walk plans as deep as a session does.
+jvm_options="$jvm_options -Xss16m"
 # A statement's path is long and has no hot loop. Inlining less compiles it in a third of the time.
 jvm_options="$jvm_options -XX:InlineSmallCode=500 -XX:FreqInlineSize=100"
 if [ "$(uname)" = Linux ]; then

@@ -63,7 +63,7 @@ class ArchitectureTest {
 
     @Test
     void plansAreOnlyData() {
-        limit("engine.plan", "engine.types", "engine.error", "engine.stored");
+        limit("engine.plan", "engine.types", "engine.error", "engine.stored", "engine.stack");
         limit("sql.ast", "engine.types", "engine.error", "engine.plan");
     }
 

@@ -6,8 +6,10 @@ import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Needs;
 import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
 import io.coppice.cluster.client.CatalogMessages.Change;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.stack.DeepStack;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,6 +96,13 @@ final class CatalogChanges {
     private static boolean sameVersion(@Nullable Entry expected, @Nullable Entry found) {
         return (expected instanceof Table one && found instanceof Table other)
                 ? one.version() == other.version()
+                : isSame(expected, found);
+    }
+
+    /// A view may hold a deep tree, and this runs where the log is applied.
+    private static boolean isSame(@Nullable Entry expected, @Nullable Entry found) {
+        return expected instanceof View
+                ? DeepStack.call(() -> expected.equals(found))
                 : Objects.equals(expected, found);
     }
 

@@ -6,6 +6,7 @@ import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.stack.DeepStack;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import java.util.List;
@@ -22,6 +23,10 @@ public record Bindings(Environment environment, List<Expr> parameters) {
     /// fails becomes an [Expr.Raise], since no row may ever reach it. A comparison with a
     /// constant has it on the right.
     public Expr bind(Expr expression) {
+        return expression.isDeep() ? DeepStack.call(() -> fold(expression)) : fold(expression);
+    }
+
+    private Expr fold(Expr expression) {
         if (expression instanceof Expr.Parameter(int index, SqlType type)) {
             return parameters.get(index) instanceof Expr.Constant(_, var value)
                     ? new Expr.Constant(type, value)
@@ -32,7 +37,7 @@ public record Bindings(Environment environment, List<Expr> parameters) {
                 || expression instanceof Expr.Raise) {
             return expression;
         }
-        Expr bound = expression.mapChildren(this::bind);
+        Expr bound = expression.mapChildren(this::fold);
         if (isVolatileCall(bound) || Lists.any(bound.children(), Bindings::variesByRow)) {
             return bound instanceof Expr.Compare(var operator, Expr.Constant constant, var other)
                     ? new Expr.Compare(operator.swapped(), other, constant)
@@ -66,6 +71,8 @@ public record Bindings(Environment environment, List<Expr> parameters) {
     private @Nullable Object evaluateOnce(Expr bound) {
         return bound instanceof Expr.Constant constant
                 ? constant.value()
-                : new Compiler(environment).compile(bound).evaluate(new Batch(1)).get(0);
+                : Evaluators.compile(new Compiler(environment), bound)
+                        .evaluate(new Batch(1))
+                        .get(0);
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.stack.DeepStack;
 import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
@@ -179,9 +180,27 @@ public sealed interface Expr {
 
     /// This expression with each column replaced.
     default Expr mapColumns(Function<Column, Expr> change) {
+        return isDeep() ? DeepStack.call(() -> replaceColumns(change)) : replaceColumns(change);
+    }
+
+    private Expr replaceColumns(Function<Column, Expr> change) {
         return this instanceof Column column
                 ? change.apply(column)
-                : mapChildren(child -> child.mapColumns(change));
+                : mapChildren(child -> child.replaceColumns(change));
+    }
+
+    /// Whether a walk that takes several frames for each level needs a [DeepStack].
+    default boolean isDeep() {
+        return isDeeperThan(100);
+    }
+
+    private boolean isDeeperThan(int levels) {
+        for (Expr child : children()) {
+            if (levels == 0 || child.isDeeperThan(levels - 1)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /// Whether this expression, or any part of it, passes `test`.
@@ -203,7 +222,9 @@ public sealed interface Expr {
         if (this instanceof Column column) {
             found.set(column.index());
         }
-        children().forEach(child -> found.or(child.columns()));
+        for (Expr child : children()) {
+            found.or(child.columns());
+        }
         return found;
     }
 

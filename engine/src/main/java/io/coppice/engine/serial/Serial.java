@@ -11,11 +11,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.dataformat.cbor.CBORFactory;
 import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
-import io.coppice.engine.error.SqlError;
+import io.coppice.engine.stack.DeepStack;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /// Turns records into CBOR and back.
 ///
@@ -25,9 +23,6 @@ import java.util.concurrent.CompletionException;
 public final class Serial {
     /// So many levels fit on any thread's stack, with room to spare.
     private static final int USUAL_DEPTH = 300;
-
-    /// Only the pages that are touched take memory.
-    private static final long DEEP_STACK_BYTES = 512 << 20;
 
     private static final ObjectMapper USUAL = mapper(USUAL_DEPTH);
     private static final ObjectMapper DEEP = mapper(Integer.MAX_VALUE);
@@ -76,8 +71,6 @@ public final class Serial {
         return convert(mapper -> mapper.readValue(bytes, type));
     }
 
-    /// A deep value gets a thread of its own. The caller's stack may be small, and a replica that
-    /// overflowed on an entry of its log could never get past it.
     private static <T> T convert(Conversion<T> conversion) {
         try {
             return conversion.with(USUAL);
@@ -87,22 +80,13 @@ public final class Serial {
                 throw new UncheckedIOException(e);
             }
         }
-        CompletableFuture<T> result = new CompletableFuture<>();
-        Runnable deep =
+        return DeepStack.call(
                 () -> {
                     try {
-                        result.complete(conversion.with(DEEP));
-                    } catch (IOException | RuntimeException | Error e) {
-                        result.completeExceptionally(e);
+                        return conversion.with(DEEP);
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
                     }
-                };
-        Thread.ofPlatform().name("deep-value").daemon().stackSize(DEEP_STACK_BYTES).start(deep);
-        try {
-            return result.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof IOException io
-                    ? new UncheckedIOException(io)
-                    : SqlError.from(e);
-        }
+                });
     }
 }

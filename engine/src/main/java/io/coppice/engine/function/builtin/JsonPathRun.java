@@ -2,6 +2,7 @@ package io.coppice.engine.function.builtin;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.stack.DeepStack;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.JsonPath;
 import io.coppice.engine.types.JsonPath.Accessor;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Follows a SQL/JSON path through one document. A lax path takes an array for its elements or a value
@@ -39,6 +41,8 @@ import org.jspecify.annotations.Nullable;
 final class JsonPathRun {
     /// Steps such as `.**.**` multiply the items, and a function call cannot be cancelled.
     private static final int MAX_STEPS = 10_000_000;
+
+    private static final int MAX_SHALLOW_STEPS = 50;
 
     /// Takes an item, and says whether more are wanted.
     interface Sink {
@@ -66,11 +70,20 @@ final class JsonPathRun {
     }
 
     void forEach(Sink sink) {
-        run(path.root(), new Context(document, -1), sink);
+        follow(() -> run(path.root(), new Context(document, -1), sink));
     }
 
     boolean findsAny() {
-        return findsAny(path.root(), new Context(document, -1));
+        return follow(() -> findsAny(path.root(), new Context(document, -1)));
+    }
+
+    /// Each step of a path takes a dozen frames.
+    private boolean follow(Supplier<Boolean> walk) {
+        int length = 0;
+        for (Node node = path.root(); node instanceof Step step; node = step.from()) {
+            length++;
+        }
+        return length > MAX_SHALLOW_STEPS ? DeepStack.call(walk) : walk.get();
     }
 
     /// Whether the data caused the error, so that a filter or a silent call passes over it.
