@@ -132,12 +132,12 @@ public final class Catalog {
     /// An object as messages name it: `table orders`.
     public String describe(long oid) {
         Relation relation = findRelation(oid).orElse(null);
-        return relation != null
+        return relation != null && !(relation instanceof CompositeRelation)
                 ? relation.noun() + " " + relation.name()
                 : switch (entries.get(oid)) {
                     case Database database -> "database " + database.name();
                     case Schema schema -> "schema " + schema.name();
-                    case UserType type -> "type " + type.type().name();
+                    case NamedType type -> "type " + type.sqlType().internalName();
                     case null, default -> "object " + oid;
                 };
     }
@@ -150,8 +150,17 @@ public final class Catalog {
         return Lists.only(dependentsOf(database), Schema.class);
     }
 
-    public Optional<UserType> findType(long schema, String name) {
-        return findNamed(UserType.class, schema, name);
+    /// An enum, a domain, or the relation whose rows have the type of this name.
+    public Optional<NamedType> findType(long schema, String name) {
+        return findNamed(NamedType.class, schema, name)
+                .or(
+                        () ->
+                                findRelation(schema, name)
+                                        .filter(
+                                                relation ->
+                                                        relation instanceof TypedRelation typed
+                                                                && typed.arrayOid() != 0)
+                                        .map(NamedType.class::cast));
     }
 
     public Optional<Relation> findRelation(long oid) {
@@ -224,8 +233,7 @@ public final class Catalog {
     public Schema schemaOf(Relation relation) {
         return schema(
                 switch (relation) {
-                    case Table table -> table.schema();
-                    case View view -> view.schema();
+                    case TypedRelation typed -> typed.schema();
                     case Sequence sequence -> sequence.schema();
                     case Index index -> table(index.table()).schema();
                     default ->
@@ -237,7 +245,7 @@ public final class Catalog {
     public boolean isTemporary(long oid) {
         return switch (entries.get(oid)) {
             case Relation relation -> schemaOf(relation).isTemporary();
-            case UserType type -> schema(type.schema()).isTemporary();
+            case NamedType type -> schema(type.schema()).isTemporary();
             case null, default -> false;
         };
     }

@@ -97,7 +97,10 @@ final class CatalogStore {
             case Schema schema ->
                     List.of(new Named(Schema.class, schema.database(), schema.name()));
             case UserType type ->
-                    List.of(new Named(UserType.class, type.schema(), type.type().name()));
+                    List.of(new Named(NamedType.class, type.schema(), type.type().name()));
+            case Domain domain ->
+                    List.of(new Named(NamedType.class, domain.schema(), domain.name()));
+            case CompositeRelation type -> namesIn(type.schema(), type);
             case Table table -> namesIn(table.schema(), table);
             case View view -> namesIn(view.schema(), view);
             case Sequence sequence -> namesIn(sequence.schema(), sequence);

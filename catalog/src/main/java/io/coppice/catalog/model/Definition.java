@@ -3,6 +3,7 @@ package io.coppice.catalog.model;
 import io.coppice.engine.stored.Stored;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +49,19 @@ public record Definition(
     }
 
     public Definition map(UnaryOperator<Term> change) {
-        return new Definition(
-                terms.stream().map(change).toList(), ranges, commonTables, references);
+        return new Definition(map(terms, change), ranges, commonTables, references);
+    }
+
+    private static List<Term> map(List<Term> terms, UnaryOperator<Term> change) {
+        return terms.stream().map(term -> map(term, change)).toList();
+    }
+
+    private static Term map(Term term, UnaryOperator<Term> change) {
+        if (!(term instanceof Term.RowOf row)) {
+            return change.apply(term);
+        }
+        Map<Integer, List<Term>> fields = new TreeMap<>(row.fields());
+        fields.replaceAll((_, field) -> map(field, change));
+        return new Term.RowOf(row.type(), fields);
     }
 }

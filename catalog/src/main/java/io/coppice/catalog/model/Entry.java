@@ -8,6 +8,8 @@ public sealed interface Entry
                 View,
                 Sequence,
                 UserType,
+                Domain,
+                CompositeRelation,
                 Comments,
                 Role,
                 Access,

@@ -38,7 +38,23 @@ final class EntryDependencies {
                 }
             }
             case UserType type -> normal(self, ObjectAddress.of(type.schema()));
+            case Domain domain -> domain(self, domain);
+            case CompositeRelation type -> {
+                normal(self, ObjectAddress.of(type.schema()));
+                type.columns().forEach(column -> column(type.oid(), column));
+            }
             case Database _, Schema _, Comments _, Role _, Access _, ServingGroups _ -> {}
+        }
+    }
+
+    private void domain(ObjectAddress self, Domain domain) {
+        normal(self, ObjectAddress.of(domain.schema()));
+        ObjectAddress.of(domain.parent()).ifPresent(type -> normal(self, type));
+        uses(self, domain.defaultValue());
+        for (Domain.Rule rule : domain.constraints()) {
+            ObjectAddress constraint = ObjectAddress.constraint(domain.oid(), rule.oid());
+            add(constraint, self, Dependency.Kind.AUTOMATIC);
+            uses(constraint, rule.condition());
         }
     }
 

@@ -13,7 +13,8 @@ public final class Needs {
             case Role role -> role.memberOf().stream().map(Role.Membership::role);
             case Access access -> Stream.concat(Stream.of(access.subject()), access.roles());
             case Schema schema -> Stream.of(schema.database());
-            case UserType _, Sequence _, View _ -> referencedBy(entry);
+            case UserType _, Domain _, CompositeRelation _, Sequence _, View _ ->
+                    referencedBy(entry);
             case Table table -> Stream.concat(referencedBy(table), table.partitionIds().stream());
         };
     }

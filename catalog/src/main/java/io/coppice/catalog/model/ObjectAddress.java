@@ -1,7 +1,6 @@
 package io.coppice.catalog.model;
 
 import io.coppice.engine.stored.Stored;
-import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.SqlType;
 import java.util.Optional;
 
@@ -48,12 +47,12 @@ public record ObjectAddress(Kind kind, long entry, long member) {
 
     /// That of the user's type that a value has, or is an array of.
     public static Optional<ObjectAddress> of(SqlType type) {
-        EnumType labels = type.scalar().enumType();
-        // A type without an array's oid is of format 1, whose log must replay without this
+        SqlType named = type.userType();
+        // An enum without an array's oid is of format 1, whose log must replay without this
         // dependency.
-        return labels == null || labels.arrayOid() == 0
+        return named == null || (named.enumType() != null && named.arrayOid() == 0)
                 ? Optional.empty()
-                : Optional.of(of(labels.oid()));
+                : Optional.of(of(named.oid()));
     }
 
     /// The object's own oid. A column or a default has that of its relation.

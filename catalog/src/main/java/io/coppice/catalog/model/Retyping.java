@@ -1,29 +1,56 @@
 package io.coppice.catalog.model;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
-import io.coppice.engine.types.EnumValue;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
-import java.util.function.BiFunction;
+import io.coppice.engine.types.TypeVersions;
+import java.util.ArrayList;
+import java.util.List;
 
-/// Brings the types in a definition, and their constants, up to date with a catalog.
-///
-/// @param newLabel gives what an enum's label is called now, by the enum's oid and the old label
-public record Retyping(Catalog catalog, BiFunction<Integer, String, String> newLabel) {
-    public Retyping(Catalog catalog) {
-        this(catalog, (_, label) -> label);
-    }
+/// Brings the types in a definition, with their constants and their domains' constraints, up to date with a catalog.
+public record Retyping(Catalog catalog) {
+    private static final String ROW_FIELD = "row_field(record,int4)";
+    private static final String ROW_CONSTRUCTOR = "named_row(_text,any...)";
 
     public SqlType of(SqlType type) {
-        if (type.parts().isEmpty()
-                && type.enumType() != null
-                && catalog.find(type.oid()).orElse(null) instanceof UserType current) {
-            return SqlType.of(current.type());
-        }
-        return type.parts().isEmpty() ? type : type.mapParts(this::of);
+        SqlType current =
+                type.isUserDefined()
+                                && catalog.find(type.oid()).orElse(null) instanceof NamedType entry
+                        ? entry.sqlType()
+                        : type;
+        return current.parts().isEmpty() ? current : current.mapParts(this::of);
+    }
+
+    /// An entry that has no types stays as it is. A table becomes its next version.
+    public Entry of(Entry entry) {
+        return switch (entry) {
+            case Table table -> of(table);
+            case View view -> of(view);
+            case Domain domain -> of(domain);
+            case CompositeRelation type -> type.withColumns(Lists.map(type.columns(), this::of));
+            default -> entry;
+        };
+    }
+
+    private Domain of(Domain domain) {
+        StoredExpression value = domain.defaultValue() == null ? null : of(domain.defaultValue());
+        return new Domain(
+                domain.oid(),
+                domain.schema(),
+                domain.name(),
+                domain.arrayOid(),
+                of(domain.parent()),
+                value,
+                Lists.map(domain.constraints(), this::of));
+    }
+
+    private Domain.Rule of(Domain.Rule rule) {
+        return rule.condition() == null
+                ? rule
+                : new Domain.Rule(rule.oid(), rule.name(), of(rule.condition()), rule.validated());
     }
 
     public Table of(Table table) {
@@ -50,7 +77,8 @@ public record Retyping(Catalog catalog, BiFunction<Integer, String, String> newL
                 view.searchPath(),
                 view.uses(),
                 query,
-                view.rule());
+                view.rule(),
+                view.arrayOid());
     }
 
     private Column of(Column column) {
@@ -75,18 +103,54 @@ public record Retyping(Catalog catalog, BiFunction<Integer, String, String> newL
         };
     }
 
-    private Expr of(Expr expression) {
+    Expr of(Expr expression) {
         return switch (expression.mapChildren(this::of)) {
             case Expr.Constant value -> constant(value);
             case Expr.Column(int id, var type) -> new Expr.Column(id, of(type));
-            case Expr.Call(var signature, var arguments, var type) ->
-                    new Expr.Call(signature, arguments, of(type));
+            case Expr.Call call -> call((Expr.Call) expression, call.arguments());
             case Expr.Relabel(var input, var type) -> new Expr.Relabel(input, of(type));
             case Expr.Case(var branches, var otherwise, var type) ->
                     new Expr.Case(branches, otherwise, of(type));
             case Expr.Coalesce(var items, var type) -> new Expr.Coalesce(items, of(type));
             case Expr other -> other;
         };
+    }
+
+    /// Fields are read and given by their places, which move when an attribute is dropped.
+    private Expr call(Expr.Call old, List<Expr> arguments) {
+        SqlType type = of(old.type());
+        if (DomainChecks.isCheck(old.signature())) {
+            return new DomainChecks(catalog).call(arguments.getFirst(), type);
+        }
+        if (old.signature().equals(ROW_FIELD)
+                && old.arguments().getFirst().type().base() instanceof CompositeType was
+                && old.arguments().getLast() instanceof Expr.Constant(_, Long place)) {
+            long now =
+                    ((CompositeType) of(was))
+                            .positionOf(was.attributes().get(place.intValue()).id());
+            return now < 0
+                    ? new Expr.Constant(type, null)
+                    : new Expr.Call(
+                            ROW_FIELD,
+                            List.of(arguments.getFirst(), new Expr.Constant(SqlType.INT4, now)),
+                            type);
+        }
+        if (old.signature().equals(ROW_CONSTRUCTOR) && old.type() instanceof CompositeType was) {
+            return row(was, (CompositeType) type, arguments);
+        }
+        return new Expr.Call(old.signature(), arguments, type);
+    }
+
+    private static Expr row(CompositeType was, CompositeType type, List<Expr> given) {
+        SqlArray names = SqlArray.of(SqlType.TEXT, Lists.map(type.names(), name -> Bytes.of(name)));
+        List<Expr> arguments = new ArrayList<>();
+        arguments.add(new Expr.Constant(SqlType.arrayOf(SqlType.TEXT), names));
+        for (CompositeType.Attribute attribute : type.attributes()) {
+            int place = was.positionOf(attribute.id());
+            arguments.add(
+                    place < 0 ? new Expr.Constant(attribute.type(), null) : given.get(place + 1));
+        }
+        return new Expr.Call(ROW_CONSTRUCTOR, arguments, type);
     }
 
     private Partitioning.Partition of(Partitioning.Partition partition) {
@@ -108,16 +172,7 @@ public record Retyping(Catalog catalog, BiFunction<Integer, String, String> newL
 
     private Expr.Constant constant(Expr.Constant constant) {
         SqlType type = of(constant.type());
-        return type.equals(constant.type())
-                ? constant
-                : new Expr.Constant(
-                        type, constant.value() == null ? null : value(type, constant.value()));
-    }
-
-    private Object value(SqlType type, Object value) {
-        return value instanceof SqlArray array
-                ? array.map(type.elementType(), element -> value(type.elementType(), element))
-                : requireNonNull(type.enumType())
-                        .valueOf(newLabel.apply(type.oid(), ((EnumValue) value).label()));
+        return new Expr.Constant(
+                type, TypeVersions.convert(constant.type(), type, constant.value()));
     }
 }

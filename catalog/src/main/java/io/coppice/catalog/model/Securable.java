@@ -22,7 +22,7 @@ public enum Securable {
                     case Schema _ -> SCHEMA;
                     case Table _, View _ -> TABLE;
                     case Sequence _ -> SEQUENCE;
-                    case UserType _ -> TYPE;
+                    case UserType _, Domain _, CompositeRelation _ -> TYPE;
                     case Comments _, Role _, Access _, ServingGroups _ -> null;
                 });
     }

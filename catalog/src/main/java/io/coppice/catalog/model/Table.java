@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
         tag = "Table",
         fields =
                 "oid schema name version columns lastColumnId distribution shardIds"
-                        + " indexes constraints sortBy partitioning parent options")
+                        + " indexes constraints sortBy partitioning parent options arrayOid")
 public record Table(
         long oid,
         long schema,
@@ -45,8 +45,9 @@ public record Table(
         List<Integer> sortBy,
         @Nullable Partitioning partitioning,
         @Nullable Long parent,
-        Map<String, String> options)
-        implements Entry, Relation {
+        Map<String, String> options,
+        int arrayOid)
+        implements Entry, TypedRelation {
 
     @Override
     public String noun() {
@@ -232,6 +233,7 @@ public record Table(
                 List.of(),
                 null,
                 null,
-                Map.of());
+                Map.of(),
+                0);
     }
 }

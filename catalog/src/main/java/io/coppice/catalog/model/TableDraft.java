@@ -17,6 +17,7 @@ public final class TableDraft {
     public long schema;
     public String name;
     public int lastColumnId;
+    public int arrayOid;
     public Distribution distribution;
     public List<Long> shardIds;
     public List<Integer> sortBy;
@@ -31,6 +32,7 @@ public final class TableDraft {
         schema = table.schema();
         name = table.name();
         lastColumnId = table.lastColumnId();
+        arrayOid = table.arrayOid();
         distribution = table.distribution();
         shardIds = table.shardIds();
         sortBy = table.sortBy();
@@ -83,6 +85,7 @@ public final class TableDraft {
                 sortBy,
                 partitioning,
                 parent,
-                Collections.unmodifiableMap(options));
+                Collections.unmodifiableMap(options),
+                arrayOid);
     }
 }

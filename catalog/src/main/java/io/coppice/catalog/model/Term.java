@@ -4,6 +4,7 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
+import java.util.Map;
 
 /// One piece of a [Definition].
 public sealed interface Term {
@@ -51,4 +52,14 @@ public sealed interface Term {
     /// `AS name`, unless the column that it follows has that name.
     @Stored(tag = "OutputName", fields = "range id name")
     record OutputName(int range, int id, String name) implements Term {}
+
+    /// The name of an attribute of a composite type, or of a relation's row type.
+    @Stored(tag = "FieldRef", fields = "type id")
+    record FieldRef(long type, int id) implements Term {}
+
+    /// `ROW(...)` of such a type, which follows the attributes that the type has when it is printed.
+    ///
+    /// @param fields by the ids of the attributes
+    @Stored(tag = "RowOf", fields = "type fields")
+    record RowOf(long type, Map<Integer, List<Term>> fields) implements Term {}
 }

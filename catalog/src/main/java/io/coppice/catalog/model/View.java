@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// migration reads them.
 ///
 /// @param rule the oid that `pg_rewrite` gives the query
-@Stored(tag = "View", fields = "oid schema name columns sql searchPath uses query rule")
+@Stored(tag = "View", fields = "oid schema name columns sql searchPath uses query rule arrayOid")
 public record View(
         long oid,
         long schema,
@@ -22,8 +22,9 @@ public record View(
         @Nullable List<String> searchPath,
         @Nullable List<Use> uses,
         Definition query,
-        long rule)
-        implements Entry, Relation {
+        long rule,
+        int arrayOid)
+        implements Entry, TypedRelation {
     /// A relation that a query of format 1 reads, as it was named when the view was made.
     ///
     /// @param columnNames by id, all the columns that it had
@@ -36,8 +37,14 @@ public record View(
             List<Integer> columnsRead) {}
 
     public View(
-            long oid, long schema, String name, List<Column> columns, Definition query, long rule) {
-        this(oid, schema, name, columns, null, null, null, query, rule);
+            long oid,
+            long schema,
+            String name,
+            List<Column> columns,
+            Definition query,
+            long rule,
+            int arrayOid) {
+        this(oid, schema, name, columns, null, null, null, query, rule, arrayOid);
     }
 
     /// Whether it is of format 1, and has no `query` yet.
@@ -57,6 +64,6 @@ public record View(
     }
 
     public View moved(long otherSchema, String otherName) {
-        return new View(oid, otherSchema, otherName, columns, query, rule);
+        return new View(oid, otherSchema, otherName, columns, query, rule, arrayOid);
     }
 }

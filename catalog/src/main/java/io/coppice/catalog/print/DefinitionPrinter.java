@@ -7,9 +7,12 @@ import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Term;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.View;
 import io.coppice.engine.types.Keywords;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Function;
 
 /// The one way from a [Definition] to text.
 public record DefinitionPrinter(Naming naming, Style style) {
@@ -36,10 +39,18 @@ public record DefinitionPrinter(Naming naming, Style style) {
 
     /// @param own the columns of the table that it belongs to, if any
     public String print(Definition definition, List<Column> own) {
-        RangeNames ranges = new RangeNames(naming.catalog(), definition.ranges());
+        return print(
+                definition.terms(),
+                definition,
+                new RangeNames(naming.catalog(), definition.ranges()),
+                own);
+    }
+
+    private String print(
+            List<Term> terms, Definition definition, RangeNames ranges, List<Column> own) {
         Literals literals = new Literals(naming);
         StringBuilder text = new StringBuilder();
-        for (Term term : definition.terms()) {
+        for (Term term : terms) {
             String piece =
                     switch (term) {
                         case Term.Words(var words) -> words;
@@ -49,6 +60,9 @@ public record DefinitionPrinter(Naming naming, Style style) {
                         case Term.TypeRef(var type) -> literals.type(type);
                         case Term.RelationRef(long oid) -> relation(oid, definition);
                         case Term.RangeRef(int range) -> Keywords.quoteIfNeeded(ranges.of(range));
+                        case Term.FieldRef(long type, int id) -> nameOf(id, attributesOf(type));
+                        case Term.RowOf row ->
+                                row(row, field -> print(field, definition, ranges, own));
                         case Term.RangeAlias(int range) -> ranges.alias(range);
                         case Term.ColumnRef column -> column(column, ranges, own);
                         case Term.OutputName(int range, int id, var name) ->
@@ -86,16 +100,29 @@ public record DefinitionPrinter(Naming naming, Style style) {
 
     private static String column(Term.ColumnRef column, RangeNames ranges, List<Column> own) {
         if (column.range() == Term.ColumnRef.OWN_TABLE) {
-            return Keywords.quoteIfNeeded(
-                    own.stream()
-                            .filter(each -> each.id() == column.id())
-                            .findFirst()
-                            .orElseThrow()
-                            .name());
+            return nameOf(column.id(), own);
         }
         String name = ranges.of(column.range(), column.id());
         boolean qualified = column.qualified() || column.rivals().contains(name);
         return (qualified ? Keywords.quoteIfNeeded(ranges.of(column.range())) + "." : "")
                 + Keywords.quoteIfNeeded(name);
+    }
+
+    private static String nameOf(int id, List<Column> columns) {
+        return Keywords.quoteIfNeeded(
+                columns.stream().filter(each -> each.id() == id).findFirst().orElseThrow().name());
+    }
+
+    private List<Column> attributesOf(long type) {
+        return ((TypedRelation) naming.catalog().find(type).orElseThrow()).columns();
+    }
+
+    private String row(Term.RowOf row, Function<List<Term>, String> print) {
+        StringJoiner text = new StringJoiner(", ", "ROW(", ")");
+        for (Column attribute : attributesOf(row.type())) {
+            List<Term> field = row.fields().get(attribute.id());
+            text.add(field == null ? "NULL" : print.apply(field));
+        }
+        return text.toString();
     }
 }

@@ -43,10 +43,10 @@ public record Literals(Naming naming) {
 
     /// The target of a cast. A bare `character` would have the length one.
     public String type(SqlType type) {
-        if (type.isVector()) {
+        if (type.isVector() && !type.isUserDefined()) {
             return type.internalName();
         }
-        return type.scalar().equals(SqlType.BPCHAR)
+        return !type.isUserDefined() && type.scalar().equals(SqlType.BPCHAR)
                 ? "bpchar" + (type.element() == null ? "" : "[]")
                 : naming.type(type);
     }

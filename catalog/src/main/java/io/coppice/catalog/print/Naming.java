@@ -3,10 +3,9 @@ package io.coppice.catalog.print;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Relation;
-import io.coppice.catalog.model.UserType;
 import io.coppice.engine.plan.Expr;
-import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
 import java.time.ZoneOffset;
@@ -15,8 +14,13 @@ import java.time.ZoneOffset;
 public interface Naming {
     Catalog catalog();
 
-    /// Whether the bare name of a relation or a user's type finds it.
+    /// Whether the bare name of a relation finds it.
     boolean isVisible(long oid);
+
+    /// Whether the bare name of a user's type finds it.
+    default boolean isTypeVisible(long oid) {
+        return false;
+    }
 
     /// The text of a constant that is not null.
     String textOf(Expr.Constant constant);
@@ -54,17 +58,17 @@ public interface Naming {
 
     /// As `format_type` writes it.
     default String type(SqlType type) {
-        EnumType labels = type.scalar().enumType();
-        if (labels == null) {
+        SqlType named = type.userType();
+        if (named == null) {
             return type.toString();
         }
         String schema =
-                catalog().find(labels.oid()).orElse(null) instanceof UserType user
-                                && !isVisible(user.oid())
+                catalog().find(named.oid()).orElse(null) instanceof NamedType user
+                                && !isTypeVisible(user.oid())
                         ? Keywords.quoteIfNeeded(catalog().schema(user.schema()).name()) + "."
                         : "";
         return schema
-                + Keywords.quoteIfNeeded(labels.name())
-                + (type.element() == null ? "" : "[]");
+                + Keywords.quoteIfNeeded(named.internalName())
+                + (type.isUserDefined() ? "" : "[]");
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Sequence;
@@ -78,15 +79,13 @@ public final class Restore {
                     .map(Entry::oid)
                     .filter(oid -> oid != ServingGroups.OID && restored.find(oid).isEmpty())
                     .forEach(editor::drop);
-            restored.all(Entry.class)
-                    .forEach(
-                            entry ->
-                                    editor.put(entry instanceof Table table ? bare(table) : entry));
+            restored.all(Entry.class).forEach(entry -> editor.put(withoutRules(entry)));
             host.scope().advance();
             waiting = archive.next();
             while (waiting != null) {
                 fill(restored.table(waiting.table()), archive);
             }
+            restored.all(Domain.class).forEach(editor::put);
             restored.all(Table.class).forEach(editor::put);
             for (Sequence sequence : restored.all(Sequence.class)) {
                 SequencePosition position =
@@ -131,6 +130,14 @@ public final class Restore {
         };
     }
 
+    private static Entry withoutRules(Entry entry) {
+        return switch (entry) {
+            case Table table -> bare(table);
+            case Domain domain -> domain.withConstraints(List.of());
+            default -> entry;
+        };
+    }
+
     /// An earlier version of a table, with its shards and its columns' names and types.
     private static Table bare(Table table) {
         List<Column> columns =
@@ -151,7 +158,8 @@ public final class Restore {
                 List.of(),
                 null,
                 null,
-                Map.of());
+                Map.of(),
+                table.arrayOid());
     }
 
     private void fill(Table whole, Archive.Reader archive) {

@@ -3,6 +3,7 @@ package io.coppice.coordinator.copy;
 import io.coppice.catalog.model.Column;
 import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.builtin.DomainConstraints;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import java.util.ArrayDeque;
@@ -26,12 +27,13 @@ public final class CopyReader {
             List<Column> columns,
             CopyOptions options,
             ValueText valueText,
+            DomainConstraints domains,
             CopySource source) {
         InputBuffer input = new InputBuffer(source);
         reader =
                 options.isBinary()
                         ? new BinaryRows(table, input, columns)
-                        : new TextRows(table, input, options, columns, valueText);
+                        : new TextRows(table, input, options, columns, valueText, domains);
         // Rejected rows are counted in their order, and binary rows need no more work.
         piecesAtOnce = options.rejectLimit() != 0 || options.isBinary() ? 1 : PIECES_AT_ONCE;
     }

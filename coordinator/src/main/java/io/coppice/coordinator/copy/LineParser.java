@@ -109,8 +109,12 @@ final class LineParser {
     private boolean isWellFormed(int count) {
         for (int column = 0; column < count; column++) {
             try {
-                if (!fields.isNull(column, rows)) {
-                    shape.valueText().parse(type(column), fields.value(column, rows));
+                Object value =
+                        fields.isNull(column, rows)
+                                ? null
+                                : shape.valueText().parse(type(column), fields.value(column, rows));
+                if (options.rejectLimit() != 0) {
+                    shape.domains().check(type(column), value);
                 }
             } catch (SqlError malformed) {
                 if (options.rejectLimit() != 0

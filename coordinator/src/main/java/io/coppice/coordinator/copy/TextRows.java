@@ -3,6 +3,7 @@ package io.coppice.coordinator.copy;
 import io.coppice.catalog.model.Column;
 import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.builtin.DomainConstraints;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.vector.Batch;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class TextRows implements CopyRowReader {
     /// What all pieces of one input have in common.
     ///
+    /// @param domains for ON_ERROR, which reads one piece at a time. Otherwise the plan checks them
     /// @param forces whether any column is forced to be null or not
     /// @param skipped the rows that ON_ERROR has left out
     record Shape(
@@ -22,6 +24,7 @@ final class TextRows implements CopyRowReader {
             List<Column> columns,
             CopyOptions options,
             ValueText valueText,
+            DomainConstraints domains,
             boolean forces,
             boolean[] forceNotNull,
             boolean[] forceNull,
@@ -38,7 +41,8 @@ final class TextRows implements CopyRowReader {
             InputBuffer input,
             CopyOptions options,
             List<Column> columns,
-            ValueText valueText) {
+            ValueText valueText,
+            DomainConstraints domains) {
         List<String> names = columns.stream().map(Column::name).toList();
         boolean[] forceNotNull = options.forceNotNull().among(names);
         boolean[] forceNull = options.forceNull().among(names);
@@ -50,6 +54,7 @@ final class TextRows implements CopyRowReader {
                         columns,
                         options,
                         valueText,
+                        domains,
                         forces,
                         forceNotNull,
                         forceNull,

@@ -10,6 +10,8 @@ import io.coppice.coordinator.ddl.context.DdlHost;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.drop.DropCascade;
 import io.coppice.coordinator.ddl.object.CommentCommands;
+import io.coppice.coordinator.ddl.object.CompositeCommands;
+import io.coppice.coordinator.ddl.object.DomainCommands;
 import io.coppice.coordinator.ddl.object.EnumCommands;
 import io.coppice.coordinator.ddl.object.NamespaceCommands;
 import io.coppice.coordinator.ddl.object.SequenceCommands;
@@ -77,6 +79,14 @@ public final class DdlRunner {
                     done("ALTER TYPE", () -> new EnumCommands(context).addLabel(add));
             case Ddl.RenameEnumLabel rename ->
                     done("ALTER TYPE", () -> new EnumCommands(context).renameLabel(rename));
+            case Ddl.CreateComposite create ->
+                    done("CREATE TYPE", () -> new CompositeCommands(context).create(create));
+            case Ddl.AlterComposite alter ->
+                    done("ALTER TYPE", () -> new CompositeCommands(context).alter(alter));
+            case Ddl.CreateDomain create ->
+                    done("CREATE DOMAIN", () -> new DomainCommands(context).create(create));
+            case Ddl.AlterDomain alter ->
+                    done("ALTER DOMAIN", () -> new DomainCommands(context).alter(alter));
             case Ddl.AlterTable alter ->
                     done("ALTER TABLE", () -> AlterTableCommand.alter(context, alter));
             case Ddl.AttachIndex attach ->

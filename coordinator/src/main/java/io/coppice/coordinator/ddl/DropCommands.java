@@ -1,10 +1,14 @@
 package io.coppice.coordinator.ddl;
 
 import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.drop.DropCascade;
@@ -27,6 +31,8 @@ record DropCommands(DdlContext context) {
                 case null ->
                         context.failOrSkip(statement.ifExists(), missing(statement.kind(), name));
                 case Database database -> dropDatabase(database, statement.force());
+                case NamedType type when namesTypes(statement.kind()) ->
+                        objects.add(addressOf(statement.kind(), type));
                 case Relation relation -> {
                     requireNamed(statement, relation);
                     objects.add(ObjectAddress.of(relation));
@@ -42,10 +48,30 @@ record DropCommands(DdlContext context) {
         return switch (kind) {
             case DATABASE -> context.catalog().findDatabase(name.name());
             case SCHEMA -> lookup.findSchema(name.name());
-            case TYPE -> lookup.findType(name);
+            case TYPE, DOMAIN -> lookup.findType(name);
             case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
                     lookup.findRelation(name);
         };
+    }
+
+    private static boolean namesTypes(Ddl.ObjectKind kind) {
+        return kind == Ddl.ObjectKind.TYPE || kind == Ddl.ObjectKind.DOMAIN;
+    }
+
+    private ObjectAddress addressOf(Ddl.ObjectKind kind, NamedType type) {
+        if (kind == Ddl.ObjectKind.DOMAIN && !(type instanceof Domain)) {
+            throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "\"%s\" is not a domain", type.sqlType());
+        }
+        if (type instanceof Table || type instanceof View) {
+            String owner = context.catalog().describe(type.oid());
+            throw SqlError.of(
+                            SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
+                            "cannot drop type %s because %s requires it",
+                            type.sqlType(),
+                            owner)
+                    .hint("You can drop %s instead.", owner);
+        }
+        return ObjectAddress.of(type.oid());
     }
 
     private void requireNamed(Ddl.Drop statement, Relation relation) {
@@ -67,12 +93,13 @@ record DropCommands(DdlContext context) {
                     case DATABASE -> SqlState.INVALID_CATALOG_NAME;
                     case SCHEMA -> SqlState.INVALID_SCHEMA_NAME;
                     case TABLE, VIEW, SEQUENCE -> SqlState.UNDEFINED_TABLE;
-                    case INDEX, PROJECTION, TYPE, COLUMN, CONSTRAINT -> SqlState.UNDEFINED_OBJECT;
+                    case INDEX, PROJECTION, TYPE, DOMAIN, COLUMN, CONSTRAINT ->
+                            SqlState.UNDEFINED_OBJECT;
                 };
         return SqlError.of(
                 state,
                 "%s \"%s\" does not exist",
-                kind.name().toLowerCase(Locale.ROOT),
+                namesTypes(kind) ? "type" : kind.name().toLowerCase(Locale.ROOT),
                 name.name());
     }
 

@@ -1,12 +1,11 @@
 package io.coppice.coordinator.migration;
 
 import io.coppice.catalog.model.Catalog;
-import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Retyping;
-import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.UserType;
 import io.coppice.catalog.model.View;
 import io.coppice.engine.collect.Lists;
@@ -32,17 +31,9 @@ public final class FormatOne {
     static boolean isOfFormatOne(Entry entry) {
         return switch (entry) {
             case UserType user -> user.type().arrayOid() == 0;
-            case View view -> view.isText();
-            case Table table ->
-                    Lists.any(table.expressions(), StoredExpression::isText)
-                            || Lists.any(table.columns(), FormatOne::hasOldEnum);
+            case TypedRelation relation -> relation.arrayOid() == 0;
             default -> false;
         };
-    }
-
-    private static boolean hasOldEnum(Column column) {
-        EnumType type = column.type().scalar().enumType();
-        return type != null && type.arrayOid() == 0;
     }
 
     /// The same catalog, with no entry of format 1.
@@ -53,18 +44,37 @@ public final class FormatOne {
     private Catalog upgrade() {
         List<Entry> old = Lists.filter(catalog.all(Entry.class), FormatOne::isOfFormatOne);
         Lists.only(old, UserType.class).forEach(type -> put(upgraded(type)));
+        old.forEach(this::giveRowType);
         Retyping retyping = new Retyping(catalog);
-        Lists.only(old, Table.class).forEach(table -> put(retyping.of(table)));
-        Lists.only(old, View.class).forEach(view -> put(retyping.of(view)));
+        old.forEach(entry -> put(retyping.of(catalog.find(entry.oid()).orElseThrow())));
         for (Table table : Lists.only(old, Table.class)) {
             put(new TextExpressions(catalog, topology, catalog.table(table.oid())).bound());
         }
         List<View> views = Lists.filter(catalog.all(View.class), View::isText);
         if (!views.isEmpty()) {
             TextViews texts = new TextViews(catalog, topology);
-            views.forEach(view -> put(texts.bound(view, newOid.getAsLong())));
+            views.forEach(view -> put(retyping.of(texts.bound(view, newOid.getAsLong()))));
         }
         return catalog;
+    }
+
+    private void giveRowType(Entry entry) {
+        if (entry instanceof Table table) {
+            put(table.edited(draft -> draft.arrayOid = Math.toIntExact(newOid.getAsLong())));
+        } else if (entry instanceof View view) {
+            put(
+                    new View(
+                            view.oid(),
+                            view.schema(),
+                            view.name(),
+                            view.columns(),
+                            view.sql(),
+                            view.searchPath(),
+                            view.uses(),
+                            view.query(),
+                            view.rule(),
+                            Math.toIntExact(newOid.getAsLong())));
+        }
     }
 
     /// Format 1 gave an enum's array type the next oid, which was another object's. The ranks stay, as indexes hold them.

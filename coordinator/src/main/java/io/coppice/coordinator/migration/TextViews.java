@@ -13,6 +13,7 @@ import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableDraft;
 import io.coppice.catalog.model.Term;
 import io.coppice.catalog.model.Topology;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.View;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -65,7 +66,8 @@ final class TextViews {
                 view.searchPath(),
                 view.uses(),
                 queryOf(view),
-                rule);
+                rule,
+                view.arrayOid());
     }
 
     private Definition queryOf(View view) {
@@ -111,6 +113,7 @@ final class TextViews {
         return Table.empty(relation.oid(), schema, name, Topology.HOME_GROUP, 0)
                 .edited(
                         draft -> {
+                            draft.arrayOid = ((TypedRelation) relation).arrayOid();
                             for (Column column : columns) {
                                 String seen = columnNames.get(column.id());
                                 if (seen != null) {

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.session;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.DomainChecks;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.copy.CopyOptions;
@@ -8,11 +9,14 @@ import io.coppice.coordinator.copy.CopyReader;
 import io.coppice.coordinator.copy.CopySource;
 import io.coppice.coordinator.copy.CopyTarget;
 import io.coppice.coordinator.system.describe.ObjectNames;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.builtin.DomainConstraints;
 import io.coppice.engine.types.Keywords;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.Planner;
+import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.sql.ast.FromItem;
@@ -50,6 +54,7 @@ record CopyStatements(Session session) {
                                     columns,
                                     options,
                                     session.valueText(),
+                                    domainsOf(columns, context.planning()),
                                     () -> {
                                         context.scope().cancellation().check();
                                         return data.join().next();
@@ -78,6 +83,12 @@ record CopyStatements(Session session) {
                     }
                     return "COPY " + written.rows();
                 });
+    }
+
+    private static DomainConstraints domainsOf(List<Column> columns, PlanningContext planning) {
+        return new DomainConstraints(
+                new DomainChecks(planning.catalog()).rulesOf(Lists.map(columns, Column::type)),
+                planning.environment());
     }
 
     String out(Utility.CopyOut written) {

@@ -43,7 +43,7 @@ public record Prepared(
         return Lists.map(types(columns), type -> List.of(type.oid(), type.scalar().modifier()));
     }
 
-    /// The same, with the labels that its parameters' enums have now.
+    /// The same, with its parameters' types as they are now.
     Prepared current(Supplier<Catalog> catalog) {
         if (!Lists.any(parameterTypes, type -> ObjectAddress.of(type).isPresent())) {
             return this;

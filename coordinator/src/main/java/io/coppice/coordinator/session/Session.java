@@ -176,7 +176,7 @@ public final class Session implements AutoCloseable {
                     value == null
                             ? null
                             : parameterFormats.isBinary(index)
-                                    ? types.get(index).decode(value)
+                                    ? types.get(index).fit(types.get(index).decode(value))
                                     : text.parse(types.get(index), Utf8.validate(Bytes.of(value))));
         }
         portals.add(

@@ -2,6 +2,7 @@ package io.coppice.coordinator.wire;
 
 import io.coppice.coordinator.session.FormatCodes;
 import io.coppice.coordinator.session.Severity;
+import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Bytes;
@@ -94,15 +95,13 @@ final class MessageOutput {
                     out.writeShort(columns.size());
                     for (int i = 0; i < columns.size(); i++) {
                         ResultColumn column = columns.get(i);
-                        SqlType type = column.type();
+                        SqlType type = column.type().base();
                         string(out, column.name())
                                 .writeInt((int) column.tableOid())
                                 .writeShort(column.columnId())
                                 .writeInt(type.oid())
                                 .writeShort(type.kind().widthBytes())
-                                .writeInt(
-                                        (type.element() == null ? type : type.elementType())
-                                                .modifier())
+                                .writeInt(CatalogObjects.modifierOf(type))
                                 .writeShort(formats.isBinary(i) ? 1 : 0);
                     }
                 });
@@ -203,6 +202,7 @@ final class MessageOutput {
             case SCHEMA -> 's';
             case TABLE -> 't';
             case COLUMN -> 'c';
+            case DATA_TYPE -> 'd';
             case CONSTRAINT -> 'n';
             case ROUTINE -> 'R';
         };

@@ -7,6 +7,9 @@ import io.coppice.catalog.model.Column;
 import io.coppice.coordinator.system.describe.ObjectNames;
 import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.Environment;
+import io.coppice.engine.function.builtin.DomainConstraints;
+import io.coppice.engine.plan.DomainRules;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TimeContext;
@@ -150,6 +153,7 @@ class CopyFormatsTest {
                         COLUMNS,
                         options(options),
                         TEXT,
+                        new DomainConstraints(new DomainRules.All(List.of()), Environment.DETACHED),
                         () -> pieces.hasNext() ? pieces.next() : null)
                 .read(
                         batch ->

@@ -26,6 +26,7 @@ public final class SqlError extends RuntimeException {
         SCHEMA,
         TABLE,
         COLUMN,
+        DATA_TYPE,
         CONSTRAINT,
         ROUTINE
     }

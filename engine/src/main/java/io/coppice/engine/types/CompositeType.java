@@ -196,4 +196,9 @@ public final class CompositeType extends SqlType {
     public String toString() {
         return identity.name();
     }
+
+    /// The place of the attribute that has this id, or -1.
+    public int positionOf(int id) {
+        return attributes.stream().map(Attribute::id).toList().indexOf(id);
+    }
 }

@@ -240,6 +240,19 @@ public abstract sealed class SqlType
         return false;
     }
 
+    /// The user's type that this is, or is an array of.
+    public final @Nullable SqlType userType() {
+        if (isUserDefined()) {
+            return this;
+        }
+        return element != null && element.isUserDefined() ? element : null;
+    }
+
+    /// Whether it is a domain or has one in it, so that its values must be checked.
+    public final boolean hasDomain() {
+        return contains(DomainType.class::isInstance);
+    }
+
     /// The name that error messages use: `character varying`.
     public String displayName() {
         return withoutModifier().toString();

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Privilege;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.sql.ast.ColumnTarget;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Plannable;
 import java.util.HashSet;
@@ -34,67 +35,44 @@ record AssignmentBinder(TargetTable target, RangeVariable old, ExpressionBinder 
                         .at(assignment.value().position());
             }
             for (int i = 0; i < sources.size(); i++) {
-                Column column = target.column(assignment.columns().get(i));
+                ColumnTarget named = assignment.columns().get(i);
+                Column column = target.column(named.column());
                 if (TargetTable.takesOnlyDefault(column) && sources.get(i).isPresent()) {
                     throw TargetTable.generatedAlways(
                             "column \"%s\" can only be updated to DEFAULT", column);
                 }
-                boolean partial = !assignment.subscripts().isEmpty();
+                boolean partial = !named.isWhole();
                 if (partial ? whole.contains(column.id()) : values.containsKey(column.id())) {
                     throw SqlError.of(
                             SqlState.SYNTAX_ERROR,
                             "multiple assignments to same column \"%s\"",
                             column.name());
                 }
-                if (partial) {
-                    RexNode before =
-                            values.getOrDefault(
-                                    column.id(),
-                                    old.columns()
-                                            .get(target.table().positionOf(column.id()))
-                                            .value());
-                    values.put(column.id(), withPart(column, before, assignment, sources.get(i)));
-                } else {
+                RexNode source = sources.get(i).orElse(null);
+                if (!partial) {
                     whole.add(column.id());
                     values.put(
                             column.id(),
-                            sources.get(i)
-                                    .map(
-                                            source ->
-                                                    expressions
-                                                            .coercions()
-                                                            .assign(
-                                                                    source,
-                                                                    column.name(),
-                                                                    column.type()))
-                                    .orElseGet(() -> TargetTable.defaultOf(column)));
+                            source == null ? target.defaultOf(column) : assigned(source, column));
+                } else if (source == null) {
+                    throw PartBinder.noDefault(named);
+                } else {
+                    RexNode stored =
+                            old.columns().get(target.table().positionOf(column.id())).value();
+                    RexNode before = values.getOrDefault(column.id(), stored);
+                    values.put(
+                            column.id(), new PartBinder(expressions).assign(before, named, source));
                 }
             }
         }
+        // A domain's constraints hold for the value once all its parts are in place.
+        values.replaceAll((id, value) -> assigned(value, target.table().column(id)));
         for (Column column : target.table().columns()) {
             if (column.sourceIds().stream().anyMatch(values::containsKey)) {
-                values.put(column.id(), TargetTable.defaultOf(column));
+                values.put(column.id(), target.defaultOf(column));
             }
         }
         return values;
-    }
-
-    private RexNode withPart(
-            Column column,
-            RexNode before,
-            Plannable.Assignment assignment,
-            Optional<RexNode> part) {
-        return new ContainerBinder(expressions)
-                .assign(
-                        column.name(),
-                        before,
-                        assignment.subscripts(),
-                        part.orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                        SqlState.FEATURE_NOT_SUPPORTED,
-                                                        "cannot set an array element to DEFAULT")
-                                                .at(assignment.value().position())));
     }
 
     /// An empty value is DEFAULT.
@@ -116,5 +94,9 @@ record AssignmentBinder(TargetTable target, RangeVariable old, ExpressionBinder 
                                             "source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression")
                                     .at(assignment.value().position());
                 };
+    }
+
+    private RexNode assigned(RexNode value, Column column) {
+        return expressions.coercions().assign(value, column.name(), column.type());
     }
 }

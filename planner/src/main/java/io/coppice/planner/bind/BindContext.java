@@ -46,6 +46,7 @@ final class BindContext {
     final PlanningContext context;
     final RelOptCluster cluster = Rels.newCluster();
     final Coercions coercions = new Coercions(this);
+    final DomainValues domains = new DomainValues(this);
     final List<SharedQuery> effects = new ArrayList<>();
 
     /// What each operator has been found to mean for these types. A long VALUES asks again in each row.
@@ -59,6 +60,7 @@ final class BindContext {
     private final Set<Long> relationsNamed = new LinkedHashSet<>();
     private final IdentityHashMap<RexNode, Integer> positions = new IdentityHashMap<>();
     private final IdentityHashMap<RexNode, List<RexNode>> writtenFields = new IdentityHashMap<>();
+    private final IdentityHashMap<RexNode, List<String>> columnNames = new IdentityHashMap<>();
     private final Set<RequiredPrivilege> needs = new LinkedHashSet<>();
     private final Set<Long> targets = new HashSet<>();
     private final NameResolver names;
@@ -171,7 +173,8 @@ final class BindContext {
             parameterTypes.add(SqlType.UNKNOWN);
         }
         parametersUsed.set(index);
-        return Rex.leaf(new Expr.Parameter(index, parameterTypes.get(index)));
+        SqlType type = parameterTypes.get(index);
+        return domains.checked(Rex.leaf(new Expr.Parameter(index, type)), type);
     }
 
     RexNode inferParameter(int index, SqlType type) {
@@ -263,6 +266,16 @@ final class BindContext {
     /// The fields that [#row] was given for a value, in which literals have no type yet.
     @Nullable List<RexNode> writtenFields(RexNode row) {
         return writtenFields.get(row);
+    }
+
+    /// Remembers what an item of FROM calls the columns of its whole row.
+    RexNode withColumnNames(RexNode row, List<String> written) {
+        columnNames.put(row, written);
+        return row;
+    }
+
+    @Nullable List<String> columnNames(RexNode row) {
+        return columnNames.get(row);
     }
 
     RexNode anonymousRow(List<RexNode> values) {

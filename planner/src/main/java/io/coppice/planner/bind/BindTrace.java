@@ -81,7 +81,8 @@ public final class BindTrace {
                                         .from(new ColumnSource.Item(item, place)));
         List<Field> hidden =
                 Lists.map(range.hidden(), field -> field.from(new ColumnSource.Item(item, -1)));
-        RangeVariable marked = new RangeVariable(range.name(), shown, hidden, range.origin());
+        RangeVariable marked =
+                new RangeVariable(range.name(), shown, hidden, range.origin(), range.relation());
         ranges.put(item, marked);
         if (item instanceof FromItem.Join) {
             joined.put(item, range.columns());

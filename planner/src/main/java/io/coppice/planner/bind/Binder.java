@@ -81,7 +81,9 @@ public final class Binder {
                         query.fields(),
                         field -> {
                             SqlType type = Rex.type(field.value());
-                            boolean record = type.scalar().kind() == TypeKind.RECORD;
+                            boolean record =
+                                    type.scalar().kind() == TypeKind.RECORD
+                                            && type.userType() == null;
                             return new ResultColumn(
                                     field.name(),
                                     record ? type.withoutModifier() : type,
@@ -167,10 +169,17 @@ public final class Binder {
             throw SqlError.unsupported("ANY or ALL with this operator in %s", clause)
                     .at(expression.position());
         }
+        String construct =
+                clause.equals("check constraints") ? "CHECK" : clause.replaceFirst("s$", "");
         return EngineExpressions.lower(
                 target == null
                         ? binding.coercions.known(value)
-                        : binding.coercions.require(value, target, clause.replaceFirst("s$", "")));
+                        : binding.coercions.require(value, target, construct));
+    }
+
+    /// What a column of this type takes if it has no default of its own.
+    public static Expr defaultOf(SqlType type, PlanningContext context) {
+        return EngineExpressions.lower(new BindContext(context, List.of()).domains.defaultOf(type));
     }
 
     public static SqlType resolveType(TypeName name, PlanningContext context) {

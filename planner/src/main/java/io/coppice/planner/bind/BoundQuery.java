@@ -31,13 +31,17 @@ record BoundQuery(RelNode rel, List<Field> fields) {
         return rel instanceof LogicalProject project ? project.getProjects() : Rels.columns(rel);
     }
 
+    /// What [#definitions] read.
+    RelNode definitionsInput() {
+        return rel instanceof LogicalProject project ? project.getInput() : rel;
+    }
+
     /// The same rows with each of [#definitions] changed.
     BoundQuery convert(BiFunction<Integer, RexNode, RexNode> change) {
         List<RexNode> definitions = definitions();
-        RelNode input = rel instanceof LogicalProject project ? project.getInput() : rel;
         return withRel(
                 Rels.project(
-                        input,
+                        definitionsInput(),
                         Lists.generate(
                                 definitions.size(), i -> change.apply(i, definitions.get(i)))));
     }

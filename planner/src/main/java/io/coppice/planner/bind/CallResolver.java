@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
@@ -29,6 +30,10 @@ import org.apache.calcite.rex.RexNode;
 record CallResolver(BindContext binding) {
     private static final Set<String> SYSTEM_SCHEMAS =
             Set.of("pg_catalog", "information_schema", "coppice");
+
+    /// The functions that make values of their argument's type, which may have domains in it.
+    private static final Pattern POPULATES = Pattern.compile("jsonb?_populate_record(set)?");
+
     private static final String ADD_CASTS = " You might need to add explicit type casts.";
 
     /// A function, and for each argument given the place of its parameter.
@@ -46,11 +51,16 @@ record CallResolver(BindContext binding) {
                         Rex.types(arguments),
                         false);
         if (best.size() == 1) {
-            return apply(best.getFirst(), arguments);
+            RexNode call = apply(best.getFirst(), arguments);
+            return POPULATES.matcher(name.name()).matches()
+                    ? binding.domains.checked(call, Rex.type(call))
+                    : call;
         }
         Optional<SqlType> type =
                 best.isEmpty() && arguments.size() == 1
-                        ? binding.names().findType(name)
+                        ? binding.names()
+                                .findType(name)
+                                .filter(found -> !(found instanceof CompositeType))
                         : Optional.empty();
         RexNode cast =
                 type.map(

@@ -14,6 +14,7 @@ import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.CompositeType;
+import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
@@ -46,6 +47,9 @@ final class Coercions {
         return from.kind() == TypeKind.UNKNOWN
                 || from.withoutModifier().equals(to.withoutModifier())
                 || Functions.forgetsFields(from, to)
+                || (from instanceof CompositeType
+                        && !from.isUserDefined()
+                        && to.base() instanceof CompositeType)
                 || Functions.cast(from, to)
                         .filter(cast -> cast.context() == CastContext.IMPLICIT)
                         .isPresent();
@@ -56,21 +60,28 @@ final class Coercions {
         RexNode converted = convert(node, target, context);
         BindTrace trace = binding.trace();
         if (converted != null && trace != null && !Rex.type(node).equals(target)) {
-            // Below the call that applies a modifier lies the literal as it was read.
-            List<RexNode> applied = RexTrees.operands(converted);
-            Expr.Constant literal =
-                    isUnknown(node)
-                            ? RexTrees.constant(applied.isEmpty() ? converted : applied.getFirst())
-                            : null;
+            Expr.Constant literal = isUnknown(node) ? literalOf(converted) : null;
             trace.converted(node, new BindTrace.Conversion(target, literal));
         }
         return converted;
+    }
+
+    /// Below the calls that apply a modifier and check a domain lies the literal as it was read.
+    private static Expr.@Nullable Constant literalOf(RexNode converted) {
+        List<RexNode> applied = RexTrees.operands(converted);
+        return applied.isEmpty() ? RexTrees.constant(converted) : literalOf(applied.getFirst());
     }
 
     private @Nullable RexNode convert(RexNode node, SqlType target, CastContext context) {
         SqlType from = Rex.type(node);
         if (from.equals(target)) {
             return node;
+        }
+        if (isOlderVersion(from, target)) {
+            return Rex.invoke(Functions.bySignature("version_cast(any)"), List.of(node), target);
+        }
+        if (target instanceof DomainType) {
+            return toDomain(node, target, context);
         }
         if (isUnknown(node) && RexTrees.callKind(node) instanceof CallKind.Leaf(var leaf)) {
             // An interval's fields decide how its text is read.
@@ -83,12 +94,10 @@ final class Coercions {
                         binding.inferParameter(parameter.index(), plain), target, context);
             }
             if (leaf instanceof Expr.Constant(_, var text)) {
+                Object value =
+                        text == null ? null : read(plain, (Bytes) text, binding.positionOf(node));
                 return tryConvert(
-                        Rex.constant(
-                                plain,
-                                text == null
-                                        ? null
-                                        : read(plain, (Bytes) text, binding.positionOf(node))),
+                        binding.domains.checked(Rex.constant(plain, value), plain),
                         target,
                         context);
             }
@@ -107,7 +116,25 @@ final class Coercions {
                         : Functions.cast(from, target)
                                 .filter(found -> found.context().compareTo(context) <= 0)
                                 .map(Functions.Cast::function);
-        return cast.map(function -> Rex.invoke(function, List.of(node), target)).orElse(null);
+        return cast.map(
+                        function ->
+                                binding.domains.checked(
+                                        Rex.invoke(function, List.of(node), target), target))
+                .orElse(null);
+    }
+
+    /// The rows of a table are of such a type while they are rewritten for ALTER TYPE.
+    private static boolean isOlderVersion(SqlType from, SqlType to) {
+        return from.oid() == to.oid() && from.userType() != null;
+    }
+
+    private @Nullable RexNode toDomain(RexNode node, SqlType domain, CastContext context) {
+        if (isUnknown(node)
+                && RexTrees.callKind(node) instanceof CallKind.Leaf(Expr.Parameter parameter)) {
+            return tryConvert(binding.inferParameter(parameter.index(), domain), domain, context);
+        }
+        RexNode value = convert(node, domain.base(), context);
+        return value == null ? null : binding.domains.checked(value, domain);
     }
 
     private RexNode convertFields(
@@ -207,12 +234,17 @@ final class Coercions {
     }
 
     RexNode assign(RexNode node, String column, SqlType type) {
+        return assign(node, "column", column, type);
+    }
+
+    RexNode assign(RexNode node, String noun, String name, SqlType type) {
         RexNode converted = tryConvert(node, type, CastContext.ASSIGNMENT);
         if (converted == null) {
             throw SqlError.of(
                             SqlState.DATATYPE_MISMATCH,
-                            "column \"%s\" is of type %s but expression is of type %s",
-                            column,
+                            "%s \"%s\" is of type %s but expression is of type %s",
+                            noun,
+                            name,
                             type.displayName(),
                             Rex.type(node).displayName())
                     .hint("You will need to rewrite or cast the expression.")

@@ -213,7 +213,7 @@ record ContainerBinder(ExpressionBinder expressions) {
                             type.displayName())
                     .at(selection.operand().position());
         }
-        List<Field> found = Scope.named(fields(row, selection.position()), selection.field());
+        List<Field> found = Scope.named(fields(selection, row), selection.field());
         if (found.isEmpty() && type.isUserDefined()) {
             throw SqlError.of(
                             SqlState.UNDEFINED_COLUMN,
@@ -230,6 +230,15 @@ record ContainerBinder(ExpressionBinder expressions) {
                     .at(selection.operand().position());
         }
         return found.getFirst().value();
+    }
+
+    /// The row of an item of FROM has the item's names for its columns, which an alias may have changed.
+    List<Field> fields(Expression.FieldSelection selection, RexNode row) {
+        List<Field> fields = fields(row, selection.position());
+        List<String> names = expressions.binding().columnNames(row);
+        return names == null
+                ? fields
+                : Lists.generate(fields.size(), i -> fields.get(i).withName(names.get(i)));
     }
 
     List<Field> fields(RexNode row, int position) {

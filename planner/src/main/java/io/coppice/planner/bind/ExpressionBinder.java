@@ -2,6 +2,7 @@ package io.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -138,7 +139,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         return switch (item.expression()) {
             case Expression.Star star -> expand(star);
             case Expression.FieldSelection all when all.field() == null ->
-                    new ContainerBinder(this).fields(bind(all.operand()), all.position());
+                    new ContainerBinder(this).fields(all, bind(all.operand()));
             case Expression one ->
                     List.of(
                             item.alias() == null
@@ -252,9 +253,15 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         if (trace != null) {
             trace.wholeRows.put(written, range);
         }
-        RexNode row = binding.row(Field.names(columns), Field.values(columns));
+        RexNode row =
+                binding.context.catalog().find(range.relation()).orElse(null)
+                                instanceof TypedRelation relation
+                        ? RowValues.of(relation.sqlType(), Field.values(columns))
+                        : binding.row(Field.names(columns), Field.values(columns));
         RexNode presence = range.presence();
-        return presence == null ? row : Rex.nullUnless(Rex.isNotNull(presence), row);
+        return binding.withColumnNames(
+                presence == null ? row : Rex.nullUnless(Rex.isNotNull(presence), row),
+                Field.names(columns));
     }
 
     private RangeVariable rangeOf(Expression.Star star) {
@@ -442,7 +449,8 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                                     arguments.get(0),
                                     arguments.get(1),
                                     choice.position());
-            RexNode value = Rex.once(pair.getFirst());
+            RexNode value =
+                    Rex.once(Rex.relabel(pair.getFirst(), Rex.type(pair.getFirst()).base()));
             return Rex.ifElse(Rex.equal(value, pair.get(1)), Rex.nullOf(Rex.type(value)), value);
         }
         List<RexNode> unified = coercions().unify(arguments, choice.kind().name());

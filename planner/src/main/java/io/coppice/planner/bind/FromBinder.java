@@ -178,8 +178,17 @@ record FromBinder(BindContext binding) {
                 binding.need(table.oid(), Privilege.SELECT);
                 yield table(table, item, outside);
             }
-            case NameResolver.Stored(View view) ->
-                    derived(view(view), name, item.alias(), RangeVariable.Derived.QUERY, outside);
+            case NameResolver.Stored(View view) -> {
+                BoundQuery rows = view(view);
+                RangeVariable range =
+                        range(
+                                name,
+                                item.alias(),
+                                rows.fields(),
+                                List.of(),
+                                RangeVariable.Derived.QUERY);
+                yield new Source(rows.rel(), outside.with(range.ofRelation(view.oid())));
+            }
             case NameResolver.Stored(Sequence sequence) ->
                     derived(
                             state(sequence),
@@ -250,7 +259,7 @@ record FromBinder(BindContext binding) {
                                 table, Rels.column(scan, table.columns().size()), partition));
         return new Source(
                 item.only() && table.partitioning() != null ? Rels.emptyLike(scan) : scan,
-                outside.with(range));
+                outside.with(range.ofRelation(table.oid())));
     }
 
     private BoundQuery state(Sequence sequence) {

@@ -12,6 +12,7 @@ import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
+import io.coppice.sql.ast.ColumnTarget;
 import io.coppice.sql.ast.Plannable;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -213,7 +214,10 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
         return switch (action) {
             case Plannable.MergeAction.InsertRow(var names, var overriding, var values) -> {
                 List<Column> columns =
-                        target.columnsFor(names, values.size(), i -> values.get(i).position());
+                        target.columnsFor(
+                                Lists.map(names, ColumnTarget::whole),
+                                values.size(),
+                                i -> values.get(i).position());
                 List<RexNode> row =
                         target.complete(
                                 columns,

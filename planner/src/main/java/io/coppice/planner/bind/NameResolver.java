@@ -1,12 +1,14 @@
 package io.coppice.planner.bind;
 
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
-import io.coppice.catalog.model.UserType;
 import io.coppice.catalog.print.Naming;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeNames;
 import io.coppice.sql.ast.QualifiedName;
@@ -81,28 +83,25 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
 
     public SqlType type(TypeName written) {
         QualifiedName name = written.name();
-        SqlType element =
-                findType(name)
-                        .orElseThrow(
-                                () ->
-                                        (MISSING_TYPE.matcher(name.name()).matches()
-                                                        ? SqlError.unsupported("type %s", name)
-                                                        : SqlError.of(
-                                                                SqlState.UNDEFINED_OBJECT,
-                                                                "type \"%s\" does not exist",
-                                                                name))
-                                                .at(name.position()));
+        SqlType element = findType(name).orElseThrow(() -> noType(name).at(name.position()));
         try {
             SqlType modified =
                     written.modifiers().isEmpty()
                             ? element
                             : element.withModifiers(written.modifiers());
-            return written.array() && modified.element() == null
+            return written.array() && (modified.element() == null || modified instanceof DomainType)
                     ? SqlType.arrayOf(modified)
                     : modified;
         } catch (SqlError error) {
             throw error.at(name.position());
         }
+    }
+
+    private SqlError noType(QualifiedName name) {
+        return MISSING_TYPE.matcher(name.name()).matches()
+                        || findRelation(name).orElse(null) instanceof Supplied
+                ? SqlError.unsupported("type %s", name)
+                : SqlError.of(SqlState.UNDEFINED_OBJECT, "type \"%s\" does not exist", name);
     }
 
     public Optional<SqlType> findType(QualifiedName name) {
@@ -113,16 +112,22 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
     }
 
     private Optional<SqlType> findType(String schema, String name) {
-        return schema.equals(SYSTEM_SCHEMA)
-                ? TypeNames.byName(name)
-                : context.catalog()
-                        .findSchema(context.database(), schema)
-                        .flatMap(found -> context.catalog().findType(found.oid(), name))
-                        .map(
-                                type -> {
-                                    lookups.accept(context.catalog().schema(type.schema()));
-                                    return SqlType.of(type.type());
-                                });
+        if (schema.equals(SYSTEM_SCHEMA)) {
+            return TypeNames.byName(name);
+        }
+        Optional<SqlType> named = findUserType(schema, name);
+        return named.isEmpty() && name.startsWith("_")
+                ? findUserType(schema, name.substring(1)).map(SqlType::arrayOf)
+                : named;
+    }
+
+    private Optional<SqlType> findUserType(String schema, String name) {
+        Catalog catalog = context.catalog();
+        Optional<NamedType> found =
+                catalog.findSchema(context.database(), schema)
+                        .flatMap(each -> catalog.findType(each.oid(), name));
+        found.ifPresent(type -> lookups.accept(catalog.schema(type.schema())));
+        return found.map(NamedType::sqlType);
     }
 
     /// The stored schemas in which a name is looked for, in order.
@@ -134,13 +139,16 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
                 .toList();
     }
 
-    /// Whether the bare name of a stored relation or type finds it.
+    /// Whether the bare name of a user's type finds it.
+    public boolean isTypeVisible(long oid) {
+        return context.catalog().find(oid).orElse(null) instanceof NamedType user
+                && findType(QualifiedName.of(user.sqlType().internalName(), 0))
+                        .filter(type -> type.oid() == oid)
+                        .isPresent();
+    }
+
+    /// Whether the bare name of a stored relation finds it.
     public boolean isVisible(long oid) {
-        if (context.catalog().find(oid).orElse(null) instanceof UserType user) {
-            return findType(QualifiedName.of(user.type().name(), 0))
-                    .filter(type -> type.oid() == oid)
-                    .isPresent();
-        }
         return context.catalog()
                 .findRelation(oid)
                 .flatMap(relation -> findRelation(QualifiedName.of(relation.name(), 0)))

@@ -10,7 +10,17 @@ import org.jspecify.annotations.Nullable;
 /// An item of FROM, under the name that qualifies its columns.
 ///
 /// @param hidden columns that can be named but that `*` leaves out
-public record RangeVariable(String name, List<Field> columns, List<Field> hidden, Origin origin) {
+/// @param relation the table or view whose row type its rows have, or zero
+public record RangeVariable(
+        String name, List<Field> columns, List<Field> hidden, Origin origin, long relation) {
+    RangeVariable(String name, List<Field> columns, List<Field> hidden, Origin origin) {
+        this(name, columns, hidden, origin, 0);
+    }
+
+    RangeVariable ofRelation(long oid) {
+        return new RangeVariable(name, columns, hidden, origin, oid);
+    }
+
     public sealed interface Origin {}
 
     record StoredRows(Table table, RexNode rowId, RexNode partition) implements Origin {}
@@ -42,7 +52,8 @@ public record RangeVariable(String name, List<Field> columns, List<Field> hidden
 
     /// The same columns under another name, without the system columns.
     RangeVariable named(String other) {
-        return new RangeVariable(other, columns, Scope.named(hidden, MARKER), Derived.OTHER);
+        return new RangeVariable(
+                other, columns, Scope.named(hidden, MARKER), Derived.OTHER, relation);
     }
 
     RangeVariable withPresence(RexNode marker) {
@@ -52,7 +63,8 @@ public record RangeVariable(String name, List<Field> columns, List<Field> hidden
                         name,
                         columns,
                         Lists.append(hidden, Field.computed(MARKER, marker)),
-                        origin);
+                        origin,
+                        relation);
     }
 
     static RangeVariable of(String name, List<Field> columns) {
@@ -66,6 +78,7 @@ public record RangeVariable(String name, List<Field> columns, List<Field> hidden
                 Lists.map(hidden, field -> field.map(change)),
                 origin instanceof StoredRows(var table, var rowId, var partition)
                         ? new StoredRows(table, change.apply(rowId), change.apply(partition))
-                        : origin);
+                        : origin,
+                relation);
     }
 }

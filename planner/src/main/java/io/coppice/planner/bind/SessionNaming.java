@@ -39,4 +39,9 @@ record SessionNaming(NameResolver names) implements Naming {
                         .function()
                         .invoke(site, value));
     }
+
+    @Override
+    public boolean isTypeVisible(long oid) {
+        return names.isTypeVisible(oid);
+    }
 }

@@ -1,7 +1,7 @@
 package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Column;
-import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -54,21 +54,12 @@ record TableFunctions(BindContext binding) {
                     RangeVariable.Derived.OTHER,
                     outside);
         }
-        if (item.calls().size() == 1
-                && !item.ordinality()
-                && item.calls().getFirst() instanceof Expression.Call call
-                && call.name().name().matches("jsonb?_populate_record(set)?")) {
-            return FromBinder.derived(
-                    populated(call, expressions),
-                    call.name().name(),
-                    item.alias(),
-                    RangeVariable.Derived.OTHER,
-                    outside);
-        }
+
         List<Expression> written =
                 item.calls().stream().flatMap(TableFunctions::splitUnnest).toList();
-        List<RexNode> calls =
+        List<RexNode> bound =
                 Lists.map(written, call -> binding.coercions.known(expressions.bind(call)));
+        List<RexNode> calls = Lists.map(bound, TableFunctions::withoutCheckOfSet);
         if (calls.stream()
                 .anyMatch(
                         call ->
@@ -113,10 +104,14 @@ record TableFunctions(BindContext binding) {
                             : sets.isEmpty()
                                     ? call
                                     : Rex.nullUnless(Rex.equal(ordinal, Rex.int8(1)), call);
+            if (DomainValues.isCheck(bound.get(i)) && RexTrees.returnsSet(call)) {
+                value = binding.domains.checked(value, Rex.type(value));
+            }
+            CompositeType row = CompositeType.fieldsOf(Rex.type(value));
             fields.addAll(
-                    CompositeType.fieldsOf(Rex.type(value)) == null
+                    row == null
                             ? List.of(Field.computed(name, value))
-                            : new ContainerBinder(expressions).fields(value, 0));
+                            : fieldsOf(value, row, expressions));
         }
         if (item.ordinality()) {
             fields.add(Field.computed("ordinality", ordinal));
@@ -125,7 +120,7 @@ record TableFunctions(BindContext binding) {
                 BoundQuery.projecting(rel, fields),
                 ColumnNames.of(written.getFirst()),
                 item.alias(),
-                fields.size() == 1
+                fields.size() == 1 && CompositeType.fieldsOf(Rex.type(calls.getFirst())) == null
                         ? RangeVariable.Derived.SCALAR_FUNCTION
                         : RangeVariable.Derived.OTHER,
                 outside);
@@ -141,25 +136,22 @@ record TableFunctions(BindContext binding) {
                 : Stream.of(expression);
     }
 
-    /// `json_populate_record(NULL::t, json)` is `json_to_record` with the columns of a table.
-    private BoundQuery populated(Expression.Call call, ExpressionBinder expressions) {
-        if (call.arguments().size() != 2
-                || !(call.arguments().getFirst()
-                        instanceof Expression.Cast(Expression.Literal literal, var type, _))
-                || literal.kind() != Expression.Literal.Kind.NULL
-                || !(binding.relation(type.name()) instanceof NameResolver.Stored(Table table))) {
-            throw SqlError.unsupported("%s of anything but NULL cast to a table", call.name())
-                    .at(call.position());
+    /// A set is checked row by row, once it has been expanded.
+    private static RexNode withoutCheckOfSet(RexNode call) {
+        return DomainValues.isCheck(call) && RexTrees.returnsSet(RexTrees.operand(call, 0))
+                ? RexTrees.operand(call, 0)
+                : call;
+    }
+
+    /// A definition names a function's columns by their places, so it rests on every attribute.
+    private List<Field> fieldsOf(RexNode row, CompositeType type, ExpressionBinder expressions) {
+        BindTrace trace = binding.trace();
+        if (trace != null && type.isUserDefined()) {
+            type.attributes()
+                    .forEach(
+                            each -> trace.implied.add(ObjectAddress.column(type.oid(), each.id())));
         }
-        binding.noteRelation(table.oid());
-        return jsonRecords(
-                expressions
-                        .calls()
-                        .function(
-                                call.name().name().replace("populate", "to"),
-                                List.of(expressions.bind(call.arguments().getLast())),
-                                call.position()),
-                table.columns());
+        return new ContainerBinder(expressions).fields(row, 0);
     }
 
     /// The fields of JSON objects, as columns.
@@ -171,17 +163,15 @@ record TableFunctions(BindContext binding) {
                         List.of(Projection.columnsOf(objects)),
                         true);
         return BoundQuery.projecting(
-                rel,
-                Lists.map(
-                        columns,
-                        column ->
-                                Field.computed(
-                                        column.name(),
-                                        Rex.invoke(
-                                                Functions.bySignature("json_field_as(jsonb,text)"),
-                                                List.of(
-                                                        Rels.column(rel, 0),
-                                                        Rex.text(column.name())),
-                                                column.type()))));
+                rel, Lists.map(columns, column -> jsonField(Rels.column(rel, 0), column)));
+    }
+
+    private Field jsonField(RexNode object, Column column) {
+        RexNode value =
+                Rex.invoke(
+                        Functions.bySignature("json_field_as(jsonb,text)"),
+                        List.of(object, Rex.text(column.name())),
+                        column.type());
+        return Field.computed(column.name(), binding.domains.checked(value, column.type()));
     }
 }

@@ -17,6 +17,7 @@ import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.WriteRel;
+import io.coppice.sql.ast.ColumnTarget;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Plannable;
@@ -83,11 +84,13 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
                 : view.columns().stream().limit(count).map(view::stored).toList();
     }
 
-    /// The columns that `count` values go to: those named, or the first ones.
-    List<Column> columnsFor(List<Name> names, int count, IntUnaryOperator positionOfValue) {
+    /// The columns that `count` values go to: those named, or the first ones. One whose parts are named repeats.
+    List<Column> columnsFor(List<ColumnTarget> names, int count, IntUnaryOperator positionOfValue) {
         List<Column> columns = new ArrayList<>(names.isEmpty() ? firstColumns(count) : List.of());
-        for (Name name : names) {
-            if (columns.contains(column(name))) {
+        for (ColumnTarget named : names) {
+            Name name = named.column();
+            int earlier = columns.indexOf(column(name));
+            if (earlier >= 0 && (named.isWhole() || names.get(earlier).isWhole())) {
                 throw SqlError.of(
                                 SqlState.DUPLICATE_COLUMN,
                                 "column \"%s\" specified more than once",
@@ -106,14 +109,17 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
             throw SqlError.of(
                             SqlState.SYNTAX_ERROR,
                             "INSERT has more target columns than expressions")
-                    .at(names.get(count).position());
+                    .at(names.get(count).column().position());
         }
         return columns.subList(0, count);
     }
 
-    static RexNode defaultOf(Column column) {
+    RexNode defaultOf(Column column) {
+        if (column.generation() != null) {
+            return Rex.nullOf(column.type());
+        }
         return column.defaultValue() == null
-                ? Rex.nullOf(column.type())
+                ? binding.domains.defaultOf(column.type())
                 : Rex.relabel(
                         EngineExpressions.lift(column.defaultValue().bound(), _ -> Rex.TRUE),
                         column.type());
@@ -336,6 +342,7 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
     /// The table's columns under a name, in a row where they start at `offset`.
     RangeVariable range(String name, int offset) {
         return RangeVariable.of(name, FromBinder.fieldsOf(table.oid(), table.columns()))
+                .ofRelation(table.oid())
                 .map(value -> RexTrees.shift(value, offset));
     }
 }

@@ -79,7 +79,7 @@ record WriteBinder(BindContext binding, Scope outside) {
 
     private BoundQuery insert(Plannable.Insert insert) {
         TargetTable target = target(insert.target());
-        RelNode given = newRows(insert, target);
+        RelNode given = new InsertedRows(target, insert, outside).bind();
         boolean ordered = returnsInOrder(insert, target, given);
         RelNode rows =
                 ordered
@@ -122,60 +122,6 @@ record WriteBinder(BindContext binding, Scope outside) {
                 : node instanceof UnionRel
                         || node instanceof UnnestRel
                         || node instanceof SharedRel;
-    }
-
-    private RelNode newRows(Plannable.Insert insert, TargetTable target) {
-        Query source = insert.source();
-        if (source == null) {
-            return Rels.project(Rels.unit(binding.cluster), target.complete(List.of(), List.of()));
-        }
-        if (source.body() instanceof Query.Values values && source.equals(Query.of(values))) {
-            QueryBinder.checkRowLengths(values);
-            List<Expression> first = values.rows().getFirst();
-            List<Column> columns =
-                    target.columnsFor(insert.columns(), first.size(), i -> first.get(i).position());
-            ExpressionBinder expressions =
-                    new ExpressionBinder(
-                            binding,
-                            outside,
-                            values.rows().size() == 1
-                                    ? Clause.of(
-                                            "VALUES",
-                                            Clause.Feature.SUBQUERIES,
-                                            Clause.Feature.SETS)
-                                    : Clause.plain("VALUES"));
-            List<List<RexNode>> rows =
-                    Lists.map(
-                            values.rows(),
-                            row ->
-                                    Lists.generate(
-                                            row.size(),
-                                            i ->
-                                                    target.inserted(
-                                                            columns.get(i),
-                                                            row.get(i),
-                                                            expressions,
-                                                            insert.overriding())));
-            RelNode given =
-                    rows.size() == 1
-                            ? new Projection(Rels.unit(binding.cluster), rows.getFirst())
-                                    .withSetsExpanded(binding)
-                                    .toRel()
-                            : Rels.values(binding.cluster, rows, Lists.map(columns, Column::type));
-            return Rels.project(given, target.complete(columns, Rels.columns(given)));
-        }
-        BoundQuery query = new QueryBinder(binding, outside).bindLoosely(source);
-        List<Column> columns =
-                target.columnsFor(
-                        insert.columns(),
-                        query.fields().size(),
-                        i -> binding.positionOf(query.definitions().get(i)));
-        RelNode given =
-                query.convert(
-                                (i, value) ->
-                                        target.inserted(columns.get(i), value, insert.overriding()))
-                        .rel();
-        return Rels.project(given, target.complete(columns, Rels.columns(given)));
     }
 
     private BoundQuery update(Plannable.Update update) {
@@ -238,6 +184,7 @@ record WriteBinder(BindContext binding, Scope outside) {
 
     private static RangeVariable absent(RangeVariable row) {
         return RangeVariable.of(row.name(), row.columns())
+                .ofRelation(row.relation())
                 .withPresence(Rex.TRUE)
                 .map(value -> Rex.nullOf(Rex.type(value)));
     }
@@ -265,7 +212,11 @@ record WriteBinder(BindContext binding, Scope outside) {
         binding.noteLookup(binding.context.catalog().schemaOf(table));
         TargetTable target = new TargetTable(binding, table, null);
         RelNode given = new SessionRel(binding.cluster, source, Lists.map(columns, Column::type));
-        RelNode rows = Rels.project(given, target.complete(columns, Rels.columns(given)));
+        List<RexNode> values =
+                Lists.map(
+                        Rels.columns(given),
+                        value -> binding.domains.checked(value, Rex.type(value)));
+        RelNode rows = Rels.project(given, target.complete(columns, values));
         if (where != null) {
             rows =
                     Rels.filter(

@@ -2,11 +2,12 @@ package io.coppice.planner.definition;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Definition;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Term;
-import io.coppice.catalog.model.UserType;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
@@ -32,7 +33,7 @@ final class DefinitionBuilder {
     final BindTrace trace;
     final NameResolver names;
     final RangeTable ranges;
-    private final List<Term> terms = new ArrayList<>();
+    private List<Term> terms = new ArrayList<>();
     private final Set<ObjectAddress> references = new LinkedHashSet<>();
     private final Set<String> commonTables = new LinkedHashSet<>();
     private int indent;
@@ -125,11 +126,32 @@ final class DefinitionBuilder {
             if (kind == TypeKind.REGCLASS) {
                 catalog.findRelation(oid).map(ObjectAddress::of).ifPresent(references::add);
             } else if (kind == TypeKind.REGTYPE
-                    && catalog.find(oid).orElse(null) instanceof UserType) {
+                    && catalog.find(oid).orElse(null) instanceof NamedType) {
                 references.add(ObjectAddress.of(oid));
             }
         }
         add(new Term.Value(constant));
+    }
+
+    /// The name of a field of a value of this type.
+    void field(SqlType type, String name) {
+        if (type.base() instanceof CompositeType row && row.isUserDefined()) {
+            int id = row.attributes().get(row.names().indexOf(name)).id();
+            references.add(ObjectAddress.column(row.oid(), id));
+            add(new Term.FieldRef(row.oid(), id));
+        } else {
+            name(name);
+        }
+    }
+
+    /// Returns what `content` writes, and does not add it.
+    List<Term> apart(Runnable content) {
+        List<Term> outer = terms;
+        terms = new ArrayList<>();
+        content.run();
+        List<Term> written = List.copyOf(terms);
+        terms = outer;
+        return written;
     }
 
     void relation(long oid) {

@@ -2,8 +2,6 @@ package io.coppice.planner.definition;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.catalog.model.ObjectAddress;
-import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Term;
 import io.coppice.catalog.print.Literals;
 import io.coppice.engine.collect.Lists;
@@ -11,6 +9,8 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.CompositeType;
+import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
@@ -18,14 +18,15 @@ import io.coppice.planner.bind.BindTrace;
 import io.coppice.planner.bind.Binder;
 import io.coppice.planner.bind.ColumnSource;
 import io.coppice.planner.bind.Field;
-import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.RangeVariable;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Piece;
 import io.coppice.sql.ast.Query;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /// Writes a bound expression into a definition, in the form that PostgreSQL prints.
@@ -70,10 +71,7 @@ record ExpressionWriter(DefinitionBuilder out) {
             case Expression.Keyword form -> spelling(form.spelling());
             case Expression.Grouping grouping -> arguments("GROUPING(", grouping.arguments(), ")");
             case Expression.ArrayConstructor array -> arguments("ARRAY[", array.elements(), "]");
-            case Expression.RowConstructor row -> {
-                out.words("ROW");
-                fields(row);
-            }
+            case Expression.RowConstructor row -> row(row);
             case Expression.Subscript subscript -> {
                 container(subscript.operand());
                 out.words("[");
@@ -100,6 +98,11 @@ record ExpressionWriter(DefinitionBuilder out) {
     }
 
     @Nullable SqlType impliedCast(Expression expression) {
+        SqlType converted =
+                out.trace.conversionOf(expression).map(BindTrace.Conversion::target).orElse(null);
+        if (converted instanceof DomainType) {
+            return converted;
+        }
         return out.trace.typeOf(expression).kind() == TypeKind.UNKNOWN
                 ? null
                 : out.trace
@@ -174,7 +177,10 @@ record ExpressionWriter(DefinitionBuilder out) {
                     out.trace
                             .conversionOf(literal)
                             .map(BindTrace.Conversion::constant)
-                            .filter(constant -> constant.type().kind() != TypeKind.RECORD)
+                            .filter(
+                                    constant ->
+                                            constant.type().kind() != TypeKind.RECORD
+                                                    || constant.type().isUserDefined())
                             .orElse(
                                     new Expr.Constant(
                                             SqlType.UNKNOWN,
@@ -185,24 +191,24 @@ record ExpressionWriter(DefinitionBuilder out) {
     }
 
     private void cast(Expression.Cast cast) {
-        if (out.trace.relations.get(cast.type().name())
-                instanceof NameResolver.Stored(Table table)) {
-            // The columns that json_populate_record gives are named by their places.
-            table.columnIds().forEach(id -> out.dependOn(ObjectAddress.column(table.oid(), id)));
-            out.words("NULL::");
-            out.relation(table.oid());
-            return;
-        }
+
         explicitCast(cast.operand(), out.names.type(cast.type()));
     }
 
     void explicitCast(Expression operand, SqlType target) {
         switch (operand) {
+            case Expression.RowConstructor row when target instanceof CompositeType -> row(row);
+            case Expression.ArrayConstructor array when target instanceof DomainType -> {
+                loosely(() -> explicitCast(array, target.base()));
+                out.words("::");
+                out.type(target);
+            }
             case Expression.Literal literal
-                    when constantOf(literal)
-                            .type()
-                            .withoutModifier()
-                            .equals(target.withoutModifier()) ->
+                    when !(target instanceof DomainType)
+                            && constantOf(literal)
+                                    .type()
+                                    .withoutModifier()
+                                    .equals(target.withoutModifier()) ->
                     literal(literal, target);
             case Expression.ArrayConstructor array when target.element() != null -> {
                 write(array);
@@ -302,6 +308,30 @@ record ExpressionWriter(DefinitionBuilder out) {
         }
     }
 
+    private void row(Expression.RowConstructor row) {
+        CompositeType type =
+                out.trace
+                        .conversionOf(row)
+                        .map(conversion -> CompositeType.fieldsOf(conversion.target()))
+                        .orElse(null);
+        if (type == null || !type.isUserDefined()) {
+            out.words("ROW");
+            fields(row);
+            return;
+        }
+        Map<Integer, List<Term>> fields = new TreeMap<>();
+        for (Expression written : row.fields()) {
+            for (SelectOutput field : SelectOutput.of(written, out.trace)) {
+                fields.put(
+                        type.attributes().get(fields.size()).id(),
+                        out.apart(() -> output(field, true)));
+            }
+        }
+        out.add(new Term.RowOf(type.oid(), fields));
+        out.words("::");
+        out.type(type);
+    }
+
     /// The fields of a row in parentheses, with its stars written out.
     void fields(Expression.RowConstructor row) {
         List<SelectOutput> fields =
@@ -344,7 +374,7 @@ record ExpressionWriter(DefinitionBuilder out) {
             out.words("(");
             write(row);
             out.words(").");
-            out.name(name);
+            out.field(out.trace.typeOf(row), name);
         }
     }
 
@@ -380,11 +410,18 @@ record ExpressionWriter(DefinitionBuilder out) {
 
     private void container(Expression operand) {
         boolean wrapped =
-                !(operand instanceof Expression.ColumnRef
-                        || operand instanceof Expression.FieldSelection
-                        || operand instanceof Expression.Subscript
-                        || operand instanceof Expression.Slice);
+                isDomainValue(operand)
+                        || !(operand instanceof Expression.ColumnRef
+                                || operand instanceof Expression.FieldSelection
+                                || operand instanceof Expression.Subscript
+                                || operand instanceof Expression.Slice);
         out.enclosed(wrapped, wrapped, wrapped, () -> write(operand));
+    }
+
+    /// A domain's VALUE is bound as the column of a table that has no oid.
+    private boolean isDomainValue(Expression operand) {
+        Field column = out.trace.columns.get(operand);
+        return column != null && !out.ranges.inQuery() && column.tableOid() == 0;
     }
 
     private void slice(Expression.Slice slice) {

@@ -81,6 +81,21 @@ public sealed interface Ddl extends Statement {
 
     record RenameEnumLabel(QualifiedName type, String label, String newLabel) implements Ddl {}
 
+    record CreateComposite(QualifiedName name, List<ColumnSpec> attributes) implements Ddl {}
+
+    /// The actions add, drop, rename and retype attributes as they would columns.
+    record AlterComposite(QualifiedName name, List<AlterAction> actions) implements Ddl {}
+
+    record CreateDomain(
+            QualifiedName name,
+            TypeName type,
+            @Nullable String collation,
+            @Nullable Expression defaultValue,
+            List<DomainAction.Add> constraints)
+            implements Ddl {}
+
+    record AlterDomain(QualifiedName name, DomainAction action) implements Ddl {}
+
     record AlterTable(QualifiedName name, boolean only, boolean ifExists, List<AlterAction> actions)
             implements Ddl {}
 
@@ -105,7 +120,7 @@ public sealed interface Ddl extends Statement {
     record Truncate(List<FromItem.Table> tables, boolean restartIdentity, boolean cascade)
             implements Ddl {}
 
-    /// For a column or a constraint, `name` is the table and `member` the thing itself.
+    /// For a column or a constraint, `name` is the table or the domain and `member` the thing itself.
     record Comment(
             ObjectKind kind, QualifiedName name, @Nullable String member, @Nullable String text)
             implements Ddl {}
@@ -119,6 +134,7 @@ public sealed interface Ddl extends Statement {
         PROJECTION,
         SEQUENCE,
         TYPE,
+        DOMAIN,
         COLUMN,
         CONSTRAINT
     }

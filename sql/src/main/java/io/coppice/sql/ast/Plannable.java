@@ -12,7 +12,7 @@ public sealed interface Plannable extends Statement
     record Insert(
             With with,
             FromItem.Table target,
-            List<Name> columns,
+            List<ColumnTarget> columns,
             Overriding overriding,
             @Nullable Query source,
             @Nullable OnConflict onConflict,
@@ -51,9 +51,8 @@ public sealed interface Plannable extends Statement
         USER_VALUE
     }
 
-    /// `column[subscripts] = value`, or `(a, b) = row` when `multiple`.
-    record Assignment(
-            List<Name> columns, List<Expression> subscripts, boolean multiple, Expression value) {}
+    /// `column = value`, or `(a, b) = row` when `multiple`.
+    record Assignment(List<ColumnTarget> columns, boolean multiple, Expression value) {}
 
     /// @param keys the index to infer, unless `constraint` names it
     /// @param assignments empty for DO NOTHING

@@ -31,8 +31,8 @@ record AlterParser(Tokens in) {
     Statement alter() {
         in.expect("alter");
         ObjectKind kind = new DropParser(in).objectKind("ALTER");
-        boolean isRelation =
-                kind != ObjectKind.DATABASE && kind != ObjectKind.SCHEMA && kind != ObjectKind.TYPE;
+        boolean isType = kind == ObjectKind.TYPE || kind == ObjectKind.DOMAIN;
+        boolean isRelation = kind != ObjectKind.DATABASE && kind != ObjectKind.SCHEMA && !isType;
         boolean ifExists = in.accept("if", "exists");
         if (ifExists && !isRelation) {
             throw in.error("syntax error at or near \"EXISTS\"");
@@ -42,7 +42,7 @@ record AlterParser(Tokens in) {
         if (in.accept("rename", "to")) {
             return new Ddl.Rename(kind, name, ifExists, in.identifier());
         }
-        if ((isRelation || kind == ObjectKind.TYPE) && in.accept("set", "schema")) {
+        if ((isRelation || isType) && in.accept("set", "schema")) {
             return new Ddl.SetSchema(kind, name, ifExists, in.identifier());
         }
         if (table != null) {
@@ -56,6 +56,12 @@ record AlterParser(Tokens in) {
         }
         if (kind == ObjectKind.SEQUENCE) {
             return new Ddl.AlterSequence(name, ifExists, new CreateParser(in).sequenceOptions());
+        }
+        if (kind == ObjectKind.DOMAIN) {
+            return new Ddl.AlterDomain(name, new UserTypeParser(in).domainAction());
+        }
+        if (kind == ObjectKind.TYPE && in.peek(1).is("attribute")) {
+            return new Ddl.AlterComposite(name, in.list(new UserTypeParser(in)::attributeAction));
         }
         if (kind == ObjectKind.TYPE && in.accept("add", "value")) {
             return addEnumLabel(name);
@@ -87,8 +93,11 @@ record AlterParser(Tokens in) {
         if (in.accept("constraint")) {
             String constraint = in.identifier();
             in.expect("on");
-            return new Ddl.Comment(
-                    ObjectKind.CONSTRAINT, in.qualifiedName(), constraint, commentText());
+            ObjectKind kind =
+                    in.peek(1).is("is") || !in.accept("domain")
+                            ? ObjectKind.CONSTRAINT
+                            : ObjectKind.DOMAIN;
+            return new Ddl.Comment(kind, in.qualifiedName(), constraint, commentText());
         }
         ObjectKind kind = new DropParser(in).objectKind("COMMENT ON");
         return new Ddl.Comment(kind, new DropParser(in).name(kind), null, commentText());

@@ -46,7 +46,8 @@ record CreateParser(Tokens in) {
             case PROJECTION -> projection();
             case DATABASE -> database();
             case SCHEMA -> schema();
-            case TYPE -> enumType();
+            case TYPE -> type();
+            case DOMAIN -> new UserTypeParser(in).createDomain(in.qualifiedName());
             case TABLE, VIEW, SEQUENCE, COLUMN, CONSTRAINT -> throw in.syntaxError();
         };
     }
@@ -151,10 +152,14 @@ record CreateParser(Tokens in) {
                 name, ifNotExists, in.accept("authorization") ? new AccessParser(in).role() : null);
     }
 
-    private Ddl enumType() {
+    private Ddl type() {
         QualifiedName name = in.qualifiedName();
+        if (in.at("as", "(")) {
+            in.expect("as");
+            return new Ddl.CreateComposite(name, new UserTypeParser(in).attributes());
+        }
         if (!in.accept("as", "enum")) {
-            throw in.unsupported("CREATE TYPE other than AS ENUM");
+            throw in.unsupported("CREATE TYPE other than of an enum or a composite type");
         }
         return new CreateEnum(
                 name, in.accept("(", ")") ? List.of() : in.parenthesizedList(in::string));

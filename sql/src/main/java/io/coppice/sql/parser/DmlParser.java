@@ -1,5 +1,8 @@
 package io.coppice.sql.parser;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.sql.ast.ColumnTarget;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Name;
@@ -15,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /// INSERT, UPDATE, DELETE and MERGE.
 record DmlParser(Tokens in) {
+    private static final int MAX_PATH_STEPS = 100;
+
     Plannable plannable() {
         QueryParser queries = new QueryParser(in);
         With with = queries.with();
@@ -42,7 +47,7 @@ record DmlParser(Tokens in) {
         in.expect("into");
         QualifiedName table = in.qualifiedName();
         FromItem.Table target = new FromItem.Table(table, false, in.accept("as") ? alias() : null);
-        List<Name> columns = in.atParenthesizedQuery() ? List.of() : in.optionalNames();
+        List<ColumnTarget> columns = in.atParenthesizedQuery() ? List.of() : columnTargets();
         Overriding overriding = overriding();
         Query source = in.accept("default", "values") ? null : new QueryParser(in).query();
         return new Insert(with, target, columns, overriding, source, onConflict(), returning());
@@ -112,7 +117,11 @@ record DmlParser(Tokens in) {
             return new MergeAction.UpdateRow(assignments());
         }
         in.expect("insert");
-        List<Name> columns = in.optionalNames();
+        List<ColumnTarget> targets = columnTargets();
+        if (!targets.stream().allMatch(ColumnTarget::isWhole)) {
+            throw in.unsupported("inserting part of a column in MERGE");
+        }
+        List<Name> columns = targets.stream().map(ColumnTarget::column).toList();
         Overriding overriding = overriding();
         if (in.accept("default", "values")) {
             return new MergeAction.InsertRow(columns, overriding, List.of());
@@ -137,15 +146,41 @@ record DmlParser(Tokens in) {
         return in.list(
                 () -> {
                     boolean multiple = in.at("(");
-                    List<Name> columns = multiple ? in.optionalNames() : List.of(in.name());
-                    List<Expression> subscripts = new ArrayList<>();
-                    while (!multiple && in.at("[")) {
-                        subscripts.add(in.enclosed("[", "]", true, this::subscript));
-                    }
+                    List<ColumnTarget> columns =
+                            multiple ? columnTargets() : List.of(columnTarget());
                     in.expect("=");
-                    return new Assignment(
-                            columns, subscripts, multiple, expressions().expression());
+                    return new Assignment(columns, multiple, expressions().expression());
                 });
+    }
+
+    private List<ColumnTarget> columnTargets() {
+        return in.at("(") ? in.parenthesizedList(this::columnTarget) : List.of();
+    }
+
+    private ColumnTarget columnTarget() {
+        Name column = in.name();
+        List<ColumnTarget.Step> path = new ArrayList<>();
+        while (in.at(".") || in.at("[")) {
+            path.add(in.accept(".") ? attribute() : subscripts());
+            if (path.size() > MAX_PATH_STEPS) {
+                throw SqlError.of(SqlState.STATEMENT_TOO_COMPLEX, "statement is nested too deeply")
+                        .at(in.position());
+            }
+        }
+        return new ColumnTarget(column, path);
+    }
+
+    private ColumnTarget.Step attribute() {
+        int position = in.position();
+        return new ColumnTarget.Attribute(new Name(in.label(), position));
+    }
+
+    private ColumnTarget.Step subscripts() {
+        List<Expression> indexes = new ArrayList<>();
+        while (in.at("[")) {
+            indexes.add(in.enclosed("[", "]", true, this::subscript));
+        }
+        return new ColumnTarget.Subscripts(indexes);
     }
 
     private Expression subscript() {

@@ -15,7 +15,7 @@ record DropParser(Tokens in) {
     private static final Set<String> OTHER_OBJECTS =
             Keywords.words(
                     """
-            access aggregate cast collation constraint conversion default domain event extension foreign function group
+            access aggregate cast collation constraint conversion default event extension foreign function group
             language large materialized operator owned policy procedural procedure publication recursive role routine rule server
             statistics subscription system tablespace text transform trigger trusted user""");
 

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Dependency;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableDraft;
@@ -82,18 +84,19 @@ public record DdlContext(StatementScope scope, DdlHost host) {
     }
 
     /// A session's temporary objects go with it, and take nothing else along.
-    private void requireLasting(Table table) {
+    public <T extends Entry & NamedType> void requireLasting(T entry) {
         Schema temporary =
                 catalog()
                         .findSchema(editor().database(), planning().searchPath().getFirst())
                         .orElse(null);
-        if (temporary == null || temporary.oid() == table.schema()) {
+        if (temporary == null || temporary.oid() == entry.schema()) {
             return;
         }
-        for (Dependency edge : catalog().dependencies().from(table)) {
+        for (Dependency edge : catalog().dependencies().from(entry)) {
             if (catalog().isTemporary(edge.referenced().entry())) {
                 throw SqlError.unsupported(
-                        "a permanent table that depends on temporary %s",
+                        "a permanent %s that depends on temporary %s",
+                        entry instanceof Table ? "table" : "type",
                         catalog().describe(edge.referenced().entry()));
             }
         }

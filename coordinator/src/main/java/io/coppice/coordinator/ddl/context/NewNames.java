@@ -91,6 +91,22 @@ public record NewNames(DdlContext context) {
         return !taken;
     }
 
+    /// As [#claim], for a relation that gives its name to a type too.
+    public boolean claimWithType(long schema, String name, boolean ifNotExists) {
+        boolean free = claim(schema, name, ifNotExists);
+        if (free) {
+            claimType(schema, name);
+        }
+        return free;
+    }
+
+    public void claimType(long schema, String name) {
+        context.editor().lockName(schema, name);
+        if (context.catalog().findType(schema, name).isPresent()) {
+            throw SqlError.of(SqlState.DUPLICATE_OBJECT, "type \"%s\" already exists", name);
+        }
+    }
+
     /// A name such as `orders_id_key`, with a number added if it is taken.
     public String inventName(Table table, List<String> columns, String suffix) {
         String stem =

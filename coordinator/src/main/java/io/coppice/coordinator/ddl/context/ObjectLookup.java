@@ -1,13 +1,16 @@
 package io.coppice.coordinator.ddl.context;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Domain;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.UserType;
+import io.coppice.catalog.model.View;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -40,12 +43,28 @@ public record ObjectLookup(DdlContext context) {
                                 });
     }
 
-    public Optional<UserType> findType(QualifiedName name) {
+    public Optional<NamedType> findType(QualifiedName name) {
         return resolverFor(name)
                 .findType(name)
                 .flatMap(type -> context.catalog().find(type.oid()))
-                .filter(UserType.class::isInstance)
-                .map(UserType.class::cast);
+                .map(NamedType.class::cast);
+    }
+
+    /// The type that a statement about a TYPE or a DOMAIN names. A row type goes only with its table or view.
+    public NamedType type(Ddl.ObjectKind kind, QualifiedName name) {
+        NamedType type = kind == Ddl.ObjectKind.DOMAIN ? domain(name) : type(name);
+        if (type instanceof Table || type instanceof View) {
+            throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "%s is a table's row type", name)
+                    .hint("Use ALTER TABLE instead.");
+        }
+        return type;
+    }
+
+    public Domain domain(QualifiedName name) {
+        if (type(name) instanceof Domain domain) {
+            return domain;
+        }
+        throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "%s is not a domain", name);
     }
 
     /// The search path has only schemas that the role may use, while one that is written must be checked.
@@ -95,7 +114,7 @@ public record ObjectLookup(DdlContext context) {
                                                 name));
     }
 
-    public UserType type(QualifiedName name) {
+    public NamedType type(QualifiedName name) {
         return findType(name)
                 .orElseThrow(
                         () ->
@@ -182,6 +201,9 @@ public record ObjectLookup(DdlContext context) {
         Optional<Relation> found = findRelation(name);
         if (found.isEmpty()) {
             context.failOrSkip(ifExists, noRelation(name));
+        } else if (found.get() instanceof CompositeRelation) {
+            throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "\"%s\" is a composite type", name.name())
+                    .hint("Use ALTER TYPE instead.");
         } else if (kind != Ddl.ObjectKind.TABLE) {
             requireKind(kind, found.get());
         }
@@ -204,6 +226,18 @@ public record ObjectLookup(DdlContext context) {
                 "constraint \"%s\" of relation \"%s\" does not exist",
                 name,
                 table.name());
+    }
+
+    public static Domain.Rule constraint(Domain domain, String name) {
+        return domain.findConstraint(name).orElseThrow(() -> noConstraint(domain, name));
+    }
+
+    public static SqlError noConstraint(Domain domain, String name) {
+        return SqlError.of(
+                SqlState.UNDEFINED_OBJECT,
+                "constraint \"%s\" of domain \"%s\" does not exist",
+                name,
+                domain.name());
     }
 
     public static void requireTopmost(Table table, String action) {

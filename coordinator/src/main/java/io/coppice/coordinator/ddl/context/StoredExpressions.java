@@ -19,7 +19,15 @@ public record StoredExpressions(DdlContext context) {
     /// See `Planner.bindExpression`.
     public StoredExpression bind(
             Expression expression, @Nullable Table table, @Nullable SqlType type, String clause) {
-        return DefinitionWriter.define(expression, table, type, clause, context.planning());
+        StoredExpression stored =
+                DefinitionWriter.define(expression, table, type, clause, context.planning());
+        lockTypes(stored.bound());
+        return stored;
+    }
+
+    private void lockTypes(Expr expression) {
+        new DeclaredTypes(context).lock(expression.type());
+        expression.children().forEach(this::lockTypes);
     }
 
     /// The same expression over a table whose columns have other types now, or for another type of result.

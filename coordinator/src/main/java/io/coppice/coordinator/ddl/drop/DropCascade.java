@@ -161,10 +161,10 @@ public final class DropCascade {
 
     /// A partition's copy of a foreign key goes with its parent's.
     private boolean isInheritedKey(ObjectAddress object) {
-        if (object.kind() != ObjectAddress.Kind.CONSTRAINT) {
+        if (object.kind() != ObjectAddress.Kind.CONSTRAINT
+                || !(graph.catalog().find(object.entry()).orElseThrow() instanceof Table table)) {
             return false;
         }
-        Table table = graph.catalog().table(object.entry());
         return table.parent() != null
                 && table.constraint(object.oid()) instanceof Constraint.ForeignKey key
                 && graph.catalog().table(table.parent()).findConstraint(key.name()).isPresent();

@@ -1,14 +1,16 @@
 package io.coppice.coordinator.ddl.drop;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.CompositeRelation;
+import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.UserType;
-import io.coppice.catalog.model.View;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.print.Naming;
-import io.coppice.engine.types.SqlType;
+import io.coppice.engine.collect.Lists;
 import java.util.Optional;
 
 /// Objects as messages about dependencies name them: `column note of table memo`.
@@ -17,14 +19,20 @@ public record ObjectDescriptions(Naming naming) {
         Entry entry = naming.catalog().find(object.entry()).orElseThrow();
         return switch (object.kind()) {
             case ENTRY -> of(entry);
-            case COLUMN -> "column " + column(object).name() + " of " + of(entry);
+            case COLUMN ->
+                    "column "
+                            + column(object).name()
+                            + " of "
+                            + of(((Relation) entry).noun(), entry.oid());
             case DEFAULT ->
                     "default value for column " + column(object).name() + " of " + of(entry);
             case CONSTRAINT ->
-                    "constraint "
-                            + ((Table) entry).constraint(object.oid()).name()
-                            + " on "
-                            + of(entry);
+                    entry instanceof Domain domain
+                            ? "constraint " + domain.constraint(object.oid()).name()
+                            : "constraint "
+                                    + ((Table) entry).constraint(object.oid()).name()
+                                    + " on "
+                                    + of(entry);
             case INDEX -> of(((Table) entry).index(object.oid()).noun(), object.oid());
         };
     }
@@ -39,8 +47,9 @@ public record ObjectDescriptions(Naming naming) {
 
     private String of(Entry entry) {
         return switch (entry) {
+            case CompositeRelation type -> "type " + naming.type(type.sqlType());
             case Relation relation -> of(relation.noun(), relation.oid());
-            case UserType user -> "type " + naming.type(SqlType.of(user.type()));
+            case NamedType type -> "type " + naming.type(type.sqlType());
             default -> naming.catalog().describe(entry.oid());
         };
     }
@@ -50,8 +59,9 @@ public record ObjectDescriptions(Naming naming) {
     }
 
     private Column column(ObjectAddress object) {
-        return naming.catalog().find(object.entry()).orElseThrow() instanceof View view
-                ? view.columns().get(object.columnId() - 1)
-                : naming.catalog().table(object.entry()).column(object.columnId());
+        TypedRelation relation =
+                (TypedRelation) naming.catalog().find(object.entry()).orElseThrow();
+        return Lists.filter(relation.columns(), column -> column.id() == object.columnId())
+                .getFirst();
     }
 }

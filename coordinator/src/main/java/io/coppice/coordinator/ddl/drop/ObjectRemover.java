@@ -3,26 +3,60 @@ package io.coppice.coordinator.ddl.drop;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Domain;
+import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.storage.TableOptions;
+import io.coppice.coordinator.ddl.storage.TypeDependents;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
 /// Takes objects out of the catalog, once [DropCascade] has found all that must go.
 record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
     void removeAll(List<ObjectAddress> objects) {
+        Set<Long> changedTypes = new LinkedHashSet<>();
         for (ObjectAddress object : objects) {
             if (object.kind() == ObjectAddress.Kind.ENTRY) {
                 removeEntry(object.entry());
             } else if (!doomed.contains(ObjectAddress.of(object.entry()))) {
-                removePart(context.table(object.entry()), object);
+                Entry entry = context.catalog().find(object.entry()).orElseThrow();
+                removePart(entry, object);
+                if (object.kind() == ObjectAddress.Kind.COLUMN || entry instanceof Domain) {
+                    changedTypes.add(entry.oid());
+                }
             }
+        }
+        new TypeDependents(context).refresh(changedTypes);
+    }
+
+    private void removePart(Entry entry, ObjectAddress part) {
+        switch (entry) {
+            case CompositeRelation type ->
+                    context.editor()
+                            .put(
+                                    type.withColumns(
+                                            Lists.filter(
+                                                    type.columns(),
+                                                    column -> column.id() != part.columnId())));
+            case Domain domain -> {
+                context.editor()
+                        .put(
+                                domain.withConstraints(
+                                        Lists.filter(
+                                                domain.constraints(),
+                                                rule -> rule.oid() != part.oid())));
+                context.editor().drop(part.oid());
+            }
+            default -> removeFromTable((Table) entry, part);
         }
     }
 
@@ -33,6 +67,9 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
             }
             table.indexes().forEach(index -> context.editor().drop(index.oid()));
             table.constraints().forEach(constraint -> context.editor().drop(constraint.oid()));
+        }
+        if (context.catalog().find(oid).orElse(null) instanceof Domain domain) {
+            domain.constraints().forEach(rule -> context.editor().drop(rule.oid()));
         }
         context.editor().drop(oid);
     }
@@ -45,7 +82,7 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
                         draft.partitioning = requireNonNull(draft.partitioning).without(partition));
     }
 
-    private void removePart(Table table, ObjectAddress part) {
+    private void removeFromTable(Table table, ObjectAddress part) {
         switch (part.kind()) {
             case COLUMN -> removeColumn(table, table.column(part.columnId()));
             case DEFAULT ->

@@ -3,7 +3,11 @@ package io.coppice.coordinator.ddl.object;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Domain;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
@@ -24,7 +28,13 @@ public record CommentCommands(DdlContext context) {
                 switch (statement.kind()) {
                     case DATABASE -> new ObjectLookup(context).database(name.name()).oid();
                     case SCHEMA -> new ObjectLookup(context).schema(name.name()).oid();
-                    case TYPE -> new ObjectLookup(context).type(name).oid();
+                    case TYPE -> commentedType(name);
+                    case DOMAIN -> {
+                        Domain domain = new ObjectLookup(context).domain(name);
+                        yield statement.member() == null
+                                ? domain.oid()
+                                : ObjectLookup.constraint(domain, statement.member()).oid();
+                    }
                     case CONSTRAINT ->
                             ObjectLookup.constraint(
                                             new ObjectLookup(context).table(name),
@@ -47,9 +57,17 @@ public record CommentCommands(DdlContext context) {
                 statement.text());
     }
 
+    private long commentedType(QualifiedName name) {
+        NamedType type = new ObjectLookup(context).type(name);
+        if (type instanceof Table || type instanceof View) {
+            throw SqlError.unsupported("a comment on a row type");
+        }
+        return type.oid();
+    }
+
     private static int columnId(Relation relation, String name) {
-        return (relation instanceof View view
-                        ? view.columns()
+        return (relation instanceof TypedRelation typed
+                        ? typed.columns()
                         : ObjectLookup.asTable(relation).columns())
                 .stream()
                         .filter(column -> column.name().equals(name))

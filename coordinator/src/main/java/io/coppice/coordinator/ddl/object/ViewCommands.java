@@ -7,9 +7,11 @@ import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.DeclaredTypes;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.role.OwnerCommands;
+import io.coppice.coordinator.ddl.storage.TypeDependents;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -64,7 +66,9 @@ public record ViewCommands(DdlContext context) {
                         .filter(_ -> statement.orReplace());
         old.ifPresentOrElse(
                 relation -> requireReplaceable(relation, columns, definition),
-                () -> new NewNames(context).claim(schema.oid(), name, false));
+                () -> new NewNames(context).claimWithType(schema.oid(), name, false));
+        columns.forEach(column -> new DeclaredTypes(context).lock(column.type()));
+        View replaced = (View) old.orElse(null);
         View view =
                 new View(
                         old.map(Relation::oid).orElseGet(context.editor()::newOid),
@@ -72,12 +76,15 @@ public record ViewCommands(DdlContext context) {
                         name,
                         columns,
                         definition,
-                        old.orElse(null) instanceof View replaced
-                                ? replaced.rule()
-                                : context.editor().newOid());
+                        replaced != null ? replaced.rule() : context.editor().newOid(),
+                        replaced != null
+                                ? replaced.arrayOid()
+                                : Math.toIntExact(context.editor().newOid()));
         context.editor().put(view);
         if (old.isEmpty()) {
             new OwnerCommands(context).adopt(view);
+        } else {
+            new TypeDependents(context).refresh(view.oid());
         }
     }
 
@@ -120,6 +127,12 @@ public record ViewCommands(DdlContext context) {
         if (columns.size() < old.columns().size()) {
             throw SqlError.of(SqlState.INVALID_TABLE_DEFINITION, "cannot drop columns from view");
         }
+        columns.stream()
+                .filter(column -> TypeDependents.holds(column.type(), old.oid()))
+                .forEach(
+                        column ->
+                                new DeclaredTypes(context)
+                                        .admit(old, column.name(), column.type()));
         for (Column was : old.columns()) {
             Column now = columns.get(was.id() - 1);
             if (!was.name().equals(now.name())) {

@@ -1,11 +1,11 @@
 package io.coppice.coordinator.ddl.role;
 
 import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
-import io.coppice.catalog.model.UserType;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
@@ -48,7 +48,12 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
                 rights.require(
                         Lists.filter(query.needs(), need -> need.privilege() == Privilege.USAGE));
             }
-            case Ddl.CreateSequence _, Ddl.CreateEnum _ -> {}
+            case Ddl.CreateSequence _,
+                    Ddl.CreateEnum _,
+                    Ddl.CreateComposite _,
+                    Ddl.CreateDomain _ -> {}
+            case Ddl.AlterComposite alter -> own(alter.name());
+            case Ddl.AlterDomain alter -> own(Ddl.ObjectKind.DOMAIN, alter.name());
             case Ddl.CreateIndex create -> index(create.table());
             case Ddl.CreateProjection create -> index(create.table());
             case Ddl.AttachIndex attach -> {
@@ -132,7 +137,8 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
                     case DATABASE -> context.catalog().findDatabase(name.name()).map(Database::oid);
                     case SCHEMA ->
                             new ObjectLookup(context).findSchema(name.name()).map(Schema::oid);
-                    case TYPE -> new ObjectLookup(context).findType(name).map(UserType::oid);
+                    case TYPE, DOMAIN ->
+                            new ObjectLookup(context).findType(name).map(NamedType::oid);
                     case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
                             new ObjectLookup(context).findRelation(name).map(Relation::oid);
                 };
@@ -142,7 +148,7 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
     private Optional<Schema> schemaOf(Ddl.ObjectKind kind, QualifiedName name) {
         return switch (kind) {
             case DATABASE, SCHEMA -> Optional.empty();
-            case TYPE ->
+            case TYPE, DOMAIN ->
                     new ObjectLookup(context)
                             .findType(name)
                             .map(type -> context.catalog().schema(type.schema()));

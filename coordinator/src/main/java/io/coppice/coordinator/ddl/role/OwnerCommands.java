@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Access.Grant;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
@@ -12,7 +13,6 @@ import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Securable;
 import io.coppice.catalog.model.Sequence;
-import io.coppice.catalog.model.UserType;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.drop.DropCascade;
@@ -60,7 +60,7 @@ public record OwnerCommands(DdlContext context) {
     private long containerOf(Entry object) {
         return switch (object) {
             case Relation relation -> context.catalog().schemaOf(relation).oid();
-            case UserType type -> type.schema();
+            case NamedType type -> type.schema();
             case Schema schema -> schema.database();
             default -> 0;
         };
@@ -81,7 +81,8 @@ public record OwnerCommands(DdlContext context) {
                 switch (statement.kind()) {
                     case DATABASE -> Optional.of(new ObjectLookup(context).database(name.name()));
                     case SCHEMA -> Optional.of(new ObjectLookup(context).schema(name.name()));
-                    case TYPE -> Optional.of(new ObjectLookup(context).type(name));
+                    case TYPE, DOMAIN ->
+                            Optional.of(new ObjectLookup(context).type(statement.kind(), name));
                     default ->
                             new ObjectLookup(context)
                                     .find(statement.kind(), name, statement.ifExists());

@@ -106,7 +106,7 @@ public record RowChecks(DdlContext context) {
 
     /// Whether values of the two types can be compared, hashed and indexed without a conversion.
     static boolean haveSameKeys(SqlType one, SqlType other) {
-        return one.oid() == other.oid()
+        return one.base().oid() == other.base().oid()
                 || Stream.of(
                                 EnumSet.of(TypeKind.INT2, TypeKind.INT4, TypeKind.INT8),
                                 EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR),
@@ -125,7 +125,7 @@ public record RowChecks(DdlContext context) {
                                 + new InternalQueries(context).quoted(table)
                                 + " WHERE "
                                 + Keywords.quoteIfNeeded(column)
-                                + " IS NULL")
+                                + " IS NOT DISTINCT FROM NULL")
                 .isPresent()) {
             throw SqlError.of(
                             SqlState.NOT_NULL_VIOLATION,
@@ -161,6 +161,7 @@ public record RowChecks(DdlContext context) {
 
     private void verifyAgain(Table child, Constraint.ForeignKey key) {
         requireComparable(child, key, context.table(key.parent()));
+        new DomainRowChecks(context).requireSafeActions(child, key);
         if (key.validated()) {
             verify(child, key);
         }

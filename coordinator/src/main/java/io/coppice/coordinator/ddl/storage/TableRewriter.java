@@ -14,6 +14,7 @@ import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.sql.ast.ColumnTarget;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
@@ -108,7 +109,8 @@ public record TableRewriter(DdlContext context) {
     }
 
     public long insert(Table table, List<Column> columns, Query source) {
-        List<Name> names = columns.stream().map(column -> new Name(column.name(), 0)).toList();
+        List<ColumnTarget> names =
+                Lists.map(columns, column -> ColumnTarget.whole(new Name(column.name(), 0)));
         return new InternalQueries(context)
                 .run(
                         new Plannable.Insert(

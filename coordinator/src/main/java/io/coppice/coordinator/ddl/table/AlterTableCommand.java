@@ -8,6 +8,7 @@ import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.role.OwnerCommands;
 import io.coppice.coordinator.ddl.storage.PendingRewrite;
 import io.coppice.coordinator.ddl.storage.TableOptions;
+import io.coppice.coordinator.ddl.storage.TypeDependents;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.sql.ast.AlterAction;
@@ -81,6 +82,9 @@ public final class AlterTableCommand {
             if (pass == Pass.SET_EXPRESSION) {
                 rewrite.run();
             }
+        }
+        if (!context.table(oid).sqlType().equals(rewrite.original().sqlType())) {
+            new TypeDependents(context).refresh(Lists.map(context.family(oid), Table::oid));
         }
     }
 

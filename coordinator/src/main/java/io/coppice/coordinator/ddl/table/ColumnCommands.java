@@ -5,6 +5,7 @@ import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.DeclaredTypes;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.drop.DropCascade;
@@ -12,14 +13,15 @@ import io.coppice.coordinator.ddl.object.SequenceCommands;
 import io.coppice.coordinator.ddl.storage.PendingRewrite;
 import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.coordinator.ddl.storage.TableOptions;
+import io.coppice.coordinator.ddl.storage.TypeDependents;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.Planner;
+import io.coppice.planner.bind.Binder;
 import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.ColumnSpec;
 import io.coppice.sql.ast.Expression;
@@ -27,21 +29,16 @@ import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.TypeName;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Declares, adds and alters columns. A change to a partitioned table is made in its partitions too.
 record ColumnCommands(DdlContext context) {
     private static final int MAX_COLUMNS = 1600;
-    private static final Set<String> BYTE_ORDER_COLLATIONS =
-            Set.of("C", "POSIX", "default", "ucs_basic");
-    private static final Set<TypeKind> COLLATABLE =
-            EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR, TypeKind.BPCHAR, TypeKind.NAME);
+
     private static final Map<String, SqlType> SERIAL_TYPES =
             Map.of(
                     "smallserial",
@@ -70,30 +67,15 @@ record ColumnCommands(DdlContext context) {
             throw SqlError.of(
                     SqlState.TOO_MANY_COLUMNS, "tables can have at most %d columns", MAX_COLUMNS);
         }
-        requireStorable(model.name(), model.type());
+        new DeclaredTypes(context).admit(table, model.name(), model.type());
         Column column = model.withId(table.lastColumnId() + 1).withGeneration(null);
         context.edit(oid, draft -> draft.add(column));
         return column;
     }
 
-    static void requireStorable(String column, SqlType type) {
-        if (type.polymorphic()
-                || EnumSet.of(TypeKind.RECORD, TypeKind.VOID, TypeKind.UNKNOWN)
-                        .contains(type.scalar().kind())) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "column \"%s\" has pseudo-type %s",
-                    column,
-                    type.displayName());
-        }
-    }
-
     /// Gives one table a column as it is declared.
     Column declare(long oid, ColumnSpec spec) {
-        if (spec.collation() != null && !BYTE_ORDER_COLLATIONS.contains(spec.collation())) {
-            throw SqlError.unsupported("a column with collation \"%s\"", spec.collation())
-                    .at(spec.name().position());
-        }
+
         TypeName written = spec.type();
         boolean bare =
                 !written.array()
@@ -102,12 +84,7 @@ record ColumnCommands(DdlContext context) {
         SqlType serial = !bare ? null : SERIAL_TYPES.get(spec.type().name().name());
         SqlType type =
                 serial != null ? serial : Planner.resolveType(spec.type(), context.planning());
-        if (spec.collation() != null && !COLLATABLE.contains(type.scalar().kind())) {
-            throw SqlError.of(
-                    SqlState.DATATYPE_MISMATCH,
-                    "collations are not supported by type %s",
-                    type.displayName());
-        }
+        DeclaredTypes.requireCollation(type, spec.collation(), spec.name().position());
         if (Stream.of(serial, spec.identity(), spec.defaultValue(), spec.generation())
                         .filter(Objects::nonNull)
                         .count()
@@ -148,7 +125,7 @@ record ColumnCommands(DdlContext context) {
 
     /// Makes a column take its values from a new sequence that it owns.
     void drawFromSequence(long oid, Column column, List<Option> options, Column.Identity identity) {
-        if (!SequenceCommands.isInteger(column.type())) {
+        if (!SequenceCommands.isInteger(column.type()) || column.type().hasDomain()) {
             throw SqlError.of(
                     SqlState.INVALID_PARAMETER_VALUE,
                     "identity column type must be smallint, integer, or bigint");
@@ -178,26 +155,44 @@ record ColumnCommands(DdlContext context) {
             return false;
         }
         Column declared = declare(oid, action.column());
-        Expr value = declared.defaultValue() == null ? null : declared.defaultValue().bound();
-        boolean perRow = value != null && Bindings.isVolatile(value);
+        Expr value =
+                declared.defaultValue() != null
+                        ? declared.defaultValue().bound()
+                        : Binder.defaultOf(declared.type(), context.planning());
+        Expr.Constant shared =
+                action.column().generation() != null ? null : sharedValue(value, declared.type());
+        boolean perRow = shared == null;
+        if (shared == null || shared.value() != null) {
+            new TypeDependents(context).requireUnstored(before);
+        }
         Column column =
                 declared.withType(
-                        declared.type(),
-                        value == null || perRow
-                                ? null
-                                : new Expr.Constant(
-                                        declared.type(),
-                                        new StoredExpressions(context).evaluate(value).value()));
+                        declared.type(), shared == null || shared.value() == null ? null : shared);
         context.edit(oid, draft -> draft.replace(column));
         context.family(oid).stream().skip(1).forEach(partition -> append(partition.oid(), column));
         new GeneratedColumns(context).define(oid, List.of(action.column()));
-        if (perRow || action.column().generation() != null) {
+        if (perRow) {
             rewrite.compute(name);
-        } else if (column.notNull()
-                && (column.absent() == null || column.absent().value() == null)) {
+        } else if (column.notNull() && column.absent() == null) {
             rewrite.verify(name);
         }
         return true;
+    }
+
+    /// Null if each row needs a value of its own, or if a domain refuses the value, which matters only if there are rows.
+    private Expr.@Nullable Constant sharedValue(Expr value, SqlType type) {
+        try {
+            return Bindings.isVolatile(value)
+                    ? null
+                    : new Expr.Constant(
+                            type, new StoredExpressions(context).evaluate(value).value());
+        } catch (SqlError error) {
+            if (error.state() != SqlState.CHECK_VIOLATION
+                    && error.state() != SqlState.NOT_NULL_VIOLATION) {
+                throw error;
+            }
+            return null;
+        }
     }
 
     void rename(long oid, AlterAction.RenameColumn action) {

@@ -12,6 +12,7 @@ import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.drop.DropCascade;
+import io.coppice.coordinator.ddl.storage.DomainRowChecks;
 import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
@@ -214,6 +215,7 @@ record ConstraintCommands(DdlContext context) {
                         Constraint.Action.valueOf(spec.onUpdate().name()),
                         rows != ExistingRows.TRUSTED);
         RowChecks.requireComparable(table, key, parent);
+        new DomainRowChecks(context).requireSafeActions(table, key);
         context.edit(parent.oid(), _ -> {}); // Its writers must plan again, to learn of the key.
         return key;
     }

@@ -41,6 +41,7 @@ public record CreateTableCommand(DdlContext context) {
                                 partitions.takeColumnsOf(statement.partitionOf().parent(), oid);
                             }
                             declareColumns(statement, oid);
+                            defineRowType(oid);
                             if (statement.partitionBy() != null) {
                                 partitions.partition(oid, statement.partitionBy());
                             }
@@ -59,6 +60,11 @@ public record CreateTableCommand(DdlContext context) {
                                     .addAll(oid, statement.constraints(), ExistingRows.NONE);
                             new TableOptions(context).set(oid, statement.head().options(), false);
                         });
+    }
+
+    /// Any earlier, it would hide a type of its name that a column is declared with.
+    private void defineRowType(long oid) {
+        context.edit(oid, draft -> draft.arrayOid = Math.toIntExact(context.editor().newOid()));
     }
 
     private void declareColumns(Ddl.CreateTable statement, long oid) {
@@ -94,6 +100,7 @@ public record CreateTableCommand(DdlContext context) {
         created.ifPresent(
                 oid -> {
                     columns.forEach(column -> new ColumnCommands(context).append(oid, column));
+                    defineRowType(oid);
                     new TableOptions(context).set(oid, statement.head().options(), false);
                 });
         if (created.isEmpty() || !statement.withData()) {
@@ -129,7 +136,8 @@ public record CreateTableCommand(DdlContext context) {
                                     new DropCascade(context, false)
                                             .dropQuietly(List.of(ObjectLookup.asTable(old))));
         }
-        if (!new NewNames(context).claim(schema.oid(), head.name().name(), head.ifNotExists())) {
+        if (!new NewNames(context)
+                .claimWithType(schema.oid(), head.name().name(), head.ifNotExists())) {
             return Optional.empty();
         }
         CatalogEditor editor = context.editor();

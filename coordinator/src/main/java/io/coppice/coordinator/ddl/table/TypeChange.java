@@ -8,12 +8,14 @@ import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.DeclaredTypes;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.drop.ObjectDescriptions;
 import io.coppice.coordinator.ddl.storage.IndexRules;
 import io.coppice.coordinator.ddl.storage.PendingRewrite;
 import io.coppice.coordinator.ddl.storage.TableRewriter;
+import io.coppice.coordinator.ddl.storage.TypeDependents;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
@@ -35,7 +37,11 @@ record TypeChange(DdlContext context) {
         ObjectLookup.requireTopmost(table, "alter column of");
         Column column = ObjectLookup.column(table, action.column());
         SqlType type = Planner.resolveType(action.type(), context.planning());
-        ColumnCommands.requireStorable(column.name(), type);
+        new DeclaredTypes(context).admit(table, column.name(), type);
+        for (Table member : context.family(oid)) {
+            new TypeDependents(context).requireUnstored(member);
+            new TypeDependents(context).requireUncomputed(member);
+        }
         requireFreeToChange(table, column);
         requireNoGeneration(table, column);
         Expression source =
@@ -74,7 +80,8 @@ record TypeChange(DdlContext context) {
     private static boolean keepsValues(SqlType from, SqlType to) {
         Set<TypeKind> strings = EnumSet.of(TypeKind.TEXT, TypeKind.VARCHAR);
         return from.equals(to)
-                || (strings.contains(from.kind())
+                || (!to.hasDomain()
+                        && strings.contains(from.kind())
                         && strings.contains(to.kind())
                         && (!to.hasModifier()
                                 || (from.hasModifier() && to.length() >= from.length())));

@@ -2,14 +2,18 @@ package io.coppice.coordinator.system.describe;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Domain;
+import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.UserType;
 import io.coppice.catalog.model.View;
 import io.coppice.catalog.print.DefinitionPrinter;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.ColumnNames;
 import io.coppice.planner.bind.PlanningContext;
@@ -17,9 +21,11 @@ import io.coppice.planner.bind.SystemRelations;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +60,15 @@ public record CatalogObjects(
             return stored instanceof Table table ? Optional.of(table) : Optional.empty();
         }
 
+        /// The number of its columns, the dropped ones included.
+        public int lastColumnId() {
+            return switch (stored) {
+                case Table table -> table.lastColumnId();
+                case CompositeRelation type -> type.lastColumnId();
+                case null, default -> columns.size();
+            };
+        }
+
         /// The partitioned table or index that this is a part of.
         public Optional<Long> parent() {
             return table().map(Table::parent).or(() -> index().map(Index::parent));
@@ -66,7 +81,7 @@ public record CatalogObjects(
 
     public record Attribute(Listed relation, Column column) {
         public boolean isDropped() {
-            return relation.table().filter(table -> table.positionOf(column.id()) < 0).isPresent();
+            return !Lists.any(relation.columns(), live -> live.id() == column.id());
         }
 
         /// An oid for its default, which like NOT NULL has none of its own. Defaults clash only where their tables' oids are a million apart.
@@ -100,6 +115,9 @@ public record CatalogObjects(
             return columnIds.stream().map(id -> table.column(id).name()).toList();
         }
     }
+
+    /// A row of `pg_constraint` for a domain.
+    public record DomainRule(Domain domain, Domain.Rule rule) {}
 
     public static CatalogObjects of(NameScope view) {
         return of(view.planning());
@@ -159,9 +177,26 @@ public record CatalogObjects(
                 .map(kind::cast);
     }
 
-    public Stream<UserType> userTypes() {
-        return catalog.all(UserType.class).stream()
+    /// Enums, domains, composite types and row types.
+    public Stream<NamedType> userTypes() {
+        return catalog.schemas(database).stream()
+                .flatMap(
+                        schema ->
+                                Lists.only(catalog.entriesIn(schema.oid()), NamedType.class)
+                                        .stream());
+    }
+
+    public <E extends Entry & NamedType> Stream<E> userTypes(Class<E> kind) {
+        return catalog.all(kind).stream()
                 .filter(type -> catalog.schema(type.schema()).database() == database);
+    }
+
+    public Stream<DomainRule> domainRules() {
+        return userTypes(Domain.class)
+                .flatMap(
+                        domain ->
+                                domain.constraints().stream()
+                                        .map(rule -> new DomainRule(domain, rule)));
     }
 
     public Stream<Attribute> attributes() {
@@ -177,27 +212,22 @@ public record CatalogObjects(
         return relations()
                 .flatMap(
                         relation ->
-                                relation.table()
-                                        .map(
-                                                table ->
-                                                        IntStream.rangeClosed(
-                                                                        1, table.lastColumnId())
-                                                                .mapToObj(
-                                                                        id ->
-                                                                                table.positionOf(id)
-                                                                                                >= 0
-                                                                                        ? table
-                                                                                                .column(
-                                                                                                        id)
-                                                                                        : Column.of(
-                                                                                                id,
-                                                                                                "........pg.dropped."
-                                                                                                        + id
-                                                                                                        + "........",
-                                                                                                SqlType
-                                                                                                        .INT4)))
-                                        .orElseGet(relation.columns()::stream)
-                                        .map(column -> new Attribute(relation, column)));
+                                withGaps(relation).map(column -> new Attribute(relation, column)));
+    }
+
+    private static Stream<Column> withGaps(Listed relation) {
+        Map<Integer, Column> live =
+                relation.columns().stream().collect(Collectors.toMap(Column::id, column -> column));
+        return IntStream.rangeClosed(1, relation.lastColumnId())
+                .mapToObj(
+                        id ->
+                                live.computeIfAbsent(
+                                        id,
+                                        _ ->
+                                                Column.of(
+                                                        id,
+                                                        "........pg.dropped." + id + "........",
+                                                        SqlType.INT4)));
     }
 
     /// The constraint of a partition's parent that this one follows from.
@@ -299,6 +329,7 @@ public record CatalogObjects(
             case Table table ->
                     listed.apply(table.partitioning() == null ? 'r' : 'p', table.columns());
             case View view -> listed.apply('v', view.columns());
+            case CompositeRelation type -> listed.apply('c', type.columns());
             case Index index ->
                     listed.apply(
                             catalog.table(index.table()).partitioning() == null ? 'i' : 'I',
@@ -351,7 +382,8 @@ public record CatalogObjects(
         return new Namespace(schema.oid(), schema.name());
     }
 
-    public static SqlType scalar(SqlType type) {
-        return type.element() == null ? type : type.elementType();
+    /// The modifier that the catalogs give a column of this type. A domain keeps its own to itself.
+    public static int modifierOf(SqlType type) {
+        return type.userType() != null ? -1 : type.scalar().modifier();
     }
 }

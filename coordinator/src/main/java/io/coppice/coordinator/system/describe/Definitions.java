@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Definition;
+import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Term;
 import io.coppice.catalog.model.View;
 import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.catalog.print.EvaluatedSql;
@@ -138,6 +141,30 @@ public record Definitions(NameScope view) {
                 };
         return definition
                 + (rule.stored() == null || rule.stored().validated() ? "" : " NOT VALID");
+    }
+
+    public Optional<String> defaultOf(Domain domain) {
+        return Optional.ofNullable(domain.defaultValue())
+                .map(value -> printer(false).print(value.definition(), List.of()));
+    }
+
+    /// The condition of a domain's check.
+    public Optional<String> condition(Domain.Rule rule, boolean pretty) {
+        return Optional.ofNullable(rule.condition())
+                .map(
+                        stored ->
+                                printer(pretty)
+                                        .print(withValueKeyword(stored.definition()), List.of()));
+    }
+
+    private static Definition withValueKeyword(Definition condition) {
+        return condition.map(
+                term -> term instanceof Term.ColumnRef ? new Term.Words("VALUE") : term);
+    }
+
+    public String constraint(Domain.Rule rule, boolean pretty) {
+        return condition(rule, pretty).map(text -> "CHECK (" + text + ")").orElse("NOT NULL")
+                + (rule.validated() ? "" : " NOT VALID");
     }
 
     public Optional<String> partitionKey(Table table) {

@@ -3,12 +3,11 @@ package io.coppice.coordinator.system.describe;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Relation;
-import io.coppice.catalog.model.UserType;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
-import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TextFormat;
@@ -26,7 +25,6 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Goes between the oids of objects and their names, as the session's search path reads and writes them.
@@ -73,15 +71,20 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
     }
 
     public Optional<SqlType> findType(long oid) {
-        return TypeNames.byOid((int) oid)
-                .or(
-                        () ->
-                                listing()
-                                        .userTypes()
-                                        .map(user -> SqlType.of(user.type()))
-                                        .flatMap(type -> Stream.of(type, SqlType.arrayOf(type)))
-                                        .filter(type -> type.oid() == oid)
-                                        .findFirst());
+        return TypeNames.byOid((int) oid).or(() -> findUserType(oid));
+    }
+
+    private Optional<SqlType> findUserType(long oid) {
+        if (planning.get().catalog().find(oid).orElse(null) instanceof NamedType type
+                && planning.get().catalog().schema(type.schema()).database()
+                        == planning.get().database()) {
+            return Optional.of(type.sqlType());
+        }
+        return listing()
+                .userTypes()
+                .filter(type -> type.arrayOid() == oid)
+                .findFirst()
+                .map(type -> SqlType.arrayOf(type.sqlType()));
     }
 
     public long oidOf(TypeKind kind, String text) {
@@ -153,11 +156,11 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
     }
 
     public String schemaOf(SqlType type) {
-        EnumType labels = CatalogObjects.scalar(type).enumType();
+        SqlType named = type.userType();
         Catalog catalog = planning.get().catalog();
-        return labels == null
+        return named == null
                 ? SystemSchema.PG_CATALOG.sqlName()
-                : catalog.schema(((UserType) catalog.find(labels.oid()).orElseThrow()).schema())
+                : catalog.schema(((NamedType) catalog.find(named.oid()).orElseThrow()).schema())
                         .name();
     }
 

@@ -6,6 +6,8 @@ import static io.coppice.engine.function.Volatility.VOLATILE;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Domain;
+import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
@@ -32,8 +34,10 @@ import io.coppice.planner.bind.SystemRelations;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -90,18 +94,21 @@ public final class CatalogFunctions {
             coordinatorOnly = true)
     public static @Nullable String constraint(CallSite site, long oid, boolean pretty) {
         SessionView view = SessionView.of(site);
-        CatalogObjects.Rule rule =
-                site.memo(
-                                view,
-                                _ ->
-                                        CatalogObjects.of(view)
-                                                .rules()
-                                                .collect(
-                                                        Collectors.toMap(
-                                                                CatalogObjects.Rule::oid,
-                                                                each -> each)))
-                        .get(oid);
-        return rule == null ? null : new Definitions(view).constraint(rule, pretty);
+        Definitions definitions = new Definitions(view);
+        return switch (site.memo(view, CatalogFunctions::constraintsByOid).get(oid)) {
+            case CatalogObjects.Rule rule -> definitions.constraint(rule, pretty);
+            case Domain.Rule rule -> definitions.constraint(rule, pretty);
+            case null, default -> null;
+        };
+    }
+
+    private static Map<Long, Object> constraintsByOid(SessionView view) {
+        Map<Long, Object> all = new HashMap<>();
+        CatalogObjects.of(view).rules().forEach(rule -> all.put(rule.oid(), rule));
+        CatalogObjects.of(view)
+                .domainRules()
+                .forEach(each -> all.put(each.rule().oid(), each.rule()));
+        return all;
     }
 
     @SqlFunction(
@@ -214,7 +221,7 @@ public final class CatalogFunctions {
         return ancestors.iterator();
     }
 
-    /// Oids are unique across catalogs, so the catalog's name adds nothing.
+    /// Oids are unique across catalogs, except that a row type has its relation's.
     @SqlFunction(
             value = "obj_description(oid, catalog name = pg_class) text",
             volatility = STABLE,
@@ -223,8 +230,11 @@ public final class CatalogFunctions {
             value = "shobj_description(oid, name) text",
             volatility = STABLE,
             coordinatorOnly = true)
-    public static @Nullable String comment(CallSite site, long oid, Bytes unusedCatalog) {
-        return columnComment(site, oid, Comments.ITSELF);
+    public static @Nullable String comment(CallSite site, long oid, String catalog) {
+        Entry entry = SessionView.of(site).catalog().find(oid).orElse(null);
+        boolean ofRowType =
+                catalog.equals("pg_type") && (entry instanceof Table || entry instanceof View);
+        return ofRowType ? null : columnComment(site, oid, Comments.ITSELF);
     }
 
     @SqlFunction(

@@ -20,7 +20,6 @@ import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.bind.NameResolver;
-import io.coppice.planner.bind.PlanningContext;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.Map;
@@ -92,7 +91,7 @@ public final class NameFunctions {
         return names.findType(oid)
                 .map(
                         type ->
-                                modifier != null && modifier < 0 && type.kind() == TypeKind.BPCHAR
+                                modifier != null && modifier < 0 && type.equals(SqlType.BPCHAR)
                                         ? "bpchar"
                                         : names.typeName(
                                                 type.withModifier(
@@ -124,14 +123,12 @@ public final class NameFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static boolean isVisible(CallSite site, long oid) {
-        PlanningContext context = SessionView.of(site).planning();
-        return CatalogObjects.of(context)
-                .userTypes()
-                .filter(
-                        user ->
-                                oid == user.type().oid()
-                                        || oid == SqlType.of(user.type()).arrayOid())
-                .allMatch(user -> new NameResolver(context).isVisible(user.oid()));
+        SessionView view = SessionView.of(site);
+        return view.names()
+                .findType(oid)
+                .map(SqlType::userType)
+                .map(type -> new NameResolver(view.planning()).isTypeVisible(type.oid()))
+                .orElse(true);
     }
 
     @SqlFunction(value = "pg_get_userbyid(oid) name", volatility = STABLE, coordinatorOnly = true)

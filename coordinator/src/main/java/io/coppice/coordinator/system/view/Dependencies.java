@@ -1,15 +1,20 @@
 package io.coppice.coordinator.system.view;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Dependency;
+import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.UserType;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.system.describe.CatalogObjects;
+import io.coppice.engine.types.CompositeType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -82,13 +87,11 @@ final class Dependencies {
                     case INTERNAL -> 'i';
                     case PARTITION -> 'P';
                 };
-        boolean onType =
-                edge.dependent().kind() == ObjectAddress.Kind.COLUMN
-                        && edge.kind() == Dependency.Kind.NORMAL;
-        if (onType && entry instanceof Table table) {
-            referenced =
-                    new Address(
-                            TypeCatalogs.PG_TYPE, table.column(dependent.column()).type().oid(), 0);
+        if (edge.dependent().kind() == ObjectAddress.Kind.COLUMN
+                && edge.kind() == Dependency.Kind.NORMAL
+                && entry instanceof TypedRelation relation) {
+            CompositeType row = relation.sqlType();
+            referenced = type(row.parts().get(row.positionOf(dependent.column())).oid());
         }
         rows.add(new Row(dependent, referenced, kind));
         if (edge.kind() == Dependency.Kind.PARTITION) {
@@ -96,7 +99,8 @@ final class Dependencies {
         }
         boolean ofCheck =
                 edge.dependent().kind() == ObjectAddress.Kind.CONSTRAINT
-                        && ((Table) entry).constraint(dependent.oid()) instanceof Constraint.Check;
+                        && entry instanceof Table table
+                        && table.constraint(dependent.oid()) instanceof Constraint.Check;
         if (ofCheck && referenced.column() > 0) {
             rows.add(new Row(dependent, referenced, 'n'));
         }
@@ -106,12 +110,14 @@ final class Dependencies {
     private void addParts(Entry entry) {
         if (entry instanceof View view) {
             rows.add(new Row(new Address(PG_REWRITE, view.rule(), 0), relation(view.oid()), 'i'));
-        } else if (entry instanceof UserType user) {
-            rows.add(
-                    new Row(
-                            new Address(TypeCatalogs.PG_TYPE, user.type().arrayOid(), 0),
-                            addressOf(ObjectAddress.of(user.oid())),
-                            'i'));
+        }
+        if (entry instanceof NamedType named) {
+            rows.add(new Row(type(named.arrayOid()), type(named.oid()), 'i'));
+        }
+        if (entry instanceof CompositeRelation) {
+            rows.add(new Row(relation(entry.oid()), type(entry.oid()), 'i'));
+        } else if (entry instanceof TypedRelation) {
+            rows.add(new Row(type(entry.oid()), relation(entry.oid()), 'i'));
         }
     }
 
@@ -148,7 +154,7 @@ final class Dependencies {
                     switch (catalog.find(object.entry()).orElseThrow()) {
                         case Schema schema ->
                                 new Address(RelationCatalogs.PG_NAMESPACE, schema.oid(), 0);
-                        case UserType type -> new Address(TypeCatalogs.PG_TYPE, type.oid(), 0);
+                        case UserType _, Domain _, CompositeRelation _ -> type(object.oid());
                         default -> relation(object.oid());
                     };
             case COLUMN, INDEX ->
@@ -164,5 +170,9 @@ final class Dependencies {
 
     private static Address relation(long oid) {
         return new Address(RelationCatalogs.PG_CLASS, oid, 0);
+    }
+
+    private static Address type(long oid) {
+        return new Address(TypeCatalogs.PG_TYPE, oid, 0);
     }
 }

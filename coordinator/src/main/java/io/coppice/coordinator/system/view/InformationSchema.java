@@ -2,6 +2,7 @@ package io.coppice.coordinator.system.view;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
@@ -58,6 +59,8 @@ final class InformationSchema {
                     case CatalogObjects.Rule rule -> rule.table().oid();
                     case KeyColumn column -> column.rule().table().oid();
                     case Relation relation -> relation.oid();
+                    case Domain domain -> domain.oid();
+                    case CatalogObjects.DomainRule rule -> rule.domain().oid();
                     default ->
                             throw new IllegalArgumentException(item.getClass() + " has no owner");
                 };
@@ -303,7 +306,17 @@ final class InformationSchema {
                                 rule.stored() instanceof Constraint.Check check
                                         ? new Definitions(view)
                                                 .expression(rule.table().oid(), check.condition())
-                                        : rule.columnNames().getFirst() + " IS NOT NULL");
+                                        : rule.columnNames().getFirst() + " IS NOT NULL")
+                .plus(
+                        view -> CatalogObjects.of(view).domainRules(),
+                        rows ->
+                                StandardTypes.ofConstraint(rows)
+                                        .lookup(
+                                                "check_clause varchar",
+                                                (view, row) ->
+                                                        new Definitions(view)
+                                                                .condition(row.rule(), false)
+                                                                .orElse("VALUE IS NOT NULL")));
     }
 
     private static Stream<KeyColumn> columnsOf(CatalogObjects.Rule rule) {

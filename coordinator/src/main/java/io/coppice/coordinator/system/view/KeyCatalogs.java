@@ -166,7 +166,29 @@ final class KeyCatalogs {
                                 rule.stored() instanceof Constraint.Check check
                                         ? new Definitions(view)
                                                 .expression(rule.table().oid(), check.condition())
-                                        : null);
+                                        : null)
+                .plus(view -> CatalogObjects.of(view).domainRules(), KeyCatalogs::ofDomains);
+    }
+
+    private static SystemRelation<CatalogObjects.DomainRule> ofDomains(
+            SystemRelation<CatalogObjects.DomainRule> rows) {
+        return rows.column("oid oid", row -> row.rule().oid())
+                .column("conname name", row -> row.rule().name())
+                .column("connamespace oid", row -> row.domain().schema())
+                .column("contype char", row -> row.rule().condition() == null ? 'n' : 'c')
+                .constant(
+                        "condeferrable bool, condeferred bool, connoinherit bool, conperiod bool",
+                        false)
+                .constant("conenforced bool, conislocal bool", true)
+                .column("convalidated bool", row -> row.rule().validated())
+                .column("contypid oid", row -> row.domain().oid())
+                .constant(
+                        "conrelid oid, conindid oid, conparentid oid, confrelid oid, coninhcount int2",
+                        0)
+                .constant("confupdtype char, confdeltype char, confmatchtype char", ' ')
+                .lookup(
+                        "conbin text",
+                        (view, row) -> new Definitions(view).condition(row.rule(), false));
     }
 
     private static char code(Constraint.Action action) {

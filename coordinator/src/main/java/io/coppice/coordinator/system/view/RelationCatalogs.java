@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Partitioning;
@@ -12,6 +13,7 @@ import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
@@ -87,7 +89,8 @@ public final class RelationCatalogs {
                 .column("oid oid", CatalogObjects.Listed::oid)
                 .column("relname name", CatalogObjects.Listed::name)
                 .column("relnamespace oid", row -> row.namespace().oid())
-                .constant("reltype oid, reloftype oid", 0)
+                .column("reltype oid", row -> row.stored() instanceof TypedRelation ? row.oid() : 0)
+                .constant("reloftype oid", 0)
                 .lookup("relowner oid", (view, row) -> AccessText.of(view).owner(row.oid()))
                 .column(
                         "relam oid",
@@ -118,9 +121,7 @@ public final class RelationCatalogs {
                                         ? 't'
                                         : 'p')
                 .column("relkind char", CatalogObjects.Listed::kind)
-                .column(
-                        "relnatts int2",
-                        row -> row.table().map(Table::lastColumnId).orElse(row.columns().size()))
+                .column("relnatts int2", CatalogObjects.Listed::lastColumnId)
                 .column(
                         "relchecks int2",
                         row ->
@@ -176,10 +177,8 @@ public final class RelationCatalogs {
                 .column("atttypid oid", row -> row.isDropped() ? 0 : row.column().type().oid())
                 .column("attlen int2", row -> row.column().type().kind().widthBytes())
                 .column("attnum int2", row -> row.column().id())
-                .column(
-                        "atttypmod int4",
-                        row -> CatalogObjects.scalar(row.column().type()).modifier())
-                .column("attndims int2", row -> row.column().type().element() == null ? 0 : 1)
+                .column("atttypmod int4", row -> CatalogObjects.modifierOf(row.column().type()))
+                .column("attndims int2", row -> TypeCatalogs.isArray(row.column().type()) ? 1 : 0)
                 .column("attbyval bool", row -> TypeCatalogs.isByValue(row.column().type()))
                 .constant("attalign char", 'i')
                 .column("attstorage char", row -> TypeCatalogs.storage(row.column().type()))
@@ -330,7 +329,8 @@ public final class RelationCatalogs {
         listing.namespaces().forEach(namespace -> catalogs.put(namespace.oid(), PG_NAMESPACE));
         listing.userRelations().forEach(relation -> catalogs.put(relation.oid(), PG_CLASS));
         listing.rules().forEach(rule -> catalogs.putIfAbsent(rule.oid(), PG_CONSTRAINT));
-        listing.userTypes().forEach(type -> catalogs.put(type.oid(), TypeCatalogs.PG_TYPE));
+        listing.userTypes().forEach(type -> catalogs.putIfAbsent(type.oid(), TypeCatalogs.PG_TYPE));
+        listing.domainRules().forEach(each -> catalogs.put(each.rule().oid(), PG_CONSTRAINT));
         Stream<Comments> standard =
                 listing.namespaces()
                         .filter(
@@ -348,17 +348,27 @@ public final class RelationCatalogs {
                 .filter(comments -> catalogs.containsKey(comments.subject()))
                 .flatMap(
                         comments ->
-                                comments.texts().entrySet().stream()
-                                        .map(
-                                                text ->
-                                                        new Comment(
-                                                                comments.subject(),
-                                                                requireNonNull(
-                                                                        catalogs.get(
-                                                                                comments
-                                                                                        .subject())),
-                                                                text.getKey(),
-                                                                text.getValue())));
+                                rowsOf(
+                                        comments,
+                                        requireNonNull(catalogs.get(comments.subject())),
+                                        view));
+    }
+
+    /// A composite type's own comment is that of a type, and those on its attributes are of a relation.
+    private static Stream<Comment> rowsOf(Comments comments, long catalog, SessionView view) {
+        long subject = comments.subject();
+        long own =
+                view.catalog().find(subject).orElse(null) instanceof CompositeRelation
+                        ? TypeCatalogs.PG_TYPE
+                        : catalog;
+        return comments.texts().entrySet().stream()
+                .map(
+                        text ->
+                                new Comment(
+                                        subject,
+                                        text.getKey() == Comments.ITSELF ? own : catalog,
+                                        text.getKey(),
+                                        text.getValue()));
     }
 
     private static SystemRelation<?> tablesView() {

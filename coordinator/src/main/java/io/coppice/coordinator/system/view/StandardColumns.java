@@ -3,12 +3,15 @@ package io.coppice.coordinator.system.view;
 import static io.coppice.engine.function.Volatility.STABLE;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Domain;
+import io.coppice.catalog.model.DomainChecks;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.util.List;
@@ -33,6 +36,11 @@ public final class StandardColumns {
     static List<SystemRelation<?>> all() {
         return List.of(
                 columns(),
+                StandardTypes.domains(),
+                StandardTypes.domainConstraints(),
+                StandardTypes.domainColumns(),
+                StandardTypes.compositeTypes(),
+                StandardTypes.attributes(),
                 empty(
                         "routines",
                         20,
@@ -47,18 +55,6 @@ public final class StandardColumns {
                         """
                 specific_catalog name, specific_schema name, specific_name name, ordinal_position int4, parameter_mode varchar,
                 parameter_name name, parameter_default varchar,\s"""
-                                + TYPE_DESCRIPTION),
-                empty(
-                        "domains",
-                        22,
-                        "domain_catalog name, domain_schema name, domain_name name, domain_default varchar, "
-                                + TYPE_DESCRIPTION),
-                empty(
-                        "attributes",
-                        23,
-                        """
-                attribute_name name, ordinal_position int4, attribute_default varchar, is_nullable varchar,
-                attribute_udt_catalog name, attribute_udt_schema name, attribute_udt_name name,\s"""
                                 + TYPE_DESCRIPTION),
                 empty(
                         "triggers",
@@ -114,44 +110,80 @@ public final class StandardColumns {
         return InformationSchema.view(name, number, _ -> Stream.empty()).nulls(declarations);
     }
 
+    /// Adds the columns that measure a type.
+    static <T> SystemRelation<T> measuring(
+            SystemRelation<T> relation, Function<T, SqlType> typeOf) {
+        Function<T, SqlType> measured =
+                typeOf.andThen(type -> type instanceof DomainType ? SqlType.UNKNOWN : type);
+        return relation.column("character_maximum_length int4", row -> length(measured.apply(row)))
+                .column("character_octet_length int4", row -> octets(measured.apply(row)))
+                .column("numeric_precision int4", row -> precision(measured.apply(row)))
+                .column("numeric_precision_radix int4", row -> radix(measured.apply(row)))
+                .column("numeric_scale int4", row -> scale(measured.apply(row)))
+                .column("datetime_precision int4", row -> timePrecision(measured.apply(row)));
+    }
+
+    /// The standard describes a domain by the type that it was declared over.
+    private static SqlType declared(CatalogObjects.Attribute row) {
+        return row.column().type() instanceof DomainType domain
+                ? domain.parent()
+                : row.column().type();
+    }
+
+    private static Optional<SqlType> domainOf(CatalogObjects.Attribute row) {
+        return Optional.of(row.column().type()).filter(DomainType.class::isInstance);
+    }
+
+    static boolean isNullable(SessionView view, CatalogObjects.Attribute row) {
+        return !row.column().notNull()
+                && domainOf(row)
+                        .map(new DomainChecks(view.catalog())::domain)
+                        .flatMap(Domain::notNull)
+                        .isEmpty();
+    }
+
     private static SystemRelation<?> columns() {
-        return InformationSchema.view(
-                        "columns",
-                        3,
-                        listing ->
-                                listing.attributes()
-                                        .filter(row -> InformationSchema.hasRows(row.relation())))
-                .lookup("table_catalog name", InformationSchema::database)
-                .column("table_schema name", row -> row.relation().namespace().name())
-                .column("table_name name", row -> row.relation().name())
-                .column("column_name name", row -> row.column().name())
-                .column("ordinal_position int4", row -> row.column().id())
-                .lookup(
-                        "column_default varchar",
-                        (view, row) ->
-                                RelationCatalogs.hasPlainDefault(row.column())
-                                        ? new Definitions(view).defaultOf(row.column())
-                                        : null)
-                .column(
-                        "is_nullable varchar",
-                        row -> InformationSchema.yesOrNo(!row.column().notNull()))
-                .column("data_type varchar", row -> dataType(row.column().type()))
-                .column("character_maximum_length int4", row -> length(row.column().type()))
-                .column("character_octet_length int4", row -> octets(row.column().type()))
-                .column("numeric_precision int4", row -> precision(row.column().type()))
-                .column("numeric_precision_radix int4", row -> radix(row.column().type()))
-                .column("numeric_scale int4", row -> scale(row.column().type()))
-                .column("datetime_precision int4", row -> timePrecision(row.column().type()))
+        SystemRelation<CatalogObjects.Attribute> named =
+                InformationSchema.view(
+                                "columns",
+                                3,
+                                listing ->
+                                        listing.attributes()
+                                                .filter(
+                                                        row ->
+                                                                InformationSchema.hasRows(
+                                                                        row.relation())))
+                        .lookup("table_catalog name", InformationSchema::database)
+                        .column("table_schema name", row -> row.relation().namespace().name())
+                        .column("table_name name", row -> row.relation().name())
+                        .column("column_name name", row -> row.column().name())
+                        .column("ordinal_position int4", row -> row.column().id())
+                        .lookup(
+                                "column_default varchar",
+                                (view, row) ->
+                                        RelationCatalogs.hasPlainDefault(row.column())
+                                                ? new Definitions(view).defaultOf(row.column())
+                                                : null)
+                        .lookup(
+                                "is_nullable varchar",
+                                (view, row) -> InformationSchema.yesOrNo(isNullable(view, row)))
+                        .column("data_type varchar", row -> dataType(declared(row)));
+        return measuring(named, StandardColumns::declared)
                 .nulls(
                         """
                 interval_type varchar, interval_precision int4, character_set_catalog name, character_set_schema name,
-                character_set_name name, collation_catalog name, collation_schema name, collation_name name,
-                domain_catalog name, domain_schema name, domain_name name""")
-                .lookup("udt_catalog name", InformationSchema::database)
+                character_set_name name, collation_catalog name, collation_schema name, collation_name name""")
                 .lookup(
-                        "udt_schema name",
-                        (view, row) -> view.names().schemaOf(row.column().type()))
-                .column("udt_name name", row -> row.column().type().internalName())
+                        "domain_catalog name",
+                        (view, row) ->
+                                domainOf(row).map(_ -> InformationSchema.database(view, row)))
+                .lookup(
+                        "domain_schema name",
+                        (view, row) -> domainOf(row).map(view.names()::schemaOf))
+                .column("domain_name name", row -> domainOf(row).map(SqlType::internalName))
+                .lookup("udt_catalog name", InformationSchema::database)
+                .lookup("udt_schema name", (view, row) -> view.names().schemaOf(declared(row)))
+                .column("udt_name name", row -> declared(row).internalName())
                 .nulls(
                         "scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4")
                 .column("dtd_identifier name", row -> Integer.toString(row.column().id()))
@@ -220,9 +252,9 @@ public final class StandardColumns {
     }
 
     static String dataType(SqlType type) {
-        return type.element() != null
+        return TypeCatalogs.isArray(type)
                 ? "ARRAY"
-                : type.enumType() != null ? "USER-DEFINED" : type.displayName();
+                : type.isUserDefined() ? "USER-DEFINED" : type.displayName();
     }
 
     private static @Nullable Integer length(SqlType type) {

@@ -3,6 +3,7 @@ package io.coppice.coordinator.system.view;
 import io.coppice.catalog.model.Column;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.SystemSchema;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlArray;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ final class SystemRelation<T> {
     private final long oid;
     private final Function<SessionView, Stream<T>> items;
     private final List<Column> columns = new ArrayList<>();
+    private final List<SystemRelation<?>> additions = new ArrayList<>();
     private final List<BiFunction<SessionView, T, @Nullable Object>> values = new ArrayList<>();
 
     SystemRelation(
@@ -77,6 +80,13 @@ final class SystemRelation<T> {
         return this;
     }
 
+    /// Adds the rows of another kind of item. `more` declares the columns that are not null for those, in any order.
+    <U> SystemRelation<T> plus(
+            Function<SessionView, Stream<U>> others, UnaryOperator<SystemRelation<U>> more) {
+        additions.add(more.apply(new SystemRelation<>(schema, name, oid, others)));
+        return this;
+    }
+
     SystemSchema schema() {
         return schema;
     }
@@ -95,19 +105,26 @@ final class SystemRelation<T> {
 
     Batch read(SessionView view) {
         BatchBuilder rows = new BatchBuilder(columns.stream().map(Column::type).toList());
+        append(view, columns, rows);
+        additions.forEach(more -> more.append(view, columns, rows));
+        return rows.build();
+    }
+
+    private void append(SessionView view, List<Column> wanted, BatchBuilder rows) {
+        List<String> names = Lists.map(columns, Column::name);
+        int[] places = wanted.stream().mapToInt(column -> names.indexOf(column.name())).toArray();
         items.apply(view)
                 .forEach(
                         item -> {
-                            for (int i = 0; i < columns.size(); i++) {
-                                rows.column(i)
-                                        .append(
-                                                box(
-                                                        columns.get(i).type(),
-                                                        values.get(i).apply(view, item)));
+                            for (int i = 0; i < places.length; i++) {
+                                Object value =
+                                        places[i] < 0
+                                                ? null
+                                                : values.get(places[i]).apply(view, item);
+                                rows.column(i).append(box(wanted.get(i).type(), value));
                             }
                             rows.endRow();
                         });
-        return rows.build();
     }
 
     private static @Nullable Object box(SqlType type, @Nullable Object value) {

@@ -1,20 +1,28 @@
 package io.coppice.coordinator.system.view;
 
+import io.coppice.catalog.model.Domain;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.UserType;
+import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
 import io.coppice.coordinator.system.describe.CatalogObjects;
+import io.coppice.coordinator.system.describe.Definitions;
 import io.coppice.coordinator.system.describe.Routines;
 import io.coppice.coordinator.system.describe.SystemSchema;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.CompositeType;
+import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// The relations of `pg_catalog` that describe types, functions and collations.
 public final class TypeCatalogs {
@@ -23,7 +31,14 @@ public final class TypeCatalogs {
     private static final long DEFAULT_COLLATION = 100;
     private static final long C_COLLATION = 950;
 
-    private record Named(SqlType type, long namespace) {}
+    /// @param entry what defines it or its element; null if it is built in
+    private record Named(SqlType type, @Nullable NamedType entry) {
+        Optional<Domain> domain() {
+            return type instanceof DomainType && entry instanceof Domain domain
+                    ? Optional.of(domain)
+                    : Optional.empty();
+        }
+    }
 
     private record Label(long oid, EnumType type, int index) {}
 
@@ -45,9 +60,9 @@ public final class TypeCatalogs {
     }
 
     static long collation(SqlType type) {
-        return CatalogObjects.scalar(type).kind() == TypeKind.NAME
+        return type.scalar().kind() == TypeKind.NAME
                 ? C_COLLATION
-                : category(CatalogObjects.scalar(type)) == 'S' ? DEFAULT_COLLATION : 0;
+                : category(type.scalar()) == 'S' ? DEFAULT_COLLATION : 0;
     }
 
     private static char category(SqlType type) {
@@ -74,98 +89,127 @@ public final class TypeCatalogs {
             case ARRAY -> 'A';
             case CHAR -> 'Z';
             case UNKNOWN -> 'X';
-            case RECORD, VOID, ANY, ANYELEMENT, ANYNONARRAY -> 'P';
+            case RECORD -> type.isUserDefined() ? 'C' : 'P';
+            case VOID, ANY, ANYELEMENT, ANYNONARRAY -> 'P';
         };
     }
 
+    /// A domain over an array is none itself.
+    static boolean isArray(SqlType type) {
+        return type.element() != null && !(type instanceof DomainType);
+    }
+
+    private static Stream<Named> allTypes(SessionView view) {
+        Stream<Named> defined =
+                CatalogObjects.of(view)
+                        .userTypes()
+                        .flatMap(
+                                entry ->
+                                        Stream.of(
+                                                new Named(entry.sqlType(), entry),
+                                                new Named(
+                                                        SqlType.arrayOf(entry.sqlType()), entry)));
+        return Stream.concat(
+                TypeNames.builtIn().stream().map(type -> new Named(type, null)), defined);
+    }
+
     private static SystemRelation<?> types() {
-        return SystemRelation.of(
-                        "pg_type",
-                        PG_TYPE,
-                        view ->
-                                Stream.concat(
-                                        TypeNames.builtIn().stream()
-                                                .map(
-                                                        type ->
-                                                                new Named(
-                                                                        type,
-                                                                        SystemSchema.PG_CATALOG
-                                                                                .oid())),
-                                        CatalogObjects.of(view)
-                                                .userTypes()
-                                                .flatMap(
-                                                        user ->
-                                                                Stream.of(
-                                                                                SqlType.of(
-                                                                                        user
-                                                                                                .type()),
-                                                                                SqlType.arrayOf(
-                                                                                        SqlType.of(
-                                                                                                user
-                                                                                                        .type())))
-                                                                        .map(
-                                                                                type ->
-                                                                                        new Named(
-                                                                                                type,
-                                                                                                user
-                                                                                                        .schema())))))
+        return SystemRelation.of("pg_type", PG_TYPE, TypeCatalogs::allTypes)
                 .column("oid oid", row -> row.type().oid())
                 .column("typname name", row -> row.type().internalName())
-                .column("typnamespace oid", Named::namespace)
+                .column(
+                        "typnamespace oid",
+                        row ->
+                                row.entry() == null
+                                        ? SystemSchema.PG_CATALOG.oid()
+                                        : row.entry().schema())
                 .lookup(
                         "typowner oid",
                         (view, row) ->
-                                AccessText.of(view).owner(CatalogObjects.scalar(row.type()).oid()))
+                                AccessText.of(view)
+                                        .owner(
+                                                row.entry() == null
+                                                        ? row.type().oid()
+                                                        : row.entry().oid()))
                 .column("typlen int2", row -> row.type().kind().widthBytes())
                 .column("typbyval bool", row -> isByValue(row.type()))
                 .column(
                         "typtype char",
                         row ->
-                                switch (category(row.type())) {
-                                    case 'E' -> 'e';
-                                    case 'P', 'X' -> 'p';
-                                    default -> 'b';
-                                })
+                                row.type() instanceof DomainType
+                                        ? 'd'
+                                        : switch (category(row.type())) {
+                                            case 'C' -> 'c';
+                                            case 'E' -> 'e';
+                                            case 'P', 'X' -> 'p';
+                                            default -> 'b';
+                                        })
                 .column("typcategory char", row -> category(row.type()))
                 .column(
                         "typispreferred bool",
                         row ->
-                                Set.of(
-                                                TypeKind.BOOL,
-                                                TypeKind.TEXT,
-                                                TypeKind.FLOAT8,
-                                                TypeKind.OID,
-                                                TypeKind.TIMESTAMPTZ,
-                                                TypeKind.INTERVAL)
-                                        .contains(row.type().kind()))
+                                row.entry() == null
+                                        && Set.of(
+                                                        TypeKind.BOOL,
+                                                        TypeKind.TEXT,
+                                                        TypeKind.FLOAT8,
+                                                        TypeKind.OID,
+                                                        TypeKind.TIMESTAMPTZ,
+                                                        TypeKind.INTERVAL)
+                                                .contains(row.type().kind()))
                 .constant("typisdefined bool", true)
                 .constant("typdelim char", ',')
-                .constant("typrelid oid, typsubscript regproc", 0)
+                .column(
+                        "typrelid oid",
+                        row -> row.type() instanceof CompositeType ? row.type().oid() : 0)
+                .constant("typsubscript regproc", 0)
                 .column(
                         "typelem oid",
-                        row -> row.type().element() == null ? 0 : row.type().elementType().oid())
+                        row -> !isArray(row.type()) ? 0 : row.type().elementType().oid())
                 .column("typarray oid", row -> row.type().arrayOid())
                 .column(
                         "typinput regproc",
-                        row -> row.type().element() == null ? 0 : Routines.ARRAY_INPUT_OID)
+                        row -> !isArray(row.type()) ? 0 : Routines.ARRAY_INPUT_OID)
                 .constant(
                         "typoutput regproc, typreceive regproc, typsend regproc, typmodin regproc, typmodout regproc, typanalyze regproc",
                         0)
                 .constant("typalign char", 'i')
                 .column("typstorage char", row -> storage(row.type()))
-                .constant("typnotnull bool", false)
-                .constant("typbasetype oid", 0)
-                .constant("typtypmod int4", -1)
-                .constant("typndims int4", 0)
+                .column("typnotnull bool", row -> row.domain().flatMap(Domain::notNull).isPresent())
+                .column(
+                        "typbasetype oid",
+                        row -> row.domain().map(domain -> domain.parent().oid()).orElse(0))
+                .column(
+                        "typtypmod int4",
+                        row ->
+                                row.domain()
+                                        .map(Domain::parent)
+                                        .map(CatalogObjects::modifierOf)
+                                        .orElse(-1))
+                .column(
+                        "typndims int4",
+                        row ->
+                                row
+                                        .domain()
+                                        .map(Domain::parent)
+                                        .filter(TypeCatalogs::isArray)
+                                        .stream()
+                                        .count())
                 .column("typcollation oid", row -> collation(row.type()))
-                .nulls("typdefaultbin text, typdefault text, typacl text[]");
+                .lookup(
+                        "typdefaultbin text, typdefault text",
+                        (view, row) -> row.domain().flatMap(new Definitions(view)::defaultOf))
+                .nulls("typacl text[]");
     }
 
     private static SystemRelation<?> labels() {
         return SystemRelation.of(
                         "pg_enum",
                         3501,
-                        view -> CatalogObjects.of(view).userTypes().flatMap(TypeCatalogs::labelsOf))
+                        view ->
+                                CatalogObjects.of(view)
+                                        .userTypes(UserType.class)
+                                        .flatMap(TypeCatalogs::labelsOf))
                 .column("oid oid", Label::oid)
                 .column("enumtypid oid", label -> label.type().oid())
                 .column("enumsortorder float4", label -> label.index() + 1)

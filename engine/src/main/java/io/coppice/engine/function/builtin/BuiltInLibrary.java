@@ -25,6 +25,8 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 JsonbOperators.class,
                 JsonFunctions.class,
                 JsonBuilders.class,
+                JsonRecords.class,
+                DomainConstraints.class,
                 JsonPathFunctions.class,
                 ZonedTimeFunctions.class,
                 NetworkFunctions.class,

@@ -18,8 +18,10 @@ import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.engine.types.TypeVersions;
 import java.math.RoundingMode;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Casts among numbers, strings and arrays, and those that go through a value's text form.
 public final class Casts {
@@ -195,11 +197,21 @@ public final class Casts {
         return throughText(site, value);
     }
 
+    /// A value of a type as it was, in the type as it has been altered.
+    @SqlFunction(value = "version_cast(any) any", internal = true)
+    public static @Nullable Object toNextVersion(CallSite site, Object value) {
+        return TypeVersions.convert(site.argumentType(0), site.resultType(), value);
+    }
+
     /// A written cast to `varchar(n)` or `char(n)`, or an array of them.
     @SqlFunction("truncating_cast(any) any")
     public static Object truncating(CallSite site, Object value) {
         SqlType target = site.resultType();
-        Object whole = convert(site, site.argumentType(0), target.withoutModifier(), value);
+        SqlType unlimited =
+                target.element() == null
+                        ? target.withoutModifier()
+                        : SqlType.arrayOf(target.elementType().withoutModifier());
+        Object whole = convert(site, site.argumentType(0), unlimited, value);
         return whole instanceof SqlArray array
                 ? array.map(
                         target.elementType(), element -> truncate(target.elementType(), element))

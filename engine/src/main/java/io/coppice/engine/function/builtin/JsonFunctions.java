@@ -7,7 +7,6 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlCast;
 import io.coppice.engine.function.SqlFunction;
-import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.JsonReader;
 import io.coppice.engine.types.JsonWriter;
@@ -205,41 +204,6 @@ public final class JsonFunctions {
                                 ",", Character.toString(first), first == '{' ? "}" : "]"));
     }
 
-    /// The objects that `json_to_recordset` makes rows of. The binder reads the columns, by [#fieldAs].
-    @SqlFunction("json_to_recordset(json) setof jsonb")
-    @SqlFunction("jsonb_to_recordset(jsonb) setof jsonb")
-    public static Iterator<Jsonb> records(Object json) {
-        return elements(json instanceof Bytes text ? parse(text) : (Jsonb) json);
-    }
-
-    @SqlFunction("json_to_record(json) setof jsonb")
-    @SqlFunction("jsonb_to_record(jsonb) setof jsonb")
-    public static Iterator<Jsonb> record(Object json) {
-        return List.of(json instanceof Bytes text ? parse(text) : (Jsonb) json).iterator();
-    }
-
-    /// A field as a value of the call's result type.
-    @SqlFunction(value = "json_field_as(jsonb, text) any", volatility = Volatility.STABLE)
-    public static @Nullable Object fieldAs(CallSite site, Jsonb object, Bytes key) {
-        return valueAs(site, site.resultType(), fieldsOf(object).get(key));
-    }
-
-    static @Nullable Object valueAs(CallSite site, SqlType type, @Nullable Jsonb value) {
-        if (value == null || value instanceof Jsonb.JsonNull) {
-            return null;
-        }
-        if (type.element() != null && value instanceof Jsonb.JsonArray(var elements)) {
-            return SqlArray.of(type.elementType(), elements)
-                    .map(
-                            type.elementType(),
-                            element -> valueAs(site, type.elementType(), (Jsonb) element));
-        }
-        boolean json = type.kind() == TypeKind.JSON || type.kind() == TypeKind.JSONB;
-        return type.parse(
-                json ? Bytes.of(value.toString()) : requireNonNull(value.asText()),
-                site.timeContext());
-    }
-
     private static Stream<@Nullable Object[]> fieldsOfText(
             Bytes text, Function<Bytes, @Nullable Bytes> convert) {
         fieldsOf(parse(text));
@@ -291,7 +255,7 @@ public final class JsonFunctions {
                 JsonbOperators.isScalar(value) ? "a scalar" : "an object");
     }
 
-    private static Map<Bytes, Jsonb> fieldsOf(Jsonb value) {
+    static Map<Bytes, Jsonb> fieldsOf(Jsonb value) {
         if (value instanceof Jsonb.JsonObject(var fields)) {
             return fields;
         }

@@ -134,7 +134,7 @@ public final class JsonPathFunctions {
                     "JSON path expression in JSON_VALUE must return single scalar item");
         }
         boolean json = type.kind() == TypeKind.JSON || type.kind() == TypeKind.JSONB;
-        return JsonFunctions.valueAs(
+        return JsonRecords.valueAs(
                 site,
                 type,
                 !json && items.getFirst() instanceof Jsonb.JsonBoolean(boolean truth)
@@ -152,7 +152,7 @@ public final class JsonPathFunctions {
         }
         Jsonb item = wraps ? new Jsonb.JsonArray(items) : items.getFirst();
         return type.element() != null && item instanceof Jsonb.JsonArray
-                ? JsonFunctions.valueAs(site, type, item)
+                ? JsonRecords.valueAs(site, type, item)
                 : type.parse(
                         form.equals("unquoted") && item instanceof Jsonb.JsonString(var text)
                                 ? text
