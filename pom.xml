@@ -176,11 +176,6 @@
         <version>79.1</version>
       </dependency>
       <dependency>
-        <groupId>com.google.re2j</groupId>
-        <artifactId>re2j</artifactId>
-        <version>1.8</version>
-      </dependency>
-      <dependency>
         <groupId>org.apache.ratis</groupId>
         <artifactId>ratis-server</artifactId>
         <version>${ratis.version}</version>

@@ -4,6 +4,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.regex.Regex;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.JsonPath;
 import io.coppice.engine.types.JsonReader;

@@ -2,6 +2,7 @@ package io.coppice.engine.function.builtin;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.regex.Regex;
 import io.coppice.engine.stack.DeepStack;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.JsonPath;
@@ -430,6 +431,6 @@ final class JsonPathRun {
                 flags.contains("s")
                         ? (flags.contains("m") ? "w" : "s")
                         : (flags.contains("m") ? "n" : "p");
-        return Regex.compile(like.pattern(), lines + flags.replaceAll("[sm]", ""));
+        return new Regex(like.pattern(), lines + flags.replaceAll("[sm]", ""));
     }
 }

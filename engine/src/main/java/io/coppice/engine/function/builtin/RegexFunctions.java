@@ -4,6 +4,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.regex.Regex;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
@@ -49,9 +50,7 @@ public final class RegexFunctions {
 
     @SqlFunction("substring(text, text) text")
     public static @Nullable String substring(CallSite site, String text, String pattern) {
-        return regex(site, pattern, "")
-                .matches(text, 0)
-                .findFirst()
+        return nth(regex(site, pattern, ""), text, 1, 1)
                 .map(match -> match.group(Math.min(1, match.groupCount())))
                 .orElse(null);
     }
@@ -68,7 +67,7 @@ public final class RegexFunctions {
             long group) {
         checkAtLeast(0, "subexpr", group);
         return nth(single(site, "regexp_substr", pattern, flags), text, start, n)
-                .map(match -> match.group((int) group))
+                .map(match -> match.group(subexpression(match, group)))
                 .orElse(null);
     }
 
@@ -84,15 +83,17 @@ public final class RegexFunctions {
             String flags,
             long group) {
         checkAtLeast(0, "subexpr", group);
+        if (atEnd != 0 && atEnd != 1) {
+            throw Errors.invalidArgument("invalid value for parameter \"endoption\": %d", atEnd);
+        }
         return nth(single(site, "regexp_instr", pattern, flags), text, start, n)
-                .filter(match -> match.group((int) group) != null)
+                .filter(match -> match.group(subexpression(match, group)) != null)
                 .map(
                         match ->
-                                text.codePointCount(
-                                                0,
-                                                (atEnd == 0 ? match.starts() : match.ends())
-                                                        [(int) group])
-                                        + 1)
+                                atEnd == 0
+                                        ? match.start(subexpression(match, group))
+                                        : match.end(subexpression(match, group)))
+                .map(index -> text.codePointCount(0, index) + 1)
                 .orElse(0);
     }
 
@@ -106,9 +107,7 @@ public final class RegexFunctions {
     @SqlFunction("regexp_match(string text, pattern text, flags text = ) text[]")
     public static @Nullable SqlArray match(
             CallSite site, String text, String pattern, String flags) {
-        return single(site, "regexp_match", pattern, flags)
-                .matches(text, 0)
-                .findFirst()
+        return nth(single(site, "regexp_match", pattern, flags), text, 1, 1)
                 .map(RegexFunctions::groups)
                 .orElse(null);
     }
@@ -118,7 +117,7 @@ public final class RegexFunctions {
             CallSite site, String text, String pattern, String flags) {
         Regex regex = regex(site, pattern, flags);
         return regex.matches(text, 0)
-                .limit(regex.global() ? Long.MAX_VALUE : 1)
+                .limit(regex.isGlobal() ? Long.MAX_VALUE : 1)
                 .map(RegexFunctions::groups)
                 .iterator();
     }
@@ -147,9 +146,9 @@ public final class RegexFunctions {
                 n == 0
                         ? regex.matches(text, index(text, start)).toList()
                         : nth(regex, text, start, n).map(List::of).orElse(List.of())) {
-            expand(replacement, match, out.append(text, copied, match.starts()[0]));
+            expand(replacement, match, out.append(text, copied, match.start(0)));
             Errors.checkedSize(out.length());
-            copied = match.ends()[0];
+            copied = match.end(0);
         }
         return out.append(text, copied, text.length()).toString();
     }
@@ -162,9 +161,9 @@ public final class RegexFunctions {
                 single(site, "regexp_split_to_array", pattern, flags).matches(text, 0).toList()) {
             // An empty match at either end of the text, or right after another match, splits
             // nothing.
-            if (match.starts()[0] < text.length() && match.ends()[0] > from) {
-                parts.add(Bytes.of(text.substring(from, match.starts()[0])));
-                from = match.ends()[0];
+            if (match.start(0) < text.length() && match.end(0) > from) {
+                parts.add(Bytes.of(text.substring(from, match.start(0))));
+                from = match.end(0);
             }
         }
         parts.add(Bytes.of(text.substring(from)));
@@ -200,12 +199,7 @@ public final class RegexFunctions {
                             "SQL regular expression may not contain more than two escape-double-quote separators");
                 }
                 // What comes before the group takes as little as it can.
-                out.replace(
-                        0,
-                        out.length(),
-                        quotes == 1
-                                ? out.toString().replaceAll("(?<!\\\\)[*+]", "$0?") + ")("
-                                : out + ")(?:");
+                out.append(quotes == 1 ? "){1,1}?(" : "){1,1}(?:");
             } else if (escaped) {
                 out.append('\\').appendCodePoint(c);
             } else if (!escapes) {
@@ -253,6 +247,11 @@ public final class RegexFunctions {
         return SqlArray.of(SqlType.TEXT, groups);
     }
 
+    /// An expression without groups counts as its own first one.
+    private static int subexpression(Regex.Match match, long number) {
+        return number == 1 && match.groupCount() == 0 ? 0 : (int) number;
+    }
+
     private static Optional<Regex.Match> nth(Regex regex, String text, long start, long n) {
         checkAtLeast(1, "n", n);
         return Optional.ofNullable(regex.nth(text, index(text, start), n));
@@ -274,13 +273,13 @@ public final class RegexFunctions {
 
     private static Regex single(CallSite site, String function, String pattern, String flags) {
         Regex regex = regex(site, pattern, flags);
-        if (regex.global()) {
+        if (regex.isGlobal()) {
             throw Errors.invalidArgument("%s() does not support the \"global\" option", function);
         }
         return regex;
     }
 
     private static Regex regex(CallSite site, String pattern, String flags) {
-        return site.memo(List.of(pattern, flags), _ -> Regex.compile(pattern, flags));
+        return site.memo(List.of(pattern, flags), _ -> new Regex(pattern, flags));
     }
 }
