@@ -58,6 +58,14 @@ public final class CatalogService implements AutoCloseable {
                             }
                         });
         try {
+            if (folder.isRegistered()
+                    && coordinators.size() <= 1
+                    && !replicas.knowsVoters(Topology.CATALOG_GROUP)) {
+                throw new IOException(
+                        "the catalog's log in "
+                                + folder.resolve("catalog")
+                                + " is missing, and no other coordinator is named that could send it");
+            }
             answerRequests();
             answer(CatalogMessages.IsUpgraded.class, (_, _) -> folder.isUpgraded());
             if (!founders.isEmpty()) {

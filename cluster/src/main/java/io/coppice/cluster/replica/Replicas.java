@@ -185,6 +185,12 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
         return held.values().stream().map(Held::service).toList();
     }
 
+    /// Whether this node's log of a group says who votes in it.
+    public boolean knowsVoters(int group) {
+        Held<C, T> found = held.get(group);
+        return found != null && !found.replica().isBlank();
+    }
+
     /// Looks at the topology now.
     public void wake() {
         task.wake();
@@ -228,6 +234,10 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
                     reopenOnlyCopy(group.id());
                 } else if (hasStopped(group.id())) {
                     reopen(group.id());
+                } else if (group.hasOneCopy()
+                        && folder.hasFounded(group.id())
+                        && !server.hasLog(group.id())) {
+                    throw new IOException("its log is missing");
                 } else if (group.founders().contains(folder.id())) {
                     found(
                             group.id(),

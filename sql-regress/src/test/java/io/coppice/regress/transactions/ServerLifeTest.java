@@ -3,7 +3,9 @@ package io.coppice.regress.transactions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.cluster.lease.CoordinatorLease;
+import io.coppice.consensus.Durable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -68,5 +70,18 @@ class ServerLifeTest {
             assertThat(server.errors().lines().toList().getLast())
                     .containsPattern("the only copy of .* cannot go on: .+");
         }
+    }
+
+    @Test
+    void itDoesNotWaitForALeaderThatCannotCome() throws Exception {
+        Path cluster = data.resolve("cluster");
+        EmbeddedCluster.start(cluster).close();
+
+        Durable.deleteTree(cluster.resolve("datanode-2/log"));
+        assertThatThrownBy(() -> EmbeddedCluster.start(cluster))
+                .hasMessageContaining("its log is missing");
+        Durable.deleteTree(cluster.resolve("coordinator/catalog"));
+        assertThatThrownBy(() -> EmbeddedCluster.start(cluster))
+                .hasMessageContaining("the catalog's log");
     }
 }
