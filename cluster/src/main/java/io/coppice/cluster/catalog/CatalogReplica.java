@@ -1,5 +1,6 @@
 package io.coppice.cluster.catalog;
 
+import io.coppice.cluster.client.NodeFolder;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Topology;
@@ -46,12 +47,14 @@ final class CatalogReplica implements ReplicaService {
     private final SnapshotHorizon horizon;
     private final LeaseExpiry leases;
     private final PasswordGuard guard;
+    private final NodeFolder folder;
     private final Map<Counter, CounterAllocator> numbers = new EnumMap<>(Counter.class);
     private final SequenceAllocator sequences;
     private final PeriodicTask recovery;
     private final PeriodicTask revocation;
 
-    CatalogReplica(Replica<CatalogCommand> log, ClusterClient cluster, PasswordGuard guard) {
+    CatalogReplica(Replica<CatalogCommand> log, ClusterClient cluster, PasswordGuard guard, NodeFolder folder) {
+this.folder = folder;
         this.log = log;
         this.guard = guard;
         machine = (CatalogMachine) log.machine();
@@ -106,13 +109,15 @@ final class CatalogReplica implements ReplicaService {
     /// A change that is refused or changes nothing is not logged.
     Topology change(TopologyChange change) {
         Topology before = topology();
-        if (!TopologyPlanner.after(before, change).equals(before)
-                && log.submit(new CatalogCommand.TopologyChanged(change, UUID.randomUUID()))
-                        instanceof SqlError.Report refusal) {
-            throw refusal.toError();
-        }
-        return machine.topology();
-    }
+                if (TopologyPlanner.after(before, change).equals(before)) { return machine.topology(); }
+TopologyChange logged = folder.isUpgraded() ? change : inFormatOne(change, before);
+if (log.submit(new CatalogCommand.TopologyChanged(logged, UUID.randomUUID())) instanceof SqlError.Report refusal) { throw refusal.toError(); } return machine.topology(); }
+
+/// The earlier release can read the log until the upgrade is done. It knows no revocation, but a registration
+/// ends a lease too.
+private static TopologyChange inFormatOne(TopologyChange change, Topology topology) {
+return change instanceof TopologyChange.RevokeLease(int node, _) ? TopologyChange.Register.again(topology.node(node), false) : change;
+}
 
     Topology topology() {
         log.serve();

@@ -54,7 +54,7 @@ public final class CatalogService implements AutoCloseable {
                             @Override
                             public CatalogReplica newService(Replica<CatalogCommand> replica) {
                                 return new CatalogReplica(
-                                        replica, cluster, new PasswordGuard(hasPasswordFile));
+                                        replica, cluster, new PasswordGuard(hasPasswordFile), folder);
                             }
                         });
         try {

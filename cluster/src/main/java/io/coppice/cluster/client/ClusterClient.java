@@ -128,17 +128,7 @@ public final class ClusterClient {
 
     /// Gets this coordinator a new lease in place of any that it had, and returns its number.
     public long takeLease() {
-        Topology.Node own = topology().node(node);
-        TopologyChange again =
-                new TopologyChange.Register(
-                        requireNonNull(own.identity()),
-                        own.role(),
-                        own.address(),
-                        own.embedded(),
-                        List.of(),
-                        true,
-                        own.unguarded());
-        return change(again).leaseOf(node);
+        return change(TopologyChange.Register.again(topology().node(node), true)).leaseOf(node);
     }
 
     /// Returns the topology after the change. The groups follow it in the background.
