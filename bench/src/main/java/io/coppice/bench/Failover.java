@@ -57,12 +57,7 @@ final class Failover implements Callable<Integer> {
     private double killLeader(ProcessCluster cluster, int group, WriteProbe probe)
             throws IOException, SQLException, InterruptedException {
         probe.longestGapAfter(warmups);
-        NodeProcess leader =
-                cluster.leaderOf(group)
-                        .orElseThrow(
-                                () ->
-                                        new IOException(
-                                                "an election is under way; the machine is too busy"));
+        NodeProcess leader = cluster.leaderOf(group).orElseThrow(() -> electionUnderWay());
         leader.kill();
         double seconds = probe.longestGapAfter(3);
         Benchmark.print(
@@ -71,5 +66,9 @@ final class Failover implements Callable<Integer> {
         leader.launch();
         leader.awaitReady();
         return seconds;
+    }
+
+    private static IOException electionUnderWay() {
+        return new IOException("an election is under way; the machine is too busy");
     }
 }

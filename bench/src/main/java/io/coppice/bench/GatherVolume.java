@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -62,20 +63,18 @@ final class GatherVolume implements Callable<Integer> {
             List<Traffic> traffic = new ArrayList<>();
             for (Benchmark.Query query : tpch.queries()) {
                 String sql = query.sql().apply(0);
-                traffic.add(
-                        new Traffic(
-                                RECEIVED.matcher(coppice.query("EXPLAIN ANALYZE " + sql).text())
-                                        .results()
-                                        .mapToLong(
-                                                size ->
-                                                        Long.parseLong(size.group(1))
-                                                                << (10
-                                                                        * UNITS.indexOf(
-                                                                                size.group(2))))
-                                        .sum(),
-                                coppice.query(sql).rows().size()));
+                long received =
+                        RECEIVED.matcher(coppice.query("EXPLAIN ANALYZE " + sql).text())
+                                .results()
+                                .mapToLong(GatherVolume::bytesOf)
+                                .sum();
+                traffic.add(new Traffic(received, coppice.query(sql).rows().size()));
             }
             return traffic;
         }
+    }
+
+    private static long bytesOf(MatchResult size) {
+        return Long.parseLong(size.group(1)) << (10 * UNITS.indexOf(size.group(2)));
     }
 }

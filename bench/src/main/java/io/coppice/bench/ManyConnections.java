@@ -60,15 +60,7 @@ final class ManyConnections implements Callable<Integer> {
                             .getCopyAPI()
                             .copyOut("COPY (SELECT id, repeat(owner, 10) FROM accounts) TO STDOUT");
             List<Future<Long>> running =
-                    IntStream.range(0, busy)
-                            .mapToObj(
-                                    i ->
-                                            threads.submit(
-                                                    () ->
-                                                            work(
-                                                                    open.get(i),
-                                                                    new SplittableRandom(i))))
-                            .toList();
+                    IntStream.range(0, busy).mapToObj(i -> startWork(threads, open, i)).toList();
             try {
                 report();
             } finally {
@@ -92,6 +84,10 @@ final class ManyConnections implements Callable<Integer> {
                     rows, ROWS);
             return Math.max(rows == ROWS ? 0 : 1, accounts.checkTotal(total));
         }
+    }
+
+    private Future<Long> startWork(ExecutorService threads, List<BenchDatabase> open, int i) {
+        return threads.submit(() -> work(open.get(i), new SplittableRandom(i)));
     }
 
     private void report() throws InterruptedException {

@@ -50,12 +50,7 @@ final class ShardMove implements Callable<Integer> {
                             "UPDATE accounts SET balance = balance + 1 WHERE id = 1")) {
                 for (int move = 0; move < moves; move++) {
                     probe.longestGapAfter(warmups);
-                    int group =
-                            Integer.parseInt(
-                                    coppice.query(
-                                                    "SELECT replica_group FROM coppice.shards WHERE shard_id = "
-                                                            + shard)
-                                            .text());
+                    int group = groupOf(coppice, shard);
                     long start = System.nanoTime();
                     coppice.execute(
                             "SELECT coppice.move_shard("
@@ -67,17 +62,23 @@ final class ShardMove implements Callable<Integer> {
                     double gap = probe.longestGapAfter(3);
                     Benchmark.print(
                             "Moved %s rows in %.1f s. Its writer went %.3f s without a commit, at most.%n",
-                            coppice.query(
-                                            "SELECT row_count FROM coppice.shards WHERE shard_id = "
-                                                    + shard)
-                                    .text(),
-                            seconds,
-                            gap);
+                            rowCountOf(coppice, shard), seconds, gap);
                     worst = Math.max(worst, gap);
                 }
             }
         }
         Benchmark.print("The longest wait was %.3f s; the target is 1 s.%n", worst);
         return 0;
+    }
+
+    private static int groupOf(BenchDatabase coppice, String shard) throws SQLException {
+        return Integer.parseInt(
+                coppice.query("SELECT replica_group FROM coppice.shards WHERE shard_id = " + shard)
+                        .text());
+    }
+
+    private static String rowCountOf(BenchDatabase coppice, String shard) throws SQLException {
+        return coppice.query("SELECT row_count FROM coppice.shards WHERE shard_id = " + shard)
+                .text();
     }
 }

@@ -43,13 +43,7 @@ final class SteadyUpdates implements Callable<Integer> {
                 ExecutorService threads = Executors.newCachedThreadPool()) {
             List<Future<Long>> running =
                     IntStream.range(0, clients)
-                            .mapToObj(
-                                    client ->
-                                            threads.submit(
-                                                    () ->
-                                                            update(
-                                                                    accounts,
-                                                                    new SplittableRandom(client))))
+                            .mapToObj(client -> startUpdates(accounts, threads, client))
                             .toList();
             try {
                 report(accounts);
@@ -62,6 +56,10 @@ final class SteadyUpdates implements Callable<Integer> {
             }
             return accounts.checkTotal(total);
         }
+    }
+
+    private Future<Long> startUpdates(Accounts accounts, ExecutorService threads, int client) {
+        return threads.submit(() -> update(accounts, new SplittableRandom(client)));
     }
 
     private void report(Accounts accounts) throws InterruptedException, IOException {

@@ -129,10 +129,8 @@ public final class ConsensusServer<C> implements AutoCloseable {
         try {
             for (Path log : Durable.list(folder)) {
                 if (GROUP_FOLDER.matcher(log.getFileName().toString()).matches()) {
-                    recover(
-                            number(
-                                    RaftGroupId.valueOf(
-                                            UUID.fromString(log.getFileName().toString()))));
+                    UUID id = UUID.fromString(log.getFileName().toString());
+                    recover(number(RaftGroupId.valueOf(id)));
                 }
             }
         } catch (IOException e) {

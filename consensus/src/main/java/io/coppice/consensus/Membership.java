@@ -65,16 +65,16 @@ public final class Membership {
             return List.of();
         }
         return IntStream.range(0, matches.length)
-                .mapToObj(
-                        i ->
-                                new Follower(
-                                        Member.nodeOf(
-                                                RaftPeerId.valueOf(
-                                                        contacts.get(i).getId().getId())),
-                                        contacts.get(i).getLastRpcElapsedTimeMs()
-                                                < RESPONSIVE_WITHIN.toMillis(),
-                                        matches[i]))
+                .mapToObj(i -> followerAt(i, contacts, matches))
                 .toList();
+    }
+
+    private static Follower followerAt(
+            int i, List<RaftProtos.ServerRpcProto> contacts, long[] matches) {
+        return new Follower(
+                Member.nodeOf(RaftPeerId.valueOf(contacts.get(i).getId().getId())),
+                contacts.get(i).getLastRpcElapsedTimeMs() < RESPONSIVE_WITHIN.toMillis(),
+                matches[i]);
     }
 
     public long committedIndex() {

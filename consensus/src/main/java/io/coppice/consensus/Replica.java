@@ -182,10 +182,9 @@ public final class Replica<C> {
                         (reply, thrown) -> {
                             pendingBytes.release(charge);
                             if (!result.isDone()) {
+                                Throwable cause = reply == null ? thrown : reply.getException();
                                 result.completeExceptionally(
-                                        NotLeader.afterSubmitting(
-                                                group,
-                                                reply == null ? thrown : reply.getException()));
+                                        NotLeader.afterSubmitting(group, cause));
                             }
                         });
         return result;

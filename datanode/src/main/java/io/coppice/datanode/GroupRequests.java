@@ -52,38 +52,37 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                 request ->
                         open(request.group(), request.transaction())
                                 .interruption(request.statement())
-                                .cancel(
-                                        SqlError.of(
-                                                SqlState.QUERY_CANCELED,
-                                                "canceling statement due to user request")));
+                                .cancel(cancelled()));
         obey(
                 ShardMessages.Define.class,
                 request ->
                         request.tables()
                                 .forEach(access(request.group(), request.transaction())::redefine));
-        obey(
-                ShardMessages.BuildIndexes.class,
-                request -> {
-                    GroupAccess access = access(request.group(), request.transaction());
-                    TableVersion table = access.definition(request.table());
-                    table.shards()
-                            .values()
-                            .forEach(
-                                    shard ->
-                                            request.indexes()
-                                                    .forEach(
-                                                            index ->
-                                                                    IndexBuilder.build(
-                                                                            access,
-                                                                            table.layout(),
-                                                                            shard,
-                                                                            index)));
-                });
+        obey(ShardMessages.BuildIndexes.class, this::buildIndexes);
         answer(
                 ShardMessages.Settle.class,
                 request ->
                         new Settlement(transport, access(request.group(), request.transaction()))
                                 .run(request));
+    }
+
+    private void buildIndexes(ShardMessages.BuildIndexes request) {
+        GroupAccess access = access(request.group(), request.transaction());
+        TableVersion table = access.definition(request.table());
+        table.shards().values().forEach(shard -> buildOn(shard, request, access, table));
+    }
+
+    private static void buildOn(
+            Shard shard,
+            ShardMessages.BuildIndexes request,
+            GroupAccess access,
+            TableVersion table) {
+        request.indexes()
+                .forEach(index -> IndexBuilder.build(access, table.layout(), shard, index));
+    }
+
+    private static SqlError cancelled() {
+        return SqlError.of(SqlState.QUERY_CANCELED, "canceling statement due to user request");
     }
 
     private void answerCommits() {
@@ -159,10 +158,7 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
     private static List<Shard> settled(ReplicaGroup group, List<Long> tables) {
         List<Shard> shards =
                 group.state().tables().shards().stream()
-                        .filter(
-                                shard ->
-                                        tables.isEmpty()
-                                                || tables.contains(shard.layout().table().oid()))
+                        .filter(shard -> isAmong(shard, tables))
                         .toList();
         CompletableFuture<?>[] commits =
                 shards.stream()
@@ -173,6 +169,10 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                         .toArray(CompletableFuture<?>[]::new);
         CompletableFuture.allOf(commits).completeOnTimeout(null, 5, TimeUnit.SECONDS).join();
         return shards;
+    }
+
+    private static boolean isAmong(Shard shard, List<Long> tables) {
+        return tables.isEmpty() || tables.contains(shard.layout().table().oid());
     }
 
     private ReplicaGroup led(int id) {

@@ -66,15 +66,17 @@ public final class CoppiceUrl {
         EmbeddedServer server =
                 ServiceLoader.load(EmbeddedServer.class)
                         .findFirst()
-                        .orElseThrow(
-                                () ->
-                                        new SQLException(
-                                                "An embedded URL needs io.coppice:coppice-cli on the class path, and Java 25.",
-                                                CANNOT_CONNECT));
+                        .orElseThrow(() -> noEmbeddedServer());
         try {
             return server.portFor(folder);
         } catch (IOException e) {
             throw new SQLException(e.getMessage(), CANNOT_CONNECT, e);
         }
+    }
+
+    private static SQLException noEmbeddedServer() {
+        return new SQLException(
+                "An embedded URL needs io.coppice:coppice-cli on the class path, and Java 25.",
+                CANNOT_CONNECT);
     }
 }

@@ -32,13 +32,7 @@ final class PlanCache {
         /// Sessions share a key until one of them makes a temporary table.
         static Key of(String text, List<SqlType> parameterTypes, PlanningContext context) {
             List<String> searchPath =
-                    Lists.filter(
-                            context.searchPath(),
-                            schema ->
-                                    !schema.startsWith(Schema.TEMPORARY_PREFIX)
-                                            || context.catalog()
-                                                    .findSchema(context.database(), schema)
-                                                    .isPresent());
+                    Lists.filter(context.searchPath(), schema -> mayHoldNames(schema, context));
             return new Key(
                     text,
                     List.copyOf(parameterTypes),
@@ -48,6 +42,11 @@ final class PlanCache {
                     searchPath,
                     context.environment().timeZone(),
                     PlanOptions.of(context.environment()));
+        }
+
+        private static boolean mayHoldNames(String schema, PlanningContext context) {
+            return !schema.startsWith(Schema.TEMPORARY_PREFIX)
+                    || context.catalog().findSchema(context.database(), schema).isPresent();
         }
     }
 

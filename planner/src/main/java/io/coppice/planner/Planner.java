@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -115,12 +116,11 @@ public final class Planner {
     /// Partitions, and indexes with expressions, are matched with the literals themselves.
     private static boolean ignoresValues(Table table) {
         return table.partitioning() == null
-                && table.indexes().stream()
-                        .allMatch(
-                                index ->
-                                        index.predicate() == null
-                                                && index.leadingColumnIds().size()
-                                                        == index.keys().size());
+                && table.indexes().stream().allMatch(Planner::isOfPlainColumns);
+    }
+
+    private static boolean isOfPlainColumns(Index index) {
+        return index.predicate() == null && index.leadingColumnIds().size() == index.keys().size();
     }
 
     /// The entry has no statement unless all the tables read are `suitable`.

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TableDraft;
 import io.coppice.catalog.model.TableStatistics;
 import io.coppice.catalog.model.Topology;
 import io.coppice.engine.function.Environment;
@@ -34,21 +35,7 @@ final class WarmUp {
 
     static void run() {
         long oid = Entry.FIRST_USER_OID;
-        Table facts =
-                Table.empty(oid + 2, oid + 1, "facts", 1, 1)
-                        .edited(
-                                draft -> {
-                                    List.of(
-                                                    Column.of(1, "id", SqlType.INT4),
-                                                    Column.of(2, "other", SqlType.INT8),
-                                                    Column.of(3, "amount", SqlType.NUMERIC),
-                                                    Column.of(4, "label", SqlType.TEXT))
-                                            .forEach(draft::add);
-                                    draft.distribution =
-                                            new Distribution.Hashed(
-                                                    1, true, 1, ShardHash.DEFAULT, List.of(1, 1));
-                                    draft.shardIds = List.of(1L, 2L);
-                                });
+        Table facts = Table.empty(oid + 2, oid + 1, "facts", 1, 1).edited(WarmUp::defineFacts);
         Catalog catalog =
                 new Catalog(
                         0,
@@ -69,5 +56,16 @@ final class WarmUp {
                 .forEach(
                         statement ->
                                 Planner.plan((Plannable) statement.node(), List.of(), context));
+    }
+
+    private static void defineFacts(TableDraft draft) {
+        List.of(
+                        Column.of(1, "id", SqlType.INT4),
+                        Column.of(2, "other", SqlType.INT8),
+                        Column.of(3, "amount", SqlType.NUMERIC),
+                        Column.of(4, "label", SqlType.TEXT))
+                .forEach(draft::add);
+        draft.distribution = new Distribution.Hashed(1, true, 1, ShardHash.DEFAULT, List.of(1, 1));
+        draft.shardIds = List.of(1L, 2L);
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -118,14 +119,14 @@ final class Transcript implements ConsoleConnection.Listener {
                 page.headings().stream()
                         .map(ConsoleConnection.Heading::name)
                         .collect(Collectors.joining("|")));
-        Stream<String> rows =
-                page.rows().stream()
-                        .map(
-                                row ->
-                                        row.stream()
-                                                .map(value -> value == null ? "NULL" : value)
-                                                .collect(Collectors.joining("|")));
+        Stream<String> rows = page.rows().stream().map(Transcript::lineOf);
         (ordered ? rows : rows.sorted()).forEach(this::print);
+    }
+
+    private static String lineOf(List<String> row) {
+        return row.stream()
+                .map(value -> value == null ? "NULL" : value)
+                .collect(Collectors.joining("|"));
     }
 
     @Override

@@ -24,17 +24,13 @@ public record Access(long subject, long owner, @Nullable List<Grant> grants) imp
 
     /// That of a new database's `public` schema, where only the database's owner may create.
     public static Access ofPublicSchema(long schema) {
+        Grant usage = new Grant(Role.PUBLIC, Role.DATABASE_OWNER, Privilege.USAGE, false);
         return new Access(
                 schema,
                 Role.DATABASE_OWNER,
                 Stream.concat(
                                 Securable.SCHEMA.initialGrants(Role.DATABASE_OWNER).stream(),
-                                Stream.of(
-                                        new Grant(
-                                                Role.PUBLIC,
-                                                Role.DATABASE_OWNER,
-                                                Privilege.USAGE,
-                                                false)))
+                                Stream.of(usage))
                         .toList());
     }
 

@@ -43,11 +43,11 @@ public sealed interface Constraint {
         /// Whether one of its actions updates the referring rows.
         public boolean assigns() {
             return onUpdate == Action.CASCADE
-                    || Stream.of(onDelete, onUpdate)
-                            .anyMatch(
-                                    action ->
-                                            action == Action.SET_NULL
-                                                    || action == Action.SET_DEFAULT);
+                    || Stream.of(onDelete, onUpdate).anyMatch(ForeignKey::overwritesKey);
+        }
+
+        private static boolean overwritesKey(Action action) {
+            return action == Action.SET_NULL || action == Action.SET_DEFAULT;
         }
 
         /// Whether each row lies in the same group as its parent, so that neither side need ask another.

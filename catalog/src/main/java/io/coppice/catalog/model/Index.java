@@ -146,15 +146,7 @@ public record Index(
     }
 
     public Index withExpressions(UnaryOperator<StoredExpression> change) {
-        List<Key> changed =
-                keys.stream()
-                        .map(
-                                key ->
-                                        new Key(
-                                                change.apply(key.expression()),
-                                                key.descending(),
-                                                key.nullsFirst()))
-                        .toList();
+        List<Key> changed = keys.stream().map(key -> changed(key, change)).toList();
         return new Index(
                 oid,
                 table,
@@ -167,5 +159,9 @@ public record Index(
                 options,
                 parent,
                 incomplete);
+    }
+
+    private static Key changed(Key key, UnaryOperator<StoredExpression> change) {
+        return new Key(change.apply(key.expression()), key.descending(), key.nullsFirst());
     }
 }

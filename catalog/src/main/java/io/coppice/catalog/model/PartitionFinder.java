@@ -32,10 +32,11 @@ public final class PartitionFinder {
                         ranges.put(from, new Span(to, partition.table()));
                 case Partitioning.Bound.Values(var list) ->
                         list.forEach(
-                                value ->
-                                        values.put(
-                                                List.of(new Partitioning.Edge(0, value)),
-                                                partition.table()));
+                                value -> {
+                                    List<Partitioning.Edge> key =
+                                            List.of(new Partitioning.Edge(0, value));
+                                    values.put(key, partition.table());
+                                });
                 case Partitioning.Bound.Default _ -> rest = OptionalLong.of(partition.table());
             }
         }

@@ -31,20 +31,19 @@ public record EvaluatedSql(Catalog catalog, Table table) {
             case Expr.And(var terms) -> joined(terms, " AND ");
             case Expr.Or(var terms) -> joined(terms, " OR ");
             case Expr.Coalesce(var items, _) -> "COALESCE" + joined(items, ", ");
-            case Expr.Case(var branches, var otherwise, _) ->
-                    branches.stream()
-                            .map(
-                                    when ->
-                                            " WHEN "
-                                                    + of(when.condition())
-                                                    + " THEN "
-                                                    + of(when.result()))
-                            .collect(
-                                    Collectors.joining(
-                                            "", "CASE", " ELSE " + of(otherwise) + " END"));
+            case Expr.Case(var branches, var otherwise, _) -> {
+                String end = " ELSE " + of(otherwise) + " END";
+                yield branches.stream()
+                        .map(this::branch)
+                        .collect(Collectors.joining("", "CASE", end));
+            }
             case Expr.Parameter _, Expr.Raise _ ->
                     throw SqlError.unsupported("printing this expression");
         };
+    }
+
+    private String branch(Expr.When when) {
+        return " WHEN " + of(when.condition()) + " THEN " + of(when.result());
     }
 
     public static boolean isCast(Expr expression) {

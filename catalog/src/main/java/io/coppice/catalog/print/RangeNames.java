@@ -39,15 +39,7 @@ final class RangeNames {
         for (int place : outermostFirst) {
             Definition.Range range = ranges.get(place);
             List<Integer> scope = range.scope();
-            Predicate<String> isTaken =
-                    name ->
-                            IntStream.rangeClosed(0, scope.size())
-                                    .anyMatch(
-                                            depth ->
-                                                    taken.getOrDefault(
-                                                                    scope.subList(0, depth),
-                                                                    Set.of())
-                                                            .contains(name));
+            Predicate<String> isTaken = name -> isTakenInScope(taken, scope, name);
             String name =
                     UniqueNames.free(
                             Objects.requireNonNullElse(range.alias(), ownName(range)), isTaken);
@@ -70,14 +62,7 @@ final class RangeNames {
         Definition.Range range = ranges.get(place);
         Collection<String> listed = requireNonNull(columns.get(place)).values();
         boolean lists =
-                !listed.isEmpty()
-                        && (range.listsColumns()
-                                || (range.relation() != 0
-                                        && !List.copyOf(listed)
-                                                .equals(
-                                                        Lists.map(
-                                                                storedColumns(range),
-                                                                Column::name))));
+                !listed.isEmpty() && (range.listsColumns() || renamesColumns(range, listed));
         String alias = " " + Keywords.quoteIfNeeded(of(place));
         if (lists) {
             return alias
@@ -86,6 +71,11 @@ final class RangeNames {
                             .collect(Collectors.joining(", ", "(", ")"));
         }
         return range.alias() != null || !of(place).equals(ownName(range)) ? alias : "";
+    }
+
+    private boolean renamesColumns(Definition.Range range, Collection<String> listed) {
+        return range.relation() != 0
+                && !List.copyOf(listed).equals(Lists.map(storedColumns(range), Column::name));
     }
 
     private String ownName(Definition.Range range) {
@@ -116,5 +106,14 @@ final class RangeNames {
             named.put(column.id(), name);
         }
         return named;
+    }
+
+    private static boolean isTakenInScope(
+            Map<List<Integer>, Set<String>> taken, List<Integer> scope, String name) {
+        return IntStream.rangeClosed(0, scope.size())
+                .anyMatch(
+                        depth ->
+                                taken.getOrDefault(scope.subList(0, depth), Set.of())
+                                        .contains(name));
     }
 }

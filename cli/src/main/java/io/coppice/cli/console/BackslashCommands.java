@@ -73,12 +73,14 @@ record BackslashCommands(Console console) {
             // A statement has been sent by the time its \g is read. The others guard pg_dump's
             // scripts against shell commands, which this console does not have.
             case "g", "restrict", "unrestrict" -> {}
-            default ->
-                    console.paged(
-                            () ->
-                                    new Descriptions(console.link.connection(), printer)
-                                            .run(name.replaceFirst(";$", ""), argument));
+            default -> console.paged(() -> describe(name, argument, printer));
         }
+    }
+
+    private void describe(String name, String argument, Printer printer)
+            throws SQLException, IOException {
+        new Descriptions(console.link.connection(), printer)
+                .run(name.replaceFirst(";$", ""), argument);
     }
 
     static Stream<String> names() {
@@ -89,13 +91,11 @@ record BackslashCommands(Console console) {
     static boolean flag(String value, boolean current) throws IOException {
         return value.isEmpty()
                 ? !current
-                : TextFormat.parseBoolean(value)
-                        .orElseThrow(
-                                () ->
-                                        new IOException(
-                                                "unrecognized value \""
-                                                        + value
-                                                        + "\": Boolean expected"));
+                : TextFormat.parseBoolean(value).orElseThrow(() -> notBoolean(value));
+    }
+
+    private static IOException notBoolean(String value) {
+        return new IOException("unrecognized value \"" + value + "\": Boolean expected");
     }
 
     private boolean announce(String what, boolean on) {
@@ -121,16 +121,7 @@ record BackslashCommands(Console console) {
                 new ArrayList<>(
                         WORD.matcher(arguments)
                                 .results()
-                                .map(
-                                        word ->
-                                                QUOTED.matcher(word.group())
-                                                        .replaceAll(
-                                                                text ->
-                                                                        Matcher.quoteReplacement(
-                                                                                text.group(1)
-                                                                                        .replace(
-                                                                                                "''",
-                                                                                                "'"))))
+                                .map(BackslashCommands::unquoted)
                                 .toList());
         if (!words.isEmpty()) {
             words.set(0, path(words.getFirst().replaceFirst("^\"(.*)\"$", "$1")).toString());
@@ -142,6 +133,11 @@ record BackslashCommands(Console console) {
             console.showProgress(1);
         }
         report.forEach(console.printer::status);
+    }
+
+    private static String unquoted(MatchResult word) {
+        return QUOTED.matcher(word.group())
+                .replaceAll(text -> Matcher.quoteReplacement(text.group(1).replace("''", "'")));
     }
 
     private static Path path(String name) {
@@ -164,17 +160,21 @@ record BackslashCommands(Console console) {
         switch (option) {
             case "pager" -> console.paging = flag(value, console.paging);
             case "null" -> console.printer.setNullText(value);
-            case "format" ->
-                    console.printer.setFormat(
-                            Stream.of(Printer.Format.values())
-                                    .filter(format -> format.name().equalsIgnoreCase(value))
-                                    .findFirst()
-                                    .orElseThrow(
-                                            () ->
-                                                    new IOException(
-                                                            "\\pset: the formats are aligned, unaligned, csv, spreadsheet and json")));
+            case "format" -> console.printer.setFormat(formatNamed(value));
             default -> throw new IOException("\\pset: the options are format, null and pager");
         }
+    }
+
+    private static Printer.Format formatNamed(String value) throws IOException {
+        return Stream.of(Printer.Format.values())
+                .filter(format -> format.name().equalsIgnoreCase(value))
+                .findFirst()
+                .orElseThrow(BackslashCommands::unknownFormat);
+    }
+
+    private static IOException unknownFormat() {
+        return new IOException(
+                "\\pset: the formats are aligned, unaligned, csv, spreadsheet and json");
     }
 
     private void copy(String arguments, Script input) throws SQLException, IOException {

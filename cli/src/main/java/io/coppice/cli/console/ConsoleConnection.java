@@ -204,14 +204,7 @@ public final class ConsoleConnection implements AutoCloseable {
         @Override
         public void handleResultRows(
                 Query query, Field[] fields, List<Tuple> tuples, @Nullable ResultCursor more) {
-            List<Heading> headings =
-                    Stream.of(fields)
-                            .map(
-                                    field ->
-                                            new Heading(
-                                                    field.getColumnLabel(),
-                                                    NUMBER_TYPES.contains(field.getOID())))
-                            .toList();
+            List<Heading> headings = Stream.of(fields).map(Handler::headingOf).toList();
             listener.page(
                     new Page(
                             headings,
@@ -221,6 +214,10 @@ public final class ConsoleConnection implements AutoCloseable {
             cursor = more;
             continues = more != null;
             hadRows = true;
+        }
+
+        private static Heading headingOf(Field field) {
+            return new Heading(field.getColumnLabel(), NUMBER_TYPES.contains(field.getOID()));
         }
 
         @Override

@@ -1,6 +1,7 @@
 package io.coppice.cli.console;
 
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -19,23 +20,19 @@ final class PlanAdvice {
             return List.of();
         }
         String plan = page.rows().toString();
-        Stream<String> bars =
-                CHUNKS.matcher(plan)
-                        .results()
-                        .map(
-                                chunks ->
-                                        bar(
-                                                Long.parseLong(chunks.group(2)),
-                                                Long.parseLong(chunks.group(1))));
+        Stream<String> bars = CHUNKS.matcher(plan).results().map(PlanAdvice::chunkBar);
         Stream<String> warnings =
-                LARGE_TRANSFER
-                        .matcher(plan)
-                        .results()
-                        .map(
-                                size ->
-                                        size.group(1)
-                                                + " moved between nodes. Joining on the distribution column, or to a reference table, moves nothing.");
+                LARGE_TRANSFER.matcher(plan).results().map(PlanAdvice::transferWarning);
         return Stream.concat(bars, warnings).toList();
+    }
+
+    private static String chunkBar(MatchResult chunks) {
+        return bar(Long.parseLong(chunks.group(2)), Long.parseLong(chunks.group(1)));
+    }
+
+    private static String transferWarning(MatchResult size) {
+        return size.group(1)
+                + " moved between nodes. Joining on the distribution column, or to a reference table, moves nothing.";
     }
 
     static String bar(double share) {

@@ -93,14 +93,11 @@ public final class Printer {
         boolean forPeople = format == Format.ALIGNED || format == Format.UNALIGNED;
         if (forPeople && !tuplesOnly && !title.isEmpty()) {
             int width = IntStream.of(widths(page)).map(each -> each + 3).sum() - 1;
-            lines(
-                            " "
-                                            .repeat(
-                                                    format == Format.ALIGNED && !expanded
-                                                            ? Math.max(0, width - width(title)) / 2
-                                                            : 0)
-                                    + title)
-                    .forEach(out::println);
+            int margin =
+                    format == Format.ALIGNED && !expanded
+                            ? Math.max(0, width - width(title)) / 2
+                            : 0;
+            lines(" ".repeat(margin) + title).forEach(out::println);
         }
         rowCount = page.first() ? 0 : rowCount;
         switch (format) {
@@ -201,16 +198,7 @@ public final class Printer {
         if (page.first() && !tuplesOnly) {
             out.println(
                     IntStream.range(0, widths.length)
-                            .mapToObj(
-                                    i -> {
-                                        String name = headings.get(i).name();
-                                        return " "
-                                                + padded(
-                                                        " ".repeat((widths[i] - width(name)) / 2)
-                                                                + name,
-                                                        widths[i])
-                                                + " ";
-                                    })
+                            .mapToObj(i -> centredHeading(i, headings, widths))
                             .collect(Collectors.joining("|")));
             out.println(
                     IntStream.of(widths)
@@ -223,6 +211,12 @@ public final class Printer {
                     widths,
                     IntStream.range(0, widths.length).mapToObj(i -> lines(cell(row, i))).toList());
         }
+    }
+
+    private static String centredHeading(
+            int i, List<ConsoleConnection.Heading> headings, int[] widths) {
+        String name = headings.get(i).name();
+        return " " + padded(" ".repeat((widths[i] - width(name)) / 2) + name, widths[i]) + " ";
     }
 
     /// A `+` after a cell's line says that the cell goes on below.
@@ -271,19 +265,20 @@ public final class Printer {
     private static String json(
             List<ConsoleConnection.Heading> headings, List<@Nullable String> row) {
         return IntStream.range(0, row.size())
-                .mapToObj(
-                        i -> {
-                            String text = row.get(i);
-                            boolean bare =
-                                    text == null
-                                            || (headings.get(i).numeric()
-                                                    && Character.isDigit(
-                                                            text.charAt(text.length() - 1)));
-                            return JsonWriter.quote(headings.get(i).name())
-                                    + ": "
-                                    + (bare ? text : JsonWriter.quote(requireNonNull(text)));
-                        })
+                .mapToObj(i -> jsonField(i, headings, row))
                 .collect(Collectors.joining(", ", "{", "}"));
+    }
+
+    private static String jsonField(
+            int i, List<ConsoleConnection.Heading> headings, List<@Nullable String> row) {
+        String text = row.get(i);
+        boolean bare =
+                text == null
+                        || (headings.get(i).numeric()
+                                && Character.isDigit(text.charAt(text.length() - 1)));
+        return JsonWriter.quote(headings.get(i).name())
+                + ": "
+                + (bare ? text : JsonWriter.quote(requireNonNull(text)));
     }
 
     private String cell(List<@Nullable String> row, int column) {

@@ -141,18 +141,19 @@ public final class Prompt {
         AttributedStringBuilder styled = new AttributedStringBuilder();
         for (Matcher token = TOKEN.matcher(buffer); token.find(); ) {
             String text = token.group();
-            styled.append(buffer, styled.length(), token.start())
-                    .append(
-                            text,
-                            text.startsWith("'")
-                                    ? AttributedStyle.DEFAULT.foreground(AttributedStyle.GREEN)
-                                    : text.startsWith("--")
-                                            ? AttributedStyle.DEFAULT.faint()
-                                            : KEYWORDS.contains(text.toLowerCase(Locale.ROOT))
-                                                    ? AttributedStyle.BOLD
-                                                    : AttributedStyle.DEFAULT);
+            styled.append(buffer, styled.length(), token.start()).append(text, styleOf(text));
         }
         return styled.append(buffer, styled.length(), buffer.length()).toAttributedString();
+    }
+
+    private static AttributedStyle styleOf(String text) {
+        return text.startsWith("'")
+                ? AttributedStyle.DEFAULT.foreground(AttributedStyle.GREEN)
+                : text.startsWith("--")
+                        ? AttributedStyle.DEFAULT.faint()
+                        : KEYWORDS.contains(text.toLowerCase(Locale.ROOT))
+                                ? AttributedStyle.BOLD
+                                : AttributedStyle.DEFAULT;
     }
 
     /// Enter starts a new line until the last statement has its semicolon, and COPY's data their `\.`.

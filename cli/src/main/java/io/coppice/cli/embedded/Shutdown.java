@@ -10,18 +10,16 @@ public final class Shutdown {
     private Shutdown() {}
 
     public static void closeAtExit(AutoCloseable... inOrder) {
-        Runtime.getRuntime()
-                .addShutdownHook(
-                        new Thread(
-                                () -> {
-                                    for (AutoCloseable resource : inOrder) {
-                                        try {
-                                            resource.close();
-                                        } catch (Exception e) {
-                                            LOG.error("Could not stop cleanly", e);
-                                        }
-                                    }
-                                },
-                                "shutdown"));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> closeAll(inOrder), "shutdown"));
+    }
+
+    private static void closeAll(AutoCloseable[] inOrder) {
+        for (AutoCloseable resource : inOrder) {
+            try {
+                resource.close();
+            } catch (Exception e) {
+                LOG.error("Could not stop cleanly", e);
+            }
+        }
     }
 }

@@ -41,18 +41,7 @@ record Header(
                 Comparator.<Header>comparingLong(header -> matches(header.cells, known))
                         .thenComparing(header -> header.cells.size() > 1 && header.fitsItsRows())
                         .thenComparingInt(header -> header.cells.size());
-        Header best =
-                found.stream()
-                        .max(likelihood)
-                        .orElseThrow(
-                                () ->
-                                        faults.isEmpty()
-                                                ? new IOException(
-                                                        options.file
-                                                                + (options.headerLine == null
-                                                                        ? " is empty"
-                                                                        : " has no row on that line"))
-                                                : faults.getFirst());
+        Header best = found.stream().max(likelihood).orElseThrow(() -> noHeader(options, faults));
         if (best.cells.size() > 1
                 && found.stream().filter(other -> likelihood.compare(other, best) == 0).count()
                         > 1) {
@@ -73,6 +62,16 @@ record Header(
                             + " to load it");
         }
         return best;
+    }
+
+    private static IOException noHeader(ImportOptions options, List<IOException> faults) {
+        return faults.isEmpty()
+                ? new IOException(
+                        options.file
+                                + (options.headerLine == null
+                                        ? " is empty"
+                                        : " has no row on that line"))
+                : faults.getFirst();
     }
 
     List<String> names() {
@@ -101,14 +100,12 @@ record Header(
         }
         Records.Line first = below.getFirst();
         return IntStream.range(0, cells.size()).noneMatch(column -> isValue(first.text(column)))
-                && IntStream.range(0, cells.size())
-                        .anyMatch(
-                                column ->
-                                        !TextColumn.MISSING.contains(first.text(column))
-                                                && below.stream()
-                                                        .skip(1)
-                                                        .allMatch(
-                                                                row -> isValue(row.text(column))));
+                && IntStream.range(0, cells.size()).anyMatch(column -> headsValues(column, first));
+    }
+
+    private boolean headsValues(int column, Records.Line first) {
+        return !TextColumn.MISSING.contains(first.text(column))
+                && below.stream().skip(1).allMatch(row -> isValue(row.text(column)));
     }
 
     private boolean fitsItsRows() {
@@ -162,16 +159,7 @@ record Header(
             @Nullable Integer given,
             List<String> known) {
         if (given != null && given == 0) {
-            return sample.stream()
-                    .findFirst()
-                    .map(
-                            first ->
-                                    new Header(
-                                            delimiter,
-                                            0,
-                                            Collections.nCopies(first.cells().size(), null),
-                                            sample,
-                                            0));
+            return sample.stream().findFirst().map(first -> unnamed(first, sample, delimiter));
         }
         // A single row that is wider than all others is a fault in the data, not the header.
         int usual =
@@ -199,6 +187,10 @@ record Header(
                                         row.cells(),
                                         sample.subList(sample.indexOf(row) + 1, sample.size()),
                                         sample.indexOf(row)));
+    }
+
+    private static Header unnamed(Records.Line first, List<Records.Line> sample, char delimiter) {
+        return new Header(delimiter, 0, Collections.nCopies(first.cells().size(), null), sample, 0);
     }
 
     /// A first column of row numbers often has no name.

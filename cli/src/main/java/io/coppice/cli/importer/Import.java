@@ -53,15 +53,7 @@ public final class Import {
         this.connection = connection;
         this.options = options;
         this.progress = progress;
-        table =
-                Objects.requireNonNullElseGet(
-                        options.table,
-                        () ->
-                                Keywords.quoteIfNeeded(
-                                        Names.identifier(
-                                                String.valueOf(options.file.getFileName())
-                                                        .replaceFirst(
-                                                                "(?i)\\.\\w+(\\.gz)?$", ""))));
+        table = Objects.requireNonNullElseGet(options.table, () -> defaultTableName(options));
     }
 
     /// Returns the lines to show the user.
@@ -159,18 +151,7 @@ public final class Import {
                 target =
                         options.create
                                 ? newColumn(name, targets.size())
-                                : Names.match(name, known)
-                                        .orElseThrow(
-                                                () ->
-                                                        new IOException(
-                                                                options.file
-                                                                        + ": table "
-                                                                        + table
-                                                                        + " has no column \""
-                                                                        + name
-                                                                        + "\"; rename it, or give --ignore '"
-                                                                        + name
-                                                                        + "'"));
+                                : Names.match(name, known).orElseThrow(() -> noSuchColumn(name));
                 if (targets.contains(target)) {
                     throw new IOException(
                             options.file + ": two columns are named " + target + "; rename one");
@@ -184,6 +165,18 @@ public final class Import {
                     "Not in the file, so given their defaults: " + String.join(", ", absent) + ".");
         }
         return targets;
+    }
+
+    private IOException noSuchColumn(String name) {
+        return new IOException(
+                options.file
+                        + ": table "
+                        + table
+                        + " has no column \""
+                        + name
+                        + "\"; rename it, or give --ignore '"
+                        + name
+                        + "'");
     }
 
     private static String newColumn(String name, int index) {
@@ -261,12 +254,10 @@ public final class Import {
             source.read(
                     row -> {
                         if (left.decrementAndGet() == 0) {
+                            String where =
+                                    options.file + ", " + source.placeName() + " " + row.place();
                             throw new IOException(
-                                    options.file
-                                            + ", "
-                                            + source.placeName()
-                                            + " "
-                                            + row.place()
+                                    where
                                             + Objects.requireNonNullElse(place.group(2), "")
                                             + ": "
                                             + message.getMessage(),
@@ -281,5 +272,12 @@ public final class Import {
         try (java.sql.Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
+    }
+
+    private static String defaultTableName(ImportOptions options) {
+        return Keywords.quoteIfNeeded(
+                Names.identifier(
+                        String.valueOf(options.file.getFileName())
+                                .replaceFirst("(?i)\\.\\w+(\\.gz)?$", "")));
     }
 }

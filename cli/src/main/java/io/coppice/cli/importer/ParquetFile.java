@@ -60,12 +60,13 @@ final class ParquetFile implements Source {
     public List<String> survey(List<@Nullable String> declared, Progress progress) {
         types =
                 IntStream.range(0, fields.size())
-                        .mapToObj(
-                                i ->
-                                        Objects.requireNonNullElse(
-                                                declared.get(i), typeOf(fields.get(i))))
+                        .mapToObj(i -> declaredOrOwnType(i, declared))
                         .toList();
         return types;
+    }
+
+    private String declaredOrOwnType(int i, List<@Nullable String> declared) {
+        return Objects.requireNonNullElse(declared.get(i), typeOf(fields.get(i)));
     }
 
     @Override
@@ -97,12 +98,7 @@ final class ParquetFile implements Source {
 
     private static String typeOf(SchemaNode field) {
         return switch (field) {
-            case SchemaNode.GroupNode group ->
-                    group.isList()
-                                    && group.getListElement()
-                                            instanceof SchemaNode.PrimitiveNode element
-                            ? typeOf(element) + "[]"
-                            : "jsonb";
+            case SchemaNode.GroupNode group -> groupType(group);
             case SchemaNode.PrimitiveNode column ->
                     switch (column.logicalType()) {
                         case LogicalType.StringType _,
@@ -135,6 +131,12 @@ final class ParquetFile implements Source {
         };
     }
 
+    private static String groupType(SchemaNode.GroupNode group) {
+        return group.isList() && group.getListElement() instanceof SchemaNode.PrimitiveNode element
+                ? typeOf(element) + "[]"
+                : "jsonb";
+    }
+
     private static String text(Object value, SchemaNode field, String type) {
         if (!(field instanceof SchemaNode.GroupNode group)) {
             return value instanceof byte[] bytes && !type.equals("bytea")
@@ -143,21 +145,20 @@ final class ParquetFile implements Source {
         }
         if (value instanceof PqList list && type.endsWith("[]")) {
             return list.values().stream()
-                    .map(
-                            item ->
-                                    item == null
-                                            ? "NULL"
-                                            : '"'
-                                                    + text(
-                                                                    item,
-                                                                    group.getListElement(),
-                                                                    type.replace("[]", ""))
-                                                            .replace("\\", "\\\\")
-                                                            .replace("\"", "\\\"")
-                                                    + '"')
+                    .map(item -> arrayElement(item, type, group))
                     .collect(Collectors.joining(",", "{", "}"));
         }
         return json(value, field);
+    }
+
+    private static String arrayElement(Object item, String type, SchemaNode.GroupNode group) {
+        return item == null
+                ? "NULL"
+                : '"'
+                        + text(item, group.getListElement(), type.replace("[]", ""))
+                                .replace("\\", "\\\\")
+                                .replace("\"", "\\\"")
+                        + '"';
     }
 
     private static String json(@Nullable Object value, SchemaNode field) {
@@ -178,27 +179,26 @@ final class ParquetFile implements Source {
                             .collect(Collectors.joining(",", "[", "]"));
             case PqMap map ->
                     map.getEntries().stream()
-                            .map(
-                                    entry ->
-                                            JsonWriter.quote(
-                                                            plain(
-                                                                    entry.getKey(),
-                                                                    group.getMapKey()))
-                                                    + ":"
-                                                    + json(entry.getValue(), group.getMapValue()))
+                            .map(entry -> jsonEntry(entry, group))
                             .collect(Collectors.joining(",", "{", "}"));
             case PqStruct struct ->
                     group.children().stream()
-                            .map(
-                                    child ->
-                                            JsonWriter.quote(child.name())
-                                                    + ":"
-                                                    + json(struct.getValue(child.name()), child))
+                            .map(child -> jsonField(child, struct))
                             .collect(Collectors.joining(",", "{", "}"));
             default ->
                     throw new IllegalArgumentException(
                             "the type of " + field.name() + " is not supported");
         };
+    }
+
+    private static String jsonEntry(PqMap.Entry entry, SchemaNode.GroupNode group) {
+        return JsonWriter.quote(plain(entry.getKey(), group.getMapKey()))
+                + ":"
+                + json(entry.getValue(), group.getMapValue());
+    }
+
+    private static String jsonField(SchemaNode child, PqStruct struct) {
+        return JsonWriter.quote(child.name()) + ":" + json(struct.getValue(child.name()), child);
     }
 
     private static String plain(Object value, SchemaNode field) {

@@ -89,14 +89,7 @@ final class TextColumn {
                 if (!WHOLE.matcher(text).matches()) {
                     numbers.add(line, text);
                     numbers.possible().stream()
-                            .filter(
-                                    mark ->
-                                            !fractions.contains(mark)
-                                                    && !WHOLE.matcher(
-                                                                    String.valueOf(
-                                                                            Numbers.read(
-                                                                                    text, mark)))
-                                                            .matches())
+                            .filter(mark -> !fractions.contains(mark) && !isWhole(text, mark))
                             .forEach(fractions::add);
                 }
                 yield !numbers.hasUnreadable() && !CODE.matcher(text).matches();
@@ -109,6 +102,10 @@ final class TextColumn {
             }
             case TEXT, OTHER -> true;
         };
+    }
+
+    private static boolean isWhole(String text, Numbers.Mark mark) {
+        return WHOLE.matcher(String.valueOf(Numbers.read(text, mark))).matches();
     }
 
     boolean holdsNumbers() {

@@ -38,13 +38,7 @@ final class TextFile implements Source {
         List<String> written = header.names();
         positions =
                 IntStream.range(0, written.size())
-                        .filter(
-                                i ->
-                                        !written.get(i).isEmpty()
-                                                || header.below().stream()
-                                                        .anyMatch(row -> !row.text(i).isEmpty())
-                                                || (header.line() == 0
-                                                        && (known.isEmpty() || i < known.size())))
+                        .filter(i -> isColumn(i, known, written))
                         .toArray();
         for (int position : positions) {
             boolean byPlace = header.line() == 0 && position < known.size();
@@ -98,11 +92,7 @@ final class TextFile implements Source {
             // Outside the files of decimal-comma spreadsheets, 1.234 means what it does in SQL.
             numeric.stream()
                     .map(column -> column.numbers)
-                    .filter(
-                            numbers ->
-                                    numbers.doubtful()
-                                            .filter(sample -> sample.text().contains("."))
-                                            .isPresent())
+                    .filter(TextFile::hasDoubtfulPoint)
                     .forEach(numbers -> numbers.prefer(Set.of(Numbers.Mark.POINT)));
         }
         List<TextColumn> dated = columns.stream().filter(TextColumn::holdsDates).toList();
@@ -116,18 +106,18 @@ final class TextFile implements Source {
         return columns.stream().map(TextColumn::type).toList();
     }
 
+    private static boolean hasDoubtfulPoint(CandidateFormats<Numbers.Mark> numbers) {
+        return numbers.doubtful().filter(sample -> sample.text().contains(".")).isPresent();
+    }
+
     @Override
     public void read(RowSink sink, Progress progress) throws IOException, SQLException {
         scan(
                 row -> {
                     @Nullable String[] values = row.values();
                     for (int i = 0; i < values.length; i++) {
-                        values[i] =
-                                columns.get(i)
-                                        .read(
-                                                !hasBareEmpties && "".equals(values[i])
-                                                        ? null
-                                                        : values[i]);
+                        String text = !hasBareEmpties && "".equals(values[i]) ? null : values[i];
+                        values[i] = columns.get(i).read(text);
                     }
                     sink.accept(row);
                 },
@@ -160,18 +150,14 @@ final class TextFile implements Source {
                             + (contrary.isPresent()
                                     ? " is written another way than the values above it"
                                     : " can be read in more than one way; give "
-                                            + readings.possible().stream()
-                                                    .map(
-                                                            convention ->
-                                                                    option
-                                                                            + " "
-                                                                            + convention
-                                                                                    .name()
-                                                                                    .toLowerCase(
-                                                                                            Locale
-                                                                                                    .ROOT))
-                                                    .collect(Collectors.joining(" or "))));
+                                            + choicesOf(readings, option)));
         }
+    }
+
+    private static String choicesOf(CandidateFormats<?> readings, String option) {
+        return readings.possible().stream()
+                .map(convention -> option + " " + convention.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(" or "));
     }
 
     private void scan(RowSink sink, Progress progress) throws IOException, SQLException {
@@ -213,25 +199,32 @@ final class TextFile implements Source {
         List<@Nullable String> cells = line.cells();
         boolean surplus =
                 cells.size() > positions.length
-                        && IntStream.range(0, cells.size())
-                                .anyMatch(
-                                        i ->
-                                                !line.text(i).isEmpty()
-                                                        && Arrays.binarySearch(positions, i) < 0);
+                        && IntStream.range(0, cells.size()).anyMatch(i -> isSurplus(i, line));
         if (surplus || cells.size() <= positions[positions.length - 1]) {
+            String advice =
+                    surplus
+                            ? "; a value with the delimiter in it needs quotes"
+                            : "; if notes start here, give --last-line " + (line.number() - 1);
             throw options.fault(
                     line.number(),
-                    "expected "
-                            + positions.length
-                            + " values but found "
-                            + cells.size()
-                            + (surplus
-                                    ? "; a value with the delimiter in it needs quotes"
-                                    : "; if notes start here, give --last-line "
-                                            + (line.number() - 1)));
+                    "expected " + positions.length + " values but found " + cells.size() + advice);
         }
         @Nullable String[] values = new String[positions.length];
         Arrays.setAll(values, i -> cells.get(positions[i]));
         return values;
+    }
+
+    private boolean isSurplus(int i, Records.Line line) {
+        return !line.text(i).isEmpty() && Arrays.binarySearch(positions, i) < 0;
+    }
+
+    private boolean hasValuesIn(int i) {
+        return header.below().stream().anyMatch(row -> !row.text(i).isEmpty());
+    }
+
+    private boolean isColumn(int i, List<String> known, List<String> written) {
+        return !written.get(i).isEmpty()
+                || hasValuesIn(i)
+                || (header.line() == 0 && (known.isEmpty() || i < known.size()));
     }
 }

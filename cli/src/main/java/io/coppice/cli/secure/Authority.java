@@ -68,19 +68,12 @@ public final class Authority {
             KeyPair keys = newKeys();
             X500Name name = named("Coppice cluster " + UUID.randomUUID());
             write(keyFile, new JcaPKCS8Generator(keys.getPrivate(), null));
-            write(
-                    certificateFile,
-                    sign(
-                            draft(name, name, keys.getPublic(), LIFETIME)
-                                    .addExtension(
-                                            Extension.basicConstraints,
-                                            true,
-                                            new BasicConstraints(0))
-                                    .addExtension(
-                                            Extension.keyUsage,
-                                            true,
-                                            new KeyUsage(KeyUsage.keyCertSign)),
-                            keys.getPrivate()));
+            X509v3CertificateBuilder draft =
+                    draft(name, name, keys.getPublic(), LIFETIME)
+                            .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
+                            .addExtension(
+                                    Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign));
+            write(certificateFile, sign(draft, keys.getPrivate()));
         }
         return new Authority(
                 folder,
@@ -103,28 +96,23 @@ public final class Authority {
         Path own = PrivateFiles.createFolder(folder.resolve(host));
         Certificates files = Certificates.in(own);
         KeyPair keys = newKeys();
+        KeyPurposeId[] purposes =
+                new KeyPurposeId[] {KeyPurposeId.id_kp_serverAuth, KeyPurposeId.id_kp_clientAuth};
+        GeneralName alternativeName =
+                new GeneralName(
+                        IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName,
+                        host);
         X509v3CertificateBuilder draft =
                 draft(certificate.getSubject(), named("Coppice node"), keys.getPublic(), lifetime)
                         .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
                         .addExtension(
                                 Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
                         .addExtension(
-                                Extension.extendedKeyUsage,
-                                false,
-                                new ExtendedKeyUsage(
-                                        new KeyPurposeId[] {
-                                            KeyPurposeId.id_kp_serverAuth,
-                                            KeyPurposeId.id_kp_clientAuth
-                                        }))
+                                Extension.extendedKeyUsage, false, new ExtendedKeyUsage(purposes))
                         .addExtension(
                                 Extension.subjectAlternativeName,
                                 false,
-                                new GeneralNames(
-                                        new GeneralName(
-                                                IPAddress.isValid(host)
-                                                        ? GeneralName.iPAddress
-                                                        : GeneralName.dNSName,
-                                                host)));
+                                new GeneralNames(alternativeName));
         write(files.authority(), certificate);
         write(files.key(), new JcaPKCS8Generator(keys.getPrivate(), null));
         write(files.certificate(), sign(draft, key));

@@ -99,20 +99,7 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     private final CatalogHistory history = new CatalogHistory();
     private volatile @Nullable UUID cluster;
     private volatile Topology topology = Topology.EMPTY;
-    private volatile Catalog catalog =
-            new Catalog(
-                    1,
-                    Stream.concat(
-                                    Role.predefined().stream(),
-                                    Stream.of(
-                                            new Database(
-                                                    DEFAULT_DATABASE_OID, Database.DEFAULT_NAME),
-                                            new Schema(
-                                                    PUBLIC_SCHEMA_OID,
-                                                    DEFAULT_DATABASE_OID,
-                                                    Schema.PUBLIC),
-                                            Access.ofPublicSchema(PUBLIC_SCHEMA_OID)))
-                            .toList());
+    private volatile Catalog catalog = new Catalog(1, initialEntries());
     private long appliedIndex = -1;
 
     Catalog catalog() {
@@ -350,4 +337,13 @@ final class CatalogMachine implements Machine<CatalogCommand> {
 
     @Override
     public void close() {}
+
+    private static List<Entry> initialEntries() {
+        Stream<Entry> objects =
+                Stream.of(
+                        new Database(DEFAULT_DATABASE_OID, Database.DEFAULT_NAME),
+                        new Schema(PUBLIC_SCHEMA_OID, DEFAULT_DATABASE_OID, Schema.PUBLIC),
+                        Access.ofPublicSchema(PUBLIC_SCHEMA_OID));
+        return Stream.concat(Role.predefined().stream(), objects).toList();
+    }
 }

@@ -1,6 +1,5 @@
 package io.coppice.cluster.catalog;
 
-import io.coppice.cluster.client.NodeFolder;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Topology;
@@ -8,6 +7,7 @@ import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.client.CatalogMessages.Counter;
 import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.LeadershipErrors;
+import io.coppice.cluster.client.NodeFolder;
 import io.coppice.cluster.client.PeriodicTask;
 import io.coppice.cluster.client.Scheduler;
 import io.coppice.cluster.client.TopologyChange;
@@ -53,8 +53,12 @@ final class CatalogReplica implements ReplicaService {
     private final PeriodicTask recovery;
     private final PeriodicTask revocation;
 
-    CatalogReplica(Replica<CatalogCommand> log, ClusterClient cluster, PasswordGuard guard, NodeFolder folder) {
-this.folder = folder;
+    CatalogReplica(
+            Replica<CatalogCommand> log,
+            ClusterClient cluster,
+            PasswordGuard guard,
+            NodeFolder folder) {
+        this.folder = folder;
         this.log = log;
         this.guard = guard;
         machine = (CatalogMachine) log.machine();
@@ -109,15 +113,24 @@ this.folder = folder;
     /// A change that is refused or changes nothing is not logged.
     Topology change(TopologyChange change) {
         Topology before = topology();
-                if (TopologyPlanner.after(before, change).equals(before)) { return machine.topology(); }
-TopologyChange logged = folder.isUpgraded() ? change : inFormatOne(change, before);
-if (log.submit(new CatalogCommand.TopologyChanged(logged, UUID.randomUUID())) instanceof SqlError.Report refusal) { throw refusal.toError(); } return machine.topology(); }
+        if (TopologyPlanner.after(before, change).equals(before)) {
+            return machine.topology();
+        }
+        TopologyChange logged = folder.isUpgraded() ? change : inFormatOne(change, before);
+        if (log.submit(new CatalogCommand.TopologyChanged(logged, UUID.randomUUID()))
+                instanceof SqlError.Report refusal) {
+            throw refusal.toError();
+        }
+        return machine.topology();
+    }
 
-/// The earlier release can read the log until the upgrade is done. It knows no revocation, but a registration
-/// ends a lease too.
-private static TopologyChange inFormatOne(TopologyChange change, Topology topology) {
-return change instanceof TopologyChange.RevokeLease(int node, _) ? TopologyChange.Register.again(topology.node(node), false) : change;
-}
+    /// The earlier release can read the log until the upgrade is done. It knows no revocation, but a registration
+    /// ends a lease too.
+    private static TopologyChange inFormatOne(TopologyChange change, Topology topology) {
+        return change instanceof TopologyChange.RevokeLease(int node, _)
+                ? TopologyChange.Register.again(topology.node(node), false)
+                : change;
+    }
 
     Topology topology() {
         log.serve();

@@ -9,6 +9,7 @@ import io.coppice.cluster.commit.CommitMessages;
 import io.coppice.cluster.lease.RenewLease;
 import io.coppice.cluster.replica.Replicas;
 import io.coppice.consensus.Machine;
+import io.coppice.consensus.Member;
 import io.coppice.consensus.Replica;
 import io.coppice.transport.Address;
 import io.coppice.transport.Done;
@@ -54,7 +55,10 @@ public final class CatalogService implements AutoCloseable {
                             @Override
                             public CatalogReplica newService(Replica<CatalogCommand> replica) {
                                 return new CatalogReplica(
-                                        replica, cluster, new PasswordGuard(hasPasswordFile), folder);
+                                        replica,
+                                        cluster,
+                                        new PasswordGuard(hasPasswordFile),
+                                        folder);
                             }
                         });
         try {
@@ -72,12 +76,7 @@ public final class CatalogService implements AutoCloseable {
                 replicas.found(
                         Topology.CATALOG_GROUP,
                         founders.stream()
-                                .map(
-                                        founder ->
-                                                Replicas.member(
-                                                        founders.indexOf(founder) + 1,
-                                                        founder,
-                                                        folder.isEmbedded()))
+                                .map(founder -> memberOf(founder, folder, founders))
                                 .toList());
             }
             cluster.register(folder, founders, unguarded);
@@ -134,5 +133,9 @@ public final class CatalogService implements AutoCloseable {
     @Override
     public void close() throws IOException {
         replicas.close();
+    }
+
+    private static Member memberOf(Address founder, NodeFolder folder, List<Address> founders) {
+        return Replicas.member(founders.indexOf(founder) + 1, founder, folder.isEmbedded());
     }
 }

@@ -60,14 +60,13 @@ final class ReplicaAssigner {
     /// @param mayDisplace whether a node from outside may take the place of one that could stay
     private void chooseLeader(int group, boolean mayDisplace) {
         List<Integer> nodes = groups.get(group);
+        Comparator<Integer> leastBusy =
+                Comparator.comparingInt(this::leads)
+                        .thenComparing(node -> !nodes.contains(node))
+                        .thenComparingLong(this::holds);
         Integer leader =
                 (mayDisplace || nodes.size() < size ? datanodes : nodes)
-                        .stream()
-                                .min(
-                                        Comparator.comparingInt(this::leads)
-                                                .thenComparing(node -> !nodes.contains(node))
-                                                .thenComparingLong(this::holds))
-                                .orElseThrow();
+                        .stream().min(leastBusy).orElseThrow();
         if (!nodes.remove(/* element */ leader) && nodes.size() == size) {
             nodes.removeLast();
         }

@@ -73,11 +73,7 @@ final class TopologyPlanner {
                         .findFirst();
         Optional<Node> neighbour =
                 now().presentNodes().stream()
-                        .filter(
-                                node ->
-                                        node.address().equals(arrival.address())
-                                                && !node.embedded()
-                                                && !arrival.identity().equals(node.identity()))
+                        .filter(node -> holdsAddressOf(node, arrival))
                         .findFirst();
         if (known.isPresent()) {
             requireWelcome(known.get(), arrival, neighbour);
@@ -91,6 +87,12 @@ final class TopologyPlanner {
             put(nodes.lastKey() + 1, arrival, State.ACTIVE);
             neighbour.ifPresentOrElse(this::remove, () -> assignReplicas(groups.size(), false));
         }
+    }
+
+    private static boolean holdsAddressOf(Node node, TopologyChange.Register arrival) {
+        return node.address().equals(arrival.address())
+                && !node.embedded()
+                && !arrival.identity().equals(node.identity());
     }
 
     private void found(List<Address> founders) {
@@ -225,13 +227,15 @@ final class TopologyPlanner {
         List<ReplicaGroup> old = groups;
         groups =
                 IntStream.range(0, groupCount)
-                        .mapToObj(
-                                i ->
-                                        i < old.size()
-                                                ? old.get(i).movedTo(assigned.get(i))
-                                                : ReplicaGroup.foundedBy(
-                                                        i + 1, List.copyOf(assigned.get(i))))
+                        .mapToObj(i -> placedGroup(i, assigned, old))
                         .toList();
+    }
+
+    private static ReplicaGroup placedGroup(
+            int i, List<List<Integer>> assigned, List<ReplicaGroup> old) {
+        return i < old.size()
+                ? old.get(i).movedTo(assigned.get(i))
+                : ReplicaGroup.foundedBy(i + 1, List.copyOf(assigned.get(i)));
     }
 
     private void requireEnoughDatanodes() {

@@ -45,15 +45,7 @@ public final class ClusterClient {
     private final Transport transport;
     private final LeaderCache leaders;
     private final AtomicReference<Topology> topology = new AtomicReference<>(Topology.EMPTY);
-    private final TimestampBatcher timestamps =
-            new TimestampBatcher(
-                    count ->
-                            ask(
-                                            Topology.CATALOG_GROUP,
-                                            new TakeTimestamps(count),
-                                            true,
-                                            SHARED_PATIENCE)
-                                    .reply());
+    private final TimestampBatcher timestamps = new TimestampBatcher(this::takeShared);
     private final Scheduler scheduler;
     private final CompletableFuture<Boolean> termination = new CompletableFuture<>();
     private volatile int node;
@@ -213,16 +205,12 @@ public final class ClusterClient {
     }
 
     public <R> R callNode(int id, Request<R> request) {
-        Topology.Node target =
-                topology()
-                        .findNode(id)
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.NODE_UNREACHABLE,
-                                                "node %d is not known here yet",
-                                                id));
+        Topology.Node target = topology().findNode(id).orElseThrow(() -> unknownNode(id));
         return transport.call(target.address(), request);
+    }
+
+    private static SqlError unknownNode(int id) {
+        return SqlError.of(SqlState.NODE_UNREACHABLE, "node %d is not known here yet", id);
     }
 
     /// The node that last answered as a replica group's leader.
@@ -307,5 +295,10 @@ public final class ClusterClient {
     /// Ends the searches for leaders that are under way.
     public void stop() {
         leaders.stop("this node is shutting down");
+    }
+
+    private Moment takeShared(int count) {
+        return ask(Topology.CATALOG_GROUP, new TakeTimestamps(count), true, SHARED_PATIENCE)
+                .reply();
     }
 }

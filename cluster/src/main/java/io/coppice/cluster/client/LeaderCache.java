@@ -107,19 +107,17 @@ final class LeaderCache {
         Stream<Candidate> seeds =
                 (group == Topology.CATALOG_GROUP ? coordinators : List.<Address>of())
                         .stream()
-                                .filter(
-                                        seed ->
-                                                holders.stream()
-                                                        .noneMatch(
-                                                                node ->
-                                                                        node.address()
-                                                                                .equals(seed)))
+                                .filter(seed -> isUnlisted(seed, holders))
                                 .map(seed -> new Candidate(group, seed, null));
         return Stream.concat(
                         holders.stream()
                                 .map(node -> new Candidate(group, node.address(), node.identity())),
                         seeds)
                 .toList();
+    }
+
+    private static boolean isUnlisted(Address seed, List<Topology.Node> holders) {
+        return holders.stream().noneMatch(node -> node.address().equals(seed));
     }
 
     void doubt(int group, Address node) {
@@ -135,6 +133,8 @@ final class LeaderCache {
         requireRunning();
         if (scheduler.hasPassed(deadlineNanos)) {
             List<Candidate> candidates = candidates(group);
+            String reasons =
+                    candidates.stream().map(this::excuseOf).collect(Collectors.joining("\n"));
             throw SqlError.of(
                             SqlState.CANNOT_CONNECT_NOW,
                             "%s has no leader among its nodes %s",
@@ -142,21 +142,15 @@ final class LeaderCache {
                             candidates.stream()
                                     .map(candidate -> candidate.address().toString())
                                     .collect(Collectors.joining(", ")))
-                    .detail(
-                            "%s",
-                            candidates.stream()
-                                    .map(
-                                            candidate ->
-                                                    candidate.address()
-                                                            + ": "
-                                                            + excuses.getOrDefault(
-                                                                    candidate,
-                                                                    "It has not answered."))
-                                    .collect(Collectors.joining("\n")))
+                    .detail("%s", reasons)
                     .hint("A majority of them must be running and able to reach each other.");
         }
         long growing = TimeUnit.MICROSECONDS.toNanos(250) * (attempt + 1L);
         scheduler.sleep(Duration.ofNanos(Math.min(LONGEST_PAUSE.toNanos(), growing)));
+    }
+
+    private String excuseOf(Candidate candidate) {
+        return candidate.address() + ": " + excuses.getOrDefault(candidate, "It has not answered.");
     }
 
     void requireRunning() {

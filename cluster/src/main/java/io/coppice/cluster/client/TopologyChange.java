@@ -24,12 +24,20 @@ public sealed interface TopologyChange {
             boolean embedded,
             List<Address> founders,
             boolean takesLease,
-            boolean unguarded) implements TopologyChange {
-/// Changes nothing about a known node but its lease.
-public static Register again(Topology.Node node, boolean takesLease) {
-return new Register(requireNonNull(node.identity()), node.role(), node.address(), node.embedded(), List.of(), takesLease, node.unguarded());
-}
-}
+            boolean unguarded)
+            implements TopologyChange {
+        /// Changes nothing about a known node but its lease.
+        public static Register again(Topology.Node node, boolean takesLease) {
+            return new Register(
+                    requireNonNull(node.identity()),
+                    node.role(),
+                    node.address(),
+                    node.embedded(),
+                    List.of(),
+                    takesLease,
+                    node.unguarded());
+        }
+    }
 
     /// Ends a coordinator's lease, unless it has another by now.
     @Stored(tag = "RevokeLease", fields = "node lease")

@@ -99,13 +99,10 @@ public final class LockWaits {
     private WaitList list() {
         List<Edge> edges = new ArrayList<>();
         waits.forEach(
-                (ticket, wait) ->
-                        wait.holders()
-                                .get()
-                                .forEach(
-                                        holder ->
-                                                edges.add(
-                                                        new Edge(wait.session(), holder, ticket))));
+                (ticket, wait) -> {
+                    Collection<Long> holders = wait.holders().get();
+                    holders.forEach(holder -> edges.add(new Edge(wait.session(), holder, ticket)));
+                });
         return new WaitList(edges);
     }
 
@@ -117,15 +114,13 @@ public final class LockWaits {
                     .detail(
                             "%s",
                             cycle.stream()
-                                    .map(
-                                            edge ->
-                                                    "Session "
-                                                            + edge.waiter()
-                                                            + " waits for session "
-                                                            + edge.holder()
-                                                            + ".")
+                                    .map(LockWaits::describe)
                                     .collect(Collectors.joining("\n")));
         }
+    }
+
+    private static String describe(Edge edge) {
+        return "Session " + edge.waiter() + " waits for session " + edge.holder() + ".";
     }
 
     /// Who waits for whom now, on all nodes.

@@ -132,15 +132,11 @@ public final class CommitRecovery {
         decidedSince = since;
         if (!old.isEmpty()) {
             Map<Integer, List<Decision>> byGroup = new HashMap<>();
-            old.forEach(
-                    decision ->
-                            decision.participants()
-                                    .followers()
-                                    .forEach(
-                                            group ->
-                                                    byGroup.computeIfAbsent(
-                                                                    group, _ -> new ArrayList<>())
-                                                            .add(decision)));
+            for (Decision decision : old) {
+                for (int group : decision.participants().followers()) {
+                    byGroup.computeIfAbsent(group, _ -> new ArrayList<>()).add(decision);
+                }
+            }
             byGroup.forEach(
                     (group, decisions) ->
                             cluster.callAgainIfLost(group, new Finish(group, decisions)));

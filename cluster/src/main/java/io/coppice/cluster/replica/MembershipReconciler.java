@@ -140,16 +140,7 @@ final class MembershipReconciler {
                                     conditions.getOrDefault(node, Condition.UNREADY)
                                             != Condition.UNREADY)
                     // A node at a voter's address would be counted twice.
-                    .filter(
-                            node ->
-                                    voters.stream()
-                                            .noneMatch(
-                                                    voter ->
-                                                            topology.node(voter)
-                                                                    .address()
-                                                                    .equals(
-                                                                            topology.node(node)
-                                                                                    .address())))
+                    .filter(node -> hasFreeAddress(topology, voters, node))
                     .findFirst()
                     .ifPresent(node -> admit(topology, voters, node));
         } else if (!plan.nodes().contains(cluster.node())) {
@@ -160,6 +151,15 @@ final class MembershipReconciler {
         } else if (!plan.settled()) {
             cluster.change(new TopologyChange.Arrived(plan.id(), plan.epoch()));
         }
+    }
+
+    private static boolean hasFreeAddress(Topology topology, Set<Integer> voters, int node) {
+        return voters.stream()
+                .noneMatch(
+                        voter ->
+                                topology.node(voter)
+                                        .address()
+                                        .equals(topology.node(node).address()));
     }
 
     /// Whether the others that are fit, with this one, are a majority of those who would remain.
@@ -198,15 +198,16 @@ final class MembershipReconciler {
         change =
                 membership
                         .change(voters.map(node -> Replicas.member(topology.node(node))).toList())
-                        .whenComplete(
-                                (_, failure) -> {
-                                    if (failure != null) {
-                                        LOG.info(
-                                                "A change of the voters of {} will be tried again",
-                                                Topology.nameOf(replica.group()),
-                                                failure);
-                                    }
-                                });
+                        .whenComplete((_, failure) -> noteFailure(failure));
+    }
+
+    private void noteFailure(Throwable failure) {
+        if (failure != null) {
+            LOG.info(
+                    "A change of the voters of {} will be tried again",
+                    Topology.nameOf(replica.group()),
+                    failure);
+        }
     }
 
     private void leaveTo(int successor) {

@@ -77,6 +77,11 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
         this.kind = kind;
         Transport transport = cluster.transport();
         Certificates files = transport.certificates();
+        ConsensusServer.Tls tls =
+                files == null
+                        ? null
+                        : new ConsensusServer.Tls(
+                                files.authority(), files.certificate(), files.key());
         server =
                 new ConsensusServer<>(
                         new ConsensusServer.Options(
@@ -86,12 +91,7 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
                                 logPort(transport.address(), folder.isEmbedded()),
                                 folder.isEmbedded(),
                                 this::isOnlyCopy,
-                                files == null
-                                        ? null
-                                        : new ConsensusServer.Tls(
-                                                files.authority(),
-                                                files.certificate(),
-                                                files.key())),
+                                tls),
                         kind::newMachine);
         requireOnlyCopiesSound();
         server.replicas().forEach(this::hold);

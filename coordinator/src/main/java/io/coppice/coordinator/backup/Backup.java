@@ -53,15 +53,16 @@ public final class Backup {
             }
         }
         return catalog.all(Entry.class).stream()
-                .filter(
-                        entry ->
-                                !left.contains(
-                                        switch (entry) {
-                                            case Access access -> access.subject();
-                                            case Comments comments -> comments.subject();
-                                            default -> entry.oid();
-                                        }))
+                .filter(entry -> !left.contains(subjectOf(entry)))
                 .toList();
+    }
+
+    private static long subjectOf(Entry entry) {
+        return switch (entry) {
+            case Access access -> access.subject();
+            case Comments comments -> comments.subject();
+            default -> entry.oid();
+        };
     }
 
     /// Returns the number of rows.

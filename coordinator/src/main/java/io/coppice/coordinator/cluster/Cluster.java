@@ -200,13 +200,11 @@ public final class Cluster implements AutoCloseable {
     public List<ShardMessages.ShardReport> shards() {
         return catalog().servingGroups().stream()
                 .flatMap(
-                        group ->
-                                client
-                                        .callAgainIfLost(
-                                                group,
-                                                new ShardMessages.ListShards(group, List.of()))
-                                        .shards()
-                                        .stream())
+                        group -> {
+                            ShardMessages.ListShards request =
+                                    new ShardMessages.ListShards(group, List.of());
+                            return client.callAgainIfLost(group, request).shards().stream();
+                        })
                 .toList();
     }
 

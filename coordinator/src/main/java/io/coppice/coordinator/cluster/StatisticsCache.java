@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.datasketches.hll.HllSketch;
 import org.apache.datasketches.hll.HllUnion;
 
@@ -98,14 +99,7 @@ public final class StatisticsCache implements Statistics {
         List<Long> tables = withPartitions(entry.table());
         long rows =
                 groupsToAsk(entry.table()).stream()
-                        .flatMap(
-                                group ->
-                                        client
-                                                .callAgainIfLost(
-                                                        group,
-                                                        new ShardMessages.ListShards(group, tables))
-                                                .shards()
-                                                .stream())
+                        .flatMap(group -> shardsIn(group, tables))
                         .mapToLong(ShardMessages.ShardReport::rows)
                         .sum();
         if (Math.abs(rows - entry.estimates().rows()) * SIGNIFICANT_SHARE
@@ -117,6 +111,13 @@ public final class StatisticsCache implements Statistics {
                     entry,
                     new CachedStatistics(entry.table(), entry.estimates(), System.nanoTime()));
         }
+    }
+
+    private Stream<ShardMessages.ShardReport> shardsIn(int group, List<Long> tables) {
+        return client
+                .callAgainIfLost(group, new ShardMessages.ListShards(group, tables))
+                .shards()
+                .stream();
     }
 
     private List<Long> withPartitions(Table table) {
@@ -136,14 +137,7 @@ public final class StatisticsCache implements Statistics {
     private TableStatistics fetch(Table table) {
         List<String> names = table.columns().stream().map(Column::name).toList();
         List<ShardMessages.Measures> answers =
-                groupsToAsk(table).stream()
-                        .map(
-                                group ->
-                                        client.callAgainIfLost(
-                                                group,
-                                                new ShardMessages.Measure(
-                                                        group, withPartitions(table), names)))
-                        .toList();
+                groupsToAsk(table).stream().map(group -> measureIn(group, table, names)).toList();
         long rows = answers.stream().mapToLong(ShardMessages.Measures::rows).sum();
         Map<Integer, TableStatistics.ColumnStatistics> columns = new HashMap<>();
         for (Column column : table.columns()) {
@@ -151,16 +145,22 @@ public final class StatisticsCache implements Statistics {
                     answers.stream()
                             .filter(answer -> !answer.columns().isEmpty())
                             .map(answer -> answer.columns().get(table.positionOf(column.id())))
-                            .filter(
-                                    measure ->
-                                            measure.stored() > 0
-                                                    && measure.min().type().equals(column.type()))
+                            .filter(measure -> describesValuesOf(measure, column))
                             .toList();
             if (!measures.isEmpty()) {
                 columns.put(column.id(), combine(column.type(), rows, measures));
             }
         }
         return new TableStatistics(rows, columns);
+    }
+
+    private ShardMessages.Measures measureIn(int group, Table table, List<String> names) {
+        return client.callAgainIfLost(
+                group, new ShardMessages.Measure(group, withPartitions(table), names));
+    }
+
+    private static boolean describesValuesOf(ShardMessages.ColumnMeasure measure, Column column) {
+        return measure.stored() > 0 && measure.min().type().equals(column.type());
     }
 
     private static TableStatistics.ColumnStatistics combine(
@@ -173,14 +173,7 @@ public final class StatisticsCache implements Statistics {
         sketches.forEach(distinct::update);
         Summary all =
                 measures.stream()
-                        .map(
-                                measure ->
-                                        new Summary(
-                                                measure.stored(),
-                                                measure.nulls(),
-                                                measure.min().value(),
-                                                measure.max().value(),
-                                                false))
+                        .map(StatisticsCache::summaryOf)
                         .reduce((one, other) -> one.merge(type, other))
                         .orElseThrow();
         return new TableStatistics.ColumnStatistics(
@@ -190,5 +183,14 @@ public final class StatisticsCache implements Statistics {
                 all.max(),
                 (double) measures.stream().mapToLong(ShardMessages.ColumnMeasure::bytes).sum()
                         / all.rows());
+    }
+
+    private static Summary summaryOf(ShardMessages.ColumnMeasure measure) {
+        return new Summary(
+                measure.stored(),
+                measure.nulls(),
+                measure.min().value(),
+                measure.max().value(),
+                false);
     }
 }

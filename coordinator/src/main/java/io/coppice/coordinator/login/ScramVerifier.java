@@ -57,14 +57,15 @@ public record ScramVerifier(int iterations, byte[] salt, byte[] storedKey, byte[
 
     static ScramVerifier derive(String password, byte[] salt, int iterations) {
         try {
+            PBEKeySpec specification =
+                    new PBEKeySpec(
+                            normalized(password).toCharArray(),
+                            salt,
+                            iterations,
+                            KEY_BYTES * Byte.SIZE);
             byte[] salted =
                     SecretKeyFactory.getInstance("PBKDF2WithHmacSHA256")
-                            .generateSecret(
-                                    new PBEKeySpec(
-                                            normalized(password).toCharArray(),
-                                            salt,
-                                            iterations,
-                                            KEY_BYTES * Byte.SIZE))
+                            .generateSecret(specification)
                             .getEncoded();
             return new ScramVerifier(
                     iterations,

@@ -117,66 +117,58 @@ public final class ClusterAdmin implements AutoCloseable {
 
     /// Moves a shard, and those that are colocated with it, to another replica group.
     public void moveShard(long shard, int target, Cancellation cancellation) {
-        relocate(
-                cancellation,
-                (relocation, move) -> {
-                    Catalog catalog = relocation.catalog();
-                    Table named =
-                            catalog.all(Table.class).stream()
-                                    .filter(table -> table.shardIds().contains(shard))
-                                    .findFirst()
-                                    .orElseThrow(
-                                            () ->
-                                                    SqlError.of(
-                                                            SqlState.UNDEFINED_OBJECT,
-                                                            "shard %d does not exist",
-                                                            shard));
-                    if (!(named.distribution() instanceof Distribution.Hashed hashed)) {
-                        throw SqlError.of(
-                                SqlState.WRONG_OBJECT_TYPE,
-                                "shard %d is that of table \"%s\", which is not distributed by a column",
-                                shard,
-                                named.name());
-                    }
-                    if (!catalog.servingGroups().contains(target)) {
-                        throw SqlError.of(
-                                        SqlState.UNDEFINED_OBJECT,
-                                        "replica group %d does not exist, or does not serve yet",
-                                        target)
-                                .hint(
-                                        "rebalance_table_shards() makes a group for each new datanode.");
-                    }
-                    relocation.lockColocation(hashed.colocation());
-                    int index = named.shardIds().indexOf(shard);
-                    int source = hashed.groups().get(index);
-                    if (source != target) {
-                        List<Integer> places = new ArrayList<>(hashed.groups());
-                        places.set(index, target);
-                        List<Table> tables =
-                                catalog.all(Table.class).stream()
-                                        .filter(
-                                                table ->
-                                                        table.distribution()
-                                                                        instanceof
-                                                                        Distribution.Hashed other
-                                                                && other.colocation()
-                                                                        == hashed.colocation())
-                                        .toList();
-                        List<ShardTransfer.Leg> legs =
-                                tables.stream()
-                                        .map(
-                                                table ->
-                                                        new ShardTransfer.Leg(
-                                                                table.oid(),
-                                                                table.shardIds().get(index),
-                                                                source,
-                                                                target))
-                                        .toList();
-                        move.describe(shard, source, target, rowsOf(legs));
-                        relocation.transfer(
-                                legs, tables.stream().map(table -> placed(table, places)).toList());
-                    }
-                });
+        relocate(cancellation, (relocation, move) -> moveShard(relocation, move, shard, target));
+    }
+
+    private void moveShard(ShardTransfer relocation, ShardMoves.Move move, long shard, int target) {
+        Catalog catalog = relocation.catalog();
+        Table named =
+                catalog.all(Table.class).stream()
+                        .filter(table -> table.shardIds().contains(shard))
+                        .findFirst()
+                        .orElseThrow(() -> noSuchShard(shard));
+        if (!(named.distribution() instanceof Distribution.Hashed hashed)) {
+            throw SqlError.of(
+                    SqlState.WRONG_OBJECT_TYPE,
+                    "shard %d is that of table \"%s\", which is not distributed by a column",
+                    shard,
+                    named.name());
+        }
+        if (!catalog.servingGroups().contains(target)) {
+            throw SqlError.of(
+                            SqlState.UNDEFINED_OBJECT,
+                            "replica group %d does not exist, or does not serve yet",
+                            target)
+                    .hint("rebalance_table_shards() makes a group for each new datanode.");
+        }
+        relocation.lockColocation(hashed.colocation());
+        int index = named.shardIds().indexOf(shard);
+        int source = hashed.groups().get(index);
+        if (source != target) {
+            List<Integer> places = new ArrayList<>(hashed.groups());
+            places.set(index, target);
+            List<Table> tables =
+                    catalog.all(Table.class).stream()
+                            .filter(table -> isColocated(table, hashed))
+                            .toList();
+            List<ShardTransfer.Leg> legs =
+                    tables.stream().map(table -> legOf(table, target, index, source)).toList();
+            move.describe(shard, source, target, rowsOf(legs));
+            relocation.transfer(legs, tables.stream().map(table -> placed(table, places)).toList());
+        }
+    }
+
+    private static boolean isColocated(Table table, Distribution.Hashed hashed) {
+        return table.distribution() instanceof Distribution.Hashed other
+                && other.colocation() == hashed.colocation();
+    }
+
+    private static ShardTransfer.Leg legOf(Table table, int target, int index, int source) {
+        return new ShardTransfer.Leg(table.oid(), table.shardIds().get(index), source, target);
+    }
+
+    private static SqlError noSuchShard(long shard) {
+        return SqlError.of(SqlState.UNDEFINED_OBJECT, "shard %d does not exist", shard);
     }
 
     /// Gives the groups that do not serve yet all definitions, and a copy of each reference table.
@@ -202,15 +194,7 @@ public final class ClusterAdmin implements AutoCloseable {
                         .filter(table -> table.distribution() instanceof Distribution.Reference)
                         .toList();
         List<ShardTransfer.Leg> legs =
-                tables.stream()
-                        .map(
-                                table ->
-                                        new ShardTransfer.Leg(
-                                                table.oid(),
-                                                table.shardIds().getFirst(),
-                                                Topology.HOME_GROUP,
-                                                group))
-                        .toList();
+                tables.stream().map(table -> copyFromHome(table, group)).toList();
         move.describe(null, Topology.HOME_GROUP, group, rowsOf(legs));
         relocation.introduceTables(List.of(group));
         relocation.transfer(
@@ -219,6 +203,11 @@ public final class ClusterAdmin implements AutoCloseable {
                                 Stream.of(new ServingGroups(serving, catalog.version())),
                                 tables.stream().map(table -> placed(table, serving)))
                         .toList());
+    }
+
+    private static ShardTransfer.Leg copyFromHome(Table table, int group) {
+        return new ShardTransfer.Leg(
+                table.oid(), table.shardIds().getFirst(), Topology.HOME_GROUP, group);
     }
 
     private static Table placed(Table table, List<Integer> groups) {

@@ -68,13 +68,11 @@ final class BulkInsert {
         List<@Nullable Object> arrays = new ArrayList<>();
         for (SqlType type : types) {
             int index = arrays.size();
-            arrays.add(
-                    SqlArray.of(
-                            type,
-                            portals.stream()
-                                    .<@Nullable Object>map(
-                                            portal -> portal.arguments.values().get(index))
-                                    .toList()));
+            List<@Nullable Object> values =
+                    portals.stream()
+                            .<@Nullable Object>map(portal -> portal.arguments.values().get(index))
+                            .toList();
+            arrays.add(SqlArray.of(type, values));
         }
         try {
             // No client can send this text, so it keys a plan of its own.
@@ -99,14 +97,7 @@ final class BulkInsert {
         FromItem batch =
                 new FromItem.Functions(
                         IntStream.rangeClosed(1, parameters)
-                                .<Expression>mapToObj(
-                                        number ->
-                                                Expression.Call.of(
-                                                        "unnest",
-                                                        List.of(
-                                                                new Expression.Parameter(
-                                                                        number, 0)),
-                                                        0))
+                                .<Expression>mapToObj(BulkInsert::unnestParameter)
                                 .toList(),
                         false,
                         new FromItem.Alias(
@@ -120,14 +111,7 @@ final class BulkInsert {
                         new Query.Select(
                                 false,
                                 List.of(),
-                                row.stream()
-                                        .map(
-                                                value ->
-                                                        new SelectItem(
-                                                                Objects.requireNonNull(
-                                                                        overColumns(value)),
-                                                                null))
-                                        .toList(),
+                                row.stream().map(BulkInsert::selectItemOf).toList(),
                                 List.of(batch),
                                 null,
                                 Query.GroupBy.NONE,
@@ -141,6 +125,14 @@ final class BulkInsert {
                 source,
                 null,
                 List.of());
+    }
+
+    private static Expression unnestParameter(int number) {
+        return Expression.Call.of("unnest", List.of(new Expression.Parameter(number, 0)), 0);
+    }
+
+    private static SelectItem selectItemOf(Expression value) {
+        return new SelectItem(Objects.requireNonNull(overColumns(value)), null);
     }
 
     /// The value with columns in place of its parameters, or null if it is not simple enough.

@@ -33,37 +33,7 @@ record QueryStatements(Session session) {
                     StatementContext.execute(
                             session,
                             session.cancellation(),
-                            context -> {
-                                PlannedStatement planned =
-                                        context.plan(statement, arguments.types());
-                                StatementDescription description = planned.description();
-                                heldBack.clear();
-                                output.holdBack(
-                                        context.cluster().topology().replicas() > 1
-                                                ? RETRIABLE_BYTES
-                                                : 0);
-                                CountingSink sink =
-                                        new CountingSink(
-                                                batch -> {
-                                                    context.scope().cancellation().check();
-                                                    if (description.writes()
-                                                            ? description.returnsRows()
-                                                            : output.holdsBack(batch)) {
-                                                        heldBack.append(batch);
-                                                    } else if (!description.writes()) {
-                                                        context.scope().forbidRestart();
-                                                        release(heldBack, output.to(description));
-                                                        output.to(description).accept(batch);
-                                                    }
-                                                    return true;
-                                                });
-                                QueryProfile profile = context.run(planned, arguments, false, sink);
-                                return new Outcome(
-                                        context.identity().current().oid(),
-                                        description,
-                                        sink.rows(),
-                                        profile);
-                            });
+                            context -> runOnce(context, statement, arguments, output, heldBack));
             if (outcome.description().returnsRows()) {
                 release(heldBack, output.to(outcome.description()));
             }
@@ -81,6 +51,35 @@ record QueryStatements(Session session) {
                     + (command == StatementDescription.Command.INSERT ? " 0 " : " ")
                     + outcome.rows();
         }
+    }
+
+    private static Outcome runOnce(
+            StatementContext context,
+            Sourced<? extends Plannable> statement,
+            Arguments arguments,
+            Output output,
+            ResultSpool heldBack) {
+        PlannedStatement planned = context.plan(statement, arguments.types());
+        StatementDescription description = planned.description();
+        heldBack.clear();
+        output.holdBack(context.cluster().topology().replicas() > 1 ? RETRIABLE_BYTES : 0);
+        CountingSink sink =
+                new CountingSink(
+                        batch -> {
+                            context.scope().cancellation().check();
+                            if (description.writes()
+                                    ? description.returnsRows()
+                                    : output.holdsBack(batch)) {
+                                heldBack.append(batch);
+                            } else if (!description.writes()) {
+                                context.scope().forbidRestart();
+                                release(heldBack, output.to(description));
+                                output.to(description).accept(batch);
+                            }
+                            return true;
+                        });
+        QueryProfile profile = context.run(planned, arguments, false, sink);
+        return new Outcome(context.identity().current().oid(), description, sink.rows(), profile);
     }
 
     private static void release(ResultSpool heldBack, Consumer<Batch> client) {
@@ -129,31 +128,40 @@ record QueryStatements(Session session) {
                                 StatementContext.execute(
                                         session,
                                         self.cancellation(),
-                                        context -> {
-                                            PlannedStatement planned =
-                                                    context.plan(statement, arguments.types());
-                                            Consumer<Batch> store =
-                                                    promise.guard((_, _) -> rows::append)
-                                                            .start(
-                                                                    planned.description().columns(),
-                                                                    valueText);
-                                            context.authorize(planned);
-                                            context.scope().admit(planned.plan());
-                                            context.scope().forbidRestart();
-                                            if (self.pause()) {
-                                                context.run(
-                                                        planned,
-                                                        arguments,
-                                                        false,
-                                                        batch -> {
-                                                            store.accept(batch);
-                                                            return self.pause();
-                                                        });
-                                            }
-                                            return rows;
-                                        }));
+                                        context ->
+                                                runPausably(
+                                                        context, statement, arguments, promise,
+                                                        rows, valueText, self)));
         query.resume(session.cancellation());
         return new Cursor(rows, scrolls, () -> query.resume(session.cancellation()), query::close);
+    }
+
+    private static ResultSpool runPausably(
+            StatementContext context,
+            Sourced<? extends Plannable> statement,
+            Arguments arguments,
+            Prepared promise,
+            ResultSpool rows,
+            ValueText valueText,
+            PausableQuery self) {
+        PlannedStatement planned = context.plan(statement, arguments.types());
+        Consumer<Batch> store =
+                promise.guard((_, _) -> rows::append)
+                        .start(planned.description().columns(), valueText);
+        context.authorize(planned);
+        context.scope().admit(planned.plan());
+        context.scope().forbidRestart();
+        if (self.pause()) {
+            context.run(
+                    planned,
+                    arguments,
+                    false,
+                    batch -> {
+                        store.accept(batch);
+                        return self.pause();
+                    });
+        }
+        return rows;
     }
 
     /// Starts the result only when it must, since an attempt that has sent nothing can be made again.

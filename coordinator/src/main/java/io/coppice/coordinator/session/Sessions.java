@@ -121,18 +121,7 @@ public final class Sessions implements AutoCloseable {
     public Session open(
             String user, String databaseName, Map<String, String> settings, ClientChannel client) {
         Catalog catalog = cluster.catalog();
-        Role role =
-                catalog.findRole(user)
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                        SqlState
-                                                                .INVALID_AUTHORIZATION_SPECIFICATION,
-                                                        "role \"%s\" does not exist",
-                                                        user)
-                                                .hint(
-                                                        "A new cluster has the role \"%s\".",
-                                                        Role.BOOTSTRAP_NAME));
+        Role role = catalog.findRole(user).orElseThrow(() -> noSuchRole(user));
         if (!role.has(Role.Attribute.LOGIN)) {
             throw SqlError.of(
                     SqlState.INVALID_AUTHORIZATION_SPECIFICATION,
@@ -140,13 +129,7 @@ public final class Sessions implements AutoCloseable {
                     user);
         }
         Database database =
-                catalog.findDatabase(databaseName)
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.INVALID_CATALOG_NAME,
-                                                "database \"%s\" does not exist",
-                                                databaseName));
+                catalog.findDatabase(databaseName).orElseThrow(() -> noSuchDatabase(databaseName));
         new RolePrivileges(catalog, database.oid(), role)
                 .require(database.oid(), Privilege.CONNECT);
         Map<String, String> startup = new LinkedHashMap<>(role.settings());
@@ -170,6 +153,19 @@ public final class Sessions implements AutoCloseable {
             own.close();
             throw refused;
         }
+    }
+
+    private static SqlError noSuchRole(String user) {
+        return SqlError.of(
+                        SqlState.INVALID_AUTHORIZATION_SPECIFICATION,
+                        "role \"%s\" does not exist",
+                        user)
+                .hint("A new cluster has the role \"%s\".", Role.BOOTSTRAP_NAME);
+    }
+
+    private static SqlError noSuchDatabase(String databaseName) {
+        return SqlError.of(
+                SqlState.INVALID_CATALOG_NAME, "database \"%s\" does not exist", databaseName);
     }
 
     /// A request with the wrong secret is dropped without an answer.

@@ -32,6 +32,7 @@ import io.coppice.sql.ast.Sourced;
 import io.coppice.transport.Address;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -297,16 +298,14 @@ final class StatementContext implements SessionView, DdlHost {
 
     @Override
     public Stream<NamedStatement> preparedStatements() {
-        return session.statements()
-                .named()
-                .map(
-                        named ->
-                                new NamedStatement(
-                                        named.getKey(),
-                                        Optional.ofNullable(named.getValue().statement())
-                                                .map(Sourced::text)
-                                                .orElse(""),
-                                        named.getValue().parameterTypes()));
+        return session.statements().named().map(StatementContext::describe);
+    }
+
+    private static SessionView.NamedStatement describe(Map.Entry<String, Prepared> named) {
+        return new NamedStatement(
+                named.getKey(),
+                Optional.ofNullable(named.getValue().statement()).map(Sourced::text).orElse(""),
+                named.getValue().parameterTypes());
     }
 
     @Override

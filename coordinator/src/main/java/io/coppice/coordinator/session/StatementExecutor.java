@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.coordinator.settings.Setting;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -275,14 +276,13 @@ final class StatementExecutor {
                 name != null
                         ? List.of(List.of(settings.get(name)))
                         : KnownSettings.all().stream()
-                                .map(
-                                        setting ->
-                                                List.of(
-                                                        setting.name(),
-                                                        settings.get(setting.name()),
-                                                        setting.description()))
+                                .map(setting -> settingRow(setting, settings))
                                 .toList(),
                 receiver);
+    }
+
+    private static List<String> settingRow(Setting setting, Settings settings) {
+        return List.of(setting.name(), settings.get(setting.name()), setting.description());
     }
 
     private void explain(Utility.Explain explain, Arguments arguments, ResultReceiver receiver) {
@@ -320,28 +320,26 @@ final class StatementExecutor {
         return StatementContext.execute(
                 session,
                 session.cancellation(),
-                context -> {
-                    PlanningContext planning = context.planning();
-                    List<Expr> bound =
-                            IntStream.range(0, types.size())
-                                    .mapToObj(
-                                            i ->
-                                                    Planner.bindExpression(
-                                                            execute.arguments().get(i),
-                                                            null,
-                                                            types.get(i),
-                                                            "EXECUTE parameters",
-                                                            planning))
-                                    .toList();
-                    return new Arguments(
-                            types,
-                            Arrays.asList(
-                                    Evaluators.projection(
-                                                    bound,
-                                                    new Bindings(planning.environment(), List.of()))
-                                            .apply(new Batch(1))
-                                            .row(0)));
-                });
+                context -> evaluateArguments(context, execute, types));
+    }
+
+    private static Arguments evaluateArguments(
+            StatementContext context, Utility.Execute execute, List<SqlType> types) {
+        PlanningContext planning = context.planning();
+        List<Expr> bound =
+                IntStream.range(0, types.size())
+                        .mapToObj(i -> bindArgument(i, execute, types, planning))
+                        .toList();
+        Bindings bindings = new Bindings(planning.environment(), List.of());
+        return new Arguments(
+                types,
+                Arrays.asList(Evaluators.projection(bound, bindings).apply(new Batch(1)).row(0)));
+    }
+
+    private static Expr bindArgument(
+            int i, Utility.Execute execute, List<SqlType> types, PlanningContext planning) {
+        return Planner.bindExpression(
+                execute.arguments().get(i), null, types.get(i), "EXECUTE parameters", planning);
     }
 
     private void declare(Utility.DeclareCursor declare, Arguments arguments) {

@@ -106,15 +106,7 @@ final class StatementMetrics {
     StatementMetrics(MeterRegistry meters, ServerSettings settings) {
         this.meters = meters;
         slowNanos = TimeUnit.MILLISECONDS.toNanos(settings.slowStatementMillis());
-        latencies =
-                Stream.of(Kind.values())
-                        .map(
-                                kind ->
-                                        Timer.builder("coppice.statements")
-                                                .tag("kind", kind.name().toLowerCase(Locale.ROOT))
-                                                .serviceLevelObjectives(LATENCY_BUCKETS)
-                                                .register(meters))
-                        .toList();
+        latencies = Stream.of(Kind.values()).map(kind -> latencyTimer(kind, meters)).toList();
         for (ScanCount count : scanCounts) {
             FunctionCounter.builder(count.name(), count.total(), LongAdder::sum)
                     .tags(count.tags())
@@ -182,5 +174,12 @@ final class StatementMetrics {
             case TransactionControl _ -> Kind.TRANSACTION;
             case Utility _ -> Kind.OTHER;
         };
+    }
+
+    private static Timer latencyTimer(Kind kind, MeterRegistry meters) {
+        return Timer.builder("coppice.statements")
+                .tag("kind", kind.name().toLowerCase(Locale.ROOT))
+                .serviceLevelObjectives(LATENCY_BUCKETS)
+                .register(meters);
     }
 }

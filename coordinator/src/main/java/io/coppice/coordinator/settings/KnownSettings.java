@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /// Every setting. One of PostgreSQL's is here only with the values that Coppice honours.
 public final class KnownSettings {
@@ -24,233 +23,216 @@ public final class KnownSettings {
                     "polar_cluster.enable_recursively_plan_non_colocated_relations",
                     "coppice.enable_non_colocated_joins");
 
-    private static final Map<String, Setting> BY_KEY =
-            Stream.of(
-                            of(
-                                            "application_name",
-                                            new SettingDomain.Text(),
-                                            "",
-                                            "The name that the client gives itself.")
-                                    .alwaysReported(),
-                            only(
-                                    "backslash_quote",
-                                    "Whether \\' stands for a quote in an escape string.",
-                                    "safe_encoding",
-                                    "on"),
-                            only("bytea_output", "The text form of bytea.", "hex"),
-                            flag(
-                                    "check_function_bodies",
-                                    true,
-                                    "Has no effect, as there are no user-defined functions."),
-                            only(
-                                            "client_encoding",
-                                            "The client's character set.",
-                                            "UTF8",
-                                            "UNICODE",
-                                            "SQL_ASCII")
-                                    .alwaysReported(),
-                            of(
-                                    "client_min_messages",
-                                    new SettingDomain.Choice(
-                                            List.of(
-                                                    "debug5", "debug4", "debug3", "debug2",
-                                                    "debug1", "debug", "log", "notice", "warning",
-                                                    "error"),
-                                            List.of()),
-                                    "notice",
-                                    "The least severe message that the client is sent."),
-                            flag(
-                                    "coppice.enable_chunk_pruning",
-                                    true,
-                                    "Skips segments and chunks by their summaries and bloom filters."),
-                            flag(
-                                    "coppice.enable_join_pruning",
-                                    true,
-                                    "Skips chunks and rows by the keys of a join's other side."),
-                            flag(
-                                    "coppice.enable_non_colocated_joins",
-                                    true,
-                                    "Allows joins that move rows between datanodes."),
-                            flag(
-                                    "coppice.enable_projections",
-                                    true,
-                                    "Reads a projection in place of its table."),
-                            flag(
-                                    "coppice.enable_shard_pruning",
-                                    true,
-                                    "Skips shards by the distribution column."),
-                            flag(
-                                    "coppice.enable_top_k_pruning",
-                                    true,
-                                    "Skips chunks that cannot reach the first rows of an ORDER BY with LIMIT."),
-                            flag(
-                                    "coppice.explain_all_tasks",
-                                    false,
-                                    "Makes EXPLAIN show every task."),
-                            flag(
-                                    "coppice.multi_shard_for_update",
-                                    false,
-                                    "Allows FOR UPDATE and FOR SHARE over more than one shard."),
-                            of(
-                                    "coppice.bloom_max_in_list",
-                                    new SettingDomain.Range(0, Integer.MAX_VALUE),
-                                    "32",
-                                    "The longest IN list that is checked against bloom filters."),
-                            of(
-                                    "coppice.operator_memory_kb",
-                                    new SettingDomain.Range(0, Integer.MAX_VALUE),
-                                    "0",
-                                    "What one operator may hold before it spills; 0 leaves it to the node."),
-                            of(
-                                    "coppice.single_task_recursion_kb",
-                                    new SettingDomain.Range(0, Integer.MAX_VALUE),
-                                    "4096",
-                                    "A recursive query that reads less than this of distributed tables runs in one task."),
-                            of(
-                                            "DateStyle",
-                                            new SettingDomain.DateStyle(),
-                                            SettingDomain.DateStyle.ONLY,
-                                            "The text form of dates.")
-                                    .alwaysReported(),
-                            only(
-                                    "default_table_access_method",
-                                    "Every table is columnar, whatever this says.",
-                                    "heap"),
-                            only("default_with_oids", "Rows have no oids.", "off"),
-                            only(
-                                    "password_encryption",
-                                    "How passwords are stored.",
-                                    "scram-sha-256"),
-                            only(
-                                    "session_replication_role",
-                                    "Foreign keys are always checked.",
-                                    "origin"),
-                            only("lc_messages", "The language of messages.", "C"),
-                            only("default_tablespace", "There are no tablespaces.", ""),
-                            of(
-                                    "default_transaction_isolation",
-                                    ISOLATION,
-                                    "read committed",
-                                    "The isolation level of new transactions."),
-                            flag(
-                                            "default_transaction_read_only",
-                                            false,
-                                            "Whether new transactions are read-only.")
-                                    .alwaysReported(),
-                            flag(
-                                    "escape_string_warning",
-                                    true,
-                                    "Has no effect, as strings conform to the standard."),
-                            of(
-                                    "extra_float_digits",
-                                    new SettingDomain.Range(1, 3),
-                                    "1",
-                                    "Floats are always written with the shortest exact digits."),
-                            timeout(
-                                    "idle_in_transaction_session_timeout",
-                                    "Ends a session that idles this long in a transaction."),
-                            timeout(
-                                    "idle_session_timeout",
-                                    "Ends a session that idles this long outside a transaction."),
-                            fixed("in_hot_standby", "off", "Every coordinator takes writes.")
-                                    .alwaysReported(),
-                            fixed("integer_datetimes", "on", "Times are counts of microseconds.")
-                                    .alwaysReported(),
-                            only("IntervalStyle", "The text form of intervals.", "postgres")
-                                    .alwaysReported(),
-                            fixed(
-                                            Settings.IS_SUPERUSER,
-                                            "off",
-                                            "Whether the current role is a superuser.")
-                                    .alwaysReported(),
-                            timeout("lock_timeout", "The longest wait for a lock."),
-                            atStart(
-                                    "max_connections",
-                                    new SettingDomain.Range(1, 100_000),
-                                    "2000",
-                                    "The most sessions that one coordinator serves."),
-                            atStart(
-                                    "authentication_timeout",
-                                    SettingDomain.Quantity.MILLISECONDS,
-                                    "1min",
-                                    "The longest that a client may take to log in."),
-                            atStart(
-                                    "coppice.log_slower_than",
-                                    SettingDomain.Quantity.MILLISECONDS,
-                                    "0",
-                                    "Logs the statements that take this long; 0 logs none."),
-                            fixed("max_identifier_length", "63", "The longest name, in bytes."),
-                            fixed("max_index_keys", "32", "The most columns in an index."),
-                            of(
-                                    Settings.ROLE,
+    private static final List<Setting> DECLARED =
+            List.of(
+                    of(
+                                    "application_name",
                                     new SettingDomain.Text(),
-                                    "none",
-                                    "The role that SET ROLE has chosen."),
-                            flag(
-                                    "row_security",
-                                    true,
-                                    "Has no effect, as there are no row security policies."),
-                            of(
-                                            "search_path",
-                                            new SettingDomain.Names(),
-                                            "\"$user\", public",
-                                            "The schemas in which names are looked up.")
-                                    .alwaysReported(),
-                            fixed("server_encoding", "UTF8", "The character set of stored text.")
-                                    .alwaysReported(),
-                            fixed(
-                                            "server_version",
-                                            SERVER_VERSION,
-                                            "The PostgreSQL release that Coppice follows.")
-                                    .alwaysReported(),
-                            fixed(
-                                    "server_version_num",
-                                    "180000",
-                                    "The PostgreSQL release that Coppice follows, as a number."),
-                            of(
-                                            Settings.AUTHORIZATION,
-                                            new SettingDomain.Text(),
-                                            "",
-                                            "The session's role.")
-                                    .alwaysReported(),
-                            only(
-                                            "standard_conforming_strings",
-                                            "Backslashes in plain strings are plain characters.",
-                                            "on")
-                                    .alwaysReported(),
-                            timeout("statement_timeout", "The longest that a statement may run."),
-                            flag(
-                                    "synchronize_seqscans",
-                                    true,
-                                    "Has no effect, as scans never join each other."),
-                            only(
-                                    "synchronous_commit",
-                                    "A commit returns once it is durable, even where this allows less.",
-                                    "on",
-                                    "off",
-                                    "local",
-                                    "remote_write"),
-                            of(
-                                            "TimeZone",
-                                            new SettingDomain.Zone(),
-                                            "UTC",
-                                            "The zone in which times are read and written.")
-                                    .alwaysReported(),
-                            of(
-                                    Settings.ISOLATION,
-                                    ISOLATION,
-                                    "read committed",
-                                    "The isolation level of this transaction."),
-                            flag(
-                                    Settings.READ_ONLY,
+                                    "",
+                                    "The name that the client gives itself.")
+                            .alwaysReported(),
+                    only(
+                            "backslash_quote",
+                            "Whether \\' stands for a quote in an escape string.",
+                            "safe_encoding",
+                            "on"),
+                    only("bytea_output", "The text form of bytea.", "hex"),
+                    flag(
+                            "check_function_bodies",
+                            true,
+                            "Has no effect, as there are no user-defined functions."),
+                    only(
+                                    "client_encoding",
+                                    "The client's character set.",
+                                    "UTF8",
+                                    "UNICODE",
+                                    "SQL_ASCII")
+                            .alwaysReported(),
+                    of(
+                            "client_min_messages",
+                            new SettingDomain.Choice(
+                                    List.of(
+                                            "debug5", "debug4", "debug3", "debug2", "debug1",
+                                            "debug", "log", "notice", "warning", "error"),
+                                    List.of()),
+                            "notice",
+                            "The least severe message that the client is sent."),
+                    flag(
+                            "coppice.enable_chunk_pruning",
+                            true,
+                            "Skips segments and chunks by their summaries and bloom filters."),
+                    flag(
+                            "coppice.enable_join_pruning",
+                            true,
+                            "Skips chunks and rows by the keys of a join's other side."),
+                    flag(
+                            "coppice.enable_non_colocated_joins",
+                            true,
+                            "Allows joins that move rows between datanodes."),
+                    flag(
+                            "coppice.enable_projections",
+                            true,
+                            "Reads a projection in place of its table."),
+                    flag(
+                            "coppice.enable_shard_pruning",
+                            true,
+                            "Skips shards by the distribution column."),
+                    flag(
+                            "coppice.enable_top_k_pruning",
+                            true,
+                            "Skips chunks that cannot reach the first rows of an ORDER BY with LIMIT."),
+                    flag("coppice.explain_all_tasks", false, "Makes EXPLAIN show every task."),
+                    flag(
+                            "coppice.multi_shard_for_update",
+                            false,
+                            "Allows FOR UPDATE and FOR SHARE over more than one shard."),
+                    of(
+                            "coppice.bloom_max_in_list",
+                            new SettingDomain.Range(0, Integer.MAX_VALUE),
+                            "32",
+                            "The longest IN list that is checked against bloom filters."),
+                    of(
+                            "coppice.operator_memory_kb",
+                            new SettingDomain.Range(0, Integer.MAX_VALUE),
+                            "0",
+                            "What one operator may hold before it spills; 0 leaves it to the node."),
+                    of(
+                            "coppice.single_task_recursion_kb",
+                            new SettingDomain.Range(0, Integer.MAX_VALUE),
+                            "4096",
+                            "A recursive query that reads less than this of distributed tables runs in one task."),
+                    of(
+                                    "DateStyle",
+                                    new SettingDomain.DateStyle(),
+                                    SettingDomain.DateStyle.ONLY,
+                                    "The text form of dates.")
+                            .alwaysReported(),
+                    only(
+                            "default_table_access_method",
+                            "Every table is columnar, whatever this says.",
+                            "heap"),
+                    only("default_with_oids", "Rows have no oids.", "off"),
+                    only("password_encryption", "How passwords are stored.", "scram-sha-256"),
+                    only("session_replication_role", "Foreign keys are always checked.", "origin"),
+                    only("lc_messages", "The language of messages.", "C"),
+                    only("default_tablespace", "There are no tablespaces.", ""),
+                    of(
+                            "default_transaction_isolation",
+                            ISOLATION,
+                            "read committed",
+                            "The isolation level of new transactions."),
+                    flag(
+                                    "default_transaction_read_only",
                                     false,
-                                    "Whether this transaction is read-only."),
-                            only("transaction_timeout", "Transactions have no time limit.", "0"),
-                            only(
-                                    "xmloption",
-                                    "Has no effect, as there is no xml type.",
-                                    "content",
-                                    "document"))
+                                    "Whether new transactions are read-only.")
+                            .alwaysReported(),
+                    flag(
+                            "escape_string_warning",
+                            true,
+                            "Has no effect, as strings conform to the standard."),
+                    of(
+                            "extra_float_digits",
+                            new SettingDomain.Range(1, 3),
+                            "1",
+                            "Floats are always written with the shortest exact digits."),
+                    timeout(
+                            "idle_in_transaction_session_timeout",
+                            "Ends a session that idles this long in a transaction."),
+                    timeout(
+                            "idle_session_timeout",
+                            "Ends a session that idles this long outside a transaction."),
+                    fixed("in_hot_standby", "off", "Every coordinator takes writes.")
+                            .alwaysReported(),
+                    fixed("integer_datetimes", "on", "Times are counts of microseconds.")
+                            .alwaysReported(),
+                    only("IntervalStyle", "The text form of intervals.", "postgres")
+                            .alwaysReported(),
+                    fixed(Settings.IS_SUPERUSER, "off", "Whether the current role is a superuser.")
+                            .alwaysReported(),
+                    timeout("lock_timeout", "The longest wait for a lock."),
+                    atStart(
+                            "max_connections",
+                            new SettingDomain.Range(1, 100_000),
+                            "2000",
+                            "The most sessions that one coordinator serves."),
+                    atStart(
+                            "authentication_timeout",
+                            SettingDomain.Quantity.MILLISECONDS,
+                            "1min",
+                            "The longest that a client may take to log in."),
+                    atStart(
+                            "coppice.log_slower_than",
+                            SettingDomain.Quantity.MILLISECONDS,
+                            "0",
+                            "Logs the statements that take this long; 0 logs none."),
+                    fixed("max_identifier_length", "63", "The longest name, in bytes."),
+                    fixed("max_index_keys", "32", "The most columns in an index."),
+                    of(
+                            Settings.ROLE,
+                            new SettingDomain.Text(),
+                            "none",
+                            "The role that SET ROLE has chosen."),
+                    flag(
+                            "row_security",
+                            true,
+                            "Has no effect, as there are no row security policies."),
+                    of(
+                                    "search_path",
+                                    new SettingDomain.Names(),
+                                    "\"$user\", public",
+                                    "The schemas in which names are looked up.")
+                            .alwaysReported(),
+                    fixed("server_encoding", "UTF8", "The character set of stored text.")
+                            .alwaysReported(),
+                    fixed(
+                                    "server_version",
+                                    SERVER_VERSION,
+                                    "The PostgreSQL release that Coppice follows.")
+                            .alwaysReported(),
+                    fixed(
+                            "server_version_num",
+                            "180000",
+                            "The PostgreSQL release that Coppice follows, as a number."),
+                    of(Settings.AUTHORIZATION, new SettingDomain.Text(), "", "The session's role.")
+                            .alwaysReported(),
+                    only(
+                                    "standard_conforming_strings",
+                                    "Backslashes in plain strings are plain characters.",
+                                    "on")
+                            .alwaysReported(),
+                    timeout("statement_timeout", "The longest that a statement may run."),
+                    flag(
+                            "synchronize_seqscans",
+                            true,
+                            "Has no effect, as scans never join each other."),
+                    only(
+                            "synchronous_commit",
+                            "A commit returns once it is durable, even where this allows less.",
+                            "on",
+                            "off",
+                            "local",
+                            "remote_write"),
+                    of(
+                                    "TimeZone",
+                                    new SettingDomain.Zone(),
+                                    "UTC",
+                                    "The zone in which times are read and written.")
+                            .alwaysReported(),
+                    of(
+                            Settings.ISOLATION,
+                            ISOLATION,
+                            "read committed",
+                            "The isolation level of this transaction."),
+                    flag(Settings.READ_ONLY, false, "Whether this transaction is read-only."),
+                    only("transaction_timeout", "Transactions have no time limit.", "0"),
+                    only(
+                            "xmloption",
+                            "Has no effect, as there is no xml type.",
+                            "content",
+                            "document"));
+
+    private static final Map<String, Setting> BY_KEY =
+            DECLARED.stream()
                     .collect(
                             Collectors.toMap(
                                     Setting::key,

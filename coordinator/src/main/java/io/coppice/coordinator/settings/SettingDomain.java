@@ -35,12 +35,14 @@ public sealed interface SettingDomain {
         public String normalize(String setting, String value) {
             return TextFormat.parseBoolean(value)
                     .map(on -> on ? "on" : "off")
-                    .orElseThrow(
-                            () ->
-                                    SqlError.of(
-                                            SqlState.INVALID_PARAMETER_VALUE,
-                                            "parameter \"%s\" requires a Boolean value",
-                                            setting));
+                    .orElseThrow(() -> notBoolean(setting));
+        }
+
+        private static SqlError notBoolean(String setting) {
+            return SqlError.of(
+                    SqlState.INVALID_PARAMETER_VALUE,
+                    "parameter \"%s\" requires a Boolean value",
+                    setting);
         }
     }
 
@@ -93,23 +95,21 @@ public sealed interface SettingDomain {
                             : units.stream()
                                     .filter(unit -> unit.getKey().equals(parts.group(2)))
                                     .findFirst()
-                                    .orElseThrow(
-                                            () ->
-                                                    invalid(setting, value)
-                                                            .hint(
-                                                                    "Valid units for this parameter are %s.",
-                                                                    units.reversed().stream()
-                                                                            .map(Map.Entry::getKey)
-                                                                            .collect(
-                                                                                    Collectors
-                                                                                            .joining(
-                                                                                                    ", "))))
+                                    .orElseThrow(() -> unknownUnit(setting, value))
                                     .getValue();
             return within(
                     setting,
                     (long) Math.rint(Double.parseDouble(parts.group(1)) * size),
                     0,
                     Integer.MAX_VALUE);
+        }
+
+        private SqlError unknownUnit(String setting, String value) {
+            String names =
+                    units.reversed().stream()
+                            .map(Map.Entry::getKey)
+                            .collect(Collectors.joining(", "));
+            return invalid(setting, value).hint("Valid units for this parameter are %s.", names);
         }
     }
 
@@ -124,18 +124,14 @@ public sealed interface SettingDomain {
             return words.stream()
                     .filter(word -> word.equals(value) || letters(word).equals(letters(wanted)))
                     .findFirst()
-                    .orElseThrow(
-                            () ->
-                                    (refused.contains("*")
-                                                            || refused.contains(
-                                                                    wanted.toLowerCase(Locale.ROOT))
-                                                    ? SqlError.unsupported(
-                                                            "setting \"%s\" to \"%s\"",
-                                                            setting, value)
-                                                    : invalid(setting, value))
-                                            .hint(
-                                                    "Available values: %s.",
-                                                    String.join(", ", words)));
+                    .orElseThrow(() -> unavailable(setting, value, wanted));
+        }
+
+        private SqlError unavailable(String setting, String value, String wanted) {
+            return (refused.contains("*") || refused.contains(wanted.toLowerCase(Locale.ROOT))
+                            ? SqlError.unsupported("setting \"%s\" to \"%s\"", setting, value)
+                            : invalid(setting, value))
+                    .hint("Available values: %s.", String.join(", ", words));
         }
 
         private static String letters(String word) {

@@ -100,12 +100,13 @@ public final class Settings {
                         setting ->
                                 KnownSettings.isDeclared(setting)
                                         || customKeys.contains(setting.key()))
-                .map(
-                        setting ->
-                                isMode(setting)
-                                        ? modes.mode(setting.key())
-                                        : values.current()
-                                                .getOrDefault(setting.key(), setting.initial()));
+                .map(this::currentValue);
+    }
+
+    private String currentValue(Setting setting) {
+        return isMode(setting)
+                ? modes.mode(setting.key())
+                : values.current().getOrDefault(setting.key(), setting.initial());
     }
 
     public long millis(String timeout) {
@@ -146,14 +147,12 @@ public final class Settings {
                     SqlState.INVALID_PARAMETER_VALUE, "SET %s takes only one argument", name);
         }
         String joined =
-                parts.stream()
-                        .map(
-                                part ->
-                                        domain instanceof SettingDomain.Names
-                                                ? Keywords.quoteIfNeeded(part)
-                                                : part)
-                        .collect(Collectors.joining(", "));
+                parts.stream().map(part -> spelled(part, domain)).collect(Collectors.joining(", "));
         return parts.isEmpty() ? null : joined;
+    }
+
+    private static String spelled(String part, SettingDomain domain) {
+        return domain instanceof SettingDomain.Names ? Keywords.quoteIfNeeded(part) : part;
     }
 
     /// @param value null for the one that the session started with

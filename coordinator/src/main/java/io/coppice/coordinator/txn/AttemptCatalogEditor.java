@@ -112,21 +112,21 @@ record AttemptCatalogEditor(
         attempt.cancellation()
                 .await(
                         CompletableFuture.runAsync(
-                                () ->
-                                        transaction
-                                                .participants()
-                                                .inParallel(
-                                                        Set.copyOf(table.distribution().groups()),
-                                                        group ->
-                                                                cluster.client()
-                                                                        .callAgainIfLost(
-                                                                                group,
-                                                                                new ShardMessages
-                                                                                        .Vacuum(
-                                                                                        group,
-                                                                                        table.oid(),
-                                                                                        horizon))),
+                                () -> vacuumEverywhere(table, horizon),
                                 Thread::startVirtualThread));
+    }
+
+    private void vacuumEverywhere(Table table, long horizon) {
+        transaction
+                .participants()
+                .inParallel(
+                        Set.copyOf(table.distribution().groups()),
+                        group -> vacuumIn(group, table, horizon));
+    }
+
+    private void vacuumIn(int group, Table table, long horizon) {
+        cluster.client()
+                .callAgainIfLost(group, new ShardMessages.Vacuum(group, table.oid(), horizon));
     }
 
     @Override

@@ -64,15 +64,13 @@ final class CatalogEdits {
             return List.of();
         }
         List<ShardMessages.Redefinition> tables =
-                unsentTables.stream()
-                        .map(
-                                oid ->
-                                        new ShardMessages.Redefinition(
-                                                oid,
-                                                (Table) over(committed).find(oid).orElse(null)))
-                        .toList();
+                unsentTables.stream().map(oid -> redefinitionOf(oid, committed)).toList();
         unsentTables.clear();
         return tables;
+    }
+
+    private ShardMessages.Redefinition redefinitionOf(long oid, Catalog committed) {
+        return new ShardMessages.Redefinition(oid, (Table) over(committed).find(oid).orElse(null));
     }
 
     synchronized int size() {
@@ -96,15 +94,13 @@ final class CatalogEdits {
     /// For each entry, what the transaction found and what it leaves.
     synchronized List<CatalogMessages.Change> net() {
         Map<Long, CatalogMessages.Change> net = new LinkedHashMap<>();
-        log.forEach(
-                change ->
-                        net.merge(
-                                change.oid(),
-                                change,
-                                (first, last) ->
-                                        new CatalogMessages.Change(
-                                                first.oid(), first.before(), last.after())));
+        log.forEach(change -> net.merge(change.oid(), change, CatalogEdits::combined));
         return Lists.filter(
                 net.values(), change -> change.before() != null || change.after() != null);
+    }
+
+    private static CatalogMessages.Change combined(
+            CatalogMessages.Change first, CatalogMessages.Change last) {
+        return new CatalogMessages.Change(first.oid(), first.before(), last.after());
     }
 }

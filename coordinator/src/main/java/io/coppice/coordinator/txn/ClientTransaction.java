@@ -344,20 +344,18 @@ final class ClientTransaction implements Transaction {
 
     private static void empty(StatementScope scope, long oid) {
         if (scope.catalog().find(oid).orElse(null) instanceof Table root) {
-            scope.catalog()
-                    .withPartitions(root)
-                    .forEach(
-                            table ->
-                                    scope.editor()
-                                            .put(
-                                                    table.edited(
-                                                            draft ->
-                                                                    draft.shardIds =
-                                                                            scope.editor()
-                                                                                    .newShardIds(
-                                                                                            table.shardIds()
-                                                                                                    .size()))));
+            scope.catalog().withPartitions(root).forEach(table -> renewShards(table, scope));
         }
+    }
+
+    private static void renewShards(Table table, StatementScope scope) {
+        scope.editor()
+                .put(
+                        table.edited(
+                                draft -> {
+                                    int count = table.shardIds().size();
+                                    draft.shardIds = scope.editor().newShardIds(count);
+                                }));
     }
 
     @Override

@@ -106,28 +106,22 @@ final class Participants {
 
     void undo(int after, int through, boolean keepLocks) {
         try {
-            leaders.keySet()
-                    .forEach(
-                            group ->
-                                    call(
-                                            group,
-                                            new ShardMessages.Undo(
-                                                    group, id, after, through, keepLocks)));
+            leaders.keySet().forEach(group -> undoIn(group, after, through, keepLocks));
         } catch (SqlError e) {
             throw ClusterClient.mayHaveBeenCarriedOut(e) ? lost(e) : e;
         }
     }
 
+    private void undoIn(int group, int after, int through, boolean keepLocks) {
+        call(group, new ShardMessages.Undo(group, id, after, through, keepLocks));
+    }
+
     void interrupt(int statement) {
-        leaders.keySet()
-                .forEach(
-                        group ->
-                                attempt(
-                                        () ->
-                                                call(
-                                                        group,
-                                                        new ShardMessages.Interrupt(
-                                                                group, id, statement))));
+        leaders.keySet().forEach(group -> interruptIn(group, statement));
+    }
+
+    private void interruptIn(int group, int statement) {
+        attempt(() -> call(group, new ShardMessages.Interrupt(group, id, statement)));
     }
 
     void abandon() {
@@ -154,15 +148,11 @@ final class Participants {
     }
 
     private void commitInTwoPhases(List<CatalogMessages.Change> definitions, long lease) {
+        Stream<Integer> catalog =
+                definitions.isEmpty() ? Stream.empty() : Stream.of(Topology.CATALOG_GROUP);
         CommitParticipants participants =
                 new CommitParticipants(
-                        id,
-                        Stream.concat(
-                                        definitions.isEmpty()
-                                                ? Stream.empty()
-                                                : Stream.of(Topology.CATALOG_GROUP),
-                                        leaders.keySet().stream())
-                                .toList());
+                        id, Stream.concat(catalog, leaders.keySet().stream()).toList());
         Decision proposal = new Decision(participants, prepare(participants, definitions, lease));
         Decision decision = new Decision(participants, decide(proposal));
         if (definitions.isEmpty()) {
@@ -194,16 +184,16 @@ final class Participants {
             Decision abort = new Decision(participants, Outcome.ABORTED);
             briefly(
                     () -> {
-                        attempt(
-                                () ->
-                                        client.callAgainIfLost(
-                                                participants.decider(),
-                                                new CommitMessages.Decide(abort)));
+                        attempt(() -> decideAbort(participants, abort));
                         finish(abort);
                     });
             SqlError error = SqlError.from(e);
             throw ClusterClient.mayHaveBeenCarriedOut(error) ? lost(error) : error;
         }
+    }
+
+    private void decideAbort(CommitParticipants participants, Decision abort) {
+        client.callAgainIfLost(participants.decider(), new CommitMessages.Decide(abort));
     }
 
     /// Gives up waiting for work that may be stuck on a group without a leader, and lets it go on.
@@ -233,15 +223,12 @@ final class Participants {
     }
 
     private void finish(Decision decision) {
-        inParallel(
-                decision.participants().followers(),
-                group ->
-                        attempt(
-                                () ->
-                                        client.callAgainIfLost(
-                                                group,
-                                                new CommitMessages.Finish(
-                                                        group, List.of(decision)))));
+        inParallel(decision.participants().followers(), group -> finishIn(group, decision));
+    }
+
+    private void finishIn(int group, Decision decision) {
+        CommitMessages.Finish request = new CommitMessages.Finish(group, List.of(decision));
+        attempt(() -> client.callAgainIfLost(group, request));
     }
 
     private static SqlError unknown(@Nullable String reason) {

@@ -86,14 +86,14 @@ final class Settler {
                                 leaf,
                                 inserted,
                                 deleted,
-                                leaf.oid() == named.oid()
-                                        ? assigned
-                                        : Lists.map(
-                                                names,
-                                                name -> leaf.findColumn(name).orElseThrow().id()),
+                                leaf.oid() == named.oid() ? assigned : columnIdsOf(leaf, names),
                                 routes(leaf, names)));
             }
         }
+    }
+
+    private static List<Integer> columnIdsOf(Table leaf, List<String> names) {
+        return Lists.map(names, name -> leaf.findColumn(name).orElseThrow().id());
     }
 
     private boolean routes(Table table, List<String> columns) {
@@ -203,21 +203,29 @@ final class Settler {
         List<Long> tables = chosen.stream().map(one -> one.table().oid()).distinct().toList();
         Set<Long> changed = new LinkedHashSet<>();
         TransactionHandle handle = attempt.handle();
-        attempt.interruptibly(
-                () ->
-                        handle.joined()
-                                .keySet()
-                                .forEach(
-                                        group ->
-                                                changed.addAll(
-                                                        transaction
-                                                                .participants()
-                                                                .call(
-                                                                        group,
-                                                                        new ShardMessages.Settle(
-                                                                                group, handle,
-                                                                                phase, tables))
-                                                                .tables())));
+        attempt.interruptibly(() -> settleEverywhere(phase, tables, changed, handle));
         return changed;
+    }
+
+    private void settleEverywhere(
+            ShardMessages.Phase phase,
+            List<Long> tables,
+            Set<Long> changed,
+            TransactionHandle handle) {
+        handle.joined()
+                .keySet()
+                .forEach(group -> changed.addAll(settleIn(phase, tables, handle, group)));
+    }
+
+    private List<Long> settleIn(
+            ShardMessages.Phase phase, List<Long> tables, TransactionHandle handle, int group) {
+        return transaction
+                .participants()
+                .call(
+                        group,
+                        new ShardMessages.Settle(
+                                group, handle,
+                                phase, tables))
+                .tables();
     }
 }

@@ -122,18 +122,7 @@ public final class ShardTransfer {
                         List.of(leg.source(), leg.target())
                                 .forEach(group -> attempt.leaderOf(group, true)));
         Set<Integer> targets = legs.stream().map(Leg::target).collect(Collectors.toSet());
-        LongSupplier rowsSent =
-                () ->
-                        targets.stream()
-                                .mapToLong(
-                                        group ->
-                                                transaction
-                                                        .participants()
-                                                        .call(
-                                                                group,
-                                                                new ShardMessages.CountArrivals(
-                                                                        group, transaction.id())))
-                                .sum();
+        LongSupplier rowsSent = () -> targets.stream().mapToLong(this::arrivalsIn).sum();
         if (!legs.isEmpty()) {
             watcher.entered(Phase.COPYING, rowsSent);
             shipAndStage(legs, targets);
@@ -144,6 +133,12 @@ public final class ShardTransfer {
         // coordinator was out of reach commits before the last round or not at all.
         attempt.settle();
         ship(legs);
+    }
+
+    private Long arrivalsIn(int group) {
+        return transaction
+                .participants()
+                .call(group, new ShardMessages.CountArrivals(group, transaction.id()));
     }
 
     private void stopWriters(List<Leg> legs, Set<Integer> targets, LongSupplier rowsSent) {
@@ -160,11 +155,11 @@ public final class ShardTransfer {
                     return;
                 }
                 watcher.entered(Phase.CATCHING_UP, rowsSent);
-                attempt.cancellation()
-                        .await(
-                                new CompletableFuture<Boolean>()
-                                        .completeOnTimeout(
-                                                true, patience.toMillis(), TimeUnit.MILLISECONDS));
+                CompletableFuture<Boolean> timer =
+                        new CompletableFuture<Boolean>()
+                                .completeOnTimeout(
+                                        true, patience.toMillis(), TimeUnit.MILLISECONDS);
+                attempt.cancellation().await(timer);
             }
         }
         throw SqlError.of(

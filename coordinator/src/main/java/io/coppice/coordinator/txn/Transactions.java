@@ -34,14 +34,7 @@ public final class Transactions implements AutoCloseable {
     public Transactions(Cluster cluster) {
         this.cluster = cluster;
         locks = new ClusterLocks(cluster.client(), cluster.waits());
-        cluster.transport()
-                .handle(
-                        CommitMessages.StillRunning.class,
-                        request ->
-                                new CommitMessages.Running(
-                                        request.transactions().stream()
-                                                .filter(running::contains)
-                                                .toList()));
+        cluster.transport().handle(CommitMessages.StillRunning.class, this::stillRunning);
         tasks =
                 List.of(
                         PeriodicTask.every(
@@ -103,11 +96,12 @@ public final class Transactions implements AutoCloseable {
     private boolean isLeft(String schema) {
         return schema.startsWith(temporaryPrefix())
                 ? !sessions.contains(Long.parseLong(schema.substring(temporaryPrefix().length())))
-                : cluster.topology().nodes().stream()
-                        .anyMatch(
-                                node ->
-                                        node.state() == Topology.State.REMOVED
-                                                && schema.startsWith(temporaryPrefix(node.id())));
+                : cluster.topology().nodes().stream().anyMatch(node -> wasOwnerOf(node, schema));
+    }
+
+    private static boolean wasOwnerOf(Topology.Node node, String schema) {
+        return node.state() == Topology.State.REMOVED
+                && schema.startsWith(temporaryPrefix(node.id()));
     }
 
     String temporaryPrefix() {
@@ -141,5 +135,10 @@ public final class Transactions implements AutoCloseable {
                 .exceptionally(_ -> null) // The lease ends by itself.
                 .completeOnTimeout(null, PATIENCE_AT_CLOSE.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+    }
+
+    private CommitMessages.Running stillRunning(CommitMessages.StillRunning request) {
+        return new CommitMessages.Running(
+                request.transactions().stream().filter(running::contains).toList());
     }
 }

@@ -50,12 +50,12 @@ record Login(
         send(
                 CONCLUSION,
                 exchange.conclude(text(response().body()))
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.INVALID_PASSWORD,
-                                                "password authentication failed for user \"%s\"",
-                                                role)));
+                        .orElseThrow(() -> authenticationFailed(role)));
+    }
+
+    private static SqlError authenticationFailed(String role) {
+        return SqlError.of(
+                SqlState.INVALID_PASSWORD, "password authentication failed for user \"%s\"", role);
     }
 
     private void send(int step, String text) {

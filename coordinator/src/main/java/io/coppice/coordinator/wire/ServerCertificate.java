@@ -39,14 +39,13 @@ public final class ServerCertificate {
                             CertificateFactory.getInstance("X.509")
                                     .generateCertificate(new ByteArrayInputStream(chainText));
             Matcher stronger = STRONGER_HASH.matcher(own.getSigAlgName());
+            SslContextBuilder builder =
+                    SslContextBuilder.forServer(
+                                    new ByteArrayInputStream(chainText),
+                                    new ByteArrayInputStream(keyText))
+                            .sslProvider(SslProvider.JDK);
             return new ServerCertificate(
-                    ((JdkSslContext)
-                                    SslContextBuilder.forServer(
-                                                    new ByteArrayInputStream(chainText),
-                                                    new ByteArrayInputStream(keyText))
-                                            .sslProvider(SslProvider.JDK)
-                                            .build())
-                            .context(),
+                    ((JdkSslContext) builder.build()).context(),
                     MessageDigest.getInstance(
                                     "SHA-" + (stronger.find() ? stronger.group(1) : "256"))
                             .digest(own.getEncoded()));

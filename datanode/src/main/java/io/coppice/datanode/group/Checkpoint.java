@@ -114,11 +114,7 @@ final class Checkpoint {
                             run.stamp(),
                             run.sortedBy(),
                             run.deletes().list(horizon).stream()
-                                    .map(
-                                            deaths ->
-                                                    new DeletedRowsImage(
-                                                            deaths.stamp(),
-                                                            Deletes.pack(deaths.positions())))
+                                    .map(Checkpoint::imageOf)
                                     .toList()));
         }
         return new ShardImage(
@@ -130,6 +126,10 @@ final class Checkpoint {
                 shard.layout().table().columnIds(),
                 buffer,
                 runs);
+    }
+
+    private static DeletedRowsImage imageOf(Deletes.DeletedRows deaths) {
+        return new DeletedRowsImage(deaths.stamp(), Deletes.pack(deaths.positions()));
     }
 
     /// Fills an empty `state` with the committed rows, and returns the rest.
@@ -150,26 +150,25 @@ final class Checkpoint {
             }
             for (Table table : header.tables()) {
                 TableVersion definition =
-                        state.tables()
-                                .install(
-                                        table,
-                                        shard ->
-                                                requireNonNull(images.get(shard)).oldestSnapshot());
+                        state.tables().install(table, shard -> oldestSnapshotOf(shard, images));
                 definition
                         .shards()
                         .values()
                         .forEach(
-                                shard ->
-                                        fill(
-                                                shard,
-                                                requireNonNull(images.remove(shard.id())),
-                                                files.live()));
+                                shard -> {
+                                    ShardImage image = requireNonNull(images.remove(shard.id()));
+                                    fill(shard, image, files.live());
+                                });
                 state.tables().publish(definition);
             }
             return header;
         } catch (EOFException e) {
             throw new IOException("checkpoint " + folder + " is cut short", e);
         }
+    }
+
+    private static long oldestSnapshotOf(long shard, Map<Long, ShardImage> images) {
+        return requireNonNull(images.get(shard)).oldestSnapshot();
     }
 
     private static void fill(Shard shard, ShardImage image, SegmentFolder folder) {
@@ -186,11 +185,10 @@ final class Checkpoint {
                             saved.sortedBy());
             saved.deaths()
                     .forEach(
-                            deaths ->
-                                    run.deletes()
-                                            .mark(
-                                                    deaths.stamp(),
-                                                    Deletes.unpack(deaths.positions())));
+                            deaths -> {
+                                int[] positions = Deletes.unpack(deaths.positions());
+                                run.deletes().mark(deaths.stamp(), positions);
+                            });
             store.add(run);
             run.file().release();
         }

@@ -158,21 +158,20 @@ final class SegmentStager {
     /// Has the files of transactions that have ended deleted everywhere. Those of an earlier term go
     /// by themselves.
     void discardLeftovers() {
-        staged.forEach(
-                (transaction, files) -> {
-                    if (machine.state().findOpen(transaction) == null && files.busy.tryLock()) {
-                        try {
-                            staged.remove(transaction);
-                            if (!files.files.isEmpty() && log.seemsToLead()) {
-                                log.submit(
-                                        new GroupCommand.Discarded(
-                                                files.term, List.copyOf(files.files)));
-                                log.snapshotSoon();
-                            }
-                        } finally {
-                            files.busy.unlock();
-                        }
-                    }
-                });
+        staged.forEach(this::discardIfAbandoned);
+    }
+
+    private void discardIfAbandoned(TransactionId transaction, Staged files) {
+        if (machine.state().findOpen(transaction) == null && files.busy.tryLock()) {
+            try {
+                staged.remove(transaction);
+                if (!files.files.isEmpty() && log.seemsToLead()) {
+                    log.submit(new GroupCommand.Discarded(files.term, List.copyOf(files.files)));
+                    log.snapshotSoon();
+                }
+            } finally {
+                files.busy.unlock();
+            }
+        }
     }
 }

@@ -159,20 +159,20 @@ public final class Maintenance implements AutoCloseable {
     /// @param patience how many times over they may have, before the caller must do the work
     public void makeRoomInGroup(int patience) {
         if (state.bufferedBytes().get() > patience * GROUP_BYTES) {
-            alone(
-                    () -> {
-                        Map<Shard, Long> sizes =
-                                state.tables().shards().stream()
-                                        .collect(
-                                                Collectors.toMap(
-                                                        shard -> shard,
-                                                        shard -> buffer(shard).estimatedBytes()));
-                        sizes.entrySet().stream()
-                                .sorted(Map.Entry.<Shard, Long>comparingByValue().reversed())
-                                .takeWhile(_ -> recount() > GROUP_BYTES)
-                                .forEachOrdered(largest -> flush(largest.getKey()));
-                    });
+            alone(this::flushLargest);
         }
+    }
+
+    private void flushLargest() {
+        Map<Shard, Long> sizes =
+                state.tables().shards().stream()
+                        .collect(
+                                Collectors.toMap(
+                                        shard -> shard, shard -> buffer(shard).estimatedBytes()));
+        sizes.entrySet().stream()
+                .sorted(Map.Entry.<Shard, Long>comparingByValue().reversed())
+                .takeWhile(_ -> recount() > GROUP_BYTES)
+                .forEachOrdered(largest -> flush(largest.getKey()));
     }
 
     private long recount() {
@@ -206,23 +206,19 @@ public final class Maintenance implements AutoCloseable {
     /// Forgets what no snapshot can ask about. A buffer of a few hot rows thus never needs a flush.
     private void tidy(Shard shard) {
         long horizon = state.horizon();
-        shard.change(
-                () -> {
-                    if (!shard.rows().isClosed()) {
-                        RowSet rows = shard.rows().current();
-                        rows.runs().forEach(run -> run.deletes().forgetUpTo(horizon));
-                        List<BufferedRow> all = rows.buffer().rows();
-                        if (isHalfDead(all, horizon)) {
-                            shard.rows()
-                                    .replace(
-                                            RowBuffer.of(
-                                                    all.stream()
-                                                            .filter(row -> row.died() > horizon)
-                                                            .toList()),
-                                            rows.runs());
-                        }
-                    }
-                });
+        shard.change(() -> dropDeadRows(shard, horizon));
+    }
+
+    private static void dropDeadRows(Shard shard, long horizon) {
+        if (!shard.rows().isClosed()) {
+            RowSet rows = shard.rows().current();
+            rows.runs().forEach(run -> run.deletes().forgetUpTo(horizon));
+            List<BufferedRow> all = rows.buffer().rows();
+            if (isHalfDead(all, horizon)) {
+                List<BufferedRow> alive = all.stream().filter(row -> row.died() > horizon).toList();
+                shard.rows().replace(RowBuffer.of(alive), rows.runs());
+            }
+        }
     }
 
     /// Judged by a sample, since writers wait meanwhile and a buffer's rows lie all over the heap.
@@ -231,9 +227,11 @@ public final class Maintenance implements AutoCloseable {
         long dead =
                 IntStream.range(0, sampled)
                         .filter(
-                                i ->
-                                        rows.get((int) ((long) i * rows.size() / sampled)).died()
-                                                <= horizon)
+                                i -> {
+                                    BufferedRow row =
+                                            rows.get((int) ((long) i * rows.size() / sampled));
+                                    return row.died() <= horizon;
+                                })
                         .count();
         return dead > 0 && dead * 2 >= sampled;
     }

@@ -55,13 +55,10 @@ public final class StatisticsCollector {
         Map<Long, Long> indexBytes = new HashMap<>();
         rows.runs()
                 .forEach(
-                        run ->
-                                run.file()
-                                        .derived()
-                                        .sizes()
-                                        .forEach(
-                                                (oid, bytes) ->
-                                                        indexBytes.merge(oid, bytes, Long::sum)));
+                        run -> {
+                            Map<Long, Long> sizes = run.file().derived().sizes();
+                            sizes.forEach((oid, bytes) -> indexBytes.merge(oid, bytes, Long::sum));
+                        });
         return new ShardMessages.ShardReport(
                 table.oid(),
                 shard.id(),
@@ -69,16 +66,17 @@ public final class StatisticsCollector {
                 buffered + rows.runs().stream().mapToLong(Run::liveRows).sum(),
                 buffered,
                 rows.runs().stream()
-                        .filter(
-                                run ->
-                                        !run.sortedBy().isEmpty()
-                                                && run.sortedBy().equals(table.sortBy()))
+                        .filter(run -> isSorted(run, table))
                         .mapToLong(Run::liveRows)
                         .sum(),
                 rows.runs().size(),
                 rows.buffer().estimatedBytes()
                         + rows.runs().stream().mapToLong(run -> run.segment().sizeBytes()).sum(),
                 indexBytes);
+    }
+
+    private static boolean isSorted(Run run, Table table) {
+        return !run.sortedBy().isEmpty() && run.sortedBy().equals(table.sortBy());
     }
 
     public ShardMessages.Measures measure(List<Long> tables, List<String> columnNames) {

@@ -88,14 +88,14 @@ public final class ShardSender {
         message.append(
                 BufferedRow.toBatch(
                         rows.buffer().rows().stream()
-                                .filter(
-                                        row ->
-                                                row.isVisibleAt(visibleAt)
-                                                        && (hiddenAt == 0
-                                                                || !row.isVisibleAt(hiddenAt)))
+                                .filter(row -> isToSend(row, visibleAt, hiddenAt))
                                 .toList(),
                         columns));
         deliver(message.build(), remove);
+    }
+
+    private static boolean isToSend(BufferedRow row, long visibleAt, long hiddenAt) {
+        return row.isVisibleAt(visibleAt) && (hiddenAt == 0 || !row.isVisibleAt(hiddenAt));
     }
 
     private static int[] difference(Run run, int chunk, long visibleAt, long hiddenAt) {

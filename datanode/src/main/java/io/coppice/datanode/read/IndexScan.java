@@ -38,11 +38,7 @@ public final class IndexScan {
 
     /// Rows are decoded fastest in the order in which they are stored.
     private static final Comparator<Version> STORAGE_ORDER =
-            Comparator.comparingLong(
-                            (Version version) ->
-                                    version instanceof StoredRow stored
-                                            ? stored.run().file().name()
-                                            : 0)
+            Comparator.comparingLong(IndexScan::fileOf)
                     .thenComparingInt(
                             version -> version instanceof StoredRow stored ? stored.position() : 0);
 
@@ -158,5 +154,9 @@ public final class IndexScan {
                                         !version.isDead()
                                                 && commit.deleted().contains(version.id()))
                         != null;
+    }
+
+    private static long fileOf(Version version) {
+        return version instanceof StoredRow stored ? stored.run().file().name() : 0;
     }
 }

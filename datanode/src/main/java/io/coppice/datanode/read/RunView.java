@@ -115,11 +115,9 @@ record RunView(Run run, SnapshotView.Layer layer, Runnable snapshotCheck) implem
                 return null;
             }
             int rows = segment.rowsIn(chunk);
+            ColumnReader reader = new ColumnReader(SegmentFile.SOURCE_POSITION);
             long[] sources =
-                    ((LongVector)
-                                    new ColumnReader(SegmentFile.SOURCE_POSITION)
-                                            .read(segment, chunk, Selection.all(rows)))
-                            .values();
+                    ((LongVector) reader.read(segment, chunk, Selection.all(rows))).values();
             long[] hidden = Deletes.copyOf(null);
             for (int row = 0; row < rows; row++) {
                 int source = (int) sources[row];

@@ -83,15 +83,10 @@ public final class IndexKeyEncoder {
                     ? new int[0]
                     : IntStream.range(0, inputs.size())
                             .filter(
-                                    row ->
-                                            appendLeniently(
-                                                                    single.gather(
-                                                                            inputs,
-                                                                            new int[] {row},
-                                                                            1),
-                                                                    keys)
-                                                            .length
-                                                    == 1)
+                                    row -> {
+                                        Batch one = single.gather(inputs, new int[] {row}, 1);
+                                        return appendLeniently(one, keys).length == 1;
+                                    })
                             .toArray();
         }
     }

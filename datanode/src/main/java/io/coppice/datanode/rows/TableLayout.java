@@ -72,21 +72,21 @@ public final class TableLayout {
                                 btree.isPlain()
                                         && btree.index().leadingColumnIds().equals(key.columns()))
                 .findFirst()
-                .orElseGet(
-                        () ->
-                                new IndexLayout(
-                                        table,
-                                        new Index(
-                                                key.oid(),
-                                                table.oid(),
-                                                key.name(),
-                                                Index.Kind.BTREE,
-                                                keys,
-                                                List.of(),
-                                                Index.Uniqueness.NONE,
-                                                null,
-                                                Map.of(),
-                                                null)));
+                .orElseGet(() -> new IndexLayout(table, indexFor(key, keys)));
+    }
+
+    private Index indexFor(Constraint.ForeignKey key, List<Index.Key> keys) {
+        return new Index(
+                key.oid(),
+                table.oid(),
+                key.name(),
+                Index.Kind.BTREE,
+                keys,
+                List.of(),
+                Index.Uniqueness.NONE,
+                null,
+                Map.of(),
+                null);
     }
 
     /// Whether an index, projection or foreign key has this oid.

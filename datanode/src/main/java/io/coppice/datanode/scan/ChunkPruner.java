@@ -183,9 +183,10 @@ final class ChunkPruner {
         return pruningColumns.stream()
                         .anyMatch(column -> Objects.equals(request.column(column).id(), leading))
                 && request.node().columns().stream()
-                        .allMatch(
-                                column ->
-                                        column.equals(StoredColumn.ROW_ID)
-                                                || projection.columns().contains(column.id()));
+                        .allMatch(column -> isInProjection(column, projection));
+    }
+
+    private static boolean isInProjection(StoredColumn column, Index projection) {
+        return column.equals(StoredColumn.ROW_ID) || projection.columns().contains(column.id());
     }
 }

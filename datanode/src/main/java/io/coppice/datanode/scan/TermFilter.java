@@ -36,9 +36,10 @@ final class TermFilter extends RowFilter {
         readers =
                 inputs.stream()
                         .map(
-                                input ->
-                                        new ColumnReader(
-                                                request.column(input.columns().nextSetBit(0))))
+                                input -> {
+                                    int column = input.columns().nextSetBit(0);
+                                    return new ColumnReader(request.column(column));
+                                })
                         .toList();
     }
 

@@ -64,12 +64,11 @@ final class FieldWriter {
             Jsonb value, List<String> path, Map<List<String>, Integer> occurrences) {
         if (value instanceof Jsonb.JsonObject(var fields) && path.size() < MAX_DEPTH) {
             fields.forEach(
-                    (key, member) ->
-                            countFields(
-                                    member,
-                                    Stream.concat(path.stream(), Stream.of(key.toString()))
-                                            .toList(),
-                                    occurrences));
+                    (key, member) -> {
+                        List<String> memberPath =
+                                Stream.concat(path.stream(), Stream.of(key.toString())).toList();
+                        countFields(member, memberPath, occurrences);
+                    });
         } else if (!path.isEmpty()
                 && !(value instanceof Jsonb.JsonObject || value instanceof Jsonb.JsonArray)) {
             occurrences.merge(path, 1, Integer::sum);

@@ -41,12 +41,11 @@ public final class SegmentWriter implements AutoCloseable {
         writers =
                 columns.stream()
                         .map(
-                                column ->
-                                        new ColumnWriter(
-                                                file,
-                                                column.id(),
-                                                column.type(),
-                                                blooms.get(column.id())))
+                                column -> {
+                                    BloomOptions bloom = blooms.get(column.id());
+                                    return new ColumnWriter(
+                                            file, column.id(), column.type(), bloom);
+                                })
                         .toList();
         pending = new BatchBuilder(columns.stream().map(StoredColumn::type).toList());
         idColumn =

@@ -9,6 +9,7 @@ import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.write.RowEditor;
+import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.vector.Batch;
@@ -43,50 +44,65 @@ record ChildRows(ShardMessenger peers, ShardDelta step) {
         ShardDelta.inBatches(
                 step.added().filter(version -> !version.isDead()),
                 Segment.CHUNK_ROWS,
-                versions -> {
-                    Batch values = fetcher.fetch(versions);
-                    Set<List<@Nullable Object>> seen = new HashSet<>();
-                    int[] rows =
-                            IntStream.range(0, values.size())
-                                    .filter(
-                                            row -> {
-                                                Version old =
-                                                        step.committedVersionOf(versions.get(row));
-                                                @Nullable Object[] value = values.row(row);
-                                                return needsParent(key, value)
-                                                        && (old == null
-                                                                || !Arrays.equals(
-                                                                        oldValues.fetch(old),
-                                                                        value))
-                                                        && seen.add(Arrays.asList(value));
-                                            })
-                                    .toArray();
-                    BiConsumer<PeerMessages.Target, Batch> lock =
-                            (target, keys) -> {
-                                int missing =
-                                        peers.call(
-                                                target,
-                                                new PeerMessages.LockParents(
-                                                        target, key.parentIndex(), keys));
-                                if (missing >= 0) {
-                                    throw key.missingParent(
-                                            step.table(),
-                                            parent,
-                                            keys.select(
-                                                            key.columns().stream()
-                                                                    .map(columns::indexOf)
-                                                                    .toList())
-                                                    .row(missing));
-                                }
-                            };
-                    Batch keys = new BatchBuffer().keep(values, rows, rows.length);
-                    if (rows.length > 0
-                            && parent.distribution() instanceof Distribution.Reference) {
-                        lock.accept(peers.targetIn(peers.access().group(), parent, 0), keys);
-                    } else if (rows.length > 0) {
-                        peers.route(parent, parentColumns, keys, lock);
+                versions ->
+                        lockParentsOf(
+                                versions, key, parent, parentColumns, columns, fetcher, oldValues));
+    }
+
+    private void lockParentsOf(
+            List<Version> versions,
+            Constraint.ForeignKey key,
+            Table parent,
+            List<Integer> parentColumns,
+            List<Integer> columns,
+            RowFetcher fetcher,
+            RowFetcher oldValues) {
+        Batch values = fetcher.fetch(versions);
+        Set<List<@Nullable Object>> seen = new HashSet<>();
+        int[] rows =
+                IntStream.range(0, values.size())
+                        .filter(row -> needsLookup(row, key, oldValues, versions, values, seen))
+                        .toArray();
+        BiConsumer<PeerMessages.Target, Batch> lock =
+                (target, keys) -> {
+                    int missing =
+                            peers.call(
+                                    target,
+                                    new PeerMessages.LockParents(target, key.parentIndex(), keys));
+                    if (missing >= 0) {
+                        throw missingParent(key, parent, columns, keys, missing);
                     }
-                });
+                };
+        Batch keys = new BatchBuffer().keep(values, rows, rows.length);
+        if (rows.length > 0 && parent.distribution() instanceof Distribution.Reference) {
+            lock.accept(peers.targetIn(peers.access().group(), parent, 0), keys);
+        } else if (rows.length > 0) {
+            peers.route(parent, parentColumns, keys, lock);
+        }
+    }
+
+    private boolean needsLookup(
+            int row,
+            Constraint.ForeignKey key,
+            RowFetcher oldValues,
+            List<Version> versions,
+            Batch values,
+            Set<List<@Nullable Object>> seen) {
+        Version old = step.committedVersionOf(versions.get(row));
+        @Nullable Object[] value = values.row(row);
+        return needsParent(key, value)
+                && (old == null || !Arrays.equals(oldValues.fetch(old), value))
+                && seen.add(Arrays.asList(value));
+    }
+
+    private SqlError missingParent(
+            Constraint.ForeignKey key,
+            Table parent,
+            List<Integer> columns,
+            Batch keys,
+            int missing) {
+        List<Integer> order = key.columns().stream().map(columns::indexOf).toList();
+        return key.missingParent(step.table(), parent, keys.select(order).row(missing));
     }
 
     private boolean needsParent(Constraint.ForeignKey key, @Nullable Object[] values) {

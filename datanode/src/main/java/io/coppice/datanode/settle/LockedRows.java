@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// The live rows that have certain keys, locked so that they stay that way.
 ///
@@ -85,21 +86,14 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
     private static List<Match> matches(SnapshotView view, IndexLayout index, Batch keys) {
         List<Match> matches = new ArrayList<>();
         for (int key = 0; key < keys.size(); key++) {
-            KeyRange range =
-                    KeyRange.startingWith(
-                            index.format()
-                                    .encode(
-                                            Arrays.copyOf(
-                                                    keys.row(key), index.format().parts().size())));
+            @Nullable Object[] values = Arrays.copyOf(keys.row(key), index.format().parts().size());
+            KeyRange range = KeyRange.startingWith(index.format().encode(values));
             for (SnapshotView.Layer layer : view.layers()) {
                 for (KeyCursor cursor : layer.rows().cursors(index, range, false)) {
                     while (cursor.next()) {
                         if (layer.shows(cursor.version())) {
-                            matches.add(
-                                    new Match(
-                                            key,
-                                            cursor.version(),
-                                            layer.equals(view.layers().getFirst())));
+                            boolean own = layer.equals(view.layers().getFirst());
+                            matches.add(new Match(key, cursor.version(), own));
                         }
                     }
                 }

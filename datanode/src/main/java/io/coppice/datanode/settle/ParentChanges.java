@@ -41,20 +41,20 @@ record ParentChanges(ShardMessenger peers, ShardDelta step) {
                                             child.table(),
                                             key.columns(),
                                             keys,
-                                            (target, some) -> {
-                                                if (peers.call(
-                                                        target,
-                                                        new PeerMessages.FollowParents(
-                                                                target, key.oid(), some))) {
-                                                    changed.add(target.table());
-                                                }
-                                            });
+                                            (target, some) -> follow(target, some, changed, key));
                                 }
                             });
                 }
             }
         }
         return changed;
+    }
+
+    private void follow(
+            PeerMessages.Target target, Batch some, Set<Long> changed, Constraint.ForeignKey key) {
+        if (peers.call(target, new PeerMessages.FollowParents(target, key.oid(), some))) {
+            changed.add(target.table());
+        }
     }
 
     /// The keys of deleted rows; and those of updated rows, old beside new.

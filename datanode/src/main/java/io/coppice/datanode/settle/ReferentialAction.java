@@ -123,13 +123,7 @@ final class ReferentialAction {
     }
 
     private void remove(RowEditor editor, List<LockedRows.Match> matches, RowLock strength) {
-        if (access.handle().repeatable()
-                && matches.stream()
-                        .anyMatch(
-                                match ->
-                                        match.committed()
-                                                && match.version().born()
-                                                        > access.handle().snapshot())) {
+        if (access.handle().repeatable() && matches.stream().anyMatch(this::isNewerThanSnapshot)) {
             throw Violations.concurrentUpdate(access.handle());
         }
         editor.withdraw(
@@ -140,6 +134,10 @@ final class ReferentialAction {
                         .mapToLong(match -> match.version().id())
                         .toArray(),
                 strength);
+    }
+
+    private boolean isNewerThanSnapshot(LockedRows.Match match) {
+        return match.committed() && match.version().born() > access.handle().snapshot();
     }
 
     private Batch newRows(List<LockedRows.Match> matches) {
@@ -160,16 +158,16 @@ final class ReferentialAction {
         }
         Batch rows = new Batch(matches.size(), Arrays.copyOf(columns, table.columns().size()));
         List<PlanNode.Check.Rule> rules =
-                table.rules().stream()
-                        .filter(
-                                rule ->
-                                        key.columns().stream()
-                                                .map(table::positionOf)
-                                                .anyMatch(rule.condition().columns()::get))
-                        .toList();
+                table.rules().stream().filter(rule -> readsKey(rule, table)).toList();
         Violations.checker(rules, expressions -> Evaluators.projection(expressions, bindings))
                 .accept(rows);
         return new Batch(matches.size(), columns);
+    }
+
+    private boolean readsKey(PlanNode.Check.Rule rule, Table table) {
+        return key.columns().stream()
+                .map(table::positionOf)
+                .anyMatch(rule.condition().columns()::get);
     }
 
     /// The session's settings do not reach here, so rules see this node's clock, in UTC.

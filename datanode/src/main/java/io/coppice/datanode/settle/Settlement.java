@@ -14,6 +14,7 @@ import io.coppice.datanode.write.LeafTables;
 import io.coppice.datanode.write.RowEditor;
 import io.coppice.datanode.write.Violations;
 import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
@@ -79,26 +80,25 @@ public final class Settlement {
         RowFetcher fetcher =
                 new RowFetcher(
                         IntStream.range(0, positions.size())
-                                .mapToObj(
-                                        position ->
-                                                step.definition()
-                                                        .layout()
-                                                        .columns()
-                                                        .get(positions.indexOf(position)))
+                                .mapToObj(position -> columnAt(position, step, positions))
                                 .toList());
         try (RowEditor editor =
                 new RowEditor(
                         access.nextStep(), step.definition(), step.writes().shard(), _ -> false)) {
+            Stream<Version> written = step.added().filter(version -> wasWrittenNow(version, step));
             ShardDelta.inBatches(
-                    step.added()
-                            .filter(
-                                    version ->
-                                            step.writes()
-                                                    .wasChangedBy(
-                                                            access.statement(), version.id())),
+                    written,
                     ROWS_PER_MESSAGE,
                     versions -> relocate(step, leaves, editor, versions, fetcher.fetch(versions)));
         }
+    }
+
+    private boolean wasWrittenNow(Version version, ShardDelta step) {
+        return step.writes().wasChangedBy(access.statement(), version.id());
+    }
+
+    private static StoredColumn columnAt(int position, ShardDelta step, List<Integer> positions) {
+        return step.definition().layout().columns().get(positions.indexOf(position));
     }
 
     /// @param rows the versions, with the columns of the topmost partitioned table
@@ -134,16 +134,14 @@ public final class Settlement {
                         LeafTables.split(
                                 ofShard,
                                 row -> leaves.leafFor(ofShard, row),
-                                (table, ofLeaf) -> {
-                                    LeafTables.Leaf leaf = leaves.leaf(table);
-                                    PeerMessages.Target target =
-                                            peers.target(leaf.table(), Math.toIntExact(shard));
-                                    peers.call(
-                                            target,
-                                            new PeerMessages.InsertRows(
-                                                    target, ofLeaf.select(leaf.positions())));
-                                    changed.add(table);
-                                }));
+                                (table, ofLeaf) -> insertStrays(table, ofLeaf, leaves, shard)));
+    }
+
+    private void insertStrays(long table, Batch ofLeaf, LeafTables leaves, long shard) {
+        LeafTables.Leaf leaf = leaves.leaf(table);
+        PeerMessages.Target target = peers.target(leaf.table(), Math.toIntExact(shard));
+        peers.call(target, new PeerMessages.InsertRows(target, ofLeaf.select(leaf.positions())));
+        changed.add(table);
     }
 
     private static void checkRules(ShardDelta step) {
@@ -167,27 +165,11 @@ public final class Settlement {
                         .map(group -> peers.targetIn(group, step.table(), 0))
                         .toList();
         for (RowLock strength : List.of(RowLock.UPDATE, RowLock.NO_KEY_UPDATE)) {
-            Stream<Long> ids =
-                    step.changedIds()
-                            .filter(
-                                    id ->
-                                            step.writes().holds(id, RowLock.UPDATE)
-                                                    == (strength == RowLock.UPDATE))
-                            .boxed();
+            Stream<Long> ids = step.changedIds().filter(id -> isHeldAs(id, step, strength)).boxed();
             ShardDelta.inBatches(
                     ids,
                     ROWS_PER_MESSAGE,
-                    some ->
-                            copies.forEach(
-                                    copy ->
-                                            peers.call(
-                                                    copy,
-                                                    new PeerMessages.RemoveCopies(
-                                                            copy,
-                                                            some.stream()
-                                                                    .mapToLong(id -> id)
-                                                                    .toArray(),
-                                                            strength))));
+                    some -> copies.forEach(copy -> removeCopies(copy, strength, some)));
         }
         RowFetcher fetcher = new RowFetcher(step.definition().layout().columnsWithId());
         ShardDelta.inBatches(
@@ -198,6 +180,15 @@ public final class Settlement {
                     copies.forEach(
                             copy -> peers.call(copy, new PeerMessages.AddCopies(copy, rows)));
                 });
+    }
+
+    private void removeCopies(PeerMessages.Target copy, RowLock strength, List<Long> some) {
+        long[] ids = some.stream().mapToLong(id -> id).toArray();
+        peers.call(copy, new PeerMessages.RemoveCopies(copy, ids, strength));
+    }
+
+    private static boolean isHeldAs(long id, ShardDelta step, RowLock strength) {
+        return step.writes().holds(id, RowLock.UPDATE) == (strength == RowLock.UPDATE);
     }
 
     /// Answers the requests of [PeerMessages] from now on.

@@ -51,9 +51,7 @@ public final class IndexBuilder {
                         run -> {
                             try {
                                 if (failure.get() == null && !access.cancellation().isCancelled()) {
-                                    run.file()
-                                            .derived()
-                                            .storeKeys(index, false, access.scratch().disk());
+                                    storeKeys(access, index, run);
                                 }
                             } catch (RuntimeException | Error e) {
                                 failure.compareAndSet(null, e);
@@ -63,6 +61,10 @@ public final class IndexBuilder {
         if (first != null) {
             throw SqlError.from(first);
         }
+    }
+
+    private static void storeKeys(GroupAccess access, IndexLayout index, Run run) {
+        run.file().derived().storeKeys(index, false, access.scratch().disk());
     }
 
     /// Key files leave out a row whose key fails, so the live rows are tried here.
@@ -89,14 +91,11 @@ public final class IndexBuilder {
                 cursor.next(); ) {
             byte[] key = cursor.key();
             if (Arrays.equals(key, previous) && index.mustBeUnique(key)) {
+                @Nullable Object[] values = new RowFetcher(index.inputs()).fetch(cursor.version());
                 throw Violations.cannotIndex(
                         layout.table(),
                         index.index(),
-                        requireNonNull(
-                                new IndexKeyEncoder(index)
-                                        .keyValuesOf(
-                                                new RowFetcher(index.inputs())
-                                                        .fetch(cursor.version()))));
+                        requireNonNull(new IndexKeyEncoder(index).keyValuesOf(values)));
             }
             previous = key;
         }

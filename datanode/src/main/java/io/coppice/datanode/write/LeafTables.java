@@ -54,28 +54,25 @@ public final class LeafTables {
     }
 
     public Leaf leaf(long table) {
-        return leaves.computeIfAbsent(
-                table,
-                _ -> {
-                    TableVersion definition =
-                            table == root().oid() ? root : access.definition(table);
-                    return new Leaf(
-                            definition,
-                            table == root().oid()
-                                    ? Lists.range(0, root().columns().size())
-                                    : positionsInRoot(
-                                            definition.table(), definition.table().columnIds()));
-                });
+        return leaves.computeIfAbsent(table, _ -> openLeaf(table));
+    }
+
+    private Leaf openLeaf(long table) {
+        TableVersion definition = table == root().oid() ? root : access.definition(table);
+        return new Leaf(
+                definition,
+                table == root().oid()
+                        ? Lists.range(0, root().columns().size())
+                        : positionsInRoot(definition.table(), definition.table().columnIds()));
     }
 
     private List<Integer> positionsInRoot(Table table, List<Integer> columnIds) {
         return columnIds.stream()
                 .map(
-                        id ->
-                                root().positionOf(
-                                                root().findColumn(table.column(id).name())
-                                                        .orElseThrow()
-                                                        .id()))
+                        id -> {
+                            String name = table.column(id).name();
+                            return root().positionOf(root().findColumn(name).orElseThrow().id());
+                        })
                 .toList();
     }
 
@@ -96,30 +93,24 @@ public final class LeafTables {
         while (leaf(table).table().partitioning() != null) {
             PartitionRouter chooser = chooser(table);
             @Nullable Object[] key = rows.select(chooser.keyPositions()).row(row);
-            table =
-                    chooser.finder()
-                            .find(key)
-                            .orElseThrow(
-                                    () ->
-                                            SqlError.of(
-                                                            SqlState.CHECK_VIOLATION,
-                                                            "no partition of relation \"%s\" found for row",
-                                                            chooser.table().name())
-                                                    .detail(
-                                                            "Partition key of the failing row contains %s.",
-                                                            RowText.ofKey(
-                                                                            chooser.table(),
-                                                                            requireNonNull(
-                                                                                            chooser.table()
-                                                                                                    .partitioning())
-                                                                                    .columnIds(),
-                                                                            key)
-                                                                    .replace(")=(", ") = ("))
-                                                    .with(
-                                                            SqlError.Field.TABLE,
-                                                            chooser.table().name()));
+            table = chooser.finder().find(key).orElseThrow(() -> noPartition(chooser, key));
         }
         return table;
+    }
+
+    private static SqlError noPartition(PartitionRouter chooser, @Nullable Object[] key) {
+        String keyText =
+                RowText.ofKey(
+                                chooser.table(),
+                                requireNonNull(chooser.table().partitioning()).columnIds(),
+                                key)
+                        .replace(")=(", ") = (");
+        return SqlError.of(
+                        SqlState.CHECK_VIOLATION,
+                        "no partition of relation \"%s\" found for row",
+                        chooser.table().name())
+                .detail("Partition key of the failing row contains %s.", keyText)
+                .with(SqlError.Field.TABLE, chooser.table().name());
     }
 
     /// If the root is itself a partition, fails on a row that belongs outside it.
@@ -132,15 +123,15 @@ public final class LeafTables {
             Batch keys = rows.select(parent.keyPositions());
             for (int row = 0; row < rows.size(); row++) {
                 if (parent.finder().find(keys.row(row)).orElse(0) != table.oid()) {
+                    String rowText =
+                            RowText.of(
+                                    rows.types().subList(0, width),
+                                    Arrays.copyOf(rows.row(row), width));
                     throw SqlError.of(
                                     SqlState.CHECK_VIOLATION,
                                     "new row for relation \"%s\" violates partition constraint",
                                     root().name())
-                            .detail(
-                                    "Failing row contains %s.",
-                                    RowText.of(
-                                            rows.types().subList(0, width),
-                                            Arrays.copyOf(rows.row(row), width)))
+                            .detail("Failing row contains %s.", rowText)
                             .with(SqlError.Field.TABLE, root().name());
                 }
             }

@@ -209,10 +209,11 @@ public final class RowEditor implements AutoCloseable {
                 () -> {
                     DeleteBatch deletes = new DeleteBatch(access.statement());
                     versions.forEach(
-                            version ->
-                                    deletes.add(
-                                            requireNonNull(
-                                                    own.rows().current().live(version.id()))));
+                            version -> {
+                                Version live =
+                                        requireNonNull(own.rows().current().live(version.id()));
+                                deletes.add(live);
+                            });
                     deletes.apply();
                     return null;
                 });
@@ -318,13 +319,13 @@ public final class RowEditor implements AutoCloseable {
             case UniqueKeys.Contested(var conflict) -> conflict;
             case UniqueKeys.Taken _ ->
                     throw Violations.duplicate(
-                            layout.table(),
-                            index.index(),
-                            requireNonNull(
-                                    keyMaker(index)
-                                            .keyValuesOf(
-                                                    new RowFetcher(index.inputs()).fetch(row))));
+                            layout.table(), index.index(), keyValuesOf(index, row));
         };
+    }
+
+    private @Nullable Object[] keyValuesOf(IndexLayout index, Version row) {
+        return requireNonNull(
+                keyMaker(index).keyValuesOf(new RowFetcher(index.inputs()).fetch(row)));
     }
 
     private IndexKeyEncoder keyMaker(IndexLayout index) {

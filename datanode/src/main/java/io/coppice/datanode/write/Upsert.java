@@ -62,17 +62,7 @@ final class Upsert {
         this.editor = editor;
         TableLayout layout = editor.layout();
         arbiters =
-                layout.btrees().stream()
-                        .filter(
-                                index ->
-                                        index.index().isUnique()
-                                                && (clause.arbiters().isEmpty()
-                                                        || clause.arbiters()
-                                                                .contains(
-                                                                        oidInRoot(
-                                                                                layout.table(),
-                                                                                index.index()))))
-                        .toList();
+                layout.btrees().stream().filter(index -> isArbiter(index, clause, layout)).toList();
         fetcher = new RowFetcher(layout.columns(leaves.idsIn(leaf, leaves.root().columnIds())));
         WriteAction.DoUpdate action = clause.update();
         update =
@@ -168,5 +158,12 @@ final class Upsert {
         editor.own().lock(access.statement(), row.id(), update.strength());
         existing = new Existing(row.id(), fetcher.fetch(List.of(row)));
         return null;
+    }
+
+    private boolean isArbiter(
+            IndexLayout index, WriteAction.OnConflict clause, TableLayout layout) {
+        return index.index().isUnique()
+                && (clause.arbiters().isEmpty()
+                        || clause.arbiters().contains(oidInRoot(layout.table(), index.index())));
     }
 }

@@ -44,11 +44,7 @@ public interface GroupedStates {
                                         new ExactSums(argument, type, seesEveryRow);
                                 case FLOAT -> new FloatSums(argument, type);
                                 default ->
-                                        new FoldStates(
-                                                argument,
-                                                type,
-                                                (sum, next) ->
-                                                        ((Interval) sum).add((Interval) next));
+                                        new FoldStates(argument, type, GroupedStates::addIntervals);
                             };
                     case AggregateCall.MIN -> new MinMaxStates(argument, type, false);
                     case AggregateCall.MAX -> new MinMaxStates(argument, type, true);
@@ -57,6 +53,10 @@ public interface GroupedStates {
                     default -> new DeclaredStates(call, stage, inputTypes, environment);
                 };
         return call.filter() == null ? states : new FilteredInput(states, call.filter());
+    }
+
+    private static Interval addIntervals(Object sum, Object next) {
+        return ((Interval) sum).add((Interval) next);
     }
 
     /// The type of a call's partial state, or null if it cannot run in two stages.

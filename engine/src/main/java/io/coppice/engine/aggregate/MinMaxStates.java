@@ -86,13 +86,10 @@ final class MinMaxStates implements GroupedStates {
                 long old = seen[group] ? best[group] : value;
                 seen[group] = true;
                 if (floats) {
-                    best[group] =
+                    int order =
                             Long.compare(
-                                                    VectorOrder.orderedBits(value),
-                                                    VectorOrder.orderedBits(old))
-                                            == (greatest ? -1 : 1)
-                                    ? old
-                                    : value;
+                                    VectorOrder.orderedBits(value), VectorOrder.orderedBits(old));
+                    best[group] = order == (greatest ? -1 : 1) ? old : value;
                 } else {
                     best[group] = greatest ? Math.max(old, value) : Math.min(old, value);
                 }

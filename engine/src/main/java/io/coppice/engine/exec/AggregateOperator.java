@@ -81,13 +81,7 @@ final class AggregateOperator {
     private ScanHints inputHints(ScanHints above) {
         List<SqlType> types = node.input().types();
         ScanHints hints =
-                above.map(
-                        column ->
-                                column < node.keys().size()
-                                        ? new Expr.Column(
-                                                node.keys().get(column),
-                                                types.get(node.keys().get(column)))
-                                        : null);
+                above.map(column -> column < node.keys().size() ? keyColumn(types, column) : null);
         ScanHints.TopK below = hints.topK();
         if (below == null) {
             return hints;
@@ -104,6 +98,10 @@ final class AggregateOperator {
                         : below.uncounted());
     }
 
+    private Expr.Column keyColumn(List<SqlType> types, int column) {
+        return new Expr.Column(node.keys().get(column), types.get(node.keys().get(column)));
+    }
+
     private ScanHints.@Nullable TopK countingGroups(ScanHints.@Nullable TopK above) {
         int width = node.keys().size();
         boolean counts =
@@ -117,32 +115,32 @@ final class AggregateOperator {
 
     private PlanNode.Aggregate partialStage() {
         List<AggregateCall> calls =
-                node.calls().stream()
-                        .map(
-                                call ->
-                                        new AggregateCall(
-                                                call.signature(),
-                                                call.arguments(),
-                                                false,
-                                                call.filter(),
-                                                List.of(),
-                                                requireNonNull(GroupedStates.stateType(call))))
-                        .toList();
+                node.calls().stream().map(AggregateOperator::partialCall).toList();
         return new PlanNode.Aggregate(node.input(), node.keys(), calls, Stage.PARTIAL);
+    }
+
+    private static AggregateCall partialCall(AggregateCall call) {
+        return new AggregateCall(
+                call.signature(),
+                call.arguments(),
+                false,
+                call.filter(),
+                List.of(),
+                requireNonNull(GroupedStates.stateType(call)));
     }
 
     private PlanNode.Aggregate finalStage(PlanNode.Aggregate partial) {
         int keys = node.keys().size();
         List<AggregateCall> calls =
                 IntStream.range(0, node.calls().size())
-                        .mapToObj(
-                                i ->
-                                        AggregateCall.of(
-                                                node.calls().get(i).signature(),
-                                                List.of(keys + i),
-                                                node.calls().get(i).type()))
+                        .mapToObj(i -> mergingCall(i, keys))
                         .toList();
         return new PlanNode.Aggregate(
                 partial, IntStream.range(0, keys).boxed().toList(), calls, Stage.FINAL);
+    }
+
+    private AggregateCall mergingCall(int i, int keys) {
+        return AggregateCall.of(
+                node.calls().get(i).signature(), List.of(keys + i), node.calls().get(i).type());
     }
 }

@@ -9,6 +9,7 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.Rows;
+import io.coppice.engine.vector.Vector;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -55,23 +56,17 @@ public final class CheckOperator implements BatchSink {
     private String describe(Batch batch, int row) {
         return node.shownColumns().stream()
                 .map(batch::column)
-                .map(
-                        column -> {
-                            String text =
-                                    column.isNull(row)
-                                            ? "null"
-                                            : column.type()
-                                                    .toText(
-                                                            column.value(row),
-                                                            bindings.environment().zone());
-                            return text.codePointCount(0, text.length()) <= MAX_SHOWN_CHARACTERS
-                                    ? text
-                                    : text.substring(
-                                                    0,
-                                                    text.offsetByCodePoints(
-                                                            0, MAX_SHOWN_CHARACTERS))
-                                            + "...";
-                        })
+                .map(column -> shownValue(column, row))
                 .collect(Collectors.joining(", "));
+    }
+
+    private String shownValue(Vector column, int row) {
+        String text =
+                column.isNull(row)
+                        ? "null"
+                        : column.type().toText(column.value(row), bindings.environment().zone());
+        return text.codePointCount(0, text.length()) <= MAX_SHOWN_CHARACTERS
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, MAX_SHOWN_CHARACTERS)) + "...";
     }
 }

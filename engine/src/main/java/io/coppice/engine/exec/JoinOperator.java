@@ -56,21 +56,18 @@ final class JoinOperator {
     /// It lives as long as the query.
     private BuildSide sharedBuild() {
         List<PlanNode> nodes = join.build().preorder();
-        SharedBuild shared =
-                task.shared(
-                        join,
-                        SharedBuild.class,
-                        () ->
-                                new SharedBuild(
-                                        build(ScanHints.NONE),
-                                        task,
-                                        nodes.stream()
-                                                .map(node -> task.counters(node).profile())
-                                                .toList()));
+        SharedBuild shared = task.shared(join, SharedBuild.class, () -> buildShared(nodes));
         for (int i = 0; shared.builder() != task && i < nodes.size(); i++) {
             task.counters(nodes.get(i)).adopt(shared.profiles().get(i));
         }
         return shared.side();
+    }
+
+    private SharedBuild buildShared(List<PlanNode> nodes) {
+        return new SharedBuild(
+                build(ScanHints.NONE),
+                task,
+                nodes.stream().map(node -> task.counters(node).profile()).toList());
     }
 
     private boolean joinWith(BuildSide side, RowConsumer consumer) {
@@ -128,19 +125,23 @@ final class JoinOperator {
                                     }));
             task.counters(join).addSpilled(probes.sizeBytes() + side.partitions().sizeBytes());
             return IntStream.range(0, HashPartitions.COUNT)
-                    .allMatch(
-                            partition -> {
-                                try (BuildSide part = new BuildSide(join, task, side.depth() + 1)) {
-                                    side.partitions().file(partition).replay(task.paced(part));
-                                    return probe(
-                                            part.finish(),
-                                            facts,
-                                            consumer,
-                                            probing ->
-                                                    probes.file(partition)
-                                                            .replay(task.paced(probing.sink(0))));
-                                }
-                            });
+                    .allMatch(partition -> joinPartition(partition, side, facts, consumer, probes));
+        }
+    }
+
+    private boolean joinPartition(
+            int partition,
+            BuildSide side,
+            JoinProber.BuildFacts facts,
+            RowConsumer consumer,
+            HashPartitions probes) {
+        try (BuildSide part = new BuildSide(join, task, side.depth() + 1)) {
+            side.partitions().file(partition).replay(task.paced(part));
+            return probe(
+                    part.finish(),
+                    facts,
+                    consumer,
+                    probing -> probes.file(partition).replay(task.paced(probing.sink(0))));
         }
     }
 
@@ -177,23 +178,23 @@ final class JoinOperator {
                         output -> {
                             int column = join.outputs().get(output);
                             if (column >= probeTypes.size()) {
+                                SqlType type = join.types().get(output);
                                 return givesOwnValues
-                                        ? new Expr.Column(
-                                                column - probeTypes.size(),
-                                                join.types().get(output))
+                                        ? new Expr.Column(column - probeTypes.size(), type)
                                         : null;
                             }
                             return kind.tracksBuildRows() || kind == JoinKind.MARK_IN
                                     ? null
-                                    : join.keys().stream()
-                                            .filter(
-                                                    key ->
-                                                            ScanHints.columnOf(key.probe())
-                                                                    == column)
-                                            .map(PlanNode.Join.Key::build)
-                                            .findFirst()
-                                            .orElse(null);
+                                    : buildKeyFor(column);
                         });
+    }
+
+    private @Nullable Expr buildKeyFor(int column) {
+        return join.keys().stream()
+                .filter(key -> ScanHints.columnOf(key.probe()) == column)
+                .map(PlanNode.Join.Key::build)
+                .findFirst()
+                .orElse(null);
     }
 
     private @Nullable Expr probeColumn(int column) {

@@ -69,17 +69,15 @@ final class RecursionOperator {
             task.shuffled()
                     .put(
                             shuffle,
-                            task.inputs()
-                                    .shuffle(
-                                            shuffle,
-                                            out ->
-                                                    task.produce(
-                                                            shuffle.input(),
-                                                            RowConsumer.serial(out))));
+                            task.inputs().shuffle(shuffle, out -> produceInput(out, shuffle)));
         }
         Spool rows = collect(node.step());
         shuffles.forEach(shuffle -> requireNonNull(task.shuffled().remove(shuffle)).close());
         return rows;
+    }
+
+    private void produceInput(BatchSink out, PlanNode.Shuffle shuffle) {
+        task.produce(shuffle.input(), RowConsumer.serial(out));
     }
 
     private boolean anyTaskHas(Spool rows) {

@@ -27,12 +27,11 @@ final class SummaryAnswers implements ScanHints.SummarySink {
 
     static boolean canAnswer(PlanNode.Aggregate node) {
         return node.keys().isEmpty()
-                && node.calls().stream()
-                        .allMatch(
-                                call ->
-                                        ANSWERABLE.contains(call.signature())
-                                                && call.filter() == null
-                                                && !call.distinct());
+                && node.calls().stream().allMatch(SummaryAnswers::isAnswerable);
+    }
+
+    private static boolean isAnswerable(AggregateCall call) {
+        return ANSWERABLE.contains(call.signature()) && call.filter() == null && !call.distinct();
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.coppice.engine.exec;
 
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.util.concurrent.TimeUnit;
@@ -59,10 +60,7 @@ final class TimeSlice {
         private static final MethodHandle SCHED_YIELD =
                 LINKER.defaultLookup()
                         .find("sched_yield")
-                        .map(
-                                function ->
-                                        LINKER.downcallHandle(
-                                                function, FunctionDescriptor.ofVoid()))
+                        .map(Kernel::handleOf)
                         .orElseGet(() -> MethodHandles.zero(void.class));
 
         static void offerCore() {
@@ -71,6 +69,10 @@ final class TimeSlice {
             } catch (Throwable e) {
                 throw new IllegalStateException("sched_yield cannot fail", e);
             }
+        }
+
+        private static MethodHandle handleOf(MemorySegment function) {
+            return LINKER.downcallHandle(function, FunctionDescriptor.ofVoid());
         }
     }
 }

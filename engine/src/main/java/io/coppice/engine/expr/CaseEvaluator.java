@@ -18,14 +18,7 @@ final class CaseEvaluator implements Evaluator {
     private final VectorBuffer rowLists = new VectorBuffer();
 
     CaseEvaluator(Expr.Case choice, Compiler compiler) {
-        branches =
-                choice.branches().stream()
-                        .map(
-                                when ->
-                                        new Branch(
-                                                compiler.conditional(when.condition()),
-                                                compiler.conditional(when.result())))
-                        .toList();
+        branches = choice.branches().stream().map(when -> branchOf(when, compiler)).toList();
         otherwise = compiler.conditional(choice.otherwise());
         results = new Interleaver(choice.type());
     }
@@ -58,5 +51,10 @@ final class CaseEvaluator implements Evaluator {
         if (count > 0) {
             results.add(result.evaluate(batch, rows, count), Rows.all(count), rows, count);
         }
+    }
+
+    private static Branch branchOf(Expr.When when, Compiler compiler) {
+        return new Branch(
+                compiler.conditional(when.condition()), compiler.conditional(when.result()));
     }
 }

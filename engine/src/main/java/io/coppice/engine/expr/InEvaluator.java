@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// `input IN (items)`: a lookup in a set for constant items, and a comparison with each other one.
 final class InEvaluator implements Evaluator {
@@ -102,14 +103,13 @@ final class InEvaluator implements Evaluator {
         for (int row = 0; row < count; row++) {
             boolean present =
                     !values.isNull(row)
-                            && constants.contains(
-                                    setKey(
-                                            values.type(),
-                                            values instanceof StringVector strings
-                                                    ? strings.bytes(row)
-                                                    : values.value(row)));
+                            && constants.contains(setKey(values.type(), valueAt(values, row)));
             found[row] = present ? 1 : 0;
         }
+    }
+
+    private static Object valueAt(Vector values, int row) {
+        return values instanceof StringVector strings ? strings.bytes(row) : values.value(row);
     }
 
     /// An object whose `equals` is SQL's.

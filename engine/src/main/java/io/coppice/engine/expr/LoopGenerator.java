@@ -17,6 +17,7 @@ import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
+import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
@@ -73,29 +74,7 @@ final class LoopGenerator {
                         CD_boolean.arrayType(),
                         CD_int,
                         CD_Object);
-        byte[] bytes =
-                ClassFile.of()
-                        .build(
-                                name,
-                                type ->
-                                        type.withInterfaceSymbols(describe(FunctionLoop.class))
-                                                .withMethodBody(
-                                                        INIT_NAME,
-                                                        MTD_void,
-                                                        ClassFile.ACC_PUBLIC,
-                                                        code ->
-                                                                code.aload(0)
-                                                                        .invokespecial(
-                                                                                CD_Object,
-                                                                                INIT_NAME, MTD_void)
-                                                                        .return_())
-                                                .withMethodBody(
-                                                        "run",
-                                                        run,
-                                                        ClassFile.ACC_PUBLIC,
-                                                        code ->
-                                                                new LoopGenerator(function, code)
-                                                                        .writeLoop()));
+        byte[] bytes = ClassFile.of().build(name, type -> writeClass(type, function, run));
         try {
             return (FunctionLoop)
                     MethodHandles.lookup()
@@ -106,6 +85,23 @@ final class LoopGenerator {
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot derive the loop of " + function, e);
         }
+    }
+
+    private static void writeClass(ClassBuilder type, Method function, MethodTypeDesc run) {
+        type.withInterfaceSymbols(describe(FunctionLoop.class))
+                .withMethodBody(
+                        INIT_NAME,
+                        MTD_void,
+                        ClassFile.ACC_PUBLIC,
+                        code ->
+                                code.aload(0)
+                                        .invokespecial(CD_Object, INIT_NAME, MTD_void)
+                                        .return_())
+                .withMethodBody(
+                        "run",
+                        run,
+                        ClassFile.ACC_PUBLIC,
+                        code -> new LoopGenerator(function, code).writeLoop());
     }
 
     private void writeLoop() {

@@ -50,12 +50,12 @@ record Signature(
             default ->
                     name.endsWith("[]")
                             ? SqlType.arrayOf(type(name.substring(0, name.length() - 2)))
-                            : TypeNames.byName(name)
-                                    .orElseThrow(
-                                            () ->
-                                                    new IllegalArgumentException(
-                                                            "Unknown type " + name));
+                            : TypeNames.byName(name).orElseThrow(() -> unknownType(name));
         };
+    }
+
+    private static IllegalArgumentException unknownType(String name) {
+        return new IllegalArgumentException("Unknown type " + name);
     }
 
     List<SqlType> argumentTypes() {

@@ -75,11 +75,7 @@ public final class JoinProber implements BatchSink {
                         : Evaluators.selector(
                                 join.residual()
                                         .mapColumns(
-                                                column ->
-                                                        new Expr.Column(
-                                                                residualColumns.indexOf(
-                                                                        column.index()),
-                                                                column.type())),
+                                                column -> residualColumn(column, residualColumns)),
                                 shared.bindings());
     }
 
@@ -273,5 +269,9 @@ public final class JoinProber implements BatchSink {
             }
         }
         return new LongVector(SqlType.BOOL, marks, unknown);
+    }
+
+    private static Expr residualColumn(Expr.Column column, List<Integer> residualColumns) {
+        return new Expr.Column(residualColumns.indexOf(column.index()), column.type());
     }
 }

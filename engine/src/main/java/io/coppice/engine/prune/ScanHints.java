@@ -84,10 +84,11 @@ public record ScanHints(
                         : (rows, byColumn) ->
                                 sink.offer(
                                         rows,
-                                        column ->
-                                                byColumn.apply(
-                                                        ((Expr.Column) expressions.get(column))
-                                                                .index())),
+                                        column -> {
+                                            Expr.Column source =
+                                                    (Expr.Column) expressions.get(column);
+                                            return byColumn.apply(source.index());
+                                        }),
                 firstRows);
     }
 

@@ -169,15 +169,7 @@ public record Inet(int width, BigInteger address, int prefix) {
         if (above == 0xFFFF || (above == 0 && address.bitLength() > 16)) {
             return (above == 0 ? "::" : "::ffff:") + dotted();
         }
-        List<String> groups =
-                IntStream.range(0, GROUPS)
-                        .mapToObj(
-                                i ->
-                                        Integer.toHexString(
-                                                address.shiftRight(V6_BITS - 16 * (i + 1))
-                                                                .intValue()
-                                                        & 0xFFFF))
-                        .toList();
+        List<String> groups = IntStream.range(0, GROUPS).mapToObj(this::groupText).toList();
         for (int run = GROUPS; run > 1; run--) {
             int start = Collections.indexOfSubList(groups, Collections.nCopies(run, "0"));
             if (start >= 0) {
@@ -187,6 +179,10 @@ public record Inet(int width, BigInteger address, int prefix) {
             }
         }
         return String.join(":", groups);
+    }
+
+    private String groupText(int i) {
+        return Integer.toHexString(address.shiftRight(V6_BITS - 16 * (i + 1)).intValue() & 0xFFFF);
     }
 
     private String dotted() {

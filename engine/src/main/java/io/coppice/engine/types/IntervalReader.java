@@ -69,13 +69,8 @@ final class IntervalReader {
             } else if (accept(DAYS_BEFORE_CLOCK)) {
                 add(TimeField.DAY, signed(2));
             } else if (accept(QUANTITY)) {
-                add(
-                        TimeField.named(
-                                        matcher.group(3) != null
-                                                ? matcher.group(3)
-                                                : fields.last().name())
-                                .orElseThrow(this::invalid),
-                        signed(2));
+                String unit = matcher.group(3) != null ? matcher.group(3) : fields.last().name();
+                add(TimeField.named(unit).orElseThrow(this::invalid), signed(2));
             } else if (!accept(SPACE)) {
                 throw invalid();
             }

@@ -145,12 +145,7 @@ public record JsonPath(boolean strict, Node root) {
             case Wildcard wildcard -> wildcard == Wildcard.MEMBERS ? ".*" : "[*]";
             case Elements(var spans) ->
                     spans.stream()
-                            .map(
-                                    span ->
-                                            write(span.first(), false)
-                                                    + (span.last() == null
-                                                            ? ""
-                                                            : " to " + write(span.last(), false)))
+                            .map(JsonPath::spanText)
                             .collect(Collectors.joining(",", "[", "]"));
             case Descendants(int first, int last) when first == 0 && last == LAST_LEVEL -> ".**";
             case Descendants(int first, int last) ->
@@ -158,6 +153,11 @@ public record JsonPath(boolean strict, Node root) {
             case Filter(var condition) -> "?(" + write(condition, false) + ")";
             case Method method -> "." + method + "()";
         };
+    }
+
+    private static String spanText(Elements.Span span) {
+        return write(span.first(), false)
+                + (span.last() == null ? "" : " to " + write(span.last(), false));
     }
 
     private static String level(int level) {

@@ -268,17 +268,18 @@ final class JsonPathReader {
             json.append(
                     letter < ' '
                             ? "\\u%04x".formatted((int) letter)
-                            : !escaped
-                                    ? Character.toString(letter)
-                                    : switch (letter) {
-                                        case '"', '\\', 'b', 'f', 'n', 'r', 't', 'u' ->
-                                                "\\" + letter;
-                                        case 'x' -> "\\u00";
-                                        case 'v' -> "\\u000b";
-                                        default -> Character.toString(letter);
-                                    });
+                            : !escaped ? Character.toString(letter) : jsonEscape(letter));
         }
         return String.valueOf(JsonReader.parse(Bytes.of(json.append('"').toString())).asText());
+    }
+
+    private static String jsonEscape(char letter) {
+        return switch (letter) {
+            case '"', '\\', 'b', 'f', 'n', 'r', 't', 'u' -> "\\" + letter;
+            case 'x' -> "\\u00";
+            case 'v' -> "\\u000b";
+            default -> Character.toString(letter);
+        };
     }
 
     private static Node allowedIf(boolean allowed, Place place, String message) {

@@ -49,29 +49,27 @@ public final class JsonReader {
 
     /// The members of a `json` object or array. A scalar has none.
     public static List<Member> members(Bytes text) {
-        return read(
-                text,
-                parser -> {
-                    List<Member> members = new ArrayList<>();
-                    boolean container = parser.currentToken().isStructStart();
-                    while (container && !parser.nextToken().isStructEnd()) {
-                        String key = null;
-                        if (parser.currentToken() == JsonToken.FIELD_NAME) {
-                            key = parser.currentName();
-                            parser.nextToken();
-                        }
-                        int start =
-                                text.start() + (int) parser.currentTokenLocation().getByteOffset();
-                        parser.skipChildren().finishToken();
-                        int end =
-                                parser.currentToken().isNumeric()
-                                        ? start + parser.getTextLength()
-                                        : text.start()
-                                                + (int) parser.currentLocation().getByteOffset();
-                        members.add(new Member(key, new Bytes(text.array(), start, end)));
-                    }
-                    return members;
-                });
+        return read(text, parser -> membersOf(parser, text));
+    }
+
+    private static List<Member> membersOf(JsonParser parser, Bytes text) throws IOException {
+        List<Member> members = new ArrayList<>();
+        boolean container = parser.currentToken().isStructStart();
+        while (container && !parser.nextToken().isStructEnd()) {
+            String key = null;
+            if (parser.currentToken() == JsonToken.FIELD_NAME) {
+                key = parser.currentName();
+                parser.nextToken();
+            }
+            int start = text.start() + (int) parser.currentTokenLocation().getByteOffset();
+            parser.skipChildren().finishToken();
+            int end =
+                    parser.currentToken().isNumeric()
+                            ? start + parser.getTextLength()
+                            : text.start() + (int) parser.currentLocation().getByteOffset();
+            members.add(new Member(key, new Bytes(text.array(), start, end)));
+        }
+        return members;
     }
 
     private static <T> T read(Bytes text, Reading<T> reading) {

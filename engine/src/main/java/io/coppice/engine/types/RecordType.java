@@ -44,14 +44,14 @@ final class RecordType extends BuiltInType {
         List<@Nullable Object> values = new ArrayList<>();
         for (int count = in.getInt(); count > 0; count--) {
             Optional<SqlType> type = TypeNames.byOid(in.getInt());
-            types.add(
-                    type.orElseThrow(
-                            () ->
-                                    SqlError.unsupported(
-                                            "sending rows of differing types that hold a user's type")));
+            types.add(type.orElseThrow(() -> differingTypes()));
             values.add(BinaryFormat.readField(types.getLast(), in));
         }
         return SqlRow.anonymous(types, values);
+    }
+
+    private static SqlError differingTypes() {
+        return SqlError.unsupported("sending rows of differing types that hold a user's type");
     }
 
     @Override

@@ -60,13 +60,12 @@ public final class TimeZones {
     public static ZoneId named(String name) {
         return name.equals("UTC")
                 ? ZoneOffset.UTC
-                : find(name)
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.INVALID_PARAMETER_VALUE,
-                                                "time zone \"%s\" not recognized",
-                                                name));
+                : find(name).orElseThrow(() -> unknownZone(name));
+    }
+
+    private static SqlError unknownZone(String name) {
+        return SqlError.of(
+                SqlState.INVALID_PARAMETER_VALUE, "time zone \"%s\" not recognized", name);
     }
 
     /// An abbreviation, a region, or a POSIX offset such as `UTC+3`, which counts hours *west*.

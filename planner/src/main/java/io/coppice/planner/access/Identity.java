@@ -23,13 +23,7 @@ public record Identity(Role session, Role current) {
             long login,
             @Nullable String authorization,
             String role) {
-        Role origin =
-                catalog.findRole(login)
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.UNDEFINED_OBJECT,
-                                                "the role of this session has been dropped"));
+        Role origin = catalog.findRole(login).orElseThrow(() -> roleDropped());
         Role session = authorization == null ? origin : named(catalog, authorization);
         if (session.oid() != login && !origin.has(Role.Attribute.SUPERUSER)) {
             throw RolePrivileges.denied(
@@ -40,6 +34,10 @@ public record Identity(Role session, Role current) {
             throw RolePrivileges.denied("permission denied to set role \"%s\"", role);
         }
         return new Identity(session, current);
+    }
+
+    private static SqlError roleDropped() {
+        return SqlError.of(SqlState.UNDEFINED_OBJECT, "the role of this session has been dropped");
     }
 
     private static Role named(Catalog catalog, String name) {

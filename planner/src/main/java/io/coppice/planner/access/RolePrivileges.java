@@ -113,12 +113,12 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
         return kind.isPresent()
                 && (held.stream().anyMatch(predefined -> confers(predefined, kind.get(), privilege))
                         || catalog.access(object).grantsAs(kind.get()).stream()
-                                .anyMatch(
-                                        grant ->
-                                                grant.privilege() == privilege
-                                                        && (grant.grantee() == Role.PUBLIC
-                                                                || held.contains(
-                                                                        grant.grantee()))));
+                                .anyMatch(grant -> gives(grant, privilege, held)));
+    }
+
+    private static boolean gives(Access.Grant grant, Privilege privilege, Set<Long> held) {
+        return grant.privilege() == privilege
+                && (grant.grantee() == Role.PUBLIC || held.contains(grant.grantee()));
     }
 
     private static boolean confers(long role, Securable kind, Privilege privilege) {
@@ -162,16 +162,17 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
                 ? OptionalLong.of(access.owner())
                 : reached(Role.Membership::inherit).stream()
                         .mapToLong(Long::longValue)
-                        .filter(
-                                held ->
-                                        access.explicitGrants().stream()
-                                                .anyMatch(
-                                                        grant ->
-                                                                grant.grantee() == held
-                                                                        && grant.privilege()
-                                                                                == privilege
-                                                                        && grant.grantable()))
+                        .filter(held -> mayPassOn(held, privilege, access))
                         .findFirst();
+    }
+
+    private static boolean mayPassOn(long held, Privilege privilege, Access access) {
+        return access.explicitGrants().stream()
+                .anyMatch(
+                        grant ->
+                                grant.grantee() == held
+                                        && grant.privilege() == privilege
+                                        && grant.grantable());
     }
 
     /// Whoever may write a table may draw the values of its identity columns, as an insert would.
@@ -181,17 +182,20 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
                 column != null
                         && Lists.any(
                                 catalog.table(column.table()).columns(),
-                                own ->
-                                        own.id() == column.columnId()
-                                                && own.identity() != Column.Identity.NONE)
+                                own -> isIdentityColumn(own, column))
                         && catalog.withPartitions(catalog.table(column.table())).stream()
-                                .anyMatch(
-                                        table ->
-                                                holds(table.oid(), Privilege.INSERT)
-                                                        || holds(table.oid(), Privilege.UPDATE));
+                                .anyMatch(this::mayWrite);
         if (!writesIdentity) {
             require(sequence.oid(), Privilege.USAGE, Privilege.UPDATE);
         }
+    }
+
+    private boolean mayWrite(Table table) {
+        return holds(table.oid(), Privilege.INSERT) || holds(table.oid(), Privilege.UPDATE);
+    }
+
+    private static boolean isIdentityColumn(Column own, Sequence.Owner column) {
+        return own.id() == column.columnId() && own.identity() != Column.Identity.NONE;
     }
 
     /// Whether it may see the statements of a role.
@@ -220,25 +224,19 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
             return error;
         }
         SqlError.Report report = error.report();
+        String tableName = report.fields().get(SqlError.Field.TABLE);
         List<Table> named =
                 catalog.all(Table.class).stream()
                         .filter(
                                 table ->
-                                        table.name()
-                                                        .equals(
-                                                                report.fields()
-                                                                        .get(SqlError.Field.TABLE))
+                                        table.name().equals(tableName)
                                                 && catalog.schemaOf(table).database() == database)
                         .toList();
+        String constraintName = report.fields().get(SqlError.Field.CONSTRAINT);
         Stream<Table> referenced =
                 named.stream()
                         .flatMap(table -> table.constraints(Constraint.ForeignKey.class).stream())
-                        .filter(
-                                key ->
-                                        key.name()
-                                                .equals(
-                                                        report.fields()
-                                                                .get(SqlError.Field.CONSTRAINT)))
+                        .filter(key -> key.name().equals(constraintName))
                         .map(key -> catalog.table(key.parent()));
         if (!named.isEmpty() && Stream.concat(named.stream(), referenced).allMatch(this::reads)) {
             return error;

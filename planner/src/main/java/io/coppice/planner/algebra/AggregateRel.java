@@ -11,6 +11,7 @@ import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /// Gives the keys, then the calls. With no keys it gives one row, even for no input.
 public final class AggregateRel extends CoppiceRel {
@@ -72,19 +73,22 @@ public final class AggregateRel extends CoppiceRel {
                 calls.size(),
                 i -> {
                     AggregateCall call = calls.get(i);
-                    Object value =
-                            GroupedStates.of(
-                                            call,
-                                            PlanNode.Aggregate.Stage.WHOLE,
-                                            Rels.types(input()),
-                                            Environment.DETACHED)
-                                    .results(1)
-                                    .get(0);
+                    Object value = valueOfNoRows(call);
                     return value == null
                             ? results.get(i)
                             : Rex.coalesce(
                                     List.of(results.get(i), Rex.constant(call.type(), value)),
                                     call.type());
                 });
+    }
+
+    private @Nullable Object valueOfNoRows(AggregateCall call) {
+        return GroupedStates.of(
+                        call,
+                        PlanNode.Aggregate.Stage.WHOLE,
+                        Rels.types(input()),
+                        Environment.DETACHED)
+                .results(1)
+                .get(0);
     }
 }

@@ -38,18 +38,19 @@ public final class CheckRel extends CoppiceRel {
     public CheckRel over(RelNode input, IntUnaryOperator newIndex) {
         return new CheckRel(
                 input,
-                Lists.map(
-                        rules,
-                        rule ->
-                                new PlanNode.Check.Rule(
-                                        rule.condition()
-                                                .mapColumns(
-                                                        column ->
-                                                                new Expr.Column(
-                                                                        newIndex.applyAsInt(
-                                                                                column.index()),
-                                                                        column.type())),
-                                        rule.violation())),
+                Lists.map(rules, rule -> renumbered(rule, newIndex)),
                 Lists.map(shownColumns, newIndex::applyAsInt));
+    }
+
+    private static PlanNode.Check.Rule renumbered(
+            PlanNode.Check.Rule rule, IntUnaryOperator newIndex) {
+        return new PlanNode.Check.Rule(
+                rule.condition()
+                        .mapColumns(
+                                column -> {
+                                    int index = newIndex.applyAsInt(column.index());
+                                    return new Expr.Column(index, column.type());
+                                }),
+                rule.violation());
     }
 }

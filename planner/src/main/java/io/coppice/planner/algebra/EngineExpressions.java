@@ -53,17 +53,17 @@ public final class EngineExpressions {
             case COALESCE -> new Expr.Coalesce(operands, type);
             case CASE ->
                     new Expr.Case(
-                            Lists.generate(
-                                    operands.size() / 2,
-                                    i ->
-                                            new Expr.When(
-                                                    operands.get(2 * i), operands.get(2 * i + 1))),
+                            Lists.generate(operands.size() / 2, i -> branchAt(i, operands)),
                             operands.getLast(),
                             type);
             default ->
                     new Expr.Compare(
                             requireNonNull(RexTrees.comparison(node)), first, operands.get(1));
         };
+    }
+
+    private static Expr.When branchAt(int i, List<Expr> operands) {
+        return new Expr.When(operands.get(2 * i), operands.get(2 * i + 1));
     }
 
     /// Reads a stored expression back. `column` supplies what each column's index stands for.

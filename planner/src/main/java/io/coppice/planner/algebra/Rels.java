@@ -328,16 +328,14 @@ public final class Rels {
     /// Rows of any expressions that read no column.
     public static RelNode values(
             RelOptCluster cluster, List<List<RexNode>> rows, List<SqlType> types) {
-        boolean plain =
-                rows.stream()
-                        .flatMap(List::stream)
-                        .allMatch(
-                                value ->
-                                        RexTrees.isExecutable(value)
-                                                && !RexTrees.has(value, CallKind.Once.class));
+        boolean plain = rows.stream().flatMap(List::stream).allMatch(Rels::isPlainValue);
         return plain
                 ? new RowsRel(cluster, rows, types)
                 : unionAll(Lists.map(rows, row -> project(unit(cluster), row)));
+    }
+
+    private static boolean isPlainValue(RexNode value) {
+        return RexTrees.isExecutable(value) && !RexTrees.has(value, CallKind.Once.class);
     }
 
     /// Visits the nodes of a tree, but not those of its subqueries or shared queries.

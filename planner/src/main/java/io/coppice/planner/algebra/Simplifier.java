@@ -111,16 +111,17 @@ public final class Simplifier {
                 && !function.coordinatorOnly()
                 && arguments.stream().allMatch(Simplifier::isConstant)) {
             try {
+                @Nullable Object[] values =
+                        arguments.stream()
+                                .map(
+                                        argument ->
+                                                requireNonNull(RexTrees.constant(argument)).value())
+                                .toArray();
                 return Rex.constant(
                         type,
                         function.invoke(
                                 new CallSite(Rex.types(arguments), type, Environment.DETACHED),
-                                arguments.stream()
-                                        .map(
-                                                argument ->
-                                                        requireNonNull(RexTrees.constant(argument))
-                                                                .value())
-                                        .toArray()));
+                                values));
             } catch (SqlError error) {
                 return Rex.raise(error, type);
             }
@@ -128,18 +129,13 @@ public final class Simplifier {
         if (function.signature().equals(Rex.EQUALS_ANY)
                 && RexTrees.constant(arguments.getLast())
                         instanceof Expr.Constant(var arrayType, SqlArray array)) {
+            List<RexNode> items =
+                    array.elements().stream()
+                            .map(element -> Rex.constant(arrayType.elementType(), element))
+                            .toList();
             return array.elements().isEmpty()
                     ? Rex.FALSE
-                    : simplifyTop(
-                            Rex.in(
-                                    arguments.getFirst(),
-                                    array.elements().stream()
-                                            .map(
-                                                    element ->
-                                                            Rex.constant(
-                                                                    arrayType.elementType(),
-                                                                    element))
-                                            .toList()));
+                    : simplifyTop(Rex.in(arguments.getFirst(), items));
         }
         return node;
     }
@@ -219,13 +215,11 @@ public final class Simplifier {
                                 Functions.cast(Rex.type(constant), narrow).orElseThrow().function(),
                                 List.of(constant),
                                 narrow));
-        return isConstant(there)
-                        && simplify(
-                                        Rex.equal(
-                                                RexTrees.withOperands(cast, List.of(there)),
-                                                constant))
-                                .equals(Rex.TRUE)
-                ? there
-                : null;
+        return isConstant(there) && castsBackTo(cast, constant, there) ? there : null;
+    }
+
+    private static boolean castsBackTo(RexNode cast, RexNode constant, RexNode there) {
+        return simplify(Rex.equal(RexTrees.withOperands(cast, List.of(there)), constant))
+                .equals(Rex.TRUE);
     }
 }

@@ -30,18 +30,10 @@ final class ValueLists {
         boolean any = junction.isA(SqlKind.OR);
         Map<Subject, List<RexNode>> chains =
                 terms.stream()
-                        .filter(
-                                term ->
-                                        term.isA(any ? SqlKind.EQUALS : SqlKind.NOT_EQUALS)
-                                                && RelProperties.restrictedColumn(term) >= 0
-                                                && RexTrees.constant(RexTrees.operand(term, 1))
-                                                        != null)
+                        .filter(term -> comparesWithConstant(term, any))
                         .collect(
                                 Collectors.groupingBy(
-                                        term ->
-                                                new Subject(
-                                                        RexTrees.operand(term, 0),
-                                                        Rex.type(RexTrees.operand(term, 1))),
+                                        ValueLists::subjectOf,
                                         LinkedHashMap::new,
                                         Collectors.toList()));
         chains.values().removeIf(chain -> chain.size() < MIN_LENGTH);
@@ -63,5 +55,15 @@ final class ValueLists {
                                 Lists.except(
                                         terms,
                                         chains.values().stream().flatMap(List::stream).toList())));
+    }
+
+    private static boolean comparesWithConstant(RexNode term, boolean any) {
+        return term.isA(any ? SqlKind.EQUALS : SqlKind.NOT_EQUALS)
+                && RelProperties.restrictedColumn(term) >= 0
+                && RexTrees.constant(RexTrees.operand(term, 1)) != null;
+    }
+
+    private static Subject subjectOf(RexNode term) {
+        return new Subject(RexTrees.operand(term, 0), Rex.type(RexTrees.operand(term, 1)));
     }
 }

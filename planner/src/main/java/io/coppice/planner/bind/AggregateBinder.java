@@ -134,20 +134,13 @@ record AggregateBinder(BindContext binding) {
                 options.withinGroup()
                         ? Lists.concat(direct, Lists.map(options.order(), Ordering::value))
                         : direct;
+        List<OverloadResolver.Candidate<AggregateDefinition>> candidates =
+                named.stream()
+                        .filter(aggregate -> aggregate.argumentTypes().size() == arguments.size())
+                        .map(AggregateBinder::candidateOf)
+                        .toList();
         List<OverloadResolver.Candidate<AggregateDefinition>> best =
-                OverloadResolver.best(
-                        named.stream()
-                                .filter(
-                                        aggregate ->
-                                                aggregate.argumentTypes().size()
-                                                        == arguments.size())
-                                .map(
-                                        aggregate ->
-                                                new OverloadResolver.Candidate<>(
-                                                        aggregate, aggregate.argumentTypes()))
-                                .toList(),
-                        Rex.types(arguments),
-                        false);
+                OverloadResolver.best(candidates, Rex.types(arguments), false);
         if (best.size() != 1) {
             throw CallResolver.unresolved(name, arguments, !best.isEmpty());
         }
@@ -171,6 +164,11 @@ record AggregateBinder(BindContext binding) {
                                 false)
                         : options,
                 OverloadResolver.concrete(chosen.resultType(), element));
+    }
+
+    private static OverloadResolver.Candidate<AggregateDefinition> candidateOf(
+            AggregateDefinition aggregate) {
+        return new OverloadResolver.Candidate<>(aggregate, aggregate.argumentTypes());
     }
 
     private static SqlError notOrderedSet(QualifiedName name) {

@@ -80,13 +80,7 @@ record ConflictBinder(
         if (clause.constraint() != null) {
             Constraint constraint =
                     table.findConstraint(clause.constraint())
-                            .orElseThrow(
-                                    () ->
-                                            SqlError.of(
-                                                    SqlState.UNDEFINED_OBJECT,
-                                                    "constraint \"%s\" for table \"%s\" does not exist",
-                                                    clause.constraint(),
-                                                    table.name()));
+                            .orElseThrow(() -> noSuchConstraint(table));
             if (!(constraint instanceof Constraint.Key key)) {
                 throw SqlError.of(
                         SqlState.WRONG_OBJECT_TYPE,
@@ -117,23 +111,29 @@ record ConflictBinder(
                         table.completeIndexes(),
                         index ->
                                 index.isUnique()
-                                        && keys.equals(
-                                                Set.copyOf(
-                                                        Lists.map(
-                                                                index.keys(),
-                                                                key ->
-                                                                        target.over(
-                                                                                row,
-                                                                                key.expression()))))
-                                        && (index.predicate() == null
-                                                || given.containsAll(
-                                                        RexTrees.conjuncts(
-                                                                target.over(
-                                                                        row, index.predicate())))));
+                                        && keys.equals(keysOver(row, index))
+                                        && impliesPredicate(row, given, index));
         if (found.isEmpty()) {
             throw noArbiter();
         }
         return found;
+    }
+
+    private Set<RexNode> keysOver(RangeVariable row, Index index) {
+        return Set.copyOf(Lists.map(index.keys(), key -> target.over(row, key.expression())));
+    }
+
+    private boolean impliesPredicate(RangeVariable row, List<RexNode> given, Index index) {
+        return index.predicate() == null
+                || given.containsAll(RexTrees.conjuncts(target.over(row, index.predicate())));
+    }
+
+    private SqlError noSuchConstraint(Table table) {
+        return SqlError.of(
+                SqlState.UNDEFINED_OBJECT,
+                "constraint \"%s\" for table \"%s\" does not exist",
+                clause.constraint(),
+                table.name());
     }
 
     private static SqlError noArbiter() {

@@ -23,6 +23,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /// Binds GROUP BY, and moves the aggregates of a query's expressions into a node below them.
 final class GroupBinder {
@@ -105,22 +106,7 @@ final class GroupBinder {
         List<RexNode> aggregates = new ArrayList<>();
         ungrouped.expressions().forEach(expression -> collect(expression, aggregates));
         List<RexNode> columns = new ArrayList<>(keys);
-        List<AggregateCall> calls =
-                Lists.map(
-                        aggregates,
-                        aggregate ->
-                                RexTrees.callKind(aggregate) instanceof CallKind.Aggregate(var call)
-                                        ? CallColumns.renumber(
-                                                call,
-                                                operand ->
-                                                        Lists.intern(
-                                                                columns,
-                                                                onlyIfCounted(
-                                                                        aggregate, call, operand)))
-                                        : AggregateCall.of(
-                                                AggregateCall.ANY_VALUE,
-                                                List.of(Lists.intern(columns, aggregate)),
-                                                Rex.type(aggregate)));
+        List<AggregateCall> calls = Lists.map(aggregates, aggregate -> callFor(aggregate, columns));
         RelNode input =
                 new Projection(ungrouped.input(), columns).withSetsExpanded(binding).toRel();
         RelNode grouped =
@@ -135,22 +121,29 @@ final class GroupBinder {
                         expression ->
                                 RexTrees.rewrite(
                                         expression,
-                                        part ->
-                                                keys.contains(part)
-                                                        ? Rels.column(grouped, keys.indexOf(part))
-                                                        : aggregates.contains(part)
-                                                                ? Rels.column(
-                                                                        grouped,
-                                                                        firstCall
-                                                                                + aggregates
-                                                                                        .indexOf(
-                                                                                                part))
-                                                                : RexTrees.callKind(part)
-                                                                                instanceof
-                                                                                CallKind
-                                                                                        .GroupingMask
-                                                                        ? mask(part)
-                                                                        : null)));
+                                        part -> overGroups(part, aggregates, grouped, firstCall))));
+    }
+
+    private @Nullable RexNode overGroups(
+            RexNode part, List<RexNode> aggregates, RelNode grouped, int firstCall) {
+        return keys.contains(part)
+                ? Rels.column(grouped, keys.indexOf(part))
+                : aggregates.contains(part)
+                        ? Rels.column(grouped, firstCall + aggregates.indexOf(part))
+                        : RexTrees.callKind(part) instanceof CallKind.GroupingMask
+                                ? mask(part)
+                                : null;
+    }
+
+    private static AggregateCall callFor(RexNode aggregate, List<RexNode> columns) {
+        return RexTrees.callKind(aggregate) instanceof CallKind.Aggregate(var call)
+                ? CallColumns.renumber(
+                        call,
+                        operand -> Lists.intern(columns, onlyIfCounted(aggregate, call, operand)))
+                : AggregateCall.of(
+                        AggregateCall.ANY_VALUE,
+                        List.of(Lists.intern(columns, aggregate)),
+                        Rex.type(aggregate));
     }
 
     /// FILTER shields an argument from the rows that it leaves out.
@@ -204,18 +197,12 @@ final class GroupBinder {
     }
 
     private List<Integer> alwaysGrouped(RangeVariable range) {
-        return range.columns().stream()
-                .filter(
-                        field ->
-                                keys.contains(field.value())
-                                        && sets.stream()
-                                                .allMatch(
-                                                        set ->
-                                                                set.get(
-                                                                        keys.indexOf(
-                                                                                field.value()))))
-                .map(Field::columnId)
-                .toList();
+        return range.columns().stream().filter(this::isInEverySet).map(Field::columnId).toList();
+    }
+
+    private boolean isInEverySet(Field field) {
+        return keys.contains(field.value())
+                && sets.stream().allMatch(set -> set.get(keys.indexOf(field.value())));
     }
 
     private RexNode mask(RexNode grouping) {

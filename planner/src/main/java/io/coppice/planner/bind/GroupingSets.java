@@ -66,10 +66,7 @@ record GroupingSets(int keyCount, List<ImmutableBitSet> sets) {
             List<RexNode> columns =
                     Lists.generate(
                             keyCount,
-                            key ->
-                                    set.get(key)
-                                            ? own.get(set.indexOf(key))
-                                            : Rex.nullOf(Rex.type(Rels.column(finest, key))));
+                            key -> set.get(key) ? own.get(set.indexOf(key)) : nullFor(finest, key));
             levels.add(
                     Rels.project(
                             level.get(),
@@ -89,6 +86,10 @@ record GroupingSets(int keyCount, List<ImmutableBitSet> sets) {
         return Rels.unionAll(levels);
     }
 
+    private static RexNode nullFor(AggregateRel finest, int key) {
+        return Rex.nullOf(Rex.type(Rels.column(finest, key)));
+    }
+
     /// Repeats each row for each set, with the set's number and without the keys that it lacks. An empty
     /// set has a group even without rows, so it also gets one row that no aggregate counts.
     private RelNode groupRepeated(RelNode input, List<AggregateCall> calls) {
@@ -100,63 +101,62 @@ record GroupingSets(int keyCount, List<ImmutableBitSet> sets) {
                                 Lists.generate(sets.size(), set -> List.of(Rex.int4(set))),
                                 List.of(SqlType.INT4)));
         RexNode number = Rels.lastColumn(repeated);
-        List<RexNode> columns =
-                Lists.generate(
-                        keyCount,
-                        key -> {
-                            List<RexNode> having =
-                                    IntStream.range(0, sets.size())
-                                            .filter(set -> sets.get(set).get(key))
-                                            .mapToObj(Rex::int4)
-                                            .toList();
-                            return having.size() == sets.size()
-                                    ? Rels.column(input, key)
-                                    : Rex.nullUnless(
-                                            Rex.in(number, having), Rels.column(input, key));
-                        });
+        List<RexNode> columns = Lists.generate(keyCount, key -> keyOfSets(key, input, number));
         columns.add(number);
         columns.addAll(Rels.columns(input));
         columns.add(Rex.TRUE);
         List<List<RexNode>> placeholders =
                 IntStream.range(0, sets.size())
                         .filter(set -> sets.get(set).isEmpty())
-                        .mapToObj(
-                                set ->
-                                        Lists.<RexNode>generate(
-                                                columns.size(),
-                                                i ->
-                                                        i == keyCount
-                                                                ? Rex.int4(set)
-                                                                : Rex.nullOf(
-                                                                        Rex.type(columns.get(i)))))
+                        .mapToObj(set -> placeholderFor(set, columns))
                         .toList();
         RelNode rows = Rels.project(repeated, columns);
         int shift = keyCount + 1;
         return new AggregateRel(
                 placeholders.isEmpty()
                         ? rows
-                        : Rels.unionAll(
-                                List.of(
-                                        rows,
-                                        new RowsRel(
-                                                input.getCluster(),
-                                                placeholders,
-                                                Rex.types(columns)))),
+                        : withPlaceholders(input, columns, placeholders, rows),
                 Lists.range(0, shift),
-                Lists.map(
-                        calls,
-                        original -> {
-                            AggregateCall call =
-                                    CallColumns.renumber(original, column -> column + shift);
-                            return call.filter() != null || placeholders.isEmpty()
-                                    ? call
-                                    : new AggregateCall(
-                                            call.signature(),
-                                            call.arguments(),
-                                            call.distinct(),
-                                            columns.size() - 1,
-                                            call.order(),
-                                            call.type());
-                        }));
+                Lists.map(calls, original -> shiftedCall(original, columns, placeholders, shift)));
+    }
+
+    private static AggregateCall shiftedCall(
+            AggregateCall original,
+            List<RexNode> columns,
+            List<List<RexNode>> placeholders,
+            int shift) {
+        AggregateCall call = CallColumns.renumber(original, column -> column + shift);
+        return call.filter() != null || placeholders.isEmpty()
+                ? call
+                : new AggregateCall(
+                        call.signature(),
+                        call.arguments(),
+                        call.distinct(),
+                        columns.size() - 1,
+                        call.order(),
+                        call.type());
+    }
+
+    private RexNode keyOfSets(int key, RelNode input, RexNode number) {
+        List<RexNode> having =
+                IntStream.range(0, sets.size())
+                        .filter(set -> sets.get(set).get(key))
+                        .mapToObj(Rex::int4)
+                        .toList();
+        return having.size() == sets.size()
+                ? Rels.column(input, key)
+                : Rex.nullUnless(Rex.in(number, having), Rels.column(input, key));
+    }
+
+    private List<RexNode> placeholderFor(int set, List<RexNode> columns) {
+        return Lists.<RexNode>generate(
+                columns.size(),
+                i -> i == keyCount ? Rex.int4(set) : Rex.nullOf(Rex.type(columns.get(i))));
+    }
+
+    private static RelNode withPlaceholders(
+            RelNode input, List<RexNode> columns, List<List<RexNode>> placeholders, RelNode rows) {
+        return Rels.unionAll(
+                List.of(rows, new RowsRel(input.getCluster(), placeholders, Rex.types(columns))));
     }
 }

@@ -35,12 +35,7 @@ record HypotheticalRanks(ExpressionBinder expressions) {
         }
         RexNode earlier =
                 count(
-                        name.equals("dense_rank")
-                                ? List.of(
-                                        expressions
-                                                .binding()
-                                                .anonymousRow(Lists.map(order, Ordering::value)))
-                                : List.of(),
+                        name.equals("dense_rank") ? List.of(keysAsRow(order)) : List.of(),
                         Rex.and(counted, before));
         RexNode all = count(List.of(), counted);
         return switch (name) {
@@ -49,6 +44,10 @@ record HypotheticalRanks(ExpressionBinder expressions) {
             case "cume_dist" -> share(plusOne(earlier), plusOne(all));
             default -> plusOne(earlier);
         };
+    }
+
+    private RexNode keysAsRow(List<Ordering> order) {
+        return expressions.binding().anonymousRow(Lists.map(order, Ordering::value));
     }
 
     private RexNode precedes(Ordering key, RexNode value, RexNode onTie, int position) {

@@ -27,19 +27,18 @@ import org.apache.calcite.rex.RexNode;
 record JoinedUpsert(
         WriteBinder statement, TargetTable target, FromItem.Table item, List<Index> arbiters) {
     static boolean isNeededFor(List<RexNode> expressions) {
-        return RexTrees.containsAny(
-                expressions,
-                part ->
-                        switch (RexTrees.callKind(part)) {
-                            case CallKind.Subquery(var kind, var query) ->
-                                    kind == CallKind.Subquery.Kind.ANY
-                                            || !RexTrees.operands(part).isEmpty()
-                                            || Rels.containsDeep(
-                                                    query, SharedRel.class::isInstance);
-                            case CallKind.Once _ -> true;
-                            case null, default ->
-                                    RexTrees.callsSession(part) && !RexTrees.isInvariant(part);
-                        });
+        return RexTrees.containsAny(expressions, JoinedUpsert::needsJoin);
+    }
+
+    private static boolean needsJoin(RexNode part) {
+        return switch (RexTrees.callKind(part)) {
+            case CallKind.Subquery(var kind, var query) ->
+                    kind == CallKind.Subquery.Kind.ANY
+                            || !RexTrees.operands(part).isEmpty()
+                            || Rels.containsDeep(query, SharedRel.class::isInstance);
+            case CallKind.Once _ -> true;
+            case null, default -> RexTrees.callsSession(part) && !RexTrees.isInvariant(part);
+        };
     }
 
     /// The expressions read the stored row's columns, then the proposed row's.
@@ -75,14 +74,12 @@ record JoinedUpsert(
                         .subList(
                                 Rels.width(table.rel()) + proposed.columns().size(),
                                 Rels.width(joined));
+        List<RexNode> updatedColumns = Field.values(target.range("", Rels.width(joined)).columns());
         return Rels.unionAll(
                 List.of(
                         Rels.project(
                                 target.update(old, stored, values),
-                                Lists.concat(
-                                        Field.values(
-                                                target.range("", Rels.width(joined)).columns()),
-                                        further)),
+                                Lists.concat(updatedColumns, further)),
                         target.insert(
                                 Rels.project(
                                         Rels.filter(paired.read(), isNew),
@@ -92,39 +89,29 @@ record JoinedUpsert(
     }
 
     private RexNode conflicts(RangeVariable stored, RangeVariable proposed) {
-        return Rex.or(
-                Lists.map(
-                        arbiters,
-                        index -> {
-                            List<RexNode> terms =
-                                    Lists.map(
-                                            index.keys(),
-                                            key ->
-                                                    index.uniqueness()
-                                                                    == Index.Uniqueness
-                                                                            .NULLS_NOT_DISTINCT
-                                                            ? Rex.notDistinct(
-                                                                    target.over(
-                                                                            stored,
-                                                                            key.expression()),
-                                                                    target.over(
-                                                                            proposed,
-                                                                            key.expression()))
-                                                            : Rex.equal(
-                                                                    target.over(
-                                                                            stored,
-                                                                            key.expression()),
-                                                                    target.over(
-                                                                            proposed,
-                                                                            key.expression())));
-                            if (index.predicate() != null) {
-                                terms.addAll(
-                                        List.of(
-                                                target.over(stored, index.predicate()),
-                                                target.over(proposed, index.predicate())));
-                            }
-                            return Rex.and(terms);
-                        }));
+        return Rex.or(Lists.map(arbiters, index -> matchesOn(index, stored, proposed)));
+    }
+
+    private RexNode matchesOn(Index index, RangeVariable stored, RangeVariable proposed) {
+        List<RexNode> terms = Lists.map(index.keys(), key -> sameKey(key, stored, proposed, index));
+        if (index.predicate() != null) {
+            terms.addAll(
+                    List.of(
+                            target.over(stored, index.predicate()),
+                            target.over(proposed, index.predicate())));
+        }
+        return Rex.and(terms);
+    }
+
+    private RexNode sameKey(
+            Index.Key key, RangeVariable stored, RangeVariable proposed, Index index) {
+        return index.uniqueness() == Index.Uniqueness.NULLS_NOT_DISTINCT
+                ? Rex.notDistinct(
+                        target.over(stored, key.expression()),
+                        target.over(proposed, key.expression()))
+                : Rex.equal(
+                        target.over(stored, key.expression()),
+                        target.over(proposed, key.expression()));
     }
 
     private WriteAction.OnConflict restarting() {

@@ -42,36 +42,35 @@ final class OverloadResolver {
         }
         left = Lists.filter(candidates, candidate -> accepts(candidate.parameters(), arguments));
         left = keepMost(left, arguments, SqlType::equals);
-        left =
-                keepMost(
-                        left,
-                        arguments,
-                        (parameter, argument) ->
-                                parameter.equals(argument)
-                                        || (TypeCategory.isPreferred(parameter)
-                                                && TypeCategory.of(parameter)
-                                                        == TypeCategory.of(argument)));
+        left = keepMost(left, arguments, OverloadResolver::isExactOrPreferred);
         left = guessUnknowns(left, arguments);
         List<Candidate<T>> fitting =
                 Lists.filter(left, candidate -> accepts(candidate.parameters(), alike));
         return fitting.size() == 1 ? fitting : left;
     }
 
+    private static boolean isExactOrPreferred(SqlType parameter, SqlType argument) {
+        return parameter.equals(argument)
+                || (TypeCategory.isPreferred(parameter)
+                        && TypeCategory.of(parameter) == TypeCategory.of(argument));
+    }
+
     private static <T> List<Candidate<T>> keepMost(
             List<Candidate<T>> candidates,
             List<SqlType> arguments,
             BiPredicate<SqlType, SqlType> matches) {
-        ToLongFunction<Candidate<T>> score =
-                candidate ->
-                        IntStream.range(0, arguments.size())
-                                .filter(
-                                        i ->
-                                                matches.test(
-                                                        candidate.parameters().get(i),
-                                                        arguments.get(i)))
-                                .count();
+        ToLongFunction<Candidate<T>> score = candidate -> matchCount(candidate, arguments, matches);
         long most = candidates.stream().mapToLong(score).max().orElse(0);
         return Lists.filter(candidates, candidate -> score.applyAsLong(candidate) == most);
+    }
+
+    private static <T> long matchCount(
+            Candidate<T> candidate,
+            List<SqlType> arguments,
+            BiPredicate<SqlType, SqlType> matches) {
+        return IntStream.range(0, arguments.size())
+                .filter(i -> matches.test(candidate.parameters().get(i), arguments.get(i)))
+                .count();
     }
 
     /// Takes each literal of unknown type for a string if any candidate does, else for what they all take.
@@ -96,12 +95,10 @@ final class OverloadResolver {
                                     categories.size() == 1
                                             || TypeCategory.of(type) == TypeCategory.STRING);
             List<SqlType> preferred = Lists.filter(suitable, TypeCategory::isPreferred);
+            List<SqlType> allowed = preferred.isEmpty() ? suitable : preferred;
             left =
                     Lists.filter(
-                            left,
-                            candidate ->
-                                    (preferred.isEmpty() ? suitable : preferred)
-                                            .contains(candidate.parameters().get(place)));
+                            left, candidate -> allowed.contains(candidate.parameters().get(place)));
         }
         return left.isEmpty() ? candidates : left;
     }

@@ -68,13 +68,7 @@ record Projection(RelNode input, List<RexNode> expressions) {
 
     /// Runs the set-returning functions: side by side, and those inside others first.
     Projection withSetsExpanded(BindContext binding) {
-        List<RexNode> calls =
-                RexTrees.find(
-                        expressions,
-                        part ->
-                                RexTrees.returnsSet(part)
-                                        && !RexTrees.containsAny(
-                                                RexTrees.operands(part), RexTrees::returnsSet));
+        List<RexNode> calls = RexTrees.find(expressions, Projection::isInnermostSet);
         if (calls.isEmpty()) {
             return this;
         }
@@ -91,6 +85,11 @@ record Projection(RelNode input, List<RexNode> expressions) {
             next += columns.size();
         }
         return replacing(rel, results).withSetsExpanded(binding);
+    }
+
+    private static boolean isInnermostSet(RexNode part) {
+        return RexTrees.returnsSet(part)
+                && !RexTrees.containsAny(RexTrees.operands(part), RexTrees::returnsSet);
     }
 
     /// The types of the columns that a set-returning call gives.

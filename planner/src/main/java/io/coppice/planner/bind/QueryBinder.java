@@ -73,23 +73,17 @@ record QueryBinder(BindContext binding, Scope outside) {
                                         Lists.map(rows, row -> row.get(i)), "VALUES"));
         RelNode rel =
                 Rels.values(
-                        binding.cluster,
-                        Lists.map(
-                                rows,
-                                row ->
-                                        Lists.generate(
-                                                row.size(),
-                                                i ->
-                                                        binding.coercions.toCommon(
-                                                                row.get(i),
-                                                                types.get(i),
-                                                                "VALUES"))),
-                        types);
+                        binding.cluster, Lists.map(rows, row -> convertedRow(row, types)), types);
         return new BoundQuery(
                 rel,
                 Lists.generate(
                         types.size(),
                         i -> Field.computed("column" + (i + 1), Rels.column(rel, i))));
+    }
+
+    private List<RexNode> convertedRow(List<RexNode> row, List<SqlType> types) {
+        return Lists.generate(
+                row.size(), i -> binding.coercions.toCommon(row.get(i), types.get(i), "VALUES"));
     }
 
     static void checkRowLengths(Query.Values values) {
@@ -151,26 +145,23 @@ record QueryBinder(BindContext binding, Scope outside) {
         List<SqlType> types =
                 Lists.generate(
                         left.fields().size(),
-                        i ->
-                                binding.coercions.commonType(
-                                        List.of(
-                                                left.definitions().get(i),
-                                                right.definitions().get(i)),
-                                        name));
+                        i -> {
+                            List<RexNode> sides =
+                                    List.of(left.definitions().get(i), right.definitions().get(i));
+                            return binding.coercions.commonType(sides, name);
+                        });
         boolean compares = !operation.all() || operation.kind() != Query.SetOperation.Kind.UNION;
         return Lists.map(
                 List.of(left, right),
                 side ->
-                        side.convert(
-                                        (i, value) -> {
-                                            RexNode converted =
-                                                    binding.coercions.toCommon(
-                                                            value, types.get(i), name);
-                                            return compares
-                                                    ? binding.coercions.groupKey(converted)
-                                                    : converted;
-                                        })
+                        side.convert((i, value) -> convertedValue(i, value, name, types, compares))
                                 .rel());
+    }
+
+    private RexNode convertedValue(
+            int i, RexNode value, String name, List<SqlType> types, boolean compares) {
+        RexNode converted = binding.coercions.toCommon(value, types.get(i), name);
+        return compares ? binding.coercions.groupKey(converted) : converted;
     }
 
     /// INTERSECT and EXCEPT: counts each row on both sides, then gives it as often as is due.
@@ -180,21 +171,16 @@ record QueryBinder(BindContext binding, Scope outside) {
                 Rels.unionAll(
                         Lists.generate(
                                 2,
-                                side ->
-                                        Rels.extend(
-                                                sides.get(side),
-                                                List.of(Rex.int4(1L - side), Rex.int4(side)))));
+                                side -> {
+                                    List<RexNode> tags =
+                                            List.of(Rex.int4(1L - side), Rex.int4(side));
+                                    return Rels.extend(sides.get(side), tags);
+                                }));
         RelNode counted =
                 new AggregateRel(
                         tagged,
                         Lists.range(0, width),
-                        Lists.generate(
-                                2,
-                                side ->
-                                        AggregateCall.of(
-                                                AggregateCall.SUM,
-                                                List.of(width + side),
-                                                SqlType.INT8)));
+                        Lists.generate(2, side -> countOfSide(side, width)));
         RexNode onLeft = Rels.column(counted, width);
         RexNode onRight = Rels.column(counted, width + 1);
         RexNode copies =
@@ -205,15 +191,21 @@ record QueryBinder(BindContext binding, Scope outside) {
                                 : Rex.nullUnless(Rex.equal(onRight, Rex.int8(0)), onLeft);
         return Rels.trim(
                 operation.all()
-                        ? new UnnestRel(
-                                counted,
-                                List.of(
-                                        Rex.invoke(
-                                                "generate_series(int8,int8)", Rex.int8(1), copies)),
-                                List.of(List.of(SqlType.INT8)),
-                                false)
+                        ? repeated(counted, copies)
                         : Rels.filter(
                                 counted, Rex.compare(Comparison.GREATER, copies, Rex.int8(0))),
                 width);
+    }
+
+    private static UnnestRel repeated(RelNode counted, RexNode copies) {
+        return new UnnestRel(
+                counted,
+                List.of(Rex.invoke("generate_series(int8,int8)", Rex.int8(1), copies)),
+                List.of(List.of(SqlType.INT8)),
+                false);
+    }
+
+    private static AggregateCall countOfSide(int side, int width) {
+        return AggregateCall.of(AggregateCall.SUM, List.of(width + side), SqlType.INT8);
     }
 }

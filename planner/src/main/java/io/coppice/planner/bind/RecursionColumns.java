@@ -64,15 +64,9 @@ record RecursionColumns(With.Item item, List<String> names) {
             Expression seen =
                     new Expression.QuantifiedArray(
                             row(List.of(), columns), "=", false, column(path), position());
-            added.add(
-                    new Added(
-                            mark,
-                            either(
-                                    new Expression.Literal(
-                                            Expression.Literal.Kind.BOOLEAN, "false", position()),
-                                    yes,
-                                    no),
-                            either(seen, yes, no)));
+            Expression.Literal initially =
+                    new Expression.Literal(Expression.Literal.Kind.BOOLEAN, "false", position());
+            added.add(new Added(mark, either(initially, yes, no), either(seen, yes, no)));
             added.add(path(path, columns));
         }
         return added;
@@ -140,11 +134,7 @@ record RecursionColumns(With.Item item, List<String> names) {
                 select.from().stream()
                         .flatMap(this::aliases)
                         .findFirst()
-                        .orElseThrow(
-                                () ->
-                                        SqlError.unsupported(
-                                                        "SEARCH or CYCLE with a recursive reference below the top level of its SELECT")
-                                                .at(position()));
+                        .orElseThrow(this::nestedReference);
         Function<String, Expression> previous =
                 name -> new Expression.ColumnRef(List.of(alias, name), position());
         List<Expression> conditions = new ArrayList<>(Stream.ofNullable(select.where()).toList());
@@ -174,6 +164,12 @@ record RecursionColumns(With.Item item, List<String> names) {
                 step.orderBy(),
                 step.limit(),
                 step.locking());
+    }
+
+    private SqlError nestedReference() {
+        return SqlError.unsupported(
+                        "SEARCH or CYCLE with a recursive reference below the top level of its SELECT")
+                .at(position());
     }
 
     private Stream<String> aliases(FromItem from) {

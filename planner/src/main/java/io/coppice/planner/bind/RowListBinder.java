@@ -22,20 +22,16 @@ record RowListBinder(ExpressionBinder expressions, List<RexNode> row, int positi
                 && row.stream().allMatch(field -> RexTrees.columnIndex(field) >= 0)
                 && items.stream()
                         .flatMap(List::stream)
-                        .allMatch(
-                                value ->
-                                        RexTrees.isInvariant(value)
-                                                && RexTrees.isExecutable(value))) {
+                        .allMatch(RowListBinder::isConstantForStatement)) {
             List<RexNode> lists =
                     Lists.generate(
                             row.size(),
-                            i ->
-                                    expressions
-                                            .comparisons()
-                                            .in(
-                                                    row.get(i),
-                                                    Lists.map(items, item -> item.get(i)),
-                                                    position));
+                            i -> {
+                                List<RexNode> candidates = Lists.map(items, item -> item.get(i));
+                                return expressions
+                                        .comparisons()
+                                        .in(row.get(i), candidates, position);
+                            });
             if (lists.stream()
                     .allMatch(list -> RexTrees.callKind(list) instanceof CallKind.InList)) {
                 return Rex.and(Lists.append(lists, joined(lists, items.size())));
@@ -43,6 +39,10 @@ record RowListBinder(ExpressionBinder expressions, List<RexNode> row, int positi
         }
         return Rex.or(
                 Lists.map(items, item -> expressions.comparisons().rows("=", row, item, position)));
+    }
+
+    private static boolean isConstantForStatement(RexNode value) {
+        return RexTrees.isInvariant(value) && RexTrees.isExecutable(value);
     }
 
     /// `lists` has an IN for each field. They say nothing more than the join, but scans can prune by them.
@@ -59,29 +59,26 @@ record RowListBinder(ExpressionBinder expressions, List<RexNode> row, int positi
         RelNode values =
                 new RowsRel(
                         expressions.binding().cluster,
-                        Lists.generate(
-                                count,
-                                item ->
-                                        Lists.generate(
-                                                lists.size(),
-                                                i ->
-                                                        Rex.relabel(
-                                                                RexTrees.operand(
-                                                                        lists.get(i), item + 1),
-                                                                types.get(i)))),
+                        Lists.generate(count, item -> rowAt(item, lists, types)),
                         types);
         RexNode equal =
                 Rex.and(
                         Lists.generate(
                                 fields.size(),
-                                i ->
-                                        Rex.equal(
-                                                Rex.outer(i, Rex.type(fields.get(i))),
-                                                Rels.column(values, i))));
+                                i -> {
+                                    RexNode field = Rex.outer(i, Rex.type(fields.get(i)));
+                                    return Rex.equal(field, Rels.column(values, i));
+                                }));
         return Rex.call(
                 new CallKind.Subquery(
                         CallKind.Subquery.Kind.ANY, Rels.project(values, List.of(equal))),
                 fields,
                 SqlType.BOOL);
+    }
+
+    private static List<RexNode> rowAt(int item, List<RexNode> lists, List<SqlType> types) {
+        return Lists.generate(
+                lists.size(),
+                i -> Rex.relabel(RexTrees.operand(lists.get(i), item + 1), types.get(i)));
     }
 }

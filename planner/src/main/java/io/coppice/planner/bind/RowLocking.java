@@ -9,6 +9,7 @@ import io.coppice.engine.plan.WriteAction;
 import io.coppice.planner.algebra.EngineExpressions;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SortRel;
+import io.coppice.planner.algebra.WriteRel;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Query;
 import java.util.ArrayList;
@@ -101,18 +102,16 @@ final class RowLocking {
                     WriteAction.RowLock.valueOf(lock.clause().strength().name());
             WriteAction.Waiting waiting =
                     WriteAction.Waiting.valueOf(lock.clause().waiting().name());
-            rel =
-                    lock.row()
-                            .write(
-                                    rel,
-                                    (place, outputs) ->
-                                            new WriteAction.LockRows(
-                                                    table.ref(),
-                                                    lock.row().locator(place),
-                                                    strength,
-                                                    waiting,
-                                                    limit,
-                                                    outputs));
+            WriteRel.ActionMaker action =
+                    (place, outputs) ->
+                            new WriteAction.LockRows(
+                                    table.ref(),
+                                    lock.row().locator(place),
+                                    strength,
+                                    waiting,
+                                    limit,
+                                    outputs);
+            rel = lock.row().write(rel, action);
         }
         return rel;
     }

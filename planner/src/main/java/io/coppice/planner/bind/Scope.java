@@ -122,40 +122,41 @@ record Scope(
                 search(
                         scope -> {
                             List<Field> matches = named(scope.columns, name);
-                            return !matches.isEmpty()
-                                    ? matches
-                                    : scope.ranges.stream()
-                                            .flatMap(range -> named(range.hidden(), name).stream())
-                                            .toList();
+                            return !matches.isEmpty() ? matches : hiddenNamed(name, scope);
                         });
         return found.isEmpty() ? null : only(found, name, position);
     }
 
+    private static List<Field> hiddenNamed(String name, Scope scope) {
+        return scope.ranges.stream()
+                .flatMap(range -> named(range.hidden(), name).stream())
+                .toList();
+    }
+
     Field column(String qualifier, String name, int position) {
-        List<Field> found =
-                search(
-                        scope -> {
-                            RangeVariable range = scope.ownRange(qualifier);
-                            List<Field> matches =
-                                    range == null
-                                            ? List.of()
-                                            : named(
-                                                    Lists.concat(range.columns(), range.hidden()),
-                                                    name);
-                            if (range != null && matches.isEmpty()) {
-                                throw SqlError.of(
-                                                SqlState.UNDEFINED_COLUMN,
-                                                "column %s.%s does not exist",
-                                                qualifier,
-                                                name)
-                                        .at(position);
-                            }
-                            return matches;
-                        });
+        List<Field> found = search(scope -> qualifiedIn(scope, qualifier, name, position));
         if (found.isEmpty()) {
             throw missingRange(qualifier, position);
         }
         return only(found, name, position);
+    }
+
+    private static List<Field> qualifiedIn(
+            Scope scope, String qualifier, String name, int position) {
+        RangeVariable range = scope.ownRange(qualifier);
+        List<Field> matches =
+                range == null
+                        ? List.of()
+                        : named(Lists.concat(range.columns(), range.hidden()), name);
+        if (range != null && matches.isEmpty()) {
+            throw SqlError.of(
+                            SqlState.UNDEFINED_COLUMN,
+                            "column %s.%s does not exist",
+                            qualifier,
+                            name)
+                    .at(position);
+        }
+        return matches;
     }
 
     /// The range variable of this name, with its values as this scope reads them.
@@ -175,12 +176,7 @@ record Scope(
     }
 
     SqlError missingRange(String name, int position) {
-        boolean exists =
-                ranges.stream()
-                        .anyMatch(
-                                range ->
-                                        range.origin() instanceof RangeVariable.StoredRows rows
-                                                && rows.table().name().equals(name));
+        boolean exists = ranges.stream().anyMatch(range -> isOfTable(range, name));
         for (Enclosing link = enclosing; link != null; link = link.next()) {
             exists |= link.scope().ownRange(name) != null;
         }
@@ -190,6 +186,11 @@ record Scope(
                         exists ? "invalid reference to" : "missing",
                         name)
                 .at(position);
+    }
+
+    private static boolean isOfTable(RangeVariable range, String name) {
+        return range.origin() instanceof RangeVariable.StoredRows rows
+                && rows.table().name().equals(name);
     }
 
     /// The name of one of this query's own columns, for messages.

@@ -13,6 +13,7 @@ import io.coppice.planner.algebra.SortRel;
 import io.coppice.planner.algebra.WindowRel;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.SortItem;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -44,31 +45,22 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                         expressions.outputs(select.items()),
                         field -> plain ? field : field.map(binding.coercions::known));
         RelNode rows = new FromBinder(binding).where(from, select.where());
+        Clause havingClause =
+                Clause.of("HAVING", Clause.Feature.SUBQUERIES, Clause.Feature.AGGREGATES);
         RexNode having =
                 select.having() == null
                         ? Rex.TRUE
-                        : expressions
-                                .in(
-                                        Clause.of(
-                                                "HAVING",
-                                                Clause.Feature.SUBQUERIES,
-                                                Clause.Feature.AGGREGATES))
-                                .condition(select.having(), "HAVING");
+                        : expressions.in(havingClause).condition(select.having(), "HAVING");
 
         List<RexNode> columns = Field.values(outputs);
         List<SortKey> order = sortKeys(expressions, outputs, columns);
         List<Integer> distinctOn =
                 Lists.map(
                         select.distinctOn(),
-                        key ->
-                                Lists.intern(
-                                        columns,
-                                        binding.coercions.groupKey(
-                                                sortValue(
-                                                        key,
-                                                        "DISTINCT ON",
-                                                        expressions,
-                                                        outputs))));
+                        key -> {
+                            RexNode value = sortValue(key, "DISTINCT ON", expressions, outputs);
+                            return Lists.intern(columns, binding.coercions.groupKey(value));
+                        });
         boolean grouped =
                 !select.groupBy().items().isEmpty()
                         || select.having() != null
@@ -123,25 +115,26 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
         List<RexNode> early = new ArrayList<>(projection.expressions());
         boolean reorders = !order.isEmpty() || !query.limit().equals(Query.Limit.NONE);
         List<RexNode> late =
-                Lists.generate(
-                        outputCount,
-                        i -> {
-                            RexNode output = early.get(i);
-                            if (!reorders
-                                    || !RexTrees.isVolatile(output)
-                                    || order.stream().anyMatch(key -> key.column() == i)) {
-                                return Rex.column(i, Rex.type(output));
-                            }
-                            early.set(i, Rex.nullOf(Rex.type(output)));
-                            return RexTrees.renumber(
-                                    output,
-                                    column ->
-                                            Lists.intern(
-                                                    early,
-                                                    Rels.column(projection.input(), column)));
-                        });
+                Lists.generate(outputCount, i -> lateOutput(i, projection, order, early, reorders));
         return Rels.project(
                 locking.apply(limit(Rels.project(projection.input(), early), order)), late);
+    }
+
+    private static RexNode lateOutput(
+            int i,
+            Projection projection,
+            List<SortKey> order,
+            List<RexNode> early,
+            boolean reorders) {
+        RexNode output = early.get(i);
+        if (!reorders
+                || !RexTrees.isVolatile(output)
+                || order.stream().anyMatch(key -> key.column() == i)) {
+            return Rex.column(i, Rex.type(output));
+        }
+        early.set(i, Rex.nullOf(Rex.type(output)));
+        return RexTrees.renumber(
+                output, column -> Lists.intern(early, Rels.column(projection.input(), column)));
     }
 
     /// Applies ORDER BY and LIMIT to the result of VALUES or a set operation.
@@ -183,21 +176,25 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
 
     private List<SortKey> sortKeys(
             ExpressionBinder expressions, List<Field> outputs, List<RexNode> columns) {
-        return Lists.map(
-                query.orderBy(),
-                item -> {
-                    RexNode value =
-                            binding.coercions.sortKey(
-                                    sortValue(item.expression(), "ORDER BY", expressions, outputs));
-                    // Two calls of random() are equal expressions, but an ordinal means one of
-                    // them.
-                    int place =
-                            item.expression() instanceof Expression.Literal ordinal
-                                            && RexTrees.isVolatile(value)
-                                    ? Integer.parseInt(ordinal.text()) - 1
-                                    : Lists.intern(columns, value);
-                    return new SortKey(place, item.descending(), item.nullsFirst());
-                });
+        return Lists.map(query.orderBy(), item -> sortKeyOf(item, expressions, outputs, columns));
+    }
+
+    private SortKey sortKeyOf(
+            SortItem item,
+            ExpressionBinder expressions,
+            List<Field> outputs,
+            List<RexNode> columns) {
+        RexNode value =
+                binding.coercions.sortKey(
+                        sortValue(item.expression(), "ORDER BY", expressions, outputs));
+        // Two calls of random() are equal expressions, but an ordinal means one of
+        // them.
+        int place =
+                item.expression() instanceof Expression.Literal ordinal
+                                && RexTrees.isVolatile(value)
+                        ? Integer.parseInt(ordinal.text()) - 1
+                        : Lists.intern(columns, value);
+        return new SortKey(place, item.descending(), item.nullsFirst());
     }
 
     /// An output's name or number, or else an expression over the input.

@@ -4,6 +4,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CastContext;
+import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
@@ -134,16 +135,15 @@ final class WindowBinder {
                 new CallBinder(expressions).aggregate(call),
                 part ->
                         RexTrees.callKind(part) instanceof CallKind.Aggregate(var aggregate)
-                                ? windowed.apply(
-                                        new WindowCall.OverFrame(
-                                                CallColumns.renumber(
-                                                        aggregate,
-                                                        index ->
-                                                                operand(
-                                                                        RexTrees.operand(
-                                                                                part, index))),
-                                                frame))
+                                ? windowed.apply(overFrame(frame, part, aggregate))
                                 : null);
+    }
+
+    private WindowCall.OverFrame overFrame(
+            WindowCall.Frame frame, RexNode part, AggregateCall aggregate) {
+        return new WindowCall.OverFrame(
+                CallColumns.renumber(aggregate, index -> operand(RexTrees.operand(part, index))),
+                frame);
     }
 
     private int operand(RexNode value) {
@@ -257,21 +257,19 @@ final class WindowBinder {
         }
         RexNode zero =
                 expressions.coercions().adapt(Rex.constant(SqlType.UNKNOWN, Bytes.of("0")), step);
+        SqlError missing =
+                SqlError.of(SqlState.NULL_VALUE_NOT_ALLOWED, "frame offset must not be null");
+        SqlError negative =
+                SqlError.of(
+                        SqlState.INVALID_PRECEDING_OR_FOLLOWING_SIZE,
+                        "invalid preceding or following size in window function");
         RexNode checked =
                 Rex.caseOf(
                         List.of(
                                 Rex.isNull(distance),
-                                Rex.raise(
-                                        SqlError.of(
-                                                SqlState.NULL_VALUE_NOT_ALLOWED,
-                                                "frame offset must not be null"),
-                                        step),
+                                Rex.raise(missing, step),
                                 Rex.compare(Comparison.LESS, distance, zero),
-                                Rex.raise(
-                                        SqlError.of(
-                                                SqlState.INVALID_PRECEDING_OR_FOLLOWING_SIZE,
-                                                "invalid preceding or following size in window function"),
-                                        step),
+                                Rex.raise(negative, step),
                                 distance),
                         step);
         RexNode value = expressions.coercions().adapt(key.value(), widened);

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
 
 /// Binds a WITH clause.
 record WithBinder(BindContext binding) {
@@ -209,15 +210,7 @@ record WithBinder(BindContext binding) {
                         scope.with(
                                 new CommonTable(
                                         name,
-                                        _ -> {
-                                            RelNode table =
-                                                    new WorkTableRel(
-                                                            binding.cluster,
-                                                            id,
-                                                            Rels.types(seed.rel()));
-                                            readings.add(table);
-                                            return seed.withRel(table);
-                                        },
+                                        _ -> readWorkTable(seed, id, readings),
                                         hiddenColumns)));
         RelNode step =
                 stepBinder.unify(seed, stepBinder.bindLoosely(union.right()), union).getLast();
@@ -247,16 +240,22 @@ record WithBinder(BindContext binding) {
         return seed.withRel(new RecursionRel(id, seed.rel(), step, !union.all()));
     }
 
+    private BoundQuery readWorkTable(BoundQuery seed, int id, Set<RelNode> readings) {
+        RelNode table = new WorkTableRel(binding.cluster, id, Rels.types(seed.rel()));
+        readings.add(table);
+        return seed.withRel(table);
+    }
+
     private void checkStep(With.Item item, RelNode step, Set<RelNode> readings) {
         Predicate<RelNode> recurs = rel -> Rels.containsDeep(rel, readings::contains);
         binding.sidesWithoutRecursion()
                 .forEach(
                         (side, kind) -> {
                             if (recurs.test(side)) {
-                                throw invalid(
-                                        item,
+                                String problem =
                                         "recursive reference to query \"%s\" must not appear within "
-                                                + kind);
+                                                + kind;
+                                throw invalid(item, problem);
                             }
                         });
         if (Rels.contains(
@@ -264,10 +263,7 @@ record WithBinder(BindContext binding) {
                 node ->
                         RexTrees.containsAny(
                                 Rels.expressions(node),
-                                part ->
-                                        RexTrees.callKind(part)
-                                                        instanceof CallKind.Subquery subquery
-                                                && recurs.test(subquery.query())))) {
+                                part -> isRecursiveSubquery(part, recurs)))) {
             throw invalid(
                     item, "recursive reference to query \"%s\" must not appear within a subquery");
         }
@@ -291,6 +287,11 @@ record WithBinder(BindContext binding) {
             throw invalid(
                     item, "recursive reference to query \"%s\" must not appear more than once");
         }
+    }
+
+    private static boolean isRecursiveSubquery(RexNode part, Predicate<RelNode> recurs) {
+        return RexTrees.callKind(part) instanceof CallKind.Subquery subquery
+                && recurs.test(subquery.query());
     }
 
     private static SqlError invalid(With.Item item, String format) {

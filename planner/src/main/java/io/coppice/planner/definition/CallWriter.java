@@ -36,11 +36,8 @@ record CallWriter(ExpressionWriter expressions) {
                                 + (aggregation.star() ? "*" : "")
                                 + (aggregation.distinct() ? "DISTINCT " : ""));
         for (int i = 0; i < call.arguments().size(); i++) {
-            out().words(
-                            (i == 0 ? "" : ", ")
-                                    + (call.variadic() && i == call.arguments().size() - 1
-                                            ? "VARIADIC "
-                                            : ""));
+            boolean variadic = call.variadic() && i == call.arguments().size() - 1;
+            out().words((i == 0 ? "" : ", ") + (variadic ? "VARIADIC " : ""));
             argument(call, call.arguments().get(i));
         }
         if (!aggregation.orderBy().isEmpty()) {

@@ -173,31 +173,32 @@ record ConditionWriter(ExpressionWriter expressions) {
     void inList(Expression.InList in) {
         String operator = in.negated() ? "<>" : "=";
         String list = in.negated() ? " NOT IN (" : " IN (";
-        expressions.loosely(
-                () -> {
-                    if (in.values().size() == 1) {
-                        binary(in.operand(), operator, in.values().getFirst());
-                        return;
-                    }
-                    side(in.operand());
-                    if (!fitsArray(in)) {
-                        expressions.arguments(list, in.values(), ")");
-                        return;
-                    }
-                    boolean varchar = out().trace.typeOf(in.operand()).kind() == TypeKind.VARCHAR;
-                    String quantifier = " " + operator + (in.negated() ? " ALL (" : " ANY (");
-                    out().add(
-                                    new Term.Styled(
-                                            quantifier + (varchar ? "(ARRAY[" : "ARRAY["),
-                                            quantifier + "ARRAY[",
-                                            list));
-                    out().list(in.values(), ", ", value -> element(value, in.operand()));
-                    out().add(
-                                    new Term.Styled(
-                                            varchar ? "])::text[])" : "])",
-                                            varchar ? "]::text[])" : "])",
-                                            ")"));
-                });
+        expressions.loosely(() -> inList(in, operator, list));
+    }
+
+    private void inList(Expression.InList in, String operator, String list) {
+        if (in.values().size() == 1) {
+            binary(in.operand(), operator, in.values().getFirst());
+            return;
+        }
+        side(in.operand());
+        if (!fitsArray(in)) {
+            expressions.arguments(list, in.values(), ")");
+            return;
+        }
+        boolean varchar = out().trace.typeOf(in.operand()).kind() == TypeKind.VARCHAR;
+        String quantifier = " " + operator + (in.negated() ? " ALL (" : " ANY (");
+        out().add(
+                        new Term.Styled(
+                                quantifier + (varchar ? "(ARRAY[" : "ARRAY["),
+                                quantifier + "ARRAY[",
+                                list));
+        out().list(in.values(), ", ", value -> element(value, in.operand()));
+        out().add(
+                        new Term.Styled(
+                                varchar ? "])::text[])" : "])",
+                                varchar ? "]::text[])" : "])",
+                                ")"));
     }
 
     private boolean fitsArray(Expression.InList in) {

@@ -79,13 +79,7 @@ record FromWriter(DefinitionBuilder out) {
     }
 
     private void functions(FromItem.Functions item) {
-        boolean lateral =
-                item.calls().stream()
-                        .anyMatch(
-                                call ->
-                                        call instanceof Expression.Call named
-                                                && named.arguments().stream()
-                                                        .anyMatch(this::readsOuterValue));
+        boolean lateral = item.calls().stream().anyMatch(this::readsOuterValues);
         out.words(lateral ? "LATERAL " : "");
         if (item.calls().size() == 1) {
             call(item.calls().getFirst());
@@ -112,6 +106,11 @@ record FromWriter(DefinitionBuilder out) {
                     out.type(out.names.type(alias.types().get(i)));
                 });
         out.words(")");
+    }
+
+    private boolean readsOuterValues(Expression call) {
+        return call instanceof Expression.Call named
+                && named.arguments().stream().anyMatch(this::readsOuterValue);
     }
 
     /// Only what looks like a call may stand in FROM.

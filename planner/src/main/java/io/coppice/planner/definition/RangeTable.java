@@ -111,16 +111,10 @@ final class RangeTable {
         return switch (item) {
             case FromItem.Table table -> List.of(named(item, table));
             case FromItem.Sample sample -> List.of(named(item, sample.table()));
-            case FromItem.Subquery query ->
-                    List.of(
-                            add(
-                                    item,
-                                    0,
-                                    "",
-                                    query.alias() == null
-                                            ? "unnamed_subquery"
-                                            : query.alias().name(),
-                                    query.alias()));
+            case FromItem.Subquery query -> {
+                String name = query.alias() == null ? "unnamed_subquery" : query.alias().name();
+                yield List.of(add(item, 0, "", name, query.alias()));
+            }
             case FromItem.Functions calls -> {
                 Draft draft =
                         add(

@@ -37,17 +37,7 @@ record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
         }
         if (calls.stream().allMatch(call -> GroupedStates.stateType(call) != null)
                 && (!many || groups < MAX_SHARE_LEFT * rows.rows())) {
-            List<AggregateCall> states =
-                    Lists.map(
-                            calls,
-                            call ->
-                                    new AggregateCall(
-                                            call.signature(),
-                                            call.arguments(),
-                                            false,
-                                            call.filter(),
-                                            List.of(),
-                                            requireNonNull(GroupedStates.stateType(call))));
+            List<AggregateCall> states = Lists.map(calls, AggregatePlacer::partialCall);
             return merge(
                     stage(input, aggregate.keys, states, PlanNode.Aggregate.Stage.PARTIAL), many);
         }
@@ -73,6 +63,16 @@ record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
                 aggregate.keys,
                 calls,
                 PlanNode.Aggregate.Stage.WHOLE);
+    }
+
+    private static AggregateCall partialCall(AggregateCall call) {
+        return new AggregateCall(
+                call.signature(),
+                call.arguments(),
+                false,
+                call.filter(),
+                List.of(),
+                requireNonNull(GroupedStates.stateType(call)));
     }
 
     /// Groups by the DISTINCT argument too, and sends each of its values to one shard, whose results then add up.
@@ -106,18 +106,22 @@ record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
                 Lists.generate(
                         columns.size(),
                         i ->
-                                i >= aggregate.keys.size()
-                                                && aggregate
-                                                        .calls
-                                                        .get(i - aggregate.keys.size())
-                                                        .signature()
-                                                        .equals(AggregateCall.COUNT)
-                                        ? new Expr.Coalesce(
-                                                List.of(
-                                                        columns.get(i),
-                                                        new Expr.Constant(SqlType.INT8, 0L)),
-                                                SqlType.INT8)
+                                i >= aggregate.keys.size() && isCount(i)
+                                        ? orZero(columns, i)
                                         : columns.get(i)));
+    }
+
+    private boolean isCount(int i) {
+        return aggregate
+                .calls
+                .get(i - aggregate.keys.size())
+                .signature()
+                .equals(AggregateCall.COUNT);
+    }
+
+    private static Expr.Coalesce orZero(List<Expr> columns, int i) {
+        return new Expr.Coalesce(
+                List.of(columns.get(i), new Expr.Constant(SqlType.INT8, 0L)), SqlType.INT8);
     }
 
     /// Combines states, which follow the keys, into the results.

@@ -65,13 +65,12 @@ public final class Distributor {
         List<DistributedPlan.InitPlan> initPlans =
                 Lists.generate(
                         program.initQueries().size(),
-                        i ->
-                                new DistributedPlan.InitPlan(
-                                        parameterCount + i,
-                                        new DistributedPlan(
-                                                exchanges.finish(
-                                                        place(program.initQueries().get(i))),
-                                                List.of())));
+                        i -> {
+                            PlacedNode root = place(program.initQueries().get(i));
+                            return new DistributedPlan.InitPlan(
+                                    parameterCount + i,
+                                    new DistributedPlan(exchanges.finish(root), List.of()));
+                        });
         program.effects().forEach(this::share);
         return new DistributedPlan(exchanges.finish(place(program.root())), initPlans);
     }
@@ -90,14 +89,14 @@ public final class Distributor {
     private PlacedNode placeByKind(RelNode rel) {
         return switch (rel) {
             case ScanRel scan -> scans.place(scan, List.of());
-            case RowsRel rows ->
-                    fitFor(
-                            rel,
-                            new PlacedNode(
-                                    new PlanNode.ValueRows(
-                                            Lists.map(rows.rows, Distributor::lower),
-                                            Rels.types(rel)),
-                                    new Placement.Everywhere(false)));
+            case RowsRel rows -> {
+                List<List<Expr>> values = Lists.map(rows.rows, Distributor::lower);
+                yield fitFor(
+                        rel,
+                        new PlacedNode(
+                                new PlanNode.ValueRows(values, Rels.types(rel)),
+                                new Placement.Everywhere(false)));
+            }
             case SessionRel session ->
                     new PlacedNode(
                             new PlanNode.SessionRows(session.source, Rels.types(rel)),
@@ -115,14 +114,7 @@ public final class Distributor {
                 yield input.under(
                         new PlanNode.Unnest(
                                 input.node(),
-                                Lists.generate(
-                                        unnest.calls.size(),
-                                        i ->
-                                                new PlanNode.Unnest.SetCall(
-                                                        (Expr.Call)
-                                                                EngineExpressions.lower(
-                                                                        unnest.calls.get(i)),
-                                                        unnest.callColumns.get(i))),
+                                Lists.generate(unnest.calls.size(), i -> setCallAt(i, unnest)),
                                 unnest.ordinality));
             }
             case WindowRel window -> new WindowPlacer(this, window).place();
@@ -136,6 +128,12 @@ public final class Distributor {
                     throw new IllegalStateException(
                             rel.getRelTypeName() + " was not optimized away");
         };
+    }
+
+    private static PlanNode.Unnest.SetCall setCallAt(int i, UnnestRel unnest) {
+        return new PlanNode.Unnest.SetCall(
+                (Expr.Call) EngineExpressions.lower(unnest.calls.get(i)),
+                unnest.callColumns.get(i));
     }
 
     static List<Expr> lower(List<RexNode> expressions) {
@@ -174,17 +172,14 @@ public final class Distributor {
         boolean needsSession =
                 check.rules.stream()
                         .anyMatch(
-                                rule ->
-                                        rule.condition()
-                                                .contains(
-                                                        part ->
-                                                                part instanceof Expr.Call call
-                                                                        && Functions.bySignature(
-                                                                                        call
-                                                                                                .signature())
-                                                                                .coordinatorOnly()));
+                                rule -> rule.condition().contains(Distributor::isCoordinatorCall));
         PlacedNode input = needsSession ? exchanges.gather(placed) : placed;
         return input.under(new PlanNode.Check(input.node(), check.rules, check.shownColumns));
+    }
+
+    private static boolean isCoordinatorCall(Expr part) {
+        return part instanceof Expr.Call call
+                && Functions.bySignature(call.signature()).coordinatorOnly();
     }
 
     /// Rows that are spread over shards stay there. Others go to whichever tasks read them.
@@ -231,15 +226,7 @@ public final class Distributor {
                     recurs
                             ? recursionSite
                             : placements.stream()
-                                    .filter(
-                                            candidate ->
-                                                    !(candidate instanceof Placement.Everywhere)
-                                                            && placements.stream()
-                                                                    .allMatch(
-                                                                            other ->
-                                                                                    other
-                                                                                            .isAvailableAt(
-                                                                                                    candidate)))
+                                    .filter(candidate -> suitsAll(candidate, placements))
                                     .findFirst()
                                     .orElse(new Placement.Coordinator());
             return new PlacedNode(
@@ -250,14 +237,20 @@ public final class Distributor {
         List<PlacedNode> parts = Lists.map(inputs, input -> exchanges.spreadOver(input, layout));
         ImmutableBitSet keys =
                 parts.stream()
-                        .map(
-                                part ->
-                                        part.placement() instanceof Placement.Shards shards
-                                                        && shards.layout().equals(layout)
-                                                ? shards.keys()
-                                                : ImmutableBitSet.of())
+                        .map(part -> keysIn(part, layout))
                         .reduce(ImmutableBitSet::intersect)
                         .orElseThrow();
         return new PlacedNode(append.apply(parts), Placement.Shards.all(layout, keys));
+    }
+
+    private static boolean suitsAll(Placement candidate, List<Placement> placements) {
+        return !(candidate instanceof Placement.Everywhere)
+                && placements.stream().allMatch(other -> other.isAvailableAt(candidate));
+    }
+
+    private static ImmutableBitSet keysIn(PlacedNode part, ShardLayout layout) {
+        return part.placement() instanceof Placement.Shards shards && shards.layout().equals(layout)
+                ? shards.keys()
+                : ImmutableBitSet.of();
     }
 }

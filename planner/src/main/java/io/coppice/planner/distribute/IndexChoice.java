@@ -144,28 +144,16 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
                             term ->
                                     RelProperties.isRestriction(term)
                                             && value != null
-                                            && RexTrees.withoutRelabel(RexTrees.operand(term, 0))
-                                                    .equals(RexTrees.withoutRelabel(value)));
+                                            && restricts(value, term));
             int room = MAX_RANGES / prefixes.size();
             RexNode equality =
                     restrictions.stream()
-                            .filter(
-                                    term ->
-                                            (term.isA(SqlKind.EQUALS)
-                                                            || RexTrees.callKind(term)
-                                                                    instanceof CallKind.InList)
-                                                    && valuesOf(term).size() <= room)
+                            .filter(term -> isEquality(term) && valuesOf(term).size() <= room)
                             .min(Comparator.comparingInt(term -> valuesOf(term).size()))
                             .orElse(null);
             if (equality != null) {
                 used.add(equality);
-                prefixes =
-                        prefixes.stream()
-                                .flatMap(
-                                        prefix ->
-                                                valuesOf(equality).stream()
-                                                        .map(item -> Lists.append(prefix, item)))
-                                .toList();
+                prefixes = prefixes.stream().flatMap(prefix -> extended(prefix, equality)).toList();
                 continue;
             }
             low = bound(restrictions, -1, used);
@@ -183,6 +171,19 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
                         : estimator.rowsPassing(
                                 scan, Lists.concat(used, RexTrees.conjuncts(predicate)));
         return new Access(index, ranges, used, fixedKeys, rows);
+    }
+
+    private static boolean isEquality(RexNode term) {
+        return term.isA(SqlKind.EQUALS) || RexTrees.callKind(term) instanceof CallKind.InList;
+    }
+
+    private static boolean restricts(RexNode value, RexNode term) {
+        return RexTrees.withoutRelabel(RexTrees.operand(term, 0))
+                .equals(RexTrees.withoutRelabel(value));
+    }
+
+    private static Stream<List<Expr>> extended(List<Expr> prefix, RexNode equality) {
+        return valuesOf(equality).stream().map(item -> Lists.append(prefix, item));
     }
 
     /// The first restriction that rules out one side: below for -1, above for 1.

@@ -95,22 +95,14 @@ final class JoinPlacer {
             ways.add(
                     new JoinStrategy(
                             copyCost(right, sides.rightSize(), leftHere.placement()),
-                            () ->
-                                    sides.assemble(
-                                            leftHere,
-                                            exchanges.copyTo(right, leftHere.placement()),
-                                            leftHere.placement())));
+                            () -> copyingRight(leftHere)));
         }
         PlacedNode rightHere = exchanges.pinned(right);
         if (join.kind == JoinKind.INNER || right.placement().isWhole()) {
             ways.add(
                     new JoinStrategy(
                             copyCost(left, sides.leftSize(), rightHere.placement()),
-                            () ->
-                                    sides.assemble(
-                                            exchanges.copyTo(left, rightHere.placement()),
-                                            rightHere,
-                                            rightHere.placement())));
+                            () -> copyingLeft(rightHere)));
         }
         ways.add(
                 new JoinStrategy(
@@ -118,6 +110,16 @@ final class JoinPlacer {
                                 + copyCost(right, sides.rightSize(), new Placement.Coordinator()),
                         this::onCoordinator));
         return ways;
+    }
+
+    private PlacedNode copyingLeft(PlacedNode rightHere) {
+        return sides.assemble(
+                exchanges.copyTo(left, rightHere.placement()), rightHere, rightHere.placement());
+    }
+
+    private PlacedNode copyingRight(PlacedNode leftHere) {
+        return sides.assemble(
+                leftHere, exchanges.copyTo(right, leftHere.placement()), leftHere.placement());
     }
 
     private void addWaysByKey(JoinKey key, List<JoinStrategy> ways) {
@@ -148,11 +150,13 @@ final class JoinPlacer {
             ways.add(
                     new JoinStrategy(
                             sides.leftSize().bytes() + sides.rightSize().bytes() + unevenness,
-                            () ->
-                                    colocated(
-                                            repartition(left, key.left(), layout),
-                                            repartition(right, key.right(), layout))));
+                            () -> repartitioningBoth(key, layout)));
         }
+    }
+
+    private PlacedNode repartitioningBoth(JoinKey key, ShardLayout layout) {
+        return colocated(
+                repartition(left, key.left(), layout), repartition(right, key.right(), layout));
     }
 
     private PlacedNode repartition(PlacedNode side, RexNode key, ShardLayout layout) {

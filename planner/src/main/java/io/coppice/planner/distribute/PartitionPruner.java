@@ -62,19 +62,13 @@ record PartitionPruner(
                             : Simplifier.simplify(
                                     Rex.and(
                                             whole.guard(),
-                                            new PartitionPruner(
-                                                            partitioning,
-                                                            partition,
-                                                            keyColumn,
-                                                            list ->
-                                                                    taking.computeIfAbsent(
-                                                                            list,
-                                                                            _ ->
-                                                                                    partitionsTaking(
-                                                                                            whole
-                                                                                                    .table(),
-                                                                                            list)))
-                                                    .mayMatch(filter)));
+                                            guardOf(
+                                                    filter,
+                                                    whole,
+                                                    partitioning,
+                                                    keyColumn,
+                                                    taking,
+                                                    partition)));
             if (!guard.equals(Rex.FALSE) && !RexTrees.isNullConstant(guard)) {
                 parts.addAll(
                         partsOf(
@@ -87,6 +81,23 @@ record PartitionPruner(
         return parts;
     }
 
+    private static RexNode guardOf(
+            RexNode filter,
+            Part whole,
+            Partitioning partitioning,
+            int keyColumn,
+            IdentityHashMap<RexNode, Set<Long>> taking,
+            Partitioning.Partition partition) {
+        return new PartitionPruner(
+                        partitioning,
+                        partition,
+                        keyColumn,
+                        list ->
+                                taking.computeIfAbsent(
+                                        list, _ -> partitionsTaking(whole.table(), list)))
+                .mayMatch(filter);
+    }
+
     private static Set<Long> partitionsTaking(Table table, RexNode list) {
         PartitionFinder finder = new PartitionFinder(table);
         Set<Long> found = new HashSet<>();
@@ -94,12 +105,11 @@ record PartitionPruner(
                 .skip(1)
                 .filter(item -> !RexTrees.isNullConstant(item))
                 .forEach(
-                        item ->
-                                finder.find(
-                                                new Object[] {
-                                                    requireNonNull(RexTrees.constant(item)).value()
-                                                })
-                                        .ifPresent(found::add));
+                        item -> {
+                            @Nullable Object[] key =
+                                    new Object[] {requireNonNull(RexTrees.constant(item)).value()};
+                            finder.find(key).ifPresent(found::add);
+                        });
         return found;
     }
 
@@ -165,33 +175,39 @@ record PartitionPruner(
                                     listed -> Rex.compare(comparison, Rex.leaf(listed), value)));
             case Partitioning.Bound.Range(var from, var to) ->
                     Rex.and(
-                            comparison.holds(1)
-                                    ? Rex.TRUE
-                                    : edge(
-                                            from.getFirst(),
-                                            comparison.holds(0)
-                                                    ? Comparison.LESS_OR_EQUAL
-                                                    : Comparison.LESS,
-                                            value),
+                            startsBefore(comparison, value, from),
                             // With further columns, rows may have the first column of the upper
                             // bound.
-                            comparison.holds(-1)
-                                    ? Rex.TRUE
-                                    : edge(
-                                            to.getFirst(),
-                                            to.size() > 1
-                                                    ? Comparison.GREATER_OR_EQUAL
-                                                    : Comparison.GREATER,
-                                            value));
+                            endsAfter(comparison, value, to));
             case Partitioning.Bound.Default _ ->
                     comparison != Comparison.EQUAL || partitioning.columnIds().size() > 1
                             ? Rex.TRUE
-                            : Rex.not(
-                                    Rex.or(
-                                            Lists.map(
-                                                    others(),
-                                                    other -> mayHold(other, comparison, value))));
+                            : noOtherHolds(comparison, value);
         };
+    }
+
+    private static RexNode startsBefore(
+            Comparison comparison, RexNode value, List<Partitioning.Edge> from) {
+        return comparison.holds(1)
+                ? Rex.TRUE
+                : edge(
+                        from.getFirst(),
+                        comparison.holds(0) ? Comparison.LESS_OR_EQUAL : Comparison.LESS,
+                        value);
+    }
+
+    private static RexNode endsAfter(
+            Comparison comparison, RexNode value, List<Partitioning.Edge> to) {
+        return comparison.holds(-1)
+                ? Rex.TRUE
+                : edge(
+                        to.getFirst(),
+                        to.size() > 1 ? Comparison.GREATER_OR_EQUAL : Comparison.GREATER,
+                        value);
+    }
+
+    private RexNode noOtherHolds(Comparison comparison, RexNode value) {
+        return Rex.not(Rex.or(Lists.map(others(), other -> mayHold(other, comparison, value))));
     }
 
     private RexNode mayHoldAnyOf(RexNode array) {
@@ -200,12 +216,7 @@ record PartitionPruner(
                 value -> Rex.constant(element, value == null ? null : value.value());
         return switch (partition.bound()) {
             case Partitioning.Bound.Values(var values) ->
-                    Rex.or(
-                            Lists.map(
-                                    values,
-                                    listed ->
-                                            Rex.invoke(
-                                                    Rex.EQUALS_ANY, limit.apply(listed), array)));
+                    Rex.or(Lists.map(values, listed -> isAmong(listed, array, limit)));
             case Partitioning.Bound.Range(var from, var to) ->
                     Rex.invoke(
                             "any_between(anyarray,anyelement,anyelement,bool)",
@@ -215,6 +226,11 @@ record PartitionPruner(
                             Rex.bool(to.size() > 1));
             case Partitioning.Bound.Default _ -> Rex.TRUE;
         };
+    }
+
+    private static RexNode isAmong(
+            Expr.Constant listed, RexNode array, Function<Expr.@Nullable Constant, RexNode> limit) {
+        return Rex.invoke(Rex.EQUALS_ANY, limit.apply(listed), array);
     }
 
     private static RexNode edge(Partitioning.Edge edge, Comparison comparison, RexNode value) {
@@ -260,15 +276,9 @@ record PartitionPruner(
                             comparison.holds(-1)
                                     ? Rex.FALSE
                                     : edge(start, Comparison.LESS_OR_EQUAL, value));
-                    below.add(
-                            comparison.holds(1)
-                                    ? Rex.FALSE
-                                    : edge(
-                                            end,
-                                            comparison.holds(0)
-                                                    ? Comparison.GREATER
-                                                    : Comparison.GREATER_OR_EQUAL,
-                                            value));
+                    Comparison past =
+                            comparison.holds(0) ? Comparison.GREATER : Comparison.GREATER_OR_EQUAL;
+                    below.add(comparison.holds(1) ? Rex.FALSE : edge(end, past, value));
                 }
             }
             runs.add(Rex.and(Rex.or(above), Rex.or(below)));

@@ -79,15 +79,10 @@ record PlacedNode(PlanNode node, Placement placement) {
     private static boolean readsWorkTable(PlanNode node, Set<Integer> finished) {
         return switch (node) {
             case PlanNode.WorkTable table -> !finished.contains(table.recursionId());
-            case PlanNode.Recursion recursion ->
-                    node.inputs().stream()
-                            .anyMatch(
-                                    input ->
-                                            readsWorkTable(
-                                                    input,
-                                                    Set.copyOf(
-                                                            Lists.append(
-                                                                    finished, recursion.id()))));
+            case PlanNode.Recursion recursion -> {
+                Set<Integer> done = Set.copyOf(Lists.append(finished, recursion.id()));
+                yield node.inputs().stream().anyMatch(input -> readsWorkTable(input, done));
+            }
             default -> node.inputs().stream().anyMatch(input -> readsWorkTable(input, finished));
         };
     }

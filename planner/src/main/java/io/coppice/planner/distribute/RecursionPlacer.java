@@ -115,17 +115,14 @@ record RecursionPlacer(Distributor distributor, RecursionRel recursion) {
                     ImmutableBitSet.of());
         }
         List<Placement> places = Lists.map(sources, Source::placement);
+        Placement fallback =
+                places.stream().allMatch(place -> place.isAvailableAt(new Placement.Coordinator()))
+                        ? new Placement.Coordinator()
+                        : Placement.Shards.group(Topology.HOME_GROUP);
         return places.stream()
                 .filter(place -> place instanceof Placement.Shards && place.isWhole())
                 .findFirst()
-                .orElse(
-                        places.stream()
-                                        .allMatch(
-                                                place ->
-                                                        place.isAvailableAt(
-                                                                new Placement.Coordinator()))
-                                ? new Placement.Coordinator()
-                                : Placement.Shards.group(Topology.HOME_GROUP))
+                .orElse(fallback)
                 .withKeys(ImmutableBitSet.of());
     }
 

@@ -54,12 +54,9 @@ final class ScanPlacer {
                         part -> {
                             List<RexNode> filter =
                                     Lists.concat(RexTrees.conjuncts(part.guard()), terms);
-                            return read(
-                                    scan,
-                                    part.table(),
-                                    filter,
-                                    new IndexChoice(estimator, scan, part.table(), terms)
-                                            .forFilter());
+                            IndexChoice choice =
+                                    new IndexChoice(estimator, scan, part.table(), terms);
+                            return read(scan, part.table(), filter, choice.forFilter());
                         });
         return new PlacedNode(
                 parts.size() == 1
@@ -93,12 +90,7 @@ final class ScanPlacer {
                             if (column.equals(ScanRel.TABLE_OID)) {
                                 return new Expr.Constant(column.type(), table.oid());
                             }
-                            stored.add(
-                                    column.id() < 0
-                                            ? column
-                                            : table.findColumn(column.name())
-                                                    .orElseThrow()
-                                                    .stored());
+                            stored.add(column.id() < 0 ? column : storedIn(table, column));
                             return new Expr.Column(stored.size() - 1, column.type());
                         });
         UnaryOperator<Expr> overStored =
@@ -121,6 +113,10 @@ final class ScanPlacer {
                         Lists.range(0, stored.size()),
                         index);
         return stored.size() == columns.size() ? node : new PlanNode.Project(node, columns);
+    }
+
+    private static StoredColumn storedIn(Table table, StoredColumn column) {
+        return table.findColumn(column.name()).orElseThrow().stored();
     }
 
     private Placement placement(ScanRel scan, List<RexNode> terms) {

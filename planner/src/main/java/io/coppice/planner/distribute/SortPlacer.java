@@ -35,11 +35,7 @@ record SortPlacer(Distributor distributor, SortRel sort) {
     PlacedNode place() {
         boolean trims =
                 !RexTrees.isNullConstant(sort.count)
-                        && Rels.expressions(sort).stream()
-                                .noneMatch(
-                                        value ->
-                                                RexTrees.isVolatile(value)
-                                                        || RexTrees.needsSession(value));
+                        && Rels.expressions(sort).stream().noneMatch(SortPlacer::mustRunOnce);
         PlacedNode ordered =
                 trims ? byIndex(distributor, sort.input(), sort.keys, sort.end()) : null;
         PlacedNode input =
@@ -56,6 +52,10 @@ record SortPlacer(Distributor distributor, SortRel sort) {
                         ? first(ordered != null ? input : sorted(input, sort.keys), tieColumns())
                         : input;
         return limit(sorted(distributor.exchanges.gather(sent), sort.keys));
+    }
+
+    private static boolean mustRunOnce(RexNode value) {
+        return RexTrees.isVolatile(value) || RexTrees.needsSession(value);
     }
 
     static PlacedNode sorted(PlacedNode input, List<SortKey> keys) {
@@ -89,12 +89,7 @@ record SortPlacer(Distributor distributor, SortRel sort) {
     /// The rows of `rel`, in order within each task, if it is a filtered table with a suitable index.
     static @Nullable PlacedNode byIndex(
             Distributor distributor, RelNode rel, List<SortKey> order, RexNode wanted) {
-        if (order.isEmpty()
-                || Rels.expressions(rel).stream()
-                        .anyMatch(
-                                value ->
-                                        RexTrees.isVolatile(value)
-                                                || RexTrees.needsSession(value))) {
+        if (order.isEmpty() || Rels.expressions(rel).stream().anyMatch(SortPlacer::mustRunOnce)) {
             return null;
         }
         if (rel instanceof LogicalProject project) {
@@ -138,11 +133,7 @@ record SortPlacer(Distributor distributor, SortRel sort) {
                         instanceof AggregateRel aggregate)
                 || !aggregate.isBuiltIn()
                 || aggregate.calls.stream().anyMatch(AggregateCall::distinct)
-                || columns.stream()
-                        .anyMatch(
-                                column ->
-                                        RexTrees.isVolatile(column)
-                                                || RexTrees.needsSession(column))) {
+                || columns.stream().anyMatch(SortPlacer::mustRunOnce)) {
             return distributor.place(input);
         }
         List<SortKey> leading =

@@ -48,11 +48,7 @@ record WindowPlacer(Distributor distributor, WindowRel window) {
         if (!((input instanceof LogicalProject ? input.getInput(0) : input)
                         instanceof WindowRel window)
                 || !columns.stream().allMatch(RexInputRef.class::isInstance)
-                || !window.calls.stream()
-                        .allMatch(
-                                call ->
-                                        call instanceof WindowCall.Builtin builtin
-                                                && RANKS.contains(builtin.kind()))) {
+                || !window.calls.stream().allMatch(WindowPlacer::isRank)) {
             return null;
         }
         for (RexNode term :
@@ -74,6 +70,10 @@ record WindowPlacer(Distributor distributor, WindowRel window) {
             }
         }
         return null;
+    }
+
+    private static boolean isRank(WindowCall call) {
+        return call instanceof WindowCall.Builtin builtin && RANKS.contains(builtin.kind());
     }
 
     private PlacedNode firstRanks(WindowCall.Builtin rank, long last) {

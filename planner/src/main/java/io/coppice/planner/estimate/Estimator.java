@@ -158,22 +158,16 @@ public final class Estimator extends RelMetadataQuery {
                     of(sort.input())
                             .withRows(Math.min(count.doubleValue(), of(sort.input()).rows()));
             case SortRel _, CheckRel _, WindowRel _ -> padded(of(rel.getInput(0)), rel);
-            case UnnestRel unnest ->
-                    padded(
-                            of(unnest.input())
-                                    .withRows(
-                                            of(unnest.input()).rows()
-                                                    * setSize(unnest.calls.getFirst())),
-                            rel);
+            case UnnestRel unnest -> {
+                double rows = of(unnest.input()).rows() * setSize(unnest.calls.getFirst());
+                yield padded(of(unnest.input()).withRows(rows), rel);
+            }
             case UnionRel _ -> union(Lists.map(rel.getInputs(), this::of));
-            case RecursionRel _ ->
-                    padded(
-                            new Estimate(
-                                    of(rel.getInput(0)).rows()
-                                            + RECURSION_STEPS * of(rel.getInput(1)).rows(),
-                                    List.of(),
-                                    false),
-                            rel);
+            case RecursionRel _ -> {
+                double rows =
+                        of(rel.getInput(0)).rows() + RECURSION_STEPS * of(rel.getInput(1)).rows();
+                yield padded(new Estimate(rows, List.of(), false), rel);
+            }
             case WriteRel write ->
                     of(write.input())
                             .withColumns(
@@ -288,12 +282,11 @@ public final class Estimator extends RelMetadataQuery {
                 switch (rel.stripped()) {
                     case LogicalFilter filter -> combinations(filter.getInput(), columns);
                     case LogicalProject project
-                            when !Lists.any(project.getProjects(), RexTrees::isVolatile) ->
-                            combinations(
-                                    project.getInput(),
-                                    RexTrees.columns(
-                                            Lists.map(
-                                                    columns.asList(), project.getProjects()::get)));
+                            when !Lists.any(project.getProjects(), RexTrees::isVolatile) -> {
+                        List<RexNode> sources =
+                                Lists.map(columns.asList(), project.getProjects()::get);
+                        yield combinations(project.getInput(), RexTrees.columns(sources));
+                    }
                     case JoinRel join when !join.givesMark() -> {
                         ImmutableBitSet left =
                                 columns.intersect(ImmutableBitSet.range(join.leftWidth()));

@@ -132,11 +132,13 @@ public final class Selectivity {
     public static double matched(Estimate left, Estimate right, List<JoinKey> keys) {
         return keys.stream()
                 .mapToDouble(
-                        key ->
-                                right.distinct(right.of(key.right()))
-                                        / Math.max(
-                                                left.of(key.left()).domain(),
-                                                right.of(key.right()).domain()))
+                        key -> {
+                            double domain =
+                                    Math.max(
+                                            left.of(key.left()).domain(),
+                                            right.of(key.right()).domain());
+                            return right.distinct(right.of(key.right())) / domain;
+                        })
                 .min()
                 .orElse(1);
     }

@@ -126,15 +126,7 @@ final class ExpressionLabels {
             case PlanNode.Aggregate(var input, var keys, var calls, var stage) ->
                     concat(
                             keys.stream().map(namesOf(input)::get).toList(),
-                            calls.stream()
-                                    .map(
-                                            call ->
-                                                    stage == PlanNode.Aggregate.Stage.FINAL
-                                                            ? namesOf(input)
-                                                                    .get(
-                                                                            call.arguments()
-                                                                                    .getFirst())
-                                                            : name(call, input)));
+                            calls.stream().map(call -> resultName(call, input, stage)));
             case PlanNode.Window window ->
                     concat(
                             namesOf(window.input()),
@@ -157,6 +149,12 @@ final class ExpressionLabels {
                     PlanNode.Write _ ->
                     numbered(List.of(), node);
         };
+    }
+
+    private Name resultName(AggregateCall call, PlanNode input, PlanNode.Aggregate.Stage stage) {
+        return stage == PlanNode.Aggregate.Stage.FINAL
+                ? namesOf(input).get(call.arguments().getFirst())
+                : name(call, input);
     }
 
     private Name name(Expr expression, PlanNode input) {

@@ -25,34 +25,36 @@ record NodeDescriber(ExpressionLabels wording) {
                     case PlanNode.SessionRows rows ->
                             ExplainNode.of("Function Scan")
                                     .about("on " + rows.source(), "Function Name", rows.source());
-                    case PlanNode.Filter(var input, var condition) ->
-                            ExplainNode.of("Result")
-                                    .with(
-                                            "Filter",
-                                            wording.text(condition, wording.namesOf(input)));
+                    case PlanNode.Filter(var input, var condition) -> {
+                        String text = wording.text(condition, wording.namesOf(input));
+                        yield ExplainNode.of("Result").with("Filter", text);
+                    }
                     case PlanNode.Unnest unnest -> unnest(unnest);
                     case PlanNode.Join join -> join(join);
                     case PlanNode.Aggregate aggregate -> aggregate(aggregate);
                     case PlanNode.Sort(var input, var keys) ->
                             ExplainNode.of("Sort").with("Sort Key", sortKeys(keys, input));
                     case PlanNode.Limit _ -> ExplainNode.of("Limit");
-                    case PlanNode.Window window ->
-                            ExplainNode.of("WindowAgg")
-                                    .with(
-                                            "Partition Key",
-                                            columns(window.partition(), window.input()))
-                                    .with("Sort Key", sortKeys(window.order(), window.input()));
+                    case PlanNode.Window window -> {
+                        List<String> partition = columns(window.partition(), window.input());
+                        yield ExplainNode.of("WindowAgg")
+                                .with("Partition Key", partition)
+                                .with("Sort Key", sortKeys(window.order(), window.input()));
+                    }
                     case PlanNode.Append _ -> ExplainNode.of("Append");
                     case PlanNode.Recursion _ -> ExplainNode.of("Recursive Union");
                     case PlanNode.Shuffle(var input, var routing) ->
                             routing instanceof Routing.Repartition by
-                                    ? ExplainNode.of("Repartition")
-                                            .with("Hash Key", columns(by.columns(), input))
+                                    ? repartition(input, by)
                                     : ExplainNode.of("Broadcast");
                     case PlanNode.WorkTable _ -> ExplainNode.of("WorkTable Scan");
                     case PlanNode.Write write -> write(write.action(), shardIndex);
                     case PlanNode.Project _, PlanNode.Check _, PlanNode.Receive _ -> null;
                 });
+    }
+
+    private ExplainNode repartition(PlanNode input, Routing.Repartition by) {
+        return ExplainNode.of("Repartition").with("Hash Key", columns(by.columns(), input));
     }
 
     private ExplainNode scan(PlanNode.Scan scan, int shardIndex) {

@@ -209,6 +209,7 @@ final class ArgumentDomain {
                     join.kind, run(join.getLeft()), join.getRight(), read(join.getCondition()));
         }
         if (join.kind == JoinKind.INNER && !depends(join.getLeft())) {
+            List<RexNode> shifted = Lists.map(columns, column -> RexTrees.shift(column, leftWidth));
             RelNode joined =
                     new JoinRel(
                             JoinKind.INNER,
@@ -217,8 +218,7 @@ final class ArgumentDomain {
                             read(
                                     join.getCondition(),
                                     column -> column < leftWidth ? column : column + width,
-                                    Lists.map(
-                                            columns, column -> RexTrees.shift(column, leftWidth))));
+                                    shifted));
             return Rels.select(
                     joined,
                     Lists.concat(

@@ -63,12 +63,13 @@ final class ColumnPruner {
         query.replaceBody(
                 Rels.project(
                         body.rel(),
-                        Lists.generate(
-                                types.size(),
-                                i ->
-                                        body.columns().get(i)
-                                                ? Rels.column(body.rel(), body.place(i))
-                                                : Rex.nullOf(types.get(i)))));
+                        Lists.generate(types.size(), i -> columnOrNull(i, types, body))));
+    }
+
+    private static RexNode columnOrNull(int i, List<SqlType> types, Narrowed body) {
+        return body.columns().get(i)
+                ? Rels.column(body.rel(), body.place(i))
+                : Rex.nullOf(types.get(i));
     }
 
     private Narrowed keep(RelNode rel, ImmutableBitSet needed) {
@@ -224,13 +225,8 @@ final class ColumnPruner {
                         window.partition,
                         window.order,
                         pick(window.calls, results.shift(-inputWidth)));
-        Narrowed input =
-                keep(
-                        window.input(),
-                        below(needed, inputWidth)
-                                .union(
-                                        CallColumns.read(
-                                                place -> fewer.over(window.input(), place))));
+        ImmutableBitSet read = CallColumns.read(place -> fewer.over(window.input(), place));
+        Narrowed input = keep(window.input(), below(needed, inputWidth).union(read));
         return new Narrowed(fewer.over(input.rel(), input::place), input.columns().union(results));
     }
 
@@ -241,18 +237,14 @@ final class ColumnPruner {
                 keep(
                         unnest.input(),
                         below(needed, inputWidth).union(RexTrees.columns(unnest.calls)));
+        int end = Rels.width(unnest) - (unnest.ordinality && !ordinality ? 1 : 0);
         return new Narrowed(
                 new UnnestRel(
                         input.rel(),
                         Lists.map(unnest.calls, input::read),
                         unnest.callColumns,
                         ordinality),
-                input.columns()
-                        .union(
-                                ImmutableBitSet.range(
-                                        inputWidth,
-                                        Rels.width(unnest)
-                                                - (unnest.ordinality && !ordinality ? 1 : 0))));
+                input.columns().union(ImmutableBitSet.range(inputWidth, end)));
     }
 
     private Narrowed write(WriteRel write, ImmutableBitSet needed) {

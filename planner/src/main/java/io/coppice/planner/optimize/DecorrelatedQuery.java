@@ -164,15 +164,7 @@ record DecorrelatedQuery(RelNode rel, List<RexNode> outputs, List<RexNode> condi
         if (lifted == null) {
             return null;
         }
-        List<RexNode> results =
-                Lists.map(
-                        aggregate.keys,
-                        key ->
-                                RexTrees.constant(outputs.get(key)) != null && !columns.isEmpty()
-                                        ? outputs.get(key)
-                                        : Rex.column(
-                                                Lists.intern(columns, outputs.get(key)),
-                                                Rex.type(outputs.get(key))));
+        List<RexNode> results = Lists.map(aggregate.keys, key -> keyResult(key, columns));
         int keyCount = columns.size();
         List<AggregateCall> calls =
                 Lists.map(
@@ -187,6 +179,12 @@ record DecorrelatedQuery(RelNode rel, List<RexNode> outputs, List<RexNode> condi
                 grouped,
                 Lists.concat(results, Rels.columns(grouped).subList(keyCount, Rels.width(grouped))),
                 lifted);
+    }
+
+    private RexNode keyResult(int key, List<RexNode> columns) {
+        return RexTrees.constant(outputs.get(key)) != null && !columns.isEmpty()
+                ? outputs.get(key)
+                : Rex.column(Lists.intern(columns, outputs.get(key)), Rex.type(outputs.get(key)));
     }
 
     private @Nullable DecorrelatedQuery limit(SortRel sort) {

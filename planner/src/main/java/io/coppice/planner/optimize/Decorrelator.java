@@ -61,15 +61,25 @@ final class Decorrelator {
                         join,
                         Lists.concat(
                                 Rels.columns(left),
-                                Lists.map(
-                                        right.outputs(),
-                                        output -> {
-                                            RexNode value = beside(left, output, arguments);
-                                            return kind == JoinKind.INNER
-                                                            || RexTrees.columnIndex(output) >= 0
-                                                    ? value
-                                                    : Rex.nullUnless(Rels.lastColumn(join), value);
-                                        })));
+                                joinedOutputs(kind, left, right, arguments, join)));
+    }
+
+    private static List<RexNode> joinedOutputs(
+            JoinKind kind,
+            RelNode left,
+            DecorrelatedQuery right,
+            List<RexNode> arguments,
+            JoinRel join) {
+        return Lists.map(
+                right.outputs(), output -> joinedOutput(output, kind, left, arguments, join));
+    }
+
+    private static RexNode joinedOutput(
+            RexNode output, JoinKind kind, RelNode left, List<RexNode> arguments, JoinRel join) {
+        RexNode value = beside(left, output, arguments);
+        return kind == JoinKind.INNER || RexTrees.columnIndex(output) >= 0
+                ? value
+                : Rex.nullUnless(Rels.lastColumn(join), value);
     }
 
     /// An expression of the query, over a row that starts with the left one.
@@ -128,20 +138,16 @@ final class Decorrelator {
                                 SqlState.CARDINALITY_VIOLATION,
                                 "more than one row returned by a subquery used as an expression"),
                         type);
-        return attach(
-                left,
-                Rels.project(
-                        counted,
+        RexNode onlyValue =
+                Rex.caseOf(
                         List.of(
-                                Rex.caseOf(
-                                        List.of(
-                                                Rex.equal(count, Rex.int8(1)),
-                                                RexTrees.renumber(value, read::indexOf),
-                                                Rex.equal(count, Rex.int8(0)),
-                                                Rex.nullOf(type),
-                                                tooMany),
-                                        type))),
-                arguments);
+                                Rex.equal(count, Rex.int8(1)),
+                                RexTrees.renumber(value, read::indexOf),
+                                Rex.equal(count, Rex.int8(0)),
+                                Rex.nullOf(type),
+                                tooMany),
+                        type);
+        return attach(left, Rels.project(counted, List.of(onlyValue)), arguments);
     }
 
     /// Adds the OR of the query's one column over its rows, perhaps after columns of no use.
@@ -154,18 +160,13 @@ final class Decorrelator {
                 lifted == null ? List.of() : RexTrees.conjuncts(lifted.outputs().getFirst());
         List<JoinKey> keys =
                 terms.stream()
-                        .filter(
-                                term ->
-                                        term.isA(SqlKind.EQUALS)
-                                                && DecorrelatedQuery.Equality.of(term) != null
-                                                && !RexTrees.contains(
-                                                        term, SubqueryRemover::isPending))
+                        .filter(Decorrelator::isCorrelatingEquality)
                         .flatMap(
-                                term ->
-                                        Stream.ofNullable(
-                                                JoinKey.of(
-                                                        beside(left, term, arguments),
-                                                        Rels.width(left))))
+                                term -> {
+                                    RexNode equality = beside(left, term, arguments);
+                                    return Stream.ofNullable(
+                                            JoinKey.of(equality, Rels.width(left)));
+                                })
                         .toList();
         if (lifted == null || keys.isEmpty() || keys.size() < terms.size()) {
             return attach(left, strongestOf(query), arguments);
@@ -179,6 +180,12 @@ final class Decorrelator {
                         beside(left, Rex.and(lifted.conditions()), arguments),
                         equal,
                         keys);
+    }
+
+    private static boolean isCorrelatingEquality(RexNode term) {
+        return term.isA(SqlKind.EQUALS)
+                && DecorrelatedQuery.Equality.of(term) != null
+                && !RexTrees.contains(term, SubqueryRemover::isPending);
     }
 
     /// One row with the OR of a boolean column, in which null ranks between false and true.
@@ -275,11 +282,7 @@ final class Decorrelator {
             case LogicalProject project ->
                     Rels.project(
                             attach(left, project.getInput(), arguments),
-                            Lists.concat(
-                                    Rels.columns(left),
-                                    Lists.map(
-                                            project.getProjects(),
-                                            expression -> beside(left, expression, arguments))));
+                            Lists.concat(Rels.columns(left), allBeside(left, arguments, project)));
             case UnnestRel unnest ->
                     unnest.over(
                             attach(left, unnest.input(), arguments),
@@ -296,17 +299,18 @@ final class Decorrelator {
                                         List.of(Rels.width(aggregate.input())),
                                         aggregate.calls),
                                 arguments);
+                List<RexNode> results =
+                        Rels.columns(joined).subList(Rels.width(left) + 1, Rels.width(joined));
                 yield Rels.project(
                         joined,
-                        Lists.concat(
-                                Rels.columns(left),
-                                aggregate.orValuesOfNoRows(
-                                        Rels.columns(joined)
-                                                .subList(
-                                                        Rels.width(left) + 1,
-                                                        Rels.width(joined)))));
+                        Lists.concat(Rels.columns(left), aggregate.orValuesOfNoRows(results)));
             }
             default -> Rels.crossJoin(left, query);
         };
+    }
+
+    private static List<RexNode> allBeside(
+            RelNode left, List<RexNode> arguments, LogicalProject project) {
+        return Lists.map(project.getProjects(), expression -> beside(left, expression, arguments));
     }
 }

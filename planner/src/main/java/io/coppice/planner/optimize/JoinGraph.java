@@ -79,11 +79,7 @@ final class JoinGraph {
     private List<RexNode> flatten(RelNode rel) {
         if (rel instanceof LogicalProject project
                 && canReorder(project.getInput())
-                && project.getProjects().stream()
-                        .allMatch(
-                                column ->
-                                        column instanceof RexInputRef
-                                                || RexTrees.constant(column) != null)) {
+                && project.getProjects().stream().allMatch(JoinGraph::isColumnOrConstant)) {
             List<RexNode> below = flatten(project.getInput());
             return Lists.map(project.getProjects(), column -> RexTrees.substitute(column, below));
         }
@@ -118,6 +114,10 @@ final class JoinGraph {
                                         inputs.getLast().estimate(),
                                         join.conjuncts())));
         return join.kind == JoinKind.LEFT ? both : left;
+    }
+
+    private static boolean isColumnOrConstant(RexNode column) {
+        return column instanceof RexInputRef || RexTrees.constant(column) != null;
     }
 
     private List<RexNode> add(RelNode original) {
@@ -188,16 +188,17 @@ final class JoinGraph {
                     List<ColumnEstimate> right = Lists.map(keys, key -> columns.get(key.nth(1)));
                     double independent =
                             IntStream.range(0, keys.size())
-                                    .mapToDouble(
-                                            i ->
-                                                    Math.max(
-                                                            left.get(i).domain(),
-                                                            right.get(i).domain()))
+                                    .mapToDouble(i -> domainOfPair(i, left, right))
                                     .reduce(1, (a, b) -> a * b);
                     if (keys.size() > 1) {
                         compositeKeys.put(pair, independent / Selectivity.keyValues(left, right));
                     }
                 });
+    }
+
+    private static double domainOfPair(
+            int i, List<ColumnEstimate> left, List<ColumnEstimate> right) {
+        return Math.max(left.get(i).domain(), right.get(i).domain());
     }
 
     int inputOf(int column) {

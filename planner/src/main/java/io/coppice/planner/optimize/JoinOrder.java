@@ -223,14 +223,9 @@ final class JoinOrder {
             int onRight = graph.memberIn(equal, right.set());
             if (onLeft >= 0 && onRight >= 0) {
                 int key = graph.classOf(onLeft);
-                ways.add(
-                        new Movement(
-                                REPARTITION_COST
-                                        * ((left.shardKey() == key ? 0 : left.rows())
-                                                + (right.shardKey() == graph.classOf(onRight)
-                                                        ? 0
-                                                        : right.rows())),
-                                key));
+                double leftRows = left.shardKey() == key ? 0 : left.rows();
+                double rightRows = right.shardKey() == graph.classOf(onRight) ? 0 : right.rows();
+                ways.add(new Movement(REPARTITION_COST * (leftRows + rightRows), key));
             }
         }
         return Collections.min(ways, Comparator.comparingDouble(Movement::cost));

@@ -86,15 +86,15 @@ final class Normalizer {
                             lateral.arguments,
                             lateral.condition);
             case AggregateRel aggregate ->
-                    withInputOrder(
-                            aggregate.isBuiltIn()
-                                    ? aggregate
-                                    : (AggregateRel)
-                                            Rels.mapInputs(aggregate, SourceOrder::restore));
+                    withInputOrder(aggregate.isBuiltIn() ? aggregate : overOrderedInput(aggregate));
             case SortRel sort when sort.keys.isEmpty() ->
                     Rels.mapInputs(sort, SourceOrder::restore);
             default -> node;
         };
+    }
+
+    private static AggregateRel overOrderedInput(AggregateRel aggregate) {
+        return (AggregateRel) Rels.mapInputs(aggregate, SourceOrder::restore);
     }
 
     private RexNode insideSubqueries(RexNode expression) {
@@ -130,17 +130,18 @@ final class Normalizer {
         return new AggregateRel(
                 Rels.project(sort.limits() ? sort : sort.input(), columns),
                 aggregate.keys,
-                Lists.map(
-                        aggregate.calls,
-                        call ->
-                                call.isBuiltIn() || call.distinct() || !call.order().isEmpty()
-                                        ? call
-                                        : new AggregateCall(
-                                                call.signature(),
-                                                call.arguments(),
-                                                false,
-                                                call.filter(),
-                                                order,
-                                                call.type())));
+                Lists.map(aggregate.calls, call -> ordered(call, order)));
+    }
+
+    private static AggregateCall ordered(AggregateCall call, List<SortKey> order) {
+        return call.isBuiltIn() || call.distinct() || !call.order().isEmpty()
+                ? call
+                : new AggregateCall(
+                        call.signature(),
+                        call.arguments(),
+                        false,
+                        call.filter(),
+                        order,
+                        call.type());
     }
 }

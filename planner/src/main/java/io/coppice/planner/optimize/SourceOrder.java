@@ -33,15 +33,13 @@ record SourceOrder(RelNode rel, List<SortKey> keys, boolean disturbed) {
         int width = Rels.width(rel);
         return Rels.trim(
                 SortRel.sorted(
-                        order.rel,
-                        Lists.generate(
-                                order.keys.size(),
-                                i ->
-                                        new SortKey(
-                                                width + i,
-                                                order.keys.get(i).descending(),
-                                                order.keys.get(i).nullsFirst()))),
+                        order.rel, Lists.generate(order.keys.size(), i -> keyAt(i, order, width))),
                 width);
+    }
+
+    private static SortKey keyAt(int i, SourceOrder order, int width) {
+        return new SortKey(
+                width + i, order.keys.get(i).descending(), order.keys.get(i).nullsFirst());
     }
 
     private static @Nullable SourceOrder of(RelNode rel) {

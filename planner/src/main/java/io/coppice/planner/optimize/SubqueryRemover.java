@@ -54,13 +54,7 @@ final class SubqueryRemover {
                                 original, expression -> withParameters(expression, original))
                         : original;
         List<RexNode> pending =
-                RexTrees.find(
-                        Rels.expressions(rel),
-                        part ->
-                                isPending(part)
-                                        && !RexTrees.containsAny(
-                                                RexTrees.operands(part),
-                                                SubqueryRemover::isPending));
+                RexTrees.find(Rels.expressions(rel), SubqueryRemover::isInnermostPending);
         if (pending.isEmpty()) {
             return Rels.mapInputs(rel, this::apply);
         }
@@ -109,6 +103,11 @@ final class SubqueryRemover {
                 });
     }
 
+    private static boolean isInnermostPending(RexNode part) {
+        return isPending(part)
+                && !RexTrees.containsAny(RexTrees.operands(part), SubqueryRemover::isPending);
+    }
+
     static boolean isPending(RexNode node) {
         return RexTrees.callKind(node) instanceof CallKind.Subquery
                 || RexTrees.callKind(node) instanceof CallKind.Once;
@@ -116,38 +115,35 @@ final class SubqueryRemover {
 
     /// Also computes on the coordinator, once, what a datanode would have to ask of the session.
     private RexNode withParameters(RexNode expression, RelNode owner) {
-        return RexTrees.rewrite(
-                expression,
-                part -> {
-                    if (RexTrees.callKind(part) instanceof CallKind.Subquery(var kind, var written)
-                            && kind != CallKind.Subquery.Kind.ANY
-                            && RexTrees.operands(part).isEmpty()) {
-                        RelNode query =
-                                owner instanceof SortRel || owner instanceof WriteRel
-                                        ? unshared(written)
-                                        : written;
-                        if (!Rels.containsDeep(query, SharedRel.class::isInstance)) {
-                            return kind == CallKind.Subquery.Kind.SCALAR
-                                    ? runFirst.apply(query)
-                                    : Rex.isTrue(
-                                            runFirst.apply(
-                                                    Rels.project(
-                                                            Rels.limitOne(query),
-                                                            List.of(Rex.TRUE))));
-                        }
-                    }
-                    boolean onDatanodes =
-                            owner instanceof WriteRel
-                                    || (owner instanceof LogicalFilter
-                                            && Rels.contains(owner, ScanRel.class::isInstance));
-                    return onDatanodes
-                                    && RexTrees.callsSession(part)
-                                    && RexTrees.isInvariant(part)
-                                    && RexTrees.isExecutable(part)
-                            ? runFirst.apply(
-                                    Rels.project(Rels.unit(owner.getCluster()), List.of(part)))
-                            : null;
-                });
+        return RexTrees.rewrite(expression, part -> valueRunFirst(part, owner));
+    }
+
+    private @Nullable RexNode valueRunFirst(RexNode part, RelNode owner) {
+        if (RexTrees.callKind(part) instanceof CallKind.Subquery(var kind, var written)
+                && kind != CallKind.Subquery.Kind.ANY
+                && RexTrees.operands(part).isEmpty()) {
+            RelNode query =
+                    owner instanceof SortRel || owner instanceof WriteRel
+                            ? unshared(written)
+                            : written;
+            if (!Rels.containsDeep(query, SharedRel.class::isInstance)) {
+                return kind == CallKind.Subquery.Kind.SCALAR
+                        ? runFirst.apply(query)
+                        : Rex.isTrue(
+                                runFirst.apply(
+                                        Rels.project(Rels.limitOne(query), List.of(Rex.TRUE))));
+            }
+        }
+        boolean onDatanodes =
+                owner instanceof WriteRel
+                        || (owner instanceof LogicalFilter
+                                && Rels.contains(owner, ScanRel.class::isInstance));
+        return onDatanodes
+                        && RexTrees.callsSession(part)
+                        && RexTrees.isInvariant(part)
+                        && RexTrees.isExecutable(part)
+                ? runFirst.apply(Rels.project(Rels.unit(owner.getCluster()), List.of(part)))
+                : null;
     }
 
     /// A query that runs first cannot read a shared one, but may compute it again.
@@ -230,24 +226,22 @@ final class SubqueryRemover {
                 RexTrees.operands(call).stream().anyMatch(RexTrees::mayFail)
                         || (RexTrees.callKind(call) instanceof CallKind.Subquery subquery
                                 && Rels.contains(
-                                        subquery.query(),
-                                        node ->
-                                                Rels.expressions(node).stream()
-                                                        .anyMatch(RexTrees::mayFail)));
-        RexNode reached =
-                mayFail
-                        ? Simplifier.simplify(
-                                Rex.or(
-                                        Lists.map(
-                                                expressions,
-                                                expression -> reaches(expression, call))))
-                        : Rex.TRUE;
+                                        subquery.query(), SubqueryRemover::hasFailingExpression));
+        RexNode reached = mayFail ? Simplifier.simplify(anyReaches(call, expressions)) : Rex.TRUE;
         return withValue(
                 input,
                 reached.equals(Rex.TRUE)
                         ? call
                         : RexTrees.mapOperands(
                                 call, argument -> Rex.nullUnless(reached, argument)));
+    }
+
+    private static RexNode anyReaches(RexNode call, List<RexNode> expressions) {
+        return Rex.or(Lists.map(expressions, expression -> reaches(expression, call)));
+    }
+
+    private static boolean hasFailingExpression(RelNode node) {
+        return Rels.expressions(node).stream().anyMatch(RexTrees::mayFail);
     }
 
     /// Holds for each row for which evaluating the expression evaluates the call.
@@ -281,13 +275,7 @@ final class SubqueryRemover {
         }
         List<RexNode> columns = Rels.columns(input);
         List<RexNode> arguments =
-                Lists.map(
-                        RexTrees.operands(call),
-                        argument ->
-                                RexTrees.isVolatile(argument)
-                                        ? Rex.column(
-                                                Lists.intern(columns, argument), Rex.type(argument))
-                                        : argument);
+                Lists.map(RexTrees.operands(call), argument -> computedOnce(argument, columns));
         RelNode left = Rels.project(input, columns);
         RelNode result =
                 switch (kind) {
@@ -296,6 +284,12 @@ final class SubqueryRemover {
                     case ANY -> Decorrelator.any(left, query, arguments);
                 };
         return Rels.project(result, Lists.append(Rels.columns(input), Rels.lastColumn(result)));
+    }
+
+    private static RexNode computedOnce(RexNode argument, List<RexNode> columns) {
+        return RexTrees.isVolatile(argument)
+                ? Rex.column(Lists.intern(columns, argument), Rex.type(argument))
+                : argument;
     }
 
     private static RelNode lateral(LateralRel lateral) {

@@ -91,16 +91,14 @@ final class CountZeroAddends extends Rewrite<AggregateRel> {
         }
         List<RexNode> amounts =
                 Lists.map(operands, part -> isZero(part) ? Rex.nullOf(Rex.type(part)) : part);
-        List<RexNode> zeros =
-                Lists.generate(
-                        operands.size(),
-                        i ->
-                                i % 2 == 0 && i < operands.size() - 1
-                                        ? operands.get(i)
-                                        : isZero(operands.get(i))
-                                                ? Rex.int4(0)
-                                                : Rex.nullOf(SqlType.INT4));
+        List<RexNode> zeros = Lists.generate(operands.size(), i -> zeroOrNullAt(i, operands));
         return new Split(Rex.caseOf(amounts, Rex.type(addend)), Rex.caseOf(zeros, SqlType.INT4));
+    }
+
+    private static RexNode zeroOrNullAt(int i, List<RexNode> operands) {
+        return i % 2 == 0 && i < operands.size() - 1
+                ? operands.get(i)
+                : isZero(operands.get(i)) ? Rex.int4(0) : Rex.nullOf(SqlType.INT4);
     }
 
     private static boolean isZero(RexNode node) {

@@ -104,12 +104,7 @@ final class PushAggregateThroughJoin extends Rewrite<AggregateRel> {
         RelNode side = onLeft ? join.getLeft() : join.getRight();
         int first = onLeft ? 0 : join.leftWidth();
         ImmutableBitSet own = ImmutableBitSet.range(first, first + Rels.width(side));
-        List<Integer> read =
-                CallColumns.read(
-                                place ->
-                                        aggregate.calls.forEach(
-                                                call -> CallColumns.renumber(call, place)))
-                        .asList();
+        List<Integer> read = CallColumns.read(place -> renumberCalls(place, aggregate)).asList();
         List<RexNode> arguments = Lists.map(read, candidate.inputs()::get);
         List<RexNode> finalKeys = Lists.map(aggregate.keys, candidate.inputs()::get);
         ImmutableBitSet keys =
@@ -159,6 +154,10 @@ final class PushAggregateThroughJoin extends Rewrite<AggregateRel> {
                 Lists.range(0, finalKeys.size()),
                 calls,
                 aggregate.early);
+    }
+
+    private static void renumberCalls(IntUnaryOperator place, AggregateRel aggregate) {
+        aggregate.calls.forEach(call -> CallColumns.renumber(call, place));
     }
 
     private static boolean pays(Candidate candidate, RelNode side, ImmutableBitSet keys) {

@@ -23,10 +23,7 @@ final class StockRules {
     ///         input
     static final RelOptRule MERGE_FILTERS =
             FilterMergeRule.Config.DEFAULT
-                    .withOperandSupplier(
-                            top ->
-                                    movableFilter(top)
-                                            .oneInput(below -> movableFilter(below).anyInputs()))
+                    .withOperandSupplier(StockRules::overMovableFilter)
                     .withRelBuilderFactory(BUILDER)
                     .withDescription("MergeFilters")
                     .toRule();
@@ -37,13 +34,7 @@ final class StockRules {
     ///         second
     static final RelOptRule PUSH_FILTER_THROUGH_UNION =
             FilterSetOpTransposeRule.Config.DEFAULT
-                    .withOperandSupplier(
-                            top ->
-                                    movableFilter(top)
-                                            .oneInput(
-                                                    below ->
-                                                            below.operand(UnionRel.class)
-                                                                    .anyInputs()))
+                    .withOperandSupplier(StockRules::overUnion)
                     .withRelBuilderFactory(BUILDER)
                     .withDescription("PushFilterThroughUnion")
                     .toRule();
@@ -54,5 +45,13 @@ final class StockRules {
             RelRule.OperandBuilder builder) {
         return builder.operand(LogicalFilter.class)
                 .predicate(filter -> FilterTerms.isMovable(filter.getCondition()));
+    }
+
+    private static RelRule.Done overUnion(RelRule.OperandBuilder top) {
+        return movableFilter(top).oneInput(below -> below.operand(UnionRel.class).anyInputs());
+    }
+
+    private static RelRule.Done overMovableFilter(RelRule.OperandBuilder top) {
+        return movableFilter(top).oneInput(below -> movableFilter(below).anyInputs());
     }
 }

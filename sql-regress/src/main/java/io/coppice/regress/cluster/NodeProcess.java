@@ -86,17 +86,16 @@ public final class NodeProcess {
     public void awaitReady() throws IOException {
         Process started = requireNonNull(process);
         boolean ready =
-                CompletableFuture.supplyAsync(
-                                () ->
-                                        started.inputReader()
-                                                .lines()
-                                                .anyMatch(line -> line.startsWith("ready")),
-                                Thread::startVirtualThread)
+                CompletableFuture.supplyAsync(() -> saysReady(started), Thread::startVirtualThread)
                         .completeOnTimeout(false, TIME_TO_START.toSeconds(), TimeUnit.SECONDS)
                         .join();
         if (!ready) {
             throw new IOException(this + " did not start:\n" + Files.readString(log()));
         }
+    }
+
+    private static boolean saysReady(Process started) {
+        return started.inputReader().lines().anyMatch(line -> line.startsWith("ready"));
     }
 
     public boolean isAlive() {

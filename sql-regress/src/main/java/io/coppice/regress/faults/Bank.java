@@ -53,54 +53,50 @@ final class Bank implements Workload {
         int source = random.nextInt(1, ACCOUNTS);
         int target = random.nextInt(source + 1, ACCOUNTS + 1);
         int amount = random.nextInt(1, 100);
-        Fate fate =
-                client.transact(
-                        "BEGIN",
-                        () -> {
-                            client.execute(
-                                    "UPDATE account SET balance = balance - %d WHERE id = %d"
-                                            .formatted(amount, source));
-                            client.execute(
-                                    "UPDATE account SET balance = balance + %d WHERE id = %d"
-                                            .formatted(amount, target));
-                            client.execute(
-                                    "INSERT INTO receipt VALUES (%d, %d, %d, %d)"
-                                            .formatted(id, source, target, amount));
-                        });
+        Fate fate = client.transact("BEGIN", () -> move(client, id, source, target, amount));
         transfers.put(Integer.toString(id), fate);
         return fate;
     }
 
+    private static void move(FaultClient client, int id, int source, int target, int amount)
+            throws SQLException {
+        client.execute(
+                "UPDATE account SET balance = balance - %d WHERE id = %d"
+                        .formatted(amount, source));
+        client.execute(
+                "UPDATE account SET balance = balance + %d WHERE id = %d"
+                        .formatted(amount, target));
+        client.execute(
+                "INSERT INTO receipt VALUES (%d, %d, %d, %d)"
+                        .formatted(id, source, target, amount));
+    }
+
     private Fate load(FaultClient client) {
         int id = numbers.incrementAndGet();
-        Fate fate =
-                client.transact(
-                        null,
-                        () ->
-                                client.execute(
-                                        "INSERT INTO cargo SELECT %d, generate_series(1, %d)"
-                                                .formatted(id, LOAD_ROWS)));
+        Fate fate = client.transact(null, () -> loadCargo(client, id));
         loads.put(Integer.toString(id), fate);
         return fate;
     }
 
+    private static void loadCargo(FaultClient client, int id) throws SQLException {
+        client.execute(
+                "INSERT INTO cargo SELECT %d, generate_series(1, %d)".formatted(id, LOAD_ROWS));
+    }
+
     private Fate audit(FaultClient client) {
-        return client.transact(
-                null,
-                () -> {
-                    List<String> totals =
-                            client.query(
-                                            "SELECT count(*), sum(balance), (SELECT count(*) %% %d FROM cargo) FROM account"
-                                                    .formatted(LOAD_ROWS))
-                                    .getFirst();
-                    if (!totals.equals(
-                            Stream.of(ACCOUNTS, ACCOUNTS * OPENING_BALANCE, 0)
-                                    .map(String::valueOf)
-                                    .toList())) {
-                        wrongTotals.add(
-                                "torn read: accounts, money and stray cargo were " + totals);
-                    }
-                });
+        return client.transact(null, () -> checkTotals(client));
+    }
+
+    private void checkTotals(FaultClient client) throws SQLException {
+        List<String> totals =
+                client.query(
+                                "SELECT count(*), sum(balance), (SELECT count(*) %% %d FROM cargo) FROM account"
+                                        .formatted(LOAD_ROWS))
+                        .getFirst();
+        if (!totals.equals(
+                Stream.of(ACCOUNTS, ACCOUNTS * OPENING_BALANCE, 0).map(String::valueOf).toList())) {
+            wrongTotals.add("torn read: accounts, money and stray cargo were " + totals);
+        }
     }
 
     @Override
@@ -133,13 +129,11 @@ final class Bank implements Workload {
         told.forEach(
                 (id, fate) -> {
                     if (fate != Fate.UNKNOWN && stored.contains(id) != (fate == Fate.COMMITTED)) {
-                        anomalies.add(
-                                (fate == Fate.COMMITTED
-                                                ? "lost write: "
-                                                : "write of a failed transaction: ")
-                                        + noun
-                                        + " "
-                                        + id);
+                        String anomaly =
+                                fate == Fate.COMMITTED
+                                        ? "lost write: "
+                                        : "write of a failed transaction: ";
+                        anomalies.add(anomaly + noun + " " + id);
                     }
                 });
     }

@@ -100,13 +100,7 @@ final class Checker {
             anomalies.add("write applied twice: list " + key + " is " + values);
             return;
         }
-        if (!values.stream()
-                .allMatch(
-                        value ->
-                                writerByValue.containsKey(value)
-                                        && calls.get(writerOf(value))
-                                                .appends()
-                                                .contains(new Call.Append(key, value)))) {
+        if (!values.stream().allMatch(value -> wasAppendedTo(value, key))) {
             anomalies.add("value that nobody wrote: list " + key + " is " + values);
             return;
         }
@@ -117,6 +111,11 @@ final class Checker {
                 order.add(commit(earlier), snapshot(later), "a later write to list " + key);
             }
         }
+    }
+
+    private boolean wasAppendedTo(int value, int key) {
+        return writerByValue.containsKey(value)
+                && calls.get(writerOf(value)).appends().contains(new Call.Append(key, value));
     }
 
     /// A failed transaction too must have had one snapshot.
@@ -188,12 +187,11 @@ final class Checker {
         anomalies.add(
                 cycle.stream()
                         .filter(edge -> !edge.reason().equals(Precedence.TIME))
-                        .map(
-                                edge ->
-                                        "\n  "
-                                                + calls.get(edge.from() / 3)
-                                                + " comes before "
-                                                + edge.reason())
+                        .map(this::describe)
                         .collect(Collectors.joining("", "no order explains these:", "")));
+    }
+
+    private String describe(Precedence.Edge edge) {
+        return "\n  " + calls.get(edge.from() / 3) + " comes before " + edge.reason();
     }
 }

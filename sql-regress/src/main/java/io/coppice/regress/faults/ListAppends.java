@@ -38,32 +38,29 @@ final class ListAppends implements Workload {
         Call.Fate fate =
                 switch (random.nextInt(4)) {
                     case 0 -> client.transact(null, () -> append(client, anyKey(random), steps));
-                    case 1 ->
-                            client.transact(
-                                    null,
-                                    () ->
-                                            read(
-                                                    client,
-                                                    random.ints(1 + random.nextInt(4))
-                                                            .mapToObj(_ -> anyKey(random))
-                                                            .distinct()
-                                                            .toList(),
-                                                    steps));
+                    case 1 -> client.transact(null, () -> read(client, someKeys(random), steps));
                     default ->
                             client.transact(
                                     "BEGIN ISOLATION LEVEL REPEATABLE READ",
-                                    () -> {
-                                        for (int left = random.nextInt(2, 6); left > 0; left--) {
-                                            if (random.nextBoolean()) {
-                                                append(client, anyKey(random), steps);
-                                            } else {
-                                                read(client, List.of(anyKey(random)), steps);
-                                            }
-                                        }
-                                    });
+                                    () -> appendAndRead(client, random, steps));
                 };
         history.add(new Call(began, System.nanoTime(), fate, steps));
         return fate;
+    }
+
+    private void appendAndRead(FaultClient client, RandomGenerator random, List<Call.Step> steps)
+            throws SQLException {
+        for (int left = random.nextInt(2, 6); left > 0; left--) {
+            if (random.nextBoolean()) {
+                append(client, anyKey(random), steps);
+            } else {
+                read(client, List.of(anyKey(random)), steps);
+            }
+        }
+    }
+
+    private List<Integer> someKeys(RandomGenerator random) {
+        return random.ints(1 + random.nextInt(4)).mapToObj(_ -> anyKey(random)).distinct().toList();
     }
 
     private int anyKey(RandomGenerator random) {
@@ -79,15 +76,13 @@ final class ListAppends implements Workload {
 
     private static void read(FaultClient client, List<Integer> keys, List<Call.Step> steps)
             throws SQLException {
-        List<List<String>> rows =
-                client.query(
-                        keys.stream()
-                                .map(String::valueOf)
-                                .collect(
-                                        Collectors.joining(
-                                                ", ",
-                                                "SELECT id, items FROM list WHERE id IN (",
-                                                ")")));
+        String query =
+                keys.stream()
+                        .map(String::valueOf)
+                        .collect(
+                                Collectors.joining(
+                                        ", ", "SELECT id, items FROM list WHERE id IN (", ")"));
+        List<List<String>> rows = client.query(query);
         if (rows.size() != keys.size()) {
             throw new SQLException("lists " + keys + " were read as " + rows);
         }

@@ -71,9 +71,10 @@ final class Nemesis {
         if (random.nextInt(3) == 0 && move.isDone()) {
             move =
                     CompletableFuture.runAsync(
-                            () ->
-                                    moveOutcomes.merge(
-                                            moveShard(new Random(moveSeed)), 1, Integer::sum),
+                            () -> {
+                                String outcome = moveShard(new Random(moveSeed));
+                                moveOutcomes.merge(outcome, 1, Integer::sum);
+                            },
                             Thread::startVirtualThread);
         }
         Thread.sleep(random.nextInt(1000));

@@ -31,14 +31,7 @@ final class Precedence {
     /// walking backwards from any of them must go round.
     Optional<List<Edge>> findCycle() {
         Map<Integer, Set<Edge>> incoming = new HashMap<>();
-        outgoing.values()
-                .forEach(
-                        edges ->
-                                edges.forEach(
-                                        edge ->
-                                                incoming.computeIfAbsent(
-                                                                edge.to(), _ -> new HashSet<>())
-                                                        .add(edge)));
+        outgoing.values().forEach(edges -> edges.forEach(edge -> noteIncoming(edge, incoming)));
         Deque<Integer> free =
                 outgoing.keySet().stream()
                         .filter(event -> !incoming.containsKey(event))
@@ -55,6 +48,10 @@ final class Precedence {
         return incoming.keySet().stream()
                 .min(Comparator.naturalOrder())
                 .map(start -> walkBack(start, incoming));
+    }
+
+    private static void noteIncoming(Edge edge, Map<Integer, Set<Edge>> incoming) {
+        incoming.computeIfAbsent(edge.to(), _ -> new HashSet<>()).add(edge);
     }
 
     private static List<Edge> walkBack(int start, Map<Integer, Set<Edge>> incoming) {

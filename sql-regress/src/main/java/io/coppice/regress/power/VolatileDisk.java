@@ -60,15 +60,14 @@ final class VolatileDisk {
         BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
         Inode inode = inodes.get(attributes.fileKey());
         if (inode == null) {
-            inode =
-                    attributes.isDirectory()
-                            ? new Folder()
-                            : new VolatileFile(
-                                    Files.createLink(
-                                            pins.resolve(Integer.toString(++pinned)), path));
+            inode = attributes.isDirectory() ? new Folder() : new VolatileFile(pin(path));
             inodes.put(attributes.fileKey(), inode);
         }
         return inode;
+    }
+
+    private Path pin(Path path) throws IOException {
+        return Files.createLink(pins.resolve(Integer.toString(++pinned)), path);
     }
 
     void sync(Path path) throws IOException {

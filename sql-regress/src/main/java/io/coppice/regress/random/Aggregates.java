@@ -15,26 +15,13 @@ record Aggregates(SeededRandom random, Expressions scope) {
         String order = " ORDER BY " + scope.column(ValueKind.any(random)) + direction();
         String total = order + ", " + TypedExpression.list(scope.own());
         return switch (random.below(kind == ValueKind.INTEGER ? 8 : 5)) {
-            case 0 ->
-                    over(
-                            kind,
-                            partition
-                                    + (random.chance(60)
-                                            ? order
-                                                    + random.oneOf(
-                                                            "",
-                                                            frame("GROUPS"),
-                                                            " RANGE UNBOUNDED PRECEDING EXCLUDE GROUP")
-                                            : ""));
+            case 0 -> over(kind, partition + (random.chance(60) ? order + peerFrame() : ""));
             case 1 ->
                     over(
                             kind,
                             partition
                                     + " ORDER BY "
-                                    + scope.column(
-                                            random.chance(70)
-                                                    ? ValueKind.INTEGER
-                                                    : ValueKind.DECIMAL)
+                                    + scope.column(numberKind())
                                     + direction()
                                     + frame("RANGE"));
             case 2 -> over(kind, partition + total + frame("GROUPS"));
@@ -48,6 +35,14 @@ record Aggregates(SeededRandom random, Expressions scope) {
                             + ")";
             default -> random.oneOf("rank()", "dense_rank()") + " OVER (" + partition + order + ")";
         };
+    }
+
+    private String peerFrame() {
+        return random.oneOf("", frame("GROUPS"), " RANGE UNBOUNDED PRECEDING EXCLUDE GROUP");
+    }
+
+    private ValueKind numberKind() {
+        return random.chance(70) ? ValueKind.INTEGER : ValueKind.DECIMAL;
     }
 
     /// Of a table's rows, which `id` tells apart.

@@ -71,29 +71,17 @@ public final class Fuzz implements Callable<Integer> {
     private record Disagreement(int number, String sql, Outcome expected, Outcome actual) {
         @Override
         public String toString() {
+            int common = Math.min(expected.rows().size(), actual.rows().size());
             int same =
                     (int)
-                            IntStream.range(
-                                            0,
-                                            Math.min(expected.rows().size(), actual.rows().size()))
+                            IntStream.range(0, common)
                                     .takeWhile(
                                             i ->
                                                     expected.rows()
                                                             .get(i)
                                                             .equals(actual.rows().get(i)))
                                     .count();
-            Function<Outcome, String> shown =
-                    outcome ->
-                            outcome
-                                    + (outcome.error() != null
-                                            ? ""
-                                            : ", from row "
-                                                    + (same + 1)
-                                                    + ": "
-                                                    + outcome.rows().stream()
-                                                            .skip(same)
-                                                            .limit(ROWS_SHOWN)
-                                                            .toList());
+            Function<Outcome, String> shown = outcome -> rowsFrom(outcome, same);
             return "-- query "
                     + number
                     + "\n"
@@ -103,6 +91,19 @@ public final class Fuzz implements Callable<Integer> {
                     + "\n-- Coppice:    "
                     + shown.apply(actual)
                     + "\n";
+        }
+
+        private static String rowsFrom(Outcome outcome, int same) {
+            return outcome
+                    + (outcome.error() != null
+                            ? ""
+                            : ", from row "
+                                    + (same + 1)
+                                    + ": "
+                                    + outcome.rows().stream()
+                                            .skip(same)
+                                            .limit(ROWS_SHOWN)
+                                            .toList());
         }
     }
 

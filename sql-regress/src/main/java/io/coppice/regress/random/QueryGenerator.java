@@ -57,30 +57,25 @@ final class QueryGenerator {
                         .formatted(
                                 exactly(kinds, numbered(kinds).iterator()),
                                 start,
-                                exactly(
-                                        kinds,
-                                        kinds.stream()
-                                                .map(
-                                                        kind ->
-                                                                new TypedExpression(
-                                                                        scope.column(kind), kind))
-                                                .iterator()),
+                                exactly(kinds, columnsOf(kinds, scope)),
                                 own.sql(),
                                 random.oneOf("JOIN", "JOIN", "LEFT JOIN"),
                                 table.sql(),
                                 link(scope, own.columns()),
-                                random.chance(50)
-                                        ? "true"
-                                        : new Expressions(
-                                                        random,
-                                                        this,
-                                                        table.columns(),
-                                                        own.columns())
-                                                .of(ValueKind.BOOLEAN, 2));
+                                random.chance(50) ? "true" : conditionOver(own, table));
             }
             case 1 -> "WITH w AS (" + change(kinds) + ")";
             default -> "WITH w AS " + random.oneOf("", "MATERIALIZED ") + nested(kinds, List.of());
         };
+    }
+
+    private static Iterator<TypedExpression> columnsOf(List<ValueKind> kinds, Expressions scope) {
+        return kinds.stream().map(kind -> new TypedExpression(scope.column(kind), kind)).iterator();
+    }
+
+    private String conditionOver(Source own, Source table) {
+        return new Expressions(random, this, table.columns(), own.columns())
+                .of(ValueKind.BOOLEAN, 2);
     }
 
     /// Both halves of a recursion must have the very same types.
@@ -180,78 +175,78 @@ final class QueryGenerator {
 
     private String grouped(List<ValueKind> kinds, Expressions scope, String rest) {
         List<TypedExpression> keys =
-                random.chance(25)
-                        ? List.of()
-                        : random.some(
-                                2,
-                                () ->
-                                        random.chance(85)
-                                                ? random.among(scope.own())
-                                                : new TypedExpression(
-                                                        "("
-                                                                + scope.column(ValueKind.INTEGER)
-                                                                + " % 2)",
-                                                        ValueKind.INTEGER));
+                random.chance(25) ? List.of() : random.some(2, () -> groupKey(scope));
         List<TypedExpression> plainKeys =
                 keys.stream().filter(key -> !key.sql().startsWith("(")).toList();
         Expressions group = new Expressions(random, this, plainKeys, scope.outer());
-        String items =
-                items(
-                        kinds,
-                        kind ->
-                                switch (random.below(12)) {
-                                    case 0 -> group.of(kind, 2);
-                                    case 1 ->
-                                            kind == ValueKind.INTEGER && !keys.isEmpty()
-                                                    ? "grouping(" + TypedExpression.list(keys) + ")"
-                                                    : "first_value("
-                                                            + scope.aggregates().aggregate(kind)
-                                                            + ") OVER ("
-                                                            + (keys.isEmpty()
-                                                                    ? ""
-                                                                    : "ORDER BY "
-                                                                            + TypedExpression.list(
-                                                                                    keys)
-                                                                            + ", grouping("
-                                                                            + TypedExpression.list(
-                                                                                    keys)
-                                                                            + ")")
-                                                            + ")";
-                                    default ->
-                                            keys.stream().anyMatch(key -> key.kind() == kind)
-                                                            && random.chance(55)
-                                                    ? scope.pick(keys, kind)
-                                                    : scope.aggregates().aggregate(kind);
-                                });
+        String items = items(kinds, kind -> groupedItem(kind, scope, keys, group));
         String having =
                 random.chance(25)
                         ? " HAVING "
                                 + (random.chance(25)
                                         ? group.of(ValueKind.BOOLEAN, 2)
-                                        : scope.aggregates().aggregate(ValueKind.INTEGER)
-                                                + random.oneOf(" > ", " <= ", " = ")
-                                                + scope.pick(
-                                                        random.chance(50) ? keys : scope.outer(),
-                                                        ValueKind.INTEGER))
+                                        : aggregateComparison(scope, keys))
                         : "";
         return "SELECT " + items + rest + groupBy(keys) + having;
+    }
+
+    private String groupedItem(
+            ValueKind kind, Expressions scope, List<TypedExpression> keys, Expressions group) {
+        return switch (random.below(12)) {
+            case 0 -> group.of(kind, 2);
+            case 1 ->
+                    kind == ValueKind.INTEGER && !keys.isEmpty()
+                            ? "grouping(" + TypedExpression.list(keys) + ")"
+                            : windowOverGroups(scope, keys, kind);
+            default ->
+                    keys.stream().anyMatch(key -> key.kind() == kind) && random.chance(55)
+                            ? scope.pick(keys, kind)
+                            : scope.aggregates().aggregate(kind);
+        };
+    }
+
+    private static String windowOverGroups(
+            Expressions scope, List<TypedExpression> keys, ValueKind kind) {
+        return "first_value("
+                + scope.aggregates().aggregate(kind)
+                + ") OVER ("
+                + (keys.isEmpty()
+                        ? ""
+                        : "ORDER BY "
+                                + TypedExpression.list(keys)
+                                + ", grouping("
+                                + TypedExpression.list(keys)
+                                + ")")
+                + ")";
+    }
+
+    private TypedExpression groupKey(Expressions scope) {
+        return random.chance(85)
+                ? random.among(scope.own())
+                : new TypedExpression(
+                        "(" + scope.column(ValueKind.INTEGER) + " % 2)", ValueKind.INTEGER);
+    }
+
+    private String aggregateComparison(Expressions scope, List<TypedExpression> keys) {
+        return scope.aggregates().aggregate(ValueKind.INTEGER)
+                + random.oneOf(" > ", " <= ", " = ")
+                + scope.pick(random.chance(50) ? keys : scope.outer(), ValueKind.INTEGER);
     }
 
     private String groupBy(List<TypedExpression> keys) {
         String list = TypedExpression.list(keys);
         return keys.isEmpty()
                 ? ""
-                : " GROUP BY "
-                        + (random.chance(80)
-                                ? list
-                                : random.oneOf(
-                                                "ROLLUP (%s)",
-                                                "ROLLUP (%s, %s)",
-                                                "CUBE (%s)",
-                                                "GROUPING SETS ((%s), (), "
-                                                        + keys.getFirst().sql()
-                                                        + ")")
-                                        .replace("%s", list));
+                : " GROUP BY " + (random.chance(80) ? list : groupingSets(keys, list));
+    }
+
+    private String groupingSets(List<TypedExpression> keys, String list) {
+        return random.oneOf(
+                        "ROLLUP (%s)",
+                        "ROLLUP (%s, %s)",
+                        "CUBE (%s)",
+                        "GROUPING SETS ((%s), (), " + keys.getFirst().sql() + ")")
+                .replace("%s", list);
     }
 
     private String where(Expressions scope) {
@@ -382,12 +377,11 @@ final class QueryGenerator {
         String alias = "a" + ++aliases;
         return new Source(
                 relation + " " + alias,
-                columns.stream()
-                        .map(
-                                column ->
-                                        new TypedExpression(
-                                                alias + "." + column.sql(), column.kind()))
-                        .toList());
+                columns.stream().map(column -> qualified(column, alias)).toList());
+    }
+
+    private static TypedExpression qualified(TypedExpression column, String alias) {
+        return new TypedExpression(alias + "." + column.sql(), column.kind());
     }
 
     private List<ValueKind> kinds() {

@@ -138,17 +138,10 @@ final class Tables {
                     key.equals("id") || key.equals("k")
                             ? random.oneOf("murmur", "modulo", "hashcode", "bytearray")
                             : "default";
-            store(
-                    "SELECT create_distributed_table('%s', '%s'%s)"
-                            .formatted(
-                                    table,
-                                    key,
-                                    random.oneOf(
-                                            "",
-                                            "",
-                                            "",
-                                            ", shard_count => 3",
-                                            ", hash_function => '" + hash + "'")));
+            String options =
+                    random.oneOf(
+                            "", "", "", ", shard_count => 3", ", hash_function => '" + hash + "'");
+            store("SELECT create_distributed_table('%s', '%s'%s)".formatted(table, key, options));
         }
         return key;
     }
@@ -160,12 +153,7 @@ final class Tables {
             String values =
                     COLUMNS.stream()
                             .skip(1)
-                            .map(
-                                    column ->
-                                            column.kind()
-                                                    .literal(
-                                                            random,
-                                                            column.sql().equals(key) ? 0 : 25))
+                            .map(column -> literalFor(column, key))
                             .collect(Collectors.joining(", "));
             run("INSERT INTO " + table + " VALUES (" + id + ", " + values + ")");
             if (id == Math.min(flushedAt, count - 1) && flushedAt < MAX_ROWS) {
@@ -176,6 +164,10 @@ final class Tables {
             run("DELETE FROM " + table + " WHERE id = " + random.below(MAX_ROWS));
             run("UPDATE " + table + " SET n = n + 1 WHERE id % 4 = " + random.below(4));
         }
+    }
+
+    private String literalFor(TypedExpression column, String key) {
+        return column.kind().literal(random, column.sql().equals(key) ? 0 : 25);
     }
 
     private void run(String sql) {

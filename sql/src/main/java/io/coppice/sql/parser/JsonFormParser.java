@@ -46,14 +46,13 @@ record JsonFormParser(Tokens in) {
             case "json_object" -> object();
             case "json_arrayagg", "json_objectagg" -> aggregate(word.is("json_objectagg"));
             case "json_scalar" -> inside(() -> call("to_json", expression()));
-            case "json_serialize" ->
-                    inside(
-                            () ->
-                                    cast(
-                                            cast(cast(document(), type("json")), type("text")),
-                                            returning("text")));
+            case "json_serialize" -> inside(this::serialization);
             default -> null;
         };
+    }
+
+    private Expression serialization() {
+        return cast(cast(cast(document(), type("json")), type("text")), returning("text"));
     }
 
     /// What follows IS JSON.
@@ -192,24 +191,17 @@ record JsonFormParser(Tokens in) {
 
     /// Null if this is a call of the older function of the same name, which takes arrays.
     private @Nullable Expression object() {
-        return hasPairs()
-                ? inside(
-                        () -> {
-                            List<Expression> parts =
-                                    in.at(")") || in.at("returning")
-                                            ? List.of()
-                                            : in.list(this::pair).stream()
-                                                    .flatMap(List::stream)
-                                                    .toList();
-                            String function =
-                                    dropsNulls(false) && !parts.isEmpty()
-                                            ? "sql_json_object"
-                                            : "json_build_object";
-                            return cast(
-                                    Expression.Call.of(function, parts, in.position()),
-                                    returning("json"));
-                        })
-                : null;
+        return hasPairs() ? inside(this::objectOfPairs) : null;
+    }
+
+    private Expression objectOfPairs() {
+        List<Expression> parts =
+                in.at(")") || in.at("returning")
+                        ? List.of()
+                        : in.list(this::pair).stream().flatMap(List::stream).toList();
+        String function =
+                dropsNulls(false) && !parts.isEmpty() ? "sql_json_object" : "json_build_object";
+        return cast(Expression.Call.of(function, parts, in.position()), returning("json"));
     }
 
     private boolean hasPairs() {

@@ -99,31 +99,8 @@ record JsonTableParser(Tokens in, JsonFormParser forms) {
         List<Output> all = nested.stream().flatMap(level -> level.outputs().stream()).toList();
         Query union =
                 nested.stream()
-                        .map(
-                                level ->
-                                        Query.selecting(
-                                                all.stream()
-                                                        .map(
-                                                                output ->
-                                                                        level.outputs()
-                                                                                        .contains(
-                                                                                                output)
-                                                                                ? output.value()
-                                                                                : forms.cast(
-                                                                                        forms
-                                                                                                .nothing(),
-                                                                                        output
-                                                                                                .type()))
-                                                        .toList(),
-                                                level.rows()))
-                        .reduce(
-                                (left, right) ->
-                                        Query.of(
-                                                new Query.SetOperation(
-                                                        Query.SetOperation.Kind.UNION,
-                                                        true,
-                                                        left,
-                                                        right)))
+                        .map(level -> paddedRows(level, all))
+                        .reduce(JsonTableParser::unionAll)
                         .orElseThrow();
         FromItem rows =
                 new FromItem.Subquery(
@@ -140,14 +117,27 @@ record JsonTableParser(Tokens in, JsonFormParser forms) {
                         null),
                 Stream.concat(
                                 parent.outputs().stream(),
-                                all.stream()
-                                        .map(
-                                                output ->
-                                                        new Output(
-                                                                output.name(),
-                                                                output.type(),
-                                                                column(name, output.name()))))
+                                all.stream().map(output -> readFrom(output, name)))
                         .toList());
+    }
+
+    private Query paddedRows(Level level, List<Output> all) {
+        return Query.selecting(
+                all.stream().map(output -> valueOrNull(output, level)).toList(), level.rows());
+    }
+
+    private Expression valueOrNull(Output output, Level level) {
+        return level.outputs().contains(output)
+                ? output.value()
+                : forms.cast(forms.nothing(), output.type());
+    }
+
+    private static Query unionAll(Query left, Query right) {
+        return Query.of(new Query.SetOperation(Query.SetOperation.Kind.UNION, true, left, right));
+    }
+
+    private Output readFrom(Output output, String name) {
+        return new Output(output.name(), output.type(), column(name, output.name()));
     }
 
     private Output output(Expression number, Function<Expression, JsonFormParser.Search> below) {

@@ -29,12 +29,7 @@ record KeywordFormParser(Tokens in) {
                             in.parenthesized(expressions()::list),
                             position);
             case "cast" -> inside(() -> cast(position));
-            case "row" ->
-                    inside(
-                            () ->
-                                    new RowConstructor(
-                                            in.at(")") ? List.of() : expressions().list(),
-                                            position));
+            case "row" -> inside(() -> rowConstructor(position));
             case "grouping" -> inside(() -> new Grouping(expressions().list(), position));
             case "extract" -> inside(() -> extract(position));
             case "position" -> inside(() -> position(position));
@@ -44,6 +39,10 @@ record KeywordFormParser(Tokens in) {
             case "xmlelement", "xmlparse", "xmlforest" -> throw in.unsupported(in.peek().upper());
             default -> new JsonFormParser(in).form();
         };
+    }
+
+    private Expression rowConstructor(int position) {
+        return new RowConstructor(in.at(")") ? List.of() : expressions().list(), position);
     }
 
     private @Nullable Expression valueKeyword() {

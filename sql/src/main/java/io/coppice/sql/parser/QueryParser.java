@@ -180,15 +180,7 @@ record QueryParser(Tokens in) {
                                 new SelectItem(
                                         new Expression.Star(List.of(), table.name().position()),
                                         null))
-                        : columns.stream()
-                                .map(
-                                        column ->
-                                                new SelectItem(
-                                                        new Expression.ColumnRef(
-                                                                List.of(column.text()),
-                                                                column.position()),
-                                                        null))
-                                .toList();
+                        : columns.stream().map(QueryParser::itemNaming).toList();
         return Query.of(
                 new Select(
                         false,
@@ -199,6 +191,11 @@ record QueryParser(Tokens in) {
                         GroupBy.NONE,
                         null,
                         List.of()));
+    }
+
+    private static SelectItem itemNaming(Name column) {
+        return new SelectItem(
+                new Expression.ColumnRef(List.of(column.text()), column.position()), null);
     }
 
     Query values() {
@@ -240,19 +237,18 @@ record QueryParser(Tokens in) {
     }
 
     List<SelectItem> selectItems() {
-        return in.list(
-                () -> {
-                    if (in.at("*")) {
-                        return new SelectItem(
-                                new Expression.Star(List.of(), in.take().position()), null);
-                    }
-                    Expression expression = expressions().expression();
-                    boolean labelled =
-                            in.accept("as")
-                                    || (in.peek().isLabel()
-                                            && !in.peek().isOneOf(Keywords.NOT_BARE_LABELS));
-                    return new SelectItem(expression, labelled ? in.label() : null);
-                });
+        return in.list(this::selectItem);
+    }
+
+    private SelectItem selectItem() {
+        if (in.at("*")) {
+            return new SelectItem(new Expression.Star(List.of(), in.take().position()), null);
+        }
+        Expression expression = expressions().expression();
+        boolean labelled =
+                in.accept("as")
+                        || (in.peek().isLabel() && !in.peek().isOneOf(Keywords.NOT_BARE_LABELS));
+        return new SelectItem(expression, labelled ? in.label() : null);
     }
 
     private GroupItem groupItem() {

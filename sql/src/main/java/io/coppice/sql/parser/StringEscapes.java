@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HexFormat;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,44 +27,31 @@ final class StringEscapes {
         return requireValid(
                 BACKSLASH
                         .matcher(content)
-                        .replaceAll(
-                                escape -> {
-                                    String hex =
-                                            escape.group("short") != null
-                                                    ? escape.group("short")
-                                                    : escape.group("long");
-                                    String bytes = escape.group("bytes");
-                                    return Matcher.quoteReplacement(
-                                            hex != null
-                                                    ? character(hex, position)
-                                                    : bytes != null
-                                                            ? utf8(bytes)
-                                                            : single(
-                                                                    escape.group("other"),
-                                                                    position));
-                                }),
+                        .replaceAll(escape -> backslashReplacement(escape, position)),
                 position);
+    }
+
+    private static String backslashReplacement(MatchResult escape, int position) {
+        String hex = escape.group("short") != null ? escape.group("short") : escape.group("long");
+        String bytes = escape.group("bytes");
+        return Matcher.quoteReplacement(
+                hex != null
+                        ? character(hex, position)
+                        : bytes != null ? utf8(bytes) : single(escape.group("other"), position));
     }
 
     static String unicode(String content, int position) {
         return requireValid(
-                UNICODE.matcher(content)
-                        .replaceAll(
-                                escape -> {
-                                    String hex =
-                                            escape.group(1) != null
-                                                    ? escape.group(1)
-                                                    : escape.group(2);
-                                    if (hex == null && escape.group(3) == null) {
-                                        throw SqlError.of(
-                                                        SqlState.SYNTAX_ERROR,
-                                                        "invalid Unicode escape")
-                                                .at(position);
-                                    }
-                                    return Matcher.quoteReplacement(
-                                            hex == null ? "\\" : character(hex, position));
-                                }),
+                UNICODE.matcher(content).replaceAll(escape -> unicodeReplacement(escape, position)),
                 position);
+    }
+
+    private static String unicodeReplacement(MatchResult escape, int position) {
+        String hex = escape.group(1) != null ? escape.group(1) : escape.group(2);
+        if (hex == null && escape.group(3) == null) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "invalid Unicode escape").at(position);
+        }
+        return Matcher.quoteReplacement(hex == null ? "\\" : character(hex, position));
     }
 
     private static String single(String letter, int position) {

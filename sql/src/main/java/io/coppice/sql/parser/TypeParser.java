@@ -91,11 +91,7 @@ record TypeParser(Tokens in) {
         if (in.peek(ahead).is("(") && in.peek(ahead + 1).kind() == Token.Kind.INTEGER) {
             int past = in.skipParentheses(ahead);
             boolean onlyModifiers =
-                    IntStream.range(ahead + 1, past - 1)
-                            .allMatch(
-                                    i ->
-                                            in.peek(i).kind() == Token.Kind.INTEGER
-                                                    || in.peek(i).is(","));
+                    IntStream.range(ahead + 1, past - 1).allMatch(this::isModifierToken);
             ahead = onlyModifiers ? past : ahead;
         }
         Token following = in.peek(ahead);
@@ -104,6 +100,10 @@ record TypeParser(Tokens in) {
                 || following.is("varying")
                 || ((following.is("with") || following.is("without"))
                         && in.peek(ahead + 1).is("time"));
+    }
+
+    private boolean isModifierToken(int i) {
+        return in.peek(i).kind() == Token.Kind.INTEGER || in.peek(i).is(",");
     }
 
     /// The modifiers of `interval day to second(3)` are the fields' mask and the precision.

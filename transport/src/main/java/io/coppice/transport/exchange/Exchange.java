@@ -149,17 +149,17 @@ public final class Exchange implements AutoCloseable {
                     if (coordinator.equals(transport.address()) || isWantedBy(coordinator, query)) {
                         return;
                     }
-                    run.cancellation()
-                            .cancel(
-                                    SqlError.of(
-                                            SqlState.CONNECTION_FAILURE,
-                                            "lost contact with coordinator %s",
-                                            coordinator));
+                    run.cancellation().cancel(lostContact(coordinator));
                     if (waiting.remove(query)) {
                         runs.remove(query);
                         run.close();
                     }
                 });
+    }
+
+    private static SqlError lostContact(Address coordinator) {
+        return SqlError.of(
+                SqlState.CONNECTION_FAILURE, "lost contact with coordinator %s", coordinator);
     }
 
     private boolean isWantedBy(Address coordinator, UUID query) {

@@ -45,10 +45,7 @@ record Flow(
                                             && readsBelow(join.probe(), source);
                             case PlanNode.Limit limit ->
                                     limit.preorder().stream()
-                                            .anyMatch(
-                                                    part ->
-                                                            part instanceof PlanNode.Aggregate
-                                                                    && readsBelow(part, source));
+                                            .anyMatch(part -> aggregatesRowsOf(part, source));
                             default -> false;
                         };
             }
@@ -61,6 +58,10 @@ record Flow(
                 readers,
                 retained,
                 hinted && !retained);
+    }
+
+    private static boolean aggregatesRowsOf(PlanNode part, Fragment source) {
+        return part instanceof PlanNode.Aggregate && readsBelow(part, source);
     }
 
     int partitionOf(Schedule.Slot task) {

@@ -8,6 +8,7 @@ import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Routing;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
 import java.util.List;
 import java.util.Map;
@@ -57,24 +58,24 @@ final class Shuffles {
                 new Outbox(
                         flow,
                         task,
-                        (host, batches, last) -> {
-                            Exchange.Shuffle message =
-                                    new Exchange.Shuffle(
-                                            schedule.id(),
-                                            fragment.id(),
-                                            turn,
-                                            toAll,
-                                            batches,
-                                            last);
-                            return host.equals(transport.address())
-                                    ? deliver(message)
-                                    : transport.call(host, message);
-                        });
+                        (host, batches, last) -> send(host, batches, last, turn, fragment, toAll));
         rows.accept(outbox);
         outbox.finish();
         inbox.awaitSenders();
         open.remove(key);
         return inbox;
+    }
+
+    private boolean send(
+            Address host,
+            List<Exchange.PartitionBatch> batches,
+            boolean last,
+            long turn,
+            Fragment fragment,
+            boolean toAll) {
+        Exchange.Shuffle message =
+                new Exchange.Shuffle(schedule.id(), fragment.id(), turn, toAll, batches, last);
+        return host.equals(transport.address()) ? deliver(message) : transport.call(host, message);
     }
 
     boolean deliver(Exchange.Shuffle message) {
@@ -85,23 +86,19 @@ final class Shuffles {
     }
 
     private Map<Integer, RetainingInbox> inboxesOf(ShuffleRound turn, boolean toAll) {
-        return open.computeIfAbsent(
-                turn,
-                _ -> {
-                    List<Schedule.Slot> tasks = schedule.slotsOf(turn.fragment());
-                    List<Schedule.Slot> here =
-                            tasks.stream()
-                                    .filter(task -> task.host().equals(transport.address()))
-                                    .toList();
-                    return toAll
-                            ? Map.of(0, new RetainingInbox(tasks.size(), here.size(), query))
-                            : here.stream()
-                                    .collect(
-                                            Collectors.toMap(
-                                                    Schedule.Slot::shardIndex,
-                                                    _ ->
-                                                            new RetainingInbox(
-                                                                    tasks.size(), 1, query)));
-                });
+        return open.computeIfAbsent(turn, _ -> openInboxes(turn, toAll));
+    }
+
+    private Map<Integer, RetainingInbox> openInboxes(ShuffleRound turn, boolean toAll) {
+        List<Schedule.Slot> tasks = schedule.slotsOf(turn.fragment());
+        List<Schedule.Slot> here =
+                tasks.stream().filter(task -> task.host().equals(transport.address())).toList();
+        return toAll
+                ? Map.of(0, new RetainingInbox(tasks.size(), here.size(), query))
+                : here.stream()
+                        .collect(
+                                Collectors.toMap(
+                                        Schedule.Slot::shardIndex,
+                                        _ -> new RetainingInbox(tasks.size(), 1, query)));
     }
 }

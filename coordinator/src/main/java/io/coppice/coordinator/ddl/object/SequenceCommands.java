@@ -58,10 +58,7 @@ public record SequenceCommands(DdlContext context) {
                         .filter(option -> option.name().equals("sequence_name"))
                         .map(option -> nameBeside(table, option))
                         .findFirst()
-                        .orElseGet(
-                                () ->
-                                        new NewNames(context)
-                                                .inventName(table, List.of(column.name()), "seq"));
+                        .orElseGet(() -> inventedName(table, column));
         new NewNames(context).claim(table.schema(), name, false);
         return create(
                 table.schema(),
@@ -69,6 +66,10 @@ public record SequenceCommands(DdlContext context) {
                 column.type(),
                 new Sequence.Owner(table.oid(), column.id()),
                 options);
+    }
+
+    private String inventedName(Table table, Column column) {
+        return new NewNames(context).inventName(table, List.of(column.name()), "seq");
     }
 
     private String nameBeside(Table table, Option option) {
@@ -150,10 +151,7 @@ public record SequenceCommands(DdlContext context) {
                                         Option::name,
                                         option -> option,
                                         (_, second) -> {
-                                            throw SqlError.of(
-                                                            SqlState.SYNTAX_ERROR,
-                                                            "conflicting or redundant options")
-                                                    .at(second.position());
+                                            throw redundant(second);
                                         }));
         SqlType type =
                 Optional.ofNullable(options.get("as"))
@@ -221,6 +219,11 @@ public record SequenceCommands(DdlContext context) {
         }
         context.editor().put(next);
         return next;
+    }
+
+    private static SqlError redundant(Option second) {
+        return SqlError.of(SqlState.SYNTAX_ERROR, "conflicting or redundant options")
+                .at(second.position());
     }
 
     private static long greatest(SqlType type) {

@@ -135,15 +135,14 @@ public record GrantCommands(DdlContext context) {
         while (!unvisited.isEmpty()) {
             Grant next = unvisited.remove();
             if (reached.add(next) && next.grantable()) {
-                unvisited.addAll(
-                        Lists.filter(
-                                grants,
-                                grant ->
-                                        grant.grantor() == next.grantee()
-                                                && grant.privilege() == next.privilege()));
+                unvisited.addAll(Lists.filter(grants, grant -> followsFrom(grant, next)));
             }
         }
         return Lists.filter(grants, reached::contains);
+    }
+
+    private static boolean followsFrom(Grant grant, Grant next) {
+        return grant.grantor() == next.grantee() && grant.privilege() == next.privilege();
     }
 
     private List<Long> grantees(Change change) {
@@ -158,26 +157,23 @@ public record GrantCommands(DdlContext context) {
     private static List<Privilege> privileges(Change change, Securable kind) {
         return change.privileges().isEmpty()
                 ? kind.privileges()
-                : Lists.map(
-                        change.privileges(),
-                        word -> {
-                            Privilege privilege =
-                                    Privilege.named(word)
-                                            .orElseThrow(
-                                                    () ->
-                                                            SqlError.of(
-                                                                    SqlState.SYNTAX_ERROR,
-                                                                    "unrecognized privilege type \"%s\"",
-                                                                    word));
-                            if (!kind.privileges().contains(privilege)) {
-                                throw SqlError.of(
-                                        SqlState.INVALID_GRANT_OPERATION,
-                                        "invalid privilege type %s for %s",
-                                        privilege,
-                                        kind.name().toLowerCase(Locale.ROOT));
-                            }
-                            return privilege;
-                        });
+                : Lists.map(change.privileges(), word -> privilegeOf(word, kind));
+    }
+
+    private static Privilege privilegeOf(String word, Securable kind) {
+        Privilege privilege = Privilege.named(word).orElseThrow(() -> unknownPrivilege(word));
+        if (!kind.privileges().contains(privilege)) {
+            throw SqlError.of(
+                    SqlState.INVALID_GRANT_OPERATION,
+                    "invalid privilege type %s for %s",
+                    privilege,
+                    kind.name().toLowerCase(Locale.ROOT));
+        }
+        return privilege;
+    }
+
+    private static SqlError unknownPrivilege(String word) {
+        return SqlError.of(SqlState.SYNTAX_ERROR, "unrecognized privilege type \"%s\"", word);
     }
 
     /// Users cannot make routines, so a privilege on future ones would never apply.
@@ -224,27 +220,17 @@ public record GrantCommands(DdlContext context) {
                 throw SqlError.unsupported(
                         "revoking a role's default privileges on its own objects");
             }
-            privileges(change, kind)
-                    .forEach(
-                            privilege ->
-                                    apply(
-                                            grants,
-                                            new Grant(
-                                                    grantee,
-                                                    creator.oid(),
-                                                    privilege,
-                                                    change.option()),
-                                            change.grants()));
+            for (Privilege privilege : privileges(change, kind)) {
+                Grant grant = new Grant(grantee, creator.oid(), privilege, change.option());
+                apply(grants, grant, change.grants());
+            }
         }
+        List<Role.DefaultGrant> defaults =
+                Lists.map(grants, grant -> new Role.DefaultGrant(container, kind, grant));
         new Roles(context)
                 .put(
                         creator.withDefaultGrants(
                                 Lists.concat(
-                                        Lists.except(creator.defaultGrants(), old),
-                                        Lists.map(
-                                                grants,
-                                                grant ->
-                                                        new Role.DefaultGrant(
-                                                                container, kind, grant)))));
+                                        Lists.except(creator.defaultGrants(), old), defaults)));
     }
 }

@@ -36,15 +36,13 @@ public record MembershipCommands(DdlContext context) {
                     add(
                             member,
                             with(
-                                    find(member, role)
-                                            .orElse(
-                                                    new Role.Membership(
-                                                            role.oid(),
-                                                            false,
-                                                            member.has(Role.Attribute.INHERIT),
-                                                            true)),
+                                    find(member, role).orElse(defaultMembership(role, member)),
                                     options));
                 });
+    }
+
+    private static Role.Membership defaultMembership(Role role, Role member) {
+        return new Role.Membership(role.oid(), false, member.has(Role.Attribute.INHERIT), true);
     }
 
     public void revoke(AccessControl.RevokeRoles statement) {
@@ -56,19 +54,21 @@ public record MembershipCommands(DdlContext context) {
                 (role, member) -> {
                     Optional<Role.Membership> held = find(member, role);
                     if (held.isEmpty()) {
-                        context.host()
-                                .warn(
-                                        SqlError.of(
-                                                SqlState.WARNING,
-                                                "role \"%s\" has not been granted membership in role \"%s\"",
-                                                member.name(),
-                                                role.name()));
+                        context.host().warn(notGranted(role, member));
                     } else if (option == null) {
                         remove(member, role.oid());
                     } else {
                         add(member, with(held.get(), Map.of(option, false)));
                     }
                 });
+    }
+
+    private static SqlError notGranted(Role role, Role member) {
+        return SqlError.of(
+                SqlState.WARNING,
+                "role \"%s\" has not been granted membership in role \"%s\"",
+                member.name(),
+                role.name());
     }
 
     /// Takes the place of an earlier membership of the same role.

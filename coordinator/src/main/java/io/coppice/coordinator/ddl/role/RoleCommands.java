@@ -142,33 +142,35 @@ public record RoleCommands(DdlContext context) {
         Stream<String> objects =
                 catalog.all(Access.class).reversed().stream()
                         .filter(access -> access.roles().anyMatch(named -> named == role))
-                        .map(
-                                access ->
-                                        (access.owner() == role ? "owner of " : "privileges for ")
-                                                + catalog.describe(access.subject()));
+                        .map(access -> describeTie(access, role, catalog));
         Stream<String> defaults =
                 catalog.all(Role.class).stream()
-                        .flatMap(
-                                creator ->
-                                        creator.defaultGrants().stream()
-                                                .filter(
-                                                        each ->
-                                                                (creator.oid() == role
-                                                                                || each.grant()
-                                                                                                .grantee()
-                                                                                        == role)
-                                                                        && catalog.find(
-                                                                                        each
-                                                                                                .container())
-                                                                                .isPresent())
-                                                .map(
-                                                        each ->
-                                                                "default privileges of role "
-                                                                        + creator.name()
-                                                                        + " in "
-                                                                        + catalog.describe(
-                                                                                each.container())));
+                        .flatMap(creator -> defaultsNaming(creator, role, catalog));
         return Stream.concat(objects, defaults).distinct().toList();
+    }
+
+    private static Stream<String> defaultsNaming(Role creator, long role, Catalog catalog) {
+        return creator.defaultGrants().stream()
+                .filter(each -> namesRole(each, role, catalog, creator))
+                .map(each -> describeDefault(each, catalog, creator));
+    }
+
+    private static boolean namesRole(
+            Role.DefaultGrant each, long role, Catalog catalog, Role creator) {
+        return (creator.oid() == role || each.grant().grantee() == role)
+                && catalog.find(each.container()).isPresent();
+    }
+
+    private static String describeDefault(Role.DefaultGrant each, Catalog catalog, Role creator) {
+        return "default privileges of role "
+                + creator.name()
+                + " in "
+                + catalog.describe(each.container());
+    }
+
+    private static String describeTie(Access access, long role, Catalog catalog) {
+        return (access.owner() == role ? "owner of " : "privileges for ")
+                + catalog.describe(access.subject());
     }
 
     private boolean isSelf(Role role) {
@@ -239,12 +241,13 @@ public record RoleCommands(DdlContext context) {
                 yield role.withPassword(
                         value.isEmpty() ? null : verifierOf(value), role.validUntil());
             }
-            case "valid_until" ->
-                    role.withPassword(
-                            role.verifier(),
-                            (Long)
-                                    SqlType.TIMESTAMPTZ.parse(
-                                            value, context.planning().environment().timeContext()));
+            case "valid_until" -> {
+                Long validUntil =
+                        (Long)
+                                SqlType.TIMESTAMPTZ.parse(
+                                        value, context.planning().environment().timeContext());
+                yield role.withPassword(role.verifier(), validUntil);
+            }
             case "connection_limit" -> {
                 long limit = Long.parseLong(value);
                 if (limit < -1 || limit > Integer.MAX_VALUE) {

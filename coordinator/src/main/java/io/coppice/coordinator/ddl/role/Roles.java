@@ -15,13 +15,17 @@ record Roles(DdlContext context) {
     Role find(RoleName name) {
         Identity identity = context.host().identity();
         return name.keyword()
-                ? context.catalog()
-                        .role(
-                                (name.text().equals("session_user")
-                                                ? identity.session()
-                                                : identity.current())
-                                        .oid())
+                ? roleForKeyword(name, identity)
                 : context.catalog().findRole(name.text()).orElseThrow(() -> missing(name));
+    }
+
+    private Role roleForKeyword(RoleName name, Identity identity) {
+        return context.catalog()
+                .role(
+                        (name.text().equals("session_user")
+                                        ? identity.session()
+                                        : identity.current())
+                                .oid());
     }
 
     long grantee(RoleName name) {

@@ -56,14 +56,7 @@ public record ShardPlacement(DdlContext context) {
                 Arrays.stream(ShardHash.values())
                         .filter(known -> known.name().equalsIgnoreCase(hashFunction))
                         .findFirst()
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                        SqlState.INVALID_PARAMETER_VALUE,
-                                                        "unrecognized hash function \"%s\"",
-                                                        hashFunction)
-                                                .hint(
-                                                        "Choose default, murmur, modulo, hashcode or bytearray."));
+                        .orElseThrow(() -> unknownHash(hashFunction));
         requireHashable(column.type(), hash);
         int defaultCount =
                 Math.max(
@@ -77,15 +70,21 @@ public record ShardPlacement(DdlContext context) {
                                 Objects.requireNonNullElse(shardCount, defaultCount),
                                 colocateWith.equals("default"))
                         : colocationOf(
-                                new ObjectLookup(context)
-                                        .lockedTable(
-                                                Parser.qualifiedName(colocateWith),
-                                                TableLock.ACCESS_SHARE),
-                                table,
-                                column,
-                                hash,
-                                shardCount);
+                                lockedTableNamed(colocateWith), table, column, hash, shardCount);
         place(oid, model, columnName);
+    }
+
+    private static SqlError unknownHash(String hashFunction) {
+        return SqlError.of(
+                        SqlState.INVALID_PARAMETER_VALUE,
+                        "unrecognized hash function \"%s\"",
+                        hashFunction)
+                .hint("Choose default, murmur, modulo, hashcode or bytearray.");
+    }
+
+    private Table lockedTableNamed(String colocateWith) {
+        return new ObjectLookup(context)
+                .lockedTable(Parser.qualifiedName(colocateWith), TableLock.ACCESS_SHARE);
     }
 
     public void makeReference(long oid) {
@@ -160,14 +159,11 @@ public record ShardPlacement(DdlContext context) {
 
     private Table find(long oid) {
         return ObjectLookup.asTable(
-                context.catalog()
-                        .findRelation(oid)
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.UNDEFINED_TABLE,
-                                                "relation with OID %d does not exist",
-                                                oid)));
+                context.catalog().findRelation(oid).orElseThrow(() -> noSuchRelation(oid)));
+    }
+
+    private static SqlError noSuchRelation(long oid) {
+        return SqlError.of(SqlState.UNDEFINED_TABLE, "relation with OID %d does not exist", oid);
     }
 
     private Table topmost(long oid) {

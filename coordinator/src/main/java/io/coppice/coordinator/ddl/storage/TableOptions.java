@@ -85,19 +85,18 @@ public record TableOptions(DdlContext context) {
                     text.length() > 1 && text.startsWith("\"") && text.endsWith("\"")
                             ? text.substring(1, text.length() - 1).replace("\"\"", "\"")
                             : text.toLowerCase(Locale.ROOT);
-            Column column =
-                    table.findColumn(name)
-                            .orElseThrow(
-                                    () ->
-                                            SqlError.of(
-                                                            SqlState.UNDEFINED_COLUMN,
-                                                            "column \"%s\" named in sort_by does not exist",
-                                                            name)
-                                                    .hint(
-                                                            "List column names with commas between them. The order is always ascending."));
+            Column column = table.findColumn(name).orElseThrow(() -> unknownSortColumn(name));
             IndexRules.requireOrdered(column.type());
             ids.add(column.id());
         }
         return ids.stream().distinct().toList();
+    }
+
+    private static SqlError unknownSortColumn(String name) {
+        return SqlError.of(
+                        SqlState.UNDEFINED_COLUMN,
+                        "column \"%s\" named in sort_by does not exist",
+                        name)
+                .hint("List column names with commas between them. The order is always ascending.");
     }
 }

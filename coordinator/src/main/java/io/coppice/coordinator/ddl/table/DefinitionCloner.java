@@ -41,16 +41,13 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
                 target,
                 draft -> {
                     draft.indexes.add(copy);
-                    key.ifPresent(
-                            found ->
-                                    draft.constraints.add(
-                                            new Constraint.Key(
-                                                    context.editor().newOid(),
-                                                    name,
-                                                    found.primary(),
-                                                    copy.oid())));
+                    key.ifPresent(found -> draft.constraints.add(copyOfKey(name, copy, found)));
                 });
         return copy;
+    }
+
+    private Constraint.Key copyOfKey(String name, Index copy, Constraint.Key found) {
+        return new Constraint.Key(context.editor().newOid(), name, found.primary(), copy.oid());
     }
 
     /// Makes a partition implement its parent's index, with an equal one that it has or else a copy.

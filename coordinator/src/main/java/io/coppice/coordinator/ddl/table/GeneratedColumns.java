@@ -43,13 +43,9 @@ record GeneratedColumns(DdlContext context) {
             throw SqlError.of(
                     SqlState.INVALID_OBJECT_DEFINITION, "generation expression is not immutable");
         }
+        Column.Generation generation = new Column.Generation(value, virtual);
         Table defined =
-                context.edit(
-                        oid,
-                        draft ->
-                                draft.replace(
-                                        column.withGeneration(
-                                                new Column.Generation(value, virtual))));
+                context.edit(oid, draft -> draft.replace(column.withGeneration(generation)));
         requireSound(defined);
         context.family(oid).stream().skip(1).forEach(partition -> copy(defined, partition.oid()));
     }

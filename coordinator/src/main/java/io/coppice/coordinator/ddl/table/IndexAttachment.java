@@ -30,12 +30,7 @@ public record IndexAttachment(DdlContext context) {
                 table.indexes().stream()
                         .filter(own -> own.name().equals(action.index()))
                         .findFirst()
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.UNDEFINED_OBJECT,
-                                                "index \"%s\" does not exist",
-                                                action.index()));
+                        .orElseThrow(() -> noSuchIndex(action));
         if (table.partitioning() != null) {
             throw SqlError.unsupported("ADD CONSTRAINT USING INDEX on a partitioned table");
         }
@@ -75,6 +70,11 @@ public record IndexAttachment(DdlContext context) {
         if (!name.equals(index.name())) {
             new NewNames(context).renameIndex(index, name);
         }
+    }
+
+    private static SqlError noSuchIndex(AlterAction.AddKeyUsingIndex action) {
+        return SqlError.of(
+                SqlState.UNDEFINED_OBJECT, "index \"%s\" does not exist", action.index());
     }
 
     /// ALTER INDEX ... ATTACH PARTITION.

@@ -46,15 +46,7 @@ public record IndexCommands(DdlContext context) {
                                     "access method \"%s\" does not exist",
                                     statement.method());
                 };
-        List<Index.Key> keys =
-                statement.keys().stream()
-                        .map(
-                                key ->
-                                        new Index.Key(
-                                                keyExpression(table, key.expression()),
-                                                key.descending(),
-                                                key.nullsFirst()))
-                        .toList();
+        List<Index.Key> keys = statement.keys().stream().map(key -> keyOf(key, table)).toList();
         String name =
                 statement.name() != null
                         ? statement.name()
@@ -70,14 +62,7 @@ public record IndexCommands(DdlContext context) {
                         ObjectLookup.columnIds(
                                 table, statement.include(), "column \"%s\" does not exist"),
                         uniqueness(statement.unique(), statement.nullsNotDistinct()),
-                        statement.where() == null
-                                ? null
-                                : new StoredExpressions(context)
-                                        .bind(
-                                                statement.where().node(),
-                                                table,
-                                                SqlType.BOOL,
-                                                "index predicates"),
+                        statement.where() == null ? null : bindPredicate(statement.where().node(), table),
                         options(kind, statement.options()),
                         null);
         if (!new NewNames(context).claim(table.schema(), name, statement.ifNotExists())) {
@@ -91,6 +76,16 @@ public record IndexCommands(DdlContext context) {
         add(
                 index.withIncomplete(statement.only() && !table.partitionIds().isEmpty()),
                 !statement.concurrently() || IndexRules.canFail(index));
+    }
+
+    private StoredExpression bindPredicate(Expression predicate, Table table) {
+        return new StoredExpressions(context)
+                .bind(predicate, table, SqlType.BOOL, "index predicates");
+    }
+
+    private Index.Key keyOf(Ddl.IndexElement key, Table table) {
+        return new Index.Key(
+                keyExpression(table, key.expression()), key.descending(), key.nullsFirst());
     }
 
     public void create(Ddl.CreateProjection statement) {
@@ -145,12 +140,11 @@ public record IndexCommands(DdlContext context) {
     private StoredExpression keyExpression(Table table, Sourced<Expression> key) {
         if (key.node() instanceof Expression.ColumnRef(var names, int position)
                 && names.size() == 1) {
+            Name column = new Name(names.getFirst(), position);
             return StoredExpression.of(
                     table.column(
                             ObjectLookup.columnIds(
-                                            table,
-                                            List.of(new Name(names.getFirst(), position)),
-                                            "column \"%s\" does not exist")
+                                            table, List.of(column), "column \"%s\" does not exist")
                                     .getFirst()));
         }
         return new StoredExpressions(context).bind(key.node(), table, null, "index expressions");

@@ -18,11 +18,13 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
 import io.coppice.planner.Planner;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Query;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,20 +39,7 @@ record PartitionCommands(DdlContext context) {
 
     void partition(long oid, Ddl.PartitionBy clause) {
         Table table = context.table(oid);
-        List<Name> names =
-                clause.keys().stream()
-                        .map(
-                                key -> {
-                                    if (key.expression().node()
-                                                    instanceof
-                                                    Expression.ColumnRef(var parts, int position)
-                                            && parts.size() == 1) {
-                                        return new Name(parts.getFirst(), position);
-                                    }
-                                    throw SqlError.unsupported("partitioning by an expression")
-                                            .at(key.expression().node().position());
-                                })
-                        .toList();
+        List<Name> names = clause.keys().stream().map(PartitionCommands::keyColumnOf).toList();
         List<Integer> ids =
                 ObjectLookup.columnIds(
                         table, names, "column \"%s\" named in partition key does not exist");
@@ -60,17 +49,21 @@ record PartitionCommands(DdlContext context) {
                     "cannot use \"list\" partition strategy with more than one column");
         }
         ids.forEach(id -> IndexRules.requireOrdered(table.column(id).type()));
+        Partitioning.Strategy strategy = Partitioning.Strategy.valueOf(clause.strategy().name());
         Table partitioned =
                 context.edit(
                         oid,
-                        draft ->
-                                draft.partitioning =
-                                        new Partitioning(
-                                                Partitioning.Strategy.valueOf(
-                                                        clause.strategy().name()),
-                                                ids,
-                                                List.of()));
+                        draft -> draft.partitioning = new Partitioning(strategy, ids, List.of()));
         partitioned.indexes().forEach(index -> IndexRules.requireEnforceable(partitioned, index));
+    }
+
+    private static Name keyColumnOf(Ddl.IndexElement key) {
+        if (key.expression().node() instanceof Expression.ColumnRef(var parts, int position)
+                && parts.size() == 1) {
+            return new Name(parts.getFirst(), position);
+        }
+        throw SqlError.unsupported("partitioning by an expression")
+                .at(key.expression().node().position());
     }
 
     /// Starts a new table as a partition: with its parent's columns, lying as its parent does.
@@ -96,19 +89,7 @@ record PartitionCommands(DdlContext context) {
         Partitioning.Bound bound = bound(parent, partitioning, table, spec);
         new PartitionFinder(parent)
                 .overlapping(bound)
-                .ifPresent(
-                        other -> {
-                            String problem =
-                                    bound instanceof Partitioning.Bound.Default
-                                            ? "conflicts with existing default"
-                                            : "would overlap";
-                            throw SqlError.of(
-                                    SqlState.INVALID_OBJECT_DEFINITION,
-                                    "partition \"%s\" %s partition \"%s\"",
-                                    table.name(),
-                                    problem,
-                                    context.table(other).name());
-                        });
+                .ifPresent(other -> refuseOverlap(other, table, bound));
         if (context.catalog().schemaOf(parent).isTemporary()
                 != context.catalog().schemaOf(table).isTemporary()) {
             throw SqlError.of(
@@ -145,6 +126,19 @@ record PartitionCommands(DdlContext context) {
                 .inherit(context.table(parentOid), oid, parent.indexes(), rows);
     }
 
+    private void refuseOverlap(long other, Table table, Partitioning.Bound bound) {
+        String problem =
+                bound instanceof Partitioning.Bound.Default
+                        ? "conflicts with existing default"
+                        : "would overlap";
+        throw SqlError.of(
+                SqlState.INVALID_OBJECT_DEFINITION,
+                "partition \"%s\" %s partition \"%s\"",
+                table.name(),
+                problem,
+                context.table(other).name());
+    }
+
     void detach(long parentOid, Table table) {
         Partitioning partitioning = partitioningOf(context.table(parentOid));
         if (!Objects.equals(table.parent(), parentOid)) {
@@ -161,12 +155,14 @@ record PartitionCommands(DdlContext context) {
                 draft -> {
                     draft.parent = null;
                     draft.indexes.replaceAll(index -> index.withParent(null));
-                    draft.columns.replaceAll(
-                            column ->
-                                    column.identity() == Column.Identity.NONE
-                                            ? column
-                                            : column.withDefault(null, Column.Identity.NONE));
+                    draft.columns.replaceAll(PartitionCommands::withoutIdentity);
                 });
+    }
+
+    private static Column withoutIdentity(Column column) {
+        return column.identity() == Column.Identity.NONE
+                ? column
+                : column.withDefault(null, Column.Identity.NONE);
     }
 
     private static Partitioning partitioningOf(Table table) {
@@ -190,14 +186,7 @@ record PartitionCommands(DdlContext context) {
         for (Column own : table.columns()) {
             Column expected =
                     parent.findColumn(own.name())
-                            .orElseThrow(
-                                    () ->
-                                            SqlError.of(
-                                                    SqlState.DATATYPE_MISMATCH,
-                                                    "table \"%s\" contains column \"%s\" not found in parent \"%s\"",
-                                                    table.name(),
-                                                    own.name(),
-                                                    parent.name()));
+                            .orElseThrow(() -> notInParent(parent, table, own));
             if (!own.type().equals(expected.type())) {
                 throw SqlError.of(
                         SqlState.DATATYPE_MISMATCH,
@@ -223,6 +212,15 @@ record PartitionCommands(DdlContext context) {
         }
     }
 
+    private static SqlError notInParent(Table parent, Table table, Column own) {
+        return SqlError.of(
+                SqlState.DATATYPE_MISMATCH,
+                "table \"%s\" contains column \"%s\" not found in parent \"%s\"",
+                table.name(),
+                own.name(),
+                parent.name());
+    }
+
     /// Fails unless each row of a partition would be sent to it.
     private void requireRowsBelong(Table table, boolean attaching) {
         for (Table child = table; child.parent() != null; child = context.table(child.parent())) {
@@ -234,32 +232,39 @@ record PartitionCommands(DdlContext context) {
                             .map(Keywords::quoteIfNeeded)
                             .collect(Collectors.joining(", "));
             context.editor().readLatest();
+            Query query =
+                    Parser.query(
+                            "SELECT "
+                                    + keys
+                                    + " FROM "
+                                    + new InternalQueries(context).quoted(table));
             new InternalQueries(context)
                     .run(
-                            Parser.query(
-                                    "SELECT "
-                                            + keys
-                                            + " FROM "
-                                            + new InternalQueries(context).quoted(table)),
+                            query,
                             batch -> {
-                                if (IntStream.range(0, batch.size())
-                                        .anyMatch(
-                                                row ->
-                                                        finder.find(batch.row(row)).orElse(0)
-                                                                != expected)) {
-                                    throw attaching
-                                            ? SqlError.of(
-                                                    SqlState.CHECK_VIOLATION,
-                                                    "partition constraint of relation \"%s\" is violated by some row",
-                                                    table.name())
-                                            : SqlError.of(
-                                                    SqlState.CHECK_VIOLATION,
-                                                    "updated partition constraint for default partition \"%s\" would be violated by some row",
-                                                    table.name());
+                                if (hasStrayRow(finder, expected, batch)) {
+                                    throw boundViolation(table, attaching);
                                 }
                                 return true;
                             });
         }
+    }
+
+    private static SqlError boundViolation(Table table, boolean attaching) {
+        return attaching
+                ? SqlError.of(
+                        SqlState.CHECK_VIOLATION,
+                        "partition constraint of relation \"%s\" is violated by some row",
+                        table.name())
+                : SqlError.of(
+                        SqlState.CHECK_VIOLATION,
+                        "updated partition constraint for default partition \"%s\" would be violated by some row",
+                        table.name());
+    }
+
+    private static boolean hasStrayRow(PartitionFinder finder, long expected, Batch batch) {
+        return IntStream.range(0, batch.size())
+                .anyMatch(row -> finder.find(batch.row(row)).orElse(0) != expected);
     }
 
     private Partitioning.Bound bound(

@@ -45,25 +45,20 @@ public record AccessText(Catalog catalog) {
                                         grant -> List.of(grant.grantee(), grant.grantor()),
                                         LinkedHashMap::new,
                                         Collectors.toList()));
-        return byPair.values().stream()
-                .map(
-                        same ->
-                                quoted(same.getFirst().grantee())
-                                        + "="
-                                        + same.stream()
-                                                .sorted(
-                                                        Comparator.comparing(
-                                                                Access.Grant::privilege))
-                                                .map(
-                                                        grant ->
-                                                                grant.privilege().letter()
-                                                                        + (grant.grantable()
-                                                                                ? "*"
-                                                                                : ""))
-                                                .collect(Collectors.joining())
-                                        + "/"
-                                        + quoted(same.getFirst().grantor()))
-                .toList();
+        return byPair.values().stream().map(this::item).toList();
+    }
+
+    private String item(List<Access.Grant> same) {
+        String letters =
+                same.stream()
+                        .sorted(Comparator.comparing(Access.Grant::privilege))
+                        .map(grant -> grant.privilege().letter() + (grant.grantable() ? "*" : ""))
+                        .collect(Collectors.joining());
+        return quoted(same.getFirst().grantee())
+                + "="
+                + letters
+                + "/"
+                + quoted(same.getFirst().grantor());
     }
 
     private String quoted(long role) {

@@ -97,19 +97,17 @@ public final class PrivilegeFunctions {
         SessionView view = SessionView.of(site);
         RolePrivileges rights = asker(view, arguments, 2);
         long role = role(view, arguments[arguments.length - 2]).oid();
-        return words(arguments)
-                .anyMatch(
-                        word ->
-                                switch (word.replaceFirst(
-                                        "^\\w+ with (admin|grant) option$", "admin")) {
-                                    case "member" ->
-                                            rights.isSuperuser()
-                                                    || rights.memberships().contains(role);
-                                    case "usage" -> rights.inherits(role);
-                                    case "set" -> rights.mayBecome(role);
-                                    case "admin" -> rights.administers(role);
-                                    default -> throw unrecognized(word);
-                                });
+        return words(arguments).anyMatch(word -> hasRolePrivilege(word, rights, role));
+    }
+
+    private static boolean hasRolePrivilege(String word, RolePrivileges rights, long role) {
+        return switch (word.replaceFirst("^\\w+ with (admin|grant) option$", "admin")) {
+            case "member" -> rights.isSuperuser() || rights.memberships().contains(role);
+            case "usage" -> rights.inherits(role);
+            case "set" -> rights.mayBecome(role);
+            case "admin" -> rights.administers(role);
+            default -> throw unrecognized(word);
+        };
     }
 
     @SqlFunction(
@@ -147,20 +145,20 @@ public final class PrivilegeFunctions {
         if (builtIn && object >= Entry.FIRST_USER_OID) {
             return null;
         }
-        return words(arguments)
-                .anyMatch(
-                        word -> {
-                            Privilege privilege =
-                                    Privilege.named(word.replace(GRANT_OPTION, ""))
-                                            .filter(kind.privileges()::contains)
-                                            .orElseThrow(() -> unrecognized(word));
-                            return word.endsWith(GRANT_OPTION)
-                                    ? rights.grantorOf(object, privilege).isPresent()
-                                    : rights.holds(object, privilege)
-                                            || (builtIn
-                                                    && (privilege == Privilege.SELECT
-                                                            || privilege == Privilege.USAGE));
-                        });
+        return words(arguments).anyMatch(word -> hasPrivilege(word, kind, rights, object, builtIn));
+    }
+
+    private static boolean hasPrivilege(
+            String word, Securable kind, RolePrivileges rights, long object, boolean builtIn) {
+        Privilege privilege =
+                Privilege.named(word.replace(GRANT_OPTION, ""))
+                        .filter(kind.privileges()::contains)
+                        .orElseThrow(() -> unrecognized(word));
+        return word.endsWith(GRANT_OPTION)
+                ? rights.grantorOf(object, privilege).isPresent()
+                : rights.holds(object, privilege)
+                        || (builtIn
+                                && (privilege == Privilege.SELECT || privilege == Privilege.USAGE));
     }
 
     private static boolean isAnyNull(@Nullable Object[] arguments, int count) {
@@ -188,12 +186,11 @@ public final class PrivilegeFunctions {
                 : (name instanceof Long oid
                                 ? view.catalog().findRole(oid)
                                 : view.catalog().findRole(text))
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.UNDEFINED_OBJECT,
-                                                "role \"%s\" does not exist",
-                                                text));
+                        .orElseThrow(() -> noSuchRole(text));
+    }
+
+    private static SqlError noSuchRole(String text) {
+        return SqlError.of(SqlState.UNDEFINED_OBJECT, "role \"%s\" does not exist", text);
     }
 
     private static long oidOf(SessionView view, Securable kind, @Nullable Object name) {
@@ -204,17 +201,16 @@ public final class PrivilegeFunctions {
                     case DATABASE ->
                             view.catalog()
                                     .findDatabase(text)
-                                    .orElseThrow(
-                                            () ->
-                                                    SqlError.of(
-                                                            SqlState.INVALID_CATALOG_NAME,
-                                                            "database \"%s\" does not exist",
-                                                            text))
+                                    .orElseThrow(() -> noSuchDatabase(text))
                                     .oid();
                     case SCHEMA ->
                             view.names().oidOf(TypeKind.REGNAMESPACE, Keywords.quoteIfNeeded(text));
                     case TABLE, SEQUENCE, TYPE -> view.names().oidOf(TypeKind.REGCLASS, text);
                 };
+    }
+
+    private static SqlError noSuchDatabase(String text) {
+        return SqlError.of(SqlState.INVALID_CATALOG_NAME, "database \"%s\" does not exist", text);
     }
 
     private static Stream<String> words(@Nullable Object[] arguments) {

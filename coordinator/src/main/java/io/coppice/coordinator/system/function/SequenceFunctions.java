@@ -79,24 +79,26 @@ public final class SequenceFunctions {
                 (relation instanceof Table table
                                 ? table.findColumn(columnName)
                                 : Optional.<io.coppice.catalog.model.Column>empty())
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.UNDEFINED_COLUMN,
-                                                "column \"%s\" of relation \"%s\" does not exist",
-                                                columnName,
-                                                relation.name()))
+                        .orElseThrow(() -> noSuchColumn(columnName, relation))
                         .id();
+        Sequence.Owner owner = new Sequence.Owner(relation.oid(), columnId);
         return CatalogObjects.of(view)
                 .userRelations()
                 .filter(
                         listed ->
                                 listed.stored() instanceof Sequence sequence
-                                        && new Sequence.Owner(relation.oid(), columnId)
-                                                .equals(sequence.owner()))
+                                        && owner.equals(sequence.owner()))
                 .findFirst()
                 .map(ObjectNames::qualified)
                 .orElse(null);
+    }
+
+    private static SqlError noSuchColumn(String columnName, Relation relation) {
+        return SqlError.of(
+                SqlState.UNDEFINED_COLUMN,
+                "column \"%s\" of relation \"%s\" does not exist",
+                columnName,
+                relation.name());
     }
 
     @SqlFunction(

@@ -112,16 +112,15 @@ public final class ActivityViews {
                 sessions.stream().collect(Collectors.toMap(Activity::owner, Activity::id));
         Map<Long, Set<Long>> waits = view.cluster().waits().holdersByWaiter();
         return sessions.stream()
-                .map(
-                        session ->
-                                new SessionRow(
-                                        session,
-                                        waits.getOrDefault(session.owner(), Set.of()).stream()
-                                                .flatMap(
-                                                        holder ->
-                                                                Stream.ofNullable(ids.get(holder)))
-                                                .sorted()
-                                                .toList()))
+                .map(session -> new SessionRow(session, blockersOf(ids, waits, session)))
+                .toList();
+    }
+
+    private static List<Integer> blockersOf(
+            Map<Long, Integer> ids, Map<Long, Set<Long>> waits, Activity session) {
+        return waits.getOrDefault(session.owner(), Set.of()).stream()
+                .flatMap(holder -> Stream.ofNullable(ids.get(holder)))
+                .sorted()
                 .toList();
     }
 
@@ -230,14 +229,15 @@ public final class ActivityViews {
         return Stream.concat(
                 session.locks().stream()
                         .distinct()
-                        .filter(
-                                lock ->
-                                        lock.kind() != HeldLock.Kind.OBJECT
-                                                || lock.key() != session.databaseOid())
+                        .filter(lock -> isShown(lock, session))
                         .map(lock -> new LockRow(session, typeOf(view, lock), lock)),
                 row.waitsForRow()
                         ? Stream.of(new LockRow(session, "transactionid", null))
                         : Stream.empty());
+    }
+
+    private static boolean isShown(HeldLock lock, Activity session) {
+        return lock.kind() != HeldLock.Kind.OBJECT || lock.key() != session.databaseOid();
     }
 
     private static String typeOf(SessionView view, HeldLock lock) {

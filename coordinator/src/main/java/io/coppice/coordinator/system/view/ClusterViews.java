@@ -24,14 +24,11 @@ final class ClusterViews {
 
         Stream<Copy> copies() {
             return topology.groupsOn(node.id()).stream()
-                    .map(
-                            group ->
-                                    new Copy(
-                                            this,
-                                            group,
-                                            reports()
-                                                    .filter(report -> report.group() == group.id())
-                                                    .findFirst()));
+                    .map(group -> new Copy(this, group, reportOf(group)));
+        }
+
+        private Optional<ReplicaMessages.ReplicaReport> reportOf(Topology.ReplicaGroup group) {
+            return reports().filter(report -> report.group() == group.id()).findFirst();
         }
     }
 
@@ -105,15 +102,15 @@ final class ClusterViews {
                 .column("replica_group int4", copy -> copy.group().id())
                 .column("node_id int4", copy -> copy.host().node().id())
                 .column("state text", Copy::state)
-                .column(
-                        "should_lead bool",
-                        copy ->
-                                copy.group().id() != Topology.CATALOG_GROUP
-                                        && copy.group().nodes().getFirst()
-                                                == copy.host().node().id())
+                .column("should_lead bool", ClusterViews::shouldLead)
                 .column(
                         "log_index int8",
                         copy -> copy.report().map(ReplicaMessages.ReplicaReport::committed));
+    }
+
+    private static boolean shouldLead(Copy copy) {
+        return copy.group().id() != Topology.CATALOG_GROUP
+                && copy.group().nodes().getFirst() == copy.host().node().id();
     }
 
     static SystemRelation<?> shardMoves() {

@@ -152,12 +152,7 @@ public final class CoppiceViews {
                         .lookup(
                                 "role_name text",
                                 (view, totals) -> AccessText.of(view).roleName(totals.role()))
-                        .lookup(
-                                "query text",
-                                (view, totals) ->
-                                        view.rights().watches(totals.role())
-                                                ? totals.query()
-                                                : RolePrivileges.HIDDEN)
+                        .lookup("query text", CoppiceViews::visibleQuery)
                         .column("calls int8", StatementStatistics.Totals::calls)
                         .column("total_time_ms float8", totals -> totals.nanos() / 1e6)
                         .column(
@@ -168,6 +163,10 @@ public final class CoppiceViews {
             relation.column(lower(counter) + " int8", totals -> totals.counts()[counter.ordinal()]);
         }
         return relation;
+    }
+
+    private static String visibleQuery(SessionView view, StatementStatistics.Totals totals) {
+        return view.rights().watches(totals.role()) ? totals.query() : RolePrivileges.HIDDEN;
     }
 
     private static Optional<Distribution.Hashed> hashed(Table table) {

@@ -13,6 +13,7 @@ import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.SystemSchema;
 import io.coppice.planner.access.RolePrivileges;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,21 +75,19 @@ final class RoleCatalogs {
 
     private static SystemRelation<?> identities() {
         return withAttributes(
-                        SystemRelation.of(
-                                        "pg_authid",
-                                        1260,
-                                        view -> {
-                                            if (!view.rights().isSuperuser()) {
-                                                throw RolePrivileges.denied(
-                                                        "permission denied for table pg_authid");
-                                            }
-                                            return stored(view);
-                                        })
+                        SystemRelation.of("pg_authid", 1260, RoleCatalogs::rolesForSuperuser)
                                 .column("oid oid", Role::oid))
                 .column("rolbypassrls bool", role -> role.has(Attribute.BYPASSRLS))
                 .column("rolconnlimit int4", Role::connectionLimit)
                 .column("rolpassword text", Role::verifier)
                 .column("rolvaliduntil timestamptz", Role::validUntil);
+    }
+
+    private static Stream<Role> rolesForSuperuser(SessionView view) {
+        if (!view.rights().isSuperuser()) {
+            throw RolePrivileges.denied("permission denied for table pg_authid");
+        }
+        return stored(view);
     }
 
     private static SystemRelation<?> users() {
@@ -117,26 +116,7 @@ final class RoleCatalogs {
     }
 
     private static SystemRelation<?> members() {
-        return SystemRelation.of(
-                        "pg_auth_members",
-                        1261,
-                        view -> {
-                            List<Member> rows = new ArrayList<>();
-                            stored(view)
-                                    .forEach(
-                                            role ->
-                                                    role.memberOf()
-                                                            .forEach(
-                                                                    of ->
-                                                                            rows.add(
-                                                                                    new Member(
-                                                                                            FIRST_INVENTED_OID
-                                                                                                    + rows
-                                                                                                            .size(),
-                                                                                            role,
-                                                                                            of))));
-                            return rows.stream();
-                        })
+        return SystemRelation.of("pg_auth_members", 1261, RoleCatalogs::membersOf)
                 .column("oid oid", Member::oid)
                 .column("roleid oid", row -> row.of().role())
                 .column("member oid", row -> row.role().oid())
@@ -144,6 +124,16 @@ final class RoleCatalogs {
                 .column("admin_option bool", row -> row.of().admin())
                 .column("inherit_option bool", row -> row.of().inherit())
                 .column("set_option bool", row -> row.of().set());
+    }
+
+    private static Stream<Member> membersOf(SessionView view) {
+        List<Member> rows = new ArrayList<>();
+        for (Role role : stored(view).toList()) {
+            for (Role.Membership of : role.memberOf()) {
+                rows.add(new Member(FIRST_INVENTED_OID + rows.size(), role, of));
+            }
+        }
+        return rows.stream();
     }
 
     private static SystemRelation<?> settings() {
@@ -172,28 +162,19 @@ final class RoleCatalogs {
                                     case SEQUENCE -> 'S';
                                     case TABLE, DATABASE, TYPE -> 'r';
                                 })
-                .lookup(
-                        "defaclacl text[]",
-                        (view, row) ->
-                                AccessText.of(view)
-                                        .items(
-                                                Stream.concat(
-                                                                isGlobal(view, row)
-                                                                        ? row
-                                                                                .grants()
-                                                                                .getFirst()
-                                                                                .kind()
-                                                                                .initialGrants(
-                                                                                        row.creator()
-                                                                                                .oid())
-                                                                                .stream()
-                                                                        : Stream.empty(),
-                                                                row.grants().stream()
-                                                                        .map(
-                                                                                Role.DefaultGrant
-                                                                                        ::grant))
-                                                        .distinct()
-                                                        .toList()));
+                .lookup("defaclacl text[]", RoleCatalogs::defaultAcl);
+    }
+
+    private static List<String> defaultAcl(SessionView view, Defaults row) {
+        Stream<Access.Grant> initial =
+                isGlobal(view, row)
+                        ? row.grants().getFirst().kind().initialGrants(row.creator().oid()).stream()
+                        : Stream.empty();
+        return AccessText.of(view)
+                .items(
+                        Stream.concat(initial, row.grants().stream().map(Role.DefaultGrant::grant))
+                                .distinct()
+                                .toList());
     }
 
     private static boolean isGlobal(SessionView view, Defaults row) {
@@ -208,30 +189,24 @@ final class RoleCatalogs {
                                 view.catalog().schemas(database).stream().map(Schema::oid))
                         .collect(Collectors.toSet());
         List<Defaults> rows = new ArrayList<>();
-        stored(view)
-                .forEach(
-                        role ->
-                                role.defaultGrants().stream()
-                                        .filter(each -> containers.contains(each.container()))
-                                        .collect(
-                                                Collectors.groupingBy(
-                                                        each ->
-                                                                Map.entry(
-                                                                        each.container(),
-                                                                        each.kind()),
-                                                        LinkedHashMap::new,
-                                                        Collectors.toList()))
-                                        .values()
-                                        .forEach(
-                                                grants ->
-                                                        rows.add(
-                                                                new Defaults(
-                                                                        FIRST_INVENTED_OID
-                                                                                - 1
-                                                                                - rows.size(),
-                                                                        role,
-                                                                        grants))));
+        for (Role role : stored(view).toList()) {
+            for (List<Role.DefaultGrant> grants : grantsByTarget(containers, role)) {
+                rows.add(new Defaults(FIRST_INVENTED_OID - 1 - rows.size(), role, grants));
+            }
+        }
         return rows.stream();
+    }
+
+    private static Collection<List<Role.DefaultGrant>> grantsByTarget(
+            Set<Long> containers, Role role) {
+        return role.defaultGrants().stream()
+                .filter(each -> containers.contains(each.container()))
+                .collect(
+                        Collectors.groupingBy(
+                                each -> Map.entry(each.container(), each.kind()),
+                                LinkedHashMap::new,
+                                Collectors.toList()))
+                .values();
     }
 
     private static SystemRelation<?> tableGrants(String name, int number) {
@@ -253,18 +228,17 @@ final class RoleCatalogs {
                 .column("table_schema name", row -> row.table().namespace().name())
                 .column("table_name name", row -> row.table().name())
                 .column("privilege_type varchar", row -> row.grant().privilege().name())
-                .lookup(
-                        "is_grantable varchar",
-                        (view, row) ->
-                                row.grant().grantable()
-                                                || row.grant().grantee()
-                                                        == AccessText.of(view)
-                                                                .owner(row.table().oid())
-                                        ? "YES"
-                                        : "NO")
+                .lookup("is_grantable varchar", RoleCatalogs::isGrantable)
                 .column(
                         "with_hierarchy varchar",
                         row -> row.grant().privilege() == Privilege.SELECT ? "YES" : "NO");
+    }
+
+    private static String isGrantable(SessionView view, TableGrant row) {
+        return row.grant().grantable()
+                        || row.grant().grantee() == AccessText.of(view).owner(row.table().oid())
+                ? "YES"
+                : "NO";
     }
 
     private static Stream<TableGrant> tableGrantsOf(SessionView view) {
@@ -272,21 +246,20 @@ final class RoleCatalogs {
         return CatalogObjects.of(view)
                 .userRelations()
                 .filter(table -> "rpv".indexOf(table.kind()) >= 0)
-                .flatMap(
-                        table ->
-                                rights
-                                        .catalog()
-                                        .access(table.oid())
-                                        .grantsAs(Securable.TABLE)
-                                        .stream()
-                                        .filter(
-                                                grant ->
-                                                        grant.privilege() != Privilege.MAINTAIN
-                                                                && (grant.grantee() == Role.PUBLIC
-                                                                        || rights.inherits(
-                                                                                grant.grantee())
-                                                                        || rights.inherits(
-                                                                                grant.grantor())))
-                                        .map(grant -> new TableGrant(table, grant)));
+                .flatMap(table -> visibleGrantsOn(table, rights));
+    }
+
+    private static Stream<TableGrant> visibleGrantsOn(
+            CatalogObjects.Listed table, RolePrivileges rights) {
+        return rights.catalog().access(table.oid()).grantsAs(Securable.TABLE).stream()
+                .filter(grant -> isVisible(grant, rights))
+                .map(grant -> new TableGrant(table, grant));
+    }
+
+    private static boolean isVisible(Access.Grant grant, RolePrivileges rights) {
+        return grant.privilege() != Privilege.MAINTAIN
+                && (grant.grantee() == Role.PUBLIC
+                        || rights.inherits(grant.grantee())
+                        || rights.inherits(grant.grantor()));
     }
 }

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Database;
 import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.coordinator.settings.Setting;
 import io.coppice.coordinator.settings.SettingDomain;
+import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
 import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.Times;
@@ -66,14 +67,7 @@ public final class ServerCatalogs {
                         "unit text",
                         setting -> setting.domain() instanceof SettingDomain.Quantity ? "ms" : null)
                 .column("short_desc text", Setting::description)
-                .column(
-                        "context text",
-                        setting ->
-                                setting.domain() instanceof SettingDomain.Fixed
-                                        ? "internal"
-                                        : setting.domain() instanceof SettingDomain.AtStart
-                                                ? "postmaster"
-                                                : "user")
+                .column("context text", ServerCatalogs::contextOf)
                 .column("vartype text", setting -> setting.domain().typeName())
                 .column(
                         "enumvals text[]",
@@ -84,41 +78,42 @@ public final class ServerCatalogs {
                 .column("boot_val text", Setting::initial);
     }
 
+    private static String contextOf(Setting setting) {
+        return setting.domain() instanceof SettingDomain.Fixed
+                ? "internal"
+                : setting.domain() instanceof SettingDomain.AtStart ? "postmaster" : "user";
+    }
+
     private static SystemRelation<?> timeZones() {
         return SystemRelation.of(
                         "pg_timezone_names",
                         12_008,
                         _ -> ZoneId.getAvailableZoneIds().stream().sorted().map(ZoneId::of))
                 .column("name text", ZoneId::getId)
-                .column(
-                        "utc_offset interval",
-                        zone ->
-                                new Interval(
-                                        0,
-                                        0,
-                                        Times.offsetSeconds(Times.now(), zone)
-                                                * Times.MICROS_PER_SECOND))
+                .column("utc_offset interval", ServerCatalogs::offsetOf)
                 .column("is_dst bool", zone -> zone.getRules().isDaylightSavings(Instant.now()));
     }
 
+    private static Interval offsetOf(ZoneId zone) {
+        return new Interval(0, 0, Times.offsetSeconds(Times.now(), zone) * Times.MICROS_PER_SECOND);
+    }
+
     private static SystemRelation<?> comments() {
-        return SystemRelation.of(
-                        "pg_shdescription",
-                        2396,
-                        view ->
-                                view.catalog().all(Database.class).stream()
-                                        .filter(
-                                                database ->
-                                                        view.catalog()
-                                                                .comment(
-                                                                        database.oid(),
-                                                                        Comments.ITSELF)
-                                                                .isPresent()))
+        return SystemRelation.of("pg_shdescription", 2396, ServerCatalogs::commentedDatabases)
                 .column("objoid oid", Database::oid)
                 .constant("classoid oid", 1262)
                 .lookup(
                         "description text",
                         (view, database) ->
                                 view.catalog().comment(database.oid(), Comments.ITSELF));
+    }
+
+    private static Stream<Database> commentedDatabases(SessionView view) {
+        return view.catalog().all(Database.class).stream()
+                .filter(
+                        database ->
+                                view.catalog()
+                                        .comment(database.oid(), Comments.ITSELF)
+                                        .isPresent());
     }
 }

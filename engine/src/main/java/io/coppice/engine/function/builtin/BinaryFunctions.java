@@ -43,14 +43,14 @@ public final class BinaryFunctions {
             case "escape" ->
                     IntStream.range(bytes.start(), bytes.end())
                             .map(i -> bytes.array()[i])
-                            .mapToObj(
-                                    b ->
-                                            b <= 0
-                                                    ? "\\%03o".formatted(b & 0xFF)
-                                                    : b == '\\' ? "\\\\" : Character.toString(b))
+                            .mapToObj(BinaryFunctions::escapedByte)
                             .collect(Collectors.joining());
             default -> throw unknownEncoding(format);
         };
+    }
+
+    private static String escapedByte(int b) {
+        return b <= 0 ? "\\%03o".formatted(b & 0xFF) : b == '\\' ? "\\\\" : Character.toString(b);
     }
 
     @SqlFunction("decode(text, text) bytea")

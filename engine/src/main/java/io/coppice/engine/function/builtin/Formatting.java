@@ -156,10 +156,11 @@ public final class Formatting {
                 Stream.of(Normalizer.Form.values())
                         .filter(known -> known.name().equalsIgnoreCase(form))
                         .findFirst()
-                        .orElseThrow(
-                                () ->
-                                        Errors.invalidArgument(
-                                                "invalid normalization form: %s", form)));
+                        .orElseThrow(() -> unknownForm(form)));
+    }
+
+    private static SqlError unknownForm(String form) {
+        return Errors.invalidArgument("invalid normalization form: %s", form);
     }
 
     @SqlFunction("quote_ident(text) text")
@@ -209,12 +210,9 @@ public final class Formatting {
                             value == null
                                     ? null
                                     : site.argumentType(index + 1).toText(value, site.zone()));
+            long width = Long.parseLong("0" + specifier.group(3));
             String padding =
-                    " "
-                            .repeat(
-                                    Errors.checkedSize(
-                                            Long.parseLong("0" + specifier.group(3))
-                                                    - text.codePointCount(0, text.length())));
+                    " ".repeat(Errors.checkedSize(width - text.codePointCount(0, text.length())));
             out.append(specifier.group(2).isEmpty() ? padding + text : text + padding);
         }
         return specifier.appendTail(out).toString();
@@ -226,18 +224,19 @@ public final class Formatting {
             case "L" -> literal(text);
             case "I" ->
                     Keywords.quoteIfNeeded(
-                            Optional.ofNullable(text)
-                                    .orElseThrow(
-                                            () ->
-                                                    SqlError.of(
-                                                            SqlState.NULL_VALUE_NOT_ALLOWED,
-                                                            "null values cannot be formatted as an SQL identifier")));
+                            Optional.ofNullable(text).orElseThrow(Formatting::nullIdentifier));
             case "*" -> throw SqlError.unsupported("a width from an argument of format()");
             default ->
                     throw Errors.invalidArgument(
                                     "unrecognized format() type specifier \"%s\"", letter)
                             .hint("For a single \"%\" use \"%%\".");
         };
+    }
+
+    private static SqlError nullIdentifier() {
+        return SqlError.of(
+                SqlState.NULL_VALUE_NOT_ALLOWED,
+                "null values cannot be formatted as an SQL identifier");
     }
 
     private static String literal(@Nullable String text) {

@@ -151,19 +151,21 @@ public final class GeneralFunctions {
     public static boolean isValid(CallSite site, Bytes text, String typeName) {
         SqlType type =
                 TypeNames.byName(typeName.toLowerCase(Locale.ROOT))
-                        .filter(
-                                known ->
-                                        known.kind() != TypeKind.CHAR
-                                                && !known.displayName().startsWith("reg"))
-                        .orElseThrow(
-                                () ->
-                                        SqlError.unsupported(
-                                                "pg_input_is_valid for type \"%s\"", typeName));
+                        .filter(GeneralFunctions::isCheckable)
+                        .orElseThrow(() -> uncheckable(typeName));
         try {
             type.parse(text, site.timeContext());
             return true;
         } catch (SqlError _) {
             return false;
         }
+    }
+
+    private static boolean isCheckable(SqlType known) {
+        return known.kind() != TypeKind.CHAR && !known.displayName().startsWith("reg");
+    }
+
+    private static SqlError uncheckable(String typeName) {
+        return SqlError.unsupported("pg_input_is_valid for type \"%s\"", typeName);
     }
 }

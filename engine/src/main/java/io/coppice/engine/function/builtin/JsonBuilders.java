@@ -233,13 +233,12 @@ public final class JsonBuilders {
                         : JsonWriter.quote(number);
             }
             case TIMESTAMP -> JsonWriter.quote(DateTimeWriter.dateTime((Long) value, 'T', ""));
-            case TIMESTAMPTZ ->
-                    JsonWriter.quote(
-                            DateTimeWriter.dateTime(
-                                    Times.toLocal((Long) value, zone),
-                                    'T',
-                                    DateTimeWriter.offset(
-                                            Times.offsetSeconds((Long) value, zone), true)));
+            case TIMESTAMPTZ -> {
+                String offset =
+                        DateTimeWriter.offset(Times.offsetSeconds((Long) value, zone), true);
+                yield JsonWriter.quote(
+                        DateTimeWriter.dateTime(Times.toLocal((Long) value, zone), 'T', offset));
+            }
             case ARRAY ->
                     ((SqlArray) value)
                             .fold(
@@ -248,17 +247,16 @@ public final class JsonBuilders {
             case RECORD -> {
                 SqlRow row = (SqlRow) value;
                 yield IntStream.range(0, row.names().size())
-                        .mapToObj(
-                                i ->
-                                        JsonWriter.quote(row.names().get(i))
-                                                + ":"
-                                                + text(
-                                                        row.types().get(i),
-                                                        row.values().get(i),
-                                                        zone))
+                        .mapToObj(i -> fieldText(i, zone, row))
                         .collect(Collectors.joining(",", "{", "}"));
             }
             default -> JsonWriter.quote(type.toText(value, zone));
         };
+    }
+
+    private static String fieldText(int i, ZoneId zone, SqlRow row) {
+        return JsonWriter.quote(row.names().get(i))
+                + ":"
+                + text(row.types().get(i), row.values().get(i), zone);
     }
 }

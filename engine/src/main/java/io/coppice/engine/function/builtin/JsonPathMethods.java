@@ -25,14 +25,10 @@ final class JsonPathMethods {
     static List<Jsonb> apply(JsonPath.Method method, Jsonb item) {
         return switch (method) {
             case KEYVALUE -> pairs(item);
-            case STRING ->
-                    List.of(
-                            new Jsonb.JsonString(
-                                    Bytes.of(
-                                            text(
-                                                    method,
-                                                    item,
-                                                    "a boolean, string, numeric, or datetime value"))));
+            case STRING -> {
+                String text = text(method, item, "a boolean, string, numeric, or datetime value");
+                yield List.of(new Jsonb.JsonString(Bytes.of(text)));
+            }
             case BOOLEAN -> List.of(new Jsonb.JsonBoolean(truth(item)));
             case ABS, FLOOR, CEILING -> List.of(new Jsonb.JsonNumber(rounded(method, item)));
             default -> List.of(new Jsonb.JsonNumber(number(method, item)));

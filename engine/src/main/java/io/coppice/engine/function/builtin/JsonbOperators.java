@@ -11,6 +11,7 @@ import io.coppice.engine.types.Jsonb.JsonString;
 import io.coppice.engine.types.SqlArray;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
@@ -226,24 +227,20 @@ public final class JsonbOperators {
             case JsonObject(var fields) ->
                     whole instanceof JsonObject
                             && fields.entrySet().stream()
-                                    .allMatch(
-                                            field ->
-                                                    containsNested(
-                                                            whole.field(field.getKey()),
-                                                            field.getValue()));
+                                    .allMatch(field -> containsField(field, whole));
             case JsonArray(var wanted) ->
                     whole instanceof JsonArray(var elements)
-                            && wanted.stream()
-                                    .allMatch(
-                                            each ->
-                                                    elements.stream()
-                                                            .anyMatch(
-                                                                    element ->
-                                                                            containsNested(
-                                                                                    element,
-                                                                                    each)));
+                            && wanted.stream().allMatch(each -> containsElement(each, elements));
             default -> part.equals(whole);
         };
+    }
+
+    private static boolean containsElement(Jsonb each, List<Jsonb> elements) {
+        return elements.stream().anyMatch(element -> containsNested(element, each));
+    }
+
+    private static boolean containsField(Map.Entry<Bytes, Jsonb> field, Jsonb whole) {
+        return containsNested(whole.field(field.getKey()), field.getValue());
     }
 
     private static Jsonb editPath(Jsonb value, SqlArray path, String action, Edit edit) {

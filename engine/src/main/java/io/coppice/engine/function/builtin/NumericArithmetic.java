@@ -270,10 +270,12 @@ public final class NumericArithmetic {
                 1
                         + (direction * Integer.signum(value.compareTo(high)) >= 0
                                 ? count
-                                : quotient(
-                                                value.subtract(low).multiply(Numeric.of(count)),
-                                                high.subtract(low))
-                                        .unscaledLong()));
+                                : bucketsBelow(value, low, high, count)));
+    }
+
+    private static long bucketsBelow(Numeric value, Numeric low, Numeric high, long count) {
+        return quotient(value.subtract(low).multiply(Numeric.of(count)), high.subtract(low))
+                .unscaledLong();
     }
 
     /// Rounds to `scale` a result of about ten to the `magnitude`.

@@ -114,14 +114,7 @@ public final class PartAssignments {
                 yield new Jsonb.JsonObject(fields);
             }
             case Jsonb.JsonArray(var old) -> {
-                long given =
-                        index.orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.INVALID_TEXT_REPRESENTATION,
-                                                "path element at position %d is not an integer: \"%s\"",
-                                                level + 1,
-                                                key));
+                long given = index.orElseThrow(() -> notAnIndex(level, key));
                 int place = (int) (given < 0 ? given + old.size() : given);
                 if (place < 0) {
                     throw Errors.invalidArgument(
@@ -142,6 +135,14 @@ public final class PartAssignments {
                             .detail(
                                     "The path assumes key is a composite object, but it is a scalar value.");
         };
+    }
+
+    private static SqlError notAnIndex(int level, Bytes key) {
+        return SqlError.of(
+                SqlState.INVALID_TEXT_REPRESENTATION,
+                "path element at position %d is not an integer: \"%s\"",
+                level + 1,
+                key);
     }
 
     private static int padding(long places) {

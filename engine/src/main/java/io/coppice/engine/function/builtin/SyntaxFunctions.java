@@ -136,17 +136,17 @@ public final class SyntaxFunctions {
             Boolean withHigh) {
         return array != null
                 && array.elements().stream()
-                        .anyMatch(
-                                value ->
-                                        value != null
-                                                && (low == null
-                                                        || Values.compareNullsLast(
-                                                                        array.elementType(),
-                                                                        value,
-                                                                        low)
-                                                                >= 0)
-                                                && Values.compareNullsLast(
-                                                                array.elementType(), value, high)
-                                                        < (withHigh ? 1 : 0));
+                        .anyMatch(value -> isBetween(value, array, low, high, withHigh));
+    }
+
+    private static boolean isBetween(
+            @Nullable Object value,
+            SqlArray array,
+            @Nullable Object low,
+            @Nullable Object high,
+            boolean withHigh) {
+        return value != null
+                && (low == null || Values.compareNullsLast(array.elementType(), value, low) >= 0)
+                && Values.compareNullsLast(array.elementType(), value, high) < (withHigh ? 1 : 0);
     }
 }

@@ -58,12 +58,12 @@ final class TemplateReader {
                 return isoWeekDate();
             }
             LocalDate first = LocalDate.of(get(Code.BC, 0) == 1 ? 1 - year : year, 1, 1);
-            return Times.checkDate(
-                    Times.date(
-                            fields.containsKey(Code.DDD)
-                                    ? first.withDayOfYear(get(Code.DDD, 1))
-                                    : first.withMonth(Math.max(1, get(Code.MM, 1)))
-                                            .withDayOfMonth(Math.max(1, get(Code.DD, 1)))));
+            LocalDate day =
+                    fields.containsKey(Code.DDD)
+                            ? first.withDayOfYear(get(Code.DDD, 1))
+                            : first.withMonth(Math.max(1, get(Code.MM, 1)))
+                                    .withDayOfMonth(Math.max(1, get(Code.DD, 1)));
+            return Times.checkDate(Times.date(day));
         } catch (DateTimeException _) {
             throw outOfRange();
         }
@@ -119,36 +119,21 @@ final class TemplateReader {
         switch (code) {
             case MONTH, MON -> fields.put(Code.MM, 1 + oneOf(MONTHS, code == Code.MON, part));
             case DAY, DY -> oneOf(DAYS, code == Code.DY, part);
-            case AM, PM ->
-                    fields.put(
-                            Code.PM,
-                            oneOf(
-                                    part.text().contains(".")
-                                            ? List.of("A.M.", "P.M.")
-                                            : List.of("AM", "PM"),
-                                    false,
-                                    part));
-            case AD, BC ->
-                    fields.put(
-                            Code.BC,
-                            oneOf(
-                                    part.text().contains(".")
-                                            ? List.of("A.D.", "B.C.")
-                                            : List.of("AD", "BC"),
-                                    false,
-                                    part));
+            case AM, PM -> {
+                List<String> words =
+                        part.text().contains(".") ? List.of("A.M.", "P.M.") : List.of("AM", "PM");
+                fields.put(Code.PM, oneOf(words, false, part));
+            }
+            case AD, BC -> {
+                List<String> words =
+                        part.text().contains(".") ? List.of("A.D.", "B.C.") : List.of("AD", "BC");
+                fields.put(Code.BC, oneOf(words, false, part));
+            }
             case TZH, OF -> readOffset(code == Code.OF, part);
             case YYY, YY, Y -> {
                 String digits = digits(code, part, crowded);
                 int year = Integer.parseInt(digits);
-                fields.put(
-                        Code.YYYY,
-                        digits.length() >= 4
-                                ? year
-                                : year
-                                        + (year < 70
-                                                ? 2000
-                                                : year < 100 ? 1900 : year < 520 ? 2000 : 1000));
+                fields.put(Code.YYYY, digits.length() >= 4 ? year : year + centuryOf(year));
             }
             case MS, US, FF1, FF2, FF3, FF4, FF5, FF6 ->
                     fields.merge(
@@ -165,6 +150,10 @@ final class TemplateReader {
             case Y_YYY, IYY, IY, I, IDDD, W, CC, RM, TZ ->
                     throw SqlError.unsupported("reading the template code \"%s\"", part.text());
         }
+    }
+
+    private static int centuryOf(int year) {
+        return year < 70 ? 2000 : year < 100 ? 1900 : year < 520 ? 2000 : 1000;
     }
 
     private void readOffset(boolean withMinutes, TimeTemplate.Part part) {

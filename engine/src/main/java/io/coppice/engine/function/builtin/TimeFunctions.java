@@ -210,12 +210,12 @@ public final class TimeFunctions {
         }
         return Times.isFiniteTimestamp(timestamp)
                 ? Times.checkTimestamp(
-                        timestamp
-                                - Math.floorMod(
-                                        IntegerArithmetic.subtract8(
-                                                timestamp, Times.checkTimestamp(origin)),
-                                        width))
+                        timestamp - Math.floorMod(sinceOrigin(timestamp, origin), width))
                 : timestamp;
+    }
+
+    private static long sinceOrigin(long timestamp, long origin) {
+        return IntegerArithmetic.subtract8(timestamp, Times.checkTimestamp(origin));
     }
 
     /// Subtracts field by field, borrowing days from the earlier date's month.

@@ -57,12 +57,11 @@ public final class TimeParts {
         long date = Times.dateOf(local);
         long time = Math.floorMod(local, MICROS_PER_DAY);
         return switch (field) {
-            case EPOCH ->
-                    Numeric.of(local, MICRO_SCALE)
-                            .add(
-                                    Numeric.of(
-                                            Times.EPOCH_SECOND * Times.MICROS_PER_SECOND,
-                                            MICRO_SCALE));
+            case EPOCH -> {
+                Numeric epoch =
+                        Numeric.of(Times.EPOCH_SECOND * Times.MICROS_PER_SECOND, MICRO_SCALE);
+                yield Numeric.of(local, MICRO_SCALE).add(epoch);
+            }
             case JULIAN ->
                     Numeric.of(date + JULIAN_DAY_OF_EPOCH)
                             .add(Numeric.of(time).divide(Numeric.of(MICROS_PER_DAY)));
@@ -102,14 +101,13 @@ public final class TimeParts {
         }
         int monthOfYear = span.months() % 12;
         return switch (field) {
-            case EPOCH ->
-                    Numeric.of(span.micros(), MICRO_SCALE)
-                            .add(
-                                    Numeric.of(
-                                            span.months() / 12 * SECONDS_PER_YEAR
-                                                    + ((long) monthOfYear * Interval.DAYS_PER_MONTH
-                                                                    + span.days())
-                                                            * SECONDS_PER_DAY));
+            case EPOCH -> {
+                long seconds =
+                        span.months() / 12 * SECONDS_PER_YEAR
+                                + ((long) monthOfYear * Interval.DAYS_PER_MONTH + span.days())
+                                        * SECONDS_PER_DAY;
+                yield Numeric.of(span.micros(), MICRO_SCALE).add(Numeric.of(seconds));
+            }
             case DAY -> Numeric.of(span.days());
             case WEEK -> Numeric.of(span.days() / 7);
             case MONTH -> Numeric.of(monthOfYear);
@@ -206,13 +204,8 @@ public final class TimeParts {
                             LocalDate.of(day.getYear(), day.getMonth().firstMonthOfQuarter(), 1));
             case YEAR, DECADE, CENTURY, MILLENNIUM -> {
                 int firstYear = field == TimeField.DECADE ? 0 : 1;
-                yield Times.date(
-                        LocalDate.of(
-                                day.getYear()
-                                        - Math.floorMod(
-                                                day.getYear() - firstYear, field.months() / 12),
-                                1,
-                                1));
+                int yearsPast = Math.floorMod(day.getYear() - firstYear, field.months() / 12);
+                yield Times.date(LocalDate.of(day.getYear() - yearsPast, 1, 1));
             }
             default -> throw unsupported(site, field);
         };

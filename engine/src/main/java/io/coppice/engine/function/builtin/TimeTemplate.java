@@ -16,6 +16,7 @@ import java.time.temporal.JulianFields;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -133,62 +134,47 @@ record TimeTemplate(List<Part> parts) {
     private static final Pattern PART =
             Pattern.compile(
                     "(?s)\"((?:\\\\.|[^\"])*+)\"?|(FM|fm|TM|tm)?("
-                            + Stream.of(Code.values())
-                                    .map(code -> code.name().replace('_', ','))
-                                    .flatMap(name -> Stream.of(name, name.toLowerCase(Locale.ROOT)))
-                                    .collect(
-                                            Collectors.joining(
-                                                    "|",
-                                                    "Month|Mon|Day|Dy|A\\.[MD]\\.|a\\.[md]\\.|P\\.M\\.|p\\.m\\.|B\\.C\\.|b\\.c\\.|",
-                                                    ""))
+                            + codePattern()
                             + ")(TH|th)?|FX|fx|(.)");
 
     static TimeTemplate of(Bytes template) {
         return new TimeTemplate(
-                PART.matcher(template.toString())
-                        .results()
-                        .map(
-                                part ->
-                                        part.group(3) != null
-                                                ? new Part(
-                                                        Code.valueOf(
-                                                                part.group(3)
-                                                                        .toUpperCase(Locale.ROOT)
-                                                                        .replace(".", "")
-                                                                        .replace(',', '_')),
-                                                        part.group(3),
-                                                        part.group(2) != null,
-                                                        Objects.requireNonNullElse(
-                                                                part.group(4), ""))
-                                                : new Part(
-                                                        null,
-                                                        part.group(1) != null
-                                                                ? part.group(1)
-                                                                        .replaceAll("\\\\(.)", "$1")
-                                                                : Objects.requireNonNullElse(
-                                                                        part.group(5), ""),
-                                                        false,
-                                                        ""))
-                        .toList());
+                PART.matcher(template.toString()).results().map(TimeTemplate::partOf).toList());
+    }
+
+    private static Part partOf(MatchResult part) {
+        return part.group(3) != null
+                ? new Part(
+                        codeNamed(part),
+                        part.group(3),
+                        part.group(2) != null,
+                        Objects.requireNonNullElse(part.group(4), ""))
+                : new Part(
+                        null,
+                        part.group(1) != null
+                                ? part.group(1).replaceAll("\\\\(.)", "$1")
+                                : Objects.requireNonNullElse(part.group(5), ""),
+                        false,
+                        "");
+    }
+
+    private static Code codeNamed(MatchResult part) {
+        return Code.valueOf(
+                part.group(3).toUpperCase(Locale.ROOT).replace(".", "").replace(',', '_'));
     }
 
     @Nullable String write(Moment moment) {
         return parts.isEmpty()
                 ? null
-                : parts.stream()
-                        .map(
-                                part ->
-                                        part.code() == null
-                                                ? part.text()
-                                                : part.code().width == 0
-                                                        ? cased(
-                                                                word(
-                                                                        part.code(),
-                                                                        part.bare(),
-                                                                        moment),
-                                                                part.text())
-                                                        : digits(part.code(), part, moment))
-                        .collect(Collectors.joining());
+                : parts.stream().map(part -> partText(part, moment)).collect(Collectors.joining());
+    }
+
+    private static String partText(Part part, Moment moment) {
+        return part.code() == null
+                ? part.text()
+                : part.code().width == 0
+                        ? cased(word(part.code(), part.bare(), moment), part.text())
+                        : digits(part.code(), part, moment);
     }
 
     static String ordinal(long number, String suffix) {
@@ -283,5 +269,16 @@ record TimeTemplate(List<Part> parts) {
                 : Character.isUpperCase(spelling.charAt(1))
                         ? dotted.toUpperCase(Locale.ROOT)
                         : dotted;
+    }
+
+    private static String codePattern() {
+        return Stream.of(Code.values())
+                .map(code -> code.name().replace('_', ','))
+                .flatMap(name -> Stream.of(name, name.toLowerCase(Locale.ROOT)))
+                .collect(
+                        Collectors.joining(
+                                "|",
+                                "Month|Mon|Day|Dy|A\\.[MD]\\.|a\\.[md]\\.|P\\.M\\.|p\\.m\\.|B\\.C\\.|b\\.c\\.|",
+                                ""));
     }
 }
