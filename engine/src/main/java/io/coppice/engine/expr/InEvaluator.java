@@ -15,7 +15,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /// `input IN (items)`: a lookup in a set for constant items, and a comparison with each other one.
 final class InEvaluator implements Evaluator {

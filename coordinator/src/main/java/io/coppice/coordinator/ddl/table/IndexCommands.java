@@ -62,7 +62,9 @@ public record IndexCommands(DdlContext context) {
                         ObjectLookup.columnIds(
                                 table, statement.include(), "column \"%s\" does not exist"),
                         uniqueness(statement.unique(), statement.nullsNotDistinct()),
-                        statement.where() == null ? null : bindPredicate(statement.where().node(), table),
+                        statement.where() == null
+                                ? null
+                                : bindPredicate(statement.where().node(), table),
                         options(kind, statement.options()),
                         null);
         if (!new NewNames(context).claim(table.schema(), name, statement.ifNotExists())) {
