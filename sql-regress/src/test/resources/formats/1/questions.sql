@@ -70,3 +70,4 @@ DROP VIEW shop.spent;
 DROP TYPE late;
 ALTER TYPE shop.size ADD VALUE 'huge';
 SELECT max(size) FROM shop.sale WHERE size < 'huge';
+SELECT c, pg_typeof(ARRAY[c]), (SELECT typarray <> 0 FROM pg_type WHERE typname = 'country') FROM shop.country c ORDER BY c;

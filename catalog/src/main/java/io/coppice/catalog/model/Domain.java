@@ -9,8 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// A domain. Its default and its constraints are only here, and not in the columns that have its
-/// type.
+/// A domain. Its default and its constraints are only here, and not in the columns that have its type.
 ///
 /// @param parent the type that it was declared over
 /// @param defaultValue of the parent's type

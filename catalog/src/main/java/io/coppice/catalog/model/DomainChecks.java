@@ -18,8 +18,7 @@ import java.util.List;
 import java.util.Map;
 
 /// Makes the calls that check values against domains. A call carries the constraints that it needs,
-/// since a
-/// datanode has no catalog.
+/// since a datanode has no catalog.
 public record DomainChecks(Catalog catalog) {
     private static final String IMMUTABLE = "to_domain(any,bytea)";
     private static final String STABLE = "stable_to_domain(any,bytea)";

@@ -34,6 +34,8 @@ record CallResolver(BindContext binding) {
     /// The functions that make values of their argument's type, which may have domains in it.
     private static final Pattern POPULATES = Pattern.compile("jsonb?_populate_record(set)?");
 
+    private static final Set<String> IMAGE_COMPARISONS =
+            Set.of("*=", "*<>", "*<", "*<=", "*>", "*>=");
     private static final String ADD_CASTS = " You might need to add explicit type casts.";
 
     /// A function, and for each argument given the place of its parameter.
@@ -57,7 +59,9 @@ record CallResolver(BindContext binding) {
                     : call;
         }
         Optional<SqlType> type =
-                best.isEmpty() && arguments.size() == 1
+                best.isEmpty()
+                                && arguments.size() == 1
+                                && Rex.type(arguments.getFirst()).kind() != TypeKind.RECORD
                         ? binding.names()
                                 .findType(name)
                                 .filter(found -> !(found instanceof CompositeType))
@@ -74,6 +78,15 @@ record CallResolver(BindContext binding) {
                 trace.casts.put(name, type.orElseThrow());
             }
             return cast;
+        }
+        CompositeType row =
+                arguments.size() == 1
+                        ? CompositeType.fieldsOf(Rex.type(arguments.getFirst()))
+                        : null;
+        if (best.isEmpty() && row != null && row.names().contains(name.toString())) {
+            throw SqlError.unsupported("selecting a field as if it were a function")
+                    .hint("Write (value).%s instead.", name)
+                    .at(name.position());
         }
         throw unresolved(name, arguments, !best.isEmpty());
     }
@@ -172,6 +185,11 @@ record CallResolver(BindContext binding) {
                                                 Functions.byName(name), operands.size(), List.of()),
                                         use.getValue(),
                                         true));
+        if (best.isEmpty()
+                && Rex.type(operands.getFirst()).kind() == TypeKind.RECORD
+                && IMAGE_COMPARISONS.contains(name)) {
+            throw SqlError.unsupported("comparing rows by their binary images").at(position);
+        }
         if (best.size() != 1) {
             throw unresolvedOperator(name, operands, !best.isEmpty()).at(position);
         }

@@ -296,7 +296,7 @@ final class Coercions {
         SqlType common = Rex.type(nodes.getFirst());
         for (RexNode node : nodes) {
             SqlType met = meet(common, Rex.type(node));
-            if (met == null) {
+            if (met == null || losesRowType(met, common) || losesRowType(met, Rex.type(node))) {
                 throw SqlError.of(
                                 SqlState.DATATYPE_MISMATCH,
                                 "%s types %s and %s cannot be matched",
@@ -308,6 +308,11 @@ final class Coercions {
             common = met;
         }
         return common.kind() == TypeKind.UNKNOWN ? SqlType.TEXT : common;
+    }
+
+    /// Rows of different types can be compared, but one expression cannot give both.
+    private static boolean losesRowType(SqlType common, SqlType type) {
+        return common.scalar().equals(SqlType.RECORD) && type.userType() != null;
     }
 
     RexNode toCommon(RexNode node, SqlType common, String construct) {

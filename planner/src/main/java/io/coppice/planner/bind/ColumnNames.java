@@ -19,6 +19,7 @@ public final class ColumnNames {
                     case Expression.Case _ -> "case";
                     case Expression.Collate collate -> of(collate.operand());
                     case Expression.Subscript subscript -> of(subscript.operand());
+                    case Expression.Parenthesized inner -> of(inner.operand());
                     case Expression.Slice slice -> of(slice.operand());
                     default -> "?column?";
                 };
@@ -35,6 +36,7 @@ public final class ColumnNames {
             case Expression.Cast cast -> strong(cast.operand());
             case Expression.Collate collate -> strong(collate.operand());
             case Expression.Subscript subscript -> strong(subscript.operand());
+            case Expression.Parenthesized inner -> strong(inner.operand());
             case Expression.Slice slice -> strong(slice.operand());
             case Expression.Case choice ->
                     choice.otherwise() == null ? null : strong(choice.otherwise());

@@ -93,6 +93,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
             case Expression.RowConstructor row -> binding.anonymousRow(fields(row));
             case Expression.Subscript _, Expression.Slice _ ->
                     new ContainerBinder(this).subscripts(expression);
+            case Expression.Parenthesized inner -> bind(inner.operand());
             case Expression.FieldSelection selection -> new ContainerBinder(this).field(selection);
             case Expression.VariantPath path -> new ContainerBinder(this).path(path, false);
             case Expression.NamedArgument _ ->

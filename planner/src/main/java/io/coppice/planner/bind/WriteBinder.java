@@ -1,6 +1,7 @@
 package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
@@ -64,6 +65,9 @@ record WriteBinder(BindContext binding, Scope outside) {
                                         view.needs(Privilege.SELECT), need -> need.view() != null));
                 yield new TargetTable(binding, view.table(), view);
             }
+            case CompositeRelation _ ->
+                    throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE, "cannot open relation \"%s\"", name);
             default ->
                     throw SqlError.of(
                             SqlState.WRONG_OBJECT_TYPE,

@@ -79,6 +79,7 @@ record ExpressionWriter(DefinitionBuilder out) {
                 out.words("]");
             }
             case Expression.Slice slice -> slice(slice);
+            case Expression.Parenthesized inner -> write(inner.operand());
             case Expression.FieldSelection selection ->
                     field(selection.operand(), selection.field());
             case Expression.VariantPath path -> path(path, path.steps().size(), false);

@@ -56,12 +56,19 @@ class BackupTest {
     INSERT INTO event SELECT i, date '2025-12-01' + i % 60, jsonb_build_object('n', i), ARRAY[i::text, NULL] FROM generate_series(1, 5000) i;
     UPDATE account SET balance = balance + 1e25 * (3 - 2 * id) WHERE id <= 2;
     ALTER TABLE account DROP gone, ADD since int DEFAULT 7;
-    CREATE TEMPORARY TABLE passing AS SELECT 1 AS n""";
+                CREATE DOMAIN grade AS int DEFAULT 2;
+            CREATE TYPE review AS (grade grade, mood mood);
+            CREATE TABLE opinion (grade grade, reviews review[], square square);
+            INSERT INTO opinion SELECT 9, '{"(1,sad)"}', square FROM square;
+            ALTER DOMAIN grade ADD CHECK (VALUE < 6) NOT VALID;
+            CREATE TEMPORARY TABLE passing AS SELECT 1 AS n""";
 
     private static final List<String> QUESTIONS =
             List.of(
                     "TABLE total",
                     "TABLE square",
+                    "TABLE opinion",
+                    "SELECT typname, typdefault, pg_get_constraintdef(c.oid) FROM pg_type t JOIN pg_constraint c ON contypid = t.oid",
                     "TABLE country ORDER BY name",
                     "SELECT * FROM account WHERE id = 2",
                     "SELECT count(*) FROM \"Odd one\".\"no \"\"columns\"",

@@ -155,6 +155,9 @@ public sealed interface Expression {
 
     record Subscript(Expression operand, Expression index, int position) implements Expression {}
 
+    /// `(a[1])` before another subscript, which then starts a run of its own. No other parentheses are kept.
+    record Parenthesized(Expression operand, int position) implements Expression {}
+
     record Slice(
             Expression operand,
             @Nullable Expression lower,

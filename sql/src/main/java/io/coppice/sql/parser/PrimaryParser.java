@@ -103,7 +103,12 @@ record PrimaryParser(Tokens in) {
             return new ScalarQuery(new QueryParser(in).parenthesizedQuery(), position);
         }
         List<Expression> fields = in.parenthesized(expressions()::list);
-        return fields.size() == 1 ? fields.getFirst() : new RowConstructor(fields, position);
+        if (fields.size() > 1) {
+            return new RowConstructor(fields, position);
+        }
+        Expression inner = fields.getFirst();
+        boolean endsRun = in.at("[") && (inner instanceof Subscript || inner instanceof Slice);
+        return endsRun ? new Expression.Parenthesized(inner, position) : inner;
     }
 
     private Expression caseExpression() {

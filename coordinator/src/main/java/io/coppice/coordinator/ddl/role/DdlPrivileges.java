@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl.role;
 
+import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Privilege;
@@ -124,6 +125,7 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
     private void require(QualifiedName name, Privilege privilege) {
         new ObjectLookup(context)
                 .findRelation(name)
+                .filter(relation -> !(relation instanceof CompositeRelation))
                 .ifPresent(relation -> rights.require(relation.oid(), privilege));
     }
 

@@ -17,6 +17,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.AccessControl.Change;
+import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.RoleName;
 import java.util.ArrayDeque;
@@ -49,7 +50,10 @@ public record GrantCommands(DdlContext context) {
                     case DATABASE -> new ObjectLookup(context).database(name.name());
                     case SCHEMA -> new ObjectLookup(context).schema(name.name());
                     case TABLE, SEQUENCE, ROUTINE -> {
-                        Relation relation = new ObjectLookup(context).relation(name);
+                        Relation relation =
+                                new ObjectLookup(context)
+                                        .find(Ddl.ObjectKind.TABLE, name, false)
+                                        .orElseThrow();
                         if (!(relation instanceof Entry entry)
                                 || (target != AccessControl.Target.TABLE
                                         && !(relation instanceof Sequence))) {

@@ -4,9 +4,11 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
@@ -163,6 +165,14 @@ public record CreateTableCommand(DdlContext context) {
     }
 
     private void copy(Ddl.Like like, long oid) {
+        if (new ObjectLookup(context).relation(like.table()) instanceof TypedRelation model
+                && !(model instanceof Table)) {
+            for (Column column : model.columns()) {
+                copyComment(
+                        like, model, column, oid, new ColumnCommands(context).append(oid, column));
+            }
+            return;
+        }
         Table source = new ObjectLookup(context).lockedTable(like.table(), TableLock.ACCESS_SHARE);
         for (Column column : source.columns()) {
             boolean withDefault =
@@ -181,14 +191,7 @@ public record CreateTableCommand(DdlContext context) {
                 new ColumnCommands(context)
                         .drawFromSequence(oid, copy, List.of(), column.identity());
             }
-            if (like.including().contains("comments")) {
-                context.catalog()
-                        .comment(source.oid(), column.id())
-                        .ifPresent(
-                                text ->
-                                        new CommentCommands(context)
-                                                .setComment(oid, copy.id(), text));
-            }
+            copyComment(like, source, column, oid, copy);
         }
         if (like.including().contains("generated")) {
             new GeneratedColumns(context).copy(source, oid);
@@ -214,6 +217,18 @@ public record CreateTableCommand(DdlContext context) {
                             text ->
                                     new CommentCommands(context)
                                             .setComment(copy, Comments.ITSELF, text));
+        }
+    }
+
+    private void copyComment(
+            Ddl.Like like, Relation source, Column original, long table, Column copy) {
+        if (like.including().contains("comments")) {
+            context.catalog()
+                    .comment(source.oid(), original.id())
+                    .ifPresent(
+                            text ->
+                                    new CommentCommands(context)
+                                            .setComment(table, copy.id(), text));
         }
     }
 }

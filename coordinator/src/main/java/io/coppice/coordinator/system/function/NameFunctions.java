@@ -78,6 +78,18 @@ public final class NameFunctions {
     }
 
     @SqlFunction(
+            value = "pg_basetype(regtype) regtype",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable Long baseType(CallSite site, long oid) {
+        return SessionView.of(site)
+                .names()
+                .findType(oid)
+                .map(type -> (long) type.base().oid())
+                .orElse(null);
+    }
+
+    @SqlFunction(
             value = "format_type(oid, int4) text",
             strict = false,
             volatility = STABLE,

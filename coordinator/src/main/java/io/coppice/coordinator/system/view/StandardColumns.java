@@ -110,17 +110,26 @@ public final class StandardColumns {
         return InformationSchema.view(name, number, _ -> Stream.empty()).nulls(declarations);
     }
 
-    /// Adds the columns that measure a type.
-    static <T> SystemRelation<T> measuring(
+    /// Adds the columns that give a string type's length.
+    static <T> SystemRelation<T> lengths(SystemRelation<T> relation, Function<T, SqlType> typeOf) {
+        Function<T, SqlType> type = typeOf.andThen(StandardColumns::measured);
+        return relation.column("character_maximum_length int4", row -> length(type.apply(row)))
+                .column("character_octet_length int4", row -> octets(type.apply(row)));
+    }
+
+    /// Adds the columns that give the precision of a number or a time.
+    static <T> SystemRelation<T> precisions(
             SystemRelation<T> relation, Function<T, SqlType> typeOf) {
-        Function<T, SqlType> measured =
-                typeOf.andThen(type -> type instanceof DomainType ? SqlType.UNKNOWN : type);
-        return relation.column("character_maximum_length int4", row -> length(measured.apply(row)))
-                .column("character_octet_length int4", row -> octets(measured.apply(row)))
-                .column("numeric_precision int4", row -> precision(measured.apply(row)))
-                .column("numeric_precision_radix int4", row -> radix(measured.apply(row)))
-                .column("numeric_scale int4", row -> scale(measured.apply(row)))
-                .column("datetime_precision int4", row -> timePrecision(measured.apply(row)));
+        Function<T, SqlType> type = typeOf.andThen(StandardColumns::measured);
+        return relation.column("numeric_precision int4", row -> precision(type.apply(row)))
+                .column("numeric_precision_radix int4", row -> radix(type.apply(row)))
+                .column("numeric_scale int4", row -> scale(type.apply(row)))
+                .column("datetime_precision int4", row -> timePrecision(type.apply(row)));
+    }
+
+    /// A domain has no measures of its own.
+    private static SqlType measured(SqlType type) {
+        return type instanceof DomainType ? SqlType.UNKNOWN : type;
     }
 
     /// The standard describes a domain by the type that it was declared over.
@@ -168,7 +177,7 @@ public final class StandardColumns {
                                 "is_nullable varchar",
                                 (view, row) -> InformationSchema.yesOrNo(isNullable(view, row)))
                         .column("data_type varchar", row -> dataType(declared(row)));
-        return measuring(named, StandardColumns::declared)
+        return precisions(lengths(named, StandardColumns::declared), StandardColumns::declared)
                 .nulls(
                         """
                 interval_type varchar, interval_precision int4, character_set_catalog name, character_set_schema name,

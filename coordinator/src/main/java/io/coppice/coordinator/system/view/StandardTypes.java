@@ -10,7 +10,20 @@ import java.util.function.Function;
 
 /// The views of `information_schema` that describe domains and composite types.
 final class StandardTypes {
+    private static final String SCOPE =
+            "scope_catalog name, scope_schema name, scope_name name, maximum_cardinality int4";
+
     private StandardTypes() {}
+
+    private static <T> SystemRelation<T> describing(
+            SystemRelation<T> relation, Function<T, SqlType> type) {
+        StandardColumns.lengths(relation, type)
+                .nulls(
+                        "character_set_catalog name, character_set_schema name, character_set_name name")
+                .nulls("collation_catalog name, collation_schema name, collation_name name");
+        return StandardColumns.precisions(relation, type)
+                .nulls("interval_type varchar, interval_precision int4");
+    }
 
     private static <T> SystemRelation<T> naming(
             SystemRelation<T> relation, String prefix, Function<T, SqlType> type) {
@@ -26,12 +39,13 @@ final class StandardTypes {
                 InformationSchema.view("domains", 22, listing -> listing.userTypes(Domain.class));
         naming(rows, "domain", Domain::sqlType)
                 .column("data_type varchar", domain -> dataType(domain.parent()));
-        StandardColumns.measuring(rows, Domain::parent)
-                .nulls("collation_name name")
+        describing(rows, Domain::parent)
                 .lookup(
                         "domain_default varchar",
                         (view, domain) -> new Definitions(view).defaultOf(domain));
-        return naming(rows, "udt", Domain::parent).constant("dtd_identifier name", "1");
+        return naming(rows, "udt", Domain::parent)
+                .nulls(SCOPE)
+                .constant("dtd_identifier name", "1");
     }
 
     /// Here an array goes by its own name.
@@ -104,8 +118,10 @@ final class StandardTypes {
                         (view, row) ->
                                 InformationSchema.yesOrNo(StandardColumns.isNullable(view, row)))
                 .column("data_type varchar", row -> StandardColumns.dataType(row.column().type()));
-        StandardColumns.measuring(rows, row -> row.column().type()).nulls("collation_name name");
+        describing(rows, row -> row.column().type());
         return naming(rows, "attribute_udt", row -> row.column().type())
-                .column("dtd_identifier name", row -> Integer.toString(row.column().id()));
+                .nulls(SCOPE)
+                .column("dtd_identifier name", row -> Integer.toString(row.column().id()))
+                .constant("is_derived_reference_attribute varchar", "NO");
     }
 }
