@@ -32,6 +32,8 @@ ALTER DOMAIN above ADD CHECK (VALUE > 5) NOT VALID;
 ALTER TABLE gauge ALTER COLUMN n TYPE text;
 UPDATE gauge SET n = 'kept';
 SELECT id, top FROM gauge;
+SELECT top::int::above FROM gauge;
+SELECT reltype = oid FROM pg_class WHERE relname IN ('gauge', 'span');
 
 -- Partitions.
 CREATE TYPE money_of AS (amount int);

@@ -159,8 +159,13 @@ public final class Catalog {
                                         .filter(
                                                 relation ->
                                                         relation instanceof TypedRelation typed
-                                                                && typed.arrayOid() != 0)
+                                                                && typed.rowType() != null)
                                         .map(NamedType.class::cast));
+    }
+
+    /// The entry that defines the type of this oid, or its elements' type.
+    public Optional<NamedType> findType(long oid) {
+        return Optional.ofNullable((NamedType) entries.first(new CatalogStore.DefiningType(oid)));
     }
 
     public Optional<Relation> findRelation(long oid) {

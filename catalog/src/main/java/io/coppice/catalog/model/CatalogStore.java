@@ -33,6 +33,8 @@ final class CatalogStore {
 
     record HoldingIndex(long oid) implements Key {}
 
+    record DefiningType(long oid) implements Key {}
+
     record Colocated(long colocation) implements Key {}
 
     private final TreePMap<Long, Entry> entries;
@@ -80,6 +82,10 @@ final class CatalogStore {
         Set<Key> keys = new HashSet<>(namesOf(entry));
         keys.add(new OfKind(entry.getClass()));
         Needs.of(entry).forEach(oid -> keys.add(new Needing(oid)));
+        if (entry instanceof NamedType type && type.arrayOid() != 0) {
+            keys.add(new DefiningType(type.typeOid()));
+            keys.add(new DefiningType(type.arrayOid()));
+        }
         if (entry instanceof Table table) {
             table.indexes().forEach(index -> keys.add(new HoldingIndex(index.oid())));
             if (table.distribution() instanceof Distribution.Hashed hashed) {

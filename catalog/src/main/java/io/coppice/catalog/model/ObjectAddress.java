@@ -52,7 +52,7 @@ public record ObjectAddress(Kind kind, long entry, long member) {
         // dependency.
         return named == null || (named.enumType() != null && named.arrayOid() == 0)
                 ? Optional.empty()
-                : Optional.of(of(named.oid()));
+                : Optional.of(of(named.entry()));
     }
 
     /// The object's own oid. A column or a default has that of its relation.

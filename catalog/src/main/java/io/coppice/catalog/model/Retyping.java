@@ -18,7 +18,8 @@ public record Retyping(Catalog catalog) {
     public SqlType of(SqlType type) {
         SqlType current =
                 type.isUserDefined()
-                                && catalog.find(type.oid()).orElse(null) instanceof NamedType entry
+                                && catalog.find(type.entry()).orElse(null)
+                                        instanceof NamedType entry
                         ? entry.sqlType()
                         : type;
         return current.parts().isEmpty() ? current : current.mapParts(this::of);
@@ -78,7 +79,7 @@ public record Retyping(Catalog catalog) {
                 view.uses(),
                 query,
                 view.rule(),
-                view.arrayOid());
+                view.rowType());
     }
 
     private Column of(Column column) {

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
         tag = "Table",
         fields =
                 "oid schema name version columns lastColumnId distribution shardIds"
-                        + " indexes constraints sortBy partitioning parent options arrayOid")
+                        + " indexes constraints sortBy partitioning parent options rowType")
 public record Table(
         long oid,
         long schema,
@@ -46,7 +46,7 @@ public record Table(
         @Nullable Partitioning partitioning,
         @Nullable Long parent,
         Map<String, String> options,
-        int arrayOid)
+        @Nullable RowTypeOids rowType)
         implements Entry, TypedRelation {
 
     @Override
@@ -234,6 +234,6 @@ public record Table(
                 null,
                 null,
                 Map.of(),
-                0);
+                null);
     }
 }

@@ -17,7 +17,7 @@ public final class TableDraft {
     public long schema;
     public String name;
     public int lastColumnId;
-    public int arrayOid;
+    public TypedRelation.@Nullable RowTypeOids rowType;
     public Distribution distribution;
     public List<Long> shardIds;
     public List<Integer> sortBy;
@@ -32,7 +32,7 @@ public final class TableDraft {
         schema = table.schema();
         name = table.name();
         lastColumnId = table.lastColumnId();
-        arrayOid = table.arrayOid();
+        rowType = table.rowType();
         distribution = table.distribution();
         shardIds = table.shardIds();
         sortBy = table.sortBy();
@@ -86,6 +86,6 @@ public final class TableDraft {
                 partitioning,
                 parent,
                 Collections.unmodifiableMap(options),
-                arrayOid);
+                rowType);
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// migration reads them.
 ///
 /// @param rule the oid that `pg_rewrite` gives the query
-@Stored(tag = "View", fields = "oid schema name columns sql searchPath uses query rule arrayOid")
+@Stored(tag = "View", fields = "oid schema name columns sql searchPath uses query rule rowType")
 public record View(
         long oid,
         long schema,
@@ -23,7 +23,7 @@ public record View(
         @Nullable List<Use> uses,
         Definition query,
         long rule,
-        int arrayOid)
+        @Nullable RowTypeOids rowType)
         implements Entry, TypedRelation {
     /// A relation that a query of format 1 reads, as it was named when the view was made.
     ///
@@ -43,8 +43,8 @@ public record View(
             List<Column> columns,
             Definition query,
             long rule,
-            int arrayOid) {
-        this(oid, schema, name, columns, null, null, null, query, rule, arrayOid);
+            @Nullable RowTypeOids rowType) {
+        this(oid, schema, name, columns, null, null, null, query, rule, rowType);
     }
 
     /// Whether it is of format 1, and has no `query` yet.
@@ -64,6 +64,6 @@ public record View(
     }
 
     public View moved(long otherSchema, String otherName) {
-        return new View(oid, otherSchema, otherName, columns, query, rule, arrayOid);
+        return new View(oid, otherSchema, otherName, columns, query, rule, rowType);
     }
 }

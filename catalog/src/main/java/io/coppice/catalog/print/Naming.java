@@ -63,7 +63,7 @@ public interface Naming {
             return type.toString();
         }
         String schema =
-                catalog().find(named.oid()).orElse(null) instanceof NamedType user
+                catalog().find(named.entry()).orElse(null) instanceof NamedType user
                                 && !isTypeVisible(user.oid())
                         ? Keywords.quoteIfNeeded(catalog().schema(user.schema()).name()) + "."
                         : "";

@@ -159,7 +159,7 @@ public final class Restore {
                 null,
                 null,
                 Map.of(),
-                table.arrayOid());
+                table.rowType());
     }
 
     private void fill(Table whole, Archive.Reader archive) {

@@ -31,7 +31,7 @@ public final class FormatOne {
     static boolean isOfFormatOne(Entry entry) {
         return switch (entry) {
             case UserType user -> user.type().arrayOid() == 0;
-            case TypedRelation relation -> relation.arrayOid() == 0;
+            case TypedRelation relation -> relation.rowType() == null;
             default -> false;
         };
     }
@@ -60,7 +60,7 @@ public final class FormatOne {
 
     private void giveRowType(Entry entry) {
         if (entry instanceof Table table) {
-            put(table.edited(draft -> draft.arrayOid = Math.toIntExact(newOid.getAsLong())));
+            put(table.edited(draft -> draft.rowType = TypedRelation.RowTypeOids.allocate(newOid)));
         } else if (entry instanceof View view) {
             put(
                     new View(
@@ -73,7 +73,7 @@ public final class FormatOne {
                             view.uses(),
                             view.query(),
                             view.rule(),
-                            Math.toIntExact(newOid.getAsLong())));
+                            TypedRelation.RowTypeOids.allocate(newOid)));
         }
     }
 

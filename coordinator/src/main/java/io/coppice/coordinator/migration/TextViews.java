@@ -67,7 +67,7 @@ final class TextViews {
                 view.uses(),
                 queryOf(view),
                 rule,
-                view.arrayOid());
+                view.rowType());
     }
 
     private Definition queryOf(View view) {
@@ -113,7 +113,7 @@ final class TextViews {
         return Table.empty(relation.oid(), schema, name, Topology.HOME_GROUP, 0)
                 .edited(
                         draft -> {
-                            draft.arrayOid = ((TypedRelation) relation).arrayOid();
+                            draft.rowType = ((TypedRelation) relation).rowType();
                             for (Column column : columns) {
                                 String seen = columnNames.get(column.id());
                                 if (seen != null) {

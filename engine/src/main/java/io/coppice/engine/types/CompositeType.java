@@ -96,6 +96,11 @@ public final class CompositeType extends SqlType {
     }
 
     @Override
+    public long entry() {
+        return identity.entry();
+    }
+
+    @Override
     public int arrayOid() {
         return identity.arrayOid();
     }

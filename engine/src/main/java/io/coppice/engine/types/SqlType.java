@@ -229,6 +229,11 @@ public abstract sealed class SqlType
 
     public abstract int oid();
 
+    /// For a user's type, the oid of the catalog's entry that defines it.
+    public long entry() {
+        return oid();
+    }
+
     /// The oid of arrays of this type, or 0.
     public abstract int arrayOid();
 

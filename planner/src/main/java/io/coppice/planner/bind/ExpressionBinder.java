@@ -256,7 +256,8 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         }
         RexNode row =
                 binding.context.catalog().find(range.relation()).orElse(null)
-                                instanceof TypedRelation relation
+                                        instanceof TypedRelation relation
+                                && relation.rowType() != null
                         ? RowValues.of(relation.sqlType(), Field.values(columns))
                         : binding.row(Field.names(columns), Field.values(columns));
         RexNode presence = range.presence();

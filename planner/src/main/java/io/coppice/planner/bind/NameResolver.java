@@ -143,7 +143,7 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
     public boolean isTypeVisible(long oid) {
         return context.catalog().find(oid).orElse(null) instanceof NamedType user
                 && findType(QualifiedName.of(user.sqlType().internalName(), 0))
-                        .filter(type -> type.oid() == oid)
+                        .filter(type -> type.entry() == oid)
                         .isPresent();
     }
 

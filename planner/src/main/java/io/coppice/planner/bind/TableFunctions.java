@@ -149,7 +149,9 @@ record TableFunctions(BindContext binding) {
         if (trace != null && type.isUserDefined()) {
             type.attributes()
                     .forEach(
-                            each -> trace.implied.add(ObjectAddress.column(type.oid(), each.id())));
+                            each ->
+                                    trace.implied.add(
+                                            ObjectAddress.column(type.entry(), each.id())));
         }
         return new ContainerBinder(expressions).fields(row, 0);
     }

@@ -2,7 +2,6 @@ package io.coppice.planner.definition;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Definition;
-import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Term;
 import io.coppice.engine.collect.Lists;
@@ -125,9 +124,9 @@ final class DefinitionBuilder {
         for (long oid : Lists.only(oids, Long.class)) {
             if (kind == TypeKind.REGCLASS) {
                 catalog.findRelation(oid).map(ObjectAddress::of).ifPresent(references::add);
-            } else if (kind == TypeKind.REGTYPE
-                    && catalog.find(oid).orElse(null) instanceof NamedType) {
-                references.add(ObjectAddress.of(oid));
+            } else if (kind == TypeKind.REGTYPE) {
+                catalog.findType(oid)
+                        .ifPresent(type -> references.add(ObjectAddress.of(type.oid())));
             }
         }
         add(new Term.Value(constant));
@@ -137,8 +136,8 @@ final class DefinitionBuilder {
     void field(SqlType type, String name) {
         if (type.base() instanceof CompositeType row && row.isUserDefined()) {
             int id = row.attributes().get(row.names().indexOf(name)).id();
-            references.add(ObjectAddress.column(row.oid(), id));
-            add(new Term.FieldRef(row.oid(), id));
+            references.add(ObjectAddress.column(row.entry(), id));
+            add(new Term.FieldRef(row.entry(), id));
         } else {
             name(name);
         }

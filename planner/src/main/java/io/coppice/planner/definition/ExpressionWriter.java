@@ -328,7 +328,7 @@ record ExpressionWriter(DefinitionBuilder out) {
                         out.apart(() -> output(field, true)));
             }
         }
-        out.add(new Term.RowOf(type.oid(), fields));
+        out.add(new Term.RowOf(type.entry(), fields));
         out.words("::");
         out.type(type);
     }

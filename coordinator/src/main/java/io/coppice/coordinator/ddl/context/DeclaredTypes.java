@@ -45,7 +45,7 @@ public record DeclaredTypes(DdlContext context) {
                     column,
                     type.displayName());
         }
-        if (type.contains(part -> part.oid() == relation.oid())) {
+        if (type.contains(part -> part.entry() == relation.oid())) {
             throw SqlError.of(
                     SqlState.INVALID_TABLE_DEFINITION,
                     "composite type %s cannot be made a member of itself",
@@ -57,7 +57,7 @@ public record DeclaredTypes(DdlContext context) {
     /// Keeps the user's types in a type from changing until the definition that has it is committed.
     public void lock(SqlType type) {
         if (type.isUserDefined()) {
-            context.lock(type.oid(), TableLock.ACCESS_SHARE);
+            context.lock(type.entry(), TableLock.ACCESS_SHARE);
         }
         type.parts().forEach(this::lock);
     }

@@ -46,7 +46,7 @@ public record ObjectLookup(DdlContext context) {
     public Optional<NamedType> findType(QualifiedName name) {
         return resolverFor(name)
                 .findType(name)
-                .flatMap(type -> context.catalog().find(type.oid()))
+                .flatMap(type -> context.catalog().find(type.entry()))
                 .map(NamedType.class::cast);
     }
 

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.DeclaredTypes;
 import io.coppice.coordinator.ddl.context.NewNames;
@@ -43,7 +44,7 @@ public record CompositeCommands(DdlContext context) {
                         name,
                         List.of(),
                         0,
-                        Math.toIntExact(context.editor().newOid()));
+                        TypedRelation.RowTypeOids.allocate(context.editor()::newOid));
         for (ColumnSpec attribute : statement.attributes()) {
             if (type.findColumn(attribute.name().text()).isPresent()) {
                 throw SqlError.of(

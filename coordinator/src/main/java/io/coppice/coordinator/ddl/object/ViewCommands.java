@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.DeclaredTypes;
@@ -78,8 +79,8 @@ public record ViewCommands(DdlContext context) {
                         definition,
                         replaced != null ? replaced.rule() : context.editor().newOid(),
                         replaced != null
-                                ? replaced.arrayOid()
-                                : Math.toIntExact(context.editor().newOid()));
+                                ? replaced.rowType()
+                                : TypedRelation.RowTypeOids.allocate(context.editor()::newOid));
         context.editor().put(view);
         if (old.isEmpty()) {
             new OwnerCommands(context).adopt(view);

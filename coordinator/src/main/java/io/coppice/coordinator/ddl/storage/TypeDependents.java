@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/// What is defined in terms of a user's type, at any remove.
+/// What is defined in terms of a user's type, at any remove. Types are given by the oids of their entries.
 public record TypeDependents(DdlContext context) {
     /// A column of a table that holds values of a type.
     public record Holder(Table table, Column column) {
@@ -51,7 +51,7 @@ public record TypeDependents(DdlContext context) {
     }
 
     public static boolean holds(SqlType outer, long type) {
-        return outer.contains(part -> part.oid() == type);
+        return outer.contains(part -> part.entry() == type);
     }
 
     /// The columns that hold the type, as their own or as a part of it. Arrays come first, as in PostgreSQL's messages.

@@ -66,7 +66,11 @@ public record CreateTableCommand(DdlContext context) {
 
     /// Any earlier, it would hide a type of its name that a column is declared with.
     private void defineRowType(long oid) {
-        context.edit(oid, draft -> draft.arrayOid = Math.toIntExact(context.editor().newOid()));
+        context.edit(
+                oid,
+                draft ->
+                        draft.rowType =
+                                TypedRelation.RowTypeOids.allocate(context.editor()::newOid));
     }
 
     private void declareColumns(Ddl.CreateTable statement, long oid) {

@@ -75,16 +75,17 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
     }
 
     private Optional<SqlType> findUserType(long oid) {
-        if (planning.get().catalog().find(oid).orElse(null) instanceof NamedType type
-                && planning.get().catalog().schema(type.schema()).database()
-                        == planning.get().database()) {
-            return Optional.of(type.sqlType());
-        }
-        return listing()
-                .userTypes()
-                .filter(type -> type.arrayOid() == oid)
-                .findFirst()
-                .map(type -> SqlType.arrayOf(type.sqlType()));
+        Catalog catalog = planning.get().catalog();
+        return catalog.findType(oid)
+                .filter(
+                        type ->
+                                catalog.schema(type.schema()).database()
+                                        == planning.get().database())
+                .map(
+                        type ->
+                                type.typeOid() == oid
+                                        ? type.sqlType()
+                                        : SqlType.arrayOf(type.sqlType()));
     }
 
     public long oidOf(TypeKind kind, String text) {
@@ -160,7 +161,7 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
         Catalog catalog = planning.get().catalog();
         return named == null
                 ? SystemSchema.PG_CATALOG.sqlName()
-                : catalog.schema(((NamedType) catalog.find(named.oid()).orElseThrow()).schema())
+                : catalog.schema(((NamedType) catalog.find(named.entry()).orElseThrow()).schema())
                         .name();
     }
 

@@ -5,9 +5,9 @@ import static io.coppice.engine.function.Volatility.VOLATILE;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Domain;
-import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
@@ -221,7 +221,7 @@ public final class CatalogFunctions {
         return ancestors.iterator();
     }
 
-    /// Oids are unique across catalogs, except that a row type has its relation's.
+    /// Oids are unique across catalogs, so the catalog's name adds nothing.
     @SqlFunction(
             value = "obj_description(oid, catalog name = pg_class) text",
             volatility = STABLE,
@@ -230,11 +230,15 @@ public final class CatalogFunctions {
             value = "shobj_description(oid, name) text",
             volatility = STABLE,
             coordinatorOnly = true)
-    public static @Nullable String comment(CallSite site, long oid, String catalog) {
-        Entry entry = SessionView.of(site).catalog().find(oid).orElse(null);
-        boolean ofRowType =
-                catalog.equals("pg_type") && (entry instanceof Table || entry instanceof View);
-        return ofRowType ? null : columnComment(site, oid, Comments.ITSELF);
+    public static @Nullable String comment(CallSite site, long oid, Bytes unusedCatalog) {
+        Catalog catalog = SessionView.of(site).catalog();
+        if (catalog.findType(oid).orElse(null) instanceof CompositeRelation type
+                && type.typeOid() == oid) {
+            return columnComment(site, type.oid(), Comments.ITSELF);
+        }
+        return catalog.find(oid).orElse(null) instanceof CompositeRelation
+                ? null
+                : columnComment(site, oid, Comments.ITSELF);
     }
 
     @SqlFunction(

@@ -139,7 +139,7 @@ public final class NameFunctions {
         return view.names()
                 .findType(oid)
                 .map(SqlType::userType)
-                .map(type -> new NameResolver(view.planning()).isTypeVisible(type.oid()))
+                .map(type -> new NameResolver(view.planning()).isTypeVisible(type.entry()))
                 .orElse(true);
     }
 

@@ -112,12 +112,12 @@ final class Dependencies {
             rows.add(new Row(new Address(PG_REWRITE, view.rule(), 0), relation(view.oid()), 'i'));
         }
         if (entry instanceof NamedType named) {
-            rows.add(new Row(type(named.arrayOid()), type(named.oid()), 'i'));
+            rows.add(new Row(type(named.arrayOid()), type(named.typeOid()), 'i'));
         }
-        if (entry instanceof CompositeRelation) {
-            rows.add(new Row(relation(entry.oid()), type(entry.oid()), 'i'));
-        } else if (entry instanceof TypedRelation) {
-            rows.add(new Row(type(entry.oid()), relation(entry.oid()), 'i'));
+        if (entry instanceof CompositeRelation composite) {
+            rows.add(new Row(relation(entry.oid()), type(composite.typeOid()), 'i'));
+        } else if (entry instanceof TypedRelation typed) {
+            rows.add(new Row(type(typed.typeOid()), relation(entry.oid()), 'i'));
         }
     }
 
@@ -154,7 +154,8 @@ final class Dependencies {
                     switch (catalog.find(object.entry()).orElseThrow()) {
                         case Schema schema ->
                                 new Address(RelationCatalogs.PG_NAMESPACE, schema.oid(), 0);
-                        case UserType _, Domain _, CompositeRelation _ -> type(object.oid());
+                        case UserType _, Domain _ -> type(object.oid());
+                        case CompositeRelation composite -> type(composite.typeOid());
                         default -> relation(object.oid());
                     };
             case COLUMN, INDEX ->

@@ -6,6 +6,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.Privilege;
@@ -89,7 +90,9 @@ public final class RelationCatalogs {
                 .column("oid oid", CatalogObjects.Listed::oid)
                 .column("relname name", CatalogObjects.Listed::name)
                 .column("relnamespace oid", row -> row.namespace().oid())
-                .column("reltype oid", row -> row.stored() instanceof TypedRelation ? row.oid() : 0)
+                .column(
+                        "reltype oid",
+                        row -> row.stored() instanceof TypedRelation typed ? typed.typeOid() : 0)
                 .constant("reloftype oid", 0)
                 .lookup("relowner oid", (view, row) -> AccessText.of(view).owner(row.oid()))
                 .column(
@@ -356,19 +359,22 @@ public final class RelationCatalogs {
 
     /// A composite type's own comment is that of a type, and those on its attributes are of a relation.
     private static Stream<Comment> rowsOf(Comments comments, long catalog, SessionView view) {
-        long subject = comments.subject();
-        long own =
-                view.catalog().find(subject).orElse(null) instanceof CompositeRelation
-                        ? TypeCatalogs.PG_TYPE
-                        : catalog;
+        Entry subject = view.catalog().find(comments.subject()).orElse(null);
         return comments.texts().entrySet().stream()
                 .map(
                         text ->
-                                new Comment(
-                                        subject,
-                                        text.getKey() == Comments.ITSELF ? own : catalog,
-                                        text.getKey(),
-                                        text.getValue()));
+                                subject instanceof CompositeRelation type
+                                                && text.getKey() == Comments.ITSELF
+                                        ? new Comment(
+                                                type.typeOid(),
+                                                TypeCatalogs.PG_TYPE,
+                                                Comments.ITSELF,
+                                                text.getValue())
+                                        : new Comment(
+                                                comments.subject(),
+                                                catalog,
+                                                text.getKey(),
+                                                text.getValue()));
     }
 
     private static SystemRelation<?> tablesView() {

@@ -161,7 +161,7 @@ public final class TypeCatalogs {
                 .constant("typdelim char", ',')
                 .column(
                         "typrelid oid",
-                        row -> row.type() instanceof CompositeType ? row.type().oid() : 0)
+                        row -> row.type() instanceof CompositeType ? row.type().entry() : 0)
                 .constant("typsubscript regproc", 0)
                 .column(
                         "typelem oid",
