@@ -47,7 +47,7 @@ class UserTypesTest {
             assertThatThrownBy(() -> insertAll(insert, 7, 0, 8))
                     .hasMessageStartingWith("Batch entry 1 ")
                     .hasMessageContaining("positive_check");
-            database.run("ALTER DOMAIN positive ADD CONSTRAINT low CHECK (VALUE < 9)");
+            database.run("ALTER DOMAIN positive ADD CONSTRAINT low CHECK (VALUE < 9) NOT VALID");
             assertThatThrownBy(() -> insertAll(insert, 7, 8, 9))
                     .hasMessageStartingWith("Batch entry 2 ")
                     .hasMessageContaining("low");
