@@ -12,7 +12,9 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.bind.Binder;
+import io.coppice.planner.bind.Inlining;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.RoutineInstance;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.planner.distribute.Distributor;
 import io.coppice.planner.distribute.PlanOptions;
@@ -25,6 +27,7 @@ import io.coppice.sql.ast.TypeName;
 import io.coppice.sql.parser.Parser;
 import io.coppice.sql.parser.Template;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +65,8 @@ public final class Planner {
         return shared != null
                 ? shared
                 : requireNonNull(
-                        planAndKeep(key, statement.node(), context, _ -> true).statement());
+                        planAndKeep(key, binder(statement.node(), key, context), context, _ -> true)
+                                .statement());
     }
 
     /// Null if the statement must be planned as written, as it must to report an error at the right place.
@@ -75,7 +79,12 @@ public final class Planner {
             PlanCache.Entry entry = cache.find(key, context);
             if (entry == null) {
                 Plannable statement = (Plannable) Parser.parse(template.text()).getFirst().node();
-                entry = planAndKeep(key, statement, context, Planner::ignoresValues);
+                entry =
+                        planAndKeep(
+                                key,
+                                binder(statement, key, context),
+                                context,
+                                Planner::ignoresValues);
             }
             if (!(entry.statement() instanceof PlannedStatement(var plan, var description, _))) {
                 return null;
@@ -123,15 +132,63 @@ public final class Planner {
         return index.predicate() == null && index.leadingColumnIds().size() == index.keys().size();
     }
 
+    /// Plans the statement at `place` in a function's body, or finds its plan in the cache.
+    public PlannedStatement planBody(
+            RoutineInstance instance,
+            int place,
+            Plannable statement,
+            boolean last,
+            PlanningContext context) {
+        // No statement of a client has this text.
+        String text = "BODY " + instance.routine().oid() + " " + place;
+        PlanCache.Key key =
+                PlanCache.Key.of(
+                        text, Lists.append(instance.argumentTypes(), instance.result()), context);
+        PlanCache.Entry entry = cache.find(key, context);
+        if (entry == null) {
+            entry =
+                    planAndKeep(
+                            key,
+                            inlining ->
+                                    Binder.bindBody(statement, instance, last, context, inlining),
+                            context,
+                            _ -> true);
+        }
+        return requireNonNull(entry.statement());
+    }
+
+    private static Function<Inlining, Binder.Bound> binder(
+            Plannable statement, PlanCache.Key key, PlanningContext context) {
+        return inlining -> Binder.bind(statement, key.parameterTypes(), context, inlining);
+    }
+
+    private record Compiled(Binder.Bound bound, PlannedStatement planned) {}
+
+    /// Not every query can be made a join. Then the functions that hold queries are called instead.
+    private static Compiled compile(
+            Function<Inlining, Binder.Bound> binder, PlanningContext context) {
+        Binder.Bound bound = binder.apply(Inlining.QUERIES);
+        try {
+            return new Compiled(bound, plan(bound, context));
+        } catch (SqlError error) {
+            if (!bound.inlinedQuery()) {
+                throw error;
+            }
+            Binder.Bound calling = binder.apply(Inlining.EXPRESSIONS);
+            return new Compiled(calling, plan(calling, context));
+        }
+    }
+
     /// The entry has no statement unless all the tables read are `suitable`.
     private PlanCache.Entry planAndKeep(
             PlanCache.Key key,
-            Plannable statement,
+            Function<Inlining, Binder.Bound> binder,
             PlanningContext context,
             Predicate<Table> suitable) {
         long epoch = cache.epoch();
-        Binder.Bound bound = Binder.bind(statement, key.parameterTypes(), context);
-        PlannedStatement planned = plan(bound, context);
+        Compiled compiled = compile(binder, context);
+        Binder.Bound bound = compiled.bound();
+        PlannedStatement planned = compiled.planned();
         List<Entry> named =
                 Lists.map(
                         bound.description().relationsNamed(),
@@ -149,7 +206,10 @@ public final class Planner {
     /// Plans a statement that has no text, and so is not cached.
     public static PlannedStatement plan(
             Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
-        return plan(Binder.bind(statement, parameterTypes, context), context);
+        return compile(
+                        inlining -> Binder.bind(statement, parameterTypes, context, inlining),
+                        context)
+                .planned();
     }
 
     /// Plans the insertion of the rows that the session supplies as `SessionRows(source)`, which have the
@@ -178,7 +238,7 @@ public final class Planner {
 
     public static StatementDescription describe(
             Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
-        return Binder.bind(statement, parameterTypes, context).description();
+        return Binder.bind(statement, parameterTypes, context, Inlining.NONE).description();
     }
 
     /// Binds an expression that stands outside any query. It may hold no subquery or aggregate.

@@ -3,6 +3,7 @@ package io.coppice.planner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coppice.planner.bind.Binder;
+import io.coppice.planner.bind.Inlining;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.estimate.Estimator;
 import io.coppice.planner.optimize.Optimizer;
@@ -46,7 +47,11 @@ class RulesTest {
     private static Set<String> rulesFiredBy(PlanCase planCase) {
         PlanningContext context = planCase.shop().context();
         Binder.Bound bound =
-                Binder.bind(ShopCatalog.parse(planCase.sql()).node(), List.of(), context);
+                Binder.bind(
+                        ShopCatalog.parse(planCase.sql()).node(),
+                        List.of(),
+                        context,
+                        Inlining.QUERIES);
         RelOptCluster cluster = bound.program().root().getCluster();
         Set<String> fired = new HashSet<>();
         cluster.getPlanner().addListener(new FiredRules(fired));

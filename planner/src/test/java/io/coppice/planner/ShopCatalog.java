@@ -6,6 +6,7 @@ import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
@@ -13,6 +14,7 @@ import io.coppice.catalog.model.TableStatistics;
 import io.coppice.catalog.model.Topology;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Environment;
+import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.PlanningContext;
@@ -20,6 +22,7 @@ import io.coppice.planner.bind.SystemRelations;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.parser.Parser;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -45,6 +48,7 @@ final class ShopCatalog {
     private final Map<Long, TableStatistics> statistics = new HashMap<>();
     private final Map<String, String> settings = new HashMap<>();
     private long version = 1;
+    private final List<Routine> routines = new ArrayList<>();
 
     /// A column whose values are the numbers from 1 to `values`, or as many strings.
     private record Spec(String name, SqlType type, long values) {}
@@ -158,6 +162,24 @@ final class ShopCatalog {
                                                 null))));
     }
 
+    /// A function of one integer, `n`, that gives integers.
+    void function(String name, boolean returnsSet, Volatility volatility, String body) {
+        Routine.Traits traits =
+                new Routine.Traits(volatility, false, false, false, "unsafe", 1, 0, List.of());
+        List<Routine.Parameter> parameters =
+                List.of(new Routine.Parameter(Routine.Mode.IN, "n", SqlType.INT4, null));
+        routines.add(
+                new Routine(
+                        Entry.FIRST_USER_OID + routines.size(),
+                        SCHEMA,
+                        name,
+                        parameters,
+                        SqlType.INT4,
+                        returnsSet,
+                        traits,
+                        new Routine.SqlText(body)));
+    }
+
     void set(String setting, String value) {
         settings.put(setting, value);
     }
@@ -177,7 +199,7 @@ final class ShopCatalog {
                         List.of(
                                 new Database(DATABASE, "shop"),
                                 new Schema(SCHEMA, DATABASE, "public")),
-                        tables.values());
+                        Lists.<Entry>concat(tables.values(), routines));
         Topology topology = Topology.EMPTY;
         return new PlanningContext(
                 new Catalog(version, entries),

@@ -136,6 +136,7 @@ public final class Catalog {
                 ? relation.noun() + " " + relation.name()
                 : switch (entries.get(oid)) {
                     case Database database -> "database " + database.name();
+                    case Routine routine -> "function " + routine.name();
                     case Schema schema -> "schema " + schema.name();
                     case NamedType type -> "type " + type.sqlType().internalName();
                     case null, default -> "object " + oid;
@@ -144,6 +145,13 @@ public final class Catalog {
 
     public Optional<Schema> findSchema(long database, String name) {
         return findNamed(Schema.class, database, name);
+    }
+
+    /// The functions of one name in a schema.
+    public List<Routine> routines(long schema, String name) {
+        return entries.all(new CatalogStore.Overloads(schema, name))
+                .map(Routine.class::cast)
+                .toList();
     }
 
     public List<Schema> schemas(long database) {
@@ -249,6 +257,7 @@ public final class Catalog {
     /// Whether an entry is a relation or a type of some session's temporary schema.
     public boolean isTemporary(long oid) {
         return switch (entries.get(oid)) {
+            case Routine routine -> schema(routine.schema()).isTemporary();
             case Relation relation -> schemaOf(relation).isTemporary();
             case NamedType type -> schema(type.schema()).isTemporary();
             case null, default -> false;

@@ -31,6 +31,8 @@ final class CatalogStore {
 
     record Needing(long oid) implements Key {}
 
+    record Overloads(long schema, String name) implements Key {}
+
     record HoldingIndex(long oid) implements Key {}
 
     record DefiningType(long oid) implements Key {}
@@ -86,6 +88,9 @@ final class CatalogStore {
             keys.add(new DefiningType(type.typeOid()));
             keys.add(new DefiningType(type.arrayOid()));
         }
+        if (entry instanceof Routine routine) {
+            keys.add(new Overloads(routine.schema(), routine.name()));
+        }
         if (entry instanceof Table table) {
             table.indexes().forEach(index -> keys.add(new HoldingIndex(index.oid())));
             if (table.distribution() instanceof Distribution.Hashed hashed) {
@@ -110,6 +115,12 @@ final class CatalogStore {
             case Table table -> namesIn(table.schema(), table);
             case View view -> namesIn(view.schema(), view);
             case Sequence sequence -> namesIn(sequence.schema(), sequence);
+            case Routine routine ->
+                    List.of(
+                            new Named(
+                                    Routine.class,
+                                    routine.schema(),
+                                    routine.name() + routine.inputOids()));
             case Comments _, Access _, ServingGroups _ -> List.of();
         };
     }

@@ -7,6 +7,7 @@ public sealed interface Entry
                 Table,
                 View,
                 Sequence,
+                Routine,
                 UserType,
                 Domain,
                 CompositeRelation,

@@ -31,6 +31,10 @@ final class EntryDependencies {
                                         ObjectAddress.of(column.type())
                                                 .ifPresent(type -> normal(self, type)));
             }
+            case Routine routine -> {
+                normal(self, ObjectAddress.of(routine.schema()));
+                routine.references().forEach(used -> normal(self, used));
+            }
             case Sequence sequence -> {
                 normal(self, ObjectAddress.of(sequence.schema()));
                 if (sequence.owner() instanceof Sequence.Owner(long table, int column)) {

@@ -13,7 +13,7 @@ public final class Needs {
             case Role role -> role.memberOf().stream().map(Role.Membership::role);
             case Access access -> Stream.concat(Stream.of(access.subject()), access.roles());
             case Schema schema -> Stream.of(schema.database());
-            case UserType _, Domain _, CompositeRelation _, Sequence _, View _ ->
+            case UserType _, Domain _, CompositeRelation _, Sequence _, Routine _, View _ ->
                     referencedBy(entry);
             case Table table -> Stream.concat(referencedBy(table), table.partitionIds().stream());
         };

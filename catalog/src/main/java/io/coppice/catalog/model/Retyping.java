@@ -29,6 +29,7 @@ public record Retyping(Catalog catalog) {
     public Entry of(Entry entry) {
         return switch (entry) {
             case Table table -> of(table);
+            case Routine routine -> routine.map(this::of, this::of);
             case View view -> of(view);
             case Domain domain -> of(domain);
             case CompositeRelation type -> type.withColumns(Lists.map(type.columns(), this::of));

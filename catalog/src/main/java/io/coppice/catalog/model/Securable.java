@@ -12,7 +12,8 @@ public enum Securable {
     SCHEMA,
     TABLE,
     SEQUENCE,
-    TYPE;
+    TYPE,
+    ROUTINE;
 
     /// Empty for an entry that has no owner.
     public static Optional<Securable> of(Entry entry) {
@@ -21,6 +22,7 @@ public enum Securable {
                     case Database _ -> DATABASE;
                     case Schema _ -> SCHEMA;
                     case Table _, View _ -> TABLE;
+                    case Routine _ -> ROUTINE;
                     case Sequence _ -> SEQUENCE;
                     case UserType _, Domain _, CompositeRelation _ -> TYPE;
                     case Comments _, Role _, Access _, ServingGroups _ -> null;
@@ -44,7 +46,15 @@ public enum Securable {
                             MAINTAIN);
             case SEQUENCE -> List.of(SELECT, UPDATE, USAGE);
             case TYPE -> List.of(USAGE);
+            case ROUTINE -> List.of(Privilege.EXECUTE);
         };
+    }
+
+    /// Whether a role's default grants are all that a new object has, and not just additions. Only so can EXECUTE be kept from PUBLIC.
+    ///
+    /// @param ofDatabase whether they are for a whole database, and not for one schema
+    public boolean replacesInitialGrants(boolean ofDatabase) {
+        return this == ROUTINE && ofDatabase;
     }
 
     /// The grants of an object on which nothing has been granted or revoked.
@@ -53,6 +63,7 @@ public enum Securable {
                 switch (this) {
                     case DATABASE -> List.of(TEMPORARY, CONNECT);
                     case TYPE -> List.of(USAGE);
+                    case ROUTINE -> List.of(Privilege.EXECUTE);
                     case SCHEMA, TABLE, SEQUENCE -> List.of();
                 };
         return Stream.concat(

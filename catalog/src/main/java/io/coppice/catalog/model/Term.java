@@ -29,6 +29,13 @@ public sealed interface Term {
     @Stored(tag = "RelationRef", fields = "oid")
     record RelationRef(long oid) implements Term {}
 
+    @Stored(tag = "RoutineRef", fields = "oid")
+    record RoutineRef(long oid) implements Term {}
+
+    /// An argument of the function whose body this is, numbered from one.
+    @Stored(tag = "Argument", fields = "routine number qualified")
+    record Argument(long routine, int number, boolean qualified) implements Term {}
+
     /// The name that qualifies the columns of a range.
     @Stored(tag = "RangeRef", fields = "range")
     record RangeRef(int range) implements Term {}
@@ -36,6 +43,10 @@ public sealed interface Term {
     /// What follows an item of FROM to name it and its columns, as far as that is needed.
     @Stored(tag = "RangeAlias", fields = "range")
     record RangeAlias(int range) implements Term {}
+
+    /// The same for the target of an INSERT, whose alias follows AS.
+    @Stored(tag = "InsertAlias", fields = "range")
+    record InsertAlias(int range) implements Term {}
 
     /// @param range a place in `Definition.ranges`, or [#OWN_TABLE]
     /// @param rivals the names under which it must be qualified after all, as other outputs have them

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Term;
@@ -59,6 +60,10 @@ public record DefinitionPrinter(Naming naming, Style style) {
                         case Term.Value(var constant) -> literals.bare(constant);
                         case Term.TypeRef(var type) -> literals.type(type);
                         case Term.RelationRef(long oid) -> relation(oid, definition);
+                        case Term.RoutineRef(long oid) -> routine(oid);
+                        case Term.Argument argument -> argument(argument);
+                        case Term.InsertAlias(int range) ->
+                                ranges.alias(range).replaceFirst("^ ", " AS ");
                         case Term.RangeRef(int range) -> Keywords.quoteIfNeeded(ranges.of(range));
                         case Term.FieldRef(long type, int id) -> nameOf(id, attributesOf(type));
                         case Term.RowOf row ->
@@ -89,6 +94,23 @@ public record DefinitionPrinter(Naming naming, Style style) {
             text.setLength(text.length() - 1);
         }
         return !text.isEmpty() && text.charAt(text.length() - 1) == '\n' ? "" : "\n";
+    }
+
+    private String routine(long oid) {
+        Routine routine = (Routine) naming.catalog().find(oid).orElseThrow();
+        return style == Style.EXACT
+                ? Routine.EXACT_QUALIFIER + oid + "." + Keywords.quoteIfNeeded(routine.name())
+                : naming.routine(routine);
+    }
+
+    private String argument(Term.Argument argument) {
+        Routine routine = (Routine) naming.catalog().find(argument.routine()).orElseThrow();
+        String name = routine.inputs().get(argument.number() - 1).name();
+        if (style == Style.EXACT || name.isEmpty()) {
+            return "$" + argument.number();
+        }
+        return (argument.qualified() ? Keywords.quoteIfNeeded(routine.name()) + "." : "")
+                + Keywords.quoteIfNeeded(name);
     }
 
     private String relation(long oid, Definition definition) {

@@ -3,8 +3,10 @@ package io.coppice.catalog.print;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Routine;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
@@ -48,6 +50,12 @@ public interface Naming {
     default String relation(long oid) {
         Relation relation = catalog().findRelation(oid).orElseThrow();
         return isVisible(oid) ? Keywords.quoteIfNeeded(relation.name()) : qualified(relation);
+    }
+
+    default String routine(Routine routine) {
+        boolean bare = routine.oid() < Entry.FIRST_USER_OID || isVisible(routine.oid());
+        return (bare ? "" : Keywords.quoteIfNeeded(catalog().schema(routine.schema()).name()) + ".")
+                + Keywords.quoteIfNeeded(routine.name());
     }
 
     default String qualified(Relation relation) {

@@ -20,6 +20,10 @@ public final class Script {
     private static final Pattern COPY_IN =
             Pattern.compile("(?is)copy\\b[^(].*\\bfrom\\s+stdin\\b.*");
     private static final Pattern COPY_OUT = Pattern.compile("(?is)copy\\b.*\\bto\\s+stdout\\b.*");
+    private static final Pattern BLOCK_WORD =
+            Pattern.compile("(?i)(?:begin|case|end)(?![\\p{L}\\d_$])");
+    private static final Pattern CREATES_ROUTINE =
+            Pattern.compile("(?i)create\\s+(?:or\\s+replace\\s+)?(?:function|procedure)\\b");
     private static final Pattern QUERY = Pattern.compile("(?i)(?:select|with|values|table)\\b|\\(");
 
     /// A statement without the comments before it, or a backslash command.
@@ -53,6 +57,9 @@ public final class Script {
     private int firstLine;
     private int parentheses;
     private int comments;
+
+    /// The BEGIN ATOMIC of a function, and the CASEs inside it, that are yet to END.
+    private int blocks;
 
     /// What ends the quoted text that is open, or empty.
     private String closer = "";
@@ -173,7 +180,7 @@ public final class Script {
             return take("", true);
         } else {
             stepInCode(c);
-            return c == ';' && parentheses == 0 ? take("", true) : null;
+            return c == ';' && parentheses == 0 && blocks == 0 ? take("", true) : null;
         }
         return null;
     }
@@ -202,8 +209,23 @@ public final class Script {
             closer = tag.lookingAt() ? tag.group() : "";
             backslashEscapes = false;
         }
+        if (Character.isLetter(c) && !followsWord(position)) {
+            countBlock();
+        }
         parentheses = Math.max(0, parentheses + (c == '(' ? 1 : c == ')' ? -1 : 0));
         keep(Math.max(1, closer.length()));
+    }
+
+    private void countBlock() {
+        Matcher word = BLOCK_WORD.matcher(line).region(position, line.length());
+        if (parentheses == 0
+                && word.lookingAt()
+                && CREATES_ROUTINE.matcher(statement).lookingAt()) {
+            boolean opens =
+                    word.group().equalsIgnoreCase("begin")
+                            || (blocks > 0 && word.group().equalsIgnoreCase("case"));
+            blocks = Math.max(0, blocks + (opens ? 1 : -1));
+        }
     }
 
     private boolean followsWord(int index) {
@@ -235,6 +257,7 @@ public final class Script {
         parentheses = 0;
         comments = 0;
         closer = "";
+        blocks = 0;
         return item;
     }
 }

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Needs;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
@@ -99,9 +100,9 @@ final class CatalogChanges {
                 : isSame(expected, found);
     }
 
-    /// A view may hold a deep tree, and this runs where the log is applied.
+    /// A view or a function may hold a deep tree, and this runs where the log is applied.
     private static boolean isSame(@Nullable Entry expected, @Nullable Entry found) {
-        return expected instanceof View
+        return (expected instanceof View || expected instanceof Routine)
                 ? DeepStack.call(() -> expected.equals(found))
                 : Objects.equals(expected, found);
     }

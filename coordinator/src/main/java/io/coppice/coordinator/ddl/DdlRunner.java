@@ -14,6 +14,7 @@ import io.coppice.coordinator.ddl.object.CompositeCommands;
 import io.coppice.coordinator.ddl.object.DomainCommands;
 import io.coppice.coordinator.ddl.object.EnumCommands;
 import io.coppice.coordinator.ddl.object.NamespaceCommands;
+import io.coppice.coordinator.ddl.object.RoutineCommands;
 import io.coppice.coordinator.ddl.object.SequenceCommands;
 import io.coppice.coordinator.ddl.object.ViewCommands;
 import io.coppice.coordinator.ddl.role.DdlPrivileges;
@@ -58,6 +59,7 @@ public final class DdlRunner {
         return switch (statement) {
             case Ddl.CreateDatabase create ->
                     done("CREATE DATABASE", () -> new NamespaceCommands(context).create(create));
+            case Ddl.OfRoutine(var command) -> new RoutineCommands(context).run(command);
             case Ddl.CreateSchema create ->
                     done("CREATE SCHEMA", () -> new NamespaceCommands(context).create(create));
             case Ddl.CreateTable create ->
@@ -120,6 +122,10 @@ public final class DdlRunner {
             case AccessControl.RevokeRoles revoke ->
                     done("REVOKE ROLE", () -> new MembershipCommands(context).revoke(revoke));
             case AccessControl.ChangePrivileges change ->
+                    done(
+                            change.change().grants() ? "GRANT" : "REVOKE",
+                            () -> new GrantCommands(context).change(change));
+            case AccessControl.ChangeRoutinePrivileges change ->
                     done(
                             change.change().grants() ? "GRANT" : "REVOKE",
                             () -> new GrantCommands(context).change(change));

@@ -31,11 +31,13 @@ import org.jspecify.annotations.Nullable;
 /// Runs plans for all of a coordinator's sessions.
 public final class QueryRunner implements AutoCloseable {
     /// @param timed whether to count and time every plan node, as EXPLAIN ANALYZE needs
+    /// @param nested whether another statement waits for it, so that it must not wait for that one's memory
     public record Request(
             StatementScope scope,
             List<Expr.Constant> parameters,
             Environment environment,
             boolean timed,
+            boolean nested,
             SessionSources sources) {}
 
     private final Transport transport;
@@ -52,7 +54,9 @@ public final class QueryRunner implements AutoCloseable {
     /// When it returns or throws, every task has ended.
     public QueryProfile run(DistributedPlan plan, Request request, BatchSink sink) {
         request.scope().admit(plan);
-        MemoryBudget.OF_THIS_JVM.awaitRoom(request.scope().cancellation()::check);
+        if (!request.nested()) {
+            MemoryBudget.OF_THIS_JVM.awaitRoom(request.scope().cancellation()::check);
+        }
         Map<Integer, QueryProfile.FragmentProfile> profiles = new HashMap<>();
         List<Expr> parameters = new ArrayList<>(request.parameters());
         run(plan, request, parameters, sink, profiles);

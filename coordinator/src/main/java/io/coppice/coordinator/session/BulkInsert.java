@@ -1,9 +1,11 @@
 package io.coppice.coordinator.session;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
@@ -60,6 +62,7 @@ final class BulkInsert {
         Plannable.Insert insert = (Plannable.Insert) single.node();
         if (!(session.outsideStatement().names().relation(insert.target().name())
                         instanceof Table table)
+                || callsRoutine(table, session.outsideStatement().catalog())
                 || table.constraints(Constraint.ForeignKey.class).stream()
                         .anyMatch(key -> key.parent() == table.oid())) {
             return false;
@@ -89,6 +92,13 @@ final class BulkInsert {
             }
             throw e;
         }
+    }
+
+    /// A function in a default or a check may read the rows that came before.
+    private static boolean callsRoutine(Table table, Catalog catalog) {
+        return catalog.withPartitions(table).stream()
+                .flatMap(each -> each.expressions().stream())
+                .anyMatch(each -> RoutineCalls.isCalledIn(each.bound()));
     }
 
     private static Plannable.Insert fromArrays(Plannable.Insert insert, int parameters) {

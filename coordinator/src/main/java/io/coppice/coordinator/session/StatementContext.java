@@ -2,6 +2,7 @@ package io.coppice.coordinator.session;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Routine;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.ddl.context.DdlHost;
@@ -16,31 +17,37 @@ import io.coppice.coordinator.system.StatementStatistics;
 import io.coppice.coordinator.system.view.SystemCatalog;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.TransactionSession;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.Environment;
+import io.coppice.engine.function.RoutineRunner;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.access.Identity;
+import io.coppice.planner.access.RequiredPrivilege;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.transport.Address;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One attempt at a statement: what the planner, DDL and the functions that need a session see of it.
 /// A nested statement has one of its own, so they form a stack of frames.
-final class StatementContext implements SessionView, DdlHost {
+final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     private final Session session;
     private final @Nullable StatementScope scope;
     private final Catalog catalogAtStart;
@@ -48,11 +55,22 @@ final class StatementContext implements SessionView, DdlHost {
     private final Environment environment;
     private final List<String> searchPath;
     private final Notices notices = new Notices();
+    private final int depth;
+    private @Nullable RoutineExecutor routines;
 
     /// @param scope null while a statement is only described
     /// @param inherited the outer statement's, for a nested one
     StatementContext(
             Session session, @Nullable StatementScope scope, @Nullable Identity inherited) {
+        this(session, scope, inherited, 0);
+    }
+
+    private StatementContext(
+            Session session,
+            @Nullable StatementScope scope,
+            @Nullable Identity inherited,
+            int depth) {
+        this.depth = depth;
         this.session = session;
         this.scope = scope;
         Settings settings = session.settings();
@@ -109,9 +127,64 @@ final class StatementContext implements SessionView, DdlHost {
     }
 
     private <T> T apply(Function<? super StatementContext, T> body, Notices outer) {
-        T result = body.apply(this);
-        notices.moveTo(outer);
-        return result;
+        try {
+            T result = body.apply(this);
+            notices.moveTo(outer);
+            return result;
+        } finally {
+            closeRoutines();
+        }
+    }
+
+    private synchronized void closeRoutines() {
+        if (routines != null) {
+            routines.close();
+        }
+    }
+
+    private synchronized RoutineExecutor routines() {
+        if (routines == null) {
+            routines = new RoutineExecutor(session, this);
+        }
+        return routines;
+    }
+
+    @Override
+    public Iterator<@Nullable Object> callRoutine(
+            CallSite site, long oid, List<@Nullable Object> arguments) {
+        return routines().call(site, oid, arguments);
+    }
+
+    /// How many statements enclose this one.
+    int depth() {
+        return depth;
+    }
+
+    /// Runs a statement of a function's body, under the session's settings as they are now.
+    ///
+    /// @param ownStep whether it nests; otherwise it shares this statement's view of the rows, and must not write
+    void runInside(Identity as, boolean ownStep, Consumer<StatementContext> body) {
+        Function<StatementContext, StatementContext> work =
+                context -> {
+                    body.accept(context);
+                    return context;
+                };
+        Function<StatementScope, StatementContext> frame =
+                inner -> new StatementContext(session, inner, as, depth + 1).apply(work, notices);
+        var _ = ownStep ? scope().nest(frame) : frame.apply(scope());
+    }
+
+    @Override
+    public PlanningContext planningInside(Routine routine) {
+        Settings.Snapshot before = settings().snapshot();
+        try {
+            routine.traits()
+                    .settings()
+                    .forEach(each -> settings().set(each.name(), each.value(), true));
+            return new StatementContext(session, scope, identity, depth).planning();
+        } finally {
+            settings().restore(before);
+        }
     }
 
     @Override
@@ -120,7 +193,7 @@ final class StatementContext implements SessionView, DdlHost {
         try {
             return scope().nest(
                             inner ->
-                                    new StatementContext(session, inner, identity)
+                                    new StatementContext(session, inner, identity, depth + 1)
                                             .apply(body, notices));
         } catch (RuntimeException | Error e) {
             settings().restore(before);
@@ -173,6 +246,7 @@ final class StatementContext implements SessionView, DdlHost {
                                         arguments.constantsFor(statement),
                                         environment,
                                         timed,
+                                        depth > 0,
                                         sources),
                                 sink);
         session.shared().observer.ran(profile);
@@ -181,6 +255,9 @@ final class StatementContext implements SessionView, DdlHost {
 
     @Override
     public long run(PlannedStatement statement, BatchSink rows) {
+        rights().require(
+                        Lists.filter(
+                                statement.description().needs(), RequiredPrivilege::ofRoutine));
         CountingSink counted = new CountingSink(rows);
         dispatch(statement, Arguments.NONE, false, this::readSystemRelation, counted);
         return counted.rows();

@@ -214,10 +214,7 @@ final class StatementExecutor {
         if (ddl instanceof Ddl.CreateIndex index && index.concurrently()) {
             return alone("CREATE INDEX CONCURRENTLY", work);
         }
-        boolean ofDatabase =
-                ddl instanceof Ddl.CreateDatabase
-                        || (ddl instanceof Ddl.Drop drop && drop.kind() == Ddl.ObjectKind.DATABASE);
-        return ofDatabase ? alone(commandOf(text), work) : work.get();
+        return ddl.needsOwnTransaction() ? alone(commandOf(text), work) : work.get();
     }
 
     /// The first words of a statement, for a message about it.

@@ -40,7 +40,7 @@ public final class KnownSettings {
                     flag(
                             "check_function_bodies",
                             true,
-                            "Has no effect, as there are no user-defined functions."),
+                            "Whether CREATE FUNCTION checks a body that is a string."),
                     only(
                                     "client_encoding",
                                     "The client's character set.",

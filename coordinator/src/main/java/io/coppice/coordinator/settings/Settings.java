@@ -8,6 +8,7 @@ import io.coppice.engine.types.Keywords;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -216,6 +217,30 @@ public final class Settings {
 
     public void restore(Snapshot earlier) {
         values = earlier;
+    }
+
+    /// Ends the effect of a function's SET clause. A plain SET inside the function outlasts it.
+    public synchronized void revertLocal(String name, Snapshot before) {
+        String key = named(name).key();
+        boolean setForGood = !Objects.equals(values.lasting().get(key), before.lasting().get(key));
+        String value = (setForGood ? values.lasting() : before.current()).get(key);
+        Map<String, String> current = new HashMap<>(values.current());
+        current.compute(key, (_, _) -> value);
+        values = new Snapshot(values.lasting(), Map.copyOf(current));
+    }
+
+    /// Whether a setting is neither a mode of the transaction nor a part of who the session is.
+    public static boolean isOrdinary(String name) {
+        return !isMode(named(name)) && !OF_IDENTITY.contains(named(name).key());
+    }
+
+    /// A value in the parts that SET would give it in.
+    public static List<String> parts(String name, String value) {
+        List<String> parts =
+                named(name).domain() instanceof SettingDomain.Names
+                        ? SettingDomain.Names.split(name, value)
+                        : List.of(value);
+        return parts.isEmpty() ? List.of("") : parts;
     }
 
     /// Ends the effect of SET LOCAL.

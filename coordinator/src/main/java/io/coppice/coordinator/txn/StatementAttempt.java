@@ -25,6 +25,8 @@ import io.coppice.transport.Request;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
@@ -41,6 +43,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private final long lockClock;
     private final Catalog committed;
     private final List<WriteAction> unsettled = new CopyOnWriteArrayList<>();
+    private final Set<Long> scanned = ConcurrentHashMap.newKeySet();
     private final @Nullable StatementAttempt outer;
 
     /// An undo takes back a range of statements, so those inside this one take turns.
@@ -131,10 +134,11 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         }
     }
 
-    /// The rows that an outer statement is still writing would miss the change.
+    /// The rows that an outer statement is still reading or writing would miss the change.
     private void requireUnusedByOuter(Table table) {
         for (StatementAttempt frame = outer; frame != null; frame = frame.outer) {
-            if (Lists.any(frame.unsettled, action -> action.table().id() == table.oid())) {
+            if (frame.scanned.contains(table.oid())
+                    || Lists.any(frame.unsettled, action -> action.table().id() == table.oid())) {
                 throw SqlError.of(
                         SqlState.OBJECT_IN_USE,
                         "cannot ALTER TABLE \"%s\" because it is being used by active queries in this session",
@@ -171,6 +175,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
             admit(write.action());
         }
         if (step instanceof PlanNode.Scan scan) {
+            scanned.add(scan.table().id());
             lock(LockGrant.Key.of(scan.table().id()), TableLock.ACCESS_SHARE, false);
         }
         step.inputs().forEach(this::admit);

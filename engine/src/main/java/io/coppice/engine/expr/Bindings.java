@@ -4,6 +4,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.stack.DeepStack;
@@ -63,9 +64,12 @@ public record Bindings(Environment environment, List<Expr> parameters) {
         return !(bound instanceof Expr.Constant || bound instanceof Expr.Raise);
     }
 
+    /// A user's function is called only for the rows that reach it, or a recursion would never end.
     private static boolean isVolatileCall(Expr expression) {
         return expression instanceof Expr.Call call
-                && Functions.bySignature(call.signature()).volatility() == Volatility.VOLATILE;
+                && (RoutineCalls.isOne(call.signature())
+                        || Functions.bySignature(call.signature()).volatility()
+                                == Volatility.VOLATILE);
     }
 
     private @Nullable Object evaluateOnce(Expr bound) {

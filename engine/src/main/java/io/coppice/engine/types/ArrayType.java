@@ -62,7 +62,7 @@ final class ArrayType extends SqlType {
         if (isVector()) {
             return elementType().internalName() + "vector";
         }
-        return polymorphic() ? "anyarray" : "_" + elementType().internalName();
+        return polymorphic() ? toString() : "_" + elementType().internalName();
     }
 
     @Override
@@ -160,6 +160,9 @@ final class ArrayType extends SqlType {
 
     @Override
     public String toString() {
-        return polymorphic() ? "anyarray" : elementType() + "[]";
+        if (!polymorphic()) {
+            return elementType() + "[]";
+        }
+        return elementType().kind() == TypeKind.ANYCOMPATIBLE ? "anycompatiblearray" : "anyarray";
     }
 }

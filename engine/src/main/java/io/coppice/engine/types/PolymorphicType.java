@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 
 /// In a signature, a type that each call decides. No value has it.
 final class PolymorphicType extends BuiltInType {
+    private static final int COMPATIBLE_ARRAY_OID = 5078;
 
     PolymorphicType(TypeKind kind) {
         super(kind);
@@ -17,7 +18,7 @@ final class PolymorphicType extends BuiltInType {
 
     @Override
     public int arrayOid() {
-        return TypeKind.ARRAY.oid();
+        return kind() == TypeKind.ANYCOMPATIBLE ? COMPATIBLE_ARRAY_OID : TypeKind.ARRAY.oid();
     }
 
     @Override

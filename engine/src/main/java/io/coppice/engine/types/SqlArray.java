@@ -25,8 +25,11 @@ public record SqlArray(
         }
     }
 
-    public SqlArray {
-        dimensions = elements.isEmpty() ? List.of() : List.copyOf(dimensions);
+    public SqlArray(
+            SqlType elementType, List<@Nullable Object> elements, List<Dimension> dimensions) {
+        this.elementType = elementType;
+        this.elements = elements;
+        this.dimensions = elements.isEmpty() ? List.of() : List.copyOf(dimensions);
     }
 
     /// An array of one dimension that starts at 1.

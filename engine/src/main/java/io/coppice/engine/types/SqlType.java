@@ -77,7 +77,7 @@ public abstract sealed class SqlType
     static SqlType of(TypeKind kind, int modifier) {
         return switch (kind) {
             case BOOL -> new BooleanType();
-            case INT2, INT4, INT8, OID, REGCLASS, REGTYPE, REGPROC, REGNAMESPACE ->
+            case INT2, INT4, INT8, OID, REGCLASS, REGTYPE, REGPROC, REGPROCEDURE, REGNAMESPACE ->
                     new IntegerType(kind);
             case FLOAT4, FLOAT8 -> new FloatType(kind);
             case NUMERIC -> new NumericType(modifier);
@@ -89,7 +89,8 @@ public abstract sealed class SqlType
             case INET, CIDR -> new NetworkType(kind);
             case JSON, JSONB, JSONPATH -> new JsonType(kind);
             case RECORD -> new RecordType();
-            case ANY, ANYELEMENT, ANYNONARRAY, ENUM, ARRAY -> new PolymorphicType(kind);
+            case ANY, ANYELEMENT, ANYNONARRAY, ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY, ENUM, ARRAY ->
+                    new PolymorphicType(kind);
         };
     }
 

@@ -66,6 +66,7 @@ public enum TypeKind {
     REGCLASS(2205, 2210, "regclass", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGTYPE(2206, 2211, "regtype", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGPROC(24, 1008, "regproc", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    REGPROCEDURE(2202, 2207, "regprocedure", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGNAMESPACE(4089, 4090, "regnamespace", 4, Representation.INTEGER, TypeCategory.NUMBER),
     VOID(2278, 0, "void", 4, Representation.BYTES, TypeCategory.PSEUDO),
     /// In a signature: any type, whatever the other arguments are.
@@ -74,6 +75,11 @@ public enum TypeKind {
     ANYELEMENT(2283, 0, "anyelement", 4, Representation.OBJECT, TypeCategory.PSEUDO),
     /// In a signature: any type but an array.
     ANYNONARRAY(2776, 0, "anynonarray", 4, Representation.OBJECT, TypeCategory.PSEUDO),
+    /// In a signature: the type that its arguments have in common. `anycompatiblearray` is an array of it.
+    ANYCOMPATIBLE(5077, 0, "anycompatible", 4, Representation.OBJECT, TypeCategory.PSEUDO),
+    /// In a signature: the same, if that is no array.
+    ANYCOMPATIBLENONARRAY(
+            5079, 0, "anycompatiblenonarray", 4, Representation.OBJECT, TypeCategory.PSEUDO),
     /// An array of [SqlType#element], whose oid depends on the element.
     ARRAY(2277, 0, "anyarray", -1, Representation.OBJECT, TypeCategory.ARRAY),
     /// A quoted literal or NULL whose type is not yet known.

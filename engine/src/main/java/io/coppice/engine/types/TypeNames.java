@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /// The names and oids by which SQL text and the protocol refer to built-in types.
 public final class TypeNames {
@@ -46,5 +47,19 @@ public final class TypeNames {
 
     public static List<SqlType> builtIn() {
         return List.copyOf(BY_OID.values());
+    }
+
+    /// The types that only a function's signature can have.
+    public static List<SqlType> polymorphic() {
+        Stream<SqlType> scalars =
+                Stream.of(TypeKind.values())
+                        .filter(kind -> kind != TypeKind.ARRAY)
+                        .map(SqlType::of)
+                        .filter(SqlType::polymorphic);
+        Stream<SqlType> arrays =
+                Stream.of(TypeKind.ANYELEMENT, TypeKind.ANYCOMPATIBLE)
+                        .map(SqlType::of)
+                        .map(SqlType::arrayOf);
+        return Stream.concat(scalars, arrays).toList();
     }
 }

@@ -284,6 +284,10 @@ public final class Rels {
                                 || expressions(node).stream().anyMatch(RexTrees::isVolatile));
     }
 
+    public static boolean callsRoutine(RelNode rel) {
+        return containsDeep(rel, node -> Lists.any(expressions(node), RexTrees::callsRoutine));
+    }
+
     /// Whether two runs over one snapshot may give different rows.
     public static boolean isRepeatable(RelNode rel) {
         return !isVolatile(rel) && !contains(rel, Rels::dependsOnRowOrder);

@@ -2,6 +2,7 @@ package io.coppice.planner.algebra;
 
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.FunctionDefinition;
+import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
@@ -238,6 +239,16 @@ public final class RexTrees {
     public static boolean callsSession(RexNode node) {
         return callKind(node) instanceof CallKind.Invoke(var function)
                 && function.coordinatorOnly();
+    }
+
+    /// Whether this very call is one of a user's function.
+    public static boolean isRoutineCall(RexNode node) {
+        return callKind(node) instanceof CallKind.Invoke(var function)
+                && RoutineCalls.isOne(function.signature());
+    }
+
+    public static boolean callsRoutine(RexNode node) {
+        return contains(node, RexTrees::isRoutineCall);
     }
 
     public static boolean needsSession(RexNode node) {

@@ -1,6 +1,7 @@
 package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.View;
 import io.coppice.catalog.print.DefinitionPrinter;
@@ -16,6 +17,7 @@ import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
+import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.parser.Parser;
@@ -29,6 +31,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
@@ -44,7 +47,7 @@ final class BindContext {
     private static final int MAX_QUERIES = 20_000;
 
     final PlanningContext context;
-    final RelOptCluster cluster = Rels.newCluster();
+    final RelOptCluster cluster;
     final Coercions coercions = new Coercions(this);
     final DomainValues domains = new DomainValues(this);
     final List<SharedQuery> effects = new ArrayList<>();
@@ -55,6 +58,21 @@ final class BindContext {
                     List<OverloadResolver.Candidate<CallResolver.Match>>>
             operators = new HashMap<>();
 
+    final RoutineInliner inliner = new RoutineInliner(this);
+
+    /// The functions whose bodies are being inlined around this point.
+    final List<Long> callers = new ArrayList<>();
+
+    /// Counts those of the whole statement.
+    final AtomicInteger bodiesBound;
+
+    Inlining inlining = Inlining.NONE;
+
+    /// The function whose body is being bound, if any.
+    @Nullable RoutineInstance routine;
+
+    private final Set<Long> inlined = new LinkedHashSet<>();
+    private boolean inlinedQuery;
     private final List<SqlType> parameterTypes;
     private final BitSet parametersUsed = new BitSet();
     private final Set<Long> relationsNamed = new LinkedHashSet<>();
@@ -76,9 +94,92 @@ final class BindContext {
     private boolean readsClock;
 
     BindContext(PlanningContext context, List<SqlType> parameterTypes) {
+        this(context, parameterTypes, Rels.newCluster(), new AtomicInteger());
+    }
+
+    private BindContext(
+            PlanningContext context,
+            List<SqlType> parameterTypes,
+            RelOptCluster cluster,
+            AtomicInteger bodiesBound) {
+        this.cluster = cluster;
+        this.bodiesBound = bodiesBound;
         this.context = context;
         this.parameterTypes = new ArrayList<>(parameterTypes);
         this.names = new NameResolver(context, this::noteLookup);
+    }
+
+    /// A context for a body that may be inlined here. It leaves no mark on this one until it is [#absorb]ed.
+    BindContext forInlining(RoutineInstance instance) {
+        BindContext inner =
+                new BindContext(context, instance.argumentTypes(), cluster, bodiesBound);
+        inner.routine = instance;
+        inner.inlining = inlining;
+        inner.callers.addAll(Lists.append(callers, instance.routine().oid()));
+        inner.depth = depth;
+        inner.queries = queries;
+        inner.recursions = recursions;
+        return inner;
+    }
+
+    void absorb(BindContext inner, Routine called, boolean asQuery) {
+        inner.needs.forEach(
+                need ->
+                        needs.add(
+                                new RequiredPrivilege(
+                                        need.object(), need.privilege(), need.view(), true)));
+        inlined.addAll(Lists.append(inner.inlined, called.oid()));
+        inlinedQuery |= asQuery || inner.inlinedQuery;
+        readsClock |= inner.readsClock;
+        queries = inner.queries;
+        recursions = inner.recursions;
+    }
+
+    Set<Long> inlined() {
+        return inlined;
+    }
+
+    boolean inlinedQuery() {
+        return inlinedQuery;
+    }
+
+    /// Even inside a view, it is the statement's role that calls a function.
+    void noteCall(QualifiedName name, Routine called) {
+        needs.add(new RequiredPrivilege(called.oid(), Privilege.EXECUTE, null, true));
+        noteLookup(context.catalog().schema(called.schema()));
+        BindTrace noted = trace();
+        if (noted != null) {
+            noted.routines.put(name, called.oid());
+        }
+    }
+
+    /// Binds what is no part of the statement's own text.
+    <T> T untraced(Supplier<T> bind) {
+        viewDepth++;
+        try {
+            return bind.get();
+        } finally {
+            viewDepth--;
+        }
+    }
+
+    /// `$1` and its kin: an argument in a function's body, and otherwise a parameter of the statement.
+    RexNode parameter(Expression.Parameter written, Scope scope) {
+        int index = written.number() - 1;
+        if (routine == null) {
+            return parameter(index);
+        }
+        if (index >= parameterTypes.size()) {
+            throw SqlError.of(
+                            SqlState.UNDEFINED_PARAMETER,
+                            "there is no parameter $%d",
+                            written.number())
+                    .at(written.position());
+        }
+        SqlType type = parameterTypes.get(index);
+        return callers.isEmpty()
+                ? Rex.leaf(new Expr.Parameter(index, type))
+                : scope.fromOutermost(Rex.column(index, type));
     }
 
     /// Binds one level further down. A chain such as `a + b + c` is as deep as it is long.
@@ -220,7 +321,9 @@ final class BindContext {
 
     /// A session may always use its own temporary schema, which is the first of its path.
     void noteLookup(Schema schema) {
+        boolean bound = routine != null && routine.routine().body() instanceof Routine.BoundSql;
         if (viewDepth == 0
+                && !bound
                 && !(schema.isTemporary()
                         && context.searchPath().getFirst().equals(schema.name()))) {
             need(schema.oid(), Privilege.USAGE);

@@ -8,6 +8,7 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Query;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -41,6 +42,15 @@ public final class BindTrace {
 
     /// The names that are written as a function's, and are a type's.
     public final IdentityHashMap<QualifiedName, SqlType> casts = new IdentityHashMap<>();
+
+    /// The names that are users' functions, with their oids.
+    public final IdentityHashMap<QualifiedName, Long> routines = new IdentityHashMap<>();
+
+    /// The names that are no column's, each with what it stands for: a function's `$1`, or a call on a row.
+    public final IdentityHashMap<Expression, Expression> meanings = new IdentityHashMap<>();
+
+    /// How many columns the query of an INSERT has.
+    public final IdentityHashMap<Query, Integer> widths = new IdentityHashMap<>();
 
     /// For USING and NATURAL, the left and the right column of each pair.
     public final IdentityHashMap<FromItem.Condition, List<List<Field>>> joinColumns =

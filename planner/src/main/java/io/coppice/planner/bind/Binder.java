@@ -1,6 +1,7 @@
 package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Retyping;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
@@ -31,13 +32,24 @@ public final class Binder {
     private static final int MAX_BIGINT_CHARACTERS = 20;
 
     /// A statement with its meaning. It is not `reusable` if a literal such as `'today'` ties it to this transaction.
-    public record Bound(LogicalPlan program, StatementDescription description, boolean reusable) {}
+    ///
+    /// @param inlinedQuery whether the query of a function has become a part of it
+    public record Bound(
+            LogicalPlan program,
+            StatementDescription description,
+            boolean reusable,
+            boolean inlinedQuery) {}
 
     private Binder() {}
 
-    public static Bound bind(Plannable statement, List<SqlType> declared, PlanningContext context) {
+    public static Bound bind(
+            Plannable statement,
+            List<SqlType> declared,
+            PlanningContext context,
+            Inlining inlining) {
         List<SqlType> parameterTypes = Lists.map(declared, new Retyping(context.catalog())::of);
         BindContext binding = new BindContext(context, parameterTypes);
+        binding.inlining = inlining;
         BoundQuery query =
                 new WriteBinder(
                                 binding,
@@ -45,18 +57,73 @@ public final class Binder {
                         .bind(statement);
         if (!binding.parameterTypes().equals(parameterTypes)) {
             // A parameter may have been used before its type was found.
-            return bind(statement, binding.parameterTypes(), context);
+            return bind(statement, binding.parameterTypes(), context, inlining);
         }
 
-        StatementDescription.Command command =
-                switch (statement) {
-                    case Query _ -> StatementDescription.Command.SELECT;
-                    case Plannable.Insert _ -> StatementDescription.Command.INSERT;
-                    case Plannable.Update _ -> StatementDescription.Command.UPDATE;
-                    case Plannable.Delete _ -> StatementDescription.Command.DELETE;
-                    case Plannable.Merge _ -> StatementDescription.Command.MERGE;
-                };
-        return finish(binding, query, command);
+        return finish(binding, query, commandOf(statement));
+    }
+
+    /// Binds a statement of a function's body. The one column of the `last` is the function's result.
+    public static Bound bindBody(
+            Plannable statement,
+            RoutineInstance instance,
+            boolean last,
+            PlanningContext context,
+            Inlining inlining) {
+        BindContext binding = new BindContext(context, instance.argumentTypes());
+        binding.inlining = inlining;
+        return finish(binding, bindBody(binding, statement, instance, last), commandOf(statement));
+    }
+
+    /// As [#bindBody], only to note in `trace` what each node means.
+    public static void traceBody(
+            Plannable statement,
+            RoutineInstance instance,
+            boolean last,
+            PlanningContext context,
+            BindTrace trace) {
+        BindContext binding = new BindContext(context, instance.argumentTypes());
+        binding.startTrace(trace);
+        bindBody(binding, statement, instance, last);
+    }
+
+    private static BoundQuery bindBody(
+            BindContext binding, Plannable statement, RoutineInstance instance, boolean last) {
+        binding.routine = instance;
+        RoutineBodyBinder body = new RoutineBodyBinder(binding, instance);
+        return last && !instance.returnsVoid()
+                ? body.result(statement, Scope.EMPTY)
+                : body.bind(statement, Scope.EMPTY);
+    }
+
+    /// Binds the default of a function's parameter, only to note in `trace` what each node means.
+    public static void traceDefault(
+            Expression value, SqlType type, PlanningContext context, BindTrace trace) {
+        BindContext binding = new BindContext(context, List.of());
+        binding.startTrace(trace);
+        RexNode bound =
+                new ExpressionBinder(binding, Scope.EMPTY, Clause.of("DEFAULT expressions"))
+                        .bind(value);
+        if (!binding.parameterTypes().isEmpty()) {
+            throw SqlError.of(
+                    SqlState.UNDEFINED_PARAMETER,
+                    "there is no parameter $%d",
+                    binding.parameterTypes().size());
+        }
+        if (!type.polymorphic()
+                || PolymorphicTypes.of(List.of(type), List.of(Rex.type(bound))) == null) {
+            binding.coercions.require(bound, type, "DEFAULT");
+        }
+    }
+
+    private static StatementDescription.Command commandOf(Plannable statement) {
+        return switch (statement) {
+            case Query _ -> StatementDescription.Command.SELECT;
+            case Plannable.Insert _ -> StatementDescription.Command.INSERT;
+            case Plannable.Update _ -> StatementDescription.Command.UPDATE;
+            case Plannable.Delete _ -> StatementDescription.Command.DELETE;
+            case Plannable.Merge _ -> StatementDescription.Command.MERGE;
+        };
     }
 
     public static Bound bindCopy(
@@ -100,7 +167,8 @@ public final class Binder {
                         binding.relationsNamed(),
                         binding.writes(),
                         binding.needs()),
-                !binding.readsClock());
+                !binding.readsClock(),
+                binding.inlinedQuery());
     }
 
     /// Binds an expression outside any query. Columns of `table` are numbered by their ids.
@@ -171,10 +239,30 @@ public final class Binder {
         }
         String construct =
                 clause.equals("check constraints") ? "CHECK" : clause.replaceFirst("s$", "");
-        return EngineExpressions.lower(
+        RexNode typed =
                 target == null
                         ? binding.coercions.known(value)
-                        : binding.coercions.require(value, target, construct));
+                        : binding.coercions.require(value, target, construct);
+        BindTrace trace = binding.trace();
+        return EngineExpressions.lower(
+                trace == null ? typed : inlineForTable(binding, typed, trace));
+    }
+
+    /// Datanodes compute a table's expressions, so these hold the bodies of immutable functions and depend on what those do.
+    private static RexNode inlineForTable(BindContext binding, RexNode value, BindTrace trace) {
+        if (!RexTrees.callsRoutine(value)) {
+            return value;
+        }
+        binding.inlining = Inlining.IMMUTABLE;
+        RexNode inlined = binding.inliner.everywhere(value);
+        binding.inlined().forEach(oid -> trace.implied.add(ObjectAddress.of(oid)));
+        noteTypes(inlined, trace);
+        return inlined;
+    }
+
+    private static void noteTypes(RexNode value, BindTrace trace) {
+        ObjectAddress.of(Rex.type(value)).ifPresent(trace.implied::add);
+        RexTrees.operands(value).forEach(operand -> noteTypes(operand, trace));
     }
 
     /// What a column of this type takes if it has no default of its own.

@@ -18,6 +18,28 @@ import org.jspecify.annotations.Nullable;
 /// Binds a written call, which may be of a plain, an aggregate or a window function.
 record CallBinder(ExpressionBinder expressions) {
     RexNode bind(Expression.Call call) {
+        boolean special =
+                AggregateBinder.exists(call.name().name())
+                        || WindowBinder.builtIn(call.name().name()) != null;
+        if (!special
+                || call.over() != null
+                || !call.aggregation().equals(Expression.Aggregation.NONE)
+                || expressions.binding().names().routines(call.name()).isEmpty()) {
+            return bindAny(call);
+        }
+        // A user's function takes the calls that no aggregate of its name does.
+        try {
+            return bindAny(call);
+        } catch (SqlError error) {
+            if (error.state() != SqlState.UNDEFINED_FUNCTION
+                    && error.state() != SqlState.WRONG_OBJECT_TYPE) {
+                throw error;
+            }
+            return scalarOrSet(call);
+        }
+    }
+
+    private RexNode bindAny(Expression.Call call) {
         if (AggregateBinder.exists(call.name().name())
                 || WindowBinder.builtIn(call.name().name()) != null) {
             requirePlainName(call);
@@ -49,6 +71,10 @@ record CallBinder(ExpressionBinder expressions) {
                             "a column definition list is required for functions returning \"record\"")
                     .at(call.position());
         }
+        return scalarOrSet(call);
+    }
+
+    private RexNode scalarOrSet(Expression.Call call) {
         RexNode result = plain(call);
         if (!call.aggregation().equals(Expression.Aggregation.NONE)) {
             throw SqlError.of(
@@ -95,6 +121,13 @@ record CallBinder(ExpressionBinder expressions) {
         List<String> names = new ArrayList<>();
         for (Expression argument : call.arguments()) {
             if (argument instanceof Expression.NamedArgument named) {
+                if (names.contains(named.name())) {
+                    throw SqlError.of(
+                                    SqlState.SYNTAX_ERROR,
+                                    "argument name \"%s\" used more than once",
+                                    named.name())
+                            .at(named.position());
+                }
                 names.add(named.name());
                 arguments.add(expressions.bind(named.value()));
             } else if (names.isEmpty()) {
@@ -105,6 +138,11 @@ record CallBinder(ExpressionBinder expressions) {
                                 "positional argument cannot follow named argument")
                         .at(argument.position());
             }
+        }
+        RexNode routine =
+                new RoutineResolver(expressions.binding()).resolve(call, arguments, names);
+        if (routine != null) {
+            return routine;
         }
         if (call.variadic() && !names.isEmpty()) {
             throw SqlError.unsupported("VARIADIC with named arguments").at(call.position());

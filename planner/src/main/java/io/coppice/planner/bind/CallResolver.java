@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
 
@@ -88,7 +87,7 @@ record CallResolver(BindContext binding) {
                     .hint("Write (value).%s instead.", name)
                     .at(name.position());
         }
-        throw unresolved(name, arguments, !best.isEmpty());
+        throw unresolved(name, arguments, names, !best.isEmpty());
     }
 
     /// Resolves a call whose last argument is an array of those that remain.
@@ -125,7 +124,7 @@ record CallResolver(BindContext binding) {
     }
 
     /// Functions of the system schemas are declared with or without the schema in their name.
-    private static List<FunctionDefinition> declared(QualifiedName name) {
+    static List<FunctionDefinition> declared(QualifiedName name) {
         List<FunctionDefinition> exact = Functions.byName(name.toString());
         return Lists.filter(
                 exact.isEmpty() && name.schema() != null && SYSTEM_SCHEMAS.contains(name.schema())
@@ -135,11 +134,19 @@ record CallResolver(BindContext binding) {
     }
 
     static SqlError unresolved(QualifiedName name, List<RexNode> arguments, boolean ambiguous) {
-        String call =
-                name
-                        + arguments.stream()
-                                .map(argument -> Rex.type(argument).displayName())
-                                .collect(Collectors.joining(", ", "(", ")"));
+        return unresolved(name, arguments, List.of(), ambiguous);
+    }
+
+    static SqlError unresolved(
+            QualifiedName name, List<RexNode> arguments, List<String> names, boolean ambiguous) {
+        int unnamed = arguments.size() - names.size();
+        List<String> shown =
+                Lists.generate(
+                        arguments.size(),
+                        i ->
+                                (i < unnamed ? "" : names.get(i - unnamed) + " => ")
+                                        + Rex.type(arguments.get(i)).displayName());
+        String call = name + "(" + String.join(", ", shown) + ")";
         return unresolved(
                         "function",
                         ambiguous,
@@ -196,7 +203,7 @@ record CallResolver(BindContext binding) {
         return apply(best.getFirst(), operands);
     }
 
-    private static List<OverloadResolver.Candidate<Match>> candidates(
+    static List<OverloadResolver.Candidate<Match>> candidates(
             List<FunctionDefinition> functions, int count, List<String> names) {
         List<OverloadResolver.Candidate<Match>> found = new ArrayList<>();
         for (FunctionDefinition function : functions) {

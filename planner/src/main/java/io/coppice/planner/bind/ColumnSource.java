@@ -11,4 +11,7 @@ public sealed interface ColumnSource {
 
     /// The column that USING makes of two, if it is not simply one of them.
     record Merged(List<Field> sides, SqlType type) implements ColumnSource {}
+
+    /// A column of a statement's target under `old`, `new` or `excluded`.
+    record Version(String qualifier, Item column) implements ColumnSource {}
 }

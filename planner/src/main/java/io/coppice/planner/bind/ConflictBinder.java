@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.planner.algebra.Rex;
@@ -40,8 +41,14 @@ record ConflictBinder(
                     .at(clause.position());
         }
         RangeVariable stored = target.range(WriteBinder.nameOf(item), 0);
-        RangeVariable existing = target.visible(stored);
-        RangeVariable proposed = target.visible(target.range("excluded", stored.columns().size()));
+        RangeVariable existing = statement.traced(item, target.visible(stored));
+        RangeVariable proposed =
+                statement
+                        .traced(
+                                item,
+                                target.visible(
+                                        target.range(stored.name(), stored.columns().size())))
+                        .named("excluded");
         ExpressionBinder expressions =
                 new ExpressionBinder(
                         statement.binding(),
@@ -56,7 +63,11 @@ record ConflictBinder(
         RexNode condition =
                 clause.where() == null ? Rex.TRUE : expressions.condition(clause.where(), "WHERE");
         List<RexNode> newRow = target.updated(stored.columns(), assignments);
-        if (JoinedUpsert.isNeededFor(Lists.append(newRow, condition))) {
+        boolean checksNeedSession =
+                Lists.any(
+                        target.table().constraints(Constraint.Check.class),
+                        check -> RoutineCalls.isCalledIn(check.condition().bound()));
+        if (checksNeedSession || JoinedUpsert.isNeededFor(Lists.append(newRow, condition))) {
             return new JoinedUpsert(statement, target, item, arbiters())
                     .insert(rows, assignments, condition);
         }
@@ -99,7 +110,7 @@ record ConflictBinder(
         ExpressionBinder expressions =
                 new ExpressionBinder(
                         statement.binding(),
-                        Scope.EMPTY.with(target.visible(row)),
+                        Scope.EMPTY.with(statement.traced(item, target.visible(row))),
                         Clause.of("index expressions"));
         Set<RexNode> keys = Set.copyOf(expressions.bindAll(clause.keys()));
         List<RexNode> given =

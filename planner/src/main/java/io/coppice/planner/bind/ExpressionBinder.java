@@ -2,6 +2,7 @@ package io.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.TypedRelation;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -58,7 +59,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         int position = expression.position();
         return switch (expression) {
             case Expression.Literal literal -> literal(literal);
-            case Expression.Parameter parameter -> binding.parameter(parameter.number() - 1);
+            case Expression.Parameter parameter -> binding.parameter(parameter, scope);
             case Expression.ColumnRef column -> column(column).value();
             case Expression.Star star -> wholeRow(star, rangeOf(star), expand(star));
             case Expression.Operator operator -> operator(operator);
@@ -82,7 +83,10 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
             case Expression.Choice choice -> choice(choice);
             case Expression.Cast cast -> cast(cast);
             case Expression.Collate collate -> collate(collate);
-            case Expression.Call call -> new CallBinder(this).bind(call);
+            case Expression.Call call ->
+                    binding.inliner.value(
+                            new CallBinder(this).bind(call),
+                            clause.allowed().contains(Clause.Feature.SUBQUERIES));
             case Expression.Keyword keyword -> bind(keyword.meaning());
             case Expression.Grouping grouping -> {
                 clause.require(Clause.Feature.AGGREGATES, position);
@@ -211,13 +215,58 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         }
     }
 
+    /// The argument of a function that a name stands for. A column of that name comes first.
+    private @Nullable Expression argument(List<String> names, int position) {
+        Expression meaning =
+                binding.routine == null ? null : binding.routine.meaningOf(names, position);
+        boolean hidden =
+                meaning != null
+                        && (names.size() == 1
+                                ? scope.findColumn(names.getFirst(), position) != null
+                                        || scope.findRange(names.getFirst()) != null
+                                : scope.findRange(names.get(names.size() - 2)) != null);
+        return hidden ? null : meaning;
+    }
+
     private Field column(Expression.ColumnRef reference) {
-        Field found = resolve(reference);
+        Expression argument = argument(reference.names(), reference.position());
+        if (argument != null) {
+            return meaning(reference, argument);
+        }
+        Field found;
+        try {
+            found = resolve(reference);
+        } catch (SqlError error) {
+            return meaning(reference, callOnRow(reference, error));
+        }
         BindTrace trace = binding.trace();
         if (trace != null) {
             trace.columns.put(reference, found);
         }
         return found;
+    }
+
+    private Field meaning(Expression.ColumnRef reference, Expression meant) {
+        BindTrace trace = binding.trace();
+        if (trace != null) {
+            trace.meanings.put(reference, meant);
+        }
+        return Field.computed(reference.names().getLast(), bind(meant));
+    }
+
+    /// `t.f` is `f(t)`, if `t` has no such column and a user's function of that name takes a row.
+    private Expression callOnRow(Expression.ColumnRef reference, SqlError failure) {
+        List<String> names = reference.names();
+        QualifiedName function = QualifiedName.of(names.getLast(), reference.position());
+        if (failure.state() != SqlState.UNDEFINED_COLUMN
+                || names.size() < 2
+                || !Lists.any(binding.names().routines(function), Routine::takesRow)) {
+            throw failure;
+        }
+        Expression row =
+                new Expression.Star(names.subList(0, names.size() - 1), reference.position());
+        return new Expression.Call(
+                function, List.of(row), false, Expression.Aggregation.NONE, null);
     }
 
     private Field resolve(Expression.ColumnRef reference) {
@@ -283,6 +332,16 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
     }
 
     private List<Field> expand(Expression.Star star) {
+        Expression argument =
+                star.qualifier().isEmpty() ? null : argument(star.qualifier(), star.position());
+        if (argument != null) {
+            if (binding.trace() != null) {
+                throw SqlError.unsupported("argument.* in an unquoted function body")
+                        .hint("Write (argument).* instead.")
+                        .at(star.position());
+            }
+            return new ContainerBinder(this).fields(bind(argument), star.position());
+        }
         List<Field> columns = scope.columns();
         if (!star.qualifier().isEmpty()) {
             columns = rangeOf(star).columns();
@@ -336,7 +395,12 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
 
     private RexNode test(Expression.Is test) {
         if (test.test() == Expression.Is.Test.NULL) {
-            RexNode value = bind(test.operand());
+            RexNode operand = bind(test.operand());
+            RexNode value =
+                    CompositeType.fieldsOf(Rex.type(operand)) == null
+                                    || RowValues.isConstructor(operand)
+                            ? operand
+                            : Rex.once(operand);
             List<RexNode> parts =
                     CompositeType.fieldsOf(Rex.type(value)) == null
                             ? List.of(value)

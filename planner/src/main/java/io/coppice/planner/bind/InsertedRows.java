@@ -70,6 +70,10 @@ record InsertedRows(TargetTable target, Plannable.Insert insert, Scope outside) 
     private RelNode query(Query source) {
         BoundQuery query = new QueryBinder(binding(), outside).bindLoosely(source);
         List<RexNode> values = query.definitions();
+        BindTrace trace = binding().trace();
+        if (trace != null) {
+            trace.widths.put(source, values.size());
+        }
         List<Column> columns =
                 target.columnsFor(
                         insert.columns(), values.size(), i -> binding().positionOf(values.get(i)));

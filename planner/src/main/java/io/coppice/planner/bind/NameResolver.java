@@ -3,16 +3,20 @@ package io.coppice.planner.bind;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.print.Naming;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Functions;
 import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeNames;
 import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.TypeName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -24,6 +28,8 @@ import java.util.regex.Pattern;
 public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
     public static final String TEMPORARY_ALIAS = "pg_temp";
     private static final String SYSTEM_SCHEMA = "pg_catalog";
+    private static final Pattern MISSING_PSEUDO_TYPE =
+            Pattern.compile("any(compatible)?(multi)?range|(event_)?trigger|internal|cstring");
     private static final Pattern MISSING_TYPE =
             Pattern.compile(
                     "money|macaddr8?|(var)?bit|xml|point|line|lseg|box|path|polygon"
@@ -130,6 +136,93 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
         return found.map(NamedType::sqlType);
     }
 
+    /// The type of a function's parameter or result, which may be polymorphic and has no modifier.
+    public SqlType signatureType(TypeName written) {
+        QualifiedName name = written.name();
+        boolean bare =
+                !written.array() && (name.schema() == null || name.schema().equals(SYSTEM_SCHEMA));
+        if (bare && MISSING_PSEUDO_TYPE.matcher(name.name()).matches()) {
+            throw SqlError.unsupported("type %s", name).at(name.position());
+        }
+        return TypeNames.polymorphic().stream()
+                .filter(type -> bare && type.internalName().equals(name.name()))
+                .findFirst()
+                .orElseGet(() -> PolymorphicTypes.plain(type(written)));
+    }
+
+    /// The users' functions that a name may mean, in the order of the path. Temporary ones need their schema's name.
+    public List<Routine> routines(QualifiedName name) {
+        Catalog catalog = context.catalog();
+        if (name.schema() != null && name.schema().startsWith(Routine.EXACT_QUALIFIER)) {
+            String digits = name.schema().substring(Routine.EXACT_QUALIFIER.length());
+            List<Routine> exact =
+                    digits.matches("\\d{1,10}")
+                            ? Lists.only(
+                                    catalog.find(Long.parseLong(digits)).stream().toList(),
+                                    Routine.class)
+                            : List.of();
+            return Lists.filter(
+                    exact,
+                    routine -> catalog.schema(routine.schema()).database() == context.database());
+        }
+        List<Routine> found = new ArrayList<>();
+        for (Schema schema : schemas(name)) {
+            if (name.schema() != null || !schema.isTemporary()) {
+                found.addAll(catalog.routines(schema.oid(), name.name()));
+            }
+        }
+        return found;
+    }
+
+    /// The place of a schema in the search path.
+    int rankOf(String schema) {
+        return schemasFor(QualifiedName.of("", 0)).indexOf(schema);
+    }
+
+    public Optional<Routine> findRoutine(RoutineCommand.Target target) {
+        List<Routine> named = routines(target.name());
+        if (target.inputs() != null) {
+            List<Integer> inputs = Lists.map(target.inputs(), type -> signatureType(type).oid());
+            return named.stream().filter(routine -> routine.inputOids().equals(inputs)).findFirst();
+        }
+        if (named.stream().map(Routine::inputOids).distinct().count() > 1) {
+            throw SqlError.of(
+                            SqlState.AMBIGUOUS_FUNCTION,
+                            "function name \"%s\" is not unique",
+                            target.name())
+                    .hint("Specify the argument list to select the function unambiguously.");
+        }
+        return named.stream().findFirst();
+    }
+
+    public SqlError noRoutine(RoutineCommand.Target target) {
+        if (target.inputs() == null) {
+            return SqlError.of(
+                    SqlState.UNDEFINED_FUNCTION,
+                    "could not find a function named \"%s\"",
+                    target.name());
+        }
+        List<String> inputs = Lists.map(target.inputs(), type -> signatureType(type).displayName());
+        return SqlError.of(
+                SqlState.UNDEFINED_FUNCTION,
+                "function %s(%s) does not exist",
+                target.name(),
+                String.join(", ", inputs));
+    }
+
+    private boolean isVisible(Routine routine) {
+        boolean behindBuiltIn =
+                rankOf(SYSTEM_SCHEMA) < rankOf(context.catalog().schema(routine.schema()).name())
+                        && Lists.any(
+                                Functions.byName(routine.name()),
+                                each -> each.argumentTypes().equals(routine.inputTypes()));
+        Optional<Routine> first =
+                routines(QualifiedName.of(routine.name(), 0)).stream()
+                        .filter(each -> each.inputOids().equals(routine.inputOids()))
+                        .findFirst();
+        return !behindBuiltIn && first.isPresent() && first.get().oid() == routine.oid();
+    }
+
     /// The stored schemas in which a name is looked for, in order.
     public List<Schema> schemas(QualifiedName name) {
         checkDatabase(name);
@@ -147,8 +240,11 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
                         .isPresent();
     }
 
-    /// Whether the bare name of a stored relation finds it.
+    /// Whether the bare name of a stored relation or function finds it.
     public boolean isVisible(long oid) {
+        if (context.catalog().find(oid).orElse(null) instanceof Routine routine) {
+            return isVisible(routine);
+        }
         return context.catalog()
                 .findRelation(oid)
                 .flatMap(relation -> findRelation(QualifiedName.of(relation.name(), 0)))
@@ -163,9 +259,16 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
 
     private List<String> schemasFor(QualifiedName name) {
         if (name.schema() == null) {
-            return context.searchPath().contains(SYSTEM_SCHEMA)
-                    ? context.searchPath()
-                    : Lists.concat(List.of(SYSTEM_SCHEMA), context.searchPath());
+            List<String> path = context.searchPath();
+            if (path.contains(TEMPORARY_ALIAS)) {
+                // The temporary schema comes first only where the path does not place it.
+                String temporary = path.getFirst();
+                path =
+                        Lists.map(
+                                path.subList(1, path.size()),
+                                schema -> schema.equals(TEMPORARY_ALIAS) ? temporary : schema);
+            }
+            return path.contains(SYSTEM_SCHEMA) ? path : Lists.concat(List.of(SYSTEM_SCHEMA), path);
         }
         return name.schema().equals(TEMPORARY_ALIAS)
                 ? Lists.filter(

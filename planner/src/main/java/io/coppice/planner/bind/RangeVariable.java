@@ -52,8 +52,15 @@ public record RangeVariable(
 
     /// The same columns under another name, without the system columns.
     RangeVariable named(String other) {
+        List<Field> versions =
+                Lists.map(
+                        columns,
+                        field ->
+                                field.source() instanceof ColumnSource.Item item
+                                        ? field.from(new ColumnSource.Version(other, item))
+                                        : field);
         return new RangeVariable(
-                other, columns, Scope.named(hidden, MARKER), Derived.OTHER, relation);
+                other, versions, Scope.named(hidden, MARKER), Derived.OTHER, relation);
     }
 
     RangeVariable withPresence(RexNode marker) {

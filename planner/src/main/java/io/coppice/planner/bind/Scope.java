@@ -117,6 +117,15 @@ record Scope(
                 i -> read.get(i) ? captured.get(i) : Rex.nullOf(Rex.type(captured.get(i))));
     }
 
+    /// A value of the scope that encloses all others, as this one reads it.
+    RexNode fromOutermost(RexNode value) {
+        return capture(enclosing, value);
+    }
+
+    private static RexNode capture(@Nullable Enclosing link, RexNode value) {
+        return link == null ? value : link.capture(capture(link.next(), value));
+    }
+
     @Nullable Field findColumn(String name, int position) {
         List<Field> found =
                 search(

@@ -8,6 +8,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.types.CompositeType;
+import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
@@ -57,9 +58,12 @@ record TableFunctions(BindContext binding) {
 
         List<Expression> written =
                 item.calls().stream().flatMap(TableFunctions::splitUnnest).toList();
-        List<RexNode> bound =
-                Lists.map(written, call -> binding.coercions.known(expressions.bind(call)));
-        List<RexNode> calls = Lists.map(bound, TableFunctions::withoutCheckOfSet);
+        List<RexNode> bound = Lists.map(written, call -> bindCall(call, expressions));
+        if (bound.size() == 1 && Lists.any(bound, RexTrees::isRoutineCall)) {
+            return new RoutineRows(binding, item, outside)
+                    .bind(bound.getFirst(), ColumnNames.of(written.getFirst()));
+        }
+        List<RexNode> calls = Lists.map(bound, call -> asRows(withoutCheckOfSet(call)));
         if (calls.stream()
                 .anyMatch(
                         call ->
@@ -97,7 +101,9 @@ record TableFunctions(BindContext binding) {
             String name =
                     calls.size() == 1 && item.alias() != null
                             ? item.alias().name()
-                            : ColumnNames.of(written.get(i));
+                            : RoutineRows.columnName(
+                                    RoutineCall.of(call, binding.context.catalog()),
+                                    ColumnNames.of(written.get(i)));
             RexNode value =
                     RexTrees.returnsSet(call)
                             ? Rels.column(rel, next++)
@@ -124,6 +130,23 @@ record TableFunctions(BindContext binding) {
                         ? RangeVariable.Derived.SCALAR_FUNCTION
                         : RangeVariable.Derived.OTHER,
                 outside);
+    }
+
+    /// A user's function is not inlined yet, since its rows may be.
+    private RexNode bindCall(Expression call, ExpressionBinder expressions) {
+        return binding.coercions.known(
+                call instanceof Expression.Call named && binding.trace() == null
+                        ? new CallBinder(expressions).bind(named)
+                        : expressions.bind(call));
+    }
+
+    /// A user's function is called once, however many of its fields are read.
+    private RexNode asRows(RexNode node) {
+        RoutineCall call = RoutineCall.of(node, binding.context.catalog());
+        if (call != null && call.result().equals(SqlType.RECORD)) {
+            throw RoutineRows.needsColumns();
+        }
+        return call == null ? node : call.toRex(true);
     }
 
     /// In FROM, `unnest(a, b)` is two calls side by side.

@@ -48,7 +48,7 @@ record WriteBinder(BindContext binding, Scope outside) {
 
     private TargetTable target(FromItem.Table item) {
         QualifiedName name = item.name();
-        if (!(binding.names().relation(name) instanceof NameResolver.Stored(var relation))) {
+        if (!(binding.relation(name) instanceof NameResolver.Stored(var relation))) {
             throw SqlError.of(
                     SqlState.INSUFFICIENT_PRIVILEGE, "permission denied for table %s", name.name());
         }
@@ -77,6 +77,12 @@ record WriteBinder(BindContext binding, Scope outside) {
         };
     }
 
+    /// The columns of a statement's target, known as such if a definition is being bound.
+    RangeVariable traced(FromItem.Table item, RangeVariable range) {
+        BindTrace trace = binding.trace();
+        return trace == null ? range : trace.range(item, range);
+    }
+
     static String nameOf(FromItem.Table item) {
         return item.alias() == null ? item.name().name() : item.alias().name();
     }
@@ -95,7 +101,8 @@ record WriteBinder(BindContext binding, Scope outside) {
                         ? target.insert(rows)
                         : new ConflictBinder(this, target, insert.target(), insert.onConflict())
                                 .insert(rows);
-        RangeVariable row = target.visible(target.range(nameOf(insert.target()), 0));
+        RangeVariable row =
+                traced(insert.target(), target.visible(target.range(nameOf(insert.target()), 0)));
         boolean mayUpdate =
                 insert.onConflict() != null && !insert.onConflict().assignments().isEmpty();
         return returning(
@@ -145,7 +152,8 @@ record WriteBinder(BindContext binding, Scope outside) {
                                                 binding, scope, Clause.plain("UPDATE")))
                                 .bind(update.assignments()));
         RangeVariable old = scope.ranges().getFirst();
-        RangeVariable current = target.visible(target.range(old.name(), Rels.width(rows)));
+        RangeVariable current =
+                traced(update.target(), target.visible(target.range(old.name(), Rels.width(rows))));
         Scope after =
                 scope.with(
                         Lists.concat(
@@ -175,15 +183,13 @@ record WriteBinder(BindContext binding, Scope outside) {
         FromBinder.Source table = new FromBinder(binding).table(target.table(), item, outside);
         RangeVariable stored = table.scope().ranges().getFirst();
         UpdatableView view = target.view();
-        return new TargetRows(
+        RangeVariable visible =
                 view == null
-                        ? table
-                        : new FromBinder.Source(
-                                Rels.filter(table.rel(), view.condition()),
-                                outside.with(
-                                        target.visible(
-                                                RangeVariable.of(nameOf(item), stored.columns())))),
-                stored);
+                        ? stored
+                        : target.visible(RangeVariable.of(nameOf(item), stored.columns()));
+        RelNode rows = view == null ? table.rel() : Rels.filter(table.rel(), view.condition());
+        return new TargetRows(
+                new FromBinder.Source(rows, outside.with(traced(item, visible))), stored);
     }
 
     private static RangeVariable absent(RangeVariable row) {

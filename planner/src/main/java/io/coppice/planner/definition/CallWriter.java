@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.SortItem;
 import io.coppice.sql.ast.WindowSpec;
 import java.util.ArrayList;
@@ -24,12 +25,7 @@ record CallWriter(ExpressionWriter expressions) {
             expressions.explicitCast(call.arguments().getFirst(), cast);
             return;
         }
-        String schema = call.name().schema();
-        if (schema != null && !schema.equals("pg_catalog")) {
-            out().name(schema);
-            out().words(".");
-        }
-        out().name(call.name().name());
+        name(call.name());
         Expression.Aggregation aggregation = call.aggregation();
         out().words(
                         "("
@@ -55,6 +51,22 @@ record CallWriter(ExpressionWriter expressions) {
             out().words(" OVER ");
             window(call.over());
         }
+    }
+
+    /// A built-in function stays the one that is meant, whatever functions users make.
+    private void name(QualifiedName name) {
+        Long routine = out().trace.routines.get(name);
+        if (routine != null) {
+            out().routine(routine);
+            return;
+        }
+        if (name.schema() == null || name.schema().equals("pg_catalog")) {
+            out().words("", "pg_catalog.");
+        } else {
+            out().name(name.schema());
+            out().words(".");
+        }
+        out().name(name.name());
     }
 
     private void argument(Expression.Call call, Expression argument) {

@@ -3,6 +3,7 @@ package io.coppice.planner.definition;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Term;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
@@ -35,12 +36,31 @@ final class DefinitionBuilder {
     private List<Term> terms = new ArrayList<>();
     private final Set<ObjectAddress> references = new LinkedHashSet<>();
     private final Set<String> commonTables = new LinkedHashSet<>();
+    private long routine;
+    private boolean oneLine;
     private int indent;
 
     DefinitionBuilder(BindTrace trace, PlanningContext context) {
         this.trace = trace;
         names = new NameResolver(context);
         ranges = new RangeTable(trace, references::add);
+    }
+
+    /// Says that a statement of a function's body follows. A lone RETURN is written on one line.
+    void startBody(long oid, boolean atomic) {
+        routine = oid;
+        oneLine = !atomic;
+        indent = 1;
+        ranges.qualifyAll();
+    }
+
+    void argument(int number) {
+        add(new Term.Argument(routine, number, ranges.anyInScope()));
+    }
+
+    void routine(long oid) {
+        references.add(ObjectAddress.of(oid));
+        add(new Term.RoutineRef(oid));
     }
 
     Definition build() {
@@ -67,7 +87,13 @@ final class DefinitionBuilder {
 
     void words(String text) {
         if (!terms.isEmpty() && terms.getLast() instanceof Term.Words(var before)) {
-            terms.set(terms.size() - 1, new Term.Words(before + text));
+            terms.set(
+                    terms.size() - 1,
+                    new Term.Words(
+                            before
+                                    + (oneLine && (before.endsWith("(") || before.endsWith(" "))
+                                            ? text.stripLeading()
+                                            : text)));
         } else if (!text.isEmpty()) {
             terms.add(new Term.Words(text));
         }
@@ -124,6 +150,9 @@ final class DefinitionBuilder {
         for (long oid : Lists.only(oids, Long.class)) {
             if (kind == TypeKind.REGCLASS) {
                 catalog.findRelation(oid).map(ObjectAddress::of).ifPresent(references::add);
+            } else if ((kind == TypeKind.REGPROC || kind == TypeKind.REGPROCEDURE)
+                    && catalog.find(oid).orElse(null) instanceof Routine) {
+                references.add(ObjectAddress.of(oid));
             } else if (kind == TypeKind.REGTYPE) {
                 catalog.findType(oid)
                         .ifPresent(type -> references.add(ObjectAddress.of(type.oid())));
@@ -177,6 +206,13 @@ final class DefinitionBuilder {
 
     /// Starts a line, `extra` columns beyond the level that `before` leads to. `after` moves the level again.
     void line(String keyword, int before, int after, int extra) {
+        if (oneLine) {
+            words(
+                    keyword.startsWith(" ") || keyword.equals("CASE") || keyword.equals(")")
+                            ? keyword
+                            : " " + keyword);
+            return;
+        }
         int level = indent + before;
         int columns =
                 level < MAX_INDENT

@@ -83,8 +83,8 @@ record ExpressionWriter(DefinitionBuilder out) {
             case Expression.FieldSelection selection ->
                     field(selection.operand(), selection.field());
             case Expression.VariantPath path -> path(path, path.steps().size(), false);
-            case Expression.Parameter _, Expression.Default _ ->
-                    throw new IllegalArgumentException("not part of a definition: " + expression);
+            case Expression.Parameter parameter -> out.argument(parameter.number());
+            case Expression.Default _ -> out.words("DEFAULT");
         }
     }
 
@@ -247,6 +247,11 @@ record ExpressionWriter(DefinitionBuilder out) {
     }
 
     private void reference(Expression reference) {
+        Expression meant = out.trace.meanings.get(reference);
+        if (meant != null) {
+            write(meant);
+            return;
+        }
         RangeVariable row = out.trace.wholeRows.get(reference);
         if (row == null) {
             Field column = out.trace.columns.get(reference);
@@ -289,6 +294,10 @@ record ExpressionWriter(DefinitionBuilder out) {
                     out.words(".");
                 }
                 out.name(column.name());
+            }
+            case ColumnSource.Version(var qualifier, var source) -> {
+                out.words(qualifier + ".");
+                out.add(out.ranges.bareColumn(source));
             }
             case ColumnSource.Merged(var sides, var type) -> {
                 out.words(sides.size() == 1 ? "(" : "COALESCE(");
@@ -412,6 +421,7 @@ record ExpressionWriter(DefinitionBuilder out) {
     private void container(Expression operand) {
         boolean wrapped =
                 isDomainValue(operand)
+                        || out.trace.meanings.containsKey(operand)
                         || !(operand instanceof Expression.ColumnRef
                                 || operand instanceof Expression.FieldSelection
                                 || operand instanceof Expression.Subscript

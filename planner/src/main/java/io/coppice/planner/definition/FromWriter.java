@@ -16,9 +16,13 @@ import org.apache.calcite.rex.RexNode;
 /// Writes a FROM clause into a definition.
 record FromWriter(DefinitionBuilder out) {
     void write(List<FromItem> items) {
+        write(" FROM ", items);
+    }
+
+    void write(String keyword, List<FromItem> items) {
         for (int i = 0; i < items.size(); i++) {
             if (i == 0) {
-                out.clause(" FROM ", 2);
+                out.clause(keyword, 2);
             } else {
                 out.words(",");
                 out.clause("", DefinitionBuilder.HALF_STEP);
@@ -27,7 +31,7 @@ record FromWriter(DefinitionBuilder out) {
         }
     }
 
-    private void item(FromItem item) {
+    void item(FromItem item) {
         ExpressionWriter expressions = new ExpressionWriter(out);
         switch (item) {
             case FromItem.Table table -> {
@@ -64,7 +68,7 @@ record FromWriter(DefinitionBuilder out) {
         }
     }
 
-    private void table(FromItem.Table table) {
+    void table(FromItem.Table table) {
         out.words(table.only() ? "ONLY " : "");
         switch (out.trace.relations.get(table.name())) {
             case NameResolver.Stored stored -> out.relation(stored.oid());

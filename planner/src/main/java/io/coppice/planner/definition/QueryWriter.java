@@ -39,11 +39,12 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
         }
         order(query, outputs);
         limit(query.limit());
+        query.locking().forEach(this::locking);
         out.ranges.leaveQuery();
         out.indentTo(indent);
     }
 
-    private void with(With with) {
+    void with(With with) {
         if (with.items().isEmpty()) {
             return;
         }
@@ -67,7 +68,7 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
                     case NEVER -> " AS NOT MATERIALIZED (";
                 });
         out.line();
-        new QueryWriter(out, List.of(), true).write((Query) item.body());
+        new StatementWriter(out, true).write(item.body());
         out.line(")", 0, 0, 0);
         if (item.search() instanceof With.Search(boolean depthFirst, var columns, var sequence)) {
             out.words(depthFirst ? " SEARCH DEPTH FIRST BY " : " SEARCH BREADTH FIRST BY ");
@@ -141,7 +142,7 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
         return names.isEmpty() ? outputs.get(place).field().name() : names.get(place);
     }
 
-    private void output(SelectOutput output, String name) {
+    void output(SelectOutput output, String name) {
         Field column = output.column(out.trace);
         if (column != null
                 && column.source() instanceof ColumnSource.Item source
@@ -162,7 +163,7 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
         }
     }
 
-    private void condition(String keyword, int extra, @Nullable Expression condition) {
+    void condition(String keyword, int extra, @Nullable Expression condition) {
         if (condition != null) {
             out.clause(keyword, extra);
             expressions().write(condition);
@@ -260,6 +261,20 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
         condition(" OFFSET ", 0, limit.offset());
         condition(limit.withTies() ? " FETCH FIRST (" : " LIMIT ", 0, limit.count());
         out.words(limit.withTies() ? ") ROWS WITH TIES" : "");
+    }
+
+    private void locking(Query.Locking locking) {
+
+        out.clause(" FOR " + locking.strength().name().replace('_', ' '), 0);
+        out.words(locking.tables().isEmpty() ? "" : " OF ");
+        out.list(
+                locking.tables(),
+                ", ",
+                name -> out.add(new Term.RangeRef(out.ranges.numberOf(name.text()))));
+        out.words(
+                locking.waiting() == Query.Locking.Wait.WAIT
+                        ? ""
+                        : " " + locking.waiting().name().replace('_', ' '));
     }
 
     private void values(Query.Values values) {

@@ -65,6 +65,7 @@ final class RangeTable {
     private final List<Integer> scope = new ArrayList<>();
     private int queries;
     private boolean hasOneRange;
+    private boolean qualifiesAll;
 
     RangeTable(BindTrace trace, Consumer<ObjectAddress> references) {
         this.trace = trace;
@@ -202,9 +203,39 @@ final class RangeTable {
         return draftOf(item).number;
     }
 
+    /// That of the current query's item which was written with this name.
+    int numberOf(String name) {
+        return byItem.entrySet().stream()
+                .filter(
+                        item ->
+                                item.getValue().scope.equals(scope)
+                                        && requireNonNull(trace.ranges.get(item.getKey()))
+                                                .name()
+                                                .equals(name))
+                .findFirst()
+                .orElseThrow()
+                .getValue()
+                .number;
+    }
+
     /// Only the columns of the outermost query's only item go without its name.
     boolean qualifies() {
-        return !hasOneRange || scope.size() > 1;
+        return qualifiesAll || !hasOneRange || scope.size() > 1;
+    }
+
+    void qualifyAll() {
+        qualifiesAll = true;
+    }
+
+    /// Whether the current query, or one around it, has an item of FROM.
+    boolean anyInScope() {
+        return Lists.any(drafts, draft -> scope.contains(draft.scope.getLast()));
+    }
+
+    /// A column as the target of an assignment, which no name qualifies.
+    Term.ColumnRef bareColumn(ColumnSource.Item source) {
+        Term.ColumnRef column = column(source, List.of());
+        return new Term.ColumnRef(column.range(), column.id(), false, List.of());
     }
 
     Term.ColumnRef column(ColumnSource.Item source, List<String> rivals) {

@@ -2,7 +2,10 @@ package io.coppice.planner.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Routine;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.Fragment;
@@ -28,6 +31,7 @@ final class ExpressionLabels {
     private final Map<Integer, Fragment> fragments;
     private final List<Expr.Constant> parameters;
     private final ZoneId zone;
+    private final Catalog catalog;
     private final boolean qualifies;
     private final IdentityHashMap<PlanNode, List<Name>> known = new IdentityHashMap<>();
 
@@ -36,7 +40,9 @@ final class ExpressionLabels {
             Map<Integer, Fragment> fragments,
             List<Expr.Constant> parameters,
             ZoneId zone,
+            Catalog catalog,
             boolean qualifies) {
+        this.catalog = catalog;
         this.fragments = fragments;
         this.parameters = parameters;
         this.zone = zone;
@@ -210,7 +216,12 @@ final class ExpressionLabels {
         return isNumber ? text : quoted(text) + "::" + constant.type().toString();
     }
 
-    private static String call(Expr.Call call, List<String> arguments) {
+    private String call(Expr.Call call, List<String> arguments) {
+        if (RoutineCalls.isOne(call.signature())
+                && call.arguments().getFirst() instanceof Expr.Constant(_, Long oid)
+                && catalog.find(oid).orElse(null) instanceof Routine routine) {
+            return routine.name() + list(arguments.subList(1, arguments.size()));
+        }
         String name = Functions.bySignature(call.signature()).name();
         if (name.equals("cast") || name.endsWith("_cast")) {
             return "(" + arguments.getFirst() + ")::" + call.type().toString();

@@ -46,6 +46,7 @@ final class PlanTree {
                         subject.fragments(),
                         subject.parameters(),
                         subject.context().environment().zone(),
+                        subject.context().catalog(),
                         options.verbose() || subject.scans().count() > 1);
         nodes = new NodeDescriber(wording);
     }

@@ -18,6 +18,7 @@ import io.coppice.planner.algebra.SortRel;
 import io.coppice.planner.algebra.UnnestRel;
 import io.coppice.planner.algebra.WriteRel;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
@@ -115,10 +116,10 @@ final class SubqueryRemover {
 
     /// Also computes on the coordinator, once, what a datanode would have to ask of the session.
     private RexNode withParameters(RexNode expression, RelNode owner) {
-        return RexTrees.rewrite(expression, part -> valueRunFirst(part, owner));
+        return RexTrees.rewrite(expression, part -> valueRunFirst(part, expression, owner));
     }
 
-    private @Nullable RexNode valueRunFirst(RexNode part, RelNode owner) {
+    private @Nullable RexNode valueRunFirst(RexNode part, RexNode expression, RelNode owner) {
         if (RexTrees.callKind(part) instanceof CallKind.Subquery(var kind, var written)
                 && kind != CallKind.Subquery.Kind.ANY
                 && RexTrees.operands(part).isEmpty()) {
@@ -127,6 +128,7 @@ final class SubqueryRemover {
                             ? unshared(written)
                             : written;
             if (!Rels.containsDeep(query, SharedRel.class::isInstance)) {
+                query = onlyIfReached(query, expression, part);
                 return kind == CallKind.Subquery.Kind.SCALAR
                         ? runFirst.apply(query)
                         : Rex.isTrue(
@@ -134,16 +136,62 @@ final class SubqueryRemover {
                                         Rels.project(Rels.limitOne(query), List.of(Rex.TRUE))));
             }
         }
+        requireNoEffectsInBranch(expression, part);
         boolean onDatanodes =
                 owner instanceof WriteRel
                         || (owner instanceof LogicalFilter
                                 && Rels.contains(owner, ScanRel.class::isInstance));
         return onDatanodes
-                        && RexTrees.callsSession(part)
+                        && (RexTrees.callsSession(part) || isGuardedCall(part))
                         && RexTrees.isInvariant(part)
                         && RexTrees.isExecutable(part)
                 ? runFirst.apply(Rels.project(Rels.unit(owner.getCluster()), List.of(part)))
                 : null;
+    }
+
+    /// A condition may be what ends a function's recursion, so the call must not run ahead of it.
+    private static boolean isGuardedCall(RexNode node) {
+        return node.isA(Set.of(SqlKind.CASE, SqlKind.COALESCE, SqlKind.OR))
+                && RexTrees.callsRoutine(node);
+    }
+
+    /// For the same reason, a subquery that calls a function reads no rows if its value will not be used.
+    private static RelNode onlyIfReached(RelNode query, RexNode expression, RexNode call) {
+        if (!Rels.callsRoutine(query)) {
+            return query;
+        }
+        RexNode reached = Simplifier.simplify(reaches(expression, call));
+        if (!reached.equals(Rex.TRUE)
+                && RexTrees.isInvariant(reached)
+                && RexTrees.isExecutable(reached)) {
+            return filterLeaves(query, reached);
+        }
+        requireNoEffectsInBranch(expression, call);
+        return query;
+    }
+
+    /// A subquery runs whichever branch is taken, which a function that may write must not.
+    private static void requireNoEffectsInBranch(RexNode expression, RexNode call) {
+        if (RexTrees.callKind(call) instanceof CallKind.Subquery(_, var query)
+                && Rels.callsRoutine(query)
+                && Rels.isVolatile(query)
+                && RexTrees.contains(expression, node -> hasInBranch(node, call))) {
+            throw SqlError.unsupported(
+                            "a subquery that calls a volatile function in a branch of CASE or COALESCE")
+                    .hint("Call the function without a subquery, or declare it STABLE.");
+        }
+    }
+
+    private static boolean hasInBranch(RexNode node, RexNode call) {
+        return node.isA(Set.of(SqlKind.CASE, SqlKind.COALESCE))
+                && RexTrees.contains(node, call::equals)
+                && !RexTrees.contains(RexTrees.operand(node, 0), call::equals);
+    }
+
+    private static RelNode filterLeaves(RelNode rel, RexNode condition) {
+        return rel.getInputs().isEmpty()
+                ? Rels.filter(rel, condition)
+                : Rels.mapInputs(rel, input -> filterLeaves(input, condition));
     }
 
     /// A query that runs first cannot read a shared one, but may compute it again.

@@ -38,6 +38,9 @@ public sealed interface AccessControl extends Statement {
     record ChangePrivileges(Change change, List<QualifiedName> names, boolean wholeSchemas)
             implements AccessControl {}
 
+    record ChangeRoutinePrivileges(Change change, List<RoutineCommand.Target> routines)
+            implements AccessControl {}
+
     /// No `creators` means the current role, and no `schemas` all of them.
     record ChangeDefaults(Change change, List<RoleName> creators, List<String> schemas)
             implements AccessControl {}

@@ -99,6 +99,8 @@ public sealed interface Ddl extends Statement {
     record AlterTable(QualifiedName name, boolean only, boolean ifExists, List<AlterAction> actions)
             implements Ddl {}
 
+    record OfRoutine(RoutineCommand command) implements Ddl {}
+
     record AttachIndex(QualifiedName parent, QualifiedName child) implements Ddl {}
 
     record Rename(ObjectKind kind, QualifiedName name, boolean ifExists, String newName)
@@ -124,6 +126,13 @@ public sealed interface Ddl extends Statement {
     record Comment(
             ObjectKind kind, QualifiedName name, @Nullable String member, @Nullable String text)
             implements Ddl {}
+
+    /// Whether it cannot share a transaction with other statements.
+    default boolean needsOwnTransaction() {
+        return this instanceof CreateDatabase
+                || (this instanceof CreateIndex index && index.concurrently())
+                || (this instanceof Drop drop && drop.kind() == ObjectKind.DATABASE);
+    }
 
     enum ObjectKind {
         DATABASE,

@@ -8,6 +8,7 @@ import io.coppice.sql.ast.AccessControl.*;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.RoleName;
+import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.Utility;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,7 +26,7 @@ record AccessParser(Tokens in) {
     private static final Set<String> MEMBERSHIP_OPTIONS = Set.of("admin", "inherit", "set");
     private static final Set<String> OTHER_TARGETS =
             Keywords.words(
-                    "domain foreign function procedure routine language large parameter tablespace type types");
+                    "domain foreign procedure language large parameter tablespace type types");
 
     /// The statement that comes next, if it is one of these.
     @Nullable AccessControl statement() {
@@ -160,6 +161,14 @@ record AccessParser(Tokens in) {
         if (revokedOption != null && !revokedOption.equals("grant")) {
             throw in.syntaxError();
         }
+        if (!in.peek(1).isOneOf(Set.of("to", "from"))
+                && in.peek(1).isLabel()
+                && in.acceptAny("function", "routine")) {
+            List<RoutineCommand.Target> routines = in.list(new RoutineParser(in)::target);
+            return new AccessControl.ChangeRoutinePrivileges(
+                    change(grants, granted, Target.ROUTINE, revokedOption != null), routines);
+        }
+        in.refuse("all", "procedures");
         boolean wholeSchemas = in.accept("all");
         Target target = wholeSchemas ? plural() : singular();
         if (wholeSchemas) {

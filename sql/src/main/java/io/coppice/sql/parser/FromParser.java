@@ -83,7 +83,7 @@ record FromParser(Tokens in) {
             return parenthesizedJoin();
         }
         if (in.accept("rows", "from")) {
-            return functions(in.parenthesizedList(new PrimaryParser(in)::primary));
+            return functions(in.parenthesizedList(this::rowsFromCall));
         }
         if (in.at("json_table", "(")) {
             Spelling spelling = new Spelling();
@@ -128,8 +128,21 @@ record FromParser(Tokens in) {
                                 && in.peek().text().startsWith("current_")));
     }
 
+    private Expression rowsFromCall() {
+        Expression call = new PrimaryParser(in).primary();
+        if (in.at("as")) {
+            throw in.unsupported("a column definition list inside ROWS FROM");
+        }
+        return call;
+    }
+
     private FromItem functions(List<Expression> calls) {
-        return new Functions(calls, in.accept("with", "ordinality"), alias());
+        boolean ordinality = in.accept("with", "ordinality");
+        if (calls.getFirst() instanceof Expression.Call call && in.at("as", "(")) {
+            in.take();
+            return new Functions(calls, ordinality, alias(call.name().name()));
+        }
+        return new Functions(calls, ordinality, alias());
     }
 
     private FromItem parenthesizedJoin() {
@@ -148,7 +161,10 @@ record FromParser(Tokens in) {
         if (!in.accept("as") && !in.peek().isName()) {
             return null;
         }
-        String name = in.identifier();
+        return alias(in.identifier());
+    }
+
+    private Alias alias(String name) {
         List<TypeName> types = new ArrayList<>();
         Supplier<String> column =
                 () -> {

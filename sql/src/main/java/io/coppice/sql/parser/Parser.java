@@ -3,6 +3,7 @@ package io.coppice.sql.parser;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Statement;
 import io.coppice.sql.ast.TypeName;
@@ -40,6 +41,10 @@ public final class Parser {
 
     public static TypeName typeName(String sql) {
         return whole(sql, in -> new TypeParser(in).type());
+    }
+
+    public static RoutineCommand.Target routine(String sql) {
+        return whole(sql, in -> new RoutineParser(in).target());
     }
 
     public static QualifiedName qualifiedName(String sql) {

@@ -2,8 +2,10 @@ package io.coppice.sql.parser;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.sql.ast.AccessControl;
+import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.Statement;
 import io.coppice.sql.ast.TransactionControl;
 import io.coppice.sql.ast.TransactionControl.*;
@@ -23,6 +25,10 @@ record StatementParser(Tokens in) {
         AccessControl control = new AccessParser(in).statement();
         if (control != null) {
             return control;
+        }
+        RoutineCommand routine = new RoutineParser(in).command();
+        if (routine != null) {
+            return new Ddl.OfRoutine(routine);
         }
         String word = in.at(Token.Kind.WORD) ? in.peek().text() : "";
         return switch (word) {

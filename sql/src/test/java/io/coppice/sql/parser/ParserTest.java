@@ -110,7 +110,7 @@ class ParserTest {
     @ValueSource(
             strings = {
                 "CREATE TRIGGER t AFTER INSERT ON a EXECUTE FUNCTION f()",
-                "CREATE FUNCTION f() RETURNS int AS 'SELECT 1' LANGUAGE sql",
+                "CREATE PROCEDURE p() AS 'SELECT 1' LANGUAGE sql",
                 "DO $$ BEGIN END $$",
                 "LISTEN news",
             })

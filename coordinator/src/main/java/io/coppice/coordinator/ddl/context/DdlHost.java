@@ -1,6 +1,7 @@
 package io.coppice.coordinator.ddl.context;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Routine;
 import io.coppice.coordinator.login.Passwords;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.vector.BatchSink;
@@ -12,8 +13,11 @@ import io.coppice.planner.bind.PlanningContext;
 public interface DdlHost {
     PlanningContext planning(Catalog catalog);
 
-    /// Runs a plan in the scope of the DDL, and returns the number of its rows. No privilege is
-    /// checked: the DDL has been allowed as a whole.
+    /// What a function's body sees, with its SET clauses in force.
+    PlanningContext planningInside(Routine routine);
+
+    /// Runs a plan in the scope of the DDL, and returns the number of its rows. The DDL has been
+    /// allowed as a whole, so only what the functions that it calls need is checked.
     long run(PlannedStatement statement, BatchSink rows);
 
     Identity identity();

@@ -1,8 +1,12 @@
 package io.coppice.coordinator.ddl.context;
 
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.print.DefinitionPrinter;
+import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.Volatility;
@@ -22,6 +26,12 @@ public record StoredExpressions(DdlContext context) {
         StoredExpression stored =
                 DefinitionWriter.define(expression, table, type, clause, context.planning());
         lockTypes(stored.bound());
+        for (ObjectAddress used : stored.definition().references()) {
+            if (context.catalog().find(used.entry()).orElse(null) instanceof Routine routine) {
+                context.lock(routine.oid(), TableLock.ACCESS_SHARE);
+                context.rights().require(routine.oid(), Privilege.EXECUTE);
+            }
+        }
         return stored;
     }
 

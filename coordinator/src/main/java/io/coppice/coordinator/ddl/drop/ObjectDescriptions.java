@@ -7,9 +7,11 @@ import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.print.Naming;
+import io.coppice.catalog.print.RoutinePrinter;
 import io.coppice.engine.collect.Lists;
 import java.util.Optional;
 
@@ -50,6 +52,7 @@ public record ObjectDescriptions(Naming naming) {
             case CompositeRelation type -> "type " + naming.type(type.sqlType());
             case Relation relation -> of(relation.noun(), relation.oid());
             case NamedType type -> "type " + naming.type(type.sqlType());
+            case Routine routine -> "function " + new RoutinePrinter(naming, routine).signature();
             default -> naming.catalog().describe(entry.oid());
         };
     }

@@ -21,6 +21,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
@@ -99,6 +100,10 @@ public record DomainCommands(DdlContext context) {
         StoredExpression condition =
                 new StoredExpressions(context)
                         .bind(written, value, SqlType.BOOL, "check constraints");
+        if (RoutineCalls.isCalledIn(condition.bound())) {
+            throw SqlError.unsupported("a function in a domain's constraint that cannot be inlined")
+                    .hint("It must be IMMUTABLE, and its body one expression.");
+        }
         if (condition.bound().contains(DomainCommands::needsSession)) {
             throw SqlError.unsupported(
                     "a domain's constraint that is volatile or reads the catalog");

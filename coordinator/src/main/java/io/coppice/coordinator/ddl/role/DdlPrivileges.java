@@ -49,7 +49,8 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
                 rights.require(
                         Lists.filter(query.needs(), need -> need.privilege() == Privilege.USAGE));
             }
-            case Ddl.CreateSequence _,
+            case Ddl.OfRoutine _,
+                    Ddl.CreateSequence _,
                     Ddl.CreateEnum _,
                     Ddl.CreateComposite _,
                     Ddl.CreateDomain _ -> {}

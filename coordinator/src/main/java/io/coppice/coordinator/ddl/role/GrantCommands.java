@@ -10,6 +10,7 @@ import io.coppice.catalog.model.Securable;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.context.RoutineLookup;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -35,6 +36,16 @@ public record GrantCommands(DdlContext context) {
         for (QualifiedName name : statement.names()) {
             objectsNamed(statement, name).forEach(object -> change(object, statement.change()));
         }
+    }
+
+    public void change(AccessControl.ChangeRoutinePrivileges statement) {
+        statement
+                .routines()
+                .forEach(
+                        target ->
+                                change(
+                                        new RoutineLookup(context).require(target),
+                                        statement.change()));
     }
 
     private List<Entry> objectsNamed(AccessControl.ChangePrivileges statement, QualifiedName name) {
@@ -171,7 +182,7 @@ public record GrantCommands(DdlContext context) {
                     SqlState.INVALID_GRANT_OPERATION,
                     "invalid privilege type %s for %s",
                     privilege,
-                    kind.name().toLowerCase(Locale.ROOT));
+                    kind == Securable.ROUTINE ? "function" : kind.name().toLowerCase(Locale.ROOT));
         }
         return privilege;
     }
@@ -180,7 +191,6 @@ public record GrantCommands(DdlContext context) {
         return SqlError.of(SqlState.SYNTAX_ERROR, "unrecognized privilege type \"%s\"", word);
     }
 
-    /// Users cannot make routines, so a privilege on future ones would never apply.
     public void change(AccessControl.ChangeDefaults statement) {
         Change change = statement.change();
         if (change.target() == AccessControl.Target.SCHEMA && !statement.schemas().isEmpty()) {
@@ -202,11 +212,10 @@ public record GrantCommands(DdlContext context) {
             if (!context.rights().inherits(creator)) {
                 throw RolePrivileges.denied("permission denied to change default privileges");
             }
-            if (change.target() != AccessControl.Target.ROUTINE) {
-                containers.forEach(
-                        container ->
-                                changeDefaults(context.catalog().role(creator), container, change));
-            }
+
+            containers.forEach(
+                    container ->
+                            changeDefaults(context.catalog().role(creator), container, change));
         }
     }
 
@@ -217,6 +226,13 @@ public record GrantCommands(DdlContext context) {
                         creator.defaultGrants(),
                         each -> each.container() == container && each.kind() == kind);
         List<Grant> grants = Lists.map(old, Role.DefaultGrant::grant);
+        List<Grant> initial =
+                kind.replacesInitialGrants(container == context.editor().database())
+                        ? kind.initialGrants(creator.oid())
+                        : List.of();
+        if (old.isEmpty()) {
+            grants.addAll(initial);
+        }
         for (long grantee : grantees(change)) {
             if (grantee == creator.oid()
                     && !change.grants()
@@ -228,6 +244,9 @@ public record GrantCommands(DdlContext context) {
                 Grant grant = new Grant(grantee, creator.oid(), privilege, change.option());
                 apply(grants, grant, change.grants());
             }
+        }
+        if (Set.copyOf(grants).equals(Set.copyOf(initial))) {
+            grants.clear();
         }
         List<Role.DefaultGrant> defaults =
                 Lists.map(grants, grant -> new Role.DefaultGrant(container, kind, grant));

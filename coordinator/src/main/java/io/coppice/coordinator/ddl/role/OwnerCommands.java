@@ -10,6 +10,7 @@ import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Securable;
 import io.coppice.catalog.model.Sequence;
@@ -47,7 +48,13 @@ public record OwnerCommands(DdlContext context) {
                 Lists.filter(
                         context.catalog().role(owner).defaultGrants(),
                         each -> each.kind() == kind && containers.contains(each.container()));
-        List<Grant> grants = new ArrayList<>(kind.initialGrants(owner));
+        boolean replaced =
+                Lists.any(
+                        defaults,
+                        each ->
+                                kind.replacesInitialGrants(
+                                        each.container() == containers.getFirst()));
+        List<Grant> grants = new ArrayList<>(replaced ? List.of() : kind.initialGrants(owner));
         defaults.forEach(each -> GrantCommands.apply(grants, each.grant(), true));
         grants.sort(Comparator.comparingLong(Grant::grantee));
         if (owner != Role.BOOTSTRAP || !defaults.isEmpty()) {
@@ -61,6 +68,7 @@ public record OwnerCommands(DdlContext context) {
         return switch (object) {
             case Relation relation -> context.catalog().schemaOf(relation).oid();
             case NamedType type -> type.schema();
+            case Routine routine -> routine.schema();
             case Schema schema -> schema.database();
             default -> 0;
         };

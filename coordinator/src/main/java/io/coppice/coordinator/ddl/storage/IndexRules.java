@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
 import java.util.Objects;
@@ -53,6 +54,11 @@ public final class IndexRules {
                     SqlState.INVALID_OBJECT_DEFINITION,
                     "functions in index %s must be marked IMMUTABLE",
                     role);
+        }
+        if (RoutineCalls.isCalledIn(expression.bound())) {
+            throw SqlError.unsupported("a function in an index %s that cannot be inlined", role)
+                    .hint(
+                            "Its body must be one immutable expression, without recursion, SET or SECURITY DEFINER.");
         }
     }
 

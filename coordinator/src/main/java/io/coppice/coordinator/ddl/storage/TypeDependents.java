@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Retyping;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TypedRelation;
@@ -41,6 +42,9 @@ public record TypeDependents(DdlContext context) {
 
     private void collect(long type, long through, Map<Long, Entry> found) {
         for (Entry entry : context.catalog().dependentsOf(through)) {
+            if (entry instanceof Routine) {
+                found.put(entry.oid(), entry);
+            }
             if (entry instanceof NamedType named
                     && entry.oid() != type
                     && found.put(entry.oid(), entry) == null

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Dependency;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
@@ -117,6 +118,16 @@ record TypeChange(DdlContext context) {
             }
             for (Dependency edge :
                     context.catalog().dependencies().to(ObjectAddress.column(member.oid(), id))) {
+                if (context.catalog().find(edge.dependent().entry()).orElseThrow()
+                        instanceof Routine) {
+                    String name =
+                            new ObjectDescriptions(new NameResolver(context.planning()).naming())
+                                    .of(edge.dependent());
+                    throw SqlError.of(
+                                    SqlState.FEATURE_NOT_SUPPORTED,
+                                    "cannot alter type of a column used by a function or procedure")
+                            .detail("%s depends on column \"%s\"", name, column.name());
+                }
                 if (context.catalog().find(edge.dependent().entry()).orElseThrow()
                         instanceof View view) {
                     String name =

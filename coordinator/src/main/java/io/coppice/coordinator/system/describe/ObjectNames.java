@@ -34,7 +34,7 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
     /// Whether the type is an oid that is written as a name.
     static boolean isReference(SqlType type) {
         return switch (type.kind()) {
-            case REGCLASS, REGTYPE, REGPROC, REGNAMESPACE -> true;
+            case REGCLASS, REGTYPE, REGPROC, REGPROCEDURE, REGNAMESPACE -> true;
             default -> false;
         };
     }
@@ -71,7 +71,13 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
     }
 
     public Optional<SqlType> findType(long oid) {
-        return TypeNames.byOid((int) oid).or(() -> findUserType(oid));
+        return TypeNames.byOid((int) oid)
+                .or(
+                        () ->
+                                TypeNames.polymorphic().stream()
+                                        .filter(type -> type.oid() == oid)
+                                        .findFirst())
+                .or(() -> findUserType(oid));
     }
 
     private Optional<SqlType> findUserType(long oid) {
@@ -97,17 +103,8 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
         return switch (kind) {
             case REGCLASS -> relationOid(parseName(text));
             case REGTYPE -> Planner.resolveType(Parser.typeName(text), planning.get()).oid();
-            case REGPROC ->
-                    Routines.all()
-                            .filter(routine -> routine.name().equals(parseName(text).name()))
-                            .findFirst()
-                            .orElseThrow(
-                                    () ->
-                                            SqlError.of(
-                                                    SqlState.UNDEFINED_FUNCTION,
-                                                    "function \"%s\" does not exist",
-                                                    text))
-                            .oid();
+            case REGPROC, REGPROCEDURE ->
+                    Routines.oidOf(planning.get(), text, kind == TypeKind.REGPROCEDURE);
             default ->
                     listing()
                             .namespaces()
@@ -136,11 +133,8 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
                                                                     relation.name())
                                                             : qualified(relation));
                     case REGTYPE -> findType(oid).map(this::typeName);
-                    case REGPROC ->
-                            Routines.all()
-                                    .filter(routine -> routine.oid() == oid)
-                                    .findFirst()
-                                    .map(Routines.Routine::name);
+                    case REGPROC, REGPROCEDURE ->
+                            Routines.nameOf(planning.get(), oid, kind == TypeKind.REGPROCEDURE);
                     default ->
                             listing()
                                     .namespaces()

@@ -1,74 +1,205 @@
 package io.coppice.coordinator.system.describe;
 
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Routine;
+import io.coppice.catalog.print.Naming;
+import io.coppice.catalog.print.RoutinePrinter;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.AggregateDefinition;
+import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.bind.NameResolver;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.RoutineCommand;
+import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/// The functions and aggregates that `pg_proc` lists and `regproc` names.
+/// The functions and aggregates that `pg_proc` lists, and that `regproc` and `regprocedure` name.
 public final class Routines {
-    private static final long FIRST_ROUTINE = 7000;
+    private static final long FIRST_OID = 7000;
 
     /// Drivers tell an array type by this input function.
-    public static final long ARRAY_INPUT_OID = FIRST_ROUTINE;
+    public static final long ARRAY_INPUT_OID = FIRST_OID;
 
-    private static final String ARRAY_INPUT = "array_in";
+    private static final List<Row> BUILT_IN = builtIn();
 
-    /// A row of `pg_proc`.
-    public record Routine(
-            long oid,
-            String name,
-            char kind,
-            List<SqlType> arguments,
-            SqlType result,
-            boolean strict,
-            boolean set,
-            Volatility volatility) {}
-
-    public static Stream<Routine> all() {
-        List<Routine> routines = new ArrayList<>();
-        routines.add(
-                new Routine(
-                        FIRST_ROUTINE,
-                        ARRAY_INPUT,
-                        'f',
-                        List.of(SqlType.TEXT),
-                        SqlType.arrayOf(SqlType.of(TypeKind.ANYELEMENT)),
-                        true,
-                        false,
-                        Volatility.STABLE));
-        Functions.all().stream()
-                .filter(function -> Character.isLetter(function.name().charAt(0)))
-                .forEach(
-                        function ->
-                                routines.add(
-                                        new Routine(
-                                                FIRST_ROUTINE + routines.size(),
-                                                function.name(),
-                                                'f',
-                                                function.argumentTypes(),
-                                                function.resultType(),
-                                                function.strict(),
-                                                function.setReturning(),
-                                                function.volatility())));
-        Functions.allAggregates()
-                .forEach(
-                        aggregate ->
-                                routines.add(
-                                        new Routine(
-                                                FIRST_ROUTINE + routines.size(),
-                                                aggregate.name(),
-                                                'a',
-                                                aggregate.argumentTypes(),
-                                                aggregate.resultType(),
-                                                false,
-                                                false,
-                                                Volatility.IMMUTABLE)));
-        return routines.stream();
+    /// A row of `pg_proc`. A built-in function is shown as one whose source is its name.
+    ///
+    /// @param kind `prokind`
+    public record Row(Routine routine, char kind) {
+        public boolean isBuiltIn() {
+            return routine.schema() == SystemSchema.PG_CATALOG.oid();
+        }
     }
 
     private Routines() {}
+
+    public static Stream<Row> all(PlanningContext context) {
+        return Stream.concat(
+                BUILT_IN.stream(), stored(context).map(routine -> new Row(routine, 'f')));
+    }
+
+    /// Those that users have made in this database.
+    public static Stream<Routine> stored(PlanningContext context) {
+        Catalog catalog = context.catalog();
+        return catalog.all(Routine.class).stream()
+                .filter(
+                        routine ->
+                                catalog.schema(routine.schema()).database() == context.database());
+    }
+
+    public static Optional<Row> find(Catalog catalog, long oid) {
+        if (catalog.find(oid).orElse(null) instanceof Routine routine) {
+            return Optional.of(new Row(routine, 'f'));
+        }
+        long place = oid - FIRST_OID;
+        return place >= 0 && place < BUILT_IN.size()
+                ? Optional.of(BUILT_IN.get((int) place))
+                : Optional.empty();
+    }
+
+    /// @param withTypes whether it is a `regprocedure`
+    static long oidOf(PlanningContext context, String text, boolean withTypes) {
+        NameResolver names = new NameResolver(context);
+        if (withTypes && !text.contains("(")) {
+            throw SqlError.of(SqlState.INVALID_TEXT_REPRESENTATION, "expected a left parenthesis");
+        }
+        RoutineCommand.Target target =
+                withTypes
+                        ? Parser.routine(text)
+                        : new RoutineCommand.Target(ObjectNames.parseName(text), null);
+        QualifiedName name = target.name();
+        List<Integer> inputs =
+                target.inputs() == null
+                        ? null
+                        : Lists.map(target.inputs(), type -> names.signatureType(type).oid());
+        Optional<Routine> builtIn =
+                BUILT_IN.stream()
+                        .map(Row::routine)
+                        .filter(
+                                each ->
+                                        each.name().equals(name.name())
+                                                && (inputs == null
+                                                        || inputs.equals(each.inputOids())))
+                        .findFirst()
+                        .filter(
+                                _ ->
+                                        name.schema() == null
+                                                || name.schema()
+                                                        .equals(SystemSchema.PG_CATALOG.sqlName()));
+        if (!withTypes && names.routines(name).size() + builtIn.stream().count() > 1) {
+            throw SqlError.of(
+                    SqlState.AMBIGUOUS_FUNCTION, "more than one function named \"%s\"", text);
+        }
+        return builtIn.or(() -> names.findRoutine(target))
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.UNDEFINED_FUNCTION,
+                                        "function \"%s\" does not exist",
+                                        text))
+                .oid();
+    }
+
+    static Optional<String> nameOf(PlanningContext context, long oid, boolean withTypes) {
+        NameResolver names = new NameResolver(context);
+        return find(context.catalog(), oid)
+                .map(Row::routine)
+                .map(
+                        routine ->
+                                withTypes
+                                        ? new RoutinePrinter(names.naming(), routine).signature()
+                                        : uniqueName(names, routine));
+    }
+
+    private static String uniqueName(NameResolver names, Routine routine) {
+        boolean overloaded =
+                routine.oid() >= Entry.FIRST_USER_OID
+                        && names.routines(QualifiedName.of(routine.name(), 0)).size() > 1;
+        return (overloaded ? Naming.exact(names.context().catalog()) : names.naming())
+                .routine(routine);
+    }
+
+    private static List<Row> builtIn() {
+        List<Row> rows = new ArrayList<>();
+        SqlType anyArray = SqlType.arrayOf(SqlType.of(TypeKind.ANYELEMENT));
+        add(
+                rows,
+                "array_in",
+                'f',
+                List.of(SqlType.TEXT),
+                anyArray,
+                false,
+                traits(Volatility.STABLE, true, false));
+        for (FunctionDefinition each : Functions.all()) {
+            if (Character.isLetter(each.name().charAt(0))) {
+                add(
+                        rows,
+                        each.name(),
+                        'f',
+                        each.argumentTypes(),
+                        each.resultType(),
+                        each.setReturning(),
+                        traits(each.volatility(), each.strict(), each.setReturning()));
+            }
+        }
+        for (AggregateDefinition each : Functions.allAggregates()) {
+            add(
+                    rows,
+                    each.name(),
+                    'a',
+                    each.argumentTypes(),
+                    each.resultType(),
+                    false,
+                    traits(Volatility.IMMUTABLE, false, false));
+        }
+        return List.copyOf(rows);
+    }
+
+    private static Routine.Traits traits(Volatility volatility, boolean strict, boolean set) {
+        return new Routine.Traits(
+                volatility,
+                strict,
+                false,
+                false,
+                "safe",
+                1,
+                set ? Routine.Traits.DEFAULT_ROWS : 0,
+                List.of());
+    }
+
+    private static void add(
+            List<Row> rows,
+            String name,
+            char kind,
+            List<SqlType> inputs,
+            SqlType result,
+            boolean set,
+            Routine.Traits traits) {
+        List<Routine.Parameter> parameters =
+                Lists.map(inputs, type -> new Routine.Parameter(Routine.Mode.IN, "", type, null));
+        long schema = SystemSchema.PG_CATALOG.oid();
+        rows.add(
+                new Row(
+                        new Routine(
+                                FIRST_OID + rows.size(),
+                                schema,
+                                name,
+                                parameters,
+                                result,
+                                set,
+                                traits,
+                                new Routine.SqlText(name)),
+                        kind));
+    }
 }

@@ -18,17 +18,14 @@ import io.coppice.catalog.model.View;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
-import io.coppice.coordinator.system.describe.Routines;
 import io.coppice.coordinator.system.view.CoppiceViews;
 import io.coppice.coordinator.system.view.RelationCatalogs;
-import io.coppice.coordinator.system.view.TypeCatalogs;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlArray;
-import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.bind.SystemRelations;
 import java.util.ArrayList;
@@ -161,8 +158,7 @@ public final class CatalogFunctions {
         return null;
     }
 
-    /// No function is written in SQL, and the catalogs of these objects are empty.
-    @SqlFunction(value = "pg_get_function_sqlbody(oid) text", volatility = STABLE)
+    /// The catalogs of these objects are empty.
     @SqlFunction(value = "pg_conversion_is_visible(oid) bool", volatility = STABLE)
     @SqlFunction(value = "pg_statistics_obj_is_visible(oid) bool", volatility = STABLE)
     @SqlFunction(value = "pg_opclass_is_visible(oid) bool", volatility = STABLE)
@@ -170,34 +166,6 @@ public final class CatalogFunctions {
     @SqlFunction(value = "pg_operator_is_visible(oid) bool", volatility = STABLE)
     public static @Nullable Object absent(long unusedOid) {
         return null;
-    }
-
-    @SqlFunction(
-            value = "pg_get_function_arguments(oid) text",
-            volatility = STABLE,
-            coordinatorOnly = true)
-    @SqlFunction(
-            value = "pg_get_function_identity_arguments(oid) text",
-            volatility = STABLE,
-            coordinatorOnly = true)
-    public static @Nullable String arguments(CallSite site, long oid) {
-        return routine(site, oid)
-                .map(
-                        routine ->
-                                routine.arguments().stream()
-                                        .map(SqlType::displayName)
-                                        .collect(Collectors.joining(", ")))
-                .orElse(null);
-    }
-
-    @SqlFunction(
-            value = "pg_get_function_result(oid) text",
-            volatility = STABLE,
-            coordinatorOnly = true)
-    public static @Nullable String result(CallSite site, long oid) {
-        return routine(site, oid)
-                .map(routine -> (routine.set() ? "SETOF " : "") + routine.result().displayName())
-                .orElse(null);
     }
 
     @SqlFunction("pg_relation_is_publishable(regclass) bool")
@@ -371,12 +339,6 @@ public final class CatalogFunctions {
         return site
                 .memo(SessionView.of(site), view -> CoppiceViews.shardsOf(view).toList())
                 .stream();
-    }
-
-    private static Optional<Routines.Routine> routine(CallSite site, long oid) {
-        return site.memo(TypeCatalogs.class, _ -> Routines.all().toList()).stream()
-                .filter(routine -> routine.oid() == oid)
-                .findFirst();
     }
 
     private static <R extends Relation> Optional<R> find(CallSite site, long oid, Class<R> kind) {

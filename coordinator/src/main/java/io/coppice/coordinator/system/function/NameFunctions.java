@@ -30,7 +30,8 @@ public final class NameFunctions {
     private NameFunctions() {}
 
     @SqlCast(
-            value = "unknown, text, varchar -> regclass, regtype, regproc, regnamespace",
+            value =
+                    "unknown, text, varchar -> regclass, regtype, regproc, regprocedure, regnamespace",
             volatility = STABLE,
             coordinatorOnly = true)
     public static long fromName(CallSite site, String name) {
@@ -47,7 +48,7 @@ public final class NameFunctions {
     }
 
     @SqlCast(
-            value = "regclass, regtype, regproc, regnamespace -> text, varchar, name",
+            value = "regclass, regtype, regproc, regprocedure, regnamespace -> text, varchar, name",
             context = CastContext.ASSIGNMENT,
             volatility = STABLE,
             coordinatorOnly = true)
@@ -59,6 +60,10 @@ public final class NameFunctions {
 
     @SqlFunction(value = "to_regclass(text) regclass", volatility = STABLE, coordinatorOnly = true)
     @SqlFunction(value = "to_regtype(text) regtype", volatility = STABLE, coordinatorOnly = true)
+    @SqlFunction(
+            value = "to_regprocedure(text) regprocedure",
+            volatility = STABLE,
+            coordinatorOnly = true)
     @SqlFunction(value = "to_regproc(text) regproc", volatility = STABLE, coordinatorOnly = true)
     @SqlFunction(
             value = "to_regnamespace(text) regnamespace",
@@ -124,10 +129,6 @@ public final class NameFunctions {
 
     @SqlFunction(
             value = "pg_type_is_visible(oid) bool",
-            volatility = STABLE,
-            coordinatorOnly = true)
-    @SqlFunction(
-            value = "pg_function_is_visible(oid) bool",
             volatility = STABLE,
             coordinatorOnly = true)
     @SqlFunction(

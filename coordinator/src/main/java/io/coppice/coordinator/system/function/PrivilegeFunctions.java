@@ -22,6 +22,7 @@ import io.coppice.planner.access.RolePrivileges;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +69,14 @@ public final class PrivilegeFunctions {
             coordinatorOnly = true)
     public static @Nullable Boolean onSequence(CallSite site, @Nullable Object[] arguments) {
         return holds(site, arguments, 2, Securable.SEQUENCE);
+    }
+
+    @SqlFunction(
+            value = "has_function_privilege(variadic any) bool",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable Boolean onFunction(CallSite site, @Nullable Object[] arguments) {
+        return holds(site, arguments, 2, Securable.ROUTINE);
     }
 
     @SqlFunction(
@@ -118,6 +127,7 @@ public final class PrivilegeFunctions {
         List<Access.Grant> grants =
                 switch (kind) {
                     case "d" -> Securable.DATABASE.initialGrants(owner);
+                    case "f" -> Securable.ROUTINE.initialGrants(owner);
                     case "n" -> Securable.SCHEMA.initialGrants(owner);
                     case "r" -> Securable.TABLE.initialGrants(owner);
                     case "s" -> Securable.SEQUENCE.initialGrants(owner);
@@ -158,7 +168,8 @@ public final class PrivilegeFunctions {
                 ? rights.grantorOf(object, privilege).isPresent()
                 : rights.holds(object, privilege)
                         || (builtIn
-                                && (privilege == Privilege.SELECT || privilege == Privilege.USAGE));
+                                && Set.of(Privilege.SELECT, Privilege.USAGE, Privilege.EXECUTE)
+                                        .contains(privilege));
     }
 
     private static boolean isAnyNull(@Nullable Object[] arguments, int count) {
@@ -203,6 +214,7 @@ public final class PrivilegeFunctions {
                                     .findDatabase(text)
                                     .orElseThrow(() -> noSuchDatabase(text))
                                     .oid();
+                    case ROUTINE -> view.names().oidOf(TypeKind.REGPROCEDURE, text);
                     case SCHEMA ->
                             view.names().oidOf(TypeKind.REGNAMESPACE, Keywords.quoteIfNeeded(text));
                     case TABLE, SEQUENCE, TYPE -> view.names().oidOf(TypeKind.REGCLASS, text);

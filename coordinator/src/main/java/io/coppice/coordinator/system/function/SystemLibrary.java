@@ -17,6 +17,7 @@ public final class SystemLibrary implements FunctionLibrary {
                 ClusterFunctions.class,
                 NameFunctions.class,
                 PrivilegeFunctions.class,
+                RoutineFunctions.class,
                 SequenceFunctions.class,
                 SessionFunctions.class,
                 StandardColumns.class);

@@ -8,6 +8,7 @@ import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TypedRelation;
@@ -156,6 +157,8 @@ final class Dependencies {
                                 new Address(RelationCatalogs.PG_NAMESPACE, schema.oid(), 0);
                         case UserType _, Domain _ -> type(object.oid());
                         case CompositeRelation composite -> type(composite.typeOid());
+                        case Routine routine ->
+                                new Address(RoutineCatalogs.PG_PROC, routine.oid(), 0);
                         default -> relation(object.oid());
                     };
             case COLUMN, INDEX ->

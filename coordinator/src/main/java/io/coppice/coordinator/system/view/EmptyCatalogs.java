@@ -57,12 +57,6 @@ final class EmptyCatalogs {
                         """
                         objoid oid, classoid oid, objsubid int4, privtype char,
                         initprivs text[]"""),
-                empty(
-                        "pg_language",
-                        2612,
-                        """
-                        oid oid, lanname name, lanowner oid, lanispl bool, lanpltrusted bool,
-                        lanplcallfoid oid, laninline oid, lanvalidator oid, lanacl text[]"""),
                 empty("pg_largeobject_metadata", 2995, "oid oid, lomowner oid, lomacl text[]"),
                 empty(
                         "pg_matviews",

@@ -20,6 +20,7 @@ import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
+import io.coppice.coordinator.system.describe.Routines;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import java.util.HashMap;
@@ -334,6 +335,8 @@ public final class RelationCatalogs {
         listing.rules().forEach(rule -> catalogs.putIfAbsent(rule.oid(), PG_CONSTRAINT));
         listing.userTypes().forEach(type -> catalogs.putIfAbsent(type.oid(), TypeCatalogs.PG_TYPE));
         listing.domainRules().forEach(each -> catalogs.put(each.rule().oid(), PG_CONSTRAINT));
+        Routines.stored(view.planning())
+                .forEach(routine -> catalogs.put(routine.oid(), RoutineCatalogs.PG_PROC));
         Stream<Comments> standard =
                 listing.namespaces()
                         .filter(

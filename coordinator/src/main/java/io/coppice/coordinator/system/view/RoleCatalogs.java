@@ -160,21 +160,21 @@ final class RoleCatalogs {
                                 switch (row.grants().getFirst().kind()) {
                                     case SCHEMA -> 'n';
                                     case SEQUENCE -> 'S';
+                                    case ROUTINE -> 'f';
                                     case TABLE, DATABASE, TYPE -> 'r';
                                 })
-                .lookup("defaclacl text[]", RoleCatalogs::defaultAcl);
+                .lookup(
+                        "defaclacl text[]",
+                        (view, row) -> AccessText.of(view).items(grantsOf(view, row)));
     }
 
-    private static List<String> defaultAcl(SessionView view, Defaults row) {
-        Stream<Access.Grant> initial =
-                isGlobal(view, row)
-                        ? row.grants().getFirst().kind().initialGrants(row.creator().oid()).stream()
-                        : Stream.empty();
-        return AccessText.of(view)
-                .items(
-                        Stream.concat(initial, row.grants().stream().map(Role.DefaultGrant::grant))
-                                .distinct()
-                                .toList());
+    private static List<Access.Grant> grantsOf(SessionView view, Defaults row) {
+        Securable kind = row.grants().getFirst().kind();
+        boolean adds = isGlobal(view, row) && !kind.replacesInitialGrants(true);
+        List<Access.Grant> initial = adds ? kind.initialGrants(row.creator().oid()) : List.of();
+        return Stream.concat(initial.stream(), row.grants().stream().map(Role.DefaultGrant::grant))
+                .distinct()
+                .toList();
     }
 
     private static boolean isGlobal(SessionView view, Defaults row) {

@@ -25,11 +25,6 @@ import org.jspecify.annotations.Nullable;
 public final class StandardColumns {
     private static final int MAX_BYTES_PER_CHARACTER = 4;
     private static final int UNBOUNDED_TEXT_BYTES = 1 << 30;
-    private static final String TYPE_DESCRIPTION =
-            """
-        data_type varchar, character_maximum_length int4, character_octet_length int4, collation_name name,
-        numeric_precision int4, numeric_precision_radix int4, numeric_scale int4, datetime_precision int4,
-        udt_catalog name, udt_schema name, udt_name name, dtd_identifier name""";
 
     private StandardColumns() {}
 
@@ -41,21 +36,6 @@ public final class StandardColumns {
                 StandardTypes.domainColumns(),
                 StandardTypes.compositeTypes(),
                 StandardTypes.attributes(),
-                empty(
-                        "routines",
-                        20,
-                        """
-                specific_catalog name, specific_schema name, specific_name name, routine_catalog name, routine_schema name,
-                routine_name name, routine_type varchar, type_udt_catalog name, type_udt_schema name, type_udt_name name,
-                routine_body varchar, routine_definition varchar, external_language varchar,\s"""
-                                + TYPE_DESCRIPTION),
-                empty(
-                        "parameters",
-                        21,
-                        """
-                specific_catalog name, specific_schema name, specific_name name, ordinal_position int4, parameter_mode varchar,
-                parameter_name name, parameter_default varchar,\s"""
-                                + TYPE_DESCRIPTION),
                 empty(
                         "triggers",
                         24,

@@ -24,6 +24,7 @@ public final class SystemCatalog {
                             RelationCatalogs.all(),
                             KeyCatalogs.all(),
                             TypeCatalogs.all(),
+                            RoutineCatalogs.all(),
                             ServerCatalogs.all(),
                             RoleCatalogs.all(),
                             ActivityViews.all(),

@@ -45,7 +45,7 @@ public final class TypeCatalogs {
     private TypeCatalogs() {}
 
     public static List<SystemRelation<?>> all() {
-        return List.of(types(), labels(), procedures(), collations());
+        return List.of(types(), labels(), collations());
     }
 
     static boolean isByValue(SqlType type) {
@@ -78,6 +78,7 @@ public final class TypeCatalogs {
                     REGCLASS,
                     REGTYPE,
                     REGPROC,
+                    REGPROCEDURE,
                     REGNAMESPACE ->
                     'N';
             case TEXT, VARCHAR, BPCHAR, NAME -> 'S';
@@ -90,7 +91,7 @@ public final class TypeCatalogs {
             case CHAR -> 'Z';
             case UNKNOWN -> 'X';
             case RECORD -> type.isUserDefined() ? 'C' : 'P';
-            case VOID, ANY, ANYELEMENT, ANYNONARRAY -> 'P';
+            case VOID, ANY, ANYELEMENT, ANYNONARRAY, ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY -> 'P';
         };
     }
 
@@ -110,7 +111,9 @@ public final class TypeCatalogs {
                                                 new Named(
                                                         SqlType.arrayOf(entry.sqlType()), entry)));
         return Stream.concat(
-                TypeNames.builtIn().stream().map(type -> new Named(type, null)), defined);
+                Lists.concat(TypeNames.builtIn(), TypeNames.polymorphic()).stream()
+                        .map(type -> new Named(type, null)),
+                defined);
     }
 
     private static SystemRelation<?> types() {
@@ -220,38 +223,6 @@ public final class TypeCatalogs {
         return Lists.generate(
                 user.labelOids().size(), i -> new Label(user.labelOids().get(i), user.type(), i))
                 .stream();
-    }
-
-    private static SystemRelation<?> procedures() {
-        return SystemRelation.of("pg_proc", 1255, _ -> Routines.all())
-                .column("oid oid", Routines.Routine::oid)
-                .column("proname name", Routines.Routine::name)
-                .constant("pronamespace oid", SystemSchema.PG_CATALOG.oid())
-                .constant("proowner oid", SystemCatalog.OWNER)
-                .constant(
-                        "prolang oid, procost float4, prorows float4, provariadic oid, prosupport regproc",
-                        0)
-                .column("prokind char", Routines.Routine::kind)
-                .constant("prosecdef bool, proleakproof bool", false)
-                .column("proisstrict bool", Routines.Routine::strict)
-                .column("proretset bool", Routines.Routine::set)
-                .column(
-                        "provolatile char",
-                        routine -> Character.toLowerCase(routine.volatility().name().charAt(0)))
-                .constant("proparallel char", 's')
-                .column("pronargs int2", routine -> routine.arguments().size())
-                .constant("pronargdefaults int2", 0)
-                .column("prorettype oid", routine -> routine.result().oid())
-                .column(
-                        "proargtypes oidvector",
-                        routine ->
-                                RelationCatalogs.vector(
-                                        SqlType.OID,
-                                        routine.arguments().stream().map(SqlType::oid)))
-                .nulls(
-                        "proallargtypes oid[], proargmodes char[], proargnames text[], proargdefaults text, protrftypes oid[]")
-                .column("prosrc text", Routines.Routine::name)
-                .nulls("probin text, prosqlbody text, proconfig text[], proacl text[]");
     }
 
     private static SystemRelation<?> collations() {

@@ -1,6 +1,7 @@
 package io.coppice.engine.function.builtin;
 
 import io.coppice.engine.function.FunctionLibrary;
+import io.coppice.engine.function.RoutineCalls;
 import java.util.List;
 
 /// The functions that every node has.
@@ -37,6 +38,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 Formatting.class,
                 Collations.class,
                 GeneralFunctions.class,
+                RoutineCalls.class,
                 BasicAggregates.class,
                 OrderedSetAggregates.class,
                 StatisticalAggregates.class);

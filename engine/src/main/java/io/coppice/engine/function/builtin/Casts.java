@@ -31,21 +31,25 @@ public final class Casts {
 
     @SqlCast(value = "int2 -> int4, int8", monotonic = true)
     @SqlCast(value = "int4 -> int8", monotonic = true)
-    @SqlCast("oid, regclass, regtype, regproc, regnamespace -> oid")
-    @SqlCast("oid -> regclass, regtype, regproc, regnamespace")
-    @SqlCast(value = "oid, regclass, regtype, regproc, regnamespace -> int8", context = ASSIGNMENT)
+    @SqlCast("oid, regclass, regtype, regproc, regprocedure, regnamespace -> oid")
+    @SqlCast("oid -> regclass, regtype, regproc, regprocedure, regnamespace")
+    @SqlCast(
+            value = "oid, regclass, regtype, regproc, regprocedure, regnamespace -> int8",
+            context = ASSIGNMENT)
     public static long widen(long value) {
         return value;
     }
 
-    @SqlCast("int2, int4, int8 -> oid, regclass, regtype, regproc, regnamespace")
+    @SqlCast("int2, int4, int8 -> oid, regclass, regtype, regproc, regprocedure, regnamespace")
     public static long toOid(long value) {
         return value < 0
                 ? Integer.toUnsignedLong((int) toInt4(value))
                 : inRange(TypeKind.OID, value);
     }
 
-    @SqlCast(value = "oid, regclass, regtype, regproc, regnamespace -> int4", context = ASSIGNMENT)
+    @SqlCast(
+            value = "oid, regclass, regtype, regproc, regprocedure, regnamespace -> int4",
+            context = ASSIGNMENT)
     public static long oidToInt4(long value) {
         return (int) value;
     }

@@ -1,0 +1,194 @@
+package io.coppice.coordinator.ddl.object;
+
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Routine;
+import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.print.RoutinePrinter;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.NewNames;
+import io.coppice.coordinator.ddl.context.RoutineLookup;
+import io.coppice.coordinator.ddl.role.OwnerCommands;
+import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.Binder;
+import io.coppice.planner.bind.Inlining;
+import io.coppice.planner.bind.NameResolver;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.RoutineInstance;
+import io.coppice.planner.definition.RoutineWriter;
+import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.RoutineCommand;
+import io.coppice.sql.ast.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+
+/// CREATE FUNCTION.
+record CreateRoutineCommand(DdlContext context) {
+    void create(RoutineCommand.Create statement) {
+        Schema schema = new NewNames(context).schemaForNew(statement.name(), false);
+        requireSql(statement);
+        RoutineHeader header = new RoutineHeader(context);
+        Routine.Traits traits =
+                header.traits(
+                        Routine.Traits.initial(statement.returnsSet()),
+                        statement.options(),
+                        statement.settings());
+        List<Routine.Parameter> parameters = header.parameters(statement.parameters());
+        SqlType result = header.result(statement.result(), parameters);
+        String name = statement.name().name();
+        Routine.Body text =
+                new Routine.SqlText(RoutineHeader.valueOf(statement.options(), "as").orElse(""));
+        LongFunction<Routine> declared =
+                oid ->
+                        new Routine(
+                                oid,
+                                schema.oid(),
+                                name,
+                                parameters,
+                                result,
+                                statement.returnsSet(),
+                                traits,
+                                text);
+
+        context.editor().lockName(schema.oid(), name);
+        Optional<Routine> old = new RoutineLookup(context).namesake(declared.apply(0));
+        Routine routine = declared.apply(old.map(Routine::oid).orElseGet(context.editor()::newOid));
+        old.ifPresent(replaced -> requireReplaceable(replaced, routine, statement.orReplace()));
+        Routine whole = statement.body() == null ? routine : bound(routine, statement.body());
+        lockReferences(whole, schema);
+        context.editor().put(whole);
+        if (statement.body() == null
+                && context.planning().environment().enabled("check_function_bodies", true)) {
+            validate(whole);
+        }
+        if (old.isEmpty()) {
+            new OwnerCommands(context).adopt(whole);
+        } else {
+            new RoutineCallers(context).refresh(whole);
+        }
+    }
+
+    private static void requireSql(RoutineCommand.Create statement) {
+        Optional<Option> text =
+                statement.options().stream()
+                        .filter(option -> option.name().equals("as"))
+                        .findFirst();
+        String language =
+                RoutineHeader.valueOf(statement.options(), "language")
+                        .orElse(statement.body() == null ? "" : "sql");
+        switch (language) {
+            case "sql" -> {}
+            case "" -> throw RoutineHeader.invalid("no language specified");
+            case "plpgsql", "c", "internal" ->
+                    throw SqlError.unsupported("a function in language %s", language);
+            default ->
+                    throw SqlError.of(
+                            SqlState.UNDEFINED_OBJECT, "language \"%s\" does not exist", language);
+        }
+        if (text.isPresent() == (statement.body() != null)) {
+            throw RoutineHeader.invalid(
+                    text.isPresent()
+                            ? "duplicate function body specified"
+                            : "no function body specified");
+        }
+        if (text.isPresent() && text.get().values().size() > 1) {
+            throw RoutineHeader.invalid("only one AS item needed for language \"sql\"");
+        }
+    }
+
+    private Routine bound(Routine routine, RoutineCommand.StandardBody body) {
+        if (routine.isPolymorphic()) {
+            throw RoutineHeader.invalid(
+                    "SQL function with unquoted function body cannot have polymorphic arguments");
+        }
+        return routine.with(new RoutineWriter(context.planning()).body(routine, body));
+    }
+
+    private void lockReferences(Routine routine, Schema schema) {
+        for (ObjectAddress used : routine.references()) {
+            context.lock(used.entry(), TableLock.ACCESS_SHARE);
+            if (!schema.isTemporary() && context.catalog().isTemporary(used.entry())) {
+                throw SqlError.unsupported(
+                        "a permanent function that depends on temporary %s",
+                        context.catalog().describe(used.entry()));
+            }
+        }
+    }
+
+    /// The body of a polymorphic function has no meaning before it is called.
+    private void validate(Routine routine) {
+        RoutineInstance instance = RoutineInstance.of(routine);
+        try {
+            List<Statement> statements = instance.statements(context.catalog());
+            if (routine.isPolymorphic()) {
+                return;
+            }
+            PlanningContext planning = context.host().planningInside(routine);
+            for (int i = 0; i < statements.size(); i++) {
+                if (statements.get(i) instanceof Plannable statement) {
+                    Binder.bindBody(
+                            statement,
+                            instance,
+                            i == statements.size() - 1,
+                            planning,
+                            Inlining.NONE);
+                }
+            }
+            instance.requireResult(statements);
+        } catch (SqlError error) {
+            throw instance.blame(error);
+        }
+    }
+
+    /// Calls that have been bound must keep their meaning.
+    private void requireReplaceable(Routine old, Routine next, boolean orReplace) {
+        if (!orReplace) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_FUNCTION,
+                    "function \"%s\" already exists with same argument types",
+                    old.name());
+        }
+        context.rights().requireOwner(old.oid());
+        context.lock(old.oid(), TableLock.ACCESS_EXCLUSIVE);
+        String signature =
+                new RoutinePrinter(new NameResolver(context.planning()).naming(), old).signature();
+        Function<SqlError, SqlError> hinted =
+                error -> error.hint("Use DROP FUNCTION %s first.", signature);
+        boolean sameType =
+                old.result().oid() == next.result().oid() && old.returnsSet() == next.returnsSet();
+        if (!sameType || !old.resultShape().equals(next.resultShape())) {
+            SqlError error =
+                    RoutineHeader.invalid("cannot change return type of existing function");
+            throw hinted.apply(
+                    sameType
+                            ? error.detail("Row type defined by OUT parameters is different.")
+                            : error);
+        }
+        for (int i = 0; i < old.inputs().size(); i++) {
+            Routine.Parameter was = old.inputs().get(i);
+            Routine.Parameter now = next.inputs().get(i);
+            if (!was.name().isEmpty() && !was.name().equals(now.name())) {
+                throw hinted.apply(
+                        RoutineHeader.invalid(
+                                "cannot change name of input parameter \"%s\"", was.name()));
+            }
+            if (was.defaultValue() != null && now.defaultValue() == null) {
+                throw hinted.apply(
+                        RoutineHeader.invalid(
+                                "cannot remove parameter defaults from existing function"));
+            }
+        }
+        if (old.isVariadic()
+                && !next.isVariadic()
+                && !new RoutineCallers(context).of(old).isEmpty()) {
+            throw hinted.apply(
+                    SqlError.unsupported(
+                            "taking VARIADIC from a function that other objects depend on"));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.coppice.coordinator.ddl.object;
+
+import io.coppice.catalog.model.Access;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Routine;
+import io.coppice.catalog.model.StoredExpression;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
+import io.coppice.catalog.print.DefinitionPrinter;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.plan.Expr;
+import io.coppice.planner.definition.DefinitionWriter;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.parser.Parser;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/// The definitions that call a function. A table's expressions hold the bodies of immutable functions, for
+/// the datanodes to compute, so they are bound again when one changes.
+record RoutineCallers(DdlContext context) {
+    List<Entry> of(Routine routine) {
+        return Lists.filter(
+                context.catalog().dependentsOf(routine.oid()), entry -> !(entry instanceof Access));
+    }
+
+    void refresh(Routine routine) {
+        for (Entry caller : of(routine)) {
+            if (caller instanceof Table table) {
+                refresh(table, routine);
+            } else if (!(caller instanceof View || caller instanceof Routine)) {
+                throw SqlError.unsupported(
+                        "changing a function that %s uses",
+                        context.catalog().describe(caller.oid()));
+            }
+        }
+    }
+
+    private void refresh(Table table, Routine routine) {
+        Function<String, UnaryOperator<StoredExpression>> rebound =
+                clause -> old -> rebind(old, table, routine, clause);
+        Table next =
+                context.edit(
+                        table.oid(),
+                        draft -> {
+                            draft.columns.replaceAll(
+                                    column ->
+                                            column.withExpressions(
+                                                    rebound.apply("DEFAULT expressions")));
+                            draft.changeRules(
+                                    rebound.apply("index expressions"),
+                                    rebound.apply("check constraints"));
+                        });
+        for (Index index : table.indexes()) {
+            if (!computed(index).equals(computed(next.index(index.oid())))) {
+                throw SqlError.unsupported(
+                                "changing the result of a function that index \"%s\" uses",
+                                index.name())
+                        .hint("Drop the index first, and create it again afterwards.");
+            }
+        }
+    }
+
+    private static List<Expr> computed(Index index) {
+        List<Expr> keys = Lists.map(index.keys(), key -> key.expression().bound());
+        return index.predicate() == null ? keys : Lists.append(keys, index.predicate().bound());
+    }
+
+    private StoredExpression rebind(
+            StoredExpression old, Table table, Routine routine, String clause) {
+        if (!old.definition().references().contains(ObjectAddress.of(routine.oid()))) {
+            return old;
+        }
+        Expression written =
+                Parser.expression(DefinitionPrinter.exact(context.catalog()).print(old, table));
+        return DefinitionWriter.define(
+                written, table, old.bound().type(), clause, context.planning());
+    }
+}

@@ -1,0 +1,270 @@
+package io.coppice.coordinator.system.view;
+
+import io.coppice.catalog.model.Routine;
+import io.coppice.catalog.print.RoutinePrinter;
+import io.coppice.coordinator.system.SessionView;
+import io.coppice.coordinator.system.describe.AccessText;
+import io.coppice.coordinator.system.describe.Routines;
+import io.coppice.coordinator.system.describe.Routines.Row;
+import io.coppice.coordinator.system.describe.SystemSchema;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.function.Volatility;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.NameResolver;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// The relations that describe functions and their languages.
+final class RoutineCatalogs {
+    static final long PG_PROC = 1255;
+    private static final long INTERNAL = 12;
+    private static final long SQL = 14;
+
+    private record Parameter(Routine routine, int place) {
+        Routine.Parameter declared() {
+            return routine.parameters().get(place);
+        }
+    }
+
+    private RoutineCatalogs() {}
+
+    static List<SystemRelation<?>> all() {
+        return List.of(procedures(), languages(), routines(), parameters());
+    }
+
+    private static SystemRelation<?> procedures() {
+        return SystemRelation.of("pg_proc", PG_PROC, view -> Routines.all(view.planning()))
+                .column("oid oid", row -> row.routine().oid())
+                .column("proname name", row -> row.routine().name())
+                .column("pronamespace oid", row -> row.routine().schema())
+                .lookup(
+                        "proowner oid",
+                        (view, row) -> AccessText.of(view).owner(row.routine().oid()))
+                .column("prolang oid", row -> row.isBuiltIn() ? INTERNAL : SQL)
+                .column("procost float4", row -> row.routine().traits().cost())
+                .column("prorows float4", row -> row.routine().traits().rows())
+                .column(
+                        "provariadic oid",
+                        row ->
+                                row.routine().isVariadic()
+                                        ? row.routine().inputTypes().getLast().elementType().oid()
+                                        : 0)
+                .constant("prosupport regproc", 0)
+                .column("prokind char", Row::kind)
+                .column("prosecdef bool", row -> row.routine().traits().securityDefiner())
+                .column("proleakproof bool", row -> row.routine().traits().leakproof())
+                .column("proisstrict bool", row -> row.routine().traits().strict())
+                .column("proretset bool", row -> row.routine().returnsSet())
+                .column(
+                        "provolatile char",
+                        row ->
+                                Character.toLowerCase(
+                                        row.routine().traits().volatility().name().charAt(0)))
+                .column("proparallel char", row -> row.routine().traits().parallel().charAt(0))
+                .column("pronargs int2", row -> row.routine().inputs().size())
+                .column("pronargdefaults int2", row -> withDefaults(row.routine()).size())
+                .column("prorettype oid", row -> row.routine().result().oid())
+                .column(
+                        "proargtypes oidvector",
+                        row ->
+                                RelationCatalogs.vector(
+                                        SqlType.OID, row.routine().inputOids().stream()))
+                .column(
+                        "proallargtypes oid[]",
+                        row -> listed(row, RoutineCatalogs::hasMode, each -> each.type().oid()))
+                .column(
+                        "proargmodes char[]",
+                        row -> listed(row, RoutineCatalogs::hasMode, RoutineCatalogs::modeOf))
+                .column(
+                        "proargnames text[]",
+                        row -> listed(row, each -> !each.name().isEmpty(), Routine.Parameter::name))
+                .lookup("proargdefaults text", (view, row) -> defaults(view, row.routine()))
+                .nulls("protrftypes oid[]")
+                .column("prosrc text", row -> sourceOf(row.routine()))
+                .nulls("probin text")
+                .lookup("prosqlbody text", (view, row) -> printer(view, row.routine()).boundBody())
+                .column("proconfig text[]", row -> settings(row.routine()))
+                .lookup(
+                        "proacl text[]",
+                        (view, row) -> AccessText.of(view).acl(row.routine().oid()));
+    }
+
+    private static boolean hasMode(Routine.Parameter parameter) {
+        return parameter.mode() != Routine.Mode.IN;
+    }
+
+    private static char modeOf(Routine.Parameter parameter) {
+        return switch (parameter.mode()) {
+            case IN -> 'i';
+            case OUT -> 'o';
+            case INOUT -> 'b';
+            case VARIADIC -> 'v';
+            case TABLE -> 't';
+        };
+    }
+
+    /// Null unless some parameter is `notable`.
+    private static @Nullable List<Object> listed(
+            Row row,
+            Predicate<Routine.Parameter> notable,
+            Function<Routine.Parameter, Object> value) {
+        List<Routine.Parameter> parameters = row.routine().parameters();
+        return Lists.any(parameters, notable) ? Lists.map(parameters, value) : null;
+    }
+
+    private static List<Routine.Parameter> withDefaults(Routine routine) {
+        return Lists.filter(routine.parameters(), each -> each.defaultValue() != null);
+    }
+
+    private static Optional<String> defaults(SessionView view, Routine routine) {
+        return withDefaults(routine).stream()
+                .map(each -> String.valueOf(printer(view, routine).defaultOf(each)))
+                .reduce((first, next) -> first + ", " + next);
+    }
+
+    private static @Nullable List<String> settings(Routine routine) {
+        List<Routine.Setting> settings = routine.traits().settings();
+        return settings.isEmpty()
+                ? null
+                : Lists.map(settings, each -> each.name() + "=" + each.value());
+    }
+
+    private static String sourceOf(Routine routine) {
+        return routine.body() instanceof Routine.SqlText(var text) ? text : "";
+    }
+
+    private static RoutinePrinter printer(SessionView view, Routine routine) {
+        return new RoutinePrinter(new NameResolver(view.planning()).naming(), routine);
+    }
+
+    private static SystemRelation<?> languages() {
+        return SystemRelation.of("pg_language", 2612, _ -> Stream.of(INTERNAL, SQL))
+                .column("oid oid", oid -> oid)
+                .column("lanname name", oid -> oid == SQL ? "sql" : "internal")
+                .constant("lanowner oid", SystemCatalog.OWNER)
+                .constant("lanispl bool", false)
+                .column("lanpltrusted bool", oid -> oid == SQL)
+                .constant("lanplcallfoid oid, laninline oid, lanvalidator oid", 0)
+                .nulls("lanacl text[]");
+    }
+
+    private static Stream<Routine> usable(SessionView view) {
+        return Routines.stored(view.planning()).filter(each -> view.rights().sees(each.oid()));
+    }
+
+    private static <T> SystemRelation<T> standard(
+            String name,
+            int number,
+            Function<SessionView, Stream<T>> items,
+            Function<T, Routine> routine) {
+        SystemSchema schema = SystemSchema.INFORMATION_SCHEMA;
+        return new SystemRelation<>(schema, name, schema.oid() + number, items)
+                .lookup(
+                        "specific_catalog name",
+                        (view, _) -> view.planning().environment().database())
+                .lookup(
+                        "specific_schema name",
+                        (view, item) -> view.catalog().schema(routine.apply(item).schema()).name())
+                .column(
+                        "specific_name name",
+                        item -> routine.apply(item).name() + "_" + routine.apply(item).oid());
+    }
+
+    private static SystemRelation<?> routines() {
+        SystemRelation<Routine> relation =
+                standard("routines", 20, RoutineCatalogs::usable, each -> each)
+                        .lookup(
+                                "routine_catalog name",
+                                (view, _) -> view.planning().environment().database())
+                        .lookup(
+                                "routine_schema name",
+                                (view, each) -> view.catalog().schema(each.schema()).name())
+                        .column("routine_name name", Routine::name)
+                        .constant("routine_type varchar", "FUNCTION")
+                        .constant("routine_body varchar, external_language varchar", "SQL")
+                        .lookup(
+                                "routine_definition varchar",
+                                (view, each) ->
+                                        view.rights().owns(each.oid()) ? sourceOf(each) : null)
+                        .column(
+                                "is_deterministic varchar",
+                                each ->
+                                        each.traits().volatility() == Volatility.IMMUTABLE
+                                                ? "YES"
+                                                : "NO")
+                        .column(
+                                "is_null_call varchar",
+                                each -> each.traits().strict() ? "YES" : "NO")
+                        .column(
+                                "security_type varchar",
+                                each -> each.traits().securityDefiner() ? "DEFINER" : "INVOKER")
+                        .constant("dtd_identifier name", "0")
+                        .nulls("udt_catalog name, udt_schema name, udt_name name");
+        return typed(relation, "type_udt", Routine::result);
+    }
+
+    private static SystemRelation<?> parameters() {
+        Function<SessionView, Stream<Parameter>> all =
+                view ->
+                        usable(view)
+                                .flatMap(
+                                        each ->
+                                                Lists.generate(
+                                                        each.parameters().size(),
+                                                        place -> new Parameter(each, place))
+                                                        .stream());
+        SystemRelation<Parameter> relation =
+                standard("parameters", 21, all, Parameter::routine)
+                        .column("ordinal_position int4", each -> each.place() + 1)
+                        .column(
+                                "parameter_mode varchar",
+                                each ->
+                                        switch (each.declared().mode()) {
+                                            case IN, VARIADIC -> "IN";
+                                            case OUT, TABLE -> "OUT";
+                                            case INOUT -> "INOUT";
+                                        })
+                        .column(
+                                "parameter_name name",
+                                each ->
+                                        each.declared().name().isEmpty()
+                                                ? null
+                                                : each.declared().name())
+                        .lookup(
+                                "parameter_default varchar",
+                                (view, each) ->
+                                        view.rights().owns(each.routine().oid())
+                                                ? printer(view, each.routine())
+                                                        .defaultOf(each.declared())
+                                                : null)
+                        .column("dtd_identifier name", each -> Integer.toString(each.place() + 1));
+        return typed(relation, "udt", each -> each.declared().type());
+    }
+
+    /// Parameters and results have no modifiers.
+    private static <T> SystemRelation<T> typed(
+            SystemRelation<T> relation, String prefix, Function<T, SqlType> type) {
+        return relation.column("data_type varchar", item -> standardName(type.apply(item)))
+                .nulls(
+                        "character_maximum_length int4, character_octet_length int4, collation_name name")
+                .nulls(
+                        "numeric_precision int4, numeric_precision_radix int4, numeric_scale int4, datetime_precision int4")
+                .lookup(
+                        prefix + "_catalog name",
+                        (view, _) -> view.planning().environment().database())
+                .lookup(
+                        prefix + "_schema name",
+                        (view, item) -> view.names().schemaOf(type.apply(item)))
+                .column(prefix + "_name name", item -> type.apply(item).internalName());
+    }
+
+    private static String standardName(SqlType type) {
+        return type.isUserDefined()
+                ? "USER-DEFINED"
+                : type.element() != null && !type.polymorphic() ? "ARRAY" : type.displayName();
+    }
+}

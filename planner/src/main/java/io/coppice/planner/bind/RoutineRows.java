@@ -1,0 +1,145 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Routine;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.CompositeType;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.UnnestRel;
+import io.coppice.sql.ast.FromItem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Binds an item of FROM that is one call of a user's function.
+record RoutineRows(BindContext binding, FromItem.Functions item, Scope outside) {
+    FromBinder.Source bind(RexNode bound, String functionName) {
+        RoutineCall call =
+                withDefinedColumns(
+                        Objects.requireNonNull(RoutineCall.of(bound, binding.context.catalog())));
+        if (RexTrees.containsAny(call.arguments(), RexTrees::returnsSet)) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "set-returning functions must appear at top level of FROM");
+        }
+        FromItem.Alias alias =
+                item.alias() == null
+                        ? null
+                        : new FromItem.Alias(
+                                item.alias().name(), item.alias().columns(), List.of());
+        CompositeType row = CompositeType.fieldsOf(call.result());
+        List<String> names =
+                new ArrayList<>(
+                        row != null
+                                ? row.names()
+                                : List.of(
+                                        columnName(
+                                                call,
+                                                alias == null ? functionName : alias.name())));
+        RelNode inlined = item.ordinality() ? null : binding.inliner.rows(call);
+        RelNode rel = inlined != null ? inlined : called(call, row);
+        if (item.ordinality()) {
+            names.add("ordinality");
+        }
+        BindTrace trace = binding.trace();
+        if (trace != null && row != null && row.isUserDefined()) {
+            row.attributes()
+                    .forEach(
+                            each ->
+                                    trace.implied.add(
+                                            ObjectAddress.column(row.entry(), each.id())));
+        }
+        List<Field> fields =
+                Lists.generate(
+                        names.size(), i -> Field.computed(names.get(i), Rels.column(rel, i)));
+        RangeVariable.Derived origin =
+                row == null && !item.ordinality()
+                        ? RangeVariable.Derived.SCALAR_FUNCTION
+                        : RangeVariable.Derived.OTHER;
+        RangeVariable range = FromBinder.range(functionName, alias, fields, List.of(), origin);
+        long relation = row != null && row.isUserDefined() && !item.ordinality() ? row.entry() : 0;
+        return new FromBinder.Source(
+                rel,
+                outside.with(
+                        new RangeVariable(
+                                range.name(), range.columns(), range.hidden(), origin, relation)));
+    }
+
+    private RelNode called(RoutineCall call, @Nullable CompositeType row) {
+        RelNode unit = Rels.unit(binding.cluster);
+        RexNode value =
+                call.routine().returnsSet() ? null : binding.inliner.value(call.toRex(false), true);
+        RelNode rel =
+                value == null || RexTrees.isRoutineCall(value)
+                        ? new UnnestRel(
+                                unit,
+                                List.of(call.toRex(true)),
+                                List.of(List.of(call.result())),
+                                true)
+                        : Rels.project(unit, List.of(value, Rex.int8(1)));
+        List<RexNode> columns =
+                row == null
+                        ? List.of(Rels.column(rel, 0))
+                        : RowValues.fields(Rels.column(rel, 0), row);
+        return Rels.project(
+                rel, item.ordinality() ? Lists.append(columns, Rels.lastColumn(rel)) : columns);
+    }
+
+    /// A lone OUT parameter names the column, if it has a name.
+    static String columnName(@Nullable RoutineCall call, String otherwise) {
+        List<Routine.Parameter> outputs = call == null ? List.of() : call.routine().outputs();
+        return outputs.size() == 1 && !outputs.getFirst().name().isEmpty()
+                ? outputs.getFirst().name()
+                : otherwise;
+    }
+
+    static SqlError needsColumns() {
+        return SqlError.of(
+                SqlState.SYNTAX_ERROR,
+                "a column definition list is required for functions returning \"record\"");
+    }
+
+    private RoutineCall withDefinedColumns(RoutineCall call) {
+        FromItem.Alias alias = item.alias();
+        boolean open = call.result().equals(SqlType.RECORD);
+        if (alias == null || alias.types().isEmpty()) {
+            if (open) {
+                throw needsColumns();
+            }
+            return call;
+        }
+        if (!open) {
+            String reason =
+                    call.result().kind() != TypeKind.RECORD
+                            ? "only allowed for functions returning \"record\""
+                            : "redundant for a function "
+                                    + (call.result().isUserDefined()
+                                            ? "returning a named composite type"
+                                            : "with OUT parameters");
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "a column definition list is %s", reason);
+        }
+        if (item.ordinality()) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR,
+                    "WITH ORDINALITY cannot be used with a column definition list");
+        }
+        if (alias.types().size() != alias.columns().size()) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR, "each column of a definition list needs a type");
+        }
+        return new RoutineCall(
+                call.routine(),
+                call.arguments(),
+                CompositeType.anonymous(
+                        alias.columns(), Lists.map(alias.types(), binding.names()::type)));
+    }
+}

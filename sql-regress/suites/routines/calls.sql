@@ -1,0 +1,114 @@
+-- Which function a call means, and what it passes and gets back.
+CREATE FUNCTION plus(a int, b int DEFAULT 10) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT a + $2';
+SELECT plus(1, 2), plus(1), plus(b => 5, a => 1), plus(1, b := 3), plus('4'), plus(NULL), public.plus(2::smallint);
+SELECT plus();
+SELECT plus(1.5);
+SELECT plus(1, a => 2);
+SELECT plus(a => 1, a => 2);
+CREATE FUNCTION plus(a int) RETURNS int LANGUAGE sql RETURN a;
+SELECT plus(1);
+DROP FUNCTION plus;
+DROP FUNCTION plus(int);
+
+-- Overloads, among themselves and against built-in functions.
+CREATE FUNCTION kind(int) RETURNS text LANGUAGE sql RETURN 'integer';
+CREATE FUNCTION kind(numeric) RETURNS text LANGUAGE sql RETURN 'numeric';
+CREATE FUNCTION kind(double precision) RETURNS text LANGUAGE sql RETURN 'double';
+CREATE FUNCTION kind(text) RETURNS text LANGUAGE sql RETURN 'text';
+CREATE FUNCTION kind(anyarray) RETURNS text LANGUAGE sql AS $$ SELECT 'array' $$;
+SELECT kind(1), kind(1.0), kind(1::bigint), kind('x'), kind('x'::varchar(3)), kind(ARRAY[1]), kind(NULL);
+SELECT kind(true);
+CREATE VIEW lowered AS SELECT lower('AB'::text) AS t, lower('AB'::varchar) AS v;
+CREATE FUNCTION lower(text) RETURNS text LANGUAGE sql RETURN 'mine';
+CREATE FUNCTION lower(int) RETURNS text LANGUAGE sql RETURN 'number';
+CREATE FUNCTION sum(text) RETURNS text LANGUAGE sql RETURN 'no aggregate';
+SELECT lower('AB'), public.lower('AB'), lower(1), sum('x'::text);
+SET search_path = public, pg_catalog;
+SELECT lower('AB'), pg_catalog.lower('AB'), * FROM lowered;
+RESET search_path;
+CREATE SCHEMA other;
+CREATE FUNCTION other.kind(int) RETURNS text LANGUAGE sql RETURN 'other';
+CREATE FUNCTION which() RETURNS text LANGUAGE sql AS 'SELECT kind(1)';
+CREATE FUNCTION which_bound() RETURNS text RETURN kind(1);
+CREATE FUNCTION which_set() RETURNS text LANGUAGE sql SET search_path = public AS 'SELECT kind(1)';
+SET search_path = other, public;
+SELECT kind(1), kind('x'), which(), which_bound(), which_set(), current_setting('search_path');
+RESET search_path;
+CREATE FUNCTION pg_temp.passing() RETURNS int RETURN 1;
+SELECT passing();
+SELECT pg_temp.passing();
+
+-- VARIADIC and polymorphic parameters.
+CREATE FUNCTION total(label text, VARIADIC n int[]) RETURNS text LANGUAGE sql AS 'SELECT label || sum(v) FROM unnest(n) v';
+SELECT total('a', 1), total('b', 1, 2, '3'), total('c', VARIADIC ARRAY[4, 5]), total(label => 'd', VARIADIC n => '{6}');
+SELECT total('e');
+CREATE FUNCTION total(text, int) RETURNS text RETURN 'just one';
+SELECT total('a', 1), total('a', 1, 1);
+CREATE FUNCTION pair(anyelement, anyelement) RETURNS anyarray LANGUAGE sql AS 'SELECT ARRAY[$1, $2]';
+CREATE FUNCTION loose(anycompatible, anycompatible) RETURNS anycompatiblearray LANGUAGE sql AS 'SELECT ARRAY[$1, $2]';
+CREATE FUNCTION least_of(VARIADIC anyarray) RETURNS anyelement LANGUAGE sql AS 'SELECT min(v) FROM unnest($1) v';
+CREATE FUNCTION ends(a anyarray, OUT head anyelement, OUT size int) LANGUAGE sql AS 'SELECT a[1], cardinality(a)';
+SELECT pair(1, 2), pair('a'::text, 'b'), loose(1, 2.5), pg_typeof(loose('a', 'b')), least_of(3, 1, 2), (ends(ARRAY['x', 'y'])).*;
+SELECT pair(1, 2.5);
+SELECT pair('a', 'b');
+SELECT pair(ARRAY[1], ARRAY[2]);
+
+-- Results.
+CREATE TYPE spot AS (x int, y text);
+CREATE FUNCTION divide(n int, INOUT d int, OUT rest int) LANGUAGE sql AS 'SELECT n / d, n % d';
+CREATE FUNCTION doubled(n int, OUT twice bigint) LANGUAGE sql AS 'SELECT 2 * n';
+CREATE FUNCTION spot_at(n int) RETURNS spot LANGUAGE sql AS $$ SELECT n, 'y' || n WHERE n > 0 $$;
+CREATE FUNCTION label_of(s spot) RETURNS text LANGUAGE sql AS 'SELECT s.y || label_of.s.x || ($1).x';
+CREATE FUNCTION upto(n int) RETURNS SETOF int LANGUAGE sql STRICT AS 'SELECT generate_series(1, coalesce(n, 1))';
+CREATE FUNCTION squares(n int) RETURNS TABLE (root int, square numeric) LANGUAGE sql STABLE AS 'SELECT g, g * g FROM generate_series(1, n) g ORDER BY g DESC';
+CREATE FUNCTION anything() RETURNS record LANGUAGE sql AS $$ SELECT 1, 'a' $$;
+CREATE FUNCTION nothing() RETURNS void LANGUAGE sql AS '';
+SELECT divide(7, 2), (divide(7, 2)).rest, spot_at(1), spot_at(0), label_of(spot_at(2)), label_of(ROW(3, 'z')), anything(), nothing();
+SELECT * FROM divide(7, 2), doubled(2) AS d2, spot_at(0);
+SELECT upto(2), squares(3);
+SELECT * FROM upto(NULL);
+SELECT u FROM upto(2) u;
+SELECT array_agg(root) FROM squares(3);
+SELECT * FROM squares(2) WITH ORDINALITY;
+SELECT * FROM ROWS FROM (upto(3), divide(7, 2), doubled(1));
+SELECT * FROM upto(3) u LEFT JOIN squares(u - 1) s ON true;
+SELECT count(*), sum(u) FROM upto(5000) u;
+SELECT * FROM anything() AS (n bigint, t text);
+SELECT * FROM anything();
+SELECT * FROM anything() a (n date, t text);
+SELECT * FROM divide(1, 1) AS (a int, b int);
+
+-- Recursion.
+CREATE FUNCTION fib(n int) RETURNS bigint LANGUAGE sql IMMUTABLE AS 'SELECT CASE WHEN n < 2 THEN n ELSE fib(n - 1) + fib(n - 2) END';
+CREATE FUNCTION steps(n int) RETURNS int LANGUAGE sql AS 'SELECT CASE WHEN n = 0 THEN 0 ELSE (SELECT 1 + steps(n - 1)) END';
+CREATE FUNCTION endless(n int) RETURNS int LANGUAGE sql AS 'SELECT endless(n + 1)';
+SELECT fib(12), steps(100);
+SELECT endless(1);
+
+-- What cannot be declared.
+CREATE FUNCTION bad() RETURNS int AS 'SELECT 1';
+CREATE FUNCTION bad() RETURNS int LANGUAGE nonesuch AS 'SELECT 1';
+CREATE FUNCTION bad() RETURNS int LANGUAGE sql;
+CREATE FUNCTION bad() RETURNS int LANGUAGE sql AS 'SELECT 1' RETURN 1;
+CREATE FUNCTION bad() LANGUAGE sql AS 'SELECT 1';
+CREATE FUNCTION bad() RETURNS int LANGUAGE sql AS 'SELECT true';
+CREATE FUNCTION bad() RETURNS int LANGUAGE sql AS 'SELECT 1, 2';
+CREATE FUNCTION bad() RETURNS int LANGUAGE sql AS '';
+CREATE FUNCTION bad() RETURNS spot LANGUAGE sql AS 'SELECT 1';
+CREATE FUNCTION bad(int) RETURNS int LANGUAGE sql AS 'SELECT $2';
+CREATE FUNCTION bad() RETURNS int LANGUAGE sql AS 'SELECT n FROM nowhere';
+CREATE FUNCTION bad() RETURNS int STABLE IMMUTABLE RETURN 1;
+CREATE FUNCTION bad() RETURNS int ROWS 5 RETURN 1;
+CREATE FUNCTION bad(a int, a int) RETURNS int RETURN 1;
+CREATE FUNCTION bad(a int = 1, b int) RETURNS int RETURN 1;
+CREATE FUNCTION bad(a int = true) RETURNS int RETURN 1;
+CREATE FUNCTION bad(VARIADIC a int) RETURNS int RETURN 1;
+CREATE FUNCTION bad(OUT a int) RETURNS text RETURN 1;
+CREATE FUNCTION bad(int) RETURNS anyelement LANGUAGE sql AS 'SELECT 1';
+CREATE FUNCTION bad(anyelement) RETURNS int RETURN 1;
+CREATE FUNCTION bad(record) RETURNS int LANGUAGE sql AS 'SELECT 1';
+SET check_function_bodies = off;
+CREATE FUNCTION later() RETURNS int LANGUAGE sql STABLE AS 'SELECT n FROM nowhere';
+SELECT later();
+CREATE TABLE nowhere AS SELECT 5 AS n;
+SELECT later();

@@ -1,0 +1,68 @@
+package io.coppice.sql.ast;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A statement that makes, changes or drops functions.
+public sealed interface RoutineCommand {
+    /// The columns of RETURNS TABLE are among the parameters.
+    ///
+    /// @param result null if it is left to the OUT parameters
+    record Create(
+            QualifiedName name,
+            boolean orReplace,
+            List<Parameter> parameters,
+            @Nullable TypeName result,
+            boolean returnsSet,
+            List<Option> options,
+            List<SettingChange> settings,
+            @Nullable StandardBody body)
+            implements RoutineCommand {}
+
+    /// The options are `as`, `language`, `volatility`, `strict`, `security`, `leakproof`, `parallel`, `cost` and `rows`.
+    record Alter(Target target, List<Option> options, List<SettingChange> settings)
+            implements RoutineCommand {}
+
+    record Rename(Target target, String newName) implements RoutineCommand {}
+
+    record SetSchema(Target target, String schema) implements RoutineCommand {}
+
+    record SetOwner(Target target, RoleName owner) implements RoutineCommand {}
+
+    record Comment(Target target, @Nullable String text) implements RoutineCommand {}
+
+    record Drop(List<Target> targets, boolean ifExists, boolean cascade)
+            implements RoutineCommand {}
+
+    /// An existing function.
+    ///
+    /// @param inputs null if the name alone is to tell
+    record Target(QualifiedName name, @Nullable List<TypeName> inputs) {}
+
+    /// @param name empty if it has none
+    record Parameter(
+            Mode mode,
+            String name,
+            TypeName type,
+            @Nullable Expression defaultValue,
+            int position) {}
+
+    enum Mode {
+        IN,
+        OUT,
+        INOUT,
+        VARIADIC,
+        TABLE
+    }
+
+    /// A null name is RESET ALL, and no values reset one setting unless it is set `fromCurrent`.
+    record SettingChange(@Nullable String name, List<String> values, boolean fromCurrent) {}
+
+    /// A body that is written without quotes.
+    ///
+    /// @param atomic false for a lone RETURN
+    record StandardBody(boolean atomic, List<BodyStatement> statements) {}
+
+    /// @param returns whether it is a RETURN, which arrives as the query of its one value
+    record BodyStatement(Statement statement, boolean returns) {}
+}

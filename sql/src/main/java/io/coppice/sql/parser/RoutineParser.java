@@ -1,0 +1,269 @@
+package io.coppice.sql.parser;
+
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.Keywords;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.RoutineCommand;
+import io.coppice.sql.ast.RoutineCommand.BodyStatement;
+import io.coppice.sql.ast.RoutineCommand.Mode;
+import io.coppice.sql.ast.RoutineCommand.Parameter;
+import io.coppice.sql.ast.RoutineCommand.SettingChange;
+import io.coppice.sql.ast.RoutineCommand.StandardBody;
+import io.coppice.sql.ast.RoutineCommand.Target;
+import io.coppice.sql.ast.SelectItem;
+import io.coppice.sql.ast.TypeName;
+import io.coppice.sql.ast.Utility;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// CREATE, ALTER, DROP and COMMENT ON FUNCTION.
+record RoutineParser(Tokens in) {
+    private static final Set<String> AFTER_PARAMETER = Set.of(",", ")", "=", "default");
+
+    /// The statement that comes next, if it is one of these.
+    @Nullable RoutineCommand command() {
+        if (in.accept("create", "function")) {
+            return create(false);
+        }
+        if (in.accept("create", "or", "replace", "function")) {
+            return create(true);
+        }
+        if (in.accept("alter", "function") || in.accept("alter", "routine")) {
+            return alter(target());
+        }
+        if (in.accept("drop", "function") || in.accept("drop", "routine")) {
+            boolean ifExists = in.accept("if", "exists");
+            return new RoutineCommand.Drop(
+                    in.list(this::target), ifExists, new DropParser(in).cascade());
+        }
+        if (in.accept("comment", "on", "function") || in.accept("comment", "on", "routine")) {
+            Target target = target();
+            in.expect("is");
+            return new RoutineCommand.Comment(target, in.accept("null") ? null : in.string());
+        }
+        return null;
+    }
+
+    Target target() {
+        QualifiedName name = name();
+        if (!in.at("(")) {
+            return new Target(name, null);
+        }
+        List<Parameter> inputs = Lists.filter(parameters(), each -> each.mode() != Mode.OUT);
+        return new Target(name, Lists.map(inputs, Parameter::type));
+    }
+
+    private QualifiedName name() {
+        int position = in.position();
+        return in.peek().isOneOf(Keywords.FUNCTION_ONLY)
+                ? QualifiedName.of(in.label(), position)
+                : in.qualifiedName();
+    }
+
+    private RoutineCommand create(boolean orReplace) {
+        QualifiedName name = name();
+        List<Parameter> parameters = new ArrayList<>(parameters());
+        TypeName result = null;
+        boolean returnsSet = in.accept("returns", "table");
+        if (returnsSet) {
+            if (Lists.any(
+                    parameters, each -> each.mode() == Mode.OUT || each.mode() == Mode.INOUT)) {
+                throw in.error("OUT and INOUT arguments aren't allowed in TABLE functions");
+            }
+            parameters.addAll(in.parenthesizedList(this::tableColumn));
+        } else if (!in.at("returns", "null") && in.accept("returns")) {
+            returnsSet = in.accept("setof");
+            result = type();
+        }
+        List<Option> options = new ArrayList<>();
+        List<SettingChange> settings = new ArrayList<>();
+        while (!in.atStatementEnd() && !in.at("return") && !in.at("begin")) {
+            clause(options, settings);
+        }
+        return new RoutineCommand.Create(
+                name,
+                orReplace,
+                parameters,
+                result,
+                returnsSet,
+                options,
+                settings,
+                in.atStatementEnd() ? null : body());
+    }
+
+    private RoutineCommand alter(Target target) {
+        if (in.accept("rename", "to")) {
+            return new RoutineCommand.Rename(target, in.identifier());
+        }
+        if (in.accept("set", "schema")) {
+            return new RoutineCommand.SetSchema(target, in.identifier());
+        }
+        if (in.accept("owner", "to")) {
+            return new RoutineCommand.SetOwner(target, new AccessParser(in).role());
+        }
+        in.refuse("depends", "on");
+        in.refuse("no", "depends", "on");
+        List<Option> options = new ArrayList<>();
+        List<SettingChange> settings = new ArrayList<>();
+        do {
+            if (in.at("as") || in.at("language")) {
+                throw in.syntaxError();
+            }
+            clause(options, settings);
+        } while (!in.accept("restrict") && !in.atStatementEnd());
+        return new RoutineCommand.Alter(target, options, settings);
+    }
+
+    private List<Parameter> parameters() {
+        return in.accept("(", ")") ? List.of() : in.parenthesizedList(this::parameter);
+    }
+
+    private Parameter parameter() {
+        int position = in.position();
+        Mode mode = mode();
+        String name = "";
+        TypeName type = in.attempt(this::unnamedType);
+        if (type == null) {
+            name = in.peek().isOneOf(Keywords.FUNCTION_ONLY) ? in.label() : in.identifier();
+            mode = mode == null ? mode() : mode;
+            type = type();
+        }
+        Expression value =
+                in.acceptAny("default", "=") ? new ExpressionParser(in).expression() : null;
+        return new Parameter(mode == null ? Mode.IN : mode, name, type, value, position);
+    }
+
+    private @Nullable TypeName unnamedType() {
+        if (in.peek().isOneOf(Keywords.FUNCTION_ONLY)) {
+            return null;
+        }
+        TypeName type = type();
+        return AFTER_PARAMETER.stream().anyMatch(in::at) ? type : null;
+    }
+
+    private @Nullable Mode mode() {
+        return in.accept("in", "out")
+                ? Mode.INOUT
+                : in.at("table") ? null : in.acceptWords(Mode.class);
+    }
+
+    private Parameter tableColumn() {
+        int position = in.position();
+        return new Parameter(Mode.TABLE, in.identifier(), type(), null, position);
+    }
+
+    private TypeName type() {
+        TypeName type = new TypeParser(in).type();
+        in.refuse("%", "type");
+        return type;
+    }
+
+    private void clause(List<Option> options, List<SettingChange> settings) {
+        if (in.at("set") || in.at("reset")) {
+            settings.add(setting());
+            return;
+        }
+        Option option = option(in.position());
+        if (Lists.any(options, earlier -> earlier.name().equals(option.name()))) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "conflicting or redundant options")
+                    .at(option.position());
+        }
+        options.add(option);
+    }
+
+    private Option option(int position) {
+        BiFunction<String, Object, Option> option =
+                (name, value) -> new Option(name, List.of(value.toString()), position);
+        if (in.accept("as")) {
+            return new Option("as", in.list(in::string), position);
+        }
+        if (in.peek().isOneOf(Set.of("immutable", "stable", "volatile"))) {
+            return option.apply("volatility", in.take().upper());
+        }
+        if (in.peek().isOneOf(Set.of("language", "parallel", "cost", "rows"))) {
+            return option.apply(in.label(), in.simpleValue());
+        }
+        if (in.accept("strict") || in.accept("returns", "null", "on", "null", "input")) {
+            return option.apply("strict", true);
+        }
+        if (in.accept("called", "on", "null", "input")) {
+            return option.apply("strict", false);
+        }
+        if (in.at("leakproof") || in.at("not", "leakproof")) {
+            boolean negated = in.accept("not");
+            return option.apply(in.label(), !negated);
+        }
+        Stream.of("window", "support", "transform").forEach(in::refuse);
+        in.accept("external");
+        in.expect("security");
+        boolean definer = in.accept("definer");
+        if (!definer) {
+            in.expect("invoker");
+        }
+        return option.apply("security", definer);
+    }
+
+    private SettingChange setting() {
+        SettingChange current = in.attempt(this::fromCurrent);
+        if (current != null) {
+            return current;
+        }
+        return switch (new StatementParser(in).statement()) {
+            case Utility.SetSetting(var name, var values, boolean local) when !local ->
+                    new SettingChange(name, values, false);
+            case Utility.Reset(var name) -> new SettingChange(name, List.of(), false);
+            default -> throw in.syntaxError();
+        };
+    }
+
+    private @Nullable SettingChange fromCurrent() {
+        if (!in.accept("set") || !in.peek().isName()) {
+            return null;
+        }
+        String name = String.join(".", in.dottedName());
+        return in.accept("from", "current") ? new SettingChange(name, List.of(), true) : null;
+    }
+
+    private StandardBody body() {
+        if (in.at("return")) {
+            return new StandardBody(false, List.of(bodyStatement()));
+        }
+        in.expect("begin", "atomic");
+        List<BodyStatement> statements = new ArrayList<>();
+        while (!in.accept("end")) {
+            if (!in.at(";")) {
+                statements.add(in.nested(this::bodyStatement));
+            }
+            in.expect(";");
+        }
+        return new StandardBody(true, statements);
+    }
+
+    private BodyStatement bodyStatement() {
+        if (!in.accept("return")) {
+            return new BodyStatement(new StatementParser(in).statement(), false);
+        }
+        List<SelectItem> value =
+                List.of(new SelectItem(new ExpressionParser(in).expression(), null));
+        Query.Select select =
+                new Query.Select(
+                        false,
+                        List.of(),
+                        value,
+                        List.of(),
+                        null,
+                        Query.GroupBy.NONE,
+                        null,
+                        List.of());
+        return new BodyStatement(Query.of(select), true);
+    }
+}
