@@ -38,17 +38,15 @@ record RenameCommands(DdlContext context) {
             case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
                     new ObjectLookup(context)
                             .find(statement.kind(), statement.name(), statement.ifExists())
-                            .ifPresent(
-                                    relation -> {
-                                        if (relation instanceof Index index) {
-                                            new NewNames(context).renameIndex(index, name);
-                                        } else {
-                                            move(
-                                                    relation,
-                                                    context.catalog().schemaOf(relation).oid(),
-                                                    name);
-                                        }
-                                    });
+                            .ifPresent(relation -> renameRelation(relation, name));
+        }
+    }
+
+    private void renameRelation(Relation relation, String name) {
+        if (relation instanceof Index index) {
+            new NewNames(context).renameIndex(index, name);
+        } else {
+            move(relation, context.catalog().schemaOf(relation).oid(), name);
         }
     }
 
@@ -65,34 +63,22 @@ record RenameCommands(DdlContext context) {
         new ObjectLookup(context)
                 .find(statement.kind(), statement.name(), statement.ifExists())
                 .filter(relation -> !context.catalog().schemaOf(relation).equals(schema))
-                .ifPresent(
-                        relation -> {
-                            requireLasting(
-                                    relation instanceof Index index
-                                            ? index.table()
-                                            : relation.oid(),
-                                    schema);
-                            if (relation instanceof Table table) {
-                                table.indexes()
-                                        .forEach(
-                                                index ->
-                                                        new NewNames(context)
-                                                                .claim(
-                                                                        schema.oid(),
-                                                                        index.name(),
-                                                                        false));
-                                context.catalog()
-                                        .dependencies()
-                                        .sequencesOwnedBy(ObjectAddress.of(table.oid()))
-                                        .forEach(
-                                                sequence ->
-                                                        move(
-                                                                sequence,
-                                                                schema.oid(),
-                                                                sequence.name()));
-                            }
-                            move(relation, schema.oid(), relation.name());
-                        });
+                .ifPresent(relation -> moveWithParts(relation, schema));
+    }
+
+    private void moveWithParts(Relation relation, Schema schema) {
+        requireLasting(relation instanceof Index index ? index.table() : relation.oid(), schema);
+        if (relation instanceof Table table) {
+            table.indexes()
+                    .forEach(
+                            index ->
+                                    new NewNames(context).claim(schema.oid(), index.name(), false));
+            context.catalog()
+                    .dependencies()
+                    .sequencesOwnedBy(ObjectAddress.of(table.oid()))
+                    .forEach(sequence -> move(sequence, schema.oid(), sequence.name()));
+        }
+        move(relation, schema.oid(), relation.name());
     }
 
     private void requireLasting(long object, Schema target) {

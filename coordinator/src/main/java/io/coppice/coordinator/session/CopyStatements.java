@@ -9,11 +9,13 @@ import io.coppice.coordinator.copy.CopyReader;
 import io.coppice.coordinator.copy.CopySource;
 import io.coppice.coordinator.copy.CopyTarget;
 import io.coppice.coordinator.system.describe.ObjectNames;
+import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.builtin.DomainConstraints;
 import io.coppice.engine.types.Keywords;
+import io.coppice.engine.vector.Batch;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.Planner;
 import io.coppice.planner.bind.PlanningContext;
@@ -29,6 +31,7 @@ import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /// Runs COPY, between the client and a plan. Each method returns the command tag.
@@ -38,51 +41,48 @@ record CopyStatements(Session session) {
     String in(Utility.CopyIn copy) {
         CopyOptions options = CopyOptions.of(copy.options(), true);
         return StatementContext.execute(
-                session,
-                session.cancellation(),
-                context -> {
-                    context.requireWritable("COPY FROM");
-                    Table table = target(copy.table(), context);
-                    List<Column> columns = columns(table, copy.columns());
-                    PlannedStatement planned =
-                            Planner.planCopy(
-                                    SOURCE, table, columns, copy.where(), context.planning());
-                    CompletableFuture<CopySource> data = new CompletableFuture<>();
-                    CopyReader reader =
-                            new CopyReader(
-                                    table.name(),
-                                    columns,
-                                    options,
-                                    session.valueText(),
-                                    domainsOf(columns, context.planning()),
-                                    () -> {
-                                        context.scope().cancellation().check();
-                                        return data.join().next();
-                                    });
-                    CountingSink written = new CountingSink(_ -> true);
-                    context.run(
-                            planned,
-                            Arguments.NONE,
-                            false,
-                            (_, sink) -> {
-                                context.scope().forbidRestart();
-                                data.complete(
-                                        session.client()
-                                                .startCopyIn(options.isBinary(), columns.size()));
-                                reader.read(sink);
-                            },
-                            written);
-                    long skipped = reader.skippedRows();
-                    if (skipped > 0) {
-                        context.notice(
-                                SqlError.of(
-                                        SqlState.SUCCESSFUL_COMPLETION,
-                                        "%d %s skipped due to data type incompatibility",
-                                        skipped,
-                                        skipped == 1 ? "row was" : "rows were"));
-                    }
-                    return "COPY " + written.rows();
-                });
+                session, session.cancellation(), context -> copyIn(context, copy, options));
+    }
+
+    private String copyIn(StatementContext context, Utility.CopyIn copy, CopyOptions options) {
+        context.requireWritable("COPY FROM");
+        Table table = target(copy.table(), context);
+        List<Column> columns = columns(table, copy.columns());
+        PlannedStatement planned =
+                Planner.planCopy(SOURCE, table, columns, copy.where(), context.planning());
+        CompletableFuture<CopySource> data = new CompletableFuture<>();
+        CopyReader reader =
+                new CopyReader(
+                        table.name(),
+                        columns,
+                        options,
+                        session.valueText(),
+                        domainsOf(columns, context.planning()),
+                        () -> {
+                            context.scope().cancellation().check();
+                            return data.join().next();
+                        });
+        CountingSink written = new CountingSink(_ -> true);
+        context.run(
+                planned,
+                Arguments.NONE,
+                false,
+                (_, sink) -> {
+                    context.scope().forbidRestart();
+                    data.complete(session.client().startCopyIn(options.isBinary(), columns.size()));
+                    reader.read(sink);
+                },
+                written);
+        long skipped = reader.skippedRows();
+        if (skipped > 0) {
+            context.notice(
+                    SqlError.of(
+                            SqlState.SUCCESSFUL_COMPLETION,
+                            "%d %s skipped due to data type incompatibility",
+                            skipped,
+                            skipped == 1 ? "row was" : "rows were"));
+        }
+        return "COPY " + written.rows();
     }
 
     private static DomainConstraints domainsOf(List<Column> columns, PlanningContext planning) {
@@ -106,25 +106,29 @@ record CopyStatements(Session session) {
                         .run(
                                 copy.query(),
                                 Arguments.NONE,
-                                (columns, valueText) -> {
-                                    CopyTarget writer =
-                                            CopyTarget.of(
-                                                    columns.stream()
-                                                            .map(ResultColumn::name)
-                                                            .toList(),
-                                                    Prepared.types(columns),
-                                                    options,
-                                                    valueText,
-                                                    session.client()::copyData);
-                                    session.client()
-                                            .startCopyOut(options.isBinary(), columns.size());
-                                    writer.start();
-                                    started.complete(writer);
-                                    return writer::write;
-                                });
+                                (columns, valueText) ->
+                                        startCopyOut(columns, valueText, options, started));
         started.join().finish();
         session.client().endCopyOut();
         return "COPY" + tag.substring(tag.lastIndexOf(' '));
+    }
+
+    private Consumer<Batch> startCopyOut(
+            List<ResultColumn> columns,
+            ValueText valueText,
+            CopyOptions options,
+            CompletableFuture<CopyTarget> started) {
+        CopyTarget writer =
+                CopyTarget.of(
+                        columns.stream().map(ResultColumn::name).toList(),
+                        Prepared.types(columns),
+                        options,
+                        valueText,
+                        session.client()::copyData);
+        session.client().startCopyOut(options.isBinary(), columns.size());
+        writer.start();
+        started.complete(writer);
+        return writer::write;
     }
 
     /// What COPY writes, it must be able to read again.
@@ -160,14 +164,7 @@ record CopyStatements(Session session) {
         List<Column> columns = new ArrayList<>();
         for (Name name : names) {
             Column column =
-                    table.findColumn(name.text())
-                            .orElseThrow(
-                                    () ->
-                                            SqlError.of(
-                                                    SqlState.UNDEFINED_COLUMN,
-                                                    "column \"%s\" of relation \"%s\" does not exist",
-                                                    name,
-                                                    table.name()));
+                    table.findColumn(name.text()).orElseThrow(() -> noSuchColumn(table, name));
             if (columns.contains(column)) {
                 throw SqlError.of(
                         SqlState.DUPLICATE_COLUMN, "column \"%s\" specified more than once", name);
@@ -184,5 +181,13 @@ record CopyStatements(Session session) {
         return names.isEmpty()
                 ? table.columns().stream().filter(column -> column.generation() == null).toList()
                 : columns;
+    }
+
+    private static SqlError noSuchColumn(Table table, Name name) {
+        return SqlError.of(
+                SqlState.UNDEFINED_COLUMN,
+                "column \"%s\" of relation \"%s\" does not exist",
+                name,
+                table.name());
     }
 }

@@ -165,17 +165,15 @@ public sealed interface Expr {
             case Not(var input) -> new Not(change.apply(input));
             case Case(var branches, var otherwise, var type) ->
                     new Case(
-                            branches.stream()
-                                    .map(
-                                            when ->
-                                                    new When(
-                                                            change.apply(when.condition()),
-                                                            change.apply(when.result())))
-                                    .toList(),
+                            branches.stream().map(when -> changed(when, change)).toList(),
                             change.apply(otherwise),
                             type);
             case Coalesce(var items, var type) -> new Coalesce(map(items, change), type);
         };
+    }
+
+    private static When changed(When when, UnaryOperator<Expr> change) {
+        return new When(change.apply(when.condition()), change.apply(when.result()));
     }
 
     /// This expression with each column replaced.

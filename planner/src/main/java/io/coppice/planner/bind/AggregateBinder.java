@@ -15,7 +15,6 @@ import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.List;
-import java.util.UUID;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 

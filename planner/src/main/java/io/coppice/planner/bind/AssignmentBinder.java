@@ -88,12 +88,15 @@ record AssignmentBinder(TargetTable target, RangeVariable old, ExpressionBinder 
                     case Expression.RowConstructor row -> Lists.map(row.fields(), bind);
                     case Expression.ScalarQuery query ->
                             Lists.map(new SubqueryBinder(expressions).row(query), Optional::of);
-                    default ->
-                            throw SqlError.of(
-                                            SqlState.FEATURE_NOT_SUPPORTED,
-                                            "source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression")
-                                    .at(assignment.value().position());
+                    default -> throw badRowSource(assignment);
                 };
+    }
+
+    private static SqlError badRowSource(Plannable.Assignment assignment) {
+        return SqlError.of(
+                        SqlState.FEATURE_NOT_SUPPORTED,
+                        "source for a multiple-column UPDATE item must be a sub-SELECT or ROW() expression")
+                .at(assignment.value().position());
     }
 
     private RexNode assigned(RexNode value, Column column) {

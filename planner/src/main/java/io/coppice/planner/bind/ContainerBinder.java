@@ -49,13 +49,12 @@ record ContainerBinder(ExpressionBinder expressions) {
                         ? expressions.coercions().unify(elements, "ARRAY")
                         : Lists.map(
                                 elements,
-                                element ->
-                                        expressions
-                                                .coercions()
-                                                .cast(
-                                                        element,
-                                                        nested ? target : target.elementType(),
-                                                        array.position()));
+                                element -> {
+                                    SqlType wanted = nested ? target : target.elementType();
+                                    return expressions
+                                            .coercions()
+                                            .cast(element, wanted, array.position());
+                                });
         return expressions
                 .calls()
                 .function(nested ? "array_stack" : "array_of", converted, array.position());
@@ -142,11 +141,12 @@ record ContainerBinder(ExpressionBinder expressions) {
                                 coercions.assign(part, column, json ? type : type.elementType())),
                         Lists.map(
                                 subscripts,
-                                subscript ->
-                                        json
-                                                ? coercions.known(expressions.bind(subscript))
-                                                : index(subscript))),
+                                subscript -> boundSubscript(subscript, json, coercions))),
                 type);
+    }
+
+    private RexNode boundSubscript(Expression subscript, boolean json, Coercions coercions) {
+        return json ? coercions.known(expressions.bind(subscript)) : index(subscript);
     }
 
     private static SqlError notSubscriptable(SqlType type) {

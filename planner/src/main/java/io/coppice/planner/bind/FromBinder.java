@@ -99,19 +99,21 @@ record FromBinder(BindContext binding) {
                                 join.kind(),
                                 join.right(),
                                 join.condition());
-                yield join.alias() == null
-                        ? joined
-                        : new Source(
-                                joined.rel(),
-                                outside.with(
-                                        range(
-                                                "",
-                                                join.alias(),
-                                                joined.scope().columns(),
-                                                List.of(),
-                                                RangeVariable.Derived.QUERY)));
+                yield join.alias() == null ? joined : aliased(outside, join, joined);
             }
         };
+    }
+
+    private static Source aliased(Scope outside, FromItem.Join join, Source joined) {
+        return new Source(
+                joined.rel(),
+                outside.with(
+                        range(
+                                "",
+                                join.alias(),
+                                joined.scope().columns(),
+                                List.of(),
+                                RangeVariable.Derived.QUERY)));
     }
 
     private Source sample(FromItem.Sample sample, Scope outside) {
@@ -132,17 +134,7 @@ record FromBinder(BindContext binding) {
         RexNode seed =
                 sample.seed() != null
                         ? number.apply(sample.seed())
-                        : Rex.invoke(
-                                "+(float8,float8)",
-                                expressions
-                                        .calls()
-                                        .function(
-                                                "date_part",
-                                                List.of(
-                                                        Rex.text("epoch"),
-                                                        Rex.invoke("statement_timestamp()")),
-                                                0),
-                                Rex.constant(SqlType.FLOAT8, (double) sample.percent().position()));
+                        : seedFromClock(sample, expressions);
         return new Source(
                 Rels.filter(
                         table.rel(),
@@ -154,6 +146,18 @@ record FromBinder(BindContext binding) {
                 table.scope());
     }
 
+    private static RexNode seedFromClock(FromItem.Sample sample, ExpressionBinder expressions) {
+        return Rex.invoke(
+                "+(float8,float8)",
+                expressions
+                        .calls()
+                        .function(
+                                "date_part",
+                                List.of(Rex.text("epoch"), Rex.invoke("statement_timestamp()")),
+                                0),
+                Rex.constant(SqlType.FLOAT8, (double) sample.percent().position()));
+    }
+
     private Source named(FromItem.Table item, Scope outside) {
         String name = item.name().name();
         CommonTable common = item.name().schema() == null ? outside.commonTables().get(name) : null;
@@ -161,6 +165,10 @@ record FromBinder(BindContext binding) {
             BoundQuery rows = common.reader().apply(outside);
             List<Field> fields = rows.fields();
             int shown = fields.size() - common.hiddenColumns();
+            RangeVariable.Origin origin =
+                    rows.rel() instanceof WorkTableRel
+                            ? RangeVariable.Derived.WORK_TABLE
+                            : RangeVariable.Derived.OTHER;
             return new Source(
                     rows.rel(),
                     outside.with(
@@ -169,9 +177,7 @@ record FromBinder(BindContext binding) {
                                     item.alias(),
                                     fields.subList(0, shown),
                                     fields.subList(shown, fields.size()),
-                                    rows.rel() instanceof WorkTableRel
-                                            ? RangeVariable.Derived.WORK_TABLE
-                                            : RangeVariable.Derived.OTHER)));
+                                    origin)));
         }
         return switch (binding.relation(item.name())) {
             case NameResolver.Stored(Table table) -> {
@@ -353,22 +359,19 @@ record FromBinder(BindContext binding) {
         RexNode on =
                 switch (condition) {
                     case FromItem.Condition.Cross _ -> Rex.TRUE;
-                    case FromItem.Condition.On(var expression) ->
-                            new ExpressionBinder(
-                                            binding,
-                                            left.scope().with(ranges, columns).lateral(false),
-                                            Clause.plain("JOIN conditions"))
-                                    .condition(expression, "JOIN/ON");
-                    case FromItem.Condition.Natural _ ->
-                            merge(
-                                    Lists.filter(
-                                            Field.names(leftColumns),
-                                            Field.names(rightColumns)::contains),
-                                    condition,
-                                    kind,
-                                    leftColumns,
-                                    rightColumns,
-                                    columns);
+                    case FromItem.Condition.On(var expression) -> {
+                        Scope visible = left.scope().with(ranges, columns).lateral(false);
+                        yield new ExpressionBinder(
+                                        binding, visible, Clause.plain("JOIN conditions"))
+                                .condition(expression, "JOIN/ON");
+                    }
+                    case FromItem.Condition.Natural _ -> {
+                        List<String> common =
+                                Lists.filter(
+                                        Field.names(leftColumns),
+                                        Field.names(rightColumns)::contains);
+                        yield merge(common, condition, kind, leftColumns, rightColumns, columns);
+                    }
                     case FromItem.Condition.Using(var names, var alias) -> {
                         RexNode equalities =
                                 merge(
@@ -379,10 +382,8 @@ record FromBinder(BindContext binding) {
                                         rightColumns,
                                         columns);
                         if (alias != null) {
-                            add(
-                                    ranges,
-                                    RangeVariable.of(
-                                            alias, List.copyOf(columns.subList(0, names.size()))));
+                            List<Field> named = List.copyOf(columns.subList(0, names.size()));
+                            add(ranges, RangeVariable.of(alias, named));
                         }
                         yield equalities;
                     }
@@ -432,12 +433,13 @@ record FromBinder(BindContext binding) {
                     switch (kind) {
                         case INNER, LEFT -> converted(left, pair.get(0));
                         case RIGHT -> converted(right, pair.get(1));
-                        case FULL ->
-                                Field.computed(name, Rex.coalesce(pair, Rex.type(pair.get(0))))
-                                        .from(
-                                                new ColumnSource.Merged(
-                                                        List.of(left, right),
-                                                        Rex.type(pair.get(0))));
+                        case FULL -> {
+                            ColumnSource.Merged source =
+                                    new ColumnSource.Merged(
+                                            List.of(left, right), Rex.type(pair.get(0)));
+                            yield Field.computed(name, Rex.coalesce(pair, Rex.type(pair.get(0))))
+                                    .from(source);
+                        }
                     });
             pairs.add(List.of(left, right));
             columns.removeAll(List.of(left, right));

@@ -74,6 +74,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                         on,
                         merge.clauses());
 
+        RexNode rowId = ((RangeVariable.StoredRows) existing.origin()).rowId();
         RelNode chosen =
                 Rels.extend(
                         joined,
@@ -81,50 +82,46 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                                 choice(
                                         merge.clauses(),
                                         expressions,
-                                        Rex.isNull(
-                                                ((RangeVariable.StoredRows) existing.origin())
-                                                        .rowId()),
+                                        Rex.isNull(rowId),
                                         Rex.isNull(Rels.lastColumn(joined)))));
+        SqlError repeated =
+                SqlError.of(
+                                SqlState.CARDINALITY_VIOLATION,
+                                "MERGE command cannot affect row a second time")
+                        .hint(
+                                "Ensure that not more than one source row matches any one target row.");
         SharedQuery decided =
                 shared(
                         RowOrigin.onceEach(
                                 Rels.filter(chosen, Rex.isNotNull(Rels.lastColumn(chosen))),
                                 existing,
-                                SqlError.of(
-                                                SqlState.CARDINALITY_VIOLATION,
-                                                "MERGE command cannot affect row a second time")
-                                        .hint(
-                                                "Ensure that not more than one source row matches any one target row.")));
+                                repeated));
         List<RelNode> results =
                 Lists.generate(
                         merge.clauses().size(),
-                        i ->
-                                act(
-                                        merge.clauses().get(i).action(),
-                                        expressions.apply(merge.clauses().get(i)),
-                                        existing,
-                                        Rels.trim(
-                                                Rels.filter(
-                                                        decided.read(),
-                                                        Rex.equal(
-                                                                Rels.lastColumn(chosen),
-                                                                Rex.int4(i))),
-                                                Rels.width(joined))));
+                        i -> {
+                            RexNode isChosen = Rex.equal(Rels.lastColumn(chosen), Rex.int4(i));
+                            return act(
+                                    merge.clauses().get(i).action(),
+                                    expressions.apply(merge.clauses().get(i)),
+                                    existing,
+                                    Rels.trim(
+                                            Rels.filter(decided.read(), isChosen),
+                                            Rels.width(joined)));
+                        });
         RelNode done = Rels.unionAll(results);
         RexNode action = Rels.lastColumn(done);
+        RexNode isKept = Rex.not(Rex.equal(action, Rex.text("DELETE")));
         RangeVariable after =
                 RangeVariable.of("", existing.columns())
                         .withPresence(Rex.TRUE)
-                        .map(
-                                value ->
-                                        Rex.nullUnless(
-                                                Rex.not(Rex.equal(action, Rex.text("DELETE"))),
-                                                value));
+                        .map(value -> Rex.nullUnless(isKept, value));
         RangeVariable before =
                 target.range("", Rels.width(joined))
                         .withPresence(
                                 Rex.nullUnless(
                                         Rex.not(Rex.equal(action, Rex.text("INSERT"))), Rex.TRUE));
+        List<Field> hidden = Lists.append(existing.hidden(), Field.computed(ACTION, action));
         Scope withAction =
                 both.with(
                         Lists.append(
@@ -132,8 +129,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                                 new RangeVariable(
                                         existing.name(),
                                         existing.columns(),
-                                        Lists.append(
-                                                existing.hidden(), Field.computed(ACTION, action)),
+                                        hidden,
                                         RangeVariable.Derived.OTHER)),
                         both.columns());
         return statement.returning(
@@ -200,15 +196,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
             RangeVariable existing,
             RelNode rows) {
         List<RexNode> old = Field.values(existing.columns());
-        List<RexNode> tail =
-                Lists.append(
-                        old,
-                        Rex.text(
-                                action instanceof Plannable.MergeAction.InsertRow
-                                        ? "INSERT"
-                                        : action instanceof Plannable.MergeAction.UpdateRow
-                                                ? "UPDATE"
-                                                : "DELETE"));
+        List<RexNode> tail = Lists.append(old, Rex.text(commandOf(action)));
         List<RexNode> others =
                 Lists.concat(Rels.columns(rows).subList(old.size(), Rels.width(rows)), tail);
         return switch (action) {
@@ -230,26 +218,18 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                                                         expressions,
                                                         overriding)));
                 SharedQuery added = shared(Rels.project(rows, Lists.concat(row, others)));
-                statement
-                        .binding()
-                        .effects
-                        .add(
-                                shared(
-                                        Rels.trim(
-                                                target.insert(Rels.trim(added.read(), row.size())),
-                                                0)));
+                RelNode inserted = target.insert(Rels.trim(added.read(), row.size()));
+                statement.binding().effects.add(shared(Rels.trim(inserted, 0)));
                 yield added.read();
             }
-            case Plannable.MergeAction.UpdateRow(var assignments) ->
-                    Rels.project(
-                            target.update(
-                                    rows,
-                                    existing,
-                                    new AssignmentBinder(target, existing, expressions)
-                                            .bind(assignments)),
-                            Lists.concat(
-                                    Field.values(target.range("", Rels.width(rows)).columns()),
-                                    others));
+            case Plannable.MergeAction.UpdateRow(var assignments) -> {
+                AssignmentBinder binder = new AssignmentBinder(target, existing, expressions);
+                yield Rels.project(
+                        target.update(rows, existing, binder.bind(assignments)),
+                        Lists.concat(
+                                Field.values(target.range("", Rels.width(rows)).columns()),
+                                others));
+            }
             case Plannable.MergeAction.DeleteRow _ ->
                     Rels.extend(target.delete(rows, existing), tail);
             case Plannable.MergeAction.DoNothing _ -> {
@@ -257,6 +237,12 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                 yield Rels.emptyLike(Rels.extend(rows, tail));
             }
         };
+    }
+
+    private static String commandOf(Plannable.MergeAction action) {
+        return action instanceof Plannable.MergeAction.InsertRow
+                ? "INSERT"
+                : action instanceof Plannable.MergeAction.UpdateRow ? "UPDATE" : "DELETE";
     }
 
     private SharedQuery shared(RelNode rows) {

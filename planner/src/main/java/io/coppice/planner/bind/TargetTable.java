@@ -47,18 +47,14 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
 
     /// The names that the statement sees, for a range of the table's own columns.
     RangeVariable visible(RangeVariable stored) {
+        List<RexNode> values = Field.values(stored.columns());
         return view == null
                 ? stored
                 : RangeVariable.of(
                         stored.name(),
                         Lists.map(
                                 view.columns(),
-                                field ->
-                                        field.map(
-                                                value ->
-                                                        RexTrees.substitute(
-                                                                value,
-                                                                Field.values(stored.columns())))));
+                                field -> field.map(value -> RexTrees.substitute(value, values))));
     }
 
     Column column(Name name) {
@@ -211,47 +207,43 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
         List<PlanNode.Check.Rule> rules = new ArrayList<>();
         for (Column column : table.columns()) {
             if (column.notNull() && changedIds.contains(column.id())) {
-                rules.add(
-                        rule(
-                                new Expr.Not(
-                                        new Expr.IsNull(
-                                                new Expr.Column(
-                                                        places.get(table.positionOf(column.id())),
-                                                        column.type()))),
-                                SqlError.of(
-                                                SqlState.NOT_NULL_VIOLATION,
-                                                "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
-                                                column.name(),
-                                                table.name())
-                                        .with(SqlError.Field.COLUMN, column.name())));
+                Expr.Column value =
+                        new Expr.Column(places.get(table.positionOf(column.id())), column.type());
+                rules.add(rule(new Expr.Not(new Expr.IsNull(value)), notNullViolation(column)));
             }
         }
         table.constraints(Constraint.Check.class).stream()
                 .sorted(Comparator.comparing(Constraint.Check::name))
-                .forEach(
-                        check ->
-                                rules.add(
-                                        rule(
-                                                check.condition()
-                                                        .bound()
-                                                        .mapColumns(
-                                                                column ->
-                                                                        new Expr.Column(
-                                                                                places.get(
-                                                                                        table
-                                                                                                .positionOf(
-                                                                                                        column
-                                                                                                                .index())),
-                                                                                column.type())),
-                                                SqlError.of(
-                                                                SqlState.CHECK_VIOLATION,
-                                                                "new row for relation \"%s\" violates check constraint \"%s\"",
-                                                                table.name(),
-                                                                check.name())
-                                                        .with(
-                                                                SqlError.Field.CONSTRAINT,
-                                                                check.name()))));
+                .forEach(check -> addCheckRule(check, places, rules));
         return rules;
+    }
+
+    private void addCheckRule(
+            Constraint.Check check, List<Integer> places, List<PlanNode.Check.Rule> rules) {
+        Expr condition = check.condition().bound().mapColumns(column -> placed(column, places));
+        rules.add(rule(condition, checkViolation(check)));
+    }
+
+    private Expr placed(Expr.Column column, List<Integer> places) {
+        return new Expr.Column(places.get(table.positionOf(column.index())), column.type());
+    }
+
+    private SqlError checkViolation(Constraint.Check check) {
+        return SqlError.of(
+                        SqlState.CHECK_VIOLATION,
+                        "new row for relation \"%s\" violates check constraint \"%s\"",
+                        table.name(),
+                        check.name())
+                .with(SqlError.Field.CONSTRAINT, check.name());
+    }
+
+    private SqlError notNullViolation(Column column) {
+        return SqlError.of(
+                        SqlState.NOT_NULL_VIOLATION,
+                        "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
+                        column.name(),
+                        table.name())
+                .with(SqlError.Field.COLUMN, column.name());
     }
 
     private PlanNode.Check.Rule rule(Expr condition, SqlError violation) {

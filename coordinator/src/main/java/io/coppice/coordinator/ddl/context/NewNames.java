@@ -13,6 +13,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.planner.bind.ColumnNames;
 import io.coppice.planner.bind.NameResolver;
+import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.List;
 import java.util.stream.Stream;
@@ -64,19 +65,20 @@ public record NewNames(DdlContext context) {
                         .schemas(name).stream()
                                 .filter(schema -> !schema.isTemporary())
                                 .findFirst()
-                                .orElseGet(
-                                        () -> {
-                                            if (name.schema() == null) {
-                                                throw SqlError.of(
-                                                                SqlState.INVALID_SCHEMA_NAME,
-                                                                "no schema has been selected to create in")
-                                                        .at(name.position());
-                                            }
-                                            return new ObjectLookup(context).schema(name.schema());
-                                        });
+                                .orElseGet(() -> schemaNamedIn(name));
         requireCreateIn(found);
         context.lock(found.oid(), TableLock.ACCESS_SHARE);
         return found;
+    }
+
+    private Schema schemaNamedIn(QualifiedName name) {
+        if (name.schema() == null) {
+            throw SqlError.of(
+                            SqlState.INVALID_SCHEMA_NAME,
+                            "no schema has been selected to create in")
+                    .at(name.position());
+        }
+        return new ObjectLookup(context).schema(name.schema());
     }
 
     /// Reserves a relation's name. Returns false, with a notice, if it is taken and that is allowed.
@@ -125,11 +127,12 @@ public record NewNames(DdlContext context) {
         List<String> parts =
                 Lists.map(
                         keys,
-                        key ->
-                                ColumnNames.of(
-                                                new StoredExpressions(context)
-                                                        .syntaxOf(key.expression(), table))
-                                        .replace("?column?", "expr"));
+                        key -> {
+                            Expression syntax =
+                                    new StoredExpressions(context)
+                                            .syntaxOf(key.expression(), table);
+                            return ColumnNames.of(syntax).replace("?column?", "expr");
+                        });
         return primary == null
                 ? inventName(table, parts, "idx")
                 : primary ? inventName(table, List.of(), "pkey") : inventName(table, parts, "key");
@@ -143,11 +146,13 @@ public record NewNames(DdlContext context) {
                 draft -> {
                     draft.indexes.replaceAll(
                             old -> old.oid() == index.oid() ? old.withName(name) : old);
-                    draft.constraints.replaceAll(
-                            old ->
-                                    old instanceof Constraint.Key key && key.index() == index.oid()
-                                            ? key.with(key.oid(), name, true)
-                                            : old);
+                    draft.constraints.replaceAll(old -> renamedIfKeyOf(old, index, name));
                 });
+    }
+
+    private static Constraint renamedIfKeyOf(Constraint old, Index index, String name) {
+        return old instanceof Constraint.Key key && key.index() == index.oid()
+                ? key.with(key.oid(), name, true)
+                : old;
     }
 }

@@ -193,11 +193,15 @@ public final class DropCascade {
                 .notice(
                         casualties.size() == 1
                                 ? SqlError.of(SqlState.SUCCESSFUL_COMPLETION, "%s", lines)
-                                : SqlError.of(
-                                                SqlState.SUCCESSFUL_COMPLETION,
-                                                "drop cascades to %d other objects",
-                                                casualties.size())
-                                        .detail("%s", lines));
+                                : cascadesToMany(casualties, lines));
+    }
+
+    private static SqlError cascadesToMany(List<ObjectAddress> casualties, String lines) {
+        return SqlError.of(
+                        SqlState.SUCCESSFUL_COMPLETION,
+                        "drop cascades to %d other objects",
+                        casualties.size())
+                .detail("%s", lines);
     }
 
     private static String lines(

@@ -40,20 +40,15 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
 
     private void removePart(Entry entry, ObjectAddress part) {
         switch (entry) {
-            case CompositeRelation type ->
-                    context.editor()
-                            .put(
-                                    type.withColumns(
-                                            Lists.filter(
-                                                    type.columns(),
-                                                    column -> column.id() != part.columnId())));
+            case CompositeRelation type -> {
+                List<Column> kept =
+                        Lists.filter(type.columns(), column -> column.id() != part.columnId());
+                context.editor().put(type.withColumns(kept));
+            }
             case Domain domain -> {
-                context.editor()
-                        .put(
-                                domain.withConstraints(
-                                        Lists.filter(
-                                                domain.constraints(),
-                                                rule -> rule.oid() != part.oid())));
+                List<Domain.Rule> kept =
+                        Lists.filter(domain.constraints(), rule -> rule.oid() != part.oid());
+                context.editor().put(domain.withConstraints(kept));
                 context.editor().drop(part.oid());
             }
             default -> removeFromTable((Table) entry, part);
@@ -86,29 +81,30 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
         switch (part.kind()) {
             case COLUMN -> removeColumn(table, table.column(part.columnId()));
             case DEFAULT ->
-                    context.edit(
-                            table.oid(),
-                            draft ->
-                                    draft.replace(
-                                            table.column(part.columnId())
-                                                    .withDefault(null, Column.Identity.NONE)
-                                                    .withGeneration(null)));
+                    context.edit(table.oid(), draft -> draft.replace(withoutDefault(table, part)));
             case CONSTRAINT, INDEX -> {
                 // A key cannot be without its index, even for a moment.
                 context.edit(
                         table.oid(),
                         draft -> {
                             draft.indexes.removeIf(index -> index.oid() == part.oid());
-                            draft.constraints.removeIf(
-                                    constraint ->
-                                            constraint.oid() == part.oid()
-                                                    || (constraint instanceof Constraint.Key key
-                                                            && key.index() == part.oid()));
+                            draft.constraints.removeIf(constraint -> goesWith(constraint, part));
                         });
                 context.editor().drop(part.oid());
             }
             case ENTRY -> throw new IllegalArgumentException("not a part: " + part);
         }
+    }
+
+    private static boolean goesWith(Constraint constraint, ObjectAddress part) {
+        return constraint.oid() == part.oid()
+                || (constraint instanceof Constraint.Key key && key.index() == part.oid());
+    }
+
+    private static Column withoutDefault(Table table, ObjectAddress part) {
+        return table.column(part.columnId())
+                .withDefault(null, Column.Identity.NONE)
+                .withGeneration(null);
     }
 
     /// Its values stay in the segments until those are next rewritten.

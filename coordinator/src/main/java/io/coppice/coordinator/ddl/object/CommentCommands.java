@@ -35,11 +35,11 @@ public record CommentCommands(DdlContext context) {
                                 ? domain.oid()
                                 : ObjectLookup.constraint(domain, statement.member()).oid();
                     }
-                    case CONSTRAINT ->
-                            ObjectLookup.constraint(
-                                            new ObjectLookup(context).table(name),
-                                            requireNonNull(statement.member()))
-                                    .oid();
+                    case CONSTRAINT -> {
+                        Table table = new ObjectLookup(context).table(name);
+                        yield ObjectLookup.constraint(table, requireNonNull(statement.member()))
+                                .oid();
+                    }
                     case COLUMN -> new ObjectLookup(context).relation(name).oid();
                     case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE -> {
                         ObjectLookup.requireKind(
@@ -72,14 +72,16 @@ public record CommentCommands(DdlContext context) {
                 .stream()
                         .filter(column -> column.name().equals(name))
                         .findFirst()
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.UNDEFINED_COLUMN,
-                                                "column \"%s\" of relation \"%s\" does not exist",
-                                                name,
-                                                relation.name()))
+                        .orElseThrow(() -> noSuchColumn(relation, name))
                         .id();
+    }
+
+    private static SqlError noSuchColumn(Relation relation, String name) {
+        return SqlError.of(
+                SqlState.UNDEFINED_COLUMN,
+                "column \"%s\" of relation \"%s\" does not exist",
+                name,
+                relation.name());
     }
 
     /// @param text null or empty to remove the comment

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.DomainChecks;
+import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.coordinator.ddl.context.DdlContext;
@@ -34,12 +35,7 @@ public record DomainRowChecks(DdlContext context) {
         String violation =
                 rule.condition() == null
                         ? "value IS NOT DISTINCT FROM NULL"
-                        : "NOT ("
-                                + DefinitionPrinter.exact(context.catalog())
-                                        .print(
-                                                rule.condition().definition(),
-                                                List.of(domain.value()))
-                                + ")";
+                        : "NOT (" + conditionText(domain, rule.condition()) + ")";
         InternalQueries queries = new InternalQueries(context);
         for (TypeDependents.Holder holder :
                 Lists.filter(holders, each -> each.table().partitioning() == null)) {
@@ -51,6 +47,11 @@ public record DomainRowChecks(DdlContext context) {
                 throw violated(rule, holder.table().name(), holder.column().name());
             }
         }
+    }
+
+    private String conditionText(Domain domain, StoredExpression condition) {
+        return DefinitionPrinter.exact(context.catalog())
+                .print(condition.definition(), List.of(domain.value()));
     }
 
     private static SqlError violated(Domain.Rule rule, String table, String column) {

@@ -27,15 +27,7 @@ public record RowChecks(DdlContext context) {
         if (constraint instanceof Constraint.ForeignKey key) {
             verifyParents(table, key);
         } else if (constraint instanceof Constraint.Check check
-                && new InternalQueries(context)
-                        .anyRow(
-                                "SELECT 1 FROM "
-                                        + new InternalQueries(context).quoted(table)
-                                        + " WHERE NOT ("
-                                        + DefinitionPrinter.exact(context.catalog())
-                                                .print(check.condition(), table)
-                                        + ")")
-                        .isPresent()) {
+                && new InternalQueries(context).anyRow(violatingRows(table, check)).isPresent()) {
             throw table.blame(
                     check.name(),
                     SqlError.of(
@@ -44,6 +36,14 @@ public record RowChecks(DdlContext context) {
                             check.name(),
                             table.name()));
         }
+    }
+
+    private String violatingRows(Table table, Constraint.Check check) {
+        return "SELECT 1 FROM "
+                + new InternalQueries(context).quoted(table)
+                + " WHERE NOT ("
+                + DefinitionPrinter.exact(context.catalog()).print(check.condition(), table)
+                + ")";
     }
 
     private void verifyParents(Table child, Constraint.ForeignKey key) {
@@ -57,12 +57,7 @@ public record RowChecks(DdlContext context) {
         List<String> referenced = ObjectLookup.columnNames(parent, key.parentColumns());
         String matches =
                 IntStream.range(0, own.size())
-                        .mapToObj(
-                                i ->
-                                        "p."
-                                                + Keywords.quoteIfNeeded(referenced.get(i))
-                                                + " = "
-                                                + own.get(i))
+                        .mapToObj(i -> equalityAt(i, own, referenced))
                         .collect(Collectors.joining(" AND "));
         String needsParent =
                 own.stream()
@@ -83,6 +78,10 @@ public record RowChecks(DdlContext context) {
                                     ? key.partlyNull(child)
                                     : key.missingParent(child, parent, orphan.row(0));
                         });
+    }
+
+    private static String equalityAt(int i, List<String> own, List<String> referenced) {
+        return "p." + Keywords.quoteIfNeeded(referenced.get(i)) + " = " + own.get(i);
     }
 
     public static void requireComparable(Table child, Constraint.ForeignKey key, Table parent) {

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
@@ -82,15 +83,7 @@ public record TableRewriter(DdlContext context) {
     /// The new shards are written through a table of their own, since one table has one set of shards.
     private void fill(Table old, Table next, Function<Column, @Nullable Expression> values) {
         long oid = context.editor().newOid();
-        List<Column> columns =
-                Lists.map(
-                        next.columns(),
-                        column ->
-                                values.apply(column) == null
-                                        ? column.withNotNull(false)
-                                                .withDefault(
-                                                        column.defaultValue(), Column.Identity.NONE)
-                                        : Column.of(column.id(), column.name(), column.type()));
+        List<Column> columns = Lists.map(next.columns(), column -> whileFilled(column, values));
         Table scratch =
                 Table.empty(oid, old.schema(), scratchName(oid), 0, 0)
                         .edited(
@@ -106,6 +99,13 @@ public record TableRewriter(DdlContext context) {
                 given.stream().map(column -> requireNonNull(values.apply(column))).toList();
         insert(scratch, given, Query.selecting(items, from(old)));
         context.editor().drop(oid);
+    }
+
+    private static Column whileFilled(
+            Column column, Function<Column, @Nullable Expression> values) {
+        return values.apply(column) == null
+                ? column.withNotNull(false).withDefault(column.defaultValue(), Column.Identity.NONE)
+                : Column.of(column.id(), column.name(), column.type());
     }
 
     public long insert(Table table, List<Column> columns, Query source) {
@@ -164,15 +164,13 @@ public record TableRewriter(DdlContext context) {
                 context.catalog()
                         .dependencies()
                         .sequencesOwnedBy(ObjectAddress.of(oid))
-                        .forEach(
-                                sequence ->
-                                        context.editor()
-                                                .put(
-                                                        sequence.restarted(
-                                                                context.editor().newOid(),
-                                                                sequence.start())));
+                        .forEach(this::restart);
             }
         }
+    }
+
+    private void restart(Sequence sequence) {
+        context.editor().put(sequence.restarted(context.editor().newOid(), sequence.start()));
     }
 
     private void requireCascade(Ddl.Truncate statement, Table parent, Table child) {

@@ -198,14 +198,10 @@ record ColumnCommands(DdlContext context) {
     void rename(long oid, AlterAction.RenameColumn action) {
         Table table = context.table(oid);
         ObjectLookup.requireTopmost(table, "rename column of");
-        String old =
-                table.column(
-                                ObjectLookup.columnIds(
-                                                table,
-                                                List.of(action.column()),
-                                                "column \"%s\" does not exist")
-                                        .getFirst())
-                        .name();
+        List<Integer> ids =
+                ObjectLookup.columnIds(
+                        table, List.of(action.column()), "column \"%s\" does not exist");
+        String old = table.column(ids.getFirst()).name();
         if (table.findColumn(action.newName()).isPresent()) {
             throw SqlError.of(
                     SqlState.DUPLICATE_COLUMN,

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TableDraft;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
@@ -167,12 +168,7 @@ record ConstraintCommands(DdlContext context) {
                 !spec.referencedColumns().isEmpty()
                         ? ObjectLookup.columnIds(parent, spec.referencedColumns(), missing)
                         : parent.primaryKey()
-                                .orElseThrow(
-                                        () ->
-                                                SqlError.of(
-                                                        SqlState.UNDEFINED_OBJECT,
-                                                        "there is no primary key for referenced table \"%s\"",
-                                                        parent.name()))
+                                .orElseThrow(() -> noPrimaryKey(parent))
                                 .leadingColumnIds();
         if (columns.size() != referenced.size()) {
             throw SqlError.of(
@@ -184,21 +180,9 @@ record ConstraintCommands(DdlContext context) {
         }
         Index unique =
                 parent.indexes().stream()
-                        .filter(
-                                index ->
-                                        index.isUnique()
-                                                && index.predicate() == null
-                                                && index.keys().size() == referenced.size()
-                                                && Set.copyOf(index.leadingColumnIds()).size()
-                                                        == referenced.size()
-                                                && referenced.containsAll(index.leadingColumnIds()))
+                        .filter(index -> isUniqueOn(index, referenced))
                         .findFirst()
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.INVALID_FOREIGN_KEY,
-                                                "there is no unique constraint matching given keys for referenced table \"%s\"",
-                                                parent.name()));
+                        .orElseThrow(() -> noUniqueKey(parent));
         Constraint.ForeignKey key =
                 new Constraint.ForeignKey(
                         context.editor().newOid(),
@@ -218,6 +202,28 @@ record ConstraintCommands(DdlContext context) {
         new DomainRowChecks(context).requireSafeActions(table, key);
         context.edit(parent.oid(), _ -> {}); // Its writers must plan again, to learn of the key.
         return key;
+    }
+
+    private static boolean isUniqueOn(Index index, List<Integer> referenced) {
+        return index.isUnique()
+                && index.predicate() == null
+                && index.keys().size() == referenced.size()
+                && Set.copyOf(index.leadingColumnIds()).size() == referenced.size()
+                && referenced.containsAll(index.leadingColumnIds());
+    }
+
+    private static SqlError noUniqueKey(Table parent) {
+        return SqlError.of(
+                SqlState.INVALID_FOREIGN_KEY,
+                "there is no unique constraint matching given keys for referenced table \"%s\"",
+                parent.name());
+    }
+
+    private static SqlError noPrimaryKey(Table parent) {
+        return SqlError.of(
+                SqlState.UNDEFINED_OBJECT,
+                "there is no primary key for referenced table \"%s\"",
+                parent.name());
     }
 
     void validate(long oid, String name) {
@@ -247,13 +253,14 @@ record ConstraintCommands(DdlContext context) {
                                 context.edit(
                                         table.oid(),
                                         draft ->
-                                                draft.constraints.replaceAll(
-                                                        old ->
-                                                                old.name().equals(name)
-                                                                        ? old.with(
-                                                                                old.oid(), newName,
-                                                                                validated)
-                                                                        : old)));
+                                                replaceConstraint(
+                                                        draft, name, newName, validated)));
+    }
+
+    private static void replaceConstraint(
+            TableDraft draft, String name, String newName, boolean validated) {
+        draft.constraints.replaceAll(
+                old -> old.name().equals(name) ? old.with(old.oid(), newName, validated) : old);
     }
 
     void requireOwn(Table table, Constraint constraint, String verb) {
@@ -288,12 +295,11 @@ record ConstraintCommands(DdlContext context) {
                         || (only && constraint instanceof Constraint.Check);
         new DropCascade(context, action.cascade())
                 .dropInFamily(
-                        Lists.map(
-                                context.family(oid, alone),
-                                member ->
-                                        ObjectAddress.constraint(
-                                                member.oid(),
-                                                ObjectLookup.constraint(member, action.name())
-                                                        .oid())));
+                        Lists.map(context.family(oid, alone), member -> addressIn(member, action)));
+    }
+
+    private static ObjectAddress addressIn(Table member, AlterAction.DropConstraint action) {
+        return ObjectAddress.constraint(
+                member.oid(), ObjectLookup.constraint(member, action.name()).oid());
     }
 }

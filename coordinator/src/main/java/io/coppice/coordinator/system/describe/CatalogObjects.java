@@ -219,15 +219,11 @@ public record CatalogObjects(
         Map<Integer, Column> live =
                 relation.columns().stream().collect(Collectors.toMap(Column::id, column -> column));
         return IntStream.rangeClosed(1, relation.lastColumnId())
-                .mapToObj(
-                        id ->
-                                live.computeIfAbsent(
-                                        id,
-                                        _ ->
-                                                Column.of(
-                                                        id,
-                                                        "........pg.dropped." + id + "........",
-                                                        SqlType.INT4)));
+                .mapToObj(id -> live.computeIfAbsent(id, _ -> droppedColumn(id)));
+    }
+
+    private static Column droppedColumn(int id) {
+        return Column.of(id, "........pg.dropped." + id + "........", SqlType.INT4);
     }
 
     /// The constraint of a partition's parent that this one follows from.
@@ -239,19 +235,14 @@ public record CatalogObjects(
                         parent ->
                                 rule.stored() instanceof Constraint.Key key
                                         ? parent.constraints().stream()
-                                                .filter(
-                                                        other ->
-                                                                other
-                                                                                instanceof
-                                                                                Constraint.Key above
-                                                                        && Objects.equals(
-                                                                                table.index(
-                                                                                                key
-                                                                                                        .index())
-                                                                                        .parent(),
-                                                                                above.index()))
+                                                .filter(other -> isParentKey(other, table, key))
                                                 .findFirst()
                                         : parent.findConstraint(rule.name()));
+    }
+
+    private static boolean isParentKey(Constraint other, Table table, Constraint.Key key) {
+        return other instanceof Constraint.Key above
+                && Objects.equals(table.index(key.index()).parent(), above.index());
     }
 
     public boolean isInherited(Rule rule) {
@@ -280,16 +271,17 @@ public record CatalogObjects(
                                     rules.add(
                                             new Rule(
                                                     FIRST_NOT_NULL_OID + rules.size(),
-                                                    declarer(table, column.name()).name()
-                                                            + "_"
-                                                            + column.name()
-                                                            + "_not_null",
+                                                    notNullName(table, column),
                                                     'n',
                                                     table,
                                                     List.of(column.id()),
                                                     null)));
         }
         return rules.stream();
+    }
+
+    private String notNullName(Table table, Column column) {
+        return declarer(table, column.name()).name() + "_" + column.name() + "_not_null";
     }
 
     private static Rule rule(Table table, Constraint constraint) {

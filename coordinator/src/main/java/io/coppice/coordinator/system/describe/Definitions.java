@@ -128,16 +128,18 @@ public record Definitions(NameScope view) {
                                     + included(table, table.index(key.index()));
                     case Constraint.Check check ->
                             "CHECK (" + printer(pretty).print(check.condition(), table) + ")";
-                    case Constraint.ForeignKey key ->
-                            "FOREIGN KEY "
-                                    + columns
-                                    + " REFERENCES "
-                                    + relationName(key.parent())
-                                    + columns(
-                                            view.catalog().table(key.parent()), key.parentColumns())
-                                    + (key.matchFull() ? " MATCH FULL" : "")
-                                    + action("UPDATE", key.onUpdate())
-                                    + action("DELETE", key.onDelete());
+                    case Constraint.ForeignKey key -> {
+                        String parentColumns =
+                                columns(view.catalog().table(key.parent()), key.parentColumns());
+                        yield "FOREIGN KEY "
+                                + columns
+                                + " REFERENCES "
+                                + relationName(key.parent())
+                                + parentColumns
+                                + (key.matchFull() ? " MATCH FULL" : "")
+                                + action("UPDATE", key.onUpdate())
+                                + action("DELETE", key.onDelete());
+                    }
                 };
         return definition
                 + (rule.stored() == null || rule.stored().validated() ? "" : " NOT VALID");
@@ -178,20 +180,18 @@ public record Definitions(NameScope view) {
 
     /// The condition that a partition's rows meet, for one that lists values or spans a range of one column.
     public Optional<String> partitionCondition(Table table) {
-        return boundOf(table)
-                .flatMap(
-                        bound -> {
-                            Table parent = view.catalog().table(requireNonNull(table.parent()));
-                            List<Integer> ids = requireNonNull(parent.partitioning()).columnIds();
-                            Expr key =
-                                    new Expr.Column(
-                                            ids.getFirst(), parent.column(ids.getFirst()).type());
-                            return (bound instanceof Partitioning.Bound.Default
-                                            ? remainder(key, requireNonNull(parent.partitioning()))
-                                            : condition(key, bound))
-                                    .filter(_ -> ids.size() == 1)
-                                    .map(condition -> print(condition, parent));
-                        });
+        return boundOf(table).flatMap(bound -> partitionCondition(bound, table));
+    }
+
+    private Optional<? extends String> partitionCondition(Partitioning.Bound bound, Table table) {
+        Table parent = view.catalog().table(requireNonNull(table.parent()));
+        List<Integer> ids = requireNonNull(parent.partitioning()).columnIds();
+        Expr key = new Expr.Column(ids.getFirst(), parent.column(ids.getFirst()).type());
+        return (bound instanceof Partitioning.Bound.Default
+                        ? remainder(key, requireNonNull(parent.partitioning()))
+                        : condition(key, bound))
+                .filter(_ -> ids.size() == 1)
+                .map(condition -> print(condition, parent));
     }
 
     /// What no other partition takes.
@@ -271,19 +271,17 @@ public record Definitions(NameScope view) {
     }
 
     public Optional<String> partitionBound(Table table) {
-        return boundOf(table)
-                .map(
-                        bound ->
-                                switch (bound) {
-                                    case Partitioning.Bound.Default _ -> "DEFAULT";
-                                    case Partitioning.Bound.Values(var values) ->
-                                            "FOR VALUES IN " + list(values, this::literal);
-                                    case Partitioning.Bound.Range(var from, var to) ->
-                                            "FOR VALUES FROM "
-                                                    + list(from, this::edge)
-                                                    + " TO "
-                                                    + list(to, this::edge);
-                                });
+        return boundOf(table).map(this::boundText);
+    }
+
+    private String boundText(Partitioning.Bound bound) {
+        return switch (bound) {
+            case Partitioning.Bound.Default _ -> "DEFAULT";
+            case Partitioning.Bound.Values(var values) ->
+                    "FOR VALUES IN " + list(values, this::literal);
+            case Partitioning.Bound.Range(var from, var to) ->
+                    "FOR VALUES FROM " + list(from, this::edge) + " TO " + list(to, this::edge);
+        };
     }
 
     private String edge(Partitioning.Edge edge) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// The standard's views of the catalog, with the columns that apply to Coppice.
 final class InformationSchema {
@@ -89,23 +90,22 @@ final class InformationSchema {
                 .lookup("table_catalog name", InformationSchema::database)
                 .column("table_schema name", row -> row.namespace().name())
                 .column("table_name name", CatalogObjects.Listed::name)
-                .column(
-                        "table_type varchar",
-                        row ->
-                                row.kind() == 'v'
-                                        ? "VIEW"
-                                        : row.namespace()
-                                                        .name()
-                                                        .startsWith(
-                                                                io.coppice.catalog.model.Schema
-                                                                        .TEMPORARY_PREFIX)
-                                                ? "LOCAL TEMPORARY"
-                                                : "BASE TABLE")
+                .column("table_type varchar", InformationSchema::tableType)
                 .nulls(
                         "self_referencing_column_name name, reference_generation varchar, user_defined_type_catalog name, user_defined_type_schema name, user_defined_type_name name")
                 .column("is_insertable_into varchar", row -> yesOrNo(row.kind() != 'v'))
                 .constant("is_typed varchar", "NO")
                 .nulls("commit_action varchar");
+    }
+
+    private static String tableType(CatalogObjects.Listed row) {
+        return row.kind() == 'v'
+                ? "VIEW"
+                : row.namespace()
+                                .name()
+                                .startsWith(io.coppice.catalog.model.Schema.TEMPORARY_PREFIX)
+                        ? "LOCAL TEMPORARY"
+                        : "BASE TABLE";
     }
 
     private static SystemRelation<?> views() {
@@ -126,18 +126,7 @@ final class InformationSchema {
                         5,
                         listing ->
                                 listing.stored(Sequence.class)
-                                        .filter(
-                                                sequence ->
-                                                        sequence.owner() == null
-                                                                || listing.catalog()
-                                                                                .table(
-                                                                                        sequence.owner()
-                                                                                                .table())
-                                                                                .column(
-                                                                                        sequence.owner()
-                                                                                                .columnId())
-                                                                                .identity()
-                                                                        == Column.Identity.NONE))
+                                        .filter(sequence -> isNoIdentity(sequence, listing)))
                 .lookup("sequence_catalog name", InformationSchema::database)
                 .lookup("sequence_schema name", RelationCatalogs::schemaName)
                 .column("sequence_name name", Sequence::name)
@@ -152,6 +141,15 @@ final class InformationSchema {
                 .column("maximum_value varchar", sequence -> Long.toString(sequence.max()))
                 .column("increment varchar", sequence -> Long.toString(sequence.increment()))
                 .column("cycle_option varchar", sequence -> yesOrNo(sequence.cycle()));
+    }
+
+    private static boolean isNoIdentity(Sequence sequence, CatalogObjects listing) {
+        return sequence.owner() == null
+                || listing.catalog()
+                                .table(sequence.owner().table())
+                                .column(sequence.owner().columnId())
+                                .identity()
+                        == Column.Identity.NONE;
     }
 
     /// Starts a view with the names of a constraint.
@@ -188,26 +186,20 @@ final class InformationSchema {
                                 })
                 .constant("is_deferrable varchar, initially_deferred varchar", "NO")
                 .constant("enforced varchar", "YES")
-                .column(
-                        "nulls_distinct varchar",
-                        rule ->
-                                rule.stored() instanceof Constraint.Key key && !key.primary()
-                                        ? yesOrNo(
-                                                rule.table().index(key.index()).uniqueness()
-                                                        == Index.Uniqueness.NULLS_DISTINCT)
-                                        : null);
+                .column("nulls_distinct varchar", InformationSchema::nullsDistinct);
+    }
+
+    private static @Nullable String nullsDistinct(CatalogObjects.Rule rule) {
+        return rule.stored() instanceof Constraint.Key key && !key.primary()
+                ? yesOrNo(
+                        rule.table().index(key.index()).uniqueness()
+                                == Index.Uniqueness.NULLS_DISTINCT)
+                : null;
     }
 
     private static SystemRelation<?> keyColumns() {
         return ofConstraintAndTable(
-                        view(
-                                "key_column_usage",
-                                7,
-                                listing ->
-                                        listing.rules()
-                                                .filter(rule -> "puf".indexOf(rule.kind()) >= 0)
-                                                .flatMap(InformationSchema::columnsOf)),
-                        KeyColumn::rule)
+                        view("key_column_usage", 7, InformationSchema::keyColumns), KeyColumn::rule)
                 .column("column_name name", row -> row.rule().columnNames().get(row.index()))
                 .column("ordinal_position int4", row -> row.index() + 1)
                 .lookup(
@@ -215,16 +207,21 @@ final class InformationSchema {
                         (view, row) ->
                                 row.rule()
                                         .foreignKey()
-                                        .map(
-                                                key ->
-                                                        parentIndex(view, key)
-                                                                        .leadingColumnIds()
-                                                                        .indexOf(
-                                                                                key.parentColumns()
-                                                                                        .get(
-                                                                                                row
-                                                                                                        .index()))
-                                                                + 1));
+                                        .map(key -> positionInParentKey(key, view, row)));
+    }
+
+    private static int positionInParentKey(
+            Constraint.ForeignKey key, SessionView view, KeyColumn row) {
+        return parentIndex(view, key)
+                        .leadingColumnIds()
+                        .indexOf(key.parentColumns().get(row.index()))
+                + 1;
+    }
+
+    private static Stream<KeyColumn> keyColumns(CatalogObjects listing) {
+        return listing.rules()
+                .filter(rule -> "puf".indexOf(rule.kind()) >= 0)
+                .flatMap(InformationSchema::columnsOf);
     }
 
     private static SystemRelation<?> references() {
@@ -237,12 +234,7 @@ final class InformationSchema {
                 .lookup("unique_constraint_catalog name", InformationSchema::database)
                 .lookup(
                         "unique_constraint_schema name",
-                        (view, rule) ->
-                                rule.foreignKey()
-                                        .map(
-                                                key ->
-                                                        RelationCatalogs.schemaName(
-                                                                view, parentIndex(view, key))))
+                        (view, rule) -> rule.foreignKey().map(key -> parentSchemaName(key, view)))
                 .lookup(
                         "unique_constraint_name name",
                         (view, rule) -> rule.foreignKey().map(key -> parentIndex(view, key).name()))
@@ -261,6 +253,10 @@ final class InformationSchema {
                                         .map(key -> key.onDelete().name().replace('_', ' ')));
     }
 
+    private static String parentSchemaName(Constraint.ForeignKey key, SessionView view) {
+        return RelationCatalogs.schemaName(view, parentIndex(view, key));
+    }
+
     /// For a foreign key, the columns that it refers to.
     private static SystemRelation<?> constrainedColumns() {
         return ofConstraint(
@@ -275,48 +271,44 @@ final class InformationSchema {
                         (view, row) ->
                                 RelationCatalogs.schemaName(view, usedTable(view, row.rule())))
                 .lookup("table_name name", (view, row) -> usedTable(view, row.rule()).name())
-                .lookup(
-                        "column_name name",
-                        (view, row) ->
-                                usedTable(view, row.rule())
-                                        .column(
-                                                row.rule()
-                                                        .foreignKey()
-                                                        .map(Constraint.ForeignKey::parentColumns)
-                                                        .orElse(row.rule().columnIds())
-                                                        .get(row.index()))
-                                        .name());
+                .lookup("column_name name", InformationSchema::usedColumnName);
+    }
+
+    private static String usedColumnName(SessionView view, KeyColumn row) {
+        return usedTable(view, row.rule())
+                .column(
+                        row.rule()
+                                .foreignKey()
+                                .map(Constraint.ForeignKey::parentColumns)
+                                .orElse(row.rule().columnIds())
+                                .get(row.index()))
+                .name();
     }
 
     private static SystemRelation<?> checks() {
-        return ofConstraint(
-                        view(
-                                "check_constraints",
-                                10,
-                                listing ->
-                                        listing.rules()
-                                                .filter(
-                                                        rule ->
-                                                                rule.kind() == 'c'
-                                                                        || rule.kind() == 'n')),
-                        rule -> rule)
-                .lookup(
-                        "check_clause varchar",
-                        (view, rule) ->
-                                rule.stored() instanceof Constraint.Check check
-                                        ? new Definitions(view)
-                                                .expression(rule.table().oid(), check.condition())
-                                        : rule.columnNames().getFirst() + " IS NOT NULL")
+        return ofConstraint(view("check_constraints", 10, InformationSchema::checks), rule -> rule)
+                .lookup("check_clause varchar", InformationSchema::checkClause)
                 .plus(
                         view -> CatalogObjects.of(view).domainRules(),
                         rows ->
                                 StandardTypes.ofConstraint(rows)
                                         .lookup(
                                                 "check_clause varchar",
-                                                (view, row) ->
-                                                        new Definitions(view)
-                                                                .condition(row.rule(), false)
-                                                                .orElse("VALUE IS NOT NULL")));
+                                                InformationSchema::domainCheckClause));
+    }
+
+    private static Stream<CatalogObjects.Rule> checks(CatalogObjects listing) {
+        return listing.rules().filter(rule -> rule.kind() == 'c' || rule.kind() == 'n');
+    }
+
+    private static String checkClause(SessionView view, CatalogObjects.Rule rule) {
+        return rule.stored() instanceof Constraint.Check check
+                ? new Definitions(view).expression(rule.table().oid(), check.condition())
+                : rule.columnNames().getFirst() + " IS NOT NULL";
+    }
+
+    private static String domainCheckClause(SessionView view, CatalogObjects.DomainRule row) {
+        return new Definitions(view).condition(row.rule(), false).orElse("VALUE IS NOT NULL");
     }
 
     private static Stream<KeyColumn> columnsOf(CatalogObjects.Rule rule) {

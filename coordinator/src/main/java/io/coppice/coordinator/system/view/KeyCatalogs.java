@@ -2,13 +2,16 @@ package io.coppice.coordinator.system.view;
 
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
+import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
+import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// The relations of `pg_catalog` that describe indexes and constraints.
 final class KeyCatalogs {
@@ -47,18 +50,7 @@ final class KeyCatalogs {
                 .column("indisready bool", index -> index.kind() == Index.Kind.BTREE)
                 .constant("indislive bool", true)
                 .constant("indisreplident bool", false)
-                .column(
-                        "indkey int2vector",
-                        index ->
-                                RelationCatalogs.vector(
-                                        SqlType.INT2,
-                                        Stream.concat(
-                                                index.keys().stream()
-                                                        .map(
-                                                                key ->
-                                                                        Objects.requireNonNullElse(
-                                                                                key.columnId(), 0)),
-                                                index.columns().stream())))
+                .column("indkey int2vector", KeyCatalogs::columnNumbers)
                 .column(
                         "indcollation oidvector, indclass oidvector",
                         index ->
@@ -69,34 +61,34 @@ final class KeyCatalogs {
                         index ->
                                 RelationCatalogs.vector(
                                         SqlType.INT2,
-                                        index.keys().stream()
-                                                .map(
-                                                        key ->
-                                                                (key.descending() ? 1 : 0)
-                                                                        | (key.nullsFirst()
-                                                                                ? 2
-                                                                                : 0))))
-                .lookup(
-                        "indexprs text",
-                        (view, index) ->
-                                index.keys().stream()
-                                        .filter(key -> key.columnId() == null)
-                                        .map(
-                                                key ->
-                                                        new Definitions(view)
-                                                                .expression(
-                                                                        index.table(),
-                                                                        key.expression()))
-                                        .reduce((left, right) -> left + ", " + right))
-                .lookup(
-                        "indpred text",
-                        (view, index) ->
-                                Optional.ofNullable(index.predicate())
-                                        .map(
-                                                predicate ->
-                                                        new Definitions(view)
-                                                                .expression(
-                                                                        index.table(), predicate)));
+                                        index.keys().stream().map(KeyCatalogs::orderFlags)))
+                .lookup("indexprs text", KeyCatalogs::keyExpressions)
+                .lookup("indpred text", KeyCatalogs::predicateOf);
+    }
+
+    private static Optional<String> keyExpressions(SessionView view, Index index) {
+        return index.keys().stream()
+                .filter(key -> key.columnId() == null)
+                .map(key -> new Definitions(view).expression(index.table(), key.expression()))
+                .reduce((left, right) -> left + ", " + right);
+    }
+
+    private static SqlArray columnNumbers(Index index) {
+        return RelationCatalogs.vector(
+                SqlType.INT2,
+                Stream.concat(
+                        index.keys().stream()
+                                .map(key -> Objects.requireNonNullElse(key.columnId(), 0)),
+                        index.columns().stream()));
+    }
+
+    private static Optional<String> predicateOf(SessionView view, Index index) {
+        return Optional.ofNullable(index.predicate())
+                .map(predicate -> new Definitions(view).expression(index.table(), predicate));
+    }
+
+    private static int orderFlags(Index.Key key) {
+        return (key.descending() ? 1 : 0) | (key.nullsFirst() ? 2 : 0);
     }
 
     private static SystemRelation<?> constraints() {
@@ -115,14 +107,7 @@ final class KeyCatalogs {
                         rule -> rule.stored() == null || rule.stored().validated())
                 .column("conrelid oid", rule -> rule.table().oid())
                 .constant("contypid oid", 0)
-                .column(
-                        "conindid oid",
-                        rule ->
-                                rule.stored() instanceof Constraint.Key key
-                                        ? key.index()
-                                        : rule.foreignKey()
-                                                .map(Constraint.ForeignKey::parentIndex)
-                                                .orElse(0L))
+                .column("conindid oid", KeyCatalogs::indexOf)
                 .lookup(
                         "conparentid oid",
                         (view, rule) ->
@@ -160,14 +145,20 @@ final class KeyCatalogs {
                         rule -> rule.foreignKey().map(Constraint.ForeignKey::parentColumns))
                 .nulls(
                         "conpfeqop oid[], conppeqop oid[], conffeqop oid[], confdelsetcols int2[], conexclop oid[]")
-                .lookup(
-                        "conbin text",
-                        (view, rule) ->
-                                rule.stored() instanceof Constraint.Check check
-                                        ? new Definitions(view)
-                                                .expression(rule.table().oid(), check.condition())
-                                        : null)
+                .lookup("conbin text", KeyCatalogs::checkText)
                 .plus(view -> CatalogObjects.of(view).domainRules(), KeyCatalogs::ofDomains);
+    }
+
+    private static long indexOf(CatalogObjects.Rule rule) {
+        return rule.stored() instanceof Constraint.Key key
+                ? key.index()
+                : rule.foreignKey().map(Constraint.ForeignKey::parentIndex).orElse(0L);
+    }
+
+    private static @Nullable String checkText(SessionView view, CatalogObjects.Rule rule) {
+        return rule.stored() instanceof Constraint.Check check
+                ? new Definitions(view).expression(rule.table().oid(), check.condition())
+                : null;
     }
 
     private static SystemRelation<CatalogObjects.DomainRule> ofDomains(

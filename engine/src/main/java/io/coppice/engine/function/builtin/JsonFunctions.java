@@ -145,20 +145,15 @@ public final class JsonFunctions {
         for (Object step : steps) {
             current =
                     step instanceof Bytes key
-                            ? current.flatMap(
-                                    container ->
-                                            named(container, key.toString())
-                                                    .or(
-                                                            () ->
-                                                                    JsonbOperators.index(key)
-                                                                            .flatMap(
-                                                                                    index ->
-                                                                                            numbered(
-                                                                                                    container,
-                                                                                                    index))))
+                            ? current.flatMap(container -> memberAt(container, key))
                             : Optional.empty();
         }
         return present(site, current);
+    }
+
+    private static Optional<? extends Bytes> memberAt(Bytes container, Bytes key) {
+        return named(container, key.toString())
+                .or(() -> JsonbOperators.index(key).flatMap(index -> numbered(container, index)));
     }
 
     @SqlFunction("json_array_elements(json) setof (value json)")

@@ -117,12 +117,7 @@ final class JsonPathRun {
             case Variable(var name) ->
                     sink.take(
                             Optional.ofNullable(variables.field(Bytes.of(name)))
-                                    .orElseThrow(
-                                            () ->
-                                                    SqlError.of(
-                                                            SqlState.UNDEFINED_OBJECT,
-                                                            "could not find jsonpath variable \"%s\"",
-                                                            name)));
+                                    .orElseThrow(() -> noSuchVariable(name)));
             case Step(var from, var accessor) ->
                     run(
                             from,
@@ -145,6 +140,11 @@ final class JsonPathRun {
         };
     }
 
+    private static SqlError noSuchVariable(String name) {
+        return SqlError.of(
+                SqlState.UNDEFINED_OBJECT, "could not find jsonpath variable \"%s\"", name);
+    }
+
     private static boolean descends(Node node) {
         return node instanceof Step(var from, var accessor)
                 && (accessor instanceof Descendants || descends(from));
@@ -158,15 +158,7 @@ final class JsonPathRun {
             case JsonPath.Key(var name) ->
                     unwrapping(item, object -> member(object, name, demanding, sink));
             case Wildcard.MEMBERS ->
-                    unwrapping(
-                            item,
-                            object ->
-                                    object instanceof Jsonb.JsonObject(var fields)
-                                            ? all(fields.values(), sink)
-                                            : misfit(
-                                                    demanding,
-                                                    SqlState.SQL_JSON_OBJECT_NOT_FOUND,
-                                                    "jsonpath wildcard member accessor can only be applied to an object"));
+                    unwrapping(item, object -> allMembers(object, demanding, sink));
             case Wildcard.ELEMENTS ->
                     isArray(item)
                             ? all(elementsOf(item), sink)
@@ -192,14 +184,7 @@ final class JsonPathRun {
                                     "jsonpath array accessor can only be applied to an array");
             case Descendants levels -> descend(item, 0, levels, sink);
             case Filter(var condition) ->
-                    unwrapping(
-                            item,
-                            each ->
-                                    !Boolean.TRUE.equals(
-                                                    truth(
-                                                            condition,
-                                                            new Context(each, context.lastIndex())))
-                                            || sink.take(each));
+                    unwrapping(item, each -> takeIfTrue(each, context, sink, condition));
             case Method.TYPE -> sink.take(new Jsonb.JsonString(Bytes.of(item.typeName())));
             case Method.SIZE ->
                     isArray(item)
@@ -211,6 +196,20 @@ final class JsonPathRun {
             case Method method ->
                     unwrapping(item, each -> all(JsonPathMethods.apply(method, each), sink));
         };
+    }
+
+    private static boolean allMembers(Jsonb object, boolean demanding, Sink sink) {
+        return object instanceof Jsonb.JsonObject(var fields)
+                ? all(fields.values(), sink)
+                : misfit(
+                        demanding,
+                        SqlState.SQL_JSON_OBJECT_NOT_FOUND,
+                        "jsonpath wildcard member accessor can only be applied to an object");
+    }
+
+    private boolean takeIfTrue(Jsonb each, Context context, Sink sink, Condition condition) {
+        return !Boolean.TRUE.equals(truth(condition, new Context(each, context.lastIndex())))
+                || sink.take(each);
     }
 
     private static boolean member(Jsonb object, Bytes name, boolean demanding, Sink sink) {
@@ -365,15 +364,7 @@ final class JsonPathRun {
                             one -> any(others, other -> test(operator, one, other)));
                 }
                 case LikeRegex like ->
-                        any(
-                                items(like.text(), context, true),
-                                item ->
-                                        item instanceof Jsonb.JsonString(var text)
-                                                ? Boolean.valueOf(
-                                                        patterns.computeIfAbsent(
-                                                                        like, JsonPathRun::compile)
-                                                                .isFoundIn(text.toString()))
-                                                : null);
+                        any(items(like.text(), context, true), item -> matches(item, like));
             };
         } catch (SqlError error) {
             if (!isAboutData(error)) {
@@ -381,6 +372,14 @@ final class JsonPathRun {
             }
             return null;
         }
+    }
+
+    private @Nullable Boolean matches(Jsonb item, LikeRegex like) {
+        return item instanceof Jsonb.JsonString(var text)
+                ? Boolean.valueOf(
+                        patterns.computeIfAbsent(like, JsonPathRun::compile)
+                                .isFoundIn(text.toString()))
+                : null;
     }
 
     private @Nullable Boolean junction(Junction junction, Context context) {
