@@ -61,6 +61,11 @@ class BackupTest {
             CREATE TABLE opinion (grade grade, reviews review[], square square);
             INSERT INTO opinion SELECT 9, '{"(1,sad)"}', square FROM square;
             ALTER DOMAIN grade ADD CHECK (VALUE < 6) NOT VALID;
+            CREATE FUNCTION half(n int, parts int = 2) RETURNS int IMMUTABLE RETURN n / parts;
+            CREATE FUNCTION areas() RETURNS bigint SECURITY DEFINER RETURN (SELECT sum(half(area)) FROM square);
+            CREATE INDEX ON square (half(side));
+            REVOKE EXECUTE ON FUNCTION areas FROM PUBLIC;
+            CREATE FUNCTION pg_temp.passing() RETURNS int RETURN 1;
             CREATE TEMPORARY TABLE passing AS SELECT 1 AS n""";
 
     private static final List<String> QUESTIONS =
@@ -68,6 +73,8 @@ class BackupTest {
                     "TABLE total",
                     "TABLE square",
                     "TABLE opinion",
+                    "SELECT areas(), side FROM square WHERE half(side) = 1",
+                    "SELECT pg_get_functiondef(oid), proacl FROM pg_proc WHERE proname = 'areas'",
                     "SELECT typname, typdefault, pg_get_constraintdef(c.oid) FROM pg_type t JOIN pg_constraint c ON contypid = t.oid",
                     "TABLE country ORDER BY name",
                     "SELECT * FROM account WHERE id = 2",

@@ -1,0 +1,74 @@
+package io.coppice.regress.clients;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coppice.cli.embedded.EmbeddedCluster;
+import io.coppice.regress.transactions.Client;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// Where functions differ from PostgreSQL's, so that no recorded suite can tell.
+class RoutinesTest {
+    private static EmbeddedCluster cluster;
+    private static Client client;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws Exception {
+        cluster = EmbeddedCluster.start(folder);
+        client = new Client(cluster.port());
+        client.run(
+                """
+                CREATE TABLE t (n int);
+                INSERT INTO t VALUES (1), (2);
+                CREATE FUNCTION step(n int) RETURNS int IMMUTABLE RETURN n + 1;
+                CREATE FUNCTION two_steps(n int) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT step(step(n))';
+                CREATE FUNCTION rows_in_t(int) RETURNS bigint IMMUTABLE RETURN (SELECT count(*) FROM t);
+                CREATE FUNCTION add_row() RETURNS int LANGUAGE sql AS 'INSERT INTO t VALUES (0) RETURNING n';
+                CREATE FUNCTION empty_t() RETURNS void LANGUAGE sql AS 'TRUNCATE t';
+                CREATE FUNCTION finish() RETURNS void LANGUAGE sql AS 'COMMIT';
+                CREATE INDEX ON t (two_steps(n))""");
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        client.close();
+        cluster.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "CREATE OR REPLACE FUNCTION step(n int) RETURNS int IMMUTABLE RETURN n + 2",
+                "ALTER FUNCTION two_steps VOLATILE",
+                "CREATE INDEX ON t (rows_in_t(n))",
+                "CREATE DOMAIN d AS int CHECK (rows_in_t(VALUE) > 0)",
+                "SELECT CASE WHEN n = 9 THEN (SELECT add_row()) END FROM t",
+                "SELECT finish()",
+                "CREATE FUNCTION f() RETURNS int LANGUAGE plpgsql AS 'BEGIN RETURN 1; END'",
+                "CREATE FUNCTION f(t.n%TYPE) RETURNS int RETURN 1",
+                "CREATE FUNCTION f() RETURNS int SET role = coppice RETURN 1",
+                "CREATE FUNCTION f() RETURNS void BEGIN ATOMIC MERGE INTO t USING t u ON true WHEN MATCHED THEN DELETE; END"
+            })
+    void whatCouldGoWrongIsRefusedAndChangesNothing(String sql) throws Exception {
+        assertThat(client.attempt(sql)).isEqualTo("ERROR 0A000");
+        assertThat(client.run("SELECT count(*), sum(two_steps(n)) FROM t")).isEqualTo("2|7");
+    }
+
+    @Test
+    void anIndexOutlivesAReplacementThatComputesTheSame() throws Exception {
+        client.run(
+                "CREATE OR REPLACE FUNCTION step(n int) RETURNS int IMMUTABLE COST 1 RETURN $1 + 1");
+        assertThat(client.run("SELECT n FROM t WHERE two_steps(n) = 4")).isEqualTo("2");
+        assertThat(client.attempt("DROP FUNCTION step")).isEqualTo("ERROR 2BP01");
+    }
+
+    @Test
+    void aFunctionCannotRedefineATableThatItsCallerReads() throws Exception {
+        assertThat(client.attempt("SELECT empty_t() FROM t")).isEqualTo("ERROR 55006");
+    }
+}
