@@ -103,6 +103,10 @@ SELECT * FROM jsonb_populate_record(NULL::address, '{"spot": "(1,2)"}');
 SELECT * FROM jsonb_populate_record(NULL::address, '{"zip": "x"}');
 SELECT * FROM jsonb_populate_recordset(NULL::address, '[{"zip": "x"}]');
 SELECT jsonb_populate_record(NULL::spot, '[1]');
+SELECT (jsonb_populate_record(NULL::address, j::jsonb)).floors FROM unnest(ARRAY['{"floors": [[1, 2], [3, null]]}', '{"floors": []}', '{"floors": "{4}"}']) j;
+SELECT jsonb_populate_record(NULL::address, '{"floors": [[1], 2]}');
+SELECT jsonb_populate_record(NULL::address, '{"floors": [[1], [2, 3]]}');
+SELECT jsonb_populate_record(NULL::address, '{"floors": 1}');
 SELECT * FROM jsonb_to_record('{"at": {"y": 1}, "all": [{"x": 2}]}') AS r (at spot, "all" spot[]);
 
 -- A domain over a composite type.

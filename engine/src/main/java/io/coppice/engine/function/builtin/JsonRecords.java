@@ -47,11 +47,8 @@ public final class JsonRecords {
         if (value == null || value instanceof Jsonb.JsonNull) {
             return null;
         }
-        if (type.element() != null && value instanceof Jsonb.JsonArray(var elements)) {
-            return SqlArray.of(type.elementType(), elements)
-                    .map(
-                            type.elementType(),
-                            element -> valueAs(site, type.elementType(), (Jsonb) element));
+        if (type.element() != null && !(value instanceof Jsonb.JsonString)) {
+            return arrayAs(site, type.elementType(), value);
         }
         if (type.base() instanceof CompositeType composite
                 && !(value instanceof Jsonb.JsonString)) {
@@ -61,6 +58,39 @@ public final class JsonRecords {
         return type.parse(
                 json ? Bytes.of(value.toString()) : requireNonNull(value.asText()),
                 site.timeContext());
+    }
+
+    /// The first elements decide the dimensions, and all others must agree.
+    private static SqlArray arrayAs(CallSite site, SqlType elementType, Jsonb json) {
+        List<SqlArray.Dimension> dimensions = new ArrayList<>();
+        List<Jsonb> level = List.of(json);
+        do {
+            if (dimensions.size() == SqlArray.MAX_DIMENSIONS) {
+                throw SqlArray.tooManyDimensions();
+            }
+            int length = elementsOf(level.getFirst()).size();
+            List<Jsonb> below = new ArrayList<>();
+            for (Jsonb array : level) {
+                if (elementsOf(array).size() != length) {
+                    throw SqlError.of(SqlState.INVALID_TEXT_REPRESENTATION, "malformed JSON array")
+                            .detail(
+                                    "Multidimensional arrays must have sub-arrays with matching dimensions.");
+                }
+                below.addAll(elementsOf(array));
+            }
+            dimensions.add(new SqlArray.Dimension(length, 1));
+            level = below;
+        } while (!level.isEmpty() && level.getFirst() instanceof Jsonb.JsonArray);
+        List<@Nullable Object> values = new ArrayList<>();
+        level.forEach(element -> values.add(valueAs(site, elementType, element)));
+        return new SqlArray(elementType, values, dimensions);
+    }
+
+    private static List<Jsonb> elementsOf(Jsonb json) {
+        if (json instanceof Jsonb.JsonArray(var elements)) {
+            return elements;
+        }
+        throw SqlError.of(SqlState.INVALID_TEXT_REPRESENTATION, "expected JSON array");
     }
 
     /// A field that the object lacks is taken from `base`.
