@@ -84,6 +84,7 @@ FROM (SELECT specific_name, routine_name, data_type, type_udt_name, security_typ
 JOIN (SELECT specific_name, ordinal_position, parameter_mode, parameter_name, parameter_default FROM information_schema.parameters) p USING (specific_name)
 WHERE routine_name = 'shown';
 SELECT 'shown(int)'::regprocedure;
+SELECT 'shown'::regproc::regprocedure::regproc;
 BEGIN;
 DROP FUNCTION shown;
 ROLLBACK;

@@ -110,3 +110,10 @@ SELECT * FROM open_account(7, 'er');
 SELECT reset(7);
 SELECT * FROM entry WHERE id = 7;
 SELECT owner_of(1);
+
+-- A dump makes keys after functions.
+CREATE TABLE keyless (n int);
+CREATE FUNCTION put(int) RETURNS int BEGIN ATOMIC INSERT INTO keyless VALUES ($1) ON CONFLICT (n) DO UPDATE SET n = 0 RETURNING n; END;
+SELECT put(1);
+ALTER TABLE keyless ADD PRIMARY KEY (n);
+SELECT put(1), put(1);

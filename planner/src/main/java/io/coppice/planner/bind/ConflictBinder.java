@@ -33,7 +33,7 @@ record ConflictBinder(
         if (clause.assignments().isEmpty()) {
             return target.insert(rows, List.of(), _ -> new WriteAction.OnConflict(arbiters, null));
         }
-        if (arbiters.isEmpty()) {
+        if (clause.keys().isEmpty() && clause.constraint() == null) {
             throw SqlError.of(
                             SqlState.SYNTAX_ERROR,
                             "ON CONFLICT DO UPDATE requires inference specification or constraint name")
@@ -124,7 +124,8 @@ record ConflictBinder(
                                 index.isUnique()
                                         && keys.equals(keysOver(row, index))
                                         && impliesPredicate(row, given, index));
-        if (found.isEmpty()) {
+        // A dump defines a function before the key that its body relies on.
+        if (found.isEmpty() && statement.binding().trace() == null) {
             throw noArbiter();
         }
         return found;

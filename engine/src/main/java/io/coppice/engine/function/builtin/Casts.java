@@ -33,6 +33,7 @@ public final class Casts {
     @SqlCast(value = "int4 -> int8", monotonic = true)
     @SqlCast("oid, regclass, regtype, regproc, regprocedure, regnamespace -> oid")
     @SqlCast("oid -> regclass, regtype, regproc, regprocedure, regnamespace")
+    @SqlCast("regproc, regprocedure -> regproc, regprocedure")
     @SqlCast(
             value = "oid, regclass, regtype, regproc, regprocedure, regnamespace -> int8",
             context = ASSIGNMENT)
