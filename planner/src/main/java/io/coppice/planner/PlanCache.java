@@ -27,7 +27,7 @@ final class PlanCache {
             long topologyVersion,
             long database,
             List<String> searchPath,
-            String timeZone,
+            List<String> textSettings,
             PlanOptions options) {
         /// Sessions share a key until one of them makes a temporary table.
         static Key of(String text, List<SqlType> parameterTypes, PlanningContext context) {
@@ -40,7 +40,7 @@ final class PlanCache {
                     context.topology().version(),
                     context.database(),
                     searchPath,
-                    context.environment().timeZone(),
+                    context.environment().textSettings(),
                     PlanOptions.of(context.environment()));
         }
 

@@ -10,7 +10,7 @@ import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Site;
 import io.coppice.engine.plan.StoredColumn;
-import java.time.ZoneOffset;
+import io.coppice.engine.types.TextContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,7 +94,7 @@ final class PlanOutline {
         return switch (expression) {
             case Expr.Column column -> names.get(column.index());
             case Expr.Constant(var type, var value) ->
-                    value == null ? "null" : type.toText(value, ZoneOffset.UTC);
+                    value == null ? "null" : type.toText(value, TextContext.UTC);
             case Expr.Parameter parameter -> "$" + (parameter.index() + 1);
             case Expr.Compare compare ->
                     String.join(" " + compare.operator().symbol() + " ", parts);

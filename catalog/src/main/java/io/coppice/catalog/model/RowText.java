@@ -1,7 +1,7 @@
 package io.coppice.catalog.model;
 
 import io.coppice.engine.types.SqlType;
-import java.time.ZoneOffset;
+import io.coppice.engine.types.TextContext;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -16,7 +16,7 @@ public final class RowText {
         StringJoiner text = new StringJoiner(", ", "(", ")");
         for (int i = 0; i < types.size(); i++) {
             Object value = values[i];
-            text.add(value == null ? "null" : types.get(i).toText(value, ZoneOffset.UTC));
+            text.add(value == null ? "null" : types.get(i).toText(value, TextContext.UTC));
         }
         return text.toString();
     }

@@ -2,8 +2,8 @@ package io.coppice.catalog.print;
 
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TypeKind;
-import java.time.ZoneOffset;
 import java.util.regex.Pattern;
 
 /// Constants and their types, as PostgreSQL writes them in a definition.
@@ -20,7 +20,7 @@ public record Literals(Naming naming) {
                     constant.value() != null
                             && DECIMAL.matcher(
                                             SqlType.NUMERIC.toText(
-                                                    constant.value(), ZoneOffset.UTC))
+                                                    constant.value(), TextContext.UTC))
                                     .matches();
             default -> false;
         };

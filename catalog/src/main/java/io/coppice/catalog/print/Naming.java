@@ -10,7 +10,7 @@ import io.coppice.catalog.model.Routine;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
-import java.time.ZoneOffset;
+import io.coppice.engine.types.TextContext;
 
 /// How one reader spells what a definition refers to.
 public interface Naming {
@@ -42,7 +42,7 @@ public interface Naming {
 
             @Override
             public String textOf(Expr.Constant constant) {
-                return constant.type().toText(requireNonNull(constant.value()), ZoneOffset.UTC);
+                return constant.type().toText(requireNonNull(constant.value()), TextContext.UTC);
             }
         };
     }

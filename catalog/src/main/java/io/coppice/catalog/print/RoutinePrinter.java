@@ -7,7 +7,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
-import java.time.ZoneOffset;
+import io.coppice.engine.types.TextContext;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -106,7 +106,7 @@ public record RoutinePrinter(Naming naming, Routine routine) {
     }
 
     private static String number(double value) {
-        return SqlType.FLOAT8.toText(value, ZoneOffset.UTC);
+        return SqlType.FLOAT8.toText(value, TextContext.UTC);
     }
 
     private static String quoted(String body) {

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TextFormat;
-import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.sql.ast.Option;
 import java.nio.charset.Charset;
@@ -220,7 +220,7 @@ public record CopyOptions(
             return ignore ? Long.MAX_VALUE : 0;
         }
         require(ignore, "COPY REJECT_LIMIT requires ON_ERROR to be set to IGNORE");
-        long rows = TextFormat.parseLong(TypeKind.INT8, Bytes.of(text(limit, "")), TimeContext.UTC);
+        long rows = TextFormat.parseLong(TypeKind.INT8, Bytes.of(text(limit, "")), TextContext.UTC);
         require(rows > 0, "REJECT_LIMIT (" + rows + ") must be greater than zero");
         return rows;
     }

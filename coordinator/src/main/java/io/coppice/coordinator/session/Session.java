@@ -16,8 +16,6 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TimeContext;
-import io.coppice.engine.types.TimeZones;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.Utf8;
 import io.coppice.planner.access.Identity;
@@ -371,7 +369,7 @@ public final class Session implements AutoCloseable {
 
     ValueText valueText() {
         return new ValueText(
-                new TimeContext(TimeZones.named(settings().ofKey("timezone")), block.startTime()),
+                settings().textContext(block.startTime()),
                 new ObjectNames(() -> outsideStatement().planning()));
     }
 

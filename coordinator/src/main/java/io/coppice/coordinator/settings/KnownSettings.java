@@ -2,12 +2,14 @@ package io.coppice.coordinator.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.types.DateStyle;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// Every setting. One of PostgreSQL's is here only with the values that Coppice honours.
 public final class KnownSettings {
@@ -103,9 +105,9 @@ public final class KnownSettings {
                             "A recursive query that reads less than this of distributed tables runs in one task."),
                     of(
                                     "DateStyle",
-                                    new SettingDomain.DateStyle(),
-                                    SettingDomain.DateStyle.ONLY,
-                                    "The text form of dates.")
+                                    new SettingDomain.Dates(),
+                                    DateStyle.INITIAL.toString(),
+                                    "The text form of dates (ISO, SQL, Postgres or German), and the order of their fields (MDY, DMY or YMD).")
                             .alwaysReported(),
                     only(
                             "default_table_access_method",
@@ -145,7 +147,17 @@ public final class KnownSettings {
                             .alwaysReported(),
                     fixed("integer_datetimes", "on", "Times are counts of microseconds.")
                             .alwaysReported(),
-                    only("IntervalStyle", "The text form of intervals.", "postgres")
+                    of(
+                                    "IntervalStyle",
+                                    new SettingDomain.Choice(
+                                            List.of(
+                                                    "postgres",
+                                                    "postgres_verbose",
+                                                    "sql_standard",
+                                                    "iso_8601"),
+                                            List.of()),
+                                    "postgres",
+                                    "The text form of intervals.")
                             .alwaysReported(),
                     fixed(Settings.IS_SUPERUSER, "off", "Whether the current role is a superuser.")
                             .alwaysReported(),
@@ -232,7 +244,7 @@ public final class KnownSettings {
                             "document"));
 
     private static final Map<String, Setting> BY_KEY =
-            DECLARED.stream()
+            Stream.concat(DECLARED.stream(), TuningSettings.all())
                     .collect(
                             Collectors.toMap(
                                     Setting::key,

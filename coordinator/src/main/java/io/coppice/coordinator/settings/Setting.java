@@ -8,6 +8,9 @@ import java.util.Locale;
 /// @param reported whether clients are told of each change
 public record Setting(
         String name, SettingDomain domain, String initial, boolean reported, String description) {
+    /// The description of each that only tunes PostgreSQL.
+    public static final String WITHOUT_EFFECT = "Tunes PostgreSQL, and has no effect.";
+
     /// The name under which values are kept.
     public String key() {
         return name.toLowerCase(Locale.ROOT);

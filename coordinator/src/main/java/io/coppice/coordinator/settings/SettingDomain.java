@@ -1,11 +1,15 @@
 package io.coppice.coordinator.settings;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.DateStyle;
 import io.coppice.engine.types.DateTimeWriter;
 import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TimeZones;
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,14 +23,20 @@ public sealed interface SettingDomain {
     /// Checks a value, and returns it as SHOW prints it.
     String normalize(String setting, String value);
 
+    /// As [#normalize(String, String)], where a value may change only a part of the current one.
+    default String normalize(String setting, String value, String current) {
+        return normalize(setting, value);
+    }
+
     /// The word for it in `pg_settings`.
     default String typeName() {
         return switch (this) {
             case Flag _ -> "bool";
             case Range _, Quantity _ -> "integer";
+            case Real _ -> "real";
             case Choice _ -> "enum";
             case AtStart(SettingDomain allowed) -> allowed.typeName();
-            case Fixed _, Text _, Names _, Zone _, DateStyle _ -> "string";
+            case Fixed _, Text _, Names _, Zone _, Dates _ -> "string";
         };
     }
 
@@ -56,6 +66,17 @@ public sealed interface SettingDomain {
         }
     }
 
+    record Real() implements SettingDomain {
+        @Override
+        public String normalize(String setting, String value) {
+            if (!value.strip()
+                    .matches("[+-]?(\\d{1,30}(\\.\\d{0,30})?|\\.\\d{1,30})([eE][+-]?\\d\\d?)?")) {
+                throw invalid(setting, value);
+            }
+            return new BigDecimal(value.strip()).stripTrailingZeros().toPlainString();
+        }
+    }
+
     /// A count of the base unit, which may be written in other units.
     ///
     /// @param units with their sizes in the base unit, largest first
@@ -69,6 +90,18 @@ public sealed interface SettingDomain {
                                 Map.entry("s", 1000.0),
                                 Map.entry("ms", 1.0),
                                 Map.entry("us", 0.001)));
+
+        /// @param kilobytes in the base unit
+        static Quantity memory(double kilobytes) {
+            List<String> names = List.of("B", "kB", "MB", "GB", "TB");
+            return new Quantity(
+                    Lists.map(
+                            names.reversed(),
+                            name ->
+                                    Map.entry(
+                                            name,
+                                            Math.pow(1024, names.indexOf(name) - 1) / kilobytes)));
+        }
 
         private static final Pattern FORM =
                 Pattern.compile("\\s*([+-]?(?:\\d+\\.?\\d*|\\.\\d+))\\s*([a-zA-Z]*)\\s*");
@@ -135,7 +168,7 @@ public sealed interface SettingDomain {
         }
 
         private static String letters(String word) {
-            return word.toLowerCase(Locale.ROOT).replaceAll("[-_]", "");
+            return word.toLowerCase(Locale.ROOT).replaceAll("[-_']", "");
         }
     }
 
@@ -210,25 +243,48 @@ public sealed interface SettingDomain {
                                 + ">"
                                 + DateTimeWriter.offset(-seconds, false);
             }
-            if (TimeZones.find(name).isEmpty()) {
+            if (TimeZones.findOfSession(name).isEmpty()) {
                 throw invalid(setting, value);
             }
             return TimeZones.region(name).orElse(name.toUpperCase(Locale.ROOT));
         }
     }
 
-    /// Dates are always written in the ISO style, and read month first where that is in doubt.
-    record DateStyle() implements SettingDomain {
-        static final String ONLY = "ISO, MDY";
-
+    /// A form, an order of fields, or both. What is left out stays as it is.
+    record Dates() implements SettingDomain {
         @Override
         public String normalize(String setting, String value) {
-            if (!Set.of("iso", "mdy", "us", "noneuropean", "default")
-                    .containsAll(Names.split(setting, value))) {
-                throw SqlError.unsupported("setting \"%s\" to \"%s\"", setting, value)
-                        .hint("Use to_char and to_date for other styles than %s.", ONLY);
+            return normalize(setting, value, DateStyle.INITIAL.toString());
+        }
+
+        @Override
+        public String normalize(String setting, String value, String current) {
+            Set<DateStyle.Form> forms = EnumSet.noneOf(DateStyle.Form.class);
+            Set<DateStyle.Order> orders = EnumSet.noneOf(DateStyle.Order.class);
+            DateStyle rest = DateStyle.parse(current);
+            for (String word : Names.split(setting, value)) {
+                String upper = word.toUpperCase(Locale.ROOT);
+                switch (upper) {
+                    case "ISO", "SQL", "POSTGRES", "GERMAN" ->
+                            forms.add(DateStyle.Form.valueOf(upper));
+                    case "YMD" -> orders.add(DateStyle.Order.YMD);
+                    case "DMY", "EURO", "EUROPEAN" -> orders.add(DateStyle.Order.DMY);
+                    case "MDY", "US", "NONEURO", "NONEUROPEAN" -> orders.add(DateStyle.Order.MDY);
+                    case "DEFAULT" -> rest = DateStyle.INITIAL;
+                    default ->
+                            throw invalid(setting, value)
+                                    .detail("Unrecognized key word: \"%s\".", word);
+                }
             }
-            return ONLY;
+            if (forms.size() > 1 || orders.size() > 1) {
+                throw invalid(setting, value).detail("Conflicting \"DateStyle\" specifications.");
+            }
+            DateStyle.Order implied =
+                    forms.contains(DateStyle.Form.GERMAN) ? DateStyle.Order.DMY : rest.order();
+            return new DateStyle(
+                            forms.stream().findAny().orElse(rest.form()),
+                            orders.stream().findAny().orElse(implied))
+                    .toString();
         }
     }
 

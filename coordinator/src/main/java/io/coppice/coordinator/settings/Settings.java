@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Keywords;
+import io.coppice.engine.types.TextContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +25,6 @@ public final class Settings {
     public static final String AUTHORIZATION = "session_authorization";
     public static final String IS_SUPERUSER = "is_superuser";
     private static final List<String> OF_IDENTITY = List.of(ROLE, AUTHORIZATION, IS_SUPERUSER);
-
-    private static final Pattern POSTGRES_TUNING =
-            Pattern.compile(
-                    "(enable|jit|geqo|max_parallel|log)_\\w+|\\w+_(cost|mem|buffers|collapse_limit)|jit|geqo|effective_cache_size|plan_cache_mode|session_replication_role");
 
     /// The values that differ from the initial ones, by key.
     ///
@@ -69,7 +65,10 @@ public final class Settings {
         startup.forEach(
                 (name, value) -> {
                     Setting setting = named(name);
-                    checked.put(setting.key(), setting.domain().normalize(setting.name(), value));
+                    String current = checked.getOrDefault(setting.key(), setting.initial());
+                    checked.put(
+                            setting.key(),
+                            setting.domain().normalize(setting.name(), value, current));
                     customKeys.add(setting.key());
                 });
         checked.putAll(
@@ -110,6 +109,10 @@ public final class Settings {
                 : values.current().getOrDefault(setting.key(), setting.initial());
     }
 
+    public TextContext textContext(long now) {
+        return TextContext.of(ofKey("timezone"), values.current(), now);
+    }
+
     public long millis(String timeout) {
         String value = values.current().get(timeout);
         return value == null ? 0 : SettingDomain.Quantity.MILLISECONDS.amount(timeout, value);
@@ -143,7 +146,7 @@ public final class Settings {
         SettingDomain domain = named(name).domain();
         if (parts.size() > 1
                 && !(domain instanceof SettingDomain.Names
-                        || domain instanceof SettingDomain.DateStyle)) {
+                        || domain instanceof SettingDomain.Dates)) {
             throw SqlError.of(
                     SqlState.INVALID_PARAMETER_VALUE, "SET %s takes only one argument", name);
         }
@@ -160,13 +163,13 @@ public final class Settings {
     public synchronized void set(String name, @Nullable String value, boolean local) {
         Setting setting = named(name);
         String key = setting.key();
+        String wanted = value != null ? value : atStart.getOrDefault(key, setting.initial());
         String checked =
                 setting.domain()
                         .normalize(
                                 setting.name(),
-                                value != null
-                                        ? value
-                                        : atStart.getOrDefault(key, setting.initial()));
+                                wanted,
+                                values.current().getOrDefault(key, setting.initial()));
         if (isMode(setting)) {
             modes.setMode(key, checked);
             return;
@@ -261,10 +264,9 @@ public final class Settings {
     }
 
     private static SqlError unrecognized(String name) {
-        if (POSTGRES_TUNING.matcher(name).matches()) {
+        if (name.startsWith("log_")) {
             return SqlError.unsupported("configuration parameter \"%s\"", name)
-                    .hint(
-                            "It tunes a part of PostgreSQL that Coppice does not have. SHOW ALL lists Coppice's settings.");
+                    .hint("The setting coppice.log_slower_than logs statements.");
         }
         return SqlError.of(
                 SqlState.UNDEFINED_OBJECT, "unrecognized configuration parameter \"%s\"", name);

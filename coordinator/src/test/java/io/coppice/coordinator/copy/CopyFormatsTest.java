@@ -12,7 +12,7 @@ import io.coppice.engine.function.builtin.DomainConstraints;
 import io.coppice.engine.plan.DomainRules;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.sql.ast.Utility;
 import java.io.ByteArrayOutputStream;
@@ -38,7 +38,7 @@ class CopyFormatsTest {
             List.of(Column.of(1, "a", SqlType.TEXT), Column.of(2, "b", SqlType.TEXT));
     private static final ValueText TEXT =
             new ValueText(
-                    TimeContext.UTC,
+                    TextContext.UTC,
                     new ObjectNames(
                             () -> {
                                 throw new AssertionError("text needs no catalog");

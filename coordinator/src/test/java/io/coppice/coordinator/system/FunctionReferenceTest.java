@@ -3,6 +3,7 @@ package io.coppice.coordinator.system;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.coppice.coordinator.settings.KnownSettings;
+import io.coppice.coordinator.settings.Setting;
 import io.coppice.coordinator.settings.SettingDomain;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
@@ -80,31 +82,33 @@ class FunctionReferenceTest {
 
     @Test
     void theSettingsAreListed() throws IOException {
-        check(
-                "settings.md",
-                KnownSettings.all().stream()
-                        .map(
-                                setting ->
-                                        "| `"
-                                                + setting.name()
-                                                + "` | "
-                                                + setting.initial()
-                                                + " | "
-                                                + setting.description()
-                                                + (setting.domain()
-                                                                        instanceof
-                                                                        SettingDomain.Choice choice
-                                                                && choice.words().size() > 1
-                                                        ? " One of: "
-                                                                + String.join(", ", choice.words())
-                                                                + "."
-                                                        : "")
-                                                + " |\n")
-                        .collect(
-                                Collectors.joining(
-                                        "",
-                                        "\n| Setting | Default | Meaning |\n|---|---|---|\n",
-                                        "")));
+        StringBuilder table =
+                new StringBuilder("\n| Setting | Default | Meaning |\n|---|---|---|\n");
+        StringJoiner idle =
+                new StringJoiner(
+                        ", ",
+                        "\nThese only tune PostgreSQL. They are accepted, and have no effect: ",
+                        ".\n");
+        for (Setting setting : KnownSettings.all()) {
+            if (setting.description().equals(Setting.WITHOUT_EFFECT)) {
+                idle.add("`" + setting.name() + "`");
+            } else {
+                table.append(
+                        "| `%s` | %s | %s%s |\n"
+                                .formatted(
+                                        setting.name(),
+                                        setting.initial(),
+                                        setting.description(),
+                                        choices(setting)));
+            }
+        }
+        check("settings.md", table.toString() + idle);
+    }
+
+    private static String choices(Setting setting) {
+        return setting.domain() instanceof SettingDomain.Choice choice && choice.words().size() > 1
+                ? " One of: " + String.join(", ", choice.words()) + "."
+                : "";
     }
 
     private static void check(String file, String generated) throws IOException {

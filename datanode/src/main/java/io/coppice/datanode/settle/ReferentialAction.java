@@ -20,12 +20,11 @@ import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction.RowLock;
-import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
@@ -184,7 +183,7 @@ final class ReferentialAction {
             return value == null || parents.type().equals(column.type())
                     ? value
                     : column.type()
-                            .parse(parents.type().format(value, ZoneOffset.UTC), TimeContext.UTC);
+                            .parse(parents.type().format(value, TextContext.UTC), TextContext.UTC);
         }
         Object value =
                 action == Constraint.Action.SET_DEFAULT && column.defaultValue() != null

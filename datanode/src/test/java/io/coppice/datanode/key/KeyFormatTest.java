@@ -6,7 +6,7 @@ import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.sort.VectorOrder;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BytesBuilder;
 import io.coppice.engine.vector.BytesVector;
@@ -79,7 +79,7 @@ class KeyFormatTest {
                 };
         return random.nextInt(8) == 0
                 ? null
-                : type.parse(texts.get(random.nextInt(texts.size())), TimeContext.UTC);
+                : type.parse(texts.get(random.nextInt(texts.size())), TextContext.UTC);
     }
 
     private static int sqlOrder(List<KeyFormat.Part> parts, Object[] left, Object[] right) {

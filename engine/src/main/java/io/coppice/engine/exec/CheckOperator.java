@@ -64,7 +64,8 @@ public final class CheckOperator implements BatchSink {
         String text =
                 column.isNull(row)
                         ? "null"
-                        : column.type().toText(column.value(row), bindings.environment().zone());
+                        : column.type()
+                                .toText(column.value(row), bindings.environment().textContext());
         return text.codePointCount(0, text.length()) <= MAX_SHOWN_CHARACTERS
                 ? text
                 : text.substring(0, text.offsetByCodePoints(0, MAX_SHOWN_CHARACTERS)) + "...";

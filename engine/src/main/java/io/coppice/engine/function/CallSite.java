@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.NamedZone;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TextContext;
+import io.coppice.engine.types.TimeZones;
+import io.coppice.engine.types.ZoneAbbreviations;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Function;
@@ -18,7 +21,8 @@ public final class CallSite {
     private final SqlType resultType;
     private final Environment environment;
     private final IntPredicate constantArguments;
-    private @Nullable ZoneId zone;
+    private @Nullable TextContext textContext;
+    private boolean dependsOnSession;
     private @Nullable Object memoKey;
     private @Nullable Object memo;
 
@@ -55,14 +59,25 @@ public final class CallSite {
     }
 
     public ZoneId zone() {
-        if (zone == null) {
-            zone = environment.zone();
-        }
-        return zone;
+        return textContext().zone();
     }
 
-    public TimeContext timeContext() {
-        return new TimeContext(zone(), environment.transactionTime());
+    public TextContext textContext() {
+        if (textContext == null) {
+            textContext = environment.textContext();
+        }
+        return textContext;
+    }
+
+    /// The zone that an argument names.
+    public NamedZone zoneNamed(String name) {
+        dependsOnSession |= !name.equalsIgnoreCase("UTC") && ZoneAbbreviations.isRegional(name);
+        return TimeZones.named(name, environment.timeZone());
+    }
+
+    /// Whether a function that counts as immutable has asked what an abbreviation means in this session.
+    public boolean dependsOnSession() {
+        return dependsOnSession;
     }
 
     /// The session's services, for a function that is marked coordinator-only.

@@ -1,9 +1,10 @@
 package io.coppice.engine.function;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TimeZones;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +24,19 @@ public record Environment(
     public static final Environment DETACHED = new Environment("UTC", 0, 0, "", "", Map.of(), null);
 
     public ZoneId zone() {
-        return TimeZones.named(timeZone);
+        return TimeZones.ofSession(timeZone);
     }
 
-    public TimeContext timeContext() {
-        return new TimeContext(zone(), transactionTime);
+    public TextContext textContext() {
+        return TextContext.of(timeZone, settings, transactionTime);
+    }
+
+    /// All that decides how a literal is read.
+    public List<String> textSettings() {
+        return List.of(
+                timeZone,
+                settings.getOrDefault("datestyle", ""),
+                settings.getOrDefault("intervalstyle", ""));
     }
 
     /// A boolean setting, or `fallback` if the session has not changed it.

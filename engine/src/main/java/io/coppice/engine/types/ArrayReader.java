@@ -18,19 +18,19 @@ final class ArrayReader {
 
     private final SqlType elementType;
     private final String text;
-    private final TimeContext context;
+    private final TextContext context;
     private final List<@Nullable Object> elements = new ArrayList<>();
     private final Map<Integer, Integer> lengthAtDepth = new TreeMap<>();
     private int elementDepth = -1;
     private int position;
 
-    private ArrayReader(SqlType elementType, String text, TimeContext context) {
+    private ArrayReader(SqlType elementType, String text, TextContext context) {
         this.elementType = elementType;
         this.text = text;
         this.context = context;
     }
 
-    static SqlArray read(SqlType elementType, String text, TimeContext context) {
+    static SqlArray read(SqlType elementType, String text, TextContext context) {
         return new ArrayReader(elementType, text, context).array();
     }
 

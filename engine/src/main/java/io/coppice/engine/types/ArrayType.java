@@ -4,7 +4,6 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -71,16 +70,16 @@ final class ArrayType extends SqlType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return ArrayReader.read(elementType(), text.toString(), context);
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
+    public String toText(Object value, TextContext context) {
         SqlArray array = (SqlArray) value;
         return isVector()
                 ? array.elements().stream().map(String::valueOf).collect(Collectors.joining(" "))
-                : CompositeWriter.array(array, zone);
+                : CompositeWriter.array(array, context);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 
 /// `boolean`.
 final class BooleanType extends BuiltInType {
@@ -13,18 +12,18 @@ final class BooleanType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return TextFormat.parseBoolean(text.toString())
                 .orElseThrow(() -> NumberText.invalid(kind(), text.toString()));
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
+    public String toText(Object value, TextContext context) {
         return (Boolean) value ? "t" : "f";
     }
 
     @Override
-    public Bytes format(Object value, ZoneId zone) {
+    public Bytes format(Object value, TextContext context) {
         return (Boolean) value ? TRUE : FALSE;
     }
 

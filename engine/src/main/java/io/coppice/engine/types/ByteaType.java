@@ -1,7 +1,6 @@
 package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 
 /// `bytea`.
 final class ByteaType extends BuiltInType {
@@ -11,12 +10,12 @@ final class ByteaType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return BinaryText.parseBytea(text);
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
+    public String toText(Object value, TextContext context) {
         return "\\x" + BinaryText.hex((Bytes) value);
     }
 

@@ -4,7 +4,6 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.stored.Stored;
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -116,7 +115,7 @@ public final class CompositeType extends SqlType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         if (!isUserDefined()) {
             return RECORD.read(text, context);
         }
@@ -129,8 +128,8 @@ public final class CompositeType extends SqlType {
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
-        return CompositeWriter.row((SqlRow) value, zone);
+    public String toText(Object value, TextContext context) {
+        return CompositeWriter.row((SqlRow) value, context);
     }
 
     @Override

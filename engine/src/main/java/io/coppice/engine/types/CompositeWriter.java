@@ -1,6 +1,5 @@
 package io.coppice.engine.types;
 
-import java.time.ZoneId;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ final class CompositeWriter {
 
     private CompositeWriter() {}
 
-    static String array(SqlArray array, ZoneId zone) {
+    static String array(SqlArray array, TextContext context) {
         if (array.elements().isEmpty()) {
             return "{}";
         }
@@ -23,11 +22,11 @@ final class CompositeWriter {
                         : array.bounds() + "=";
         return bounds
                 + array.fold(
-                        element -> element(array.elementType(), element, zone),
+                        element -> element(array.elementType(), element, context),
                         parts -> "{" + String.join(",", parts) + "}");
     }
 
-    static String row(SqlRow row, ZoneId zone) {
+    static String row(SqlRow row, TextContext context) {
         var fields = new StringJoiner(",", "(", ")");
         for (int i = 0; i < row.values().size(); i++) {
             Object value = row.values().get(i);
@@ -35,17 +34,17 @@ final class CompositeWriter {
                     value == null
                             ? ""
                             : quote(
-                                    row.types().get(i).toText(value, zone),
+                                    row.types().get(i).toText(value, context),
                                     FIELD_NEEDS_QUOTES,
                                     "\"\""));
         }
         return fields.toString();
     }
 
-    private static String element(SqlType type, @Nullable Object value, ZoneId zone) {
+    private static String element(SqlType type, @Nullable Object value, TextContext context) {
         return value == null
                 ? "NULL"
-                : quote(type.toText(value, zone), ELEMENT_NEEDS_QUOTES, "\\\"");
+                : quote(type.toText(value, context), ELEMENT_NEEDS_QUOTES, "\\\"");
     }
 
     private static String quote(String text, Pattern needsQuotes, String escapedQuote) {

@@ -14,23 +14,23 @@ final class DateTimeReader {
 
     private DateTimeReader() {}
 
-    static long date(Bytes text, TimeContext context) {
+    static long date(Bytes text, TextContext context) {
         long iso = text.length() == DATE_LENGTH ? isoDate(text.array(), text.start()) : NOT_ISO;
         return iso != NOT_ISO ? iso : new DateTimeFields(text.toString(), "date", context).date();
     }
 
-    static long time(Bytes text, TimeContext context) {
+    static long time(Bytes text, TextContext context) {
         return new DateTimeFields(text.toString(), "time", context).time();
     }
 
-    static long timestamp(Bytes text, TimeContext context) {
+    static long timestamp(Bytes text, TextContext context) {
         long iso = isoTimestamp(text.array(), text.start(), text.end());
         return iso != NOT_ISO
                 ? iso
                 : new DateTimeFields(text.toString(), "timestamp", context).timestamp();
     }
 
-    static long instant(Bytes text, TimeContext context) {
+    static long instant(Bytes text, TextContext context) {
         byte[] array = text.array();
         int sign = text.end() - "+00".length();
         boolean hasHours =

@@ -1,7 +1,6 @@
 package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 import java.util.List;
 
 /// Dates, times of day and timestamps. The modifier is the number of decimals of a second.
@@ -19,19 +18,19 @@ final class DateTimeType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return TextFormat.parseLong(kind(), text, context);
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
+    public String toText(Object value, TextContext context) {
         long time = (Long) value;
         return switch (kind()) {
-            case DATE -> DateTimeWriter.date(time);
+            case DATE -> DateTimeWriter.date(time, context.dateStyle());
             case TIME -> DateTimeWriter.time(time);
             case TIMETZ -> ZonedTime.unpack(time).toString();
-            case TIMESTAMP -> DateTimeWriter.timestamp(time);
-            default -> DateTimeWriter.instant(time, zone);
+            case TIMESTAMP -> DateTimeWriter.timestamp(time, context.dateStyle());
+            default -> DateTimeWriter.instant(time, context);
         };
     }
 

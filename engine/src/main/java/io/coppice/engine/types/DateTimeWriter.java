@@ -1,36 +1,45 @@
 package io.coppice.engine.types;
 
 import java.time.LocalDate;
-import java.time.ZoneId;
-import java.util.StringJoiner;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
 
-/// Writes dates and times in the ISO style, and intervals in PostgreSQL's own.
+/// Writes dates and times in each [DateStyle].
 public final class DateTimeWriter {
     private DateTimeWriter() {}
 
-    static String date(long date) {
+    public static String date(long date, DateStyle style) {
         if (!Times.isFiniteDate(date)) {
             return infinity(date);
         }
         LocalDate day = Times.localDate(date);
-        return appendDate(new StringBuilder(), day).append(era(day)).toString();
+        StringBuilder out = new StringBuilder();
+        return (style.form() == DateStyle.Form.ISO
+                        ? appendDate(out, day)
+                        : appendTraditional(out, day, style))
+                .append(era(day))
+                .toString();
     }
 
     static String time(long micros) {
         return appendTime(new StringBuilder(), micros).toString();
     }
 
-    static String timestamp(long timestamp) {
-        return dateTime(timestamp, ' ', "");
+    static String timestamp(long timestamp, DateStyle style) {
+        return style.form() == DateStyle.Form.ISO || !Times.isFiniteTimestamp(timestamp)
+                ? dateTime(timestamp, ' ', "")
+                : traditional(timestamp, style, "");
     }
 
-    static String instant(long instant, ZoneId zone) {
-        return Times.isFiniteTimestamp(instant)
-                ? dateTime(
-                        Times.toLocal(instant, zone),
-                        ' ',
-                        offset(Times.offsetSeconds(instant, zone), false))
-                : infinity(instant);
+    static String instant(long instant, TextContext context) {
+        if (!Times.isFiniteTimestamp(instant)) {
+            return infinity(instant);
+        }
+        int offset = Times.offsetSeconds(instant, context.zone());
+        long local = instant + offset * Times.MICROS_PER_SECOND;
+        return context.dateStyle().form() == DateStyle.Form.ISO
+                ? dateTime(local, ' ', offset(offset, false))
+                : traditional(local, context.dateStyle(), " " + context.abbreviationAt(instant));
     }
 
     public static String dateTime(long local, char separator, String offset) {
@@ -56,36 +65,39 @@ public final class DateTimeWriter {
         return (size % 60 == 0 ? out : appendPadded(out.append(':'), size % 60, 2)).toString();
     }
 
-    static String interval(Interval interval) {
-        if (interval.infinitySign() != 0) {
-            return infinity(interval.infinitySign());
+    /// Outside the ISO style, the day or the month comes first.
+    private static StringBuilder appendTraditional(
+            StringBuilder out, LocalDate day, DateStyle style) {
+        boolean isGerman = style.form() == DateStyle.Form.GERMAN;
+        boolean dayFirst = isGerman || style.order() == DateStyle.Order.DMY;
+        char separator = style.form() == DateStyle.Form.SQL ? '/' : isGerman ? '.' : '-';
+        appendPadded(out, dayFirst ? day.getDayOfMonth() : day.getMonthValue(), 2)
+                .append(separator);
+        appendPadded(out, dayFirst ? day.getMonthValue() : day.getDayOfMonth(), 2)
+                .append(separator);
+        return appendYear(out, day);
+    }
+
+    private static String traditional(long local, DateStyle style, String zone) {
+        LocalDate day = Times.localDate(Times.dateOf(local));
+        long time = Math.floorMod(local, Times.MICROS_PER_DAY);
+        StringBuilder out = new StringBuilder();
+        if (style.form() == DateStyle.Form.POSTGRES) {
+            String pattern = style.order() == DateStyle.Order.DMY ? "EEE dd MMM " : "EEE MMM dd ";
+            out.append(DateTimeFormatter.ofPattern(pattern, Locale.US).format(day));
+            appendYear(appendTime(out, time).append(' '), day);
+        } else {
+            appendTime(appendTraditional(out, day, style).append(' '), time);
         }
-        int[] counts = {interval.months() / 12, interval.months() % 12, interval.days()};
-        String[] units = {" year", " mon", " day"};
-        var parts = new StringJoiner(" ");
-        boolean afterNegative = false;
-        for (int i = 0; i < counts.length; i++) {
-            if (counts[i] != 0) {
-                parts.add(
-                        (afterNegative && counts[i] > 0 ? "+" : "")
-                                + counts[i]
-                                + units[i]
-                                + (counts[i] == 1 ? "" : "s"));
-                afterNegative = counts[i] < 0;
-            }
-        }
-        if (interval.micros() != 0 || parts.length() == 0) {
-            parts.add(
-                    appendTime(
-                            new StringBuilder(
-                                    interval.micros() < 0 ? "-" : afterNegative ? "+" : ""),
-                            interval.micros()));
-        }
-        return parts.toString();
+        return out.append(zone).append(era(day)).toString();
+    }
+
+    private static StringBuilder appendYear(StringBuilder out, LocalDate day) {
+        return appendPadded(out, day.getYear() > 0 ? day.getYear() : 1 - day.getYear(), 4);
     }
 
     private static StringBuilder appendDate(StringBuilder out, LocalDate day) {
-        appendPadded(out, day.getYear() > 0 ? day.getYear() : 1 - day.getYear(), 4).append('-');
+        appendYear(out, day).append('-');
         return appendPadded(
                 appendPadded(out, day.getMonthValue(), 2).append('-'), day.getDayOfMonth(), 2);
     }
@@ -116,7 +128,7 @@ public final class DateTimeWriter {
         return day.getYear() > 0 ? "" : " BC";
     }
 
-    private static String infinity(long sign) {
+    static String infinity(long sign) {
         return sign > 0 ? "infinity" : "-infinity";
     }
 }

@@ -1,7 +1,6 @@
 package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -83,18 +82,18 @@ public final class DomainType extends SqlType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return parent.read(text, context);
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
-        return parent.toText(value, zone);
+    public String toText(Object value, TextContext context) {
+        return parent.toText(value, context);
     }
 
     @Override
-    public Bytes format(Object value, ZoneId zone) {
-        return parent.format(value, zone);
+    public Bytes format(Object value, TextContext context) {
+        return parent.format(value, context);
     }
 
     @Override

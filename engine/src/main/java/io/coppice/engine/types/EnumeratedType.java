@@ -2,7 +2,6 @@ package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /// The type whose values are the labels of an [EnumType].
@@ -45,12 +44,12 @@ final class EnumeratedType extends SqlType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return labels.valueOf(text.toString());
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
+    public String toText(Object value, TextContext context) {
         return ((EnumValue) value).label();
     }
 

@@ -1,7 +1,6 @@
 package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 
 /// `real` and `double precision`.
 final class FloatType extends BuiltInType {
@@ -11,12 +10,12 @@ final class FloatType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return NumberText.parseFloat(kind(), text.toString());
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
+    public String toText(Object value, TextContext context) {
         return NumberText.formatFloat(kind(), (Double) value);
     }
 

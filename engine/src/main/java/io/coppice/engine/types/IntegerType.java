@@ -10,7 +10,7 @@ final class IntegerType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return NumberText.parseInteger(kind(), text.array(), text.start(), text.end());
     }
 

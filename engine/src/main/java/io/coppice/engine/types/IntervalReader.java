@@ -3,171 +3,140 @@ package io.coppice.engine.types;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.EnumSet;
-import java.util.Locale;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/// Reads intervals: `1 year 2 days 03:04:05 ago`, the standard's `1-2 3 4:05`, and ISO 8601's `P1Y2DT3H`.
-/// A fraction of a unit spills into the smaller ones.
+/// Reads intervals such as `1 year 2 days 03:04:05 ago` and the standard's `1-2 3 4:05`.
+/// It goes from right to left, since what follows a number says what it counts.
 final class IntervalReader {
-    private static final String NUMBER = "([+-]?)\\s*(\\d+\\.?\\d*|\\.\\d+)";
-    private static final Pattern SPACE = Pattern.compile("[\\s,@]+");
     private static final Pattern CLOCK =
-            Pattern.compile("([+-]?)\\s*(\\d+):(\\d{1,2}(?:\\.\\d*)?)(?::(\\d{1,2}(?:\\.\\d*)?))?");
-    private static final Pattern YEARS_MONTHS = Pattern.compile("([+-]?)(\\d+)-(\\d{1,2})");
-    private static final Pattern DAYS_BEFORE_CLOCK =
-            Pattern.compile(NUMBER + "(?=\\s+[+-]?\\d+(:|\\s*(h|$)))");
-    private static final Pattern QUANTITY = Pattern.compile(NUMBER + "(?:\\s*(?!ago)([a-z]+))?");
-    private static final Pattern AGO = Pattern.compile("ago\\s*$");
-    private static final Pattern ISO_TIME_MARK = Pattern.compile("t");
-    private static final BigDecimal SIXTY = BigDecimal.valueOf(60);
+            Pattern.compile("([+-]?)(\\d+):(\\d*)(?::(\\d*))?(\\.\\d*)?");
+    private static final Pattern YEARS_MONTHS = Pattern.compile("([+-]?)(\\d+)-(\\d*)");
+    private static final Pattern NUMBER = Pattern.compile("([+-]?)(\\d*(?:\\.\\d*)?)");
+    private static final Set<TimeField> OF_SECONDS =
+            Set.of(TimeField.SECOND, TimeField.MILLISECOND, TimeField.MICROSECOND);
 
-    private final String original;
-    private final Matcher matcher;
+    private final TimeErrors errors;
+    private final IntervalFields fields;
+    private final IntervalSum sum = new IntervalSum();
     private final Set<TimeField> seen = EnumSet.noneOf(TimeField.class);
-    private int position;
-    private long months;
-    private long days;
-    private long micros;
+    private @Nullable TimeField unit;
+    private boolean unitAwaitsNumber;
+    private boolean allNegative;
 
-    private IntervalReader(String original, String text) {
-        this.original = original;
-        this.matcher = SPACE.matcher(text);
+    private IntervalReader(String text, IntervalFields fields) {
+        errors = new TimeErrors(text, "interval");
+        this.fields = fields;
     }
 
-    static Interval read(String original, IntervalFields fields) {
-        String text = original.trim().toLowerCase(Locale.ROOT);
+    static Interval read(String text, IntervalFields fields, IntervalStyle style) {
         try {
-            return switch (text) {
-                case "infinity", "+infinity" -> Interval.POSITIVE_INFINITY;
-                case "-infinity" -> Interval.NEGATIVE_INFINITY;
-                default ->
-                        text.startsWith("p")
-                                ? new IntervalReader(original, text.substring(1)).iso()
-                                : new IntervalReader(original, text).words(fields);
-            };
-        } catch (ArithmeticException e) {
+            IntervalSum iso = new IntervalSum();
+            return IsoIntervalReader.read(text, iso)
+                    ? iso.result()
+                    : new IntervalReader(text, fields).read(TimeToken.split(text), style);
+        } catch (ArithmeticException _) {
             throw SqlError.of(
                     SqlState.INTERVAL_FIELD_OVERFLOW,
                     "interval field value out of range: \"%s\"",
-                    original);
+                    text);
         }
     }
 
-    private Interval words(IntervalFields fields) {
-        while (position < matcher.regionEnd()) {
-            if (accept(AGO)) {
-                return result().negate();
-            } else if (accept(CLOCK)) {
-                clock(fields == IntervalFields.MINUTE_TO_SECOND);
-            } else if (accept(YEARS_MONTHS)) {
-                add(TimeField.YEAR, signed(2));
-                add(TimeField.MONTH, signed(3));
-            } else if (accept(DAYS_BEFORE_CLOCK)) {
-                add(TimeField.DAY, signed(2));
-            } else if (accept(QUANTITY)) {
-                String unit = matcher.group(3) != null ? matcher.group(3) : fields.last().name();
-                add(TimeField.named(unit).orElseThrow(this::invalid), signed(2));
-            } else if (!accept(SPACE)) {
-                throw invalid();
-            }
+    private Interval read(@Nullable List<TimeToken> tokens, IntervalStyle style) {
+        if (tokens == null || tokens.isEmpty()) {
+            throw errors.invalid();
         }
-        return result();
+        String first = tokens.getFirst().text();
+        if (tokens.size() == 1 && first.matches("[+-]?infinity")) {
+            return first.startsWith("-") ? Interval.NEGATIVE_INFINITY : Interval.POSITIVE_INFINITY;
+        }
+        // The standard's one sign stands for all fields.
+        allNegative =
+                style == IntervalStyle.SQL_STANDARD
+                        && first.startsWith("-")
+                        && tokens.stream()
+                                        .filter(token -> token.kind() == TimeToken.Kind.SIGNED)
+                                        .count()
+                                == 1;
+        boolean ago = tokens.getLast().text().equals("ago");
+        unit = ago ? null : TimeField.valueOf(fields.last().name());
+        tokens.subList(0, tokens.size() - (ago ? 1 : 0)).reversed().forEach(this::read);
+        errors.require(!seen.isEmpty() && !unitAwaitsNumber);
+        if (ago) {
+            sum.negate();
+        }
+        return sum.result();
     }
 
-    private Interval iso() {
-        boolean inTime = false;
-        while (position < matcher.regionEnd()) {
-            inTime |= accept(ISO_TIME_MARK);
-            if (!accept(QUANTITY) || matcher.group(3) == null) {
-                throw invalid();
-            }
-            String unit = matcher.group(3).substring(0, 1);
-            position = matcher.start(3) + 1;
-            add(
-                    unit.equals("m") && !inTime
-                            ? TimeField.MONTH
-                            : TimeField.named(unit).orElseThrow(this::invalid),
-                    signed(2));
+    private void read(TimeToken token) {
+        if (token.kind() == TimeToken.Kind.WORD) {
+            errors.require(!unitAwaitsNumber);
+            unit = TimeField.named(token.text()).orElseThrow(errors::invalid);
+            unitAwaitsNumber = true;
+            return;
         }
-        return result();
+        unitAwaitsNumber = false;
+        Matcher parts = CLOCK.matcher(token.text());
+        if (parts.matches()) {
+            readClock(parts);
+        } else if (parts.usePattern(YEARS_MONTHS).matches()) {
+            BigDecimal months = below(12, parts.group(3));
+            unit = TimeField.MONTH;
+            claim(Set.of(unit));
+            sum.add(
+                    unit,
+                    signed(
+                            parts,
+                            number(parts.group(2)).multiply(BigDecimal.valueOf(12)).add(months)));
+        } else if (unit != null && parts.usePattern(NUMBER).matches()) {
+            BigDecimal count = signed(parts, number(parts.group(2)));
+            boolean hasFraction = count.remainder(BigDecimal.ONE).signum() != 0;
+            claim(unit == TimeField.SECOND && hasFraction ? OF_SECONDS : Set.of(unit));
+            errors.require(sum.add(unit, count));
+            unit = unit == TimeField.HOUR ? TimeField.DAY : unit;
+        } else {
+            throw errors.invalid();
+        }
     }
 
-    private void clock(boolean minutesFirst) {
-        boolean hasThree = matcher.group(4) != null;
-        if (signed(3).abs().compareTo(SIXTY) >= 0
-                || (hasThree && signed(4).abs().compareTo(SIXTY) > 0)) {
+    private void readClock(Matcher clock) {
+        boolean startsWithMinutes =
+                clock.group(4) == null
+                        && (clock.group(5) != null || fields == IntervalFields.MINUTE_TO_SECOND);
+        BigDecimal hours = startsWithMinutes ? BigDecimal.ZERO : number(clock.group(2));
+        BigDecimal minutes = below(60, clock.group(startsWithMinutes ? 2 : 3));
+        BigDecimal seconds =
+                below(61, clock.group(startsWithMinutes ? 3 : 4)).add(number(clock.group(5)));
+        claim(OF_SECONDS);
+        claim(Set.of(TimeField.HOUR, TimeField.MINUTE));
+        BigDecimal sixty = BigDecimal.valueOf(60);
+        sum.add(
+                TimeField.SECOND,
+                signed(clock, hours.multiply(sixty).add(minutes).multiply(sixty).add(seconds)));
+        unit = TimeField.DAY;
+    }
+
+    private void claim(Set<TimeField> units) {
+        units.forEach(each -> errors.require(seen.add(each)));
+    }
+
+    private BigDecimal signed(Matcher parts, BigDecimal size) {
+        return allNegative || parts.group(1).equals("-") ? size.negate() : size;
+    }
+
+    private static BigDecimal below(int limit, @Nullable String digits) {
+        if (number(digits).compareTo(BigDecimal.valueOf(limit)) >= 0) {
             throw new ArithmeticException();
         }
-        boolean withoutHours = !hasThree && (minutesFirst || matcher.group(3).contains("."));
-        add(withoutHours ? TimeField.MINUTE : TimeField.HOUR, signed(2));
-        add(withoutHours ? TimeField.SECOND : TimeField.MINUTE, signed(3));
-        if (hasThree) {
-            add(TimeField.SECOND, signed(4));
-        }
+        return number(digits);
     }
 
-    private void add(TimeField unit, BigDecimal count) {
-        if (!seen.add(unit)) {
-            throw invalid();
-        }
-        switch (unit) {
-            case MICROSECOND, MILLISECOND, SECOND, MINUTE, HOUR ->
-                    addMicros(times(count, unit.micros()));
-            case DAY -> addDays(count);
-            case WEEK -> addDays(times(count, 7));
-            case MONTH -> {
-                months = Math.addExact(months, count.toBigInteger().longValueExact());
-                addDays(times(count.remainder(BigDecimal.ONE), Interval.DAYS_PER_MONTH));
-            }
-            case YEAR, DECADE, CENTURY, MILLENNIUM ->
-                    months = Math.addExact(months, rounded(times(count, unit.months())));
-            default -> throw invalid();
-        }
-    }
-
-    private void addDays(BigDecimal count) {
-        days = Math.addExact(days, count.toBigInteger().longValueExact());
-        addMicros(times(count.remainder(BigDecimal.ONE), Times.MICROS_PER_DAY));
-    }
-
-    private void addMicros(BigDecimal count) {
-        micros = Math.addExact(micros, rounded(count));
-    }
-
-    private Interval result() {
-        if (seen.isEmpty()) {
-            throw invalid();
-        }
-        return Interval.checked(months, days, micros);
-    }
-
-    private BigDecimal signed(int group) {
-        return new BigDecimal(matcher.group(1) + matcher.group(group));
-    }
-
-    private static BigDecimal times(BigDecimal count, long factor) {
-        return count.multiply(BigDecimal.valueOf(factor));
-    }
-
-    private static long rounded(BigDecimal count) {
-        return count.setScale(0, RoundingMode.HALF_EVEN).longValueExact();
-    }
-
-    private boolean accept(Pattern pattern) {
-        boolean found =
-                matcher.usePattern(pattern).region(position, matcher.regionEnd()).lookingAt();
-        position = found ? matcher.end() : position;
-        return found;
-    }
-
-    private SqlError invalid() {
-        return SqlError.of(
-                SqlState.INVALID_DATETIME_FORMAT,
-                "invalid input syntax for type interval: \"%s\"",
-                original);
+    private static BigDecimal number(@Nullable String digits) {
+        return digits == null ? BigDecimal.ZERO : new BigDecimal("0" + digits);
     }
 }

@@ -1,7 +1,6 @@
 package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 import java.util.List;
 
 /// `interval`, whose modifier holds its [IntervalFields] and the decimals of a second.
@@ -22,13 +21,19 @@ final class IntervalType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
-        return IntervalReader.read(text.toString(), IntervalFields.of(modifier()));
+    Object read(Bytes text, TextContext context) {
+        return IntervalReader.read(
+                text.toString(), IntervalFields.of(modifier()), context.intervalStyle());
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
-        return DateTimeWriter.interval((Interval) value);
+    public String toText(Object value, TextContext context) {
+        return new IntervalWriter((Interval) value).write(context.intervalStyle());
+    }
+
+    @Override
+    public boolean textDependsOnSession() {
+        return true;
     }
 
     @Override

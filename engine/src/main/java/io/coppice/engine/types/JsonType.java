@@ -2,7 +2,6 @@ package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.time.ZoneId;
 
 /// `json` and `jsonpath`, which are held as text, and `jsonb`.
 final class JsonType extends BuiltInType {
@@ -13,7 +12,7 @@ final class JsonType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return switch (kind()) {
             case JSON -> JsonReader.validate(text);
             case JSONB -> JsonReader.parse(text);
@@ -22,8 +21,8 @@ final class JsonType extends BuiltInType {
     }
 
     @Override
-    public Bytes format(Object value, ZoneId zone) {
-        return value instanceof Bytes text ? text : super.format(value, zone);
+    public Bytes format(Object value, TextContext context) {
+        return value instanceof Bytes text ? text : super.format(value, context);
     }
 
     @Override
@@ -38,7 +37,7 @@ final class JsonType extends BuiltInType {
         if (kind() != TypeKind.JSON && in.get() != VERSION) {
             throw BinaryFormat.malformed(this);
         }
-        return read(BinaryFormat.restAsText(in), TimeContext.UTC);
+        return read(BinaryFormat.restAsText(in), TextContext.UTC);
     }
 
     @Override

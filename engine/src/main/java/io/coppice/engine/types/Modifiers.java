@@ -57,6 +57,9 @@ public final class Modifiers {
             return micros;
         }
         long unit = Numeric.powerOfTen(MICRO_DIGITS - precision);
+        if (Math.abs(micros) > Long.MAX_VALUE - unit / 2) {
+            throw Interval.outOfRange();
+        }
         return Long.signum(micros) * ((Math.abs(micros) + unit / 2) / unit * unit);
     }
 

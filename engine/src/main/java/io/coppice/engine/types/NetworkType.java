@@ -1,7 +1,6 @@
 package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 
 /// `inet` and `cidr`. See [Inet].
 final class NetworkType extends BuiltInType {
@@ -11,12 +10,12 @@ final class NetworkType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return Inet.parse(kind(), text.toString()).pack();
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
+    public String toText(Object value, TextContext context) {
         Inet address = Inet.unpack((Bytes) value);
         return kind() == TypeKind.INET ? address.abbreviated() : address.toString();
     }

@@ -29,7 +29,7 @@ final class NumericType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return NumberText.parseNumeric(text);
     }
 

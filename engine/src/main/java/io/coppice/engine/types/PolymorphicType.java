@@ -27,7 +27,7 @@ final class PolymorphicType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         throw SqlError.unsupported("input of type %s", displayName());
     }
 

@@ -3,7 +3,6 @@ package io.coppice.engine.types;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,15 +16,15 @@ final class RecordType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         throw SqlError.of(
                 SqlState.FEATURE_NOT_SUPPORTED,
                 "input of anonymous composite types is not implemented");
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
-        return CompositeWriter.row((SqlRow) value, zone);
+    public String toText(Object value, TextContext context) {
+        return CompositeWriter.row((SqlRow) value, context);
     }
 
     @Override

@@ -8,7 +8,6 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -270,25 +269,25 @@ public abstract sealed class SqlType
     }
 
     /// Reads valid UTF-8 and applies the modifier. The result may share the bytes of `text`.
-    public final Object parse(Bytes text, TimeContext context) {
+    public final Object parse(Bytes text, TextContext context) {
         return fit(read(text, context));
     }
 
-    public final Object parse(String text, TimeContext context) {
+    public final Object parse(String text, TextContext context) {
         return parse(Bytes.of(text), context);
     }
 
     /// Reads the text form, without the modifier.
-    abstract Object read(Bytes text, TimeContext context);
+    abstract Object read(Bytes text, TextContext context);
 
     /// The text form.
-    public String toText(Object value, ZoneId zone) {
+    public String toText(Object value, TextContext context) {
         return value.toString();
     }
 
     /// The text form as UTF-8.
-    public Bytes format(Object value, ZoneId zone) {
-        return Bytes.of(toText(value, zone));
+    public Bytes format(Object value, TextContext context) {
+        return Bytes.of(toText(value, context));
     }
 
     /// Whether the text form involves the time zone, or words such as `today`.

@@ -1,7 +1,6 @@
 package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 import java.util.List;
 
 /// The types whose values are their own text. `char(n)` keeps its padding, which counts for nothing.
@@ -22,7 +21,7 @@ final class StringType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return switch (kind()) {
             case NAME -> Modifiers.cutToName(text);
             case CHAR ->
@@ -36,7 +35,7 @@ final class StringType extends BuiltInType {
     }
 
     @Override
-    public Bytes format(Object value, ZoneId zone) {
+    public Bytes format(Object value, TextContext context) {
         return (Bytes) value;
     }
 

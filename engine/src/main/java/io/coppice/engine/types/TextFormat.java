@@ -9,7 +9,7 @@ public final class TextFormat {
     private TextFormat() {}
 
     /// Reads a type whose representation is [Representation#INTEGER], without boxing or the modifier.
-    public static long parseLong(TypeKind kind, Bytes text, TimeContext context) {
+    public static long parseLong(TypeKind kind, Bytes text, TextContext context) {
         return switch (kind) {
             case DATE -> DateTimeReader.date(text, context);
             case TIME -> DateTimeReader.time(text, context);

@@ -8,8 +8,8 @@ import java.util.Optional;
 
 /// A unit of time or a part of a date, as `extract`, `date_trunc` and interval literals name it.
 public enum TimeField {
-    MICROSECOND("microseconds", "us", "usec", "usecs"),
-    MILLISECOND("milliseconds", "ms", "msec", "msecs"),
+    MICROSECOND("microseconds", "us", "usec", "usecs", "usecond", "useconds", "microsecon"),
+    MILLISECOND("milliseconds", "ms", "msec", "msecs", "msecond", "mseconds", "millisecon"),
     SECOND("seconds", "s", "sec", "secs"),
     MINUTE("minutes", "m", "min", "mins"),
     HOUR("hours", "h", "hr", "hrs"),
@@ -20,7 +20,7 @@ public enum TimeField {
     YEAR("years", "y", "yr", "yrs"),
     DECADE("decades", "dec", "decs"),
     CENTURY("centuries", "c", "cent"),
-    MILLENNIUM("millennia", "mil", "mils"),
+    MILLENNIUM("millennia", "millenniums", "mil", "mils"),
     EPOCH,
     DOW,
     ISODOW,
@@ -28,8 +28,8 @@ public enum TimeField {
     ISOYEAR,
     JULIAN,
     TIMEZONE,
-    TIMEZONE_HOUR,
-    TIMEZONE_MINUTE;
+    TIMEZONE_HOUR("timezone_h"),
+    TIMEZONE_MINUTE("timezone_m");
 
     private static final Map<String, TimeField> BY_NAME = new HashMap<>();
 

@@ -2,7 +2,6 @@ package io.coppice.engine.types;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
@@ -19,63 +18,40 @@ public final class TimeZones {
                     .collect(
                             Collectors.toUnmodifiableMap(
                                     id -> id.toLowerCase(Locale.ROOT), id -> id));
-    private static final Map<String, Integer> ABBREVIATION_MINUTES =
-            Map.ofEntries(
-                    Map.entry("z", 0),
-                    Map.entry("zulu", 0),
-                    Map.entry("utc", 0),
-                    Map.entry("gmt", 0),
-                    Map.entry("wet", 0),
-                    Map.entry("bst", 60),
-                    Map.entry("cet", 60),
-                    Map.entry("cest", 120),
-                    Map.entry("eet", 120),
-                    Map.entry("eest", 180),
-                    Map.entry("msk", 180),
-                    Map.entry("hkt", 480),
-                    Map.entry("jst", 540),
-                    Map.entry("kst", 540),
-                    Map.entry("aest", 600),
-                    Map.entry("aedt", 660),
-                    Map.entry("nzst", 720),
-                    Map.entry("nzdt", 780),
-                    Map.entry("ast", -240),
-                    Map.entry("adt", -180),
-                    Map.entry("est", -300),
-                    Map.entry("edt", -240),
-                    Map.entry("cst", -360),
-                    Map.entry("cdt", -300),
-                    Map.entry("mst", -420),
-                    Map.entry("mdt", -360),
-                    Map.entry("pst", -480),
-                    Map.entry("pdt", -420),
-                    Map.entry("akst", -540),
-                    Map.entry("akdt", -480),
-                    Map.entry("hst", -600));
+
+    /// A name, hours *west*, and perhaps a second name with the rules of its daylight saving time.
     private static final Pattern POSIX =
-            Pattern.compile("(?:[a-z]{3,}|<[^>]*>)?([+-]?)(\\d{1,2})(?::(\\d\\d))?(?::(\\d\\d))?");
+            Pattern.compile(
+                    "(?:<[^>]*>|[^\\d,+-]*)([+-]?)(\\d{1,2})(?::(\\d\\d?))?(?::(\\d\\d?))?([a-z<].*)?");
 
     private TimeZones() {}
 
-    public static ZoneId named(String name) {
+    /// What `AT TIME ZONE` takes. An abbreviation comes before a region of the same name.
+    public static NamedZone named(String name, String sessionZone) {
+        NamedZone abbreviated = ZoneAbbreviations.find(name, sessionZone);
+        return abbreviated != null
+                ? abbreviated
+                : NamedZone.of(find(name).orElseThrow(() -> unknown(name)));
+    }
+
+    /// What the setting `TimeZone` takes. There `CET` is a region, and has a summer time.
+    public static ZoneId ofSession(String name) {
         return name.equals("UTC")
                 ? ZoneOffset.UTC
-                : find(name).orElseThrow(() -> unknownZone(name));
+                : findOfSession(name).orElseThrow(() -> unknown(name));
     }
 
-    private static SqlError unknownZone(String name) {
-        return SqlError.of(
-                SqlState.INVALID_PARAMETER_VALUE, "time zone \"%s\" not recognized", name);
+    public static Optional<ZoneId> findOfSession(String name) {
+        return find(name)
+                .or(
+                        () ->
+                                Optional.ofNullable(ZoneAbbreviations.find(name, "UTC"))
+                                        .map(zone -> zone.at(Times.now())));
     }
 
-    /// An abbreviation, a region, or a POSIX offset such as `UTC+3`, which counts hours *west*.
-    public static Optional<ZoneId> find(String name) {
-        String key = name.toLowerCase(Locale.ROOT);
-        Integer minutes = ABBREVIATION_MINUTES.get(key);
-        if (minutes != null) {
-            return Optional.of(ZoneOffset.ofTotalSeconds(60 * minutes));
-        }
-        return region(key).map(id -> ZoneId.of(id).normalized()).or(() -> posixOffset(key));
+    /// A region, or a POSIX offset such as `UTC+3`.
+    static Optional<ZoneId> find(String name) {
+        return region(name).map(id -> ZoneId.of(id).normalized()).or(() -> posixOffset(name));
     }
 
     /// The proper spelling of a region's name.
@@ -83,10 +59,19 @@ public final class TimeZones {
         return Optional.ofNullable(REGIONS.get(name.toLowerCase(Locale.ROOT)));
     }
 
+    static SqlError unknown(String name) {
+        return SqlError.of(
+                SqlState.INVALID_PARAMETER_VALUE, "time zone \"%s\" not recognized", name);
+    }
+
     private static Optional<ZoneId> posixOffset(String name) {
-        Matcher posix = POSIX.matcher(name);
+        Matcher posix = POSIX.matcher(name.toLowerCase(Locale.ROOT));
         if (!posix.matches()) {
             return Optional.empty();
+        }
+        if (posix.group(5) != null) {
+            throw SqlError.unsupported("a POSIX time zone with daylight saving time")
+                    .hint("Name a region, such as Europe/Paris.");
         }
         int seconds = 0;
         for (int group = 2; group <= 4; group++) {
@@ -96,11 +81,9 @@ public final class TimeZones {
                                     ? 0
                                     : Integer.parseInt(posix.group(group)));
         }
-        try {
-            return Optional.of(
-                    ZoneOffset.ofTotalSeconds(posix.group(1).equals("-") ? seconds : -seconds));
-        } catch (DateTimeException tooFarFromUtc) {
-            return Optional.empty();
-        }
+        return seconds > ZoneOffset.MAX.getTotalSeconds()
+                ? Optional.empty()
+                : Optional.of(
+                        ZoneOffset.ofTotalSeconds(posix.group(1).equals("-") ? seconds : -seconds));
     }
 }

@@ -62,10 +62,15 @@ public final class Times {
     }
 
     public static long timestamp(long date, long microsOfDay) {
+        return checkTimestamp(localTimestamp(date, microsOfDay));
+    }
+
+    /// It may lie a day outside the range, since a zone's offset may bring it back.
+    static long localTimestamp(long date, long microsOfDay) {
         if (date < FIRST_DATE - 1 || date > END_TIMESTAMP_DATE) {
             throw outOfRange("timestamp");
         }
-        return checkTimestamp(date * MICROS_PER_DAY + microsOfDay);
+        return date * MICROS_PER_DAY + microsOfDay;
     }
 
     public static LocalDateTime localDateTime(long timestamp) {

@@ -2,7 +2,6 @@ package io.coppice.engine.types;
 
 import static java.util.Objects.requireNonNull;
 
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -42,7 +41,7 @@ public final class TypeVersions {
             return value;
         }
         if (from.oid() != to.oid()) {
-            return to.parse(from.toText(value, ZoneOffset.UTC), TimeContext.UTC);
+            return to.parse(from.toText(value, TextContext.UTC), TextContext.UTC);
         }
         return switch (value) {
             case SqlArray array ->

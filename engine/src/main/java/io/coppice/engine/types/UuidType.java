@@ -1,7 +1,6 @@
 package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
-import java.time.ZoneId;
 
 /// `uuid`, held as its sixteen bytes.
 final class UuidType extends BuiltInType {
@@ -11,12 +10,12 @@ final class UuidType extends BuiltInType {
     }
 
     @Override
-    Object read(Bytes text, TimeContext context) {
+    Object read(Bytes text, TextContext context) {
         return BinaryText.parseUuid(text.toString());
     }
 
     @Override
-    public String toText(Object value, ZoneId zone) {
+    public String toText(Object value, TextContext context) {
         return BinaryText.formatUuid((Bytes) value);
     }
 

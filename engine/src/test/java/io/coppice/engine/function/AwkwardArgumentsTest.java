@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -230,7 +230,7 @@ class AwkwardArgumentsTest {
                     rows.next();
                 }
             } else if (answer != null && result.kind() != TypeKind.RECORD) {
-                result.toText(answer, ZoneOffset.UTC);
+                result.toText(answer, TextContext.UTC);
             }
             return Optional.empty();
         } catch (RuntimeException failure) {
@@ -254,7 +254,7 @@ class AwkwardArgumentsTest {
 
     private static Optional<Object> read(SqlType type, String text) {
         try {
-            return Optional.of(type.parse(text, Environment.DETACHED.timeContext()));
+            return Optional.of(type.parse(text, Environment.DETACHED.textContext()));
         } catch (SqlError error) {
             assertThat(error.state())
                     .as("%s from %s", type, text)

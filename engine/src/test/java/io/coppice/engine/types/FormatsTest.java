@@ -7,8 +7,8 @@ import io.coppice.engine.error.SqlError;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -17,11 +17,13 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /// Every value survives its text form and its binary form. The `functions` suites hold the forms
 /// themselves against PostgreSQL's.
 class FormatsTest {
-    private static final TimeContext NEW_YORK = new TimeContext(ZoneId.of("America/New_York"), 0);
+    private static final TextContext NEW_YORK = TextContext.of("America/New_York", Map.of(), 0);
 
     @Property(seed = "1", tries = 300)
     void numbers(
@@ -139,10 +141,38 @@ class FormatsTest {
     }
 
     private static void assertSurvives(SqlType type, Object value) {
-        String text = type.toText(value, NEW_YORK.zone());
+        String text = type.toText(value, NEW_YORK);
         for (Object copy : List.of(type.parse(text, NEW_YORK), type.decode(type.encode(value)))) {
             assertThat(copy).as(text).isEqualTo(value);
-            assertThat(type.toText(copy, NEW_YORK.zone())).isEqualTo(text);
+            assertThat(type.toText(copy, NEW_YORK)).isEqualTo(text);
         }
+    }
+
+    /// The JDBC driver hangs up on any other style than ISO, so no suite can hold these answers of PostgreSQL's.
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    SQL, MDY | 01/02/2003 | 08/04/2031 09:05:00.5 EDT | 03/15/0044 12:00:00 BC
+                    SQL, DMY | 01/02/2003 | 04/08/2031 09:05:00.5 EDT | 15/03/0044 12:00:00 BC
+                    Postgres, MDY | 01-02-2003 | Mon Aug 04 09:05:00.5 2031 EDT | Fri Mar 15 12:00:00 0044 BC
+                    Postgres, DMY | 01-02-2003 | Mon 04 Aug 09:05:00.5 2031 EDT | Fri 15 Mar 12:00:00 0044 BC
+                    German, DMY | 01.02.2003 | 04.08.2031 09:05:00.5 EDT | 15.03.0044 12:00:00 BC
+                    ISO, YMD | 2001-02-03 | 2031-08-04 09:05:00.5-04 | 0044-03-15 12:00:00 BC
+                    """)
+    void datesFollowTheDateStyle(String style, String date, String instant, String local) {
+        TextContext context = TextContext.of("America/New_York", Map.of("datestyle", style), 0);
+        Map<SqlType, List<String>> readAndWritten =
+                Map.of(
+                        SqlType.DATE, List.of("01/02/03", date),
+                        SqlType.TIMESTAMPTZ, List.of("2031-08-04 09:05:00.5", instant),
+                        SqlType.TIMESTAMP, List.of("0044-03-15 12:00 BC", local));
+        readAndWritten.forEach(
+                (type, texts) -> {
+                    Object value = type.parse(texts.getFirst(), context);
+                    assertThat(type.toText(value, context)).isEqualTo(texts.getLast());
+                    assertThat(type.parse(texts.getLast(), context)).isEqualTo(value);
+                });
     }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coppice.engine.serial.Serial;
-import java.time.ZoneOffset;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +64,7 @@ class SqlTypeTest {
     void hashesBinaryFormsAndKeysAreStoredFormats(
             String name, String text, String hash, String binary, @Nullable String key) {
         for (SqlType type : withDomain(TypeNames.byName(name).orElseThrow())) {
-            Object value = type.parse(text, TimeContext.UTC);
+            Object value = type.parse(text, TextContext.UTC);
             assertThat(HEX.toHexDigits(type.hash(value))).isEqualTo(hash);
             assertThat(HEX.formatHex(type.encode(value))).isEqualTo(binary);
             assertThat(type.isIndexable()).isEqualTo(key != null);
@@ -106,13 +105,13 @@ class SqlTypeTest {
     @ValueSource(
             strings = {"(,,)", "({a},sad,\"\")", "(\"{ab,NULL}\",glad,\"a \"\"b\"\", (c) \\\\\")"})
     void aCompositeValueSurvivesItsTextAndBinaryForms(String text) {
-        Object value = NOTE.decode(NOTE.encode(NOTE.parse(text, TimeContext.UTC)));
-        assertThat(NOTE.toText(value, ZoneOffset.UTC)).isEqualTo(text);
+        Object value = NOTE.decode(NOTE.encode(NOTE.parse(text, TextContext.UTC)));
+        assertThat(NOTE.toText(value, TextContext.UTC)).isEqualTo(text);
     }
 
     @Test
     void aModifierAppliesAtAnyDepth() {
-        assertThatThrownBy(() -> NOTE.parse("({long},,)", TimeContext.UTC))
+        assertThatThrownBy(() -> NOTE.parse("({long},,)", TextContext.UTC))
                 .hasMessage("value too long for type character varying(3)");
     }
 }

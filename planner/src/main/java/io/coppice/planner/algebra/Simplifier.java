@@ -98,6 +98,22 @@ public final class Simplifier {
         return RexTrees.constant(node) != null;
     }
 
+    private static RexNode fold(RexNode node, FunctionDefinition function) {
+        List<RexNode> arguments = RexTrees.operands(node);
+        CallSite site = new CallSite(Rex.types(arguments), Rex.type(node), Environment.DETACHED);
+        @Nullable Object[] values =
+                arguments.stream()
+                        .map(argument -> requireNonNull(RexTrees.constant(argument)).value())
+                        .toArray();
+        RexNode folded;
+        try {
+            folded = Rex.constant(Rex.type(node), function.invoke(site, values));
+        } catch (SqlError error) {
+            folded = Rex.raise(error, Rex.type(node));
+        }
+        return site.dependsOnSession() ? node : folded;
+    }
+
     private static RexNode call(RexNode node, FunctionDefinition function) {
         List<RexNode> arguments = RexTrees.operands(node);
         SqlType type = Rex.type(node);
@@ -110,21 +126,7 @@ public final class Simplifier {
         if (function.volatility() == Volatility.IMMUTABLE
                 && !function.coordinatorOnly()
                 && arguments.stream().allMatch(Simplifier::isConstant)) {
-            try {
-                @Nullable Object[] values =
-                        arguments.stream()
-                                .map(
-                                        argument ->
-                                                requireNonNull(RexTrees.constant(argument)).value())
-                                .toArray();
-                return Rex.constant(
-                        type,
-                        function.invoke(
-                                new CallSite(Rex.types(arguments), type, Environment.DETACHED),
-                                values));
-            } catch (SqlError error) {
-                return Rex.raise(error, type);
-            }
+            return fold(node, function);
         }
         if (function.signature().equals(Rex.EQUALS_ANY)
                 && RexTrees.constant(arguments.getLast())

@@ -29,7 +29,7 @@ record SessionNaming(NameResolver names) implements Naming {
         Environment environment = names.context().environment();
         Object value = requireNonNull(constant.value());
         if (!(value instanceof Long) || TypeCategory.of(constant.type()) != TypeCategory.NUMBER) {
-            return constant.type().toText(value, environment.zone());
+            return constant.type().toText(value, environment.textContext());
         }
         // The cast knows the names that regclass and its kin stand for.
         CallSite site = new CallSite(List.of(constant.type()), SqlType.TEXT, environment);

@@ -13,7 +13,7 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.types.Keywords;
-import java.time.ZoneId;
+import io.coppice.engine.types.TextContext;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +30,7 @@ final class ExpressionLabels {
 
     private final Map<Integer, Fragment> fragments;
     private final List<Expr.Constant> parameters;
-    private final ZoneId zone;
+    private final TextContext textContext;
     private final Catalog catalog;
     private final boolean qualifies;
     private final IdentityHashMap<PlanNode, List<Name>> known = new IdentityHashMap<>();
@@ -39,13 +39,13 @@ final class ExpressionLabels {
     ExpressionLabels(
             Map<Integer, Fragment> fragments,
             List<Expr.Constant> parameters,
-            ZoneId zone,
+            TextContext textContext,
             Catalog catalog,
             boolean qualifies) {
         this.catalog = catalog;
         this.fragments = fragments;
         this.parameters = parameters;
-        this.zone = zone;
+        this.textContext = textContext;
         this.qualifies = qualifies;
     }
 
@@ -207,7 +207,7 @@ final class ExpressionLabels {
         if (constant.value() instanceof Boolean truth) {
             return truth.toString();
         }
-        String text = constant.type().toText(constant.value(), zone);
+        String text = constant.type().toText(constant.value(), textContext);
         boolean isNumber =
                 switch (constant.type().kind()) {
                     case INT2, INT4, INT8, NUMERIC -> true;

@@ -45,7 +45,7 @@ final class PlanTree {
                 new ExpressionLabels(
                         subject.fragments(),
                         subject.parameters(),
-                        subject.context().environment().zone(),
+                        subject.context().environment().textContext(),
                         subject.context().catalog(),
                         options.verbose() || subject.scans().count() > 1);
         nodes = new NodeDescriber(wording);

@@ -9,7 +9,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.planner.bind.NameResolver;
@@ -186,7 +186,7 @@ record RoutineHeader(DdlContext context) {
     private static double estimate(List<Option> options, String name, double old) {
         Optional<Double> given =
                 valueOf(options, name)
-                        .map(text -> (Double) SqlType.FLOAT8.parse(text, TimeContext.UTC));
+                        .map(text -> (Double) SqlType.FLOAT8.parse(text, TextContext.UTC));
         if (given.isPresent() && !(given.get() > 0)) {
             throw SqlError.of(
                     SqlState.INVALID_PARAMETER_VALUE,

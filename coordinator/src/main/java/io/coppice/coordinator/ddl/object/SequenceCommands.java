@@ -17,7 +17,7 @@ import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.Planner;
 import io.coppice.sql.ast.Ddl;
@@ -233,7 +233,7 @@ public record SequenceCommands(DdlContext context) {
     private static Optional<Long> number(Map<String, Option> options, String name) {
         return Optional.ofNullable(options.get(name))
                 .map(Option::value)
-                .map(text -> (Long) SqlType.INT8.parse(text, TimeContext.UTC));
+                .map(text -> (Long) SqlType.INT8.parse(text, TextContext.UTC));
     }
 
     private static long within(String role, long value, long min, long max) {

@@ -245,7 +245,7 @@ public record RoleCommands(DdlContext context) {
                 Long validUntil =
                         (Long)
                                 SqlType.TIMESTAMPTZ.parse(
-                                        value, context.planning().environment().timeContext());
+                                        value, context.planning().environment().textContext());
                 yield role.withPassword(role.verifier(), validUntil);
             }
             case "connection_limit" -> {

@@ -16,7 +16,7 @@ import io.coppice.engine.hash.ShardRouter;
 import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.parser.Parser;
@@ -119,8 +119,8 @@ public record ShardPlacement(DdlContext context) {
         }
         Distribution.Hashed hashed = hashed(table);
         SqlType keyType = table.column(hashed.columnId()).type();
-        TimeContext time = context.planning().environment().timeContext();
-        Object value = key == null ? null : keyType.parse(type.format(key, time.zone()), time);
+        TextContext time = context.planning().environment().textContext();
+        Object value = key == null ? null : keyType.parse(type.format(key, time), time);
         return table.shardIds()
                 .get(new ShardRouter(hashed.hash(), hashed.shardCount()).shardOf(keyType, value));
     }

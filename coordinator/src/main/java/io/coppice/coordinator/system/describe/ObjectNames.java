@@ -10,8 +10,8 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TextFormat;
-import io.coppice.engine.types.TimeContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
 import io.coppice.planner.Planner;
@@ -98,7 +98,7 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
         if (text.matches("\\d+|-")) {
             return text.equals("-")
                     ? 0
-                    : TextFormat.parseLong(TypeKind.OID, Bytes.of(text), TimeContext.UTC);
+                    : TextFormat.parseLong(TypeKind.OID, Bytes.of(text), TextContext.UTC);
         }
         return switch (kind) {
             case REGCLASS -> relationOid(parseName(text));

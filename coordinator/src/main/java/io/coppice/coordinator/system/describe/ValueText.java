@@ -3,13 +3,13 @@ package io.coppice.coordinator.system.describe;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TimeContext;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /// Text forms as one session reads and writes them: in its time zone, with names for `regclass` and its kin.
-public record ValueText(TimeContext time, ObjectNames names) {
+public record ValueText(TextContext time, ObjectNames names) {
     public Object parse(SqlType type, Bytes text) {
         return ObjectNames.isReference(type)
                 ? Long.valueOf(names.oidOf(type.kind(), text.toString()))
@@ -26,9 +26,9 @@ public record ValueText(TimeContext time, ObjectNames names) {
                 column instanceof StringVector strings ? strings.bytes(row) : column.value(row);
         if (value instanceof SqlArray array && ObjectNames.isReference(array.elementType())) {
             return type.format(
-                    array.map(SqlType.TEXT, oid -> name(array.elementType(), oid)), time.zone());
+                    array.map(SqlType.TEXT, oid -> name(array.elementType(), oid)), time);
         }
-        return ObjectNames.isReference(type) ? name(type, value) : type.format(value, time.zone());
+        return ObjectNames.isReference(type) ? name(type, value) : type.format(value, time);
     }
 
     private Bytes name(SqlType type, Object oid) {

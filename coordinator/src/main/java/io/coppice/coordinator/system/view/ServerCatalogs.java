@@ -8,10 +8,13 @@ import io.coppice.coordinator.settings.SettingDomain;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
 import io.coppice.engine.types.Interval;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.Times;
+import io.coppice.engine.types.ZoneAbbreviations;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /// The relations of `pg_catalog` that describe the server: databases and settings.
@@ -22,7 +25,8 @@ public final class ServerCatalogs {
     private ServerCatalogs() {}
 
     static List<SystemRelation<?>> all() {
-        return List.of(databases(), tablespaces(), settings(), timeZones(), comments());
+        return List.of(
+                databases(), tablespaces(), settings(), timeZones(), abbreviations(), comments());
     }
 
     private static SystemRelation<?> databases() {
@@ -90,11 +94,24 @@ public final class ServerCatalogs {
                         12_008,
                         _ -> ZoneId.getAvailableZoneIds().stream().sorted().map(ZoneId::of))
                 .column("name text", ZoneId::getId)
-                .column("utc_offset interval", ServerCatalogs::offsetOf)
+                .column(
+                        "abbrev text",
+                        zone ->
+                                TextContext.of(zone.getId(), Map.of(), 0)
+                                        .abbreviationAt(Times.now()))
+                .column("utc_offset interval", ServerCatalogs::offsetNow)
                 .column("is_dst bool", zone -> zone.getRules().isDaylightSavings(Instant.now()));
     }
 
-    private static Interval offsetOf(ZoneId zone) {
+    private static SystemRelation<?> abbreviations() {
+        return SystemRelation.of(
+                        "pg_timezone_abbrevs", 12_030, _ -> ZoneAbbreviations.common().stream())
+                .column("abbrev text", ZoneAbbreviations.Common::name)
+                .column("utc_offset interval", common -> offsetNow(common.zone().at(Times.now())))
+                .column("is_dst bool", ZoneAbbreviations.Common::isDaylight);
+    }
+
+    private static Interval offsetNow(ZoneId zone) {
         return new Interval(0, 0, Times.offsetSeconds(Times.now(), zone) * Times.MICROS_PER_SECOND);
     }
 

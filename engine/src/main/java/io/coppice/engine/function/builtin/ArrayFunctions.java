@@ -337,7 +337,8 @@ public final class ArrayFunctions {
                                 element ->
                                         element == null
                                                 ? nullText
-                                                : array.elementType().toText(element, site.zone()))
+                                                : array.elementType()
+                                                        .toText(element, site.textContext()))
                         .collect(Collectors.joining(delimiter));
     }
 

@@ -11,10 +11,9 @@ import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.NumberText;
 import io.coppice.engine.types.Numeric;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.TypeKind;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /// Functions that write values as text for people or for SQL, and read such text back.
 public final class Formatting {
     private static final Pattern SPECIFIER =
-            Pattern.compile("(?s)%(?:(\\d{1,9})\\$)?(-?)(\\d{0,9})(.?)");
+            Pattern.compile("(?s)%(?:(\\d{1,9})\\$)?(-*)(\\*(?:(\\d{1,9})\\$)?|\\d{0,9})(.?)");
     private static final List<String> SIZE_UNITS = List.of("bytes", "kB", "MB", "GB", "TB", "PB");
 
     private Formatting() {}
@@ -36,19 +35,21 @@ public final class Formatting {
     public static @Nullable String timestampToText(CallSite site, long local, Bytes template) {
         return Times.isFiniteTimestamp(local)
                 ? site.<TimeTemplate>memo(1, template, TimeTemplate::of)
-                        .write(TimeTemplate.Moment.of(local, null))
+                        .write(TimeTemplate.Moment.of(local, 0, () -> ""))
                 : null;
     }
 
     @SqlFunction(value = "to_char(timestamptz, text) text", volatility = STABLE)
     public static @Nullable String instantToText(CallSite site, long instant, Bytes template) {
-        return Times.isFiniteTimestamp(instant)
-                ? site.<TimeTemplate>memo(1, template, TimeTemplate::of)
-                        .write(
-                                TimeTemplate.Moment.of(
-                                        Times.toLocal(instant, site.zone()),
-                                        Times.instant(instant).atZone(site.zone())))
-                : null;
+        if (!Times.isFiniteTimestamp(instant)) {
+            return null;
+        }
+        TimeTemplate.Moment moment =
+                TimeTemplate.Moment.of(
+                        Times.toLocal(instant, site.zone()),
+                        Times.offsetSeconds(instant, site.zone()),
+                        () -> site.textContext().abbreviationAt(instant));
+        return site.<TimeTemplate>memo(1, template, TimeTemplate::of).write(moment);
     }
 
     @SqlFunction(value = "to_char(interval, text) text", volatility = STABLE)
@@ -61,19 +62,25 @@ public final class Formatting {
 
     @SqlFunction(value = "to_timestamp(text, text) timestamptz", volatility = STABLE)
     public static long textToInstant(CallSite site, String text, Bytes template) {
-        return new TemplateReader(site.<TimeTemplate>memo(1, template, TimeTemplate::of), text)
+        return TemplateReader.read(
+                        site.<TimeTemplate>memo(1, template, TimeTemplate::of),
+                        text,
+                        site.textContext())
                 .instant(site.zone());
     }
 
     @SqlFunction(value = "to_date(text, text) date", volatility = STABLE)
     public static long textToDate(CallSite site, String text, Bytes template) {
-        return new TemplateReader(site.<TimeTemplate>memo(1, template, TimeTemplate::of), text)
+        return TemplateReader.read(
+                        site.<TimeTemplate>memo(1, template, TimeTemplate::of),
+                        text,
+                        site.textContext())
                 .date();
     }
 
     @SqlFunction(value = "to_char(numeric, text) text", volatility = STABLE)
     public static String numberToText(CallSite site, Numeric number, Bytes template) {
-        return site.<NumberTemplate>memo(1, template, NumberTemplate::new).write(number);
+        return NumberWriter.write(numberTemplate(site, template), number);
     }
 
     @SqlFunction(value = "to_char(int4, text) text", volatility = STABLE)
@@ -82,21 +89,22 @@ public final class Formatting {
         return numberToText(site, Numeric.of(number), template);
     }
 
-    /// A float rounds by its exact binary value, and halves to even.
+    @SqlFunction(value = "to_char(float4, text) text", volatility = STABLE)
     @SqlFunction(value = "to_char(float8, text) text", volatility = STABLE)
     public static String floatToText(CallSite site, double number, Bytes template) {
-        NumberTemplate parsed = site.<NumberTemplate>memo(1, template, NumberTemplate::new);
-        return parsed.write(
-                Double.isFinite(number)
-                        ? Numeric.of(
-                                new BigDecimal(number)
-                                        .setScale(parsed.scale(), RoundingMode.HALF_EVEN))
-                        : Numeric.ofDouble(number, 1));
+        int precision = site.argumentType(0).kind() == TypeKind.FLOAT4 ? 6 : 15;
+        return NumberWriter.write(numberTemplate(site, template), number, precision);
     }
 
     @SqlFunction(value = "to_number(text, text) numeric", volatility = STABLE)
-    public static Numeric textToNumber(CallSite site, String text, Bytes template) {
-        return site.<NumberTemplate>memo(1, template, NumberTemplate::new).read(text);
+    public static @Nullable Numeric textToNumber(CallSite site, String text, Bytes template) {
+        return template.length() == 0
+                ? null
+                : NumberReader.read(numberTemplate(site, template), text);
+    }
+
+    private static NumberTemplate numberTemplate(CallSite site, Bytes template) {
+        return site.memo(1, template, NumberTemplate::of);
     }
 
     @SqlFunction("to_number(text) numeric")
@@ -156,11 +164,10 @@ public final class Formatting {
                 Stream.of(Normalizer.Form.values())
                         .filter(known -> known.name().equalsIgnoreCase(form))
                         .findFirst()
-                        .orElseThrow(() -> unknownForm(form)));
-    }
-
-    private static SqlError unknownForm(String form) {
-        return Errors.invalidArgument("invalid normalization form: %s", form);
+                        .orElseThrow(
+                                () ->
+                                        Errors.invalidArgument(
+                                                "invalid normalization form: %s", form)));
     }
 
     @SqlFunction("quote_ident(text) text")
@@ -197,25 +204,47 @@ public final class Formatting {
                 out.append('%');
                 continue;
             }
-            int index =
-                    specifier.group(1) == null ? next : Integer.parseInt(specifier.group(1)) - 1;
-            next = index + 1;
-            if (index < 0 || index >= values.length) {
-                throw Errors.invalidArgument("too few arguments for format()");
+            long width;
+            if (specifier.group(3).startsWith("*")) {
+                next = position(specifier.group(4), next, values.length);
+                String written = text(site, values, next);
+                width =
+                        written == null
+                                ? 0
+                                : (Long) SqlType.INT4.parse(written, site.textContext());
+            } else {
+                width = Long.parseLong("0" + specifier.group(3));
             }
-            Object value = values[index];
-            String text =
-                    convert(
-                            specifier.group(4),
-                            value == null
-                                    ? null
-                                    : site.argumentType(index + 1).toText(value, site.zone()));
-            long width = Long.parseLong("0" + specifier.group(3));
+            next = position(specifier.group(1), next, values.length);
+            String text = convert(specifier.group(5), text(site, values, next));
             String padding =
-                    " ".repeat(Errors.checkedSize(width - text.codePointCount(0, text.length())));
-            out.append(specifier.group(2).isEmpty() ? padding + text : text + padding);
+                    " "
+                            .repeat(
+                                    Errors.checkedSize(
+                                            Math.abs(width)
+                                                    - text.codePointCount(0, text.length())));
+            out.append(
+                    specifier.group(2).isEmpty() && width >= 0 ? padding + text : text + padding);
         }
         return specifier.appendTail(out).toString();
+    }
+
+    /// Of an argument, counting from one.
+    private static int position(@Nullable String written, int previous, int count) {
+        int position = written == null ? previous + 1 : Integer.parseInt(written);
+        if (position == 0) {
+            throw Errors.invalidArgument(
+                    "format specifies argument 0, but arguments are numbered from 1");
+        }
+        if (position > count) {
+            throw Errors.invalidArgument("too few arguments for format()");
+        }
+        return position;
+    }
+
+    private static @Nullable String text(CallSite site, @Nullable Object[] values, int position) {
+        Object value = values[position - 1];
+        return value == null ? null : site.argumentType(position).toText(value, site.textContext());
     }
 
     private static String convert(String letter, @Nullable String text) {
@@ -224,19 +253,18 @@ public final class Formatting {
             case "L" -> literal(text);
             case "I" ->
                     Keywords.quoteIfNeeded(
-                            Optional.ofNullable(text).orElseThrow(Formatting::nullIdentifier));
-            case "*" -> throw SqlError.unsupported("a width from an argument of format()");
+                            Optional.ofNullable(text)
+                                    .orElseThrow(
+                                            () ->
+                                                    SqlError.of(
+                                                            SqlState.NULL_VALUE_NOT_ALLOWED,
+                                                            "null values cannot be formatted as an SQL identifier")));
+            case "" -> throw Errors.invalidArgument("unterminated format() type specifier");
             default ->
                     throw Errors.invalidArgument(
                                     "unrecognized format() type specifier \"%s\"", letter)
                             .hint("For a single \"%\" use \"%%\".");
         };
-    }
-
-    private static SqlError nullIdentifier() {
-        return SqlError.of(
-                SqlState.NULL_VALUE_NOT_ALLOWED,
-                "null values cannot be formatted as an SQL identifier");
     }
 
     private static String literal(@Nullable String text) {

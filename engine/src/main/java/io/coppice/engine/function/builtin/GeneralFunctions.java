@@ -154,7 +154,7 @@ public final class GeneralFunctions {
                         .filter(GeneralFunctions::isCheckable)
                         .orElseThrow(() -> uncheckable(typeName));
         try {
-            type.parse(text, site.timeContext());
+            type.parse(text, site.textContext());
             return true;
         } catch (SqlError _) {
             return false;

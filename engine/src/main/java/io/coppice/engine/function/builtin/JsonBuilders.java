@@ -9,15 +9,16 @@ import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlAggregate;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.DateStyle;
 import io.coppice.engine.types.DateTimeWriter;
 import io.coppice.engine.types.JsonReader;
 import io.coppice.engine.types.JsonWriter;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlRow;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.TypeKind;
-import java.time.ZoneId;
 import java.util.Collections;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -35,7 +36,7 @@ public final class JsonBuilders {
     @SqlFunction(value = "row_to_json(record) json", volatility = STABLE)
     @SqlFunction(value = "array_to_json(anyarray) json", volatility = STABLE)
     public static Object convert(CallSite site, Object value) {
-        return finish(site, text(site.argumentType(0), value, site.zone()));
+        return finish(site, text(site.argumentType(0), value, site.textContext()));
     }
 
     @SqlFunction("json_build_array() json")
@@ -59,7 +60,7 @@ public final class JsonBuilders {
         return finish(
                 site,
                 IntStream.range(0, values.length)
-                        .mapToObj(i -> text(site.argumentType(i), values[i], site.zone()))
+                        .mapToObj(i -> text(site.argumentType(i), values[i], site.textContext()))
                         .collect(Collectors.joining(", ", "[", "]")));
     }
 
@@ -131,7 +132,10 @@ public final class JsonBuilders {
                         "[",
                         "]");
         return new Joining(
-                site, joiner, keepsNulls, row -> text(site.argumentType(0), row[0], site.zone()));
+                site,
+                joiner,
+                keepsNulls,
+                row -> text(site.argumentType(0), row[0], site.textContext()));
     }
 
     @SqlAggregate(value = "json_object_agg(any, any) json", strict = false)
@@ -153,7 +157,7 @@ public final class JsonBuilders {
     public static String arrayWithoutNulls(CallSite site, @Nullable Object[] values) {
         return IntStream.range(0, values.length)
                 .filter(i -> values[i] != null)
-                .mapToObj(i -> text(site.argumentType(i), values[i], site.zone()))
+                .mapToObj(i -> text(site.argumentType(i), values[i], site.textContext()))
                 .collect(Collectors.joining(", ", "[", "]"));
     }
 
@@ -214,49 +218,52 @@ public final class JsonBuilders {
                 .contains(site.argumentType(keyIndex).kind())) {
             throw Errors.invalidArgument("key value must be scalar, not array, composite, or json");
         }
-        String key = text(site.argumentType(keyIndex), values[keyIndex], site.zone());
+        String key = text(site.argumentType(keyIndex), values[keyIndex], site.textContext());
         return (key.startsWith("\"") ? key : JsonWriter.quote(key))
                 + " : "
-                + text(site.argumentType(keyIndex + 1), values[keyIndex + 1], site.zone());
+                + text(site.argumentType(keyIndex + 1), values[keyIndex + 1], site.textContext());
     }
 
-    private static String text(SqlType type, @Nullable Object value, ZoneId zone) {
+    private static String text(SqlType type, @Nullable Object value, TextContext context) {
         if (value == null) {
             return "null";
         }
         return switch (type.kind()) {
             case BOOL, JSON, JSONB -> value.toString();
             case INT2, INT4, INT8, FLOAT4, FLOAT8, NUMERIC -> {
-                String number = type.toText(value, zone);
+                String number = type.toText(value, context);
                 yield Character.isDigit(number.charAt(number.length() - 1))
                         ? number
                         : JsonWriter.quote(number);
             }
+            case DATE -> JsonWriter.quote(DateTimeWriter.date((Long) value, DateStyle.INITIAL));
             case TIMESTAMP -> JsonWriter.quote(DateTimeWriter.dateTime((Long) value, 'T', ""));
             case TIMESTAMPTZ -> {
                 String offset =
-                        DateTimeWriter.offset(Times.offsetSeconds((Long) value, zone), true);
+                        DateTimeWriter.offset(
+                                Times.offsetSeconds((Long) value, context.zone()), true);
                 yield JsonWriter.quote(
-                        DateTimeWriter.dateTime(Times.toLocal((Long) value, zone), 'T', offset));
+                        DateTimeWriter.dateTime(
+                                Times.toLocal((Long) value, context.zone()), 'T', offset));
             }
             case ARRAY ->
                     ((SqlArray) value)
                             .fold(
-                                    element -> text(type.elementType(), element, zone),
+                                    element -> text(type.elementType(), element, context),
                                     parts -> "[" + String.join(",", parts) + "]");
             case RECORD -> {
                 SqlRow row = (SqlRow) value;
                 yield IntStream.range(0, row.names().size())
-                        .mapToObj(i -> fieldText(i, zone, row))
+                        .mapToObj(i -> fieldText(i, context, row))
                         .collect(Collectors.joining(",", "{", "}"));
             }
-            default -> JsonWriter.quote(type.toText(value, zone));
+            default -> JsonWriter.quote(type.toText(value, context));
         };
     }
 
-    private static String fieldText(int i, ZoneId zone, SqlRow row) {
+    private static String fieldText(int i, TextContext context, SqlRow row) {
         return JsonWriter.quote(row.names().get(i))
                 + ":"
-                + text(row.types().get(i), row.values().get(i), zone);
+                + text(row.types().get(i), row.values().get(i), context);
     }
 }

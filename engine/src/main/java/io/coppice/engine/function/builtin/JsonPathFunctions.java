@@ -158,7 +158,7 @@ public final class JsonPathFunctions {
                         form.equals("unquoted") && item instanceof Jsonb.JsonString(var text)
                                 ? text
                                 : Bytes.of(item.toString()),
-                        site.timeContext());
+                        site.textContext());
     }
 
     /// IS JSON.

@@ -9,8 +9,8 @@ import io.coppice.engine.types.NumberText;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TextFormat;
-import io.coppice.engine.types.TimeContext;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.NavigableMap;
@@ -95,7 +95,7 @@ final class JsonPathMethods {
         String text = String.valueOf(given == null ? item.asText() : given);
         Object read;
         try {
-            read = type.parse(text, TimeContext.UTC);
+            read = type.parse(text, TextContext.UTC);
         } catch (SqlError _) {
             throw invalid(method, text, type);
         }

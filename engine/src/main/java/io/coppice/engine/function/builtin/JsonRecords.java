@@ -57,7 +57,7 @@ public final class JsonRecords {
         boolean json = type.kind() == TypeKind.JSON || type.kind() == TypeKind.JSONB;
         return type.parse(
                 json ? Bytes.of(value.toString()) : requireNonNull(value.asText()),
-                site.timeContext());
+                site.textContext());
     }
 
     /// The first elements decide the dimensions, and all others must agree.

@@ -1,154 +1,164 @@
 package io.coppice.engine.function.builtin;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
-import io.coppice.engine.types.NumberText;
-import io.coppice.engine.types.Numeric;
-import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// A template of `to_char` and `to_number` for numbers, such as `FM9,990.00`.
-final class NumberTemplate {
+///
+/// @param tokens without `FM`
+/// @param bare whether `FM` takes the padding away
+/// @param whole the `9`s and `0`s before the point, those after `V` included
+/// @param shift how many of them follow `V`, which multiplies by ten for each
+record NumberTemplate(List<Token> tokens, boolean bare, String whole, String fraction, int shift) {
+    enum Code {
+        DIGIT,
+        POINT,
+        COMMA,
+        S,
+        SG,
+        MI,
+        PL,
+        PR,
+        L,
+        V,
+        TH,
+        RN,
+        EEEE,
+        TEXT
+    }
+
+    record Token(Code code, String text) {}
+
     private static final Pattern TOKEN =
-            Pattern.compile("(?is)\"[^\"]*+\"?|FM|MI|PL|SG|PR|TH|RN|EEEE|.");
+            Pattern.compile(
+                    "(?s)\"((?:\\\\.|[^\"])*+)\"?|\\\\(\")|([90.,DGSLVBCdgslvbc](?<![Ss](?=[GgPp]))|FM|MI|PL|SG|SP|PR|TH|RN|EEEE|fm|mi|pl|sg|sp|pr|th|rn|eeee)|(.)");
 
-    /// Codes in upper case, with D and G as the point and the comma; other text as it was written.
-    private final List<String> tokens = new ArrayList<>();
-
-    private final boolean bare;
-    private final String whole;
-    private final String fraction;
-
-    NumberTemplate(Bytes template) {
-        TOKEN.matcher(template.toString())
-                .results()
-                .forEach(token -> tokens.add(normalized(token.group())));
-        bare = tokens.removeIf("FM"::equals);
-        String[] sides =
-                (tokens.stream()
-                                        .filter(token -> token.matches("[90.]"))
-                                        .collect(Collectors.joining())
-                                + ".")
-                        .split("\\.", -1);
-        if (sides.length > 3) {
-            throw SqlError.of(SqlState.SYNTAX_ERROR, "multiple decimal points");
+    static NumberTemplate of(Bytes template) {
+        List<Token> tokens = new ArrayList<>();
+        boolean bare = false;
+        for (MatchResult found : TOKEN.matcher(template.toString()).results().toList()) {
+            if (found.group(3) == null) {
+                String text =
+                        found.group(1) != null
+                                ? found.group(1).replaceAll("(?s)\\\\(.)", "$1")
+                                : found.group();
+                tokens.add(new Token(Code.TEXT, found.group(2) != null ? "\"" : text));
+                continue;
+            }
+            String name = found.group().toUpperCase(Locale.ROOT);
+            bare |= name.equals("FM");
+            switch (name) {
+                case "FM", "B", "C", "SP" -> {}
+                case "9", "0" -> add(tokens, new Token(Code.DIGIT, name));
+                case ".", "D" -> add(tokens, new Token(Code.POINT, name));
+                case ",", "G" -> add(tokens, new Token(Code.COMMA, name));
+                default -> add(tokens, new Token(Code.valueOf(name), found.group()));
+            }
         }
-        whole = sides[0];
-        fraction = sides[1];
+        String fraction = digitsAfter(Code.POINT, tokens);
+        String all = digits(tokens);
+        NumberTemplate parsed =
+                new NumberTemplate(
+                        tokens,
+                        bare,
+                        all.substring(0, all.length() - fraction.length()),
+                        fraction,
+                        digitsAfter(Code.V, tokens).length());
+        if (parsed.has(Code.RN)
+                && Lists.any(
+                        tokens,
+                        token ->
+                                token.text().equals("0")
+                                        || !EnumSet.of(
+                                                        Code.RN,
+                                                        Code.TEXT,
+                                                        Code.DIGIT,
+                                                        Code.COMMA,
+                                                        Code.L,
+                                                        Code.TH)
+                                                .contains(token.code()))) {
+            throw invalid("\"RN\" is incompatible with other formats");
+        }
+        if (parsed.has(Code.EEEE)
+                && (bare || parsed.has(Code.S, Code.SG, Code.MI, Code.PL, Code.PR, Code.V))) {
+            throw invalid("\"EEEE\" is incompatible with other formats");
+        }
+        return parsed;
+    }
+
+    private static void add(List<Token> tokens, Token token) {
+        Code code = token.code();
+        for (Token earlier : tokens) {
+            String conflict = conflict(earlier.code(), code);
+            if (conflict != null) {
+                throw invalid(code == Code.DIGIT ? conflict.replace("9", token.text()) : conflict);
+            }
+        }
+        tokens.add(token);
+    }
+
+    private static @Nullable String conflict(Code first, Code second) {
+        Set<Code> both = EnumSet.of(first, second);
+        boolean hasOtherSign =
+                both.contains(Code.MI) || both.contains(Code.PL) || both.contains(Code.SG);
+        if (first == second && EnumSet.of(Code.POINT, Code.S, Code.RN, Code.EEEE).contains(first)) {
+            return first == Code.POINT
+                    ? "multiple decimal points"
+                    : "cannot use \"" + first + "\" twice";
+        } else if (first == Code.EEEE) {
+            return "\"EEEE\" must be the last pattern used";
+        } else if (first == Code.PR && second == Code.DIGIT) {
+            return "\"9\" must be ahead of \"PR\"";
+        } else if (both.equals(EnumSet.of(Code.V, Code.POINT))) {
+            return "cannot use \"V\" and decimal point together";
+        } else if (second == Code.PR && (hasOtherSign || first == Code.S)) {
+            return "cannot use \"PR\" and \"S\"/\"PL\"/\"MI\"/\"SG\" together";
+        } else if (second == Code.S && (hasOtherSign || first == Code.PR)) {
+            return "cannot use \"S\" and \"PL\"/\"MI\"/\"SG\"/\"PR\" together";
+        }
+        return first == Code.S && hasOtherSign
+                ? "cannot use \"S\" and \"" + second + "\" together"
+                : null;
+    }
+
+    private static String digitsAfter(Code mark, List<Token> tokens) {
+        return digits(tokens.stream().dropWhile(token -> token.code() != mark).toList());
+    }
+
+    private static String digits(List<Token> tokens) {
+        return tokens.stream()
+                .filter(token -> token.code() == Code.DIGIT)
+                .map(Token::text)
+                .collect(Collectors.joining());
     }
 
     int scale() {
         return fraction.length();
     }
 
-    String write(Numeric number) {
-        Numeric rounded = number.round(scale(), RoundingMode.HALF_UP);
-        boolean negative = rounded.signum() < 0;
-        String digits = digits(rounded);
-        String sign = sign(negative);
-        StringBuilder out = new StringBuilder();
-        boolean started = false;
-        int next = 0;
-        for (String token : tokens) {
-            switch (token) {
-                case "9", "0", "." -> {
-                    char digit = token.equals(".") ? '.' : digits.charAt(next++);
-                    out.append(started || digit == ' ' ? "" : sign)
-                            .append(digit == ' ' ? blank() : Character.toString(digit));
-                    started |= digit != ' ';
-                }
-                case "," -> out.append(started ? "," : blank());
-                case "S" -> out.append(!started ? "" : negative ? "-" : "+");
-                case "SG" -> out.append(negative ? "-" : "+");
-                case "MI" -> out.append(negative ? "-" : blank());
-                case "PL" -> out.append(negative ? blank() : "+");
-                case "PR" -> out.append(negative ? ">" : blank());
-                case "L" -> out.append(' ');
-                case "TH", "th" ->
-                        out.append(
-                                negative || scale() > 0 || !rounded.fitsLong()
-                                        ? ""
-                                        : TimeTemplate.ordinal(rounded.unscaledLong(), token));
-                default -> out.append(token.replace("\"", ""));
-            }
-        }
-        return out.toString();
+    boolean has(Code... codes) {
+        return Lists.any(tokens, token -> Arrays.asList(codes).contains(token.code()));
     }
 
-    /// Takes as many digits as the template has room for, and passes over whatever is no part of a number.
-    Numeric read(String text) {
-        String[] sides = (text.replaceAll("[^\\d.]", "") + ".").split("\\.", -1);
-        String kept =
-                sides[0].substring(0, Math.min(sides[0].length(), whole.length()))
-                        + "."
-                        + sides[1].substring(0, Math.min(sides[1].length(), scale()));
-        return NumberText.parseNumeric(
-                Bytes.of(
-                        kept.equals(".")
-                                ? " "
-                                : (text.contains("-") || text.contains("<") ? "-" : "") + kept));
+    /// The same with only so many decimals, for a float that has no more.
+    NumberTemplate withScale(int scale) {
+        return new NumberTemplate(
+                tokens, bare, whole, fraction.substring(0, Math.min(scale, scale())), shift);
     }
 
-    /// One character for each digit of the template: a blank where none is shown, or `#` if there is no room.
-    private String digits(Numeric number) {
-        if (number.isNaN()) {
-            throw SqlError.unsupported("to_char of NaN");
-        }
-        String all =
-                number.isFinite() ? number.toBigDecimal().abs().unscaledValue().toString() : "";
-        int room = whole.length() + scale();
-        if (all.isEmpty() || all.length() > room) {
-            return "#".repeat(room);
-        }
-        char[] digits = ("0".repeat(room - all.length()) + all).toCharArray();
-        int firstShown =
-                whole.contains("0")
-                        ? whole.indexOf('0')
-                        : scale() == 0 ? whole.length() - 1 : whole.length();
-        int end = room;
-        while (bare
-                && end > whole.length() + fraction.lastIndexOf('0') + 1
-                && digits[end - 1] == '0') {
-            digits[--end] = ' ';
-        }
-        // A zero with no decimals left to show keeps its last whole digit.
-        for (int i = 0; i < Math.min(firstShown, end - 1) && digits[i] == '0'; i++) {
-            digits[i] = ' ';
-        }
-        return new String(digits);
-    }
-
-    /// What goes right before the first digit.
-    private String sign(boolean negative) {
-        int signPlace = tokens.indexOf("S");
-        if (signPlace >= 0) {
-            return tokens.subList(0, signPlace).stream().anyMatch(token -> token.matches("[90]"))
-                    ? ""
-                    : negative ? "-" : "+";
-        }
-        return tokens.contains("MI") || tokens.contains("SG")
-                ? ""
-                : !negative ? blank() : tokens.contains("PR") ? "<" : "-";
-    }
-
-    private String blank() {
-        return bare ? "" : " ";
-    }
-
-    private static String normalized(String token) {
-        String upper = token.toUpperCase(Locale.ROOT);
-        return switch (upper) {
-            case "D" -> ".";
-            case "G" -> ",";
-            case "FM", "MI", "PL", "SG", "PR", "S", "L" -> upper;
-            case "TH" -> token.equals("TH") ? token : "th";
-            case "RN", "EEEE", "V" -> throw SqlError.unsupported("the template code \"%s\"", token);
-            default -> token;
-        };
+    private static SqlError invalid(String message) {
+        return SqlError.of(SqlState.SYNTAX_ERROR, "%s", message);
     }
 }

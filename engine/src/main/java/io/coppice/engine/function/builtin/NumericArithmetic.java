@@ -174,7 +174,8 @@ public final class NumericArithmetic {
 
     @SqlFunction("log(numeric, numeric) numeric")
     public static Numeric log(Numeric base, Numeric a) {
-        if (!isLoggable(base) || !isLoggable(a)) {
+        boolean hasFiniteBase = isLoggable(base);
+        if (!isLoggable(a) || !hasFiniteBase) {
             return Numeric.ofDouble(Math.log(a.toDouble()) / Math.log(base.toDouble()), 1);
         }
         if (base.equals(Numeric.ONE)) {

@@ -5,7 +5,6 @@ import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.Numeric;
-import io.coppice.engine.types.TimeZones;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Iterator;
@@ -79,8 +78,8 @@ public final class Series {
 
     @SqlFunction("generate_series(timestamptz, timestamptz, interval, text) setof timestamptz")
     public static PrimitiveIterator.OfLong instantsInZone(
-            long start, long stop, Interval step, String zone) {
-        return times(start, stop, step, TimeZones.named(zone));
+            CallSite site, long start, long stop, Interval step, String zone) {
+        return times(start, stop, step, site.zoneNamed(zone).at(start));
     }
 
     private static PrimitiveIterator.OfLong times(

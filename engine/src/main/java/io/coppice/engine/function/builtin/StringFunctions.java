@@ -319,7 +319,7 @@ public final class StringFunctions {
         return switch (type.kind()) {
             case BOOL -> Bytes.of(value.toString());
             case BPCHAR -> ((Bytes) value).withoutTrailingSpaces();
-            default -> type.format(value, site.zone());
+            default -> type.format(value, site.textContext());
         };
     }
 
@@ -329,7 +329,7 @@ public final class StringFunctions {
         for (int i = 0; i < values.length; i++) {
             Object value = values[i];
             if (value != null) {
-                joined.add(site.argumentType(firstArgument + i).toText(value, site.zone()));
+                joined.add(site.argumentType(firstArgument + i).toText(value, site.textContext()));
             }
         }
         return joined.toString();

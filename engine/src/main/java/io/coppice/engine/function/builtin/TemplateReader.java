@@ -3,236 +3,269 @@ package io.coppice.engine.function.builtin;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.builtin.TimeTemplate.Code;
-import io.coppice.engine.types.Times;
-import java.time.DateTimeException;
+import io.coppice.engine.function.builtin.TimeTemplate.Part;
+import io.coppice.engine.types.NamedZone;
+import io.coppice.engine.types.Numeric;
+import io.coppice.engine.types.TextContext;
+import io.coppice.engine.types.ZoneAbbreviations;
 import java.time.DayOfWeek;
-import java.time.LocalDate;
 import java.time.Month;
-import java.time.ZoneId;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /// Reads one text by a [TimeTemplate], as leniently as PostgreSQL: blanks are skipped, any separator
-/// stands for any other, and the text may end early.
+/// stands for any other, and the text may end early. After `FX`, each character of the template takes one.
 final class TemplateReader {
-    private static final Pattern OFFSET = Pattern.compile("([+-]?)(\\d{1,2})(?::(\\d\\d))?");
+    private static final Pattern INTEGER = Pattern.compile("[+-]?\\d+");
+    private static final Pattern GROUPED_YEAR = Pattern.compile("([+-]?\\d{1,6}),(\\d{1,3})");
+    private static final int LONGEST_ABBREVIATION = 10;
     private static final List<String> MONTHS = Stream.of(Month.values()).map(Month::name).toList();
     private static final List<String> DAYS =
-            Stream.of(DayOfWeek.values()).map(DayOfWeek::name).toList();
+            Stream.of(DayOfWeek.values()).map(day -> day.minus(1).name()).toList();
 
     private final String text;
-    private final Map<Code, Integer> fields = new EnumMap<>(Code.class);
+    private final TextContext context;
+    private final TemplateFields fields;
     private int position;
-    private int offsetSign = 1;
+    private boolean exact;
 
-    TemplateReader(TimeTemplate template, String text) {
+    /// How many more blanks and separators the text has had than the template, since the last code.
+    private int surplus;
+
+    private TemplateReader(String text, TextContext context) {
         this.text = text;
-        List<TimeTemplate.Part> parts = template.parts();
-        for (int i = 0; i < parts.size() && !text.substring(position).isBlank(); i++) {
-            TimeTemplate.Part part = parts.get(i);
-            Code next = i + 1 < parts.size() ? parts.get(i + 1).code() : null;
-            if (part.code() == null) {
-                skip(part.text(), next == Code.TZH || next == Code.OF);
+        this.context = context;
+        fields = new TemplateFields(text);
+    }
+
+    static TemplateFields read(TimeTemplate template, String text, TextContext context) {
+        TemplateReader reader = new TemplateReader(text, context);
+        List<Part> parts = template.parts();
+        for (int i = 0; i < parts.size() && reader.position < text.length(); i++) {
+            Part part = parts.get(i);
+            Code code = part.code();
+            reader.exact |= code == Code.FX;
+            if (code != null || i == 0) {
+                reader.skipSpareBlanks();
+            }
+            if (code == null) {
+                reader.skip(part);
             } else {
-                skipBlanks();
-                read(part.code(), part, next != null && next.width > 0 && !part.bare());
-                position = Math.min(text.length(), position + part.ordinal().length());
+                boolean crowded = i + 1 < parts.size() && parts.get(i + 1).startsWithDigit();
+                reader.read(code, part, crowded && !part.bare() && part.ordinal().isEmpty());
+                reader.position =
+                        Math.min(text.length(), reader.position + part.ordinal().length());
+                reader.surplus = 0;
+                reader.skipSpareBlanks();
             }
         }
-    }
-
-    long date() {
-        if (fields.containsKey(Code.J)) {
-            return Times.checkDate(get(Code.J, 0) - TimeParts.JULIAN_DAY_OF_EPOCH);
-        }
-        if (fields.containsKey(Code.WW)) {
-            fields.put(Code.DDD, Math.min(get(Code.WW, 1), 99) * 7 - 6);
-        }
-        int year = fields.getOrDefault(Code.YYYY, 0);
-        try {
-            if (Stream.of(Code.IYYY, Code.IW, Code.ID).anyMatch(fields::containsKey)) {
-                return isoWeekDate();
-            }
-            LocalDate first = LocalDate.of(get(Code.BC, 0) == 1 ? 1 - year : year, 1, 1);
-            LocalDate day =
-                    fields.containsKey(Code.DDD)
-                            ? first.withDayOfYear(get(Code.DDD, 1))
-                            : first.withMonth(Math.max(1, get(Code.MM, 1)))
-                                    .withDayOfMonth(Math.max(1, get(Code.DD, 1)));
-            return Times.checkDate(Times.date(day));
-        } catch (DateTimeException _) {
-            throw outOfRange();
-        }
-    }
-
-    /// The first ISO week is the one with the fourth of January.
-    private long isoWeekDate() {
-        if (Stream.of(Code.YYYY, Code.MM, Code.DD, Code.DDD).anyMatch(fields::containsKey)) {
-            throw SqlError.of(
-                            SqlState.INVALID_DATETIME_FORMAT,
-                            "invalid combination of date conventions")
-                    .hint(
-                            "Do not mix Gregorian and ISO week date conventions in a formatting template.");
-        }
-        if (!fields.containsKey(Code.IW)) {
-            return Times.checkDate(Times.date(LocalDate.of(get(Code.IYYY, 0), 1, 1)));
-        }
-        return Times.checkDate(
-                Times.date(LocalDate.of(get(Code.IYYY, 0), 1, 4).with(DayOfWeek.MONDAY))
-                        + 7L * (get(Code.IW, 1) - 1)
-                        + get(Code.ID, 1)
-                        - 1);
-    }
-
-    long instant(ZoneId zone) {
-        int clockHour = get(Code.HH12, 12);
-        if (clockHour < 1 || clockHour > 12) {
-            throw SqlError.of(
-                    SqlState.INVALID_DATETIME_FORMAT,
-                    "hour \"%d\" is invalid for the 12-hour clock",
-                    clockHour);
-        }
-        long hour = get(Code.HH24, clockHour % 12 + 12 * get(Code.PM, 0));
-        if (hour > 23 || get(Code.MI, 0) > 59 || get(Code.SS, 0) > 59) {
-            throw outOfRange();
-        }
-        long local =
-                Times.timestamp(
-                        date(),
-                        ((hour * 60 + get(Code.MI, 0)) * 60 + get(Code.SS, 0) + get(Code.SSSS, 0))
-                                        * Times.MICROS_PER_SECOND
-                                + get(Code.US, 0));
-        return fields.containsKey(Code.TZH)
-                ? local
-                        - offsetSign
-                                * (get(Code.TZH, 0) * 60L + get(Code.TZM, 0))
-                                * Times.MICROS_PER_MINUTE
-                : Times.toInstant(local, zone);
+        return reader.fields;
     }
 
     /// @param crowded whether digits of the next code follow without a separator
-    private void read(Code code, TimeTemplate.Part part, boolean crowded) {
+    private void read(Code code, Part part, boolean crowded) {
+        fields.noteCalendar(code);
+        boolean dotted = part.text().contains(".");
         switch (code) {
-            case MONTH, MON -> fields.put(Code.MM, 1 + oneOf(MONTHS, code == Code.MON, part));
-            case DAY, DY -> oneOf(DAYS, code == Code.DY, part);
-            case AM, PM -> {
-                List<String> words =
-                        part.text().contains(".") ? List.of("A.M.", "P.M.") : List.of("AM", "PM");
-                fields.put(Code.PM, oneOf(words, false, part));
+            case FX -> {}
+            case MONTH, MON -> fields.set(Code.MM, 1 + oneOf(MONTHS, code == Code.MON, part), part);
+            case RM -> fields.set(Code.MM, 1 + oneOf(TimeTemplate.ROMAN_MONTHS, false, part), part);
+            case DAY, DY -> fields.set(Code.D, 1 + oneOf(DAYS, code == Code.DY, part), part);
+            case ID -> {
+                int day = integer(code.width, part, crowded);
+                fields.set(Code.D, day >= 7 ? 1 : day + 1, part);
             }
-            case AD, BC -> {
-                List<String> words =
-                        part.text().contains(".") ? List.of("A.D.", "B.C.") : List.of("AD", "BC");
-                fields.put(Code.BC, oneOf(words, false, part));
+            case AM, PM ->
+                    fields.set(
+                            Code.PM,
+                            oneOf(
+                                    dotted ? List.of("A.M.", "P.M.") : List.of("AM", "PM"),
+                                    false,
+                                    part),
+                            part);
+            case AD, BC ->
+                    fields.set(
+                            Code.BC,
+                            oneOf(
+                                    dotted ? List.of("A.D.", "B.C.") : List.of("AD", "BC"),
+                                    false,
+                                    part),
+                            part);
+            case TZ -> readZone(part, crowded);
+            case OF -> readOffset(part, crowded);
+            case TZH -> readOffsetHours(part, crowded);
+            case Y_YYY -> readGroupedYear(part);
+            case YYYY, IYYY, YYY, IYY, YY, IY, Y, I -> {
+                int start = position;
+                int year = integer(code.width, part, crowded);
+                fields.setYear(
+                        code.width < 4 && position - start < 4 ? nearestYear(year) : year,
+                        code.width,
+                        part);
             }
-            case TZH, OF -> readOffset(code == Code.OF, part);
-            case YYY, YY, Y -> {
-                String digits = digits(code, part, crowded);
-                int year = Integer.parseInt(digits);
-                fields.put(Code.YYYY, digits.length() >= 4 ? year : year + centuryOf(year));
+            case MS, US, FF1, FF2, FF3, FF4, FF5, FF6 -> {
+                int start = position;
+                int digits = integer(code.width, part, crowded);
+                int missing = Math.max(0, (code == Code.MS ? 3 : 6) - (position - start));
+                fields.setFraction(code, digits * (int) Numeric.powerOfTen(missing), part);
             }
-            case MS, US, FF1, FF2, FF3, FF4, FF5, FF6 ->
-                    fields.merge(
-                            Code.US,
-                            Integer.valueOf(
-                                    (digits(code, part, crowded) + "00000").substring(0, 6)),
-                            Integer::sum);
-            case HH, HH12 -> fields.put(Code.HH12, Integer.valueOf(digits(code, part, crowded)));
-            case SSSS, SSSSS -> fields.put(Code.SSSS, Integer.valueOf(digits(code, part, crowded)));
-            case HH24, MI, SS, YYYY, MM, DDD, DD, D, Q, TZM ->
-                    fields.put(code, Integer.valueOf(digits(code, part, crowded)));
-            case IYYY, IW, ID, WW, J ->
-                    fields.put(code, Integer.valueOf(digits(code, part, crowded)));
-            case Y_YYY, IYY, IY, I, IDDD, W, CC, RM, TZ ->
-                    throw SqlError.unsupported("reading the template code \"%s\"", part.text());
+            case HH, HH12, HH24 -> fields.set(Code.HH24, integer(code.width, part, crowded), part);
+            case SSSS, SSSSS ->
+                    fields.set(Code.SSSS, integer(part.text().length(), part, crowded), part);
+            case DDD, IDDD -> fields.set(Code.DDD, integer(code.width, part, crowded), part);
+            case WW, IW -> fields.set(Code.WW, integer(code.width, part, crowded), part);
+            case Q -> integer(code.width, part, crowded);
+            case MI, SS, MM, DD, D, W, CC, J, TZM ->
+                    fields.set(code, integer(code.width, part, crowded), part);
         }
     }
 
-    private static int centuryOf(int year) {
-        return year < 70 ? 2000 : year < 100 ? 1900 : year < 520 ? 2000 : 1000;
+    /// The one that is nearest to 2020.
+    private static int nearestYear(int lastDigits) {
+        if (lastDigits < 100) {
+            return lastDigits + (lastDigits < 70 ? 2000 : 1900);
+        }
+        return lastDigits + (lastDigits < 520 ? 2000 : 1000);
     }
 
-    private void readOffset(boolean withMinutes, TimeTemplate.Part part) {
-        Matcher offset = OFFSET.matcher(text).region(position, text.length());
-        if (!offset.lookingAt()) {
-            throw invalid(part, 2);
+    private void readGroupedYear(Part part) {
+        Matcher year = GROUPED_YEAR.matcher(text).region(position, text.length());
+        if (!year.lookingAt()) {
+            throw invalid(part, text.length());
         }
-        offsetSign = offset.group(1).equals("-") ? -1 : 1;
-        fields.put(Code.TZH, Integer.valueOf(offset.group(2)));
-        if (withMinutes && offset.group(3) != null) {
-            fields.put(Code.TZM, Integer.valueOf(offset.group(3)));
-        }
-        position = withMinutes ? offset.end() : offset.end(2);
+        fields.setYear(
+                Integer.parseInt(year.group(1)) * 1000 + Integer.parseInt(year.group(2)), 4, part);
+        position = year.end();
     }
 
-    private String digits(Code code, TimeTemplate.Part part, boolean crowded) {
-        int start = position;
-        int end = start;
-        while (end < text.length()
-                && end - start < (crowded ? code.width : 9)
-                && text.charAt(end) >= '0'
-                && text.charAt(end) <= '9') {
-            end++;
+    private void readZone(Part part, boolean crowded) {
+        int letters = 0;
+        while (letters < LONGEST_ABBREVIATION && Character.isLetter(peek(letters))) {
+            letters++;
         }
-        if (end == start) {
-            throw invalid(part, code.width).detail("Value must be an integer.");
+        if (letters == 0) {
+            readOffset(part, crowded);
+            return;
         }
-        position = end;
-        return text.substring(start, end);
+        for (; letters > 0; letters--) {
+            NamedZone zone =
+                    ZoneAbbreviations.find(
+                            text.substring(position, position + letters), context.zoneName());
+            if (zone != null) {
+                fields.setZone(zone);
+                position += letters;
+                return;
+            }
+        }
+        throw invalid(part, text.length()).detail("Time zone abbreviation is not recognized.");
     }
 
-    private int oneOf(List<String> words, boolean abbreviated, TimeTemplate.Part part) {
+    private void readOffset(Part part, boolean crowded) {
+        readOffsetHours(part, crowded);
+        if (peek(0) == ':') {
+            position++;
+            fields.set(Code.TZM, integer(2, part, crowded), part);
+        }
+    }
+
+    /// The sign may have been taken for a separator.
+    private void readOffsetHours(Part part, boolean crowded) {
+        boolean signed = "+- ".indexOf(peek(0)) >= 0;
+        position += signed ? 1 : 0;
+        fields.setOffsetNegative((signed || surplus > 0) && peek(-1) == '-');
+        fields.set(Code.TZH, integer(2, part, crowded), part);
+    }
+
+    private int integer(int width, Part part, boolean crowded) {
+        skipBlanks();
+        int left = text.length() - position;
+        if (crowded && left < width) {
+            throw SqlError.of(
+                            SqlState.INVALID_DATETIME_FORMAT,
+                            "source string too short for \"%s\" formatting field",
+                            part.text())
+                    .detail("Field requires %d characters, but only %d remain.", width, left);
+        }
+        Matcher digits =
+                INTEGER.matcher(text).region(position, position + (crowded ? width : left));
+        if (!digits.lookingAt()) {
+            throw invalid(part, width).detail("Value must be an integer.");
+        }
+        if (crowded && digits.group().length() < width) {
+            throw invalid(part, width)
+                    .detail(
+                            "Field requires %d characters, but only %d could be parsed.",
+                            width, digits.group().length());
+        }
+        position = digits.end();
+        try {
+            return Integer.parseInt(digits.group());
+        } catch (NumberFormatException _) {
+            throw SqlError.of(
+                    SqlState.DATETIME_FIELD_OVERFLOW,
+                    "value for \"%s\" in source string is out of range",
+                    part.text());
+        }
+    }
+
+    /// The index of the longest that comes next.
+    private int oneOf(List<String> words, boolean abbreviated, Part part) {
+        int found = -1;
+        int longest = 0;
         for (int i = 0; i < words.size(); i++) {
             int length = abbreviated ? 3 : words.get(i).length();
-            if (text.regionMatches(true, position, words.get(i), 0, length)) {
-                position += length;
-                return i;
+            if (length > longest && text.regionMatches(true, position, words.get(i), 0, length)) {
+                found = i;
+                longest = length;
             }
         }
-        throw invalid(part, text.substring(position).replaceFirst("(?s)\\s.*", "").length())
-                .detail("The given value did not match any of the allowed values for this field.");
+        if (found < 0) {
+            throw invalid(part, text.substring(position).replaceFirst("(?s)\\s.*", "").length())
+                    .detail(
+                            "The given value did not match any of the allowed values for this field.");
+        }
+        position += longest;
+        return found;
     }
 
-    /// @param beforeSign whether a sign in the text belongs to the next code
-    private void skip(String literal, boolean beforeSign) {
-        for (int i = 0; i < literal.length(); i++) {
-            char expected = literal.charAt(i);
-            boolean more =
-                    position < text.length()
-                            && !(beforeSign && "+-".indexOf(text.charAt(position)) >= 0);
-            position +=
-                    more
-                                    && (Character.isLetterOrDigit(expected)
-                                            || !Character.isLetterOrDigit(text.charAt(position)))
-                            ? 1
-                            : 0;
+    private void skip(Part literal) {
+        if (position == text.length()) {
+            return;
+        }
+        if (!exact && literal.isSeparator()) {
+            boolean present = TimeTemplate.isSeparator(peek(0));
+            position += present ? 1 : 0;
+            surplus -= present ? 0 : 1;
+        } else if (!exact && surplus > 0) {
+            surplus--;
+        } else {
+            position = text.offsetByCodePoints(position, 1);
         }
     }
 
-    private void skipBlanks() {
-        position = text.length() - text.substring(position).stripLeading().length();
+    private void skipSpareBlanks() {
+        surplus += exact ? 0 : skipBlanks();
     }
 
-    private int get(Code code, int fallback) {
-        return fields.getOrDefault(code, fallback);
+    private int skipBlanks() {
+        int start = position;
+        while (Character.isWhitespace(peek(0))) {
+            position++;
+        }
+        return position - start;
     }
 
-    private SqlError invalid(TimeTemplate.Part part, int length) {
+    private char peek(int ahead) {
+        return position + ahead < text.length() ? text.charAt(position + ahead) : 0;
+    }
+
+    private SqlError invalid(Part part, int length) {
         return SqlError.of(
                 SqlState.INVALID_DATETIME_FORMAT,
                 "invalid value \"%s\" for \"%s\"",
                 text.substring(position, Math.min(text.length(), position + length)),
                 part.text());
-    }
-
-    private SqlError outOfRange() {
-        return SqlError.of(
-                SqlState.DATETIME_FIELD_OVERFLOW,
-                "date/time field value out of range: \"%s\"",
-                text);
     }
 }

@@ -8,7 +8,6 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Interval;
-import io.coppice.engine.types.TimeZones;
 import io.coppice.engine.types.Times;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -101,13 +100,13 @@ public final class TimeArithmetic {
     }
 
     @SqlFunction("date_add(timestamptz, interval, text) timestamptz")
-    public static long addInZone(long instant, Interval span, String zone) {
-        return add(instant, span, TimeZones.named(zone));
+    public static long addInZone(CallSite site, long instant, Interval span, String zone) {
+        return add(instant, span, site.zoneNamed(zone).at(instant));
     }
 
     @SqlFunction("date_subtract(timestamptz, interval, text) timestamptz")
-    public static long subtractInZone(long instant, Interval span, String zone) {
-        return addInZone(instant, span.negate(), zone);
+    public static long subtractInZone(CallSite site, long instant, Interval span, String zone) {
+        return addInZone(site, instant, span.negate(), zone);
     }
 
     @SqlFunction("-(timestamp, timestamp) interval")

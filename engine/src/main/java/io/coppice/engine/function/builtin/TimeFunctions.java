@@ -11,11 +11,15 @@ import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Interval;
-import io.coppice.engine.types.TimeZones;
+import io.coppice.engine.types.NamedZone;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.Times;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.engine.types.ZonedTime;
 import java.time.DateTimeException;
 import java.time.LocalDate;
-import java.time.ZoneId;
+import java.time.ZoneOffset;
 
 /// The current time, time zones, and dates and times made from their parts.
 public final class TimeFunctions {
@@ -55,25 +59,32 @@ public final class TimeFunctions {
 
     @SqlFunction("timezone(text, timestamptz) timestamp")
     public static long toLocal(CallSite site, Bytes zone, long instant) {
-        return Times.toLocal(instant, zone(site, zone));
+        return Times.toLocal(instant, zone(site, zone).at(instant));
     }
 
     @SqlFunction("timezone(text, timestamp) timestamptz")
     public static long toInstant(CallSite site, Bytes zone, long local) {
-        return Times.toInstant(local, zone(site, zone));
+        return zone(site, zone).toInstant(local);
     }
 
     @SqlFunction("timezone(interval, timestamptz) timestamp")
     public static long toLocalByOffset(Interval offset, long instant) {
+        return TimeArithmetic.addToTimestamp(instant, checkedOffset(offset));
+    }
+
+    static Interval checkedOffset(Interval offset) {
         if (offset.months() != 0 || offset.days() != 0) {
-            throw Errors.invalidArgument("interval time zone must not include months or days");
+            throw Errors.invalidArgument(
+                    "interval time zone \"%s\" must %s",
+                    SqlType.INTERVAL.toText(offset, TextContext.UTC),
+                    offset.infinitySign() != 0 ? "be finite" : "not include months or days");
         }
-        return TimeArithmetic.addToTimestamp(instant, offset);
+        return offset;
     }
 
     @SqlFunction("timezone(interval, timestamp) timestamptz")
     public static long toInstantByOffset(Interval offset, long local) {
-        return toLocalByOffset(offset.negate(), local);
+        return toLocalByOffset(checkedOffset(offset).negate(), local);
     }
 
     @SqlFunction("isfinite(date) bool")
@@ -153,13 +164,31 @@ public final class TimeFunctions {
     @SqlFunction(
             "make_timestamptz(year int4, month int4, mday int4, hour int4, min int4, sec float8, timezone text) timestamptz")
     public static long makeInstantInZone(
-            long year, long month, long day, long hour, long minute, double second, String zone) {
-        String name =
-                zone.startsWith("+")
-                        ? "-" + zone.substring(1)
-                        : zone.startsWith("-") ? zone.substring(1) : zone;
-        return Times.toInstant(
-                makeTimestamp(year, month, day, hour, minute, second), TimeZones.named(name));
+            CallSite site,
+            long year,
+            long month,
+            long day,
+            long hour,
+            long minute,
+            double second,
+            String zone) {
+        long local = makeTimestamp(year, month, day, hour, minute, second);
+        if (!zone.matches("[-+\\d].*")) {
+            return site.zoneNamed(zone).toInstant(local);
+        }
+        try {
+            ZonedTime midnight =
+                    ZonedTime.unpack(
+                            (Long)
+                                    SqlType.of(TypeKind.TIMETZ)
+                                            .parse("00:00 " + zone, TextContext.UTC));
+            return Times.toInstant(local, ZoneOffset.ofTotalSeconds(midnight.secondsEast()));
+        } catch (SqlError error) {
+            throw error.state() == SqlState.INVALID_TIME_ZONE_DISPLACEMENT_VALUE
+                    ? Errors.invalidArgument("numeric time zone \"%s\" out of range", zone)
+                    : Errors.invalidArgument(
+                            "invalid input syntax for type numeric time zone: \"%s\"", zone);
+        }
     }
 
     @SqlFunction(
@@ -259,8 +288,8 @@ public final class TimeFunctions {
         return ageToday(site, Times.toLocal(instant, site.zone()));
     }
 
-    private static ZoneId zone(CallSite site, Bytes name) {
-        return site.memo(0, name, text -> TimeZones.named(text.toString()));
+    private static NamedZone zone(CallSite site, Bytes name) {
+        return site.memo(0, name, text -> site.zoneNamed(text.toString()));
     }
 
     @SqlFunction(value = "timezone(timestamptz) timestamp", volatility = STABLE)

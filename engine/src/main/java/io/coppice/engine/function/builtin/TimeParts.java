@@ -11,7 +11,6 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.TimeField;
-import io.coppice.engine.types.TimeZones;
 import io.coppice.engine.types.Times;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -165,7 +164,7 @@ public final class TimeParts {
 
     @SqlFunction(value = "date_trunc(text, timestamptz, text) timestamptz", monotonicIn = 1)
     public static long truncateInZone(CallSite site, Bytes unit, long instant, String zone) {
-        return truncateIn(site, unit, instant, TimeZones.named(zone));
+        return truncateIn(site, unit, instant, site.zoneNamed(zone).at(instant));
     }
 
     @SqlFunction("date_trunc(text, interval) interval")

@@ -8,17 +8,19 @@ import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.Times;
 import java.time.LocalDate;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.time.format.TextStyle;
 import java.time.temporal.IsoFields;
 import java.time.temporal.JulianFields;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +76,8 @@ record TimeTemplate(List<Part> parts) {
         TZH(0),
         TZM(2),
         TZ(0),
-        OF(0);
+        OF(0),
+        FX(0);
 
         final int width;
 
@@ -83,21 +86,38 @@ record TimeTemplate(List<Part> parts) {
         }
     }
 
-    /// A code as it was spelt, or with no code, text to copy.
+    /// A code as it was spelt, or with no code, one character to copy.
     ///
     /// @param bare whether FM takes the padding away
     /// @param ordinal `th` or `TH`, or empty
-    record Part(@Nullable Code code, String text, boolean bare, String ordinal) {}
+    record Part(
+            @Nullable Code code, String text, boolean bare, String ordinal, boolean isSeparator) {
+        static Part literal(int character, boolean quoted) {
+            return new Part(
+                    null,
+                    Character.toString(character),
+                    false,
+                    "",
+                    !quoted && TimeTemplate.isSeparator(character));
+        }
 
-    /// What codes are read from. An interval has no `date`, and only an instant has a `zoned` form.
+        boolean startsWithDigit() {
+            return code == null
+                    ? Character.isDigit(text.charAt(0))
+                    : code.width > 0 || code == Code.Y_YYY;
+        }
+    }
+
+    /// What codes are read from. An interval has no `date`, and only an instant has a `zone`.
     record Moment(
             long years,
             long months,
             long days,
             long micros,
             @Nullable LocalDate date,
-            @Nullable ZonedDateTime zoned) {
-        static Moment of(long local, @Nullable ZonedDateTime zoned) {
+            int offsetSeconds,
+            Supplier<String> zone) {
+        static Moment of(long local, int offsetSeconds, Supplier<String> zone) {
             LocalDate date = Times.localDate(Times.dateOf(local));
             return new Moment(
                     date.getYear() > 0 ? date.getYear() : 1 - date.getYear(),
@@ -105,12 +125,19 @@ record TimeTemplate(List<Part> parts) {
                     date.getDayOfMonth(),
                     Math.floorMod(local, Times.MICROS_PER_DAY),
                     date,
-                    zoned);
+                    offsetSeconds,
+                    zone);
         }
 
         static Moment of(Interval span) {
             return new Moment(
-                    span.months() / 12, span.months() % 12, span.days(), span.micros(), null, null);
+                    span.months() / 12,
+                    span.months() % 12,
+                    span.days(),
+                    span.micros(),
+                    null,
+                    0,
+                    () -> "");
         }
 
         LocalDate day() {
@@ -122,59 +149,69 @@ record TimeTemplate(List<Part> parts) {
             }
             return date;
         }
-
-        int offsetSeconds() {
-            return zoned == null ? 0 : zoned.getOffset().getTotalSeconds();
-        }
     }
 
     private static final int LONGEST_NAME = 9;
-    private static final List<String> ROMAN_MONTHS =
-            List.of("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII");
+    static final List<String> ROMAN_MONTHS =
+            IntStream.rangeClosed(1, 12).mapToObj(RomanNumerals::write).toList();
+    private static final String OTHER_SPELLINGS =
+            "Month|Mon|Day|Dy|A\\.[MD]\\.|a\\.[md]\\.|P\\.M\\.|p\\.m\\.|B\\.C\\.|b\\.c\\.|";
+    private static final String SPELLINGS =
+            Stream.of(Code.values())
+                    .map(code -> code.name().replace('_', ','))
+                    .flatMap(name -> Stream.of(name, name.toLowerCase(Locale.ROOT)))
+                    .collect(Collectors.joining("|", OTHER_SPELLINGS, ""));
     private static final Pattern PART =
             Pattern.compile(
-                    "(?s)\"((?:\\\\.|[^\"])*+)\"?|(FM|fm|TM|tm)?("
-                            + codePattern()
-                            + ")(TH|th)?|FX|fx|(.)");
+                    "(?s)\"((?:\\\\.|[^\"])*+)\"?|(FM|fm|TM|tm)?(?:("
+                            + SPELLINGS
+                            + ")(TH|th)?(?:SP)?|(?:\\\\(?=\"))?([^\"]|(?<=\\\\)\"))|FM|fm");
 
     static TimeTemplate of(Bytes template) {
-        return new TimeTemplate(
-                PART.matcher(template.toString()).results().map(TimeTemplate::partOf).toList());
+        List<Part> parts = new ArrayList<>();
+        for (MatchResult found : PART.matcher(template.toString()).results().toList()) {
+            if (found.group(3) != null) {
+                String name =
+                        found.group(3).toUpperCase(Locale.ROOT).replace(".", "").replace(',', '_');
+                String ordinal = Objects.requireNonNullElse(found.group(4), "");
+                parts.add(
+                        new Part(
+                                Code.valueOf(name),
+                                found.group(3),
+                                found.group(2) != null,
+                                ordinal,
+                                false));
+            } else if (found.group(1) != null) {
+                found.group(1)
+                        .replaceAll("(?s)\\\\(.)", "$1")
+                        .codePoints()
+                        .forEach(quoted -> parts.add(Part.literal(quoted, true)));
+            } else if (found.group(5) != null) {
+                parts.add(Part.literal(found.group(5).codePointAt(0), false));
+            }
+        }
+        return new TimeTemplate(parts);
     }
 
-    private static Part partOf(MatchResult part) {
-        return part.group(3) != null
-                ? new Part(
-                        codeNamed(part),
-                        part.group(3),
-                        part.group(2) != null,
-                        Objects.requireNonNullElse(part.group(4), ""))
-                : new Part(
-                        null,
-                        part.group(1) != null
-                                ? part.group(1).replaceAll("\\\\(.)", "$1")
-                                : Objects.requireNonNullElse(part.group(5), ""),
-                        false,
-                        "");
-    }
-
-    private static Code codeNamed(MatchResult part) {
-        return Code.valueOf(
-                part.group(3).toUpperCase(Locale.ROOT).replace(".", "").replace(',', '_'));
+    static boolean isSeparator(int character) {
+        return Character.isWhitespace(character)
+                || (character > ' ' && character < 0x7F && !Character.isLetterOrDigit(character));
     }
 
     @Nullable String write(Moment moment) {
-        return parts.isEmpty()
-                ? null
-                : parts.stream().map(part -> partText(part, moment)).collect(Collectors.joining());
-    }
-
-    private static String partText(Part part, Moment moment) {
-        return part.code() == null
-                ? part.text()
-                : part.code().width == 0
-                        ? cased(word(part.code(), part.bare(), moment), part.text())
-                        : digits(part.code(), part, moment);
+        StringBuilder out = new StringBuilder();
+        for (Part part : parts) {
+            Code code = part.code();
+            if (code == null) {
+                out.append(part.text());
+            } else if (code.width > 0) {
+                out.append(digits(code, part, moment));
+            } else {
+                out.append(cased(word(code, part.bare(), moment), part.text()));
+                out.append(code == Code.Y_YYY ? ordinal(moment.years(), part.ordinal()) : "");
+            }
+        }
+        return parts.isEmpty() ? null : out.toString();
     }
 
     static String ordinal(long number, String suffix) {
@@ -187,7 +224,7 @@ record TimeTemplate(List<Part> parts) {
     private static String digits(Code code, Part part, Moment moment) {
         long number = number(code, moment);
         String digits = Long.toString(Math.abs(number));
-        boolean padded = !part.bare() || code == Code.MS || code == Code.US;
+        boolean padded = !part.bare() || EnumSet.range(Code.MS, Code.FF6).contains(code);
         return (number < 0 ? "-" : "")
                 + "0".repeat(padded ? Math.max(0, code.width - digits.length()) : 0)
                 + digits
@@ -206,7 +243,10 @@ record TimeTemplate(List<Part> parts) {
                     moment.micros() % Times.MICROS_PER_SECOND / Numeric.powerOfTen(6 - code.width);
             case YYYY -> moment.years();
             case YYY, YY, Y -> moment.years() % Numeric.powerOfTen(code.width);
-            case IYYY -> moment.day().get(IsoFields.WEEK_BASED_YEAR);
+            case IYYY -> {
+                int year = moment.day().get(IsoFields.WEEK_BASED_YEAR);
+                yield year > 0 ? year : 1 - year;
+            }
             case IYY, IY, I -> number(Code.IYYY, moment) % Numeric.powerOfTen(code.width);
             case IDDD -> (number(Code.IW, moment) - 1) * 7 + number(Code.ID, moment);
             case IW -> moment.day().get(IsoFields.WEEK_OF_WEEK_BASED_YEAR);
@@ -221,7 +261,7 @@ record TimeTemplate(List<Part> parts) {
             case J -> moment.day().getLong(JulianFields.JULIAN_DAY);
             case Q -> (moment.months() + 2) / 3;
             case TZM -> Math.abs(moment.offsetSeconds()) / 60 % 60;
-            case AM, PM, BC, AD, Y_YYY, MONTH, MON, DAY, DY, RM, TZH, TZ, OF ->
+            case AM, PM, BC, AD, Y_YYY, MONTH, MON, DAY, DY, RM, TZH, TZ, OF, FX ->
                     throw new IllegalArgumentException(code + " is a word");
         };
     }
@@ -243,17 +283,22 @@ record TimeTemplate(List<Part> parts) {
                             moment.day().getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.US),
                             bare ? 0 : LONGEST_NAME);
             case DY -> moment.day().getDayOfWeek().getDisplayName(TextStyle.SHORT, Locale.US);
-            case RM -> padded(ROMAN_MONTHS.get(moment.day().getMonthValue() - 1), bare ? 0 : 4);
+            case RM -> {
+                long month = moment.months() < 0 ? 13 + moment.months() : moment.months();
+                long shown = month != 0 ? month : moment.years() > 0 ? 12 : 1;
+                yield month == 0 && moment.years() == 0
+                        ? ""
+                        : padded(ROMAN_MONTHS.get((int) shown - 1), bare ? 0 : 4);
+            }
             case TZH ->
                     DateTimeWriter.offset(moment.offsetSeconds(), false)
                             .substring(0, "+00".length());
-            case OF -> DateTimeWriter.offset(moment.offsetSeconds(), false);
-            default ->
-                    moment.zoned() == null
-                            ? ""
-                            : DateTimeFormatter.ofPattern("zzz", Locale.US)
-                                    .format(moment.zoned())
-                                    .replaceFirst("^Z$", "UTC");
+            case OF -> {
+                String offset = DateTimeWriter.offset(moment.offsetSeconds() / 60 * 60, false);
+                yield bare ? offset.replaceFirst("(?<=^.)0", "") : offset;
+            }
+            case TZ -> moment.zone().get();
+            default -> "";
         };
     }
 
@@ -269,16 +314,5 @@ record TimeTemplate(List<Part> parts) {
                 : Character.isUpperCase(spelling.charAt(1))
                         ? dotted.toUpperCase(Locale.ROOT)
                         : dotted;
-    }
-
-    private static String codePattern() {
-        return Stream.of(Code.values())
-                .map(code -> code.name().replace('_', ','))
-                .flatMap(name -> Stream.of(name, name.toLowerCase(Locale.ROOT)))
-                .collect(
-                        Collectors.joining(
-                                "|",
-                                "Month|Mon|Day|Dy|A\\.[MD]\\.|a\\.[md]\\.|P\\.M\\.|p\\.m\\.|B\\.C\\.|b\\.c\\.|",
-                                ""));
     }
 }

@@ -8,7 +8,6 @@ import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.Numeric;
-import io.coppice.engine.types.TimeZones;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.ZonedTime;
 import org.jspecify.annotations.Nullable;
@@ -69,8 +68,23 @@ public final class ZonedTimeFunctions {
 
     @SqlFunction(value = "timezone(text, timetz) timetz", volatility = Volatility.STABLE)
     public static long inZone(CallSite site, String zone, long value) {
-        int offset =
-                Times.offsetSeconds(site.environment().transactionTime(), TimeZones.named(zone));
+        long now = site.environment().transactionTime();
+        return atOffset(Times.offsetSeconds(now, site.zoneNamed(zone).at(now)), value);
+    }
+
+    @SqlFunction(value = "timezone(timetz) timetz", volatility = Volatility.STABLE)
+    public static long inSessionZone(CallSite site, long value) {
+        return atOffset(
+                Times.offsetSeconds(site.environment().transactionTime(), site.zone()), value);
+    }
+
+    @SqlFunction("timezone(interval, timetz) timetz")
+    public static long byOffset(Interval offset, long value) {
+        long seconds = TimeFunctions.checkedOffset(offset).micros() / Times.MICROS_PER_SECOND;
+        return atOffset(Math.clamp(seconds, Integer.MIN_VALUE, Integer.MAX_VALUE), value);
+    }
+
+    private static long atOffset(int offset, long value) {
         return new ZonedTime(
                         Math.floorMod(
                                 ZonedTime.unpack(value).utcMicros()

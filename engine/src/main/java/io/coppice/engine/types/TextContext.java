@@ -1,0 +1,34 @@
+package io.coppice.engine.types;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Locale;
+import java.util.Map;
+
+/// The settings on which text forms depend, and the instant that `now` means.
+///
+/// @param zoneName as the setting `TimeZone` spells it
+public record TextContext(
+        String zoneName, ZoneId zone, DateStyle dateStyle, IntervalStyle intervalStyle, long now) {
+    public static final TextContext UTC =
+            new TextContext("UTC", ZoneOffset.UTC, DateStyle.INITIAL, IntervalStyle.POSTGRES, 0);
+
+    /// @param settings by their names in lower case; those at their initial values may be missing
+    public static TextContext of(String zoneName, Map<String, String> settings, long now) {
+        String dates = settings.get("datestyle");
+        String intervals = settings.get("intervalstyle");
+        return new TextContext(
+                zoneName,
+                TimeZones.ofSession(zoneName),
+                dates == null ? DateStyle.INITIAL : DateStyle.parse(dates),
+                intervals == null
+                        ? IntervalStyle.POSTGRES
+                        : IntervalStyle.valueOf(intervals.toUpperCase(Locale.ROOT)),
+                now);
+    }
+
+    /// What the session's zone is called at an instant, such as `CEST` or `-03`.
+    public String abbreviationAt(long instant) {
+        return ZoneAbbreviations.nameOf(zoneName, instant, Times.offsetSeconds(instant, zone));
+    }
+}
