@@ -164,11 +164,12 @@ public final class Catalog {
                 .or(
                         () ->
                                 findRelation(schema, name)
-                                        .filter(
-                                                relation ->
-                                                        relation instanceof TypedRelation typed
-                                                                && typed.rowType() != null)
+                                        .filter(Catalog::hasRowType)
                                         .map(NamedType.class::cast));
+    }
+
+    private static boolean hasRowType(Relation relation) {
+        return relation instanceof TypedRelation typed && typed.rowType() != null;
     }
 
     /// The entry that defines the type of this oid, or its elements' type.

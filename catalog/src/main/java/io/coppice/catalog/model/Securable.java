@@ -67,13 +67,13 @@ public enum Securable {
                     case SCHEMA, TABLE, SEQUENCE -> List.of();
                 };
         return Stream.concat(
-                        everyone.stream()
-                                .map(
-                                        privilege ->
-                                                new Access.Grant(
-                                                        Role.PUBLIC, owner, privilege, false)),
+                        everyone.stream().map(privilege -> grantToAll(privilege, owner)),
                         privileges().stream()
                                 .map(privilege -> new Access.Grant(owner, owner, privilege, false)))
                 .toList();
+    }
+
+    private static Access.Grant grantToAll(Privilege privilege, long owner) {
+        return new Access.Grant(Role.PUBLIC, owner, privilege, false);
     }
 }

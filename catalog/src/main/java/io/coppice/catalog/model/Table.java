@@ -173,13 +173,10 @@ public record Table(
                                         name)
                                 .with(SqlError.Field.TABLE, name)
                                 .with(SqlError.Field.COLUMN, column.name());
+                Expr.Column value = new Expr.Column(positionOf(column.id()), column.type());
                 rules.add(
                         new PlanNode.Check.Rule(
-                                new Expr.Not(
-                                        new Expr.IsNull(
-                                                new Expr.Column(
-                                                        positionOf(column.id()), column.type()))),
-                                error.report()));
+                                new Expr.Not(new Expr.IsNull(value)), error.report()));
             }
         }
         for (Constraint.Check check :

@@ -79,19 +79,23 @@ final class CatalogChanges {
                 List<Integer> agreed =
                         groups.computeIfAbsent(
                                 hashed.colocation(),
-                                colocation ->
-                                        catalog.colocated(colocation)
-                                                .filter(other -> !changed.contains(other.oid()))
-                                                .findFirst()
-                                                .orElse(table)
-                                                .distribution()
-                                                .groups());
+                                colocation -> agreedGroups(catalog, changed, table, colocation));
                 if (!agreed.equals(hashed.groups())) {
                     return false;
                 }
             }
         }
         return true;
+    }
+
+    private static List<Integer> agreedGroups(
+            Catalog catalog, Set<Long> changed, Table table, long colocation) {
+        return catalog.colocated(colocation)
+                .filter(other -> !changed.contains(other.oid()))
+                .findFirst()
+                .orElse(table)
+                .distribution()
+                .groups();
     }
 
     private static boolean sameVersion(@Nullable Entry expected, @Nullable Entry found) {

@@ -65,11 +65,7 @@ final class MembershipReconciler {
         Map<Integer, Condition> conditions = inspect(plan.holders());
         List<Integer> fit =
                 membership.followers().stream()
-                        .filter(
-                                follower ->
-                                        isFit(follower)
-                                                && conditions.get(follower.node())
-                                                        == Condition.SOUND)
+                        .filter(follower -> isFit(follower) && isSound(conditions, follower))
                         .map(Follower::node)
                         .toList();
         if (service.isDamaged()) {
@@ -82,6 +78,10 @@ final class MembershipReconciler {
         } else if (replica.group() != Topology.CATALOG_GROUP) {
             yieldTo(plan.nodes().getFirst(), fit);
         }
+    }
+
+    private static boolean isSound(Map<Integer, Condition> conditions, Follower follower) {
+        return conditions.get(follower.node()) == Condition.SOUND;
     }
 
     private boolean isFit(Follower follower) {

@@ -59,9 +59,7 @@ public final class Restore {
                             throw SqlError.of(
                                     SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
                                     "a backup can be restored only into an empty cluster, and this one has %s",
-                                    entry instanceof Role role
-                                            ? "role " + role.name()
-                                            : before.describe(entry.oid()));
+                                    describe(entry));
                         });
     }
 
@@ -188,5 +186,9 @@ public final class Restore {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private String describe(Entry entry) {
+        return entry instanceof Role role ? "role " + role.name() : before.describe(entry.oid());
     }
 }

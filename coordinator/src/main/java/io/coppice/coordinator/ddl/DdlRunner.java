@@ -153,11 +153,7 @@ public final class DdlRunner {
         List<Table> asked =
                 statement.tables().isEmpty()
                         ? catalog.all(Table.class).stream()
-                                .filter(
-                                        table ->
-                                                table.parent() == null
-                                                        && catalog.schemaOf(table).database()
-                                                                == context.editor().database())
+                                .filter(table -> isTopLevelTableHere(table, catalog))
                                 .toList()
                         : Lists.map(statement.tables(), this::tableOf);
         RolePrivileges rights = context.rights();
@@ -167,16 +163,7 @@ public final class DdlRunner {
                         table ->
                                 rights.owns(rights.database())
                                         || rights.holds(table.oid(), Privilege.MAINTAIN));
-        Lists.except(asked, named)
-                .forEach(
-                        table ->
-                                context.host()
-                                        .warn(
-                                                SqlError.of(
-                                                        SqlState.WARNING,
-                                                        "permission denied to %s \"%s\", skipping it",
-                                                        statement.vacuum() ? "vacuum" : "analyze",
-                                                        table.name())));
+        Lists.except(asked, named).forEach(table -> context.host().warn(skipped(statement, table)));
         named.forEach(table -> context.lock(table.oid(), TableLock.ACCESS_SHARE));
         for (Table table :
                 named.stream().flatMap(root -> catalog.withPartitions(root).stream()).toList()) {
@@ -186,6 +173,19 @@ public final class DdlRunner {
             context.editor().analyze(table);
         }
         return statement.vacuum() ? "VACUUM" : "ANALYZE";
+    }
+
+    private static SqlError skipped(Utility.Vacuum statement, Table table) {
+        return SqlError.of(
+                SqlState.WARNING,
+                "permission denied to %s \"%s\", skipping it",
+                statement.vacuum() ? "vacuum" : "analyze",
+                table.name());
+    }
+
+    private boolean isTopLevelTableHere(Table table, Catalog catalog) {
+        return table.parent() == null
+                && catalog.schemaOf(table).database() == context.editor().database();
     }
 
     private Table tableOf(Utility.Vacuum.Target target) {

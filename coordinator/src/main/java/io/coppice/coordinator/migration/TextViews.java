@@ -73,16 +73,7 @@ final class TextViews {
     private Definition queryOf(View view) {
         Map<Long, Optional<Entry>> seen = new HashMap<>();
         for (View.Use use : requireNonNull(view.uses())) {
-            seen.put(
-                    use.relation(),
-                    catalog.find(use.relation())
-                            .map(
-                                    entry ->
-                                            asSeen(
-                                                    entry,
-                                                    use.schema(),
-                                                    use.name(),
-                                                    use.columnNames())));
+            seen.put(use.relation(), catalog.find(use.relation()).map(entry -> asUsed(entry, use)));
         }
         TextScope scope =
                 new TextScope(
@@ -100,6 +91,10 @@ final class TextViews {
             LOG.warn("View {} must be created again: {}", view.name(), error.getMessage());
             return Definition.of(new Term.Styled(" " + sql, " " + sql, ""));
         }
+    }
+
+    private static Entry asUsed(Entry entry, View.Use use) {
+        return asSeen(entry, use.schema(), use.name(), use.columnNames());
     }
 
     /// A view is seen as a table, since only its columns matter here.

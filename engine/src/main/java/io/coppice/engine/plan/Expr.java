@@ -134,17 +134,14 @@ public sealed interface Expr {
             case Or(var terms) -> terms;
             case Not(var input) -> List.of(input);
             case Case(var branches, var otherwise, _) ->
-                    Stream.concat(
-                                    branches.stream()
-                                            .flatMap(
-                                                    when ->
-                                                            Stream.of(
-                                                                    when.condition(),
-                                                                    when.result())),
-                                    Stream.of(otherwise))
+                    Stream.concat(branches.stream().flatMap(Expr::partsOf), Stream.of(otherwise))
                             .toList();
             case Coalesce(var items, _) -> items;
         };
+    }
+
+    private static Stream<Expr> partsOf(When when) {
+        return Stream.of(when.condition(), when.result());
     }
 
     /// This expression with `change` applied to each child.

@@ -143,20 +143,7 @@ public final class Binder {
 
     private static Bound finish(
             BindContext binding, BoundQuery query, StatementDescription.Command command) {
-        List<ResultColumn> columns =
-                Lists.map(
-                        query.fields(),
-                        field -> {
-                            SqlType type = Rex.type(field.value());
-                            boolean record =
-                                    type.scalar().kind() == TypeKind.RECORD
-                                            && type.userType() == null;
-                            return new ResultColumn(
-                                    field.name(),
-                                    record ? type.withoutModifier() : type,
-                                    field.tableOid(),
-                                    field.columnId());
-                        });
+        List<ResultColumn> columns = Lists.map(query.fields(), Binder::resultColumn);
         return new Bound(
                 new LogicalPlan(query.rel(), binding.effects),
                 new StatementDescription(
@@ -169,6 +156,16 @@ public final class Binder {
                         binding.needs()),
                 !binding.readsClock(),
                 binding.inlinedQuery());
+    }
+
+    private static ResultColumn resultColumn(Field field) {
+        SqlType type = Rex.type(field.value());
+        boolean record = type.scalar().kind() == TypeKind.RECORD && type.userType() == null;
+        return new ResultColumn(
+                field.name(),
+                record ? type.withoutModifier() : type,
+                field.tableOid(),
+                field.columnId());
     }
 
     /// Binds an expression outside any query. Columns of `table` are numbered by their ids.
@@ -216,13 +213,7 @@ public final class Binder {
                                         table.name(),
                                         Lists.map(
                                                 table.columns(),
-                                                column ->
-                                                        new Field(
-                                                                column.name(),
-                                                                Rex.column(
-                                                                        column.id(), column.type()),
-                                                                table.oid(),
-                                                                column.id()))));
+                                                column -> fieldOf(column, table))));
         RexNode value = new ExpressionBinder(binding, scope, Clause.of(clause)).bind(expression);
         if (RexTrees.contains(
                 value,
@@ -246,6 +237,11 @@ public final class Binder {
         BindTrace trace = binding.trace();
         return EngineExpressions.lower(
                 trace == null ? typed : inlineForTable(binding, typed, trace));
+    }
+
+    private static Field fieldOf(Column column, Table table) {
+        return new Field(
+                column.name(), Rex.column(column.id(), column.type()), table.oid(), column.id());
     }
 
     /// Datanodes compute a table's expressions, so these hold the bodies of immutable functions and depend on what those do.

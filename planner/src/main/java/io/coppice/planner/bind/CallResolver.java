@@ -256,11 +256,12 @@ record CallResolver(BindContext binding) {
                         ? OverloadResolver.concrete(function.resultType(), element)
                         : CompositeType.anonymous(
                                 Lists.map(columns, FunctionDefinition.Parameter::name),
-                                Lists.map(
-                                        columns,
-                                        column ->
-                                                OverloadResolver.concrete(
-                                                        column.type(), element))));
+                                concreteTypes(element, columns)));
+    }
+
+    private static List<SqlType> concreteTypes(
+            SqlType element, List<FunctionDefinition.Parameter> columns) {
+        return Lists.map(columns, column -> OverloadResolver.concrete(column.type(), element));
     }
 
     private RexNode defaultOf(FunctionDefinition.Parameter parameter) {

@@ -58,14 +58,12 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
     }
 
     public Found relation(QualifiedName name) {
-        return findRelation(name)
-                .orElseThrow(
-                        () ->
-                                SqlError.of(
-                                                SqlState.UNDEFINED_TABLE,
-                                                "relation \"%s\" does not exist",
-                                                name)
-                                        .at(name.position()));
+        return findRelation(name).orElseThrow(() -> noSuchRelation(name));
+    }
+
+    private static SqlError noSuchRelation(QualifiedName name) {
+        return SqlError.of(SqlState.UNDEFINED_TABLE, "relation \"%s\" does not exist", name)
+                .at(name.position());
     }
 
     public Optional<Found> findRelation(QualifiedName name) {

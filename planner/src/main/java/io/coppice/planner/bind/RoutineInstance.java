@@ -33,12 +33,11 @@ public record RoutineInstance(Routine routine, List<SqlType> argumentTypes, SqlT
             case Routine.BoundSql bound ->
                     Lists.map(
                             bound.statements(),
-                            each ->
-                                    Parser.parse(
-                                                    DefinitionPrinter.exact(catalog)
-                                                            .print(each, List.of()))
-                                            .getFirst()
-                                            .node());
+                            each -> {
+                                String sql =
+                                        DefinitionPrinter.exact(catalog).print(each, List.of());
+                                return Parser.parse(sql).getFirst().node();
+                            });
         };
     }
 

@@ -141,15 +141,12 @@ record WriteBinder(BindContext binding, Scope outside) {
         FromBinder.Source source = new FromBinder(binding).extend(own.source(), update.from());
         RelNode rows = new FromBinder(binding).where(source, update.where());
         Scope scope = source.scope();
+        ExpressionBinder expressions = new ExpressionBinder(binding, scope, Clause.plain("UPDATE"));
         RelNode changed =
                 target.update(
                         rows,
                         own.stored(),
-                        new AssignmentBinder(
-                                        target,
-                                        own.stored(),
-                                        new ExpressionBinder(
-                                                binding, scope, Clause.plain("UPDATE")))
+                        new AssignmentBinder(target, own.stored(), expressions)
                                 .bind(update.assignments()));
         RangeVariable old = scope.ranges().getFirst();
         RangeVariable current =
@@ -228,13 +225,12 @@ record WriteBinder(BindContext binding, Scope outside) {
                         value -> binding.domains.checked(value, Rex.type(value)));
         RelNode rows = Rels.project(given, target.complete(columns, values));
         if (where != null) {
+            Scope scope = outside.with(target.range(table.name(), 0));
             rows =
                     Rels.filter(
                             rows,
                             new ExpressionBinder(
-                                            binding,
-                                            outside.with(target.range(table.name(), 0)),
-                                            Clause.of("COPY FROM WHERE conditions"))
+                                            binding, scope, Clause.of("COPY FROM WHERE conditions"))
                                     .condition(where, "WHERE"));
         }
         return Rels.trim(target.insert(rows), 0);

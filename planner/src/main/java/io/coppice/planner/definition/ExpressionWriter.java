@@ -178,17 +178,19 @@ record ExpressionWriter(DefinitionBuilder out) {
                     out.trace
                             .conversionOf(literal)
                             .map(BindTrace.Conversion::constant)
-                            .filter(
-                                    constant ->
-                                            constant.type().kind() != TypeKind.RECORD
-                                                    || constant.type().isUserDefined())
-                            .orElse(
-                                    new Expr.Constant(
-                                            SqlType.UNKNOWN,
-                                            literal.kind() == Expression.Literal.Kind.NULL
-                                                    ? null
-                                                    : Bytes.of(literal.text())));
+                            .filter(ExpressionWriter::isShown)
+                            .orElse(unknownConstant(literal));
         };
+    }
+
+    private static Expr.Constant unknownConstant(Expression.Literal literal) {
+        return new Expr.Constant(
+                SqlType.UNKNOWN,
+                literal.kind() == Expression.Literal.Kind.NULL ? null : Bytes.of(literal.text()));
+    }
+
+    private static boolean isShown(Expr.Constant constant) {
+        return constant.type().kind() != TypeKind.RECORD || constant.type().isUserDefined();
     }
 
     private void cast(Expression.Cast cast) {

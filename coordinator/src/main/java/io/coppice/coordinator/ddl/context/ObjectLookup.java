@@ -29,18 +29,18 @@ public record ObjectLookup(DdlContext context) {
             Set.of("pg_catalog", "information_schema", "coppice");
 
     public Optional<Relation> findRelation(QualifiedName name) {
-        return resolverFor(name)
-                .findRelation(name)
-                .map(
-                        found ->
-                                switch (found) {
-                                    case NameResolver.Stored(var relation) -> relation;
-                                    case NameResolver.Supplied _ ->
-                                            throw SqlError.of(
-                                                    SqlState.INSUFFICIENT_PRIVILEGE,
-                                                    "permission denied: \"%s\" is a system catalog",
-                                                    name.name());
-                                });
+        return resolverFor(name).findRelation(name).map(found -> requireStored(found, name));
+    }
+
+    private static Relation requireStored(NameResolver.Found found, QualifiedName name) {
+        return switch (found) {
+            case NameResolver.Stored(var relation) -> relation;
+            case NameResolver.Supplied _ ->
+                    throw SqlError.of(
+                            SqlState.INSUFFICIENT_PRIVILEGE,
+                            "permission denied: \"%s\" is a system catalog",
+                            name.name());
+        };
     }
 
     public Optional<NamedType> findType(QualifiedName name) {
@@ -99,19 +99,17 @@ public record ObjectLookup(DdlContext context) {
     }
 
     public Schema schema(String name) {
-        return findSchema(name)
-                .orElseThrow(
-                        () ->
-                                SYSTEM_SCHEMAS.contains(name)
-                                        ? SqlError.of(
-                                                        SqlState.INSUFFICIENT_PRIVILEGE,
-                                                        "permission denied for schema %s",
-                                                        name)
-                                                .detail("System schemas cannot be changed.")
-                                        : SqlError.of(
-                                                SqlState.INVALID_SCHEMA_NAME,
-                                                "schema \"%s\" does not exist",
-                                                name));
+        return findSchema(name).orElseThrow(() -> unusableSchema(name));
+    }
+
+    private static SqlError unusableSchema(String name) {
+        return SYSTEM_SCHEMAS.contains(name)
+                ? SqlError.of(
+                                SqlState.INSUFFICIENT_PRIVILEGE,
+                                "permission denied for schema %s",
+                                name)
+                        .detail("System schemas cannot be changed.")
+                : SqlError.of(SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", name);
     }
 
     public NamedType type(QualifiedName name) {
@@ -173,19 +171,16 @@ public record ObjectLookup(DdlContext context) {
     ///
     /// @param missing the message for one that does not, with a place for its name
     public static List<Integer> columnIds(Table table, List<Name> names, String missing) {
-        return names.stream()
-                .map(
-                        name ->
-                                table.findColumn(name.text())
-                                        .orElseThrow(
-                                                () ->
-                                                        SqlError.of(
-                                                                        SqlState.UNDEFINED_COLUMN,
-                                                                        missing,
-                                                                        name)
-                                                                .at(name.position()))
-                                        .id())
-                .toList();
+        return names.stream().map(name -> columnId(name, table, missing)).toList();
+    }
+
+    private static int columnId(Name name, Table table, String missing) {
+        return table.findColumn(name.text())
+                .orElseThrow(
+                        () ->
+                                SqlError.of(SqlState.UNDEFINED_COLUMN, missing, name)
+                                        .at(name.position()))
+                .id();
     }
 
     public static List<String> columnNames(Table table, List<Integer> ids) {

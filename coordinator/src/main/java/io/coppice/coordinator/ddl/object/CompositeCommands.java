@@ -107,15 +107,16 @@ public record CompositeCommands(DdlContext context) {
     private void drop(CompositeRelation type, AlterAction.DropColumn action) {
         type.findColumn(action.column().text())
                 .ifPresentOrElse(
-                        column ->
-                                new DropCascade(context, action.cascade())
-                                        .drop(
-                                                List.of(
-                                                        ObjectAddress.column(
-                                                                type.oid(), column.id()))),
+                        column -> dropAttribute(column, type, action),
                         () ->
                                 context.failOrSkip(
                                         action.ifExists(), missing(type, action.column())));
+    }
+
+    private void dropAttribute(
+            Column column, CompositeRelation type, AlterAction.DropColumn action) {
+        new DropCascade(context, action.cascade())
+                .drop(List.of(ObjectAddress.column(type.oid(), column.id())));
     }
 
     private CompositeRelation altered(CompositeRelation type, AlterAction action) {
@@ -125,20 +126,17 @@ public record CompositeCommands(DdlContext context) {
                 yield extended(type, add.column());
             }
             case AlterAction.RenameColumn(var name, var newName) -> {
-                Column old =
-                        type.findColumn(name.text())
-                                .orElseThrow(
-                                        () ->
-                                                SqlError.of(
-                                                        SqlState.UNDEFINED_COLUMN,
-                                                        "column \"%s\" does not exist",
-                                                        name));
+                Column old = type.findColumn(name.text()).orElseThrow(() -> noSuchAttribute(name));
                 requireFree(type, newName);
                 yield replacing(type, old.withName(newName));
             }
             case AlterAction.SetType change -> retyped(type, change);
             default -> type;
         };
+    }
+
+    private static SqlError noSuchAttribute(Name name) {
+        return SqlError.of(SqlState.UNDEFINED_COLUMN, "column \"%s\" does not exist", name);
     }
 
     private CompositeRelation retyped(CompositeRelation type, AlterAction.SetType action) {

@@ -98,15 +98,8 @@ public record ViewCommands(DdlContext context) {
         Map<String, Column> columns = new LinkedHashMap<>();
         for (ResultColumn result : query.columns()) {
             String name = columns.size() < names.size() ? names.get(columns.size()) : result.name();
-            if (columns.put(
-                            name,
-                            Column.of(
-                                    columns.size() + 1,
-                                    name,
-                                    result.type().kind() == TypeKind.UNKNOWN
-                                            ? SqlType.TEXT
-                                            : result.type()))
-                    != null) {
+            SqlType type = result.type().kind() == TypeKind.UNKNOWN ? SqlType.TEXT : result.type();
+            if (columns.put(name, Column.of(columns.size() + 1, name, type)) != null) {
                 throw SqlError.of(
                         SqlState.DUPLICATE_COLUMN, "column \"%s\" specified more than once", name);
             }

@@ -92,15 +92,15 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
             case Ddl.Comment comment -> own(comment.kind(), comment.name());
             case Ddl.Drop drop ->
                     drop.names().stream()
-                            .filter(
-                                    name ->
-                                            schemaOf(drop.kind(), name)
-                                                    .filter(schema -> rights.owns(schema.oid()))
-                                                    .isEmpty())
+                            .filter(name -> schemaIfOwned(drop, name).isEmpty())
                             .forEach(name -> own(drop.kind(), name));
             case Ddl.Truncate truncate ->
                     truncate.tables().forEach(table -> require(table.name(), Privilege.TRUNCATE));
         }
+    }
+
+    private Optional<Schema> schemaIfOwned(Ddl.Drop drop, QualifiedName name) {
+        return schemaOf(drop.kind(), name).filter(schema -> rights.owns(schema.oid()));
     }
 
     static void requireCreateDatabase(RolePrivileges rights, String verb) {

@@ -132,22 +132,21 @@ public record OwnerCommands(DdlContext context) {
         LongUnaryOperator follow = role -> role == old.owner() ? heir : role;
         List<Grant> grants = new ArrayList<>();
         old.explicitGrants()
-                .forEach(
-                        grant ->
-                                GrantCommands.apply(
-                                        grants,
-                                        new Grant(
-                                                follow.applyAsLong(grant.grantee()),
-                                                follow.applyAsLong(grant.grantor()),
-                                                grant.privilege(),
-                                                grant.grantable()),
-                                        true));
+                .forEach(grant -> GrantCommands.apply(grants, transferred(follow, grant), true));
         new GrantCommands(context)
                 .put(new Access(object.oid(), heir, old.grants() == null ? null : grants));
         context.catalog()
                 .dependencies()
                 .sequencesOwnedBy(ObjectAddress.of(object.oid()))
                 .forEach(sequence -> transfer(sequence, heir));
+    }
+
+    private static Grant transferred(LongUnaryOperator follow, Grant grant) {
+        return new Grant(
+                follow.applyAsLong(grant.grantee()),
+                follow.applyAsLong(grant.grantor()),
+                grant.privilege(),
+                grant.grantable());
     }
 
     public void reassign(AccessControl.ReassignOwned statement) {
@@ -177,16 +176,14 @@ public record OwnerCommands(DdlContext context) {
             if (access.grants() != null
                     && !roles.contains(access.owner())
                     && access.roles().anyMatch(roles::contains)) {
+                List<Grant> kept =
+                        Lists.filter(access.grants(), grant -> !roles.contains(grant.grantee()));
                 new GrantCommands(context)
                         .put(
                                 new Access(
                                         object.oid(),
                                         access.owner(),
-                                        GrantCommands.rooted(
-                                                Lists.filter(
-                                                        access.grants(),
-                                                        grant -> !roles.contains(grant.grantee())),
-                                                access.owner())));
+                                        GrantCommands.rooted(kept, access.owner())));
             }
         }
         Set<Long> containers =
@@ -200,14 +197,17 @@ public record OwnerCommands(DdlContext context) {
             List<Role.DefaultGrant> kept =
                     Lists.filter(
                             creator.defaultGrants(),
-                            each ->
-                                    !containers.contains(each.container())
-                                            || !(roles.contains(creator.oid())
-                                                    || roles.contains(each.grant().grantee())));
+                            each -> outlives(each, roles, containers, creator));
             if (kept.size() < creator.defaultGrants().size()) {
                 new Roles(context).put(creator.withDefaultGrants(kept));
             }
         }
+    }
+
+    private static boolean outlives(
+            Role.DefaultGrant each, Set<Long> roles, Set<Long> containers, Role creator) {
+        return !containers.contains(each.container())
+                || !(roles.contains(creator.oid()) || roles.contains(each.grant().grantee()));
     }
 
     private Set<Long> inherited(List<RoleName> names, String verb) {
@@ -229,10 +229,10 @@ public record OwnerCommands(DdlContext context) {
         return Stream.concat(
                 catalog.all(Database.class).stream(),
                 catalog.schemas(context.editor().database()).stream()
-                        .flatMap(
-                                schema ->
-                                        Stream.concat(
-                                                Stream.of(schema),
-                                                catalog.entriesIn(schema.oid()).stream())));
+                        .flatMap(schema -> withEntries(schema, catalog)));
+    }
+
+    private static Stream<Entry> withEntries(Schema schema, Catalog catalog) {
+        return Stream.concat(Stream.of(schema), catalog.entriesIn(schema.oid()).stream());
     }
 }

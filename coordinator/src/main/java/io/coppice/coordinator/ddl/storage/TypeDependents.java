@@ -118,11 +118,7 @@ public record TypeDependents(DdlContext context) {
             }
             context.lock(old.oid(), TableLock.ACCESS_EXCLUSIVE);
             if (old instanceof Table table
-                    && Lists.any(
-                            table.columns(),
-                            column ->
-                                    !TypeVersions.shareValues(
-                                            column.type(), retyping.of(column.type())))) {
+                    && Lists.any(table.columns(), column -> changesValues(column, retyping))) {
                 outdated.add(table);
             } else {
                 context.editor().put(next);
@@ -137,6 +133,10 @@ public record TypeDependents(DdlContext context) {
                             shape -> context.table(shape.oid()),
                             (_, column) -> TableRewriter.valueOf(column));
         }
+    }
+
+    private static boolean changesValues(Column column, Retyping retyping) {
+        return !TypeVersions.shareValues(column.type(), retyping.of(column.type()));
     }
 
     public void refresh(long type) {

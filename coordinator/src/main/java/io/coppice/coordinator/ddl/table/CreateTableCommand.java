@@ -31,37 +31,34 @@ import java.util.Optional;
 /// CREATE TABLE, in all its forms. A table starts with no columns, and is then altered into shape.
 public record CreateTableCommand(DdlContext context) {
     public void create(Ddl.CreateTable statement) {
-        start(statement.head())
-                .ifPresent(
-                        oid -> {
-                            PartitionCommands partitions = new PartitionCommands(context);
-                            if (statement.partitionOf() != null) {
-                                if (!statement.columns().isEmpty()) {
-                                    throw SqlError.unsupported("PARTITION OF with column options")
-                                            .hint("Alter the partition afterwards.");
-                                }
-                                partitions.takeColumnsOf(statement.partitionOf().parent(), oid);
-                            }
-                            declareColumns(statement, oid);
-                            defineRowType(oid);
-                            if (statement.partitionBy() != null) {
-                                partitions.partition(oid, statement.partitionBy());
-                            }
-                            new GeneratedColumns(context).define(oid, statement.columns());
-                            GeneratedColumns.requireSound(context.table(oid));
-                            if (statement.partitionOf() != null) {
-                                partitions.attach(
-                                        new ObjectLookup(context)
-                                                .table(statement.partitionOf().parent())
-                                                .oid(),
-                                        oid,
-                                        statement.partitionOf().bound(),
-                                        ExistingRows.NONE);
-                            }
-                            new ConstraintCommands(context)
-                                    .addAll(oid, statement.constraints(), ExistingRows.NONE);
-                            new TableOptions(context).set(oid, statement.head().options(), false);
-                        });
+        start(statement.head()).ifPresent(oid -> define(oid, statement));
+    }
+
+    private void define(long oid, Ddl.CreateTable statement) {
+        PartitionCommands partitions = new PartitionCommands(context);
+        if (statement.partitionOf() != null) {
+            if (!statement.columns().isEmpty()) {
+                throw SqlError.unsupported("PARTITION OF with column options")
+                        .hint("Alter the partition afterwards.");
+            }
+            partitions.takeColumnsOf(statement.partitionOf().parent(), oid);
+        }
+        declareColumns(statement, oid);
+        defineRowType(oid);
+        if (statement.partitionBy() != null) {
+            partitions.partition(oid, statement.partitionBy());
+        }
+        new GeneratedColumns(context).define(oid, statement.columns());
+        GeneratedColumns.requireSound(context.table(oid));
+        if (statement.partitionOf() != null) {
+            partitions.attach(
+                    new ObjectLookup(context).table(statement.partitionOf().parent()).oid(),
+                    oid,
+                    statement.partitionOf().bound(),
+                    ExistingRows.NONE);
+        }
+        new ConstraintCommands(context).addAll(oid, statement.constraints(), ExistingRows.NONE);
+        new TableOptions(context).set(oid, statement.head().options(), false);
     }
 
     /// Any earlier, it would hide a type of its name that a column is declared with.
@@ -137,10 +134,7 @@ public record CreateTableCommand(DdlContext context) {
         if (head.orReplace()) {
             context.catalog()
                     .findRelation(schema.oid(), head.name().name())
-                    .ifPresent(
-                            old ->
-                                    new DropCascade(context, false)
-                                            .dropQuietly(List.of(ObjectLookup.asTable(old))));
+                    .ifPresent(this::dropReplaced);
         }
         if (!new NewNames(context)
                 .claimWithType(schema.oid(), head.name().name(), head.ifNotExists())) {
@@ -166,6 +160,10 @@ public record CreateTableCommand(DdlContext context) {
                                     .dropQuietly(scope.catalog().find(oid).stream().toList()));
         }
         return Optional.of(oid);
+    }
+
+    private void dropReplaced(Relation old) {
+        new DropCascade(context, false).dropQuietly(List.of(ObjectLookup.asTable(old)));
     }
 
     private void copy(Ddl.Like like, long oid) {

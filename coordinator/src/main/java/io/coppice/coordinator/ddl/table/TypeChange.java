@@ -7,6 +7,7 @@ import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TableDraft;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.DeclaredTypes;
@@ -197,24 +198,16 @@ record TypeChange(DdlContext context) {
     /// The table with its indexes and checks bound to the types that its columns have now.
     private Table rebound(Table table) {
         StoredExpressions expressions = new StoredExpressions(context);
-        Table next =
-                table.edited(
-                        draft ->
-                                draft.changeRules(
-                                        expression ->
-                                                expressions.rebind(
-                                                        expression,
-                                                        table,
-                                                        null,
-                                                        "index expressions"),
-                                        condition ->
-                                                expressions.rebind(
-                                                        condition,
-                                                        table,
-                                                        SqlType.BOOL,
-                                                        "check constraints")));
+        Table next = table.edited(draft -> rebindRules(draft, table, expressions));
         next.indexes().forEach(IndexRules::requireUsable);
         next.sortBy().forEach(id -> IndexRules.requireOrdered(next.column(id).type()));
         return next;
+    }
+
+    private static void rebindRules(TableDraft draft, Table table, StoredExpressions expressions) {
+        draft.changeRules(
+                expression -> expressions.rebind(expression, table, null, "index expressions"),
+                condition ->
+                        expressions.rebind(condition, table, SqlType.BOOL, "check constraints"));
     }
 }

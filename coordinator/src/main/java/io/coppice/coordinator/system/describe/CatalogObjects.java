@@ -266,18 +266,19 @@ public record CatalogObjects(
             table.constraints().forEach(constraint -> rules.add(rule(table, constraint)));
             table.columns().stream()
                     .filter(Column::notNull)
-                    .forEach(
-                            column ->
-                                    rules.add(
-                                            new Rule(
-                                                    FIRST_NOT_NULL_OID + rules.size(),
-                                                    notNullName(table, column),
-                                                    'n',
-                                                    table,
-                                                    List.of(column.id()),
-                                                    null)));
+                    .forEach(column -> rules.add(notNullRule(rules, table, column)));
         }
         return rules.stream();
+    }
+
+    private Rule notNullRule(List<Rule> rules, Table table, Column column) {
+        return new Rule(
+                FIRST_NOT_NULL_OID + rules.size(),
+                notNullName(table, column),
+                'n',
+                table,
+                List.of(column.id()),
+                null);
     }
 
     private String notNullName(Table table, Column column) {

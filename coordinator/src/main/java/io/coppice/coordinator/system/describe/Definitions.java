@@ -215,9 +215,11 @@ public record Definitions(NameScope view) {
                                 new Expr.And(
                                         List.of(
                                                 new Expr.Not(new Expr.IsNull(key)),
-                                                ranges.size() == 1
-                                                        ? ranges.getFirst()
-                                                        : new Expr.Or(ranges)))));
+                                                anyOf(ranges)))));
+    }
+
+    private static Expr anyOf(List<Expr> ranges) {
+        return ranges.size() == 1 ? ranges.getFirst() : new Expr.Or(ranges);
     }
 
     private static List<Expr> limits(Expr key, Partitioning.Bound.Range range) {

@@ -15,6 +15,7 @@ import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
@@ -215,13 +216,14 @@ public final class CatalogFunctions {
             coordinatorOnly = true)
     public static @Nullable String columnComment(CallSite site, long oid, long columnId) {
         Catalog catalog = SessionView.of(site).catalog();
-        return catalog.comment(oid, (int) columnId)
-                .orElseGet(
-                        () ->
-                                catalog.find(oid).orElse(null) instanceof Schema schema
-                                                && schema.name().equals(Schema.PUBLIC)
-                                        ? RelationCatalogs.PUBLIC_COMMENT
-                                        : null);
+        return catalog.comment(oid, (int) columnId).orElseGet(() -> builtInComment(oid, catalog));
+    }
+
+    private static @Nullable String builtInComment(long oid, Catalog catalog) {
+        return catalog.find(oid).orElse(null) instanceof Schema schema
+                        && schema.name().equals(Schema.PUBLIC)
+                ? RelationCatalogs.PUBLIC_COMMENT
+                : null;
     }
 
     @SqlFunction(
@@ -294,15 +296,7 @@ public final class CatalogFunctions {
     public static long databaseSize(CallSite site, String name) {
         SessionView view = SessionView.of(site);
         long database =
-                view.catalog()
-                        .findDatabase(name)
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.INVALID_CATALOG_NAME,
-                                                "database \"%s\" does not exist",
-                                                name))
-                        .oid();
+                view.catalog().findDatabase(name).orElseThrow(() -> noSuchDatabase(name)).oid();
         if (!view.rights().inherits(Role.READ_ALL_STATS)) {
             view.rights().require(database, Privilege.CONNECT);
         }
@@ -313,26 +307,27 @@ public final class CatalogFunctions {
                         .collect(Collectors.toSet());
         return view.cluster().shards().stream()
                 .filter(shard -> tables.contains(shard.table()))
-                .mapToLong(
-                        shard ->
-                                shard.bytes()
-                                        + shard.indexBytes().values().stream()
-                                                .mapToLong(Long::longValue)
-                                                .sum())
+                .mapToLong(CatalogFunctions::bytesWithIndexes)
                 .sum();
+    }
+
+    private static SqlError noSuchDatabase(String name) {
+        return SqlError.of(SqlState.INVALID_CATALOG_NAME, "database \"%s\" does not exist", name);
+    }
+
+    private static long bytesWithIndexes(ShardMessages.ShardReport shard) {
+        return shard.bytes()
+                + shard.indexBytes().values().stream().mapToLong(Long::longValue).sum();
     }
 
     @SqlFunction("pg_options_to_table(text[]) setof (option_name text, option_value text)")
     public static Iterator<Object[]> options(SqlArray options) {
-        return options.elements().stream()
-                .map(
-                        option ->
-                                Arrays.copyOf(
-                                        Stream.of(String.valueOf(option).split("=", 2))
-                                                .map(Bytes::of)
-                                                .toArray(),
-                                        2))
-                .iterator();
+        return options.elements().stream().map(CatalogFunctions::nameAndValue).iterator();
+    }
+
+    private static Object[] nameAndValue(@Nullable Object option) {
+        return Arrays.copyOf(
+                Stream.of(String.valueOf(option).split("=", 2)).map(Bytes::of).toArray(), 2);
     }
 
     private static Stream<CoppiceViews.Shard> shards(CallSite site) {

@@ -23,6 +23,8 @@ import io.coppice.planner.bind.NameResolver;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Casts and functions between the oids of objects and their names.
@@ -106,16 +108,14 @@ public final class NameFunctions {
         }
         ObjectNames names = SessionView.of(site).names();
         return names.findType(oid)
-                .map(
-                        type ->
-                                modifier != null && modifier < 0 && type.equals(SqlType.BPCHAR)
-                                        ? "bpchar"
-                                        : names.typeName(
-                                                type.withModifier(
-                                                        modifier == null
-                                                                ? -1
-                                                                : modifier.intValue())))
+                .map(type -> typeText(type, modifier, names))
                 .orElse(oid == 0 ? "-" : "???");
+    }
+
+    private static String typeText(SqlType type, @Nullable Long modifier, ObjectNames names) {
+        return modifier != null && modifier < 0 && type.equals(SqlType.BPCHAR)
+                ? "bpchar"
+                : names.typeName(type.withModifier(modifier == null ? -1 : modifier.intValue()));
     }
 
     @SqlFunction(
@@ -165,16 +165,13 @@ public final class NameFunctions {
                         Keywords.COLUMN_ONLY)
                 .entrySet()
                 .stream()
-                .flatMap(
-                        category ->
-                                category.getValue().stream()
-                                        .map(
-                                                word ->
-                                                        new Object[] {
-                                                            Bytes.of(word),
-                                                            Bytes.of(category.getKey())
-                                                        }))
+                .flatMap(NameFunctions::keywordRows)
                 .sorted(Comparator.comparing(row -> (Bytes) row[0]))
                 .iterator();
+    }
+
+    private static Stream<Object[]> keywordRows(Map.Entry<String, Set<String>> category) {
+        return category.getValue().stream()
+                .map(word -> new Object[] {Bytes.of(word), Bytes.of(category.getKey())});
     }
 }

@@ -125,26 +125,17 @@ final class Dependencies {
     private void addRule(CatalogObjects.Rule rule) {
         Address self = new Address(RelationCatalogs.PG_CONSTRAINT, rule.oid(), 0);
         if (rule.stored() == null) {
-            rows.add(
-                    new Row(
-                            self,
-                            addressOf(
-                                    ObjectAddress.column(
-                                            rule.table().oid(), rule.columnIds().getFirst())),
-                            'a'));
+            ObjectAddress column =
+                    ObjectAddress.column(rule.table().oid(), rule.columnIds().getFirst());
+            rows.add(new Row(self, addressOf(column), 'a'));
             return;
         }
         objects.parentOf(rule)
                 .ifPresent(
                         parent -> {
-                            rows.add(
-                                    new Row(
-                                            self,
-                                            new Address(
-                                                    RelationCatalogs.PG_CONSTRAINT,
-                                                    parent.oid(),
-                                                    0),
-                                            'P'));
+                            Address above =
+                                    new Address(RelationCatalogs.PG_CONSTRAINT, parent.oid(), 0);
+                            rows.add(new Row(self, above, 'P'));
                             rows.add(new Row(self, relation(rule.table().oid()), 'S'));
                         });
     }

@@ -114,27 +114,12 @@ public final class RelationCatalogs {
                         "relhasindex bool",
                         row -> row.table().filter(table -> !table.indexes().isEmpty()).isPresent())
                 .constant("relisshared bool", false)
-                .column(
-                        "relpersistence char",
-                        row ->
-                                row.namespace()
-                                                .name()
-                                                .startsWith(
-                                                        io.coppice.catalog.model.Schema
-                                                                .TEMPORARY_PREFIX)
-                                        ? 't'
-                                        : 'p')
+                .column("relpersistence char", RelationCatalogs::persistenceOf)
                 .column("relkind char", CatalogObjects.Listed::kind)
                 .column("relnatts int2", CatalogObjects.Listed::lastColumnId)
                 .column(
                         "relchecks int2",
-                        row ->
-                                row.table()
-                                        .map(
-                                                table ->
-                                                        table.constraints(Constraint.Check.class)
-                                                                .size())
-                                        .orElse(0))
+                        row -> row.table().map(RelationCatalogs::checkCount).orElse(0))
                 .column("relhasrules bool", row -> row.stored() instanceof View)
                 .lookup(
                         "relhastriggers bool",
@@ -165,6 +150,16 @@ public final class RelationCatalogs {
                 .lookup(
                         "relpartbound text",
                         (view, row) -> row.table().flatMap(new Definitions(view)::partitionBound));
+    }
+
+    private static char persistenceOf(CatalogObjects.Listed row) {
+        return row.namespace().name().startsWith(io.coppice.catalog.model.Schema.TEMPORARY_PREFIX)
+                ? 't'
+                : 'p';
+    }
+
+    private static int checkCount(Table table) {
+        return table.constraints(Constraint.Check.class).size();
     }
 
     /// PostgreSQL keeps foreign keys with triggers, so tools look for keys only where it has some.
@@ -198,13 +193,7 @@ public final class RelationCatalogs {
                                     case BY_DEFAULT -> "d";
                                     case ALWAYS -> "a";
                                 })
-                .column(
-                        "attgenerated char",
-                        row ->
-                                row.column().generation()
-                                                instanceof Column.Generation(_, boolean virtual)
-                                        ? virtual ? "v" : "s"
-                                        : "")
+                .column("attgenerated char", RelationCatalogs::generatedCode)
                 .column("attisdropped bool", CatalogObjects.Attribute::isDropped)
                 .column(
                         "attislocal bool",
@@ -217,6 +206,12 @@ public final class RelationCatalogs {
                 .column("attcollation oid", row -> TypeCatalogs.collation(row.column().type()))
                 .nulls(
                         "attstattarget int2, attacl text[], attoptions text[], attfdwoptions text[], attmissingval text[]");
+    }
+
+    private static String generatedCode(CatalogObjects.Attribute row) {
+        return row.column().generation() instanceof Column.Generation(_, boolean virtual)
+                ? virtual ? "v" : "s"
+                : "";
     }
 
     private static boolean hasDefinition(Column column) {
@@ -275,14 +270,7 @@ public final class RelationCatalogs {
                         view ->
                                 CatalogObjects.of(view)
                                         .tables()
-                                        .flatMap(
-                                                table ->
-                                                        Stream.ofNullable(table.partitioning())
-                                                                .map(
-                                                                        partitioning ->
-                                                                                Map.entry(
-                                                                                        table.oid(),
-                                                                                        partitioning))))
+                                        .flatMap(RelationCatalogs::partitioningOf))
                 .column("partrelid oid", Map.Entry::getKey)
                 .column(
                         "partstrat char",
@@ -292,11 +280,7 @@ public final class RelationCatalogs {
                         "partdefid oid",
                         row ->
                                 row.getValue().partitions().stream()
-                                        .filter(
-                                                partition ->
-                                                        partition.bound()
-                                                                instanceof
-                                                                Partitioning.Bound.Default)
+                                        .filter(RelationCatalogs::isDefault)
                                         .map(Partitioning.Partition::table)
                                         .findFirst()
                                         .orElse(0L))
@@ -304,6 +288,15 @@ public final class RelationCatalogs {
                         "partattrs int2vector",
                         row -> vector(SqlType.INT2, row.getValue().columnIds().stream()))
                 .nulls("partclass oid[], partcollation oid[], partexprs text");
+    }
+
+    private static Stream<Map.Entry<Long, Partitioning>> partitioningOf(Table table) {
+        return Stream.ofNullable(table.partitioning())
+                .map(partitioning -> Map.entry(table.oid(), partitioning));
+    }
+
+    private static boolean isDefault(Partitioning.Partition partition) {
+        return partition.bound() instanceof Partitioning.Bound.Default;
     }
 
     private static SystemRelation<?> sequences() {
@@ -339,17 +332,8 @@ public final class RelationCatalogs {
                 .forEach(routine -> catalogs.put(routine.oid(), RoutineCatalogs.PG_PROC));
         Stream<Comments> standard =
                 listing.namespaces()
-                        .filter(
-                                namespace ->
-                                        namespace.isPublic()
-                                                && view.catalog()
-                                                        .comment(namespace.oid(), Comments.ITSELF)
-                                                        .isEmpty())
-                        .map(
-                                namespace ->
-                                        new Comments(
-                                                namespace.oid(),
-                                                Map.of(Comments.ITSELF, PUBLIC_COMMENT)));
+                        .filter(namespace -> hasStandardComment(namespace, view))
+                        .map(RelationCatalogs::standardComment);
         return Stream.concat(standard, view.catalog().all(Comments.class).stream())
                 .filter(comments -> catalogs.containsKey(comments.subject()))
                 .flatMap(
@@ -358,6 +342,16 @@ public final class RelationCatalogs {
                                         comments,
                                         requireNonNull(catalogs.get(comments.subject())),
                                         view));
+    }
+
+    private static boolean hasStandardComment(
+            CatalogObjects.Namespace namespace, SessionView view) {
+        return namespace.isPublic()
+                && view.catalog().comment(namespace.oid(), Comments.ITSELF).isEmpty();
+    }
+
+    private static Comments standardComment(CatalogObjects.Namespace namespace) {
+        return new Comments(namespace.oid(), Map.of(Comments.ITSELF, PUBLIC_COMMENT));
     }
 
     /// A composite type's own comment is that of a type, and those on its attributes are of a relation.
@@ -424,23 +418,18 @@ public final class RelationCatalogs {
                 .column("increment_by int8", Sequence::increment)
                 .column("cycle bool", Sequence::cycle)
                 .column("cache_size int8", Sequence::cache)
-                .lookup(
-                        "last_value int8",
-                        (view, sequence) ->
-                                Optional.of(sequence)
-                                        .filter(
-                                                _ ->
-                                                        view.rights()
-                                                                        .holds(
-                                                                                sequence.oid(),
-                                                                                Privilege.SELECT)
-                                                                || view.rights()
-                                                                        .holds(
-                                                                                sequence.oid(),
-                                                                                Privilege.USAGE))
-                                        .map(readable -> view.positionOf(readable))
-                                        .filter(SequencePosition::called)
-                                        .map(SequencePosition::value));
+                .lookup("last_value int8", RelationCatalogs::lastValue);
+    }
+
+    private static Optional<Long> lastValue(SessionView view, Sequence sequence) {
+        return Optional.of(sequence)
+                .filter(
+                        _ ->
+                                view.rights().holds(sequence.oid(), Privilege.SELECT)
+                                        || view.rights().holds(sequence.oid(), Privilege.USAGE))
+                .map(readable -> view.positionOf(readable))
+                .filter(SequencePosition::called)
+                .map(SequencePosition::value);
     }
 
     static String schemaName(SessionView view, Relation relation) {

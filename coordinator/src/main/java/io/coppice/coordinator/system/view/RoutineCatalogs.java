@@ -209,40 +209,39 @@ final class RoutineCatalogs {
 
     private static SystemRelation<?> parameters() {
         Function<SessionView, Stream<Parameter>> all =
-                view ->
-                        usable(view)
-                                .flatMap(
-                                        each ->
-                                                Lists.generate(
-                                                        each.parameters().size(),
-                                                        place -> new Parameter(each, place))
-                                                        .stream());
+                view -> usable(view).flatMap(RoutineCatalogs::parametersOf);
         SystemRelation<Parameter> relation =
                 standard("parameters", 21, all, Parameter::routine)
                         .column("ordinal_position int4", each -> each.place() + 1)
-                        .column(
-                                "parameter_mode varchar",
-                                each ->
-                                        switch (each.declared().mode()) {
-                                            case IN, VARIADIC -> "IN";
-                                            case OUT, TABLE -> "OUT";
-                                            case INOUT -> "INOUT";
-                                        })
+                        .column("parameter_mode varchar", RoutineCatalogs::modeOf)
                         .column(
                                 "parameter_name name",
                                 each ->
                                         each.declared().name().isEmpty()
                                                 ? null
                                                 : each.declared().name())
-                        .lookup(
-                                "parameter_default varchar",
-                                (view, each) ->
-                                        view.rights().owns(each.routine().oid())
-                                                ? printer(view, each.routine())
-                                                        .defaultOf(each.declared())
-                                                : null)
+                        .lookup("parameter_default varchar", RoutineCatalogs::visibleDefault)
                         .column("dtd_identifier name", each -> Integer.toString(each.place() + 1));
         return typed(relation, "udt", each -> each.declared().type());
+    }
+
+    private static String modeOf(Parameter each) {
+        return switch (each.declared().mode()) {
+            case IN, VARIADIC -> "IN";
+            case OUT, TABLE -> "OUT";
+            case INOUT -> "INOUT";
+        };
+    }
+
+    private static @Nullable Object visibleDefault(SessionView view, Parameter each) {
+        return view.rights().owns(each.routine().oid())
+                ? printer(view, each.routine()).defaultOf(each.declared())
+                : null;
+    }
+
+    private static Stream<Parameter> parametersOf(Routine each) {
+        return Lists.generate(each.parameters().size(), place -> new Parameter(each, place))
+                .stream();
     }
 
     /// Parameters and results have no modifiers.

@@ -133,26 +133,13 @@ public final class StandardColumns {
 
     private static SystemRelation<?> columns() {
         SystemRelation<CatalogObjects.Attribute> named =
-                InformationSchema.view(
-                                "columns",
-                                3,
-                                listing ->
-                                        listing.attributes()
-                                                .filter(
-                                                        row ->
-                                                                InformationSchema.hasRows(
-                                                                        row.relation())))
+                InformationSchema.view("columns", 3, StandardColumns::columnsWithRows)
                         .lookup("table_catalog name", InformationSchema::database)
                         .column("table_schema name", row -> row.relation().namespace().name())
                         .column("table_name name", row -> row.relation().name())
                         .column("column_name name", row -> row.column().name())
                         .column("ordinal_position int4", row -> row.column().id())
-                        .lookup(
-                                "column_default varchar",
-                                (view, row) ->
-                                        RelationCatalogs.hasPlainDefault(row.column())
-                                                ? new Definitions(view).defaultOf(row.column())
-                                                : null)
+                        .lookup("column_default varchar", StandardColumns::defaultText)
                         .lookup(
                                 "is_nullable varchar",
                                 (view, row) -> InformationSchema.yesOrNo(isNullable(view, row)))
@@ -209,6 +196,16 @@ public final class StandardColumns {
                 .column(
                         "is_updatable varchar",
                         row -> InformationSchema.yesOrNo(row.relation().kind() != 'v'));
+    }
+
+    private static Stream<CatalogObjects.Attribute> columnsWithRows(CatalogObjects listing) {
+        return listing.attributes().filter(row -> InformationSchema.hasRows(row.relation()));
+    }
+
+    private static @Nullable String defaultText(SessionView view, CatalogObjects.Attribute row) {
+        return RelationCatalogs.hasPlainDefault(row.column())
+                ? new Definitions(view).defaultOf(row.column())
+                : null;
     }
 
     private static BiFunction<SessionView, CatalogObjects.Attribute, @Nullable Object> ofIdentity(

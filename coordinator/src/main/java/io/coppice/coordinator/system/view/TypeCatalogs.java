@@ -102,18 +102,17 @@ public final class TypeCatalogs {
 
     private static Stream<Named> allTypes(SessionView view) {
         Stream<Named> defined =
-                CatalogObjects.of(view)
-                        .userTypes()
-                        .flatMap(
-                                entry ->
-                                        Stream.of(
-                                                new Named(entry.sqlType(), entry),
-                                                new Named(
-                                                        SqlType.arrayOf(entry.sqlType()), entry)));
+                CatalogObjects.of(view).userTypes().flatMap(TypeCatalogs::withArray);
         return Stream.concat(
                 Lists.concat(TypeNames.builtIn(), TypeNames.polymorphic()).stream()
                         .map(type -> new Named(type, null)),
                 defined);
+    }
+
+    private static Stream<Named> withArray(NamedType entry) {
+        return Stream.of(
+                new Named(entry.sqlType(), entry),
+                new Named(SqlType.arrayOf(entry.sqlType()), entry));
     }
 
     private static SystemRelation<?> types() {
@@ -126,40 +125,12 @@ public final class TypeCatalogs {
                                 row.entry() == null
                                         ? SystemSchema.PG_CATALOG.oid()
                                         : row.entry().schema())
-                .lookup(
-                        "typowner oid",
-                        (view, row) ->
-                                AccessText.of(view)
-                                        .owner(
-                                                row.entry() == null
-                                                        ? row.type().oid()
-                                                        : row.entry().oid()))
+                .lookup("typowner oid", TypeCatalogs::ownerOf)
                 .column("typlen int2", row -> row.type().kind().widthBytes())
                 .column("typbyval bool", row -> isByValue(row.type()))
-                .column(
-                        "typtype char",
-                        row ->
-                                row.type() instanceof DomainType
-                                        ? 'd'
-                                        : switch (category(row.type())) {
-                                            case 'C' -> 'c';
-                                            case 'E' -> 'e';
-                                            case 'P', 'X' -> 'p';
-                                            default -> 'b';
-                                        })
+                .column("typtype char", TypeCatalogs::typeCode)
                 .column("typcategory char", row -> category(row.type()))
-                .column(
-                        "typispreferred bool",
-                        row ->
-                                row.entry() == null
-                                        && Set.of(
-                                                        TypeKind.BOOL,
-                                                        TypeKind.TEXT,
-                                                        TypeKind.FLOAT8,
-                                                        TypeKind.OID,
-                                                        TypeKind.TIMESTAMPTZ,
-                                                        TypeKind.INTERVAL)
-                                                .contains(row.type().kind()))
+                .column("typispreferred bool", TypeCatalogs::isPreferred)
                 .constant("typisdefined bool", true)
                 .constant("typdelim char", ',')
                 .column(
@@ -203,6 +174,34 @@ public final class TypeCatalogs {
                         "typdefaultbin text, typdefault text",
                         (view, row) -> row.domain().flatMap(new Definitions(view)::defaultOf))
                 .nulls("typacl text[]");
+    }
+
+    private static boolean isPreferred(Named row) {
+        return row.entry() == null
+                && Set.of(
+                                TypeKind.BOOL,
+                                TypeKind.TEXT,
+                                TypeKind.FLOAT8,
+                                TypeKind.OID,
+                                TypeKind.TIMESTAMPTZ,
+                                TypeKind.INTERVAL)
+                        .contains(row.type().kind());
+    }
+
+    private static char typeCode(Named row) {
+        return row.type() instanceof DomainType
+                ? 'd'
+                : switch (category(row.type())) {
+                    case 'C' -> 'c';
+                    case 'E' -> 'e';
+                    case 'P', 'X' -> 'p';
+                    default -> 'b';
+                };
+    }
+
+    private static long ownerOf(SessionView view, Named row) {
+        return AccessText.of(view)
+                .owner(row.entry() == null ? row.type().oid() : row.entry().oid());
     }
 
     private static SystemRelation<?> labels() {
