@@ -89,3 +89,4 @@ BEGIN;
 DROP FUNCTION shown;
 ROLLBACK;
 SELECT shown(1);
+SELECT oid, typname, typtype, typcategory, typelem, typarray FROM pg_type WHERE typname ~ '^any' AND typname !~ 'range';

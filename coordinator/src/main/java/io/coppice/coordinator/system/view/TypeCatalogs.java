@@ -66,6 +66,9 @@ public final class TypeCatalogs {
     }
 
     private static char category(SqlType type) {
+        if (type.polymorphic()) {
+            return 'P';
+        }
         return switch (type.kind()) {
             case BOOL -> 'B';
             case INT2,
@@ -97,7 +100,7 @@ public final class TypeCatalogs {
 
     /// A domain over an array is none itself.
     static boolean isArray(SqlType type) {
-        return type.element() != null && !(type instanceof DomainType);
+        return !type.polymorphic() && type.element() != null && !(type instanceof DomainType);
     }
 
     private static Stream<Named> allTypes(SessionView view) {
@@ -140,7 +143,7 @@ public final class TypeCatalogs {
                 .column(
                         "typelem oid",
                         row -> !isArray(row.type()) ? 0 : row.type().elementType().oid())
-                .column("typarray oid", row -> row.type().arrayOid())
+                .column("typarray oid", row -> row.type().polymorphic() ? 0 : row.type().arrayOid())
                 .column(
                         "typinput regproc",
                         row -> !isArray(row.type()) ? 0 : Routines.ARRAY_INPUT_OID)
