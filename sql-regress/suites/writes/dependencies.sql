@@ -52,7 +52,7 @@ CREATE TABLE rain (gauge int, season season, mm int, cm int GENERATED ALWAYS AS 
 SELECT create_distributed_table('rain', 'gauge');
 CREATE TABLE rain_wet PARTITION OF rain FOR VALUES IN ('wet');
 CREATE VIEW notes AS SELECT note FROM rain_wet;
-SELECT objsubid, deptype FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = 'rain'::regclass AND refobjid = objid;
+SELECT objsubid, deptype FROM pg_depend WHERE objid = 'rain'::regclass AND refobjid = objid;
 DROP INDEX rain_wet_pkey;
 ALTER TABLE rain DROP season CASCADE;
 ALTER TABLE rain DROP note;

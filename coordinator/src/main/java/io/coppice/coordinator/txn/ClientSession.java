@@ -33,7 +33,7 @@ final class ClientSession implements TransactionSession {
     private final List<LockGrant> advisory = new CopyOnWriteArrayList<>();
     private final Map<Long, Long> currentValues = new ConcurrentHashMap<>();
     private final Set<Long> transientTables = ConcurrentHashMap.newKeySet();
-    private volatile OptionalLong lastValue = OptionalLong.empty();
+    private volatile long lastSequence;
     private volatile boolean hasTemporarySchema;
     private @Nullable ClientTransaction transaction;
 
@@ -110,25 +110,28 @@ final class ClientSession implements TransactionSession {
     void remember(Sequence sequence, long value, boolean fromNextValue) {
         currentValues.put(sequence.oid(), value);
         if (fromNextValue) {
-            lastValue = OptionalLong.of(value);
+            lastSequence = sequence.oid();
         }
     }
 
     @Override
     public OptionalLong currentValue(Sequence sequence) {
-        Long value = currentValues.get(sequence.oid());
+        return currentValue(sequence.oid());
+    }
+
+    private OptionalLong currentValue(long sequence) {
+        Long value = currentValues.get(sequence);
         return value == null ? OptionalLong.empty() : OptionalLong.of(value);
     }
 
     @Override
     public OptionalLong lastValue() {
-        return lastValue;
+        return currentValue(lastSequence);
     }
 
     @Override
     public void forgetSequences() {
         currentValues.clear();
-        lastValue = OptionalLong.empty();
     }
 
     LockGrant newAdvisoryGrant(AdvisoryKey key, boolean shared) {

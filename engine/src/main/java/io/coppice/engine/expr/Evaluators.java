@@ -1,10 +1,18 @@
 package io.coppice.engine.expr;
 
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.function.FunctionDefinition;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.stack.DeepStack;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuilder;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -22,14 +30,52 @@ public final class Evaluators {
         Compiler compiler = new Compiler(bindings.environment());
         Evaluator[] evaluators = new Evaluator[expressions.size()];
         Arrays.setAll(evaluators, i -> compile(compiler, bindings.bind(expressions.get(i))));
-        return batch -> {
-            compiler.startBatch();
-            Vector[] columns = new Vector[evaluators.length];
-            for (int i = 0; i < columns.length; i++) {
-                columns[i] = evaluators[i].evaluate(batch);
+        UnaryOperator<Batch> byColumns =
+                batch -> {
+                    compiler.startBatch();
+                    Vector[] columns = new Vector[evaluators.length];
+                    for (int i = 0; i < columns.length; i++) {
+                        columns[i] = evaluators[i].evaluate(batch);
+                    }
+                    return new Batch(batch.size(), columns);
+                };
+        return hasRelatedEffects(expressions)
+                ? batch -> rowByRow(batch, byColumns, expressions)
+                : byColumns;
+    }
+
+    /// Whether two calls can see each other through the session, as `nextval` and `currval` do.
+    private static boolean hasRelatedEffects(List<Expr> expressions) {
+        Deque<Expr> pending = new ArrayDeque<>(expressions);
+        int effects = 0;
+        while (!pending.isEmpty()) {
+            Expr next = pending.pop();
+            pending.addAll(next.children());
+            if (next instanceof Expr.Call call) {
+                FunctionDefinition function = Functions.bySignature(call.signature());
+                effects +=
+                        function.coordinatorOnly() && function.volatility() == Volatility.VOLATILE
+                                ? 1
+                                : 0;
             }
-            return new Batch(batch.size(), columns);
-        };
+        }
+        return effects > 1;
+    }
+
+    private static Batch rowByRow(
+            Batch batch, UnaryOperator<Batch> projection, List<Expr> expressions) {
+        List<VectorBuilder> results =
+                Lists.map(expressions, expression -> VectorBuilder.of(expression.type()));
+        for (int row = 0; row < batch.size(); row++) {
+            Batch result =
+                    projection.apply(
+                            Batch.ofRows(batch.types(), Collections.singleton(batch.row(row))));
+            for (int i = 0; i < results.size(); i++) {
+                results.get(i).append(result.column(i), 1);
+            }
+        }
+        return new Batch(
+                batch.size(), results.stream().map(VectorBuilder::build).toArray(Vector[]::new));
     }
 
     public static Selector selector(Expr condition, Bindings bindings) {

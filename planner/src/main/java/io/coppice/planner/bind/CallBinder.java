@@ -165,6 +165,7 @@ record CallBinder(ExpressionBinder expressions) {
         }
         List<RexNode> arguments = expressions.bindAll(call.arguments());
         if (syntax.withinGroup()) {
+            expressions.binding().directArguments.addAll(arguments);
             // The keys are arguments too, so a collation key cannot stand in for one.
             syntax.orderBy().stream()
                     .map(SortItem::expression)
@@ -228,13 +229,18 @@ record CallBinder(ExpressionBinder expressions) {
 
     /// An aggregate of nothing but an enclosing query's columns is that query's, and a constant here.
     private static RexNode owned(RexNode aggregate, Scope.@Nullable Enclosing enclosing) {
-        return enclosing == null
-                        || RexTrees.readsColumns(aggregate)
-                        || !RexTrees.has(aggregate, CallKind.Outer.class)
-                ? aggregate
-                : enclosing.capture(
-                        owned(
-                                RexTrees.substituteOuter(aggregate, enclosing.arguments()),
-                                enclosing.next()));
+        if (enclosing == null
+                || RexTrees.readsColumns(aggregate)
+                || !RexTrees.has(aggregate, CallKind.Outer.class)) {
+            return aggregate;
+        }
+        RexNode outer = RexTrees.substituteOuter(aggregate, enclosing.arguments());
+        for (RexNode call : RexTrees.find(List.of(outer), GroupBinder::isAggregate)) {
+            if (RexTrees.containsAny(RexTrees.operands(call), GroupBinder::isAggregate)) {
+                throw SqlError.of(
+                        SqlState.GROUPING_ERROR, "aggregate function calls cannot be nested");
+            }
+        }
+        return enclosing.capture(owned(outer, enclosing.next()));
     }
 }

@@ -5,12 +5,15 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CastContext;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,10 +77,10 @@ record ContainerBinder(ExpressionBinder expressions) {
         RexNode container = expressions.bind(operand);
         boolean slices = steps.stream().anyMatch(Expression.Slice.class::isInstance);
         if (Rex.type(container).kind() == TypeKind.JSONB && !slices) {
-            return descend(
-                    container,
-                    Lists.map(steps, step -> ((Expression.Subscript) step).index()),
-                    false);
+            for (Expression step : steps) {
+                container = jsonbElement(container, ((Expression.Subscript) step).index());
+            }
+            return container;
         }
         if (Rex.type(container).kind() == TypeKind.NAME && steps.size() == 1 && !slices) {
             return expressions
@@ -92,21 +95,56 @@ record ContainerBinder(ExpressionBinder expressions) {
         if (Rex.type(container).element() == null) {
             throw notSubscriptable(Rex.type(container)).at(operand.position());
         }
-        List<RexNode> arguments = new ArrayList<>(List.of(container));
+        return slices
+                ? slice(container, steps, outermost.position())
+                : element(
+                        container, Lists.map(steps, step -> ((Expression.Subscript) step).index()));
+    }
+
+    /// To `array_slice` a null is a bound that was left out, so one that was written is tested here.
+    private RexNode slice(RexNode array, List<Expression> steps, int position) {
+        List<RexNode> arguments = new ArrayList<>(List.of(array));
+        List<RexNode> tests = new ArrayList<>();
         for (Expression step : steps) {
             if (step instanceof Expression.Slice slice) {
-                arguments.addAll(List.of(index(slice.lower()), index(slice.upper())));
+                arguments.add(bound(slice.lower(), tests));
+                arguments.add(bound(slice.upper(), tests));
             } else {
-                arguments.addAll(slices ? List.of(Rex.int4(1)) : List.of());
-                arguments.add(index(((Expression.Subscript) step).index()));
+                arguments.add(Rex.int4(1));
+                arguments.add(bound(((Expression.Subscript) step).index(), tests));
             }
         }
-        return expressions
-                .calls()
-                .function(
-                        slices ? "array_slice" : "array_subscript",
-                        arguments,
-                        outermost.position());
+        RexNode part = expressions.calls().function("array_slice", arguments, position);
+        return tests.isEmpty() ? part : Rex.nullUnless(Rex.and(tests), part);
+    }
+
+    private RexNode bound(@Nullable Expression written, List<RexNode> tests) {
+        RexNode bound = Rex.once(index(written));
+        if (written != null && !(RexTrees.constant(bound) instanceof Expr.Constant(_, Long _))) {
+            tests.add(Rex.isNotNull(bound));
+        }
+        return bound;
+    }
+
+    /// Whatever its type, a subscript is a key to an object and a number to an array.
+    private RexNode jsonbElement(RexNode json, Expression written) {
+        RexNode subscript = expressions.coercions().known(expressions.bind(written));
+        SqlType type = Rex.type(subscript);
+        if (!Coercions.isImplicit(type, SqlType.INT4)
+                && !Coercions.isImplicit(type, SqlType.TEXT)) {
+            throw SqlError.of(
+                            SqlState.DATATYPE_MISMATCH,
+                            "subscript type %s is not supported",
+                            type.displayName())
+                    .hint("jsonb subscript must be coercible to either integer or text.")
+                    .at(written.position());
+        }
+        // Scans prune by `->`, which means the same for a key that is no number.
+        if (RexTrees.constant(subscript) instanceof Expr.Constant(_, Bytes key)
+                && !key.toString().matches("\\s*[+-]?\\d+")) {
+            return expressions.calls().operator("->", List.of(json, subscript), written.position());
+        }
+        return Rex.invoke("jsonb_subscript(jsonb,any)", json, subscript);
     }
 
     /// The element that subscripts lead to.

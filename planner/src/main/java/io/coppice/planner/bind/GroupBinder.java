@@ -105,6 +105,7 @@ final class GroupBinder {
     Projection group(Projection ungrouped) {
         List<RexNode> aggregates = new ArrayList<>();
         ungrouped.expressions().forEach(expression -> collect(expression, aggregates));
+        refuseKeysInDirectArguments(aggregates);
         List<RexNode> columns = new ArrayList<>(keys);
         List<AggregateCall> calls = Lists.map(aggregates, aggregate -> callFor(aggregate, columns));
         RelNode input =
@@ -122,6 +123,19 @@ final class GroupBinder {
                                 RexTrees.rewrite(
                                         expression,
                                         part -> overGroups(part, aggregates, grouped, firstCall))));
+    }
+
+    /// An aggregate reads the rows as they were, where a direct argument should see a key that its set lacks as null.
+    private void refuseKeysInDirectArguments(List<RexNode> aggregates) {
+        List<RexNode> varying =
+                Lists.filter(keys, key -> Lists.any(sets, set -> !set.get(keys.indexOf(key))));
+        for (RexNode argument : binding.directArguments) {
+            if (RexTrees.containsAny(List.of(argument), varying::contains)
+                    && RexTrees.containsAny(aggregates, argument::equals)) {
+                throw SqlError.unsupported("a key of only some grouping sets before WITHIN GROUP")
+                        .at(binding.positionOf(argument));
+            }
+        }
     }
 
     private @Nullable RexNode overGroups(

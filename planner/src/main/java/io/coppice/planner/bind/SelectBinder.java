@@ -35,15 +35,16 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
             // A window that no call uses is part of a definition all the same.
             select.windows().forEach(window -> WindowBinder.bindKeys(expressions, window.spec()));
         }
-        boolean plain =
-                !select.distinct()
-                        && select.groupBy().items().isEmpty()
-                        && query.orderBy().isEmpty()
-                        && query.limit().equals(Query.Limit.NONE);
+        // A literal may be a key here, and must be known as one.
+        boolean typesLiterals =
+                select.distinct()
+                        || Lists.any(
+                                select.groupBy().items(),
+                                item -> !(item instanceof Query.GroupItem.Keys));
         List<Field> outputs =
                 Lists.map(
                         expressions.outputs(select.items()),
-                        field -> plain ? field : field.map(binding.coercions::known));
+                        field -> typesLiterals ? field.map(binding.coercions::known) : field);
         RelNode rows = new FromBinder(binding).where(from, select.where());
         Clause havingClause =
                 Clause.of("HAVING", Clause.Feature.SUBQUERIES, Clause.Feature.AGGREGATES);
@@ -127,6 +128,11 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
             List<RexNode> early,
             boolean reorders) {
         RexNode output = early.get(i);
+        if (Coercions.isUnknown(output)) {
+            // The literal stays in view, for an INSERT or a set operation to give it a type.
+            early.set(i, Rex.nullOf(SqlType.TEXT));
+            return output;
+        }
         if (!reorders
                 || !RexTrees.isVolatile(output)
                 || order.stream().anyMatch(key -> key.column() == i)) {

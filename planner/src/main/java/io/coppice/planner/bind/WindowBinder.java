@@ -8,8 +8,8 @@ import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
-import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.CallColumns;
@@ -239,14 +239,21 @@ final class WindowBinder {
         SqlType type = Rex.type(key.value()).withoutModifier();
         SqlType widened =
                 switch (type.kind()) {
-                    case INT2, INT4, INT8 -> SqlType.INT8;
+                    case INT2, INT4 -> SqlType.INT8;
+                    case INT8 -> SqlType.NUMERIC;
                     case FLOAT4, FLOAT8 -> SqlType.FLOAT8;
                     case DATE -> SqlType.TIMESTAMP;
                     case TIME -> SqlType.INTERVAL;
                     default -> type;
                 };
         SqlType step = TypeCategory.of(widened) == TypeCategory.NUMBER ? widened : SqlType.INTERVAL;
-        RexNode distance = expressions.coercions().tryConvert(offset, step, CastContext.IMPLICIT);
+        RexNode distance =
+                expressions
+                        .coercions()
+                        .tryConvert(
+                                offset,
+                                type.kind() == TypeKind.INT8 ? type : step,
+                                CastContext.IMPLICIT);
         if (distance == null
                 || !EnumSet.of(TypeCategory.NUMBER, TypeCategory.TIME, TypeCategory.TIME_SPAN)
                         .contains(TypeCategory.of(type))) {
@@ -255,27 +262,56 @@ final class WindowBinder {
                             Rex.type(offset).displayName(), type.displayName())
                     .at(expressions.binding().positionOf(offset));
         }
-        RexNode zero =
-                expressions.coercions().adapt(Rex.constant(SqlType.UNKNOWN, Bytes.of("0")), step);
+        RexNode value = expressions.coercions().adapt(key.value(), widened);
+        order.set(0, new Ordering(value, key.descending(), key.nullsFirst()));
+        return moved(
+                value,
+                checked(expressions.coercions().adapt(distance, step)),
+                preceding == key.descending());
+    }
+
+    private RexNode checked(RexNode distance) {
+        SqlType step = Rex.type(distance);
+        RexNode outOfRange = Rex.compare(Comparison.LESS, distance, literal("0", step));
+        if (step.kind() != TypeKind.INT8) {
+            // Only NaN lies above infinity.
+            outOfRange =
+                    Rex.or(
+                            outOfRange,
+                            Rex.compare(Comparison.GREATER, distance, literal("infinity", step)));
+        }
         SqlError missing =
                 SqlError.of(SqlState.NULL_VALUE_NOT_ALLOWED, "frame offset must not be null");
         SqlError negative =
                 SqlError.of(
                         SqlState.INVALID_PRECEDING_OR_FOLLOWING_SIZE,
                         "invalid preceding or following size in window function");
-        RexNode checked =
-                Rex.caseOf(
-                        List.of(
-                                Rex.isNull(distance),
-                                Rex.raise(missing, step),
-                                Rex.compare(Comparison.LESS, distance, zero),
-                                Rex.raise(negative, step),
-                                distance),
-                        step);
-        RexNode value = expressions.coercions().adapt(key.value(), widened);
-        order.set(0, new Ordering(value, key.descending(), key.nullsFirst()));
-        return expressions
-                .calls()
-                .operator(preceding == key.descending() ? "+" : "-", List.of(value, checked), 0);
+        return Rex.caseOf(
+                List.of(
+                        Rex.isNull(distance),
+                        Rex.raise(missing, step),
+                        outOfRange,
+                        Rex.raise(negative, step),
+                        distance),
+                step);
+    }
+
+    /// An infinite distance reaches the end of the type from anywhere, also from its other end.
+    private RexNode moved(RexNode value, RexNode distance, boolean upward) {
+        SqlType type = Rex.type(value).withoutModifier();
+        RexNode moved =
+                expressions.calls().operator(upward ? "+" : "-", List.of(value, distance), 0);
+        if (type.kind() == TypeKind.INT8 || type.kind() == TypeKind.TIMETZ) {
+            return moved;
+        }
+        RexNode unlimited =
+                Rex.and(
+                        Rex.equal(distance, literal("infinity", Rex.type(distance))),
+                        Rex.compare(Comparison.LESS_OR_EQUAL, value, literal("infinity", type)));
+        return Rex.ifElse(unlimited, literal(upward ? "infinity" : "-infinity", type), moved);
+    }
+
+    private static RexNode literal(String text, SqlType type) {
+        return Rex.constant(type, type.withoutModifier().parse(text, TextContext.UTC));
     }
 }

@@ -221,6 +221,11 @@ record WithBinder(BindContext binding) {
             throw SqlError.unsupported("ORDER BY or LIMIT in a recursive query")
                     .at(item.name().position());
         }
+        if (!query.locking().isEmpty()) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "FOR UPDATE/SHARE in a recursive query is not implemented");
+        }
         checkStep(item, step, readings);
         List<SqlType> types = Rels.types(seed.rel());
         for (int i = 0; i < types.size(); i++) {

@@ -213,16 +213,23 @@ record ExpressionParser(Tokens in) {
             Expression isJson = new JsonFormParser(in).test(operand);
             return negated ? new Not(isJson, position) : isJson;
         }
-        if (in.accept("normalized")) {
+        if (in.at("normalized") || in.peek().isOneOf(KeywordFormParser.NORMAL_FORMS)) {
+            String form = in.at("normalized") ? "" : in.take().upper();
+            in.expect("normalized");
+            List<Expression> arguments =
+                    form.isEmpty()
+                            ? List.of(operand)
+                            : List.of(operand, Literal.string(form, position));
             Expression normal =
                     new Keyword(
                             "is_normalized",
                             new Operator(
                                     "=",
                                     operand,
-                                    Call.of("normalize", List.of(operand), position),
+                                    Call.of("normalize", arguments, position),
                                     position),
-                            Spelling.of("(? IS NORMALIZED)", List.of(operand)),
+                            Spelling.of(
+                                    "(? IS " + (form + " NORMALIZED)").strip(), List.of(operand)),
                             position);
             return negated ? new Not(normal, position) : normal;
         }

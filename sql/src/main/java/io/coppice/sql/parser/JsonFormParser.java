@@ -52,7 +52,7 @@ record JsonFormParser(Tokens in) {
     }
 
     private Expression serialization() {
-        return cast(cast(cast(document(), type("json")), type("text")), returning("text"));
+        return result(cast(cast(document(), type("json")), type("text")), returning("text"));
     }
 
     /// What follows IS JSON.
@@ -178,7 +178,7 @@ record JsonFormParser(Tokens in) {
                     call(
                             "json_agg_strict",
                             new Expression.ColumnRef(List.of("element"), in.position()));
-            return cast(
+            return result(
                     new Expression.ScalarQuery(Query.selecting(List.of(all), rows), in.position()),
                     returning("json"));
         }
@@ -186,7 +186,7 @@ record JsonFormParser(Tokens in) {
                 in.at(")") || in.at("returning") ? List.of() : in.list(this::document);
         String function =
                 dropsNulls(true) && !elements.isEmpty() ? "sql_json_array" : "json_build_array";
-        return cast(Expression.Call.of(function, elements, in.position()), returning("json"));
+        return result(Expression.Call.of(function, elements, in.position()), returning("json"));
     }
 
     /// Null if this is a call of the older function of the same name, which takes arrays.
@@ -201,7 +201,7 @@ record JsonFormParser(Tokens in) {
                         : in.list(this::pair).stream().flatMap(List::stream).toList();
         String function =
                 dropsNulls(false) && !parts.isEmpty() ? "sql_json_object" : "json_build_object";
-        return cast(Expression.Call.of(function, parts, in.position()), returning("json"));
+        return result(Expression.Call.of(function, parts, in.position()), returning("json"));
     }
 
     private boolean hasPairs() {
@@ -237,7 +237,7 @@ record JsonFormParser(Tokens in) {
                 (object ? "json_object_agg" : "json_agg") + (dropsNulls(!object) ? "_strict" : "");
         TypeName type = returning("json");
         in.expect(")");
-        return cast(
+        return result(
                 new CallParser(in)
                         .aggregate(QualifiedName.of(function, position), arguments, order),
                 type);
@@ -260,6 +260,16 @@ record JsonFormParser(Tokens in) {
     private Expression document() {
         Expression value = expression();
         return in.accept("format", "json") ? cast(value, type("json")) : value;
+    }
+
+    /// A cast would cut a document that is too long for its type.
+    private Expression result(Expression document, TypeName type) {
+        boolean hasLimit = !type.modifiers().isEmpty();
+        return cast(
+                hasLimit
+                        ? call("sql_json_fit", cast(document, type("text")), cast(nothing(), type))
+                        : document,
+                type);
     }
 
     private TypeName returning(String usual) {

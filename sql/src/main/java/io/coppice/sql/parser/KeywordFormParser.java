@@ -5,12 +5,15 @@ import io.coppice.sql.ast.Expression.*;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.TypeName;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The standard's functions that have a syntax of their own.
 record KeywordFormParser(Tokens in) {
+    static final Set<String> NORMAL_FORMS = Set.of("nfc", "nfd", "nfkc", "nfkd");
+
     /// The form that starts at the next word, or null if that word starts none.
     @Nullable Expression form() {
         Expression value = valueKeyword();
@@ -35,6 +38,7 @@ record KeywordFormParser(Tokens in) {
             case "position" -> inside(() -> position(position));
             case "substring" -> inside(() -> substring(position));
             case "overlay" -> inside(() -> overlay(position));
+            case "normalize" -> inside(() -> normalize(position));
             case "trim" -> inside(() -> trim(position));
             case "xmlelement", "xmlparse", "xmlforest" -> throw in.unsupported(in.peek().upper());
             default -> new JsonFormParser(in).form();
@@ -113,6 +117,21 @@ record KeywordFormParser(Tokens in) {
                         "EXTRACT(" + field + " FROM ?)",
                         List.of(source))
                 : Call.of("extract", arguments, position);
+    }
+
+    private Expression normalize(int position) {
+        Expression text = expressions().expression();
+        if (!in.at(",") || !in.peek(1).isOneOf(NORMAL_FORMS)) {
+            return Call.of("normalize", in.at(",") ? withRest(text) : List.of(text), position);
+        }
+        in.expect(",");
+        String form = in.take().upper();
+        return Spelling.call(
+                "normalize",
+                List.of(text, Literal.string(form, position)),
+                position,
+                "NORMALIZE(?, " + form + ")",
+                List.of(text));
     }
 
     private Expression position(int position) {

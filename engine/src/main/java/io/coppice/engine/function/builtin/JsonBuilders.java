@@ -86,6 +86,12 @@ public final class JsonBuilders {
     @SqlFunction("json_object(text[]) json")
     @SqlFunction("jsonb_object(text[]) jsonb")
     public static Object objectOfPairs(CallSite site, SqlArray pairs) {
+        if (pairs.dimensions().size() > 2) {
+            throw ArrayFunctions.badSubscript("wrong number of array subscripts");
+        }
+        if (pairs.dimensions().size() == 2 && pairs.dimensions().getLast().length() != 2) {
+            throw ArrayFunctions.badSubscript("array must have two columns");
+        }
         if (pairs.elements().size() % 2 != 0) {
             throw ArrayFunctions.badSubscript("array must have even number of elements");
         }
@@ -100,6 +106,10 @@ public final class JsonBuilders {
     @SqlFunction("json_object(text[], text[]) json")
     @SqlFunction("jsonb_object(text[], text[]) jsonb")
     public static Object objectOfKeys(CallSite site, SqlArray keys, SqlArray values) {
+        if (keys.dimensions().size() > 1
+                || keys.dimensions().size() != values.dimensions().size()) {
+            throw ArrayFunctions.badSubscript("wrong number of array subscripts");
+        }
         if (keys.elements().size() != values.elements().size()) {
             throw ArrayFunctions.badSubscript("mismatched array dimensions");
         }

@@ -198,4 +198,13 @@ public final class JsonPathFunctions {
             throw error;
         }
     }
+
+    /// Fails unless the text fits the second argument's type.
+    @SqlFunction(value = "sql_json_fit(text, any) text", strict = false)
+    public static @Nullable Bytes fit(CallSite site, @Nullable Bytes text, @Nullable Object model) {
+        if (text != null) {
+            site.argumentType(1).parse(text, site.textContext());
+        }
+        return text;
+    }
 }

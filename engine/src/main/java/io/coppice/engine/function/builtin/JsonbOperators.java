@@ -61,6 +61,12 @@ public final class JsonbOperators {
         return text(atPath(value, path));
     }
 
+    @SqlFunction(value = "jsonb_subscript(jsonb, any) jsonb", internal = true)
+    public static @Nullable Jsonb subscript(Jsonb value, Object step) {
+        return atSteps(
+                value, new Object[] {step instanceof Bytes ? step : Bytes.of(step.toString())});
+    }
+
     @SqlFunction("jsonb_extract_path(jsonb, variadic text) jsonb")
     public static @Nullable Jsonb atSteps(Jsonb value, @Nullable Object[] steps) {
         Jsonb current = value;
