@@ -124,13 +124,18 @@ final class GroupFiles {
         used.add(file);
     }
 
-    /// Copies the files that are still arriving, as they may yet change.
+    /// Saves the files that no entry has claimed yet. A large load spans many checkpoints, so only
+    /// those that may yet grow are copied: a short piece is a file's last.
     void saveArriving(long term, Path checkpoint) throws IOException {
         arriving.removeIf(file -> file.term() != term);
         for (Incoming file : arriving) {
-            Files.copy(
-                    incoming(term).segment(file.file()),
-                    checkpoint.resolve(SegmentFolder.fileName(file.file(), PART)));
+            Path source = incoming(term).segment(file.file());
+            Path saved = checkpoint.resolve(SegmentFolder.fileName(file.file(), PART));
+            if (Files.size(source) % SegmentStager.PIECE_BYTES == 0) {
+                Files.copy(source, saved);
+            } else {
+                Files.createLink(saved, source);
+            }
         }
     }
 
