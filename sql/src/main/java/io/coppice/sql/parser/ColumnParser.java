@@ -9,6 +9,7 @@ import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.TypeName;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -154,20 +155,28 @@ record ColumnParser(Tokens in) {
         List<Name> referenced = in.optionalNames();
         in.refuse("match", "partial");
         boolean matchFull = !in.accept("match", "simple") && in.accept("match", "full");
-        Action onDelete = Action.NO_ACTION;
-        Action onUpdate = Action.NO_ACTION;
+        Action onDelete = null;
+        Action onUpdate = null;
         while (in.accept("on")) {
-            if (in.accept("delete")) {
+            if (onDelete == null && in.accept("delete")) {
                 onDelete = in.expectWords(Action.class);
-            } else {
-                in.expect("update");
+            } else if (onUpdate == null && in.accept("update")) {
                 onUpdate = in.expectWords(Action.class);
+            } else {
+                throw in.syntaxError();
             }
             if (in.at("(")) {
                 throw in.unsupported("a referential action on some columns");
             }
         }
-        return new References(name, columns, table, referenced, matchFull, onDelete, onUpdate);
+        return new References(
+                name,
+                columns,
+                table,
+                referenced,
+                matchFull,
+                Objects.requireNonNullElse(onDelete, Action.NO_ACTION),
+                Objects.requireNonNullElse(onUpdate, Action.NO_ACTION));
     }
 
     /// Constraints are always enforced, and at once; only the clauses that say so are accepted.

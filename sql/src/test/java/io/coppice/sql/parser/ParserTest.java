@@ -94,6 +94,7 @@ class ParserTest {
         SELECT 12abc                 | 8
         INSERT INTO t VALUES         | 21
         CREATE TABLE t (select int)  | 17
+        CREATE TABLE t (a int REFERENCES u ON DELETE CASCADE ON DELETE RESTRICT) | 57
         """)
     void aSyntaxErrorNamesItsPlace(String sql, String position) {
         assertThatExceptionOfType(SqlError.class)
