@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /// Keeps a password and an unguarded node out of one cluster, whichever comes first.
 ///
-/// Only the bootstrap role's counts: while that role has none, the client port lets anyone in too.
+/// Only the bootstrap role counts: while it can log in without one, the client port lets anyone in too.
 record PasswordGuard(boolean hasPasswordFile) {
     boolean hasPassword(Catalog catalog) {
-        return hasPasswordFile || setsPassword(catalog.find(Role.BOOTSTRAP).orElse(null));
+        return hasPasswordFile || closesBootstrapLogin(catalog.find(Role.BOOTSTRAP).orElse(null));
     }
 
     void checkArrival(TopologyChange.Register node, Catalog catalog) {
@@ -26,7 +26,7 @@ record PasswordGuard(boolean hasPasswordFile) {
     }
 
     void checkChanges(List<CatalogMessages.Change> changes, Topology topology) {
-        if (Lists.any(changes, change -> setsPassword(change.after()))) {
+        if (Lists.any(changes, change -> closesBootstrapLogin(change.after()))) {
             for (Topology.Node node : topology.presentNodes()) {
                 if (node.unguarded()) {
                     throw NodeAccess.refusal(node.address());
@@ -35,9 +35,9 @@ record PasswordGuard(boolean hasPasswordFile) {
         }
     }
 
-    private static boolean setsPassword(@Nullable Entry entry) {
+    private static boolean closesBootstrapLogin(@Nullable Entry entry) {
         return entry instanceof Role role
                 && role.oid() == Role.BOOTSTRAP
-                && role.verifier() != null;
+                && (role.verifier() != null || !role.has(Role.Attribute.LOGIN));
     }
 }

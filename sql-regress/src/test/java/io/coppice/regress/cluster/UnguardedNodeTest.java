@@ -40,4 +40,28 @@ class UnguardedNodeTest {
             }
         }
     }
+
+    @Test
+    void aBootstrapRoleThatCannotLogInCountsAsAPassword() throws Exception {
+        try (Nodes nodes = new Nodes(folder)) {
+            nodes.insecure = true;
+            nodes.start(1, 1);
+            nodes.insecure = false;
+            nodes.startDatanode("datanode-2");
+            try (Client client = nodes.connect()) {
+                client.run("CREATE USER keeper SUPERUSER PASSWORD 'a phrase'");
+                assertThatThrownBy(() -> client.execute("ALTER ROLE coppice NOLOGIN"))
+                        .hasMessageContaining("--certificates");
+
+                nodes.stop("datanode-2");
+                nodes.insecure = true;
+                nodes.startDatanode("datanode-2");
+                client.run("ALTER ROLE coppice NOLOGIN");
+
+                nodes.insecure = false;
+                assertThatThrownBy(() -> nodes.startDatanode("datanode-3"))
+                        .hasMessageContaining("--certificates");
+            }
+        }
+    }
 }
