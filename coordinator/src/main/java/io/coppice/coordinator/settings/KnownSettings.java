@@ -85,8 +85,7 @@ public final class KnownSettings {
                             "Skips chunks that cannot reach the first rows of an ORDER BY with LIMIT."),
                     flag("coppice.explain_all_tasks", false, "Makes EXPLAIN show every task."),
                     flag(
-                            "coppice.multi_shard_for_update",
-                            false,
+                            "coppice.multi_shard_for_update", true,
                             "Allows FOR UPDATE and FOR SHARE over more than one shard."),
                     of(
                             "coppice.bloom_max_in_list",

@@ -13,7 +13,7 @@ public record PlanOptions(
         return new PlanOptions(
                 environment.enabled("coppice.enable_shard_pruning", true),
                 environment.enabled("coppice.enable_non_colocated_joins", true),
-                environment.enabled("coppice.multi_shard_for_update", false),
+                environment.enabled("coppice.multi_shard_for_update", true),
                 Long.parseLong(
                                 environment
                                         .settings()
