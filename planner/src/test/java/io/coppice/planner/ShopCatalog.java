@@ -3,6 +3,7 @@ package io.coppice.planner;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
@@ -12,6 +13,7 @@ import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableStatistics;
 import io.coppice.catalog.model.Topology;
+import io.coppice.catalog.model.View;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.Volatility;
@@ -19,6 +21,7 @@ import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.SystemRelations;
+import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.parser.Parser;
@@ -39,6 +42,8 @@ import java.util.Map;
 /// | `customer(id, region, name)` | 100,000 | `id` | unique `id` |
 /// | `product(id, kind)` | 20,000 | reference | unique `id` |
 /// | `memo(id, body)` | 100 | not | |
+///
+/// `open_memo` is a security barrier view of `memo`.
 final class ShopCatalog {
     private static final long DATABASE = 1;
     private static final long SCHEMA = 2;
@@ -48,7 +53,7 @@ final class ShopCatalog {
     private final Map<Long, TableStatistics> statistics = new HashMap<>();
     private final Map<String, String> settings = new HashMap<>();
     private long version = 1;
-    private final List<Routine> routines = new ArrayList<>();
+    private final List<Entry> others = new ArrayList<>();
 
     /// A column whose values are the numbers from 1 to `values`, or as many strings.
     private record Spec(String name, SqlType type, long values) {}
@@ -95,6 +100,15 @@ final class ShopCatalog {
                 .forEach(
                         table -> index(table, table + "_pkey", Index.Uniqueness.NULLS_DISTINCT, 1));
         index("orders", "by_customer", Index.Uniqueness.NONE, 2, 3);
+        barrier("open_memo", tables.get("memo"), "SELECT * FROM memo WHERE body <> 'secret'");
+    }
+
+    private void barrier(String name, Table shape, String sql) {
+        Definition query =
+                DefinitionWriter.define(
+                        Parser.query(sql), Lists.map(shape.columns(), Column::name), context());
+        View view = new View(99, SCHEMA, name, shape.columns(), query, 98, null);
+        others.add(view.withOptions(Map.of(View.SECURITY_BARRIER, "on")));
     }
 
     private static Spec number(String name, long values) {
@@ -168,9 +182,9 @@ final class ShopCatalog {
                 new Routine.Traits(volatility, false, false, false, "unsafe", 1, 0, List.of());
         List<Routine.Parameter> parameters =
                 List.of(new Routine.Parameter(Routine.Mode.IN, "n", SqlType.INT4, null));
-        routines.add(
+        others.add(
                 new Routine(
-                        Entry.FIRST_USER_OID + routines.size(),
+                        Entry.FIRST_USER_OID + others.size(),
                         SCHEMA,
                         name,
                         parameters,
@@ -199,7 +213,7 @@ final class ShopCatalog {
                         List.of(
                                 new Database(DATABASE, "shop"),
                                 new Schema(SCHEMA, DATABASE, "public")),
-                        Lists.<Entry>concat(tables.values(), routines));
+                        Lists.<Entry>concat(tables.values(), others));
         Topology topology = Topology.EMPTY;
         return new PlanningContext(
                 new Catalog(version, entries),

@@ -25,11 +25,10 @@ final class EntryDependencies {
             case View view -> {
                 normal(self, ObjectAddress.of(view.schema()));
                 view.references().forEach(used -> normal(self, used));
-                view.columns()
-                        .forEach(
-                                column ->
-                                        ObjectAddress.of(column.type())
-                                                .ifPresent(type -> normal(self, type)));
+                for (Column column : view.columns()) {
+                    ObjectAddress.of(column.type()).ifPresent(type -> normal(self, type));
+                    valueOf(view.oid(), column);
+                }
             }
             case Routine routine -> {
                 normal(self, ObjectAddress.of(routine.schema()));
@@ -80,6 +79,11 @@ final class EntryDependencies {
     private void column(long table, Column column) {
         ObjectAddress self = ObjectAddress.column(table, column.id());
         ObjectAddress.of(column.type()).ifPresent(type -> normal(self, type));
+        valueOf(table, column);
+    }
+
+    private void valueOf(long table, Column column) {
+        ObjectAddress self = ObjectAddress.column(table, column.id());
         ObjectAddress value = ObjectAddress.defaultOf(table, column.id());
         if (column.generation() != null) {
             add(value, self, Dependency.Kind.INTERNAL);

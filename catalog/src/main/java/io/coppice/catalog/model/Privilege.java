@@ -1,5 +1,6 @@
 package io.coppice.catalog.model;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -18,6 +19,9 @@ public enum Privilege {
     TEMPORARY('T'),
     CONNECT('c'),
     MAINTAIN('m');
+
+    /// Those that may be granted on single columns.
+    public static final List<Privilege> OF_COLUMNS = List.of(INSERT, SELECT, UPDATE, REFERENCES);
 
     private final char letter;
 

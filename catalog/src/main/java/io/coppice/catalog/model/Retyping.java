@@ -70,17 +70,7 @@ public record Retyping(Catalog catalog) {
 
     public View of(View view) {
         Definition query = view.isText() ? view.query() : view.query().map(this::of);
-        return new View(
-                view.oid(),
-                view.schema(),
-                view.name(),
-                Lists.map(view.columns(), this::of),
-                view.sql(),
-                view.searchPath(),
-                view.uses(),
-                query,
-                view.rule(),
-                view.rowType());
+        return view.with(Lists.map(view.columns(), this::of), query);
     }
 
     private Column of(Column column) {

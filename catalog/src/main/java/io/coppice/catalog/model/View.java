@@ -4,15 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.stored.Stored;
+import io.coppice.engine.types.TextFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// A stored query. `sql`, `searchPath` and `uses` are what format 1 had in place of `query`, and only its
 /// migration reads them.
 ///
 /// @param rule the oid that `pg_rewrite` gives the query
-@Stored(tag = "View", fields = "oid schema name columns sql searchPath uses query rule rowType")
+/// @param options as they were written
+@Stored(
+        tag = "View",
+        fields = "oid schema name columns sql searchPath uses query rule rowType options")
 public record View(
         long oid,
         long schema,
@@ -23,8 +30,26 @@ public record View(
         @Nullable List<Use> uses,
         Definition query,
         long rule,
-        @Nullable RowTypeOids rowType)
+        @Nullable RowTypeOids rowType,
+        Map<String, String> options)
         implements Entry, TypedRelation {
+    public static final String CHECK_OPTION = "check_option";
+    public static final String SECURITY_BARRIER = "security_barrier";
+    public static final String SECURITY_INVOKER = "security_invoker";
+
+    /// Whose conditions a row that is written through a view must meet.
+    public enum CheckOption {
+        NONE,
+        /// The view's own.
+        LOCAL,
+        /// Those of the views that it reads too.
+        CASCADED
+    }
+
+    public View {
+        options = Objects.requireNonNullElse(options, Map.of());
+    }
+
     /// A relation that a query of format 1 reads, as it was named when the view was made.
     ///
     /// @param columnNames by id, all the columns that it had
@@ -44,7 +69,7 @@ public record View(
             Definition query,
             long rule,
             @Nullable RowTypeOids rowType) {
-        this(oid, schema, name, columns, null, null, null, query, rule, rowType);
+        this(oid, schema, name, columns, null, null, null, query, rule, rowType, Map.of());
     }
 
     /// Whether it is of format 1, and has no `query` yet.
@@ -64,6 +89,62 @@ public record View(
     }
 
     public View moved(long otherSchema, String otherName) {
-        return new View(oid, otherSchema, otherName, columns, query, rule, rowType);
+        return new View(
+                oid,
+                otherSchema,
+                otherName,
+                columns,
+                sql,
+                searchPath,
+                uses,
+                query,
+                rule,
+                rowType,
+                options);
+    }
+
+    public View with(List<Column> otherColumns, Definition otherQuery) {
+        return new View(
+                oid,
+                schema,
+                name,
+                otherColumns,
+                sql,
+                searchPath,
+                uses,
+                otherQuery,
+                rule,
+                rowType,
+                options);
+    }
+
+    public View withColumn(int id, UnaryOperator<Column> change) {
+        return with(
+                Lists.map(columns, column -> column.id() == id ? change.apply(column) : column),
+                query);
+    }
+
+    public View withOptions(Map<String, String> other) {
+        return new View(
+                oid, schema, name, columns, sql, searchPath, uses, query, rule, rowType, other);
+    }
+
+    public CheckOption checkOption() {
+        return CheckOption.valueOf(
+                options.getOrDefault(CHECK_OPTION, "none").toUpperCase(Locale.ROOT));
+    }
+
+    /// Whether a query's own conditions must wait for the view's, lest they learn of other rows.
+    public boolean isBarrier() {
+        return isOn(SECURITY_BARRIER);
+    }
+
+    /// Whether the statement's role, and not the view's owner, needs the privileges on what it reads.
+    public boolean readsAsInvoker() {
+        return isOn(SECURITY_INVOKER);
+    }
+
+    private boolean isOn(String option) {
+        return TextFormat.parseBoolean(options.getOrDefault(option, "off")).orElseThrow();
     }
 }

@@ -9,6 +9,7 @@ import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.DdlHost;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.drop.DropCascade;
+import io.coppice.coordinator.ddl.object.AlterViewCommand;
 import io.coppice.coordinator.ddl.object.CommentCommands;
 import io.coppice.coordinator.ddl.object.CompositeCommands;
 import io.coppice.coordinator.ddl.object.DomainCommands;
@@ -67,6 +68,8 @@ public final class DdlRunner {
             case Ddl.CreateTableAs create -> new CreateTableCommand(context).create(create);
             case Ddl.CreateView create ->
                     done("CREATE VIEW", () -> new ViewCommands(context).create(create));
+            case Ddl.AlterView alter ->
+                    done("ALTER VIEW", () -> new AlterViewCommand(context).alter(alter));
             case Ddl.CreateIndex create ->
                     done("CREATE INDEX", () -> new IndexCommands(context).create(create));
             case Ddl.CreateProjection create ->
@@ -229,7 +232,10 @@ public final class DdlRunner {
         }
         context.scope().lock(relation.oid(), mode, nowait);
         if (relation instanceof View view) {
-            RolePrivileges owner = rights.of(context.catalog().access(view.oid()).owner());
+            RolePrivileges owner =
+                    view.readsAsInvoker()
+                            ? context.rights()
+                            : rights.of(context.catalog().access(view.oid()).owner());
             for (long oid : view.query().relationsRead()) {
                 lock(owner, context.catalog().findRelation(oid).orElseThrow(), mode, nowait);
             }

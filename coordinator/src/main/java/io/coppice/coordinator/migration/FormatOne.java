@@ -73,7 +73,8 @@ public final class FormatOne {
                             view.uses(),
                             view.query(),
                             view.rule(),
-                            TypedRelation.RowTypeOids.allocate(newOid)));
+                            TypedRelation.RowTypeOids.allocate(newOid),
+                            Map.of()));
         }
     }
 

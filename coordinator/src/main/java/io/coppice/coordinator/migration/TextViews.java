@@ -67,7 +67,8 @@ final class TextViews {
                 view.uses(),
                 queryOf(view),
                 rule,
-                view.rowType());
+                view.rowType(),
+                Map.of());
     }
 
     private Definition queryOf(View view) {

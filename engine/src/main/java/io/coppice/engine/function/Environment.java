@@ -28,7 +28,8 @@ public record Environment(
     }
 
     public TextContext textContext() {
-        return TextContext.of(timeZone, settings, transactionTime);
+        TextContext context = TextContext.of(timeZone, settings, transactionTime);
+        return services == null ? context : context.with(services.names());
     }
 
     /// All that decides how a literal is read.

@@ -2,6 +2,7 @@ package io.coppice.engine.function;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
@@ -9,6 +10,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// A declared function, operator or cast.
@@ -38,6 +40,13 @@ public record FunctionDefinition(
 
     public List<SqlType> argumentTypes() {
         return parameters.stream().map(Parameter::type).toList();
+    }
+
+    /// Whether a call with arguments and a result of these types can run only on the coordinator.
+    public boolean needsSession(Supplier<List<SqlType>> types) {
+        return coordinatorOnly
+                || (volatility == Volatility.STABLE
+                        && Lists.any(types.get(), type -> type.contains(SqlType::namesObject)));
     }
 
     public boolean takesCallSite() {

@@ -11,7 +11,29 @@ final class IntegerType extends BuiltInType {
 
     @Override
     Object read(Bytes text, TextContext context) {
-        return NumberText.parseInteger(kind(), text.array(), text.start(), text.end());
+        return namesObject() && context.names() != null
+                ? context.names().oidOf(kind(), text.toString())
+                : NumberText.parseInteger(kind(), text.array(), text.start(), text.end());
+    }
+
+    @Override
+    public String toText(Object value, TextContext context) {
+        return namesObject() && context.names() != null
+                ? context.names().nameOf(kind(), (Long) value)
+                : value.toString();
+    }
+
+    @Override
+    public boolean namesObject() {
+        return switch (kind()) {
+            case REGCLASS, REGTYPE, REGPROC, REGPROCEDURE, REGNAMESPACE -> true;
+            default -> false;
+        };
+    }
+
+    @Override
+    public boolean textDependsOnSession() {
+        return namesObject();
     }
 
     @Override

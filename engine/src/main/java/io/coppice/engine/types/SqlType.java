@@ -290,7 +290,12 @@ public abstract sealed class SqlType
         return Bytes.of(toText(value, context));
     }
 
-    /// Whether the text form involves the time zone, or words such as `today`.
+    /// Whether it is an oid that is written as a name.
+    public boolean namesObject() {
+        return false;
+    }
+
+    /// Whether the text form involves the catalog, the time zone, or words such as `today`.
     public boolean textDependsOnSession() {
         return parts().stream().anyMatch(SqlType::textDependsOnSession);
     }

@@ -4,14 +4,22 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// The settings on which text forms depend, and the instant that `now` means.
 ///
 /// @param zoneName as the setting `TimeZone` spells it
+/// @param names without them, `regclass` and its kin are numbers
 public record TextContext(
-        String zoneName, ZoneId zone, DateStyle dateStyle, IntervalStyle intervalStyle, long now) {
+        String zoneName,
+        ZoneId zone,
+        DateStyle dateStyle,
+        IntervalStyle intervalStyle,
+        long now,
+        @Nullable ObjectNaming names) {
     public static final TextContext UTC =
-            new TextContext("UTC", ZoneOffset.UTC, DateStyle.INITIAL, IntervalStyle.POSTGRES, 0);
+            new TextContext(
+                    "UTC", ZoneOffset.UTC, DateStyle.INITIAL, IntervalStyle.POSTGRES, 0, null);
 
     /// @param settings by their names in lower case; those at their initial values may be missing
     public static TextContext of(String zoneName, Map<String, String> settings, long now) {
@@ -24,7 +32,12 @@ public record TextContext(
                 intervals == null
                         ? IntervalStyle.POSTGRES
                         : IntervalStyle.valueOf(intervals.toUpperCase(Locale.ROOT)),
-                now);
+                now,
+                null);
+    }
+
+    public TextContext with(@Nullable ObjectNaming otherNames) {
+        return new TextContext(zoneName, zone, dateStyle, intervalStyle, now, otherNames);
     }
 
     /// What the session's zone is called at an instant, such as `CEST` or `-03`.

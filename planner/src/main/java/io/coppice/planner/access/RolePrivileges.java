@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -29,6 +30,9 @@ import java.util.stream.Stream;
 public record RolePrivileges(Catalog catalog, long database, Role role) {
     /// Stands in for the text of another role's statement.
     public static final String HIDDEN = "<insufficient privilege>";
+
+    /// No column has the id zero, so only a grant on the whole object gives this.
+    public static final Set<Integer> WHOLE = Set.of(0);
 
     public static SqlError denied(String format, Object... arguments) {
         return SqlError.of(SqlState.INSUFFICIENT_PRIVILEGE, format, arguments);
@@ -135,7 +139,22 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
     /// Whether it holds any privilege on the object, or owns it.
     public boolean sees(long object) {
         return owns(object)
-                || Stream.of(Privilege.values()).anyMatch(privilege -> holds(object, privilege));
+                || Stream.of(Privilege.values())
+                        .anyMatch(privilege -> holdsOn(object, privilege, Set.of()));
+    }
+
+    /// Whether it holds a privilege on a relation, or else on each of these columns, or if there are none, on any.
+    public boolean holdsOn(long relation, Privilege privilege, Set<Integer> columnIds) {
+        if (holds(relation, privilege)) {
+            return true;
+        }
+        Access access = catalog.access(relation);
+        Set<Long> held = reached(Role.Membership::inherit);
+        Predicate<Integer> granted =
+                id -> Lists.any(access.onColumn(id), grant -> gives(grant, privilege, held));
+        return columnIds.isEmpty()
+                ? Lists.any(access.columnGrants().keySet(), granted)
+                : columnIds.stream().allMatch(granted);
     }
 
     /// Fails unless it holds one of the privileges.
@@ -150,29 +169,44 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
 
     public void require(Collection<RequiredPrivilege> needs) {
         for (RequiredPrivilege need : needs) {
-            (need.view() == null ? this : of(catalog.access(need.view()).owner()))
-                    .require(need.object(), need.privilege());
+            RolePrivileges rights =
+                    need.view() == null ? this : of(catalog.access(need.view()).owner());
+            rights.requireOn(
+                    need.object(),
+                    need.privilege(),
+                    Objects.requireNonNullElse(need.columns(), WHOLE));
+        }
+    }
+
+    /// Fails unless [#holdsOn].
+    public void requireOn(long relation, Privilege privilege, Set<Integer> columnIds) {
+        if (!holdsOn(relation, privilege, columnIds)) {
+            require(relation);
         }
     }
 
     /// The role in whose name it may grant a privilege: the owner, or one that was allowed to pass it on.
-    public OptionalLong grantorOf(long object, Privilege privilege) {
+    ///
+    /// @param columnId zero for the whole object
+    public OptionalLong grantorOf(long object, int columnId, Privilege privilege) {
         Access access = catalog.access(object);
+        List<Access.Grant> grants =
+                Lists.concat(access.explicitGrants(), access.onColumn(columnId));
         return owns(object)
                 ? OptionalLong.of(access.owner())
                 : reached(Role.Membership::inherit).stream()
                         .mapToLong(Long::longValue)
-                        .filter(held -> mayPassOn(held, privilege, access))
+                        .filter(held -> mayPassOn(held, privilege, grants))
                         .findFirst();
     }
 
-    private static boolean mayPassOn(long held, Privilege privilege, Access access) {
-        return access.explicitGrants().stream()
-                .anyMatch(
-                        grant ->
-                                grant.grantee() == held
-                                        && grant.privilege() == privilege
-                                        && grant.grantable());
+    private static boolean mayPassOn(long held, Privilege privilege, List<Access.Grant> grants) {
+        return Lists.any(
+                grants,
+                grant ->
+                        grant.grantee() == held
+                                && grant.privilege() == privilege
+                                && grant.grantable());
     }
 
     /// Whoever may write a table may draw the values of its identity columns, as an insert would.
@@ -191,7 +225,8 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
     }
 
     private boolean mayWrite(Table table) {
-        return holds(table.oid(), Privilege.INSERT) || holds(table.oid(), Privilege.UPDATE);
+        return holdsOn(table.oid(), Privilege.INSERT, Set.of())
+                || holdsOn(table.oid(), Privilege.UPDATE, Set.of());
     }
 
     private static boolean isIdentityColumn(Column own, Sequence.Owner column) {
@@ -215,7 +250,8 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
     }
 
     public static boolean isViolation(SqlError error) {
-        return error.state().code().startsWith("23");
+        return error.state().code().startsWith("23")
+                || error.state() == SqlState.WITH_CHECK_OPTION_VIOLATION;
     }
 
     /// The detail of a constraint's violation shows stored values, so it is only for those who may read them.

@@ -7,6 +7,7 @@ import io.coppice.engine.types.SqlType;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /// Fails on the first row that breaks a rule. Nothing is moved across it.
 public final class CheckRel extends CoppiceRel {
@@ -17,6 +18,11 @@ public final class CheckRel extends CoppiceRel {
         super(input);
         this.rules = rules;
         this.shownColumns = shownColumns;
+    }
+
+    /// One without rules, which keeps what is computed above it from the rows that a view hides.
+    public static CheckRel barrier(RelNode input) {
+        return new CheckRel(input, List.of(), List.of());
     }
 
     @Override
@@ -32,6 +38,19 @@ public final class CheckRel extends CoppiceRel {
     @Override
     RelNode withInputs(List<RelNode> inputs) {
         return new CheckRel(inputs.getFirst(), rules, shownColumns);
+    }
+
+    public ImmutableBitSet columnsRead() {
+        ImmutableBitSet.Builder read = ImmutableBitSet.builder().addAll(shownColumns);
+        rules.forEach(rule -> collect(rule.condition(), read));
+        return read.build();
+    }
+
+    private static void collect(Expr expression, ImmutableBitSet.Builder read) {
+        if (expression instanceof Expr.Column column) {
+            read.set(column.index());
+        }
+        expression.children().forEach(child -> collect(child, read));
     }
 
     /// The same check over an input that keeps its columns elsewhere.

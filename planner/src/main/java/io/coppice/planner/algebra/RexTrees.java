@@ -238,7 +238,7 @@ public final class RexTrees {
     /// Whether this very call is one that only the coordinator can make.
     public static boolean callsSession(RexNode node) {
         return callKind(node) instanceof CallKind.Invoke(var function)
-                && function.coordinatorOnly();
+                && function.needsSession(() -> Rex.types(Lists.append(operands(node), node)));
     }
 
     /// Whether this very call is one of a user's function.

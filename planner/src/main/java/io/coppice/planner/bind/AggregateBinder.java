@@ -15,6 +15,7 @@ import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -107,7 +108,12 @@ record AggregateBinder(BindContext binding) {
                     case BOOL, JSON, JSONB, JSONPATH, UUID, VOID -> false;
                     default -> true;
                 };
-        RexNode value = binding.coercions.known(argument);
+        boolean widens =
+                Rex.type(argument).kind() == TypeKind.CIDR && !name.equals(AggregateCall.ANY_VALUE);
+        RexNode value =
+                widens
+                        ? binding.coercions.adapt(argument, SqlType.of(TypeKind.INET))
+                        : binding.coercions.known(argument);
         SqlType type =
                 Rex.type(value).kind() == TypeKind.VARCHAR && !name.equals(AggregateCall.ANY_VALUE)
                         ? SqlType.TEXT
@@ -149,6 +155,9 @@ record AggregateBinder(BindContext binding) {
                         OverloadResolver.element(chosen.argumentTypes(), Rex.types(arguments)));
         List<RexNode> converted =
                 new CallResolver(binding).convert(chosen.argumentTypes(), arguments);
+        if (Set.of(SqlType.JSON, SqlType.JSONB).contains(chosen.resultType())) {
+            converted = Lists.map(converted, AggregateBinder::withObjectNames);
+        }
         // PostgreSQL finds distinct values by sorting, and users count on the order that leaves.
         boolean showsOrder =
                 options.distinct() && options.order().isEmpty() && chosen.stateType() == null;
@@ -163,6 +172,18 @@ record AggregateBinder(BindContext binding) {
                                 false)
                         : options,
                 OverloadResolver.concrete(chosen.resultType(), element));
+    }
+
+    /// An aggregate may run on a datanode, which does not know the names that `regclass` and its kin stand for.
+    private static RexNode withObjectNames(RexNode value) {
+        SqlType type = Rex.type(value);
+        if (type.namesObject()) {
+            return Rex.invoke(
+                    Functions.bySignature("stable_text_cast(any)"), List.of(value), SqlType.TEXT);
+        }
+        return type.contains(SqlType::namesObject)
+                ? Rex.invoke("to_json(anyelement)", value)
+                : value;
     }
 
     private static OverloadResolver.Candidate<AggregateDefinition> candidateOf(

@@ -23,7 +23,6 @@ import org.apache.calcite.rex.RexNode;
 record AssignmentBinder(TargetTable target, RangeVariable old, ExpressionBinder expressions) {
     /// The values that SET gives, by column id.
     Map<Integer, RexNode> bind(List<Plannable.Assignment> assignments) {
-        target.need(Privilege.UPDATE);
         Map<Integer, RexNode> values = new LinkedHashMap<>();
         Set<Integer> whole = new HashSet<>();
         for (Plannable.Assignment assignment : assignments) {
@@ -37,6 +36,7 @@ record AssignmentBinder(TargetTable target, RangeVariable old, ExpressionBinder 
             for (int i = 0; i < sources.size(); i++) {
                 ColumnTarget named = assignment.columns().get(i);
                 Column column = target.column(named.column());
+                target.need(Privilege.UPDATE, List.of(column));
                 if (TargetTable.takesOnlyDefault(column) && sources.get(i).isPresent()) {
                     throw TargetTable.generatedAlways(
                             "column \"%s\" can only be updated to DEFAULT", column);
@@ -53,7 +53,9 @@ record AssignmentBinder(TargetTable target, RangeVariable old, ExpressionBinder 
                     whole.add(column.id());
                     values.put(
                             column.id(),
-                            source == null ? target.defaultOf(column) : assigned(source, column));
+                            source == null
+                                    ? target.assignedDefault(column)
+                                    : assigned(source, column));
                 } else if (source == null) {
                     throw PartBinder.noDefault(named);
                 } else {

@@ -24,7 +24,6 @@ import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -82,8 +81,7 @@ final class BindContext {
     private final IdentityHashMap<RexNode, Integer> positions = new IdentityHashMap<>();
     private final IdentityHashMap<RexNode, List<RexNode>> writtenFields = new IdentityHashMap<>();
     private final IdentityHashMap<RexNode, List<String>> columnNames = new IdentityHashMap<>();
-    private final Set<RequiredPrivilege> needs = new LinkedHashSet<>();
-    private final Set<Long> targets = new HashSet<>();
+    private final PrivilegeNeeds needs = new PrivilegeNeeds();
     private final NameResolver names;
     private @Nullable BindTrace trace;
     private int depth;
@@ -126,11 +124,7 @@ final class BindContext {
     }
 
     void absorb(BindContext inner, Routine called, boolean asQuery) {
-        inner.needs.forEach(
-                need ->
-                        needs.add(
-                                new RequiredPrivilege(
-                                        need.object(), need.privilege(), need.view(), true)));
+        inner.needs.all().forEach(need -> needs.add(need.forRoutine()));
         inlined.addAll(Lists.append(inner.inlined, called.oid()));
         inlinedQuery |= asQuery || inner.inlinedQuery;
         readsClock |= inner.readsClock;
@@ -148,7 +142,7 @@ final class BindContext {
 
     /// Even inside a view, it is the statement's role that calls a function.
     void noteCall(QualifiedName name, Routine called) {
-        needs.add(new RequiredPrivilege(called.oid(), Privilege.EXECUTE, null, true));
+        needs.add(new RequiredPrivilege(called.oid(), Privilege.EXECUTE, null, true, null));
         noteLookup(context.catalog().schema(called.schema()));
         BindTrace noted = trace();
         if (noted != null) {
@@ -228,7 +222,7 @@ final class BindContext {
         return viewDepth == 0 ? trace : null;
     }
 
-    /// Binds a view's query, with the rights of its owner.
+    /// Binds a view's query, with the rights that it reads by.
     <T> T inside(View view, Function<Query, T> bind) {
         if (viewDepth > 100) {
             throw SqlError.of(
@@ -238,14 +232,12 @@ final class BindContext {
         }
 
         Long outerView = innermostView;
-
-        innermostView = view.oid();
+        innermostView = view.readsAsInvoker() ? null : Long.valueOf(view.oid());
         viewDepth++;
         try {
             return bind.apply(queryOf(view));
         } finally {
             viewDepth--;
-
             innermostView = outerView;
         }
     }
@@ -314,12 +306,18 @@ final class BindContext {
 
     /// Inside a view it is the view's owner who needs the privilege.
     void need(long object, Privilege privilege) {
-        needs.add(new RequiredPrivilege(object, privilege, innermostView));
+        needs.add(new RequiredPrivilege(object, privilege, innermostView, null));
     }
 
-    /// A table that is written takes SELECT only if the statement reads one of its columns.
-    void noteTarget(long table) {
-        targets.add(table);
+    /// As [#need], where it is enough to have it on these columns, or if there are none, on any.
+    void need(long relation, Privilege privilege, Set<Integer> columnIds) {
+        needs.add(new RequiredPrivilege(relation, privilege, innermostView, columnIds));
+    }
+
+    /// A relation in FROM takes SELECT on the columns that are read, and at least on one.
+    void needSelect(long relation) {
+        need(relation, Privilege.SELECT, Set.of());
+        needs.watch(relation, List.of());
     }
 
     /// A session may always use its own temporary schema, which is the first of its path.
@@ -333,14 +331,12 @@ final class BindContext {
         }
     }
 
-    Set<RequiredPrivilege> needs() {
+    PrivilegeNeeds needs() {
         return needs;
     }
 
     void noteUse(Field field) {
-        if (targets.contains(field.tableOid())) {
-            need(field.tableOid(), Privilege.SELECT);
-        }
+        needs.noteRead(field, innermostView);
     }
 
     Set<Long> relationsNamed() {

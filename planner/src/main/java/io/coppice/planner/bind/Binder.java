@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Retyping;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -23,6 +24,7 @@ import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.TypeName;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -153,7 +155,7 @@ public final class Binder {
                         binding.parameterTypes(),
                         binding.relationsNamed(),
                         binding.writes(),
-                        binding.needs()),
+                        binding.needs().all()),
                 !binding.readsClock(),
                 binding.inlinedQuery());
     }
@@ -264,6 +266,12 @@ public final class Binder {
     /// What a column of this type takes if it has no default of its own.
     public static Expr defaultOf(SqlType type, PlanningContext context) {
         return EngineExpressions.lower(new BindContext(context, List.of()).domains.defaultOf(type));
+    }
+
+    /// The ids of the columns that can be written through a view, or empty if its rows cannot be changed at all.
+    public static Optional<List<Integer>> writableColumns(View view, PlanningContext context) {
+        return UpdatableView.find(new BindContext(context, List.of()), view)
+                .map(UpdatableView::writableColumnIds);
     }
 
     public static SqlType resolveType(TypeName name, PlanningContext context) {

@@ -100,7 +100,9 @@ record ConflictBinder(
             if (table.index(key.index()).incomplete()) {
                 throw noArbiter();
             }
-            target.need(Privilege.SELECT);
+            target.need(
+                    Privilege.SELECT,
+                    Lists.map(table.index(key.index()).columnsRead(), table::column));
             return List.of(table.index(key.index()));
         }
         if (clause.keys().isEmpty()) {

@@ -12,6 +12,7 @@ import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.JoinRel;
 import io.coppice.planner.algebra.LateralRel;
 import io.coppice.planner.algebra.Rels;
@@ -181,7 +182,7 @@ record FromBinder(BindContext binding) {
         }
         return switch (binding.relation(item.name())) {
             case NameResolver.Stored(Table table) -> {
-                binding.need(table.oid(), Privilege.SELECT);
+                binding.needSelect(table.oid());
                 yield table(table, item, outside);
             }
             case NameResolver.Stored(View view) -> {
@@ -281,9 +282,10 @@ record FromBinder(BindContext binding) {
 
     private BoundQuery view(View view) {
         binding.noteRelation(view.oid());
-        binding.need(view.oid(), Privilege.SELECT);
+        binding.needSelect(view.oid());
         BoundQuery query = binding.inside(view, new QueryBinder(binding, Scope.EMPTY)::bind);
-        return BoundQuery.of(query.rel(), fieldsOf(view.oid(), view.columns()));
+        RelNode rows = view.isBarrier() ? CheckRel.barrier(query.rel()) : query.rel();
+        return BoundQuery.of(rows, fieldsOf(view.oid(), view.columns()));
     }
 
     static Source derived(

@@ -29,10 +29,8 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
     static final String ACTION = "merge_action()";
 
     BoundQuery merge(Plannable.Merge merge) {
-        if (target.view() != null) {
-            throw SqlError.unsupported("MERGE into a view").at(merge.target().name().position());
-        }
-        FromBinder.Source stored = statement.rowsOf(target, merge.target()).source();
+        WriteBinder.TargetRows own = statement.rowsOf(target, merge.target());
+        FromBinder.Source stored = own.source();
         FromBinder.Source given =
                 new FromBinder(statement.binding()).item(merge.source(), statement.outside());
         RangeVariable existing = stored.scope().ranges().getFirst();
@@ -74,7 +72,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                         on,
                         merge.clauses());
 
-        RexNode rowId = ((RangeVariable.StoredRows) existing.origin()).rowId();
+        RexNode rowId = ((RangeVariable.StoredRows) own.stored().origin()).rowId();
         RelNode chosen =
                 Rels.extend(
                         joined,
@@ -94,7 +92,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                 shared(
                         RowOrigin.onceEach(
                                 Rels.filter(chosen, Rex.isNotNull(Rels.lastColumn(chosen))),
-                                existing,
+                                own.stored(),
                                 repeated));
         List<RelNode> results =
                 Lists.generate(
@@ -104,7 +102,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                             return act(
                                     merge.clauses().get(i).action(),
                                     expressions.apply(merge.clauses().get(i)),
-                                    existing,
+                                    own.stored(),
                                     Rels.trim(
                                             Rels.filter(decided.read(), isChosen),
                                             Rels.width(joined)));
@@ -117,7 +115,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                         .withPresence(Rex.TRUE)
                         .map(value -> Rex.nullUnless(isKept, value));
         RangeVariable before =
-                target.range("", Rels.width(joined))
+                target.visible(target.range("", Rels.width(joined)))
                         .withPresence(
                                 Rex.nullUnless(
                                         Rex.not(Rex.equal(action, Rex.text("INSERT"))), Rex.TRUE));
@@ -233,7 +231,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
             case Plannable.MergeAction.DeleteRow _ ->
                     Rels.extend(target.delete(rows, existing), tail);
             case Plannable.MergeAction.DoNothing _ -> {
-                target.need(Privilege.SELECT);
+                target.need(Privilege.SELECT, List.of());
                 yield Rels.emptyLike(Rels.extend(rows, tail));
             }
         };

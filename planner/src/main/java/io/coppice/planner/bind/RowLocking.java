@@ -14,6 +14,7 @@ import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +48,7 @@ final class RowLocking {
                 }
                 if (range.origin() instanceof RangeVariable.StoredRows rows) {
                     binding.noteWrite();
-                    binding.need(rows.table().oid(), Privilege.UPDATE);
+                    binding.need(rows.table().oid(), Privilege.UPDATE, Set.of());
                     locks.add(new Lock(RowOrigin.of(range, columns), clause));
                 } else if (named || range.origin() == RangeVariable.Derived.QUERY) {
                     throw SqlError.unsupported(

@@ -27,6 +27,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
@@ -37,24 +38,34 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param view the view that the statement names in its place, if any
 record TargetTable(BindContext binding, Table table, @Nullable UpdatableView view) {
-    void need(Privilege privilege) {
-        if (view == null) {
+    /// @param columns those that it is for, or null if it is for whole rows
+    void need(Privilege privilege, @Nullable Collection<Column> columns) {
+        if (view != null) {
+            view.needs(privilege, columns).forEach(binding.needs()::add);
+        } else if (columns == null) {
             binding.need(table.oid(), privilege);
         } else {
-            binding.needs().addAll(view.needs(privilege));
+            binding.need(table.oid(), privilege, Set.copyOf(Lists.map(columns, Column::id)));
         }
     }
 
     /// The names that the statement sees, for a range of the table's own columns.
     RangeVariable visible(RangeVariable stored) {
-        List<RexNode> values = Field.values(stored.columns());
-        return view == null
-                ? stored
-                : RangeVariable.of(
-                        stored.name(),
-                        Lists.map(
-                                view.columns(),
-                                field -> field.map(value -> RexTrees.substitute(value, values))));
+        if (view == null) {
+            return stored;
+        }
+        List<RexNode> row = Field.values(stored.columns());
+        if (stored.origin() instanceof RangeVariable.StoredRows rows) {
+            row.addAll(List.of(rows.rowId(), rows.partition()));
+        }
+        List<Field> columns =
+                Lists.map(
+                        view.columns(), field -> field.map(value -> CheckOptions.over(row, value)));
+        return RangeVariable.of(stored.name(), columns).ofRelation(view.view().oid());
+    }
+
+    String name() {
+        return view == null ? table.name() : view.view().name();
     }
 
     Column column(Name name) {
@@ -70,7 +81,7 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
                                         SqlState.UNDEFINED_COLUMN,
                                         "column \"%s\" of relation \"%s\" does not exist",
                                         name,
-                                        view == null ? table.name() : view.name())
+                                        name())
                                 .at(name.position()));
     }
 
@@ -107,18 +118,34 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
                             "INSERT has more target columns than expressions")
                     .at(names.get(count).column().position());
         }
+        need(Privilege.INSERT, columns.subList(0, count));
         return columns.subList(0, count);
     }
 
+    /// What a new row takes: the default of a view that it passes, or else the table's.
     RexNode defaultOf(Column column) {
+        StoredExpression ofView =
+                view == null ? null : view.defaultOf(column, view.layers().size());
+        return ofView == null
+                ? valueOf(column.defaultValue(), column)
+                : inserted(column, valueOf(ofView, column), Plannable.Overriding.NOTHING);
+    }
+
+    /// What `SET column = DEFAULT` gives. As in PostgreSQL, only the relation that was named has a say.
+    RexNode assignedDefault(Column column) {
+        return view == null || takesOnlyDefault(column)
+                ? valueOf(column.defaultValue(), column)
+                : valueOf(view.defaultOf(column, 1), column);
+    }
+
+    private RexNode valueOf(@Nullable StoredExpression defaultValue, Column column) {
         if (column.generation() != null) {
             return Rex.nullOf(column.type());
         }
-        return column.defaultValue() == null
+        return defaultValue == null
                 ? binding.domains.defaultOf(column.type())
                 : Rex.relabel(
-                        EngineExpressions.lift(column.defaultValue().bound(), _ -> Rex.TRUE),
-                        column.type());
+                        EngineExpressions.lift(defaultValue.bound(), _ -> Rex.TRUE), column.type());
     }
 
     RexNode inserted(
@@ -283,18 +310,24 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
             RelNode rows,
             List<RexNode> expressions,
             Function<List<Expr>, WriteAction.@Nullable OnConflict> onConflict) {
-        need(Privilege.INSERT);
+        need(Privilege.INSERT, List.of());
         List<Integer> all = Lists.range(0, Rels.width(rows));
-        return new WriteRel(
-                checked(rows),
-                table,
-                RowOrigin.keyPosition(table),
-                all,
-                expressions,
-                values ->
-                        (_, outputs) ->
-                                new WriteAction.Insert(
-                                        table.ref(), onConflict.apply(values), outputs));
+        RelNode written =
+                new WriteRel(
+                        checked(rows),
+                        table,
+                        RowOrigin.keyPosition(table),
+                        all,
+                        expressions,
+                        values ->
+                                (_, outputs) ->
+                                        new WriteAction.Insert(
+                                                table.ref(), onConflict.apply(values), outputs));
+        return withinView(written, Lists.range(0, table.columns().size()));
+    }
+
+    private RelNode withinView(RelNode written, List<Integer> places) {
+        return view == null ? written : new CheckOptions(view).enforce(written, places);
     }
 
     /// Gives the input's columns, then the new row's.
@@ -305,7 +338,7 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
         List<Integer> newRow = Lists.range(Rels.width(input), width);
         RowOrigin row = RowOrigin.of(target, columns);
         List<Integer> assigned = List.copyOf(assignments.keySet());
-        return Rels.trim(
+        RelNode written =
                 row.write(
                         checked(Rels.project(input, columns), newRow, assigned),
                         (place, outputs) ->
@@ -314,13 +347,13 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
                                         row.locator(place),
                                         Lists.map(newRow, place::applyAsInt),
                                         assigned,
-                                        outputs)),
-                width);
+                                        outputs));
+        return withinView(Rels.trim(written, width), newRow);
     }
 
     /// Gives the input's columns.
     RelNode delete(RelNode input, RangeVariable target) {
-        need(Privilege.DELETE);
+        need(Privilege.DELETE, null);
         List<RexNode> columns = Rels.columns(input);
         RowOrigin row = RowOrigin.of(target, columns);
         return Rels.trim(

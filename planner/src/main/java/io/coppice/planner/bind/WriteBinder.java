@@ -53,16 +53,15 @@ record WriteBinder(BindContext binding, Scope outside) {
                     SqlState.INSUFFICIENT_PRIVILEGE, "permission denied for table %s", name.name());
         }
         binding.noteRelation(relation.oid());
-        binding.noteTarget(relation.oid());
         binding.noteWrite();
         return switch (relation) {
-            case Table table -> new TargetTable(binding, table, null);
+            case Table table -> {
+                binding.needs().watch(table.oid(), List.of());
+                yield new TargetTable(binding, table, null);
+            }
             case View named -> {
                 UpdatableView view = UpdatableView.of(binding, named);
-                binding.needs()
-                        .addAll(
-                                Lists.filter(
-                                        view.needs(Privilege.SELECT), need -> need.view() != null));
+                binding.needs().watch(named.oid(), view.needsToRead());
                 yield new TargetTable(binding, view.table(), view);
             }
             case CompositeRelation _ ->
@@ -177,14 +176,21 @@ record WriteBinder(BindContext binding, Scope outside) {
     record TargetRows(FromBinder.Source source, RangeVariable stored) {}
 
     TargetRows rowsOf(TargetTable target, FromItem.Table item) {
-        FromBinder.Source table = new FromBinder(binding).table(target.table(), item, outside);
-        RangeVariable stored = table.scope().ranges().getFirst();
         UpdatableView view = target.view();
+        FromItem.Table read =
+                view == null ? item : new FromItem.Table(item.name(), false, item.alias());
+        FromBinder.Source table = new FromBinder(binding).table(target.table(), read, outside);
+        RangeVariable stored = table.scope().ranges().getFirst();
         RangeVariable visible =
                 view == null
                         ? stored
-                        : target.visible(RangeVariable.of(nameOf(item), stored.columns()));
-        RelNode rows = view == null ? table.rel() : Rels.filter(table.rel(), view.condition());
+                        : target.visible(
+                                new RangeVariable(
+                                        nameOf(item),
+                                        stored.columns(),
+                                        List.of(),
+                                        stored.origin()));
+        RelNode rows = view == null ? table.rel() : view.shown(table.rel());
         return new TargetRows(
                 new FromBinder.Source(rows, outside.with(traced(item, visible))), stored);
     }
@@ -218,6 +224,7 @@ record WriteBinder(BindContext binding, Scope outside) {
         binding.noteWrite();
         binding.noteLookup(binding.context.catalog().schemaOf(table));
         TargetTable target = new TargetTable(binding, table, null);
+        target.need(Privilege.INSERT, columns);
         RelNode given = new SessionRel(binding.cluster, source, Lists.map(columns, Column::type));
         List<RexNode> values =
                 Lists.map(

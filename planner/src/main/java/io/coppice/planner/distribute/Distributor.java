@@ -179,7 +179,9 @@ public final class Distributor {
 
     private static boolean isCoordinatorCall(Expr part) {
         return part instanceof Expr.Call call
-                && Functions.bySignature(call.signature()).coordinatorOnly();
+                && Functions.bySignature(call.signature())
+                        .needsSession(
+                                () -> Lists.map(Lists.append(call.children(), call), Expr::type));
     }
 
     /// Rows that are spread over shards stay there. Others go to whichever tasks read them.

@@ -113,8 +113,7 @@ final class ColumnPruner {
                 yield input.under(sort.over(input.rel(), input::place));
             }
             case CheckRel check -> {
-                Narrowed input =
-                        keep(check.input(), needed.union(ImmutableBitSet.of(check.shownColumns)));
+                Narrowed input = keep(check.input(), needed.union(check.columnsRead()));
                 yield input.under(check.over(input.rel(), input::place));
             }
             case JoinRel join -> join(join, needed);

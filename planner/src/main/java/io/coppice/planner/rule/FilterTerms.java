@@ -1,7 +1,6 @@
 package io.coppice.planner.rule;
 
 import io.coppice.engine.collect.Lists;
-import io.coppice.engine.function.Volatility;
 import io.coppice.planner.algebra.JoinRel;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
@@ -15,10 +14,7 @@ final class FilterTerms {
     private FilterTerms() {}
 
     static boolean isMovable(RexNode term) {
-        return !RexTrees.calls(
-                term,
-                function ->
-                        function.volatility() == Volatility.VOLATILE || function.coordinatorOnly());
+        return !RexTrees.isVolatile(term) && !RexTrees.contains(term, RexTrees::callsSession);
     }
 
     /// The movable terms that read only these columns.

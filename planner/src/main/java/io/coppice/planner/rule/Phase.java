@@ -24,6 +24,7 @@ public enum Phase {
             new PushFilterThroughProject(),
             StockRules.PUSH_FILTER_THROUGH_UNION,
             new PushFilterThroughSort(),
+            new PushFilterThroughBarrier(),
             new PushFilterThroughAggregate(),
             new PushFilterThroughWindow(),
             new PushFilterThroughUnnest(),

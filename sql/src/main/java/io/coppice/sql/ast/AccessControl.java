@@ -54,15 +54,18 @@ public sealed interface AccessControl extends Statement {
 
     /// A GRANT or a REVOKE, apart from the objects that it names.
     ///
-    /// @param privileges in lower case; none for ALL
     /// @param option WITH GRANT OPTION, or GRANT OPTION FOR
     record Change(
             boolean grants,
-            List<String> privileges,
+            List<Granted> privileges,
             Target target,
             List<RoleName> grantees,
             boolean option,
             boolean cascade) {}
+
+    /// @param word a privilege or a role, in lower case; null for ALL
+    /// @param columns none for the whole object
+    record Granted(@Nullable String word, List<Name> columns) {}
 
     enum Target {
         DATABASE,

@@ -31,7 +31,11 @@ public sealed interface Ddl extends Statement {
             boolean orReplace,
             boolean temporary,
             List<String> columns,
-            Sourced<Query> query)
+            List<Option> options,
+            Query query)
+            implements Ddl {}
+
+    record AlterView(QualifiedName name, boolean ifExists, List<AlterAction> actions)
             implements Ddl {}
 
     /// `method` is `btree` unless USING names another.

@@ -2,6 +2,9 @@ package io.coppice.sql.parser;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.AccessControl.*;
@@ -154,7 +157,7 @@ record AccessParser(Tokens in) {
         if (revokedOption != null) {
             in.expect("option", "for");
         }
-        List<String> granted = granted();
+        List<AccessControl.Granted> granted = granted();
         if (!in.accept("on")) {
             return membership(grants, granted, revokedOption);
         }
@@ -180,15 +183,10 @@ record AccessParser(Tokens in) {
                 change(grants, granted, target, revokedOption != null), names, wholeSchemas);
     }
 
-    /// The names of privileges or of roles; none for ALL.
-    private List<String> granted() {
-        List<String> names =
-                in.accept("all", "privileges") || in.accept("all") ? List.of() : in.list(in::label);
-        if (in.at("(")) {
-            throw in.unsupported("a privilege on some columns")
-                    .hint("Grant it on a view of those columns.");
-        }
-        return names;
+    private List<AccessControl.Granted> granted() {
+        return in.accept("all", "privileges") || in.accept("all")
+                ? List.of(new AccessControl.Granted(null, in.optionalNames()))
+                : in.list(() -> new AccessControl.Granted(in.label(), in.optionalNames()));
     }
 
     private Target singular() {
@@ -218,7 +216,10 @@ record AccessParser(Tokens in) {
     }
 
     private Change change(
-            boolean grants, List<String> privileges, Target target, boolean revokesOption) {
+            boolean grants,
+            List<AccessControl.Granted> privileges,
+            Target target,
+            boolean revokesOption) {
         in.expect(grants ? "to" : "from");
         List<RoleName> grantees = roles();
         boolean option = grants ? in.accept("with", "grant", "option") : revokesOption;
@@ -233,12 +234,11 @@ record AccessParser(Tokens in) {
     }
 
     private AccessControl membership(
-            boolean grants, List<String> granted, @Nullable String revokedOption) {
-        if (granted.isEmpty()
-                || (revokedOption != null && !MEMBERSHIP_OPTIONS.contains(revokedOption))) {
+            boolean grants, List<AccessControl.Granted> granted, @Nullable String revokedOption) {
+        if (revokedOption != null && !MEMBERSHIP_OPTIONS.contains(revokedOption)) {
             throw in.syntaxError();
         }
-        List<RoleName> roles = granted.stream().map(name -> new RoleName(name, false)).toList();
+        List<RoleName> roles = Lists.map(granted, this::grantedRole);
         in.expect(grants ? "to" : "from");
         List<RoleName> members = roles();
         Map<String, Boolean> options = new HashMap<>();
@@ -266,6 +266,18 @@ record AccessParser(Tokens in) {
                 : new RevokeRoles(roles, members, revokedOption);
     }
 
+    private RoleName grantedRole(AccessControl.Granted granted) {
+        if (granted.word() == null) {
+            throw in.syntaxError();
+        }
+        if (!granted.columns().isEmpty()) {
+            throw SqlError.of(
+                    SqlState.INVALID_GRANT_OPERATION,
+                    "column names cannot be included in GRANT/REVOKE ROLE");
+        }
+        return new RoleName(granted.word(), false);
+    }
+
     private AccessControl defaults() {
         List<RoleName> creators = new ArrayList<>();
         List<String> schemas = new ArrayList<>();
@@ -279,7 +291,7 @@ record AccessParser(Tokens in) {
         }
         boolean grants = in.take().is("grant");
         boolean revokesOption = !grants && in.accept("grant", "option", "for");
-        List<String> privileges = granted();
+        List<AccessControl.Granted> privileges = granted();
         in.expect("on");
         return new ChangeDefaults(
                 change(grants, privileges, plural(), revokesOption), creators, schemas);

@@ -48,6 +48,9 @@ record AlterParser(Tokens in) {
         if (table != null) {
             return new Ddl.AlterTable(name, table.only(), ifExists, in.list(this::action));
         }
+        if (kind == ObjectKind.VIEW) {
+            return new Ddl.AlterView(name, ifExists, in.list(this::action));
+        }
         if (in.accept("owner", "to")) {
             return new AccessControl.SetOwner(kind, name, ifExists, new AccessParser(in).role());
         }

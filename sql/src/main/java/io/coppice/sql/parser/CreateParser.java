@@ -7,7 +7,6 @@ import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.QualifiedName;
-import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.SortItem;
 import io.coppice.sql.ast.Sourced;
 import java.util.ArrayList;
@@ -29,8 +28,8 @@ record CreateParser(Tokens in) {
         if (in.accept("table")) {
             return new TableParser(in).createTable(orReplace, temporary);
         }
-        if (in.accept("view")) {
-            return view(orReplace, temporary);
+        if (in.at("view") || in.at("recursive", "view")) {
+            return new ViewParser(in).create(orReplace, temporary);
         }
         if (!orReplace && in.accept("sequence")) {
             boolean ifNotExists = ifNotExists();
@@ -54,20 +53,6 @@ record CreateParser(Tokens in) {
 
     boolean ifNotExists() {
         return in.accept("if", "not", "exists");
-    }
-
-    private Ddl view(boolean orReplace, boolean temporary) {
-        QualifiedName name = in.qualifiedName();
-        List<String> columns = Name.texts(in.optionalNames());
-        if (in.at("with")) {
-            throw in.unsupported("a view with options");
-        }
-        in.expect("as");
-        Sourced<Query> query = in.sourced(new QueryParser(in)::query);
-        if (in.at("with")) {
-            throw in.unsupported("WITH CHECK OPTION");
-        }
-        return new CreateView(name, orReplace, temporary, columns, query);
     }
 
     private Ddl index(boolean unique) {

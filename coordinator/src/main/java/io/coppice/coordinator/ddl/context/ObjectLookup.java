@@ -10,6 +10,7 @@ import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
@@ -156,8 +157,10 @@ public record ObjectLookup(DdlContext context) {
         return table;
     }
 
-    public static Column column(Table table, Name name) {
-        return table.findColumn(name.text())
+    public static Column column(TypedRelation table, Name name) {
+        return table.columns().stream()
+                .filter(column -> column.name().equals(name.text()))
+                .findFirst()
                 .orElseThrow(
                         () ->
                                 SqlError.of(

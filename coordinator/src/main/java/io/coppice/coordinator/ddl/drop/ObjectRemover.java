@@ -2,6 +2,7 @@ package io.coppice.coordinator.ddl.drop;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
@@ -10,6 +11,7 @@ import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.storage.TableOptions;
 import io.coppice.coordinator.ddl.storage.TypeDependents;
@@ -51,6 +53,14 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
                 context.editor().put(domain.withConstraints(kept));
                 context.editor().drop(part.oid());
             }
+            case View view ->
+                    context.editor()
+                            .put(
+                                    view.withColumn(
+                                            part.columnId(),
+                                            column ->
+                                                    column.withDefault(
+                                                            null, Column.Identity.NONE)));
             default -> removeFromTable((Table) entry, part);
         }
     }
@@ -121,5 +131,9 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
                     draft.columns.removeIf(old -> old.id() == column.id());
                     TableOptions.refresh(draft);
                 });
+        Access access = context.catalog().access(table.oid());
+        if (!access.onColumn(column.id()).isEmpty()) {
+            context.editor().put(access.withColumn(column.id(), List.of()));
+        }
     }
 }

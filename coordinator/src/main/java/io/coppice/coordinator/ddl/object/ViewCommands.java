@@ -33,7 +33,7 @@ import java.util.Optional;
 public record ViewCommands(DdlContext context) {
     public void create(Ddl.CreateView statement) {
         StatementDescription query =
-                Planner.describe(statement.query().node(), List.of(), context.planning());
+                Planner.describe(statement.query(), List.of(), context.planning());
         if (query.writes() || !query.parameterTypes().isEmpty()) {
             throw SqlError.unsupported("a view that has parameters, or changes or locks rows,");
         }
@@ -44,9 +44,7 @@ public record ViewCommands(DdlContext context) {
                         "CREATE VIEW specifies more column names than columns");
         Definition definition =
                 DefinitionWriter.define(
-                        statement.query().node(),
-                        Lists.map(columns, Column::name),
-                        context.planning());
+                        statement.query(), Lists.map(columns, Column::name), context.planning());
         List<Long> used =
                 definition.references().stream().map(ObjectAddress::entry).distinct().toList();
         used.forEach(oid -> context.lock(oid, TableLock.ACCESS_SHARE));
@@ -75,18 +73,22 @@ public record ViewCommands(DdlContext context) {
                         old.map(Relation::oid).orElseGet(context.editor()::newOid),
                         schema.oid(),
                         name,
-                        columns,
+                        replaced != null ? withDefaultsOf(replaced, columns) : columns,
                         definition,
                         replaced != null ? replaced.rule() : context.editor().newOid(),
                         replaced != null
                                 ? replaced.rowType()
                                 : TypedRelation.RowTypeOids.allocate(context.editor()::newOid));
-        context.editor().put(view);
+        context.editor().put(new ViewOptions(context).set(view, statement.options()));
         if (old.isEmpty()) {
             new OwnerCommands(context).adopt(view);
         } else {
             new TypeDependents(context).refresh(view.oid());
         }
+    }
+
+    private static List<Column> withDefaultsOf(View old, List<Column> columns) {
+        return Lists.concat(old.columns(), columns.subList(old.columns().size(), columns.size()));
     }
 
     /// The columns of a relation that is made from a query.

@@ -45,7 +45,7 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
             }
             case Ddl.CreateView create -> {
                 StatementDescription query =
-                        Planner.describe(create.query().node(), List.of(), context.planning());
+                        Planner.describe(create.query(), List.of(), context.planning());
                 rights.require(
                         Lists.filter(query.needs(), need -> need.privilege() == Privilege.USAGE));
             }
@@ -54,6 +54,7 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
                     Ddl.CreateEnum _,
                     Ddl.CreateComposite _,
                     Ddl.CreateDomain _ -> {}
+            case Ddl.AlterView alter -> own(alter.name());
             case Ddl.AlterComposite alter -> own(alter.name());
             case Ddl.AlterDomain alter -> own(Ddl.ObjectKind.DOMAIN, alter.name());
             case Ddl.CreateIndex create -> index(create.table());

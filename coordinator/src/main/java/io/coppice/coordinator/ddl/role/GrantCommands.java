@@ -8,6 +8,7 @@ import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Securable;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.RoutineLookup;
@@ -19,16 +20,18 @@ import io.coppice.planner.access.RolePrivileges;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.AccessControl.Change;
 import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.RoleName;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /// GRANT and REVOKE of privileges, on objects that exist and on those yet to be made.
 public record GrantCommands(DdlContext context) {
@@ -82,46 +85,78 @@ public record GrantCommands(DdlContext context) {
 
     private void change(Entry object, Change change) {
         Securable kind = kindOf(object);
-        RolePrivileges rights = context.rights();
         List<Privilege> asked = privileges(change, kind);
-        List<Long> grantees = grantees(change);
-        if (!rights.sees(object.oid())) {
-            rights.require(object.oid());
+        Map<Integer, List<Privilege>> ofColumns = columnPrivileges(change, object);
+        if (!context.rights().sees(object.oid())) {
+            context.rights().require(object.oid());
         }
         Access access = context.catalog().access(object.oid());
-        List<Grant> grants = new ArrayList<>(access.grantsAs(kind));
-        List<Privilege> allowed =
-                Lists.filter(
-                        asked, privilege -> rights.grantorOf(object.oid(), privilege).isPresent());
-        for (long grantee : grantees) {
-            for (Privilege privilege : allowed) {
-                apply(
-                        grants,
-                        new Grant(
-                                grantee,
-                                rights.grantorOf(object.oid(), privilege).orElseThrow(),
-                                privilege,
-                                change.option()),
-                        change.grants());
+        if (!asked.isEmpty()) {
+            access = access.withGrants(changed(access.grantsAs(kind), object, 0, asked, change));
+        }
+        if (!change.grants()) {
+            // What is revoked from a table goes from its columns too.
+            for (int id : access.columnGrants().keySet()) {
+                access =
+                        access.withColumn(
+                                id, applied(access.onColumn(id), object, id, asked, change));
             }
         }
-        if (allowed.isEmpty()
-                || (allowed.size() < asked.size() && !change.privileges().isEmpty())) {
-            context.host()
-                    .warn(
-                            SqlError.of(
-                                    SqlState.WARNING,
-                                    "%s privileges %s for %s",
-                                    allowed.isEmpty() ? "no" : "not all",
-                                    change.grants() ? "were granted" : "could be revoked",
-                                    context.catalog().describe(object.oid())));
+        for (Map.Entry<Integer, List<Privilege>> column : ofColumns.entrySet()) {
+            int id = column.getKey();
+            access =
+                    access.withColumn(
+                            id,
+                            changed(access.onColumn(id), object, id, column.getValue(), change));
         }
-        List<Grant> kept = rooted(grants, access.owner());
-        if (kept.size() < grants.size() && !change.cascade()) {
+        Access kept = access.rooted();
+        if (!kept.equals(access) && !change.cascade()) {
             throw SqlError.of(SqlState.DEPENDENT_OBJECTS_STILL_EXIST, "dependent privileges exist")
                     .hint("Use CASCADE to revoke them too.");
         }
-        put(new Access(object.oid(), access.owner(), kept));
+        put(kept);
+    }
+
+    /// As [#applied], with a warning if the current role may not do it all.
+    private List<Grant> changed(
+            List<Grant> old, Entry object, int columnId, List<Privilege> asked, Change change) {
+        List<Privilege> allowed =
+                Lists.filter(
+                        asked,
+                        privilege ->
+                                context.rights()
+                                        .grantorOf(object.oid(), columnId, privilege)
+                                        .isPresent());
+        boolean listed = change.privileges().getFirst().word() != null;
+        if (allowed.isEmpty() || (allowed.size() < asked.size() && listed)) {
+            SqlError warning =
+                    SqlError.of(
+                            SqlState.WARNING,
+                            "%s privileges %s for %s",
+                            allowed.isEmpty() ? "no" : "not all",
+                            change.grants() ? "were granted" : "could be revoked",
+                            context.catalog().describe(object.oid()));
+            context.host().warn(warning);
+        }
+        return applied(old, object, columnId, asked, change);
+    }
+
+    /// @param columnId zero for the whole object
+    private List<Grant> applied(
+            List<Grant> old, Entry object, int columnId, List<Privilege> asked, Change change) {
+        List<Grant> grants = new ArrayList<>(old);
+        for (long grantee : grantees(change)) {
+            for (Privilege privilege : asked) {
+                OptionalLong grantor =
+                        context.rights().grantorOf(object.oid(), columnId, privilege);
+                if (grantor.isPresent()) {
+                    Grant grant =
+                            new Grant(grantee, grantor.getAsLong(), privilege, change.option());
+                    apply(grants, grant, change.grants());
+                }
+            }
+        }
+        return grants;
     }
 
     void put(Access access) {
@@ -142,24 +177,6 @@ public record GrantCommands(DdlContext context) {
         }
     }
 
-    /// The grants that a chain of grant options leads to from the owner.
-    static List<Grant> rooted(List<Grant> grants, long owner) {
-        Set<Grant> reached = new HashSet<>();
-        Deque<Grant> unvisited =
-                new ArrayDeque<>(Lists.filter(grants, grant -> grant.grantor() == owner));
-        while (!unvisited.isEmpty()) {
-            Grant next = unvisited.remove();
-            if (reached.add(next) && next.grantable()) {
-                unvisited.addAll(Lists.filter(grants, grant -> followsFrom(grant, next)));
-            }
-        }
-        return Lists.filter(grants, reached::contains);
-    }
-
-    private static boolean followsFrom(Grant grant, Grant next) {
-        return grant.grantor() == next.grantee() && grant.privilege() == next.privilege();
-    }
-
     private List<Long> grantees(Change change) {
         List<Long> grantees = Lists.map(change.grantees(), new Roles(context)::grantee);
         if (change.grants() && change.option() && grantees.contains(Role.PUBLIC)) {
@@ -169,10 +186,48 @@ public record GrantCommands(DdlContext context) {
         return grantees;
     }
 
+    /// Those on the whole object.
     private static List<Privilege> privileges(Change change, Securable kind) {
-        return change.privileges().isEmpty()
-                ? kind.privileges()
-                : Lists.map(change.privileges(), word -> privilegeOf(word, kind));
+        List<Privilege> asked = new ArrayList<>();
+        for (AccessControl.Granted granted : change.privileges()) {
+            if (granted.columns().isEmpty()) {
+                asked.addAll(
+                        granted.word() == null
+                                ? kind.privileges()
+                                : List.of(privilegeOf(granted.word(), kind)));
+            } else if (kind != Securable.TABLE) {
+                throw SqlError.of(
+                        SqlState.INVALID_GRANT_OPERATION,
+                        "column privileges are only valid for relations");
+            }
+        }
+        return asked;
+    }
+
+    /// By column id.
+    private static Map<Integer, List<Privilege>> columnPrivileges(Change change, Entry object) {
+        Map<Integer, List<Privilege>> asked = new TreeMap<>();
+        for (AccessControl.Granted granted : change.privileges()) {
+            for (Name name : granted.columns()) {
+                int id = ObjectLookup.column((TypedRelation) object, name).id();
+                asked.merge(id, ofColumns(granted.word()), Lists::concat);
+            }
+        }
+        return asked;
+    }
+
+    private static List<Privilege> ofColumns(@Nullable String word) {
+        if (word == null) {
+            return Privilege.OF_COLUMNS;
+        }
+        Privilege privilege = Privilege.named(word).orElseThrow(() -> unknownPrivilege(word));
+        if (!Privilege.OF_COLUMNS.contains(privilege)) {
+            throw SqlError.of(
+                    SqlState.INVALID_GRANT_OPERATION,
+                    "invalid privilege type %s for column",
+                    privilege);
+        }
+        return List.of(privilege);
     }
 
     private static Privilege privilegeOf(String word, Securable kind) {
@@ -193,6 +248,11 @@ public record GrantCommands(DdlContext context) {
 
     public void change(AccessControl.ChangeDefaults statement) {
         Change change = statement.change();
+        if (Lists.any(change.privileges(), granted -> !granted.columns().isEmpty())) {
+            throw SqlError.of(
+                    SqlState.INVALID_GRANT_OPERATION,
+                    "default privileges cannot be set for columns");
+        }
         if (change.target() == AccessControl.Target.SCHEMA && !statement.schemas().isEmpty()) {
             throw SqlError.of(
                     SqlState.INVALID_GRANT_OPERATION,

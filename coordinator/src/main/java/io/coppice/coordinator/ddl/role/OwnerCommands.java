@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /// Gives objects their owners.
@@ -130,23 +131,24 @@ public record OwnerCommands(DdlContext context) {
     private void transfer(Entry object, long heir) {
         Access old = context.catalog().access(object.oid());
         LongUnaryOperator follow = role -> role == old.owner() ? heir : role;
-        List<Grant> grants = new ArrayList<>();
-        old.explicitGrants()
-                .forEach(grant -> GrantCommands.apply(grants, transferred(follow, grant), true));
-        new GrantCommands(context)
-                .put(new Access(object.oid(), heir, old.grants() == null ? null : grants));
+        new GrantCommands(context).put(old.map(heir, grants -> transferred(follow, grants)));
         context.catalog()
                 .dependencies()
                 .sequencesOwnedBy(ObjectAddress.of(object.oid()))
                 .forEach(sequence -> transfer(sequence, heir));
     }
 
-    private static Grant transferred(LongUnaryOperator follow, Grant grant) {
-        return new Grant(
-                follow.applyAsLong(grant.grantee()),
-                follow.applyAsLong(grant.grantor()),
-                grant.privilege(),
-                grant.grantable());
+    private static List<Grant> transferred(LongUnaryOperator follow, List<Grant> old) {
+        List<Grant> grants = new ArrayList<>();
+        for (Grant grant : old) {
+            long grantee = follow.applyAsLong(grant.grantee());
+            long grantor = follow.applyAsLong(grant.grantor());
+            GrantCommands.apply(
+                    grants,
+                    new Grant(grantee, grantor, grant.privilege(), grant.grantable()),
+                    true);
+        }
+        return grants;
     }
 
     public void reassign(AccessControl.ReassignOwned statement) {
@@ -173,17 +175,10 @@ public record OwnerCommands(DdlContext context) {
         new DropCascade(context, statement.cascade()).drop(owned);
         for (Entry object : objects().toList()) {
             Access access = context.catalog().access(object.oid());
-            if (access.grants() != null
-                    && !roles.contains(access.owner())
-                    && access.roles().anyMatch(roles::contains)) {
-                List<Grant> kept =
-                        Lists.filter(access.grants(), grant -> !roles.contains(grant.grantee()));
-                new GrantCommands(context)
-                        .put(
-                                new Access(
-                                        object.oid(),
-                                        access.owner(),
-                                        GrantCommands.rooted(kept, access.owner())));
+            if (!roles.contains(access.owner()) && access.roles().anyMatch(roles::contains)) {
+                Predicate<Grant> stays = grant -> !roles.contains(grant.grantee());
+                Access kept = access.map(access.owner(), grants -> Lists.filter(grants, stays));
+                new GrantCommands(context).put(kept.rooted());
             }
         }
         Set<Long> containers =

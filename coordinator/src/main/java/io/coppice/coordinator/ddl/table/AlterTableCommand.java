@@ -3,8 +3,10 @@ package io.coppice.coordinator.ddl.table;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.object.AlterViewCommand;
 import io.coppice.coordinator.ddl.role.OwnerCommands;
 import io.coppice.coordinator.ddl.storage.PendingRewrite;
 import io.coppice.coordinator.ddl.storage.TableOptions;
@@ -50,6 +52,10 @@ public final class AlterTableCommand {
         Relation found = new ObjectLookup(context).findRelation(statement.name()).orElse(null);
         if (found == null) {
             context.failOrSkip(statement.ifExists(), ObjectLookup.noRelation(statement.name()));
+            return;
+        }
+        if (found instanceof View view) {
+            new AlterViewCommand(context).alter(view.oid(), statement.actions());
             return;
         }
         List<AlterAction.SetOwner> owners =

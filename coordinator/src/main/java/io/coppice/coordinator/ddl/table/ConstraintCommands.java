@@ -150,7 +150,10 @@ record ConstraintCommands(DdlContext context) {
     private Constraint foreignKey(Table table, ConstraintSpec.References spec, ExistingRows rows) {
         String missing = "column \"%s\" referenced in foreign key constraint does not exist";
         context.rights()
-                .require(new ObjectLookup(context).table(spec.table()).oid(), Privilege.REFERENCES);
+                .requireOn(
+                        new ObjectLookup(context).table(spec.table()).oid(),
+                        Privilege.REFERENCES,
+                        Set.of());
         Table parent =
                 new ObjectLookup(context).lockedTable(spec.table(), TableLock.SHARE_ROW_EXCLUSIVE);
         if (parent.partitioning() != null) {
@@ -170,6 +173,7 @@ record ConstraintCommands(DdlContext context) {
                         : parent.primaryKey()
                                 .orElseThrow(() -> noPrimaryKey(parent))
                                 .leadingColumnIds();
+        context.rights().requireOn(parent.oid(), Privilege.REFERENCES, Set.copyOf(referenced));
         if (columns.size() != referenced.size()) {
             throw SqlError.of(
                     SqlState.INVALID_FOREIGN_KEY,

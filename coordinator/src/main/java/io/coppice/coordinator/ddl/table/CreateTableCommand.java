@@ -170,8 +170,12 @@ public record CreateTableCommand(DdlContext context) {
         if (new ObjectLookup(context).relation(like.table()) instanceof TypedRelation model
                 && !(model instanceof Table)) {
             for (Column column : model.columns()) {
+                Column copy =
+                        like.including().contains("defaults")
+                                ? column
+                                : column.withDefault(null, Column.Identity.NONE);
                 copyComment(
-                        like, model, column, oid, new ColumnCommands(context).append(oid, column));
+                        like, model, column, oid, new ColumnCommands(context).append(oid, copy));
             }
             return;
         }

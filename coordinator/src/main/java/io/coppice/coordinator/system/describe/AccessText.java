@@ -36,6 +36,13 @@ public record AccessText(Catalog catalog) {
                 : items(access.grants());
     }
 
+    public @Nullable List<String> acl(long relation, int columnId) {
+        Access access = catalog.access(relation);
+        return access.subject() != relation || access.onColumn(columnId).isEmpty()
+                ? null
+                : items(access.onColumn(columnId));
+    }
+
     /// `grantee=letters/grantor`, for each pair of them.
     public List<String> items(List<Access.Grant> grants) {
         Map<List<Long>, List<Access.Grant>> byPair =

@@ -60,6 +60,10 @@ public record CatalogObjects(
             return stored instanceof Table table ? Optional.of(table) : Optional.empty();
         }
 
+        public Optional<View> view() {
+            return stored instanceof View view ? Optional.of(view) : Optional.empty();
+        }
+
         /// The number of its columns, the dropped ones included.
         public int lastColumnId() {
             return switch (stored) {

@@ -21,6 +21,7 @@ public interface NameScope extends SessionServices {
         return planning().catalog();
     }
 
+    @Override
     default ObjectNames names() {
         return new ObjectNames(this::planning);
     }

@@ -9,6 +9,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Keywords;
+import io.coppice.engine.types.ObjectNaming;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TextFormat;
@@ -30,15 +31,7 @@ import org.jspecify.annotations.Nullable;
 /// Goes between the oids of objects and their names, as the session's search path reads and writes them.
 ///
 /// @param planning asked only when a name is needed
-public record ObjectNames(Supplier<PlanningContext> planning) {
-    /// Whether the type is an oid that is written as a name.
-    static boolean isReference(SqlType type) {
-        return switch (type.kind()) {
-            case REGCLASS, REGTYPE, REGPROC, REGPROCEDURE, REGNAMESPACE -> true;
-            default -> false;
-        };
-    }
-
+public record ObjectNames(Supplier<PlanningContext> planning) implements ObjectNaming {
     public SqlType type(int oid) {
         return findType(oid).orElseThrow(() -> SqlError.unsupported("the type with OID %d", oid));
     }
@@ -94,6 +87,7 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
                                         : SqlType.arrayOf(type.sqlType()));
     }
 
+    @Override
     public long oidOf(TypeKind kind, String text) {
         if (text.matches("\\d+|-")) {
             return text.equals("-")
@@ -120,6 +114,7 @@ public record ObjectNames(Supplier<PlanningContext> planning) {
         };
     }
 
+    @Override
     public String nameOf(TypeKind kind, long oid) {
         Optional<String> name =
                 switch (kind) {

@@ -3,12 +3,15 @@ package io.coppice.coordinator.system.function;
 import static io.coppice.engine.function.Volatility.STABLE;
 
 import io.coppice.catalog.model.Access;
+import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Securable;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
@@ -23,6 +26,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,13 +50,12 @@ public final class PrivilegeFunctions {
         return holds(site, arguments, 2, Securable.TABLE);
     }
 
-    /// No privilege is on some columns only.
     @SqlFunction(
             value = "has_any_column_privilege(variadic any) bool",
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable Boolean onAnyColumn(CallSite site, @Nullable Object[] arguments) {
-        return onTable(site, arguments);
+        return holdsOnColumns(site, arguments, 2, _ -> true);
     }
 
     @SqlFunction(
@@ -60,7 +63,28 @@ public final class PrivilegeFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable Boolean onColumn(CallSite site, @Nullable Object[] arguments) {
-        return holds(site, arguments, 3, Securable.TABLE);
+        if (isAnyNull(arguments, 3)) {
+            return null;
+        }
+        Object named = arguments[arguments.length - 2];
+        Boolean holds =
+                holdsOnColumns(
+                        site,
+                        arguments,
+                        3,
+                        column ->
+                                column.name().equals(String.valueOf(named))
+                                        || Long.valueOf(column.id()).equals(named));
+        if (holds == null
+                && !(named instanceof Long)
+                && !(arguments[arguments.length - 3] instanceof Long)) {
+            throw SqlError.of(
+                    SqlState.UNDEFINED_COLUMN,
+                    "column \"%s\" of relation \"%s\" does not exist",
+                    named,
+                    arguments[arguments.length - 3]);
+        }
+        return holds;
     }
 
     @SqlFunction(
@@ -160,16 +184,54 @@ public final class PrivilegeFunctions {
 
     private static boolean hasPrivilege(
             String word, Securable kind, RolePrivileges rights, long object, boolean builtIn) {
-        Privilege privilege =
-                Privilege.named(word.replace(GRANT_OPTION, ""))
-                        .filter(kind.privileges()::contains)
-                        .orElseThrow(() -> unrecognized(word));
+        Privilege privilege = privilegeOf(word, kind.privileges());
         return word.endsWith(GRANT_OPTION)
-                ? rights.grantorOf(object, privilege).isPresent()
+                ? rights.grantorOf(object, 0, privilege).isPresent()
                 : rights.holds(object, privilege)
                         || (builtIn
                                 && Set.of(Privilege.SELECT, Privilege.USAGE, Privilege.EXECUTE)
                                         .contains(privilege));
+    }
+
+    /// Null if the table has none of the columns that are `asked` about.
+    private static @Nullable Boolean holdsOnColumns(
+            CallSite site, @Nullable Object[] arguments, int count, Predicate<Column> asked) {
+        Boolean onTable = holds(site, arguments, count, Securable.TABLE);
+        if (onTable == null) {
+            return null;
+        }
+        SessionView view = SessionView.of(site);
+        long oid = oidOf(view, Securable.TABLE, arguments[arguments.length - count]);
+        if (!(view.catalog().find(oid).orElse(null) instanceof TypedRelation relation)) {
+            return onTable;
+        }
+        List<Column> columns = Lists.filter(relation.columns(), asked);
+        if (columns.isEmpty()) {
+            return null;
+        }
+        RolePrivileges rights = asker(view, arguments, count);
+        return Lists.any(
+                columns,
+                column ->
+                        words(arguments)
+                                .anyMatch(
+                                        word ->
+                                                hasColumnPrivilege(
+                                                        word, rights, oid, column.id())));
+    }
+
+    private static boolean hasColumnPrivilege(
+            String word, RolePrivileges rights, long relation, int columnId) {
+        Privilege privilege = privilegeOf(word, Privilege.OF_COLUMNS);
+        return word.endsWith(GRANT_OPTION)
+                ? rights.grantorOf(relation, columnId, privilege).isPresent()
+                : rights.holdsOn(relation, privilege, Set.of(columnId));
+    }
+
+    private static Privilege privilegeOf(String word, List<Privilege> possible) {
+        return Privilege.named(word.replace(GRANT_OPTION, ""))
+                .filter(possible::contains)
+                .orElseThrow(() -> unrecognized(word));
     }
 
     private static boolean isAnyNull(@Nullable Object[] arguments, int count) {

@@ -2,6 +2,7 @@ package io.coppice.coordinator.system.function;
 
 import io.coppice.coordinator.system.view.ActivityViews;
 import io.coppice.coordinator.system.view.StandardColumns;
+import io.coppice.coordinator.system.view.Updatability;
 import io.coppice.engine.function.FunctionLibrary;
 import java.util.List;
 
@@ -20,6 +21,7 @@ public final class SystemLibrary implements FunctionLibrary {
                 RoutineFunctions.class,
                 SequenceFunctions.class,
                 SessionFunctions.class,
-                StandardColumns.class);
+                StandardColumns.class,
+                Updatability.class);
     }
 }

@@ -78,7 +78,9 @@ final class Dependencies {
     private void add(Entry entry, Dependency edge) {
         Address referenced = addressOf(edge.referenced());
         Address dependent =
-                entry instanceof View view && referenced.catalog() != RelationCatalogs.PG_NAMESPACE
+                entry instanceof View view
+                                && edge.dependent().kind() == ObjectAddress.Kind.ENTRY
+                                && referenced.catalog() != RelationCatalogs.PG_NAMESPACE
                         ? new Address(PG_REWRITE, view.rule(), 0)
                         : addressOf(edge.dependent());
         char kind =

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
@@ -13,8 +14,10 @@ import io.coppice.coordinator.system.describe.AccessText;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
 import io.coppice.coordinator.system.describe.SystemSchema;
+import io.coppice.engine.collect.Lists;
 import io.coppice.planner.access.RolePrivileges;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -65,7 +68,14 @@ final class InformationSchema {
                     default ->
                             throw new IllegalArgumentException(item.getClass() + " has no owner");
                 };
-        return rights.catalog().find(oid).isEmpty() || rights.sees(oid);
+        if (rights.catalog().find(oid).isEmpty() || rights.owns(oid)) {
+            return true;
+        }
+        return item instanceof CatalogObjects.Attribute(_, Column column)
+                ? Lists.any(
+                        Privilege.OF_COLUMNS,
+                        privilege -> rights.holdsOn(oid, privilege, Set.of(column.id())))
+                : rights.sees(oid);
     }
 
     static String database(SessionView view, Object unused) {
@@ -93,7 +103,9 @@ final class InformationSchema {
                 .column("table_type varchar", InformationSchema::tableType)
                 .nulls(
                         "self_referencing_column_name name, reference_generation varchar, user_defined_type_catalog name, user_defined_type_schema name, user_defined_type_name name")
-                .column("is_insertable_into varchar", row -> yesOrNo(row.kind() != 'v'))
+                .lookup(
+                        "is_insertable_into varchar",
+                        (view, row) -> yesOrNo(Updatability.of(view, row.stored()).hasColumns()))
                 .constant("is_typed varchar", "NO")
                 .nulls("commit_action varchar");
     }
@@ -116,8 +128,16 @@ final class InformationSchema {
                 .lookup(
                         "view_definition varchar",
                         (view, stored) -> new Definitions(view).query(stored, false))
-                .constant("check_option varchar", "NONE")
-                .constant("is_updatable varchar, is_insertable_into varchar", "NO");
+                .column("check_option varchar", stored -> stored.checkOption().name())
+                .lookup(
+                        "is_updatable varchar",
+                        (view, stored) -> yesOrNo(Updatability.of(view, stored).hasColumns()))
+                .lookup(
+                        "is_insertable_into varchar",
+                        (view, stored) -> yesOrNo(Updatability.of(view, stored).hasColumns()))
+                .constant(
+                        "is_trigger_updatable varchar, is_trigger_deletable varchar, is_trigger_insertable_into varchar",
+                        "NO");
     }
 
     private static SystemRelation<?> sequences() {

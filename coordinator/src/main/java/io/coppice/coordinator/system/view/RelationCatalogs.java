@@ -145,6 +145,7 @@ public final class RelationCatalogs {
                                 row.table()
                                         .map(Table::options)
                                         .or(() -> row.index().map(Index::options))
+                                        .or(() -> row.view().map(View::options))
                                         .map(RelationCatalogs::portable)
                                         .filter(options -> !options.isEmpty()))
                 .lookup(
@@ -204,8 +205,12 @@ public final class RelationCatalogs {
                         "attinhcount int2",
                         row -> row.relation().table().map(Table::parent).stream().count())
                 .column("attcollation oid", row -> TypeCatalogs.collation(row.column().type()))
-                .nulls(
-                        "attstattarget int2, attacl text[], attoptions text[], attfdwoptions text[], attmissingval text[]");
+                .nulls("attstattarget int2")
+                .lookup(
+                        "attacl text[]",
+                        (view, row) ->
+                                AccessText.of(view).acl(row.relation().oid(), row.column().id()))
+                .nulls("attoptions text[], attfdwoptions text[], attmissingval text[]");
     }
 
     private static String generatedCode(CatalogObjects.Attribute row) {

@@ -1,7 +1,6 @@
 package io.coppice.coordinator.system.view;
 
 import io.coppice.catalog.model.Access;
-import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Role.Attribute;
 import io.coppice.catalog.model.Schema;
@@ -9,8 +8,6 @@ import io.coppice.catalog.model.Securable;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
-import io.coppice.coordinator.system.describe.CatalogObjects;
-import io.coppice.coordinator.system.describe.SystemSchema;
 import io.coppice.planner.access.RolePrivileges;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,8 +30,6 @@ final class RoleCatalogs {
 
     private record Defaults(long oid, Role creator, List<Role.DefaultGrant> grants) {}
 
-    private record TableGrant(CatalogObjects.Listed table, Access.Grant grant) {}
-
     private RoleCatalogs() {}
 
     static List<SystemRelation<?>> all() {
@@ -45,8 +40,10 @@ final class RoleCatalogs {
                 members(),
                 settings(),
                 defaults(),
-                tableGrants("table_privileges", 50),
-                tableGrants("role_table_grants", 51));
+                StandardGrants.onTables("table_privileges", 50),
+                StandardGrants.onTables("role_table_grants", 51),
+                StandardGrants.onColumns("column_privileges", 52),
+                StandardGrants.onColumns("role_column_grants", 53));
     }
 
     private static Stream<Role> stored(SessionView view) {
@@ -207,59 +204,5 @@ final class RoleCatalogs {
                                 LinkedHashMap::new,
                                 Collectors.toList()))
                 .values();
-    }
-
-    private static SystemRelation<?> tableGrants(String name, int number) {
-        return new SystemRelation<>(
-                        SystemSchema.INFORMATION_SCHEMA,
-                        name,
-                        SystemSchema.INFORMATION_SCHEMA.oid() + number,
-                        RoleCatalogs::tableGrantsOf)
-                .lookup(
-                        "grantor name",
-                        (view, row) -> AccessText.of(view).roleName(row.grant().grantor()))
-                .lookup(
-                        "grantee name",
-                        (view, row) ->
-                                row.grant().grantee() == Role.PUBLIC
-                                        ? "PUBLIC"
-                                        : AccessText.of(view).roleName(row.grant().grantee()))
-                .lookup("table_catalog name", (view, _) -> view.planning().environment().database())
-                .column("table_schema name", row -> row.table().namespace().name())
-                .column("table_name name", row -> row.table().name())
-                .column("privilege_type varchar", row -> row.grant().privilege().name())
-                .lookup("is_grantable varchar", RoleCatalogs::isGrantable)
-                .column(
-                        "with_hierarchy varchar",
-                        row -> row.grant().privilege() == Privilege.SELECT ? "YES" : "NO");
-    }
-
-    private static String isGrantable(SessionView view, TableGrant row) {
-        return row.grant().grantable()
-                        || row.grant().grantee() == AccessText.of(view).owner(row.table().oid())
-                ? "YES"
-                : "NO";
-    }
-
-    private static Stream<TableGrant> tableGrantsOf(SessionView view) {
-        RolePrivileges rights = view.rights();
-        return CatalogObjects.of(view)
-                .userRelations()
-                .filter(table -> "rpv".indexOf(table.kind()) >= 0)
-                .flatMap(table -> visibleGrantsOn(table, rights));
-    }
-
-    private static Stream<TableGrant> visibleGrantsOn(
-            CatalogObjects.Listed table, RolePrivileges rights) {
-        return rights.catalog().access(table.oid()).grantsAs(Securable.TABLE).stream()
-                .filter(grant -> isVisible(grant, rights))
-                .map(grant -> new TableGrant(table, grant));
-    }
-
-    private static boolean isVisible(Access.Grant grant, RolePrivileges rights) {
-        return grant.privilege() != Privilege.MAINTAIN
-                && (grant.grantee() == Role.PUBLIC
-                        || rights.inherits(grant.grantee())
-                        || rights.inherits(grant.grantor()));
     }
 }

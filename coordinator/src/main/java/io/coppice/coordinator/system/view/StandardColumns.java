@@ -193,9 +193,12 @@ public final class StandardColumns {
                                 row.column().generation() == null
                                         ? null
                                         : new Definitions(view).definitionOf(row))
-                .column(
+                .lookup(
                         "is_updatable varchar",
-                        row -> InformationSchema.yesOrNo(row.relation().kind() != 'v'));
+                        (view, row) ->
+                                InformationSchema.yesOrNo(
+                                        Updatability.of(view, row.relation().stored())
+                                                .has(row.column().id())));
     }
 
     private static Stream<CatalogObjects.Attribute> columnsWithRows(CatalogObjects listing) {
