@@ -64,6 +64,11 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                 request ->
                         new Settlement(transport, access(request.group(), request.transaction()))
                                 .run(request));
+        answer(
+                ShardMessages.FireTriggers.class,
+                request ->
+                        new Settlement(transport, access(request.group(), request.transaction()))
+                                .fire(request));
     }
 
     private void buildIndexes(ShardMessages.BuildIndexes request) {

@@ -2,9 +2,11 @@ package io.coppice.catalog.model;
 
 import io.coppice.catalog.model.CatalogStore.Named;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -234,6 +236,39 @@ public final class Catalog {
             }
         }
         return references;
+    }
+
+    /// The foreign keys that may refer to a table's rows: its own, and those of the tables above it.
+    public List<Reference> referencesToRowsOf(Table table) {
+        List<Reference> own = referencesTo(table.oid());
+        return table.parent() == null
+                ? own
+                : Lists.concat(own, referencesToRowsOf(table(table.parent())));
+    }
+
+    /// The foreign key as it was declared, of which a partition has a copy.
+    public Reference declared(Reference reference) {
+        Table parent =
+                reference.child().parent() == null ? null : table(reference.child().parent());
+        return parent != null
+                        && parent.findConstraint(reference.key().name()).orElse(null)
+                                instanceof Constraint.ForeignKey key
+                ? declared(new Reference(parent, key))
+                : reference;
+    }
+
+    /// An error with the name of its table's schema, in place of the oid that [Table#blame] gave it.
+    public SqlError withSchemaName(SqlError error) {
+        SqlError.Report report = error.report();
+        Map<SqlError.Field, String> fields = new HashMap<>(report.fields());
+        String oid = fields.remove(SqlError.Field.SCHEMA_OID);
+        if (oid == null) {
+            return error;
+        }
+        if (entries.get(Long.parseLong(oid)) instanceof Schema schema) {
+            fields.put(SqlError.Field.SCHEMA, schema.name());
+        }
+        return new SqlError.Report(report.state(), report.message(), fields).toError();
     }
 
     public Schema schema(long oid) {

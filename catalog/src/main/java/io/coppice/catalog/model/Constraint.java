@@ -1,9 +1,12 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.stored.Stored;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +26,13 @@ public sealed interface Constraint {
             implements Constraint {}
 
     /// `columns` and `parentColumns` are ids, pair by pair. `parentIndex` is unique on the latter.
+    ///
+    /// @param resetOnDelete the ids of the columns that ON DELETE SET NULL or SET DEFAULT names; none for all
     @Stored(
             tag = "ForeignKey",
             fields =
                     "oid name columns parent parentColumns parentIndex matchFull onDelete"
-                            + " onUpdate validated")
+                            + " onUpdate validated deferral resetOnDelete")
     record ForeignKey(
             long oid,
             String name,
@@ -38,8 +43,60 @@ public sealed interface Constraint {
             boolean matchFull,
             Action onDelete,
             Action onUpdate,
-            boolean validated)
+            boolean validated,
+            Deferral deferral,
+            List<Integer> resetOnDelete)
             implements Constraint {
+        public ForeignKey {
+            deferral = Objects.requireNonNullElse(deferral, Deferral.NOT_DEFERRABLE);
+            resetOnDelete = Objects.requireNonNullElse(resetOnDelete, List.of());
+        }
+
+        public ForeignKey withDeferral(Deferral other) {
+            return new ForeignKey(
+                    oid,
+                    name,
+                    columns,
+                    parent,
+                    parentColumns,
+                    parentIndex,
+                    matchFull,
+                    onDelete,
+                    onUpdate,
+                    validated,
+                    other,
+                    resetOnDelete);
+        }
+
+        /// The same, for a table whose columns have other ids.
+        public ForeignKey renumbered(UnaryOperator<Integer> newId) {
+            return new ForeignKey(
+                    oid,
+                    name,
+                    Lists.map(columns, newId),
+                    parent,
+                    parentColumns,
+                    parentIndex,
+                    matchFull,
+                    onDelete,
+                    onUpdate,
+                    validated,
+                    deferral,
+                    Lists.map(resetOnDelete, newId));
+        }
+
+        /// Those of `columns` whose values are compared as they are, with zero in place of the others.
+        public List<Integer> unconvertedColumns(Table child, Table referenced) {
+            return Lists.generate(
+                    columns.size(), i -> isConverted(i, child, referenced) ? 0 : columns.get(i));
+        }
+
+        private boolean isConverted(int part, Table child, Table referenced) {
+            return !KeyConversion.isNeedless(
+                    child.column(columns.get(part)).type(),
+                    referenced.column(parentColumns.get(part)).type());
+        }
+
         /// Whether one of its actions updates the referring rows.
         public boolean assigns() {
             return onUpdate == Action.CASCADE
@@ -55,7 +112,7 @@ public sealed interface Constraint {
             if (child.distribution() instanceof Distribution.Hashed own
                     && referenced.distribution() instanceof Distribution.Hashed other) {
                 return own.colocation() == other.colocation()
-                        && columns.indexOf(own.columnId())
+                        && unconvertedColumns(child, referenced).indexOf(own.columnId())
                                 == parentColumns.indexOf(other.columnId());
             }
             return child.distribution() instanceof Distribution.Undistributed
@@ -109,7 +166,9 @@ public sealed interface Constraint {
                             key.matchFull(),
                             key.onDelete(),
                             key.onUpdate(),
-                            valid);
+                            valid,
+                            key.deferral(),
+                            key.resetOnDelete());
         };
     }
 

@@ -98,7 +98,7 @@ final class EntryDependencies {
     private void constraint(Table table, Constraint constraint) {
         ObjectAddress self = ObjectAddress.constraint(table.oid(), constraint.oid());
         switch (constraint) {
-            case Constraint.Key key -> goesWith(self, table.index(key.index()).leadingColumnIds());
+            case Constraint.Key key -> goesWith(self, table.index(key.index()).columnsRead());
             case Constraint.Check check -> {
                 goesWith(self, check.condition().columnIds());
                 uses(self, check.condition());
@@ -125,13 +125,6 @@ final class EntryDependencies {
             goesWith(self, index.columnsRead());
         } else {
             add(self, ObjectAddress.constraint(table.oid(), key.oid()), Dependency.Kind.INTERNAL);
-            index.columns()
-                    .forEach(
-                            id ->
-                                    add(
-                                            self,
-                                            ObjectAddress.column(table.oid(), id),
-                                            Dependency.Kind.AUTOMATIC));
         }
 
         index.keys().forEach(part -> uses(self, part.expression()));

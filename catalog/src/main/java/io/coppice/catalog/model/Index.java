@@ -8,6 +8,7 @@ import io.coppice.engine.types.SqlType;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 /// @param options as WITH gave them, checked
 /// @param parent on a partition, the index of the partitioned table that this one implements
 /// @param incomplete on a partitioned table, whether some partition has yet to be given its part
-@Stored(fields = "oid table name kind keys columns uniqueness predicate options parent incomplete")
+/// @param deferral that of the key which it keeps
+@Stored(
+        fields =
+                "oid table name kind keys columns uniqueness predicate options parent incomplete deferral")
 public record Index(
         long oid,
         long table,
@@ -31,8 +35,13 @@ public record Index(
         @Nullable StoredExpression predicate,
         Map<String, String> options,
         @Nullable Long parent,
-        boolean incomplete)
+        boolean incomplete,
+        Deferral deferral)
         implements Relation {
+    public Index {
+        deferral = Objects.requireNonNullElse(deferral, Deferral.NOT_DEFERRABLE);
+    }
+
     public Index(
             long oid,
             long table,
@@ -44,7 +53,19 @@ public record Index(
             @Nullable StoredExpression predicate,
             Map<String, String> options,
             @Nullable Long parent) {
-        this(oid, table, name, kind, keys, columns, uniqueness, predicate, options, parent, false);
+        this(
+                oid,
+                table,
+                name,
+                kind,
+                keys,
+                columns,
+                uniqueness,
+                predicate,
+                options,
+                parent,
+                false,
+                Deferral.NOT_DEFERRABLE);
     }
 
     public enum Kind {
@@ -80,7 +101,12 @@ public record Index(
         return kind == Kind.PROJECTION ? "projection" : "index";
     }
 
+    /// Whether no statement can ever find a key twice. A deferrable key makes no such promise.
     public boolean isUnique() {
+        return isDeclaredUnique() && !deferral.isDeferrable();
+    }
+
+    public boolean isDeclaredUnique() {
         return uniqueness != Uniqueness.NONE;
     }
 
@@ -112,7 +138,8 @@ public record Index(
                 predicate,
                 options,
                 parent,
-                incomplete);
+                incomplete,
+                deferral);
     }
 
     public Index withParent(@Nullable Long other) {
@@ -127,7 +154,8 @@ public record Index(
                 predicate,
                 options,
                 other,
-                incomplete);
+                incomplete,
+                deferral);
     }
 
     public Index withIncomplete(boolean other) {
@@ -142,6 +170,23 @@ public record Index(
                 predicate,
                 options,
                 parent,
+                other,
+                deferral);
+    }
+
+    public Index withDeferral(Deferral other) {
+        return new Index(
+                oid,
+                table,
+                name,
+                kind,
+                keys,
+                columns,
+                uniqueness,
+                predicate,
+                options,
+                parent,
+                incomplete,
                 other);
     }
 
@@ -158,7 +203,8 @@ public record Index(
                 predicate == null ? null : change.apply(predicate),
                 options,
                 parent,
-                incomplete);
+                incomplete,
+                deferral);
     }
 
     private static Key changed(Key key, UnaryOperator<StoredExpression> change) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -26,11 +27,12 @@ import org.jspecify.annotations.Nullable;
 /// @param sortBy the ids of the columns that background work sorts by
 /// @param parent the table of which this is a partition
 /// @param options storage parameters as WITH gave them
+/// @param disabledTriggers the oids of the constraints that its rows' changes do not set off
 @Stored(
         tag = "Table",
         fields =
                 "oid schema name version columns lastColumnId distribution shardIds"
-                        + " indexes constraints sortBy partitioning parent options rowType")
+                        + " indexes constraints sortBy partitioning parent options rowType disabledTriggers")
 public record Table(
         long oid,
         long schema,
@@ -46,8 +48,12 @@ public record Table(
         @Nullable Partitioning partitioning,
         @Nullable Long parent,
         Map<String, String> options,
-        @Nullable RowTypeOids rowType)
+        @Nullable RowTypeOids rowType,
+        List<Long> disabledTriggers)
         implements Entry, TypedRelation {
+    public Table {
+        disabledTriggers = Objects.requireNonNullElse(disabledTriggers, List.of());
+    }
 
     @Override
     public String noun() {
@@ -88,6 +94,13 @@ public record Table(
         return indexes.stream().filter(index -> index.oid() == indexOid).findFirst().orElseThrow();
     }
 
+    /// In a partition, the index that implements one of its parent's.
+    public Optional<Index> partOf(long parentIndex) {
+        return indexes.stream()
+                .filter(own -> Objects.equals(own.parent(), parentIndex))
+                .findFirst();
+    }
+
     /// Those that cover every row, so that a query or a constraint may rest on them.
     public List<Index> completeIndexes() {
         return Lists.filter(indexes, index -> !index.incomplete());
@@ -119,6 +132,21 @@ public record Table(
                 .filter(constraint -> constraint.oid() == constraintOid)
                 .findFirst()
                 .orElseThrow();
+    }
+
+    public Deferral deferralOf(Constraint constraint) {
+        return switch (constraint) {
+            case Constraint.Key key -> index(key.index()).deferral();
+            case Constraint.ForeignKey key -> key.deferral();
+            case Constraint.Check _ -> Deferral.NOT_DEFERRABLE;
+        };
+    }
+
+    /// The ids that this table has for some columns of another, such as its parent.
+    public List<Integer> namesakesOf(Table other, List<Integer> ids) {
+        return other.oid == oid
+                ? ids
+                : Lists.map(ids, id -> findColumn(other.column(id).name()).orElseThrow().id());
     }
 
     public Optional<Index> primaryKey() {
@@ -171,12 +199,11 @@ public record Table(
                                         "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
                                         column.name(),
                                         name)
-                                .with(SqlError.Field.TABLE, name)
                                 .with(SqlError.Field.COLUMN, column.name());
                 Expr.Column value = new Expr.Column(positionOf(column.id()), column.type());
                 rules.add(
                         new PlanNode.Check.Rule(
-                                new Expr.Not(new Expr.IsNull(value)), error.report()));
+                                new Expr.Not(new Expr.IsNull(value)), blame(error).report()));
             }
         }
         for (Constraint.Check check :
@@ -199,7 +226,12 @@ public record Table(
 
     /// Names this table and one of its constraints in an error's fields.
     public SqlError blame(String constraint, SqlError error) {
-        return error.with(SqlError.Field.TABLE, name).with(SqlError.Field.CONSTRAINT, constraint);
+        return blame(error).with(SqlError.Field.CONSTRAINT, constraint);
+    }
+
+    public SqlError blame(SqlError error) {
+        return error.with(SqlError.Field.SCHEMA_OID, Long.toString(schema))
+                .with(SqlError.Field.TABLE, name);
     }
 
     /// The next version, with the changes that `edit` makes.
@@ -231,6 +263,7 @@ public record Table(
                 null,
                 null,
                 Map.of(),
-                null);
+                null,
+                List.of());
     }
 }

@@ -23,6 +23,7 @@ public final class TableDraft {
     public List<Integer> sortBy;
     public @Nullable Partitioning partitioning;
     public @Nullable Long parent;
+    public List<Long> disabledTriggers;
 
     TableDraft(Table table) {
         columns = new ArrayList<>(table.columns());
@@ -38,6 +39,7 @@ public final class TableDraft {
         sortBy = table.sortBy();
         partitioning = table.partitioning();
         parent = table.parent();
+        disabledTriggers = table.disabledTriggers();
     }
 
     public void add(Column column) {
@@ -53,6 +55,11 @@ public final class TableDraft {
     /// Replaces the index that has the same oid.
     public void replace(Index index) {
         indexes.replaceAll(old -> old.oid() == index.oid() ? index : old);
+    }
+
+    /// Replaces the constraint that has an oid.
+    public void replace(long oid, Constraint constraint) {
+        constraints.replaceAll(old -> old.oid() == oid ? constraint : old);
     }
 
     /// Changes the expressions of the indexes and the checks.
@@ -86,6 +93,7 @@ public final class TableDraft {
                 partitioning,
                 parent,
                 Collections.unmodifiableMap(options),
-                rowType);
+                rowType,
+                disabledTriggers);
     }
 }

@@ -46,9 +46,7 @@ public final class ShardMessages {
         RELOCATE,
         /// Sends the changes of reference tables from the designated copy to the others.
         COPY,
-        /// Carries out ON DELETE and ON UPDATE. It writes under the next statement number.
-        ACT_ON_CHILDREN,
-        CHECK_PARENTS,
+
         /// Applies the NOT NULL and CHECK rules that a partition has beyond those of the table written to.
         CHECK_RULES
     }
@@ -59,6 +57,24 @@ public final class ShardMessages {
 
     /// The tables in which a phase changed rows.
     public record Changed(List<Long> tables) {}
+
+    public enum Timing {
+        IMMEDIATE,
+        /// Does only what cannot wait, and tells whether anything is left.
+        DEFER,
+        /// Does what was left.
+        RESUME
+    }
+
+    /// @param statements those whose changes it is about
+    public record Firing(ConstraintTrigger trigger, Timing timing, List<Integer> statements) {}
+
+    public record FireTriggers(int group, TransactionHandle transaction, List<Firing> firings)
+            implements Request<Fired> {}
+
+    /// @param changed the tables in which referential actions changed rows
+    /// @param deferred the triggers that have work left
+    public record Fired(List<Long> changed, List<ConstraintTrigger> deferred) {}
 
     /// Sends another group what has changed in a shard between `since` and the handle's snapshot.
     ///

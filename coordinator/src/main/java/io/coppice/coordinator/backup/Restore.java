@@ -157,7 +157,8 @@ public final class Restore {
                 null,
                 null,
                 Map.of(),
-                table.rowType());
+                table.rowType(),
+                List.of());
     }
 
     private void fill(Table whole, Archive.Reader archive) {

@@ -21,6 +21,7 @@ import io.coppice.engine.types.Utf8;
 import io.coppice.planner.access.Identity;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.Utility;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,8 +78,13 @@ public final class Session implements AutoCloseable {
                         shared.settings,
                         settings,
                         this::admit,
-                        warning -> notices.add(Severity.WARNING, warning));
+                        warning -> notices.add(Severity.WARNING, warning),
+                        this::makeDeferredChecks);
         executor = new StatementExecutor(this);
+    }
+
+    private void makeDeferredChecks() {
+        executor.setConstraints(new Utility.SetConstraints(List.of(), false));
     }
 
     public int id() {

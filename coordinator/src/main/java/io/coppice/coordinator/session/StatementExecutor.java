@@ -3,6 +3,8 @@ package io.coppice.coordinator.session;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.coordinator.ddl.DdlRunner;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.table.SetConstraintsCommand;
 import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.coordinator.settings.Setting;
 import io.coppice.coordinator.settings.Settings;
@@ -196,9 +198,22 @@ final class StatementExecutor {
                 session.block().requireBlock("LOCK TABLE");
                 yield inStatement("LOCK TABLE", ddl -> ddl.lock(lock));
             }
+            case Utility.SetConstraints set -> {
+                session.block().warnOutsideBlock("SET CONSTRAINTS");
+                yield setConstraints(set);
+            }
             case Utility.NoOp(var tag) -> tag;
             case Utility.Discard(var what) -> discard(what);
         };
+    }
+
+    String setConstraints(Utility.SetConstraints statement) {
+        return StatementContext.execute(
+                session,
+                session.cancellation(),
+                context ->
+                        new SetConstraintsCommand(new DdlContext(context.scope(), context))
+                                .run(statement));
     }
 
     private String define(Ddl ddl, String text) {

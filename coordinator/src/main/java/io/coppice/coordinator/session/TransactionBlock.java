@@ -29,6 +29,7 @@ final class TransactionBlock implements Settings.TransactionModes {
     private final Portals portals;
     private final Settings settings;
     private final Consumer<SqlError> warnings;
+    private final Runnable deferredChecks;
     private final List<Mark> savepoints = new ArrayList<>();
     private BlockState state = BlockState.IDLE;
     private @Nullable Transaction transaction;
@@ -43,7 +44,9 @@ final class TransactionBlock implements Settings.TransactionModes {
             ServerSettings server,
             Map<String, String> startup,
             Settings.Roles roles,
-            Consumer<SqlError> warnings) {
+            Consumer<SqlError> warnings,
+            Runnable deferredChecks) {
+        this.deferredChecks = deferredChecks;
         this.transactions = transactions;
         this.portals = portals;
         this.warnings = warnings;
@@ -240,6 +243,9 @@ final class TransactionBlock implements Settings.TransactionModes {
     private void commit() {
         state = BlockState.IMPLICIT; // A commit that fails leaves no block behind.
         portals.beforeCommit();
+        if (transaction().hasDeferredChecks()) {
+            deferredChecks.run();
+        }
         transaction().commit();
         portals.afterCommit();
         settings.commit();

@@ -8,6 +8,8 @@ import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Hashes;
 import java.time.Duration;
@@ -147,5 +149,16 @@ record AttemptCatalogEditor(
     @Override
     public void emptyAtEachCommit(long table) {
         session.transientTables().add(table);
+    }
+
+    @Override
+    public void requireNoDeferredChecks(Table table, String command) {
+        if (transaction.deferred().concerns(table.oid())) {
+            throw SqlError.of(
+                    SqlState.OBJECT_IN_USE,
+                    "cannot %s \"%s\" because it has pending trigger events",
+                    command,
+                    table.name());
+        }
     }
 }

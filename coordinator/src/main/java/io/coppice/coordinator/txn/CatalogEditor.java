@@ -52,6 +52,9 @@ public interface CatalogEditor {
     /// The name of the session's temporary schema, which is to be dropped with the session.
     String temporarySchema();
 
+    /// Refuses a command on a table whose changes a deferred constraint has yet to check.
+    void requireNoDeferredChecks(Table table, String command);
+
     /// Runs `step` as the transaction's last statement.
     void beforeCommit(Consumer<StatementScope> step);
 

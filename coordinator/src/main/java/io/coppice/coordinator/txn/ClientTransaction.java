@@ -36,7 +36,7 @@ final class ClientTransaction implements Transaction {
     private static final Duration PAUSE_WITHOUT_LEADER = Duration.ofMillis(500);
 
     /// A point that the transaction's writes and DDL can be taken back to.
-    record UndoMark(int statement, int edits) {}
+    record UndoMark(int statement, int edits, DeferredChecks deferred) {}
 
     private record Savepoint(String name, UndoMark mark, int locks, boolean readOnly) {}
 
@@ -53,6 +53,7 @@ final class ClientTransaction implements Transaction {
     private final Set<Long> written = ConcurrentHashMap.newKeySet();
     private Isolation isolation;
     private volatile boolean readOnly;
+    private volatile DeferredChecks deferred = DeferredChecks.NONE;
     private @Nullable Snapshot fixed;
     private boolean hasRead;
 
@@ -112,6 +113,9 @@ final class ClientTransaction implements Transaction {
                 if (!again && leaderMoved) {
                     throw lostNode(error);
                 }
+                if (!again && e instanceof SqlError) {
+                    throw catalog().withSchemaName(error);
+                }
                 if (!again) {
                     throw e;
                 }
@@ -138,11 +142,12 @@ final class ClientTransaction implements Transaction {
     }
 
     UndoMark mark() {
-        return new UndoMark(statements.get(), edits.size());
+        return new UndoMark(statements.get(), edits.size(), deferred);
     }
 
     void undo(UndoMark mark, boolean keepLocks) {
         edits.truncate(mark.edits());
+        deferred = mark.deferred();
         try {
             participants.undo(mark.statement(), statements.get(), keepLocks);
         } catch (SqlError e) {
@@ -176,6 +181,19 @@ final class ClientTransaction implements Transaction {
 
     CatalogEdits edits() {
         return edits;
+    }
+
+    DeferredChecks deferred() {
+        return deferred;
+    }
+
+    void setDeferred(DeferredChecks checks) {
+        deferred = checks;
+    }
+
+    @Override
+    public boolean hasDeferredChecks() {
+        return !deferred.isEmpty();
     }
 
     int nextStatement() {
@@ -316,7 +334,10 @@ final class ClientTransaction implements Transaction {
     public void commit() {
         try {
             requireUsable();
-            Lists.filter(session.transientTables(), written::contains)
+            if (hasDeferredChecks()) {
+                throw new IllegalStateException("transaction " + id + " has checks left to make");
+            }
+            Lists.filter(session.transientTables(), this::mayHaveWritten)
                     .forEach(table -> beforeCommit(scope -> empty(scope, table)));
             lastSteps.forEach(
                     step ->
@@ -342,9 +363,17 @@ final class ClientTransaction implements Transaction {
         end();
     }
 
+    /// A write through a partitioned table is noted under that table alone.
+    private boolean mayHaveWritten(long oid) {
+        return written.contains(oid)
+                || (catalog().find(oid).orElse(null) instanceof Table table
+                        && table.parent() != null
+                        && mayHaveWritten(table.parent()));
+    }
+
     private static void empty(StatementScope scope, long oid) {
-        if (scope.catalog().find(oid).orElse(null) instanceof Table root) {
-            scope.catalog().withPartitions(root).forEach(table -> renewShards(table, scope));
+        if (scope.catalog().find(oid).orElse(null) instanceof Table table) {
+            renewShards(table, scope);
         }
     }
 

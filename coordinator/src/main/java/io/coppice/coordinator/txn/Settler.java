@@ -5,7 +5,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
-import io.coppice.cluster.commit.TransactionHandle;
+import io.coppice.cluster.shard.ConstraintTrigger;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction;
@@ -20,20 +20,6 @@ import java.util.function.Predicate;
 /// Referential actions are writes themselves, so rounds follow until one changes nothing. Most
 /// statements need no phase, and so no message.
 final class Settler {
-    /// What may have happened to a table that has no partitions.
-    ///
-    /// @param assigned the ids of the columns that were updated
-    /// @param routing whether one of them decides a row's shard or partition
-    private record Written(
-            Table table,
-            boolean inserted,
-            boolean deleted,
-            List<Integer> assigned,
-            boolean routing) {
-        boolean touches(List<Integer> columnIds) {
-            return Lists.any(columnIds, assigned::contains);
-        }
-    }
 
     private final StatementAttempt attempt;
     private final ClientTransaction transaction;
@@ -46,7 +32,7 @@ final class Settler {
     }
 
     void settle(List<WriteAction> actions) {
-        List<Written> written = new ArrayList<>();
+        List<WrittenTable> written = new ArrayList<>();
         for (WriteAction action : actions) {
             Table table = catalog.table(action.table().id());
             switch (action) {
@@ -72,7 +58,7 @@ final class Settler {
     }
 
     private void add(
-            List<Written> written,
+            List<WrittenTable> written,
             Table named,
             boolean inserted,
             boolean deleted,
@@ -82,18 +68,14 @@ final class Settler {
             if (leaf.partitioning() == null) {
                 List<String> names = Lists.map(assigned, id -> named.column(id).name());
                 written.add(
-                        new Written(
+                        new WrittenTable(
                                 leaf,
                                 inserted,
                                 deleted,
-                                leaf.oid() == named.oid() ? assigned : columnIdsOf(leaf, names),
+                                leaf.namesakesOf(named, assigned),
                                 routes(leaf, names)));
             }
         }
-    }
-
-    private static List<Integer> columnIdsOf(Table leaf, List<String> names) {
-        return Lists.map(names, name -> leaf.findColumn(name).orElseThrow().id());
     }
 
     private boolean routes(Table table, List<String> columns) {
@@ -106,7 +88,7 @@ final class Settler {
     }
 
     /// Returns what the round's referential actions wrote.
-    private List<Written> round(List<Written> written) {
+    private List<WrittenTable> round(List<WrittenTable> written) {
         for (long table :
                 run(
                         ShardMessages.Phase.RELOCATE,
@@ -120,26 +102,32 @@ final class Settler {
                 one ->
                         one.table().distribution() instanceof Distribution.Reference
                                 && reach(one.table()));
-        List<Written> next = new ArrayList<>();
-        for (long oid : run(ShardMessages.Phase.ACT_ON_CHILDREN, written, this::prepareChildren)) {
-            Table child = catalog.table(oid);
-            transaction.noteWritten(oid);
-            add(
-                    next,
-                    child,
-                    true,
-                    true,
-                    child.constraints(Constraint.ForeignKey.class).stream()
-                            .filter(Constraint.ForeignKey::assigns)
-                            .flatMap(key -> key.columns().stream())
-                            .toList());
-        }
-        run(ShardMessages.Phase.CHECK_PARENTS, written, this::prepareParents);
+        List<WrittenTable> next = attempt.firesTriggers() ? fireTriggers(written) : List.of();
         run(
                 ShardMessages.Phase.CHECK_RULES,
                 written,
                 one -> (one.inserted() || !one.assigned().isEmpty()) && hasOwnRules(one.table()));
         return next;
+    }
+
+    private List<WrittenTable> fireTriggers(List<WrittenTable> written) {
+        ConstraintTriggers triggers = new ConstraintTriggers(attempt, transaction);
+        List<WrittenTable> next = new ArrayList<>();
+        triggers.fire(ConstraintTrigger.Kind.UNIQUE, written);
+        for (long oid : triggers.fire(ConstraintTrigger.Kind.PARENT, written)) {
+            Table child = catalog.table(oid);
+            transaction.noteWritten(oid);
+            add(next, child, true, true, assignedByActions(child));
+        }
+        triggers.fire(ConstraintTrigger.Kind.CHILD, written);
+        return next;
+    }
+
+    private static List<Integer> assignedByActions(Table child) {
+        return child.constraints(Constraint.ForeignKey.class).stream()
+                .filter(Constraint.ForeignKey::assigns)
+                .flatMap(key -> key.columns().stream())
+                .toList();
     }
 
     /// A partition has every rule of its parent, so more rules are other rules.
@@ -154,78 +142,24 @@ final class Settler {
                 + table.columns().stream().filter(Column::notNull).count();
     }
 
-    /// Locks and joins what the actions on a table's children need, and tells whether there are any.
-    private boolean prepareChildren(Written parent) {
-        List<Catalog.Reference> references = catalog.referencesTo(parent.table().oid());
-        if (!Lists.any(
-                references,
-                reference -> parent.deleted() || parent.touches(reference.key().parentColumns()))) {
-            return false;
-        }
-        for (Catalog.Reference reference : references) {
-            attempt.lock(reference.child().oid(), TableLock.ROW_EXCLUSIVE, false);
-            if (!reference.key().staysInShard(reference.child(), parent.table())) {
-                reach(reference.child());
-            }
-        }
-        return true;
-    }
-
-    private boolean prepareParents(Written child) {
-        List<Constraint.ForeignKey> keys = child.table().constraints(Constraint.ForeignKey.class);
-        if (!Lists.any(keys, key -> child.inserted() || child.touches(key.columns()))) {
-            return false;
-        }
-        for (Constraint.ForeignKey key : keys) {
-            Table parent = catalog.table(key.parent());
-            attempt.lock(parent.oid(), TableLock.ROW_SHARE, false);
-            if (!(parent.distribution() instanceof Distribution.Reference)
-                    && !key.staysInShard(child.table(), parent)) {
-                reach(parent);
-            }
-        }
-        return true;
-    }
-
     /// Joins every group of a table. Always true, so that it can end a condition.
     private boolean reach(Table table) {
-        table.distribution().groups().forEach(group -> attempt.leaderOf(group, true));
+        attempt.reach(table);
         return true;
     }
 
     /// Runs a phase for the tables that need it, and returns those in which it changed rows.
     private Set<Long> run(
-            ShardMessages.Phase phase, List<Written> written, Predicate<Written> needed) {
-        List<Written> chosen = Lists.filter(written, needed);
+            ShardMessages.Phase phase, List<WrittenTable> written, Predicate<WrittenTable> needed) {
+        List<WrittenTable> chosen = Lists.filter(written, needed);
         if (chosen.isEmpty()) {
             return Set.of();
         }
         List<Long> tables = chosen.stream().map(one -> one.table().oid()).distinct().toList();
         Set<Long> changed = new LinkedHashSet<>();
-        TransactionHandle handle = attempt.handle();
-        attempt.interruptibly(() -> settleEverywhere(phase, tables, changed, handle));
+        attempt.callInTurn(
+                        (group, handle) -> new ShardMessages.Settle(group, handle, phase, tables))
+                .forEach(answer -> changed.addAll(answer.tables()));
         return changed;
-    }
-
-    private void settleEverywhere(
-            ShardMessages.Phase phase,
-            List<Long> tables,
-            Set<Long> changed,
-            TransactionHandle handle) {
-        handle.joined()
-                .keySet()
-                .forEach(group -> changed.addAll(settleIn(phase, tables, handle, group)));
-    }
-
-    private List<Long> settleIn(
-            ShardMessages.Phase phase, List<Long> tables, TransactionHandle handle, int group) {
-        return transaction
-                .participants()
-                .call(
-                        group,
-                        new ShardMessages.Settle(
-                                group, handle,
-                                phase, tables))
-                .tables();
     }
 }

@@ -23,6 +23,7 @@ import io.coppice.transport.Address;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -55,6 +56,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private volatile boolean wrote;
     private volatile boolean restartForbidden;
     private volatile boolean interruptible;
+    private volatile boolean firesTriggers = true;
 
     StatementAttempt(
             Transactions node,
@@ -385,8 +387,33 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         nextStep();
     }
 
+    int statement() {
+        return statement;
+    }
+
     void nextStep() {
         statement = transaction.nextStatement();
+    }
+
+    @Override
+    public void setReplica(boolean replica) {
+        firesTriggers = !replica;
+    }
+
+    boolean firesTriggers() {
+        return firesTriggers;
+    }
+
+    @Override
+    public void setConstraints(@Nullable Collection<Long> constraints, boolean deferred) {
+        DeferredChecks before = transaction.deferred();
+        transaction.setDeferred(
+                constraints == null
+                        ? before.withAll(deferred)
+                        : before.with(constraints, deferred));
+        if (!deferred && !before.isEmpty()) {
+            new ConstraintTriggers(this, transaction).fireDue();
+        }
     }
 
     /// Completes what the step has begun: see [Settler].
@@ -430,6 +457,27 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                         transaction
                                 .participants()
                                 .callAll(groups, group -> requests.apply(group, handle)));
+    }
+
+    /// Joins every group of a table.
+    void reach(Table table) {
+        table.distribution().groups().forEach(group -> leaderOf(group, true));
+    }
+
+    /// Sends a request to each joined group, one after the other, since they may call on each other.
+    <R> List<R> callInTurn(BiFunction<Integer, TransactionHandle, Request<R>> requests) {
+        TransactionHandle handle = handle();
+        List<R> answers = new ArrayList<>();
+        interruptibly(
+                () -> {
+                    for (int group : handle.joined().keySet()) {
+                        answers.add(
+                                transaction
+                                        .participants()
+                                        .call(group, requests.apply(group, handle)));
+                    }
+                });
+        return answers;
     }
 
     /// Runs requests that may wait on datanodes, and passes a cancellation on to those.

@@ -6,7 +6,9 @@ import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.transport.Address;
+import java.util.Collection;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// One attempt at a statement: what it sees, and its way to the shards. Any thread may call it.
 public interface StatementScope {
@@ -44,6 +46,14 @@ public interface StatementScope {
     /// written so far; this one sees its writes only from its next step. If `body` fails, its writes and
     /// DDL are undone and this statement may go on, unless the error is a reason to start again.
     <T> T nest(Function<StatementScope, T> body);
+
+    /// Whether its writes come from a replica, and so set off no foreign key and no deferrable key.
+    void setReplica(boolean replica);
+
+    /// SET CONSTRAINTS. Makes the checks that have been put off and now may not be.
+    ///
+    /// @param constraints their oids, or null for all
+    void setConstraints(@Nullable Collection<Long> constraints, boolean deferred);
 
     long nextValue(Sequence sequence);
 

@@ -36,6 +36,9 @@ public interface Transaction {
 
     void release(String name);
 
+    /// Whether `StatementScope.setConstraints` must make all constraints immediate before the commit.
+    boolean hasDeferredChecks();
+
     /// Returns once the commit is durable. On an error the transaction has been rolled back, unless
     /// the error is 08007. Close cursors first.
     void commit();

@@ -199,7 +199,7 @@ final class MessageOutput {
             case HINT -> 'H';
             case POSITION -> 'P';
             case CONTEXT -> 'W';
-            case SCHEMA -> 's';
+            case SCHEMA, SCHEMA_OID -> 's';
             case TABLE -> 't';
             case COLUMN -> 'c';
             case DATA_TYPE -> 'd';

@@ -53,7 +53,7 @@ public final class IndexLayout {
 
     /// Whether no two live rows may have this key.
     public boolean mustBeUnique(byte[] key) {
-        return index.isUnique()
+        return index.isDeclaredUnique()
                 && (index.uniqueness() == Index.Uniqueness.NULLS_NOT_DISTINCT
                         || !KeyFormat.hasNull(key));
     }

@@ -2,9 +2,12 @@ package io.coppice.datanode.rows;
 
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.KeyConversion;
+import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.segment.BloomOptions;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.types.SqlType;
@@ -63,16 +66,21 @@ public final class TableLayout {
 
     /// An index that finds the rows which refer to a parent. Unless the table has one, it is made up,
     /// and its keys are built when a parent is first deleted or changed.
-    public IndexLayout indexOf(Constraint.ForeignKey key) {
+    public IndexLayout indexOf(Constraint.ForeignKey key, Table parent) {
         List<Index.Key> keys =
-                key.columns().stream().map(id -> Index.Key.of(table.column(id))).toList();
+                Lists.generate(key.columns().size(), part -> comparedKey(key, part, parent));
+        List<Integer> plain = key.unconvertedColumns(table, parent);
         return btrees.stream()
-                .filter(
-                        btree ->
-                                btree.isPlain()
-                                        && btree.index().leadingColumnIds().equals(key.columns()))
+                .filter(btree -> btree.isPlain() && btree.index().leadingColumnIds().equals(plain))
                 .findFirst()
                 .orElseGet(() -> new IndexLayout(table, indexFor(key, keys)));
+    }
+
+    private Index.Key comparedKey(Constraint.ForeignKey key, int part, Table parent) {
+        StoredExpression column = StoredExpression.of(table.column(key.columns().get(part)));
+        SqlType referenced = parent.column(key.parentColumns().get(part)).type();
+        Expr compared = KeyConversion.of(column.bound(), referenced);
+        return new Index.Key(new StoredExpression(compared, column.definition()), false, false);
     }
 
     private Index indexFor(Constraint.ForeignKey key, List<Index.Key> keys) {

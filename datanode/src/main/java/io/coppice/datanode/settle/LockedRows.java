@@ -87,6 +87,9 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
         List<Match> matches = new ArrayList<>();
         for (int key = 0; key < keys.size(); key++) {
             @Nullable Object[] values = Arrays.copyOf(keys.row(key), index.format().parts().size());
+            if (Arrays.asList(values).contains(null)) {
+                continue;
+            }
             KeyRange range = KeyRange.startingWith(index.format().encode(values));
             for (SnapshotView.Layer layer : view.layers()) {
                 for (KeyCursor cursor : layer.rows().cursors(index, range, false)) {

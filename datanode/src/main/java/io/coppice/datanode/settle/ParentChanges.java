@@ -1,72 +1,90 @@
 package io.coppice.datanode.settle;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Table;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.read.SnapshotView;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.segment.Segment;
-import io.coppice.datanode.shard.TableVersion;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.Values;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Tells the tables that refer to a shard's rows which keys a statement has deleted or changed.
-record ParentChanges(ShardMessenger peers, ShardDelta step) {
-    /// Returns the tables in which that changed rows.
-    Set<Long> follow() {
-        Set<Long> changed = new LinkedHashSet<>();
-        for (TableVersion child : peers.access().childrenOf(step.table())) {
-            for (Constraint.ForeignKey key :
-                    child.table().constraints(Constraint.ForeignKey.class)) {
-                if (key.parent() == step.table().oid()) {
-                    ShardDelta.inBatches(
-                            step.changes(),
-                            Segment.CHUNK_ROWS,
-                            changes -> {
-                                for (Batch keys : lostKeys(key, changes)) {
-                                    peers.route(
-                                            child.table(),
-                                            key.columns(),
-                                            keys,
-                                            (target, some) -> follow(target, some, changed, key));
-                                }
-                            });
-                }
-            }
-        }
-        return changed;
+/// Tells a table that refers to a shard's rows which of their keys have been deleted or changed.
+final class ParentChanges {
+    private final ShardMessenger peers;
+    private final ShardDelta step;
+    private final Table child;
+    private final Constraint.ForeignKey key;
+    private final ShardMessages.Timing timing;
+
+    /// The table that the key names, of which the shard's may be a partition.
+    private final Table referenced;
+
+    private final List<Integer> columnIds;
+    private boolean changedRows;
+    private boolean leftWork;
+
+    ParentChanges(
+            ShardMessenger peers,
+            ShardDelta step,
+            Table child,
+            Constraint.ForeignKey key,
+            ShardMessages.Timing timing) {
+        this.peers = peers;
+        this.step = step;
+        this.child = child;
+        this.key = key;
+        this.timing = timing;
+        referenced = peers.access().definition(key.parent()).table();
+        columnIds = step.table().namesakesOf(referenced, key.parentColumns());
     }
 
-    private void follow(
-            PeerMessages.Target target, Batch some, Set<Long> changed, Constraint.ForeignKey key) {
-        if (peers.call(target, new PeerMessages.FollowParents(target, key.oid(), some))) {
-            changed.add(target.table());
-        }
+    void follow() {
+        List<Integer> routing = key.unconvertedColumns(child, referenced);
+        ShardDelta.inBatches(
+                step.changes(),
+                Segment.CHUNK_ROWS,
+                changes ->
+                        lostKeys(changes)
+                                .forEach(keys -> peers.route(child, routing, keys, this::follow)));
+    }
+
+    /// Whether [#follow] has changed rows of the referring table.
+    boolean changedRows() {
+        return changedRows;
+    }
+
+    /// Whether [#follow] has left a check for later.
+    boolean leftWork() {
+        return leftWork;
+    }
+
+    private void follow(PeerMessages.Target target, Batch keys) {
+        changedRows |= peers.call(target, new PeerMessages.FollowParents(target, key.oid(), keys));
     }
 
     /// The keys of deleted rows; and those of updated rows, old beside new.
-    private List<Batch> lostKeys(Constraint.ForeignKey key, List<ShardDelta.Change> changes) {
-        TableLayout layout = step.definition().layout();
-        List<StoredColumn> columns = layout.columns(key.parentColumns());
+    private List<Batch> lostKeys(List<ShardDelta.Change> changes) {
+        List<StoredColumn> columns = step.definition().layout().columns(columnIds);
         List<SqlType> types = TableLayout.typesOf(columns);
         RowFetcher fetcher = new RowFetcher(columns);
         BatchBuilder deleted = new BatchBuilder(types);
-        BatchBuilder updated =
-                new BatchBuilder(
-                        Collections.nCopies(2, types).stream().flatMap(List::stream).toList());
+        BatchBuilder updated = new BatchBuilder(Lists.concat(types, types));
         try (SnapshotView now = SnapshotView.applied(peers.access(), step.writes().shard())) {
             for (ShardDelta.Change change : changes) {
                 @Nullable Object[] old = fetcher.fetch(change.before());
@@ -75,10 +93,7 @@ record ParentChanges(ShardMessenger peers, ShardDelta step) {
                 boolean lost =
                         Arrays.stream(old).allMatch(Objects::nonNull)
                                 && (next == null || differ(types, old, next));
-                if (!lost
-                        || ((next == null ? key.onDelete() : key.onUpdate())
-                                        == Constraint.Action.NO_ACTION
-                                && isTakenOver(now, key, old))) {
+                if (!lost || !isDue(next == null ? key.onDelete() : key.onUpdate(), now, old)) {
                     continue;
                 }
                 if (next == null) {
@@ -95,20 +110,43 @@ record ParentChanges(ShardMessenger peers, ShardDelta step) {
                 .toList();
     }
 
+    /// Only NO ACTION can wait.
+    private boolean isDue(Constraint.Action action, SnapshotView now, @Nullable Object[] lost) {
+        if (action != Constraint.Action.NO_ACTION) {
+            return timing != ShardMessages.Timing.RESUME;
+        }
+        if (timing == ShardMessages.Timing.DEFER) {
+            leftWork = true;
+            return false;
+        }
+        return !isTakenOver(now, lost);
+    }
+
+    /// A key that is only spelled otherwise, as 1.10 for 1.1, has changed too.
     private static boolean differ(
             List<SqlType> types, @Nullable Object[] old, @Nullable Object[] next) {
         return IntStream.range(0, old.length)
-                .anyMatch(i -> Values.compareNullsLast(types.get(i), old[i], next[i]) != 0);
+                .anyMatch(
+                        i ->
+                                !new Expr.Constant(types.get(i), old[i])
+                                        .equals(new Expr.Constant(types.get(i), next[i])));
     }
 
-    /// Whether another row has the key now.
-    private boolean isTakenOver(
-            SnapshotView now, Constraint.ForeignKey key, @Nullable Object[] values) {
-        IndexLayout index = step.definition().layout().btree(key.parentIndex());
+    /// Whether another row has the key now. It would be in the same shard of the same partition.
+    private boolean isTakenOver(SnapshotView now, @Nullable Object[] values) {
+        IndexLayout index = step.definition().layout().btree(indexIn(step.table()));
         @Nullable Object[] inIndexOrder =
                 index.index().leadingColumnIds().stream()
-                        .map(id -> values[key.parentColumns().indexOf(id)])
+                        .map(id -> values[columnIds.indexOf(id)])
                         .toArray();
         return now.find(index, KeyRange.startingWith(index.format().encode(inIndexOrder))) != null;
+    }
+
+    private long indexIn(Table table) {
+        if (table.oid() == key.parent()) {
+            return key.parentIndex();
+        }
+        Table above = peers.access().definition(requireNonNull(table.parent())).table();
+        return table.partOf(indexIn(above)).orElseThrow().oid();
     }
 }

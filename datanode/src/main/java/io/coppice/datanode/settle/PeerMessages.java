@@ -5,6 +5,7 @@ import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.vector.Batch;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
+import java.util.List;
 
 /// What one group's leader asks of another's, or of itself, on behalf of a transaction.
 public final class PeerMessages {
@@ -14,7 +15,9 @@ public final class PeerMessages {
     public record Target(int group, TransactionHandle transaction, long table, int shardIndex) {}
 
     /// @param rows with the table's columns
-    public record InsertRows(Target target, Batch rows) implements Request<Done> {}
+    /// @param keptKeys the foreign keys for which they have the values that they had where they come from
+    public record InsertRows(Target target, Batch rows, List<Long> keptKeys)
+            implements Request<Done> {}
 
     /// Removes rows from a copy of a reference table.
     public record RemoveCopies(Target target, long[] ids, RowLock strength)

@@ -2,6 +2,7 @@ package io.coppice.datanode.settle;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.KeyConversion;
 import io.coppice.catalog.model.RowText;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
@@ -13,13 +14,16 @@ import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.write.RowEditor;
 import io.coppice.datanode.write.Violations;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction.RowLock;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TextContext;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
@@ -29,7 +33,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Carries out ON DELETE or ON UPDATE in one shard of the referring table.
@@ -38,7 +41,13 @@ final class ReferentialAction {
     private final PeerMessages.FollowParents request;
     private final TableVersion child;
     private final Constraint.ForeignKey key;
+    private final Table parent;
+
+    /// The table that the key was declared on, of which `child` may be a partition.
+    private final Table declarer;
+
     private final boolean parentsDeleted;
+    private final List<Integer> assigned;
     private final Constraint.Action action;
 
     ReferentialAction(GroupAccess access, PeerMessages.FollowParents request) {
@@ -52,6 +61,19 @@ final class ReferentialAction {
                         .orElseThrow();
         parentsDeleted = request.keys().columns().length == key.columns().size();
         action = parentsDeleted ? key.onDelete() : key.onUpdate();
+        assigned =
+                parentsDeleted && !key.resetOnDelete().isEmpty()
+                        ? key.resetOnDelete()
+                        : key.columns();
+        parent = access.definition(key.parent()).table();
+        declarer = declarerFor(child.table());
+    }
+
+    private Table declarerFor(Table table) {
+        Table above = table.parent() == null ? null : access.definition(table.parent()).table();
+        return above != null && above.findConstraint(key.name()).isPresent()
+                ? declarerFor(above)
+                : table;
     }
 
     /// Returns whether it changed any row.
@@ -64,7 +86,7 @@ final class ReferentialAction {
                         ? RowLock.KEY_SHARE
                         : deletes
                                 ? RowLock.UPDATE
-                                : RowEditor.lockForAssigning(child.layout(), key.columns());
+                                : RowEditor.lockForAssigning(child.layout(), assigned);
         try (RowEditor editor =
                         new RowEditor(
                                 access,
@@ -75,7 +97,7 @@ final class ReferentialAction {
                         LockedRows.find(
                                 access,
                                 editor,
-                                child.layout().indexOf(key),
+                                child.layout().indexOf(key, parent),
                                 request.keys(),
                                 strength)) {
             List<LockedRows.Match> matches =
@@ -147,15 +169,18 @@ final class ReferentialAction {
                         .fetch(matches.stream().map(LockedRows.Match::version).toList())
                         .columns()
                         .clone();
-        for (int i = 0; i < key.columns().size(); i++) {
-            Column column = table.column(key.columns().get(i));
+        for (int id : assigned) {
+            Column column = table.column(id);
             VectorBuilder values = VectorBuilder.of(column.type());
             for (LockedRows.Match match : matches) {
-                values.append(newValue(column, i, match, bindings));
+                values.append(newValue(column, match, bindings));
             }
             columns[table.positionOf(column.id())] = values.build();
         }
         Batch rows = new Batch(matches.size(), Arrays.copyOf(columns, table.columns().size()));
+        if (action == Constraint.Action.SET_DEFAULT) {
+            requireOtherKeys(matches, rows);
+        }
         List<PlanNode.Check.Rule> rules =
                 table.rules().stream().filter(rule -> readsKey(rule, table)).toList();
         Violations.checker(rules, expressions -> Evaluators.projection(expressions, bindings))
@@ -175,40 +200,45 @@ final class ReferentialAction {
         return new Bindings(new Environment("UTC", now, now, "", "", Map.of(), null), List.of());
     }
 
-    private @Nullable Object newValue(
-            Column column, int part, LockedRows.Match match, Bindings bindings) {
+    private @Nullable Object newValue(Column column, LockedRows.Match match, Bindings bindings) {
         if (action == Constraint.Action.CASCADE) {
-            Vector parents = request.keys().column(key.columns().size() + part);
-            Object value = parents.get(match.key());
-            return value == null || parents.type().equals(column.type())
-                    ? value
-                    : column.type()
-                            .parse(parents.type().format(value, TextContext.UTC), TextContext.UTC);
+            Vector parents =
+                    request.keys()
+                            .column(key.columns().size() + key.columns().indexOf(column.id()));
+            Expr.Constant value = new Expr.Constant(parents.type(), parents.get(match.key()));
+            return assign(value, column.type(), bindings);
         }
-        Object value =
-                action == Constraint.Action.SET_DEFAULT && column.defaultValue() != null
-                        ? bindings.value(column.defaultValue().bound())
-                        : null;
-        if (value != null
-                && key.columns().stream().allMatch(id -> keepsItsValue(id, match, bindings))) {
-            throw stillReferenced(match);
+        StoredExpression fallback = declarer.findColumn(column.name()).orElseThrow().defaultValue();
+        return action == Constraint.Action.SET_DEFAULT && fallback != null
+                ? bindings.value(fallback.bound())
+                : null;
+    }
+
+    private static @Nullable Object assign(
+            Expr.Constant constant, SqlType type, Bindings bindings) {
+        Object value = constant.value();
+        if (value == null || constant.type().equals(type)) {
+            return value;
         }
-        return value;
+        return KeyConversion.isNeedless(constant.type(), type)
+                ? type.parse(constant.type().format(value, TextContext.UTC), TextContext.UTC)
+                : bindings.value(KeyConversion.cast(constant, type));
     }
 
     /// A default that equals the lost key would leave the row as it was, with no parent.
-    private boolean keepsItsValue(int columnId, LockedRows.Match match, Bindings bindings) {
-        StoredExpression fallback = child.table().column(columnId).defaultValue();
-        return fallback != null
-                && Objects.equals(
-                        bindings.value(fallback.bound()),
-                        request.keys().column(key.columns().indexOf(columnId)).get(match.key()));
+    private void requireOtherKeys(List<LockedRows.Match> matches, Batch rows) {
+        Batch keys = rows.select(Lists.map(key.columns(), child.table()::positionOf));
+        RowFetcher before = new RowFetcher(child.layout().columns(key.columns()));
+        for (int row = 0; row < matches.size(); row++) {
+            if (Arrays.equals(keys.row(row), before.fetch(matches.get(row).version()))) {
+                throw stillReferenced(matches.get(row));
+            }
+        }
     }
 
     private SqlError stillReferenced(LockedRows.Match match) {
-        Table parent = access.definition(key.parent()).table();
         String lost = RowText.ofKey(parent, key.parentColumns(), request.keys().row(match.key()));
-        String name = child.table().name();
+        String name = declarer.name();
         SqlError error =
                 action == Constraint.Action.RESTRICT
                         ? SqlError.of(
@@ -227,6 +257,6 @@ final class ReferentialAction {
                                 .detail(
                                         "Key %s is still referenced from table \"%s\".",
                                         lost, name);
-        return child.table().blame(key.name(), error);
+        return declarer.blame(key.name(), error);
     }
 }

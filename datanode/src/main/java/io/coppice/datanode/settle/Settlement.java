@@ -1,7 +1,9 @@
 package io.coppice.datanode.settle;
 
+import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
+import io.coppice.cluster.shard.ConstraintTrigger;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.Version;
@@ -10,6 +12,7 @@ import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.TableVersion;
+import io.coppice.datanode.write.DeferrableKeys;
 import io.coppice.datanode.write.LeafTables;
 import io.coppice.datanode.write.RowEditor;
 import io.coppice.datanode.write.Violations;
@@ -18,14 +21,19 @@ import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
+import io.coppice.engine.vector.LongVector;
 import io.coppice.transport.Done;
 import io.coppice.transport.Transport;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -44,28 +52,86 @@ public final class Settlement {
     }
 
     public ShardMessages.Changed run(ShardMessages.Settle request) {
-        for (long table : request.tables()) {
-            TableVersion definition = access.definition(table);
-            boolean isCopy =
-                    definition.table().distribution() instanceof Distribution.Reference(var groups)
-                            && groups.getFirst() != access.group();
-            for (Shard shard : isCopy ? List.<Shard>of() : definition.shards().values()) {
-                ShardWrites writes = access.findWrites(shard);
-                if (writes != null) {
-                    try (ShardDelta step = new ShardDelta(definition, writes, access.statement())) {
-                        switch (request.phase()) {
-                            case RELOCATE -> relocate(step);
-                            case COPY -> copy(step);
-                            case ACT_ON_CHILDREN ->
-                                    changed.addAll(new ParentChanges(peers, step).follow());
-                            case CHECK_RULES -> checkRules(step);
-                            case CHECK_PARENTS -> new ChildRows(peers, step).requireParents();
+        Consumer<ShardDelta> phase =
+                switch (request.phase()) {
+                    case RELOCATE -> this::relocate;
+                    case COPY -> this::copy;
+                    case CHECK_RULES -> Settlement::checkRules;
+                };
+        request.tables().forEach(table -> forEachShard(table, List.of(access.statement()), phase));
+        return new ShardMessages.Changed(List.copyOf(changed));
+    }
+
+    public ShardMessages.Fired fire(ShardMessages.FireTriggers request) {
+        Set<ConstraintTrigger> deferred = new LinkedHashSet<>();
+        for (ShardMessages.Firing firing : request.firings()) {
+            forEachShard(
+                    firing.trigger().table(),
+                    firing.statements(),
+                    step -> {
+                        if (fire(firing.trigger(), firing.timing(), step)) {
+                            deferred.add(firing.trigger());
                         }
-                    }
+                    });
+        }
+        return new ShardMessages.Fired(List.copyOf(changed), List.copyOf(deferred));
+    }
+
+    private void forEachShard(long table, List<Integer> statements, Consumer<ShardDelta> work) {
+        TableVersion definition = access.definition(table);
+        if (definition.table().distribution() instanceof Distribution.Reference(var groups)
+                && groups.getFirst() != access.group()) {
+            return;
+        }
+        for (Shard shard : definition.shards().values()) {
+            ShardWrites writes = access.findWrites(shard);
+            if (writes != null) {
+                try (ShardDelta step = new ShardDelta(definition, writes, statements)) {
+                    work.accept(step);
                 }
             }
         }
-        return new ShardMessages.Changed(List.copyOf(changed));
+    }
+
+    /// Returns whether work is left for later.
+    private boolean fire(ConstraintTrigger trigger, ShardMessages.Timing timing, ShardDelta step) {
+        Table owner = access.definition(trigger.owner()).table();
+        Constraint constraint = owner.constraint(trigger.constraint());
+        boolean defers = timing == ShardMessages.Timing.DEFER;
+        return switch (trigger.kind()) {
+            case UNIQUE -> checkUnique((Constraint.Key) constraint, defers, step);
+            case PARENT -> {
+                ParentChanges changes =
+                        new ParentChanges(
+                                peers, step, owner, (Constraint.ForeignKey) constraint, timing);
+                changes.follow();
+                if (changes.changedRows()) {
+                    changed.add(owner.oid());
+                }
+                yield changes.leftWork();
+            }
+            case CHILD -> {
+                ChildRows rows = new ChildRows(peers, step, (Constraint.ForeignKey) constraint);
+                if (!defers) {
+                    rows.requireParents();
+                }
+                yield defers && rows.anyToCheck();
+            }
+        };
+    }
+
+    private boolean checkUnique(Constraint.Key key, boolean defers, ShardDelta step) {
+        try (RowEditor editor =
+                new RowEditor(access, step.definition(), step.writes().shard(), _ -> false)) {
+            DeferrableKeys keys = new DeferrableKeys(editor, editor.layout().btree(key.index()));
+            Stream<List<Version>> batches =
+                    step.current(step.added()).gather(Gatherers.windowFixed(Batch.TARGET_ROWS));
+            if (defers) {
+                return batches.anyMatch(keys::areInDoubt);
+            }
+            batches.forEach(keys::requireUnique);
+            return false;
+        }
     }
 
     /// An update leaves the new version beside the old, so that foreign keys can pair them. Here it
@@ -126,22 +192,54 @@ public final class Settlement {
                                                 || leaves.leafFor(rows, row) != step.table().oid())
                         .toArray();
         editor.withdraw(Arrays.stream(strays).mapToObj(versions::get).toList());
-        Batch moving = new BatchBuffer().keep(rows, strays, strays.length);
-        LeafTables.split(
-                moving,
-                row -> shards[strays[row]],
-                (shard, ofShard) ->
-                        LeafTables.split(
-                                ofShard,
-                                row -> leaves.leafFor(ofShard, row),
-                                (table, ofLeaf) -> insertStrays(table, ofLeaf, leaves, shard)));
+        Map<Destination, List<Integer>> moves = new LinkedHashMap<>();
+        Map<Long, RowFetcher> foreignKeys = new LinkedHashMap<>();
+        for (Constraint.ForeignKey key : step.table().constraints(Constraint.ForeignKey.class)) {
+            foreignKeys.put(
+                    key.oid(), new RowFetcher(step.definition().layout().columns(key.columns())));
+        }
+        for (int row : strays) {
+            long leaf = leaves.leafFor(rows, row);
+            List<Long> kept =
+                    leaf == step.table().oid()
+                            ? keptKeys(step, versions.get(row), foreignKeys)
+                            : List.of();
+            moves.computeIfAbsent(new Destination(leaf, shards[row], kept), _ -> new ArrayList<>())
+                    .add(row);
+        }
+        moves.forEach((destination, chosen) -> insertStrays(leaves, destination, rows, chosen));
     }
 
-    private void insertStrays(long table, Batch ofLeaf, LeafTables leaves, long shard) {
-        LeafTables.Leaf leaf = leaves.leaf(table);
-        PeerMessages.Target target = peers.target(leaf.table(), Math.toIntExact(shard));
-        peers.call(target, new PeerMessages.InsertRows(target, ofLeaf.select(leaf.positions())));
-        changed.add(table);
+    /// @param keptKeys see [PeerMessages.InsertRows]
+    private record Destination(long table, int shardIndex, List<Long> keptKeys) {}
+
+    private static List<Long> keptKeys(
+            ShardDelta step, Version version, Map<Long, RowFetcher> foreignKeys) {
+        return foreignKeys.entrySet().stream()
+                .filter(key -> step.keepsCommitted(version, key.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private void insertStrays(
+            LeafTables leaves, Destination destination, Batch rows, List<Integer> chosen) {
+        LeafTables.Leaf leaf = leaves.leaf(destination.table());
+        PeerMessages.Target target = peers.target(leaf.table(), destination.shardIndex());
+        int[] numbers = chosen.stream().mapToInt(row -> row).toArray();
+        Batch moving =
+                new BatchBuffer().keep(rows.select(leaf.positions()), numbers, numbers.length);
+        peers.call(target, new PeerMessages.InsertRows(target, moving, destination.keptKeys()));
+        changed.add(destination.table());
+    }
+
+    private static void receiveStrays(RowEditor editor, PeerMessages.InsertRows request) {
+        Batch rows = editor.withNewIds(request.rows());
+        long[] ids = ((LongVector) rows.column(request.rows().columns().length)).values();
+        int statement = request.target().transaction().statement();
+        for (long key : request.keptKeys()) {
+            Arrays.stream(ids).forEach(id -> editor.own().noteKept(key, statement, id));
+        }
+        editor.append(rows);
     }
 
     private static void checkRules(ShardDelta step) {
@@ -203,7 +301,7 @@ public final class Settlement {
                                 accesses,
                                 request.target(),
                                 true,
-                                editor -> editor.insert(request.rows())));
+                                editor -> receiveStrays(editor, request)));
         transport.handle(
                 PeerMessages.AddCopies.class,
                 request ->
@@ -222,7 +320,7 @@ public final class Settlement {
                                 editor -> editor.removeKnown(request.ids(), request.strength())));
         transport.handle(
                 PeerMessages.LockParents.class,
-                request -> ChildRows.lockParents(accesses.apply(request.target()), request));
+                request -> ParentLocks.lock(accesses.apply(request.target()), request));
         transport.handle(
                 PeerMessages.FollowParents.class,
                 request ->

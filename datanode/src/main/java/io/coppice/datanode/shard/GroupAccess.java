@@ -2,8 +2,6 @@ package io.coppice.datanode.shard;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.catalog.model.Constraint;
-import io.coppice.catalog.model.Table;
 import io.coppice.cluster.client.LeadershipErrors;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.commit.TransactionId;
@@ -15,11 +13,9 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.plan.TableRef;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One statement's access to a group that this node leads.
@@ -134,24 +130,6 @@ public final class GroupAccess {
             throw changed(Long.toString(table));
         }
         return found;
-    }
-
-    /// The tables that have a foreign key to `parent`.
-    public List<TableVersion> childrenOf(Table parent) {
-        Stream<Long> uncommitted =
-                transaction().redefinitions().last().stream().map(Redefinitions.Change::table);
-        return Stream.concat(
-                        state.tables().all().stream().map(definition -> definition.table().oid()),
-                        uncommitted)
-                .distinct()
-                .sorted()
-                .map(this::find)
-                .filter(Objects::nonNull)
-                .filter(
-                        child ->
-                                child.table().constraints(Constraint.ForeignKey.class).stream()
-                                        .anyMatch(key -> key.parent() == parent.oid()))
-                .toList();
     }
 
     private @Nullable TableVersion find(long table) {

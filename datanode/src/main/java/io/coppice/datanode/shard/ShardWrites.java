@@ -12,6 +12,8 @@ import io.coppice.datanode.rows.TableLayout;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ public final class ShardWrites {
     private final List<RowIds> locks = Lists.generate(RowLock.values().length, _ -> new RowIds());
 
     private final ChangedRowIds changed = new ChangedRowIds();
+    private final Map<Long, ChangedRowIds> keptKeys = new ConcurrentHashMap<>(0);
     private volatile long tableVersion;
 
     ShardWrites(OpenTransaction transaction, Shard shard) {
@@ -112,6 +115,20 @@ public final class ShardWrites {
 
     public boolean wasChangedAfter(int statement, long row) {
         return changed.containsAfter(statement, row);
+    }
+
+    /// Notes that a row has come from another shard with the value that it had for a foreign key.
+    public void noteKept(long foreignKey, int statement, long row) {
+        keptKeys.computeIfAbsent(foreignKey, _ -> new ChangedRowIds()).add(statement, row);
+    }
+
+    public boolean hasKeptAny(long foreignKey) {
+        return keptKeys.containsKey(foreignKey);
+    }
+
+    public boolean hasKept(long foreignKey, int statement, long row) {
+        ChangedRowIds rows = keptKeys.get(foreignKey);
+        return rows != null && rows.contains(statement, row);
     }
 
     /// The rows that a statement updated or deleted, in rising order.

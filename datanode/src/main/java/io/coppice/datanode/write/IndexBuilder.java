@@ -35,7 +35,7 @@ public final class IndexBuilder {
             }
             storeKeys(access, view, index);
             access.cancellation().check();
-            if (index.index().isUnique()) {
+            if (index.index().isDeclaredUnique()) {
                 requireUnique(view, layout, index);
             }
         }

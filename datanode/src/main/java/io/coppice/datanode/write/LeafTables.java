@@ -105,12 +105,13 @@ public final class LeafTables {
                                 requireNonNull(chooser.table().partitioning()).columnIds(),
                                 key)
                         .replace(")=(", ") = (");
-        return SqlError.of(
-                        SqlState.CHECK_VIOLATION,
-                        "no partition of relation \"%s\" found for row",
-                        chooser.table().name())
-                .detail("Partition key of the failing row contains %s.", keyText)
-                .with(SqlError.Field.TABLE, chooser.table().name());
+        return chooser.table()
+                .blame(
+                        SqlError.of(
+                                SqlState.CHECK_VIOLATION,
+                                "no partition of relation \"%s\" found for row",
+                                chooser.table().name()))
+                .detail("Partition key of the failing row contains %s.", keyText);
     }
 
     /// If the root is itself a partition, fails on a row that belongs outside it.
@@ -127,12 +128,12 @@ public final class LeafTables {
                             RowText.of(
                                     rows.types().subList(0, width),
                                     Arrays.copyOf(rows.row(row), width));
-                    throw SqlError.of(
-                                    SqlState.CHECK_VIOLATION,
-                                    "new row for relation \"%s\" violates partition constraint",
-                                    root().name())
-                            .detail("Failing row contains %s.", rowText)
-                            .with(SqlError.Field.TABLE, root().name());
+                    throw root().blame(
+                                    SqlError.of(
+                                            SqlState.CHECK_VIOLATION,
+                                            "new row for relation \"%s\" violates partition constraint",
+                                            root().name()))
+                            .detail("Failing row contains %s.", rowText);
                 }
             }
         }

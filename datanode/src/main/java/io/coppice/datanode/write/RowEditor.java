@@ -224,7 +224,7 @@ public final class RowEditor implements AutoCloseable {
         append(withNewIds(rows));
     }
 
-    Batch withNewIds(Batch rows) {
+    public Batch withNewIds(Batch rows) {
         long first = shard.takeIds(rows.size());
         long[] ids = new long[rows.size()];
         Arrays.setAll(ids, row -> first + row);

@@ -13,6 +13,7 @@ import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.ShardWrites;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +36,16 @@ record UniqueKeys(ShardWrites own) {
     private static final Free FREE = new Free();
 
     KeyStatus test(IndexLayout index, byte[] key) {
+        return test(index, key, version -> !version.isDead());
+    }
+
+    /// @param inTheWay chooses among the transaction's own versions
+    KeyStatus test(IndexLayout index, byte[] key, Predicate<Version> inTheWay) {
         if (!index.mustBeUnique(key)) {
             return FREE;
         }
         KeyRange range = KeyRange.startingWith(key);
-        Version mine = own.rows().current().find(index, range, version -> !version.isDead());
+        Version mine = own.rows().current().find(index, range, inTheWay);
         if (mine != null) {
             return new Taken(mine, false);
         }

@@ -24,6 +24,8 @@ public final class SqlError extends RuntimeException {
         POSITION,
         CONTEXT,
         SCHEMA,
+        /// Stands for [#SCHEMA] until the error reaches a node that has the catalog.
+        SCHEMA_OID,
         TABLE,
         COLUMN,
         DATA_TYPE,

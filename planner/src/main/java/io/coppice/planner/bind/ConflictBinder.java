@@ -29,7 +29,19 @@ record ConflictBinder(
 
     /// Inserts or updates, and gives the rows as stored.
     RelNode insert(RelNode rows) {
-        List<Long> arbiters = Lists.map(arbiters(), Index::oid);
+        List<Index> indexes = arbiters();
+        boolean takesAll =
+                clause.keys().isEmpty()
+                        && clause.constraint() == null
+                        && clause.assignments().isEmpty();
+        if (Lists.any(
+                takesAll ? target.table().indexes() : indexes,
+                index -> index.deferral().isDeferrable())) {
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "ON CONFLICT does not support deferrable unique constraints/exclusion constraints as arbiters");
+        }
+        List<Long> arbiters = Lists.map(indexes, Index::oid);
         if (clause.assignments().isEmpty()) {
             return target.insert(rows, List.of(), _ -> new WriteAction.OnConflict(arbiters, null));
         }
@@ -123,7 +135,7 @@ record ConflictBinder(
                 Lists.filter(
                         table.completeIndexes(),
                         index ->
-                                index.isUnique()
+                                index.isDeclaredUnique()
                                         && keys.equals(keysOver(row, index))
                                         && impliesPredicate(row, given, index));
         // A dump defines a function before the key that its body relies on.

@@ -195,6 +195,7 @@ final class GroupBinder {
                 Table table = rows.table();
                 Index key = table.primaryKey().orElse(null);
                 if (key != null
+                        && key.isUnique()
                         && !key.incomplete()
                         && alwaysGrouped(range).containsAll(key.leadingColumnIds())) {
                     BindTrace trace = binding.trace();

@@ -30,7 +30,8 @@ public sealed interface AlterAction {
 
     record AddConstraint(ConstraintSpec constraint, boolean notValid) implements AlterAction {}
 
-    record AddKeyUsingIndex(@Nullable String name, boolean primary, String index)
+    record AddKeyUsingIndex(
+            @Nullable String name, boolean primary, String index, ConstraintSpec.Deferral deferral)
             implements AlterAction {}
 
     /// The options are those of [Ddl.CreateSequence].
@@ -40,6 +41,17 @@ public sealed interface AlterAction {
     record DropConstraint(String name, boolean ifExists, boolean cascade) implements AlterAction {}
 
     record RenameConstraint(String name, String newName) implements AlterAction {}
+
+    /// A null deferral leaves it as it is.
+    record AlterConstraint(String name, ConstraintSpec.@Nullable Deferral deferral)
+            implements AlterAction {}
+
+    /// ENABLE or DISABLE TRIGGER.
+    ///
+    /// @param name null for ALL and USER
+    /// @param internal whether it includes those that keep constraints, as ALL does
+    record SwitchTriggers(boolean enable, @Nullable String name, boolean internal)
+            implements AlterAction {}
 
     record ValidateConstraint(String name) implements AlterAction {}
 

@@ -8,7 +8,14 @@ public sealed interface ConstraintSpec {
     @Nullable String name();
 
     /// PRIMARY KEY or UNIQUE.
-    record Key(@Nullable String name, boolean primary, List<Name> columns, boolean nullsNotDistinct)
+    record Key(
+            @Nullable String name,
+            boolean primary,
+            List<Name> columns,
+            boolean nullsNotDistinct,
+            List<Name> include,
+            List<Option> options,
+            Deferral deferral)
             implements ConstraintSpec {}
 
     record Check(@Nullable String name, Sourced<Expression> condition) implements ConstraintSpec {}
@@ -21,7 +28,9 @@ public sealed interface ConstraintSpec {
             List<Name> referencedColumns,
             boolean matchFull,
             Action onDelete,
-            Action onUpdate)
+            Action onUpdate,
+            List<Name> resetOnDelete,
+            Deferral deferral)
             implements ConstraintSpec {}
 
     enum Action {
@@ -30,5 +39,11 @@ public sealed interface ConstraintSpec {
         CASCADE,
         SET_NULL,
         SET_DEFAULT
+    }
+
+    enum Deferral {
+        NOT_DEFERRABLE,
+        INITIALLY_IMMEDIATE,
+        INITIALLY_DEFERRED
     }
 }

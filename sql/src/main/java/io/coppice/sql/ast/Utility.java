@@ -79,6 +79,9 @@ public sealed interface Utility extends Statement {
         }
     }
 
+    /// No names means ALL.
+    record SetConstraints(List<QualifiedName> names, boolean deferred) implements Utility {}
+
     /// One that asks for what always holds, such as UNLISTEN where nothing can listen.
     record NoOp(String tag) implements Utility {}
 

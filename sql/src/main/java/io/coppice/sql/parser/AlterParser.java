@@ -1,6 +1,7 @@
 package io.coppice.sql.parser;
 
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.AlterAction;
@@ -133,8 +134,14 @@ record AlterParser(Tokens in) {
         if (in.accept("rename")) {
             return rename();
         }
+        if ((in.at("enable") || in.at("disable"))
+                && (in.peek(1).is("trigger") || in.peek(2).is("trigger"))) {
+            return switchTriggers();
+        }
+        if (in.accept("alter", "constraint")) {
+            return alterConstraint();
+        }
         if (in.accept("alter")) {
-            in.refuse("constraint");
             in.accept("column");
             return alterColumn(in.name());
         }
@@ -173,26 +180,47 @@ record AlterParser(Tokens in) {
         if (adoption != null) {
             return adoption;
         }
-        ColumnParser columns = new ColumnParser(in);
-        if (columns.atTableConstraint()) {
-            ConstraintSpec constraint = columns.tableConstraint();
-            if (constraint instanceof ConstraintSpec.Key && in.at("not", "valid")) {
-                throw in.unsupported("a key that is NOT VALID");
-            }
-            return new AddConstraint(constraint, in.accept("not", "valid"));
+        ConstraintParser parser = new ConstraintParser(in);
+        if (parser.atTableConstraint()) {
+            return parser.tableConstraint();
         }
         in.accept("column");
         boolean ifNotExists = new CreateParser(in).ifNotExists();
         List<ConstraintSpec> constraints = new ArrayList<>();
-        return new AddColumn(columns.column(constraints), constraints, ifNotExists);
+        return new AddColumn(new ColumnParser(in).column(constraints), constraints, ifNotExists);
     }
 
     private @Nullable AlterAction keyUsingIndex() {
         String name = in.accept("constraint") ? in.identifier() : null;
         boolean primary = in.accept("primary", "key");
-        return (primary || in.accept("unique")) && in.accept("using", "index")
-                ? new AlterAction.AddKeyUsingIndex(name, primary, in.identifier())
-                : null;
+        if (!(primary || in.accept("unique")) || !in.accept("using", "index")) {
+            return null;
+        }
+        String index = in.identifier();
+        ConstraintParser parser = new ConstraintParser(in);
+        return new AlterAction.AddKeyUsingIndex(
+                name, primary, index, parser.keyDeferral(parser.attributes(true)));
+    }
+
+    private AlterAction alterConstraint() {
+        String name = in.identifier();
+        in.refuse("inherit");
+        ConstraintParser.Attributes attributes = new ConstraintParser(in).attributes(true);
+        if (attributes.notValid()) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "constraints cannot be altered to be NOT VALID");
+        }
+        return new AlterAction.AlterConstraint(name, attributes.deferral());
+    }
+
+    private AlterAction switchTriggers() {
+        boolean enable = in.take().is("enable");
+        boolean byRole = enable && in.acceptAny("replica", "always");
+        in.expect("trigger");
+        boolean all = !byRole && in.accept("all");
+        String name = all || (!byRole && in.accept("user")) ? null : in.identifier();
+        return new AlterAction.SwitchTriggers(enable, name, all);
     }
 
     private AlterAction drop() {

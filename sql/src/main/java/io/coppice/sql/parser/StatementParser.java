@@ -5,6 +5,7 @@ import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.Statement;
 import io.coppice.sql.ast.TransactionControl;
@@ -178,18 +179,18 @@ record StatementParser(Tokens in) {
             in.expect("as", "transaction");
             return new SetModes(modes(), true);
         }
-        if (in.accept("constraints", "all", "immediate")
-                || in.accept("constraints", "all", "deferred")) {
-            return new Utility.NoOp(
-                    "SET CONSTRAINTS"); // It concerns only those that are deferrable.
+        if (in.accept("constraints")) {
+            List<QualifiedName> names = in.accept("all") ? List.of() : in.list(in::qualifiedName);
+            boolean deferred = in.at("deferred");
+            in.expect(deferred ? "deferred" : "immediate");
+            return new Utility.SetConstraints(names, deferred);
         }
         boolean local = in.accept("local");
         if (!local && !in.at("session", "authorization")) {
             in.accept("session");
         }
-        if (in.at("constraints") || in.at("transaction", "snapshot")) {
-            throw in.unsupported(
-                    in.at("constraints") ? "SET CONSTRAINTS" : "SET TRANSACTION SNAPSHOT");
+        if (in.at("transaction", "snapshot")) {
+            throw in.unsupported("SET TRANSACTION SNAPSHOT");
         }
         if (in.accept("transaction")) {
             return new SetModes(modes(), false);

@@ -70,13 +70,13 @@ record TableParser(Tokens in) {
 
     private void element(
             List<ColumnSpec> columns, List<ConstraintSpec> constraints, List<Like> likes) {
-        ColumnParser parser = new ColumnParser(in);
+        ConstraintParser parser = new ConstraintParser(in);
         if (in.accept("like")) {
             likes.add(like(columns.size()));
         } else if (parser.atTableConstraint()) {
-            constraints.add(parser.tableConstraint());
+            constraints.add(parser.tableConstraint().constraint());
         } else {
-            columns.add(parser.column(constraints));
+            columns.add(new ColumnParser(in).column(constraints));
         }
     }
 

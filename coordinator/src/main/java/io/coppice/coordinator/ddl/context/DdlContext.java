@@ -107,6 +107,11 @@ public record DdlContext(StatementScope scope, DdlHost host) {
         return catalog().withPartitions(table(oid));
     }
 
+    /// Refuses a command on a table, or on one of its partitions, while a deferred constraint has yet to check it.
+    public void requireNoDeferredChecks(long oid, String command) {
+        family(oid).forEach(table -> editor().requireNoDeferredChecks(table, command));
+    }
+
     /// Changes a column in a table and in its partitions.
     public void editColumn(long oid, String name, UnaryOperator<Column> change) {
         editColumn(oid, false, name, change);

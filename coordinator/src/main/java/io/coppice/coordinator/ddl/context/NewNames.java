@@ -15,6 +15,7 @@ import io.coppice.planner.bind.ColumnNames;
 import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.QualifiedName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -123,16 +124,27 @@ public record NewNames(DdlContext context) {
     }
 
     /// @param primary null for an index that keeps no constraint
-    public String inventIndexName(Table table, List<Index.Key> keys, @Nullable Boolean primary) {
-        List<String> parts =
+    public String inventIndexName(
+            Table table, List<Index.Key> keys, List<Integer> included, @Nullable Boolean primary) {
+        List<Index.Key> all =
+                Lists.concat(keys, Lists.map(included, id -> Index.Key.of(table.column(id))));
+        List<String> names =
                 Lists.map(
-                        keys,
+                        all,
                         key -> {
                             Expression syntax =
                                     new StoredExpressions(context)
                                             .syntaxOf(key.expression(), table);
                             return ColumnNames.of(syntax).replace("?column?", "expr");
                         });
+        List<String> parts = new ArrayList<>();
+        for (String name : names) {
+            String part = name;
+            for (int number = 1; parts.contains(part); number++) {
+                part = name + number;
+            }
+            parts.add(part);
+        }
         return primary == null
                 ? inventName(table, parts, "idx")
                 : primary ? inventName(table, List.of(), "pkey") : inventName(table, parts, "key");

@@ -2,6 +2,7 @@ package io.coppice.coordinator.ddl.drop;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Dependency;
 import io.coppice.catalog.model.DependencyGraph;
@@ -101,6 +102,10 @@ public final class DropCascade {
             return;
         }
         context.lock(object.entry(), TableLock.ACCESS_EXCLUSIVE);
+        if (object.kind() == ObjectAddress.Kind.ENTRY
+                && graph.catalog().find(object.entry()).orElse(null) instanceof Table table) {
+            context.editor().requireNoDeferredChecks(table, "DROP TABLE");
+        }
         for (Dependency edge : edgesFrom(object)) {
             boolean internal = edge.kind() == Dependency.Kind.INTERNAL;
             if ((internal || edge.kind() == Dependency.Kind.PARTITION)
@@ -117,10 +122,26 @@ public final class DropCascade {
             }
         }
         reached.put(object, reason);
+        for (Catalog.Reference reference : referencesFromAbove(object)) {
+            visit(
+                    ObjectAddress.constraint(reference.child().oid(), reference.key().oid()),
+                    new Reason(object, false));
+        }
         for (Dependency edge : edgesTo(object)) {
             visit(edge.dependent(), new Reason(object, edge.kind() != Dependency.Kind.NORMAL));
         }
         doomed.add(object);
+    }
+
+    /// A foreign key to a partitioned table needs each of its partitions.
+    private List<Catalog.Reference> referencesFromAbove(ObjectAddress object) {
+        Catalog catalog = graph.catalog();
+        return object.kind() == ObjectAddress.Kind.ENTRY
+                        && catalog.find(object.entry()).orElseThrow() instanceof Table table
+                        && table.parent() != null
+                        && !reached.containsKey(ObjectAddress.of(table.parent()))
+                ? catalog.referencesToRowsOf(catalog.table(table.parent()))
+                : List.of();
     }
 
     private boolean isReached(ObjectAddress object) {

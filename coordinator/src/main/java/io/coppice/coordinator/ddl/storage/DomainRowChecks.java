@@ -44,7 +44,7 @@ public record DomainRowChecks(DdlContext context) {
                     "SELECT 1 FROM (SELECT %s FROM %s) t (value) WHERE %s"
                             .formatted(column, queries.quoted(holder.table()), violation);
             if (queries.anyRow(query).isPresent()) {
-                throw violated(rule, holder.table().name(), holder.column().name());
+                throw violated(rule, holder.table(), holder.column().name());
             }
         }
     }
@@ -54,20 +54,20 @@ public record DomainRowChecks(DdlContext context) {
                 .print(condition.definition(), List.of(domain.value()));
     }
 
-    private static SqlError violated(Domain.Rule rule, String table, String column) {
+    private static SqlError violated(Domain.Rule rule, Table table, String column) {
         SqlError error =
                 rule.condition() == null
                         ? SqlError.of(
                                 SqlState.NOT_NULL_VIOLATION,
                                 "column \"%s\" of table \"%s\" contains null values",
                                 column,
-                                table)
+                                table.name())
                         : SqlError.of(
                                 SqlState.CHECK_VIOLATION,
                                 "column \"%s\" of table \"%s\" contains values that violate the new constraint",
                                 column,
-                                table);
-        return error.with(SqlError.Field.TABLE, table).with(SqlError.Field.COLUMN, column);
+                                table.name());
+        return table.blame(error).with(SqlError.Field.COLUMN, column);
     }
 
     private static boolean isOrDerivesFrom(SqlType type, long domain) {

@@ -20,7 +20,7 @@ public final class IndexRules {
 
     /// Whether some rows could keep it from being built.
     public static boolean canFail(Index index) {
-        return index.isUnique()
+        return index.isDeclaredUnique()
                 || index.predicate() != null
                 || index.leadingColumnIds().size() < index.keys().size();
     }
@@ -64,7 +64,7 @@ public final class IndexRules {
 
     /// Each shard of each partition checks its own keys, so equal keys must be sure to meet in one.
     public static void requireEnforceable(Table table, Index index) {
-        if (!index.isUnique()) {
+        if (!index.isDeclaredUnique()) {
             return;
         }
         List<Integer> keyColumns =

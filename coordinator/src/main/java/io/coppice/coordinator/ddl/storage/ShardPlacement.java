@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.KeyConversion;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.coordinator.ddl.context.DdlContext;
@@ -256,9 +257,9 @@ public record ShardPlacement(DdlContext context) {
     private static boolean hashAlike(SqlType one, SqlType other, ShardHash hash) {
         return switch (hash) {
             case DEFAULT ->
-                    RowChecks.haveSameKeys(one, other)
+                    KeyConversion.isNeedless(one, other)
                             || (isExactNumber(one) && isExactNumber(other));
-            case MODULO -> RowChecks.haveSameKeys(one, other);
+            case MODULO -> KeyConversion.isNeedless(one, other);
             case MURMUR, HASHCODE, BYTEARRAY -> one.kind() == other.kind();
         };
     }

@@ -54,6 +54,7 @@ public record TableRewriter(DdlContext context) {
             UnaryOperator<Table> stored,
             BiFunction<Table, Column, @Nullable Expression> values) {
         context.lock(shapes.getFirst().oid(), TableLock.ACCESS_EXCLUSIVE);
+        shapes.forEach(shape -> context.editor().requireNoDeferredChecks(shape, "ALTER TABLE"));
         context.editor().readLatest();
         List<Table> olds = Lists.map(shapes, shape -> reinstate(stored.apply(shape)));
         for (int i = 0; i < shapes.size(); i++) {
@@ -148,7 +149,8 @@ public record TableRewriter(DdlContext context) {
         while (!unvisited.isEmpty()) {
             Table table = context.table(unvisited.remove());
             context.lock(table.oid(), TableLock.ACCESS_EXCLUSIVE);
-            for (Catalog.Reference reference : context.catalog().referencesTo(table.oid())) {
+            context.editor().requireNoDeferredChecks(table, "TRUNCATE");
+            for (Catalog.Reference reference : context.catalog().referencesToRowsOf(table)) {
                 if (tables.add(reference.child().oid())) {
                     requireCascade(statement, table, reference.child());
                     context.rights().require(reference.child().oid(), Privilege.TRUNCATE);

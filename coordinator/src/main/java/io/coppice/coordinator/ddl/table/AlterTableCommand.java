@@ -77,6 +77,9 @@ public final class AlterTableCommand {
     }
 
     private void run() {
+        if (!actions.stream().allMatch(AlterTableCommand::onlyRenames)) {
+            context.requireNoDeferredChecks(oid, "ALTER TABLE");
+        }
         if (only) {
             actions.forEach(new ParentOnly(context, context.table(oid))::check);
         }
@@ -94,8 +97,14 @@ public final class AlterTableCommand {
         }
     }
 
+    private static boolean onlyRenames(AlterAction action) {
+        return action instanceof AlterAction.RenameColumn
+                || action instanceof AlterAction.RenameConstraint;
+    }
+
     private static boolean sparesReaders(AlterAction action) {
-        return action instanceof AlterAction.ValidateConstraint
+        return action instanceof AlterAction.SwitchTriggers
+                || action instanceof AlterAction.ValidateConstraint
                 || action instanceof AlterAction.SetOptions
                 || action instanceof AlterAction.ResetOptions
                 || action instanceof AlterAction.AddConstraint(ConstraintSpec.References _, _);
@@ -120,6 +129,8 @@ public final class AlterTableCommand {
             case AlterAction.AddIdentity _ -> Pass.ADD_OTHER;
             case AlterAction.RenameColumn _,
                     AlterAction.AlterIdentity _,
+                    AlterAction.AlterConstraint _,
+                    AlterAction.SwitchTriggers _,
                     AlterAction.RenameConstraint _,
                     AlterAction.ValidateConstraint _,
                     AlterAction.SetOptions _,
@@ -167,6 +178,10 @@ public final class AlterTableCommand {
                     new ConstraintCommands(context).drop(oid, drop, only);
             case AlterAction.RenameConstraint(var name, var newName) ->
                     constraints.rename(oid, name, newName);
+            case AlterAction.AlterConstraint change ->
+                    new ForeignKeyCommands(context).alter(oid, change);
+            case AlterAction.SwitchTriggers change ->
+                    new TriggerSwitch(context).apply(oid, change, only);
             case AlterAction.ValidateConstraint(var name) -> constraints.validate(oid, name);
             case AlterAction.SetOptions(var options) ->
                     new TableOptions(context).set(oid, options, only);

@@ -2,9 +2,9 @@ package io.coppice.coordinator.ddl.table;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.ObjectAddress;
-import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableDraft;
@@ -13,9 +13,7 @@ import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.drop.DropCascade;
-import io.coppice.coordinator.ddl.storage.DomainRowChecks;
 import io.coppice.coordinator.ddl.storage.RowChecks;
-import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -26,8 +24,6 @@ import io.coppice.sql.ast.Name;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /// Keys, checks and foreign keys.
 record ConstraintCommands(DdlContext context) {
@@ -46,7 +42,7 @@ record ConstraintCommands(DdlContext context) {
                 case ConstraintSpec.Key key -> addKey(table, key, rows, false);
                 case ConstraintSpec.Check check -> add(table, check(table, check, rows), rows);
                 case ConstraintSpec.References key ->
-                        add(table, foreignKey(table, key, rows), rows);
+                        add(table, new ForeignKeyCommands(context).define(table, key, rows), rows);
             }
         }
         GeneratedColumns.requireSound(context.table(oid));
@@ -85,11 +81,15 @@ record ConstraintCommands(DdlContext context) {
             }
         }
         IndexCommands indexes = new IndexCommands(context);
+        List<Integer> included =
+                ObjectLookup.columnIds(
+                        table, spec.include(), "column \"%s\" named in key does not exist");
         List<Index.Key> keys = IndexCommands.keysOn(table, ids);
         String name =
                 spec.name() != null
                         ? spec.name()
-                        : new NewNames(context).inventIndexName(table, keys, spec.primary());
+                        : new NewNames(context)
+                                .inventIndexName(table, keys, included, spec.primary());
         Index index =
                 new Index(
                         context.editor().newOid(),
@@ -97,10 +97,10 @@ record ConstraintCommands(DdlContext context) {
                         name,
                         Index.Kind.BTREE,
                         keys,
-                        List.of(),
+                        included,
                         IndexCommands.uniqueness(true, spec.nullsNotDistinct()),
                         null,
-                        Map.of(),
+                        IndexCommands.options(Index.Kind.BTREE, spec.options()),
                         null);
 
         requireFree(table, name);
@@ -109,7 +109,7 @@ record ConstraintCommands(DdlContext context) {
         }
         new NewNames(context).claim(table.schema(), name, false);
         indexes.add(
-                index.withIncomplete(only),
+                index.withIncomplete(only).withDeferral(Deferral.valueOf(spec.deferral().name())),
                 rows != ExistingRows.NONE,
                 new Constraint.Key(context.editor().newOid(), name, spec.primary(), index.oid()));
     }
@@ -145,89 +145,6 @@ record ConstraintCommands(DdlContext context) {
                                         table, columns.size() == 1 ? columns : List.of(), "check");
         return new Constraint.Check(
                 context.editor().newOid(), name, condition, rows != ExistingRows.TRUSTED);
-    }
-
-    private Constraint foreignKey(Table table, ConstraintSpec.References spec, ExistingRows rows) {
-        String missing = "column \"%s\" referenced in foreign key constraint does not exist";
-        context.rights()
-                .requireOn(
-                        new ObjectLookup(context).table(spec.table()).oid(),
-                        Privilege.REFERENCES,
-                        Set.of());
-        Table parent =
-                new ObjectLookup(context).lockedTable(spec.table(), TableLock.SHARE_ROW_EXCLUSIVE);
-        if (parent.partitioning() != null) {
-            throw SqlError.unsupported("a foreign key to a partitioned table");
-        }
-        if (context.catalog().schemaOf(parent).isTemporary()
-                != context.catalog().schemaOf(table).isTemporary()) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "constraints on %1$s tables may reference only %1$s tables",
-                    context.catalog().schemaOf(table).isTemporary() ? "temporary" : "permanent");
-        }
-        List<Integer> columns = ObjectLookup.columnIds(table, spec.columns(), missing);
-        List<Integer> referenced =
-                !spec.referencedColumns().isEmpty()
-                        ? ObjectLookup.columnIds(parent, spec.referencedColumns(), missing)
-                        : parent.primaryKey()
-                                .orElseThrow(() -> noPrimaryKey(parent))
-                                .leadingColumnIds();
-        context.rights().requireOn(parent.oid(), Privilege.REFERENCES, Set.copyOf(referenced));
-        if (columns.size() != referenced.size()) {
-            throw SqlError.of(
-                    SqlState.INVALID_FOREIGN_KEY,
-                    "number of referencing and referenced columns for foreign key disagree");
-        }
-        if (Set.copyOf(columns).size() < columns.size()) {
-            throw SqlError.unsupported("a foreign key that names a column twice");
-        }
-        Index unique =
-                parent.indexes().stream()
-                        .filter(index -> isUniqueOn(index, referenced))
-                        .findFirst()
-                        .orElseThrow(() -> noUniqueKey(parent));
-        Constraint.ForeignKey key =
-                new Constraint.ForeignKey(
-                        context.editor().newOid(),
-                        spec.name() != null
-                                ? spec.name()
-                                : new NewNames(context)
-                                        .inventName(table, Name.texts(spec.columns()), "fkey"),
-                        columns,
-                        parent.oid(),
-                        referenced,
-                        unique.oid(),
-                        spec.matchFull(),
-                        Constraint.Action.valueOf(spec.onDelete().name()),
-                        Constraint.Action.valueOf(spec.onUpdate().name()),
-                        rows != ExistingRows.TRUSTED);
-        RowChecks.requireComparable(table, key, parent);
-        new DomainRowChecks(context).requireSafeActions(table, key);
-        context.edit(parent.oid(), _ -> {}); // Its writers must plan again, to learn of the key.
-        return key;
-    }
-
-    private static boolean isUniqueOn(Index index, List<Integer> referenced) {
-        return index.isUnique()
-                && index.predicate() == null
-                && index.keys().size() == referenced.size()
-                && Set.copyOf(index.leadingColumnIds()).size() == referenced.size()
-                && referenced.containsAll(index.leadingColumnIds());
-    }
-
-    private static SqlError noUniqueKey(Table parent) {
-        return SqlError.of(
-                SqlState.INVALID_FOREIGN_KEY,
-                "there is no unique constraint matching given keys for referenced table \"%s\"",
-                parent.name());
-    }
-
-    private static SqlError noPrimaryKey(Table parent) {
-        return SqlError.of(
-                SqlState.UNDEFINED_OBJECT,
-                "there is no primary key for referenced table \"%s\"",
-                parent.name());
     }
 
     void validate(long oid, String name) {
@@ -293,6 +210,9 @@ record ConstraintCommands(DdlContext context) {
             return;
         }
         requireOwn(table, constraint, "drop");
+        if (constraint instanceof Constraint.ForeignKey key) {
+            context.requireNoDeferredChecks(key.parent(), "ALTER TABLE");
+        }
         // The partitions' keys have names of their own, and go with their indexes.
         boolean alone =
                 constraint instanceof Constraint.Key

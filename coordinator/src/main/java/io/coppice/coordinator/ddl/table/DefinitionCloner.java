@@ -24,19 +24,23 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
                         .inventIndexName(
                                 context.table(target),
                                 translated.keys(),
+                                original.kind() == Index.Kind.BTREE
+                                        ? translate(original.columns())
+                                        : List.of(),
                                 key.map(Constraint.Key::primary).orElse(null));
         Index copy =
                 new Index(
-                        context.editor().newOid(),
-                        target,
-                        name,
-                        original.kind(),
-                        translated.keys(),
-                        translate(original.columns()),
-                        original.uniqueness(),
-                        translated.predicate(),
-                        original.options(),
-                        parent);
+                                context.editor().newOid(),
+                                target,
+                                name,
+                                original.kind(),
+                                translated.keys(),
+                                translate(original.columns()),
+                                original.uniqueness(),
+                                translated.predicate(),
+                                original.options(),
+                                parent)
+                        .withDeferral(original.deferral());
         context.edit(
                 target,
                 draft -> {
@@ -68,6 +72,7 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
         return own.kind() == wanted.kind()
                 && meaningOf(own).equals(meaningOf(wanted))
                 && own.uniqueness() == wanted.uniqueness()
+                && own.deferral() == wanted.deferral()
                 && own.columns().equals(translate(original.columns()));
     }
 
@@ -118,17 +123,7 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
                     new Constraint.Check(
                             oid, check.name(), translate(check.condition()), check.validated());
             case Constraint.ForeignKey key ->
-                    new Constraint.ForeignKey(
-                            oid,
-                            key.name(),
-                            translate(key.columns()),
-                            key.parent(),
-                            key.parentColumns(),
-                            key.parentIndex(),
-                            key.matchFull(),
-                            key.onDelete(),
-                            key.onUpdate(),
-                            key.validated());
+                    key.renumbered(this::translate).with(oid, key.name(), key.validated());
             case Constraint.Key _ ->
                     throw new IllegalArgumentException("a key is copied with its index");
         };

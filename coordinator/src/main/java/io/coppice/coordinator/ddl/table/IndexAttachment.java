@@ -3,6 +3,7 @@ package io.coppice.coordinator.ddl.table;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
@@ -17,7 +18,6 @@ import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Function;
 
 /// Gives an index that exists a new part: as a key's, or as a partition's share of its parent's.
@@ -67,8 +67,21 @@ public record IndexAttachment(DdlContext context) {
                                         name,
                                         action.primary(),
                                         index.oid())));
+        Deferral deferral = Deferral.valueOf(action.deferral().name());
+        if (deferral.isDeferrable()) {
+            requireUnreferenced(index);
+            context.edit(oid, draft -> draft.replace(index.withDeferral(deferral)));
+        }
         if (!name.equals(index.name())) {
             new NewNames(context).renameIndex(index, name);
+        }
+    }
+
+    private void requireUnreferenced(Index index) {
+        if (Lists.any(
+                context.catalog().referencesTo(index.table()),
+                reference -> reference.key().parentIndex() == index.oid())) {
+            throw SqlError.unsupported("a deferrable key on an index that a foreign key refers to");
         }
     }
 
@@ -107,7 +120,7 @@ public record IndexAttachment(DdlContext context) {
                                 child.name(),
                                 parent.name());
         SqlError unready = refusal.apply(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE);
-        if (partOf(parent, table).isPresent()) {
+        if (table.partOf(parent.oid()).isPresent()) {
             throw unready.detail(
                     "Another index is already attached for partition \"%s\".", table.name());
         }
@@ -136,7 +149,7 @@ public record IndexAttachment(DdlContext context) {
         Table table = context.table(index.table());
         boolean whole =
                 table.partitionIds().stream()
-                        .map(partition -> partOf(index, context.table(partition)))
+                        .map(partition -> context.table(partition).partOf(index.oid()))
                         .allMatch(part -> part.isPresent() && !part.get().incomplete());
         if (index.incomplete() && whole) {
             context.edit(table.oid(), draft -> draft.replace(index.withIncomplete(false)));
@@ -144,12 +157,6 @@ public record IndexAttachment(DdlContext context) {
                 complete(context.table(requireNonNull(table.parent())).index(index.parent()));
             }
         }
-    }
-
-    private static Optional<Index> partOf(Index parent, Table partition) {
-        return partition.indexes().stream()
-                .filter(own -> Objects.equals(own.parent(), parent.oid()))
-                .findFirst();
     }
 
     private Index index(QualifiedName name) {

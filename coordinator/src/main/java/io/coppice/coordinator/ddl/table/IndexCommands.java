@@ -33,6 +33,7 @@ public record IndexCommands(DdlContext context) {
         Table table =
                 new ObjectLookup(context)
                         .lockedTable(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+        context.requireNoDeferredChecks(table.oid(), "CREATE INDEX");
         Index.Kind kind =
                 switch (statement.method()) {
                     case "btree" -> Index.Kind.BTREE;
@@ -47,10 +48,12 @@ public record IndexCommands(DdlContext context) {
                                     statement.method());
                 };
         List<Index.Key> keys = statement.keys().stream().map(key -> keyOf(key, table)).toList();
+        List<Integer> included =
+                ObjectLookup.columnIds(table, statement.include(), "column \"%s\" does not exist");
         String name =
                 statement.name() != null
                         ? statement.name()
-                        : new NewNames(context).inventIndexName(table, keys, null);
+                        : new NewNames(context).inventIndexName(table, keys, included, null);
 
         Index index =
                 new Index(
@@ -59,8 +62,7 @@ public record IndexCommands(DdlContext context) {
                         name,
                         kind,
                         keys,
-                        ObjectLookup.columnIds(
-                                table, statement.include(), "column \"%s\" does not exist"),
+                        included,
                         uniqueness(statement.unique(), statement.nullsNotDistinct()),
                         statement.where() == null
                                 ? null
@@ -172,7 +174,7 @@ public record IndexCommands(DdlContext context) {
                 .passDown(table.oid(), buildNow ? ExistingRows.CHECKED : ExistingRows.NONE);
     }
 
-    private static Map<String, String> options(Index.Kind kind, List<Option> options) {
+    static Map<String, String> options(Index.Kind kind, List<Option> options) {
         Map<String, String> checked = new LinkedHashMap<>();
         for (Option option : options) {
             checked.put(

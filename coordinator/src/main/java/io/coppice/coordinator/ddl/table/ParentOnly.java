@@ -59,6 +59,8 @@ record ParentOnly(DdlContext context, Table table) {
                 }
             }
             case AlterAction.SetDefault _,
+                    AlterAction.AlterConstraint _,
+                    AlterAction.SwitchTriggers _,
                     AlterAction.DropConstraint _,
                     AlterAction.AddKeyUsingIndex _,
                     AlterAction.SetOptions _,

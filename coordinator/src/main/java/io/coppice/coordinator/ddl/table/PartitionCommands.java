@@ -10,6 +10,7 @@ import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.storage.IndexRules;
 import io.coppice.coordinator.ddl.storage.InternalQueries;
+import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.coordinator.ddl.storage.ShardPlacement;
 import io.coppice.coordinator.ddl.storage.TableOptions;
 import io.coppice.coordinator.txn.TableLock;
@@ -149,6 +150,8 @@ record PartitionCommands(DdlContext context) {
                     context.table(parentOid).name());
         }
         context.lock(parentOid, TableLock.ACCESS_EXCLUSIVE);
+        context.requireNoDeferredChecks(table.oid(), "ALTER TABLE");
+        new RowChecks(context).requireUnreferenced(table);
         context.edit(parentOid, draft -> draft.partitioning = partitioning.without(table.oid()));
         context.edit(
                 table.oid(),

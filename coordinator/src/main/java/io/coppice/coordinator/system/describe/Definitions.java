@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Index;
@@ -85,7 +86,7 @@ public record Definitions(NameScope view) {
                         .map(option -> option.getKey() + "=" + Literals.quoted(option.getValue()))
                         .collect(Collectors.joining(", "));
         return "CREATE "
-                + (index.isUnique() ? "UNIQUE " : "")
+                + (index.isDeclaredUnique() ? "UNIQUE " : "")
                 + "INDEX "
                 + name
                 + " ON "
@@ -138,11 +139,26 @@ public record Definitions(NameScope view) {
                                 + parentColumns
                                 + (key.matchFull() ? " MATCH FULL" : "")
                                 + action("UPDATE", key.onUpdate())
-                                + action("DELETE", key.onDelete());
+                                + action("DELETE", key.onDelete())
+                                + (key.resetOnDelete().isEmpty()
+                                        ? ""
+                                        : " " + columns(table, key.resetOnDelete()));
                     }
                 };
-        return definition
-                + (rule.stored() == null || rule.stored().validated() ? "" : " NOT VALID");
+        Constraint stored = rule.stored();
+        return stored == null
+                ? definition
+                : definition
+                        + deferral(table.deferralOf(stored))
+                        + (stored.validated() ? "" : " NOT VALID");
+    }
+
+    private static String deferral(Deferral deferral) {
+        return switch (deferral) {
+            case NOT_DEFERRABLE -> "";
+            case INITIALLY_IMMEDIATE -> " DEFERRABLE";
+            case INITIALLY_DEFERRED -> " DEFERRABLE INITIALLY DEFERRED";
+        };
     }
 
     public Optional<String> defaultOf(Domain domain) {

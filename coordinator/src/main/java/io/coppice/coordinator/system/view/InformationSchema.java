@@ -2,6 +2,7 @@ package io.coppice.coordinator.system.view;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Privilege;
@@ -204,7 +205,15 @@ final class InformationSchema {
                                     case 'f' -> "FOREIGN KEY";
                                     default -> "CHECK";
                                 })
-                .constant("is_deferrable varchar, initially_deferred varchar", "NO")
+                .column(
+                        "is_deferrable varchar",
+                        rule -> yesOrNo(KeyCatalogs.deferralOf(rule).isDeferrable()))
+                .column(
+                        "initially_deferred varchar",
+                        rule ->
+                                yesOrNo(
+                                        KeyCatalogs.deferralOf(rule)
+                                                == Deferral.INITIALLY_DEFERRED))
                 .constant("enforced varchar", "YES")
                 .column("nulls_distinct varchar", InformationSchema::nullsDistinct);
     }

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.system.view;
 
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Index;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
@@ -28,7 +29,7 @@ final class KeyCatalogs {
                 .column("indrelid oid", Index::table)
                 .column("indnatts int2", index -> index.keys().size() + index.columns().size())
                 .column("indnkeyatts int2", index -> index.keys().size())
-                .column("indisunique bool", Index::isUnique)
+                .column("indisunique bool", Index::isDeclaredUnique)
                 .column(
                         "indnullsnotdistinct bool",
                         index -> index.uniqueness() == Index.Uniqueness.NULLS_NOT_DISTINCT)
@@ -41,7 +42,7 @@ final class KeyCatalogs {
                                         .filter(key -> key.oid() == index.oid())
                                         .isPresent())
                 .constant("indisexclusion bool", false)
-                .constant("indimmediate bool", true)
+                .column("indimmediate bool", index -> !index.deferral().isDeferrable())
                 .constant("indisclustered bool", false)
                 .column("indisvalid bool", index -> !index.incomplete())
                 .constant("indcheckxmin bool", false)
@@ -100,7 +101,8 @@ final class KeyCatalogs {
                 .column("conname name", CatalogObjects.Rule::name)
                 .column("connamespace oid", rule -> rule.table().schema())
                 .column("contype char", CatalogObjects.Rule::kind)
-                .constant("condeferrable bool, condeferred bool", false)
+                .column("condeferrable bool", rule -> deferralOf(rule).isDeferrable())
+                .column("condeferred bool", rule -> deferralOf(rule) == Deferral.INITIALLY_DEFERRED)
                 .constant("conenforced bool", true)
                 .column(
                         "convalidated bool",
@@ -143,10 +145,22 @@ final class KeyCatalogs {
                 .column(
                         "confkey int2[]",
                         rule -> rule.foreignKey().map(Constraint.ForeignKey::parentColumns))
-                .nulls(
-                        "conpfeqop oid[], conppeqop oid[], conffeqop oid[], confdelsetcols int2[], conexclop oid[]")
+                .nulls("conpfeqop oid[], conppeqop oid[], conffeqop oid[]")
+                .column(
+                        "confdelsetcols int2[]",
+                        rule ->
+                                rule.foreignKey()
+                                        .map(Constraint.ForeignKey::resetOnDelete)
+                                        .filter(ids -> !ids.isEmpty()))
+                .nulls("conexclop oid[]")
                 .lookup("conbin text", KeyCatalogs::checkText)
                 .plus(view -> CatalogObjects.of(view).domainRules(), KeyCatalogs::ofDomains);
+    }
+
+    static Deferral deferralOf(CatalogObjects.Rule rule) {
+        return rule.stored() == null
+                ? Deferral.NOT_DEFERRABLE
+                : rule.table().deferralOf(rule.stored());
     }
 
     private static long indexOf(CatalogObjects.Rule rule) {

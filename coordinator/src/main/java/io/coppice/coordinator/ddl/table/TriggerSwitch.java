@@ -1,0 +1,53 @@
+package io.coppice.coordinator.ddl.table;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.sql.ast.AlterAction;
+import java.util.List;
+
+/// ENABLE and DISABLE TRIGGER. The only triggers are those that keep foreign keys and deferrable keys.
+record TriggerSwitch(DdlContext context) {
+    void apply(long oid, AlterAction.SwitchTriggers action, boolean only) {
+        if (action.name() != null) {
+            throw SqlError.of(
+                    SqlState.UNDEFINED_OBJECT,
+                    "trigger \"%s\" for table \"%s\" does not exist",
+                    action.name(),
+                    context.table(oid).name());
+        }
+        if (action.internal()) {
+            context.family(oid, only).forEach(table -> apply(table, action.enable()));
+        }
+    }
+
+    private void apply(Table table, boolean enable) {
+        List<Constraint> constraints = triggeredBy(table);
+        if (!constraints.isEmpty() && !context.rights().isSuperuser()) {
+            throw SqlError.of(
+                    SqlState.INSUFFICIENT_PRIVILEGE,
+                    "permission denied: \"%s\" is a system trigger",
+                    constraints.getFirst().name());
+        }
+        List<Long> disabled = enable ? List.of() : Lists.map(constraints, Constraint::oid);
+        if (!disabled.equals(table.disabledTriggers())) {
+            context.edit(table.oid(), draft -> draft.disabledTriggers = disabled);
+        }
+    }
+
+    private List<Constraint> triggeredBy(Table table) {
+        List<Constraint> own =
+                Lists.filter(
+                        table.constraints(),
+                        constraint ->
+                                constraint instanceof Constraint.ForeignKey
+                                        || table.deferralOf(constraint).isDeferrable());
+        return Lists.concat(
+                own,
+                Lists.map(context.catalog().referencesToRowsOf(table), Catalog.Reference::key));
+    }
+}

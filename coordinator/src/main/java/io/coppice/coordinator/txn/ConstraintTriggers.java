@@ -1,0 +1,201 @@
+package io.coppice.coordinator.txn;
+
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Table;
+import io.coppice.cluster.shard.ConstraintTrigger;
+import io.coppice.cluster.shard.ShardMessages;
+import io.coppice.cluster.shard.ShardMessages.Firing;
+import io.coppice.cluster.shard.ShardMessages.Timing;
+import io.coppice.engine.collect.Lists;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/// Has foreign keys and deferrable keys act on what was written, at once or when they are due.
+final class ConstraintTriggers {
+    private final StatementAttempt attempt;
+    private final ClientTransaction transaction;
+    private final Catalog catalog;
+
+    ConstraintTriggers(StatementAttempt attempt, ClientTransaction transaction) {
+        this.attempt = attempt;
+        this.transaction = transaction;
+        catalog = attempt.catalog();
+    }
+
+    /// Returns the tables in which referential actions changed rows.
+    Set<Long> fire(ConstraintTrigger.Kind kind, List<WrittenTable> written) {
+        List<ConstraintTrigger> triggers = new ArrayList<>(0);
+        for (WrittenTable each : written) {
+            triggers.addAll(
+                    switch (kind) {
+                        case UNIQUE -> ofKeys(each);
+                        case PARENT -> ofParent(each);
+                        case CHILD -> ofChild(each);
+                    });
+        }
+        if (triggers.isEmpty()) {
+            return Set.of();
+        }
+        List<Integer> statement = List.of(attempt.statement());
+        return send(
+                triggers.stream()
+                        .distinct()
+                        .map(
+                                trigger ->
+                                        new Firing(
+                                                trigger,
+                                                defers(trigger) ? Timing.DEFER : Timing.IMMEDIATE,
+                                                statement))
+                        .toList());
+    }
+
+    /// Makes the checks that are no longer deferred.
+    void fireDue() {
+        Map<ConstraintTrigger, List<Integer>> due = transaction.deferred().statements();
+        due.keySet().removeIf(trigger -> exists(trigger) && defers(trigger));
+        List<Firing> firings =
+                due.entrySet().stream()
+                        .filter(entry -> exists(entry.getKey()))
+                        .map(entry -> new Firing(entry.getKey(), Timing.RESUME, entry.getValue()))
+                        .toList();
+        if (!firings.isEmpty()) {
+            send(firings);
+            attempt.nextStep();
+        }
+        transaction.setDeferred(transaction.deferred().without(due.keySet()));
+    }
+
+    private List<ConstraintTrigger> ofKeys(WrittenTable written) {
+        Table table = written.table();
+        List<ConstraintTrigger> triggers = new ArrayList<>(0);
+        for (Constraint.Key key : table.constraints(Constraint.Key.class)) {
+            Index index = table.index(key.index());
+            if (index.deferral().isDeferrable()
+                    && (written.inserted() || written.touches(index.leadingColumnIds()))
+                    && isEnabled(table, key)) {
+                triggers.add(
+                        new ConstraintTrigger(
+                                ConstraintTrigger.Kind.UNIQUE,
+                                table.oid(),
+                                table.oid(),
+                                key.oid()));
+            }
+        }
+        return triggers;
+    }
+
+    private List<ConstraintTrigger> ofChild(WrittenTable written) {
+        Table table = written.table();
+        List<ConstraintTrigger> triggers = new ArrayList<>(0);
+        for (Constraint.ForeignKey key : table.constraints(Constraint.ForeignKey.class)) {
+            if ((written.inserted() || written.touches(key.columns())) && isEnabled(table, key)) {
+                triggers.add(
+                        new ConstraintTrigger(
+                                ConstraintTrigger.Kind.CHILD, table.oid(), table.oid(), key.oid()));
+            }
+        }
+        return triggers;
+    }
+
+    /// In the order in which the keys were made, which decides which of them refuses a change.
+    private List<ConstraintTrigger> ofParent(WrittenTable written) {
+        Table table = written.table();
+        List<Catalog.Reference> references =
+                written.deleted() || !written.assigned().isEmpty()
+                        ? catalog.referencesToRowsOf(table)
+                        : List.of();
+        if (references.isEmpty()) {
+            return List.of();
+        }
+        return references.stream()
+                .filter(
+                        reference ->
+                                reference.child().partitioning() == null
+                                        && losesKeys(written, reference))
+                .sorted(
+                        Comparator.comparingLong(
+                                reference -> catalog.declared(reference).key().oid()))
+                .map(
+                        reference ->
+                                new ConstraintTrigger(
+                                        ConstraintTrigger.Kind.PARENT,
+                                        table.oid(),
+                                        reference.child().oid(),
+                                        reference.key().oid()))
+                .toList();
+    }
+
+    private boolean losesKeys(WrittenTable written, Catalog.Reference reference) {
+        Constraint.ForeignKey key = reference.key();
+        List<Integer> columns =
+                written.table().namesakesOf(catalog.table(key.parent()), key.parentColumns());
+        return (written.deleted() || written.touches(columns))
+                && isEnabled(written.table(), catalog.declared(reference).key());
+    }
+
+    private static boolean isEnabled(Table table, Constraint constraint) {
+        return !table.disabledTriggers().contains(constraint.oid());
+    }
+
+    private boolean exists(ConstraintTrigger trigger) {
+        return catalog.find(trigger.owner()).orElse(null) instanceof Table owner
+                && Lists.any(owner.constraints(), own -> own.oid() == trigger.constraint());
+    }
+
+    private boolean defers(ConstraintTrigger trigger) {
+        Table owner = catalog.table(trigger.owner());
+        return transaction.deferred().defers(owner, owner.constraint(trigger.constraint()));
+    }
+
+    /// Locks the table at a foreign key's other end, and joins the groups that may be asked about it.
+    private void prepare(Firing firing) {
+        Table child = catalog.table(firing.trigger().owner());
+        if (!(child.constraint(firing.trigger().constraint())
+                instanceof Constraint.ForeignKey key)) {
+            return;
+        }
+        Table parent = catalog.table(key.parent());
+        boolean defers = firing.timing() == Timing.DEFER;
+        boolean acts =
+                key.onDelete() != Constraint.Action.NO_ACTION
+                        || key.onUpdate() != Constraint.Action.NO_ACTION;
+        boolean ofParent = firing.trigger().kind() == ConstraintTrigger.Kind.PARENT;
+        if (ofParent && (acts || !defers)) {
+            attempt.lock(child.oid(), TableLock.ROW_EXCLUSIVE, false);
+            if (!key.staysInShard(child, parent)) {
+                attempt.reach(child);
+            }
+        } else if (!ofParent && !defers) {
+            attempt.lock(parent.oid(), TableLock.ROW_SHARE, false);
+            if (!(parent.distribution() instanceof Distribution.Reference)
+                    && !key.staysInShard(child, parent)) {
+                attempt.reach(parent);
+            }
+        }
+    }
+
+    private Set<Long> send(List<Firing> firings) {
+        firings.forEach(this::prepare);
+        Set<Long> changed = new LinkedHashSet<>();
+        Set<ConstraintTrigger> deferred = new LinkedHashSet<>();
+        for (ShardMessages.Fired fired :
+                attempt.callInTurn(
+                        (group, handle) ->
+                                new ShardMessages.FireTriggers(group, handle, firings))) {
+            changed.addAll(fired.changed());
+            deferred.addAll(fired.deferred());
+        }
+        deferred.forEach(
+                trigger ->
+                        transaction.setDeferred(
+                                transaction.deferred().plus(trigger, attempt.statement())));
+        return changed;
+    }
+}
