@@ -36,8 +36,8 @@ final class ClusterLocks {
 
     private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
 
-    /// @param timeoutMillis null not to wait
-    record AcquireLock(LockGrant grant, @Nullable Long timeoutMillis)
+    /// @param timeouts null not to wait
+    record AcquireLock(LockGrant grant, LockWaits.@Nullable Timeouts timeouts)
             implements Request<LockTable.Answer> {}
 
     record ReleaseLocks(List<LockGrant> grants) implements Request<Done> {}
@@ -88,12 +88,12 @@ final class ClusterLocks {
 
     private LockTable.Answer acquireForPeer(AcquireLock request) {
         LockGrant grant = request.grant();
-        Long timeout = request.timeoutMillis();
+        LockWaits.Timeouts timeouts = request.timeouts();
         return local.acquire(
                 grant,
-                timeout == null
+                timeouts == null
                         ? null
-                        : new LockWaits.Waiter(grant.session(), timeout, new Cancellation()));
+                        : new LockWaits.Waiter(grant.session(), timeouts, new Cancellation()));
     }
 
     /// Takes on the locks that others got while this coordinator had no lease.
@@ -155,8 +155,7 @@ final class ClusterLocks {
         if (node.id() == cluster.node()) {
             return local.acquire(grant, waiter);
         }
-        AcquireLock request =
-                new AcquireLock(grant, waiter == null ? null : waiter.timeoutMillis());
+        AcquireLock request = new AcquireLock(grant, waiter == null ? null : waiter.timeouts());
         // Its sessions may have committed anything before it lost its lease.
         return callWhileLeased(node, request, waiter)
                 .orElse(LockTable.Answer.GRANTED_AFTER_WAITING);

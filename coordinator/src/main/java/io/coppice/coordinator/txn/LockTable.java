@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.cluster.lock.LockWaits;
 import io.coppice.engine.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,6 +46,57 @@ final class LockTable {
                     .map(LockGrant::session)
                     .toList();
         }
+
+        /// Fails if a holder in the way already waits here for this session.
+        void requireNoDeadlock(LockGrant wanted) {
+            for (LockGrant other : waiting.keySet()) {
+                if (holdsAgainst(other.session(), wanted)
+                        && holdsAgainst(wanted.session(), other)) {
+                    throw LockWaits.deadlock(
+                            List.of(wanted.session(), other.session(), wanted.session()));
+                }
+            }
+        }
+
+        private boolean holdsAgainst(long session, LockGrant wanted) {
+            return Lists.any(
+                    held, grant -> grant.session() == session && wanted.conflictsWith(grant));
+        }
+    }
+
+    /// A request in a queue.
+    private final class Request implements LockWaits.Obstacle {
+        private final Queue queue;
+        private final LockGrant grant;
+
+        Request(Queue queue, LockGrant grant) {
+            this.queue = queue;
+            this.grant = grant;
+        }
+
+        @Override
+        public Collection<Long> sessions() {
+            synchronized (LockTable.this) {
+                return queue.waiting.containsKey(grant) ? queue.blockersOf(grant) : List.of();
+            }
+        }
+
+        @Override
+        public boolean isQueue() {
+            synchronized (LockTable.this) {
+                return queue.waiting.containsKey(grant)
+                        && !Lists.any(queue.held, grant::conflictsWith);
+            }
+        }
+
+        @Override
+        public void overtake() {
+            synchronized (LockTable.this) {
+                if (isQueue()) {
+                    adopt(grant);
+                }
+            }
+        }
     }
 
     private final LockWaits waits;
@@ -62,8 +114,9 @@ final class LockTable {
     /// @param waiter null not to wait
     Answer acquire(LockGrant grant, LockWaits.@Nullable Waiter waiter) {
         CompletableFuture<Boolean> granted;
+        Queue queue;
         synchronized (this) {
-            Queue queue = queues.computeIfAbsent(grant.key(), _ -> new Queue());
+            queue = queues.computeIfAbsent(grant.key(), _ -> new Queue());
             if (!grant.isLocal() && queue.held.contains(grant)) {
                 return Answer.GRANTED_AFTER_WAITING; // It was adopted, or its answer was lost.
             }
@@ -74,10 +127,11 @@ final class LockTable {
             if (waiter == null) {
                 return Answer.REFUSED;
             }
+            queue.requireNoDeadlock(grant);
             granted = queue.waiting.computeIfAbsent(grant, _ -> new CompletableFuture<>());
         }
         try {
-            waits.await(waiter, () -> blockersOf(grant), granted);
+            waits.await(waiter, new Request(queue, grant), granted);
             return granted.join() ? Answer.GRANTED_AFTER_WAITING : Answer.REFUSED;
         } catch (RuntimeException | Error e) {
             release(grant);
@@ -101,13 +155,6 @@ final class LockTable {
         for (int slot = 0; slot < CLOCK_SLOTS; slot++) {
             releasedAt.set(slot, now);
         }
-    }
-
-    private synchronized List<Long> blockersOf(LockGrant grant) {
-        Queue queue = queues.get(grant.key());
-        return queue == null || !queue.waiting.containsKey(grant)
-                ? List.of()
-                : queue.blockersOf(grant);
     }
 
     /// Gives up a lock, or the wait for it.

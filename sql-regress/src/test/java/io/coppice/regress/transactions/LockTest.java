@@ -49,8 +49,34 @@ class LockTest extends TwoClients {
         CompletableFuture<String> first = one.blockOn(set(2, 1));
         CompletableFuture<String> second = two.blockOn(set(1, 1));
 
-        assertThat(List.of(first.join(), second.join()))
-                .containsExactlyInAnyOrder("1", "ERROR 40P01");
+        assertThat(List.of(first.join(), second.join())).containsExactly("ERROR 40P01", "1");
+    }
+
+    @Test
+    void theSecondToStrengthenASharedTableLockFails() {
+        one.run("BEGIN", ALL);
+        two.run("BEGIN", ALL);
+        CompletableFuture<String> first = one.blockOn("LOCK account");
+
+        assertThat(two.attempt("LOCK account")).isEqualTo("ERROR 40P01");
+        assertThat(first.join()).isEqualTo("0");
+    }
+
+    @Test
+    void aReaderGoesAheadOfAQueueThatWaitsForIt() throws SQLException {
+        one.run("CREATE TABLE entry (id int)", "BEGIN", "LOCK entry");
+        two.run("BEGIN", ALL);
+        try (Client three = new Client(cluster.port())) {
+            CompletableFuture<String> change = three.blockOn("ALTER TABLE account ADD note text");
+            CompletableFuture<String> reader = one.blockOn(get(1));
+            CompletableFuture<String> holder = two.blockOn("SELECT count(*) FROM entry");
+
+            assertThat(reader.join()).isEqualTo("10");
+            one.run("COMMIT");
+            assertThat(holder.join()).isEqualTo("0");
+            two.run("COMMIT");
+            assertThat(change.join()).isEqualTo("0");
+        }
     }
 
     @Test
