@@ -66,6 +66,22 @@
   </build>
 
   <profiles>
+    <!-- Runs programs for clients in Python, Ruby and JavaScript, which must be installed: see docs/testing.md. -->
+    <profile>
+      <id>clients</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <clients>true</clients>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- SQLite's sqllogictest. It needs a PostgreSQL: see docs/testing.md. -->
     <profile>
       <id>sqllogictest</id>

@@ -3,11 +3,16 @@ package io.coppice.regress;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Topology;
 import io.coppice.cli.Main;
 import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.coordinator.Coordinator;
 import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.coordinator.migration.FormatOne;
 import io.coppice.engine.serial.Serial;
 import io.coppice.regress.transactions.Client;
 import io.coppice.transport.Address;
@@ -99,6 +104,32 @@ class FormatOneTest {
         requireWhole(scratch);
     }
 
+    @Test
+    void aConventionalDatabaseThatIsDroppedStaysAway() throws Exception {
+        Path folder = unpackFolder();
+        try (EmbeddedCluster cluster = EmbeddedCluster.start(folder);
+                Client client = new Client(cluster.port())) {
+            client.run("DROP DATABASE postgres");
+        }
+        try (EmbeddedCluster cluster = EmbeddedCluster.start(folder);
+                Client client = new Client(cluster.port())) {
+            assertThat(client.run("SELECT datname FROM pg_database ORDER BY 1"))
+                    .isEqualTo("coppice / second / template1");
+        }
+    }
+
+    @Test
+    void aUsersDatabaseKeepsTheNamePostgres() {
+        Catalog old = new Catalog(1, List.of(new Database(Entry.FIRST_USER_OID, "postgres", null)));
+        Catalog upgraded = FormatOne.upgrade(old, Topology.EMPTY, () -> 0);
+        assertThat(upgraded.all(Database.class))
+                .extracting(Database::name)
+                .containsExactly("template1", "postgres");
+        assertThat(upgraded.findDatabase("postgres"))
+                .map(Database::oid)
+                .contains(Entry.FIRST_USER_OID);
+    }
+
     private Path unpackFolder() throws IOException {
         Path folder = scratch.resolve("data");
         try (FileSystem zip = FileSystems.newFileSystem(FIXTURE.resolve("folder.zip"));
@@ -120,6 +151,7 @@ class FormatOneTest {
             assertThat(rows).hasToString("42\tcalm\n");
             requireLayouts(cluster);
             requirePassword(cluster);
+            first.to("postgres").close();
         }
     }
 

@@ -338,10 +338,11 @@ final class CatalogMachine implements Machine<CatalogCommand> {
     @Override
     public void close() {}
 
+    /// Logs of format 1 are replayed on top of these, so what has been added since comes with the upgrade.
     private static List<Entry> initialEntries() {
         Stream<Entry> objects =
                 Stream.of(
-                        new Database(DEFAULT_DATABASE_OID, Database.DEFAULT_NAME),
+                        new Database(DEFAULT_DATABASE_OID, Database.DEFAULT_NAME, null),
                         new Schema(PUBLIC_SCHEMA_OID, DEFAULT_DATABASE_OID, Schema.PUBLIC),
                         Access.ofPublicSchema(PUBLIC_SCHEMA_OID));
         return Stream.concat(Role.predefined().stream(), objects).toList();

@@ -104,6 +104,7 @@ public final class ShardMessages {
 
     /// The committed state of a shard, or of one copy of a reference table.
     ///
+    /// @param deadRows those deleted or replaced that segments still hold
     /// @param sortedRows those in segments that are in the order of `sort_by`
     /// @param indexBytes by the oid of an index or a projection
     public record ShardReport(
@@ -111,6 +112,7 @@ public final class ShardMessages {
             long shard,
             int group,
             long rows,
+            long deadRows,
             long bufferedRows,
             long sortedRows,
             int segments,

@@ -9,14 +9,9 @@ import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.Topology;
-import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.serial.Serial;
-import io.coppice.engine.types.Keywords;
 import io.coppice.engine.vector.BatchCodec;
-import io.coppice.planner.Planner;
-import io.coppice.sql.parser.Parser;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +23,6 @@ import java.util.function.Consumer;
 public final class Backup {
 
     private final BackupHost host;
-    private final Catalog catalog;
     private final List<Entry> entries;
     private final List<Table> tables;
     private long rows;
@@ -36,8 +30,7 @@ public final class Backup {
     /// Locks the tables, which may start the statement again.
     public Backup(BackupHost host) {
         this.host = host;
-        catalog = host.scope().catalog();
-        entries = lasting(catalog);
+        entries = lasting(host.scope().catalog());
         tables = entries.stream().filter(Table.class::isInstance).map(Table.class::cast).toList();
         tables.forEach(table -> host.scope().lock(table.oid(), TableLock.ACCESS_SHARE, false));
     }
@@ -82,13 +75,7 @@ public final class Backup {
         Map<Long, SequencePosition> positions = new HashMap<>();
         for (Entry entry : entries) {
             if (entry instanceof Sequence sequence) {
-                positions.put(
-                        sequence.oid(),
-                        host.cluster()
-                                .client()
-                                .callAgainIfLost(
-                                        Topology.CATALOG_GROUP,
-                                        new CatalogMessages.PeekValue(sequence)));
+                positions.put(sequence.oid(), host.positionOf(sequence));
             }
         }
         return new Archive.Definitions(entries, positions, host.scope().editor().newOid());
@@ -104,21 +91,12 @@ public final class Backup {
     }
 
     private void copy(Table table, Archive.Writer archive) {
-        Schema schema = catalog.schemaOf(table);
-        String query =
-                "SELECT * FROM "
-                        + Keywords.quoteIfNeeded(schema.name())
-                        + "."
-                        + Keywords.quoteIfNeeded(table.name());
-        host.run(
-                Planner.plan(Parser.query(query), List.of(), host.planning().in(schema.database())),
-                (_, _) -> {},
+        host.read(
+                table,
                 batch -> {
-                    host.scope().cancellation().check();
                     archive.write(
                             new Archive.Rows(table.oid(), batch.size(), BatchCodec.encode(batch)));
                     rows += batch.size();
-                    return true;
                 });
     }
 }

@@ -69,6 +69,7 @@ public final class Cluster implements AutoCloseable {
     private final StatisticsCache statistics;
     private final AtomicReference<Catalog> cached =
             new AtomicReference<>(new Catalog(0, List.of()));
+    private final Usage usage = new Usage(() -> requireNonNull(cached.get()));
 
     /// Starts the catalog's replica, and waits until the catalog has a leader.
     ///
@@ -206,6 +207,10 @@ public final class Cluster implements AutoCloseable {
                             return client.callAgainIfLost(group, request).shards().stream();
                         })
                 .toList();
+    }
+
+    public Usage usage() {
+        return usage;
     }
 
     /// Sends nodes a request, all at once, and returns the replies by node. Those out of reach give none.

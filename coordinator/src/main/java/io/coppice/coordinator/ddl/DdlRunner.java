@@ -12,8 +12,10 @@ import io.coppice.coordinator.ddl.drop.DropCascade;
 import io.coppice.coordinator.ddl.object.AlterViewCommand;
 import io.coppice.coordinator.ddl.object.CommentCommands;
 import io.coppice.coordinator.ddl.object.CompositeCommands;
+import io.coppice.coordinator.ddl.object.DatabaseCommands;
 import io.coppice.coordinator.ddl.object.DomainCommands;
 import io.coppice.coordinator.ddl.object.EnumCommands;
+import io.coppice.coordinator.ddl.object.Extensions;
 import io.coppice.coordinator.ddl.object.NamespaceCommands;
 import io.coppice.coordinator.ddl.object.RoutineCommands;
 import io.coppice.coordinator.ddl.object.SequenceCommands;
@@ -59,7 +61,11 @@ public final class DdlRunner {
         }
         return switch (statement) {
             case Ddl.CreateDatabase create ->
-                    done("CREATE DATABASE", () -> new NamespaceCommands(context).create(create));
+                    done("CREATE DATABASE", () -> new DatabaseCommands(context).create(create));
+            case Ddl.AlterDatabase alter ->
+                    done("ALTER DATABASE", () -> new DatabaseCommands(context).alter(alter));
+            case Ddl.CreateExtension create ->
+                    done("CREATE EXTENSION", () -> Extensions.create(context, create));
             case Ddl.OfRoutine(var command) -> new RoutineCommands(context).run(command);
             case Ddl.CreateSchema create ->
                     done("CREATE SCHEMA", () -> new NamespaceCommands(context).create(create));
@@ -118,7 +124,10 @@ public final class DdlRunner {
             case AccessControl.CreateRole create -> done("CREATE ROLE", () -> roles.create(create));
             case AccessControl.AlterRole alter -> done("ALTER ROLE", () -> roles.alter(alter));
             case AccessControl.RenameRole rename -> done("ALTER ROLE", () -> roles.rename(rename));
-            case AccessControl.SetRoleSetting set -> done("ALTER ROLE", () -> roles.set(set));
+            case AccessControl.SetSessionDefault set ->
+                    done(
+                            set.role() == null ? "ALTER DATABASE" : "ALTER ROLE",
+                            () -> roles.set(set));
             case AccessControl.DropRoles drop -> done("DROP ROLE", () -> roles.drop(drop));
             case AccessControl.GrantRoles grant ->
                     done("GRANT ROLE", () -> new MembershipCommands(context).grant(grant));

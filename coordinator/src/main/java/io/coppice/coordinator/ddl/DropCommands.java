@@ -12,7 +12,7 @@ import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.drop.DropCascade;
-import io.coppice.coordinator.ddl.object.NamespaceCommands;
+import io.coppice.coordinator.ddl.object.DatabaseCommands;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.Ddl;
@@ -30,7 +30,8 @@ record DropCommands(DdlContext context) {
             switch (find(statement.kind(), name).orElse(null)) {
                 case null ->
                         context.failOrSkip(statement.ifExists(), missing(statement.kind(), name));
-                case Database database -> dropDatabase(database, statement.force());
+                case Database database ->
+                        new DatabaseCommands(context).drop(database, statement.force());
                 case NamedType type when namesTypes(statement.kind()) ->
                         objects.add(addressOf(statement.kind(), type));
                 case Relation relation -> {
@@ -101,11 +102,5 @@ record DropCommands(DdlContext context) {
                 "%s \"%s\" does not exist",
                 namesTypes(kind) ? "type" : kind.name().toLowerCase(Locale.ROOT),
                 name.name());
-    }
-
-    private void dropDatabase(Database database, boolean force) {
-        new NamespaceCommands(context).vacate(database, "drop", force);
-        new DropCascade(context, true).dropQuietly(context.catalog().schemas(database.oid()));
-        context.editor().drop(database.oid());
     }
 }

@@ -15,6 +15,7 @@ import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.object.DatabaseCommands;
 import io.coppice.coordinator.ddl.object.NamespaceCommands;
 import io.coppice.coordinator.ddl.storage.TypeDependents;
 import io.coppice.coordinator.txn.TableLock;
@@ -27,8 +28,7 @@ record RenameCommands(DdlContext context) {
     void rename(Ddl.Rename statement) {
         String name = statement.newName();
         switch (statement.kind()) {
-            case DATABASE ->
-                    new NamespaceCommands(context).renameDatabase(statement.name().name(), name);
+            case DATABASE -> new DatabaseCommands(context).rename(statement.name().name(), name);
             case SCHEMA ->
                     new NamespaceCommands(context).renameSchema(statement.name().name(), name);
             case TYPE, DOMAIN -> {

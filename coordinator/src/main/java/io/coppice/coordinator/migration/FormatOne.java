@@ -1,6 +1,7 @@
 package io.coppice.coordinator.migration;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Retyping;
 import io.coppice.catalog.model.Table;
@@ -30,6 +31,7 @@ public final class FormatOne {
 
     static boolean isOfFormatOne(Entry entry) {
         return switch (entry) {
+            case Database database -> database.storedTraits() == null;
             case UserType user -> user.type().arrayOid() == 0;
             case TypedRelation relation -> relation.rowType() == null;
             default -> false;
@@ -45,6 +47,7 @@ public final class FormatOne {
         List<Entry> old = Lists.filter(catalog.all(Entry.class), FormatOne::isOfFormatOne);
         Lists.only(old, UserType.class).forEach(type -> put(upgraded(type)));
         old.forEach(this::giveRowType);
+        upgradeDatabases(Lists.only(old, Database.class));
         Retyping retyping = new Retyping(catalog);
         old.forEach(entry -> put(retyping.of(catalog.find(entry.oid()).orElseThrow())));
         for (Table table : Lists.only(old, Table.class)) {
@@ -56,6 +59,20 @@ public final class FormatOne {
             views.forEach(view -> put(retyping.of(texts.bound(view, newOid.getAsLong()))));
         }
         return catalog;
+    }
+
+    /// The conventional databases come only once, so one that is dropped stays away.
+    private void upgradeDatabases(List<Database> old) {
+        old.forEach(database -> put(database.with(database.traits())));
+        for (List<Entry> entries : Database.conventional()) {
+            Database database = (Database) entries.getFirst();
+            boolean taken =
+                    catalog.findDatabase(database.name()).isPresent()
+                            || catalog.find(database.oid()).isPresent();
+            if (!old.isEmpty() && !taken) {
+                entries.forEach(this::put);
+            }
+        }
     }
 
     private void giveRowType(Entry entry) {

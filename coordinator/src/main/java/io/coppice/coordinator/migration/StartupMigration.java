@@ -27,6 +27,7 @@ import org.slf4j.LoggerFactory;
 
 /// Upgrades the catalog before a coordinator serves anyone. It is one transaction, so a crash leaves all of
 /// format 1 or none. Each coordinator runs it, and all but the first find nothing to do.
+/// A new cluster gets its conventional databases in the same way.
 ///
 /// Until then the nodes write only what format 1 can read. Afterwards each coordinator stamps its folder with
 /// the new format before it serves a client, and each datanode follows when it hears of that.
@@ -78,7 +79,9 @@ public record StartupMigration(Cluster cluster, Transactions transactions) {
             Transaction transaction = session.begin(Isolation.READ_COMMITTED, false);
             int count = transaction.execute(new Cancellation(), 0, this::upgrade);
             transaction.commit();
-            LOG.info("Upgraded {} definitions from format 1", count);
+            if (count > 0) {
+                LOG.info("Upgraded {} definitions from format 1", count);
+            }
         }
     }
 
@@ -86,9 +89,15 @@ public record StartupMigration(Cluster cluster, Transactions transactions) {
         CatalogEditor editor = scope.editor();
         editor.lockAllTables();
         List<Entry> old = Lists.filter(scope.catalog().all(Entry.class), FormatOne::isOfFormatOne);
-        old.forEach(entry -> scope.lock(entry.oid(), TableLock.ACCESS_EXCLUSIVE, false));
+        List<Entry> typed = Lists.filter(old, entry -> !(entry instanceof Database));
+        typed.forEach(entry -> scope.lock(entry.oid(), TableLock.ACCESS_EXCLUSIVE, false));
         Catalog upgraded = FormatOne.upgrade(scope.catalog(), editor.topology(), editor::newOid);
+        List<Entry> added =
+                Lists.filter(
+                        upgraded.all(Entry.class),
+                        entry -> scope.catalog().find(entry.oid()).isEmpty());
         old.forEach(entry -> editor.put(upgraded.find(entry.oid()).orElseThrow()));
-        return old.size();
+        added.forEach(editor::put);
+        return typed.size();
     }
 }

@@ -3,6 +3,7 @@ package io.coppice.coordinator.session;
 import com.google.common.collect.Iterators;
 import io.coppice.coordinator.backup.Backup;
 import io.coppice.coordinator.backup.BackupHost;
+import io.coppice.coordinator.backup.DatabaseCopy;
 import io.coppice.coordinator.backup.Restore;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.copy.CopySource;
@@ -15,10 +16,11 @@ import io.coppice.planner.bind.PlanningContext;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/// Runs BACKUP and RESTORE, whose streams travel as COPY data. Each method returns the command tag.
+/// Runs BACKUP and RESTORE, whose streams travel as COPY data. A template is copied by the same means.
 record BackupStatements(Session session) {
     private static final int MESSAGE_BYTES = 256 << 10;
 
@@ -40,7 +42,7 @@ record BackupStatements(Session session) {
 
         @Override
         public void run(PlannedStatement statement, SessionSources sources, BatchSink rows) {
-            context.run(statement, Arguments.NONE, false, sources, rows);
+            context.dispatch(statement, Arguments.NONE, false, sources, rows);
         }
     }
 
@@ -78,6 +80,20 @@ record BackupStatements(Session session) {
                     context.scope().forbidRestart();
                     return "COPY "
                             + restore.readFrom(streamOf(session.client().startCopyIn(true, 0)));
+                });
+    }
+
+    /// Each table waits in a spool between its reading and its writing.
+    Map<Long, Long> copyDatabase(StatementContext context, long template, long database) {
+        DatabaseCopy copy = new DatabaseCopy(new Host(context), template, database);
+        return copy.run(
+                table -> {
+                    try (ResultSpool spool = new ResultSpool(session.shared().spillFolder)) {
+                        copy.read(table, spool::append);
+                        if (spool.size() > 0) {
+                            copy.write(table, sink -> spool.read(0, spool.size(), sink::accept));
+                        }
+                    }
                 });
     }
 

@@ -40,7 +40,7 @@ record QueryStatements(Session session) {
             session.shared()
                     .statistics
                     .record(
-                            session.database().name(),
+                            session.database().oid(),
                             outcome.role(),
                             statement.text(),
                             System.nanoTime() - start,

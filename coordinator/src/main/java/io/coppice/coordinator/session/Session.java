@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Role;
+import io.coppice.coordinator.cluster.Usage;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.describe.ObjectNames;
@@ -228,6 +229,9 @@ public final class Session implements AutoCloseable {
     /// Takes note of an error.
     public void fail(SqlError error) {
         shared.observer.failed(error);
+        if (error.state() == SqlState.DEADLOCK_DETECTED) {
+            shared.cluster.usage().add(database.oid(), Usage.Measure.DEADLOCKS, 1);
+        }
         block.fail();
     }
 

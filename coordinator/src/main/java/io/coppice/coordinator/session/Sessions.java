@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Role;
 import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.coordinator.cluster.Usage;
 import io.coppice.coordinator.dispatch.QueryRunner;
 import io.coppice.coordinator.login.Passwords;
 import io.coppice.coordinator.login.ScramVerifier;
@@ -12,6 +13,7 @@ import io.coppice.coordinator.manage.ClusterAdmin;
 import io.coppice.coordinator.settings.ServerSettings;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
+import io.coppice.coordinator.system.ClusterStatistics;
 import io.coppice.coordinator.system.StatementStatistics;
 import io.coppice.coordinator.txn.HeldLock;
 import io.coppice.coordinator.txn.TransactionSession;
@@ -38,6 +40,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 
 /// The sessions of one coordinator, and what they share.
 public final class Sessions implements AutoCloseable {
@@ -57,6 +60,7 @@ public final class Sessions implements AutoCloseable {
     final Passwords passwords;
     final StatementMetrics observer;
     final ClusterSessions peers;
+    final ClusterStatistics clusterStatistics;
 
     final StatementStatistics statistics = new StatementStatistics();
     final ExecutorService cursorThreads =
@@ -98,6 +102,7 @@ public final class Sessions implements AutoCloseable {
         timers.setRemoveOnCancelPolicy(true);
         observer = new StatementMetrics(meters, settings);
         meters.gauge("coppice.sessions", open, Map::size);
+        clusterStatistics = new ClusterStatistics(cluster, statistics);
         peers = new ClusterSessions(cluster, this, clients);
         transactions.onLocksLost(this::terminate);
     }
@@ -130,15 +135,24 @@ public final class Sessions implements AutoCloseable {
         }
         Database database =
                 catalog.findDatabase(databaseName).orElseThrow(() -> noSuchDatabase(databaseName));
+        if (!database.traits().allowsConnections()) {
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "database \"%s\" is not currently accepting connections",
+                    databaseName);
+        }
         new RolePrivileges(catalog, database.oid(), role)
                 .require(database.oid(), Privilege.CONNECT);
-        Map<String, String> startup = new LinkedHashMap<>(role.settings());
+        Map<String, String> startup = new LinkedHashMap<>(database.settingsOf(Role.PUBLIC));
+        startup.putAll(role.settings());
+        startup.putAll(database.settingsOf(role.oid()));
         settings.forEach((name, value) -> startup.put(name.toLowerCase(Locale.ROOT), value));
         startup.put(Settings.AUTHORIZATION, user);
         TransactionSession own = transactions.openSession(database.oid());
         try {
             return register(
                     role,
+                    database,
                     id ->
                             new Session(
                                     this,
@@ -191,7 +205,8 @@ public final class Sessions implements AutoCloseable {
         open.remove(session.id());
     }
 
-    private synchronized Session register(Role role, IntFunction<Session> withId) {
+    private synchronized Session register(
+            Role role, Database database, IntFunction<Session> withId) {
         if (closed) {
             throw SqlError.of(SqlState.CANNOT_CONNECT_NOW, "the database system is shutting down");
         }
@@ -199,14 +214,17 @@ public final class Sessions implements AutoCloseable {
             throw SqlError.of(SqlState.TOO_MANY_CONNECTIONS, "sorry, too many clients already")
                     .detail("This coordinator's max_connections is %d.", settings.maxConnections());
         }
-        if (role.connectionLimit() >= 0
-                && !role.has(Role.Attribute.SUPERUSER)
-                && open.values().stream().filter(other -> other.login().oid() == role.oid()).count()
-                        >= role.connectionLimit()) {
-            throw SqlError.of(
-                    SqlState.TOO_MANY_CONNECTIONS,
-                    "too many connections for role \"%s\"",
-                    role.name());
+        if (!role.has(Role.Attribute.SUPERUSER)) {
+            requireRoom(
+                    "role",
+                    role.name(),
+                    role.connectionLimit(),
+                    other -> other.login().oid() == role.oid());
+            requireRoom(
+                    "database",
+                    database.name(),
+                    database.traits().connectionLimit(),
+                    other -> other.database().oid() == database.oid());
         }
         int firstId = cluster.client().node() % (Integer.MAX_VALUE / IDS_PER_NODE) * IDS_PER_NODE;
         do {
@@ -214,7 +232,18 @@ public final class Sessions implements AutoCloseable {
         } while (open.containsKey(firstId + lastId));
         Session session = withId.apply(firstId + lastId);
         open.put(session.id(), session);
+        cluster.usage().add(database.oid(), Usage.Measure.SESSIONS, 1);
         return session;
+    }
+
+    private void requireRoom(String kind, String name, int limit, Predicate<Session> counts) {
+        if (limit >= 0 && open.values().stream().filter(counts).count() >= limit) {
+            throw SqlError.of(
+                    SqlState.TOO_MANY_CONNECTIONS,
+                    "too many connections for %s \"%s\"",
+                    kind,
+                    name);
+        }
     }
 
     /// Ends every session, and waits a little for them to roll back.

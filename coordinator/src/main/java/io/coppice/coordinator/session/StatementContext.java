@@ -12,8 +12,8 @@ import io.coppice.coordinator.login.Passwords;
 import io.coppice.coordinator.manage.ClusterAdmin;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
+import io.coppice.coordinator.system.ClusterStatistics;
 import io.coppice.coordinator.system.SessionView;
-import io.coppice.coordinator.system.StatementStatistics;
 import io.coppice.coordinator.system.view.SystemCatalog;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.TransactionSession;
@@ -230,7 +230,8 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
         SystemCatalog.read(source, this, rows);
     }
 
-    private QueryProfile dispatch(
+    /// Runs a plan whatever the role may do.
+    QueryProfile dispatch(
             PlannedStatement statement,
             Arguments arguments,
             boolean timed,
@@ -250,6 +251,9 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                                         sources),
                                 sink);
         session.shared().observer.ran(profile);
+        cluster()
+                .usage()
+                .ran(session.database().oid(), statement.plan(), profile, session.statementTime());
         return profile;
     }
 
@@ -324,6 +328,11 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     }
 
     @Override
+    public Map<Long, Long> copyDatabase(long template, long database) {
+        return new BackupStatements(session).copyDatabase(this, template, database);
+    }
+
+    @Override
     public Passwords passwords() {
         return session.shared().passwords;
     }
@@ -349,8 +358,8 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     }
 
     @Override
-    public StatementStatistics statementStatistics() {
-        return session.shared().statistics;
+    public ClusterStatistics statistics() {
+        return session.shared().clusterStatistics;
     }
 
     @Override

@@ -136,7 +136,7 @@ public final class Settings {
     public static @Nullable String checked(String name, List<String> parts) {
         Setting setting = named(name);
         if (isMode(setting) || setting.key().equals(AUTHORIZATION)) {
-            throw SqlError.unsupported("keeping \"%s\" for a role", name);
+            throw SqlError.unsupported("keeping \"%s\" for a role or a database", name);
         }
         String value = joined(name, parts);
         return value == null ? null : setting.domain().normalize(setting.name(), value);

@@ -45,7 +45,7 @@ public interface SessionView extends NameScope {
 
     ClusterAdmin manager();
 
-    StatementStatistics statementStatistics();
+    ClusterStatistics statistics();
 
     int sessionId();
 

@@ -7,6 +7,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,11 @@ public final class StatementStatistics {
     private static final List<Counter> COUNTERS = List.of(Counter.values());
     private static final Pattern LITERAL =
             Pattern.compile("'[^']*+(?:''[^']*+)*+'|(?<![\\w$\"])\\d++(?:\\.\\d*+)?");
+
+    /// No statement can hold this character.
+    private static final String MASK = "\0";
+
+    private static final Pattern MASKS = Pattern.compile(MASK);
 
     /// A column of `coppice.stat_statements` that is summed over scans.
     public enum Counter {
@@ -58,32 +65,49 @@ public final class StatementStatistics {
         }
     }
 
+    /// @param query with [#MASK] for each literal
+    public record Key(long database, long role, String query) {
+        /// @param placeholder gives the text for each literal in turn
+        public String text(Supplier<String> placeholder) {
+            return MASKS.matcher(query)
+                    .replaceAll(_ -> Matcher.quoteReplacement(placeholder.get()));
+        }
+    }
+
+    /// How long some calls took, in milliseconds.
+    public record Timing(long calls, double total, double min, double max, double sumOfSquares) {
+        static Timing of(double millis) {
+            return new Timing(1, millis, millis, millis, millis * millis);
+        }
+
+        Timing plus(Timing other) {
+            return new Timing(
+                    calls + other.calls,
+                    total + other.total,
+                    Math.min(min, other.min),
+                    Math.max(max, other.max),
+                    sumOfSquares + other.sumOfSquares);
+        }
+
+        public double mean() {
+            return total / calls;
+        }
+
+        public double deviation() {
+            return Math.sqrt(Math.max(0, sumOfSquares / calls - mean() * mean()));
+        }
+    }
+
     /// @param counts by [Counter]
-    public record Totals(
-            String database,
-            long role,
-            String query,
-            long calls,
-            long nanos,
-            long rows,
-            long[] counts) {
+    public record Totals(Key key, Timing timing, long rows, long[] counts) {
         Totals plus(Totals other) {
             long[] sums = new long[counts.length];
             Arrays.setAll(sums, i -> counts[i] + other.counts[i]);
-            return new Totals(
-                    database,
-                    role,
-                    query,
-                    calls + other.calls,
-                    nanos + other.nanos,
-                    rows + other.rows,
-                    sums);
+            return new Totals(key, timing.plus(other.timing), rows + other.rows, sums);
         }
     }
 
     private record Masked(String text, String query) {}
-
-    private record Key(String database, long role, String query) {}
 
     private final Map<Key, Totals> byStatement =
             Caffeine.newBuilder()
@@ -97,18 +121,15 @@ public final class StatementStatistics {
             new AtomicReferenceArray<>(RECENT_TEXTS);
 
     public void record(
-            String database, long role, String text, long nanos, long rows, QueryProfile profile) {
+            long database, long role, String text, long nanos, long rows, QueryProfile profile) {
         long[] counts = new long[COUNTERS.size()];
         for (ScanProfile scan : profile.eachScan()) {
             for (int i = 0; i < counts.length; i++) {
                 counts[i] += COUNTERS.get(i).of(scan);
             }
         }
-        String query = withoutLiterals(text);
-        byStatement.merge(
-                new Key(database, role, query),
-                new Totals(database, role, query, 1, nanos, rows, counts),
-                Totals::plus);
+        Key key = new Key(database, role, withoutLiterals(text));
+        byStatement.merge(key, new Totals(key, Timing.of(nanos / 1e6), rows, counts), Totals::plus);
     }
 
     private String withoutLiterals(String text) {
@@ -117,7 +138,7 @@ public final class StatementStatistics {
         if (known != null && known.text().equals(text)) {
             return known.query();
         }
-        String query = LITERAL.matcher(text).replaceAll("?");
+        String query = LITERAL.matcher(text).replaceAll(MASK);
         query = query.substring(0, Math.min(query.length(), MAX_TEXT_LENGTH));
         if (text.length() <= MAX_TEXT_LENGTH) {
             recent.set(slot, new Masked(text, query));

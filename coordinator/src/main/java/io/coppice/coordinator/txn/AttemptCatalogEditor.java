@@ -8,10 +8,12 @@ import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.coordinator.cluster.Usage;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Hashes;
+import io.coppice.engine.types.Times;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -110,6 +112,8 @@ record AttemptCatalogEditor(
     @Override
     public void vacuum(Table table) {
         attempt.readLatest();
+        cluster.usage().add(table.oid(), Usage.Measure.VACUUMS, 1);
+        cluster.usage().add(table.oid(), Usage.Measure.LAST_VACUUM, Times.now());
         long horizon = cluster.beat();
         attempt.cancellation()
                 .await(
@@ -134,6 +138,8 @@ record AttemptCatalogEditor(
     @Override
     public void analyze(Table table) {
         cluster.statistics().forget(table.oid());
+        cluster.usage().add(table.oid(), Usage.Measure.ANALYSES, 1);
+        cluster.usage().add(table.oid(), Usage.Measure.LAST_ANALYSIS, Times.now());
     }
 
     @Override

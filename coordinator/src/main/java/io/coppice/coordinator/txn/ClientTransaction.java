@@ -8,6 +8,7 @@ import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.coordinator.cluster.Snapshot;
+import io.coppice.coordinator.cluster.Usage;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -360,6 +361,7 @@ final class ClientTransaction implements Transaction {
             throw e;
         }
         written.forEach(node.cluster().statistics()::noteWritten);
+        node.cluster().usage().add(session.database(), Usage.Measure.COMMITS, 1);
         end();
     }
 
@@ -391,6 +393,7 @@ final class ClientTransaction implements Transaction {
     public void rollback() {
         if (!ended) {
             participants.abandon();
+            node.cluster().usage().add(session.database(), Usage.Measure.ROLLBACKS, 1);
             end();
         }
     }

@@ -64,6 +64,9 @@ public final class StatisticsCollector {
                 shard.id(),
                 state.group(),
                 buffered + rows.runs().stream().mapToLong(Run::liveRows).sum(),
+                rows.runs().stream()
+                        .mapToLong(run -> run.segment().rowCount() - run.liveRows())
+                        .sum(),
                 buffered,
                 rows.runs().stream()
                         .filter(run -> isSorted(run, table))

@@ -59,7 +59,7 @@ public final class Task {
     ///
     /// @return false if the demand wanted no more
     public boolean produce(PlanNode node, RowConsumer consumer) {
-        if (!query.timed()) {
+        if (!query.timed() && !isAlwaysCounted(node)) {
             return dispatch(node, consumer);
         }
         NodeCounters counted = counters(node);
@@ -69,13 +69,23 @@ public final class Task {
                     consumer.through(
                             sink ->
                                     batch -> {
-                                        counted.addRows(batch.size(), elapsedNanos());
+                                        counted.addRows(batch.size(), timeIfWanted());
                                         return sink.accept(batch);
                                     },
                             consumer.hints()));
         } finally {
-            counted.endLoop(elapsedNanos());
+            counted.endLoop(timeIfWanted());
         }
+    }
+
+    /// The statistics of tables need these. A scan without an index keeps counts of its own.
+    private static boolean isAlwaysCounted(PlanNode node) {
+        return node instanceof PlanNode.Write
+                || (node instanceof PlanNode.Scan scan && scan.index() != null);
+    }
+
+    private long timeIfWanted() {
+        return query.timed() ? elapsedNanos() : 0;
     }
 
     /// Call between pieces of work: throws if the query is cancelled, and keeps short queries from

@@ -80,7 +80,8 @@ public abstract sealed class SqlType
                     new IntegerType(kind);
             case FLOAT4, FLOAT8 -> new FloatType(kind);
             case NUMERIC -> new NumericType(modifier);
-            case TEXT, VARCHAR, BPCHAR, NAME, CHAR, VOID, UNKNOWN -> new StringType(kind, modifier);
+            case TEXT, VARCHAR, BPCHAR, NAME, CHAR, VOID, CSTRING, UNKNOWN ->
+                    new StringType(kind, modifier);
             case BYTEA -> new ByteaType();
             case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> new DateTimeType(kind, modifier);
             case INTERVAL -> new IntervalType(modifier);

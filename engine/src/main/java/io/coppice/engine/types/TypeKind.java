@@ -69,6 +69,8 @@ public enum TypeKind {
     REGPROCEDURE(2202, 2207, "regprocedure", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGNAMESPACE(4089, 4090, "regnamespace", 4, Representation.INTEGER, TypeCategory.NUMBER),
     VOID(2278, 0, "void", 4, Representation.BYTES, TypeCategory.PSEUDO),
+    /// What the input function of a type takes.
+    CSTRING(2275, 1263, "cstring", -2, Representation.BYTES, TypeCategory.PSEUDO),
     /// In a signature: any type, whatever the other arguments are.
     ANY(2276, 0, "\"any\"", 4, Representation.OBJECT, TypeCategory.PSEUDO),
     /// In a signature: any type, the same wherever it appears. `anyarray` is an array of it.

@@ -321,7 +321,7 @@ class JdbcTest {
         assertThat(rows(meta.getBestRowIdentifier(null, "public", "shop", 0, false), "COLUMN_NAME"))
                 .isEqualTo("id");
         assertThat(rows(meta.getSchemas(), "TABLE_SCHEM"))
-                .isEqualTo("information_schema / pg_catalog / public");
+                .isEqualTo("coppice / information_schema / pg_catalog / public");
         assertThat(rows(meta.getCatalogs())).contains(database.name());
         assertThat(rows(meta.getTypeInfo(), "TYPE_NAME")).contains("jsonb", "_int4");
         assertThat(rows(meta.getFunctions(null, null, "md5"), "FUNCTION_NAME"))

@@ -2,6 +2,7 @@ package io.coppice.regress.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coppice.engine.collect.Lists;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -63,7 +64,12 @@ class PostgresToolsTest {
         String describe =
                 Files.writeString(
                                 folder.resolve("describe.sql"),
-                                descriptions() + "\\dn+\n\\du " + name + "\n\\l " + name + "\n")
+                                descriptions()
+                                        + "\\dn+ (app|public)\n\\du "
+                                        + name
+                                        + "\n\\l "
+                                        + name
+                                        + "\n")
                         .toString();
         assertThat(run(coppice, "-f", describe))
                 .contains("Partition key: RANGE (day)")
@@ -96,6 +102,45 @@ class PostgresToolsTest {
         assertTwinsAgree();
     }
 
+    @Test
+    void theToolsOfAnAdministratorCopyADatabase() throws IOException {
+        fill(coppice);
+        run(
+                coppice,
+                "-f",
+                resource("distribute.sql"),
+                "-c",
+                "ALTER DATABASE " + name + " SET lock_timeout = '7s'");
+        String copy = name + "_copy";
+        String dump = folder.resolve("dump").toString();
+
+        tool("createuser", "--createdb", copy);
+        tool("createdb", "--owner", copy, copy);
+        tool("pg_dump", "--format=custom", "--file", dump, name);
+        tool("pg_restore", "--jobs=2", "--dbname", copy, dump);
+        tool("vacuumdb", "--analyze", copy);
+        assertThat(run(coppice + "_copy", "-c", ROWS)).isEqualTo(run(coppice, "-c", ROWS));
+        assertThat(tool("psql", "--list")).contains(copy, "postgres", "template1");
+        assertThat(tool("pg_dumpall", "--exclude-database=test_*"))
+                .contains(
+                        "CREATE ROLE " + copy,
+                        "CREATE DATABASE " + copy,
+                        "SET lock_timeout TO '7s'")
+                .doesNotContain("SCHEMA coppice");
+        tool("dropdb", copy);
+        tool("dropuser", copy);
+    }
+
+    private String tool(String program, String... arguments) throws IOException {
+        List<String> connection =
+                List.of(
+                        program,
+                        "--host=127.0.0.1",
+                        "--port=" + database.port(),
+                        "--username=coppice");
+        return Programs.run(Lists.concat(connection, List.of(arguments)));
+    }
+
     private void restore(String from, String to) throws IOException {
         String dump = folder.resolve("dump.sql").toString();
         assertThat(Programs.run(List.of("pg_dump", "-f", dump, from))).isEmpty();
@@ -118,7 +163,7 @@ class PostgresToolsTest {
     }
 
     private static String descriptions() {
-        return "\\dt\n\\di\n\\dn\n\\dv\n\\ds\n\\d\n\\dT+ app.*\n\\dp\n\\dd\n\\d app.*\n\\d spending\n"
+        return "\\dt\n\\di\n\\dn (app|public)\n\\dv\n\\ds\n\\d\n\\dT+ app.*\n\\dp\n\\dd\n\\d app.*\n\\d spending\n"
                 + Stream.of(
                                 "tenant",
                                 "orders",

@@ -28,12 +28,16 @@ final class Programs {
 
     /// What it printed on both streams. It must succeed, and end by itself.
     static String run(List<String> command) throws IOException {
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        return run(new ProcessBuilder(command));
+    }
+
+    static String run(ProcessBuilder program) throws IOException {
+        Process process = program.redirectErrorStream(true).start();
         CompletableFuture.delayedExecutor(3, TimeUnit.MINUTES).execute(process::destroyForcibly);
         process.getOutputStream().close();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         assertThat(process.onExit().join().exitValue())
-                .as("%s printed %s", command.getFirst(), output)
+                .as("%s printed %s", program.command().getFirst(), output)
                 .isZero();
         return output;
     }

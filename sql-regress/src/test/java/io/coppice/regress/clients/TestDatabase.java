@@ -72,6 +72,13 @@ final class TestDatabase implements BeforeEachCallback, AfterEachCallback {
         return opened.getLast();
     }
 
+    Connection connectTo(String database, String user) throws SQLException {
+        opened.add(
+                DriverManager.getConnection(
+                        ConnectionTarget.withDatabase(CLUSTER.url(), database), user, ""));
+        return opened.getLast();
+    }
+
     /// Makes a table that is distributed by its first column.
     void createDistributed(String table, String columns) throws SQLException {
         run("CREATE TABLE " + table + " (" + columns + ")");

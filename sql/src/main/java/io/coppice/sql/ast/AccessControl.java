@@ -20,8 +20,13 @@ public sealed interface AccessControl extends Statement {
 
     record RenameRole(RoleName role, String newName) implements AccessControl {}
 
-    /// A null name is ALL, and no values reset the setting.
-    record SetRoleSetting(RoleName role, @Nullable String name, List<String> values)
+    /// What the sessions of a role, of a database, or of the one in the other start with. A null name is
+    /// ALL, and no values reset the setting.
+    record SetSessionDefault(
+            @Nullable RoleName role,
+            @Nullable String database,
+            @Nullable String name,
+            List<String> values)
             implements AccessControl {}
 
     record DropRoles(List<RoleName> roles, boolean ifExists) implements AccessControl {}

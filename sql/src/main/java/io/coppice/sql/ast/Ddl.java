@@ -8,6 +8,10 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Ddl extends Statement {
     record CreateDatabase(String name, List<Option> options) implements Ddl {}
 
+    record AlterDatabase(String name, List<Option> options) implements Ddl {}
+
+    record CreateExtension(String name, boolean ifNotExists) implements Ddl {}
+
     /// Without a name it takes that of its owner.
     record CreateSchema(@Nullable String name, boolean ifNotExists, @Nullable RoleName owner)
             implements Ddl {}

@@ -101,9 +101,11 @@ record AccessParser(Tokens in) {
     }
 
     private AccessControl alter() {
+        if (in.accept("all", "in", "database")) {
+            return sessionDefault(null, in.identifier());
+        }
         in.refuse("all");
         RoleName role = role();
-        in.refuse("in", "database");
         if (in.accept("rename", "to")) {
             return new RenameRole(role, in.identifier());
         }
@@ -113,13 +115,11 @@ record AccessParser(Tokens in) {
         if (in.accept("drop", "user")) {
             return new RevokeRoles(List.of(role), roles(), null);
         }
+        if (in.accept("in", "database")) {
+            return sessionDefault(role, in.identifier());
+        }
         if (in.at("set") || in.at("reset")) {
-            return switch (new StatementParser(in).statement()) {
-                case Utility.SetSetting(var name, var values, boolean local) when !local ->
-                        new SetRoleSetting(role, name, values);
-                case Utility.Reset(var name) -> new SetRoleSetting(role, name, List.of());
-                default -> throw in.syntaxError();
-            };
+            return sessionDefault(role, null);
         }
         in.accept("with");
         List<Option> options = new ArrayList<>();
@@ -127,6 +127,18 @@ record AccessParser(Tokens in) {
             options.add(option());
         }
         return new AlterRole(role, options);
+    }
+
+    AccessControl sessionDefault(@Nullable RoleName role, @Nullable String database) {
+        if (!in.at("set") && !in.at("reset")) {
+            throw in.syntaxError();
+        }
+        return switch (new StatementParser(in).statement()) {
+            case Utility.SetSetting(var name, var values, boolean local) when !local ->
+                    new SetSessionDefault(role, database, name, values);
+            case Utility.Reset(var name) -> new SetSessionDefault(role, database, name, List.of());
+            default -> throw in.syntaxError();
+        };
     }
 
     private Option option() {

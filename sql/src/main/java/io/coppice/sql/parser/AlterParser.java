@@ -55,6 +55,9 @@ record AlterParser(Tokens in) {
         if (in.accept("owner", "to")) {
             return new AccessControl.SetOwner(kind, name, ifExists, new AccessParser(in).role());
         }
+        if (kind == ObjectKind.DATABASE) {
+            return new DatabaseParser(in).alter(name.name());
+        }
         if (kind == ObjectKind.INDEX && in.accept("attach", "partition")) {
             return new Ddl.AttachIndex(name, in.qualifiedName());
         }

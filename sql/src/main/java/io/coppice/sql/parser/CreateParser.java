@@ -39,11 +39,14 @@ record CreateParser(Tokens in) {
         if (orReplace || temporary) {
             throw new DropParser(in).unknownObject("CREATE");
         }
+        if (in.accept("extension")) {
+            return new DatabaseParser(in).createExtension();
+        }
         boolean unique = in.at("unique", "index") && in.accept("unique");
         return switch (new DropParser(in).objectKind("CREATE")) {
             case INDEX -> index(unique);
             case PROJECTION -> projection();
-            case DATABASE -> database();
+            case DATABASE -> new DatabaseParser(in).create();
             case SCHEMA -> schema();
             case TYPE -> type();
             case DOMAIN -> new UserTypeParser(in).createDomain(in.qualifiedName());
@@ -117,17 +120,6 @@ record CreateParser(Tokens in) {
                 ifNotExists,
                 columns,
                 in.at("(") ? in.optionalNames() : in.list(in::name));
-    }
-
-    private Ddl database() {
-        String name = in.identifier();
-        in.accept("with");
-        List<Option> options = new ArrayList<>();
-        while (!in.atStatementEnd()) {
-            in.refuse("connection", "limit");
-            options.add(in.option());
-        }
-        return new CreateDatabase(name, options);
     }
 
     private Ddl schema() {

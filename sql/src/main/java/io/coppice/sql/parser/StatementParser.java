@@ -276,7 +276,19 @@ record StatementParser(Tokens in) {
                                 option.value() == null
                                         || !Set.of("false", "off", "no", "0")
                                                 .contains(option.value());
-                case "full", "freeze", "verbose" -> {}
+                case "full",
+                        "freeze",
+                        "verbose",
+                        "skip_database_stats",
+                        "disable_page_skipping",
+                        "index_cleanup",
+                        "process_toast",
+                        "truncate",
+                        "parallel",
+                        "buffer_usage_limit" -> {}
+                case "only_database_stats" -> {
+                    return new Utility.NoOp("VACUUM");
+                }
                 default ->
                         throw SqlError.unsupported("VACUUM option \"%s\"", option.name())
                                 .at(option.position());

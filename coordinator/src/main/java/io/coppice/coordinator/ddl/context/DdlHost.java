@@ -8,6 +8,7 @@ import io.coppice.engine.vector.BatchSink;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.access.Identity;
 import io.coppice.planner.bind.PlanningContext;
+import java.util.Map;
 
 /// What DDL needs of the session that runs it.
 public interface DdlHost {
@@ -19,6 +20,9 @@ public interface DdlHost {
     /// Runs a plan in the scope of the DDL, and returns the number of its rows. The DDL has been
     /// allowed as a whole, so only what the functions that it calls need is checked.
     long run(PlannedStatement statement, BatchSink rows);
+
+    /// Fills a new database with all that another has. Returns the oid of each copy, by its original's.
+    Map<Long, Long> copyDatabase(long template, long database);
 
     Identity identity();
 

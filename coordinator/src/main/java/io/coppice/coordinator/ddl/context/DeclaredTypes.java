@@ -32,7 +32,11 @@ public record DeclaredTypes(DdlContext context) {
     public static boolean isPseudo(SqlType type) {
         return type.userType() == null
                 && (type.polymorphic()
-                        || EnumSet.of(TypeKind.RECORD, TypeKind.VOID, TypeKind.UNKNOWN)
+                        || EnumSet.of(
+                                        TypeKind.RECORD,
+                                        TypeKind.VOID,
+                                        TypeKind.CSTRING,
+                                        TypeKind.UNKNOWN)
                                 .contains(type.scalar().kind()));
     }
 

@@ -19,6 +19,7 @@ import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.TypeName;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -80,7 +81,7 @@ record RoutineHeader(DdlContext context) {
     }
 
     private static boolean isPseudo(SqlType type) {
-        return type.kind() == TypeKind.ANY || type.kind() == TypeKind.UNKNOWN;
+        return EnumSet.of(TypeKind.ANY, TypeKind.CSTRING, TypeKind.UNKNOWN).contains(type.kind());
     }
 
     private static void requireMayFollow(Routine.Parameter earlier, Routine.Parameter next) {

@@ -28,7 +28,10 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
     public void check(Ddl ddl) {
         switch (ddl) {
             case Ddl.CreateDatabase _ -> requireCreateDatabase(rights, "create");
-            case Ddl.CreateSchema _ -> rights.require(rights.database(), Privilege.CREATE);
+            case Ddl.AlterDatabase alter ->
+                    own(Ddl.ObjectKind.DATABASE, QualifiedName.of(alter.name(), 0));
+            case Ddl.CreateSchema _, Ddl.CreateExtension _ ->
+                    rights.require(rights.database(), Privilege.CREATE);
             case Ddl.CreateTable create -> {
                 replaced(create.head());
                 create.likes().forEach(like -> require(like.table(), Privilege.SELECT));

@@ -1,11 +1,15 @@
 package io.coppice.coordinator.ddl.role;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Role.Attribute;
 import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.login.ScramVerifier;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.engine.error.SqlError;
@@ -16,6 +20,7 @@ import io.coppice.planner.access.RolePrivileges;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.RoleName;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -83,18 +88,55 @@ public record RoleCommands(DdlContext context) {
         roles().put(role.withName(statement.newName()));
     }
 
-    public void set(AccessControl.SetRoleSetting statement) {
-        Role role = roles().find(statement.role());
-        if (!isSelf(role)) {
+    public void set(AccessControl.SetSessionDefault statement) {
+        Role role = statement.role() == null ? null : roles().find(statement.role());
+        if (role != null && !isSelf(role)) {
             requireManager(role, "alter");
         }
-        Map<String, String> settings =
-                new HashMap<>(statement.name() == null ? Map.of() : role.settings());
-        if (statement.name() != null) {
-            String value = Settings.checked(statement.name(), statement.values());
-            settings.compute(Settings.named(statement.name()).key(), (_, _) -> value);
+        if (statement.database() == null) {
+            roles().put(requireNonNull(role).withSettings(changed(role.settings(), statement)));
+            return;
         }
-        roles().put(role.withSettings(settings));
+        Database database = new ObjectLookup(context).database(statement.database());
+        if (role == null) {
+            context.rights().requireOwner(database.oid());
+        } else {
+            context.editor().lockName(Roles.NO_CONTAINER, "");
+        }
+        long whose = role == null ? Role.PUBLIC : role.oid();
+        setIn(database, whose, changed(database.settingsOf(whose), statement));
+    }
+
+    private void setIn(Database database, long role, Map<String, String> settings) {
+        context.editor().lockName(0, database.name());
+        context.editor().put(database.withSettings(role, settings));
+    }
+
+    private static Map<String, String> changed(
+            Map<String, String> old, AccessControl.SetSessionDefault statement) {
+        if (statement.name() == null) {
+            return Map.of();
+        }
+        Map<String, String> settings = new HashMap<>(old);
+        String value = Settings.checked(statement.name(), statement.values());
+        settings.compute(Settings.named(statement.name()).key(), (_, _) -> value);
+        return settings;
+    }
+
+    /// Gives the copies of a database and its schemas the default privileges of the originals.
+    public void copyDefaultGrants(Map<Long, Long> copies) {
+        for (Role role : context.catalog().all(Role.class)) {
+            List<Role.DefaultGrant> grants = new ArrayList<>(role.defaultGrants());
+            for (Role.DefaultGrant each : role.defaultGrants()) {
+                Long copy = copies.get(each.container());
+                if (copy != null) {
+                    grants.add(new Role.DefaultGrant(copy, each.kind(), each.grant()));
+                }
+            }
+            if (grants.size() > role.defaultGrants().size()) {
+                roles().put(role.withDefaultGrants(grants));
+            }
+        }
     }
 
     public void drop(AccessControl.DropRoles statement) {
@@ -134,6 +176,11 @@ public record RoleCommands(DdlContext context) {
         context.catalog()
                 .all(Role.class)
                 .forEach(member -> new MembershipCommands(context).remove(member, role.oid()));
+        for (Database database : context.catalog().all(Database.class)) {
+            if (!database.settingsOf(role.oid()).isEmpty()) {
+                setIn(database, role.oid(), Map.of());
+            }
+        }
         context.editor().drop(role.oid());
     }
 

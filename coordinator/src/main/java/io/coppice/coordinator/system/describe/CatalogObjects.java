@@ -31,11 +31,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The objects of the session's database, in the shapes that PostgreSQL's catalogs give them.
-///
-/// @param ownViews whether schema `coppice` is listed. It is only while it is on the search path, so that
-///     tools find no more than the user has made
-public record CatalogObjects(
-        Catalog catalog, long database, SystemRelations system, boolean ownViews) {
+public record CatalogObjects(Catalog catalog, long database, SystemRelations system) {
     /// NOT NULL is stored with its column, so its rows take oids from a range that nothing else reaches.
     private static final long FIRST_NOT_NULL_OID = 4_000_000_000L;
 
@@ -128,29 +124,17 @@ public record CatalogObjects(
     }
 
     public static CatalogObjects of(PlanningContext context) {
-        return new CatalogObjects(
-                context.catalog(),
-                context.database(),
-                context.systemRelations(),
-                context.searchPath().contains(SystemSchema.COPPICE.sqlName()));
+        return new CatalogObjects(context.catalog(), context.database(), context.systemRelations());
     }
 
     public Stream<Namespace> namespaces() {
         return Stream.concat(
-                Stream.of(SystemSchema.values()).filter(this::lists).map(CatalogObjects::namespace),
+                Stream.of(SystemSchema.values()).map(CatalogObjects::namespace),
                 catalog.schemas(database).stream().map(CatalogObjects::namespace));
     }
 
     public Stream<Listed> relations() {
-        return Stream.concat(
-                system.all()
-                        .filter(relation -> lists(SystemSchema.named(relation.schema())))
-                        .map(CatalogObjects::listed),
-                userRelations());
-    }
-
-    private boolean lists(SystemSchema schema) {
-        return ownViews || schema != SystemSchema.COPPICE;
+        return Stream.concat(system.all().map(CatalogObjects::listed), userRelations());
     }
 
     public Stream<Listed> userRelations() {

@@ -137,7 +137,7 @@ public final class Routines {
                 rows,
                 "array_in",
                 'f',
-                List.of(SqlType.TEXT),
+                List.of(SqlType.of(TypeKind.CSTRING), SqlType.OID, SqlType.INT4),
                 anyArray,
                 false,
                 traits(Volatility.STABLE, true, false));

@@ -16,6 +16,7 @@ import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
 import io.coppice.cluster.shard.ShardMessages;
+import io.coppice.coordinator.ddl.object.Extensions;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
@@ -31,7 +32,6 @@ import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.bind.SystemRelations;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -146,7 +146,9 @@ public final class CatalogFunctions {
 
     @SqlFunction("pg_available_extensions() setof (name name, default_version text, comment text)")
     public static Iterator<Object[]> extensions() {
-        return Collections.emptyIterator();
+        return Extensions.BUILT_IN.stream()
+                .map(name -> new Object[] {Bytes.of(name), Bytes.of(Extensions.VERSION), null})
+                .iterator();
     }
 
     /// No oid names a trigger, a rule or extended statistics.
@@ -301,7 +303,7 @@ public final class CatalogFunctions {
             view.rights().require(database, Privilege.CONNECT);
         }
         Set<Long> tables =
-                new CatalogObjects(view.catalog(), database, SystemRelations.NONE, false)
+                new CatalogObjects(view.catalog(), database, SystemRelations.NONE)
                         .tables()
                         .map(Table::oid)
                         .collect(Collectors.toSet());

@@ -111,6 +111,20 @@ public final class SequenceFunctions {
         return List.<Object[]>of(new Object[] {position.value(), position.called()}).iterator();
     }
 
+    /// Null before the first value, and for a role that may not know.
+    @SqlFunction(
+            value = "pg_sequence_last_value(regclass) int8",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static @Nullable Long lastGiven(CallSite site, long oid) {
+        SessionView view = SessionView.of(site);
+        SequencePosition position = view.positionOf(sequence(site, oid, (_, _) -> {}));
+        boolean allowed =
+                view.rights().holds(oid, Privilege.SELECT)
+                        || view.rights().holds(oid, Privilege.USAGE);
+        return allowed && position.called() ? position.value() : null;
+    }
+
     private static Sequence sequence(CallSite site, long oid, Privilege... anyOf) {
         return sequence(site, oid, (rights, _) -> rights.require(oid, anyOf));
     }

@@ -8,6 +8,7 @@ import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
@@ -16,6 +17,7 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.Times;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.transport.Release;
 import java.util.ArrayList;
@@ -145,7 +147,35 @@ public final class SessionFunctions {
     public static Bytes resetStatistics(CallSite site) {
         SessionView view = SessionView.of(site);
         view.rights().requireSuperuser("reset statistics");
-        view.statementStatistics().reset();
+        view.statistics().ownStatements().reset();
+        return Bytes.EMPTY;
+    }
+
+    @SqlFunction(
+            value = "pg_stat_statements_reset() timestamptz",
+            volatility = VOLATILE,
+            coordinatorOnly = true)
+    public static long resetAllStatements(CallSite site) {
+        SessionView view = SessionView.of(site);
+        view.rights().requireSuperuser("reset statistics");
+        view.statistics().resetStatements();
+        return Times.now();
+    }
+
+    @SqlFunction(value = "pg_stat_reset() void", volatility = VOLATILE, coordinatorOnly = true)
+    public static Bytes resetUsage(CallSite site) {
+        SessionView view = SessionView.of(site);
+        view.rights().requireSuperuser("reset statistics");
+        CatalogObjects objects = CatalogObjects.of(view);
+        List<Long> relations = objects.userRelations().map(CatalogObjects.Listed::oid).toList();
+        view.statistics().resetUsage(Lists.append(relations, objects.database()));
+        return Bytes.EMPTY;
+    }
+
+    /// Counts show at once, and are read afresh by each statement.
+    @SqlFunction(value = "pg_stat_force_next_flush() void", volatility = VOLATILE)
+    @SqlFunction(value = "pg_stat_clear_snapshot() void", volatility = VOLATILE)
+    public static Bytes refreshStatistics() {
         return Bytes.EMPTY;
     }
 

@@ -6,13 +6,10 @@ import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.system.SessionView;
-import io.coppice.coordinator.system.StatementStatistics;
-import io.coppice.coordinator.system.describe.AccessText;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
 import io.coppice.coordinator.system.describe.SystemSchema;
 import io.coppice.engine.types.TypeKind;
-import io.coppice.planner.access.RolePrivileges;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -37,8 +34,7 @@ public final class CoppiceViews {
                 tables(),
                 shards(),
                 partitions(),
-                sortProgress(),
-                statements());
+                sortProgress());
     }
 
     public static Stream<Shard> shardsOf(SessionView view) {
@@ -143,30 +139,6 @@ public final class CoppiceViews {
                 .column(
                         "unsorted_rows int8",
                         shard -> shard.report().rows() - shard.report().sortedRows());
-    }
-
-    private static SystemRelation<?> statements() {
-        SystemRelation<StatementStatistics.Totals> relation =
-                view("stat_statements", 6, view -> view.statementStatistics().totals().stream())
-                        .column("database_name text", StatementStatistics.Totals::database)
-                        .lookup(
-                                "role_name text",
-                                (view, totals) -> AccessText.of(view).roleName(totals.role()))
-                        .lookup("query text", CoppiceViews::visibleQuery)
-                        .column("calls int8", StatementStatistics.Totals::calls)
-                        .column("total_time_ms float8", totals -> totals.nanos() / 1e6)
-                        .column(
-                                "mean_time_ms float8",
-                                totals -> totals.nanos() / 1e6 / totals.calls())
-                        .column("rows int8", StatementStatistics.Totals::rows);
-        for (StatementStatistics.Counter counter : StatementStatistics.Counter.values()) {
-            relation.column(lower(counter) + " int8", totals -> totals.counts()[counter.ordinal()]);
-        }
-        return relation;
-    }
-
-    private static String visibleQuery(SessionView view, StatementStatistics.Totals totals) {
-        return view.rights().watches(totals.role()) ? totals.query() : RolePrivileges.HIDDEN;
     }
 
     private static Optional<Distribution.Hashed> hashed(Table table) {

@@ -14,7 +14,9 @@ import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.UserType;
 import io.coppice.catalog.model.View;
+import io.coppice.coordinator.ddl.object.Extensions;
 import io.coppice.coordinator.system.describe.CatalogObjects;
+import io.coppice.coordinator.system.describe.SystemSchema;
 import io.coppice.engine.types.CompositeType;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +74,24 @@ final class Dependencies {
             }
         }
         objects.rules().filter(rule -> rule.kind() != 'c').forEach(this::addRule);
+        addOwnExtension();
         return rows.stream();
+    }
+
+    private void addOwnExtension() {
+        Address extension =
+                new Address(
+                        ExtensionCatalogs.PG_EXTENSION, ExtensionCatalogs.oidOf(Extensions.OWN), 0);
+        SystemSchema schema = SystemSchema.COPPICE;
+        rows.add(
+                new Row(
+                        new Address(RelationCatalogs.PG_NAMESPACE, schema.oid(), 0),
+                        extension,
+                        'e'));
+        objects.system()
+                .all()
+                .filter(view -> view.schema().equals(schema.sqlName()))
+                .forEach(view -> rows.add(new Row(relation(view.oid()), extension, 'e')));
     }
 
     private void add(Entry entry, Dependency edge) {

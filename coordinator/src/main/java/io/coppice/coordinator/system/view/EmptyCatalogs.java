@@ -11,9 +11,15 @@ final class EmptyCatalogs {
     static List<SystemRelation<?>> all() {
         return List.of(
                 empty(
-                        "pg_extension",
-                        3079,
-                        "oid oid, extname name, extowner oid, extnamespace oid, extrelocatable bool, extversion text, extconfig oid[], extcondition text[]"),
+                        "pg_policies",
+                        12_101,
+                        """
+                        schemaname name, tablename name, policyname name, permissive text,
+                        roles name[], cmd text, qual text, with_check text"""),
+                empty(
+                        "pg_rules",
+                        12_102,
+                        "schemaname name, tablename name, rulename name, definition text"),
                 empty(
                         "pg_prepared_xacts",
                         12_036,

@@ -5,7 +5,6 @@ import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Role.Attribute;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Securable;
-import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
 import io.coppice.planner.access.RolePrivileges;
@@ -17,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// The relations of `pg_catalog` that describe roles and their grants.
 final class RoleCatalogs {
@@ -38,7 +36,6 @@ final class RoleCatalogs {
                 identities(),
                 users(),
                 members(),
-                settings(),
                 defaults(),
                 StandardGrants.onTables("table_privileges", 50),
                 StandardGrants.onTables("role_table_grants", 51),
@@ -66,7 +63,7 @@ final class RoleCatalogs {
                 .constant("rolpassword text", MASK)
                 .column("rolvaliduntil timestamptz", Role::validUntil)
                 .column("rolbypassrls bool", role -> role.has(Attribute.BYPASSRLS))
-                .column("rolconfig text[]", RoleCatalogs::configuration)
+                .column("rolconfig text[]", SessionDefaults::of)
                 .column("oid oid", Role::oid);
     }
 
@@ -100,16 +97,7 @@ final class RoleCatalogs {
                 .column("usebypassrls bool", role -> role.has(Attribute.BYPASSRLS))
                 .constant("passwd text", MASK)
                 .column("valuntil timestamptz", Role::validUntil)
-                .column("useconfig text[]", RoleCatalogs::configuration);
-    }
-
-    private static @Nullable List<String> configuration(Role role) {
-        return role.settings().isEmpty()
-                ? null
-                : role.settings().entrySet().stream()
-                        .map(each -> Settings.named(each.getKey()).name() + "=" + each.getValue())
-                        .sorted()
-                        .toList();
+                .column("useconfig text[]", SessionDefaults::of);
     }
 
     private static SystemRelation<?> members() {
@@ -131,16 +119,6 @@ final class RoleCatalogs {
             }
         }
         return rows.stream();
-    }
-
-    private static SystemRelation<?> settings() {
-        return SystemRelation.of(
-                        "pg_db_role_setting",
-                        2964,
-                        view -> stored(view).filter(role -> !role.settings().isEmpty()))
-                .constant("setdatabase oid", 0)
-                .column("setrole oid", Role::oid)
-                .column("setconfig text[]", RoleCatalogs::configuration);
     }
 
     private static SystemRelation<?> defaults() {

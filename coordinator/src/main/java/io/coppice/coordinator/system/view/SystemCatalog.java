@@ -27,12 +27,15 @@ public final class SystemCatalog {
                             RoutineCatalogs.all(),
                             ServerCatalogs.all(),
                             RoleCatalogs.all(),
+                            List.of(SessionDefaults.relation()),
+                            ExtensionCatalogs.all(),
                             ActivityViews.all(),
                             EmptyCatalogs.all(),
                             InformationSchema.all(),
                             StandardColumns.all(),
                             StatisticsViews.all(),
-                            CoppiceViews.all())
+                            CoppiceViews.all(),
+                            StatementViews.all())
                     .flatMap(List::stream)
                     .collect(
                             Collectors.toMap(

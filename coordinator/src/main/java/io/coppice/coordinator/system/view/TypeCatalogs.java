@@ -94,7 +94,14 @@ public final class TypeCatalogs {
             case CHAR -> 'Z';
             case UNKNOWN -> 'X';
             case RECORD -> type.isUserDefined() ? 'C' : 'P';
-            case VOID, ANY, ANYELEMENT, ANYNONARRAY, ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY -> 'P';
+            case VOID,
+                    CSTRING,
+                    ANY,
+                    ANYELEMENT,
+                    ANYNONARRAY,
+                    ANYCOMPATIBLE,
+                    ANYCOMPATIBLENONARRAY ->
+                    'P';
         };
     }
 
