@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -251,10 +252,37 @@ public final class Catalog {
         Table parent =
                 reference.child().parent() == null ? null : table(reference.child().parent());
         return parent != null
-                        && parent.findConstraint(reference.key().name()).orElse(null)
+                        && parent.originalOf(reference.child(), reference.key()).orElse(null)
                                 instanceof Constraint.ForeignKey key
                 ? declared(new Reference(parent, key))
                 : reference;
+    }
+
+    /// The constraint of a partition's parent that one of its own stands for.
+    public Optional<Constraint> originalOf(Table table, Constraint constraint) {
+        return Optional.ofNullable(table.parent())
+                .flatMap(parent -> table(parent).originalOf(table, constraint));
+    }
+
+    /// A constraint and those that stand for it in partitions, by the oids of their tables, parents first.
+    public Map<Long, Constraint> withCopies(Table table, Constraint constraint) {
+        Map<Long, Constraint> all = new LinkedHashMap<>(Map.of(table.oid(), constraint));
+        for (Table partition : Lists.map(table.partitionIds(), this::table)) {
+            partition.copyOf(constraint).ifPresent(copy -> all.putAll(withCopies(partition, copy)));
+        }
+        return all;
+    }
+
+    /// The name under which a column's NOT NULL is listed. A partition's is that of its parent.
+    public String notNullName(Table table, Column column) {
+        if (column.notNullName() != null) {
+            return column.notNullName();
+        }
+        Table parent = table.parent() == null ? null : table(table.parent());
+        Column above = parent == null ? null : parent.findColumn(column.name()).orElseThrow();
+        return parent != null && above != null && above.notNull()
+                ? notNullName(parent, above)
+                : table.name() + "_" + column.name() + "_not_null";
     }
 
     /// An error with the name of its table's schema, in place of the oid that [Table#blame] gave it.

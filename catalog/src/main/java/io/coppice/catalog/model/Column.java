@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
 /// @param id permanent, counted from one; it is PostgreSQL's `attnum`
 /// @param defaultValue of the column's type; for a serial or identity column, a call of `nextval`
 /// @param absent what rows stored before the column was added read; null if they read null
-@Stored(fields = "id name type notNull defaultValue identity absent generation")
+/// @param notNullName the name that its NOT NULL was given, if any
+/// @param collation null for the default one
+@Stored(
+        fields =
+                "id name type notNull defaultValue identity absent generation notNullName collation")
 public record Column(
         int id,
         String name,
@@ -22,7 +26,9 @@ public record Column(
         @Nullable StoredExpression defaultValue,
         Identity identity,
         Expr.@Nullable Constant absent,
-        @Nullable Generation generation) {
+        @Nullable Generation generation,
+        @Nullable String notNullName,
+        @Nullable String collation) {
     public enum Identity {
         NONE,
         BY_DEFAULT,
@@ -40,7 +46,7 @@ public record Column(
     }
 
     public static Column of(int id, String name, SqlType type) {
-        return new Column(id, name, type, false, null, Identity.NONE, null, null);
+        return new Column(id, name, type, false, null, Identity.NONE, null, null, null, null);
     }
 
     public StoredColumn stored() {
@@ -53,24 +59,64 @@ public record Column(
     }
 
     public Column withId(int other) {
-        return new Column(other, name, type, notNull, defaultValue, identity, absent, generation);
+        return new Column(
+                other,
+                name,
+                type,
+                notNull,
+                defaultValue,
+                identity,
+                absent,
+                generation,
+                notNullName,
+                collation);
     }
 
     public Column withName(String other) {
-        return new Column(id, other, type, notNull, defaultValue, identity, absent, generation);
+        return new Column(
+                id,
+                other,
+                type,
+                notNull,
+                defaultValue,
+                identity,
+                absent,
+                generation,
+                notNullName,
+                collation);
     }
 
     public Column withNotNull(boolean required) {
-        return new Column(id, name, type, required, defaultValue, identity, absent, generation);
+        return new Column(
+                id,
+                name,
+                type,
+                required,
+                defaultValue,
+                identity,
+                absent,
+                generation,
+                required ? notNullName : null,
+                collation);
     }
 
     public Column withDefault(@Nullable StoredExpression value, Identity kind) {
-        return new Column(id, name, type, notNull, value, kind, absent, generation);
+        return new Column(
+                id, name, type, notNull, value, kind, absent, generation, notNullName, collation);
     }
 
     public Column withType(SqlType other, Expr.@Nullable Constant otherAbsent) {
         return new Column(
-                id, name, other, notNull, defaultValue, identity, otherAbsent, generation);
+                id,
+                name,
+                other,
+                notNull,
+                defaultValue,
+                identity,
+                otherAbsent,
+                generation,
+                notNullName,
+                collation);
     }
 
     /// Changes its default, or the expression that generates it.
@@ -80,6 +126,44 @@ public record Column(
     }
 
     public Column withGeneration(@Nullable Generation other) {
-        return new Column(id, name, type, notNull, defaultValue, identity, absent, other);
+        return new Column(
+                id,
+                name,
+                type,
+                notNull,
+                defaultValue,
+                identity,
+                absent,
+                other,
+                notNullName,
+                collation);
+    }
+
+    public Column withNotNullName(@Nullable String other) {
+        return new Column(
+                id,
+                name,
+                type,
+                notNull,
+                defaultValue,
+                identity,
+                absent,
+                generation,
+                other,
+                collation);
+    }
+
+    public Column withCollation(@Nullable String other) {
+        return new Column(
+                id,
+                name,
+                type,
+                notNull,
+                defaultValue,
+                identity,
+                absent,
+                generation,
+                notNullName,
+                "default".equals(other) ? null : other);
     }
 }

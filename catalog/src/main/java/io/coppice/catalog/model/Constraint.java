@@ -28,11 +28,12 @@ public sealed interface Constraint {
     /// `columns` and `parentColumns` are ids, pair by pair. `parentIndex` is unique on the latter.
     ///
     /// @param resetOnDelete the ids of the columns that ON DELETE SET NULL or SET DEFAULT names; none for all
+    /// @param inheritedName in a partition, the name of the parent's key that it stands for, if that is not its own
     @Stored(
             tag = "ForeignKey",
             fields =
                     "oid name columns parent parentColumns parentIndex matchFull onDelete"
-                            + " onUpdate validated deferral resetOnDelete")
+                            + " onUpdate validated deferral resetOnDelete inheritedName")
     record ForeignKey(
             long oid,
             String name,
@@ -45,7 +46,8 @@ public sealed interface Constraint {
             Action onUpdate,
             boolean validated,
             Deferral deferral,
-            List<Integer> resetOnDelete)
+            List<Integer> resetOnDelete,
+            @Nullable String inheritedName)
             implements Constraint {
         public ForeignKey {
             deferral = Objects.requireNonNullElse(deferral, Deferral.NOT_DEFERRABLE);
@@ -65,7 +67,30 @@ public sealed interface Constraint {
                     onUpdate,
                     validated,
                     other,
-                    resetOnDelete);
+                    resetOnDelete,
+                    inheritedName);
+        }
+
+        public ForeignKey withInheritedName(@Nullable String other) {
+            return new ForeignKey(
+                    oid,
+                    name,
+                    columns,
+                    parent,
+                    parentColumns,
+                    parentIndex,
+                    matchFull,
+                    onDelete,
+                    onUpdate,
+                    validated,
+                    deferral,
+                    resetOnDelete,
+                    other);
+        }
+
+        /// Whether the two ask the same of a table's rows.
+        public boolean isLike(ForeignKey other) {
+            return other.withInheritedName(inheritedName).with(oid, name, validated).equals(this);
         }
 
         /// The same, for a table whose columns have other ids.
@@ -82,7 +107,8 @@ public sealed interface Constraint {
                     onUpdate,
                     validated,
                     deferral,
-                    Lists.map(resetOnDelete, newId));
+                    Lists.map(resetOnDelete, newId),
+                    null);
         }
 
         /// Those of `columns` whose values are compared as they are, with zero in place of the others.
@@ -168,7 +194,8 @@ public sealed interface Constraint {
                             key.onUpdate(),
                             valid,
                             key.deferral(),
-                            key.resetOnDelete());
+                            key.resetOnDelete(),
+                            key.inheritedName());
         };
     }
 

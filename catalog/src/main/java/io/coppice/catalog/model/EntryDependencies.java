@@ -67,7 +67,8 @@ final class EntryDependencies {
             add(self, ObjectAddress.of(table.parent()), Dependency.Kind.AUTOMATIC);
         }
         if (table.partitioning() != null) {
-            for (int id : table.partitioning().columnIds()) {
+            table.partitioning().expressions().forEach(expression -> uses(self, expression));
+            for (int id : table.partitioning().inputIds()) {
                 add(ObjectAddress.column(table.oid(), id), self, Dependency.Kind.INTERNAL);
             }
         }

@@ -80,8 +80,19 @@ public record Index(
         NULLS_NOT_DISTINCT
     }
 
-    @Stored(fields = "expression descending nullsFirst")
-    public record Key(StoredExpression expression, boolean descending, boolean nullsFirst) {
+    /// The collation and the operator class are null unless they differ from the usual ones. They are kept for
+    /// dumps: the order is that of the bytes, and queries use the index for no other.
+    @Stored(fields = "expression descending nullsFirst collation operatorClass")
+    public record Key(
+            StoredExpression expression,
+            boolean descending,
+            boolean nullsFirst,
+            @Nullable String collation,
+            @Nullable String operatorClass) {
+        public Key(StoredExpression expression, boolean descending, boolean nullsFirst) {
+            this(expression, descending, nullsFirst, null, null);
+        }
+
         public static Key of(Column column) {
             return new Key(StoredExpression.of(column), false, false);
         }
@@ -208,6 +219,11 @@ public record Index(
     }
 
     private static Key changed(Key key, UnaryOperator<StoredExpression> change) {
-        return new Key(change.apply(key.expression()), key.descending(), key.nullsFirst());
+        return new Key(
+                change.apply(key.expression()),
+                key.descending(),
+                key.nullsFirst(),
+                key.collation(),
+                key.operatorClass());
     }
 }

@@ -1,17 +1,33 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.stored.Stored;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// How a table is split into partitions: tables of their own, colocated with it, that hold all its
 /// rows. Their columns match the parent's by name.
-@Stored(fields = "strategy columnIds partitions")
-public record Partitioning(Strategy strategy, List<Integer> columnIds, List<Partition> partitions) {
+///
+/// @param columnIds for each part of the key, its column, or zero if it is the next of `expressions`
+@Stored(fields = "strategy columnIds partitions expressions")
+public record Partitioning(
+        Strategy strategy,
+        List<Integer> columnIds,
+        List<Partition> partitions,
+        List<StoredExpression> expressions) {
+    public Partitioning {
+        expressions = Objects.requireNonNullElse(expressions, List.of());
+    }
+
     public enum Strategy {
         RANGE,
-        LIST
+        LIST,
+        HASH
     }
 
     @Stored(fields = "table bound")
@@ -27,6 +43,10 @@ public record Partitioning(Strategy strategy, List<Integer> columnIds, List<Part
         @Stored(tag = "Values", fields = "values")
         record Values(List<Expr.Constant> values) implements Bound {}
 
+        /// The keys whose `PartitionHash` leaves this remainder.
+        @Stored(tag = "Hash", fields = "modulus remainder")
+        record Hash(int modulus, int remainder) implements Bound {}
+
         /// Every key that no other partition takes.
         @Stored(tag = "Default")
         record Default() implements Bound {}
@@ -39,7 +59,29 @@ public record Partitioning(Strategy strategy, List<Integer> columnIds, List<Part
     public record Edge(int infinity, Expr.@Nullable Constant value) {}
 
     public Partitioning withPartitions(List<Partition> others) {
-        return new Partitioning(strategy, columnIds, others);
+        return new Partitioning(strategy, columnIds, others, expressions);
+    }
+
+    public Partitioning withExpressions(UnaryOperator<StoredExpression> change) {
+        return new Partitioning(strategy, columnIds, partitions, Lists.map(expressions, change));
+    }
+
+    /// The parts of the key.
+    public List<StoredExpression> keys(Table partitioned) {
+        Iterator<StoredExpression> next = expressions.iterator();
+        return Lists.map(
+                columnIds,
+                id -> id == 0 ? next.next() : StoredExpression.of(partitioned.column(id)));
+    }
+
+    /// The ids of the columns that decide a row's partition. Without expressions they are the key itself.
+    public List<Integer> inputIds() {
+        if (expressions.isEmpty()) {
+            return columnIds;
+        }
+        Stream<Integer> read =
+                expressions.stream().flatMap(expression -> expression.columnIds().stream());
+        return Stream.concat(columnIds.stream().filter(id -> id != 0), read).distinct().toList();
     }
 
     public Partitioning without(long table) {

@@ -62,8 +62,11 @@ public record Retyping(Catalog catalog) {
                     draft.changeRules(this::of, this::of);
                     if (draft.partitioning != null) {
                         draft.partitioning =
-                                draft.partitioning.withPartitions(
-                                        Lists.map(draft.partitioning.partitions(), this::of));
+                                draft.partitioning
+                                        .withPartitions(
+                                                Lists.map(
+                                                        draft.partitioning.partitions(), this::of))
+                                        .withExpressions(this::of);
                     }
                 });
     }
@@ -153,7 +156,8 @@ public record Retyping(Catalog catalog) {
                                     Lists.map(from, this::of), Lists.map(to, this::of));
                     case Partitioning.Bound.Values(var values) ->
                             new Partitioning.Bound.Values(Lists.map(values, this::constant));
-                    case Partitioning.Bound.Default rest -> rest;
+                    case Partitioning.Bound.Hash _, Partitioning.Bound.Default _ ->
+                            partition.bound();
                 };
         return new Partitioning.Partition(partition.table(), bound);
     }

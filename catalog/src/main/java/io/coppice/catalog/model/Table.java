@@ -101,6 +101,31 @@ public record Table(
                 .findFirst();
     }
 
+    /// In a partition, the constraint that stands for one of its parent's.
+    public Optional<Constraint> copyOf(Constraint original) {
+        if (original instanceof Constraint.Key key) {
+            return partOf(key.index()).<Constraint>flatMap(this::keyOf);
+        }
+        for (Constraint.ForeignKey own : constraints(Constraint.ForeignKey.class)) {
+            if (original.name().equals(own.inheritedName())) {
+                return Optional.of(own);
+            }
+        }
+        return findConstraint(original.name()).filter(original.getClass()::isInstance);
+    }
+
+    /// The constraint of this table that one of a partition's stands for.
+    public Optional<Constraint> originalOf(Table partition, Constraint copy) {
+        return constraints.stream()
+                .filter(
+                        own ->
+                                partition
+                                        .copyOf(own)
+                                        .filter(found -> found.oid() == copy.oid())
+                                        .isPresent())
+                .findFirst();
+    }
+
     /// Those that cover every row, so that a query or a constraint may rest on them.
     public List<Index> completeIndexes() {
         return Lists.filter(indexes, index -> !index.incomplete());
@@ -156,7 +181,7 @@ public record Table(
                 .map(key -> index(key.index()));
     }
 
-    /// Its defaults, generated values, checks, and the keys and predicates of its indexes.
+    /// Its defaults, generated values, checks, the keys and predicates of its indexes, and its partition key.
     public List<StoredExpression> expressions() {
         List<StoredExpression> all = new ArrayList<>();
         for (Column column : columns) {
@@ -168,6 +193,9 @@ public record Table(
         for (Index index : indexes) {
             index.keys().forEach(key -> all.add(key.expression()));
             Optional.ofNullable(index.predicate()).ifPresent(all::add);
+        }
+        if (partitioning != null) {
+            all.addAll(partitioning.expressions());
         }
         return all;
     }

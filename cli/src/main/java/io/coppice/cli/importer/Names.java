@@ -1,5 +1,6 @@
 package io.coppice.cli.importer;
 
+import io.coppice.engine.types.Keywords;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +26,8 @@ final class Names {
                                 HUMP.matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
                                         .replaceAll(" "))
                         .replaceAll(" ");
-        return words.strip().replace(' ', '_').toLowerCase(Locale.ROOT);
+        String identifier = words.strip().replace(' ', '_').toLowerCase(Locale.ROOT);
+        return Keywords.SYSTEM_COLUMNS.contains(identifier) ? identifier + "_" : identifier;
     }
 
     /// The column of this very name, or else the only one with the same key.

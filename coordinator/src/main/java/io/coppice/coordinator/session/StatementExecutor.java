@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.table.ReindexCommand;
 import io.coppice.coordinator.ddl.table.SetConstraintsCommand;
 import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.coordinator.settings.Setting;
@@ -202,6 +203,7 @@ final class StatementExecutor {
                 session.block().warnOutsideBlock("SET CONSTRAINTS");
                 yield setConstraints(set);
             }
+            case Utility.Reindex reindex -> reindex(reindex);
             case Utility.NoOp(var tag) -> tag;
             case Utility.Discard(var what) -> discard(what);
         };
@@ -214,6 +216,26 @@ final class StatementExecutor {
                 context ->
                         new SetConstraintsCommand(new DdlContext(context.scope(), context))
                                 .run(statement));
+    }
+
+    private String reindex(Utility.Reindex statement) {
+        Supplier<String> work =
+                () ->
+                        StatementContext.execute(
+                                session,
+                                session.cancellation(),
+                                context ->
+                                        new ReindexCommand(new DdlContext(context.scope(), context))
+                                                .run(statement));
+        boolean ofOneTable =
+                statement.extent() == Utility.Reindex.Extent.INDEX
+                        || statement.extent() == Utility.Reindex.Extent.TABLE;
+        return ofOneTable && !statement.concurrently()
+                ? work.get()
+                : alone(
+                        "REINDEX "
+                                + (statement.concurrently() ? "CONCURRENTLY" : statement.extent()),
+                        work);
     }
 
     private String define(Ddl ddl, String text) {

@@ -2,6 +2,8 @@ package io.coppice.coordinator.txn;
 
 import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
@@ -166,5 +168,16 @@ record AttemptCatalogEditor(
                     command,
                     table.name());
         }
+    }
+
+    @Override
+    public SequencePosition positionOf(Sequence sequence) {
+        return cluster.client()
+                .callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.PeekValue(sequence));
+    }
+
+    @Override
+    public boolean isEmptiedAtEachCommit(long table) {
+        return session.transientTables().contains(table);
     }
 }

@@ -1,6 +1,8 @@
 package io.coppice.coordinator.txn;
 
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import java.util.List;
@@ -52,6 +54,8 @@ public interface CatalogEditor {
     /// The name of the session's temporary schema, which is to be dropped with the session.
     String temporarySchema();
 
+    SequencePosition positionOf(Sequence sequence);
+
     /// Refuses a command on a table whose changes a deferred constraint has yet to check.
     void requireNoDeferredChecks(Table table, String command);
 
@@ -60,4 +64,6 @@ public interface CatalogEditor {
 
     /// Has a temporary table emptied whenever the session commits.
     void emptyAtEachCommit(long table);
+
+    boolean isEmptiedAtEachCommit(long table);
 }

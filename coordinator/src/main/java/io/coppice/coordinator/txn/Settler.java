@@ -83,7 +83,7 @@ final class Settler {
         return (table.distribution() instanceof Distribution.Hashed hashed
                         && isAssigned.test(hashed.columnId()))
                 || (table.partitioning() != null
-                        && Lists.any(table.partitioning().columnIds(), isAssigned))
+                        && Lists.any(table.partitioning().inputIds(), isAssigned))
                 || (table.parent() != null && routes(catalog.table(table.parent()), columns));
     }
 

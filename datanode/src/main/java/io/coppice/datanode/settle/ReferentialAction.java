@@ -66,14 +66,17 @@ final class ReferentialAction {
                         ? key.resetOnDelete()
                         : key.columns();
         parent = access.definition(key.parent()).table();
-        declarer = declarerFor(child.table());
+        declarer = declarerFor(child.table(), key);
     }
 
-    private Table declarerFor(Table table) {
-        Table above = table.parent() == null ? null : access.definition(table.parent()).table();
-        return above != null && above.findConstraint(key.name()).isPresent()
-                ? declarerFor(above)
-                : table;
+    private Table declarerFor(Table table, Constraint own) {
+        if (table.parent() == null) {
+            return table;
+        }
+        Table above = access.definition(table.parent()).table();
+        return above.originalOf(table, own)
+                .map(original -> declarerFor(above, original))
+                .orElse(table);
     }
 
     /// Returns whether it changed any row.

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.PartitionFinder;
 import io.coppice.catalog.model.RowText;
+import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.TableVersion;
@@ -40,7 +41,7 @@ public final class LeafTables {
 
     /// How one partitioned table chooses among its partitions.
     ///
-    /// @param keyPositions those of its key columns in the root
+    /// @param keyPositions those of the columns that its key reads, in the root
     private record PartitionRouter(
             Table table, List<Integer> keyPositions, PartitionFinder finder) {}
 
@@ -92,19 +93,20 @@ public final class LeafTables {
         long table = root().oid();
         while (leaf(table).table().partitioning() != null) {
             PartitionRouter chooser = chooser(table);
-            @Nullable Object[] key = rows.select(chooser.keyPositions()).row(row);
+            @Nullable Object[] key =
+                    chooser.finder().keyOf(rows.select(chooser.keyPositions()).row(row));
             table = chooser.finder().find(key).orElseThrow(() -> noPartition(chooser, key));
         }
         return table;
     }
 
     private static SqlError noPartition(PartitionRouter chooser, @Nullable Object[] key) {
+        List<StoredExpression> parts =
+                requireNonNull(chooser.table().partitioning()).keys(chooser.table());
         String keyText =
-                RowText.ofKey(
-                                chooser.table(),
-                                requireNonNull(chooser.table().partitioning()).columnIds(),
-                                key)
-                        .replace(")=(", ") = (");
+                Violations.describe(chooser.table(), parts)
+                        + " = "
+                        + RowText.of(chooser.finder().types(), key);
         return chooser.table()
                 .blame(
                         SqlError.of(
@@ -123,7 +125,7 @@ public final class LeafTables {
             PartitionRouter parent = chooser(table.parent());
             Batch keys = rows.select(parent.keyPositions());
             for (int row = 0; row < rows.size(); row++) {
-                if (parent.finder().find(keys.row(row)).orElse(0) != table.oid()) {
+                if (!parent.finder().sendsTo(table.oid(), keys.row(row))) {
                     String rowText =
                             RowText.of(
                                     rows.types().subList(0, width),
@@ -146,8 +148,7 @@ public final class LeafTables {
                     Table table = access.definition(partitioned).table();
                     return new PartitionRouter(
                             table,
-                            positionsInRoot(
-                                    table, requireNonNull(table.partitioning()).columnIds()),
+                            positionsInRoot(table, requireNonNull(table.partitioning()).inputIds()),
                             new PartitionFinder(table));
                 });
     }

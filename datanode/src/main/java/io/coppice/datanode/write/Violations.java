@@ -3,11 +3,13 @@ package io.coppice.datanode.write;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.RowText;
+import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.catalog.print.Naming;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.datanode.access.Storage;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.PlanNode;
@@ -44,14 +46,19 @@ public final class Violations {
     }
 
     private static String describe(Table table, Index index, @Nullable Object[] values) {
-        // A datanode has no catalog, so a type goes by its bare name.
+        return describe(table, Lists.map(index.keys(), Index.Key::expression))
+                + "="
+                + RowText.of(Lists.map(index.keys(), Index.Key::type), values);
+    }
+
+    /// A datanode has no catalog, so a type goes by its bare name.
+    static String describe(Table table, List<StoredExpression> keys) {
         DefinitionPrinter printer =
                 new DefinitionPrinter(
                         Naming.exact(new Catalog(0, List.of())), DefinitionPrinter.Style.PRETTY);
-        return index.keys().stream()
-                        .map(key -> printer.print(key.expression(), table))
-                        .collect(Collectors.joining(", ", "(", ")="))
-                + RowText.of(index.keys().stream().map(Index.Key::type).toList(), values);
+        return keys.stream()
+                .map(key -> printer.print(key, table))
+                .collect(Collectors.joining(", ", "(", ")"));
     }
 
     public static SqlError concurrentUpdate(TransactionHandle handle) {

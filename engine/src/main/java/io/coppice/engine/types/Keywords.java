@@ -5,6 +5,10 @@ import java.util.regex.Pattern;
 
 /// The words that cannot name everything, in PostgreSQL's classes.
 public final class Keywords {
+    /// The names of PostgreSQL's system columns, which no column of a table may have.
+    public static final Set<String> SYSTEM_COLUMNS =
+            Set.of("tableoid", "ctid", "xmin", "xmax", "cmin", "cmax");
+
     /// Names nothing unless quoted.
     public static final Set<String> RESERVED =
             words(

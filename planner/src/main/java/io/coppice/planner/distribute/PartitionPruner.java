@@ -3,15 +3,19 @@ package io.coppice.planner.distribute;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.KeyConversion;
 import io.coppice.catalog.model.PartitionFinder;
 import io.coppice.catalog.model.Partitioning;
+import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.EngineExpressions;
 import io.coppice.planner.algebra.RelProperties;
+import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.ScanRel;
@@ -24,17 +28,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /// Finds the partitions that can hold rows which pass a filter.
 ///
+/// @param key the first part of the partition key, over the scan's columns
 /// @param partitionsTaking gives those that take a value of an IN list of constants
 record PartitionPruner(
         Partitioning partitioning,
         Partitioning.Partition partition,
-        int keyColumn,
+        RexNode key,
         Function<RexNode, Set<Long>> partitionsTaking) {
     /// A table that holds rows.
     ///
@@ -50,14 +56,12 @@ record PartitionPruner(
         if (partitioning == null) {
             return List.of(whole);
         }
-        int keyColumn =
-                Lists.map(scan.columns, StoredColumn::name)
-                        .indexOf(whole.table().column(partitioning.columnIds().getFirst()).name());
+        RexNode key = firstKeyOver(scan, whole.table(), partitioning);
         IdentityHashMap<RexNode, Set<Long>> taking = new IdentityHashMap<>();
         List<Part> parts = new ArrayList<>();
         for (Partitioning.Partition partition : partitioning.partitions()) {
             RexNode guard =
-                    keyColumn < 0
+                    key == null
                             ? whole.guard()
                             : Simplifier.simplify(
                                     Rex.and(
@@ -66,7 +70,7 @@ record PartitionPruner(
                                                     filter,
                                                     whole,
                                                     partitioning,
-                                                    keyColumn,
+                                                    key,
                                                     taking,
                                                     partition)));
             if (!guard.equals(Rex.FALSE) && !RexTrees.isNullConstant(guard)) {
@@ -81,17 +85,33 @@ record PartitionPruner(
         return parts;
     }
 
+    /// Null if the key cannot rule out a partition: the scan lacks one of its columns, or several parts are hashed.
+    private static @Nullable RexNode firstKeyOver(
+            ScanRel scan, Table table, Partitioning partitioning) {
+        List<StoredExpression> keys = partitioning.keys(table);
+        List<String> scanned = Lists.map(scan.columns, StoredColumn::name);
+        IntUnaryOperator position = id -> scanned.indexOf(table.column(id).name());
+        if (Lists.any(keys.getFirst().columnIds(), id -> position.applyAsInt(id) < 0)
+                || (partitioning.strategy() == Partitioning.Strategy.HASH && keys.size() > 1)) {
+            return null;
+        }
+        List<RexNode> columns = Rels.columns(scan);
+        return Simplifier.simplify(
+                EngineExpressions.lift(
+                        keys.getFirst().bound(), id -> columns.get(position.applyAsInt(id))));
+    }
+
     private static RexNode guardOf(
             RexNode filter,
             Part whole,
             Partitioning partitioning,
-            int keyColumn,
+            RexNode key,
             IdentityHashMap<RexNode, Set<Long>> taking,
             Partitioning.Partition partition) {
         return new PartitionPruner(
                         partitioning,
                         partition,
-                        keyColumn,
+                        key,
                         list ->
                                 taking.computeIfAbsent(
                                         list, _ -> partitionsTaking(whole.table(), list)))
@@ -125,8 +145,7 @@ record PartitionPruner(
         if (condition.isA(SqlKind.OR)) {
             return Rex.or(Lists.map(operands, this::mayMatch));
         }
-        if (condition.isA(SqlKind.IS_NULL)
-                && RexTrees.columnIndex(operands.getFirst()) == keyColumn) {
+        if (condition.isA(SqlKind.IS_NULL) && isKey(operands.getFirst())) {
             return Rex.bool(
                     partition.bound() instanceof Partitioning.Bound.Default
                             ? others().stream().noneMatch(PartitionPruner::holdsNull)
@@ -141,6 +160,7 @@ record PartitionPruner(
         Comparison comparison = RexTrees.comparison(condition);
         List<RexNode> values = operands.subList(1, operands.size());
         if (comparison == null
+                && partitioning.strategy() != Partitioning.Strategy.HASH
                 && partitioning.columnIds().size() == 1
                 && values.stream().allMatch(value -> RexTrees.constant(value) != null)) {
             return Rex.bool(partitionsTaking.apply(condition).contains(partition.table()));
@@ -156,13 +176,21 @@ record PartitionPruner(
     }
 
     private boolean restrictsKey(RexNode term) {
-        return RelProperties.isRestriction(term)
-                && RexTrees.columnIndex(RexTrees.operand(term, 0)) == keyColumn;
+        return RelProperties.isRestriction(term) && isKey(RexTrees.operand(term, 0));
+    }
+
+    private boolean isKey(RexNode value) {
+        int column = RexTrees.columnIndex(key);
+        return column >= 0 ? RexTrees.columnIndex(value) == column : value.equals(key);
     }
 
     private static boolean holdsNull(Partitioning.Bound bound) {
-        return bound instanceof Partitioning.Bound.Values(var values)
-                && values.stream().anyMatch(value -> value.value() == null);
+        return switch (bound) {
+            case Partitioning.Bound.Values(var values) ->
+                    Lists.any(values, value -> value.value() == null);
+            case Partitioning.Bound.Hash hash -> hash.remainder() == 0;
+            case Partitioning.Bound.Range _, Partitioning.Bound.Default _ -> false;
+        };
     }
 
     /// Whether some key within the bound may compare so with the value.
@@ -179,11 +207,25 @@ record PartitionPruner(
                             // With further columns, rows may have the first column of the upper
                             // bound.
                             endsAfter(comparison, value, to));
+            case Partitioning.Bound.Hash hash ->
+                    comparison == Comparison.EQUAL ? hashesTo(hash, value) : Rex.TRUE;
             case Partitioning.Bound.Default _ ->
                     comparison != Comparison.EQUAL || partitioning.columnIds().size() > 1
                             ? Rex.TRUE
                             : noOtherHolds(comparison, value);
         };
+    }
+
+    private RexNode hashesTo(Partitioning.Bound.Hash bound, RexNode value) {
+        if (!KeyConversion.isNeedless(Rex.type(key), Rex.type(value))) {
+            return Rex.TRUE;
+        }
+        RexNode remainder =
+                Rex.invoke(
+                        "partition_remainder(anyelement,int4)",
+                        value,
+                        Rex.constant(SqlType.INT4, (long) bound.modulus()));
+        return Rex.equal(remainder, Rex.constant(SqlType.INT4, (long) bound.remainder()));
     }
 
     private static RexNode startsBefore(
@@ -224,7 +266,7 @@ record PartitionPruner(
                             limit.apply(from.getFirst().value()),
                             limit.apply(to.getFirst().value()),
                             Rex.bool(to.size() > 1));
-            case Partitioning.Bound.Default _ -> Rex.TRUE;
+            case Partitioning.Bound.Hash _, Partitioning.Bound.Default _ -> Rex.TRUE;
         };
     }
 

@@ -12,7 +12,11 @@ public sealed interface AlterAction {
 
     record RenameColumn(Name column, String newName) implements AlterAction {}
 
-    record SetType(Name column, TypeName type, @Nullable Sourced<Expression> using)
+    record SetType(
+            Name column,
+            TypeName type,
+            @Nullable String collation,
+            @Nullable Sourced<Expression> using)
             implements AlterAction {}
 
     /// A null value drops the default.
@@ -61,7 +65,10 @@ public sealed interface AlterAction {
 
     record AttachPartition(QualifiedName partition, Ddl.BoundSpec bound) implements AlterAction {}
 
-    record DetachPartition(QualifiedName partition) implements AlterAction {}
+    /// One that only tunes how PostgreSQL stores, samples or replicates the table or one of its columns.
+    record Tune(@Nullable Name column) implements AlterAction {}
+
+    record DetachPartition(QualifiedName partition, boolean concurrently) implements AlterAction {}
 
     record SetOwner(RoleName role) implements AlterAction {}
 }

@@ -8,6 +8,7 @@ public record ColumnSpec(
         Name name,
         TypeName type,
         boolean notNull,
+        @Nullable String notNullName,
         @Nullable Sourced<Expression> defaultValue,
         @Nullable IdentitySpec identity,
         @Nullable GenerationSpec generation,

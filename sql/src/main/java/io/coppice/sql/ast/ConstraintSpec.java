@@ -18,6 +18,8 @@ public sealed interface ConstraintSpec {
             Deferral deferral)
             implements ConstraintSpec {}
 
+    record NotNull(@Nullable String name, Name column) implements ConstraintSpec {}
+
     record Check(@Nullable String name, Sourced<Expression> condition) implements ConstraintSpec {}
 
     /// No `referencedColumns` means the referenced table's primary key.

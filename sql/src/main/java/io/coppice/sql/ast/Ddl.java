@@ -139,6 +139,9 @@ public sealed interface Ddl extends Statement {
     default boolean needsOwnTransaction() {
         return this instanceof CreateDatabase
                 || (this instanceof CreateIndex index && index.concurrently())
+                || (this instanceof AlterTable alter
+                        && alter.actions().getFirst() instanceof AlterAction.DetachPartition detach
+                        && detach.concurrently())
                 || (this instanceof Drop drop && drop.kind() == ObjectKind.DATABASE);
     }
 
@@ -177,7 +180,8 @@ public sealed interface Ddl extends Statement {
     record PartitionBy(Strategy strategy, List<IndexElement> keys) {
         public enum Strategy {
             RANGE,
-            LIST
+            LIST,
+            HASH
         }
     }
 
@@ -189,9 +193,16 @@ public sealed interface Ddl extends Statement {
 
         record In(List<Expression> values) implements BoundSpec {}
 
+        record Modulus(int modulus, int remainder) implements BoundSpec {}
+
         record Default() implements BoundSpec {}
     }
 
     /// A plain column is an [Expression.ColumnRef].
-    record IndexElement(Sourced<Expression> expression, boolean descending, boolean nullsFirst) {}
+    record IndexElement(
+            Sourced<Expression> expression,
+            @Nullable String collation,
+            @Nullable String operatorClass,
+            boolean descending,
+            boolean nullsFirst) {}
 }

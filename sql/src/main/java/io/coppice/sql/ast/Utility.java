@@ -79,6 +79,18 @@ public sealed interface Utility extends Statement {
         }
     }
 
+    /// The name may be null for a database.
+    record Reindex(Extent extent, @Nullable QualifiedName name, boolean concurrently)
+            implements Utility {
+        public enum Extent {
+            INDEX,
+            TABLE,
+            SCHEMA,
+            DATABASE,
+            SYSTEM
+        }
+    }
+
     /// No names means ALL.
     record SetConstraints(List<QualifiedName> names, boolean deferred) implements Utility {}
 

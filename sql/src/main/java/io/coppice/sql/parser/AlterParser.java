@@ -160,14 +160,23 @@ record AlterParser(Tokens in) {
             return new AttachPartition(in.qualifiedName(), new TableParser(in).bound());
         }
         if (in.accept("detach", "partition")) {
-            AlterAction detach = new DetachPartition(in.qualifiedName());
-            in.accept("concurrently");
-            return detach;
+            return new DetachPartition(in.qualifiedName(), in.accept("concurrently"));
         }
         if (in.accept("owner", "to")) {
             return new SetOwner(new AccessParser(in).role());
         }
+        if (acceptTuning()) {
+            return new AlterAction.Tune(null);
+        }
         throw unknownAction("ALTER TABLE");
+    }
+
+    private boolean acceptTuning() {
+        return in.accept("set", "logged")
+                || in.accept("set", "unlogged")
+                || in.accept("set", "without", "oids")
+                || in.accept("set", "without", "cluster")
+                || (in.accept("replica", "identity") && in.acceptAny("default", "full", "nothing"));
     }
 
     private List<Option> optionNames() {
@@ -249,9 +258,11 @@ record AlterParser(Tokens in) {
         ExpressionParser expressions = new ExpressionParser(in);
         if (in.accept("type") || in.accept("set", "data", "type")) {
             TypeName type = new TypeParser(in).type();
-            in.refuse("collate");
             return new SetType(
-                    column, type, in.accept("using") ? in.sourced(expressions::expression) : null);
+                    column,
+                    type,
+                    in.accept("collate") ? in.collation() : null,
+                    in.accept("using") ? in.sourced(expressions::expression) : null);
         }
         if (in.accept("set", "default")) {
             return new SetDefault(column, in.sourced(expressions::expression));
@@ -281,7 +292,22 @@ record AlterParser(Tokens in) {
         if (atIdentityOption()) {
             return alterIdentity(column);
         }
+        if (acceptColumnTuning()) {
+            return new AlterAction.Tune(column);
+        }
         throw unknownAction("ALTER COLUMN");
+    }
+
+    private boolean acceptColumnTuning() {
+        if (in.accept("set", "statistics")) {
+            if (!in.accept("default") && in.signedInteger() < -1) {
+                throw SqlError.of(SqlState.INVALID_PARAMETER_VALUE, "statistics target is too low");
+            }
+            return true;
+        }
+        return (in.at("set", "storage") || in.at("set", "compression"))
+                && in.accept("set")
+                && new ColumnParser(in).acceptStorage();
     }
 
     private boolean atIdentityOption() {

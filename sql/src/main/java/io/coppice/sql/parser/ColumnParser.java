@@ -1,5 +1,7 @@
 package io.coppice.sql.parser;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.ColumnSpec;
 import io.coppice.sql.ast.ConstraintSpec;
 import io.coppice.sql.ast.Expression;
@@ -30,20 +32,46 @@ record ColumnParser(Tokens in) {
     ColumnSpec column(List<ConstraintSpec> constraints) {
         Name name = in.name();
         TypeName type = new TypeParser(in).type();
+        if (acceptStorage()) {
+            acceptStorage();
+        }
+        return clauses(name, type, constraints);
+    }
+
+    /// Reads what a partition says of a column, whose type is its parent's and so stands as `unknown`.
+    ColumnSpec columnOptions(List<ConstraintSpec> constraints) {
+        Name name = in.name();
+        in.accept("with", "options");
+        return clauses(name, Parser.typeName("unknown"), constraints);
+    }
+
+    private ColumnSpec clauses(Name name, TypeName type, List<ConstraintSpec> constraints) {
         Boolean notNull = null;
         Sourced<Expression> defaultValue = null;
         ColumnSpec.IdentitySpec identity = null;
         ColumnSpec.GenerationSpec generation = null;
         String collation = null;
+        String notNullName = null;
         while (in.peek().isOneOf(COLUMN_CLAUSES)) {
             String constraintName = new ConstraintParser(in).constraintName();
             if (in.at("null") || in.at("not", "null")) {
                 if (notNull != null && notNull != in.at("not")) {
-                    throw in.error(
-                            "conflicting NULL/NOT NULL declarations for column \"" + name + "\"");
+                    throw conflictingNulls(name);
                 }
                 notNull = in.accept("not");
                 in.expect("null");
+                in.refuse("no", "inherit");
+                if (notNullName != null
+                        && constraintName != null
+                        && !notNullName.equals(constraintName)) {
+                    throw in.error(
+                            "conflicting not-null constraint names \""
+                                    + notNullName
+                                    + "\" and \""
+                                    + constraintName
+                                    + "\"");
+                }
+                notNullName = notNull && constraintName != null ? constraintName : notNullName;
             } else if (in.at("default") || in.at("generated")) {
                 if (defaultValue != null || identity != null || generation != null) {
                     throw in.error("multiple default values specified for column \"" + name + "\"");
@@ -60,14 +88,42 @@ record ColumnParser(Tokens in) {
                 constraints.add(new ConstraintParser(in).columnConstraint(constraintName, name));
             }
         }
+        if (identity != null && Boolean.FALSE.equals(notNull)) {
+            throw conflictingNulls(name);
+        }
         return new ColumnSpec(
                 name,
                 type,
                 Boolean.TRUE.equals(notNull),
+                notNullName,
                 defaultValue,
                 identity,
                 generation,
                 collation);
+    }
+
+    private SqlError conflictingNulls(Name column) {
+        return in.error("conflicting NULL/NOT NULL declarations for column \"" + column + "\"");
+    }
+
+    /// STORAGE and COMPRESSION choose among PostgreSQL's ways to store a value.
+    boolean acceptStorage() {
+        if (in.accept("storage")) {
+            requireOneOf(
+                    "storage type", Set.of("plain", "external", "extended", "main", "default"));
+        } else if (in.accept("compression")) {
+            requireOneOf("compression method", Set.of("pglz", "lz4", "default"));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void requireOneOf(String noun, Set<String> known) {
+        String word = in.label();
+        if (!known.contains(word)) {
+            throw SqlError.of(SqlState.INVALID_PARAMETER_VALUE, "invalid %s \"%s\"", noun, word);
+        }
     }
 
     private ColumnSpec.@Nullable GenerationSpec generation() {

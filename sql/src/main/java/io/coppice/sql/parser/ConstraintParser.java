@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 /// Keys, checks and foreign keys.
 record ConstraintParser(Tokens in) {
     private static final Set<String> TABLE_CONSTRAINTS =
-            Set.of("constraint", "primary", "unique", "check", "foreign");
+            Set.of("constraint", "primary", "unique", "check", "foreign", "not");
 
     /// What may follow a constraint.
     ///
     /// @param deferral null if nothing is said of it
-    record Attributes(@Nullable Deferral deferral, boolean notValid) {
+    record Attributes(@Nullable Deferral deferral, boolean notValid, boolean enforced) {
         Deferral deferralOrDefault() {
             return Objects.requireNonNullElse(deferral, Deferral.NOT_DEFERRABLE);
         }
@@ -56,7 +56,13 @@ record ConstraintParser(Tokens in) {
     private Unfinished constraint(@Nullable String name, @Nullable Name column) {
         in.refuse("exclude");
         if (in.accept("check")) {
-            return check(name, column != null);
+            return undeferrable(
+                    new Check(name, new ColumnParser(in).parenthesizedExpression()),
+                    "CHECK",
+                    column != null);
+        }
+        if (column == null && in.accept("not", "null")) {
+            return undeferrable(new NotNull(name, in.name()), "NOT NULL", false);
         }
         if (in.at("primary") || in.at("unique")) {
             return key(name, column);
@@ -67,8 +73,7 @@ record ConstraintParser(Tokens in) {
         return references(name, columns(column));
     }
 
-    private Unfinished check(@Nullable String name, boolean onColumn) {
-        Check check = new Check(name, new ColumnParser(in).parenthesizedExpression());
+    private Unfinished undeferrable(ConstraintSpec constraint, String kind, boolean onColumn) {
         return attributes -> {
             if (onColumn && attributes.deferral() != null) {
                 throw in.error("misplaced DEFERRABLE clause");
@@ -76,9 +81,10 @@ record ConstraintParser(Tokens in) {
             if (attributes.deferralOrDefault() != Deferral.NOT_DEFERRABLE) {
                 throw SqlError.of(
                         SqlState.FEATURE_NOT_SUPPORTED,
-                        "CHECK constraints cannot be marked DEFERRABLE");
+                        "%s constraints cannot be marked DEFERRABLE",
+                        kind);
             }
-            return check;
+            return constraint;
         };
     }
 
@@ -106,6 +112,9 @@ record ConstraintParser(Tokens in) {
     }
 
     Deferral keyDeferral(Attributes attributes) {
+        if (attributes.enforced()) {
+            throw in.error("misplaced ENFORCED clause");
+        }
         if (attributes.notValid()) {
             throw in.unsupported("a key that is NOT VALID");
         }
@@ -161,6 +170,7 @@ record ConstraintParser(Tokens in) {
         Boolean deferrable = null;
         Boolean deferred = null;
         boolean notValid = false;
+        boolean enforced = false;
         while (true) {
             in.refuse("not", "enforced");
             in.refuse("no", "inherit");
@@ -172,8 +182,10 @@ record ConstraintParser(Tokens in) {
                 in.expect(deferred ? "deferred" : "immediate");
             } else if (mayBeNotValid && in.accept("not", "valid")) {
                 notValid = true;
-            } else if (!in.accept("enforced")) {
-                return new Attributes(deferral(deferrable, deferred), notValid);
+            } else if (in.accept("enforced")) {
+                enforced = true;
+            } else {
+                return new Attributes(deferral(deferrable, deferred), notValid, enforced);
             }
         }
     }

@@ -1,5 +1,7 @@
 package io.coppice.sql.parser;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Ddl.*;
 import io.coppice.sql.ast.Expression;
@@ -26,7 +28,11 @@ record CreateParser(Tokens in) {
             throw in.syntaxError();
         }
         if (in.accept("table")) {
-            return new TableParser(in).createTable(orReplace, temporary);
+            Ddl table = new TableParser(in).createTable(orReplace, temporary);
+            if (unlogged) {
+                requireMayBeUnlogged(table);
+            }
+            return table;
         }
         if (in.at("view") || in.at("recursive", "view")) {
             return new ViewParser(in).create(orReplace, temporary);
@@ -52,6 +58,19 @@ record CreateParser(Tokens in) {
             case DOMAIN -> new UserTypeParser(in).createDomain(in.qualifiedName());
             case TABLE, VIEW, SEQUENCE, COLUMN, CONSTRAINT -> throw in.syntaxError();
         };
+    }
+
+    private static void requireMayBeUnlogged(Ddl statement) {
+        if (statement instanceof CreateTable table && table.partitionBy() != null) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED, "partitioned tables cannot be unlogged");
+        }
+        if (statement instanceof CreateTable table
+                && "pg_temp".equals(table.head().name().schema())) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "only temporary relations may be created in temporary schemas");
+        }
     }
 
     boolean ifNotExists() {
@@ -97,14 +116,22 @@ record CreateParser(Tokens in) {
                 in.at("(")
                         ? in.parenthesized(() -> in.sourced(expressions::expression))
                         : in.sourced(new PrimaryParser(in)::primary);
-        in.refuse("collate");
-        // These order text by its bytes, as every index does.
-        in.acceptAny("text_pattern_ops", "varchar_pattern_ops", "bpchar_pattern_ops");
-        if (in.peek().isName() && !in.at("nulls")) {
-            throw in.unsupported("operator class \"" + in.peek().text() + "\"");
-        }
+        String collation = in.accept("collate") ? in.collation() : null;
+        String operatorClass = in.peek().isName() && !in.at("nulls") ? operatorClass() : null;
         SortItem order = expressions.direction(key.node());
-        return new IndexElement(key, order.descending(), order.nullsFirst());
+        return new IndexElement(
+                key, collation, operatorClass, order.descending(), order.nullsFirst());
+    }
+
+    /// Those of `pg_catalog` go by their bare names.
+    private String operatorClass() {
+        QualifiedName name = in.qualifiedName();
+        if (in.at("(")) {
+            throw in.unsupported("an operator class with options");
+        }
+        return name.schema() == null || name.schema().equals("pg_catalog")
+                ? name.name()
+                : name.schema() + "." + name.name();
     }
 
     private Ddl projection() {

@@ -1,6 +1,7 @@
 package io.coppice.sql.parser;
 
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.types.TextFormat;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.FromItem;
@@ -65,6 +66,7 @@ record StatementParser(Tokens in) {
                     "lock",
                     "discard" ->
                     utility(in.take().text());
+            case "reindex" -> reindex();
             case "unlisten" -> {
                 in.take();
                 if (!in.accept("*")) {
@@ -77,7 +79,6 @@ record StatementParser(Tokens in) {
                     "do",
                     "call",
                     "cluster",
-                    "reindex",
                     "refresh",
                     "checkpoint",
                     "load",
@@ -253,6 +254,28 @@ record StatementParser(Tokens in) {
                 in.at("(") ? in.parenthesizedList(new TypeParser(in)::type) : List.of();
         in.expect("as");
         return new Prepare(name, types, in.sourced(new DmlParser(in)::plannable));
+    }
+
+    private Statement reindex() {
+        in.expect("reindex");
+        boolean concurrently = false;
+        for (Option option : in.at("(") ? in.options() : List.<Option>of()) {
+            switch (option.name()) {
+                case "concurrently" ->
+                        concurrently =
+                                option.value() == null
+                                        || TextFormat.parseBoolean(option.value()).orElse(true);
+                case "verbose" -> {}
+                default ->
+                        throw SqlError.unsupported("REINDEX option \"%s\"", option.name())
+                                .at(option.position());
+            }
+        }
+        Reindex.Extent extent = in.expectWords(Reindex.Extent.class);
+        concurrently |= in.accept("concurrently");
+        boolean whole = extent == Reindex.Extent.DATABASE || extent == Reindex.Extent.SYSTEM;
+        return new Reindex(
+                extent, whole && in.atStatementEnd() ? null : in.qualifiedName(), concurrently);
     }
 
     private Statement lock() {

@@ -1,5 +1,7 @@
 package io.coppice.sql.parser;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.ColumnSpec;
 import io.coppice.sql.ast.ConstraintSpec;
@@ -13,7 +15,9 @@ import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -55,7 +59,7 @@ record TableParser(Tokens in) {
         List<Like> likes = new ArrayList<>();
         if (!in.accept("(", ")") && in.accept("(")) {
             do {
-                element(columns, constraints, likes);
+                element(columns, constraints, likes, parent != null);
             } while (in.accept(","));
             in.expect(")");
         }
@@ -69,12 +73,17 @@ record TableParser(Tokens in) {
     }
 
     private void element(
-            List<ColumnSpec> columns, List<ConstraintSpec> constraints, List<Like> likes) {
+            List<ColumnSpec> columns,
+            List<ConstraintSpec> constraints,
+            List<Like> likes,
+            boolean ofPartition) {
         ConstraintParser parser = new ConstraintParser(in);
         if (in.accept("like")) {
             likes.add(like(columns.size()));
         } else if (parser.atTableConstraint()) {
             constraints.add(parser.tableConstraint().constraint());
+        } else if (ofPartition) {
+            columns.add(new ColumnParser(in).columnOptions(constraints));
         } else {
             columns.add(new ColumnParser(in).column(constraints));
         }
@@ -158,15 +167,17 @@ record TableParser(Tokens in) {
     }
 
     private @Nullable PartitionBy partitionBy() {
-        if (in.at("partition", "by", "hash")) {
-            throw in.unsupported("PARTITION BY HASH")
-                    .hint("Distribute the table by that column with create_distributed_table.");
+        if (!in.accept("partition", "by")) {
+            return null;
         }
-        return in.accept("partition", "by")
-                ? new PartitionBy(
-                        in.expectWords(PartitionBy.Strategy.class),
-                        in.parenthesizedList(this::partitionKey))
-                : null;
+        PartitionBy.Strategy strategy = in.acceptWords(PartitionBy.Strategy.class);
+        if (strategy == null) {
+            throw SqlError.of(
+                    SqlState.INVALID_PARAMETER_VALUE,
+                    "unrecognized partitioning strategy \"%s\"",
+                    in.identifier());
+        }
+        return new PartitionBy(strategy, in.parenthesizedList(this::partitionKey));
     }
 
     private Ddl.IndexElement partitionKey() {
@@ -181,8 +192,10 @@ record TableParser(Tokens in) {
         if (in.accept("default")) {
             return new BoundSpec.Default();
         }
-        in.refuse("for", "values", "with");
         in.expect("for", "values");
+        if (in.accept("with")) {
+            return modulus();
+        }
         ExpressionParser expressions = new ExpressionParser(in);
         if (in.accept("in")) {
             return new BoundSpec.In(in.parenthesized(expressions::list));
@@ -191,5 +204,35 @@ record TableParser(Tokens in) {
         List<Expression> from = in.parenthesized(expressions::list);
         in.expect("to");
         return new BoundSpec.FromTo(from, in.parenthesized(expressions::list));
+    }
+
+    private BoundSpec modulus() {
+        Map<String, Integer> given = new HashMap<>();
+        in.expect("(");
+        do {
+            String name = in.identifier();
+            if (!name.equals("modulus") && !name.equals("remainder")) {
+                throw in.error("unrecognized hash partition bound specification \"" + name + "\"");
+            }
+            long value = in.at(Token.Kind.INTEGER) ? in.signedInteger() : -1;
+            if (value < 0 || value > Integer.MAX_VALUE) {
+                throw in.syntaxError();
+            }
+            if (given.put(name, (int) value) != null) {
+                throw SqlError.of(
+                        SqlState.DUPLICATE_OBJECT,
+                        "%s for hash partition provided more than once",
+                        name);
+            }
+        } while (in.accept(","));
+        in.expect(")");
+        Integer modulus = given.get("modulus");
+        Integer remainder = given.get("remainder");
+        if (modulus == null || remainder == null) {
+            throw in.error(
+                    (modulus == null ? "modulus" : "remainder")
+                            + " for hash partition must be specified");
+        }
+        return new BoundSpec.Modulus(modulus, remainder);
     }
 }

@@ -132,7 +132,14 @@ record UserTypeParser(Tokens in) {
         Name name = in.name();
         TypeName type = new TypeParser(in).type();
         return new ColumnSpec(
-                name, type, false, null, null, null, in.accept("collate") ? in.collation() : null);
+                name,
+                type,
+                false,
+                null,
+                null,
+                null,
+                null,
+                in.accept("collate") ? in.collation() : null);
     }
 
     /// CASCADE is for typed tables, which do not exist, and for what depends on a dropped attribute.
@@ -153,7 +160,7 @@ record UserTypeParser(Tokens in) {
             Name name = in.name();
             in.accept("set", "data");
             in.expect("type");
-            action = new AlterAction.SetType(name, new TypeParser(in).type(), null);
+            action = new AlterAction.SetType(name, new TypeParser(in).type(), null, null);
             in.refuse("collate");
         }
         new DropParser(in).cascade();

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.TypedRelation;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.builtin.Collations;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.util.EnumSet;
@@ -27,6 +28,13 @@ public record DeclaredTypes(DdlContext context) {
                     "collations are not supported by type %s",
                     type.displayName());
         }
+    }
+
+    /// Unlike a domain or an attribute, a column may have a linguistic collation.
+    public static void requireColumnCollation(
+            SqlType type, @Nullable String collation, int position) {
+        boolean linguistic = collation != null && Collations.isKnown(collation);
+        requireCollation(type, linguistic ? "default" : collation, position);
     }
 
     public static boolean isPseudo(SqlType type) {

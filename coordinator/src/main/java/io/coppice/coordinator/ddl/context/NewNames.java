@@ -167,4 +167,19 @@ public record NewNames(DdlContext context) {
                 ? key.with(key.oid(), name, true)
                 : old;
     }
+
+    public static void requireFreeConstraint(Table table, String name) {
+        if (table.findConstraint(name).isPresent()
+                || Lists.any(table.columns(), column -> name.equals(column.notNullName()))) {
+            throw duplicateConstraint(table, name);
+        }
+    }
+
+    public static SqlError duplicateConstraint(Table table, String name) {
+        return SqlError.of(
+                SqlState.DUPLICATE_OBJECT,
+                "constraint \"%s\" for relation \"%s\" already exists",
+                name,
+                table.name());
+    }
 }

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.Volatility;
@@ -16,6 +17,7 @@ import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.parser.Parser;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// Binds the expressions that a table keeps.
@@ -65,6 +67,17 @@ public record StoredExpressions(DdlContext context) {
                         part ->
                                 part instanceof Expr.Call call
                                         && Functions.bySignature(call.signature()).volatility()
-                                                != Volatility.IMMUTABLE);
+                                                != Volatility.IMMUTABLE
+                                        && !joinsFixedText(call));
+    }
+
+    /// `text || value` is stable only for the types whose text depends on the session.
+    private static boolean joinsFixedText(Expr.Call call) {
+        return Set.of("||(text,anynonarray)", "||(anynonarray,text)").contains(call.signature())
+                && !Lists.any(
+                        call.arguments(),
+                        argument ->
+                                argument.type().textDependsOnSession()
+                                        || argument.type().base().isUserDefined());
     }
 }

@@ -186,9 +186,8 @@ public final class DropCascade {
                 || !(graph.catalog().find(object.entry()).orElseThrow() instanceof Table table)) {
             return false;
         }
-        return table.parent() != null
-                && table.constraint(object.oid()) instanceof Constraint.ForeignKey key
-                && graph.catalog().table(table.parent()).findConstraint(key.name()).isPresent();
+        return table.constraint(object.oid()) instanceof Constraint.ForeignKey key
+                && graph.catalog().originalOf(table, key).isPresent();
     }
 
     private SqlError required(ObjectAddress part, ObjectAddress owner) {

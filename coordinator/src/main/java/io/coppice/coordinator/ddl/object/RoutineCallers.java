@@ -55,6 +55,17 @@ record RoutineCallers(DdlContext context) {
                                     rebound.apply("index expressions"),
                                     rebound.apply("check constraints"));
                         });
+        for (StoredExpression key :
+                table.partitioning() == null
+                        ? List.<StoredExpression>of()
+                        : table.partitioning().expressions()) {
+            if (!key.bound()
+                    .equals(rebind(key, table, routine, "partition key expressions").bound())) {
+                throw SqlError.unsupported(
+                        "changing the result of a function that the partition key of \"%s\" uses",
+                        table.name());
+            }
+        }
         for (Index index : table.indexes()) {
             if (!computed(index).equals(computed(next.index(index.oid())))) {
                 throw SqlError.unsupported(

@@ -3,6 +3,7 @@ package io.coppice.coordinator.ddl.object;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Sequence;
@@ -14,6 +15,7 @@ import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.role.OwnerCommands;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
@@ -139,7 +141,24 @@ public record SequenceCommands(DdlContext context) {
     public void alter(Sequence sequence, List<Option> options) {
         refuseName(options);
         context.lock(sequence.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
+        if (Lists.any(options, option -> option.name().equals("owned_by"))
+                && isOfIdentity(sequence)) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED, "cannot change ownership of identity sequence");
+        }
         put(sequence, options, false);
+    }
+
+    private boolean isOfIdentity(Sequence sequence) {
+        if (!(sequence.owner() instanceof Sequence.Owner(long table, int id))) {
+            return false;
+        }
+        Column column = context.table(table).column(id);
+        return column.identity() != Column.Identity.NONE
+                && requireNonNull(column.defaultValue())
+                        .definition()
+                        .references()
+                        .contains(ObjectAddress.of(sequence.oid()));
     }
 
     /// Stores `old` with the options applied.
@@ -161,20 +180,25 @@ public record SequenceCommands(DdlContext context) {
         require(isInteger(type), "sequence type must be smallint, integer, or bigint");
         long increment = number(options, "increment").orElse(old.increment());
         require(increment != 0, "INCREMENT must not be zero");
-        boolean resetsMax =
-                isNew
-                        || options.containsKey("maxvalue")
-                        || (options.containsKey("as") && old.max() == greatest(old.type()));
-        boolean resetsMin =
-                isNew
-                        || options.containsKey("minvalue")
-                        || (options.containsKey("as") && old.min() == ~greatest(old.type()));
+        // A limit that was the old type's becomes the new type's.
+        boolean widensMax =
+                options.containsKey("as") && !isNew && old.max() == greatest(old.type());
+        boolean widensMin =
+                options.containsKey("as") && !isNew && old.min() == ~greatest(old.type());
+        long usualMax = widensMax || increment > 0 ? greatest(type) : -1;
+        long usualMin = widensMin || increment < 0 ? ~greatest(type) : 1;
         long max =
                 number(options, "maxvalue")
-                        .orElse(!resetsMax ? old.max() : increment > 0 ? greatest(type) : -1);
+                        .orElse(
+                                isNew || widensMax || options.containsKey("maxvalue")
+                                        ? usualMax
+                                        : old.max());
         long min =
                 number(options, "minvalue")
-                        .orElse(!resetsMin ? old.min() : increment > 0 ? 1 : ~greatest(type));
+                        .orElse(
+                                isNew || widensMin || options.containsKey("minvalue")
+                                        ? usualMin
+                                        : old.min());
         require(
                 max <= greatest(type),
                 "MAXVALUE (" + max + ") is out of range for sequence data type " + type);
@@ -216,6 +240,8 @@ public record SequenceCommands(DdlContext context) {
                     next.restarted(
                             context.editor().newOid(),
                             within("RESTART", number(options, "restart").orElse(start), min, max));
+        } else if (min != old.min() || max != old.max()) {
+            within("RESTART", context.editor().positionOf(old).value(), min, max);
         }
         context.editor().put(next);
         return next;

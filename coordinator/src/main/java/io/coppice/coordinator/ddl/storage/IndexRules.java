@@ -34,10 +34,10 @@ public final class IndexRules {
         }
         for (Index.Key key : index.keys()) {
             requireOrdered(key.type());
-            requireImmutable(key.expression(), "expression");
+            requireImmutable(key.expression(), "index expression");
         }
         if (index.predicate() != null) {
-            requireImmutable(index.predicate(), "predicate");
+            requireImmutable(index.predicate(), "index predicate");
         }
     }
 
@@ -48,15 +48,18 @@ public final class IndexRules {
         }
     }
 
-    private static void requireImmutable(StoredExpression expression, String role) {
+    /// @param role where it stands, such as `index predicate`
+    public static void requireImmutable(StoredExpression expression, String role) {
         if (!StoredExpressions.isImmutable(expression)) {
             throw SqlError.of(
                     SqlState.INVALID_OBJECT_DEFINITION,
-                    "functions in index %s must be marked IMMUTABLE",
+                    "functions in %s must be marked IMMUTABLE",
                     role);
         }
         if (RoutineCalls.isCalledIn(expression.bound())) {
-            throw SqlError.unsupported("a function in an index %s that cannot be inlined", role)
+            throw SqlError.unsupported(
+                            "a function in %s %s that cannot be inlined",
+                            role.startsWith("i") ? "an" : "a", role)
                     .hint(
                             "Its body must be one immutable expression, without recursion, SET or SECURITY DEFINER.");
         }
@@ -82,6 +85,13 @@ public final class IndexRules {
                             index.name())
                     .hint(
                             "Add the column to the key, distribute the table by a column of the key, or make it a reference table.");
+        }
+        if (table.partitioning() != null && !table.partitioning().expressions().isEmpty()) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "unsupported UNIQUE constraint with partition key definition")
+                    .detail(
+                            "UNIQUE constraints cannot be used when partition keys include expressions.");
         }
         if (table.partitioning() != null
                 && !keyColumns.containsAll(table.partitioning().columnIds())) {

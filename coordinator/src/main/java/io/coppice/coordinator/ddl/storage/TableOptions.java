@@ -7,6 +7,7 @@ import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Keywords;
+import io.coppice.engine.types.TextFormat;
 import io.coppice.sql.ast.Option;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,12 +24,23 @@ public record TableOptions(DdlContext context) {
     /// PostgreSQL's hints about its heap. They never change an answer, and are kept for dumps.
     private static final Pattern HEAP_HINT =
             Pattern.compile(
-                    "fillfactor|parallel_workers|toast_tuple_target|vacuum_\\w+|autovacuum_\\w+");
+                    "fillfactor|parallel_workers|toast_tuple_target|(toast\\.)?(vacuum_\\w+|autovacuum_\\w+|log_autovacuum_min_duration)");
 
     public void set(long table, List<Option> options, boolean only) {
         for (Option option : options) {
             String value = option.values().isEmpty() ? "true" : String.join(", ", option.values());
-            change(table, option, value, only);
+            if (option.name().equals("oids")) {
+                requireNoOids(value);
+            } else {
+                change(table, option, value, only);
+            }
+        }
+    }
+
+    private static void requireNoOids(String value) {
+        if (TextFormat.parseBoolean(value).orElse(true)) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED, "tables declared WITH OIDS are not supported");
         }
     }
 
@@ -40,6 +52,12 @@ public record TableOptions(DdlContext context) {
         boolean sorts = option.name().equals(SORT_BY);
         if (!sorts && !HEAP_HINT.matcher(option.name()).matches()) {
             throw unrecognized(option);
+        }
+        if (!sorts && value != null && context.table(oid).partitioning() != null) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "cannot specify storage parameters for a partitioned table")
+                    .hint("Specify storage parameters for its leaf partitions instead.");
         }
         for (Table table : context.family(oid, only || !sorts)) {
             context.edit(

@@ -13,12 +13,15 @@ import io.coppice.coordinator.ddl.storage.TableOptions;
 import io.coppice.coordinator.ddl.storage.TypeDependents;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.ConstraintSpec;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /// ALTER TABLE. As in PostgreSQL, the actions run by kind and not as they are written. Those that shape
 /// the rows change only the definition, then each row is rewritten once, and then come those that check rows.
@@ -104,6 +107,7 @@ public final class AlterTableCommand {
 
     private static boolean sparesReaders(AlterAction action) {
         return action instanceof AlterAction.SwitchTriggers
+                || action instanceof AlterAction.Tune
                 || action instanceof AlterAction.ValidateConstraint
                 || action instanceof AlterAction.SetOptions
                 || action instanceof AlterAction.ResetOptions
@@ -124,11 +128,13 @@ public final class AlterTableCommand {
             case AlterAction.SetDefault change ->
                     change.value() == null ? Pass.DROP : Pass.ADD_OTHER;
             case AlterAction.AddKeyUsingIndex _ -> Pass.ADD_KEY;
+            case AlterAction.AddConstraint(ConstraintSpec.NotNull _, _) -> Pass.SET_NOT_NULL;
             case AlterAction.AddConstraint add ->
                     add.constraint() instanceof ConstraintSpec.Key ? Pass.ADD_KEY : Pass.ADD_OTHER;
             case AlterAction.AddIdentity _ -> Pass.ADD_OTHER;
             case AlterAction.RenameColumn _,
                     AlterAction.AlterIdentity _,
+                    AlterAction.Tune _,
                     AlterAction.AlterConstraint _,
                     AlterAction.SwitchTriggers _,
                     AlterAction.RenameConstraint _,
@@ -163,10 +169,11 @@ public final class AlterTableCommand {
             case AlterAction.SetExpression change ->
                     new GeneratedColumns(context).alter(oid, change, rewrite);
             case AlterAction.SetNotNull change -> columns.setNotNull(oid, change, only);
-            case AlterAction.AddIdentity add -> columns.addIdentity(oid, add);
-            case AlterAction.AlterIdentity change -> columns.alterIdentity(oid, change);
+            case AlterAction.AddIdentity add -> new IdentityColumns(context).add(oid, add);
+            case AlterAction.AlterIdentity change ->
+                    new IdentityColumns(context).alter(oid, change);
             case AlterAction.AddKeyUsingIndex add -> new IndexAttachment(context).makeKey(oid, add);
-            case AlterAction.DropIdentity drop -> columns.dropIdentity(oid, drop);
+            case AlterAction.DropIdentity drop -> new IdentityColumns(context).drop(oid, drop);
             case AlterAction.AddConstraint(ConstraintSpec.Key key, _) ->
                     constraints.addKey(context.table(oid), key, ExistingRows.CHECKED, only);
             case AlterAction.AddConstraint(var constraint, boolean notValid) ->
@@ -189,14 +196,22 @@ public final class AlterTableCommand {
                     new TableOptions(context).reset(oid, options, only);
             case AlterAction.AttachPartition(var partition, var bound) ->
                     partitions.attach(oid, locked(partition).oid(), bound, ExistingRows.CHECKED);
-            case AlterAction.DetachPartition(var partition) ->
-                    partitions.detach(oid, locked(partition));
+            case AlterAction.DetachPartition(var partition, boolean concurrently) ->
+                    partitions.detach(oid, locked(partition), concurrently);
+            case AlterAction.Tune(var column) ->
+                    Optional.ofNullable(column)
+                            .ifPresent(name -> ObjectLookup.column(context.table(oid), name));
             case AlterAction.SetOwner(var role) ->
                     new OwnerCommands(context).give(context.table(oid), role);
         }
     }
 
     private Table locked(QualifiedName partition) {
+        Table parent = context.table(oid);
+        if (parent.partitioning() == null) {
+            throw SqlError.of(
+                    SqlState.WRONG_OBJECT_TYPE, "\"%s\" is not a partitioned table", parent.name());
+        }
         return new ObjectLookup(context).lockedTable(partition, TableLock.ACCESS_EXCLUSIVE);
     }
 }

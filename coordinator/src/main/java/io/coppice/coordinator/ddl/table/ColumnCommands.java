@@ -9,7 +9,6 @@ import io.coppice.coordinator.ddl.context.DeclaredTypes;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.drop.DropCascade;
-import io.coppice.coordinator.ddl.object.SequenceCommands;
 import io.coppice.coordinator.ddl.storage.PendingRewrite;
 import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.coordinator.ddl.storage.TableOptions;
@@ -19,6 +18,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.Planner;
 import io.coppice.planner.bind.Binder;
@@ -26,7 +26,6 @@ import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.ColumnSpec;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
-import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.TypeName;
 import java.util.List;
@@ -63,6 +62,7 @@ record ColumnCommands(DdlContext context) {
                     "column \"%s\" specified more than once",
                     model.name());
         }
+        requireUserName(model.name());
         if (table.lastColumnId() >= MAX_COLUMNS) {
             throw SqlError.of(
                     SqlState.TOO_MANY_COLUMNS, "tables can have at most %d columns", MAX_COLUMNS);
@@ -99,20 +99,34 @@ record ColumnCommands(DdlContext context) {
                 append(
                         oid,
                         Column.of(0, spec.name().text(), type)
+                                .withCollation(spec.collation())
                                 .withNotNull(spec.notNull())
                                 .withDefault(
                                         bindDefault(spec.defaultValue(), type),
                                         Column.Identity.NONE));
         if (spec.identity() != null) {
-            drawFromSequence(oid, column, spec.identity().options(), kindOf(spec.identity()));
+            new IdentityColumns(context).declare(oid, column, spec.identity());
         } else if (serial != null) {
-            drawFromSequence(oid, column, List.of(), Column.Identity.NONE);
+            new IdentityColumns(context)
+                    .drawFromSequence(oid, column, List.of(), Column.Identity.NONE);
+        }
+        if (spec.notNullName() != null) {
+            new NotNullConstraints(context)
+                    .rename(
+                            context.table(oid),
+                            context.table(oid).column(column.id()),
+                            spec.notNullName());
         }
         return context.table(oid).column(column.id());
     }
 
-    private static Column.Identity kindOf(ColumnSpec.IdentitySpec identity) {
-        return identity.always() ? Column.Identity.ALWAYS : Column.Identity.BY_DEFAULT;
+    private static void requireUserName(String name) {
+        if (Keywords.SYSTEM_COLUMNS.contains(name)) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_COLUMN,
+                    "column name \"%s\" conflicts with a system column name",
+                    name);
+        }
     }
 
     private @Nullable StoredExpression bindDefault(
@@ -121,21 +135,6 @@ record ColumnCommands(DdlContext context) {
                 ? null
                 : new StoredExpressions(context)
                         .bind(value.node(), null, type, "DEFAULT expressions");
-    }
-
-    /// Makes a column take its values from a new sequence that it owns.
-    void drawFromSequence(long oid, Column column, List<Option> options, Column.Identity identity) {
-        if (!SequenceCommands.isInteger(column.type()) || column.type().hasDomain()) {
-            throw SqlError.of(
-                    SqlState.INVALID_PARAMETER_VALUE,
-                    "identity column type must be smallint, integer, or bigint");
-        }
-        SequenceCommands sequences = new SequenceCommands(context);
-        StoredExpression next =
-                sequences.nextValueOf(
-                        sequences.createFor(context.table(oid), column, options), column.type());
-        context.edit(
-                oid, draft -> draft.replace(column.withNotNull(true).withDefault(next, identity)));
     }
 
     /// Rows that exist read the default from the catalog, unless each needs a value of its own.
@@ -169,7 +168,9 @@ record ColumnCommands(DdlContext context) {
                 declared.withType(
                         declared.type(), shared == null || shared.value() == null ? null : shared);
         context.edit(oid, draft -> draft.replace(column));
-        context.family(oid).stream().skip(1).forEach(partition -> append(partition.oid(), column));
+        context.family(oid).stream()
+                .skip(1)
+                .forEach(partition -> append(partition.oid(), column.withNotNullName(null)));
         new GeneratedColumns(context).define(oid, List.of(action.column()));
         if (perRow) {
             rewrite.compute(name);
@@ -202,6 +203,7 @@ record ColumnCommands(DdlContext context) {
                 ObjectLookup.columnIds(
                         table, List.of(action.column()), "column \"%s\" does not exist");
         String old = table.column(ids.getFirst()).name();
+        requireUserName(action.newName());
         if (table.findColumn(action.newName()).isPresent()) {
             throw SqlError.of(
                     SqlState.DUPLICATE_COLUMN,
@@ -271,71 +273,6 @@ record ColumnCommands(DdlContext context) {
         context.editColumn(oid, only, column.name(), old -> old.withNotNull(action.notNull()));
     }
 
-    void addIdentity(long oid, AlterAction.AddIdentity action) {
-        Table table = context.table(oid);
-        Column column = ObjectLookup.column(table, action.column());
-        if (!column.notNull() || column.defaultValue() != null || column.generation() != null) {
-            String problem =
-                    !column.notNull()
-                            ? "must be declared NOT NULL before identity can be added"
-                            : column.identity() == Column.Identity.NONE
-                                    ? "already has a default value"
-                                    : "is already an identity column";
-            throw SqlError.of(
-                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
-                    "column \"%s\" of relation \"%s\" %s",
-                    column.name(),
-                    table.name(),
-                    problem);
-        }
-        drawFromSequence(oid, column, action.identity().options(), kindOf(action.identity()));
-        Column drawn = context.table(oid).column(column.id());
-        context.editColumn(
-                oid, column.name(), old -> old.withDefault(drawn.defaultValue(), drawn.identity()));
-    }
-
-    void alterIdentity(long oid, AlterAction.AlterIdentity action) {
-        Table table = context.table(oid);
-        Column column = ObjectLookup.column(table, action.column());
-        if (column.identity() == Column.Identity.NONE) {
-            throw notIdentity(table, column);
-        }
-        SequenceCommands sequences = new SequenceCommands(context);
-        context.catalog()
-                .dependencies()
-                .sequencesOwnedBy(ObjectAddress.column(oid, column.id()))
-                .forEach(sequence -> sequences.alter(sequence, action.options()));
-        if (action.always() != null) {
-            Column.Identity kind =
-                    action.always() ? Column.Identity.ALWAYS : Column.Identity.BY_DEFAULT;
-            context.editColumn(
-                    oid, column.name(), old -> old.withDefault(old.defaultValue(), kind));
-        }
-    }
-
-    private static SqlError notIdentity(Table table, Column column) {
-        return SqlError.of(
-                SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
-                "column \"%s\" of relation \"%s\" is not an identity column",
-                column.name(),
-                table.name());
-    }
-
-    void dropIdentity(long oid, AlterAction.DropIdentity action) {
-        Table table = context.table(oid);
-        Column column = ObjectLookup.column(table, action.column());
-        if (column.identity() == Column.Identity.NONE) {
-            context.failOrSkip(action.ifExists(), notIdentity(table, column));
-            return;
-        }
-        context.editColumn(oid, column.name(), old -> old.withDefault(null, Column.Identity.NONE));
-        new DropCascade(context, false)
-                .dropQuietly(
-                        context.catalog()
-                                .dependencies()
-                                .sequencesOwnedBy(ObjectAddress.column(oid, column.id())));
-    }
-
     void drop(long oid, AlterAction.DropColumn action) {
         Table table = context.table(oid);
         ObjectLookup.requireTopmost(table, "drop column from");
@@ -356,8 +293,7 @@ record ColumnCommands(DdlContext context) {
 
     private static ObjectAddress droppable(Table table, Name name) {
         Column column = ObjectLookup.column(table, name);
-        if (table.partitioning() != null
-                && table.partitioning().columnIds().contains(column.id())) {
+        if (table.partitioning() != null && table.partitioning().inputIds().contains(column.id())) {
             throw SqlError.of(
                     SqlState.INVALID_TABLE_DEFINITION,
                     "cannot drop column \"%s\" because it is part of the partition key of relation \"%s\"",

@@ -7,7 +7,6 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.TableDraft;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
@@ -24,6 +23,7 @@ import io.coppice.sql.ast.Name;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 
 /// Keys, checks and foreign keys.
 record ConstraintCommands(DdlContext context) {
@@ -35,11 +35,15 @@ record ConstraintCommands(DdlContext context) {
                         .sorted(Comparator.comparing(ConstraintSpec.References.class::isInstance))
                         .toList()) {
             Table table = context.table(oid);
-            if (spec.name() != null && !(spec instanceof ConstraintSpec.Key)) {
-                requireFree(table, spec.name());
+            if (spec.name() != null
+                    && (spec instanceof ConstraintSpec.Check
+                            || spec instanceof ConstraintSpec.References)) {
+                NewNames.requireFreeConstraint(table, spec.name());
             }
             switch (spec) {
                 case ConstraintSpec.Key key -> addKey(table, key, rows, false);
+                case ConstraintSpec.NotNull notNull ->
+                        new NotNullConstraints(context).add(oid, notNull, rows);
                 case ConstraintSpec.Check check -> add(table, check(table, check, rows), rows);
                 case ConstraintSpec.References key ->
                         add(table, new ForeignKeyCommands(context).define(table, key, rows), rows);
@@ -48,19 +52,9 @@ record ConstraintCommands(DdlContext context) {
         GeneratedColumns.requireSound(context.table(oid));
     }
 
-    static void requireFree(Table table, String name) {
-        if (table.findConstraint(name).isPresent()) {
-            throw SqlError.of(
-                    SqlState.DUPLICATE_OBJECT,
-                    "constraint \"%s\" for relation \"%s\" already exists",
-                    name,
-                    table.name());
-        }
-    }
-
     private void add(Table table, Constraint constraint, ExistingRows rows) {
         context.edit(table.oid(), draft -> draft.constraints.add(constraint));
-        new PartitionInheritance(context).passDown(table.oid(), ExistingRows.NONE);
+        new PartitionInheritance(context).passDown(table.oid(), constraint);
         if (rows == ExistingRows.CHECKED) {
             new RowChecks(context).verify(table, constraint);
         }
@@ -103,11 +97,11 @@ record ConstraintCommands(DdlContext context) {
                         IndexCommands.options(Index.Kind.BTREE, spec.options()),
                         null);
 
-        requireFree(table, name);
         if (spec.primary()) {
             prepareForPrimaryKey(table, ids, rows);
         }
         new NewNames(context).claim(table.schema(), name, false);
+        NewNames.requireFreeConstraint(table, name);
         indexes.add(
                 index.withIncomplete(only).withDeferral(Deferral.valueOf(spec.deferral().name())),
                 rows != ExistingRows.NONE,
@@ -148,51 +142,54 @@ record ConstraintCommands(DdlContext context) {
     }
 
     void validate(long oid, String name) {
-        Constraint constraint = ObjectLookup.constraint(context.table(oid), name);
+        Table table = context.table(oid);
+        if (new NotNullConstraints(context).named(table, name).isPresent()) {
+            return;
+        }
+        Constraint constraint = ObjectLookup.constraint(table, name);
+        if (constraint instanceof Constraint.Key) {
+            throw SqlError.of(
+                    SqlState.WRONG_OBJECT_TYPE,
+                    "cannot validate constraint \"%s\" of relation \"%s\"",
+                    name,
+                    table.name());
+        }
         if (!constraint.validated()) {
-            new RowChecks(context).verify(context.table(oid), constraint);
-            replace(oid, name, name, true);
+            new PartitionInheritance(context).validate(table, constraint);
         }
     }
 
     void rename(long oid, String name, String newName) {
         Table table = context.table(oid);
+        Column notNull = new NotNullConstraints(context).named(table, name).orElse(null);
+        if (notNull != null) {
+            new NotNullConstraints(context).rename(table, notNull, newName);
+            return;
+        }
         Constraint constraint = ObjectLookup.constraint(table, name);
-        requireFree(table, newName);
+        NewNames.requireFreeConstraint(table, newName);
         if (constraint instanceof Constraint.Key key) {
             new NewNames(context).renameIndex(table.index(key.index()), newName);
         } else {
             requireOwn(table, constraint, "rename");
-            replace(oid, name, newName, constraint.validated());
+            context.family(oid).forEach(member -> NewNames.requireFreeConstraint(member, newName));
+            new PartitionInheritance(context)
+                    .changeWithCopies(table, constraint, each -> renamed(each, name, newName));
         }
     }
 
-    private void replace(long oid, String name, String newName, boolean validated) {
-        context.family(oid)
-                .forEach(
-                        table ->
-                                context.edit(
-                                        table.oid(),
-                                        draft ->
-                                                replaceConstraint(
-                                                        draft, name, newName, validated)));
+    /// A partition's foreign key that has a name of its own keeps it.
+    private static Constraint renamed(Constraint constraint, String name, String newName) {
+        if (constraint instanceof Constraint.ForeignKey key && name.equals(key.inheritedName())) {
+            return key.withInheritedName(newName);
+        }
+        return constraint.name().equals(name)
+                ? constraint.with(constraint.oid(), newName, constraint.validated())
+                : constraint;
     }
 
-    private static void replaceConstraint(
-            TableDraft draft, String name, String newName, boolean validated) {
-        draft.constraints.replaceAll(
-                old -> old.name().equals(name) ? old.with(old.oid(), newName, validated) : old);
-    }
-
-    void requireOwn(Table table, Constraint constraint, String verb) {
-        boolean inherited =
-                table.parent() != null
-                        && (constraint instanceof Constraint.Key key
-                                ? table.index(key.index()).parent() != null
-                                : context.table(table.parent())
-                                        .findConstraint(constraint.name())
-                                        .isPresent());
-        if (inherited) {
+    private void requireOwn(Table table, Constraint constraint, String verb) {
+        if (context.catalog().originalOf(table, constraint).isPresent()) {
             throw SqlError.of(
                     SqlState.INVALID_TABLE_DEFINITION,
                     "cannot %s inherited constraint \"%s\" of relation \"%s\"",
@@ -204,6 +201,15 @@ record ConstraintCommands(DdlContext context) {
 
     void drop(long oid, AlterAction.DropConstraint action, boolean only) {
         Table table = context.table(oid);
+        Column notNull = new NotNullConstraints(context).named(table, action.name()).orElse(null);
+        if (notNull != null) {
+            new ColumnCommands(context)
+                    .setNotNull(
+                            oid,
+                            new AlterAction.SetNotNull(new Name(notNull.name(), 0), false),
+                            only);
+            return;
+        }
         Constraint constraint = table.findConstraint(action.name()).orElse(null);
         if (constraint == null) {
             context.failOrSkip(action.ifExists(), ObjectLookup.noConstraint(table, action.name()));
@@ -213,17 +219,18 @@ record ConstraintCommands(DdlContext context) {
         if (constraint instanceof Constraint.ForeignKey key) {
             context.requireNoDeferredChecks(key.parent(), "ALTER TABLE");
         }
-        // The partitions' keys have names of their own, and go with their indexes.
+        // The partitions' keys go with their indexes.
         boolean alone =
                 constraint instanceof Constraint.Key
                         || (only && constraint instanceof Constraint.Check);
+        Map<Long, Constraint> all =
+                alone ? Map.of(oid, constraint) : context.catalog().withCopies(table, constraint);
         new DropCascade(context, action.cascade())
                 .dropInFamily(
-                        Lists.map(context.family(oid, alone), member -> addressIn(member, action)));
-    }
-
-    private static ObjectAddress addressIn(Table member, AlterAction.DropConstraint action) {
-        return ObjectAddress.constraint(
-                member.oid(), ObjectLookup.constraint(member, action.name()).oid());
+                        Lists.map(
+                                all.entrySet(),
+                                each ->
+                                        ObjectAddress.constraint(
+                                                each.getKey(), each.getValue().oid())));
     }
 }

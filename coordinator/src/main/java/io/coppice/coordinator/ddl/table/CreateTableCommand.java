@@ -37,13 +37,11 @@ public record CreateTableCommand(DdlContext context) {
     private void define(long oid, Ddl.CreateTable statement) {
         PartitionCommands partitions = new PartitionCommands(context);
         if (statement.partitionOf() != null) {
-            if (!statement.columns().isEmpty()) {
-                throw SqlError.unsupported("PARTITION OF with column options")
-                        .hint("Alter the partition afterwards.");
-            }
             partitions.takeColumnsOf(statement.partitionOf().parent(), oid);
+            partitions.adjustColumns(oid, statement.columns());
+        } else {
+            declareColumns(statement, oid);
         }
-        declareColumns(statement, oid);
         defineRowType(oid);
         if (statement.partitionBy() != null) {
             partitions.partition(oid, statement.partitionBy());
@@ -194,8 +192,7 @@ public record CreateTableCommand(DdlContext context) {
                                             .withType(column.type(), null));
             if (column.identity() != Column.Identity.NONE
                     && like.including().contains("identity")) {
-                new ColumnCommands(context)
-                        .drawFromSequence(oid, copy, List.of(), column.identity());
+                new IdentityColumns(context).copy(source, column, oid, copy);
             }
             copyComment(like, source, column, oid, copy);
         }

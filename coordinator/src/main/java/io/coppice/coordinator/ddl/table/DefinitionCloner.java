@@ -6,9 +6,11 @@ import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +59,10 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
     /// Makes a partition implement its parent's index, with an equal one that it has or else a copy.
     Index indexOrTwin(Index original) {
         for (Index own : context.table(target).completeIndexes()) {
-            if (own.parent() == null && isTwin(own, original)) {
+            boolean keepsKey =
+                    source.keyOf(original).isEmpty()
+                            || context.table(target).keyOf(own).isPresent();
+            if (own.parent() == null && keepsKey && isTwin(own, original)) {
                 Index adopted = own.withParent(original.oid());
                 context.edit(target, draft -> draft.replace(adopted));
                 return adopted;
@@ -84,7 +89,9 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
                                 List.of(
                                         key.expression().bound(),
                                         key.descending(),
-                                        key.nullsFirst())),
+                                        key.nullsFirst(),
+                                        Optional.ofNullable(key.collation()),
+                                        Optional.ofNullable(key.operatorClass()))),
                 Optional.ofNullable(index.predicate()).map(StoredExpression::bound));
     }
 
@@ -95,26 +102,76 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
         return copy;
     }
 
-    /// Whether the table has a check or a foreign key already. Another by its name is an error.
-    boolean hasTwin(Constraint original) {
+    /// Copies a check or a foreign key to a partition. A foreign key whose name is taken there gets another.
+    Constraint inherited(Constraint original) {
+        Table table = context.table(target);
+        if (!(original instanceof Constraint.ForeignKey key)
+                || table.findConstraint(key.name()).isEmpty()) {
+            return constraint(original);
+        }
+        String name =
+                new NewNames(context)
+                        .inventName(table, ObjectLookup.columnNames(source, key.columns()), "fkey");
+        Constraint copy =
+                key.renumbered(this::translate)
+                        .withInheritedName(key.name())
+                        .with(context.editor().newOid(), name, key.validated());
+        context.edit(target, draft -> draft.constraints.add(copy));
+        return copy;
+    }
+
+    /// Makes an equal foreign key that the partition has, if any, stand for its parent's.
+    @Nullable Constraint adoptTwin(Constraint.ForeignKey original) {
+        Table table = context.table(target);
+        Constraint.ForeignKey wanted = original.renumbered(this::translate);
+        List<Constraint.ForeignKey> twins =
+                Lists.filter(
+                        table.constraints(Constraint.ForeignKey.class),
+                        own ->
+                                own.isLike(wanted)
+                                        && own.inheritedName() == null
+                                        && !standsForAnother(table, own, original));
+        Constraint.ForeignKey twin =
+                twins.stream()
+                        .min(Comparator.comparing(own -> !own.name().equals(original.name())))
+                        .orElse(null);
+        if (twin != null && !twin.name().equals(original.name())) {
+            context.edit(
+                    target,
+                    draft -> draft.replace(twin.oid(), twin.withInheritedName(original.name())));
+        }
+        return twin;
+    }
+
+    private boolean standsForAnother(Table table, Constraint own, Constraint original) {
+        return source.originalOf(table, own)
+                .filter(other -> other.oid() != original.oid())
+                .isPresent();
+    }
+
+    /// The partition's check of the same name, if any, which must be equal.
+    @Nullable Constraint twinOf(Constraint.Check original) {
         Table table = context.table(target);
         Constraint own = table.findConstraint(original.name()).orElse(null);
         if (own == null) {
-            return false;
+            return null;
         }
-        Constraint wanted = translate(original, own.oid());
-        boolean same =
-                (own instanceof Constraint.Check one && wanted instanceof Constraint.Check other)
-                        ? one.condition().bound().equals(other.condition().bound())
-                        : own.with(own.oid(), own.name(), wanted.validated()).equals(wanted);
-        if (!same || (wanted.validated() && !own.validated())) {
+        if (!(own instanceof Constraint.Check check
+                && check.condition().bound().equals(translate(original.condition()).bound()))) {
             throw SqlError.of(
                     SqlState.DATATYPE_MISMATCH,
-                    "child table \"%s\" has different definition for constraint \"%s\"",
+                    "child table \"%s\" has different definition for check constraint \"%s\"",
                     table.name(),
                     own.name());
         }
-        return true;
+        if (original.validated() && !own.validated()) {
+            throw SqlError.of(
+                    SqlState.INVALID_OBJECT_DEFINITION,
+                    "constraint \"%s\" conflicts with NOT VALID constraint on child table \"%s\"",
+                    own.name(),
+                    table.name());
+        }
+        return own;
     }
 
     private Constraint translate(Constraint original, long oid) {

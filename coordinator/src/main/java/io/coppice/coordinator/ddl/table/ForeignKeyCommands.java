@@ -11,6 +11,7 @@ import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.storage.DomainRowChecks;
 import io.coppice.coordinator.ddl.storage.RowChecks;
+import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -78,9 +79,13 @@ record ForeignKeyCommands(DdlContext context) {
                         Constraint.Action.valueOf(spec.onUpdate().name()),
                         rows != ExistingRows.TRUSTED,
                         Deferral.valueOf(spec.deferral().name()),
-                        resetColumns(table, spec, columns));
+                        resetColumns(table, spec, columns),
+                        null);
         RowChecks.requireComparable(table, key, parent);
         new DomainRowChecks(context).requireSafeActions(table, key);
+        if (context.catalog().schemaOf(table).isTemporary()) {
+            context.editor().beforeCommit(scope -> requireEmptiedTogether(scope, parent.oid()));
+        }
         // Its writers must plan again, to learn of the key.
         context.family(parent.oid()).forEach(member -> context.edit(member.oid(), _ -> {}));
         return key;
@@ -119,6 +124,31 @@ record ForeignKeyCommands(DdlContext context) {
                     table.column(strangers.getFirst()).name());
         }
         return reset.stream().distinct().toList();
+    }
+
+    /// ON COMMIT DELETE ROWS must not leave rows without their parents.
+    private static void requireEmptiedTogether(StatementScope scope, long oid) {
+        if (!(scope.catalog().find(oid).orElse(null) instanceof Table root)) {
+            return;
+        }
+        for (Table parent : scope.catalog().withPartitions(root)) {
+            for (Catalog.Reference reference : scope.catalog().referencesTo(oid)) {
+                if (isEmptied(scope, parent)
+                        && reference.child().partitioning() == null
+                        && !isEmptied(scope, reference.child())) {
+                    throw SqlError.of(
+                                    SqlState.FEATURE_NOT_SUPPORTED,
+                                    "unsupported ON COMMIT and foreign key combination")
+                            .detail(
+                                    "Table \"%s\" references \"%s\", but they do not have the same ON COMMIT setting.",
+                                    reference.child().name(), parent.name());
+                }
+            }
+        }
+    }
+
+    private static boolean isEmptied(StatementScope scope, Table table) {
+        return table.partitioning() == null && scope.editor().isEmptiedAtEachCommit(table.oid());
     }
 
     private static Index primaryKeyOf(Table parent) {
@@ -183,11 +213,10 @@ record ForeignKeyCommands(DdlContext context) {
             return;
         }
         Deferral deferral = Deferral.valueOf(action.deferral().name());
-        for (Table member : context.family(oid)) {
-            Constraint.ForeignKey own =
-                    (Constraint.ForeignKey) ObjectLookup.constraint(member, key.name());
+        for (var each : context.catalog().withCopies(table, key).entrySet()) {
+            Constraint.ForeignKey own = (Constraint.ForeignKey) each.getValue();
             context.edit(
-                    member.oid(), draft -> draft.replace(own.oid(), own.withDeferral(deferral)));
+                    each.getKey(), draft -> draft.replace(own.oid(), own.withDeferral(deferral)));
         }
     }
 }

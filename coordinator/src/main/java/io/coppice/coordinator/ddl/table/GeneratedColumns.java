@@ -8,6 +8,7 @@ import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.storage.PendingRewrite;
+import io.coppice.coordinator.ddl.storage.TypeDependents;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.AlterAction;
@@ -78,6 +79,7 @@ record GeneratedColumns(DdlContext context) {
         } else if (action.value() == null) {
             context.editColumn(oid, column.name(), old -> old.withGeneration(null));
         } else {
+            context.family(oid).forEach(new TypeDependents(context)::requireUnstored);
             define(oid, action.column(), action.value(), column.generation().virtual());
             rewrite.compute(column.name());
         }
@@ -102,7 +104,7 @@ record GeneratedColumns(DdlContext context) {
                         .detail("A generated column cannot reference another generated column.");
             }
             if (table.partitioning() != null
-                    && table.partitioning().columnIds().contains(column.id())) {
+                    && table.partitioning().inputIds().contains(column.id())) {
                 throw SqlError.of(
                                 SqlState.INVALID_OBJECT_DEFINITION,
                                 "cannot use generated column in partition key")

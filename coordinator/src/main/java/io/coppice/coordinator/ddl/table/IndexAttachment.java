@@ -44,7 +44,10 @@ public record IndexAttachment(DdlContext context) {
                 || index.predicate() != null
                 || Lists.any(
                         index.keys(),
-                        key -> key.columnId() == null || key.descending() || key.nullsFirst())) {
+                        key ->
+                                key.columnId() == null
+                                        || !key.equals(
+                                                new Index.Key(key.expression(), false, false)))) {
             throw SqlError.of(
                             SqlState.WRONG_OBJECT_TYPE,
                             "\"%s\" is not a unique index",
@@ -53,7 +56,7 @@ public record IndexAttachment(DdlContext context) {
                             "A key needs a whole, unique index on plain columns in their default order.");
         }
         String name = Objects.requireNonNullElse(action.name(), index.name());
-        ConstraintCommands.requireFree(table, name);
+        NewNames.requireFreeConstraint(table, name);
         if (action.primary()) {
             new ConstraintCommands(context)
                     .prepareForPrimaryKey(table, index.leadingColumnIds(), ExistingRows.CHECKED);

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.DeclaredTypes;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
@@ -14,6 +15,7 @@ import io.coppice.coordinator.ddl.storage.TableRewriter;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Expression;
@@ -24,6 +26,7 @@ import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /// Btree indexes, bloom filters and projections.
 public record IndexCommands(DdlContext context) {
@@ -88,8 +91,24 @@ public record IndexCommands(DdlContext context) {
     }
 
     private Index.Key keyOf(Ddl.IndexElement key, Table table) {
+        StoredExpression expression = keyExpression(table, key.expression());
+        SqlType type = expression.bound().type();
+        DeclaredTypes.requireColumnCollation(
+                type, key.collation(), key.expression().node().position());
+        String usual =
+                expression.bound() instanceof Expr.Column column
+                        ? table.column(column.index()).collation()
+                        : null;
+        String collation =
+                Objects.requireNonNullElse(usual, "default").equals(key.collation())
+                        ? null
+                        : key.collation();
         return new Index.Key(
-                keyExpression(table, key.expression()), key.descending(), key.nullsFirst());
+                expression,
+                key.descending(),
+                key.nullsFirst(),
+                collation,
+                OperatorClasses.checked(key.operatorClass(), type));
     }
 
     public void create(Ddl.CreateProjection statement) {

@@ -59,6 +59,7 @@ record ParentOnly(DdlContext context, Table table) {
                 }
             }
             case AlterAction.SetDefault _,
+                    AlterAction.Tune _,
                     AlterAction.AlterConstraint _,
                     AlterAction.SwitchTriggers _,
                     AlterAction.DropConstraint _,
@@ -74,6 +75,8 @@ record ParentOnly(DdlContext context, Table table) {
     private void check(ConstraintSpec constraint) {
         switch (constraint) {
             case ConstraintSpec.Check _ -> throw unshared();
+            case ConstraintSpec.NotNull notNull ->
+                    check(new AlterAction.SetNotNull(notNull.column(), true));
             case ConstraintSpec.References key ->
                     throw SqlError.of(
                             SqlState.WRONG_OBJECT_TYPE,

@@ -1,36 +1,34 @@
 package io.coppice.coordinator.ddl.table;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.PartitionFinder;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
-import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.storage.IndexRules;
 import io.coppice.coordinator.ddl.storage.InternalQueries;
 import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.coordinator.ddl.storage.ShardPlacement;
 import io.coppice.coordinator.ddl.storage.TableOptions;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
-import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
-import io.coppice.planner.Planner;
+import io.coppice.sql.ast.AlterAction;
+import io.coppice.sql.ast.ColumnSpec;
 import io.coppice.sql.ast.Ddl;
-import io.coppice.sql.ast.Expression;
-import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.parser.Parser;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,32 +37,9 @@ import java.util.stream.Stream;
 record PartitionCommands(DdlContext context) {
 
     void partition(long oid, Ddl.PartitionBy clause) {
-        Table table = context.table(oid);
-        List<Name> names = clause.keys().stream().map(PartitionCommands::keyColumnOf).toList();
-        List<Integer> ids =
-                ObjectLookup.columnIds(
-                        table, names, "column \"%s\" named in partition key does not exist");
-        if (clause.strategy() == Ddl.PartitionBy.Strategy.LIST && ids.size() > 1) {
-            throw SqlError.of(
-                    SqlState.INVALID_OBJECT_DEFINITION,
-                    "cannot use \"list\" partition strategy with more than one column");
-        }
-        ids.forEach(id -> IndexRules.requireOrdered(table.column(id).type()));
-        Partitioning.Strategy strategy = Partitioning.Strategy.valueOf(clause.strategy().name());
-        Table partitioned =
-                context.edit(
-                        oid,
-                        draft -> draft.partitioning = new Partitioning(strategy, ids, List.of()));
+        Partitioning partitioning = new PartitionBounds(context).key(context.table(oid), clause);
+        Table partitioned = context.edit(oid, draft -> draft.partitioning = partitioning);
         partitioned.indexes().forEach(index -> IndexRules.requireEnforceable(partitioned, index));
-    }
-
-    private static Name keyColumnOf(Ddl.IndexElement key) {
-        if (key.expression().node() instanceof Expression.ColumnRef(var parts, int position)
-                && parts.size() == 1) {
-            return new Name(parts.getFirst(), position);
-        }
-        throw SqlError.unsupported("partitioning by an expression")
-                .at(key.expression().node().position());
     }
 
     /// Starts a new table as a partition: with its parent's columns, lying as its parent does.
@@ -75,7 +50,11 @@ record PartitionCommands(DdlContext context) {
                 oid,
                 draft -> {
                     parent.columns()
-                            .forEach(column -> draft.add(column.withType(column.type(), null)));
+                            .forEach(
+                                    column ->
+                                            draft.add(
+                                                    column.withType(column.type(), null)
+                                                            .withNotNullName(null)));
                     draft.distribution = parent.distribution();
                     draft.shardIds = context.editor().newShardIds(parent.shardIds().size());
                     draft.sortBy = parent.sortBy();
@@ -83,14 +62,37 @@ record PartitionCommands(DdlContext context) {
                 });
     }
 
+    /// Applies what PARTITION OF says of the columns.
+    void adjustColumns(long oid, List<ColumnSpec> specs) {
+        Set<String> seen = new HashSet<>();
+        ColumnCommands columns = new ColumnCommands(context);
+        for (ColumnSpec spec : specs) {
+            ObjectLookup.columnIds(
+                    context.table(oid), List.of(spec.name()), "column \"%s\" does not exist");
+            if (!seen.add(spec.name().text())) {
+                throw SqlError.of(
+                        SqlState.DUPLICATE_COLUMN,
+                        "column \"%s\" specified more than once",
+                        spec.name());
+            }
+            if (spec.identity() != null || spec.generation() != null) {
+                throw SqlError.unsupported(
+                        "an identity or a generation expression of a partition's own");
+            }
+            if (spec.defaultValue() != null) {
+                columns.setDefault(
+                        oid, new AlterAction.SetDefault(spec.name(), spec.defaultValue()), false);
+            }
+            if (spec.notNull()) {
+                context.editColumn(oid, spec.name().text(), column -> column.withNotNull(true));
+            }
+        }
+    }
+
     void attach(long parentOid, long oid, Ddl.BoundSpec spec, ExistingRows rows) {
         Table parent = context.table(parentOid);
         Partitioning partitioning = partitioningOf(parent);
         Table table = context.table(oid);
-        Partitioning.Bound bound = bound(parent, partitioning, table, spec);
-        new PartitionFinder(parent)
-                .overlapping(bound)
-                .ifPresent(other -> refuseOverlap(other, table, bound));
         if (context.catalog().schemaOf(parent).isTemporary()
                 != context.catalog().schemaOf(table).isTemporary()) {
             throw SqlError.of(
@@ -100,6 +102,14 @@ record PartitionCommands(DdlContext context) {
         if (rows == ExistingRows.CHECKED) {
             requireSameShape(parent, table);
             new GeneratedColumns(context).requireAlike(parent, table);
+            requireUnreferenced(parent, table);
+        }
+        Partitioning.Bound bound =
+                new PartitionBounds(context).bound(parent, partitioning, table, spec);
+        new PartitionFinder(parent)
+                .overlapping(bound)
+                .ifPresent(other -> refuseOverlap(other, table, bound));
+        if (rows == ExistingRows.CHECKED) {
             String column =
                     parent.distribution() instanceof Distribution.Hashed hashed
                             ? parent.column(hashed.columnId()).name()
@@ -116,6 +126,12 @@ record PartitionCommands(DdlContext context) {
                         .toList();
         context.edit(parentOid, draft -> draft.partitioning = partitioning.withPartitions(all));
         context.edit(oid, draft -> draft.parent = parentOid);
+        for (Column column : identitiesOf(parent)) {
+            context.editColumn(
+                    oid,
+                    column.name(),
+                    own -> own.withDefault(column.defaultValue(), column.identity()));
+        }
         for (Partitioning.Partition partition : all) {
             if (partition.table() == oid
                     ? rows == ExistingRows.CHECKED
@@ -123,8 +139,20 @@ record PartitionCommands(DdlContext context) {
                 requireRowsBelong(context.table(partition.table()), partition.table() == oid);
             }
         }
-        new PartitionInheritance(context)
-                .inherit(context.table(parentOid), oid, parent.indexes(), rows);
+        new PartitionInheritance(context).inherit(context.table(parentOid), oid, rows);
+    }
+
+    private void requireUnreferenced(Table parent, Table table) {
+        List<Long> members = Lists.map(context.family(table.oid()), Table::oid);
+        for (Constraint.ForeignKey key : parent.constraints(Constraint.ForeignKey.class)) {
+            if (members.contains(key.parent())) {
+                throw SqlError.of(
+                        SqlState.FEATURE_NOT_SUPPORTED,
+                        "cannot attach table \"%s\" as a partition because it is referenced by foreign key \"%s\"",
+                        table.name(),
+                        key.name());
+            }
+        }
     }
 
     private void refuseOverlap(long other, Table table, Partitioning.Bound bound) {
@@ -140,8 +168,16 @@ record PartitionCommands(DdlContext context) {
                 context.table(other).name());
     }
 
-    void detach(long parentOid, Table table) {
+    void detach(long parentOid, Table table, boolean concurrently) {
         Partitioning partitioning = partitioningOf(context.table(parentOid));
+        if (concurrently
+                && Lists.any(
+                        partitioning.partitions(),
+                        each -> each.bound() instanceof Partitioning.Bound.Default)) {
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "cannot detach partitions concurrently when a default partition exists");
+        }
         if (!Objects.equals(table.parent(), parentOid)) {
             throw SqlError.of(
                     SqlState.UNDEFINED_TABLE,
@@ -158,14 +194,22 @@ record PartitionCommands(DdlContext context) {
                 draft -> {
                     draft.parent = null;
                     draft.indexes.replaceAll(index -> index.withParent(null));
-                    draft.columns.replaceAll(PartitionCommands::withoutIdentity);
+                    draft.constraints.replaceAll(PartitionCommands::standingAlone);
                 });
+        for (Column column : identitiesOf(table)) {
+            context.editColumn(
+                    table.oid(), column.name(), own -> own.withDefault(null, Column.Identity.NONE));
+        }
     }
 
-    private static Column withoutIdentity(Column column) {
-        return column.identity() == Column.Identity.NONE
-                ? column
-                : column.withDefault(null, Column.Identity.NONE);
+    private static Constraint standingAlone(Constraint constraint) {
+        return constraint instanceof Constraint.ForeignKey key
+                ? key.withInheritedName(null)
+                : constraint;
+    }
+
+    private static List<Column> identitiesOf(Table table) {
+        return Lists.filter(table.columns(), column -> column.identity() != Column.Identity.NONE);
     }
 
     private static Partitioning partitioningOf(Table table) {
@@ -177,16 +221,23 @@ record PartitionCommands(DdlContext context) {
     }
 
     private void requireSameShape(Table parent, Table table) {
-        if (table.parent() != null
-                || context.family(table.oid()).stream()
-                        .anyMatch(member -> member.oid() == parent.oid())) {
+        if (table.parent() != null) {
             throw SqlError.of(
-                    SqlState.WRONG_OBJECT_TYPE,
-                    "\"%s\" is already a partition, or a parent of \"%s\"",
-                    table.name(),
-                    parent.name());
+                    SqlState.WRONG_OBJECT_TYPE, "\"%s\" is already a partition", table.name());
+        }
+        if (Lists.any(context.family(table.oid()), member -> member.oid() == parent.oid())) {
+            throw SqlError.of(SqlState.DUPLICATE_TABLE, "circular inheritance not allowed")
+                    .detail("\"%s\" is already a child of \"%s\".", parent.name(), table.name());
         }
         for (Column own : table.columns()) {
+            if (own.identity() != Column.Identity.NONE) {
+                throw SqlError.of(
+                                SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                                "table \"%s\" being attached contains an identity column \"%s\"",
+                                table.name(),
+                                own.name())
+                        .detail("The new partition may not contain an identity column.");
+            }
             Column expected =
                     parent.findColumn(own.name())
                             .orElseThrow(() -> notInParent(parent, table, own));
@@ -194,6 +245,13 @@ record PartitionCommands(DdlContext context) {
                 throw SqlError.of(
                         SqlState.DATATYPE_MISMATCH,
                         "child table \"%s\" has different type for column \"%s\"",
+                        table.name(),
+                        own.name());
+            }
+            if (!Objects.equals(own.collation(), expected.collation())) {
+                throw SqlError.of(
+                        SqlState.COLLATION_MISMATCH,
+                        "child table \"%s\" has different collation for column \"%s\"",
                         table.name(),
                         own.name());
             }
@@ -231,7 +289,7 @@ record PartitionCommands(DdlContext context) {
             PartitionFinder finder = new PartitionFinder(parent);
             long expected = child.oid();
             String keys =
-                    ObjectLookup.columnNames(parent, partitioningOf(parent).columnIds()).stream()
+                    ObjectLookup.columnNames(parent, partitioningOf(parent).inputIds()).stream()
                             .map(Keywords::quoteIfNeeded)
                             .collect(Collectors.joining(", "));
             context.editor().readLatest();
@@ -246,7 +304,7 @@ record PartitionCommands(DdlContext context) {
                             query,
                             batch -> {
                                 if (hasStrayRow(finder, expected, batch)) {
-                                    throw boundViolation(table, attaching);
+                                    throw table.blame(boundViolation(table, attaching));
                                 }
                                 return true;
                             });
@@ -267,88 +325,6 @@ record PartitionCommands(DdlContext context) {
 
     private static boolean hasStrayRow(PartitionFinder finder, long expected, Batch batch) {
         return IntStream.range(0, batch.size())
-                .anyMatch(row -> finder.find(batch.row(row)).orElse(0) != expected);
-    }
-
-    private Partitioning.Bound bound(
-            Table parent, Partitioning partitioning, Table table, Ddl.BoundSpec spec) {
-        List<SqlType> types =
-                partitioning.columnIds().stream().map(id -> parent.column(id).type()).toList();
-        boolean ranged = partitioning.strategy() == Partitioning.Strategy.RANGE;
-        if (!(spec instanceof Ddl.BoundSpec.Default)
-                && ranged != spec instanceof Ddl.BoundSpec.FromTo) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "invalid bound specification for a %s partition",
-                    ranged ? "range" : "list");
-        }
-        return switch (spec) {
-            case Ddl.BoundSpec.Default _ -> new Partitioning.Bound.Default();
-            case Ddl.BoundSpec.In(var values) ->
-                    new Partitioning.Bound.Values(
-                            values.stream()
-                                    .map(value -> constant(value, types.getFirst()))
-                                    .distinct()
-                                    .toList());
-            case Ddl.BoundSpec.FromTo(var from, var to) -> {
-                Partitioning.Bound.Range range =
-                        new Partitioning.Bound.Range(
-                                edges(from, types, "FROM"), edges(to, types, "TO"));
-                if (new PartitionFinder(parent).compare(range.from(), range.to()) >= 0) {
-                    throw SqlError.of(
-                            SqlState.INVALID_OBJECT_DEFINITION,
-                            "empty range bound specified for partition \"%s\"",
-                            table.name());
-                }
-                yield range;
-            }
-        };
-    }
-
-    private List<Partitioning.Edge> edges(
-            List<Expression> values, List<SqlType> types, String side) {
-        if (values.size() != types.size()) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "%s must specify exactly one value per partitioning column",
-                    side);
-        }
-        List<Partitioning.Edge> edges = new ArrayList<>();
-        for (Expression value : values) {
-            int infinity =
-                    value instanceof Expression.ColumnRef(var names, _)
-                            ? Map.of(List.of("minvalue"), -1, List.of("maxvalue"), 1)
-                                    .getOrDefault(names, 0)
-                            : 0;
-            if (!edges.isEmpty()
-                    && edges.getLast().infinity() != 0
-                    && edges.getLast().infinity() != infinity) {
-                throw SqlError.of(
-                                SqlState.DATATYPE_MISMATCH,
-                                "every bound following %1$s must also be %1$s",
-                                edges.getLast().infinity() < 0 ? "MINVALUE" : "MAXVALUE")
-                        .at(value.position());
-            }
-            Expr.Constant constant =
-                    infinity != 0 ? null : constant(value, types.get(edges.size()));
-            if (constant != null && constant.value() == null) {
-                throw SqlError.of(
-                                SqlState.INVALID_OBJECT_DEFINITION,
-                                "cannot specify NULL in range bound")
-                        .at(value.position());
-            }
-            edges.add(new Partitioning.Edge(infinity, constant));
-        }
-        return edges;
-    }
-
-    private Expr.Constant constant(Expression value, SqlType type) {
-        return new Expr.Constant(
-                type,
-                new StoredExpressions(context)
-                        .evaluate(
-                                Planner.bindExpression(
-                                        value, null, type, "partition bound", context.planning()))
-                        .value());
+                .anyMatch(row -> !finder.sendsTo(expected, batch.row(row)));
     }
 }

@@ -14,7 +14,6 @@ import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Utility;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 
 /// SET CONSTRAINTS.
@@ -49,7 +48,10 @@ public record SetConstraintsCommand(DdlContext context) {
                         "constraint \"%s\" is not deferrable",
                         name.name());
             }
-            addWithCopies(owner, constraint, oids);
+            context.catalog()
+                    .withCopies(owner, constraint)
+                    .values()
+                    .forEach(each -> oids.add(each.oid()));
         }
     }
 
@@ -68,16 +70,5 @@ public record SetConstraintsCommand(DdlContext context) {
         return Lists.filter(
                 Lists.only(context.catalog().entriesIn(schema.oid()), Table.class),
                 table -> table.findConstraint(name).isPresent());
-    }
-
-    private void addWithCopies(Table table, Constraint constraint, Set<Long> oids) {
-        oids.add(constraint.oid());
-        for (Table partition : Lists.map(table.partitionIds(), context::table)) {
-            Optional<? extends Constraint> copy =
-                    constraint instanceof Constraint.Key key
-                            ? partition.partOf(key.index()).flatMap(partition::keyOf)
-                            : partition.findConstraint(constraint.name());
-            copy.ifPresent(found -> addWithCopies(partition, found, oids));
-        }
     }
 }

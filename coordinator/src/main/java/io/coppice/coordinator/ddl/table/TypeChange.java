@@ -29,6 +29,7 @@ import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.Expression;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -44,8 +45,12 @@ record TypeChange(DdlContext context) {
             new TypeDependents(context).requireUnstored(member);
             new TypeDependents(context).requireUncomputed(member);
         }
+        DeclaredTypes.requireCollation(type, action.collation(), action.column().position());
         requireFreeToChange(table, column);
         requireNoGeneration(table, column);
+        if (column.identity() != Column.Identity.NONE) {
+            new IdentityColumns(context).retype(table, column, type);
+        }
         Expression source =
                 action.using() != null ? action.using().node() : TableRewriter.valueOf(column);
         requireCastable(rewrite.original(), column, source, type, action.using() != null);
@@ -56,7 +61,9 @@ record TypeChange(DdlContext context) {
                     column.name());
         }
         boolean keepsValues = action.using() == null && keepsValues(column.type(), type);
-        if (!keepsValues) {
+        if (!keepsValues
+                || !Objects.equals(
+                        column.collation(), column.withCollation(action.collation()).collation())) {
             rewrite.convert(column.name(), source);
         }
         context.editColumn(
@@ -68,6 +75,7 @@ record TypeChange(DdlContext context) {
                                     ? new Expr.Constant(type, old.absent().value())
                                     : null;
                     return old.withType(type, absent)
+                            .withCollation(action.collation())
                             .withDefault(convertedDefault(table, old, type), old.identity());
                 });
     }
@@ -110,7 +118,7 @@ record TypeChange(DdlContext context) {
     private void requireFreeToChange(Table table, Column column) {
         for (Table member : context.family(table.oid())) {
             int id = member.findColumn(column.name()).orElseThrow().id();
-            if (member.partitioning() != null && member.partitioning().columnIds().contains(id)) {
+            if (member.partitioning() != null && member.partitioning().inputIds().contains(id)) {
                 throw SqlError.of(
                         SqlState.INVALID_TABLE_DEFINITION,
                         "cannot alter column \"%s\" because it is part of the partition key of relation \"%s\"",

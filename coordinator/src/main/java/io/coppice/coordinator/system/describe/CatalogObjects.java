@@ -22,7 +22,6 @@ import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -216,21 +215,8 @@ public record CatalogObjects(Catalog catalog, long database, SystemRelations sys
 
     /// The constraint of a partition's parent that this one follows from.
     public Optional<Constraint> parentOf(Rule rule) {
-        Table table = rule.table();
-        return Optional.ofNullable(table.parent())
-                .map(catalog::table)
-                .flatMap(
-                        parent ->
-                                rule.stored() instanceof Constraint.Key key
-                                        ? parent.constraints().stream()
-                                                .filter(other -> isParentKey(other, table, key))
-                                                .findFirst()
-                                        : parent.findConstraint(rule.name()));
-    }
-
-    private static boolean isParentKey(Constraint other, Table table, Constraint.Key key) {
-        return other instanceof Constraint.Key above
-                && Objects.equals(table.index(key.index()).parent(), above.index());
+        return Optional.ofNullable(rule.stored())
+                .flatMap(stored -> catalog.originalOf(rule.table(), stored));
     }
 
     public boolean isInherited(Rule rule) {
@@ -262,15 +248,11 @@ public record CatalogObjects(Catalog catalog, long database, SystemRelations sys
     private Rule notNullRule(List<Rule> rules, Table table, Column column) {
         return new Rule(
                 FIRST_NOT_NULL_OID + rules.size(),
-                notNullName(table, column),
+                catalog.notNullName(table, column),
                 'n',
                 table,
                 List.of(column.id()),
                 null);
-    }
-
-    private String notNullName(Table table, Column column) {
-        return declarer(table, column.name()).name() + "_" + column.name() + "_not_null";
     }
 
     private static Rule rule(Table table, Constraint constraint) {

@@ -8,23 +8,18 @@ import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Index;
-import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Term;
 import io.coppice.catalog.model.View;
 import io.coppice.catalog.print.DefinitionPrinter;
-import io.coppice.catalog.print.EvaluatedSql;
 import io.coppice.catalog.print.Literals;
 import io.coppice.catalog.print.Naming;
-import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
 import io.coppice.planner.bind.NameResolver;
-import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.parser.Parser;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -185,150 +180,12 @@ public record Definitions(NameScope view) {
                 + (rule.validated() ? "" : " NOT VALID");
     }
 
-    public Optional<String> partitionKey(Table table) {
-        return Optional.ofNullable(table.partitioning())
-                .map(
-                        partitioning ->
-                                partitioning.strategy()
-                                        + " "
-                                        + columns(table, partitioning.columnIds()));
-    }
-
-    /// The condition that a partition's rows meet, for one that lists values or spans a range of one column.
-    public Optional<String> partitionCondition(Table table) {
-        return boundOf(table).flatMap(bound -> partitionCondition(bound, table));
-    }
-
-    private Optional<? extends String> partitionCondition(Partitioning.Bound bound, Table table) {
-        Table parent = view.catalog().table(requireNonNull(table.parent()));
-        List<Integer> ids = requireNonNull(parent.partitioning()).columnIds();
-        Expr key = new Expr.Column(ids.getFirst(), parent.column(ids.getFirst()).type());
-        return (bound instanceof Partitioning.Bound.Default
-                        ? remainder(key, requireNonNull(parent.partitioning()))
-                        : condition(key, bound))
-                .filter(_ -> ids.size() == 1)
-                .map(condition -> print(condition, parent));
-    }
-
-    /// What no other partition takes.
-    private static Optional<Expr> remainder(Expr key, Partitioning partitioning) {
-        List<Expr> ranges = new ArrayList<>();
-        List<Expr.Constant> listed = new ArrayList<>();
-        for (Partitioning.Partition partition : partitioning.partitions()) {
-            switch (partition.bound()) {
-                case Partitioning.Bound.Default _ -> {}
-                case Partitioning.Bound.Values(var values) -> listed.addAll(values);
-                case Partitioning.Bound.Range range -> ranges.add(Expr.allOf(limits(key, range)));
-            }
-        }
-        if (!listed.isEmpty()) {
-            return condition(key, new Partitioning.Bound.Values(listed)).map(Expr.Not::new);
-        }
-        return ranges.isEmpty()
-                ? Optional.empty()
-                : Optional.of(
-                        new Expr.Not(
-                                new Expr.And(
-                                        List.of(
-                                                new Expr.Not(new Expr.IsNull(key)),
-                                                anyOf(ranges)))));
-    }
-
-    private static Expr anyOf(List<Expr> ranges) {
-        return ranges.size() == 1 ? ranges.getFirst() : new Expr.Or(ranges);
-    }
-
-    private static List<Expr> limits(Expr key, Partitioning.Bound.Range range) {
-        return Stream.<Expr>concat(
-                        Stream.ofNullable(range.from().getFirst().value())
-                                .map(
-                                        low ->
-                                                new Expr.Compare(
-                                                        Comparison.GREATER_OR_EQUAL, key, low)),
-                        Stream.ofNullable(range.to().getFirst().value())
-                                .map(high -> new Expr.Compare(Comparison.LESS, key, high)))
-                .toList();
-    }
-
-    private static Optional<Expr> condition(Expr key, Partitioning.Bound bound) {
-        List<Expr> terms = new ArrayList<>(List.of(new Expr.Not(new Expr.IsNull(key))));
-        switch (bound) {
-            case Partitioning.Bound.Default _ -> {
-                return Optional.empty();
-            }
-            case Partitioning.Bound.Range range -> terms.addAll(limits(key, range));
-            case Partitioning.Bound.Values(var values) -> {
-                List<Expr> listed =
-                        List.copyOf(
-                                values.stream().filter(value -> value.value() != null).toList());
-                Expr among =
-                        listed.size() == 1
-                                ? new Expr.Compare(Comparison.EQUAL, key, listed.getFirst())
-                                : new Expr.In(key, listed);
-                if (listed.size() < values.size()) {
-                    return Optional.of(
-                            listed.isEmpty()
-                                    ? new Expr.IsNull(key)
-                                    : new Expr.Or(List.of(new Expr.IsNull(key), among)));
-                }
-                terms.add(among);
-            }
-        }
-        return Optional.of(Expr.allOf(terms));
-    }
-
-    private Optional<Partitioning.Bound> boundOf(Table table) {
-        return Optional.ofNullable(table.parent())
-                .map(parent -> requireNonNull(view.catalog().table(parent).partitioning()))
-                .flatMap(
-                        partitioning ->
-                                partitioning.partitions().stream()
-                                        .filter(partition -> partition.table() == table.oid())
-                                        .findFirst())
-                .map(Partitioning.Partition::bound);
-    }
-
-    public Optional<String> partitionBound(Table table) {
-        return boundOf(table).map(this::boundText);
-    }
-
-    private String boundText(Partitioning.Bound bound) {
-        return switch (bound) {
-            case Partitioning.Bound.Default _ -> "DEFAULT";
-            case Partitioning.Bound.Values(var values) ->
-                    "FOR VALUES IN " + list(values, this::literal);
-            case Partitioning.Bound.Range(var from, var to) ->
-                    "FOR VALUES FROM " + list(from, this::edge) + " TO " + list(to, this::edge);
-        };
-    }
-
-    private String edge(Partitioning.Edge edge) {
-        return edge.value() != null
-                ? literal(edge.value())
-                : edge.infinity() < 0 ? "MINVALUE" : "MAXVALUE";
-    }
-
-    private String literal(Expr.Constant constant) {
-        return new Literals(naming()).bare(constant);
-    }
-
-    /// A condition that nobody wrote is bound first, to be printed as any other.
-    private String print(Expr condition, Table table) {
-        Expression syntax =
-                Parser.expression(new EvaluatedSql(view.catalog(), table).of(condition));
-        return printer(false)
-                .print(
-                        DefinitionWriter.define(
-                                syntax, table, null, "partition bounds", view.planning()),
-                        table);
-    }
-
-    private DefinitionPrinter printer(boolean pretty) {
+    DefinitionPrinter printer(boolean pretty) {
         return new DefinitionPrinter(
                 naming(), pretty ? DefinitionPrinter.Style.PRETTY : DefinitionPrinter.Style.PLAIN);
     }
 
-    private Naming naming() {
+    Naming naming() {
         return new NameResolver(view.planning()).naming();
     }
 
@@ -337,12 +194,20 @@ public record Definitions(NameScope view) {
     }
 
     private String key(Table table, Index.Key key, boolean pretty) {
-        String sql = printer(pretty).print(key.expression(), table);
-        return key.columnId() != null || looksLikeCall(sql) ? sql : "(" + sql + ")";
+        return key(table, key.expression(), pretty);
+    }
+
+    String key(Table table, StoredExpression key, boolean pretty) {
+        String sql = printer(pretty).print(key, table);
+        return key.bound() instanceof Expr.Column || looksLikeCall(sql) ? sql : "(" + sql + ")";
     }
 
     private static String order(Index.Key key) {
-        return (key.descending() ? " DESC" : "")
+        return (key.collation() == null
+                        ? ""
+                        : " COLLATE " + Keywords.quoteIfNeeded(key.collation()))
+                + (key.operatorClass() == null ? "" : " " + key.operatorClass())
+                + (key.descending() ? " DESC" : "")
                 + (key.nullsFirst() == key.descending()
                         ? ""
                         : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
@@ -372,7 +237,7 @@ public record Definitions(NameScope view) {
         return Keywords.quoteIfNeeded(table.column(id).name());
     }
 
-    private static <T> String list(List<T> items, Function<T, String> text) {
+    static <T> String list(List<T> items, Function<T, String> text) {
         return items.stream().map(text).collect(Collectors.joining(", ", "(", ")"));
     }
 

@@ -20,6 +20,7 @@ import io.coppice.coordinator.ddl.object.Extensions;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
+import io.coppice.coordinator.system.describe.PartitionDefinitions;
 import io.coppice.coordinator.system.view.CoppiceViews;
 import io.coppice.coordinator.system.view.RelationCatalogs;
 import io.coppice.engine.error.SqlError;
@@ -130,7 +131,7 @@ public final class CatalogFunctions {
     @SqlFunction(value = "pg_get_partkeydef(oid) text", volatility = STABLE, coordinatorOnly = true)
     public static @Nullable String partitionKey(CallSite site, long oid) {
         return find(site, oid, Table.class)
-                .flatMap(new Definitions(SessionView.of(site))::partitionKey)
+                .flatMap(new PartitionDefinitions(SessionView.of(site))::partitionKey)
                 .orElse(null);
     }
 
@@ -140,7 +141,7 @@ public final class CatalogFunctions {
             coordinatorOnly = true)
     public static @Nullable String partitionCondition(CallSite site, long oid) {
         return find(site, oid, Table.class)
-                .flatMap(new Definitions(SessionView.of(site))::partitionCondition)
+                .flatMap(new PartitionDefinitions(SessionView.of(site))::partitionCondition)
                 .orElse(null);
     }
 

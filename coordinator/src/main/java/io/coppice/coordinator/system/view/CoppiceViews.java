@@ -7,7 +7,7 @@ import io.coppice.catalog.model.Table;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
-import io.coppice.coordinator.system.describe.Definitions;
+import io.coppice.coordinator.system.describe.PartitionDefinitions;
 import io.coppice.coordinator.system.describe.SystemSchema;
 import io.coppice.engine.types.TypeKind;
 import java.util.Comparator;
@@ -89,7 +89,7 @@ public final class CoppiceViews {
                                         .reduce((left, right) -> left + ", " + right))
                 .lookup(
                         "partition_key text",
-                        (view, table) -> new Definitions(view).partitionKey(table));
+                        (view, table) -> new PartitionDefinitions(view).partitionKey(table));
     }
 
     private static SystemRelation<?> shards() {
@@ -125,7 +125,9 @@ public final class CoppiceViews {
                         (view, table) ->
                                 name(view, view.catalog().table(requireNonNull(table.parent()))))
                 .lookup("partition_name text", CoppiceViews::name)
-                .lookup("bound text", (view, table) -> new Definitions(view).partitionBound(table));
+                .lookup(
+                        "bound text",
+                        (view, table) -> new PartitionDefinitions(view).partitionBound(table));
     }
 
     private static SystemRelation<?> sortProgress() {

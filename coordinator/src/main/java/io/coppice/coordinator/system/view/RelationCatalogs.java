@@ -20,6 +20,7 @@ import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
+import io.coppice.coordinator.system.describe.PartitionDefinitions;
 import io.coppice.coordinator.system.describe.Routines;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
@@ -150,7 +151,9 @@ public final class RelationCatalogs {
                                         .filter(options -> !options.isEmpty()))
                 .lookup(
                         "relpartbound text",
-                        (view, row) -> row.table().flatMap(new Definitions(view)::partitionBound));
+                        (view, row) ->
+                                row.table()
+                                        .flatMap(new PartitionDefinitions(view)::partitionBound));
     }
 
     private static char persistenceOf(CatalogObjects.Listed row) {
@@ -279,7 +282,7 @@ public final class RelationCatalogs {
                 .column("partrelid oid", Map.Entry::getKey)
                 .column(
                         "partstrat char",
-                        row -> row.getValue().strategy() == Partitioning.Strategy.RANGE ? 'r' : 'l')
+                        row -> Character.toLowerCase(row.getValue().strategy().name().charAt(0)))
                 .column("partnatts int2", row -> row.getValue().columnIds().size())
                 .column(
                         "partdefid oid",
@@ -292,7 +295,12 @@ public final class RelationCatalogs {
                 .column(
                         "partattrs int2vector",
                         row -> vector(SqlType.INT2, row.getValue().columnIds().stream()))
-                .nulls("partclass oid[], partcollation oid[], partexprs text");
+                .nulls("partclass oid[], partcollation oid[]")
+                .lookup(
+                        "partexprs text",
+                        (view, row) ->
+                                new PartitionDefinitions(view)
+                                        .keyExpressions(view.catalog().table(row.getKey())));
     }
 
     private static Stream<Map.Entry<Long, Partitioning>> partitioningOf(Table table) {
@@ -444,7 +452,10 @@ public final class RelationCatalogs {
     /// A dump must restore into PostgreSQL, so the sort order shows only in `coppice.tables`.
     private static List<String> portable(Map<String, String> options) {
         return options.entrySet().stream()
-                .filter(option -> !option.getKey().equals("sort_by"))
+                .filter(
+                        option ->
+                                !option.getKey().equals("sort_by")
+                                        && !option.getKey().startsWith("toast."))
                 .map(Object::toString)
                 .toList();
     }

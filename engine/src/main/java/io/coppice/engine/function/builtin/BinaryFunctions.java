@@ -3,7 +3,9 @@ package io.coppice.engine.function.builtin;
 import static io.coppice.engine.function.Volatility.VOLATILE;
 
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.hash.PartitionHash;
 import io.coppice.engine.types.BinaryText;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Times;
@@ -17,6 +19,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -242,5 +245,12 @@ public final class BinaryFunctions {
 
     private static SqlError unknownEncoding(String format) {
         return Errors.invalidArgument("unrecognized encoding: \"%s\"", format);
+    }
+
+    /// The remainder of the hash partition, of those with this modulus, that takes a key of one column.
+    @SqlFunction(value = "partition_remainder(anyelement, int4) int4", internal = true)
+    public static long partitionRemainder(CallSite site, Object key, long modulus) {
+        return Long.remainderUnsigned(
+                PartitionHash.of(List.of(site.argumentType(0)), new Object[] {key}), modulus);
     }
 }
