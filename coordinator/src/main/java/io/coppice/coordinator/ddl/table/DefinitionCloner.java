@@ -135,12 +135,12 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
                 twins.stream()
                         .min(Comparator.comparing(own -> !own.name().equals(original.name())))
                         .orElse(null);
-        if (twin != null && !twin.name().equals(original.name())) {
-            context.edit(
-                    target,
-                    draft -> draft.replace(twin.oid(), twin.withInheritedName(original.name())));
+        if (twin == null || twin.name().equals(original.name())) {
+            return twin;
         }
-        return twin;
+        Constraint adopted = twin.withInheritedName(original.name());
+        context.edit(target, draft -> draft.replace(twin.oid(), adopted));
+        return adopted;
     }
 
     private boolean standsForAnother(Table table, Constraint own, Constraint original) {
