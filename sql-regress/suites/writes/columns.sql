@@ -52,3 +52,5 @@ REINDEX DATABASE elsewhere;
 BEGIN;
 REINDEX SCHEMA public;
 ROLLBACK;
+COPY crate FROM STDIN WHERE code <> '';
+\.

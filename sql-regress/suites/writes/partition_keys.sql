@@ -108,3 +108,18 @@ INSERT INTO memo VALUES (3);
 SELECT * FROM note UNION ALL SELECT * FROM memo;
 CREATE TEMP TABLE fleeting (id int PRIMARY KEY) ON COMMIT DELETE ROWS;
 CREATE TEMP TABLE lasting (id int REFERENCES fleeting);
+
+-- What a table must have, and may not, to become a partition.
+CREATE TABLE stock (id int PRIMARY KEY, amount int CONSTRAINT held CHECK (amount >= 0)) PARTITION BY RANGE (id);
+CREATE TABLE stock_low PARTITION OF stock (CONSTRAINT held CHECK (amount >= 0)) FOR VALUES FROM (0) TO (10);
+CREATE TABLE stock_high (id int NOT NULL, amount int) PARTITION BY RANGE (id);
+CREATE TABLE stock_high_all PARTITION OF stock_high DEFAULT;
+ALTER TABLE stock ATTACH PARTITION stock_high FOR VALUES FROM (10) TO (20);
+ALTER TABLE stock_high ADD CONSTRAINT held CHECK (amount >= 0), ADD CONSTRAINT other_key PRIMARY KEY (amount, id);
+ALTER TABLE stock ATTACH PARTITION stock_high FOR VALUES FROM (10) TO (20);
+ALTER TABLE stock_high DROP CONSTRAINT other_key;
+ALTER TABLE stock ATTACH PARTITION stock_high FOR VALUES FROM (10) TO (20);
+SELECT conrelid::regclass, conname, connoinherit FROM pg_constraint WHERE conrelid::regclass::text LIKE 'stock%';
+CREATE INDEX high_amount ON ONLY stock_high (amount);
+CREATE INDEX any_amount ON stock (amount);
+SELECT relname, indisvalid, relhassubclass FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE relname LIKE '%amount%';

@@ -328,6 +328,18 @@ public final class Catalog {
         };
     }
 
+    /// The direct partitions of a table, or the parts that they have of one of its indexes.
+    public List<Relation> partitionsOf(Relation relation) {
+        return switch (relation) {
+            case Table table -> Lists.map(table.partitionIds(), this::table);
+            case Index index ->
+                    table(index.table()).partitionIds().stream()
+                            .<Relation>flatMap(oid -> table(oid).partOf(index.oid()).stream())
+                            .toList();
+            default -> List.of();
+        };
+    }
+
     /// A table followed by its partitions, at every depth.
     public List<Table> withPartitions(Table table) {
         return Stream.concat(

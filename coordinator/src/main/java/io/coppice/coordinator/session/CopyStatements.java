@@ -15,12 +15,14 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.builtin.DomainConstraints;
 import io.coppice.engine.types.Keywords;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.Planner;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
+import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.QualifiedName;
@@ -29,6 +31,7 @@ import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Utility;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -48,6 +51,9 @@ record CopyStatements(Session session) {
         context.requireWritable("COPY FROM");
         Table table = target(copy.table(), context);
         List<Column> columns = columns(table, copy.columns());
+        if (copy.where() != null) {
+            requireNoGenerated(table, copy.where(), context.planning());
+        }
         PlannedStatement planned =
                 Planner.planCopy(SOURCE, table, columns, copy.where(), context.planning());
         CompletableFuture<CopySource> data = new CompletableFuture<>();
@@ -146,6 +152,26 @@ record CopyStatements(Session session) {
                         .collect(Collectors.joining(", "));
         String sql = "SELECT " + list + copy.query().text().substring("SELECT *".length());
         return new Utility.CopyOut(new Sourced<>(Parser.query(sql), sql), false, copy.options());
+    }
+
+    /// The condition is applied before they are computed.
+    private static void requireNoGenerated(
+            Table table, Expression where, PlanningContext planning) {
+        if (!Lists.any(table.columns(), column -> column.generation() != null)) {
+            return;
+        }
+        BitSet read =
+                Planner.bindExpression(
+                                where, table, SqlType.BOOL, "COPY FROM WHERE conditions", planning)
+                        .columns();
+        for (Column column : table.columns()) {
+            if (column.generation() != null && read.get(column.id())) {
+                throw SqlError.of(
+                                SqlState.INVALID_COLUMN_REFERENCE,
+                                "generated columns are not supported in COPY FROM WHERE conditions")
+                        .detail("Column \"%s\" is a generated column.", column.name());
+            }
+        }
     }
 
     private static Table target(QualifiedName name, StatementContext context) {

@@ -124,6 +124,7 @@ public sealed interface Ddl extends Statement {
             boolean ifExists,
             boolean cascade,
             boolean force,
+            boolean concurrently,
             @Nullable QualifiedName table)
             implements Ddl {}
 
@@ -142,7 +143,8 @@ public sealed interface Ddl extends Statement {
                 || (this instanceof AlterTable alter
                         && alter.actions().getFirst() instanceof AlterAction.DetachPartition detach
                         && detach.concurrently())
-                || (this instanceof Drop drop && drop.kind() == ObjectKind.DATABASE);
+                || (this instanceof Drop drop
+                        && (drop.kind() == ObjectKind.DATABASE || drop.concurrently()));
     }
 
     enum ObjectKind {

@@ -26,18 +26,16 @@ record DropParser(Tokens in) {
     Ddl drop() {
         in.expect("drop");
         ObjectKind kind = objectKind("DROP");
-        if (kind == ObjectKind.INDEX) {
-            in.accept("concurrently");
-        }
+        boolean concurrently = kind == ObjectKind.INDEX && in.accept("concurrently");
         boolean ifExists = in.accept("if", "exists");
         List<QualifiedName> names = in.list(() -> name(kind));
         QualifiedName table =
                 kind == ObjectKind.PROJECTION && in.accept("on") ? in.qualifiedName() : null;
         if (kind == ObjectKind.DATABASE) {
             boolean force = in.accept("with", "(", "force", ")") || in.accept("(", "force", ")");
-            return new Ddl.Drop(kind, names, ifExists, false, force, null);
+            return new Ddl.Drop(kind, names, ifExists, false, force, false, null);
         }
-        return new Ddl.Drop(kind, names, ifExists, cascade(), false, table);
+        return new Ddl.Drop(kind, names, ifExists, cascade(), false, concurrently, table);
     }
 
     /// The name of an object. That of a database or a schema has one part.

@@ -41,6 +41,15 @@ public final class IndexRules {
         }
     }
 
+    public static void requireNoPrimaryKey(Table table) {
+        if (table.primaryKey().isPresent()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "multiple primary keys for table \"%s\" are not allowed",
+                    table.name());
+        }
+    }
+
     public static void requireOrdered(SqlType type) {
         if (!type.isIndexable()) {
             throw SqlError.unsupported(

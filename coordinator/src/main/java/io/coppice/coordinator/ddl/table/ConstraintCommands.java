@@ -1,5 +1,7 @@
 package io.coppice.coordinator.ddl.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Deferral;
@@ -12,6 +14,7 @@ import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.drop.DropCascade;
+import io.coppice.coordinator.ddl.storage.IndexRules;
 import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -35,6 +38,15 @@ record ConstraintCommands(DdlContext context) {
                         .sorted(Comparator.comparing(ConstraintSpec.References.class::isInstance))
                         .toList()) {
             Table table = context.table(oid);
+            if (rows == ExistingRows.NONE
+                    && spec instanceof ConstraintSpec.Check check
+                    && isInherited(table, check)) {
+                context.notice(
+                        SqlState.SUCCESSFUL_COMPLETION,
+                        "merging constraint \"%s\" with inherited definition",
+                        requireNonNull(check.name()));
+                continue;
+            }
             if (spec.name() != null
                     && (spec instanceof ConstraintSpec.Check
                             || spec instanceof ConstraintSpec.References)) {
@@ -50,6 +62,16 @@ record ConstraintCommands(DdlContext context) {
             }
         }
         GeneratedColumns.requireSound(context.table(oid));
+    }
+
+    /// Whether a new partition repeats a check that it has from its parent.
+    private boolean isInherited(Table table, ConstraintSpec.Check spec) {
+        return spec.name() != null
+                && table.findConstraint(spec.name()).orElse(null) instanceof Constraint.Check own
+                && context.catalog().originalOf(table, own).isPresent()
+                && own.condition()
+                        .bound()
+                        .equals(check(table, spec, ExistingRows.NONE).condition().bound());
     }
 
     private void add(Table table, Constraint constraint, ExistingRows rows) {
@@ -109,12 +131,7 @@ record ConstraintCommands(DdlContext context) {
     }
 
     void prepareForPrimaryKey(Table table, List<Integer> ids, ExistingRows rows) {
-        if (table.primaryKey().isPresent()) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "multiple primary keys for table \"%s\" are not allowed",
-                    table.name());
-        }
+        IndexRules.requireNoPrimaryKey(table);
         for (Column column :
                 ids.stream().map(table::column).filter(column -> !column.notNull()).toList()) {
 
@@ -125,7 +142,7 @@ record ConstraintCommands(DdlContext context) {
         }
     }
 
-    private Constraint check(Table table, ConstraintSpec.Check spec, ExistingRows rows) {
+    private Constraint.Check check(Table table, ConstraintSpec.Check spec, ExistingRows rows) {
 
         StoredExpression condition =
                 new StoredExpressions(context)

@@ -4,15 +4,17 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.print.UniqueNames;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
-import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.storage.IndexRules;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Gives a table the indexes and constraints of another whose columns have the same names.
@@ -20,6 +22,9 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
     /// Copies an index, with the key constraint that it keeps, if any.
     Index index(Index original, @Nullable Long parent) {
         Optional<Constraint.Key> key = source.keyOf(original);
+        if (key.filter(Constraint.Key::primary).isPresent()) {
+            IndexRules.requireNoPrimaryKey(context.table(target));
+        }
         Index translated = original.withExpressions(this::translate);
         String name =
                 new NewNames(context)
@@ -57,8 +62,10 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
     }
 
     /// Makes a partition implement its parent's index, with an equal one that it has or else a copy.
-    Index indexOrTwin(Index original) {
-        for (Index own : context.table(target).completeIndexes()) {
+    ///
+    /// @param candidates those of the partition's indexes that may serve
+    Index indexOrTwin(Index original, List<Index> candidates) {
+        for (Index own : candidates) {
             boolean keepsKey =
                     source.keyOf(original).isEmpty()
                             || context.table(target).keyOf(own).isPresent();
@@ -110,8 +117,11 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
             return constraint(original);
         }
         String name =
-                new NewNames(context)
-                        .inventName(table, ObjectLookup.columnNames(source, key.columns()), "fkey");
+                IntStream.iterate(1, number -> number + 1)
+                        .mapToObj(number -> UniqueNames.fitting(key.name(), "_" + number))
+                        .filter(candidate -> table.findConstraint(candidate).isEmpty())
+                        .findFirst()
+                        .orElseThrow();
         Constraint copy =
                 key.renumbered(this::translate)
                         .withInheritedName(key.name())

@@ -58,6 +58,11 @@ public record IndexAttachment(DdlContext context) {
         String name = Objects.requireNonNullElse(action.name(), index.name());
         NewNames.requireFreeConstraint(table, name);
         if (action.primary()) {
+            if (index.uniqueness() == Index.Uniqueness.NULLS_NOT_DISTINCT) {
+                throw SqlError.of(
+                        SqlState.INVALID_TABLE_DEFINITION,
+                        "primary keys cannot use NULLS NOT DISTINCT indexes");
+            }
             new ConstraintCommands(context)
                     .prepareForPrimaryKey(table, index.leadingColumnIds(), ExistingRows.CHECKED);
         }

@@ -189,8 +189,13 @@ public record IndexCommands(DdlContext context) {
         if (buildNow) {
             new TableRewriter(context).buildIndexes(table, List.of(index));
         }
-        new PartitionInheritance(context)
-                .passDown(table.oid(), buildNow ? ExistingRows.CHECKED : ExistingRows.NONE);
+        if (!index.incomplete()) {
+            new PartitionInheritance(context)
+                    .passDown(
+                            table.oid(),
+                            index,
+                            buildNow ? ExistingRows.CHECKED : ExistingRows.NONE);
+        }
     }
 
     static Map<String, String> options(Index.Kind kind, List<Option> options) {

@@ -125,6 +125,9 @@ record PartitionCommands(DdlContext context) {
                                 Stream.of(new Partitioning.Partition(oid, bound)))
                         .toList();
         context.edit(parentOid, draft -> draft.partitioning = partitioning.withPartitions(all));
+        if (rows == ExistingRows.CHECKED) {
+            keepNotNullNames(oid);
+        }
         context.edit(oid, draft -> draft.parent = parentOid);
         for (Column column : identitiesOf(parent)) {
             context.editColumn(
@@ -188,6 +191,7 @@ record PartitionCommands(DdlContext context) {
         context.lock(parentOid, TableLock.ACCESS_EXCLUSIVE);
         context.requireNoDeferredChecks(table.oid(), "ALTER TABLE");
         new RowChecks(context).requireUnreferenced(table);
+        keepNotNullNames(table.oid());
         context.edit(parentOid, draft -> draft.partitioning = partitioning.without(table.oid()));
         context.edit(
                 table.oid(),
@@ -200,6 +204,21 @@ record PartitionCommands(DdlContext context) {
             context.editColumn(
                     table.oid(), column.name(), own -> own.withDefault(null, Column.Identity.NONE));
         }
+    }
+
+    /// A name that was not given follows from the table's parent, which is about to change.
+    private void keepNotNullNames(long oid) {
+        Table table = context.table(oid);
+        context.edit(
+                oid,
+                draft ->
+                        draft.columns.replaceAll(
+                                column ->
+                                        column.notNull()
+                                                ? column.withNotNullName(
+                                                        context.catalog()
+                                                                .notNullName(table, column))
+                                                : column));
     }
 
     private static Constraint standingAlone(Constraint constraint) {

@@ -7,8 +7,10 @@ import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.storage.IndexRules;
 import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.coordinator.ddl.storage.TableRewriter;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 
 /// Keeps partitions in step with the indexes and constraints of their parents.
@@ -21,36 +23,55 @@ record PartitionInheritance(DdlContext context) {
         }
     }
 
-    /// Gives the partitions, at every depth, the indexes that they lack.
-    void passDown(long oid, ExistingRows rows) {
+    /// Gives the partitions, at every depth, a new index. One of them may have an incomplete index that serves,
+    /// which leaves the new one incomplete too.
+    void passDown(long oid, Index index, ExistingRows rows) {
         Table parent = context.table(oid);
-        parent.partitionIds()
-                .forEach(child -> inheritIndexes(parent, child, parent.completeIndexes(), rows));
+        for (long child : parent.partitionIds()) {
+            inherit(parent, child, index, context.table(child).indexes(), rows);
+            if (context.table(child).partOf(index.oid()).orElseThrow().incomplete()) {
+                context.edit(oid, draft -> draft.replace(index.withIncomplete(true)));
+            }
+        }
     }
 
     /// Gives a new partition all that its parent has.
     void inherit(Table parent, long child, ExistingRows rows) {
-        inheritIndexes(parent, child, parent.indexes(), rows);
+        parent.indexes()
+                .forEach(
+                        index ->
+                                inherit(
+                                        parent,
+                                        child,
+                                        index,
+                                        context.table(child).completeIndexes(),
+                                        rows));
         for (Constraint constraint : parent.constraints()) {
+            if (constraint instanceof Constraint.Check
+                    && rows == ExistingRows.CHECKED
+                    && context.table(child).copyOf(constraint).isEmpty()) {
+                throw SqlError.of(
+                        SqlState.DATATYPE_MISMATCH,
+                        "child table is missing constraint \"%s\"",
+                        constraint.name());
+            }
             if (!(constraint instanceof Constraint.Key)) {
                 inherit(parent, child, constraint, rows == ExistingRows.CHECKED);
             }
         }
     }
 
-    private void inheritIndexes(Table parent, long child, List<Index> indexes, ExistingRows rows) {
-        DefinitionCloner copies = new DefinitionCloner(context, parent, child);
-        boolean checked = rows == ExistingRows.CHECKED;
-        for (Index index : indexes) {
-            if (context.table(child).indexes().stream()
-                    .noneMatch(own -> Objects.equals(own.parent(), index.oid()))) {
-                Index copy = copies.indexOrTwin(index);
-                IndexRules.requireEnforceable(context.table(child), copy);
-                new TableRewriter(context)
-                        .buildIndexes(context.table(child), checked ? List.of(copy) : List.of());
-            }
+    private void inherit(
+            Table parent, long child, Index original, List<Index> candidates, ExistingRows rows) {
+        Index part = new DefinitionCloner(context, parent, child).indexOrTwin(original, candidates);
+        if (Lists.any(candidates, own -> own.oid() == part.oid())) {
+            return;
         }
-        passDown(child, rows);
+        IndexRules.requireEnforceable(context.table(child), part);
+        if (rows == ExistingRows.CHECKED) {
+            new TableRewriter(context).buildIndexes(context.table(child), List.of(part));
+        }
+        passDown(child, part, rows);
     }
 
     private void inherit(Table parent, long child, Constraint original, boolean verifies) {

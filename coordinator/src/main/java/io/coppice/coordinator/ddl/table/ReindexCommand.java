@@ -33,6 +33,11 @@ public record ReindexCommand(DdlContext context) {
                     case DATABASE -> ofDatabase(statement.name());
                     case SYSTEM -> {
                         requireCurrentDatabase(statement.name());
+                        if (statement.concurrently()) {
+                            throw SqlError.of(
+                                    SqlState.FEATURE_NOT_SUPPORTED,
+                                    "cannot reindex system catalogs concurrently");
+                        }
                         yield List.of(); // System relations are computed, and have no indexes.
                     }
                 };

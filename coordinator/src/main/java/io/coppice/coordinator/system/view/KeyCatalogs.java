@@ -139,7 +139,7 @@ final class KeyCatalogs {
                 .lookup(
                         "coninhcount int2",
                         (view, rule) -> CatalogObjects.of(view).isInherited(rule) ? 1 : 0)
-                .column("connoinherit bool", rule -> rule.kind() != 'c' && rule.kind() != 'n')
+                .lookup("connoinherit bool", KeyCatalogs::staysWithItsTable)
                 .constant("conperiod bool", false)
                 .column("conkey int2[]", CatalogObjects.Rule::columnIds)
                 .column(
@@ -155,6 +155,13 @@ final class KeyCatalogs {
                 .nulls("conexclop oid[]")
                 .lookup("conbin text", KeyCatalogs::checkText)
                 .plus(view -> CatalogObjects.of(view).domainRules(), KeyCatalogs::ofDomains);
+    }
+
+    private static boolean staysWithItsTable(SessionView view, CatalogObjects.Rule rule) {
+        boolean alone =
+                rule.stored() instanceof Constraint.Key
+                        || (rule.kind() == 'f' && rule.table().partitioning() == null);
+        return alone && !CatalogObjects.of(view).isInherited(rule);
     }
 
     static Deferral deferralOf(CatalogObjects.Rule rule) {

@@ -128,12 +128,11 @@ public final class RelationCatalogs {
                                 row.table()
                                         .filter(table -> hasForeignKeys(view, table))
                                         .isPresent())
-                .column(
+                .lookup(
                         "relhassubclass bool",
-                        row ->
-                                row.table()
-                                        .filter(table -> !table.partitionIds().isEmpty())
-                                        .isPresent())
+                        (view, row) ->
+                                row.stored() != null
+                                        && !view.catalog().partitionsOf(row.stored()).isEmpty())
                 .constant("relrowsecurity bool, relforcerowsecurity bool", false)
                 .constant("relispopulated bool", true)
                 .column("relreplident char", row -> row.table().isPresent() ? 'd' : 'n')
