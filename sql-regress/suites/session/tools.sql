@@ -53,3 +53,24 @@ SET search_path = public, pg_temp;
 TABLE rate;
 RESET search_path;
 TABLE rate;
+SET search_path = nowhere, pg_temp, public;
+CREATE TABLE passing (n int);
+SELECT relpersistence, current_schema() LIKE 'pg\_temp\_%' AS current FROM pg_class WHERE relname = 'passing';
+SET search_path = public, pg_temp;
+SELECT regexp_replace(current_schemas(true)::text, '_[0-9_]+', '') AS path;
+RESET search_path;
+SET work_mem = '8MB';
+SELECT name, setting, unit, boot_val, reset_val, source FROM pg_settings WHERE name IN ('work_mem', 'temp_buffers', 'lock_timeout');
+SET app."two words" = 1;
+SELECT set_config('app..twice', '1', false);
+COPY rate FROM STDIN (NULL '\0');
+\0
+\.
+SELECT count(*), count(source) FROM rate;
+CREATE VIEW rates AS TABLE public.rate;
+SELECT pg_get_serial_sequence('rates', 'source') AS of_view, pg_get_serial_sequence('pg_class', 'relname') AS of_catalog;
+SELECT pg_get_serial_sequence('rates', 'missing');
+SELECT pg_sequence_last_value(oid) FROM pg_class WHERE relname = 'stamp';
+CREATE TABLE wordy_name_that_takes_nearly_all_of_the_room_that_a_name_has (id serial PRIMARY KEY, équipe_à_laquelle_appartient_éventuellement_cette_ligne int UNIQUE);
+CREATE TABLE wordy (column_whose_name_takes_nearly_all_of_the_room_that_there_is serial);
+SELECT relname FROM pg_class WHERE relname LIKE 'wordy%';

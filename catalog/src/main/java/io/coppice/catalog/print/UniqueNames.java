@@ -18,12 +18,28 @@ public final class UniqueNames {
         return name;
     }
 
+    /// `first_second` and the ending. The longer part gives way first, as drivers that guess a sequence's name expect.
+    public static String fitting(String first, String second, String ending) {
+        int room = MAX_NAME_BYTES - 1 - bytesOf(ending);
+        int firstBytes =
+                Math.min(bytesOf(first), Math.max(room - bytesOf(second), Math.ceilDiv(room, 2)));
+        return clipped(first, firstBytes) + "_" + clipped(second, room - firstBytes) + ending;
+    }
+
     /// As much of `stem` as leaves room for `ending` in a name, and the ending.
     public static String fitting(String stem, String ending) {
-        String kept = stem;
-        while ((kept + ending).getBytes(UTF_8).length > MAX_NAME_BYTES) {
+        return clipped(stem, MAX_NAME_BYTES - bytesOf(ending)) + ending;
+    }
+
+    private static String clipped(String text, int maxBytes) {
+        String kept = text;
+        while (bytesOf(kept) > maxBytes) {
             kept = kept.substring(0, kept.offsetByCodePoints(kept.length(), -1));
         }
-        return kept + ending;
+        return kept;
+    }
+
+    private static int bytesOf(String text) {
+        return text.getBytes(UTF_8).length;
     }
 }

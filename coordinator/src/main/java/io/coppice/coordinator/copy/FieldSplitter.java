@@ -109,7 +109,7 @@ final class FieldSplitter {
             }
             written = index;
             if (index < end && text[index] == special) {
-                index = options.isCsv() ? unquote(index, end) : unescape(index, end);
+                index = options.isCsv() ? unquote(index, end) : unescape(from, index, end);
             }
             keep(count++, row, from, index, written);
         }
@@ -156,8 +156,8 @@ final class FieldSplitter {
         return index;
     }
 
-    /// Rewrites the rest of a text value, and returns where it ends in the line.
-    private int unescape(int start, int end) {
+    /// Rewrites the rest of a text value, and returns where it ends in the line. The marker of null need not be valid text.
+    private int unescape(int field, int start, int end) {
         int index = start;
         while (index < end && text[index] != options.delimiter()) {
             byte b = text[index++];
@@ -167,7 +167,9 @@ final class FieldSplitter {
                 index = copyEscaped(index, end);
             }
         }
-        Utf8.validate(new Bytes(values, start, written));
+        if (!options.nullText().equals(new Bytes(text, field, index))) {
+            Utf8.validate(new Bytes(values, start, written));
+        }
         return index;
     }
 

@@ -133,7 +133,9 @@ public final class Session implements AutoCloseable {
 
     /// @param typeOids zero, or missing at the end, for a type that is to be inferred
     public void prepare(String name, String sql, List<Integer> typeOids) {
-        statements.close("");
+        if (name.isEmpty()) {
+            statements.close(name);
+        }
         List<Sourced<Statement>> script = Parser.parse(sql);
         if (script.size() > 1) {
             throw SqlError.of(
@@ -240,6 +242,9 @@ public final class Session implements AutoCloseable {
     }
 
     public Portal portal(String name) {
+        if (state() == BlockState.FAILED && portals.find(name).isEmpty()) {
+            throw TransactionBlock.aborted(); // The failure has closed it.
+        }
         return portals.get(name, "portal");
     }
 

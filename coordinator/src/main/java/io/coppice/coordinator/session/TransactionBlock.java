@@ -84,10 +84,14 @@ final class TransactionBlock implements Settings.TransactionModes {
                         || statement instanceof TransactionControl.Rollback
                         || statement instanceof TransactionControl.RollbackTo;
         if (state == BlockState.FAILED && !leaves) {
-            throw SqlError.of(
-                    SqlState.IN_FAILED_SQL_TRANSACTION,
-                    "current transaction is aborted, commands ignored until end of transaction block");
+            throw aborted();
         }
+    }
+
+    static SqlError aborted() {
+        return SqlError.of(
+                SqlState.IN_FAILED_SQL_TRANSACTION,
+                "current transaction is aborted, commands ignored until end of transaction block");
     }
 
     /// Notes statements that this transaction runs, or is sure to run.

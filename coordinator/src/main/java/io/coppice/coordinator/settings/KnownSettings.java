@@ -85,7 +85,8 @@ public final class KnownSettings {
                             "Skips chunks that cannot reach the first rows of an ORDER BY with LIMIT."),
                     flag("coppice.explain_all_tasks", false, "Makes EXPLAIN show every task."),
                     flag(
-                            "coppice.multi_shard_for_update", true,
+                            "coppice.multi_shard_for_update",
+                            true,
                             "Allows FOR UPDATE and FOR SHARE over more than one shard."),
                     of(
                             "coppice.bloom_max_in_list",
@@ -177,6 +178,19 @@ public final class KnownSettings {
                             "0",
                             "Logs the statements that take this long; 0 logs none."),
                     fixed("max_identifier_length", "63", "The longest name, in bytes."),
+                    fixed(
+                            "block_size",
+                            "8192",
+                            "The bytes of a page, where a size is given in pages."),
+                    fixed("max_function_args", "100", "The most arguments of a function."),
+                    fixed("max_prepared_transactions", "0", "There is no PREPARE TRANSACTION."),
+                    only("array_nulls", "NULL in the text of an array is a null.", "on"),
+                    only("transform_null_equals", "A comparison with NULL is null.", "off"),
+                    only("lc_monetary", "The locale of currency signs.", "C"),
+                    only("lc_numeric", "The locale of separators in numbers.", "C"),
+                    only("lc_time", "The locale of the names of days and months.", "C"),
+                    only("track_activities", "Sessions always show in pg_stat_activity.", "on"),
+                    only("track_counts", "The use of tables is always counted.", "on"),
                     fixed("max_index_keys", "32", "The most columns in an index."),
                     of(
                             Settings.ROLE,

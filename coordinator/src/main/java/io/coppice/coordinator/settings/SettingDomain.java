@@ -80,9 +80,11 @@ public sealed interface SettingDomain {
     /// A count of the base unit, which may be written in other units.
     ///
     /// @param units with their sizes in the base unit, largest first
-    record Quantity(List<Map.Entry<String, Double>> units) implements SettingDomain {
+    record Quantity(String baseUnit, List<Map.Entry<String, Double>> units)
+            implements SettingDomain {
         static final Quantity MILLISECONDS =
                 new Quantity(
+                        "ms",
                         List.of(
                                 Map.entry("d", 86_400_000.0),
                                 Map.entry("h", 3_600_000.0),
@@ -92,9 +94,10 @@ public sealed interface SettingDomain {
                                 Map.entry("us", 0.001)));
 
         /// @param kilobytes in the base unit
-        static Quantity memory(double kilobytes) {
+        static Quantity memory(int kilobytes) {
             List<String> names = List.of("B", "kB", "MB", "GB", "TB");
             return new Quantity(
+                    kilobytes == 1 ? "kB" : kilobytes + "kB",
                     Lists.map(
                             names.reversed(),
                             name ->
@@ -117,7 +120,7 @@ public sealed interface SettingDomain {
             return amount == 0 ? "0" : Math.round(amount / unit.getValue()) + unit.getKey();
         }
 
-        long amount(String setting, String value) {
+        public long amount(String setting, String value) {
             Matcher parts = FORM.matcher(value);
             if (!parts.matches()) {
                 throw invalid(setting, value);

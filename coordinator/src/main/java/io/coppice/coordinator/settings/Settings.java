@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ public final class Settings {
     public static final String AUTHORIZATION = "session_authorization";
     public static final String IS_SUPERUSER = "is_superuser";
     private static final List<String> OF_IDENTITY = List.of(ROLE, AUTHORIZATION, IS_SUPERUSER);
+
+    private static final String IDENTIFIER = "[a-zA-Z_\\P{ASCII}][\\w$\\P{ASCII}]*+";
+    private static final Pattern CUSTOM_NAME =
+            Pattern.compile(IDENTIFIER + "(?:\\." + IDENTIFIER + ")++");
 
     /// The values that differ from the initial ones, by key.
     ///
@@ -83,6 +88,23 @@ public final class Settings {
         return KnownSettings.find(name).orElseThrow(() -> unrecognized(name));
     }
 
+    private static Setting settable(String name) {
+        Setting setting = named(name);
+        if (!KnownSettings.isDeclared(setting) && !CUSTOM_NAME.matcher(name).matches()) {
+            throw SqlError.of(
+                            SqlState.INVALID_NAME,
+                            "invalid configuration parameter name \"%s\"",
+                            name)
+                    .detail("Such a name is two or more identifiers with dots between them.");
+        }
+        return setting;
+    }
+
+    /// What RESET gives it.
+    public String resetValue(Setting setting) {
+        return atStart.getOrDefault(setting.key(), setting.initial());
+    }
+
     /// [#get] for a declared setting that is no mode, by its key. Every statement reads a few.
     public String ofKey(String key) {
         String value = values.current().get(key);
@@ -134,7 +156,7 @@ public final class Settings {
 
     /// A value as it would be kept, for sessions to start with; null for the default.
     public static @Nullable String checked(String name, List<String> parts) {
-        Setting setting = named(name);
+        Setting setting = settable(name);
         if (isMode(setting) || setting.key().equals(AUTHORIZATION)) {
             throw SqlError.unsupported("keeping \"%s\" for a role or a database", name);
         }
@@ -161,9 +183,9 @@ public final class Settings {
 
     /// @param value null for the one that the session started with
     public synchronized void set(String name, @Nullable String value, boolean local) {
-        Setting setting = named(name);
+        Setting setting = settable(name);
         String key = setting.key();
-        String wanted = value != null ? value : atStart.getOrDefault(key, setting.initial());
+        String wanted = value != null ? value : resetValue(setting);
         String checked =
                 setting.domain()
                         .normalize(

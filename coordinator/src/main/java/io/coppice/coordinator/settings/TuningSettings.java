@@ -48,6 +48,8 @@ final class TuningSettings {
                                 "deadlock_timeout=1s vacuum_cost_delay=0",
                                 SettingDomain.Quantity.MILLISECONDS),
                         choice("constraint_exclusion", "partition", "on", "off"),
+                        choice("compute_query_id", "auto", "regress", "on", "off"),
+                        choice("stats_fetch_consistency", "cache", "none", "snapshot"),
                         choice("debug_parallel_query", "off", "on", "regress"),
                         choice(
                                 "plan_cache_mode",

@@ -172,6 +172,20 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
         return found;
     }
 
+    /// Whether the path names `pg_temp` before any stored schema, so that new objects go there.
+    public boolean createsTemporary() {
+        return context.searchPath().stream()
+                .skip(1)
+                .filter(
+                        name ->
+                                name.equals(TEMPORARY_ALIAS)
+                                        || context.catalog()
+                                                .findSchema(context.database(), name)
+                                                .isPresent())
+                .findFirst()
+                .equals(Optional.of(TEMPORARY_ALIAS));
+    }
+
     /// The place of a schema in the search path.
     int rankOf(String schema) {
         return schemasFor(QualifiedName.of("", 0)).indexOf(schema);

@@ -64,6 +64,23 @@ class ProtocolTest {
     }
 
     @Test
+    void theUnnamedStatementOutlivesTheParseOfANamedOne() throws Exception {
+        try (RawClient client = RawClient.loggedIn(database)) {
+            client.send('P', "", "SELECT 1", (short) 0).send('P', "named", "SELECT 2", (short) 0);
+            client.send('B', "", "", (short) 0, (short) 0, (short) 0).send('E', "", 0).send('S');
+            assertThat(client.answers()).isEqualTo("1 1 2 D C(SELECT 1) Z(I)");
+        }
+    }
+
+    @Test
+    void aPortalOfAFailedTransactionSaysSo() throws Exception {
+        try (RawClient client = RawClient.loggedIn(database)) {
+            client.send('Q', "BEGIN; DECLARE rest CURSOR FOR SELECT 1; SELECT 1 / 0").answers();
+            assertThat(client.send('E', "rest", 1).send('S').answers()).isEqualTo("E(25P02) Z(E)");
+        }
+    }
+
+    @Test
     void aMalformedMessageIsAnErrorAndTheSessionLivesOn() throws Exception {
         try (RawClient client = RawClient.loggedIn(database)) {
             assertThat(

@@ -9,6 +9,7 @@ import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.RoleName;
 import io.coppice.sql.ast.SortItem;
 import io.coppice.sql.ast.Sourced;
 import java.util.ArrayList;
@@ -152,8 +153,11 @@ record CreateParser(Tokens in) {
     private Ddl schema() {
         boolean ifNotExists = ifNotExists();
         String name = in.at("authorization") ? null : in.identifier();
-        return new CreateSchema(
-                name, ifNotExists, in.accept("authorization") ? new AccessParser(in).role() : null);
+        RoleName owner = in.accept("authorization") ? new AccessParser(in).role() : null;
+        if (in.at("create") || in.at("grant")) {
+            throw in.unsupported("CREATE SCHEMA with statements inside it");
+        }
+        return new CreateSchema(name, ifNotExists, owner);
     }
 
     private Ddl type() {

@@ -17,7 +17,6 @@ import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Chooses and reserves the schemas and the names of new objects.
@@ -49,7 +48,7 @@ public record NewNames(DdlContext context) {
                             "cannot create temporary relation in non-temporary schema")
                     .at(name.position());
         }
-        if (temporary || NameResolver.TEMPORARY_ALIAS.equals(name.schema())) {
+        if (temporary || meansTemporary(name)) {
             requireTemporary();
             if (new ObjectLookup(context).findSchema(NameResolver.TEMPORARY_ALIAS).isEmpty()) {
                 context.editor()
@@ -70,6 +69,12 @@ public record NewNames(DdlContext context) {
         requireCreateIn(found);
         context.lock(found.oid(), TableLock.ACCESS_SHARE);
         return found;
+    }
+
+    private boolean meansTemporary(QualifiedName name) {
+        return name.schema() == null
+                ? new NameResolver(context.planning()).createsTemporary()
+                : name.schema().equals(NameResolver.TEMPORARY_ALIAS);
     }
 
     private Schema schemaNamedIn(QualifiedName name) {
@@ -112,10 +117,13 @@ public record NewNames(DdlContext context) {
 
     /// A name such as `orders_id_key`, with a number added if it is taken.
     public String inventName(Table table, List<String> columns, String suffix) {
-        String stem =
-                String.join("_", Stream.concat(Stream.of(table.name()), columns.stream()).toList());
+
         for (int number = 0; ; number++) {
-            String name = UniqueNames.fitting(stem, "_" + suffix + (number == 0 ? "" : number));
+            String ending = "_" + suffix + (number == 0 ? "" : number);
+            String name =
+                    columns.isEmpty()
+                            ? UniqueNames.fitting(table.name(), ending)
+                            : UniqueNames.fitting(table.name(), String.join("_", columns), ending);
             if (context.catalog().findRelation(table.schema(), name).isEmpty()
                     && table.findConstraint(name).isEmpty()) {
                 return name;

@@ -7,7 +7,6 @@ import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
-import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.ObjectNames;
@@ -15,10 +14,10 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.access.RolePrivileges;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -74,11 +73,13 @@ public final class SequenceFunctions {
             coordinatorOnly = true)
     public static @Nullable String ownedBy(CallSite site, String tableName, String columnName) {
         SessionView view = SessionView.of(site);
-        Relation relation = view.names().relation(ObjectNames.parseName(tableName));
+        long oid = view.names().oidOf(TypeKind.REGCLASS, tableName);
+        CatalogObjects.Listed relation =
+                CatalogObjects.of(view).relation(oid).orElseThrow(() -> noSuchRelation(tableName));
         int columnId =
-                (relation instanceof Table table
-                                ? table.findColumn(columnName)
-                                : Optional.<io.coppice.catalog.model.Column>empty())
+                relation.columns().stream()
+                        .filter(column -> column.name().equals(columnName))
+                        .findFirst()
                         .orElseThrow(() -> noSuchColumn(columnName, relation))
                         .id();
         Sequence.Owner owner = new Sequence.Owner(relation.oid(), columnId);
@@ -93,7 +94,11 @@ public final class SequenceFunctions {
                 .orElse(null);
     }
 
-    private static SqlError noSuchColumn(String columnName, Relation relation) {
+    private static SqlError noSuchRelation(String name) {
+        return SqlError.of(SqlState.UNDEFINED_TABLE, "relation \"%s\" does not exist", name);
+    }
+
+    private static SqlError noSuchColumn(String columnName, CatalogObjects.Listed relation) {
         return SqlError.of(
                 SqlState.UNDEFINED_COLUMN,
                 "column \"%s\" of relation \"%s\" does not exist",

@@ -18,6 +18,7 @@ import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.Times;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.transport.Release;
 import java.util.ArrayList;
@@ -184,19 +185,21 @@ public final class SessionFunctions {
         PlanningContext context = SessionView.of(site).planning();
         List<String> path = new ArrayList<>(context.searchPath());
         String temporary = path.removeFirst();
+        path.replaceAll(name -> name.equals(NameResolver.TEMPORARY_ALIAS) ? temporary : name);
         if (implicit) {
-            path.addAll(
-                    0,
-                    path.contains("pg_catalog")
-                            ? List.of(temporary)
-                            : List.of(temporary, "pg_catalog"));
+            path.addAll(0, Lists.except(List.of(temporary, "pg_catalog"), path));
         }
-
+        boolean createsTemporary = new NameResolver(context).createsTemporary();
         Set<String> existing =
                 CatalogObjects.of(context)
                         .namespaces()
                         .map(CatalogObjects.Namespace::name)
                         .collect(Collectors.toSet());
-        return path.stream().distinct().filter(existing::contains);
+        return path.stream()
+                .distinct()
+                .filter(
+                        name ->
+                                existing.contains(name)
+                                        || (createsTemporary && name.equals(temporary)));
     }
 }

@@ -2,9 +2,6 @@ package io.coppice.coordinator.system.view;
 
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Database;
-import io.coppice.coordinator.settings.KnownSettings;
-import io.coppice.coordinator.settings.Setting;
-import io.coppice.coordinator.settings.SettingDomain;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
 import io.coppice.engine.types.Interval;
@@ -26,7 +23,12 @@ public final class ServerCatalogs {
 
     static List<SystemRelation<?>> all() {
         return List.of(
-                databases(), tablespaces(), settings(), timeZones(), abbreviations(), comments());
+                databases(),
+                tablespaces(),
+                SettingCatalog.relation(),
+                timeZones(),
+                abbreviations(),
+                comments());
     }
 
     private static SystemRelation<?> databases() {
@@ -56,36 +58,6 @@ public final class ServerCatalogs {
                 .column("spcname name", name -> name)
                 .constant("spcowner oid", SystemCatalog.OWNER)
                 .nulls("spcacl text[], spcoptions text[]");
-    }
-
-    private static SystemRelation<?> settings() {
-        return SystemRelation.of("pg_settings", 12_006, _ -> KnownSettings.all().stream())
-                .column("name text", Setting::name)
-                .lookup(
-                        "setting text",
-                        (view, setting) ->
-                                setting.domain() instanceof SettingDomain.Quantity
-                                        ? Long.toString(view.settings().millis(setting.key()))
-                                        : view.settings().get(setting.name()))
-                .column(
-                        "unit text",
-                        setting -> setting.domain() instanceof SettingDomain.Quantity ? "ms" : null)
-                .column("short_desc text", Setting::description)
-                .column("context text", ServerCatalogs::contextOf)
-                .column("vartype text", setting -> setting.domain().typeName())
-                .column(
-                        "enumvals text[]",
-                        setting ->
-                                setting.domain() instanceof SettingDomain.Choice choice
-                                        ? choice.words()
-                                        : null)
-                .column("boot_val text", Setting::initial);
-    }
-
-    private static String contextOf(Setting setting) {
-        return setting.domain() instanceof SettingDomain.Fixed
-                ? "internal"
-                : setting.domain() instanceof SettingDomain.AtStart ? "postmaster" : "user";
     }
 
     private static SystemRelation<?> timeZones() {
