@@ -54,3 +54,21 @@ ALTER TABLE pier ADD b int, ADD id text;
 SELECT * FROM moored ORDER BY id;
 SELECT * FROM crewed ORDER BY place;
 SELECT * FROM counted ORDER BY again, n;
+
+-- A join's alias follows the columns of its tables.
+CREATE TABLE oar (boat int, wood text, spare int);
+CREATE TABLE mast (boat bigint, height int);
+INSERT INTO oar VALUES (1, 'ash', 0);
+INSERT INTO mast VALUES (1, 9);
+CREATE VIEW rigged AS SELECT boat, wood, height FROM (oar JOIN mast USING (boat)) r;
+CREATE VIEW renamed AS SELECT b, h FROM ((oar JOIN mast USING (boat)) i CROSS JOIN (VALUES (1)) v(one)) r(b, w, s, h);
+CREATE VIEW entire AS SELECT to_json(r) FROM (oar JOIN mast USING (boat)) r;
+SELECT pg_get_viewdef('rigged', true), pg_get_viewdef('renamed', true);
+ALTER TABLE oar ADD height int, ADD one int;
+ALTER TABLE oar RENAME wood TO timber;
+SELECT pg_get_viewdef('rigged', true);
+SELECT * FROM rigged, renamed, entire;
+DROP VIEW entire;
+ALTER TABLE oar DROP spare;
+ALTER TABLE mast DROP height;
+SELECT * FROM rigged, renamed;

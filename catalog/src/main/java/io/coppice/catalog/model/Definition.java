@@ -22,13 +22,14 @@ public record Definition(
         List<ObjectAddress> references) {
     /// An item of FROM.
     ///
-    /// @param relation the table or view whose columns it has; zero if all are in `fixedNames`
+    /// @param relation the table or view whose columns it has; zero if all are in `fixedNames` or `joined`
     /// @param name the name that it has without an alias, unless that is the relation's
     /// @param scope numbers the queries that it stands in, from the outermost
     /// @param fixedNames by id, the names of the columns that keep them whatever is renamed
     /// @param reservedNames those that no other column of it may take, since USING joins on them
     /// @param listsColumns whether its alias always lists the columns
-    @Stored(fields = "relation name alias scope fixedNames reservedNames listsColumns")
+    /// @param joined in the order of `*`, if it is a join that has an alias
+    @Stored(fields = "relation name alias scope fixedNames reservedNames listsColumns joined")
     public record Range(
             long relation,
             String name,
@@ -36,7 +37,17 @@ public record Definition(
             List<Integer> scope,
             Map<Integer, String> fixedNames,
             List<String> reservedNames,
-            boolean listsColumns) {}
+            boolean listsColumns,
+            List<JoinPart> joined) {}
+
+    /// A run of the columns of a join that has an alias: one that USING has merged, or those of one range.
+    ///
+    /// @param ids the join's own for each that the range had, by its id there. One that was merged has zero
+    @Stored(fields = "range ids")
+    public record JoinPart(int range, Map<Integer, Integer> ids) {
+        /// In place of a range. The column has its name in `fixedNames`.
+        public static final int MERGED = -1;
+    }
 
     /// One that refers to nothing outside its table.
     public static Definition of(Term term) {

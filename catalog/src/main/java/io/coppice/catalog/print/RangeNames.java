@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,7 +46,7 @@ final class RangeNames {
                             Objects.requireNonNullElse(range.alias(), ownName(range)), isTaken);
             taken.computeIfAbsent(scope, _ -> new HashSet<>()).add(name);
             names.put(place, name);
-            columns.put(place, columnsOf(range));
+            columns.put(place, range.joined().isEmpty() ? columnsOf(range) : columnsOfJoin(range));
         }
     }
 
@@ -74,6 +75,9 @@ final class RangeNames {
     }
 
     private boolean renamesColumns(Definition.Range range, Collection<String> listed) {
+        if (!range.joined().isEmpty()) {
+            return !List.copyOf(listed).equals(List.copyOf(insideJoin(range).values()));
+        }
         return range.relation() != 0
                 && !List.copyOf(listed).equals(Lists.map(storedColumns(range), Column::name));
     }
@@ -105,6 +109,43 @@ final class RangeNames {
             }
             named.put(column.id(), name);
         }
+        return named;
+    }
+
+    /// The columns that it had keep their names before the new ones are given theirs.
+    private Map<Integer, String> columnsOfJoin(Definition.Range join) {
+        Set<String> taken =
+                new HashSet<>(Lists.concat(join.reservedNames(), join.fixedNames().values()));
+        Map<Integer, String> named = insideJoin(join);
+        for (int id : new TreeSet<>(named.keySet())) {
+            String name = join.fixedNames().get(id);
+            if (name == null) {
+                name = UniqueNames.free(requireNonNull(named.get(id)), taken::contains);
+                taken.add(name);
+            }
+            named.put(id, name);
+        }
+        return named;
+    }
+
+    /// The columns that a join has today, as its sides name them.
+    private Map<Integer, String> insideJoin(Definition.Range join) {
+        Map<Integer, String> named = new LinkedHashMap<>();
+        int nextId = 1 + join.joined().stream().mapToInt(part -> part.ids().size()).sum();
+        for (Definition.JoinPart part : join.joined()) {
+            if (part.range() == Definition.JoinPart.MERGED) {
+                part.ids()
+                        .values()
+                        .forEach(id -> named.put(id, requireNonNull(join.fixedNames().get(id))));
+                continue;
+            }
+            for (Map.Entry<Integer, String> column :
+                    requireNonNull(columns.get(part.range())).entrySet()) {
+                Integer id = part.ids().get(column.getKey());
+                named.put(id == null ? nextId++ : id, column.getValue());
+            }
+        }
+        named.remove(0);
         return named;
     }
 

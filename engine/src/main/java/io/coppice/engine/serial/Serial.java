@@ -14,6 +14,7 @@ import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import io.coppice.engine.stack.DeepStack;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /// Turns records into CBOR and back.
 ///
@@ -75,10 +76,11 @@ public final class Serial {
         try {
             return conversion.with(USUAL);
         } catch (IOException e) {
-            if (!(e instanceof StreamConstraintsException
-                    || e.getCause() instanceof StreamConstraintsException)) {
+            if (!isTooDeep(e)) {
                 throw new UncheckedIOException(e);
             }
+        } catch (StackOverflowError _) {
+            // A constant, such as a JSON document, has a depth of its own that no mapper counts.
         }
         return DeepStack.call(
                 () -> {
@@ -88,5 +90,11 @@ public final class Serial {
                         throw new UncheckedIOException(e);
                     }
                 });
+    }
+
+    private static boolean isTooDeep(@Nullable Throwable failure) {
+        return failure instanceof StreamConstraintsException
+                || failure instanceof StackOverflowError
+                || (failure != null && isTooDeep(failure.getCause()));
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// Reads an array literal such as `{{1,2},{3,NULL}}` or `[0:1]={"a b",c}`.
 final class ArrayReader {
     private static final Pattern BOUNDS =
-            Pattern.compile("\\[(?:([+-]?\\d{1,9}):)?([+-]?\\d{1,9})]");
+            Pattern.compile("\\[(?:([+-]?\\d{1,18}):)?([+-]?\\d{1,18})]");
 
     private final SqlType elementType;
     private final String text;
@@ -63,9 +63,8 @@ final class ArrayReader {
         for (Matcher bounds = BOUNDS.matcher(text);
                 bounds.region(position, text.length()).lookingAt();
                 position = bounds.end()) {
-            int lower = bounds.group(1) == null ? 1 : Integer.parseInt(bounds.group(1));
-            declared.add(
-                    new SqlArray.Dimension(Integer.parseInt(bounds.group(2)) - lower + 1, lower));
+            long lower = bounds.group(1) == null ? 1 : Long.parseLong(bounds.group(1));
+            declared.add(SqlArray.Dimension.between(lower, Long.parseLong(bounds.group(2))));
         }
         if (!declared.isEmpty() && !accept('=')) {
             throw malformed("Missing \"=\" after array dimensions.");

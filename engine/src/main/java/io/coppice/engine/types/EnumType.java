@@ -1,11 +1,13 @@
 package io.coppice.engine.types;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.stored.Stored;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,14 @@ public record EnumType(int oid, String name, List<String> labels, int arrayOid, 
                     label);
         }
         return new EnumValue(ranks.get(place), label);
+    }
+
+    /// The ranks as PostgreSQL would have numbered them, or the places where a `real` cannot tell those apart.
+    public List<Float> sortOrders() {
+        List<Float> scaled = Lists.map(ranks, rank -> 1 + (float) rank / RANK_GAP);
+        return Set.copyOf(scaled).size() == ranks.size()
+                ? scaled
+                : Lists.generate(ranks.size(), place -> place + 1f);
     }
 
     /// The type with one more label and every other rank as it is. Empty if no rank is free there.

@@ -68,8 +68,9 @@ public record Inet(int width, BigInteger address, int prefix) {
     /// Numbers may be left out at the end, if they are no part of the prefix.
     private static Inet parseV4(TypeKind kind, String address, @Nullable String prefix) {
         int given = address.split("\\.", -1).length;
-        int length = prefix == null ? V4_BITS : Integer.parseInt(prefix);
-        if (given < length / Byte.SIZE && (kind == TypeKind.INET || prefix == null)) {
+        int usual = kind == TypeKind.CIDR ? classfulPrefix(address, given) : V4_BITS;
+        int length = prefix == null ? usual : Integer.parseInt(prefix);
+        if (given < length / Byte.SIZE && kind == TypeKind.INET) {
             throw new IllegalArgumentException();
         }
         return new Inet(
@@ -77,6 +78,15 @@ public record Inet(int width, BigInteger address, int prefix) {
                 new BigInteger(
                         1, Inet4Address.ofLiteral(address + ".0".repeat(4 - given)).getAddress()),
                 length);
+    }
+
+    /// That of the network's class, widened to take in the numbers that were written.
+    private static int classfulPrefix(String address, int given) {
+        int first = Integer.parseInt(address.split("\\.", -1)[0]);
+        int ofClass =
+                first >= 240 ? 32 : first >= 224 ? 8 : first >= 192 ? 24 : first >= 128 ? 16 : 8;
+        int prefix = Math.max(ofClass, given * Byte.SIZE);
+        return prefix == Byte.SIZE && first == 224 ? 4 : prefix;
     }
 
     private static Inet parseV6(String address, @Nullable String prefix) {

@@ -1,5 +1,8 @@
 package io.coppice.engine.types;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.regex.Regex;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -42,7 +45,20 @@ public record JsonPath(boolean strict, Node root) {
 
     public record Exists(Node path) implements Condition {}
 
-    public record LikeRegex(Node text, String pattern, String flags) implements Condition {}
+    public record LikeRegex(Node text, String pattern, String flags) implements Condition {
+        public Regex compile() {
+            if (flags.contains("x") && !flags.contains("q")) {
+                throw SqlError.of(
+                        SqlState.FEATURE_NOT_SUPPORTED,
+                        "XQuery \"x\" flag (expanded regular expressions) is not implemented");
+            }
+            String lines =
+                    flags.contains("s")
+                            ? (flags.contains("m") ? "w" : "s")
+                            : (flags.contains("m") ? "n" : "p");
+            return new Regex(pattern, lines + flags.replaceAll("[smx]", ""));
+        }
+    }
 
     public sealed interface Accessor {}
 
@@ -61,7 +77,9 @@ public record JsonPath(boolean strict, Node root) {
 
     public record Filter(Condition condition) implements Accessor {}
 
-    public enum Method implements Accessor {
+    public record Call(Method method, List<Jsonb> arguments) implements Accessor {}
+
+    public enum Method {
         TYPE,
         SIZE,
         DOUBLE,
@@ -74,7 +92,17 @@ public record JsonPath(boolean strict, Node root) {
         NUMBER,
         DECIMAL,
         INTEGER,
-        BIGINT;
+        BIGINT,
+        DATETIME,
+        DATE,
+        TIME,
+        TIME_TZ,
+        TIMESTAMP,
+        TIMESTAMP_TZ;
+
+        public boolean readsTime() {
+            return compareTo(DATETIME) >= 0;
+        }
 
         @Override
         public String toString() {
@@ -151,7 +179,12 @@ public record JsonPath(boolean strict, Node root) {
             case Descendants(int first, int last) ->
                     ".**{" + level(first) + (first == last ? "" : " to " + level(last)) + "}";
             case Filter(var condition) -> "?(" + write(condition, false) + ")";
-            case Method method -> "." + method + "()";
+            case Call(var method, var arguments) ->
+                    "."
+                            + method
+                            + arguments.stream()
+                                    .map(Jsonb::toString)
+                                    .collect(Collectors.joining(",", "(", ")"));
         };
     }
 

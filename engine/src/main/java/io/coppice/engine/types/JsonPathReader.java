@@ -26,6 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -36,10 +37,18 @@ final class JsonPathReader {
     /// A chain of steps is as deep as it is long.
     private static final int MAX_TOKENS = 2000;
 
+    private static final String STRING = "\\$?\"(?:[^\"\\\\]++|\\\\.)*+\"";
+    private static final String NUMBER =
+            "0[xob]\\p{XDigit}(?:_?\\p{XDigit})*+|(?:%1$s(?:\\.(?:%1$s)?)?|\\.%1$s)(?:[eE][-+]?%1$s)?"
+                    .formatted("\\d(?:_?\\d)*+");
+    private static final String NAME = "\\$?[\\p{L}_][\\p{L}\\w]*+|\\$\\d++";
+    private static final String SYMBOL = "[=!<>]=|<>|&&|\\|\\||\\*\\*|\\S";
     private static final Pattern TOKEN =
             Pattern.compile(
-                    "\\s*+(\\$?\"(?:[^\"\\\\]++|\\\\.)*+\"|(?:\\d++(?:\\.\\d*+)?|\\.\\d++)(?:[eE][-+]?\\d++)?|\\$?[\\p{L}_][\\p{L}\\w]*+|\\$\\d++|[=!<>]=|<>|&&|\\|\\||\\*\\*|\\S)",
+                    "\\s*+(" + String.join("|", STRING, NUMBER, NAME, SYMBOL) + ")",
                     Pattern.DOTALL);
+    private static final Pattern BRACED_ESCAPE =
+            Pattern.compile("\\\\(?:u\\{(\\p{XDigit}{1,6})}|.)", Pattern.DOTALL);
     private static final Set<String> COMPARISONS = Set.of("==", "!=", "<>", "<", "<=", ">", ">=");
     private static final String END = "";
 
@@ -95,9 +104,13 @@ final class JsonPathReader {
                             ? primary()
                             : new Literal(new Jsonb.JsonString(Bytes.of(string()))));
         }
-        return accept("like_regex")
-                ? new LikeRegex(value(left), string(), accept("flag") ? flags() : "")
-                : left;
+        if (!accept("like_regex")) {
+            return left;
+        }
+        LikeRegex like = new LikeRegex(value(left), string(), accept("flag") ? flags() : "");
+        // A pattern's error belongs to the path's text.
+        like.compile();
+        return like;
     }
 
     private String flags() {
@@ -157,7 +170,7 @@ final class JsonPathReader {
                     : new Variable(name.startsWith("\"") ? unquoted(name) : name);
         }
         if (peek().matches("\\.?\\d.*")) {
-            return new Literal(new Jsonb.JsonNumber(NumberText.parseNumeric(Bytes.of(take()))));
+            return new Literal(new Jsonb.JsonNumber(number()));
         }
         return new Literal(
                 peek().matches("null|true|false")
@@ -214,17 +227,42 @@ final class JsonPathReader {
     }
 
     private Accessor method(String name) {
-        if (name.matches("(?i)date(time)?|time(stamp)?(_tz)?")
-                || (name.equalsIgnoreCase("decimal") && !peek().equals(")"))) {
-            throw SqlError.unsupported("this use of the jsonpath method .%s()", name);
-        }
         Method method =
                 Stream.of(Method.values())
                         .filter(known -> known.name().equalsIgnoreCase(name))
                         .findFirst()
                         .orElseThrow(this::syntaxError);
+        List<Jsonb> arguments = peek().equals(")") ? List.of() : argumentsOf(method);
         expect(")");
-        return method;
+        return new JsonPath.Call(method, arguments);
+    }
+
+    private List<Jsonb> argumentsOf(Method method) {
+        return switch (method) {
+            case DATETIME -> List.of(new Jsonb.JsonString(Bytes.of(string())));
+            case TIME, TIME_TZ, TIMESTAMP, TIMESTAMP_TZ -> List.of(integer(false));
+            case DECIMAL -> {
+                Jsonb precision = integer(true);
+                yield accept(",") ? List.of(precision, integer(true)) : List.of(precision);
+            }
+            default -> throw syntaxError();
+        };
+    }
+
+    private Jsonb integer(boolean signed) {
+        boolean negative = signed && !accept("+") && accept("-");
+        if (!peek().matches("\\d[\\d_]*")) {
+            throw syntaxError();
+        }
+        Numeric value = number();
+        return new Jsonb.JsonNumber(negative ? value.negate() : value);
+    }
+
+    private Numeric number() {
+        if (peek().matches("0[\\d_].*|0b.*[^01_].*|0o.*[^0-7_].*")) {
+            throw syntaxError();
+        }
+        return NumberText.parseNumeric(Bytes.of(take()));
     }
 
     private Accessor elements() {
@@ -260,7 +298,11 @@ final class JsonPathReader {
     }
 
     /// Unlike JSON, a path takes any other escaped character for itself.
-    private static String unquoted(String quoted) {
+    private static String unquoted(String written) {
+        String quoted =
+                BRACED_ESCAPE
+                        .matcher(written)
+                        .replaceAll(escape -> Matcher.quoteReplacement(inFourDigits(escape)));
         StringBuilder json = new StringBuilder("\"");
         for (int i = 1; i < quoted.length() - 1; i++) {
             boolean escaped = quoted.charAt(i) == '\\';
@@ -271,6 +313,17 @@ final class JsonPathReader {
                             : !escaped ? Character.toString(letter) : jsonEscape(letter));
         }
         return String.valueOf(JsonReader.parse(Bytes.of(json.append('"').toString())).asText());
+    }
+
+    private static String inFourDigits(MatchResult escape) {
+        if (escape.group(1) == null
+                || !Character.isValidCodePoint(Integer.parseInt(escape.group(1), 16))) {
+            return escape.group();
+        }
+        return Character.toString(Integer.parseInt(escape.group(1), 16))
+                .chars()
+                .mapToObj("\\u%04x"::formatted)
+                .collect(Collectors.joining());
     }
 
     private static String jsonEscape(char letter) {

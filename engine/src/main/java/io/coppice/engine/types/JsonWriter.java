@@ -54,7 +54,8 @@ public final class JsonWriter {
                             },
                             '}',
                             depth);
-            case Jsonb.JsonNull _, Jsonb.JsonNumber _, Jsonb.JsonBoolean _ -> out.append(value);
+            case Jsonb.JsonNull _, Jsonb.JsonNumber _, Jsonb.JsonBoolean _, Jsonb.JsonDateTime _ ->
+                    out.append(value);
         };
     }
 

@@ -1,5 +1,7 @@
 package io.coppice.engine.types;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
@@ -47,6 +49,36 @@ public sealed interface Jsonb extends Comparable<Jsonb> {
         }
     }
 
+    /// A date or a time that a path has read from a string. It is a string again in the path's result.
+    ///
+    /// @param secondsEast the offset that a `timestamptz` was written with
+    record JsonDateTime(SqlType type, long value, int secondsEast) implements Jsonb {
+        /// In ISO 8601's form.
+        @Override
+        public Bytes asText() {
+            return Bytes.of(
+                    switch (type.kind()) {
+                        case TIMESTAMP -> DateTimeWriter.dateTime(value, 'T', "");
+                        case TIMESTAMPTZ ->
+                                DateTimeWriter.dateTime(
+                                        value + secondsEast * Times.MICROS_PER_SECOND,
+                                        'T',
+                                        DateTimeWriter.offset(secondsEast, true));
+                        case TIMETZ -> {
+                            ZonedTime time = ZonedTime.unpack(value);
+                            yield DateTimeWriter.time(time.micros())
+                                    + DateTimeWriter.offset(time.secondsEast(), true);
+                        }
+                        default -> type.toText(value, TextContext.UTC);
+                    });
+        }
+
+        @Override
+        public String toString() {
+            return JsonWriter.quote(asText().toString());
+        }
+    }
+
     record JsonArray(List<Jsonb> elements) implements Jsonb {
         @Override
         public String toString() {
@@ -86,6 +118,7 @@ public sealed interface Jsonb extends Comparable<Jsonb> {
             case JsonString _ -> "string";
             case JsonNumber _ -> "number";
             case JsonBoolean _ -> "boolean";
+            case JsonDateTime time -> time.type().displayName();
             case JsonArray _ -> "array";
             case JsonObject _ -> "object";
         };
@@ -108,7 +141,8 @@ public sealed interface Jsonb extends Comparable<Jsonb> {
         }
         return switch (left) {
             case JsonNull _ -> 0;
-            case JsonString(var value) -> value.compareTo(((JsonString) right).value());
+            case JsonString _, JsonDateTime _ ->
+                    requireNonNull(left.asText()).compareTo(requireNonNull(right.asText()));
             case JsonNumber(var value) -> value.compareTo(((JsonNumber) right).value());
             case JsonBoolean(var value) -> Boolean.compare(value, ((JsonBoolean) right).value());
             case JsonArray(var elements) -> compareLists(elements, ((JsonArray) right).elements());
@@ -134,7 +168,7 @@ public sealed interface Jsonb extends Comparable<Jsonb> {
     private static int rank(Jsonb value) {
         return switch (value) {
             case JsonNull _ -> 0;
-            case JsonString _ -> 1;
+            case JsonString _, JsonDateTime _ -> 1;
             case JsonNumber _ -> 2;
             case JsonBoolean _ -> 3;
             case JsonArray _ -> 4;

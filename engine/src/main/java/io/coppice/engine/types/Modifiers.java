@@ -53,11 +53,15 @@ public final class Modifiers {
 
     /// Rounds microseconds to `precision` decimals of a second, unless that is negative.
     public static long roundTime(long micros, int precision) {
-        if (precision < 0 || precision >= MICRO_DIGITS || !Times.isFiniteTimestamp(micros)) {
+        return Times.isFiniteTimestamp(micros) ? round(micros, precision) : micros;
+    }
+
+    private static long round(long micros, int precision) {
+        if (precision < 0 || precision >= MICRO_DIGITS) {
             return micros;
         }
         long unit = Numeric.powerOfTen(MICRO_DIGITS - precision);
-        if (Math.abs(micros) > Long.MAX_VALUE - unit / 2) {
+        if (micros == Long.MIN_VALUE || Math.abs(micros) > Long.MAX_VALUE - unit / 2) {
             throw Interval.outOfRange();
         }
         return Long.signum(micros) * ((Math.abs(micros) + unit / 2) / unit * unit);
@@ -84,7 +88,7 @@ public final class Modifiers {
                     new Interval(
                             value.months(),
                             value.days(),
-                            roundTime(micros, IntervalFields.precision(type.modifier())));
+                            round(micros, IntervalFields.precision(type.modifier())));
         };
     }
 

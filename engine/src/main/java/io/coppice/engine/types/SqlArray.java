@@ -20,6 +20,21 @@ public record SqlArray(
     public static final int MAX_DIMENSIONS = 6;
 
     public record Dimension(int length, int lowerBound) {
+        public static Dimension between(long lower, long upper) {
+            if (upper < lower) {
+                throw SqlError.of(
+                        SqlState.ARRAY_SUBSCRIPT_ERROR,
+                        "upper bound cannot be less than lower bound");
+            }
+            if (lower < Integer.MIN_VALUE
+                    || upper >= Integer.MAX_VALUE
+                    || upper - lower >= Integer.MAX_VALUE) {
+                throw SqlError.of(
+                        SqlState.PROGRAM_LIMIT_EXCEEDED, "array bound is out of integer range");
+            }
+            return new Dimension((int) (upper - lower + 1), (int) lower);
+        }
+
         public int upperBound() {
             return lowerBound + length - 1;
         }

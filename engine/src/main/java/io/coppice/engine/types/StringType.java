@@ -24,11 +24,7 @@ final class StringType extends BuiltInType {
     Object read(Bytes text, TextContext context) {
         return switch (kind()) {
             case NAME -> Modifiers.cutToName(text);
-            case CHAR ->
-                    new Bytes(
-                            text.array(),
-                            text.start(),
-                            Utf8.advance(text.array(), text.start(), text.end(), 1));
+            case CHAR -> firstByte(text);
             case VOID -> Bytes.EMPTY;
             default -> text;
         };
@@ -84,6 +80,20 @@ final class StringType extends BuiltInType {
     @Override
     public String toString() {
         return kind().displayName() + (hasModifier() ? "(" + length() + ")" : "");
+    }
+
+    /// A `"char"` is one byte. One that is no character by itself is written, and held, in octal.
+    private static Bytes firstByte(Bytes text) {
+        int code = text.length() == 0 ? 0 : Byte.toUnsignedInt(text.array()[text.start()]);
+        if (code == '\\' && text.toString().matches("\\\\[0-3][0-7][0-7]")) {
+            code = Integer.parseInt(text.toString().substring(1), 8);
+        }
+        return code == 0
+                ? Bytes.EMPTY
+                : Bytes.of(
+                        code < 0x80
+                                ? Character.toString(code)
+                                : "\\" + Integer.toOctalString(code));
     }
 
     private Bytes significant(Object value) {

@@ -11,8 +11,10 @@ import io.coppice.engine.plan.Site;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.vector.Batch;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 class SerialTest {
@@ -53,6 +55,18 @@ class SerialTest {
             levels++;
         }
         assertThat(levels).isEqualTo(20_000);
+    }
+
+    @Test
+    void soMayAConstant() throws Exception {
+        String text = "[".repeat(1000) + "]".repeat(1000);
+        Expr deep = new Expr.Constant(SqlType.JSONB, SqlType.JSONB.parse(text, TextContext.UTC));
+        Serial.read(Serial.write(Expr.Constant.TRUE), Expr.class);
+
+        FutureTask<Expr> trip = new FutureTask<>(() -> Serial.read(Serial.write(deep), Expr.class));
+        Thread.ofPlatform().stackSize(150_000).start(trip);
+
+        assertThat(trip.get()).isEqualTo(deep);
     }
 
     record Message(Batch rows) {}

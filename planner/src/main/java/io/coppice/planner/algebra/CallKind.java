@@ -60,6 +60,9 @@ public sealed interface CallKind {
     record Windowed(WindowCall call, List<Integer> partition, List<SortKey> order)
             implements CallKind {}
 
+    /// The operand, which stands before WITHIN GROUP and so belongs to the group and not to its rows. The binder has yet to check that.
+    record DirectArgument() implements CallKind {}
+
     /// GROUPING of the operands, which the binder has yet to compute.
     record GroupingMask() implements CallKind {}
 }

@@ -36,6 +36,7 @@ public final class EngineExpressions {
                     CallKind.Subquery _,
                     CallKind.Aggregate _,
                     CallKind.Windowed _,
+                    CallKind.DirectArgument _,
                     CallKind.GroupingMask _ ->
                     throw new IllegalStateException("Not planned: " + node);
         };

@@ -165,7 +165,7 @@ record CallBinder(ExpressionBinder expressions) {
         }
         List<RexNode> arguments = expressions.bindAll(call.arguments());
         if (syntax.withinGroup()) {
-            expressions.binding().directArguments.addAll(arguments);
+            arguments.replaceAll(CallBinder::direct);
             // The keys are arguments too, so a collation key cannot stand in for one.
             syntax.orderBy().stream()
                     .map(SortItem::expression)
@@ -218,6 +218,12 @@ record CallBinder(ExpressionBinder expressions) {
                                 syntax.withinGroup()));
     }
 
+    private static RexNode direct(RexNode argument) {
+        return RexTrees.readsColumns(argument)
+                ? Rex.call(new CallKind.DirectArgument(), List.of(argument), Rex.type(argument))
+                : argument;
+    }
+
     private void refuse(
             List<RexNode> parts, Predicate<RexNode> forbidden, SqlState state, String message) {
         List<RexNode> found = RexTrees.find(parts, forbidden);
@@ -228,7 +234,7 @@ record CallBinder(ExpressionBinder expressions) {
     }
 
     /// An aggregate of nothing but an enclosing query's columns is that query's, and a constant here.
-    private static RexNode owned(RexNode aggregate, Scope.@Nullable Enclosing enclosing) {
+    static RexNode owned(RexNode aggregate, Scope.@Nullable Enclosing enclosing) {
         if (enclosing == null
                 || RexTrees.readsColumns(aggregate)
                 || !RexTrees.has(aggregate, CallKind.Outer.class)) {

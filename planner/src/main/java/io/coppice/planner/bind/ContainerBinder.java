@@ -14,6 +14,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
+import io.coppice.sql.ast.ColumnTarget;
 import io.coppice.sql.ast.Expression;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,6 +76,9 @@ record ContainerBinder(ExpressionBinder expressions) {
                             : ((Expression.Slice) operand).operand();
         }
         RexNode container = expressions.bind(operand);
+        if (Rex.type(container).element() != null && steps.size() > SqlArray.MAX_DIMENSIONS) {
+            throw SqlArray.tooManyDimensions();
+        }
         boolean slices = steps.stream().anyMatch(Expression.Slice.class::isInstance);
         if (Rex.type(container).kind() == TypeKind.JSONB && !slices) {
             for (Expression step : steps) {
@@ -181,6 +185,37 @@ record ContainerBinder(ExpressionBinder expressions) {
                                 subscripts,
                                 subscript -> boundSubscript(subscript, json, coercions))),
                 type);
+    }
+
+    RexNode assignSlice(
+            String column, RexNode array, List<ColumnTarget.Range> ranges, RexNode part) {
+        SqlType type = Rex.type(array).base();
+        if (type.element() == null) {
+            throw notSubscriptable(type);
+        }
+        List<RexNode> arguments =
+                new ArrayList<>(List.of(array, expressions.coercions().assign(part, column, type)));
+        ranges.forEach(
+                range ->
+                        arguments.addAll(
+                                List.of(
+                                        assignedBound(range.lower()),
+                                        assignedBound(range.upper()))));
+        return Rex.invoke(
+                Functions.bySignature("array_assign_slice(anyarray,anyarray,int4...)"),
+                arguments,
+                type);
+    }
+
+    private RexNode assignedBound(@Nullable Expression written) {
+        SqlError missing =
+                SqlError.of(
+                        SqlState.NULL_VALUE_NOT_ALLOWED,
+                        "array subscript in assignment must not be null");
+        return written == null
+                ? index(null)
+                : Rex.coalesce(
+                        List.of(index(written), Rex.raise(missing, SqlType.INT4)), SqlType.INT4);
     }
 
     private RexNode boundSubscript(Expression subscript, boolean json, Coercions coercions) {

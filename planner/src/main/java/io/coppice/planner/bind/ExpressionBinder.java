@@ -87,11 +87,16 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                     binding.inliner.value(
                             new CallBinder(this).bind(call),
                             clause.allowed().contains(Clause.Feature.SUBQUERIES));
+            case Expression.Json json -> new JsonFormBinder(this, position).bind(json.form());
             case Expression.Keyword keyword -> bind(keyword.meaning());
             case Expression.Grouping grouping -> {
                 clause.require(Clause.Feature.AGGREGATES, position);
-                yield Rex.call(
-                        new CallKind.GroupingMask(), bindAll(grouping.arguments()), SqlType.INT4);
+                RexNode mask =
+                        Rex.call(
+                                new CallKind.GroupingMask(),
+                                bindAll(grouping.arguments()),
+                                SqlType.INT4);
+                yield CallBinder.owned(mask, scope.enclosing());
             }
             case Expression.ArrayConstructor array -> new ContainerBinder(this).array(array, null);
             case Expression.RowConstructor row -> binding.anonymousRow(fields(row));
@@ -331,7 +336,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                 value -> binding.writtenAt(position, RexTrees.renumber(value, index -> index)));
     }
 
-    private List<Field> expand(Expression.Star star) {
+    List<Field> expand(Expression.Star star) {
         Expression argument =
                 star.qualifier().isEmpty() ? null : argument(star.qualifier(), star.position());
         if (argument != null) {

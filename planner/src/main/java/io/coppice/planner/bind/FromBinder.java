@@ -350,6 +350,10 @@ record FromBinder(BindContext binding) {
                         ? marked(second)
                         : second;
         List<RexNode> arguments = beside.argumentsOf(right.rel());
+        if (RexTrees.containsAny(arguments, GroupBinder::isAggregate)) {
+            Clause.plain("FROM clause of their own query level")
+                    .require(Clause.Feature.AGGREGATES, 0);
+        }
         int leftWidth = Rels.width(left.rel());
         UnaryOperator<RexNode> shift = value -> RexTrees.shift(value, leftWidth);
         List<RangeVariable> ranges = new ArrayList<>(left.scope().ranges());
@@ -433,7 +437,12 @@ record FromBinder(BindContext binding) {
                             .compare(Comparison.EQUAL, left.value(), right.value(), 0));
             merged.add(
                     switch (kind) {
-                        case INNER, LEFT -> converted(left, pair.get(0));
+                        case INNER ->
+                                pair.get(0).equals(left.value())
+                                                || !pair.get(1).equals(right.value())
+                                        ? converted(left, pair.get(0))
+                                        : right;
+                        case LEFT -> converted(left, pair.get(0));
                         case RIGHT -> converted(right, pair.get(1));
                         case FULL -> {
                             ColumnSource.Merged source =

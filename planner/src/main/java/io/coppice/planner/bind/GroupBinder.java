@@ -17,7 +17,9 @@ import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Query;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
@@ -102,10 +104,15 @@ final class GroupBinder {
     }
 
     /// The same expressions over the groups.
-    Projection group(Projection ungrouped) {
+    Projection group(Projection written) {
+        Projection ungrouped =
+                new Projection(
+                        written.input(),
+                        Lists.map(
+                                written.expressions(),
+                                value -> RexTrees.rewrite(value, this::bySet)));
         List<RexNode> aggregates = new ArrayList<>();
         ungrouped.expressions().forEach(expression -> collect(expression, aggregates));
-        refuseKeysInDirectArguments(aggregates);
         List<RexNode> columns = new ArrayList<>(keys);
         List<AggregateCall> calls = Lists.map(aggregates, aggregate -> callFor(aggregate, columns));
         RelNode input =
@@ -125,17 +132,50 @@ final class GroupBinder {
                                         part -> overGroups(part, aggregates, grouped, firstCall))));
     }
 
-    /// An aggregate reads the rows as they were, where a direct argument should see a key that its set lacks as null.
-    private void refuseKeysInDirectArguments(List<RexNode> aggregates) {
-        List<RexNode> varying =
-                Lists.filter(keys, key -> Lists.any(sets, set -> !set.get(keys.indexOf(key))));
-        for (RexNode argument : binding.directArguments) {
-            if (RexTrees.containsAny(List.of(argument), varying::contains)
-                    && RexTrees.containsAny(aggregates, argument::equals)) {
-                throw SqlError.unsupported("a key of only some grouping sets before WITHIN GROUP")
-                        .at(binding.positionOf(argument));
-            }
+    /// An aggregate reads the rows as they were, where a direct argument must see a key that its set lacks as null.
+    /// So there is one aggregate for each way in which the sets see them.
+    private @Nullable RexNode bySet(RexNode aggregate) {
+        if (!(RexTrees.callKind(aggregate) instanceof CallKind.Aggregate)) {
+            return null;
         }
+        List<RexNode> direct = RexTrees.find(List.of(aggregate), GroupBinder::isDirect);
+        if (direct.isEmpty()) {
+            return aggregate;
+        }
+        direct.forEach(argument -> collect(argument, new ArrayList<>()));
+        List<RexNode> read = RexTrees.find(direct, keys::contains);
+        RexNode grouping = Rex.call(new CallKind.GroupingMask(), read, SqlType.INT4);
+        Map<Integer, RexNode> variants = new LinkedHashMap<>();
+        sets.forEach(set -> variants.putIfAbsent(maskOf(read, set), seenBy(set, aggregate)));
+        List<RexNode> branches = new ArrayList<>();
+        variants.forEach(
+                (mask, variant) ->
+                        branches.addAll(List.of(Rex.equal(grouping, Rex.int4(mask)), variant)));
+        branches.remove(branches.size() - 2);
+        return Rex.caseOf(branches, Rex.type(aggregate));
+    }
+
+    private RexNode seenBy(ImmutableBitSet set, RexNode aggregate) {
+        Function<RexNode, @Nullable RexNode> blank =
+                part ->
+                        !keys.contains(part)
+                                ? null
+                                : set.get(keys.indexOf(part)) ? part : Rex.nullOf(Rex.type(part));
+        return RexTrees.rewrite(
+                aggregate,
+                part -> isDirect(part) ? RexTrees.rewrite(RexTrees.operand(part, 0), blank) : null);
+    }
+
+    private static boolean isDirect(RexNode node) {
+        return RexTrees.callKind(node) instanceof CallKind.DirectArgument;
+    }
+
+    private int maskOf(List<RexNode> arguments, ImmutableBitSet set) {
+        int mask = 0;
+        for (RexNode argument : arguments) {
+            mask = mask << 1 | (set.get(keys.indexOf(argument)) ? 0 : 1);
+        }
+        return mask;
     }
 
     private @Nullable RexNode overGroups(
@@ -230,14 +270,10 @@ final class GroupBinder {
         }
         List<RexNode> branches = new ArrayList<>();
         for (int set = 0; set < sets.size(); set++) {
-            int mask = 0;
-            for (RexNode argument : arguments) {
-                mask = mask << 1 | (sets.get(set).get(keys.indexOf(argument)) ? 0 : 1);
-            }
             if (set < sets.size() - 1) {
                 branches.add(Rex.equal(Rex.column(keys.size(), SqlType.INT4), Rex.int4(set)));
             }
-            branches.add(Rex.int4(mask));
+            branches.add(Rex.int4(maskOf(arguments, sets.get(set))));
         }
         return Rex.caseOf(branches, SqlType.INT4);
     }

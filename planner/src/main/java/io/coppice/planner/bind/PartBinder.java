@@ -34,6 +34,12 @@ record PartBinder(ExpressionBinder expressions) {
         List<ColumnTarget.Step> rest = path.subList(1, path.size());
         return switch (path.getFirst()) {
             case ColumnTarget.Attribute(var field) -> replaceField(whole, name, field, rest, value);
+            case ColumnTarget.Slices(var ranges) -> {
+                if (!rest.isEmpty()) {
+                    throw SqlError.unsupported("assigning to a part of a slice");
+                }
+                yield new ContainerBinder(expressions).assignSlice(name, whole, ranges, value);
+            }
             case ColumnTarget.Subscripts(var indexes) -> {
                 ContainerBinder containers = new ContainerBinder(expressions);
                 RexNode element =

@@ -194,7 +194,8 @@ record TableFunctions(BindContext binding) {
     private Field jsonField(RexNode object, Column column) {
         RexNode value =
                 Rex.invoke(
-                        Functions.bySignature("json_field_as(jsonb,text)"),
+                        Functions.bySignature(
+                                "json_field_as(" + Rex.type(object).internalName() + ",text)"),
                         List.of(object, Rex.text(column.name())),
                         column.type());
         return Field.computed(column.name(), binding.domains.checked(value, column.type()));

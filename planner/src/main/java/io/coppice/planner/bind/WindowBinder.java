@@ -194,15 +194,15 @@ final class WindowBinder {
         }
         return new WindowCall.Frame(
                 WindowCall.Unit.valueOf(frame.unit().name()),
-                edge(frame.unit(), frame.start(), order),
-                edge(frame.unit(), frame.end(), order),
+                edge(frame.unit(), frame.start(), false, order),
+                edge(frame.unit(), frame.end(), true, order),
                 frame.exclusion() == WindowSpec.Exclusion.NO_OTHERS
                         ? WindowCall.Exclusion.NONE
                         : WindowCall.Exclusion.valueOf(frame.exclusion().name()));
     }
 
     private WindowCall.Edge edge(
-            WindowSpec.Unit unit, WindowSpec.Bound bound, List<Ordering> order) {
+            WindowSpec.Unit unit, WindowSpec.Bound bound, boolean isEnd, List<Ordering> order) {
         if (bound.offset() == null) {
             return new WindowCall.Edge(
                     bound.kind() == WindowSpec.BoundKind.CURRENT_ROW
@@ -221,14 +221,15 @@ final class WindowBinder {
         }
         RexNode column =
                 unit == WindowSpec.Unit.RANGE
-                        ? rangeEdge(offset, preceding, order)
+                        ? rangeEdge(offset, preceding, isEnd, order)
                         : expressions.coercions().require(offset, SqlType.INT8, unit.name());
         return new WindowCall.Edge(
                 preceding ? WindowCall.EdgeKind.PRECEDING : WindowCall.EdgeKind.FOLLOWING,
                 operand(column));
     }
 
-    private RexNode rangeEdge(RexNode offset, boolean preceding, List<Ordering> order) {
+    private RexNode rangeEdge(
+            RexNode offset, boolean preceding, boolean isEnd, List<Ordering> order) {
         if (order.size() != 1) {
             throw SqlError.of(
                             SqlState.WINDOWING_ERROR,
@@ -267,7 +268,8 @@ final class WindowBinder {
         return moved(
                 value,
                 checked(expressions.coercions().adapt(distance, step)),
-                preceding == key.descending());
+                preceding == key.descending(),
+                preceding == isEnd);
     }
 
     private RexNode checked(RexNode distance) {
@@ -296,8 +298,10 @@ final class WindowBinder {
                 step);
     }
 
-    /// An infinite distance reaches the end of the type from anywhere, also from its other end.
-    private RexNode moved(RexNode value, RexNode distance, boolean upward) {
+    /// An infinite distance reaches the end of the type from anywhere. From its other end, every value is in range.
+    ///
+    /// @param narrows whether a longer distance makes the frame smaller
+    private RexNode moved(RexNode value, RexNode distance, boolean upward, boolean narrows) {
         SqlType type = Rex.type(value).withoutModifier();
         RexNode moved =
                 expressions.calls().operator(upward ? "+" : "-", List.of(value, distance), 0);
@@ -308,7 +312,12 @@ final class WindowBinder {
                 Rex.and(
                         Rex.equal(distance, literal("infinity", Rex.type(distance))),
                         Rex.compare(Comparison.LESS_OR_EQUAL, value, literal("infinity", type)));
-        return Rex.ifElse(unlimited, literal(upward ? "infinity" : "-infinity", type), moved);
+        RexNode ahead = literal(upward ? "infinity" : "-infinity", type);
+        RexNode behind = literal(upward ? "-infinity" : "infinity", type);
+        return Rex.ifElse(
+                unlimited,
+                narrows ? Rex.ifElse(Rex.equal(value, behind), behind, ahead) : ahead,
+                moved);
     }
 
     private static RexNode literal(String text, SqlType type) {

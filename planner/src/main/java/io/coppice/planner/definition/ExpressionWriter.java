@@ -69,6 +69,8 @@ record ExpressionWriter(DefinitionBuilder out) {
                 converted(named.value());
             }
             case Expression.Keyword form -> spelling(form.spelling());
+            case Expression.Json _ ->
+                    throw new IllegalArgumentException("a JSON form is written by its spelling");
             case Expression.Grouping grouping -> arguments("GROUPING(", grouping.arguments(), ")");
             case Expression.ArrayConstructor array -> arguments("ARRAY[", array.elements(), "]");
             case Expression.RowConstructor row -> row(row);

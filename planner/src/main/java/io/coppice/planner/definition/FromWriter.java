@@ -61,7 +61,11 @@ record FromWriter(DefinitionBuilder out) {
             }
             case FromItem.Functions functions -> functions(functions);
             case FromItem.Join join when join.alias() != null -> {
-                asQuery(join);
+                if (out.ranges.isReadWhole(join)) {
+                    asQuery(join);
+                } else {
+                    out.enclosed(true, true, true, () -> join(join));
+                }
                 alias(item);
             }
             case FromItem.Join join -> out.enclosed(true, false, false, () -> join(join));
@@ -134,7 +138,6 @@ record FromWriter(DefinitionBuilder out) {
         return value != null && RexTrees.has(value, CallKind.Outer.class);
     }
 
-    /// An alias names a join's columns by their places, which only a select list keeps as its tables change.
     private void asQuery(FromItem.Join join) {
         out.ranges.enterJoin(join);
         out.words("LATERAL ( SELECT ");

@@ -37,6 +37,7 @@ final class Parentheses {
                     Expression.Is _,
                     Expression.IsDistinct _,
                     Expression.VariantPath _,
+                    Expression.Json _,
                     Expression.QuantifiedQuery _,
                     Expression.Exists _,
                     Expression.ScalarQuery _,

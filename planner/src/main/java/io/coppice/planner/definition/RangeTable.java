@@ -37,6 +37,7 @@ final class RangeTable {
         private final Map<Integer, String> fixedNames = new TreeMap<>();
         private final Set<String> reservedNames = new TreeSet<>();
         private boolean listsColumns;
+        private List<Part> parts = List.of();
 
         Draft(
                 int number,
@@ -56,7 +57,16 @@ final class RangeTable {
         int idAt(int place) {
             return relation == 0 ? place + 1 : columns.get(place).columnId();
         }
+
+        List<Part> ownParts() {
+            return Lists.filter(parts, part -> part.name() != null);
+        }
     }
+
+    /// A column of a join, with the range that it comes from unless USING has merged it.
+    ///
+    /// @param name null for the end of the range's columns
+    private record Part(@Nullable String name, @Nullable Draft range, int place) {}
 
     private final BindTrace trace;
     private final Consumer<ObjectAddress> references;
@@ -83,8 +93,30 @@ final class RangeTable {
                                         draft.scope,
                                         draft.fixedNames,
                                         List.copyOf(draft.reservedNames),
-                                        draft.listsColumns))
+                                        draft.listsColumns,
+                                        joinParts(draft.parts)))
                 .toList();
+    }
+
+    private static List<Definition.JoinPart> joinParts(List<Part> parts) {
+        List<Definition.JoinPart> runs = new ArrayList<>();
+        Map<Integer, Integer> ids = new TreeMap<>();
+        int id = 0;
+        for (Part part : parts) {
+            Draft range = part.range();
+            if (range == null) {
+                runs.add(new Definition.JoinPart(Definition.JoinPart.MERGED, Map.of(0, ++id)));
+            } else if (part.name() != null) {
+                ids.put(range.idAt(part.place()), ++id);
+            } else {
+                for (int place = 0; place < range.columns.size(); place++) {
+                    ids.putIfAbsent(range.idAt(place), 0);
+                }
+                runs.add(new Definition.JoinPart(range.number, ids));
+                ids = new TreeMap<>();
+            }
+        }
+        return runs;
     }
 
     void enterQuery() {
@@ -130,11 +162,60 @@ final class RangeTable {
             case FromItem.Join join ->
                     join.alias() == null
                             ? declareSides(join)
-                            : List.of(add(item, 0, "", join.alias().name(), join.alias()));
+                            : List.of(aliased(join, join.alias()));
         };
     }
 
-    /// Starts the query that stands for a join with an alias.
+    private Draft aliased(FromItem.Join join, FromItem.Alias alias) {
+        if (isReadWhole(join)) {
+            Draft query = add(join, 0, "", alias.name(), alias);
+            query.listsColumns = true;
+            return query;
+        }
+        declareSides(join);
+        Draft draft = add(join, 0, "", alias.name(), alias);
+        draft.parts = partsOf(join);
+        List<Part> own = draft.ownParts();
+        draft.fixedNames
+                .keySet()
+                .removeIf(id -> id > alias.columns().size() && own.get(id - 1).range() != null);
+        return draft;
+    }
+
+    private List<Part> partsOf(FromItem.Join join) {
+        List<String> merged =
+                Lists.map(
+                        trace.joinColumns.getOrDefault(join.condition(), List.of()),
+                        pair -> pair.getFirst().name());
+        List<Part> sides = Lists.concat(partsOfSide(join.left()), partsOfSide(join.right()));
+        return Lists.concat(
+                Lists.map(merged, name -> new Part(name, null, 0)),
+                Lists.filter(sides, part -> !merged.contains(part.name())));
+    }
+
+    private List<Part> partsOfSide(FromItem side) {
+        if (side instanceof FromItem.Join join && join.alias() == null) {
+            return partsOf(join);
+        }
+        Draft draft = draftOf(side);
+        List<Part> parts =
+                Lists.generate(
+                        draft.columns.size(),
+                        place -> new Part(draft.columns.get(place).name(), draft, place));
+        return Lists.append(parts, new Part(null, draft, 0));
+    }
+
+    /// The row of such a join must not grow with its tables, so it is written as a query with a select list.
+    boolean isReadWhole(FromItem.Join join) {
+        return trace.wholeRows.values().stream()
+                .flatMap(row -> row.columns().stream())
+                .anyMatch(
+                        column ->
+                                column.source() instanceof ColumnSource.Item source
+                                        && source.item().equals(join));
+    }
+
+    /// Starts the query that stands for a join that [#isReadWhole].
     void enterJoin(FromItem.Join join) {
         enterQuery();
         declareSides(join);
@@ -170,7 +251,7 @@ final class RangeTable {
         List<Field> columns = requireNonNull(trace.ranges.get(item)).columns();
         Draft draft = new Draft(drafts.size(), relation, name, alias, List.copyOf(scope), columns);
         int renamed = written == null ? 0 : written.columns().size();
-        draft.listsColumns = renamed > 0 || item instanceof FromItem.Join;
+        draft.listsColumns = renamed > 0;
         Set<String> taken = new HashSet<>(Field.names(columns));
         Set<String> given = new HashSet<>();
         for (int place = 0; place < (relation == 0 ? columns.size() : renamed); place++) {
@@ -251,6 +332,10 @@ final class RangeTable {
     private void use(Draft draft, int place) {
         if (draft.relation != 0) {
             references.accept(ObjectAddress.column(draft.relation, draft.idAt(place)));
+        } else if (!draft.parts.isEmpty()
+                && draft.ownParts().get(place) instanceof Part(_, var side, int there)
+                && side != null) {
+            use(side, there);
         }
     }
 

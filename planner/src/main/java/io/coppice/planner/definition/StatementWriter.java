@@ -192,7 +192,8 @@ record StatementWriter(DefinitionBuilder out, boolean namesMatter) {
         column(target, Lists.map(columns, Field::name).indexOf(named.column().text()));
         for (ColumnTarget.Step step : named.path()) {
             if (!(step instanceof ColumnTarget.Subscripts(var indexes))) {
-                throw SqlError.unsupported("assigning to a field in an unquoted function body");
+                throw SqlError.unsupported(
+                        "assigning to a field or a slice in an unquoted function body");
             }
             for (Expression index : indexes) {
                 out.words("[");

@@ -1,6 +1,7 @@
 package io.coppice.regress.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.coppice.cli.Main;
 import io.coppice.cli.embedded.EmbeddedCluster;
@@ -119,7 +120,9 @@ class StatedLimitsTest {
         try (EmbeddedCluster cluster = start("old");
                 Client client = new Client(cluster.port())) {
             for (String sql : statements) {
-                assertThat(client.attempt(sql)).as("%.100s", sql).doesNotStartWith("ERROR");
+                assertThatCode(() -> client.execute(sql))
+                        .as("%.100s", sql)
+                        .doesNotThrowAnyException();
             }
             requireAnswers(client, answers);
         }

@@ -1,6 +1,7 @@
 package io.coppice.sql.ast;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A column that is given a value, or the part of it that a path leads to: `address.lines[2]`.
 public record ColumnTarget(Name column, List<Step> path) {
@@ -10,6 +11,12 @@ public record ColumnTarget(Name column, List<Step> path) {
 
     /// A run of subscripts, which applies as one.
     public record Subscripts(List<Expression> indexes) implements Step {}
+
+    /// A run of subscripts of which some have a colon, so that all are ranges.
+    public record Slices(List<Range> ranges) implements Step {}
+
+    /// A bound that is left out is null.
+    public record Range(@Nullable Expression lower, @Nullable Expression upper) {}
 
     public static ColumnTarget whole(Name column) {
         return new ColumnTarget(column, List.of());

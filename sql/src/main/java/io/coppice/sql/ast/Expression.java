@@ -147,6 +147,9 @@ public sealed interface Expression {
     record Keyword(String name, Expression meaning, List<Piece> spelling, int position)
             implements Expression {}
 
+    /// It stands only inside a [Keyword], or in the query of a JSON_TABLE.
+    record Json(JsonForm form, int position) implements Expression {}
+
     record Grouping(List<Expression> arguments, int position) implements Expression {}
 
     record ArrayConstructor(List<Expression> elements, int position) implements Expression {}

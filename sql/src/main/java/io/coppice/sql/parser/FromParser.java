@@ -87,8 +87,7 @@ record FromParser(Tokens in) {
         }
         if (in.at("json_table", "(")) {
             Spelling spelling = new Spelling();
-            Query rows =
-                    in.spelled(spelling, new JsonTableParser(in, new JsonFormParser(in))::table);
+            Query rows = in.spelled(spelling, new JsonTableParser(in)::table);
             Alias alias =
                     Objects.requireNonNullElse(
                             alias(), new Alias("json_table", List.of(), List.of()));

@@ -2,11 +2,14 @@ package io.coppice.sql.parser;
 
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.JsonForm;
+import io.coppice.sql.ast.JsonForm.Fallback;
+import io.coppice.sql.ast.JsonForm.Mode;
+import io.coppice.sql.ast.JsonForm.Search;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.SortItem;
 import io.coppice.sql.ast.TypeName;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -17,12 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /// The standard's JSON constructors and queries, as calls of functions.
 record JsonFormParser(Tokens in) {
-    /// What stands in for an error or for no item. Null is ERROR.
-    private record Fallbacks(@Nullable Expression ifEmpty, @Nullable Expression onError) {}
-
-    /// A document, a path through it, and the path's variables as an object.
-    record Search(Expression document, Expression path, Expression variables) {}
-
     /// The form that starts at the next word, or null if that word starts none.
     @Nullable Expression form() {
         Token word = in.peek();
@@ -39,8 +36,8 @@ record JsonFormParser(Tokens in) {
 
     private @Nullable Expression meaning(Token word) {
         return switch (word.text()) {
-            case "json_exists" -> inside(() -> exists(search()));
-            case "json_value" -> inside(() -> value(search(), returning("text")));
+            case "json_exists" -> inside(() -> lookup(search(), Mode.EXISTS, type("bool")));
+            case "json_value" -> inside(this::value);
             case "json_query" -> inside(() -> query(search(), returning("jsonb")));
             case "json_array" -> inside(this::array);
             case "json_object" -> object();
@@ -52,7 +49,7 @@ record JsonFormParser(Tokens in) {
     }
 
     private Expression serialization() {
-        return result(cast(cast(document(), type("json")), type("text")), returning("text"));
+        return json(new JsonForm.Serialized(document(), returning("text")));
     }
 
     /// What follows IS JSON.
@@ -61,132 +58,115 @@ record JsonFormParser(Tokens in) {
                 in.peek().isOneOf(Set.of("value", "scalar", "array", "object"))
                         ? in.label()
                         : "value";
-        uniqueKeys();
+        boolean unique = uniqueKeys();
+        String words =
+                (shape.equals("value") ? "" : " " + shape.toUpperCase(Locale.ROOT))
+                        + (unique ? " WITH UNIQUE KEYS" : "");
         return new Expression.Keyword(
                 "?column?",
-                call("sql_json_is", cast(operand, type("text")), text(shape)),
-                Spelling.of(
-                        "(? IS JSON"
-                                + (shape.equals("value")
-                                        ? ""
-                                        : " " + shape.toUpperCase(Locale.ROOT))
-                                + ")",
-                        List.of(operand)),
+                new Expression.Json(new JsonForm.Test(operand, shape, unique), operand.position()),
+                Spelling.of("(? IS JSON" + words + ")", List.of(operand)),
                 operand.position());
     }
 
-    Search search() {
+    private Search search() {
+        return search(this::expression);
+    }
+
+    Search search(Supplier<Expression> path) {
         Expression document = cast(document(), type("jsonb"));
         in.expect(",");
-        Expression path = cast(expression(), type("jsonpath"));
-        if (in.accept("as")) {
-            in.identifier();
-        }
-        List<Expression> variables = new ArrayList<>();
-        if (in.accept("passing")) {
-            in.list(
-                    () -> {
-                        Expression value = document();
-                        in.expect("as");
-                        return variables.addAll(List.of(text(in.label()), value));
-                    });
-        }
         return new Search(
-                document, path, Expression.Call.of("jsonb_build_object", variables, in.position()));
+                document,
+                cast(path.get(), type("jsonpath")),
+                new JsonForm.Variables(in.accept("passing") ? in.list(this::variable) : List.of()));
     }
 
-    Expression exists(Search search) {
-        return find(search, "exists", type("bool"), fallbacks(truth(false)));
+    private JsonForm.Variable variable() {
+        Expression value = document();
+        in.expect("as");
+        return new JsonForm.Variable(in.label(), value);
     }
 
-    Expression value(Search search, TypeName type) {
-        return find(search, "value", type, fallbacks(nothing()));
+    private Expression value() {
+        return lookup(
+                search(),
+                Mode.VALUE,
+                in.accept("returning") ? new TypeParser(in).type() : type("text"));
     }
 
     Expression query(Search search, TypeName type) {
-        String form = "query";
+        Mode mode = Mode.QUERY;
         if (in.at("with") || in.at("without")) {
-            form =
-                    in.take().is("without")
-                            ? form
-                            : !in.accept("unconditional") && in.accept("conditional")
-                                    ? "conditional"
-                                    : "wrapped";
+            if (in.take().is("with")) {
+                mode =
+                        !in.accept("unconditional") && in.accept("conditional")
+                                ? Mode.CONDITIONAL
+                                : Mode.WRAPPED;
+            }
             in.accept("array");
             in.expect("wrapper");
         }
-        if (in.at("omit") && !form.equals("query")) {
+        if (in.at("omit") && mode != Mode.QUERY) {
             throw in.error(
                     "SQL/JSON QUOTES behavior must not be specified when WITH WRAPPER is used");
         }
-        form = in.at("omit") ? "unquoted" : form;
+        mode = in.at("omit") ? Mode.UNQUOTED : mode;
         if (in.acceptAny("keep", "omit")) {
             in.expect("quotes");
             in.accept("on", "scalar", "string");
         }
-        return find(search, form, type, fallbacks(nothing()));
+        return lookup(search, mode, type);
     }
 
-    private Expression find(Search search, String form, TypeName type, Fallbacks fallbacks) {
-        return cast(
-                call(
-                        "sql_json_query",
-                        search.document(),
-                        search.path(),
-                        search.variables(),
-                        text(form),
-                        truth(fallbacks.ifEmpty() == null),
-                        cast(Objects.requireNonNullElse(fallbacks.ifEmpty(), nothing()), type),
-                        truth(fallbacks.onError() == null),
-                        cast(Objects.requireNonNullElse(fallbacks.onError(), nothing()), type)),
-                type);
-    }
-
-    private Fallbacks fallbacks(Expression usual) {
-        Fallbacks fallbacks = new Fallbacks(usual, usual);
-        while (in.peek()
-                .isOneOf(Set.of("error", "null", "unknown", "true", "false", "empty", "default"))) {
-            Expression value =
-                    switch (in.take().text()) {
-                        case "error" -> null;
-                        case "true" -> truth(true);
-                        case "false" -> truth(false);
-                        case "empty" ->
-                                text(!in.accept("array") && in.accept("object") ? "{}" : "[]");
-                        case "default" -> expression();
-                        default -> nothing();
-                    };
-            in.expect("on");
-            if (in.accept("empty")) {
-                fallbacks = new Fallbacks(value, fallbacks.onError());
-            } else {
-                in.expect("error");
-                fallbacks = new Fallbacks(fallbacks.ifEmpty(), value);
-            }
+    Expression lookup(Search search, Mode mode, TypeName type) {
+        Fallback onEmpty = Fallback.NULL;
+        Fallback onError = mode == Mode.EXISTS ? Fallback.FALSE : Fallback.NULL;
+        Fallback next = fallback();
+        if (next != null && mode != Mode.EXISTS && in.accept("on", "empty")) {
+            onEmpty = next;
+            next = fallback();
         }
-        return fallbacks;
+        if (next != null) {
+            in.expect("on", "error");
+            onError = next;
+        }
+        return json(new JsonForm.Lookup(search, mode, type, onEmpty, onError));
+    }
+
+    private @Nullable Fallback fallback() {
+        Fallback.Kind kind = in.acceptWords(Fallback.Kind.class);
+        if (kind == null) {
+            return in.accept("empty") ? new Fallback(Fallback.Kind.EMPTY_ARRAY, null) : null;
+        }
+        return new Fallback(kind, kind == Fallback.Kind.DEFAULT ? expression() : null);
     }
 
     private Expression array() {
         if (in.atQuery() && !in.at("(")) {
-            FromItem rows =
-                    new FromItem.Subquery(
-                            new QueryParser(in).query(),
-                            false,
-                            new FromItem.Alias("elements", List.of("element"), List.of()));
-            Expression all =
-                    call(
-                            "json_agg_strict",
-                            new Expression.ColumnRef(List.of("element"), in.position()));
-            return result(
-                    new Expression.ScalarQuery(Query.selecting(List.of(all), rows), in.position()),
-                    returning("json"));
+            return arrayOfRows();
         }
         List<Expression> elements =
                 in.at(")") || in.at("returning") ? List.of() : in.list(this::document);
         String function =
                 dropsNulls(true) && !elements.isEmpty() ? "sql_json_array" : "json_build_array";
-        return result(Expression.Call.of(function, elements, in.position()), returning("json"));
+        return json(
+                new JsonForm.Result(
+                        Expression.Call.of(function, elements, in.position()), returning(), false));
+    }
+
+    private Expression arrayOfRows() {
+        FromItem.Alias alias = new FromItem.Alias("elements", List.of(), List.of());
+        FromItem rows = new FromItem.Subquery(new QueryParser(in).query(), false, alias);
+        Expression column =
+                json(
+                        new JsonForm.OnlyColumn(
+                                new Expression.Star(List.of(alias.name()), in.position())));
+        Expression all =
+                json(
+                        new JsonForm.Result(
+                                call("json_agg_strict", formatted(column)), returning(), false));
+        return new Expression.ScalarQuery(Query.selecting(List.of(all), rows), in.position());
     }
 
     /// Null if this is a call of the older function of the same name, which takes arrays.
@@ -199,9 +179,12 @@ record JsonFormParser(Tokens in) {
                 in.at(")") || in.at("returning")
                         ? List.of()
                         : in.list(this::pair).stream().flatMap(List::stream).toList();
-        String function =
-                dropsNulls(false) && !parts.isEmpty() ? "sql_json_object" : "json_build_object";
-        return result(Expression.Call.of(function, parts, in.position()), returning("json"));
+        boolean drops = dropsNulls(false) && !parts.isEmpty();
+        boolean unique = uniqueKeys(drops);
+        Expression built =
+                Expression.Call.of(
+                        drops ? "sql_json_object" : "json_build_object", parts, in.position());
+        return json(new JsonForm.Result(built, returning(), unique));
     }
 
     private boolean hasPairs() {
@@ -233,49 +216,70 @@ record JsonFormParser(Tokens in) {
         in.expect("(");
         List<Expression> arguments = object ? pair() : List.of(document());
         List<SortItem> order = new ExpressionParser(in).optionalOrderBy();
-        String function =
-                (object ? "json_object_agg" : "json_agg") + (dropsNulls(!object) ? "_strict" : "");
-        TypeName type = returning("json");
+        boolean drops = dropsNulls(!object);
+        boolean unique = object && uniqueKeys(drops);
+        TypeName type = returning();
         in.expect(")");
-        return result(
-                new CallParser(in)
-                        .aggregate(QualifiedName.of(function, position), arguments, order),
-                type);
+        QualifiedName function =
+                QualifiedName.of(
+                        (object ? "json_object_agg" : "json_agg") + (drops ? "_strict" : ""),
+                        position);
+        return json(
+                new JsonForm.Result(
+                        new CallParser(in).aggregate(function, arguments, order), type, unique));
     }
 
     private boolean dropsNulls(boolean usually) {
-        boolean drops =
-                in.accept("absent", "on", "null") || (!in.accept("null", "on", "null") && usually);
-        uniqueKeys();
-        return drops;
+        return in.accept("absent", "on", "null") || (!in.accept("null", "on", "null") && usually);
     }
 
-    private void uniqueKeys() {
-        in.refuse("with", "unique");
-        if (in.accept("without", "unique")) {
+    /// The keys of the nulls that are dropped would count too, but are gone by the time of the check.
+    private boolean uniqueKeys(boolean dropsNulls) {
+        if (dropsNulls && in.at("with", "unique")) {
+            throw in.unsupported("ABSENT ON NULL together with WITH UNIQUE KEYS");
+        }
+        return uniqueKeys();
+    }
+
+    private boolean uniqueKeys() {
+        boolean unique = in.accept("with", "unique");
+        if (unique || in.accept("without", "unique")) {
             in.accept("keys");
         }
+        return unique;
     }
 
     private Expression document() {
-        Expression value = expression();
-        return in.accept("format", "json") ? cast(value, type("json")) : value;
+        return formatted(expression());
     }
 
-    /// A cast would cut a document that is too long for its type.
-    private Expression result(Expression document, TypeName type) {
-        boolean hasLimit = !type.modifiers().isEmpty();
-        return cast(
-                hasLimit
-                        ? call("sql_json_fit", cast(document, type("text")), cast(nothing(), type))
-                        : document,
-                type);
+    private Expression formatted(Expression value) {
+        return format() ? json(new JsonForm.Formatted(value)) : value;
+    }
+
+    boolean format() {
+        boolean given = in.accept("format", "json");
+        if (given) {
+            in.refuse("encoding");
+        }
+        return given;
     }
 
     private TypeName returning(String usual) {
-        TypeName type = in.accept("returning") ? new TypeParser(in).type() : type(usual);
-        in.accept("format", "json");
+        return Objects.requireNonNullElse(returning(), type(usual));
+    }
+
+    private @Nullable TypeName returning() {
+        if (!in.accept("returning")) {
+            return null;
+        }
+        TypeName type = new TypeParser(in).type();
+        format();
         return type;
+    }
+
+    Expression json(JsonForm form) {
+        return new Expression.Json(form, in.position());
     }
 
     private Expression inside(Supplier<Expression> content) {
@@ -283,7 +287,7 @@ record JsonFormParser(Tokens in) {
         return in.parenthesized(content);
     }
 
-    private Expression expression() {
+    Expression expression() {
         return new ExpressionParser(in).expression();
     }
 

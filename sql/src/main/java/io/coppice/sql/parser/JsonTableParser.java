@@ -1,12 +1,17 @@
 package io.coppice.sql.parser;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.JsonWriter;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.JsonForm;
+import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.SelectItem;
 import io.coppice.sql.ast.TypeName;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -19,7 +24,13 @@ import java.util.stream.Stream;
 ///     SELECT JSON_VALUE(item, '$.a' RETURNING int), b, c
 ///     FROM jsonb_path_query(doc, path) WITH ORDINALITY item
 ///     LEFT JOIN LATERAL (SELECT b, NULL FROM ...p... UNION ALL SELECT NULL, c FROM ...q...) ON true
-record JsonTableParser(Tokens in, JsonFormParser forms) {
+///
+/// @param names those of the columns and paths so far
+record JsonTableParser(Tokens in, JsonFormParser forms, Set<String> names) {
+    JsonTableParser(Tokens in) {
+        this(in, new JsonFormParser(in), new HashSet<>());
+    }
+
     private record Output(String name, TypeName type, Expression value) {}
 
     /// The rows of one path.
@@ -30,7 +41,7 @@ record JsonTableParser(Tokens in, JsonFormParser forms) {
         Level top =
                 in.parenthesized(
                         () -> {
-                            JsonFormParser.Search search = forms.search();
+                            JsonForm.Search search = forms.search(this::rootPath);
                             boolean fails = in.peek(in.skipParentheses(1)).is("error");
                             Level level = columns(search, !fails);
                             if (in.acceptAny("error", "empty")) {
@@ -53,12 +64,38 @@ record JsonTableParser(Tokens in, JsonFormParser forms) {
                         List.of()));
     }
 
-    private Level columns(JsonFormParser.Search search, boolean silent) {
+    private Expression rootPath() {
+        // PostgreSQL takes only a bare string here, so a definition must print it without a cast.
+        boolean bare =
+                in.at(Token.Kind.STRING) && in.peek(1).isOneOf(Set.of("as", "passing", "columns"));
+        return named(bare ? forms.text(in.string()) : forms.expression());
+    }
+
+    private Expression named(Expression path) {
+        if (in.accept("as")) {
+            newName();
+        }
+        return path;
+    }
+
+    private String newName() {
+        Name name = in.name();
+        if (!names.add(name.text())) {
+            throw SqlError.of(
+                            SqlState.DUPLICATE_ALIAS,
+                            "duplicate JSON_TABLE column or path name: %s",
+                            name)
+                    .at(name.position());
+        }
+        return name.text();
+    }
+
+    private Level columns(JsonForm.Search search, boolean silent) {
         // The place in the text makes a name that no other range has.
         String name = "json_table " + in.position();
-        Function<Expression, JsonFormParser.Search> below =
+        Function<Expression, JsonForm.Search> below =
                 path ->
-                        new JsonFormParser.Search(
+                        new JsonForm.Search(
                                 column(name, "item"),
                                 forms.cast(path, forms.type("jsonpath")),
                                 search.variables());
@@ -73,20 +110,17 @@ record JsonTableParser(Tokens in, JsonFormParser forms) {
                     }
                     in.take();
                     in.accept("path");
-                    Expression path = forms.text(in.string());
-                    if (in.accept("as")) {
-                        in.identifier();
-                    }
+                    Expression path = named(forms.text(in.string()));
                     return nested.add(in.nested(() -> columns(below.apply(path), silent)));
                 });
         FromItem items =
                 new FromItem.Functions(
                         List.of(
                                 forms.call(
-                                        "jsonb_path_query",
+                                        "jsonb_path_query_tz",
                                         search.document(),
                                         search.path(),
-                                        search.variables(),
+                                        forms.json(search.variables()),
                                         forms.truth(silent))),
                         true,
                         new FromItem.Alias(name, List.of("item", "number"), List.of()));
@@ -140,29 +174,25 @@ record JsonTableParser(Tokens in, JsonFormParser forms) {
         return new Output(output.name(), output.type(), column(name, output.name()));
     }
 
-    private Output output(Expression number, Function<Expression, JsonFormParser.Search> below) {
-        String name = in.identifier();
+    private Output output(Expression number, Function<Expression, JsonForm.Search> below) {
+        String name = newName();
         if (in.accept("for", "ordinality")) {
             return new Output(name, forms.type("int4"), forms.cast(number, forms.type("int4")));
         }
         TypeName type = new TypeParser(in).type();
         boolean exists = in.accept("exists");
-        boolean formatted = in.accept("format", "json");
-        JsonFormParser.Search search =
+        boolean formatted = forms.format();
+        JsonForm.Search search =
                 below.apply(
                         forms.text(
                                 in.accept("path") ? in.string() : "$." + JsonWriter.quote(name)));
-        boolean whole =
-                formatted
-                        || type.array()
-                        || type.name().name().matches("jsonb?")
-                        || in.peek().isOneOf(Set.of("with", "without", "keep", "omit"));
+        if (formatted || in.peek().isOneOf(Set.of("with", "without", "keep", "omit"))) {
+            return new Output(name, type, forms.query(search, type));
+        }
         return new Output(
                 name,
                 type,
-                exists
-                        ? forms.cast(forms.exists(search), type)
-                        : whole ? forms.query(search, type) : forms.value(search, type));
+                forms.lookup(search, exists ? JsonForm.Mode.EXISTS : JsonForm.Mode.COLUMN, type));
     }
 
     private Expression column(String range, String name) {

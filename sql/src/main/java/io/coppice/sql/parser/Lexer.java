@@ -210,7 +210,9 @@ final class Lexer {
     private void readDollar() {
         offset++;
         if (isDigit(at(offset))) {
-            skipDigits(10);
+            while (isDigit(at(offset))) {
+                offset++;
+            }
             emitNumber(Kind.PARAMETER, digitsFrom(start + 1));
             return;
         }

@@ -224,7 +224,9 @@ public final class TypeCatalogs {
                                         .flatMap(TypeCatalogs::labelsOf))
                 .column("oid oid", Label::oid)
                 .column("enumtypid oid", label -> label.type().oid())
-                .column("enumsortorder float4", label -> label.index() + 1)
+                .column(
+                        "enumsortorder float4",
+                        label -> label.type().sortOrders().get(label.index()))
                 .column("enumlabel name", label -> label.type().labels().get(label.index()));
     }
 

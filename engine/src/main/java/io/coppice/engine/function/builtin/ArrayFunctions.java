@@ -1,8 +1,8 @@
 package io.coppice.engine.function.builtin;
 
 import static io.coppice.engine.function.Volatility.STABLE;
-import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
@@ -16,6 +16,7 @@ import io.coppice.engine.types.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -216,22 +217,49 @@ public final class ArrayFunctions {
     }
 
     @SqlFunction("array_reverse(anyarray) anyarray")
-    public static SqlArray reverse(CallSite site, SqlArray array) {
-        return edited(site, array, Collections::reverse);
+    public static SqlArray reverse(SqlArray array) {
+        return rearranged(array, Collections::reverse);
     }
 
     @SqlFunction("array_sort(anyarray, descending bool = false) anyarray")
-    public static SqlArray sort(CallSite site, SqlArray array, boolean descending) {
-        return edited(
-                site,
-                array,
-                elements ->
-                        elements.sort(
-                                (left, right) ->
-                                        Values.compareNullsLast(
-                                                array.elementType(),
-                                                descending ? right : left,
-                                                descending ? left : right)));
+    public static SqlArray sort(SqlArray array, boolean descending) {
+        return sort(array, descending, descending);
+    }
+
+    @SqlFunction("array_sort(anyarray, descending bool, nulls_first bool) anyarray")
+    public static SqlArray sort(SqlArray array, boolean descending, boolean nullsFirst) {
+        Comparator<SqlArray> byValue =
+                descending ? Comparator.reverseOrder() : Comparator.naturalOrder();
+        Comparator<SqlArray> byNullness =
+                Comparator.comparing(
+                        layer ->
+                                array.dimensions().size() == 1
+                                        && (layer.elements().getFirst() == null) != nullsFirst);
+        return rearranged(array, layers -> layers.sort(byNullness.thenComparing(byValue)));
+    }
+
+    /// Changes the order of the members of the first dimension, each of which is given as an array.
+    private static SqlArray rearranged(SqlArray array, Consumer<List<SqlArray>> change) {
+        if (array.elements().isEmpty()) {
+            return array;
+        }
+        int count = array.dimensions().getFirst().length();
+        int size = array.elements().size() / count;
+        List<SqlArray> layers =
+                Lists.generate(
+                        count,
+                        i ->
+                                SqlArray.of(
+                                        array.elementType(),
+                                        array.elements().subList(i * size, (i + 1) * size)));
+        change.accept(layers);
+        return new SqlArray(array.elementType(), concatenated(layers), array.dimensions());
+    }
+
+    private static List<@Nullable Object> concatenated(List<SqlArray> layers) {
+        List<@Nullable Object> elements = new ArrayList<>();
+        layers.forEach(layer -> elements.addAll(layer.elements()));
+        return elements;
     }
 
     @SqlFunction("trim_array(anyarray, int4) anyarray")
@@ -248,16 +276,26 @@ public final class ArrayFunctions {
     @SqlFunction(value = "array_fill(anyelement, int4[]) anyarray", strict = false)
     public static SqlArray fill(
             CallSite site, @Nullable Object element, @Nullable SqlArray lengths) {
-        if (lengths == null || lengths.elements().stream().anyMatch(Objects::isNull)) {
-            throw SqlError.of(SqlState.NULL_VALUE_NOT_ALLOWED, "dimension values cannot be null");
-        }
-        if (lengths.elements().size() > SqlArray.MAX_DIMENSIONS) {
-            throw SqlArray.tooManyDimensions();
+        return fill(
+                site,
+                element,
+                lengths,
+                lengths == null ? null : lengths.map(SqlType.INT4, _ -> 1L));
+    }
+
+    @SqlFunction(value = "array_fill(anyelement, int4[], int4[]) anyarray", strict = false)
+    public static SqlArray fill(
+            CallSite site,
+            @Nullable Object element,
+            @Nullable SqlArray lengths,
+            @Nullable SqlArray lowerBounds) {
+        List<Integer> sizes = numbersOf(lengths);
+        List<Integer> starts = numbersOf(lowerBounds);
+        if (sizes.size() != starts.size()) {
+            throw badSubscript("wrong number of array subscripts");
         }
         List<Dimension> dimensions =
-                lengths.elements().stream()
-                        .map(length -> new Dimension(((Long) requireNonNull(length)).intValue(), 1))
-                        .toList();
+                Lists.generate(sizes.size(), i -> new Dimension(sizes.get(i), starts.get(i)));
         int count = dimensions.isEmpty() ? 0 : 1;
         for (Dimension dimension : dimensions) {
             count = Errors.checkedSize((long) count * dimension.length() * Long.BYTES) / Long.BYTES;
@@ -266,6 +304,20 @@ public final class ArrayFunctions {
                 site.resultType().elementType(),
                 Collections.<@Nullable Object>nCopies(count, element),
                 dimensions);
+    }
+
+    /// One for each dimension.
+    private static List<Integer> numbersOf(@Nullable SqlArray array) {
+        if (array == null || array.elements().stream().anyMatch(Objects::isNull)) {
+            throw SqlError.of(SqlState.NULL_VALUE_NOT_ALLOWED, "dimension values cannot be null");
+        }
+        if (array.dimensions().size() > 1) {
+            throw badSubscript("wrong number of array subscripts");
+        }
+        if (array.elements().size() > SqlArray.MAX_DIMENSIONS) {
+            throw SqlArray.tooManyDimensions();
+        }
+        return Lists.map(Lists.only(array.elements(), Long.class), Long::intValue);
     }
 
     @SqlFunction(
@@ -293,6 +345,9 @@ public final class ArrayFunctions {
 
     @SqlFunction("width_bucket(anyelement, anyarray) int4")
     public static long bucket(Object value, SqlArray thresholds) {
+        if (thresholds.dimensions().size() > 1) {
+            throw badSubscript("thresholds must be one-dimensional array");
+        }
         if (thresholds.elements().stream().anyMatch(Objects::isNull)) {
             throw SqlError.of(
                     SqlState.NULL_VALUE_NOT_ALLOWED, "thresholds array must not contain NULLs");
@@ -390,9 +445,7 @@ public final class ArrayFunctions {
         if (dimensions.size() > SqlArray.MAX_DIMENSIONS) {
             throw SqlArray.tooManyDimensions();
         }
-        List<@Nullable Object> elements = new ArrayList<>();
-        layers.forEach(layer -> elements.addAll(layer.elements()));
-        return new SqlArray(layers.getFirst().elementType(), elements, dimensions);
+        return new SqlArray(layers.getFirst().elementType(), concatenated(layers), dimensions);
     }
 
     static SqlError badSubscript(String message) {

@@ -27,6 +27,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 JsonFunctions.class,
                 JsonBuilders.class,
                 JsonRecords.class,
+                SqlJsonFunctions.class,
                 DomainConstraints.class,
                 JsonPathFunctions.class,
                 ZonedTimeFunctions.class,

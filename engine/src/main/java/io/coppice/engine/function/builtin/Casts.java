@@ -17,6 +17,7 @@ import io.coppice.engine.types.NumberText;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeVersions;
 import java.math.RoundingMode;
@@ -182,7 +183,7 @@ public final class Casts {
 
     @SqlCast(value = "text, varchar, bpchar -> char", context = ASSIGNMENT)
     public static Bytes toChar(Bytes text) {
-        return StringFunctions.left(text, 1);
+        return (Bytes) SqlType.of(TypeKind.CHAR).parse(text, TextContext.UTC);
     }
 
     @SqlCast(value = "anyarray -> anyarray", context = EXPLICIT)

@@ -3,6 +3,7 @@ package io.coppice.engine.function.builtin;
 import static io.coppice.engine.function.Volatility.STABLE;
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
@@ -62,6 +63,21 @@ public final class GeneralFunctions {
     @SqlFunction(value = "enum_range(anyenum) anyarray", strict = false, volatility = STABLE)
     public static SqlArray range(CallSite site, @Nullable Object unused) {
         return SqlArray.of(site.argumentType(0), labels(site));
+    }
+
+    /// A null is the first or the last label.
+    @SqlFunction(
+            value = "enum_range(anyenum, anyenum) anyarray",
+            strict = false,
+            volatility = STABLE)
+    public static SqlArray range(CallSite site, @Nullable EnumValue from, @Nullable EnumValue to) {
+        List<EnumValue> within =
+                Lists.filter(
+                        labels(site),
+                        label ->
+                                (from == null || label.rank() >= from.rank())
+                                        && (to == null || label.rank() <= to.rank()));
+        return SqlArray.of(site.argumentType(0), within);
     }
 
     /// A period holds its start but not its end, unless they are equal. A null end is unknown.

@@ -39,6 +39,23 @@ public final class JsonBuilders {
         return finish(site, text(site.argumentType(0), value, site.textContext()));
     }
 
+    /// If `pretty`, each member of the outermost value starts a line.
+    @SqlFunction(value = "row_to_json(record, bool) json", volatility = STABLE)
+    @SqlFunction(value = "array_to_json(anyarray, bool) json", volatility = STABLE)
+    public static String convert(CallSite site, Object value, boolean pretty) {
+        String text = text(site.argumentType(0), value, site.textContext());
+        return JsonReader.members(Bytes.of(text)).stream()
+                .map(
+                        member ->
+                                (member.key() == null ? "" : JsonWriter.quote(member.key()) + ":")
+                                        + member.text())
+                .collect(
+                        Collectors.joining(
+                                pretty ? ",\n " : ",",
+                                text.substring(0, 1),
+                                text.substring(text.length() - 1)));
+    }
+
     @SqlFunction("json_build_array() json")
     @SqlFunction("jsonb_build_array() jsonb")
     public static Object emptyArray(CallSite site) {

@@ -4,13 +4,11 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.function.Volatility;
 import io.coppice.engine.regex.Regex;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.JsonPath;
-import io.coppice.engine.types.JsonReader;
 import io.coppice.engine.types.Jsonb;
-import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -31,25 +29,86 @@ public final class JsonPathFunctions {
     @SqlFunction("jsonb_path_query" + ARGUMENTS + "setof jsonb")
     public static Iterator<Jsonb> query(
             CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
-        return items(site, target, path, variables, silent).iterator();
+        return items(start(site, target, path, variables, false), silent).iterator();
+    }
+
+    @SqlFunction(
+            value = "jsonb_path_query_tz" + ARGUMENTS + "setof jsonb",
+            volatility = Volatility.STABLE)
+    public static Iterator<Jsonb> queryInZone(
+            CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
+        return items(start(site, target, path, variables, true), silent).iterator();
     }
 
     @SqlFunction("jsonb_path_query_array" + ARGUMENTS + "jsonb")
     public static Jsonb array(
             CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
-        return new Jsonb.JsonArray(items(site, target, path, variables, silent));
+        return new Jsonb.JsonArray(items(start(site, target, path, variables, false), silent));
+    }
+
+    @SqlFunction(
+            value = "jsonb_path_query_array_tz" + ARGUMENTS + "jsonb",
+            volatility = Volatility.STABLE)
+    public static Jsonb arrayInZone(
+            CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
+        return new Jsonb.JsonArray(items(start(site, target, path, variables, true), silent));
     }
 
     @SqlFunction("jsonb_path_query_first" + ARGUMENTS + "jsonb")
     public static @Nullable Jsonb first(
             CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
-        return items(site, target, path, variables, silent).stream().findFirst().orElse(null);
+        return items(start(site, target, path, variables, false), silent).stream()
+                .findFirst()
+                .orElse(null);
+    }
+
+    @SqlFunction(
+            value = "jsonb_path_query_first_tz" + ARGUMENTS + "jsonb",
+            volatility = Volatility.STABLE)
+    public static @Nullable Jsonb firstInZone(
+            CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
+        return items(start(site, target, path, variables, true), silent).stream()
+                .findFirst()
+                .orElse(null);
     }
 
     @SqlFunction("jsonb_path_exists" + ARGUMENTS + "bool")
     public static @Nullable Boolean exists(
             CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
-        JsonPathRun run = start(site, target, path, variables);
+        return findsAny(start(site, target, path, variables, false), silent);
+    }
+
+    @SqlFunction(
+            value = "jsonb_path_exists_tz" + ARGUMENTS + "bool",
+            volatility = Volatility.STABLE)
+    public static @Nullable Boolean existsInZone(
+            CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
+        return findsAny(start(site, target, path, variables, true), silent);
+    }
+
+    @SqlFunction("jsonb_path_match" + ARGUMENTS + "bool")
+    public static @Nullable Boolean match(
+            CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
+        return holds(start(site, target, path, variables, false), silent);
+    }
+
+    @SqlFunction(value = "jsonb_path_match_tz" + ARGUMENTS + "bool", volatility = Volatility.STABLE)
+    public static @Nullable Boolean matchInZone(
+            CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
+        return holds(start(site, target, path, variables, true), silent);
+    }
+
+    @SqlFunction("@?(jsonb, jsonpath) bool")
+    public static @Nullable Boolean existsSilently(CallSite site, Jsonb target, Bytes path) {
+        return exists(site, target, path, NO_VARIABLES, true);
+    }
+
+    @SqlFunction("@@(jsonb, jsonpath) bool")
+    public static @Nullable Boolean matchSilently(CallSite site, Jsonb target, Bytes path) {
+        return match(site, target, path, NO_VARIABLES, true);
+    }
+
+    private static @Nullable Boolean findsAny(JsonPathRun run, boolean silent) {
         try {
             return run.findsAny();
         } catch (SqlError error) {
@@ -58,15 +117,8 @@ public final class JsonPathFunctions {
         }
     }
 
-    @SqlFunction("@?(jsonb, jsonpath) bool")
-    public static @Nullable Boolean existsSilently(CallSite site, Jsonb target, Bytes path) {
-        return exists(site, target, path, NO_VARIABLES, true);
-    }
-
-    @SqlFunction("jsonb_path_match" + ARGUMENTS + "bool")
-    public static @Nullable Boolean match(
-            CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
-        List<Jsonb> items = items(site, target, path, variables, silent);
+    private static @Nullable Boolean holds(JsonPathRun run, boolean silent) {
+        List<Jsonb> items = items(run, silent);
         if (items.size() == 1 && items.getFirst() instanceof Jsonb.JsonBoolean(boolean holds)) {
             return holds;
         }
@@ -77,134 +129,32 @@ public final class JsonPathFunctions {
         return null;
     }
 
-    @SqlFunction("@@(jsonb, jsonpath) bool")
-    public static @Nullable Boolean matchSilently(CallSite site, Jsonb target, Bytes path) {
-        return match(site, target, path, NO_VARIABLES, true);
-    }
-
-    /// JSON_EXISTS, JSON_VALUE and JSON_QUERY. The result has the type of the two values to fall back on.
-    ///
-    /// @param form `exists`, `value`, `query`, `unquoted`, `wrapped` or `conditional`
-    @SqlFunction(
-            value =
-                    "sql_json_query(jsonb, jsonpath, jsonb, text, bool, anyelement, bool, anyelement) anyelement",
-            strict = false)
-    public static @Nullable Object standardQuery(
-            CallSite site,
-            @Nullable Jsonb target,
-            @Nullable Bytes path,
-            @Nullable Jsonb variables,
-            @Nullable String form,
-            @Nullable Boolean failsIfEmpty,
-            @Nullable Object ifEmpty,
-            @Nullable Boolean fails,
-            @Nullable Object onError) {
-        if (target == null || path == null || variables == null || form == null) {
-            return null;
-        }
-        SqlType type = site.argumentTypes().getLast();
-        try {
-            List<Jsonb> items =
-                    form.equals("exists")
-                            ? List.of(
-                                    new Jsonb.JsonBoolean(
-                                            start(site, target, path, variables).findsAny()))
-                            : items(site, target, path, variables, false);
-            if (!items.isEmpty()) {
-                return form.equals("value") || form.equals("exists")
-                        ? scalar(site, type, items)
-                        : document(site, type, items, form);
-            }
-        } catch (SqlError error) {
-            rethrowUnless(!Boolean.TRUE.equals(fails), error);
-            return onError;
-        }
-        if (Boolean.TRUE.equals(failsIfEmpty)) {
-            throw SqlError.of(
-                    SqlState.NO_SQL_JSON_ITEM, "no SQL/JSON item found for specified path");
-        }
-        return ifEmpty;
-    }
-
-    private static @Nullable Object scalar(CallSite site, SqlType type, List<Jsonb> items) {
-        if (items.size() > 1 || !JsonbOperators.isScalar(items.getFirst())) {
-            throw SqlError.of(
-                    items.size() > 1
-                            ? SqlState.MORE_THAN_ONE_SQL_JSON_ITEM
-                            : SqlState.SQL_JSON_SCALAR_REQUIRED,
-                    "JSON path expression in JSON_VALUE must return single scalar item");
-        }
-        boolean json = type.kind() == TypeKind.JSON || type.kind() == TypeKind.JSONB;
-        return JsonRecords.valueAs(
-                site,
-                type,
-                !json && items.getFirst() instanceof Jsonb.JsonBoolean(boolean truth)
-                        ? new Jsonb.JsonString(Bytes.of(truth ? "t" : "f"))
-                        : items.getFirst());
-    }
-
-    private static @Nullable Object document(
-            CallSite site, SqlType type, List<Jsonb> items, String form) {
-        boolean wraps = form.equals("wrapped") || (form.equals("conditional") && items.size() > 1);
-        if (!wraps && items.size() > 1) {
-            throw SqlError.of(
-                    SqlState.MORE_THAN_ONE_SQL_JSON_ITEM,
-                    "JSON path expression in JSON_QUERY must return single item when no wrapper is requested");
-        }
-        Jsonb item = wraps ? new Jsonb.JsonArray(items) : items.getFirst();
-        return type.element() != null && item instanceof Jsonb.JsonArray
-                ? JsonRecords.valueAs(site, type, item)
-                : type.parse(
-                        form.equals("unquoted") && item instanceof Jsonb.JsonString(var text)
-                                ? text
-                                : Bytes.of(item.toString()),
-                        site.textContext());
-    }
-
-    /// IS JSON.
-    ///
-    /// @param shape `value`, `scalar`, `array` or `object`
-    @SqlFunction("sql_json_is(text, text) bool")
-    public static boolean isJson(Bytes text, String shape) {
-        try {
-            char first = JsonReader.validate(text).toString().strip().charAt(0);
-            return shape.equals("value")
-                    || shape.equals(first == '[' ? "array" : first == '{' ? "object" : "scalar");
-        } catch (SqlError _) {
-            return false;
-        }
-    }
-
-    private static List<Jsonb> items(
-            CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean silent) {
-        JsonPathRun run = start(site, target, path, variables);
+    private static List<Jsonb> items(JsonPathRun run, boolean silent) {
         List<Jsonb> items = new ArrayList<>();
         try {
-            run.forEach(items::add);
+            run.forEach(item -> items.add(stored(item)));
         } catch (SqlError error) {
             rethrowUnless(silent, error);
         }
         return items;
     }
 
-    private static JsonPathRun start(CallSite site, Jsonb target, Bytes path, Jsonb variables) {
-        Prepared prepared =
-                site.memo(1, path, text -> new Prepared(JsonPath.parse(text), new HashMap<>()));
-        return new JsonPathRun(prepared.path(), prepared.patterns(), target, variables);
+    static Jsonb stored(Jsonb item) {
+        return item instanceof Jsonb.JsonDateTime time ? new Jsonb.JsonString(time.asText()) : item;
     }
 
-    private static void rethrowUnless(boolean silent, SqlError error) {
+    /// @param usesZone whether the session's time zone may decide a result
+    static JsonPathRun start(
+            CallSite site, Jsonb target, Bytes path, Jsonb variables, boolean usesZone) {
+        Prepared prepared =
+                site.memo(1, path, text -> new Prepared(JsonPath.parse(text), new HashMap<>()));
+        JsonPathTimes times = new JsonPathTimes(site, usesZone);
+        return new JsonPathRun(prepared.path(), prepared.patterns(), target, variables, times);
+    }
+
+    static void rethrowUnless(boolean silent, SqlError error) {
         if (!silent || !JsonPathRun.isAboutData(error)) {
             throw error;
         }
-    }
-
-    /// Fails unless the text fits the second argument's type.
-    @SqlFunction(value = "sql_json_fit(text, any) text", strict = false)
-    public static @Nullable Bytes fit(CallSite site, @Nullable Bytes text, @Nullable Object model) {
-        if (text != null) {
-            site.argumentType(1).parse(text, site.textContext());
-        }
-        return text;
     }
 }

@@ -1,10 +1,12 @@
 package io.coppice.engine.function.builtin;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.JsonPath;
 import io.coppice.engine.types.Jsonb;
+import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.NumberText;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.Representation;
@@ -22,9 +24,10 @@ final class JsonPathMethods {
 
     private JsonPathMethods() {}
 
-    static List<Jsonb> apply(JsonPath.Method method, Jsonb item) {
+    static List<Jsonb> apply(JsonPath.Call call, Jsonb item) {
+        JsonPath.Method method = call.method();
         return switch (method) {
-            case KEYVALUE -> pairs(item);
+            case DECIMAL -> List.of(new Jsonb.JsonNumber(decimal(item, call.arguments())));
             case STRING -> {
                 String text = text(method, item, "a boolean, string, numeric, or datetime value");
                 yield List.of(new Jsonb.JsonString(Bytes.of(text)));
@@ -35,7 +38,36 @@ final class JsonPathMethods {
         };
     }
 
-    private static List<Jsonb> pairs(Jsonb item) {
+    private static Numeric decimal(Jsonb item, List<Jsonb> arguments) {
+        Numeric value = number(JsonPath.Method.DECIMAL, item);
+        if (arguments.isEmpty()) {
+            return value;
+        }
+        List<Integer> modifiers =
+                Lists.generate(
+                        arguments.size(),
+                        i -> modifier(arguments.get(i), i == 0 ? "precision" : "scale"));
+        SqlType type = SqlType.NUMERIC.withModifiers(modifiers);
+        try {
+            return Modifiers.fit(type, value);
+        } catch (SqlError _) {
+            throw invalid(JsonPath.Method.DECIMAL, value.toString(), SqlType.NUMERIC);
+        }
+    }
+
+    private static int modifier(Jsonb argument, String role) {
+        double value = ((Jsonb.JsonNumber) argument).value().toDouble();
+        if (value != (int) value) {
+            throw SqlError.of(
+                    SqlState.NON_NUMERIC_SQL_JSON_ITEM,
+                    "%s of jsonpath item method .decimal() is out of range for type integer",
+                    role);
+        }
+        return (int) value;
+    }
+
+    /// @param id tells the pairs of one object from those of another
+    static List<Jsonb> pairs(Jsonb item, int id) {
         if (!(item instanceof Jsonb.JsonObject(var fields))) {
             throw SqlError.of(
                     SqlState.SQL_JSON_OBJECT_NOT_FOUND,
@@ -45,7 +77,7 @@ final class JsonPathMethods {
                 .<Jsonb>map(
                         field -> {
                             NavigableMap<Bytes, Jsonb> pair = Jsonb.JsonObject.newFields();
-                            pair.put(Bytes.of("id"), new Jsonb.JsonNumber(Numeric.ZERO));
+                            pair.put(Bytes.of("id"), new Jsonb.JsonNumber(Numeric.of(id)));
                             pair.put(Bytes.of("key"), new Jsonb.JsonString(field.getKey()));
                             pair.put(Bytes.of("value"), field.getValue());
                             return new Jsonb.JsonObject(pair);

@@ -57,10 +57,18 @@ final class JsonPathRun {
     private final Jsonb document;
     private final Jsonb variables;
     private final Map<LikeRegex, Regex> patterns;
+    private final JsonPathTimes times;
     private int steps;
+    private int objectsTakenApart;
 
     /// @param patterns compiled so far, for any document
-    JsonPathRun(JsonPath path, Map<LikeRegex, Regex> patterns, Jsonb document, Jsonb variables) {
+    JsonPathRun(
+            JsonPath path,
+            Map<LikeRegex, Regex> patterns,
+            Jsonb document,
+            Jsonb variables,
+            JsonPathTimes times) {
+        this.times = times;
         if (!(variables instanceof Jsonb.JsonObject)) {
             throw Errors.invalidArgument("\"vars\" argument is not an object");
         }
@@ -185,17 +193,26 @@ final class JsonPathRun {
             case Descendants levels -> descend(item, 0, levels, sink);
             case Filter(var condition) ->
                     unwrapping(item, each -> takeIfTrue(each, context, sink, condition));
-            case Method.TYPE -> sink.take(new Jsonb.JsonString(Bytes.of(item.typeName())));
-            case Method.SIZE ->
+            case JsonPath.Call(var method, _) when method == Method.TYPE ->
+                    sink.take(new Jsonb.JsonString(Bytes.of(item.typeName())));
+            case JsonPath.Call(var method, _) when method == Method.SIZE ->
                     isArray(item)
                             ? sink.take(number(Numeric.of(elementsOf(item).size())))
                             : misfit(
                                     demanding,
                                     SqlState.SQL_JSON_ARRAY_NOT_FOUND,
                                     "jsonpath item method .size() can only be applied to an array");
-            case Method method ->
-                    unwrapping(item, each -> all(JsonPathMethods.apply(method, each), sink));
+            case JsonPath.Call call -> unwrapping(item, each -> all(apply(call, each), sink));
         };
+    }
+
+    private List<Jsonb> apply(JsonPath.Call call, Jsonb item) {
+        if (call.method() == Method.KEYVALUE) {
+            return JsonPathMethods.pairs(item, objectsTakenApart++);
+        }
+        return call.method().readsTime()
+                ? List.of(times.apply(call, item))
+                : JsonPathMethods.apply(call, item);
     }
 
     private static boolean allMembers(Jsonb object, boolean demanding, Sink sink) {
@@ -377,7 +394,7 @@ final class JsonPathRun {
     private @Nullable Boolean matches(Jsonb item, LikeRegex like) {
         return item instanceof Jsonb.JsonString(var text)
                 ? Boolean.valueOf(
-                        patterns.computeIfAbsent(like, JsonPathRun::compile)
+                        patterns.computeIfAbsent(like, LikeRegex::compile)
                                 .isFoundIn(text.toString()))
                 : null;
     }
@@ -402,7 +419,7 @@ final class JsonPathRun {
         return (unknown && (path.strict() || !found)) ? null : Boolean.valueOf(found);
     }
 
-    private static @Nullable Boolean test(String operator, Jsonb left, Jsonb right) {
+    private @Nullable Boolean test(String operator, Jsonb left, Jsonb right) {
         if (operator.equals("starts with")) {
             return (left instanceof Jsonb.JsonString(var text)
                             && right instanceof Jsonb.JsonString(var prefix))
@@ -412,24 +429,22 @@ final class JsonPathRun {
         if (left instanceof Jsonb.JsonNull != right instanceof Jsonb.JsonNull) {
             return operator.equals("!=");
         }
-        if (!left.typeName().equals(right.typeName()) || !JsonbOperators.isScalar(left)) {
+        Integer order = compare(left, right);
+        if (order == null) {
             return null;
         }
-        int order = left.compareTo(right);
         return operator.equals("!=")
                 ? order != 0
                 : operator.contains(order == 0 ? "=" : order < 0 ? "<" : ">");
     }
 
-    private static Regex compile(LikeRegex like) {
-        String flags = like.flags();
-        if (flags.contains("x")) {
-            throw SqlError.unsupported("the XQuery flag \"x\"");
+    /// Null if the two have no order.
+    private @Nullable Integer compare(Jsonb left, Jsonb right) {
+        if (left instanceof Jsonb.JsonDateTime one && right instanceof Jsonb.JsonDateTime other) {
+            return times.compare(one, other);
         }
-        String lines =
-                flags.contains("s")
-                        ? (flags.contains("m") ? "w" : "s")
-                        : (flags.contains("m") ? "n" : "p");
-        return new Regex(like.pattern(), lines + flags.replaceAll("[sm]", ""));
+        boolean comparable =
+                left.typeName().equals(right.typeName()) && JsonbOperators.isScalar(left);
+        return comparable ? Integer.valueOf(left.compareTo(right)) : null;
     }
 }

@@ -1,7 +1,5 @@
 package io.coppice.engine.function.builtin;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
@@ -9,7 +7,6 @@ import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.CompositeType;
-import io.coppice.engine.types.JsonReader;
 import io.coppice.engine.types.Jsonb;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlRow;
@@ -18,6 +15,7 @@ import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Makes rows of JSON objects.
@@ -25,52 +23,56 @@ public final class JsonRecords {
     private JsonRecords() {}
 
     /// The objects that `json_to_recordset` makes rows of. The binder reads the columns, by [#fieldAs].
-    @SqlFunction("json_to_recordset(json) setof jsonb")
+    @SqlFunction("json_to_recordset(json) setof json")
     @SqlFunction("jsonb_to_recordset(jsonb) setof jsonb")
-    public static Iterator<Jsonb> records(Object json) {
-        return JsonFunctions.elements(parsed(json));
+    public static Iterator<?> records(CallSite site, Object json) {
+        return json instanceof Jsonb parsed
+                ? JsonFunctions.elements(parsed)
+                : JsonFunctions.elementsOfText(site, (Bytes) json);
     }
 
-    @SqlFunction("json_to_record(json) setof jsonb")
+    @SqlFunction("json_to_record(json) setof json")
     @SqlFunction("jsonb_to_record(jsonb) setof jsonb")
-    public static Iterator<Jsonb> record(Object json) {
-        return List.of(parsed(json)).iterator();
+    public static Iterator<?> record(Object json) {
+        return List.of(json).iterator();
     }
 
     /// A field as a value of the call's result type.
+    @SqlFunction(value = "json_field_as(json, text) any", volatility = Volatility.STABLE)
     @SqlFunction(value = "json_field_as(jsonb, text) any", volatility = Volatility.STABLE)
-    public static @Nullable Object fieldAs(CallSite site, Jsonb object, Bytes key) {
-        return valueAs(site, site.resultType(), JsonFunctions.fieldsOf(object).get(key));
+    public static @Nullable Object fieldAs(CallSite site, Object object, Bytes key) {
+        if (object instanceof Jsonb parsed) {
+            Jsonb field = JsonFunctions.fieldsOf(parsed).get(key);
+            return field == null ? null : valueAs(site, site.resultType(), JsonPart.of(field));
+        }
+        return valueAs(site, site.resultType(), fieldsOf(JsonPart.of(object)).get(key.toString()));
     }
 
-    static @Nullable Object valueAs(CallSite site, SqlType type, @Nullable Jsonb value) {
-        if (value == null || value instanceof Jsonb.JsonNull) {
+    static @Nullable Object valueAs(CallSite site, SqlType type, @Nullable JsonPart value) {
+        if (value == null || value.is("null")) {
             return null;
         }
-        if (type.element() != null && !(value instanceof Jsonb.JsonString)) {
+        if (type.element() != null && !value.is("string")) {
             return arrayAs(site, type.elementType(), value);
         }
-        if (type.base() instanceof CompositeType composite
-                && !(value instanceof Jsonb.JsonString)) {
+        if (type.base() instanceof CompositeType composite && !value.is("string")) {
             return populated(site, composite, null, value);
         }
         boolean json = type.kind() == TypeKind.JSON || type.kind() == TypeKind.JSONB;
-        return type.parse(
-                json ? Bytes.of(value.toString()) : requireNonNull(value.asText()),
-                site.textContext());
+        return type.parse(json ? value.text() : value.content(), site.textContext());
     }
 
     /// The first elements decide the dimensions, and all others must agree.
-    private static SqlArray arrayAs(CallSite site, SqlType elementType, Jsonb json) {
+    private static SqlArray arrayAs(CallSite site, SqlType elementType, JsonPart json) {
         List<SqlArray.Dimension> dimensions = new ArrayList<>();
-        List<Jsonb> level = List.of(json);
+        List<JsonPart> level = List.of(json);
         do {
             if (dimensions.size() == SqlArray.MAX_DIMENSIONS) {
                 throw SqlArray.tooManyDimensions();
             }
             int length = elementsOf(level.getFirst()).size();
-            List<Jsonb> below = new ArrayList<>();
-            for (Jsonb array : level) {
+            List<JsonPart> below = new ArrayList<>();
+            for (JsonPart array : level) {
                 if (elementsOf(array).size() != length) {
                     throw SqlError.of(SqlState.INVALID_TEXT_REPRESENTATION, "malformed JSON array")
                             .detail(
@@ -80,15 +82,15 @@ public final class JsonRecords {
             }
             dimensions.add(new SqlArray.Dimension(length, 1));
             level = below;
-        } while (!level.isEmpty() && level.getFirst() instanceof Jsonb.JsonArray);
+        } while (!level.isEmpty() && level.getFirst().is("array"));
         List<@Nullable Object> values = new ArrayList<>();
         level.forEach(element -> values.add(valueAs(site, elementType, element)));
         return new SqlArray(elementType, values, dimensions);
     }
 
-    private static List<Jsonb> elementsOf(Jsonb json) {
-        if (json instanceof Jsonb.JsonArray(var elements)) {
-            return elements;
+    private static List<JsonPart> elementsOf(JsonPart json) {
+        if (json.is("array")) {
+            return json.elements();
         }
         throw SqlError.of(SqlState.INVALID_TEXT_REPRESENTATION, "expected JSON array");
     }
@@ -105,7 +107,7 @@ public final class JsonRecords {
     public static @Nullable Object populate(
             CallSite site, @Nullable Object base, @Nullable Object json) {
         CompositeType type = rowTypeOf(site);
-        return json == null ? base : populated(site, type, (SqlRow) base, parsed(json));
+        return json == null ? base : populated(site, type, (SqlRow) base, JsonPart.of(json));
     }
 
     @SqlFunction(
@@ -121,9 +123,14 @@ public final class JsonRecords {
         CompositeType type = rowTypeOf(site);
         List<SqlRow> rows = new ArrayList<>();
         if (json != null) {
-            records(json)
-                    .forEachRemaining(
-                            object -> rows.add(populated(site, type, (SqlRow) base, object)));
+            JsonPart objects = JsonPart.of(json);
+            if (!objects.is("array")) {
+                throw Errors.invalidArgument(
+                        "cannot extract elements from %s",
+                        objects.is("object") ? "an object" : "a scalar");
+            }
+            objects.elements()
+                    .forEach(object -> rows.add(populated(site, type, (SqlRow) base, object)));
         }
         return rows.iterator();
     }
@@ -139,17 +146,14 @@ public final class JsonRecords {
     }
 
     private static SqlRow populated(
-            CallSite site, CompositeType type, @Nullable SqlRow base, Jsonb object) {
-        if (!(object instanceof Jsonb.JsonObject(var fields))) {
-            throw Errors.invalidArgument(
-                    "cannot call populate_composite on %s",
-                    JsonbOperators.isScalar(object) ? "a scalar" : "an array");
-        }
+            CallSite site, CompositeType type, @Nullable SqlRow base, JsonPart object) {
+        Map<String, JsonPart> fields = fieldsOf(object);
         List<@Nullable Object> values = new ArrayList<>();
         for (CompositeType.Attribute attribute : type.attributes()) {
-            Jsonb given = fields.get(Bytes.of(attribute.name()));
+            JsonPart given = fields.get(attribute.name());
             Object old = base == null ? null : base.values().get(values.size());
-            if (given instanceof Jsonb.JsonObject
+            if (given != null
+                    && given.is("object")
                     && attribute.type().base() instanceof CompositeType inner) {
                 values.add(populated(site, inner, (SqlRow) old, given));
             } else {
@@ -159,7 +163,12 @@ public final class JsonRecords {
         return type.row(values);
     }
 
-    private static Jsonb parsed(Object json) {
-        return json instanceof Bytes text ? JsonReader.parse(text) : (Jsonb) json;
+    private static Map<String, JsonPart> fieldsOf(JsonPart object) {
+        if (!object.is("object")) {
+            throw Errors.invalidArgument(
+                    "cannot call populate_composite on %s",
+                    object.is("array") ? "an array" : "a scalar");
+        }
+        return object.fields();
     }
 }

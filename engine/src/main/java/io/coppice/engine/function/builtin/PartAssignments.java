@@ -10,10 +10,12 @@ import io.coppice.engine.types.SqlArray;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +68,89 @@ public final class PartAssignments {
                         array.elementType(), new ArrayList<>(grown.elements()), grown.dimensions());
         changed.elements().set(offset, element);
         return changed;
+    }
+
+    /// The slice takes the first elements of `source`, whatever its shape.
+    ///
+    /// @param bounds a lower and an upper one for each of the first dimensions; null is the array's own
+    @SqlFunction(
+            value = "array_assign_slice(anyarray, anyarray, variadic int4) anyarray",
+            strict = false,
+            internal = true)
+    public static @Nullable SqlArray inSlice(
+            @Nullable SqlArray array, @Nullable SqlArray source, @Nullable Object[] bounds) {
+        if (source == null) {
+            return array;
+        }
+        List<SqlArray.Dimension> own = array == null ? List.of() : array.dimensions();
+        List<SqlArray.Dimension> slice = sliceOf(own, bounds);
+        if (slice.stream().mapToDouble(SqlArray.Dimension::length).reduce(1, (a, b) -> a * b)
+                > source.elements().size()) {
+            throw ArrayFunctions.badSubscript("source array too small");
+        }
+        SqlArray grown = array;
+        if (grown == null || own.isEmpty()) {
+            int count =
+                    slice.stream().mapToInt(SqlArray.Dimension::length).reduce(1, (a, b) -> a * b);
+            return new SqlArray(
+                    source.elementType(),
+                    new ArrayList<>(source.elements().subList(0, count)),
+                    slice);
+        }
+        if (own.size() == 1) {
+            grown =
+                    reaching(
+                            reaching(grown, slice.getFirst().lowerBound()),
+                            slice.getFirst().upperBound());
+        }
+        List<@Nullable Object> elements = new ArrayList<>(grown.elements());
+        Iterator<@Nullable Object> given = source.elements().iterator();
+        offsetsOf(slice, grown.dimensions()).forEach(offset -> elements.set(offset, given.next()));
+        return new SqlArray(grown.elementType(), elements, grown.dimensions());
+    }
+
+    private static List<SqlArray.Dimension> sliceOf(
+            List<SqlArray.Dimension> own, @Nullable Object[] bounds) {
+        int given = bounds.length / 2;
+        if (given > SqlArray.MAX_DIMENSIONS) {
+            throw SqlArray.tooManyDimensions();
+        }
+        if (own.isEmpty() && Arrays.asList(bounds).contains(null)) {
+            throw ArrayFunctions.badSubscript("array slice subscript must provide both boundaries");
+        }
+        if (!own.isEmpty() && given > own.size()) {
+            throw ArrayFunctions.badSubscript("wrong number of array subscripts");
+        }
+        List<SqlArray.Dimension> slice = new ArrayList<>();
+        for (int i = 0; i < Math.max(given, own.size()); i++) {
+            long lower =
+                    i < given && bounds[2 * i] instanceof Long bound
+                            ? bound
+                            : own.get(i).lowerBound();
+            long upper =
+                    i < given && bounds[2 * i + 1] instanceof Long bound
+                            ? bound
+                            : own.get(i).upperBound();
+            slice.add(SqlArray.Dimension.between(lower, upper));
+        }
+        return slice;
+    }
+
+    private static IntStream offsetsOf(
+            List<SqlArray.Dimension> slice, List<SqlArray.Dimension> whole) {
+        IntStream offsets = IntStream.of(0);
+        for (int i = 0; i < whole.size(); i++) {
+            SqlArray.Dimension part = slice.get(i);
+            SqlArray.Dimension all = whole.get(i);
+            if (part.lowerBound() < all.lowerBound() || part.upperBound() > all.upperBound()) {
+                throw ArrayFunctions.badSubscript("array subscript out of range");
+            }
+            int skipped = part.lowerBound() - all.lowerBound();
+            offsets =
+                    offsets.map(outer -> outer * all.length() + skipped)
+                            .flatMap(first -> IntStream.range(first, first + part.length()));
+        }
+        return offsets;
     }
 
     private static SqlArray reaching(SqlArray array, int index) {

@@ -88,16 +88,18 @@ public final class SyntaxFunctions {
             internal = true)
     public static @Nullable Object spread(
             CallSite site, String signature, @Nullable Object[] arguments) {
-        if (!(arguments[arguments.length - 1] instanceof SqlArray array)) {
+        SqlArray array = (SqlArray) arguments[arguments.length - 1];
+        // Only format takes a null array for no arguments.
+        if (array == null && !signature.startsWith("format(")) {
             return null;
         }
+        List<@Nullable Object> spread = array == null ? List.of() : array.elements();
         List<@Nullable Object> values =
                 new ArrayList<>(Arrays.asList(arguments).subList(0, arguments.length - 1));
         List<SqlType> types = new ArrayList<>(site.argumentTypes().subList(1, arguments.length));
-        values.addAll(array.elements());
+        values.addAll(spread);
         types.addAll(
-                Collections.nCopies(
-                        array.elements().size(), site.argumentTypes().getLast().elementType()));
+                Collections.nCopies(spread.size(), site.argumentTypes().getLast().elementType()));
         return Functions.bySignature(signature)
                 .invoke(
                         new CallSite(types, site.resultType(), site.environment()),

@@ -4,9 +4,13 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.builtin.TimeTemplate.Code;
 import io.coppice.engine.function.builtin.TimeTemplate.Part;
+import io.coppice.engine.types.Jsonb;
+import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.NamedZone;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.Times;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.engine.types.ZonedTime;
 import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
@@ -41,6 +45,10 @@ final class TemplateFields {
                     Code.W);
     private static final Set<Code> OF_TWELVE_HOURS =
             EnumSet.of(Code.HH, Code.HH12, Code.AM, Code.PM);
+
+    private static final Set<Code> OF_ZONES = EnumSet.of(Code.TZ, Code.OF, Code.TZH, Code.TZM);
+    private static final Set<Code> OF_TIMES = EnumSet.range(Code.HH24, Code.PM);
+    private static final Set<Code> OF_DATES = EnumSet.range(Code.Y_YYY, Code.RM);
 
     private final String text;
     private final Map<Code, Integer> values = new EnumMap<>(Code.class);
@@ -107,6 +115,33 @@ final class TemplateFields {
         long local = Times.timestamp(date(), timeOfDay());
         long instant = (zone != null ? zone : NamedZone.of(offsetOr(sessionZone))).toInstant(local);
         return (Long) SqlType.TIMESTAMPTZ.withModifier(decimals).fit(instant);
+    }
+
+    /// A value of the type that has just the parts that the template has.
+    Jsonb.JsonDateTime item() {
+        boolean zoned = usesAny(OF_ZONES);
+        if (!usesAny(OF_TIMES)) {
+            if (zoned || !usesAny(OF_DATES)) {
+                throw SqlError.of(
+                        SqlState.INVALID_DATETIME_FORMAT,
+                        "datetime format is %s not timed",
+                        zoned && usesAny(OF_DATES) ? "zoned but" : "not dated and");
+            }
+            return new Jsonb.JsonDateTime(SqlType.DATE, date(), 0);
+        }
+        long micros = Modifiers.roundTime(timeOfDay(), decimals);
+        long local = usesAny(OF_DATES) ? Times.timestamp(date(), micros) : micros;
+        if (!zoned) {
+            return new Jsonb.JsonDateTime(
+                    usesAny(OF_DATES) ? SqlType.TIMESTAMP : SqlType.TIME, local, 0);
+        }
+        long instant =
+                (zone != null ? zone : NamedZone.of(offsetOr(ZoneOffset.UTC))).toInstant(local);
+        int secondsEast = (int) ((local - instant) / Times.MICROS_PER_SECOND);
+        return usesAny(OF_DATES)
+                ? new Jsonb.JsonDateTime(SqlType.TIMESTAMPTZ, instant, secondsEast)
+                : new Jsonb.JsonDateTime(
+                        SqlType.of(TypeKind.TIMETZ), new ZonedTime(micros, secondsEast).pack(), 0);
     }
 
     private ZoneId offsetOr(ZoneId sessionZone) {

@@ -53,8 +53,7 @@ final class TemplateReader {
             if (code == null) {
                 reader.skip(part);
             } else {
-                boolean crowded = i + 1 < parts.size() && parts.get(i + 1).startsWithDigit();
-                reader.read(code, part, crowded && !part.bare() && part.ordinal().isEmpty());
+                reader.read(code, part, isCrowded(parts, i));
                 reader.position =
                         Math.min(text.length(), reader.position + part.ordinal().length());
                 reader.surplus = 0;
@@ -62,6 +61,49 @@ final class TemplateReader {
             }
         }
         return reader.fields;
+    }
+
+    /// As the standard has it: the text must match the whole template, and no more.
+    static TemplateFields readStrictly(TimeTemplate template, String text, TextContext context) {
+        TemplateReader reader = new TemplateReader(text, context);
+        reader.exact = true;
+        List<Part> parts = template.parts();
+        for (int i = 0; i < parts.size(); i++) {
+            Part part = parts.get(i);
+            if (reader.position == text.length()) {
+                throw mismatch("input string is too short for datetime format");
+            }
+            if (part.code() == null) {
+                reader.match(part);
+            } else {
+                reader.read(part.code(), part, isCrowded(parts, i));
+            }
+        }
+        if (!text.substring(reader.position).isBlank()) {
+            throw mismatch("trailing characters remain in input string after datetime format");
+        }
+        return reader.fields;
+    }
+
+    private void match(Part literal) {
+        if (!text.startsWith(literal.text(), position)) {
+            throw mismatch(
+                    "unmatched format %s \"%s\"",
+                    literal.isSeparator() ? "separator" : "character", literal.text());
+        }
+        position += literal.text().length();
+    }
+
+    private static SqlError mismatch(String format, Object... arguments) {
+        return SqlError.of(SqlState.INVALID_DATETIME_FORMAT, format, arguments);
+    }
+
+    private static boolean isCrowded(List<Part> parts, int place) {
+        Part part = parts.get(place);
+        return place + 1 < parts.size()
+                && parts.get(place + 1).startsWithDigit()
+                && !part.bare()
+                && part.ordinal().isEmpty();
     }
 
     /// @param crowded whether digits of the next code follow without a separator

@@ -147,6 +147,8 @@ public final class TimeParts {
     public static long truncateTimestamp(CallSite site, Bytes unit, long local) {
         TimeField field = field(site, unit);
         if (!Times.isFiniteTimestamp(local)) {
+            // The unit must be one that a finite value could be cut to.
+            truncateTimestamp(site, unit, 0);
             return local;
         }
         return field.micros() > 0
@@ -171,6 +173,7 @@ public final class TimeParts {
     public static Interval truncateInterval(CallSite site, Bytes unit, Interval span) {
         TimeField field = field(site, unit);
         if (span.infinitySign() != 0) {
+            truncateInterval(site, unit, new Interval(0, 0, 0));
             return span;
         } else if (field.micros() > 0) {
             return new Interval(

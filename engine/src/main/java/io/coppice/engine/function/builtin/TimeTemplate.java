@@ -90,15 +90,13 @@ record TimeTemplate(List<Part> parts) {
     ///
     /// @param bare whether FM takes the padding away
     /// @param ordinal `th` or `TH`, or empty
-    record Part(
-            @Nullable Code code, String text, boolean bare, String ordinal, boolean isSeparator) {
+    record Part(@Nullable Code code, String text, boolean bare, String ordinal, boolean quoted) {
         static Part literal(int character, boolean quoted) {
-            return new Part(
-                    null,
-                    Character.toString(character),
-                    false,
-                    "",
-                    !quoted && TimeTemplate.isSeparator(character));
+            return new Part(null, Character.toString(character), false, "", quoted);
+        }
+
+        boolean isSeparator() {
+            return code == null && !quoted && TimeTemplate.isSeparator(text.codePointAt(0));
         }
 
         boolean startsWithDigit() {
