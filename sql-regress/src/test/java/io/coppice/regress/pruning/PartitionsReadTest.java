@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /// Which partitions and shards a query visits. `sale` has three ranges and a default, `shop` two lists
-/// and a default, and both have four shards.
+/// and a default, `till` two hashes, and each has four shards.
 class PartitionsReadTest {
     private static PrunedTables tables;
 
@@ -28,7 +28,13 @@ class PartitionsReadTest {
                         "CREATE TABLE shop_ab PARTITION OF shop FOR VALUES IN ('a', 'b')",
                         "CREATE TABLE shop_c PARTITION OF shop FOR VALUES IN ('c', NULL)",
                         "CREATE TABLE shop_rest PARTITION OF shop DEFAULT",
-                        "SELECT create_distributed_table('sale', 'k')",
+                        "CREATE TABLE till (k int, land text) PARTITION BY HASH (lower(land))",
+"CREATE TABLE till_0 PARTITION OF till FOR VALUES WITH (MODULUS 2, REMAINDER 0)",
+"CREATE TABLE till_1 PARTITION OF till FOR VALUES WITH (MODULUS 2, REMAINDER 1)",
+"SELECT create_distributed_table('till', 'k')",
+"INSERT INTO till VALUES (1, 'A'), (2, 'a'), (3, 'b')",
+"PREPARE in_land (text) AS SELECT FROM till WHERE lower(land) = $1",
+"SELECT create_distributed_table('sale', 'k')",
                         "SELECT create_distributed_table('shop', 'k')",
                         "INSERT INTO sale VALUES (1, '2019-05-01'), (1, '2020-01-01'), (2, '2021-05-01'), (2, '2999-01-01')",
                         "INSERT INTO shop VALUES (1, 'a'), (2, 'c'), (3, NULL), (4, 'z')",
@@ -59,6 +65,9 @@ class PartitionsReadTest {
             1 # 4 # 1 # SELECT FROM shop WHERE land IS NULL
             1 # 4 # 1 # SELECT FROM shop WHERE land = (SELECT 'c' FROM generate_series(1, 1))
             2 # 4 # 2 # EXECUTE in_lands ('{a,z}')
+            1 # 4 # 2 # SELECT FROM till WHERE lower(land) = 'a'
+            1 # 4 # 1 # EXECUTE in_land ('b')
+            2 # 4 # 1 # SELECT FROM till WHERE land = 'a'
             1 # 1 # 1 # SELECT FROM shop a JOIN shop b USING (k, land) WHERE a.land = 'a' AND b.k = 1
             2 # 8 # 1 # SELECT FROM shop WHERE land = 'a' AND k IN (SELECT k FROM sale WHERE day = '2019-05-01')
             """)

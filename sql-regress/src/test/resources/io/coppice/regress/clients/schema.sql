@@ -57,3 +57,16 @@ INSERT INTO tenant (name, country, token, settings, tags, made) VALUES ('Ada', '
 INSERT INTO orders (tenant_id, status, total, note, weight, ratio, due, at, photo) VALUES (1, 'it''s paid', 12.5, '\N', 0.1, 1e-300, '2026-03-04', '05:06', '\x00ff'), (2, 'sent', NULL, '', 'NaN', '-Infinity', 'infinity', NULL, '');
 INSERT INTO event VALUES (1, '2025-05-05', 'a'), (2, '2030-01-01', 'b');
 INSERT INTO app."Odd ""name""; --" ("select") VALUES (1);
+
+CREATE TABLE app.depot (region int, id int CONSTRAINT has_id NOT NULL, name text COLLATE "C", PRIMARY KEY (region, id) INCLUDE (name)) PARTITION BY HASH (region);
+CREATE TABLE app.depot_0 PARTITION OF app.depot FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+CREATE TABLE app.depot_1 PARTITION OF app.depot (name DEFAULT 'odd') FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+CREATE TABLE app.van (
+    region int, depot int, plate text, UNIQUE (region, plate) DEFERRABLE,
+    FOREIGN KEY (region, depot) REFERENCES app.depot ON DELETE SET NULL (depot) DEFERRABLE INITIALLY DEFERRED);
+CREATE INDEX van_plates ON app.van (plate text_pattern_ops);
+CREATE TABLE app.tour (day date, driver text) PARTITION BY LIST (upper(driver));
+CREATE TABLE app.tour_al PARTITION OF app.tour FOR VALUES IN ('AL');
+INSERT INTO app.depot SELECT g, g, 'depot' FROM generate_series(1, 9) g;
+INSERT INTO app.van VALUES (1, 1, 'AB 1');
+INSERT INTO app.tour VALUES ('2025-03-01', 'al');
