@@ -1,9 +1,9 @@
 package io.coppice.regress.transactions;
 
-import java.util.concurrent.CompletableFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -13,10 +13,13 @@ import org.postgresql.util.ServerErrorMessage;
 /// What two sessions see of checks that wait for the commit.
 class DeferredConstraintTest extends TwoClients {
     @Override
-    boolean acrossGroups() { return true; }
+    boolean acrossGroups() {
+        return true;
+    }
 
     private void createEntries() {
-        one.run("CREATE TABLE entry (id int PRIMARY KEY INITIALLY DEFERRED, account int REFERENCES account INITIALLY DEFERRED)");
+        one.run(
+                "CREATE TABLE entry (id int PRIMARY KEY INITIALLY DEFERRED, account int REFERENCES account INITIALLY DEFERRED)");
         spread("entry", "id");
     }
 
@@ -79,7 +82,10 @@ class DeferredConstraintTest extends TwoClients {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '#', textBlock = """
+    @CsvSource(
+            delimiter = '#',
+            textBlock =
+                    """
             INSERT INTO account VALUES (1, 0) # public.account.account_pkey
             INSERT INTO entry VALUES (1, 9) # public.entry.entry_account_fkey
             INSERT INTO entry VALUES (1, 1), (1, 2) # public.entry.entry_pkey
@@ -87,7 +93,10 @@ class DeferredConstraintTest extends TwoClients {
             """)
     void aViolationNamesItsSchemaTableAndConstraint(String statement, String names) {
         createEntries();
-        ServerErrorMessage error = catchThrowableOfType(PSQLException.class, () -> one.execute(statement)).getServerErrorMessage();
-        assertThat(error.getSchema() + "." + error.getTable() + "." + error.getConstraint()).isEqualTo(names);
+        ServerErrorMessage error =
+                catchThrowableOfType(PSQLException.class, () -> one.execute(statement))
+                        .getServerErrorMessage();
+        assertThat(error.getSchema() + "." + error.getTable() + "." + error.getConstraint())
+                .isEqualTo(names);
     }
 }

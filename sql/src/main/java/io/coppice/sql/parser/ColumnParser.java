@@ -9,6 +9,7 @@ import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.TypeName;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +77,9 @@ record ColumnParser(Tokens in) {
                 if (defaultValue != null || identity != null || generation != null) {
                     throw in.error("multiple default values specified for column \"" + name + "\"");
                 }
+                if (in.at("default")) {
+                    collation = collationAhead().orElse(collation);
+                }
                 defaultValue =
                         in.accept("default")
                                 ? in.sourced(new ExpressionParser(in)::restricted)
@@ -100,6 +104,28 @@ record ColumnParser(Tokens in) {
                 identity,
                 generation,
                 collation);
+    }
+
+    /// Takes out a COLLATE that follows a default. It is the column's, though it would parse as part of the expression.
+    private Optional<String> collationAhead() {
+        int depth = 0;
+        for (int ahead = 0; in.peek(ahead).kind() != Token.Kind.END && depth >= 0; ahead++) {
+            Token token = in.peek(ahead);
+            if (depth == 0 && (token.is(",") || token.is(";"))) {
+                break;
+            }
+            if (depth == 0 && token.is("collate")) {
+                return Optional.of(in.extract(ahead, this::collateClause));
+            }
+            depth += token.is("(") || token.is("[") || token.is("case") ? 1 : 0;
+            depth -= token.is(")") || token.is("]") || token.is("end") ? 1 : 0;
+        }
+        return Optional.empty();
+    }
+
+    private String collateClause() {
+        in.expect("collate");
+        return in.collation();
     }
 
     private SqlError conflictingNulls(Name column) {
