@@ -43,3 +43,41 @@ SELECT JSON_ARRAYAGG(id RETURNING char(3)) FROM rack;
 SELECT json_object('{{a,b,c},{d,e,f}}');
 SELECT (SELECT sum(max(rack.id)) FROM visit) FROM rack;
 WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < 3 FOR SHARE) SELECT * FROM up;
+
+-- Slices take values.
+CREATE TABLE shelf (id int PRIMARY KEY, bins int[], grid int[]);
+SELECT create_distributed_table('shelf', 'id');
+INSERT INTO shelf (id, bins[2:3], grid) VALUES (1, '{7,8,9}', '{{1,2,3},{4,5,6}}') RETURNING *;
+UPDATE shelf SET bins[5:6] = '{1,2}', grid[2][2:] = '{0,0,0,0}' RETURNING *;
+UPDATE shelf SET bins[:3] = ARRAY[id, id], bins[0:0] = '{4}', grid[2:2] = NULL RETURNING *;
+UPDATE shelf SET bins[1:3] = '{1}';
+UPDATE shelf SET bins[3:1] = '{1}';
+UPDATE shelf SET bins[NULL:1] = '{1}';
+UPDATE shelf SET grid[2:3][1:1] = '{1,1}';
+INSERT INTO shelf (id, bins[:1]) VALUES (2, '{1}');
+SELECT array_sort(grid, true), array_reverse(grid), array_sort('{2,NULL,1}'::int[], false, true), array_fill(id, '{2}', '{-1}') FROM shelf;
+SELECT '[2:1]={}'::int[];
+
+-- What belongs to a group, and what to its rows.
+CREATE TABLE lap (id int PRIMARY KEY, lane int, secs float8);
+SELECT create_distributed_table('lap', 'id');
+INSERT INTO lap VALUES (1, 2, 1), (2, 2, 7), (3, 5, '-inf'), (4, 5, 'inf');
+SELECT lane, rank(lane) WITHIN GROUP (ORDER BY secs), percentile_disc(lane / 5.0) WITHIN GROUP (ORDER BY id) FROM lap GROUP BY ROLLUP (lane) ORDER BY 1;
+SELECT rank(lane) WITHIN GROUP (ORDER BY secs) FROM lap;
+SELECT lane, (SELECT grouping(lane)) FROM lap GROUP BY ROLLUP (lane) ORDER BY 1;
+SELECT lane AS a, lane AS b, count(*) FROM lap GROUP BY a, ROLLUP (b) ORDER BY 1, 2;
+SELECT lane AS a, lane AS b FROM lap GROUP BY ROLLUP (b) ORDER BY 1, 2;
+SELECT 1 FROM lap, LATERAL (SELECT max(lap.id)) m;
+SELECT DISTINCT ON (lane) lane, id, generate_series(1, 2) FROM lap ORDER BY lane, id DESC;
+SELECT DISTINCT ON (g) id, generate_series(1, 2) g FROM lap ORDER BY g, id DESC;
+SELECT id, count(*) OVER (ORDER BY secs RANGE BETWEEN 'inf' PRECEDING AND 'inf' PRECEDING),
+  count(*) OVER (ORDER BY secs DESC RANGE BETWEEN 'inf' FOLLOWING AND 'inf' FOLLOWING) FROM lap ORDER BY id;
+
+SELECT '172.16'::cidr, '10'::cidr, '192.168'::cidr, '224'::cidr, max('10.1'::cidr);
+SELECT '\101'::"char", 'é'::"char", 'é'::text::"char"::text, format('plain', VARIADIC NULL::text[]);
+SELECT date_trunc('timezone', timestamp 'infinity');
+CREATE TYPE cup AS ENUM ('small', 'large');
+ALTER TYPE cup ADD VALUE 'tiny' BEFORE 'small';
+ALTER TYPE cup ADD VALUE 'medium' AFTER 'small';
+SELECT enumlabel, enumsortorder FROM pg_enum WHERE enumtypid = 'cup'::regtype ORDER BY 2;
+SELECT enum_range('small'::cup, NULL), enum_range(NULL, 'small'::cup);

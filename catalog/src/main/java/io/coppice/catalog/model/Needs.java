@@ -10,7 +10,12 @@ public final class Needs {
     public static Stream<Long> of(Entry entry) {
         return switch (entry) {
             case Database _, Comments _, ServingGroups _ -> Stream.empty();
-            case Role role -> role.memberOf().stream().map(Role.Membership::role);
+            case Role role ->
+                    role.memberOf().stream()
+                            .flatMap(
+                                    membership ->
+                                            Stream.of(
+                                                    membership.role(), membership.shownGrantor()));
             case Access access -> Stream.concat(Stream.of(access.subject()), access.roles());
             case Schema schema -> Stream.of(schema.database());
             case UserType _, Domain _, CompositeRelation _, Sequence _, Routine _, View _ ->

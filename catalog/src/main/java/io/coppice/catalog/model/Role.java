@@ -1,5 +1,6 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.stored.Stored;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +59,16 @@ public record Role(
     /// @param admin whether the member may grant the role to others
     /// @param inherit whether it has the role's privileges without SET ROLE
     /// @param set whether it may SET ROLE to it
-    @Stored(fields = "role admin inherit set")
-    public record Membership(long role, boolean admin, boolean inherit, boolean set) {}
+    /// @param grantor the administrator on whose option it rests; a superuser grants as [#BOOTSTRAP]
+    @Stored(fields = "role admin inherit set grantor")
+    public record Membership(long role, boolean admin, boolean inherit, boolean set, long grantor) {
+        /// Format 1 did not record the grantor.
+        public static final long UNKNOWN_GRANTOR = 0;
+
+        public long shownGrantor() {
+            return grantor == UNKNOWN_GRANTOR ? BOOTSTRAP : grantor;
+        }
+    }
 
     /// @param container the schema, or the whole database, whose new objects get it
     @Stored(fields = "container kind grant")
@@ -84,7 +93,10 @@ public record Role(
         return List.of(
                 named(BOOTSTRAP, BOOTSTRAP_NAME).withAttributes(Set.of(Attribute.values()), -1),
                 named(MONITOR, "pg_monitor")
-                        .withMemberOf(List.of(new Membership(READ_ALL_STATS, false, true, true))),
+                        .withMemberOf(
+                                List.of(
+                                        new Membership(
+                                                READ_ALL_STATS, false, true, true, BOOTSTRAP))),
                 named(READ_ALL_STATS, "pg_read_all_stats"),
                 named(SIGNAL_BACKEND, "pg_signal_backend"),
                 named(DATABASE_OWNER, "pg_database_owner"),
@@ -94,6 +106,10 @@ public record Role(
 
     public boolean has(Attribute attribute) {
         return attributes.contains(attribute);
+    }
+
+    public boolean hasAdminOption(long role) {
+        return Lists.any(memberOf, membership -> membership.role() == role && membership.admin());
     }
 
     public Role withName(String other) {

@@ -74,10 +74,16 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
 
     /// Whether it may grant and revoke membership of a role.
     public boolean administers(long other) {
+        return administratorOf(other).isPresent();
+    }
+
+    /// The role in whose name it may do so.
+    public Optional<Long> administratorOf(long other) {
         return isSuperuser()
-                || reached(Role.Membership::inherit).stream()
-                        .flatMap(held -> catalog.role(held).memberOf().stream())
-                        .anyMatch(membership -> membership.role() == other && membership.admin());
+                ? Optional.of(Role.BOOTSTRAP)
+                : reached(Role.Membership::inherit).stream()
+                        .filter(held -> catalog.role(held).hasAdminOption(other))
+                        .findFirst();
     }
 
     private Set<Long> reached(Predicate<Role.Membership> follows) {

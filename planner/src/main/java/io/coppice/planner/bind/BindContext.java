@@ -51,9 +51,6 @@ final class BindContext {
     final DomainValues domains = new DomainValues(this);
     final List<SharedQuery> effects = new ArrayList<>();
 
-    /// What stands before each WITHIN GROUP.
-    final List<RexNode> directArguments = new ArrayList<>();
-
     /// What each operator has been found to mean for these types. A long VALUES asks again in each row.
     final Map<
                     Map.Entry<String, List<SqlType>>,

@@ -110,15 +110,15 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
         RelNode done = Rels.unionAll(results);
         RexNode action = Rels.lastColumn(done);
         RexNode isKept = Rex.not(Rex.equal(action, Rex.text("DELETE")));
+        RexNode wasThere = Rex.not(Rex.equal(action, Rex.text("INSERT")));
         RangeVariable after =
                 RangeVariable.of("", existing.columns())
                         .withPresence(Rex.TRUE)
                         .map(value -> Rex.nullUnless(isKept, value));
         RangeVariable before =
                 target.visible(target.range("", Rels.width(joined)))
-                        .withPresence(
-                                Rex.nullUnless(
-                                        Rex.not(Rex.equal(action, Rex.text("INSERT"))), Rex.TRUE));
+                        .withPresence(Rex.TRUE)
+                        .map(value -> Rex.nullUnless(wasThere, value));
         List<Field> hidden = Lists.append(existing.hidden(), Field.computed(ACTION, action));
         Scope withAction =
                 both.with(

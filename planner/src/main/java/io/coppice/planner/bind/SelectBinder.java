@@ -1,5 +1,8 @@
 package io.coppice.planner.bind;
 
+import io.coppice.planner.algebra.CallKind;
+import java.util.function.IntUnaryOperator;
+import java.util.TreeSet;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -45,6 +48,9 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                 Lists.map(
                         expressions.outputs(select.items()),
                         field -> typesLiterals ? field.map(binding.coercions::known) : field);
+        if (typesLiterals) {
+            tellKeysApart(select.groupBy().items(), expressions, outputs);
+        }
         RelNode rows = new FromBinder(binding).where(from, select.where());
         Clause havingClause =
                 Clause.of("HAVING", Clause.Feature.SUBQUERIES, Clause.Feature.AGGREGATES);
@@ -94,18 +100,17 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                             Rels.filter(groups.input(), groups.expressions().getLast()),
                             groups.expressions().subList(0, columns.size()));
         }
-        projection = projection.withWindowsComputed().withSetsExpanded(binding);
+        projection = projection.withWindowsComputed();
+        if (!distinctOn.isEmpty()) {
+            int position = select.distinctOn().getFirst().position();
+            RelNode picked = firstOfEach(projection, distinctOn, order, position);
+            return BoundQuery.of(Rels.trim(limit(picked, order), outputs.size()), outputs);
+        }
+        projection = projection.withSetsExpanded(binding);
         if (!select.distinct()) {
             return BoundQuery.of(finish(projection, outputs.size(), order, locking), outputs);
         }
-        RelNode rel =
-                distinctOn.isEmpty()
-                        ? distinct(projection.toRel(), columns, outputs.size())
-                        : firstOfEach(
-                                projection.toRel(),
-                                distinctOn,
-                                order,
-                                select.distinctOn().getFirst().position());
+        RelNode rel = distinct(projection.toRel(), columns, outputs.size());
         return BoundQuery.of(Rels.trim(limit(rel, order), outputs.size()), outputs);
     }
 
@@ -255,11 +260,10 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
 
     /// Here an input column goes before an output of the same name.
     private RexNode groupKey(Expression key, ExpressionBinder expressions, List<Field> outputs) {
-        boolean input =
-                key instanceof Expression.ColumnRef(var names, _)
-                        && !Scope.named(expressions.scope().columns(), names.getLast()).isEmpty();
         RexNode value =
-                input ? expressions.bind(key) : sortValue(key, "GROUP BY", expressions, outputs);
+                isInput(key, expressions)
+                        ? expressions.bind(key)
+                        : sortValue(key, "GROUP BY", expressions, outputs);
         for (RexNode part :
                 RexTrees.find(
                         List.of(value),
@@ -274,6 +278,42 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
         return value;
     }
 
+    /// Outputs with one value that GROUP BY names one by one are so many keys, which a grouping set may have or lack.
+    private void tellKeysApart(
+            List<Query.GroupItem> items, ExpressionBinder expressions, List<Field> outputs) {
+        List<RexNode> values = Field.values(outputs);
+        if (Set.copyOf(values).size() == values.size()) {
+            return;
+        }
+        Set<Integer> named = new TreeSet<>();
+        for (Expression key : items.stream().flatMap(Query.GroupItem::keys).toList()) {
+            RexNode value = groupKey(key, expressions, outputs);
+            int place =
+                    switch (key) {
+                        case Expression.Literal ordinal -> Integer.parseInt(ordinal.text()) - 1;
+                        case Expression.ColumnRef(var names, _) when !isInput(key, expressions) ->
+                                Field.names(outputs).indexOf(names.getFirst());
+                        default -> values.indexOf(value);
+                    };
+            if (place >= 0) {
+                named.add(place);
+            }
+        }
+        Set<RexNode> taken = new HashSet<>();
+        for (int place : named) {
+            RexNode value = values.get(place);
+            while (!taken.add(value)) {
+                value = Rex.call(new CallKind.Relabel(), List.of(value), Rex.type(value));
+            }
+            outputs.set(place, outputs.get(place).withValue(value));
+        }
+    }
+
+    private static boolean isInput(Expression key, ExpressionBinder expressions) {
+        return key instanceof Expression.ColumnRef(var names, _)
+                && !Scope.named(expressions.scope().columns(), names.getLast()).isEmpty();
+    }
+
     private RelNode distinct(RelNode rel, List<RexNode> columns, int outputCount) {
         if (columns.size() > outputCount) {
             throw SqlError.of(
@@ -283,6 +323,35 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
         }
         columns.forEach(binding.coercions::groupKey);
         return Rels.distinct(rel);
+    }
+
+    /// As in PostgreSQL, the sets of a sorted query are expanded after the pick, unless a key needs one.
+    private RelNode firstOfEach(
+            Projection projection, List<Integer> keys, List<SortKey> order, int position) {
+        List<RexNode> values = projection.expressions();
+        List<RexNode> keyValues =
+                Lists.map(Lists.concat(keys, Lists.map(order, SortKey::column)), values::get);
+        if (order.isEmpty() || RexTrees.containsAny(keyValues, RexTrees::returnsSet)) {
+            return firstOfEach(projection.withSetsExpanded(binding).toRel(), keys, order, position);
+        }
+        List<RexNode> early =
+                Lists.map(values, value -> hasSet(value) ? Rex.nullOf(Rex.type(value)) : value);
+        IntUnaryOperator kept =
+                column -> Lists.intern(early, Rels.column(projection.input(), column));
+        List<RexNode> late =
+                Lists.generate(
+                        values.size(),
+                        i ->
+                                hasSet(values.get(i))
+                                        ? RexTrees.renumber(values.get(i), kept)
+                                        : Rex.column(i, Rex.type(values.get(i))));
+        RelNode picked =
+                firstOfEach(Rels.project(projection.input(), early), keys, order, position);
+        return new Projection(picked, late).withSetsExpanded(binding).toRel();
+    }
+
+    private static boolean hasSet(RexNode value) {
+        return RexTrees.contains(value, RexTrees::returnsSet);
     }
 
     private static RelNode firstOfEach(

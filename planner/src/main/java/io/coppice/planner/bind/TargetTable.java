@@ -23,6 +23,7 @@ import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Plannable;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -86,9 +87,19 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
     }
 
     private List<Column> firstColumns(int count) {
-        return view == null
-                ? table.columns()
-                : view.columns().stream().limit(count).map(view::stored).toList();
+        if (view == null) {
+            return table.columns();
+        }
+        List<Column> columns = view.columns().stream().limit(count).map(view::stored).toList();
+        for (Column column : columns) {
+            if (Collections.frequency(columns, column) > 1) {
+                throw SqlError.of(
+                        SqlState.SYNTAX_ERROR,
+                        "multiple assignments to same column \"%s\"",
+                        column.name());
+            }
+        }
+        return columns;
     }
 
     /// The columns that `count` values go to: those named, or the first ones. One whose parts are named repeats.
@@ -190,6 +201,9 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
 
     /// A whole row, from the values of some columns.
     List<RexNode> complete(List<Column> given, List<RexNode> values) {
+        if (view != null) {
+            view.requireDefaultsStored();
+        }
         return generating(
                 table.columnIds(),
                 Lists.map(

@@ -174,6 +174,15 @@ record UpdatableView(List<Layer> layers, Table table, boolean only) {
                 .orElse(null);
     }
 
+    /// An insert gives each column that has a default its value.
+    void requireDefaultsStored() {
+        for (Column column : view().columns()) {
+            if (column.defaultValue() != null) {
+                stored(columns().get(column.id() - 1));
+            }
+        }
+    }
+
     List<Integer> writableColumnIds() {
         return Lists.map(Lists.filter(columns(), this::isStored), Field::columnId);
     }

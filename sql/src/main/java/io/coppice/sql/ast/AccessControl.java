@@ -32,11 +32,20 @@ public sealed interface AccessControl extends Statement {
     record DropRoles(List<RoleName> roles, boolean ifExists) implements AccessControl {}
 
     /// @param options `admin`, `inherit` and `set`, as far as they were given
-    record GrantRoles(List<RoleName> roles, List<RoleName> members, Map<String, Boolean> options)
+    record GrantRoles(
+            List<RoleName> roles,
+            List<RoleName> members,
+            Map<String, Boolean> options,
+            @Nullable RoleName grantor)
             implements AccessControl {}
 
     /// @param option the one to take away, or null for the membership itself
-    record RevokeRoles(List<RoleName> roles, List<RoleName> members, @Nullable String option)
+    record RevokeRoles(
+            List<RoleName> roles,
+            List<RoleName> members,
+            @Nullable String option,
+            @Nullable RoleName grantor,
+            boolean cascade)
             implements AccessControl {}
 
     /// @param wholeSchemas whether `names` are schemas, whose objects of that kind are meant

@@ -1,5 +1,6 @@
 package io.coppice.sql.ast;
 
+import java.util.stream.Stream;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.List;
@@ -76,6 +77,16 @@ public record Query(
         record Cube(List<Keys> units) implements GroupItem {}
 
         record Sets(List<GroupItem> items) implements GroupItem {}
+
+        /// All that it names, at any depth.
+        default Stream<Expression> keys() {
+            return switch (this) {
+                case Keys(var expressions) -> expressions.stream();
+                case Rollup(var units) -> units.stream().flatMap(GroupItem::keys);
+                case Cube(var units) -> units.stream().flatMap(GroupItem::keys);
+                case Sets(var items) -> items.stream().flatMap(GroupItem::keys);
+            };
+        }
     }
 
     public record Limit(@Nullable Expression count, @Nullable Expression offset, boolean withTies) {

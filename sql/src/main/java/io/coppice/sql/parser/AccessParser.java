@@ -110,10 +110,10 @@ record AccessParser(Tokens in) {
             return new RenameRole(role, in.identifier());
         }
         if (in.accept("add", "user")) {
-            return new GrantRoles(List.of(role), roles(), Map.of());
+            return new GrantRoles(List.of(role), roles(), Map.of(), null);
         }
         if (in.accept("drop", "user")) {
-            return new RevokeRoles(List.of(role), roles(), null);
+            return new RevokeRoles(List.of(role), roles(), null, null, false);
         }
         if (in.accept("in", "database")) {
             return sessionDefault(role, in.identifier());
@@ -266,16 +266,11 @@ record AccessParser(Tokens in) {
                 }
             } while (in.accept(","));
         }
-        // A membership does not record who granted it, and so no other depends on it.
-        if (!grants) {
-            in.refuse("granted", "by");
-            in.acceptAny("cascade", "restrict");
-        } else if (in.accept("granted", "by")) {
-            role();
-        }
+        RoleName grantor = in.accept("granted", "by") ? role() : null;
         return grants
-                ? new GrantRoles(roles, members, options)
-                : new RevokeRoles(roles, members, revokedOption);
+                ? new GrantRoles(roles, members, options, grantor)
+                : new RevokeRoles(
+                        roles, members, revokedOption, grantor, new DropParser(in).cascade());
     }
 
     private RoleName grantedRole(AccessControl.Granted granted) {

@@ -175,20 +175,29 @@ record DmlParser(Tokens in) {
         return new ColumnTarget.Attribute(new Name(in.label(), position));
     }
 
+    /// A subscript without a colon, among others that have one, is a range from 1.
     private ColumnTarget.Step subscripts() {
         List<Expression> indexes = new ArrayList<>();
+        List<ColumnTarget.Range> ranges = new ArrayList<>();
         while (in.at("[")) {
-            indexes.add(in.enclosed("[", "]", true, this::subscript));
+            ranges.add(in.enclosed("[", "]", true, () -> range(indexes)));
         }
-        return new ColumnTarget.Subscripts(indexes);
+        return indexes.size() == ranges.size()
+                ? new ColumnTarget.Subscripts(indexes)
+                : new ColumnTarget.Slices(ranges);
     }
 
-    private Expression subscript() {
-        Expression index = in.at(":") ? null : expressions().expression();
-        if (index == null || in.at(":")) {
-            throw in.unsupported("assigning to a slice");
+    /// Adds it to `indexes` too, if it has no colon.
+    private ColumnTarget.Range range(List<Expression> indexes) {
+        Expression first = in.at(":") ? null : expressions().expression();
+        if (first != null && !in.at(":")) {
+            indexes.add(first);
+            return new ColumnTarget.Range(
+                    new Expression.Literal(Expression.Literal.Kind.INTEGER, "1", first.position()),
+                    first);
         }
-        return index;
+        in.expect(":");
+        return new ColumnTarget.Range(first, in.at("]") ? null : expressions().expression());
     }
 
     private @Nullable Expression where() {

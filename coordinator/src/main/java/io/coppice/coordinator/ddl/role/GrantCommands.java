@@ -111,10 +111,14 @@ public record GrantCommands(DdlContext context) {
         }
         Access kept = access.rooted();
         if (!kept.equals(access) && !change.cascade()) {
-            throw SqlError.of(SqlState.DEPENDENT_OBJECTS_STILL_EXIST, "dependent privileges exist")
-                    .hint("Use CASCADE to revoke them too.");
+            throw dependentPrivileges();
         }
         put(kept);
+    }
+
+    static SqlError dependentPrivileges() {
+        return SqlError.of(SqlState.DEPENDENT_OBJECTS_STILL_EXIST, "dependent privileges exist")
+                .hint("Use CASCADE to revoke them too.");
     }
 
     /// As [#applied], with a warning if the current role may not do it all.

@@ -173,6 +173,7 @@ public record OwnerCommands(DdlContext context) {
                         .map(object -> ObjectAddress.of(object.oid()))
                         .toList();
         new DropCascade(context, statement.cascade()).drop(owned);
+        new MembershipCommands(context).revokeGrantedBy(roles);
         for (Entry object : objects().toList()) {
             Access access = context.catalog().access(object.oid());
             if (!roles.contains(access.owner()) && access.roles().anyMatch(roles::contains)) {

@@ -50,13 +50,16 @@ public record RoleCommands(DdlContext context) {
         roles().put(role);
         MembershipCommands memberships = new MembershipCommands(context);
         if (!creator.isSuperuser()) {
-            memberships.add(creator.role(), new Role.Membership(role.oid(), true, false, false));
+            memberships.add(
+                    creator.role(),
+                    new Role.Membership(role.oid(), true, false, false, Role.BOOTSTRAP));
         }
         List<RoleName> self = List.of(new RoleName(role.name(), false));
-        memberships.grant(new AccessControl.GrantRoles(statement.memberOf(), self, Map.of()));
-        memberships.grant(new AccessControl.GrantRoles(self, statement.members(), Map.of()));
+        memberships.grant(new AccessControl.GrantRoles(statement.memberOf(), self, Map.of(), null));
+        memberships.grant(new AccessControl.GrantRoles(self, statement.members(), Map.of(), null));
         memberships.grant(
-                new AccessControl.GrantRoles(self, statement.admins(), Map.of("admin", true)));
+                new AccessControl.GrantRoles(
+                        self, statement.admins(), Map.of("admin", true), null));
     }
 
     public void alter(AccessControl.AlterRole statement) {
@@ -193,7 +196,8 @@ public record RoleCommands(DdlContext context) {
         Stream<String> defaults =
                 catalog.all(Role.class).stream()
                         .flatMap(creator -> defaultsNaming(creator, role, catalog));
-        return Stream.concat(objects, defaults).distinct().toList();
+        Stream<String> memberships = new MembershipCommands(context).describeGrantedBy(role);
+        return Stream.of(objects, defaults, memberships).flatMap(ties -> ties).distinct().toList();
     }
 
     private static Stream<String> defaultsNaming(Role creator, long role, Catalog catalog) {

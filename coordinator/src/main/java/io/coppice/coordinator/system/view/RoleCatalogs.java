@@ -105,7 +105,7 @@ final class RoleCatalogs {
                 .column("oid oid", Member::oid)
                 .column("roleid oid", row -> row.of().role())
                 .column("member oid", row -> row.role().oid())
-                .constant("grantor oid", Role.BOOTSTRAP)
+                .column("grantor oid", row -> row.of().shownGrantor())
                 .column("admin_option bool", row -> row.of().admin())
                 .column("inherit_option bool", row -> row.of().inherit())
                 .column("set_option bool", row -> row.of().set());

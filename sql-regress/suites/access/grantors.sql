@@ -1,0 +1,34 @@
+-- A membership rests on the ADMIN option of whoever granted it.
+CREATE ROLE gr_club;
+CREATE ROLE gr_chair;
+CREATE ROLE gr_deputy;
+CREATE ROLE gr_guest;
+CREATE VIEW members AS SELECT pg_get_userbyid(member) AS member, CASE WHEN grantor <> 10 THEN pg_get_userbyid(grantor) END AS grantor, admin_option
+  FROM pg_auth_members WHERE pg_get_userbyid(roleid) = 'gr_club' ORDER BY 1, 2;
+GRANT gr_club TO gr_chair WITH ADMIN OPTION;
+GRANT gr_club TO gr_deputy GRANTED BY gr_guest;
+SET ROLE gr_chair;
+GRANT gr_club TO gr_deputy WITH ADMIN OPTION;
+GRANT gr_club TO gr_guest GRANTED BY gr_deputy;
+SET ROLE gr_deputy;
+GRANT gr_club TO gr_chair WITH ADMIN OPTION;
+GRANT gr_club TO gr_guest;
+REVOKE gr_club FROM gr_chair;
+RESET ROLE;
+GRANT gr_club TO gr_guest;
+TABLE members;
+DROP ROLE gr_deputy;
+REVOKE gr_club FROM gr_guest;
+SELECT pg_has_role('gr_guest', 'gr_club', 'member');
+REVOKE ADMIN OPTION FOR gr_club FROM gr_chair;
+BEGIN;
+REVOKE ADMIN OPTION FOR gr_club FROM gr_chair CASCADE;
+TABLE members;
+ROLLBACK;
+BEGIN;
+DROP OWNED BY gr_deputy;
+TABLE members;
+ROLLBACK;
+REVOKE gr_club FROM gr_guest GRANTED BY gr_deputy;
+TABLE members;
+DROP ROLE gr_club, gr_chair, gr_deputy, gr_guest;
