@@ -74,3 +74,7 @@ SELECT pg_sequence_last_value(oid) FROM pg_class WHERE relname = 'stamp';
 CREATE TABLE wordy_name_that_takes_nearly_all_of_the_room_that_a_name_has (id serial PRIMARY KEY, équipe_à_laquelle_appartient_éventuellement_cette_ligne int UNIQUE);
 CREATE TABLE wordy (column_whose_name_takes_nearly_all_of_the_room_that_there_is serial);
 SELECT relname FROM pg_class WHERE relname LIKE 'wordy%';
+CREATE TYPE size AS ENUM ('small');
+CREATE TABLE shirt (id bigint, label varchar(9), size size, sold timestamptz);
+CREATE INDEX every_class ON shirt (id, label, label varchar_pattern_ops, size, sold, (id > 0));
+SELECT opcname, opcdefault, opcintype::regtype FROM pg_index, unnest(indclass) WITH ORDINALITY AS key (class, place) JOIN pg_opclass ON oid = class WHERE indexrelid = 'every_class'::regclass ORDER BY place;

@@ -6,9 +6,11 @@ ActiveRecord::Base.establish_connection(adapter: "postgresql", database: ENV.fet
 ActiveRecord::Migration.verbose = false
 SCHEMA = File.join(__dir__, "schema.rb")
 
-# The second load replaces tables that are distributed.
-2.times do
-  load SCHEMA
+def dump_schema = ActiveRecord::SchemaDumper.dump(ActiveRecord::Base.connection, StringIO.new).string
+
+# The dump replaces tables that are distributed.
+[-> { load SCHEMA }, -> { eval dump_schema }].each do |step|
+  step.call
   ActiveRecord::Base.connection.execute(<<~SQL) if ENV.fetch("DISTRIBUTE") == "true"
     SELECT create_reference_table('countries');
     SELECT create_distributed_table('customers', 'id');
@@ -38,8 +40,7 @@ class ShopTest < ActiveSupport::TestCase
   fixtures :profiles, :customers, :countries
 
   test "the dump is the schema that was loaded" do
-    dump = ActiveRecord::SchemaDumper.dump(ActiveRecord::Base.connection, StringIO.new).string
-    assert_equal File.read(SCHEMA)[/  create_table.*/m], dump[/  create_table.*/m]
+    assert_equal File.read(SCHEMA)[/  create_table.*/m], dump_schema[/  create_table.*/m]
   end
 
   test "fixtures and associations" do

@@ -132,6 +132,15 @@ class DatabasesTest {
     }
 
     @Test
+    void askingForWhatIsBuiltInChangesNothing() throws SQLException {
+        database.run(
+                "CREATE SCHEMA coppice; CREATE EXTENSION coppice; CREATE EXTENSION pg_stat_statements");
+        assertThat(database.run("SELECT nspname FROM pg_namespace ORDER BY 1"))
+                .isEqualTo("coppice / information_schema / pg_catalog / public");
+        assertFails("0A000", () -> database.run("CREATE EXTENSION IF NOT EXISTS hstore"));
+    }
+
+    @Test
     void connectionsAreLimitedOrRefused() throws SQLException {
         run(admin, "ALTER DATABASE " + name + " CONNECTION LIMIT 2");
         database.connectTo(name, clerk);

@@ -20,7 +20,8 @@ public record NamespaceCommands(DdlContext context) {
                         ? context.rights().role()
                         : owners.heir(statement.owner());
         String name = Objects.requireNonNullElse(statement.name(), owner.name());
-        if (claimSchema(name, statement.ifNotExists())) {
+        // Schema files that a framework has dumped create every schema that it saw.
+        if (claimSchema(name, statement.ifNotExists() || name.equals(Extensions.OWN))) {
             Schema schema =
                     new Schema(context.editor().newOid(), context.editor().database(), name);
             context.editor().put(schema);

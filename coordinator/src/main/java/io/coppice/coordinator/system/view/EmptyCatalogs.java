@@ -71,12 +71,6 @@ final class EmptyCatalogs {
                         schemaname name, matviewname name, matviewowner name, ispopulated bool,
                         definition text"""),
                 empty(
-                        "pg_opclass",
-                        2616,
-                        """
-                        oid oid, opcmethod oid, opcname name, opcnamespace oid, opcowner oid,
-                        opcfamily oid, opcintype oid, opcdefault bool"""),
-                empty(
                         "pg_operator",
                         2617,
                         """

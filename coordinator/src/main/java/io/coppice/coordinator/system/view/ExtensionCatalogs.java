@@ -8,7 +8,7 @@ import java.util.List;
 final class ExtensionCatalogs {
     static final long PG_EXTENSION = 3079;
 
-    private static final long FIRST_OID = 13_900;
+    private static final long FIRST_OID = 13_950;
 
     private ExtensionCatalogs() {}
 

@@ -19,7 +19,7 @@ final class KeyCatalogs {
     private KeyCatalogs() {}
 
     static List<SystemRelation<?>> all() {
-        return List.of(indexes(), constraints(), indexesView());
+        return List.of(indexes(), constraints(), indexesView(), OperatorClassCatalog.relation());
     }
 
     private static SystemRelation<?> indexes() {
@@ -53,10 +53,11 @@ final class KeyCatalogs {
                 .constant("indisreplident bool", false)
                 .column("indkey int2vector", KeyCatalogs::columnNumbers)
                 .column(
-                        "indcollation oidvector, indclass oidvector",
+                        "indcollation oidvector",
                         index ->
                                 RelationCatalogs.vector(
                                         SqlType.OID, index.keys().stream().map(_ -> 0)))
+                .column("indclass oidvector", KeyCatalogs::operatorClasses)
                 .column(
                         "indoption int2vector",
                         index ->
@@ -65,6 +66,12 @@ final class KeyCatalogs {
                                         index.keys().stream().map(KeyCatalogs::orderFlags)))
                 .lookup("indexprs text", KeyCatalogs::keyExpressions)
                 .lookup("indpred text", KeyCatalogs::predicateOf);
+    }
+
+    private static SqlArray operatorClasses(Index index) {
+        return RelationCatalogs.vector(
+                SqlType.OID,
+                index.keys().stream().map(key -> OperatorClassCatalog.oidOf(index, key)));
     }
 
     private static Optional<String> keyExpressions(SessionView view, Index index) {
