@@ -5,6 +5,7 @@ import io.coppice.cluster.commit.CommitMessages;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.cluster.shard.ShardMessages;
+import io.coppice.cluster.task.LockStoredRows;
 import io.coppice.datanode.group.ReplicaGroup;
 import io.coppice.datanode.group.ReplicaGroups;
 import io.coppice.datanode.maintenance.StatisticsCollector;
@@ -16,6 +17,7 @@ import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.write.IndexBuilder;
+import io.coppice.datanode.write.Writers;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.transport.Done;
@@ -58,6 +60,9 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                 request ->
                         request.tables()
                                 .forEach(access(request.group(), request.transaction())::redefine));
+        answer(
+                LockStoredRows.class,
+                request -> Writers.lock(access(request.group(), request.transaction()), request));
         obey(ShardMessages.BuildIndexes.class, this::buildIndexes);
         answer(
                 ShardMessages.Settle.class,

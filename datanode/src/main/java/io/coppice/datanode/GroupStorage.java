@@ -8,7 +8,9 @@ import io.coppice.datanode.group.ReplicaGroups;
 import io.coppice.datanode.read.IndexScan;
 import io.coppice.datanode.read.PinnedShard;
 import io.coppice.datanode.shard.GroupAccess;
+import io.coppice.datanode.write.UnlockedRows;
 import io.coppice.datanode.write.Writers;
+import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.TableRef;
 import io.coppice.engine.plan.WriteAction;
@@ -18,8 +20,13 @@ import java.util.List;
 /// Gives fragments the shards of the groups that this node leads.
 record GroupStorage(ReplicaGroups groups) implements Storage {
     @Override
-    public ShardView pin(Storage.Site site, TableRef table) {
-        return new PinnedShard(access(site), table, site.shardIndex());
+    public ShardView pin(Storage.Site site, TableRef table, List<StoredColumn> columns) {
+        return new PinnedShard(access(site), table, site.shardIndex(), columns);
+    }
+
+    @Override
+    public Selector unlocked(Storage.Site site, WriteAction.LockRows lock) {
+        return new UnlockedRows(access(site), site.shardIndex(), lock);
     }
 
     @Override

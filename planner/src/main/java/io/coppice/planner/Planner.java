@@ -132,6 +132,15 @@ public final class Planner {
         return index.predicate() == null && index.leadingColumnIds().size() == index.keys().size();
     }
 
+    /// Plans the query of a cursor, which has the columns of `CursorRows` after its own.
+    public static PlannedStatement planCursor(
+            Plannable query, List<SqlType> parameterTypes, PlanningContext context) {
+        return compile(
+                        inlining -> Binder.bind(query, true, parameterTypes, context, inlining),
+                        context)
+                .planned();
+    }
+
     /// Plans the statement at `place` in a function's body, or finds its plan in the cache.
     public PlannedStatement planBody(
             RoutineInstance instance,

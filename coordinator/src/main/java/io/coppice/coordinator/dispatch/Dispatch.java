@@ -10,6 +10,7 @@ import io.coppice.engine.exec.Task;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.spill.Spool;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.NonEmptySink;
 import io.coppice.transport.Address;
@@ -135,9 +136,29 @@ final class Dispatch {
     }
 
     private boolean produce(PlanNode node, RowConsumer demand, Task task) {
-        if (!(node instanceof PlanNode.SessionRows rows)) {
-            throw new IllegalArgumentException("a coordinator cannot run " + node);
+        return switch (node) {
+            case PlanNode.SessionRows rows -> read(rows, demand, task);
+            case PlanNode.LockInTurn locks ->
+                    RowLocker.produce(locks, request.scope(), demand.sink(0), task);
+            case PlanNode.AwaitWrite write -> await(write, demand, task);
+            default -> throw new IllegalArgumentException("a coordinator cannot run " + node);
+        };
+    }
+
+    private boolean await(PlanNode.AwaitWrite write, RowConsumer demand, Task task) {
+        try (Spool rows = new Spool(task.query().workspace())) {
+            BatchSink keep =
+                    batch -> {
+                        rows.add(batch.copy());
+                        return true;
+                    };
+            task.produce(write.input(), RowConsumer.serial(keep));
+            request.scope().relocateRows();
+            return rows.replay(task.paced(demand.sink(0)));
         }
+    }
+
+    private boolean read(PlanNode.SessionRows rows, RowConsumer demand, Task task) {
         NonEmptySink sink = new NonEmptySink(task.paced(demand.sink(0)));
         request.sources().read(rows.source(), sink);
         return sink.wantsMore();

@@ -84,6 +84,10 @@ public final class QueryRunner implements AutoCloseable {
         Schedule schedule = schedule(plan, request, List.copyOf(parameters));
         profiles.putAll(
                 exchange.with(schedule, run -> new Dispatch(transport, run, request).run(sink)));
+        for (DistributedPlan sequel : plan.sequels()) {
+            request.scope().relocateRows();
+            run(sequel, request, parameters, _ -> true, profiles);
+        }
     }
 
     /// The value of a scalar subquery, or the error that using it raises.

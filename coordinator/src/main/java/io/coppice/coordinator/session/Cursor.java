@@ -1,26 +1,38 @@
 package io.coppice.coordinator.session;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.vector.Batch;
 import io.coppice.sql.ast.Utility;
+import io.coppice.sql.ast.Utility.DeclareCursor.Scroll;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /// A position in a result that is computed only as far as it is read. Position 0 is before the first
 /// row, and one more than the number of rows is after the last.
 final class Cursor implements AutoCloseable {
+    /// One that was not declared SCROLL keeps no more than this for going back.
+    private static final long OPTIONAL_SCROLL_BYTES = 256 << 20;
+
     private final ResultSpool rows;
-    private final boolean scrolls;
+    private final int width;
+    private final Scroll scroll;
     private final BooleanSupplier readMore;
     private final Runnable stop;
     private long position;
 
+    /// @param width how many of the columns of `rows` are the client's
     /// @param readMore adds to `rows`, or returns false at their end
     /// @param stop ends the query early
-    Cursor(ResultSpool rows, boolean scrolls, BooleanSupplier readMore, Runnable stop) {
+    Cursor(ResultSpool rows, int width, Scroll scroll, BooleanSupplier readMore, Runnable stop) {
         this.rows = rows;
-        this.scrolls = scrolls;
+        this.width = width;
+        this.scroll = scroll;
         this.readMore = readMore;
         this.stop = stop;
     }
@@ -41,6 +53,21 @@ final class Cursor implements AutoCloseable {
         };
     }
 
+    long position() {
+        return position;
+    }
+
+    /// The further columns of the row that it is on, if it is on one.
+    Optional<Batch> furtherColumns() {
+        if (position == 0 || position > rows.size()) {
+            return Optional.empty();
+        }
+        List<Batch> row = new ArrayList<>();
+        rows.read(position - 1, position, row::add);
+        return Optional.of(
+                row.getFirst().select(Lists.range(width, row.getFirst().columns().length)));
+    }
+
     /// Returns the number of rows.
     long readToEnd() {
         has(Long.MAX_VALUE);
@@ -57,11 +84,11 @@ final class Cursor implements AutoCloseable {
         long done = 0;
         while (done < count && has(position + 1)) {
             long step = Math.min(count - done, rows.size() - position);
-            rows.read(position, position + step, out);
+            rows.read(position, position + step, batch -> out.accept(shown(batch)));
             position += step;
             done += step;
-            if (!scrolls) {
-                rows.forgetBefore(position);
+            if (!scrolls()) {
+                rows.forgetBefore(position - 1);
             }
         }
         position = done < count ? rows.size() + 1 : position;
@@ -101,8 +128,17 @@ final class Cursor implements AutoCloseable {
         return rows.size() >= row;
     }
 
+    private Batch shown(Batch batch) {
+        return new Batch(batch.size(), Arrays.copyOf(batch.columns(), width));
+    }
+
+    private boolean scrolls() {
+        return scroll == Scroll.SCROLL
+                || (scroll == Scroll.UNSPECIFIED && rows.bytesAppended() <= OPTIONAL_SCROLL_BYTES);
+    }
+
     private void requireScroll() {
-        if (!scrolls) {
+        if (!scrolls()) {
             throw SqlError.of(
                             SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
                             "cursor can only scan forward")

@@ -14,6 +14,9 @@ public final class Portal {
     /// Its rows, once it has been asked for some but not all of them.
     @Nullable Cursor cursor;
 
+    /// Set for a declared cursor.
+    @Nullable CursorPosition position;
+
     /// Its command tag, if it has run to its end and its rows wait in the cursor.
     @Nullable String tag;
 

@@ -45,6 +45,20 @@ final class Portals {
                                         name));
     }
 
+    CursorPosition positionOf(String name) {
+        CursorPosition position = get(name, "cursor").position;
+        boolean held = requireNonNull(byName.get(name)).serial() == BEFORE_THIS_TRANSACTION;
+        if (position == null || held) {
+            throw SqlError.of(
+                    SqlState.INVALID_CURSOR_STATE,
+                    held
+                            ? "cursor \"%s\" is held from a previous transaction"
+                            : "cursor \"%s\" was not declared with DECLARE",
+                    name);
+        }
+        return position;
+    }
+
     void close(String name) {
         Open open = byName.remove(name);
         if (open != null && open.portal().cursor != null) {

@@ -1,16 +1,26 @@
 package io.coppice.coordinator.session;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.coordinator.system.describe.ValueText;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.vector.Batch;
 import io.coppice.planner.PlannedStatement;
+import io.coppice.planner.Planner;
+import io.coppice.planner.bind.CursorRows;
+import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.planner.explain.ExplainOptions;
 import io.coppice.planner.explain.Explainer;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
+import io.coppice.sql.ast.Utility;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Runs the statements that go to the planner: to their end, for EXPLAIN, or behind a cursor.
@@ -67,11 +77,10 @@ record QueryStatements(Session session) {
                 new CountingSink(
                         batch -> {
                             context.scope().cancellation().check();
-                            if (description.writes()
-                                    ? description.returnsRows()
-                                    : output.holdsBack(batch)) {
+                            boolean writes = description.writes() || context.scope().wrote();
+                            if (writes ? description.returnsRows() : output.holdsBack(batch)) {
                                 heldBack.append(batch);
-                            } else if (!description.writes()) {
+                            } else if (!writes) {
                                 context.scope().forbidRestart();
                                 release(heldBack, output.to(description));
                                 output.to(description).accept(batch);
@@ -114,13 +123,55 @@ record QueryStatements(Session session) {
     }
 
     /// Takes the snapshot and the locks of a query that only reads, and leaves the reading to the cursor.
-    Cursor open(
-            Sourced<? extends Plannable> statement,
+    Cursor open(Sourced<? extends Plannable> statement, Arguments arguments, Prepared promise) {
+        return open(
+                context -> context.plan(statement, arguments.types()),
+                arguments,
+                promise,
+                Utility.DeclareCursor.Scroll.NO_SCROLL);
+    }
+
+    /// Gives a portal the cursor that DECLARE asks for.
+    void declare(Portal portal, Utility.DeclareCursor declare) {
+        Plannable query = declare.query().node();
+        AtomicReference<List<ResultColumn>> columns = new AtomicReference<>(List.of());
+        Function<StatementContext, PlannedStatement> planner =
+                context -> {
+                    PlannedStatement planned =
+                            Planner.planCursor(query, portal.arguments.types(), context.planning());
+                    columns.set(planned.description().columns());
+                    return planned;
+                };
+        Cursor cursor = open(planner, portal.arguments, portal.prepared(), declare.scroll());
+        List<ResultColumn> all = requireNonNull(columns.get());
+        List<ResultColumn> further = all.subList(widthOf(portal.prepared()), all.size());
+        portal.cursor = cursor;
+        portal.position = new CursorPosition(declare.name(), cursor, further);
+        portal.started = true;
+    }
+
+    private static int widthOf(Prepared promise) {
+        return requireNonNull(promise.columns()).size();
+    }
+
+    private Cursor open(
+            Function<StatementContext, PlannedStatement> planner,
             Arguments arguments,
             Prepared promise,
-            boolean scrolls) {
+            Utility.DeclareCursor.Scroll scroll) {
         ResultSpool rows = new ResultSpool(session.shared().spillFolder);
         ValueText valueText = session.valueText();
+        BiFunction<StatementContext, PausableQuery, ResultSpool> attempt =
+                (context, self) -> {
+                    PlannedStatement planned = planner.apply(context);
+                    List<ResultColumn> shown =
+                            Lists.filter(planned.description().columns(), CursorRows::isShown);
+                    rows.clear();
+                    Consumer<Batch> store =
+                            promise.guard((_, _) -> rows::append).start(shown, valueText);
+                    runPausably(context, planned, arguments, store, self);
+                    return rows;
+                };
         PausableQuery query =
                 new PausableQuery(
                         session.shared().cursorThreads,
@@ -128,40 +179,39 @@ record QueryStatements(Session session) {
                                 StatementContext.execute(
                                         session,
                                         self.cancellation(),
-                                        context ->
-                                                runPausably(
-                                                        context, statement, arguments, promise,
-                                                        rows, valueText, self)));
+                                        context -> attempt.apply(context, self)));
         query.resume(session.cancellation());
-        return new Cursor(rows, scrolls, () -> query.resume(session.cancellation()), query::close);
+        return new Cursor(
+                rows,
+                widthOf(promise),
+                scroll,
+                () -> query.resume(session.cancellation()),
+                query::close);
     }
 
-    private static ResultSpool runPausably(
+    /// A query that locks rows may have to start again, so it runs to its end at once.
+    private static void runPausably(
             StatementContext context,
-            Sourced<? extends Plannable> statement,
+            PlannedStatement planned,
             Arguments arguments,
-            Prepared promise,
-            ResultSpool rows,
-            ValueText valueText,
+            Consumer<Batch> store,
             PausableQuery self) {
-        PlannedStatement planned = context.plan(statement, arguments.types());
-        Consumer<Batch> store =
-                promise.guard((_, _) -> rows::append)
-                        .start(planned.description().columns(), valueText);
-        context.authorize(planned);
-        context.scope().admit(planned.plan());
-        context.scope().forbidRestart();
-        if (self.pause()) {
+        boolean pauses = !planned.description().writes();
+        if (pauses) {
+            context.authorize(planned);
+            context.scope().admit(planned.plan());
+            context.scope().forbidRestart();
+        }
+        if (!pauses || self.pause()) {
             context.run(
                     planned,
                     arguments,
                     false,
                     batch -> {
                         store.accept(batch);
-                        return self.pause();
+                        return !pauses || self.pause();
                     });
         }
-        return rows;
     }
 
     /// Starts the result only when it must, since an attempt that has sent nothing can be made again.

@@ -35,6 +35,7 @@ final class ResultSpool implements AutoCloseable {
     private @Nullable FileChannel file;
     private Map.@Nullable Entry<InFile, Batch> lastRead;
     private long memoryBytes;
+    private long bytesAppended;
     private long size;
 
     ResultSpool(SpillFolder folder) {
@@ -43,6 +44,10 @@ final class ResultSpool implements AutoCloseable {
 
     long size() {
         return size;
+    }
+
+    long bytesAppended() {
+        return bytesAppended;
     }
 
     /// Copies the rows.
@@ -54,6 +59,7 @@ final class ResultSpool implements AutoCloseable {
         boolean fits = memoryBytes == 0 || memoryBytes + bytes <= MEMORY_BYTES;
         pagesByFirstRow.put(size, fits ? new InMemory(rows.copy(), bytes) : write(rows));
         memoryBytes += fits ? bytes : 0;
+        bytesAppended += bytes;
         size += rows.size();
     }
 

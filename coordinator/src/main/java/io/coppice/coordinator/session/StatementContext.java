@@ -3,6 +3,7 @@ package io.coppice.coordinator.session;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
+import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.ddl.context.DdlHost;
@@ -31,6 +32,7 @@ import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.access.Identity;
 import io.coppice.planner.access.RequiredPrivilege;
 import io.coppice.planner.access.RolePrivileges;
+import io.coppice.planner.bind.CursorRows;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
@@ -402,5 +404,11 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     @Override
     public void signal(int sessionId, boolean terminate) {
         session.shared().peers.signal(sessionId, terminate);
+    }
+
+    @Override
+    public @Nullable Object cursorAddress(
+            String cursor, Table table, CursorRows.Part part, boolean moving) {
+        return session.portals().positionOf(cursor).address(scope(), table, part, moving);
     }
 }

@@ -132,7 +132,7 @@ final class StatementExecutor {
         }
         long wanted = maxRows <= 0 ? Long.MAX_VALUE : maxRows;
         long rows =
-                cursorOf(portal, false)
+                cursorOf(portal)
                         .fetch(
                                 Utility.Fetch.Direction.FORWARD,
                                 wanted,
@@ -391,7 +391,7 @@ final class StatementExecutor {
                         FormatCodes.TEXT,
                         declare.hold());
         session.portals().add(declare.name(), portal);
-        cursorOf(portal, declare.scroll());
+        queries.declare(portal, declare);
     }
 
     private String fetch(Utility.Fetch fetch, ResultReceiver receiver) {
@@ -403,7 +403,7 @@ final class StatementExecutor {
                     "portal \"%s\" returns no rows",
                     fetch.cursor());
         }
-        Cursor cursor = cursorOf(portal, false);
+        Cursor cursor = cursorOf(portal);
         return fetch.move()
                 ? "MOVE " + cursor.fetch(fetch.direction(), fetch.count(), _ -> {})
                 : "FETCH "
@@ -414,15 +414,21 @@ final class StatementExecutor {
     }
 
     /// A statement that writes runs to its end however few of its rows are asked for.
-    private Cursor cursorOf(Portal portal, boolean scrolls) {
+    private Cursor cursorOf(Portal portal) {
         Prepared prepared = portal.prepared();
         if (portal.cursor == null && prepared.streams() && !portal.started) {
             portal.cursor =
-                    queries.open(
-                            plannable(prepared.statement()), portal.arguments, prepared, scrolls);
+                    queries.open(plannable(prepared.statement()), portal.arguments, prepared);
         } else if (portal.cursor == null) {
             ResultSpool rows = new ResultSpool(session.shared().spillFolder);
-            portal.cursor = new Cursor(rows, scrolls, () -> false, () -> {});
+            int width = requireNonNull(prepared.columns()).size();
+            portal.cursor =
+                    new Cursor(
+                            rows,
+                            width,
+                            Utility.DeclareCursor.Scroll.NO_SCROLL,
+                            () -> false,
+                            () -> {});
             if (!portal.started) {
                 portal.tag =
                         run(

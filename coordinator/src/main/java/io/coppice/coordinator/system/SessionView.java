@@ -2,6 +2,7 @@ package io.coppice.coordinator.system;
 
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
+import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.coordinator.cluster.Cluster;
@@ -16,11 +17,13 @@ import io.coppice.engine.function.CallSite;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.access.Identity;
 import io.coppice.planner.access.RolePrivileges;
+import io.coppice.planner.bind.CursorRows;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.transport.Address;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// What system relations and coordinator-only functions see of the statement that uses them.
 public interface SessionView extends NameScope {
@@ -86,4 +89,10 @@ public interface SessionView extends NameScope {
                 .client()
                 .callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.PeekValue(sequence));
     }
+
+    /// A part of the address of the row of `table` that a cursor is on.
+    ///
+    /// @param moving whether the statement may move the row to another shard or partition
+    @Nullable Object cursorAddress(
+            String cursor, Table table, CursorRows.Part part, boolean moving);
 }

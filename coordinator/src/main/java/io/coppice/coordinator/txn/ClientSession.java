@@ -149,6 +149,10 @@ final class ClientSession implements TransactionSession {
         return shared ? TableLock.ROW_SHARE : TableLock.EXCLUSIVE;
     }
 
+    boolean holds(LockGrant grant) {
+        return advisory.contains(grant);
+    }
+
     void keep(LockGrant grant) {
         advisory.add(grant);
     }

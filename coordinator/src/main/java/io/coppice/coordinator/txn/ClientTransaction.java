@@ -31,6 +31,9 @@ final class ClientTransaction implements Transaction {
     /// Each attempt keeps its locks and so gets further. Only a fault could use these up.
     private static final int MAX_ATTEMPTS = 1000;
 
+    /// A statement that keeps falling behind other writers catches up with a new snapshot.
+    private static final int ATTEMPTS_PER_SNAPSHOT = 32;
+
     private static final int MAX_ATTEMPTS_WITHOUT_LEADER = 5;
 
     /// It grows with each attempt, so that together they outlast an election.
@@ -81,56 +84,64 @@ final class ClientTransaction implements Transaction {
     public <T> T execute(
             Cancellation cancellation, long lockTimeoutMillis, Function<StatementScope, T> body) {
         UndoMark before = mark();
+        AdvisoryHolds holds = new AdvisoryHolds();
         boolean hadRead = hasRead();
         boolean wrote = false;
         int leaderless = 0;
+        Recheck recheck = null;
+        requireUsable();
         for (int attempts = 1; ; attempts++) {
-            requireUsable();
-            StatementAttempt attempt =
-                    new StatementAttempt(node, session, this, cancellation, lockTimeoutMillis);
-            try (attempt) {
-                T result = body.apply(attempt);
-                attempt.settle();
-                return result;
-            } catch (RuntimeException | Error e) {
-                SqlError error = SqlError.from(e);
-                boolean leaderMoved =
-                        ClusterClient.wasNotCarriedOut(error)
-                                || error.state() == SqlState.CONNECTION_FAILURE;
-                boolean again =
-                        attempt.mayRestart()
-                                && !cancellation.isCancelled()
-                                && (leaderMoved
-                                        ? ++leaderless < MAX_ATTEMPTS_WITHOUT_LEADER
-                                        : error.state() == SqlState.RESTART_STATEMENT
-                                                && attempts < MAX_ATTEMPTS);
-                if (leaderMoved) {
-                    node.cluster().client().doubtLeaders();
-                }
-                wrote |= attempt.wrote();
-                if (wrote) {
-                    undo(before, again);
-                }
-                if (!again && leaderMoved) {
-                    throw lostNode(error);
-                }
-                if (!again && e instanceof SqlError) {
-                    throw catalog().withSchemaName(error);
-                }
-                if (!again) {
-                    throw e;
-                }
-                if (leaderMoved) {
-                    node.cluster()
-                            .client()
-                            .scheduler()
-                            .sleep(PAUSE_WITHOUT_LEADER.multipliedBy(leaderless - 1L));
-                }
-                if (!hadRead) {
-                    forgetSnapshot();
+            try (StatementAttempt attempt =
+                    new StatementAttempt(
+                            node, session, this, cancellation, lockTimeoutMillis, holds, recheck)) {
+                try {
+                    T result = body.apply(attempt);
+                    attempt.settle();
+                    return result;
+                } catch (RuntimeException | Error e) {
+                    SqlError error = SqlError.from(e);
+                    boolean leaderMoved =
+                            ClusterClient.wasNotCarriedOut(error)
+                                    || error.state() == SqlState.CONNECTION_FAILURE;
+                    boolean again =
+                            attempt.mayRestart()
+                                    && !cancellation.isCancelled()
+                                    && (leaderMoved
+                                            ? ++leaderless < MAX_ATTEMPTS_WITHOUT_LEADER
+                                            : error.state().restartsStatement()
+                                                    && attempts < MAX_ATTEMPTS);
+                    if (leaderMoved) {
+                        node.cluster().client().doubtLeaders();
+                    }
+                    wrote |= attempt.wrote();
+                    if (wrote) {
+                        undo(before, again);
+                    }
+                    if (!again && leaderMoved) {
+                        throw lostNode(error);
+                    }
+                    if (!again) {
+                        throw e;
+                    }
+                    if (leaderMoved) {
+                        pauseForElection(leaderless);
+                    }
+                    requireUsable();
+                    boolean keepsSnapshot =
+                            error.state() == SqlState.RECHECK_ROWS
+                                    && attempts % ATTEMPTS_PER_SNAPSHOT != 0;
+                    recheck = keepsSnapshot ? attempt.recheck() : null;
                 }
             }
+            holds.startAgain();
+            if (!hadRead) {
+                forgetSnapshot();
+            }
         }
+    }
+
+    private void pauseForElection(int failures) {
+        node.cluster().client().scheduler().sleep(PAUSE_WITHOUT_LEADER.multipliedBy(failures - 1L));
     }
 
     /// To a client, a state of class 08 would say that its own connection had failed.
@@ -314,7 +325,9 @@ final class ClientTransaction implements Transaction {
 
     @Override
     public void release(String name) {
-        savepoints.subList(find(name), savepoints.size()).clear();
+        List<Savepoint> ended = savepoints.subList(find(name), savepoints.size());
+        readOnly = ended.getFirst().readOnly();
+        ended.clear();
     }
 
     private int find(String name) {

@@ -32,6 +32,24 @@ final class Settler {
     }
 
     void settle(List<WriteAction> actions) {
+        List<WrittenTable> written = writtenBy(actions);
+        while (!written.isEmpty()) {
+            written = round(written);
+            attempt.nextStep(); // The round may have written under this number.
+        }
+    }
+
+    /// Only the first phase. Returns the tables that it has brought rows to.
+    Set<Long> relocate(List<WriteAction> actions) {
+        return relocateIn(writtenBy(actions));
+    }
+
+    private Set<Long> relocateIn(List<WrittenTable> written) {
+        return run(
+                ShardMessages.Phase.RELOCATE, written, one -> one.routing() && reach(one.table()));
+    }
+
+    private List<WrittenTable> writtenBy(List<WriteAction> actions) {
         List<WrittenTable> written = new ArrayList<>();
         for (WriteAction action : actions) {
             Table table = catalog.table(action.table().id());
@@ -51,10 +69,7 @@ final class Settler {
                 case WriteAction.LockRows _ -> {}
             }
         }
-        while (!written.isEmpty()) {
-            written = round(written);
-            attempt.nextStep(); // The round may have written under this number.
-        }
+        return written;
     }
 
     private void add(
@@ -89,11 +104,7 @@ final class Settler {
 
     /// Returns what the round's referential actions wrote.
     private List<WrittenTable> round(List<WrittenTable> written) {
-        for (long table :
-                run(
-                        ShardMessages.Phase.RELOCATE,
-                        written,
-                        one -> one.routing() && reach(one.table()))) {
+        for (long table : relocateIn(written)) {
             add(written, catalog.table(table), true, false, List.of());
         }
         run(

@@ -11,6 +11,7 @@ import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.lock.LockWaits;
 import io.coppice.cluster.shard.ShardMessages;
+import io.coppice.cluster.task.LockStoredRows;
 import io.coppice.coordinator.cluster.Snapshot;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -19,6 +20,7 @@ import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.vector.Batch;
 import io.coppice.transport.Address;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
@@ -45,6 +47,8 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private final Catalog committed;
     private final List<WriteAction> unsettled = new CopyOnWriteArrayList<>();
     private final Set<Long> scanned = ConcurrentHashMap.newKeySet();
+    private final List<DistributedPlan> plans = new CopyOnWriteArrayList<>();
+    private final AdvisoryHolds advisoryHolds;
     private final @Nullable StatementAttempt outer;
 
     /// An undo takes back a range of statements, so those inside this one take turns.
@@ -54,24 +58,29 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private volatile int statement;
     private volatile boolean readsLatest;
     private volatile boolean wrote;
+    private volatile boolean hasNested;
     private volatile boolean restartForbidden;
     private volatile boolean interruptible;
     private volatile boolean firesTriggers = true;
 
+    /// @param recheck null to take a new snapshot
     StatementAttempt(
             Transactions node,
             ClientSession session,
             ClientTransaction transaction,
             Cancellation cancellation,
-            long lockTimeoutMillis) {
+            long lockTimeoutMillis,
+            AdvisoryHolds advisoryHolds,
+            @Nullable Recheck recheck) {
         this.node = node;
+        this.advisoryHolds = advisoryHolds;
         this.session = session;
         this.transaction = transaction;
         this.cancellation = cancellation;
         this.lockTimeoutMillis = lockTimeoutMillis;
         outer = null;
-        lockClock = node.locks().local().clock();
-        snapshot = node.cluster().takeSnapshot();
+        lockClock = recheck != null ? recheck.lockClock() : node.locks().local().clock();
+        snapshot = recheck != null ? recheck.snapshot() : node.cluster().takeSnapshot();
         committed = snapshot.catalog();
         statement = transaction.nextStatement();
         try {
@@ -95,6 +104,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         transaction = outer.transaction;
         cancellation = outer.cancellation;
         lockTimeoutMillis = outer.lockTimeoutMillis;
+        advisoryHolds = outer.advisoryHolds;
         lockClock = outer.lockClock;
         committed = outer.committed;
         snapshot = outer.shareSnapshot();
@@ -107,6 +117,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     public <T> T nest(Function<StatementScope, T> body) {
         nesting.lock();
         try {
+            hasNested = true;
             transaction.requireUsable();
             sendDefinitions();
             return runInner(transaction.mark(), body);
@@ -123,7 +134,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
             return result;
         } catch (RuntimeException | Error e) {
             if (inner.wrote) {
-                transaction.undo(before, SqlError.from(e).state() == SqlState.RESTART_STATEMENT);
+                transaction.undo(before, SqlError.from(e).state().restartsStatement());
             }
             throw e;
         } finally {
@@ -167,14 +178,17 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     @Override
     public void admit(DistributedPlan plan) {
         sendDefinitions();
-        plan.initPlans().forEach(init -> admit(init.plan()));
-        plan.fragments().forEach(fragment -> admit(fragment.root()));
+        plans.add(plan);
+        plan.allFragments().forEach(fragment -> admit(fragment.root()));
         timestamp();
     }
 
     private void admit(PlanNode step) {
         if (step instanceof PlanNode.Write write) {
             admit(write.action());
+        }
+        if (step instanceof PlanNode.LockInTurn locks) {
+            locks.targets().forEach(target -> admit(target.lock()));
         }
         if (step instanceof PlanNode.Scan scan) {
             scanned.add(scan.table().id());
@@ -317,13 +331,16 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     public boolean advisoryLock(
             TransactionSession.AdvisoryKey key, boolean shared, boolean forSession, boolean wait) {
         LockGrant grant = session.newAdvisoryGrant(key, shared);
+        if (forSession && advisoryHolds.reuse(grant, session)) {
+            return true;
+        }
         if (node.locks().acquire(grant, wait ? waiter(lockTimeoutMillis) : null)
                 == LockTable.Answer.REFUSED) {
             return false;
         }
         if (forSession) {
             session.keep(grant);
-            forbidRestart(); // Another attempt would take it twice.
+            advisoryHolds.add(grant);
         } else {
             transaction.keep(grant);
         }
@@ -352,6 +369,26 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                 transaction.participants().leaders());
     }
 
+    @Override
+    public List<Integer> lockRows(
+            int group, int shardIndex, WriteAction.LockRows action, Batch rows) {
+        leaderOf(group, true);
+        LockStoredRows request = new LockStoredRows(group, handle(), shardIndex, action, rows);
+        List<Integer> places = new ArrayList<>();
+        interruptibly(
+                () -> places.addAll(transaction.participants().call(group, request).places()));
+        return places;
+    }
+
+    /// Null if the next attempt needs a new snapshot. The statements of a function have their own.
+    @Nullable Recheck recheck() {
+        boolean possible =
+                !hasNested
+                        && !readsLatest
+                        && plans.stream().allMatch(plan -> Recheck.suits(plan, catalog()));
+        return possible ? new Recheck(snapshot.share(), lockClock) : null;
+    }
+
     private long timestamp() {
         return readsLatest ? snapshot.timestamp() : transaction.readAt(snapshot);
     }
@@ -376,8 +413,8 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         return !restartForbidden;
     }
 
-    /// Whether there may be anything to undo.
-    boolean wrote() {
+    @Override
+    public boolean wrote() {
         return wrote;
     }
 
@@ -413,6 +450,19 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                         : before.with(constraints, deferred));
         if (!deferred && !before.isEmpty()) {
             new ConstraintTriggers(this, transaction).fireDue();
+        }
+    }
+
+    @Override
+    public void relocateRows() {
+        nesting.lock();
+        try {
+            for (long oid : new Settler(this, transaction).relocate(List.copyOf(unsettled))) {
+                unsettled.add(new WriteAction.Insert(catalog().table(oid).ref(), null, List.of()));
+            }
+            transaction.nextStatement(); // The rows have left their old places under this number.
+        } finally {
+            nesting.unlock();
         }
     }
 

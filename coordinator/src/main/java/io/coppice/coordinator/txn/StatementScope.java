@@ -5,8 +5,11 @@ import io.coppice.catalog.model.Sequence;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.plan.DistributedPlan;
+import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.vector.Batch;
 import io.coppice.transport.Address;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +38,18 @@ public interface StatementScope {
     /// What tasks carry to the datanodes. Take it after the calls of [#leaderOf].
     TransactionHandle handle();
 
+    /// Joins a group and locks rows there: see `LockStoredRows`.
+    List<Integer> lockRows(int group, int shardIndex, WriteAction.LockRows action, Batch rows);
+
+    /// Whether it, or a statement inside it, has begun to write or to lock rows.
+    boolean wrote();
+
     /// Says that rows have gone to the client or COPY data has been read, so that from here on a
     /// reason to start again is an error.
     void forbidRestart();
+
+    /// Moves the rows updated so far to where they belong, which otherwise waits for the end of the step.
+    void relocateRows();
 
     /// Ends one step of a statement that has several, so that the next sees its writes.
     void advance();

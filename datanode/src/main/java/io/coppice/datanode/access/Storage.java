@@ -2,6 +2,7 @@ package io.coppice.datanode.access;
 
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.TableRef;
@@ -24,7 +25,12 @@ public interface Storage {
     }
 
     /// Waits for the commits under way on the shard, then pins its rows as the statement sees them.
-    ShardView pin(Site site, TableRef table);
+    ///
+    /// @param columns those that will be read
+    ShardView pin(Site site, TableRef table, List<StoredColumn> columns);
+
+    /// Chooses the rows that no open transaction but the site's own holds against a lock.
+    Selector unlocked(Site site, WriteAction.LockRows lock);
 
     /// Gives the rows that an index finds, waiting only for commits that touch them.
     ///

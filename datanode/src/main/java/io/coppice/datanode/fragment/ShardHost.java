@@ -4,6 +4,7 @@ import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.scan.ShardScan;
 import io.coppice.engine.exec.RowConsumer;
+import io.coppice.engine.exec.RowOperators;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.exec.TaskHost;
 import io.coppice.engine.expr.Evaluators;
@@ -18,6 +19,9 @@ record ShardHost(Storage storage, Storage.Site site) implements TaskHost {
         return switch (node) {
             case PlanNode.Scan scan -> ShardScan.produce(scan, storage, site, demand, task);
             case PlanNode.Write write -> write(write, demand.sink(0), task);
+            case PlanNode.SkipLocked skip ->
+                    RowOperators.choose(
+                            skip.input(), () -> storage.unlocked(site, skip.lock()), demand, task);
             default -> throw new IllegalArgumentException("a datanode cannot run " + node);
         };
     }

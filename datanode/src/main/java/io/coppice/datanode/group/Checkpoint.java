@@ -173,6 +173,7 @@ final class Checkpoint {
 
     private static void fill(Shard shard, ShardImage image, SegmentFolder folder) {
         shard.skipIdsBelow(image.nextRowId());
+        shard.noteDeparture(image.newestCommit());
         shard.commit(image.newestCommit(), store -> fill(store, image, folder));
     }
 

@@ -96,7 +96,7 @@ public final class IndexScan {
                     }
                     return sink.accept(fetcher.fetch(found));
                 };
-        try (SnapshotView view = SnapshotView.of(access, shard)) {
+        try (SnapshotView view = SnapshotView.of(access, shard, columns)) {
             if (findsOneRowAtMost()) {
                 Version only = view.find(index, ranges.getFirst());
                 return only == null || (found.add(only) && emit.getAsBoolean());

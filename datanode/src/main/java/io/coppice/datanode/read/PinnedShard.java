@@ -21,16 +21,17 @@ public final class PinnedShard implements ShardView {
     private final SnapshotView view;
     private final List<SegmentView> segments = new ArrayList<>();
 
-    public PinnedShard(GroupAccess access, TableRef planned, int shardIndex) {
+    public PinnedShard(
+            GroupAccess access, TableRef planned, int shardIndex, List<StoredColumn> columns) {
         TableVersion definition = access.definition(planned, false);
         Shard shard = definition.shardAt(shardIndex);
         this.table = definition.table();
 
         access.awaitCommits(shard, _ -> true);
-        view = SnapshotView.of(access, shard);
+        view = SnapshotView.of(access, shard, columns);
         for (SnapshotView.Layer layer : view.layers()) {
             for (Run run : layer.rows().runs()) {
-                if (run.oldestBirth() <= layer.stamp()) {
+                if (run.oldestBirth() <= layer.stamp() || layer.rechecked() != null) {
                     segments.add(new RunView(run, layer, () -> access.requireSnapshot(shard)));
                 }
             }

@@ -29,7 +29,7 @@ record RunView(Run run, SnapshotView.Layer layer, Runnable snapshotCheck) implem
     @Override
     public boolean whollyVisible() {
         for (int chunk = 0; chunk < segment().chunkCount(); chunk++) {
-            if (run.hiddenAt(chunk, layer.stamp()) != null || mayHaveReplaced(chunk)) {
+            if (run.hiddenAt(chunk, layer.stamp()) != null || mayHaveExceptions(chunk)) {
                 return false;
             }
         }
@@ -40,35 +40,41 @@ record RunView(Run run, SnapshotView.Layer layer, Runnable snapshotCheck) implem
     public long @Nullable [] hidden(int chunk) {
         long[] hidden = run.hiddenAt(chunk, layer.stamp());
         snapshotCheck.run();
-        if (!mayHaveReplaced(chunk)) {
+        if (!mayHaveExceptions(chunk)) {
             return hidden;
         }
         RowIds replaced = requireNonNull(layer.replaced());
+        long[] deadNow = run.hiddenAt(chunk, SnapshotView.LATEST);
         int rows = segment().rowsIn(chunk);
         long[] ids =
                 ((LongVector)
                                 new ColumnReader(StoredColumn.ROW_ID)
                                         .read(segment(), chunk, Selection.all(rows)))
                         .values();
-        long[] all = Deletes.copyOf(hidden);
+        long[] all = Deletes.copyOf(null);
         for (int row = 0; row < rows; row++) {
-            if (replaced.containsAt(layer.statement(), ids[row])) {
+            if (Deletes.isSet(layer.isRechecked(ids[row]) ? deadNow : hidden, row)
+                    || replaced.containsAt(layer.statement(), ids[row])) {
                 Deletes.set(all, row);
             }
         }
         return nullIfEmpty(all);
     }
 
-    private boolean mayHaveReplaced(int chunk) {
-        if (layer.replaced() == null) {
+    /// Whether the stamp alone may not tell which of a chunk's rows show.
+    private boolean mayHaveExceptions(int chunk) {
+        return mayHold(chunk, layer.replaced()) || mayHold(chunk, layer.rechecked());
+    }
+
+    private boolean mayHold(int chunk, @Nullable RowIds rows) {
+        if (rows == null) {
             return false;
         }
         Summary ids = segment().summary(StoredColumn.ROW_ID, chunk);
-        return layer.replaced()
-                .mayContainAt(
-                        layer.statement(),
-                        (Long) requireNonNull(ids.min()),
-                        (Long) requireNonNull(ids.max()));
+        return rows.mayContainAt(
+                layer.statement(),
+                (Long) requireNonNull(ids.min()),
+                (Long) requireNonNull(ids.max()));
     }
 
     private static long @Nullable [] nullIfEmpty(long[] bitmap) {

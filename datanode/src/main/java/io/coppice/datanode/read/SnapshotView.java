@@ -13,6 +13,7 @@ import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.plan.StoredColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -22,14 +23,25 @@ import org.jspecify.annotations.Nullable;
 /// keeps their files open until it is closed.
 public final class SnapshotView implements AutoCloseable {
     /// Later than every commit, and earlier than the death of a live row.
-    private static final long LATEST = BufferedRow.ALIVE - 1;
+    static final long LATEST = BufferedRow.ALIVE - 1;
 
     /// Committed or own rows, and what of them is visible.
     ///
     /// @param replaced the committed rows that the transaction has deleted, up to `statement`
-    public record Layer(RowSet rows, long stamp, @Nullable RowIds replaced, int statement) {
+    /// @param rechecked the rows that show in their live versions, if added up to `statement`
+    public record Layer(
+            RowSet rows,
+            long stamp,
+            @Nullable RowIds replaced,
+            @Nullable RowIds rechecked,
+            int statement) {
+        boolean isRechecked(long id) {
+            return rechecked != null && rechecked.containsAt(statement, id);
+        }
+
         public boolean shows(Version version) {
-            return version.isVisibleAt(stamp)
+            return version.isVisibleAt(
+                            rechecked != null && isRechecked(version.id()) ? LATEST : stamp)
                     && (replaced == null || !replaced.containsAt(statement, version.id()));
         }
     }
@@ -37,12 +49,18 @@ public final class SnapshotView implements AutoCloseable {
     private final List<Layer> layers = new ArrayList<>(2);
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private SnapshotView(Shard shard, @Nullable ShardWrites own, long timestamp, int statement) {
+    private SnapshotView(
+            Shard shard,
+            @Nullable ShardWrites own,
+            @Nullable RowIds rechecked,
+            long timestamp,
+            int statement) {
         layers.add(
                 new Layer(
                         shard.rows().acquire(),
                         timestamp,
                         own == null ? null : own.deleted(),
+                        rechecked,
                         statement));
         if (own != null) {
             RowSet rows = own.rows().tryAcquire();
@@ -50,16 +68,23 @@ public final class SnapshotView implements AutoCloseable {
                 close();
                 throw OpenTransaction.lost();
             }
-            layers.add(new Layer(rows, statement, null, statement));
+            layers.add(new Layer(rows, statement, null, null, statement));
         }
     }
 
     /// What a statement reads. Wait for the commits that matter first.
-    static SnapshotView of(GroupAccess access, Shard shard) {
+    ///
+    /// @param columns those to be read. With `ROW_ID`, the rows may be on their way to be changed or locked
+    static SnapshotView of(GroupAccess access, Shard shard, List<StoredColumn> columns) {
+        ShardWrites own = access.findWrites(shard);
+        RowIds rechecked = own == null ? null : own.rechecked().of(access.handle());
         SnapshotView view =
                 new SnapshotView(
                         shard,
-                        access.findWrites(shard),
+                        own,
+                        rechecked != null && columns.contains(StoredColumn.ROW_ID)
+                                ? rechecked
+                                : null,
                         access.handle().snapshot(),
                         access.statement() - 1);
         try {
@@ -79,7 +104,7 @@ public final class SnapshotView implements AutoCloseable {
 
     /// [#latest] without the commits under way.
     public static SnapshotView applied(GroupAccess access, Shard shard) {
-        return new SnapshotView(shard, access.findWrites(shard), LATEST, Integer.MAX_VALUE);
+        return new SnapshotView(shard, access.findWrites(shard), null, LATEST, Integer.MAX_VALUE);
     }
 
     /// The committed rows, then the transaction's own if it has any.

@@ -56,7 +56,7 @@ public final class ShardScan {
                 IndexRead read = IndexRead.of(node.index(), task.bindings()::value);
                 return storage.lookup(site, node.table(), read, node.columns(), scan.filtering());
             }
-            try (ShardView shard = storage.pin(site, node.table())) {
+            try (ShardView shard = storage.pin(site, node.table(), node.columns())) {
                 return scan.read(shard);
             }
         } finally {

@@ -7,6 +7,7 @@ import io.coppice.datanode.rows.KeyCursor;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.write.LockRequest;
 import io.coppice.datanode.write.RowEditor;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.vector.Batch;
@@ -41,8 +42,7 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
                                 .mapToLong(match -> match.version().id())
                                 .filter(id -> !editor.own().holds(id, strength))
                                 .toArray();
-                editor.claim(
-                        unlocked, unlocked.length, RowEditor.LockRequest.latest(strength, false));
+                editor.claim(unlocked, unlocked.length, LockRequest.latest(strength, false));
                 // A commit that is applied meanwhile may hide a row's old version before its new
                 // one shows.
                 boolean undisturbed = shard.exclusively(shard::commits) == commits;

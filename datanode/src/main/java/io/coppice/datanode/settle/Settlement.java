@@ -160,7 +160,7 @@ public final class Settlement {
     }
 
     private boolean wasWrittenNow(Version version, ShardDelta step) {
-        return step.writes().wasChangedBy(access.statement(), version.id());
+        return !version.isDead() && step.writes().wasChangedBy(access.statement(), version.id());
     }
 
     private static StoredColumn columnAt(int position, ShardDelta step, List<Integer> positions) {

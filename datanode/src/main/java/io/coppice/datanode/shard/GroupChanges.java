@@ -25,7 +25,8 @@ public record GroupChanges(List<ShardMessages.Redefinition> tables, List<OfShard
     /// @param columnIds those of `rows`, which has `ROW_ID` after them
     /// @param deleted the ids of committed rows that were deleted or replaced
     /// @param locks row ids for each strength, weakest first; only a prepare has them
-    @Stored(fields = "shard arrived nextRowId columnIds rows loads deleted locks")
+    /// @param departures whether some of the deleted rows may live on in another shard
+    @Stored(fields = "shard arrived nextRowId columnIds rows loads deleted locks departures")
     public record OfShard(
             long shard,
             boolean arrived,
@@ -34,7 +35,8 @@ public record GroupChanges(List<ShardMessages.Redefinition> tables, List<OfShard
             @Nullable Batch rows,
             List<Load> loads,
             byte[] deleted,
-            List<byte[]> locks) {
+            List<byte[]> locks,
+            boolean departures) {
         boolean isLocksOnly() {
             return rows == null && loads.isEmpty() && deleted.length == 0;
         }

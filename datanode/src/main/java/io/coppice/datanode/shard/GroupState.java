@@ -211,6 +211,9 @@ public final class GroupState {
             Shard shard = tables.findShard(change.shard());
             if (shard != null && !change.isLocksOnly()) {
                 shard.skipIdsBelow(change.nextRowId());
+                if (change.departures()) {
+                    shard.noteDeparture(timestamp);
+                }
                 shard.commit(
                         timestamp,
                         rows -> {

@@ -20,10 +20,12 @@ public final class Shard {
     private final RowStore rows = new RowStore();
     private final ReentrantLock mutex = new ReentrantLock();
     private final List<ShardWrites> writers = new CopyOnWriteArrayList<>();
+    private final RowQueues queues = new RowQueues();
     private final AtomicLong nextRowId = new AtomicLong(1);
     private final AtomicLong commits = new AtomicLong();
     private volatile TableLayout layout;
     private volatile long newestCommit;
+    private volatile long newestDeparture;
     private volatile boolean untidy = true;
     private volatile boolean moved;
     private volatile long lastCommitNanos = System.nanoTime();
@@ -73,6 +75,20 @@ public final class Shard {
 
     public long newestCommit() {
         return newestCommit;
+    }
+
+    /// No later commit has moved a row from here to another shard or partition.
+    public long newestDeparture() {
+        return newestDeparture;
+    }
+
+    /// Call it before the commit shows.
+    public void noteDeparture(long timestamp) {
+        newestDeparture = Math.max(newestDeparture, timestamp);
+    }
+
+    public RowQueues queues() {
+        return queues;
     }
 
     /// Whether it has changed since upkeep last found nothing to do.

@@ -28,9 +28,11 @@ public final class ShardWrites {
     private final RowIds deleted = new RowIds();
     private final List<RowIds> locks = Lists.generate(RowLock.values().length, _ -> new RowIds());
 
+    private final RecheckedRows rechecked = new RecheckedRows();
     private final ChangedRowIds changed = new ChangedRowIds();
     private final Map<Long, ChangedRowIds> keptKeys = new ConcurrentHashMap<>(0);
     private volatile long tableVersion;
+    private volatile boolean departures;
 
     ShardWrites(OpenTransaction transaction, Shard shard) {
         this.transaction = transaction;
@@ -58,6 +60,15 @@ public final class ShardWrites {
     /// The committed rows that were deleted or replaced.
     public RowIds deleted() {
         return deleted;
+    }
+
+    public RecheckedRows rechecked() {
+        return rechecked;
+    }
+
+    /// Says that an updated row may have left for another shard.
+    public void noteDeparture() {
+        departures = true;
     }
 
     /// The committed version of the table that its first rows were written for.
@@ -159,7 +170,8 @@ public final class ShardWrites {
                 live.isEmpty() ? null : BufferedRow.toBatch(live, layout.columnsWithId()),
                 Lists.map(Lists.filter(own.runs(), run -> run.liveRows() > 0), ShardWrites::loadOf),
                 deleted.toBytes(),
-                withLocks ? locks.stream().map(RowIds::toBytes).toList() : List.of());
+                withLocks ? locks.stream().map(RowIds::toBytes).toList() : List.of(),
+                departures);
     }
 
     private static GroupChanges.Load loadOf(Run run) {

@@ -3,7 +3,10 @@ package io.coppice.datanode.write;
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.shard.GroupAccess;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.LongVector;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -35,6 +38,15 @@ abstract sealed class LeafWriter implements ShardWriter permits Inserter, RowUpd
                                 leaf.definition(),
                                 leaf.definition().shardAt(shardIndex),
                                 index -> checks(leaf, index)));
+    }
+
+    /// The rows, and then their [WriteAction#PARTITION].
+    ///
+    /// @param stored the same rows, starting with the root's columns
+    final Batch withPartitions(Batch rows, Batch stored) {
+        long[] oids = new long[rows.size()];
+        Arrays.setAll(oids, row -> leaves.leafFor(stored, row));
+        return rows.withColumns(new LongVector(SqlType.OID, oids, null));
     }
 
     @Override

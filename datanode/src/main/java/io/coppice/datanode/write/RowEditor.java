@@ -24,10 +24,7 @@ import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.shard.WriteMemory;
 import io.coppice.engine.collect.Lists;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.WriteAction.RowLock;
-import io.coppice.engine.plan.WriteAction.Waiting;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
@@ -37,6 +34,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -53,25 +51,6 @@ public final class RowEditor implements AutoCloseable {
     private static final int SPILL_ROWS = 2 * Segment.CHUNK_ROWS;
 
     private static final long SPILL_BYTES = 8 << 20;
-
-    /// What became of a row that was to be locked or removed.
-    public enum LockResult {
-        TAKEN,
-        /// Locked by another under SKIP LOCKED, or changed by this statement already.
-        SKIPPED,
-        /// Locked now, but changed by a commit that the statement does not see.
-        STALE
-    }
-
-    /// @param asOf a row whose live version is newer than this timestamp is stale
-    public record LockRequest(RowLock strength, Waiting waiting, boolean remove, long asOf) {
-        private static final long NOW = Long.MAX_VALUE;
-
-        /// For a caller that has found the rows' live versions itself.
-        public static LockRequest latest(RowLock strength, boolean remove) {
-            return new LockRequest(strength, Waiting.WAIT, remove, NOW);
-        }
-    }
 
     private final GroupAccess access;
     private final TableLayout layout;
@@ -115,82 +94,18 @@ public final class RowEditor implements AutoCloseable {
 
     /// Locks rows in turn, waiting as `request` says, and perhaps removes them.
     public LockResult[] claim(long[] ids, int count, LockRequest request) {
-        LockResult[] claims = new LockResult[count];
-        int[] done = {0};
-        untilUnobstructed(
-                () -> {
-                    DeleteBatch deletes = new DeleteBatch(access.statement());
-                    try {
-                        for (; done[0] < count; done[0]++) {
-                            OpenTransaction rival = own.rivalFor(ids[done[0]], request.strength());
-                            if (rival != null && mustWait(rival, request.waiting())) {
-                                return new GroupAccess.LockConflict(rival);
-                            }
-                            claims[done[0]] =
-                                    rival != null
-                                            ? LockResult.SKIPPED
-                                            : take(ids[done[0]], request, deletes);
-                        }
-                        return null;
-                    } finally {
-                        deletes.apply();
-                    }
-                });
-        return claims;
+        return claim(ids, count, _ -> request);
     }
 
-    /// A commit is acknowledged before every group has applied it, so its locks are always waited for.
-    private boolean mustWait(OpenTransaction rival, Waiting waiting) {
-        return rival.isCommitting()
-                || switch (waiting) {
-                    case WAIT -> true;
-                    case SKIP_LOCKED -> false;
-                    case NOWAIT ->
-                            throw SqlError.of(
-                                    SqlState.LOCK_NOT_AVAILABLE,
-                                    "could not obtain lock on row in relation \"%s\"",
-                                    layout.table().name());
-                };
-    }
-
-    private LockResult take(long id, LockRequest request, DeleteBatch deletes) {
-        int statement = access.statement();
-        if (own.wasChangedBy(statement, id)) {
-            return LockResult.SKIPPED;
+    /// @param requests by the place of the row's id
+    LockResult[] claim(long[] ids, int count, IntFunction<LockRequest> requests) {
+        RowClaims claims = new RowClaims(access, layout, own, ids, count, requests);
+        try {
+            untilUnobstructed(claims::proceed);
+        } finally {
+            claims.giveUp();
         }
-        if (own.wasChangedAfter(statement, id)) {
-            throw SqlError.of(
-                    SqlState.TRIGGERED_DATA_CHANGE_VIOLATION,
-                    "tuple to be updated was already modified by an operation triggered by the current command");
-        }
-        own.lock(statement, id, request.strength());
-        Version mine = own.rows().current().liveBornBefore(id, statement);
-        if (mine == null) {
-            if (own.deleted().contains(id)) {
-                return LockResult.SKIPPED;
-            }
-            if (isStale(id, request.asOf())) {
-                return LockResult.STALE;
-            }
-        }
-        if (request.remove()) {
-            own.noteChanged(statement, id);
-            if (mine == null) {
-                own.deleted().add(statement, id);
-            } else {
-                deletes.add(mine);
-            }
-        }
-        return LockResult.TAKEN;
-    }
-
-    /// A row that a snapshot has seen is still as it was if the shard has had no commit since.
-    private boolean isStale(long id, long asOf) {
-        if (asOf != LockRequest.NOW && shard.newestCommit() <= asOf) {
-            return false;
-        }
-        Version committed = shard.rows().current().live(id);
-        return committed == null || committed.born() > asOf;
+        return claims.results();
     }
 
     /// Removes rows that are known to be live once the commits under way are applied.
@@ -205,6 +120,9 @@ public final class RowEditor implements AutoCloseable {
 
     /// Takes back the transaction's own versions of rows that it has changed already.
     public void withdraw(List<Version> versions) {
+        if (!versions.isEmpty()) {
+            own.noteDeparture();
+        }
         untilUnobstructed(
                 () -> {
                     DeleteBatch deletes = new DeleteBatch(access.statement());

@@ -2,6 +2,8 @@ package io.coppice.datanode.write;
 
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.shard.GroupAccess;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.plan.WriteAction.Waiting;
@@ -16,23 +18,25 @@ import org.jspecify.annotations.Nullable;
 
 /// Updates, deletes or locks the rows that a scan found.
 ///
-/// Under READ COMMITTED, a row that has changed since the snapshot makes the statement start again.
+/// Under READ COMMITTED, a row that has changed since the snapshot makes the statement start again:
+/// at the same snapshot and with that row as it is now, unless the row may have gone to another shard.
 /// The other rows are locked first, so that the next attempt cannot meet the same fate with them.
 final class RowUpdater extends LeafWriter {
     private final WriteAction.Locator locator;
-    private final Function<LeafTables.Leaf, RowEditor.LockRequest> lockRequests;
+    private final Function<LeafTables.Leaf, LockRequest> lockRequests;
     private final WriteAction.@Nullable Update update;
     private final BatchBuffer taken = new BatchBuffer();
     private long rowsLeft = Long.MAX_VALUE;
     private boolean limited;
     private boolean stale;
+    private boolean needsSnapshot;
 
     private RowUpdater(
             GroupAccess access,
             LeafTables leaves,
             int shardIndex,
             WriteAction.Locator locator,
-            Function<LeafTables.Leaf, RowEditor.LockRequest> lockRequests,
+            Function<LeafTables.Leaf, LockRequest> lockRequests,
             WriteAction.@Nullable Update update,
             Consumer<Batch> affected) {
         super(access, leaves, shardIndex, affected);
@@ -53,7 +57,7 @@ final class RowUpdater extends LeafWriter {
                 shardIndex,
                 update.row(),
                 leaf ->
-                        new RowEditor.LockRequest(
+                        new LockRequest(
                                 RowEditor.lockForAssigning(
                                         leaf.definition().layout(),
                                         leaves.idsIn(leaf, update.assigned())),
@@ -76,7 +80,7 @@ final class RowUpdater extends LeafWriter {
                 shardIndex,
                 delete.row(),
                 _ ->
-                        new RowEditor.LockRequest(
+                        new LockRequest(
                                 RowLock.UPDATE, Waiting.WAIT, true, access.handle().snapshot()),
                 null,
                 affected);
@@ -96,7 +100,7 @@ final class RowUpdater extends LeafWriter {
                         shardIndex,
                         lock.row(),
                         _ ->
-                                new RowEditor.LockRequest(
+                                new LockRequest(
                                         lock.strength(),
                                         lock.waiting(),
                                         false,
@@ -145,38 +149,70 @@ final class RowUpdater extends LeafWriter {
 
     private void change(LeafTables.Leaf leaf, Batch batch, int from, int to) {
         RowEditor editor = editor(leaf);
-        long[] ids =
-                Arrays.copyOfRange(((LongVector) batch.column(locator.rowId())).values(), from, to);
-        RowEditor.LockResult[] claims = editor.claim(ids, ids.length, lockRequests.apply(leaf));
-        int[] rows = new int[ids.length];
+        LockResult[] claims = claim(leaf, batch, from, to);
+        int[] rows = new int[claims.length];
         int count = 0;
         for (int i = 0; i < claims.length; i++) {
-            stale |= claims[i] == RowEditor.LockResult.STALE;
-            if (claims[i] == RowEditor.LockResult.TAKEN) {
+            stale |= claims[i].isOutdated();
+            needsSnapshot |= claims[i] == LockResult.STALE;
+            if (claims[i] == LockResult.TAKEN) {
                 rows[count++] = from + i;
+            } else if (claims[i] == LockResult.SKIPPED && locator.repeated() != null) {
+                throw locator.repeated().toError();
             }
         }
         if (stale && (limited || access.handle().repeatable())) {
-            throw Violations.concurrentUpdate(access.handle());
+            throw outdated();
         }
         if (!stale && count > 0) {
             Batch changed = taken.keep(batch, rows, count);
-            if (update != null) {
-                Batch newRows = changed.select(update.newRow());
-                leaves.requireWithinBounds(newRows);
-                editor.append(
-                        newRows.select(leaf.positions())
-                                .withColumns(changed.column(locator.rowId())));
-            }
-            affected.accept(changed);
+            affected.accept(update == null ? changed : replace(update, editor, leaf, changed));
             rowsLeft -= count;
         }
+    }
+
+    private LockResult[] claim(LeafTables.Leaf leaf, Batch batch, int from, int to) {
+        RowEditor editor = editor(leaf);
+        long[] ids =
+                Arrays.copyOfRange(((LongVector) batch.column(locator.rowId())).values(), from, to);
+        LockRequest request = lockRequests.apply(leaf);
+        if (update == null || request.strength() != RowLock.UPDATE) {
+            return editor.claim(ids, ids.length, request);
+        }
+        Batch newRows = batch.select(update.newRow()).select(leaf.positions());
+        RowLock[] strengths =
+                new KeyChanges(editor.layout())
+                        .locksFor(
+                                editor.own(),
+                                ids,
+                                new BatchBuffer().keep(newRows, Rows.range(from, to), to - from));
+        return editor.claim(ids, ids.length, row -> request.as(strengths[row]));
+    }
+
+    /// Returns the rows, with what the store adds to them.
+    private Batch replace(
+            WriteAction.Update action, RowEditor editor, LeafTables.Leaf leaf, Batch changed) {
+        Batch newRows = changed.select(action.newRow());
+        leaves.requireWithinBounds(newRows);
+        editor.append(
+                newRows.select(leaf.positions()).withColumns(changed.column(locator.rowId())));
+        return action.outputs().contains(WriteAction.PARTITION)
+                ? withPartitions(changed, newRows)
+                : changed;
+    }
+
+    private SqlError outdated() {
+        return needsSnapshot
+                ? Violations.concurrentUpdate(access.handle())
+                : SqlError.of(
+                        SqlState.RECHECK_ROWS,
+                        "could not serialize access due to concurrent update");
     }
 
     @Override
     public void finish() {
         if (stale) {
-            throw Violations.concurrentUpdate(access.handle());
+            throw outdated();
         }
         super.finish();
     }

@@ -101,7 +101,7 @@ final class Upsert {
         update.rules().accept(newRow);
         leaves.requireWithinBounds(newRow);
         long[] id = {existing.id()};
-        editor.claim(id, 1, RowEditor.LockRequest.latest(update.strength(), true));
+        editor.claim(id, 1, LockRequest.latest(update.strength(), true));
         BufferedRow next =
                 editor.version(
                         newRow.select(leaf.positions())
@@ -114,6 +114,11 @@ final class Upsert {
                                 proposed.columns(),
                                 newRow.columns().length,
                                 proposed.columns().length)));
+    }
+
+    /// The row that the last [#apply] has updated, as it was; null if it inserted one.
+    @Nullable Batch oldRow() {
+        return existing == null ? null : existing.values().copy();
     }
 
     private GroupAccess.@Nullable LockConflict insertOrLock(BufferedRow version) {

@@ -1,13 +1,22 @@
 package io.coppice.datanode.write;
 
+import io.coppice.cluster.task.LockStoredRows;
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.shard.GroupAccess;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.engine.vector.LongVector;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 
 /// Starts the writer for an action.
 public final class Writers {
@@ -27,13 +36,12 @@ public final class Writers {
         Consumer<Batch> affected =
                 rows -> {
                     if (rows.size() > 0) {
-                        output.accept(rows.select(action.outputs()));
+                        output.accept(rows.select(outputsIn(rows, action)));
                     }
                 };
         return switch (action) {
             case WriteAction.Insert insert ->
-                    new Inserter(
-                            access, leaves, shardIndex, insert.onConflict(), compiler, affected);
+                    new Inserter(access, leaves, shardIndex, insert, compiler, affected);
             case WriteAction.Update update ->
                     RowUpdater.updating(access, leaves, shardIndex, update, affected);
             case WriteAction.Delete delete ->
@@ -42,6 +50,30 @@ public final class Writers {
                     RowUpdater.locking(
                             access, leaves, shardIndex, lock, limitOf(lock, compiler), affected);
         };
+    }
+
+    /// The columns that the store adds stand last, in reverse.
+    private static List<Integer> outputsIn(Batch rows, WriteAction action) {
+        return Lists.map(
+                action.outputs(), column -> column < 0 ? rows.columns().length + column : column);
+    }
+
+    public static LockStoredRows.Locked lock(GroupAccess access, LockStoredRows request) {
+        List<Integer> locked = new ArrayList<>();
+        BatchSink output =
+                rows -> {
+                    long[] places = ((LongVector) rows.column(0)).values();
+                    Arrays.stream(places, 0, rows.size()).forEach(place -> locked.add((int) place));
+                    return true;
+                };
+        Storage.Compiler compiler = values -> Evaluators.projection(values, Bindings.NONE);
+        long[] places = LongStream.range(0, request.rows().size()).toArray();
+        try (ShardWriter writer =
+                start(access, request.shardIndex(), request.action(), compiler, output)) {
+            writer.accept(request.rows().withColumns(new LongVector(SqlType.INT8, places, null)));
+            writer.finish();
+        }
+        return new LockStoredRows.Locked(locked);
     }
 
     private static long limitOf(WriteAction.LockRows lock, Storage.Compiler compiler) {

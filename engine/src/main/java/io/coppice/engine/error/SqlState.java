@@ -59,6 +59,7 @@ public enum SqlState {
     FOREIGN_KEY_VIOLATION("23503"),
     UNIQUE_VIOLATION("23505"),
     CHECK_VIOLATION("23514"),
+    INVALID_CURSOR_STATE("24000"),
     ACTIVE_SQL_TRANSACTION("25001"),
     READ_ONLY_SQL_TRANSACTION("25006"),
     NO_ACTIVE_SQL_TRANSACTION("25P01"),
@@ -76,6 +77,8 @@ public enum SqlState {
     SERIALIZATION_FAILURE("40001"),
     /// The statement met a newer row or table definition, and may be run again.
     RESTART_STATEMENT("40001"),
+    /// The statement has locked newer rows. It may be run again at its snapshot, and will see those too.
+    RECHECK_ROWS("40001"),
     /// The node asked does not lead the replica group, and has done nothing.
     NOT_LEADER("40001"),
     DEADLOCK_DETECTED("40P01"),
@@ -143,5 +146,9 @@ public enum SqlState {
 
     public String code() {
         return code;
+    }
+
+    public boolean restartsStatement() {
+        return this == RESTART_STATEMENT || this == RECHECK_ROWS;
     }
 }

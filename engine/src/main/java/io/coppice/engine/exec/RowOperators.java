@@ -14,10 +14,11 @@ import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.VectorBuffer;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /// The operators that hold no rows.
-final class RowOperators {
+public final class RowOperators {
     private RowOperators() {}
 
     static boolean values(PlanNode.ValueRows node, Bindings bindings, BatchSink sink) {
@@ -32,18 +33,22 @@ final class RowOperators {
     }
 
     static boolean filter(PlanNode.Filter node, RowConsumer consumer, Task task) {
-        List<SqlType> types = node.types();
+        return choose(
+                node.input(),
+                () -> Evaluators.selector(node.condition(), task.bindings()),
+                consumer,
+                task);
+    }
+
+    /// Produces the rows of `input` that a selector chooses. Each thread gets one of its own.
+    public static boolean choose(
+            PlanNode input, Supplier<Selector> selectors, RowConsumer consumer, Task task) {
+        List<SqlType> types = input.types();
         ScanHints hints =
                 consumer.hints()
                         .throughFilter(column -> new Expr.Column(column, types.get(column)));
         return task.produce(
-                node.input(),
-                consumer.through(
-                        sink ->
-                                filtering(
-                                        Evaluators.selector(node.condition(), task.bindings()),
-                                        sink),
-                        hints));
+                input, consumer.through(sink -> filtering(selectors.get(), sink), hints));
     }
 
     static boolean project(PlanNode.Project node, RowConsumer consumer, Task task) {

@@ -171,6 +171,8 @@ public final class Task {
     private static boolean isSteady(PlanNode node) {
         return !(node instanceof PlanNode.WorkTable
                 || node instanceof PlanNode.Write
+                || node instanceof PlanNode.SkipLocked
+                || node instanceof PlanNode.LockInTurn
                 || node instanceof PlanNode.SessionRows);
     }
 
@@ -210,7 +212,12 @@ public final class Task {
 
     private boolean dispatch(PlanNode node, RowConsumer consumer) {
         return switch (node) {
-            case PlanNode.Scan _, PlanNode.Write _, PlanNode.SessionRows _ ->
+            case PlanNode.Scan _,
+                    PlanNode.Write _,
+                    PlanNode.SkipLocked _,
+                    PlanNode.LockInTurn _,
+                    PlanNode.AwaitWrite _,
+                    PlanNode.SessionRows _ ->
                     host.produce(node, consumer, this);
             case PlanNode.Receive receive ->
                     inputs.receive(receive, consumer.hints(), paced(consumer.sink(0)));

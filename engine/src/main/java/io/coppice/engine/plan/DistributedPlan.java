@@ -1,5 +1,6 @@
 package io.coppice.engine.plan;
 
+import java.util.ArrayList;
 import java.util.List;
 
 /// A whole statement. All its fragments start together and stream rows to each other.
@@ -7,7 +8,25 @@ import java.util.List;
 /// @param fragments senders before receivers; the last runs on the coordinator and gives the result.
 ///     A fragment that writes always runs to its end, whether or not its rows are read
 /// @param initPlans run first, in order
-public record DistributedPlan(List<Fragment> fragments, List<InitPlan> initPlans) {
+/// @param sequels run last, in order, for what they write
+public record DistributedPlan(
+        List<Fragment> fragments, List<InitPlan> initPlans, List<DistributedPlan> sequels) {
+    public DistributedPlan(List<Fragment> fragments, List<InitPlan> initPlans) {
+        this(fragments, initPlans, List.of());
+    }
+
+    /// Its own and those of the plans that run before and after it.
+    public List<Fragment> allFragments() {
+        if (initPlans.isEmpty() && sequels.isEmpty()) {
+            return fragments;
+        }
+        List<Fragment> all = new ArrayList<>();
+        initPlans.forEach(init -> all.addAll(init.plan().allFragments()));
+        all.addAll(fragments);
+        sequels.forEach(sequel -> all.addAll(sequel.allFragments()));
+        return all;
+    }
+
     /// An uncorrelated subquery of one column, whose value, or null for no row, becomes a parameter
     /// numbered after the client's. If it fails or has two rows, the error is raised only where the
     /// parameter is evaluated.

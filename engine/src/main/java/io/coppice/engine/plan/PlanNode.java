@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /// One step of a fragment. Expressions and column numbers refer to the input's columns.
 ///
 /// The order that a [Sort] or an ordered index lookup makes is kept by [Filter], [Project], [Check],
-/// [Limit],  [Unnest] and [Write], and by the gather of a single task.
+/// [Limit], [Unnest], [Write] and the nodes that lock, and by the gather of a single task.
 public sealed interface PlanNode {
     /// The types of the columns produced.
     List<SqlType> types();
@@ -40,7 +40,7 @@ public sealed interface PlanNode {
                 return true;
             }
         }
-        return this instanceof Write;
+        return this instanceof Write || this instanceof LockInTurn;
     }
 
     /// A node with one input, whose columns it keeps unless it says otherwise.
@@ -206,4 +206,26 @@ public sealed interface PlanNode {
 
     /// Changes the task's shard, and gives one row, perhaps of no columns, for each row affected.
     record Write(PlanNode input, WriteAction action, List<SqlType> types) implements Unary {}
+
+    /// Drops the rows of the task's shard that another transaction holds against `lock`, and locks none.
+    record SkipLocked(PlanNode input, WriteAction.LockRows lock) implements Unary {}
+
+    /// Locks rows from the coordinator, in their order, wherever they are stored.
+    ///
+    /// @param limit a bigint that reads no column, or a null: stop after so many rows and those that tie
+    ///     with the last in `tieColumns`
+    /// @param cutOff likewise: an input of so many rows may have been cut short. If they were
+    ///     not enough, the statement starts again
+    record LockInTurn(
+            PlanNode input, List<Target> targets, Expr limit, List<Integer> tieColumns, Expr cutOff)
+            implements Unary {
+        /// @param key the column whose value leads to a row's shard; -1 if there is one shard
+        /// @param groups the replica group of each shard index
+        public record Target(
+                WriteAction.LockRows lock, int key, ShardHash hash, List<Integer> groups) {}
+    }
+
+    /// On the coordinator, holds back the rows of a write until it has ended, and its rows are in the
+    /// shards and partitions where they belong.
+    record AwaitWrite(PlanNode input) implements Unary {}
 }

@@ -1,6 +1,8 @@
 package io.coppice.engine.plan;
 
+import io.coppice.engine.error.SqlError;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// What a write does to a table with the rows that it is given, which arrive on one thread.
@@ -8,9 +10,20 @@ import org.jspecify.annotations.Nullable;
 /// A partitioned table is named itself: the store sends each new row to its partition. A row is
 /// changed at most once in a statement, and a later mention of it is skipped.
 public sealed interface WriteAction {
+    /// An output of an insert or an update: the oid of the partition that has the new row.
+    int PARTITION = -1;
+
+    /// An output of an insert: whether ON CONFLICT has updated a row instead.
+    int UPDATED = -2;
+
+    /// An output of an insert: a column of the row that ON CONFLICT has updated, as it was.
+    static int oldColumn(int position) {
+        return UPDATED - 1 - position;
+    }
+
     TableRef table();
 
-    /// The columns given for each row affected.
+    /// The columns given for each row affected. The negative ones are those that the store adds.
     List<Integer> outputs();
 
     /// The input starts with the table's columns, in order. `outputs` choose among those of the row
@@ -49,9 +62,18 @@ public sealed interface WriteAction {
 
     /// The input columns that name a stored row.
     ///
+    /// @param repeated the error for a row that the statement has changed already; null to skip it
     /// @param rowId holds the scan's `StoredColumn.ROW_ID`; a null there is passed on and changes nothing
     /// @param partition for a partitioned table, holds the id of the row's partition as a bigint
-    record Locator(int rowId, @Nullable Integer partition) {}
+    record Locator(int rowId, @Nullable Integer partition, SqlError.@Nullable Report repeated) {
+
+        public Locator renumbered(IntUnaryOperator newIndex) {
+            return new Locator(
+                    newIndex.applyAsInt(rowId),
+                    partition == null ? null : Integer.valueOf(newIndex.applyAsInt(partition)),
+                    repeated);
+        }
+    }
 
     /// @param arbiters the unique indexes whose conflicts are handled; none means all of them
     /// @param update null for DO NOTHING

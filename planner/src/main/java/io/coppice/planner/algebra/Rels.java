@@ -279,9 +279,12 @@ public final class Rels {
     public static boolean isVolatile(RelNode rel) {
         return containsDeep(
                 rel,
-                node ->
-                        node instanceof WriteRel
-                                || expressions(node).stream().anyMatch(RexTrees::isVolatile));
+                node -> writes(node) || expressions(node).stream().anyMatch(RexTrees::isVolatile));
+    }
+
+    /// Whether the node itself changes or locks rows.
+    public static boolean writes(RelNode node) {
+        return node instanceof WriteRel || node instanceof LockRel;
     }
 
     public static boolean callsRoutine(RelNode rel) {

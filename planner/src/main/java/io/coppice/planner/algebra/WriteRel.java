@@ -13,7 +13,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
-/// Changes or locks rows of a table. Nothing is moved across it.
+/// Changes rows of a table. Nothing is moved across it.
 public final class WriteRel extends CoppiceRel {
     public final Table table;
 
@@ -21,6 +21,7 @@ public final class WriteRel extends CoppiceRel {
     public final int keyColumn;
 
     /// The input columns that the action gives; an insert gives the table's as they are stored.
+    /// Negative ones are those of [WriteAction].
     public final List<Integer> outputs;
 
     private final List<RexNode> expressions;
@@ -61,7 +62,7 @@ public final class WriteRel extends CoppiceRel {
                 input,
                 table,
                 keyColumn < 0 ? -1 : newIndex.applyAsInt(keyColumn),
-                Lists.map(kept, newIndex::applyAsInt),
+                Lists.map(kept, column -> column < 0 ? column : newIndex.applyAsInt(column)),
                 expressions,
                 values ->
                         (place, chosen) ->
@@ -79,7 +80,19 @@ public final class WriteRel extends CoppiceRel {
 
     @Override
     List<SqlType> types() {
-        return Lists.map(outputs, Rels.types(input())::get);
+        List<SqlType> given = Rels.types(input());
+        return Lists.map(
+                outputs,
+                column ->
+                        switch (column) {
+                            case WriteAction.PARTITION -> SqlType.OID;
+                            case WriteAction.UPDATED -> SqlType.BOOL;
+                            default ->
+                                    given.get(
+                                            column < 0
+                                                    ? WriteAction.oldColumn(0) - column
+                                                    : column);
+                        });
     }
 
     @Override

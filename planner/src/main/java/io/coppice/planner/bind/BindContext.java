@@ -18,6 +18,7 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.parser.Parser;
@@ -66,6 +67,9 @@ final class BindContext {
     final AtomicInteger bodiesBound;
 
     Inlining inlining = Inlining.NONE;
+
+    /// The statement, if it is a cursor's and so gives [CursorRows] too.
+    @Nullable Plannable cursorQuery;
 
     /// The function whose body is being bound, if any.
     @Nullable RoutineInstance routine;

@@ -49,8 +49,19 @@ public final class Binder {
             List<SqlType> declared,
             PlanningContext context,
             Inlining inlining) {
+        return bind(statement, false, declared, context, inlining);
+    }
+
+    /// @param ofCursor whether it is to give [CursorRows] after its own columns
+    public static Bound bind(
+            Plannable statement,
+            boolean ofCursor,
+            List<SqlType> declared,
+            PlanningContext context,
+            Inlining inlining) {
         List<SqlType> parameterTypes = Lists.map(declared, new Retyping(context.catalog())::of);
         BindContext binding = new BindContext(context, parameterTypes);
+        binding.cursorQuery = ofCursor ? statement : null;
         binding.inlining = inlining;
         BoundQuery query =
                 new WriteBinder(
@@ -59,7 +70,7 @@ public final class Binder {
                         .bind(statement);
         if (!binding.parameterTypes().equals(parameterTypes)) {
             // A parameter may have been used before its type was found.
-            return bind(statement, binding.parameterTypes(), context, inlining);
+            return bind(statement, ofCursor, binding.parameterTypes(), context, inlining);
         }
 
         return finish(binding, query, commandOf(statement));

@@ -50,16 +50,13 @@ record JoinedUpsert(
         RangeVariable proposed = target.range("", Rels.width(table.rel()));
         RelNode joined =
                 Rels.rightJoin(table.rel(), target.checked(rows), conflicts(stored, proposed));
+        SqlError twice =
+                SqlError.of(
+                        SqlState.CARDINALITY_VIOLATION,
+                        "ON CONFLICT DO UPDATE command cannot affect row a second time");
         SharedQuery paired =
                 new SharedQuery(
-                        target.table().name(),
-                        RowOrigin.onceEach(
-                                joined,
-                                stored,
-                                SqlError.of(
-                                        SqlState.CARDINALITY_VIOLATION,
-                                        "ON CONFLICT DO UPDATE command cannot affect row a second time")),
-                        true);
+                        target.table().name(), RowOrigin.onceEach(joined, stored, twice), true);
         RexNode isNew = Rex.isNull(((RangeVariable.StoredRows) stored.origin()).rowId());
 
         List<RexNode> both = Field.values(Lists.concat(stored.columns(), proposed.columns()));
@@ -74,12 +71,14 @@ record JoinedUpsert(
                         .subList(
                                 Rels.width(table.rel()) + proposed.columns().size(),
                                 Rels.width(joined));
-        List<RexNode> updatedColumns = Field.values(target.range("", Rels.width(joined)).columns());
+        RelNode updated = target.onceEach(twice).update(old, stored, values);
+        List<RexNode> outputs = Field.values(target.range("", Rels.width(joined)).columns());
+        outputs.addAll(further);
+        outputs.addAll(List.of(Rels.lastColumn(updated), Rex.TRUE));
+        outputs.addAll(Field.values(stored.columns()));
         return Rels.unionAll(
                 List.of(
-                        Rels.project(
-                                target.update(old, stored, values),
-                                Lists.concat(updatedColumns, further)),
+                        Rels.project(updated, outputs),
                         target.insert(
                                 Rels.project(
                                         Rels.filter(paired.read(), isNew),

@@ -2,6 +2,7 @@ package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -82,18 +83,13 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                                         expressions,
                                         Rex.isNull(rowId),
                                         Rex.isNull(Rels.lastColumn(joined)))));
-        SqlError repeated =
-                SqlError.of(
-                                SqlState.CARDINALITY_VIOLATION,
-                                "MERGE command cannot affect row a second time")
-                        .hint(
-                                "Ensure that not more than one source row matches any one target row.");
+
         SharedQuery decided =
                 shared(
                         RowOrigin.onceEach(
                                 Rels.filter(chosen, Rex.isNotNull(Rels.lastColumn(chosen))),
                                 own.stored(),
-                                repeated));
+                                repeated()));
         List<RelNode> results =
                 Lists.generate(
                         merge.clauses().size(),
@@ -132,6 +128,13 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                         both.columns());
         return statement.returning(
                 done, WriteBinder.withVersions(withAction, before, after), merge.returning());
+    }
+
+    private static SqlError repeated() {
+        return SqlError.of(
+                        SqlState.CARDINALITY_VIOLATION,
+                        "MERGE command cannot affect row a second time")
+                .hint("Ensure that not more than one source row matches any one target row.");
     }
 
     private static RelNode join(
@@ -215,26 +218,46 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                                                         values.get(i),
                                                         expressions,
                                                         overriding)));
-                SharedQuery added = shared(Rels.project(rows, Lists.concat(row, others)));
-                RelNode inserted = target.insert(Rels.trim(added.read(), row.size()));
-                statement.binding().effects.add(shared(Rels.trim(inserted, 0)));
-                yield added.read();
+                yield insert(Rels.project(rows, Lists.concat(row, others)), existing);
             }
             case Plannable.MergeAction.UpdateRow(var assignments) -> {
                 AssignmentBinder binder = new AssignmentBinder(target, existing, expressions);
-                yield Rels.project(
-                        target.update(rows, existing, binder.bind(assignments)),
-                        Lists.concat(
-                                Field.values(target.range("", Rels.width(rows)).columns()),
-                                others));
+                RelNode updated =
+                        target.onceEach(repeated())
+                                .update(rows, existing, binder.bind(assignments));
+                List<RexNode> row = Field.values(target.range("", Rels.width(rows)).columns());
+                yield inPartition(updated, Lists.concat(row, others), existing);
             }
             case Plannable.MergeAction.DeleteRow _ ->
-                    Rels.extend(target.delete(rows, existing), tail);
+                    Rels.extend(target.onceEach(repeated()).delete(rows, existing), tail);
             case Plannable.MergeAction.DoNothing _ -> {
                 target.need(Privilege.SELECT, List.of());
                 yield Rels.emptyLike(Rels.extend(rows, tail));
             }
         };
+    }
+
+    /// The further columns go to the shards only if the partition must come back with them.
+    private RelNode insert(RelNode rows, RangeVariable existing) {
+        Table table = target.table();
+        if (table.partitioning() != null) {
+            return inPartition(target.insert(rows), Rels.columns(rows), existing);
+        }
+        SharedQuery added = shared(rows);
+        RelNode inserted = target.insert(Rels.trim(added.read(), table.columns().size()));
+        statement.binding().effects.add(shared(Rels.trim(inserted, 0)));
+        RelNode located =
+                Rels.extend(added.read(), List.of(Rex.constant(SqlType.OID, table.oid())));
+        return inPartition(located, Rels.columns(rows), existing);
+    }
+
+    /// These columns of rows whose last is their partition, with that one as the target's `tableoid`.
+    private static RelNode inPartition(
+            RelNode written, List<RexNode> columns, RangeVariable existing) {
+        RexNode partition = ((RangeVariable.StoredRows) existing.origin()).partition();
+        List<RexNode> outputs = new ArrayList<>(columns);
+        outputs.set(RexTrees.columnIndex(partition), Rels.lastColumn(written));
+        return Rels.project(written, outputs);
     }
 
     private static String commandOf(Plannable.MergeAction action) {

@@ -64,14 +64,16 @@ public record RangeVariable(
     }
 
     RangeVariable withPresence(RexNode marker) {
-        return presence() != null
-                ? this
-                : new RangeVariable(
-                        name,
-                        columns,
-                        Lists.append(hidden, Field.computed(MARKER, marker)),
-                        origin,
-                        relation);
+        return presence() != null ? this : withHidden(MARKER, marker);
+    }
+
+    RangeVariable withHidden(String column, RexNode value) {
+        return new RangeVariable(
+                name,
+                columns,
+                Lists.append(hidden, Field.computed(column, value)),
+                origin,
+                relation);
     }
 
     static RangeVariable of(String name, List<Field> columns) {

@@ -1,30 +1,26 @@
 package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Privilege;
-import io.coppice.catalog.model.Table;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.WriteAction;
-import io.coppice.planner.algebra.EngineExpressions;
+import io.coppice.planner.algebra.LockRel;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SortRel;
-import io.coppice.planner.algebra.WriteRel;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Query;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
-import org.jspecify.annotations.Nullable;
 
 /// The FOR UPDATE clauses of one SELECT.
 final class RowLocking {
     private final List<Query.Locking> clauses;
-    private final List<Lock> locks = new ArrayList<>();
-
-    private record Lock(RowOrigin row, Query.Locking clause) {}
+    private final Map<RangeVariable, LockRel.Lock> locks = new LinkedHashMap<>();
 
     /// Adds to `columns` what finds each locked row again.
     RowLocking(
@@ -49,7 +45,10 @@ final class RowLocking {
                 if (range.origin() instanceof RangeVariable.StoredRows rows) {
                     binding.noteWrite();
                     binding.need(rows.table().oid(), Privilege.UPDATE, Set.of());
-                    locks.add(new Lock(RowOrigin.of(range, columns), clause));
+                    locks.merge(
+                            range,
+                            lockOf(RowOrigin.of(range, columns), clause),
+                            RowLocking::combined);
                 } else if (named || range.origin() == RangeVariable.Derived.QUERY) {
                     throw SqlError.unsupported(
                                     "%s of a view, a subquery or a function", nameOf(clause))
@@ -74,46 +73,46 @@ final class RowLocking {
         }
     }
 
+    /// The items of FROM whose rows it locks.
+    List<RangeVariable> ranges() {
+        return List.copyOf(locks.keySet());
+    }
+
     /// Locks the rows of a finished query. Under a LIMIT they are locked in order until there are enough,
     /// so a row that is skipped does not count.
     RelNode apply(RelNode query) {
-        if (locks.isEmpty()) {
+        List<LockRel.Lock> all = List.copyOf(locks.values());
+        if (all.isEmpty()) {
             return query;
         }
         if (!(query instanceof SortRel sort)) {
-            return lock(query, null);
+            return new LockRel(query, all, List.of(), SortRel.NONE, false);
         }
-        boolean counted =
-                locks.size() == 1
-                        && sort.limits()
-                        && !sort.withTies
-                        && RexTrees.isExecutable(sort.end());
+        // A count that may differ each time cannot be computed a second time here.
+        RexNode limit = RexTrees.isVolatile(sort.end()) ? SortRel.NONE : sort.end();
         return sort.over(
-                lock(
-                        SortRel.sorted(sort.input(), sort.keys),
-                        counted ? EngineExpressions.lower(sort.end()) : null),
-                column -> column);
+                new LockRel(sort.input(), all, sort.keys, limit, sort.withTies), column -> column);
     }
 
-    private RelNode lock(RelNode input, @Nullable Expr limit) {
-        RelNode rel = input;
-        for (Lock lock : locks) {
-            Table table = lock.row().table();
-            WriteAction.RowLock strength =
-                    WriteAction.RowLock.valueOf(lock.clause().strength().name());
-            WriteAction.Waiting waiting =
-                    WriteAction.Waiting.valueOf(lock.clause().waiting().name());
-            WriteRel.ActionMaker action =
-                    (place, outputs) ->
-                            new WriteAction.LockRows(
-                                    table.ref(),
-                                    lock.row().locator(place),
-                                    strength,
-                                    waiting,
-                                    limit,
-                                    outputs);
-            rel = lock.row().write(rel, action);
-        }
-        return rel;
+    private static LockRel.Lock lockOf(RowOrigin row, Query.Locking clause) {
+        return new LockRel.Lock(
+                row.table(),
+                row.key(),
+                row.locator(null),
+                WriteAction.RowLock.valueOf(clause.strength().name()),
+                WriteAction.Waiting.valueOf(clause.waiting().name()));
+    }
+
+    /// Of two clauses for one table, the stronger lock and the lesser patience count.
+    private static LockRel.Lock combined(LockRel.Lock one, LockRel.Lock other) {
+        return new LockRel.Lock(
+                one.table(),
+                one.key(),
+                one.row(),
+                Collections.max(List.of(one.strength(), other.strength())),
+                other.waiting() == WriteAction.Waiting.NOWAIT
+                                || one.waiting() == WriteAction.Waiting.WAIT
+                        ? other.waiting()
+                        : one.waiting());
     }
 }

@@ -12,7 +12,6 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.WindowRel;
 import io.coppice.planner.algebra.WriteRel;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -43,16 +42,13 @@ record RowOrigin(Table table, int rowId, @Nullable Integer partition, int key) {
                 : -1;
     }
 
-    WriteAction.Locator locator(IntUnaryOperator place) {
-        return new WriteAction.Locator(
-                place.applyAsInt(rowId),
-                partition == null ? null : Integer.valueOf(place.applyAsInt(partition)));
+    WriteAction.Locator locator(SqlError.@Nullable Report repeated) {
+        return new WriteAction.Locator(rowId, partition, repeated);
     }
 
-    /// A write that passes on all the columns of its input.
-    RelNode write(RelNode input, WriteRel.ActionMaker action) {
-        return new WriteRel(
-                input, table, key, Lists.range(0, Rels.width(input)), List.of(), _ -> action);
+    /// A write that gives these of its input's columns.
+    RelNode write(RelNode input, List<Integer> outputs, WriteRel.ActionMaker action) {
+        return new WriteRel(input, table, key, outputs, List.of(), _ -> action);
     }
 
     /// Fails if two of the rows name one stored row.

@@ -86,6 +86,15 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                 select.groupBy().items().isEmpty() ? "aggregate functions" : "GROUP BY clause");
         locking.refuseWith(RexTrees.containsAny(columns, RexTrees::isWindowed), "window functions");
 
+        List<Field> addresses =
+                query.equals(binding.cursorQuery) && !grouped && !select.distinct()
+                        ? CursorRows.addresses(from.scope().ranges(), locking.ranges())
+                        : List.of();
+        List<Integer> given =
+                Lists.concat(
+                        Lists.range(0, outputs.size()),
+                        Lists.map(addresses, field -> Lists.intern(columns, field.value())));
+
         Projection projection = new Projection(rows, columns);
         if (grouped) {
             Projection groups =
@@ -108,7 +117,8 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
         }
         projection = projection.withSetsExpanded(binding);
         if (!select.distinct()) {
-            return BoundQuery.of(finish(projection, outputs.size(), order, locking), outputs);
+            return BoundQuery.of(
+                    finish(projection, given, order, locking), Lists.concat(outputs, addresses));
         }
         RelNode rel = distinct(projection.toRel(), columns, outputs.size());
         return BoundQuery.of(Rels.trim(limit(rel, order), outputs.size()), outputs);
@@ -117,11 +127,11 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
     /// Sorts, limits and locks. As in PostgreSQL, a volatile output that is no sort key is computed last, so that
     /// `nextval` counts the rows given, in their order.
     private RelNode finish(
-            Projection projection, int outputCount, List<SortKey> order, RowLocking locking) {
+            Projection projection, List<Integer> outputs, List<SortKey> order, RowLocking locking) {
         List<RexNode> early = new ArrayList<>(projection.expressions());
         boolean reorders = !order.isEmpty() || !query.limit().equals(Query.Limit.NONE);
         List<RexNode> late =
-                Lists.generate(outputCount, i -> lateOutput(i, projection, order, early, reorders));
+                Lists.map(outputs, i -> lateOutput(i, projection, order, early, reorders));
         return Rels.project(
                 locking.apply(limit(Rels.project(projection.input(), early), order)), late);
     }

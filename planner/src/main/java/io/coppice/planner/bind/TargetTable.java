@@ -38,7 +38,20 @@ import org.jspecify.annotations.Nullable;
 /// A table that is written: its new rows, with their defaults and rules, and the nodes that store them.
 ///
 /// @param view the view that the statement names in its place, if any
-record TargetTable(BindContext binding, Table table, @Nullable UpdatableView view) {
+/// @param repeated the error for changing a row that the statement has changed already; null to skip it
+record TargetTable(
+        BindContext binding,
+        Table table,
+        @Nullable UpdatableView view,
+        SqlError.@Nullable Report repeated) {
+    TargetTable(BindContext binding, Table table, @Nullable UpdatableView view) {
+        this(binding, table, view, null);
+    }
+
+    TargetTable onceEach(SqlError twice) {
+        return new TargetTable(binding, table, view, twice.report());
+    }
+
     /// @param columns those that it is for, or null if it is for whole rows
     void need(Privilege privilege, @Nullable Collection<Column> columns) {
         if (view != null) {
@@ -314,18 +327,31 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
                 expression.bound(), id -> row.columns().get(table.positionOf(id)).value());
     }
 
-    /// Stores rows that start with the table's columns, and gives them as stored.
+    /// Stores rows that start with the table's columns, and gives them as stored, then the oid of their partition.
     RelNode insert(RelNode rows) {
-        return insert(rows, List.of(), _ -> null);
+        return insert(rows, List.of(WriteAction.PARTITION), List.of(), _ -> null);
     }
 
     /// As [#insert(RelNode)], with an ON CONFLICT clause that is made from these expressions.
+    /// Last come whether a row was updated, and its columns as they were.
     RelNode insert(
             RelNode rows,
             List<RexNode> expressions,
             Function<List<Expr>, WriteAction.@Nullable OnConflict> onConflict) {
+        List<Integer> added =
+                Lists.concat(
+                        List.of(WriteAction.PARTITION, WriteAction.UPDATED),
+                        Lists.generate(table.columns().size(), WriteAction::oldColumn));
+        return insert(rows, added, expressions, onConflict);
+    }
+
+    private RelNode insert(
+            RelNode rows,
+            List<Integer> added,
+            List<RexNode> expressions,
+            Function<List<Expr>, WriteAction.@Nullable OnConflict> onConflict) {
         need(Privilege.INSERT, List.of());
-        List<Integer> all = Lists.range(0, Rels.width(rows));
+        List<Integer> all = Lists.concat(Lists.range(0, Rels.width(rows)), added);
         RelNode written =
                 new WriteRel(
                         checked(rows),
@@ -344,7 +370,7 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
         return view == null ? written : new CheckOptions(view).enforce(written, places);
     }
 
-    /// Gives the input's columns, then the new row's.
+    /// Gives the input's columns, then the new row's, then the oid of its partition.
     RelNode update(RelNode input, RangeVariable target, Map<Integer, RexNode> assignments) {
         List<RexNode> columns =
                 Lists.concat(Rels.columns(input), updated(target.columns(), assignments));
@@ -355,14 +381,15 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
         RelNode written =
                 row.write(
                         checked(Rels.project(input, columns), newRow, assigned),
+                        Lists.append(Lists.range(0, width), WriteAction.PARTITION),
                         (place, outputs) ->
                                 new WriteAction.Update(
                                         table.ref(),
-                                        row.locator(place),
+                                        row.locator(repeated).renumbered(place),
                                         Lists.map(newRow, place::applyAsInt),
                                         assigned,
                                         outputs));
-        return withinView(Rels.trim(written, width), newRow);
+        return withinView(written, newRow);
     }
 
     /// Gives the input's columns.
@@ -370,12 +397,12 @@ record TargetTable(BindContext binding, Table table, @Nullable UpdatableView vie
         need(Privilege.DELETE, null);
         List<RexNode> columns = Rels.columns(input);
         RowOrigin row = RowOrigin.of(target, columns);
-        return Rels.trim(
-                row.write(
-                        Rels.project(input, columns),
-                        (place, outputs) ->
-                                new WriteAction.Delete(table.ref(), row.locator(place), outputs)),
-                Rels.width(input));
+        WriteAction.Locator locator = row.locator(repeated);
+        return row.write(
+                Rels.project(input, columns),
+                Lists.range(0, Rels.width(input)),
+                (place, outputs) ->
+                        new WriteAction.Delete(table.ref(), locator.renumbered(place), outputs));
     }
 
     /// The table's columns under a name, in a row where they start at `offset`.

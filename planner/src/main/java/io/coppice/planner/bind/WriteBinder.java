@@ -10,6 +10,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
+import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RowsRel;
@@ -27,12 +28,16 @@ import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.SelectItem;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /// Binds the statements that change rows. Each gives one row for each row affected.
 record WriteBinder(BindContext binding, Scope outside) {
+    /// There are no transaction ids, but clients ask whether this one is zero to tell an insert from an update.
+    private static final String XMAX = "xmax";
+
     /// Binds all but the WITH clause.
     BoundQuery bind(Plannable statement) {
         QueryBinder queries = new QueryBinder(binding, outside);
@@ -100,17 +105,36 @@ record WriteBinder(BindContext binding, Scope outside) {
                         ? target.insert(rows)
                         : new ConflictBinder(this, target, insert.target(), insert.onConflict())
                                 .insert(rows);
-        RangeVariable row =
-                traced(insert.target(), target.visible(target.range(nameOf(insert.target()), 0)));
-        boolean mayUpdate =
-                insert.onConflict() != null && !insert.onConflict().assignments().isEmpty();
+        int added = Rels.width(rows);
+        RexNode updated = insert.onConflict() == null ? Rex.FALSE : Rels.column(stored, added + 1);
+        RangeVariable written =
+                target.range(nameOf(insert.target()), 0)
+                        .withHidden(ScanRel.TABLE_OID.name(), Rels.column(stored, added))
+                        .withHidden(XMAX, Rex.ifElse(updated, oid(1), oid(0)));
+        RangeVariable row = traced(insert.target(), target.visible(written));
+        RangeVariable old =
+                insert.onConflict() == null
+                        ? absent(row)
+                        : previous(insert.target(), target, added + 2, updated);
         return returning(
                 ordered
                         ? SortRel.sorted(
                                 stored, List.of(new SortKey(Rels.width(given), false, false)))
                         : stored,
-                withVersions(outside.with(row), mayUpdate ? null : absent(row), row),
+                withVersions(outside.with(row), old, row),
                 insert.returning());
+    }
+
+    private static RexNode oid(long value) {
+        return Rex.constant(SqlType.OID, value);
+    }
+
+    /// The row that ON CONFLICT has updated, whose columns start at `offset`.
+    private RangeVariable previous(
+            FromItem.Table item, TargetTable target, int offset, RexNode updated) {
+        return traced(item, target.visible(target.range(nameOf(item), offset)))
+                .withPresence(Rex.TRUE)
+                .map(value -> Rex.nullUnless(updated, value));
     }
 
     /// Clients match the keys that come back with the rows that they sent by position, so rows that
@@ -141,15 +165,22 @@ record WriteBinder(BindContext binding, Scope outside) {
         RelNode rows = new FromBinder(binding).where(source, update.where());
         Scope scope = source.scope();
         ExpressionBinder expressions = new ExpressionBinder(binding, scope, Clause.plain("UPDATE"));
-        RelNode changed =
-                target.update(
-                        rows,
-                        own.stored(),
-                        new AssignmentBinder(target, own.stored(), expressions)
-                                .bind(update.assignments()));
+        Map<Integer, RexNode> assignments =
+                new AssignmentBinder(target, own.stored(), expressions).bind(update.assignments());
+        RelNode chosen =
+                new CursorRows(binding)
+                        .current(
+                                rows,
+                                update.currentOf(),
+                                target,
+                                own.stored(),
+                                assignments.keySet());
+        RelNode changed = target.update(chosen, own.stored(), assignments);
         RangeVariable old = scope.ranges().getFirst();
-        RangeVariable current =
-                traced(update.target(), target.visible(target.range(old.name(), Rels.width(rows))));
+        RangeVariable written =
+                target.range(old.name(), Rels.width(rows))
+                        .withHidden(ScanRel.TABLE_OID.name(), Rels.lastColumn(changed));
+        RangeVariable current = traced(update.target(), target.visible(written));
         Scope after =
                 scope.with(
                         Lists.concat(
@@ -166,8 +197,12 @@ record WriteBinder(BindContext binding, Scope outside) {
         TargetRows own = rowsOf(target, delete.target());
         FromBinder.Source source = new FromBinder(binding).extend(own.source(), delete.using());
         RangeVariable old = source.scope().ranges().getFirst();
+        RelNode rows = new FromBinder(binding).where(source, delete.where());
+        RelNode chosen =
+                new CursorRows(binding)
+                        .current(rows, delete.currentOf(), target, own.stored(), List.of());
         return returning(
-                target.delete(new FromBinder(binding).where(source, delete.where()), own.stored()),
+                target.delete(chosen, own.stored()),
                 withVersions(source.scope(), old, absent(old)),
                 delete.returning());
     }
@@ -203,11 +238,9 @@ record WriteBinder(BindContext binding, Scope outside) {
     }
 
     /// Adds `old` and `new`, for RETURNING. A table of such a name hides them.
-    static Scope withVersions(Scope scope, @Nullable RangeVariable before, RangeVariable after) {
+    static Scope withVersions(Scope scope, RangeVariable before, RangeVariable after) {
         List<RangeVariable> ranges = Lists.append(scope.ranges(), after.named("new"));
-        return scope.with(
-                before == null ? ranges : Lists.append(ranges, before.named("old")),
-                scope.columns());
+        return scope.with(Lists.append(ranges, before.named("old")), scope.columns());
     }
 
     BoundQuery returning(RelNode affected, Scope scope, List<SelectItem> items) {

@@ -6,12 +6,14 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Routing;
 import io.coppice.planner.algebra.AggregateRel;
 import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.EngineExpressions;
 import io.coppice.planner.algebra.JoinRel;
+import io.coppice.planner.algebra.LockRel;
 import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.algebra.RecursionRel;
 import io.coppice.planner.algebra.Rels;
@@ -29,9 +31,11 @@ import io.coppice.planner.algebra.WorkTableRel;
 import io.coppice.planner.algebra.WriteRel;
 import io.coppice.planner.estimate.Estimator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
@@ -52,9 +56,12 @@ public final class Distributor {
     /// Whether the node being placed is under a LIMIT that takes its first rows as they come.
     boolean mayStopEarly;
 
+    private final Catalog catalog;
     private final Map<SharedQuery, PlacedNode> shared = new HashMap<>();
+    private final Set<SharedQuery> heldBack = new HashSet<>();
 
     public Distributor(Catalog catalog, Estimator estimator, PlanOptions options) {
+        this.catalog = catalog;
         this.estimator = estimator;
         this.options = options;
         this.exchanges = new Exchanges(Topology.HOME_GROUP);
@@ -71,8 +78,17 @@ public final class Distributor {
                                     parameterCount + i,
                                     new DistributedPlan(exchanges.finish(root), List.of()));
                         });
-        program.effects().forEach(this::share);
-        return new DistributedPlan(exchanges.finish(place(program.root())), initPlans);
+        WriteOrder order = new WriteOrder(catalog, program);
+        List<SharedQuery> sequels = order.sequels();
+        heldBack.addAll(Lists.filter(program.effects(), order::holdsBack));
+        Lists.except(program.effects(), sequels).forEach(this::share);
+        List<Fragment> fragments = exchanges.finish(place(program.root()));
+        return new DistributedPlan(fragments, initPlans, Lists.map(sequels, this::sequel));
+    }
+
+    private DistributedPlan sequel(SharedQuery effect) {
+        return new DistributedPlan(
+                exchanges.finish(place(effect.body()).project(List.of())), List.of());
     }
 
     PlacedNode place(RelNode rel) {
@@ -124,6 +140,7 @@ public final class Distributor {
             case AggregateRel aggregate -> new AggregatePlacer(this, aggregate).place();
             case SortRel sort -> new SortPlacer(this, sort).place();
             case WriteRel write -> new WritePlacer(this, write).place();
+            case LockRel lock -> new LockPlacer(this, lock).place();
             default ->
                     throw new IllegalStateException(
                             rel.getRelTypeName() + " was not optimized away");
@@ -189,6 +206,10 @@ public final class Distributor {
         PlacedNode reading = shared.get(query);
         if (reading == null) {
             PlacedNode body = place(query.body());
+            if (heldBack.contains(query)) {
+                PlacedNode rows = exchanges.gather(body);
+                body = rows.under(new PlanNode.AwaitWrite(rows.node()));
+            }
             boolean whole = body.placement().isWhole();
             reading =
                     new PlacedNode(

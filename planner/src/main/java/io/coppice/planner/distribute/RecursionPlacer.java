@@ -16,7 +16,6 @@ import io.coppice.planner.algebra.SessionRel;
 import io.coppice.planner.algebra.SharedRel;
 import io.coppice.planner.algebra.SortRel;
 import io.coppice.planner.algebra.WindowRel;
-import io.coppice.planner.algebra.WriteRel;
 import io.coppice.planner.estimate.Estimate;
 import io.coppice.planner.estimate.Estimator;
 import java.util.ArrayList;
@@ -91,7 +90,7 @@ record RecursionPlacer(Distributor distributor, RecursionRel recursion) {
                 recursion,
                 node ->
                         node instanceof SessionRel
-                                || node instanceof WriteRel
+                                || Rels.writes(node)
                                 || Rels.expressions(node).stream()
                                         .anyMatch(RexTrees::needsSession))) {
             return new Placement.Coordinator();

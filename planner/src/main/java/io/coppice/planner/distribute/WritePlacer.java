@@ -1,8 +1,7 @@
 package io.coppice.planner.distribute;
 
 import io.coppice.catalog.model.Distribution;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
+import io.coppice.catalog.model.Table;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.planner.algebra.CheckRel;
@@ -11,7 +10,6 @@ import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.RowsRel;
-import io.coppice.planner.algebra.SortRel;
 import io.coppice.planner.algebra.WindowRel;
 import io.coppice.planner.algebra.WriteRel;
 import org.apache.calcite.rel.RelNode;
@@ -21,14 +19,17 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/// Brings each row to the shard that it changes or locks.
+/// Brings each row to the shard that it changes.
 record WritePlacer(Distributor distributor, WriteRel write) {
     PlacedNode place() {
         WriteAction action = write.action();
         PlacedNode rows =
-                action instanceof WriteAction.LockRows lock
-                        ? rowsToLock(lock)
-                        : onItsShard(distributor.place(write.input()));
+                onItsShard(
+                        distributor,
+                        distributor.place(write.input()),
+                        write.input(),
+                        write.table,
+                        write.keyColumn);
         // An insert may have been placed by a promise of its key that holds for no other shard.
         Placement placement =
                 action instanceof WriteAction.Insert
@@ -38,51 +39,20 @@ record WritePlacer(Distributor distributor, WriteRel write) {
                 new PlanNode.Write(rows.node(), action, Rels.types(write)), placement);
     }
 
-    /// Each shard locks its rows in the query's order.
-    private PlacedNode rowsToLock(WriteAction.LockRows lock) {
-        int wideScansBefore = distributor.scans.wideScansOf(write.table);
-        PlacedNode rows;
-        if (write.input() instanceof SortRel sort && !sort.limits()) {
-            PlacedNode ordered =
-                    lock.limit() == null
-                            ? null
-                            : SortPlacer.byIndex(
-                                    distributor,
-                                    sort.input(),
-                                    sort.keys,
-                                    EngineExpressions.lift(lock.limit(), _ -> SortRel.NONE));
-            rows =
-                    ordered != null
-                            ? onItsShard(ordered)
-                            : SortPlacer.sorted(
-                                    onItsShard(distributor.place(sort.input())), sort.keys);
-        } else {
-            rows = onItsShard(distributor.place(write.input()));
-        }
-        if (distributor.scans.wideScansOf(write.table) > wideScansBefore
-                && !distributor.options.multiShardLocks()) {
-            throw SqlError.of(
-                            SqlState.FEATURE_NOT_SUPPORTED,
-                            "FOR %s is not supported for query of more than one shard",
-                            lock.strength().name().replace('_', ' '))
-                    .hint(
-                            "Compare the distribution column with one value, or set coppice.multi_shard_for_update to on.");
-        }
-        return rows;
-    }
-
-    private PlacedNode onItsShard(PlacedNode rows) {
-        if (!(write.table.distribution() instanceof Distribution.Hashed hashed)) {
+    /// Brings the rows of `rel` to the shards of a table that their keys lead to.
+    static PlacedNode onItsShard(
+            Distributor distributor, PlacedNode rows, RelNode rel, Table table, int keyColumn) {
+        if (!(table.distribution() instanceof Distribution.Hashed hashed)) {
             return distributor.exchanges.copyTo(
-                    rows, Placement.Shards.group(write.table.distribution().groups().getFirst()));
+                    rows, Placement.Shards.group(table.distribution().groups().getFirst()));
         }
-        ShardLayout layout = ShardLayout.of(write.table, hashed);
+        ShardLayout layout = ShardLayout.of(table, hashed);
         if (rows.placement() instanceof Placement.Shards shards
                 && shards.layout().equals(layout)
-                && shards.keys().get(write.keyColumn)) {
+                && shards.keys().get(keyColumn)) {
             return rows;
         }
-        RexNode key = fixedValue(write.input(), write.keyColumn);
+        RexNode key = fixedValue(rel, keyColumn);
         return key != null
                 ? distributor.exchanges.copyTo(
                         rows,
@@ -91,8 +61,7 @@ record WritePlacer(Distributor distributor, WriteRel write) {
                                 ImmutableBitSet.of(),
                                 Rex.type(key),
                                 EngineExpressions.lower(key)))
-                : distributor.exchanges.repartition(
-                        rows, rows.columns().get(write.keyColumn), layout);
+                : distributor.exchanges.repartition(rows, rows.columns().get(keyColumn), layout);
     }
 
     /// The value that a column has in all rows, if any node can tell it beforehand.

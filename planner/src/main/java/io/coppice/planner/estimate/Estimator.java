@@ -14,6 +14,7 @@ import io.coppice.planner.algebra.AggregateRel;
 import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.JoinKey;
 import io.coppice.planner.algebra.JoinRel;
+import io.coppice.planner.algebra.LockRel;
 import io.coppice.planner.algebra.RecursionRel;
 import io.coppice.planner.algebra.RelProperties;
 import io.coppice.planner.algebra.Rels;
@@ -157,7 +158,7 @@ public final class Estimator extends RelMetadataQuery {
                     when RexTrees.constant(sort.count) instanceof Expr.Constant(_, Long count) ->
                     of(sort.input())
                             .withRows(Math.min(count.doubleValue(), of(sort.input()).rows()));
-            case SortRel _, CheckRel _, WindowRel _ -> padded(of(rel.getInput(0)), rel);
+            case SortRel _, CheckRel _, WindowRel _, LockRel _ -> padded(of(rel.getInput(0)), rel);
             case UnnestRel unnest -> {
                 double rows = of(unnest.input()).rows() * setSize(unnest.calls.getFirst());
                 yield padded(of(unnest.input()).withRows(rows), rel);
@@ -168,10 +169,11 @@ public final class Estimator extends RelMetadataQuery {
                         of(rel.getInput(0)).rows() + RECURSION_STEPS * of(rel.getInput(1)).rows();
                 yield padded(new Estimate(rows, List.of(), false), rel);
             }
-            case WriteRel write ->
-                    of(write.input())
-                            .withColumns(
-                                    Lists.map(write.outputs, of(write.input()).columns()::get));
+            case WriteRel write -> {
+                Estimate input = of(write.input());
+                List<Integer> passed = Lists.filter(write.outputs, column -> column >= 0);
+                yield padded(input.withColumns(Lists.map(passed, input.columns()::get)), rel);
+            }
             default ->
                     padded(
                             new Estimate(

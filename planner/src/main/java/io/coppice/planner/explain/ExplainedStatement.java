@@ -85,6 +85,6 @@ record ExplainedStatement(
                 values.add(new Expr.Parameter(values.size(), SqlType.UNKNOWN));
             }
         }
-        plan.fragments().forEach(fragment -> fragments.put(fragment.id(), fragment));
+        plan.allFragments().forEach(fragment -> fragments.put(fragment.id(), fragment));
     }
 }

@@ -143,6 +143,9 @@ final class ExpressionLabels {
                     PlanNode.Sort _,
                     PlanNode.Limit _,
                     PlanNode.Shuffle _,
+                    PlanNode.SkipLocked _,
+                    PlanNode.LockInTurn _,
+                    PlanNode.AwaitWrite _,
                     PlanNode.Recursion _ ->
                     namesOf(node.inputs().getFirst());
             case PlanNode.Append append ->

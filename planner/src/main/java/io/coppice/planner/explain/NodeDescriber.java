@@ -49,6 +49,10 @@ record NodeDescriber(ExpressionLabels wording) {
                                     : ExplainNode.of("Broadcast");
                     case PlanNode.WorkTable _ -> ExplainNode.of("WorkTable Scan");
                     case PlanNode.Write write -> write(write.action(), shardIndex);
+                    case PlanNode.SkipLocked skip ->
+                            on(ExplainNode.of("SkipLocked"), skip.lock().table(), shardIndex);
+                    case PlanNode.LockInTurn _ -> ExplainNode.of("LockRows");
+                    case PlanNode.AwaitWrite _ -> ExplainNode.of("Materialize");
                     case PlanNode.Project _, PlanNode.Check _, PlanNode.Receive _ -> null;
                 });
     }

@@ -60,6 +60,7 @@ final class PlanTree {
                             .about("(returns " + parameter + ")", "Returns", parameter)
                             .above(of(init.plan())));
         }
+        plan.sequels().forEach(sequel -> root.above(ExplainNode.of("CTE").above(of(sequel))));
         return root;
     }
 

@@ -9,6 +9,7 @@ import io.coppice.planner.algebra.AggregateRel;
 import io.coppice.planner.algebra.CallColumns;
 import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.JoinRel;
+import io.coppice.planner.algebra.LockRel;
 import io.coppice.planner.algebra.RelProperties;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
@@ -115,6 +116,10 @@ final class ColumnPruner {
             case CheckRel check -> {
                 Narrowed input = keep(check.input(), needed.union(check.columnsRead()));
                 yield input.under(check.over(input.rel(), input::place));
+            }
+            case LockRel lock -> {
+                Narrowed input = keep(lock.input(), needed.union(lock.columnsRead()));
+                yield input.under(lock.over(input.rel(), input::place));
             }
             case JoinRel join -> join(join, needed);
             case AggregateRel aggregate -> aggregate(aggregate, needed);
@@ -248,8 +253,8 @@ final class ColumnPruner {
 
     private Narrowed write(WriteRel write, ImmutableBitSet needed) {
         List<Integer> outputs = pick(write.outputs, needed);
-        Narrowed input =
-                keep(write.input(), write.columnsRead().union(ImmutableBitSet.of(outputs)));
+        ImmutableBitSet passed = ImmutableBitSet.of(Lists.filter(outputs, column -> column >= 0));
+        Narrowed input = keep(write.input(), write.columnsRead().union(passed));
         return new Narrowed(write.over(input.rel(), input::place, outputs), needed);
     }
 }

@@ -124,9 +124,7 @@ final class SubqueryRemover {
                 && kind != CallKind.Subquery.Kind.ANY
                 && RexTrees.operands(part).isEmpty()) {
             RelNode query =
-                    owner instanceof SortRel || owner instanceof WriteRel
-                            ? unshared(written)
-                            : written;
+                    owner instanceof SortRel || Rels.writes(owner) ? unshared(written) : written;
             if (!Rels.containsDeep(query, SharedRel.class::isInstance)) {
                 query = onlyIfReached(query, expression, part);
                 return kind == CallKind.Subquery.Kind.SCALAR

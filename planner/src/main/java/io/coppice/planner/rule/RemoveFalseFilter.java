@@ -2,7 +2,6 @@ package io.coppice.planner.rule;
 
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
-import io.coppice.planner.algebra.WriteRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +18,7 @@ final class RemoveFalseFilter extends Rewrite<LogicalFilter> {
     @Override
     @Nullable RelNode apply(LogicalFilter filter) {
         boolean useless =
-                filter.getCondition().equals(Rex.FALSE)
-                        && !Rels.contains(filter, WriteRel.class::isInstance);
+                filter.getCondition().equals(Rex.FALSE) && !Rels.contains(filter, Rels::writes);
         return useless ? Rels.emptyLike(filter) : null;
     }
 }

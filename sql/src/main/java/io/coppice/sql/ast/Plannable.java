@@ -19,12 +19,14 @@ public sealed interface Plannable extends Statement
             List<SelectItem> returning)
             implements Plannable {}
 
+    /// @param currentOf the cursor of WHERE CURRENT OF
     record Update(
             With with,
             FromItem.Table target,
             List<Assignment> assignments,
             List<FromItem> from,
             @Nullable Expression where,
+            @Nullable Name currentOf,
             List<SelectItem> returning)
             implements Plannable {}
 
@@ -33,6 +35,7 @@ public sealed interface Plannable extends Statement
             FromItem.Table target,
             List<FromItem> using,
             @Nullable Expression where,
+            @Nullable Name currentOf,
             List<SelectItem> returning)
             implements Plannable {}
 

@@ -26,8 +26,14 @@ public sealed interface Utility extends Statement {
     record Deallocate(@Nullable String name) implements Utility {}
 
     record DeclareCursor(
-            String name, boolean binary, boolean scroll, boolean hold, Sourced<Query> query)
-            implements Utility {}
+            String name, boolean binary, Scroll scroll, boolean hold, Sourced<Query> query)
+            implements Utility {
+        public enum Scroll {
+            UNSPECIFIED,
+            SCROLL,
+            NO_SCROLL
+        }
+    }
 
     /// FETCH, or MOVE. NEXT, PRIOR, FIRST and LAST arrive as their counted forms; ALL is `Long.MAX_VALUE`.
     record Fetch(String cursor, Direction direction, long count, boolean move) implements Utility {

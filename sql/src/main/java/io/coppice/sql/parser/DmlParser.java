@@ -33,12 +33,18 @@ record DmlParser(Tokens in) {
                     assignments(),
                     new FromParser(in).after("from"),
                     where(),
+                    currentOf(),
                     returning());
         }
         if (in.accept("delete")) {
             in.expect("from");
             return new Delete(
-                    with, target(), new FromParser(in).after("using"), where(), returning());
+                    with,
+                    target(),
+                    new FromParser(in).after("using"),
+                    where(),
+                    currentOf(),
+                    returning());
         }
         return in.accept("merge") ? merge(with) : queries.queryAfter(with);
     }
@@ -201,8 +207,11 @@ record DmlParser(Tokens in) {
     }
 
     private @Nullable Expression where() {
-        in.refuse("where", "current", "of");
-        return expressions().after("where");
+        return in.at("where", "current", "of") ? null : expressions().after("where");
+    }
+
+    private @Nullable Name currentOf() {
+        return in.accept("where", "current", "of") ? in.name() : null;
     }
 
     private List<SelectItem> returning() {

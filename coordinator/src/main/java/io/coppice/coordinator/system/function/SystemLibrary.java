@@ -16,6 +16,7 @@ public final class SystemLibrary implements FunctionLibrary {
                 CatalogFunctions.class,
                 DistributionFunctions.class,
                 ClusterFunctions.class,
+                CursorFunctions.class,
                 NameFunctions.class,
                 PrivilegeFunctions.class,
                 RoutineFunctions.class,
