@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -354,5 +355,35 @@ public final class Catalog {
         return entries.get(-oid) instanceof Comments comments
                 ? Optional.ofNullable(comments.texts().get(columnId))
                 : Optional.empty();
+    }
+
+    /// The tables below one that statements on it pass over, since they are being detached.
+    public List<Table> detachingBelow(Table table) {
+        return withPartitions(table).stream()
+                .map(Table::partitioning)
+                .filter(Objects::nonNull)
+                .flatMap(partitioning -> partitioning.detaching().stream())
+                .flatMap(oid -> withPartitions(table(oid)).stream())
+                .toList();
+    }
+
+    /// This catalog without the detaching that began after an older one.
+    public Catalog detachingAsIn(Catalog older) {
+        Map<Long, Optional<Entry>> changes = new HashMap<>();
+        for (Table table : older.version == version ? List.<Table>of() : all(Table.class)) {
+            Partitioning partitioning = table.partitioning();
+            Optional<Long> partition =
+                    partitioning == null ? Optional.empty() : partitioning.detaching();
+            if (partitioning != null
+                    && partition.isPresent()
+                    && older.find(table.oid()).orElse(null) instanceof Table before
+                    && !before.isDetaching(partition.get())) {
+                Table whole =
+                        table.annotated(
+                                draft -> draft.partitioning = partitioning.withDetaching(null));
+                changes.put(table.oid(), Optional.of(whole));
+            }
+        }
+        return changes.isEmpty() ? this : with(changes);
     }
 }

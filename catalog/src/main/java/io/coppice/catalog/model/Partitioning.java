@@ -6,6 +6,7 @@ import io.coppice.engine.stored.Stored;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +31,13 @@ public record Partitioning(
         HASH
     }
 
-    @Stored(fields = "table bound")
-    public record Partition(long table, Bound bound) {}
+    /// @param detaching whether DETACH CONCURRENTLY has begun, so that new snapshots pass it over
+    @Stored(fields = "table bound detaching")
+    public record Partition(long table, Bound bound, boolean detaching) {
+        public Partition(long table, Bound bound) {
+            this(table, bound, false);
+        }
+    }
 
     /// The keys of a partition. Its values have the types of the key columns.
     public sealed interface Bound {
@@ -87,5 +93,22 @@ public record Partitioning(
     public Partitioning without(long table) {
         return withPartitions(
                 partitions.stream().filter(partition -> partition.table() != table).toList());
+    }
+
+    /// The partition that is being detached, of which there is one at most.
+    public Optional<Long> detaching() {
+        return partitions.stream().filter(Partition::detaching).map(Partition::table).findFirst();
+    }
+
+    /// @param table null for none
+    public Partitioning withDetaching(@Nullable Long table) {
+        return withPartitions(
+                Lists.map(
+                        partitions,
+                        old ->
+                                new Partition(
+                                        old.table(),
+                                        old.bound(),
+                                        Objects.equals(old.table(), table))));
     }
 }

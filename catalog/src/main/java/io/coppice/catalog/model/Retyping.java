@@ -159,7 +159,7 @@ public record Retyping(Catalog catalog) {
                     case Partitioning.Bound.Hash _, Partitioning.Bound.Default _ ->
                             partition.bound();
                 };
-        return new Partitioning.Partition(partition.table(), bound);
+        return new Partitioning.Partition(partition.table(), bound, partition.detaching());
     }
 
     private Partitioning.Edge of(Partitioning.Edge edge) {

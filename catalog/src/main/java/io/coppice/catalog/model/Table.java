@@ -207,6 +207,11 @@ public record Table(
                 : partitioning.partitions().stream().map(Partitioning.Partition::table).toList();
     }
 
+    /// Whether one of its partitions is being detached.
+    public boolean isDetaching(long partition) {
+        return partitioning != null && partitioning.detaching().equals(Optional.of(partition));
+    }
+
     /// The ids of the shards that a replica group holds.
     public List<Long> shardsIn(int group) {
         List<Integer> groups = distribution.groups();
@@ -267,6 +272,13 @@ public record Table(
         TableDraft draft = new TableDraft(this);
         edit.accept(draft);
         return draft.build(oid, version + 1);
+    }
+
+    /// The same version, with changes that mean nothing to a datanode.
+    public Table annotated(Consumer<TableDraft> edit) {
+        TableDraft draft = new TableDraft(this);
+        edit.accept(draft);
+        return draft.build(oid, version);
     }
 
     /// This definition as the version after `previous`.

@@ -58,8 +58,7 @@ final class CatalogChanges {
     /// Whether some serving group might end up without the newest definition of a table.
     private static boolean missesGroup(
             Catalog committed, List<Change> prepared, List<Change> changes, List<Integer> told) {
-        Predicate<Change> ofTable =
-                change -> change.before() instanceof Table || change.after() instanceof Table;
+        Predicate<Change> ofTable = Change::redefinesTable;
         for (Change change : changes) {
             if (change.after() instanceof ServingGroups groups) {
                 return groups.asOf() != committed.version() || prepared.stream().anyMatch(ofTable);

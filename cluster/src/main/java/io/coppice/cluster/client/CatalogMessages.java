@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
+import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.commit.CommitParticipants;
 import io.coppice.engine.stored.Stored;
@@ -94,5 +95,12 @@ public final class CatalogMessages {
 
     /// Replaces, creates or drops an entry, provided that it is still as the transaction found it.
     @Stored(fields = "oid before after")
-    public record Change(long oid, @Nullable Entry before, @Nullable Entry after) {}
+    public record Change(long oid, @Nullable Entry before, @Nullable Entry after) {
+        /// Whether a table changes in a way that the replica groups must hear of. See [Table#annotated].
+        public boolean redefinesTable() {
+            return (before instanceof Table old && after instanceof Table next)
+                    ? old.version() != next.version()
+                    : before instanceof Table || after instanceof Table;
+        }
+    }
 }

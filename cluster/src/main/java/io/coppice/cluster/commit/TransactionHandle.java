@@ -10,6 +10,7 @@ import java.util.Map;
 /// @param followUp the number for the writes that foreign keys add; inner statements lie between
 /// @param repeatable whether a newer version of a row is an error, not a reason to start again
 /// @param lockTimeoutMillis zero to wait for ever
+/// @param deadlockTimeoutMillis after how long a wait may be the victim of a deadlock
 /// @param joined the leaders that hold the transaction's locks and writes, by group
 public record TransactionHandle(
         TransactionId id,
@@ -18,4 +19,5 @@ public record TransactionHandle(
         int followUp,
         boolean repeatable,
         long lockTimeoutMillis,
+        long deadlockTimeoutMillis,
         Map<Integer, Address> joined) {}

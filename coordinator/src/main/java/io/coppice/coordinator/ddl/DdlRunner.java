@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl;
 
-import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
@@ -33,7 +32,6 @@ import io.coppice.coordinator.ddl.table.IndexAttachment;
 import io.coppice.coordinator.ddl.table.IndexCommands;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.TableLock;
-import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
@@ -43,7 +41,6 @@ import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Utility;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Runs DDL, and the commands and functions that act on whole tables, for one attempt at a statement.
@@ -159,70 +156,30 @@ public final class DdlRunner {
         return tag;
     }
 
-    /// VACUUM, ANALYZE or both. Returns the command tag.
-    public String vacuum(Utility.Vacuum statement) {
-        Catalog catalog = context.catalog();
-        List<Table> asked =
-                statement.tables().isEmpty()
-                        ? catalog.all(Table.class).stream()
-                                .filter(table -> isTopLevelTableHere(table, catalog))
-                                .toList()
-                        : Lists.map(statement.tables(), this::tableOf);
-        RolePrivileges rights = context.rights();
-        List<Table> named =
-                Lists.filter(
-                        asked,
-                        table ->
-                                rights.owns(rights.database())
-                                        || rights.holds(table.oid(), Privilege.MAINTAIN));
-        Lists.except(asked, named).forEach(table -> context.host().warn(skipped(statement, table)));
-        named.forEach(table -> context.lock(table.oid(), TableLock.ACCESS_SHARE));
-        for (Table table :
-                named.stream().flatMap(root -> catalog.withPartitions(root).stream()).toList()) {
-            if (statement.vacuum()) {
-                context.editor().vacuum(table);
-            }
-            context.editor().analyze(table);
-        }
-        return statement.vacuum() ? "VACUUM" : "ANALYZE";
-    }
-
-    private static SqlError skipped(Utility.Vacuum statement, Table table) {
-        return SqlError.of(
-                SqlState.WARNING,
-                "permission denied to %s \"%s\", skipping it",
-                statement.vacuum() ? "vacuum" : "analyze",
-                table.name());
-    }
-
-    private boolean isTopLevelTableHere(Table table, Catalog catalog) {
-        return table.parent() == null
-                && catalog.schemaOf(table).database() == context.editor().database();
-    }
-
-    private Table tableOf(Utility.Vacuum.Target target) {
-        Table table = new ObjectLookup(context).table(target.table());
-        target.columns().forEach(column -> ObjectLookup.column(table, column));
-        return table;
+    public VacuumCommand vacuum(Utility.Vacuum statement) {
+        return new VacuumCommand(context, statement);
     }
 
     /// LOCK TABLE. Returns the command tag.
     public String lock(Utility.LockTables statement) {
         for (FromItem.Table item : statement.tables()) {
             Relation relation = new ObjectLookup(context).relation(item.name());
-            if (item.only() && relation instanceof Table table && !table.partitionIds().isEmpty()) {
-                throw SqlError.unsupported("LOCK TABLE ONLY of a table that has partitions");
-            }
             lock(
                     context.rights(),
                     relation,
+                    item.only(),
                     TableLock.valueOf(statement.mode().name()),
                     statement.nowait());
         }
         return "LOCK TABLE";
     }
 
-    private void lock(RolePrivileges rights, Relation relation, TableLock mode, boolean nowait) {
+    private void lock(
+            RolePrivileges rights,
+            Relation relation,
+            boolean only,
+            TableLock mode,
+            boolean nowait) {
         if (!(relation instanceof Table || relation instanceof View)) {
             throw SqlError.of(
                     SqlState.WRONG_OBJECT_TYPE, "cannot lock relation \"%s\"", relation.name());
@@ -239,14 +196,18 @@ public final class DdlRunner {
                     Privilege.TRUNCATE,
                     Privilege.MAINTAIN);
         }
-        context.scope().lock(relation.oid(), mode, nowait);
+        if (only) {
+            context.scope().lockOnly(relation.oid(), mode, nowait);
+        } else {
+            context.scope().lock(relation.oid(), mode, nowait);
+        }
         if (relation instanceof View view) {
             RolePrivileges owner =
                     view.readsAsInvoker()
                             ? context.rights()
                             : rights.of(context.catalog().access(view.oid()).owner());
             for (long oid : view.query().relationsRead()) {
-                lock(owner, context.catalog().findRelation(oid).orElseThrow(), mode, nowait);
+                lock(owner, context.catalog().findRelation(oid).orElseThrow(), false, mode, nowait);
             }
         }
     }

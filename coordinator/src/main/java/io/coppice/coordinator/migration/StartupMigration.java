@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.CatalogMessages;
+import io.coppice.cluster.lock.LockWaits;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.txn.CatalogEditor;
 import io.coppice.coordinator.txn.Isolation;
@@ -77,7 +78,8 @@ public record StartupMigration(Cluster cluster, Transactions transactions) {
         long database = cluster.catalog().all(Database.class).getFirst().oid();
         try (TransactionSession session = transactions.openSession(database)) {
             Transaction transaction = session.begin(Isolation.READ_COMMITTED, false);
-            int count = transaction.execute(new Cancellation(), 0, this::upgrade);
+            int count =
+                    transaction.execute(new Cancellation(), LockWaits.Timeouts.NONE, this::upgrade);
             transaction.commit();
             if (count > 0) {
                 LOG.info("Upgraded {} definitions from format 1", count);

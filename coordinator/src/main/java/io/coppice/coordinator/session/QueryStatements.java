@@ -2,9 +2,13 @@ package io.coppice.coordinator.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.system.describe.ValueText;
+import io.coppice.coordinator.txn.StatementScope;
+import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.Planner;
@@ -119,6 +123,25 @@ record QueryStatements(Session session) {
                             options,
                             run,
                             context.planning());
+                });
+    }
+
+    /// Takes the transaction's snapshot, and keeps the tables that a statement names as they are.
+    void lockTablesOf(Sourced<? extends Plannable> statement, List<SqlType> parameterTypes) {
+        StatementContext.execute(
+                session,
+                session.cancellation(),
+                context -> {
+                    StatementScope scope = context.scope();
+                    for (long oid :
+                            context.plan(statement, parameterTypes)
+                                    .description()
+                                    .relationsNamed()) {
+                        if (scope.catalog().find(oid).orElse(null) instanceof Table) {
+                            scope.lock(oid, TableLock.ACCESS_SHARE, false);
+                        }
+                    }
+                    return scope.handle();
                 });
     }
 

@@ -192,7 +192,8 @@ final class RoutineExecutor implements AutoCloseable {
                     when Settings.isOrdinary(name) ->
                     session.settings().set(name, values, local);
             case Utility.LockTables lock -> context.ddl().lock(lock);
-            case Utility.Vacuum analyze when !analyze.vacuum() -> context.ddl().vacuum(analyze);
+            case Utility.Vacuum analyze when !analyze.vacuum() ->
+                    context.ddl().vacuum(analyze).run();
             default -> throw SqlError.unsupported("this kind of statement in a function");
         }
     }

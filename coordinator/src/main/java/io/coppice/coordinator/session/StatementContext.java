@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Table;
+import io.coppice.cluster.lock.LockWaits;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.ddl.context.DdlHost;
@@ -122,10 +123,16 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                 .transaction()
                 .execute(
                         cancellation,
-                        session.settings().millis("lock_timeout"),
+                        timeoutsOf(session.settings()),
                         scope ->
                                 new StatementContext(session, scope, null)
                                         .apply(body, session.notices()));
+    }
+
+    private static LockWaits.Timeouts timeoutsOf(Settings settings) {
+        long lock = settings.millis("lock_timeout");
+        long deadlock = settings.millis("deadlock_timeout");
+        return deadlock == 0 ? LockWaits.Timeouts.of(lock) : new LockWaits.Timeouts(lock, deadlock);
     }
 
     private <T> T apply(Function<? super StatementContext, T> body, Notices outer) {

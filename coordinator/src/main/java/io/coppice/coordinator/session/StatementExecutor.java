@@ -190,11 +190,7 @@ final class StatementExecutor {
             case Utility.Backup _ -> alone("BACKUP", new BackupStatements(session)::backup);
             case Utility.Restore _ -> alone("RESTORE", new BackupStatements(session)::restore);
             case Utility.Vacuum vacuum ->
-                    vacuum.vacuum()
-                            ? alone(
-                                    "VACUUM",
-                                    () -> inStatement("VACUUM", ddl -> ddl.vacuum(vacuum)))
-                            : inStatement("ANALYZE", ddl -> ddl.vacuum(vacuum));
+                    vacuum.vacuum() ? alone("VACUUM", () -> vacuum(vacuum)) : vacuum(vacuum);
             case Utility.LockTables lock -> {
                 session.block().requireBlock("LOCK TABLE");
                 yield inStatement("LOCK TABLE", ddl -> ddl.lock(lock));
@@ -251,6 +247,12 @@ final class StatementExecutor {
         if (ddl instanceof Ddl.CreateIndex index && index.concurrently()) {
             return alone("CREATE INDEX CONCURRENTLY", work);
         }
+        Ddl secondHalf = ddl.secondHalf();
+        if (secondHalf != null) {
+            alone("ALTER TABLE ... DETACH CONCURRENTLY", work);
+            session.block().enter(secondHalf, session.statementTime());
+            return define(secondHalf, text);
+        }
         return ddl.needsOwnTransaction() ? alone(commandOf(text), work) : work.get();
     }
 
@@ -272,6 +274,25 @@ final class StatementExecutor {
         session.block().refuseBlock(command);
         String tag = work.get();
         session.block().commitImplicit();
+        return tag;
+    }
+
+    /// Outside a block each table has a transaction of its own, so that none stays locked while another is awaited.
+    private String vacuum(Utility.Vacuum statement) {
+        String tag = statement.vacuum() ? "VACUUM" : "ANALYZE";
+        boolean inBlock = session.block().isBlock();
+        List<Long> tables =
+                StatementContext.execute(
+                        session,
+                        session.cancellation(),
+                        context -> context.ddl().vacuum(statement).tables());
+        for (long table : tables) {
+            inStatement(tag, ddl -> ddl.vacuum(statement).run(table));
+            if (!inBlock) {
+                session.block().commitImplicit();
+                session.block().enter(statement, session.statementTime());
+            }
+        }
         return tag;
     }
 
@@ -337,6 +358,9 @@ final class StatementExecutor {
                 prepare.parameterTypes().stream()
                         .map(name -> Planner.resolveType(name, planning).withoutModifier())
                         .toList();
+        if (session.block().isBlock()) {
+            queries.lockTablesOf(prepare.statement(), declared);
+        }
         session.statements().add(prepare.name(), describe(widen(prepare.statement()), declared));
     }
 

@@ -161,6 +161,11 @@ public final class KnownSettings {
                             .alwaysReported(),
                     fixed(Settings.IS_SUPERUSER, "off", "Whether the current role is a superuser.")
                             .alwaysReported(),
+                    of(
+                            "deadlock_timeout",
+                            SettingDomain.Quantity.MILLISECONDS,
+                            "1s",
+                            "The wait for a lock after which a session may fail as the victim of a deadlock."),
                     timeout("lock_timeout", "The longest wait for a lock."),
                     atStart(
                             "max_connections",

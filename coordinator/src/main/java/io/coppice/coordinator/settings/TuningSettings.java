@@ -44,9 +44,7 @@ final class TuningSettings {
                         declare(FACTORS, new SettingDomain.Real()),
                         declare(KILOBYTES, SettingDomain.Quantity.memory(1)),
                         declare(PAGES, SettingDomain.Quantity.memory(8)),
-                        declare(
-                                "deadlock_timeout=1s vacuum_cost_delay=0",
-                                SettingDomain.Quantity.MILLISECONDS),
+                        declare("vacuum_cost_delay=0", SettingDomain.Quantity.MILLISECONDS),
                         choice("constraint_exclusion", "partition", "on", "off"),
                         choice("compute_query_id", "auto", "regress", "on", "off"),
                         choice("stats_fetch_consistency", "cache", "none", "snapshot"),

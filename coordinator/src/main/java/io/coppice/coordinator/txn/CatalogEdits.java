@@ -53,7 +53,7 @@ final class CatalogEdits {
         Entry before = current.merged().find(oid).orElse(null);
         log.add(new CatalogMessages.Change(oid, before, after));
         overlay = current.with(Map.of(oid, Optional.ofNullable(after)));
-        if (before instanceof Table || after instanceof Table) {
+        if (log.getLast().redefinesTable()) {
             unsentTables.add(oid);
         }
     }

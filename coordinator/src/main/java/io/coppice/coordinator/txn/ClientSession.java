@@ -183,7 +183,7 @@ final class ClientSession implements TransactionSession {
         Transaction dropping = begin(Isolation.READ_COMMITTED, false);
         dropping.execute(
                 new Cancellation(),
-                PATIENCE_AT_CLOSE.toMillis(),
+                LockWaits.Timeouts.of(PATIENCE_AT_CLOSE.toMillis()),
                 scope -> {
                     Optional<Schema> schema = scope.catalog().findSchema(database, name);
                     schema.ifPresent(

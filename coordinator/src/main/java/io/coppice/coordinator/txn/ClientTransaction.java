@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Table;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.commit.TransactionId;
+import io.coppice.cluster.lock.LockWaits;
 import io.coppice.coordinator.cluster.Snapshot;
 import io.coppice.coordinator.cluster.Usage;
 import io.coppice.engine.collect.Lists;
@@ -82,7 +83,9 @@ final class ClientTransaction implements Transaction {
 
     @Override
     public <T> T execute(
-            Cancellation cancellation, long lockTimeoutMillis, Function<StatementScope, T> body) {
+            Cancellation cancellation,
+            LockWaits.Timeouts timeouts,
+            Function<StatementScope, T> body) {
         UndoMark before = mark();
         AdvisoryHolds holds = new AdvisoryHolds();
         boolean hadRead = hasRead();
@@ -93,7 +96,7 @@ final class ClientTransaction implements Transaction {
         for (int attempts = 1; ; attempts++) {
             try (StatementAttempt attempt =
                     new StatementAttempt(
-                            node, session, this, cancellation, lockTimeoutMillis, holds, recheck)) {
+                            node, session, this, cancellation, timeouts, holds, recheck)) {
                 try {
                     T result = body.apply(attempt);
                     attempt.settle();
@@ -234,6 +237,12 @@ final class ClientTransaction implements Transaction {
         return (fixed != null ? fixed : ofStatement).timestamp();
     }
 
+    /// The newest definitions, but a partition's rows stay with their table for a snapshot that has seen them there.
+    synchronized Catalog catalogAt(Snapshot ofStatement) {
+        Catalog newest = ofStatement.catalog();
+        return fixed == null ? newest : newest.detachingAsIn(fixed.catalog());
+    }
+
     private synchronized boolean hasRead() {
         return hasRead;
     }
@@ -357,7 +366,7 @@ final class ClientTransaction implements Transaction {
                     step ->
                             execute(
                                     new Cancellation(),
-                                    0,
+                                    LockWaits.Timeouts.NONE,
                                     scope -> {
                                         step.accept(scope);
                                         return scope;

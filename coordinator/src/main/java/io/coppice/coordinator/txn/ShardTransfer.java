@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
+import io.coppice.cluster.lock.LockWaits;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.cluster.Snapshot;
 import io.coppice.engine.error.SqlError;
@@ -74,7 +75,7 @@ public final class ShardTransfer {
             ClientTransaction transaction = session.begin(Isolation.READ_COMMITTED, false);
             transaction.execute(
                     cancellation,
-                    0,
+                    LockWaits.Timeouts.NONE,
                     scope -> {
                         ShardTransfer relocation =
                                 new ShardTransfer(transaction, (StatementAttempt) scope, watcher);

@@ -3,6 +3,7 @@ package io.coppice.coordinator.txn;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
@@ -42,7 +43,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private final ClientSession session;
     private final ClientTransaction transaction;
     private final Cancellation cancellation;
-    private final long lockTimeoutMillis;
+    private final LockWaits.Timeouts timeouts;
     private final long lockClock;
     private final Catalog committed;
     private final List<WriteAction> unsettled = new CopyOnWriteArrayList<>();
@@ -69,7 +70,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
             ClientSession session,
             ClientTransaction transaction,
             Cancellation cancellation,
-            long lockTimeoutMillis,
+            LockWaits.Timeouts timeouts,
             AdvisoryHolds advisoryHolds,
             @Nullable Recheck recheck) {
         this.node = node;
@@ -77,11 +78,11 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         this.session = session;
         this.transaction = transaction;
         this.cancellation = cancellation;
-        this.lockTimeoutMillis = lockTimeoutMillis;
+        this.timeouts = timeouts;
         outer = null;
         lockClock = recheck != null ? recheck.lockClock() : node.locks().local().clock();
         snapshot = recheck != null ? recheck.snapshot() : node.cluster().takeSnapshot();
-        committed = snapshot.catalog();
+        committed = transaction.catalogAt(snapshot);
         statement = transaction.nextStatement();
         try {
             node.locks().requireLease(transaction.lease());
@@ -103,7 +104,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         session = outer.session;
         transaction = outer.transaction;
         cancellation = outer.cancellation;
-        lockTimeoutMillis = outer.lockTimeoutMillis;
+        timeouts = outer.timeouts;
         advisoryHolds = outer.advisoryHolds;
         lockClock = outer.lockClock;
         committed = outer.committed;
@@ -228,6 +229,20 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
 
     @Override
     public void lock(long oid, TableLock mode, boolean nowait) {
+        lockOnly(oid, mode, nowait);
+        if (catalog().find(oid).orElse(null) instanceof Table table
+                && table.partitioning() != null) {
+            boolean ofDdl = mode.compareTo(TableLock.ROW_EXCLUSIVE) > 0;
+            for (Partitioning.Partition partition : table.partitioning().partitions()) {
+                if (ofDdl || !partition.detaching()) {
+                    lock(partition.table(), mode, nowait);
+                }
+            }
+        }
+    }
+
+    @Override
+    public void lockOnly(long oid, TableLock mode, boolean nowait) {
         boolean unseenByOthers = oid > 0 && committed.find(oid).isEmpty();
         if (!unseenByOthers
                 && !(yieldToMoves(oid, mode, nowait)
@@ -236,9 +251,6 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                     SqlState.LOCK_NOT_AVAILABLE,
                     "could not obtain lock on relation \"%s\"",
                     catalog().findRelation(oid).orElseThrow().name());
-        }
-        if (catalog().find(oid).orElse(null) instanceof Table table) {
-            table.partitionIds().forEach(partition -> lock(partition, mode, nowait));
         }
     }
 
@@ -271,8 +283,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
             return true;
         }
         LockGrant grant = session.newGrant(key, mode);
-        LockTable.Answer answer =
-                node.locks().acquire(grant, nowait ? null : waiter(lockTimeoutMillis));
+        LockTable.Answer answer = node.locks().acquire(grant, nowait ? null : waiter(timeouts));
         if (answer == LockTable.Answer.REFUSED) {
             return false;
         }
@@ -307,7 +318,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     boolean tryLock(LockGrant.Key key, TableLock mode, Duration patience) {
         LockGrant grant = session.newGrant(key, mode);
         try {
-            node.locks().acquire(grant, waiter(patience.toMillis()));
+            node.locks().acquire(grant, waiter(LockWaits.Timeouts.of(patience.toMillis())));
         } catch (SqlError e) {
             if (e.state() != SqlState.LOCK_NOT_AVAILABLE) {
                 throw e;
@@ -323,8 +334,8 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                 SqlState.RESTART_STATEMENT, "could not serialize access due to concurrent DDL");
     }
 
-    private LockWaits.Waiter waiter(long timeoutMillis) {
-        return new LockWaits.Waiter(transaction.id().session(), timeoutMillis, cancellation);
+    private LockWaits.Waiter waiter(LockWaits.Timeouts limits) {
+        return new LockWaits.Waiter(transaction.id().session(), limits, cancellation);
     }
 
     @Override
@@ -334,7 +345,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         if (forSession && advisoryHolds.reuse(grant, session)) {
             return true;
         }
-        if (node.locks().acquire(grant, wait ? waiter(lockTimeoutMillis) : null)
+        if (node.locks().acquire(grant, wait ? waiter(timeouts) : null)
                 == LockTable.Answer.REFUSED) {
             return false;
         }
@@ -365,7 +376,8 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                 statement,
                 transaction.upcomingStatement(),
                 transaction.isolation() == Isolation.REPEATABLE_READ,
-                lockTimeoutMillis,
+                timeouts.lockMillis(),
+                timeouts.deadlockMillis(),
                 transaction.participants().leaders());
     }
 
@@ -550,7 +562,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
 
     @Override
     public long nextValue(Sequence sequence) {
-        requireWritable(sequence, "nextval()");
+        lockForWriting(sequence, "nextval()");
         long value =
                 node.cluster()
                         .client()
@@ -562,7 +574,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
 
     @Override
     public void setValue(Sequence sequence, long value, boolean called) {
-        requireWritable(sequence, "setval()");
+        lockForWriting(sequence, "setval()");
         node.cluster()
                 .client()
                 .callAgainIfLost(
@@ -573,10 +585,11 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         }
     }
 
-    private void requireWritable(Sequence sequence, String function) {
+    private void lockForWriting(Sequence sequence, String function) {
         if (transaction.isReadOnly() && !catalog().schemaOf(sequence).isTemporary()) {
             throw readOnly(function);
         }
+        lock(LockGrant.Key.of(sequence.oid()), TableLock.ROW_EXCLUSIVE, false);
     }
 
     @Override

@@ -30,6 +30,9 @@ public interface StatementScope {
     /// table has changed, the statement starts again.
     void lock(long table, TableLock mode, boolean nowait);
 
+    /// The same without its partitions.
+    void lockOnly(long table, TableLock mode, boolean nowait);
+
     /// The node to send a group's tasks to.
     ///
     /// @param writes whether one of them has a Write node; then the transaction joins the group

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.txn;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.cluster.lock.LockWaits;
 import io.coppice.engine.exec.Cancellation;
 import java.util.function.Function;
 
@@ -12,10 +13,10 @@ public interface Transaction {
     /// `body` is run again, its writes undone and its locks kept, when a table changed under it, a
     /// leader moved, or READ COMMITTED met a newer version of a row. So hold back the rows of a
     /// statement that writes or locks until this returns. If `body` fails, its writes are undone.
-    ///
-    /// @param lockTimeoutMillis zero to wait for ever
     <T> T execute(
-            Cancellation cancellation, long lockTimeoutMillis, Function<StatementScope, T> body);
+            Cancellation cancellation,
+            LockWaits.Timeouts timeouts,
+            Function<StatementScope, T> body);
 
     /// The newest catalog with this transaction's changes, for describing a statement outside [#execute].
     Catalog catalog();

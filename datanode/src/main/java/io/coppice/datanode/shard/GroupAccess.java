@@ -70,6 +70,7 @@ public final class GroupAccess {
                         handle.followUp() + 1,
                         handle.repeatable(),
                         handle.lockTimeoutMillis(),
+                        handle.deadlockTimeoutMillis(),
                         handle.joined()),
                 cancellation);
     }
@@ -232,10 +233,11 @@ public final class GroupAccess {
     public void await(LockConflict conflict) {
         CompletableFuture<Boolean> undone = transaction().nextRelease();
         transaction().requireOpen(statement());
+        LockWaits.Timeouts timeouts =
+                new LockWaits.Timeouts(handle.lockTimeoutMillis(), handle.deadlockTimeoutMillis());
         host.waits()
                 .await(
-                        new LockWaits.Waiter(
-                                handle.id().session(), handle.lockTimeoutMillis(), cancellation),
+                        new LockWaits.Waiter(handle.id().session(), timeouts, cancellation),
                         () -> List.of(conflict.holder().id().session()),
                         CompletableFuture.anyOf(conflict.released(), undone),
                         () -> requireDeciderReachable(conflict.holder()));

@@ -116,6 +116,6 @@ public record CursorRows(BindContext binding) {
                 table.distribution() instanceof Distribution.Hashed hashed
                         ? List.of(hashed.columnId())
                         : List.<Integer>of(),
-                table.partitioning() == null ? List.of() : table.partitioning().columnIds());
+                table.partitioning() == null ? List.of() : table.partitioning().inputIds());
     }
 }

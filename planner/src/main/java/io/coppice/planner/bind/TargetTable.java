@@ -8,9 +8,11 @@ import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.EngineExpressions;
 import io.coppice.planner.algebra.Rels;
@@ -363,11 +365,30 @@ record TargetTable(
                                 (_, outputs) ->
                                         new WriteAction.Insert(
                                                 table.ref(), onConflict.apply(values), outputs));
-        return withinView(written, Lists.range(0, table.columns().size()));
+        return admitted(written, Lists.range(0, table.columns().size()), Rels.width(rows));
     }
 
-    private RelNode withinView(RelNode written, List<Integer> places) {
-        return view == null ? written : new CheckOptions(view).enforce(written, places);
+    /// The same rows, unless one has gone where the statement may not write.
+    private RelNode admitted(RelNode written, List<Integer> places, int partitionColumn) {
+        Expr partition = new Expr.Column(partitionColumn, SqlType.OID);
+        List<PlanNode.Check.Rule> rules =
+                Lists.map(
+                        binding.context.catalog().detachingBelow(table),
+                        closed -> notIn(partition, closed));
+        RelNode rows = rules.isEmpty() ? written : new CheckRel(written, rules, places);
+        return view == null ? rows : new CheckOptions(view).enforce(rows, places);
+    }
+
+    private PlanNode.Check.Rule notIn(Expr partition, Table closed) {
+        return rule(
+                new Expr.Compare(
+                        Comparison.NOT_EQUAL,
+                        partition,
+                        new Expr.Constant(SqlType.OID, closed.oid())),
+                SqlError.of(
+                        SqlState.CHECK_VIOLATION,
+                        "no partition of relation \"%s\" found for row",
+                        table.name()));
     }
 
     /// Gives the input's columns, then the new row's, then the oid of its partition.
@@ -389,7 +410,7 @@ record TargetTable(
                                         Lists.map(newRow, place::applyAsInt),
                                         assigned,
                                         outputs));
-        return withinView(written, newRow);
+        return admitted(written, newRow, width);
     }
 
     /// Gives the input's columns.

@@ -73,7 +73,9 @@ record PartitionPruner(
                                                     key,
                                                     taking,
                                                     partition)));
-            if (!guard.equals(Rex.FALSE) && !RexTrees.isNullConstant(guard)) {
+            if (!partition.detaching()
+                    && !guard.equals(Rex.FALSE)
+                    && !RexTrees.isNullConstant(guard)) {
                 parts.addAll(
                         partsOf(
                                 catalog,

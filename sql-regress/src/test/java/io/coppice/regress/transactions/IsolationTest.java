@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// The anomalies that each isolation level rules out, named as Adya names them.
@@ -149,6 +150,18 @@ class IsolationTest {
             two.run("ALTER TABLE account ALTER balance TYPE bigint");
 
             assertThat(one.attempt(ALL)).isEqualTo("ERROR 40001");
+        }
+
+        @ParameterizedTest
+        @CsvSource({"1, 1", "2, ERROR 40001", "3, ERROR 23503"})
+        void aParentMustBeInTheSnapshotAndStillThere(int parent, String result) {
+            one.run("CREATE TABLE entry (account int REFERENCES account)", REPEATABLE_READ, ALL);
+            two.run(
+                    set(1, 0),
+                    "DELETE FROM account WHERE id = 2",
+                    "INSERT INTO account VALUES (3, 0)");
+
+            assertThat(one.attempt("INSERT INTO entry VALUES (" + parent + ")")).isEqualTo(result);
         }
 
         @Test

@@ -68,7 +68,13 @@ public sealed interface AlterAction {
     /// One that only tunes how PostgreSQL stores, samples or replicates the table or one of its columns.
     record Tune(@Nullable Name column) implements AlterAction {}
 
-    record DetachPartition(QualifiedName partition, boolean concurrently) implements AlterAction {}
+    record DetachPartition(QualifiedName partition, Mode mode) implements AlterAction {
+        public enum Mode {
+            AT_ONCE,
+            CONCURRENTLY,
+            FINALIZE
+        }
+    }
 
     record SetOwner(RoleName role) implements AlterAction {}
 }

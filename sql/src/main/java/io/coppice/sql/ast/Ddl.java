@@ -138,11 +138,9 @@ public sealed interface Ddl extends Statement {
 
     /// Whether it cannot share a transaction with other statements.
     default boolean needsOwnTransaction() {
-        return this instanceof CreateDatabase
+        return secondHalf() != null
+                || this instanceof CreateDatabase
                 || (this instanceof CreateIndex index && index.concurrently())
-                || (this instanceof AlterTable alter
-                        && alter.actions().getFirst() instanceof AlterAction.DetachPartition detach
-                        && detach.concurrently())
                 || (this instanceof Drop drop
                         && (drop.kind() == ObjectKind.DATABASE || drop.concurrently()));
     }
@@ -207,4 +205,17 @@ public sealed interface Ddl extends Statement {
             @Nullable String operatorClass,
             boolean descending,
             boolean nullsFirst) {}
+
+    /// What must follow it in a second transaction, if anything.
+    default @Nullable Ddl secondHalf() {
+        if (this instanceof AlterTable alter
+                && alter.actions().getFirst() instanceof AlterAction.DetachPartition detach
+                && detach.mode() == AlterAction.DetachPartition.Mode.CONCURRENTLY) {
+            AlterAction finish =
+                    new AlterAction.DetachPartition(
+                            detach.partition(), AlterAction.DetachPartition.Mode.FINALIZE);
+            return new AlterTable(alter.name(), alter.only(), alter.ifExists(), List.of(finish));
+        }
+        return null;
+    }
 }

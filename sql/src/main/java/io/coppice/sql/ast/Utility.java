@@ -62,7 +62,8 @@ public sealed interface Utility extends Statement {
             implements Utility {}
 
     /// VACUUM, ANALYZE or both; no tables means all of them.
-    record Vacuum(boolean vacuum, boolean analyze, List<Target> tables) implements Utility {
+    record Vacuum(boolean vacuum, boolean analyze, boolean skipLocked, List<Target> tables)
+            implements Utility {
         public record Target(QualifiedName table, List<Name> columns) {}
     }
 

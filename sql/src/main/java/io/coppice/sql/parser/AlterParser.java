@@ -160,7 +160,7 @@ record AlterParser(Tokens in) {
             return new AttachPartition(in.qualifiedName(), new TableParser(in).bound());
         }
         if (in.accept("detach", "partition")) {
-            return new DetachPartition(in.qualifiedName(), in.accept("concurrently"));
+            return new DetachPartition(in.qualifiedName(), detachMode());
         }
         if (in.accept("owner", "to")) {
             return new SetOwner(new AccessParser(in).role());
@@ -337,5 +337,12 @@ record AlterParser(Tokens in) {
                         (statement + " ... " + in.peek().upper() + " " + in.peek(1).upper())
                                 .strip())
                 : in.syntaxError();
+    }
+
+    private DetachPartition.Mode detachMode() {
+        if (in.accept("concurrently")) {
+            return DetachPartition.Mode.CONCURRENTLY;
+        }
+        return in.accept("finalize") ? DetachPartition.Mode.FINALIZE : DetachPartition.Mode.AT_ONCE;
     }
 }

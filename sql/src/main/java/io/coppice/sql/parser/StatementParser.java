@@ -292,13 +292,11 @@ record StatementParser(Tokens in) {
     /// VACUUM always rewrites what it can and ANALYZE covers every column, so FULL, FREEZE and column lists ask nothing more.
     private Statement vacuum(boolean vacuum) {
         boolean analyze = !vacuum;
+        boolean skipLocked = false;
         for (Option option : in.at("(") ? in.options() : List.<Option>of()) {
             switch (option.name()) {
-                case "analyze", "analyse" ->
-                        analyze |=
-                                option.value() == null
-                                        || !Set.of("false", "off", "no", "0")
-                                                .contains(option.value());
+                case "analyze", "analyse" -> analyze |= isOn(option);
+                case "skip_locked" -> skipLocked = isOn(option);
                 case "full",
                         "freeze",
                         "verbose",
@@ -323,6 +321,12 @@ record StatementParser(Tokens in) {
         analyze |= in.acceptAny("analyze", "analyse");
         Supplier<Vacuum.Target> table =
                 () -> new Vacuum.Target(in.qualifiedName(), in.optionalNames());
-        return new Vacuum(vacuum, analyze, in.atStatementEnd() ? List.of() : in.list(table));
+        return new Vacuum(
+                vacuum, analyze, skipLocked, in.atStatementEnd() ? List.of() : in.list(table));
+    }
+
+    private static boolean isOn(Option option) {
+        return option.value() == null
+                || !Set.of("false", "off", "no", "0").contains(option.value());
     }
 }

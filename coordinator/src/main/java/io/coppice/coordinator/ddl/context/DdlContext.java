@@ -77,10 +77,32 @@ public record DdlContext(StatementScope scope, DdlHost host) {
     /// Replaces a table with its next version. Any change keeps writers out, and most readers too.
     public Table edit(long oid, Consumer<TableDraft> change) {
         lock(oid, TableLock.SHARE_ROW_EXCLUSIVE);
+        requireNotDetaching(table(oid));
         Table next = table(oid).edited(change);
         editor().put(next);
         requireLasting(next);
         return next;
+    }
+
+    /// Changes what no datanode minds, and lets writers in meanwhile.
+    public void annotate(long oid, Consumer<TableDraft> change) {
+        lock(oid, TableLock.SHARE_UPDATE_EXCLUSIVE);
+        requireNotDetaching(table(oid));
+        editor().put(table(oid).annotated(change));
+    }
+
+    /// Such a partition must stay like its parent, whose checks of rows no longer reach it.
+    public void requireNotDetaching(Table table) {
+        if (table.parent() != null
+                && catalog().find(table.parent()).orElse(null) instanceof Table parent
+                && parent.isDetaching(table.oid())) {
+            throw SqlError.of(
+                            SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                            "cannot alter partition \"%s\" with an incomplete detach",
+                            table.name())
+                    .hint(
+                            "Use ALTER TABLE ... DETACH PARTITION ... FINALIZE to complete the pending detach operation.");
+        }
     }
 
     /// A session's temporary objects go with it, and take nothing else along.

@@ -32,6 +32,16 @@ public record RowChecks(DdlContext context) {
     /// Fails if a row of the table breaks a check or a foreign key.
     public void verify(Table table, Constraint constraint) {
         if (constraint instanceof Constraint.ForeignKey key) {
+            context.lock(table.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
+            context.lock(key.parent(), TableLock.SHARE_ROW_EXCLUSIVE);
+        }
+        verifyEnforced(table, constraint);
+    }
+
+    /// [#verify] for a constraint that writers keep already, so that they may go on.
+    public void verifyEnforced(Table table, Constraint constraint) {
+        if (constraint instanceof Constraint.ForeignKey key) {
+            context.lock(key.parent(), TableLock.ROW_SHARE);
             verifyParents(table, key);
         } else if (constraint instanceof Constraint.Check check
                 && new InternalQueries(context).anyRow(violatingRows(table, check)).isPresent()) {
@@ -55,8 +65,7 @@ public record RowChecks(DdlContext context) {
 
     private void verifyParents(Table child, Constraint.ForeignKey key) {
         Table parent = context.table(key.parent());
-        context.lock(child.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
-        context.lock(parent.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
+
         List<String> own =
                 ObjectLookup.columnNames(child, key.columns()).stream()
                         .map(name -> "c." + Keywords.quoteIfNeeded(name))

@@ -143,7 +143,8 @@ public record TableRewriter(DdlContext context) {
                         .hint(
                                 "Do not specify the ONLY keyword, or use TRUNCATE ONLY on the partitions directly.");
             }
-            context.family(named.oid()).forEach(table -> tables.add(table.oid()));
+            Lists.except(context.family(named.oid()), context.catalog().detachingBelow(named))
+                    .forEach(table -> tables.add(table.oid()));
         }
         Deque<Long> unvisited = new ArrayDeque<>(tables);
         while (!unvisited.isEmpty()) {

@@ -20,6 +20,7 @@ import io.coppice.sql.ast.ConstraintSpec;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -71,11 +72,21 @@ public final class AlterTableCommand {
             return;
         }
         Table table = ObjectLookup.asTable(found);
-        boolean sparesReaders =
-                statement.actions().stream().allMatch(AlterTableCommand::sparesReaders);
+        List<AlterAction.DetachPartition> detaches =
+                Lists.only(statement.actions(), AlterAction.DetachPartition.class);
+        if (Lists.any(
+                detaches, detach -> detach.mode() != AlterAction.DetachPartition.Mode.AT_ONCE)) {
+            if (statement.actions().size() > 1) {
+                throw SqlError.of(
+                        SqlState.SYNTAX_ERROR, "DETACH PARTITION must be the only action");
+            }
+            new ConcurrentDetach(context, table.oid()).run(detaches.getFirst());
+            return;
+        }
         context.lock(
                 table.oid(),
-                sparesReaders ? TableLock.SHARE_ROW_EXCLUSIVE : TableLock.ACCESS_EXCLUSIVE);
+                Collections.max(Lists.map(statement.actions(), AlterTableCommand::lockFor)));
+        context.requireNotDetaching(table);
         new AlterTableCommand(context, table, statement).run();
     }
 
@@ -105,13 +116,17 @@ public final class AlterTableCommand {
                 || action instanceof AlterAction.RenameConstraint;
     }
 
-    private static boolean sparesReaders(AlterAction action) {
-        return action instanceof AlterAction.SwitchTriggers
-                || action instanceof AlterAction.Tune
-                || action instanceof AlterAction.ValidateConstraint
-                || action instanceof AlterAction.SetOptions
-                || action instanceof AlterAction.ResetOptions
-                || action instanceof AlterAction.AddConstraint(ConstraintSpec.References _, _);
+    private static TableLock lockFor(AlterAction action) {
+        return switch (action) {
+            case AlterAction.ValidateConstraint _, AlterAction.Tune _ ->
+                    TableLock.SHARE_UPDATE_EXCLUSIVE;
+            case AlterAction.SwitchTriggers _,
+                    AlterAction.SetOptions _,
+                    AlterAction.ResetOptions _,
+                    AlterAction.AddConstraint(ConstraintSpec.References _, _) ->
+                    TableLock.SHARE_ROW_EXCLUSIVE;
+            default -> TableLock.ACCESS_EXCLUSIVE;
+        };
     }
 
     private static Pass passOf(AlterAction action) {
@@ -196,8 +211,8 @@ public final class AlterTableCommand {
                     new TableOptions(context).reset(oid, options, only);
             case AlterAction.AttachPartition(var partition, var bound) ->
                     partitions.attach(oid, locked(partition).oid(), bound, ExistingRows.CHECKED);
-            case AlterAction.DetachPartition(var partition, boolean concurrently) ->
-                    partitions.detach(oid, locked(partition), concurrently);
+            case AlterAction.DetachPartition(var partition, _) ->
+                    partitions.detach(oid, locked(partition));
             case AlterAction.Tune(var column) ->
                     Optional.ofNullable(column)
                             .ifPresent(name -> ObjectLookup.column(context.table(oid), name));

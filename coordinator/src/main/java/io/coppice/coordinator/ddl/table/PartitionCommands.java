@@ -171,16 +171,16 @@ record PartitionCommands(DdlContext context) {
                 context.table(other).name());
     }
 
-    void detach(long parentOid, Table table, boolean concurrently) {
+    void detach(long parentOid, Table table) {
+        context.lock(parentOid, TableLock.ACCESS_EXCLUSIVE);
+        Partitioning partitioning = requireDetachable(parentOid, table);
+        context.edit(parentOid, draft -> draft.partitioning = partitioning.without(table.oid()));
+        release(table);
+    }
+
+    /// Returns the parent's partitioning.
+    Partitioning requireDetachable(long parentOid, Table table) {
         Partitioning partitioning = partitioningOf(context.table(parentOid));
-        if (concurrently
-                && Lists.any(
-                        partitioning.partitions(),
-                        each -> each.bound() instanceof Partitioning.Bound.Default)) {
-            throw SqlError.of(
-                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
-                    "cannot detach partitions concurrently when a default partition exists");
-        }
         if (!Objects.equals(table.parent(), parentOid)) {
             throw SqlError.of(
                     SqlState.UNDEFINED_TABLE,
@@ -188,11 +188,14 @@ record PartitionCommands(DdlContext context) {
                     table.name(),
                     context.table(parentOid).name());
         }
-        context.lock(parentOid, TableLock.ACCESS_EXCLUSIVE);
         context.requireNoDeferredChecks(table.oid(), "ALTER TABLE");
         new RowChecks(context).requireUnreferenced(table);
+        return partitioning;
+    }
+
+    /// Makes a table of its own of one that its parent no longer lists.
+    void release(Table table) {
         keepNotNullNames(table.oid());
-        context.edit(parentOid, draft -> draft.partitioning = partitioning.without(table.oid()));
         context.edit(
                 table.oid(),
                 draft -> {

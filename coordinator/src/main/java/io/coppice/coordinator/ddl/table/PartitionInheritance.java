@@ -93,8 +93,13 @@ record PartitionInheritance(DdlContext context) {
 
     /// Verifies a table's rows, and marks a constraint as valid there and in its partitions.
     void validate(Table table, Constraint constraint) {
-        new RowChecks(context).verify(table, constraint);
-        changeWithCopies(table, constraint, each -> each.with(each.oid(), each.name(), true));
+        new RowChecks(context).verifyEnforced(table, constraint);
+        context.catalog().withCopies(table, constraint).forEach(this::markValid);
+    }
+
+    private void markValid(long table, Constraint constraint) {
+        Constraint valid = constraint.with(constraint.oid(), constraint.name(), true);
+        context.annotate(table, draft -> draft.replace(constraint.oid(), valid));
     }
 
     void changeWithCopies(Table table, Constraint constraint, UnaryOperator<Constraint> change) {

@@ -267,7 +267,13 @@ public final class RelationCatalogs {
                 .column("inhrelid oid", CatalogObjects.Listed::oid)
                 .column("inhparent oid", CatalogObjects.Listed::parent)
                 .constant("inhseqno int4", 1)
-                .constant("inhdetachpending bool", false);
+                .lookup("inhdetachpending bool", RelationCatalogs::isDetaching);
+    }
+
+    private static boolean isDetaching(SessionView view, CatalogObjects.Listed child) {
+        return child.parent().flatMap(view.planning().catalog()::find).orElse(null)
+                        instanceof Table parent
+                && parent.isDetaching(child.oid());
     }
 
     private static SystemRelation<?> partitionedTables() {
