@@ -15,6 +15,7 @@ FETCH PRIOR FROM c;
 FETCH ABSOLUTE 2 FROM c;
 FETCH RELATIVE 0 FROM c;
 DECLARE n NO SCROLL CURSOR FOR SELECT id FROM seat ORDER BY id;
+SELECT name, rtrim(statement, ';') AS statement, is_holdable, is_binary, is_scrollable FROM pg_cursors WHERE name <> '';
 MOVE 2 IN n;
 FETCH PRIOR FROM n;
 ROLLBACK;

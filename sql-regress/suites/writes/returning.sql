@@ -25,3 +25,7 @@ INSERT INTO tally VALUES ('a', 1), ('c', 1) ON CONFLICT (word) DO UPDATE SET see
 WITH saved AS (INSERT INTO tally VALUES ('b', 9), ('d', 9), ('c', 0) ON CONFLICT (word) DO UPDATE SET seen = excluded.seen WHERE excluded.seen > 0 RETURNING xmax = 0 AS inserted)
 SELECT inserted, count(*) FROM saved GROUP BY inserted;
 MERGE INTO tally USING (VALUES ('e')) v (word) ON tally.word = v.word WHEN NOT MATCHED THEN INSERT VALUES (v.word, 0) RETURNING tally.tableoid::regclass;
+UPDATE stay SET floor = 0 WHERE guest = 5 RETURNING old.tableoid::regclass, new.tableoid::regclass;
+DELETE FROM stay WHERE guest = 5 RETURNING old.tableoid::regclass, new.tableoid::regclass, tableoid::regclass;
+INSERT INTO tally VALUES ('a', 1), ('f', 1) ON CONFLICT (word) DO UPDATE SET seen = 0 RETURNING word, old.tableoid::regclass, new.tableoid::regclass;
+INSERT INTO tally AS excluded VALUES ('a', 1) ON CONFLICT (word) DO UPDATE SET seen = excluded.seen;

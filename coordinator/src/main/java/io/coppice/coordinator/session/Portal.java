@@ -1,5 +1,6 @@
 package io.coppice.coordinator.session;
 
+import io.coppice.coordinator.system.SessionView;
 import org.jspecify.annotations.Nullable;
 
 /// A statement with its arguments, and how far it has run. A cursor is a portal too.
@@ -14,8 +15,10 @@ public final class Portal {
     /// Its rows, once it has been asked for some but not all of them.
     @Nullable Cursor cursor;
 
-    /// Set for a declared cursor.
+    /// These two are set for a declared cursor.
     @Nullable CursorPosition position;
+
+    SessionView.@Nullable DeclaredCursor declaration;
 
     /// Its command tag, if it has run to its end and its rows wait in the cursor.
     @Nullable String tag;

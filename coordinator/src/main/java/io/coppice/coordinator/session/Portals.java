@@ -2,11 +2,14 @@ package io.coppice.coordinator.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.coordinator.system.SessionView;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -43,6 +46,13 @@ final class Portals {
                                         "%s \"%s\" does not exist",
                                         noun,
                                         name));
+    }
+
+    List<SessionView.DeclaredCursor> declared() {
+        return byName.values().stream()
+                .map(open -> open.portal().declaration)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     CursorPosition positionOf(String name) {

@@ -404,6 +404,11 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     }
 
     @Override
+    public List<DeclaredCursor> cursors() {
+        return session.portals().declared();
+    }
+
+    @Override
     public List<Activity> activities() {
         return session.shared().peers.activities();
     }

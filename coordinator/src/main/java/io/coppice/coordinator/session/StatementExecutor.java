@@ -9,6 +9,7 @@ import io.coppice.coordinator.ddl.table.SetConstraintsCommand;
 import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.coordinator.settings.Setting;
 import io.coppice.coordinator.settings.Settings;
+import io.coppice.coordinator.system.SessionView;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.Bindings;
@@ -111,7 +112,7 @@ final class StatementExecutor {
                                 context.requireWritable(commandOf(statement.text()));
                                 return context.ddl().run(control);
                             });
-            case Utility utility -> run(utility, arguments, receiver);
+            case Utility utility -> run(utility, statement.text(), arguments, receiver);
         };
     }
 
@@ -142,7 +143,7 @@ final class StatementExecutor {
                 : Optional.of(portal.tag != null ? portal.tag : "SELECT " + rows);
     }
 
-    private String run(Utility utility, Arguments arguments, ResultReceiver receiver) {
+    private String run(Utility utility, String text, Arguments arguments, ResultReceiver receiver) {
         return switch (utility) {
             case Utility.SetSetting(var name, var values, boolean local) ->
                     done(
@@ -174,7 +175,7 @@ final class StatementExecutor {
                             ? done("DEALLOCATE ALL", session.statements()::closeAll)
                             : done("DEALLOCATE", () -> session.statements().deallocate(name));
             case Utility.DeclareCursor declare ->
-                    done("DECLARE CURSOR", () -> declare(declare, arguments));
+                    done("DECLARE CURSOR", () -> declare(declare, text, arguments));
             case Utility.Fetch fetch -> fetch(fetch, receiver);
             case Utility.CloseCursor(var name) ->
                     name == null
@@ -400,7 +401,7 @@ final class StatementExecutor {
                 execute.arguments().get(i), null, types.get(i), "EXECUTE parameters", planning);
     }
 
-    private void declare(Utility.DeclareCursor declare, Arguments arguments) {
+    private void declare(Utility.DeclareCursor declare, String text, Arguments arguments) {
         if (declare.binary()) {
             throw SqlError.unsupported("DECLARE BINARY CURSOR")
                     .hint("Ask for binary results when binding FETCH.");
@@ -414,6 +415,10 @@ final class StatementExecutor {
                         arguments,
                         FormatCodes.TEXT,
                         declare.hold());
+        boolean scrolls = declare.scroll() != Utility.DeclareCursor.Scroll.NO_SCROLL;
+        portal.declaration =
+                new SessionView.DeclaredCursor(
+                        declare.name(), text, declare.hold(), scrolls, session.statementTime());
         session.portals().add(declare.name(), portal);
         queries.declare(portal, declare);
     }

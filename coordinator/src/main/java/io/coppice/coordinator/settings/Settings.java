@@ -185,6 +185,12 @@ public final class Settings {
     public synchronized void set(String name, @Nullable String value, boolean local) {
         Setting setting = settable(name);
         String key = setting.key();
+        if (value == null && isMode(setting)) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "parameter \"%s\" cannot be reset",
+                    setting.name());
+        }
         String wanted = value != null ? value : resetValue(setting);
         String checked =
                 setting.domain()

@@ -62,6 +62,13 @@ public interface SessionView extends NameScope {
 
     record NamedStatement(String name, String text, List<SqlType> parameterTypes) {}
 
+    /// The session's declared cursors.
+    List<DeclaredCursor> cursors();
+
+    /// @param created a timestamp
+    record DeclaredCursor(
+            String name, String text, boolean holdable, boolean scrolls, long created) {}
+
     /// What each session of every coordinator is doing.
     List<Activity> activities();
 

@@ -68,6 +68,9 @@ final class BindContext {
 
     Inlining inlining = Inlining.NONE;
 
+    /// How often a WITH query has been bound again for a reader.
+    int rebindings;
+
     /// The statement, if it is a cursor's and so gives [CursorRows] too.
     @Nullable Plannable cursorQuery;
 

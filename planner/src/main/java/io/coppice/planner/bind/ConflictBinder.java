@@ -60,7 +60,7 @@ record ConflictBinder(
                                 item,
                                 target.visible(
                                         target.range(stored.name(), stored.columns().size())))
-                        .named("excluded");
+                        .named("excluded", RangeVariable.Derived.OTHER);
         ExpressionBinder expressions =
                 new ExpressionBinder(
                         statement.binding(),

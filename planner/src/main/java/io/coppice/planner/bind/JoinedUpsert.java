@@ -41,6 +41,11 @@ record JoinedUpsert(
         };
     }
 
+    private static boolean readsWith(RexNode part) {
+        return RexTrees.callKind(part) instanceof CallKind.Subquery subquery
+                && Rels.containsDeep(subquery.query(), SharedRel.class::isInstance);
+    }
+
     /// The expressions read the stored row's columns, then the proposed row's.
     RelNode insert(RelNode rows, Map<Integer, RexNode> assignments, RexNode condition) {
         FromBinder.Source table =
@@ -71,7 +76,11 @@ record JoinedUpsert(
                         .subList(
                                 Rels.width(table.rel()) + proposed.columns().size(),
                                 Rels.width(joined));
-        RelNode updated = target.onceEach(twice).update(old, stored, values);
+        // PostgreSQL runs a WITH query that only SET reads after the row is chosen, and then leaves
+        // the row to it.
+        boolean readsWith =
+                RexTrees.containsAny(List.copyOf(values.values()), JoinedUpsert::readsWith);
+        RelNode updated = (readsWith ? target : target.onceEach(twice)).update(old, stored, values);
         List<RexNode> outputs = Field.values(target.range("", Rels.width(joined)).columns());
         outputs.addAll(further);
         outputs.addAll(List.of(Rels.lastColumn(updated), Rex.TRUE));

@@ -32,6 +32,8 @@ public record RangeVariable(
         SCALAR_FUNCTION,
         /// The rows that a recursive query found in its last step.
         WORK_TABLE,
+        /// `old` or `new` in RETURNING, whose system columns need its name.
+        VERSION,
         OTHER
     }
 
@@ -50,17 +52,15 @@ public record RangeVariable(
         return Scope.named(columns, column).getFirst();
     }
 
-    /// The same columns under another name, without the system columns.
-    RangeVariable named(String other) {
-        List<Field> versions =
-                Lists.map(
-                        columns,
-                        field ->
-                                field.source() instanceof ColumnSource.Item item
-                                        ? field.from(new ColumnSource.Version(other, item))
-                                        : field);
+    /// The same columns under another name.
+    RangeVariable named(String other, Derived kind) {
+        UnaryOperator<Field> version =
+                field ->
+                        field.source() instanceof ColumnSource.Item item
+                                ? field.from(new ColumnSource.Version(other, item))
+                                : field;
         return new RangeVariable(
-                other, versions, Scope.named(hidden, MARKER), Derived.OTHER, relation);
+                other, Lists.map(columns, version), Lists.map(hidden, version), kind, relation);
     }
 
     RangeVariable withPresence(RexNode marker) {

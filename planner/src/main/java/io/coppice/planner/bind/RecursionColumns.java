@@ -11,6 +11,7 @@ import io.coppice.sql.ast.SelectItem;
 import io.coppice.sql.ast.TypeName;
 import io.coppice.sql.ast.With;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -31,6 +32,11 @@ record RecursionColumns(With.Item item, List<String> names) {
 
     /// The same item without its clauses.
     With.Item writtenOut(Query query, Query.SetOperation union) {
+        if (union.left().body() instanceof Query.SetOperation) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "with a SEARCH or CYCLE clause, the left side of the UNION must be a SELECT");
+        }
         List<Added> added = added();
         List<String> addedNames = Lists.map(added, Added::name);
         List<String> all = Lists.concat(names, addedNames);
@@ -58,9 +64,11 @@ record RecursionColumns(With.Item item, List<String> names) {
     private List<Added> added() {
         List<Added> added = new ArrayList<>();
         if (item.search() instanceof With.Search(boolean depthFirst, var columns, var name)) {
+            requireDistinct("search", columns);
             added.add(depthFirst ? path(name, columns) : level(name, columns));
         }
         if (item.cycle() instanceof With.Cycle(var columns, var mark, var yes, var no, var path)) {
+            requireDistinct("cycle", columns);
             Expression seen =
                     new Expression.QuantifiedArray(
                             row(List.of(), columns), "=", false, column(path), position());
@@ -70,6 +78,20 @@ record RecursionColumns(With.Item item, List<String> names) {
             added.add(path(path, columns));
         }
         return added;
+    }
+
+    private static void requireDistinct(String clause, List<Name> columns) {
+        Set<String> seen = new HashSet<>();
+        for (Name column : columns) {
+            if (!seen.add(column.text())) {
+                throw SqlError.of(
+                                SqlState.DUPLICATE_COLUMN,
+                                "%s column \"%s\" specified more than once",
+                                clause,
+                                column)
+                        .at(column.position());
+            }
+        }
     }
 
     private Expression either(Expression condition, Expression yes, Expression no) {

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -138,6 +139,7 @@ record Scope(
 
     private static List<Field> hiddenNamed(String name, Scope scope) {
         return scope.ranges.stream()
+                .filter(range -> range.origin() != RangeVariable.Derived.VERSION)
                 .flatMap(range -> named(range.hidden(), name).stream())
                 .toList();
     }
@@ -153,6 +155,17 @@ record Scope(
     private static List<Field> qualifiedIn(
             Scope scope, String qualifier, String name, int position) {
         RangeVariable range = scope.ownRange(qualifier);
+        Predicate<RangeVariable> rival =
+                other ->
+                        other.name().equals(qualifier)
+                                && other.origin() != RangeVariable.Derived.VERSION;
+        if (scope.ranges.stream().filter(rival).count() > 1) {
+            throw SqlError.of(
+                            SqlState.AMBIGUOUS_ALIAS,
+                            "table reference \"%s\" is ambiguous",
+                            qualifier)
+                    .at(position);
+        }
         List<Field> matches =
                 range == null
                         ? List.of()

@@ -389,6 +389,9 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
             throw SqlError.of(
                     SqlState.SYNTAX_ERROR, "WITH TIES cannot be specified without ORDER BY clause");
         }
+        if (limit.withTies()) {
+            requireTiesPossible(limit);
+        }
         return limit.equals(Query.Limit.NONE)
                 ? SortRel.sorted(rel, order)
                 : new SortRel(
@@ -397,6 +400,21 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                         count(limit.offset(), "OFFSET"),
                         count(limit.count(), "LIMIT"),
                         limit.withTies());
+    }
+
+    private void requireTiesPossible(Query.Limit limit) {
+        if (Lists.any(
+                query.locking(), clause -> clause.waiting() == Query.Locking.Wait.SKIP_LOCKED)) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR,
+                    "SKIP LOCKED and WITH TIES options cannot be used together");
+        }
+        if (limit.count() instanceof Expression.Literal count
+                && count.kind() == Expression.Literal.Kind.NULL) {
+            throw SqlError.of(
+                    SqlState.INVALID_ROW_COUNT_IN_LIMIT_CLAUSE,
+                    "row count cannot be null in FETCH FIRST ... WITH TIES clause");
+        }
     }
 
     private RexNode count(@Nullable Expression written, String clause) {

@@ -110,7 +110,10 @@ record WithBinder(BindContext binding) {
         int size = binding.countQueries(0) - before;
         if (!Rels.isSelfContained(body.rel())) {
             // The enclosing query's values reach each reader by a way of its own.
-            return reader -> define.apply(reader.seeingOnly(scope));
+            return reader -> {
+                binding.rebindings++;
+                return define.apply(reader.seeingOnly(scope));
+            };
         }
         boolean fixed = Rels.isVolatile(body.rel());
         if (item.materialization() == With.Materialization.NEVER && !fixed) {
@@ -212,6 +215,7 @@ record WithBinder(BindContext binding) {
                                         name,
                                         _ -> readWorkTable(seed, id, readings),
                                         hiddenColumns)));
+        int rebindings = binding.rebindings;
         RelNode step =
                 stepBinder.unify(seed, stepBinder.bindLoosely(union.right()), union).getLast();
         if (readings.isEmpty()) {
@@ -227,6 +231,10 @@ record WithBinder(BindContext binding) {
                     "FOR UPDATE/SHARE in a recursive query is not implemented");
         }
         checkStep(item, step, readings);
+        if (readings.size() > 1 && binding.rebindings == rebindings) {
+            throw invalid(
+                    item, "recursive reference to query \"%s\" must not appear more than once");
+        }
         List<SqlType> types = Rels.types(seed.rel());
         for (int i = 0; i < types.size(); i++) {
             SqlType overall = Rels.types(step).get(i);

@@ -115,7 +115,7 @@ record WriteBinder(BindContext binding, Scope outside) {
         RangeVariable old =
                 insert.onConflict() == null
                         ? absent(row)
-                        : previous(insert.target(), target, added + 2, updated);
+                        : previous(insert.target(), target, added, updated);
         return returning(
                 ordered
                         ? SortRel.sorted(
@@ -129,10 +129,13 @@ record WriteBinder(BindContext binding, Scope outside) {
         return Rex.constant(SqlType.OID, value);
     }
 
-    /// The row that ON CONFLICT has updated, whose columns start at `offset`.
+    /// The row that ON CONFLICT has updated, where the columns that the insert adds start at `added`.
     private RangeVariable previous(
-            FromItem.Table item, TargetTable target, int offset, RexNode updated) {
-        return traced(item, target.visible(target.range(nameOf(item), offset)))
+            FromItem.Table item, TargetTable target, int added, RexNode updated) {
+        RangeVariable row =
+                target.range(nameOf(item), added + 2)
+                        .withHidden(ScanRel.TABLE_OID.name(), Rex.column(added, SqlType.OID));
+        return traced(item, target.visible(row))
                 .withPresence(Rex.TRUE)
                 .map(value -> Rex.nullUnless(updated, value));
     }
@@ -231,16 +234,23 @@ record WriteBinder(BindContext binding, Scope outside) {
     }
 
     private static RangeVariable absent(RangeVariable row) {
-        return RangeVariable.of(row.name(), row.columns())
-                .ofRelation(row.relation())
+        return new RangeVariable(
+                        row.name(),
+                        row.columns(),
+                        row.hidden(),
+                        RangeVariable.Derived.OTHER,
+                        row.relation())
                 .withPresence(Rex.TRUE)
                 .map(value -> Rex.nullOf(Rex.type(value)));
     }
 
     /// Adds `old` and `new`, for RETURNING. A table of such a name hides them.
     static Scope withVersions(Scope scope, RangeVariable before, RangeVariable after) {
-        List<RangeVariable> ranges = Lists.append(scope.ranges(), after.named("new"));
-        return scope.with(Lists.append(ranges, before.named("old")), scope.columns());
+        List<RangeVariable> ranges =
+                Lists.append(scope.ranges(), after.named("new", RangeVariable.Derived.VERSION));
+        return scope.with(
+                Lists.append(ranges, before.named("old", RangeVariable.Derived.VERSION)),
+                scope.columns());
     }
 
     BoundQuery returning(RelNode affected, Scope scope, List<SelectItem> items) {

@@ -85,6 +85,10 @@ record DmlParser(Tokens in) {
     }
 
     private Merge merge(With with) {
+        if (with.recursive()) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR, "WITH RECURSIVE is not supported for MERGE statement");
+        }
         in.expect("into");
         FromItem.Table target = target();
         in.expect("using");

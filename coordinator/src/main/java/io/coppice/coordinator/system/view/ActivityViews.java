@@ -47,7 +47,7 @@ public final class ActivityViews {
     private ActivityViews() {}
 
     static List<SystemRelation<?>> all() {
-        return List.of(activity(), encryption(), locks(), preparedStatements());
+        return List.of(activity(), encryption(), locks(), preparedStatements(), cursors());
     }
 
     @SqlFunction(
@@ -187,6 +187,16 @@ public final class ActivityViews {
                         "parameter_types regtype[]",
                         statement ->
                                 statement.parameterTypes().stream().map(SqlType::oid).toList());
+    }
+
+    private static SystemRelation<?> cursors() {
+        return SystemRelation.of("pg_cursors", 12_042, view -> view.cursors().stream())
+                .column("name text", SessionView.DeclaredCursor::name)
+                .column("statement text", SessionView.DeclaredCursor::text)
+                .column("is_holdable bool", SessionView.DeclaredCursor::holdable)
+                .constant("is_binary bool", false)
+                .column("is_scrollable bool", SessionView.DeclaredCursor::scrolls)
+                .column("creation_time timestamptz", SessionView.DeclaredCursor::created);
     }
 
     private static SystemRelation<?> locks() {
