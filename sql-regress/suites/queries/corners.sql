@@ -75,9 +75,23 @@ SELECT id, count(*) OVER (ORDER BY secs RANGE BETWEEN 'inf' PRECEDING AND 'inf' 
 
 SELECT '172.16'::cidr, '10'::cidr, '192.168'::cidr, '224'::cidr, max('10.1'::cidr);
 SELECT '\101'::"char", 'é'::"char", 'é'::text::"char"::text, format('plain', VARIADIC NULL::text[]);
+SELECT (-2)::int2::bytea, '\x0102'::bytea::int4, '\xfffe'::bytea::int2, reverse('\x0102'::bytea), trim('\x00'::bytea FROM '\x000100'), crc32c('oak');
+SELECT '\x010203'::bytea::int2;
+SELECT jsonb_strip_nulls('[null, {"a": [null], "b": null}]', true), json_strip_nulls('[null, {"a": [null], "b": null}]', true);
 SELECT date_trunc('timezone', timestamp 'infinity');
 CREATE TYPE cup AS ENUM ('small', 'large');
 ALTER TYPE cup ADD VALUE 'tiny' BEFORE 'small';
 ALTER TYPE cup ADD VALUE 'medium' AFTER 'small';
 SELECT enumlabel, enumsortorder FROM pg_enum WHERE enumtypid = 'cup'::regtype ORDER BY 2;
 SELECT enum_range('small'::cup, NULL), enum_range(NULL, 'small'::cup);
+
+-- An interval's fields decide what a bare number means, also when the plan is shared among literals.
+CREATE DOMAIN nights AS interval day;
+CREATE TABLE hire (id int PRIMARY KEY, term interval day, lap interval minute to second, stay nights);
+SELECT create_distributed_table('hire', 'id');
+CREATE VIEW hires AS TABLE hire;
+INSERT INTO hire VALUES (1, '30', '1:30', '2') RETURNING *;
+INSERT INTO hire VALUES (2, '7', '0:45', '3') RETURNING *;
+UPDATE hires SET term = '45' WHERE id = 1 RETURNING term;
+UPDATE hire SET stay = '4' WHERE id = 1 RETURNING stay;
+SELECT CAST('5' AS interval hour) FROM hire WHERE id = 1;

@@ -73,9 +73,12 @@ public final class Planner {
     private @Nullable PlannedStatement planTemplate(Template template, PlanningContext context) {
         List<Expression.Literal> literals = template.literals();
         try {
+            // A client's own statement of this text has a plan of its own.
             PlanCache.Key key =
                     PlanCache.Key.of(
-                            template.text(), Lists.map(literals, Planner::typeOf), context);
+                            "TEMPLATE " + template.text(),
+                            Lists.map(literals, Planner::typeOf),
+                            context);
             PlanCache.Entry entry = cache.find(key, context);
             if (entry == null) {
                 Plannable statement = (Plannable) Parser.parse(template.text()).getFirst().node();
@@ -84,7 +87,7 @@ public final class Planner {
                                 key,
                                 binder(statement, key, context),
                                 context,
-                                Planner::ignoresValues);
+                                bound -> servesAllLiterals(bound, context));
             }
             if (!(entry.statement() instanceof PlannedStatement(var plan, var description, _))) {
                 return null;
@@ -120,6 +123,15 @@ public final class Planner {
         return literal.kind() == Expression.Literal.Kind.STRING
                 ? Binder.string(literal.text(), type, context.environment())
                 : Binder.number(literal);
+    }
+
+    private static boolean servesAllLiterals(Binder.Bound bound, PlanningContext context) {
+        List<Entry> named =
+                Lists.map(
+                        bound.description().relationsNamed(),
+                        oid -> context.catalog().find(oid).orElseThrow());
+        return bound.parametersActAsLiterals()
+                && Lists.only(named, Table.class).stream().allMatch(Planner::ignoresValues);
     }
 
     /// Partitions, and indexes with expressions, are matched with the literals themselves.
@@ -188,24 +200,21 @@ public final class Planner {
         }
     }
 
-    /// The entry has no statement unless all the tables read are `suitable`.
+    /// The entry has no statement unless that is `suitable`.
     private PlanCache.Entry planAndKeep(
             PlanCache.Key key,
             Function<Inlining, Binder.Bound> binder,
             PlanningContext context,
-            Predicate<Table> suitable) {
+            Predicate<Binder.Bound> suitable) {
         long epoch = cache.epoch();
         Compiled compiled = compile(binder, context);
         Binder.Bound bound = compiled.bound();
         PlannedStatement planned = compiled.planned();
-        List<Entry> named =
-                Lists.map(
-                        bound.description().relationsNamed(),
-                        oid -> context.catalog().find(oid).orElseThrow());
-        boolean suits = Lists.only(named, Table.class).stream().allMatch(suitable);
+
         Estimator estimator = Estimator.in(bound.program().root());
         PlanCache.Entry entry =
-                new PlanCache.Entry(suits ? planned : null, estimator.consulted(), epoch);
+                new PlanCache.Entry(
+                        suitable.test(bound) ? planned : null, estimator.consulted(), epoch);
         if (bound.reusable()) {
             cache.put(key, entry);
         }

@@ -68,6 +68,9 @@ final class BindContext {
 
     Inlining inlining = Inlining.NONE;
 
+    /// False once a parameter stands where a literal would be read otherwise, as for an `interval day`.
+    boolean parametersActAsLiterals = true;
+
     /// How often a WITH query has been bound again for a reader.
     int rebindings;
 

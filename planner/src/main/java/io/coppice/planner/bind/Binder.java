@@ -36,11 +36,13 @@ public final class Binder {
     /// A statement with its meaning. It is not `reusable` if a literal such as `'today'` ties it to this transaction.
     ///
     /// @param inlinedQuery whether the query of a function has become a part of it
+    /// @param parametersActAsLiterals whether the text of each would mean the same as a literal in its place
     public record Bound(
             LogicalPlan program,
             StatementDescription description,
             boolean reusable,
-            boolean inlinedQuery) {}
+            boolean inlinedQuery,
+            boolean parametersActAsLiterals) {}
 
     private Binder() {}
 
@@ -168,7 +170,8 @@ public final class Binder {
                         binding.writes(),
                         binding.needs().all()),
                 !binding.readsClock(),
-                binding.inlinedQuery());
+                binding.inlinedQuery(),
+                binding.parametersActAsLiterals);
     }
 
     private static ResultColumn resultColumn(Field field) {

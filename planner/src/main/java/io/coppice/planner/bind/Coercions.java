@@ -90,6 +90,8 @@ final class Coercions {
                             ? target
                             : target.withoutModifier();
             if (leaf instanceof Expr.Parameter parameter) {
+                binding.parametersActAsLiterals &=
+                        target.kind() != TypeKind.INTERVAL || !target.hasModifier();
                 return tryConvert(
                         binding.inferParameter(parameter.index(), plain), target, context);
             }

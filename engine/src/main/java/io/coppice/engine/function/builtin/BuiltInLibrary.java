@@ -34,6 +34,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 NetworkFunctions.class,
                 RegexFunctions.class,
                 BinaryFunctions.class,
+                ByteaFunctions.class,
                 BitFunctions.class,
                 DegreeFunctions.class,
                 Formatting.class,

@@ -184,16 +184,24 @@ public final class JsonFunctions {
 
     @SqlFunction("json_strip_nulls(json) json")
     public static String stripNullsOfText(Bytes text) {
+        return stripNullsOfText(text, false);
+    }
+
+    @SqlFunction("json_strip_nulls(target json, strip_in_arrays bool) json")
+    public static String stripNullsOfText(Bytes text, boolean inArrays) {
         char first = text.toString().strip().charAt(0);
         if (first != '{' && first != '[') {
             return text.toString().strip();
         }
         return JsonReader.members(text).stream()
-                .filter(member -> member.key() == null || !member.text().toString().equals("null"))
+                .filter(
+                        member ->
+                                (member.key() == null && !inArrays)
+                                        || !member.text().toString().equals("null"))
                 .map(
                         member ->
                                 (member.key() == null ? "" : JsonWriter.quote(member.key()) + ":")
-                                        + stripNullsOfText(member.text()))
+                                        + stripNullsOfText(member.text(), inArrays))
                 .collect(
                         Collectors.joining(
                                 ",", Character.toString(first), first == '{' ? "}" : "]"));

@@ -204,16 +204,27 @@ public final class JsonbOperators {
 
     @SqlFunction("jsonb_strip_nulls(jsonb) jsonb")
     public static Jsonb stripNulls(Jsonb value) {
+        return stripNulls(value, false);
+    }
+
+    @SqlFunction("jsonb_strip_nulls(target jsonb, strip_in_arrays bool) jsonb")
+    public static Jsonb stripNulls(Jsonb value, boolean inArrays) {
         return switch (value) {
             case JsonObject object ->
                     edited(
                             object,
                             fields -> {
                                 fields.values().removeIf(Jsonb.JsonNull.class::isInstance);
-                                fields.replaceAll((_, field) -> stripNulls(field));
+                                fields.replaceAll((_, field) -> stripNulls(field, inArrays));
                             });
             case JsonArray array ->
-                    edited(array, elements -> elements.replaceAll(JsonbOperators::stripNulls));
+                    edited(
+                            array,
+                            elements -> {
+                                elements.removeIf(
+                                        element -> inArrays && element instanceof Jsonb.JsonNull);
+                                elements.replaceAll(element -> stripNulls(element, inArrays));
+                            });
             default -> value;
         };
     }
