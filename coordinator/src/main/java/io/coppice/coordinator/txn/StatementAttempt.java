@@ -180,8 +180,18 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     public void admit(DistributedPlan plan) {
         sendDefinitions();
         plans.add(plan);
+        plan.parents().forEach(this::lockParent);
         plan.allFragments().forEach(fragment -> admit(fragment.root()));
         timestamp();
+    }
+
+    /// A snapshot that lasts may yet read the other partitions, so none of them may be detached meanwhile.
+    private void lockParent(long oid) {
+        if (transaction.isolation() == Isolation.REPEATABLE_READ) {
+            lock(oid, TableLock.ACCESS_SHARE, false);
+        } else {
+            lockOnly(oid, TableLock.ACCESS_SHARE, false);
+        }
     }
 
     private void admit(PlanNode step) {

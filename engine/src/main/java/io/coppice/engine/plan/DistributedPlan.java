@@ -9,10 +9,14 @@ import java.util.List;
 ///     A fragment that writes always runs to its end, whether or not its rows are read
 /// @param initPlans run first, in order
 /// @param sequels run last, in order, for what they write
+/// @param parents the partitioned tables that any of these read, of which scans name only some partitions
 public record DistributedPlan(
-        List<Fragment> fragments, List<InitPlan> initPlans, List<DistributedPlan> sequels) {
+        List<Fragment> fragments,
+        List<InitPlan> initPlans,
+        List<DistributedPlan> sequels,
+        List<Long> parents) {
     public DistributedPlan(List<Fragment> fragments, List<InitPlan> initPlans) {
-        this(fragments, initPlans, List.of());
+        this(fragments, initPlans, List.of(), List.of());
     }
 
     /// Its own and those of the plans that run before and after it.

@@ -26,6 +26,9 @@ final class RowLocking {
     RowLocking(
             BindContext binding, List<Query.Locking> clauses, Scope scope, List<RexNode> columns) {
         this.clauses = clauses;
+        refuseWith(
+                !clauses.isEmpty() && RexTrees.containsAny(columns, RexTrees::returnsSet),
+                "set-returning functions in the target list");
         for (Query.Locking clause : clauses) {
             for (Name name : clause.tables()) {
                 if (scope.ranges().stream().noneMatch(range -> range.name().equals(name.text()))) {

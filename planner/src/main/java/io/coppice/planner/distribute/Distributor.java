@@ -83,7 +83,8 @@ public final class Distributor {
         heldBack.addAll(Lists.filter(program.effects(), order::holdsBack));
         Lists.except(program.effects(), sequels).forEach(this::share);
         List<Fragment> fragments = exchanges.finish(place(program.root()));
-        return new DistributedPlan(fragments, initPlans, Lists.map(sequels, this::sequel));
+        List<DistributedPlan> last = Lists.map(sequels, this::sequel);
+        return new DistributedPlan(fragments, initPlans, last, scans.parents());
     }
 
     private DistributedPlan sequel(SharedQuery effect) {

@@ -19,8 +19,10 @@ import io.coppice.planner.algebra.ScanRel;
 import io.coppice.planner.estimate.Estimator;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -32,6 +34,7 @@ final class ScanPlacer {
     private final Catalog catalog;
     private final Estimator estimator;
     private final PlanOptions options;
+    private final Set<Long> parents = new LinkedHashSet<>();
     private final Map<Long, Integer> wideScans = new HashMap<>();
 
     ScanPlacer(Catalog catalog, Estimator estimator, PlanOptions options) {
@@ -45,7 +48,15 @@ final class ScanPlacer {
         return wideScans.getOrDefault(table.oid(), 0);
     }
 
+    /// The partitioned tables read so far.
+    List<Long> parents() {
+        return List.copyOf(parents);
+    }
+
     PlacedNode place(ScanRel scan, List<RexNode> written) {
+        if (scan.table.partitioning() != null) {
+            parents.add(scan.table.oid());
+        }
         List<RexNode> terms = TimeBounds.withImplied(written);
         Placement placement = placement(scan, terms);
         List<PlanNode> parts =

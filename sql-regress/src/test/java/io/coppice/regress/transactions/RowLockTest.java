@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
 
 /// Which rows a statement locks, and what it makes of one that it had to wait for.
 class RowLockTest {
@@ -107,6 +108,21 @@ class RowLockTest {
             assertThat(one.run(get(2) + " FOR UPDATE NOWAIT")).isEqualTo("20");
             one.run(set(1, 11), set(2, 21), "COMMIT");
             assertThat(both.join()).isEqualTo("1|11 / 2|21");
+        }
+
+        @Test
+        void aWaitInTurnEndsWithACancelRequestOrATimeoutAndFreesItsPlace() throws SQLException {
+            one.run("BEGIN", set(2, 21));
+            CompletableFuture<String> both = two.blockOn(ALL + " FOR UPDATE");
+            two.connection.unwrap(PGConnection.class).cancelQuery();
+            assertThat(both.join()).isEqualTo("ERROR 57014");
+            two.run("SET lock_timeout = '30ms'");
+            assertThat(two.attempt(ALL + " FOR UPDATE")).isEqualTo("ERROR 55P03");
+            two.run("RESET lock_timeout");
+
+            CompletableFuture<String> again = two.blockOn(ALL + " FOR UPDATE");
+            one.run("COMMIT");
+            assertThat(again.join()).isEqualTo("1|10 / 2|21");
         }
 
         @Test

@@ -59,6 +59,18 @@ class TableLockTest extends TwoClients {
         assertThat(next.join()).isEqualTo("50");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"DROP TABLE entry_old", DETACH + "CONCURRENTLY"})
+    void aSnapshotKeepsThePartitionsThatItHasNotReadYet(String removal) {
+        createPartitions();
+        one.run("BEGIN ISOLATION LEVEL REPEATABLE READ", "SELECT id FROM entry WHERE id = 11");
+        CompletableFuture<String> removed = two.blockOn(removal);
+
+        assertThat(one.run(ENTRIES)).isEqualTo("1 / 11");
+        one.run("COMMIT");
+        assertThat(removed.join()).isEqualTo("0");
+    }
+
     @Test
     void aConcurrentDetachHidesThePartitionAtOnceAndHoldsUpNobody() {
         createPartitions();
