@@ -31,3 +31,15 @@ INSERT INTO post VALUES (90, 'order by'), (5, 'v'), (4, 'v'), (80, 'v'), (1, 'v'
 INSERT INTO post VALUES (91, 'order by'), (5, 'v'), (70, 'v'), (81, 'v'), (60, 'v') ON CONFLICT DO NOTHING RETURNING id;
 INSERT INTO post VALUES (92, 'order by'), (5, 'v'), (71, 'v'), (1, 'v') ON CONFLICT (id) DO UPDATE SET title = (SELECT max(units) FROM held WHERE sku = post.id) RETURNING *;
 WITH added AS (INSERT INTO post (title) VALUES ('order by'), ('q'), ('p'), ('o') RETURNING id) SELECT * FROM added;
+CREATE TABLE edition (id int, code varchar(9), published date, hidden bool, state varchar(9), copies bigint);
+SELECT create_distributed_table('edition', 'id');
+CREATE UNIQUE INDEX ON edition (id) WHERE published IS NOT NULL;
+CREATE UNIQUE INDEX ON edition (id, code) WHERE NOT hidden AND state IN ('new', 'sold') AND copies BETWEEN 1 AND 9;
+CREATE UNIQUE INDEX ON edition (id, (published IS NOT NULL), coalesce(code, '')) WHERE state IS DISTINCT FROM 'gone';
+INSERT INTO edition VALUES (1, 'a', '2020-01-01', false, 'new', 1);
+INSERT INTO edition (id, published) VALUES (1, '2021-01-01') ON CONFLICT (id) WHERE (published IS NOT NULL) DO UPDATE SET copies = 2;
+INSERT INTO edition VALUES (1, 'a', NULL, false, 'sold', 3) ON CONFLICT (id, code) WHERE copies >= 1 AND copies <= 9 AND NOT hidden AND state IN ('new', 'sold') DO NOTHING;
+INSERT INTO edition VALUES (1, 'a', NULL, false, 'sold', 3) ON CONFLICT (id, code) WHERE ((NOT hidden) AND ((state)::text = ANY ((ARRAY['new'::character varying, 'sold'::character varying])::text[])) AND ((copies >= 1) AND (copies <= 9))) DO NOTHING;
+INSERT INTO edition (id, code, published) VALUES (1, 'a', '2022-01-01') ON CONFLICT (id, (published IS NOT NULL), coalesce(code, '')) WHERE state IS DISTINCT FROM 'gone' DO NOTHING;
+INSERT INTO edition (id) VALUES (1) ON CONFLICT (id) WHERE published IS NULL DO NOTHING;
+TABLE edition;

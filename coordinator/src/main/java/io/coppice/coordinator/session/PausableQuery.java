@@ -16,6 +16,8 @@ final class PausableQuery implements AutoCloseable {
     private @Nullable SqlError failure;
     private boolean finished;
     private boolean closed;
+    private final long startNanos = System.nanoTime();
+    private long pausedNanos;
 
     /// Nothing runs until the first [#resume].
     PausableQuery(java.util.concurrent.Executor threads, Consumer<PausableQuery> query) {
@@ -39,10 +41,17 @@ final class PausableQuery implements AutoCloseable {
     /// The query's side: hands the turn back, and tells whether to go on.
     boolean pause() {
         if (!closed) {
+            long start = System.nanoTime();
             sessionTurn.release();
             queryTurn.acquireUninterruptibly();
+            pausedNanos += System.nanoTime() - start;
         }
         return !closed;
+    }
+
+    /// The query's side: how long it has had the turn.
+    long workedNanos() {
+        return System.nanoTime() - startNanos - pausedNanos;
     }
 
     /// The session's side: lets the query run to its next pause. Returns false once it has ended.

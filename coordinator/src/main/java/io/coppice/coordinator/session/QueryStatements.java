@@ -21,6 +21,7 @@ import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Utility;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -51,15 +52,7 @@ record QueryStatements(Session session) {
             if (outcome.description().returnsRows()) {
                 release(heldBack, output.to(outcome.description()));
             }
-            session.shared()
-                    .statistics
-                    .record(
-                            session.database().oid(),
-                            outcome.role(),
-                            statement.text(),
-                            System.nanoTime() - start,
-                            outcome.rows(),
-                            outcome.profile());
+            count(statement.text(), System.nanoTime() - start, outcome);
             StatementDescription.Command command = outcome.description().command();
             return command
                     + (command == StatementDescription.Command.INSERT ? " 0 " : " ")
@@ -148,6 +141,7 @@ record QueryStatements(Session session) {
     /// Takes the snapshot and the locks of a query that only reads, and leaves the reading to the cursor.
     Cursor open(Sourced<? extends Plannable> statement, Arguments arguments, Prepared promise) {
         return open(
+                statement.text(),
                 context -> context.plan(statement, arguments.types()),
                 arguments,
                 promise,
@@ -165,7 +159,13 @@ record QueryStatements(Session session) {
                     columns.set(planned.description().columns());
                     return planned;
                 };
-        Cursor cursor = open(planner, portal.arguments, portal.prepared(), declare.scroll());
+        Cursor cursor =
+                open(
+                        declare.query().text(),
+                        planner,
+                        portal.arguments,
+                        portal.prepared(),
+                        declare.scroll());
         List<ResultColumn> all = requireNonNull(columns.get());
         List<ResultColumn> further = all.subList(widthOf(portal.prepared()), all.size());
         portal.cursor = cursor;
@@ -178,6 +178,7 @@ record QueryStatements(Session session) {
     }
 
     private Cursor open(
+            String text,
             Function<StatementContext, PlannedStatement> planner,
             Arguments arguments,
             Prepared promise,
@@ -192,7 +193,8 @@ record QueryStatements(Session session) {
                     rows.clear();
                     Consumer<Batch> store =
                             promise.guard((_, _) -> rows::append).start(shown, valueText);
-                    runPausably(context, planned, arguments, store, self);
+                    runPausably(context, planned, arguments, store, self)
+                            .ifPresent(outcome -> count(text, self.workedNanos(), outcome));
                     return rows;
                 };
         PausableQuery query =
@@ -213,7 +215,8 @@ record QueryStatements(Session session) {
     }
 
     /// A query that locks rows may have to start again, so it runs to its end at once.
-    private static void runPausably(
+    /// Empty if the cursor was closed unread.
+    private static Optional<Outcome> runPausably(
             StatementContext context,
             PlannedStatement planned,
             Arguments arguments,
@@ -225,16 +228,34 @@ record QueryStatements(Session session) {
             context.scope().admit(planned.plan());
             context.scope().forbidRestart();
         }
-        if (!pauses || self.pause()) {
-            context.run(
-                    planned,
-                    arguments,
-                    false,
-                    batch -> {
-                        store.accept(batch);
-                        return !pauses || self.pause();
-                    });
+        if (pauses && !self.pause()) {
+            return Optional.empty();
         }
+        CountingSink sink =
+                new CountingSink(
+                        batch -> {
+                            store.accept(batch);
+                            return !pauses || self.pause();
+                        });
+        QueryProfile profile = context.run(planned, arguments, false, sink);
+        return Optional.of(
+                new Outcome(
+                        context.identity().current().oid(),
+                        planned.description(),
+                        sink.rows(),
+                        profile));
+    }
+
+    private void count(String text, long nanos, Outcome outcome) {
+        session.shared()
+                .statistics
+                .record(
+                        session.database().oid(),
+                        outcome.role(),
+                        text,
+                        nanos,
+                        outcome.rows(),
+                        outcome.profile());
     }
 
     /// Starts the result only when it must, since an attempt that has sent nothing can be made again.

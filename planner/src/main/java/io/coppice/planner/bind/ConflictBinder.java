@@ -1,5 +1,10 @@
 package io.coppice.planner.bind;
 
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.algebra.CallKind;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.RexTrees;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Privilege;
@@ -11,7 +16,7 @@ import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.planner.algebra.Rex;
-import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.Simplifier;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Plannable;
 import java.util.List;
@@ -126,11 +131,13 @@ record ConflictBinder(
                         statement.binding(),
                         Scope.EMPTY.with(statement.traced(item, target.visible(row))),
                         Clause.of("index expressions"));
-        Set<RexNode> keys = Set.copyOf(expressions.bindAll(clause.keys()));
+        Set<RexNode> keys =
+                Set.copyOf(
+                        Lists.map(expressions.bindAll(clause.keys()), ConflictBinder::comparable));
         List<RexNode> given =
                 clause.keyPredicate() == null
                         ? List.of()
-                        : RexTrees.conjuncts(expressions.condition(clause.keyPredicate(), "WHERE"));
+                        : termsOf(expressions.condition(clause.keyPredicate(), "WHERE"));
         List<Index> found =
                 Lists.filter(
                         table.completeIndexes(),
@@ -146,12 +153,39 @@ record ConflictBinder(
     }
 
     private Set<RexNode> keysOver(RangeVariable row, Index index) {
-        return Set.copyOf(Lists.map(index.keys(), key -> target.over(row, key.expression())));
+        return Set.copyOf(
+                Lists.map(index.keys(), key -> comparable(target.over(row, key.expression()))));
     }
 
     private boolean impliesPredicate(RangeVariable row, List<RexNode> given, Index index) {
         return index.predicate() == null
-                || given.containsAll(RexTrees.conjuncts(target.over(row, index.predicate())));
+                || given.containsAll(termsOf(target.over(row, index.predicate())));
+    }
+
+    private static List<RexNode> termsOf(RexNode condition) {
+        return Lists.map(Simplifier.conjuncts(condition), ConflictBinder::asText);
+    }
+
+    private static RexNode comparable(RexNode key) {
+        return asText(Simplifier.simplify(key));
+    }
+
+    /// Frameworks repeat an index as the catalog prints it, with casts from `varchar` that its author did not write.
+    private static RexNode asText(RexNode node) {
+        if (RexTrees.constant(node) instanceof Expr.Constant(var type, var value)
+                && isString(type)) {
+            return Rex.constant(SqlType.TEXT, value);
+        }
+        RexNode changed = RexTrees.mapOperands(node, ConflictBinder::asText);
+        boolean onlyRelabels =
+                RexTrees.callKind(changed) instanceof CallKind.Relabel
+                        && isString(Rex.type(changed))
+                        && isString(Rex.type(RexTrees.operand(changed, 0)));
+        return onlyRelabels ? RexTrees.operand(changed, 0) : changed;
+    }
+
+    private static boolean isString(SqlType type) {
+        return type.kind() == TypeKind.TEXT || type.kind() == TypeKind.VARCHAR;
     }
 
     private SqlError noSuchConstraint(Table table) {

@@ -76,6 +76,19 @@ class StatisticsTest {
     }
 
     @Test
+    void aQueryThatIsReadInPagesCountsOnce() throws SQLException {
+        Connection paging = database.connect("defaultRowFetchSize=100");
+        paging.setAutoCommit(false);
+        run(paging, "SELECT shop FROM sale");
+        paging.commit();
+
+        assertThat(
+                        database.run(
+                                "SELECT calls, rows FROM pg_stat_statements WHERE query = 'SELECT shop FROM sale'"))
+                .isEqualTo("1|1000");
+    }
+
+    @Test
     void othersSeeNeitherValuesNorTexts() throws SQLException {
         String guest = "guest_of_" + database.name();
         database.run("CREATE ROLE " + guest + " LOGIN");
