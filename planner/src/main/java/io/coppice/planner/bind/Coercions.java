@@ -83,6 +83,11 @@ final class Coercions {
         if (target instanceof DomainType) {
             return toDomain(node, target, context);
         }
+        if (target.kind() == TypeKind.INTERVAL
+                && target.hasModifier()
+                && RexTrees.callKind(node) instanceof CallKind.Leaf(Expr.Parameter _)) {
+            binding.parametersActAsLiterals = false;
+        }
         if (isUnknown(node) && RexTrees.callKind(node) instanceof CallKind.Leaf(var leaf)) {
             // An interval's fields decide how its text is read.
             SqlType plain =
@@ -90,8 +95,7 @@ final class Coercions {
                             ? target
                             : target.withoutModifier();
             if (leaf instanceof Expr.Parameter parameter) {
-                binding.parametersActAsLiterals &=
-                        target.kind() != TypeKind.INTERVAL || !target.hasModifier();
+
                 return tryConvert(
                         binding.inferParameter(parameter.index(), plain), target, context);
             }
