@@ -54,3 +54,13 @@ REINDEX SCHEMA public;
 ROLLBACK;
 COPY crate FROM STDIN WHERE code <> '';
 \.
+
+SELECT nextval('climbing'), lastval();
+DROP SEQUENCE climbing;
+SELECT lastval();
+
+CREATE TABLE early (a int NOT NULL, b int NOT NULL);
+ALTER TABLE early RENAME a TO c;
+ALTER TABLE early RENAME TO late;
+ALTER TABLE late DROP CONSTRAINT early_a_not_null;
+SELECT conname FROM pg_constraint WHERE conrelid = 'late'::regclass;

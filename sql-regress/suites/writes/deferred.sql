@@ -177,3 +177,18 @@ INSERT INTO seat VALUES (1, 1) ON CONFLICT DO NOTHING;
 INSERT INTO seat VALUES (1, 1) ON CONFLICT (hall, no) DO UPDATE SET guest = 'ed';
 SELECT guest FROM seat GROUP BY hall, no;
 SELECT constraint_name, is_deferrable, initially_deferred FROM information_schema.table_constraints WHERE table_name = 'seat';
+
+-- A replica's writes were checked where they were first made.
+BEGIN;
+SET LOCAL session_replication_role = replica;
+INSERT INTO book VALUES (40, 40);
+DELETE FROM author;
+UPDATE book SET id = id + 1 WHERE id = 40;
+COMMIT;
+INSERT INTO book VALUES (42, 40);
+SELECT id FROM book WHERE author = 40;
+CREATE ROLE deferring_clerk;
+SET ROLE deferring_clerk;
+SET session_replication_role = replica;
+RESET ROLE;
+DROP ROLE deferring_clerk;

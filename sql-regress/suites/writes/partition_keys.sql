@@ -123,3 +123,6 @@ SELECT conrelid::regclass, conname, connoinherit FROM pg_constraint WHERE conrel
 CREATE INDEX high_amount ON ONLY stock_high (amount);
 CREATE INDEX any_amount ON stock (amount);
 SELECT relname, indisvalid, relhassubclass FROM pg_index JOIN pg_class c ON c.oid = indexrelid WHERE relname LIKE '%amount%';
+SELECT * FROM pg_partition_tree('stock');
+SELECT * FROM pg_partition_tree('stock_high_pkey'), pg_partition_root(relid), pg_partition_ancestors(relid) a;
+SELECT count(*), pg_partition_root('road') FROM pg_partition_tree('road');

@@ -110,6 +110,9 @@ record RenameCommands(DdlContext context) {
         if (relation instanceof TypedRelation) {
             new NewNames(context).claimType(schema, name);
         }
+        if (relation instanceof Table) {
+            new NewNames(context).keepNotNullNames(relation.oid());
+        }
         switch (relation) {
             case CompositeRelation type -> context.editor().put(type.moved(schema, name));
             case View view -> context.editor().put(view.moved(schema, name));

@@ -246,6 +246,9 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
             boolean timed,
             SessionSources sources,
             BatchSink sink) {
+        if (statement.description().writes()) {
+            scope().setReplica(settings().isReplica());
+        }
         QueryProfile profile =
                 session.shared()
                         .runner

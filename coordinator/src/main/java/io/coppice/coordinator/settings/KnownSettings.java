@@ -115,7 +115,12 @@ public final class KnownSettings {
                             "heap"),
                     only("default_with_oids", "Rows have no oids.", "off"),
                     only("password_encryption", "How passwords are stored.", "scram-sha-256"),
-                    only("session_replication_role", "Foreign keys are always checked.", "origin"),
+                    of(
+                            Settings.REPLICATION_ROLE,
+                            new SettingDomain.Choice(
+                                    List.of("origin", "replica", "local"), List.of()),
+                            "origin",
+                            "Under replica, writes set off no foreign key and no deferrable key. Only a superuser may set it."),
                     only("lc_messages", "The language of messages.", "C"),
                     only("default_tablespace", "There are no tablespaces.", ""),
                     of(

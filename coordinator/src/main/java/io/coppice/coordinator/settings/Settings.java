@@ -25,6 +25,7 @@ public final class Settings {
     public static final String ROLE = "role";
     public static final String AUTHORIZATION = "session_authorization";
     public static final String IS_SUPERUSER = "is_superuser";
+    static final String REPLICATION_ROLE = "session_replication_role";
     private static final List<String> OF_IDENTITY = List.of(ROLE, AUTHORIZATION, IS_SUPERUSER);
 
     private static final String IDENTIFIER = "[a-zA-Z_\\P{ASCII}][\\w$\\P{ASCII}]*+";
@@ -80,6 +81,9 @@ public final class Settings {
                 identity(
                         checked.getOrDefault(AUTHORIZATION, ""),
                         checked.getOrDefault(ROLE, named(ROLE).initial())));
+        if (checked.containsKey(REPLICATION_ROLE)) {
+            requireSuperuser(REPLICATION_ROLE, checked);
+        }
         atStart = Map.copyOf(checked);
         values = new Snapshot(atStart, atStart);
     }
@@ -133,6 +137,20 @@ public final class Settings {
 
     public TextContext textContext(long now) {
         return TextContext.of(ofKey("timezone"), values.current(), now);
+    }
+
+    /// Whether writes are to set off no foreign key and no deferrable key.
+    public boolean isReplica() {
+        return "replica".equals(values.current().get(REPLICATION_ROLE));
+    }
+
+    private static void requireSuperuser(String key, Map<String, String> values) {
+        if (!"on".equals(values.get(IS_SUPERUSER))) {
+            throw SqlError.of(
+                    SqlState.INSUFFICIENT_PRIVILEGE,
+                    "permission denied to set parameter \"%s\"",
+                    key);
+        }
     }
 
     public long millis(String timeout) {
@@ -198,6 +216,9 @@ public final class Settings {
                                 setting.name(),
                                 wanted,
                                 values.current().getOrDefault(key, setting.initial()));
+        if (key.equals(REPLICATION_ROLE)) {
+            requireSuperuser(key, values.current());
+        }
         if (isMode(setting)) {
             modes.setMode(key, checked);
             return;

@@ -125,13 +125,14 @@ final class ClientSession implements TransactionSession {
     }
 
     @Override
-    public OptionalLong lastValue() {
-        return currentValue(lastSequence);
+    public long lastSequence() {
+        return lastSequence;
     }
 
     @Override
     public void forgetSequences() {
         currentValues.clear();
+        lastSequence = 0;
     }
 
     LockGrant newAdvisoryGrant(AdvisoryKey key, boolean shared) {

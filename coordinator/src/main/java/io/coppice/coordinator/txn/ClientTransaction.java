@@ -123,6 +123,9 @@ final class ClientTransaction implements Transaction {
                     if (!again && leaderMoved) {
                         throw lostNode(error);
                     }
+                    if (!again && e instanceof SqlError) {
+                        throw catalog().withSchemaName(error);
+                    }
                     if (!again) {
                         throw e;
                     }

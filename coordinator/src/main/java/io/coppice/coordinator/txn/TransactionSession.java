@@ -18,8 +18,8 @@ public interface TransactionSession extends AutoCloseable {
     /// What `nextval` last gave this session for a sequence.
     OptionalLong currentValue(Sequence sequence);
 
-    /// What `nextval` last gave this session.
-    OptionalLong lastValue();
+    /// The oid of the sequence that `nextval` last drew from, or zero.
+    long lastSequence();
 
     /// DISCARD SEQUENCES.
     void forgetSequences();

@@ -166,12 +166,20 @@ record AggregateBinder(BindContext binding) {
                 converted,
                 showsOrder
                         ? new Options(
-                                true,
-                                options.filter(),
-                                Lists.map(converted, value -> new Ordering(value, false, false)),
-                                false)
+                                true, options.filter(), impliedOrder(arguments, converted), false)
                         : options,
                 OverloadResolver.concrete(chosen.resultType(), element));
+    }
+
+    private List<Ordering> impliedOrder(List<RexNode> written, List<RexNode> converted) {
+        return Lists.generate(
+                converted.size(),
+                i -> {
+                    RexNode value =
+                            binding.collations.note(
+                                    converted.get(i), binding.collations.of(written.get(i)));
+                    return new Ordering(binding.collations.sortKey(value), false, false);
+                });
     }
 
     /// An aggregate may run on a datanode, which does not know the names that `regclass` and its kin stand for.

@@ -49,6 +49,7 @@ final class BindContext {
     final PlanningContext context;
     final RelOptCluster cluster;
     final Coercions coercions = new Coercions(this);
+    final CollationRules collations = new CollationRules(this);
     final DomainValues domains = new DomainValues(this);
     final List<SharedQuery> effects = new ArrayList<>();
 

@@ -181,7 +181,8 @@ public final class Binder {
                 field.name(),
                 record ? type.withoutModifier() : type,
                 field.tableOid(),
-                field.columnId());
+                field.columnId(),
+                field.collation());
     }
 
     /// Binds an expression outside any query. Columns of `table` are numbered by their ids.
@@ -256,8 +257,7 @@ public final class Binder {
     }
 
     private static Field fieldOf(Column column, Table table) {
-        return new Field(
-                column.name(), Rex.column(column.id(), column.type()), table.oid(), column.id());
+        return Field.of(table.oid(), column, column.id());
     }
 
     /// Datanodes compute a table's expressions, so these hold the bodies of immutable functions and depend on what those do.

@@ -8,7 +8,7 @@ import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
-import io.coppice.sql.ast.SortItem;
+import io.coppice.sql.ast.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -149,7 +149,12 @@ record CallBinder(ExpressionBinder expressions) {
         }
         return call.variadic()
                 ? expressions.calls().spreading(call.name(), arguments)
-                : expressions.calls().function(call.name(), arguments, names);
+                : expressions
+                        .binding()
+                        .collations
+                        .apply(
+                                expressions.calls().function(call.name(), arguments, names),
+                                arguments);
     }
 
     /// An expression over [CallKind.Aggregate] calls.
@@ -166,11 +171,6 @@ record CallBinder(ExpressionBinder expressions) {
         List<RexNode> arguments = expressions.bindAll(call.arguments());
         if (syntax.withinGroup()) {
             arguments.replaceAll(CallBinder::direct);
-            // The keys are arguments too, so a collation key cannot stand in for one.
-            syntax.orderBy().stream()
-                    .map(SortItem::expression)
-                    .filter(Expression.Collate.class::isInstance)
-                    .forEach(expressions::bind);
         }
         List<Ordering> order = Ordering.bind(syntax.orderBy(), expressions);
         RexNode filter =
@@ -204,18 +204,44 @@ record CallBinder(ExpressionBinder expressions) {
                         .at(expressions.binding().positionOf(key.value()));
             }
         }
+        CollationRules collations = expressions.binding().collations;
+        // These keys are arguments too, so a collation key cannot stand in for one.
+        if (syntax.withinGroup()
+                && Lists.any(order, key -> collations.linguistic(List.of(key.value())) != null)) {
+            throw SqlError.unsupported("WITHIN GROUP under a linguistic collation")
+                    .at(call.position());
+        }
         if (HypotheticalRanks.isOne(call)) {
             return new HypotheticalRanks(expressions).bind(call, arguments, order, filter);
         }
+        List<Ordering> keys = Ordering.collated(order, collations);
+        AggregateBinder.Options options =
+                new AggregateBinder.Options(
+                        syntax.distinct(),
+                        filter,
+                        syntax.distinct() ? keys : Lists.map(keys, Ordering::drawnApart),
+                        syntax.withinGroup());
+        boolean isExtreme =
+                arguments.size() == 1
+                        && (call.name().name().equals("min") || call.name().name().equals("max"));
+        if (isExtreme && collations.linguistic(arguments) != null) {
+            RexNode key =
+                    aggregate(
+                            call.name(),
+                            List.of(collations.sortKey(arguments.getFirst())),
+                            options);
+            return collations.fromKey(key, Rex.type(arguments.getFirst()));
+        }
+        return aggregate(call.name(), arguments, options);
+    }
+
+    private RexNode aggregate(
+            QualifiedName name, List<RexNode> arguments, AggregateBinder.Options options) {
         return new AggregateBinder(expressions.binding())
                 .call(
-                        call.name(),
-                        syntax.distinct() ? arguments : Lists.map(arguments, Rex::once),
-                        new AggregateBinder.Options(
-                                syntax.distinct(),
-                                filter,
-                                syntax.distinct() ? order : Lists.map(order, Ordering::drawnApart),
-                                syntax.withinGroup()));
+                        name,
+                        options.distinct() ? arguments : Lists.map(arguments, Rex::once),
+                        options);
     }
 
     private static RexNode direct(RexNode argument) {

@@ -28,7 +28,13 @@ public record Comparisons(BindContext binding) {
     }
 
     RexNode compare(Comparison comparison, RexNode left, RexNode right, int position) {
-        List<RexNode> operands = align(comparison, left, right, position);
+        List<RexNode> aligned = align(comparison, left, right, position);
+        boolean orders = comparison.holds(-1) != comparison.holds(1);
+        String collation = orders ? binding.collations.linguistic(List.of(left, right)) : null;
+        List<RexNode> operands =
+                collation == null
+                        ? aligned
+                        : Lists.map(aligned, side -> binding.collations.key(side, collation));
         return Rex.compare(comparison, operands.get(0), operands.get(1));
     }
 

@@ -7,8 +7,8 @@ import io.coppice.catalog.model.TypedRelation;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
-import io.coppice.engine.function.builtin.Collations;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.CompositeType;
@@ -24,15 +24,12 @@ import io.coppice.sql.ast.SelectItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /// Binds the expressions of one clause.
 record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
-    private static final Set<String> BYTE_ORDER_COLLATIONS =
-            Set.of("C", "POSIX", "default", "ucs_basic", "pg_c_utf8");
 
     ExpressionBinder in(Clause other) {
         return new ExpressionBinder(binding, scope, other);
@@ -48,6 +45,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
 
     RexNode bind(Expression expression) {
         RexNode bound = binding.nested(() -> callKindOf(expression));
+        binding.collations.derive(expression, bound);
         BindTrace trace = binding.trace();
         if (trace != null) {
             trace.values.put(expression, bound);
@@ -82,7 +80,8 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
             case Expression.Case choice -> caseOf(choice);
             case Expression.Choice choice -> choice(choice);
             case Expression.Cast cast -> cast(cast);
-            case Expression.Collate collate -> collate(collate);
+            case Expression.Collate collate ->
+                    binding.collations.collate(collate, bind(collate.operand()));
             case Expression.Call call ->
                     binding.inliner.value(
                             new CallBinder(this).bind(call),
@@ -99,7 +98,10 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                 yield CallBinder.owned(mask, scope.enclosing());
             }
             case Expression.ArrayConstructor array -> new ContainerBinder(this).array(array, null);
-            case Expression.RowConstructor row -> binding.anonymousRow(fields(row));
+            case Expression.RowConstructor row -> {
+                List<RexNode> fields = fields(row);
+                yield binding.collations.noteRow(binding.anonymousRow(fields), fields);
+            }
             case Expression.Subscript _, Expression.Slice _ ->
                     new ContainerBinder(this).subscripts(expression);
             case Expression.Parenthesized inner -> bind(inner.operand());
@@ -162,7 +164,11 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         return switch (expression) {
             case Expression.ColumnRef column -> column(column);
             case Expression.ScalarQuery scalar -> new SubqueryBinder(this).scalar(scalar);
-            default -> Field.computed("", bind(expression)).withName(ColumnNames.of(expression));
+            default -> {
+                RexNode value = bind(expression);
+                yield Field.computed(ColumnNames.of(expression), value)
+                        .withCollation(binding.collations.of(value));
+            }
         };
     }
 
@@ -315,9 +321,9 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                         ? RowValues.of(relation.sqlType(), Field.values(columns))
                         : binding.row(Field.names(columns), Field.values(columns));
         RexNode presence = range.presence();
+        RexNode value = presence == null ? row : Rex.nullUnless(Rex.isNotNull(presence), row);
         return binding.withColumnNames(
-                presence == null ? row : Rex.nullUnless(Rex.isNotNull(presence), row),
-                Field.names(columns));
+                binding.collations.noteRow(value, Field.values(columns)), Field.names(columns));
     }
 
     private RangeVariable rangeOf(Expression.Star star) {
@@ -332,8 +338,11 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
     /// Each use is a node of its own, so that it has its own position.
     private Field use(Field field, int position) {
         binding.noteUse(field);
-        return field.map(
-                value -> binding.writtenAt(position, RexTrees.renumber(value, index -> index)));
+        return binding.collations.note(
+                field.map(
+                        value ->
+                                binding.writtenAt(
+                                        position, RexTrees.renumber(value, index -> index))));
     }
 
     List<Field> expand(Expression.Star star) {
@@ -373,18 +382,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                             fields(operator.right()),
                             operator.position());
         }
-        if (left != null && Comparisons.named(operator.name()) != null) {
-            Expression.Collate collation =
-                    linguistic(left) != null ? linguistic(left) : linguistic(operator.right());
-            if (collation != null) {
-                return calls().operator(
-                                operator.name(),
-                                Lists.map(
-                                        List.of(left, operator.right()),
-                                        side -> collationKey(side, collation)),
-                                operator.position());
-            }
-        }
+
         return calls().operator(
                         operator.name(),
                         bindAll(
@@ -526,12 +524,17 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         }
         List<RexNode> unified = coercions().unify(arguments, choice.kind().name());
         SqlType type = Rex.type(unified.getFirst());
-        return choice.kind() == Expression.Choice.Kind.COALESCE
-                ? withoutSets("COALESCE", Rex.coalesce(unified, type))
-                : Rex.invoke(
-                        Functions.bySignature(ColumnNames.of(choice) + "(anyelement...)"),
-                        Lists.map(unified, coercions()::sortKey),
-                        type);
+        if (choice.kind() == Expression.Choice.Kind.COALESCE) {
+            return withoutSets("COALESCE", Rex.coalesce(unified, type));
+        }
+        FunctionDefinition extreme =
+                Functions.bySignature(ColumnNames.of(choice) + "(anyelement...)");
+        String collation = binding.collations.linguistic(arguments);
+        if (collation == null) {
+            return Rex.invoke(extreme, Lists.map(unified, coercions()::sortKey), type);
+        }
+        List<RexNode> keys = Lists.map(unified, value -> binding.collations.key(value, collation));
+        return binding.collations.fromKey(Rex.invoke(extreme, keys, SqlType.BYTEA), type);
     }
 
     private RexNode cast(Expression.Cast cast) {
@@ -546,55 +549,5 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                     default -> bind(cast.operand());
                 };
         return coercions().cast(operand, target, cast.position());
-    }
-
-    /// A value that sorts as `key` should: under an ICU collation, its collation key.
-    RexNode sortValue(Expression key) {
-        Expression.Collate collation = linguistic(key);
-        return collation == null ? bind(key) : collationKey(key, collation);
-    }
-
-    private static Expression.@Nullable Collate linguistic(Expression expression) {
-        return expression instanceof Expression.Collate collate
-                        && Collations.isKnown(collate.collation())
-                ? collate
-                : null;
-    }
-
-    private RexNode collationKey(Expression text, Expression.Collate collation) {
-        Expression.Collate own = linguistic(text);
-        if (own != null && !own.collation().equals(collation.collation())) {
-            throw SqlError.of(
-                            SqlState.COLLATION_MISMATCH,
-                            "collation mismatch between explicit collations \"%s\" and \"%s\"",
-                            collation.collation(),
-                            own.collation())
-                    .at(own.position());
-        }
-        return calls().function(
-                        "collation_key",
-                        List.of(
-                                bind(own == null ? text : own.operand()),
-                                Rex.constant(SqlType.TEXT, Bytes.of(collation.collation()))),
-                        collation.position());
-    }
-
-    private RexNode collate(Expression.Collate collate) {
-        RexNode operand = bind(collate.operand());
-        if (!Coercions.isUnknown(operand)
-                && TypeCategory.ofScalar(Rex.type(operand)) != TypeCategory.STRING) {
-            throw SqlError.of(
-                            SqlState.DATATYPE_MISMATCH,
-                            "collations are not supported by type %s",
-                            Rex.type(operand).displayName())
-                    .at(collate.position());
-        }
-        if (!BYTE_ORDER_COLLATIONS.contains(collate.collation())) {
-            throw SqlError.unsupported("collation \"%s\"", collate.collation())
-                    .hint(
-                            "Text is ordered by its bytes. An ICU collation, such as \"en-x-icu\", may stand on a key of ORDER BY or a side of a comparison.")
-                    .at(collate.position());
-        }
-        return operand;
     }
 }

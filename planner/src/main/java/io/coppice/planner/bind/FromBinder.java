@@ -233,14 +233,7 @@ record FromBinder(BindContext binding) {
 
     /// The fields of rows that start with these columns.
     static List<Field> fieldsOf(long relation, List<Column> columns) {
-        return Lists.generate(
-                columns.size(),
-                i ->
-                        new Field(
-                                columns.get(i).name(),
-                                Rex.column(i, columns.get(i).type()),
-                                relation,
-                                columns.get(i).id()));
+        return Lists.generate(columns.size(), i -> Field.of(relation, columns.get(i), i));
     }
 
     /// The rows of a table, or of its partitions.
@@ -449,7 +442,9 @@ record FromBinder(BindContext binding) {
                                     new ColumnSource.Merged(
                                             List.of(left, right), Rex.type(pair.get(0)));
                             yield Field.computed(name, Rex.coalesce(pair, Rex.type(pair.get(0))))
-                                    .from(source);
+                                    .from(source)
+                                    .withCollation(
+                                            Collation.combine(left.collation(), right.collation()));
                         }
                     });
             pairs.add(List.of(left, right));

@@ -16,9 +16,18 @@ record Ordering(RexNode value, boolean descending, boolean nullsFirst) {
                         new Ordering(
                                 expressions
                                         .coercions()
-                                        .sortKey(expressions.sortValue(item.expression())),
+                                        .sortKey(expressions.bind(item.expression())),
                                 item.descending(),
                                 item.nullsFirst()));
+    }
+
+    /// The same keys, each under its collation.
+    static List<Ordering> collated(List<Ordering> order, CollationRules rules) {
+        return Lists.map(
+                order,
+                key ->
+                        new Ordering(
+                                rules.sortKey(key.value()), key.descending(), key.nullsFirst()));
     }
 
     /// The keys as places in `columns`, which gains the values that it lacks.

@@ -78,7 +78,11 @@ record QueryBinder(BindContext binding, Scope outside) {
                 rel,
                 Lists.generate(
                         types.size(),
-                        i -> Field.computed("column" + (i + 1), Rels.column(rel, i))));
+                        i ->
+                                Field.computed("column" + (i + 1), Rels.column(rel, i))
+                                        .withCollation(
+                                                binding.collations.ofAll(
+                                                        Lists.map(rows, row -> row.get(i))))));
     }
 
     private List<RexNode> convertedRow(List<RexNode> row, List<SqlType> types) {
@@ -112,7 +116,8 @@ record QueryBinder(BindContext binding, Scope outside) {
     }
 
     private BoundQuery combine(BoundQuery left, Query.SetOperation operation) {
-        List<RelNode> sides = unify(left, bindLoosely(operation.right()), operation);
+        BoundQuery right = bindLoosely(operation.right());
+        List<RelNode> sides = unify(left, right, operation);
         if (operation.kind() != Query.SetOperation.Kind.UNION && operation.all()) {
             sides.forEach(side -> binding.sidesWithoutRecursion().put(side, operation.kind()));
         } else if (operation.kind() == Query.SetOperation.Kind.EXCEPT) {
@@ -126,7 +131,14 @@ record QueryBinder(BindContext binding, Scope outside) {
                                 : Rels.distinct(Rels.unionAll(sides));
         return BoundQuery.of(
                 rel,
-                Lists.map(left.fields(), field -> Field.computed(field.name(), field.value())));
+                Lists.generate(
+                        left.fields().size(),
+                        i -> combined(left.fields().get(i), right.fields().get(i))));
+    }
+
+    private static Field combined(Field left, Field right) {
+        return Field.computed(left.name(), left.value())
+                .withCollation(Collation.combine(left.collation(), right.collation()));
     }
 
     /// Both sides of a set operation, with the same types.

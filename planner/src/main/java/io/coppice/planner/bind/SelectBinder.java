@@ -1,14 +1,12 @@
 package io.coppice.planner.bind;
 
-import io.coppice.planner.algebra.CallKind;
-import java.util.function.IntUnaryOperator;
-import java.util.TreeSet;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
@@ -20,7 +18,10 @@ import io.coppice.sql.ast.SortItem;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +61,7 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                         : expressions.in(havingClause).condition(select.having(), "HAVING");
 
         List<RexNode> columns = Field.values(outputs);
-        List<SortKey> order = sortKeys(expressions, outputs, columns);
+        SortOrder order = sortKeys(expressions, outputs, columns);
         List<Integer> distinctOn =
                 Lists.map(
                         select.distinctOn(),
@@ -127,11 +128,11 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
     /// Sorts, limits and locks. As in PostgreSQL, a volatile output that is no sort key is computed last, so that
     /// `nextval` counts the rows given, in their order.
     private RelNode finish(
-            Projection projection, List<Integer> outputs, List<SortKey> order, RowLocking locking) {
+            Projection projection, List<Integer> outputs, SortOrder order, RowLocking locking) {
         List<RexNode> early = new ArrayList<>(projection.expressions());
-        boolean reorders = !order.isEmpty() || !query.limit().equals(Query.Limit.NONE);
+        boolean reorders = !order.keys().isEmpty() || !query.limit().equals(Query.Limit.NONE);
         List<RexNode> late =
-                Lists.map(outputs, i -> lateOutput(i, projection, order, early, reorders));
+                Lists.map(outputs, i -> lateOutput(i, projection, order.keys(), early, reorders));
         return Rels.project(
                 locking.apply(limit(Rels.project(projection.input(), early), order)), late);
     }
@@ -160,8 +161,9 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
 
     /// Applies ORDER BY and LIMIT to the result of VALUES or a set operation.
     BoundQuery order(BoundQuery rows) {
+        rows.fields().forEach(binding.collations::note);
         List<RexNode> columns = Field.values(rows.fields());
-        List<SortKey> order =
+        SortOrder order =
                 sortKeys(
                         new ExpressionBinder(
                                 binding,
@@ -195,19 +197,19 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
         }
     }
 
-    private List<SortKey> sortKeys(
+    private SortOrder sortKeys(
             ExpressionBinder expressions, List<Field> outputs, List<RexNode> columns) {
-        return Lists.map(query.orderBy(), item -> sortKeyOf(item, expressions, outputs, columns));
+        List<SortKey> keys = new ArrayList<>();
+        List<Optional<String>> collations = new ArrayList<>();
+        for (SortItem item : query.orderBy()) {
+            RexNode value = sortValue(item.expression(), "ORDER BY", expressions, outputs);
+            collations.add(Optional.ofNullable(binding.collations.linguistic(List.of(value))));
+            keys.add(sortKeyOf(item, binding.coercions.sortKey(value), columns));
+        }
+        return new SortOrder(keys, collations);
     }
 
-    private SortKey sortKeyOf(
-            SortItem item,
-            ExpressionBinder expressions,
-            List<Field> outputs,
-            List<RexNode> columns) {
-        RexNode value =
-                binding.coercions.sortKey(
-                        sortValue(item.expression(), "ORDER BY", expressions, outputs));
+    private static SortKey sortKeyOf(SortItem item, RexNode value, List<RexNode> columns) {
         // Two calls of random() are equal expressions, but an ordinal means one of
         // them.
         int place =
@@ -256,7 +258,7 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                         key, Field.names(outputs).indexOf(names.getFirst()), expressions, outputs);
             }
         }
-        return clause.equals("ORDER BY") ? expressions.sortValue(key) : expressions.bind(key);
+        return expressions.bind(key);
     }
 
     private static RexNode output(
@@ -337,11 +339,12 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
 
     /// As in PostgreSQL, the sets of a sorted query are expanded after the pick, unless a key needs one.
     private RelNode firstOfEach(
-            Projection projection, List<Integer> keys, List<SortKey> order, int position) {
+            Projection projection, List<Integer> keys, SortOrder order, int position) {
         List<RexNode> values = projection.expressions();
         List<RexNode> keyValues =
-                Lists.map(Lists.concat(keys, Lists.map(order, SortKey::column)), values::get);
-        if (order.isEmpty() || RexTrees.containsAny(keyValues, RexTrees::returnsSet)) {
+                Lists.map(
+                        Lists.concat(keys, Lists.map(order.keys(), SortKey::column)), values::get);
+        if (order.keys().isEmpty() || RexTrees.containsAny(keyValues, RexTrees::returnsSet)) {
             return firstOfEach(projection.withSetsExpanded(binding).toRel(), keys, order, position);
         }
         List<RexNode> early =
@@ -364,23 +367,25 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
         return RexTrees.contains(value, RexTrees::returnsSet);
     }
 
-    private static RelNode firstOfEach(
-            RelNode rel, List<Integer> keys, List<SortKey> order, int position) {
+    private RelNode firstOfEach(RelNode rel, List<Integer> keys, SortOrder order, int position) {
         List<Integer> leading =
-                order.stream().map(SortKey::column).takeWhile(keys::contains).toList();
-        if (leading.size() < order.size() && !leading.containsAll(keys)) {
+                order.keys().stream().map(SortKey::column).takeWhile(keys::contains).toList();
+        if (leading.size() < order.keys().size() && !leading.containsAll(keys)) {
             throw SqlError.of(
                             SqlState.INVALID_COLUMN_REFERENCE,
                             "SELECT DISTINCT ON expressions must match initial ORDER BY expressions")
                     .at(position);
         }
+        SortOrder.Sortable rows = order.skip(leading.size()).over(rel, binding.collations);
         RelNode numbered =
-                WindowRel.numbering(
-                        rel,
-                        WindowCall.Kind.ROW_NUMBER,
-                        keys,
-                        order.subList(leading.size(), order.size()));
+                WindowRel.numbering(rows.rel(), WindowCall.Kind.ROW_NUMBER, keys, rows.keys());
         return Rels.filter(numbered, Rex.equal(Rels.lastColumn(numbered), Rex.int8(1)));
+    }
+
+    /// The result may have further columns.
+    private RelNode limit(RelNode rel, SortOrder order) {
+        SortOrder.Sortable rows = order.over(rel, binding.collations);
+        return limit(rows.rel(), rows.keys());
     }
 
     private RelNode limit(RelNode rel, List<SortKey> order) {

@@ -42,7 +42,10 @@ final class SubqueryBinder {
 
     Field scalar(Expression.ScalarQuery scalar) {
         BoundQuery query = oneColumn(query(scalar.query(), scalar.position()), scalar.position());
-        return Field.computed(query.fields().getFirst().name(), value(query.rel()));
+        Field column = query.fields().getFirst();
+        return binding.collations.note(
+                Field.computed(column.name(), value(query.rel()))
+                        .withCollation(column.collation()));
     }
 
     /// The values of a query of at most one row, as `SET (a, b) = (SELECT ...)` needs.
@@ -57,7 +60,8 @@ final class SubqueryBinder {
     }
 
     RexNode array(Expression.ArrayQuery array) {
-        RelNode rows = oneColumn(query(array.query(), array.position()), array.position()).rel();
+        BoundQuery query = oneColumn(query(array.query(), array.position()), array.position());
+        RelNode rows = query.rel();
         RexNode aggregate =
                 new AggregateBinder(binding)
                         .call(
@@ -72,11 +76,13 @@ final class SubqueryBinder {
                         List.of(
                                 ((CallKind.Aggregate) requireNonNull(RexTrees.callKind(aggregate)))
                                         .call()));
-        return Rex.coalesce(
-                List.of(
-                        value(collected),
-                        Rex.constant(type, SqlArray.of(type.elementType(), List.of()))),
-                type);
+        RexNode empty = Rex.constant(type, SqlArray.of(type.elementType(), List.of()));
+        return binding.collations
+                .note(
+                        query.fields()
+                                .getFirst()
+                                .withValue(Rex.coalesce(List.of(value(collected), empty), type)))
+                .value();
     }
 
     RexNode compareRow(Expression row, String operator, Expression.ScalarQuery scalar) {
@@ -84,7 +90,7 @@ final class SubqueryBinder {
                 compared(
                         outside.fields(row),
                         operator,
-                        query(scalar.query(), scalar.position()).rel(),
+                        query(scalar.query(), scalar.position()),
                         scalar.position()));
     }
 
@@ -94,7 +100,7 @@ final class SubqueryBinder {
                 compared(
                         left,
                         quantified.operator(),
-                        query(quantified.query(), quantified.position()).rel(),
+                        query(quantified.query(), quantified.position()),
                         quantified.position()),
                 quantified.all());
     }
@@ -136,15 +142,22 @@ final class SubqueryBinder {
                         List.of(elements),
                         List.of(List.of(Rex.type(elements))),
                         false);
+        Field element = Field.computed("", elements).withCollation(binding.collations.of(array));
         return Rex.nullUnless(
                 Rex.isNotNull(array),
                 quantify(
-                        compared(List.of(left), quantified.operator(), rows, position),
+                        compared(
+                                List.of(left),
+                                quantified.operator(),
+                                BoundQuery.of(rows, List.of(element)),
+                                position),
                         quantified.all()));
     }
 
     /// One column: how `left` compares with each row.
-    private RelNode compared(List<RexNode> left, String operator, RelNode rows, int position) {
+    private RelNode compared(List<RexNode> left, String operator, BoundQuery query, int position) {
+        RelNode rows = query.rel();
+        List<RexNode> right = Field.values(Lists.map(query.fields(), binding.collations::note));
         if (left.size() != Rels.width(rows)) {
             throw SqlError.of(
                             SqlState.SYNTAX_ERROR,
@@ -156,11 +169,7 @@ final class SubqueryBinder {
                 rows,
                 List.of(
                         outside.comparisons()
-                                .rows(
-                                        operator,
-                                        Lists.map(left, this::capture),
-                                        Rels.columns(rows),
-                                        position)));
+                                .rows(operator, Lists.map(left, this::capture), right, position)));
     }
 
     /// ALL is NOT ANY NOT.
@@ -178,7 +187,9 @@ final class SubqueryBinder {
     private RexNode capture(RexNode value) {
         return Coercions.isUnknown(value)
                 ? value
-                : requireNonNull(inside.enclosing()).capture(value);
+                : binding.collations.note(
+                        requireNonNull(inside.enclosing()).capture(value),
+                        binding.collations.of(value));
     }
 
     private BoundQuery query(Query query, int position) {

@@ -116,7 +116,9 @@ record TableFunctions(BindContext binding) {
             CompositeType row = CompositeType.fieldsOf(Rex.type(value));
             fields.addAll(
                     row == null
-                            ? List.of(Field.computed(name, value))
+                            ? List.of(
+                                    Field.computed(name, value)
+                                            .withCollation(binding.collations.of(bound.get(i))))
                             : fieldsOf(value, row, expressions));
         }
         if (item.ordinality()) {
@@ -134,10 +136,12 @@ record TableFunctions(BindContext binding) {
 
     /// A user's function is not inlined yet, since its rows may be.
     private RexNode bindCall(Expression call, ExpressionBinder expressions) {
-        return binding.coercions.known(
+        RexNode value =
                 call instanceof Expression.Call named && binding.trace() == null
                         ? new CallBinder(expressions).bind(named)
-                        : expressions.bind(call));
+                        : expressions.bind(call);
+        binding.collations.derive(call, value);
+        return binding.coercions.known(value);
     }
 
     /// A user's function is called once, however many of its fields are read.

@@ -46,7 +46,7 @@ final class WindowBinder {
 
     static void bindKeys(ExpressionBinder expressions, WindowSpec window) {
         window.partitionBy().forEach(expressions::bind);
-        window.orderBy().forEach(key -> expressions.sortValue(key.expression()));
+        window.orderBy().forEach(key -> expressions.bind(key.expression()));
     }
 
     static WindowCall.@Nullable Kind builtIn(String name) {
@@ -95,7 +95,10 @@ final class WindowBinder {
                 Lists.map(
                         window.partitionBy(),
                         key -> operand(expressions.coercions().groupKey(expressions.bind(key))));
-        List<Ordering> order = Ordering.bind(window.orderBy(), expressions);
+        List<Ordering> order =
+                Ordering.collated(
+                        Ordering.bind(window.orderBy(), expressions),
+                        expressions.binding().collations);
         WindowCall.Frame frame = frame(order);
         List<SortKey> keys = Ordering.intern(order, operands);
         Function<WindowCall, RexNode> windowed =

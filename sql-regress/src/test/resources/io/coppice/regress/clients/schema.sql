@@ -58,7 +58,7 @@ INSERT INTO orders (tenant_id, status, total, note, weight, ratio, due, at, phot
 INSERT INTO event VALUES (1, '2025-05-05', 'a'), (2, '2030-01-01', 'b');
 INSERT INTO app."Odd ""name""; --" ("select") VALUES (1);
 
-CREATE TABLE app.depot (region int, id int CONSTRAINT has_id NOT NULL, name text, PRIMARY KEY (region, id) INCLUDE (name)) PARTITION BY HASH (region);
+CREATE TABLE app.depot (region int, id int CONSTRAINT has_id NOT NULL, name text COLLATE "en-x-icu", PRIMARY KEY (region, id) INCLUDE (name)) PARTITION BY HASH (region);
 CREATE TABLE app.depot_0 PARTITION OF app.depot FOR VALUES WITH (MODULUS 2, REMAINDER 0);
 CREATE TABLE app.depot_1 PARTITION OF app.depot (name DEFAULT 'odd') FOR VALUES WITH (MODULUS 2, REMAINDER 1);
 CREATE TABLE app.van (

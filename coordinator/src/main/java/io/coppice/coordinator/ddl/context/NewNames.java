@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl.context;
 
+import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Privilege;
@@ -189,5 +190,21 @@ public record NewNames(DdlContext context) {
                 "constraint \"%s\" for relation \"%s\" already exists",
                 name,
                 table.name());
+    }
+
+    /// Call before a table or a column is renamed, or the table gets or loses a parent: a NOT NULL that was
+    /// given no name is called after those.
+    public void keepNotNullNames(long oid) {
+        Table table = context.table(oid);
+        List<Column> required = Lists.filter(table.columns(), Column::notNull);
+        List<Column> named =
+                Lists.map(
+                        required,
+                        column ->
+                                column.withNotNullName(
+                                        context.catalog().notNullName(table, column)));
+        if (!named.equals(required)) {
+            context.edit(oid, draft -> named.forEach(draft::replace));
+        }
     }
 }

@@ -18,8 +18,10 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.Planner;
+import io.coppice.planner.bind.Collation;
 import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.planner.definition.DefinitionWriter;
@@ -27,7 +29,9 @@ import io.coppice.sql.ast.Ddl;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// CREATE VIEW.
 public record ViewCommands(DdlContext context) {
@@ -88,7 +92,11 @@ public record ViewCommands(DdlContext context) {
     }
 
     private static List<Column> withDefaultsOf(View old, List<Column> columns) {
-        return Lists.concat(old.columns(), columns.subList(old.columns().size(), columns.size()));
+        return Lists.concat(
+                Lists.map(
+                        old.columns(),
+                        was -> was.withCollation(columns.get(was.id() - 1).collation())),
+                columns.subList(old.columns().size(), columns.size()));
     }
 
     /// The columns of a relation that is made from a query.
@@ -101,12 +109,32 @@ public record ViewCommands(DdlContext context) {
         for (ResultColumn result : query.columns()) {
             String name = columns.size() < names.size() ? names.get(columns.size()) : result.name();
             SqlType type = result.type().kind() == TypeKind.UNKNOWN ? SqlType.TEXT : result.type();
-            if (columns.put(name, Column.of(columns.size() + 1, name, type)) != null) {
+            Column column =
+                    Column.of(columns.size() + 1, name, type)
+                            .withCollation(collationOf(result, name));
+            if (columns.put(name, column) != null) {
                 throw SqlError.of(
                         SqlState.DUPLICATE_COLUMN, "column \"%s\" specified more than once", name);
             }
         }
         return List.copyOf(columns.values());
+    }
+
+    private static @Nullable String collationOf(ResultColumn result, String name) {
+        Collation collation = result.collation();
+        if (collation == null
+                || TypeCategory.ofScalar(result.type().scalar()) != TypeCategory.STRING) {
+            return null;
+        }
+        if (collation.rival() != null) {
+            throw SqlError.of(
+                            SqlState.INDETERMINATE_COLLATION,
+                            "no collation was derived for column \"%s\" with collatable type %s",
+                            name,
+                            result.type().displayName())
+                    .hint("Use the COLLATE clause to set the collation explicitly.");
+        }
+        return collation.name();
     }
 
     private void requireReplaceable(Relation relation, List<Column> columns, Definition query) {
@@ -137,6 +165,16 @@ public record ViewCommands(DdlContext context) {
                         "cannot change name of view column \"%s\" to \"%s\"",
                         was.name(),
                         now.name());
+            }
+            if (was.type().equals(now.type())
+                    && was.collation() != null
+                    && !was.collation().equals(now.collation())) {
+                throw SqlError.of(
+                        SqlState.INVALID_TABLE_DEFINITION,
+                        "cannot change collation of view column \"%s\" from \"%s\" to \"%s\"",
+                        was.name(),
+                        was.collation(),
+                        Objects.requireNonNullElse(now.collation(), "default"));
             }
             if (!was.type().equals(now.type())) {
                 throw SqlError.of(

@@ -6,6 +6,7 @@ import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.DeclaredTypes;
+import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.drop.DropCascade;
@@ -84,7 +85,7 @@ record ColumnCommands(DdlContext context) {
         SqlType serial = !bare ? null : SERIAL_TYPES.get(spec.type().name().name());
         SqlType type =
                 serial != null ? serial : Planner.resolveType(spec.type(), context.planning());
-        DeclaredTypes.requireCollation(type, spec.collation(), spec.name().position());
+        DeclaredTypes.requireColumnCollation(type, spec.collation(), spec.name().position());
         if (Stream.of(serial, spec.identity(), spec.defaultValue(), spec.generation())
                         .filter(Objects::nonNull)
                         .count()
@@ -211,6 +212,7 @@ record ColumnCommands(DdlContext context) {
                     action.newName(),
                     table.name());
         }
+        new NewNames(context).keepNotNullNames(oid);
         context.editColumn(oid, old, column -> column.withName(action.newName()));
         context.family(oid).forEach(member -> context.edit(member.oid(), TableOptions::refresh));
     }

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.PartitionFinder;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.storage.IndexRules;
 import io.coppice.coordinator.ddl.storage.InternalQueries;
@@ -126,7 +127,7 @@ record PartitionCommands(DdlContext context) {
                         .toList();
         context.edit(parentOid, draft -> draft.partitioning = partitioning.withPartitions(all));
         if (rows == ExistingRows.CHECKED) {
-            keepNotNullNames(oid);
+            new NewNames(context).keepNotNullNames(oid);
         }
         context.edit(oid, draft -> draft.parent = parentOid);
         for (Column column : identitiesOf(parent)) {
@@ -195,7 +196,7 @@ record PartitionCommands(DdlContext context) {
 
     /// Makes a table of its own of one that its parent no longer lists.
     void release(Table table) {
-        keepNotNullNames(table.oid());
+        new NewNames(context).keepNotNullNames(table.oid());
         context.edit(
                 table.oid(),
                 draft -> {
@@ -207,21 +208,6 @@ record PartitionCommands(DdlContext context) {
             context.editColumn(
                     table.oid(), column.name(), own -> own.withDefault(null, Column.Identity.NONE));
         }
-    }
-
-    /// A name that was not given follows from the table's parent, which is about to change.
-    private void keepNotNullNames(long oid) {
-        Table table = context.table(oid);
-        context.edit(
-                oid,
-                draft ->
-                        draft.columns.replaceAll(
-                                column ->
-                                        column.notNull()
-                                                ? column.withNotNullName(
-                                                        context.catalog()
-                                                                .notNullName(table, column))
-                                                : column));
     }
 
     private static Constraint standingAlone(Constraint constraint) {

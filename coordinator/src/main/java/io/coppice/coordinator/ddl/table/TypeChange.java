@@ -45,7 +45,7 @@ record TypeChange(DdlContext context) {
             new TypeDependents(context).requireUnstored(member);
             new TypeDependents(context).requireUncomputed(member);
         }
-        DeclaredTypes.requireCollation(type, action.collation(), action.column().position());
+        DeclaredTypes.requireColumnCollation(type, action.collation(), action.column().position());
         requireFreeToChange(table, column);
         requireNoGeneration(table, column);
         if (column.identity() != Column.Identity.NONE) {

@@ -31,11 +31,9 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.bind.SystemRelations;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -175,22 +173,6 @@ public final class CatalogFunctions {
     @SqlFunction("pg_relation_is_publishable(regclass) bool")
     public static boolean isPublishable(long unusedOid) {
         return false;
-    }
-
-    @SqlFunction(
-            value = "pg_partition_ancestors(regclass) setof (relid regclass)",
-            volatility = STABLE,
-            coordinatorOnly = true)
-    public static Iterator<Long> ancestors(CallSite site, long oid) {
-        List<Long> ancestors = new ArrayList<>();
-        Optional<Table> next =
-                find(site, oid, Table.class)
-                        .filter(table -> table.parent() != null || table.partitioning() != null);
-        while (next.isPresent()) {
-            ancestors.add(next.get().oid());
-            next = next.map(Table::parent).flatMap(parent -> find(site, parent, Table.class));
-        }
-        return ancestors.iterator();
     }
 
     /// Oids are unique across catalogs, so the catalog's name adds nothing.

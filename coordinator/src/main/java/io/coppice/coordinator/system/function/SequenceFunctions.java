@@ -48,14 +48,15 @@ public final class SequenceFunctions {
 
     @SqlFunction(value = "lastval() int8", volatility = VOLATILE, coordinatorOnly = true)
     public static long last(CallSite site) {
-        return SessionView.of(site)
-                .transactions()
-                .lastValue()
-                .orElseThrow(
-                        () ->
-                                SqlError.of(
-                                        SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
-                                        "lastval is not yet defined in this session"));
+        SessionView view = SessionView.of(site);
+        if (!(view.catalog().find(view.transactions().lastSequence()).orElse(null)
+                instanceof Sequence sequence)) {
+            throw SqlError.of(
+                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                    "lastval is not yet defined in this session");
+        }
+        view.rights().require(sequence.oid(), Privilege.USAGE, Privilege.SELECT);
+        return view.transactions().currentValue(sequence).orElseThrow();
     }
 
     @SqlFunction(

@@ -206,7 +206,7 @@ public final class RelationCatalogs {
                 .column(
                         "attinhcount int2",
                         row -> row.relation().table().map(Table::parent).stream().count())
-                .column("attcollation oid", row -> TypeCatalogs.collation(row.column().type()))
+                .column("attcollation oid", row -> CollationCatalog.oidOf(row.column()))
                 .nulls("attstattarget int2")
                 .lookup(
                         "attacl text[]",

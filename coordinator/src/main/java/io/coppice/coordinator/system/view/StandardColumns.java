@@ -148,7 +148,16 @@ public final class StandardColumns {
                 .nulls(
                         """
                 interval_type varchar, interval_precision int4, character_set_catalog name, character_set_schema name,
-                character_set_name name, collation_catalog name, collation_schema name, collation_name name""")
+                character_set_name name""")
+                .lookup(
+                        "collation_catalog name",
+                        (view, row) ->
+                                Optional.ofNullable(row.column().collation())
+                                        .map(_ -> InformationSchema.database(view, row)))
+                .column(
+                        "collation_schema name",
+                        row -> Optional.ofNullable(row.column().collation()).map(_ -> "pg_catalog"))
+                .column("collation_name name", row -> Optional.ofNullable(row.column().collation()))
                 .lookup(
                         "domain_catalog name",
                         (view, row) ->

@@ -17,19 +17,15 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// The relations of `pg_catalog` that describe types, functions and collations.
+/// The relations of `pg_catalog` that describe types.
 public final class TypeCatalogs {
     static final long PG_TYPE = 1247;
-
-    private static final long DEFAULT_COLLATION = 100;
-    private static final long C_COLLATION = 950;
 
     /// @param entry what defines it or its element; null if it is built in
     private record Named(SqlType type, @Nullable NamedType entry) {
@@ -45,7 +41,7 @@ public final class TypeCatalogs {
     private TypeCatalogs() {}
 
     public static List<SystemRelation<?>> all() {
-        return List.of(types(), labels(), collations());
+        return List.of(types(), labels(), CollationCatalog.relation());
     }
 
     static boolean isByValue(SqlType type) {
@@ -61,8 +57,8 @@ public final class TypeCatalogs {
 
     static long collation(SqlType type) {
         return type.scalar().kind() == TypeKind.NAME
-                ? C_COLLATION
-                : category(type.scalar()) == 'S' ? DEFAULT_COLLATION : 0;
+                ? CollationCatalog.C
+                : category(type.scalar()) == 'S' ? CollationCatalog.DEFAULT : 0;
     }
 
     private static char category(SqlType type) {
@@ -234,25 +230,5 @@ public final class TypeCatalogs {
         return Lists.generate(
                 user.labelOids().size(), i -> new Label(user.labelOids().get(i), user.type(), i))
                 .stream();
-    }
-
-    private static SystemRelation<?> collations() {
-        return SystemRelation.of(
-                        "pg_collation",
-                        3456,
-                        _ ->
-                                Stream.of(
-                                        Map.entry(DEFAULT_COLLATION, "default"),
-                                        Map.entry(C_COLLATION, "C"),
-                                        Map.entry(C_COLLATION + 1, "POSIX")))
-                .column("oid oid", Map.Entry::getKey)
-                .column("collname name", Map.Entry::getValue)
-                .constant("collnamespace oid", SystemSchema.PG_CATALOG.oid())
-                .constant("collowner oid", SystemCatalog.OWNER)
-                .constant("collprovider char", 'c')
-                .constant("collisdeterministic bool", true)
-                .constant("collencoding int4", -1)
-                .constant("collcollate text, collctype text", "C")
-                .nulls("colllocale text, collicurules text, collversion text");
     }
 }

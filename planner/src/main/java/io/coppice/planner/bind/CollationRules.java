@@ -1,0 +1,193 @@
+package io.coppice.planner.bind;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.FunctionDefinition;
+import io.coppice.engine.function.builtin.Collations;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.sql.ast.Expression;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/// Derives the collations of a statement's values, and applies them. The engine orders text by its bytes, so
+/// under a linguistic collation it is given keys that sort alike. Equality needs none: only equal bytes are equal.
+final class CollationRules {
+    private static final Set<String> BYTE_ORDER =
+            Set.of("C", "POSIX", "default", "ucs_basic", "pg_c_utf8");
+    private static final Set<String> CASE_FUNCTIONS =
+            Set.of("lower(text)", "upper(text)", "initcap(text)", "casefold(text)");
+
+    private final BindContext binding;
+    private final IdentityHashMap<RexNode, Collation> byValue = new IdentityHashMap<>(0);
+    private final IdentityHashMap<Expression, Collation> byExpression = new IdentityHashMap<>(0);
+
+    CollationRules(BindContext binding) {
+        this.binding = binding;
+    }
+
+    @Nullable Collation of(RexNode value) {
+        return byValue.isEmpty() ? null : byValue.get(value);
+    }
+
+    @Nullable Collation ofAll(List<RexNode> values) {
+        Collation all = null;
+        for (RexNode value : values) {
+            all = Collation.combine(all, of(value));
+        }
+        return all;
+    }
+
+    RexNode note(RexNode value, @Nullable Collation collation) {
+        if (collation != null) {
+            byValue.put(value, collation);
+        }
+        return value;
+    }
+
+    /// Notes a column that is being read.
+    Field note(Field field) {
+        if (field.collation() == null) {
+            return field;
+        }
+        Collation collation = field.collation().implicit();
+        note(field.value(), collation);
+        return field.withCollation(collation);
+    }
+
+    /// Applies COLLATE to its operand.
+    RexNode collate(Expression.Collate collate, RexNode operand) {
+        if (!Coercions.isUnknown(operand)
+                && TypeCategory.ofScalar(Rex.type(operand).scalar()) != TypeCategory.STRING) {
+            throw SqlError.of(
+                            SqlState.DATATYPE_MISMATCH,
+                            "collations are not supported by type %s",
+                            Rex.type(operand).displayName())
+                    .at(collate.position());
+        }
+        if (!BYTE_ORDER.contains(collate.collation()) && !Collations.isKnown(collate.collation())) {
+            throw SqlError.unsupported("collation \"%s\"", collate.collation())
+                    .hint("Name an ICU collation, such as \"en-x-icu\".")
+                    .at(collate.position());
+        }
+        return note(operand, new Collation(collate.collation(), true, null));
+    }
+
+    /// Gives a value the collation of the operands that it is made from, which have been bound.
+    void derive(Expression expression, RexNode value) {
+        if (byValue.isEmpty()) {
+            return;
+        }
+        Collation collation = of(value);
+        if (!(expression instanceof Expression.Collate)) {
+            for (Expression source : sourcesOf(expression)) {
+                collation = Collation.combine(collation, byExpression.get(source));
+            }
+        }
+        if (collation != null
+                && (Coercions.isUnknown(value)
+                        || Rex.type(value).contains(CollationRules::isString))) {
+            byValue.put(value, collation);
+            byExpression.put(expression, collation);
+        }
+    }
+
+    private static boolean isString(SqlType type) {
+        return TypeCategory.of(type) == TypeCategory.STRING;
+    }
+
+    private static List<Expression> sourcesOf(Expression expression) {
+        return switch (expression) {
+            case Expression.Operator(_, var left, var right, _) ->
+                    left == null ? List.of(right) : List.of(left, right);
+            case Expression.Call call -> call.arguments();
+            case Expression.Choice choice -> choice.arguments();
+            case Expression.Case choice ->
+                    Stream.concat(
+                                    choice.branches().stream().map(Expression.Case.When::result),
+                                    Stream.ofNullable(choice.otherwise()))
+                            .toList();
+            case Expression.Cast cast
+                    when cast.operand() instanceof Expression.ArrayConstructor array ->
+                    array.elements();
+            case Expression.Cast cast -> List.of(cast.operand());
+            case Expression.Keyword keyword -> List.of(keyword.meaning());
+            case Expression.NamedArgument argument -> List.of(argument.value());
+            case Expression.ArrayConstructor array -> array.elements();
+            case Expression.Subscript subscript -> List.of(subscript.operand());
+            case Expression.Slice slice -> List.of(slice.operand());
+            default -> List.of();
+        };
+    }
+
+    /// Gives a row the collation of its fields, so that ordering it is refused.
+    RexNode noteRow(RexNode row, List<RexNode> fields) {
+        for (RexNode field : byValue.isEmpty() ? List.<RexNode>of() : fields) {
+            Collation collation = of(field);
+            if (collation != null && Collations.isKnown(collation.name())) {
+                return note(row, collation.implicit());
+            }
+        }
+        return row;
+    }
+
+    /// The name of the ICU collation by which these values are ordered, if any.
+    @Nullable String linguistic(List<RexNode> values) {
+        Collation collation = byValue.isEmpty() ? null : ofAll(values);
+        return collation == null ? null : collation.linguistic();
+    }
+
+    /// A value that sorts as this one should.
+    RexNode sortKey(RexNode value) {
+        String collation = linguistic(List.of(value));
+        return collation == null ? value : key(value, collation);
+    }
+
+    RexNode key(RexNode value, String collation) {
+        SqlType type = Rex.type(binding.coercions.known(value));
+        if (!isString(type)) {
+            throw SqlError.unsupported(
+                            "ordering type %s under collation \"%s\"",
+                            type.displayName(), collation)
+                    .at(binding.positionOf(value));
+        }
+        RexNode key =
+                Rex.invoke(
+                        "collation_key(text,text)",
+                        binding.coercions.adapt(value, SqlType.TEXT),
+                        Rex.text(collation));
+        return binding.writtenAt(binding.positionOf(value), key);
+    }
+
+    /// The value that a [#key] was made from.
+    RexNode fromKey(RexNode key, SqlType type) {
+        RexNode text = Rex.invoke("collation_key_text(bytea)", key);
+        return type.kind() == TypeKind.BPCHAR ? binding.coercions.cast(text, type.base(), 0) : text;
+    }
+
+    /// A call of a built-in function, or its counterpart under the arguments' collation.
+    RexNode apply(RexNode call, List<RexNode> arguments) {
+        FunctionDefinition function = byValue.isEmpty() ? null : RexTrees.function(call);
+        boolean sorts = function != null && function.name().equals("array_sort");
+        if (function == null || !(sorts || CASE_FUNCTIONS.contains(function.signature()))) {
+            return call;
+        }
+        String collation = linguistic(arguments);
+        if (collation != null && sorts) {
+            throw SqlError.unsupported("array_sort under collation \"%s\"", collation);
+        }
+        return collation == null
+                ? call
+                : Rex.invoke(
+                        "collated_" + function.name() + "(text,text)",
+                        RexTrees.operand(call, 0),
+                        Rex.text(collation));
+    }
+}
