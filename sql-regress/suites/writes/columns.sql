@@ -52,6 +52,7 @@ REINDEX DATABASE elsewhere;
 BEGIN;
 REINDEX SCHEMA public;
 ROLLBACK;
+COPY crate (id, code) TO STDOUT;
 COPY crate FROM STDIN WHERE code <> '';
 \.
 

@@ -190,5 +190,7 @@ SELECT id FROM book WHERE author = 40;
 CREATE ROLE deferring_clerk;
 SET ROLE deferring_clerk;
 SET session_replication_role = replica;
+ALTER ROLE deferring_clerk SET session_replication_role = replica;
+CREATE FUNCTION pg_temp.unchecked() RETURNS int LANGUAGE sql SET session_replication_role = replica RETURN 1;
 RESET ROLE;
 DROP ROLE deferring_clerk;

@@ -98,7 +98,10 @@ record CopyStatements(Session session) {
     }
 
     String out(Utility.CopyOut written) {
-        Utility.CopyOut copy = written.wholeTable() ? withoutGeneratedColumns(written) : written;
+        Utility.CopyOut copy =
+                written.columns() == null
+                        ? written
+                        : withoutGeneratedColumns(written, written.columns());
         CopyOptions options = CopyOptions.of(copy.options(), false);
         StatementDescription description =
                 session.outsideStatement().plan(copy.query(), List.of()).description();
@@ -138,12 +141,13 @@ record CopyStatements(Session session) {
     }
 
     /// What COPY writes, it must be able to read again.
-    private Utility.CopyOut withoutGeneratedColumns(Utility.CopyOut copy) {
+    private Utility.CopyOut withoutGeneratedColumns(Utility.CopyOut copy, List<Name> named) {
         Query.Select select = (Query.Select) ((Query) copy.query().node()).body();
         QualifiedName name = ((FromItem.Table) select.from().getFirst()).name();
         if (!(new ObjectNames(session.outsideStatement()::planning).relation(name)
                         instanceof Table table)
-                || columns(table, List.of()).equals(table.columns())) {
+                || columns(table, named).equals(table.columns())
+                || !named.isEmpty()) {
             return copy;
         }
         String list =
@@ -151,7 +155,7 @@ record CopyStatements(Session session) {
                         .map(column -> Keywords.quoteIfNeeded(column.name()))
                         .collect(Collectors.joining(", "));
         String sql = "SELECT " + list + copy.query().text().substring("SELECT *".length());
-        return new Utility.CopyOut(new Sourced<>(Parser.query(sql), sql), false, copy.options());
+        return new Utility.CopyOut(new Sourced<>(Parser.query(sql), sql), null, copy.options());
     }
 
     /// The condition is applied before they are computed.

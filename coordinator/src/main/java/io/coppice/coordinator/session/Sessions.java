@@ -146,7 +146,12 @@ public final class Sessions implements AutoCloseable {
         Map<String, String> startup = new LinkedHashMap<>(database.settingsOf(Role.PUBLIC));
         startup.putAll(role.settings());
         startup.putAll(database.settingsOf(role.oid()));
-        settings.forEach((name, value) -> startup.put(name.toLowerCase(Locale.ROOT), value));
+        settings.forEach(
+                (name, value) -> {
+                    String key = name.toLowerCase(Locale.ROOT);
+                    Settings.requireMaySet(key, role.has(Role.Attribute.SUPERUSER));
+                    startup.put(key, value);
+                });
         startup.put(Settings.AUTHORIZATION, user);
         TransactionSession own = transactions.openSession(database.oid());
         try {

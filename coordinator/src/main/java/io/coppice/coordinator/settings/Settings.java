@@ -81,9 +81,7 @@ public final class Settings {
                 identity(
                         checked.getOrDefault(AUTHORIZATION, ""),
                         checked.getOrDefault(ROLE, named(ROLE).initial())));
-        if (checked.containsKey(REPLICATION_ROLE)) {
-            requireSuperuser(REPLICATION_ROLE, checked);
-        }
+
         atStart = Map.copyOf(checked);
         values = new Snapshot(atStart, atStart);
     }
@@ -144,8 +142,9 @@ public final class Settings {
         return "replica".equals(values.current().get(REPLICATION_ROLE));
     }
 
-    private static void requireSuperuser(String key, Map<String, String> values) {
-        if (!"on".equals(values.get(IS_SUPERUSER))) {
+    /// Whoever sets a value, or stores one for sessions or a function to take, must be allowed to.
+    public static void requireMaySet(String key, boolean superuser) {
+        if (key.equals(REPLICATION_ROLE) && !superuser) {
             throw SqlError.of(
                     SqlState.INSUFFICIENT_PRIVILEGE,
                     "permission denied to set parameter \"%s\"",
@@ -216,9 +215,7 @@ public final class Settings {
                                 setting.name(),
                                 wanted,
                                 values.current().getOrDefault(key, setting.initial()));
-        if (key.equals(REPLICATION_ROLE)) {
-            requireSuperuser(key, values.current());
-        }
+        requireMaySet(key, "on".equals(values.current().get(IS_SUPERUSER)));
         if (isMode(setting)) {
             modes.setMode(key, checked);
             return;

@@ -3,6 +3,10 @@ package io.coppice.regress.transactions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -98,5 +102,24 @@ class DeferredConstraintTest extends TwoClients {
                         .getServerErrorMessage();
         assertThat(error.getSchema() + "." + error.getTable() + "." + error.getConstraint())
                 .isEqualTo(names);
+    }
+
+    @Test
+    void onlyASuperuserMakesASessionStartAsAReplica() throws SQLException {
+        createEntries();
+        one.run("CREATE ROLE loader LOGIN", "GRANT ALL ON entry TO loader");
+        String url = "jdbc:postgresql://127.0.0.1:" + cluster.port() + "/coppice?user=loader";
+        String asking = url + "&options=-c%20session_replication_role=replica";
+        assertThat(
+                        catchThrowableOfType(
+                                        SQLException.class,
+                                        () -> DriverManager.getConnection(asking).close())
+                                .getSQLState())
+                .isEqualTo("42501");
+        one.run("ALTER ROLE loader SET session_replication_role = replica");
+        try (Connection loader = DriverManager.getConnection(url);
+                Statement statement = loader.createStatement()) {
+            assertThat(statement.executeUpdate("INSERT INTO entry VALUES (1, 99)")).isOne();
+        }
     }
 }

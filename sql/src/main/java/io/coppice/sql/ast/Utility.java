@@ -57,8 +57,9 @@ public sealed interface Utility extends Statement {
             implements Utility {}
 
     /// COPY TO STDOUT. A table and its columns arrive as the query that selects them.
-    /// `wholeTable` says that neither a query nor columns were written.
-    record CopyOut(Sourced<Plannable> query, boolean wholeTable, List<Option> options)
+    ///
+    /// @param columns as they were written after a table's name, or null if a query was
+    record CopyOut(Sourced<Plannable> query, @Nullable List<Name> columns, List<Option> options)
             implements Utility {}
 
     /// VACUUM, ANALYZE or both; no tables means all of them.

@@ -22,7 +22,7 @@ record CopyParser(Tokens in) {
             Sourced<Plannable> query =
                     in.parenthesized(() -> in.sourced(new DmlParser(in)::plannable));
             in.expect("to");
-            return new Utility.CopyOut(query, false, options());
+            return new Utility.CopyOut(query, null, options());
         }
         QualifiedName table = in.qualifiedName();
         List<Name> columns = in.optionalNames();
@@ -33,7 +33,7 @@ record CopyParser(Tokens in) {
         in.expect("to");
         Query query = QueryParser.selectFrom(new FromItem.Table(table, false, null), columns);
         return new Utility.CopyOut(
-                new Sourced<>(query, selectText(table, columns)), columns.isEmpty(), options());
+                new Sourced<>(query, selectText(table, columns)), columns, options());
     }
 
     private static String selectText(QualifiedName table, List<Name> columns) {

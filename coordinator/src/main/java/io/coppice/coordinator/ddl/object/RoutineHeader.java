@@ -206,6 +206,7 @@ record RoutineHeader(DdlContext context) {
             throw SqlError.unsupported("setting \"%s\" for a function", change.name());
         }
         Setting known = Settings.named(change.name());
+        Settings.requireMaySet(known.key(), context.rights().isSuperuser());
         String value =
                 change.fromCurrent()
                         ? context.planning()

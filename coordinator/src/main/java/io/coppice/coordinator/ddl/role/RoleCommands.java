@@ -115,11 +115,13 @@ public record RoleCommands(DdlContext context) {
         context.editor().put(database.withSettings(role, settings));
     }
 
-    private static Map<String, String> changed(
+    private Map<String, String> changed(
             Map<String, String> old, AccessControl.SetSessionDefault statement) {
         if (statement.name() == null) {
             return Map.of();
         }
+        Settings.requireMaySet(
+                Settings.named(statement.name()).key(), context.rights().isSuperuser());
         Map<String, String> settings = new HashMap<>(old);
         String value = Settings.checked(statement.name(), statement.values());
         settings.compute(Settings.named(statement.name()).key(), (_, _) -> value);
