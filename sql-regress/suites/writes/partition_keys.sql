@@ -126,3 +126,4 @@ SELECT relname, indisvalid, relhassubclass FROM pg_index JOIN pg_class c ON c.oi
 SELECT * FROM pg_partition_tree('stock');
 SELECT * FROM pg_partition_tree('stock_high_pkey'), pg_partition_root(relid), pg_partition_ancestors(relid) a;
 SELECT count(*), pg_partition_root('road') FROM pg_partition_tree('road');
+ALTER TABLE stock SET UNLOGGED;

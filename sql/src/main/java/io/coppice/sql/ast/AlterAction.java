@@ -68,6 +68,9 @@ public sealed interface AlterAction {
     /// One that only tunes how PostgreSQL stores, samples or replicates the table or one of its columns.
     record Tune(@Nullable Name column) implements AlterAction {}
 
+    /// Every table is logged, which keeps all that UNLOGGED promises.
+    record SetLogged(boolean logged) implements AlterAction {}
+
     record DetachPartition(QualifiedName partition, Mode mode) implements AlterAction {
         public enum Mode {
             AT_ONCE,

@@ -165,6 +165,10 @@ record AlterParser(Tokens in) {
         if (in.accept("owner", "to")) {
             return new SetOwner(new AccessParser(in).role());
         }
+        if (in.at("set", "logged") || in.at("set", "unlogged")) {
+            in.expect("set");
+            return new AlterAction.SetLogged(in.take().is("logged"));
+        }
         if (acceptTuning()) {
             return new AlterAction.Tune(null);
         }
@@ -172,9 +176,7 @@ record AlterParser(Tokens in) {
     }
 
     private boolean acceptTuning() {
-        return in.accept("set", "logged")
-                || in.accept("set", "unlogged")
-                || in.accept("set", "without", "oids")
+        return in.accept("set", "without", "oids")
                 || in.accept("set", "without", "cluster")
                 || (in.accept("replica", "identity") && in.acceptAny("default", "full", "nothing"));
     }

@@ -150,6 +150,7 @@ public final class AlterTableCommand {
             case AlterAction.RenameColumn _,
                     AlterAction.AlterIdentity _,
                     AlterAction.Tune _,
+                    AlterAction.SetLogged _,
                     AlterAction.AlterConstraint _,
                     AlterAction.SwitchTriggers _,
                     AlterAction.RenameConstraint _,
@@ -213,6 +214,8 @@ public final class AlterTableCommand {
                     partitions.attach(oid, locked(partition).oid(), bound, ExistingRows.CHECKED);
             case AlterAction.DetachPartition(var partition, _) ->
                     partitions.detach(oid, locked(partition));
+            case AlterAction.SetLogged(boolean logged) ->
+                    requireUnpartitioned(logged ? "SET LOGGED" : "SET UNLOGGED");
             case AlterAction.Tune(var column) ->
                     Optional.ofNullable(column)
                             .ifPresent(name -> ObjectLookup.column(context.table(oid), name));
@@ -228,5 +231,17 @@ public final class AlterTableCommand {
                     SqlState.WRONG_OBJECT_TYPE, "\"%s\" is not a partitioned table", parent.name());
         }
         return new ObjectLookup(context).lockedTable(partition, TableLock.ACCESS_EXCLUSIVE);
+    }
+
+    private void requireUnpartitioned(String action) {
+        Table table = context.table(oid);
+        if (table.partitioning() != null) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "ALTER action %s cannot be performed on relation \"%s\"",
+                            action,
+                            table.name())
+                    .detail("This operation is not supported for partitioned tables.");
+        }
     }
 }
