@@ -35,7 +35,7 @@ CREATE INDEX ON line (note text_pattern_ops);
 SELECT count(*) FROM line WHERE note LIKE 'sec%';
 SHOW password_encryption;
 PREPARE mine (int, text) AS SELECT $1, $2;
-SELECT name, parameter_types FROM pg_prepared_statements;
+SELECT name, parameter_types, result_types, from_sql, prepare_time <= now() FROM pg_prepared_statements;
 SELECT inet_server_port() > 0, inet_client_port() > 0, inet_server_addr() = inet_client_addr();
 SELECT count(*) FROM pg_policies;
 CREATE SEQUENCE stamp;

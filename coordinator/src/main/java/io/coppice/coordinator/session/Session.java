@@ -1,5 +1,6 @@
 package io.coppice.coordinator.session;
 
+import io.coppice.engine.collect.Lists;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
@@ -145,13 +146,9 @@ public final class Session implements AutoCloseable {
         Sourced<Statement> statement = script.isEmpty() ? null : script.getFirst();
         enter(statement);
         ObjectNames names = new ObjectNames(() -> outsideStatement().planning());
-        statements.add(
-                name,
-                executor.describe(
-                        statement,
-                        typeOids.stream()
-                                .map(oid -> oid == 0 ? SqlType.UNKNOWN : names.type(oid))
-                                .toList()));
+        List<SqlType> declared =
+                Lists.map(typeOids, oid -> oid == 0 ? SqlType.UNKNOWN : names.type(oid));
+        statements.add(name, executor.describe(statement, declared), statementTime(), false);
     }
 
     public void bind(

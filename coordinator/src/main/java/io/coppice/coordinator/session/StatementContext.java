@@ -42,7 +42,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -396,14 +395,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
 
     @Override
     public Stream<NamedStatement> preparedStatements() {
-        return session.statements().named().map(StatementContext::describe);
-    }
-
-    private static SessionView.NamedStatement describe(Map.Entry<String, Prepared> named) {
-        return new NamedStatement(
-                named.getKey(),
-                Optional.ofNullable(named.getValue().statement()).map(Sourced::text).orElse(""),
-                named.getValue().parameterTypes());
+        return session.statements().named();
     }
 
     @Override

@@ -362,7 +362,12 @@ final class StatementExecutor {
         if (session.block().isBlock()) {
             queries.lockTablesOf(prepare.statement(), declared);
         }
-        session.statements().add(prepare.name(), describe(widen(prepare.statement()), declared));
+        session.statements()
+                .add(
+                        prepare.name(),
+                        describe(widen(prepare.statement()), declared),
+                        session.statementTime(),
+                        true);
     }
 
     private Arguments evaluate(Utility.Execute execute) {

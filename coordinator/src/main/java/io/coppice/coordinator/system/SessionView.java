@@ -60,7 +60,14 @@ public interface SessionView extends NameScope {
 
     Stream<NamedStatement> preparedStatements();
 
-    record NamedStatement(String name, String text, List<SqlType> parameterTypes) {}
+    /// @param resultTypes null if it returns no rows
+    record NamedStatement(
+            String name,
+            String text,
+            long prepared,
+            List<SqlType> parameterTypes,
+            @Nullable List<SqlType> resultTypes,
+            boolean fromSql) {}
 
     /// The session's declared cursors.
     List<DeclaredCursor> cursors();

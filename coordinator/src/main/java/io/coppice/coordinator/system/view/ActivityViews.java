@@ -1,5 +1,6 @@
 package io.coppice.coordinator.system.view;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Role;
 import io.coppice.coordinator.system.Activity;
@@ -183,10 +184,16 @@ public final class ActivityViews {
         return SystemRelation.of("pg_prepared_statements", 12_041, SessionView::preparedStatements)
                 .column("name text", SessionView.NamedStatement::name)
                 .column("statement text", SessionView.NamedStatement::text)
+                .column("prepare_time timestamptz", SessionView.NamedStatement::prepared)
                 .column(
                         "parameter_types regtype[]",
-                        statement ->
-                                statement.parameterTypes().stream().map(SqlType::oid).toList());
+                        statement -> oidsOf(statement.parameterTypes()))
+                .column("result_types regtype[]", statement -> oidsOf(statement.resultTypes()))
+                .column("from_sql bool", SessionView.NamedStatement::fromSql);
+    }
+
+    private static @Nullable List<Integer> oidsOf(@Nullable List<SqlType> types) {
+        return types == null ? null : Lists.map(types, SqlType::oid);
     }
 
     private static SystemRelation<?> cursors() {
