@@ -1,6 +1,5 @@
 package io.coppice.coordinator.session;
 
-import io.coppice.engine.collect.Lists;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
@@ -13,6 +12,7 @@ import io.coppice.coordinator.system.describe.ObjectNames;
 import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.coordinator.txn.HeldLock;
 import io.coppice.coordinator.txn.TransactionSession;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;

@@ -136,8 +136,13 @@ record ConstraintParser(Tokens in) {
         in.refuse("match", "partial");
         boolean matchFull = !in.accept("match", "simple") && in.accept("match", "full");
         Reaction early = in.at("on", "update") ? reactionTo("update") : null;
+        boolean namesDelete = in.at("on", "delete");
         Reaction onDelete = reactionTo("delete");
+        boolean namesBoth = namesDelete && (early != null || in.at("on", "update"));
         Reaction onUpdate = early != null ? early : reactionTo("update");
+        if (!namesBoth && in.accept("on")) {
+            throw in.syntaxError();
+        }
         if (!onUpdate.columns().isEmpty()) {
             throw SqlError.of(
                     SqlState.FEATURE_NOT_SUPPORTED,

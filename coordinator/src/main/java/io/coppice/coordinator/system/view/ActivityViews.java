@@ -1,12 +1,12 @@
 package io.coppice.coordinator.system.view;
 
-import io.coppice.engine.collect.Lists;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Role;
 import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.txn.HeldLock;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
