@@ -72,3 +72,15 @@ DROP VIEW entire;
 ALTER TABLE oar DROP spare;
 ALTER TABLE mast DROP height;
 SELECT * FROM rigged, renamed;
+
+-- The column of a full join keeps its name from all others.
+CREATE TABLE flag (colour text);
+INSERT INTO flag VALUES ('red');
+INSERT INTO mast VALUES (2, 5);
+CREATE VIEW either AS SELECT boat, colour, mast AS spar FROM oar FULL JOIN mast USING (boat), flag ORDER BY boat + 0;
+CREATE VIEW inside AS SELECT (SELECT boat FROM flag), j.boat AS inner_boat FROM oar FULL JOIN mast USING (boat) AS j FULL JOIN (VALUES (7)) v(boat) USING (boat);
+ALTER TABLE flag ADD boat int DEFAULT 3;
+SELECT pg_get_viewdef('either', true);
+SELECT * FROM either;
+SELECT * FROM inside ORDER BY 1;
+SELECT atthasmissing, attmissingval FROM pg_attribute WHERE attrelid = 'flag'::regclass AND attname = 'boat';

@@ -303,6 +303,7 @@ record ExpressionWriter(DefinitionBuilder out) {
                 out.words(qualifier + ".");
                 out.add(out.ranges.bareColumn(source));
             }
+            case ColumnSource.Merged _ when goesByName(column, rivals) -> out.name(column.name());
             case ColumnSource.Merged(var sides, var type) -> {
                 out.words(sides.size() == 1 ? "(" : "COALESCE(");
                 out.list(sides, ", ", side -> column(side, rivals));
@@ -320,6 +321,10 @@ record ExpressionWriter(DefinitionBuilder out) {
                 }
             }
         }
+    }
+
+    private boolean goesByName(Field merged, List<String> rivals) {
+        return !rivals.contains(merged.name()) && out.ranges.reserve(merged);
     }
 
     private void row(Expression.RowConstructor row) {
@@ -364,9 +369,13 @@ record ExpressionWriter(DefinitionBuilder out) {
                     field(all.operand(), output.field().name());
             // In a list, a star would stand for the columns and not for the row.
             case Expression.ColumnRef row when out.trace.wholeRows.containsKey(row) -> {
-                out.words("COALESCE(");
+                SqlType type = out.trace.typeOf(row);
+                out.words(type.isUserDefined() ? "" : "COALESCE(");
                 write(row);
-                out.words(")");
+                out.words(type.isUserDefined() ? "::" : ")");
+                if (type.isUserDefined()) {
+                    out.type(type);
+                }
             }
             case Expression other -> {
                 if (showsCasts) {

@@ -155,8 +155,10 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
         expressions().output(output, false);
         boolean named =
                 column != null
-                        && column.source() instanceof ColumnSource.Item
-                        && column.name().equals(name);
+                        && column.name().equals(name)
+                        && (column.source() instanceof ColumnSource.Item
+                                || (column.source() instanceof ColumnSource.Merged
+                                        && out.ranges.reserve(column)));
         if (!named && (namesMatter || !name.equals("?column?"))) {
             out.words(" AS ");
             out.name(name);

@@ -339,6 +339,49 @@ final class RangeTable {
         }
     }
 
+    /// Whether a column that USING has merged can go by its bare name. If so, no other column of the query may take that.
+    boolean reserve(Field merged) {
+        List<List<Field>> pairs =
+                trace.joinColumns.values().stream().flatMap(List::stream).toList();
+        if (Lists.any(
+                pairs,
+                pair -> Lists.any(pair, side -> Objects.equals(side.source(), merged.source())))) {
+            return false;
+        }
+        Set<Draft> sides = new HashSet<>(rangesOf(List.of(merged)));
+        for (boolean grew = true; grew; ) {
+            grew = false;
+            for (List<Field> pair : pairs) {
+                List<Draft> joined = rangesOf(pair);
+                grew |=
+                        pair.getFirst().name().equals(merged.name())
+                                && Lists.any(joined, sides::contains)
+                                && sides.addAll(joined);
+            }
+        }
+        List<Draft> own = Lists.filter(drafts, draft -> draft.scope.equals(scope));
+        List<Draft> holders =
+                Lists.filter(own, draft -> draft.fixedNames.containsValue(merged.name()));
+        if (!sides.equals(Set.copyOf(holders))) {
+            return false;
+        }
+        own.forEach(draft -> draft.reservedNames.add(merged.name()));
+        return true;
+    }
+
+    private List<Draft> rangesOf(List<Field> columns) {
+        List<Draft> found = new ArrayList<>();
+        for (Field column : columns) {
+            if (column.source() instanceof ColumnSource.Merged merged) {
+                found.addAll(rangesOf(merged.sides()));
+            } else if (column.source() instanceof ColumnSource.Item source
+                    && byItem.containsKey(source.item())) {
+                found.add(draftOf(source.item()));
+            }
+        }
+        return found;
+    }
+
     private Draft draftOf(FromItem item) {
         return requireNonNull(byItem.get(item));
     }

@@ -1,5 +1,7 @@
 package io.coppice.coordinator.system.view;
 
+import io.coppice.engine.plan.Expr;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
@@ -187,7 +189,7 @@ public final class RelationCatalogs {
                 .constant("attcompression char", "")
                 .column("attnotnull bool", row -> row.column().notNull())
                 .column("atthasdef bool", row -> hasDefinition(row.column()))
-                .constant("atthasmissing bool", false)
+                .column("atthasmissing bool", row -> row.column().absent() != null)
                 .column(
                         "attidentity char",
                         row ->
@@ -212,7 +214,15 @@ public final class RelationCatalogs {
                         "attacl text[]",
                         (view, row) ->
                                 AccessText.of(view).acl(row.relation().oid(), row.column().id()))
-                .nulls("attoptions text[], attfdwoptions text[], attmissingval text[]");
+                .nulls("attoptions text[], attfdwoptions text[]")
+                .lookup("attmissingval text[]", RelationCatalogs::missingValue);
+    }
+
+    private static @Nullable List<String> missingValue(
+            SessionView view, CatalogObjects.Attribute row) {
+        return row.column().absent() instanceof Expr.Constant(var type, var value) && value != null
+                ? List.of(type.toText(value, view.planning().environment().textContext()))
+                : null;
     }
 
     private static String generatedCode(CatalogObjects.Attribute row) {
