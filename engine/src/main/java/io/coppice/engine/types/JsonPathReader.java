@@ -53,6 +53,7 @@ final class JsonPathReader {
     private static final String END = "";
 
     private final List<String> tokens = new ArrayList<>();
+    private final List<LikeRegex> patterns = new ArrayList<>();
     private int next;
     private int filters;
     private int subscripts;
@@ -77,6 +78,13 @@ final class JsonPathReader {
         Node root = junction(false);
         expect(END);
         return new JsonPath(strict, root);
+    }
+
+    /// As [#path], and fails if a pattern in it is invalid.
+    JsonPath checkedPath() {
+        JsonPath path = path();
+        patterns.forEach(LikeRegex::compile);
+        return path;
     }
 
     private Node junction(boolean and) {
@@ -107,10 +115,8 @@ final class JsonPathReader {
         if (!accept("like_regex")) {
             return left;
         }
-        LikeRegex like = new LikeRegex(value(left), string(), accept("flag") ? flags() : "");
-        // A pattern's error belongs to the path's text.
-        like.compile();
-        return like;
+        patterns.add(new LikeRegex(value(left), string(), accept("flag") ? flags() : ""));
+        return patterns.getLast();
     }
 
     private String flags() {

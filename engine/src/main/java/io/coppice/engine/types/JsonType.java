@@ -16,7 +16,7 @@ final class JsonType extends BuiltInType {
         return switch (kind()) {
             case JSON -> JsonReader.validate(text);
             case JSONB -> JsonReader.parse(text);
-            default -> Bytes.of(JsonPath.parse(text).toString());
+            default -> Bytes.of(new JsonPathReader(text.toString()).checkedPath().toString());
         };
     }
 
@@ -37,7 +37,11 @@ final class JsonType extends BuiltInType {
         if (kind() != TypeKind.JSON && in.get() != VERSION) {
             throw BinaryFormat.malformed(this);
         }
-        return read(BinaryFormat.restAsText(in), TextContext.UTC);
+        Bytes text = BinaryFormat.restAsText(in);
+        // A path that format 1 stored may have a pattern that fails only when it is used.
+        return kind() == TypeKind.JSONPATH
+                ? Bytes.of(JsonPath.parse(text).toString())
+                : read(text, TextContext.UTC);
     }
 
     @Override
