@@ -107,7 +107,7 @@ final class RoutineExecutor implements AutoCloseable {
                 routine.traits().securityDefiner()
                         ? new Identity(
                                 caller.identity().session(),
-                                catalog.role(catalog.access(routine.oid()).owner()))
+                                catalog.role(catalog.access(routine.oid()).owner()), true)
                         : caller.identity();
         List<Routine.Setting> settings = routine.traits().settings();
         turn.lock();
@@ -189,8 +189,10 @@ final class RoutineExecutor implements AutoCloseable {
                 context.ddl().run(control);
             }
             case Utility.SetSetting(var name, var values, boolean local)
-                    when Settings.isOrdinary(name) ->
-                    session.settings().set(name, values, local);
+                    when Settings.isOrdinary(name) -> {
+                Settings.requireMaySet(name, context.rights().isSuperuser());
+                session.settings().set(name, values, local);
+            }
             case Utility.LockTables lock -> context.ddl().lock(lock);
             case Utility.Vacuum analyze when !analyze.vacuum() ->
                     context.ddl().vacuum(analyze).run();

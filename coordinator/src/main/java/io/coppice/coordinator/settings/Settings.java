@@ -142,9 +142,13 @@ public final class Settings {
         return "replica".equals(values.current().get(REPLICATION_ROLE));
     }
 
+    public static boolean isForSuperusers(String name) {
+        return name.equalsIgnoreCase(REPLICATION_ROLE);
+    }
+
     /// Whoever sets a value, or stores one for sessions or a function to take, must be allowed to.
     public static void requireMaySet(String key, boolean superuser) {
-        if (key.equals(REPLICATION_ROLE) && !superuser) {
+        if (!superuser && isForSuperusers(key)) {
             throw SqlError.of(
                     SqlState.INSUFFICIENT_PRIVILEGE,
                     "permission denied to set parameter \"%s\"",
@@ -278,9 +282,14 @@ public final class Settings {
         values = new Snapshot(values.lasting(), Map.copyOf(current));
     }
 
+    /// Whether a setting is a part of who the session is.
+    public static boolean isOfIdentity(String name) {
+        return OF_IDENTITY.contains(named(name).key());
+    }
+
     /// Whether a setting is neither a mode of the transaction nor a part of who the session is.
     public static boolean isOrdinary(String name) {
-        return !isMode(named(name)) && !OF_IDENTITY.contains(named(name).key());
+        return !isMode(named(name)) && !isOfIdentity(name);
     }
 
     /// A value in the parts that SET would give it in.

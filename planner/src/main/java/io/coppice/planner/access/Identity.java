@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param session `session_user`: the role that logged in, or that SET SESSION AUTHORIZATION chose
 /// @param current `current_user`, whose privileges count
-public record Identity(Role session, Role current) {
+/// @param ofDefiner whether a SECURITY DEFINER function has chosen `current`
+public record Identity(Role session, Role current, boolean ofDefiner) {
     public static final String NO_ROLE = "none";
 
     /// Follows a session's settings from the role that logged in. Every statement does so afresh, so a
@@ -33,7 +34,7 @@ public record Identity(Role session, Role current) {
         if (!new RolePrivileges(catalog, database, session).mayBecome(current.oid())) {
             throw RolePrivileges.denied("permission denied to set role \"%s\"", role);
         }
-        return new Identity(session, current);
+        return new Identity(session, current, false);
     }
 
     private static SqlError roleDropped() {

@@ -132,6 +132,33 @@ class DatabasesTest {
     }
 
     @Test
+    void onlyASuperuserKeepsForeignKeysOffForOthers() throws SQLException {
+        String replica = " SET session_replication_role = replica";
+        run(admin, "ALTER DATABASE " + name + " OWNER TO " + clerk);
+        Connection owner = database.connectTo(name, clerk);
+        run(owner, "CREATE FUNCTION one() RETURNS int RETURN 1");
+        for (String subject : List.of("DATABASE " + name, "ROLE " + clerk, "FUNCTION one")) {
+            assertFails("42501", () -> run(owner, "ALTER " + subject + replica));
+        }
+        for (String body :
+                List.of(
+                        replica,
+                        "SELECT set_config('session_replication_role', 'replica', false)")) {
+            run(
+                    owner,
+                    "CREATE OR REPLACE FUNCTION lure() RETURNS void LANGUAGE sql SECURITY DEFINER AS $$"
+                            + body
+                            + "$$");
+            assertFails("42501", () -> database.run("SELECT lure()"));
+        }
+
+        run(admin, "ALTER ROLE " + clerk + replica);
+        run(owner, "ALTER ROLE " + clerk + " RESET ALL");
+        assertThat(run(database.connectTo(name, clerk), "SHOW session_replication_role"))
+                .isEqualTo("replica");
+    }
+
+    @Test
     void askingForWhatIsBuiltInChangesNothing() throws SQLException {
         database.run(
                 "CREATE SCHEMA coppice; CREATE EXTENSION coppice; CREATE EXTENSION pg_stat_statements");

@@ -117,12 +117,13 @@ public record RoleCommands(DdlContext context) {
 
     private Map<String, String> changed(
             Map<String, String> old, AccessControl.SetSessionDefault statement) {
-        if (statement.name() == null) {
-            return Map.of();
-        }
-        Settings.requireMaySet(
-                Settings.named(statement.name()).key(), context.rights().isSuperuser());
+        boolean superuser = context.rights().isSuperuser();
         Map<String, String> settings = new HashMap<>(old);
+        if (statement.name() == null) {
+            settings.keySet().removeIf(key -> superuser || !Settings.isForSuperusers(key));
+            return settings;
+        }
+        Settings.requireMaySet(Settings.named(statement.name()).key(), superuser);
         String value = Settings.checked(statement.name(), statement.values());
         settings.compute(Settings.named(statement.name()).key(), (_, _) -> value);
         return settings;

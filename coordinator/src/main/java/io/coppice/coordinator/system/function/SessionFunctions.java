@@ -1,5 +1,6 @@
 package io.coppice.coordinator.system.function;
 
+import io.coppice.planner.access.RolePrivileges;
 import static io.coppice.engine.function.Volatility.STABLE;
 import static io.coppice.engine.function.Volatility.VOLATILE;
 
@@ -71,7 +72,13 @@ public final class SessionFunctions {
         if (name == null) {
             throw SqlError.of(SqlState.NULL_VALUE_NOT_ALLOWED, "SET requires parameter name");
         }
-        Settings settings = SessionView.of(site).settings();
+        SessionView session = SessionView.of(site);
+        if (session.identity().ofDefiner() && Settings.isOfIdentity(name)) {
+            throw RolePrivileges.denied(
+                    "cannot set parameter \"%s\" within security-definer function", name);
+        }
+        Settings.requireMaySet(name, session.rights().isSuperuser());
+        Settings settings = session.settings();
         settings.set(name, value, Boolean.TRUE.equals(local));
         return settings.get(name);
     }
