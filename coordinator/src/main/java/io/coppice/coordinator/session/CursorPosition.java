@@ -1,6 +1,7 @@
 package io.coppice.coordinator.session;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.engine.collect.Lists;
@@ -21,13 +22,21 @@ final class CursorPosition {
     /// A statement has set the key of a row that the cursor was on, so the row may be elsewhere now.
     private record Move(long position, long table, Cancellation statement) {}
 
+    /// The stored row that a statement has looked for.
+    private record Search(long position, int place, Table target, Cancellation statement) {}
+
     private final String name;
     private final Cursor cursor;
     private final List<Long> tables;
+    private final boolean pinsRows;
     private final List<Move> moves = new ArrayList<>();
+    private @Nullable Search search;
+    private @Nullable Search deletion;
 
     /// @param further the columns of `CursorRows`
-    CursorPosition(String name, Cursor cursor, List<ResultColumn> further) {
+    /// @param pinsRows whether its locks keep other transactions from changing its rows
+    CursorPosition(String name, Cursor cursor, List<ResultColumn> further, boolean pinsRows) {
+        this.pinsRows = pinsRows;
         this.name = name;
         this.cursor = cursor;
         tables = Lists.generate(further.size() / PARTS, i -> further.get(i * PARTS).tableOid());
@@ -50,7 +59,39 @@ final class CursorPosition {
         if (moving) {
             moves.add(own);
         }
+        search = new Search(cursor.position(), place, table, statement.cancellation());
         return row.column(place * PARTS + part.ordinal()).get(0);
+    }
+
+    synchronized void noteDeleted() {
+        deletion = search;
+    }
+
+    /// Call it when a statement has changed nothing. A row that got a new distribution key leaves no trace
+    /// where it was, so it cannot be told from one that was deleted.
+    synchronized void requireUnmoved(StatementScope statement) {
+        if (search == null
+                || !search.statement().equals(statement.cancellation())
+                || !(search.target().distribution() instanceof Distribution.Hashed)
+                || isDeleted(search)) {
+            return;
+        }
+        int column = search.place() * PARTS + CursorRows.Part.PARTITION.ordinal();
+        if (cursor.furtherColumns().orElseThrow().column(column).get(0) instanceof Long leaf
+                && Lists.any(
+                        statement.catalog().withPartitions(search.target()),
+                        part -> part.oid() == leaf)
+                && (!pinsRows || statement.mayHaveMovedRowsOf(leaf))) {
+            throw SqlError.unsupported(
+                            "WHERE CURRENT OF a row that another statement has deleted or given a new distribution key")
+                    .hint("Find the row by its key.");
+        }
+    }
+
+    private boolean isDeleted(Search wanted) {
+        return deletion != null
+                && deletion.position() == wanted.position()
+                && deletion.place() == wanted.place();
     }
 
     private int placeOf(Table table, Catalog catalog) {

@@ -17,7 +17,9 @@ import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.planner.explain.ExplainOptions;
 import io.coppice.planner.explain.Explainer;
+import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Utility;
 import java.util.List;
@@ -60,7 +62,7 @@ record QueryStatements(Session session) {
         }
     }
 
-    private static Outcome runOnce(
+    private Outcome runOnce(
             StatementContext context,
             Sourced<? extends Plannable> statement,
             Arguments arguments,
@@ -85,7 +87,27 @@ record QueryStatements(Session session) {
                             return true;
                         });
         QueryProfile profile = context.run(planned, arguments, false, sink);
+        reportToCursor(statement.node(), sink.rows(), context.scope());
         return new Outcome(context.identity().current().oid(), description, sink.rows(), profile);
+    }
+
+    /// Tells the cursor of a WHERE CURRENT OF what has come of it.
+    private void reportToCursor(Plannable statement, long rows, StatementScope scope) {
+        Name cursor =
+                switch (statement) {
+                    case Plannable.Update update -> update.currentOf();
+                    case Plannable.Delete delete -> delete.currentOf();
+                    default -> null;
+                };
+        if (cursor == null) {
+            return;
+        }
+        CursorPosition position = session.portals().positionOf(cursor.text());
+        if (rows == 0) {
+            position.requireUnmoved(scope);
+        } else if (statement instanceof Plannable.Delete) {
+            position.noteDeleted();
+        }
     }
 
     private static void release(ResultSpool heldBack, Consumer<Batch> client) {
@@ -169,8 +191,16 @@ record QueryStatements(Session session) {
         List<ResultColumn> all = requireNonNull(columns.get());
         List<ResultColumn> further = all.subList(widthOf(portal.prepared()), all.size());
         portal.cursor = cursor;
-        portal.position = new CursorPosition(declare.name(), cursor, further);
+        portal.position = new CursorPosition(declare.name(), cursor, further, pinsRows(query));
         portal.started = true;
+    }
+
+    private static boolean pinsRows(Plannable statement) {
+        return statement instanceof Query query
+                && !query.locking().isEmpty()
+                && !Lists.any(
+                        query.locking(),
+                        clause -> clause.strength() == Query.Locking.Strength.KEY_SHARE);
     }
 
     private static int widthOf(Prepared promise) {

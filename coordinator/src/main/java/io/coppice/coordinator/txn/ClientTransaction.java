@@ -56,6 +56,7 @@ final class ClientTransaction implements Transaction {
     private final List<Savepoint> savepoints = new ArrayList<>();
     private final List<Consumer<StatementScope>> lastSteps = new ArrayList<>();
     private final Set<Long> written = ConcurrentHashMap.newKeySet();
+    private final Set<Long> rerouted = ConcurrentHashMap.newKeySet();
     private Isolation isolation;
     private volatile boolean readOnly;
     private volatile DeferredChecks deferred = DeferredChecks.NONE;
@@ -225,6 +226,14 @@ final class ClientTransaction implements Transaction {
 
     void noteWritten(long table) {
         written.add(table);
+    }
+
+    void noteRerouted(long table) {
+        rerouted.add(table);
+    }
+
+    boolean hasRerouted(long table) {
+        return rerouted.contains(table);
     }
 
     void beforeCommit(Consumer<StatementScope> step) {

@@ -45,6 +45,11 @@ final class Settler {
     }
 
     private Set<Long> relocateIn(List<WrittenTable> written) {
+        for (WrittenTable one : written) {
+            if (one.routing()) {
+                transaction.noteRerouted(one.table().oid());
+            }
+        }
         return run(
                 ShardMessages.Phase.RELOCATE, written, one -> one.routing() && reach(one.table()));
     }

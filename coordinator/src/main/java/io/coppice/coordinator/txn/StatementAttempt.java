@@ -441,6 +441,11 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     }
 
     @Override
+    public boolean mayHaveMovedRowsOf(long table) {
+        return transaction.hasRerouted(table);
+    }
+
+    @Override
     public void advance() {
         settle();
         nextStep();

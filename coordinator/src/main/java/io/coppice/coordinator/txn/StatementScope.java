@@ -47,6 +47,9 @@ public interface StatementScope {
     /// Whether it, or a statement inside it, has begun to write or to lock rows.
     boolean wrote();
 
+    /// Whether the transaction has set the distribution or partition key of any row of a table or partition.
+    boolean mayHaveMovedRowsOf(long table);
+
     /// Says that rows have gone to the client or COPY data has been read, so that from here on a
     /// reason to start again is an error.
     void forbidRestart();

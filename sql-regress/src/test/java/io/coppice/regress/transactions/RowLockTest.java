@@ -211,6 +211,32 @@ class RowLockTest {
             assertThat(change.join()).isEqualTo("1");
         }
 
+        @ParameterizedTest
+        @ValueSource(booleans = {true, false})
+        void aCursorFollowsARowWithANewKeyOrRefuses(boolean ownChange) {
+            String lock = ownChange ? " FOR UPDATE" : "";
+            String positioned = "UPDATE account SET balance = 0 WHERE CURRENT OF c";
+            one.run("BEGIN", "DECLARE c CURSOR FOR " + get(1) + lock, "FETCH c");
+            (ownChange ? one : two).run("UPDATE account SET id = 4 WHERE id = 1");
+
+            assertThat(one.attempt(positioned)).isEqualTo(acrossGroups() ? "ERROR 0A000" : "1");
+        }
+
+        @Test
+        void aCursorFindsNothingWhereItsRowIsKnownToBeDeleted() {
+            String positioned = "DELETE FROM account WHERE CURRENT OF ";
+            one.run(
+                    "BEGIN",
+                    "DECLARE locking CURSOR FOR " + get(1) + " FOR UPDATE",
+                    "FETCH locking");
+            one.run("DELETE FROM account WHERE id = 1");
+            assertThat(one.run(positioned + "locking")).isEqualTo("0");
+
+            one.run("DECLARE plain CURSOR FOR " + get(2), "FETCH plain");
+            assertThat(one.run(positioned + "plain")).isEqualTo("1");
+            assertThat(one.run(positioned + "plain")).isEqualTo("0");
+        }
+
         @Test
         void waitersGetARowInTheOrderOfTheirComing() throws SQLException {
             String append = "UPDATE account SET balance = balance * 10 + %d WHERE id = 1";
