@@ -107,7 +107,8 @@ final class RoutineExecutor implements AutoCloseable {
                 routine.traits().securityDefiner()
                         ? new Identity(
                                 caller.identity().session(),
-                                catalog.role(catalog.access(routine.oid()).owner()), true)
+                                catalog.role(catalog.access(routine.oid()).owner()),
+                                true)
                         : caller.identity();
         List<Routine.Setting> settings = routine.traits().settings();
         turn.lock();

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.system.function;
 
-import io.coppice.planner.access.RolePrivileges;
 import static io.coppice.engine.function.Volatility.STABLE;
 import static io.coppice.engine.function.Volatility.VOLATILE;
 
@@ -19,6 +18,7 @@ import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.Times;
+import io.coppice.planner.access.RolePrivileges;
 import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.transport.Release;
