@@ -10,18 +10,17 @@ public final class Needs {
     public static Stream<Long> of(Entry entry) {
         return switch (entry) {
             case Database _, Comments _, ServingGroups _ -> Stream.empty();
-            case Role role ->
-                    role.memberOf().stream()
-                            .flatMap(
-                                    membership ->
-                                            Stream.of(
-                                                    membership.role(), membership.shownGrantor()));
+            case Role role -> role.memberOf().stream().flatMap(Needs::rolesOf);
             case Access access -> Stream.concat(Stream.of(access.subject()), access.roles());
             case Schema schema -> Stream.of(schema.database());
             case UserType _, Domain _, CompositeRelation _, Sequence _, Routine _, View _ ->
                     referencedBy(entry);
             case Table table -> Stream.concat(referencedBy(table), table.partitionIds().stream());
         };
+    }
+
+    private static Stream<Long> rolesOf(Role.Membership membership) {
+        return Stream.of(membership.role(), membership.shownGrantor());
     }
 
     private static Stream<Long> referencedBy(Entry entry) {

@@ -49,12 +49,7 @@ public final class PartitionFinder {
                 case Partitioning.Bound.Range(var from, var to) ->
                         ranges.put(from, new Span(to, partition.table()));
                 case Partitioning.Bound.Values(var list) ->
-                        list.forEach(
-                                value -> {
-                                    List<Partitioning.Edge> key =
-                                            List.of(new Partitioning.Edge(0, value));
-                                    values.put(key, partition.table());
-                                });
+                        list.forEach(value -> values.put(listKey(value), partition.table()));
                 case Partitioning.Bound.Hash hash -> {
                     hashes.put(hash, partition.table());
                     moduli.add(hash.modulus());
@@ -62,6 +57,10 @@ public final class PartitionFinder {
                 case Partitioning.Bound.Default _ -> rest = OptionalLong.of(partition.table());
             }
         }
+    }
+
+    private static List<Partitioning.Edge> listKey(Expr.Constant value) {
+        return List.of(new Partitioning.Edge(0, value));
     }
 
     private static UnaryOperator<@Nullable Object[]> evaluator(

@@ -116,20 +116,20 @@ public record Renumbering(Map<Long, Long> oids) {
                     String name = components[i].getName();
                     Object value = components[i].getAccessor().invoke(record);
                     types[i] = components[i].getType();
-                    values[i] =
-                            value instanceof Integer oid
-                                            && INT_OIDS.getOrDefault(type, Set.of()).contains(name)
-                                    ? Integer.valueOf(Math.toIntExact(change.applyAsLong(oid)))
-                                    : any(
-                                            value,
-                                            !PLAIN_LONGS
-                                                    .getOrDefault(type, Set.of())
-                                                    .contains(name));
+                    values[i] = component(type, name, value);
                 }
                 return kind.cast(type.getDeclaredConstructor(types).newInstance(values));
             } catch (ReflectiveOperationException e) {
                 throw new LinkageError("cannot copy a " + type.getName(), e);
             }
+        }
+
+        private @Nullable Object component(Class<?> owner, String name, @Nullable Object value) {
+            if (value instanceof Integer oid
+                    && INT_OIDS.getOrDefault(owner, Set.of()).contains(name)) {
+                return Math.toIntExact(change.applyAsLong(oid));
+            }
+            return any(value, !PLAIN_LONGS.getOrDefault(owner, Set.of()).contains(name));
         }
 
         private Expr routineCall(Expr.Call old) {

@@ -61,14 +61,15 @@ public record Retyping(Catalog catalog) {
                     draft.columns.replaceAll(this::of);
                     draft.changeRules(this::of, this::of);
                     if (draft.partitioning != null) {
-                        draft.partitioning =
-                                draft.partitioning
-                                        .withPartitions(
-                                                Lists.map(
-                                                        draft.partitioning.partitions(), this::of))
-                                        .withExpressions(this::of);
+                        draft.partitioning = of(draft.partitioning);
                     }
                 });
+    }
+
+    private Partitioning of(Partitioning partitioning) {
+        return partitioning
+                .withPartitions(Lists.map(partitioning.partitions(), this::of))
+                .withExpressions(this::of);
     }
 
     public View of(View view) {

@@ -90,13 +90,10 @@ public record Role(
 
     /// The roles of a new cluster.
     public static List<Role> predefined() {
+        Membership readsAllStats = new Membership(READ_ALL_STATS, false, true, true, BOOTSTRAP);
         return List.of(
                 named(BOOTSTRAP, BOOTSTRAP_NAME).withAttributes(Set.of(Attribute.values()), -1),
-                named(MONITOR, "pg_monitor")
-                        .withMemberOf(
-                                List.of(
-                                        new Membership(
-                                                READ_ALL_STATS, false, true, true, BOOTSTRAP))),
+                named(MONITOR, "pg_monitor").withMemberOf(List.of(readsAllStats)),
                 named(READ_ALL_STATS, "pg_read_all_stats"),
                 named(SIGNAL_BACKEND, "pg_signal_backend"),
                 named(DATABASE_OWNER, "pg_database_owner"),

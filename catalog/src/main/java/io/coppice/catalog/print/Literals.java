@@ -16,14 +16,13 @@ public record Literals(Naming naming) {
             case UNKNOWN -> true;
             case BOOL -> constant.value() != null;
             case INT4 -> constant.value() instanceof Long number && number >= 0;
-            case NUMERIC ->
-                    constant.value() != null
-                            && DECIMAL.matcher(
-                                            SqlType.NUMERIC.toText(
-                                                    constant.value(), TextContext.UTC))
-                                    .matches();
+            case NUMERIC -> constant.value() != null && isPlainDecimal(constant.value());
             default -> false;
         };
+    }
+
+    private static boolean isPlainDecimal(Object number) {
+        return DECIMAL.matcher(SqlType.NUMERIC.toText(number, TextContext.UTC)).matches();
     }
 
     public static String quoted(String text) {

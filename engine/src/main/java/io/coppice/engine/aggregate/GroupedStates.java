@@ -1,5 +1,7 @@
 package io.coppice.engine.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.AggregateCall;
@@ -67,5 +69,12 @@ public interface GroupedStates {
         return call.isBuiltIn()
                 ? call.type()
                 : Functions.aggregateBySignature(call.signature()).stateType();
+    }
+
+    /// The first of a call's two stages, which gives its partial state.
+    static AggregateCall partialCall(AggregateCall call) {
+        SqlType state = requireNonNull(stateType(call));
+        return new AggregateCall(
+                call.signature(), call.arguments(), false, call.filter(), List.of(), state);
     }
 }

@@ -36,14 +36,7 @@ final class MinMaxStates implements GroupedStates {
             return;
         }
         if (boxed == null) {
-            FoldStates folds =
-                    new FoldStates(
-                            0,
-                            type,
-                            (old, next) ->
-                                    Integer.signum(type.compare(next, old)) == (greatest ? -1 : 1)
-                                            ? old
-                                            : next);
+            FoldStates folds = new FoldStates(0, type, this::better);
             if (best.length > 0) {
                 folds.add(
                         new Batch(groupCount, results(groupCount)),
@@ -53,6 +46,10 @@ final class MinMaxStates implements GroupedStates {
             boxed = folds;
         }
         boxed.add(new Batch(input.size(), values), groups, groupCount);
+    }
+
+    private Object better(Object old, Object next) {
+        return Integer.signum(type.compare(next, old)) == (greatest ? -1 : 1) ? old : next;
     }
 
     @Override

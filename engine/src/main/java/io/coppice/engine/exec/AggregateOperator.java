@@ -1,7 +1,5 @@
 package io.coppice.engine.exec;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coppice.engine.aggregate.GroupedStates;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Expr;
@@ -114,19 +112,8 @@ final class AggregateOperator {
     }
 
     private PlanNode.Aggregate partialStage() {
-        List<AggregateCall> calls =
-                node.calls().stream().map(AggregateOperator::partialCall).toList();
+        List<AggregateCall> calls = node.calls().stream().map(GroupedStates::partialCall).toList();
         return new PlanNode.Aggregate(node.input(), node.keys(), calls, Stage.PARTIAL);
-    }
-
-    private static AggregateCall partialCall(AggregateCall call) {
-        return new AggregateCall(
-                call.signature(),
-                call.arguments(),
-                false,
-                call.filter(),
-                List.of(),
-                requireNonNull(GroupedStates.stateType(call)));
     }
 
     private PlanNode.Aggregate finalStage(PlanNode.Aggregate partial) {

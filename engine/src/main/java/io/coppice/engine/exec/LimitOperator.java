@@ -78,12 +78,11 @@ public final class LimitOperator implements BatchSink {
             }
         }
         if (from < to && wanted) {
-            wanted =
-                    sink.accept(
-                            from == 0
-                                    ? new Batch(to, batch.columns())
-                                    : new BatchBuffer()
-                                            .gather(batch, Rows.range(from, to), to - from));
+            Batch kept =
+                    from == 0
+                            ? new Batch(to, batch.columns())
+                            : new BatchBuffer().gather(batch, Rows.range(from, to), to - from);
+            wanted = sink.accept(kept);
         }
         return wanted && (seen < span.end() || (!tieKeys.isEmpty() && to == batch.size()));
     }

@@ -38,12 +38,9 @@ record CompareEvaluator(Comparison operator, Evaluator left, Evaluator right, Ve
             holdsForSigns(operator, out, count);
         } else {
             for (int row = 0; row < count; row++) {
-                out[row] =
-                        (nulls == null || !nulls[row])
-                                        && operator.holds(
-                                                VectorOrder.compare(left, row, right, row))
-                                ? 1
-                                : 0;
+                boolean known = nulls == null || !nulls[row];
+                boolean holds = known && operator.holds(VectorOrder.compare(left, row, right, row));
+                out[row] = holds ? 1 : 0;
             }
         }
         return new LongVector(SqlType.BOOL, out, nulls);

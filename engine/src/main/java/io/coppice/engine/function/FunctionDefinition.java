@@ -49,10 +49,6 @@ public record FunctionDefinition(
                         && Lists.any(types.get(), type -> type.contains(SqlType::namesObject)));
     }
 
-    public boolean takesCallSite() {
-        return method.getParameterCount() > 0 && method.getParameterTypes()[0] == CallSite.class;
-    }
-
     /// Calls the function once, on boxed values. Batches go through a generated loop instead.
     public @Nullable Object invoke(CallSite site, @Nullable Object... arguments) {
         if (strict && Arrays.asList(arguments).contains(null)) {

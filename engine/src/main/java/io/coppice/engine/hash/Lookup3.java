@@ -3,19 +3,22 @@ package io.coppice.engine.hash;
 import java.util.Arrays;
 
 /// Bob Jenkins's lookup3 hash, with the initial state and the last block that PostgreSQL gives it.
-final class Lookup3 {
+public final class Lookup3 {
     private static final int BLOCK = 12;
     private static final int[] MIX_ROTATIONS = {4, 6, 8, 16, 19, 4};
     private static final int[] FINAL_ROTATIONS = {14, 11, 25, 16, 4, 14, 24};
 
     private Lookup3() {}
 
-    static long hash(byte[] key, long seed) {
+    /// A seed of zero is no seed.
+    public static long hash(byte[] key, long seed) {
         int[] state = new int[3];
         Arrays.fill(state, 0x9E3779B9 + key.length + 3_923_095);
-        state[0] += (int) (seed >>> Integer.SIZE);
-        state[1] += (int) seed;
-        mix(state);
+        if (seed != 0) {
+            state[0] += (int) (seed >>> Integer.SIZE);
+            state[1] += (int) seed;
+            mix(state);
+        }
         int whole = key.length - key.length % BLOCK;
         for (int i = 0; i < key.length; i++) {
             int place = i % BLOCK;

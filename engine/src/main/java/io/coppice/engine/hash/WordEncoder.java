@@ -101,14 +101,15 @@ final class WordEncoder {
         Representation representation = vector.type().representation();
         for (int row = 0; row < count; row++) {
             long value = vector.values()[row];
-            words[row] =
-                    representation == Representation.NUMERIC
-                            ? ofDecimal(value, vector.scale(), add)
-                            : escaped(
-                                    representation == Representation.FLOAT
-                                            ? VectorOrder.orderedBits(value)
-                                            : value,
-                                    add);
+            if (representation == Representation.NUMERIC) {
+                words[row] = ofDecimal(value, vector.scale(), add);
+            } else {
+                long ordered =
+                        representation == Representation.FLOAT
+                                ? VectorOrder.orderedBits(value)
+                                : value;
+                words[row] = escaped(ordered, add);
+            }
         }
     }
 

@@ -69,14 +69,13 @@ public final class JoinProber implements BatchSink {
         output = new JoinOutput(join.outputs(), types, probeWidth, table.rows());
         List<Integer> residualColumns = join.residual().columns().stream().boxed().toList();
         residualInput = new JoinOutput(residualColumns, types, probeWidth, table.rows());
-        residual =
-                join.residual().conjuncts().isEmpty()
-                        ? null
-                        : Evaluators.selector(
-                                join.residual()
-                                        .mapColumns(
-                                                column -> residualColumn(column, residualColumns)),
-                                shared.bindings());
+        if (join.residual().conjuncts().isEmpty()) {
+            residual = null;
+        } else {
+            Expr condition =
+                    join.residual().mapColumns(column -> residualColumn(column, residualColumns));
+            residual = Evaluators.selector(condition, shared.bindings());
+        }
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,21 +76,15 @@ public record ScanHints(
         ScanHints mapped = map(column -> expressions.get(column));
         boolean onlyColumns = expressions.stream().allMatch(Expr.Column.class::isInstance);
 
-        SummarySink sink = summaries;
-        return new ScanHints(
-                mapped.joinKeys,
-                mapped.topK,
-                sink == null || !onlyColumns
-                        ? null
-                        : (rows, byColumn) ->
-                                sink.offer(
-                                        rows,
-                                        column -> {
-                                            Expr.Column source =
-                                                    (Expr.Column) expressions.get(column);
-                                            return byColumn.apply(source.index());
-                                        }),
-                firstRows);
+        SummarySink sink =
+                summaries == null || !onlyColumns ? null : beforeProjection(summaries, expressions);
+        return new ScanHints(mapped.joinKeys, mapped.topK, sink, firstRows);
+    }
+
+    private static SummarySink beforeProjection(SummarySink sink, List<Expr> columns) {
+        IntUnaryOperator source = column -> ((Expr.Column) columns.get(column)).index();
+        return (rows, byColumn) ->
+                sink.offer(rows, column -> byColumn.apply(source.applyAsInt(column)));
     }
 
     /// The hints for an input whose rows may be dropped or repeated on the way.

@@ -221,12 +221,12 @@ public final class RowSorter {
         int left = from;
         int right = middle;
         for (int place = from; left < middle; place++) {
-            boolean takeRight =
-                    right < to
-                            && VectorOrder.compare(
-                                            remaining, rows, order[right], rows, spareOrder[left])
-                                    < 0;
+            boolean takeRight = right < to && precedes(order[right], spareOrder[left], remaining);
             order[place] = takeRight ? order[right++] : spareOrder[left++];
         }
+    }
+
+    private boolean precedes(int row, int other, List<SortKey> by) {
+        return VectorOrder.compare(by, rows, row, rows, other) < 0;
     }
 }

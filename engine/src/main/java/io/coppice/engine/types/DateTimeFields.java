@@ -159,16 +159,11 @@ final class DateTimeFields {
                     readDate(text);
                 } else if (token.startsWithDigit()) {
                     int dash = text.indexOf('-');
-                    errors.require(
-                            dash > 0
-                                    && text.substring(0, dash)
-                                            .chars()
-                                            .allMatch(Character::isDigit));
+                    errors.require(dash > 0);
+                    String time = text.substring(0, dash);
+                    errors.require(time.chars().allMatch(Character::isDigit));
                     readOffset(text.substring(dash));
-                    readNumber(
-                            text.substring(0, dash),
-                            before == Label.NONE ? Label.TIME : before,
-                            false);
+                    readNumber(time, before == Label.NONE ? Label.TIME : before, false);
                 } else {
                     setRegion(TimeZones.find(text).orElseThrow(() -> TimeZones.unknown(text)));
                 }
@@ -227,12 +222,8 @@ final class DateTimeFields {
 
     private void setClock(String hours, String minutes, String seconds, String fraction) {
         long whole = (number(hours) * 60L + number(minutes)) * 60 + number(seconds);
-        long micros =
-                whole * Times.MICROS_PER_SECOND
-                        + (long)
-                                Math.rint(
-                                        Double.parseDouble("0" + fraction)
-                                                * Times.MICROS_PER_SECOND);
+        double fractionMicros = Double.parseDouble("0" + fraction) * Times.MICROS_PER_SECOND;
+        long micros = whole * Times.MICROS_PER_SECOND + (long) Math.rint(fractionMicros);
         if (number(minutes) > 59 || number(seconds) > 60 || micros > Times.MICROS_PER_DAY) {
             throw errors.fieldOutOfRange();
         }

@@ -83,12 +83,8 @@ public final class JsonReader {
             }
             return result;
         } catch (JsonProcessingException e) {
-            throw invalid(
-                    e.getOriginalMessage()
-                                    .replaceFirst(
-                                            "(?s)( \\((start|for|code)|: (was expecting|expected|enable)).*",
-                                            "")
-                            + ".");
+            String parserAdvice = "(?s)( \\((start|for|code)|: (was expecting|expected|enable)).*";
+            throw invalid(e.getOriginalMessage().replaceFirst(parserAdvice, "") + ".");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

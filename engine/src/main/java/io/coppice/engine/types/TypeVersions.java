@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,12 +16,12 @@ public final class TypeVersions {
     public static boolean shareValues(SqlType from, SqlType to) {
         if (from.base() instanceof EnumeratedType old) {
             EnumType now = requireNonNull(to.enumType());
-            return old.enumType().labels().stream()
-                    .allMatch(
-                            label ->
-                                    now.labels().contains(label)
-                                            && now.valueOf(label)
-                                                    .equals(old.enumType().valueOf(label)));
+            EnumType before = old.enumType();
+            Predicate<String> keepsValue =
+                    label ->
+                            now.labels().contains(label)
+                                    && now.valueOf(label).equals(before.valueOf(label));
+            return before.labels().stream().allMatch(keepsValue);
         }
         if (from instanceof CompositeType old
                 && to instanceof CompositeType now

@@ -17,10 +17,6 @@ public final class LongBuilder extends VectorBuilder {
         values[size++] = value;
     }
 
-    public void appendDouble(double value) {
-        appendLong(Double.doubleToRawLongBits(value));
-    }
-
     /// A boxed boolean, integer or float as a [LongVector] holds it.
     public static long unbox(Object value) {
         return switch (value) {

@@ -269,10 +269,8 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
         String tableName = report.fields().get(SqlError.Field.TABLE);
         List<Table> named =
                 catalog.all(Table.class).stream()
-                        .filter(
-                                table ->
-                                        table.name().equals(tableName)
-                                                && catalog.schemaOf(table).database() == database)
+                        .filter(table -> table.name().equals(tableName))
+                        .filter(table -> catalog.schemaOf(table).database() == database)
                         .toList();
         String constraintName = report.fields().get(SqlError.Field.CONSTRAINT);
         Stream<Table> referenced =

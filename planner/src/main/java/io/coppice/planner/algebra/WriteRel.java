@@ -81,18 +81,15 @@ public final class WriteRel extends CoppiceRel {
     @Override
     List<SqlType> types() {
         List<SqlType> given = Rels.types(input());
-        return Lists.map(
-                outputs,
-                column ->
-                        switch (column) {
-                            case WriteAction.PARTITION -> SqlType.OID;
-                            case WriteAction.UPDATED -> SqlType.BOOL;
-                            default ->
-                                    given.get(
-                                            column < 0
-                                                    ? WriteAction.oldColumn(0) - column
-                                                    : column);
-                        });
+        return Lists.map(outputs, column -> outputType(column, given));
+    }
+
+    private static SqlType outputType(int column, List<SqlType> given) {
+        return switch (column) {
+            case WriteAction.PARTITION -> SqlType.OID;
+            case WriteAction.UPDATED -> SqlType.BOOL;
+            default -> given.get(column < 0 ? WriteAction.oldColumn(0) - column : column);
+        };
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.coppice.planner.bind;
 
+import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
@@ -336,6 +337,16 @@ final class BindContext {
                 && !(schema.isTemporary()
                         && context.searchPath().getFirst().equals(schema.name()))) {
             need(schema.oid(), Privilege.USAGE);
+        }
+    }
+
+    /// A definition names a function's columns by their places, so it rests on every attribute.
+    void noteAttributes(CompositeType row) {
+        BindTrace trace = trace();
+        if (trace != null && row.isUserDefined()) {
+            for (var attribute : row.attributes()) {
+                trace.implied.add(ObjectAddress.column(row.entry(), attribute.id()));
+            }
         }
     }
 

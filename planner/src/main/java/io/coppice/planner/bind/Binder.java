@@ -222,15 +222,7 @@ public final class Binder {
             @Nullable Table table,
             @Nullable SqlType target,
             String clause) {
-        Scope scope =
-                table == null
-                        ? Scope.EMPTY
-                        : Scope.EMPTY.with(
-                                RangeVariable.of(
-                                        table.name(),
-                                        Lists.map(
-                                                table.columns(),
-                                                column -> fieldOf(column, table))));
+        Scope scope = table == null ? Scope.EMPTY : scopeOf(table);
         RexNode value = new ExpressionBinder(binding, scope, Clause.of(clause)).bind(expression);
         if (RexTrees.contains(
                 value,
@@ -254,6 +246,11 @@ public final class Binder {
         BindTrace trace = binding.trace();
         return EngineExpressions.lower(
                 trace == null ? typed : inlineForTable(binding, typed, trace));
+    }
+
+    private static Scope scopeOf(Table table) {
+        List<Field> fields = Lists.map(table.columns(), column -> fieldOf(column, table));
+        return Scope.EMPTY.with(RangeVariable.of(table.name(), fields));
     }
 
     private static Field fieldOf(Column column, Table table) {

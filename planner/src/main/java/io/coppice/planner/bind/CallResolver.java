@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
@@ -66,11 +67,10 @@ record CallResolver(BindContext binding) {
                                 .filter(found -> !(found instanceof CompositeType))
                         : Optional.empty();
         RexNode cast =
-                type.map(
-                                target ->
-                                        binding.coercions.tryConvert(
-                                                arguments.getFirst(), target, CastContext.EXPLICIT))
-                        .orElse(null);
+                type.isEmpty()
+                        ? null
+                        : binding.coercions.tryConvert(
+                                arguments.getFirst(), type.get(), CastContext.EXPLICIT);
         if (cast != null) {
             BindTrace trace = binding.trace();
             if (trace != null) {
@@ -186,12 +186,7 @@ record CallResolver(BindContext binding) {
         List<OverloadResolver.Candidate<Match>> best =
                 binding.operators.computeIfAbsent(
                         Map.entry(name, Rex.types(operands)),
-                        use ->
-                                OverloadResolver.best(
-                                        candidates(
-                                                Functions.byName(name), operands.size(), List.of()),
-                                        use.getValue(),
-                                        true));
+                        use -> bestOperators(name, use.getValue()));
         if (best.isEmpty()
                 && Rex.type(operands.getFirst()).kind() == TypeKind.RECORD
                 && IMAGE_COMPARISONS.contains(name)) {
@@ -201,6 +196,12 @@ record CallResolver(BindContext binding) {
             throw unresolvedOperator(name, operands, !best.isEmpty()).at(position);
         }
         return apply(best.getFirst(), operands);
+    }
+
+    private static List<OverloadResolver.Candidate<Match>> bestOperators(
+            String name, List<SqlType> operands) {
+        return OverloadResolver.best(
+                candidates(Functions.byName(name), operands.size(), List.of()), operands, true);
     }
 
     static List<OverloadResolver.Candidate<Match>> candidates(
@@ -216,13 +217,10 @@ record CallResolver(BindContext binding) {
                 int place = Lists.map(parameters, FunctionDefinition.Parameter::name).indexOf(name);
                 places.add(places.contains(place) ? -1 : place);
             }
+            IntPredicate hasValue =
+                    place -> places.contains(place) || parameters.get(place).defaultText() != null;
             if (places.stream().allMatch(place -> place >= 0 && place < parameters.size())
-                    && IntStream.range(0, parameters.size())
-                            .allMatch(
-                                    place ->
-                                            places.contains(place)
-                                                    || parameters.get(place).defaultText()
-                                                            != null)) {
+                    && IntStream.range(0, parameters.size()).allMatch(hasValue)) {
                 found.add(
                         new OverloadResolver.Candidate<>(
                                 new Match(function, places),
@@ -238,16 +236,7 @@ record CallResolver(BindContext binding) {
                 requireNonNull(OverloadResolver.element(chosen.parameters(), Rex.types(arguments)));
         List<RexNode> converted = convert(chosen.parameters(), arguments);
         List<RexNode> ordered =
-                function.variadic()
-                        ? converted
-                        : Lists.generate(
-                                function.parameters().size(),
-                                place -> {
-                                    int given = chosen.target().places().indexOf(place);
-                                    return given >= 0
-                                            ? converted.get(given)
-                                            : defaultOf(function.parameters().get(place));
-                                });
+                function.variadic() ? converted : inParameterOrder(chosen.target(), converted);
         List<FunctionDefinition.Parameter> columns = function.resultColumns();
         return Rex.invoke(
                 function,
@@ -257,6 +246,17 @@ record CallResolver(BindContext binding) {
                         : CompositeType.anonymous(
                                 Lists.map(columns, FunctionDefinition.Parameter::name),
                                 concreteTypes(element, columns)));
+    }
+
+    /// Defaults stand in for the arguments that were left out.
+    private List<RexNode> inParameterOrder(Match match, List<RexNode> arguments) {
+        List<FunctionDefinition.Parameter> parameters = match.function().parameters();
+        return Lists.generate(
+                parameters.size(),
+                place -> {
+                    int given = match.places().indexOf(place);
+                    return given >= 0 ? arguments.get(given) : defaultOf(parameters.get(place));
+                });
     }
 
     private static List<SqlType> concreteTypes(

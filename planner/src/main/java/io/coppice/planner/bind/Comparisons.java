@@ -112,13 +112,7 @@ public record Comparisons(BindContext binding) {
         checkWidths(left, right, position);
         Comparison comparison = named(operator);
         if (left.size() == 1 || comparison == null) {
-            List<RexNode> values =
-                    Lists.map(
-                            List.of(left, right),
-                            fields ->
-                                    fields.size() == 1
-                                            ? fields.getFirst()
-                                            : binding.anonymousRow(fields));
+            List<RexNode> values = List.of(valueOf(left), valueOf(right));
             return binding.coercions.require(
                     new CallResolver(binding).operator(operator, values, position),
                     SqlType.BOOL,
@@ -150,6 +144,10 @@ public record Comparisons(BindContext binding) {
             result = Rex.and(possible, Rex.or(decided, Rex.nullUnless(possible, result)));
         }
         return result;
+    }
+
+    private RexNode valueOf(List<RexNode> fields) {
+        return fields.size() == 1 ? fields.getFirst() : binding.anonymousRow(fields);
     }
 
     static void checkWidths(List<RexNode> left, List<RexNode> right, int position) {

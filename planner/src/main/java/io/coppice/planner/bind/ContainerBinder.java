@@ -48,17 +48,16 @@ record ContainerBinder(ExpressionBinder expressions) {
                                 Rex.types(elements),
                                 type -> type.element() != null && !(type instanceof DomainType))
                         && (target == null || target.elementType().element() == null);
-        List<RexNode> converted =
-                target == null
-                        ? expressions.coercions().unify(elements, "ARRAY")
-                        : Lists.map(
-                                elements,
-                                element -> {
-                                    SqlType wanted = nested ? target : target.elementType();
-                                    return expressions
-                                            .coercions()
-                                            .cast(element, wanted, array.position());
-                                });
+        Coercions coercions = expressions.coercions();
+        List<RexNode> converted;
+        if (target == null) {
+            converted = coercions.unify(elements, "ARRAY");
+        } else {
+            SqlType wanted = nested ? target : target.elementType();
+            converted =
+                    Lists.map(
+                            elements, element -> coercions.cast(element, wanted, array.position()));
+        }
         return expressions
                 .calls()
                 .function(nested ? "array_stack" : "array_of", converted, array.position());

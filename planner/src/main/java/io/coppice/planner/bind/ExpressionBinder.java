@@ -470,15 +470,14 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         List<RexNode> conditions = new ArrayList<>();
         List<RexNode> results = new ArrayList<>();
         for (Expression.Case.When branch : choice.branches()) {
-            conditions.add(
-                    operand == null
-                            ? condition(branch.condition(), "CASE/WHEN")
-                            : comparisons()
-                                    .compare(
-                                            Comparison.EQUAL,
-                                            operand,
-                                            bind(branch.condition()),
-                                            branch.condition().position()));
+            Expression test = branch.condition();
+            if (operand == null) {
+                conditions.add(condition(test, "CASE/WHEN"));
+            } else {
+                conditions.add(
+                        comparisons()
+                                .compare(Comparison.EQUAL, operand, bind(test), test.position()));
+            }
             results.add(bind(branch.result()));
         }
         // PostgreSQL gives ELSE the first say in the type.

@@ -428,25 +428,7 @@ record FromBinder(BindContext binding) {
             equalities.add(
                     new Comparisons(binding)
                             .compare(Comparison.EQUAL, left.value(), right.value(), 0));
-            merged.add(
-                    switch (kind) {
-                        case INNER ->
-                                pair.get(0).equals(left.value())
-                                                || !pair.get(1).equals(right.value())
-                                        ? converted(left, pair.get(0))
-                                        : right;
-                        case LEFT -> converted(left, pair.get(0));
-                        case RIGHT -> converted(right, pair.get(1));
-                        case FULL -> {
-                            ColumnSource.Merged source =
-                                    new ColumnSource.Merged(
-                                            List.of(left, right), Rex.type(pair.get(0)));
-                            yield Field.computed(name, Rex.coalesce(pair, Rex.type(pair.get(0))))
-                                    .from(source)
-                                    .withCollation(
-                                            Collation.combine(left.collation(), right.collation()));
-                        }
-                    });
+            merged.add(mergedColumn(name, kind, left, right, pair));
             pairs.add(List.of(left, right));
             columns.removeAll(List.of(left, right));
         }
@@ -456,6 +438,25 @@ record FromBinder(BindContext binding) {
         }
         columns.addAll(0, merged);
         return Rex.and(equalities);
+    }
+
+    /// @param pair the values of `left` and `right` in their common type
+    private static Field mergedColumn(
+            String name, FromItem.Join.Kind kind, Field left, Field right, List<RexNode> pair) {
+        return switch (kind) {
+            case INNER ->
+                    pair.get(0).equals(left.value()) || !pair.get(1).equals(right.value())
+                            ? converted(left, pair.get(0))
+                            : right;
+            case LEFT -> converted(left, pair.get(0));
+            case RIGHT -> converted(right, pair.get(1));
+            case FULL -> {
+                SqlType type = Rex.type(pair.get(0));
+                yield Field.computed(name, Rex.coalesce(pair, type))
+                        .from(new ColumnSource.Merged(List.of(left, right), type))
+                        .withCollation(Collation.combine(left.collation(), right.collation()));
+            }
+        };
     }
 
     private static Field converted(Field side, RexNode value) {

@@ -20,6 +20,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -90,19 +91,14 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                                 Rels.filter(chosen, Rex.isNotNull(Rels.lastColumn(chosen))),
                                 own.stored(),
                                 repeated()));
-        List<RelNode> results =
-                Lists.generate(
-                        merge.clauses().size(),
-                        i -> {
-                            RexNode isChosen = Rex.equal(Rels.lastColumn(chosen), Rex.int4(i));
-                            return act(
-                                    merge.clauses().get(i).action(),
-                                    expressions.apply(merge.clauses().get(i)),
-                                    own.stored(),
-                                    Rels.trim(
-                                            Rels.filter(decided.read(), isChosen),
-                                            Rels.width(joined)));
-                        });
+        List<RelNode> results = new ArrayList<>();
+        for (int i = 0; i < merge.clauses().size(); i++) {
+            Plannable.MergeClause clause = merge.clauses().get(i);
+            RexNode isChosen = Rex.equal(Rels.lastColumn(chosen), Rex.int4(i));
+            ExpressionBinder binder = expressions.apply(clause);
+            RelNode taken = Rels.trim(Rels.filter(decided.read(), isChosen), Rels.width(joined));
+            results.add(act(clause.action(), binder, own.stored(), taken));
+        }
         RelNode done = Rels.unionAll(results);
         RexNode action = Rels.lastColumn(done);
         RexNode isKept = Rex.not(Rex.equal(action, Rex.text("DELETE")));
@@ -173,14 +169,11 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                         case NOT_MATCHED_BY_TARGET -> noTarget;
                         case NOT_MATCHED_BY_SOURCE -> noSource;
                     };
-            branches.add(
-                    clause.condition() == null
-                            ? applies
-                            : Rex.and(
-                                    applies,
-                                    expressions
-                                            .apply(clause)
-                                            .condition(clause.condition(), "WHEN")));
+            if (clause.condition() != null) {
+                RexNode condition = expressions.apply(clause).condition(clause.condition(), "WHEN");
+                applies = Rex.and(applies, condition);
+            }
+            branches.add(applies);
             branches.add(
                     clause.action() instanceof Plannable.MergeAction.DoNothing
                             ? Rex.nullOf(SqlType.INT4)
@@ -207,17 +200,12 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                                 Lists.map(names, ColumnTarget::whole),
                                 values.size(),
                                 i -> values.get(i).position());
+                IntFunction<RexNode> inserted =
+                        i ->
+                                target.inserted(
+                                        columns.get(i), values.get(i), expressions, overriding);
                 List<RexNode> row =
-                        target.complete(
-                                columns,
-                                Lists.generate(
-                                        values.size(),
-                                        i ->
-                                                target.inserted(
-                                                        columns.get(i),
-                                                        values.get(i),
-                                                        expressions,
-                                                        overriding)));
+                        target.complete(columns, Lists.generate(values.size(), inserted));
                 yield insert(Rels.project(rows, Lists.concat(row, others)), existing);
             }
             case Plannable.MergeAction.UpdateRow(var assignments) -> {

@@ -176,14 +176,13 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
     public boolean createsTemporary() {
         return context.searchPath().stream()
                 .skip(1)
-                .filter(
-                        name ->
-                                name.equals(TEMPORARY_ALIAS)
-                                        || context.catalog()
-                                                .findSchema(context.database(), name)
-                                                .isPresent())
+                .filter(name -> name.equals(TEMPORARY_ALIAS) || isStoredSchema(name))
                 .findFirst()
                 .equals(Optional.of(TEMPORARY_ALIAS));
+    }
+
+    private boolean isStoredSchema(String name) {
+        return context.catalog().findSchema(context.database(), name).isPresent();
     }
 
     /// The place of a schema in the search path.

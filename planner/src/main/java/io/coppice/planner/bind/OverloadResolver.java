@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -88,12 +89,9 @@ final class OverloadResolver {
             if (categories.size() > 1 && !categories.contains(TypeCategory.STRING)) {
                 return candidates;
             }
+            Predicate<SqlType> isString = type -> TypeCategory.of(type) == TypeCategory.STRING;
             List<SqlType> suitable =
-                    Lists.filter(
-                            wanted,
-                            type ->
-                                    categories.size() == 1
-                                            || TypeCategory.of(type) == TypeCategory.STRING);
+                    categories.size() == 1 ? wanted : Lists.filter(wanted, isString);
             List<SqlType> preferred = Lists.filter(suitable, TypeCategory::isPreferred);
             List<SqlType> allowed = preferred.isEmpty() ? suitable : preferred;
             left =

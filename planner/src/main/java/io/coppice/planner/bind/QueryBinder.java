@@ -14,6 +14,7 @@ import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
@@ -65,24 +66,18 @@ record QueryBinder(BindContext binding, Scope outside) {
                 new ExpressionBinder(binding, outside, Clause.plain("VALUES"));
         checkRowLengths(values);
         List<List<RexNode>> rows = Lists.map(values.rows(), expressions::bindAll);
+        List<List<RexNode>> columns =
+                Lists.generate(rows.getFirst().size(), i -> Lists.map(rows, row -> row.get(i)));
         List<SqlType> types =
-                Lists.generate(
-                        rows.getFirst().size(),
-                        i ->
-                                binding.coercions.commonType(
-                                        Lists.map(rows, row -> row.get(i)), "VALUES"));
+                Lists.map(columns, column -> binding.coercions.commonType(column, "VALUES"));
         RelNode rel =
                 Rels.values(
                         binding.cluster, Lists.map(rows, row -> convertedRow(row, types)), types);
-        return new BoundQuery(
-                rel,
-                Lists.generate(
-                        types.size(),
-                        i ->
-                                Field.computed("column" + (i + 1), Rels.column(rel, i))
-                                        .withCollation(
-                                                binding.collations.ofAll(
-                                                        Lists.map(rows, row -> row.get(i))))));
+        IntFunction<Field> field =
+                i ->
+                        Field.computed("column" + (i + 1), Rels.column(rel, i))
+                                .withCollation(binding.collations.ofAll(columns.get(i)));
+        return new BoundQuery(rel, Lists.generate(types.size(), field));
     }
 
     private List<RexNode> convertedRow(List<RexNode> row, List<SqlType> types) {
@@ -179,15 +174,9 @@ record QueryBinder(BindContext binding, Scope outside) {
     /// INTERSECT and EXCEPT: counts each row on both sides, then gives it as often as is due.
     private static RelNode countCopies(List<RelNode> sides, Query.SetOperation operation) {
         int width = Rels.width(sides.getFirst());
-        RelNode tagged =
-                Rels.unionAll(
-                        Lists.generate(
-                                2,
-                                side -> {
-                                    List<RexNode> tags =
-                                            List.of(Rex.int4(1L - side), Rex.int4(side));
-                                    return Rels.extend(sides.get(side), tags);
-                                }));
+        RelNode left = Rels.extend(sides.get(0), List.of(Rex.int4(1), Rex.int4(0)));
+        RelNode right = Rels.extend(sides.get(1), List.of(Rex.int4(0), Rex.int4(1)));
+        RelNode tagged = Rels.unionAll(List.of(left, right));
         RelNode counted =
                 new AggregateRel(
                         tagged,

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexNode;
@@ -183,12 +184,11 @@ final class RoutineInliner {
     private boolean keepsPromises(RoutineCall call, RexNode form) {
         Volatility declared = call.routine().traits().volatility();
         if (binding.inlining == Inlining.IMMUTABLE) {
-            return declared == Volatility.IMMUTABLE
-                    && !RexTrees.calls(
-                            form,
-                            function ->
-                                    function.volatility() != Volatility.IMMUTABLE
-                                            || function.coordinatorOnly());
+            Predicate<FunctionDefinition> mayVary =
+                    function ->
+                            function.volatility() != Volatility.IMMUTABLE
+                                    || function.coordinatorOnly();
+            return declared == Volatility.IMMUTABLE && !RexTrees.calls(form, mayVary);
         }
         return declared == Volatility.VOLATILE || !RexTrees.isVolatile(form);
     }

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -84,12 +85,9 @@ record RoutineResolver(BindContext binding) {
             int place = Lists.map(inputs, Routine.Parameter::name).indexOf(name);
             places.add(places.contains(place) ? -1 : place);
         }
-        boolean complete =
-                IntStream.rangeClosed(0, last)
-                        .allMatch(
-                                place ->
-                                        places.contains(place)
-                                                || inputs.get(place).defaultValue() != null);
+        IntPredicate hasValue =
+                place -> places.contains(place) || inputs.get(place).defaultValue() != null;
+        boolean complete = IntStream.rangeClosed(0, last).allMatch(hasValue);
         if (!complete
                 || (packs && !names.isEmpty())
                 || Lists.any(places, place -> place < 0 || place > last)) {

@@ -1,6 +1,5 @@
 package io.coppice.planner.bind;
 
-import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Routine;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -37,26 +36,16 @@ record RoutineRows(BindContext binding, FromItem.Functions item, Scope outside) 
                         : new FromItem.Alias(
                                 item.alias().name(), item.alias().columns(), List.of());
         CompositeType row = CompositeType.fieldsOf(call.result());
+        String rangeName = alias == null ? functionName : alias.name();
         List<String> names =
-                new ArrayList<>(
-                        row != null
-                                ? row.names()
-                                : List.of(
-                                        columnName(
-                                                call,
-                                                alias == null ? functionName : alias.name())));
+                new ArrayList<>(row != null ? row.names() : List.of(columnName(call, rangeName)));
         RelNode inlined = item.ordinality() ? null : binding.inliner.rows(call);
         RelNode rel = inlined != null ? inlined : called(call, row);
         if (item.ordinality()) {
             names.add("ordinality");
         }
-        BindTrace trace = binding.trace();
-        if (trace != null && row != null && row.isUserDefined()) {
-            row.attributes()
-                    .forEach(
-                            each ->
-                                    trace.implied.add(
-                                            ObjectAddress.column(row.entry(), each.id())));
+        if (row != null) {
+            binding.noteAttributes(row);
         }
         List<Field> fields =
                 Lists.generate(
@@ -118,13 +107,14 @@ record RoutineRows(BindContext binding, FromItem.Functions item, Scope outside) 
             return call;
         }
         if (!open) {
+            String rowSource =
+                    call.result().isUserDefined()
+                            ? "returning a named composite type"
+                            : "with OUT parameters";
             String reason =
                     call.result().kind() != TypeKind.RECORD
                             ? "only allowed for functions returning \"record\""
-                            : "redundant for a function "
-                                    + (call.result().isUserDefined()
-                                            ? "returning a named composite type"
-                                            : "with OUT parameters");
+                            : "redundant for a function " + rowSource;
             throw SqlError.of(SqlState.SYNTAX_ERROR, "a column definition list is %s", reason);
         }
         if (item.ordinality()) {

@@ -1,7 +1,6 @@
 package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Column;
-import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -40,14 +39,10 @@ record TableFunctions(BindContext binding) {
                 && item.calls().getFirst() instanceof Expression.Call call
                 && CallBinder.takesColumnDefinitions(call)) {
             FromItem.Alias alias = item.alias();
+            List<SqlType> types = Lists.map(alias.types(), binding.names()::type);
             List<Column> columns =
                     Lists.generate(
-                            alias.types().size(),
-                            i ->
-                                    Column.of(
-                                            0,
-                                            alias.columns().get(i),
-                                            binding.names().type(alias.types().get(i))));
+                            types.size(), i -> Column.of(0, alias.columns().get(i), types.get(i)));
             return FromBinder.derived(
                     jsonRecords(new CallBinder(expressions).plain(call), columns),
                     alias.name(),
@@ -114,12 +109,12 @@ record TableFunctions(BindContext binding) {
                 value = binding.domains.checked(value, Rex.type(value));
             }
             CompositeType row = CompositeType.fieldsOf(Rex.type(value));
-            fields.addAll(
-                    row == null
-                            ? List.of(
-                                    Field.computed(name, value)
-                                            .withCollation(binding.collations.of(bound.get(i))))
-                            : fieldsOf(value, row, expressions));
+            if (row == null) {
+                Field whole = Field.computed(name, value);
+                fields.add(whole.withCollation(binding.collations.of(bound.get(i))));
+            } else {
+                fields.addAll(fieldsOf(value, row, expressions));
+            }
         }
         if (item.ordinality()) {
             fields.add(Field.computed("ordinality", ordinal));
@@ -170,16 +165,8 @@ record TableFunctions(BindContext binding) {
                 : call;
     }
 
-    /// A definition names a function's columns by their places, so it rests on every attribute.
     private List<Field> fieldsOf(RexNode row, CompositeType type, ExpressionBinder expressions) {
-        BindTrace trace = binding.trace();
-        if (trace != null && type.isUserDefined()) {
-            type.attributes()
-                    .forEach(
-                            each ->
-                                    trace.implied.add(
-                                            ObjectAddress.column(type.entry(), each.id())));
-        }
+        binding.noteAttributes(type);
         return new ContainerBinder(expressions).fields(row, 0);
     }
 

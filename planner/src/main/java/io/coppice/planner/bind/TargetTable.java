@@ -361,11 +361,13 @@ record TargetTable(
                         RowOrigin.keyPosition(table),
                         all,
                         expressions,
-                        values ->
-                                (_, outputs) ->
-                                        new WriteAction.Insert(
-                                                table.ref(), onConflict.apply(values), outputs));
+                        values -> (_, outputs) -> insertion(onConflict.apply(values), outputs));
         return admitted(written, Lists.range(0, table.columns().size()), Rels.width(rows));
+    }
+
+    private WriteAction insertion(
+            WriteAction.@Nullable OnConflict onConflict, List<Integer> outputs) {
+        return new WriteAction.Insert(table.ref(), onConflict, outputs);
     }
 
     /// The same rows, unless one has gone where the statement may not write.

@@ -216,16 +216,13 @@ record UpdatableView(List<Layer> layers, Table table, boolean only) {
     }
 
     private Set<Integer> idsAt(int depth, Collection<Column> stored) {
-        Stream<Column> columns =
-                depth == layers.size()
-                        ? stored.stream()
-                        : stored.stream()
-                                .flatMap(
-                                        column ->
-                                                layers
-                                                        .get(depth)
-                                                        .showing(table.positionOf(column.id()))
-                                                        .stream());
+        Stream<Column> columns = stored.stream();
+        if (depth != layers.size()) {
+            Layer layer = layers.get(depth);
+            columns =
+                    columns.flatMap(
+                            column -> layer.showing(table.positionOf(column.id())).stream());
+        }
         return columns.map(Column::id).collect(Collectors.toSet());
     }
 

@@ -261,16 +261,12 @@ record WithBinder(BindContext binding) {
 
     private void checkStep(With.Item item, RelNode step, Set<RelNode> readings) {
         Predicate<RelNode> recurs = rel -> Rels.containsDeep(rel, readings::contains);
-        binding.sidesWithoutRecursion()
-                .forEach(
-                        (side, kind) -> {
-                            if (recurs.test(side)) {
-                                String problem =
-                                        "recursive reference to query \"%s\" must not appear within "
-                                                + kind;
-                                throw invalid(item, problem);
-                            }
-                        });
+        for (var side : binding.sidesWithoutRecursion().entrySet()) {
+            if (recurs.test(side.getKey())) {
+                String problem = "recursive reference to query \"%s\" must not appear within ";
+                throw invalid(item, problem + side.getValue());
+            }
+        }
         if (Rels.contains(
                 step,
                 node ->

@@ -276,12 +276,9 @@ record WriteBinder(BindContext binding, Scope outside) {
         RelNode rows = Rels.project(given, target.complete(columns, values));
         if (where != null) {
             Scope scope = outside.with(target.range(table.name(), 0));
-            rows =
-                    Rels.filter(
-                            rows,
-                            new ExpressionBinder(
-                                            binding, scope, Clause.of("COPY FROM WHERE conditions"))
-                                    .condition(where, "WHERE"));
+            ExpressionBinder conditions =
+                    new ExpressionBinder(binding, scope, Clause.of("COPY FROM WHERE conditions"));
+            rows = Rels.filter(rows, conditions.condition(where, "WHERE"));
         }
         return Rels.trim(target.insert(rows), 0);
     }

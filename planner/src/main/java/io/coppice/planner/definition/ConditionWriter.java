@@ -226,10 +226,8 @@ record ConditionWriter(ExpressionWriter expressions) {
         expressions.loosely(
                 () -> {
                     side(quantified.left());
-                    out().words(
-                                    " "
-                                            + quantified.operator()
-                                            + (quantified.all() ? " ALL (" : " ANY ("));
+                    String quantifier = quantified.all() ? " ALL (" : " ANY (";
+                    out().words(" " + quantified.operator() + quantifier);
                     expressions.converted(quantified.array());
                     out().words(")");
                 });

@@ -87,13 +87,9 @@ final class DefinitionBuilder {
 
     void words(String text) {
         if (!terms.isEmpty() && terms.getLast() instanceof Term.Words(var before)) {
-            terms.set(
-                    terms.size() - 1,
-                    new Term.Words(
-                            before
-                                    + (oneLine && (before.endsWith("(") || before.endsWith(" "))
-                                            ? text.stripLeading()
-                                            : text)));
+            boolean needsNoSpace = oneLine && (before.endsWith("(") || before.endsWith(" "));
+            String added = needsNoSpace ? text.stripLeading() : text;
+            terms.set(terms.size() - 1, new Term.Words(before + added));
         } else if (!text.isEmpty()) {
             terms.add(new Term.Words(text));
         }
@@ -185,10 +181,6 @@ final class DefinitionBuilder {
     void relation(long oid) {
         references.add(ObjectAddress.of(oid));
         add(new Term.RelationRef(oid));
-    }
-
-    void dependOn(ObjectAddress object) {
-        references.add(object);
     }
 
     void commonTable(String name) {

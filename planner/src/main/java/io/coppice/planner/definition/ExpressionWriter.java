@@ -106,19 +106,13 @@ record ExpressionWriter(DefinitionBuilder out) {
         if (converted instanceof DomainType) {
             return converted;
         }
-        return out.trace.typeOf(expression).kind() == TypeKind.UNKNOWN
-                ? null
-                : out.trace
-                        .conversionOf(expression)
-                        .map(BindTrace.Conversion::target)
-                        .filter(
-                                target ->
-                                        target.kind() != TypeKind.RECORD
-                                                && !target.equals(
-                                                        out.trace
-                                                                .typeOf(expression)
-                                                                .withoutModifier()))
-                        .orElse(null);
+        SqlType own = out.trace.typeOf(expression);
+        if (converted == null
+                || own.kind() == TypeKind.UNKNOWN
+                || converted.kind() == TypeKind.RECORD) {
+            return null;
+        }
+        return converted.equals(own.withoutModifier()) ? null : converted;
     }
 
     void operand(Expression operand, Parentheses.Parent parent) {

@@ -287,12 +287,8 @@ final class RangeTable {
     /// That of the current query's item which was written with this name.
     int numberOf(String name) {
         return byItem.entrySet().stream()
-                .filter(
-                        item ->
-                                item.getValue().scope.equals(scope)
-                                        && requireNonNull(trace.ranges.get(item.getKey()))
-                                                .name()
-                                                .equals(name))
+                .filter(item -> item.getValue().scope.equals(scope))
+                .filter(item -> requireNonNull(trace.ranges.get(item.getKey())).name().equals(name))
                 .findFirst()
                 .orElseThrow()
                 .getValue()

@@ -37,7 +37,7 @@ record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
         }
         if (calls.stream().allMatch(call -> GroupedStates.stateType(call) != null)
                 && (!many || groups < MAX_SHARE_LEFT * rows.rows())) {
-            List<AggregateCall> states = Lists.map(calls, AggregatePlacer::partialCall);
+            List<AggregateCall> states = Lists.map(calls, GroupedStates::partialCall);
             return merge(
                     stage(input, aggregate.keys, states, PlanNode.Aggregate.Stage.PARTIAL), many);
         }
@@ -63,16 +63,6 @@ record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
                 aggregate.keys,
                 calls,
                 PlanNode.Aggregate.Stage.WHOLE);
-    }
-
-    private static AggregateCall partialCall(AggregateCall call) {
-        return new AggregateCall(
-                call.signature(),
-                call.arguments(),
-                false,
-                call.filter(),
-                List.of(),
-                requireNonNull(GroupedStates.stateType(call)));
     }
 
     /// Groups by the DISTINCT argument too, and sends each of its values to one shard, whose results then add up.

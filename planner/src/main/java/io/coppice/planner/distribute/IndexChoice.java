@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -138,13 +139,12 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
         IndexLookup.Bound high = null;
         for (Index.Key key : index.keys()) {
             RexNode value = overScan(key.expression());
-            List<RexNode> restrictions =
-                    Lists.filter(
-                            terms,
-                            term ->
-                                    RelProperties.isRestriction(term)
-                                            && value != null
-                                            && restricts(value, term));
+            Predicate<RexNode> restrictsKey =
+                    term ->
+                            RelProperties.isRestriction(term)
+                                    && value != null
+                                    && restricts(value, term);
+            List<RexNode> restrictions = Lists.filter(terms, restrictsKey);
             int room = MAX_RANGES / prefixes.size();
             RexNode equality =
                     restrictions.stream()

@@ -60,19 +60,11 @@ record PartitionPruner(
         IdentityHashMap<RexNode, Set<Long>> taking = new IdentityHashMap<>();
         List<Part> parts = new ArrayList<>();
         for (Partitioning.Partition partition : partitioning.partitions()) {
-            RexNode guard =
-                    key == null
-                            ? whole.guard()
-                            : Simplifier.simplify(
-                                    Rex.and(
-                                            whole.guard(),
-                                            guardOf(
-                                                    filter,
-                                                    whole,
-                                                    partitioning,
-                                                    key,
-                                                    taking,
-                                                    partition)));
+            RexNode guard = whole.guard();
+            if (key != null) {
+                RexNode mayMatch = guardOf(filter, whole, partitioning, key, taking, partition);
+                guard = Simplifier.simplify(Rex.and(guard, mayMatch));
+            }
             if (!partition.detaching()
                     && !guard.equals(Rex.FALSE)
                     && !RexTrees.isNullConstant(guard)) {

@@ -88,12 +88,16 @@ sealed interface Placement {
             case Coordinator _ -> target instanceof Coordinator;
             case Everywhere(boolean stored) -> !stored || !(target instanceof Coordinator);
             case Shards own ->
-                    own.single()
-                            && target instanceof Shards other
-                            && own.layout().groups().equals(other.layout().groups())
-                            && (own.layout().groups().size() == 1
-                                    || (own.layout().equals(other.layout())
-                                            && own.keyCondition().equals(other.keyCondition())));
+                    own.single() && target instanceof Shards other && runTogether(own, other);
         };
+    }
+
+    private static boolean runTogether(Shards own, Shards other) {
+        if (!own.layout().groups().equals(other.layout().groups())) {
+            return false;
+        }
+        return own.layout().groups().size() == 1
+                || (own.layout().equals(other.layout())
+                        && own.keyCondition().equals(other.keyCondition()));
     }
 }

@@ -130,17 +130,12 @@ public final class Selectivity {
 
     /// The share of left rows that have a match on these keys.
     public static double matched(Estimate left, Estimate right, List<JoinKey> keys) {
-        return keys.stream()
-                .mapToDouble(
-                        key -> {
-                            double domain =
-                                    Math.max(
-                                            left.of(key.left()).domain(),
-                                            right.of(key.right()).domain());
-                            return right.distinct(right.of(key.right())) / domain;
-                        })
-                .min()
-                .orElse(1);
+        return keys.stream().mapToDouble(key -> matched(left, right, key)).min().orElse(1);
+    }
+
+    private static double matched(Estimate left, Estimate right, JoinKey key) {
+        double domain = Math.max(left.of(key.left()).domain(), right.of(key.right()).domain());
+        return right.distinct(right.of(key.right())) / domain;
     }
 
     /// The share of left rows that a semi or anti join keeps.

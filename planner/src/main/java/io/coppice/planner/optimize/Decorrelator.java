@@ -161,12 +161,8 @@ final class Decorrelator {
         List<JoinKey> keys =
                 terms.stream()
                         .filter(Decorrelator::isCorrelatingEquality)
-                        .flatMap(
-                                term -> {
-                                    RexNode equality = beside(left, term, arguments);
-                                    return Stream.ofNullable(
-                                            JoinKey.of(equality, Rels.width(left)));
-                                })
+                        .map(term -> beside(left, term, arguments))
+                        .flatMap(term -> Stream.ofNullable(JoinKey.of(term, Rels.width(left))))
                         .toList();
         if (lifted == null || keys.isEmpty() || keys.size() < terms.size()) {
             return attach(left, strongestOf(query), arguments);

@@ -9,6 +9,7 @@ import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.SessionRel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
@@ -47,13 +48,12 @@ final class SplitDistinctAggregates extends Rewrite<AggregateRel> {
         RelNode joined = Rels.unit(aggregate.getCluster());
         List<AggregateCall> computed = new ArrayList<>();
         for (List<Integer> argument : arguments) {
-            List<AggregateCall> calls =
-                    Lists.filter(
-                            aggregate.calls,
-                            call ->
-                                    call.distinct()
-                                            ? call.arguments().equals(argument)
-                                            : computed.isEmpty());
+            Predicate<AggregateCall> belongsHere =
+                    call ->
+                            call.distinct()
+                                    ? call.arguments().equals(argument)
+                                    : computed.isEmpty();
+            List<AggregateCall> calls = Lists.filter(aggregate.calls, belongsHere);
             joined = Rels.crossJoin(joined, new AggregateRel(rows.get(), List.of(), calls));
             computed.addAll(calls);
         }

@@ -108,18 +108,15 @@ final class Bank implements Workload {
                         "SELECT load, count(*) FROM cargo GROUP BY load HAVING count(*) <> "
                                 + LOAD_ROWS)
                 .forEach(row -> anomalies.add("torn commit: a load and its rows are " + row));
-        client.query(
-                        """
+        String unbalanced =
+                """
     SELECT id FROM account a WHERE balance <> %d
         + (SELECT coalesce(sum(amount), 0) FROM receipt WHERE target = a.id)
         - (SELECT coalesce(sum(amount), 0) FROM receipt WHERE source = a.id)"""
-                                .formatted(OPENING_BALANCE))
-                .forEach(
-                        row ->
-                                anomalies.add(
-                                        "torn commit: account "
-                                                + row
-                                                + " disagrees with the receipts"));
+                        .formatted(OPENING_BALANCE);
+        for (var row : client.query(unbalanced)) {
+            anomalies.add("torn commit: account " + row + " disagrees with the receipts");
+        }
         return anomalies;
     }
 

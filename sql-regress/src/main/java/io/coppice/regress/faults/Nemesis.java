@@ -133,14 +133,10 @@ final class Nemesis {
         List<NodeProcess> candidates = cluster.nodes(role);
         int number = random.nextInt(candidates.size());
         boolean leader = random.nextInt(4) > 0;
+        int group = role == Topology.Role.COORDINATOR ? Topology.CATALOG_GROUP : number + 1;
         try {
-            return (leader
-                            ? cluster.leaderOf(
-                                    role == Topology.Role.COORDINATOR
-                                            ? Topology.CATALOG_GROUP
-                                            : number + 1)
-                            : Optional.<NodeProcess>empty())
-                    .orElse(candidates.get(number));
+            Optional<NodeProcess> preferred = leader ? cluster.leaderOf(group) : Optional.empty();
+            return preferred.orElse(candidates.get(number));
         } catch (SQLException _) {
             return candidates.get(number);
         }

@@ -20,7 +20,6 @@ import java.util.Properties;
 import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -69,18 +68,18 @@ public final class Fuzz implements Callable<Integer> {
     }
 
     private record Disagreement(int number, String sql, Outcome expected, Outcome actual) {
+        private int equalLeadingRows() {
+            int common = Math.min(expected.rows().size(), actual.rows().size());
+            int same = 0;
+            while (same < common && expected.rows().get(same).equals(actual.rows().get(same))) {
+                same++;
+            }
+            return same;
+        }
+
         @Override
         public String toString() {
-            int common = Math.min(expected.rows().size(), actual.rows().size());
-            int same =
-                    (int)
-                            IntStream.range(0, common)
-                                    .takeWhile(
-                                            i ->
-                                                    expected.rows()
-                                                            .get(i)
-                                                            .equals(actual.rows().get(i)))
-                                    .count();
+            int same = equalLeadingRows();
             Function<Outcome, String> shown = outcome -> rowsFrom(outcome, same);
             return "-- query "
                     + number
@@ -94,16 +93,11 @@ public final class Fuzz implements Callable<Integer> {
         }
 
         private static String rowsFrom(Outcome outcome, int same) {
-            return outcome
-                    + (outcome.error() != null
-                            ? ""
-                            : ", from row "
-                                    + (same + 1)
-                                    + ": "
-                                    + outcome.rows().stream()
-                                            .skip(same)
-                                            .limit(ROWS_SHOWN)
-                                            .toList());
+            if (outcome.error() != null) {
+                return outcome.toString();
+            }
+            List<?> shown = outcome.rows().stream().skip(same).limit(ROWS_SHOWN).toList();
+            return outcome + ", from row " + (same + 1) + ": " + shown;
         }
     }
 

@@ -25,7 +25,6 @@ import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -101,21 +100,24 @@ public final class ArrayFunctions {
                     lower < bounds.length && bounds[lower + 1] instanceof Long given
                             ? Math.min(whole.length(), given - whole.lowerBound() + 1)
                             : whole.length();
-            offsets =
-                    offsets.stream()
-                            .flatMap(
-                                    offset ->
-                                            LongStream.range(from, to)
-                                                    .mapToObj(
-                                                            index ->
-                                                                    offset * whole.length()
-                                                                            + (int) index))
-                            .toList();
+            offsets = offsetsWithin(offsets, whole, from, to);
             dimensions.add(new Dimension((int) (to - from), 1));
         }
         List<@Nullable Object> elements = new ArrayList<>();
         offsets.forEach(offset -> elements.add(array.elements().get(offset)));
         return new SqlArray(array.elementType(), elements, dimensions);
+    }
+
+    /// Extends each offset over the outer dimensions by a range of places in the next one.
+    private static List<Integer> offsetsWithin(
+            List<Integer> outer, Dimension next, long from, long to) {
+        List<Integer> offsets = new ArrayList<>();
+        for (int offset : outer) {
+            for (long index = from; index < to; index++) {
+                offsets.add(offset * next.length() + (int) index);
+            }
+        }
+        return offsets;
     }
 
     @SqlFunction("cardinality(anyarray) int4")
@@ -384,17 +386,18 @@ public final class ArrayFunctions {
             @Nullable SqlArray array,
             @Nullable String delimiter,
             @Nullable String nullText) {
-        return array == null || delimiter == null
-                ? null
-                : array.elements().stream()
-                        .filter(element -> element != null || nullText != null)
-                        .map(
-                                element ->
-                                        element == null
-                                                ? nullText
-                                                : array.elementType()
-                                                        .toText(element, site.textContext()))
-                        .collect(Collectors.joining(delimiter));
+        if (array == null || delimiter == null) {
+            return null;
+        }
+        SqlType type = array.elementType();
+        return array.elements().stream()
+                .filter(element -> element != null || nullText != null)
+                .map(
+                        element ->
+                                element == null
+                                        ? nullText
+                                        : type.toText(element, site.textContext()))
+                .collect(Collectors.joining(delimiter));
     }
 
     @SqlFunction(value = "string_to_array(text, text, text = null) text[]", strict = false)

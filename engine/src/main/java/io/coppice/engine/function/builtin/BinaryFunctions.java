@@ -5,19 +5,17 @@ import static io.coppice.engine.function.Volatility.VOLATILE;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.hash.Lookup3;
 import io.coppice.engine.hash.PartitionHash;
 import io.coppice.engine.types.BinaryText;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.Utf8;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.IntBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
@@ -30,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 /// Encodings, digests and UUIDs.
 public final class BinaryFunctions {
     private static final int BASE64_LINE = 76;
-    private static final int[] MIX_ROTATIONS = {4, 6, 8, 16, 19, 4};
-    private static final int[] FINAL_ROTATIONS = {14, 11, 25, 16, 4, 14, 24};
 
     private BinaryFunctions() {}
 
@@ -161,7 +157,7 @@ public final class BinaryFunctions {
         return byteAt(uuid, 8) >> 6 == 0b10 ? Long.valueOf(byteAt(uuid, 6) >> 4) : null;
     }
 
-    /// Bob Jenkins's lookup3 with PostgreSQL's seed. Applications use it to name advisory locks.
+    /// Applications use it to name advisory locks.
     @SqlFunction("hashtext(text) int4")
     public static long hashText(Bytes text) {
         return (int) hashText(text, 0);
@@ -169,40 +165,7 @@ public final class BinaryFunctions {
 
     @SqlFunction("hashtextextended(text, int8) int8")
     public static long hashText(Bytes text, long seed) {
-        int blocks = text.length() / 12;
-        IntBuffer words =
-                ByteBuffer.wrap(Arrays.copyOf(text.toArray(), 12 * (blocks + 1)))
-                        .order(ByteOrder.LITTLE_ENDIAN)
-                        .asIntBuffer();
-        int[] state = new int[3];
-        Arrays.fill(state, 0x9E3779B9 + text.length() + 3_923_095);
-        if (seed != 0) {
-            state[0] += (int) (seed >> Integer.SIZE);
-            state[1] += (int) seed;
-            mix(state);
-        }
-        for (int block = 0; block < blocks; block++) {
-            Arrays.setAll(state, i -> state[i] + words.get());
-            mix(state);
-        }
-        Arrays.setAll(state, i -> state[i] + (words.get() << (i == 2 ? Byte.SIZE : 0)));
-        for (int step = 0; step < FINAL_ROTATIONS.length; step++) {
-            int previous = state[(step + 1) % 3];
-            state[(step + 2) % 3] =
-                    (state[(step + 2) % 3] ^ previous)
-                            - Integer.rotateLeft(previous, FINAL_ROTATIONS[step]);
-        }
-        return (long) state[1] << Integer.SIZE | Integer.toUnsignedLong(state[2]);
-    }
-
-    private static void mix(int[] state) {
-        for (int step = 0; step < MIX_ROTATIONS.length; step++) {
-            int previous = state[(step + 2) % 3];
-            state[step % 3] =
-                    (state[step % 3] - previous)
-                            ^ Integer.rotateLeft(previous, MIX_ROTATIONS[step]);
-            state[(step + 2) % 3] += state[(step + 1) % 3];
-        }
+        return Lookup3.hash(text.toArray(), seed);
     }
 
     /// Only versions 1 and 7 hold a time. The first counts tenths of microseconds from 1582.

@@ -17,7 +17,6 @@ import io.coppice.engine.types.TypeKind;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -159,15 +158,16 @@ public final class Formatting {
 
     @SqlFunction("normalize(text, text = NFC) text")
     public static String normalize(String text, String form) {
-        return Normalizer.normalize(
-                text,
+        Normalizer.Form named =
                 Stream.of(Normalizer.Form.values())
                         .filter(known -> known.name().equalsIgnoreCase(form))
                         .findFirst()
-                        .orElseThrow(
-                                () ->
-                                        Errors.invalidArgument(
-                                                "invalid normalization form: %s", form)));
+                        .orElseThrow(() -> unknownForm(form));
+        return Normalizer.normalize(text, named);
+    }
+
+    private static SqlError unknownForm(String form) {
+        return Errors.invalidArgument("invalid normalization form: %s", form);
     }
 
     @SqlFunction("quote_ident(text) text")
@@ -217,12 +217,8 @@ public final class Formatting {
             }
             next = position(specifier.group(1), next, values.length);
             String text = convert(specifier.group(5), text(site, values, next));
-            String padding =
-                    " "
-                            .repeat(
-                                    Errors.checkedSize(
-                                            Math.abs(width)
-                                                    - text.codePointCount(0, text.length())));
+            long missing = Math.abs(width) - text.codePointCount(0, text.length());
+            String padding = " ".repeat(Errors.checkedSize(missing));
             out.append(
                     specifier.group(2).isEmpty() && width >= 0 ? padding + text : text + padding);
         }
@@ -251,20 +247,22 @@ public final class Formatting {
         return switch (letter) {
             case "s" -> Objects.requireNonNullElse(text, "");
             case "L" -> literal(text);
-            case "I" ->
-                    Keywords.quoteIfNeeded(
-                            Optional.ofNullable(text)
-                                    .orElseThrow(
-                                            () ->
-                                                    SqlError.of(
-                                                            SqlState.NULL_VALUE_NOT_ALLOWED,
-                                                            "null values cannot be formatted as an SQL identifier")));
+            case "I" -> identifier(text);
             case "" -> throw Errors.invalidArgument("unterminated format() type specifier");
             default ->
                     throw Errors.invalidArgument(
                                     "unrecognized format() type specifier \"%s\"", letter)
                             .hint("For a single \"%\" use \"%%\".");
         };
+    }
+
+    private static String identifier(@Nullable String text) {
+        if (text == null) {
+            throw SqlError.of(
+                    SqlState.NULL_VALUE_NOT_ALLOWED,
+                    "null values cannot be formatted as an SQL identifier");
+        }
+        return Keywords.quoteIfNeeded(text);
     }
 
     private static String literal(@Nullable String text) {

@@ -57,12 +57,9 @@ sealed interface JsonPart {
         @Override
         public Map<String, JsonPart> fields() {
             Map<String, JsonPart> fields = new HashMap<>();
-            JsonReader.members(text)
-                    .forEach(
-                            member ->
-                                    fields.put(
-                                            String.valueOf(member.key()),
-                                            new Written(member.text())));
+            for (JsonReader.Member member : JsonReader.members(text)) {
+                fields.put(String.valueOf(member.key()), new Written(member.text()));
+            }
             return fields;
         }
     }

@@ -130,13 +130,7 @@ final class JsonPathRun {
                     run(
                             from,
                             context,
-                            item ->
-                                    access(
-                                            accessor,
-                                            item,
-                                            context,
-                                            path.strict() && !descends(from),
-                                            sink));
+                            item -> access(accessor, item, context, demandsShape(from), sink));
             case Sign(var operator, var operand) ->
                     all(items(operand, context, true), item -> sink.take(signed(operator, item)));
             case Arithmetic arithmetic -> sink.take(compute(arithmetic, context));
@@ -151,6 +145,10 @@ final class JsonPathRun {
     private static SqlError noSuchVariable(String name) {
         return SqlError.of(
                 SqlState.UNDEFINED_OBJECT, "could not find jsonpath variable \"%s\"", name);
+    }
+
+    private boolean demandsShape(Node from) {
+        return path.strict() && !descends(from);
     }
 
     private static boolean descends(Node node) {
@@ -176,16 +174,7 @@ final class JsonPathRun {
                                     "jsonpath wildcard array accessor can only be applied to an array");
             case Elements(var spans) ->
                     isArray(item)
-                            ? spans.stream()
-                                    .allMatch(
-                                            span ->
-                                                    all(
-                                                            slice(
-                                                                    elementsOf(item),
-                                                                    span,
-                                                                    context,
-                                                                    demanding),
-                                                            sink))
+                            ? allSlices(item, spans, context, demanding, sink)
                             : misfit(
                                     demanding,
                                     SqlState.SQL_JSON_ARRAY_NOT_FOUND,
@@ -269,6 +258,12 @@ final class JsonPathRun {
             throw SqlError.of(state, format, arguments);
         }
         return true;
+    }
+
+    private boolean allSlices(
+            Jsonb array, List<Elements.Span> spans, Context context, boolean demanding, Sink sink) {
+        return spans.stream()
+                .allMatch(span -> all(slice(elementsOf(array), span, context, demanding), sink));
     }
 
     private List<Jsonb> slice(

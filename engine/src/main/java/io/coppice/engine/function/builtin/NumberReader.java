@@ -114,13 +114,12 @@ final class NumberReader {
                 && "IVXLCDM".indexOf(Character.toUpperCase(peek())) >= 0) {
             position++;
         }
-        digits.append(
-                RomanNumerals.read(text.substring(start, position))
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.INVALID_TEXT_REPRESENTATION,
-                                                "invalid Roman numeral")));
+        String numeral = text.substring(start, position);
+        digits.append(RomanNumerals.read(numeral).orElseThrow(NumberReader::invalidNumeral));
+    }
+
+    private static SqlError invalidNumeral() {
+        return SqlError.of(SqlState.INVALID_TEXT_REPRESENTATION, "invalid Roman numeral");
     }
 
     private void skipOthers(int most) {

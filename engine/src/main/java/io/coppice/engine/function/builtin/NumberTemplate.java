@@ -76,19 +76,7 @@ record NumberTemplate(List<Token> tokens, boolean bare, String whole, String fra
                         all.substring(0, all.length() - fraction.length()),
                         fraction,
                         digitsAfter(Code.V, tokens).length());
-        if (parsed.has(Code.RN)
-                && Lists.any(
-                        tokens,
-                        token ->
-                                token.text().equals("0")
-                                        || !EnumSet.of(
-                                                        Code.RN,
-                                                        Code.TEXT,
-                                                        Code.DIGIT,
-                                                        Code.COMMA,
-                                                        Code.L,
-                                                        Code.TH)
-                                                .contains(token.code()))) {
+        if (parsed.has(Code.RN) && Lists.any(tokens, NumberTemplate::conflictsWithRoman)) {
             throw invalid("\"RN\" is incompatible with other formats");
         }
         if (parsed.has(Code.EEEE)
@@ -96,6 +84,12 @@ record NumberTemplate(List<Token> tokens, boolean bare, String whole, String fra
             throw invalid("\"EEEE\" is incompatible with other formats");
         }
         return parsed;
+    }
+
+    private static boolean conflictsWithRoman(Token token) {
+        return token.text().equals("0")
+                || !EnumSet.of(Code.RN, Code.TEXT, Code.DIGIT, Code.COMMA, Code.L, Code.TH)
+                        .contains(token.code());
     }
 
     private static void add(List<Token> tokens, Token token) {

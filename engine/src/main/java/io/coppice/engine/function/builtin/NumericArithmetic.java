@@ -250,18 +250,17 @@ public final class NumericArithmetic {
 
     @SqlFunction("width_bucket(numeric, numeric, numeric, int4) int4")
     public static long widthBucket(Numeric value, Numeric low, Numeric high, long count) {
-        String fault =
-                count <= 0
-                        ? "count must be greater than zero"
-                        : value.isNaN() || low.isNaN() || high.isNaN()
-                                ? "operand, lower bound, and upper bound cannot be NaN"
-                                : !low.isFinite() || !high.isFinite()
-                                        ? "lower and upper bounds must be finite"
-                                        : low.equals(high)
-                                                ? "lower bound cannot equal upper bound"
-                                                : null;
-        if (fault != null) {
-            throw SqlError.of(SqlState.INVALID_ARGUMENT_FOR_WIDTH_BUCKET_FUNCTION, "%s", fault);
+        if (count <= 0) {
+            throw invalidBuckets("count must be greater than zero");
+        }
+        if (value.isNaN() || low.isNaN() || high.isNaN()) {
+            throw invalidBuckets("operand, lower bound, and upper bound cannot be NaN");
+        }
+        if (!low.isFinite() || !high.isFinite()) {
+            throw invalidBuckets("lower and upper bounds must be finite");
+        }
+        if (low.equals(high)) {
+            throw invalidBuckets("lower bound cannot equal upper bound");
         }
         int direction = Integer.signum(high.compareTo(low));
         if (direction * Integer.signum(value.compareTo(low)) < 0) {
@@ -272,6 +271,10 @@ public final class NumericArithmetic {
                         + (direction * Integer.signum(value.compareTo(high)) >= 0
                                 ? count
                                 : bucketsBelow(value, low, high, count)));
+    }
+
+    private static SqlError invalidBuckets(String fault) {
+        return SqlError.of(SqlState.INVALID_ARGUMENT_FOR_WIDTH_BUCKET_FUNCTION, "%s", fault);
     }
 
     private static long bucketsBelow(Numeric value, Numeric low, Numeric high, long count) {

@@ -177,11 +177,8 @@ public final class TimeFunctions {
             return site.zoneNamed(zone).toInstant(local);
         }
         try {
-            ZonedTime midnight =
-                    ZonedTime.unpack(
-                            (Long)
-                                    SqlType.of(TypeKind.TIMETZ)
-                                            .parse("00:00 " + zone, TextContext.UTC));
+            Object parsed = SqlType.of(TypeKind.TIMETZ).parse("00:00 " + zone, TextContext.UTC);
+            ZonedTime midnight = ZonedTime.unpack((Long) parsed);
             return Times.toInstant(local, ZoneOffset.ofTotalSeconds(midnight.secondsEast()));
         } catch (SqlError error) {
             throw error.state() == SqlState.INVALID_TIME_ZONE_DISPLACEMENT_VALUE
