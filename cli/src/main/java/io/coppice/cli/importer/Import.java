@@ -256,12 +256,9 @@ public final class Import {
                         if (left.decrementAndGet() == 0) {
                             String where =
                                     options.file + ", " + source.placeName() + " " + row.place();
-                            throw new IOException(
-                                    where
-                                            + Objects.requireNonNullElse(place.group(2), "")
-                                            + ": "
-                                            + message.getMessage(),
-                                    refusal);
+                            String column = Objects.requireNonNullElse(place.group(2), "");
+                            String text = where + column + ": " + message.getMessage();
+                            throw new IOException(text, refusal);
                         }
                     },
                     _ -> {});

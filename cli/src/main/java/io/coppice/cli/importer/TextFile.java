@@ -141,16 +141,13 @@ final class TextFile implements Source {
         Optional<CandidateFormats.Sample> contrary = readings.contrary();
         CandidateFormats.Sample sample = contrary.or(readings::doubtful).orElse(null);
         if (sample != null) {
+            String problem =
+                    contrary.isPresent()
+                            ? " is written another way than the values above it"
+                            : " can be read in more than one way; give "
+                                    + choicesOf(readings, option);
             throw options.fault(
-                    sample.line(),
-                    "\""
-                            + sample.text()
-                            + "\" in column "
-                            + column.name
-                            + (contrary.isPresent()
-                                    ? " is written another way than the values above it"
-                                    : " can be read in more than one way; give "
-                                            + choicesOf(readings, option)));
+                    sample.line(), "\"" + sample.text() + "\" in column " + column.name + problem);
         }
     }
 

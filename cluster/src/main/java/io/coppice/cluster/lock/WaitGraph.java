@@ -69,12 +69,11 @@ record WaitGraph(Collection<WaitGraph.Edge> edges) {
 
     private List<Edge> cycleThrough(Wait wait, Predicate<Edge> usable) {
         long session = wait.session();
+        Predicate<Edge> mayBeInCycle =
+                edge -> edge.waiter().session() != session || edge.waiter().equals(wait);
         Map<Long, List<Edge>> byWaiter =
                 edges.stream()
-                        .filter(
-                                edge ->
-                                        edge.waiter().session() != session
-                                                || edge.waiter().equals(wait))
+                        .filter(mayBeInCycle)
                         .filter(usable)
                         .collect(Collectors.groupingBy(edge -> edge.waiter().session()));
         Map<Long, Edge> reachedBy = new HashMap<>();

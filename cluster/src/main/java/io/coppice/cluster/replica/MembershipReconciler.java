@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -134,11 +135,10 @@ final class MembershipReconciler {
         Optional<Integer> leaving =
                 others.stream().filter(node -> !plan.nodes().contains(node)).findFirst();
         if (!missing.isEmpty()) {
+            Predicate<Integer> isReady =
+                    node -> conditions.getOrDefault(node, Condition.UNREADY) != Condition.UNREADY;
             missing.stream()
-                    .filter(
-                            node ->
-                                    conditions.getOrDefault(node, Condition.UNREADY)
-                                            != Condition.UNREADY)
+                    .filter(isReady)
                     // A node at a voter's address would be counted twice.
                     .filter(node -> hasFreeAddress(topology, voters, node))
                     .findFirst()

@@ -17,6 +17,7 @@ import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.parser.Parser;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,12 +50,10 @@ record TextExpressions(Catalog catalog, Topology topology, Table table) {
                         ? old.bound().children().getFirst()
                         : old.bound();
         EvaluatedSql evaluated = new EvaluatedSql(catalog, table);
+        Predicate<StoredExpression> unchanged = found -> found.bound().equals(old.bound());
         Definition definition =
-                written.filter(found -> found.bound().equals(old.bound()))
-                        .or(
-                                () ->
-                                        bind(() -> evaluated.of(value), type)
-                                                .filter(found -> found.bound().equals(old.bound())))
+                written.filter(unchanged)
+                        .or(() -> bind(() -> evaluated.of(value), type).filter(unchanged))
                         .or(() -> bind(() -> evaluated.of(old.bound()), type))
                         .or(() -> written)
                         .map(StoredExpression::definition)

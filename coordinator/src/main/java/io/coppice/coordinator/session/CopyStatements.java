@@ -8,6 +8,7 @@ import io.coppice.coordinator.copy.CopyOptions;
 import io.coppice.coordinator.copy.CopyReader;
 import io.coppice.coordinator.copy.CopySource;
 import io.coppice.coordinator.copy.CopyTarget;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.system.describe.ObjectNames;
 import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.collect.Lists;
@@ -194,7 +195,8 @@ record CopyStatements(Session session) {
         List<Column> columns = new ArrayList<>();
         for (Name name : names) {
             Column column =
-                    table.findColumn(name.text()).orElseThrow(() -> noSuchColumn(table, name));
+                    table.findColumn(name.text())
+                            .orElseThrow(() -> ObjectLookup.noColumn(table, name.text()));
             if (columns.contains(column)) {
                 throw SqlError.of(
                         SqlState.DUPLICATE_COLUMN, "column \"%s\" specified more than once", name);
@@ -211,13 +213,5 @@ record CopyStatements(Session session) {
         return names.isEmpty()
                 ? table.columns().stream().filter(column -> column.generation() == null).toList()
                 : columns;
-    }
-
-    private static SqlError noSuchColumn(Table table, Name name) {
-        return SqlError.of(
-                SqlState.UNDEFINED_COLUMN,
-                "column \"%s\" of relation \"%s\" does not exist",
-                name,
-                table.name());
     }
 }

@@ -199,14 +199,15 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     public <T> T nest(Function<SessionView, T> body) {
         Settings.Snapshot before = settings().snapshot();
         try {
-            return scope().nest(
-                            inner ->
-                                    new StatementContext(session, inner, identity, depth + 1)
-                                            .apply(body, notices));
+            return scope().nest(inner -> nestedIn(inner).apply(body, notices));
         } catch (RuntimeException | Error e) {
             settings().restore(before);
             throw e;
         }
+    }
+
+    private StatementContext nestedIn(StatementScope inner) {
+        return new StatementContext(session, inner, identity, depth + 1);
     }
 
     PlannedStatement plan(Sourced<? extends Plannable> statement, List<SqlType> parameterTypes) {

@@ -37,6 +37,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -216,14 +217,11 @@ final class StatementExecutor {
     }
 
     private String reindex(Utility.Reindex statement) {
+        Function<StatementContext, String> rebuild =
+                context ->
+                        new ReindexCommand(new DdlContext(context.scope(), context)).run(statement);
         Supplier<String> work =
-                () ->
-                        StatementContext.execute(
-                                session,
-                                session.cancellation(),
-                                context ->
-                                        new ReindexCommand(new DdlContext(context.scope(), context))
-                                                .run(statement));
+                () -> StatementContext.execute(session, session.cancellation(), rebuild);
         boolean ofOneTable =
                 statement.extent() == Utility.Reindex.Extent.INDEX
                         || statement.extent() == Utility.Reindex.Extent.TABLE;

@@ -13,6 +13,15 @@ import java.util.stream.Stream;
 
 /// Every setting. One of PostgreSQL's is here only with the values that Coppice honours.
 public final class KnownSettings {
+    private static final SettingDomain MESSAGE_LEVELS =
+            new SettingDomain.Choice(
+                    List.of(
+                            "debug5", "debug4", "debug3", "debug2", "debug1", "debug", "log",
+                            "notice", "warning", "error"),
+                    List.of());
+    private static final SettingDomain INTERVAL_STYLES =
+            new SettingDomain.Choice(
+                    List.of("postgres", "postgres_verbose", "sql_standard", "iso_8601"), List.of());
 
     public static final String SERVER_VERSION = "18.0";
 
@@ -52,11 +61,7 @@ public final class KnownSettings {
                             .alwaysReported(),
                     of(
                             "client_min_messages",
-                            new SettingDomain.Choice(
-                                    List.of(
-                                            "debug5", "debug4", "debug3", "debug2", "debug1",
-                                            "debug", "log", "notice", "warning", "error"),
-                                    List.of()),
+                            MESSAGE_LEVELS,
                             "notice",
                             "The least severe message that the client is sent."),
                     flag(
@@ -152,17 +157,7 @@ public final class KnownSettings {
                             .alwaysReported(),
                     fixed("integer_datetimes", "on", "Times are counts of microseconds.")
                             .alwaysReported(),
-                    of(
-                                    "IntervalStyle",
-                                    new SettingDomain.Choice(
-                                            List.of(
-                                                    "postgres",
-                                                    "postgres_verbose",
-                                                    "sql_standard",
-                                                    "iso_8601"),
-                                            List.of()),
-                                    "postgres",
-                                    "The text form of intervals.")
+                    of("IntervalStyle", INTERVAL_STYLES, "postgres", "The text form of intervals.")
                             .alwaysReported(),
                     fixed(Settings.IS_SUPERUSER, "off", "Whether the current role is a superuser.")
                             .alwaysReported(),

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -96,14 +97,10 @@ public sealed interface SettingDomain {
         /// @param kilobytes in the base unit
         static Quantity memory(int kilobytes) {
             List<String> names = List.of("B", "kB", "MB", "GB", "TB");
+            Function<String, Map.Entry<String, Double>> unit =
+                    name -> Map.entry(name, Math.pow(1024, names.indexOf(name) - 1) / kilobytes);
             return new Quantity(
-                    kilobytes == 1 ? "kB" : kilobytes + "kB",
-                    Lists.map(
-                            names.reversed(),
-                            name ->
-                                    Map.entry(
-                                            name,
-                                            Math.pow(1024, names.indexOf(name) - 1) / kilobytes)));
+                    kilobytes == 1 ? "kB" : kilobytes + "kB", Lists.map(names.reversed(), unit));
         }
 
         private static final Pattern FORM =

@@ -57,7 +57,8 @@ record AttemptCatalogEditor(
 
     @Override
     public void lockAllTables() {
-        attempt.lock(LockGrant.Key.placement(ServingGroups.OID), TableLock.EXCLUSIVE, false);
+        attempt.locks()
+                .lock(LockGrant.Key.placement(ServingGroups.OID), TableLock.EXCLUSIVE, false);
     }
 
     @Override
@@ -86,16 +87,19 @@ record AttemptCatalogEditor(
 
     @Override
     public void lockName(long container, String name) {
-        attempt.lock(
-                new LockGrant.Key(LockGrant.Space.NAME, container, Hashes.ofBytes(Bytes.of(name))),
-                TableLock.EXCLUSIVE,
-                false);
+        attempt.locks()
+                .lock(
+                        new LockGrant.Key(
+                                LockGrant.Space.NAME, container, Hashes.ofBytes(Bytes.of(name))),
+                        TableLock.EXCLUSIVE,
+                        false);
     }
 
     @Override
     public boolean tryToVacate(long database) {
-        return attempt.lockAndRestart(
-                LockGrant.Key.of(database), TableLock.ACCESS_EXCLUSIVE, TIME_TO_VACATE);
+        return attempt.locks()
+                .lockAndRestart(
+                        LockGrant.Key.of(database), TableLock.ACCESS_EXCLUSIVE, TIME_TO_VACATE);
     }
 
     @Override

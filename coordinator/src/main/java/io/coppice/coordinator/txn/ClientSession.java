@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -161,14 +162,9 @@ final class ClientSession implements TransactionSession {
     @Override
     public boolean advisoryUnlock(AdvisoryKey key, boolean shared) {
 
-        List<LockGrant> one =
-                advisory.stream()
-                        .filter(
-                                held ->
-                                        held.key().equals(keyOf(key))
-                                                && held.mode() == advisoryMode(shared))
-                        .limit(1)
-                        .toList();
+        Predicate<LockGrant> matches =
+                held -> held.key().equals(keyOf(key)) && held.mode() == advisoryMode(shared);
+        List<LockGrant> one = advisory.stream().filter(matches).limit(1).toList();
         node.locks().release(one);
         return advisory.removeAll(one);
     }

@@ -107,13 +107,12 @@ final class ClientTransaction implements Transaction {
                     boolean leaderMoved =
                             ClusterClient.wasNotCarriedOut(error)
                                     || error.state() == SqlState.CONNECTION_FAILURE;
-                    boolean again =
-                            attempt.mayRestart()
-                                    && !cancellation.isCancelled()
-                                    && (leaderMoved
-                                            ? ++leaderless < MAX_ATTEMPTS_WITHOUT_LEADER
-                                            : error.state().restartsStatement()
-                                                    && attempts < MAX_ATTEMPTS);
+                    boolean again = attempt.mayRestart() && !cancellation.isCancelled();
+                    if (again && leaderMoved) {
+                        again = ++leaderless < MAX_ATTEMPTS_WITHOUT_LEADER;
+                    } else if (again) {
+                        again = error.state().restartsStatement() && attempts < MAX_ATTEMPTS;
+                    }
                     if (leaderMoved) {
                         node.cluster().client().doubtLeaders();
                     }

@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /// Has foreign keys and deferrable keys act on what was written, at once or when they are due.
 final class ConstraintTriggers {
@@ -44,16 +45,12 @@ final class ConstraintTriggers {
             return Set.of();
         }
         List<Integer> statement = List.of(attempt.statement());
-        return send(
-                triggers.stream()
-                        .distinct()
-                        .map(
-                                trigger ->
-                                        new Firing(
-                                                trigger,
-                                                defers(trigger) ? Timing.DEFER : Timing.IMMEDIATE,
-                                                statement))
-                        .toList());
+        Function<ConstraintTrigger, Firing> firingOf =
+                trigger -> {
+                    Timing timing = defers(trigger) ? Timing.DEFER : Timing.IMMEDIATE;
+                    return new Firing(trigger, timing, statement);
+                };
+        return send(triggers.stream().distinct().map(firingOf).toList());
     }
 
     /// Makes the checks that are no longer deferred.

@@ -96,8 +96,9 @@ public final class ShardTransfer {
 
     /// Keeps DDL and other moves away from the tables of a colocation.
     public void lockColocation(long colocation) {
-        attempt.lock(LockGrant.Key.placement(ServingGroups.OID), TableLock.ROW_SHARE, false);
-        attempt.lock(LockGrant.Key.placement(colocation), TableLock.EXCLUSIVE, false);
+        attempt.locks()
+                .lock(LockGrant.Key.placement(ServingGroups.OID), TableLock.ROW_SHARE, false);
+        attempt.locks().lock(LockGrant.Key.placement(colocation), TableLock.EXCLUSIVE, false);
     }
 
     /// Keeps DDL and moves away from all tables.
@@ -152,7 +153,7 @@ public final class ShardTransfer {
                 Duration patience =
                         FIRST_PATIENCE.multipliedBy(1L << (attempts++ / ATTEMPTS_TO_DOUBLE));
                 watcher.entered(Phase.SWITCHING, rowsSent);
-                if (attempt.tryLock(writers, TableLock.EXCLUSIVE, patience)) {
+                if (attempt.locks().tryLock(writers, TableLock.EXCLUSIVE, patience)) {
                     return;
                 }
                 watcher.entered(Phase.CATCHING_UP, rowsSent);

@@ -1,11 +1,8 @@
 package io.coppice.coordinator.txn;
 
 import io.coppice.catalog.model.Catalog;
-import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Entry;
-import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.Sequence;
-import io.coppice.catalog.model.ServingGroups;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.CatalogMessages;
@@ -25,7 +22,6 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.transport.Address;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -50,6 +46,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private final Set<Long> scanned = ConcurrentHashMap.newKeySet();
     private final List<DistributedPlan> plans = new CopyOnWriteArrayList<>();
     private final AdvisoryHolds advisoryHolds;
+    private final AttemptLocks locks;
     private final @Nullable StatementAttempt outer;
 
     /// An undo takes back a range of statements, so those inside this one take turns.
@@ -83,6 +80,16 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         lockClock = recheck != null ? recheck.lockClock() : node.locks().local().clock();
         snapshot = recheck != null ? recheck.snapshot() : node.cluster().takeSnapshot();
         committed = transaction.catalogAt(snapshot);
+        locks =
+                new AttemptLocks(
+                        this,
+                        node,
+                        session,
+                        transaction,
+                        timeouts,
+                        advisoryHolds,
+                        lockClock,
+                        committed);
         statement = transaction.nextStatement();
         try {
             node.locks().requireLease(transaction.lease());
@@ -108,6 +115,16 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         advisoryHolds = outer.advisoryHolds;
         lockClock = outer.lockClock;
         committed = outer.committed;
+        locks =
+                new AttemptLocks(
+                        this,
+                        node,
+                        session,
+                        transaction,
+                        timeouts,
+                        advisoryHolds,
+                        lockClock,
+                        committed);
         snapshot = outer.shareSnapshot();
         readsLatest = outer.readsLatest;
         restartForbidden = outer.restartForbidden;
@@ -203,7 +220,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         }
         if (step instanceof PlanNode.Scan scan) {
             scanned.add(scan.table().id());
-            lock(LockGrant.Key.of(scan.table().id()), TableLock.ACCESS_SHARE, false);
+            locks.lock(LockGrant.Key.of(scan.table().id()), TableLock.ACCESS_SHARE, false);
         }
         step.inputs().forEach(this::admit);
     }
@@ -239,133 +256,22 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
 
     @Override
     public void lock(long oid, TableLock mode, boolean nowait) {
-        lockOnly(oid, mode, nowait);
-        if (catalog().find(oid).orElse(null) instanceof Table table
-                && table.partitioning() != null) {
-            boolean ofDdl = mode.compareTo(TableLock.ROW_EXCLUSIVE) > 0;
-            for (Partitioning.Partition partition : table.partitioning().partitions()) {
-                if (ofDdl || !partition.detaching()) {
-                    lock(partition.table(), mode, nowait);
-                }
-            }
-        }
+        locks.lock(oid, mode, nowait);
     }
 
     @Override
     public void lockOnly(long oid, TableLock mode, boolean nowait) {
-        boolean unseenByOthers = oid > 0 && committed.find(oid).isEmpty();
-        if (!unseenByOthers
-                && !(yieldToMoves(oid, mode, nowait)
-                        && lock(LockGrant.Key.of(oid), mode, nowait))) {
-            throw SqlError.of(
-                    SqlState.LOCK_NOT_AVAILABLE,
-                    "could not obtain lock on relation \"%s\"",
-                    catalog().findRelation(oid).orElseThrow().name());
-        }
-    }
-
-    /// These come before a table's own lock, so that whoever waits for a move holds up nobody else.
-    private boolean yieldToMoves(long oid, TableLock mode, boolean nowait) {
-        if (mode == TableLock.ACCESS_SHARE
-                || !(committed.find(oid).orElse(null) instanceof Table table)) {
-            return true;
-        }
-        if (mode.compareTo(TableLock.ROW_EXCLUSIVE) > 0) {
-            return lockPlacement(table, nowait);
-        }
-        return table.distribution() instanceof Distribution.Undistributed
-                || lock(LockGrant.Key.writersOf(table), TableLock.ROW_SHARE, false);
-    }
-
-    private boolean lockPlacement(Table table, boolean nowait) {
-        return lock(LockGrant.Key.placement(ServingGroups.OID), TableLock.ROW_SHARE, nowait)
-                && (!(table.distribution() instanceof Distribution.Hashed hashed)
-                        || lock(
-                                LockGrant.Key.placement(hashed.colocation()),
-                                TableLock.ROW_SHARE,
-                                nowait));
-    }
-
-    /// Returns false if it is taken and `nowait` is set.
-
-    boolean lock(LockGrant.Key key, TableLock mode, boolean nowait) {
-        if (transaction.holds(key, mode)) {
-            return true;
-        }
-        LockGrant grant = session.newGrant(key, mode);
-        LockTable.Answer answer = node.locks().acquire(grant, nowait ? null : waiter(timeouts));
-        if (answer == LockTable.Answer.REFUSED) {
-            return false;
-        }
-        transaction.keep(grant);
-        boolean doubtful =
-                answer == LockTable.Answer.GRANTED_AFTER_WAITING
-                        || node.locks().local().mayHaveChangedSince(key, lockClock);
-        if (doubtful
-                && (!restartForbidden
-                        || !node.cluster()
-                                .catalog()
-                                .find(key.value())
-                                .equals(committed.find(key.value())))) {
-            throw concurrentDdl();
-        }
-        return true;
-    }
-
-    /// Returns false if the lock was not to be had in time. Once it is, the statement starts again,
-    /// since those who held it may have changed anything.
-    boolean lockAndRestart(LockGrant.Key key, TableLock mode, Duration patience) {
-        if (transaction.holds(key, mode)) {
-            return true;
-        }
-        if (tryLock(key, mode, patience)) {
-            throw concurrentDdl();
-        }
-        return false;
-    }
-
-    /// Returns false if the lock was not to be had in time.
-    boolean tryLock(LockGrant.Key key, TableLock mode, Duration patience) {
-        LockGrant grant = session.newGrant(key, mode);
-        try {
-            node.locks().acquire(grant, waiter(LockWaits.Timeouts.of(patience.toMillis())));
-        } catch (SqlError e) {
-            if (e.state() != SqlState.LOCK_NOT_AVAILABLE) {
-                throw e;
-            }
-            return false;
-        }
-        transaction.keep(grant);
-        return true;
-    }
-
-    private static SqlError concurrentDdl() {
-        return SqlError.of(
-                SqlState.RESTART_STATEMENT, "could not serialize access due to concurrent DDL");
-    }
-
-    private LockWaits.Waiter waiter(LockWaits.Timeouts limits) {
-        return new LockWaits.Waiter(transaction.id().session(), limits, cancellation);
+        locks.lockOnly(oid, mode, nowait);
     }
 
     @Override
     public boolean advisoryLock(
             TransactionSession.AdvisoryKey key, boolean shared, boolean forSession, boolean wait) {
-        LockGrant grant = session.newAdvisoryGrant(key, shared);
-        if (forSession && advisoryHolds.reuse(grant, session)) {
-            return true;
-        }
-        if (node.locks().acquire(grant, wait ? waiter(timeouts) : null)
-                == LockTable.Answer.REFUSED) {
-            return false;
-        }
-        if (forSession) {
-            session.keep(grant);
-            advisoryHolds.add(grant);
-        } else {
-            transaction.keep(grant);
-        }
-        return true;
+        return locks.advisoryLock(key, shared, forSession, wait);
+    }
+
+    AttemptLocks locks() {
+        return locks;
     }
 
     @Override
@@ -506,7 +412,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     void edit(long oid, @Nullable Entry after) {
         if ((after != null ? after : committed.find(oid).orElse(null)) instanceof Table table) {
             requireUnusedByOuter(table);
-            lockPlacement(table, false);
+            locks.lockPlacement(table, false);
         }
         wrote = true;
         transaction.edits().record(committed, oid, after);
@@ -604,7 +510,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         if (transaction.isReadOnly() && !catalog().schemaOf(sequence).isTemporary()) {
             throw readOnly(function);
         }
-        lock(LockGrant.Key.of(sequence.oid()), TableLock.ROW_EXCLUSIVE, false);
+        locks.lock(LockGrant.Key.of(sequence.oid()), TableLock.ROW_EXCLUSIVE, false);
     }
 
     @Override

@@ -68,11 +68,7 @@ final class InsertBatch {
             Iterator<Portal> next = portals.iterator();
             for (char type : answers.toString().toCharArray()) {
                 if (type == 'C') {
-                    output.commandComplete(
-                            done
-                                    ? "INSERT 0 1"
-                                    : session.execute(next.next(), 0, (_, _) -> _ -> {})
-                                            .orElseThrow());
+                    output.commandComplete(done ? "INSERT 0 1" : runAlone(next.next()));
                 } else {
                     output.send(type);
                 }
@@ -82,5 +78,9 @@ final class InsertBatch {
             answers.setLength(0);
             bytes = 0;
         }
+    }
+
+    private String runAlone(Portal portal) {
+        return session.execute(portal, 0, (_, _) -> _ -> {}).orElseThrow();
     }
 }

@@ -115,11 +115,8 @@ final class MessageOutput {
                     out -> {
                         out.writeShort(batch.columns().length);
                         for (int i = 0; i < batch.columns().length; i++) {
-                            Vector column = batch.column(i);
                             Bytes value =
-                                    formats.isBinary(i) && !column.isNull(index)
-                                            ? Bytes.of(column.type().encode(column.value(index)))
-                                            : valueText.format(column, index);
+                                    encode(batch.column(i), index, formats.isBinary(i), valueText);
                             if (value == null) {
                                 out.writeInt(-1);
                             } else {
@@ -129,6 +126,13 @@ final class MessageOutput {
                         }
                     });
         }
+    }
+
+    private static @Nullable Bytes encode(
+            Vector column, int row, boolean binary, ValueText valueText) {
+        return binary && !column.isNull(row)
+                ? Bytes.of(column.type().encode(column.value(row)))
+                : valueText.format(column, row);
     }
 
     /// @param type `G` to ask for data, `H` to announce it

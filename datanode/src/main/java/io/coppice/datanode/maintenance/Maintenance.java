@@ -30,7 +30,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /// Flushes buffers, merges and sorts runs, drops dead versions, and builds indexes and projections.
 public final class Maintenance implements AutoCloseable {
@@ -224,15 +223,13 @@ public final class Maintenance implements AutoCloseable {
     /// Judged by a sample, since writers wait meanwhile and a buffer's rows lie all over the heap.
     private static boolean isHalfDead(List<BufferedRow> rows, long horizon) {
         int sampled = Math.min(rows.size(), SAMPLED_ROWS);
-        long dead =
-                IntStream.range(0, sampled)
-                        .filter(
-                                i -> {
-                                    BufferedRow row =
-                                            rows.get((int) ((long) i * rows.size() / sampled));
-                                    return row.died() <= horizon;
-                                })
-                        .count();
+        int dead = 0;
+        for (int i = 0; i < sampled; i++) {
+            BufferedRow row = rows.get((int) ((long) i * rows.size() / sampled));
+            if (row.died() <= horizon) {
+                dead++;
+            }
+        }
         return dead > 0 && dead * 2 >= sampled;
     }
 

@@ -26,6 +26,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// Reads the rows that an index finds in one shard.
@@ -146,14 +147,12 @@ public final class IndexScan {
     }
 
     private boolean deletesFrom(ShardWrites commit, RowSet committed, KeyRange range) {
-        return !commit.deleted().isEmpty()
-                && committed.find(
-                                index,
-                                range,
-                                version ->
-                                        !version.isDead()
-                                                && commit.deleted().contains(version.id()))
-                        != null;
+        if (commit.deleted().isEmpty()) {
+            return false;
+        }
+        Predicate<Version> isDeleted =
+                version -> !version.isDead() && commit.deleted().contains(version.id());
+        return committed.find(index, range, isDeleted) != null;
     }
 
     private static long fileOf(Version version) {

@@ -7,6 +7,7 @@ import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.function.Environment;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.prune.Bounds;
 import io.coppice.engine.prune.ColumnFacts;
@@ -42,15 +43,13 @@ final class ChunkPruner {
         Environment environment = task.bindings().environment();
         PruningPredicates compiler = new PruningPredicates(environment);
         predicates =
-                request.terms().stream()
-                        .<PruningPredicates.ChunkTest>map(
-                                term ->
-                                        usesSummaries
-                                                ? compiler.compile(term.condition())
-                                                : _ -> TruthValues.ANY)
-                        .toList();
+                request.terms().stream().map(term -> testOf(term.condition(), compiler)).toList();
         ScanHints.TopK topK = request.topK();
         topKey = topK == null ? null : Bounds.of(task.bindings().bind(topK.key()), environment);
+    }
+
+    private PruningPredicates.ChunkTest testOf(Expr condition, PruningPredicates compiler) {
+        return usesSummaries ? compiler.compile(condition) : _ -> TruthValues.ANY;
     }
 
     /// In the order to read them: the most promising first under top-K, and else as stored.

@@ -66,15 +66,12 @@ final class TermFilter extends RowFilter {
         Vector[] columns = new Vector[readers.size()];
         for (int i = 0; i < columns.length; i++) {
             JsonField field = JsonField.ofText(inputs.get(i));
+            ColumnReader reader = readers.get(i);
             columns[i] =
                     field == null
-                            ? readers.get(i).read(chunk.segment(), chunk.index(), candidates)
-                            : readers.get(i)
-                                    .readField(
-                                            field.path(),
-                                            chunk.segment(),
-                                            chunk.index(),
-                                            candidates);
+                            ? reader.read(chunk.segment(), chunk.index(), candidates)
+                            : reader.readField(
+                                    field.path(), chunk.segment(), chunk.index(), candidates);
         }
         return selectDecoded(selector, new Batch(candidates.count(), columns), candidates, out);
     }

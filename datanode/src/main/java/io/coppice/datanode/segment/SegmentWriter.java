@@ -38,18 +38,14 @@ public final class SegmentWriter implements AutoCloseable {
             List<StoredColumn> columns,
             Map<Integer, BloomOptions> blooms) {
         file = new BlockFile(path, space);
-        writers =
-                columns.stream()
-                        .map(
-                                column -> {
-                                    BloomOptions bloom = blooms.get(column.id());
-                                    return new ColumnWriter(
-                                            file, column.id(), column.type(), bloom);
-                                })
-                        .toList();
+        writers = columns.stream().map(column -> writerOf(column, blooms)).toList();
         pending = new BatchBuilder(columns.stream().map(StoredColumn::type).toList());
         idColumn =
                 columns.stream().map(StoredColumn::id).toList().indexOf(StoredColumn.ROW_ID.id());
+    }
+
+    private ColumnWriter writerOf(StoredColumn column, Map<Integer, BloomOptions> blooms) {
+        return new ColumnWriter(file, column.id(), column.type(), blooms.get(column.id()));
     }
 
     public void append(Batch batch) {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -87,13 +88,11 @@ final class ChildRows {
 
     private void lockParents(Batch values, boolean required) {
         Set<List<@Nullable Object>> seen = new HashSet<>();
-        int[] rows =
-                IntStream.range(0, values.size())
-                        .filter(
-                                row ->
-                                        needsParent(values.row(row), required)
-                                                && seen.add(Arrays.asList(values.row(row))))
-                        .toArray();
+        IntPredicate needsNewParent =
+                row ->
+                        needsParent(values.row(row), required)
+                                && seen.add(Arrays.asList(values.row(row)));
+        int[] rows = IntStream.range(0, values.size()).filter(needsNewParent).toArray();
         if (rows.length == 0) {
             return;
         }

@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -184,13 +185,9 @@ public final class Settlement {
                                 rows.size())
                         : new int[rows.size()];
         int home = step.definition().indexOf(step.writes().shard());
-        int[] strays =
-                IntStream.range(0, rows.size())
-                        .filter(
-                                row ->
-                                        shards[row] != home
-                                                || leaves.leafFor(rows, row) != step.table().oid())
-                        .toArray();
+        IntPredicate isStray =
+                row -> shards[row] != home || leaves.leafFor(rows, row) != step.table().oid();
+        int[] strays = IntStream.range(0, rows.size()).filter(isStray).toArray();
         editor.withdraw(Arrays.stream(strays).mapToObj(versions::get).toList());
         Map<Destination, List<Integer>> moves = new LinkedHashMap<>();
         Map<Long, RowFetcher> foreignKeys = new LinkedHashMap<>();

@@ -6,6 +6,7 @@ import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.engine.vector.Batch;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,15 +15,11 @@ public record DeferrableKeys(RowEditor editor, IndexLayout index) {
     /// Whether [#requireUnique] might wait or fail. If not, whoever repeats a key later will find these rows.
     public boolean areInDoubt(List<Version> rows) {
         Batch keys = new RowFetcher(index.inputs()).fetch(rows);
+        IntPredicate isInDoubt =
+                row -> !(status(rows.get(row), keys.row(row)) instanceof UniqueKeys.Free);
         return editor.own()
                 .shard()
-                .exclusively(
-                        () ->
-                                IntStream.range(0, rows.size())
-                                        .anyMatch(
-                                                row ->
-                                                        !(status(rows.get(row), keys.row(row))
-                                                                instanceof UniqueKeys.Free)));
+                .exclusively(() -> IntStream.range(0, rows.size()).anyMatch(isInDoubt));
     }
 
     /// Waits for the transactions that are adding or removing an equal key.

@@ -130,12 +130,12 @@ public final class LeafTables {
                             RowText.of(
                                     rows.types().subList(0, width),
                                     Arrays.copyOf(rows.row(row), width));
-                    throw root().blame(
-                                    SqlError.of(
-                                            SqlState.CHECK_VIOLATION,
-                                            "new row for relation \"%s\" violates partition constraint",
-                                            root().name()))
-                            .detail("Failing row contains %s.", rowText);
+                    SqlError violation =
+                            SqlError.of(
+                                    SqlState.CHECK_VIOLATION,
+                                    "new row for relation \"%s\" violates partition constraint",
+                                    root().name());
+                    throw root().blame(violation).detail("Failing row contains %s.", rowText);
                 }
             }
         }

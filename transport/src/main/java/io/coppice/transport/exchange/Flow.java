@@ -38,16 +38,7 @@ record Flow(
                 repeated |=
                         node instanceof PlanNode.Recursion recursion
                                 && readsBelow(recursion.step(), source);
-                hinted |=
-                        switch (node) {
-                            case PlanNode.Join join ->
-                                    !join.kind().needsUnmatchedProbeRows()
-                                            && readsBelow(join.probe(), source);
-                            case PlanNode.Limit limit ->
-                                    limit.preorder().stream()
-                                            .anyMatch(part -> aggregatesRowsOf(part, source));
-                            default -> false;
-                        };
+                hinted |= sendsHints(node, source);
             }
         }
         boolean shared = source.routing() instanceof Routing.Broadcast && readers.size() > 1;
@@ -58,6 +49,16 @@ record Flow(
                 readers,
                 retained,
                 hinted && !retained);
+    }
+
+    private static boolean sendsHints(PlanNode node, Fragment source) {
+        return switch (node) {
+            case PlanNode.Join join ->
+                    !join.kind().needsUnmatchedProbeRows() && readsBelow(join.probe(), source);
+            case PlanNode.Limit limit ->
+                    limit.preorder().stream().anyMatch(part -> aggregatesRowsOf(part, source));
+            default -> false;
+        };
     }
 
     private static boolean aggregatesRowsOf(PlanNode part, Fragment source) {

@@ -137,15 +137,7 @@ public record NewNames(DdlContext context) {
             Table table, List<Index.Key> keys, List<Integer> included, @Nullable Boolean primary) {
         List<Index.Key> all =
                 Lists.concat(keys, Lists.map(included, id -> Index.Key.of(table.column(id))));
-        List<String> names =
-                Lists.map(
-                        all,
-                        key -> {
-                            Expression syntax =
-                                    new StoredExpressions(context)
-                                            .syntaxOf(key.expression(), table);
-                            return ColumnNames.of(syntax).replace("?column?", "expr");
-                        });
+        List<String> names = Lists.map(all, key -> nameOf(key, table));
         List<String> parts = new ArrayList<>();
         for (String name : names) {
             String part = name;
@@ -157,6 +149,11 @@ public record NewNames(DdlContext context) {
         return primary == null
                 ? inventName(table, parts, "idx")
                 : primary ? inventName(table, List.of(), "pkey") : inventName(table, parts, "key");
+    }
+
+    private String nameOf(Index.Key key, Table table) {
+        Expression syntax = new StoredExpressions(context).syntaxOf(key.expression(), table);
+        return ColumnNames.of(syntax).replace("?column?", "expr");
     }
 
     /// An index and the key constraint that it keeps have one name.

@@ -161,13 +161,15 @@ public record ObjectLookup(DdlContext context) {
         return table.columns().stream()
                 .filter(column -> column.name().equals(name.text()))
                 .findFirst()
-                .orElseThrow(
-                        () ->
-                                SqlError.of(
-                                        SqlState.UNDEFINED_COLUMN,
-                                        "column \"%s\" of relation \"%s\" does not exist",
-                                        name,
-                                        table.name()));
+                .orElseThrow(() -> noColumn(table, name.text()));
+    }
+
+    public static SqlError noColumn(Relation relation, String name) {
+        return SqlError.of(
+                SqlState.UNDEFINED_COLUMN,
+                "column \"%s\" of relation \"%s\" does not exist",
+                name,
+                relation.name());
     }
 
     /// The ids of columns, each of which must exist.

@@ -61,14 +61,13 @@ public record StoredExpressions(DdlContext context) {
     }
 
     public static boolean isImmutable(StoredExpression expression) {
-        return !expression
-                .bound()
-                .contains(
-                        part ->
-                                part instanceof Expr.Call call
-                                        && Functions.bySignature(call.signature()).volatility()
-                                                != Volatility.IMMUTABLE
-                                        && !joinsFixedText(call));
+        return !expression.bound().contains(StoredExpressions::isMutableCall);
+    }
+
+    private static boolean isMutableCall(Expr part) {
+        return part instanceof Expr.Call call
+                && Functions.bySignature(call.signature()).volatility() != Volatility.IMMUTABLE
+                && !joinsFixedText(call);
     }
 
     /// `text || value` is stable only for the types whose text depends on the session.

@@ -21,6 +21,7 @@ import io.coppice.engine.error.SqlError;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /// Takes objects out of the catalog, once [DropCascade] has found all that must go.
 record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
@@ -53,14 +54,11 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
                 context.editor().put(domain.withConstraints(kept));
                 context.editor().drop(part.oid());
             }
-            case View view ->
-                    context.editor()
-                            .put(
-                                    view.withColumn(
-                                            part.columnId(),
-                                            column ->
-                                                    column.withDefault(
-                                                            null, Column.Identity.NONE)));
+            case View view -> {
+                UnaryOperator<Column> dropDefault =
+                        column -> column.withDefault(null, Column.Identity.NONE);
+                context.editor().put(view.withColumn(part.columnId(), dropDefault));
+            }
             default -> removeFromTable((Table) entry, part);
         }
     }

@@ -13,7 +13,6 @@ import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.HashMap;
@@ -72,16 +71,8 @@ public record CommentCommands(DdlContext context) {
                 .stream()
                         .filter(column -> column.name().equals(name))
                         .findFirst()
-                        .orElseThrow(() -> noSuchColumn(relation, name))
+                        .orElseThrow(() -> ObjectLookup.noColumn(relation, name))
                         .id();
-    }
-
-    private static SqlError noSuchColumn(Relation relation, String name) {
-        return SqlError.of(
-                SqlState.UNDEFINED_COLUMN,
-                "column \"%s\" of relation \"%s\" does not exist",
-                name,
-                relation.name());
     }
 
     /// @param text null or empty to remove the comment

@@ -110,7 +110,8 @@ public record CompositeCommands(DdlContext context) {
                         column -> dropAttribute(column, type, action),
                         () ->
                                 context.failOrSkip(
-                                        action.ifExists(), missing(type, action.column())));
+                                        action.ifExists(),
+                                        ObjectLookup.noColumn(type, action.column().text())));
     }
 
     private void dropAttribute(
@@ -142,7 +143,7 @@ public record CompositeCommands(DdlContext context) {
     private CompositeRelation retyped(CompositeRelation type, AlterAction.SetType action) {
         Column old =
                 type.findColumn(action.column().text())
-                        .orElseThrow(() -> missing(type, action.column()));
+                        .orElseThrow(() -> ObjectLookup.noColumn(type, action.column().text()));
         SqlType declared = resolve(type, action.column(), action.type());
         new TypeDependents(context).requireUnstored(type);
         new TypeDependents(context).requireUncomputed(type);
@@ -170,13 +171,5 @@ public record CompositeCommands(DdlContext context) {
                     name,
                     type.name());
         }
-    }
-
-    private static SqlError missing(CompositeRelation type, Name name) {
-        return SqlError.of(
-                SqlState.UNDEFINED_COLUMN,
-                "column \"%s\" of relation \"%s\" does not exist",
-                name,
-                type.name());
     }
 }

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.ddl.object;
 
 import io.coppice.catalog.model.Access;
+import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.ObjectAddress;
@@ -43,14 +44,13 @@ record RoutineCallers(DdlContext context) {
     private void refresh(Table table, Routine routine) {
         Function<String, UnaryOperator<StoredExpression>> rebound =
                 clause -> old -> rebind(old, table, routine, clause);
+        UnaryOperator<Column> rebindDefault =
+                column -> column.withExpressions(rebound.apply("DEFAULT expressions"));
         Table next =
                 context.edit(
                         table.oid(),
                         draft -> {
-                            draft.columns.replaceAll(
-                                    column ->
-                                            column.withExpressions(
-                                                    rebound.apply("DEFAULT expressions")));
+                            draft.columns.replaceAll(rebindDefault);
                             draft.changeRules(
                                     rebound.apply("index expressions"),
                                     rebound.apply("check constraints"));

@@ -25,6 +25,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// Checks and resolves what a function declares: its parameters, its result and its traits.
@@ -126,14 +127,12 @@ record RoutineHeader(DdlContext context) {
 
     private static void requireDetermined(SqlType result, List<Routine.Parameter> parameters) {
         boolean compatible = PolymorphicTypes.isCompatible(result);
-        if (result.polymorphic()
-                && !Lists.any(
-                        parameters,
-                        each ->
-                                each.mode().isInput()
-                                        && each.type().polymorphic()
-                                        && PolymorphicTypes.isCompatible(each.type())
-                                                == compatible)) {
+        Predicate<Routine.Parameter> determinesResult =
+                each ->
+                        each.mode().isInput()
+                                && each.type().polymorphic()
+                                && PolymorphicTypes.isCompatible(each.type()) == compatible;
+        if (result.polymorphic() && !Lists.any(parameters, determinesResult)) {
             String family =
                     compatible
                             ? "anycompatible, anycompatiblearray, anycompatiblenonarray, anycompatiblerange, or anycompatiblemultirange"

@@ -31,6 +31,7 @@ import io.coppice.sql.parser.Parser;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -163,15 +164,13 @@ public record SequenceCommands(DdlContext context) {
 
     /// Stores `old` with the options applied.
     private Sequence put(Sequence old, List<Option> list, boolean isNew) {
+        BinaryOperator<Option> refuseRepeat =
+                (_, second) -> {
+                    throw redundant(second);
+                };
         Map<String, Option> options =
                 list.stream()
-                        .collect(
-                                Collectors.toMap(
-                                        Option::name,
-                                        option -> option,
-                                        (_, second) -> {
-                                            throw redundant(second);
-                                        }));
+                        .collect(Collectors.toMap(Option::name, option -> option, refuseRepeat));
         SqlType type =
                 Optional.ofNullable(options.get("as"))
                         .map(Option::value)

@@ -163,13 +163,12 @@ public record OwnerCommands(DdlContext context) {
     /// Drops what the roles own in this database, and revokes what they were granted here and on databases.
     public void dropOwned(AccessControl.DropOwned statement) {
         Set<Long> roles = inherited(statement.roles(), "drop");
+        Predicate<Entry> isTheirs =
+                object -> roles.contains(context.catalog().access(object.oid()).owner());
         List<ObjectAddress> owned =
                 objects()
                         .filter(object -> !(object instanceof Database))
-                        .filter(
-                                object ->
-                                        roles.contains(
-                                                context.catalog().access(object.oid()).owner()))
+                        .filter(isTheirs)
                         .map(object -> ObjectAddress.of(object.oid()))
                         .toList();
         new DropCascade(context, statement.cascade()).drop(owned);

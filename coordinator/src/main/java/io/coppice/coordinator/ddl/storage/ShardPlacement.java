@@ -232,17 +232,15 @@ public record ShardPlacement(DdlContext context) {
     private static Distribution.Hashed colocationOf(
             Table other, Table table, Column column, ShardHash hash, @Nullable Integer shardCount) {
         Distribution.Hashed hashed = hashed(other);
-        String obstacle =
-                shardCount != null && shardCount != hashed.shardCount()
-                        ? "Shard counts"
-                        : hash != ShardHash.DEFAULT && hash != hashed.hash()
-                                ? "Hash functions"
-                                : hashAlike(
-                                                column.type(),
-                                                other.column(hashed.columnId()).type(),
-                                                hashed.hash())
-                                        ? null
-                                        : "Distribution column types";
+        String obstacle = null;
+        if (shardCount != null && shardCount != hashed.shardCount()) {
+            obstacle = "Shard counts";
+        } else if (hash != ShardHash.DEFAULT && hash != hashed.hash()) {
+            obstacle = "Hash functions";
+        } else if (!hashAlike(
+                column.type(), other.column(hashed.columnId()).type(), hashed.hash())) {
+            obstacle = "Distribution column types";
+        }
         if (obstacle != null) {
             throw SqlError.of(
                             SqlState.INVALID_PARAMETER_VALUE,

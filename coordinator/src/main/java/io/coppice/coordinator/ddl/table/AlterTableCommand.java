@@ -171,11 +171,9 @@ public final class AlterTableCommand {
         switch (action) {
             case AlterAction.AddColumn add -> {
                 if (columns.add(oid, add, rewrite)) {
-                    add.constraints()
-                            .forEach(
-                                    spec ->
-                                            actions.add(
-                                                    new AlterAction.AddConstraint(spec, false)));
+                    for (ConstraintSpec spec : add.constraints()) {
+                        actions.add(new AlterAction.AddConstraint(spec, false));
+                    }
                 }
             }
             case AlterAction.DropColumn drop -> new ColumnCommands(context).drop(oid, drop);

@@ -280,12 +280,7 @@ record ColumnCommands(DdlContext context) {
         ObjectLookup.requireTopmost(table, "drop column from");
         if (table.findColumn(action.column().text()).isEmpty()) {
             context.failOrSkip(
-                    action.ifExists(),
-                    SqlError.of(
-                            SqlState.UNDEFINED_COLUMN,
-                            "column \"%s\" of relation \"%s\" does not exist",
-                            action.column(),
-                            table.name()));
+                    action.ifExists(), ObjectLookup.noColumn(table, action.column().text()));
             return;
         }
         List<ObjectAddress> columns =

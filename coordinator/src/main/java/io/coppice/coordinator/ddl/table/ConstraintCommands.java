@@ -242,12 +242,10 @@ record ConstraintCommands(DdlContext context) {
                         || (only && constraint instanceof Constraint.Check);
         Map<Long, Constraint> all =
                 alone ? Map.of(oid, constraint) : context.catalog().withCopies(table, constraint);
-        new DropCascade(context, action.cascade())
-                .dropInFamily(
-                        Lists.map(
-                                all.entrySet(),
-                                each ->
-                                        ObjectAddress.constraint(
-                                                each.getKey(), each.getValue().oid())));
+        List<ObjectAddress> addresses =
+                Lists.map(
+                        all.entrySet(),
+                        each -> ObjectAddress.constraint(each.getKey(), each.getValue().oid()));
+        new DropCascade(context, action.cascade()).dropInFamily(addresses);
     }
 }

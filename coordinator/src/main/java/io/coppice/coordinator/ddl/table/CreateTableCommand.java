@@ -6,6 +6,7 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.catalog.model.TypedRelation;
@@ -182,14 +183,11 @@ public record CreateTableCommand(DdlContext context) {
             boolean withDefault =
                     like.including().contains("defaults")
                             && column.identity() == Column.Identity.NONE;
-            Column copy =
-                    new ColumnCommands(context)
-                            .append(
-                                    oid,
-                                    column.withDefault(
-                                                    withDefault ? column.defaultValue() : null,
-                                                    Column.Identity.NONE)
-                                            .withType(column.type(), null));
+            StoredExpression defaultValue = withDefault ? column.defaultValue() : null;
+            Column plain =
+                    column.withDefault(defaultValue, Column.Identity.NONE)
+                            .withType(column.type(), null);
+            Column copy = new ColumnCommands(context).append(oid, plain);
             if (column.identity() != Column.Identity.NONE
                     && like.including().contains("identity")) {
                 new IdentityColumns(context).copy(source, column, oid, copy);
@@ -214,24 +212,20 @@ public record CreateTableCommand(DdlContext context) {
 
     private void copyComment(Ddl.Like like, long original, long copy) {
         if (like.including().contains("comments")) {
+            CommentCommands comments = new CommentCommands(context);
             context.catalog()
                     .comment(original, Comments.ITSELF)
-                    .ifPresent(
-                            text ->
-                                    new CommentCommands(context)
-                                            .setComment(copy, Comments.ITSELF, text));
+                    .ifPresent(text -> comments.setComment(copy, Comments.ITSELF, text));
         }
     }
 
     private void copyComment(
             Ddl.Like like, Relation source, Column original, long table, Column copy) {
         if (like.including().contains("comments")) {
+            CommentCommands comments = new CommentCommands(context);
             context.catalog()
                     .comment(source.oid(), original.id())
-                    .ifPresent(
-                            text ->
-                                    new CommentCommands(context)
-                                            .setComment(table, copy.id(), text));
+                    .ifPresent(text -> comments.setComment(table, copy.id(), text));
         }
     }
 }

@@ -42,12 +42,7 @@ public record IndexAttachment(DdlContext context) {
         }
         if (!index.isUnique()
                 || index.predicate() != null
-                || Lists.any(
-                        index.keys(),
-                        key ->
-                                key.columnId() == null
-                                        || !key.equals(
-                                                new Index.Key(key.expression(), false, false)))) {
+                || Lists.any(index.keys(), key -> !isPlainColumn(key))) {
             throw SqlError.of(
                             SqlState.WRONG_OBJECT_TYPE,
                             "\"%s\" is not a unique index",
@@ -83,6 +78,10 @@ public record IndexAttachment(DdlContext context) {
         if (!name.equals(index.name())) {
             new NewNames(context).renameIndex(index, name);
         }
+    }
+
+    private static boolean isPlainColumn(Index.Key key) {
+        return key.columnId() != null && key.equals(new Index.Key(key.expression(), false, false));
     }
 
     private void requireUnreferenced(Index index) {

@@ -164,11 +164,9 @@ public record IndexCommands(DdlContext context) {
         if (key.node() instanceof Expression.ColumnRef(var names, int position)
                 && names.size() == 1) {
             Name column = new Name(names.getFirst(), position);
-            return StoredExpression.of(
-                    table.column(
-                            ObjectLookup.columnIds(
-                                            table, List.of(column), "column \"%s\" does not exist")
-                                    .getFirst()));
+            List<Integer> ids =
+                    ObjectLookup.columnIds(table, List.of(column), "column \"%s\" does not exist");
+            return StoredExpression.of(table.column(ids.getFirst()));
         }
         return new StoredExpressions(context).bind(key.node(), table, null, "index expressions");
     }

@@ -14,16 +14,13 @@ import java.util.Optional;
 /// NOT NULL as a constraint with a name. It is stored with its column.
 record NotNullConstraints(DdlContext context) {
     Optional<Column> named(Table table, String name) {
-        return table.findConstraint(name).isPresent()
-                ? Optional.empty()
-                : table.columns().stream()
-                        .filter(
-                                column ->
-                                        column.notNull()
-                                                && context.catalog()
-                                                        .notNullName(table, column)
-                                                        .equals(name))
-                        .findFirst();
+        if (table.findConstraint(name).isPresent()) {
+            return Optional.empty();
+        }
+        return table.columns().stream()
+                .filter(Column::notNull)
+                .filter(column -> context.catalog().notNullName(table, column).equals(name))
+                .findFirst();
     }
 
     void add(long oid, ConstraintSpec.NotNull spec, ExistingRows rows) {

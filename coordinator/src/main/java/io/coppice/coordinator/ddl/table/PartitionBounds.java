@@ -65,13 +65,10 @@ record PartitionBounds(DdlContext context) {
     private StoredExpression part(Table table, Expression written) {
         if (written instanceof Expression.ColumnRef(var parts, int position) && parts.size() == 1) {
             List<Name> name = List.of(new Name(parts.getFirst(), position));
-            return StoredExpression.of(
-                    table.column(
-                            ObjectLookup.columnIds(
-                                            table,
-                                            name,
-                                            "column \"%s\" named in partition key does not exist")
-                                    .getFirst()));
+            List<Integer> ids =
+                    ObjectLookup.columnIds(
+                            table, name, "column \"%s\" named in partition key does not exist");
+            return StoredExpression.of(table.column(ids.getFirst()));
         }
         StoredExpression expression =
                 new StoredExpressions(context)

@@ -50,12 +50,9 @@ record PartitionCommands(DdlContext context) {
         context.edit(
                 oid,
                 draft -> {
-                    parent.columns()
-                            .forEach(
-                                    column ->
-                                            draft.add(
-                                                    column.withType(column.type(), null)
-                                                            .withNotNullName(null)));
+                    for (Column column : parent.columns()) {
+                        draft.add(column.withType(column.type(), null).withNotNullName(null));
+                    }
                     draft.distribution = parent.distribution();
                     draft.shardIds = context.editor().newShardIds(parent.shardIds().size());
                     draft.sortBy = parent.sortBy();

@@ -34,12 +34,7 @@ public record SetConstraintsCommand(DdlContext context) {
                         .map(schema -> ownersIn(schema, name.name()))
                         .filter(tables -> !tables.isEmpty())
                         .findFirst()
-                        .orElseThrow(
-                                () ->
-                                        SqlError.of(
-                                                SqlState.UNDEFINED_OBJECT,
-                                                "constraint \"%s\" does not exist",
-                                                name.name()));
+                        .orElseThrow(() -> noSuchConstraint(name));
         for (Table owner : owners) {
             Constraint constraint = ObjectLookup.constraint(owner, name.name());
             if (deferred && !owner.deferralOf(constraint).isDeferrable()) {
@@ -53,6 +48,11 @@ public record SetConstraintsCommand(DdlContext context) {
                     .values()
                     .forEach(each -> oids.add(each.oid()));
         }
+    }
+
+    private static SqlError noSuchConstraint(QualifiedName name) {
+        return SqlError.of(
+                SqlState.UNDEFINED_OBJECT, "constraint \"%s\" does not exist", name.name());
     }
 
     private List<Schema> schemasFor(QualifiedName name) {

@@ -312,13 +312,10 @@ public record CatalogObjects(Catalog catalog, long database, SystemRelations sys
                             id == null ? nameOf(key, table) : table.column(id).name(),
                             key.type()));
         }
-        index.columns().stream()
-                .map(table::column)
-                .forEach(
-                        column ->
-                                columns.add(
-                                        Column.of(
-                                                columns.size() + 1, column.name(), column.type())));
+        for (int id : index.columns()) {
+            Column column = table.column(id);
+            columns.add(Column.of(columns.size() + 1, column.name(), column.type()));
+        }
         return columns;
     }
 

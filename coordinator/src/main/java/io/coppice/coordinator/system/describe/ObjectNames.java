@@ -42,25 +42,19 @@ public record ObjectNames(Supplier<PlanningContext> planning) implements ObjectN
     }
 
     public Relation relation(long oid) {
-        return planning.get()
-                .catalog()
-                .findRelation(oid)
-                .orElseThrow(
-                        () ->
-                                listing()
-                                        .relation(oid)
-                                        .map(
-                                                system ->
-                                                        SqlError.of(
-                                                                SqlState.INSUFFICIENT_PRIVILEGE,
-                                                                "permission denied: \"%s\" is a system catalog",
-                                                                system.name()))
-                                        .orElseGet(
-                                                () ->
-                                                        SqlError.of(
-                                                                SqlState.UNDEFINED_TABLE,
-                                                                "relation with OID %d does not exist",
-                                                                oid)));
+        return planning.get().catalog().findRelation(oid).orElseThrow(() -> notStored(oid));
+    }
+
+    private SqlError notStored(long oid) {
+        CatalogObjects.Listed system = listing().relation(oid).orElse(null);
+        if (system == null) {
+            return SqlError.of(
+                    SqlState.UNDEFINED_TABLE, "relation with OID %d does not exist", oid);
+        }
+        return SqlError.of(
+                SqlState.INSUFFICIENT_PRIVILEGE,
+                "permission denied: \"%s\" is a system catalog",
+                system.name());
     }
 
     public Optional<SqlType> findType(long oid) {
@@ -104,29 +98,20 @@ public record ObjectNames(Supplier<PlanningContext> planning) implements ObjectN
                             .namespaces()
                             .filter(namespace -> namespace.name().equals(parseName(text).name()))
                             .findFirst()
-                            .orElseThrow(
-                                    () ->
-                                            SqlError.of(
-                                                    SqlState.INVALID_SCHEMA_NAME,
-                                                    "schema \"%s\" does not exist",
-                                                    text))
+                            .orElseThrow(() -> noSuchSchema(text))
                             .oid();
         };
+    }
+
+    private static SqlError noSuchSchema(String name) {
+        return SqlError.of(SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", name);
     }
 
     @Override
     public String nameOf(TypeKind kind, long oid) {
         Optional<String> name =
                 switch (kind) {
-                    case REGCLASS ->
-                            listing()
-                                    .relation(oid)
-                                    .map(
-                                            relation ->
-                                                    isVisible(relation)
-                                                            ? Keywords.quoteIfNeeded(
-                                                                    relation.name())
-                                                            : qualified(relation));
+                    case REGCLASS -> listing().relation(oid).map(this::shortestName);
                     case REGTYPE -> findType(oid).map(this::typeName);
                     case REGPROC, REGPROCEDURE ->
                             Routines.nameOf(planning.get(), oid, kind == TypeKind.REGPROCEDURE);
@@ -138,6 +123,10 @@ public record ObjectNames(Supplier<PlanningContext> planning) implements ObjectN
                                     .map(namespace -> Keywords.quoteIfNeeded(namespace.name()));
                 };
         return name.orElse(oid == 0 ? "-" : Long.toString(oid));
+    }
+
+    private String shortestName(CatalogObjects.Listed relation) {
+        return isVisible(relation) ? Keywords.quoteIfNeeded(relation.name()) : qualified(relation);
     }
 
     /// With its schema, if that is not on the search path.

@@ -16,19 +16,18 @@ import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /// Writes partition keys and bounds as SQL.
 public record PartitionDefinitions(NameScope view) {
     public Optional<String> partitionKey(Table table) {
-        return Optional.ofNullable(table.partitioning())
-                .map(
-                        partitioning ->
-                                partitioning.strategy()
-                                        + " "
-                                        + Definitions.list(
-                                                partitioning.keys(table),
-                                                key -> definitions().key(table, key, false)));
+        Partitioning partitioning = table.partitioning();
+        if (partitioning == null) {
+            return Optional.empty();
+        }
+        String keys =
+                Definitions.list(
+                        partitioning.keys(table), key -> definitions().key(table, key, false));
+        return Optional.of(partitioning.strategy() + " " + keys);
     }
 
     /// The expressions among the parts of the key.
@@ -78,14 +77,11 @@ public record PartitionDefinitions(NameScope view) {
         if (!listed.isEmpty()) {
             return condition(key, new Partitioning.Bound.Values(listed)).map(Expr.Not::new);
         }
-        return ranges.isEmpty()
-                ? Optional.empty()
-                : Optional.of(
-                        new Expr.Not(
-                                new Expr.And(
-                                        List.of(
-                                                new Expr.Not(new Expr.IsNull(key)),
-                                                anyOf(ranges)))));
+        if (ranges.isEmpty()) {
+            return Optional.empty();
+        }
+        Expr notNull = new Expr.Not(new Expr.IsNull(key));
+        return Optional.of(new Expr.Not(new Expr.And(List.of(notNull, anyOf(ranges)))));
     }
 
     private static Expr anyOf(List<Expr> ranges) {
@@ -93,15 +89,16 @@ public record PartitionDefinitions(NameScope view) {
     }
 
     private static List<Expr> limits(Expr key, Partitioning.Bound.Range range) {
-        return Stream.<Expr>concat(
-                        Stream.ofNullable(range.from().getFirst().value())
-                                .map(
-                                        low ->
-                                                new Expr.Compare(
-                                                        Comparison.GREATER_OR_EQUAL, key, low)),
-                        Stream.ofNullable(range.to().getFirst().value())
-                                .map(high -> new Expr.Compare(Comparison.LESS, key, high)))
-                .toList();
+        Expr low = range.from().getFirst().value();
+        Expr high = range.to().getFirst().value();
+        List<Expr> limits = new ArrayList<>();
+        if (low != null) {
+            limits.add(new Expr.Compare(Comparison.GREATER_OR_EQUAL, key, low));
+        }
+        if (high != null) {
+            limits.add(new Expr.Compare(Comparison.LESS, key, high));
+        }
+        return limits;
     }
 
     private static Optional<Expr> condition(Expr key, Partitioning.Bound bound) {

@@ -83,20 +83,14 @@ public final class Routines {
                 target.inputs() == null
                         ? null
                         : Lists.map(target.inputs(), type -> names.signatureType(type).oid());
+        boolean mayBeBuiltIn =
+                name.schema() == null || name.schema().equals(SystemSchema.PG_CATALOG.sqlName());
         Optional<Routine> builtIn =
                 BUILT_IN.stream()
                         .map(Row::routine)
-                        .filter(
-                                each ->
-                                        each.name().equals(name.name())
-                                                && (inputs == null
-                                                        || inputs.equals(each.inputOids())))
-                        .findFirst()
-                        .filter(
-                                _ ->
-                                        name.schema() == null
-                                                || name.schema()
-                                                        .equals(SystemSchema.PG_CATALOG.sqlName()));
+                        .filter(each -> mayBeBuiltIn && each.name().equals(name.name()))
+                        .filter(each -> inputs == null || inputs.equals(each.inputOids()))
+                        .findFirst();
         if (!withTypes && names.routines(name).size() + builtIn.stream().count() > 1) {
             throw SqlError.of(
                     SqlState.AMBIGUOUS_FUNCTION, "more than one function named \"%s\"", text);

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The functions that walk a tree of partitions, or of their indexes.
@@ -52,17 +53,14 @@ public final class PartitionFunctions {
                             each.oid(), parentOf(each), !isPartitioned(catalog, each), depth
                         });
             }
-            level =
-                    level.stream()
-                            .flatMap(
-                                    each ->
-                                            catalog.partitionsOf(each).stream()
-                                                    .sorted(
-                                                            Comparator.comparingLong(
-                                                                    Relation::oid)))
-                            .toList();
+            level = level.stream().flatMap(each -> partitionsByOid(catalog, each)).toList();
         }
         return rows.iterator();
+    }
+
+    private static Stream<Relation> partitionsByOid(Catalog catalog, Relation parent) {
+        return catalog.partitionsOf(parent).stream()
+                .sorted(Comparator.comparingLong(Relation::oid));
     }
 
     /// The relation itself comes first.

@@ -210,14 +210,12 @@ public final class PrivilegeFunctions {
             return null;
         }
         RolePrivileges rights = asker(view, arguments, count);
-        return Lists.any(
-                columns,
+        Predicate<Column> isGranted =
                 column ->
                         words(arguments)
                                 .anyMatch(
-                                        word ->
-                                                hasColumnPrivilege(
-                                                        word, rights, oid, column.id())));
+                                        word -> hasColumnPrivilege(word, rights, oid, column.id()));
+        return Lists.any(columns, isGranted);
     }
 
     private static boolean hasColumnPrivilege(

@@ -208,14 +208,13 @@ final class InformationSchema {
                 .column(
                         "is_deferrable varchar",
                         rule -> yesOrNo(KeyCatalogs.deferralOf(rule).isDeferrable()))
-                .column(
-                        "initially_deferred varchar",
-                        rule ->
-                                yesOrNo(
-                                        KeyCatalogs.deferralOf(rule)
-                                                == Deferral.INITIALLY_DEFERRED))
+                .column("initially_deferred varchar", rule -> yesOrNo(startsDeferred(rule)))
                 .constant("enforced varchar", "YES")
                 .column("nulls_distinct varchar", InformationSchema::nullsDistinct);
+    }
+
+    private static boolean startsDeferred(CatalogObjects.Rule rule) {
+        return KeyCatalogs.deferralOf(rule) == Deferral.INITIALLY_DEFERRED;
     }
 
     private static @Nullable String nullsDistinct(CatalogObjects.Rule rule) {
@@ -315,15 +314,14 @@ final class InformationSchema {
     }
 
     private static SystemRelation<?> checks() {
+        String clause = "check_clause varchar";
         return ofConstraint(view("check_constraints", 10, InformationSchema::checks), rule -> rule)
-                .lookup("check_clause varchar", InformationSchema::checkClause)
+                .lookup(clause, InformationSchema::checkClause)
                 .plus(
                         view -> CatalogObjects.of(view).domainRules(),
                         rows ->
                                 StandardTypes.ofConstraint(rows)
-                                        .lookup(
-                                                "check_clause varchar",
-                                                InformationSchema::domainCheckClause));
+                                        .lookup(clause, InformationSchema::domainCheckClause));
     }
 
     private static Stream<CatalogObjects.Rule> checks(CatalogObjects listing) {

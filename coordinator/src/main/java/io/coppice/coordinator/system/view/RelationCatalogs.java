@@ -1,7 +1,5 @@
 package io.coppice.coordinator.system.view;
 
-import io.coppice.engine.plan.Expr;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Column;
@@ -24,6 +22,7 @@ import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
 import io.coppice.coordinator.system.describe.PartitionDefinitions;
 import io.coppice.coordinator.system.describe.Routines;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import java.util.HashMap;
@@ -31,7 +30,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// The relations of `pg_catalog` that describe tables, views, indexes and sequences. Shards are not in them.
 public final class RelationCatalogs {
@@ -385,21 +386,16 @@ public final class RelationCatalogs {
     /// A composite type's own comment is that of a type, and those on its attributes are of a relation.
     private static Stream<Comment> rowsOf(Comments comments, long catalog, SessionView view) {
         Entry subject = view.catalog().find(comments.subject()).orElse(null);
-        return comments.texts().entrySet().stream()
-                .map(
-                        text ->
-                                subject instanceof CompositeRelation type
-                                                && text.getKey() == Comments.ITSELF
-                                        ? new Comment(
-                                                type.typeOid(),
-                                                TypeCatalogs.PG_TYPE,
-                                                Comments.ITSELF,
-                                                text.getValue())
-                                        : new Comment(
-                                                comments.subject(),
-                                                catalog,
-                                                text.getKey(),
-                                                text.getValue()));
+        Function<Map.Entry<Integer, String>, Comment> rowOf =
+                text -> {
+                    int part = text.getKey();
+                    if (subject instanceof CompositeRelation type && part == Comments.ITSELF) {
+                        return new Comment(
+                                type.typeOid(), TypeCatalogs.PG_TYPE, part, text.getValue());
+                    }
+                    return new Comment(comments.subject(), catalog, part, text.getValue());
+                };
+        return comments.texts().entrySet().stream().map(rowOf);
     }
 
     private static SystemRelation<?> tablesView() {

@@ -192,10 +192,7 @@ final class RoutineCatalogs {
                                         view.rights().owns(each.oid()) ? sourceOf(each) : null)
                         .column(
                                 "is_deterministic varchar",
-                                each ->
-                                        each.traits().volatility() == Volatility.IMMUTABLE
-                                                ? "YES"
-                                                : "NO")
+                                each -> isImmutable(each) ? "YES" : "NO")
                         .column(
                                 "is_null_call varchar",
                                 each -> each.traits().strict() ? "YES" : "NO")
@@ -207,6 +204,10 @@ final class RoutineCatalogs {
         return typed(relation, "type_udt", Routine::result);
     }
 
+    private static boolean isImmutable(Routine routine) {
+        return routine.traits().volatility() == Volatility.IMMUTABLE;
+    }
+
     private static SystemRelation<?> parameters() {
         Function<SessionView, Stream<Parameter>> all =
                 view -> usable(view).flatMap(RoutineCatalogs::parametersOf);
@@ -214,15 +215,15 @@ final class RoutineCatalogs {
                 standard("parameters", 21, all, Parameter::routine)
                         .column("ordinal_position int4", each -> each.place() + 1)
                         .column("parameter_mode varchar", RoutineCatalogs::modeOf)
-                        .column(
-                                "parameter_name name",
-                                each ->
-                                        each.declared().name().isEmpty()
-                                                ? null
-                                                : each.declared().name())
+                        .column("parameter_name name", RoutineCatalogs::declaredName)
                         .lookup("parameter_default varchar", RoutineCatalogs::visibleDefault)
                         .column("dtd_identifier name", each -> Integer.toString(each.place() + 1));
         return typed(relation, "udt", each -> each.declared().type());
+    }
+
+    private static @Nullable String declaredName(Parameter parameter) {
+        String name = parameter.declared().name();
+        return name.isEmpty() ? null : name;
     }
 
     private static String modeOf(Parameter each) {

@@ -204,10 +204,11 @@ public final class StandardColumns {
                                         : new Definitions(view).definitionOf(row))
                 .lookup(
                         "is_updatable varchar",
-                        (view, row) ->
-                                InformationSchema.yesOrNo(
-                                        Updatability.of(view, row.relation().stored())
-                                                .has(row.column().id())));
+                        (view, row) -> InformationSchema.yesOrNo(isUpdatable(view, row)));
+    }
+
+    private static boolean isUpdatable(SessionView view, CatalogObjects.Attribute row) {
+        return Updatability.of(view, row.relation().stored()).has(row.column().id());
     }
 
     private static Stream<CatalogObjects.Attribute> columnsWithRows(CatalogObjects listing) {

@@ -35,12 +35,7 @@ final class StatementViews {
                         .lookup(
                                 "role_name text",
                                 (view, row) -> AccessText.of(view).roleName(row.key().role()))
-                        .lookup(
-                                "query text",
-                                (view, row) ->
-                                        mayRead(view, row)
-                                                ? row.key().text(() -> "?")
-                                                : RolePrivileges.HIDDEN)
+                        .lookup("query text", StatementViews::visibleText)
                         .column("calls int8", row -> row.timing().calls())
                         .column("total_time_ms float8", row -> row.timing().total())
                         .column("mean_time_ms float8", row -> row.timing().mean())
@@ -50,6 +45,10 @@ final class StatementViews {
             relation.column(name + " int8", row -> row.counts()[counter.ordinal()]);
         }
         return relation;
+    }
+
+    private static String visibleText(SessionView view, Totals row) {
+        return mayRead(view, row) ? row.key().text(() -> "?") : RolePrivileges.HIDDEN;
     }
 
     /// Planning is a part of the time of execution.

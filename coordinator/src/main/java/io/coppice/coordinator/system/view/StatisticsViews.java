@@ -99,16 +99,14 @@ final class StatisticsViews {
         Usage.Report usage = view.statistics().usage();
         Map<Long, ShardMessages.ShardReport> shards = new HashMap<>();
         view.cluster().shards().forEach(report -> shards.putIfAbsent(report.shard(), report));
+        Function<Table, List<ShardMessages.ShardReport>> reportsOf =
+                table ->
+                        Lists.map(
+                                Lists.filter(table.shardIds(), shards::containsKey),
+                                id -> requireNonNull(shards.get(id)));
         return CatalogObjects.of(view)
                 .tables()
-                .map(
-                        table ->
-                                new TableRow(
-                                        table,
-                                        usage,
-                                        Lists.map(
-                                                Lists.filter(table.shardIds(), shards::containsKey),
-                                                id -> requireNonNull(shards.get(id)))));
+                .map(table -> new TableRow(table, usage, reportsOf.apply(table)));
     }
 
     private static Function<TableRow, @Nullable Object> ofTable(Measure measure) {
@@ -163,13 +161,7 @@ final class StatisticsViews {
                                         Database::oid))
                 .column("datid oid", Used::oid)
                 .column("datname name", row -> row.object().name())
-                .lookup(
-                        "numbackends int4",
-                        (view, row) ->
-                                Lists.filter(
-                                                view.activities(),
-                                                session -> session.databaseOid() == row.oid())
-                                        .size())
+                .lookup("numbackends int4", (view, row) -> sessionsIn(view, row.oid()))
                 .column("xact_commit int8", row -> row.count(Measure.COMMITS))
                 .column("xact_rollback int8", row -> row.count(Measure.ROLLBACKS))
                 .nulls("blks_read int8, blks_hit int8")
@@ -196,6 +188,10 @@ final class StatisticsViews {
                 .column(
                         "stats_reset timestamptz",
                         row -> row.usage().timeOf(row.oid(), Measure.LAST_RESET));
+    }
+
+    private static int sessionsIn(SessionView view, long database) {
+        return Lists.filter(view.activities(), session -> session.databaseOid() == database).size();
     }
 
     private static <T> Stream<Used<T>> used(

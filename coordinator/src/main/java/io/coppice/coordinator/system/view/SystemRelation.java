@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -113,18 +114,16 @@ final class SystemRelation<T> {
     private void append(SessionView view, List<Column> wanted, BatchBuilder rows) {
         List<String> names = Lists.map(columns, Column::name);
         int[] places = wanted.stream().mapToInt(column -> names.indexOf(column.name())).toArray();
-        items.apply(view)
-                .forEach(
-                        item -> {
-                            for (int i = 0; i < places.length; i++) {
-                                Object value =
-                                        places[i] < 0
-                                                ? null
-                                                : values.get(places[i]).apply(view, item);
-                                rows.column(i).append(box(wanted.get(i).type(), value));
-                            }
-                            rows.endRow();
-                        });
+        Consumer<T> appendRow =
+                item -> {
+                    for (int i = 0; i < places.length; i++) {
+                        Object value =
+                                places[i] < 0 ? null : values.get(places[i]).apply(view, item);
+                        rows.column(i).append(box(wanted.get(i).type(), value));
+                    }
+                    rows.endRow();
+                };
+        items.apply(view).forEach(appendRow);
     }
 
     private static @Nullable Object box(SqlType type, @Nullable Object value) {
