@@ -1,5 +1,6 @@
 package io.coppice.catalog.model;
 
+import java.util.concurrent.ConcurrentHashMap;
 import io.coppice.catalog.model.CatalogStore.Named;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -25,6 +26,9 @@ public final class Catalog {
 
     private final long version;
     private final CatalogStore entries;
+
+    /// Every UPDATE and DELETE asks.
+    private final Map<Long, List<Reference>> referencesByTable = new ConcurrentHashMap<>();
 
     public Catalog(long version, Collection<? extends Entry> all) {
         this(version, storeOf(all));
@@ -226,6 +230,10 @@ public final class Catalog {
 
     /// The foreign keys that refer to a table.
     public List<Reference> referencesTo(long table) {
+        return referencesByTable.computeIfAbsent(table, this::findReferencesTo);
+    }
+
+    private List<Reference> findReferencesTo(long table) {
         List<Reference> references = new ArrayList<>();
         for (Table child :
                 Lists.only(
@@ -237,7 +245,7 @@ public final class Catalog {
                 }
             }
         }
-        return references;
+        return List.copyOf(references);
     }
 
     /// The foreign keys that may refer to a table's rows: its own, and those of the tables above it.

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -91,7 +92,12 @@ public record Table(
     }
 
     public Index index(long indexOid) {
-        return indexes.stream().filter(index -> index.oid() == indexOid).findFirst().orElseThrow();
+        for (Index index : indexes) {
+            if (index.oid() == indexOid) {
+                return index;
+            }
+        }
+        throw new NoSuchElementException("index " + indexOid);
     }
 
     /// In a partition, the index that implements one of its parent's.

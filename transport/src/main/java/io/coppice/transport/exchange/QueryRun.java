@@ -126,9 +126,10 @@ public final class QueryRun implements AutoCloseable {
     /// How many nodes are sent a fragment's rows.
     public int destinationNodes(int fragment) {
         Flow flow = flows.get(fragment);
-        return flow == null
-                ? 0
-                : new HashSet<>(Lists.map(flow.readers(), Schedule.Slot::node)).size();
+        List<Schedule.Slot> readers = flow == null ? List.of() : flow.readers();
+        return readers.size() <= 1
+                ? readers.size()
+                : new HashSet<>(Lists.map(readers, Schedule.Slot::node)).size();
     }
 
     @Override
