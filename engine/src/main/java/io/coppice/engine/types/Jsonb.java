@@ -79,7 +79,18 @@ public sealed interface Jsonb extends Comparable<Jsonb> {
         }
     }
 
+    /// Containers spell out `equals` and `hashCode`, since a record's own take too much stack for a deep document.
     record JsonArray(List<Jsonb> elements) implements Jsonb {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof JsonArray array && elements.equals(array.elements);
+        }
+
+        @Override
+        public int hashCode() {
+            return elements.hashCode();
+        }
+
         @Override
         public String toString() {
             return JsonWriter.write(this);
@@ -90,6 +101,16 @@ public sealed interface Jsonb extends Comparable<Jsonb> {
     record JsonObject(NavigableMap<Bytes, Jsonb> fields) implements Jsonb {
         public static NavigableMap<Bytes, Jsonb> newFields() {
             return new TreeMap<>(KEY_ORDER);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof JsonObject object && fields.equals(object.fields);
+        }
+
+        @Override
+        public int hashCode() {
+            return fields.hashCode();
         }
 
         @Override
