@@ -1,6 +1,5 @@
 package io.coppice.catalog.model;
 
-import java.util.concurrent.ConcurrentHashMap;
 import io.coppice.catalog.model.CatalogStore.Named;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 

@@ -1,10 +1,5 @@
 package io.coppice.planner.bind;
 
-import io.coppice.engine.plan.Expr;
-import io.coppice.engine.types.TypeKind;
-import io.coppice.planner.algebra.CallKind;
-import io.coppice.engine.types.SqlType;
-import io.coppice.planner.algebra.RexTrees;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Privilege;
@@ -13,9 +8,14 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.RoutineCalls;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.Simplifier;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Plannable;

@@ -1,9 +1,9 @@
 package io.coppice.sql.ast;
 
-import java.util.stream.Stream;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A query body with the clauses that apply to its whole result.

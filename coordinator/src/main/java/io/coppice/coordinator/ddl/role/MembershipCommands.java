@@ -1,9 +1,5 @@
 package io.coppice.coordinator.ddl.role;
 
-import java.util.HashSet;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import io.coppice.catalog.model.Role;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.engine.collect.Lists;
@@ -12,9 +8,13 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.RoleName;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// GRANT and REVOKE of one role to another. A member may have a role from several grantors, each by itself.
 public record MembershipCommands(DdlContext context) {
