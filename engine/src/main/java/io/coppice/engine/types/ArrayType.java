@@ -141,11 +141,6 @@ final class ArrayType extends SqlType {
     }
 
     @Override
-    public boolean isIndexable() {
-        return false;
-    }
-
-    @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof ArrayType that
                 && modifier() == that.modifier()

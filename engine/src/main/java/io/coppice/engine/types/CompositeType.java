@@ -180,11 +180,6 @@ public final class CompositeType extends SqlType {
     }
 
     @Override
-    public boolean isIndexable() {
-        return false;
-    }
-
-    @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof CompositeType that
                 && identity.equals(that.identity)

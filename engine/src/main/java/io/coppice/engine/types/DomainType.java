@@ -127,11 +127,6 @@ public final class DomainType extends SqlType {
     }
 
     @Override
-    public boolean isIndexable() {
-        return parent.isIndexable();
-    }
-
-    @Override
     public void writeKey(Object value, KeyBuilder key) {
         parent.writeKey(value, key);
     }

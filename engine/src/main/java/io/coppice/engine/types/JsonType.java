@@ -53,9 +53,4 @@ final class JsonType extends BuiltInType {
     public boolean hasEqualForms() {
         return kind() == TypeKind.JSONB;
     }
-
-    @Override
-    public boolean isIndexable() {
-        return false;
-    }
 }

@@ -30,6 +30,13 @@ public final class KeyBuilder {
         bytes[length++] = (byte) value;
     }
 
+    void putInt(int value) {
+        int unsigned = value ^ Integer.MIN_VALUE;
+        for (int shift = Integer.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
+            putByte(unsigned >>> shift);
+        }
+    }
+
     public void putLong(long value) {
         long unsigned = value ^ Long.MIN_VALUE;
         for (int shift = Long.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {

@@ -57,9 +57,4 @@ final class RecordType extends BuiltInType {
     public boolean hasEqualForms() {
         return true;
     }
-
-    @Override
-    public boolean isIndexable() {
-        return false;
-    }
 }

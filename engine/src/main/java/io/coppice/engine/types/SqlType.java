@@ -350,17 +350,16 @@ public abstract sealed class SqlType
         };
     }
 
-    /// Whether [#writeKey] takes its values, so that a table can be indexed or sorted by it.
-    public boolean isIndexable() {
-        return true;
-    }
-
-    /// Writes bytes whose unsigned order is that of [#compare]. They are a stored format.
+    /// Writes bytes whose unsigned order is that of [#compare], for a type that [#isComparable]. Equal values
+    /// give the same bytes, and no value's are a prefix of another's. They are a stored format.
     public void writeKey(Object value, KeyBuilder key) {
         switch (value) {
             case Long integer -> key.putLong(integer);
             case Bytes bytes -> key.putString(bytes);
-            default -> throw SqlError.unsupported("an index on type %s", displayName());
+            case SqlArray array -> CompositeKeys.write(array, key);
+            case SqlRow row -> CompositeKeys.write(row, key);
+            case Jsonb document -> CompositeKeys.write(document, key);
+            default -> throw new IllegalArgumentException("no key for type " + this);
         }
     }
 

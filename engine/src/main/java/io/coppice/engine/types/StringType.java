@@ -68,11 +68,6 @@ final class StringType extends BuiltInType {
     }
 
     @Override
-    public boolean isIndexable() {
-        return kind() != TypeKind.UNKNOWN;
-    }
-
-    @Override
     public void writeKey(Object value, KeyBuilder key) {
         key.putString(significant(value));
     }

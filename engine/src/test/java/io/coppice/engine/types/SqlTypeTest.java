@@ -57,9 +57,9 @@ class SqlTypeTest {
         inet        | '10.1.2.3/8' | 960bba474c827aca | 020800040a010203 | 040a00ff00ff00ff080a0102030000
         cidr        | '10.0.0.0/8' | 792d70642d3ad1a3 | 020801040a000000 | 040a00ff00ff00ff080a00ff00ff00ff0000
         json        | '[1]' | 7bc6205e0d80ff0f | 5b315d |
-        jsonb       | '[1, true]' | a7d57a0ef5409da0 | 015b312c20747275655d |
-        _int2       | '{1,NULL}' | 0087c4d42eac200f | 0000000100000001000000150000000200000001000000020001ffffffff |
-        _text       | '{a,b}' | 87d123634cda67a4 | 000000010000000000000019000000020000000100000001610000000162 |
+        jsonb       | '[1, true]' | a7d57a0ef5409da0 | 015b312c20747275655d | 05800000020304800000000000000131000401
+        _int2       | '{1,NULL}' | 0087c4d42eac200f | 0000000100000001000000150000000200000001000000020001ffffffff | 0180000000000000010200018000000280000001
+        _text       | '{a,b}' | 87d123634cda67a4 | 000000010000000000000019000000020000000100000001610000000162 | 016100000162000000018000000280000001
         """)
     void hashesBinaryFormsAndKeysAreStoredFormats(
             String name, String text, String hash, String binary, @Nullable String key) {
@@ -67,7 +67,7 @@ class SqlTypeTest {
             Object value = type.parse(text, TextContext.UTC);
             assertThat(HEX.toHexDigits(type.hash(value))).isEqualTo(hash);
             assertThat(HEX.formatHex(type.encode(value))).isEqualTo(binary);
-            assertThat(type.isIndexable()).isEqualTo(key != null);
+            assertThat(type.isComparable()).isEqualTo(key != null);
             if (key != null) {
                 KeyBuilder written = new KeyBuilder();
                 type.writeKey(value, written);

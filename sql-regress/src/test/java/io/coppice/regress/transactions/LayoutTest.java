@@ -75,7 +75,7 @@ class LayoutTest extends TwoClients {
                 "ALTER TABLE account SET (sort_by = 'balance, nothing'); 42703",
                 "ALTER TABLE account SET (sort_by = ''); 42703",
                 "CREATE TABLE entry (id int) WITH (sorted_by = 'id'); 22023",
-                "CREATE TABLE entry (body jsonb) WITH (sort_by = 'body'); 0A000",
+                "CREATE TABLE entry (body json) WITH (sort_by = 'body'); 42704",
                 "CREATE INDEX ON account USING bloom (balance) WITH (fpp = 1); 22023",
                 "CREATE INDEX ON account USING bloom (balance) WITH (fpp = 'low'); 22023",
                 "CREATE INDEX ON account USING bloom (balance) WITH (max_bytes = 0); 22023",

@@ -9,6 +9,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
 import java.util.List;
 import java.util.Objects;
 
@@ -51,9 +52,18 @@ public final class IndexRules {
     }
 
     public static void requireOrdered(SqlType type) {
-        if (!type.isIndexable()) {
-            throw SqlError.unsupported(
-                    "indexing or sorting a table by type %s", type.displayName());
+        if (!type.isComparable() || type.kind() == TypeKind.UNKNOWN) {
+            throw SqlError.of(
+                    SqlState.UNDEFINED_OBJECT,
+                    "data type %s has no default operator class for access method \"btree\"",
+                    type.displayName());
+        }
+        if (type.scalar().oid() == SqlType.RECORD.oid()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "column \"%s\" has pseudo-type %s",
+                    type.element() == null ? "row" : "array",
+                    type.displayName());
         }
     }
 

@@ -3,6 +3,7 @@ package io.coppice.coordinator.ddl.storage;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Retyping;
 import io.coppice.catalog.model.Routine;
@@ -22,6 +23,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /// What is defined in terms of a user's type, at any remove. Types are given by the oids of their entries.
 public record TypeDependents(DdlContext context) {
@@ -117,8 +119,7 @@ public record TypeDependents(DdlContext context) {
                 continue;
             }
             context.lock(old.oid(), TableLock.ACCESS_EXCLUSIVE);
-            if (old instanceof Table table
-                    && Lists.any(table.columns(), column -> changesValues(column, retyping))) {
+            if (old instanceof Table table && changesValues(table, retyping)) {
                 outdated.add(table);
             } else {
                 context.editor().put(next);
@@ -135,8 +136,14 @@ public record TypeDependents(DdlContext context) {
         }
     }
 
-    private static boolean changesValues(Column column, Retyping retyping) {
-        return !TypeVersions.shareValues(column.type(), retyping.of(column.type()));
+    /// An index on an expression may hold values of a type that no column has.
+    private static boolean changesValues(Table table, Retyping retyping) {
+        Stream<SqlType> keys =
+                table.indexes().stream()
+                        .flatMap(index -> index.keys().stream())
+                        .map(Index.Key::type);
+        return Stream.concat(table.columns().stream().map(Column::type), keys)
+                .anyMatch(type -> !TypeVersions.shareValues(type, retyping.of(type)));
     }
 
     public void refresh(long type) {
