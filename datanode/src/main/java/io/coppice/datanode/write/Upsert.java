@@ -2,173 +2,122 @@ package io.coppice.datanode.write;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.catalog.model.Index;
-import io.coppice.catalog.model.Table;
+import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
-import io.coppice.datanode.rows.BufferedRow;
-import io.coppice.datanode.rows.IndexLayout;
-import io.coppice.datanode.rows.RowFetcher;
-import io.coppice.datanode.rows.TableLayout;
-import io.coppice.datanode.rows.Version;
-import io.coppice.datanode.shard.GroupAccess;
-import io.coppice.datanode.shard.OpenTransaction;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction;
-import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
-import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.BatchBuffer;
+import io.coppice.engine.vector.BatchBuilder;
+import io.coppice.engine.vector.Vector;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/// INSERT … ON CONFLICT in one leaf. It acts on the live version of the row in the way, whether or
-/// not the statement's snapshot has it, and so never needs to start again.
-final class Upsert {
+/// INSERT … ON CONFLICT, row by row.
+final class Upsert implements ShardWriter {
     /// DO UPDATE's expressions, ready to run.
     private record Compiled(
-            RowLock strength,
-            UnaryOperator<Batch> condition,
-            UnaryOperator<Batch> newRow,
-            Consumer<Batch> rules) {}
+            UnaryOperator<Batch> condition, UnaryOperator<Batch> newRow, Consumer<Batch> rules) {}
 
-    /// The row in the way, now locked, with the root's columns.
-    private record Existing(long id, Batch values) {}
-
-    private final GroupAccess access;
     private final LeafTables leaves;
-    private final LeafTables.Leaf leaf;
-    private final RowEditor editor;
-    private final List<IndexLayout> arbiters;
-    private final RowFetcher fetcher;
+    private final UpsertStore store;
     private final @Nullable Compiled update;
-    private boolean inserted;
-    private @Nullable Existing existing;
+    private final boolean describesRows;
+    private final Consumer<Batch> affected;
 
     Upsert(
-            GroupAccess access,
             LeafTables leaves,
-            LeafTables.Leaf leaf,
-            RowEditor editor,
-            WriteAction.OnConflict clause,
-            Storage.Compiler compiler) {
-        this.access = access;
+            UpsertStore store,
+            WriteAction.Insert insert,
+            Storage.Compiler compiler,
+            Consumer<Batch> affected) {
         this.leaves = leaves;
-        this.leaf = leaf;
-        this.editor = editor;
-        TableLayout layout = editor.layout();
-        arbiters =
-                layout.btrees().stream().filter(index -> isArbiter(index, clause, layout)).toList();
-        fetcher = new RowFetcher(layout.columns(leaves.idsIn(leaf, leaves.root().columnIds())));
-        WriteAction.DoUpdate action = clause.update();
-        update =
-                action == null
-                        ? null
-                        : new Compiled(
-                                RowEditor.lockForAssigning(
-                                        layout, leaves.idsIn(leaf, action.assigned())),
-                                compiler.compile(List.of(action.condition())),
-                                compiler.compile(action.newRow()),
-                                Violations.checker(action.rules(), compiler));
+        this.store = store;
+        this.affected = affected;
+        describesRows = Lists.any(insert.outputs(), column -> column < 0);
+        WriteAction.DoUpdate action = requireNonNull(insert.onConflict()).update();
+        update = action == null ? null : compile(action, compiler);
     }
 
-    private long oidInRoot(Table table, Index index) {
-        if (table.oid() == leaves.root().oid() || index.parent() == null) {
-            return index.oid();
-        }
-        Table parent = access.definition(requireNonNull(table.parent())).table();
-        return oidInRoot(parent, parent.index(index.parent()));
+    private static Compiled compile(WriteAction.DoUpdate action, Storage.Compiler compiler) {
+        return new Compiled(
+                compiler.compile(List.of(action.condition())),
+                compiler.compile(action.newRow()),
+                Violations.checker(action.rules(), compiler));
     }
 
-    /// Returns the row that was stored, if any. Both have the root's columns, then those that pass through.
-    Optional<Batch> apply(Batch proposed) {
-        BufferedRow version =
-                editor.version(editor.withNewIds(proposed.select(leaf.positions())), 0);
-        editor.untilUnobstructed(() -> insertOrLock(version));
-        if (inserted || existing == null || update == null) {
-            return inserted ? Optional.of(proposed) : Optional.empty();
-        }
-        Batch both = existing.values().withColumns(proposed.columns());
-        if (!(update.condition().apply(both).column(0).get(0) instanceof Boolean wanted
-                && wanted)) {
-            return Optional.empty();
-        }
-        Batch newRow = update.newRow().apply(both);
-        update.rules().accept(newRow);
-        leaves.requireWithinBounds(newRow);
-        long[] id = {existing.id()};
-        editor.claim(id, 1, LockRequest.latest(update.strength(), true));
-        BufferedRow next =
-                editor.version(
-                        newRow.select(leaf.positions())
-                                .withColumns(new LongVector(SqlType.INT8, id, null)),
-                        0);
-        editor.untilUnobstructed(() -> editor.tryToBuffer(next));
-        return Optional.of(
-                newRow.withColumns(
-                        Arrays.copyOfRange(
-                                proposed.columns(),
-                                newRow.columns().length,
-                                proposed.columns().length)));
-    }
-
-    /// The row that the last [#apply] has updated, as it was; null if it inserted one.
-    @Nullable Batch oldRow() {
-        return existing == null ? null : existing.values().copy();
-    }
-
-    private GroupAccess.@Nullable LockConflict insertOrLock(BufferedRow version) {
-        inserted = false;
-        existing = null;
-        for (IndexLayout arbiter : arbiters) {
-            switch (editor.test(arbiter, version)) {
-                case UniqueKeys.Free _ -> {}
-                case UniqueKeys.Contested(var conflict) -> {
-                    return conflict;
+    @Override
+    public boolean accept(Batch rows) {
+        leaves.requireWithinBounds(rows);
+        BatchBuilder stored = new BatchBuilder(rows.types());
+        List<@Nullable Batch> oldRows = new ArrayList<>();
+        BatchBuffer single = new BatchBuffer();
+        for (int row = 0; row < rows.size(); row++) {
+            Batch proposed = single.gather(rows, new int[] {row}, 1);
+            switch (store.insertOrLock(proposed)) {
+                case UpsertStore.Inserted _ -> {
+                    stored.append(proposed);
+                    oldRows.add(null);
                 }
-                case UniqueKeys.Taken taken -> {
-                    return lock(taken);
+                case UpsertStore.Locked existing -> {
+                    Batch updated = update(existing, proposed);
+                    if (updated != null) {
+                        stored.append(updated);
+                        oldRows.add(existing.values());
+                    }
                 }
+                case UpsertStore.Skipped _ -> {}
             }
         }
-        inserted = true;
-        return editor.tryToBuffer(version);
+        affected.accept(describesRows ? described(stored.build(), oldRows) : stored.build());
+        return true;
     }
 
-    private GroupAccess.@Nullable LockConflict lock(UniqueKeys.Taken taken) {
-        Version row = taken.by();
-        if (taken.committed()
-                && access.handle().repeatable()
-                && row.born() > access.handle().snapshot()) {
-            throw Violations.concurrentUpdate(access.handle());
-        }
-        if (update == null) {
+    /// Returns the new row, then the columns that pass through; or null if the condition keeps the old.
+    private @Nullable Batch update(UpsertStore.Locked existing, Batch proposed) {
+        Compiled action = requireNonNull(update);
+        Batch both = existing.values().withColumns(proposed.columns());
+        if (!Boolean.TRUE.equals(action.condition().apply(both).column(0).get(0))) {
             return null;
         }
-        if (!taken.committed() && row.born() == access.statement()) {
-            throw SqlError.of(
-                            SqlState.CARDINALITY_VIOLATION,
-                            "ON CONFLICT DO UPDATE command cannot affect row a second time")
-                    .hint(
-                            "Ensure that no rows proposed for insertion within the same command have duplicate constrained values.");
-        }
-        OpenTransaction rival = editor.own().rivalFor(row.id(), update.strength());
-        if (rival != null) {
-            return new GroupAccess.LockConflict(rival);
-        }
-        editor.own().lock(access.statement(), row.id(), update.strength());
-        existing = new Existing(row.id(), fetcher.fetch(List.of(row)));
-        return null;
+        Batch newRow = action.newRow().apply(both);
+        action.rules().accept(newRow);
+        leaves.requireWithinBounds(newRow);
+        store.replace(existing.row(), newRow);
+        Vector[] given = proposed.columns();
+        return newRow.withColumns(Arrays.copyOfRange(given, newRow.columns().length, given.length));
     }
 
-    private boolean isArbiter(
-            IndexLayout index, WriteAction.OnConflict clause, TableLayout layout) {
-        return index.index().isUnique()
-                && (clause.arbiters().isEmpty()
-                        || clause.arbiters().contains(oidInRoot(layout.table(), index.index())));
+    /// Adds all the columns that [WriteAction] offers for an insert, the last of them first.
+    private Batch described(Batch stored, List<@Nullable Batch> oldRows) {
+        int width = leaves.root().columns().size();
+        List<SqlType> oldTypes = stored.types().subList(0, width).reversed();
+        BatchBuilder added =
+                new BatchBuilder(Lists.concat(oldTypes, List.of(SqlType.BOOL, SqlType.OID)));
+        for (int row = 0; row < stored.size(); row++) {
+            Batch old = oldRows.get(row);
+            for (int column = 0; column < width; column++) {
+                added.column(width - 1 - column)
+                        .append(old == null ? null : old.column(column).get(0));
+            }
+            added.column(width).append(old != null);
+            added.column(width + 1).append(leaves.leafFor(stored, row));
+            added.endRow();
+        }
+        return stored.withColumns(added.build().columns());
+    }
+
+    /// Each row has been stored as it came.
+    @Override
+    public void finish() {}
+
+    @Override
+    public void close() {
+        store.close();
     }
 }

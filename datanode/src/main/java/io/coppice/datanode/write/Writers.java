@@ -33,15 +33,16 @@ public final class Writers {
                         access,
                         access.definition(
                                 action.table(), !(action instanceof WriteAction.LockRows)));
-        Consumer<Batch> affected =
-                rows -> {
-                    if (rows.size() > 0) {
-                        output.accept(rows.select(outputsIn(rows, action)));
-                    }
-                };
+        Consumer<Batch> affected = reporting(action, output);
         return switch (action) {
+            case WriteAction.Insert insert when insert.onConflict() != null -> {
+                UpsertStore.Clause clause =
+                        UpsertStore.Clause.of(insert.table().id(), insert.onConflict());
+                UpsertStore store = new ShardUpserts(access, leaves, shardIndex, clause);
+                yield new Upsert(leaves, store, insert, compiler, affected);
+            }
             case WriteAction.Insert insert ->
-                    new Inserter(access, leaves, shardIndex, insert, compiler, affected);
+                    new Inserter(access, leaves, shardIndex, insert, affected);
             case WriteAction.Update update ->
                     RowUpdater.updating(access, leaves, shardIndex, update, affected);
             case WriteAction.Delete delete ->
@@ -49,6 +50,24 @@ public final class Writers {
             case WriteAction.LockRows lock ->
                     RowUpdater.locking(
                             access, leaves, shardIndex, lock, limitOf(lock, compiler), affected);
+        };
+    }
+
+    /// Starts an insert whose ON CONFLICT acts on the rows of `store`.
+    public static ShardWriter upsert(
+            LeafTables leaves,
+            UpsertStore store,
+            WriteAction.Insert insert,
+            Storage.Compiler compiler,
+            BatchSink output) {
+        return new Upsert(leaves, store, insert, compiler, reporting(insert, output));
+    }
+
+    private static Consumer<Batch> reporting(WriteAction action, BatchSink output) {
+        return rows -> {
+            if (rows.size() > 0) {
+                output.accept(rows.select(outputsIn(rows, action)));
+            }
         };
     }
 
