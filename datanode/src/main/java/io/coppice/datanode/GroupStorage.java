@@ -14,14 +14,20 @@ import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.TableRef;
 import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.prune.ColumnFacts;
 import io.coppice.engine.vector.BatchSink;
 import java.util.List;
+import java.util.function.Predicate;
 
 /// Gives fragments the shards of the groups that this node leads.
 record GroupStorage(ReplicaGroups groups) implements Storage {
     @Override
-    public ShardView pin(Storage.Site site, TableRef table, List<StoredColumn> columns) {
-        return new PinnedShard(access(site), table, site.shardIndex(), columns);
+    public ShardView pin(
+            Storage.Site site,
+            TableRef table,
+            List<StoredColumn> columns,
+            Predicate<ColumnFacts> mayMatch) {
+        return new PinnedShard(access(site), table, site.shardIndex(), columns, mayMatch);
     }
 
     @Override

@@ -1,8 +1,6 @@
 package io.coppice.datanode.access;
 
 import io.coppice.catalog.model.Table;
-import io.coppice.engine.plan.StoredColumn;
-import io.coppice.engine.vector.Batch;
 import java.util.List;
 
 /// A shard's rows as one statement sees them, its transaction's earlier writes included. It does not
@@ -14,10 +12,8 @@ public interface ShardView extends AutoCloseable {
     /// Oldest first.
     List<SegmentView> segments();
 
-    /// The visible rows that are in no segment, oldest first.
-    ///
-    /// @param columns may include `ROW_ID`
-    Batch buffered(List<StoredColumn> columns);
+    /// The rows that are in no segment, oldest first.
+    List<BufferView> buffered();
 
     /// Releases the segments.
     @Override

@@ -7,9 +7,11 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.TableRef;
 import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.prune.ColumnFacts;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /// The shards of one datanode. Any thread may call it.
@@ -27,7 +29,9 @@ public interface Storage {
     /// Waits for the commits under way on the shard, then pins its rows as the statement sees them.
     ///
     /// @param columns those that will be read
-    ShardView pin(Site site, TableRef table, List<StoredColumn> columns);
+    /// @param mayMatch false only if none of some rows is wanted, so that their commit does not matter
+    ShardView pin(
+            Site site, TableRef table, List<StoredColumn> columns, Predicate<ColumnFacts> mayMatch);
 
     /// Chooses the rows that no open transaction but the site's own holds against a lock.
     Selector unlocked(Site site, WriteAction.LockRows lock);

@@ -1,70 +1,112 @@
 package io.coppice.datanode.rows;
 
 import io.coppice.engine.plan.StoredColumn;
-import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Jsonb;
 import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlRow;
 import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchBuilder;
+import io.coppice.engine.vector.Footprint;
 import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.ObjectVector;
+import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
-import io.coppice.engine.vector.VectorBuilder;
+import io.coppice.engine.vector.VectorBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// A version in a buffer, as boxed values.
+/// A version in a buffer, or on its way into one. Its values are a row of vectors that it shares.
 public final class BufferedRow implements Version {
     public static final long ALIVE = Long.MAX_VALUE;
 
+    /// For this object, and its entries in the buffer's maps.
     private static final int OVERHEAD_BYTES = 200;
-    private static final int VALUE_BYTES = 32;
 
+    /// With the room that a growing vector has to spare.
+    private static final int VALUE_BYTES = 16;
+
+    private record Borrowed(List<Integer> columnIds, Batch batch) implements RowVectors {}
+
+    private final RowVectors vectors;
+    private final int position;
     private final long id;
     private final long born;
-    private final @Nullable Object[] valuesById;
     private volatile long died = ALIVE;
 
     /// The version before this one in the same buffer.
     volatile @Nullable BufferedRow older;
 
-    private BufferedRow(long id, long born, @Nullable Object[] valuesById) {
+    BufferedRow(RowVectors vectors, int position, long id, long born) {
+        this.vectors = vectors;
+        this.position = position;
         this.id = id;
         this.born = born;
-        this.valuesById = valuesById;
     }
 
-    /// Copies a row of a batch that has the columns with these rising ids, and then `ROW_ID`.
+    /// A row of a batch that has the columns with these rising ids, and then `ROW_ID`. It is valid as long as
+    /// the batch is; a buffer makes its own copy.
     public static BufferedRow of(List<Integer> columnIds, Batch rows, int row, long born) {
-        @Nullable Object[] values = new Object[columnIds.isEmpty() ? 0 : columnIds.getLast() + 1];
-        for (int column = 0; column < columnIds.size(); column++) {
-            values[columnIds.get(column)] = rows.column(column).get(row);
-        }
-        return new BufferedRow(
-                ((LongVector) rows.column(columnIds.size())).values()[row], born, values);
+        long id = ((LongVector) rows.column(columnIds.size())).values()[row];
+        return new BufferedRow(new Borrowed(columnIds, rows), row, id, born);
     }
 
-    /// The rows as a batch. `columns` may include `ROW_ID` and `ROW_VERSION`.
+    /// The rows as a batch, which may share their arrays. `columns` may include `ROW_ID` and `ROW_VERSION`.
     public static Batch toBatch(List<BufferedRow> rows, List<StoredColumn> columns) {
+        if (!rows.isEmpty() && endOfStretch(rows, 0) == rows.size()) {
+            return stretchToBatch(rows, columns);
+        }
+        BatchBuilder all = new BatchBuilder(TableLayout.typesOf(columns));
+        for (int from = 0; from < rows.size(); ) {
+            int to = endOfStretch(rows, from);
+            all.append(stretchToBatch(rows.subList(from, to), columns));
+            from = to;
+        }
+        return all.build();
+    }
+
+    /// Where the rows stop sharing their vectors.
+    @SuppressWarnings("ReferenceEquality") // The same arrays are meant, not equal ones.
+    private static int endOfStretch(List<BufferedRow> rows, int from) {
+        RowVectors shared = rows.get(from).vectors;
+        int to = from + 1;
+        while (to < rows.size() && rows.get(to).vectors == shared) {
+            to++;
+        }
+        return to;
+    }
+
+    private static Batch stretchToBatch(List<BufferedRow> rows, List<StoredColumn> columns) {
+        int count = rows.size();
+        int[] positions = new int[count];
+        boolean inPlace = true;
+        for (int row = 0; row < count; row++) {
+            positions[row] = rows.get(row).position;
+            inPlace &= positions[row] == row;
+        }
+        RowVectors source = rows.getFirst().vectors;
+        Batch stored = new Batch(count, source.batch().columns());
         Vector[] vectors = new Vector[columns.size()];
         for (int i = 0; i < vectors.length; i++) {
             StoredColumn column = columns.get(i);
-            VectorBuilder values = VectorBuilder.of(column.type());
-            for (BufferedRow row : rows) {
-                values.append(row.value(column));
+            if (column.id() == StoredColumn.ROW_VERSION.id()) {
+                long[] births = rows.stream().mapToLong(BufferedRow::born).toArray();
+                vectors[i] = new LongVector(column.type(), births, null);
+            } else if (inPlace || source.placeOf(column) < 0) {
+                vectors[i] = source.column(stored, column);
+            } else {
+                vectors[i] =
+                        new VectorBuffer().gather(source.column(stored, column), positions, count);
             }
-            vectors[i] = values.build();
         }
-        return new Batch(rows.size(), vectors);
+        return new Batch(count, vectors);
     }
 
-    /// A column with an id beyond the row's was added after it was written.
     public @Nullable Object value(StoredColumn column) {
         if (column.id() < 0) {
             return column.id() == StoredColumn.ROW_ID.id() ? id : born;
         }
-        if (column.id() < valuesById.length) {
-            return valuesById[column.id()];
-        }
-        return column.absent() == null ? null : column.absent().value();
+        int place = vectors.placeOf(column);
+        return place < 0 ? column.absentValue() : vectors.batch().column(place).get(position);
     }
 
     public @Nullable Object[] values(List<StoredColumn> columns) {
@@ -91,6 +133,9 @@ public final class BufferedRow implements Version {
     }
 
     public void setDied(long stamp) {
+        if (vectors instanceof BufferChunk chunk) {
+            chunk.noteDeath(stamp);
+        }
         died = stamp;
     }
 
@@ -104,17 +149,36 @@ public final class BufferedRow implements Version {
         return born <= stamp && died > stamp;
     }
 
+    RowVectors vectors() {
+        return vectors;
+    }
+
+    int position() {
+        return position;
+    }
+
     long estimatedBytes() {
+        Batch batch = vectors.batch();
         long bytes = OVERHEAD_BYTES;
-        for (Object value : valuesById) {
-            bytes +=
-                    VALUE_BYTES
-                            + switch (value) {
-                                case Bytes string -> string.length();
-                                case Jsonb _, SqlArray _ -> 4L * String.valueOf(value).length();
-                                case null, default -> 0;
-                            };
+        for (int place = 0; place < vectors.columnIds().size(); place++) {
+            Vector column = batch.column(place);
+            bytes += VALUE_BYTES + (column.isNull(position) ? 0 : bytesBeside(column));
         }
         return bytes;
+    }
+
+    private long bytesBeside(Vector column) {
+        return switch (column) {
+            case LongVector _ -> 0;
+            case StringVector strings -> strings.bytes(position).length();
+            case ObjectVector objects -> {
+                Object value = objects.value(position);
+                boolean nested =
+                        value instanceof Jsonb
+                                || value instanceof SqlArray
+                                || value instanceof SqlRow;
+                yield nested ? 4L * value.toString().length() : Footprint.of(value);
+            }
+        };
     }
 }

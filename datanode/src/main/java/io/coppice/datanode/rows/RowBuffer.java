@@ -3,6 +3,8 @@ package io.coppice.datanode.rows;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.datanode.key.KeyRange;
+import io.coppice.engine.collect.Lists;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -13,7 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import org.jspecify.annotations.Nullable;
 
-/// Recent versions, in the order of their arrival. Any thread may read it while it changes.
+/// Recent versions, in the order of their arrival, with their values in [BufferChunk]s. Any thread may read it
+/// while it changes.
 public final class RowBuffer {
     private record Keyed(byte[] key, int arrival, @Nullable BufferedRow row) {
         static final Comparator<Keyed> ORDER =
@@ -28,8 +31,9 @@ public final class RowBuffer {
     }
 
     private record Keys(IndexKeyEncoder maker, NavigableSet<Keyed> entries) {
-        void add(BufferedRow row, int arrival) {
-            byte[] key = maker.keyIfAnyOf(row);
+        /// @param values the same row, from wherever it is cheapest to read
+        void add(BufferedRow row, BufferedRow values, int arrival) {
+            byte[] key = maker.keyIfAnyOf(values);
             if (key != null) {
                 entries.add(new Keyed(key, arrival, row));
             }
@@ -45,6 +49,7 @@ public final class RowBuffer {
 
     private final Map<Long, BufferedRow> newest = new ConcurrentHashMap<>();
     private final Map<Long, Keys> indexes = new ConcurrentHashMap<>();
+    private final List<BufferChunk> chunks = new ArrayList<>(1);
     private BufferedRow[] rows = new BufferedRow[4];
 
     /// For each row, the latest birth up to it. An outer statement writes on after inner ones.
@@ -53,23 +58,30 @@ public final class RowBuffer {
     private int size;
     private long bytes;
 
+    /// A buffer with copies of the versions, so that it keeps no other row's values in memory.
     public static RowBuffer of(List<BufferedRow> rows) {
         RowBuffer buffer = new RowBuffer();
         rows.forEach(buffer::append);
         return buffer;
     }
 
-    public synchronized void append(BufferedRow row) {
+    /// Adds a copy of a version.
+    public synchronized void append(BufferedRow original) {
+        if (chunks.isEmpty() || !chunks.getLast().takes(original.vectors())) {
+            chunks.add(new BufferChunk(original.vectors()));
+        }
+        long rowBytes = original.estimatedBytes();
+        BufferedRow row = chunks.getLast().append(original, rowBytes);
         if (size == rows.length) {
             rows = Arrays.copyOf(rows, size * 2);
             latestBirths = Arrays.copyOf(latestBirths, size * 2);
         }
         for (Keys keys : indexes.values()) {
-            keys.add(row, size);
+            keys.add(row, original, size);
         }
         latestBirths[size] = size == 0 ? row.born() : Math.max(row.born(), latestBirths[size - 1]);
         rows[size++] = row;
-        bytes += row.estimatedBytes();
+        bytes += rowBytes;
         row.older = newest.get(row.id());
         newest.put(row.id(), row);
     }
@@ -81,10 +93,11 @@ public final class RowBuffer {
         for (int arrival = size - 1; arrival >= 0 && latestBirths[arrival] > stamp; arrival--) {
             BufferedRow row = rows[arrival];
             if (row.born() > stamp) {
-                unlink(row, arrival);
+                if (row.died() != Deletes.LONG_AGO) {
+                    unlink(row, arrival);
+                }
                 if (arrival == size - 1) {
                     size--;
-                    bytes -= row.estimatedBytes();
                 }
             }
         }
@@ -96,6 +109,10 @@ public final class RowBuffer {
         }
         newest.computeIfPresent(row.id(), (_, found) -> found.equals(row) ? row.older : found);
         row.setDied(Deletes.LONG_AGO);
+        if (row.vectors() instanceof BufferChunk chunk && chunk.noteUndone()) {
+            chunks.remove(chunks.lastIndexOf(chunk));
+            bytes -= chunk.estimatedBytes();
+        }
     }
 
     /// A tail of [#rows] that has all those born at a stamp or later.
@@ -110,6 +127,11 @@ public final class RowBuffer {
     /// The rows so far. Later ones do not show in the list.
     public synchronized List<BufferedRow> rows() {
         return Arrays.asList(rows).subList(0, size);
+    }
+
+    /// The same rows chunk by chunk, perhaps with some that have been undone.
+    public synchronized List<BufferChunk.Prefix> chunks() {
+        return Lists.map(chunks, BufferChunk::prefix);
     }
 
     public synchronized int size() {
@@ -171,7 +193,7 @@ public final class RowBuffer {
                                     new IndexKeyEncoder(index),
                                     new ConcurrentSkipListSet<>(Keyed.ORDER));
                     for (int arrival = 0; arrival < size; arrival++) {
-                        keys.add(rows[arrival], arrival);
+                        keys.add(rows[arrival], rows[arrival], arrival);
                     }
                     return keys;
                 });

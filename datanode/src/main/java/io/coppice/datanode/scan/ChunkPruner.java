@@ -2,6 +2,7 @@ package io.coppice.datanode.scan;
 
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
+import io.coppice.datanode.access.BufferView;
 import io.coppice.datanode.access.SegmentView;
 import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.segment.Segment;
@@ -14,6 +15,7 @@ import io.coppice.engine.prune.ColumnFacts;
 import io.coppice.engine.prune.PruningPredicates;
 import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.prune.Summary;
+import io.coppice.engine.prune.TopKBoundary;
 import io.coppice.engine.prune.TruthValues;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -72,6 +74,23 @@ final class ChunkPruner {
         return chunks;
     }
 
+    /// As [#chunksOf], for the rows that are in no segment.
+    List<BufferedChunk> bufferedChunksOf(ShardView shard) {
+        List<BufferedChunk> left = new ArrayList<>();
+        for (BufferView view : shard.buffered()) {
+            ScanCounters.ChunkOutcome fate =
+                    fateOf(view, new BitSet(), view::whollyVisible, view.rowCount());
+            if (fate == ScanCounters.ChunkOutcome.READ) {
+                left.add(new BufferedChunk(view, bestOf(view)));
+            }
+        }
+        ScanHints.TopK topK = request.topK();
+        if (topK != null) {
+            left.sort(Comparator.comparing(BufferedChunk::best, topK.boundary().order()));
+        }
+        return left;
+    }
+
     private void test(SegmentView view) {
         Segment segment = view.segment();
         counters.countSegment(segment.chunkCount());
@@ -110,14 +129,13 @@ final class ChunkPruner {
             counters.count(fate, 1);
             return;
         }
+        chunks.add(new Chunk(view, index, settled, bestOf(facts)));
+    }
+
+    private TopKBoundary.@Nullable Mark bestOf(ColumnFacts facts) {
         ScanHints.TopK topK = request.topK();
         Summary keys = topKey == null ? null : topKey.over(facts);
-        chunks.add(
-                new Chunk(
-                        view,
-                        index,
-                        settled,
-                        topK == null || keys == null ? null : topK.boundary().best(keys)));
+        return topK == null || keys == null ? null : topK.boundary().best(keys);
     }
 
     private ScanCounters.ChunkOutcome fateOf(
@@ -135,6 +153,11 @@ final class ChunkPruner {
                         && whollyVisible.getAsBoolean()
                         && answers.offer(rows, facts::summary);
         return answered ? ScanCounters.ChunkOutcome.ANSWERED : ScanCounters.ChunkOutcome.READ;
+    }
+
+    /// False only if none of these rows meets the filter.
+    boolean mayMatch(ColumnFacts facts) {
+        return mayMatch(facts, new BitSet());
     }
 
     /// Adds the terms that all rows meet to `settled`.

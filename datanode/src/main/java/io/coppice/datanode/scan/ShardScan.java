@@ -17,6 +17,7 @@ import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.VectorBuffer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 
 /// One run of a scan node: prunes segments, then chunks, then reads the rest on the task's threads.
 public final class ShardScan {
@@ -56,20 +57,19 @@ public final class ShardScan {
                 IndexRead read = IndexRead.of(node.index(), task.bindings()::value);
                 return storage.lookup(site, node.table(), read, node.columns(), scan.filtering());
             }
-            try (ShardView shard = storage.pin(site, node.table(), node.columns())) {
-                return scan.read(shard);
+            ChunkPruner pruner = new ChunkPruner(request, task, counters);
+            try (ShardView shard =
+                    storage.pin(site, node.table(), node.columns(), pruner::mayMatch)) {
+                return scan.read(pruner.chunksOf(shard), pruner.bufferedChunksOf(shard));
             }
         } finally {
             task.counters(node).addScan(counters.profile());
         }
     }
 
-    private boolean read(ShardView shard) {
-        List<Chunk> chunks = new ChunkPruner(request, task, counters).chunksOf(shard);
-        // Top-K wants a boundary early; all others get the oldest rows first.
-        if (request.topK() != null) {
-            readBuffer(shard);
-        }
+    private boolean read(List<Chunk> chunks, List<BufferedChunk> buffered) {
+        int leading = countLeading(buffered, chunks);
+        readBuffered(buffered.subList(0, leading));
         // One chunk may satisfy a limit or set a boundary, so it goes alone.
         readNext(chunks, 0);
         Parallel.run(
@@ -80,10 +80,21 @@ public final class ShardScan {
                     }
                 },
                 task.query().cancellation());
-        if (request.topK() == null && wanted) {
-            readBuffer(shard);
-        }
+        readBuffered(buffered.subList(leading, buffered.size()));
         return wanted;
+    }
+
+    /// How many buffered chunks go first: top-K wants a boundary early, and all others the oldest rows.
+    private int countLeading(List<BufferedChunk> buffered, List<Chunk> chunks) {
+        ScanHints.TopK topK = request.topK();
+        if (topK == null || chunks.isEmpty()) {
+            return 0;
+        }
+        Predicate<BufferedChunk> leads =
+                chunk ->
+                        topK.boundary().order().compare(chunk.best(), chunks.getFirst().best())
+                                <= 0;
+        return (int) buffered.stream().takeWhile(leads).count();
     }
 
     /// @return false when there is nothing more to do
@@ -102,11 +113,18 @@ public final class ShardScan {
         return true;
     }
 
-    private void readBuffer(ShardView shard) {
-        Batch rows = shard.buffered(request.node().columns());
-        if (rows.size() > 0) {
-            counters.countBuffered(rows.size());
-            wanted = new BatchBuffer().emit(rows, null, rows.size(), filtering());
+    private void readBuffered(List<BufferedChunk> chunks) {
+        if (chunks.isEmpty() || !wanted) {
+            return;
+        }
+        BatchSink sink = filtering();
+        ScanHints.TopK topK = request.topK();
+        for (BufferedChunk chunk : chunks) {
+            if (wanted && (topK == null || !topK.boundary().excludes(chunk.best()))) {
+                Batch rows = chunk.view().visibleRows();
+                counters.countBuffered(rows.size());
+                wanted = sink.accept(rows);
+            }
         }
     }
 

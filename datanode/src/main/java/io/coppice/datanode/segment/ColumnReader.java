@@ -39,8 +39,7 @@ public final class ColumnReader {
         int count = selection.count();
         SegmentColumn stored = segment.column(column.id());
         if (stored == null) {
-            return VectorBuilder.repeat(
-                    type, column.absent() == null ? null : column.absent().value(), count);
+            return VectorBuilder.repeat(type, column.absentValue(), count);
         }
         return read(stored, type, chunk, selection);
     }
@@ -58,8 +57,13 @@ public final class ColumnReader {
     }
 
     private Vector read(SegmentColumn stored, SqlType type, int chunk, Selection selection) {
+        try (Mapping mapping = stored.pin()) {
+            return decode(stored.block(mapping, chunk), type, selection);
+        }
+    }
+
+    private Vector decode(Block block, SqlType type, Selection selection) {
         int count = selection.count();
-        Block block = stored.block(chunk);
         boolean[] nulls = readNulls(block.nulls(), selection);
         Vector vector =
                 switch (block) {
@@ -85,10 +89,16 @@ public final class ColumnReader {
     public int selectRange(
             Segment segment, int chunk, Selection selection, ScaledRange range, int[] out) {
         SegmentColumn stored = segment.column(column.id());
-        if (stored == null
-                || selection.isSparse()
-                || !(stored.block(chunk)
-                        instanceof Block.Longs(var nulls, int scale, StoredLongs.Line line))
+        if (stored == null || selection.isSparse()) {
+            return NOT_PACKED;
+        }
+        try (Mapping mapping = stored.pin()) {
+            return selectRange(stored.block(mapping, chunk), selection, range, out);
+        }
+    }
+
+    private int selectRange(Block block, Selection selection, ScaledRange range, int[] out) {
+        if (!(block instanceof Block.Longs(var nulls, int scale, StoredLongs.Line line))
                 || !line.comparesPacked()) {
             return NOT_PACKED;
         }

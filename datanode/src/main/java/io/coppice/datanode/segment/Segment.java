@@ -9,12 +9,8 @@ import io.coppice.engine.prune.Summary;
 import io.coppice.engine.serial.Serial;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Rows;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -22,9 +18,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/// A mapped segment file. Any thread may read it while it holds a reference.
+/// A segment file, mapped when it is read. Any thread may read it while it holds a reference.
 ///
 /// A row's position is its number in the file: chunk `position / CHUNK_ROWS` holds it. A block's
 /// checksum is verified when it is first read, so damage is reported and never taken for data.
@@ -36,46 +33,34 @@ public final class Segment {
 
     private static final AtomicLong DAMAGE_REPORTS = new AtomicLong();
 
-    private final Path path;
-    private final Arena arena;
-    private final MemorySegment mapping;
+    private final MappedFile file;
     private final int rows;
     private final long chunkHeapBytes;
     private final Map<Integer, SegmentColumn> columns = new HashMap<>();
     private final @Nullable SegmentColumn idOrder;
     private final AtomicInteger references = new AtomicInteger(1);
 
-    private Segment(Path path, Arena arena, MemorySegment mapping) {
-        this.path = path;
-        this.arena = arena;
-        this.mapping = mapping;
-        Footer footer = readFooter(path, mapping);
+    private Segment(MappedFile file, Footer footer) {
+        this.file = file;
         rows = footer.rows();
         chunkHeapBytes = footer.chunkHeapBytes();
         footer.columns()
-                .forEach(
-                        column ->
-                                columns.put(
-                                        column.id(),
-                                        new SegmentColumn(path, mapping, rows, column)));
-        idOrder =
-                footer.idOrder() == null
-                        ? null
-                        : new SegmentColumn(path, mapping, rows, footer.idOrder());
+                .forEach(column -> columns.put(column.id(), new SegmentColumn(file, rows, column)));
+        idOrder = footer.idOrder() == null ? null : new SegmentColumn(file, rows, footer.idOrder());
     }
 
-    /// Maps a file. The caller holds the first reference.
-    @SuppressWarnings("MustBeClosedChecker") // The last release closes the arena.
+    /// The caller holds the first reference.
     public static Segment open(Path path) {
-        Arena arena = Arena.ofShared();
-        try (FileChannel channel = FileChannel.open(path)) {
-            return new Segment(
-                    path,
-                    arena,
-                    channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size(), arena));
-        } catch (IOException | RuntimeException e) {
-            arena.close();
-            throw SqlError.from(e instanceof IOException io ? new UncheckedIOException(io) : e);
+        return open(path, MappingCache.SHARED);
+    }
+
+    static Segment open(Path path, MappingCache cache) {
+        MappedFile file = new MappedFile(path, path.toFile().length(), cache);
+        try (Mapping mapping = file.pinBriefly()) {
+            return new Segment(file, readFooter(path, mapping.bytes()));
+        } catch (RuntimeException e) {
+            file.close();
+            throw SqlError.from(e);
         }
     }
 
@@ -87,16 +72,16 @@ public final class Segment {
     /// Gives a reference back; the last one unmaps the file.
     public void release() {
         if (references.decrementAndGet() == 0) {
-            arena.close();
+            file.close();
         }
     }
 
     public Path path() {
-        return path;
+        return file.path();
     }
 
     public long sizeBytes() {
-        return mapping.byteSize();
+        return file.sizeBytes();
     }
 
     /// Roughly the heap that the largest chunk takes when decoded.
@@ -146,30 +131,37 @@ public final class Segment {
                 || rowId > max) {
             return new int[0];
         }
+        try (Mapping mapping = file.pin()) {
+            return positionsOf(rowId, min, max, ids, mapping);
+        }
+    }
+
+    private int[] positionsOf(long rowId, long min, long max, SegmentColumn ids, Mapping mapping) {
+        IntToLongFunction idByRank = rank -> ids.longAt(mapping, positionByRank(mapping, rank));
         int first = 0;
         int high = rows;
-        if (max - min == rows - 1L && ids.longAt(positionByRank((int) (rowId - min))) == rowId) {
+        if (max - min == rows - 1L && idByRank.applyAsLong((int) (rowId - min)) == rowId) {
             // Ids without gaps give the rank at once; earlier versions may lie just before it.
             first = (int) (rowId - min);
-            while (first > 0 && ids.longAt(positionByRank(first - 1)) == rowId) {
+            while (first > 0 && idByRank.applyAsLong(first - 1) == rowId) {
                 first--;
             }
             high = first;
         }
         while (first < high) {
             int middle = (first + high) >>> 1;
-            if (ids.longAt(positionByRank(middle)) < rowId) {
+            if (idByRank.applyAsLong(middle) < rowId) {
                 first = middle + 1;
             } else {
                 high = middle;
             }
         }
         int end = first;
-        while (end < rows && ids.longAt(positionByRank(end)) == rowId) {
+        while (end < rows && idByRank.applyAsLong(end) == rowId) {
             end++;
         }
         int[] positions = Rows.range(first, end);
-        Arrays.setAll(positions, i -> positionByRank(positions[i]));
+        Arrays.setAll(positions, i -> positionByRank(mapping, positions[i]));
         return positions;
     }
 
@@ -187,14 +179,16 @@ public final class Segment {
     /// @throws SqlError XX001 if it is damaged
     public void verify() {
         long length =
-                path.toFile().length(); // Zero too for a file that is unlinked and still mapped.
-        if (length != mapping.byteSize() && Files.exists(path)) {
-            throw damaged(path, "The file is cut short.");
+                path().toFile().length(); // Zero too for a file that is unlinked and still mapped.
+        if (length != sizeBytes() && Files.exists(path())) {
+            throw damaged(path(), "The file is cut short.");
         }
-        readFooter(path, mapping);
-        columns.values().forEach(SegmentColumn::verify);
-        if (idOrder != null) {
-            idOrder.verify();
+        try (Mapping mapping = file.pinBriefly()) {
+            readFooter(path(), mapping.bytes());
+            columns.values().forEach(column -> column.verify(mapping));
+            if (idOrder != null) {
+                idOrder.verify(mapping);
+            }
         }
     }
 
@@ -204,13 +198,12 @@ public final class Segment {
                 .detail(detail);
     }
 
-    private int positionByRank(int rank) {
-        return idOrder == null ? rank : (int) idOrder.longAt(rank);
+    private int positionByRank(Mapping mapping, int rank) {
+        return idOrder == null ? rank : (int) idOrder.longAt(mapping, rank);
     }
 
     private static Summary absentSummary(StoredColumn column, int count) {
-        return Summary.ofConstant(
-                column.type(), column.absent() == null ? null : column.absent().value(), count);
+        return Summary.ofConstant(column.type(), column.absentValue(), count);
     }
 
     private static Footer readFooter(Path path, MemorySegment file) {

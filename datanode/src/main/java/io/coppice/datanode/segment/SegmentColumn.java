@@ -3,7 +3,6 @@ package io.coppice.datanode.segment;
 import io.coppice.engine.prune.Summary;
 import io.coppice.engine.vector.Batch;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -11,26 +10,27 @@ import java.util.Map;
 import org.apache.datasketches.hll.HllSketch;
 import org.jspecify.annotations.Nullable;
 
-/// One column of a mapped segment: its summaries, bloom filters and blocks.
+/// One column of a segment: its summaries, bloom filters and blocks.
 ///
 /// The arrays here are caches of immutable values, so threads may race to fill them.
 public final class SegmentColumn {
     /// As `Footer.Field`.
     public record Field(SegmentColumn text, SegmentColumn numbers) {}
 
+    /// What has been verified and parsed. It points into one mapping, and is of no use for the next.
+    private record Parsed(
+            Mapping mapping, @Nullable Block[] blocks, @Nullable MemorySegment[] blooms) {}
+
     private final Map<List<String>, Field> fields = new HashMap<>();
-    private final Path path;
-    private final MemorySegment mapping;
+    private final MappedFile file;
     private final int rows;
     private final Footer.Column stored;
     private final Summary[] chunkSummaries;
     private final Summary summary;
-    private final @Nullable Block[] blocks;
-    private final @Nullable MemorySegment[] blooms;
+    private @Nullable Parsed parsed;
 
-    SegmentColumn(Path path, MemorySegment mapping, int rows, Footer.Column stored) {
-        this.path = path;
-        this.mapping = mapping;
+    SegmentColumn(MappedFile file, int rows, Footer.Column stored) {
+        this.file = file;
         this.rows = rows;
         this.stored = stored;
         Batch bounds = stored.bounds();
@@ -49,14 +49,13 @@ public final class SegmentColumn {
                         .reduce(
                                 new Summary(0, 0, null, null, false),
                                 (all, next) -> all.merge(stored.type(), next));
-        blocks = new Block[bounds.size()];
-        blooms = new MemorySegment[bounds.size()];
+
         for (Footer.Field field : stored.fields()) {
             fields.put(
                     field.path(),
                     new Field(
-                            new SegmentColumn(path, mapping, rows, field.text()),
-                            new SegmentColumn(path, mapping, rows, field.numbers())));
+                            new SegmentColumn(file, rows, field.text()),
+                            new SegmentColumn(file, rows, field.numbers())));
         }
     }
 
@@ -92,27 +91,42 @@ public final class SegmentColumn {
         if (places == null) {
             return true;
         }
-        MemorySegment bloom = blooms[chunk];
-        if (bloom == null) {
-            bloom = verified(places, chunk);
-            blooms[chunk] = bloom;
+        try (Mapping mapping = pin()) {
+            @Nullable MemorySegment[] blooms = parsedFrom(mapping).blooms();
+            MemorySegment bloom = blooms[chunk];
+            if (bloom == null) {
+                bloom = verified(mapping, places, chunk);
+                blooms[chunk] = bloom;
+            }
+            return ChunkBloom.mayContain(bloom, hash);
         }
-        return ChunkBloom.mayContain(bloom, hash);
     }
 
     /// One value of an integer column that has no nulls.
     public long longAt(int position) {
-        return ((Block.Longs) block(position / Segment.CHUNK_ROWS))
+        try (Mapping mapping = pin()) {
+            return longAt(mapping, position);
+        }
+    }
+
+    long longAt(Mapping mapping, int position) {
+        return ((Block.Longs) block(mapping, position / Segment.CHUNK_ROWS))
                 .values()
                 .get(position % Segment.CHUNK_ROWS);
     }
 
-    Block block(int chunk) {
+    Mapping pin() {
+        return file.pin();
+    }
+
+    /// It may be read while the mapping is pinned.
+    Block block(Mapping mapping, int chunk) {
+        @Nullable Block[] blocks = parsedFrom(mapping).blocks();
         Block block = blocks[chunk];
         if (block == null) {
             block =
                     Block.parse(
-                            verified(stored.blocks(), chunk),
+                            verified(mapping, stored.blocks(), chunk),
                             Segment.rowsIn(rows, chunk),
                             stored.nullCounts()[chunk] > 0);
             blocks[chunk] = block;
@@ -120,24 +134,35 @@ public final class SegmentColumn {
         return block;
     }
 
-    void verify() {
+    private Parsed parsedFrom(Mapping mapping) {
+        Parsed known = parsed;
+        if (known == null || known.mapping() != mapping) {
+            int chunks = chunkSummaries.length;
+            known = new Parsed(mapping, new Block[chunks], new MemorySegment[chunks]);
+            parsed = known;
+        }
+        return known;
+    }
+
+    void verify(Mapping mapping) {
         for (int chunk = 0; chunk < chunkSummaries.length; chunk++) {
-            verified(stored.blocks(), chunk);
+            verified(mapping, stored.blocks(), chunk);
             if (stored.blooms() != null) {
-                verified(stored.blooms(), chunk);
+                verified(mapping, stored.blooms(), chunk);
             }
         }
         for (Field field : fields.values()) {
-            field.text().verify();
-            field.numbers().verify();
+            field.text().verify(mapping);
+            field.numbers().verify(mapping);
         }
     }
 
-    private MemorySegment verified(Footer.Blocks places, int chunk) {
-        MemorySegment bytes = mapping.asSlice(places.offsets()[chunk], places.lengths()[chunk]);
+    private MemorySegment verified(Mapping mapping, Footer.Blocks places, int chunk) {
+        MemorySegment bytes =
+                mapping.bytes().asSlice(places.offsets()[chunk], places.lengths()[chunk]);
         if (ByteLayouts.checksum(bytes.asByteBuffer()) != places.checksums()[chunk]) {
             throw Segment.damaged(
-                    path,
+                    file.path(),
                     "The checksum of column " + stored.id() + " in chunk " + chunk + " is wrong.");
         }
         return bytes;

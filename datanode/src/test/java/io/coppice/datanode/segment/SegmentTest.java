@@ -148,6 +148,52 @@ class SegmentTest {
         segment.release();
     }
 
+    @Test
+    void segmentsAreReadByManyThreadsWhileFewAreMapped(@TempDir Path folder) {
+        MappingCache cache = new MappingCache(3);
+        List<Segment> segments = new ArrayList<>();
+        for (int number = 0; number < 20; number++) {
+            Object[] row = {7L, (long) number, Numeric.of(1, 0), 0.5, Bytes.of("text")};
+            Path path = folder.resolve("segment" + number);
+            write(path, List.<Object[]>of(row)).release();
+            segments.add(Segment.open(path, cache));
+        }
+        assertThat(cache.size()).isEqualTo(3);
+
+        new Random(1)
+                .ints(2000, 0, segments.size())
+                .parallel()
+                .forEach(
+                        number -> {
+                            Segment segment = segments.get(number);
+                            assertThat(new SegmentReader(COLUMNS).readChunk(segment, 0).row(0)[1])
+                                    .isEqualTo((long) number);
+                            assertThat(segment.positionsOf(7)).containsExactly(0);
+                            assertThat(
+                                            segment.column(1)
+                                                    .mayContain(
+                                                            0, SqlType.INT8.hash((long) number)))
+                                    .isTrue();
+                            segment.verify();
+                        });
+
+        assertThat(cache.size()).isEqualTo(3);
+        segments.forEach(Segment::release);
+        assertThat(cache.size()).isZero();
+    }
+
+    @Test
+    void aFileThatWasCutWhileItWasNotMappedIsDamaged(@TempDir Path folder) throws IOException {
+        Path path = folder.resolve("cut");
+        write(path, randomRows(new Random(1), 100)).release();
+        Segment segment = Segment.open(path, new MappingCache(0));
+        Files.write(path, new byte[10]);
+
+        assertThatThrownBy(() -> new SegmentReader(COLUMNS).readChunk(segment, 0))
+                .hasMessageContaining("is damaged");
+        segment.release();
+    }
+
     private static Segment write(Path path, List<Object[]> rows) {
         try (SegmentWriter writer =
                 new SegmentWriter(

@@ -11,4 +11,8 @@ public record StoredColumn(int id, String name, SqlType type, Expr.@Nullable Con
     /// The commit timestamp of the row's version, or the store's own mark for an uncommitted one.
     public static final StoredColumn ROW_VERSION =
             new StoredColumn(-2, "row_version", SqlType.INT8, null);
+
+    public @Nullable Object absentValue() {
+        return absent == null ? null : absent.value();
+    }
 }

@@ -2,6 +2,7 @@ package io.coppice.regress.transactions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -55,6 +56,34 @@ class LayoutTest extends TwoClients {
         assertThat(one.run("BEGIN", set(3, 0), set(4, 23757), query)).isEqualTo("4");
         assertThat(one.run("COMMIT", "VACUUM account", query)).isEqualTo("4");
         assertThat(two.run(query)).isEqualTo("3");
+    }
+
+    private int bufferedRowsRead(String query) {
+        return Integer.parseInt(
+                one.run("EXPLAIN ANALYZE " + query).replaceFirst("(?s).* buffered=(\\d+).*", "$1"));
+    }
+
+    /// A transaction's own buffer is never flushed behind its back.
+    @Test
+    void theWriteBufferIsPrunedLikeASegment() {
+        one.run("CREATE TABLE reading (taken int)", "BEGIN");
+        for (int part = 0; part < 3; part++) {
+            one.run(
+                    "INSERT INTO reading SELECT %d + i FROM generate_series(1, 2048) i"
+                            .formatted(2048 * part));
+        }
+        String range = "SELECT sum(taken) FROM reading WHERE taken BETWEEN 3000 AND 3001";
+        String newest = "SELECT taken FROM reading ORDER BY taken DESC LIMIT 1";
+        String ends = "SELECT min(taken) + max(taken) + count(*) FROM reading";
+
+        assertThat(Stream.of(range, newest, ends).map(one::run))
+                .containsExactly("6001", "6144", "12289");
+        assertThat(Stream.of(range, newest, ends).map(this::bufferedRowsRead))
+                .containsExactly(2048, 2048, 0);
+
+        one.run("DELETE FROM reading WHERE taken IN (3000, 6144)");
+        assertThat(Stream.of(range, newest, ends).map(one::run))
+                .containsExactly("3001", "6143", "12286");
     }
 
     @Test

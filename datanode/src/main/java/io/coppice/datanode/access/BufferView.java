@@ -1,0 +1,16 @@
+package io.coppice.datanode.access;
+
+import io.coppice.engine.prune.ColumnFacts;
+import io.coppice.engine.vector.Batch;
+
+/// A chunk of a write buffer, and which of its rows a statement sees. Its columns are those that the shard was
+/// pinned for, and their summaries cover hidden rows too.
+public interface BufferView extends ColumnFacts {
+    int rowCount();
+
+    /// True only if every row is visible.
+    boolean whollyVisible();
+
+    /// The caller must not change the arrays.
+    Batch visibleRows();
+}

@@ -1,0 +1,10 @@
+package io.coppice.datanode.scan;
+
+import io.coppice.datanode.access.BufferView;
+import io.coppice.engine.prune.TopKBoundary;
+import org.jspecify.annotations.Nullable;
+
+/// A chunk of a write buffer that its summaries could not settle.
+///
+/// @param best under top-K, the earliest key that it could hold
+record BufferedChunk(BufferView view, TopKBoundary.@Nullable Mark best) {}
