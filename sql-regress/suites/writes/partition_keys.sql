@@ -65,7 +65,6 @@ SELECT id FROM person WHERE lower(left(given, 1)) IS NULL OR given = 'bo';
 SELECT pg_get_partkeydef(partrelid), partstrat, partattrs, pg_get_expr(partexprs, partrelid) FROM pg_partitioned_table WHERE partrelid::regclass::text LIKE 'person%';
 ALTER TABLE person DROP born;
 ALTER TABLE person ALTER given TYPE varchar;
-ALTER TABLE person ADD UNIQUE (id, given);
 CREATE TABLE bad (at timestamptz) PARTITION BY RANGE ((at::date));
 CREATE TABLE bad (n int) PARTITION BY RANGE ((1 + 1));
 

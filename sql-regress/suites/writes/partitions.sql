@@ -15,7 +15,6 @@ INSERT INTO event_jan VALUES (999, '2026-02-01', 'x');
 INSERT INTO event_rest VALUES (999, '2026-01-31', 'x');
 INSERT INTO event VALUES (1, '2026-01-05', 'x'), (1, '2027-01-01', 'y') ON CONFLICT (tenant, day) DO UPDATE SET kind = event.kind || excluded.kind RETURNING *;
 CREATE TABLE event_feb PARTITION OF event FOR VALUES FROM ('2026-02-01') TO ('2026-03-01');
-CREATE UNIQUE INDEX ON event (tenant, kind);
 
 -- A changed key moves the row to its partition.
 UPDATE event SET day = day + 1000, tenant = tenant + 1 WHERE day = '2026-01-31';

@@ -59,7 +59,7 @@ public final class Datanode implements AutoCloseable {
             cluster.register(folder, List.of(), options.access().isUnguarded());
             groups = parts.add(new ReplicaGroups(folder, cluster));
             parts.add(cluster::stop);
-            storage = new GroupStorage(groups);
+            storage = new GroupStorage(transport, groups);
             parts.add(new FragmentService(transport, storage, folder.spill()));
             new GroupRequests(transport, groups).answerAll();
         } catch (IOException | RuntimeException e) {

@@ -10,6 +10,7 @@ import io.coppice.datanode.group.ReplicaGroup;
 import io.coppice.datanode.group.ReplicaGroups;
 import io.coppice.datanode.maintenance.StatisticsCollector;
 import io.coppice.datanode.move.ShardSender;
+import io.coppice.datanode.settle.KeyRequests;
 import io.coppice.datanode.settle.Settlement;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.OpenTransaction;
@@ -37,6 +38,7 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
         answerCommits();
         answerMoves();
         answerMaintenance();
+        new KeyRequests(transport, groups::get).answerAll();
         Settlement.answerPeers(transport, target -> access(target.group(), target.transaction()));
     }
 

@@ -7,6 +7,7 @@ import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.group.ReplicaGroups;
 import io.coppice.datanode.read.IndexScan;
 import io.coppice.datanode.read.PinnedShard;
+import io.coppice.datanode.settle.GlobalUpserts;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.write.UnlockedRows;
 import io.coppice.datanode.write.Writers;
@@ -16,11 +17,12 @@ import io.coppice.engine.plan.TableRef;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.prune.ColumnFacts;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.transport.Transport;
 import java.util.List;
 import java.util.function.Predicate;
 
 /// Gives fragments the shards of the groups that this node leads.
-record GroupStorage(ReplicaGroups groups) implements Storage {
+record GroupStorage(Transport transport, ReplicaGroups groups) implements Storage {
     @Override
     public ShardView pin(
             Storage.Site site,
@@ -48,6 +50,9 @@ record GroupStorage(ReplicaGroups groups) implements Storage {
     @Override
     public ShardWriter write(
             Storage.Site site, WriteAction action, Storage.Compiler compiler, BatchSink output) {
+        if (action instanceof WriteAction.Insert insert && insert.spansShards()) {
+            return GlobalUpserts.start(transport, access(site), insert, compiler, output);
+        }
         return Writers.start(access(site), site.shardIndex(), action, compiler, output);
     }
 

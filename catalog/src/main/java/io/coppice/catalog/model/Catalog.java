@@ -86,6 +86,11 @@ public final class Catalog {
         return entries.all(new CatalogStore.Needing(oid)).toList();
     }
 
+    /// All but the key tables, by oid.
+    public List<Table> userTables() {
+        return Lists.filter(all(Table.class), table -> !table.holdsKeys());
+    }
+
     public DependencyGraph dependencies() {
         return new DependencyGraph(this);
     }
@@ -314,6 +319,15 @@ public final class Catalog {
 
     public Table table(long oid) {
         return (Table) find(oid).orElseThrow();
+    }
+
+    public KeyTable keyTable(GlobalKey key) {
+        return new KeyTable(table(key.keyTable()));
+    }
+
+    /// The topmost table above a partition, or else the table itself.
+    public Table rootOf(Table table) {
+        return table.parent() == null ? table : rootOf(table(table.parent()));
     }
 
     public Schema schemaOf(Relation relation) {

@@ -135,11 +135,15 @@ public sealed interface Constraint {
 
         /// Whether each row lies in the same group as its parent, so that neither side need ask another.
         public boolean staysInShard(Table child, Table referenced) {
+            if (referenced.globalKeyOf(parentIndex).isPresent()) {
+                return false;
+            }
             if (child.distribution() instanceof Distribution.Hashed own
                     && referenced.distribution() instanceof Distribution.Hashed other) {
+                int part = parentColumns.indexOf(other.columnId());
                 return own.colocation() == other.colocation()
-                        && unconvertedColumns(child, referenced).indexOf(own.columnId())
-                                == parentColumns.indexOf(other.columnId());
+                        && part >= 0
+                        && unconvertedColumns(child, referenced).get(part) == own.columnId();
             }
             return child.distribution() instanceof Distribution.Undistributed
                     && child.distribution().equals(referenced.distribution());

@@ -21,6 +21,7 @@ final class EntryDependencies {
     private void collect(Entry entry) {
         ObjectAddress self = ObjectAddress.of(entry.oid());
         switch (entry) {
+            case Table table when table.holdsKeys() -> {}
             case Table table -> table(self, table);
             case View view -> {
                 normal(self, ObjectAddress.of(view.schema()));

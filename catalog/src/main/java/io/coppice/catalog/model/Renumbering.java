@@ -33,10 +33,14 @@ import org.jspecify.annotations.Nullable;
 public record Renumbering(Map<Long, Long> oids) {
     private static final Map<Class<?>, Set<String>> PLAIN_LONGS =
             Map.of(
-                    Table.class, Set.of("version", "shardIds"),
+                    Table.class,
+                    Set.of("version", "shardIds"),
+                    GlobalKey.class,
+                    Set.of("keyTable", "shard"),
                     Sequence.class,
-                            Set.of("start", "increment", "min", "max", "cache", "counter", "first"),
-                    EnumType.class, Set.of("ranks"));
+                    Set.of("start", "increment", "min", "max", "cache", "counter", "first"),
+                    EnumType.class,
+                    Set.of("ranks"));
 
     /// The oids of types are `int`s.
     private static final Map<Class<?>, Set<String>> INT_OIDS =

@@ -29,11 +29,13 @@ import org.jspecify.annotations.Nullable;
 /// @param parent the table of which this is a partition
 /// @param options storage parameters as WITH gave them
 /// @param disabledTriggers the oids of the constraints that its rows' changes do not set off
+/// @param globalKeys as the last statement that changed it has left them: see [#enforcedKeys]
 @Stored(
         tag = "Table",
         fields =
                 "oid schema name version columns lastColumnId distribution shardIds"
-                        + " indexes constraints sortBy partitioning parent options rowType disabledTriggers")
+                        + " indexes constraints sortBy partitioning parent options rowType disabledTriggers"
+                        + " globalKeys")
 public record Table(
         long oid,
         long schema,
@@ -50,10 +52,12 @@ public record Table(
         @Nullable Long parent,
         Map<String, String> options,
         @Nullable RowTypeOids rowType,
-        List<Long> disabledTriggers)
+        List<Long> disabledTriggers,
+        List<GlobalKey> globalKeys)
         implements Entry, TypedRelation {
     public Table {
         disabledTriggers = Objects.requireNonNullElse(disabledTriggers, List.of());
+        globalKeys = Objects.requireNonNullElse(globalKeys, List.of());
     }
 
     @Override
@@ -135,6 +139,34 @@ public record Table(
     /// Those that cover every row, so that a query or a constraint may rest on them.
     public List<Index> completeIndexes() {
         return Lists.filter(indexes, index -> !index.incomplete());
+    }
+
+    /// Whether it is a [KeyTable], of which users know nothing.
+    public boolean holdsKeys() {
+        return schema == KeyTable.NO_SCHEMA;
+    }
+
+    /// The global keys whose entries match its rows. Only in the middle of DDL are there others.
+    public List<GlobalKey> enforcedKeys() {
+        return globalKeys.isEmpty() ? globalKeys : Lists.filter(globalKeys, this::isEnforced);
+    }
+
+    private boolean isEnforced(GlobalKey key) {
+        return key.shard() == shardIds.getFirst()
+                && Lists.any(indexes, index -> index.oid() == key.index());
+    }
+
+    public Optional<GlobalKey> globalKeyOf(long index) {
+        for (GlobalKey key : globalKeys) {
+            if (key.index() == index && isEnforced(key)) {
+                return Optional.of(key);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public Optional<GlobalKey> globalKeyIn(long keyTable) {
+        return enforcedKeys().stream().filter(key -> key.keyTable() == keyTable).findFirst();
     }
 
     public List<Index> indexes(Index.Kind kind) {
@@ -310,6 +342,7 @@ public record Table(
                 null,
                 Map.of(),
                 null,
+                List.of(),
                 List.of());
     }
 }

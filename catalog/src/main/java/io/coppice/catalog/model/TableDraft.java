@@ -24,6 +24,7 @@ public final class TableDraft {
     public @Nullable Partitioning partitioning;
     public @Nullable Long parent;
     public List<Long> disabledTriggers;
+    public List<GlobalKey> globalKeys;
 
     TableDraft(Table table) {
         columns = new ArrayList<>(table.columns());
@@ -40,6 +41,7 @@ public final class TableDraft {
         partitioning = table.partitioning();
         parent = table.parent();
         disabledTriggers = table.disabledTriggers();
+        globalKeys = table.globalKeys();
     }
 
     public void add(Column column) {
@@ -94,6 +96,7 @@ public final class TableDraft {
                 parent,
                 Collections.unmodifiableMap(options),
                 rowType,
-                disabledTriggers);
+                disabledTriggers,
+                globalKeys);
     }
 }

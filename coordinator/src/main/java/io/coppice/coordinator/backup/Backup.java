@@ -35,7 +35,7 @@ public final class Backup {
         tables.forEach(table -> host.scope().lock(table.oid(), TableLock.ACCESS_SHARE, false));
     }
 
-    /// All entries but those of temporary schemas and of the cluster's shape.
+    /// All entries but key tables, and those of temporary schemas and of the cluster's shape.
     private static List<Entry> lasting(Catalog catalog) {
         Set<Long> left = new HashSet<>(Set.of(ServingGroups.OID));
         for (Schema schema : catalog.all(Schema.class)) {
@@ -47,6 +47,7 @@ public final class Backup {
         }
         return catalog.all(Entry.class).stream()
                 .filter(entry -> !left.contains(subjectOf(entry)))
+                .filter(entry -> !(entry instanceof Table table && table.holdsKeys()))
                 .toList();
     }
 

@@ -62,6 +62,7 @@ record EntryLoader(BackupHost host) {
                                 draft.distribution =
                                         table.distribution().in(groupsFor(table.distribution()));
                                 draft.shardIds = editor().newShardIds(table.shardIds().size());
+                                draft.globalKeys = List.of();
                             });
             case Sequence sequence -> sequence.restarted(editor().newOid(), sequence.first());
             default -> entry;
@@ -111,6 +112,7 @@ record EntryLoader(BackupHost host) {
                 null,
                 Map.of(),
                 table.rowType(),
+                List.of(),
                 List.of());
     }
 

@@ -20,7 +20,7 @@ public record VacuumCommand(DdlContext context, Utility.Vacuum statement) {
         Catalog catalog = context.catalog();
         List<Table> asked =
                 statement.tables().isEmpty()
-                        ? Lists.filter(catalog.all(Table.class), this::isTopLevelTableHere)
+                        ? Lists.filter(catalog.userTables(), this::isTopLevelTableHere)
                         : Lists.map(statement.tables(), this::tableOf);
         RolePrivileges rights = context.rights();
         List<Table> allowed =
@@ -49,12 +49,21 @@ public record VacuumCommand(DdlContext context, Utility.Vacuum statement) {
         }
         if (statement.vacuum()) {
             context.editor().vacuum(table);
+            keyTablesOf(table).forEach(context.editor()::vacuum);
         }
         if (statement.analyze() || !statement.vacuum()) {
             context.lock(
                     oid, TableLock.ACCESS_SHARE); // Its statistics are those of its partitions.
         }
         context.editor().analyze(table);
+    }
+
+    /// One that partitions share goes with the table above them.
+    private List<Table> keyTablesOf(Table table) {
+        return table.enforcedKeys().stream()
+                .filter(key -> context.catalog().keyTable(key).servedIndex() == key.index())
+                .map(key -> context.table(key.keyTable()))
+                .toList();
     }
 
     private boolean lock(Table table) {

@@ -131,7 +131,13 @@ public final class QueryRunner implements AutoCloseable {
                         slots.add(new Schedule.Slot(fragment.id(), 0, -1, here, here));
                 case Site.Shards site -> {
                     boolean writes = fragment.root().writes();
-                    for (int shard : ShardPruner.shards(site, bindings)) {
+                    List<Integer> shards = ShardPruner.shards(site, bindings);
+                    if (shards.size() > 1) {
+                        shards =
+                                new KeyPruner(transport, request.scope(), bindings)
+                                        .prune(fragment, shards);
+                    }
+                    for (int shard : shards) {
                         int group = site.groups().get(shard);
                         Address node = request.scope().leaderOf(group, writes);
                         Address host = transport.isDirect(node) ? here : node;

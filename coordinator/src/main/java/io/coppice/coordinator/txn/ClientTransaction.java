@@ -3,6 +3,7 @@ package io.coppice.coordinator.txn;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.GlobalKey;
 import io.coppice.catalog.model.Table;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.client.ClusterClient;
@@ -100,7 +101,7 @@ final class ClientTransaction implements Transaction {
                             node, session, this, cancellation, timeouts, holds, recheck)) {
                 try {
                     T result = body.apply(attempt);
-                    attempt.settle();
+                    attempt.finish();
                     return result;
                 } catch (RuntimeException | Error e) {
                     SqlError error = SqlError.from(e);
@@ -252,6 +253,13 @@ final class ClientTransaction implements Transaction {
     synchronized Catalog catalogAt(Snapshot ofStatement) {
         Catalog newest = ofStatement.catalog();
         return fixed == null ? newest : newest.detachingAsIn(fixed.catalog());
+    }
+
+    /// Whether a key's entries were made before the snapshot that the transaction keeps, if it keeps one.
+    synchronized boolean snapshotHas(long table, GlobalKey key) {
+        return fixed == null
+                || (fixed.catalog().find(table).orElse(null) instanceof Table old
+                        && old.globalKeys().contains(key));
     }
 
     private synchronized boolean hasRead() {

@@ -154,8 +154,12 @@ final class ConstraintTriggers {
     /// Locks the table at a foreign key's other end, and joins the groups that may be asked about it.
     private void prepare(Firing firing) {
         Table child = catalog.table(firing.trigger().owner());
-        if (!(child.constraint(firing.trigger().constraint())
-                instanceof Constraint.ForeignKey key)) {
+        Constraint constraint = child.constraint(firing.trigger().constraint());
+        if (constraint instanceof Constraint.Key unique
+                && child.globalKeyOf(unique.index()).isPresent()) {
+            attempt.reach(child);
+        }
+        if (!(constraint instanceof Constraint.ForeignKey key)) {
             return;
         }
         Table parent = catalog.table(key.parent());
@@ -168,6 +172,9 @@ final class ConstraintTriggers {
             attempt.lock(child.oid(), TableLock.ROW_EXCLUSIVE, false);
             if (!key.staysInShard(child, parent)) {
                 attempt.reach(child);
+            }
+            if (parent.globalKeyOf(key.parentIndex()).isPresent()) {
+                attempt.reach(parent);
             }
         } else if (!ofParent && !defers) {
             attempt.lock(parent.oid(), TableLock.ROW_SHARE, false);

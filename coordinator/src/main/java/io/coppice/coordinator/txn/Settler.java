@@ -112,6 +112,7 @@ final class Settler {
         for (long table : relocateIn(written)) {
             add(written, catalog.table(table), true, false, List.of());
         }
+        new KeyWrites(attempt).follow(written);
         run(
                 ShardMessages.Phase.COPY,
                 written,

@@ -1,7 +1,11 @@
 package io.coppice.coordinator.txn;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.GlobalKey;
+import io.coppice.catalog.model.KeyTable;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
@@ -25,12 +29,15 @@ import io.coppice.transport.Request;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// One attempt at a statement.
@@ -45,6 +52,10 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private final List<WriteAction> unsettled = new CopyOnWriteArrayList<>();
     private final Set<Long> scanned = ConcurrentHashMap.newKeySet();
     private final List<DistributedPlan> plans = new CopyOnWriteArrayList<>();
+
+    /// The tables that it has changed, as it found them.
+    private final Map<Long, Optional<Table>> redefined = new ConcurrentHashMap<>(0);
+
     private final AdvisoryHolds advisoryHolds;
     private final AttemptLocks locks;
     private final @Nullable StatementAttempt outer;
@@ -148,7 +159,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         StatementAttempt inner = new StatementAttempt(this);
         try (inner) {
             T result = body.apply(inner);
-            inner.settle();
+            inner.finish();
             return result;
         } catch (RuntimeException | Error e) {
             if (inner.wrote) {
@@ -243,6 +254,9 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                         ? TableLock.ROW_SHARE
                         : TableLock.ROW_EXCLUSIVE,
                 false);
+        if (action instanceof WriteAction.Insert insert && insert.spansShards()) {
+            reach(table);
+        }
         unsettled.add(action);
         transaction.noteWritten(table.oid());
     }
@@ -337,6 +351,30 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         restartForbidden = true;
     }
 
+    boolean hasNested() {
+        return hasNested;
+    }
+
+    @Override
+    public Optional<KeyTable> keyTableFor(long table, long index) {
+        Catalog catalog = catalog();
+        GlobalKey key = catalog.table(table).globalKeyOf(index).orElse(null);
+        boolean agrees =
+                key != null
+                        && (readsLatest || transaction.snapshotHas(table, key))
+                        && !isUnsettledOutside(catalog.rootOf(catalog.table(table)));
+        return agrees ? Optional.of(catalog.keyTable(requireNonNull(key))) : Optional.empty();
+    }
+
+    /// Whether an outer statement may have written rows that have no entries yet.
+    private boolean isUnsettledOutside(Table root) {
+        Catalog catalog = catalog();
+        Predicate<WriteAction> writesRoot =
+                action -> catalog.rootOf(catalog.table(action.table().id())).oid() == root.oid();
+        return outer != null
+                && (Lists.any(outer.unsettled, writesRoot) || outer.isUnsettledOutside(root));
+    }
+
     boolean mayRestart() {
         return !restartForbidden;
     }
@@ -409,7 +447,21 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         }
     }
 
+    /// Completes the statement.
+    void finish() {
+        settle();
+        if (!redefined.isEmpty()) {
+            new KeyTableUpkeep(this, redefined).run();
+            sendDefinitions();
+        }
+    }
+
     void edit(long oid, @Nullable Entry after) {
+        Optional<Table> before =
+                catalog().find(oid).filter(Table.class::isInstance).map(Table.class::cast);
+        if (before.isPresent() || after instanceof Table) {
+            redefined.putIfAbsent(oid, before);
+        }
         if ((after != null ? after : committed.find(oid).orElse(null)) instanceof Table table) {
             requireUnusedByOuter(table);
             locks.lockPlacement(table, false);
@@ -440,6 +492,15 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                         transaction
                                 .participants()
                                 .callAll(groups, group -> requests.apply(group, handle)));
+    }
+
+    /// Joins a group and sends it a request.
+    <R> R callJoined(int group, Function<TransactionHandle, Request<R>> request) {
+        leaderOf(group, true);
+        List<R> answer = new ArrayList<>(1);
+        interruptibly(
+                () -> answer.add(transaction.participants().call(group, request.apply(handle()))));
+        return answer.getFirst();
     }
 
     /// Joins every group of a table.

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.txn;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.KeyTable;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.engine.exec.Cancellation;
@@ -10,6 +11,7 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.transport.Address;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +45,9 @@ public interface StatementScope {
 
     /// Joins a group and locks rows there: see `LockStoredRows`.
     List<Integer> lockRows(int group, int shardIndex, WriteAction.LockRows action, Batch rows);
+
+    /// The key table of a table's index, if it has one whose entries match the rows that this statement sees.
+    Optional<KeyTable> keyTableFor(long table, long index);
 
     /// Whether it, or a statement inside it, has begun to write or to lock rows.
     boolean wrote();

@@ -75,7 +75,7 @@ public final class SnapshotView implements AutoCloseable {
     /// What a statement reads. Wait for the commits that matter first.
     ///
     /// @param columns those to be read. With `ROW_ID`, the rows may be on their way to be changed or locked
-    static SnapshotView of(GroupAccess access, Shard shard, List<StoredColumn> columns) {
+    public static SnapshotView of(GroupAccess access, Shard shard, List<StoredColumn> columns) {
         ShardWrites own = access.findWrites(shard);
         RowIds rechecked = own == null ? null : own.rechecked().of(access.handle());
         SnapshotView view =

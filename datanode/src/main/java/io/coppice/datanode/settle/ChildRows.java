@@ -2,6 +2,7 @@ package io.coppice.datanode.settle;
 
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.GlobalKey;
 import io.coppice.catalog.model.KeyConversion;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.rows.RowFetcher;
@@ -99,15 +100,20 @@ final class ChildRows {
         BiConsumer<PeerMessages.Target, Batch> lock =
                 (target, keys) -> {
                     int missing =
-                            peers.call(
-                                    target,
-                                    new PeerMessages.LockParents(target, key.parentIndex(), keys));
-                    if (missing >= 0 && required) {
+                            ParentLocks.ask(peers, parent, target, key.parentIndex(), keys)
+                                    .nextClearBit(0);
+                    if (missing < keys.size() && required) {
                         throw missingParent(keys, missing);
                     }
                 };
         Batch keys = withConversions(new BatchBuffer().keep(values, rows, rows.length));
-        if (parent.distribution() instanceof Distribution.Reference) {
+        GlobalKey global = parent.globalKeyOf(key.parentIndex()).orElse(null);
+        if (global != null) {
+            int missing = new GlobalParents(peers, parent, global).lock(keys);
+            if (missing >= 0 && required) {
+                throw missingParent(keys, missing);
+            }
+        } else if (parent.distribution() instanceof Distribution.Reference) {
             lock.accept(peers.targetIn(peers.access().group(), parent, 0), keys);
         } else {
             peers.route(parent, parentColumns, keys, lock);

@@ -3,6 +3,7 @@ package io.coppice.datanode.settle;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.GlobalKey;
 import io.coppice.catalog.model.Table;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.datanode.key.KeyRange;
@@ -18,8 +19,11 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -85,41 +89,35 @@ final class ParentChanges {
         RowFetcher fetcher = new RowFetcher(columns);
         BatchBuilder deleted = new BatchBuilder(types);
         BatchBuilder updated = new BatchBuilder(Lists.concat(types, types));
-        try (SnapshotView now = SnapshotView.applied(peers.access(), step.writes().shard())) {
-            for (ShardDelta.Change change : changes) {
-                @Nullable Object[] old = fetcher.fetch(change.before());
-                @Nullable Object[] next =
-                        change.after() == null ? null : fetcher.fetch(change.after());
-                boolean lost =
-                        Arrays.stream(old).allMatch(Objects::nonNull)
-                                && (next == null || differ(types, old, next));
-                if (!lost || !isDue(next == null ? key.onDelete() : key.onUpdate(), now, old)) {
-                    continue;
-                }
-                if (next == null) {
-                    deleted.appendRow(old);
-                } else {
-                    updated.appendRow(
-                            Stream.concat(Arrays.stream(old), Arrays.stream(next)).toArray());
-                }
+        for (ShardDelta.Change change : changes) {
+            @Nullable Object[] old = fetcher.fetch(change.before());
+            @Nullable Object[] next = change.after() == null ? null : fetcher.fetch(change.after());
+            boolean lost =
+                    Arrays.stream(old).allMatch(Objects::nonNull)
+                            && (next == null || differ(types, old, next));
+            if (lost && next == null) {
+                deleted.appendRow(old);
+            } else if (lost) {
+                updated.appendRow(Stream.concat(Arrays.stream(old), Arrays.stream(next)).toArray());
             }
         }
-        return Stream.of(deleted, updated)
+        return Stream.of(due(key.onDelete(), deleted.build()), due(key.onUpdate(), updated.build()))
                 .filter(rows -> rows.size() > 0)
-                .map(BatchBuilder::build)
                 .toList();
     }
 
-    /// Only NO ACTION can wait.
-    private boolean isDue(Constraint.Action action, SnapshotView now, @Nullable Object[] lost) {
+    /// Those of some lost keys that are to be followed now. Only NO ACTION can wait, or be satisfied by another row.
+    private Batch due(Constraint.Action action, Batch lost) {
+        BitSet due = new BitSet();
         if (action != Constraint.Action.NO_ACTION) {
-            return timing != ShardMessages.Timing.RESUME;
+            due.set(0, lost.size(), timing != ShardMessages.Timing.RESUME);
+        } else if (timing == ShardMessages.Timing.DEFER) {
+            leftWork |= lost.size() > 0;
+        } else if (lost.size() > 0) {
+            due.set(0, lost.size());
+            takenOver(lost, due).forEach(due::clear);
         }
-        if (timing == ShardMessages.Timing.DEFER) {
-            leftWork = true;
-            return false;
-        }
-        return !isTakenOver(now, lost);
+        return KeyLocator.rowsOf(lost, due.stream().boxed().toList());
     }
 
     /// A key that is only spelled otherwise, as 1.10 for 1.1, has changed too.
@@ -132,14 +130,22 @@ final class ParentChanges {
                                         .equals(new Expr.Constant(types.get(i), next[i])));
     }
 
-    /// Whether another row has the key now. It would be in the same shard of the same partition.
-    private boolean isTakenOver(SnapshotView now, @Nullable Object[] values) {
+    /// The numbers of the keys that other rows have now. Unless the key is global, those are in this shard.
+    private Collection<Integer> takenOver(Batch lost, BitSet numbers) {
         IndexLayout index = step.definition().layout().btree(indexIn(step.table()));
-        @Nullable Object[] inIndexOrder =
-                index.index().leadingColumnIds().stream()
-                        .map(id -> values[columnIds.indexOf(id)])
-                        .toArray();
-        return now.find(index, KeyRange.startingWith(index.format().encode(inIndexOrder))) != null;
+        Batch keys = lost.select(Lists.map(index.index().leadingColumnIds(), columnIds::indexOf));
+        GlobalKey global = referenced.globalKeyOf(key.parentIndex()).orElse(null);
+        if (global != null) {
+            return new KeyLocator(peers, referenced, global).locate(keys, numbers).keySet();
+        }
+        try (SnapshotView now = SnapshotView.applied(peers.access(), step.writes().shard())) {
+            IntFunction<KeyRange> range =
+                    number -> KeyRange.startingWith(index.format().encode(keys.row(number)));
+            return numbers.stream()
+                    .filter(number -> now.find(index, range.apply(number)) != null)
+                    .boxed()
+                    .toList();
+        }
     }
 
     private long indexIn(Table table) {

@@ -16,13 +16,11 @@ import io.coppice.datanode.write.Violations;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.vector.Batch;
-import io.coppice.engine.vector.BatchBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +30,28 @@ import org.jspecify.annotations.Nullable;
 /// @param atSnapshot whether a row must be in the snapshot too. PostgreSQL asks that under REPEATABLE READ, but
 ///     not of a partitioned table
 record ParentLocks(GroupAccess access, int shardIndex, boolean atSnapshot) {
-    /// Returns the number of the first key that no row has, or -1.
-    static int lock(GroupAccess access, PeerMessages.LockParents request) {
+    /// Has a shard lock them, and returns the numbers of the keys that it has found.
+    ///
+    /// @param referenced the table that the foreign key names, of which the target may be a partition
+    static BitSet ask(
+            ShardMessenger peers,
+            Table referenced,
+            PeerMessages.Target target,
+            long index,
+            Batch keys) {
+        boolean atSnapshot =
+                peers.access().handle().repeatable() && referenced.partitioning() == null;
+        PeerMessages.LockParents request =
+                new PeerMessages.LockParents(target, index, keys, atSnapshot);
+        return BitSet.valueOf(peers.call(target, request).bits());
+    }
+
+    static PeerMessages.Found lock(GroupAccess access, PeerMessages.LockParents request) {
         PeerMessages.Target target = request.target();
-        TableVersion parent = access.definition(target.table());
-        boolean atSnapshot = access.handle().repeatable() && parent.table().partitioning() == null;
         BitSet found =
-                new ParentLocks(access, target.shardIndex(), atSnapshot)
-                        .lock(parent, request.index(), request.keys());
-        return found.cardinality() == request.keys().size() ? -1 : found.nextClearBit(0);
+                new ParentLocks(access, target.shardIndex(), request.atSnapshot())
+                        .lock(access.definition(target.table()), request.index(), request.keys());
+        return new PeerMessages.Found(found.toLongArray());
     }
 
     private BitSet lock(TableVersion parent, long index, Batch keys) {
@@ -103,32 +114,40 @@ record ParentLocks(GroupAccess access, int shardIndex, boolean atSnapshot) {
         }
     }
 
-    /// A unique index has every column of the partition key.
     private BitSet lockInPartitions(Table parent, long index, Batch keys) {
+        BitSet found = new BitSet();
+        byPartition(parent, index, keys)
+                .forEach(
+                        (oid, numbers) -> {
+                            TableVersion partition = access.definition(oid);
+                            long part = partition.table().partOf(index).orElseThrow().oid();
+                            lock(partition, part, KeyLocator.rowsOf(keys, numbers)).stream()
+                                    .map(numbers::get)
+                                    .forEach(found::set);
+                        });
+        return found;
+    }
+
+    /// The numbers of the keys that each partition could have.
+    private static Map<Long, List<Integer>> byPartition(Table parent, long index, Batch keys) {
         List<Integer> indexed = parent.index(index).leadingColumnIds();
-        Batch deciding =
-                keys.select(
-                        Lists.map(
-                                requireNonNull(parent.partitioning()).columnIds(),
-                                indexed::indexOf));
-        PartitionFinder finder = new PartitionFinder(parent);
-        Map<Long, List<Integer>> byPartition = new TreeMap<>();
-        for (int key = 0; key < keys.size(); key++) {
-            OptionalLong partition = finder.find(deciding.row(key));
-            if (partition.isPresent() && !parent.isDetaching(partition.getAsLong())) {
-                byPartition.computeIfAbsent(partition.getAsLong(), _ -> new ArrayList<>()).add(key);
+        List<Integer> deciding =
+                Lists.map(requireNonNull(parent.partitioning()).columnIds(), indexed::indexOf);
+        Map<Long, List<Integer>> numbers = new TreeMap<>();
+        if (deciding.contains(-1)) {
+            parent.partitionIds().forEach(oid -> numbers.put(oid, Lists.range(0, keys.size())));
+        } else {
+            PartitionFinder finder = new PartitionFinder(parent);
+            Batch partitionKeys = keys.select(deciding);
+            for (int key : Lists.range(0, keys.size())) {
+                finder.find(partitionKeys.row(key))
+                        .ifPresent(
+                                oid ->
+                                        numbers.computeIfAbsent(oid, _ -> new ArrayList<>())
+                                                .add(key));
             }
         }
-        BitSet found = new BitSet();
-        byPartition.forEach(
-                (oid, numbers) -> {
-                    TableVersion partition = access.definition(oid);
-                    int[] rows = numbers.stream().mapToInt(number -> number).toArray();
-                    Batch some = new BatchBuffer().keep(keys, rows, rows.length);
-                    lock(partition, partition.table().partOf(index).orElseThrow().oid(), some)
-                            .stream()
-                            .forEach(key -> found.set(rows[key]));
-                });
-        return found;
+        numbers.keySet().removeIf(parent::isDetaching);
+        return numbers;
     }
 }

@@ -1,11 +1,14 @@
 package io.coppice.datanode.settle;
 
 import io.coppice.cluster.commit.TransactionHandle;
+import io.coppice.datanode.write.RowLocation;
+import io.coppice.datanode.write.UpsertStore;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.vector.Batch;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// What one group's leader asks of another's, or of itself, on behalf of a transaction.
 public final class PeerMessages {
@@ -26,13 +29,51 @@ public final class PeerMessages {
     /// @param rows with the table's columns, then their ids
     public record AddCopies(Target target, Batch rows) implements Request<Done> {}
 
-    /// Locks the rows that have these keys in a unique index. Answered with the number of the first
-    /// key that no row has, or -1.
-    public record LockParents(Target target, long index, Batch keys) implements Request<Integer> {}
+    /// Locks the rows that have these keys in a unique index.
+    ///
+    /// @param atSnapshot see [ParentLocks]
+    public record LockParents(Target target, long index, Batch keys, boolean atSnapshot)
+            implements Request<Found> {}
+
+    /// @param bits a set of the keys' numbers
+    public record Found(long[] bits) {}
 
     /// Carries out a foreign key's action. Answered with whether it changed any row.
     ///
     /// @param keys the parents' old keys, followed by their new ones if they were updated
     public record FollowParents(Target target, long foreignKey, Batch keys)
             implements Request<Boolean> {}
+
+    /// Asks a shard of a key table which rows have some keys.
+    ///
+    /// @param awaits whether to wait for those who are adding or removing the key, of which there is then one
+    public record FindKeys(Target target, Batch keys, boolean awaits) implements Request<Holders> {}
+
+    public record Holders(List<Holder> holders) {}
+
+    /// @param key the number of the key that the row has
+    public record Holder(int key, RowLocation row) {}
+
+    /// Checks entries of a deferrable key. Answered with whether a check that is deferred has work left.
+    public record CheckEntries(Target target, Batch entries, boolean defers)
+            implements Request<Boolean> {}
+
+    /// Locks the row in the way of ON CONFLICT, if the target has one.
+    ///
+    /// @param inserts whether to insert the proposed row otherwise
+    /// @param reserved the indexes whose entries the caller then makes
+    public record ProposeRow(
+            Target target,
+            UpsertStore.Clause clause,
+            Batch row,
+            boolean inserts,
+            List<Long> reserved)
+            implements Request<Proposal> {}
+
+    /// @param outcome null if no row was in the way and none was to be inserted
+    public record Proposal(UpsertStore.@Nullable Outcome outcome) {}
+
+    /// Gives a row that [ProposeRow] has locked new values.
+    public record ReplaceRow(Target target, UpsertStore.Clause clause, long id, Batch row)
+            implements Request<Done> {}
 }

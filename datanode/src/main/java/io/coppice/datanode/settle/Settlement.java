@@ -1,7 +1,7 @@
 package io.coppice.datanode.settle;
 
 import io.coppice.catalog.model.Constraint;
-import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.GlobalKey;
 import io.coppice.catalog.model.Table;
 import io.coppice.cluster.shard.ConstraintTrigger;
 import io.coppice.cluster.shard.ShardMessages;
@@ -9,11 +9,10 @@ import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupAccess;
-import io.coppice.datanode.shard.Shard;
-import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.write.DeferrableKeys;
 import io.coppice.datanode.write.LeafTables;
+import io.coppice.datanode.write.LockRequest;
 import io.coppice.datanode.write.RowEditor;
 import io.coppice.datanode.write.Violations;
 import io.coppice.engine.expr.Evaluators;
@@ -31,6 +30,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
@@ -59,14 +59,19 @@ public final class Settlement {
                     case COPY -> this::copy;
                     case CHECK_RULES -> Settlement::checkRules;
                 };
-        request.tables().forEach(table -> forEachShard(table, List.of(access.statement()), phase));
+        request.tables()
+                .forEach(
+                        table ->
+                                ShardDelta.forEachShard(
+                                        access, table, List.of(access.statement()), phase));
         return new ShardMessages.Changed(List.copyOf(changed));
     }
 
     public ShardMessages.Fired fire(ShardMessages.FireTriggers request) {
         Set<ConstraintTrigger> deferred = new LinkedHashSet<>();
         for (ShardMessages.Firing firing : request.firings()) {
-            forEachShard(
+            ShardDelta.forEachShard(
+                    access,
                     firing.trigger().table(),
                     firing.statements(),
                     step -> {
@@ -76,22 +81,6 @@ public final class Settlement {
                     });
         }
         return new ShardMessages.Fired(List.copyOf(changed), List.copyOf(deferred));
-    }
-
-    private void forEachShard(long table, List<Integer> statements, Consumer<ShardDelta> work) {
-        TableVersion definition = access.definition(table);
-        if (definition.table().distribution() instanceof Distribution.Reference(var groups)
-                && groups.getFirst() != access.group()) {
-            return;
-        }
-        for (Shard shard : definition.shards().values()) {
-            ShardWrites writes = access.findWrites(shard);
-            if (writes != null) {
-                try (ShardDelta step = new ShardDelta(definition, writes, statements)) {
-                    work.accept(step);
-                }
-            }
-        }
     }
 
     /// Returns whether work is left for later.
@@ -122,6 +111,30 @@ public final class Settlement {
     }
 
     private boolean checkUnique(Constraint.Key key, boolean defers, ShardDelta step) {
+        GlobalKey global = step.table().globalKeyOf(key.index()).orElse(null);
+        return global == null
+                ? checkUniqueInShard(key, defers, step)
+                : checkEntries(global, defers, step);
+    }
+
+    private boolean checkEntries(GlobalKey key, boolean defers, ShardDelta step) {
+        EntryMaker maker = new EntryMaker(access, step.definition(), key);
+        List<Boolean> inDoubt = new ArrayList<>();
+        BiConsumer<Integer, Batch> check =
+                (shard, entries) -> {
+                    PeerMessages.Target target = peers.target(maker.keyTable().table(), shard);
+                    inDoubt.add(
+                            peers.call(
+                                    target,
+                                    new PeerMessages.CheckEntries(target, entries, defers)));
+                };
+        EntryBatcher batcher = new EntryBatcher(maker.keyTable(), check);
+        maker.forEachEntry(step.writes().shard(), step.current(step.added()), batcher::add);
+        batcher.flush();
+        return inDoubt.contains(true);
+    }
+
+    private boolean checkUniqueInShard(Constraint.Key key, boolean defers, ShardDelta step) {
         try (RowEditor editor =
                 new RowEditor(access, step.definition(), step.writes().shard(), _ -> false)) {
             DeferrableKeys keys = new DeferrableKeys(editor, editor.layout().btree(key.index()));
@@ -175,20 +188,16 @@ public final class Settlement {
             RowEditor editor,
             List<Version> versions,
             Batch rows) {
-        Table root = leaves.root();
-        int[] shards =
-                root.distribution() instanceof Distribution.Hashed hashed
-                        ? ShardMessenger.shardsOf(
-                                root,
-                                hashed,
-                                rows.column(root.positionOf(hashed.columnId())),
-                                rows.size())
-                        : new int[rows.size()];
+        int[] shards = ShardMessenger.shardsOf(leaves.root(), rows);
         int home = step.definition().indexOf(step.writes().shard());
         IntPredicate isStray =
                 row -> shards[row] != home || leaves.leafFor(rows, row) != step.table().oid();
         int[] strays = IntStream.range(0, rows.size()).filter(isStray).toArray();
-        editor.withdraw(Arrays.stream(strays).mapToObj(versions::get).toList());
+        List<Version> leaving = Arrays.stream(strays).mapToObj(versions::get).toList();
+        if (!step.table().globalKeys().isEmpty()) {
+            lockAsDeleted(editor, leaving);
+        }
+        editor.withdraw(leaving);
         Map<Destination, List<Integer>> moves = new LinkedHashMap<>();
         Map<Long, RowFetcher> foreignKeys = new LinkedHashMap<>();
         for (Constraint.ForeignKey key : step.table().constraints(Constraint.ForeignKey.class)) {
@@ -205,6 +214,12 @@ public final class Settlement {
                     .add(row);
         }
         moves.forEach((destination, chosen) -> insertStrays(leaves, destination, rows, chosen));
+    }
+
+    /// A row keeps its global keys when it moves, but not the locks of the rows that refer to it.
+    private static void lockAsDeleted(RowEditor editor, List<Version> leaving) {
+        long[] ids = leaving.stream().mapToLong(Version::id).toArray();
+        editor.claim(ids, ids.length, LockRequest.latest(RowLock.UPDATE, false));
     }
 
     /// @param keptKeys see [PeerMessages.InsertRows]

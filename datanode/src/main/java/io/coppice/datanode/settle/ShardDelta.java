@@ -2,11 +2,13 @@ package io.coppice.datanode.settle;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.shard.GroupAccess;
+import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.TableVersion;
 import java.util.Arrays;
@@ -35,6 +37,25 @@ final class ShardDelta implements AutoCloseable {
         this.statements = statements;
         own = writes.rows().acquire();
         committed = writes.shard().rows().acquire();
+    }
+
+    /// Visits the shards of a table that the transaction has touched in this group; of a reference table, only
+    /// the designated copy.
+    static void forEachShard(
+            GroupAccess access, long table, List<Integer> statements, Consumer<ShardDelta> work) {
+        TableVersion definition = access.definition(table);
+        if (definition.table().distribution() instanceof Distribution.Reference(var groups)
+                && groups.getFirst() != access.group()) {
+            return;
+        }
+        for (Shard shard : definition.shards().values()) {
+            ShardWrites writes = access.findWrites(shard);
+            if (writes != null) {
+                try (ShardDelta step = new ShardDelta(definition, writes, statements)) {
+                    work.accept(step);
+                }
+            }
+        }
     }
 
     TableVersion definition() {

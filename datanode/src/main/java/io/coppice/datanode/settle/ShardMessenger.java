@@ -60,7 +60,18 @@ record ShardMessenger(Transport transport, GroupAccess access) {
         }
     }
 
-    static int[] shardsOf(Table table, Distribution.Hashed hashed, Vector keys, int count) {
+    /// The shard index of each row, which starts with the table's columns.
+    static int[] shardsOf(Table table, Batch rows) {
+        return table.distribution() instanceof Distribution.Hashed hashed
+                ? shardsOf(
+                        table,
+                        hashed,
+                        rows.column(table.positionOf(hashed.columnId())),
+                        rows.size())
+                : new int[rows.size()];
+    }
+
+    private static int[] shardsOf(Table table, Distribution.Hashed hashed, Vector keys, int count) {
         return new ShardRouter(hashed.hash(), hashed.shardCount())
                 .shardsOf(new Batch(count, keys.withType(table.column(hashed.columnId()).type())));
     }

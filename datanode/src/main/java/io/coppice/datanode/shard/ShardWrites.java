@@ -128,17 +128,18 @@ public final class ShardWrites {
         return changed.containsAfter(statement, row);
     }
 
-    /// Notes that a row has come from another shard with the value that it had for a foreign key.
-    public void noteKept(long foreignKey, int statement, long row) {
-        keptKeys.computeIfAbsent(foreignKey, _ -> new ChangedRowIds()).add(statement, row);
+    /// Notes that a new row needs nothing more for a key: it has come from another shard with the value
+    /// that it had for a foreign key, or ON CONFLICT has made its entry for a global one.
+    public void noteKept(long key, int statement, long row) {
+        keptKeys.computeIfAbsent(key, _ -> new ChangedRowIds()).add(statement, row);
     }
 
-    public boolean hasKeptAny(long foreignKey) {
-        return keptKeys.containsKey(foreignKey);
+    public boolean hasKeptAny(long key) {
+        return keptKeys.containsKey(key);
     }
 
-    public boolean hasKept(long foreignKey, int statement, long row) {
-        ChangedRowIds rows = keptKeys.get(foreignKey);
+    public boolean hasKept(long key, int statement, long row) {
+        ChangedRowIds rows = keptKeys.get(key);
         return rows != null && rows.contains(statement, row);
     }
 

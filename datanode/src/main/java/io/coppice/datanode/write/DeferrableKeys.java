@@ -35,9 +35,7 @@ public record DeferrableKeys(RowEditor editor, IndexLayout index) {
                 case UniqueKeys.Contested(var conflict) -> {
                     return conflict;
                 }
-                case UniqueKeys.Taken _ ->
-                        throw Violations.duplicate(
-                                editor.layout().table(), index.index(), keys.row(row));
+                case UniqueKeys.Taken _ -> throw editor.duplicate(index, rows.get(row));
             }
         }
         return null;

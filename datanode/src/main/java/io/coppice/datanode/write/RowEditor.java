@@ -24,16 +24,19 @@ import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.shard.WriteMemory;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.LongVector;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -63,6 +66,7 @@ public final class RowEditor implements AutoCloseable {
     private @Nullable RunWriter run;
     private final WriteMemory memory = new WriteMemory();
     private boolean bulk;
+    private @Nullable Function<Version, SqlError> duplicates;
 
     /// @param checks chooses the indexes whose keys new rows may repeat or fail to compute
     public RowEditor(
@@ -90,6 +94,31 @@ public final class RowEditor implements AutoCloseable {
 
     public ShardWrites own() {
         return own;
+    }
+
+    /// Sets the error for a row whose key is taken, in place of the one that names this table.
+    public void reportDuplicates(Function<Version, SqlError> error) {
+        duplicates = error;
+    }
+
+    SqlError duplicate(IndexLayout index, Version row) {
+        return duplicates != null
+                ? duplicates.apply(row)
+                : Violations.duplicate(layout.table(), index.index(), keyValuesOf(index, row));
+    }
+
+    /// The columns of the live row that has a key, once those who are adding or removing it have ended.
+    public @Nullable Object @Nullable [] awaitHolder(IndexLayout index, byte[] key) {
+        List<@Nullable Object[]> holders = new ArrayList<>(1);
+        untilUnobstructed(
+                () -> {
+                    UniqueKeys.KeyStatus status = uniqueKeys.test(index, key);
+                    if (status instanceof UniqueKeys.Taken taken) {
+                        holders.add(new RowFetcher(layout.columns()).fetch(taken.by()));
+                    }
+                    return status instanceof UniqueKeys.Contested(var conflict) ? conflict : null;
+                });
+        return holders.isEmpty() ? null : holders.getFirst();
     }
 
     /// Locks rows in turn, waiting as `request` says, and perhaps removes them.
@@ -235,9 +264,7 @@ public final class RowEditor implements AutoCloseable {
         return switch (status) {
             case UniqueKeys.Free _ -> null;
             case UniqueKeys.Contested(var conflict) -> conflict;
-            case UniqueKeys.Taken _ ->
-                    throw Violations.duplicate(
-                            layout.table(), index.index(), keyValuesOf(index, row));
+            case UniqueKeys.Taken _ -> throw duplicate(index, row);
         };
     }
 

@@ -25,7 +25,7 @@ public final class Violations {
     private Violations() {}
 
     /// @param values those of the index's keys
-    static SqlError duplicate(Table table, Index index, @Nullable Object[] values) {
+    public static SqlError duplicate(Table table, Index index, @Nullable Object[] values) {
         return table.blame(
                         index.name(),
                         SqlError.of(
@@ -35,7 +35,7 @@ public final class Violations {
                 .detail("Key %s already exists.", describe(table, index, values));
     }
 
-    static SqlError cannotIndex(Table table, Index index, @Nullable Object[] values) {
+    public static SqlError cannotIndex(Table table, Index index, @Nullable Object[] values) {
         return table.blame(
                         index.name(),
                         SqlError.of(

@@ -29,7 +29,12 @@ public sealed interface WriteAction {
     /// The input starts with the table's columns, in order. `outputs` choose among those of the row
     /// stored, and the input's further columns.
     record Insert(TableRef table, @Nullable OnConflict onConflict, List<Integer> outputs)
-            implements WriteAction {}
+            implements WriteAction {
+        /// Whether its one task takes all the rows, and writes to any shard.
+        public boolean spansShards() {
+            return onConflict != null && onConflict.global();
+        }
+    }
 
     /// `newRow` names the input column that holds each of the table's, changed or not, and `outputs`
     /// choose input columns. A row whose distribution or partition key changes is moved
@@ -76,8 +81,9 @@ public sealed interface WriteAction {
     }
 
     /// @param arbiters the unique indexes whose conflicts are handled; none means all of them
+    /// @param global whether one of them is a global key, so that the row in the way may be on any shard
     /// @param update null for DO NOTHING
-    record OnConflict(List<Long> arbiters, @Nullable DoUpdate update) {}
+    record OnConflict(List<Long> arbiters, boolean global, @Nullable DoUpdate update) {}
 
     /// `condition` and `newRow` read the existing row's columns, then the proposed row's. `rules` read
     /// the new row.

@@ -268,7 +268,7 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
         SqlError.Report report = error.report();
         String tableName = report.fields().get(SqlError.Field.TABLE);
         List<Table> named =
-                catalog.all(Table.class).stream()
+                catalog.userTables().stream()
                         .filter(table -> table.name().equals(tableName))
                         .filter(table -> catalog.schemaOf(table).database() == database)
                         .toList();

@@ -48,7 +48,7 @@ record ConflictBinder(
         }
         List<Long> arbiters = Lists.map(indexes, Index::oid);
         if (clause.assignments().isEmpty()) {
-            return target.insert(rows, List.of(), _ -> new WriteAction.OnConflict(arbiters, null));
+            return target.insert(rows, List.of(), _ -> target.onConflict(arbiters, null));
         }
         if (clause.keys().isEmpty() && clause.constraint() == null) {
             throw SqlError.of(
@@ -94,7 +94,7 @@ record ConflictBinder(
                 rows,
                 Lists.append(newRow, condition),
                 values ->
-                        new WriteAction.OnConflict(
+                        target.onConflict(
                                 arbiters,
                                 new WriteAction.DoUpdate(
                                         values.getLast(),

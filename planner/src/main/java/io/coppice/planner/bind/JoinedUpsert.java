@@ -132,7 +132,7 @@ record JoinedUpsert(
                         SqlType.BOOL);
         List<Expr> unchanged =
                 Lists.map(Field.values(target.range("", 0).columns()), EngineExpressions::lower);
-        return new WriteAction.OnConflict(
+        return target.onConflict(
                 Lists.map(arbiters, Index::oid),
                 new WriteAction.DoUpdate(restart, unchanged, List.of(), List.of()));
     }

@@ -365,6 +365,17 @@ record TargetTable(
         return admitted(written, Lists.range(0, table.columns().size()), Rels.width(rows));
     }
 
+    /// @param arbiters see [WriteAction.OnConflict]
+    WriteAction.OnConflict onConflict(List<Long> arbiters, WriteAction.@Nullable DoUpdate update) {
+        boolean global =
+                arbiters.isEmpty()
+                        ? Lists.any(
+                                binding.context.catalog().withPartitions(table),
+                                each -> !each.enforcedKeys().isEmpty())
+                        : Lists.any(arbiters, index -> table.globalKeyOf(index).isPresent());
+        return new WriteAction.OnConflict(arbiters, global, update);
+    }
+
     private WriteAction insertion(
             WriteAction.@Nullable OnConflict onConflict, List<Integer> outputs) {
         return new WriteAction.Insert(table.ref(), onConflict, outputs);

@@ -23,13 +23,12 @@ import org.jspecify.annotations.Nullable;
 record WritePlacer(Distributor distributor, WriteRel write) {
     PlacedNode place() {
         WriteAction action = write.action();
+        PlacedNode input = distributor.place(write.input());
         PlacedNode rows =
-                onItsShard(
-                        distributor,
-                        distributor.place(write.input()),
-                        write.input(),
-                        write.table,
-                        write.keyColumn);
+                action instanceof WriteAction.Insert insert && insert.spansShards()
+                        ? inOneTask(input)
+                        : onItsShard(
+                                distributor, input, write.input(), write.table, write.keyColumn);
         // An insert may have been placed by a promise of its key that holds for no other shard.
         Placement placement =
                 action instanceof WriteAction.Insert
@@ -37,6 +36,15 @@ record WritePlacer(Distributor distributor, WriteRel write) {
                         : rows.placement().select(write.outputs);
         return new PlacedNode(
                 new PlanNode.Write(rows.node(), action, Rels.types(write)), placement);
+    }
+
+    /// Beside their shard if they all have the same, since most of them will be stored there.
+    private PlacedNode inOneTask(PlacedNode rows) {
+        if (write.keyColumn >= 0 && fixedValue(write.input(), write.keyColumn) != null) {
+            return onItsShard(distributor, rows, write.input(), write.table, write.keyColumn);
+        }
+        int group = write.table.distribution().groups().getFirst();
+        return distributor.exchanges.copyTo(rows, Placement.Shards.group(group));
     }
 
     /// Brings the rows of `rel` to the shards of a table that their keys lead to.

@@ -112,7 +112,6 @@ class LayoutTest extends TwoClients {
                 "CREATE INDEX ON account USING gin (balance); 0A000",
                 "CREATE PROJECTION entry ON account (nothing) ORDER BY (nothing); 42703",
                 "CREATE PROJECTION entry ON account (id) ORDER BY (balance); 42P10",
-                "ALTER TABLE account ADD UNIQUE (balance); 0A000",
                 "ALTER TABLE account DROP COLUMN id; 0A000",
                 "SELECT create_distributed_table('account', 'id'); 42P16",
                 "SELECT alter_distributed_table('account', shard_count => 0); 22023"

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.ddl.storage;
 
-import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
@@ -10,8 +9,6 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
-import java.util.List;
-import java.util.Objects;
 
 /// Says which indexes a table can have.
 public final class IndexRules {
@@ -81,45 +78,6 @@ public final class IndexRules {
                             role.startsWith("i") ? "an" : "a", role)
                     .hint(
                             "Its body must be one immutable expression, without recursion, SET or SECURITY DEFINER.");
-        }
-    }
-
-    /// Each shard of each partition checks its own keys, so equal keys must be sure to meet in one.
-    public static void requireEnforceable(Table table, Index index) {
-        if (!index.isDeclaredUnique()) {
-            return;
-        }
-        List<Integer> keyColumns =
-                index.keys().stream().map(Index.Key::columnId).filter(Objects::nonNull).toList();
-        if (table.distribution() instanceof Distribution.Hashed hashed
-                && !keyColumns.contains(hashed.columnId())) {
-            String column = table.column(hashed.columnId()).name();
-            throw SqlError.of(
-                            SqlState.FEATURE_NOT_SUPPORTED,
-                            "a unique constraint on distributed table \"%s\" must include the distribution column \"%s\"",
-                            table.name(),
-                            column)
-                    .detail(
-                            "\"%s\" lacks it, and each shard can only check its own rows.",
-                            index.name())
-                    .hint(
-                            "Add the column to the key, distribute the table by a column of the key, or make it a reference table.");
-        }
-        if (table.partitioning() != null && !table.partitioning().expressions().isEmpty()) {
-            throw SqlError.of(
-                            SqlState.FEATURE_NOT_SUPPORTED,
-                            "unsupported UNIQUE constraint with partition key definition")
-                    .detail(
-                            "UNIQUE constraints cannot be used when partition keys include expressions.");
-        }
-        if (table.partitioning() != null
-                && !keyColumns.containsAll(table.partitioning().columnIds())) {
-            throw SqlError.of(
-                            SqlState.FEATURE_NOT_SUPPORTED,
-                            "unique constraint on partitioned table must include all partitioning columns")
-                    .detail(
-                            "\"%s\" on table \"%s\" lacks a column of the partition key.",
-                            index.name(), table.name());
         }
     }
 }

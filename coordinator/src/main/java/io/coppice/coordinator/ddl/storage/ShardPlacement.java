@@ -136,9 +136,7 @@ public record ShardPlacement(DdlContext context) {
                         table ->
                                 table.edited(
                                         draft -> draft.distribution = like(model, table, column)));
-        for (Table table : placed) {
-            table.indexes().forEach(index -> IndexRules.requireEnforceable(table, index));
-        }
+
         new TableRewriter(context)
                 .rewrite(
                         placed,
@@ -209,7 +207,7 @@ public record ShardPlacement(DdlContext context) {
                     shardCount,
                     MAX_SHARDS);
         }
-        for (Table other : joinable ? context.catalog().all(Table.class) : List.<Table>of()) {
+        for (Table other : joinable ? context.catalog().userTables() : List.<Table>of()) {
             if (other.distribution() instanceof Distribution.Hashed hashed
                     && hashed.joinable()
                     && hashed.hash() == hash

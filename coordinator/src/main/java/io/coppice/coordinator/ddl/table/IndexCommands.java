@@ -176,7 +176,7 @@ public record IndexCommands(DdlContext context) {
     /// @param more adds the constraint that it keeps
     void add(Index index, boolean buildNow, Constraint... more) {
         IndexRules.requireUsable(index);
-        IndexRules.requireEnforceable(context.table(index.table()), index);
+
         Table table =
                 context.edit(
                         index.table(),

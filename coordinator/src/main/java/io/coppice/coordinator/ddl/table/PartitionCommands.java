@@ -9,7 +9,6 @@ import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
-import io.coppice.coordinator.ddl.storage.IndexRules;
 import io.coppice.coordinator.ddl.storage.InternalQueries;
 import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.coordinator.ddl.storage.ShardPlacement;
@@ -39,8 +38,7 @@ record PartitionCommands(DdlContext context) {
 
     void partition(long oid, Ddl.PartitionBy clause) {
         Partitioning partitioning = new PartitionBounds(context).key(context.table(oid), clause);
-        Table partitioned = context.edit(oid, draft -> draft.partitioning = partitioning);
-        partitioned.indexes().forEach(index -> IndexRules.requireEnforceable(partitioned, index));
+        context.edit(oid, draft -> draft.partitioning = partitioning);
     }
 
     /// Starts a new table as a partition: with its parent's columns, lying as its parent does.

@@ -4,7 +4,6 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
-import io.coppice.coordinator.ddl.storage.IndexRules;
 import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.coordinator.ddl.storage.TableRewriter;
 import io.coppice.engine.collect.Lists;
@@ -67,7 +66,7 @@ record PartitionInheritance(DdlContext context) {
         if (Lists.any(candidates, own -> own.oid() == part.oid())) {
             return;
         }
-        IndexRules.requireEnforceable(context.table(child), part);
+
         if (rows == ExistingRows.CHECKED) {
             new TableRewriter(context).buildIndexes(context.table(child), List.of(part));
         }

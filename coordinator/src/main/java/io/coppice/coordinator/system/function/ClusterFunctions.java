@@ -4,7 +4,9 @@ import static io.coppice.engine.function.Volatility.VOLATILE;
 
 import io.coppice.cluster.client.TopologyChange;
 import io.coppice.coordinator.manage.ClusterAdmin;
+import io.coppice.coordinator.manage.KeyVerifier;
 import io.coppice.coordinator.system.SessionView;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
@@ -74,7 +76,10 @@ public final class ClusterFunctions {
     public static Bytes verifySegments(CallSite site) {
         SessionView view = SessionView.of(site);
         view.rights().requireSuperuser("verify segments");
-        List<String> damage = view.manager().verifySegments();
+        List<String> damage =
+                Lists.concat(
+                        view.manager().verifySegments(),
+                        new KeyVerifier(view.scope(), view.cluster().transport()).verify());
         return Bytes.of(damage.isEmpty() ? "ok" : String.join("\n", damage));
     }
 
