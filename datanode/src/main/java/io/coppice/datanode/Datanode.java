@@ -10,6 +10,7 @@ import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.fragment.FragmentService;
 import io.coppice.datanode.group.ReplicaGroups;
 import io.coppice.datanode.maintenance.Backlog;
+import io.coppice.datanode.rows.NodeIndexes;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
 import java.io.IOException;
@@ -57,7 +58,10 @@ public final class Datanode implements AutoCloseable {
                                     options.access().certificates()));
             cluster = new ClusterClient(transport, options.coordinators());
             cluster.register(folder, List.of(), options.access().isUnguarded());
-            groups = parts.add(new ReplicaGroups(folder, cluster));
+            NodeIndexes indexes =
+                    parts.add(new NodeIndexes(folder.resolve("indexes"), folder.disk()));
+            groups = parts.add(new ReplicaGroups(folder, indexes, cluster));
+            parts.add(indexes::stopCleaning);
             parts.add(cluster::stop);
             storage = new GroupStorage(transport, groups);
             parts.add(new FragmentService(transport, storage, folder.spill()));

@@ -35,6 +35,7 @@ class ArchitectureTest {
     void eachHeavyLibraryHasOneHome() {
         confine("org.apache.ratis..", "io.coppice.consensus..");
         confine("org.apache.calcite..", "io.coppice.planner..");
+        confine("org.rocksdb..", "io.coppice.datanode.index");
         confine(
                 "io.netty..",
                 "io.coppice.transport",

@@ -1,7 +1,7 @@
 package io.coppice.datanode.group;
 
-import io.coppice.cluster.client.DiskReserve;
 import io.coppice.consensus.Durable;
+import io.coppice.datanode.rows.NodeIndexes;
 import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.rows.SegmentFolder;
 import java.io.IOException;
@@ -35,28 +35,28 @@ final class GroupFiles {
     private record Incoming(long term, long file) {}
 
     private final Path root;
-    private final DiskReserve disk;
+    private final NodeIndexes indexes;
     private final SegmentFolder scratch;
     private final Map<Long, SegmentFolder> incoming = new HashMap<>();
     private final Set<Incoming> arriving = new HashSet<>();
     private final List<Incoming> used = new ArrayList<>();
     private volatile SegmentFolder live;
 
-    GroupFiles(Path root, DiskReserve disk) throws IOException {
-        this.disk = disk;
+    GroupFiles(Path root, NodeIndexes indexes) throws IOException {
+        this.indexes = indexes;
         this.root = root;
         Durable.deleteTree(root.resolve("scratch"));
         Durable.deleteTree(root.resolve("live"));
         Durable.createDirectories(root);
         Durable.createDirectories(root.resolve("incoming"));
-        scratch = new SegmentFolder(root.resolve("scratch"), disk);
-        live = newLiveFolder(root, disk);
+        scratch = new SegmentFolder(root.resolve("scratch"), indexes, true);
+        live = newLiveFolder(root, indexes);
     }
 
     /// A reader that outlives its replica must not delete the files of the next.
-    private static SegmentFolder newLiveFolder(Path root, DiskReserve disk) throws IOException {
+    private static SegmentFolder newLiveFolder(Path root, NodeIndexes indexes) throws IOException {
         String generation = Long.toString(GENERATIONS.incrementAndGet());
-        return new SegmentFolder(root.resolve("live").resolve(generation), disk);
+        return new SegmentFolder(root.resolve("live").resolve(generation), indexes, false);
     }
 
     SegmentFolder scratch() {
@@ -70,18 +70,18 @@ final class GroupFiles {
     private synchronized SegmentFolder incoming(long term) throws IOException {
         SegmentFolder folder = incoming.get(term);
         if (folder == null) {
-            folder = new SegmentFolder(root.resolve("incoming").resolve(Long.toString(term)), disk);
+            folder =
+                    new SegmentFolder(
+                            root.resolve("incoming").resolve(Long.toString(term)), indexes, false);
             incoming.put(term, folder);
         }
         return folder;
     }
 
-    /// Lets the leader's own replica have a transaction's files without their passing through the log.
-    ///
-    /// @param withRows whether the segment itself goes too, and not only its indexes
-    void offer(long term, SegmentFile segment, boolean withRows) throws IOException {
+    /// Lets a group of one have a transaction's segment without its passing through the log.
+    void offer(long term, SegmentFile segment) throws IOException {
         SegmentFolder folder = incoming(term);
-        folder.link(withRows ? segment.files(_ -> true) : segment.derived().paths(_ -> true));
+        folder.link(List.of(segment.segment().path()));
         Durable.sync(folder.path());
         Durable.sync(root.resolve("incoming"));
     }
@@ -157,7 +157,7 @@ final class GroupFiles {
 
     /// Starts a new live folder with a checkpoint's segments. Readers may still be using the old one.
     void restore(long term, List<Path> files) throws IOException {
-        live = newLiveFolder(root, disk);
+        live = newLiveFolder(root, indexes);
         arriving.clear();
         for (Path file : files) {
             if (file.toString().endsWith(PART)) {

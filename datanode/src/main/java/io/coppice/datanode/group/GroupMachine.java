@@ -2,12 +2,12 @@ package io.coppice.datanode.group;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.cluster.client.DiskReserve;
 import io.coppice.cluster.commit.CommitParticipants;
 import io.coppice.cluster.commit.Decision;
 import io.coppice.cluster.commit.Outcome;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.consensus.Machine;
+import io.coppice.datanode.rows.NodeIndexes;
 import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.TableVersion;
@@ -36,10 +36,10 @@ public final class GroupMachine implements Machine<GroupCommand> {
     private volatile Runnable beforeApplying = () -> {};
     private Position applied = new Position(0, -1);
 
-    GroupMachine(int group, Path folder, DiskReserve disk) {
+    GroupMachine(int group, Path folder, NodeIndexes indexes) {
         state = new GroupState(group);
         try {
-            files = new GroupFiles(folder, disk);
+            files = new GroupFiles(folder, indexes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

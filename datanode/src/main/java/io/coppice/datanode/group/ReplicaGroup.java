@@ -17,6 +17,7 @@ import io.coppice.consensus.Replica;
 import io.coppice.datanode.maintenance.Backlog;
 import io.coppice.datanode.maintenance.Maintenance;
 import io.coppice.datanode.maintenance.Scrubber;
+import io.coppice.datanode.rows.NodeIndexes;
 import io.coppice.datanode.rows.SegmentFolder;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.GroupChanges;
@@ -57,11 +58,14 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
     private boolean handingOver;
 
     ReplicaGroup(
-            Replica<GroupCommand> log, ClusterClient cluster, LockWaits waits, DiskReserve disk) {
+            Replica<GroupCommand> log,
+            ClusterClient cluster,
+            LockWaits waits,
+            NodeIndexes indexes) {
         this.log = log;
         this.cluster = cluster;
         this.waits = waits;
-        this.disk = disk;
+        disk = indexes.disk();
         machine = (GroupMachine) log.machine();
         state = machine.state();
         staging =
@@ -71,7 +75,7 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
                         () ->
                                 cluster.topology().members(state.group()).size() == 1
                                         && log.membership().voters().size() == 1);
-        maintenance = new Maintenance(state, machine.files()::live, log::snapshotSoon);
+        maintenance = new Maintenance(state, indexes, machine.files()::live, log::snapshotSoon);
         machine.setBeforeApplying(this::keepUp);
         scrub = new Scrubber(state);
         CommitRecovery rounds = new CommitRecovery(new Unfinished(), cluster);

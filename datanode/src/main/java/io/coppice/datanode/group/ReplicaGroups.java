@@ -11,6 +11,7 @@ import io.coppice.consensus.Durable;
 import io.coppice.consensus.Machine;
 import io.coppice.consensus.Replica;
 import io.coppice.datanode.maintenance.Backlog;
+import io.coppice.datanode.rows.NodeIndexes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +25,8 @@ public final class ReplicaGroups implements AutoCloseable {
     private long topologyVersion;
 
     /// Recovers the groups that the node has already.
-    public ReplicaGroups(NodeFolder folder, ClusterClient cluster) throws IOException {
+    public ReplicaGroups(NodeFolder folder, NodeIndexes indexes, ClusterClient cluster)
+            throws IOException {
         this.folder = folder;
         this.cluster = cluster;
         LockWaits waits = new LockWaits(cluster);
@@ -38,12 +40,12 @@ public final class ReplicaGroups implements AutoCloseable {
                             @Override
                             public Machine<GroupCommand> newMachine(int group) {
                                 return new GroupMachine(
-                                        group, folder.resolve("group" + group), folder.disk());
+                                        group, folder.resolve("group" + group), indexes);
                             }
 
                             @Override
                             public ReplicaGroup newService(Replica<GroupCommand> replica) {
-                                return new ReplicaGroup(replica, cluster, waits, folder.disk());
+                                return new ReplicaGroup(replica, cluster, waits, indexes);
                             }
 
                             @Override

@@ -81,8 +81,9 @@ final class SegmentStager {
     }
 
     private void stage(Staged files, SegmentFile segment) throws IOException {
-        machine.files().offer(files.term, segment, files.outsideLog);
-        if (!files.outsideLog) {
+        if (files.outsideLog) {
+            machine.files().offer(files.term, segment);
+        } else {
             // The log and the file that is made from it each take as much again.
             machine.files().scratch().disk().claim(2 * segment.segment().sizeBytes());
             try (InputStream content = Files.newInputStream(segment.segment().path())) {

@@ -1,31 +1,32 @@
 package io.coppice.datanode.key;
 
 import io.coppice.catalog.model.Index;
+import io.coppice.datanode.access.IndexRead;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.KeyBuilder;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BytesBuilder;
 import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/// Encodes an index's keys so that unsigned byte order is the index's order, and keys are equal bytes
+/// The btree method. It encodes keys so that unsigned byte order is the index's order, and keys are equal bytes
 /// exactly when SQL holds their values equal.
 ///
 ///     key  = part* anyNull:u8
 ///     part = 0 (a null that sorts first) | 1 value | 2 (a null that sorts last)
-public record KeyFormat(List<Part> parts) {
+public record KeyFormat(List<Part> parts) implements IndexMethod {
     private static final int NULL_FIRST = 0;
     private static final int VALUE = 1;
     private static final int NULL_LAST = 2;
 
     public record Part(SqlType type, boolean descending, boolean nullsFirst) {}
-
-    /// One end of a range of values.
-    public record Limit(Object value, boolean inclusive) {}
 
     public static KeyFormat of(Index index) {
         return new KeyFormat(
@@ -49,40 +50,57 @@ public record KeyFormat(List<Part> parts) {
         return key.toArray();
     }
 
-    /// Appends to `out` the keys of the chosen rows of `values`, which has a column for each part.
-    public void encode(Batch values, int[] rows, int count, BytesBuilder out) {
+    @Override
+    public int[] appendKeys(Batch values, BytesBuilder keys) {
         KeyBuilder key = new KeyBuilder();
-        for (int i = 0; i < count; i++) {
+        for (int row = 0; row < values.size(); row++) {
             key.clear();
             boolean anyNull = false;
             for (int part = 0; part < parts.size(); part++) {
-                anyNull |= values.column(part).isNull(rows[i]);
-                put(key, part, values.column(part), rows[i]);
+                anyNull |= values.column(part).isNull(row);
+                put(key, part, values.column(part), row);
             }
             key.putByte(anyNull ? 1 : 0);
-            out.appendBytes(key.array(), 0, key.length());
+            keys.appendBytes(key.array(), 0, key.length());
         }
+        return Rows.range(0, values.size());
     }
 
-    /// The keys that start with `prefix` and, if either limit is given, go on with a value within both.
-    public KeyRange range(List<?> prefix, @Nullable Limit low, @Nullable Limit high) {
-        if (low == null && high == null) {
+    @Override
+    public List<KeyRange> rangesOf(IndexRead read) {
+        return KeyRange.disjoint(
+                Lists.map(Lists.filter(read.ranges(), KeyFormat::canMatch), this::keysOf));
+    }
+
+    private static boolean canMatch(IndexRead.Range range) {
+        return !Lists.any(range.prefix(), Objects::isNull)
+                && (range.low() == null || range.low().value() != null)
+                && (range.high() == null || range.high().value() != null);
+    }
+
+    private KeyRange keysOf(IndexRead.Range range) {
+        List<@Nullable Object> prefix = range.prefix();
+        if (prefix.size() == parts.size()) {
+            return KeyRange.only(encode(prefix.toArray()));
+        }
+        if (range.low() == null && range.high() == null) {
             return KeyRange.startingWith(start(prefix).toArray());
         }
         boolean descending = parts.get(prefix.size()).descending();
         return new KeyRange(
-                edge(prefix, descending ? high : low, true),
-                edge(prefix, descending ? low : high, false));
+                edge(prefix, descending ? range.high() : range.low(), true),
+                edge(prefix, descending ? range.low() : range.high(), false),
+                false);
     }
 
-    private byte[] edge(List<?> prefix, @Nullable Limit limit, boolean lower) {
+    private byte[] edge(List<?> prefix, IndexRead.@Nullable Bound bound, boolean lower) {
         KeyBuilder key = start(prefix);
-        if (limit == null) {
+        if (bound == null) {
             key.putByte(lower ? VALUE : NULL_LAST);
             return key.toArray();
         }
-        put(key, prefix.size(), limit.value());
-        return limit.inclusive() == lower ? key.toArray() : KeyRange.after(key.toArray());
+        put(key, prefix.size(), bound.value());
+        return bound.inclusive() == lower ? key.toArray() : KeyRange.after(key.toArray());
     }
 
     private KeyBuilder start(List<?> prefix) {

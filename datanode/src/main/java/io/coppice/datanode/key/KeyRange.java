@@ -6,16 +6,22 @@ import java.util.Comparator;
 import java.util.List;
 
 /// The keys from `low`, inclusive, to `high`, exclusive.
-public record KeyRange(byte[] low, byte[] high) {
+///
+/// @param single whether `low` is a whole key, and the only one in the range
+public record KeyRange(byte[] low, byte[] high, boolean single) {
     /// Every key starts with a byte below 3.
-    public static final KeyRange ALL = new KeyRange(new byte[0], new byte[] {3});
+    public static final KeyRange ALL = new KeyRange(new byte[0], new byte[] {3}, false);
+
+    public static KeyRange only(byte[] key) {
+        return new KeyRange(key, after(key), true);
+    }
 
     public static KeyRange startingWith(byte[] prefix) {
-        return prefix.length == 0 ? ALL : new KeyRange(prefix, after(prefix));
+        return prefix.length == 0 ? ALL : new KeyRange(prefix, after(prefix), false);
     }
 
     /// The least byte string that is greater than all that start with `prefix`.
-    static byte[] after(byte[] prefix) {
+    public static byte[] after(byte[] prefix) {
         int last = prefix.length - 1;
         while (prefix[last] == (byte) 0xFF) {
             last--;
@@ -35,7 +41,7 @@ public record KeyRange(byte[] low, byte[] high) {
             if (merged.isEmpty() || Arrays.compareUnsigned(range.low, merged.getLast().high) > 0) {
                 merged.add(range);
             } else if (Arrays.compareUnsigned(range.high, merged.getLast().high) > 0) {
-                merged.add(new KeyRange(merged.removeLast().low, range.high));
+                merged.add(new KeyRange(merged.removeLast().low, range.high, false));
             }
         }
         return merged;

@@ -1,6 +1,6 @@
-/// Index keys as bytes that sort as their values do, and the files that hold them in order.
+/// The keys of indexes: how rows and conditions become bytes that sort.
 ///
-/// Start reading at [KeyFormat]. May depend on `engine` and the catalog's model.
+/// Start reading at [IndexMethod]. May depend on `access`.
 @NullMarked
 package io.coppice.datanode.key;
 

@@ -4,12 +4,15 @@ import io.coppice.cluster.client.DiskReserve;
 import io.coppice.cluster.client.PeriodicTask;
 import io.coppice.datanode.maintenance.DiskStalls.Work;
 import io.coppice.datanode.rows.BufferedRow;
+import io.coppice.datanode.rows.NodeIndexes;
+import io.coppice.datanode.rows.ProjectionFiles;
 import io.coppice.datanode.rows.RowBuffer;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.RunRewriter;
 import io.coppice.datanode.rows.SegmentFolder;
+import io.coppice.datanode.rows.ShardIndexes;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.Shard;
@@ -51,6 +54,7 @@ public final class Maintenance implements AutoCloseable {
 
     private final GroupState state;
     private final Supplier<SegmentFolder> folder;
+    private final NodeIndexes indexes;
     private final DiskReserve disk;
     private final DiskStalls stalls;
     private final Runnable filesReplaced;
@@ -58,11 +62,17 @@ public final class Maintenance implements AutoCloseable {
     private final Cancellation stop = new Cancellation();
     private final PeriodicTask task;
     private int shardCount;
+    private long storesLost;
 
     /// @param filesReplaced told when segments are no longer needed
-    public Maintenance(GroupState state, Supplier<SegmentFolder> folder, Runnable filesReplaced) {
+    public Maintenance(
+            GroupState state,
+            NodeIndexes indexes,
+            Supplier<SegmentFolder> folder,
+            Runnable filesReplaced) {
         this.state = state;
         this.folder = folder;
+        this.indexes = indexes;
         disk = folder.get().disk();
         stalls = new DiskStalls(disk);
         this.filesReplaced = filesReplaced;
@@ -78,6 +88,10 @@ public final class Maintenance implements AutoCloseable {
             filesReplaced.run();
         }
         shardCount = shards.size();
+        if (indexes.replacements() > storesLost) {
+            storesLost = indexes.replacements();
+            shards.forEach(shard -> shard.setUntidy(true));
+        }
         long buffered = recount();
         long fairShare = buffered > GROUP_BYTES ? buffered / shards.size() : Long.MAX_VALUE;
         for (Shard shard : shards) {
@@ -281,6 +295,7 @@ public final class Maintenance implements AutoCloseable {
     private void rewrite(Shard shard, RunRewriter rewrite, DiskSpace space) {
         try (rewrite) {
             rewrite.write(folder.get(), space, shard.layout(), true, stop);
+            rewrite.result().ifPresent(run -> index(shard, run, rewrite.sourceRuns(), space));
             shard.change(
                     () -> {
                         if (!shard.rows().isClosed()) {
@@ -288,6 +303,16 @@ public final class Maintenance implements AutoCloseable {
                             install(shard.rows(), rewrite);
                         }
                     });
+        }
+    }
+
+    /// A merge moves no entries, since they name rows by id.
+    private static void index(Shard shard, Run written, List<Run> sources, DiskSpace space) {
+        ShardIndexes stored = ShardIndexes.of(shard.key(), written);
+        if (sources.isEmpty()) {
+            shard.layout().btrees().forEach(index -> stored.cover(index, written, space));
+        } else {
+            stored.inherit(written, sources);
         }
     }
 
@@ -307,25 +332,40 @@ public final class Maintenance implements AutoCloseable {
     }
 
     private void derive(Shard shard) {
-        forEachRun(shard, run -> run.file().derived().complete(shard.layout()));
-    }
-
-    private void dropUnusedFiles(Shard shard) {
         forEachRun(
                 shard,
                 run -> {
-                    // The files are listed before the definitions, so a new index's never seem
-                    // unused.
-                    Set<Long> built = run.file().derived().sizes().keySet();
-                    if (!state.hasOtherDefinitions(shard.layout().table().oid())) {
-                        List<Long> unused =
-                                Lists.filter(built, oid -> !shard.layout().needsDerived(oid));
-                        if (!unused.isEmpty()) {
-                            shard.change(() -> unused.forEach(run.file().derived()::drop));
-                            filesReplaced.run();
-                        }
-                    }
+                    ShardIndexes stored = ShardIndexes.of(shard.key(), run);
+                    shard.layout().btrees().forEach(index -> stored.cover(index, run, disk));
+                    run.file().projections().complete(shard.layout());
                 });
+    }
+
+    private void dropUnusedFiles(Shard shard) {
+        indexes.find(shard.key())
+                .ifPresent(stored -> dropUnused(shard, stored.oids(), stored::drop));
+        forEachRun(
+                shard,
+                run -> {
+                    ProjectionFiles projections = run.file().projections();
+                    dropUnused(
+                            shard,
+                            projections.sizes().keySet(),
+                            unused -> {
+                                shard.change(() -> unused.forEach(projections::drop));
+                                filesReplaced.run();
+                            });
+                });
+    }
+
+    /// @param built listed before the definitions are read, so that a new index never seems unused
+    private void dropUnused(Shard shard, Set<Long> built, Consumer<List<Long>> drop) {
+        if (!state.hasOtherDefinitions(shard.layout().table().oid())) {
+            List<Long> unused = Lists.filter(built, oid -> !shard.layout().needsDerived(oid));
+            if (!unused.isEmpty()) {
+                drop.accept(unused);
+            }
+        }
     }
 
     private void forEachRun(Shard shard, Consumer<Run> work) {

@@ -3,6 +3,7 @@ package io.coppice.datanode.maintenance;
 import io.coppice.cluster.client.PeriodicTask;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.Run;
+import io.coppice.datanode.rows.ShardIndexes;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.Shard;
@@ -13,7 +14,7 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// Finds a replica's damaged segments: those that a reader has met, and once a day all the others.
+/// Finds a replica's damaged segments and indexes: those that a reader has met, and once a day all the others.
 public final class Scrubber implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Scrubber.class);
     private static final Duration INTERVAL = Duration.ofDays(1);
@@ -49,7 +50,7 @@ public final class Scrubber implements AutoCloseable {
         return damaged;
     }
 
-    /// Reads every segment, and returns a message for each one that is damaged.
+    /// Reads every segment, and compares every index with them. Returns a message for each that is damaged.
     public List<String> verify() {
         List<String> messages = new ArrayList<>();
         for (Shard shard : state.tables().shards()) {
@@ -72,7 +73,23 @@ public final class Scrubber implements AutoCloseable {
         }
         damaged = !messages.isEmpty();
         verifiedNanos = System.nanoTime();
+        // An index is mended here, from segments that are sound.
+        if (!damaged) {
+            state.tables().shards().forEach(shard -> messages.addAll(verifyIndexes(shard)));
+        }
         return messages;
+    }
+
+    private List<String> verifyIndexes(Shard shard) {
+        try (RowSet rows = shard.rows().tryAcquire()) {
+            if (rows == null || closed || rows.runs().isEmpty()) {
+                return List.of();
+            }
+            ShardIndexes stored = ShardIndexes.of(shard.key(), rows.runs().getFirst());
+            return shard.layout().btrees().stream()
+                    .flatMap(index -> stored.verify(index, rows.runs()).stream())
+                    .toList();
+        }
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.RowBuffer;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.Run;
+import io.coppice.datanode.rows.ShardIndexes;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.segment.SegmentColumn;
 import io.coppice.datanode.segment.SegmentReader;
@@ -53,10 +54,13 @@ public final class StatisticsCollector {
         Table table = shard.layout().table();
         long buffered = liveIn(rows.buffer()).size();
         Map<Long, Long> indexBytes = new HashMap<>();
+        if (!rows.runs().isEmpty()) {
+            indexBytes.putAll(ShardIndexes.of(shard.key(), rows.runs().getFirst()).sizes());
+        }
         rows.runs()
                 .forEach(
                         run -> {
-                            Map<Long, Long> sizes = run.file().derived().sizes();
+                            Map<Long, Long> sizes = run.file().projections().sizes();
                             sizes.forEach((oid, bytes) -> indexBytes.merge(oid, bytes, Long::sum));
                         });
         return new ShardMessages.ShardReport(

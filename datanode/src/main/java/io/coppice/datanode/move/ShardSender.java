@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.Deletes;
+import io.coppice.datanode.rows.ReplicaKey;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.TableLayout;
@@ -125,7 +126,8 @@ public final class ShardSender {
     /// Answers [ReceiveRows] in the target group.
     public static void receive(GroupAccess access, ReceiveRows request) {
         TableVersion table = access.definition(request.order().table());
-        Shard shard = access.transaction().arriving(request.order().shard(), table.layout());
+        ReplicaKey key = new ReplicaKey(access.group(), request.order().shard());
+        Shard shard = access.transaction().arriving(key, table.layout());
         Batch rows = request.rows();
         long[] ids =
                 Arrays.copyOf(

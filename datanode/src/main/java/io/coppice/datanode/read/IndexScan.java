@@ -1,9 +1,6 @@
 package io.coppice.datanode.read;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coppice.datanode.access.IndexRead;
-import io.coppice.datanode.key.KeyFormat;
 import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.KeyCursor;
@@ -24,10 +21,8 @@ import io.coppice.engine.vector.BatchSink;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /// Reads the rows that an index finds in one shard.
 public final class IndexScan {
@@ -62,25 +57,7 @@ public final class IndexScan {
                 !Lists.any(
                         read.ranges(),
                         range -> range.prefix().size() != index.format().parts().size());
-        ranges =
-                KeyRange.disjoint(
-                        Lists.map(Lists.filter(read.ranges(), IndexScan::canMatch), this::keysOf));
-    }
-
-    private KeyRange keysOf(IndexRead.Range range) {
-        return index.format().range(range.prefix(), limit(range.low()), limit(range.high()));
-    }
-
-    private static boolean canMatch(IndexRead.Range range) {
-        return !Lists.any(range.prefix(), Objects::isNull)
-                && (range.low() == null || range.low().value() != null)
-                && (range.high() == null || range.high().value() != null);
-    }
-
-    private static KeyFormat.@Nullable Limit limit(IndexRead.@Nullable Bound bound) {
-        return bound == null
-                ? null
-                : new KeyFormat.Limit(requireNonNull(bound.value()), bound.inclusive());
+        ranges = index.method().rangesOf(read);
     }
 
     /// @return false if the sink wanted no more

@@ -83,7 +83,7 @@ record RunView(Run run, SnapshotView.Layer layer, Runnable snapshotCheck) implem
 
     @Override
     public @Nullable SegmentView projection(long index) {
-        Segment sorted = run.file().derived().projection(index);
+        Segment sorted = run.file().projections().find(index);
         if (sorted == null) {
             return null;
         }

@@ -11,6 +11,7 @@ import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.plan.StoredColumn;
@@ -37,6 +38,13 @@ public final class SnapshotView implements AutoCloseable {
             int statement) {
         boolean isRechecked(long id) {
             return rechecked != null && rechecked.containsAt(statement, id);
+        }
+
+        /// Cursors that together give the visible versions whose keys are in a range.
+        public List<KeyCursor> cursors(IndexLayout index, KeyRange range, boolean backward) {
+            return Lists.map(
+                    rows.cursors(index, range, backward, stamp),
+                    all -> new VisibleCursor(all, this));
         }
 
         public boolean shows(Version version) {
@@ -118,9 +126,7 @@ public final class SnapshotView implements AutoCloseable {
     public KeyCursor cursor(IndexLayout index, KeyRange range, IndexLookup.Order order) {
         List<KeyCursor> sources = new ArrayList<>();
         for (Layer layer : layers) {
-            layer.rows()
-                    .cursors(index, range, order == IndexLookup.Order.BACKWARD)
-                    .forEach(cursor -> sources.add(new VisibleCursor(cursor, layer)));
+            sources.addAll(layer.cursors(index, range, order == IndexLookup.Order.BACKWARD));
         }
         return new MergedCursor(sources, order);
     }

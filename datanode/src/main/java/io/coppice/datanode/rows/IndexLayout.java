@@ -2,6 +2,7 @@ package io.coppice.datanode.rows;
 
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
+import io.coppice.datanode.key.IndexMethod;
 import io.coppice.datanode.key.KeyFormat;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
@@ -35,6 +36,10 @@ public final class IndexLayout {
 
     public Index index() {
         return index;
+    }
+
+    public IndexMethod method() {
+        return format;
     }
 
     public KeyFormat format() {

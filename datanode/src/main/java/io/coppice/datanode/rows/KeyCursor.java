@@ -1,10 +1,24 @@
 package io.coppice.datanode.rows;
 
-/// Walks the entries of an index in order, dead versions included. It starts before the first.
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/// Walks the entries of an index in order. It starts before the first.
 public interface KeyCursor {
     boolean next();
 
     byte[] key();
 
     Version version();
+
+    /// Moves on to a version that passes a test, if there is one.
+    default @Nullable Version first(Predicate<Version> test) {
+        while (next()) {
+            Version version = version();
+            if (test.test(version)) {
+                return version;
+            }
+        }
+        return null;
+    }
 }

@@ -1,7 +1,6 @@
 package io.coppice.datanode.rows;
 
 import io.coppice.datanode.key.KeyRange;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -15,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 /// be added to it and marked dead, but only at stamps that its readers do not see.
 public final class RowSet implements AutoCloseable {
     private final RowBuffer buffer;
-    private final List<Run> runs;
+    private final RunSet runs;
     private final AtomicInteger holders = new AtomicInteger(1);
 
-    RowSet(RowBuffer buffer, List<Run> runs) {
+    RowSet(RowBuffer buffer, RunSet runs) {
         this.buffer = buffer;
-        this.runs = List.copyOf(runs);
-        runs.forEach(run -> run.file().retain());
+        this.runs = runs;
+        runs().forEach(run -> run.file().retain());
     }
 
     public RowBuffer buffer() {
@@ -30,6 +29,10 @@ public final class RowSet implements AutoCloseable {
 
     /// Oldest first.
     public List<Run> runs() {
+        return runs.runs();
+    }
+
+    RunSet runSet() {
         return runs;
     }
 
@@ -45,7 +48,7 @@ public final class RowSet implements AutoCloseable {
             return recent;
         }
         // Oldest first: most rows are in the large runs, whose ids need no search.
-        for (Run run : runs) {
+        for (Run run : runs.near(id)) {
             StoredRow stored = run.stamp() < stamp ? run.live(id) : null;
             if (stored != null) {
                 return stored;
@@ -61,10 +64,10 @@ public final class RowSet implements AutoCloseable {
                 return row;
             }
         }
-        return runs.stream()
+        return runs.near(id).stream()
                 .flatMap(
                         run ->
-                                Arrays.stream(run.segment().positionsOf(id))
+                                Arrays.stream(run.positionsOf(id))
                                         .mapToObj(position -> new StoredRow(run, position)))
                 .filter(version -> version.isVisibleAt(stamp))
                 .findFirst()
@@ -73,29 +76,32 @@ public final class RowSet implements AutoCloseable {
 
     /// Every version, dead ones included.
     public Stream<Version> versions() {
-        return Stream.concat(runs.stream().flatMap(Run::versions), buffer.rows().stream());
+        return Stream.concat(runs().stream().flatMap(Run::versions), buffer.rows().stream());
     }
 
     /// The versions born at a stamp.
     public Stream<Version> bornAt(long stamp) {
         List<BufferedRow> recent = buffer.rowsSince(stamp);
         return Stream.concat(
-                        runs.stream()
+                        runs().stream()
                                 .filter(run -> run.newestBirth() >= stamp)
                                 .flatMap(Run::versions),
                         recent.stream())
                 .filter(version -> version.born() == stamp);
     }
 
-    /// Cursors that together give every version whose key is in a range.
-    public List<KeyCursor> cursors(IndexLayout index, KeyRange range, boolean backward) {
-        List<KeyCursor> cursors = new ArrayList<>(2);
-        for (Run run : runs) {
-            KeyCursor cursor = run.cursor(index, range, backward);
-            if (cursor != null) {
-                cursors.add(cursor);
-            }
-        }
+    /// Builds what an index lacks for these rows, so that a later lookup need not.
+    ///
+    /// @return false if the disk has no room for it all
+    public boolean prepare(IndexLayout index) {
+        return runs.cover(index).isEmpty();
+    }
+
+    /// Cursors that together give every version whose key is in a range, but may leave out those
+    /// that had died by a stamp.
+    public List<KeyCursor> cursors(
+            IndexLayout index, KeyRange range, boolean backward, long stamp) {
+        List<KeyCursor> cursors = runs.cursors(index, range, backward, stamp);
         cursors.add(buffer.cursor(index, range, backward));
         return cursors;
     }
@@ -103,22 +109,8 @@ public final class RowSet implements AutoCloseable {
     /// Some version whose key is in a range and which passes a test, if there is one. The newest are
     /// tried first, since a hot row has many dead versions before its live one.
     public @Nullable Version find(IndexLayout index, KeyRange range, Predicate<Version> test) {
-        Version found =
-                buffer.size() == 0 ? null : firstOf(buffer.cursor(index, range, true), test);
-        for (int i = runs.size() - 1; found == null && i >= 0; i--) {
-            found = firstOf(runs.get(i).cursor(index, range, true), test);
-        }
-        return found;
-    }
-
-    private static @Nullable Version firstOf(@Nullable KeyCursor cursor, Predicate<Version> test) {
-        while (cursor != null && cursor.next()) {
-            Version version = cursor.version();
-            if (test.test(version)) {
-                return version;
-            }
-        }
-        return null;
+        Version found = buffer.size() == 0 ? null : buffer.cursor(index, range, true).first(test);
+        return found != null ? found : runs.find(index, range, test);
     }
 
     boolean tryRetain() {
@@ -128,7 +120,7 @@ public final class RowSet implements AutoCloseable {
     @Override
     public void close() {
         if (holders.decrementAndGet() == 0) {
-            runs.forEach(run -> run.file().release());
+            runs().forEach(run -> run.file().release());
         }
     }
 }

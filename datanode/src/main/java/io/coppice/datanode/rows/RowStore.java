@@ -11,8 +11,13 @@ import org.jspecify.annotations.Nullable;
 /// The current [RowSet] of a shard, or of one transaction's writes to it. Its owner makes sure that
 /// one thread changes it at a time. Readers take no lock.
 public final class RowStore implements AutoCloseable {
-    private volatile RowSet current = new RowSet(new RowBuffer(), List.of());
+    private final ReplicaKey shard;
+    private volatile RowSet current = new RowSet(new RowBuffer(), RunSet.EMPTY);
     private volatile boolean closed;
+
+    public RowStore(ReplicaKey shard) {
+        this.shard = shard;
+    }
 
     /// The current set, to be closed after use; or null if this store has been closed.
     public @Nullable RowSet tryAcquire() {
@@ -43,7 +48,11 @@ public final class RowStore implements AutoCloseable {
 
     public void replace(RowBuffer buffer, List<Run> runs) {
         RowSet old = current;
-        current = new RowSet(buffer, runs);
+        boolean sameRuns = runs.equals(old.runs());
+        if (!sameRuns) {
+            runs.forEach(run -> run.file().belongTo(shard));
+        }
+        current = new RowSet(buffer, sameRuns ? old.runSet() : new RunSet(runs));
         old.close();
     }
 
@@ -66,6 +75,7 @@ public final class RowStore implements AutoCloseable {
                 });
         List<Run> kept = Lists.filter(current.runs(), run -> run.oldestBirth() <= stamp);
         kept.forEach(run -> run.undoAfter(stamp));
+        current.runSet().forgetDeaths();
         if (kept.size() < current.runs().size()) {
             replace(buffer, kept);
         }

@@ -2,12 +2,9 @@ package io.coppice.datanode.rows;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.datanode.key.KeyFile;
-import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.segment.SegmentColumn;
 import io.coppice.engine.plan.StoredColumn;
-import io.coppice.engine.prune.Summary;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,13 +15,13 @@ public final class Run {
     /// In place of a stamp: each row has its own, in the segment's `ROW_VERSION` column.
     public static final long STAMP_PER_ROW = -1;
 
+    private static final int[] NOWHERE = {};
+
     private final SegmentFile file;
     private final long stamp;
     private final List<Integer> sortedBy;
     private final Deletes deletes;
     private final long newestBirth;
-    private final long leastId;
-    private final long greatestId;
 
     /// The rows born after this stamp have been undone.
     private long undoneAfter = Long.MAX_VALUE;
@@ -34,9 +31,6 @@ public final class Run {
         this.file = file;
         this.stamp = stamp;
         this.sortedBy = sortedBy;
-        Summary ids = file.segment().summary(StoredColumn.ROW_ID);
-        leastId = (Long) requireNonNull(ids.min());
-        greatestId = (Long) requireNonNull(ids.max());
         deletes = new Deletes(file.segment().chunkCount());
         newestBirth =
                 stamp != STAMP_PER_ROW ? stamp : (Long) requireNonNull(births().summary().max());
@@ -113,44 +107,18 @@ public final class Run {
         return hidden;
     }
 
+    /// The positions of its versions of a row.
+    int[] positionsOf(long id) {
+        return file.ids().mayContain(id) ? segment().positionsOf(id) : NOWHERE;
+    }
+
     @Nullable StoredRow live(long id) {
-        if (id < leastId || id > greatestId) {
-            return null;
-        }
-        for (int position : segment().positionsOf(id)) {
+        for (int position : positionsOf(id)) {
             if (!deletes.isDead(position)) {
                 return new StoredRow(this, position);
             }
         }
         return null;
-    }
-
-    /// The entries of an index within a range, or null if there are none.
-    @Nullable KeyCursor cursor(IndexLayout index, KeyRange range, boolean backward) {
-        KeyFile keys = file.derived().keys(index);
-        int from = keys.rankOf(range.low());
-        int to = keys.rankOf(range.high(), from);
-        return from == to
-                ? null
-                : new KeyCursor() {
-                    private int rank = backward ? to : from - 1;
-
-                    @Override
-                    public boolean next() {
-                        rank += backward ? -1 : 1;
-                        return rank >= from && rank < to;
-                    }
-
-                    @Override
-                    public byte[] key() {
-                        return keys.key(rank);
-                    }
-
-                    @Override
-                    public Version version() {
-                        return new StoredRow(Run.this, keys.position(rank));
-                    }
-                };
     }
 
     private SegmentColumn births() {

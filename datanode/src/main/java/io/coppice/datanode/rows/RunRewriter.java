@@ -77,8 +77,7 @@ public final class RunRewriter implements AutoCloseable {
                 writeSorted(layout, order, cancellation, writer);
             }
             if (copied > 0) {
-                result =
-                        writer.finish(order.isEmpty() ? List.of() : layout.table().sortBy(), false);
+                result = writer.finish(order.isEmpty() ? List.of() : layout.table().sortBy());
             }
         }
     }

@@ -19,9 +19,7 @@ public final class RunWriter implements AutoCloseable {
     private static final long MAX_CHUNK_HEAP_BYTES = 16L << 20;
 
     private final SegmentFolder folder;
-    private final DiskSpace space;
     private final long name = SegmentFolder.newName();
-    private final TableLayout layout;
     private final long stamp;
     private final SegmentWriter writer;
     private boolean finished;
@@ -29,8 +27,6 @@ public final class RunWriter implements AutoCloseable {
     /// Rows have the table's columns, then `ROW_ID`, and with `Run.STAMP_PER_ROW` also `ROW_VERSION`.
     public RunWriter(SegmentFolder folder, DiskSpace space, TableLayout layout, long stamp) {
         this.folder = folder;
-        this.space = space;
-        this.layout = layout;
         this.stamp = stamp;
         List<StoredColumn> columns =
                 stamp == Run.STAMP_PER_ROW
@@ -68,20 +64,12 @@ public final class RunWriter implements AutoCloseable {
                 && heapBytes <= MAX_HEAP_BYTES;
     }
 
-    /// Syncs the file and builds its indexes. The caller must release the run's file.
-    ///
-    /// @param newRows whether an index key that cannot be computed is an error
-    public Run finish(List<Integer> sortedBy, boolean newRows) {
+    /// Syncs the file. The caller must release the run's file.
+    public Run finish(List<Integer> sortedBy) {
         writer.finish();
         SegmentFile file = SegmentFile.open(folder, name);
         finished = true;
-        try {
-            layout.btrees().forEach(index -> file.derived().storeKeys(index, newRows, space));
-            return new Run(file, stamp, sortedBy);
-        } catch (RuntimeException | Error e) {
-            file.release();
-            throw e;
-        }
+        return new Run(file, stamp, sortedBy);
     }
 
     @Override

@@ -14,22 +14,26 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
-/// A folder of segments and the files derived from them. Any thread may call it.
+/// A folder of segments and their projections. Any thread may call it.
 ///
 /// A segment is named by a random number, so the leader that loads one and every replica that merges
-/// some can choose names without agreeing. `NAME.seg` has the rows, and `NAME.OID.key` and
-/// `NAME.OID.proj` belong to the index or projection of that oid.
+/// some can choose names without agreeing. `NAME.seg` has the rows, and `NAME.OID.proj`
+/// the projection of that oid.
 public final class SegmentFolder {
     private final Path path;
-    private final DiskReserve disk;
+    private final NodeIndexes indexes;
+    private final boolean scratch;
 
     /// The files that each segment may have, so that nothing need list the folder for one segment.
     private final Map<Long, Set<Path>> bySegment = new ConcurrentHashMap<>();
 
     /// Creates the folder if it is missing.
-    public SegmentFolder(Path path, DiskReserve disk) throws IOException {
+    ///
+    /// @param scratch whether it is for the segments of open transactions
+    public SegmentFolder(Path path, NodeIndexes indexes, boolean scratch) throws IOException {
         this.path = Files.createDirectories(path);
-        this.disk = disk;
+        this.indexes = indexes;
+        this.scratch = scratch;
         Durable.list(path).forEach(this::remember);
     }
 
@@ -51,7 +55,15 @@ public final class SegmentFolder {
     }
 
     public DiskReserve disk() {
-        return disk;
+        return indexes.disk();
+    }
+
+    NodeIndexes indexes() {
+        return indexes;
+    }
+
+    boolean isScratch() {
+        return scratch;
     }
 
     public Path file(long name, String suffix) {

@@ -17,8 +17,12 @@ public record StoredRow(Run run, int position) implements Version {
         return run.deletes().isDead(position);
     }
 
+    boolean isDeadAt(long stamp) {
+        return run.deletes().isDeadAt(position, stamp);
+    }
+
     @Override
     public boolean isVisibleAt(long stamp) {
-        return born() <= stamp && !run.deletes().isDeadAt(position, stamp);
+        return born() <= stamp && !isDeadAt(stamp);
     }
 }

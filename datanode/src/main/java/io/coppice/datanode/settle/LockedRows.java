@@ -90,14 +90,12 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
             if (Arrays.asList(values).contains(null)) {
                 continue;
             }
-            KeyRange range = KeyRange.startingWith(index.format().encode(values));
+            KeyRange range = KeyRange.only(index.format().encode(values));
             for (SnapshotView.Layer layer : view.layers()) {
-                for (KeyCursor cursor : layer.rows().cursors(index, range, false)) {
+                for (KeyCursor cursor : layer.cursors(index, range, false)) {
                     while (cursor.next()) {
-                        if (layer.shows(cursor.version())) {
-                            boolean own = layer.equals(view.layers().getFirst());
-                            matches.add(new Match(key, cursor.version(), own));
-                        }
+                        boolean committed = layer.equals(view.layers().getFirst());
+                        matches.add(new Match(key, cursor.version(), committed));
                     }
                 }
             }

@@ -140,7 +140,7 @@ final class ParentChanges {
         }
         try (SnapshotView now = SnapshotView.applied(peers.access(), step.writes().shard())) {
             IntFunction<KeyRange> range =
-                    number -> KeyRange.startingWith(index.format().encode(keys.row(number)));
+                    number -> KeyRange.only(index.format().encode(keys.row(number)));
             return numbers.stream()
                     .filter(number -> now.find(index, range.apply(number)) != null)
                     .boxed()

@@ -104,7 +104,7 @@ record ParentLocks(GroupAccess access, int shardIndex, boolean atSnapshot) {
         if (Arrays.asList(values).contains(null)) {
             return;
         }
-        KeyRange range = KeyRange.startingWith(index.format().encode(values));
+        KeyRange range = KeyRange.only(index.format().encode(values));
         Predicate<Version> seen =
                 version ->
                         version.isVisibleAt(access.handle().snapshot())

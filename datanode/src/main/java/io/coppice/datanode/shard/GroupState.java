@@ -3,6 +3,7 @@ package io.coppice.datanode.shard;
 import io.coppice.catalog.model.Table;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.cluster.shard.ShardMessages;
+import io.coppice.datanode.rows.ReplicaKey;
 import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.engine.error.SqlError;
@@ -105,14 +106,14 @@ public final class GroupState {
     }
 
     /// It stays empty: until the commit, its rows are the transaction's own.
-    private static Shard uncommittedShard(
-            OpenTransaction transaction, long id, TableLayout layout) {
+    private Shard uncommittedShard(OpenTransaction transaction, long id, TableLayout layout) {
         Shard earlier = transaction.redefinitions().findShard(id);
         if (earlier != null) {
             return earlier;
         }
         return Objects.requireNonNullElseGet(
-                transaction.findArriving(id), () -> new Shard(id, layout, 0));
+                transaction.findArriving(id),
+                () -> new Shard(new ReplicaKey(group, id), layout, 0));
     }
 
     /// What a transaction has done to the shards that its last definitions keep.
@@ -181,6 +182,10 @@ public final class GroupState {
                 new OpenTransaction(
                         id, 0, original == null ? new CompletableFuture<>() : original.ended());
         for (GroupChanges.OfShard change : changes.shards()) {
+            // Even for a shard that is still to be made, as the leader has indexed these rows
+            // already.
+            ReplicaKey key = new ReplicaKey(group, change.shard());
+            change.loads().forEach(load -> files.apply(load.segment()).belongTo(key));
             Shard shard = tables.findShard(change.shard());
             if (shard != null) {
                 shard.change(() -> held.writesTo(shard).restore(change, files));

@@ -1,6 +1,7 @@
 package io.coppice.datanode.shard;
 
 import io.coppice.catalog.model.Table;
+import io.coppice.datanode.rows.ReplicaKey;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.engine.plan.TableRef;
 import java.util.ArrayList;
@@ -88,7 +89,10 @@ public final class GroupTables {
                 define(
                         table,
                         (id, layout) ->
-                                new Shard(id, layout, oldestSnapshotOfShard.applyAsLong(id)));
+                                new Shard(
+                                        new ReplicaKey(group, id),
+                                        layout,
+                                        oldestSnapshotOfShard.applyAsLong(id)));
         definition.shards().values().forEach(shard -> shard.setLayout(definition.layout()));
         shards.putAll(definition.shards());
         return definition;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Index;
 import io.coppice.cluster.commit.TransactionId;
+import io.coppice.datanode.rows.ReplicaKey;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -94,8 +95,8 @@ public final class OpenTransaction {
     }
 
     /// A shard that it is bringing from another group, before any definition here names it.
-    public Shard arriving(long shard, TableLayout layout) {
-        return arriving.computeIfAbsent(shard, _ -> new Shard(shard, layout, 0));
+    public Shard arriving(ReplicaKey shard, TableLayout layout) {
+        return arriving.computeIfAbsent(shard.shard(), _ -> new Shard(shard, layout, 0));
     }
 
     @Nullable Shard findArriving(long shard) {

@@ -1,7 +1,9 @@
 package io.coppice.datanode.shard;
 
+import io.coppice.datanode.rows.ReplicaKey;
+import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.RowStore;
-import io.coppice.datanode.rows.Run;
+import io.coppice.datanode.rows.ShardIndexes;
 import io.coppice.datanode.rows.TableLayout;
 import java.time.Duration;
 import java.util.List;
@@ -15,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 /// One shard's committed rows, and the transactions that are writing to it.
 public final class Shard {
 
-    private final long id;
+    private final ReplicaKey key;
     private final long oldestSnapshot;
-    private final RowStore rows = new RowStore();
+    private final RowStore rows;
     private final ReentrantLock mutex = new ReentrantLock();
     private final List<ShardWrites> writers = new CopyOnWriteArrayList<>();
     private final RowQueues queues = new RowQueues();
@@ -31,14 +33,19 @@ public final class Shard {
     private volatile long lastCommitNanos = System.nanoTime();
 
     /// @param oldestSnapshot when it replaced another shard of its table, or else zero
-    public Shard(long id, TableLayout layout, long oldestSnapshot) {
-        this.id = id;
+    public Shard(ReplicaKey key, TableLayout layout, long oldestSnapshot) {
+        this.key = key;
+        rows = new RowStore(key);
         this.layout = layout;
         this.oldestSnapshot = oldestSnapshot;
     }
 
     public long id() {
-        return id;
+        return key.shard();
+    }
+
+    public ReplicaKey key() {
+        return key;
     }
 
     public long oldestSnapshot() {
@@ -157,17 +164,22 @@ public final class Shard {
     /// Drops all of a buffer's indexes, since some may belong to a definition that is gone.
     ///
     /// @param store its own rows, or a writer's
-    /// @param unwanted the indexes whose files go too
+    /// @param unwanted the indexes and projections whose stored parts go too
     void forgetIndexes(RowStore store, List<Long> unwanted) {
         change(
                 () -> {
                     if (!store.isClosed()) {
                         store.current().buffer().forgetIndexes();
-                        for (Run run : store.current().runs()) {
-                            unwanted.forEach(run.file().derived()::drop);
-                        }
+                        store.current()
+                                .runs()
+                                .forEach(run -> unwanted.forEach(run.file().projections()::drop));
                     }
                 });
+        try (RowSet set = unwanted.isEmpty() ? null : store.tryAcquire()) {
+            if (set != null && !set.runs().isEmpty()) {
+                ShardIndexes.of(key, set.runs().getFirst()).drop(unwanted);
+            }
+        }
         untidy = true;
     }
 

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class ShardWrites {
     private final OpenTransaction transaction;
     private final Shard shard;
-    private final RowStore rows = new RowStore();
+    private final RowStore rows;
     private final WriteMemory memory = new WriteMemory();
     private final RowIds deleted = new RowIds();
     private final List<RowIds> locks = Lists.generate(RowLock.values().length, _ -> new RowIds());
@@ -37,6 +37,7 @@ public final class ShardWrites {
     ShardWrites(OpenTransaction transaction, Shard shard) {
         this.transaction = transaction;
         this.shard = shard;
+        rows = new RowStore(shard.key());
     }
 
     public OpenTransaction transaction() {

@@ -9,11 +9,13 @@ import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.KeyCursor;
 import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.Run;
+import io.coppice.datanode.rows.ShardIndexes;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.spill.DiskSpace;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BytesBuilder;
@@ -33,7 +35,7 @@ public final class IndexBuilder {
             if (!index.isPlain()) {
                 computeKeys(access, view, index);
             }
-            storeKeys(access, view, index);
+            storeKeys(access, shard, view, index);
             access.cancellation().check();
             if (index.index().isDeclaredUnique()) {
                 requireUnique(view, layout, index);
@@ -41,17 +43,19 @@ public final class IndexBuilder {
         }
     }
 
-    /// No thread is still writing when it fails, so that undoing the statement finds every file.
-    private static void storeKeys(GroupAccess access, SnapshotView view, IndexLayout index) {
+    /// No thread is still writing when it fails, so that undoing the statement finds every entry.
+    private static void storeKeys(
+            GroupAccess access, Shard shard, SnapshotView view, IndexLayout index) {
         List<Run> runs =
                 view.layers().stream().flatMap(layer -> layer.rows().runs().stream()).toList();
+        DiskSpace disk = bytes -> access.scratch().disk().claim(bytes);
         AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
         runs.parallelStream()
                 .forEach(
                         run -> {
                             try {
                                 if (failure.get() == null && !access.cancellation().isCancelled()) {
-                                    storeKeys(access, index, run);
+                                    ShardIndexes.of(shard.key(), run).cover(index, run, disk);
                                 }
                             } catch (RuntimeException | Error e) {
                                 failure.compareAndSet(null, e);
@@ -63,11 +67,7 @@ public final class IndexBuilder {
         }
     }
 
-    private static void storeKeys(GroupAccess access, IndexLayout index, Run run) {
-        run.file().derived().storeKeys(index, false, access.scratch().disk());
-    }
-
-    /// Key files leave out a row whose key fails, so the live rows are tried here.
+    /// The store leaves out a row whose key fails, so the live rows are tried here.
     private static void computeKeys(GroupAccess access, SnapshotView view, IndexLayout index) {
         IndexKeyEncoder maker = new IndexKeyEncoder(index);
         RowFetcher fetcher = new RowFetcher(index.inputs());

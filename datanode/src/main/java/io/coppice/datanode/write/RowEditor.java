@@ -2,6 +2,7 @@ package io.coppice.datanode.write;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.datanode.key.SortedKeys;
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.DeleteBatch;
 import io.coppice.datanode.rows.IndexKeyEncoder;
@@ -13,6 +14,8 @@ import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.RunRewriter;
 import io.coppice.datanode.rows.RunWriter;
 import io.coppice.datanode.rows.SegmentFolder;
+import io.coppice.datanode.rows.ShardIndexes;
+import io.coppice.datanode.rows.SharedKeys;
 import io.coppice.datanode.rows.StoredRow;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.rows.Version;
@@ -34,6 +37,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -302,31 +306,59 @@ public final class RowEditor implements AutoCloseable {
         run = null;
         memory.hold(0);
         try (writer) {
-            Run written = writer.finish(List.of(), true);
+            Run written = writer.finish(List.of());
+            Map<IndexLayout, SharedKeys> unique = new LinkedHashMap<>();
             try {
-                untilUnobstructed(() -> tryToAdd(written));
+                layout.btrees().forEach(index -> addEntries(index, written, unique));
+                untilUnobstructed(() -> tryToAdd(written, unique));
             } finally {
+                unique.values().forEach(SharedKeys::close);
                 written.file().release();
             }
         }
     }
 
-    private GroupAccess.@Nullable LockConflict tryToAdd(Run written) {
-        for (IndexLayout index : checked) {
-            UniqueKeys.KeyConflict clash =
-                    index.index().isUnique() ? uniqueKeys.test(index, written) : null;
-            if (clash != null) {
-                return conflictOf(clash.status(), index, new StoredRow(written, clash.position()));
+    /// @param unique gets the keys that are still to be checked
+    private void addEntries(IndexLayout index, Run written, Map<IndexLayout, SharedKeys> unique) {
+        access.cancellation().check();
+        ShardIndexes indexes = ShardIndexes.of(shard.key(), written);
+        SortedKeys keys = keyMaker(index).keysOf(written.segment(), true);
+        if (index.index().isUnique() && checked.contains(index)) {
+            conflictOf(UniqueKeys.findRepeated(index, written, keys), index, written);
+            unique.put(
+                    index,
+                    indexes.addUnique(index, written, keys, () -> uniqueKeys.prepare(index)));
+        } else {
+            indexes.add(index, written, keys);
+        }
+    }
+
+    private GroupAccess.@Nullable LockConflict tryToAdd(
+            Run written, Map<IndexLayout, SharedKeys> unique) {
+        for (Map.Entry<IndexLayout, SharedKeys> keys : unique.entrySet()) {
+            IndexLayout index = keys.getKey();
+            GroupAccess.LockConflict conflict =
+                    conflictOf(uniqueKeys.test(index, keys.getValue()), index, written);
+            if (conflict != null) {
+                return conflict;
             }
         }
         own.rows().add(written);
         return null;
     }
 
+    private GroupAccess.@Nullable LockConflict conflictOf(
+            UniqueKeys.@Nullable KeyConflict clash, IndexLayout index, Run written) {
+        return clash == null
+                ? null
+                : conflictOf(clash.status(), index, new StoredRow(written, clash.position()));
+    }
+
     /// Runs `attempt` with the shard held exclusively, and again after each conflict that it returns.
     void untilUnobstructed(Supplier<GroupAccess.@Nullable LockConflict> attempt) {
         while (true) {
             access.cancellation().check();
+            checked.forEach(uniqueKeys::prepare);
             GroupAccess.LockConflict conflict =
                     shard.<GroupAccess.@Nullable LockConflict>exclusively(
                             () -> {

@@ -1,20 +1,19 @@
 package io.coppice.datanode.write;
 
-import io.coppice.datanode.key.KeyFile;
 import io.coppice.datanode.key.KeyRange;
+import io.coppice.datanode.key.SortedKeys;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.KeyCursor;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
+import io.coppice.datanode.rows.SharedKeys;
 import io.coppice.datanode.rows.StoredRow;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.ShardWrites;
-import java.util.Arrays;
-import java.util.List;
+import io.coppice.engine.vector.Rows;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Looks for the rows that stand in the way of a new key. Call it while the shard is held exclusively.
@@ -44,7 +43,7 @@ record UniqueKeys(ShardWrites own) {
         if (!index.mustBeUnique(key)) {
             return FREE;
         }
-        KeyRange range = KeyRange.startingWith(key);
+        KeyRange range = KeyRange.only(key);
         Version mine = own.rows().current().find(index, range, inTheWay);
         if (mine != null) {
             return new Taken(mine, false);
@@ -70,10 +69,28 @@ record UniqueKeys(ShardWrites own) {
         return committed == null ? FREE : new Taken(committed, true);
     }
 
-    /// The first key of a new run that is not free. Sorted keys are compared with sorted keys, so a
-    /// load whose keys lie apart from the stored ones costs next to nothing.
-    @Nullable KeyConflict test(IndexLayout index, Run run) {
-        KeyFile keys = run.file().derived().keys(index);
+    /// Builds what an index lacks for the rows that may be in the way. Call it before taking the shard.
+    ///
+    /// @return false if the disk has no room for it all
+    boolean prepare(IndexLayout index) {
+        boolean whole = prepare(index, own.shard().rows());
+        for (ShardWrites writer : own.shard().writers()) {
+            whole &= prepare(index, writer.rows());
+        }
+        return whole;
+    }
+
+    private static boolean prepare(IndexLayout index, RowStore store) {
+        if (store.current().runs().isEmpty()) {
+            return true;
+        }
+        try (RowSet rows = store.tryAcquire()) {
+            return rows == null || rows.prepare(index);
+        }
+    }
+
+    /// The first key that a new run has twice. The shard need not be held.
+    static @Nullable KeyConflict findRepeated(IndexLayout index, Run run, SortedKeys keys) {
         for (int rank = 1; rank < keys.count(); rank++) {
             if (keys.repeats(rank) && index.mustBeUnique(keys.key(rank))) {
                 return new KeyConflict(
@@ -81,17 +98,31 @@ record UniqueKeys(ShardWrites own) {
                         new Taken(new StoredRow(run, keys.position(rank - 1)), false));
             }
         }
-        List<RowSet> sets =
-                Stream.concat(
-                                Stream.of(own.shard().rows()),
-                                own.shard().writers().stream().map(ShardWrites::rows))
-                        .map(RowStore::current)
-                        .toList();
-        for (RowSet set : sets) {
-            KeyConflict clash = testBuffer(index, keys, set);
-            for (int i = 0; clash == null && i < set.runs().size(); i++) {
-                clash = testSharedKeys(index, keys, set.runs().get(i).file().derived().keys(index));
+        return null;
+    }
+
+    /// The first key of a new run that another row has.
+    @Nullable KeyConflict test(IndexLayout index, SharedKeys shared) {
+        // Only the runs that the store covers have been compared.
+        int[] ranks = prepare(index) ? shared.ranks() : Rows.range(0, shared.keys().count());
+        for (int rank : ranks) {
+            KeyConflict clash = testRank(index, shared.keys(), rank);
+            if (clash != null) {
+                return clash;
             }
+        }
+        KeyConflict clash = testBuffer(index, shared.keys(), own.shard().rows());
+        for (ShardWrites writer : own.shard().writers()) {
+            clash = clash != null ? clash : testBuffer(index, shared.keys(), writer.rows());
+        }
+        return clash;
+    }
+
+    private @Nullable KeyConflict testBuffer(IndexLayout index, SortedKeys keys, RowStore store) {
+        KeyCursor buffered = store.current().buffer().cursor(index, KeyRange.ALL, false);
+        while (buffered.next()) {
+            int rank = keys.find(buffered.key());
+            KeyConflict clash = rank < 0 ? null : testRank(index, keys, rank);
             if (clash != null) {
                 return clash;
             }
@@ -99,41 +130,7 @@ record UniqueKeys(ShardWrites own) {
         return null;
     }
 
-    private @Nullable KeyConflict testBuffer(IndexLayout index, KeyFile keys, RowSet set) {
-        for (KeyCursor buffered = set.buffer().cursor(index, KeyRange.ALL, false);
-                buffered.next(); ) {
-            int rank = keys.rankOf(buffered.key());
-            KeyConflict clash =
-                    rank < keys.count() && Arrays.equals(keys.key(rank), buffered.key())
-                            ? testRank(index, keys, rank)
-                            : null;
-            if (clash != null) {
-                return clash;
-            }
-        }
-        return null;
-    }
-
-    /// Each side leaps to the other's next key.
-    private @Nullable KeyConflict testSharedKeys(IndexLayout index, KeyFile keys, KeyFile stored) {
-        int storedRank = 0;
-        for (int rank = 0; rank < keys.count(); ) {
-            byte[] key = keys.key(rank);
-            storedRank = stored.rankOf(key, storedRank);
-            if (storedRank == stored.count()) {
-                return null;
-            }
-            byte[] storedKey = stored.key(storedRank);
-            KeyConflict clash = Arrays.equals(key, storedKey) ? testRank(index, keys, rank) : null;
-            if (clash != null) {
-                return clash;
-            }
-            rank = keys.rankOf(storedKey, rank + 1);
-        }
-        return null;
-    }
-
-    private @Nullable KeyConflict testRank(IndexLayout index, KeyFile keys, int rank) {
+    private @Nullable KeyConflict testRank(IndexLayout index, SortedKeys keys, int rank) {
         KeyStatus status = test(index, keys.key(rank));
         return status instanceof Free ? null : new KeyConflict(keys.position(rank), status);
     }

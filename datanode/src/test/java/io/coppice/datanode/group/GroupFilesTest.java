@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.NodeFolder;
 import io.coppice.consensus.Durable;
+import io.coppice.datanode.rows.NodeIndexes;
 import io.coppice.datanode.rows.SegmentFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,8 +33,9 @@ class GroupFilesTest {
         Path checkpoint = Files.createDirectory(folder.resolve("checkpoint"));
 
         try (NodeFolder node =
-                NodeFolder.open(folder.resolve("node"), Topology.Role.DATANODE, true)) {
-            GroupFiles files = new GroupFiles(root, node.disk());
+                        NodeFolder.open(folder.resolve("node"), Topology.Role.DATANODE, true);
+                NodeIndexes indexes = new NodeIndexes(folder.resolve("indexes"), node.disk())) {
+            GroupFiles files = new GroupFiles(root, indexes);
             files.write(new GroupCommand.Piece(TERM, WHOLE, 0, first));
             files.write(new GroupCommand.Piece(TERM, WHOLE, PIECE, last));
             files.write(new GroupCommand.Piece(TERM, GROWING, 0, first));
@@ -49,7 +51,7 @@ class GroupFilesTest {
                     .isTrue();
             assertThat(checkpoint.resolve(SegmentFolder.fileName(GROWING, "part"))).hasSize(PIECE);
 
-            GroupFiles restarted = new GroupFiles(root, node.disk());
+            GroupFiles restarted = new GroupFiles(root, indexes);
             restarted.restore(TERM, Durable.list(checkpoint));
             restarted.write(new GroupCommand.Piece(TERM, GROWING, PIECE, last));
             assertThat(Arrays.mismatch(restarted.read(TERM, WHOLE), content)).isEqualTo(-1);

@@ -2,27 +2,20 @@ package io.coppice.datanode.key;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.sort.VectorOrder;
-import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TextContext;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BytesBuilder;
 import io.coppice.engine.vector.BytesVector;
-import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.VectorBuilder;
-import java.io.IOException;
-import java.lang.foreign.Arena;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class KeyFormatTest {
     private static final List<SqlType> TYPES =
@@ -100,7 +93,7 @@ class KeyFormatTest {
     }
 
     @Property(seed = "1", tries = 100)
-    void aKeyFileListsItsRowsInSqlOrderAndFindsEach(@ForAll long seed) throws IOException {
+    void keysSortInSqlOrderAndEachIsFound(@ForAll long seed) {
         Random random = new Random(seed);
         List<KeyFormat.Part> parts =
                 Stream.generate(
@@ -121,47 +114,27 @@ class KeyFormatTest {
                         .toList();
         KeyFormat format = new KeyFormat(parts);
         BytesBuilder keys = new BytesBuilder(SqlType.BYTEA);
-        format.encode(
-                Batch.ofRows(parts.stream().map(KeyFormat.Part::type).toList(), rows),
-                Rows.all(rows.size()),
-                rows.size(),
-                keys);
-        Path path = Files.createTempFile("coppice", ".key");
-        try (Arena arena = Arena.ofConfined()) {
-            new KeyFileWriter((BytesVector) keys.build(), Rows.range(0, rows.size()), rows.size())
-                    .write(path, _ -> {});
-            KeyFile file = KeyFile.open(path, arena).orElseThrow();
+        int[] positions =
+                format.appendKeys(Batch.ofRows(Lists.map(parts, KeyFormat.Part::type), rows), keys);
+        SortedKeys sorted =
+                new SortedKeys(
+                        (BytesVector) keys.build(),
+                        positions,
+                        random.longs(rows.size(), 1, 9).toArray());
 
-            for (int rank = 0; rank < rows.size(); rank++) {
-                byte[] key = format.encode(rows.get(file.position(rank)));
-                assertThat(file.key(file.rankOf(key))).isEqualTo(key);
-                if (rank > 0) {
-                    int order =
-                            sqlOrder(
-                                    parts,
-                                    rows.get(file.position(rank - 1)),
-                                    rows.get(file.position(rank)));
-                    assertThat(order).isNotPositive();
-                    assertThat(file.repeats(rank)).isEqualTo(order == 0);
-                }
+        for (int rank = 0; rank < rows.size(); rank++) {
+            byte[] key = format.encode(rows.get(sorted.position(rank)));
+            assertThat(sorted.key(sorted.find(key))).isEqualTo(key);
+            if (rank > 0) {
+                int order =
+                        sqlOrder(
+                                parts,
+                                rows.get(sorted.position(rank - 1)),
+                                rows.get(sorted.position(rank)));
+                assertThat(order).isNotPositive();
+                assertThat(sorted.repeats(rank)).isEqualTo(order == 0);
+                assertThat(order < 0 || sorted.id(rank - 1) <= sorted.id(rank)).isTrue();
             }
-        } finally {
-            Files.delete(path);
-        }
-    }
-
-    @Test
-    void aDamagedKeyFileIsNotOpened(@TempDir Path folder) throws IOException {
-        Path path = folder.resolve("key");
-        BytesBuilder keys = new BytesBuilder(SqlType.BYTEA);
-        keys.appendBytes(Bytes.of("key"));
-        new KeyFileWriter((BytesVector) keys.build(), new int[] {0}, 1).write(path, _ -> {});
-        byte[] bytes = Files.readAllBytes(path);
-        bytes[bytes.length - 6] ^= 1;
-        Files.write(path, bytes);
-
-        try (Arena arena = Arena.ofConfined()) {
-            assertThat(KeyFile.open(path, arena)).isEmpty();
         }
     }
 }

@@ -138,7 +138,8 @@ public enum SqlState {
     IO_ERROR("58030"),
     SNAPSHOT_TOO_OLD("72000"),
     INTERNAL_ERROR("XX000"),
-    DATA_CORRUPTED("XX001");
+    DATA_CORRUPTED("XX001"),
+    INDEX_CORRUPTED("XX002");
 
     private final String code;
 

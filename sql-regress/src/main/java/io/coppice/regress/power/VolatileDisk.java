@@ -4,15 +4,16 @@ import io.coppice.consensus.Durable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
 
 /// Remembers which part of a folder tree is synced, and takes the rest away on demand.
 ///
@@ -120,15 +121,21 @@ final class VolatileDisk {
     }
 
     private List<Path> folders() throws IOException {
-        try (Stream<Path> paths = Files.walk(root)) {
-            return paths.filter(Files::isDirectory).toList();
+        List<Path> found = new ArrayList<>(List.of(root));
+        for (int next = 0; next < found.size(); next++) {
+            Durable.list(found.get(next)).stream().filter(Files::isDirectory).forEach(found::add);
         }
+        return found;
     }
 
     private Map<String, Inode> namesIn(Path folder) throws IOException {
         Map<String, Inode> names = new TreeMap<>();
         for (Path path : Durable.list(folder)) {
-            names.put(path.getFileName().toString(), inode(path));
+            try {
+                names.put(path.getFileName().toString(), inode(path));
+            } catch (NoSuchFileException _) {
+                // RocksDB deletes its files without the monitor.
+            }
         }
         return names;
     }

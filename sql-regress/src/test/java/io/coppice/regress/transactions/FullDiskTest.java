@@ -8,6 +8,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(120)
 class FullDiskTest {
     private static final long RESERVE_BYTES = 8 << 20;
+    private static final long BOOKKEEPING_BYTES = 16 << 10;
     private static final String LOAD =
             "INSERT INTO big SELECT n, md5(n::text) || md5((-n)::text) FROM generate_series(%d, %d) n";
     private static final String LOOKUP = "SELECT id FROM big WHERE s = md5('7') || md5('-7')";
@@ -53,12 +55,22 @@ class FullDiskTest {
     }
 
     private long usedBytes() {
-        return files("").stream().mapToLong(File::length).sum();
+        return Stream.of(".seg", ".proj", ".draft", ".sst").mapToLong(this::bytesOf).sum();
+    }
+
+    private long bytesOf(String suffix) {
+        // A segment that has just been committed has a link in two folders.
+        return files(suffix).stream()
+                .collect(Collectors.toMap(File::getName, File::length, Math::max))
+                .values()
+                .stream()
+                .mapToLong(Long::longValue)
+                .sum();
     }
 
     private List<File> files(String suffix) {
-        return Stream.of("live", "scratch")
-                .flatMap(name -> under(folder.resolve("datanode-1/group1").resolve(name).toFile()))
+        return Stream.of("group1/live", "group1/scratch", "indexes")
+                .flatMap(name -> under(folder.resolve("datanode-1").resolve(name).toFile()))
                 .filter(file -> file.getName().endsWith(suffix))
                 .toList();
     }
@@ -76,20 +88,25 @@ class FullDiskTest {
     }
 
     @Test
-    void anIndexThatDoesNotFitGivesItsSpaceBackAtOnce() {
-        long before = usedBytes();
-        leaveSpare(1 << 20); // Enough for the keys of one segment.
+    void anIndexThatDoesNotFitGivesItsSpaceBackAtOnce() throws InterruptedException {
+        client.run(
+                "TRUNCATE big",
+                LOAD.formatted(1, 30_000),
+                LOAD.formatted(30_001, 60_000),
+                LOAD.formatted(60_001, 90_000));
+        await(() -> files(".seg").size() == 3);
+        leaveSpare(3 << 20); // Enough for the keys of one segment.
         assertThat(client.attempt("CREATE INDEX ON big (s)")).isEqualTo("ERROR 53100");
-        assertThat(usedBytes()).isEqualTo(before);
+        assertThat(bytesOf(".sst")).isLessThan(BOOKKEEPING_BYTES);
         assertThat(client.run("INSERT INTO small VALUES (1)", LOOKUP)).isEqualTo("7");
 
         leaveSpare(64 << 20);
         client.run("BEGIN", "SAVEPOINT s", "CREATE INDEX ON big (s)");
-        assertThat(files(".key")).hasSize(3);
+        assertThat(bytesOf(".sst")).isGreaterThan(3 << 20);
         client.run("ROLLBACK TO s");
-        assertThat(files(".key")).isEmpty();
+        assertThat(bytesOf(".sst")).isLessThan(BOOKKEEPING_BYTES);
         client.run("CREATE INDEX ON big (s)", "ROLLBACK");
-        assertThat(files(".key")).isEmpty();
+        assertThat(bytesOf(".sst")).isLessThan(BOOKKEEPING_BYTES);
     }
 
     @Test
@@ -129,7 +146,7 @@ class FullDiskTest {
     }
 
     @Test
-    void keysThatHaveNoFileYetAreKeptInMemory() {
+    void keysThatTheStoreHasNoRoomForAreKeptInMemory() {
         client.run(
                 "CREATE TABLE parent AS SELECT n AS id FROM generate_series(0, 30000) n",
                 "ALTER TABLE parent ADD PRIMARY KEY (id)",

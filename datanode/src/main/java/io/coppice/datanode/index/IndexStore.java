@@ -1,0 +1,318 @@
+package io.coppice.datanode.index;
+
+import io.coppice.consensus.Durable;
+import io.coppice.datanode.key.KeyRange;
+import io.coppice.datanode.key.SortedKeys;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.Bytes;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.rocksdb.ColumnFamilyHandle;
+import org.rocksdb.MutableColumnFamilyOptions;
+import org.rocksdb.Range;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.SizeApproximationFlag;
+import org.rocksdb.Slice;
+import org.rocksdb.WriteBatch;
+
+/// The entries of all a node's indexes. Any thread may call it, and any call may throw [DamagedStore].
+///
+/// Beside the entries it holds *markers*. Each says that an index has all the entries of a segment.
+/// There is no log: a crash takes back the latest writes, but never one without all those after it.
+/// So a marker is written after its entries and removed before them, and is then always true.
+public final class IndexStore implements AutoCloseable {
+    /// A dropped index of this size is worth a compaction, to have its space back at once.
+    private static final long NOTABLE_BYTES = 64 << 10;
+
+    private static final long FLUSH_ENTRIES = 500_000;
+
+    /// What a deletion counts for, in entries. Only once it is in a file can a compaction take it away.
+    private static final long REMOVAL_WEIGHT = 8;
+
+    private static final long RANGE_WEIGHT = 1000;
+
+    private static final byte[] END = {(byte) 0xFF};
+
+    private final Database database;
+    private final Path drafts;
+    private final AtomicLong pressure = new AtomicLong();
+    private volatile boolean written;
+    private boolean compacting = true;
+
+    /// Creates the folder if it is missing.
+    public IndexStore(Path folder) throws IOException {
+        drafts = folder.resolve("drafts");
+        Durable.deleteTree(drafts);
+        Files.createDirectories(drafts);
+        database = new Database(folder);
+    }
+
+    public boolean isOpen() {
+        return database.isOpen();
+    }
+
+    /// The first entries of a range. Those of a single key come in the order of their row ids.
+    public List<byte[]> read(EntryRange range, boolean backward, int limit) {
+        List<byte[]> entries = new ArrayList<>();
+        return database.call(
+                rocks -> {
+                    if (range.singleKey()) {
+                        readKey(rocks, range, limit, entries);
+                    } else {
+                        database.scan(
+                                database.entries,
+                                range,
+                                backward,
+                                entry -> entries.add(entry.key()) && entries.size() < limit);
+                    }
+                    return entries;
+                });
+    }
+
+    private void readKey(RocksDB rocks, EntryRange range, int limit, List<byte[]> entries)
+            throws RocksDBException {
+        try (RocksIterator iterator = rocks.newIterator(database.options.singleKey)) {
+            for (iterator.seek(range.low());
+                    iterator.isValid() && entries.size() < limit;
+                    iterator.next()) {
+                byte[] entry = iterator.key();
+                if (Arrays.compareUnsigned(entry, range.high()) >= 0) {
+                    return;
+                }
+                entries.add(entry);
+            }
+            iterator.status();
+        }
+    }
+
+    /// The ranks of the keys that some entry has. Keys that lie apart from the stored ones cost next to nothing.
+    public BitSet findAny(Keyspace space, SortedKeys keys) {
+        BitSet found = new BitSet();
+        if (keys.count() > 0) {
+            KeyRange span =
+                    new KeyRange(keys.key(0), KeyRange.after(keys.key(keys.count() - 1)), false);
+            if (!read(space.entries(span), false, 1).isEmpty()) {
+                database.runBlocking(rocks -> seekEach(rocks, space, keys, false, found));
+            }
+        }
+        return found;
+    }
+
+    /// How many of a segment's entries are not here.
+    public int countMissing(Keyspace space, SortedKeys keys) {
+        BitSet found = new BitSet();
+        database.runBlocking(rocks -> seekEach(rocks, space, keys, true, found));
+        return keys.count() - found.cardinality();
+    }
+
+    private void seekEach(
+            RocksDB rocks, Keyspace space, SortedKeys keys, boolean sameRow, BitSet found)
+            throws RocksDBException {
+        try (RocksIterator iterator = rocks.newIterator(database.options.singleKey)) {
+            for (int rank = 0; rank < keys.count(); rank++) {
+                Bytes key = keys.view(rank);
+                ByteBuffer target =
+                        space.putKey(ByteBuffer.allocate(Keyspace.entryBytes(key)), key);
+                iterator.seek(target.putLong(sameRow ? keys.id(rank) : 0).array());
+                if (iterator.isValid()) {
+                    byte[] entry = iterator.key();
+                    found.set(
+                            rank,
+                            sameRow
+                                    ? Arrays.equals(entry, target.array())
+                                    : Keyspace.hasKey(entry, key));
+                } else {
+                    iterator.status();
+                }
+            }
+        }
+    }
+
+    public void add(Keyspace space, SortedKeys keys) {
+        database.runBlocking(rocks -> new EntryWriter(database, space, keys).write(rocks, drafts));
+        pressure.addAndGet(keys.count());
+    }
+
+    public void remove(List<byte[]> entries) {
+        write(
+                batch -> {
+                    for (byte[] entry : entries) {
+                        batch.delete(entry);
+                    }
+                });
+        pressure.addAndGet(REMOVAL_WEIGHT * entries.size());
+    }
+
+    /// The markers of one shard: by index, then by segment, the number that was stored with each.
+    public Map<Long, Map<Long, Long>> markers(int group, long shard) {
+        EntryRange range =
+                new EntryRange(
+                        new Keyspace(group, shard, 0).whole().low(),
+                        new Keyspace(group, shard + 1, 0).whole().low(),
+                        false);
+        Map<Long, Map<Long, Long>> markers = new HashMap<>();
+        Database.Visitor collect =
+                marker -> {
+                    byte[] key = marker.key();
+                    Map<Long, Long> ofIndex =
+                            markers.computeIfAbsent(Keyspace.of(key).index(), _ -> new HashMap<>());
+                    ofIndex.put(
+                            ByteBuffer.wrap(key).getLong(Keyspace.PREFIX_BYTES),
+                            ByteBuffer.wrap(marker.value()).getLong());
+                    return true;
+                };
+        return database.call(
+                _ -> {
+                    database.scan(database.markers, range, false, collect);
+                    return markers;
+                });
+    }
+
+    /// Sets some markers and removes others, in one step.
+    public void mark(Keyspace space, Map<Long, Long> set, Collection<Long> removed) {
+        write(
+                batch -> {
+                    for (long segment : removed) {
+                        batch.delete(database.markers, space.marker(segment));
+                    }
+                    for (Map.Entry<Long, Long> marker : set.entrySet()) {
+                        byte[] number =
+                                ByteBuffer.allocate(Long.BYTES).putLong(marker.getValue()).array();
+                        batch.put(database.markers, space.marker(marker.getKey()), number);
+                    }
+                });
+    }
+
+    /// Removes all the entries and markers of some indexes.
+    public void drop(List<Keyspace> spaces) {
+        List<Keyspace> large = Lists.filter(spaces, space -> sizeBytes(space) >= NOTABLE_BYTES);
+        write(
+                batch -> {
+                    for (Keyspace space : spaces) {
+                        EntryRange whole = space.whole();
+                        batch.deleteRange(database.markers, whole.low(), whole.high());
+                        batch.deleteRange(whole.low(), whole.high());
+                    }
+                });
+        pressure.addAndGet(RANGE_WEIGHT * spaces.size());
+        if (!large.isEmpty()) {
+            flush();
+            large.forEach(space -> database.runBlocking(rocks -> reclaim(rocks, space.whole())));
+        }
+    }
+
+    private void reclaim(RocksDB rocks, EntryRange dropped) throws RocksDBException {
+        rocks.deleteFilesInRanges(database.entries, List.of(dropped.low(), dropped.high()), false);
+        rocks.compactRange(dropped.low(), dropped.high());
+    }
+
+    /// About what an index takes, on disk and in the memtable.
+    public long sizeBytes(Keyspace space) {
+        return database.call(
+                rocks -> {
+                    try (Slice low = new Slice(space.whole().low());
+                            Slice high = new Slice(space.whole().high())) {
+                        return rocks.getApproximateSizes(
+                                        List.of(new Range(low, high)),
+                                        SizeApproximationFlag.INCLUDE_FILES,
+                                        SizeApproximationFlag.INCLUDE_MEMTABLES)[0];
+                    }
+                });
+    }
+
+    /// Every keyspace that has an entry or a marker.
+    public Set<Keyspace> keyspaces() {
+        Set<Keyspace> found = new HashSet<>();
+        database.runBlocking(
+                _ -> {
+                    listKeyspaces(database.entries, found);
+                    listKeyspaces(database.markers, found);
+                });
+        return found;
+    }
+
+    private void listKeyspaces(ColumnFamilyHandle family, Set<Keyspace> found)
+            throws RocksDBException {
+        List<Keyspace> next = new ArrayList<>();
+        byte[] from = {};
+        do {
+            next.clear();
+            database.scan(
+                    family,
+                    new EntryRange(from, END, false),
+                    false,
+                    first -> !next.add(Keyspace.of(first.key())));
+            found.addAll(next);
+            from = next.isEmpty() ? END : next.getFirst().whole().high();
+        } while (!next.isEmpty());
+    }
+
+    /// Whether a crash now would cost many entries, or readers must step over many deletions.
+    public boolean isWorthFlushing() {
+        return pressure.get() >= FLUSH_ENTRIES;
+    }
+
+    /// Makes all writes so far durable.
+    public void flush() {
+        if (written) {
+            written = false;
+            pressure.set(0);
+            database.runBlocking(
+                    rocks ->
+                            rocks.flush(
+                                    database.options.flush,
+                                    List.of(database.entries, database.markers)));
+        }
+    }
+
+    /// Holds compactions back while one might not fit. For one thread.
+    public void fitInto(long spareBytes) {
+        long needed =
+                Math.min(
+                        StoreOptions.COMPACTION_BYTES,
+                        database.call(
+                                rocks -> rocks.getLongProperty("rocksdb.live-sst-files-size")));
+        boolean fits = spareBytes > needed;
+        if (fits != compacting) {
+            MutableColumnFamilyOptions change =
+                    MutableColumnFamilyOptions.builder().setDisableAutoCompactions(!fits).build();
+            database.runBlocking(rocks -> rocks.setOptions(database.entries, change));
+            compacting = fits;
+        }
+    }
+
+    private interface Changes {
+        void addTo(WriteBatch batch) throws RocksDBException;
+    }
+
+    private void write(Changes changes) {
+        database.runBlocking(
+                rocks -> {
+                    try (WriteBatch batch = new WriteBatch()) {
+                        changes.addTo(batch);
+                        rocks.write(database.options.write, batch);
+                    }
+                });
+        written = true;
+    }
+
+    /// RocksDB flushes as it closes.
+    @Override
+    public void close() {
+        database.close();
+    }
+}

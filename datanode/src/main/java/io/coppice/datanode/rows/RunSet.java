@@ -1,0 +1,178 @@
+package io.coppice.datanode.rows;
+
+import io.coppice.datanode.index.DamagedStore;
+import io.coppice.datanode.index.EntryRange;
+import io.coppice.datanode.key.KeyRange;
+import io.coppice.engine.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/// Some runs of one shard, and the ways to find their rows: by id and by key. Any thread may call it.
+final class RunSet {
+    static final RunSet EMPTY = new RunSet(List.of());
+
+    private static final int MAX_RUNS_WALKED = 4;
+
+    private final List<Run> runs;
+    private final DeadPrefixes deadPrefixes = new DeadPrefixes();
+
+    /// By oid, the indexes that are known to cover all these runs.
+    private final Map<Long, StoredIndex> covering = new ConcurrentHashMap<>(0);
+
+    private volatile @Nullable RunDirectory directory;
+
+    RunSet(List<Run> runs) {
+        this.runs = List.copyOf(runs);
+    }
+
+    /// Oldest first.
+    List<Run> runs() {
+        return runs;
+    }
+
+    /// Those that may have a row, oldest first.
+    List<Run> near(long id) {
+        if (runs.size() <= MAX_RUNS_WALKED) {
+            return runs;
+        }
+        RunDirectory known = directory;
+        if (known == null) {
+            known = new RunDirectory(runs);
+            directory = known;
+        }
+        return known.near(id);
+    }
+
+    /// Has an index built for the runs that it lacks, and returns those that the disk has no room for.
+    List<Run> cover(IndexLayout index) {
+        StoredIndex known = covering.get(index.oid());
+        if (runs.isEmpty() || (known != null && known.isCurrent())) {
+            return List.of();
+        }
+        return indexes()
+                .healing(
+                        index,
+                        stored -> {
+                            List<Run> left =
+                                    Lists.filter(runs, run -> !stored.tryToCover(run.file()));
+                            if (left.isEmpty()) {
+                                covering.put(index.oid(), stored);
+                            }
+                            return left;
+                        });
+    }
+
+    /// A page of an index's entries.
+    List<byte[]> read(IndexLayout index, EntryRange range, boolean backward, int limit) {
+        StoredIndex known = covering.get(index.oid());
+        if (known != null && known.isCurrent()) {
+            try {
+                return known.store().read(range, backward, limit);
+            } catch (DamagedStore e) {
+                indexes().replaceStore(known, e);
+            }
+        }
+        return indexes()
+                .healing(
+                        index,
+                        stored -> {
+                            runs.forEach(run -> stored.cover(run.file(), run.file().disk()));
+                            return stored.store().read(range, backward, limit);
+                        });
+    }
+
+    /// Cursors that together give every version in a range of keys that had not died by a stamp.
+    List<KeyCursor> cursors(IndexLayout index, KeyRange keys, boolean backward, long stamp) {
+        List<KeyCursor> cursors = new ArrayList<>(2);
+        List<Run> uncovered = cover(index);
+        if (!uncovered.isEmpty()) {
+            uncovered.forEach(run -> cursors.add(heapCursor(run, index, keys, backward)));
+            cursors.addAll(without(uncovered).cursors(index, keys, backward, stamp));
+        } else if (!runs.isEmpty()) {
+            cursors.add(liveCursor(index, entries(index, keys), backward && !keys.single(), stamp));
+        }
+        return cursors;
+    }
+
+    private KeyCursor liveCursor(
+            IndexLayout index, EntryRange range, boolean backward, long stamp) {
+        StoredCursor cursor =
+                new StoredCursor(
+                        this,
+                        index,
+                        deadPrefixes.skip(range, backward, stamp),
+                        backward,
+                        version -> !version.isDeadAt(stamp));
+        return new KeyCursor() {
+            private boolean started;
+
+            @Override
+            public boolean next() {
+                boolean more = cursor.next();
+                if (!started) {
+                    started = true;
+                    deadPrefixes.learn(range, backward, stamp, cursor);
+                }
+                return more;
+            }
+
+            @Override
+            public byte[] key() {
+                return cursor.key();
+            }
+
+            @Override
+            public Version version() {
+                return cursor.version();
+            }
+        };
+    }
+
+    /// Some version whose key is in a range and which passes a test, if there is one.
+    @Nullable Version find(IndexLayout index, KeyRange keys, Predicate<Version> test) {
+        if (runs.isEmpty()) {
+            return null;
+        }
+        List<Run> uncovered = cover(index);
+        for (Run run : uncovered) {
+            Version found = heapCursor(run, index, keys, false).first(test);
+            if (found != null) {
+                return found;
+            }
+        }
+        if (!uncovered.isEmpty()) {
+            return without(uncovered).find(index, keys, test);
+        }
+        KeyCursor cursor = new StoredCursor(this, index, entries(index, keys), false, test);
+        return cursor.next() ? cursor.version() : null;
+    }
+
+    /// Call it when dead versions have come back.
+    void forgetDeaths() {
+        deadPrefixes.clear();
+    }
+
+    private KeyCursor heapCursor(Run run, IndexLayout index, KeyRange keys, boolean backward) {
+        return new HeapCursor(
+                run,
+                indexes().healing(index, stored -> stored.keysInHeap(run.file())),
+                keys,
+                backward);
+    }
+
+    private RunSet without(List<Run> others) {
+        return new RunSet(Lists.filter(runs, run -> !others.contains(run)));
+    }
+
+    private EntryRange entries(IndexLayout index, KeyRange keys) {
+        return indexes().keyspace(index.oid()).entries(keys);
+    }
+
+    private ShardIndexes indexes() {
+        return runs.getFirst().file().indexes();
+    }
+}

@@ -1,0 +1,238 @@
+package io.coppice.datanode.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.datanode.index.IndexStore;
+import io.coppice.datanode.index.Keyspace;
+import io.coppice.datanode.key.SortedKeys;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.spill.DiskSpace;
+import java.lang.ref.SoftReference;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+
+/// One index of one shard in the store, and which segments it *covers*: has an entry for each version of.
+///
+/// Committed and uncommitted segments share the entries. An entry names a row by its id, so a merge
+/// writes none; those that no version needs any more are left to an [IndexSweep]. Any thread may call it.
+final class StoredIndex {
+    /// No segment has this name. Its marker counts the entries that may be out of date.
+    private static final long STALE = 0;
+
+    private static final long LEAST_STALE_ENTRIES = 1024;
+
+    /// A sweep is due once one entry in this many may be out of date.
+    private static final int STALE_SHARE = 4;
+
+    /// What an entry takes on disk beside its key, at most.
+    private static final int ENTRY_BYTES = 12;
+
+    private final IndexStore store;
+    private final Keyspace space;
+
+    /// Held while entries are added or counted on. A sweep excludes all its holders.
+    private final Lock adding;
+
+    /// As in the store: the covered segments by name, each with about how many entries are its own.
+    private final Map<Long, Long> markers;
+
+    /// The open segments that are covered. They stay so, as a sweep sees them.
+    private final Set<SegmentFile> covered = ConcurrentHashMap.newKeySet(2);
+
+    private final Map<SegmentFile, SoftReference<SortedKeys>> inHeap = new ConcurrentHashMap<>(0);
+    private final List<SharedKeys> loads = new CopyOnWriteArrayList<>();
+    private volatile @Nullable IndexLayout layout;
+    private volatile boolean dropped;
+
+    StoredIndex(IndexStore store, Keyspace space, Lock adding, Map<Long, Long> markers) {
+        this.store = store;
+        this.space = space;
+        this.adding = adding;
+        this.markers = new HashMap<>(markers);
+    }
+
+    IndexStore store() {
+        return store;
+    }
+
+    Keyspace space() {
+        return space;
+    }
+
+    /// Null until it is first used after a start.
+    @Nullable IndexLayout layout() {
+        return layout;
+    }
+
+    void setLayout(IndexLayout next) {
+        layout = next;
+    }
+
+    /// Whether what it says of its entries is still true.
+    boolean isCurrent() {
+        return !dropped && store.isOpen();
+    }
+
+    void noteDropped() {
+        dropped = true;
+    }
+
+    List<SharedKeys> loads() {
+        return loads;
+    }
+
+    boolean covers(SegmentFile file) {
+        if (covered.contains(file)) {
+            return true;
+        }
+        adding.lock();
+        try {
+            synchronized (this) {
+                if (!markers.containsKey(file.name())) {
+                    return false;
+                }
+            }
+            covered.add(file);
+            return true;
+        } finally {
+            adding.unlock();
+        }
+    }
+
+    void cover(SegmentFile file, DiskSpace disk) {
+        if (!covers(file)) {
+            // Readers that meet the same gap wait for the first to fill it.
+            synchronized (file.ids()) {
+                if (!covers(file)) {
+                    disk.claim(0);
+                    add(file, keysOf(file), disk);
+                }
+            }
+        }
+    }
+
+    /// [#cover], unless the disk is full.
+    boolean tryToCover(SegmentFile file) {
+        try {
+            if (inHeap.containsKey(file) && !file.disk().hasRoom()) {
+                return covers(file);
+            }
+            cover(file, file.disk());
+            return true;
+        } catch (SqlError e) {
+            if (e.state() != SqlState.DISK_FULL) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    SortedKeys keysInHeap(SegmentFile file) {
+        SortedKeys keys = keysOf(file);
+        inHeap.put(file, new SoftReference<>(keys));
+        return keys;
+    }
+
+    SortedKeys keysOf(SegmentFile file) {
+        SoftReference<SortedKeys> held = inHeap.get(file);
+        SortedKeys keys = held == null ? null : held.get();
+        return keys != null
+                ? keys
+                : new IndexKeyEncoder(requireNonNull(layout)).keysOf(file.segment(), false);
+    }
+
+    /// Covers a segment with its keys.
+    void add(SegmentFile file, SortedKeys keys, DiskSpace disk) {
+        disk.claim(keys.sizeBytes() + (long) ENTRY_BYTES * keys.count());
+        whileCurrent(
+                () -> {
+                    store.add(space, keys);
+                    loads.forEach(load -> load.compareWith(keys));
+                    mark(Map.of(file.name(), (long) keys.count()), List.of());
+                    covered.add(file);
+                });
+        inHeap.remove(file);
+    }
+
+    /// Covers the result of a merge, if all that went into it was covered.
+    void inherit(SegmentFile merged, List<SegmentFile> sources) {
+        whileCurrent(
+                () -> {
+                    if (sources.stream().allMatch(this::covers)) {
+                        moveCounts(merged, sources);
+                        covered.add(merged);
+                    }
+                });
+    }
+
+    private synchronized void moveCounts(SegmentFile merged, List<SegmentFile> sources) {
+        Map<Long, Long> next = new HashMap<>();
+        long entries = 0;
+        long droppedRows = -merged.segment().rowCount();
+        for (SegmentFile source : sources) {
+            entries += markers.getOrDefault(source.name(), 0L);
+            droppedRows += source.segment().rowCount();
+            next.put(source.name(), 0L);
+        }
+        next.put(merged.name(), Math.min(entries, merged.segment().rowCount()));
+        next.put(STALE, staleEntries() + Math.min(entries, droppedRows));
+        mark(next, List.of());
+    }
+
+    private void whileCurrent(Runnable work) {
+        adding.lock();
+        try {
+            if (!dropped) {
+                work.run();
+            }
+        } finally {
+            adding.unlock();
+        }
+    }
+
+    void forget(SegmentFile closed) {
+        covered.remove(closed);
+        inHeap.remove(closed);
+    }
+
+    /// Removes the markers of all other segments, whose entries then count as stale. Call it while
+    /// nothing is being added.
+    synchronized void keepOnly(Set<Long> segments) {
+        List<Long> gone =
+                Lists.filter(markers.keySet(), name -> name != STALE && !segments.contains(name));
+        if (!gone.isEmpty()) {
+            long entries = gone.stream().mapToLong(name -> markers.getOrDefault(name, 0L)).sum();
+            mark(Map.of(STALE, staleEntries() + entries), gone);
+        }
+    }
+
+    synchronized long staleEntries() {
+        return markers.getOrDefault(STALE, 0L);
+    }
+
+    synchronized boolean isWorthSweeping() {
+        long all = markers.values().stream().mapToLong(Long::longValue).sum();
+        return layout != null
+                && staleEntries() >= LEAST_STALE_ENTRIES
+                && staleEntries() * STALE_SHARE >= all;
+    }
+
+    synchronized void noteSwept(long entries) {
+        mark(Map.of(STALE, staleEntries() - entries), List.of());
+    }
+
+    private synchronized void mark(Map<Long, Long> set, Collection<Long> removed) {
+        removed.forEach(markers::remove);
+        store.mark(space, set, removed);
+        markers.putAll(set);
+    }
+}
