@@ -1,7 +1,6 @@
 package io.coppice.datanode.rows;
 
 import io.coppice.datanode.key.SortedKeys;
-import io.coppice.engine.vector.Rows;
 import java.util.BitSet;
 
 /// The keys of a new run that some other segment of the shard may have too, whether committed or not.
@@ -40,8 +39,14 @@ public final class SharedKeys implements AutoCloseable {
     }
 
     /// The ranks of those that may be shared; all, if the store has been replaced meanwhile.
-    public synchronized int[] ranks() {
-        return index.isCurrent() ? ranks.stream().toArray() : Rows.range(0, keys.count());
+    public synchronized BitSet ranks() {
+        return index.isCurrent() ? (BitSet) ranks.clone() : allRanks();
+    }
+
+    public BitSet allRanks() {
+        BitSet all = new BitSet();
+        all.set(0, keys.count());
+        return all;
     }
 
     @Override

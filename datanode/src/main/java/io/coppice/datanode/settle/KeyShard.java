@@ -127,7 +127,7 @@ final class KeyShard {
         List<PeerMessages.Holder> holders = new ArrayList<>();
         try (SnapshotView view = SnapshotView.latest(access, shard)) {
             for (int row = 0; row < keys.size(); row++) {
-                Version entry = view.find(index, KeyRange.startingWith(encoded(keys.row(row))));
+                Version entry = view.find(index, KeyRange.only(encoded(keys.row(row))));
                 if (entry != null) {
                     holders.add(new PeerMessages.Holder(row, locationOf(entry)));
                 }
@@ -152,7 +152,7 @@ final class KeyShard {
         for (int row = 0; row < entries.size(); row++) {
             @Nullable Object[] entry = entries.row(row);
             RowLocation wanted = EntryMaker.locationIn(keyTable, entry);
-            KeyRange range = KeyRange.startingWith(encoded(entry));
+            KeyRange range = KeyRange.only(encoded(entry));
             for (SnapshotView.Layer layer : view.layers()) {
                 Predicate<Version> isIt =
                         version -> layer.shows(version) && locationOf(version).equals(wanted);

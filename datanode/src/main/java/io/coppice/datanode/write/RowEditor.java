@@ -2,21 +2,14 @@ package io.coppice.datanode.write;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.datanode.key.SortedKeys;
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.DeleteBatch;
 import io.coppice.datanode.rows.IndexKeyEncoder;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.RowBuffer;
 import io.coppice.datanode.rows.RowFetcher;
-import io.coppice.datanode.rows.RowStore;
-import io.coppice.datanode.rows.Run;
-import io.coppice.datanode.rows.RunRewriter;
 import io.coppice.datanode.rows.RunWriter;
 import io.coppice.datanode.rows.SegmentFolder;
-import io.coppice.datanode.rows.ShardIndexes;
-import io.coppice.datanode.rows.SharedKeys;
-import io.coppice.datanode.rows.StoredRow;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.segment.Segment;
@@ -37,14 +30,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Locks, removes and adds the rows of one shard for one statement, on one thread.
@@ -70,6 +61,7 @@ public final class RowEditor implements AutoCloseable {
     private @Nullable RunWriter run;
     private final WriteMemory memory = new WriteMemory();
     private boolean bulk;
+    private boolean spillDue;
     private @Nullable Function<Version, SqlError> duplicates;
 
     /// @param checks chooses the indexes whose keys new rows may repeat or fail to compute
@@ -254,12 +246,10 @@ public final class RowEditor implements AutoCloseable {
         RowBuffer buffer = own.rows().current().buffer();
         buffer.append(row);
         own.memory().hold(buffer.estimatedBytes());
-        if (buffer.size() % SPILL_ROWS == 0
-                || buffer.estimatedBytes() >= SPILL_BYTES
-                || own.memory().isOverShare()) {
-            spill();
-            own.memory().hold(own.rows().current().buffer().estimatedBytes());
-        }
+        spillDue |=
+                buffer.size() % SPILL_ROWS == 0
+                        || buffer.estimatedBytes() >= SPILL_BYTES
+                        || own.memory().isOverShare();
         return null;
     }
 
@@ -281,77 +271,22 @@ public final class RowEditor implements AutoCloseable {
         return keyMakers.computeIfAbsent(index, IndexKeyEncoder::new);
     }
 
-    /// Rows from before the table's last change stay in the buffer: written out, they would keep its
-    /// new columns even if that change were rolled back.
-    private void spill() {
-        RowStore store = own.rows();
-        List<BufferedRow> all = store.current().buffer().rows();
-        int redefined = access.transaction().redefinedAt(layout.table().oid());
-        int older = (int) all.stream().takeWhile(row -> row.born() < redefined).count();
-        if (all.size() - older < older) {
-            return;
-        }
-        try (RunRewriter rewrite = new RunRewriter(all.subList(older, all.size()), List.of(), 0)) {
-            SegmentFolder scratch = access.scratch();
-            rewrite.write(scratch, scratch.disk(), layout, false, access.cancellation());
-            rewrite.carryOverDeaths();
-            store.replace(
-                    RowBuffer.of(Lists.filter(all.subList(0, older), row -> row.died() > 0)),
-                    Stream.concat(store.current().runs().stream(), rewrite.result().stream())
-                            .toList());
-        }
-    }
-
     private void finishRun(RunWriter writer) {
         run = null;
         memory.hold(0);
-        try (writer) {
-            Run written = writer.finish(List.of());
-            Map<IndexLayout, SharedKeys> unique = new LinkedHashMap<>();
-            try {
-                layout.btrees().forEach(index -> addEntries(index, written, unique));
-                untilUnobstructed(() -> tryToAdd(written, unique));
-            } finally {
-                unique.values().forEach(SharedKeys::close);
-                written.file().release();
+        try (writer;
+                NewRun written = new NewRun(own, writer.finish(List.of()))) {
+            for (IndexLayout index : layout.btrees()) {
+                access.cancellation().check();
+                conflictOf(
+                        written.index(index, index.index().isUnique() && checked.contains(index)));
             }
+            untilUnobstructed(() -> conflictOf(written.tryToAdd()));
         }
     }
 
-    /// @param unique gets the keys that are still to be checked
-    private void addEntries(IndexLayout index, Run written, Map<IndexLayout, SharedKeys> unique) {
-        access.cancellation().check();
-        ShardIndexes indexes = ShardIndexes.of(shard.key(), written);
-        SortedKeys keys = keyMaker(index).keysOf(written.segment(), true);
-        if (index.index().isUnique() && checked.contains(index)) {
-            conflictOf(UniqueKeys.findRepeated(index, written, keys), index, written);
-            unique.put(
-                    index,
-                    indexes.addUnique(index, written, keys, () -> uniqueKeys.prepare(index)));
-        } else {
-            indexes.add(index, written, keys);
-        }
-    }
-
-    private GroupAccess.@Nullable LockConflict tryToAdd(
-            Run written, Map<IndexLayout, SharedKeys> unique) {
-        for (Map.Entry<IndexLayout, SharedKeys> keys : unique.entrySet()) {
-            IndexLayout index = keys.getKey();
-            GroupAccess.LockConflict conflict =
-                    conflictOf(uniqueKeys.test(index, keys.getValue()), index, written);
-            if (conflict != null) {
-                return conflict;
-            }
-        }
-        own.rows().add(written);
-        return null;
-    }
-
-    private GroupAccess.@Nullable LockConflict conflictOf(
-            UniqueKeys.@Nullable KeyConflict clash, IndexLayout index, Run written) {
-        return clash == null
-                ? null
-                : conflictOf(clash.status(), index, new StoredRow(written, clash.position()));
+    private GroupAccess.@Nullable LockConflict conflictOf(UniqueKeys.@Nullable KeyConflict clash) {
+        return clash == null ? null : conflictOf(clash.status(), clash.index(), clash.row());
     }
 
     /// Runs `attempt` with the shard held exclusively, and again after each conflict that it returns.
@@ -369,9 +304,23 @@ public final class RowEditor implements AutoCloseable {
                                 return attempt.get();
                             });
             if (conflict == null) {
+                spillIfDue();
                 return;
             }
             access.await(conflict);
+        }
+    }
+
+    private void spillIfDue() {
+        if (spillDue) {
+            spillDue = false;
+            BufferSpill spill = new BufferSpill(access, own, layout);
+            untilUnobstructed(
+                    () -> {
+                        spill.write();
+                        return null;
+                    });
+            spill.index();
         }
     }
 

@@ -1,20 +1,13 @@
 package io.coppice.datanode.write;
 
 import io.coppice.datanode.key.KeyRange;
-import io.coppice.datanode.key.SortedKeys;
 import io.coppice.datanode.rows.IndexLayout;
-import io.coppice.datanode.rows.KeyCursor;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.RowStore;
-import io.coppice.datanode.rows.Run;
-import io.coppice.datanode.rows.SharedKeys;
-import io.coppice.datanode.rows.StoredRow;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.ShardWrites;
-import io.coppice.engine.vector.Rows;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /// Looks for the rows that stand in the way of a new key. Call it while the shard is held exclusively.
 ///
@@ -29,8 +22,8 @@ record UniqueKeys(ShardWrites own) {
 
     record Contested(GroupAccess.LockConflict conflict) implements KeyStatus {}
 
-    /// The status of the key of the row at `position` of a run.
-    record KeyConflict(int position, KeyStatus status) {}
+    /// What stands in the way of a new row's key.
+    record KeyConflict(IndexLayout index, Version row, KeyStatus status) {}
 
     private static final Free FREE = new Free();
 
@@ -87,51 +80,5 @@ record UniqueKeys(ShardWrites own) {
         try (RowSet rows = store.tryAcquire()) {
             return rows == null || rows.prepare(index);
         }
-    }
-
-    /// The first key that a new run has twice. The shard need not be held.
-    static @Nullable KeyConflict findRepeated(IndexLayout index, Run run, SortedKeys keys) {
-        for (int rank = 1; rank < keys.count(); rank++) {
-            if (keys.repeats(rank) && index.mustBeUnique(keys.key(rank))) {
-                return new KeyConflict(
-                        keys.position(rank),
-                        new Taken(new StoredRow(run, keys.position(rank - 1)), false));
-            }
-        }
-        return null;
-    }
-
-    /// The first key of a new run that another row has.
-    @Nullable KeyConflict test(IndexLayout index, SharedKeys shared) {
-        // Only the runs that the store covers have been compared.
-        int[] ranks = prepare(index) ? shared.ranks() : Rows.range(0, shared.keys().count());
-        for (int rank : ranks) {
-            KeyConflict clash = testRank(index, shared.keys(), rank);
-            if (clash != null) {
-                return clash;
-            }
-        }
-        KeyConflict clash = testBuffer(index, shared.keys(), own.shard().rows());
-        for (ShardWrites writer : own.shard().writers()) {
-            clash = clash != null ? clash : testBuffer(index, shared.keys(), writer.rows());
-        }
-        return clash;
-    }
-
-    private @Nullable KeyConflict testBuffer(IndexLayout index, SortedKeys keys, RowStore store) {
-        KeyCursor buffered = store.current().buffer().cursor(index, KeyRange.ALL, false);
-        while (buffered.next()) {
-            int rank = keys.find(buffered.key());
-            KeyConflict clash = rank < 0 ? null : testRank(index, keys, rank);
-            if (clash != null) {
-                return clash;
-            }
-        }
-        return null;
-    }
-
-    private @Nullable KeyConflict testRank(IndexLayout index, SortedKeys keys, int rank) {
-        KeyStatus status = test(index, keys.key(rank));
-        return status instanceof Free ? null : new KeyConflict(keys.position(rank), status);
     }
 }
