@@ -48,6 +48,21 @@ record BenchDatabase(Kind kind, Connection connection) implements AutoCloseable 
         }
     }
 
+    /// The one value that a query gives, which is a whole number.
+    long number(String sql) throws SQLException {
+        return Long.parseLong(query(sql).text());
+    }
+
+    /// Fails the benchmark unless a query's first column, line by line, is as expected.
+    void expect(String sql, Object expected) throws SQLException {
+        String actual = query(sql).text();
+        if (!actual.equals(expected.toString())) {
+            throw new SQLException(
+                    "%s gives %s on %s, and should give %s"
+                            .formatted(sql, actual, kind.title, expected));
+        }
+    }
+
     /// Loads a file of values separated by `|`.
     void load(String table, Path file) throws SQLException, IOException {
         if (kind == Kind.DUCKDB) {
