@@ -287,6 +287,7 @@ final class MachineAdapter<C> extends BaseStateMachine {
     /// Call once Ratis has stopped.
     void release() throws IOException {
         machine.close();
+        snapshots.close();
         folder.close();
     }
 }

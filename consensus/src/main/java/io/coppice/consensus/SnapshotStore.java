@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
@@ -23,14 +24,17 @@ import org.apache.ratis.statemachine.SnapshotRetentionPolicy;
 import org.apache.ratis.statemachine.StateMachineStorage;
 import org.apache.ratis.statemachine.impl.FileListSnapshotInfo;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// A replica's latest snapshot, which appears whole or not at all.
 ///
 ///     sm/TERM_INDEX/         the machine's checkpoint
 ///     sm/TERM_INDEX.voters   checksum:i32, then the last entry before it that named the voters
-///     tmp/                   snapshots on their way from the leader
+///     tmp/                   snapshots on their way from the leader, and old ones on their way out
 ///     installed/             one that has arrived, until Ratis has surely put it in place of `sm`
 final class SnapshotStore implements StateMachineStorage {
+    private static final Logger LOG = LoggerFactory.getLogger(SnapshotStore.class);
     private static final Pattern NAME = Pattern.compile("(\\d+)_(\\d+)(\\..*)?");
 
     private final Path root;
@@ -38,6 +42,7 @@ final class SnapshotStore implements StateMachineStorage {
     private final Path arriving;
     private final Path installed;
     private volatile @Nullable SnapshotInfo latest;
+    private volatile CompletableFuture<Void> deleting = CompletableFuture.completedFuture(null);
 
     SnapshotStore(Path root) {
         this.root = root;
@@ -214,13 +219,29 @@ final class SnapshotStore implements StateMachineStorage {
     @Override
     public void format() {}
 
+    /// An old snapshot has the last links to dropped files, and deleting those must not hold up the log.
     @Override
     public void cleanupOldSnapshots(SnapshotRetentionPolicy policy) throws IOException {
         for (Path path : Durable.list(snapshots)) {
             if (positionOf(path).filter(position -> position.getIndex() < index()).isPresent()) {
-                Durable.deleteTree(path);
+                Path aside = Files.createDirectories(arriving).resolve("old-" + path.getFileName());
+                Files.move(path, aside, StandardCopyOption.ATOMIC_MOVE);
+                deleting = deleting.thenRunAsync(() -> delete(aside), Thread::startVirtualThread);
             }
         }
+    }
+
+    private static void delete(Path old) {
+        try {
+            Durable.deleteTree(old);
+        } catch (IOException e) {
+            LOG.warn("{} stays until the next start: {}", old, e.toString());
+        }
+    }
+
+    /// Waits until the old snapshots are gone.
+    void close() {
+        deleting.join();
     }
 
     @Override
