@@ -14,6 +14,7 @@ import io.coppice.engine.types.TextContext;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /// A plan as one tree, with expressions in place of the projections that compute them. Under a join, the
 /// probe side comes first.
@@ -78,7 +79,8 @@ final class PlanOutline {
                                 ? " from " + show(shards.keyCondition(), List.of("key"))
                                 : "");
             }
-            case PlanNode.Join join -> "Join " + join.kind() + condition(join);
+            case PlanNode.Join join ->
+                    (join.looksUp() ? "LookupJoin " : "Join ") + join.kind() + condition(join);
             case PlanNode.Filter filter ->
                     "Filter " + show(filter.condition(), names(filter.input()));
             case PlanNode.Aggregate aggregate ->
@@ -113,13 +115,15 @@ final class PlanOutline {
     private String condition(PlanNode.Join join) {
         List<String> probe = names(join.probe());
         List<String> build = names(join.build());
-        List<String> keys =
-                Lists.map(
-                        join.keys(),
-                        key ->
-                                show(key.probe(), probe)
-                                        + (key.nullsMatch() ? " is " : " = ")
-                                        + show(key.build(), build));
+        Function<PlanNode.Join.Key, String> equality =
+                key ->
+                        show(key.probe(), probe)
+                                + (key.nullsMatch() ? " is " : " = ")
+                                + show(key.build(), build);
+        List<String> keys = Lists.map(join.keys(), equality);
+        if (!join.alternatives().isEmpty()) {
+            keys.add(String.join(" or ", Lists.map(join.alternatives(), equality)));
+        }
         return (keys.isEmpty() ? " without keys" : " on " + String.join(", ", keys))
                 + (join.residual().conjuncts().isEmpty()
                         ? ""

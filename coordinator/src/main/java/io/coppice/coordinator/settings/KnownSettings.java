@@ -73,6 +73,10 @@ public final class KnownSettings {
                             true,
                             "Skips chunks and rows by the keys of a join's other side."),
                     flag(
+                            "coppice.enable_lookup_joins",
+                            true,
+                            "Joins few rows with a large table through its index."),
+                    flag(
                             "coppice.enable_non_colocated_joins",
                             true,
                             "Allows joins that move rows between datanodes."),
@@ -103,6 +107,11 @@ public final class KnownSettings {
                             new SettingDomain.Range(0, Integer.MAX_VALUE),
                             "0",
                             "What one operator may hold before it spills; 0 leaves it to the node."),
+                    of(
+                            "coppice.lookup_cost_ns",
+                            new SettingDomain.Range(0, Integer.MAX_VALUE),
+                            "5000",
+                            "What the planner takes one key of a lookup join to cost."),
                     of(
                             "coppice.single_task_recursion_kb",
                             new SettingDomain.Range(0, Integer.MAX_VALUE),

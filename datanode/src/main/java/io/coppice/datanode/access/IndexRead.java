@@ -1,10 +1,15 @@
 package io.coppice.datanode.access;
 
+import io.coppice.engine.exec.Task;
+import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.vector.Batch;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// An `IndexLookup` with its expressions evaluated to boxed values.
@@ -14,20 +19,71 @@ public record IndexRead(long index, List<Range> ranges, IndexLookup.Order order)
 
     public record Bound(@Nullable Object value, boolean inclusive) {}
 
-    /// @param evaluate gives the value of an expression that reads no column
-    public static IndexRead of(IndexLookup lookup, Function<Expr, @Nullable Object> evaluate) {
+    /// Null if the scan is to read the whole shard.
+    public static @Nullable IndexRead of(PlanNode.Scan scan, Task task) {
+        IndexLookup lookup = scan.index();
+        Batch outerKeys = task.outerKeys();
+        if (lookup == null || (outerKeys == null && lookup.readsOuterKeys())) {
+            return null;
+        }
         List<Range> ranges = new ArrayList<>();
         for (IndexLookup.Range range : lookup.ranges()) {
-            List<@Nullable Object> prefix = new ArrayList<>();
-            range.prefix().forEach(value -> prefix.add(evaluate.apply(value)));
-            ranges.add(
-                    new Range(prefix, bound(range.low(), evaluate), bound(range.high(), evaluate)));
+            Bound low = bound(range.low(), task.bindings());
+            Bound high = bound(range.high(), task.bindings());
+            for (List<@Nullable Object> prefix : prefixes(range, task.bindings())) {
+                if (outerKeys == null) {
+                    ranges.add(new Range(prefix, low, high));
+                    continue;
+                }
+                for (int row = 0; row < outerKeys.size(); row++) {
+                    ranges.add(new Range(withKeys(prefix, range, outerKeys, row), low, high));
+                }
+            }
         }
         return new IndexRead(lookup.indexId(), ranges, lookup.order());
     }
 
-    private static @Nullable Bound bound(
-            IndexLookup.@Nullable Bound bound, Function<Expr, @Nullable Object> evaluate) {
-        return bound == null ? null : new Bound(evaluate.apply(bound.value()), bound.inclusive());
+    /// With nulls in the places of outer keys.
+    private static List<List<@Nullable Object>> prefixes(
+            IndexLookup.Range range, Bindings bindings) {
+        List<List<@Nullable Object>> prefixes = List.of(List.of());
+        for (Expr part : range.prefix()) {
+            List<@Nullable Object> values = valuesOf(part, bindings);
+            List<List<@Nullable Object>> longer = new ArrayList<>();
+            for (List<@Nullable Object> prefix : prefixes) {
+                for (Object value : values) {
+                    List<@Nullable Object> extended = new ArrayList<>(prefix);
+                    extended.add(value);
+                    longer.add(extended);
+                }
+            }
+            prefixes = longer;
+        }
+        return prefixes;
+    }
+
+    private static List<@Nullable Object> valuesOf(Expr part, Bindings bindings) {
+        if (part instanceof Expr.Call call && call.signature().equals(IndexLookup.EACH_ELEMENT)) {
+            return bindings.value(call.arguments().getFirst()) instanceof SqlArray array
+                    ? array.elements()
+                    : List.of();
+        }
+        return Collections.<@Nullable Object>singletonList(
+                part instanceof Expr.Column ? null : bindings.value(part));
+    }
+
+    private static List<@Nullable Object> withKeys(
+            List<@Nullable Object> prefix, IndexLookup.Range range, Batch outerKeys, int row) {
+        List<@Nullable Object> values = new ArrayList<>(prefix);
+        for (int part = 0; part < values.size(); part++) {
+            if (range.prefix().get(part) instanceof Expr.Column key) {
+                values.set(part, outerKeys.column(key.index()).get(row));
+            }
+        }
+        return values;
+    }
+
+    private static @Nullable Bound bound(IndexLookup.@Nullable Bound bound, Bindings bindings) {
+        return bound == null ? null : new Bound(bindings.value(bound.value()), bound.inclusive());
     }
 }

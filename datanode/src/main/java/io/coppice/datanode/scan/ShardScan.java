@@ -53,8 +53,8 @@ public final class ShardScan {
             if (request.filter().isNeverTrue()) {
                 return true;
             }
-            if (node.index() != null) {
-                IndexRead read = IndexRead.of(node.index(), task.bindings()::value);
+            IndexRead read = IndexRead.of(node, task);
+            if (read != null) {
                 return storage.lookup(site, node.table(), read, node.columns(), scan.filtering());
             }
             ChunkPruner pruner = new ChunkPruner(request, task, counters);

@@ -2,6 +2,8 @@ package io.coppice.engine.exec;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.join.JoinProber;
 import io.coppice.engine.join.JoinTable;
@@ -16,6 +18,7 @@ import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,13 +33,14 @@ final class BuildSide implements BatchSink, AutoCloseable {
 
     private final PlanNode.Join join;
     private final List<SqlType> types;
+    private final Bindings bindings;
     private final Workspace workspace;
     private final Workspace.Reservation memory;
     private final UnaryOperator<Batch> keys;
     private final int depth;
     private BatchBuilder rows;
     private @Nullable HashPartitions spilled;
-    private @Nullable JoinTable table;
+    private final List<JoinTable> tables = new ArrayList<>();
     private final Map<Integer, KeyFilter> filters = new ConcurrentHashMap<>();
     private boolean hasRows;
     private boolean hasNullKey;
@@ -48,10 +52,8 @@ final class BuildSide implements BatchSink, AutoCloseable {
         types = join.build().types();
         workspace = task.workspace();
         memory = workspace.reserve();
-        keys =
-                Evaluators.projection(
-                        join.keys().stream().map(PlanNode.Join.Key::build).toList(),
-                        task.bindings());
+        bindings = task.bindings();
+        keys = projectionOf(join.keys());
         rows = new BatchBuilder(types);
     }
 
@@ -67,7 +69,11 @@ final class BuildSide implements BatchSink, AutoCloseable {
             return true;
         }
         rows.append(batch);
-        long bytes = rows.retainedBytes() + (long) rows.size() * TABLE_BYTES_PER_ROW;
+        long bytes =
+                rows.retainedBytes()
+                        + (long) rows.size()
+                                * TABLE_BYTES_PER_ROW
+                                * Math.max(1, join.alternatives().size());
         if (join.keys().isEmpty() || depth == HashPartitions.MAX_DEPTH) {
             memory.require(
                     bytes,
@@ -84,14 +90,24 @@ final class BuildSide implements BatchSink, AutoCloseable {
     BuildSide finish() {
         if (spilled == null) {
             Batch all = rows.build();
-            table = new JoinTable(all, keys.apply(all), join.keys());
+            for (List<PlanNode.Join.Key> keySet : join.keySets()) {
+                Batch values =
+                        (join.alternatives().isEmpty() ? keys : projectionOf(keySet)).apply(all);
+                tables.add(
+                        new JoinTable(
+                                tables.isEmpty() ? all : tables.getFirst().rows(), values, keySet));
+            }
         }
         return this;
     }
 
-    /// Null if the rows are on disk.
-    @Nullable JoinTable table() {
-        return table;
+    /// One for each of the join's sets of keys; none if the rows are on disk.
+    List<JoinTable> tables() {
+        return tables;
+    }
+
+    boolean matchesNothing() {
+        return spilled == null && !Lists.any(tables, table -> !table.matchesNothing());
     }
 
     HashPartitions partitions() {
@@ -99,7 +115,7 @@ final class BuildSide implements BatchSink, AutoCloseable {
     }
 
     KeyFilter filterOn(int key) {
-        return filters.computeIfAbsent(key, requireNonNull(table)::filterOn);
+        return filters.computeIfAbsent(key, tables.getFirst()::filterOn);
     }
 
     JoinProber.BuildFacts facts() {
@@ -116,6 +132,10 @@ final class BuildSide implements BatchSink, AutoCloseable {
         if (spilled != null) {
             spilled.close();
         }
+    }
+
+    private UnaryOperator<Batch> projectionOf(List<PlanNode.Join.Key> keySet) {
+        return Evaluators.projection(Lists.map(keySet, PlanNode.Join.Key::build), bindings);
     }
 
     private void spill() {

@@ -47,7 +47,7 @@ final class JoinOperator {
         }
     }
 
-    private BuildSide build(ScanHints hints) {
+    BuildSide build(ScanHints hints) {
         BuildSide side = new BuildSide(join, task, 0);
         task.produce(join.build(), RowConsumer.locked(task.drivers(), side).withHints(hints));
         return side.finish();
@@ -71,33 +71,34 @@ final class JoinOperator {
     }
 
     private boolean joinWith(BuildSide side, RowConsumer consumer) {
-        JoinTable table = side.table();
-        if (table != null && table.matchesNothing() && !join.kind().needsUnmatchedProbeRows()) {
+        if (side.matchesNothing() && !join.kind().needsUnmatchedProbeRows()) {
             task.skip(join.probe());
-            return probe(side, side.facts(), consumer, _ -> true);
+            return probe(side, consumer, _ -> true);
         }
         ScanHints hints = probeHints(side, consumer.hints());
         return probe(
-                side,
-                side.facts(),
-                consumer,
-                probing -> task.produce(join.probe(), probing.withHints(hints)));
+                side, consumer, probing -> task.produce(join.probe(), probing.withHints(hints)));
     }
 
     /// @param probeRows pushes the probe side to a demand
+    boolean probe(BuildSide side, RowConsumer consumer, Predicate<RowConsumer> probeRows) {
+        return probe(side, side.facts(), consumer, probeRows);
+    }
+
     private boolean probe(
             BuildSide side,
             JoinProber.BuildFacts facts,
             RowConsumer consumer,
             Predicate<RowConsumer> probeRows) {
-        JoinTable table = side.table();
-        if (table == null) {
+        List<JoinTable> tables = side.tables();
+        if (tables.isEmpty()) {
             return probeByPartition(side, facts, consumer, probeRows);
         }
-        boolean[] matched = new boolean[join.kind().tracksBuildRows() ? table.rows().size() : 0];
+        boolean[] matched =
+                new boolean[join.kind().tracksBuildRows() ? tables.getFirst().rows().size() : 0];
         JoinProber.Shared shared =
                 new JoinProber.Shared(
-                        join, table, facts, task.bindings(), task::checkpoint, matched);
+                        join, tables, facts, task.bindings(), task::checkpoint, matched);
         return probeRows.test(
                         consumer.through(sink -> new JoinProber(shared, sink), ScanHints.NONE))
                 && (matched.length == 0
@@ -145,14 +146,17 @@ final class JoinOperator {
         }
     }
 
+    /// Leaving a row out must not turn a matched build row into an unmatched one.
+    ScanHints hintsForProbe(ScanHints above) {
+        return join.kind().tracksBuildRows()
+                ? ScanHints.NONE
+                : above.throughFilter(output -> probeColumn(join.outputs().get(output)));
+    }
+
     /// A probe row may be left out if its own values, or its key, show that it gives no useful row.
     private ScanHints probeHints(BuildSide side, ScanHints above) {
-        // Leaving a row out must not turn a matched build row into an unmatched one.
-        ScanHints hints =
-                join.kind().tracksBuildRows()
-                        ? ScanHints.NONE
-                        : above.throughFilter(output -> probeColumn(join.outputs().get(output)));
-        if (side.table() == null
+        ScanHints hints = hintsForProbe(above);
+        if (side.tables().size() != 1
                 || join.kind().needsUnmatchedProbeRows()
                 || !task.query().enabled("join_pruning")) {
             return hints;

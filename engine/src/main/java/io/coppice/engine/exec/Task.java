@@ -12,12 +12,14 @@ import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.prune.TopKBoundary;
 import io.coppice.engine.spill.Spool;
 import io.coppice.engine.spill.Workspace;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// One run of a fragment on one shard.
 ///
@@ -38,6 +40,9 @@ public final class Task {
             new IdentityHashMap<>();
     private final long startNanos = System.nanoTime();
     private final TimeSlice slice = new TimeSlice(startNanos);
+
+    /// One is enough: lookups take turns, and each has ended before its rows go on.
+    private @Nullable Batch outerKeys;
 
     /// @param drivers how many threads a pipeline may use
     public Task(
@@ -119,6 +124,15 @@ public final class Task {
     public TopKBoundary boundary(PlanNode node, SortKey key) {
         Supplier<TopKBoundary> fresh = () -> new TopKBoundary(node.types().get(key.column()), key);
         return isRepeating() ? fresh.get() : shared(node, TopKBoundary.class, fresh);
+    }
+
+    /// The keys that a lookup join is asking its inner side for; null if it wants all rows.
+    public @Nullable Batch outerKeys() {
+        return outerKeys;
+    }
+
+    void setOuterKeys(@Nullable Batch keys) {
+        outerKeys = keys;
     }
 
     int drivers() {
@@ -240,6 +254,8 @@ public final class Task {
                                     ScanHints.NONE));
 
             case PlanNode.Append append -> RowOperators.append(append, consumer, this);
+            case PlanNode.Join join when join.looksUp() ->
+                    LookupJoinOperator.produce(join, consumer, this);
             case PlanNode.Join join -> new JoinOperator(join, this).produce(consumer);
             case PlanNode.Aggregate aggregate ->
                     new AggregateOperator(aggregate, this).produce(consumer);

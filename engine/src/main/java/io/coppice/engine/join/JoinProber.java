@@ -1,5 +1,6 @@
 package io.coppice.engine.join;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.expr.Selector;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /// Joins probe batches with a [JoinTable], for one thread.
 ///
 /// It lists candidate pairs, narrows them by the residual condition, and then acts by the kind.
+/// A join with alternative keys does so for each of them, and takes a pair from the first that finds it.
 public final class JoinProber implements BatchSink {
     /// What `probe IN (build)` needs to know of the whole build side, even if a part is being probed.
     public record BuildFacts(boolean hasRows, boolean hasNullKey) {}
@@ -32,7 +34,7 @@ public final class JoinProber implements BatchSink {
     /// @param matchedBuildRows set by any thread, for the kinds that track build rows
     public record Shared(
             PlanNode.Join join,
-            JoinTable table,
+            List<JoinTable> tables,
             BuildFacts facts,
             Bindings bindings,
             Runnable checkpoint,
@@ -49,17 +51,29 @@ public final class JoinProber implements BatchSink {
     private final @Nullable Selector residual;
     private final VectorBuffer pairs = new VectorBuffer();
     private final VectorBuffer perProbeRow = new VectorBuffer();
+
+    /// That of the next alternative.
+    private final @Nullable JoinProber next;
+
     private int[] kept = {};
 
     public JoinProber(Shared shared, BatchSink sink) {
+        this(shared, 0, sink);
+    }
+
+    private JoinProber(Shared shared, int alternative, BatchSink sink) {
         this.shared = shared;
         this.sink = sink;
         PlanNode.Join join = shared.join();
         kind = join.kind();
-        table = shared.table();
+        table = shared.tables().get(alternative);
+        next =
+                alternative + 1 < shared.tables().size()
+                        ? new JoinProber(shared, alternative + 1, sink)
+                        : null;
         probeKeys =
                 Evaluators.projection(
-                        join.keys().stream().map(PlanNode.Join.Key::probe).toList(),
+                        Lists.map(join.keySets().get(alternative), PlanNode.Join.Key::probe),
                         shared.bindings());
         encoder = table.newEncoder();
         List<SqlType> types = new ArrayList<>(join.probe().types());
@@ -67,13 +81,17 @@ public final class JoinProber implements BatchSink {
         types.addAll(table.rows().types());
         types.add(SqlType.BOOL);
         output = new JoinOutput(join.outputs(), types, probeWidth, table.rows());
-        List<Integer> residualColumns = join.residual().columns().stream().boxed().toList();
+        List<Expr> notFoundEarlier =
+                Lists.map(
+                        join.alternatives().subList(0, alternative),
+                        key -> differs(key, probeWidth));
+        Expr required = Expr.allOf(Lists.concat(notFoundEarlier, join.residual().conjuncts()));
+        List<Integer> residualColumns = required.columns().stream().boxed().toList();
         residualInput = new JoinOutput(residualColumns, types, probeWidth, table.rows());
-        if (join.residual().conjuncts().isEmpty()) {
+        if (required.conjuncts().isEmpty()) {
             residual = null;
         } else {
-            Expr condition =
-                    join.residual().mapColumns(column -> residualColumn(column, residualColumns));
+            Expr condition = required.mapColumns(column -> residualColumn(column, residualColumns));
             residual = Evaluators.selector(condition, shared.bindings());
         }
     }
@@ -82,16 +100,9 @@ public final class JoinProber implements BatchSink {
     public boolean accept(Batch probe) {
         int count = probe.size();
         Batch keys = probeKeys.apply(probe);
-        int[] cursors = perProbeRow.starts(count);
-        table.findFirst(encoder.encode(keys, false), count, cursors);
         boolean[] matched = perProbeRow.flags(count);
-        boolean wanted = true;
-        switch (kind) {
-            case SEMI, ANTI, MARK, MARK_IN -> findAnyMatch(probe, cursors, matched);
-            case INNER, LEFT, RIGHT, FULL, RIGHT_SEMI, RIGHT_ANTI ->
-                    wanted = joinAllMatches(probe, cursors, matched);
-        }
-        return wanted
+        Arrays.fill(matched, 0, count, false);
+        return match(probe, keys, matched)
                 && switch (kind) {
                     case INNER, RIGHT, RIGHT_SEMI, RIGHT_ANTI -> true;
                     case SEMI -> emitProbeRows(probe, matched, true);
@@ -118,9 +129,21 @@ public final class JoinProber implements BatchSink {
         return true;
     }
 
+    /// Marks the probe rows that have a match, and gives the pairs if the kind has any.
+    private boolean match(Batch probe, Batch keys, boolean[] matched) {
+        int[] cursors = perProbeRow.starts(probe.size());
+        table.findFirst(encoder.encode(keys, false), probe.size(), cursors);
+        boolean wanted = true;
+        switch (kind) {
+            case SEMI, ANTI, MARK, MARK_IN -> findAnyMatch(probe, cursors, matched);
+            case INNER, LEFT, RIGHT, FULL, RIGHT_SEMI, RIGHT_ANTI ->
+                    wanted = joinAllMatches(probe, cursors, matched);
+        }
+        return wanted && (next == null || next.match(probe, next.probeKeys.apply(probe), matched));
+    }
+
     private boolean joinAllMatches(Batch probe, int[] cursors, boolean[] matched) {
         int count = probe.size();
-        Arrays.fill(matched, 0, count, false);
         int capacity = table.hasUniqueKeys() ? count : Math.max(count, Batch.TARGET_ROWS);
         int[] probeRows = pairs.starts(capacity);
         int[] buildRows = pairs.ends(capacity);
@@ -134,7 +157,9 @@ public final class JoinProber implements BatchSink {
         }
         // Without a residual, a marked first row shows that all rows of its key are marked.
         boolean marksOnly =
-                residual == null && (kind == JoinKind.RIGHT_SEMI || kind == JoinKind.RIGHT_ANTI);
+                residual == null
+                        && next == null
+                        && (kind == JoinKind.RIGHT_SEMI || kind == JoinKind.RIGHT_ANTI);
         int listed = 0;
         for (int row = 0; row < count; row++) {
             for (int match = cursors[row]; match != JoinTable.END; match = table.next(match)) {
@@ -187,7 +212,7 @@ public final class JoinProber implements BatchSink {
     private void findAnyMatch(Batch probe, int[] cursors, boolean[] matched) {
         int count = probe.size();
         for (int row = 0; row < count; row++) {
-            matched[row] = residual == null && cursors[row] != JoinTable.END;
+            matched[row] |= residual == null && cursors[row] != JoinTable.END;
         }
         if (residual == null) {
             return;
@@ -272,5 +297,18 @@ public final class JoinProber implements BatchSink {
 
     private static Expr residualColumn(Expr.Column column, List<Integer> residualColumns) {
         return new Expr.Column(residualColumns.indexOf(column.index()), column.type());
+    }
+
+    private static Expr differs(PlanNode.Join.Key key, int probeWidth) {
+        Expr build =
+                key.build()
+                        .mapColumns(
+                                column ->
+                                        new Expr.Column(
+                                                probeWidth + column.index(), column.type()));
+        Expr distinct = new Expr.IsDistinct(key.probe(), build);
+        return key.nullsMatch()
+                ? distinct
+                : new Expr.Or(List.of(new Expr.IsNull(key.probe()), distinct));
     }
 }

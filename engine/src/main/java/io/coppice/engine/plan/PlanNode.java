@@ -1,5 +1,6 @@
 package io.coppice.engine.plan;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
@@ -114,14 +115,50 @@ public sealed interface PlanNode {
 
     /// A hash join; with no keys, a nested loop. `residual` and `outputs` number the probe's columns,
     /// then the build's, then the mark. `outputs` name only columns that the kind gives.
+    ///
+    /// @param alternatives if there are any, a pair must be equal on one of these as well as on `keys`
+    /// @param maxLookups if positive, this is a lookup join: `build` is run for each batch of probe rows, and
+    ///     its scans find the rows of that batch's keys. For probe rows past so many it is read whole, once
     record Join(
             JoinKind kind,
             PlanNode probe,
             PlanNode build,
             List<Key> keys,
+            List<Key> alternatives,
             Expr residual,
-            List<Integer> outputs)
+            List<Integer> outputs,
+            long maxLookups)
             implements PlanNode {
+        public Join(
+                JoinKind kind,
+                PlanNode probe,
+                PlanNode build,
+                List<Key> keys,
+                Expr residual,
+                List<Integer> outputs) {
+            this(kind, probe, build, keys, List.of(), residual, outputs, 0);
+        }
+
+        public Join withOutputs(List<Integer> others) {
+            return new Join(kind, probe, build, keys, alternatives, residual, others, maxLookups);
+        }
+
+        public boolean looksUp() {
+            return maxLookups > 0;
+        }
+
+        /// The keys of each hash table that it needs.
+        public List<List<Key>> keySets() {
+            return alternatives.isEmpty()
+                    ? List.of(keys)
+                    : Lists.map(alternatives, key -> Lists.append(keys, key));
+        }
+
+        /// What the scans of a lookup join are told of each probe row.
+        public List<Expr> outerKeys() {
+            return Lists.map(Lists.concat(keys, alternatives), Key::probe);
+        }
+
         /// Each side's expression is over that side's columns; they compare as in `Expr.Compare`.
         public record Key(Expr probe, Expr build, boolean nullsMatch) {}
 

@@ -2,6 +2,7 @@ package io.coppice.engine.exec;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.JoinKind;
@@ -35,9 +36,19 @@ class JoinTest {
         boolean hasResidual = !plain && random.nextBoolean();
         List<PlanNode.Join.Key> keys =
                 IntStream.range(0, plain ? 1 : random.nextInt(3))
-                        .mapToObj(column -> new Expr.Column(column, types.get(column)))
-                        .map(column -> new PlanNode.Join.Key(column, column, nullsMatch))
+                        .mapToObj(column -> keyOn(column, types, nullsMatch))
                         .toList();
+        List<PlanNode.Join.Key> alternatives =
+                plain || random.nextBoolean()
+                        ? List.of()
+                        : List.of(
+                                keyOn(1, types, nullsMatch),
+                                keyOn(2, types, false),
+                                keyOn(0, types, false));
+        BiPredicate<Object[], Object[]> meetsAnAlternative =
+                (left, right) ->
+                        alternatives.isEmpty()
+                                || Lists.any(alternatives, key -> isMet(key, left, right));
         Expr residual =
                 new Expr.Compare(
                         Comparison.LESS,
@@ -45,12 +56,8 @@ class JoinTest {
                         new Expr.Column(5, SqlType.INT4));
         BiPredicate<Object[], Object[]> matches =
                 (left, right) ->
-                        IntStream.range(0, keys.size())
-                                        .allMatch(
-                                                key ->
-                                                        (nullsMatch || left[key] != null)
-                                                                && Objects.equals(
-                                                                        left[key], right[key]))
+                        keys.stream().allMatch(key -> isMet(key, left, right))
+                                && meetsAnAlternative.test(left, right)
                                 && (!hasResidual
                                         || (left[2] instanceof Long less
                                                 && right[2] instanceof Long more
@@ -62,8 +69,10 @@ class JoinTest {
                         plans.table(types, probe),
                         plans.table(types, build),
                         keys,
+                        alternatives,
                         hasResidual ? residual : Expr.Constant.TRUE,
-                        outputsOf(kind));
+                        outputsOf(kind),
+                        0);
 
         assertThat(Plans.bag(plans.run(join)))
                 .isEqualTo(Plans.bag(nestedLoops(kind, probe, build, matches)));
@@ -86,6 +95,17 @@ class JoinTest {
 
         assertThat(plans.run(join)).hasSize(5000).doesNotHaveDuplicates();
         assertThat(plans.spilledBytes()).isPositive();
+    }
+
+    private static PlanNode.Join.Key keyOn(int column, List<SqlType> types, boolean nullsMatch) {
+        Expr value = new Expr.Column(column, types.get(column));
+        return new PlanNode.Join.Key(value, value, nullsMatch);
+    }
+
+    private static boolean isMet(PlanNode.Join.Key key, Object[] left, Object[] right) {
+        int column = ((Expr.Column) key.probe()).index();
+        return (key.nullsMatch() || left[column] != null)
+                && Objects.equals(left[column], right[column]);
     }
 
     private static List<Integer> outputsOf(JoinKind kind) {

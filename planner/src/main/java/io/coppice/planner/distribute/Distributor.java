@@ -137,7 +137,12 @@ public final class Distributor {
             case WindowRel window -> new WindowPlacer(this, window).place();
             case RecursionRel recursion -> new RecursionPlacer(this, recursion).place();
             case UnionRel union -> union(union);
-            case JoinRel join -> new JoinPlacer(this, join).place();
+            case JoinRel join -> {
+                PlacedNode byLookups = new LookupJoinPlacer(this, join).place();
+                yield byLookups != null
+                        ? byLookups
+                        : new JoinPlacer(this, JoinSides.place(this, join)).place();
+            }
             case AggregateRel aggregate -> new AggregatePlacer(this, aggregate).place();
             case SortRel sort -> new SortPlacer(this, sort).place();
             case WriteRel write -> new WritePlacer(this, write).place();

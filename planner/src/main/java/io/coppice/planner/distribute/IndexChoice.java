@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
@@ -43,36 +44,73 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
     private static final double ALWAYS_CHEAP_ROWS = 20;
     private static final int MAX_RANGES = 1000;
 
+    /// A partial index wins a tie: it was made for its condition, which is often rarer than statistics can tell.
+    private static final Comparator<Access> BEST_FIRST =
+            Comparator.comparingDouble(Access::rows)
+                    .thenComparing(access -> access.index().predicate() == null)
+                    .thenComparingInt(access -> -access.used().size());
+
     /// What an index can do for the filter.
     ///
     /// @param fixedKeys how many of its first keys are compared for equality
-    private record Access(
+    record Access(
             Index index,
             List<IndexLookup.Range> ranges,
             List<RexNode> used,
             int fixedKeys,
             double rows) {
-        IndexLookup lookup(IndexLookup.Order order) {
-            return new IndexLookup(
-                    index.oid(),
-                    index.name(),
-                    ranges,
-                    EngineExpressions.lower(Rex.and(used)),
-                    order);
+        boolean isOneRange() {
+            return ranges.size() == 1 && !Lists.any(used, IndexChoice::isArrayTest);
         }
     }
 
     @Nullable IndexLookup forFilter() {
+        return bestForFilter().map(access -> lookup(access, IndexLookup.Order.ANY)).orElse(null);
+    }
+
+    /// What it costs to find the rows that pass the filter.
+    double costInRowsScanned() {
+        return bestForFilter()
+                .map(access -> access.rows() * FETCH_COST)
+                .orElse(estimator.of(scan).rows());
+    }
+
+    /// The best index for the terms that read the outer keys of a lookup join.
+    @Nullable Access forOuterKeys() {
+        return accesses()
+                .filter(access -> !RexTrees.isExecutable(Rex.and(access.used())))
+                .min(BEST_FIRST)
+                .orElse(null);
+    }
+
+    IndexLookup forLookupJoin() {
+        return lookup(requireNonNull(forOuterKeys()), IndexLookup.Order.ANY);
+    }
+
+    private IndexLookup lookup(Access access, IndexLookup.Order order) {
+        Expr condition = lower(Rex.and(access.used()), scan.columns.size());
+        return new IndexLookup(
+                access.index().oid(), access.index().name(), access.ranges(), condition, order);
+    }
+
+    /// Outer keys become the columns from `firstKey` on.
+    private static Expr lower(RexNode value, int firstKey) {
+        return EngineExpressions.lower(
+                RexTrees.rewrite(
+                        value,
+                        part ->
+                                RexTrees.callKind(part) instanceof CallKind.Outer(int key)
+                                        ? Rex.column(firstKey + key, Rex.type(part))
+                                        : null));
+    }
+
+    private Optional<Access> bestForFilter() {
         return accesses()
                 .filter(
                         access ->
                                 (!access.used().isEmpty() || access.index().predicate() != null)
                                         && isCheap(access.rows()))
-                .min(
-                        Comparator.comparingDouble(Access::rows)
-                                .thenComparingInt(access -> -access.used().size()))
-                .map(access -> access.lookup(IndexLookup.Order.ANY))
-                .orElse(null);
+                .min(BEST_FIRST);
     }
 
     /// A lookup that gives rows in this order, if reading it until `wanted` rows have passed is the cheapest way.
@@ -82,12 +120,12 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
         return accesses()
                 .filter(
                         access ->
-                                access.ranges().size() == 1
+                                access.isOneRange()
                                         && isCheap(access.rows() * share)
                                         && access.rows() * share <= fewest
                                         && direction(access, order) != IndexLookup.Order.ANY)
-                .min(Comparator.comparingDouble(Access::rows))
-                .map(access -> access.lookup(direction(access, order)))
+                .min(BEST_FIRST)
+                .map(access -> lookup(access, direction(access, order)))
                 .orElse(null);
     }
 
@@ -150,6 +188,7 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
                     restrictions.stream()
                             .filter(term -> isEquality(term) && valuesOf(term).size() <= room)
                             .min(Comparator.comparingInt(term -> valuesOf(term).size()))
+                            .or(() -> arrayTest(restrictions, used))
                             .orElse(null);
             if (equality != null) {
                 used.add(equality);
@@ -166,7 +205,9 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
         }
         int fixedKeys = prefixes.getFirst().size();
         double rows =
-                index.isUnique() && fixedKeys == index.keys().size()
+                index.isUnique()
+                                && fixedKeys == index.keys().size()
+                                && !Lists.any(used, IndexChoice::isArrayTest)
                         ? ranges.size()
                         : estimator.rowsPassing(
                                 scan, Lists.concat(used, RexTrees.conjuncts(predicate)));
@@ -175,6 +216,17 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
 
     private static boolean isEquality(RexNode term) {
         return term.isA(SqlKind.EQUALS) || RexTrees.callKind(term) instanceof CallKind.InList;
+    }
+
+    private static boolean isArrayTest(RexNode term) {
+        return RexTrees.isCallOf(term, Rex.EQUALS_ANY);
+    }
+
+    /// Only one is used, since nothing bounds the product of their lengths.
+    private static Optional<RexNode> arrayTest(List<RexNode> restrictions, List<RexNode> used) {
+        return Lists.any(used, IndexChoice::isArrayTest)
+                ? Optional.empty()
+                : restrictions.stream().filter(IndexChoice::isArrayTest).findFirst();
     }
 
     private static boolean restricts(RexNode value, RexNode term) {
@@ -200,8 +252,14 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
     }
 
     private static List<Expr> valuesOf(RexNode restriction) {
-        return Distributor.lower(
-                RexTrees.operands(restriction).subList(1, RexTrees.operands(restriction).size()));
+        List<RexNode> operands = RexTrees.operands(restriction);
+        List<Expr> values =
+                Lists.map(operands.subList(1, operands.size()), value -> lower(value, 0));
+        return isArrayTest(restriction)
+                ? List.of(
+                        new Expr.Call(
+                                IndexLookup.EACH_ELEMENT, values, Rex.type(operands.getFirst())))
+                : values;
     }
 
     private boolean isImplied(RexNode term) {

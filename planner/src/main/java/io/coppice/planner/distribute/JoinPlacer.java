@@ -1,5 +1,6 @@
 package io.coppice.planner.distribute;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
@@ -30,13 +31,13 @@ final class JoinPlacer {
     private final PlacedNode left;
     private final PlacedNode right;
 
-    private record JoinStrategy(double bytesMoved, Supplier<PlacedNode> plan) {}
+    private record JoinStrategy(double bytesMoved, boolean movesRight, Supplier<PlacedNode> plan) {}
 
-    JoinPlacer(Distributor distributor, JoinRel join) {
+    JoinPlacer(Distributor distributor, JoinSides sides) {
         this.distributor = distributor;
         this.exchanges = distributor.exchanges;
-        this.join = join;
-        this.sides = JoinSides.place(distributor, join);
+        this.join = sides.join();
+        this.sides = sides;
         this.left = sides.left();
         this.right = sides.right();
     }
@@ -62,8 +63,11 @@ final class JoinPlacer {
             return distributor.fitFor(
                     join, sides.assemble(left, right, new Placement.Everywhere(first || second)));
         }
+        // An index can be asked only where it is.
+        List<JoinStrategy> possible =
+                Lists.filter(ways(), way -> sides.maxLookups() == 0 || !way.movesRight());
         JoinStrategy best =
-                Collections.min(ways(), Comparator.comparingDouble(JoinStrategy::bytesMoved));
+                Collections.min(possible, Comparator.comparingDouble(JoinStrategy::bytesMoved));
         if (best.bytesMoved() > 0
                 && !distributor.options.nonColocatedJoins()
                 && isDistributed(left)
@@ -88,6 +92,12 @@ final class JoinPlacer {
         for (JoinKey key : join.kind == JoinKind.MARK_IN ? List.<JoinKey>of() : join.keys()) {
             addWaysByKey(key, ways);
         }
+        // Even a copy that is free would have every shard look up every key.
+        if (sides.maxLookups() > 0
+                && !right.placement().isWhole()
+                && Lists.any(ways, way -> !way.movesRight())) {
+            return ways;
+        }
         // A side can be copied to several tasks only if its rows matter just where they find a
         // match.
         PlacedNode leftHere = exchanges.pinned(left);
@@ -95,6 +105,7 @@ final class JoinPlacer {
             ways.add(
                     new JoinStrategy(
                             copyCost(right, sides.rightSize(), leftHere.placement()),
+                            !right.placement().isAvailableAt(leftHere.placement()),
                             () -> copyingRight(leftHere)));
         }
         PlacedNode rightHere = exchanges.pinned(right);
@@ -102,12 +113,14 @@ final class JoinPlacer {
             ways.add(
                     new JoinStrategy(
                             copyCost(left, sides.leftSize(), rightHere.placement()),
+                            false,
                             () -> copyingLeft(rightHere)));
         }
         ways.add(
                 new JoinStrategy(
                         copyCost(left, sides.leftSize(), new Placement.Coordinator())
                                 + copyCost(right, sides.rightSize(), new Placement.Coordinator()),
+                        true,
                         this::onCoordinator));
         return ways;
     }
@@ -126,18 +139,20 @@ final class JoinPlacer {
         ShardLayout leftLayout = left.layoutBy(key.left());
         ShardLayout rightLayout = right.layoutBy(key.right());
         if (leftLayout != null && leftLayout.equals(rightLayout)) {
-            ways.add(new JoinStrategy(0, () -> colocated(left, right)));
+            ways.add(new JoinStrategy(0, false, () -> colocated(left, right)));
         }
         if (leftLayout != null && leftLayout.accepts(Rex.type(key.right()))) {
             ways.add(
                     new JoinStrategy(
                             sides.rightSize().bytes(),
+                            true,
                             () -> colocated(left, repartition(right, key.right(), leftLayout))));
         }
         if (rightLayout != null && rightLayout.accepts(Rex.type(key.left()))) {
             ways.add(
                     new JoinStrategy(
                             sides.leftSize().bytes(),
+                            false,
                             () -> colocated(repartition(left, key.left(), rightLayout), right)));
         }
         if ((left.placement().isWhole() ? right : left).placement()
@@ -150,6 +165,7 @@ final class JoinPlacer {
             ways.add(
                     new JoinStrategy(
                             sides.leftSize().bytes() + sides.rightSize().bytes() + unevenness,
+                            true,
                             () -> repartitioningBoth(key, layout)));
         }
     }

@@ -18,8 +18,15 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /// The two inputs of a join, each placed on its own, with what is known of their sizes.
+///
+/// @param maxLookups as in `PlanNode.Join`. If positive, `right` reads the keys of `left`
 record JoinSides(
-        JoinRel join, PlacedNode left, Estimate leftSize, PlacedNode right, Estimate rightSize) {
+        JoinRel join,
+        PlacedNode left,
+        Estimate leftSize,
+        PlacedNode right,
+        Estimate rightSize,
+        long maxLookups) {
     /// Each shard drops its duplicate keys before sending them if each is repeated this often.
     private static final double MIN_REPETITION = 16;
 
@@ -36,10 +43,22 @@ record JoinSides(
                 PlacedNode distinct =
                         AggregatePlacer.stage(
                                 right, columns, List.of(), PlanNode.Aggregate.Stage.WHOLE);
-                return new JoinSides(join, left, leftSize, distinct, distinctSize);
+                return new JoinSides(join, left, leftSize, distinct, distinctSize, 0);
             }
         }
-        return new JoinSides(join, left, leftSize, right, rightSize);
+        return new JoinSides(join, left, leftSize, right, rightSize, 0);
+    }
+
+    /// @param inner the join's right side, as it is for the outer keys
+    static JoinSides placeForLookups(
+            Distributor distributor, JoinRel join, RelNode inner, long maxLookups) {
+        return new JoinSides(
+                join,
+                side(distributor, join.getLeft()),
+                distributor.estimator.of(join.getLeft()),
+                distributor.place(inner),
+                distributor.estimator.of(join.getRight()),
+                maxLookups);
     }
 
     /// Whether all that matters of the right side is which keys it has, and those must move to be found.
@@ -65,23 +84,20 @@ record JoinSides(
         // The side that stays the same through a recursion's steps is built, and so only once.
         boolean swap =
                 !join.givesMark()
+                        && maxLookups == 0
                         && (first.isInRecursion() == second.isInRecursion()
                                 ? leftSize.rows() < rightSize.rows()
                                 : second.isInRecursion());
         IntUnaryOperator place =
                 swap ? Rels.swapping(leftWidth, rightWidth) : IntUnaryOperator.identity();
-        List<PlanNode.Join.Key> physicalKeys =
-                Lists.map(
-                        swap ? Lists.map(join.keys(), JoinKey::swapped) : join.keys(),
-                        key ->
-                                new PlanNode.Join.Key(
-                                        EngineExpressions.lower(key.left()),
-                                        EngineExpressions.lower(key.right()),
-                                        key.nullsMatch()));
+        AlternativeKeys alternatives = AlternativeKeys.of(join, leftSize, rightSize);
         RexNode residual =
                 Rex.and(
                         Lists.filter(
-                                join.conjuncts(), term -> JoinKey.of(term, leftWidth) == null));
+                                join.conjuncts(),
+                                term ->
+                                        JoinKey.of(term, leftWidth) == null
+                                                && !alternatives.amountTo(term)));
         List<Integer> outputs =
                 Lists.generate(
                         Rels.width(join),
@@ -94,13 +110,25 @@ record JoinSides(
                         swap ? mirrored(join.kind) : join.kind,
                         (swap ? second : first).node(),
                         (swap ? first : second).node(),
-                        physicalKeys,
+                        lower(join.keys(), swap),
+                        lower(alternatives.keys(), swap),
                         EngineExpressions.lower(RexTrees.renumber(residual, place)),
-                        outputs);
+                        outputs,
+                        maxLookups);
         return new PlacedNode(
                 node,
                 site.withKeys(
                         resultKeys(first.placement().keys(), second.placement().keys(), site)));
+    }
+
+    private static List<PlanNode.Join.Key> lower(List<JoinKey> keys, boolean swap) {
+        return Lists.map(
+                swap ? Lists.map(keys, JoinKey::swapped) : keys,
+                key ->
+                        new PlanNode.Join.Key(
+                                EngineExpressions.lower(key.left()),
+                                EngineExpressions.lower(key.right()),
+                                key.nullsMatch()));
     }
 
     /// A column that an outer join may fill with nulls no longer tells the shard.

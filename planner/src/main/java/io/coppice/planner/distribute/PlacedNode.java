@@ -49,13 +49,7 @@ record PlacedNode(PlanNode node, Placement placement) {
                                     Lists.map(sources, scan.outputs()::get),
                                     scan.index());
                     case PlanNode.Join join when chooses ->
-                            new PlanNode.Join(
-                                    join.kind(),
-                                    join.probe(),
-                                    join.build(),
-                                    join.keys(),
-                                    join.residual(),
-                                    Lists.map(sources, join.outputs()::get));
+                            join.withOutputs(Lists.map(sources, join.outputs()::get));
                     case PlanNode.ValueRows(var rows, var types)
                             when rows.size() == 1 && types.isEmpty() ->
                             new PlanNode.ValueRows(

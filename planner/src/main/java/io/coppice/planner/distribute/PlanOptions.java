@@ -7,17 +7,21 @@ public record PlanOptions(
         boolean shardPruning,
         boolean nonColocatedJoins,
         boolean multiShardLocks,
-        long singleTaskRecursionBytes) {
+        long singleTaskRecursionBytes,
+        boolean lookupJoins,
+        long lookupNanos) {
 
     public static PlanOptions of(Environment environment) {
         return new PlanOptions(
                 environment.enabled("coppice.enable_shard_pruning", true),
                 environment.enabled("coppice.enable_non_colocated_joins", true),
                 environment.enabled("coppice.multi_shard_for_update", true),
-                Long.parseLong(
-                                environment
-                                        .settings()
-                                        .getOrDefault("coppice.single_task_recursion_kb", "4096"))
-                        << 10);
+                number(environment, "coppice.single_task_recursion_kb", "4096") << 10,
+                environment.enabled("coppice.enable_lookup_joins", true),
+                number(environment, "coppice.lookup_cost_ns", "5000"));
+    }
+
+    private static long number(Environment environment, String setting, String initial) {
+        return Long.parseLong(environment.settings().getOrDefault(setting, initial));
     }
 }

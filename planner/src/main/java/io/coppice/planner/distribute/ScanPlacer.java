@@ -2,6 +2,7 @@ package io.coppice.planner.distribute;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Comparison;
@@ -23,6 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -53,11 +55,68 @@ final class ScanPlacer {
         return List.copyOf(parents);
     }
 
+    /// What it takes to look up one outer row's keys in a table, and to do without.
+    ///
+    /// @param rows those that the index finds
+    /// @param storedRows those in the shards and partitions that the filter leaves
+    /// @param rowsReadOtherwise fewer, if the filter alone would go through an index
+    record LookupWork(
+            Placement placement,
+            double ranges,
+            double rows,
+            double storedRows,
+            double rowsReadOtherwise) {}
+
+    /// Null unless each partition has an index for the side's probes.
+    @Nullable LookupWork lookupWork(LookupSide side) {
+        ScanRel scan = side.scan();
+        if (side.probes().isEmpty()
+                || (scan.table.partitioning() == null && scan.table.indexes().isEmpty())) {
+            return null;
+        }
+        List<RexNode> terms = TimeBounds.withImplied(side.terms());
+        List<PartitionPruner.Part> parts = PartitionPruner.partsToRead(catalog, scan, terms);
+        double ranges = 0;
+        double rows = 0;
+        for (PartitionPruner.Part part : parts) {
+            IndexChoice.Access access =
+                    new IndexChoice(estimator, scan, part.table(), side.correlatedTerms())
+                            .forOuterKeys();
+            if (access == null) {
+                return null;
+            }
+            ranges += access.ranges().size();
+            rows = Math.max(rows, access.rows());
+        }
+        if (parts.isEmpty()) {
+            return null;
+        }
+        Placement placement = placement(scan, terms);
+        double stored = estimator.of(scan).rows() * shareRead(scan.table, parts.size(), placement);
+        double byFilter =
+                new IndexChoice(estimator, scan, parts.getFirst().table(), terms)
+                        .costInRowsScanned();
+        return new LookupWork(placement, ranges, rows, stored, Math.min(stored, byFilter));
+    }
+
+    private static double shareRead(Table table, int parts, Placement placement) {
+        Partitioning partitioning = table.partitioning();
+        double ofPartitions =
+                partitioning == null
+                        ? 1
+                        : Math.min(1, (double) parts / partitioning.partitions().size());
+        return placement instanceof Placement.Shards shards && shards.single()
+                ? ofPartitions / shards.layout().groups().size()
+                : ofPartitions;
+    }
+
+    /// @param written under a lookup join, some of these read its outer keys
     PlacedNode place(ScanRel scan, List<RexNode> written) {
         if (scan.table.partitioning() != null) {
             parents.add(scan.table.oid());
         }
-        List<RexNode> terms = TimeBounds.withImplied(written);
+        List<RexNode> own = Lists.filter(written, RexTrees::isExecutable);
+        List<RexNode> terms = TimeBounds.withImplied(own);
         Placement placement = placement(scan, terms);
         List<PlanNode> parts =
                 Lists.map(
@@ -65,9 +124,14 @@ final class ScanPlacer {
                         part -> {
                             List<RexNode> filter =
                                     Lists.concat(RexTrees.conjuncts(part.guard()), terms);
-                            IndexChoice choice =
-                                    new IndexChoice(estimator, scan, part.table(), terms);
-                            return read(scan, part.table(), filter, choice.forFilter());
+                            IndexLookup lookup =
+                                    own.size() == written.size()
+                                            ? new IndexChoice(estimator, scan, part.table(), terms)
+                                                    .forFilter()
+                                            : new IndexChoice(
+                                                            estimator, scan, part.table(), written)
+                                                    .forLookupJoin();
+                            return read(scan, part.table(), filter, lookup);
                         });
         return new PlacedNode(
                 parts.size() == 1
@@ -104,8 +168,13 @@ final class ScanPlacer {
                             stored.add(column.id() < 0 ? column : storedIn(table, column));
                             return new Expr.Column(stored.size() - 1, column.type());
                         });
-        UnaryOperator<Expr> overStored =
-                expression -> expression.mapColumns(column -> columns.get(column.index()));
+        int unstored = columns.size() - stored.size();
+        Function<Expr.Column, Expr> renumbered =
+                column ->
+                        column.index() < columns.size()
+                                ? columns.get(column.index())
+                                : new Expr.Column(column.index() - unstored, column.type());
+        UnaryOperator<Expr> overStored = expression -> expression.mapColumns(renumbered);
         IndexLookup index =
                 lookup == null
                         ? null

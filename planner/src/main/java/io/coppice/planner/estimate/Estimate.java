@@ -52,7 +52,7 @@ public record Estimate(double rows, List<ColumnEstimate> columns, boolean replic
     }
 
     /// What is known of an expression over these rows.
-    ColumnEstimate of(RexNode expression) {
+    public ColumnEstimate of(RexNode expression) {
         RexNode plain =
                 RexTrees.isIntegerToNumeric(expression)
                         ? RexTrees.operand(expression, 0)

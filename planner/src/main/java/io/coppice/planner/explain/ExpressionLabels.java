@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Routine;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.plan.AggregateCall;
@@ -70,6 +71,27 @@ final class ExpressionLabels {
         return concat(
                 concat(namesOf(join.probe()), namesOf(join.build()).stream()),
                 Stream.of(new Name(null, "matched")));
+    }
+
+    /// Those of the lookup join that a scan is the inner side of; none if there is no such join.
+    List<Name> outerKeysOf(PlanNode.Scan scan) {
+        if (scan.index() == null || !scan.index().readsOuterKeys()) {
+            return List.of();
+        }
+        for (Fragment fragment : fragments.values()) {
+            for (PlanNode.Join join : Lists.only(fragment.root().preorder(), PlanNode.Join.class)) {
+                if (join.looksUp()
+                        && Lists.any(join.build().preorder(), node -> isSame(node, scan))) {
+                    return Lists.map(join.outerKeys(), key -> name(key, join.probe()));
+                }
+            }
+        }
+        throw new IllegalStateException("no join supplies the keys of " + scan);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Equal nodes in two places are two nodes.
+    private static boolean isSame(PlanNode one, PlanNode other) {
+        return one == other;
     }
 
     String text(Name name) {

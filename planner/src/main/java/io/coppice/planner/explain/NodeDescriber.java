@@ -1,5 +1,6 @@
 package io.coppice.planner.explain;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.plan.PlanNode;
@@ -78,7 +79,11 @@ record NodeDescriber(ExpressionLabels wording) {
         List<Expr> rest = new ArrayList<>(scan.filter().conjuncts());
         rest.removeAll(index.condition().conjuncts());
         return aliased(entry, scan, shardIndex)
-                .with("Index Cond", wording.condition(index.condition(), columns))
+                .with(
+                        "Index Cond",
+                        wording.condition(
+                                index.condition(),
+                                Lists.concat(columns, wording.outerKeysOf(scan))))
                 .with("Filter", wording.condition(Expr.allOf(rest), columns));
     }
 
@@ -119,14 +124,19 @@ record NodeDescriber(ExpressionLabels wording) {
                     case RIGHT_ANTI -> " Right Anti";
                     case MARK, MARK_IN -> " Mark";
                 };
-        List<String> keys = join.keys().stream().map(key -> equality(key, join)).toList();
+        List<String> keys = Lists.map(join.keys(), key -> equality(key, join));
+        if (!join.alternatives().isEmpty()) {
+            keys.add(
+                    ExpressionLabels.infix(
+                            "OR", Lists.map(join.alternatives(), key -> equality(key, join))));
+        }
         String type =
-                keys.isEmpty()
+                keys.isEmpty() || join.looksUp()
                         ? "Nested Loop" + (kind.isEmpty() ? "" : kind + " Join")
                         : "Hash" + kind + " Join";
         return ExplainNode.of(type)
                 .with(
-                        "Hash Cond",
+                        join.looksUp() ? "Join Cond" : "Hash Cond",
                         keys.size() > 1
                                 ? ExpressionLabels.infix("AND", keys)
                                 : String.join("", keys))

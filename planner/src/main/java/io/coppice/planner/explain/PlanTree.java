@@ -81,7 +81,9 @@ final class PlanTree {
             entry.with("Output", wording.namesOf(node).stream().map(wording::text).toList());
         }
         ScanProfile scan = actual == null ? null : actual.scan();
-        if (scan != null && node instanceof PlanNode.Scan read && read.index() == null) {
+        if (scan != null
+                && node instanceof PlanNode.Scan read
+                && (read.index() == null || scan.chunks() > 0)) {
             entry.with("Projection", requireNonNullElse(scan.projection(), ""))
                     .with("Chunks", CounterLine.ofChunks(scan));
         }

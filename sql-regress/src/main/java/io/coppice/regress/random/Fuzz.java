@@ -5,6 +5,7 @@ import io.coppice.cli.console.ConnectionTarget;
 import io.coppice.cli.console.ConsoleConnection;
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.cli.embedded.ScratchFolder;
+import io.coppice.engine.collect.Lists;
 import io.coppice.regress.ScratchDatabase;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -104,6 +105,7 @@ public final class Fuzz implements Callable<Integer> {
     private final PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
     private final List<Disagreement> disagreements = new ArrayList<>();
     private int withRows;
+    private int withLookups;
     private int refused;
 
     public static void main(String[] arguments) {
@@ -141,9 +143,10 @@ public final class Fuzz implements Callable<Integer> {
                 .forEach(out::println);
         out.printf(
                 Locale.ROOT,
-                "%d queries, %d with rows, %d that PostgreSQL could not run, %d disagreements%n",
+                "%d queries, %d with rows, %d with lookup joins, %d that PostgreSQL could not run, %d disagreements%n",
                 queries,
                 withRows,
+                withLookups,
                 refused,
                 disagreements.size());
         return disagreements.isEmpty() ? 0 : 1;
@@ -174,7 +177,21 @@ public final class Fuzz implements Callable<Integer> {
             return;
         }
         withRows += expected.rows().isEmpty() ? 0 : 1;
-        Outcome actual = run(coppice, sql);
+        coppice.execute("SET coppice.enable_lookup_joins = off");
+        check(number, sql, expected, run(coppice, sql));
+        // Tables this small are looked up only if that is next to free. At some cost, joins give up
+        // midway.
+        String cheapLookups =
+                "SET coppice.enable_lookup_joins = on; SET coppice.lookup_cost_ns = "
+                        + number % 3 * 2;
+        coppice.execute(cheapLookups);
+        if (Lists.any(read(coppice, "EXPLAIN " + sql).rows(), line -> line.contains("Join Cond"))) {
+            withLookups++;
+            check(number, cheapLookups + ";\n" + sql, expected, run(coppice, sql));
+        }
+    }
+
+    private void check(int number, String sql, Outcome expected, Outcome actual) {
         if (!expected.equals(actual)) {
             disagreements.add(new Disagreement(number, sql, expected, actual));
         }

@@ -261,6 +261,11 @@ final class QueryGenerator {
     }
 
     private String link(Expressions scope, List<TypedExpression> others) {
+        String first = comparison(scope, others);
+        return random.chance(15) ? "(" + first + " OR " + link(scope, others) + ")" : first;
+    }
+
+    private String comparison(Expressions scope, List<TypedExpression> others) {
         ValueKind kind = random.chance(70) ? ValueKind.INTEGER : ValueKind.any(random);
         return scope.column(kind)
                 + (random.chance(80)

@@ -70,10 +70,20 @@ final class Tables {
             default -> {
                 run(create);
                 layOut(table);
+                indexJoinKeys(table);
                 return false;
             }
         }
+        indexJoinKeys(table);
         return true;
+    }
+
+    private void indexJoinKeys(String table) {
+        for (String keys : List.of("id", "k", "n, k", "s", "d", "t DESC")) {
+            if (random.chance(50)) {
+                store("CREATE INDEX ON %s (%s)".formatted(table, keys));
+            }
+        }
     }
 
     private void partition(String table, String create, String... bounds) {

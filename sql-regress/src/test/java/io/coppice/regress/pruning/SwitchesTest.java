@@ -20,6 +20,7 @@ class SwitchesTest {
                     "chunk_pruning",
                     "top_k_pruning",
                     "join_pruning",
+                    "lookup_joins",
                     "projections");
     private static final String PREFIX = "a prefix that is longer than any bound that is kept ";
     private static final List<String> TEXTS =
@@ -38,6 +39,7 @@ class SwitchesTest {
                         "CREATE TABLE t (id int, k int, n int, f float8, d numeric, s text, j jsonb)",
                         "SELECT create_distributed_table('t', 'k')",
                         "CREATE INDEX ON t USING bloom (d)",
+                        "CREATE INDEX ON t (s)",
                         "CREATE PROJECTION by_d ON t (id, k, n, d) ORDER BY (d)",
                         """
                         INSERT INTO t

@@ -54,7 +54,9 @@ record Flow(
     private static boolean sendsHints(PlanNode node, Fragment source) {
         return switch (node) {
             case PlanNode.Join join ->
-                    !join.kind().needsUnmatchedProbeRows() && readsBelow(join.probe(), source);
+                    !join.kind().needsUnmatchedProbeRows()
+                            && !join.looksUp()
+                            && readsBelow(join.probe(), source);
             case PlanNode.Limit limit ->
                     limit.preorder().stream().anyMatch(part -> aggregatesRowsOf(part, source));
             default -> false;
