@@ -5,14 +5,19 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.vector.BytesVector;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /// Learns a [SymbolTable] from a sample of strings, and codes strings with it.
 final class TextCompressor {
     private static final int SAMPLE_BYTES = 1 << 15;
+    private static final int MIN_SAMPLE_BYTES = 1 << 12;
+
+    /// A table that serves only one short chunk is learned from one byte in this many.
+    private static final int SHORT_CHUNK_SHARE = 16;
+
     private static final int ROUNDS = 5;
     private static final int LONG_SLOTS = 1 << 12;
 
@@ -55,10 +60,13 @@ final class TextCompressor {
 
     /// Each round codes the sample, and keeps the symbols and adjacent pairs that covered the most.
     static TextCompressor learn(BytesVector strings, int count, long totalBytes) {
+        int sampleBytes =
+                count < Segment.CHUNK_ROWS
+                        ? Math.clamp(totalBytes / SHORT_CHUNK_SHARE, MIN_SAMPLE_BYTES, SAMPLE_BYTES)
+                        : SAMPLE_BYTES;
+        int step = (int) Math.min(count, totalBytes / sampleBytes + 1);
         List<Bytes> sample = new ArrayList<>();
-        for (int row = 0;
-                row < count;
-                row += (int) Math.min(count, totalBytes / SAMPLE_BYTES + 1)) {
+        for (int row = 0; row < count; row += step) {
             Bytes value = strings.bytes(row);
             sample.add(
                     new Bytes(
@@ -116,7 +124,7 @@ final class TextCompressor {
 
     private List<Symbol> bestSymbols(List<Bytes> sample, boolean joinPairs) {
         int[] uses = new int[LEARNING_CODES];
-        Map<Integer, Integer> pairUses = new HashMap<>();
+        IntStream.Builder pairs = IntStream.builder();
         for (Bytes value : sample) {
             int previous = -1;
             int next = value.start();
@@ -128,7 +136,7 @@ final class TextCompressor {
                                 : matched;
                 uses[code]++;
                 if (previous >= 0 && joinPairs) {
-                    pairUses.merge(previous * LEARNING_CODES + code, 1, Integer::sum);
+                    pairs.add(previous * LEARNING_CODES + code);
                 }
                 previous = code;
                 next += code >= 256 ? 1 : table.lengths()[code];
@@ -145,18 +153,30 @@ final class TextCompressor {
                         Integer::sum);
             }
         }
-        pairUses.forEach(
-                (pair, count) -> {
-                    Symbol first = symbol(pair / LEARNING_CODES);
-                    if (count > 1 && first.length < Long.BYTES) {
-                        Symbol joined = first.followedBy(symbol(pair % LEARNING_CODES));
-                        gains.merge(joined, count * joined.length, Integer::sum);
-                    }
-                });
+        addJoined(pairs.build().toArray(), gains);
         return gains.entrySet().stream()
                 .sorted(Map.Entry.<Symbol, Integer>comparingByValue().reversed())
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    /// Adds what each pair of codes that occurs more than once would gain as one symbol.
+    private void addJoined(int[] pairs, Map<Symbol, Integer> gains) {
+        Arrays.sort(pairs);
+        int from = 0;
+        while (from < pairs.length) {
+            int pair = pairs[from];
+            int to = from + 1;
+            while (to < pairs.length && pairs[to] == pair) {
+                to++;
+            }
+            Symbol first = symbol(pair / LEARNING_CODES);
+            if (to - from > 1 && first.length < Long.BYTES) {
+                Symbol joined = first.followedBy(symbol(pair % LEARNING_CODES));
+                gains.merge(joined, (to - from) * joined.length, Integer::sum);
+            }
+            from = to;
+        }
     }
 
     private Symbol symbol(int code) {

@@ -30,14 +30,16 @@ abstract sealed class LeafWriter implements ShardWriter permits Inserter, RowUpd
     abstract boolean checks(LeafTables.Leaf leaf, IndexLayout index);
 
     final RowEditor editor(LeafTables.Leaf leaf) {
-        return editors.computeIfAbsent(
-                leaf.table().oid(),
-                _ ->
-                        new RowEditor(
-                                access,
-                                leaf.definition(),
-                                leaf.definition().shardAt(shardIndex),
-                                index -> checks(leaf, index)));
+        return editors.computeIfAbsent(leaf.table().oid(), _ -> newEditor(leaf));
+    }
+
+    /// One that the caller finishes and closes.
+    final RowEditor newEditor(LeafTables.Leaf leaf) {
+        return new RowEditor(
+                access,
+                leaf.definition(),
+                leaf.definition().shardAt(shardIndex),
+                index -> checks(leaf, index));
     }
 
     /// The rows, and then their [WriteAction#PARTITION].
@@ -55,7 +57,7 @@ abstract sealed class LeafWriter implements ShardWriter permits Inserter, RowUpd
     }
 
     @Override
-    public final void close() {
+    public void close() {
         editors.values().forEach(RowEditor::close);
     }
 }

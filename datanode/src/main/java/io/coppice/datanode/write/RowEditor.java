@@ -162,6 +162,11 @@ public final class RowEditor implements AutoCloseable {
                 });
     }
 
+    /// Sends the rows to come straight to a segment, however few they are. Call it before the first.
+    void bypassBuffer() {
+        bulk = true;
+    }
+
     /// Adds new rows, which have the table's columns.
     public void insert(Batch rows) {
         append(withNewIds(rows));

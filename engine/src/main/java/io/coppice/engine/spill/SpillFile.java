@@ -20,6 +20,11 @@ public final class SpillFile implements AutoCloseable {
     private final FileChannel channel;
     private long length;
 
+    /// A file that belongs to no query, and that its maker must close.
+    public SpillFile(SpillFolder folder, List<SqlType> types) {
+        this(folder, types, _ -> {});
+    }
+
     SpillFile(SpillFolder folder, List<SqlType> types, Consumer<SpillFile> onClose) {
         this.onClose = onClose;
         this.types = types;
@@ -72,7 +77,7 @@ public final class SpillFile implements AutoCloseable {
     }
 
     /// The batch that was written when the file had this size.
-    Batch batchAt(long offset) {
+    public Batch batchAt(long offset) {
         return BatchCodec.decode(types, recordAt(offset));
     }
 

@@ -87,6 +87,32 @@ class LayoutTest extends TwoClients {
     }
 
     @Test
+    void aLoadInNoOrderGivesEachPartitionOneSegment() {
+        one.run(
+                "CREATE TABLE visit (day int, id int, note text, tags int[], PRIMARY KEY (day, id)) PARTITION BY LIST (day)");
+        for (int day = 0; day < 39; day++) {
+            one.run("CREATE TABLE visit_%d PARTITION OF visit FOR VALUES IN (%<d)".formatted(day));
+        }
+        one.run(
+                "CREATE TABLE visit_rest (tags int[], note text, id int NOT NULL, day int NOT NULL)",
+                "ALTER TABLE visit ATTACH PARTITION visit_rest DEFAULT");
+        String rows =
+                "SELECT i % 40, i, nullif(md5((i % 7)::text), md5('0')), ARRAY[i] FROM generate_series(1, 120000) i";
+
+        assertThat(one.attempt("INSERT INTO visit " + rows + " UNION ALL SELECT 39, 39, '', NULL"))
+                .contains("23505");
+        one.run("INSERT INTO visit " + rows);
+
+        assertThat(one.run("SELECT count(*) FROM visit")).isEqualTo("120000");
+        assertThat(one.run("SELECT count(*) FROM (" + rows + " EXCEPT TABLE visit) lost"))
+                .isEqualTo("0");
+        assertThat(
+                        one.run(
+                                "SELECT max(segments) = 1 AND sum(segments) >= 36 FROM coppice.shards WHERE table_name LIKE 'visit%'"))
+                .isEqualTo("t");
+    }
+
+    @Test
     void aBloomIndexReachesRowsThatWereStoredBeforeIt() {
         fill();
         one.run(
