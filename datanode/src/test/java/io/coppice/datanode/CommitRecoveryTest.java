@@ -96,6 +96,20 @@ class CommitRecoveryTest {
     }
 
     @Test
+    void aScanWaitsForACommitOnlyIfItMayWantItsRows() {
+        long id = freshId();
+        Rig.Work work = rig.begin().insert(1, LongStream.of(id)).insert(2, LongStream.of(id));
+        work.prepare(1);
+        work.prepare(2);
+
+        assertThat(rig.begin().countBuffered(2, id + 1)).isZero();
+
+        work.proposeCommit();
+        work.vanish();
+        assertThat(rig.begin().countBuffered(2, id)).isOne();
+    }
+
+    @Test
     void theOutcomesAreTheSameWhenTheDatanodesRestartToo() throws IOException {
         Map<Stop, Long> ids = new EnumMap<>(Stop.class);
         List<Rig.Work> works =

@@ -18,7 +18,9 @@ import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.consensus.Durable;
+import io.coppice.datanode.access.BufferView;
 import io.coppice.datanode.access.IndexRead;
+import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
 import io.coppice.engine.error.SqlError;
@@ -30,6 +32,7 @@ import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.WriteAction;
+import io.coppice.engine.prune.ColumnFacts;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
@@ -47,6 +50,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -298,6 +302,24 @@ final class Rig implements AutoCloseable {
                                 return true;
                             });
             return ids;
+        }
+
+        /// How many buffered rows have an id, by a scan that wants no others.
+        long countBuffered(int group, long wanted) {
+            Predicate<ColumnFacts> mayMatch =
+                    facts ->
+                            (Long) facts.summary(0).min() <= wanted
+                                    && wanted <= (Long) facts.summary(0).max();
+            try (ShardView shard = storage(group).pin(site(group), table.ref(), ID, mayMatch)) {
+                return shard.buffered().stream()
+                        .map(BufferView::visibleRows)
+                        .flatMap(
+                                rows ->
+                                        IntStream.range(0, rows.size())
+                                                .mapToObj(rows.column(0)::value))
+                        .filter(Long.valueOf(wanted)::equals)
+                        .count();
+            }
         }
 
         CommitParticipants participants() {
