@@ -41,6 +41,8 @@ public final class GlobalUpserts implements UpsertStore {
     private final Clause clause;
     private final Map<Long, List<Arbiter>> arbitersByLeaf = new HashMap<>();
 
+    private volatile boolean closed;
+
     private GlobalUpserts(ShardMessenger peers, LeafTables leaves, Clause clause) {
         this.peers = peers;
         this.leaves = leaves;
@@ -55,8 +57,9 @@ public final class GlobalUpserts implements UpsertStore {
             BatchSink output) {
         LeafTables leaves = new LeafTables(access, access.definition(insert.table(), true));
         Clause clause = Clause.of(insert.table().id(), requireNonNull(insert.onConflict()));
-        UpsertStore store =
+        GlobalUpserts store =
                 new GlobalUpserts(new ShardMessenger(transport, access), leaves, clause);
+        access.cancellation().onCancel(_ -> Thread.startVirtualThread(store::interrupt));
         return Writers.upsert(leaves, store, insert, compiler, output);
     }
 
@@ -157,7 +160,16 @@ public final class GlobalUpserts implements UpsertStore {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        closed = true;
+    }
+
+    /// Its requests wait apart from the task, and would not notice that it is cancelled.
+    private void interrupt() {
+        if (!closed) {
+            peers.interruptAll();
+        }
+    }
 
     static PeerMessages.Proposal answer(GroupAccess access, PeerMessages.ProposeRow request) {
         PeerMessages.Target target = request.target();

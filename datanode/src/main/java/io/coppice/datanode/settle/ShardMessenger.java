@@ -1,5 +1,8 @@
 package io.coppice.datanode.settle;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.cluster.shard.ShardMessages;
+import io.coppice.transport.Address;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Distribution;
@@ -31,6 +34,21 @@ record ShardMessenger(Transport transport, GroupAccess access) {
         return transport.call(
                 requireNonNull(access.handle().joined().get(target.group()), "a joined group"),
                 request);
+    }
+
+    /// Ends the lock waits of the statement's requests in every group.
+    void interruptAll() {
+        access.handle().joined().forEach(this::interrupt);
+    }
+
+    private void interrupt(int group, Address leader) {
+        try {
+            transport.call(
+                    leader,
+                    new ShardMessages.Interrupt(group, access.handle().id(), access.statement()));
+        } catch (SqlError _) {
+            // A group that has lost the transaction has ended its waits too.
+        }
     }
 
     /// Gives each shard the keys that its rows could have.

@@ -83,6 +83,7 @@ public final class Faults implements Callable<Integer> {
                     new Bank(),
                     new Migrations(),
                     new Tickets(),
+                    new Nicknames(),
                     new LockedCounters());
     private final Map<Fate, Integer> tally = new ConcurrentHashMap<>();
     private final List<String> anomalies = new CopyOnWriteArrayList<>();
@@ -178,6 +179,7 @@ public final class Faults implements Callable<Integer> {
             for (Workload workload : workloads) {
                 client.insist(null, () -> anomalies.addAll(workload.anomalies(client)));
             }
+            client.insist(null, () -> verifyStorage(client));
         } finally {
             quiet.writeLock().unlock();
         }
@@ -185,6 +187,13 @@ public final class Faults implements Callable<Integer> {
                 anomalies.size()
                         + " anomalies in the transactions so far: "
                         + new TreeMap<>(tally));
+    }
+
+    private void verifyStorage(FaultClient client) throws SQLException {
+        String verdict = client.query("SELECT coppice.verify_segments()").getFirst().getFirst();
+        if (!verdict.equals("ok")) {
+            anomalies.add("wrong index or segment: " + verdict);
+        }
     }
 
     private Fate step(Workload workload, FaultClient client, SplittableRandom random) {

@@ -47,6 +47,7 @@ class BackupTest {
     SELECT create_distributed_table('account', 'id', shard_count => 5);
     SELECT create_distributed_table('event', 'account', colocate_with => 'account');
     CREATE INDEX ON event USING bloom (day);
+    CREATE UNIQUE INDEX ON event (tags);
     CREATE VIEW total AS SELECT count(*), sum(balance) FROM account;
     COMMENT ON TABLE account IS 'money';
     GRANT SELECT ON total TO clerk;
@@ -140,6 +141,9 @@ class BackupTest {
                     .isEqualTo("3 / 3");
             assertThat(client.run("INSERT INTO account (country) VALUES (1) RETURNING id, since"))
                     .isEqualTo("90001|7");
+            assertThat(client.attempt("INSERT INTO event (account, tags) VALUES (2, '{1,NULL}')"))
+                    .isEqualTo("ERROR 23505");
+            assertThat(client.run("SELECT coppice.verify_segments()")).isEqualTo("ok");
             assertThat(client.run("INSERT INTO unused DEFAULT VALUES RETURNING n")).isEqualTo("1");
             assertThat(client.attempt("INSERT INTO account OVERRIDING SYSTEM VALUE VALUES (5)"))
                     .isEqualTo("ERROR 23505");

@@ -36,24 +36,50 @@ class ModelTest {
 
     @Property(seed = "20", tries = 2, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
     void aTableAlwaysHoldsWhatTheModelHolds(@ForAll long seed) throws IOException, SQLException {
+        follow(seed, "", "id");
+    }
+
+    /// Most updates then move their rows to another shard, and many to another partition.
+    @Property(seed = "21", tries = 2, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+    void soDoesOneWhoseKeyIsGlobal(@ForAll long seed) throws IOException, SQLException {
+        follow(seed, " PARTITION BY RANGE (amount)", "amount");
+    }
+
+    private void follow(long seed, String partitioning, String distributionColumn)
+            throws IOException, SQLException {
         random = new Random(seed);
         rows = new TreeMap<>();
         marks = new ArrayDeque<>();
         try (ScratchFolder folder = ScratchFolder.create()) {
             start(folder.path());
             try {
-                client.run(
-                        "CREATE TABLE item (id int PRIMARY KEY, amount int)"
-                                + (random.nextBoolean() ? " WITH (sort_by = 'amount')" : ""),
-                        "SELECT create_distributed_table('item', 'id', shard_count => 2)",
-                        "CREATE INDEX ON item (amount)");
+                create(partitioning, distributionColumn);
                 for (int step = 0; step < STEPS; step++) {
                     compareAfter(step + ": " + act(folder.path()));
                 }
+                verifyStorage();
             } finally {
                 stop();
             }
         }
+    }
+
+    private void create(String partitioning, String distributionColumn) {
+        String options = random.nextBoolean() ? " WITH (sort_by = 'amount')" : "";
+        client.run("CREATE TABLE item (id int PRIMARY KEY, amount int)" + partitioning + options);
+        if (!partitioning.isEmpty()) {
+            client.run(
+                    "CREATE TABLE few PARTITION OF item FOR VALUES FROM (0) TO (400)",
+                    "CREATE TABLE many PARTITION OF item DEFAULT");
+        }
+        client.run(
+                "SELECT create_distributed_table('item', '%s', shard_count => 2)"
+                        .formatted(distributionColumn),
+                "CREATE INDEX ON item (amount)");
+    }
+
+    private void verifyStorage() {
+        assertThat(client.run("SELECT coppice.verify_segments()")).isEqualTo("ok");
     }
 
     private void start(Path folder) throws IOException {
@@ -84,6 +110,7 @@ class ModelTest {
         rows = marks.isEmpty() ? rows : marks.getFirst();
         marks.clear();
         start(folder);
+        verifyStorage();
         return "restart";
     }
 
