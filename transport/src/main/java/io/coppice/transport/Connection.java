@@ -51,7 +51,7 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
 
     void install(ChannelPipeline pipeline) {
         pipeline.addFirst(new IdleStateHandler(PING_AFTER_SECONDS, 0, 0));
-        Frame.installSplitter(pipeline);
+        Frame.installFraming(pipeline);
         pipeline.addLast(this);
     }
 

@@ -9,6 +9,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import java.nio.ByteBuffer;
 
 /// One message on a connection.
@@ -29,6 +30,7 @@ record Frame(byte kind, long call, String name, byte[] body) {
     static final int MAX_BYTES = 1 << 30;
     private static final int HEADER_ALLOWANCE_BYTES = 512;
 
+    private static final int MAX_FRAMES_PER_FLUSH = 64;
     private static final byte FORMAT = 1;
 
     static Frame greeting() {
@@ -48,7 +50,9 @@ record Frame(byte kind, long call, String name, byte[] body) {
         return new Frame(PING, 0, "", new byte[0]);
     }
 
-    static void installSplitter(ChannelPipeline pipeline) {
+    static void installFraming(ChannelPipeline pipeline) {
+        // Frames that many threads write at about one time leave in one system call.
+        pipeline.addFirst(new FlushConsolidationHandler(MAX_FRAMES_PER_FLUSH, true));
         pipeline.addLast(
                 new LengthFieldBasedFrameDecoder(MAX_BYTES, 0, Integer.BYTES, 0, Integer.BYTES));
     }

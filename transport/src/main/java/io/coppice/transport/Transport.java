@@ -91,7 +91,7 @@ public final class Transport implements AutoCloseable {
         if (tls != null) {
             channel.pipeline().addLast(tls.answering().newHandler(channel.alloc()));
         }
-        Frame.installSplitter(channel.pipeline());
+        Frame.installFraming(channel.pipeline());
         channel.pipeline().addLast(new Responder(handlers));
     }
 

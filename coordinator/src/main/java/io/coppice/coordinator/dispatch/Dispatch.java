@@ -34,6 +34,7 @@ final class Dispatch {
     private static final long GRACE_MILLIS = 2;
 
     private final Transport transport;
+    private final RemotePlans remote;
     private final QueryRun run;
     private final Schedule schedule;
     private final QueryRunner.Request request;
@@ -42,8 +43,9 @@ final class Dispatch {
     private final List<CompletableFuture<Void>> started = new ArrayList<>();
     private final Map<Address, List<Schedule.Slot>> remoteTasks = new HashMap<>();
 
-    Dispatch(Transport transport, QueryRun run, QueryRunner.Request request) {
+    Dispatch(Transport transport, RemotePlans remote, QueryRun run, QueryRunner.Request request) {
         this.transport = transport;
+        this.remote = remote;
         this.run = run;
         this.request = request;
         schedule = run.schedule();
@@ -82,7 +84,7 @@ final class Dispatch {
             Runnable job =
                     slot.node().equals(schedule.coordinator())
                             ? () -> profiles.put(slot, run.run(slot, this::produce))
-                            : () -> call(slot.node(), List.of(slot), run);
+                            : () -> callDirectly(slot);
             if (senders.size() > 1 || !run.tryInline(slot, job)) {
                 jobs.add(job);
             }
@@ -90,7 +92,7 @@ final class Dispatch {
         if (!remoteTasks.isEmpty()) {
             openOnReceivers();
         }
-        remoteTasks.forEach((node, tasks) -> jobs.add(() -> call(node, tasks, null)));
+        remoteTasks.forEach((node, tasks) -> jobs.add(() -> call(node, tasks)));
         jobs.forEach(job -> started.add(Parallel.start(job, run.cancellation())));
     }
 
@@ -106,11 +108,18 @@ final class Dispatch {
                 run.cancellation());
     }
 
-    private void call(Address node, List<Schedule.Slot> tasks, @Nullable QueryRun shared) {
-        List<QueryProfile.TaskProfile> finished =
-                transport.call(node, new RunTasks(schedule, transaction, tasks, shared)).profiles();
+    private void callDirectly(Schedule.Slot task) {
+        RunTasks request = new RunTasks(schedule, null, transaction, List.of(task), run);
+        profiles.put(task, transport.call(task.node(), request).profiles().getFirst());
+    }
+
+    private void call(Address node, List<Schedule.Slot> tasks) {
+        RunTasks.Finished finished = remote.run(node, schedule, transaction, tasks);
         for (int i = 0; i < tasks.size(); i++) {
-            profiles.put(tasks.get(i), finished.get(i));
+            profiles.put(tasks.get(i), finished.profiles().get(i));
+        }
+        if (finished.lastRows() != null) {
+            run.takeLastRows(tasks, finished.lastRows());
         }
     }
 

@@ -42,12 +42,14 @@ public final class QueryRunner implements AutoCloseable {
 
     private final Transport transport;
     private final Exchange exchange;
+    private final RemotePlans remote;
     private final long incarnation = new SecureRandom().nextLong();
     private final AtomicLong runs = new AtomicLong();
 
     public QueryRunner(Transport transport, SpillFolder spillFolder) {
         this.transport = transport;
         exchange = new Exchange(transport, spillFolder);
+        remote = new RemotePlans(transport);
     }
 
     /// Pushes a plan's result to `sink`, one batch at a time, though not always from this thread.
@@ -83,7 +85,8 @@ public final class QueryRunner implements AutoCloseable {
         }
         Schedule schedule = schedule(plan, request, List.copyOf(parameters));
         profiles.putAll(
-                exchange.with(schedule, run -> new Dispatch(transport, run, request).run(sink)));
+                exchange.with(
+                        schedule, run -> new Dispatch(transport, remote, run, request).run(sink)));
         for (DistributedPlan sequel : plan.sequels()) {
             request.scope().relocateRows();
             run(sequel, request, parameters, _ -> true, profiles);

@@ -1,20 +1,35 @@
 package io.coppice.datanode.fragment;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.coppice.cluster.task.RunTasks;
 import io.coppice.datanode.access.Storage;
 import io.coppice.engine.exec.Parallel;
+import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.spill.SpillFolder;
+import io.coppice.engine.vector.Batch;
 import io.coppice.transport.Transport;
 import io.coppice.transport.exchange.Exchange;
 import io.coppice.transport.exchange.QueryRun;
 import io.coppice.transport.exchange.Schedule;
+import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /// Answers [RunTasks].
 public final class FragmentService implements AutoCloseable {
     private final Storage storage;
     private final Exchange exchange;
+    private final Cache<UUID, List<Fragment>> plans =
+            Caffeine.newBuilder()
+                    .maximumSize(2000)
+                    .expireAfterAccess(Duration.ofMinutes(10))
+                    .softValues()
+                    .build();
 
     public FragmentService(Transport transport, Storage storage, SpillFolder spillFolder) {
         this.storage = storage;
@@ -28,15 +43,42 @@ public final class FragmentService implements AutoCloseable {
     }
 
     private RunTasks.Finished answer(RunTasks request) {
-        return request.shared() != null
-                ? runAll(request, request.shared())
-                : exchange.with(request.schedule(), run -> runAll(request, run));
+        if (request.shared() != null) {
+            return runAll(request, request.shared(), null);
+        }
+        Schedule schedule = withPlan(request);
+        if (schedule == null) {
+            return RunTasks.Finished.UNKNOWN_PLAN;
+        }
+        return exchange.with(
+                schedule,
+                run ->
+                        runAll(
+                                request,
+                                run,
+                                run.repliesWithRows(request.tasks())
+                                        ? new CopyOnWriteArrayList<>()
+                                        : null));
     }
 
-    private RunTasks.Finished runAll(RunTasks request, QueryRun run) {
+    private @Nullable Schedule withPlan(RunTasks request) {
+        Schedule schedule = request.schedule();
+        if (request.plan() == null) {
+            return schedule;
+        }
+        if (!schedule.fragments().isEmpty()) {
+            plans.put(request.plan(), schedule.fragments());
+            return schedule;
+        }
+        List<Fragment> kept = plans.getIfPresent(request.plan());
+        return kept == null ? null : schedule.withFragments(kept);
+    }
+
+    /// @param lastRows gets those for the reply, unless it is null
+    private RunTasks.Finished runAll(
+            RunTasks request, QueryRun run, @Nullable List<Batch> lastRows) {
         QueryProfile.TaskProfile[] profiles = new QueryProfile.TaskProfile[request.tasks().size()];
-        Parallel.run(
-                profiles.length,
+        IntConsumer task =
                 index -> {
                     Schedule.Slot slot = request.tasks().get(index);
                     Storage.Site site =
@@ -45,9 +87,13 @@ public final class FragmentService implements AutoCloseable {
                                     slot.group(),
                                     slot.shardIndex(),
                                     run.cancellation());
-                    profiles[index] = run.run(slot, new ShardHost(storage, site));
-                },
-                run.cancellation());
-        return new RunTasks.Finished(List.of(profiles));
+                    ShardHost host = new ShardHost(storage, site);
+                    profiles[index] =
+                            lastRows == null
+                                    ? run.run(slot, host)
+                                    : run.run(slot, host, lastRows::add);
+                };
+        Parallel.run(profiles.length, task, run.cancellation());
+        return new RunTasks.Finished(List.of(profiles), lastRows);
     }
 }

@@ -27,9 +27,16 @@ final class Outbox implements BatchSink {
     private final Flow flow;
     private final List<SqlType> types;
     private final Schedule.Slot sender;
+    private final int firstRows;
     private final Map<Integer, PartitionBuffer> buffers = new HashMap<>();
 
     Outbox(Flow flow, Schedule.Slot sender, BatchSender transmitter) {
+        this(flow, sender, flow.retained() ? FULL_BATCH_ROWS : 1, transmitter);
+    }
+
+    /// @param firstRows how many make the first batch. One lets them reach a LIMIT or a client at once
+    Outbox(Flow flow, Schedule.Slot sender, int firstRows, BatchSender transmitter) {
+        this.firstRows = firstRows;
         this.transmitter = transmitter;
         this.flow = flow;
         this.sender = sender;
@@ -91,8 +98,8 @@ final class Outbox implements BatchSink {
 
         BatchBuilder rows = new BatchBuilder(types);
 
-        /// Doubles from one, so that the first rows reach a LIMIT or a client at once. Retained rows are not read before the last.
-        int enoughRows = flow.retained() ? FULL_BATCH_ROWS : 1;
+        /// Doubles with each batch.
+        int enoughRows = firstRows;
 
         PartitionBuffer(int partition) {
             this.partition = partition;

@@ -12,10 +12,12 @@ import io.coppice.engine.exec.Task;
 import io.coppice.engine.exec.TaskHost;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.Fragment;
+import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.plan.Routing;
 import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.spill.SpillFolder;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.transport.Address;
 import io.coppice.transport.Transport;
@@ -24,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// The part of a running query that one host holds: what its tasks share, and their inboxes.
@@ -32,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 /// readers that it has ended, so they cannot take part of its rows for all.
 public final class QueryRun implements AutoCloseable {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    private static final int REPLY_ROWS = 256;
 
     private final Schedule schedule;
     private final Transport transport;
@@ -103,6 +108,47 @@ public final class QueryRun implements AutoCloseable {
                         slot,
                         (to, batches, last) -> send(to, slot.fragment(), batches, last));
         return run(slot, host, outbox, outbox::finish);
+    }
+
+    /// Whether some tasks should leave their last rows to the reply that says they have ended. Those
+    /// that read by index mostly have few, and are then one request and one reply.
+    public boolean repliesWithRows(List<Schedule.Slot> tasks) {
+        Schedule.Slot first = tasks.getFirst();
+        Flow flow = flowOf(first.fragment());
+        return !flow.retained()
+                && flow.source().routing() instanceof Routing.Gather
+                && flow.hosts().equals(List.of(schedule.coordinator()))
+                && !Lists.any(tasks, task -> task.fragment() != first.fragment())
+                && !Lists.any(flow.source().root().preorder(), QueryRun::mayRunLong);
+    }
+
+    private static boolean mayRunLong(PlanNode node) {
+        return switch (node) {
+            case PlanNode.Scan scan -> scan.index() == null;
+            case PlanNode.Receive _, PlanNode.Unnest _, PlanNode.Recursion _ -> true;
+            default -> false;
+        };
+    }
+
+    /// Runs a task for which [#repliesWithRows] holds.
+    public QueryProfile.TaskProfile run(
+            Schedule.Slot slot, TaskHost host, Consumer<Batch> lastRows) {
+        Outbox.BatchSender sender =
+                (to, batches, last) -> {
+                    if (last) {
+                        batches.forEach(batch -> lastRows.accept(batch.rows()));
+                    }
+                    return last || send(to, slot.fragment(), batches, false);
+                };
+        Outbox outbox = new Outbox(flowOf(slot.fragment()), slot, REPLY_ROWS, sender);
+        return run(slot, host, outbox, outbox::finish);
+    }
+
+    /// Takes the rows that have come with a reply, and ends their tasks' part in the flow.
+    public void takeLastRows(List<Schedule.Slot> tasks, List<Batch> rows) {
+        Inbox inbox = requireNonNull(inboxesOf(tasks.getFirst().fragment()).get(0));
+        rows.forEach(inbox::offer);
+        tasks.forEach(_ -> inbox.senderEnded());
     }
 
     /// Runs the task that gives the query's result.

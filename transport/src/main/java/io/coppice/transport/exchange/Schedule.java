@@ -43,4 +43,9 @@ public record Schedule(
     public boolean writes() {
         return Lists.any(fragments, fragment -> fragment.root().writes());
     }
+
+    /// The same run, of a plan that is left out or put back.
+    public Schedule withFragments(List<Fragment> others) {
+        return new Schedule(id, coordinator, others, slots, parameters, environment, timed);
+    }
 }
