@@ -9,6 +9,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
 
 /// A database under test.
 record BenchDatabase(Kind kind, Connection connection) implements AutoCloseable {
@@ -90,5 +91,22 @@ record BenchDatabase(Kind kind, Connection connection) implements AutoCloseable 
     @Override
     public void close() throws SQLException {
         connection.close();
+    }
+
+    /// Replaces a table, and on Coppice distributes it by a column.
+    ///
+    /// @param distribution null for a reference table
+    void create(String table, String columns, @Nullable String distribution) throws SQLException {
+        execute("DROP TABLE IF EXISTS " + table);
+        execute("CREATE TABLE " + table + " (" + columns + ")");
+        executeIf(
+                Kind.COPPICE,
+                distribution == null
+                        ? "SELECT create_reference_table('" + table + "')"
+                        : "SELECT create_distributed_table('"
+                                + table
+                                + "', '"
+                                + distribution
+                                + "')");
     }
 }

@@ -16,7 +16,7 @@ import picocli.CommandLine.Option;
         name = "global-key",
         description =
                 "Inserts single rows under a primary key with the distribution column, and under one without.")
-final class GlobalKey implements Callable<Integer> {
+final class GlobalKeyInserts implements Callable<Integer> {
     private static final int TENANTS = 1000;
 
     @Option(names = "--rows", paramLabel = "N", description = "Rows in each table at the start.")

@@ -1,0 +1,146 @@
+package io.coppice.bench;
+
+import io.coppice.cli.embedded.ScratchFolder;
+import io.coppice.engine.collect.Lists;
+import io.coppice.regress.cluster.ProcessCluster;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/// Measures what applications send, on one server and on clusters.
+@Command(
+        name = "small",
+        description =
+                "Runs small transactions beside PostgreSQL, on one server and on clusters of processes. Needs pgbench.")
+final class SmallStatements implements Callable<Integer> {
+    private static final List<String> NODE_JVM = List.of("-Xmx2g", "-XX:+UseParallelGC", "-Xss16m");
+
+    private record Work(
+            String name, String title, BiFunction<BenchDatabase.Kind, String, LoadDriver> driver) {
+        static Work ofPgbench(String name, String script) {
+            return new Work(
+                    name,
+                    "pgbench `" + script + "`",
+                    (kind, url) -> new PgbenchDriver(new Pgbench(kind, url), script));
+        }
+
+        static Work of(String name, String title, ClientWorkload workload) {
+            return new Work(name, title, (kind, url) -> new JdbcDriver(workload, kind, url));
+        }
+    }
+
+    private static final List<Work> OF_CLUSTER =
+            List.of(Work.ofPgbench("select", "-S"), Work.ofPgbench("update", "-N"));
+
+    private static final List<Work> OF_APPLICATIONS =
+            List.of(
+                    Work.of("orders", "order entry", new OrderEntry()),
+                    Work.of("mix", "reads, ranges and writes by key", new KeyMix()),
+                    Work.of("pages", "one client's unprepared page queries", new PageQueries()),
+                    Work.of("queue", "a `SKIP LOCKED` job queue", new JobQueue()));
+
+    @Option(
+            names = "--postgres",
+            required = true,
+            paramLabel = "URL",
+            description =
+                    "The jdbc:postgresql:// URL of a PostgreSQL. Its tables of the same names are replaced.")
+    String postgres = "";
+
+    @Option(names = "--work", split = ",", paramLabel = "NAME", description = "Runs only these.")
+    List<String> chosen = List.of("select", "update", "orders", "mix", "pages", "queue");
+
+    @Option(
+            names = "--datanodes",
+            split = ",",
+            paramLabel = "N",
+            description = "The sizes of the clusters, where 0 is \"coppice start\".")
+    List<Integer> sizes = List.of(0, 3, 6);
+
+    @Option(
+            names = "--warm-up",
+            paramLabel = "SECONDS",
+            description = "Before each of Coppice's rates. PostgreSQL gets a ninth of it.")
+    int warmUp = 45;
+
+    @Option(names = "--seconds", paramLabel = "N", description = "How long each rate is timed.")
+    int seconds = 15;
+
+    private final List<String> table = new ArrayList<>();
+
+    @Override
+    public Integer call() throws IOException, SQLException {
+        List<String> names = Lists.map(Lists.concat(OF_CLUSTER, OF_APPLICATIONS), Work::name);
+        if (!names.containsAll(chosen)) {
+            throw new IOException("--work must be among " + String.join(",", names));
+        }
+        for (int datanodes : sizes) {
+            try (ScratchFolder scratch = ScratchFolder.create()) {
+                if (datanodes == 0) {
+                    measureServer(scratch);
+                } else {
+                    measureCluster(scratch, datanodes);
+                }
+            }
+        }
+        Benchmark.print(
+                "%n| Coppice | Work | Rate | PostgreSQL's | Ratio | Packets | Bytes | Processor ms |%n|---|---|---|---|---|---|---|---|%n%s%n",
+                String.join("\n", table));
+        return 0;
+    }
+
+    private void measureServer(ScratchFolder scratch) throws IOException, SQLException {
+        try (Server server = new Server(scratch.path(), List.of())) {
+            measure("`start`", server.url(), Lists.concat(OF_CLUSTER, OF_APPLICATIONS));
+        }
+    }
+
+    /// All clients use the first coordinator, whether or not it leads the catalog.
+    private void measureCluster(ScratchFolder scratch, int datanodes)
+            throws IOException, SQLException {
+        try (ProcessCluster cluster =
+                new ProcessCluster(scratch.path(), datanodes, false, _ -> NODE_JVM)) {
+            String coordinator =
+                    cluster.nodes().getFirst().url().replace("jdbc:coppice:", "jdbc:postgresql:");
+            measure(
+                    "3 coordinators, " + datanodes + " datanodes",
+                    coordinator + "?user=coppice",
+                    OF_CLUSTER);
+        }
+    }
+
+    private void measure(String setting, String url, List<Work> works)
+            throws IOException, SQLException {
+        for (Work work : Lists.filter(works, one -> chosen.contains(one.name()))) {
+            LoadDriver ours = work.driver().apply(BenchDatabase.Kind.COPPICE, url);
+            LoadDriver theirs = work.driver().apply(BenchDatabase.Kind.POSTGRES, postgres);
+            ours.load();
+            ours.rate(warmUp);
+            MachineCost before = MachineCost.now();
+            double rate = ours.rate(seconds);
+            String cost = MachineCost.now().perTransaction(before, rate * seconds);
+            ours.checkBooks();
+            theirs.load();
+            theirs.rate(Math.ceilDiv(warmUp, 9));
+            double peerRate = theirs.rate(seconds);
+            theirs.checkBooks();
+            table.add(
+                    String.format(
+                            Locale.ROOT,
+                            "| %s | %s | %.0f | %.0f | %.2f× | %s |",
+                            setting,
+                            work.title(),
+                            rate,
+                            peerRate,
+                            rate / peerRate,
+                            cost));
+            Benchmark.print("%s%n", table.getLast());
+        }
+    }
+}
