@@ -24,5 +24,9 @@
       <groupId>org.pcollections</groupId>
       <artifactId>pcollections</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -6,15 +6,20 @@ import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableStatistics;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.distribute.PlanOptions;
+import io.coppice.planner.estimate.ParameterValues;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// Plans by the text of their statement and all else that they depend on.
+///
+/// A statement whose plan has asked about its values has several. Its entry is then the first question, and
+/// each answer leads to a further question or to a plan. Most statements ask nothing.
 final class PlanCache {
     private static final int MAX_TEXT_CHARACTERS = 1 << 16;
     private static final int CAPACITY_CHARACTERS = 1 << 20;
@@ -28,7 +33,8 @@ final class PlanCache {
             long database,
             List<String> searchPath,
             List<String> textSettings,
-            PlanOptions options) {
+            PlanOptions options,
+            List<ParameterValues.Fact> facts) {
         /// Sessions share a key until one of them makes a temporary table.
         static Key of(String text, List<SqlType> parameterTypes, PlanningContext context) {
             List<String> searchPath =
@@ -41,7 +47,21 @@ final class PlanCache {
                     context.database(),
                     searchPath,
                     context.environment().textSettings(),
-                    PlanOptions.of(context.environment()));
+                    PlanOptions.of(context.environment()),
+                    List.of());
+        }
+
+        Key given(ParameterValues.Fact fact) {
+            return new Key(
+                    text,
+                    parameterTypes,
+                    catalogVersion,
+                    topologyVersion,
+                    database,
+                    searchPath,
+                    textSettings,
+                    options,
+                    Lists.append(facts, fact));
         }
 
         private static boolean mayHoldNames(String schema, PlanningContext context) {
@@ -50,17 +70,28 @@ final class PlanCache {
         }
     }
 
+    /// The values of an execution, given the types of its statement's parameters.
+    interface Values {
+        Bindings of(List<SqlType> parameterTypes);
+    }
+
+    sealed interface Node {}
+
+    private record Choice(ParameterValues.Question<?> question, List<SqlType> parameterTypes)
+            implements Node {}
+
     /// A plan and the statistics that it rests on. There is no `statement` for a template that cannot stand for its statements.
     record Entry(
             @Nullable PlannedStatement statement,
             Map<Table, TableStatistics> statistics,
-            long epoch) {}
+            long epoch)
+            implements Node {}
 
-    private final Cache<Key, Entry> entries =
+    private final Cache<Key, Node> entries =
             Caffeine.newBuilder()
                     .executor(Runnable::run)
                     .maximumWeight(CAPACITY_CHARACTERS)
-                    .<Key, Entry>weigher((key, _) -> Math.max(MIN_WEIGHT, key.text().length()))
+                    .<Key, Node>weigher((key, _) -> Math.max(MIN_WEIGHT, key.text().length()))
                     .build();
     private final LongSupplier statisticsEpoch;
 
@@ -76,10 +107,18 @@ final class PlanCache {
         return statisticsEpoch.getAsLong();
     }
 
-    /// Asking for statistics may count a table that was just written. That is worth it for a join, while a
+    /// Asking for statistics may measure a table that was just loaded. That is worth it for a join, while a
     /// statement on one table waits for the epoch to move.
-    @Nullable Entry find(Key key, PlanningContext context) {
-        Entry entry = entries.getIfPresent(key);
+    @Nullable Entry find(Key statement, Values values, PlanningContext context) {
+        Key key = statement;
+        Node node = entries.getIfPresent(key);
+        Bindings bindings = null;
+        while (node instanceof Choice(var question, var types)) {
+            bindings = bindings != null ? bindings : values.of(types);
+            key = key.given(ParameterValues.Fact.of(question, bindings));
+            node = entries.getIfPresent(key);
+        }
+        Entry entry = (Entry) node;
         long epoch = epoch();
         if (entry == null || (entry.epoch() == epoch && entry.statistics().size() <= 1)) {
             return entry;
@@ -93,12 +132,21 @@ final class PlanCache {
             return null;
         }
         if (entry.epoch() != epoch) {
-            put(key, new Entry(entry.statement(), entry.statistics(), epoch));
+            entries.put(key, new Entry(entry.statement(), entry.statistics(), epoch));
         }
         return entry;
     }
 
-    void put(Key key, Entry entry) {
+    void put(
+            Key statement,
+            List<SqlType> parameterTypes,
+            List<ParameterValues.Fact> facts,
+            Entry entry) {
+        Key key = statement;
+        for (ParameterValues.Fact fact : facts) {
+            entries.put(key, new Choice(fact.question(), parameterTypes));
+            key = key.given(fact);
+        }
         entries.put(key, entry);
     }
 }

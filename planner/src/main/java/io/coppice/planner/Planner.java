@@ -8,7 +8,9 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.bind.Binder;
@@ -19,6 +21,7 @@ import io.coppice.planner.bind.StatementDescription;
 import io.coppice.planner.distribute.Distributor;
 import io.coppice.planner.distribute.PlanOptions;
 import io.coppice.planner.estimate.Estimator;
+import io.coppice.planner.estimate.ParameterValues;
 import io.coppice.planner.optimize.Optimizer;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Plannable;
@@ -28,6 +31,7 @@ import io.coppice.sql.parser.Parser;
 import io.coppice.sql.parser.Template;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -49,15 +53,21 @@ public final class Planner {
     }
 
     /// Plans a statement, or finds its plan in the cache. Cheap enough to call for every execution.
+    ///
+    /// @param arguments the boxed values of the parameters, for which alone the plan may be right; none to describe the statement
     public PlannedStatement plan(
             Sourced<? extends Plannable> statement,
             List<SqlType> parameterTypes,
+            List<@Nullable Object> arguments,
             PlanningContext context) {
+        PlanCache.Values values = valuesOf(arguments, context);
         if (!PlanCache.accepts(statement.text())) {
-            return plan(statement.node(), parameterTypes, context);
+            return compile(binder(statement.node(), parameterTypes, context), values, context)
+                    .planned();
         }
         PlanCache.Key key = PlanCache.Key.of(statement.text(), parameterTypes, context);
-        if (cache.find(key, context) instanceof PlanCache.Entry(PlannedStatement known, _, _)) {
+        if (cache.find(key, values, context)
+                instanceof PlanCache.Entry(PlannedStatement known, _, _)) {
             return known;
         }
         Template template = parameterTypes.isEmpty() ? Template.of(statement.text()) : null;
@@ -65,8 +75,25 @@ public final class Planner {
         return shared != null
                 ? shared
                 : requireNonNull(
-                        planAndKeep(key, binder(statement.node(), key, context), context, _ -> true)
+                        planAndKeep(
+                                        key,
+                                        binder(statement.node(), parameterTypes, context),
+                                        values,
+                                        context,
+                                        _ -> true)
                                 .statement());
+    }
+
+    private static PlanCache.Values valuesOf(
+            List<@Nullable Object> arguments, PlanningContext context) {
+        return types -> {
+            IntFunction<Expr> parameter =
+                    i ->
+                            i < arguments.size()
+                                    ? new Expr.Constant(types.get(i), arguments.get(i))
+                                    : new Expr.Parameter(i, types.get(i));
+            return new Bindings(context.environment(), Lists.generate(types.size(), parameter));
+        };
     }
 
     /// Null if the statement must be planned as written, as it must to report an error at the right place.
@@ -79,23 +106,26 @@ public final class Planner {
                             "TEMPLATE " + template.text(),
                             Lists.map(literals, Planner::typeOf),
                             context);
-            PlanCache.Entry entry = cache.find(key, context);
+            PlanCache.Values values =
+                    types ->
+                            new Bindings(
+                                    context.environment(),
+                                    List.copyOf(constantsOf(literals, types, context)));
+            PlanCache.Entry entry = cache.find(key, values, context);
             if (entry == null) {
                 Plannable statement = (Plannable) Parser.parse(template.text()).getFirst().node();
                 entry =
                         planAndKeep(
                                 key,
-                                binder(statement, key, context),
+                                binder(statement, key.parameterTypes(), context),
+                                values,
                                 context,
                                 bound -> servesAllLiterals(bound, context));
             }
             if (!(entry.statement() instanceof PlannedStatement(var plan, var description, _))) {
                 return null;
             }
-            List<SqlType> types = description.parameterTypes();
-            List<Expr.Constant> values =
-                    Lists.generate(
-                            literals.size(), i -> valueOf(literals.get(i), types.get(i), context));
+
             return new PlannedStatement(
                     plan,
                     new StatementDescription(
@@ -106,7 +136,7 @@ public final class Planner {
                             description.relationsNamed(),
                             description.writes(),
                             description.needs()),
-                    values);
+                    constantsOf(literals, description.parameterTypes(), context));
         } catch (SqlError _) {
             return null;
         }
@@ -116,6 +146,12 @@ public final class Planner {
         return literal.kind() == Expression.Literal.Kind.STRING
                 ? SqlType.UNKNOWN
                 : Binder.number(literal).type();
+    }
+
+    private static List<Expr.Constant> constantsOf(
+            List<Expression.Literal> literals, List<SqlType> types, PlanningContext context) {
+        return Lists.generate(
+                literals.size(), i -> valueOf(literals.get(i), types.get(i), context));
     }
 
     private static Expr.Constant valueOf(
@@ -131,17 +167,24 @@ public final class Planner {
                         bound.description().relationsNamed(),
                         oid -> context.catalog().find(oid).orElseThrow());
         return bound.parametersActAsLiterals()
-                && Lists.only(named, Table.class).stream().allMatch(Planner::ignoresValues);
+                && Lists.only(named, Table.class).stream()
+                        .flatMap(table -> table.indexes().stream())
+                        .allMatch(Planner::ignoresValues);
     }
 
-    /// Partitions, and indexes with expressions, are matched with the literals themselves.
-    private static boolean ignoresValues(Table table) {
-        return table.partitioning() == null
-                && table.indexes().stream().allMatch(Planner::isOfPlainColumns);
+    /// An index's expressions are matched with the literals themselves, unless they only restrict a column.
+    private static boolean ignoresValues(Index index) {
+        List<Expr> required =
+                index.predicate() == null ? List.of() : index.predicate().bound().conjuncts();
+        return index.leadingColumnIds().size() == index.keys().size()
+                && !Lists.any(required, Planner::comparesExpression);
     }
 
-    private static boolean isOfPlainColumns(Index index) {
-        return index.predicate() == null && index.leadingColumnIds().size() == index.keys().size();
+    private static boolean comparesExpression(Expr term) {
+        return term.contains(
+                part ->
+                        part instanceof Expr.Compare(_, var left, _)
+                                && ScanHints.columnOf(left) < 0);
     }
 
     /// Plans the query of a cursor, which has the columns of `CursorRows` after its own.
@@ -149,6 +192,7 @@ public final class Planner {
             Plannable query, List<SqlType> parameterTypes, PlanningContext context) {
         return compile(
                         inlining -> Binder.bind(query, true, parameterTypes, context, inlining),
+                        null,
                         context)
                 .planned();
     }
@@ -159,19 +203,22 @@ public final class Planner {
             int place,
             Plannable statement,
             boolean last,
+            List<@Nullable Object> arguments,
             PlanningContext context) {
         // No statement of a client has this text.
         String text = "BODY " + instance.routine().oid() + " " + place;
         PlanCache.Key key =
                 PlanCache.Key.of(
                         text, Lists.append(instance.argumentTypes(), instance.result()), context);
-        PlanCache.Entry entry = cache.find(key, context);
+        PlanCache.Values values = valuesOf(arguments, context);
+        PlanCache.Entry entry = cache.find(key, values, context);
         if (entry == null) {
             entry =
                     planAndKeep(
                             key,
                             inlining ->
                                     Binder.bindBody(statement, instance, last, context, inlining),
+                            values,
                             context,
                             _ -> true);
         }
@@ -179,24 +226,28 @@ public final class Planner {
     }
 
     private static Function<Inlining, Binder.Bound> binder(
-            Plannable statement, PlanCache.Key key, PlanningContext context) {
-        return inlining -> Binder.bind(statement, key.parameterTypes(), context, inlining);
+            Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
+        return inlining -> Binder.bind(statement, parameterTypes, context, inlining);
     }
 
     private record Compiled(Binder.Bound bound, PlannedStatement planned) {}
 
     /// Not every query can be made a join. Then the functions that hold queries are called instead.
+    ///
+    /// @param values null for a plan that must serve any execution
     private static Compiled compile(
-            Function<Inlining, Binder.Bound> binder, PlanningContext context) {
+            Function<Inlining, Binder.Bound> binder,
+            PlanCache.@Nullable Values values,
+            PlanningContext context) {
         Binder.Bound bound = binder.apply(Inlining.QUERIES);
         try {
-            return new Compiled(bound, plan(bound, context));
+            return new Compiled(bound, plan(bound, values, context));
         } catch (SqlError error) {
             if (!bound.inlinedQuery()) {
                 throw error;
             }
             Binder.Bound calling = binder.apply(Inlining.EXPRESSIONS);
-            return new Compiled(calling, plan(calling, context));
+            return new Compiled(calling, plan(calling, values, context));
         }
     }
 
@@ -204,19 +255,24 @@ public final class Planner {
     private PlanCache.Entry planAndKeep(
             PlanCache.Key key,
             Function<Inlining, Binder.Bound> binder,
+            PlanCache.Values values,
             PlanningContext context,
             Predicate<Binder.Bound> suitable) {
         long epoch = cache.epoch();
-        Compiled compiled = compile(binder, context);
+        Compiled compiled = compile(binder, values, context);
         Binder.Bound bound = compiled.bound();
         PlannedStatement planned = compiled.planned();
 
         Estimator estimator = Estimator.in(bound.program().root());
+        boolean serves = suitable.test(bound);
         PlanCache.Entry entry =
-                new PlanCache.Entry(
-                        suitable.test(bound) ? planned : null, estimator.consulted(), epoch);
+                new PlanCache.Entry(serves ? planned : null, estimator.consulted(), epoch);
         if (bound.reusable()) {
-            cache.put(key, entry);
+            cache.put(
+                    key,
+                    bound.description().parameterTypes(),
+                    serves ? estimator.values().facts() : List.of(),
+                    entry);
         }
         return entry;
     }
@@ -224,10 +280,7 @@ public final class Planner {
     /// Plans a statement that has no text, and so is not cached.
     public static PlannedStatement plan(
             Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
-        return compile(
-                        inlining -> Binder.bind(statement, parameterTypes, context, inlining),
-                        context)
-                .planned();
+        return compile(binder(statement, parameterTypes, context), null, context).planned();
     }
 
     /// Plans the insertion of the rows that the session supplies as `SessionRows(source)`, which have the
@@ -238,13 +291,18 @@ public final class Planner {
             List<Column> columns,
             @Nullable Expression where,
             PlanningContext context) {
-        return plan(Binder.bindCopy(source, table, columns, where, context), context);
+        return plan(Binder.bindCopy(source, table, columns, where, context), null, context);
     }
 
-    private static PlannedStatement plan(Binder.Bound bound, PlanningContext context) {
+    private static PlannedStatement plan(
+            Binder.Bound bound, PlanCache.@Nullable Values values, PlanningContext context) {
+        List<SqlType> parameterTypes = bound.description().parameterTypes();
         Estimator estimator =
-                Estimator.install(bound.program().root().getCluster(), context.statistics());
-        int parameterCount = bound.description().parameterTypes().size();
+                Estimator.install(
+                        bound.program().root().getCluster(),
+                        context.statistics(),
+                        new ParameterValues(values == null ? null : values.of(parameterTypes)));
+        int parameterCount = parameterTypes.size();
         LogicalPlan optimized = Optimizer.optimize(bound.program(), parameterCount, estimator);
         Distributor distributor =
                 new Distributor(

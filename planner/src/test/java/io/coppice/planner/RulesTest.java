@@ -6,6 +6,7 @@ import io.coppice.planner.bind.Binder;
 import io.coppice.planner.bind.Inlining;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.estimate.Estimator;
+import io.coppice.planner.estimate.ParameterValues;
 import io.coppice.planner.optimize.Optimizer;
 import io.coppice.planner.rule.Phase;
 import java.io.IOException;
@@ -58,7 +59,7 @@ class RulesTest {
         Optimizer.optimize(
                 bound.program(),
                 bound.description().parameterTypes().size(),
-                Estimator.install(cluster, context.statistics()));
+                Estimator.install(cluster, context.statistics(), new ParameterValues(null)));
         return fired;
     }
 

@@ -37,7 +37,7 @@ import java.util.Map;
 ///
 /// | Table | Rows | Distributed by | Indexes |
 /// |---|---|---|---|
-/// | `orders(id, customer, day, total, note)` | 1,000,000 | `id` | unique `id`; `customer, day` |
+/// | `orders(id, customer, day, total, note)` | 1,000,000 | `id` | unique `id`; `customer, day`; `id` where `note = 'open'` |
 /// | `line(order_id, product, units)` | 4,000,000 | `order_id` | |
 /// | `customer(id, region, name)` | 100,000 | `id` | unique `id` |
 /// | `product(id, kind)` | 20,000 | reference | unique `id` |
@@ -98,8 +98,22 @@ final class ShopCatalog {
                 new Spec("body", SqlType.TEXT, 100));
         List.of("orders", "customer", "product")
                 .forEach(
-                        table -> index(table, table + "_pkey", Index.Uniqueness.NULLS_DISTINCT, 1));
-        index("orders", "by_customer", Index.Uniqueness.NONE, 2, 3);
+                        table ->
+                                index(
+                                        table,
+                                        table + "_pkey",
+                                        Index.Uniqueness.NULLS_DISTINCT,
+                                        null,
+                                        1));
+        index("orders", "by_customer", Index.Uniqueness.NONE, null, 2, 3);
+        StoredExpression open =
+                DefinitionWriter.define(
+                        Parser.expression("note = 'open'"),
+                        tables.get("orders"),
+                        SqlType.BOOL,
+                        "index predicates",
+                        context());
+        index("orders", "open_orders", Index.Uniqueness.NONE, open, 1);
         barrier("open_memo", tables.get("memo"), "SELECT * FROM memo WHERE body <> 'secret'");
     }
 
@@ -147,7 +161,11 @@ final class ShopCatalog {
     }
 
     private void index(
-            String tableName, String name, Index.Uniqueness uniqueness, int... columnIds) {
+            String tableName,
+            String name,
+            Index.Uniqueness uniqueness,
+            StoredExpression predicate,
+            int... columnIds) {
         Table table = tables.get(tableName);
         List<Index.Key> keys =
                 Arrays.stream(columnIds)
@@ -171,7 +189,7 @@ final class ShopCatalog {
                                                 keys,
                                                 List.of(),
                                                 uniqueness,
-                                                null,
+                                                predicate,
                                                 Map.of(),
                                                 null))));
     }

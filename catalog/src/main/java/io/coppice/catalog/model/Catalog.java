@@ -30,6 +30,9 @@ public final class Catalog {
     /// Every UPDATE and DELETE asks.
     private final Map<Long, List<Reference>> referencesByTable = new ConcurrentHashMap<>();
 
+    /// The plan of every write to a partitioned table asks.
+    private final Map<Long, List<Table>> detachingByTable = new ConcurrentHashMap<>();
+
     public Catalog(long version, Collection<? extends Entry> all) {
         this(version, storeOf(all));
     }
@@ -381,6 +384,12 @@ public final class Catalog {
 
     /// The tables below one that statements on it pass over, since they are being detached.
     public List<Table> detachingBelow(Table table) {
+        return table.partitioning() == null
+                ? List.of()
+                : detachingByTable.computeIfAbsent(table.oid(), _ -> findDetachingBelow(table));
+    }
+
+    private List<Table> findDetachingBelow(Table table) {
         return withPartitions(table).stream()
                 .map(Table::partitioning)
                 .filter(Objects::nonNull)

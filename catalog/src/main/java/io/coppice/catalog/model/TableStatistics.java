@@ -1,5 +1,8 @@
 package io.coppice.catalog.model;
 
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.types.Numeric;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,5 +20,37 @@ public record TableStatistics(long rows, Map<Integer, ColumnStatistics> columns)
             double nullFraction,
             @Nullable Object min,
             @Nullable Object max,
-            double averageBytes) {}
+            double averageBytes) {
+        private boolean resembles(ColumnStatistics old, double share) {
+            double width = numberOf(old.max) - numberOf(old.min);
+            return Math.abs(distinctValues - old.distinctValues) <= share * old.distinctValues
+                    && Math.abs(nullFraction - old.nullFraction)
+                            <= share * Math.min(old.nullFraction, 1 - old.nullFraction)
+                    && Math.abs(numberOf(min) - numberOf(old.min)) <= share * width
+                    && Math.abs(numberOf(max) - numberOf(old.max)) <= share * width;
+        }
+
+        /// Zero for a bound from which no range is estimated.
+        private static double numberOf(@Nullable Object bound) {
+            double number =
+                    bound instanceof Number plain
+                            ? plain.doubleValue()
+                            : bound instanceof Numeric numeric ? numeric.toDouble() : 0;
+            return Double.isFinite(number) ? number : 0;
+        }
+    }
+
+    /// Whether no count or bound has moved by more than a share.
+    public boolean resembles(TableStatistics old, double share) {
+        return Math.abs(rows - old.rows) <= share * old.rows
+                && columns.keySet().equals(old.columns.keySet())
+                && columns.entrySet().stream()
+                        .allMatch(
+                                column ->
+                                        column.getValue()
+                                                .resembles(
+                                                        requireNonNull(
+                                                                old.columns.get(column.getKey())),
+                                                        share));
+    }
 }

@@ -101,7 +101,7 @@ public final class Cluster implements AutoCloseable {
             }
             client = new ClusterClient(transport, coordinators);
             waits = new LockWaits(client);
-            statistics = new StatisticsCache(client, () -> requireNonNull(cached.get()));
+            statistics = new StatisticsCache(client, () -> requireNonNull(cached.get()), usage);
             parts.add(
                     new CatalogService(
                             folder,

@@ -20,8 +20,11 @@ import java.util.stream.Stream;
 import org.apache.datasketches.hll.HllSketch;
 import org.apache.datasketches.hll.HllUnion;
 
-/// Estimates, fetched from the shards when they are first needed, and again once a table has grown or
-/// shrunk by a fifth. Segments carry their own summaries, so fetching reads next to no rows.
+/// Estimates, fetched from the shards when they are first needed, and again once a fifth of a table has changed.
+/// Segments carry their own summaries, so fetching reads next to no rows.
+///
+/// Changes are noticed in the background. A statement waits for new estimates only after a bulk write,
+/// which it tells from the rows that [Usage] counts anyway.
 public final class StatisticsCache implements Statistics {
     private static final int SIGNIFICANT_SHARE = 5;
 
@@ -31,30 +34,52 @@ public final class StatisticsCache implements Statistics {
     /// A larger table takes longer to change by a share, so the background counts it less often.
     private static final long NANOS_PER_ROW = 50_000;
 
-    private record CachedStatistics(Table table, TableStatistics estimates, long countedNanos) {}
+    /// So many rows are a large share of a small table, but no bulk write, and no reason to measure after updates.
+    private static final long FEW_ROWS = 100;
+
+    private static final long BULK_UPDATES = 10_000;
+
+    /// What this coordinator's statements have done to a table's rows.
+    private record Writes(long growth, long updates) {}
+
+    /// @param writes as of the estimates
+    /// @param deadRows likewise, or as of the first count after them; -1 until then
+    private record CachedStatistics(
+            Table table,
+            TableStatistics estimates,
+            Writes writes,
+            long deadRows,
+            long countedNanos) {
+        boolean isSignificant(long rows) {
+            return Math.abs(rows) * SIGNIFICANT_SHARE > estimates.rows();
+        }
+    }
 
     private final ClusterClient client;
     private final Supplier<Catalog> catalog;
+    private final Usage usage;
     private final Map<Long, CachedStatistics> known = new ConcurrentHashMap<>();
     private final Set<Long> written = ConcurrentHashMap.newKeySet();
     private final AtomicLong epoch = new AtomicLong();
 
-    StatisticsCache(ClusterClient client, Supplier<Catalog> catalog) {
+    StatisticsCache(ClusterClient client, Supplier<Catalog> catalog, Usage usage) {
         this.client = client;
         this.catalog = catalog;
+        this.usage = usage;
     }
 
     @Override
     public TableStatistics of(Table table) {
-        if (written.remove(table.oid())) {
-            review(table.oid());
-        }
         CachedStatistics found = known.get(table.oid());
         if (found == null
                 || found.table().version() != table.version()
                 || !found.table().columns().equals(table.columns())) {
-            found = new CachedStatistics(table, fetch(table), System.nanoTime());
+            found = measure(table);
             known.put(table.oid(), found);
+        } else if (written.contains(table.oid())
+                && wasWrittenInBulk(found)
+                && written.remove(table.oid())) {
+            found = refresh(found);
         }
         return found.estimates();
     }
@@ -83,34 +108,84 @@ public final class StatisticsCache implements Statistics {
         known.forEach(
                 (table, entry) -> {
                     long ageNanos = System.nanoTime() - entry.countedNanos();
-                    if (ageNanos > RECOUNT.toNanos()
-                            || (ageNanos / NANOS_PER_ROW > entry.estimates().rows()
-                                    && written.remove(table))) {
-                        review(table);
+                    boolean due =
+                            ageNanos / NANOS_PER_ROW > entry.estimates().rows()
+                                    || wasWrittenInBulk(entry);
+                    if ((due && written.remove(table)) || ageNanos > RECOUNT.toNanos()) {
+                        review(entry);
                     }
                 });
     }
 
-    private void review(long oid) {
-        CachedStatistics entry = known.get(oid);
-        if (entry == null) {
-            return;
-        }
+    private Writes writesTo(Table table) {
+        long growth =
+                usage.of(table.oid(), Usage.Measure.INSERTED)
+                        - usage.of(table.oid(), Usage.Measure.DELETED);
+        return new Writes(growth, usage.of(table.oid(), Usage.Measure.UPDATED));
+    }
+
+    /// The planner takes an empty table for one that is about to be filled, so its first rows count too.
+    private boolean wasWrittenInBulk(CachedStatistics entry) {
+        Writes now = writesTo(entry.table());
+        long growth = Math.abs(now.growth() - entry.writes().growth());
+        long updates = now.updates() - entry.writes().updates();
+        return (entry.isSignificant(growth) && (growth > FEW_ROWS || entry.estimates().rows() == 0))
+                || (entry.isSignificant(updates) && updates >= BULK_UPDATES);
+    }
+
+    /// Dead rows tell of the updates that other coordinators have made.
+    private void review(CachedStatistics entry) {
         List<Long> tables = withPartitions(entry.table());
-        long rows =
+        List<ShardMessages.ShardReport> shards =
                 groupsToAsk(entry.table()).stream()
                         .flatMap(group -> shardsIn(group, tables))
-                        .mapToLong(ShardMessages.ShardReport::rows)
-                        .sum();
-        if (Math.abs(rows - entry.estimates().rows()) * SIGNIFICANT_SHARE
-                > entry.estimates().rows()) {
-            forget(oid);
+                        .toList();
+        long rows = shards.stream().mapToLong(ShardMessages.ShardReport::rows).sum();
+        long dead = shards.stream().mapToLong(ShardMessages.ShardReport::deadRows).sum();
+        long deadBefore = entry.deadRows() < 0 ? dead : entry.deadRows();
+        long updates = writesTo(entry.table()).updates() - entry.writes().updates();
+        long replaced = Math.max(updates, Math.abs(dead - deadBefore));
+        if (entry.isSignificant(rows - entry.estimates().rows())
+                || (replaced > FEW_ROWS && entry.isSignificant(replaced))) {
+            refresh(entry);
         } else {
             known.replace(
-                    oid,
+                    entry.table().oid(),
                     entry,
-                    new CachedStatistics(entry.table(), entry.estimates(), System.nanoTime()));
+                    new CachedStatistics(
+                            entry.table(),
+                            entry.estimates(),
+                            entry.writes(),
+                            deadBefore,
+                            System.nanoTime()));
         }
+    }
+
+    /// Keeps the old estimates, and so the plans that rest on them, if the new ones say much the same.
+    private CachedStatistics refresh(CachedStatistics old) {
+        CachedStatistics fresh = measure(old.table());
+        boolean same = fresh.estimates().resembles(old.estimates(), 1.0 / SIGNIFICANT_SHARE);
+        CachedStatistics kept =
+                same
+                        ? new CachedStatistics(
+                                old.table(),
+                                old.estimates(),
+                                fresh.writes(),
+                                fresh.deadRows(),
+                                fresh.countedNanos())
+                        : fresh;
+        known.computeIfPresent(
+                old.table().oid(),
+                (_, now) -> now.table().version() == old.table().version() ? kept : now);
+        if (!same) {
+            epoch.incrementAndGet();
+        }
+        return kept;
+    }
+
+    private CachedStatistics measure(Table table) {
+        Writes writes = writesTo(table);
+        return new CachedStatistics(table, fetch(table), writes, -1, System.nanoTime());
     }
 
     private Stream<ShardMessages.ShardReport> shardsIn(int group, List<Long> tables) {

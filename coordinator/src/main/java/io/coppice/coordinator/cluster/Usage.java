@@ -88,6 +88,11 @@ public final class Usage {
         }
     }
 
+    long of(long oid, Measure measure) {
+        List<LongAccumulator> values = byOid.get(oid);
+        return values == null ? 0 : values.get(measure.ordinal()).get();
+    }
+
     private List<LongAccumulator> start(long oid) {
         if (byOid.size() >= nextSweep) {
             Catalog now = catalog.get();

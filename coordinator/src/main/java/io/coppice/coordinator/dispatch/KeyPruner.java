@@ -83,7 +83,7 @@ final class KeyPruner {
     /// Each key costs two visits, so with many it is cheaper to visit every shard.
     private @Nullable BitSet shardsOf(PlanNode.Scan scan, int candidates) {
         IndexLookup lookup = scan.index();
-        if (lookup == null || 2 * lookup.ranges().size() > candidates) {
+        if (lookup == null || !lookup.hasPlainRanges() || 2 * lookup.ranges().size() > candidates) {
             return null;
         }
         KeyTable keyTable = scope.keyTableFor(scan.table().id(), lookup.indexId()).orElse(null);

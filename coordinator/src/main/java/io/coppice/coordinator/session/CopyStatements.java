@@ -105,7 +105,7 @@ record CopyStatements(Session session) {
                         : withoutGeneratedColumns(written, written.columns());
         CopyOptions options = CopyOptions.of(copy.options(), false);
         StatementDescription description =
-                session.outsideStatement().plan(copy.query(), List.of()).description();
+                session.outsideStatement().describe(copy.query(), List.of());
         if (!description.returnsRows()) {
             throw SqlError.of(
                     SqlState.FEATURE_NOT_SUPPORTED, "COPY query must have a RETURNING clause");

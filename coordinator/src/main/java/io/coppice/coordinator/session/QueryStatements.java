@@ -68,7 +68,7 @@ record QueryStatements(Session session) {
             Arguments arguments,
             Output output,
             ResultSpool heldBack) {
-        PlannedStatement planned = context.plan(statement, arguments.types());
+        PlannedStatement planned = context.plan(statement, arguments);
         StatementDescription description = planned.description();
         heldBack.clear();
         output.holdBack(context.cluster().topology().replicas() > 1 ? RETRIABLE_BYTES : 0);
@@ -122,7 +122,7 @@ record QueryStatements(Session session) {
                 session.cancellation(),
                 context -> {
                     long start = System.nanoTime();
-                    PlannedStatement planned = context.plan(statement, arguments.types());
+                    PlannedStatement planned = context.plan(statement, arguments);
                     context.authorize(planned);
                     long plannedAt = System.nanoTime();
                     QueryProfile profile =
@@ -148,10 +148,7 @@ record QueryStatements(Session session) {
                 session.cancellation(),
                 context -> {
                     StatementScope scope = context.scope();
-                    for (long oid :
-                            context.plan(statement, parameterTypes)
-                                    .description()
-                                    .relationsNamed()) {
+                    for (long oid : context.describe(statement, parameterTypes).relationsNamed()) {
                         if (scope.catalog().find(oid).orElse(null) instanceof Table) {
                             scope.lock(oid, TableLock.ACCESS_SHARE, false);
                         }
@@ -164,7 +161,7 @@ record QueryStatements(Session session) {
     Cursor open(Sourced<? extends Plannable> statement, Arguments arguments, Prepared promise) {
         return open(
                 statement.text(),
-                context -> context.plan(statement, arguments.types()),
+                context -> context.plan(statement, arguments),
                 arguments,
                 promise,
                 Utility.DeclareCursor.Scroll.NO_SCROLL);

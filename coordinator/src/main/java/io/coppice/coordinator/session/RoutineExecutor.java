@@ -152,7 +152,13 @@ final class RoutineExecutor implements AutoCloseable {
         PlannedStatement planned =
                 session.shared()
                         .planner
-                        .planBody(instance, place, plannable, last, context.planning());
+                        .planBody(
+                                instance,
+                                place,
+                                plannable,
+                                last,
+                                arguments.values(),
+                                context.planning());
         StatementDescription description = planned.description();
         if (description.writes() && !mayWrite) {
             throw notVolatile(

@@ -35,6 +35,7 @@ import io.coppice.planner.access.RequiredPrivilege;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.planner.bind.CursorRows;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.StatementDescription;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.transport.Address;
@@ -210,8 +211,15 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
         return new StatementContext(session, inner, identity, depth + 1);
     }
 
-    PlannedStatement plan(Sourced<? extends Plannable> statement, List<SqlType> parameterTypes) {
-        return session.shared().planner.plan(statement, parameterTypes, planning());
+    PlannedStatement plan(Sourced<? extends Plannable> statement, Arguments arguments) {
+        return session.shared()
+                .planner
+                .plan(statement, arguments.types(), arguments.values(), planning());
+    }
+
+    StatementDescription describe(
+            Sourced<? extends Plannable> statement, List<SqlType> parameterTypes) {
+        return plan(statement, new Arguments(parameterTypes, List.of())).description();
     }
 
     QueryProfile run(

@@ -63,8 +63,7 @@ final class StatementExecutor {
             case Plannable _ -> {
                 StatementDescription description =
                         session.outsideStatement()
-                                .plan(plannable(requireNonNull(statement)), declared)
-                                .description();
+                                .describe(plannable(requireNonNull(statement)), declared);
                 yield new Prepared(
                         statement,
                         description.parameterTypes(),

@@ -31,8 +31,8 @@ final class Settler {
         catalog = attempt.catalog();
     }
 
-    void settle(List<WriteAction> actions) {
-        List<WrittenTable> written = writtenBy(actions);
+    void settle(List<PendingWrite> writes) {
+        List<WrittenTable> written = writtenBy(writes);
         while (!written.isEmpty()) {
             written = round(written);
             attempt.nextStep(); // The round may have written under this number.
@@ -40,8 +40,8 @@ final class Settler {
     }
 
     /// Only the first phase. Returns the tables that it has brought rows to.
-    Set<Long> relocate(List<WriteAction> actions) {
-        return relocateIn(writtenBy(actions));
+    Set<Long> relocate(List<PendingWrite> writes) {
+        return relocateIn(writtenBy(writes));
     }
 
     private Set<Long> relocateIn(List<WrittenTable> written) {
@@ -54,37 +54,46 @@ final class Settler {
                 ShardMessages.Phase.RELOCATE, written, one -> one.routing() && reach(one.table()));
     }
 
-    private List<WrittenTable> writtenBy(List<WriteAction> actions) {
+    private List<WrittenTable> writtenBy(List<PendingWrite> writes) {
         List<WrittenTable> written = new ArrayList<>();
-        for (WriteAction action : actions) {
-            Table table = catalog.table(action.table().id());
-            switch (action) {
+        for (PendingWrite write : writes) {
+            Table table = catalog.table(write.table());
+            List<Table> reached =
+                    write.partitions() == null
+                            ? withPartitions(table)
+                            : Lists.map(write.partitions(), catalog::table);
+            switch (write.action()) {
                 case WriteAction.Insert(_, var clause, _) ->
                         add(
                                 written,
                                 table,
+                                reached,
                                 true,
                                 false,
                                 clause == null || clause.update() == null
                                         ? List.of()
                                         : clause.update().assigned());
                 case WriteAction.Update update ->
-                        add(written, table, false, false, update.assigned());
-                case WriteAction.Delete _ -> add(written, table, false, true, List.of());
+                        add(written, table, reached, false, false, update.assigned());
+                case WriteAction.Delete _ -> add(written, table, reached, false, true, List.of());
                 case WriteAction.LockRows _ -> {}
             }
         }
         return written;
     }
 
+    private List<Table> withPartitions(Table table) {
+        return table.partitioning() == null ? List.of(table) : catalog.withPartitions(table);
+    }
+
     private void add(
             List<WrittenTable> written,
             Table named,
+            List<Table> reached,
             boolean inserted,
             boolean deleted,
             List<Integer> assigned) {
-        for (Table leaf :
-                named.partitioning() == null ? List.of(named) : catalog.withPartitions(named)) {
+        for (Table leaf : reached) {
             if (leaf.partitioning() == null) {
                 List<String> names = Lists.map(assigned, id -> named.column(id).name());
                 written.add(
@@ -109,8 +118,9 @@ final class Settler {
 
     /// Returns what the round's referential actions wrote.
     private List<WrittenTable> round(List<WrittenTable> written) {
-        for (long table : relocateIn(written)) {
-            add(written, catalog.table(table), true, false, List.of());
+        for (long oid : relocateIn(written)) {
+            Table table = catalog.table(oid);
+            add(written, table, withPartitions(table), true, false, List.of());
         }
         new KeyWrites(attempt).follow(written);
         run(
@@ -134,7 +144,7 @@ final class Settler {
         for (long oid : triggers.fire(ConstraintTrigger.Kind.PARENT, written)) {
             Table child = catalog.table(oid);
             transaction.noteWritten(oid);
-            add(next, child, true, true, assignedByActions(child));
+            add(next, child, withPartitions(child), true, true, assignedByActions(child));
         }
         triggers.fire(ConstraintTrigger.Kind.CHILD, written);
         return next;

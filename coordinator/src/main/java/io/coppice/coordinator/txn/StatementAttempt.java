@@ -49,7 +49,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private final LockWaits.Timeouts timeouts;
     private final long lockClock;
     private final Catalog committed;
-    private final List<WriteAction> unsettled = new CopyOnWriteArrayList<>();
+    private final List<PendingWrite> unsettled = new CopyOnWriteArrayList<>();
     private final Set<Long> scanned = ConcurrentHashMap.newKeySet();
     private final List<DistributedPlan> plans = new CopyOnWriteArrayList<>();
 
@@ -180,7 +180,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private void requireUnusedByOuter(Table table) {
         for (StatementAttempt frame = outer; frame != null; frame = frame.outer) {
             if (frame.scanned.contains(table.oid())
-                    || Lists.any(frame.unsettled, action -> action.table().id() == table.oid())) {
+                    || Lists.any(frame.unsettled, write -> write.table() == table.oid())) {
                 throw SqlError.of(
                         SqlState.OBJECT_IN_USE,
                         "cannot ALTER TABLE \"%s\" because it is being used by active queries in this session",
@@ -209,7 +209,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         sendDefinitions();
         plans.add(plan);
         plan.parents().forEach(this::lockParent);
-        plan.allFragments().forEach(fragment -> admit(fragment.root()));
+        plan.allFragments().forEach(fragment -> admit(fragment.root(), plan));
         timestamp();
     }
 
@@ -222,21 +222,21 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         }
     }
 
-    private void admit(PlanNode step) {
+    private void admit(PlanNode step, DistributedPlan plan) {
         if (step instanceof PlanNode.Write write) {
-            admit(write.action());
+            admit(write.action(), plan);
         }
         if (step instanceof PlanNode.LockInTurn locks) {
-            locks.targets().forEach(target -> admit(target.lock()));
+            locks.targets().forEach(target -> admit(target.lock(), plan));
         }
         if (step instanceof PlanNode.Scan scan) {
             scanned.add(scan.table().id());
             locks.lock(LockGrant.Key.of(scan.table().id()), TableLock.ACCESS_SHARE, false);
         }
-        step.inputs().forEach(this::admit);
+        step.inputs().forEach(input -> admit(input, plan));
     }
 
-    private void admit(WriteAction action) {
+    private void admit(WriteAction action, DistributedPlan plan) {
         Table table = catalog().table(action.table().id());
         if (transaction.isReadOnly() && !catalog().schemaOf(table).isTemporary()) {
             throw readOnly(
@@ -248,16 +248,22 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                                 "SELECT FOR " + lock.strength().name().replace('_', ' ');
                     });
         }
-        lock(
-                table.oid(),
+        TableLock mode =
                 action instanceof WriteAction.LockRows
                         ? TableLock.ROW_SHARE
-                        : TableLock.ROW_EXCLUSIVE,
-                false);
+                        : TableLock.ROW_EXCLUSIVE;
+        List<Long> partitions = plan.writtenPartitions().get(table.oid());
+        if (partitions == null) {
+            lock(table.oid(), mode, false);
+        } else {
+            lockOnly(table.oid(), mode, false);
+            List<Long> closed = Lists.map(catalog().detachingBelow(table), Table::oid);
+            Lists.except(partitions, closed).forEach(partition -> lockOnly(partition, mode, false));
+        }
         if (action instanceof WriteAction.Insert insert && insert.spansShards()) {
             reach(table);
         }
-        unsettled.add(action);
+        unsettled.add(new PendingWrite(action, partitions));
         transaction.noteWritten(table.oid());
     }
 
@@ -369,8 +375,8 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     /// Whether an outer statement may have written rows that have no entries yet.
     private boolean isUnsettledOutside(Table root) {
         Catalog catalog = catalog();
-        Predicate<WriteAction> writesRoot =
-                action -> catalog.rootOf(catalog.table(action.table().id())).oid() == root.oid();
+        Predicate<PendingWrite> writesRoot =
+                write -> catalog.rootOf(catalog.table(write.table())).oid() == root.oid();
         return outer != null
                 && (Lists.any(outer.unsettled, writesRoot) || outer.isUnsettledOutside(root));
     }
@@ -429,7 +435,9 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         nesting.lock();
         try {
             for (long oid : new Settler(this, transaction).relocate(List.copyOf(unsettled))) {
-                unsettled.add(new WriteAction.Insert(catalog().table(oid).ref(), null, List.of()));
+                WriteAction arrival =
+                        new WriteAction.Insert(catalog().table(oid).ref(), null, List.of());
+                unsettled.add(new PendingWrite(arrival, null));
             }
             transaction.nextStatement(); // The rows have left their old places under this number.
         } finally {
@@ -441,9 +449,9 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     void settle() {
         sendDefinitions();
         if (!unsettled.isEmpty()) {
-            List<WriteAction> actions = List.copyOf(unsettled);
+            List<PendingWrite> writes = List.copyOf(unsettled);
             unsettled.clear();
-            new Settler(this, transaction).settle(actions);
+            new Settler(this, transaction).settle(writes);
         }
     }
 

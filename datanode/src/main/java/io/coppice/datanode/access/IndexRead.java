@@ -63,8 +63,8 @@ public record IndexRead(long index, List<Range> ranges, IndexLookup.Order order)
     }
 
     private static List<@Nullable Object> valuesOf(Expr part, Bindings bindings) {
-        if (part instanceof Expr.Call call && call.signature().equals(IndexLookup.EACH_ELEMENT)) {
-            return bindings.value(call.arguments().getFirst()) instanceof SqlArray array
+        if (IndexLookup.isEachElement(part)) {
+            return bindings.value(part.children().getFirst()) instanceof SqlArray array
                     ? array.elements()
                     : List.of();
         }

@@ -92,6 +92,9 @@ public final class StatisticsCollector {
         forEachShard(
                 definitions(tables),
                 (shard, rows) -> {
+                    if (rows.runs().isEmpty() && rows.buffer().size() == 0) {
+                        return;
+                    }
                     List<BufferedRow> buffered = liveIn(rows.buffer());
                     live.add(buffered.size() + rows.runs().stream().mapToLong(Run::liveRows).sum());
                     for (StoredColumn column : shard.layout().columns()) {

@@ -2,6 +2,7 @@ package io.coppice.engine.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /// A whole statement. All its fragments start together and stream rows to each other.
 ///
@@ -10,13 +11,16 @@ import java.util.List;
 /// @param initPlans run first, in order
 /// @param sequels run last, in order, for what they write
 /// @param parents the partitioned tables that any of these read, of which scans name only some partitions
+/// @param writtenPartitions by partitioned table, those at every depth in which any of these can change or lock rows.
+///     A write to a table that is missing here can reach all its partitions
 public record DistributedPlan(
         List<Fragment> fragments,
         List<InitPlan> initPlans,
         List<DistributedPlan> sequels,
-        List<Long> parents) {
+        List<Long> parents,
+        Map<Long, List<Long>> writtenPartitions) {
     public DistributedPlan(List<Fragment> fragments, List<InitPlan> initPlans) {
-        this(fragments, initPlans, List.of(), List.of());
+        this(fragments, initPlans, List.of(), List.of(), Map.of());
     }
 
     /// Its own and those of the plans that run before and after it.

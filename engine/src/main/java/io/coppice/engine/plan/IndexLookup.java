@@ -1,6 +1,5 @@
 package io.coppice.engine.plan;
 
-import io.coppice.engine.collect.Lists;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +11,23 @@ public record IndexLookup(
         long indexId, String name, List<Range> ranges, Expr condition, Order order) {
     public static final String EACH_ELEMENT = "unnest(anyarray)";
 
+    /// Whether each range stands for itself alone.
+    public boolean hasPlainRanges() {
+        return !readsOuterKeys()
+                && ranges.getFirst().prefix().stream().noneMatch(IndexLookup::isEachElement);
+    }
+
+    public static boolean isEachElement(Expr value) {
+        return value instanceof Expr.Call call && call.signature().equals(EACH_ELEMENT);
+    }
+
     public boolean readsOuterKeys() {
-        return Lists.any(ranges.getFirst().prefix(), Expr.Column.class::isInstance);
+        for (Expr value : ranges.getFirst().prefix()) {
+            if (value instanceof Expr.Column) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /// The keys that start with `prefix` and whose next column lies within the bounds. Values read no

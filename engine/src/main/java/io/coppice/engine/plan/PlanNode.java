@@ -1,6 +1,5 @@
 package io.coppice.engine.plan;
 
-import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
@@ -151,12 +150,16 @@ public sealed interface PlanNode {
         public List<List<Key>> keySets() {
             return alternatives.isEmpty()
                     ? List.of(keys)
-                    : Lists.map(alternatives, key -> Lists.append(keys, key));
+                    : alternatives.stream().map(this::keysWith).toList();
         }
 
         /// What the scans of a lookup join are told of each probe row.
         public List<Expr> outerKeys() {
-            return Lists.map(Lists.concat(keys, alternatives), Key::probe);
+            return Stream.concat(keys.stream(), alternatives.stream()).map(Key::probe).toList();
+        }
+
+        private List<Key> keysWith(Key alternative) {
+            return Stream.concat(keys.stream(), Stream.of(alternative)).toList();
         }
 
         /// Each side's expression is over that side's columns; they compare as in `Expr.Compare`.

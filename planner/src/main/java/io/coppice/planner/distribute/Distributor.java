@@ -49,6 +49,7 @@ public final class Distributor {
     final PlanOptions options;
     final Exchanges exchanges;
     final ScanPlacer scans;
+    final WrittenPartitions written;
 
     /// Where the recursion runs whose step is being placed.
     Placement recursionSite = new Placement.Coordinator();
@@ -66,6 +67,7 @@ public final class Distributor {
         this.options = options;
         this.exchanges = new Exchanges(Topology.HOME_GROUP);
         this.scans = new ScanPlacer(catalog, estimator, options);
+        this.written = new WrittenPartitions(catalog, estimator.values(), scans);
     }
 
     public DistributedPlan distribute(LogicalPlan program, int parameterCount) {
@@ -84,7 +86,7 @@ public final class Distributor {
         Lists.except(program.effects(), sequels).forEach(this::share);
         List<Fragment> fragments = exchanges.finish(place(program.root()));
         List<DistributedPlan> last = Lists.map(sequels, this::sequel);
-        return new DistributedPlan(fragments, initPlans, last, scans.parents());
+        return new DistributedPlan(fragments, initPlans, last, scans.parents(), written.byTable());
     }
 
     private DistributedPlan sequel(SharedQuery effect) {

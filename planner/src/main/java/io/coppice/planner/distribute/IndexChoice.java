@@ -44,9 +44,11 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
     private static final double ALWAYS_CHEAP_ROWS = 20;
     private static final int MAX_RANGES = 1000;
 
-    /// A partial index wins a tie: it was made for its condition, which is often rarer than statistics can tell.
+    /// A partial index wins a tie, unless with a whole unique key: it was made for its condition, which is often
+    /// rarer than statistics can tell.
     private static final Comparator<Access> BEST_FIRST =
             Comparator.comparingDouble(Access::rows)
+                    .thenComparing(access -> !access.isByUniqueKey())
                     .thenComparing(access -> access.index().predicate() == null)
                     .thenComparingInt(access -> -access.used().size());
 
@@ -59,6 +61,10 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
             List<RexNode> used,
             int fixedKeys,
             double rows) {
+        boolean isByUniqueKey() {
+            return index.isUnique() && fixedKeys == index.keys().size();
+        }
+
         boolean isOneRange() {
             return ranges.size() == 1 && !Lists.any(used, IndexChoice::isArrayTest);
         }
@@ -267,7 +273,29 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
                 || (term.isA(SqlKind.IS_NOT_NULL)
                         && RexTrees.operand(term, 0) instanceof RexInputRef column
                         && RexTrees.rejectsNulls(
-                                Rex.and(terms), ImmutableBitSet.of(column.getIndex())));
+                                Rex.and(terms), ImmutableBitSet.of(column.getIndex())))
+                || holdsForFixedValue(term);
+    }
+
+    /// Whether the filter fixes the column that a term restricts, at a value which meets the term.
+    private boolean holdsForFixedValue(RexNode required) {
+        int column = RelProperties.restrictedColumn(required);
+        for (RexNode term : terms) {
+            if (column >= 0
+                    && term.isA(SqlKind.EQUALS)
+                    && RelProperties.restrictedColumn(term) == column) {
+                RexNode value = RexTrees.operand(term, 1);
+                RexNode forValue =
+                        RexTrees.rewrite(
+                                required,
+                                part -> RexTrees.columnIndex(part) == column ? value : null);
+                if (RexTrees.isExecutable(value)
+                        && estimator.values().holds(Simplifier.simplify(forValue))) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /// Null if it needs a column that the scan does not read.

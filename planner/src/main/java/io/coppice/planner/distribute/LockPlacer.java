@@ -40,6 +40,7 @@ record LockPlacer(Distributor distributor, LockRel rel) {
 
     PlacedNode place() {
         Candidates found = candidates();
+        rel.locks.forEach(lock -> distributor.written.noteLock(lock.table()));
         boolean mayWait = Lists.any(rel.locks, lock -> lock.waiting() == WriteAction.Waiting.WAIT);
         if (rel.locks.size() == 1 && !rel.withTies && isOnOneShard(found.rows())) {
             LockRel.Lock lock = rel.locks.getFirst();

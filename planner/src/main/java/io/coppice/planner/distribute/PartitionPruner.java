@@ -20,6 +20,7 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.ScanRel;
 import io.coppice.planner.algebra.Simplifier;
+import io.coppice.planner.estimate.ParameterValues;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Finds the partitions that can hold rows which pass a filter.
 ///
+/// @param partitioning has only the partitions that a [PartitionSearch] has left
 /// @param key the first part of the partition key, over the scan's columns
 /// @param partitionsTaking gives those that take a value of an IN list of constants
 record PartitionPruner(
@@ -47,23 +49,38 @@ record PartitionPruner(
     /// @param guard reads no column. Where parameters make it false, the table is not read
     record Part(Table table, RexNode guard) {}
 
-    static List<Part> partsToRead(Catalog catalog, ScanRel scan, List<RexNode> terms) {
-        return partsOf(catalog, scan, Rex.and(terms), new Part(scan.table, Rex.TRUE));
+    static List<Part> partsToRead(
+            Catalog catalog, ScanRel scan, List<RexNode> terms, ParameterValues values) {
+        return partsOf(catalog, scan, Rex.and(terms), values, new Part(scan.table, Rex.TRUE));
     }
 
-    private static List<Part> partsOf(Catalog catalog, ScanRel scan, RexNode filter, Part whole) {
+    private static List<Part> partsOf(
+            Catalog catalog, ScanRel scan, RexNode filter, ParameterValues values, Part whole) {
         Partitioning partitioning = whole.table().partitioning();
         if (partitioning == null) {
             return List.of(whole);
         }
         RexNode key = firstKeyOver(scan, whole.table(), partitioning);
+        Partitioning candidates =
+                key == null
+                        ? partitioning
+                        : partitioning.withPartitions(
+                                PartitionSearch.of(
+                                        whole.table(), onKey(key, filter, values), values));
         IdentityHashMap<RexNode, Set<Long>> taking = new IdentityHashMap<>();
         List<Part> parts = new ArrayList<>();
-        for (Partitioning.Partition partition : partitioning.partitions()) {
+        for (Partitioning.Partition partition : candidates.partitions()) {
             RexNode guard = whole.guard();
             if (key != null) {
-                RexNode mayMatch = guardOf(filter, whole, partitioning, key, taking, partition);
-                guard = Simplifier.simplify(Rex.and(guard, mayMatch));
+                RexNode mayMatch =
+                        Simplifier.simplify(
+                                guardOf(filter, whole, candidates, key, taking, partition));
+                // The values that have led to one partition need not be tested again.
+                boolean tested =
+                        candidates.partitions().size() == 1
+                                && RexTrees.constant(mayMatch) == null
+                                && values.mayAskAbout(mayMatch);
+                guard = tested ? guard : Simplifier.simplify(Rex.and(guard, mayMatch));
             }
             if (!partition.detaching()
                     && !guard.equals(Rex.FALSE)
@@ -73,10 +90,30 @@ record PartitionPruner(
                                 catalog,
                                 scan,
                                 filter,
+                                values,
                                 new Part(catalog.table(partition.table()), guard)));
             }
         }
         return parts;
+    }
+
+    /// What a condition implies for the key, as column 0, by values that are known in time.
+    private static RexNode onKey(RexNode key, RexNode condition, ParameterValues values) {
+        List<RexNode> operands = RexTrees.operands(condition);
+        if (condition.isA(SqlKind.AND) || condition.isA(SqlKind.OR)) {
+            List<RexNode> parts = Lists.map(operands, operand -> onKey(key, operand, values));
+            return condition.isA(SqlKind.AND)
+                    ? Rex.and(parts)
+                    : parts.contains(Rex.TRUE) ? Rex.TRUE : Rex.or(parts);
+        }
+        if (!RelProperties.isRestriction(condition) || !isKey(key, operands.getFirst())) {
+            return Rex.TRUE;
+        }
+        List<RexNode> compared = operands.subList(1, operands.size());
+        RexNode column = Rex.column(0, Rex.type(operands.getFirst()));
+        return compared.stream().allMatch(values::mayAskAbout)
+                ? RexTrees.withOperands(condition, Lists.concat(List.of(column), compared))
+                : Rex.TRUE;
     }
 
     /// Null if the key cannot rule out a partition: the scan lacks one of its columns, or several parts are hashed.
@@ -139,7 +176,7 @@ record PartitionPruner(
         if (condition.isA(SqlKind.OR)) {
             return Rex.or(Lists.map(operands, this::mayMatch));
         }
-        if (condition.isA(SqlKind.IS_NULL) && isKey(operands.getFirst())) {
+        if (condition.isA(SqlKind.IS_NULL) && isKey(key, operands.getFirst())) {
             return Rex.bool(
                     partition.bound() instanceof Partitioning.Bound.Default
                             ? others().stream().noneMatch(PartitionPruner::holdsNull)
@@ -170,10 +207,10 @@ record PartitionPruner(
     }
 
     private boolean restrictsKey(RexNode term) {
-        return RelProperties.isRestriction(term) && isKey(RexTrees.operand(term, 0));
+        return RelProperties.isRestriction(term) && isKey(key, RexTrees.operand(term, 0));
     }
 
-    private boolean isKey(RexNode value) {
+    private static boolean isKey(RexNode key, RexNode value) {
         int column = RexTrees.columnIndex(key);
         return column >= 0 ? RexTrees.columnIndex(value) == column : value.equals(key);
     }

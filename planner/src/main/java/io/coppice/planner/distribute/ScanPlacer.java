@@ -20,6 +20,7 @@ import io.coppice.planner.algebra.ScanRel;
 import io.coppice.planner.estimate.Estimator;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,7 @@ final class ScanPlacer {
     private final Catalog catalog;
     private final Estimator estimator;
     private final PlanOptions options;
-    private final Set<Long> parents = new LinkedHashSet<>();
+    private final Map<Long, Set<Long>> partitionsRead = new LinkedHashMap<>();
     private final Map<Long, Integer> wideScans = new HashMap<>();
 
     ScanPlacer(Catalog catalog, Estimator estimator, PlanOptions options) {
@@ -52,7 +53,12 @@ final class ScanPlacer {
 
     /// The partitioned tables read so far.
     List<Long> parents() {
-        return List.copyOf(parents);
+        return List.copyOf(partitionsRead.keySet());
+    }
+
+    /// The partitions that hold rows, of those read so far through a table.
+    Set<Long> partitionsReadThrough(Table table) {
+        return partitionsRead.getOrDefault(table.oid(), Set.of());
     }
 
     /// What it takes to look up one outer row's keys in a table, and to do without.
@@ -75,7 +81,8 @@ final class ScanPlacer {
             return null;
         }
         List<RexNode> terms = TimeBounds.withImplied(side.terms());
-        List<PartitionPruner.Part> parts = PartitionPruner.partsToRead(catalog, scan, terms);
+        List<PartitionPruner.Part> parts =
+                PartitionPruner.partsToRead(catalog, scan, terms, estimator.values());
         double ranges = 0;
         double rows = 0;
         for (PartitionPruner.Part part : parts) {
@@ -112,15 +119,20 @@ final class ScanPlacer {
 
     /// @param written under a lookup join, some of these read its outer keys
     PlacedNode place(ScanRel scan, List<RexNode> written) {
-        if (scan.table.partitioning() != null) {
-            parents.add(scan.table.oid());
-        }
+
         List<RexNode> own = Lists.filter(written, RexTrees::isExecutable);
         List<RexNode> terms = TimeBounds.withImplied(own);
         Placement placement = placement(scan, terms);
+        List<PartitionPruner.Part> read =
+                PartitionPruner.partsToRead(catalog, scan, terms, estimator.values());
+        if (scan.table.partitioning() != null) {
+            partitionsRead
+                    .computeIfAbsent(scan.table.oid(), _ -> new LinkedHashSet<>())
+                    .addAll(Lists.map(read, part -> part.table().oid()));
+        }
         List<PlanNode> parts =
                 Lists.map(
-                        PartitionPruner.partsToRead(catalog, scan, terms),
+                        read,
                         part -> {
                             List<RexNode> filter =
                                     Lists.concat(RexTrees.conjuncts(part.guard()), terms);

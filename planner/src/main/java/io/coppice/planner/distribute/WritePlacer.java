@@ -24,6 +24,7 @@ record WritePlacer(Distributor distributor, WriteRel write) {
     PlacedNode place() {
         WriteAction action = write.action();
         PlacedNode input = distributor.place(write.input());
+        distributor.written.note(write, action);
         PlacedNode rows =
                 action instanceof WriteAction.Insert insert && insert.spansShards()
                         ? inOneTask(input)

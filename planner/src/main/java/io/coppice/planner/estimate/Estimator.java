@@ -57,17 +57,21 @@ public final class Estimator extends RelMetadataQuery {
     private static final double RECURSION_STEPS = 10;
 
     private final Function<Table, TableStatistics> statistics;
+    private final ParameterValues values;
     private final IdentityHashMap<Table, TableStatistics> consulted = new IdentityHashMap<>();
     private final Map<RelNode, Estimate> known = new HashMap<>();
 
-    private Estimator(Function<Table, TableStatistics> statistics) {
+    private Estimator(Function<Table, TableStatistics> statistics, ParameterValues values) {
         this.statistics = statistics;
+        this.values = values;
     }
 
     /// Becomes the metadata of the nodes of `cluster`.
     public static Estimator install(
-            RelOptCluster cluster, Function<Table, TableStatistics> statistics) {
-        Estimator estimator = new Estimator(statistics);
+            RelOptCluster cluster,
+            Function<Table, TableStatistics> statistics,
+            ParameterValues values) {
+        Estimator estimator = new Estimator(statistics, values);
         cluster.setMetadataQuerySupplier(() -> estimator);
         cluster.invalidateMetadataQuery();
         return estimator;
@@ -117,6 +121,10 @@ public final class Estimator extends RelMetadataQuery {
         return Collections.unmodifiableMap(consulted);
     }
 
+    public ParameterValues values() {
+        return values;
+    }
+
     public Estimate of(RelNode rel) {
         Estimate estimate = known.get(rel);
         if (estimate == null) {
@@ -128,7 +136,16 @@ public final class Estimator extends RelMetadataQuery {
 
     /// How many rows of `rel` pass `terms`.
     public double rowsPassing(RelNode rel, List<RexNode> terms) {
-        return Selectivity.filter(of(rel), terms).rows();
+        return filtered(rel, terms).rows();
+    }
+
+    private Estimate filtered(RelNode rel, List<RexNode> terms) {
+        Estimate input = of(rel);
+        return Selectivity.filter(
+                input,
+                rel.stripped() instanceof ScanRel scan
+                        ? new FilterValues(values, scan, input).into(terms)
+                        : terms);
     }
 
     /// How many stored rows are read to compute `rel`.
@@ -146,8 +163,7 @@ public final class Estimator extends RelMetadataQuery {
             case RowsRel rows -> padded(new Estimate(rows.rows.size(), List.of(), true), rel);
             case SharedRel reading -> of(reading.query.body());
             case LogicalFilter filter ->
-                    Selectivity.filter(
-                            of(filter.getInput()), RexTrees.conjuncts(filter.getCondition()));
+                    filtered(filter.getInput(), RexTrees.conjuncts(filter.getCondition()));
             case LogicalProject project ->
                     of(project.getInput())
                             .withColumns(

@@ -4,6 +4,7 @@ import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.JoinKind;
+import io.coppice.engine.types.SqlArray;
 import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.JoinKey;
 import io.coppice.planner.algebra.RelProperties;
@@ -61,7 +62,9 @@ public final class Selectivity {
         FunctionDefinition function = RexTrees.function(condition);
         if (function != null) {
             return function.signature().equals(Rex.EQUALS_ANY)
-                    ? Math.min(1, ARRAY_ELEMENTS / input.of(operands.getFirst()).domain())
+                    ? Math.min(
+                            1,
+                            lengthOf(operands.getLast()) / input.of(operands.getFirst()).domain())
                     : function.name().startsWith("!") ? 1 - PATTERN : PATTERN;
         }
         return switch (condition.getKind()) {
@@ -77,6 +80,12 @@ public final class Selectivity {
             case IS_NOT_DISTINCT_FROM -> compare(input, Comparison.EQUAL, condition);
             default -> 0.5;
         };
+    }
+
+    private static double lengthOf(RexNode array) {
+        return RexTrees.constant(array) instanceof Expr.Constant(_, SqlArray known)
+                ? known.elements().size()
+                : ARRAY_ELEMENTS;
     }
 
     private static double compare(Estimate input, Comparison comparison, RexNode condition) {

@@ -60,7 +60,7 @@ class PartitionsReadTest {
             1 # 4 # 1 # SELECT FROM sale WHERE day > now() - interval '1 day'
             1 # 1 # 1 # EXECUTE on_day ('2020-01-01', 1)
             2 # 4 # 1 # EXECUTE on_days ('{2020-01-01,NULL}')
-            3 # 4 # 2 # EXECUTE on_days ('{2019-05-01,2021-05-01}')
+            2 # 4 # 2 # EXECUTE on_days ('{2019-05-01,2021-05-01}')
             2 # 4 # 2 # SELECT FROM shop WHERE land = 'a' OR land = 'z'
             1 # 4 # 1 # SELECT FROM shop WHERE land IS NULL
             1 # 4 # 1 # SELECT FROM shop WHERE land = (SELECT 'c' FROM generate_series(1, 1))
@@ -77,5 +77,33 @@ class PartitionsReadTest {
                 .containsPattern("Total Partitions: total=\\d+ queried=" + partitions + "\n")
                 .containsPattern("Total Shards: total=\\d+ queried=" + shards + "\n");
         assertThat(tables.run(query)).hasSize(rows);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '#',
+            quoteCharacter = '"',
+            textBlock =
+                    """
+            sale sale_2020 # EXECUTE on_day ('2020-01-01', 1)
+            sale sale_2021 # UPDATE sale SET k = 5 WHERE day = '2021-05-01'
+            sale sale_old # DELETE FROM sale WHERE day = '2019-05-01'
+            sale sale_old # SELECT FROM sale WHERE day = '2019-05-01' FOR UPDATE
+            sale sale_rest # INSERT INTO sale VALUES (1, now() + interval '100 years')
+            sale sale_2020 sale_old # INSERT INTO sale VALUES (1, '2020-02-02'), (2, '1999-01-01')
+            till till_0 till_1 # INSERT INTO till SELECT k, land FROM till
+            shop shop_ab shop_c shop_rest # UPDATE shop SET land = 'c' WHERE land = 'a'
+            """)
+    void locksOnlyThoseThatItCanReach(String locked, String statement) throws SQLException {
+        tables.run("BEGIN");
+        try {
+            tables.run(statement);
+            assertThat(
+                            tables.run(
+                                    "SELECT DISTINCT relname FROM pg_locks JOIN pg_class c ON c.oid = relation WHERE relname !~ '^pg_' ORDER BY 1"))
+                    .containsExactly(locked.split(" ", -1));
+        } finally {
+            tables.run("ROLLBACK");
+        }
     }
 }
