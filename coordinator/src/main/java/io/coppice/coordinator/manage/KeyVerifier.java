@@ -35,7 +35,8 @@ public record KeyVerifier(StatementScope scope, Transport transport) {
         Catalog catalog = scope.catalog();
         Index index = (Index) catalog.findRelation(keyTable.servedIndex()).orElseThrow();
         Table owner = catalog.table(index.table());
-        scope.lock(owner.oid(), TableLock.ACCESS_SHARE, false);
+        scope.lock(owner.oid(), TableLock.ROW_SHARE, false); // Its shards must not move meanwhile.
+
         List<LeafKey> keys = leafKeys(owner, keyTable);
         if (Lists.any(keys, key -> scope.keyTableFor(key.table(), key.index()).isEmpty())) {
             return Optional.empty();

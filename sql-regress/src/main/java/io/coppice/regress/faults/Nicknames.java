@@ -70,8 +70,9 @@ final class Nicknames implements Workload {
         String both =
                 """
                 SELECT (SELECT array_agg(id) FROM nickname WHERE name = %1$d),
-                       (SELECT array_agg(id) FROM nickname WHERE name + 0 = %1$d)""";
-        List<String> ids = client.query(both.formatted(name)).getFirst();
+                       (SELECT array_agg(id) FROM nickname WHERE name + 0 = %1$d)"""
+                        .formatted(name);
+        List<String> ids = client.query(both).getFirst();
         if (!Objects.equals(ids.getFirst(), ids.getLast())) {
             wrongLookups.add("wrong index: a key and a scan found the rows " + ids);
         }

@@ -184,6 +184,19 @@ class GlobalKeyTest extends TwoClients {
     }
 
     @Test
+    void entriesCountAsPartOfTheirIndex() {
+        one.run(
+                "INSERT INTO player SELECT n, n FROM generate_series(3, 5000) n",
+                "CREATE INDEX twin ON player (id)",
+                "VACUUM player");
+
+        assertThat(
+                        one.run(
+                                "SELECT pg_relation_size('player_pkey') > pg_relation_size('twin') + 5000"))
+                .isEqualTo("t");
+    }
+
+    @Test
     void keysMoveWithTheirShards() {
         one.run("INSERT INTO player SELECT n, n FROM generate_series(3, 100) n");
         String moves =

@@ -8,6 +8,7 @@ import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Domain;
+import io.coppice.catalog.model.GlobalKey;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
@@ -23,6 +24,7 @@ import io.coppice.coordinator.system.describe.Definitions;
 import io.coppice.coordinator.system.describe.PartitionDefinitions;
 import io.coppice.coordinator.system.view.CoppiceViews;
 import io.coppice.coordinator.system.view.RelationCatalogs;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
@@ -221,11 +223,32 @@ public final class CatalogFunctions {
             coordinatorOnly = true)
     public static long size(CallSite site, long oid) {
         return shards(site)
-                .mapToLong(
-                        shard ->
-                                shard.table().oid() == oid
-                                        ? shard.report().bytes()
-                                        : shard.report().indexBytes().getOrDefault(oid, 0L))
+                        .mapToLong(
+                                shard ->
+                                        shard.table().oid() == oid
+                                                ? shard.report().bytes()
+                                                : shard.report().indexBytes().getOrDefault(oid, 0L))
+                        .sum()
+                + keyTableSize(SessionView.of(site), oid);
+    }
+
+    /// The entries of a global key count for its topmost index.
+    private static long keyTableSize(SessionView view, long oid) {
+        Catalog catalog = view.catalog();
+        if (!(catalog.findRelation(oid).orElse(null) instanceof Index index)) {
+            return 0;
+        }
+        return catalog.table(index.table())
+                .globalKeyOf(oid)
+                .filter(key -> catalog.keyTable(key).servedIndex() == oid)
+                .map(key -> bytesOf(view, Set.of(key.keyTable())))
+                .orElse(0L);
+    }
+
+    private static long bytesOf(SessionView view, Set<Long> tables) {
+        return view.cluster().shards().stream()
+                .filter(shard -> tables.contains(shard.table()))
+                .mapToLong(CatalogFunctions::bytesWithIndexes)
                 .sum();
     }
 
@@ -288,12 +311,14 @@ public final class CatalogFunctions {
         Set<Long> tables =
                 new CatalogObjects(view.catalog(), database, SystemRelations.NONE)
                         .tables()
-                        .map(Table::oid)
+                        .flatMap(
+                                table ->
+                                        Lists.append(
+                                                Lists.map(table.globalKeys(), GlobalKey::keyTable),
+                                                table.oid())
+                                                .stream())
                         .collect(Collectors.toSet());
-        return view.cluster().shards().stream()
-                .filter(shard -> tables.contains(shard.table()))
-                .mapToLong(CatalogFunctions::bytesWithIndexes)
-                .sum();
+        return bytesOf(view, tables);
     }
 
     private static SqlError noSuchDatabase(String name) {
