@@ -22,6 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.Range;
+import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
@@ -83,9 +84,25 @@ public final class IndexStore implements AutoCloseable {
                 });
     }
 
+    /// A seek steps over removed entries for as far as the filtered bytes stay the same, so a key that is
+    /// longer than those needs a bound of its own.
     private void readKey(RocksDB rocks, EntryRange range, int limit, List<byte[]> entries)
             throws RocksDBException {
-        try (RocksIterator iterator = rocks.newIterator(database.options.singleKey)) {
+        if (range.high().length <= Keyspace.FILTERED_BYTES) {
+            readKey(rocks, database.options.singleKey, range, limit, entries);
+            return;
+        }
+        try (Slice high = new Slice(range.high());
+                ReadOptions bounded =
+                        new ReadOptions(database.options.singleKey).setIterateUpperBound(high)) {
+            readKey(rocks, bounded, range, limit, entries);
+        }
+    }
+
+    private static void readKey(
+            RocksDB rocks, ReadOptions options, EntryRange range, int limit, List<byte[]> entries)
+            throws RocksDBException {
+        try (RocksIterator iterator = rocks.newIterator(options)) {
             for (iterator.seek(range.low());
                     iterator.isValid() && entries.size() < limit;
                     iterator.next()) {
@@ -123,20 +140,16 @@ public final class IndexStore implements AutoCloseable {
             RocksDB rocks, Keyspace space, SortedKeys keys, boolean sameRow, BitSet found)
             throws RocksDBException {
         try (RocksIterator iterator = rocks.newIterator(database.options.singleKey)) {
+            RisingSeeks seeks = new RisingSeeks(iterator);
             for (int rank = 0; rank < keys.count(); rank++) {
                 Bytes key = keys.view(rank);
-                ByteBuffer target =
-                        space.putKey(ByteBuffer.allocate(Keyspace.entryBytes(key)), key);
-                iterator.seek(target.putLong(sameRow ? keys.id(rank) : 0).array());
-                if (iterator.isValid()) {
-                    byte[] entry = iterator.key();
+                ByteBuffer start = space.putKey(ByteBuffer.allocate(Keyspace.entryBytes(key)), key);
+                byte[] target = start.putLong(sameRow ? keys.id(rank) : 0).array();
+                byte[] entry = seeks.firstFrom(target);
+                if (entry != null) {
                     found.set(
                             rank,
-                            sameRow
-                                    ? Arrays.equals(entry, target.array())
-                                    : Keyspace.hasKey(entry, key));
-                } else {
-                    iterator.status();
+                            sameRow ? Arrays.equals(entry, target) : Keyspace.hasKey(entry, key));
                 }
             }
         }
@@ -210,7 +223,8 @@ public final class IndexStore implements AutoCloseable {
                 });
         pressure.addAndGet(RANGE_WEIGHT * spaces.size());
         if (!large.isEmpty()) {
-            flush();
+            // No marker may outlive the files, so another thread's flush under way is not enough.
+            flushAll();
             large.forEach(space -> database.runBlocking(rocks -> reclaim(rocks, space.whole())));
         }
     }
@@ -269,14 +283,18 @@ public final class IndexStore implements AutoCloseable {
     /// Makes all writes so far durable.
     public void flush() {
         if (written) {
-            written = false;
-            pressure.set(0);
-            database.runBlocking(
-                    rocks ->
-                            rocks.flush(
-                                    database.options.flush,
-                                    List.of(database.entries, database.markers)));
+            flushAll();
         }
+    }
+
+    private void flushAll() {
+        written = false;
+        pressure.set(0);
+        database.runBlocking(
+                rocks ->
+                        rocks.flush(
+                                database.options.flush,
+                                List.of(database.entries, database.markers)));
     }
 
     /// Holds compactions back while one might not fit. For one thread.
