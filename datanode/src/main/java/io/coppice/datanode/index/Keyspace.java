@@ -40,6 +40,12 @@ public record Keyspace(int group, long shard, long index) {
                         key.start() + key.length());
     }
 
+    /// The entry that the same row has for another key.
+    public static byte[] withKey(byte[] entry, Bytes key) {
+        ByteBuffer other = of(entry).putKey(ByteBuffer.allocate(entryBytes(key)), key);
+        return other.putLong(rowIdOf(entry)).array();
+    }
+
     public EntryRange entries(KeyRange keys) {
         int lowBytes = keys.single() ? FILTERED_BYTES : 0;
         return new EntryRange(

@@ -1,5 +1,11 @@
 package io.coppice.datanode.rows;
 
+import java.util.Map;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.nio.ByteBuffer;
 import io.coppice.datanode.index.Keyspace;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
@@ -28,19 +34,27 @@ final class EntryResolver {
         this.index = index;
     }
 
-    /// In the order of the entries.
+    /// In the order of the entries. A hot row has many entries and as many versions, so only its first entry
+    /// looks for them.
     List<Match> resolve(List<byte[]> entries, Predicate<? super StoredRow> wanted) {
         List<Version> candidates = new ArrayList<>();
         int[] entryOf = new int[entries.size()];
+        Set<Long> rows = HashSet.newHashSet(entries.size());
+        Map<ByteBuffer, Integer> later = new HashMap<>(0);
         for (int entry = 0; entry < entries.size(); entry++) {
+            long id = Keyspace.rowIdOf(entries.get(entry));
+            if (!rows.add(id)) {
+                later.put(ByteBuffer.wrap(entries.get(entry)), entry);
+                continue;
+            }
             int before = candidates.size();
-            addVersions(Keyspace.rowIdOf(entries.get(entry)), wanted, candidates);
+            addVersions(id, wanted, candidates);
             if (candidates.size() > entryOf.length) {
                 entryOf = Arrays.copyOf(entryOf, 2 * candidates.size());
             }
             Arrays.fill(entryOf, before, candidates.size(), entry);
         }
-        return candidates.isEmpty() ? List.of() : compareKeys(entries, candidates, entryOf);
+        return candidates.isEmpty() ? List.of() : compareKeys(entries, later, candidates, entryOf);
     }
 
     private void addVersions(long id, Predicate<? super StoredRow> wanted, List<Version> versions) {
@@ -54,7 +68,13 @@ final class EntryResolver {
         }
     }
 
-    private List<Match> compareKeys(List<byte[]> entries, List<Version> candidates, int[] entryOf) {
+    /// @param later the places of the entries that are not their row's first
+    /// @param entryOf for each candidate, the place of its row's first entry
+    private List<Match> compareKeys(
+            List<byte[]> entries,
+            Map<ByteBuffer, Integer> later,
+            List<Version> candidates,
+            int[] entryOf) {
         if (fetcher == null || encoder == null) {
             fetcher = new RowFetcher(index.inputs());
             encoder = new IndexKeyEncoder(index);
@@ -63,11 +83,19 @@ final class EntryResolver {
         int[] owners = encoder.appendLeniently(fetcher.fetch(candidates), keys);
         List<Match> matches = new ArrayList<>(owners.length);
         for (int key = 0; key < owners.length; key++) {
+            Bytes own = keys.bytes(key);
             int entry = entryOf[owners[key]];
-            if (Keyspace.hasKey(entries.get(entry), keys.bytes(key))) {
-                matches.add(
-                        new Match(entry, (StoredRow) candidates.get(owners[key]), keys.bytes(key)));
+            if (!Keyspace.hasKey(entries.get(entry), own)) {
+                entry =
+                        later.getOrDefault(
+                                ByteBuffer.wrap(Keyspace.withKey(entries.get(entry), own)), -1);
             }
+            if (entry >= 0) {
+                matches.add(new Match(entry, (StoredRow) candidates.get(owners[key]), own));
+            }
+        }
+        if (!later.isEmpty()) {
+            matches.sort(Comparator.comparingInt(Match::entry));
         }
         return matches;
     }

@@ -89,6 +89,32 @@ class IndexStoreTest {
         assertThat(largeFiles()).isEqualTo(before);
     }
 
+    /// Each has many entries and many versions in one segment, kept there by an old snapshot.
+    @Test
+    void hotRowsAreFoundOnceAndInOrder() throws Exception {
+        String lowest =
+                "SELECT string_agg(code, ' ') FROM (SELECT code FROM item WHERE code > 'z' ORDER BY code LIMIT 9) s";
+        String highest = lowest.replace("LIMIT", "DESC LIMIT");
+        try (Client oldest = new Client(cluster.port());
+                Client old = new Client(cluster.port())) {
+            oldest.run("BEGIN ISOLATION LEVEL REPEATABLE READ", "SELECT 1 FROM item LIMIT 1");
+            for (int round = 100; round < 200; round++) {
+                client.run(
+                        "UPDATE item SET code = 'z' || (%d + 3 * id) || '.' || id WHERE id <= 3"
+                                .formatted(round));
+                if (round == 150) {
+                    old.run("BEGIN ISOLATION LEVEL REPEATABLE READ", "SELECT 1 FROM item LIMIT 1");
+                }
+            }
+            client.run("VACUUM item");
+
+            assertThat(old.run(lowest)).isEqualTo("z153.1 z156.2 z159.3");
+            assertThat(old.run(highest)).isEqualTo("z159.3 z156.2 z153.1");
+            assertThat(client.run(highest)).isEqualTo("z208.3 z205.2 z202.1");
+            assertThat(client.run(VERIFY)).isEqualTo("ok");
+        }
+    }
+
     @Test
     void aLostStoreIsBuiltAgain() throws Exception {
         stop();
