@@ -193,7 +193,10 @@ public final class RowBuffer {
                                     new IndexKeyEncoder(index),
                                     new ConcurrentSkipListSet<>(Keyed.ORDER));
                     for (int arrival = 0; arrival < size; arrival++) {
-                        keys.add(rows[arrival], rows[arrival], arrival);
+                        // An undone row would keep its entry when its place goes to another.
+                        if (rows[arrival].died() != Deletes.LONG_AGO) {
+                            keys.add(rows[arrival], rows[arrival], arrival);
+                        }
                     }
                     return keys;
                 });

@@ -2,6 +2,10 @@ package io.coppice.datanode.rows;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Table;
+import io.coppice.datanode.key.KeyRange;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
@@ -13,6 +17,7 @@ import io.coppice.engine.vector.Batch;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -90,5 +95,40 @@ class RowBufferTest {
         add(3, List.of(AMOUNT, count), null, 9L);
         assertThat(Lists.map(buffer.chunks(), chunk -> chunk.summary(count).max()))
                 .containsExactly(null, 9L);
+    }
+
+    /// An inner statement's row is undone after its outer statement has written on.
+    @Test
+    void anUndoneRowDoesNotHideTheKeyOfTheNextInItsPlace() {
+        IndexLayout index = indexOnAmount();
+        Numeric amount = Numeric.of(7, 0);
+        KeyRange key = KeyRange.only(index.format().encode(new Object[] {amount}));
+        addAmount(2, amount);
+        addAmount(1, Numeric.of(1, 0));
+        buffer.removeBornAfter(1);
+        assertThat(buffer.cursor(index, key, false).first(row -> !row.isDead())).isNull();
+        buffer.removeBornAfter(0);
+
+        addAmount(3, amount);
+
+        assertThat(buffer.cursor(index, key, false).first(row -> !row.isDead())).isNotNull();
+    }
+
+    private static IndexLayout indexOnAmount() {
+        Column amount = Column.of(AMOUNT.id(), AMOUNT.name(), AMOUNT.type());
+        Index index =
+                new Index(
+                        20001,
+                        20000,
+                        "by_amount",
+                        Index.Kind.BTREE,
+                        List.of(Index.Key.of(amount)),
+                        List.of(),
+                        Index.Uniqueness.NULLS_DISTINCT,
+                        null,
+                        Map.of(),
+                        null);
+        Table table = Table.empty(20000, 2200, "payment", 1, 1).edited(draft -> draft.add(amount));
+        return new IndexLayout(table, index);
     }
 }
