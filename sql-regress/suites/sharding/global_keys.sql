@@ -115,6 +115,20 @@ SELECT id, club, visits FROM member WHERE id IN (5, 6, 8, 13, 14) OR id >= 200;
 CREATE FUNCTION renumber(int) RETURNS int LANGUAGE sql AS 'UPDATE member SET id = id + 1 WHERE id = $1 RETURNING id';
 SELECT renumber(208);
 SELECT id FROM member WHERE id IN (208, 209);
+CREATE FUNCTION drop_in(int) RETURNS int LANGUAGE sql AS
+'INSERT INTO member (id, club) VALUES ($1, 90) ON CONFLICT (id) DO UPDATE SET visits = member.visits + 1 RETURNING visits';
+CREATE FUNCTION club_of(int) RETURNS int LANGUAGE sql AS 'SELECT club FROM member WHERE id = $1';
+WITH fresh AS (INSERT INTO member (id, club) VALUES (210, 1), (211, 2) RETURNING id)
+SELECT id, club_of(id), drop_in(id) FROM (SELECT id FROM fresh ORDER BY id OFFSET 0) sorted;
+WITH fresh AS (INSERT INTO member (id, club) VALUES (212, 1), (215, 2) RETURNING id)
+SELECT renumber(id) FROM (SELECT id FROM fresh ORDER BY id OFFSET 0) sorted;
+INSERT INTO member (id, club) SELECT n, 91 FROM generate_series(210, 216) n ON CONFLICT DO NOTHING RETURNING id;
+
+-- ON CONFLICT meets the rows that a WITH query has just written.
+WITH moved AS (UPDATE member SET club = 92 WHERE id = 210 RETURNING id)
+INSERT INTO member (id, club) SELECT id, 93 FROM moved ON CONFLICT DO NOTHING;
+WITH changed AS (UPDATE member SET id = id + 10 WHERE id IN (210, 211) RETURNING id)
+INSERT INTO member (id, club) SELECT unnest(ARRAY[id, id - 10]), 94 FROM changed ON CONFLICT DO NOTHING RETURNING id;
 
 -- Foreign keys
 CREATE TABLE visit (

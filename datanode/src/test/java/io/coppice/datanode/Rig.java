@@ -234,7 +234,15 @@ final class Rig implements AutoCloseable {
             int number = resumed != 0 ? resumed : ++statement;
             resumed = 0;
             return new TransactionHandle(
-                    id, snapshot, number, statement + 1, false, 200, 1000, Map.copyOf(joined));
+                    id,
+                    snapshot,
+                    number,
+                    statement + 1,
+                    false,
+                    false,
+                    200,
+                    1000,
+                    Map.copyOf(joined));
         }
 
         /// Makes the next request one of an earlier statement, which is still running.

@@ -9,6 +9,8 @@ import java.util.Map;
 /// @param statement it sees its transaction's writes with lower numbers, and writes under this one
 /// @param followUp the number for the writes that foreign keys add; inner statements lie between
 /// @param repeatable whether a newer version of a row is an error, not a reason to start again
+/// @param overlaps whether an upsert may meet rows of another write under way, which have no entries for
+///     their global keys yet
 /// @param lockTimeoutMillis zero to wait for ever
 /// @param deadlockTimeoutMillis after how long a wait may be the victim of a deadlock
 /// @param joined the leaders that hold the transaction's locks and writes, by group
@@ -18,6 +20,7 @@ public record TransactionHandle(
         int statement,
         int followUp,
         boolean repeatable,
+        boolean overlaps,
         long lockTimeoutMillis,
         long deadlockTimeoutMillis,
         Map<Integer, Address> joined) {}

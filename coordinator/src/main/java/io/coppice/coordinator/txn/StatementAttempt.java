@@ -37,7 +37,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// One attempt at a statement.
@@ -68,6 +68,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private volatile boolean readsLatest;
     private volatile boolean wrote;
     private volatile boolean hasNested;
+    private volatile boolean overlaps;
     private volatile boolean restartForbidden;
     private volatile boolean interruptible;
     private volatile boolean firesTriggers = true;
@@ -260,11 +261,19 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
             List<Long> closed = Lists.map(catalog().detachingBelow(table), Table::oid);
             Lists.except(partitions, closed).forEach(partition -> lockOnly(partition, mode, false));
         }
-        if (action instanceof WriteAction.Insert insert && insert.spansShards()) {
+        if (spansShards(action)) {
             reach(table);
         }
         unsettled.add(new PendingWrite(action, partitions));
+        overlaps =
+                Lists.any(
+                        unsettled,
+                        write -> spansShards(write.action()) && writesUnderWay(write.table()) > 1);
         transaction.noteWritten(table.oid());
+    }
+
+    private static boolean spansShards(WriteAction action) {
+        return action instanceof WriteAction.Insert insert && insert.spansShards();
     }
 
     private static SqlError readOnly(String command) {
@@ -312,6 +321,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                 statement,
                 transaction.upcomingStatement(),
                 transaction.isolation() == Isolation.REPEATABLE_READ,
+                overlaps,
                 timeouts.lockMillis(),
                 timeouts.deadlockMillis(),
                 transaction.participants().leaders());
@@ -368,17 +378,18 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         boolean agrees =
                 key != null
                         && (readsLatest || transaction.snapshotHas(table, key))
-                        && !isUnsettledOutside(catalog.rootOf(catalog.table(table)));
+                        && (outer == null || outer.writesUnderWay(table) == 0);
         return agrees ? Optional.of(catalog.keyTable(requireNonNull(key))) : Optional.empty();
     }
 
-    /// Whether an outer statement may have written rows that have no entries yet.
-    private boolean isUnsettledOutside(Table root) {
+    /// The unsettled writes to a table or its relatives, of this statement and those around it.
+    private int writesUnderWay(long table) {
         Catalog catalog = catalog();
-        Predicate<PendingWrite> writesRoot =
-                write -> catalog.rootOf(catalog.table(write.table())).oid() == root.oid();
-        return outer != null
-                && (Lists.any(outer.unsettled, writesRoot) || outer.isUnsettledOutside(root));
+        LongUnaryOperator rootOf = oid -> catalog.rootOf(catalog.table(oid)).oid();
+        long root = rootOf.applyAsLong(table);
+        int own =
+                Lists.filter(unsettled, write -> rootOf.applyAsLong(write.table()) == root).size();
+        return outer == null ? own : own + outer.writesUnderWay(table);
     }
 
     boolean mayRestart() {

@@ -8,18 +8,14 @@ import io.coppice.cluster.shard.KeyMessages;
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.shard.GroupAccess;
-import io.coppice.datanode.shard.Shard;
-import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.write.LeafTables;
 import io.coppice.datanode.write.RowLocation;
-import io.coppice.datanode.write.ShardUpserts;
 import io.coppice.datanode.write.UpsertStore;
 import io.coppice.datanode.write.Writers;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
-import io.coppice.transport.Done;
 import io.coppice.transport.Transport;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,7 +75,7 @@ public final class GlobalUpserts implements UpsertStore {
         PeerMessages.Target home = peers.target(leaf.table(), shardOf(row));
         List<Long> reserved = Lists.map(free, key -> key.maker().index().oid());
         Outcome outcome =
-                peers.call(home, new PeerMessages.ProposeRow(home, clause, row, true, reserved))
+                peers.call(home, new PeerMessages.ProposeRow(home, clause, row, reserved))
                         .outcome();
         if (outcome instanceof Inserted(long id)) {
             free.forEach(key -> reserve(key, home.shardIndex(), id));
@@ -87,32 +83,45 @@ public final class GlobalUpserts implements UpsertStore {
         return requireNonNull(outcome);
     }
 
-    /// Null if no row is in the way. The key is then noted as free, unless its entry is for a row that this
-    /// statement has changed or cannot reach. That is left to the end of the statement.
+    /// Null if no row is in the way. The key is then noted as free, unless it has an entry for a row that the
+    /// transaction has changed or the statement cannot reach. That is left to the end of the statement.
     private @Nullable Outcome lockHolder(
             Arbiter arbiter, @Nullable Object[] key, Batch row, List<FreeKey> free) {
         RowLocation tried = null;
-        while (true) {
-            RowLocation holder = arbiter.locator().await(key);
-            if (holder == null) {
-                free.add(new FreeKey(arbiter.maker(), key));
-                return null;
-            }
-            if (holder.equals(tried) || !arbiter.locator().isWithin(holder.table())) {
-                return null;
-            }
-            PeerMessages.Target target = targetOf(holder);
-            Outcome outcome =
-                    peers.call(
-                                    target,
-                                    new PeerMessages.ProposeRow(
-                                            target, clause, row, false, List.of()))
-                            .outcome();
+        RowLocation holder = arbiter.locator().await(key);
+        while (holder != null
+                && !holder.equals(tried)
+                && arbiter.locator().isWithin(holder.table())) {
+            Outcome outcome = lockAt(targetOf(holder), arbiter, row);
             if (outcome != null) {
                 return outcome;
             }
             tried = holder;
+            holder = arbiter.locator().await(key);
         }
+        if (holder == null) {
+            free.add(new FreeKey(arbiter.maker(), key));
+        }
+        return holder != null || peers.access().handle().overlaps()
+                ? lockAnywhere(arbiter, row)
+                : null;
+    }
+
+    /// For the rows whose entries are not up to date.
+    private @Nullable Outcome lockAnywhere(Arbiter arbiter, Batch row) {
+        Outcome outcome = null;
+        for (int shard = 0;
+                outcome == null && shard < leaves.root().distribution().shardCount();
+                shard++) {
+            outcome = lockAt(peers.target(leaves.root(), shard), arbiter, row);
+        }
+        return outcome;
+    }
+
+    private @Nullable Outcome lockAt(PeerMessages.Target target, Arbiter arbiter, Batch row) {
+        long keyTable = arbiter.maker().keyTable().oid();
+        return peers.call(target, new PeerMessages.LockHolder(target, clause, keyTable, row))
+                .outcome();
     }
 
     private void reserve(FreeKey key, int shardIndex, long id) {
@@ -169,37 +178,5 @@ public final class GlobalUpserts implements UpsertStore {
         if (!closed) {
             peers.interruptAll();
         }
-    }
-
-    static PeerMessages.Proposal answer(GroupAccess access, PeerMessages.ProposeRow request) {
-        PeerMessages.Target target = request.target();
-        try (ShardUpserts store = storeAt(access, target, request.clause())) {
-            Outcome outcome =
-                    request.inserts()
-                            ? store.insertOrLock(target.table(), request.row())
-                            : store.lock(target.table(), request.row());
-            if (outcome instanceof Inserted(long id)) {
-                Shard shard = access.definition(target.table()).shardAt(target.shardIndex());
-                ShardWrites own = access.transaction().writesTo(shard);
-                request.reserved().forEach(index -> own.noteKept(index, access.statement(), id));
-            }
-            return new PeerMessages.Proposal(outcome);
-        }
-    }
-
-    static Done answer(GroupAccess access, PeerMessages.ReplaceRow request) {
-        PeerMessages.Target target = request.target();
-        try (ShardUpserts store = storeAt(access, target, request.clause())) {
-            store.replace(
-                    new RowLocation(target.table(), target.shardIndex(), request.id()),
-                    request.row());
-        }
-        return Done.DONE;
-    }
-
-    private static ShardUpserts storeAt(
-            GroupAccess access, PeerMessages.Target target, Clause clause) {
-        LeafTables leaves = new LeafTables(access, access.definition(clause.table()));
-        return new ShardUpserts(access, leaves, target.shardIndex(), clause);
     }
 }

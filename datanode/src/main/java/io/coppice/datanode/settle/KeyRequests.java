@@ -51,10 +51,13 @@ public record KeyRequests(Transport transport, IntFunction<GroupAccess.Host> gro
                                 .checkUnique(request.entries(), request.defers()));
         transport.handle(
                 PeerMessages.ProposeRow.class,
-                request -> GlobalUpserts.answer(writer(request.target()), request));
+                request -> upserts(request.target()).propose(request));
+        transport.handle(
+                PeerMessages.LockHolder.class,
+                request -> upserts(request.target()).lockHolder(request));
         transport.handle(
                 PeerMessages.ReplaceRow.class,
-                request -> GlobalUpserts.answer(writer(request.target()), request));
+                request -> upserts(request.target()).replace(request));
     }
 
     private Done fill(KeyMessages.FillEntries request) {
@@ -115,6 +118,10 @@ public record KeyRequests(Transport transport, IntFunction<GroupAccess.Host> gro
 
     private KeyChangeFeed feed(int group, TransactionHandle handle) {
         return new KeyChangeFeed(new ShardMessenger(transport, writer(group, handle)));
+    }
+
+    private UpsertRequests upserts(PeerMessages.Target target) {
+        return new UpsertRequests(writer(target), target);
     }
 
     private KeyShard keyShard(PeerMessages.Target target) {

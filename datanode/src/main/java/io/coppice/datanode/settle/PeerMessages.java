@@ -58,22 +58,22 @@ public final class PeerMessages {
     public record CheckEntries(Target target, Batch entries, boolean defers)
             implements Request<Boolean> {}
 
-    /// Locks the row in the way of ON CONFLICT, if the target has one.
+    /// Inserts a row for ON CONFLICT, or locks the one that is in its way in the same shard.
     ///
-    /// @param inserts whether to insert the proposed row otherwise
     /// @param reserved the indexes whose entries the caller then makes
     public record ProposeRow(
-            Target target,
-            UpsertStore.Clause clause,
-            Batch row,
-            boolean inserts,
-            List<Long> reserved)
+            Target target, UpsertStore.Clause clause, Batch row, List<Long> reserved)
             implements Request<Proposal> {}
 
-    /// @param outcome null if no row was in the way and none was to be inserted
+    /// Locks the row that has the same global key as a proposed one, if the target has it. Of a partitioned
+    /// table, it searches the partitions that the transaction has written to.
+    public record LockHolder(Target target, UpsertStore.Clause clause, long keyTable, Batch row)
+            implements Request<Proposal> {}
+
+    /// @param outcome null if [LockHolder] has found no row
     public record Proposal(UpsertStore.@Nullable Outcome outcome) {}
 
-    /// Gives a row that [ProposeRow] has locked new values.
+    /// Gives a row that ON CONFLICT has locked new values.
     public record ReplaceRow(Target target, UpsertStore.Clause clause, long id, Batch row)
             implements Request<Done> {}
 }

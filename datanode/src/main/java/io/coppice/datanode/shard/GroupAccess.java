@@ -69,6 +69,7 @@ public final class GroupAccess {
                         handle.followUp(),
                         handle.followUp() + 1,
                         handle.repeatable(),
+                        handle.overlaps(),
                         handle.lockTimeoutMillis(),
                         handle.deadlockTimeoutMillis(),
                         handle.joined()),

@@ -62,7 +62,8 @@ public final class ShardUpserts implements UpsertStore {
         target.editor()
                 .untilUnobstructed(
                         () -> {
-                            GroupAccess.LockConflict conflict = search(target, row);
+                            GroupAccess.LockConflict conflict =
+                                    search(target, target.arbiters(), row);
                             if (conflict != null || outcome != null) {
                                 return conflict;
                             }
@@ -72,11 +73,12 @@ public final class ShardUpserts implements UpsertStore {
         return requireNonNull(outcome);
     }
 
-    /// Null if the leaf has no row in the way.
-    public @Nullable Outcome lock(long table, Batch proposed) {
+    /// Null if no row of the leaf has the same key in one index.
+    public @Nullable Outcome lock(long table, long index, Batch proposed) {
         OpenLeaf target = open(table);
         BufferedRow row = newRow(target, proposed);
-        target.editor().untilUnobstructed(() -> search(target, row));
+        List<IndexLayout> arbiter = List.of(target.editor().layout().btree(index));
+        target.editor().untilUnobstructed(() -> search(target, arbiter, row));
         return outcome;
     }
 
@@ -97,9 +99,10 @@ public final class ShardUpserts implements UpsertStore {
         return editor.version(editor.withNewIds(proposed.select(target.leaf().positions())), 0);
     }
 
-    private GroupAccess.@Nullable LockConflict search(OpenLeaf target, BufferedRow proposed) {
+    private GroupAccess.@Nullable LockConflict search(
+            OpenLeaf target, List<IndexLayout> arbiters, BufferedRow proposed) {
         outcome = null;
-        for (IndexLayout arbiter : target.arbiters()) {
+        for (IndexLayout arbiter : arbiters) {
             switch (target.editor().test(arbiter, proposed)) {
                 case UniqueKeys.Free _ -> {}
                 case UniqueKeys.Contested(var conflict) -> {
