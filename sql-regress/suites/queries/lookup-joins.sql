@@ -42,6 +42,8 @@ SELECT n, last.id FROM visit v, LATERAL (SELECT id FROM ticket t WHERE t.desk = 
 SELECT n, id, place FROM visit JOIN (SELECT owner, id, rank() OVER (ORDER BY id) place FROM ticket) t USING (owner) ORDER BY 1, 2;
 SELECT n, id, place FROM visit JOIN (SELECT owner, id, rank() OVER (PARTITION BY open ORDER BY id) place FROM ticket) t USING (owner) ORDER BY 1, 2;
 SELECT n, (SELECT id FROM ticket t WHERE t.owner = v.owner) FROM visit v;
+SELECT n FROM visit v WHERE EXISTS (SELECT FROM ticket a JOIN ticket b ON b.owner = a.id WHERE a.owner = v.owner AND b.open);
+SELECT n, (SELECT count(b.id) FROM ticket a LEFT JOIN ticket b ON b.owner = a.id WHERE a.owner = v.owner) FROM visit v;
 -- Many batches, and more rows than were planned for.
 SELECT count(*), sum(t.id) FROM generate_series(1, 5000) n LEFT JOIN ticket t ON t.desk = n % 5 AND t.id = n;
 SET coppice.lookup_cost_ns = 50;

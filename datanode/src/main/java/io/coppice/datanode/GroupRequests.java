@@ -25,6 +25,7 @@ import io.coppice.transport.Done;
 import io.coppice.transport.Request;
 import io.coppice.transport.Transport;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -168,9 +169,10 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
     /// The shards of some tables, or of all if none is named, once the commits under way on them are
     /// applied. These requests come right after loads, and promise nothing that is worth a long wait.
     private static List<Shard> settled(ReplicaGroup group, List<Long> tables) {
+        Set<Long> named = Set.copyOf(tables);
         List<Shard> shards =
                 group.state().tables().shards().stream()
-                        .filter(shard -> isAmong(shard, tables))
+                        .filter(shard -> isAmong(shard, named))
                         .toList();
         CompletableFuture<?>[] commits =
                 shards.stream()
@@ -183,7 +185,7 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
         return shards;
     }
 
-    private static boolean isAmong(Shard shard, List<Long> tables) {
+    private static boolean isAmong(Shard shard, Set<Long> tables) {
         return tables.isEmpty() || tables.contains(shard.layout().table().oid());
     }
 

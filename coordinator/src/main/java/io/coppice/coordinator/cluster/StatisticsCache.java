@@ -34,6 +34,9 @@ public final class StatisticsCache implements Statistics {
     /// A larger table takes longer to change by a share, so the background counts it less often.
     private static final long NANOS_PER_ROW = 50_000;
 
+    /// So it does one with many partitions, since each is counted.
+    private static final long NANOS_PER_PARTITION = 10_000_000;
+
     /// So many rows are a large share of a small table, but no bulk write, and no reason to measure after updates.
     private static final long FEW_ROWS = 100;
 
@@ -42,7 +45,7 @@ public final class StatisticsCache implements Statistics {
     /// What this coordinator's statements have done to a table's rows.
     private record Writes(long growth, long updates) {}
 
-    /// @param writes as of the estimates
+    /// @param writes the growth as of the last count, and the updates as of the estimates
     /// @param deadRows likewise, or as of the first count after them; -1 until then
     private record CachedStatistics(
             Table table,
@@ -105,16 +108,22 @@ public final class StatisticsCache implements Statistics {
     void reviewWritten() {
         known.keySet().removeIf(table -> catalog.get().find(table).isEmpty());
         written.retainAll(known.keySet());
-        known.forEach(
-                (table, entry) -> {
-                    long ageNanos = System.nanoTime() - entry.countedNanos();
-                    boolean due =
-                            ageNanos / NANOS_PER_ROW > entry.estimates().rows()
-                                    || wasWrittenInBulk(entry);
-                    if ((due && written.remove(table)) || ageNanos > RECOUNT.toNanos()) {
-                        review(entry);
-                    }
-                });
+        for (CachedStatistics entry : known.values()) {
+            long oid = entry.table().oid();
+            long ageNanos = System.nanoTime() - entry.countedNanos();
+            if (ageNanos > RECOUNT.toNanos()
+                    || (written.contains(oid)
+                            && (ageNanos > restNanos(entry) || wasWrittenInBulk(entry)))) {
+                review(entry);
+                written.remove(
+                        oid); // Only now, or a statement could take the old estimates for current.
+            }
+        }
+    }
+
+    private static long restNanos(CachedStatistics entry) {
+        return entry.estimates().rows() * NANOS_PER_ROW
+                + entry.table().partitionIds().size() * NANOS_PER_PARTITION;
     }
 
     private Writes writesTo(Table table) {
@@ -129,12 +138,14 @@ public final class StatisticsCache implements Statistics {
         Writes now = writesTo(entry.table());
         long growth = Math.abs(now.growth() - entry.writes().growth());
         long updates = now.updates() - entry.writes().updates();
-        return (entry.isSignificant(growth) && (growth > FEW_ROWS || entry.estimates().rows() == 0))
+        return (entry.estimates().rows() == 0 && now.growth() > 0)
+                || (entry.isSignificant(growth) && growth > FEW_ROWS)
                 || (entry.isSignificant(updates) && updates >= BULK_UPDATES);
     }
 
     /// Dead rows tell of the updates that other coordinators have made.
     private void review(CachedStatistics entry) {
+        Writes writes = writesTo(entry.table());
         List<Long> tables = withPartitions(entry.table());
         List<ShardMessages.ShardReport> shards =
                 groupsToAsk(entry.table()).stream()
@@ -143,7 +154,7 @@ public final class StatisticsCache implements Statistics {
         long rows = shards.stream().mapToLong(ShardMessages.ShardReport::rows).sum();
         long dead = shards.stream().mapToLong(ShardMessages.ShardReport::deadRows).sum();
         long deadBefore = entry.deadRows() < 0 ? dead : entry.deadRows();
-        long updates = writesTo(entry.table()).updates() - entry.writes().updates();
+        long updates = writes.updates() - entry.writes().updates();
         long replaced = Math.max(updates, Math.abs(dead - deadBefore));
         if (entry.isSignificant(rows - entry.estimates().rows())
                 || (replaced > FEW_ROWS && entry.isSignificant(replaced))) {
@@ -155,7 +166,7 @@ public final class StatisticsCache implements Statistics {
                     new CachedStatistics(
                             entry.table(),
                             entry.estimates(),
-                            entry.writes(),
+                            new Writes(writes.growth(), entry.writes().updates()),
                             deadBefore,
                             System.nanoTime()));
         }
@@ -176,7 +187,11 @@ public final class StatisticsCache implements Statistics {
                         : fresh;
         known.computeIfPresent(
                 old.table().oid(),
-                (_, now) -> now.table().version() == old.table().version() ? kept : now);
+                (_, now) ->
+                        now.table().version() == old.table().version()
+                                        && now.estimates().equals(old.estimates())
+                                ? kept
+                                : now);
         if (!same) {
             epoch.incrementAndGet();
         }

@@ -10,10 +10,12 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.estimate.Estimator;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 /// Joins few rows with a large table by looking their keys up in its index, where that is cheaper than reading it.
 ///
 /// The outer rows go to the table. If a key does not tell its shard, every shard is asked, and none of them
-/// knows that a row has no match at all. Then the keys alone go there, and what they find is joined as usual:
+/// knows that a row has no match at all. Then, and if the table is itself joined to others, the keys alone go
+/// there, and what they find is joined as usual:
 ///
 ///     LeftJoin(id = buyer)        LeftJoin(id = buyer)
 ///       few                  =>     few
@@ -108,7 +111,7 @@ record LookupJoinPlacer(Distributor distributor, JoinRel join) {
             RexNode stored = RexTrees.shift(key.right(), keys.size());
             terms.add(key.nullsMatch() ? Rex.notDistinct(value, stored) : Rex.equal(value, stored));
         }
-        return new JoinRel(JoinKind.INNER, values, many, Rex.and(terms));
+        return new JoinRel(JoinKind.INNER, values, many, Rex.and(terms)).withSemiJoinDone();
     }
 
     private @Nullable Candidate candidate(JoinRel oriented) {
@@ -118,13 +121,26 @@ record LookupJoinPlacer(Distributor distributor, JoinRel join) {
         if (outerRows * lookupNanos >= estimator.rowsScanned(oriented.getRight()) * HASH_NANOS) {
             return null;
         }
-        LookupSide side = LookupSide.of(oriented.getRight(), probes(oriented));
-        ScanPlacer.LookupWork work = side == null ? null : distributor.scans.lookupWork(side);
-        if (side == null || work == null) {
+        return LookupSide.of(oriented.getRight(), probes(oriented)).stream()
+                .flatMap(side -> Stream.ofNullable(candidate(oriented, side)))
+                .max(Comparator.comparingDouble(Candidate::savedNanos))
+                .orElse(null);
+    }
+
+    private @Nullable Candidate candidate(JoinRel oriented, LookupSide side) {
+        Estimator estimator = distributor.estimator;
+        double lookupNanos = (double) distributor.options.lookupNanos();
+        double outerRows = estimator.of(oriented.getLeft()).rows();
+        // A join that gives few rows can drive lookups of its own.
+        boolean narrowAlready =
+                side.joins() && estimator.of(oriented.getRight()).rows() <= outerRows;
+        ScanPlacer.LookupWork work = narrowAlready ? null : distributor.scans.lookupWork(side);
+        if (work == null) {
             return null;
         }
         boolean routed = isRouted(side, work.placement());
-        boolean direct = routed || (oriented.kind == JoinKind.INNER && !side.groups());
+        boolean direct =
+                !side.joins() && (routed || (oriented.kind == JoinKind.INNER && !side.groups()));
         if (!direct && !canSendKeysAhead(oriented, side)) {
             return null;
         }

@@ -1,7 +1,9 @@
 package io.coppice.planner.distribute;
 
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.plan.JoinKind;
 import io.coppice.planner.algebra.AggregateRel;
+import io.coppice.planner.algebra.JoinRel;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
@@ -13,49 +15,60 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/// A side of a join that is one table, and of which the rows for some keys can be computed apart from the rest:
+/// A table in one side of a join, such that the side's rows for some keys need only the table's rows for those keys:
 /// nothing above the table mixes the rows of different keys.
 ///
-/// @param above the nodes over the table and its filter, from the top down
+/// @param above the way up from the table and its filter
 /// @param terms the table's filter
-record LookupSide(List<RelNode> above, ScanRel scan, List<RexNode> terms, List<Probe> probes) {
+record LookupSide(List<Step> above, ScanRel scan, List<RexNode> terms, List<Probe> probes) {
     /// An expression that must equal one of some outer keys, which are `Rex.outer` values.
     record Probe(RexNode inner, List<RexNode> outerKeys) {}
 
-    /// Null if `rel` is no such side.
-    static @Nullable LookupSide of(RelNode rel, List<Probe> probes) {
-        List<RelNode> above = new ArrayList<>();
-        List<Probe> below = probes;
-        for (RelNode node = rel; ; node = node.getInput(0)) {
-            if (Lists.any(
-                    Rels.expressions(node),
-                    value -> RexTrees.isVolatile(value) || RexTrees.needsSession(value))) {
-                return null;
-            }
-            if (node instanceof ScanRel scan) {
-                return new LookupSide(above, scan, List.of(), below);
-            }
-            if (node instanceof LogicalFilter filter && filter.getInput() instanceof ScanRel scan) {
-                return new LookupSide(
-                        above, scan, RexTrees.conjuncts(filter.getCondition()), below);
-            }
-            below = below(node, below);
-            if (below.isEmpty()) {
-                return null;
-            }
-            above.add(node);
+    /// A node, and which of its inputs has the table.
+    record Step(RelNode node, int input) {}
+
+    /// One for each table that some of the probes reach.
+    static List<LookupSide> of(RelNode rel, List<Probe> probes) {
+        if (probes.isEmpty() || Lists.any(Rels.expressions(rel), LookupSide::mustSeeAllRows)) {
+            return List.of();
         }
+        if (rel instanceof ScanRel scan) {
+            return List.of(new LookupSide(List.of(), scan, List.of(), probes));
+        }
+        if (rel instanceof LogicalFilter filter && filter.getInput() instanceof ScanRel scan) {
+            return List.of(
+                    new LookupSide(
+                            List.of(), scan, RexTrees.conjuncts(filter.getCondition()), probes));
+        }
+        List<LookupSide> sides = new ArrayList<>();
+        for (int input = 0; input < rel.getInputs().size(); input++) {
+            Step step = new Step(rel, input);
+            for (LookupSide side : of(rel.getInput(input), below(step, probes))) {
+                sides.add(
+                        new LookupSide(
+                                Lists.append(side.above, step),
+                                side.scan,
+                                side.terms,
+                                side.probes));
+            }
+        }
+        return sides;
+    }
+
+    private static boolean mustSeeAllRows(RexNode value) {
+        return RexTrees.isVolatile(value) || RexTrees.needsSession(value);
     }
 
     /// The probes that can be put to the node's input instead.
-    private static List<Probe> below(RelNode node, List<Probe> probes) {
+    private static List<Probe> below(Step step, List<Probe> probes) {
         List<Probe> below = new ArrayList<>();
         for (Probe probe : probes) {
             int column = RexTrees.columnIndex(probe.inner());
             RexNode inner =
-                    switch (node) {
+                    switch (step.node()) {
                         case LogicalFilter _ -> probe.inner();
                         case LogicalProject project ->
                                 RexTrees.substitute(probe.inner(), project.getProjects());
@@ -64,6 +77,8 @@ record LookupSide(List<RelNode> above, ScanRel scan, List<RexNode> terms, List<P
                         case AggregateRel aggregate
                                 when column >= 0 && column < aggregate.keys.size() ->
                                 RexTrees.renumber(probe.inner(), aggregate.keys::get);
+                        case JoinRel join when !join.isSemiJoinDone() ->
+                                overInput(join, step.input(), probe.inner());
                         default -> null;
                     };
             if (inner != null) {
@@ -73,9 +88,25 @@ record LookupSide(List<RelNode> above, ScanRel scan, List<RexNode> terms, List<P
         return below;
     }
 
+    /// Null unless the value is of that input alone, and the join never pads it.
+    private static @Nullable RexNode overInput(JoinRel join, int input, RexNode value) {
+        boolean keepsValues =
+                join.kind == JoinKind.INNER || (join.kind == JoinKind.LEFT && input == 0);
+        ImmutableBitSet columns = input == 0 ? join.leftColumns() : join.rightColumns();
+        return keepsValues && columns.contains(RexTrees.columns(value))
+                ? RexTrees.shift(value, input == 0 ? 0 : -join.leftWidth())
+                : null;
+    }
+
     /// Whether it brings rows together, as an aggregate or a window does.
     boolean groups() {
-        return Lists.any(above, node -> node instanceof AggregateRel || node instanceof WindowRel);
+        return Lists.any(
+                above,
+                step -> step.node() instanceof AggregateRel || step.node() instanceof WindowRel);
+    }
+
+    boolean joins() {
+        return Lists.any(above, step -> step.node() instanceof JoinRel);
     }
 
     /// The table's filter for one outer row.
@@ -87,8 +118,10 @@ record LookupSide(List<RelNode> above, ScanRel scan, List<RexNode> terms, List<P
     /// The side with other rows in the place of its filtered table.
     RelNode over(RelNode rows) {
         RelNode rebuilt = rows;
-        for (RelNode node : above.reversed()) {
-            rebuilt = Rels.withInputs(node, List.of(rebuilt));
+        for (Step step : above) {
+            List<RelNode> inputs = new ArrayList<>(step.node().getInputs());
+            inputs.set(step.input(), rebuilt);
+            rebuilt = Rels.withInputs(step.node(), inputs);
         }
         return rebuilt;
     }

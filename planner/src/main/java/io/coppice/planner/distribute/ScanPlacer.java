@@ -76,8 +76,7 @@ final class ScanPlacer {
     /// Null unless each partition has an index for the side's probes.
     @Nullable LookupWork lookupWork(LookupSide side) {
         ScanRel scan = side.scan();
-        if (side.probes().isEmpty()
-                || (scan.table.partitioning() == null && scan.table.indexes().isEmpty())) {
+        if (scan.table.partitioning() == null && scan.table.indexes().isEmpty()) {
             return null;
         }
         List<RexNode> terms = TimeBounds.withImplied(side.terms());
