@@ -1,23 +1,23 @@
 package io.coppice.datanode;
 
-import io.coppice.cluster.shard.KeyMessages;
-import java.io.IOException;
-import java.util.stream.LongStream;
-import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.coppice.catalog.model.GlobalKey;
 import io.coppice.catalog.model.KeyTable;
 import io.coppice.catalog.model.Table;
-import java.util.Collections;
-import io.coppice.engine.collect.Lists;
-import io.coppice.engine.vector.Batch;
-import io.coppice.engine.types.SqlType;
-import java.nio.file.Path;
-import io.coppice.cluster.shard.ShardMessages;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import io.coppice.cluster.shard.KeyMessages;
 import io.coppice.cluster.shard.KeyMessages.Digest;
 import io.coppice.cluster.shard.KeyMessages.Edit;
+import io.coppice.cluster.shard.ShardMessages;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.Batch;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -11,7 +11,7 @@ import org.rocksdb.SstFileWriter;
 import org.rocksdb.WriteBatch;
 
 /// Stores the entries of one segment: few through the memtable, many as a file of their own.
-record EntryWriter(Database database, Keyspace space, SortedKeys keys) {
+record EntryWriter(NativeStore database, Keyspace space, SortedKeys keys) {
     /// More than a flush of a write buffer has.
     private static final int FILE_ENTRIES = 20_000;
 

@@ -48,7 +48,7 @@ public final class IndexStore implements AutoCloseable {
 
     private static final byte[] END = {(byte) 0xFF};
 
-    private final Database database;
+    private final NativeStore database;
     private final Path drafts;
     private final AtomicLong pressure = new AtomicLong();
     private volatile boolean written;
@@ -59,7 +59,7 @@ public final class IndexStore implements AutoCloseable {
         drafts = folder.resolve("drafts");
         Durable.deleteTree(drafts);
         Files.createDirectories(drafts);
-        database = new Database(folder);
+        database = new NativeStore(folder);
     }
 
     public boolean isOpen() {
@@ -178,7 +178,7 @@ public final class IndexStore implements AutoCloseable {
                         new Keyspace(group, shard + 1, 0).whole().low(),
                         false);
         Map<Long, Map<Long, Long>> markers = new HashMap<>();
-        Database.Visitor collect =
+        NativeStore.Visitor collect =
                 marker -> {
                     byte[] key = marker.key();
                     Map<Long, Long> ofIndex =

@@ -1,18 +1,18 @@
 package io.coppice.datanode.rows;
 
-import java.util.Map;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.nio.ByteBuffer;
 import io.coppice.datanode.index.Keyspace;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BytesBuilder;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

@@ -1,17 +1,17 @@
 package io.coppice.datanode.settle;
 
-import io.coppice.engine.error.SqlError;
-import io.coppice.cluster.shard.ShardMessages;
-import io.coppice.transport.Address;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.write.LeafTables;
+import io.coppice.engine.error.SqlError;
 import io.coppice.engine.hash.ShardRouter;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
+import io.coppice.transport.Address;
 import io.coppice.transport.Request;
 import io.coppice.transport.Transport;
 import java.util.List;

@@ -24,7 +24,7 @@ import org.rocksdb.Slice;
 import org.rocksdb.Status;
 
 /// An open RocksDB. Using a closed one would crash the JVM, so all use goes through [#call].
-final class Database implements AutoCloseable {
+final class NativeStore implements AutoCloseable {
     interface Work<T extends @Nullable Object> {
         T run(RocksDB rocks) throws RocksDBException;
     }
@@ -53,7 +53,7 @@ final class Database implements AutoCloseable {
     private volatile boolean closed;
 
     /// @throws DamagedStore if what the folder holds cannot be opened
-    Database(Path folder) throws IOException {
+    NativeStore(Path folder) throws IOException {
         this.folder = folder;
         options = StoreOptions.shared();
         List<ColumnFamilyDescriptor> families =
