@@ -326,9 +326,11 @@ public final class Maintenance implements AutoCloseable {
         runs.removeAll(rewrite.sourceRuns());
         rewrite.result().ifPresent(run -> runs.add(place, run));
         int flushed = rewrite.sourceRows().size();
-        store.replace(
-                flushed == 0 ? buffer : RowBuffer.of(buffer.rows().subList(flushed, buffer.size())),
-                runs);
+        if (flushed == 0) {
+            store.replaceMerged(runs);
+        } else {
+            store.replace(RowBuffer.of(buffer.rows().subList(flushed, buffer.size())), runs);
+        }
     }
 
     private void derive(Shard shard) {

@@ -7,7 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /// Remembers where the live entries of a range begin, so that the reader of a queue does not walk
-/// over all the jobs that are done. It holds for one set of runs. Any thread may call it.
+/// over all the jobs that are done. It holds until a run is added. Any thread may call it.
 final class DeadPrefixes {
     private static final int LEAST_ENTRIES = 32;
     private static final int MAX_RANGES = 256;

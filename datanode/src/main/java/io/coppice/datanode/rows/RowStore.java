@@ -47,12 +47,18 @@ public final class RowStore implements AutoCloseable {
     }
 
     public void replace(RowBuffer buffer, List<Run> runs) {
+        replace(buffer, runs.equals(current.runs()) ? current.runSet() : new RunSet(runs));
+    }
+
+    /// Puts the result of a merge in the place of its sources.
+    public void replaceMerged(List<Run> runs) {
+        replace(current.buffer(), current.runSet().merged(runs));
+    }
+
+    private void replace(RowBuffer buffer, RunSet runs) {
         RowSet old = current;
-        boolean sameRuns = runs.equals(old.runs());
-        if (!sameRuns) {
-            runs.forEach(run -> run.file().belongTo(shard));
-        }
-        current = new RowSet(buffer, sameRuns ? old.runSet() : new RunSet(runs));
+        runs.runs().forEach(run -> run.file().belongTo(shard));
+        current = new RowSet(buffer, runs);
         old.close();
     }
 

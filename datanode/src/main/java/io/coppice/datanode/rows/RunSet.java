@@ -18,7 +18,7 @@ final class RunSet {
     private static final int MAX_RUNS_WALKED = 4;
 
     private final List<Run> runs;
-    private final DeadPrefixes deadPrefixes = new DeadPrefixes();
+    private final DeadPrefixes deadPrefixes;
 
     /// By oid, the indexes that are known to cover all these runs.
     private final Map<Long, StoredIndex> covering = new ConcurrentHashMap<>(0);
@@ -26,7 +26,17 @@ final class RunSet {
     private volatile @Nullable RunDirectory directory;
 
     RunSet(List<Run> runs) {
+        this(runs, new DeadPrefixes());
+    }
+
+    private RunSet(List<Run> runs, DeadPrefixes deadPrefixes) {
         this.runs = List.copyOf(runs);
+        this.deadPrefixes = deadPrefixes;
+    }
+
+    /// The same versions in other runs, less some that are dead to every reader.
+    RunSet merged(List<Run> others) {
+        return new RunSet(others, deadPrefixes);
     }
 
     /// Oldest first.
