@@ -105,8 +105,9 @@ public final class CatalogService implements AutoCloseable {
                 CatalogMessages.ReadCatalog.class,
                 (catalog, request) -> catalog.read(request.since()));
         answer(
-                CatalogMessages.NextValue.class,
-                (catalog, request) -> catalog.sequences().next(request.sequence()));
+                CatalogMessages.NextValues.class,
+                (catalog, request) ->
+                        catalog.sequences().next(request.sequence(), request.count()));
         answer(
                 CatalogMessages.PeekValue.class,
                 (catalog, request) -> catalog.sequences().peek(request.sequence()));

@@ -3,6 +3,7 @@ package io.coppice.cluster.catalog;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Topology;
+import io.coppice.cluster.client.CatalogMessages.ValueRange;
 import io.coppice.cluster.client.LeadershipErrors;
 import io.coppice.cluster.client.Scheduler;
 import io.coppice.consensus.Replica;
@@ -43,18 +44,17 @@ final class SequenceAllocator {
         this.machine = machine;
     }
 
-    long next(Sequence sequence) {
+    ValueRange next(Sequence sequence, long count) {
         Cursor cursor = cursors.computeIfAbsent(sequence.counter(), _ -> new Cursor());
         synchronized (cursor) {
             refresh(cursor, sequence);
-            if (cursor.valuesCovered > 0) {
-                cursor.valuesCovered--;
-                cursor.position =
-                        new SequencePosition(cursor.position.value() + sequence.increment(), true);
-            } else {
-                logAhead(cursor, sequence);
+            if (cursor.valuesCovered < count) {
+                return logAhead(cursor, sequence, count);
             }
-            return cursor.position.value();
+            long first = cursor.position.value() + sequence.increment();
+            cursor.valuesCovered -= count;
+            cursor.position = after(cursor.position, count, sequence);
+            return new ValueRange(first, count);
         }
     }
 
@@ -113,7 +113,7 @@ final class SequenceAllocator {
         }
     }
 
-    private void logAhead(Cursor cursor, Sequence sequence) {
+    private ValueRange logAhead(Cursor cursor, Sequence sequence, long count) {
         SequencePosition next = cursor.position.next(sequence);
         if (next == null) {
             boolean rising = sequence.increment() > 0;
@@ -126,14 +126,18 @@ final class SequenceAllocator {
         }
         boolean quick = clock.nanos() - cursor.loggedNanos < QUICKLY.toNanos();
         cursor.lead = quick ? Math.min(GREATEST_LEAD, cursor.lead * 2) : LEAST_LEAD;
-        long covered = next.stepsLeft(sequence, cursor.lead);
-        record(
-                cursor,
-                sequence.counter(),
-                new SequencePosition(next.value() + covered * sequence.increment(), true));
-        cursor.position = next;
+        long further = next.stepsLeft(sequence, count - 1);
+        SequencePosition last = after(next, further, sequence);
+        long covered = last.stepsLeft(sequence, cursor.lead);
+        record(cursor, sequence.counter(), after(last, covered, sequence));
+        cursor.position = last;
         cursor.valuesCovered = covered;
         cursor.loggedNanos = clock.nanos();
+        return new ValueRange(next.value(), further + 1);
+    }
+
+    private static SequencePosition after(SequencePosition from, long steps, Sequence sequence) {
+        return new SequencePosition(from.value() + steps * sequence.increment(), true);
     }
 
     private void record(Cursor cursor, long counter, SequencePosition position) {

@@ -80,7 +80,11 @@ public final class CatalogMessages {
     /// Answered with the first of `count` consecutive numbers.
     public record TakeNumbers(Counter counter, int count) implements Request<Long> {}
 
-    public record NextValue(Sequence sequence) implements Request<Long> {}
+    /// Takes `count` values, or those that are left before the sequence ends or starts over.
+    public record NextValues(Sequence sequence, long count) implements Request<ValueRange> {}
+
+    /// At least one value. Each is an increment after the one before.
+    public record ValueRange(long first, long count) {}
 
     /// Reads where a sequence stands, without moving it.
     public record PeekValue(Sequence sequence) implements Request<SequencePosition> {}

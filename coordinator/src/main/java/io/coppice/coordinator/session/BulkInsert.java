@@ -1,167 +1,230 @@
 package io.coppice.coordinator.session;
 
-import io.coppice.catalog.model.Catalog;
-import io.coppice.catalog.model.Constraint;
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Table;
+import io.coppice.cluster.lock.LockWaits;
+import io.coppice.coordinator.system.describe.ValueText;
+import io.coppice.coordinator.txn.SessionSequences;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
-import io.coppice.engine.function.RoutineCalls;
-import io.coppice.engine.types.SqlArray;
-import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TypeKind;
-import io.coppice.sql.ast.Expression;
-import io.coppice.sql.ast.FromItem;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchSink;
+import io.coppice.planner.PlannedStatement;
+import io.coppice.planner.bind.ResultColumn;
 import io.coppice.sql.ast.Plannable;
-import io.coppice.sql.ast.Query;
-import io.coppice.sql.ast.SelectItem;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Statement;
-import io.coppice.sql.ast.With;
-import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/// Runs many executions of a one-row INSERT as one statement, which visits each shard once.
-///
-///     INSERT INTO t VALUES ($1, $2, now())
-///     =>  INSERT INTO t SELECT p1, p2, now() FROM ROWS FROM (unnest($1), unnest($2)) batch (p1, p2)
-///
-/// It applies only where no row's fate can depend on the rows after it.
+/// Runs many executions of a one-row INSERT as one statement, which visits each shard once, and answers each as
+/// if it had run alone. If that statement fails, it is undone, with what it drew from sequences, and smaller
+/// ones take its place. So every error comes from the execution that has it.
 final class BulkInsert {
-    private static final Set<String> INDEPENDENT_CALLS = Set.of("now", "gen_random_uuid");
+    /// Fewer executions than this are not worth halving.
+    private static final int MIN_HALVED = 16;
 
-    private BulkInsert() {}
+    /// Shards take their locks side by side, so an upsert that waited could deadlock with a client that keeps
+    /// to the same order of keys. It gives its locks up instead.
+    private static final LockWaits.Timeouts IMPATIENT = LockWaits.Timeouts.of(10);
 
-    static boolean suits(Prepared prepared) {
-        return prepared.statement() != null
-                && prepared.statement().node() instanceof Plannable.Insert insert
-                && insert.with().equals(With.NONE)
-                && insert.onConflict() == null
-                && insert.returning().isEmpty()
-                && insert.source() != null
-                && insert.source().body() instanceof Query.Values values
-                && values.rows().size() == 1
-                && insert.source().equals(Query.of(values))
-                && !Lists.any(values.rows().getFirst(), value -> overColumns(value) == null)
-                && !prepared.parameterTypes().isEmpty()
-                && !Lists.any(
-                        prepared.parameterTypes(),
-                        type -> type.element() != null || type.kind() == TypeKind.RECORD);
+    private enum Outcome {
+        STORED,
+
+        /// Some rows fail, have the same key, or are locked. The others may yet go together.
+        OBSTRUCTED,
+
+        UNSUITED
     }
 
-    /// Returns false, having changed nothing, if the rows must go in one by one. An error in the data is
-    /// such a case, so that the client learns which row has it.
-    ///
-    /// @param portals of one statement that [#suits]
-    static boolean run(Session session, List<Portal> portals) {
-        Prepared prepared = portals.getFirst().prepared();
-        Sourced<Statement> single = Objects.requireNonNull(prepared.statement());
-        Plannable.Insert insert = (Plannable.Insert) single.node();
-        if (!(session.outsideStatement().names().relation(insert.target().name())
-                        instanceof Table table)
-                || callsRoutine(table, session.outsideStatement().catalog())
-                || table.constraints(Constraint.ForeignKey.class).stream()
-                        .anyMatch(key -> key.parent() == table.oid())) {
-            return false;
-        }
-        List<SqlType> types = prepared.parameterTypes();
-        List<@Nullable Object> arrays = new ArrayList<>();
-        for (SqlType type : types) {
-            int index = arrays.size();
-            List<@Nullable Object> values =
-                    portals.stream()
-                            .<@Nullable Object>map(portal -> portal.arguments.values().get(index))
-                            .toList();
-            arrays.add(SqlArray.of(type, values));
+    private final Session session;
+    private final List<Execution> executions;
+    private final Prepared prepared;
+    private final Sourced<Plannable.Insert> single;
+    private final ResultSpool returned;
+
+    /// The places of the executions that have inserted or updated a row.
+    private final BitSet affected = new BitSet();
+
+    private BulkInsert(Session session, List<Execution> executions, ResultSpool returned) {
+        this.session = session;
+        this.executions = executions;
+        this.returned = returned;
+        prepared = executions.getFirst().portal().prepared();
+        single = insertOf(prepared);
+    }
+
+    private static Sourced<Plannable.Insert> insertOf(Prepared prepared) {
+        Sourced<Statement> statement = requireNonNull(prepared.statement());
+        return new Sourced<>((Plannable.Insert) statement.node(), statement.text());
+    }
+
+    /// @param portal of a statement that [ArrayInsert#suits]
+    static boolean isIndependent(Session session, Portal portal) {
+        PlannedStatement planned =
+                session.outsideStatement().plan(insertOf(portal.prepared()), portal.arguments);
+        return RowIndependence.ofValues(planned.plan(), 0);
+    }
+
+    /// @param executions of one statement that [ArrayInsert#suits]
+    static void run(Session session, List<Execution> executions, Consumer<String> tags) {
+        if (executions.size() == 1) {
+            runAlone(session, executions.getFirst(), tags);
+            return;
         }
         try {
-            // No client can send this text, so it keys a plan of its own.
-            new QueryStatements(session)
-                    .run(
-                            new Sourced<>(
-                                    fromArrays(insert, types.size()), "BATCH " + single.text()),
-                            new Arguments(types.stream().map(SqlType::arrayOf).toList(), arrays),
-                            (_, _) -> _ -> {});
-            return true;
-        } catch (SqlError e) {
-            if (e.state().code().matches("(22|23|42).*")) {
-                return false;
-            }
-            throw e;
+            runTogether(session, executions, tags);
+        } finally {
+            session.transactions().sequences().dropReturned();
         }
     }
 
-    /// A function in a default or a check may read the rows that came before.
-    private static boolean callsRoutine(Table table, Catalog catalog) {
-        return catalog.withPartitions(table).stream()
-                .flatMap(each -> each.expressions().stream())
-                .anyMatch(each -> RoutineCalls.isCalledIn(each.bound()));
+    private static void runAlone(Session session, Execution execution, Consumer<String> tags) {
+        execution.earlierAnswers().run();
+        tags.accept(session.execute(execution.portal(), 0, execution.receiver()).orElseThrow());
     }
 
-    private static Plannable.Insert fromArrays(Plannable.Insert insert, int parameters) {
-        List<Expression> row =
-                ((Query.Values) Objects.requireNonNull(insert.source()).body()).rows().getFirst();
-        FromItem batch =
-                new FromItem.Functions(
-                        IntStream.rangeClosed(1, parameters)
-                                .<Expression>mapToObj(BulkInsert::unnestParameter)
-                                .toList(),
-                        false,
-                        new FromItem.Alias(
-                                "batch",
-                                IntStream.rangeClosed(1, parameters)
-                                        .mapToObj(number -> "p" + number)
-                                        .toList(),
-                                List.of()));
-        Query source =
-                Query.of(
-                        new Query.Select(
-                                false,
-                                List.of(),
-                                row.stream().map(BulkInsert::selectItemOf).toList(),
-                                List.of(batch),
-                                null,
-                                Query.GroupBy.NONE,
-                                null,
-                                List.of()));
-        return new Plannable.Insert(
-                With.NONE,
-                insert.target(),
-                insert.columns(),
-                insert.overriding(),
-                source,
-                null,
-                List.of());
-    }
-
-    private static Expression unnestParameter(int number) {
-        return Expression.Call.of("unnest", List.of(new Expression.Parameter(number, 0)), 0);
-    }
-
-    private static SelectItem selectItemOf(Expression value) {
-        return new SelectItem(Objects.requireNonNull(overColumns(value)), null);
-    }
-
-    /// The value with columns in place of its parameters, or null if it is not simple enough.
-    private static @Nullable Expression overColumns(Expression value) {
-        return switch (value) {
-            case Expression.Parameter(int number, int position) ->
-                    new Expression.ColumnRef(List.of("p" + number), position);
-            case Expression.Cast cast -> {
-                Expression operand = overColumns(cast.operand());
-                yield operand == null
-                        ? null
-                        : new Expression.Cast(operand, cast.type(), cast.position());
+    private static void runTogether(
+            Session session, List<Execution> executions, Consumer<String> tags) {
+        Outcome outcome;
+        try (ResultSpool returned = new ResultSpool(session.shared().spillFolder)) {
+            BulkInsert bulk = new BulkInsert(session, executions, returned);
+            outcome = session.asStatement(requireNonNull(bulk.prepared.statement()), bulk::store);
+            if (outcome == Outcome.STORED) {
+                bulk.answer(tags);
+                return;
             }
-            case Expression.Call call
-                    when call.arguments().isEmpty()
-                            && INDEPENDENT_CALLS.contains(call.name().name()) ->
-                    value;
-            case Expression.Literal _, Expression.Keyword _ -> value;
-            default -> null;
+        }
+        int count = executions.size();
+        if (outcome == Outcome.OBSTRUCTED && count >= MIN_HALVED) {
+            runTogether(session, executions.subList(0, count / 2), tags);
+            runTogether(session, executions.subList(count / 2, count), tags);
+        } else {
+            executions.forEach(execution -> runAlone(session, execution, tags));
+        }
+    }
+
+    private Outcome store() {
+        SessionSequences sequences = session.transactions().sequences();
+        LockWaits.Timeouts timeouts =
+                single.node().onConflict() != null
+                        ? IMPATIENT
+                        : StatementContext.timeoutsOf(session.settings());
+        try {
+            Outcome outcome =
+                    StatementContext.execute(
+                            session,
+                            session.cancellation(),
+                            timeouts,
+                            context -> {
+                                sequences.startTrial();
+                                return attempt(context);
+                            });
+            sequences.keepTrial();
+            return outcome;
+        } catch (SqlError error) {
+            return outcomeOf(error);
+        } finally {
+            sequences.undoTrial();
+        }
+    }
+
+    /// Throws what is no matter of the statement or its rows, such as a cancellation.
+    private Outcome outcomeOf(SqlError error) {
+        boolean gaveUp =
+                error.state() == SqlState.LOCK_NOT_AVAILABLE && single.node().onConflict() != null;
+        if (gaveUp || error.state().code().matches("2[123].*")) {
+            return Outcome.OBSTRUCTED;
+        }
+        if (error.state() == SqlState.SERIALIZATION_FAILURE
+                || error.state().code().matches("(0A|42|54).*")) {
+            return Outcome.UNSUITED;
+        }
+        throw error;
+    }
+
+    private Outcome attempt(StatementContext context) {
+        long start = System.nanoTime();
+        List<Arguments> arguments =
+                Lists.map(executions, execution -> execution.portal().arguments);
+        // A column that is given DEFAULT needs a privilege too, and only this plan names it.
+        PlannedStatement one = context.plan(single, arguments.getFirst());
+        context.authorize(one);
+        if (!(context.names().relation(single.node().target().name()) instanceof Table table)
+                || !RowIndependence.ofValues(one.plan(), 0)
+                || !RowIndependence.ofConstraints(one.plan(), table, context.catalog())) {
+            return Outcome.UNSUITED;
+        }
+        ArrayInsert bulk = ArrayInsert.of(single, table, arguments);
+        PlannedStatement planned = bulk == null ? null : plan(bulk, context);
+        if (bulk == null || planned == null) {
+            return Outcome.UNSUITED;
+        }
+
+        QueryProfile profile =
+                context.run(planned, bulk.arguments(), false, collector(planned, bulk.skipsRows()));
+        session.shared()
+                .statistics
+                .record(
+                        session.database().oid(),
+                        context.identity().current().oid(),
+                        bulk.statement().text(),
+                        System.nanoTime() - start,
+                        affected.cardinality(),
+                        profile);
+        return Outcome.STORED;
+    }
+
+    private static @Nullable PlannedStatement plan(ArrayInsert bulk, StatementContext context) {
+        PlannedStatement planned = context.plan(bulk.statement(), bulk.arguments());
+        if (!RowIndependence.ofValues(planned.plan(), 1)) {
+            return null;
+        }
+        return bulk.skipsRows() ? RowNumbers.addTo(planned) : planned;
+    }
+
+    /// Takes the statement's rows, which come in the order of the executions.
+    private BatchSink collector(PlannedStatement planned, boolean numbered) {
+        affected.clear();
+        returned.clear();
+        List<ResultColumn> columns = planned.description().columns();
+        Consumer<Batch> keep =
+                prepared.columns() == null
+                        ? _ -> {}
+                        : prepared.guard((_, _) -> returned::append)
+                                .start(columns, session.valueText());
+        List<Integer> shown = Lists.range(0, columns.size());
+        return batch -> {
+            for (int row = 0; row < batch.size(); row++) {
+                affected.set(
+                        numbered
+                                ? ((Long) batch.column(shown.size()).value(row)).intValue() - 1
+                                : affected.length());
+            }
+            keep.accept(batch.select(shown));
+            return true;
         };
+    }
+
+    private void answer(Consumer<String> tags) {
+        session.block().count(executions.size());
+        List<ResultColumn> columns = prepared.columns();
+        ValueText valueText = session.valueText();
+        long row = 0;
+        for (int place = 0; place < executions.size(); place++) {
+            Execution execution = executions.get(place);
+            execution.portal().started = true;
+            execution.earlierAnswers().run();
+            if (columns != null && affected.get(place)) {
+                returned.read(row, row + 1, execution.receiver().start(columns, valueText));
+                row++;
+            }
+            tags.accept(affected.get(place) ? "INSERT 0 1" : "INSERT 0 0");
+        }
     }
 }

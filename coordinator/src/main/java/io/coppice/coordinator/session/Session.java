@@ -201,22 +201,21 @@ public final class Session implements AutoCloseable {
                 });
     }
 
-    /// Whether the portal inserts one row, in a way that lets it run together with others of its statement.
+    /// Whether the portal inserts one row, in a form that could run together with others of its statement.
     public boolean mayRunInBulk(Portal portal) {
-        return !portal.started && BulkInsert.suits(portal.prepared());
+        return !portal.started && ArrayInsert.suits(portal.prepared());
     }
 
-    /// Runs such portals as one statement. Returns false, having changed nothing, if they must run one by one.
-    public boolean runInBulk(List<Portal> inserts) {
-        boolean done =
-                asStatement(
-                        requireNonNull(inserts.getFirst().prepared().statement()),
-                        () -> BulkInsert.run(this, inserts));
-        if (done) {
-            block.count(inserts.size());
-            inserts.forEach(portal -> portal.started = true);
-        }
-        return done;
+    /// Whether such a portal neither sees nor affects the next, so that the next can be bound before it has run.
+    public boolean isIndependent(Portal insert) {
+        return BulkInsert.isIndependent(this, insert);
+    }
+
+    /// Runs such portals, in as few statements as gives the same result.
+    ///
+    /// @param tags told of each that completes
+    public void runInBulk(List<Execution> inserts, Consumer<String> tags) {
+        BulkInsert.run(this, inserts, tags);
     }
 
     /// Ends a series of extended messages.
@@ -425,7 +424,7 @@ public final class Session implements AutoCloseable {
         block.enter(statement == null ? null : statement.node(), running.arrive());
     }
 
-    private <T> T asStatement(Sourced<Statement> statement, Supplier<T> work) {
+    <T> T asStatement(Sourced<Statement> statement, Supplier<T> work) {
         enter(statement);
         long start = System.nanoTime();
         try {

@@ -108,8 +108,17 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     /// Runs `body` as one statement of the session's transaction: again, if it has to restart.
     static <T> T execute(
             Session session, Cancellation cancellation, Function<StatementContext, T> body) {
+        return execute(session, cancellation, timeoutsOf(session.settings()), body);
+    }
+
+    /// The same, with other patience for locks than the session's.
+    static <T> T execute(
+            Session session,
+            Cancellation cancellation,
+            LockWaits.Timeouts timeouts,
+            Function<StatementContext, T> body) {
         try {
-            return attempt(session, cancellation, body);
+            return attempt(session, cancellation, timeouts, body);
         } catch (SqlError error) {
             throw RolePrivileges.isViolation(error)
                     ? session.outsideStatement().rights().withoutSecrets(error)
@@ -118,18 +127,21 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     }
 
     private static <T> T attempt(
-            Session session, Cancellation cancellation, Function<StatementContext, T> body) {
+            Session session,
+            Cancellation cancellation,
+            LockWaits.Timeouts timeouts,
+            Function<StatementContext, T> body) {
         return session.block()
                 .transaction()
                 .execute(
                         cancellation,
-                        timeoutsOf(session.settings()),
+                        timeouts,
                         scope ->
                                 new StatementContext(session, scope, null)
                                         .apply(body, session.notices()));
     }
 
-    private static LockWaits.Timeouts timeoutsOf(Settings settings) {
+    static LockWaits.Timeouts timeoutsOf(Settings settings) {
         long lock = settings.millis("lock_timeout");
         long deadlock = settings.millis("deadlock_timeout");
         return deadlock == 0 ? LockWaits.Timeouts.of(lock) : new LockWaits.Timeouts(lock, deadlock);

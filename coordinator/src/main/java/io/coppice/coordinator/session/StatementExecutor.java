@@ -306,7 +306,8 @@ final class StatementExecutor {
             case PLANS ->
                     "DISCARD PLANS"; // A session has none of its own: the cache is shared, and
             // never stale.
-            case SEQUENCES -> done("DISCARD SEQUENCES", session.transactions()::forgetSequences);
+            case SEQUENCES ->
+                    done("DISCARD SEQUENCES", session.transactions().sequences()::discard);
             case TEMP -> inStatement("DISCARD TEMP", DdlRunner::discardTemporary);
             case ALL ->
                     alone(
@@ -316,7 +317,7 @@ final class StatementExecutor {
                                 session.statements().closeAll();
                                 session.settings().discardAll();
                                 session.transactions().advisoryUnlockAll();
-                                session.transactions().forgetSequences();
+                                session.transactions().sequences().discard();
                                 return inStatement("DISCARD ALL", DdlRunner::discardTemporary);
                             });
         };

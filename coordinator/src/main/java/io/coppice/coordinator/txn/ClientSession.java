@@ -1,7 +1,6 @@
 package io.coppice.coordinator.txn;
 
 import io.coppice.catalog.model.Schema;
-import io.coppice.catalog.model.Sequence;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.cluster.lock.LockWaits;
 import io.coppice.engine.error.SqlError;
@@ -9,9 +8,7 @@ import io.coppice.engine.exec.Cancellation;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -32,15 +29,16 @@ final class ClientSession implements TransactionSession {
     private final AtomicLong numbers = new AtomicLong();
     private final LockGrant connection;
     private final List<LockGrant> advisory = new CopyOnWriteArrayList<>();
-    private final Map<Long, Long> currentValues = new ConcurrentHashMap<>();
+    private final SessionSequences sequences;
     private final Set<Long> transientTables = ConcurrentHashMap.newKeySet();
-    private volatile long lastSequence;
+
     private volatile boolean hasTemporarySchema;
     private @Nullable ClientTransaction transaction;
 
     ClientSession(Transactions node, long database) {
         this.node = node;
         this.database = database;
+        sequences = new SessionSequences(node.cluster().client());
         id = node.cluster().client().now().timestamp();
         node.locks().lease().require();
         // Each statement checks that the database still exists, so this lock may outlast a lease.
@@ -108,32 +106,9 @@ final class ClientSession implements TransactionSession {
         return temporarySchema();
     }
 
-    void remember(Sequence sequence, long value, boolean fromNextValue) {
-        currentValues.put(sequence.oid(), value);
-        if (fromNextValue) {
-            lastSequence = sequence.oid();
-        }
-    }
-
     @Override
-    public OptionalLong currentValue(Sequence sequence) {
-        return currentValue(sequence.oid());
-    }
-
-    private OptionalLong currentValue(long sequence) {
-        Long value = currentValues.get(sequence);
-        return value == null ? OptionalLong.empty() : OptionalLong.of(value);
-    }
-
-    @Override
-    public long lastSequence() {
-        return lastSequence;
-    }
-
-    @Override
-    public void forgetSequences() {
-        currentValues.clear();
-        lastSequence = 0;
+    public SessionSequences sequences() {
+        return sequences;
     }
 
     LockGrant newAdvisoryGrant(AdvisoryKey key, boolean shared) {

@@ -8,8 +8,6 @@ import io.coppice.catalog.model.GlobalKey;
 import io.coppice.catalog.model.KeyTable;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.Topology;
-import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.lock.LockWaits;
 import io.coppice.cluster.shard.ShardMessages;
@@ -562,28 +560,15 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     }
 
     @Override
-    public long nextValue(Sequence sequence) {
+    public long[] nextValues(Sequence sequence, int count) {
         lockForWriting(sequence, "nextval()");
-        long value =
-                node.cluster()
-                        .client()
-                        .callAgainIfLost(
-                                Topology.CATALOG_GROUP, new CatalogMessages.NextValue(sequence));
-        session.remember(sequence, value, true);
-        return value;
+        return session.sequences().next(sequence, count);
     }
 
     @Override
     public void setValue(Sequence sequence, long value, boolean called) {
         lockForWriting(sequence, "setval()");
-        node.cluster()
-                .client()
-                .callAgainIfLost(
-                        Topology.CATALOG_GROUP,
-                        new CatalogMessages.SetValue(sequence, value, called));
-        if (called) {
-            session.remember(sequence, value, false);
-        }
+        session.sequences().set(sequence, value, called);
     }
 
     private void lockForWriting(Sequence sequence, String function) {

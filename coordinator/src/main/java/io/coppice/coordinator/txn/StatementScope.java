@@ -78,7 +78,8 @@ public interface StatementScope {
     /// @param constraints their oids, or null for all
     void setConstraints(@Nullable Collection<Long> constraints, boolean deferred);
 
-    long nextValue(Sequence sequence);
+    /// What so many calls of `nextval` give.
+    long[] nextValues(Sequence sequence, int count);
 
     void setValue(Sequence sequence, long value, boolean called);
 

@@ -1,8 +1,5 @@
 package io.coppice.coordinator.txn;
 
-import io.coppice.catalog.model.Sequence;
-import java.util.OptionalLong;
-
 /// What outlives a client's transactions: its advisory locks, sequence values and temporary schema.
 public interface TransactionSession extends AutoCloseable {
     /// Unique in the cluster. Its locks and its waits go by this.
@@ -15,14 +12,7 @@ public interface TransactionSession extends AutoCloseable {
     /// exists once it has been needed.
     String temporarySchema();
 
-    /// What `nextval` last gave this session for a sequence.
-    OptionalLong currentValue(Sequence sequence);
-
-    /// The oid of the sequence that `nextval` last drew from, or zero.
-    long lastSequence();
-
-    /// DISCARD SEQUENCES.
-    void forgetSequences();
+    SessionSequences sequences();
 
     /// Releases one hold of a session-level advisory lock, and tells whether there was one.
     boolean advisoryUnlock(AdvisoryKey key, boolean shared);

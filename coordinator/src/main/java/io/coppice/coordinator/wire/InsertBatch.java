@@ -1,10 +1,11 @@
 package io.coppice.coordinator.wire;
 
+import io.coppice.coordinator.session.Execution;
 import io.coppice.coordinator.session.Portal;
 import io.coppice.coordinator.session.Prepared;
+import io.coppice.coordinator.session.ResultReceiver;
 import io.coppice.coordinator.session.Session;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 
 /// Executions of one INSERT that a client has sent in a row, as a driver's batch does. No answer is owed
@@ -15,10 +16,10 @@ final class InsertBatch {
 
     private final Session session;
     private final MessageOutput output;
-    private final List<Portal> portals = new ArrayList<>();
+    private final List<Execution> executions = new ArrayList<>();
 
-    /// The types of the answers that are owed, in order. `C` stands for the next portal's outcome.
-    private final StringBuilder answers = new StringBuilder();
+    /// The answers that are owed after the last execution's.
+    private final List<Runnable> owed = new ArrayList<>();
 
     private long bytes;
 
@@ -30,57 +31,53 @@ final class InsertBatch {
     @SuppressWarnings(
             "ReferenceEquality") // Two statements of the same text may differ in their types.
     boolean areOf(Prepared statement) {
-        return !portals.isEmpty()
-                && portals.getFirst().prepared().statement() == statement.statement();
+        return !executions.isEmpty()
+                && executions.getFirst().portal().prepared().statement() == statement.statement();
+    }
+
+    /// Whether a statement can be bound while these wait.
+    boolean admits(Prepared statement) {
+        return areOf(statement)
+                && (executions.size() > 1 || session.isIndependent(executions.getFirst().portal()));
     }
 
     /// Returns false if the portal must run as usual.
-    boolean hold(Portal portal) {
-        if (portals.isEmpty()
+    boolean hold(Portal portal, ResultReceiver receiver) {
+        if (executions.isEmpty()
                 ? !session.mayRunInBulk(portal)
-                : !areOf(portal.prepared()) || portals.getLast().equals(portal)) {
+                : !areOf(portal.prepared()) || executions.getLast().portal().equals(portal)) {
             return false;
         }
-        portals.add(portal);
-        answers.append('C');
-        if (portals.size() == MAX_ROWS || bytes > MAX_BYTES) {
+        List<Runnable> earlier = List.copyOf(owed);
+        owed.clear();
+        executions.add(new Execution(portal, () -> earlier.forEach(Runnable::run), receiver));
+        if (executions.size() == MAX_ROWS || bytes > MAX_BYTES) {
             run();
         }
         return true;
     }
 
-    /// Sends an answer without a body, after those that are owed.
-    void answer(char type, Message cause) {
-        if (portals.isEmpty()) {
-            output.send(type);
+    /// Sends an answer after those that are owed.
+    void answer(Message cause, Runnable send) {
+        if (executions.isEmpty()) {
+            send.run();
         } else {
-            answers.append(type);
+            owed.add(send);
             bytes += cause.body().length;
         }
     }
 
     void run() {
-        if (portals.isEmpty()) {
+        if (executions.isEmpty()) {
             return;
         }
         try {
-            boolean done = portals.size() > 1 && session.runInBulk(portals);
-            Iterator<Portal> next = portals.iterator();
-            for (char type : answers.toString().toCharArray()) {
-                if (type == 'C') {
-                    output.commandComplete(done ? "INSERT 0 1" : runAlone(next.next()));
-                } else {
-                    output.send(type);
-                }
-            }
+            session.runInBulk(executions, output::commandComplete);
+            owed.forEach(Runnable::run);
         } finally {
-            portals.clear();
-            answers.setLength(0);
+            executions.clear();
+            owed.clear();
             bytes = 0;
         }
-    }
-
-    private String runAlone(Portal portal) {
-        return session.execute(portal, 0, (_, _) -> _ -> {}).orElseThrow();
     }
 }

@@ -155,7 +155,7 @@ final class MessageLoop {
     private void bind(Message message) {
         String portal = message.string();
         String statement = message.string();
-        if (!portal.isEmpty() || !held.areOf(session.statement(statement))) {
+        if (!portal.isEmpty() || !held.admits(session.statement(statement))) {
             held.run();
         }
         FormatCodes parameterFormats = new FormatCodes(message.list(message::int16));
@@ -166,7 +166,7 @@ final class MessageLoop {
                 values,
                 parameterFormats,
                 new FormatCodes(message.list(message::int16)));
-        held.answer('2', message);
+        held.answer(message, () -> output.send('2'));
     }
 
     private void describe(Message message) {
@@ -186,16 +186,19 @@ final class MessageLoop {
         }
         List<ResultColumn> columns = prepared.columns();
         if (columns == null) {
-            held.answer('n', message);
+            held.answer(message, () -> output.send('n'));
         } else {
-            output.rowDescription(
-                    columns, statement ? FormatCodes.TEXT : session.portal(name).resultFormats());
+            FormatCodes formats =
+                    statement ? FormatCodes.TEXT : session.portal(name).resultFormats();
+            held.answer(message, () -> output.rowDescription(columns, formats));
         }
     }
 
     private void execute(String name, int maxRows) {
         Portal portal = session.portal(name);
-        if (name.isEmpty() && held.hold(portal)) {
+        ResultReceiver receiver = receiver(portal.resultFormats(), false);
+        boolean completes = maxRows <= 0 || portal.prepared().columns() == null;
+        if (name.isEmpty() && completes && held.hold(portal, receiver)) {
             return;
         }
         held.run();
@@ -203,7 +206,7 @@ final class MessageLoop {
             output.send('I');
             return;
         }
-        session.execute(portal, maxRows, receiver(portal.resultFormats(), false))
+        session.execute(portal, maxRows, receiver)
                 .ifPresentOrElse(output::commandComplete, () -> output.send('s'));
     }
 

@@ -59,6 +59,7 @@ final class CallEvaluator implements Evaluator {
         if (longs != null) {
             return longs;
         }
+        site.startBatch(count);
         // A single row is not worth generating a class for.
         if (count == 1 || !function.strict() || function.variadic()) {
             return callBoxed(new Batch(count, inputs));

@@ -23,6 +23,7 @@ public final class CallSite {
     private final IntPredicate constantArguments;
     private @Nullable TextContext textContext;
     private boolean dependsOnSession;
+    private int batchRows = 1;
     private @Nullable Object memoKey;
     private @Nullable Object memo;
 
@@ -56,6 +57,21 @@ public final class CallSite {
 
     public Environment environment() {
         return environment;
+    }
+
+    /// Says that the function is about to be called for each of so many rows.
+    public void startBatch(int rows) {
+        batchRows = rows;
+    }
+
+    /// How many calls this batch is sure to make with the same arguments, so that the first can work for all.
+    public int identicalCalls() {
+        for (int argument = 0; argument < argumentTypes.size(); argument++) {
+            if (!constantArguments.test(argument)) {
+                return 1;
+            }
+        }
+        return batchRows;
     }
 
     public ZoneId zone() {

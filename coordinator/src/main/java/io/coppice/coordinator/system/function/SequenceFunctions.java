@@ -23,13 +23,31 @@ import org.jspecify.annotations.Nullable;
 
 /// `nextval` and its kin.
 public final class SequenceFunctions {
+    /// The values for one batch of rows, which the first of its calls takes for all.
+    private static final class Drawn {
+        private final Sequence sequence;
+        private long[] values = {};
+        private int used;
+
+        Drawn(Sequence sequence) {
+            this.sequence = sequence;
+        }
+
+        long next(CallSite site) {
+            if (used == values.length) {
+                values = SessionView.of(site).scope().nextValues(sequence, site.identicalCalls());
+                used = 0;
+            }
+            return values[used++];
+        }
+    }
+
     private SequenceFunctions() {}
 
     @SqlFunction(value = "nextval(regclass) int8", volatility = VOLATILE, coordinatorOnly = true)
     public static long next(CallSite site, long oid) {
-        return SessionView.of(site)
-                .scope()
-                .nextValue(sequence(site, oid, RolePrivileges::requireNextValue));
+        return site.memo(oid, _ -> new Drawn(open(site, oid, RolePrivileges::requireNextValue)))
+                .next(site);
     }
 
     @SqlFunction(value = "currval(regclass) int8", volatility = VOLATILE, coordinatorOnly = true)
@@ -37,6 +55,7 @@ public final class SequenceFunctions {
         Sequence sequence = sequence(site, oid, Privilege.USAGE, Privilege.SELECT);
         return SessionView.of(site)
                 .transactions()
+                .sequences()
                 .currentValue(sequence)
                 .orElseThrow(
                         () ->
@@ -49,14 +68,14 @@ public final class SequenceFunctions {
     @SqlFunction(value = "lastval() int8", volatility = VOLATILE, coordinatorOnly = true)
     public static long last(CallSite site) {
         SessionView view = SessionView.of(site);
-        if (!(view.catalog().find(view.transactions().lastSequence()).orElse(null)
+        if (!(view.catalog().find(view.transactions().sequences().lastSequence()).orElse(null)
                 instanceof Sequence sequence)) {
             throw SqlError.of(
                     SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
                     "lastval is not yet defined in this session");
         }
         view.rights().require(sequence.oid(), Privilege.USAGE, Privilege.SELECT);
-        return view.transactions().currentValue(sequence).orElseThrow();
+        return view.transactions().sequences().currentValue(sequence).orElseThrow();
     }
 
     @SqlFunction(
@@ -137,20 +156,21 @@ public final class SequenceFunctions {
 
     private static Sequence sequence(
             CallSite site, long oid, BiConsumer<RolePrivileges, Sequence> check) {
-        return site.memo(
-                oid,
-                _ -> {
-                    SessionView view = SessionView.of(site);
-                    Relation relation = view.names().relation(oid);
-                    if (!(relation instanceof Sequence sequence)) {
-                        throw SqlError.of(
-                                        SqlState.WRONG_OBJECT_TYPE,
-                                        "cannot open relation \"%s\"",
-                                        relation.name())
-                                .detail("It is not a sequence.");
-                    }
-                    check.accept(view.rights(), sequence);
-                    return sequence;
-                });
+        return site.memo(oid, _ -> open(site, oid, check));
+    }
+
+    private static Sequence open(
+            CallSite site, long oid, BiConsumer<RolePrivileges, Sequence> check) {
+        SessionView view = SessionView.of(site);
+        Relation relation = view.names().relation(oid);
+        if (!(relation instanceof Sequence sequence)) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "cannot open relation \"%s\"",
+                            relation.name())
+                    .detail("It is not a sequence.");
+        }
+        check.accept(view.rights(), sequence);
+        return sequence;
     }
 }
