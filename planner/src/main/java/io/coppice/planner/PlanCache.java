@@ -14,6 +14,7 @@ import io.coppice.planner.estimate.ParameterValues;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import java.util.function.ToIntBiFunction;
 import org.jspecify.annotations.Nullable;
 
 /// Plans by the text of their statement and all else that they depend on.
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /// A statement whose plan has asked about its values has several. Its entry is then the first question, and
 /// each answer leads to a further question or to a plan. Most statements ask nothing.
 final class PlanCache {
-    private static final int MAX_TEXT_CHARACTERS = 1 << 16;
+    static final int MAX_TEXT_CHARACTERS = 1 << 16;
     private static final int CAPACITY_CHARACTERS = 1 << 20;
     private static final int MIN_WEIGHT = 256;
 
@@ -49,6 +50,19 @@ final class PlanCache {
                     context.environment().textSettings(),
                     PlanOptions.of(context.environment()),
                     List.of());
+        }
+
+        Key withText(String other) {
+            return new Key(
+                    other,
+                    parameterTypes,
+                    catalogVersion,
+                    topologyVersion,
+                    database,
+                    searchPath,
+                    textSettings,
+                    options,
+                    facts);
         }
 
         Key given(ParameterValues.Fact fact) {
@@ -80,23 +94,27 @@ final class PlanCache {
     private record Choice(ParameterValues.Question<?> question, List<SqlType> parameterTypes)
             implements Node {}
 
-    /// A plan and the statistics that it rests on. There is no `statement` for a template that cannot stand for its statements.
+    /// A plan and the statistics that it rests on. There is no `statement` for a pattern whose statements are each planned as written.
     record Entry(
             @Nullable PlannedStatement statement,
             Map<Table, TableStatistics> statistics,
             long epoch)
             implements Node {}
 
-    private final Cache<Key, Node> entries =
-            Caffeine.newBuilder()
-                    .executor(Runnable::run)
-                    .maximumWeight(CAPACITY_CHARACTERS)
-                    .<Key, Node>weigher((key, _) -> Math.max(MIN_WEIGHT, key.text().length()))
-                    .build();
+    private final Cache<Key, Node> entries = bounded((key, _) -> key.text().length());
     private final LongSupplier statisticsEpoch;
 
     PlanCache(LongSupplier statisticsEpoch) {
         this.statisticsEpoch = statisticsEpoch;
+    }
+
+    static <K, V> Cache<K, V> bounded(ToIntBiFunction<K, V> characters) {
+        return Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(CAPACITY_CHARACTERS)
+                .<K, V>weigher(
+                        (key, value) -> Math.max(MIN_WEIGHT, characters.applyAsInt(key, value)))
+                .build();
     }
 
     static boolean accepts(String text) {

@@ -16,4 +16,8 @@ public record PlannedStatement(
     public List<Expr.Constant> parameters(List<Expr.Constant> given) {
         return literals.isEmpty() ? given : Lists.concat(given, literals);
     }
+
+    PlannedStatement withLiterals(List<Expr.Constant> values) {
+        return new PlannedStatement(plan, description, values);
+    }
 }

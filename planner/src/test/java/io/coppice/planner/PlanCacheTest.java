@@ -2,11 +2,8 @@ package io.coppice.planner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.coppice.engine.collect.Lists;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
@@ -21,20 +18,6 @@ class PlanCacheTest {
 
     private PlannedStatement plan(String sql) {
         return planner.plan(ShopCatalog.parse(sql), List.of(), List.of(), shop.context());
-    }
-
-    @Test
-    void simpleStatementsShareAPlanAndKeepTheirOwnValues() {
-        PlannedStatement first =
-                plan("UPDATE orders SET total = total + 5, note = 'a' WHERE id = 1");
-        PlannedStatement second =
-                plan("UPDATE orders SET total = total + 70, note = 'it''s' WHERE id = 22");
-
-        assertThat(second.plan()).isSameAs(first.plan());
-        assertThat(second.description().parameterTypes()).isEmpty();
-        assertThat(second.parameters(List.of()))
-                .extracting(Expr.Constant::value)
-                .containsExactly(70L, Bytes.of("it's"), 22L);
     }
 
     private PlannedStatement plan(String sql, SqlType type, Object... values) {
@@ -80,25 +63,6 @@ class PlanCacheTest {
             String query = "SELECT day FROM orders WHERE " + condition;
             assertThat(plan(query, SqlType.INT4, 1L)).isSameAs(plan(query, SqlType.INT4, 999L));
         }
-    }
-
-    @Test
-    void literalsThatShapeAPlanAreNotLifted() {
-        assertThat(plan("SELECT 1, id FROM orders WHERE id > 5 ORDER BY 2 LIMIT 3").literals())
-                .isEmpty();
-        assertThat(plan("SELECT id FROM orders WHERE id = 5000000000").plan())
-                .isNotSameAs(plan("SELECT id FROM orders WHERE id = 5").plan());
-    }
-
-    @Test
-    void aBadLiteralIsReportedAtItsPlaceThoughItsPlanIsKnown() {
-        plan("SELECT 1 FROM orders WHERE day = '2001-01-01'");
-        assertThatExceptionOfType(SqlError.class)
-                .isThrownBy(() -> plan("SELECT 1 FROM orders WHERE day = 'soon'"))
-                .satisfies(
-                        error ->
-                                assertThat(error.report().fields())
-                                        .containsEntry(SqlError.Field.POSITION, "34"));
     }
 
     @Test

@@ -122,7 +122,7 @@ record QueryStatements(Session session) {
                 session.cancellation(),
                 context -> {
                     long start = System.nanoTime();
-                    PlannedStatement planned = context.plan(statement, arguments);
+                    PlannedStatement planned = context.planAsWritten(statement, arguments);
                     context.authorize(planned);
                     long plannedAt = System.nanoTime();
                     QueryProfile profile =

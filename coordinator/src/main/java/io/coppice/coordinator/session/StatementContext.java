@@ -229,6 +229,12 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                 .plan(statement, arguments.types(), arguments.values(), planning());
     }
 
+    PlannedStatement planAsWritten(Sourced<? extends Plannable> statement, Arguments arguments) {
+        return session.shared()
+                .planner
+                .planAsWritten(statement, arguments.types(), arguments.values(), planning());
+    }
+
     StatementDescription describe(
             Sourced<? extends Plannable> statement, List<SqlType> parameterTypes) {
         return plan(statement, new Arguments(parameterTypes, List.of())).description();

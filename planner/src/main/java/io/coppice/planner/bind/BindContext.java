@@ -70,8 +70,8 @@ final class BindContext {
 
     Inlining inlining = Inlining.NONE;
 
-    /// False once a parameter stands where a literal would be read otherwise, as for an `interval day`.
-    boolean parametersActAsLiterals = true;
+    /// If there are any, they are the only parameters.
+    @Nullable LiftedLiterals lifted;
 
     /// How often a WITH query has been bound again for a reader.
     int rebindings;
@@ -125,6 +125,7 @@ final class BindContext {
                 new BindContext(context, instance.argumentTypes(), cluster, bodiesBound);
         inner.routine = instance;
         inner.inlining = inlining;
+        inner.lifted = lifted;
         inner.callers.addAll(Lists.append(callers, instance.routine().oid()));
         inner.depth = depth;
         inner.queries = queries;
@@ -282,7 +283,11 @@ final class BindContext {
         return domains.checked(Rex.leaf(new Expr.Parameter(index, type)), type);
     }
 
-    RexNode inferParameter(int index, SqlType type) {
+    RexNode inferParameter(Expr.Parameter untyped, SqlType type) {
+        if (lifted != null) {
+            return domains.checked(lifted.readAs(untyped, type), type);
+        }
+        int index = untyped.index();
         if (parameterTypes.get(index).kind() == TypeKind.UNKNOWN) {
             parameterTypes.set(index, type);
         }

@@ -36,13 +36,11 @@ public final class Binder {
     /// A statement with its meaning. It is not `reusable` if a literal such as `'today'` ties it to this transaction.
     ///
     /// @param inlinedQuery whether the query of a function has become a part of it
-    /// @param parametersActAsLiterals whether the text of each would mean the same as a literal in its place
     public record Bound(
             LogicalPlan program,
             StatementDescription description,
             boolean reusable,
-            boolean inlinedQuery,
-            boolean parametersActAsLiterals) {}
+            boolean inlinedQuery) {}
 
     private Binder() {}
 
@@ -65,17 +63,27 @@ public final class Binder {
         BindContext binding = new BindContext(context, parameterTypes);
         binding.cursorQuery = ofCursor ? statement : null;
         binding.inlining = inlining;
-        BoundQuery query =
-                new WriteBinder(
-                                binding,
-                                new WithBinder(binding).bind(statement.with(), Scope.EMPTY, true))
-                        .bind(statement);
+        BoundQuery query = bindWhole(binding, statement);
         if (!binding.parameterTypes().equals(parameterTypes)) {
             // A parameter may have been used before its type was found.
             return bind(statement, ofCursor, binding.parameterTypes(), context, inlining);
         }
 
         return finish(binding, query, commandOf(statement));
+    }
+
+    /// Binds a statement that has no parameters but those which `lifted` makes, and which its description leaves out.
+    public static Bound bindLifted(
+            Plannable statement, LiftedLiterals lifted, PlanningContext context) {
+        BindContext binding = new BindContext(context, List.of());
+        binding.inlining = Inlining.QUERIES;
+        binding.lifted = lifted;
+        return finish(binding, bindWhole(binding, statement), commandOf(statement));
+    }
+
+    private static BoundQuery bindWhole(BindContext binding, Plannable statement) {
+        Scope scope = new WithBinder(binding).bind(statement.with(), Scope.EMPTY, true);
+        return new WriteBinder(binding, scope).bind(statement);
     }
 
     /// Binds a statement of a function's body. The one column of the `last` is the function's result.
@@ -170,8 +178,7 @@ public final class Binder {
                         binding.writes(),
                         binding.needs().all()),
                 !binding.readsClock(),
-                binding.inlinedQuery(),
-                binding.parametersActAsLiterals);
+                binding.inlinedQuery());
     }
 
     private static ResultColumn resultColumn(Field field) {

@@ -83,21 +83,16 @@ final class Coercions {
         if (target instanceof DomainType) {
             return toDomain(node, target, context);
         }
-        if (target.kind() == TypeKind.INTERVAL
-                && target.hasModifier()
-                && RexTrees.callKind(node) instanceof CallKind.Leaf(Expr.Parameter _)) {
-            binding.parametersActAsLiterals = false;
-        }
         if (isUnknown(node) && RexTrees.callKind(node) instanceof CallKind.Leaf(var leaf)) {
             // An interval's fields decide how its text is read.
+            boolean isLiteral = leaf instanceof Expr.Constant || binding.lifted != null;
             SqlType plain =
-                    target.kind() == TypeKind.INTERVAL && leaf instanceof Expr.Constant
+                    target.kind() == TypeKind.INTERVAL && isLiteral
                             ? target
                             : target.withoutModifier();
             if (leaf instanceof Expr.Parameter parameter) {
 
-                return tryConvert(
-                        binding.inferParameter(parameter.index(), plain), target, context);
+                return tryConvert(binding.inferParameter(parameter, plain), target, context);
             }
             if (leaf instanceof Expr.Constant(_, var text)) {
                 Object value =
@@ -136,8 +131,9 @@ final class Coercions {
 
     private @Nullable RexNode toDomain(RexNode node, SqlType domain, CastContext context) {
         if (isUnknown(node)
+                && binding.lifted == null
                 && RexTrees.callKind(node) instanceof CallKind.Leaf(Expr.Parameter parameter)) {
-            return tryConvert(binding.inferParameter(parameter.index(), domain), domain, context);
+            return tryConvert(binding.inferParameter(parameter, domain), domain, context);
         }
         RexNode value = convert(node, domain.base(), context);
         return value == null ? null : binding.domains.checked(value, domain);

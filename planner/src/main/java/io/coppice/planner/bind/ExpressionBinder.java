@@ -192,7 +192,11 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         return new Comparisons(binding);
     }
 
-    private static RexNode literal(Expression.Literal literal) {
+    private RexNode literal(Expression.Literal literal) {
+        RexNode parameter = binding.lifted == null ? null : binding.lifted.parameterFor(literal);
+        if (parameter != null) {
+            return parameter;
+        }
         String text = literal.text();
         return switch (literal.kind()) {
             case NULL -> Rex.nullOf(SqlType.UNKNOWN);
@@ -459,7 +463,8 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
             return new RowListBinder(this, fields(in.operand()), in.position())
                     .in(Lists.map(in.values(), this::fields));
         }
-        return comparisons().in(bind(in.operand()), bindAll(in.values()), in.position());
+        List<Expression> items = binding.lifted == null ? in.values() : binding.lifted.itemsOf(in);
+        return comparisons().in(bind(in.operand()), bindAll(items), in.position());
     }
 
     private RexNode caseOf(Expression.Case choice) {

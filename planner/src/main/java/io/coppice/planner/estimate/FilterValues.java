@@ -16,6 +16,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /// Puts an execution's values into a table's filter, so that it is estimated as one with literals would be. Only ranges
 /// and arrays on indexed columns get theirs: the rows that they pass differ widely, and decide whether an index pays.
+/// Lifted literals get theirs on any column.
 record FilterValues(ParameterValues values, ScanRel scan, Estimate stored) {
     /// The number of rows that pass a condition on one column, within a factor of two.
     private record Magnitude(Expr subject, Estimate column)
@@ -63,7 +64,8 @@ record FilterValues(ParameterValues values, ScanRel scan, Estimate stored) {
                         : -1;
         return column >= 0
                 && !(isBound && Double.isNaN(stored.columns().get(column).low()))
-                && isIndexed(scan.columns.get(column).id())
+                && (isIndexed(scan.columns.get(column).id())
+                        || values.standsForLiteral(RexTrees.operand(term, 1)))
                 && values.mayAskAbout(RexTrees.operand(term, 1));
     }
 

@@ -39,11 +39,29 @@ public final class ParameterValues {
     }
 
     private final @Nullable Bindings values;
+    private final boolean wereLiterals;
     private final SequencedSet<Fact> facts = new LinkedHashSet<>();
 
     /// @param values has a parameter stand for itself where its value is not given. Null for a plan that must serve any execution
     public ParameterValues(@Nullable Bindings values) {
+        this(values, false);
+    }
+
+    private ParameterValues(@Nullable Bindings values, boolean wereLiterals) {
         this.values = values;
+        this.wereLiterals = wereLiterals;
+    }
+
+    /// For parameters that stand for literals, whose plan must know as much of them as it would have.
+    public static ParameterValues ofLiterals(Bindings values) {
+        return new ParameterValues(values, true);
+    }
+
+    boolean standsForLiteral(RexNode value) {
+        return wereLiterals
+                && RexTrees.contains(
+                        value,
+                        part -> RexTrees.callKind(part) instanceof CallKind.Leaf(Expr.Parameter _));
     }
 
     /// Whether a question may be about this value: it can be computed before the statement starts.
