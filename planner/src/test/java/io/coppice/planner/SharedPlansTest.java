@@ -1,9 +1,9 @@
 package io.coppice.planner;
 
-import io.coppice.engine.collect.Lists;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.Expr;
 import java.util.List;

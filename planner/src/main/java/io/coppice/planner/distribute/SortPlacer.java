@@ -103,9 +103,9 @@ record SortPlacer(Distributor distributor, SortRel sort) {
                             : byIndex(distributor, project.getInput(), below, wanted);
             return input == null ? null : input.project(Distributor.lower(project.getProjects()));
         }
+        RexNode known = Simplifier.simplify(distributor.estimator.values().withLiterals(wanted));
         double rows =
-                RexTrees.constant(Simplifier.simplify(wanted))
-                                instanceof Expr.Constant(_, Long count)
+                RexTrees.constant(known) instanceof Expr.Constant(_, Long count)
                         ? count.doubleValue()
                         : UNKNOWN_LIMIT;
         return (rel instanceof LogicalFilter filter ? filter.getInput() : rel)

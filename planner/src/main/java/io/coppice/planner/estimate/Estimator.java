@@ -171,7 +171,8 @@ public final class Estimator extends RelMetadataQuery {
             case JoinRel join -> padded(join(join), rel);
             case AggregateRel aggregate -> padded(groups(aggregate), rel);
             case SortRel sort
-                    when RexTrees.constant(sort.count) instanceof Expr.Constant(_, Long count) ->
+                    when RexTrees.constant(values.withLiterals(sort.count))
+                            instanceof Expr.Constant(_, Long count) ->
                     of(sort.input())
                             .withRows(Math.min(count.doubleValue(), of(sort.input()).rows()));
             case SortRel _, CheckRel _, WindowRel _, LockRel _ -> padded(of(rel.getInput(0)), rel);

@@ -111,6 +111,11 @@ public final class ParameterValues {
                                 || (part instanceof Expr.Call && part.columns().isEmpty()));
     }
 
+    /// For estimating a LIMIT. Statements share a plan only if their limits are of a like size, so this asks nothing.
+    public RexNode withLiterals(RexNode count) {
+        return standsForLiteral(count) && mayAskAbout(count) ? peekAt(count) : count;
+    }
+
     /// For estimates only, which decide no answer.
     RexNode peekAt(RexNode value) {
         return values != null
