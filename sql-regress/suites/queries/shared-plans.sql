@@ -175,3 +175,9 @@ INSERT INTO entry (id, said) VALUES (8, 'q') ON CONFLICT (id) DO UPDATE SET said
 INSERT INTO entry (id, said) VALUES (2, 'r') ON CONFLICT (id) DO UPDATE SET said = entry.said || 'r' WHERE entry.id <> 6 RETURNING id, said;
 INSERT INTO entry (id, said) VALUES (3, 's') ON CONFLICT (id) DO UPDATE SET said = entry.said || 's' WHERE entry.id <> 3 RETURNING id, said;
 INSERT INTO entry (id, said) VALUES (8, 't') ON CONFLICT (id) DO UPDATE SET said = entry.said || 't' WHERE entry.id <> 1 RETURNING id, said;
+CREATE TABLE crate (id int PRIMARY KEY, jars int, grams int GENERATED ALWAYS AS (1000 / jars) STORED);
+INSERT INTO crate VALUES (1, 2) RETURNING *;
+INSERT INTO crate VALUES (2, 4) RETURNING *;
+INSERT INTO crate VALUES (3, 5) RETURNING *;
+INSERT INTO crate VALUES (4, 8) RETURNING *;
+INSERT INTO crate VALUES (5, 0) RETURNING *;

@@ -1,5 +1,6 @@
 package io.coppice.planner;
 
+import io.coppice.planner.bind.StatementDescription;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.function.FunctionDefinition;
@@ -16,14 +17,35 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Tells whether a plan with parameters is, once they have their values, the very plan that literals would have got.
-record PlanComparison(Bindings values) {
+final class PlanComparison {
     private static final RecordParts PARTS = new RecordParts(_ -> true);
 
-    static boolean areAlike(DistributedPlan shared, Bindings values, DistributedPlan written) {
+    private final Bindings values;
+
+    /// Whether a string was given no type, and so has no value.
+    private boolean metUntyped;
+
+    private PlanComparison(Bindings values) {
+        this.values = values;
+    }
+
+    /// An insertion that reads no table has nothing to choose, so it may differ, as it does by computing generated columns later.
+    static boolean isAsGood(PlannedStatement shared, Bindings values, PlannedStatement written) {
+        PlanComparison filledIn = new PlanComparison(values);
+        Object essence = filledIn.essence(shared.plan());
+        if (filledIn.metUntyped || !shared.description().equals(written.description())) {
+            return false;
+        }
         Bindings none = new Bindings(values.environment(), List.of());
-        return new PlanComparison(values)
-                .essence(shared)
-                .equals(new PlanComparison(none).essence(written));
+        return onlyInserts(shared)
+                || essence.equals(new PlanComparison(none).essence(written.plan()));
+    }
+
+    private static boolean onlyInserts(PlannedStatement statement) {
+        return statement.description().command() == StatementDescription.Command.INSERT
+                && statement.plan().allFragments().stream()
+                        .flatMap(fragment -> fragment.root().preorder().stream())
+                        .noneMatch(PlanNode.Scan.class::isInstance);
     }
 
     /// A tree of lists, without what lifting changes to no effect: repeated items, and the numbers of init plans.
@@ -57,9 +79,10 @@ record PlanComparison(Bindings values) {
     private Expr folded(Expr expression) {
         if (expression instanceof Expr.Parameter(int index, var type)) {
             int count = values.parameters().size();
-            // A string that was given no type has no value, and must match nothing.
-            boolean hasValue = index < count && type.kind() != TypeKind.UNKNOWN;
-            return hasValue ? values.bind(expression) : new Expr.Parameter(index - count, type);
+            metUntyped |= type.kind() == TypeKind.UNKNOWN;
+            return index < count
+                    ? values.bind(expression)
+                    : new Expr.Parameter(index - count, type);
         }
         Expr whole = expression.mapChildren(this::folded);
         if (isComputable(whole)) {

@@ -103,9 +103,7 @@ final class SharedPlans {
             return written;
         }
         PlannedStatement shared = compiled.planned();
-        boolean serves =
-                shared.description().equals(written.description())
-                        && PlanComparison.areAlike(shared.plan(), values, written.plan());
+        boolean serves = PlanComparison.isAsGood(shared, values, written);
         PlanCache.Entry entry =
                 new PlanCache.Entry(
                         serves ? shared : null, compiled.estimator().consulted(), epoch);
