@@ -1,6 +1,5 @@
 package io.coppice.planner;
 
-import io.coppice.planner.bind.StatementDescription;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.function.FunctionDefinition;
@@ -11,6 +10,7 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.bind.StatementDescription;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +29,7 @@ final class PlanComparison {
         this.values = values;
     }
 
-    /// An insertion that reads no table has nothing to choose, so it may differ, as it does by computing generated columns later.
+    /// An insertion of plain values has nothing to choose, so it may differ, as it does by computing generated columns later.
     static boolean isAsGood(PlannedStatement shared, Bindings values, PlannedStatement written) {
         PlanComparison filledIn = new PlanComparison(values);
         Object essence = filledIn.essence(shared.plan());
@@ -43,9 +43,13 @@ final class PlanComparison {
 
     private static boolean onlyInserts(PlannedStatement statement) {
         return statement.description().command() == StatementDescription.Command.INSERT
+                && statement.plan().initPlans().isEmpty()
                 && statement.plan().allFragments().stream()
                         .flatMap(fragment -> fragment.root().preorder().stream())
-                        .noneMatch(PlanNode.Scan.class::isInstance);
+                        .noneMatch(
+                                node ->
+                                        node instanceof PlanNode.Scan
+                                                || node instanceof PlanNode.Join);
     }
 
     /// A tree of lists, without what lifting changes to no effect: repeated items, and the numbers of init plans.

@@ -52,30 +52,32 @@ record StatementShape(
             if (depth > MAX_DEPTH || text.length() > PlanCache.MAX_TEXT_CHARACTERS) {
                 return false;
             }
-            switch (node) {
-                case null -> text.append('-');
-                case List<?> list -> {
-                    return writeAll(list.toArray(), depth);
-                }
-                case Expression.Parameter _ -> {
-                    return false;
-                }
-                case Literal literal when slots.containsKey(literal) ->
-                        writeSlot(slots.get(literal));
-                case InList in when paddedItems.containsKey(in) -> {
-                    return write(
-                            new InList(in.operand(), paddedItems.get(in), in.negated(), 0), depth);
-                }
-                case Record whole -> {
-                    text.append(whole.getClass().getSimpleName());
-                    return writeAll(PARTS.of(whole), depth);
-                }
-                default -> {
-                    String word = node.toString();
-                    text.append(word.length()).append(':').append(word);
-                }
+            // Faster than a switch on patterns, which every unprepared statement would pay for.
+            if (node instanceof Record whole) {
+                return writeRecord(whole, depth);
+            }
+            if (node == null) {
+                text.append('-');
+            } else if (node instanceof List<?> list) {
+                return writeAll(list.toArray(), depth);
+            } else {
+                String word = node.toString();
+                text.append(word.length()).append(':').append(word);
             }
             return true;
+        }
+
+        private boolean writeRecord(Record node, int depth) {
+            if (node instanceof Literal literal && slots.containsKey(literal)) {
+                writeSlot(slots.get(literal));
+                return true;
+            }
+            Record padded =
+                    node instanceof InList in && paddedItems.containsKey(in)
+                            ? new InList(in.operand(), paddedItems.get(in), in.negated(), 0)
+                            : node;
+            text.append(node.getClass().getSimpleName());
+            return !(node instanceof Expression.Parameter) && writeAll(PARTS.of(padded), depth);
         }
 
         private boolean writeAll(@Nullable Object[] parts, int depth) {
