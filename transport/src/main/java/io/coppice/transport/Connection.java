@@ -59,25 +59,25 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
         return closedBecause != null;
     }
 
-    Frame exchange(String name, byte[] body) {
+    /// Whether [#send] will not wait.
+    boolean isGreeted() {
+        return greeted.isDone();
+    }
+
+    /// The answer is completed on the event loop.
+    CompletableFuture<Frame> send(String name, byte[] body) {
         Channel channel = awaitGreeting();
         if (!peerRelease.equals(Release.NAME)) {
             throw Release.mismatch(Release.NAME, peerRelease);
         }
-        long call = calls.incrementAndGet();
+        Frame request = new Frame(Frame.REQUEST, calls.incrementAndGet(), name, body);
         CompletableFuture<Frame> answer = new CompletableFuture<>();
-        pending.put(call, answer);
-        try {
-            if (isClosed()) {
-                throw unreachable();
-            }
-            channel.writeAndFlush(new Frame(Frame.REQUEST, call, name, body).encode());
-            return answer.join();
-        } catch (CompletionException _) {
-            throw SqlError.of(SqlState.CONNECTION_FAILURE, "lost the connection to node %s", peer);
-        } finally {
-            pending.remove(call);
+        pending.put(request.call(), answer);
+        if (isClosed()) {
+            throw unreachable();
         }
+        channel.writeAndFlush(request.encode());
+        return answer;
     }
 
     private Channel awaitGreeting() {
@@ -111,7 +111,7 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
             peerRelease = frame.kind() == Frame.GREETING ? frame.name() : Release.FIRST;
             greeted.complete(context.channel());
         }
-        CompletableFuture<Frame> answer = pending.get(frame.call());
+        CompletableFuture<Frame> answer = pending.remove(frame.call());
         if (answer != null) {
             answer.complete(frame);
         }
@@ -154,8 +154,11 @@ final class Connection extends SimpleChannelInboundHandler<ByteBuf> {
         if (closedBecause == null) {
             closedBecause = reason;
         }
-        IOException closed = new IOException(reason);
-        greeted.completeExceptionally(closed);
-        pending.values().forEach(answer -> answer.completeExceptionally(closed));
+        greeted.completeExceptionally(new IOException(reason));
+        pending.values().forEach(answer -> answer.completeExceptionally(lost()));
+    }
+
+    private SqlError lost() {
+        return SqlError.of(SqlState.CONNECTION_FAILURE, "lost the connection to node %s", peer);
     }
 }

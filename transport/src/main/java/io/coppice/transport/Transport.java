@@ -18,6 +18,8 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -146,9 +148,33 @@ public final class Transport implements AutoCloseable {
         if (node.isInProcess()) {
             throw SqlError.of(SqlState.NODE_UNREACHABLE, "node %s is not running", node);
         }
-        Frame answer =
-                connectionTo(node)
-                        .exchange(request.getClass().getSimpleName(), Serial.write(request));
+        try {
+            return replyIn(send(connectionTo(node), request).join(), node, request);
+        } catch (CompletionException e) {
+            throw SqlError.from(e);
+        }
+    }
+
+    /// [#call] without a thread that waits, for a request whose reply is small. What depends on the
+    /// reply may run on an event loop, and so must not block.
+    public <R> CompletableFuture<R> start(Address node, Request<R> request) {
+        Connection connection = connections.get(node);
+        if (closed || connection == null || !connection.isGreeted() || connection.isClosed()) {
+            return CompletableFuture.supplyAsync(
+                    () -> call(node, request), Thread::startVirtualThread);
+        }
+        try {
+            return send(connection, request).thenApply(answer -> replyIn(answer, node, request));
+        } catch (SqlError e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    private static CompletableFuture<Frame> send(Connection connection, Request<?> request) {
+        return connection.send(request.getClass().getSimpleName(), Serial.write(request));
+    }
+
+    private static <R> R replyIn(Frame answer, Address node, Request<R> request) {
         if (answer.kind() == Frame.FAILURE) {
             SqlError error = Serial.read(answer.body(), SqlError.Report.class).toError();
             // To its callers, a node that stops is a node that was lost.

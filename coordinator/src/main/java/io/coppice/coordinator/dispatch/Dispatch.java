@@ -92,7 +92,7 @@ final class Dispatch {
         if (!remoteTasks.isEmpty()) {
             openOnReceivers();
         }
-        remoteTasks.forEach((node, tasks) -> jobs.add(() -> call(node, tasks)));
+        remoteTasks.forEach(this::startRemotely);
         jobs.forEach(job -> started.add(Parallel.start(job, run.cancellation())));
     }
 
@@ -113,14 +113,36 @@ final class Dispatch {
         profiles.put(task, transport.call(task.node(), request).profiles().getFirst());
     }
 
-    private void call(Address node, List<Schedule.Slot> tasks) {
-        RunTasks.Finished finished = remote.run(node, schedule, transaction, tasks);
+    /// The tasks count as ended before their last rows wake the reader, which then has nothing to wait for.
+    private void startRemotely(Address node, List<Schedule.Slot> tasks) {
+        CompletableFuture<Void> ended = new CompletableFuture<>();
+        CompletableFuture<RunTasks.Finished> reply =
+                remote.start(node, schedule, transaction, tasks);
+        started.add(ended);
+        var _ =
+                reply.thenAccept(finished -> take(finished, tasks, ended))
+                        .exceptionally(failure -> fail(failure, ended));
+    }
+
+    private void take(
+            RunTasks.Finished finished, List<Schedule.Slot> tasks, CompletableFuture<Void> ended) {
         for (int i = 0; i < tasks.size(); i++) {
             profiles.put(tasks.get(i), finished.profiles().get(i));
         }
+        ended.complete(null);
         if (finished.lastRows() != null) {
             run.takeLastRows(tasks, finished.lastRows());
         }
+    }
+
+    /// Off the event loop, since anything may listen for a cancellation.
+    private @Nullable Void fail(Throwable failure, CompletableFuture<Void> ended) {
+        Thread.startVirtualThread(
+                () -> {
+                    run.cancellation().cancel(SqlError.from(failure));
+                    ended.complete(null);
+                });
+        return null;
     }
 
     /// The result is whole and nothing is written, so what these tasks do or fail at is no matter.

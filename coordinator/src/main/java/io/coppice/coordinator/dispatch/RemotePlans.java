@@ -11,6 +11,7 @@ import io.coppice.transport.exchange.Schedule;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /// Sends tasks to other processes, and with them only the id of a plan that the node has kept. Any thread may call it.
@@ -31,27 +32,33 @@ final class RemotePlans {
         this.transport = transport;
     }
 
-    /// A plan that runs only once takes no room on the node.
-    RunTasks.Finished run(
+    /// See [Transport#start].
+    CompletableFuture<RunTasks.Finished> start(
             Address node,
             Schedule schedule,
             TransactionHandle transaction,
             List<Schedule.Slot> tasks) {
         Sent plan = plans.get(schedule.fragments(), _ -> new Sent());
+        RunTasks whole = new RunTasks(schedule, plan.id(), transaction, tasks, null);
         if (plan.holders().contains(node)) {
             Schedule bare = schedule.withFragments(List.of());
-            RunTasks.Finished finished =
-                    transport.call(node, new RunTasks(bare, plan.id(), transaction, tasks, null));
-            if (!finished.equals(RunTasks.Finished.UNKNOWN_PLAN)) {
-                return finished;
-            }
+            return transport
+                    .start(node, new RunTasks(bare, plan.id(), transaction, tasks, null))
+                    .thenCompose(finished -> againIfForgotten(finished, node, whole));
         }
-        UUID id = plan.seenBy().add(node) ? null : plan.id();
-        RunTasks.Finished finished =
-                transport.call(node, new RunTasks(schedule, id, transaction, tasks, null));
-        if (id != null) {
-            plan.holders().add(node);
+        if (plan.seenBy().add(node)) {
+            // A plan that runs only once takes no room on the node.
+            return transport.start(node, new RunTasks(schedule, null, transaction, tasks, null));
         }
-        return finished;
+        plan.holders().add(node);
+        return transport.start(node, whole);
+    }
+
+    private CompletableFuture<RunTasks.Finished> againIfForgotten(
+            RunTasks.Finished finished, Address node, RunTasks whole) {
+        return finished.equals(RunTasks.Finished.UNKNOWN_PLAN)
+                ? CompletableFuture.supplyAsync(
+                        () -> transport.call(node, whole), Thread::startVirtualThread)
+                : CompletableFuture.completedFuture(finished);
     }
 }

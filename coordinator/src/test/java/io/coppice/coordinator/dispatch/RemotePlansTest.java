@@ -61,7 +61,8 @@ class RemotePlansTest {
                                 List.of(),
                                 Environment.DETACHED,
                                 false);
-                assertThat(remote.run(node.address(), run, null, List.of()).profiles()).hasSize(1);
+                assertThat(remote.start(node.address(), run, null, List.of()).join().profiles())
+                        .hasSize(1);
             }
         }
         assertThat(received)

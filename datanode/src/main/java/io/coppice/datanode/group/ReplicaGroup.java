@@ -165,14 +165,12 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
         try {
             GroupChanges changes = markCommitting(transaction, false);
             if (!changes.isEmpty()) {
+                long timestamp = cluster.commitTimestamp(id.coordinator(), lease);
+                transaction.commitsAloneAt(timestamp);
                 submit(
                         transaction,
                         changes,
-                        new GroupCommand.Committed(
-                                transaction.term(),
-                                id,
-                                cluster.commitTimestamp(id.coordinator(), lease),
-                                changes));
+                        new GroupCommand.Committed(transaction.term(), id, timestamp, changes));
             }
         } finally {
             state.endOpen(id);

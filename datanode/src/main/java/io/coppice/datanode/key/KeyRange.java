@@ -46,4 +46,8 @@ public record KeyRange(byte[] low, byte[] high, boolean single) {
         }
         return merged;
     }
+
+    public boolean contains(byte[] key) {
+        return Arrays.compareUnsigned(low, key) <= 0 && Arrays.compareUnsigned(key, high) < 0;
+    }
 }

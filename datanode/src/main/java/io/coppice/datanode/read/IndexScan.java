@@ -5,12 +5,10 @@ import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.KeyCursor;
 import io.coppice.datanode.rows.RowFetcher;
-import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.StoredRow;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
-import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.IndexLookup;
@@ -22,15 +20,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 
 /// Reads the rows that an index finds in one shard.
 public final class IndexScan {
     /// Batches start small, so that a LIMIT fetches few rows, and double from there.
     private static final int FIRST_BATCH_ROWS = 16;
-
-    /// Above this many keys, waiting for a commit is cheaper than asking whether it touches them.
-    private static final int MAX_KEYS_COMPARED = 16;
 
     /// Rows are decoded fastest in the order in which they are stored.
     private static final Comparator<Version> STORAGE_ORDER =
@@ -62,7 +56,7 @@ public final class IndexScan {
 
     /// @return false if the sink wanted no more
     public boolean run(List<StoredColumn> columns, BatchSink sink) {
-        access.awaitCommits(shard, this::mayBeTouchedBy);
+        access.awaitCommitsInSnapshot(shard, new CommitOverlap(index, ranges)::mayExistWith);
         RowFetcher fetcher = new RowFetcher(columns);
         List<Version> found = new ArrayList<>();
         BooleanSupplier emit =
@@ -104,32 +98,6 @@ public final class IndexScan {
                 && !ranges.isEmpty()
                 && index.index().isUnique()
                 && !access.handle().repeatable();
-    }
-
-    private boolean mayBeTouchedBy(ShardWrites commit) {
-        if (!wholeKeys || ranges.size() > MAX_KEYS_COMPARED) {
-            return true;
-        }
-        try (RowSet added = commit.rows().tryAcquire();
-                RowSet committed = shard.rows().acquire()) {
-            for (KeyRange range : ranges) {
-                if (added == null
-                        || added.find(index, range, _ -> true) != null
-                        || deletesFrom(commit, committed, range)) {
-                    return true;
-                }
-            }
-            return false;
-        }
-    }
-
-    private boolean deletesFrom(ShardWrites commit, RowSet committed, KeyRange range) {
-        if (commit.deleted().isEmpty()) {
-            return false;
-        }
-        Predicate<Version> isDeleted =
-                version -> !version.isDead() && commit.deleted().contains(version.id());
-        return committed.find(index, range, isDeleted) != null;
     }
 
     private static long fileOf(Version version) {

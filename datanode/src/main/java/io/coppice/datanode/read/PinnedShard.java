@@ -37,7 +37,7 @@ public final class PinnedShard implements ShardView {
         Shard shard = definition.shardAt(shardIndex);
         this.table = definition.table();
 
-        access.awaitCommits(shard, commit -> mayChangeResult(commit, columns, mayMatch));
+        access.awaitCommitsInSnapshot(shard, commit -> mayChangeResult(commit, columns, mayMatch));
         view = SnapshotView.of(access, shard, columns);
         for (SnapshotView.Layer layer : view.layers()) {
             for (Run run : layer.rows().runs()) {

@@ -44,6 +44,13 @@ public final class IdSet {
         return bitmap().stream();
     }
 
+    long[] lowest(int most) {
+        if (many != null) {
+            return many.stream().limit(most).toArray();
+        }
+        return only == null ? new long[0] : new long[] {only};
+    }
+
     void forEach(LongConsumer action) {
         bitmap().forEach(action::accept);
     }

@@ -44,7 +44,11 @@ public final class IndexKeyEncoder {
 
     /// The key of a row, or null if a partial index leaves it out.
     public byte @Nullable [] keyOf(BufferedRow row) {
-        @Nullable Object[] values = keyValuesOf(row.values(index.inputs()));
+        return keyOf(row.values(index.inputs()));
+    }
+
+    private byte @Nullable [] keyOf(@Nullable Object[] inputs) {
+        @Nullable Object[] values = keyValuesOf(inputs);
         return values == null ? null : index.format().encode(values);
     }
 
@@ -127,8 +131,13 @@ public final class IndexKeyEncoder {
 
     /// [#keyOf], lenient as [#appendLeniently] is.
     byte @Nullable [] keyIfAnyOf(BufferedRow row) {
+        return keyIfAnyOf(row.values(index.inputs()));
+    }
+
+    /// The same, from the values of the index's input columns.
+    public byte @Nullable [] keyIfAnyOf(@Nullable Object[] inputs) {
         try {
-            return keyOf(row);
+            return keyOf(inputs);
         } catch (SqlError _) {
             return null;
         }

@@ -57,6 +57,11 @@ public final class RowIds {
         return firstStatement == NONE;
     }
 
+    /// Its first ids, in rising order.
+    public synchronized long[] lowest(int most) {
+        return all.lowest(most);
+    }
+
     public boolean contains(long id) {
         if (id < least || id > greatest) {
             return false;

@@ -175,6 +175,15 @@ public final class GroupAccess {
         requireSameTerm();
     }
 
+    /// [#awaitCommits] for a reader of the statement's snapshot.
+    public void awaitCommitsInSnapshot(Shard shard, Predicate<ShardWrites> matters) {
+        awaitCommits(
+                shard,
+                commit ->
+                        !commit.transaction().commitsAfter(handle.snapshot())
+                                && matters.test(commit));
+    }
+
     private void awaitEnd(OpenTransaction other) {
         while (!cancellation.await(
                 other.ended().copy().completeOnTimeout(false, 1, TimeUnit.SECONDS))) {

@@ -41,6 +41,9 @@ public final class OpenTransaction {
     private volatile boolean committing;
     private volatile boolean closed;
 
+    /// Known ahead of the commit only if that is in this group alone. Zero otherwise.
+    private volatile long commitTimestamp;
+
     /// @param ended shared with the object that stands for the same transaction once it is prepared
     OpenTransaction(TransactionId id, long term, CompletableFuture<Boolean> ended) {
         this.id = id;
@@ -64,6 +67,20 @@ public final class OpenTransaction {
 
     void markCommitting() {
         committing = true;
+    }
+
+    /// Says that it is about to be logged, in this group alone.
+    public void commitsAloneAt(long timestamp) {
+        commitTimestamp = timestamp;
+    }
+
+    /// Whether its client may have heard of its commit, as it does before all groups of several have applied it.
+    public boolean mayBeAcknowledged() {
+        return committing && commitTimestamp == 0;
+    }
+
+    boolean commitsAfter(long snapshot) {
+        return commitTimestamp > snapshot;
     }
 
     public CompletableFuture<Boolean> ended() {

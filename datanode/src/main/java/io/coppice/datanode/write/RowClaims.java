@@ -102,9 +102,9 @@ final class RowClaims {
                 : null;
     }
 
-    /// A commit is acknowledged before every group has applied it, so its locks are always waited for.
+    /// A lock must not seem to outlast a commit that has been acknowledged.
     private boolean mustWait(OpenTransaction rival, Waiting waiting) {
-        return rival.isCommitting()
+        return rival.mayBeAcknowledged()
                 || switch (waiting) {
                     case WAIT -> true;
                     case SKIP_LOCKED -> false;

@@ -11,7 +11,7 @@ import io.coppice.engine.vector.LongVector;
 import java.util.HashMap;
 import java.util.Map;
 
-/// Chooses the rows that SKIP LOCKED could have now. One whose holder is committing is soon free.
+/// Chooses the rows that SKIP LOCKED could have now. One whose holder may have committed is soon free.
 public final class UnlockedRows implements Selector {
     private final GroupAccess access;
     private final int shardIndex;
@@ -51,7 +51,7 @@ public final class UnlockedRows implements Selector {
             boolean passedOver =
                     holder.id().equals(access.handle().id())
                             ? writer.wasChangedBy(access.statement(), id)
-                            : !holder.isCommitting()
+                            : !holder.mayBeAcknowledged()
                                     && writer.holds(id, lock.strength().weakestConflict());
             if (passedOver) {
                 return false;

@@ -144,11 +144,10 @@ public final class QueryRun implements AutoCloseable {
         return run(slot, host, outbox, outbox::finish);
     }
 
-    /// Takes the rows that have come with a reply, and ends their tasks' part in the flow.
+    /// Takes the rows that have come with a reply, and ends their tasks' part in the flow. It never waits.
     public void takeLastRows(List<Schedule.Slot> tasks, List<Batch> rows) {
         Inbox inbox = requireNonNull(inboxesOf(tasks.getFirst().fragment()).get(0));
-        rows.forEach(inbox::offer);
-        tasks.forEach(_ -> inbox.senderEnded());
+        ((StreamingInbox) inbox).end(tasks.size(), rows);
     }
 
     /// Runs the task that gives the query's result.

@@ -4,6 +4,7 @@ import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -45,9 +46,18 @@ final class StreamingInbox implements Inbox {
 
     @Override
     public void senderEnded() {
+        end(1, List.of());
+    }
+
+    /// Some senders have ended with these batches, which are taken whether or not there is room.
+    void end(int ended, List<Batch> last) {
         lock.lock();
         try {
-            if (--senders == 0) {
+            if (wanted) {
+                queue.addAll(last);
+            }
+            senders -= ended;
+            if (senders == 0 || !queue.isEmpty()) {
                 hasRows.signal();
             }
         } finally {
