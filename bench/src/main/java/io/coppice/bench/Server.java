@@ -57,7 +57,7 @@ final class Server implements AutoCloseable {
     }
 
     /// `bin/bench` says where the checkout is.
-    private static Path script() {
+    static Path script() {
         return Path.of(System.getProperty("coppice.home", "."), "bin", "coppice");
     }
 }

@@ -2,7 +2,6 @@ package io.coppice.bench;
 
 import io.coppice.cli.embedded.ScratchFolder;
 import io.coppice.engine.collect.Lists;
-import io.coppice.regress.cluster.ProcessCluster;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -19,7 +18,6 @@ import picocli.CommandLine.Option;
         description =
                 "Runs small transactions beside PostgreSQL, on one server and on clusters of processes. Needs pgbench.")
 final class SmallStatements implements Callable<Integer> {
-    private static final List<String> NODE_JVM = List.of("-Xmx2g", "-XX:+UseParallelGC", "-Xss16m");
 
     private record Work(
             String name, String title, BiFunction<BenchDatabase.Kind, String, LoadDriver> driver) {
@@ -101,17 +99,10 @@ final class SmallStatements implements Callable<Integer> {
         }
     }
 
-    /// All clients use the first coordinator, whether or not it leads the catalog.
     private void measureCluster(ScratchFolder scratch, int datanodes)
             throws IOException, SQLException {
-        try (ProcessCluster cluster =
-                new ProcessCluster(scratch.path(), datanodes, false, _ -> NODE_JVM)) {
-            String coordinator =
-                    cluster.nodes().getFirst().url().replace("jdbc:coppice:", "jdbc:postgresql:");
-            measure(
-                    "3 coordinators, " + datanodes + " datanodes",
-                    coordinator + "?user=coppice",
-                    OF_CLUSTER);
+        try (NodeServers cluster = new NodeServers(scratch.path(), datanodes)) {
+            measure("3 coordinators, " + datanodes + " datanodes", cluster.url(), OF_CLUSTER);
         }
     }
 

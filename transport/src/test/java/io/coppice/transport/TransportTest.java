@@ -97,6 +97,25 @@ class TransportTest {
     }
 
     @Test
+    void startedCallsEndAsOthersDo() throws IOException {
+        start(Transport.Mode.TCP);
+        CompletableFuture<Done> released = new CompletableFuture<>();
+        server.handle(Wait.class, _ -> released.join());
+        assertThat(caller.start(server.address(), new Divide(6)).join()).isEqualTo(2);
+
+        CompletableFuture<Done> slow = caller.start(server.address(), new Wait());
+        assertThat(caller.start(server.address(), new Divide(4)).join()).isEqualTo(3);
+        assertThatThrownBy(caller.start(server.address(), new Divide(0))::join)
+                .hasMessageContaining("division by zero");
+
+        server.close();
+        assertThatThrownBy(slow::join).hasMessageContaining("lost the connection");
+        assertThatThrownBy(caller.start(server.address(), new Divide(4))::join)
+                .hasMessageContaining("could not connect");
+        released.complete(Done.DONE);
+    }
+
+    @Test
     void aNodeOfAnotherReleaseIsRefusedByName() throws IOException {
         start(Transport.Mode.TCP);
         EmbeddedChannel channel = new EmbeddedChannel(new Responder(new Handlers()));

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 
@@ -100,10 +99,7 @@ public final class LockWaits {
             long waited = 0;
             while (true) {
                 long step = nextStep(timeouts, waited);
-                if (waiter.cancellation()
-                        .await(
-                                released.thenApply(_ -> true)
-                                        .completeOnTimeout(false, step, TimeUnit.MILLISECONDS))) {
+                if (waiter.cancellation().await(released, Duration.ofMillis(step))) {
                     return;
                 }
                 waited += step;

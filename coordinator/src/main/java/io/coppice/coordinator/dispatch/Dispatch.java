@@ -20,11 +20,13 @@ import io.coppice.transport.exchange.QueryRun;
 import io.coppice.transport.exchange.Schedule;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +42,7 @@ final class Dispatch {
     private final QueryRunner.Request request;
     private final TransactionHandle transaction;
     private final Map<Schedule.Slot, QueryProfile.TaskProfile> profiles = new ConcurrentHashMap<>();
-    private final List<CompletableFuture<Void>> started = new ArrayList<>();
+    private final List<CompletableFuture<Void>> started = new CopyOnWriteArrayList<>();
     private final Map<Address, List<Schedule.Slot>> remoteTasks = new HashMap<>();
 
     Dispatch(Transport transport, RemotePlans remote, QueryRun run, QueryRunner.Request request) {
@@ -75,25 +77,28 @@ final class Dispatch {
     }
 
     private void startSenders(List<Schedule.Slot> senders) {
-        List<Runnable> jobs = new ArrayList<>();
+        Map<Integer, List<Runnable>> localTasks = new LinkedHashMap<>();
         for (Schedule.Slot slot : senders) {
-            if (!slot.host().equals(schedule.coordinator())) {
+            if (slot.host().equals(schedule.coordinator())) {
+                localTasks
+                        .computeIfAbsent(slot.fragment(), _ -> new ArrayList<>())
+                        .add(() -> runHere(slot));
+            } else {
                 remoteTasks.computeIfAbsent(slot.node(), _ -> new ArrayList<>()).add(slot);
-                continue;
-            }
-            Runnable job =
-                    slot.node().equals(schedule.coordinator())
-                            ? () -> profiles.put(slot, run.run(slot, this::produce))
-                            : () -> callDirectly(slot);
-            if (senders.size() > 1 || !run.tryInline(slot, job)) {
-                jobs.add(job);
             }
         }
+        localTasks
+                .entrySet()
+                .removeIf(tasks -> run.tryInline(tasks.getKey(), tasks.getValue(), this::start));
         if (!remoteTasks.isEmpty()) {
             openOnReceivers();
+            remoteTasks.forEach(this::startRemotely);
         }
-        remoteTasks.forEach(this::startRemotely);
-        jobs.forEach(job -> started.add(Parallel.start(job, run.cancellation())));
+        localTasks.values().forEach(tasks -> tasks.forEach(this::start));
+    }
+
+    private void start(Runnable task) {
+        started.add(Parallel.start(task, run.cancellation()));
     }
 
     private void openOnReceivers() {
@@ -108,7 +113,11 @@ final class Dispatch {
                 run.cancellation());
     }
 
-    private void callDirectly(Schedule.Slot task) {
+    private void runHere(Schedule.Slot task) {
+        if (task.node().equals(schedule.coordinator())) {
+            profiles.put(task, run.run(task, this::produce));
+            return;
+        }
         RunTasks request = new RunTasks(schedule, null, transaction, List.of(task), run);
         profiles.put(task, transport.call(task.node(), request).profiles().getFirst());
     }

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.dispatch;
 
 import io.coppice.coordinator.txn.StatementScope;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.Bindings;
@@ -21,6 +22,7 @@ import io.coppice.transport.exchange.Exchange;
 import io.coppice.transport.exchange.Schedule;
 import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,11 +79,11 @@ public final class QueryRunner implements AutoCloseable {
             BatchSink sink,
             Map<Integer, QueryProfile.FragmentProfile> profiles) {
         for (DistributedPlan.InitPlan init : plan.initPlans()) {
-            Expr value = valueOf(init.plan(), request, parameters, profiles);
-            while (parameters.size() <= init.parameter()) {
+            List<Expr> values = valuesOf(init, request, parameters, profiles);
+            while (parameters.size() < init.parameter() + values.size()) {
                 parameters.add(new Expr.Constant(SqlType.TEXT, null));
             }
-            parameters.set(init.parameter(), value);
+            Collections.copy(parameters.subList(init.parameter(), parameters.size()), values);
         }
         Schedule schedule = schedule(plan, request, List.copyOf(parameters));
         profiles.putAll(
@@ -93,26 +95,28 @@ public final class QueryRunner implements AutoCloseable {
         }
     }
 
-    /// The value of a scalar subquery, or the error that using it raises.
-    private Expr valueOf(
-            DistributedPlan plan,
+    /// The values of its only row, or the error that using one raises.
+    private List<Expr> valuesOf(
+            DistributedPlan.InitPlan init,
             Request request,
             List<Expr> parameters,
             Map<Integer, QueryProfile.FragmentProfile> profiles) {
-        SqlType type = plan.result().root().types().getFirst();
-        List<@Nullable Object> values = new ArrayList<>();
+        DistributedPlan plan = init.plan();
+        List<SqlType> types = init.types();
+        List<@Nullable Object[]> rows = new ArrayList<>();
         BatchSink onlyRow =
                 batch -> {
-                    if (values.size() + batch.size() > 1) {
+                    if (rows.size() + batch.size() > 1) {
                         throw SqlError.of(
                                 SqlState.CARDINALITY_VIOLATION,
                                 "more than one row returned by a subquery used as an expression");
                     }
-                    return values.add(batch.column(0).get(0));
+                    return rows.add(batch.copy().row(0));
                 };
         try {
             run(plan, request, parameters, onlyRow, profiles);
-            return new Expr.Constant(type, values.isEmpty() ? null : values.getFirst());
+            @Nullable Object[] row = rows.isEmpty() ? new Object[types.size()] : rows.getFirst();
+            return Lists.generate(row.length, i -> new Expr.Constant(types.get(i), row[i]));
         } catch (SqlError error) {
             boolean causedByValues =
                     error.state() == SqlState.CARDINALITY_VIOLATION
@@ -120,7 +124,7 @@ public final class QueryRunner implements AutoCloseable {
             if (!causedByValues || plan.fragments().stream().anyMatch(f -> f.root().writes())) {
                 throw error;
             }
-            return new Expr.Raise(error.report(), type);
+            return Lists.map(types, type -> new Expr.Raise(error.report(), type));
         }
     }
 

@@ -93,7 +93,11 @@ public final class FragmentService implements AutoCloseable {
                                     ? run.run(slot, host)
                                     : run.run(slot, host, lastRows::add);
                 };
-        Parallel.run(profiles.length, task, run.cancellation());
+        if (lastRows == null) {
+            Parallel.run(profiles.length, task, run.cancellation());
+        } else {
+            Parallel.runInTurn(profiles.length, task, run.cancellation());
+        }
         return new RunTasks.Finished(List.of(profiles), lastRows);
     }
 }

@@ -36,8 +36,7 @@ record EntryWriter(NativeStore database, Keyspace space, SortedKeys keys) {
     private void writeBatch(RocksDB rocks) throws RocksDBException {
         try (WriteBatch batch = new WriteBatch()) {
             for (int rank = 0; rank < keys.count(); rank++) {
-                ByteBuffer entry = ByteBuffer.allocate(Keyspace.entryBytes(keys.view(rank)));
-                batch.put(put(entry, rank).array(), NO_VALUE);
+                batch.put(space.entry(keys.view(rank), keys.id(rank)), NO_VALUE);
             }
             rocks.write(database.options.write, batch);
         }

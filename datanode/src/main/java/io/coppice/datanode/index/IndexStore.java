@@ -19,10 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.Range;
-import org.rocksdb.ReadOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
@@ -50,6 +50,8 @@ public final class IndexStore implements AutoCloseable {
 
     private final NativeStore database;
     private final Path drafts;
+    private final RowHints hints =
+            new RowHints(Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 128));
     private final AtomicLong pressure = new AtomicLong();
     private volatile boolean written;
     private boolean compacting = true;
@@ -68,52 +70,36 @@ public final class IndexStore implements AutoCloseable {
 
     /// The first entries of a range. Those of a single key come in the order of their row ids.
     public List<byte[]> read(EntryRange range, boolean backward, int limit) {
-        List<byte[]> entries = new ArrayList<>();
+        boolean forward = !backward || range.singleKey();
         return database.call(
                 rocks -> {
-                    if (range.singleKey()) {
-                        readKey(rocks, range, limit, entries);
-                    } else {
-                        database.scan(
-                                database.entries,
-                                range,
-                                backward,
-                                entry -> entries.add(entry.key()) && entries.size() < limit);
-                    }
-                    return entries;
+                    IdleIterators iterators =
+                            range.singleKey() ? database.forKeys : database.forRanges;
+                    List<byte[]> entries = forward ? iterators.read(rocks, range, limit) : null;
+                    return entries != null ? entries : readWithinBounds(range, !forward, limit);
                 });
     }
 
-    /// A seek steps over removed entries for as far as the filtered bytes stay the same, so a key that is
-    /// longer than those needs a bound of its own.
-    private void readKey(RocksDB rocks, EntryRange range, int limit, List<byte[]> entries)
+    private List<byte[]> readWithinBounds(EntryRange range, boolean backward, int limit)
             throws RocksDBException {
-        if (range.high().length <= Keyspace.FILTERED_BYTES) {
-            readKey(rocks, database.options.singleKey, range, limit, entries);
-            return;
-        }
-        try (Slice high = new Slice(range.high());
-                ReadOptions bounded =
-                        new ReadOptions(database.options.singleKey).setIterateUpperBound(high)) {
-            readKey(rocks, bounded, range, limit, entries);
-        }
+        List<byte[]> entries = new ArrayList<>();
+        database.scan(
+                database.entries,
+                range,
+                backward,
+                entry -> entries.add(entry.key()) && entries.size() < limit);
+        return entries;
     }
 
-    private static void readKey(
-            RocksDB rocks, ReadOptions options, EntryRange range, int limit, List<byte[]> entries)
-            throws RocksDBException {
-        try (RocksIterator iterator = rocks.newIterator(options)) {
-            for (iterator.seek(range.low());
-                    iterator.isValid() && entries.size() < limit;
-                    iterator.next()) {
-                byte[] entry = iterator.key();
-                if (Arrays.compareUnsigned(entry, range.high()) >= 0) {
-                    return;
-                }
-                entries.add(entry);
-            }
-            iterator.status();
-        }
+    /// An entry that a key may have, without a search.
+    public byte @Nullable [] guess(Keyspace space, Bytes key) {
+        long rowId = hints.find(space, key);
+        return rowId == RowHints.NONE ? null : space.entry(key, rowId);
+    }
+
+    /// Says which row to [#guess] for a key.
+    public void remember(Keyspace space, Bytes key, long rowId) {
+        hints.remember(space, key, rowId);
     }
 
     /// The ranks of the keys that some entry has. Keys that lie apart from the stored ones cost next to nothing.
@@ -143,8 +129,7 @@ public final class IndexStore implements AutoCloseable {
             RisingSeeks seeks = new RisingSeeks(iterator);
             for (int rank = 0; rank < keys.count(); rank++) {
                 Bytes key = keys.view(rank);
-                ByteBuffer start = space.putKey(ByteBuffer.allocate(Keyspace.entryBytes(key)), key);
-                byte[] target = start.putLong(sameRow ? keys.id(rank) : 0).array();
+                byte[] target = space.entry(key, sameRow ? keys.id(rank) : 0);
                 byte[] entry = seeks.firstFrom(target);
                 if (entry != null) {
                     found.set(
@@ -157,7 +142,20 @@ public final class IndexStore implements AutoCloseable {
 
     public void add(Keyspace space, SortedKeys keys) {
         database.runBlocking(rocks -> new EntryWriter(database, space, keys).write(rocks, drafts));
+        discardIterators();
         pressure.addAndGet(keys.count());
+        for (int rank = 0; rank < keys.count(); rank++) {
+            hints.remember(space, keys.view(rank), keys.id(rank));
+        }
+    }
+
+    /// Call it now and then too, to let go of the files that compactions have replaced.
+    public void discardIterators() {
+        database.call(
+                _ -> {
+                    database.discardIterators();
+                    return true;
+                });
     }
 
     public void remove(List<byte[]> entries) {
@@ -325,6 +323,7 @@ public final class IndexStore implements AutoCloseable {
                         rocks.write(database.options.write, batch);
                     }
                 });
+        discardIterators();
         written = true;
     }
 

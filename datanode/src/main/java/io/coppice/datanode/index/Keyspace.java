@@ -42,8 +42,11 @@ public record Keyspace(int group, long shard, long index) {
 
     /// The entry that the same row has for another key.
     public static byte[] withKey(byte[] entry, Bytes key) {
-        ByteBuffer other = of(entry).putKey(ByteBuffer.allocate(entryBytes(key)), key);
-        return other.putLong(rowIdOf(entry)).array();
+        return of(entry).entry(key, rowIdOf(entry));
+    }
+
+    byte[] entry(Bytes key, long rowId) {
+        return putKey(ByteBuffer.allocate(entryBytes(key)), key).putLong(rowId).array();
     }
 
     public EntryRange entries(KeyRange keys) {

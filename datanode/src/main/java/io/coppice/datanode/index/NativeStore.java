@@ -46,6 +46,8 @@ final class NativeStore implements AutoCloseable {
     final StoreOptions options;
     final ColumnFamilyHandle entries;
     final ColumnFamilyHandle markers;
+    final IdleIterators forKeys;
+    final IdleIterators forRanges;
 
     private final Path folder;
     private final RocksDB rocks;
@@ -68,6 +70,8 @@ final class NativeStore implements AutoCloseable {
         }
         entries = handles.get(0);
         markers = handles.get(1);
+        forKeys = new IdleIterators(options.shortKeyRead);
+        forRanges = new IdleIterators(options.shortRangeRead);
     }
 
     boolean isOpen() {
@@ -141,6 +145,12 @@ final class NativeStore implements AutoCloseable {
         }
     }
 
+    /// Call it inside [#call].
+    void discardIterators() {
+        forKeys.discard();
+        forRanges.discard();
+    }
+
     private RuntimeException translate(RocksDBException e) {
         Status status = e.getStatus();
         if (status != null && status.getCode() == Status.Code.Corruption) {
@@ -162,6 +172,7 @@ final class NativeStore implements AutoCloseable {
         try {
             if (!closed) {
                 closed = true;
+                discardIterators();
                 entries.close();
                 markers.close();
                 rocks.close();

@@ -33,6 +33,7 @@ final class StoreOptions {
             Math.max(32 << 20, Runtime.getRuntime().maxMemory() / 4);
 
     private static final long FILE_BYTES = 32 << 20;
+    private static final long MAX_SKIPPED_ENTRIES = 64;
 
     /// The most that one compaction reads, and so about the most disk that it needs.
     static final long COMPACTION_BYTES = 12 * FILE_BYTES;
@@ -49,6 +50,12 @@ final class StoreOptions {
     final IngestExternalFileOptions ingestion = new IngestExternalFileOptions().setMoveFiles(true);
     final FlushOptions flush = new FlushOptions().setWaitForFlush(true);
     final ReadOptions singleKey = new ReadOptions().setPrefixSameAsStart(true);
+    final ReadOptions shortKeyRead =
+            new ReadOptions(singleKey).setMaxSkippableInternalKeys(MAX_SKIPPED_ENTRIES);
+    final ReadOptions shortRangeRead =
+            new ReadOptions()
+                    .setTotalOrderSeek(true)
+                    .setMaxSkippableInternalKeys(MAX_SKIPPED_ENTRIES);
 
     /// What a crash loses is built again from the segments.
     final WriteOptions write = new WriteOptions().setDisableWAL(true);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// Remembers where the live entries of a range begin, so that the reader of a queue does not walk
 /// over all the jobs that are done. It holds until a run is added. Any thread may call it.
 final class DeadPrefixes {
-    private static final int LEAST_ENTRIES = 32;
+    private static final int LEAST_ENTRIES = 8;
     private static final int MAX_RANGES = 256;
 
     private record Start(ByteBuffer boundary, boolean backward) {}

@@ -149,6 +149,7 @@ public final class NodeIndexes implements AutoCloseable {
             } else if (store.isWorthFlushing()) {
                 flush();
             }
+            store().discardIterators();
             store().fitInto(disk.spareBytes());
         } catch (DamagedStore e) {
             replace(store, null, e);

@@ -2,8 +2,11 @@ package io.coppice.datanode.rows;
 
 import io.coppice.datanode.index.DamagedStore;
 import io.coppice.datanode.index.EntryRange;
+import io.coppice.datanode.index.IndexStore;
+import io.coppice.datanode.index.Keyspace;
 import io.coppice.datanode.key.KeyRange;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -157,8 +160,33 @@ final class RunSet {
         if (!uncovered.isEmpty()) {
             return without(uncovered).find(index, keys, test);
         }
-        KeyCursor cursor = new StoredCursor(this, index, entries(index, keys), false, test);
-        return cursor.next() ? cursor.version() : null;
+        StoredIndex stored = covering.get(index.oid());
+        return stored != null && keys.single()
+                ? findByHint(stored.store(), index, keys, test)
+                : search(index, keys, test);
+    }
+
+    private @Nullable Version findByHint(
+            IndexStore store, IndexLayout index, KeyRange keys, Predicate<Version> test) {
+        Keyspace space = indexes().keyspace(index.oid());
+        Bytes key = Bytes.of(keys.low());
+        byte[] guess = store.guess(space, key);
+        List<EntryResolver.Match> matches =
+                guess == null
+                        ? List.of()
+                        : new EntryResolver(this, index).resolve(List.of(guess), test);
+        if (!matches.isEmpty()) {
+            return matches.getFirst().version();
+        }
+        Version found = search(index, keys, test);
+        if (found != null) {
+            store.remember(space, key, found.id());
+        }
+        return found;
+    }
+
+    private @Nullable Version search(IndexLayout index, KeyRange keys, Predicate<Version> test) {
+        return new StoredCursor(this, index, entries(index, keys), false, test).first(_ -> true);
     }
 
     /// Call it when dead versions have come back.

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// nothing that would have to be closed.
 final class StoredCursor implements KeyCursor {
     /// Pages start small, for a LIMIT, and double from there.
-    private static final int FIRST_PAGE_ENTRIES = 8;
+    private static final int FIRST_PAGE_ENTRIES = 16;
 
     private static final int MAX_PAGE_ENTRIES = 1024;
 

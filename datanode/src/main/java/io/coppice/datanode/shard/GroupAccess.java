@@ -12,9 +12,9 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.plan.TableRef;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -185,8 +185,7 @@ public final class GroupAccess {
     }
 
     private void awaitEnd(OpenTransaction other) {
-        while (!cancellation.await(
-                other.ended().copy().completeOnTimeout(false, 1, TimeUnit.SECONDS))) {
+        while (!cancellation.await(other.ended(), Duration.ofSeconds(1))) {
             requireDeciderReachable(other);
         }
     }
@@ -201,6 +200,11 @@ public final class GroupAccess {
         if (host.serve() != term) {
             throw LeadershipErrors.notLeading(group()); // Marks were lost with the leadership.
         }
+    }
+
+    /// The transactions that have joined the group and are not prepared.
+    public List<OpenTransaction> openTransactions() {
+        return List.copyOf(state.open());
     }
 
     /// A shard as it is committed, whatever this transaction has done to its table.

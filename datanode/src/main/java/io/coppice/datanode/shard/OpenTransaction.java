@@ -79,7 +79,8 @@ public final class OpenTransaction {
         return committing && commitTimestamp == 0;
     }
 
-    boolean commitsAfter(long snapshot) {
+    /// False if that is not known.
+    public boolean commitsAfter(long snapshot) {
         return commitTimestamp > snapshot;
     }
 

@@ -126,6 +126,9 @@ final class RowClaims {
                     SqlState.TRIGGERED_DATA_CHANGE_VIOLATION,
                     "tuple to be updated was already modified by an operation triggered by the current command");
         }
+        if (wasLockedDuringScan(id, request)) {
+            return LockResult.SKIPPED;
+        }
         own.lock(statement, id, request.strength());
         Version mine = own.rows().current().liveBornBefore(id, statement);
         if (mine == null) {
@@ -144,6 +147,20 @@ final class RowClaims {
             }
         }
         return LockResult.TAKEN;
+    }
+
+    /// Whether a transaction that has committed since the snapshot held the row. A scan that had come to it a
+    /// moment sooner would have skipped it, and so a worker of a queue need not start again.
+    private boolean wasLockedDuringScan(long id, LockRequest request) {
+        for (OpenTransaction other : request.overlapping()) {
+            ShardWrites writes =
+                    other.commitsAfter(request.asOf()) ? other.findWrites(shard) : null;
+            if (writes != null && writes.deleted().contains(id) && !access.handle().repeatable()) {
+                return !own.holds(id, RowLock.KEY_SHARE)
+                        && writes.holds(id, request.strength().weakestConflict());
+            }
+        }
+        return false;
     }
 
     /// A row that a snapshot has seen is still as it was if the shard has had no commit since.

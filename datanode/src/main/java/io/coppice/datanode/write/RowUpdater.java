@@ -12,6 +12,7 @@ import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Rows;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -93,20 +94,18 @@ final class RowUpdater extends LeafWriter {
             WriteAction.LockRows lock,
             long limit,
             Consumer<Batch> affected) {
+        LockRequest request =
+                new LockRequest(
+                        lock.strength(),
+                        lock.waiting(),
+                        false,
+                        access.handle().snapshot(),
+                        lock.waiting() == Waiting.SKIP_LOCKED
+                                ? access.openTransactions()
+                                : List.of());
         RowUpdater changer =
                 new RowUpdater(
-                        access,
-                        leaves,
-                        shardIndex,
-                        lock.row(),
-                        _ ->
-                                new LockRequest(
-                                        lock.strength(),
-                                        lock.waiting(),
-                                        false,
-                                        access.handle().snapshot()),
-                        null,
-                        affected);
+                        access, leaves, shardIndex, lock.row(), _ -> request, null, affected);
         changer.rowsLeft = limit;
         changer.limited = limit != Long.MAX_VALUE;
         return changer;

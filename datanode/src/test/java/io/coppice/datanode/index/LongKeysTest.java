@@ -60,6 +60,24 @@ class LongKeysTest {
         }
     }
 
+    @Test
+    void aReadSeesEachWriteBeforeIt(@TempDir Path folder) throws IOException {
+        SortedKeys keys = addresses();
+        EntryRange all = SPACE.entries(KeyRange.ALL);
+        try (IndexStore store = new IndexStore(folder)) {
+            assertThat(has(store, keys.key(0))).isFalse();
+            assertThat(store.read(all, false, 1)).isEmpty();
+
+            store.add(SPACE, keys);
+            assertThat(has(store, keys.key(0))).isTrue();
+
+            store.remove(store.read(all, false, 1000));
+            assertThat(has(store, keys.key(0))).isFalse();
+            assertThat(Lists.map(store.read(all, false, 2), Keyspace::rowIdOf))
+                    .containsExactly(1000L, 1001L);
+        }
+    }
+
     private static boolean has(IndexStore store, byte[] key) {
         return !store.read(SPACE.entries(KeyRange.only(key)), false, 2).isEmpty();
     }

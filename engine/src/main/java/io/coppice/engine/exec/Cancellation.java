@@ -1,8 +1,12 @@
 package io.coppice.engine.exec;
 
 import io.coppice.engine.error.SqlError;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /// Stops a statement by flag. Interrupts are never used, as they close shared file channels.
@@ -42,5 +46,20 @@ public final class Cancellation {
         } catch (CompletionException e) {
             throw SqlError.from(e);
         }
+    }
+
+    /// Waits for `future` with no timer's thread to wake, and returns whether it has completed in time.
+    public boolean await(CompletableFuture<?> future, Duration patience) {
+        try {
+            CompletableFuture.anyOf(future, reason).get(patience.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException _) {
+            return false;
+        } catch (ExecutionException | InterruptedException e) {
+            throw SqlError.from(e);
+        }
+        if (!future.isDone()) {
+            check();
+        }
+        return true;
     }
 }

@@ -10,7 +10,22 @@ import java.util.function.IntFunction;
 
 /// Runs jobs at once on virtual threads, whose scheduler is the one pool sized to the cores.
 public final class Parallel {
+    /// Jobs that take less than this together gain nothing from other threads.
+    public static final long SHORT_NANOS = 1_000_000;
+
     private Parallel() {}
+
+    /// [#run] for jobs that are likely to be short and do not wait for each other. They take turns on this
+    /// thread, until they prove to be long.
+    public static void runInTurn(int count, IntConsumer job, Cancellation cancellation) {
+        long start = System.nanoTime();
+        int next = 0;
+        while (next < count - 1 && System.nanoTime() - start < SHORT_NANOS) {
+            job.accept(next++);
+        }
+        int first = next;
+        run(count - first, index -> job.accept(first + index), cancellation);
+    }
 
     /// Runs `count` jobs, the first on this thread, and returns only when all have ended. A failure
     /// cancels the others, and the first reason for cancelling is thrown.

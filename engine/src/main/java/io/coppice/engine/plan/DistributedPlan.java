@@ -1,5 +1,6 @@
 package io.coppice.engine.plan;
 
+import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,10 +36,15 @@ public record DistributedPlan(
         return all;
     }
 
-    /// An uncorrelated subquery of one column, whose value, or null for no row, becomes a parameter
-    /// numbered after the client's. If it fails or has two rows, the error is raised only where the
-    /// parameter is evaluated.
-    public record InitPlan(int parameter, DistributedPlan plan) {}
+    /// An uncorrelated subquery whose values, or nulls for no row, become parameters numbered after the
+    /// client's. If it fails or has two rows, the error is raised only where one of them is evaluated.
+    ///
+    /// @param parameter that of its first column
+    public record InitPlan(int parameter, DistributedPlan plan) {
+        public List<SqlType> types() {
+            return plan.result().root().types();
+        }
+    }
 
     public Fragment result() {
         return fragments.getLast();

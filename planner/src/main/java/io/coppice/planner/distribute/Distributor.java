@@ -30,6 +30,7 @@ import io.coppice.planner.algebra.WindowRel;
 import io.coppice.planner.algebra.WorkTableRel;
 import io.coppice.planner.algebra.WriteRel;
 import io.coppice.planner.estimate.Estimator;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -57,7 +58,12 @@ public final class Distributor {
     /// Whether the node being placed is under a LIMIT that takes its first rows as they come.
     boolean mayStopEarly;
 
+    /// Whether the statement has a WITH that writes.
+    boolean hasEffects;
+
     private final Catalog catalog;
+    private final List<DistributedPlan.InitPlan> initPlans = new ArrayList<>();
+    private int nextParameter;
     private final Map<SharedQuery, PlacedNode> shared = new HashMap<>();
     private final Set<SharedQuery> heldBack = new HashSet<>();
 
@@ -71,22 +77,28 @@ public final class Distributor {
     }
 
     public DistributedPlan distribute(LogicalPlan program, int parameterCount) {
-        List<DistributedPlan.InitPlan> initPlans =
-                Lists.generate(
-                        program.initQueries().size(),
-                        i -> {
-                            PlacedNode root = place(program.initQueries().get(i));
-                            return new DistributedPlan.InitPlan(
-                                    parameterCount + i,
-                                    new DistributedPlan(exchanges.finish(root), List.of()));
-                        });
+        nextParameter = parameterCount;
+        program.initQueries().forEach(query -> computeFirst(place(query)));
+        hasEffects = !program.effects().isEmpty();
         WriteOrder order = new WriteOrder(catalog, program);
         List<SharedQuery> sequels = order.sequels();
         heldBack.addAll(Lists.filter(program.effects(), order::holdsBack));
         Lists.except(program.effects(), sequels).forEach(this::share);
         List<Fragment> fragments = exchanges.finish(place(program.root()));
         List<DistributedPlan> last = Lists.map(sequels, this::sequel);
-        return new DistributedPlan(fragments, initPlans, last, scans.parents(), written.byTable());
+        return new DistributedPlan(
+                fragments, List.copyOf(initPlans), last, scans.parents(), written.byTable());
+    }
+
+    /// Makes an init plan of the fragments so far, and returns the parameters that its row becomes.
+    List<Expr> computeFirst(PlacedNode row) {
+        DistributedPlan.InitPlan init =
+                new DistributedPlan.InitPlan(
+                        nextParameter, new DistributedPlan(exchanges.finish(row), List.of()));
+        initPlans.add(init);
+        nextParameter += row.width();
+        return Lists.generate(
+                row.width(), i -> new Expr.Parameter(init.parameter() + i, init.types().get(i)));
     }
 
     private DistributedPlan sequel(SharedQuery effect) {

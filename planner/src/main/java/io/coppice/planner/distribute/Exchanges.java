@@ -106,6 +106,10 @@ final class Exchanges {
         return new PlanNode.Receive(nextId++, alias, rows.node().types());
     }
 
+    boolean hasFragments() {
+        return !fragments.isEmpty();
+    }
+
     /// The fragments so far, and a last one that gives these rows. Later fragments belong to another plan.
     List<Fragment> finish(PlacedNode result) {
         send(gather(result), new Routing.Gather(), "");

@@ -2,6 +2,7 @@ package io.coppice.planner.distribute;
 
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.planner.algebra.CheckRel;
@@ -12,6 +13,7 @@ import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.RowsRel;
 import io.coppice.planner.algebra.WindowRel;
 import io.coppice.planner.algebra.WriteRel;
+import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexInputRef;
@@ -25,11 +27,7 @@ record WritePlacer(Distributor distributor, WriteRel write) {
         WriteAction action = write.action();
         PlacedNode input = distributor.place(write.input());
         distributor.written.note(write, action);
-        PlacedNode rows =
-                action instanceof WriteAction.Insert insert && insert.spansShards()
-                        ? inOneTask(input)
-                        : onItsShard(
-                                distributor, input, write.input(), write.table, write.keyColumn);
+        PlacedNode rows = whereWritten(input, action);
         // An insert may have been placed by a promise of its key that holds for no other shard.
         Placement placement =
                 action instanceof WriteAction.Insert
@@ -37,6 +35,46 @@ record WritePlacer(Distributor distributor, WriteRel write) {
                         : rows.placement().select(write.outputs);
         return new PlacedNode(
                 new PlanNode.Write(rows.node(), action, Rels.types(write)), placement);
+    }
+
+    private PlacedNode whereWritten(PlacedNode input, WriteAction action) {
+        if (action instanceof WriteAction.Insert insert) {
+            if (insert.spansShards()) {
+                return inOneTask(input);
+            }
+            if (input.placement() instanceof Placement.Coordinator
+                    && isOneRow(input.node())
+                    && input.width() > 0
+                    && !distributor.hasEffects
+                    && !distributor.exchanges.hasFragments()) {
+                return asParameters(input);
+            }
+        }
+        return onItsShard(distributor, input, write.input(), write.table, write.keyColumn);
+    }
+
+    private static boolean isOneRow(PlanNode node) {
+        return switch (node) {
+            case PlanNode.ValueRows values -> values.rows().size() == 1;
+            case PlanNode.Project project -> isOneRow(project.input());
+            case PlanNode.Check check -> isOneRow(check.input());
+            default -> false;
+        };
+    }
+
+    /// A row that only the coordinator can compute, such as one with a serial key, is computed before the shards
+    /// are pruned. So it visits one of them, and commits in one group.
+    private PlacedNode asParameters(PlacedNode row) {
+        List<Expr> values = distributor.computeFirst(row);
+        PlanNode known = new PlanNode.ValueRows(List.of(values), row.node().types());
+        if (!(write.table.distribution() instanceof Distribution.Hashed hashed)) {
+            return new PlacedNode(
+                    known, Placement.Shards.group(write.table.distribution().groups().getFirst()));
+        }
+        Expr key = values.get(write.keyColumn);
+        ShardLayout layout = ShardLayout.of(write.table, hashed);
+        return new PlacedNode(
+                known, Placement.Shards.holding(layout, ImmutableBitSet.of(), key.type(), key));
     }
 
     /// Beside their shard if they all have the same, since most of them will be stored there.

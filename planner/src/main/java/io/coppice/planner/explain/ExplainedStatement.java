@@ -81,7 +81,7 @@ record ExplainedStatement(
             DistributedPlan plan, Map<Integer, Fragment> fragments, List<Expr> values) {
         for (DistributedPlan.InitPlan init : plan.initPlans()) {
             collect(init.plan(), fragments, values);
-            while (values.size() <= init.parameter()) {
+            while (values.size() < init.parameter() + init.types().size()) {
                 values.add(new Expr.Parameter(values.size(), SqlType.UNKNOWN));
             }
         }

@@ -2,6 +2,7 @@ package io.coppice.planner.explain;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.builtin.Formatting;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.engine.plan.Fragment;
@@ -54,7 +55,11 @@ final class PlanTree {
     ExplainNode of(DistributedPlan plan) {
         ExplainNode root = onCoordinator(plan.result());
         for (DistributedPlan.InitPlan init : plan.initPlans()) {
-            String parameter = "$" + (init.parameter() + 1);
+            String parameter =
+                    String.join(
+                            ",",
+                            Lists.generate(
+                                    init.types().size(), i -> "$" + (init.parameter() + i + 1)));
             root.above(
                     ExplainNode.of("InitPlan")
                             .about("(returns " + parameter + ")", "Returns", parameter)

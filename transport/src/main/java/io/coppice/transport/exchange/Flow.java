@@ -74,6 +74,17 @@ record Flow(
         };
     }
 
+    /// Whether all the rows are one partition, which one task reads once.
+    boolean goesToOneReader() {
+        boolean whole =
+                switch (source.routing()) {
+                    case Routing.Gather _, Routing.Broadcast _ -> true;
+                    case Routing.Repartition(_, _, int shardCount) -> shardCount == 1;
+                    case Routing.SameShard _ -> false;
+                };
+        return whole && !retained && readers.size() == 1;
+    }
+
     List<Address> hostsOf(int partition) {
         return readers.stream()
                 .filter(reader -> partitionOf(reader) == partition)

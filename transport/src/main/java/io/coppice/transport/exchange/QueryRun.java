@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -79,19 +80,22 @@ public final class QueryRun implements AutoCloseable {
         return query.cancellation();
     }
 
-    /// Has a fragment's one task run by its one reader, on that reader's thread, if it can be.
-    /// Call it before any task starts.
-    public boolean tryInline(Schedule.Slot task, Runnable sender) {
-        Flow flow = flowOf(task.fragment());
+    /// Has a fragment's tasks run by their one reader, on its thread, if that loses no time. Call it
+    /// before any task starts.
+    ///
+    /// @param senders those of its tasks that are here
+    /// @param threads for those that are left when they prove to be long
+    public boolean tryInline(int fragment, List<Runnable> senders, Executor threads) {
+        Flow flow = flowOf(fragment);
         boolean possible =
-                flow.source().routing() instanceof Routing.Gather
-                        && flow.senders() == 1
-                        && !flow.retained()
-                        && isHere(task)
-                        && flow.readers().size() == 1
-                        && isHere(flow.readers().getFirst());
+                flow.senders() == senders.size()
+                        && flow.goesToOneReader()
+                        && isHere(flow.readers().getFirst())
+                        && (senders.size() == 1
+                                ? flows.size() == 1 || isShortWithItsInputs(flow.source())
+                                : isShort(flow.source()));
         if (possible) {
-            inboxes.put(task.fragment(), Map.of(0, new InlineInbox(sender)));
+            inboxes.put(fragment, Map.of(0, new InlineInbox(senders, threads, cancellation())));
         }
         return possible;
     }
@@ -99,7 +103,7 @@ public final class QueryRun implements AutoCloseable {
     /// Runs a task, and sends its rows to the tasks that read them.
     public QueryProfile.TaskProfile run(Schedule.Slot slot, TaskHost host) {
         Flow flow = flowOf(slot.fragment());
-        if (inboxesOf(slot.fragment()).get(0) instanceof InlineInbox inline) {
+        if (inboxesOf(slot.fragment()).get(0) instanceof InlineInbox inline && inline.isInline()) {
             return run(slot, host, inline::offer, () -> {});
         }
         Outbox outbox =
@@ -119,13 +123,29 @@ public final class QueryRun implements AutoCloseable {
                 && flow.source().routing() instanceof Routing.Gather
                 && flow.hosts().equals(List.of(schedule.coordinator()))
                 && !Lists.any(tasks, task -> task.fragment() != first.fragment())
-                && !Lists.any(flow.source().root().preorder(), QueryRun::mayRunLong);
+                && isShort(flow.source());
+    }
+
+    /// Whether its tasks are likely to be short, and wait for no other task.
+    private static boolean isShort(Fragment fragment) {
+        return !Lists.any(
+                fragment.root().preorder(),
+                node -> node instanceof PlanNode.Receive || mayRunLong(node));
+    }
+
+    private boolean isShortWithItsInputs(Fragment fragment) {
+        return !Lists.any(
+                fragment.root().preorder(),
+                node ->
+                        node instanceof PlanNode.Receive input
+                                ? !isShortWithItsInputs(schedule.fragment(input.fragmentId()))
+                                : mayRunLong(node));
     }
 
     private static boolean mayRunLong(PlanNode node) {
         return switch (node) {
             case PlanNode.Scan scan -> scan.index() == null;
-            case PlanNode.Receive _, PlanNode.Unnest _, PlanNode.Recursion _ -> true;
+            case PlanNode.SessionRows _, PlanNode.Unnest _, PlanNode.Recursion _ -> true;
             default -> false;
         };
     }
