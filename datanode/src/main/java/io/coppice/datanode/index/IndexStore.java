@@ -51,7 +51,7 @@ public final class IndexStore implements AutoCloseable {
     private final NativeStore database;
     private final Path drafts;
     private final RowHints hints =
-            new RowHints(Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 128));
+            new RowHints(Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 100));
     private final AtomicLong pressure = new AtomicLong();
     private volatile boolean written;
     private boolean compacting = true;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -58,7 +59,10 @@ public final class Serial {
                         .build();
         StreamWriteConstraints writing =
                 StreamWriteConstraints.builder().maxNestingDepth(maxDepth).build();
+        // The default keeps buffers by thread, and most messages have a virtual thread of their
+        // own.
         return CBORFactory.builder()
+                .recyclerPool(JsonRecyclerPools.sharedBoundedPool())
                 .streamReadConstraints(reading)
                 .streamWriteConstraints(writing)
                 .build();
