@@ -182,7 +182,8 @@ final class BulkInsert {
 
     private static @Nullable PlannedStatement plan(ArrayInsert bulk, StatementContext context) {
         PlannedStatement planned = context.plan(bulk.statement(), bulk.arguments());
-        if (!RowIndependence.ofValues(planned.plan(), 1)) {
+        // An init plan would run once for all the rows.
+        if (!planned.plan().initPlans().isEmpty() || !RowIndependence.ofValues(planned.plan(), 1)) {
             return null;
         }
         return bulk.skipsRows() ? RowNumbers.addTo(planned) : planned;

@@ -35,8 +35,7 @@ final class RowIndependence {
         // Two steps would each draw for a whole batch in turn, and after the write the rows have no
         // order.
         List<PlanNode> drawing = Lists.filter(steps, step -> has(step, RowIndependence::draws));
-        return plan.initPlans().isEmpty()
-                && Lists.only(steps, PlanNode.Unnest.class).size() <= expansions
+        return Lists.only(steps, PlanNode.Unnest.class).size() <= expansions
                 && !Lists.any(
                         steps,
                         step -> !isRowWise(step) || has(step, RowIndependence::seesEarlierRows))
