@@ -64,8 +64,7 @@ final class Dispatch {
         } catch (RuntimeException | Error e) {
             cancellation.cancel(SqlError.from(e));
         }
-        CompletableFuture<Void> all =
-                CompletableFuture.allOf(started.toArray(CompletableFuture[]::new));
+        CompletableFuture<Void> all = Parallel.allOf(started);
         if (!all.isDone() && !cancellation.isCancelled() && !schedule.writes()) {
             stopSpareTasks(all);
         } else {

@@ -56,6 +56,17 @@ public final class Parallel {
                 () -> runGuarded(job, cancellation), Thread::startVirtualThread);
     }
 
+    /// Completes when all the jobs have ended, with those that any of them adds to the list before its own end.
+    public static CompletableFuture<Void> allOf(List<CompletableFuture<Void>> jobs) {
+        CompletableFuture<?>[] known = jobs.toArray(CompletableFuture[]::new);
+        return CompletableFuture.allOf(known)
+                .thenCompose(
+                        _ ->
+                                jobs.size() > known.length
+                                        ? allOf(jobs)
+                                        : CompletableFuture.completedFuture(null));
+    }
+
     private static void runGuarded(Runnable job, Cancellation cancellation) {
         try {
             job.run();
