@@ -43,7 +43,6 @@ final class PlanComparison {
 
     private static boolean onlyInserts(PlannedStatement statement) {
         return statement.description().command() == StatementDescription.Command.INSERT
-                && statement.plan().initPlans().isEmpty()
                 && statement.plan().allFragments().stream()
                         .flatMap(fragment -> fragment.root().preorder().stream())
                         .noneMatch(

@@ -53,8 +53,10 @@ final class InlineInbox implements Inbox {
         long start = System.nanoTime();
         while (!senders.isEmpty()) {
             senders.remove().run();
-            if (wanted && senders.size() > 1 && System.nanoTime() - start > Parallel.SHORT_NANOS) {
-                return startTheRest().read(sink);
+            if (senders.size() > 1 && System.nanoTime() - start > Parallel.SHORT_NANOS) {
+                StreamingInbox rest = startTheRest();
+                wanted = wanted && rest.read(sink);
+                rest.decline();
             }
         }
         return wanted;
