@@ -204,9 +204,9 @@ final class PlanTree {
 
     private String nodeOf(int group) {
         Address address = subject.context().topology().members(group).getFirst().address();
+        int port = address.isInProcess() ? 0 : address.port();
         return "host=%s port=%s dbname=%s"
-                .formatted(
-                        address.host(), address.port(), subject.context().environment().database());
+                .formatted(address.host(), port, subject.context().environment().database());
     }
 
     private static String sentBytes(List<TaskProfile> tasks) {
