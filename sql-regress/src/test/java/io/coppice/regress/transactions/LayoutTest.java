@@ -58,6 +58,11 @@ class LayoutTest extends TwoClients {
         assertThat(two.run(query)).isEqualTo("3");
     }
 
+    @Test
+    void aPlanGivesItsNodeAPortEvenInProcess() {
+        assertThat(one.run("EXPLAIN " + get(1))).containsPattern("host=\\S+ port=\\d+ dbname=");
+    }
+
     private int bufferedRowsRead(String query) {
         return Integer.parseInt(
                 one.run("EXPLAIN ANALYZE " + query).replaceFirst("(?s).* buffered=(\\d+).*", "$1"));
