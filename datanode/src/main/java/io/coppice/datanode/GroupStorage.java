@@ -1,5 +1,6 @@
 package io.coppice.datanode;
 
+import io.coppice.cluster.commit.TransactionId;
 import io.coppice.datanode.access.IndexRead;
 import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.access.ShardWriter;
@@ -11,6 +12,8 @@ import io.coppice.datanode.settle.GlobalUpserts;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.write.UnlockedRows;
 import io.coppice.datanode.write.Writers;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.plan.TableRef;
@@ -23,6 +26,20 @@ import java.util.function.Predicate;
 
 /// Gives fragments the shards of the groups that this node leads.
 record GroupStorage(Transport transport, ReplicaGroups groups) implements Storage {
+    @Override
+    public boolean tryJoin(int group, TransactionId transaction) {
+        try {
+            groups.get(group).join(transaction);
+            return true;
+        } catch (SqlError e) {
+            if (e.state() == SqlState.NOT_LEADER
+                    || e.state() == SqlState.TRANSACTION_RESOLUTION_UNKNOWN) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
     @Override
     public ShardView pin(
             Storage.Site site,

@@ -110,6 +110,40 @@ class CommitRecoveryTest {
     }
 
     @Test
+    void aReadThatChoosesItsSnapshotSeesEveryAcknowledgedCommit() {
+        long applied = freshId();
+        long onlyDecided = freshId();
+        Rig.Work reader = rig.begin();
+        rig.begin().insert(2, LongStream.of(applied)).commitAlone(2);
+        runUntil(Stop.DECIDED, onlyDecided).vanish();
+
+        assertThat(reader.read(2)).doesNotContain(applied, onlyDecided);
+        assertThat(reader.catchingUp().read(2)).contains(applied, onlyDecided);
+    }
+
+    @Test
+    void aReadThatChoosesItsSnapshotWaitsForACommitThatOthersSeeAlready() {
+        long id = freshId();
+        Rig.Work reader = rig.begin().catchingUp();
+        reader.read(2);
+        runUntil(Stop.DECIDED, id).vanish();
+
+        assertThat(reader.read(1)).contains(id);
+        assertThat(reader.read(2)).contains(id);
+    }
+
+    @Test
+    void aReadThatChoosesItsSnapshotSeesWhatARestartedLeaderHasInItsCheckpoint()
+            throws IOException {
+        long id = freshId();
+        Rig.Work reader = rig.begin().catchingUp();
+        rig.begin().insert(1, LongStream.of(id)).commitAlone(1);
+        rig.restartDatanodes();
+
+        assertThat(reader.read(1)).contains(id);
+    }
+
+    @Test
     void theOutcomesAreTheSameWhenTheDatanodesRestartToo() throws IOException {
         Map<Stop, Long> ids = new EnumMap<>(Stop.class);
         List<Rig.Work> works =

@@ -219,6 +219,7 @@ final class Rig implements AutoCloseable {
         private final long snapshot = client.now().timestamp();
         private int statement;
         private int resumed;
+        private boolean catchesUp;
 
         Work(TransactionId id) {
             this.id = id;
@@ -236,6 +237,7 @@ final class Rig implements AutoCloseable {
             return new TransactionHandle(
                     id,
                     snapshot,
+                    catchesUp,
                     number,
                     statement + 1,
                     false,
@@ -243,6 +245,12 @@ final class Rig implements AutoCloseable {
                     200,
                     1000,
                     Map.copyOf(joined));
+        }
+
+        /// Lets each read choose a current snapshot.
+        Work catchingUp() {
+            catchesUp = true;
+            return this;
         }
 
         /// Makes the next request one of an earlier statement, which is still running.

@@ -133,6 +133,16 @@ public final class Transport implements AutoCloseable {
         return direct(node) != null;
     }
 
+    /// Whether a request to `node` would go at once, over a connection that has been answered.
+    public boolean isConnected(Address node) {
+        return openConnection(node) != null;
+    }
+
+    private @Nullable Connection openConnection(Address node) {
+        Connection known = connections.get(node);
+        return closed || known == null || !known.isGreeted() || known.isClosed() ? null : known;
+    }
+
     /// Sends a request and waits for its reply.
     ///
     /// @throws SqlError whatever the handler threw; `NODE_UNREACHABLE` if the request was not
@@ -158,8 +168,8 @@ public final class Transport implements AutoCloseable {
     /// [#call] without a thread that waits, for a request whose reply is small. What depends on the
     /// reply may run on an event loop, and so must not block.
     public <R> CompletableFuture<R> start(Address node, Request<R> request) {
-        Connection connection = connections.get(node);
-        if (closed || connection == null || !connection.isGreeted() || connection.isClosed()) {
+        Connection connection = openConnection(node);
+        if (connection == null) {
             return CompletableFuture.supplyAsync(
                     () -> call(node, request), Thread::startVirtualThread);
         }

@@ -126,6 +126,11 @@ final class CatalogMachine implements Machine<CatalogCommand> {
         return prepared.values().stream().map(Prepared::participants).toList();
     }
 
+    /// Whether no change is prepared. The catalog that is read after this has all that were.
+    boolean isSettled() {
+        return prepared.isEmpty();
+    }
+
     List<Entry> undecidedEntries() {
         return prepared.values().stream()
                 .flatMap(entry -> entry.changes().stream())
@@ -214,13 +219,14 @@ final class CatalogMachine implements Machine<CatalogCommand> {
         if (first != null) {
             return first.outcome();
         }
-        Prepared entry = prepared.remove(proposal.transaction());
+        Prepared entry = prepared.get(proposal.transaction());
         if (proposal.outcome().committed()) {
             if (entry == null) {
                 return Outcome.FORGOTTEN;
             }
             commit(entry.changes());
         }
+        prepared.remove(proposal.transaction());
         decisions.put(proposal.transaction(), proposal);
         return proposal.outcome();
     }

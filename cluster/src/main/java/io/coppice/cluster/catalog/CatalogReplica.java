@@ -155,10 +155,12 @@ final class CatalogReplica implements ReplicaService {
     CatalogMessages.Moment takeTimestamps(int count) {
         while (true) {
             log.serve();
+            boolean settled = machine.isSettled();
             long version = machine.catalog().version();
             long first = take(Counter.TIMESTAMP, count);
             if (machine.catalog().version() == version) {
-                return new CatalogMessages.Moment(first, version, machine.topology().version());
+                return new CatalogMessages.Moment(
+                        first, version, machine.topology().version(), settled);
             }
         }
     }

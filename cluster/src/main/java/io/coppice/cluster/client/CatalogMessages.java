@@ -45,7 +45,9 @@ public final class CatalogMessages {
 
     /// @param timestamp the first of those asked for; it is later than the commit of `catalogVersion`
     /// @param topologyVersion read after the timestamp was given
-    public record Moment(long timestamp, long catalogVersion, long topologyVersion) {}
+    /// @param settled whether no change of definitions was prepared, so that a later version is yet to be announced
+    public record Moment(
+            long timestamp, long catalogVersion, long topologyVersion, boolean settled) {}
 
     /// @param since the version that the asker has
     public record ReadCatalog(long since) implements Request<CatalogUpdate> {}

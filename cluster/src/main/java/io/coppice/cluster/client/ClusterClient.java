@@ -187,9 +187,14 @@ public final class ClusterClient {
         return timestamp;
     }
 
-    private Moment takeTimestamp() {
+    /// Whether a timestamp costs no message.
+    public boolean isCatalogNear() {
         Address oracle = leaders.lastKnown(Topology.CATALOG_GROUP);
-        if (oracle != null && transport.isDirect(oracle)) {
+        return oracle != null && transport.isDirect(oracle);
+    }
+
+    private Moment takeTimestamp() {
+        if (isCatalogNear()) {
             return callAgainIfLost(Topology.CATALOG_GROUP, new TakeTimestamps(1));
         }
         long deadline = scheduler.after(PATIENCE);

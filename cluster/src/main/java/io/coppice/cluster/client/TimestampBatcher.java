@@ -41,7 +41,10 @@ final class TimestampBatcher {
         try {
             Moment first = round.answer.join();
             return new Moment(
-                    first.timestamp() + place, first.catalogVersion(), first.topologyVersion());
+                    first.timestamp() + place,
+                    first.catalogVersion(),
+                    first.topologyVersion(),
+                    first.settled());
         } catch (CompletionException e) {
             throw SqlError.from(e).report().toError();
         }

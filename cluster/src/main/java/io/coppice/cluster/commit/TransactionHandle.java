@@ -6,6 +6,7 @@ import java.util.Map;
 /// All that a datanode needs to know of the statement that a request belongs to.
 ///
 /// @param snapshot it sees the commits with timestamps up to this one
+/// @param catchesUp whether `snapshot` is only the earliest that will do, and its one read is to choose a current one
 /// @param statement it sees its transaction's writes with lower numbers, and writes under this one
 /// @param followUp the number for the writes that foreign keys add; inner statements lie between
 /// @param repeatable whether a newer version of a row is an error, not a reason to start again
@@ -17,10 +18,36 @@ import java.util.Map;
 public record TransactionHandle(
         TransactionId id,
         long snapshot,
+        boolean catchesUp,
         int statement,
         int followUp,
         boolean repeatable,
         boolean overlaps,
         long lockTimeoutMillis,
         long deadlockTimeoutMillis,
-        Map<Integer, Address> joined) {}
+        Map<Integer, Address> joined) {
+
+    /// The same statement, with the snapshot that it has chosen.
+    public TransactionHandle at(long timestamp) {
+        return with(timestamp, statement, followUp);
+    }
+
+    /// The same, for writing under the follow-up number.
+    public TransactionHandle nextStep() {
+        return with(snapshot, followUp, followUp + 1);
+    }
+
+    private TransactionHandle with(long timestamp, int number, int next) {
+        return new TransactionHandle(
+                id,
+                timestamp,
+                false,
+                number,
+                next,
+                repeatable,
+                overlaps,
+                lockTimeoutMillis,
+                deadlockTimeoutMillis,
+                joined);
+    }
+}

@@ -62,6 +62,14 @@ public final class CoordinatorLease {
         return cluster.topology().leaseOf(cluster.node()) == current.number() ? current : NONE;
     }
 
+    /// Whether the lease with this number stands, and could not have been revoked by now.
+    public boolean isTrusted(long number) {
+        Held current = standing();
+        return number != 0
+                && current.number() == number
+                && !clock.hasPassed(current.trustedUntilNanos());
+    }
+
     /// Waits until the lease can be trusted, and returns its number.
     ///
     /// @throws SqlError 57P03 if that takes too long

@@ -65,7 +65,7 @@ public final class Cluster implements AutoCloseable {
     private final NodeFolder folder;
     private final ClusterClient client;
     private final LockWaits waits;
-    private final ActiveSnapshots snapshots = new ActiveSnapshots();
+    private final ActiveSnapshots snapshots;
     private final StatisticsCache statistics;
     private final AtomicReference<Catalog> cached =
             new AtomicReference<>(new Catalog(0, List.of()));
@@ -101,6 +101,7 @@ public final class Cluster implements AutoCloseable {
             }
             client = new ClusterClient(transport, coordinators);
             waits = new LockWaits(client);
+            snapshots = new ActiveSnapshots(client::now, this::catalogSince);
             statistics = new StatisticsCache(client, () -> requireNonNull(cached.get()), usage);
             parts.add(
                     new CatalogService(
@@ -166,17 +167,7 @@ public final class Cluster implements AutoCloseable {
             throw SqlError.of(
                     SqlState.ADMIN_SHUTDOWN, "this coordinator has been removed from the cluster");
         }
-        return snapshots.take(
-                snapshot -> {
-                    while (true) {
-                        CatalogMessages.Moment moment = client.now();
-                        Catalog catalog = catalogSince(moment.catalogVersion());
-                        if (catalog.version() == moment.catalogVersion()) {
-                            snapshot.set(moment.timestamp(), catalog);
-                            return;
-                        }
-                    }
-                });
+        return snapshots.take();
     }
 
     /// The newest committed catalog.

@@ -3,6 +3,7 @@ package io.coppice.coordinator.cluster;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.cluster.client.CatalogMessages;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -13,14 +14,16 @@ public final class Snapshot implements AutoCloseable {
     private final AtomicInteger holders = new AtomicInteger(1);
     private volatile long timestamp;
     private volatile @Nullable Catalog catalog;
+    private volatile boolean settled;
 
     Snapshot(long atLeast, Consumer<Snapshot> onClose) {
         this.timestamp = atLeast;
         this.onClose = onClose;
     }
 
-    void set(long taken, Catalog then) {
-        timestamp = taken;
+    void set(CatalogMessages.Moment taken, Catalog then) {
+        timestamp = taken.timestamp();
+        settled = taken.settled();
         catalog = then;
     }
 
@@ -30,6 +33,11 @@ public final class Snapshot implements AutoCloseable {
 
     public Catalog catalog() {
         return requireNonNull(catalog);
+    }
+
+    /// See [CatalogMessages.Moment].
+    public boolean isSettled() {
+        return settled;
     }
 
     /// For a second holder, who closes it too.

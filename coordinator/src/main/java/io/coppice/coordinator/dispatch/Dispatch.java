@@ -1,7 +1,11 @@
 package io.coppice.coordinator.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.cluster.client.LeadershipErrors;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.task.RunTasks;
+import io.coppice.coordinator.txn.SoleTask;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.exec.Parallel;
@@ -41,17 +45,24 @@ final class Dispatch {
     private final Schedule schedule;
     private final QueryRunner.Request request;
     private final TransactionHandle transaction;
+    private final SoleTask.@Nullable Join join;
     private final Map<Schedule.Slot, QueryProfile.TaskProfile> profiles = new ConcurrentHashMap<>();
     private final List<CompletableFuture<Void>> started = new CopyOnWriteArrayList<>();
     private final Map<Address, List<Schedule.Slot>> remoteTasks = new HashMap<>();
 
-    Dispatch(Transport transport, RemotePlans remote, QueryRun run, QueryRunner.Request request) {
+    Dispatch(
+            Transport transport,
+            RemotePlans remote,
+            QueryRun run,
+            QueryRunner.Request request,
+            @Nullable SoleTask sole) {
         this.transport = transport;
         this.remote = remote;
         this.run = run;
         this.request = request;
         schedule = run.schedule();
-        transaction = request.scope().handle();
+        transaction = sole != null ? sole.handle() : request.scope().handle();
+        join = sole != null ? sole.join() : null;
     }
 
     Map<Integer, QueryProfile.FragmentProfile> run(BatchSink sink) {
@@ -117,15 +128,19 @@ final class Dispatch {
             profiles.put(task, run.run(task, this::produce));
             return;
         }
-        RunTasks request = new RunTasks(schedule, null, transaction, List.of(task), run);
+        RunTasks request = new RunTasks(schedule, null, transaction, List.of(task), false, run);
         profiles.put(task, transport.call(task.node(), request).profiles().getFirst());
     }
 
     /// The tasks count as ended before their last rows wake the reader, which then has nothing to wait for.
     private void startRemotely(Address node, List<Schedule.Slot> tasks) {
         CompletableFuture<Void> ended = new CompletableFuture<>();
+        if (join != null) {
+            join.beforeSending();
+        }
         CompletableFuture<RunTasks.Finished> reply =
-                remote.start(node, schedule, transaction, tasks);
+                remote.start(
+                        node, new RunTasks(schedule, null, transaction, tasks, join != null, null));
         started.add(ended);
         var _ =
                 reply.thenAccept(finished -> take(finished, tasks, ended))
@@ -134,6 +149,10 @@ final class Dispatch {
 
     private void take(
             RunTasks.Finished finished, List<Schedule.Slot> tasks, CompletableFuture<Void> ended) {
+        if (finished.refusal() == RunTasks.Refusal.NOT_JOINED) {
+            Thread.startVirtualThread(() -> restartUnjoined(tasks.getFirst().group(), ended));
+            return;
+        }
         for (int i = 0; i < tasks.size(); i++) {
             profiles.put(tasks.get(i), finished.profiles().get(i));
         }
@@ -141,6 +160,12 @@ final class Dispatch {
         if (finished.lastRows() != null) {
             run.takeLastRows(tasks, finished.lastRows());
         }
+    }
+
+    private void restartUnjoined(int group, CompletableFuture<Void> ended) {
+        requireNonNull(join).refused();
+        run.cancellation().cancel(LeadershipErrors.notLeading(group));
+        ended.complete(null);
     }
 
     /// Off the event loop, since anything may listen for a cancellation.

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.dispatch;
 
+import io.coppice.coordinator.txn.SoleTask;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -41,6 +42,8 @@ public final class QueryRunner implements AutoCloseable {
             boolean timed,
             boolean nested,
             SessionSources sources) {}
+
+    private record Placed(Schedule schedule, @Nullable SoleTask sole) {}
 
     private final Transport transport;
     private final Exchange exchange;
@@ -85,10 +88,13 @@ public final class QueryRunner implements AutoCloseable {
             }
             Collections.copy(parameters.subList(init.parameter(), parameters.size()), values);
         }
-        Schedule schedule = schedule(plan, request, List.copyOf(parameters));
+        Placed placed = place(plan, request, List.copyOf(parameters));
         profiles.putAll(
                 exchange.with(
-                        schedule, run -> new Dispatch(transport, remote, run, request).run(sink)));
+                        placed.schedule(),
+                        run ->
+                                new Dispatch(transport, remote, run, request, placed.sole())
+                                        .run(sink)));
         for (DistributedPlan sequel : plan.sequels()) {
             request.scope().relocateRows();
             run(sequel, request, parameters, _ -> true, profiles);
@@ -128,10 +134,11 @@ public final class QueryRunner implements AutoCloseable {
         }
     }
 
-    private Schedule schedule(DistributedPlan plan, Request request, List<Expr> parameters) {
+    private Placed place(DistributedPlan plan, Request request, List<Expr> parameters) {
         Bindings bindings = new Bindings(request.environment(), parameters);
         Address here = transport.address();
         List<Schedule.Slot> slots = new ArrayList<>();
+        SoleTask sole = null;
         for (Fragment fragment : plan.fragments()) {
             switch (fragment.site()) {
                 case Site.Coordinator _ ->
@@ -146,20 +153,28 @@ public final class QueryRunner implements AutoCloseable {
                     }
                     for (int shard : shards) {
                         int group = site.groups().get(shard);
-                        Address node = request.scope().leaderOf(group, writes);
+                        if (shards.size() == 1 && plan.fragments().size() == 2) {
+                            sole = request.scope().soleTask(group, writes);
+                        }
+                        Address node =
+                                sole != null
+                                        ? sole.leader()
+                                        : request.scope().leaderOf(group, writes);
                         Address host = transport.isDirect(node) ? here : node;
                         slots.add(new Schedule.Slot(fragment.id(), shard, group, node, host));
                     }
                 }
             }
         }
-        return new Schedule(
-                new UUID(incarnation, runs.incrementAndGet()),
-                here,
-                plan.fragments(),
-                slots,
-                parameters,
-                request.environment(),
-                request.timed());
+        Schedule schedule =
+                new Schedule(
+                        new UUID(incarnation, runs.incrementAndGet()),
+                        here,
+                        plan.fragments(),
+                        slots,
+                        parameters,
+                        request.environment(),
+                        request.timed());
+        return new Placed(schedule, sole);
     }
 }

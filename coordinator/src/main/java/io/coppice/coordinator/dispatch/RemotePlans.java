@@ -2,7 +2,6 @@ package io.coppice.coordinator.dispatch;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.task.RunTasks;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.transport.Address;
@@ -33,22 +32,19 @@ final class RemotePlans {
     }
 
     /// See [Transport#start].
-    CompletableFuture<RunTasks.Finished> start(
-            Address node,
-            Schedule schedule,
-            TransactionHandle transaction,
-            List<Schedule.Slot> tasks) {
+    CompletableFuture<RunTasks.Finished> start(Address node, RunTasks request) {
+        Schedule schedule = request.schedule();
         Sent plan = plans.get(schedule.fragments(), _ -> new Sent());
-        RunTasks whole = new RunTasks(schedule, plan.id(), transaction, tasks, null);
+        RunTasks whole = request.with(schedule, plan.id());
         if (plan.holders().contains(node)) {
             Schedule bare = schedule.withFragments(List.of());
             return transport
-                    .start(node, new RunTasks(bare, plan.id(), transaction, tasks, null))
+                    .start(node, request.with(bare, plan.id()))
                     .thenCompose(finished -> againIfForgotten(finished, node, whole));
         }
         if (plan.seenBy().add(node)) {
             // A plan that runs only once takes no room on the node.
-            return transport.start(node, new RunTasks(schedule, null, transaction, tasks, null));
+            return transport.start(node, request);
         }
         plan.holders().add(node);
         return transport.start(node, whole);
@@ -56,7 +52,7 @@ final class RemotePlans {
 
     private CompletableFuture<RunTasks.Finished> againIfForgotten(
             RunTasks.Finished finished, Address node, RunTasks whole) {
-        return finished.equals(RunTasks.Finished.UNKNOWN_PLAN)
+        return finished.refusal() == RunTasks.Refusal.UNKNOWN_PLAN
                 ? CompletableFuture.supplyAsync(
                         () -> transport.call(node, whole), Thread::startVirtualThread)
                 : CompletableFuture.completedFuture(finished);

@@ -47,9 +47,8 @@ record QueryStatements(Session session) {
         Output output = new Output(receiver, valueText);
         try (ResultSpool heldBack = new ResultSpool(session.shared().spillFolder)) {
             Outcome outcome =
-                    StatementContext.execute(
+                    StatementContext.executePlan(
                             session,
-                            session.cancellation(),
                             context -> runOnce(context, statement, arguments, output, heldBack));
             if (outcome.description().returnsRows()) {
                 release(heldBack, output.to(outcome.description()));

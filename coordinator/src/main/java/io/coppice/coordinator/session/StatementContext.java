@@ -18,6 +18,7 @@ import io.coppice.coordinator.system.ClusterStatistics;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.view.SystemCatalog;
 import io.coppice.coordinator.txn.StatementScope;
+import io.coppice.coordinator.txn.Transaction;
 import io.coppice.coordinator.txn.TransactionSession;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -111,34 +112,41 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
         return execute(session, cancellation, timeoutsOf(session.settings()), body);
     }
 
+    /// The same for a body that only plans and runs: see [Transaction#executePlan].
+    static <T> T executePlan(Session session, Function<StatementContext, T> body) {
+        Transaction transaction = session.block().transaction();
+        LockWaits.Timeouts timeouts = timeoutsOf(session.settings());
+        return attempt(
+                session,
+                body,
+                scoped -> transaction.executePlan(session.cancellation(), timeouts, scoped));
+    }
+
     /// The same, with other patience for locks than the session's.
     static <T> T execute(
             Session session,
             Cancellation cancellation,
             LockWaits.Timeouts timeouts,
             Function<StatementContext, T> body) {
+        Transaction transaction = session.block().transaction();
+        return attempt(
+                session, body, scoped -> transaction.execute(cancellation, timeouts, scoped));
+    }
+
+    private static <T> T attempt(
+            Session session,
+            Function<StatementContext, T> body,
+            Function<Function<StatementScope, T>, T> inTransaction) {
         try {
-            return attempt(session, cancellation, timeouts, body);
+            return inTransaction.apply(
+                    scope ->
+                            new StatementContext(session, scope, null)
+                                    .apply(body, session.notices()));
         } catch (SqlError error) {
             throw RolePrivileges.isViolation(error)
                     ? session.outsideStatement().rights().withoutSecrets(error)
                     : error;
         }
-    }
-
-    private static <T> T attempt(
-            Session session,
-            Cancellation cancellation,
-            LockWaits.Timeouts timeouts,
-            Function<StatementContext, T> body) {
-        return session.block()
-                .transaction()
-                .execute(
-                        cancellation,
-                        timeouts,
-                        scope ->
-                                new StatementContext(session, scope, null)
-                                        .apply(body, session.notices()));
     }
 
     static LockWaits.Timeouts timeoutsOf(Settings settings) {

@@ -140,7 +140,7 @@ final class AttemptLocks {
         return true;
     }
 
-    private static SqlError concurrentDdl() {
+    static SqlError concurrentDdl() {
         return SqlError.of(
                 SqlState.RESTART_STATEMENT, "could not serialize access due to concurrent DDL");
     }

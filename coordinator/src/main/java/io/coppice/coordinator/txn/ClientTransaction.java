@@ -80,13 +80,29 @@ final class ClientTransaction implements Transaction {
         this.id = id;
         this.isolation = isolation;
         this.readOnly = readOnly;
-        participants = new Participants(node.cluster().client(), id);
+        participants = new Participants(node.cluster().client(), node.catalogLease(), id);
     }
 
     @Override
     public <T> T execute(
             Cancellation cancellation,
             LockWaits.Timeouts timeouts,
+            Function<StatementScope, T> body) {
+        return execute(cancellation, timeouts, false, body);
+    }
+
+    @Override
+    public <T> T executePlan(
+            Cancellation cancellation,
+            LockWaits.Timeouts timeouts,
+            Function<StatementScope, T> body) {
+        return execute(cancellation, timeouts, true, body);
+    }
+
+    private <T> T execute(
+            Cancellation cancellation,
+            LockWaits.Timeouts timeouts,
+            boolean onePlan,
             Function<StatementScope, T> body) {
         UndoMark before = mark();
         AdvisoryHolds holds = new AdvisoryHolds();
@@ -98,7 +114,14 @@ final class ClientTransaction implements Transaction {
         for (int attempts = 1; ; attempts++) {
             try (StatementAttempt attempt =
                     new StatementAttempt(
-                            node, session, this, cancellation, timeouts, holds, recheck)) {
+                            node,
+                            session,
+                            this,
+                            cancellation,
+                            timeouts,
+                            holds,
+                            recheck,
+                            onePlan && attempts == 1)) {
                 try {
                     T result = body.apply(attempt);
                     attempt.finish();
@@ -196,6 +219,22 @@ final class ClientTransaction implements Transaction {
     Address join(int group) {
         node.running().add(id);
         return participants.join(group);
+    }
+
+    /// [#join] by a request that the caller will send.
+    SoleTask.Join joinByRequest(int group, Address leader) {
+        return new SoleTask.Join() {
+            @Override
+            public void beforeSending() {
+                node.running().add(id);
+                participants.add(group, leader);
+            }
+
+            @Override
+            public void refused() {
+                participants.remove(group);
+            }
+        };
     }
 
     CatalogEdits edits() {
@@ -298,7 +337,7 @@ final class ClientTransaction implements Transaction {
 
     @Override
     public Catalog catalog() {
-        return edits.over(node.cluster().catalog());
+        return edits.over(node.catalog());
     }
 
     @Override

@@ -161,6 +161,17 @@ final class ClusterLocks {
                 .orElse(LockTable.Answer.GRANTED_AFTER_WAITING);
     }
 
+    /// Returns when each coordinator that has a lease now has carried out a request, or lost that lease.
+    void tellLeaseHolders(Request<Done> request) {
+        for (Topology.Node node : cluster.currentTopology().leaseHolders()) {
+            if (node.id() == cluster.node()) {
+                cluster.transport().call(node.address(), request);
+            } else {
+                var _ = callWhileLeased(node, request, null);
+            }
+        }
+    }
+
     /// Calls a coordinator until it answers, or returns nothing once its lease has ended.
     private <R> Optional<R> callWhileLeased(
             Topology.Node node, Request<R> request, LockWaits.@Nullable Waiter waiter) {
@@ -189,7 +200,7 @@ final class ClusterLocks {
                 } else if (scheduler.hasPassed(deadline.getAsLong())) {
                     throw SqlError.of(
                                     SqlState.CANNOT_CONNECT_NOW,
-                                    "coordinator %s is running, and cannot be reached for a lock",
+                                    "coordinator %s is running, and cannot be reached",
                                     node.address())
                             .detail("%s", e.getMessage());
                 }

@@ -42,11 +42,13 @@ final class Participants {
     private static final Duration PATIENCE_WITH_CLEAN_UP = Duration.ofSeconds(2);
 
     private final ClusterClient client;
+    private final CatalogLease catalogLease;
     private final TransactionId id;
     private volatile SortedMap<Integer, Address> leaders = Collections.emptySortedMap();
 
-    Participants(ClusterClient client, TransactionId id) {
+    Participants(ClusterClient client, CatalogLease catalogLease, TransactionId id) {
         this.client = client;
+        this.catalogLease = catalogLease;
         this.id = id;
     }
 
@@ -58,11 +60,27 @@ final class Participants {
         Address leader = leaders.get(group);
         if (leader == null) {
             leader = client.ask(group, new ShardMessages.Join(group, id), true).leader();
-            SortedMap<Integer, Address> more = new TreeMap<>(leaders);
-            more.put(group, leader);
-            leaders = more;
+            leaders = leadersWith(group, leader);
         }
         return leader;
+    }
+
+    SortedMap<Integer, Address> leadersWith(int group, Address leader) {
+        SortedMap<Integer, Address> more = new TreeMap<>(leaders);
+        more.put(group, leader);
+        return more;
+    }
+
+    /// Counts a group as joined, because a request that joins it is about to be sent.
+    synchronized void add(int group, Address leader) {
+        leaders = leadersWith(group, leader);
+    }
+
+    /// Takes back [#add], because that request was refused.
+    synchronized void remove(int group) {
+        SortedMap<Integer, Address> fewer = new TreeMap<>(leaders);
+        fewer.remove(group);
+        leaders = fewer;
     }
 
     /// Sends a request to the node that holds the transaction's part in a group.
@@ -176,6 +194,7 @@ final class Participants {
                 client.call(
                         Topology.CATALOG_GROUP,
                         new CatalogMessages.PrepareCatalog(participants, definitions));
+                catalogLease.announce();
             }
             callAll(leaders.keySet(), group -> new CommitMessages.Prepare(group, participants));
             return new Outcome(client.commitTimestamp(id.coordinator(), lease));

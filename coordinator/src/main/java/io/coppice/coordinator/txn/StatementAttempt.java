@@ -61,7 +61,11 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     /// An undo takes back a range of statements, so those inside this one take turns.
     private final ReentrantLock nesting = new ReentrantLock();
 
-    private volatile Snapshot snapshot;
+    private final StatementSnapshot snapshot;
+
+    /// Whether it runs one plan, and may yet start again with more care.
+    private final boolean optimistic;
+
     private volatile int statement;
     private volatile boolean readsLatest;
     private volatile boolean wrote;
@@ -79,7 +83,9 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
             Cancellation cancellation,
             LockWaits.Timeouts timeouts,
             AdvisoryHolds advisoryHolds,
-            @Nullable Recheck recheck) {
+            @Nullable Recheck recheck,
+            boolean optimistic) {
+        this.optimistic = optimistic;
         this.node = node;
         this.advisoryHolds = advisoryHolds;
         this.session = session;
@@ -88,8 +94,12 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         this.timeouts = timeouts;
         outer = null;
         lockClock = recheck != null ? recheck.lockClock() : node.locks().local().clock();
-        snapshot = recheck != null ? recheck.snapshot() : node.cluster().takeSnapshot();
-        committed = transaction.catalogAt(snapshot);
+        boolean mayBorrow = optimistic && transaction.isolation() == Isolation.READ_COMMITTED;
+        snapshot =
+                recheck != null
+                        ? StatementSnapshot.of(node, recheck.snapshot())
+                        : StatementSnapshot.take(node, mayBorrow);
+        committed = transaction.catalogAt(snapshot.current());
         locks =
                 new AttemptLocks(
                         this,
@@ -135,7 +145,8 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                         advisoryHolds,
                         lockClock,
                         committed);
-        snapshot = outer.shareSnapshot();
+        optimistic = false;
+        snapshot = StatementSnapshot.of(node, outer.shareSnapshot());
         readsLatest = outer.readsLatest;
         restartForbidden = outer.restartForbidden;
         statement = transaction.nextStatement();
@@ -209,7 +220,15 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         plans.add(plan);
         plan.parents().forEach(this::lockParent);
         plan.allFragments().forEach(fragment -> admit(fragment.root(), plan));
-        timestamp();
+        if (snapshot.isBorrowed() && shape() != PlanShape.OTHER) {
+            transaction.readAt(snapshot.current());
+        } else {
+            timestamp();
+        }
+    }
+
+    private PlanShape shape() {
+        return plans.size() == 1 ? PlanShape.of(plans.getFirst()) : PlanShape.OTHER;
     }
 
     /// A snapshot that lasts may yet read the other partitions, so none of them may be detached meanwhile.
@@ -312,17 +331,51 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     }
 
     @Override
+    public SoleTask soleTask(int group, boolean writes) {
+        Participants participants = transaction.participants();
+        Address guess = node.cluster().client().lastKnownLeader(group).orElse(null);
+        boolean couldJoin =
+                optimistic
+                        && writes
+                        && guess != null
+                        && !participants.leaders().containsKey(group)
+                        && node.cluster().transport().isConnected(guess);
+        PlanShape shape = couldJoin || snapshot.isBorrowed() ? shape() : PlanShape.OTHER;
+        if (couldJoin && shape != PlanShape.OTHER) {
+            Address leader = requireNonNull(guess);
+            wrote = true;
+            return new SoleTask(
+                    leader,
+                    handle(shape, participants.leadersWith(group, leader)),
+                    transaction.joinByRequest(group, leader));
+        }
+        Address leader = leaderOf(group, writes);
+        return new SoleTask(leader, handle(shape, participants.leaders()), null);
+    }
+
+    @Override
     public TransactionHandle handle() {
+        return handle(PlanShape.OTHER, transaction.participants().leaders());
+    }
+
+    private TransactionHandle handle(PlanShape shape, Map<Integer, Address> joined) {
+        boolean delegates = snapshot.isBorrowed() && shape == PlanShape.INDEX_READ;
+        boolean needsOwn =
+                !snapshot.isBorrowed() || !(delegates || shape == PlanShape.PLAIN_INSERT);
+        if (delegates) {
+            snapshot.delegate();
+        }
         return new TransactionHandle(
                 transaction.id(),
-                timestamp(),
+                needsOwn ? timestamp() : snapshot.current().timestamp(),
+                delegates,
                 statement,
                 transaction.upcomingStatement(),
                 transaction.isolation() == Isolation.REPEATABLE_READ,
                 overlaps,
                 timeouts.lockMillis(),
                 timeouts.deadlockMillis(),
-                transaction.participants().leaders());
+                joined);
     }
 
     @Override
@@ -341,27 +394,27 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         boolean possible =
                 !hasNested
                         && !readsLatest
+                        && !snapshot.isBorrowed()
                         && plans.stream().allMatch(plan -> Recheck.suits(plan, catalog()));
-        return possible ? new Recheck(snapshot.share(), lockClock) : null;
+        return possible ? new Recheck(snapshot.current().share(), lockClock) : null;
     }
 
     private long timestamp() {
-        return readsLatest ? snapshot.timestamp() : transaction.readAt(snapshot);
+        return readsLatest ? snapshot.own().timestamp() : transaction.readAt(snapshot.own());
     }
 
     void readLatest() {
-        Snapshot old = snapshot;
-        snapshot = node.cluster().takeSnapshot();
+        snapshot.renew();
         readsLatest = true;
-        old.close();
     }
 
     Snapshot shareSnapshot() {
-        return snapshot.share();
+        return snapshot.own().share();
     }
 
     @Override
     public void forbidRestart() {
+        snapshot.confirm();
         restartForbidden = true;
     }
 
@@ -466,6 +519,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
 
     /// Completes the statement.
     void finish() {
+        snapshot.confirm();
         settle();
         if (!redefined.isEmpty()) {
             new KeyTableUpkeep(this, redefined).run();

@@ -43,6 +43,9 @@ public interface StatementScope {
     /// What tasks carry to the datanodes. Take it after the calls of [#leaderOf].
     TransactionHandle handle();
 
+    /// In place of [#leaderOf] and [#handle], if the plan that was admitted has just one task on a shard.
+    SoleTask soleTask(int group, boolean writes);
+
     /// Joins a group and locks rows there: see `LockStoredRows`.
     List<Integer> lockRows(int group, int shardIndex, WriteAction.LockRows action, Batch rows);
 

@@ -18,6 +18,13 @@ public interface Transaction {
             LockWaits.Timeouts timeouts,
             Function<StatementScope, T> body);
 
+    /// [#execute] for a body that only plans a statement and runs that plan at once. Its first attempt
+    /// saves what messages it can: see [SoleTask].
+    <T> T executePlan(
+            Cancellation cancellation,
+            LockWaits.Timeouts timeouts,
+            Function<StatementScope, T> body);
+
     /// The newest catalog with this transaction's changes, for describing a statement outside [#execute].
     Catalog catalog();
 

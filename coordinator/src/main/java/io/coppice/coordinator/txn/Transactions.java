@@ -1,5 +1,6 @@
 package io.coppice.coordinator.txn;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.PeriodicTask;
@@ -7,6 +8,7 @@ import io.coppice.cluster.commit.CommitMessages;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.cluster.lease.CoordinatorLease;
 import io.coppice.coordinator.cluster.Cluster;
+import io.coppice.coordinator.cluster.Snapshot;
 import io.coppice.engine.error.SqlError;
 import java.time.Duration;
 import java.util.List;
@@ -26,6 +28,7 @@ public final class Transactions implements AutoCloseable {
 
     private final Cluster cluster;
     private final ClusterLocks locks;
+    private final CatalogLease catalogLease;
     private final Set<TransactionId> running = ConcurrentHashMap.newKeySet();
     private final Set<Long> sessions = ConcurrentHashMap.newKeySet();
     private final List<PeriodicTask> tasks;
@@ -34,6 +37,7 @@ public final class Transactions implements AutoCloseable {
     public Transactions(Cluster cluster) {
         this.cluster = cluster;
         locks = new ClusterLocks(cluster.client(), cluster.waits());
+        catalogLease = new CatalogLease(cluster.client(), locks, cluster::takeSnapshot);
         cluster.transport().handle(CommitMessages.StillRunning.class, this::stillRunning);
         tasks =
                 List.of(
@@ -41,6 +45,8 @@ public final class Transactions implements AutoCloseable {
                                 CoordinatorLease.ROUND, "lease-renewal", locks.lease()::renew),
                         PeriodicTask.every(
                                 CoordinatorLease.ROUND, "lease-review", this::reviewLease),
+                        PeriodicTask.every(
+                                CoordinatorLease.ROUND, "catalog-lease", this::renewCatalogLease),
                         PeriodicTask.every(
                                 Duration.ofMillis(500), "lock-review", locks::reviewForeign),
                         PeriodicTask.every(
@@ -71,6 +77,22 @@ public final class Transactions implements AutoCloseable {
         locks.lease().review();
         locks.sessionsWithLostLocks()
                 .forEach(session -> terminator.accept(session, ClusterLocks.locksLost()));
+    }
+
+    /// Beside the catalog's leader it would save nothing, and hold back the cleaning of old versions.
+    private void renewCatalogLease() {
+        if (cluster.client().isCatalogNear()) {
+            catalogLease.drop();
+        } else {
+            catalogLease.renew();
+        }
+    }
+
+    /// The newest committed catalog.
+    Catalog catalog() {
+        try (Snapshot leased = catalogLease.borrow()) {
+            return leased != null ? leased.catalog() : cluster.catalog();
+        }
     }
 
     public TransactionSession openSession(long database) {
@@ -118,6 +140,10 @@ public final class Transactions implements AutoCloseable {
 
     ClusterLocks locks() {
         return locks;
+    }
+
+    CatalogLease catalogLease() {
+        return catalogLease;
     }
 
     Set<TransactionId> running() {

@@ -28,11 +28,11 @@ class RemotePlansTest {
         boolean bare = request.schedule().fragments().isEmpty();
         received.add(bare ? "id" : request.plan() == null ? "plan" : "plan to keep");
         if (bare && !kept.contains(request.plan())) {
-            return RunTasks.Finished.UNKNOWN_PLAN;
+            return RunTasks.Finished.refusing(RunTasks.Refusal.UNKNOWN_PLAN);
         }
         kept.add(request.plan());
         return new RunTasks.Finished(
-                List.of(new QueryProfile.TaskProfile(0, 1, List.of(), 0, 0)), null);
+                List.of(new QueryProfile.TaskProfile(0, 1, List.of(), 0, 0)), null, null);
     }
 
     private static List<Fragment> plan() {
@@ -61,7 +61,13 @@ class RemotePlansTest {
                                 List.of(),
                                 Environment.DETACHED,
                                 false);
-                assertThat(remote.start(node.address(), run, null, List.of()).join().profiles())
+                assertThat(
+                                remote.start(
+                                                node.address(),
+                                                new RunTasks(
+                                                        run, null, null, List.of(), false, null))
+                                        .join()
+                                        .profiles())
                         .hasSize(1);
             }
         }

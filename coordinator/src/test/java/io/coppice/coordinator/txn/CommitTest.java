@@ -35,7 +35,7 @@ class CommitTest {
         first.client.freshTopology();
         id = new TransactionId(first.client.node(), 1, 1);
         first.running.add(id);
-        transaction = new Participants(first.client, id);
+        transaction = new Participants(first.client, first.catalogLease, id);
         transaction.join(decider.group());
     }
 

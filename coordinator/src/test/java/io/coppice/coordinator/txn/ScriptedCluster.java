@@ -3,6 +3,7 @@ package io.coppice.coordinator.txn;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.client.CloseStack;
@@ -15,6 +16,7 @@ import io.coppice.cluster.lease.CoordinatorLease;
 import io.coppice.cluster.lease.LeaseExpiry;
 import io.coppice.cluster.lease.RenewLease;
 import io.coppice.cluster.lock.LockWaits;
+import io.coppice.coordinator.cluster.ActiveSnapshots;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -40,6 +42,9 @@ final class ScriptedCluster implements AutoCloseable {
 
     final ManualClock clock = new ManualClock();
 
+    /// False while a change of definitions is prepared.
+    boolean settled = true;
+
     private final Path folder;
     private final CloseStack parts = new CloseStack();
     private final LeaseExpiry expiry = new LeaseExpiry(clock);
@@ -55,7 +60,9 @@ final class ScriptedCluster implements AutoCloseable {
     final class Member {
         final ClusterClient client;
         final ClusterLocks locks;
+        final CatalogLease catalogLease;
         final Set<TransactionId> running = new HashSet<>();
+        Runnable afterTimestamp = () -> {};
         boolean standsStill;
         boolean cutOffFromCatalog;
         private long tickets;
@@ -77,8 +84,15 @@ final class ScriptedCluster implements AutoCloseable {
                                             Lists.filter(
                                                     request.transactions(), running::contains)));
             locks = new ClusterLocks(client, new LockWaits(client));
+            ActiveSnapshots snapshots = new ActiveSnapshots(client::now, this::fetchCatalog);
+            catalogLease = new CatalogLease(client, locks, snapshots::take);
             lease().renew();
             clock.eachRound(this::round);
+        }
+
+        private Catalog fetchCatalog(long catalogVersion) {
+            afterTimestamp.run();
+            return new Catalog(catalogVersion, List.of());
         }
 
         private void round() {
@@ -170,7 +184,7 @@ final class ScriptedCluster implements AutoCloseable {
                 way,
                 caller,
                 CatalogMessages.TakeTimestamps.class,
-                _ -> new CatalogMessages.Moment(++timestamp, 0, version));
+                _ -> new CatalogMessages.Moment(++timestamp, 0, version, settled));
         answer(way, caller, CatalogMessages.Enrol.class, request -> enrol(request.node()));
     }
 

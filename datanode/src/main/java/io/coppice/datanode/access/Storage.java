@@ -1,6 +1,7 @@
 package io.coppice.datanode.access;
 
 import io.coppice.cluster.commit.TransactionHandle;
+import io.coppice.cluster.commit.TransactionId;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.expr.Selector;
 import io.coppice.engine.plan.Expr;
@@ -25,6 +26,9 @@ public interface Storage {
     interface Compiler {
         UnaryOperator<Batch> compile(List<Expr> expressions);
     }
+
+    /// Has a transaction join a group. Returns false, and does nothing, unless this node leads it.
+    boolean tryJoin(int group, TransactionId transaction);
 
     /// Waits for the commits under way on the shard, then pins its rows as the statement sees them.
     ///

@@ -48,7 +48,11 @@ public final class FragmentService implements AutoCloseable {
         }
         Schedule schedule = withPlan(request);
         if (schedule == null) {
-            return RunTasks.Finished.UNKNOWN_PLAN;
+            return RunTasks.Finished.refusing(RunTasks.Refusal.UNKNOWN_PLAN);
+        }
+        int group = request.tasks().getFirst().group();
+        if (request.joins() && !storage.tryJoin(group, request.transaction().id())) {
+            return RunTasks.Finished.refusing(RunTasks.Refusal.NOT_JOINED);
         }
         return exchange.with(
                 schedule,
@@ -98,6 +102,6 @@ public final class FragmentService implements AutoCloseable {
         } else {
             Parallel.runInTurn(profiles.length, task, run.cancellation());
         }
-        return new RunTasks.Finished(List.of(profiles), lastRows);
+        return new RunTasks.Finished(List.of(profiles), lastRows, null);
     }
 }

@@ -56,6 +56,7 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
     private final PeriodicTask recovery;
     private final Object admission = new Object();
     private boolean handingOver;
+    private volatile long termOfLatestCommit;
 
     ReplicaGroup(
             Replica<GroupCommand> log,
@@ -113,6 +114,17 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
         } catch (NotLeader e) {
             throw LeadershipErrors.errorFor(e);
         }
+    }
+
+    /// A new leader may have its rows from a checkpoint, so it asks the catalog once.
+    @Override
+    public long latestCommit() {
+        long term = serve();
+        if (termOfLatestCommit != term) {
+            state.raiseLatestCommit(cluster.now().timestamp());
+            termOfLatestCommit = term;
+        }
+        return state.latestCommit();
     }
 
     @Override

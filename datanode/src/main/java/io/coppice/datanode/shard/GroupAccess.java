@@ -27,6 +27,9 @@ public final class GroupAccess {
         /// The term in which this node leads, as `Replica.serve` confirms it.
         long serve();
 
+        /// A timestamp that the catalog has given, and that no commit applied here lies after.
+        long latestCommit();
+
         /// Where uncommitted segments are written.
         SegmentFolder scratch();
 
@@ -38,10 +41,10 @@ public final class GroupAccess {
 
     private final Host host;
     private final GroupState state;
-    private final TransactionHandle handle;
     private final long term;
     private final @Nullable OpenTransaction transaction;
     private final Cancellation cancellation;
+    private TransactionHandle handle;
 
     /// @param cancellation null for a request that is stopped by `ShardMessages.Interrupt`
     public GroupAccess(Host host, TransactionHandle handle, @Nullable Cancellation cancellation) {
@@ -61,19 +64,7 @@ public final class GroupAccess {
 
     /// The same, for writing under the follow-up number.
     public GroupAccess nextStep() {
-        return new GroupAccess(
-                host,
-                new TransactionHandle(
-                        handle.id(),
-                        handle.snapshot(),
-                        handle.followUp(),
-                        handle.followUp() + 1,
-                        handle.repeatable(),
-                        handle.overlaps(),
-                        handle.lockTimeoutMillis(),
-                        handle.deadlockTimeoutMillis(),
-                        handle.joined()),
-                cancellation);
+        return new GroupAccess(host, handle.nextStep(), cancellation);
     }
 
     public int group() {
@@ -176,7 +167,14 @@ public final class GroupAccess {
     }
 
     /// [#awaitCommits] for a reader of the statement's snapshot.
+    ///
+    /// One that has to choose it waits twice. After the first wait, each commit that matters and had its
+    /// timestamp when the statement began is applied. The second is for those that have got one since.
     public void awaitCommitsInSnapshot(Shard shard, Predicate<ShardWrites> matters) {
+        if (handle.catchesUp()) {
+            awaitCommits(shard, matters);
+            handle = handle.at(Math.max(handle.snapshot(), host.latestCommit()));
+        }
         awaitCommits(
                 shard,
                 commit ->

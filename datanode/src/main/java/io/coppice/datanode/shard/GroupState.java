@@ -30,6 +30,7 @@ public final class GroupState {
     private final Map<TransactionId, OpenTransaction> prepared = new ConcurrentHashMap<>();
     private final Set<OpenTransaction> redefining = new CopyOnWriteArraySet<>();
     private final AtomicLong horizon = new AtomicLong();
+    private final AtomicLong latestCommit = new AtomicLong();
     private final AtomicLong bufferedBytes = new AtomicLong();
 
     public GroupState(int group) {
@@ -48,6 +49,15 @@ public final class GroupState {
     /// Versions that had died by this timestamp may be gone.
     public long horizon() {
         return horizon.get();
+    }
+
+    /// Raises the timestamp that no commit here lies after, which a checkpoint does not keep.
+    public void raiseLatestCommit(long timestamp) {
+        latestCommit.accumulateAndGet(timestamp, Math::max);
+    }
+
+    public long latestCommit() {
+        return latestCommit.get();
     }
 
     /// About what all its buffers hold. Commits add to it, and upkeep counts afresh.
@@ -201,6 +211,7 @@ public final class GroupState {
 
     /// Applies a commit. New definitions show last, when their shards have their rows.
     public void commit(GroupChanges changes, long timestamp, LongFunction<SegmentFile> files) {
+        raiseLatestCommit(timestamp);
         Map<Long, TableVersion> next = new HashMap<>();
         for (ShardMessages.Redefinition change : changes.tables()) {
             if (change.table() != null) {
