@@ -21,7 +21,10 @@ import java.nio.ByteBuffer;
 record Frame(byte kind, long call, String name, byte[] body) {
     static final byte REQUEST = 1;
     static final byte REPLY = 2;
+
+    /// Its report goes by name, since a node of another release may have to read it.
     static final byte FAILURE = 3;
+
     static final byte PING = 4;
 
     /// Opens a connection, and is answered in kind. Its name is that of the sender's release.

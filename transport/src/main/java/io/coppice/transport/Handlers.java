@@ -57,8 +57,8 @@ final class Handlers {
     Frame answer(Frame request) {
         try {
             Handler<?> handler = named(request.name());
-            Object reply = handler.answer(Serial.read(request.body(), handler.type()));
-            return new Frame(Frame.REPLY, request.call(), "", Serial.write(reply));
+            Object reply = handler.answer(Serial.readMessage(request.body(), handler.type()));
+            return new Frame(Frame.REPLY, request.call(), "", Serial.writeMessage(reply));
         } catch (RuntimeException | Error e) {
             SqlError error = SqlError.from(e);
             if (error.state() == SqlState.INTERNAL_ERROR) {

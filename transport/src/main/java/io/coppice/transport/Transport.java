@@ -181,7 +181,7 @@ public final class Transport implements AutoCloseable {
     }
 
     private static CompletableFuture<Frame> send(Connection connection, Request<?> request) {
-        return connection.send(request.getClass().getSimpleName(), Serial.write(request));
+        return connection.send(request.getClass().getSimpleName(), Serial.writeMessage(request));
     }
 
     private static <R> R replyIn(Frame answer, Address node, Request<R> request) {
@@ -192,7 +192,7 @@ public final class Transport implements AutoCloseable {
                     ? SqlError.of(SqlState.CONNECTION_FAILURE, "node %s is shutting down", node)
                     : error;
         }
-        return Serial.read(answer.body(), Handlers.replyType(request));
+        return Serial.readMessage(answer.body(), Handlers.replyType(request));
     }
 
     private @Nullable Transport direct(Address node) {

@@ -6,6 +6,7 @@ import io.coppice.cluster.client.LeadershipErrors;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.task.RunTasks;
 import io.coppice.coordinator.txn.SoleTask;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.exec.Parallel;
@@ -112,11 +113,13 @@ final class Dispatch {
     }
 
     private void openOnReceivers() {
-        List<Address> receivers =
-                remoteTasks.entrySet().stream()
-                        .filter(node -> node.getValue().stream().anyMatch(run::listens))
-                        .map(Map.Entry::getKey)
-                        .toList();
+        List<Address> receivers = new ArrayList<>();
+        remoteTasks.forEach(
+                (node, tasks) -> {
+                    if (Lists.any(tasks, run::listens)) {
+                        receivers.add(node);
+                    }
+                });
         Parallel.run(
                 receivers.size(),
                 index -> transport.call(receivers.get(index), new Exchange.OpenQuery(schedule)),

@@ -23,11 +23,10 @@ final class TimeSlice {
     private final long startNanos;
     private volatile long turnStartNanos;
     private volatile long lastOfferNanos;
+    private volatile boolean hasBegun;
 
     TimeSlice(long startNanos) {
         this.startNanos = startNanos;
-        turnStartNanos = startNanos;
-        lastOfferNanos = startNanos;
     }
 
     /// Says that a query has come to this JVM.
@@ -41,6 +40,12 @@ final class TimeSlice {
     @SuppressWarnings("ThreadPriorityCheck") // Virtual threads are not preempted.
     void giveWayIfDue() {
         long now = System.nanoTime();
+        if (!hasBegun) {
+            // Until its first rows a task mostly waits for them, and a short one is about to end.
+            turnStartNanos = now;
+            lastOfferNanos = now;
+            hasBegun = true;
+        }
         if (now - lastOfferNanos > OFFER_NANOS) {
             lastOfferNanos = now;
             long arrival = lastArrivalNanos;

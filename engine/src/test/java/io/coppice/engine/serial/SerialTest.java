@@ -2,6 +2,7 @@ package io.coppice.engine.serial;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.Fragment;
@@ -40,6 +41,8 @@ class SerialTest {
 
         assertThat(Serial.read(Serial.write(fragment), Fragment.class)).isEqualTo(fragment);
         assertThat(Serial.read(Serial.write(condition), Expr.class)).isEqualTo(condition);
+        assertThat(Serial.readMessage(Serial.writeMessage(fragment), Fragment.class))
+                .isEqualTo(fragment);
     }
 
     @Test
@@ -67,6 +70,16 @@ class SerialTest {
         Thread.ofPlatform().stackSize(150_000).start(trip);
 
         assertThat(trip.get()).isEqualTo(deep);
+    }
+
+    record Sparse(String first, Expr second, int third, @JsonIgnore Runnable local) {}
+
+    @Test
+    void aMessageKeepsThePlacesOfItsNullsAndLeavesBehindWhatIsIgnored() {
+        Sparse sent = new Sparse(null, Expr.Constant.FALSE, 3, () -> {});
+
+        assertThat(Serial.readMessage(Serial.writeMessage(sent), Sparse.class))
+                .isEqualTo(new Sparse(null, Expr.Constant.FALSE, 3, null));
     }
 
     record Message(Batch rows) {}

@@ -185,7 +185,9 @@ public final class QueryRun implements AutoCloseable {
     public boolean listens(Schedule.Slot task) {
         return flowOf(task.fragment()).takesFilters()
                 || Shuffles.occurIn(schedule.fragment(task.fragment()))
-                || flows.values().stream().anyMatch(flow -> flow.readers().contains(task));
+                || Lists.any(
+                        schedule.fragment(task.fragment()).root().preorder(),
+                        PlanNode.Receive.class::isInstance);
     }
 
     /// How many nodes are sent a fragment's rows.
