@@ -25,6 +25,7 @@ public final class Deletes {
     /// The rows that died at one stamp, as they are stored.
     public record DeletedRows(long stamp, int[] positions) {}
 
+    /// @param rows rising
     /// @param latest the greatest stamp of this mark and the older ones; commits apply out of order
     private record Mark(long stamp, long latest, char[] rows, @Nullable Mark older) {
         static Mark onto(@Nullable Mark older, long stamp, char[] rows) {
@@ -94,10 +95,19 @@ public final class Deletes {
     }
 
     boolean isDeadAt(int position, long stamp) {
-        return isDead(position)
-                && isSet(
-                        deadAt(position / Segment.CHUNK_ROWS, stamp),
-                        position % Segment.CHUNK_ROWS);
+        Chunk state = chunks.get(position / Segment.CHUNK_ROWS);
+        int row = position % Segment.CHUNK_ROWS;
+        if (state == null || !isSet(state.dead(), row)) {
+            return false;
+        }
+        for (Mark mark = state.marks();
+                mark != null && mark.latest() > stamp;
+                mark = mark.older()) {
+            if (mark.stamp() > stamp && Arrays.binarySearch(mark.rows(), (char) row) >= 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /// The rows of a chunk that had died by `stamp`, or null for none. The bitmap is shared.

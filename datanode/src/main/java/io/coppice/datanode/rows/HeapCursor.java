@@ -1,30 +1,54 @@
 package io.coppice.datanode.rows;
 
-import io.coppice.datanode.key.KeyRange;
-import io.coppice.datanode.key.SortedKeys;
+import static io.coppice.datanode.rows.DeadBlocks.BLOCK_KEYS;
 
-/// Walks the keys of a run that the index store had no room for.
+import io.coppice.datanode.key.KeyRange;
+
+/// Walks a run's keys in the heap, past the versions that had died by a stamp.
 final class HeapCursor implements KeyCursor {
+
     private final Run run;
-    private final SortedKeys keys;
+    private final PackedKeys keys;
+    private final DeadBlocks deadBlocks;
+    private final long stamp;
     private final int from;
     private final int to;
     private final int step;
     private int rank;
 
-    HeapCursor(Run run, SortedKeys keys, KeyRange range, boolean backward) {
+    HeapCursor(
+            Run run,
+            PackedKeys keys,
+            DeadBlocks deadBlocks,
+            KeyRange range,
+            boolean backward,
+            long stamp) {
         this.run = run;
         this.keys = keys;
+        this.deadBlocks = deadBlocks;
+        this.stamp = stamp;
         from = keys.rankOf(range.low());
-        to = keys.rankOf(range.high());
+        to = keys.rankFrom(from, range.high());
         step = backward ? -1 : 1;
         rank = backward ? to : from - 1;
     }
 
     @Override
     public boolean next() {
-        rank += step;
-        return rank >= from && rank < to;
+        int lastOfBlock = step > 0 ? BLOCK_KEYS - 1 : 0;
+        int passed = 0;
+        for (rank += step; rank >= from && rank < to; rank += step) {
+            int block = rank / BLOCK_KEYS;
+            if (deadBlocks.isDeadAt(block, stamp)) {
+                rank = block * BLOCK_KEYS + lastOfBlock;
+            } else if (stamp == BEFORE_ALL_DEATHS
+                    || !run.deletes().isDeadAt(keys.position(rank), stamp)) {
+                return true;
+            } else if (++passed >= BLOCK_KEYS && rank % BLOCK_KEYS == lastOfBlock) {
+                deadBlocks.noteDead(block, stamp, keys.count());
+            }
+        }
+        return false;
     }
 
     @Override

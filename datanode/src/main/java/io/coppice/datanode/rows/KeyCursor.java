@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /// Walks the entries of an index in order. It starts before the first.
 public interface KeyCursor {
+    /// As the stamp by which the versions that may be left out had died: none is left out.
+    long BEFORE_ALL_DEATHS = Deletes.LONG_AGO - 1;
+
     boolean next();
 
     byte[] key();

@@ -38,6 +38,7 @@ public final class NodeIndexes implements AutoCloseable {
     private final Set<ShardIndexes> untidy = ConcurrentHashMap.newKeySet();
     private final Queue<Runnable> deletions = new ConcurrentLinkedQueue<>();
     private final AtomicLong replacements = new AtomicLong();
+    private final KeyCache keyCache = new KeyCache(Runtime.getRuntime().maxMemory() / 32);
     private final PeriodicTask cleaner;
 
     private volatile IndexStore store;
@@ -75,6 +76,10 @@ public final class NodeIndexes implements AutoCloseable {
 
     public DiskReserve disk() {
         return disk;
+    }
+
+    KeyCache keyCache() {
+        return keyCache;
     }
 
     synchronized IndexStore store() {
@@ -154,6 +159,7 @@ public final class NodeIndexes implements AutoCloseable {
         } catch (DamagedStore e) {
             replace(store, null, e);
         }
+        keyCache.maintain();
     }
 
     private void flush() {

@@ -1,54 +1,20 @@
 package io.coppice.datanode.rows;
 
-import static java.util.Objects.requireNonNull;
-
 import io.coppice.datanode.key.KeyRange;
 import io.coppice.engine.collect.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// Recent versions, in the order of their arrival, with their values in [BufferChunk]s. Any thread may read it
 /// while it changes.
 public final class RowBuffer {
-    private record Keyed(byte[] key, int arrival, @Nullable BufferedRow row) {
-        static final Comparator<Keyed> ORDER =
-                (left, right) -> {
-                    int order = Arrays.compareUnsigned(left.key, right.key);
-                    return order != 0 ? order : Integer.compare(left.arrival, right.arrival);
-                };
-
-        static Keyed before(byte[] key) {
-            return new Keyed(key, -1, null);
-        }
-    }
-
-    private record Keys(IndexKeyEncoder maker, NavigableSet<Keyed> entries) {
-        /// @param values the same row, from wherever it is cheapest to read
-        void add(BufferedRow row, BufferedRow values, int arrival) {
-            byte[] key = maker.keyIfAnyOf(values);
-            if (key != null) {
-                entries.add(new Keyed(key, arrival, row));
-            }
-        }
-
-        void remove(BufferedRow row, int arrival) {
-            byte[] key = maker.keyIfAnyOf(row);
-            if (key != null) {
-                entries.remove(new Keyed(key, arrival, row));
-            }
-        }
-    }
-
     private final Map<Long, BufferedRow> newest = new ConcurrentHashMap<>();
-    private final Map<Long, Keys> indexes = new ConcurrentHashMap<>();
+    private final Map<Long, BufferIndex> indexes = new ConcurrentHashMap<>();
     private final List<BufferChunk> chunks = new ArrayList<>(1);
     private BufferedRow[] rows = new BufferedRow[4];
 
@@ -76,7 +42,7 @@ public final class RowBuffer {
             rows = Arrays.copyOf(rows, size * 2);
             latestBirths = Arrays.copyOf(latestBirths, size * 2);
         }
-        for (Keys keys : indexes.values()) {
+        for (BufferIndex keys : indexes.values()) {
             keys.add(row, original, size);
         }
         latestBirths[size] = size == 0 ? row.born() : Math.max(row.born(), latestBirths[size - 1]);
@@ -90,6 +56,7 @@ public final class RowBuffer {
     /// still has them in a list of [#rows] reads at an earlier stamp, and sees neither old nor new.
     /// One that lies before a row which stays cannot give up its place, and is dead to every stamp.
     synchronized void removeBornAfter(long stamp) {
+        indexes.values().forEach(BufferIndex::forgetDeaths);
         for (int arrival = size - 1; arrival >= 0 && latestBirths[arrival] > stamp; arrival--) {
             BufferedRow row = rows[arrival];
             if (row.born() > stamp) {
@@ -104,7 +71,7 @@ public final class RowBuffer {
     }
 
     private void unlink(BufferedRow row, int arrival) {
-        for (Keys keys : indexes.values()) {
+        for (BufferIndex keys : indexes.values()) {
             keys.remove(row, arrival);
         }
         newest.computeIfPresent(row.id(), (_, found) -> found.equals(row) ? row.older : found);
@@ -150,48 +117,28 @@ public final class RowBuffer {
         indexes.clear();
     }
 
-    public KeyCursor cursor(IndexLayout index, KeyRange range, boolean backward) {
-        NavigableSet<Keyed> inRange =
-                keys(index)
-                        .entries()
-                        .subSet(Keyed.before(range.low()), true, Keyed.before(range.high()), false);
-        Iterator<Keyed> entries = backward ? inRange.descendingIterator() : inRange.iterator();
-        return new KeyCursor() {
-            private Keyed current = Keyed.before(range.low());
+    /// The versions whose keys are in a range, but perhaps not those that had died by a stamp.
+    public KeyCursor cursor(IndexLayout index, KeyRange range, boolean backward, long stamp) {
+        return keys(index).cursor(range, backward, stamp);
+    }
 
-            @Override
-            public boolean next() {
-                boolean more = entries.hasNext();
-                current = more ? entries.next() : current;
-                return more;
-            }
-
-            @Override
-            public byte[] key() {
-                return current.key();
-            }
-
-            @Override
-            public Version version() {
-                return requireNonNull(current.row());
-            }
-        };
+    /// Some version whose key is in a range and which passes a test, if there is one. Of one key's, the newest are
+    /// tried first.
+    @Nullable Version find(IndexLayout index, KeyRange range, Predicate<Version> test) {
+        return indexes.isEmpty() && size() == 0 ? null : keys(index).findLast(range, test);
     }
 
     /// An index is built when it is first used, and kept up from then on.
-    private Keys keys(IndexLayout index) {
-        Keys known = indexes.get(index.oid());
+    private BufferIndex keys(IndexLayout index) {
+        BufferIndex known = indexes.get(index.oid());
         return known != null ? known : build(index);
     }
 
-    private synchronized Keys build(IndexLayout index) {
+    private synchronized BufferIndex build(IndexLayout index) {
         return indexes.computeIfAbsent(
                 index.oid(),
                 _ -> {
-                    Keys keys =
-                            new Keys(
-                                    new IndexKeyEncoder(index),
-                                    new ConcurrentSkipListSet<>(Keyed.ORDER));
+                    BufferIndex keys = new BufferIndex(index);
                     for (int arrival = 0; arrival < size; arrival++) {
                         // An undone row would keep its entry when its place goes to another.
                         if (rows[arrival].died() != Deletes.LONG_AGO) {

@@ -102,14 +102,14 @@ public final class RowSet implements AutoCloseable {
     public List<KeyCursor> cursors(
             IndexLayout index, KeyRange range, boolean backward, long stamp) {
         List<KeyCursor> cursors = runs.cursors(index, range, backward, stamp);
-        cursors.add(buffer.cursor(index, range, backward));
+        cursors.add(buffer.cursor(index, range, backward, stamp));
         return cursors;
     }
 
     /// Some version whose key is in a range and which passes a test, if there is one. The newest are
     /// tried first, since a hot row has many dead versions before its live one.
     public @Nullable Version find(IndexLayout index, KeyRange range, Predicate<Version> test) {
-        Version found = buffer.size() == 0 ? null : buffer.cursor(index, range, true).first(test);
+        Version found = buffer.find(index, range, test);
         return found != null ? found : runs.find(index, range, test);
     }
 

@@ -20,11 +20,13 @@ final class RunSet {
 
     private static final int MAX_RUNS_WALKED = 4;
 
+    private record Covering(StoredIndex stored, CachedRuns cached) {}
+
     private final List<Run> runs;
     private final DeadPrefixes deadPrefixes;
 
     /// By oid, the indexes that are known to cover all these runs.
-    private final Map<Long, StoredIndex> covering = new ConcurrentHashMap<>(0);
+    private final Map<Long, Covering> covering = new ConcurrentHashMap<>(0);
 
     private volatile @Nullable RunDirectory directory;
 
@@ -62,8 +64,7 @@ final class RunSet {
 
     /// Has an index built for the runs that it lacks, and returns those that the disk has no room for.
     List<Run> cover(IndexLayout index) {
-        StoredIndex known = covering.get(index.oid());
-        if (runs.isEmpty() || (known != null && known.isCurrent())) {
+        if (runs.isEmpty() || coveringOf(index) != null) {
             return List.of();
         }
         return indexes()
@@ -73,20 +74,29 @@ final class RunSet {
                             List<Run> left =
                                     Lists.filter(runs, run -> !stored.tryToCover(run.file()));
                             if (left.isEmpty()) {
-                                covering.put(index.oid(), stored);
+                                covering.put(index.oid(), coveringBy(stored));
                             }
                             return left;
                         });
     }
 
+    private Covering coveringBy(StoredIndex stored) {
+        return new Covering(stored, new CachedRuns(runs, stored.cached()));
+    }
+
+    private @Nullable Covering coveringOf(IndexLayout index) {
+        Covering known = covering.get(index.oid());
+        return known != null && known.stored().isCurrent() ? known : null;
+    }
+
     /// A page of an index's entries.
     List<byte[]> read(IndexLayout index, EntryRange range, boolean backward, int limit) {
-        StoredIndex known = covering.get(index.oid());
-        if (known != null && known.isCurrent()) {
+        Covering known = coveringOf(index);
+        if (known != null) {
             try {
-                return known.store().read(range, backward, limit);
+                return known.stored().store().read(range, backward, limit);
             } catch (DamagedStore e) {
-                indexes().replaceStore(known, e);
+                indexes().replaceStore(known.stored(), e);
             }
         }
         return indexes()
@@ -100,6 +110,10 @@ final class RunSet {
 
     /// Cursors that together give every version in a range of keys that had not died by a stamp.
     List<KeyCursor> cursors(IndexLayout index, KeyRange keys, boolean backward, long stamp) {
+        List<KeyCursor> cached = cachedCursors(index, keys, backward, stamp);
+        if (cached != null) {
+            return cached;
+        }
         List<KeyCursor> cursors = new ArrayList<>(2);
         List<Run> uncovered = cover(index);
         if (!uncovered.isEmpty()) {
@@ -109,6 +123,12 @@ final class RunSet {
             cursors.add(liveCursor(index, entries(index, keys), backward && !keys.single(), stamp));
         }
         return cursors;
+    }
+
+    private @Nullable List<KeyCursor> cachedCursors(
+            IndexLayout index, KeyRange keys, boolean backward, long stamp) {
+        Covering known = coveringOf(index);
+        return known == null ? null : known.cached().cursors(keys, backward, stamp);
     }
 
     private KeyCursor liveCursor(
@@ -160,9 +180,9 @@ final class RunSet {
         if (!uncovered.isEmpty()) {
             return without(uncovered).find(index, keys, test);
         }
-        StoredIndex stored = covering.get(index.oid());
-        return stored != null && keys.single()
-                ? findByHint(stored.store(), index, keys, test)
+        Covering known = coveringOf(index);
+        return known != null && keys.single()
+                ? findByHint(known.stored().store(), index, keys, test)
                 : search(index, keys, test);
     }
 
@@ -186,20 +206,34 @@ final class RunSet {
     }
 
     private @Nullable Version search(IndexLayout index, KeyRange keys, Predicate<Version> test) {
-        return new StoredCursor(this, index, entries(index, keys), false, test).first(_ -> true);
+        List<KeyCursor> cached = cachedCursors(index, keys, false, KeyCursor.BEFORE_ALL_DEATHS);
+        if (cached == null) {
+            return new StoredCursor(this, index, entries(index, keys), false, test)
+                    .first(_ -> true);
+        }
+        for (KeyCursor cursor : cached.reversed()) {
+            Version found = cursor.first(test);
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
     }
 
     /// Call it when dead versions have come back.
     void forgetDeaths() {
         deadPrefixes.clear();
+        covering.replaceAll((_, known) -> coveringBy(known.stored()));
     }
 
     private KeyCursor heapCursor(Run run, IndexLayout index, KeyRange keys, boolean backward) {
         return new HeapCursor(
                 run,
                 indexes().healing(index, stored -> stored.keysInHeap(run.file())),
+                new DeadBlocks(),
                 keys,
-                backward);
+                backward,
+                KeyCursor.BEFORE_ALL_DEATHS);
     }
 
     private RunSet without(List<Run> others) {

@@ -222,7 +222,7 @@ public final class ShardIndexes {
     }
 
     private StoredIndex newIndex(IndexStore store, long oid, Map<Long, Long> markers) {
-        return new StoredIndex(store, keyspace(oid), entries.readLock(), markers);
+        return new StoredIndex(store, node.keyCache(), keyspace(oid), entries.readLock(), markers);
     }
 
     Keyspace keyspace(long index) {

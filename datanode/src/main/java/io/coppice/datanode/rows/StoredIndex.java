@@ -48,12 +48,19 @@ final class StoredIndex {
     /// The open segments that are covered. They stay so, as a sweep sees them.
     private final Set<SegmentFile> covered = ConcurrentHashMap.newKeySet(2);
 
-    private final Map<SegmentFile, SoftReference<SortedKeys>> inHeap = new ConcurrentHashMap<>(0);
+    private final Map<SegmentFile, SoftReference<PackedKeys>> inHeap = new ConcurrentHashMap<>(0);
     private final List<SharedKeys> loads = new CopyOnWriteArrayList<>();
+    private final CachedIndex cached;
     private volatile @Nullable IndexLayout layout;
     private volatile boolean dropped;
 
-    StoredIndex(IndexStore store, Keyspace space, Lock adding, Map<Long, Long> markers) {
+    StoredIndex(
+            IndexStore store,
+            KeyCache cache,
+            Keyspace space,
+            Lock adding,
+            Map<Long, Long> markers) {
+        cached = new CachedIndex(this, cache);
         this.store = store;
         this.space = space;
         this.adding = adding;
@@ -62,6 +69,10 @@ final class StoredIndex {
 
     IndexStore store() {
         return store;
+    }
+
+    CachedIndex cached() {
+        return cached;
     }
 
     Keyspace space() {
@@ -136,18 +147,19 @@ final class StoredIndex {
         }
     }
 
-    SortedKeys keysInHeap(SegmentFile file) {
-        SortedKeys keys = keysOf(file);
-        inHeap.put(file, new SoftReference<>(keys));
+    /// For a segment that the store has no room for.
+    PackedKeys keysInHeap(SegmentFile file) {
+        SoftReference<PackedKeys> held = inHeap.get(file);
+        PackedKeys keys = held == null ? null : held.get();
+        if (keys == null) {
+            keys = new PackedKeys(keysOf(file));
+            inHeap.put(file, new SoftReference<>(keys));
+        }
         return keys;
     }
 
     SortedKeys keysOf(SegmentFile file) {
-        SoftReference<SortedKeys> held = inHeap.get(file);
-        SortedKeys keys = held == null ? null : held.get();
-        return keys != null
-                ? keys
-                : new IndexKeyEncoder(requireNonNull(layout)).keysOf(file.segment(), false);
+        return new IndexKeyEncoder(requireNonNull(layout)).keysOf(file.segment(), false);
     }
 
     /// Covers a segment with its keys.
@@ -161,6 +173,7 @@ final class StoredIndex {
                     covered.add(file);
                 });
         inHeap.remove(file);
+        cached.add(file, keys);
     }
 
     /// Covers the result of a merge, if all that went into it was covered.
@@ -172,6 +185,7 @@ final class StoredIndex {
                         covered.add(merged);
                     }
                 });
+        cached.inherit(merged, sources);
     }
 
     private synchronized void moveCounts(SegmentFile merged, List<SegmentFile> sources) {
@@ -202,6 +216,7 @@ final class StoredIndex {
     void forget(SegmentFile closed) {
         covered.remove(closed);
         inHeap.remove(closed);
+        cached.forget(closed);
     }
 
     /// Removes the markers of all other segments, whose entries then count as stale. Call it while

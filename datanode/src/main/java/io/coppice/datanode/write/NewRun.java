@@ -78,7 +78,10 @@ final class NewRun implements AutoCloseable {
 
     private static void markBuffered(
             IndexLayout index, SortedKeys keys, RowStore store, BitSet ranks) {
-        KeyCursor buffered = store.current().buffer().cursor(index, KeyRange.ALL, false);
+        KeyCursor buffered =
+                store.current()
+                        .buffer()
+                        .cursor(index, KeyRange.ALL, false, KeyCursor.BEFORE_ALL_DEATHS);
         while (buffered.next()) {
             int rank = keys.find(buffered.key());
             if (rank >= 0) {

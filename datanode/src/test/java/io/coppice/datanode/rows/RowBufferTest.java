@@ -106,12 +106,12 @@ class RowBufferTest {
         addAmount(2, amount);
         addAmount(1, Numeric.of(1, 0));
         buffer.removeBornAfter(1);
-        assertThat(buffer.cursor(index, key, false).first(row -> !row.isDead())).isNull();
+        assertThat(buffer.find(index, key, row -> !row.isDead())).isNull();
         buffer.removeBornAfter(0);
 
         addAmount(3, amount);
 
-        assertThat(buffer.cursor(index, key, false).first(row -> !row.isDead())).isNotNull();
+        assertThat(buffer.find(index, key, row -> !row.isDead())).isNotNull();
     }
 
     private static IndexLayout indexOnAmount() {
