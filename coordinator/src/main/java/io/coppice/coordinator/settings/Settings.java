@@ -57,6 +57,7 @@ public final class Settings {
     private final Set<String> customKeys = ConcurrentHashMap.newKeySet();
     private volatile Snapshot values;
     private volatile Map.Entry<String, List<String>> splitSearchPath = Map.entry("", List.of());
+    private volatile Map.@Nullable Entry<Map<String, String>, TextContext> lastTextContext;
 
     /// @param startup what the client asked for when it connected, and RESET returns to
     public Settings(
@@ -134,7 +135,13 @@ public final class Settings {
     }
 
     public TextContext textContext(long now) {
-        return TextContext.of(ofKey("timezone"), values.current(), now);
+        Map<String, String> current = values.current();
+        Map.Entry<Map<String, String>, TextContext> known = lastTextContext;
+        if (known == null || !known.getKey().equals(current)) {
+            known = Map.entry(current, TextContext.of(ofKey("timezone"), current, now));
+            lastTextContext = known;
+        }
+        return known.getValue().at(now);
     }
 
     /// Whether writes are to set off no foreign key and no deferrable key.

@@ -6,6 +6,7 @@ import io.coppice.engine.plan.QueryProfile.ScanProfile;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -18,8 +19,6 @@ public final class StatementStatistics {
     private static final int MAX_TEXT_LENGTH = 2000;
     private static final int RECENT_TEXTS = 1024;
     private static final List<Counter> COUNTERS = List.of(Counter.values());
-    private static final Pattern LITERAL =
-            Pattern.compile("'[^']*+(?:''[^']*+)*+'|(?<![\\w$\"])\\d++(?:\\.\\d*+)?");
 
     /// No statement can hold this character.
     private static final String MASK = "\0";
@@ -109,11 +108,11 @@ public final class StatementStatistics {
 
     private record Masked(String text, String query) {}
 
-    private final Map<Key, Totals> byStatement =
+    private final Map<Key, AtomicReference<Totals>> byStatement =
             Caffeine.newBuilder()
                     .maximumSize(MAX_STATEMENTS)
                     .executor(Runnable::run)
-                    .<Key, Totals>build()
+                    .<Key, AtomicReference<Totals>>build()
                     .asMap();
 
     /// A prepared statement comes again and again with one text, which need be masked only once.
@@ -129,7 +128,13 @@ public final class StatementStatistics {
             }
         }
         Key key = new Key(database, role, withoutLiterals(text));
-        byStatement.merge(key, new Totals(key, Timing.of(nanos / 1e6), rows, counts), Totals::plus);
+        Totals call = new Totals(key, Timing.of(nanos / 1e6), rows, counts);
+        // To the cache this is mostly a read, which takes no lock.
+        AtomicReference<Totals> known = byStatement.get(key);
+        known = known != null ? known : byStatement.putIfAbsent(key, new AtomicReference<>(call));
+        if (known != null) {
+            known.accumulateAndGet(call, Totals::plus);
+        }
     }
 
     private String withoutLiterals(String text) {
@@ -138,7 +143,7 @@ public final class StatementStatistics {
         if (known != null && known.text().equals(text)) {
             return known.query();
         }
-        String query = LITERAL.matcher(text).replaceAll(MASK);
+        String query = LiteralMask.apply(text, MASK);
         query = query.substring(0, Math.min(query.length(), MAX_TEXT_LENGTH));
         if (text.length() <= MAX_TEXT_LENGTH) {
             recent.set(slot, new Masked(text, query));
@@ -147,7 +152,7 @@ public final class StatementStatistics {
     }
 
     public List<Totals> totals() {
-        return List.copyOf(byStatement.values());
+        return byStatement.values().stream().map(AtomicReference::get).toList();
     }
 
     public void reset() {

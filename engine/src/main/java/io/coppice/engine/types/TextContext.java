@@ -36,6 +36,10 @@ public record TextContext(
                 null);
     }
 
+    public TextContext at(long otherNow) {
+        return new TextContext(zoneName, zone, dateStyle, intervalStyle, otherNow, names);
+    }
+
     public TextContext with(@Nullable ObjectNaming otherNames) {
         return new TextContext(zoneName, zone, dateStyle, intervalStyle, now, otherNames);
     }
