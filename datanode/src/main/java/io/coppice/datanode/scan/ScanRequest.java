@@ -19,12 +19,15 @@ import org.jspecify.annotations.Nullable;
 record ScanRequest(PlanNode.Scan node, Expr filter, ScanHints hints) {
 
     static ScanRequest of(PlanNode.Scan node, ScanHints overOutputs, QueryContext query) {
+        Expr filter = query.bindings().bind(node.filter());
+        if (overOutputs.isEmpty()) {
+            return new ScanRequest(node, filter, overOutputs);
+        }
         List<Expr> outputs =
                 Lists.map(
                         node.outputs(),
                         column -> new Expr.Column(column, node.columns().get(column).type()));
-        return new ScanRequest(
-                node, query.bindings().bind(node.filter()), overOutputs.throughProjection(outputs));
+        return new ScanRequest(node, filter, overOutputs.throughProjection(outputs));
     }
 
     ScanHints.@Nullable TopK topK() {

@@ -131,7 +131,8 @@ public final class ShardScan {
     /// Takes rows that are already decoded, with all the scan's columns.
     private BatchSink filtering() {
         List<Integer> outputs = request.node().outputs();
-        Selector selector = Evaluators.selector(request.filter(), task.bindings());
+        Selector selector =
+                Evaluators.boundSelector(request.filter(), task.bindings().environment());
         VectorBuffer selection = new VectorBuffer();
         BatchBuffer kept = new BatchBuffer();
         BatchSink sink = demand.sink(0);

@@ -1,5 +1,6 @@
 package io.coppice.engine.exec;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
@@ -27,10 +28,24 @@ public final class CheckOperator implements BatchSink {
         this.node = node;
         this.bindings = bindings;
         this.sink = sink;
-        violations =
-                node.rules().stream()
-                        .map(rule -> Evaluators.selector(new Expr.Not(rule.condition()), bindings))
-                        .toList();
+        violations = Lists.map(node.rules(), rule -> violationsOf(rule.condition(), bindings));
+    }
+
+    private static Selector violationsOf(Expr condition, Bindings bindings) {
+        return condition instanceof Expr.Not(Expr.IsNull(Expr.Column column))
+                ? (batch, out) -> nullRows(batch.column(column.index()), batch.size(), out)
+                : Evaluators.selector(new Expr.Not(condition), bindings);
+    }
+
+    private static int nullRows(Vector column, int count, int[] out) {
+        boolean[] nulls = column.nulls();
+        int found = 0;
+        for (int row = 0; nulls != null && row < count; row++) {
+            if (nulls[row]) {
+                out[found++] = row;
+            }
+        }
+        return found;
     }
 
     @Override

@@ -33,13 +33,11 @@ public record Bindings(Environment environment, List<Expr> parameters) {
                     ? new Expr.Constant(type, value)
                     : parameters.get(index);
         }
-        if (expression instanceof Expr.Column
-                || expression instanceof Expr.Constant
-                || expression instanceof Expr.Raise) {
+        if (expression.isLeaf()) {
             return expression;
         }
         Expr bound = expression.mapChildren(this::fold);
-        if (isVolatileCall(bound) || Lists.any(bound.children(), Bindings::variesByRow)) {
+        if (Lists.any(bound.children(), Bindings::variesByRow) || isVolatileCall(bound)) {
             return bound instanceof Expr.Compare(var operator, Expr.Constant constant, var other)
                     ? new Expr.Compare(operator.swapped(), other, constant)
                     : bound;
@@ -73,10 +71,11 @@ public record Bindings(Environment environment, List<Expr> parameters) {
     }
 
     private @Nullable Object evaluateOnce(Expr bound) {
-        return bound instanceof Expr.Constant constant
-                ? constant.value()
-                : Evaluators.compile(new Compiler(environment), bound)
-                        .evaluate(new Batch(1))
-                        .get(0);
+        if (bound instanceof Expr.Constant constant) {
+            return constant.value();
+        }
+        return Evaluators.compile(Compiler.forOneRow(environment), bound)
+                .evaluate(new Batch(1))
+                .get(0);
     }
 }

@@ -81,8 +81,13 @@ record CompareEvaluator(Comparison operator, Evaluator left, Evaluator right, Ve
 
     private static void less(long[] a, long[] b, int count, long negate, long[] out) {
         for (int i = 0; i < count; i++) {
-            long difference = a[i] - b[i];
-            out[i] = ((difference ^ ((a[i] ^ b[i]) & (difference ^ a[i]))) >>> 63) ^ negate;
+            out[i] = less(a[i], b[i]) ^ negate;
         }
+    }
+
+    /// One if `a < b`, and otherwise zero.
+    static long less(long a, long b) {
+        long difference = a - b;
+        return (difference ^ ((a ^ b) & (difference ^ a))) >>> 63;
     }
 }

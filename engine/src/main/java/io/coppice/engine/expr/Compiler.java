@@ -24,6 +24,14 @@ final class Compiler {
         this.environment = environment;
     }
 
+    /// Leaves out the evaluators that pay only over many rows.
+    static Compiler forOneRow(Environment environment) {
+        Compiler compiler = new Compiler(environment);
+        compiler.withinTable = true;
+        compiler.withinSlice = true;
+        return compiler;
+    }
+
     void startBatch() {
         batchNumber++;
     }

@@ -1,6 +1,7 @@
 package io.coppice.engine.expr;
 
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.Volatility;
@@ -10,7 +11,6 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
@@ -29,7 +29,13 @@ public final class Evaluators {
     public static UnaryOperator<Batch> projection(List<Expr> expressions, Bindings bindings) {
         Compiler compiler = new Compiler(bindings.environment());
         Evaluator[] evaluators = new Evaluator[expressions.size()];
-        Arrays.setAll(evaluators, i -> compile(compiler, bindings.bind(expressions.get(i))));
+        for (int i = 0; i < evaluators.length; i++) {
+            Expr expression = expressions.get(i);
+            evaluators[i] =
+                    expression instanceof Expr.Column
+                            ? compiler.compile(expression)
+                            : compile(compiler, bindings.bind(expression));
+        }
         UnaryOperator<Batch> byColumns =
                 batch -> {
                     compiler.startBatch();
@@ -46,7 +52,7 @@ public final class Evaluators {
 
     /// Whether two calls can see each other through the session, as `nextval` and `currval` do.
     private static boolean hasRelatedEffects(List<Expr> expressions) {
-        Deque<Expr> pending = new ArrayDeque<>(expressions);
+        Deque<Expr> pending = new ArrayDeque<>(Lists.filter(expressions, each -> !each.isLeaf()));
         int effects = 0;
         while (!pending.isEmpty()) {
             Expr next = pending.pop();
@@ -79,8 +85,16 @@ public final class Evaluators {
     }
 
     public static Selector selector(Expr condition, Bindings bindings) {
-        Expr bound = bindings.bind(condition);
-        Supplier<Selector> compile = () -> Selectors.compile(bound, bindings.environment());
+        return boundSelector(bindings.bind(condition), bindings.environment());
+    }
+
+    /// [#selector] for the result of [Bindings#bind].
+    public static Selector boundSelector(Expr bound, Environment environment) {
+        Selector simple = IntegerSelector.of(bound);
+        if (simple != null) {
+            return simple;
+        }
+        Supplier<Selector> compile = () -> Selectors.compile(bound, environment);
         return bound.isDeep() ? DeepStack.call(compile) : compile.get();
     }
 

@@ -1,5 +1,6 @@
 package io.coppice.engine.expr;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.vector.Batch;
@@ -12,11 +13,15 @@ final class Selectors {
     private Selectors() {}
 
     static Selector compile(Expr condition, Environment environment) {
+        Selector simple = IntegerSelector.of(condition);
+        if (simple != null) {
+            return simple;
+        }
         if (condition instanceof Expr.And(var terms) && !DictionaryEvaluator.suits(condition)) {
             return new AllOf(
-                    terms.stream()
-                            .map(term -> new Term(new RowSubset(term), compile(term, environment)))
-                            .toList());
+                    Lists.map(
+                            terms,
+                            term -> new Term(new RowSubset(term), compile(term, environment))));
         }
         Evaluator evaluator = new Compiler(environment).compile(condition);
         return (batch, out) -> trueRows((LongVector) evaluator.evaluate(batch), batch.size(), out);

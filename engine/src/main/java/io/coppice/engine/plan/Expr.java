@@ -3,6 +3,7 @@ package io.coppice.engine.plan;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.stack.DeepStack;
 import io.coppice.engine.stored.Stored;
@@ -120,6 +121,14 @@ public sealed interface Expr {
     @Stored(tag = "Raise", fields = "error type")
     record Raise(SqlError.Report error, SqlType type) implements Expr {}
 
+    /// Whether it is of a kind that has no children. Quicker than asking for them.
+    default boolean isLeaf() {
+        return this instanceof Column
+                || this instanceof Constant
+                || this instanceof Parameter
+                || this instanceof Raise;
+    }
+
     default List<Expr> children() {
         return switch (this) {
             case Column _, Constant _, Parameter _, Raise _ -> List.of();
@@ -128,8 +137,7 @@ public sealed interface Expr {
             case Compare(_, var left, var right) -> List.of(left, right);
             case IsDistinct(var left, var right) -> List.of(left, right);
             case IsNull(var input) -> List.of(input);
-            case In(var input, var items) ->
-                    Stream.concat(Stream.of(input), items.stream()).toList();
+            case In(var input, var items) -> Lists.concat(List.of(input), items);
             case And(var terms) -> terms;
             case Or(var terms) -> terms;
             case Not(var input) -> List.of(input);
@@ -186,12 +194,12 @@ public sealed interface Expr {
 
     /// Whether a walk that takes several frames for each level needs a [DeepStack].
     default boolean isDeep() {
-        return isDeeperThan(100);
+        return !isLeaf() && isDeeperThan(100);
     }
 
     private boolean isDeeperThan(int levels) {
         for (Expr child : children()) {
-            if (levels == 0 || child.isDeeperThan(levels - 1)) {
+            if (levels == 0 || (!child.isLeaf() && child.isDeeperThan(levels - 1))) {
                 return true;
             }
         }
@@ -204,7 +212,7 @@ public sealed interface Expr {
             return true;
         }
         for (Expr child : children()) {
-            if (child.contains(test)) {
+            if (child.isLeaf() ? test.test(child) : child.contains(test)) {
                 return true;
             }
         }
@@ -214,13 +222,18 @@ public sealed interface Expr {
     /// The indexes of the columns that this expression reads.
     default BitSet columns() {
         BitSet found = new BitSet();
+        addColumnsTo(found);
+        return found;
+    }
+
+    private void addColumnsTo(BitSet found) {
         if (this instanceof Column column) {
             found.set(column.index());
+        } else if (!isLeaf()) {
+            for (Expr child : children()) {
+                child.addColumnsTo(found);
+            }
         }
-        for (Expr child : children()) {
-            found.or(child.columns());
-        }
-        return found;
     }
 
     /// The terms that must all hold.
@@ -235,12 +248,10 @@ public sealed interface Expr {
 
     /// Whether one of the terms is a constant that no row can meet.
     default boolean isNeverTrue() {
-        for (Expr term : conjuncts()) {
-            if (term instanceof Constant) {
-                return true;
-            }
+        if (this instanceof And(var terms)) {
+            return Lists.any(terms, Expr::isNeverTrue);
         }
-        return false;
+        return this instanceof Constant(_, var value) && !Boolean.TRUE.equals(value);
     }
 
     static Expr allOf(List<Expr> terms) {
