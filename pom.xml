@@ -186,11 +186,6 @@
         <version>${ratis.version}</version>
       </dependency>
       <dependency>
-        <groupId>org.apache.ratis</groupId>
-        <artifactId>ratis-grpc</artifactId>
-        <version>${ratis.version}</version>
-      </dependency>
-      <dependency>
         <groupId>org.apache.calcite</groupId>
         <artifactId>calcite-core</artifactId>
         <version>1.42.0</version>

@@ -16,9 +16,5 @@
       <groupId>org.apache.ratis</groupId>
       <artifactId>ratis-server</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.apache.ratis</groupId>
-      <artifactId>ratis-grpc</artifactId>
-    </dependency>
   </dependencies>
 </project>

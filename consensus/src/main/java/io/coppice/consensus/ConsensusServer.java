@@ -19,10 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
-import org.apache.ratis.conf.Parameters;
 import org.apache.ratis.conf.RaftProperties;
-import org.apache.ratis.grpc.GrpcConfigKeys;
-import org.apache.ratis.grpc.GrpcTlsConfig;
 import org.apache.ratis.protocol.ClientId;
 import org.apache.ratis.protocol.GroupManagementRequest;
 import org.apache.ratis.protocol.RaftClientReply;
@@ -43,14 +40,6 @@ public final class ConsensusServer<C> implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ConsensusServer.class);
     private static final Pattern GROUP_FOLDER = Pattern.compile("[-0-9a-f]{36}");
     private static final Duration SNAPSHOT_CHECK_INTERVAL = Duration.ofMillis(500);
-
-    /// gRPC logs by itself, and its level lasts only while its logger is held.
-    private static final java.util.logging.Logger GRPC_LOG =
-            java.util.logging.Logger.getLogger("org.apache.ratis.thirdparty.io.grpc");
-
-    static {
-        GRPC_LOG.setLevel(java.util.logging.Level.SEVERE);
-    }
 
     /// @param alone whether no group of this node can ever have a second member, so that it opens no port
     ///     and waits for no election
@@ -90,8 +79,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
             requireFree(options.host(), options.port());
         }
         recoverAll();
-        RaftProperties properties =
-                RatisSettings.of(folder, options.host(), options.port(), options.alone());
+        RaftProperties properties = RatisSettings.of(folder, options.alone());
         StateMachine.Registry registry =
                 id -> {
                     int group = number(id);
@@ -108,8 +96,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
                 RaftServer.newBuilder()
                         .setServerId(Member.peerId(options.node()))
                         .setProperties(properties)
-                        .setParameters(
-                                options.alone() ? new Parameters() : parametersFor(options.tls()))
+                        .setParameters(networkFor(options).asParameters())
                         .setOption(RaftStorage.StartupOption.RECOVER)
                         .setStateMachineRegistry(registry)
                         .build();
@@ -153,7 +140,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
                 "the logs in " + folder + " cannot be read: " + cause.getMessage(), cause);
     }
 
-    /// Ratis ends the JVM if its port is taken.
+    /// Ratis opens the port last, when it has read every log.
     private static void requireFree(String host, int port) throws IOException {
         try (ServerSocket trial = new ServerSocket()) {
             trial.bind(new InetSocketAddress(host, port));
@@ -164,20 +151,14 @@ public final class ConsensusServer<C> implements AutoCloseable {
         }
     }
 
-    private Parameters parametersFor(@Nullable Tls tls) {
-        Parameters parameters = new Parameters();
-        GrpcConfigKeys.Server.setServicesCustomizer(
-                parameters, (builder, _) -> builder.intercept(new PeerInterceptor(this::folderOf)));
-        if (tls != null) {
-            GrpcConfigKeys.TLS.setConf(
-                    parameters,
-                    new GrpcTlsConfig(
-                            tls.key().toFile(),
-                            tls.certificate().toFile(),
-                            tls.authority().toFile(),
-                            true));
+    private PeerNetwork networkFor(Options options) throws IOException {
+        if (options.alone()) {
+            return new PeerNetwork(null, null, this::folderOf);
         }
-        return parameters;
+        return new PeerNetwork(
+                new InetSocketAddress(options.host(), options.port()),
+                options.tls() == null ? null : new PeerTls(options.tls()),
+                this::folderOf);
     }
 
     /// Those that are open now.

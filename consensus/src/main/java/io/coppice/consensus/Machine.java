@@ -7,9 +7,10 @@ import java.nio.file.Path;
 ///
 /// @param <C> the commands in the log
 public interface Machine<C> extends AutoCloseable {
-    /// Where an entry stands in the log.
+    /// Where an entry stands in the log. Commands may share one; no checkpoint comes between them.
     record Position(long term, long index) {}
 
+    /// Never empty.
     byte[] encode(C command);
 
     C decode(byte[] entry);

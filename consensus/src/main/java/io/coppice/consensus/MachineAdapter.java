@@ -1,10 +1,10 @@
 package io.coppice.consensus;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
@@ -115,8 +115,8 @@ final class MachineAdapter<C> extends BaseStateMachine {
     @Override
     public void pause() {
         try {
-            if (PeerInterceptor.TRANSFER.isBound()) {
-                snapshots.keepArrived(PeerInterceptor.TRANSFER.get());
+            if (PeerService.TRANSFER.isBound()) {
+                snapshots.keepArrived(PeerService.TRANSFER.get());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -156,14 +156,13 @@ final class MachineAdapter<C> extends BaseStateMachine {
         }
         LogEntryProto entry = context.getLogEntry();
         RaftClientRequest request = context.getClientRequest();
-        Proposal proposal =
-                request != null && request.getMessage() instanceof Proposal own ? own : null;
         try {
             folder.noteApplied(entry.getIndex());
-            Object result = apply(entry, proposal);
-            updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
-            if (proposal != null) {
-                answer(proposal, entry.getTerm(), result);
+            bytesSinceSnapshot.addAndGet(entry.getSerializedSize());
+            if (request != null && request.getMessage() instanceof ProposedEntry own) {
+                applyAndAnswer(entry, own);
+            } else {
+                decodeAndApply(entry);
             }
             return APPLIED;
         } catch (IOException | RuntimeException | Error e) {
@@ -172,26 +171,33 @@ final class MachineAdapter<C> extends BaseStateMachine {
         }
     }
 
-    @SuppressWarnings("unchecked") // Only Replica<C> makes proposals for this adapter.
-    private Object apply(LogEntryProto entry, @Nullable Proposal proposal) {
-        ByteString content = entry.getStateMachineLogEntry().getLogData();
-        bytesSinceSnapshot.addAndGet(entry.getSerializedSize());
-        if (content.isEmpty() || entry.getIndex() <= machine.appliedIndex()) {
-            return true;
+    private void decodeAndApply(LogEntryProto entry) {
+        if (entry.getIndex() > machine.appliedIndex()) {
+            Machine.Position position = new Machine.Position(entry.getTerm(), entry.getIndex());
+            ByteString content = entry.getStateMachineLogEntry().getLogData();
+            for (byte[] command : EntryFormat.unpack(content)) {
+                machine.apply(position, machine.decode(command));
+            }
         }
-        C command =
-                proposal == null
-                        ? machine.decode(content.toByteArray())
-                        : (C) requireNonNull(proposal.command());
-        return machine.apply(new Machine.Position(entry.getTerm(), entry.getIndex()), command);
+        updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
     }
 
-    private void answer(Proposal proposal, long term, Object result) {
+    @SuppressWarnings("unchecked") // Only Replica<C> makes proposals for this adapter.
+    private void applyAndAnswer(LogEntryProto entry, ProposedEntry own) {
+        Machine.Position position = new Machine.Position(entry.getTerm(), entry.getIndex());
+        List<Object> results = new ArrayList<>();
+        for (Proposal proposal : own.proposals()) {
+            C command = (C) proposal.command();
+            results.add(command == null ? Boolean.TRUE : machine.apply(position, command));
+        }
+        updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
         Lease current = lease;
         if (current != null) {
-            current.extend(proposal.submittedNanos(), term);
+            current.extend(own.submittedNanos(), entry.getTerm());
         }
-        proposal.result().complete(result);
+        for (int i = 0; i < results.size(); i++) {
+            own.proposals().get(i).result().complete(results.get(i));
+        }
     }
 
     /// Ratis would only log the failure and apply the next entry to a state that lacks this one.

@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.ratis.conf.RaftProperties;
-import org.apache.ratis.grpc.GrpcConfigKeys;
 import org.apache.ratis.server.RaftServerConfigKeys;
 
 /// Where Coppice departs from Ratis's defaults.
@@ -15,9 +14,10 @@ final class RatisSettings {
                     // Failover in two to three seconds.
                     Map.entry("rpc.timeout.min", "1s"),
                     Map.entry("rpc.timeout.max", "2s"),
-                    // Neither a second entry for each commit, nor a pause before each append.
+                    // No second entry for each commit.
                     Map.entry("log.log-metadata.enabled", "false"),
-                    Map.entry("log.appender.wait-time.min", "0ms"),
+                    // A follower appends on the thread that received the entries; see PeerService.
+                    Map.entry("log.append-entries.compose.enabled", "false"),
                     // Little of the log stays in memory, and none on disk behind a snapshot.
                     Map.entry("log.segment.size.max", "8MB"),
                     Map.entry("log.segment.cache.num.max", "2"),
@@ -34,26 +34,21 @@ final class RatisSettings {
                     Map.entry("log.appender.snapshot.chunk.size.max", "2MB"),
                     Map.entry("staging.timeout", "20s"),
                     Map.entry("snapshot.trigger-when-remove.enabled", "false"),
-                    // A node that returns is heard from, and may lead, at once.
-                    Map.entry("log.appender.retry.policy", "1ms,10,200ms,2000000000"),
                     // A node that was paused carries on: leases keep its reads right.
                     Map.entry("close.threshold", "365d"),
                     Map.entry(STEP_DOWN, "365d"));
 
     private RatisSettings() {}
 
-    static RaftProperties of(Path folder, String host, int port, boolean alone) {
+    static RaftProperties of(Path folder, boolean alone) {
         RaftProperties properties = new RaftProperties();
         SERVER.forEach((key, value) -> properties.set("raft.server." + key, value));
-        properties.set("raft.grpc.server.install_snapshot.request.timeout", "30s");
+        properties.set("raft.rpc.type", PeerNetwork.Type.class.getName());
         if (alone) {
-            properties.set("raft.rpc.type", NoNetwork.class.getName());
             properties.set("raft.server.rpc.first-election.timeout.min", "1ms");
             properties.set("raft.server.rpc.first-election.timeout.max", "2ms");
         }
         RaftServerConfigKeys.setStorageDir(properties, List.of(folder.toFile()));
-        GrpcConfigKeys.Server.setHost(properties, host);
-        GrpcConfigKeys.Server.setPort(properties, port);
         return properties;
     }
 

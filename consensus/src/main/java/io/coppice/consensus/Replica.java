@@ -3,6 +3,7 @@ package io.coppice.consensus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -17,7 +18,6 @@ import org.apache.ratis.protocol.RaftClientReply;
 import org.apache.ratis.protocol.RaftClientRequest;
 import org.apache.ratis.protocol.SnapshotManagementRequest;
 import org.apache.ratis.server.RaftServer;
-import org.apache.ratis.thirdparty.com.google.protobuf.UnsafeByteOperations;
 import org.jspecify.annotations.Nullable;
 
 /// This node's copy of a group's log. Any thread but an event loop may call it.
@@ -42,6 +42,7 @@ public final class Replica<C> {
     private final ClientId client = ClientId.randomId();
     private final AtomicLong calls = new AtomicLong();
     private final Semaphore pendingBytes = new Semaphore(MAX_PENDING_BYTES, true);
+    private final ProposalBatcher batcher = new ProposalBatcher(this::append);
     private final ReentrantLock renewal = new ReentrantLock();
     private final AtomicBoolean snapshotWanted = new AtomicBoolean();
     private volatile long lastSnapshotNanos = System.nanoTime();
@@ -117,7 +118,7 @@ public final class Replica<C> {
                 if (adapter.lease() != lease) {
                     throw NotLeader.refused(group);
                 }
-                propose(null, new byte[0]).join();
+                propose(Proposal.empty()).join();
             }
         } catch (CompletionException _) {
             throw NotLeader.refused(group);
@@ -134,7 +135,7 @@ public final class Replica<C> {
         return await(submitAsync(command));
     }
 
-    /// Starts [#submit], waiting only while too many bytes are in flight.
+    /// Starts [#submit], waiting at most until the command's entry is on its way.
     public CompletableFuture<Object> submitAsync(C command) {
         return submitEncoded(command, adapter.machine().encode(command));
     }
@@ -148,7 +149,7 @@ public final class Replica<C> {
         if (!seemsToLead()) {
             throw NotLeader.refused(group);
         }
-        return propose(command, entry);
+        return propose(new Proposal(command, entry, new CompletableFuture<>()));
     }
 
     /// Waits for the result of [#submitAsync].
@@ -160,34 +161,32 @@ public final class Replica<C> {
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Every outcome is passed on to `result`.
-    private CompletableFuture<Object> propose(@Nullable C command, byte[] entry) {
-        int charge = entry.length + ENTRY_OVERHEAD_BYTES;
-        pendingBytes.acquireUninterruptibly(charge);
-        CompletableFuture<Object> result = new CompletableFuture<>();
-        Proposal proposal =
-                new Proposal(
-                        command, UnsafeByteOperations.unsafeWrap(entry), System.nanoTime(), result);
+    private CompletableFuture<Object> propose(Proposal proposal) {
+        batcher.add(proposal);
+        return proposal.result();
+    }
+
+    private CompletableFuture<?> append(List<Proposal> proposals) {
+        ProposedEntry entry = ProposedEntry.of(proposals);
         RaftClientRequest request =
                 RaftClientRequest.newBuilder()
                         .setClientId(client)
                         .setServerId(division.getId())
                         .setGroupId(adapter.getGroupId())
                         .setCallId(calls.incrementAndGet())
-                        .setMessage(proposal)
+                        .setMessage(entry)
                         .setType(RaftClientRequest.writeRequestType())
                         .build();
-        send(request)
+        int charge = entry.content().size() + ENTRY_OVERHEAD_BYTES;
+        pendingBytes.acquireUninterruptibly(charge);
+        return send(request)
                 .whenComplete(
-                        (reply, thrown) -> {
+                        (reply, _) -> {
                             pendingBytes.release(charge);
-                            if (!result.isDone()) {
-                                Throwable cause = reply == null ? thrown : reply.getException();
-                                result.completeExceptionally(
-                                        NotLeader.afterSubmitting(group, cause));
+                            if (reply != null && !reply.isSuccess()) {
+                                throw new CompletionException(reply.getException());
                             }
                         });
-        return result;
     }
 
     /// Ratis's server would hand the request to a pool, and wait for that to append it.
@@ -244,7 +243,7 @@ public final class Replica<C> {
     /// Checkpoints the machine now and purges the log behind it.
     public void snapshot() throws IOException {
         if (adapter.bytesSinceSnapshot() == 0 && seemsToLead()) {
-            await(propose(null, new byte[0])); // Ratis takes no second snapshot at the same index.
+            await(propose(Proposal.empty())); // Ratis takes no second snapshot at the same index.
         }
         RaftClientReply reply =
                 division.getRaftServer()

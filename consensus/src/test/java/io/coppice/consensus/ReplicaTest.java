@@ -6,17 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.UUID;
-import org.apache.ratis.client.RaftClient;
-import org.apache.ratis.conf.RaftProperties;
-import org.apache.ratis.protocol.RaftGroup;
-import org.apache.ratis.protocol.RaftGroupId;
-import org.apache.ratis.protocol.RaftPeer;
-import org.apache.ratis.retry.RetryPolicies;
+import java.util.concurrent.CompletableFuture;
+import org.apache.ratis.proto.RaftProtos.RequestVoteReplyProto;
+import org.apache.ratis.proto.RaftProtos.RequestVoteRequestProto;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -113,22 +113,50 @@ class ReplicaTest {
     }
 
     @Test
-    void theReplicationPortTakesNoOrders() throws IOException {
-        RaftPeer peer = group.startThree().getFirst().toPeer();
-        RaftProperties patient = new RaftProperties();
-        patient.set("raft.client.rpc.request.timeout", "60s");
-        try (RaftClient client =
-                RaftClient.newBuilder()
-                        .setProperties(patient)
-                        .setRaftGroup(RaftGroup.valueOf(RaftGroupId.valueOf(new UUID(1, 1)), peer))
-                        .setRetryPolicy(RetryPolicies.noRetry())
-                        .build()) {
+    void commandsThatShareAnEntryKeepTheirOrderAndResultsEverywhere() throws Exception {
+        List<Member> members = group.startThree();
+        int first = group.awaitLeader();
+        Replica<String> leader = group.replica(first);
+        List<CompletableFuture<Object>> results = new ArrayList<>();
+        long before;
+        Thread sender;
+        synchronized (leader.machine()) { // Holds the first entry up.
+            results.add(leader.submitAsync("a"));
+            await(() -> group.text((first + 1) % 3).equals("a"));
+            before = leader.membership().committedIndex();
+            sender = Thread.startVirtualThread(() -> leader.submit("b"));
+            await(() -> sender.getState() == Thread.State.WAITING);
+            results.add(leader.submitAsync("c"));
+            results.add(leader.submitAsync("d"));
+        }
+        sender.join();
+
+        assertThat(results).map(leader::await).containsExactly("a", "abc", "abcd");
+        assertThat(leader.membership().committedIndex()).isEqualTo(before + 1);
+        for (Member member : members) {
+            await(() -> group.text(member.node()).equals("abcd"));
+        }
+    }
+
+    @Test
+    void theReplicationPortTurnsAwayWhatItDoesNotKnow() throws IOException {
+        String address = group.startThree().getFirst().address();
+        int port = Integer.parseInt(address.substring(address.indexOf(':') + 1));
+        try (Socket stranger = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            stranger.getOutputStream().write('P');
+            assertThat(stranger.getInputStream().read()).isEqualTo(-1);
+        }
+        try (PeerLink link = new PeerLink(() -> address, null)) {
             assertThatThrownBy(
                             () ->
-                                    client.getGroupManagementApi(peer.getId())
-                                            .remove(client.getGroupId(), true, false))
-                    .hasStackTraceContaining("PERMISSION_DENIED");
+                                    link.call(
+                                            PeerConnection.Kind.VOTE,
+                                            RequestVoteRequestProto.getDefaultInstance(),
+                                            RequestVoteReplyProto.parser(),
+                                            Duration.ofSeconds(60)))
+                    .isInstanceOf(IOException.class);
         }
+        assertThat(group.leader().submit("a")).isEqualTo("a");
         assertThat(group.replica(0).hasStopped()).isFalse();
     }
 }
