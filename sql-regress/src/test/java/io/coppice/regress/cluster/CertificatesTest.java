@@ -1,5 +1,6 @@
 package io.coppice.regress.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,7 +23,6 @@ import java.security.cert.CertificateFactory;
 import java.util.Arrays;
 import java.util.List;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
@@ -111,7 +111,7 @@ class CertificatesTest {
         }
     }
 
-    /// Replication speaks HTTP/2, whose server sends its settings to any caller that it accepts.
+    /// The replication port answers any call from a caller that it accepts, even an empty one.
     private static void greetWithoutCertificate(int port, Path authority) throws Exception {
         KeyStore trusted = KeyStore.getInstance("PKCS12");
         trusted.load(null, null);
@@ -125,9 +125,7 @@ class CertificatesTest {
         context.init(null, trust.getTrustManagers(), null);
         try (SSLSocket socket =
                 (SSLSocket) context.getSocketFactory().createSocket("127.0.0.1", port)) {
-            SSLParameters parameters = socket.getSSLParameters();
-            parameters.setApplicationProtocols(new String[] {"h2"});
-            socket.setSSLParameters(parameters);
+            socket.getOutputStream().write("Coppice Raft 1\n\0\0\0\0\0".getBytes(UTF_8));
             new DataInputStream(socket.getInputStream()).readByte();
         }
     }
