@@ -23,6 +23,9 @@ import io.coppice.datanode.access.IndexRead;
 import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
+import io.coppice.datanode.group.ReplicaGroup;
+import io.coppice.datanode.shard.GroupChanges;
+import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
@@ -50,6 +53,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -286,26 +291,95 @@ final class Rig implements AutoCloseable {
             join(group);
             long[] values = ids.toArray();
             try (ShardWriter writer =
-                    storage(group)
-                            .write(
-                                    site(group),
-                                    new WriteAction.Insert(table.ref(), null, List.of()),
-                                    expressions ->
-                                            Evaluators.projection(expressions, Bindings.NONE),
-                                    _ -> true)) {
+                    writer(group, new WriteAction.Insert(table.ref(), null, List.of()))) {
                 writer.accept(new Batch(values.length, new LongVector(SqlType.INT8, values, null)));
                 writer.finish();
             }
             return this;
         }
 
+        Work delete(int group, LongPredicate chosen) {
+            join(group);
+            WriteAction delete =
+                    new WriteAction.Delete(
+                            table.ref(), new WriteAction.Locator(1, null, null), List.of());
+            List<Batch> doomed = new ArrayList<>();
+            storage(group)
+                    .lookup(
+                            site(group),
+                            table.ref(),
+                            wholeIndex(IndexLookup.Order.FORWARD, false),
+                            List.of(ID.getFirst(), StoredColumn.ROW_ID),
+                            batch ->
+                                    doomed.add(
+                                            Batch.ofRows(
+                                                    batch.types(),
+                                                    IntStream.range(0, batch.size())
+                                                            .filter(
+                                                                    row ->
+                                                                            chosen.test(
+                                                                                    (Long)
+                                                                                            batch.column(
+                                                                                                            0)
+                                                                                                    .value(
+                                                                                                            row)))
+                                                            .mapToObj(batch::row)
+                                                            .toList())));
+            try (ShardWriter writer = writer(group, delete)) {
+                doomed.forEach(writer::accept);
+                writer.finish();
+            }
+            return this;
+        }
+
+        private ShardWriter writer(int group, WriteAction action) {
+            return storage(group)
+                    .write(
+                            site(group),
+                            action,
+                            expressions -> Evaluators.projection(expressions, Bindings.NONE),
+                            _ -> true);
+        }
+
+        /// Takes a commit as far as its timestamp, and returns the rest of it.
+        Runnable startCommitAlone(int group) {
+            ReplicaGroup leader = ((GroupStorage) storage(group)).groups().get(group);
+            OpenTransaction open = leader.state().require(id, leader.serve());
+            GroupChanges changes = leader.state().changesOf(open, false);
+            leader.state().markCommitting(open);
+            long timestamp = client.now().timestamp();
+            open.commitsAloneAt(timestamp);
+            return () -> {
+                leader.state()
+                        .commit(
+                                changes,
+                                timestamp,
+                                _ -> {
+                                    throw new IllegalStateException("it has no segments");
+                                });
+                leader.state().endOpen(id);
+            };
+        }
+
+        void readSkipping(int group, IndexLookup.Order order, LongConsumer ids) {
+            read(group, wholeIndex(order, true), ids);
+        }
+
+        private static IndexRead wholeIndex(IndexLookup.Order order, boolean skipsLocked) {
+            return new IndexRead(
+                    KEY_INDEX,
+                    List.of(new IndexRead.Range(List.of(), null, null)),
+                    order,
+                    skipsLocked);
+        }
+
         List<Long> read(int group) {
             List<Long> ids = new ArrayList<>();
-            IndexRead all =
-                    new IndexRead(
-                            KEY_INDEX,
-                            List.of(new IndexRead.Range(List.of(), null, null)),
-                            IndexLookup.Order.FORWARD);
+            read(group, wholeIndex(IndexLookup.Order.FORWARD, false), ids::add);
+            return ids;
+        }
+
+        private void read(int group, IndexRead all, LongConsumer ids) {
             storage(group)
                     .lookup(
                             site(group),
@@ -314,10 +388,12 @@ final class Rig implements AutoCloseable {
                             ID,
                             batch -> {
                                 IntStream.range(0, batch.size())
-                                        .forEach(row -> ids.add((Long) batch.column(0).value(row)));
+                                        .forEach(
+                                                row ->
+                                                        ids.accept(
+                                                                (Long) batch.column(0).value(row)));
                                 return true;
                             });
-            return ids;
         }
 
         /// How many buffered rows have an id, by a scan that wants no others.

@@ -5,6 +5,7 @@ import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.vector.Batch;
 import java.util.ArrayList;
@@ -13,7 +14,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// An `IndexLookup` with its expressions evaluated to boxed values.
-public record IndexRead(long index, List<Range> ranges, IndexLookup.Order order) {
+///
+/// @param skipsLocked whether the rows that another transaction is changing would be dropped anyway
+public record IndexRead(
+        long index, List<Range> ranges, IndexLookup.Order order, boolean skipsLocked) {
+    public IndexRead(long index, List<Range> ranges, IndexLookup.Order order) {
+        this(index, ranges, order, false);
+    }
+
     /// A null in `prefix` or in a bound's value matches nothing.
     public record Range(List<@Nullable Object> prefix, @Nullable Bound low, @Nullable Bound high) {}
 
@@ -40,7 +48,19 @@ public record IndexRead(long index, List<Range> ranges, IndexLookup.Order order)
                 }
             }
         }
-        return new IndexRead(lookup.indexId(), ranges, lookup.order());
+        return new IndexRead(
+                lookup.indexId(), ranges, lookup.order(), skipsLocked(task.readerOf(scan)));
+    }
+
+    /// FOR KEY SHARE can be had on a row that is being updated.
+    private static boolean skipsLocked(@Nullable PlanNode reader) {
+        WriteAction action =
+                reader instanceof PlanNode.SkipLocked skip
+                        ? skip.lock()
+                        : reader instanceof PlanNode.Write write ? write.action() : null;
+        return action instanceof WriteAction.LockRows lock
+                && lock.waiting() == WriteAction.Waiting.SKIP_LOCKED
+                && lock.strength() != WriteAction.RowLock.KEY_SHARE;
     }
 
     /// With nulls in the places of outer keys.

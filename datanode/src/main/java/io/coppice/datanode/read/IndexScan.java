@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /// Reads the rows that an index finds in one shard.
 public final class IndexScan {
@@ -56,7 +57,27 @@ public final class IndexScan {
 
     /// @return false if the sink wanted no more
     public boolean run(List<StoredColumn> columns, BatchSink sink) {
-        access.awaitCommitsInSnapshot(shard, new CommitOverlap(index, ranges)::mayExistWith);
+        if (!read.skipsLocked() || ranges.size() != 1 || wholeKeys || access.handle().catchesUp()) {
+            return awaitAndRead(ranges, columns, sink);
+        }
+        BypassedCommits commits = new BypassedCommits(index, ranges.getFirst(), isBackward());
+        CommitOverlap overlap = new CommitOverlap(index, ranges);
+        access.awaitCommitsInSnapshot(
+                shard, commit -> !commits.tryBypass(commit) && overlap.mayExistWith(commit));
+        return read(commits.ahead(), commits::spare, columns, sink)
+                && (commits.rest().isEmpty() || awaitAndRead(commits.rest(), columns, sink));
+    }
+
+    private boolean awaitAndRead(List<KeyRange> keys, List<StoredColumn> columns, BatchSink sink) {
+        access.awaitCommitsInSnapshot(shard, new CommitOverlap(index, keys)::mayExistWith);
+        return read(keys, _ -> true, columns, sink);
+    }
+
+    private boolean read(
+            List<KeyRange> keys,
+            Predicate<Version> wanted,
+            List<StoredColumn> columns,
+            BatchSink sink) {
         RowFetcher fetcher = new RowFetcher(columns);
         List<Version> found = new ArrayList<>();
         BooleanSupplier emit =
@@ -70,15 +91,14 @@ public final class IndexScan {
                 };
         try (SnapshotView view = SnapshotView.of(access, shard, columns)) {
             if (findsOneRowAtMost()) {
-                Version only = view.find(index, ranges.getFirst());
+                Version only = view.find(index, keys.getFirst());
                 return only == null || (found.add(only) && emit.getAsBoolean());
             }
             int batchRows = FIRST_BATCH_ROWS;
-            for (KeyRange range :
-                    read.order() == IndexLookup.Order.BACKWARD ? ranges.reversed() : ranges) {
+            for (KeyRange range : isBackward() ? keys.reversed() : keys) {
                 for (KeyCursor cursor = view.cursor(index, range, read.order()); cursor.next(); ) {
-                    found.add(cursor.version());
-                    if (found.size() == batchRows) {
+                    Version version = cursor.version();
+                    if (wanted.test(version) && found.add(version) && found.size() == batchRows) {
                         if (!emit.getAsBoolean()) {
                             return false;
                         }
@@ -89,6 +109,10 @@ public final class IndexScan {
             }
             return found.isEmpty() || emit.getAsBoolean();
         }
+    }
+
+    private boolean isBackward() {
+        return read.order() == IndexLookup.Order.BACKWARD;
     }
 
     /// An old snapshot may see a key twice: once in a row that is since gone, and once in its own.

@@ -6,9 +6,11 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.LongIterator;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /// Row ids, for one thread. Most transactions have none or one in each set, which need no bitmap.
@@ -46,7 +48,12 @@ public final class IdSet {
 
     long[] lowest(int most) {
         if (many != null) {
-            return many.stream().limit(most).toArray();
+            long[] ids = new long[most];
+            int count = 0;
+            for (LongIterator all = many.getLongIterator(); count < most && all.hasNext(); ) {
+                ids[count++] = all.next();
+            }
+            return Arrays.copyOf(ids, count);
         }
         return only == null ? new long[0] : new long[] {only};
     }

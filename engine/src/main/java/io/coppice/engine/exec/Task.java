@@ -112,6 +112,17 @@ public final class Task {
         return counters.get(numberOf(node));
     }
 
+    /// The node whose only input is this one, with at most projections and filters between; if there is one.
+    public @Nullable PlanNode readerOf(PlanNode node) {
+        int number = numberOf(node) - 1;
+        while (number >= 0
+                && (nodes.get(number) instanceof PlanNode.Project
+                        || nodes.get(number) instanceof PlanNode.Filter)) {
+            number--;
+        }
+        return number >= 0 && nodes.get(number) instanceof PlanNode.Unary reader ? reader : null;
+    }
+
     public List<QueryProfile.NodeProfile> profile() {
         return Lists.map(counters, NodeCounters::profile);
     }
