@@ -16,6 +16,7 @@ import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Plannable;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /// Gives one plan to statements that differ only in literals, or in the lengths of IN lists.
@@ -25,10 +26,19 @@ import org.jspecify.annotations.Nullable;
 /// Statements are planned as written until one fits the [LiteralPattern] of those before it. That one is planned both
 /// ways, and the plan with parameters is kept only if it is the same as the other.
 final class SharedPlans {
+    private static final int RECENT_SHAPES = 128;
+    private static final int MAX_RECENT_CHARACTERS = 4096;
+
     /// What binding has found for a pattern. There are no `parameters` if it cannot have a plan.
     private record Signature(List<Reading> parameters, IndexedConstants indexed) {
         static final Signature NONE = new Signature(List.of(), new IndexedConstants(List.of()));
     }
+
+    private record Shaped(Plannable statement, @Nullable StatementShape shape) {}
+
+    /// A driver has a statement described and then runs it, and its shape need be written only once.
+    private final AtomicReferenceArray<@Nullable Shaped> recent =
+            new AtomicReferenceArray<>(RECENT_SHAPES);
 
     private final PlanCache plans;
     private final Cache<String, LiteralPattern> patterns =
@@ -46,7 +56,7 @@ final class SharedPlans {
     @Nullable PlannedStatement plan(
             Plannable statement, PlanCache.Key written, PlanningContext context) {
         try {
-            StatementShape shape = StatementShape.of(statement);
+            StatementShape shape = shapeOf(statement, written.text());
             LiteralPattern pattern = shape == null ? null : observe(shape);
             return shape == null || pattern == null
                     ? null
@@ -56,6 +66,20 @@ final class SharedPlans {
         } catch (SqlError _) {
             return null;
         }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A shape refers to the literals of its own tree.
+    private @Nullable StatementShape shapeOf(Plannable statement, String text) {
+        int slot = Math.floorMod(text.hashCode(), RECENT_SHAPES);
+        Shaped known = recent.get(slot);
+        if (known != null && known.statement() == statement) {
+            return known.shape();
+        }
+        StatementShape shape = StatementShape.of(statement);
+        if (text.length() <= MAX_RECENT_CHARACTERS) {
+            recent.set(slot, new Shaped(statement, shape));
+        }
+        return shape;
     }
 
     /// Null unless the statement fits a pattern that is known already.

@@ -47,7 +47,11 @@ public final class SqlError extends RuntimeException {
     private final EnumMap<Field, String> fields = new EnumMap<>(Field.class);
 
     private SqlError(SqlState state, String message) {
-        super(message);
+        super(
+                message,
+                null,
+                true,
+                !state.restartsStatement()); // A restart is routine, and needs no trace.
         this.state = state;
     }
 

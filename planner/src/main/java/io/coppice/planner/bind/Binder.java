@@ -299,6 +299,9 @@ public final class Binder {
     /// A numeric literal, in the narrowest of integer, bigint and numeric that holds it.
     public static Expr.Constant number(Expression.Literal literal) {
         String digits = literal.text();
+        if (literal.kind() == Expression.Literal.Kind.INTEGER && digits.length() < 10) {
+            return new Expr.Constant(SqlType.INT4, Long.parseLong(digits));
+        }
         int bits =
                 literal.kind() == Expression.Literal.Kind.INTEGER
                                 && digits.length() <= MAX_BIGINT_CHARACTERS
