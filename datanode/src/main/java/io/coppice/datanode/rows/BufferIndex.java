@@ -3,6 +3,7 @@ package io.coppice.datanode.rows;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.datanode.key.KeyRange;
+import io.coppice.engine.types.Bytes;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
@@ -59,10 +60,10 @@ final class BufferIndex {
         }
         if (bloom.isFull()) {
             KeyBloom larger = new KeyBloom(2 * bloom.count());
-            entries.forEach(entry -> larger.add(entry.key()));
+            entries.forEach(entry -> larger.add(Bytes.of(entry.key())));
             bloom = larger;
         }
-        bloom.add(key);
+        bloom.add(Bytes.of(key));
         Entry entry = new Entry(key, arrival, row);
         DeadSpan known = dead;
         if (known != null && known.contains(entry)) {
@@ -85,7 +86,7 @@ final class BufferIndex {
 
     /// The version with the greatest key in a range, and of those the newest, that passes a test.
     @Nullable Version findLast(KeyRange range, Predicate<Version> test) {
-        if (isRuledOut(range)) {
+        if (!bloom.mayHaveAny(range)) {
             return null;
         }
         Entry entry = entries.lower(Entry.before(range.high()));
@@ -96,10 +97,6 @@ final class BufferIndex {
             entry = entries.lower(entry);
         }
         return null;
-    }
-
-    private boolean isRuledOut(KeyRange range) {
-        return range.single() && !bloom.mayContain(range.low());
     }
 
     /// The versions in a range, but perhaps not those that had died by a stamp.
@@ -146,7 +143,7 @@ final class BufferIndex {
     private Iterator<Entry> walk(KeyRange range, boolean backward, @Nullable DeadSpan skipped) {
         Entry low = skipped == null || backward ? Entry.before(range.low()) : skipped.high();
         Entry high = skipped == null || !backward ? Entry.before(range.high()) : skipped.low();
-        if (low.compareTo(high) >= 0 || isRuledOut(range)) {
+        if (low.compareTo(high) >= 0 || !bloom.mayHaveAny(range)) {
             return Collections.emptyIterator();
         }
         NavigableSet<Entry> rest = entries.subSet(low, false, high, false);

@@ -30,7 +30,7 @@ final class CachedIndex {
         return slots.computeIfAbsent(file, _ -> new KeyCache.Slot(index, file));
     }
 
-    /// Counts a search that went to the store for want of some keys, and asks for them once they would have paid.
+    /// Counts a search that had to do without some keys, and asks for them once they would have paid.
     void noteMiss(List<KeyCache.Slot> wanted) {
         if (++searches % LEAST_SEARCHES == 0) {
             long rows =

@@ -23,7 +23,7 @@ final class CachedRuns {
         deadBlocks = Lists.map(this.runs, _ -> new DeadBlocks());
     }
 
-    /// A cursor for each run, oldest first; or null if the store must be searched.
+    /// A cursor for each run that may have such keys, oldest first; or null if the store must be searched.
     @Nullable List<KeyCursor> cursors(KeyRange range, boolean backward, long stamp) {
         if (runs.isEmpty()) {
             return null;
@@ -34,13 +34,16 @@ final class CachedRuns {
         }
         List<KeyCursor> cursors = new ArrayList<>(runs.size() + 1);
         for (int i = 0; i < runs.size(); i++) {
-            PackedKeys keys = slots.get(i).keys();
+            RunKeys keys = slots.get(i).keys();
             if (keys == null) {
                 return null;
             }
             slots.get(i).noteUsed();
-            cursors.add(
-                    new HeapCursor(runs.get(i), keys, deadBlocks.get(i), range, backward, stamp));
+            if (keys.mayHaveAny(range)) {
+                cursors.add(
+                        new HeapCursor(
+                                runs.get(i), keys, deadBlocks.get(i), range, backward, stamp));
+            }
         }
         return cursors;
     }

@@ -3,7 +3,7 @@ package io.coppice.datanode.rows;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
-/// Remembers the blocks of a run's [PackedKeys] whose versions have all died, so that the reader of a queue steps
+/// Remembers the blocks of a run's [RunKeys] whose versions have all died, so that the reader of a queue steps
 /// over the jobs that are done a block at a time. Any thread may call it.
 final class DeadBlocks {
     static final int BLOCK_KEYS = 32;

@@ -8,7 +8,7 @@ import io.coppice.datanode.key.KeyRange;
 final class HeapCursor implements KeyCursor {
 
     private final Run run;
-    private final PackedKeys keys;
+    private final RunKeys keys;
     private final DeadBlocks deadBlocks;
     private final long stamp;
     private final int from;
@@ -18,7 +18,7 @@ final class HeapCursor implements KeyCursor {
 
     HeapCursor(
             Run run,
-            PackedKeys keys,
+            RunKeys keys,
             DeadBlocks deadBlocks,
             KeyRange range,
             boolean backward,

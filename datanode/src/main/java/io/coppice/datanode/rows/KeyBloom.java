@@ -1,11 +1,13 @@
 package io.coppice.datanode.rows;
 
+import io.coppice.datanode.key.KeyRange;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Hashes;
 
 /// A bloom filter of keys, with each key's bits in one word. One thread adds to it; any may read it meanwhile.
 final class KeyBloom {
     private static final int KEYS_PER_WORD = 4;
+    static final int MAX_BYTES_PER_KEY = 2 * Long.BYTES / KEYS_PER_WORD;
 
     private final long[] words;
     private int count;
@@ -22,14 +24,18 @@ final class KeyBloom {
         return count;
     }
 
-    void add(byte[] key) {
-        long hash = Hashes.ofBytes(Bytes.of(key));
+    void add(Bytes key) {
+        long hash = Hashes.ofBytes(key);
         words[wordOf(hash)] |= bitsOf(hash);
         count++;
     }
 
-    boolean mayContain(byte[] key) {
-        long hash = Hashes.ofBytes(Bytes.of(key));
+    /// It can rule out only a range of a single key.
+    boolean mayHaveAny(KeyRange range) {
+        if (!range.single()) {
+            return true;
+        }
+        long hash = Hashes.ofBytes(Bytes.of(range.low()));
         return (words[wordOf(hash)] & bitsOf(hash)) == bitsOf(hash);
     }
 

@@ -23,7 +23,7 @@ final class KeyCache {
     static final class Slot {
         private final StoredIndex index;
         private final SegmentFile file;
-        private volatile @Nullable PackedKeys keys;
+        private volatile @Nullable RunKeys keys;
         private volatile boolean used;
 
         /// Guarded by the cache.
@@ -32,14 +32,14 @@ final class KeyCache {
         Slot(StoredIndex index, SegmentFile file) {
             this.index = index;
             this.file = file;
-            bytes = PackedKeys.sizeBytes(rows(), (long) rows() * LIKELY_KEY_BYTES);
+            bytes = RunKeys.sizeBytes(rows(), (long) rows() * LIKELY_KEY_BYTES);
         }
 
         int rows() {
             return file.segment().rowCount();
         }
 
-        @Nullable PackedKeys keys() {
+        @Nullable RunKeys keys() {
             return keys;
         }
 
@@ -96,9 +96,9 @@ final class KeyCache {
 
     /// Fills a slot if there is room. The caller holds its segment.
     synchronized void offer(Slot slot, SortedKeys keys) {
-        slot.bytes = PackedKeys.sizeBytes(keys.count(), keys.sizeBytes());
+        slot.bytes = RunKeys.sizeBytes(keys.count(), keys.sizeBytes());
         if (slot.keys == null && usedBytes + slot.bytes <= capacityBytes) {
-            slot.keys = new PackedKeys(keys);
+            slot.keys = new RunKeys(keys);
             slot.used = true;
             filled.add(slot);
             usedBytes += slot.bytes;

@@ -170,6 +170,10 @@ final class RunSet {
         if (runs.isEmpty()) {
             return null;
         }
+        List<KeyCursor> cached = cachedCursors(index, keys, false, KeyCursor.BEFORE_ALL_DEATHS);
+        if (cached != null) {
+            return findInNewest(cached, test);
+        }
         List<Run> uncovered = cover(index);
         for (Run run : uncovered) {
             Version found = heapCursor(run, index, keys, false).first(test);
@@ -206,13 +210,12 @@ final class RunSet {
     }
 
     private @Nullable Version search(IndexLayout index, KeyRange keys, Predicate<Version> test) {
-        List<KeyCursor> cached = cachedCursors(index, keys, false, KeyCursor.BEFORE_ALL_DEATHS);
-        if (cached == null) {
-            return new StoredCursor(this, index, entries(index, keys), false, test)
-                    .first(_ -> true);
-        }
-        for (KeyCursor cursor : cached.reversed()) {
-            Version found = cursor.first(test);
+        return new StoredCursor(this, index, entries(index, keys), false, test).first(_ -> true);
+    }
+
+    private static @Nullable Version findInNewest(List<KeyCursor> byAge, Predicate<Version> test) {
+        for (int run = byAge.size() - 1; run >= 0; run--) {
+            Version found = byAge.get(run).first(test);
             if (found != null) {
                 return found;
             }

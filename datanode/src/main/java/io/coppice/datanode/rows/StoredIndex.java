@@ -48,7 +48,7 @@ final class StoredIndex {
     /// The open segments that are covered. They stay so, as a sweep sees them.
     private final Set<SegmentFile> covered = ConcurrentHashMap.newKeySet(2);
 
-    private final Map<SegmentFile, SoftReference<PackedKeys>> inHeap = new ConcurrentHashMap<>(0);
+    private final Map<SegmentFile, SoftReference<RunKeys>> inHeap = new ConcurrentHashMap<>(0);
     private final List<SharedKeys> loads = new CopyOnWriteArrayList<>();
     private final CachedIndex cached;
     private volatile @Nullable IndexLayout layout;
@@ -148,11 +148,11 @@ final class StoredIndex {
     }
 
     /// For a segment that the store has no room for.
-    PackedKeys keysInHeap(SegmentFile file) {
-        SoftReference<PackedKeys> held = inHeap.get(file);
-        PackedKeys keys = held == null ? null : held.get();
+    RunKeys keysInHeap(SegmentFile file) {
+        SoftReference<RunKeys> held = inHeap.get(file);
+        RunKeys keys = held == null ? null : held.get();
         if (keys == null) {
-            keys = new PackedKeys(keysOf(file));
+            keys = new RunKeys(keysOf(file));
             inHeap.put(file, new SoftReference<>(keys));
         }
         return keys;

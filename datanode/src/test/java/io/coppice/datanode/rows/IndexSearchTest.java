@@ -114,7 +114,7 @@ class IndexSearchTest {
         StoredIndex stored = ShardIndexes.of(SHARD, first).healing(INDEX, index -> index);
         List<KeyCache.Slot> slots =
                 Lists.map(store.current().runs(), run -> new KeyCache.Slot(stored, run.file()));
-        KeyCache small = new KeyCache(3000);
+        KeyCache small = new KeyCache(4000);
 
         small.load(slots);
         assertThat(small.usedBytes()).isZero();

@@ -1,34 +1,42 @@
 package io.coppice.datanode.rows;
 
+import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.key.SortedKeys;
 import io.coppice.engine.types.Bytes;
 import java.util.Arrays;
 
 /// One index's keys for one segment, end to end in their order, each with the position of its row. Any thread may
 /// read it.
-final class PackedKeys {
+final class RunKeys {
     private final byte[] data;
 
     /// One more than there are keys, so that each ends where the next starts.
     private final int[] starts;
 
     private final int[] positions;
+    private final KeyBloom bloom;
 
-    PackedKeys(SortedKeys keys) {
+    RunKeys(SortedKeys keys) {
         data = new byte[Math.toIntExact(keys.sizeBytes())];
         starts = new int[keys.count() + 1];
         positions = new int[keys.count()];
+        bloom = new KeyBloom(keys.count());
         for (int rank = 0; rank < positions.length; rank++) {
             Bytes key = keys.view(rank);
             System.arraycopy(key.array(), key.start(), data, starts[rank], key.length());
             starts[rank + 1] = starts[rank] + key.length();
             positions[rank] = keys.position(rank);
+            bloom.add(key);
         }
     }
 
     /// The heap that it takes for so many keys, of so many bytes in all.
     static long sizeBytes(long count, long keyBytes) {
-        return keyBytes + 2 * Integer.BYTES * count;
+        return keyBytes + (2 * Integer.BYTES + KeyBloom.MAX_BYTES_PER_KEY) * count;
+    }
+
+    boolean mayHaveAny(KeyRange range) {
+        return bloom.mayHaveAny(range);
     }
 
     int count() {
