@@ -91,6 +91,7 @@ final class Portals {
 
     /// Closes the portals that end here, and reads the rest of those that are held.
     void beforeCommit() {
+        close(""); // Mostly the only one, and never held.
         closeIf(open -> !open.portal().holdable);
         byName.values().forEach(open -> requireNonNull(open.portal().cursor).readToEnd());
     }

@@ -74,8 +74,8 @@ final class TransactionBlock implements Settings.TransactionModes {
     void enter(@Nullable Statement statement, long now) {
         if (state == BlockState.IDLE) {
             start(
-                    settings.get("default_transaction_isolation"),
-                    settings.get("default_transaction_read_only").equals("on"),
+                    settings.ofKey("default_transaction_isolation"),
+                    settings.ofKey("default_transaction_read_only").equals("on"),
                     now);
         }
         boolean leaves =

@@ -74,6 +74,10 @@ public record Bindings(Environment environment, List<Expr> parameters) {
         if (bound instanceof Expr.Constant constant) {
             return constant.value();
         }
+        if (bound instanceof Expr.Call call
+                && !Lists.any(call.arguments(), argument -> !(argument instanceof Expr.Constant))) {
+            return CallEvaluator.callOnce(call, environment);
+        }
         return Evaluators.compile(Compiler.forOneRow(environment), bound)
                 .evaluate(new Batch(1))
                 .get(0);

@@ -42,6 +42,18 @@ final class CallEvaluator implements Evaluator {
                 argument -> call.arguments().get(argument) instanceof Expr.Constant);
     }
 
+    /// The value of a call whose arguments are all constants, such as the cast of a parameter.
+    static @Nullable Object callOnce(Expr.Call call, Environment environment) {
+        @Nullable Object[] values = new Object[call.arguments().size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = ((Expr.Constant) call.arguments().get(i)).value();
+        }
+        Object result =
+                Functions.bySignature(call.signature()).invoke(siteOf(call, environment), values);
+        // A vector gives the value the form that its type has everywhere else.
+        return VectorBuilder.repeat(call.type(), result, 1).get(0);
+    }
+
     @Override
     public Vector evaluate(Batch batch) {
         int count = batch.size();

@@ -25,6 +25,10 @@ public final class Functions {
     private final Map<String, FunctionDefinition> functions = new TreeMap<>();
     private final Map<String, AggregateDefinition> aggregates = new TreeMap<>();
     private final Map<String, Cast> casts = new HashMap<>();
+
+    /// Functions and casts, hashed, since each execution of a call asks several times.
+    private final Map<String, FunctionDefinition> callables = new HashMap<>();
+
     private final Map<String, List<FunctionDefinition>> functionsByName;
     private final Map<String, List<AggregateDefinition>> aggregatesByName;
 
@@ -35,6 +39,8 @@ public final class Functions {
                     .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
                     .forEach(this::declare);
         }
+        casts.forEach((signature, cast) -> callables.put(signature, cast.function()));
+        callables.putAll(functions);
         functionsByName =
                 functions.values().stream()
                         .collect(
@@ -50,13 +56,11 @@ public final class Functions {
 
     /// The function or cast that a plan names.
     public static FunctionDefinition bySignature(String signature) {
-        FunctionDefinition function = ALL.functions.get(signature);
-        if (function != null) {
-            return function;
+        FunctionDefinition function = ALL.callables.get(signature);
+        if (function == null) {
+            throw undefined(signature);
         }
-        return Optional.ofNullable(ALL.casts.get(signature))
-                .orElseThrow(() -> undefined(signature))
-                .function();
+        return function;
     }
 
     public static List<FunctionDefinition> byName(String name) {
