@@ -3,7 +3,6 @@ package io.coppice.engine.plan;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.stack.DeepStack;
 import io.coppice.engine.stored.Stored;
@@ -137,7 +136,7 @@ public sealed interface Expr {
             case Compare(_, var left, var right) -> List.of(left, right);
             case IsDistinct(var left, var right) -> List.of(left, right);
             case IsNull(var input) -> List.of(input);
-            case In(var input, var items) -> Lists.concat(List.of(input), items);
+            case In(var input, var items) -> prepended(input, items);
             case And(var terms) -> terms;
             case Or(var terms) -> terms;
             case Not(var input) -> List.of(input);
@@ -146,6 +145,13 @@ public sealed interface Expr {
                             .toList();
             case Coalesce(var items, _) -> items;
         };
+    }
+
+    private static List<Expr> prepended(Expr first, List<Expr> others) {
+        List<Expr> all = new ArrayList<>(others.size() + 1);
+        all.add(first);
+        all.addAll(others);
+        return all;
     }
 
     private static Stream<Expr> partsOf(When when) {
@@ -249,7 +255,11 @@ public sealed interface Expr {
     /// Whether one of the terms is a constant that no row can meet.
     default boolean isNeverTrue() {
         if (this instanceof And(var terms)) {
-            return Lists.any(terms, Expr::isNeverTrue);
+            for (Expr term : terms) {
+                if (term.isNeverTrue()) {
+                    return true;
+                }
+            }
         }
         return this instanceof Constant(_, var value) && !Boolean.TRUE.equals(value);
     }
