@@ -41,7 +41,8 @@ $log"
 rehearse() {
   echo "Rehearsing, so that servers start and warm up sooner..." >&2
   : >"$cache" || fail "cannot write $cache"
-  if "${java[@]}" -XX:AOTCacheOutput="$cache.new" io.coppice.cli.Main rehearse </dev/null >"$cache.log" 2>&1; then
+  # What the rehearsal has not compiled fully, a server is slow to. So it compiles sooner than a server would.
+  if "${java[@]}" -XX:CompileThresholdScaling=0.25 -XX:AOTCacheOutput="$cache.new" io.coppice.cli.Main rehearse </dev/null >"$cache.log" 2>&1; then
     mv -f "$cache.new" "$cache"
     rm -f "$cache.log"
   else
@@ -77,6 +78,11 @@ set_up() {
 
 launch() {
   set_up "$1"
+  case "$wants_cache ${3:-}" in
+    "yes start" | "yes coordinator" | "yes datanode")
+      [ -e "$cache" ] || echo "${0##*/}: run \"${0##*/} rehearse\" once, and servers will start and warm up sooner." >&2
+      ;;
+  esac
   # The JVM passes over a cache that does not suit its options or its jars.
   [ ! -s "$cache" ] || java+=("-XX:AOTCache=$cache" '-Xlog:aot*=off,cds*=off')
   exec "${java[@]}" "${@:2}"

@@ -12,15 +12,17 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 import picocli.CommandLine.Command;
 
-/// Does a little of a server's everyday work on a cluster that is thrown away. `bin/coppice` has the JVM
+/// Does a little of a server's everyday work on clusters that are thrown away. `bin/coppice` has the JVM
 /// record the classes and profiles of this run, so that later servers start and reach full speed sooner.
 @Command(
         name = "rehearse",
@@ -28,41 +30,49 @@ import picocli.CommandLine.Command;
                 "Prepares the JVM's ahead-of-time cache, with which servers start and warm up sooner.")
 final class TrainingRun implements Callable<Integer> {
     private static final int ROUNDS = 20;
-    private static final int READS_PER_ROUND = 400;
-    private static final int WRITES_PER_ROUND = 40;
+    private static final int ROUNDS_OVER_TCP = 2;
+    private static final Duration SESSIONS_IN_ONE_JVM = Duration.ofSeconds(8);
+    private static final Duration SESSIONS_OVER_TCP = Duration.ofSeconds(15);
 
     @Override
-    public Integer call() throws IOException, SQLException {
+    public Integer call()
+            throws IOException, SQLException, InterruptedException, ExecutionException {
         try (ScratchFolder folder = ScratchFolder.create()) {
-            loadAndWork(folder.path());
-            restartAndRead(folder.path());
+            Path embedded = folder.path().resolve("embedded");
+            try (EmbeddedCluster cluster = EmbeddedCluster.start(embedded)) {
+                load(cluster.url());
+                query(cluster.url(), ROUNDS);
+            }
+            // Recovery runs code that a new cluster never does.
+            try (EmbeddedCluster cluster = EmbeddedCluster.start(embedded)) {
+                query(cluster.url(), 1);
+                TrainingSessions.run(List.of(cluster.url()), SESSIONS_IN_ONE_JVM);
+            }
+            try (TrainingCluster cluster = new TrainingCluster(folder.path())) {
+                load(cluster.urls().getFirst());
+                query(cluster.urls().getFirst(), ROUNDS_OVER_TCP);
+                TrainingSessions.run(cluster.urls(), SESSIONS_OVER_TCP);
+            }
         }
         return 0;
     }
 
-    private static void loadAndWork(Path folder) throws IOException, SQLException {
-        try (EmbeddedCluster cluster = EmbeddedCluster.start(folder);
-                Connection connection = DriverManager.getConnection(cluster.url());
+    private static void load(String url) throws IOException, SQLException {
+        try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {
             statement.execute(script("tables"));
             copyOutAndIn(connection.unwrap(PGConnection.class).getCopyAPI());
             statement.execute("VACUUM ANALYZE");
-            String queries = script("queries");
-            for (int round = 1; round <= ROUNDS; round++) {
-                statement.execute(queries.replace("#", Integer.toString(round)));
-                readPoints(connection, round);
-                writePoints(connection, round);
-            }
         }
     }
 
-    /// Recovery runs code that a new cluster never does.
-    private static void restartAndRead(Path folder) throws IOException, SQLException {
-        try (EmbeddedCluster cluster = EmbeddedCluster.start(folder);
-                Connection connection = DriverManager.getConnection(cluster.url());
+    private static void query(String url, int rounds) throws IOException, SQLException {
+        try (Connection connection = DriverManager.getConnection(url);
                 Statement statement = connection.createStatement()) {
-            statement.execute(script("queries").replace("#", "1"));
-            readPoints(connection, 1);
+            String queries = script("queries");
+            for (int round = 1; round <= rounds; round++) {
+                statement.execute(queries.replace("#", Integer.toString(round)));
+            }
         }
     }
 
@@ -71,36 +81,6 @@ final class TrainingRun implements Callable<Integer> {
         copier.copyOut("COPY items TO STDOUT (FORMAT csv)", rows);
         copier.copyIn(
                 "COPY items FROM STDIN (FORMAT csv)", new ByteArrayInputStream(rows.toByteArray()));
-    }
-
-    private static void readPoints(Connection connection, int round) throws SQLException {
-        try (PreparedStatement read =
-                connection.prepareStatement("SELECT name, credit FROM people WHERE id = ?")) {
-            for (int i = 0; i < READS_PER_ROUND; i++) {
-                read.setInt(1, i * 97 + round);
-                read.execute();
-            }
-        }
-    }
-
-    private static void writePoints(Connection connection, int round) throws SQLException {
-        connection.setAutoCommit(false);
-        try (PreparedStatement update =
-                        connection.prepareStatement(
-                                "UPDATE people SET visits = visits + 1 WHERE id = ?");
-                PreparedStatement insert =
-                        connection.prepareStatement(
-                                "INSERT INTO visits VALUES (?, now(), 'home')")) {
-            for (int i = 0; i < WRITES_PER_ROUND; i++) {
-                int person = i * 971 + round;
-                update.setInt(1, person);
-                update.execute();
-                insert.setInt(1, person + i % 2); // Some commits span groups.
-                insert.execute();
-                connection.commit();
-            }
-        }
-        connection.setAutoCommit(true);
     }
 
     private static String script(String name) throws IOException {
