@@ -47,6 +47,7 @@ final class LogSender extends LogAppenderBase {
     private record Call(Duration silence) {}
 
     private final AwaitForSignal work = new KeptSignal();
+    private final CommitNotices notices = new CommitNotices(System::nanoTime);
     private final PeerLink link;
     private final PeerLink heartbeats;
     private volatile @Nullable Call underWay;
@@ -105,7 +106,7 @@ final class LogSender extends LogAppenderBase {
         }
         resetHeartbeatTrigger();
         underWay = new Call(Duration.ZERO);
-        AppendEntriesReplyProto reply = append(link, request, PATIENCE);
+        AppendEntriesReplyProto reply = append(link, notices.pace(request), PATIENCE);
         List<LogEntryProto> entries = request.getEntriesList();
         switch (reply.getResult()) {
             case SUCCESS -> {
