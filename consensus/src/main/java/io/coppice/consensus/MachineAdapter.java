@@ -188,7 +188,7 @@ final class MachineAdapter<C> extends BaseStateMachine {
         List<Object> results = new ArrayList<>();
         for (Proposal proposal : own.proposals()) {
             C command = (C) proposal.command();
-            results.add(command == null ? Boolean.TRUE : machine.apply(position, command));
+            results.add(command == null ? true : machine.apply(position, command));
         }
         updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
         Lease current = lease;
