@@ -11,6 +11,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.Binder;
 import io.coppice.planner.bind.Inlining;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.ProceduralStatement;
 import io.coppice.planner.bind.RoutineInstance;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.planner.estimate.Estimator;
@@ -19,6 +20,7 @@ import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.TypeName;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.LongSupplier;
@@ -117,16 +119,37 @@ public final class Planner {
         PlanCache.Key key =
                 PlanCache.Key.of(
                         text, Lists.append(instance.argumentTypes(), instance.result()), context);
-        PlanCache.Values values = valuesOf(arguments, context);
-        PlanCache.Entry entry = cache.find(key, values, context);
-        if (entry != null) {
-            return requireNonNull(entry.statement());
-        }
-        return planAndKeep(
+        return findOrPlan(
                 key,
                 inlining -> Binder.bindBody(statement, instance, last, context, inlining),
-                values,
+                valuesOf(arguments, context),
                 context);
+    }
+
+    /// Plans a statement of PL/pgSQL, or finds its plan in the cache.
+    ///
+    /// @param arguments none for a plan that serves any values
+    public PlannedStatement planProcedural(
+            ProceduralStatement statement,
+            List<@Nullable Object> arguments,
+            PlanningContext context) {
+        SqlType target = Objects.requireNonNullElse(statement.target(), SqlType.UNKNOWN);
+        return findOrPlan(
+                PlanCache.Key.of(statement.key(), Lists.append(statement.types(), target), context),
+                inlining -> Binder.bindProcedural(statement, context, inlining),
+                valuesOf(arguments, context),
+                context);
+    }
+
+    private PlannedStatement findOrPlan(
+            PlanCache.Key key,
+            Function<Inlining, Binder.Bound> binder,
+            PlanCache.Values values,
+            PlanningContext context) {
+        PlanCache.Entry entry = cache.find(key, values, context);
+        return entry != null
+                ? requireNonNull(entry.statement())
+                : planAndKeep(key, binder, values, context);
     }
 
     private static Function<Inlining, Binder.Bound> binder(

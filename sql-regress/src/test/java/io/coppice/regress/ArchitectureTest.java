@@ -110,6 +110,7 @@ class ArchitectureTest {
                 "",
                 ".wire",
                 ".session",
+                ".procedural",
                 ".backup",
                 ".migration",
                 ".copy",

@@ -96,6 +96,22 @@ public record Routine(
     @Stored(tag = "BoundSql", fields = "atomic statements")
     public record BoundSql(boolean atomic, List<Definition> statements) implements Body {}
 
+    @Stored(tag = "Plpgsql", fields = "text")
+    public record Plpgsql(String text) implements Body {}
+
+    public String language() {
+        return body instanceof Plpgsql ? "plpgsql" : "sql";
+    }
+
+    /// The body as it was written, unless it is bound.
+    public @Nullable String source() {
+        return switch (body) {
+            case SqlText(var text) -> text;
+            case Plpgsql(var text) -> text;
+            case BoundSql _ -> null;
+        };
+    }
+
     /// The parameters that a call gives, which `$1` and so on number.
     public List<Parameter> inputs() {
         return Lists.filter(parameters, each -> each.mode().isInput());

@@ -77,15 +77,13 @@ public record RoutinePrinter(Naming naming, Routine routine) {
         text.append(schema.isTemporary() ? "pg_temp" : Keywords.quoteIfNeeded(schema.name()));
         text.append('.').append(Keywords.quoteIfNeeded(routine.name()));
         text.append('(').append(arguments(true)).append(")\n RETURNS ").append(result());
-        text.append("\n LANGUAGE sql\n").append(traits());
+        text.append("\n LANGUAGE ").append(routine.language()).append('\n').append(traits());
         for (Routine.Setting setting : routine.traits().settings()) {
             text.append(" SET ").append(Keywords.quoteIfNeeded(setting.name()));
             text.append(" TO ").append(settingValue.apply(setting)).append('\n');
         }
-        text.append(
-                routine.body() instanceof Routine.SqlText(var body)
-                        ? "AS " + quoted(body)
-                        : boundBody());
+        String source = routine.source();
+        text.append(source != null ? "AS " + quoted(source) : boundBody());
         return text.append('\n').toString();
     }
 

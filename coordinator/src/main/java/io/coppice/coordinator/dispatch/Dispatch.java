@@ -67,8 +67,13 @@ final class Dispatch {
     }
 
     Map<Integer, QueryProfile.FragmentProfile> run(BatchSink sink) {
+        try (var _ = request.scope().cancellation().subscribe(run.cancellation()::cancel)) {
+            return runAll(sink);
+        }
+    }
+
+    private Map<Integer, QueryProfile.FragmentProfile> runAll(BatchSink sink) {
         Cancellation cancellation = run.cancellation();
-        request.scope().cancellation().onCancel(cancellation::cancel);
         Schedule.Slot result = schedule.slots().getLast();
         try {
             startSenders(schedule.slots().subList(0, schedule.slots().size() - 1));

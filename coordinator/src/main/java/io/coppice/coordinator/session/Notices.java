@@ -25,11 +25,7 @@ final class Notices {
     /// Only the session's own thread may call it.
     void send(ClientChannel client, Settings settings) {
         for (Notice notice = waiting.poll(); notice != null; notice = waiting.poll()) {
-            String least = settings.get("client_min_messages");
-            boolean hidden =
-                    least.equals("error")
-                            || (least.equals("warning") && notice.severity() == Severity.NOTICE);
-            if (!hidden) {
+            if (notice.severity().isShownUnder(settings)) {
                 client.report(notice.severity(), notice.message());
             }
         }

@@ -3,25 +3,22 @@ package io.coppice.coordinator.session;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
+import io.coppice.coordinator.procedural.ExpressionCache;
+import io.coppice.coordinator.procedural.Interpreter;
+import io.coppice.coordinator.procedural.ProceduralHost;
 import io.coppice.coordinator.settings.Settings;
-import io.coppice.coordinator.txn.Isolation;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.Volatility;
-import io.coppice.engine.stack.DeepStack;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
-import io.coppice.planner.PlannedStatement;
+import io.coppice.engine.vector.BatchSink;
 import io.coppice.planner.access.Identity;
 import io.coppice.planner.bind.RoutineInstance;
-import io.coppice.planner.bind.StatementDescription;
-import io.coppice.sql.ast.AccessControl;
-import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Plannable;
-import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Statement;
-import io.coppice.sql.ast.Utility;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -30,25 +27,24 @@ import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Runs the bodies of the functions that one statement calls, one call at a time.
-///
-/// Each statement of a volatile function nests in the caller and sees all that has been done before it. Any other
-/// function reads just what its caller does.
 final class RoutineExecutor implements AutoCloseable {
-    private static final int MAX_DEPTH = 1000;
-
-    /// As many calls as fit on any thread's stack.
-    private static final int SHALLOW_DEPTH = 32;
-
     private final Session session;
     private final StatementContext caller;
     private final ReentrantLock turn = new ReentrantLock();
     private final Set<ResultSpool> unread = ConcurrentHashMap.newKeySet();
 
-    private record Body(RoutineInstance instance, List<Statement> statements) {}
+    private sealed interface Body {
+        RoutineInstance instance();
+    }
+
+    private record SqlBody(RoutineInstance instance, List<Statement> statements) implements Body {}
+
+    private record ProceduralBody(
+            RoutineInstance instance, Procedural.Program program, ExpressionCache expressions)
+            implements Body {}
 
     RoutineExecutor(Session session, StatementContext caller) {
         this.session = session;
@@ -57,19 +53,13 @@ final class RoutineExecutor implements AutoCloseable {
 
     /// See `RoutineRunner`.
     Iterator<@Nullable Object> call(CallSite site, long oid, List<@Nullable Object> values) {
-        if (caller.depth() >= MAX_DEPTH) {
-            throw SqlError.of(SqlState.STATEMENT_TOO_COMPLEX, "stack depth limit exceeded")
-                    .detail("Functions may call each other at most %d levels deep.", MAX_DEPTH);
-        }
         caller.scope().cancellation().check();
         Body body = site.memo(oid, _ -> prepare(site, oid));
         Routine routine = body.instance().routine();
         ResultSpool rows = new ResultSpool(session.shared().spillFolder);
         unread.add(rows);
         if (!(routine.traits().strict() && values.contains(null))) {
-            Arguments arguments = new Arguments(body.instance().argumentTypes(), values);
-            Supplier<ResultSpool> work = () -> runInTurn(body, arguments, rows);
-            var _ = caller.depth() < SHALLOW_DEPTH ? work.get() : DeepStack.call(work);
+            RoutineFrame.descend(caller, () -> runInTurn(body, values, rows));
         }
         Iterator<@Nullable Object> result = new Values(rows);
         if (routine.returnsSet()) {
@@ -91,16 +81,19 @@ final class RoutineExecutor implements AutoCloseable {
         RoutineInstance instance =
                 new RoutineInstance(
                         routine, List.copyOf(types.subList(1, types.size())), site.resultType());
+        if (routine.body() instanceof Routine.Plpgsql) {
+            return new ProceduralBody(instance, instance.program(), new ExpressionCache());
+        }
         try {
             List<Statement> statements = instance.statements(catalog);
             instance.requireResult(statements);
-            return new Body(instance, statements);
+            return new SqlBody(instance, statements);
         } catch (SqlError error) {
             throw instance.blame(error);
         }
     }
 
-    private ResultSpool runInTurn(Body body, Arguments arguments, ResultSpool rows) {
+    private void runInTurn(Body body, List<@Nullable Object> arguments, ResultSpool rows) {
         Routine routine = body.instance().routine();
         Catalog catalog = caller.catalog();
         Identity identity =
@@ -116,102 +109,79 @@ final class RoutineExecutor implements AutoCloseable {
         try {
             settings.forEach(
                     setting -> session.settings().set(setting.name(), setting.value(), true));
-            for (int i = 0; i < body.statements().size(); i++) {
-                int place = i;
-                caller.runInside(
-                        identity,
-                        isVolatile(routine),
-                        context -> run(context, body, place, arguments, rows));
+            boolean mayWrite = routine.traits().volatility() == Volatility.VOLATILE;
+            RoutineFrame frame =
+                    new RoutineFrame(
+                            session,
+                            new RoutineCaller.Statement(session, caller, identity, mayWrite));
+            switch (body) {
+                case SqlBody sql -> runSql(sql, frame, arguments, rows);
+                case ProceduralBody procedural -> interpret(procedural, frame, arguments, rows);
             }
-            return rows;
-        } catch (SqlError error) {
-            throw body.instance().blame(error);
         } finally {
             settings.forEach(setting -> session.settings().revertLocal(setting.name(), before));
             turn.unlock();
         }
     }
 
-    private static boolean isVolatile(Routine routine) {
-        return routine.traits().volatility() == Volatility.VOLATILE;
-    }
-
-    private void run(
-            StatementContext context, Body body, int place, Arguments arguments, ResultSpool rows) {
-        Statement statement = body.statements().get(place);
+    private static void runSql(
+            SqlBody body, RoutineFrame frame, List<@Nullable Object> arguments, ResultSpool rows) {
         RoutineInstance instance = body.instance();
-        boolean mayWrite = isVolatile(instance.routine());
-        if (!(statement instanceof Plannable plannable)) {
-            if (!mayWrite) {
-                throw notVolatile("a utility statement");
+        try {
+            for (int i = 0; i < body.statements().size(); i++) {
+                if (!(body.statements().get(i) instanceof Plannable statement)) {
+                    frame.runUtility(body.statements().get(i));
+                    continue;
+                }
+                int place = i;
+                boolean last = place == body.statements().size() - 1;
+                boolean keeps = last && !instance.returnsVoid();
+                BatchSink sink =
+                        batch -> {
+                            if (keeps && (instance.routine().returnsSet() || rows.size() == 0)) {
+                                rows.append(batch);
+                            }
+                            return true;
+                        };
+                frame.run(
+                        new ProceduralHost.Query(
+                                (planner, context) ->
+                                        planner.planBody(
+                                                instance, place, statement, last, arguments,
+                                                context),
+                                arguments),
+                        _ -> sink);
             }
-            runUtility(context, statement);
-            return;
+        } catch (SqlError error) {
+            throw instance.blame(error);
         }
-        boolean last = place == body.statements().size() - 1;
-        PlannedStatement planned =
-                session.shared()
-                        .planner
-                        .planBody(
-                                instance,
-                                place,
-                                plannable,
-                                last,
-                                arguments.values(),
-                                context.planning());
-        StatementDescription description = planned.description();
-        if (description.writes() && !mayWrite) {
-            throw notVolatile(
-                    plannable instanceof Query
-                            ? "a query that changes or locks rows"
-                            : description.command().name());
-        }
-        if (mayWrite
-                && !description.needs().isEmpty()
-                && session.block().transaction().isolation() != Isolation.REPEATABLE_READ) {
-            context.scope().editor().readLatest();
-        }
-        boolean keeps = last && !instance.returnsVoid();
-        context.run(
-                planned,
+    }
+
+    private static void interpret(
+            ProceduralBody body,
+            RoutineFrame frame,
+            List<@Nullable Object> arguments,
+            ResultSpool rows) {
+        List<SqlType> column = List.of(body.instance().result());
+        List<@Nullable Object[]> page = new ArrayList<>();
+        Runnable flush =
+                () -> {
+                    rows.append(Batch.ofRows(column, page));
+                    page.clear();
+                };
+        Interpreter.call(
+                body.instance(),
+                body.program(),
                 arguments,
-                false,
-                batch -> {
-                    context.scope().cancellation().check();
-                    if (keeps && (instance.routine().returnsSet() || rows.size() == 0)) {
-                        rows.append(batch);
+                body.expressions(),
+                frame,
+                value -> {
+                    page.add(new Object[] {value});
+                    if (page.size() == Batch.TARGET_ROWS) {
+                        flush.run();
                     }
-                    return true;
                 });
-    }
-
-    private void runUtility(StatementContext context, Statement statement) {
-        switch (statement) {
-            case Ddl ddl when !ddl.needsOwnTransaction() -> {
-                context.requireWritable("DDL");
-                context.ddl().run(ddl);
-            }
-            case AccessControl control -> {
-                context.requireWritable("DDL");
-                context.ddl().run(control);
-            }
-            case Utility.SetSetting(var name, var values, boolean local)
-                    when Settings.isOrdinary(name) -> {
-                Settings.requireMaySet(name, context.rights().isSuperuser());
-                session.settings().set(name, values, local);
-            }
-            case Utility.LockTables lock -> context.ddl().lock(lock);
-            case Utility.Vacuum analyze when !analyze.vacuum() ->
-                    context.ddl().vacuum(analyze).run();
-            default -> throw SqlError.unsupported("this kind of statement in a function");
-        }
-    }
-
-    private static SqlError notVolatile(String what) {
-        return SqlError.of(
-                SqlState.FEATURE_NOT_SUPPORTED,
-                "%s is not allowed in a non-volatile function",
-                what);
+        flush.run();
     }
 
     private void release(ResultSpool rows) {

@@ -416,6 +416,10 @@ public final class Session implements AutoCloseable {
         return statements;
     }
 
+    void sendNotices() {
+        notices.send(client, settings());
+    }
+
     Notices notices() {
         return notices;
     }
@@ -431,7 +435,7 @@ public final class Session implements AutoCloseable {
             return running.run(statement.text(), settings().millis("statement_timeout"), work);
         } finally {
             shared.observer.ended(this, statement, System.nanoTime() - start);
-            notices.send(client, settings());
+            sendNotices();
         }
     }
 }

@@ -44,6 +44,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -52,6 +53,8 @@ import org.jspecify.annotations.Nullable;
 /// One attempt at a statement: what the planner, DDL and the functions that need a session see of it.
 /// A nested statement has one of its own, so they form a stack of frames.
 final class StatementContext implements SessionView, DdlHost, RoutineRunner {
+    private static final int MAX_MESSAGES = 100_000;
+
     private final Session session;
     private final @Nullable StatementScope scope;
     private final Catalog catalogAtStart;
@@ -59,6 +62,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     private final Environment environment;
     private final List<String> searchPath;
     private final Notices notices = new Notices();
+    private final AtomicInteger reported;
     private final int depth;
     private @Nullable RoutineExecutor routines;
 
@@ -66,14 +70,16 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     /// @param inherited the outer statement's, for a nested one
     StatementContext(
             Session session, @Nullable StatementScope scope, @Nullable Identity inherited) {
-        this(session, scope, inherited, 0);
+        this(session, scope, inherited, 0, new AtomicInteger());
     }
 
     private StatementContext(
             Session session,
             @Nullable StatementScope scope,
             @Nullable Identity inherited,
-            int depth) {
+            int depth,
+            AtomicInteger reported) {
+        this.reported = reported;
         this.depth = depth;
         this.session = session;
         this.scope = scope;
@@ -160,6 +166,11 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
             T result = body.apply(this);
             notices.moveTo(outer);
             return result;
+        } catch (SqlError error) {
+            if (!error.state().mayBeRetried()) {
+                notices.moveTo(outer);
+            }
+            throw error;
         } finally {
             closeRoutines();
         }
@@ -199,7 +210,9 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                     return context;
                 };
         Function<StatementScope, StatementContext> frame =
-                inner -> new StatementContext(session, inner, as, depth + 1).apply(work, notices);
+                inner ->
+                        new StatementContext(session, inner, as, depth + 1, reported)
+                                .apply(work, notices);
         var _ = ownStep ? scope().nest(frame) : frame.apply(scope());
     }
 
@@ -210,7 +223,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
             routine.traits()
                     .settings()
                     .forEach(each -> settings().set(each.name(), each.value(), true));
-            return new StatementContext(session, scope, identity, depth).planning();
+            return new StatementContext(session, scope, identity, depth, reported).planning();
         } finally {
             settings().restore(before);
         }
@@ -228,7 +241,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     }
 
     private StatementContext nestedIn(StatementScope inner) {
-        return new StatementContext(session, inner, identity, depth + 1);
+        return new StatementContext(session, inner, identity, depth + 1, reported);
     }
 
     PlannedStatement plan(Sourced<? extends Plannable> statement, Arguments arguments) {
@@ -341,6 +354,18 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     @Override
     public void notice(SqlError notice) {
         notices.add(Severity.NOTICE, notice);
+    }
+
+    /// A message of a function's own. All wait for the statement's end, so their number is bounded.
+    void report(Severity severity, SqlError message) {
+        if (reported.incrementAndGet() > MAX_MESSAGES) {
+            throw SqlError.of(
+                            SqlState.PROGRAM_LIMIT_EXCEEDED,
+                            "a statement can raise at most %d notices",
+                            MAX_MESSAGES)
+                    .hint("Raise fewer, or hide them with client_min_messages.");
+        }
+        notices.add(severity, message);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.coppice.coordinator.ddl.DdlRunner;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.table.ReindexCommand;
 import io.coppice.coordinator.ddl.table.SetConstraintsCommand;
+import io.coppice.coordinator.procedural.Interpreter;
 import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.coordinator.settings.Setting;
 import io.coppice.coordinator.settings.Settings;
@@ -201,6 +202,11 @@ final class StatementExecutor {
                 yield setConstraints(set);
             }
             case Utility.Reindex reindex -> reindex(reindex);
+            case Utility.Do(var body) -> {
+                Interpreter.runAnonymous(
+                        body, new RoutineFrame(session, new RoutineCaller.Client(session)));
+                yield "DO";
+            }
             case Utility.NoOp(var tag) -> tag;
             case Utility.Discard(var what) -> discard(what);
         };

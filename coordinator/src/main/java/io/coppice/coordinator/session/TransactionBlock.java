@@ -244,6 +244,24 @@ final class TransactionBlock implements Settings.TransactionModes {
         return command;
     }
 
+    /// COMMIT or ROLLBACK from inside a statement, which goes on in a new transaction.
+    void restart(TransactionControl command) {
+        boolean chain =
+                command.equals(new TransactionControl.Commit(true))
+                        || command.equals(new TransactionControl.Rollback(true));
+        boolean readOnly = transaction().isReadOnly();
+        if (command instanceof TransactionControl.Commit) {
+            commit();
+        } else {
+            abandon(BlockState.IDLE);
+        }
+        if (chain) {
+            start(isolationName, readOnly, Times.now());
+        } else {
+            enter(null, Times.now());
+        }
+    }
+
     private void commit() {
         state = BlockState.IMPLICIT; // A commit that fails leaves no block behind.
         portals.beforeCommit();

@@ -48,6 +48,13 @@ public final class KnownSettings {
                             "safe_encoding",
                             "on"),
                     only("bytea_output", "The text form of bytea.", "hex"),
+                    flag("plpgsql.check_asserts", true, "Whether ASSERT is carried out."),
+                    only("plpgsql.extra_errors", "Further checks of PL/pgSQL that fail.", "none"),
+                    only("plpgsql.extra_warnings", "Further checks of PL/pgSQL that warn.", "none"),
+                    only(
+                            "plpgsql.variable_conflict",
+                            "What a name of both a variable and a column means, unless its function says.",
+                            "error"),
                     flag(
                             "check_function_bodies",
                             true,

@@ -72,7 +72,6 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private volatile boolean hasNested;
     private volatile boolean overlaps;
     private volatile boolean restartForbidden;
-    private volatile boolean interruptible;
     private volatile boolean firesTriggers = true;
 
     /// @param recheck null to take a new snapshot
@@ -597,14 +596,8 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
 
     /// Runs requests that may wait on datanodes, and passes a cancellation on to those.
     void interruptibly(Runnable calls) {
-        if (!interruptible) {
-            interruptible = true;
-            cancellation.onCancel(
-                    _ ->
-                            Thread.startVirtualThread(
-                                    () -> transaction.participants().interrupt(statement)));
-        }
-        try {
+        Runnable interrupt = () -> transaction.participants().interrupt(statement);
+        try (var _ = cancellation.subscribe(_ -> Thread.startVirtualThread(interrupt))) {
             cancellation.check();
             calls.run();
         } catch (SqlError e) {

@@ -80,7 +80,9 @@ final class MessageOutput {
                 out -> {
                     string(out.writeByte('S'), severity.name());
                     string(out.writeByte('V'), severity.name());
-                    string(out.writeByte('C'), report.state().code());
+                    if (!report.fields().containsKey(SqlError.Field.CODE)) {
+                        string(out.writeByte('C'), report.state().code());
+                    }
                     string(out.writeByte('M'), report.message());
                     report.fields()
                             .forEach((field, text) -> string(out.writeByte(code(field)), text));
@@ -209,6 +211,7 @@ final class MessageOutput {
             case DATA_TYPE -> 'd';
             case CONSTRAINT -> 'n';
             case ROUTINE -> 'R';
+            case CODE -> 'C';
         };
     }
 }

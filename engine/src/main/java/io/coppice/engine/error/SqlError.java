@@ -30,7 +30,9 @@ public final class SqlError extends RuntimeException {
         COLUMN,
         DATA_TYPE,
         CONSTRAINT,
-        ROUTINE
+        ROUTINE,
+        /// The SQLSTATE that RAISE has chosen, which the client gets in place of the state's.
+        CODE
     }
 
     /// An error as plain data, to send between nodes.
@@ -116,6 +118,23 @@ public final class SqlError extends RuntimeException {
 
     public SqlState state() {
         return state;
+    }
+
+    /// The SQLSTATE that a client sees.
+    public String code() {
+        return fields.getOrDefault(Field.CODE, state.code());
+    }
+
+    /// For an error in some text that is not the client's, where a position would mislead.
+    public SqlError withoutPosition() {
+        fields.remove(Field.POSITION);
+        return this;
+    }
+
+    /// Adds a line to the context, for the next frame outwards.
+    public SqlError within(String frame) {
+        fields.merge(Field.CONTEXT, frame, (inner, outer) -> inner + "\n" + outer);
+        return withoutPosition();
     }
 
     public Report report() {

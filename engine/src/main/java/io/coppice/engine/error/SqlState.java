@@ -11,11 +11,14 @@ public enum SqlState {
     PROTOCOL_VIOLATION("08P01"),
     FEATURE_NOT_SUPPORTED("0A000"),
     INVALID_GRANT_OPERATION("0LP01"),
+    STACKED_DIAGNOSTICS_ACCESSED_WITHOUT_ACTIVE_HANDLER("0Z002"),
+    CASE_NOT_FOUND("20000"),
     CARDINALITY_VIOLATION("21000"),
     DATA_EXCEPTION("22000"),
     STRING_DATA_RIGHT_TRUNCATION("22001"),
     NUMERIC_VALUE_OUT_OF_RANGE("22003"),
     NULL_VALUE_NOT_ALLOWED("22004"),
+    ERROR_IN_ASSIGNMENT("22005"),
     INVALID_DATETIME_FORMAT("22007"),
     DATETIME_FIELD_OVERFLOW("22008"),
     INVALID_TIME_ZONE_DISPLACEMENT_VALUE("22009"),
@@ -70,6 +73,8 @@ public enum SqlState {
     INVALID_AUTHORIZATION_SPECIFICATION("28000"),
     INVALID_PASSWORD("28P01"),
     DEPENDENT_OBJECTS_STILL_EXIST("2BP01"),
+    INVALID_TRANSACTION_TERMINATION("2D000"),
+    FUNCTION_EXECUTED_NO_RETURN_STATEMENT("2F005"),
     INVALID_CURSOR_NAME("34000"),
     INVALID_SAVEPOINT_SPECIFICATION("3B001"),
     INVALID_CATALOG_NAME("3D000"),
@@ -137,6 +142,11 @@ public enum SqlState {
     CANNOT_CONNECT_NOW("57P03"),
     IO_ERROR("58030"),
     SNAPSHOT_TOO_OLD("72000"),
+    /// Whatever RAISE throws, so that no code that a user chooses is taken for Coppice's own.
+    RAISE_EXCEPTION("P0001"),
+    NO_DATA_FOUND("P0002"),
+    TOO_MANY_ROWS("P0003"),
+    ASSERT_FAILURE("P0004"),
     INTERNAL_ERROR("XX000"),
     DATA_CORRUPTED("XX001"),
     INDEX_CORRUPTED("XX002");
@@ -149,6 +159,14 @@ public enum SqlState {
 
     public String code() {
         return code;
+    }
+
+    /// Whether it may only be the end of one attempt, of which nobody is told if the next succeeds.
+    public boolean mayBeRetried() {
+        return restartsStatement()
+                || this == NOT_LEADER
+                || this == NODE_UNREACHABLE
+                || this == CONNECTION_FAILURE;
     }
 
     public boolean restartsStatement() {

@@ -35,6 +35,27 @@ public final class Cancellation {
         reason.thenAccept(report -> action.accept(report.toError()));
     }
 
+    /// [#onCancel] until the result is closed, for a statement that may run millions of others.
+    public Subscription subscribe(Consumer<SqlError> action) {
+        CompletableFuture<SqlError.Report> closed = new CompletableFuture<>();
+        // Unlike a plain dependent, this one is unlinked from `reason` when the other side
+        // completes.
+        var _ =
+                CompletableFuture.anyOf(reason, closed)
+                        .thenAccept(
+                                first -> {
+                                    if (first instanceof SqlError.Report report) {
+                                        action.accept(report.toError());
+                                    }
+                                });
+        return () -> closed.complete(null);
+    }
+
+    public interface Subscription extends AutoCloseable {
+        @Override
+        void close();
+    }
+
     /// Waits for `future`, or throws as soon as this is cancelled.
     public <T> T await(CompletableFuture<T> future) {
         try {

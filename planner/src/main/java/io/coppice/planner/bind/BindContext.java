@@ -82,6 +82,9 @@ final class BindContext {
     /// The function whose body is being bound, if any.
     @Nullable RoutineInstance routine;
 
+    /// Set if the statement is one of PL/pgSQL.
+    @Nullable ProceduralStatement procedural;
+
     private final Set<Long> inlined = new LinkedHashSet<>();
     private boolean inlinedQuery;
     private final List<SqlType> parameterTypes;
@@ -173,7 +176,7 @@ final class BindContext {
     /// `$1` and its kin: an argument in a function's body, and otherwise a parameter of the statement.
     RexNode parameter(Expression.Parameter written, Scope scope) {
         int index = written.number() - 1;
-        if (routine == null) {
+        if (routine == null && procedural == null) {
             return parameter(index);
         }
         if (index >= parameterTypes.size()) {
@@ -216,6 +219,11 @@ final class BindContext {
                             "At most %d levels of operators, joins and queries are allowed.",
                             MAX_DEPTH);
         }
+    }
+
+    /// Whether what is being bound is no part of the statement's own text.
+    boolean isInView() {
+        return viewDepth > 0;
     }
 
     NameResolver names() {

@@ -98,6 +98,19 @@ public final class Binder {
         return finish(binding, bindBody(binding, statement, instance, last), commandOf(statement));
     }
 
+    public static Bound bindProcedural(
+            ProceduralStatement statement, PlanningContext context, Inlining inlining) {
+        BindContext binding =
+                new BindContext(
+                        context, Lists.map(statement.types(), new Retyping(context.catalog())::of));
+        binding.inlining = inlining;
+        binding.procedural = statement;
+        return finish(
+                binding,
+                new ProceduralBinder(binding, statement).bind(),
+                commandOf((Plannable) statement.sql().statement()));
+    }
+
     /// As [#bindBody], only to note in `trace` what each node means.
     public static void traceBody(
             Plannable statement,

@@ -59,7 +59,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
             case Expression.Literal literal -> literal(literal);
             case Expression.Parameter parameter -> binding.parameter(parameter, scope);
             case Expression.ColumnRef column -> column(column).value();
-            case Expression.Star star -> wholeRow(star, rangeOf(star), expand(star));
+            case Expression.Star star -> wholeRow(star);
             case Expression.Operator operator -> operator(operator);
             case Expression.And and ->
                     Rex.and(Lists.map(and.operands(), operand -> condition(operand, "AND")));
@@ -232,6 +232,9 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
 
     /// The argument of a function that a name stands for. A column of that name comes first.
     private @Nullable Expression argument(List<String> names, int position) {
+        if (binding.procedural != null && !binding.isInView()) {
+            return binding.procedural.meaningOf(names, position, isColumn(names, position));
+        }
         Expression meaning =
                 binding.routine == null ? null : binding.routine.meaningOf(names, position);
         boolean hidden =
@@ -241,6 +244,16 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                                         || scope.findRange(names.getFirst()) != null
                                 : scope.findRange(names.get(names.size() - 2)) != null);
         return hidden ? null : meaning;
+    }
+
+    private boolean isColumn(List<String> names, int position) {
+        if (names.size() == 1) {
+            return scope.findColumn(names.getFirst(), position) != null
+                    || scope.findRange(names.getFirst()) != null;
+        }
+        RangeVariable range = scope.findRange(names.get(names.size() - 2));
+        return range != null
+                && Lists.any(range.columns(), field -> field.name().equals(names.getLast()));
     }
 
     private Field column(Expression.ColumnRef reference) {
@@ -328,6 +341,53 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         RexNode value = presence == null ? row : Rex.nullUnless(Rex.isNotNull(presence), row);
         return binding.withColumnNames(
                 binding.collations.noteRow(value, Field.values(columns)), Field.names(columns));
+    }
+
+    private RexNode wholeRow(Expression.Star star) {
+        Expression argument =
+                star.qualifier().isEmpty() || binding.trace() != null
+                        ? null
+                        : argument(star.qualifier(), star.position());
+        return argument != null ? bind(argument) : wholeRow(star, rangeOf(star), expand(star));
+    }
+
+    /// The rows of VALUES, with each `row.*` written out.
+    Query.Values withRowsSpread(Query.Values values) {
+        boolean plain = !Lists.any(values.rows(), row -> Lists.any(row, ExpressionBinder::isStar));
+        return plain
+                ? values
+                : new Query.Values(
+                        Lists.map(
+                                values.rows(),
+                                row ->
+                                        row.stream()
+                                                .flatMap(item -> spread(item).stream())
+                                                .toList()));
+    }
+
+    private static boolean isStar(Expression item) {
+        return item instanceof Expression.Star
+                || (item instanceof Expression.FieldSelection all && all.field() == null);
+    }
+
+    private List<Expression> spread(Expression item) {
+        if (!isStar(item)) {
+            return List.of(item);
+        }
+        if (binding.trace() != null) {
+            throw SqlError.unsupported("row.* in the VALUES of a definition").at(item.position());
+        }
+        List<String> names = Lists.map(outputs(List.of(new SelectItem(item, null))), Field::name);
+        return Lists.map(
+                names,
+                name ->
+                        item instanceof Expression.Star star
+                                ? new Expression.ColumnRef(
+                                        Lists.append(star.qualifier(), name), item.position())
+                                : new Expression.FieldSelection(
+                                        ((Expression.FieldSelection) item).operand(),
+                                        name,
+                                        item.position()));
     }
 
     private RangeVariable rangeOf(Expression.Star star) {

@@ -34,7 +34,10 @@ record InsertedRows(TargetTable target, Plannable.Insert insert, Scope outside) 
         return target.binding();
     }
 
-    private RelNode values(Query.Values values) {
+    private RelNode values(Query.Values written) {
+        Query.Values values =
+                new ExpressionBinder(binding(), outside, Clause.plain("VALUES"))
+                        .withRowsSpread(written);
         QueryBinder.checkRowLengths(values);
         List<Expression> first = values.rows().getFirst();
         List<Column> columns =

@@ -10,6 +10,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeNames;
@@ -33,7 +34,7 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
     private static final Pattern MISSING_TYPE =
             Pattern.compile(
                     "money|macaddr8?|(var)?bit|xml|point|line|lseg|box|path|polygon"
-                            + "|circle|tsvector|tsquery|(int4|int8|num|ts|tstz|date)range|pg_lsn");
+                            + "|refcursor|circle|tsvector|tsquery|(int4|int8|num|ts|tstz|date)range|pg_lsn");
 
     public NameResolver(PlanningContext context) {
         this(context, _ -> {});
@@ -99,6 +100,29 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
         } catch (SqlError error) {
             throw error.at(name.position());
         }
+    }
+
+    /// What `table%ROWTYPE` stands for.
+    public CompositeType rowType(QualifiedName table) {
+        CompositeType row = findType(table).map(CompositeType::fieldsOf).orElse(null);
+        if (row == null) {
+            throw findRelation(table).isPresent() ? noType(table) : noSuchRelation(table);
+        }
+        return row;
+    }
+
+    /// What `table.column%TYPE` stands for.
+    public SqlType columnType(QualifiedName table, String column) {
+        CompositeType row = rowType(table);
+        int place = row.names().indexOf(column);
+        if (place < 0) {
+            throw SqlError.of(
+                    SqlState.UNDEFINED_COLUMN,
+                    "column \"%s\" of relation \"%s\" does not exist",
+                    column,
+                    table.name());
+        }
+        return row.parts().get(place);
     }
 
     private SqlError noType(QualifiedName name) {

@@ -61,9 +61,10 @@ record QueryBinder(BindContext binding, Scope outside) {
                 : new SelectBinder(binding, outside, query).order(rows);
     }
 
-    private BoundQuery values(Query.Values values) {
+    private BoundQuery values(Query.Values written) {
         ExpressionBinder expressions =
                 new ExpressionBinder(binding, outside, Clause.plain("VALUES"));
+        Query.Values values = expressions.withRowsSpread(written);
         checkRowLengths(values);
         List<List<RexNode>> rows = Lists.map(values.rows(), expressions::bindAll);
         List<List<RexNode>> columns =

@@ -10,25 +10,44 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Statement;
 import io.coppice.sql.parser.Parser;
+import io.coppice.sql.parser.ProceduralHeader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// A function written in SQL, with the types that one call gives its arguments and its result.
+/// A function, with the types that one call gives its arguments and its result.
 public record RoutineInstance(Routine routine, List<SqlType> argumentTypes, SqlType result) {
     /// That of a function which is not polymorphic.
     public static RoutineInstance of(Routine routine) {
         return new RoutineInstance(routine, routine.inputTypes(), routine.resultShape());
     }
 
-    /// Reads the body.
+    /// Reads a body in PL/pgSQL.
+    public Procedural.Program program() {
+        ProceduralHeader header =
+                new ProceduralHeader(
+                        routine.name(),
+                        Lists.map(routine.parameters(), Routine.Parameter::name),
+                        !routine.outputs().isEmpty(),
+                        routine.returnsSet(),
+                        returnsVoid());
+        try {
+            return Parser.program(((Routine.Plpgsql) routine.body()).text(), header);
+        } catch (SqlError error) {
+            throw error.within("compilation of PL/pgSQL function \"" + routine.name() + "\"");
+        }
+    }
+
+    /// Reads a body in SQL. One in another language has none that could be inlined.
     public List<Statement> statements(Catalog catalog) {
         return switch (routine.body()) {
+            case Routine.Plpgsql _ -> List.of();
             case Routine.SqlText(var text) -> Lists.map(Parser.parse(text), Sourced::node);
             case Routine.BoundSql bound ->
                     Lists.map(

@@ -5,6 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.regress.transactions.Client;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -49,7 +55,9 @@ class RoutinesTest {
                 "CREATE DOMAIN d AS int CHECK (rows_in_t(VALUE) > 0)",
                 "SELECT CASE WHEN n = 9 THEN (SELECT add_row()) END FROM t",
                 "SELECT finish()",
-                "CREATE FUNCTION f() RETURNS int LANGUAGE plpgsql AS 'BEGIN RETURN 1; END'",
+                "CREATE FUNCTION f() RETURNS int LANGUAGE c AS 'library'",
+                "DO 'DECLARE m int; BEGIN CREATE TABLE u AS SELECT m; END'",
+                "DO 'DECLARE c CURSOR FOR SELECT 1; BEGIN PERFORM c; END'",
                 "CREATE FUNCTION f(t.n%TYPE) RETURNS int RETURN 1",
                 "CREATE FUNCTION f() RETURNS int SET role = coppice RETURN 1",
                 "CREATE FUNCTION f() RETURNS void BEGIN ATOMIC MERGE INTO t USING t u ON true WHEN MATCHED THEN DELETE; END"
@@ -57,6 +65,65 @@ class RoutinesTest {
     void whatCouldGoWrongIsRefusedAndChangesNothing(String sql) throws Exception {
         assertThat(client.attempt(sql)).isEqualTo("ERROR 0A000");
         assertThat(client.run("SELECT count(*), sum(two_steps(n)) FROM t")).isEqualTo("2|7");
+    }
+
+    private static List<String> noticesOf(String sql) throws SQLException {
+        List<String> notices = new ArrayList<>();
+        try (Statement statement = client.connection.createStatement()) {
+            try {
+                statement.execute(sql);
+            } catch (SQLException e) {
+                notices.add("then " + e.getSQLState());
+            }
+            for (SQLWarning each = statement.getWarnings();
+                    each != null;
+                    each = each.getNextWarning()) {
+                notices.add(each.getSQLState() + " " + each.getMessage());
+            }
+        }
+        return notices;
+    }
+
+    @Test
+    void noticesOutliveTheBlocksAndStatementsThatFail() throws Exception {
+        String body =
+                """
+                BEGIN
+                  RAISE DEBUG 'hidden';
+                  BEGIN RAISE NOTICE 'one %', true; PERFORM 1 / 0; EXCEPTION WHEN OTHERS THEN RAISE WARNING 'two'; END;
+                  RAISE 'three' USING ERRCODE = 'ZX003';
+                END""";
+        client.run("CREATE FUNCTION noisy() RETURNS void LANGUAGE plpgsql AS $$" + body + "$$");
+        for (String sql : List.of("SELECT noisy()", "DO $$" + body + "$$")) {
+            assertThat(noticesOf(sql)).containsExactly("then ZX003", "00000 one t", "01000 two");
+        }
+    }
+
+    @Test
+    void aStatementThatStartsAgainLeavesNoTraceInTheVariables() throws Exception {
+        client.run(
+                "CREATE TABLE tally (id int PRIMARY KEY, n int)",
+                "INSERT INTO tally VALUES (1, 0)",
+                "CREATE TABLE seen (turns int, n int)");
+        String body =
+                """
+                DECLARE turns int := 0; last int;
+                BEGIN
+                  turns := turns + 1;
+                  UPDATE tally SET n = n + 1 RETURNING n INTO last;
+                  INSERT INTO seen VALUES (turns, last);
+                EXCEPTION WHEN OTHERS THEN NULL;
+                END""";
+        client.run("CREATE FUNCTION bump() RETURNS void LANGUAGE plpgsql AS $$" + body + "$$");
+        try (Client other = new Client(cluster.port())) {
+            for (String sql : List.of("SELECT bump()", "DO $$" + body + "$$")) {
+                other.run("BEGIN", "UPDATE tally SET n = n + 10");
+                CompletableFuture<String> waiting = client.blockOn(sql);
+                other.run("COMMIT");
+                assertThat(waiting.join()).doesNotStartWith("ERROR");
+            }
+        }
+        assertThat(client.run("SELECT * FROM seen ORDER BY n")).isEqualTo("1|11 / 1|22");
     }
 
     @Test

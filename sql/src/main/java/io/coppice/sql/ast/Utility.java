@@ -68,6 +68,9 @@ public sealed interface Utility extends Statement {
         public record Target(QualifiedName table, List<Name> columns) {}
     }
 
+    /// DO, with its body in PL/pgSQL.
+    record Do(String body) implements Utility {}
+
     /// BACKUP TO STDOUT.
     record Backup() implements Utility {}
 

@@ -168,7 +168,11 @@ record DmlParser(Tokens in) {
     }
 
     private ColumnTarget columnTarget() {
-        Name column = in.name();
+        return new ColumnTarget(in.name(), path());
+    }
+
+    /// The fields and subscripts that lead to a part of what is assigned.
+    List<ColumnTarget.Step> path() {
         List<ColumnTarget.Step> path = new ArrayList<>();
         while (in.at(".") || in.at("[")) {
             path.add(in.accept(".") ? attribute() : subscripts());
@@ -177,7 +181,7 @@ record DmlParser(Tokens in) {
                         .at(in.position());
             }
         }
-        return new ColumnTarget(column, path);
+        return path;
     }
 
     private ColumnTarget.Step attribute() {

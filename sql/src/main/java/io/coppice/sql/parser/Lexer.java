@@ -255,6 +255,9 @@ final class Lexer {
         }
         if (first == ':' && (at(offset) == ':' || at(offset) == '=')) {
             emit(Kind.PUNCTUATION, at(offset++) == ':' ? "::" : "=>");
+        } else if (first == '.' && at(offset) == '.') {
+            offset++;
+            emit(Kind.PUNCTUATION, "..");
         } else {
             emit(Kind.PUNCTUATION, String.valueOf(first));
         }

@@ -1,6 +1,7 @@
 package io.coppice.sql.parser;
 
 import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.RoutineCommand;
@@ -37,6 +38,11 @@ public final class Parser {
 
     public static Query query(String sql) {
         return whole(sql, in -> new QueryParser(in).query());
+    }
+
+    /// Reads a body in PL/pgSQL.
+    public static Procedural.Program program(String body, ProceduralHeader header) {
+        return whole(body, in -> new ProceduralParser(in, header).program());
     }
 
     public static TypeName typeName(String sql) {

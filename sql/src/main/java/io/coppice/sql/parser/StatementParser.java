@@ -1,6 +1,7 @@
 package io.coppice.sql.parser;
 
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.TextFormat;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Ddl;
@@ -67,6 +68,7 @@ record StatementParser(Tokens in) {
                     "discard" ->
                     utility(in.take().text());
             case "reindex" -> reindex();
+            case "do" -> anonymousBlock();
             case "unlisten" -> {
                 in.take();
                 if (!in.accept("*")) {
@@ -76,7 +78,6 @@ record StatementParser(Tokens in) {
             }
             case "listen",
                     "notify",
-                    "do",
                     "call",
                     "cluster",
                     "refresh",
@@ -124,7 +125,7 @@ record StatementParser(Tokens in) {
         return in.identifier();
     }
 
-    private boolean chain() {
+    boolean chain() {
         return !in.accept("and", "no", "chain") && in.accept("and", "chain");
     }
 
@@ -254,6 +255,26 @@ record StatementParser(Tokens in) {
                 in.at("(") ? in.parenthesizedList(new TypeParser(in)::type) : List.of();
         in.expect("as");
         return new Prepare(name, types, in.sourced(new DmlParser(in)::plannable));
+    }
+
+    private Statement anonymousBlock() {
+        in.expect("do");
+        String language = in.accept("language") ? in.simpleValue() : null;
+        String body = in.string();
+        if (language == null) {
+            language = in.accept("language") ? in.simpleValue() : "plpgsql";
+        }
+        return switch (language) {
+            case "plpgsql" -> new Utility.Do(body);
+            case "sql", "c", "internal" ->
+                    throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "language \"%s\" does not support inline code execution",
+                            language);
+            default ->
+                    throw SqlError.of(
+                            SqlState.UNDEFINED_OBJECT, "language \"%s\" does not exist", language);
+        };
     }
 
     private Statement reindex() {

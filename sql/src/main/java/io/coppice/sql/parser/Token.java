@@ -19,7 +19,7 @@ record Token(Kind kind, String text, int start, int end, int position) {
         DECIMAL,
         PARAMETER,
         OPERATOR,
-        /// `( ) [ ] , ; . : :: =>`
+        /// `( ) [ ] , ; . .. : :: =>`
         PUNCTUATION,
         END
     }

@@ -124,6 +124,24 @@ final class Tokens {
         return choice;
     }
 
+    /// Takes the one word that is the name of one of the constants.
+    <E extends Enum<E>> @Nullable E acceptWord(Class<E> choices) {
+        for (E choice : choices.getEnumConstants()) {
+            if (accept(choice.name().toLowerCase(Locale.ROOT))) {
+                return choice;
+            }
+        }
+        return null;
+    }
+
+    <E extends Enum<E>> E expectWord(Class<E> choices) {
+        E choice = acceptWord(choices);
+        if (choice == null) {
+            throw syntaxError();
+        }
+        return choice;
+    }
+
     /// Refuses a clause of PostgreSQL's by name, if it comes next.
     void refuse(String... spellings) {
         if (at(spellings)) {
@@ -148,6 +166,11 @@ final class Tokens {
     /// The token exactly as it was written.
     String spelling(Token token) {
         return sql.substring(token.start(), token.end());
+    }
+
+    /// The text between two offsets.
+    String source(int start, int end) {
+        return sql.substring(start, end);
     }
 
     Name name() {

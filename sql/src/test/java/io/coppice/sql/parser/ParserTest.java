@@ -112,7 +112,6 @@ class ParserTest {
             strings = {
                 "CREATE TRIGGER t AFTER INSERT ON a EXECUTE FUNCTION f()",
                 "CREATE PROCEDURE p() AS 'SELECT 1' LANGUAGE sql",
-                "DO $$ BEGIN END $$",
                 "LISTEN news",
             })
     void whatPostgresHasAndCoppiceLacksIsRefusedAsSuch(String sql) {

@@ -31,7 +31,7 @@ import java.util.function.LongFunction;
 record CreateRoutineCommand(DdlContext context) {
     void create(RoutineCommand.Create statement) {
         Schema schema = new NewNames(context).schemaForNew(statement.name(), false);
-        requireSql(statement);
+        Routine.Body text = textOf(statement);
         RoutineHeader header = new RoutineHeader(context);
         Routine.Traits traits =
                 header.traits(
@@ -41,8 +41,6 @@ record CreateRoutineCommand(DdlContext context) {
         List<Routine.Parameter> parameters = header.parameters(statement.parameters());
         SqlType result = header.result(statement.result(), parameters);
         String name = statement.name().name();
-        Routine.Body text =
-                new Routine.SqlText(RoutineHeader.valueOf(statement.options(), "as").orElse(""));
         LongFunction<Routine> declared =
                 oid ->
                         new Routine(
@@ -73,7 +71,7 @@ record CreateRoutineCommand(DdlContext context) {
         }
     }
 
-    private static void requireSql(RoutineCommand.Create statement) {
+    private static Routine.Body textOf(RoutineCommand.Create statement) {
         Optional<Option> text =
                 statement.options().stream()
                         .filter(option -> option.name().equals("as"))
@@ -82,9 +80,9 @@ record CreateRoutineCommand(DdlContext context) {
                 RoutineHeader.valueOf(statement.options(), "language")
                         .orElse(statement.body() == null ? "" : "sql");
         switch (language) {
-            case "sql" -> {}
+            case "sql", "plpgsql" -> {}
             case "" -> throw RoutineHeader.invalid("no language specified");
-            case "plpgsql", "c", "internal" ->
+            case "c", "internal" ->
                     throw SqlError.unsupported("a function in language %s", language);
             default ->
                     throw SqlError.of(
@@ -97,8 +95,13 @@ record CreateRoutineCommand(DdlContext context) {
                             : "no function body specified");
         }
         if (text.isPresent() && text.get().values().size() > 1) {
-            throw RoutineHeader.invalid("only one AS item needed for language \"sql\"");
+            throw RoutineHeader.invalid("only one AS item needed for language \"%s\"", language);
         }
+        if (text.isEmpty() && !language.equals("sql")) {
+            throw RoutineHeader.invalid("inline SQL function body only valid for language SQL");
+        }
+        String source = text.map(Option::value).orElse("");
+        return language.equals("sql") ? new Routine.SqlText(source) : new Routine.Plpgsql(source);
     }
 
     private Routine bound(Routine routine, RoutineCommand.StandardBody body) {
@@ -123,6 +126,10 @@ record CreateRoutineCommand(DdlContext context) {
     /// The body of a polymorphic function has no meaning before it is called.
     private void validate(Routine routine) {
         RoutineInstance instance = RoutineInstance.of(routine);
+        if (routine.body() instanceof Routine.Plpgsql) {
+            var _ = instance.program();
+            return;
+        }
         try {
             List<Statement> statements = instance.statements(context.catalog());
             if (routine.isPolymorphic()) {

@@ -12,6 +12,9 @@ import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.NameResolver;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -23,6 +26,9 @@ final class RoutineCatalogs {
     static final long PG_PROC = 1255;
     private static final long INTERNAL = 12;
     private static final long SQL = 14;
+    private static final long PLPGSQL = 15;
+    private static final Map<Long, String> LANGUAGES =
+            Map.of(INTERNAL, "internal", SQL, "sql", PLPGSQL, "plpgsql");
 
     private record Parameter(Routine routine, int place) {
         Routine.Parameter declared() {
@@ -44,7 +50,12 @@ final class RoutineCatalogs {
                 .lookup(
                         "proowner oid",
                         (view, row) -> AccessText.of(view).owner(row.routine().oid()))
-                .column("prolang oid", row -> row.isBuiltIn() ? INTERNAL : SQL)
+                .column(
+                        "prolang oid",
+                        row ->
+                                row.isBuiltIn()
+                                        ? INTERNAL
+                                        : isProcedural(row.routine()) ? PLPGSQL : SQL)
                 .column("procost float4", row -> row.routine().traits().cost())
                 .column("prorows float4", row -> row.routine().traits().rows())
                 .column(
@@ -133,8 +144,12 @@ final class RoutineCatalogs {
                 : Lists.map(settings, each -> each.name() + "=" + each.value());
     }
 
+    private static boolean isProcedural(Routine routine) {
+        return routine.body() instanceof Routine.Plpgsql;
+    }
+
     private static String sourceOf(Routine routine) {
-        return routine.body() instanceof Routine.SqlText(var text) ? text : "";
+        return Objects.requireNonNullElse(routine.source(), "");
     }
 
     private static RoutinePrinter printer(SessionView view, Routine routine) {
@@ -142,12 +157,12 @@ final class RoutineCatalogs {
     }
 
     private static SystemRelation<?> languages() {
-        return SystemRelation.of("pg_language", 2612, _ -> Stream.of(INTERNAL, SQL))
+        return SystemRelation.of("pg_language", 2612, _ -> Stream.of(INTERNAL, SQL, PLPGSQL))
                 .column("oid oid", oid -> oid)
-                .column("lanname name", oid -> oid == SQL ? "sql" : "internal")
+                .column("lanname name", LANGUAGES::get)
                 .constant("lanowner oid", SystemCatalog.OWNER)
-                .constant("lanispl bool", false)
-                .column("lanpltrusted bool", oid -> oid == SQL)
+                .column("lanispl bool", oid -> oid == PLPGSQL)
+                .column("lanpltrusted bool", oid -> oid != INTERNAL)
                 .constant("lanplcallfoid oid, laninline oid, lanvalidator oid", 0)
                 .nulls("lanacl text[]");
     }
@@ -185,7 +200,12 @@ final class RoutineCatalogs {
                                 (view, each) -> view.catalog().schema(each.schema()).name())
                         .column("routine_name name", Routine::name)
                         .constant("routine_type varchar", "FUNCTION")
-                        .constant("routine_body varchar, external_language varchar", "SQL")
+                        .column(
+                                "routine_body varchar",
+                                each -> isProcedural(each) ? "EXTERNAL" : "SQL")
+                        .column(
+                                "external_language varchar",
+                                each -> each.language().toUpperCase(Locale.ROOT))
                         .lookup(
                                 "routine_definition varchar",
                                 (view, each) ->

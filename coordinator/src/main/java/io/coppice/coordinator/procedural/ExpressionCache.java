@@ -1,0 +1,64 @@
+package io.coppice.coordinator.procedural;
+
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.ProceduralStatement;
+import io.coppice.sql.ast.Procedural;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/// The expressions of one function as they were last compiled. One place in a plan keeps it between its calls.
+public final class ExpressionCache {
+    /// A conversion, or an expression over a record, has a form for each of a few types.
+    private static final int FORMS_KEPT = 16;
+
+    /// @param direct null if it has to run as a statement
+    record Form(ProceduralStatement statement, @Nullable DirectExpression direct) {}
+
+    private final Map<Procedural.Sql, List<Form>> forms = new IdentityHashMap<>();
+    private @Nullable PlanningContext context;
+
+    Form formOf(
+            Procedural.Sql sql,
+            List<SqlType> types,
+            Procedural.Conflict conflict,
+            @Nullable SqlType target,
+            ProceduralHost host) {
+        PlanningContext current = contextOf(host);
+        List<Form> known = forms.computeIfAbsent(sql, _ -> new ArrayList<>(1));
+        for (Form form : known) {
+            if (form.statement().types().equals(types)
+                    && Objects.equals(form.statement().target(), target)) {
+                return form;
+            }
+        }
+        ProceduralStatement statement = new ProceduralStatement(sql, types, conflict, target);
+        ProceduralHost.Query generic =
+                new ProceduralHost.Query(
+                        (planner, at) -> planner.planProcedural(statement, List.of(), at),
+                        List.of());
+        Form form =
+                new Form(
+                        statement,
+                        DirectExpression.of(
+                                host.plan(generic, current).plan(), current.environment()));
+        if (known.size() == FORMS_KEPT) {
+            known.removeFirst();
+        }
+        known.add(form);
+        return form;
+    }
+
+    /// Forgets all that was compiled under another catalog or other settings.
+    PlanningContext contextOf(ProceduralHost host) {
+        if (context == null || !host.isCurrent(context)) {
+            forms.clear();
+            context = host.planning();
+        }
+        return context;
+    }
+}

@@ -1,0 +1,269 @@
+package io.coppice.coordinator.procedural;
+
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.CompositeType;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.ProceduralStatement;
+import io.coppice.sql.ast.Procedural;
+import io.coppice.sql.ast.Procedural.Sql;
+import io.coppice.sql.ast.Procedural.Target;
+import io.coppice.sql.ast.Procedural.Variable;
+import io.coppice.sql.ast.Procedural.Visible;
+import io.coppice.sql.parser.Parser;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/// The variables of one call, and the expressions over them.
+final class Frame {
+    private static final Value UNSET = new Value(SqlType.TEXT, null);
+    private static final Sql CONVERSION =
+            new Sql(
+                    "SELECT $1",
+                    Parser.query("SELECT $1"),
+                    List.of(
+                            new Visible(
+                                    "",
+                                    "",
+                                    new Variable(0, "", Variable.Kind.VALUE, false, false))),
+                    List.of());
+
+    private final Procedural.Conflict conflict;
+    private final ExpressionCache expressions;
+
+    /// Null for a variable that takes a value of any type.
+    private final @Nullable SqlType[] declared;
+
+    private final Value[] values;
+    private final int found;
+    private ProceduralHost host;
+
+    Frame(
+            Procedural.Program program,
+            int parameters,
+            ExpressionCache expressions,
+            ProceduralHost host) {
+        this.expressions = expressions;
+        this.host = host;
+        conflict = program.conflict();
+        declared = new SqlType[program.variables()];
+        values = new Value[program.variables()];
+        Arrays.fill(values, UNSET);
+        found = parameters;
+        define(found, SqlType.BOOL, false);
+    }
+
+    ProceduralHost host() {
+        return host;
+    }
+
+    void setHost(ProceduralHost inner) {
+        host = inner;
+    }
+
+    PlanningContext planning() {
+        return expressions.contextOf(host);
+    }
+
+    /// Gives a variable its type, and a value that has it.
+    void define(int slot, SqlType type, @Nullable Object boxed) {
+        declared[slot] = type;
+        values[slot] = Value.of(type, boxed);
+    }
+
+    void setFound(boolean value) {
+        values[found] = new Value(SqlType.BOOL, value);
+    }
+
+    Value get(int slot) {
+        return values[slot];
+    }
+
+    /// Null if it takes any.
+    @Nullable SqlType typeOf(Target target) {
+        Variable variable = target.variable();
+        if (target.field() == null) {
+            return declared[variable.slot()];
+        }
+        SqlType row = values[variable.slot()].type();
+        return row.base()
+                .parts()
+                .get(ProceduralStatement.placeOf(target.field(), variable.name(), row));
+    }
+
+    /// Computes an expression, and assigns it.
+    void assign(Target target, Sql expression) {
+        SqlType type = typeOf(target);
+        boolean ofRow = type == null || type.base().kind() == SqlType.RECORD.kind();
+        assign(
+                target,
+                evaluate(
+                        expression,
+                        ofRow && expression.path().isEmpty() ? null : rowTypeOr(type, target)));
+    }
+
+    private SqlType rowTypeOr(@Nullable SqlType type, Target target) {
+        return type == null || type.equals(SqlType.RECORD)
+                ? values[target.variable().slot()].type()
+                : type;
+    }
+
+    void assign(Target target, Value value) {
+        Variable variable = target.variable();
+        SqlType type = typeOf(target);
+        Value converted = type == null ? value : convert(value, type);
+        if (target.field() != null) {
+            converted = withField(variable, target.field(), converted);
+        }
+        if (variable.notNull() && converted.boxed() == null) {
+            throw SqlError.of(
+                    SqlState.NULL_VALUE_NOT_ALLOWED,
+                    "null value cannot be assigned to variable \"%s\" declared NOT NULL",
+                    variable.name());
+        }
+        values[variable.slot()] = converted;
+    }
+
+    private Value withField(Variable variable, String field, Value value) {
+        Value old = values[variable.slot()];
+        CompositeType type = requireNonNull(CompositeType.fieldsOf(old.type()));
+        List<Value> before = (old.isRow() ? old : Value.emptyRow(type)).fields();
+        List<@Nullable Object> fields = boxed(before);
+        fields.set(type.names().indexOf(field), value.boxed());
+        return cast(new Value(type, type.row(fields)), old.type());
+    }
+
+    /// Gives a row to one variable that holds rows, or its fields to several, as INTO does.
+    void assignRow(List<Target> targets, Value row) {
+        Target first = targets.getFirst();
+        SqlType type = typeOf(first);
+        if (targets.size() == 1
+                && first.field() == null
+                && (type == null || type.base().kind() == SqlType.RECORD.kind())) {
+            assign(first, row);
+            return;
+        }
+        List<Value> fields = row.isRow() ? row.fields() : List.of();
+        for (int i = 0; i < targets.size(); i++) {
+            assign(targets.get(i), i < fields.size() ? fields.get(i) : UNSET);
+        }
+    }
+
+    /// As an assignment converts. A row may have fewer or more fields than its new type.
+    Value convert(Value value, SqlType type) {
+        if (type.equals(SqlType.RECORD)) {
+            if (value.boxed() != null && !value.isRow()) {
+                throw SqlError.of(
+                        SqlState.DATATYPE_MISMATCH,
+                        "cannot assign non-composite value to a record variable");
+            }
+            return value.isRow() ? value : new Value(type, null);
+        }
+        CompositeType wanted = CompositeType.fieldsOf(type);
+        if (wanted == null || !value.isRow() || value.type().equals(type)) {
+            return cast(value, type);
+        }
+        List<Value> given = value.fields();
+        List<Value> fields =
+                Lists.generate(
+                        wanted.parts().size(),
+                        i ->
+                                convert(
+                                        i < given.size() ? given.get(i) : UNSET,
+                                        wanted.parts().get(i)));
+        return cast(new Value(wanted, wanted.row(boxed(fields))), type);
+    }
+
+    private Value cast(Value value, SqlType type) {
+        if (value.type().equals(type)) {
+            return value;
+        }
+        return value.boxed() == null && !type.hasDomain()
+                ? new Value(type, null)
+                : evaluate(CONVERSION, List.of(value.type()), _ -> value.boxed(), type);
+    }
+
+    static List<@Nullable Object> boxed(List<Value> values) {
+        List<@Nullable Object> boxed = new ArrayList<>(values.size());
+        values.forEach(value -> boxed.add(value.boxed()));
+        return boxed;
+    }
+
+    boolean holds(Sql condition) {
+        return Objects.equals(evaluate(condition, SqlType.BOOL).boxed(), true);
+    }
+
+    /// As the value's type writes it.
+    @Nullable String textOf(Sql expression) {
+        Value value = evaluate(expression, null);
+        return value.boxed() == null
+                ? null
+                : value.type().toText(value.boxed(), planning().environment().textContext());
+    }
+
+    /// @param target null to leave it the type that it has
+    Value evaluate(Sql expression, @Nullable SqlType target) {
+        return evaluate(
+                expression, typesOf(expression), i -> variableOf(expression, i).boxed(), target);
+    }
+
+    private Value evaluate(
+            Sql expression,
+            List<SqlType> types,
+            IntFunction<@Nullable Object> arguments,
+            @Nullable SqlType target) {
+        ExpressionCache.Form form = expressions.formOf(expression, types, conflict, target, host);
+        Value value =
+                form.direct() != null
+                        ? form.direct().evaluate(arguments)
+                        : onlyValue(queryOf(form.statement(), arguments));
+        return target == null ? value : new Value(target, value.boxed());
+    }
+
+    private Value onlyValue(ProceduralHost.Query query) {
+        FirstRows rows = new FirstRows(2);
+        host.run(query, rows::of);
+        List<SqlType> columns = rows.type().parts();
+        if (columns.size() != 1) {
+            throw SqlError.of(SqlState.SYNTAX_ERROR, "query returned %d columns", columns.size());
+        }
+        if (rows.hasSeveral()) {
+            throw SqlError.of(SqlState.CARDINALITY_VIOLATION, "query returned more than one row");
+        }
+        return rows.firstOrNulls().fields().getFirst();
+    }
+
+    /// A statement with the values that its variables have now.
+    ProceduralHost.Query queryOf(Sql sql) {
+        return queryOf(
+                new ProceduralStatement(sql, typesOf(sql), conflict, null),
+                i -> variableOf(sql, i).boxed());
+    }
+
+    private static ProceduralHost.Query queryOf(
+            ProceduralStatement statement, IntFunction<@Nullable Object> values) {
+        List<@Nullable Object> arguments = new ArrayList<>();
+        for (int i = 0; i < statement.types().size(); i++) {
+            arguments.add(values.apply(i));
+        }
+        return new ProceduralHost.Query(
+                (planner, context) -> planner.planProcedural(statement, arguments, context),
+                arguments);
+    }
+
+    private List<SqlType> typesOf(Sql sql) {
+        return Lists.map(sql.variables(), each -> values[each.variable().slot()].type());
+    }
+
+    private Value variableOf(Sql sql, int place) {
+        return values[sql.variables().get(place).variable().slot()];
+    }
+}

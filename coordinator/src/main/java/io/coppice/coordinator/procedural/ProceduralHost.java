@@ -1,0 +1,66 @@
+package io.coppice.coordinator.procedural;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchSink;
+import io.coppice.planner.PlannedStatement;
+import io.coppice.planner.Planner;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.ResultColumn;
+import io.coppice.sql.ast.Procedural;
+import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.TransactionControl;
+import io.coppice.sql.ast.Utility;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// What one call of a function needs of its session, with the function's role and volatility.
+public interface ProceduralHost {
+    /// A statement that is planned when it is run, with the values of its parameters.
+    record Query(
+            BiFunction<Planner, PlanningContext, PlannedStatement> plan,
+            List<@Nullable Object> values) {}
+
+    /// A result that has been read to its end.
+    interface Rows extends AutoCloseable {
+        List<ResultColumn> columns();
+
+        /// Moves as FETCH does, and returns the number of rows.
+        long fetch(Utility.Fetch.Direction direction, long count, Consumer<Batch> out);
+
+        @Override
+        void close();
+    }
+
+    /// The catalog and the settings as they are now.
+    PlanningContext planning();
+
+    /// Whether [#planning] would still mean the same.
+    boolean isCurrent(PlanningContext earlier);
+
+    /// Plans a query for the caller to compute, and checks its privileges.
+    PlannedStatement plan(Query query, PlanningContext context);
+
+    /// Runs a statement, and returns the count of its command tag.
+    ///
+    /// @param rows is told of the plan, and gives the sink for its result; again, if the statement starts again
+    long run(Query query, Function<PlannedStatement, BatchSink> rows);
+
+    Rows open(Query query, boolean scrolls);
+
+    /// Runs a statement that the planner does not take.
+    void runUtility(Statement statement);
+
+    /// If `body` fails, what it has written, defined and set through its own host is undone.
+    void subtransaction(Consumer<ProceduralHost> body);
+
+    /// COMMIT or ROLLBACK, after which a new transaction begins.
+    void endTransaction(TransactionControl command);
+
+    void checkCancelled();
+
+    void report(Procedural.Level level, SqlError message);
+}

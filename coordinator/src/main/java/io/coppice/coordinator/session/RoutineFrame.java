@@ -1,0 +1,236 @@
+package io.coppice.coordinator.session;
+
+import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.table.SetConstraintsCommand;
+import io.coppice.coordinator.procedural.Interpreter;
+import io.coppice.coordinator.procedural.ProceduralHost;
+import io.coppice.coordinator.settings.Settings;
+import io.coppice.coordinator.txn.Isolation;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.stack.DeepStack;
+import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchSink;
+import io.coppice.planner.PlannedStatement;
+import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.ResultColumn;
+import io.coppice.planner.bind.StatementDescription;
+import io.coppice.sql.ast.AccessControl;
+import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Procedural;
+import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.TransactionControl;
+import io.coppice.sql.ast.Utility;
+import io.coppice.sql.ast.Utility.DeclareCursor.Scroll;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/// Runs the statements of one call of a function, or of one DO.
+record RoutineFrame(Session session, RoutineCaller caller) implements ProceduralHost {
+    private static final int MAX_DEPTH = 1000;
+
+    /// As many calls as fit on any thread's stack.
+    private static final int SHALLOW_DEPTH = 32;
+
+    /// Runs a call that `caller` makes.
+    static void descend(StatementContext caller, Runnable call) {
+        if (caller.depth() >= MAX_DEPTH) {
+            throw SqlError.of(SqlState.STATEMENT_TOO_COMPLEX, "stack depth limit exceeded")
+                    .detail("Functions may call each other at most %d levels deep.", MAX_DEPTH);
+        }
+        if (caller.depth() < SHALLOW_DEPTH) {
+            call.run();
+        } else {
+            var _ =
+                    DeepStack.call(
+                            () -> {
+                                call.run();
+                                return call;
+                            });
+        }
+    }
+
+    private void runAnonymous(StatementContext context, Utility.Do block) {
+        RoutineCaller inner =
+                new RoutineCaller.Statement(session, context, context.identity(), true);
+        descend(
+                context,
+                () -> Interpreter.runAnonymous(block.body(), new RoutineFrame(session, inner)));
+    }
+
+    @Override
+    public PlanningContext planning() {
+        return caller.context().planning();
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // Settings are replaced, never changed.
+    public boolean isCurrent(PlanningContext earlier) {
+        return earlier.catalog().version() == caller.catalog().version()
+                && earlier.environment().transactionTime() == session.block().startTime()
+                && earlier.environment().settings() == session.settings().snapshot().current();
+    }
+
+    @Override
+    public PlannedStatement plan(Query query, PlanningContext context) {
+        PlannedStatement planned = query.plan().apply(session.shared().planner, context);
+        caller.context().rights().require(planned.description().needs());
+        return planned;
+    }
+
+    @Override
+    public long run(Query query, Function<PlannedStatement, BatchSink> rows) {
+        AtomicLong count = new AtomicLong();
+        caller.run(context -> count.set(run(context, query, rows)));
+        return count.get();
+    }
+
+    private long run(
+            StatementContext context, Query query, Function<PlannedStatement, BatchSink> rows) {
+        PlannedStatement planned = query.plan().apply(session.shared().planner, context.planning());
+        StatementDescription description = planned.description();
+        if (description.writes() && !caller.isVolatile()) {
+            throw notVolatile(
+                    description.command() == StatementDescription.Command.SELECT
+                            ? "a query that changes or locks rows"
+                            : description.command().name());
+        }
+        if (caller.isVolatile()
+                && context.depth() > 0
+                && !description.needs().isEmpty()
+                && session.block().transaction().isolation() != Isolation.REPEATABLE_READ) {
+            context.scope().editor().readLatest();
+        }
+        CountingSink counted = new CountingSink(rows.apply(planned));
+        context.run(
+                planned,
+                new Arguments(description.parameterTypes(), query.values()),
+                false,
+                batch -> {
+                    checkCancelled();
+                    return counted.accept(batch);
+                });
+        return counted.rows();
+    }
+
+    @Override
+    public Rows open(Query query, boolean scrolls) {
+        ResultSpool rows = new ResultSpool(session.shared().spillFolder);
+        List<ResultColumn> columns = new ArrayList<>();
+        try {
+            run(
+                    query,
+                    planned -> {
+                        rows.clear();
+                        columns.clear();
+                        columns.addAll(columnsOf(planned.description()));
+                        return batch -> {
+                            rows.append(batch);
+                            return true;
+                        };
+                    });
+        } catch (RuntimeException | Error e) {
+            rows.close();
+            throw e;
+        }
+        Scroll scroll = scrolls ? Scroll.SCROLL : Scroll.NO_SCROLL;
+        return new SpooledRows(
+                columns, new Cursor(rows, columns.size(), scroll, () -> false, () -> {}));
+    }
+
+    private static List<ResultColumn> columnsOf(StatementDescription description) {
+        if (!description.returnsRows()) {
+            throw SqlError.of(
+                    SqlState.INVALID_CURSOR_DEFINITION,
+                    "cannot open %s query as cursor",
+                    description.command());
+        }
+        return description.columns();
+    }
+
+    private record SpooledRows(List<ResultColumn> columns, Cursor cursor) implements Rows {
+        @Override
+        public long fetch(Utility.Fetch.Direction direction, long count, Consumer<Batch> out) {
+            return cursor.fetch(direction, count, out);
+        }
+
+        @Override
+        public void close() {
+            cursor.close();
+        }
+    }
+
+    @Override
+    public void runUtility(Statement statement) {
+        if (!caller.isVolatile()) {
+            throw notVolatile("a utility statement");
+        }
+        caller.run(context -> runUtility(context, statement));
+    }
+
+    private void runUtility(StatementContext context, Statement statement) {
+        switch (statement) {
+            case Ddl ddl when !ddl.needsOwnTransaction() -> {
+                context.requireWritable("DDL");
+                context.ddl().run(ddl);
+            }
+            case AccessControl control -> {
+                context.requireWritable("DDL");
+                context.ddl().run(control);
+            }
+            case Utility.SetSetting(var name, var values, boolean local)
+                    when Settings.isOrdinary(name) -> {
+                Settings.requireMaySet(name, context.rights().isSuperuser());
+                session.settings().set(name, values, local);
+            }
+            case Utility.LockTables lock -> context.ddl().lock(lock);
+            case Utility.Vacuum analyze when !analyze.vacuum() ->
+                    context.ddl().vacuum(analyze).run();
+            case Utility.Reset(String name) when name != null && Settings.isOrdinary(name) ->
+                    runUtility(context, new Utility.SetSetting(name, List.of(), false));
+            case Utility.SetConstraints set ->
+                    new SetConstraintsCommand(new DdlContext(context.scope(), context)).run(set);
+            case Utility.Do block -> runAnonymous(context, block);
+            default -> throw SqlError.unsupported("this kind of statement in a function");
+        }
+    }
+
+    private static SqlError notVolatile(String what) {
+        return SqlError.of(
+                SqlState.FEATURE_NOT_SUPPORTED,
+                "%s is not allowed in a non-volatile function",
+                what);
+    }
+
+    @Override
+    public void subtransaction(Consumer<ProceduralHost> body) {
+        Settings.Snapshot before = session.settings().snapshot();
+        try {
+            caller.subtransaction(inner -> body.accept(new RoutineFrame(session, inner)));
+        } catch (SqlError error) {
+            session.settings().restore(before);
+            throw error;
+        }
+    }
+
+    @Override
+    public void endTransaction(TransactionControl command) {
+        caller.endTransaction(command);
+    }
+
+    @Override
+    public void checkCancelled() {
+        caller.cancellation().check();
+    }
+
+    @Override
+    public void report(Procedural.Level level, SqlError message) {
+        Severity severity = Severity.valueOf(level.name());
+        if (severity.isShownUnder(session.settings())) {
+            caller.report(severity, message);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package io.coppice.planner.bind;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.CastContext;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.sql.ast.ColumnTarget;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.Procedural;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.parser.Parser;
+import java.util.List;
+import org.apache.calcite.rex.RexNode;
+
+/// Binds a statement or an expression of PL/pgSQL.
+record ProceduralBinder(BindContext binding, ProceduralStatement statement) {
+    BoundQuery bind() {
+        SqlType target = statement.target();
+        boolean ofPart = !statement.sql().path().isEmpty();
+        BoundQuery rows =
+                ofPart ? withPartReplaced() : whole((Plannable) statement.sql().statement());
+        if (target == null) {
+            return rows;
+        }
+        if (rows.fields().size() != 1) {
+            throw SqlError.of(
+                    SqlState.SYNTAX_ERROR, "query returned %d columns", rows.fields().size());
+        }
+        RexNode value = convert(rows.fields().getFirst().value(), target);
+        return BoundQuery.projecting(rows.rel(), List.of(Field.computed("value", value)));
+    }
+
+    private BoundQuery whole(Plannable written) {
+        Scope scope = new WithBinder(binding).bind(written.with(), Scope.EMPTY, true);
+        return new WriteBinder(binding, scope).bind(written);
+    }
+
+    private BoundQuery withPartReplaced() {
+        Procedural.Sql sql = statement.sql();
+        ExpressionBinder expressions =
+                new ExpressionBinder(binding, Scope.EMPTY, Clause.plain("assignment"));
+        Query.Select select = (Query.Select) ((Query) sql.statement()).body();
+        Name variable = new Name(sql.variables().getLast().variable().name(), 0);
+        RexNode before = expressions.bind(new Expression.Parameter(sql.variables().size(), 0));
+        RexNode value = expressions.bind(select.items().getFirst().expression());
+        SqlType element = Rex.type(before).base().element();
+        if (element != null
+                && sql.path().size() == 1
+                && sql.path().getFirst() instanceof ColumnTarget.Subscripts) {
+            value = convert(value, element);
+        }
+        RexNode changed =
+                new PartBinder(expressions)
+                        .assign(before, new ColumnTarget(variable, sql.path()), value);
+        return BoundQuery.projecting(
+                whole(Parser.query("SELECT")).rel(),
+                List.of(Field.computed(variable.text(), changed)));
+    }
+
+    /// Where an assignment would have no cast, the value goes through its text.
+    private RexNode convert(RexNode value, SqlType target) {
+        Coercions coercions = binding.coercions;
+        RexNode converted = coercions.tryConvert(value, target, CastContext.ASSIGNMENT);
+        if (converted != null) {
+            return converted;
+        }
+        SqlType plain = target.base().withoutModifier();
+        RexNode typed =
+                Rex.invoke(Functions.bySignature("stable_text_cast(any)"), List.of(value), plain);
+        return coercions.require(binding.domains.checked(typed, plain), target, "assignment");
+    }
+}
