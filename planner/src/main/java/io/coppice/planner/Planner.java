@@ -182,6 +182,15 @@ public final class Planner {
         return Compilation.of(binder(statement, parameterTypes, context), null, context).planned();
     }
 
+    /// Plans a statement that Coppice has made up itself, which sets off no trigger.
+    public static PlannedStatement planInternal(Plannable statement, PlanningContext context) {
+        return Compilation.of(
+                        inlining -> Binder.bindInternal(statement, context, inlining),
+                        null,
+                        context)
+                .planned();
+    }
+
     /// Plans the insertion of the rows that the session supplies as `SessionRows(source)`, which have the
     /// types of `columns`. The other columns take their defaults.
     public static PlannedStatement planCopy(
@@ -189,9 +198,12 @@ public final class Planner {
             Table table,
             List<Column> columns,
             @Nullable Expression where,
+            boolean firesTriggers,
             PlanningContext context) {
         return Compilation.of(
-                        Binder.bindCopy(source, table, columns, where, context), null, context)
+                        Binder.bindCopy(source, table, columns, where, firesTriggers, context),
+                        null,
+                        context)
                 .planned();
     }
 

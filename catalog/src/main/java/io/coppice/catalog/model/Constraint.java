@@ -129,7 +129,7 @@ public sealed interface Constraint {
                     || Stream.of(onDelete, onUpdate).anyMatch(ForeignKey::overwritesKey);
         }
 
-        private static boolean overwritesKey(Action action) {
+        public static boolean overwritesKey(Action action) {
             return action == Action.SET_NULL || action == Action.SET_DEFAULT;
         }
 

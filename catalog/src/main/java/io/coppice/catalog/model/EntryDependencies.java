@@ -76,6 +76,19 @@ final class EntryDependencies {
         table.columns().forEach(column -> column(table.oid(), column));
         table.constraints().forEach(constraint -> constraint(table, constraint));
         table.indexes().forEach(index -> index(table, index));
+        table.triggers().forEach(trigger -> trigger(self, trigger));
+    }
+
+    private void trigger(ObjectAddress table, Trigger trigger) {
+        ObjectAddress self = ObjectAddress.trigger(table.entry(), trigger.oid());
+        add(self, table, Dependency.Kind.AUTOMATIC);
+        normal(self, ObjectAddress.of(trigger.function()));
+        trigger.columns().forEach(id -> normal(self, ObjectAddress.column(table.entry(), id)));
+        if (trigger.condition() != null) {
+            trigger.condition().references().stream()
+                    .filter(used -> !used.equals(table))
+                    .forEach(used -> normal(self, used));
+        }
     }
 
     private void column(long table, Column column) {

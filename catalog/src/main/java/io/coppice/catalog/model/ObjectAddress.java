@@ -7,7 +7,7 @@ import java.util.Optional;
 /// Anything that can be dropped or depended on: an entry, or a part of one.
 ///
 /// @param entry the oid of the entry that is the object, or holds it
-/// @param member a column's id, or the oid of a constraint or an index; zero for a whole entry
+/// @param member a column's id, or the oid of a constraint, an index or a trigger; zero for a whole entry
 @Stored(fields = "kind entry member")
 public record ObjectAddress(Kind kind, long entry, long member) {
     public enum Kind {
@@ -16,7 +16,8 @@ public record ObjectAddress(Kind kind, long entry, long member) {
         /// A column's default, or the expression that generates it.
         DEFAULT,
         CONSTRAINT,
-        INDEX
+        INDEX,
+        TRIGGER
     }
 
     public static ObjectAddress of(long entry) {
@@ -45,6 +46,10 @@ public record ObjectAddress(Kind kind, long entry, long member) {
         return new ObjectAddress(Kind.INDEX, table, oid);
     }
 
+    public static ObjectAddress trigger(long table, long oid) {
+        return new ObjectAddress(Kind.TRIGGER, table, oid);
+    }
+
     /// That of the user's type that a value has, or is an array of.
     public static Optional<ObjectAddress> of(SqlType type) {
         SqlType named = type.userType();
@@ -57,7 +62,9 @@ public record ObjectAddress(Kind kind, long entry, long member) {
 
     /// The object's own oid. A column or a default has that of its relation.
     public long oid() {
-        return kind == Kind.CONSTRAINT || kind == Kind.INDEX ? member : entry;
+        return kind == Kind.CONSTRAINT || kind == Kind.INDEX || kind == Kind.TRIGGER
+                ? member
+                : entry;
     }
 
     public int columnId() {

@@ -130,6 +130,10 @@ public record Routine(
         return Lists.map(inputTypes(), SqlType::oid);
     }
 
+    public boolean isTrigger() {
+        return result.kind() == TypeKind.TRIGGER;
+    }
+
     public boolean isVariadic() {
         return Lists.any(parameters, each -> each.mode() == Mode.VARIADIC);
     }

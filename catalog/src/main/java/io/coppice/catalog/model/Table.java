@@ -30,12 +30,13 @@ import org.jspecify.annotations.Nullable;
 /// @param options storage parameters as WITH gave them
 /// @param disabledTriggers the oids of the constraints that its rows' changes do not set off
 /// @param globalKeys as the last statement that changed it has left them: see [#enforcedKeys]
+/// @param triggers in the order of their names, which is that of firing
 @Stored(
         tag = "Table",
         fields =
                 "oid schema name version columns lastColumnId distribution shardIds"
                         + " indexes constraints sortBy partitioning parent options rowType disabledTriggers"
-                        + " globalKeys")
+                        + " globalKeys triggers")
 public record Table(
         long oid,
         long schema,
@@ -53,11 +54,13 @@ public record Table(
         Map<String, String> options,
         @Nullable RowTypeOids rowType,
         List<Long> disabledTriggers,
-        List<GlobalKey> globalKeys)
+        List<GlobalKey> globalKeys,
+        List<Trigger> triggers)
         implements Entry, TypedRelation {
     public Table {
         disabledTriggers = Objects.requireNonNullElse(disabledTriggers, List.of());
         globalKeys = Objects.requireNonNullElse(globalKeys, List.of());
+        triggers = Objects.requireNonNullElse(triggers, List.of());
     }
 
     @Override
@@ -195,6 +198,14 @@ public record Table(
                 .filter(constraint -> constraint.oid() == constraintOid)
                 .findFirst()
                 .orElseThrow();
+    }
+
+    public Trigger trigger(long triggerOid) {
+        return Lists.filter(triggers, each -> each.oid() == triggerOid).getFirst();
+    }
+
+    public Optional<Trigger> findTrigger(String triggerName) {
+        return triggers.stream().filter(each -> each.name().equals(triggerName)).findFirst();
     }
 
     public Deferral deferralOf(Constraint constraint) {
@@ -342,6 +353,7 @@ public record Table(
                 null,
                 Map.of(),
                 null,
+                List.of(),
                 List.of(),
                 List.of());
     }

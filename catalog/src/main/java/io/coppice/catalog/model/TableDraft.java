@@ -1,7 +1,9 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.types.Bytes;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +15,7 @@ public final class TableDraft {
     public final List<Column> columns;
     public final List<Index> indexes;
     public final List<Constraint> constraints;
+    public final List<Trigger> triggers;
     public final Map<String, String> options;
     public long schema;
     public String name;
@@ -30,6 +33,7 @@ public final class TableDraft {
         columns = new ArrayList<>(table.columns());
         indexes = new ArrayList<>(table.indexes());
         constraints = new ArrayList<>(table.constraints());
+        triggers = new ArrayList<>(table.triggers());
         options = new LinkedHashMap<>(table.options());
         schema = table.schema();
         name = table.name();
@@ -97,6 +101,9 @@ public final class TableDraft {
                 Collections.unmodifiableMap(options),
                 rowType,
                 disabledTriggers,
-                globalKeys);
+                globalKeys,
+                triggers.stream()
+                        .sorted(Comparator.comparing(each -> Bytes.of(each.name())))
+                        .toList());
     }
 }

@@ -36,7 +36,7 @@ record EntryLoader(BackupHost host) {
         PlanningContext planning = host.planning();
         PlanningContext inItsDatabase = planning.in(planning.catalog().schemaOf(table).database());
         host.run(
-                Planner.planCopy(SOURCE, table, table.columns(), null, inItsDatabase),
+                Planner.planCopy(SOURCE, table, table.columns(), null, false, inItsDatabase),
                 (_, sink) -> rows.accept(sink),
                 _ -> true);
         host.scope().advance();
@@ -112,6 +112,7 @@ record EntryLoader(BackupHost host) {
                 null,
                 Map.of(),
                 table.rowType(),
+                List.of(),
                 List.of(),
                 List.of());
     }

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.procedural;
 
-
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.print.RoutinePrinter;
 import io.coppice.engine.error.SqlError;
@@ -82,6 +81,23 @@ public final class Interpreter {
                 .runWhole(program);
     }
 
+    /// Runs a trigger's function, and gives the row that it returns.
+    public static void fire(
+            Routine function,
+            Procedural.Program program,
+            TriggerEvent event,
+            ExpressionCache expressions,
+            ProceduralHost host,
+            Consumer<@Nullable Object> caller) {
+        List<Value> variables = event.variables();
+        Frame frame = new Frame(program, variables.size(), expressions, host);
+        for (int slot = 0; slot < variables.size(); slot++) {
+            frame.define(slot, variables.get(slot).type(), variables.get(slot).boxed());
+        }
+        new Interpreter(function, frame, new Results(frame, event.resultType(), List.of(), caller))
+                .runWhole(program);
+    }
+
     /// DO.
     public static void runAnonymous(String body, ProceduralHost host) {
         Procedural.Program program;
@@ -105,7 +121,8 @@ public final class Interpreter {
             if (results.outputs().isEmpty() && !results.type().equals(SqlType.VOID)) {
                 throw SqlError.of(
                         SqlState.FUNCTION_EXECUTED_NO_RETURN_STATEMENT,
-                        "control reached end of function without RETURN");
+                        "control reached end of %s without RETURN",
+                        routine != null && routine.isTrigger() ? "trigger procedure" : "function");
             }
             results.give(null);
         } catch (SqlError error) {

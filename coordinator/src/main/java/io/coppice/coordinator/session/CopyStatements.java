@@ -56,7 +56,7 @@ record CopyStatements(Session session) {
             requireNoGenerated(table, copy.where(), context.planning());
         }
         PlannedStatement planned =
-                Planner.planCopy(SOURCE, table, columns, copy.where(), context.planning());
+                Planner.planCopy(SOURCE, table, columns, copy.where(), true, context.planning());
         CompletableFuture<CopySource> data = new CompletableFuture<>();
         CopyReader reader =
                 new CopyReader(

@@ -3,9 +3,11 @@ package io.coppice.coordinator.session;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
+import io.coppice.catalog.model.Trigger;
 import io.coppice.coordinator.procedural.ExpressionCache;
 import io.coppice.coordinator.procedural.Interpreter;
 import io.coppice.coordinator.procedural.ProceduralHost;
+import io.coppice.coordinator.procedural.TriggerEvent;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -23,10 +25,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// Runs the bodies of the functions that one statement calls, one call at a time.
@@ -35,6 +40,7 @@ final class RoutineExecutor implements AutoCloseable {
     private final StatementContext caller;
     private final ReentrantLock turn = new ReentrantLock();
     private final Set<ResultSpool> unread = ConcurrentHashMap.newKeySet();
+    private final Map<Long, ProceduralBody> triggerBodies = new ConcurrentHashMap<>();
 
     private sealed interface Body {
         RoutineInstance instance();
@@ -59,7 +65,7 @@ final class RoutineExecutor implements AutoCloseable {
         ResultSpool rows = new ResultSpool(session.shared().spillFolder);
         unread.add(rows);
         if (!(routine.traits().strict() && values.contains(null))) {
-            RoutineFrame.descend(caller, () -> runInTurn(body, values, rows));
+            inFrame(routine, frame -> run(body, frame, values, rows));
         }
         Iterator<@Nullable Object> result = new Values(rows);
         if (routine.returnsSet()) {
@@ -77,6 +83,11 @@ final class RoutineExecutor implements AutoCloseable {
                     SqlState.UNDEFINED_FUNCTION, "function with OID %d does not exist", oid);
         }
         caller.rights().require(oid, Privilege.EXECUTE);
+        if (routine.isTrigger()) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "trigger functions can only be called as triggers");
+        }
         List<SqlType> types = site.argumentTypes();
         RoutineInstance instance =
                 new RoutineInstance(
@@ -93,8 +104,47 @@ final class RoutineExecutor implements AutoCloseable {
         }
     }
 
-    private void runInTurn(Body body, List<@Nullable Object> arguments, ResultSpool rows) {
-        Routine routine = body.instance().routine();
+    /// Gives the row that a trigger returns.
+    @Nullable Object fire(TriggerEvent event) {
+        caller.scope().cancellation().check();
+        ProceduralBody body =
+                triggerBodies.computeIfAbsent(event.trigger().oid(), _ -> prepare(event.trigger()));
+        Routine function = body.instance().routine();
+        AtomicReference<@Nullable Object> row = new AtomicReference<>();
+        inFrame(
+                function,
+                frame ->
+                        Interpreter.fire(
+                                function,
+                                body.program(),
+                                event,
+                                body.expressions(),
+                                frame,
+                                row::set));
+        return row.get();
+    }
+
+    private ProceduralBody prepare(Trigger trigger) {
+        RoutineInstance instance =
+                RoutineInstance.of(
+                        (Routine) caller.catalog().find(trigger.function()).orElseThrow());
+        return new ProceduralBody(instance, instance.program(), new ExpressionCache());
+    }
+
+    private static void run(
+            Body body, RoutineFrame frame, List<@Nullable Object> arguments, ResultSpool rows) {
+        switch (body) {
+            case SqlBody sql -> runSql(sql, frame, arguments, rows);
+            case ProceduralBody procedural -> interpret(procedural, frame, arguments, rows);
+        }
+    }
+
+    /// Runs a call with its function's role and settings.
+    private void inFrame(Routine routine, Consumer<RoutineFrame> call) {
+        RoutineFrame.descend(caller, () -> inTurn(routine, call));
+    }
+
+    private void inTurn(Routine routine, Consumer<RoutineFrame> call) {
         Catalog catalog = caller.catalog();
         Identity identity =
                 routine.traits().securityDefiner()
@@ -114,10 +164,7 @@ final class RoutineExecutor implements AutoCloseable {
                     new RoutineFrame(
                             session,
                             new RoutineCaller.Statement(session, caller, identity, mayWrite));
-            switch (body) {
-                case SqlBody sql -> runSql(sql, frame, arguments, rows);
-                case ProceduralBody procedural -> interpret(procedural, frame, arguments, rows);
-            }
+            call.accept(frame);
         } finally {
             settings.forEach(setting -> session.settings().revertLocal(setting.name(), before));
             turn.unlock();

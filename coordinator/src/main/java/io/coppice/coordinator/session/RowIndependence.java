@@ -57,6 +57,7 @@ final class RowIndependence {
                 written,
                 each ->
                         callsRoutine(each)
+                                || !each.triggers().isEmpty()
                                 || refersToItself(each, catalog)
                                 || hasKeyOver(each, changed));
     }

@@ -48,6 +48,7 @@ public final class Session implements AutoCloseable {
     private final Portals portals = new Portals();
     private final PreparedStatements statements = new PreparedStatements();
     private final Notices notices = new Notices();
+    private final RunningTriggers triggers = new RunningTriggers();
     private final TransactionBlock block;
     private final RunningStatement running;
     private final int id;
@@ -418,6 +419,10 @@ public final class Session implements AutoCloseable {
 
     void sendNotices() {
         notices.send(client, settings());
+    }
+
+    RunningTriggers triggers() {
+        return triggers;
     }
 
     Notices notices() {

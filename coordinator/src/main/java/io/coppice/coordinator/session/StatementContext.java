@@ -37,6 +37,7 @@ import io.coppice.planner.access.RolePrivileges;
 import io.coppice.planner.bind.CursorRows;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.StatementDescription;
+import io.coppice.planner.bind.StatementTrigger;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.transport.Address;
@@ -65,6 +66,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     private final AtomicInteger reported;
     private final int depth;
     private @Nullable RoutineExecutor routines;
+    private volatile @Nullable TriggerExecutor triggers;
 
     /// @param scope null while a statement is only described
     /// @param inherited the outer statement's, for a nested one
@@ -180,6 +182,9 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
         if (routines != null) {
             routines.close();
         }
+        if (triggers != null) {
+            triggers.close();
+        }
     }
 
     private synchronized RoutineExecutor routines() {
@@ -193,6 +198,28 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     public Iterator<@Nullable Object> callRoutine(
             CallSite site, long oid, List<@Nullable Object> arguments) {
         return routines().call(site, oid, arguments);
+    }
+
+    private synchronized TriggerExecutor triggers() {
+        if (triggers == null) {
+            triggers = new TriggerExecutor(session, catalog(), routines());
+        }
+        return triggers;
+    }
+
+    @Override
+    public @Nullable Object fireBeforeRow(@Nullable Object[] arguments) {
+        return triggers().beforeRow(arguments);
+    }
+
+    @Override
+    public void queueAfterRow(List<SqlType> types, @Nullable Object[] arguments) {
+        triggers().queue(types, arguments);
+    }
+
+    @Override
+    public int triggerDepth() {
+        return session.triggers().depth();
     }
 
     /// How many statements enclose this one.
@@ -296,6 +323,13 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
         if (statement.description().writes()) {
             scope().setReplica(settings().isReplica());
         }
+        if (depth > 0) {
+            session.triggers().requireNoneMissed(statement.plan());
+        }
+        List<StatementTrigger> ofStatement = statement.description().triggers();
+        if (!ofStatement.isEmpty()) {
+            triggers().fire(ofStatement, true);
+        }
         QueryProfile profile =
                 session.shared()
                         .runner
@@ -313,6 +347,11 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
         cluster()
                 .usage()
                 .ran(session.database().oid(), statement.plan(), profile, session.statementTime());
+        if (triggers != null && statement.description().writes()) {
+            scope().advance();
+            triggers().fireQueued();
+            triggers().fire(ofStatement, false);
+        }
         return profile;
     }
 

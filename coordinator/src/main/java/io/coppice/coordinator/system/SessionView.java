@@ -54,6 +54,9 @@ public interface SessionView extends NameScope {
 
     long serverStartTime();
 
+    /// How many triggers are running, each inside the one before.
+    int triggerDepth();
+
     Address clientAddress();
 
     Address serverAddress();

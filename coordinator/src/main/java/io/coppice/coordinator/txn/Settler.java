@@ -143,6 +143,7 @@ final class Settler {
         triggers.fire(ConstraintTrigger.Kind.UNIQUE, written);
         for (long oid : triggers.fire(ConstraintTrigger.Kind.PARENT, written)) {
             Table child = catalog.table(oid);
+            ActionTriggers.requireNone(child, written, catalog);
             transaction.noteWritten(oid);
             add(next, child, withPartitions(child), true, true, assignedByActions(child));
         }

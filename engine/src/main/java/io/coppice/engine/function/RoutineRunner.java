@@ -1,5 +1,6 @@
 package io.coppice.engine.function;
 
+import io.coppice.engine.types.SqlType;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,4 +14,9 @@ public interface RoutineRunner extends SessionServices {
     /// @return the rows of a function that returns a set, and otherwise its one value
     Iterator<@Nullable Object> callRoutine(
             CallSite site, long oid, List<@Nullable Object> arguments);
+
+    /// See [TriggerCalls].
+    @Nullable Object fireBeforeRow(@Nullable Object[] arguments);
+
+    void queueAfterRow(List<SqlType> types, @Nullable Object[] arguments);
 }

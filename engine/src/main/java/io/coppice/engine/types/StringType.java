@@ -1,5 +1,7 @@
 package io.coppice.engine.types;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import java.nio.ByteBuffer;
 import java.util.List;
 
@@ -26,6 +28,10 @@ final class StringType extends BuiltInType {
             case NAME -> Modifiers.cutToName(text);
             case CHAR -> firstByte(text);
             case VOID -> Bytes.EMPTY;
+            case TRIGGER ->
+                    throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "cannot accept a value of type trigger");
             default -> text;
         };
     }
@@ -54,7 +60,7 @@ final class StringType extends BuiltInType {
 
     @Override
     public boolean isComparable() {
-        return kind() != TypeKind.VOID;
+        return kind() != TypeKind.VOID && kind() != TypeKind.TRIGGER;
     }
 
     @Override

@@ -68,6 +68,7 @@ public enum TypeKind {
     REGPROC(24, 1008, "regproc", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGPROCEDURE(2202, 2207, "regprocedure", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGNAMESPACE(4089, 4090, "regnamespace", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    TRIGGER(2279, 0, "trigger", 4, Representation.BYTES, TypeCategory.PSEUDO),
     VOID(2278, 0, "void", 4, Representation.BYTES, TypeCategory.PSEUDO),
     /// What the input function of a type takes.
     CSTRING(2275, 1263, "cstring", -2, Representation.BYTES, TypeCategory.PSEUDO),

@@ -82,6 +82,11 @@ final class BindContext {
     /// The function whose body is being bound, if any.
     @Nullable RoutineInstance routine;
 
+    /// False where Coppice itself moves rows.
+    boolean firesTriggers = true;
+
+    final Set<StatementTrigger> statementTriggers = new LinkedHashSet<>();
+
     /// Set if the statement is one of PL/pgSQL.
     @Nullable ProceduralStatement procedural;
 

@@ -21,6 +21,7 @@ import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.TriggerCommand;
 import io.coppice.sql.ast.TypeName;
 import java.math.BigInteger;
 import java.util.List;
@@ -81,6 +82,23 @@ public final class Binder {
         return finish(binding, bindWhole(binding, statement), commandOf(statement));
     }
 
+    /// Binds a statement that Coppice has made up itself, which sets off no trigger.
+    public static Bound bindInternal(
+            Plannable statement, PlanningContext context, Inlining inlining) {
+        BindContext binding = new BindContext(context, List.of());
+        binding.inlining = inlining;
+        binding.firesTriggers = false;
+        return finish(binding, bindWhole(binding, statement), commandOf(statement));
+    }
+
+    public static void checkTriggerCondition(
+            TriggerCommand.Create trigger,
+            Expression condition,
+            Table table,
+            PlanningContext context) {
+        TriggerBinder.check(new BindContext(context, List.of()), table, trigger, condition);
+    }
+
     private static BoundQuery bindWhole(BindContext binding, Plannable statement) {
         Scope scope = new WithBinder(binding).bind(statement.with(), Scope.EMPTY, true);
         return new WriteBinder(binding, scope).bind(statement);
@@ -120,6 +138,7 @@ public final class Binder {
             BindTrace trace) {
         BindContext binding = new BindContext(context, instance.argumentTypes());
         binding.startTrace(trace);
+        binding.firesTriggers = false;
         bindBody(binding, statement, instance, last);
     }
 
@@ -167,8 +186,10 @@ public final class Binder {
             Table table,
             List<Column> columns,
             @Nullable Expression where,
+            boolean firesTriggers,
             PlanningContext context) {
         BindContext binding = new BindContext(context, List.of());
+        binding.firesTriggers = firesTriggers;
         return finish(
                 binding,
                 new BoundQuery(
@@ -189,7 +210,8 @@ public final class Binder {
                         binding.parameterTypes(),
                         binding.relationsNamed(),
                         binding.writes(),
-                        binding.needs().all()),
+                        binding.needs().all(),
+                        List.copyOf(binding.statementTriggers)),
                 !binding.readsClock(),
                 binding.inlinedQuery());
     }

@@ -84,7 +84,9 @@ record ConflictBinder(
                 Lists.any(
                         target.table().constraints(Constraint.Check.class),
                         check -> RoutineCalls.isCalledIn(check.condition().bound()));
-        if (checksNeedSession || JoinedUpsert.isNeededFor(Lists.append(newRow, condition))) {
+        if (checksNeedSession
+                || target.hasTriggers()
+                || JoinedUpsert.isNeededFor(Lists.append(newRow, condition))) {
             return new JoinedUpsert(statement, target, item, arbiters())
                     .insert(rows, assignments, condition);
         }

@@ -225,10 +225,10 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
         };
     }
 
-    /// The further columns go to the shards only if the partition must come back with them.
+    /// The further columns go to the shards only if the partition, or what a trigger has made of a row, must come back with them.
     private RelNode insert(RelNode rows, RangeVariable existing) {
         Table table = target.table();
-        if (table.partitioning() != null) {
+        if (table.partitioning() != null || target.hasTriggers()) {
             return inPartition(target.insert(rows), Rels.columns(rows), existing);
         }
         SharedQuery added = shared(rows);

@@ -33,7 +33,9 @@ public record RoutineInstance(Routine routine, List<SqlType> argumentTypes, SqlT
         ProceduralHeader header =
                 new ProceduralHeader(
                         routine.name(),
-                        Lists.map(routine.parameters(), Routine.Parameter::name),
+                        routine.isTrigger()
+                                ? ProceduralHeader.OF_TRIGGER
+                                : Lists.map(routine.parameters(), Routine.Parameter::name),
                         !routine.outputs().isEmpty(),
                         routine.returnsSet(),
                         returnsVoid());

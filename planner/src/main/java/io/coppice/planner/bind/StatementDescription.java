@@ -19,7 +19,8 @@ public record StatementDescription(
         List<SqlType> parameterTypes,
         Set<Long> relationsNamed,
         boolean writes,
-        Set<RequiredPrivilege> needs) {
+        Set<RequiredPrivilege> needs,
+        List<StatementTrigger> triggers) {
     public enum Command {
         SELECT,
         INSERT,

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -331,10 +333,45 @@ record TargetTable(
 
     /// Stores rows that start with the table's columns, and gives them as stored, then the oid of their partition.
     RelNode insert(RelNode rows) {
-        return insert(rows, List.of(WriteAction.PARTITION), List.of(), _ -> null);
+        return insert(proposed(rows), List.of(WriteAction.PARTITION), List.of(), _ -> null);
     }
 
-    /// As [#insert(RelNode)], with an ON CONFLICT clause that is made from these expressions.
+    boolean hasTriggers() {
+        return binding.firesTriggers && !table.triggers().isEmpty();
+    }
+
+    private TriggerBinder triggers(Trigger.Event event, Collection<Integer> assigned) {
+        return new TriggerBinder(binding, table, event, assigned);
+    }
+
+    /// Rows that start with the table's columns, as its BEFORE INSERT triggers leave them.
+    RelNode proposed(RelNode rows) {
+        TriggerBinder triggers = triggers(Trigger.Event.INSERT, List.of());
+        if (!triggers.hasBefore()) {
+            return rows;
+        }
+        List<RexNode> given = Rels.columns(rows);
+        int width = table.columns().size();
+        TriggerBinder.Changed changed =
+                triggers.before(rows, List.of(), withoutGenerated(given.subList(0, width)));
+        return Rels.project(
+                changed.rows(),
+                Lists.concat(
+                        generating(table.columnIds(), changed.values()),
+                        given.subList(width, given.size())));
+    }
+
+    /// A BEFORE trigger sees nulls, as those columns are computed after it.
+    private List<RexNode> withoutGenerated(List<RexNode> row) {
+        return Lists.generate(
+                row.size(),
+                i ->
+                        table.columns().get(i).generation() == null
+                                ? row.get(i)
+                                : Rex.nullOf(table.columns().get(i).type()));
+    }
+
+    /// As [#insert(RelNode)] for rows that are [#proposed], with an ON CONFLICT clause that is made from these expressions.
     /// Last come whether a row was updated, and its columns as they were.
     RelNode insert(
             RelNode rows,
@@ -362,7 +399,10 @@ record TargetTable(
                         all,
                         expressions,
                         values -> (_, outputs) -> insertion(onConflict.apply(values), outputs));
-        return admitted(written, Lists.range(0, table.columns().size()), Rels.width(rows));
+        RelNode stored =
+                admitted(written, Lists.range(0, table.columns().size()), Rels.width(rows));
+        return triggers(Trigger.Event.INSERT, List.of())
+                .after(stored, List.of(), Rels.columns(stored).subList(0, table.columns().size()));
     }
 
     /// @param arbiters see [WriteAction.OnConflict]
@@ -406,6 +446,48 @@ record TargetTable(
 
     /// Gives the input's columns, then the new row's, then the oid of its partition.
     RelNode update(RelNode input, RangeVariable target, Map<Integer, RexNode> assignments) {
+        TriggerBinder triggers = triggers(Trigger.Event.UPDATE, assignments.keySet());
+        RelNode written =
+                triggers.hasBefore()
+                        ? updateAsTriggersSay(input, target, assignments, triggers)
+                        : store(input, target, assignments);
+        List<RexNode> outputs = Rels.columns(written);
+        return triggers.after(
+                written,
+                Field.values(target.columns()),
+                outputs.subList(Rels.width(input), outputs.size() - 1));
+    }
+
+    private RelNode updateAsTriggersSay(
+            RelNode input,
+            RangeVariable target,
+            Map<Integer, RexNode> assignments,
+            TriggerBinder triggers) {
+        List<RexNode> asked =
+                Lists.map(
+                        target.columns(),
+                        field -> assignments.getOrDefault(field.columnId(), field.value()));
+        TriggerBinder.Changed changed =
+                triggers.before(input, Field.values(target.columns()), withoutGenerated(asked));
+        Set<Integer> assignable = triggers.assignable();
+        Map<Integer, RexNode> values = new LinkedHashMap<>();
+        for (Column column : table.columns()) {
+            if (column.generation() != null
+                    || assignments.containsKey(column.id())
+                    || assignable.contains(column.id())) {
+                values.put(column.id(), changed.values().get(table.positionOf(column.id())));
+            }
+        }
+        RelNode written = store(changed.rows(), target, values);
+        List<RexNode> outputs = Rels.columns(written);
+        return Rels.project(
+                written,
+                Lists.concat(
+                        outputs.subList(0, Rels.width(input)),
+                        outputs.subList(Rels.width(changed.rows()), outputs.size())));
+    }
+
+    private RelNode store(RelNode input, RangeVariable target, Map<Integer, RexNode> assignments) {
         List<RexNode> columns =
                 Lists.concat(Rels.columns(input), updated(target.columns(), assignments));
         int width = columns.size();
@@ -429,6 +511,17 @@ record TargetTable(
     /// Gives the input's columns.
     RelNode delete(RelNode input, RangeVariable target) {
         need(Privilege.DELETE, null);
+        TriggerBinder triggers = triggers(Trigger.Event.DELETE, List.of());
+        List<RexNode> old = Field.values(target.columns());
+        RelNode chosen =
+                triggers.hasBefore()
+                        ? Rels.trim(
+                                triggers.before(input, old, List.of()).rows(), Rels.width(input))
+                        : input;
+        return triggers.after(remove(chosen, target), old, List.of());
+    }
+
+    private RelNode remove(RelNode input, RangeVariable target) {
         List<RexNode> columns = Rels.columns(input);
         RowOrigin row = RowOrigin.of(target, columns);
         WriteAction.Locator locator = row.locator(repeated);

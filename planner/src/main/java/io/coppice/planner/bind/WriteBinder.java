@@ -104,7 +104,7 @@ record WriteBinder(BindContext binding, Scope outside) {
                 insert.onConflict() == null
                         ? target.insert(rows)
                         : new ConflictBinder(this, target, insert.target(), insert.onConflict())
-                                .insert(rows);
+                                .insert(target.proposed(rows));
         int added = Rels.width(rows);
         RexNode updated = insert.onConflict() == null ? Rex.FALSE : Rels.column(stored, added + 1);
         RangeVariable written =

@@ -54,8 +54,15 @@ public sealed interface AlterAction {
     ///
     /// @param name null for ALL and USER
     /// @param internal whether it includes those that keep constraints, as ALL does
-    record SwitchTriggers(boolean enable, @Nullable String name, boolean internal)
-            implements AlterAction {}
+    record SwitchTriggers(Firing firing, @Nullable String name, boolean internal)
+            implements AlterAction {
+        public enum Firing {
+            ORIGIN,
+            REPLICA,
+            ALWAYS,
+            DISABLED
+        }
+    }
 
     record ValidateConstraint(String name) implements AlterAction {}
 

@@ -107,6 +107,8 @@ public sealed interface Ddl extends Statement {
     record AlterTable(QualifiedName name, boolean only, boolean ifExists, List<AlterAction> actions)
             implements Ddl {}
 
+    record OfTrigger(TriggerCommand command) implements Ddl {}
+
     record OfRoutine(RoutineCommand command) implements Ddl {}
 
     record AttachIndex(QualifiedName parent, QualifiedName child) implements Ddl {}

@@ -1,12 +1,16 @@
 package io.coppice.sql.ast;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// A statement of PL/pgSQL. Its variables are numbered already, and its SQL is parsed but not bound.
 public sealed interface Procedural {
     /// A function's body. The first variables are its parameters, outputs included, and then `FOUND`.
-    record Program(int variables, Step body, Conflict conflict) {}
+    ///
+    /// @param assignedFields for a trigger, those in which the row that it returns can differ from both `NEW` and `OLD`; null for any
+    record Program(
+            int variables, Step body, Conflict conflict, @Nullable Set<String> assignedFields) {}
 
     /// What a name means that is both a variable's and a column's.
     enum Conflict {

@@ -6,6 +6,7 @@ import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.AlterAction.*;
+import io.coppice.sql.ast.AlterAction.SwitchTriggers.Firing;
 import io.coppice.sql.ast.ConstraintSpec;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Ddl.ObjectKind;
@@ -230,11 +231,13 @@ record AlterParser(Tokens in) {
 
     private AlterAction switchTriggers() {
         boolean enable = in.take().is("enable");
-        boolean byRole = enable && in.acceptAny("replica", "always");
+        boolean byRole = enable && (in.at("replica") || in.at("always"));
+        Firing firing =
+                byRole ? in.expectWord(Firing.class) : enable ? Firing.ORIGIN : Firing.DISABLED;
         in.expect("trigger");
         boolean all = !byRole && in.accept("all");
         String name = all || (!byRole && in.accept("user")) ? null : in.identifier();
-        return new AlterAction.SwitchTriggers(enable, name, all);
+        return new AlterAction.SwitchTriggers(firing, name, all);
     }
 
     private AlterAction drop() {

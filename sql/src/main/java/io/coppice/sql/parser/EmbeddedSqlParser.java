@@ -127,7 +127,9 @@ record EmbeddedSqlParser(Tokens in, ProceduralScope scope) {
 
     Target target() {
         Variable variable = assignable(variable());
-        return new Target(variable, in.accept(".") ? in.label() : null);
+        String field = in.accept(".") ? in.label() : null;
+        scope.noteAssigned(variable, field);
+        return new Target(variable, field);
     }
 
     private Variable assignable(Variable variable) {
@@ -189,6 +191,11 @@ record EmbeddedSqlParser(Tokens in, ProceduralScope scope) {
         if (!acceptAssignment()) {
             throw in.syntaxError();
         }
+        scope.noteAssigned(
+                variable,
+                !path.isEmpty() && path.getFirst() instanceof ColumnTarget.Attribute(var first)
+                        ? first.text()
+                        : null);
         Sql value = expression(";");
         if (path.isEmpty()) {
             return new Procedural.Assign(new Target(variable, null), value);

@@ -11,6 +11,22 @@ public record ProceduralHeader(
         boolean hasOutputs,
         boolean returnsSet,
         boolean returnsVoid) {
+    /// A trigger's function has these as its parameters.
+    public static final List<String> OF_TRIGGER =
+            List.of(
+                    "new",
+                    "old",
+                    "tg_name",
+                    "tg_when",
+                    "tg_level",
+                    "tg_op",
+                    "tg_relid",
+                    "tg_relname",
+                    "tg_table_name",
+                    "tg_table_schema",
+                    "tg_nargs",
+                    "tg_argv");
+
     /// That of DO.
     public static final ProceduralHeader ANONYMOUS =
             new ProceduralHeader("inline_code_block", List.of(), false, false, true);

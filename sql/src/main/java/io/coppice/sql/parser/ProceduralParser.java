@@ -46,7 +46,7 @@ final class ProceduralParser {
         }
         Step body = block(label());
         in.accept(";");
-        return new Procedural.Program(scope.slots(), body, conflict);
+        return new Procedural.Program(scope.slots(), body, conflict, scope.assignedFields());
     }
 
     /// That of the next token.

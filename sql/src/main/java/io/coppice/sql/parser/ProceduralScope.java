@@ -8,6 +8,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +22,7 @@ final class ProceduralScope {
     private final Deque<Level> levels = new ArrayDeque<>();
     private final List<Variable> parameters = new ArrayList<>();
     private final Map<Variable, CursorDefinition> cursors = new HashMap<>();
+    private @Nullable Set<String> assignedFields = new HashSet<>();
     private int slots;
 
     ProceduralScope(ProceduralHeader header) {
@@ -59,6 +61,31 @@ final class ProceduralScope {
 
     boolean isDeclaredHere(String name) {
         return levels.getFirst().variables().containsKey(name);
+    }
+
+    /// See `Procedural.Program`.
+    @Nullable Set<String> assignedFields() {
+        return assignedFields;
+    }
+
+    /// @param field null for the whole variable
+    void noteAssigned(Variable variable, @Nullable String field) {
+        if (isTriggerRow(variable) && field == null) {
+            assignedFields = null;
+        } else if (isTriggerRow(variable) && assignedFields != null) {
+            assignedFields.add(field);
+        }
+    }
+
+    /// @param variable null for any other expression, apart from NULL
+    void noteReturned(@Nullable Variable variable) {
+        if (variable == null || !isTriggerRow(variable)) {
+            assignedFields = null;
+        }
+    }
+
+    private static boolean isTriggerRow(Variable variable) {
+        return variable.slot() <= ProceduralHeader.OF_TRIGGER.indexOf("old");
     }
 
     void define(Variable cursor, CursorDefinition definition) {

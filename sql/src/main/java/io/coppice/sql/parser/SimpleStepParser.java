@@ -123,6 +123,12 @@ record SimpleStepParser(
 
     private @Nullable Sql returned() {
         if (!header.returnsSet() && !header.returnsVoid() && !header.hasOutputs()) {
+            if (!in.at("null", ";")) {
+                scope.noteReturned(
+                        in.peek().isLabel() && in.peek(1).is(";")
+                                ? scope.find(null, in.peek().text())
+                                : null);
+            }
             return sql.expression(";");
         }
         if (in.at(";")) {

@@ -12,6 +12,7 @@ import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.Statement;
 import io.coppice.sql.ast.TransactionControl;
 import io.coppice.sql.ast.TransactionControl.*;
+import io.coppice.sql.ast.TriggerCommand;
 import io.coppice.sql.ast.TypeName;
 import io.coppice.sql.ast.Utility;
 import io.coppice.sql.ast.Utility.*;
@@ -32,6 +33,10 @@ record StatementParser(Tokens in) {
         RoutineCommand routine = new RoutineParser(in).command();
         if (routine != null) {
             return new Ddl.OfRoutine(routine);
+        }
+        TriggerCommand trigger = new TriggerParser(in).command();
+        if (trigger != null) {
+            return new Ddl.OfTrigger(trigger);
         }
         String word = in.at(Token.Kind.WORD) ? in.peek().text() : "";
         return switch (word) {

@@ -43,6 +43,7 @@ public record DeclaredTypes(DdlContext context) {
                         || EnumSet.of(
                                         TypeKind.RECORD,
                                         TypeKind.VOID,
+                                        TypeKind.TRIGGER,
                                         TypeKind.CSTRING,
                                         TypeKind.UNKNOWN)
                                 .contains(type.scalar().kind()));

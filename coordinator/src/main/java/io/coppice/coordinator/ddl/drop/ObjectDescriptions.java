@@ -35,6 +35,8 @@ public record ObjectDescriptions(Naming naming) {
                                     + ((Table) entry).constraint(object.oid()).name()
                                     + " on "
                                     + of(entry);
+            case TRIGGER ->
+                    "trigger " + ((Table) entry).trigger(object.oid()).name() + " on " + of(entry);
             case INDEX -> of(((Table) entry).index(object.oid()).noun(), object.oid());
         };
     }

@@ -100,6 +100,10 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
                         });
                 context.editor().drop(part.oid());
             }
+            case TRIGGER ->
+                    context.edit(
+                            table.oid(),
+                            draft -> draft.triggers.removeIf(each -> each.oid() == part.oid()));
             case ENTRY -> throw new IllegalArgumentException("not a part: " + part);
         }
     }

@@ -56,6 +56,7 @@ record CreateRoutineCommand(DdlContext context) {
         context.editor().lockName(schema.oid(), name);
         Optional<Routine> old = new RoutineLookup(context).namesake(declared.apply(0));
         Routine routine = declared.apply(old.map(Routine::oid).orElseGet(context.editor()::newOid));
+        requireSuitedToTriggers(routine);
         old.ifPresent(replaced -> requireReplaceable(replaced, routine, statement.orReplace()));
         Routine whole = statement.body() == null ? routine : bound(routine, statement.body());
         lockReferences(whole, schema);
@@ -102,6 +103,17 @@ record CreateRoutineCommand(DdlContext context) {
         }
         String source = text.map(Option::value).orElse("");
         return language.equals("sql") ? new Routine.SqlText(source) : new Routine.Plpgsql(source);
+    }
+
+    private static void requireSuitedToTriggers(Routine routine) {
+        if (routine.isTrigger() && !(routine.body() instanceof Routine.Plpgsql)) {
+            throw RoutineHeader.invalid("SQL functions cannot return type trigger");
+        }
+        if (routine.isTrigger() && !routine.parameters().isEmpty()) {
+            throw RoutineHeader.invalid("trigger functions cannot have declared arguments")
+                    .hint(
+                            "The arguments of the trigger can be accessed through TG_NARGS and TG_ARGV instead.");
+        }
     }
 
     private Routine bound(Routine routine, RoutineCommand.StandardBody body) {

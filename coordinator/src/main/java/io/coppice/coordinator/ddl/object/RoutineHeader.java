@@ -62,6 +62,7 @@ record RoutineHeader(DdlContext context) {
         if (mode.isInput()
                 && (isPseudo(type)
                         || type.equals(SqlType.VOID)
+                        || type.kind() == TypeKind.TRIGGER
                         || type.scalar().equals(SqlType.RECORD))) {
             throw invalid("SQL functions cannot have arguments of type %s", type.displayName());
         }

@@ -53,6 +53,7 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
                         Lists.filter(query.needs(), need -> need.privilege() == Privilege.USAGE));
             }
             case Ddl.OfRoutine _,
+                    Ddl.OfTrigger _,
                     Ddl.CreateSequence _,
                     Ddl.CreateEnum _,
                     Ddl.CreateComposite _,

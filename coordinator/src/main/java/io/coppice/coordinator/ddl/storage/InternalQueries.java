@@ -22,8 +22,7 @@ public record InternalQueries(DdlContext context) {
     /// Runs a statement as a step of its own, and returns the number of its rows.
     public long run(Plannable statement, BatchSink rows) {
         context.scope().advance();
-        long count =
-                context.host().run(Planner.plan(statement, List.of(), context.planning()), rows);
+        long count = context.host().run(Planner.planInternal(statement, context.planning()), rows);
         context.scope().advance();
         return count;
     }

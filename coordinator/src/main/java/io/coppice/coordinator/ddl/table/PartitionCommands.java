@@ -89,6 +89,9 @@ record PartitionCommands(DdlContext context) {
         Table parent = context.table(parentOid);
         Partitioning partitioning = partitioningOf(parent);
         Table table = context.table(oid);
+        if (!table.triggers().isEmpty()) {
+            throw TriggerCommands.onPartitions();
+        }
         if (context.catalog().schemaOf(parent).isTemporary()
                 != context.catalog().schemaOf(table).isTemporary()) {
             throw SqlError.of(

@@ -3,6 +3,7 @@ package io.coppice.coordinator.ddl.table;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -10,18 +11,25 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.AlterAction;
 import java.util.List;
 
-/// ENABLE and DISABLE TRIGGER. The only triggers are those that keep foreign keys and deferrable keys.
+/// ENABLE and DISABLE TRIGGER. ALL includes those that keep foreign keys and deferrable keys.
 record TriggerSwitch(DdlContext context) {
     void apply(long oid, AlterAction.SwitchTriggers action, boolean only) {
-        if (action.name() != null) {
-            throw SqlError.of(
-                    SqlState.UNDEFINED_OBJECT,
-                    "trigger \"%s\" for table \"%s\" does not exist",
-                    action.name(),
-                    context.table(oid).name());
+        Table named = context.table(oid);
+        Trigger.Firing firing = Trigger.Firing.valueOf(action.firing().name());
+        List<Trigger> chosen =
+                action.name() == null
+                        ? named.triggers()
+                        : List.of(TriggerCommands.require(named, action.name()));
+        if (Lists.any(chosen, each -> each.firing() != firing)) {
+            context.edit(
+                    oid,
+                    draft ->
+                            draft.triggers.replaceAll(
+                                    each -> chosen.contains(each) ? each.with(firing) : each));
         }
         if (action.internal()) {
-            context.family(oid, only).forEach(table -> apply(table, action.enable()));
+            context.family(oid, only)
+                    .forEach(table -> apply(table, firing != Trigger.Firing.DISABLED));
         }
     }
 

@@ -16,6 +16,7 @@ import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
+import io.coppice.catalog.print.TriggerPrinter;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.ddl.object.Extensions;
 import io.coppice.coordinator.system.SessionView;
@@ -24,6 +25,7 @@ import io.coppice.coordinator.system.describe.Definitions;
 import io.coppice.coordinator.system.describe.PartitionDefinitions;
 import io.coppice.coordinator.system.view.CoppiceViews;
 import io.coppice.coordinator.system.view.RelationCatalogs;
+import io.coppice.coordinator.system.view.TriggerCatalogs;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -152,8 +154,23 @@ public final class CatalogFunctions {
                 .iterator();
     }
 
-    /// No oid names a trigger, a rule or extended statistics.
-    @SqlFunction(value = "pg_get_triggerdef(oid, pretty bool = false) text", volatility = STABLE)
+    @SqlFunction(
+            value = "pg_get_triggerdef(oid, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String trigger(CallSite site, long oid, boolean pretty) {
+        Map<Long, TriggerPrinter> byOid =
+                site.memo(true, _ -> TriggerCatalogs.byOid(SessionView.of(site)));
+        TriggerPrinter trigger = byOid.get(oid);
+        return trigger == null ? null : trigger.definition(pretty);
+    }
+
+    @SqlFunction(value = "pg_trigger_depth() int4", volatility = STABLE, coordinatorOnly = true)
+    public static long triggerDepth(CallSite site) {
+        return SessionView.of(site).triggerDepth();
+    }
+
+    /// No oid names a rule or extended statistics.
     @SqlFunction(value = "pg_get_ruledef(oid, pretty bool = false) text", volatility = STABLE)
     @SqlFunction(
             value = "pg_get_statisticsobjdef_columns(oid, pretty bool = false) text",

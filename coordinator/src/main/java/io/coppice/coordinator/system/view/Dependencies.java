@@ -180,6 +180,7 @@ final class Dependencies {
                             RelationCatalogs.PG_ATTRDEF,
                             CatalogObjects.Attribute.defaultOid(object.entry(), object.columnId()),
                             0);
+            case TRIGGER -> new Address(TriggerCatalogs.PG_TRIGGER, object.oid(), 0);
             case CONSTRAINT -> new Address(RelationCatalogs.PG_CONSTRAINT, object.oid(), 0);
         };
     }

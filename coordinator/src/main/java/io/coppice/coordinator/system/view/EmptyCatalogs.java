@@ -126,14 +126,6 @@ final class EmptyCatalogs {
                         3576,
                         "oid oid, trftype oid, trflang oid, trffromsql oid, trftosql oid"),
                 empty(
-                        "pg_trigger",
-                        2620,
-                        """
-                        oid oid, tgrelid oid, tgparentid oid, tgname name, tgfoid oid,
-                        tgtype int2, tgenabled char, tgisinternal bool, tgconstrrelid oid,
-                        tgconstrindid oid, tgconstraint oid, tgdeferrable bool,
-                        tginitdeferred bool"""),
-                empty(
                         "pg_ts_config",
                         3602,
                         "oid oid, cfgname name, cfgnamespace oid, cfgowner oid, cfgparser oid"),

@@ -128,9 +128,7 @@ public final class RelationCatalogs {
                 .lookup(
                         "relhastriggers bool",
                         (view, row) ->
-                                row.table()
-                                        .filter(table -> hasForeignKeys(view, table))
-                                        .isPresent())
+                                row.table().filter(table -> hasTriggers(view, table)).isPresent())
                 .lookup(
                         "relhassubclass bool",
                         (view, row) ->
@@ -169,8 +167,9 @@ public final class RelationCatalogs {
     }
 
     /// PostgreSQL keeps foreign keys with triggers, so tools look for keys only where it has some.
-    private static boolean hasForeignKeys(SessionView view, Table table) {
-        return !table.constraints(Constraint.ForeignKey.class).isEmpty()
+    private static boolean hasTriggers(SessionView view, Table table) {
+        return !table.triggers().isEmpty()
+                || !table.constraints(Constraint.ForeignKey.class).isEmpty()
                 || !view.catalog().referencesTo(table.oid()).isEmpty();
     }
 
@@ -408,7 +407,7 @@ public final class RelationCatalogs {
                 .nulls("tablespace name")
                 .column("hasindexes bool", table -> !table.indexes().isEmpty())
                 .constant("hasrules bool", false)
-                .lookup("hastriggers bool", RelationCatalogs::hasForeignKeys)
+                .lookup("hastriggers bool", RelationCatalogs::hasTriggers)
                 .constant("rowsecurity bool", false);
     }
 

@@ -35,15 +35,7 @@ public final class StandardColumns {
                 StandardTypes.domainConstraints(),
                 StandardTypes.domainColumns(),
                 StandardTypes.compositeTypes(),
-                StandardTypes.attributes(),
-                empty(
-                        "triggers",
-                        24,
-                        """
-                trigger_catalog name, trigger_schema name, trigger_name name, event_manipulation varchar, event_object_catalog name,
-                event_object_schema name, event_object_table name, action_order int4, action_condition varchar,
-                action_statement varchar, action_orientation varchar, action_timing varchar,
-                action_reference_old_table name, action_reference_new_table name"""));
+                StandardTypes.attributes());
     }
 
     @SqlFunction(

@@ -25,6 +25,7 @@ public final class SystemCatalog {
                             KeyCatalogs.all(),
                             TypeCatalogs.all(),
                             RoutineCatalogs.all(),
+                            TriggerCatalogs.all(),
                             ServerCatalogs.all(),
                             RoleCatalogs.all(),
                             List.of(SessionDefaults.relation()),

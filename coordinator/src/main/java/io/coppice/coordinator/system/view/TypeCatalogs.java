@@ -91,6 +91,7 @@ public final class TypeCatalogs {
             case UNKNOWN -> 'X';
             case RECORD -> type.isUserDefined() ? 'C' : 'P';
             case VOID,
+                    TRIGGER,
                     CSTRING,
                     ANY,
                     ANYELEMENT,

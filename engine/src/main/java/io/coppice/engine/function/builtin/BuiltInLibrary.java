@@ -2,6 +2,7 @@ package io.coppice.engine.function.builtin;
 
 import io.coppice.engine.function.FunctionLibrary;
 import io.coppice.engine.function.RoutineCalls;
+import io.coppice.engine.function.TriggerCalls;
 import java.util.List;
 
 /// The functions that every node has.
@@ -41,6 +42,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 Collations.class,
                 GeneralFunctions.class,
                 RoutineCalls.class,
+                TriggerCalls.class,
                 BasicAggregates.class,
                 OrderedSetAggregates.class,
                 StatisticalAggregates.class);

@@ -1,0 +1,51 @@
+package io.coppice.catalog.print;
+
+import io.coppice.catalog.model.Routine;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.Keywords;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A trigger's definition and its parts, as PostgreSQL prints them.
+public record TriggerPrinter(Naming naming, Table table, Trigger trigger) {
+    public String definition(boolean pretty) {
+        String condition = condition(pretty);
+        return "CREATE TRIGGER %s %s %s ON %s FOR EACH %s %s%s"
+                .formatted(
+                        Keywords.quoteIfNeeded(trigger.name()),
+                        trigger.timing(),
+                        String.join(" OR ", Lists.map(trigger.events(), this::event)),
+                        pretty ? naming.relation(table.oid()) : naming.qualified(table),
+                        trigger.level(),
+                        condition == null ? "" : "WHEN (" + condition + ") ",
+                        action());
+    }
+
+    private String event(Trigger.Event event) {
+        List<String> columns =
+                Lists.map(trigger.columns(), id -> Keywords.quoteIfNeeded(table.column(id).name()));
+        return event == Trigger.Event.UPDATE && !columns.isEmpty()
+                ? "UPDATE OF " + String.join(", ", columns)
+                : event.name();
+    }
+
+    public @Nullable String condition(boolean pretty) {
+        DefinitionPrinter.Style style =
+                pretty ? DefinitionPrinter.Style.PRETTY : DefinitionPrinter.Style.PLAIN;
+        return trigger.condition() == null
+                ? null
+                : new DefinitionPrinter(naming, style).print(trigger.condition(), List.of());
+    }
+
+    public String action() {
+        Routine function = (Routine) naming.catalog().find(trigger.function()).orElseThrow();
+        List<String> arguments = Lists.map(trigger.arguments(), Literals::quoted);
+        return "EXECUTE FUNCTION "
+                + naming.routine(function)
+                + "("
+                + String.join(", ", arguments)
+                + ")";
+    }
+}

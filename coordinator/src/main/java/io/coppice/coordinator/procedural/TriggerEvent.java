@@ -1,0 +1,51 @@
+package io.coppice.coordinator.procedural;
+
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// One firing of a trigger.
+public record TriggerEvent(
+        String schema,
+        Table table,
+        Trigger trigger,
+        Trigger.Event event,
+        @Nullable Object oldRow,
+        @Nullable Object newRow) {
+
+    /// Those of `ProceduralHeader.OF_TRIGGER`.
+    List<Value> variables() {
+        List<Bytes> arguments = Lists.map(trigger.arguments(), Bytes::of);
+        return List.of(
+                new Value(table.sqlType(), newRow),
+                new Value(table.sqlType(), oldRow),
+                name(trigger.name()),
+                Value.text(trigger.timing()),
+                Value.text(trigger.level()),
+                Value.text(event.name()),
+                new Value(SqlType.OID, table.oid()),
+                name(table.name()),
+                name(table.name()),
+                name(schema),
+                new Value(SqlType.INT4, (long) arguments.size()),
+                new Value(
+                        SqlType.arrayOf(SqlType.TEXT),
+                        arguments.isEmpty()
+                                ? null
+                                : SqlArray.of(SqlType.TEXT, arguments).startingAt(0)));
+    }
+
+    private static Value name(String text) {
+        return new Value(SqlType.NAME, Bytes.of(text));
+    }
+
+    /// What a trigger returns matters only before a row.
+    SqlType resultType() {
+        return trigger.before() && trigger.forEachRow() ? table.sqlType() : SqlType.RECORD;
+    }
+}

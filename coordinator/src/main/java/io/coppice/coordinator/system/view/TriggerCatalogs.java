@@ -1,0 +1,137 @@
+package io.coppice.coordinator.system.view;
+
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
+import io.coppice.catalog.print.Naming;
+import io.coppice.catalog.print.TriggerPrinter;
+import io.coppice.coordinator.system.SessionView;
+import io.coppice.coordinator.system.describe.SystemSchema;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.NameResolver;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// `pg_trigger` and `information_schema.triggers`. Foreign keys have no rows here.
+public final class TriggerCatalogs {
+    static final int PG_TRIGGER = 2620;
+
+    private record Action(TriggerPrinter of, Trigger.Event event) {
+        /// Its place among those of the table that fire at the same time.
+        int order() {
+            return Lists.filter(of.table().triggers(), this::firesWith).indexOf(of.trigger()) + 1;
+        }
+
+        private boolean firesWith(Trigger other) {
+            return other.before() == of.trigger().before()
+                    && other.forEachRow() == of.trigger().forEachRow()
+                    && other.events().contains(event);
+        }
+    }
+
+    private TriggerCatalogs() {}
+
+    static List<SystemRelation<?>> all() {
+        return List.of(triggers(), standard());
+    }
+
+    public static Map<Long, TriggerPrinter> byOid(SessionView view) {
+        return each(view).collect(Collectors.toMap(row -> row.trigger().oid(), row -> row));
+    }
+
+    private static Stream<TriggerPrinter> each(SessionView view) {
+        Naming naming = new NameResolver(view.planning()).naming();
+        return view.catalog().all(Table.class).stream()
+                .filter(
+                        table ->
+                                !table.triggers().isEmpty()
+                                        && view.catalog().schemaOf(table).database()
+                                                == view.planning().database())
+                .flatMap(
+                        table ->
+                                table.triggers().stream()
+                                        .map(each -> new TriggerPrinter(naming, table, each)));
+    }
+
+    private static SystemRelation<?> triggers() {
+        return SystemRelation.of("pg_trigger", PG_TRIGGER, TriggerCatalogs::each)
+                .column("oid oid", row -> row.trigger().oid())
+                .column("tgrelid oid", row -> row.table().oid())
+                .constant("tgparentid oid", 0)
+                .column("tgname name", row -> row.trigger().name())
+                .column("tgfoid oid", row -> row.trigger().function())
+                .column("tgtype int2", row -> typeOf(row.trigger()))
+                .column("tgenabled char", row -> row.trigger().firing().name().charAt(0))
+                .constant("tgisinternal bool", false)
+                .constant("tgconstrrelid oid, tgconstrindid oid, tgconstraint oid", 0)
+                .constant("tgdeferrable bool, tginitdeferred bool", false)
+                .column("tgnargs int2", row -> row.trigger().arguments().size())
+                .column(
+                        "tgattr int2vector",
+                        row ->
+                                RelationCatalogs.vector(
+                                        SqlType.INT2, row.trigger().columns().stream()))
+                .column(
+                        "tgargs bytea",
+                        row ->
+                                Bytes.of(
+                                        String.join(
+                                                "",
+                                                Lists.map(
+                                                        row.trigger().arguments(),
+                                                        each -> each + '\0'))))
+                .column("tgqual text", row -> row.condition(false))
+                .nulls("tgoldtable name, tgnewtable name");
+    }
+
+    private static int typeOf(Trigger trigger) {
+        int bits = (trigger.forEachRow() ? 1 : 0) | (trigger.before() ? 2 : 0);
+        for (Trigger.Event event : trigger.events()) {
+            bits |=
+                    switch (event) {
+                        case INSERT -> 4;
+                        case DELETE -> 8;
+                        case UPDATE -> 16;
+                    };
+        }
+        return bits;
+    }
+
+    private static Stream<Action> actions(SessionView view) {
+        return each(view)
+                .filter(row -> view.rights().sees(row.table().oid()))
+                .flatMap(
+                        row ->
+                                row.trigger().events().stream()
+                                        .map(event -> new Action(row, event)));
+    }
+
+    private static SystemRelation<?> standard() {
+        SystemSchema schema = SystemSchema.INFORMATION_SCHEMA;
+        return new SystemRelation<>(schema, "triggers", schema.oid() + 24, TriggerCatalogs::actions)
+                .lookup(
+                        "trigger_catalog name",
+                        (view, _) -> view.planning().environment().database())
+                .lookup("trigger_schema name", TriggerCatalogs::schemaOf)
+                .column("trigger_name name", row -> row.of().trigger().name())
+                .column("event_manipulation varchar", row -> row.event().name())
+                .lookup(
+                        "event_object_catalog name",
+                        (view, _) -> view.planning().environment().database())
+                .lookup("event_object_schema name", TriggerCatalogs::schemaOf)
+                .column("event_object_table name", row -> row.of().table().name())
+                .column("action_order int4", Action::order)
+                .column("action_condition varchar", row -> row.of().condition(false))
+                .column("action_statement varchar", row -> row.of().action())
+                .column("action_orientation varchar", row -> row.of().trigger().level())
+                .column("action_timing varchar", row -> row.of().trigger().timing())
+                .nulls("action_reference_old_table name, action_reference_new_table name");
+    }
+
+    private static String schemaOf(SessionView view, Action row) {
+        return view.catalog().schemaOf(row.of().table()).name();
+    }
+}

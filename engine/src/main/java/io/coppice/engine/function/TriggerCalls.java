@@ -1,0 +1,35 @@
+package io.coppice.engine.function;
+
+import org.jspecify.annotations.Nullable;
+
+/// How a plan sets off row triggers. The arguments are the table's oid, the event's name, the old row, the new row,
+/// and the oids of triggers, each null unless its condition holds.
+public final class TriggerCalls {
+    public static final String BEFORE = "fire_before_row(any...)";
+    public static final String AFTER = "queue_after_row(any...)";
+
+    private TriggerCalls() {}
+
+    /// Gives the row to go on with, or null to leave it out.
+    @SqlFunction(
+            value = "fire_before_row(variadic any) any",
+            volatility = Volatility.VOLATILE,
+            strict = false,
+            coordinatorOnly = true,
+            internal = true)
+    public static @Nullable Object before(CallSite site, @Nullable Object[] arguments) {
+        return site.service(RoutineRunner.class).fireBeforeRow(arguments);
+    }
+
+    /// Is always true, so that it can stand in a filter.
+    @SqlFunction(
+            value = "queue_after_row(variadic any) bool",
+            volatility = Volatility.VOLATILE,
+            strict = false,
+            coordinatorOnly = true,
+            internal = true)
+    public static boolean after(CallSite site, @Nullable Object[] arguments) {
+        site.service(RoutineRunner.class).queueAfterRow(site.argumentTypes(), arguments);
+        return true;
+    }
+}

@@ -1,0 +1,198 @@
+package io.coppice.planner.bind;
+
+import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Routine;
+import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
+import io.coppice.catalog.model.Trigger.Event;
+import io.coppice.catalog.print.DefinitionPrinter;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.TriggerCalls;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.CompositeType;
+import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.TriggerCommand;
+import io.coppice.sql.parser.Parser;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/// Puts the triggers of one event around a write. Those for rows become calls in the plan, and those for the
+/// statement are left to the session.
+///
+/// @param assigned for an UPDATE, the ids of the columns that it names
+record TriggerBinder(BindContext binding, Table table, Event event, Collection<Integer> assigned) {
+    /// Rows, and the values that a table's columns have in them.
+    record Changed(RelNode rows, List<RexNode> values) {}
+
+    private List<Trigger> triggers(boolean forEachRow) {
+        return binding.firesTriggers
+                ? Lists.filter(
+                        table.triggers(), each -> each.forEachRow() == forEachRow && applies(each))
+                : List.of();
+    }
+
+    private boolean applies(Trigger trigger) {
+        return trigger.firing() != Trigger.Firing.DISABLED
+                && trigger.events().contains(event)
+                && (event != Event.UPDATE
+                        || trigger.columns().isEmpty()
+                        || !Collections.disjoint(trigger.columns(), assigned));
+    }
+
+    private List<Trigger> rowTriggers(boolean before) {
+        return Lists.filter(triggers(true), each -> each.before() == before);
+    }
+
+    boolean hasBefore() {
+        return !rowTriggers(true).isEmpty();
+    }
+
+    /// Leaves out the rows that a trigger refuses, and adds columns to the others.
+    ///
+    /// @param old empty for an INSERT
+    /// @param values the new row's; empty for a DELETE
+    Changed before(RelNode input, List<RexNode> old, List<RexNode> values) {
+        // A condition must not compute a volatile value again.
+        RelNode rows = Rels.extend(input, values);
+        List<RexNode> current = Rels.columns(rows).subList(Rels.width(input), Rels.width(rows));
+        for (Trigger trigger : rowTriggers(true)) {
+            RexNode fired = call(TriggerCalls.BEFORE, List.of(trigger), old, current, rowType());
+            RelNode called = Rels.extend(rows, List.of(fired));
+            rows = Rels.filter(called, Rex.isNotNull(Rels.lastColumn(called)));
+            current =
+                    values.isEmpty() ? values : RowValues.fields(Rels.lastColumn(rows), rowType());
+        }
+        return new Changed(rows, current);
+    }
+
+    /// The columns to which the BEFORE triggers may give other values, as far as their bodies tell.
+    Set<Integer> assignable() {
+        Set<Integer> ids = new LinkedHashSet<>();
+        for (Trigger trigger : rowTriggers(true)) {
+            Routine function =
+                    (Routine) binding.context.catalog().find(trigger.function()).orElseThrow();
+            Set<String> fields = RoutineInstance.of(function).program().assignedFields();
+            for (Column column : table.columns()) {
+                if (fields == null || fields.contains(column.name())) {
+                    ids.add(column.id());
+                }
+            }
+        }
+        return ids;
+    }
+
+    /// The rows that a write gives, each queued for the AFTER triggers.
+    RelNode after(RelNode written, List<RexNode> old, List<RexNode> values) {
+        for (Trigger trigger : triggers(false)) {
+            binding.statementTriggers.add(new StatementTrigger(table.oid(), event, trigger.oid()));
+        }
+        List<Trigger> after = rowTriggers(false);
+        return after.isEmpty()
+                ? written
+                : Rels.filter(written, call(TriggerCalls.AFTER, after, old, values, SqlType.BOOL));
+    }
+
+    private RexNode call(
+            String function,
+            List<Trigger> triggers,
+            List<RexNode> old,
+            List<RexNode> values,
+            SqlType result) {
+        List<RexNode> arguments = new ArrayList<>();
+        arguments.add(Rex.constant(SqlType.OID, table.oid()));
+        arguments.add(Rex.constant(SqlType.TEXT, Bytes.of(event.name())));
+        arguments.addAll(List.of(rowOf(old), rowOf(values)));
+        for (Trigger trigger : triggers) {
+            RexNode oid = Rex.constant(SqlType.OID, trigger.oid());
+            if (trigger.condition() == null) {
+                arguments.add(oid);
+            } else {
+                String exact =
+                        DefinitionPrinter.exact(binding.context.catalog())
+                                .print(trigger.condition(), List.of());
+                RexNode holds =
+                        binding.untraced(() -> condition(Parser.expression(exact), old, values));
+                arguments.add(Rex.ifElse(holds, oid, Rex.nullOf(SqlType.OID)));
+            }
+        }
+        return Rex.invoke(Functions.bySignature(function), arguments, result);
+    }
+
+    private CompositeType rowType() {
+        return (CompositeType) table.sqlType();
+    }
+
+    private RexNode rowOf(List<RexNode> values) {
+        return values.isEmpty() ? Rex.nullOf(rowType()) : RowValues.of(rowType(), values);
+    }
+
+    private RexNode condition(Expression written, List<RexNode> old, List<RexNode> values) {
+        List<RangeVariable> ranges = List.of(range("old", old), range("new", values));
+        Scope scope =
+                Scope.EMPTY.with(
+                        ranges,
+                        Lists.concat(ranges.getFirst().columns(), ranges.getLast().columns()));
+        return new ExpressionBinder(binding, scope, Clause.of("trigger WHEN conditions"))
+                .condition(written, "WHEN");
+    }
+
+    private RangeVariable range(String name, List<RexNode> values) {
+        List<Field> fields = new ArrayList<>();
+        for (Column column : table.columns()) {
+            RexNode value =
+                    values.isEmpty() ? Rex.nullOf(column.type()) : values.get(fields.size());
+            fields.add(Field.computed(column.name(), value));
+        }
+        return RangeVariable.of(name, fields).ofRelation(table.oid());
+    }
+
+    /// Fails unless a new trigger's condition reads only what its events have.
+    static void check(
+            BindContext binding, Table table, TriggerCommand.Create trigger, Expression condition) {
+        int width = table.columns().size();
+        List<RexNode> both =
+                Lists.generate(
+                        2 * width, i -> Rex.column(i, table.columns().get(i % width).type()));
+        RexNode bound =
+                new TriggerBinder(binding, table, Event.UPDATE, List.of())
+                        .condition(
+                                condition, both.subList(0, width), both.subList(width, 2 * width));
+        for (int place : Lists.range(0, both.size())) {
+            if (!RexTrees.contains(bound, part -> RexTrees.columnIndex(part) == place)) {
+                continue;
+            }
+            boolean isOld = place < width;
+            TriggerCommand.Event lacking =
+                    isOld ? TriggerCommand.Event.INSERT : TriggerCommand.Event.DELETE;
+            if (trigger.events().contains(lacking)) {
+                throw invalid(lacking, isOld ? "OLD values" : "NEW values");
+            }
+            if (!isOld
+                    && trigger.before()
+                    && table.columns().get(place - width).generation() != null) {
+                throw invalid("BEFORE", "NEW generated columns");
+            }
+        }
+    }
+
+    private static SqlError invalid(Object kind, String what) {
+        return SqlError.of(
+                SqlState.INVALID_OBJECT_DEFINITION,
+                "%s trigger's WHEN condition cannot reference %s",
+                kind,
+                what);
+    }
+}
