@@ -110,7 +110,7 @@ class ParserTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "CREATE TRIGGER t AFTER INSERT ON a EXECUTE FUNCTION f()",
+                "CREATE TRIGGER t INSTEAD OF INSERT ON a EXECUTE FUNCTION f()",
                 "CREATE PROCEDURE p() AS 'SELECT 1' LANGUAGE sql",
                 "LISTEN news",
             })

@@ -1,0 +1,94 @@
+package io.coppice.regress.clients;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.coppice.cli.embedded.EmbeddedCluster;
+import io.coppice.regress.transactions.Client;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/// What the suites cannot ask of PostgreSQL: two sessions, batches, and refusals.
+class TriggersTest {
+    private static EmbeddedCluster cluster;
+    private static Client client;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws Exception {
+        cluster = EmbeddedCluster.start(folder);
+        client = new Client(cluster.port());
+        client.run(
+                """
+                CREATE TABLE list (id int PRIMARY KEY);
+                CREATE TABLE entry (list int REFERENCES list ON DELETE CASCADE, place int, edits int DEFAULT 0);
+                SELECT create_distributed_table('list', 'id'), create_distributed_table('entry', 'list');
+                CREATE TABLE seen (what text);
+                CREATE TABLE parted (n int) PARTITION BY LIST (n);
+                INSERT INTO list VALUES (1), (2), (3);
+                CREATE FUNCTION numbered() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                  NEW.place := (SELECT count(*) + 1 FROM entry WHERE list = NEW.list); RETURN NEW; END $$;
+                CREATE FUNCTION edited() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                  NEW.edits := OLD.edits + 1; INSERT INTO seen VALUES (TG_OP || ' ' || OLD::text); RETURN coalesce(NEW, OLD); END $$;
+                CREATE TRIGGER numbered BEFORE INSERT ON entry FOR EACH ROW EXECUTE FUNCTION numbered();
+                CREATE TRIGGER edited BEFORE UPDATE ON entry FOR EACH ROW EXECUTE FUNCTION edited();
+                CREATE TRIGGER removed AFTER DELETE ON entry FOR EACH ROW EXECUTE FUNCTION edited();
+                INSERT INTO entry VALUES (3)""");
+    }
+
+    @AfterAll
+    static void stop() throws Exception {
+        client.close();
+        cluster.close();
+    }
+
+    @Test
+    void eachInsertOfABatchSeesThoseBefore() throws Exception {
+        try (PreparedStatement insert =
+                client.connection.prepareStatement("INSERT INTO entry (list) VALUES (?)")) {
+            for (int i = 0; i < 200; i++) {
+                insert.setInt(1, 1);
+                insert.addBatch();
+            }
+            insert.executeBatch();
+        }
+        assertThat(client.run("SELECT count(DISTINCT place), max(place) FROM entry WHERE list = 1"))
+                .isEqualTo("200|200");
+    }
+
+    @Test
+    void aTriggerCountsOnceAndSeesTheRowThatItWaitedFor() throws Exception {
+        client.run("INSERT INTO entry VALUES (2)");
+        try (Client other = new Client(cluster.port())) {
+            other.run("BEGIN", "UPDATE entry SET place = place + 10 WHERE list = 2");
+            CompletableFuture<String> waiting =
+                    client.blockOn(
+                            "UPDATE entry SET place = place + 100 WHERE list = 2 RETURNING *");
+            other.run("COMMIT");
+            assertThat(waiting.join()).isEqualTo("2|111|2");
+        }
+        assertThat(client.run("SELECT * FROM seen ORDER BY 1"))
+                .isEqualTo("UPDATE (2,1,0) / UPDATE (2,11,1)");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "INSERT INTO entry VALUES (3), (3)",
+                "DELETE FROM list WHERE id = 3",
+                "CREATE TRIGGER t BEFORE INSERT ON parted FOR EACH ROW EXECUTE FUNCTION edited()",
+                "ALTER TABLE parted ATTACH PARTITION entry DEFAULT",
+                "CREATE TRIGGER t AFTER TRUNCATE ON entry EXECUTE FUNCTION edited()",
+                "CREATE CONSTRAINT TRIGGER t AFTER INSERT ON entry FOR EACH ROW EXECUTE FUNCTION edited()",
+                "COMMENT ON TRIGGER edited ON entry IS 'counts'"
+            })
+    void whatCouldGoWrongIsRefusedAndChangesNothing(String sql) {
+        assertThat(client.attempt(sql)).isEqualTo("ERROR 0A000");
+        assertThat(client.run("SELECT * FROM entry WHERE list = 3")).isEqualTo("3|1|0");
+    }
+}
