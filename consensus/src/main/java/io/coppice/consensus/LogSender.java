@@ -191,11 +191,16 @@ final class LogSender extends LogAppenderBase {
     @SuppressWarnings("ReferenceEquality") // Each call is an object of its own.
     private void watch() {
         Call seen = null;
+        long rounds = 0;
         while (isRunning()) {
             LockSupport.parkNanos(WATCH_INTERVAL.toNanos());
             Call call = underWay;
+            rounds = call == seen ? rounds + 1 : 0;
             if (call == null || call != seen) {
                 heartbeats.breakOff();
+            } else if (rounds > PATIENCE.dividedBy(WATCH_INTERVAL)) {
+                link.breakOff(); // A write has no timeout, and may be stuck on this connection
+                // alone.
             } else if (!sendHeartbeat() && call == underWay && isSilentFor(call.silence())) {
                 link.breakOff();
             }

@@ -6,7 +6,9 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.ratis.thirdparty.com.google.protobuf.MessageLite;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ import org.slf4j.LoggerFactory;
 final class PeerListener implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(PeerListener.class);
     private static final int BACKLOG = 1024;
+    private static final Duration TIME_TO_GREET = Duration.ofSeconds(10);
     private static final Duration LONGEST_SILENCE = Duration.ofMinutes(2);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
 
@@ -56,12 +59,23 @@ final class PeerListener implements AutoCloseable {
 
     /// A replica gets a platform thread: its calls write files, and must not queue behind queries.
     private void admit(Socket caller) {
+        CompletableFuture<Boolean> admitted = new CompletableFuture<>();
+        var _ =
+                admitted.completeOnTimeout(false, TIME_TO_GREET.toMillis(), TimeUnit.MILLISECONDS)
+                        .thenAccept(
+                                inTime -> {
+                                    if (!inTime) {
+                                        dismiss(caller);
+                                    }
+                                });
         try {
             PeerConnection connection = PeerConnection.answer(caller, tls);
             Thread.ofPlatform().daemon().name("replication").start(() -> serve(caller, connection));
+            admitted.complete(true);
         } catch (IOException e) {
             LOG.debug("A caller was turned away", e);
-            dismiss(caller);
+        } finally {
+            admitted.complete(false);
         }
     }
 

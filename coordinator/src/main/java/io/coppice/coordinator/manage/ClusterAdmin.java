@@ -9,6 +9,7 @@ import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.PeriodicTask;
 import io.coppice.cluster.client.TopologyChange;
+import io.coppice.cluster.lease.CoordinatorLease;
 import io.coppice.cluster.replica.ReplicaMessages;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.cluster.Cluster;
@@ -84,9 +85,25 @@ public final class ClusterAdmin implements AutoCloseable {
         }
     }
 
+    /// A coordinator that is cut off trusts its catalog until its lease would have ended, so that is waited for too.
+    public void remove(int node, Cancellation cancellation) {
+        boolean leased = client.freshTopology().leaseOf(node) != 0;
+        client.change(new TopologyChange.Remove(node));
+        long leaseEnd = client.scheduler().after(leased ? CoordinatorLease.LENGTH : Duration.ZERO);
+        awaitGroups(client.freshTopology(), cancellation);
+        while (!client.scheduler().hasPassed(leaseEnd)) {
+            cancellation.check();
+            client.scheduler().sleep(POLL);
+        }
+    }
+
     /// Changes the topology, and waits until the groups have followed it.
     public void settle(TopologyChange change, Cancellation cancellation) {
-        for (Topology topology = client.change(change);
+        awaitGroups(client.change(change), cancellation);
+    }
+
+    private void awaitGroups(Topology changed, Cancellation cancellation) {
+        for (Topology topology = changed;
                 !topology.allGroups().stream().allMatch(Topology.ReplicaGroup::settled);
                 topology = client.freshTopology()) {
             for (Topology.ReplicaGroup group : topology.allGroups()) {

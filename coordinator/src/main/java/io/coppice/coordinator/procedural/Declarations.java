@@ -6,7 +6,7 @@ import io.coppice.sql.ast.Procedural;
 import java.util.Objects;
 
 /// Gives variables their types and first values.
-record Declarations(Frame frame) {
+record Declarations(CallFrame frame) {
     void declare(Procedural.Declaration declaration) {
         SqlType type = define(declaration);
         Procedural.Target whole = new Procedural.Target(declaration.variable(), null);

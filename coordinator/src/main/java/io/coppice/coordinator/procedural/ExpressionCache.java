@@ -7,7 +7,6 @@ import io.coppice.sql.ast.Procedural;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,7 @@ public final class ExpressionCache {
     /// @param direct null if it has to run as a statement
     record Form(ProceduralStatement statement, @Nullable DirectExpression direct) {}
 
-    private final Map<Procedural.Sql, List<Form>> forms = new IdentityHashMap<>();
+    private final IdentityHashMap<Procedural.Sql, List<Form>> forms = new IdentityHashMap<>();
     private @Nullable PlanningContext context;
 
     Form formOf(

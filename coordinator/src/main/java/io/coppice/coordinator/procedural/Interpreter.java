@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /// A step returns null to go on, or else the EXIT, CONTINUE or RETURN that is under way.
 public final class Interpreter {
     private final @Nullable Routine routine;
-    private final Frame frame;
+    private final CallFrame frame;
     private final SqlSteps sql;
     private final Loops loops;
     private final Results results;
@@ -40,7 +40,7 @@ public final class Interpreter {
     /// The last one that has this call in its context.
     private @Nullable SqlError located;
 
-    private Interpreter(@Nullable Routine routine, Frame frame, Results results) {
+    private Interpreter(@Nullable Routine routine, CallFrame frame, Results results) {
         this.routine = routine;
         this.frame = frame;
         this.results = results;
@@ -59,7 +59,7 @@ public final class Interpreter {
             Consumer<@Nullable Object> caller) {
         Routine routine = instance.routine();
         List<Routine.Parameter> parameters = routine.parameters();
-        Frame frame = new Frame(program, parameters.size(), expressions, host);
+        CallFrame frame = new CallFrame(program, parameters.size(), expressions, host);
         List<SqlType> outputTypes =
                 routine.outputs().size() > 1
                         ? instance.result().parts()
@@ -90,7 +90,7 @@ public final class Interpreter {
             ProceduralHost host,
             Consumer<@Nullable Object> caller) {
         List<Value> variables = event.variables();
-        Frame frame = new Frame(program, variables.size(), expressions, host);
+        CallFrame frame = new CallFrame(program, variables.size(), expressions, host);
         for (int slot = 0; slot < variables.size(); slot++) {
             frame.define(slot, variables.get(slot).type(), variables.get(slot).boxed());
         }
@@ -106,7 +106,7 @@ public final class Interpreter {
         } catch (SqlError error) {
             throw error.withoutPosition();
         }
-        Frame frame = new Frame(program, 0, new ExpressionCache(), host);
+        CallFrame frame = new CallFrame(program, 0, new ExpressionCache(), host);
         new Interpreter(null, frame, new Results(frame, SqlType.VOID, List.of(), _ -> {}))
                 .runWhole(program);
     }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /// Runs loops. Each returns the jump or return that is still under way when it ends, if any.
 ///
 /// @param steps runs a body, and returns the same
-record Loops(Frame frame, SqlSteps sql, Function<List<Step>, @Nullable Procedural> steps) {
+record Loops(CallFrame frame, SqlSteps sql, Function<List<Step>, @Nullable Procedural> steps) {
     @Nullable Procedural run(Procedural.Loop loop) {
         Sql condition = loop.condition();
         return repeat(loop.label(), loop.body(), () -> condition == null || frame.holds(condition));

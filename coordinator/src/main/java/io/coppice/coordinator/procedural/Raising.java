@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /// RAISE and ASSERT.
-record Raising(Frame frame) {
+record Raising(CallFrame frame) {
     private static final Map<RaiseOption, Field> FIELDS =
             Map.of(
                     RaiseOption.DETAIL, Field.DETAIL,

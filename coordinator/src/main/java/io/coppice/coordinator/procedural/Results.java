@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param outputs the slots of the OUT parameters
 record Results(
-        Frame frame, SqlType type, List<Integer> outputs, Consumer<@Nullable Object> caller) {
+        CallFrame frame, SqlType type, List<Integer> outputs, Consumer<@Nullable Object> caller) {
 
     /// Gives the value of an expression or, without one, that of the OUT parameters.
     void give(@Nullable Sql expression) {
@@ -63,7 +63,7 @@ record Results(
     }
 
     private @Nullable Object ofOutputs() {
-        List<@Nullable Object> values = Frame.boxed(Lists.map(outputs, frame::get));
+        List<@Nullable Object> values = CallFrame.boxed(Lists.map(outputs, frame::get));
         return switch (values.size()) {
             case 0 -> Bytes.EMPTY;
             case 1 -> values.getFirst();

@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /// Runs the SQL of one call, written or computed, and keeps its cursors.
 final class SqlSteps implements AutoCloseable {
-    private final Frame frame;
+    private final CallFrame frame;
     private final Map<Variable, ProceduralHost.Rows> cursors = new HashMap<>();
     private long rowCount;
 
-    SqlSteps(Frame frame) {
+    SqlSteps(CallFrame frame) {
         this.frame = frame;
     }
 
@@ -106,7 +106,7 @@ final class SqlSteps implements AutoCloseable {
         Sourced<Plannable> plannable =
                 new Sourced<>((Plannable) statement.node(), statement.text());
         List<SqlType> types = Lists.map(arguments, Value::type);
-        List<@Nullable Object> values = Frame.boxed(arguments);
+        List<@Nullable Object> values = CallFrame.boxed(arguments);
         return new ProceduralHost.Query(
                 (planner, context) -> planner.plan(plannable, types, values, context), values);
     }

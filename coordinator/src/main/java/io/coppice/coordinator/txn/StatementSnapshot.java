@@ -1,6 +1,5 @@
 package io.coppice.coordinator.txn;
 
-import io.coppice.catalog.model.Catalog;
 import io.coppice.coordinator.cluster.Snapshot;
 import io.coppice.engine.error.SqlError;
 
@@ -58,16 +57,23 @@ final class StatementSnapshot implements AutoCloseable {
 
     private synchronized void takeOwn() {
         if (state != State.OWN) {
-            Catalog planned = snapshot.catalog();
-            renew();
-            requireSame(planned, snapshot.catalog());
+            Snapshot fresh = node.cluster().takeSnapshot();
+            if (fresh.catalog().version() != snapshot.catalog().version()) {
+                fresh.close(); // So that it fails again, should a caller pass over this error.
+                throw AttemptLocks.concurrentDdl();
+            }
+            replaceWith(fresh);
         }
     }
 
     /// Moves on to the present.
-    synchronized void renew() {
+    void renew() {
+        replaceWith(node.cluster().takeSnapshot());
+    }
+
+    private synchronized void replaceWith(Snapshot fresh) {
         Snapshot old = snapshot;
-        snapshot = node.cluster().takeSnapshot();
+        snapshot = fresh;
         state = State.OWN;
         old.close();
     }
@@ -83,14 +89,10 @@ final class StatementSnapshot implements AutoCloseable {
     /// @throws SqlError to start the statement again, if the catalog may have changed before that
     void confirm() {
         if (state == State.DELEGATED) {
-            requireSame(snapshot.catalog(), node.catalog());
+            if (node.catalog().version() != snapshot.catalog().version()) {
+                throw AttemptLocks.concurrentDdl();
+            }
             state = State.BORROWED;
-        }
-    }
-
-    private static void requireSame(Catalog planned, Catalog newest) {
-        if (planned.version() != newest.version()) {
-            throw AttemptLocks.concurrentDdl();
         }
     }
 

@@ -181,6 +181,7 @@ public final class Functions {
     }
 
     private void declare(Method method) {
+        method.setAccessible(true); // Spares each reflective call its check.
         for (SqlFunction function : method.getAnnotationsByType(SqlFunction.class)) {
             Signature parsed = Signature.parse(function.value());
             putOnce(

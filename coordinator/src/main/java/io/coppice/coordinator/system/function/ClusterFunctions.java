@@ -61,7 +61,10 @@ public final class ClusterFunctions {
                             node)
                     .hint("Connect to another coordinator.");
         }
-        return settle(site, "remove_node", new TopologyChange.Remove((int) node));
+        return manage(
+                site,
+                "remove_node",
+                (manager, cancellation) -> manager.remove((int) node, cancellation));
     }
 
     @SqlFunction(

@@ -78,10 +78,6 @@ public final class StandardColumns {
         return value == null ? null : value.longValue();
     }
 
-    private static SystemRelation<?> empty(String name, int number, String declarations) {
-        return InformationSchema.view(name, number, _ -> Stream.empty()).nulls(declarations);
-    }
-
     /// Adds the columns that give a string type's length.
     static <T> SystemRelation<T> lengths(SystemRelation<T> relation, Function<T, SqlType> typeOf) {
         Function<T, SqlType> type = typeOf.andThen(StandardColumns::measured);

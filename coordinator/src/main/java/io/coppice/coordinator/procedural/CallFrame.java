@@ -23,7 +23,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// The variables of one call, and the expressions over them.
-final class Frame {
+final class CallFrame {
     private static final Value UNSET = new Value(SqlType.TEXT, null);
     private static final Sql CONVERSION =
             new Sql(
@@ -46,7 +46,7 @@ final class Frame {
     private final int found;
     private ProceduralHost host;
 
-    Frame(
+    CallFrame(
             Procedural.Program program,
             int parameters,
             ExpressionCache expressions,
