@@ -24,10 +24,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class MalformedSqlTest {
     private static final int MUTANTS = Integer.getInteger("mutants", 1);
     private static final Pattern TOKEN =
-            Pattern.compile("E?'(?:[^']|'')*+'|\"[^\"]*\"|[\\w$.]+|::|[-+*/<>=~!@#%^&|?]+|\\S");
+            Pattern.compile("E?'(?:[^']|'')*+'|\"[^\"]*\"|[\\w$.]+|::|:=|[-+*/<>=~!@#%^&|?]+|\\S");
     private static final Pattern STAYS_IN_ITS_TRANSACTION =
             Pattern.compile(
-                    "(?is)(select|with|insert|update|delete|merge|create|alter|drop|\\().*");
+                    "(?is)(select|with|insert|update|delete|merge|create|alter|drop|do|\\().*");
     private static final List<String> AWKWARD =
             List.of(
                     "NULL",
@@ -57,7 +57,7 @@ class MalformedSqlTest {
                                 suite.file()
                                         .getParent()
                                         .toString()
-                                        .matches(".*(queries|functions|writes)"));
+                                        .matches(".*(queries|functions|writes|plpgsql)"));
     }
 
     @ParameterizedTest
