@@ -208,8 +208,8 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     }
 
     @Override
-    public @Nullable Object fireBeforeRow(@Nullable Object[] arguments) {
-        return triggers().beforeRow(arguments);
+    public @Nullable Object fireBeforeRow(CallSite site, @Nullable Object[] arguments) {
+        return triggers().beforeRow(site, arguments);
     }
 
     @Override

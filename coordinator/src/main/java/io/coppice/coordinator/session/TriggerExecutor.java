@@ -6,10 +6,12 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Trigger;
 import io.coppice.coordinator.procedural.TriggerEvent;
+import io.coppice.engine.function.CallSite;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.planner.bind.StatementTrigger;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /// Fires the triggers of one statement. The arguments for a row are those of `TriggerCalls`.
 final class TriggerExecutor implements AutoCloseable {
+    private static final List<Trigger.Event> ORDER_BEFORE =
+            List.of(Trigger.Event.INSERT, Trigger.Event.UPDATE, Trigger.Event.DELETE);
     private static final int OLD_ROW = 2;
     private static final int NEW_ROW = 3;
     private static final int FIRST_TRIGGER = 4;
@@ -26,7 +30,7 @@ final class TriggerExecutor implements AutoCloseable {
     private final Catalog catalog;
     private final RoutineExecutor routines;
     private final boolean replica;
-    private final Set<Long> firedBefore = new HashSet<>();
+    private final Set<CallSite> passed = new HashSet<>();
     private final ResultSpool queue;
     private @Nullable BatchBuilder page;
     private List<SqlType> pageTypes = List.of();
@@ -41,7 +45,10 @@ final class TriggerExecutor implements AutoCloseable {
 
     /// Fires those that are for the whole statement, and have this timing.
     void fire(List<StatementTrigger> triggers, boolean before) {
-        for (StatementTrigger each : triggers) {
+        Comparator<StatementTrigger> order =
+                Comparator.comparingInt(each -> ORDER_BEFORE.indexOf(each.event()));
+        for (StatementTrigger each :
+                triggers.stream().sorted(before ? order : order.reversed()).toList()) {
             Table table = catalog.table(each.table());
             Trigger trigger = table.trigger(each.trigger());
             if (trigger.before() == before && trigger.firesIn(replica)) {
@@ -52,12 +59,13 @@ final class TriggerExecutor implements AutoCloseable {
         }
     }
 
-    synchronized @Nullable Object beforeRow(@Nullable Object[] arguments) {
+    synchronized @Nullable Object beforeRow(CallSite site, @Nullable Object[] arguments) {
+        boolean isFirstRow = passed.add(site);
         TriggerEvent event = eventOf(arguments, FIRST_TRIGGER);
         if (event == null) {
             return arguments[NEW_ROW] != null ? arguments[NEW_ROW] : arguments[OLD_ROW];
         }
-        return fire(event, !firedBefore.add(event.trigger().oid()));
+        return fire(event, !isFirstRow);
     }
 
     synchronized void queue(List<SqlType> types, @Nullable Object[] arguments) {

@@ -49,7 +49,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private final Catalog committed;
     private final List<PendingWrite> unsettled = new CopyOnWriteArrayList<>();
     private final Set<Long> scanned = ConcurrentHashMap.newKeySet();
-    private final List<DistributedPlan> plans = new CopyOnWriteArrayList<>();
+    private final AdmittedPlans plans = new AdmittedPlans();
 
     /// The tables that it has changed, as it found them.
     private final Map<Long, Optional<Table>> redefined = new ConcurrentHashMap<>(0);
@@ -216,18 +216,14 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     @Override
     public void admit(DistributedPlan plan) {
         sendDefinitions();
-        plans.add(plan);
+        plans.add(plan, catalog());
         plan.parents().forEach(this::lockParent);
         plan.allFragments().forEach(fragment -> admit(fragment.root(), plan));
-        if (snapshot.isBorrowed() && shape() != PlanShape.OTHER) {
+        if (snapshot.isBorrowed() && plans.shape() != PlanShape.OTHER) {
             transaction.readAt(snapshot.current());
         } else {
             timestamp();
         }
-    }
-
-    private PlanShape shape() {
-        return plans.size() == 1 ? PlanShape.of(plans.getFirst()) : PlanShape.OTHER;
     }
 
     /// A snapshot that lasts may yet read the other partitions, so none of them may be detached meanwhile.
@@ -339,7 +335,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                         && guess != null
                         && !participants.leaders().containsKey(group)
                         && node.cluster().transport().isConnected(guess);
-        PlanShape shape = couldJoin || snapshot.isBorrowed() ? shape() : PlanShape.OTHER;
+        PlanShape shape = couldJoin || snapshot.isBorrowed() ? plans.shape() : PlanShape.OTHER;
         if (couldJoin && shape != PlanShape.OTHER) {
             Address leader = requireNonNull(guess);
             wrote = true;
@@ -394,7 +390,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                 !hasNested
                         && !readsLatest
                         && !snapshot.isBorrowed()
-                        && plans.stream().allMatch(plan -> Recheck.suits(plan, catalog()));
+                        && plans.suitRecheck(catalog());
         return possible ? new Recheck(snapshot.current().share(), lockClock) : null;
     }
 

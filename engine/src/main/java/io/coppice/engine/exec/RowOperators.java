@@ -4,6 +4,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.expr.Selector;
+import io.coppice.engine.function.TriggerCalls;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.prune.ScanHints;
@@ -12,6 +13,7 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.engine.vector.NonEmptySink;
 import io.coppice.engine.vector.VectorBuffer;
 import java.util.List;
 import java.util.function.Supplier;
@@ -33,11 +35,18 @@ public final class RowOperators {
     }
 
     static boolean filter(PlanNode.Filter node, RowConsumer consumer, Task task) {
-        return choose(
-                node.input(),
-                () -> Evaluators.selector(node.condition(), task.bindings()),
-                consumer,
-                task);
+        Supplier<Selector> selectors = () -> Evaluators.selector(node.condition(), task.bindings());
+        if (!TriggerCalls.queuesRows(node)) {
+            return choose(node.input(), selectors, consumer, task);
+        }
+        NonEmptySink output = new NonEmptySink(consumer.sink(0));
+        BatchSink neverSated =
+                batch -> {
+                    output.accept(batch);
+                    return true;
+                };
+        choose(node.input(), selectors, RowConsumer.serial(neverSated), task);
+        return output.wantsMore();
     }
 
     /// Produces the rows of `input` that a selector chooses. Each thread gets one of its own.

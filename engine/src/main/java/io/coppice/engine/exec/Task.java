@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.function.TriggerCalls;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
@@ -203,7 +204,7 @@ public final class Task {
 
     /// Leaves a node unrun, since its rows cannot matter. One that writes runs all the same.
     void skip(PlanNode node) {
-        if (node.writes()) {
+        if (node.writes() || Lists.any(node.preorder(), TriggerCalls::queuesRows)) {
             produce(node, RowConsumer.serial(_ -> false));
             return;
         }

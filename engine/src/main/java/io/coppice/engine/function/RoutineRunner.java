@@ -16,7 +16,7 @@ public interface RoutineRunner extends SessionServices {
             CallSite site, long oid, List<@Nullable Object> arguments);
 
     /// See [TriggerCalls].
-    @Nullable Object fireBeforeRow(@Nullable Object[] arguments);
+    @Nullable Object fireBeforeRow(CallSite site, @Nullable Object[] arguments);
 
     void queueAfterRow(List<SqlType> types, @Nullable Object[] arguments);
 }

@@ -1,5 +1,7 @@
 package io.coppice.engine.function;
 
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PlanNode;
 import org.jspecify.annotations.Nullable;
 
 /// How a plan sets off row triggers. The arguments are the table's oid, the event's name, the old row, the new row,
@@ -10,6 +12,16 @@ public final class TriggerCalls {
 
     private TriggerCalls() {}
 
+    /// Whether a step queues rows, and so must see them all, whoever reads them after it.
+    public static boolean queuesRows(PlanNode step) {
+        return step instanceof PlanNode.Filter filter
+                && filter.condition()
+                        .contains(
+                                part ->
+                                        part instanceof Expr.Call call
+                                                && call.signature().equals(AFTER));
+    }
+
     /// Gives the row to go on with, or null to leave it out.
     @SqlFunction(
             value = "fire_before_row(variadic any) any",
@@ -18,7 +30,7 @@ public final class TriggerCalls {
             coordinatorOnly = true,
             internal = true)
     public static @Nullable Object before(CallSite site, @Nullable Object[] arguments) {
-        return site.service(RoutineRunner.class).fireBeforeRow(arguments);
+        return site.service(RoutineRunner.class).fireBeforeRow(site, arguments);
     }
 
     /// Is always true, so that it can stand in a filter.

@@ -53,6 +53,15 @@ record RowOrigin(Table table, int rowId, @Nullable Integer partition, int key) {
 
     /// Fails if two of the rows name one stored row.
     static RelNode onceEach(RelNode rows, RangeVariable existing, SqlError twice) {
+        return firstOfEach(rows, existing, Rex.raise(twice, SqlType.BOOL));
+    }
+
+    /// One match for each row of the table.
+    static RelNode firstOfEach(RelNode rows, RangeVariable existing) {
+        return firstOfEach(rows, existing, Rex.FALSE);
+    }
+
+    private static RelNode firstOfEach(RelNode rows, RangeVariable existing, RexNode ofOthers) {
         List<RexNode> columns = Rels.columns(rows);
         RowOrigin row = of(existing, columns);
         List<Integer> identity =
@@ -74,7 +83,6 @@ record RowOrigin(Table table, int rowId, @Nullable Integer partition, int key) {
                         Rex.equal(Rels.lastColumn(numbered), Rex.int8(1)));
 
         return Rels.trim(
-                Rels.filter(numbered, Rex.ifElse(first, Rex.TRUE, Rex.raise(twice, SqlType.BOOL))),
-                Rels.width(rows));
+                Rels.filter(numbered, Rex.ifElse(first, Rex.TRUE, ofOthers)), Rels.width(rows));
     }
 }

@@ -178,7 +178,9 @@ record WriteBinder(BindContext binding, Scope outside) {
                                 target,
                                 own.stored(),
                                 assignments.keySet());
-        RelNode changed = target.update(chosen, own.stored(), assignments);
+        RelNode changed =
+                target.update(
+                        matches(chosen, update.from(), target, own), own.stored(), assignments);
         RangeVariable old = scope.ranges().getFirst();
         RangeVariable written =
                 target.range(old.name(), Rels.width(rows))
@@ -205,9 +207,17 @@ record WriteBinder(BindContext binding, Scope outside) {
                 new CursorRows(binding)
                         .current(rows, delete.currentOf(), target, own.stored(), List.of());
         return returning(
-                target.delete(chosen, own.stored()),
+                target.delete(matches(chosen, delete.using(), target, own), own.stored()),
                 withVersions(source.scope(), old, absent(old)),
                 delete.returning());
+    }
+
+    /// A datanode passes over a row's second match, but that would be after its triggers.
+    private static RelNode matches(
+            RelNode rows, List<FromItem> joined, TargetTable target, TargetRows own) {
+        return !joined.isEmpty() && target.hasTriggers()
+                ? RowOrigin.firstOfEach(rows, own.stored())
+                : rows;
     }
 
     /// The rows that a statement may change, and the table's own columns among them.

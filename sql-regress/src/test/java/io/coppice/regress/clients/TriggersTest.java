@@ -35,7 +35,7 @@ class TriggersTest {
                   NEW.place := (SELECT count(*) + 1 FROM entry WHERE list = NEW.list); RETURN NEW; END $$;
                 CREATE FUNCTION edited() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
                   NEW.edits := OLD.edits + 1; INSERT INTO seen VALUES (TG_OP || ' ' || OLD::text); RETURN coalesce(NEW, OLD); END $$;
-                CREATE TRIGGER numbered BEFORE INSERT ON entry FOR EACH ROW EXECUTE FUNCTION numbered();
+                CREATE TRIGGER numbered BEFORE INSERT ON entry FOR EACH ROW WHEN (NEW.place IS NULL) EXECUTE FUNCTION numbered();
                 CREATE TRIGGER edited BEFORE UPDATE ON entry FOR EACH ROW EXECUTE FUNCTION edited();
                 CREATE TRIGGER removed AFTER DELETE ON entry FOR EACH ROW EXECUTE FUNCTION edited();
                 INSERT INTO entry VALUES (3)""");
@@ -80,6 +80,7 @@ class TriggersTest {
     @ValueSource(
             strings = {
                 "INSERT INTO entry VALUES (3), (3)",
+                "INSERT INTO entry VALUES (3, 7), (3, NULL)",
                 "DELETE FROM list WHERE id = 3",
                 "CREATE TRIGGER t BEFORE INSERT ON parted FOR EACH ROW EXECUTE FUNCTION edited()",
                 "ALTER TABLE parted ATTACH PARTITION entry DEFAULT",
