@@ -142,9 +142,11 @@ class MalformedSqlTest {
             statement.execute(sql);
             return Optional.empty();
         } catch (SQLException error) {
-            boolean fault =
-                    "XX000".equals(error.getSQLState())
-                            || error.getMessage().contains("stack depth");
+            // Endless recursion ends at a stated limit, with the message of a real overflow.
+            boolean overflowed =
+                    error.getMessage().contains("stack depth")
+                            && !error.getMessage().contains("Functions may call each other");
+            boolean fault = "XX000".equals(error.getSQLState()) || overflowed;
             return fault ? Optional.of(sql + "\n    " + error.getMessage()) : Optional.empty();
         }
     }
