@@ -151,6 +151,11 @@ public record Topology(
         return findNode(id).map(Node::lease).orElse(0L);
     }
 
+    /// Whether a node may delete its copy of a group. A topology that does not know the node says nothing about that.
+    public boolean releases(ReplicaGroup group, int node) {
+        return findNode(node).isPresent() && !group.holders().contains(node);
+    }
+
     public List<Node> activeDatanodes() {
         return nodes(Role.DATANODE).stream().filter(node -> node.state() == State.ACTIVE).toList();
     }

@@ -73,8 +73,11 @@ public final class ClusterClient {
                                 Topology.CATALOG_GROUP,
                                 folder.enrolment(transport.address(), founders, unguarded));
                 folder.belongTo(enrolled.cluster(), enrolled.node());
+                learn(
+                        enrolled
+                                .topology()); // First, since whoever sees the id acts on the
+                                              // topology.
                 node = enrolled.node();
-                learn(enrolled.topology());
                 return;
             } catch (SqlError e) {
                 if (e.state() != SqlState.CANNOT_CONNECT_NOW) {

@@ -227,7 +227,7 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
         for (Topology.ReplicaGroup group : topology.allGroups()) {
             try {
                 if (!group.holders().contains(folder.id())) {
-                    if (server.hasLog(group.id())) {
+                    if (topology.releases(group, folder.id()) && server.hasLog(group.id())) {
                         erase(group.id());
                     }
                 } else if (hasStopped(group.id()) && group.hasOneCopy()) {
