@@ -73,10 +73,8 @@ public final class ClusterClient {
                                 Topology.CATALOG_GROUP,
                                 folder.enrolment(transport.address(), founders, unguarded));
                 folder.belongTo(enrolled.cluster(), enrolled.node());
-                learn(
-                        enrolled
-                                .topology()); // First, since whoever sees the id acts on the
-                                              // topology.
+                // Whoever sees the id acts on the topology.
+                learn(enrolled.topology());
                 node = enrolled.node();
                 return;
             } catch (SqlError e) {
