@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /// What an attempt remembers of its plans. Functions may run millions, so only the first is kept.
 final class AdmittedPlans {
     private @Nullable DistributedPlan first;
+    private @Nullable PlanShape shapeOfFirst;
     private boolean hasOthers;
     private boolean othersSuitRecheck = true;
 
@@ -20,7 +21,13 @@ final class AdmittedPlans {
     }
 
     synchronized PlanShape shape() {
-        return first == null || hasOthers ? PlanShape.OTHER : PlanShape.of(first);
+        if (first == null || hasOthers) {
+            return PlanShape.OTHER;
+        }
+        if (shapeOfFirst == null) {
+            shapeOfFirst = PlanShape.of(first);
+        }
+        return shapeOfFirst;
     }
 
     synchronized boolean suitRecheck(Catalog catalog) {

@@ -13,29 +13,23 @@ import io.coppice.cluster.lock.LockWaits;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.cluster.task.LockStoredRows;
 import io.coppice.coordinator.cluster.Snapshot;
-import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.plan.DistributedPlan;
-import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.vector.Batch;
 import io.coppice.transport.Address;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// One attempt at a statement.
@@ -47,9 +41,8 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     private final LockWaits.Timeouts timeouts;
     private final long lockClock;
     private final Catalog committed;
-    private final List<PendingWrite> unsettled = new CopyOnWriteArrayList<>();
-    private final Set<Long> scanned = ConcurrentHashMap.newKeySet();
-    private final AdmittedPlans plans = new AdmittedPlans();
+    private final PlanAdmission admission;
+    private final GroupRoutes routes;
 
     /// The tables that it has changed, as it found them.
     private final Map<Long, Optional<Table>> redefined = new ConcurrentHashMap<>(0);
@@ -63,18 +56,16 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
 
     private final StatementSnapshot snapshot;
 
-    /// Whether it runs one plan, and may yet start again with more care.
-    private final boolean optimistic;
-
     private volatile int statement;
     private volatile boolean readsLatest;
     private volatile boolean wrote;
     private volatile boolean hasNested;
-    private volatile boolean overlaps;
+
     private volatile boolean restartForbidden;
     private volatile boolean firesTriggers = true;
 
     /// @param recheck null to take a new snapshot
+    /// @param optimistic whether it runs one plan, and may yet start again with more care
     StatementAttempt(
             Transactions node,
             ClientSession session,
@@ -84,7 +75,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
             AdvisoryHolds advisoryHolds,
             @Nullable Recheck recheck,
             boolean optimistic) {
-        this.optimistic = optimistic;
+
         this.node = node;
         this.advisoryHolds = advisoryHolds;
         this.session = session;
@@ -109,6 +100,8 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                         advisoryHolds,
                         lockClock,
                         committed);
+        admission = new PlanAdmission(this, transaction, null);
+        routes = new GroupRoutes(this, node.cluster(), transaction, timeouts, optimistic);
         statement = transaction.nextStatement();
         try {
             node.locks().requireLease(transaction.lease());
@@ -144,8 +137,10 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                         advisoryHolds,
                         lockClock,
                         committed);
-        optimistic = false;
+
         snapshot = StatementSnapshot.of(node, outer.shareSnapshot());
+        admission = new PlanAdmission(this, transaction, outer.admission);
+        routes = new GroupRoutes(this, node.cluster(), transaction, timeouts, false);
         readsLatest = outer.readsLatest;
         restartForbidden = outer.restartForbidden;
         statement = transaction.nextStatement();
@@ -185,19 +180,6 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         }
     }
 
-    /// The rows that an outer statement is still reading or writing would miss the change.
-    private void requireUnusedByOuter(Table table) {
-        for (StatementAttempt frame = outer; frame != null; frame = frame.outer) {
-            if (frame.scanned.contains(table.oid())
-                    || Lists.any(frame.unsettled, write -> write.table() == table.oid())) {
-                throw SqlError.of(
-                        SqlState.OBJECT_IN_USE,
-                        "cannot ALTER TABLE \"%s\" because it is being used by active queries in this session",
-                        table.name());
-            }
-        }
-    }
-
     @Override
     public Catalog catalog() {
         return transaction.edits().over(committed);
@@ -216,83 +198,12 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     @Override
     public void admit(DistributedPlan plan) {
         sendDefinitions();
-        plans.add(plan, catalog());
-        plan.parents().forEach(this::lockParent);
-        plan.allFragments().forEach(fragment -> admit(fragment.root(), plan));
-        if (snapshot.isBorrowed() && plans.shape() != PlanShape.OTHER) {
+        admission.admit(plan);
+        if (snapshot.isBorrowed() && admission.plans().shape() != PlanShape.OTHER) {
             transaction.readAt(snapshot.current());
         } else {
             timestamp();
         }
-    }
-
-    /// A snapshot that lasts may yet read the other partitions, so none of them may be detached meanwhile.
-    private void lockParent(long oid) {
-        if (transaction.isolation() == Isolation.REPEATABLE_READ) {
-            lock(oid, TableLock.ACCESS_SHARE, false);
-        } else {
-            lockOnly(oid, TableLock.ACCESS_SHARE, false);
-        }
-    }
-
-    private void admit(PlanNode step, DistributedPlan plan) {
-        if (step instanceof PlanNode.Write write) {
-            admit(write.action(), plan);
-        }
-        if (step instanceof PlanNode.LockInTurn locks) {
-            locks.targets().forEach(target -> admit(target.lock(), plan));
-        }
-        if (step instanceof PlanNode.Scan scan) {
-            scanned.add(scan.table().id());
-            locks.lock(LockGrant.Key.of(scan.table().id()), TableLock.ACCESS_SHARE, false);
-        }
-        step.inputs().forEach(input -> admit(input, plan));
-    }
-
-    private void admit(WriteAction action, DistributedPlan plan) {
-        Table table = catalog().table(action.table().id());
-        if (transaction.isReadOnly() && !catalog().schemaOf(table).isTemporary()) {
-            throw readOnly(
-                    switch (action) {
-                        case WriteAction.Insert _ -> "INSERT";
-                        case WriteAction.Update _ -> "UPDATE";
-                        case WriteAction.Delete _ -> "DELETE";
-                        case WriteAction.LockRows lock ->
-                                "SELECT FOR " + lock.strength().name().replace('_', ' ');
-                    });
-        }
-        TableLock mode =
-                action instanceof WriteAction.LockRows
-                        ? TableLock.ROW_SHARE
-                        : TableLock.ROW_EXCLUSIVE;
-        List<Long> partitions = plan.writtenPartitions().get(table.oid());
-        if (partitions == null) {
-            lock(table.oid(), mode, false);
-        } else {
-            lockOnly(table.oid(), mode, false);
-            List<Long> closed = Lists.map(catalog().detachingBelow(table), Table::oid);
-            Lists.except(partitions, closed).forEach(partition -> lockOnly(partition, mode, false));
-        }
-        if (spansShards(action)) {
-            reach(table);
-        }
-        unsettled.add(new PendingWrite(action, partitions));
-        overlaps =
-                Lists.any(
-                        unsettled,
-                        write -> spansShards(write.action()) && writesUnderWay(write.table()) > 1);
-        transaction.noteWritten(table.oid());
-    }
-
-    private static boolean spansShards(WriteAction action) {
-        return action instanceof WriteAction.Insert insert && insert.spansShards();
-    }
-
-    private static SqlError readOnly(String command) {
-        return SqlError.of(
-                SqlState.READ_ONLY_SQL_TRANSACTION,
-                "cannot execute %s in a read-only transaction",
-                command);
     }
 
     @Override
@@ -315,73 +226,40 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         return locks;
     }
 
+    PlanAdmission admission() {
+        return admission;
+    }
+
+    StatementSnapshot snapshot() {
+        return snapshot;
+    }
+
+    void noteWriting() {
+        wrote = true;
+    }
+
     @Override
     public Address leaderOf(int group, boolean writes) {
-        if (writes) {
-            wrote = true;
-            return transaction.join(group);
-        }
-        Address joined = transaction.participants().leaders().get(group);
-        return joined != null ? joined : node.cluster().client().leaderOf(group);
+        return routes.leaderOf(group, writes);
     }
 
     @Override
     public SoleTask soleTask(int group, boolean writes) {
-        Participants participants = transaction.participants();
-        Address guess = node.cluster().client().lastKnownLeader(group).orElse(null);
-        boolean couldJoin =
-                optimistic
-                        && writes
-                        && guess != null
-                        && !participants.leaders().containsKey(group)
-                        && node.cluster().transport().isConnected(guess);
-        PlanShape shape = couldJoin || snapshot.isBorrowed() ? plans.shape() : PlanShape.OTHER;
-        if (couldJoin && shape != PlanShape.OTHER) {
-            Address leader = requireNonNull(guess);
-            wrote = true;
-            return new SoleTask(
-                    leader,
-                    handle(shape, participants.leadersWith(group, leader)),
-                    transaction.joinByRequest(group, leader));
-        }
-        Address leader = leaderOf(group, writes);
-        return new SoleTask(leader, handle(shape, participants.leaders()), null);
+        return routes.soleTask(group, writes);
     }
 
     @Override
     public TransactionHandle handle() {
-        return handle(PlanShape.OTHER, transaction.participants().leaders());
-    }
-
-    private TransactionHandle handle(PlanShape shape, Map<Integer, Address> joined) {
-        boolean delegates = snapshot.isBorrowed() && shape == PlanShape.INDEX_READ;
-        boolean needsOwn =
-                !snapshot.isBorrowed() || !(delegates || shape == PlanShape.PLAIN_INSERT);
-        if (delegates) {
-            snapshot.delegate();
-        }
-        return new TransactionHandle(
-                transaction.id(),
-                needsOwn ? timestamp() : snapshot.current().timestamp(),
-                delegates,
-                statement,
-                transaction.upcomingStatement(),
-                transaction.isolation() == Isolation.REPEATABLE_READ,
-                overlaps,
-                timeouts.lockMillis(),
-                timeouts.deadlockMillis(),
-                joined);
+        return routes.handle();
     }
 
     @Override
     public List<Integer> lockRows(
             int group, int shardIndex, WriteAction.LockRows action, Batch rows) {
-        leaderOf(group, true);
-        LockStoredRows request = new LockStoredRows(group, handle(), shardIndex, action, rows);
-        List<Integer> places = new ArrayList<>();
-        interruptibly(
-                () -> places.addAll(transaction.participants().call(group, request).places()));
-        return places;
+        return callJoined(
+                        group,
+                        handle -> new LockStoredRows(group, handle, shardIndex, action, rows))
+                .places();
     }
 
     /// Null if the next attempt needs a new snapshot. The statements of a function have their own.
@@ -390,11 +268,11 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
                 !hasNested
                         && !readsLatest
                         && !snapshot.isBorrowed()
-                        && plans.suitRecheck(catalog());
+                        && admission.plans().suitRecheck(catalog());
         return possible ? new Recheck(snapshot.current().share(), lockClock) : null;
     }
 
-    private long timestamp() {
+    long timestamp() {
         return readsLatest ? snapshot.own().timestamp() : transaction.readAt(snapshot.own());
     }
 
@@ -424,18 +302,8 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         boolean agrees =
                 key != null
                         && (readsLatest || transaction.snapshotHas(table, key))
-                        && (outer == null || outer.writesUnderWay(table) == 0);
+                        && (outer == null || outer.admission.writesUnderWay(table) == 0);
         return agrees ? Optional.of(catalog.keyTable(requireNonNull(key))) : Optional.empty();
-    }
-
-    /// The unsettled writes to a table or its relatives, of this statement and those around it.
-    private int writesUnderWay(long table) {
-        Catalog catalog = catalog();
-        LongUnaryOperator rootOf = oid -> catalog.rootOf(catalog.table(oid)).oid();
-        long root = rootOf.applyAsLong(table);
-        int own =
-                Lists.filter(unsettled, write -> rootOf.applyAsLong(write.table()) == root).size();
-        return outer == null ? own : own + outer.writesUnderWay(table);
     }
 
     boolean mayRestart() {
@@ -491,10 +359,10 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     public void relocateRows() {
         nesting.lock();
         try {
-            for (long oid : new Settler(this, transaction).relocate(List.copyOf(unsettled))) {
+            for (long oid : new Settler(this, transaction).relocate(admission.unsettled())) {
                 WriteAction arrival =
                         new WriteAction.Insert(catalog().table(oid).ref(), null, List.of());
-                unsettled.add(new PendingWrite(arrival, null));
+                admission.add(new PendingWrite(arrival, null));
             }
             transaction.nextStatement(); // The rows have left their old places under this number.
         } finally {
@@ -505,9 +373,8 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     /// Completes what the step has begun: see [Settler].
     void settle() {
         sendDefinitions();
-        if (!unsettled.isEmpty()) {
-            List<PendingWrite> writes = List.copyOf(unsettled);
-            unsettled.clear();
+        List<PendingWrite> writes = admission.takeUnsettled();
+        if (!writes.isEmpty()) {
             new Settler(this, transaction).settle(writes);
         }
     }
@@ -529,7 +396,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
             redefined.putIfAbsent(oid, before);
         }
         if ((after != null ? after : committed.find(oid).orElse(null)) instanceof Table table) {
-            requireUnusedByOuter(table);
+            admission.requireUnusedByOuter(table);
             locks.lockPlacement(table, false);
         }
         wrote = true;
@@ -551,22 +418,12 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
             Collection<Integer> groups,
             BiFunction<Integer, TransactionHandle, Request<Done>> requests) {
         sendDefinitions();
-        groups.forEach(group -> leaderOf(group, true));
-        TransactionHandle handle = handle();
-        interruptibly(
-                () ->
-                        transaction
-                                .participants()
-                                .callAll(groups, group -> requests.apply(group, handle)));
+        routes.callJoined(groups, requests);
     }
 
     /// Joins a group and sends it a request.
     <R> R callJoined(int group, Function<TransactionHandle, Request<R>> request) {
-        leaderOf(group, true);
-        List<R> answer = new ArrayList<>(1);
-        interruptibly(
-                () -> answer.add(transaction.participants().call(group, request.apply(handle()))));
-        return answer.getFirst();
+        return routes.callJoined(group, request);
     }
 
     /// Joins every group of a table.
@@ -576,30 +433,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
 
     /// Sends a request to each joined group, one after the other, since they may call on each other.
     <R> List<R> callInTurn(BiFunction<Integer, TransactionHandle, Request<R>> requests) {
-        TransactionHandle handle = handle();
-        List<R> answers = new ArrayList<>();
-        interruptibly(
-                () -> {
-                    for (int group : handle.joined().keySet()) {
-                        answers.add(
-                                transaction
-                                        .participants()
-                                        .call(group, requests.apply(group, handle)));
-                    }
-                });
-        return answers;
-    }
-
-    /// Runs requests that may wait on datanodes, and passes a cancellation on to those.
-    void interruptibly(Runnable calls) {
-        Runnable interrupt = () -> transaction.participants().interrupt(statement);
-        try (var _ = cancellation.subscribe(_ -> Thread.startVirtualThread(interrupt))) {
-            cancellation.check();
-            calls.run();
-        } catch (SqlError e) {
-            cancellation.check();
-            throw e;
-        }
+        return routes.callInTurn(requests);
     }
 
     @Override
@@ -616,7 +450,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
 
     private void lockForWriting(Sequence sequence, String function) {
         if (transaction.isReadOnly() && !catalog().schemaOf(sequence).isTemporary()) {
-            throw readOnly(function);
+            throw PlanAdmission.readOnly(function);
         }
         locks.lock(LockGrant.Key.of(sequence.oid()), TableLock.ROW_EXCLUSIVE, false);
     }
