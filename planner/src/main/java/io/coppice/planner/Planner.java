@@ -19,6 +19,7 @@ import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.TypeName;
+import io.coppice.sql.ast.Utility;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -124,6 +125,31 @@ public final class Planner {
                 inlining -> Binder.bindBody(statement, instance, last, context, inlining),
                 valuesOf(arguments, context),
                 context);
+    }
+
+    /// Plans the inputs of a CALL, or finds their plan in the cache.
+    ///
+    /// @param caller the function in whose body it stands, if any
+    public PlannedStatement planCall(
+            Utility.Call statement,
+            List<SqlType> parameterTypes,
+            @Nullable RoutineInstance caller,
+            List<@Nullable Object> arguments,
+            PlanningContext context) {
+        Function<Inlining, Binder.Bound> binder =
+                inlining ->
+                        Binder.bindCall(
+                                statement.call().node(), parameterTypes, caller, context, inlining);
+        String text =
+                "CALL "
+                        + (caller == null ? 0 : caller.routine().oid())
+                        + " "
+                        + statement.call().text();
+        PlanCache.Values values = valuesOf(arguments, context);
+        return PlanCache.accepts(text)
+                ? findOrPlan(
+                        PlanCache.Key.of(text, parameterTypes, context), binder, values, context)
+                : Compilation.of(binder, values, context).planned();
     }
 
     /// Plans a statement of PL/pgSQL, or finds its plan in the cache.

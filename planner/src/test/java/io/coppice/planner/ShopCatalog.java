@@ -209,7 +209,8 @@ final class ShopCatalog {
                         SqlType.INT4,
                         returnsSet,
                         traits,
-                        new Routine.SqlText(body)));
+                        new Routine.SqlText(body),
+                        false));
     }
 
     void set(String setting, String value) {

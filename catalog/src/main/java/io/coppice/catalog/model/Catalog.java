@@ -152,7 +152,7 @@ public final class Catalog {
                 ? relation.noun() + " " + relation.name()
                 : switch (entries.get(oid)) {
                     case Database database -> "database " + database.name();
-                    case Routine routine -> "function " + routine.name();
+                    case Routine routine -> routine.noun() + " " + routine.name();
                     case Schema schema -> "schema " + schema.name();
                     case NamedType type -> "type " + type.sqlType().internalName();
                     case null, default -> "object " + oid;

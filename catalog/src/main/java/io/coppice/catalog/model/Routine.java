@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/// A function that a user has made.
+/// A function or a procedure that a user has made.
 ///
-/// @param result `record` if it has several OUT parameters
-@Stored(tag = "Routine", fields = "oid schema name parameters result returnsSet traits body")
+/// @param result `record` if it has several OUT parameters, or is a procedure with any
+@Stored(
+        tag = "Routine",
+        fields = "oid schema name parameters result returnsSet traits body procedure")
 public record Routine(
         long oid,
         long schema,
@@ -23,7 +25,8 @@ public record Routine(
         SqlType result,
         boolean returnsSet,
         Traits traits,
-        Body body)
+        Body body,
+        boolean procedure)
         implements Entry {
     /// With an oid after it, this stands in a definition for the schema of just that function, whatever others get its name.
     public static final String EXACT_QUALIFIER = "pg_proc_";
@@ -99,6 +102,10 @@ public record Routine(
     @Stored(tag = "Plpgsql", fields = "text")
     public record Plpgsql(String text) implements Body {}
 
+    public String noun() {
+        return procedure ? "procedure" : "function";
+    }
+
     public String language() {
         return body instanceof Plpgsql ? "plpgsql" : "sql";
     }
@@ -150,16 +157,16 @@ public record Routine(
     public SqlType resultShape() {
         List<Parameter> outputs = outputs();
         if (outputs.size() < 2) {
-            return result;
+            return outputs.isEmpty() ? result : outputs.getFirst().type();
         }
-        List<String> names =
-                Lists.generate(
-                        outputs.size(),
-                        i ->
-                                outputs.get(i).name().isEmpty()
-                                        ? "column" + (i + 1)
-                                        : outputs.get(i).name());
-        return CompositeType.anonymous(names, Lists.map(outputs, Parameter::type));
+        return CompositeType.anonymous(outputNames(), Lists.map(outputs, Parameter::type));
+    }
+
+    public List<String> outputNames() {
+        List<Parameter> outputs = outputs();
+        return Lists.generate(
+                outputs.size(),
+                i -> outputs.get(i).name().isEmpty() ? "column" + (i + 1) : outputs.get(i).name());
     }
 
     /// What it depends on, apart from its schema.
@@ -180,15 +187,25 @@ public record Routine(
 
     public Routine moved(long otherSchema, String otherName) {
         return new Routine(
-                oid, otherSchema, otherName, parameters, result, returnsSet, traits, body);
+                oid,
+                otherSchema,
+                otherName,
+                parameters,
+                result,
+                returnsSet,
+                traits,
+                body,
+                procedure);
     }
 
     public Routine with(Traits other) {
-        return new Routine(oid, schema, name, parameters, result, returnsSet, other, body);
+        return new Routine(
+                oid, schema, name, parameters, result, returnsSet, other, body, procedure);
     }
 
     public Routine with(Body other) {
-        return new Routine(oid, schema, name, parameters, result, returnsSet, traits, other);
+        return new Routine(
+                oid, schema, name, parameters, result, returnsSet, traits, other, procedure);
     }
 
     Routine map(UnaryOperator<SqlType> types, UnaryOperator<Term> terms) {
@@ -202,6 +219,14 @@ public record Routine(
                         ? new BoundSql(atomic, Lists.map(statements, each -> each.map(terms)))
                         : body;
         return new Routine(
-                oid, schema, name, changed, types.apply(result), returnsSet, traits, next);
+                oid,
+                schema,
+                name,
+                changed,
+                types.apply(result),
+                returnsSet,
+                traits,
+                next,
+                procedure);
     }
 }

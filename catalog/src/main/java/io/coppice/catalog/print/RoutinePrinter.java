@@ -32,7 +32,8 @@ public record RoutinePrinter(Naming naming, Routine routine) {
 
     private String parameter(Routine.Parameter parameter, boolean withDefault) {
         boolean plain =
-                parameter.mode() == Routine.Mode.IN || parameter.mode() == Routine.Mode.TABLE;
+                (parameter.mode() == Routine.Mode.IN && !routine.procedure())
+                        || parameter.mode() == Routine.Mode.TABLE;
         String name =
                 parameter.name().isEmpty() ? "" : Keywords.quoteIfNeeded(parameter.name()) + " ";
         String value = withDefault ? defaultOf(parameter) : null;
@@ -46,7 +47,11 @@ public record RoutinePrinter(Naming naming, Routine routine) {
         return parameter.defaultValue() == null ? null : print(parameter.defaultValue());
     }
 
-    public String result() {
+    /// Null for a procedure.
+    public @Nullable String result() {
+        if (routine.procedure()) {
+            return null;
+        }
         List<Routine.Parameter> columns =
                 Lists.filter(routine.parameters(), each -> each.mode() == Routine.Mode.TABLE);
         if (columns.isEmpty()) {
@@ -72,11 +77,13 @@ public record RoutinePrinter(Naming naming, Routine routine) {
 
     /// @param settingValue gives a setting's value as SET would write it
     public String definition(Function<Routine.Setting, String> settingValue) {
-        StringBuilder text = new StringBuilder("CREATE OR REPLACE FUNCTION ");
+        StringBuilder text = new StringBuilder("CREATE OR REPLACE ");
+        text.append(routine.noun().toUpperCase(Locale.ROOT)).append(' ');
         Schema schema = naming.catalog().schema(routine.schema());
         text.append(schema.isTemporary() ? "pg_temp" : Keywords.quoteIfNeeded(schema.name()));
         text.append('.').append(Keywords.quoteIfNeeded(routine.name()));
-        text.append('(').append(arguments(true)).append(")\n RETURNS ").append(result());
+        text.append('(').append(arguments(true)).append(')');
+        text.append(routine.procedure() ? "" : "\n RETURNS " + result());
         text.append("\n LANGUAGE ").append(routine.language()).append('\n').append(traits());
         for (Routine.Setting setting : routine.traits().settings()) {
             text.append(" SET ").append(Keywords.quoteIfNeeded(setting.name()));
@@ -107,8 +114,8 @@ public record RoutinePrinter(Naming naming, Routine routine) {
         return SqlType.FLOAT8.toText(value, TextContext.UTC);
     }
 
-    private static String quoted(String body) {
-        String opening = "$function";
+    private String quoted(String body) {
+        String opening = "$" + routine.noun();
         while (body.contains(opening)) {
             opening += "x";
         }

@@ -243,9 +243,11 @@ final class CallFrame {
 
     /// A statement with the values that its variables have now.
     ProceduralHost.Query queryOf(Sql sql) {
-        return queryOf(
-                new ProceduralStatement(sql, typesOf(sql), conflict, null),
-                i -> variableOf(sql, i).boxed());
+        return queryOf(statementOf(sql), i -> variableOf(sql, i).boxed());
+    }
+
+    ProceduralStatement statementOf(Sql sql) {
+        return new ProceduralStatement(sql, typesOf(sql), conflict, null);
     }
 
     private static ProceduralHost.Query queryOf(

@@ -51,9 +51,7 @@ final class DirectExpression {
     }
 
     private static boolean needsStatement(Expr part) {
-        return part instanceof Expr.Column
-                || (part instanceof Expr.Call call
-                        && Functions.bySignature(call.signature()).coordinatorOnly());
+        return part instanceof Expr.Column || Functions.needsSession(part);
     }
 
     /// Parameters become the columns of a batch, so that it is compiled once for all their values.

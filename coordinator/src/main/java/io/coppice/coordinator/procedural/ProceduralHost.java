@@ -6,6 +6,7 @@ import io.coppice.engine.vector.BatchSink;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.Planner;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.ProcedureCall;
 import io.coppice.planner.bind.ResultColumn;
 import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Statement;
@@ -50,6 +51,15 @@ public interface ProceduralHost {
     long run(Query query, Function<PlannedStatement, BatchSink> rows);
 
     Rows open(Query query, boolean scrolls);
+
+    /// Runs a CALL, and gives a value for each output of its procedure.
+    ///
+    /// @param mayCommit whether the procedure may end the transaction if this body may
+    /// @param resolved is told of the procedure before that runs
+    List<@Nullable Object> call(Query inputs, boolean mayCommit, Consumer<ProcedureCall> resolved);
+
+    /// Runs a DO that may end the transaction if this body may.
+    void runAnonymous(Utility.Do block);
 
     /// Runs a statement that the planner does not take.
     void runUtility(Statement statement);

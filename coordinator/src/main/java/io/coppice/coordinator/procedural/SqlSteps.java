@@ -15,6 +15,7 @@ import io.coppice.sql.ast.Procedural.Target;
 import io.coppice.sql.ast.Procedural.Variable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.Utility;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,6 +59,16 @@ final class SqlSteps implements AutoCloseable {
             noteRows(run(sql.text(), frame.queryOf(sql), step.into(), true));
             return;
         }
+        if (sql.statement() instanceof Utility.Call && step.into() == null) {
+            within(sql.text(), () -> new ProcedureCalls(frame).call(sql));
+            rowCount = 0;
+            return;
+        }
+        if (sql.statement() instanceof Utility.Do block && step.into() == null) {
+            within(sql.text(), () -> frame.host().runAnonymous(block));
+            rowCount = 0;
+            return;
+        }
         try {
             runUtility(sql.text(), sql.statement(), step.into());
         } catch (SqlError error) {
@@ -82,6 +93,10 @@ final class SqlSteps implements AutoCloseable {
             Into result = i == statements.size() - 1 ? into : null;
             if (each.node() instanceof Plannable) {
                 rowCount = run(each.text(), queryOf(each, arguments), result, false);
+            } else if (each.node() instanceof Utility.Call call) {
+                within(
+                        each.text(),
+                        () -> new ProcedureCalls(frame).execute(call, arguments, result));
             } else {
                 runUtility(each.text(), each.node(), result);
             }
@@ -112,12 +127,7 @@ final class SqlSteps implements AutoCloseable {
     }
 
     private void runUtility(String text, Statement statement, @Nullable Into into) {
-        within(
-                text,
-                () -> {
-                    frame.host().runUtility(statement);
-                    return statement;
-                });
+        within(text, () -> frame.host().runUtility(statement));
         rowCount = 0;
         if (into != null) {
             throw noData();
@@ -158,9 +168,19 @@ final class SqlSteps implements AutoCloseable {
         return written ? Math.min(count, 1) : count;
     }
 
-    private static SqlError noData() {
+    static SqlError noData() {
         return SqlError.of(
                 SqlState.SYNTAX_ERROR, "INTO used with a command that cannot return data");
+    }
+
+    private static void within(String text, Runnable work) {
+        var _ =
+                within(
+                        text,
+                        () -> {
+                            work.run();
+                            return work;
+                        });
     }
 
     /// An error that points into a statement needs no line to say which.

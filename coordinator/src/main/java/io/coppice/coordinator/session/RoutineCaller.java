@@ -76,7 +76,7 @@ sealed interface RoutineCaller {
         }
     }
 
-    /// A client that has sent DO. Each statement stands on its own, so it starts again on its own, and a commit can come between two.
+    /// A client that has sent DO or CALL. Each statement stands on its own, so it starts again on its own, and a commit can come between two.
     final class Client implements RoutineCaller {
         /// No client can name it.
         private static final String SAVEPOINT = "";
@@ -85,11 +85,24 @@ sealed interface RoutineCaller {
         private final boolean sharesTransaction;
         private Catalog catalog;
         private int subtransactions;
+        private int depth;
+
+        /// That of the body which began the outermost subtransaction. What it calls meanwhile is atomic.
+        private int guardedDepth;
 
         Client(Session session) {
             this.session = session;
             sharesTransaction = session.block().isBlock();
             catalog = session.block().transaction().catalog();
+        }
+
+        /// Runs a procedure or a DO, whose statements stand on their own too.
+        void descend(Runnable body) {
+            try {
+                RoutineFrame.descend(depth++, body);
+            } finally {
+                depth--;
+            }
         }
 
         @Override
@@ -132,7 +145,9 @@ sealed interface RoutineCaller {
         public void subtransaction(Consumer<RoutineCaller> body) {
             Transaction transaction = session.block().transaction();
             transaction.savepoint(SAVEPOINT);
-            subtransactions++;
+            if (subtransactions++ == 0) {
+                guardedDepth = depth;
+            }
             try {
                 body.accept(this);
             } catch (SqlError error) {
@@ -147,8 +162,14 @@ sealed interface RoutineCaller {
 
         @Override
         public void endTransaction(TransactionControl command) {
-            if (sharesTransaction || subtransactions > 0) {
+            if (sharesTransaction || (subtransactions > 0 && depth > guardedDepth)) {
                 throw cannotEndTransaction();
+            }
+            if (subtransactions > 0) {
+                throw SqlError.of(
+                        SqlState.INVALID_TRANSACTION_TERMINATION,
+                        "cannot %s while a subtransaction is active",
+                        command instanceof TransactionControl.Commit ? "commit" : "roll back");
             }
             session.block().restart(command);
             catalog = session.block().transaction().catalog();

@@ -17,10 +17,12 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.planner.access.Identity;
+import io.coppice.planner.bind.ProcedureCall;
 import io.coppice.planner.bind.RoutineInstance;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.Utility;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -60,7 +62,15 @@ final class RoutineExecutor implements AutoCloseable {
     /// See `RoutineRunner`.
     Iterator<@Nullable Object> call(CallSite site, long oid, List<@Nullable Object> values) {
         caller.scope().cancellation().check();
-        Body body = site.memo(oid, _ -> prepare(site, oid));
+        return rowsOf(site.memo(oid, _ -> prepare(site, oid)), values);
+    }
+
+    /// Gives the result of a procedure.
+    @Nullable Object call(RoutineInstance procedure, List<@Nullable Object> values) {
+        return rowsOf(prepare(procedure), values).next();
+    }
+
+    private Iterator<@Nullable Object> rowsOf(Body body, List<@Nullable Object> values) {
         Routine routine = body.instance().routine();
         ResultSpool rows = new ResultSpool(session.shared().spillFolder);
         unread.add(rows);
@@ -89,14 +99,17 @@ final class RoutineExecutor implements AutoCloseable {
                     "trigger functions can only be called as triggers");
         }
         List<SqlType> types = site.argumentTypes();
-        RoutineInstance instance =
+        return prepare(
                 new RoutineInstance(
-                        routine, List.copyOf(types.subList(1, types.size())), site.resultType());
-        if (routine.body() instanceof Routine.Plpgsql) {
+                        routine, List.copyOf(types.subList(1, types.size())), site.resultType()));
+    }
+
+    private Body prepare(RoutineInstance instance) {
+        if (instance.routine().body() instanceof Routine.Plpgsql) {
             return new ProceduralBody(instance, instance.program(), new ExpressionCache());
         }
         try {
-            List<Statement> statements = instance.statements(catalog);
+            List<Statement> statements = instance.statements(caller.catalog());
             instance.requireResult(statements);
             return new SqlBody(instance, statements);
         } catch (SqlError error) {
@@ -176,6 +189,14 @@ final class RoutineExecutor implements AutoCloseable {
         RoutineInstance instance = body.instance();
         try {
             for (int i = 0; i < body.statements().size(); i++) {
+                if (body.statements().get(i) instanceof Utility.Call call) {
+                    Arguments own = new Arguments(instance.argumentTypes(), arguments);
+                    frame.call(
+                            ProcedureExecutor.queryOf(call, own, instance),
+                            false,
+                            RoutineExecutor::requireNoOutputs);
+                    continue;
+                }
                 if (!(body.statements().get(i) instanceof Plannable statement)) {
                     frame.runUtility(body.statements().get(i));
                     continue;
@@ -201,6 +222,14 @@ final class RoutineExecutor implements AutoCloseable {
             }
         } catch (SqlError error) {
             throw instance.blame(error);
+        }
+    }
+
+    private static void requireNoOutputs(ProcedureCall call) {
+        if (!call.outputPlaces().isEmpty()) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "calling procedures with output arguments is not supported in SQL functions");
         }
     }
 

@@ -13,11 +13,13 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.ProcedureCall;
 import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Procedural;
+import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.Statement;
 import io.coppice.sql.ast.TransactionControl;
 import io.coppice.sql.ast.Utility;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Runs the statements of one call of a function, or of one DO.
 record RoutineFrame(Session session, RoutineCaller caller) implements ProceduralHost {
@@ -37,11 +40,15 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
 
     /// Runs a call that `caller` makes.
     static void descend(StatementContext caller, Runnable call) {
-        if (caller.depth() >= MAX_DEPTH) {
+        descend(caller.depth(), call);
+    }
+
+    static void descend(int depth, Runnable call) {
+        if (depth >= MAX_DEPTH) {
             throw SqlError.of(SqlState.STATEMENT_TOO_COMPLEX, "stack depth limit exceeded")
                     .detail("Functions may call each other at most %d levels deep.", MAX_DEPTH);
         }
-        if (caller.depth() < SHALLOW_DEPTH) {
+        if (depth < SHALLOW_DEPTH) {
             call.run();
         } else {
             var _ =
@@ -50,6 +57,24 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
                                 call.run();
                                 return call;
                             });
+        }
+    }
+
+    @Override
+    public List<@Nullable Object> call(
+            Query inputs, boolean mayCommit, Consumer<ProcedureCall> resolved) {
+        if (!caller.isVolatile()) {
+            throw notVolatile("CALL");
+        }
+        return new ProcedureExecutor(this).call(inputs, mayCommit, resolved);
+    }
+
+    @Override
+    public void runAnonymous(Utility.Do block) {
+        if (caller instanceof RoutineCaller.Client client) {
+            client.descend(() -> Interpreter.runAnonymous(block.body(), this));
+        } else {
+            runUtility(block);
         }
     }
 

@@ -187,7 +187,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
         }
     }
 
-    private synchronized RoutineExecutor routines() {
+    synchronized RoutineExecutor routines() {
         if (routines == null) {
             routines = new RoutineExecutor(session, this);
         }

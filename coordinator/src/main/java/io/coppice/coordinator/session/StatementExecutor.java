@@ -83,6 +83,8 @@ final class StatementExecutor {
                             describe(widen(declare.query()), declared).parameterTypes(),
                             null,
                             false);
+            case Utility.Call call ->
+                    ProcedureExecutor.describe(session, requireNonNull(statement), call, declared);
             case Utility.Show(var name) ->
                     new Prepared(statement, declared, settingColumns(name), false);
             case Utility.Execute(var name, _) ->
@@ -121,7 +123,9 @@ final class StatementExecutor {
     Optional<String> run(Portal portal, int maxRows, ResultReceiver receiver) {
         Prepared prepared = portal.prepared();
         List<ResultColumn> columns = prepared.columns();
-        if (!portal.started && (maxRows <= 0 || columns == null)) {
+        // A procedure that commits closes its own portal, and gives at most one row.
+        boolean isCall = requireNonNull(prepared.statement()).node() instanceof Utility.Call;
+        if (!portal.started && (maxRows <= 0 || columns == null || isCall)) {
             portal.started = true;
             return Optional.of(
                     run(
@@ -207,6 +211,8 @@ final class StatementExecutor {
                         body, new RoutineFrame(session, new RoutineCaller.Client(session)));
                 yield "DO";
             }
+            case Utility.Call call ->
+                    done("CALL", () -> ProcedureExecutor.run(session, call, arguments, receiver));
             case Utility.NoOp(var tag) -> tag;
             case Utility.Discard(var what) -> discard(what);
         };

@@ -60,9 +60,6 @@ enum PlanShape {
     }
 
     private static boolean needsSession(Expr expression) {
-        return expression.contains(
-                part ->
-                        part instanceof Expr.Call call
-                                && Functions.bySignature(call.signature()).coordinatorOnly());
+        return expression.contains(Functions::needsSession);
     }
 }

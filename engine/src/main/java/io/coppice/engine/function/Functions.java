@@ -1,7 +1,9 @@
 package io.coppice.engine.function;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
@@ -255,5 +257,13 @@ public final class Functions {
         if (declarations.put(signature, declaration) != null) {
             throw new IllegalStateException(signature + " is declared twice");
         }
+    }
+
+    /// Whether this very call can be computed only on the coordinator.
+    public static boolean needsSession(Expr part) {
+        return part instanceof Expr.Call call
+                && bySignature(call.signature())
+                        .needsSession(
+                                () -> Lists.map(Lists.append(call.children(), call), Expr::type));
     }
 }

@@ -23,6 +23,7 @@ import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.TriggerCommand;
 import io.coppice.sql.ast.TypeName;
+import io.coppice.sql.ast.Utility;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
@@ -99,7 +100,7 @@ public final class Binder {
         TriggerBinder.check(new BindContext(context, List.of()), table, trigger, condition);
     }
 
-    private static BoundQuery bindWhole(BindContext binding, Plannable statement) {
+    static BoundQuery bindWhole(BindContext binding, Plannable statement) {
         Scope scope = new WithBinder(binding).bind(statement.with(), Scope.EMPTY, true);
         return new WriteBinder(binding, scope).bind(statement);
     }
@@ -123,10 +124,35 @@ public final class Binder {
                         context, Lists.map(statement.types(), new Retyping(context.catalog())::of));
         binding.inlining = inlining;
         binding.procedural = statement;
+        if (statement.sql().statement() instanceof Utility.Call(var call)) {
+            return bindCall(binding, call.node());
+        }
         return finish(
                 binding,
                 new ProceduralBinder(binding, statement).bind(),
                 commandOf((Plannable) statement.sql().statement()));
+    }
+
+    /// @param caller the function in whose body it stands, if any
+    public static Bound bindCall(
+            Expression.Call call,
+            List<SqlType> declared,
+            @Nullable RoutineInstance caller,
+            PlanningContext context,
+            Inlining inlining) {
+        List<SqlType> parameterTypes = Lists.map(declared, new Retyping(context.catalog())::of);
+        BindContext binding = new BindContext(context, parameterTypes);
+        binding.inlining = inlining;
+        binding.routine = caller;
+        Bound bound = bindCall(binding, call);
+        return binding.parameterTypes().equals(parameterTypes)
+                ? bound
+                : bindCall(call, binding.parameterTypes(), caller, context, inlining);
+    }
+
+    private static Bound bindCall(BindContext binding, Expression.Call call) {
+        ProcedureCallBinder.Bound bound = new ProcedureCallBinder(binding).bind(call);
+        return finish(binding, bound.inputs(), StatementDescription.Command.SELECT, bound.call());
     }
 
     /// As [#bindBody], only to note in `trace` what each node means.
@@ -200,6 +226,14 @@ public final class Binder {
 
     private static Bound finish(
             BindContext binding, BoundQuery query, StatementDescription.Command command) {
+        return finish(binding, query, command, null);
+    }
+
+    private static Bound finish(
+            BindContext binding,
+            BoundQuery query,
+            StatementDescription.Command command,
+            @Nullable ProcedureCall procedure) {
         List<ResultColumn> columns = Lists.map(query.fields(), Binder::resultColumn);
         return new Bound(
                 new LogicalPlan(query.rel(), binding.effects),
@@ -211,7 +245,8 @@ public final class Binder {
                         binding.relationsNamed(),
                         binding.writes(),
                         binding.needs().all(),
-                        List.copyOf(binding.statementTriggers)),
+                        List.copyOf(binding.statementTriggers),
+                        procedure),
                 !binding.readsClock(),
                 binding.inlinedQuery());
     }

@@ -116,7 +116,10 @@ record CallBinder(ExpressionBinder expressions) {
         return call.name().name().matches("jsonb?_to_record(set)?");
     }
 
-    RexNode plain(Expression.Call call) {
+    /// @param names those of the last values
+    record Arguments(List<RexNode> values, List<String> names) {}
+
+    Arguments argumentsOf(Expression.Call call) {
         List<RexNode> arguments = new ArrayList<>();
         List<String> names = new ArrayList<>();
         for (Expression argument : call.arguments()) {
@@ -139,10 +142,18 @@ record CallBinder(ExpressionBinder expressions) {
                         .at(argument.position());
             }
         }
-        RexNode routine =
-                new RoutineResolver(expressions.binding()).resolve(call, arguments, names);
-        if (routine != null) {
-            return routine;
+        return new Arguments(arguments, names);
+    }
+
+    RexNode plain(Expression.Call call) {
+        Arguments given = argumentsOf(call);
+        List<RexNode> arguments = given.values();
+        List<String> names = given.names();
+        RoutineResolver.Resolved own =
+                new RoutineResolver(expressions.binding(), false).resolve(call, arguments, names);
+        if (own != null) {
+            return new RoutineCall(own.routine(), own.arguments(), own.result())
+                    .toRex(own.routine().returnsSet());
         }
         if (call.variadic() && !names.isEmpty()) {
             throw SqlError.unsupported("VARIADIC with named arguments").at(call.position());

@@ -139,6 +139,21 @@ record CallResolver(BindContext binding) {
 
     static SqlError unresolved(
             QualifiedName name, List<RexNode> arguments, List<String> names, boolean ambiguous) {
+        return unresolved("function", name, arguments, names, ambiguous);
+    }
+
+    static SqlError unresolved(
+            String noun,
+            QualifiedName name,
+            List<RexNode> arguments,
+            List<String> names,
+            boolean ambiguous) {
+        String format = noun + (ambiguous ? " %s is not unique" : " %s does not exist");
+        return unresolved(noun, ambiguous, format, shown(name, arguments, names))
+                .at(name.position());
+    }
+
+    static String shown(QualifiedName name, List<RexNode> arguments, List<String> names) {
         int unnamed = arguments.size() - names.size();
         List<String> shown =
                 Lists.generate(
@@ -146,13 +161,7 @@ record CallResolver(BindContext binding) {
                         i ->
                                 (i < unnamed ? "" : names.get(i - unnamed) + " => ")
                                         + Rex.type(arguments.get(i)).displayName());
-        String call = name + "(" + String.join(", ", shown) + ")";
-        return unresolved(
-                        "function",
-                        ambiguous,
-                        ambiguous ? "function %s is not unique" : "function %s does not exist",
-                        call)
-                .at(name.position());
+        return name + "(" + String.join(", ", shown) + ")";
     }
 
     private static SqlError unresolved(String noun, boolean ambiguous, String format, String use) {

@@ -15,7 +15,6 @@ import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeNames;
 import io.coppice.sql.ast.QualifiedName;
-import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.TypeName;
 import java.util.ArrayList;
 import java.util.List;
@@ -160,6 +159,9 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
 
     /// The type of a function's parameter or result, which may be polymorphic and has no modifier.
     public SqlType signatureType(TypeName written) {
+        if (written.column() != null) {
+            return PolymorphicTypes.plain(columnType(written.name(), written.column()));
+        }
         QualifiedName name = written.name();
         boolean bare =
                 !written.array() && (name.schema() == null || name.schema().equals(SYSTEM_SCHEMA));
@@ -212,37 +214,6 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
     /// The place of a schema in the search path.
     int rankOf(String schema) {
         return schemasFor(QualifiedName.of("", 0)).indexOf(schema);
-    }
-
-    public Optional<Routine> findRoutine(RoutineCommand.Target target) {
-        List<Routine> named = routines(target.name());
-        if (target.inputs() != null) {
-            List<Integer> inputs = Lists.map(target.inputs(), type -> signatureType(type).oid());
-            return named.stream().filter(routine -> routine.inputOids().equals(inputs)).findFirst();
-        }
-        if (named.stream().map(Routine::inputOids).distinct().count() > 1) {
-            throw SqlError.of(
-                            SqlState.AMBIGUOUS_FUNCTION,
-                            "function name \"%s\" is not unique",
-                            target.name())
-                    .hint("Specify the argument list to select the function unambiguously.");
-        }
-        return named.stream().findFirst();
-    }
-
-    public SqlError noRoutine(RoutineCommand.Target target) {
-        if (target.inputs() == null) {
-            return SqlError.of(
-                    SqlState.UNDEFINED_FUNCTION,
-                    "could not find a function named \"%s\"",
-                    target.name());
-        }
-        List<String> inputs = Lists.map(target.inputs(), type -> signatureType(type).displayName());
-        return SqlError.of(
-                SqlState.UNDEFINED_FUNCTION,
-                "function %s(%s) does not exist",
-                target.name(),
-                String.join(", ", inputs));
     }
 
     private boolean isVisible(Routine routine) {

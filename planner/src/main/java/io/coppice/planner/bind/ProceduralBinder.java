@@ -22,7 +22,9 @@ record ProceduralBinder(BindContext binding, ProceduralStatement statement) {
         SqlType target = statement.target();
         boolean ofPart = !statement.sql().path().isEmpty();
         BoundQuery rows =
-                ofPart ? withPartReplaced() : whole((Plannable) statement.sql().statement());
+                ofPart
+                        ? withPartReplaced()
+                        : Binder.bindWhole(binding, (Plannable) statement.sql().statement());
         if (target == null) {
             return rows;
         }
@@ -32,11 +34,6 @@ record ProceduralBinder(BindContext binding, ProceduralStatement statement) {
         }
         RexNode value = convert(rows.fields().getFirst().value(), target);
         return BoundQuery.projecting(rows.rel(), List.of(Field.computed("value", value)));
-    }
-
-    private BoundQuery whole(Plannable written) {
-        Scope scope = new WithBinder(binding).bind(written.with(), Scope.EMPTY, true);
-        return new WriteBinder(binding, scope).bind(written);
     }
 
     private BoundQuery withPartReplaced() {
@@ -57,7 +54,7 @@ record ProceduralBinder(BindContext binding, ProceduralStatement statement) {
                 new PartBinder(expressions)
                         .assign(before, new ColumnTarget(variable, sql.path()), value);
         return BoundQuery.projecting(
-                whole(Parser.query("SELECT")).rel(),
+                Binder.bindWhole(binding, Parser.query("SELECT")).rel(),
                 List.of(Field.computed(variable.text(), changed)));
     }
 

@@ -75,6 +75,21 @@ public record ProceduralStatement(
         return null;
     }
 
+    /// The variable, or the field of one, that an expression just names. Null for any other.
+    public Procedural.@Nullable Target targetOf(@Nullable Expression written) {
+        Expression meaning =
+                written instanceof Expression.ColumnRef(var names, int position)
+                        ? meaningOf(names, position, false)
+                        : written;
+        return switch (meaning) {
+            case Expression.Parameter(int number, _) ->
+                    new Procedural.Target(sql.variables().get(number - 1).variable(), null);
+            case Expression.FieldSelection(Expression.Parameter(int number, _), var field, _) ->
+                    new Procedural.Target(sql.variables().get(number - 1).variable(), field);
+            case null, default -> null;
+        };
+    }
+
     /// A record must have the field, unless the name can mean a column instead.
     private boolean hasField(int variable, String field, boolean isColumn) {
         SqlType type = types.get(variable);

@@ -38,7 +38,8 @@ public record RoutineInstance(Routine routine, List<SqlType> argumentTypes, SqlT
                                 : Lists.map(routine.parameters(), Routine.Parameter::name),
                         !routine.outputs().isEmpty(),
                         routine.returnsSet(),
-                        returnsVoid());
+                        returnsVoid(),
+                        routine.procedure());
         try {
             return Parser.program(((Routine.Plpgsql) routine.body()).text(), header);
         } catch (SqlError error) {

@@ -22,7 +22,14 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /// Resolves a call among the functions that users have made, with the built-in ones of that name as rivals.
-record RoutineResolver(BindContext binding) {
+///
+/// @param ofCall whether it is that of a CALL, which has arguments for the OUT parameters too
+record RoutineResolver(BindContext binding, boolean ofCall) {
+    /// @param arguments one for each parameter that the call may give, in their order
+    /// @param places for each argument as written, that of its parameter
+    record Resolved(
+            Routine routine, List<RexNode> arguments, List<Integer> places, SqlType result) {}
+
     /// @param routine null for a built-in function
     /// @param places for each argument given, that of its parameter
     /// @param rank the place of its schema in the search path
@@ -31,7 +38,7 @@ record RoutineResolver(BindContext binding) {
             @Nullable Routine routine, List<Integer> places, int rank, boolean packs) {}
 
     /// Null if the call is left to the built-in functions. Its last arguments are passed by `names`.
-    @Nullable RexNode resolve(Expression.Call call, List<RexNode> arguments, List<String> names) {
+    @Nullable Resolved resolve(Expression.Call call, List<RexNode> arguments, List<String> names) {
         List<Routine> routines = binding.names().routines(call.name());
         if (routines.isEmpty()) {
             return null;
@@ -48,12 +55,35 @@ record RoutineResolver(BindContext binding) {
             return null;
         }
         if (best.size() > 1) {
-            throw CallResolver.unresolved(call.name(), arguments, names, true);
+            throw unresolved(call, arguments, names, true);
         }
         Match match = best.getFirst().target();
         Routine routine = Objects.requireNonNull(match.routine());
+        if (routine.procedure() != ofCall) {
+            throw wrongKind(call, arguments, names);
+        }
         binding.noteCall(call.name(), routine);
         return apply(routine, best.getFirst(), arguments);
+    }
+
+    SqlError wrongKind(Expression.Call call, List<RexNode> arguments, List<String> names) {
+        return SqlError.of(
+                        SqlState.WRONG_OBJECT_TYPE,
+                        "%s is %s procedure",
+                        CallResolver.shown(call.name(), arguments, names),
+                        ofCall ? "not a" : "a")
+                .hint(ofCall ? "To call a function, use SELECT." : "To call a procedure, use CALL.")
+                .at(call.position());
+    }
+
+    SqlError unresolved(
+            Expression.Call call, List<RexNode> arguments, List<String> names, boolean ambiguous) {
+        return CallResolver.unresolved(
+                ofCall ? "procedure" : "function", call.name(), arguments, names, ambiguous);
+    }
+
+    private List<Routine.Parameter> givenOf(Routine routine) {
+        return ofCall && routine.procedure() ? routine.parameters() : routine.inputs();
     }
 
     private List<Candidate<Match>> builtIn(Expression.Call call, int count, List<String> names) {
@@ -76,7 +106,7 @@ record RoutineResolver(BindContext binding) {
 
     private Optional<Candidate<Match>> candidate(
             Routine routine, Expression.Call call, int count, List<String> names) {
-        List<Routine.Parameter> inputs = routine.inputs();
+        List<Routine.Parameter> inputs = givenOf(routine);
         int last = inputs.size() - 1;
         boolean packs = routine.isVariadic() && !call.variadic() && count > last;
         List<Integer> places =
@@ -151,8 +181,8 @@ record RoutineResolver(BindContext binding) {
         return row || parameter.polymorphic() ? SqlType.of(TypeKind.ANY) : parameter;
     }
 
-    private RexNode apply(Routine routine, Candidate<Match> chosen, List<RexNode> given) {
-        List<Routine.Parameter> inputs = routine.inputs();
+    private Resolved apply(Routine routine, Candidate<Match> chosen, List<RexNode> given) {
+        List<Routine.Parameter> inputs = givenOf(routine);
         List<RexNode> values = new ArrayList<>(given);
         List<SqlType> declared = new ArrayList<>(chosen.parameters());
         List<Integer> places = new ArrayList<>(chosen.target().places());
@@ -186,8 +216,8 @@ record RoutineResolver(BindContext binding) {
             ordered.set(
                     inputs.size() - 1, Rex.relabel(array, types.resolve(inputs.getLast().type())));
         }
-        return new RoutineCall(routine, ordered, types.resolve(routine.resultShape()))
-                .toRex(routine.returnsSet());
+        return new Resolved(
+                routine, ordered, chosen.target().places(), types.resolve(routine.resultShape()));
     }
 
     private RexNode defaultOf(Routine.Parameter parameter) {

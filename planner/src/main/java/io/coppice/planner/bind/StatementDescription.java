@@ -4,6 +4,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.planner.access.RequiredPrivilege;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// What binding learns about a statement.
 ///
@@ -12,6 +13,7 @@ import java.util.Set;
 /// @param relationsNamed the oids of the tables and views that its own text names
 /// @param writes whether it changes or locks rows anywhere, in a WITH clause too
 /// @param needs the privileges that each execution must check
+/// @param procedure for a CALL, whose inputs the columns then are
 public record StatementDescription(
         Command command,
         boolean returnsRows,
@@ -20,7 +22,8 @@ public record StatementDescription(
         Set<Long> relationsNamed,
         boolean writes,
         Set<RequiredPrivilege> needs,
-        List<StatementTrigger> triggers) {
+        List<StatementTrigger> triggers,
+        @Nullable ProcedureCall procedure) {
     public enum Command {
         SELECT,
         INSERT,

@@ -208,17 +208,9 @@ public final class Distributor {
         PlacedNode placed = place(check.input());
         boolean needsSession =
                 check.rules.stream()
-                        .anyMatch(
-                                rule -> rule.condition().contains(Distributor::isCoordinatorCall));
+                        .anyMatch(rule -> rule.condition().contains(Functions::needsSession));
         PlacedNode input = needsSession ? exchanges.gather(placed) : placed;
         return input.under(new PlanNode.Check(input.node(), check.rules, check.shownColumns));
-    }
-
-    private static boolean isCoordinatorCall(Expr part) {
-        return part instanceof Expr.Call call
-                && Functions.bySignature(call.signature())
-                        .needsSession(
-                                () -> Lists.map(Lists.append(call.children(), call), Expr::type));
     }
 
     /// Rows that are spread over shards stay there. Others go to whichever tasks read them.

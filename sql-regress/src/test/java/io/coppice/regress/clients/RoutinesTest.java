@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coppice.cli.embedded.EmbeddedCluster;
 import io.coppice.regress.transactions.Client;
 import java.nio.file.Path;
+import java.sql.CallableStatement;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -58,7 +60,6 @@ class RoutinesTest {
                 "CREATE FUNCTION f() RETURNS int LANGUAGE c AS 'library'",
                 "DO 'DECLARE m int; BEGIN CREATE TABLE u AS SELECT m; END'",
                 "DO 'DECLARE c CURSOR FOR SELECT 1; BEGIN PERFORM c; END'",
-                "CREATE FUNCTION f(t.n%TYPE) RETURNS int RETURN 1",
                 "CREATE FUNCTION f() RETURNS int SET role = coppice RETURN 1",
                 "CREATE FUNCTION f() RETURNS void BEGIN ATOMIC MERGE INTO t USING t u ON true WHEN MATCHED THEN DELETE; END"
             })
@@ -124,6 +125,26 @@ class RoutinesTest {
             }
         }
         assertThat(client.run("SELECT * FROM seen ORDER BY n")).isEqualTo("1|11 / 1|22");
+    }
+
+    @Test
+    void aDriverCallsAProcedureThatCommitsAndGivesOutputs() throws Exception {
+        client.run(
+                "CREATE TABLE kept (n int)",
+                "CREATE PROCEDURE keep(INOUT n int, OUT said text) LANGUAGE plpgsql AS 'BEGIN INSERT INTO kept VALUES (n); COMMIT; INSERT INTO kept VALUES (0); ROLLBACK; n := 2 * n; said := n; END'");
+        try (CallableStatement call = client.connection.prepareCall("CALL keep(?, ?)")) {
+            call.setMaxRows(1);
+            call.registerOutParameter(1, Types.INTEGER);
+            call.registerOutParameter(2, Types.VARCHAR);
+            call.setNull(2, Types.VARCHAR);
+            for (int n = 1; n <= 8; n++) {
+                call.setInt(1, n);
+                call.execute();
+                assertThat(call.getInt(1)).isEqualTo(2 * n);
+                assertThat(call.getString(2)).isEqualTo(Integer.toString(2 * n));
+            }
+        }
+        assertThat(client.run("SELECT count(*), sum(n) FROM kept")).isEqualTo("8|36");
     }
 
     @Test

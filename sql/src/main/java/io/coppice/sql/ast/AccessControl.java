@@ -49,7 +49,12 @@ public sealed interface AccessControl extends Statement {
             implements AccessControl {}
 
     /// @param wholeSchemas whether `names` are schemas, whose objects of that kind are meant
-    record ChangePrivileges(Change change, List<QualifiedName> names, boolean wholeSchemas)
+    /// @param routines which of them those schemas stand for
+    record ChangePrivileges(
+            Change change,
+            List<QualifiedName> names,
+            boolean wholeSchemas,
+            RoutineCommand.Kind routines)
             implements AccessControl {}
 
     record ChangeRoutinePrivileges(Change change, List<RoutineCommand.Target> routines)

@@ -3,12 +3,39 @@ package io.coppice.sql.ast;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// A statement that makes, changes or drops functions.
+/// A statement that makes, changes or drops functions or procedures.
 public sealed interface RoutineCommand {
+    /// What a statement calls its objects. ROUTINE is either.
+    enum Kind {
+        FUNCTION("function"),
+        PROCEDURE("procedure"),
+        ROUTINE("routine");
+
+        private final String word;
+
+        Kind(String word) {
+            this.word = word;
+        }
+
+        public String word() {
+            return word;
+        }
+
+        public boolean includes(boolean procedure) {
+            return this != (procedure ? FUNCTION : PROCEDURE);
+        }
+
+        /// As messages have it.
+        public String noun() {
+            return this == PROCEDURE ? "procedure" : "function";
+        }
+    }
+
     /// The columns of RETURNS TABLE are among the parameters.
     ///
     /// @param result null if it is left to the OUT parameters
     record Create(
+            Kind kind,
             QualifiedName name,
             boolean orReplace,
             List<Parameter> parameters,
@@ -34,14 +61,24 @@ public sealed interface RoutineCommand {
     record Drop(List<Target> targets, boolean ifExists, boolean cascade)
             implements RoutineCommand {}
 
-    /// An existing function.
+    /// An existing routine.
     ///
     /// @param inputs null if the name alone is to tell
-    record Target(QualifiedName name, @Nullable List<TypeName> inputs) {}
+    /// @param mayListOutputs whether `inputs` may be all the parameters, as no mode was written
+    record Target(
+            Kind kind,
+            QualifiedName name,
+            @Nullable List<TypeName> inputs,
+            boolean mayListOutputs) {
+        public Target(QualifiedName name, @Nullable List<TypeName> inputs) {
+            this(Kind.ROUTINE, name, inputs, false);
+        }
+    }
 
     /// @param name empty if it has none
     record Parameter(
             Mode mode,
+            boolean hasMode,
             String name,
             TypeName type,
             @Nullable Expression defaultValue,

@@ -71,6 +71,9 @@ public sealed interface Utility extends Statement {
     /// DO, with its body in PL/pgSQL.
     record Do(String body) implements Utility {}
 
+    /// CALL.
+    record Call(Sourced<Expression.Call> call) implements Utility {}
+
     /// BACKUP TO STDOUT.
     record Backup() implements Utility {}
 

@@ -28,8 +28,7 @@ record AccessParser(Tokens in) {
             Keywords.words("superuser inherit createrole createdb login replication bypassrls");
     private static final Set<String> MEMBERSHIP_OPTIONS = Set.of("admin", "inherit", "set");
     private static final Set<String> OTHER_TARGETS =
-            Keywords.words(
-                    "domain foreign procedure language large parameter tablespace type types");
+            Keywords.words("domain foreign language large parameter tablespace type types");
 
     /// The statement that comes next, if it is one of these.
     @Nullable AccessControl statement() {
@@ -176,14 +175,22 @@ record AccessParser(Tokens in) {
         if (revokedOption != null && !revokedOption.equals("grant")) {
             throw in.syntaxError();
         }
-        if (!in.peek(1).isOneOf(Set.of("to", "from"))
-                && in.peek(1).isLabel()
-                && in.acceptAny("function", "routine")) {
-            List<RoutineCommand.Target> routines = in.list(new RoutineParser(in)::target);
+        RoutineCommand.Kind kind =
+                !in.peek(1).isOneOf(Set.of("to", "from")) && in.peek(1).isLabel()
+                        ? in.acceptWord(RoutineCommand.Kind.class)
+                        : null;
+        if (kind != null) {
+            List<RoutineCommand.Target> routines =
+                    in.list(() -> new RoutineParser(in).target(kind));
             return new AccessControl.ChangeRoutinePrivileges(
                     change(grants, granted, Target.ROUTINE, revokedOption != null), routines);
         }
-        in.refuse("all", "procedures");
+        RoutineCommand.Kind ofSchemas =
+                in.at("all", "functions")
+                        ? RoutineCommand.Kind.FUNCTION
+                        : in.at("all", "procedures")
+                                ? RoutineCommand.Kind.PROCEDURE
+                                : RoutineCommand.Kind.ROUTINE;
         boolean wholeSchemas = in.accept("all");
         Target target = wholeSchemas ? plural() : singular();
         if (wholeSchemas) {
@@ -192,7 +199,10 @@ record AccessParser(Tokens in) {
         boolean simple = wholeSchemas || target == Target.DATABASE || target == Target.SCHEMA;
         List<QualifiedName> names = in.list(simple ? in::unqualifiedName : in::qualifiedName);
         return new ChangePrivileges(
-                change(grants, granted, target, revokedOption != null), names, wholeSchemas);
+                change(grants, granted, target, revokedOption != null),
+                names,
+                wholeSchemas,
+                ofSchemas);
     }
 
     private List<AccessControl.Granted> granted() {

@@ -50,7 +50,7 @@ public final class Parser {
     }
 
     public static RoutineCommand.Target routine(String sql) {
-        return whole(sql, in -> new RoutineParser(in).target());
+        return whole(sql, in -> new RoutineParser(in).target(RoutineCommand.Kind.ROUTINE));
     }
 
     public static QualifiedName qualifiedName(String sql) {

@@ -10,7 +10,8 @@ public record ProceduralHeader(
         List<String> parameters,
         boolean hasOutputs,
         boolean returnsSet,
-        boolean returnsVoid) {
+        boolean returnsVoid,
+        boolean procedure) {
     /// A trigger's function has these as its parameters.
     public static final List<String> OF_TRIGGER =
             List.of(
@@ -29,5 +30,5 @@ public record ProceduralHeader(
 
     /// That of DO.
     public static final ProceduralHeader ANONYMOUS =
-            new ProceduralHeader("inline_code_block", List.of(), false, false, true);
+            new ProceduralHeader("inline_code_block", List.of(), false, false, true, false);
 }

@@ -10,6 +10,7 @@ import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.RoutineCommand.BodyStatement;
+import io.coppice.sql.ast.RoutineCommand.Kind;
 import io.coppice.sql.ast.RoutineCommand.Mode;
 import io.coppice.sql.ast.RoutineCommand.Parameter;
 import io.coppice.sql.ast.RoutineCommand.SettingChange;
@@ -25,41 +26,70 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// CREATE, ALTER, DROP and COMMENT ON FUNCTION.
+/// CREATE, ALTER, DROP and COMMENT ON FUNCTION, PROCEDURE and ROUTINE.
 record RoutineParser(Tokens in) {
     private static final Set<String> AFTER_PARAMETER = Set.of(",", ")", "=", "default");
 
     /// The statement that comes next, if it is one of these.
     @Nullable RoutineCommand command() {
-        if (in.accept("create", "function")) {
-            return create(false);
+        for (Kind kind : Kind.values()) {
+            RoutineCommand command = command(kind, kind.word());
+            if (command != null) {
+                return command;
+            }
         }
-        if (in.accept("create", "or", "replace", "function")) {
-            return create(true);
+        return null;
+    }
+
+    private @Nullable RoutineCommand command(Kind kind, String word) {
+        if (kind != Kind.ROUTINE && in.accept("create", word)) {
+            return create(kind, false);
         }
-        if (in.accept("alter", "function") || in.accept("alter", "routine")) {
-            return alter(target());
+        if (kind != Kind.ROUTINE && in.accept("create", "or", "replace", word)) {
+            return create(kind, true);
         }
-        if (in.accept("drop", "function") || in.accept("drop", "routine")) {
+        if (in.accept("alter", word)) {
+            return alter(target(kind));
+        }
+        if (in.accept("drop", word)) {
             boolean ifExists = in.accept("if", "exists");
             return new RoutineCommand.Drop(
-                    in.list(this::target), ifExists, new DropParser(in).cascade());
+                    in.list(() -> target(kind)), ifExists, new DropParser(in).cascade());
         }
-        if (in.accept("comment", "on", "function") || in.accept("comment", "on", "routine")) {
-            Target target = target();
+        if (in.accept("comment", "on", word)) {
+            Target target = target(kind);
             in.expect("is");
             return new RoutineCommand.Comment(target, in.accept("null") ? null : in.string());
         }
         return null;
     }
 
-    Target target() {
+    Utility.Call call() {
+        in.expect("call");
+        return new Utility.Call(in.sourced(this::plainCall));
+    }
+
+    private Expression.Call plainCall() {
+        if (new CallParser(in).call(name()) instanceof Expression.Call call
+                && call.over() == null
+                && call.aggregation().equals(Expression.Aggregation.NONE)) {
+            return call;
+        }
+        throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "a procedure is not an aggregate function");
+    }
+
+    Target target(Kind kind) {
         QualifiedName name = name();
         if (!in.at("(")) {
-            return new Target(name, null);
+            return new Target(kind, name, null, false);
         }
-        List<Parameter> inputs = Lists.filter(parameters(), each -> each.mode() != Mode.OUT);
-        return new Target(name, Lists.map(inputs, Parameter::type));
+        List<Parameter> written = parameters();
+        List<Parameter> inputs = Lists.filter(written, each -> each.mode() != Mode.OUT);
+        return new Target(
+                kind,
+                name,
+                Lists.map(inputs, Parameter::type),
+                kind != Kind.FUNCTION && !Lists.any(written, Parameter::hasMode));
     }
 
     private QualifiedName name() {
@@ -69,9 +99,12 @@ record RoutineParser(Tokens in) {
                 : in.qualifiedName();
     }
 
-    private RoutineCommand create(boolean orReplace) {
+    private RoutineCommand create(Kind kind, boolean orReplace) {
         QualifiedName name = name();
         List<Parameter> parameters = new ArrayList<>(parameters());
+        if (kind == Kind.PROCEDURE && in.at("returns") && !in.at("returns", "null")) {
+            throw in.syntaxError();
+        }
         TypeName result = null;
         boolean returnsSet = in.accept("returns", "table");
         if (returnsSet) {
@@ -90,6 +123,7 @@ record RoutineParser(Tokens in) {
             clause(options, settings);
         }
         return new RoutineCommand.Create(
+                kind,
                 name,
                 orReplace,
                 parameters,
@@ -139,7 +173,8 @@ record RoutineParser(Tokens in) {
         }
         Expression value =
                 in.acceptAny("default", "=") ? new ExpressionParser(in).expression() : null;
-        return new Parameter(mode == null ? Mode.IN : mode, name, type, value, position);
+        return new Parameter(
+                mode == null ? Mode.IN : mode, mode != null, name, type, value, position);
     }
 
     private @Nullable TypeName unnamedType() {
@@ -158,13 +193,25 @@ record RoutineParser(Tokens in) {
 
     private Parameter tableColumn() {
         int position = in.position();
-        return new Parameter(Mode.TABLE, in.identifier(), type(), null, position);
+        return new Parameter(Mode.TABLE, false, in.identifier(), type(), null, position);
     }
 
     private TypeName type() {
-        TypeName type = new TypeParser(in).type();
-        in.refuse("%", "type");
-        return type;
+        TypeName ofColumn = in.attempt(this::columnType);
+        return ofColumn != null ? ofColumn : new TypeParser(in).type();
+    }
+
+    private @Nullable TypeName columnType() {
+        int position = in.position();
+        if (!in.peek().isName() || !in.peek(1).is(".")) {
+            return null;
+        }
+        List<String> names = in.dottedName();
+        if (!in.accept("%", "type")) {
+            return null;
+        }
+        QualifiedName table = in.qualify(names.subList(0, names.size() - 1), position);
+        return new TypeName(table, List.of(), false, names.getLast());
     }
 
     private void clause(List<Option> options, List<SettingChange> settings) {

@@ -44,6 +44,7 @@ record SimpleStepParser(
                 in.take();
                 yield new Step(line, word, after(word));
             }
+            case "CALL", "DO" -> new Step(line, word, sql.run());
             case "" -> throw in.syntaxError();
             default -> new Step(line, "SQL statement", sql.run());
         };
@@ -133,6 +134,9 @@ record SimpleStepParser(
         }
         if (in.at(";")) {
             return null;
+        }
+        if (header.procedure()) {
+            throw in.error("RETURN cannot have a parameter in a procedure");
         }
         throw mismatch(
                 "RETURN cannot have a parameter in function %s",

@@ -73,6 +73,7 @@ record StatementParser(Tokens in) {
                     "discard" ->
                     utility(in.take().text());
             case "reindex" -> reindex();
+            case "call" -> new RoutineParser(in).call();
             case "do" -> anonymousBlock();
             case "unlisten" -> {
                 in.take();
@@ -83,7 +84,6 @@ record StatementParser(Tokens in) {
             }
             case "listen",
                     "notify",
-                    "call",
                     "cluster",
                     "refresh",
                     "checkpoint",

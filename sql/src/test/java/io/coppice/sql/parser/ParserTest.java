@@ -111,7 +111,7 @@ class ParserTest {
     @ValueSource(
             strings = {
                 "CREATE TRIGGER t INSTEAD OF INSERT ON a EXECUTE FUNCTION f()",
-                "CREATE PROCEDURE p() AS 'SELECT 1' LANGUAGE sql",
+                "CREATE RULE r AS ON INSERT TO a DO NOTHING",
                 "LISTEN news",
             })
     void whatPostgresHasAndCoppiceLacksIsRefusedAsSuch(String sql) {

@@ -6,6 +6,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.NameResolver;
+import io.coppice.planner.bind.RoutineFinder;
 import io.coppice.sql.ast.RoutineCommand;
 import java.util.List;
 import java.util.Optional;
@@ -14,11 +15,11 @@ import java.util.Optional;
 public record RoutineLookup(DdlContext context) {
     public Routine require(RoutineCommand.Target target) {
         NameResolver names = new ObjectLookup(context).resolverFor(target.name());
-        Optional<Routine> found = names.findRoutine(target);
-        if (found.isEmpty() && isBuiltIn(target, names)) {
+        Optional<Routine> found = new RoutineFinder(names).find(target);
+        if (found.isEmpty() && target.kind().includes(false) && isBuiltIn(target, names)) {
             throw SqlError.unsupported("changing the built-in function %s", target.name());
         }
-        return found.orElseThrow(() -> names.noRoutine(target));
+        return found.orElseThrow(() -> new RoutineFinder(names).missing(target));
     }
 
     private static boolean isBuiltIn(RoutineCommand.Target target, NameResolver names) {

@@ -23,16 +23,18 @@ import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.Statement;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 
-/// CREATE FUNCTION.
+/// CREATE FUNCTION and CREATE PROCEDURE.
 record CreateRoutineCommand(DdlContext context) {
     void create(RoutineCommand.Create statement) {
         Schema schema = new NewNames(context).schemaForNew(statement.name(), false);
         Routine.Body text = textOf(statement);
-        RoutineHeader header = new RoutineHeader(context);
+        boolean procedure = statement.kind() == RoutineCommand.Kind.PROCEDURE;
+        RoutineHeader header = new RoutineHeader(context, procedure);
         Routine.Traits traits =
                 header.traits(
                         Routine.Traits.initial(statement.returnsSet()),
@@ -51,7 +53,8 @@ record CreateRoutineCommand(DdlContext context) {
                                 result,
                                 statement.returnsSet(),
                                 traits,
-                                text);
+                                text,
+                                procedure);
 
         context.editor().lockName(schema.oid(), name);
         Optional<Routine> old = new RoutineLookup(context).namesake(declared.apply(0));
@@ -174,15 +177,28 @@ record CreateRoutineCommand(DdlContext context) {
         }
         context.rights().requireOwner(old.oid());
         context.lock(old.oid(), TableLock.ACCESS_EXCLUSIVE);
+        if (old.procedure() != next.procedure()) {
+            throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "cannot change routine kind")
+                    .detail("\"%s\" is a %s.", old.name(), old.noun());
+        }
         String signature =
                 new RoutinePrinter(new NameResolver(context.planning()).naming(), old).signature();
         Function<SqlError, SqlError> hinted =
-                error -> error.hint("Use DROP FUNCTION %s first.", signature);
+                error ->
+                        error.hint(
+                                "Use DROP %s %s first.",
+                                old.noun().toUpperCase(Locale.ROOT), signature);
         boolean sameType =
                 old.result().oid() == next.result().oid() && old.returnsSet() == next.returnsSet();
-        if (!sameType || !old.resultShape().equals(next.resultShape())) {
+        if (!sameType
+                || !old.resultShape().equals(next.resultShape())
+                || (old.procedure() && !old.outputNames().equals(next.outputNames()))) {
             SqlError error =
-                    RoutineHeader.invalid("cannot change return type of existing function");
+                    old.procedure() && !sameType
+                            ? RoutineHeader.invalid(
+                                    "cannot change whether a procedure has output parameters")
+                            : RoutineHeader.invalid(
+                                    "cannot change return type of existing function");
             throw hinted.apply(
                     sameType
                             ? error.detail("Row type defined by OUT parameters is different.")

@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/// The statements about functions. Each checks its own privileges.
+/// The statements about functions and procedures. Each checks its own privileges.
 public record RoutineCommands(DdlContext context) {
     private static final Set<SqlState> MISSING =
             Set.of(
@@ -47,10 +47,13 @@ public record RoutineCommands(DdlContext context) {
             case RoutineCommand.Drop drop -> drop(drop);
         }
         return switch (command) {
-            case RoutineCommand.Create _ -> "CREATE FUNCTION";
-            case RoutineCommand.Drop _ -> "DROP FUNCTION";
+            case RoutineCommand.Create create -> "CREATE " + create.kind();
+            case RoutineCommand.Drop drop -> "DROP " + drop.targets().getFirst().kind();
             case RoutineCommand.Comment _ -> "COMMENT";
-            default -> "ALTER FUNCTION";
+            case RoutineCommand.Alter alter -> "ALTER " + alter.target().kind();
+            case RoutineCommand.Rename rename -> "ALTER " + rename.target().kind();
+            case RoutineCommand.SetSchema move -> "ALTER " + move.target().kind();
+            case RoutineCommand.SetOwner give -> "ALTER " + give.target().kind();
         };
     }
 
@@ -64,7 +67,7 @@ public record RoutineCommands(DdlContext context) {
     private void alter(Routine old, RoutineCommand.Alter statement) {
         Routine next =
                 old.with(
-                        new RoutineHeader(context)
+                        new RoutineHeader(context, old.procedure())
                                 .traits(old.traits(), statement.options(), statement.settings()));
         context.editor().put(next);
         new RoutineCallers(context).refresh(next);

@@ -29,7 +29,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// Checks and resolves what a function declares: its parameters, its result and its traits.
-record RoutineHeader(DdlContext context) {
+record RoutineHeader(DdlContext context, boolean procedure) {
+    private static final Set<String> ONLY_OF_FUNCTIONS =
+            Set.of("volatility", "strict", "leakproof", "parallel", "cost", "rows");
     private static final int MAX_INPUTS = 100;
 
     static SqlError invalid(String format, Object... arguments) {
@@ -86,7 +88,13 @@ record RoutineHeader(DdlContext context) {
         return EnumSet.of(TypeKind.ANY, TypeKind.CSTRING, TypeKind.UNKNOWN).contains(type.kind());
     }
 
-    private static void requireMayFollow(Routine.Parameter earlier, Routine.Parameter next) {
+    private void requireMayFollow(Routine.Parameter earlier, Routine.Parameter next) {
+        if (procedure && !next.mode().isInput() && earlier.mode() == Routine.Mode.VARIADIC) {
+            throw invalid("VARIADIC parameter must be the last parameter");
+        }
+        if (procedure && !next.mode().isInput() && earlier.defaultValue() != null) {
+            throw invalid("procedure OUT parameters cannot appear after one with a default value");
+        }
         boolean inputs = earlier.mode().isInput() && next.mode().isInput();
         if (inputs && earlier.mode() == Routine.Mode.VARIADIC) {
             throw invalid("VARIADIC parameter must be the last input parameter");
@@ -108,6 +116,10 @@ record RoutineHeader(DdlContext context) {
 
     SqlType result(@Nullable TypeName written, List<Routine.Parameter> parameters) {
         List<Routine.Parameter> outputs = Lists.filter(parameters, each -> each.mode().isOutput());
+        if (procedure) {
+            outputs.forEach(each -> requireDetermined(each.type(), parameters));
+            return outputs.isEmpty() ? SqlType.VOID : SqlType.RECORD;
+        }
         if (written == null && outputs.isEmpty()) {
             throw invalid("function result type must be specified");
         }
@@ -154,6 +166,11 @@ record RoutineHeader(DdlContext context) {
 
     Routine.Traits traits(
             Routine.Traits old, List<Option> options, List<RoutineCommand.SettingChange> changes) {
+        for (Option option : options) {
+            if (procedure && ONLY_OF_FUNCTIONS.contains(option.name())) {
+                throw invalid("invalid attribute in procedure definition").at(option.position());
+            }
+        }
         Function<String, Optional<Boolean>> flag =
                 name -> valueOf(options, name).map(Boolean::valueOf);
         if (flag.apply("leakproof").orElse(false) && !context.rights().isSuperuser()) {

@@ -6,6 +6,7 @@ import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Securable;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.TypedRelation;
@@ -57,7 +58,10 @@ public record GrantCommands(DdlContext context) {
             return Lists.filter(
                     context.catalog()
                             .entriesIn(new ObjectLookup(context).schema(name.name()).oid()),
-                    entry -> kindOf(entry).name().equals(target.name()));
+                    entry ->
+                            kindOf(entry).name().equals(target.name())
+                                    && (!(entry instanceof Routine routine)
+                                            || statement.routines().includes(routine.procedure())));
         }
         return List.of(
                 switch (target) {

@@ -16,6 +16,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.RoutineFinder;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.parser.Parser;
@@ -45,8 +46,11 @@ public final class Routines {
     private Routines() {}
 
     public static Stream<Row> all(PlanningContext context) {
-        return Stream.concat(
-                BUILT_IN.stream(), stored(context).map(routine -> new Row(routine, 'f')));
+        return Stream.concat(BUILT_IN.stream(), stored(context).map(Routines::rowOf));
+    }
+
+    private static Row rowOf(Routine stored) {
+        return new Row(stored, stored.procedure() ? 'p' : 'f');
     }
 
     /// Those that users have made in this database.
@@ -60,7 +64,7 @@ public final class Routines {
 
     public static Optional<Row> find(Catalog catalog, long oid) {
         if (catalog.find(oid).orElse(null) instanceof Routine routine) {
-            return Optional.of(new Row(routine, 'f'));
+            return Optional.of(rowOf(routine));
         }
         long place = oid - FIRST_OID;
         return place >= 0 && place < BUILT_IN.size()
@@ -95,7 +99,10 @@ public final class Routines {
             throw SqlError.of(
                     SqlState.AMBIGUOUS_FUNCTION, "more than one function named \"%s\"", text);
         }
-        return builtIn.or(() -> names.findRoutine(target))
+        return builtIn.or(
+                        () ->
+                                new RoutineFinder(names)
+                                        .find(new RoutineCommand.Target(name, target.inputs())))
                 .orElseThrow(
                         () ->
                                 SqlError.of(
@@ -193,7 +200,8 @@ public final class Routines {
                                 result,
                                 set,
                                 traits,
-                                new Routine.SqlText(name)),
+                                new Routine.SqlText(name),
+                                false),
                         kind));
     }
 }

@@ -199,7 +199,9 @@ final class RoutineCatalogs {
                                 "routine_schema name",
                                 (view, each) -> view.catalog().schema(each.schema()).name())
                         .column("routine_name name", Routine::name)
-                        .constant("routine_type varchar", "FUNCTION")
+                        .column(
+                                "routine_type varchar",
+                                each -> each.noun().toUpperCase(Locale.ROOT))
                         .column(
                                 "routine_body varchar",
                                 each -> isProcedural(each) ? "EXTERNAL" : "SQL")
@@ -215,13 +217,16 @@ final class RoutineCatalogs {
                                 each -> isImmutable(each) ? "YES" : "NO")
                         .column(
                                 "is_null_call varchar",
-                                each -> each.traits().strict() ? "YES" : "NO")
+                                each ->
+                                        each.procedure()
+                                                ? null
+                                                : each.traits().strict() ? "YES" : "NO")
                         .column(
                                 "security_type varchar",
                                 each -> each.traits().securityDefiner() ? "DEFINER" : "INVOKER")
-                        .constant("dtd_identifier name", "0")
+                        .column("dtd_identifier name", each -> each.procedure() ? null : "0")
                         .nulls("udt_catalog name, udt_schema name, udt_name name");
-        return typed(relation, "type_udt", Routine::result);
+        return typed(relation, "type_udt", each -> each.procedure() ? null : each.result());
     }
 
     private static boolean isImmutable(Routine routine) {
@@ -267,19 +272,23 @@ final class RoutineCatalogs {
 
     /// Parameters and results have no modifiers.
     private static <T> SystemRelation<T> typed(
-            SystemRelation<T> relation, String prefix, Function<T, SqlType> type) {
-        return relation.column("data_type varchar", item -> standardName(type.apply(item)))
+            SystemRelation<T> relation, String prefix, Function<T, @Nullable SqlType> declared) {
+        Function<T, Optional<SqlType>> type = item -> Optional.ofNullable(declared.apply(item));
+        return relation.column(
+                        "data_type varchar",
+                        item -> type.apply(item).map(RoutineCatalogs::standardName))
                 .nulls(
                         "character_maximum_length int4, character_octet_length int4, collation_name name")
                 .nulls(
                         "numeric_precision int4, numeric_precision_radix int4, numeric_scale int4, datetime_precision int4")
                 .lookup(
                         prefix + "_catalog name",
-                        (view, _) -> view.planning().environment().database())
+                        (view, item) ->
+                                type.apply(item).map(_ -> view.planning().environment().database()))
                 .lookup(
                         prefix + "_schema name",
-                        (view, item) -> view.names().schemaOf(type.apply(item)))
-                .column(prefix + "_name name", item -> type.apply(item).internalName());
+                        (view, item) -> type.apply(item).map(view.names()::schemaOf))
+                .column(prefix + "_name name", item -> type.apply(item).map(SqlType::internalName));
     }
 
     private static String standardName(SqlType type) {
