@@ -351,45 +351,6 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         return argument != null ? bind(argument) : wholeRow(star, rangeOf(star), expand(star));
     }
 
-    /// The rows of VALUES, with each `row.*` written out.
-    Query.Values withRowsSpread(Query.Values values) {
-        boolean plain = !Lists.any(values.rows(), row -> Lists.any(row, ExpressionBinder::isStar));
-        return plain
-                ? values
-                : new Query.Values(
-                        Lists.map(
-                                values.rows(),
-                                row ->
-                                        row.stream()
-                                                .flatMap(item -> spread(item).stream())
-                                                .toList()));
-    }
-
-    private static boolean isStar(Expression item) {
-        return item instanceof Expression.Star
-                || (item instanceof Expression.FieldSelection all && all.field() == null);
-    }
-
-    private List<Expression> spread(Expression item) {
-        if (!isStar(item)) {
-            return List.of(item);
-        }
-        if (binding.trace() != null) {
-            throw SqlError.unsupported("row.* in the VALUES of a definition").at(item.position());
-        }
-        List<String> names = Lists.map(outputs(List.of(new SelectItem(item, null))), Field::name);
-        return Lists.map(
-                names,
-                name ->
-                        item instanceof Expression.Star star
-                                ? new Expression.ColumnRef(
-                                        Lists.append(star.qualifier(), name), item.position())
-                                : new Expression.FieldSelection(
-                                        ((Expression.FieldSelection) item).operand(),
-                                        name,
-                                        item.position()));
-    }
-
     private RangeVariable rangeOf(Expression.Star star) {
         checkQualifier(star.qualifier(), star.position());
         RangeVariable range = scope.findRange(star.qualifier().getLast());

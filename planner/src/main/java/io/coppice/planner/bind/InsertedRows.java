@@ -35,9 +35,7 @@ record InsertedRows(TargetTable target, Plannable.Insert insert, Scope outside) 
     }
 
     private RelNode values(Query.Values written) {
-        Query.Values values =
-                new ExpressionBinder(binding(), outside, Clause.plain("VALUES"))
-                        .withRowsSpread(written);
+        Query.Values values = new ValuesStars(binding(), outside).expand(written);
         QueryBinder.checkRowLengths(values);
         List<Expression> first = values.rows().getFirst();
         List<Column> columns =

@@ -64,7 +64,7 @@ record QueryBinder(BindContext binding, Scope outside) {
     private BoundQuery values(Query.Values written) {
         ExpressionBinder expressions =
                 new ExpressionBinder(binding, outside, Clause.plain("VALUES"));
-        Query.Values values = expressions.withRowsSpread(written);
+        Query.Values values = new ValuesStars(binding, outside).expand(written);
         checkRowLengths(values);
         List<List<RexNode>> rows = Lists.map(values.rows(), expressions::bindAll);
         List<List<RexNode>> columns =

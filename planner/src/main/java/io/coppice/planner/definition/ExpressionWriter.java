@@ -361,16 +361,7 @@ record ExpressionWriter(DefinitionBuilder out) {
             case Expression.Star _ -> column(output.field(), List.of());
             case Expression.FieldSelection all when all.field() == null ->
                     field(all.operand(), output.field().name());
-            // In a list, a star would stand for the columns and not for the row.
-            case Expression.ColumnRef row when out.trace.wholeRows.containsKey(row) -> {
-                SqlType type = out.trace.typeOf(row);
-                out.words(type.isUserDefined() ? "" : "COALESCE(");
-                write(row);
-                out.words(type.isUserDefined() ? "::" : ")");
-                if (type.isUserDefined()) {
-                    out.type(type);
-                }
-            }
+            case Expression.ColumnRef row when out.trace.wholeRows.containsKey(row) -> item(row);
             case Expression other -> {
                 if (showsCasts) {
                     converted(other);
@@ -378,6 +369,21 @@ record ExpressionWriter(DefinitionBuilder out) {
                     write(other);
                 }
             }
+        }
+    }
+
+    /// One of a list, where a star would stand for a row's columns and not for the row.
+    void item(Expression item) {
+        if (!out.trace.wholeRows.containsKey(item)) {
+            write(item);
+        } else if (out.trace.typeOf(item).isUserDefined()) {
+            write(item);
+            out.words("::");
+            out.type(out.trace.typeOf(item));
+        } else {
+            out.words("COALESCE(");
+            write(item);
+            out.words(")");
         }
     }
 

@@ -302,7 +302,7 @@ record QueryWriter(DefinitionBuilder out, List<String> names, boolean namesMatte
                 ", ",
                 row ->
                         out.enclosed(
-                                true, true, true, () -> out.list(row, ",", expressions()::write)));
+                                true, true, true, () -> out.list(row, ",", expressions()::item)));
         out.words(renamed ? ") \"*VALUES*\"" : "");
     }
 

@@ -124,7 +124,7 @@ record StatementWriter(DefinitionBuilder out, boolean namesMatter) {
     }
 
     private void row(List<Expression> values, String separator) {
-        out.enclosed(true, true, true, () -> out.list(values, separator, expressions()::write));
+        out.enclosed(true, true, true, () -> out.list(values, separator, expressions()::item));
     }
 
     private void onConflict(FromItem.Table target, Plannable.OnConflict clause) {
